@@ -1,0 +1,3 @@
+//! Checks, compiles and renders DreamShader pipelines without an engine.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Reads and writes models, images and zip archives.

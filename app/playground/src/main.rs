@@ -1,0 +1,3 @@
+//! The Passlab page.
+
+fn main() {}

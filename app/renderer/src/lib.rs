@@ -1,0 +1,1 @@
+//! Runs compiled pipelines on a scene with wgpu.

@@ -1,0 +1,3 @@
+//! The compiler and the media codecs as Web Workers.
+
+fn main() {}

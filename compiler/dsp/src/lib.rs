@@ -1,0 +1,1 @@
+//! DreamShader syntax, and the checker and tools of .dsp pipelines.

@@ -1,0 +1,1 @@
+//! An HLSL 2021 front end for naga.

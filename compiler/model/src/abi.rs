@@ -1,0 +1,199 @@
+//! The memory that the renderer fills and shaders read.
+//!
+//! A `Mat4` transforms column vectors and is stored by columns. The same bytes, declared `row_major` in HLSL,
+//! transform row vectors, as Unreal's matrices do.
+
+use glam::{IVec4, Mat4, UVec4, Vec2, Vec3, Vec4};
+
+use crate::pipeline::{MAX_READS, MAX_WRITES, PARAM_VECTORS};
+
+/// In centimetres. Device Z is this over the view depth.
+pub const NEAR_PLANE: f32 = 10.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    /// The name in HLSL and WGSL.
+    pub name: &'static str,
+    pub ty: MemberType,
+    pub offset: usize,
+    pub doc: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MemberType {
+    pub hlsl: &'static str,
+    pub wgsl: &'static str,
+    pub array_length: Option<usize>,
+}
+
+pub(crate) trait GpuType {
+    const TYPE: MemberType;
+}
+
+macro_rules! gpu_types {
+    ($($ty:ty = $hlsl:literal, $wgsl:literal;)+) => {
+        $(impl GpuType for $ty {
+            const TYPE: MemberType = MemberType { hlsl: $hlsl, wgsl: $wgsl, array_length: None };
+        })+
+    };
+}
+
+gpu_types! {
+    f32 = "float", "f32";
+    u32 = "uint", "u32";
+    Vec2 = "float2", "vec2f";
+    Vec3 = "float3", "vec3f";
+    Vec4 = "float4", "vec4f";
+    IVec4 = "int4", "vec4i";
+    UVec4 = "uint4", "vec4u";
+    Mat4 = "row_major float4x4", "mat4x4f";
+}
+
+impl<const N: usize> GpuType for [Vec4; N] {
+    const TYPE: MemberType = MemberType { array_length: Some(N), ..Vec4::TYPE };
+}
+
+gpu_block! {
+    /// `View`.
+    pub struct ViewUniforms {
+        translated_world_to_clip: Mat4 = "TranslatedWorldToClip", "From camera-relative world space to clip space, with jitter.";
+        translated_world_to_view: Mat4 = "TranslatedWorldToView", "From camera-relative world space to view space: x right, y up, z forward.";
+        view_to_translated_world: Mat4 = "ViewToTranslatedWorld", "From view space to camera-relative world space.";
+        view_to_clip: Mat4 = "ViewToClip", "The projection, with jitter.";
+        view_to_clip_no_aa: Mat4 = "ViewToClipNoAA", "The projection, without jitter.";
+        clip_to_view: Mat4 = "ClipToView", "The inverse of ViewToClip.";
+        clip_to_translated_world: Mat4 = "ClipToTranslatedWorld", "The inverse of TranslatedWorldToClip.";
+        sv_position_to_translated_world: Mat4 = "SVPositionToTranslatedWorld", "Takes float4(pixel, device Z, 1); divide the result by its w.";
+        screen_to_translated_world: Mat4 = "ScreenToTranslatedWorld", "Takes float4(ScreenPos * Depth, Depth, 1), with linear depth.";
+        prev_translated_world_to_clip: Mat4 = "PrevTranslatedWorldToClip", "Last frame's TranslatedWorldToClip.";
+        prev_translated_world_to_view: Mat4 = "PrevTranslatedWorldToView", "Last frame's TranslatedWorldToView.";
+        prev_view_to_clip: Mat4 = "PrevViewToClip", "Last frame's ViewToClip.";
+        clip_to_prev_clip: Mat4 = "ClipToPrevClip", "Where a point that stood still was in last frame's clip space. No jitter.";
+        inv_device_z_to_world_z_transform: Vec4 = "InvDeviceZToWorldZTransform", "The coefficients of ConvertFromDeviceZ.";
+        temporal_aa_jitter: Vec4 = "TemporalAAJitter", "Jitter in screen-position units: xy now, zw last frame.";
+        temporal_aa_params: Vec4 = "TemporalAAParams", "Sample index, sample count, and the jitter in pixels.";
+        view_rect_min: Vec4 = "ViewRectMin", "The view's first texel in the scene textures.";
+        view_size_and_inv_size: Vec4 = "ViewSizeAndInvSize", "The render size in pixels, and its reciprocal.";
+        buffer_size_and_inv_size: Vec4 = "BufferSizeAndInvSize", "The size of the scene textures, and its reciprocal.";
+        buffer_bilinear_uv_min_max: Vec4 = "BufferBilinearUVMinMax", "The UVs of the view's first and last texel centres.";
+        screen_position_scale_bias: Vec4 = "ScreenPositionScaleBias", "Buffer UV is ScreenPos * xy + wz.";
+        directional_light_color: Vec4 = "DirectionalLightColor", "The sun's colour, as a white surface facing it reflects it.";
+        atmosphere_light_direction: [Vec4; 2] = "AtmosphereLightDirection", "Toward the sun in element 0.";
+        view_forward: Vec3 = "ViewForward", "Where the camera looks, in world space.";
+        near_plane: f32 = "NearPlane", "The near plane's distance in centimetres.";
+        view_up: Vec3 = "ViewUp", "The camera's up axis, in world space.";
+        camera_cut: f32 = "CameraCut", "1 on a frame that has no usable history, else 0.";
+        view_right: Vec3 = "ViewRight", "The camera's right axis, in world space.";
+        game_time: f32 = "GameTime", "World time in seconds.";
+        translated_world_camera_origin: Vec3 = "TranslatedWorldCameraOrigin", "The camera in camera-relative world space.";
+        real_time: f32 = "RealTime", "Real time in seconds.";
+        pre_view_translation_high: Vec3 = "PreViewTranslationHigh", "Adds up with its Low twin to minus the camera position.";
+        delta_time: f32 = "DeltaTime", "The length of this frame in seconds.";
+        pre_view_translation_low: Vec3 = "PreViewTranslationLow", "Adds up with its High twin to minus the camera position.";
+        prev_frame_game_time: f32 = "PrevFrameGameTime", "Last frame's GameTime.";
+        prev_pre_view_translation_high: Vec3 = "PrevPreViewTranslationHigh", "Last frame's PreViewTranslationHigh.";
+        pre_exposure: f32 = "PreExposure", "The scale that scene colour is stored with; 1 here.";
+        prev_pre_view_translation_low: Vec3 = "PrevPreViewTranslationLow", "Last frame's PreViewTranslationLow.";
+        one_over_pre_exposure: f32 = "OneOverPreExposure", "The reciprocal of PreExposure.";
+        directional_light_direction: Vec3 = "DirectionalLightDirection", "Toward the sun, in world space.";
+        frame_number: u32 = "FrameNumber", "Counts frames.";
+        resolution_fraction_and_inv: Vec2 = "ResolutionFractionAndInv", "Render size over output size, and its reciprocal.";
+        state_frame_index: u32 = "StateFrameIndex", "Counts this view's frames.";
+        state_frame_index_mod8: u32 = "StateFrameIndexMod8", "StateFrameIndex modulo 8.";
+    }
+}
+
+gpu_block! {
+    /// What an HLSL pass or a post-process material knows of its pass.
+    pub struct PassUniforms {
+        input_size: [Vec4; MAX_READS] = "DP_InputSize", "Each read's size in texels, and its reciprocal.";
+        input_uv_rect: [Vec4; MAX_READS] = "DP_InputUVRect", "The part of each read that the view covers: min and max UV.";
+        output_size: [Vec4; MAX_WRITES] = "DP_OutputSize", "Each write's size in texels, and its reciprocal.";
+        params: [Vec4; PARAM_VECTORS] = "DP_Params", "The params, packed.";
+        view_rect: IVec4 = "DP_ViewRect", "Output 0's rectangle in texels: min and max.";
+        dispatch_size: UVec4 = "DP_DispatchSize", "The threads asked for. A dispatch rounds up to whole groups.";
+        time: Vec4 = "DP_Time", "World time, delta time, real time and the frame number.";
+        pixel_scale: Vec2 = "PL_PixelScale", "Output 0's size over the size of the targets being drawn.";
+        weight: f32 = "DP_Weight", "The pipeline's blend weight in this view.";
+        padding: f32 = "PL_Padding", "Unused.";
+    }
+}
+
+gpu_block! {
+    /// What a mesh draw knows of the pass that it is in.
+    pub struct MeshUniforms {
+        translated_world_to_clip: Mat4 = "TranslatedWorldToClip", "Where vertices go: the view's matrix, or the sun's.";
+        unjittered_to_clip: Mat4 = "UnjitteredToClip", "From translated world to clip space, without jitter.";
+        prev_unjittered_to_clip: Mat4 = "PrevUnjitteredToClip", "Last frame's, from last frame's translated world.";
+        sky_color: Vec4 = "SkyColor", "The ambient light that a white surface facing up reflects.";
+        ground_color: Vec4 = "GroundColor", "The same, facing down.";
+        target_inv_size: Vec2 = "TargetInvSize", "Turns a pixel of the target into a viewport UV.";
+        test_scene_depth: u32 = "TestSceneDepth", "1 if a PassOutput shader must drop what SceneDepth hides.";
+        padding: u32 = "Padding", "Unused.";
+    }
+}
+
+gpu_block! {
+    /// One static or skinned primitive, or one instance. A vertex goes through `Instance`, then `World`.
+    pub struct PrimitiveRecord {
+        world: Mat4 = "World", "From the object's space to world space.";
+        instance: Mat4 = "Instance", "From the mesh to the object's space. It never changes over time.";
+        bounds_center: Vec3 = "BoundsCenter", "The centre of the mesh's box, in its own space.";
+        random: f32 = "Random", "0 to 1 for an instance, else 0.";
+        bounds_extent: Vec3 = "BoundsExtent", "The half size of that box.";
+        stencil: f32 = "Stencil", "The custom stencil value.";
+        indices: UVec4 = "Indices", "x: its first matrix in the palette. y: 1 if it has no history.";
+    }
+}
+
+gpu_block! {
+    /// The 128 bytes that go with every velocity draw.
+    pub struct DrawRange {
+        world: Mat4 = "World", "From the object's space to world space.";
+        previous_world: Mat4 = "PreviousWorld", "The same, last frame.";
+    }
+}
+
+/// The `@location` of each vertex input. All are floats but `RECORD` and `JOINTS`.
+pub mod attribute {
+    /// Three components.
+    pub const POSITION: u32 = 0;
+    /// Three components.
+    pub const NORMAL: u32 = 1;
+    /// Four components: the bitangent is `cross(normal, tangent.xyz) * tangent.w`.
+    pub const TANGENT: u32 = 2;
+    /// Four components: two UV sets.
+    pub const UV: u32 = 3;
+    /// Four components.
+    pub const COLOR: u32 = 4;
+    /// One `uint` per instance: the index of its record.
+    pub const RECORD: u32 = 5;
+    /// Four `uint`s; skinned meshes only.
+    pub const JOINTS: u32 = 6;
+    /// Four components; skinned meshes only.
+    pub const WEIGHTS: u32 = 7;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_lie_where_both_languages_put_them() {
+        let blocks = [
+            ViewUniforms::MEMBERS,
+            PassUniforms::MEMBERS,
+            MeshUniforms::MEMBERS,
+            PrimitiveRecord::MEMBERS,
+            DrawRange::MEMBERS,
+        ];
+        for member in blocks.concat() {
+            let alignment = match member.ty.wgsl {
+                "f32" | "u32" => 4,
+                "vec2f" => 8,
+                _ => 16,
+            };
+            assert_eq!(member.offset % alignment, 0, "{}", member.name);
+        }
+    }
+}

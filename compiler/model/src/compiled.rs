@@ -1,0 +1,131 @@
+//! What one compile of a project returns, and all that the renderer needs from it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Diagnostic;
+use crate::pipeline::{Parameter, Pipeline};
+use crate::scene::Scene;
+use crate::shader::{Shader, ShaderId};
+use crate::source::FilePath;
+
+/// The name, among a project's materials, of the plain grey one: the default, and the stand-in for a broken one.
+pub const DEFAULT_MATERIAL: &str = "/Passlab/Default";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CompiledProject {
+    /// Sorted by path.
+    pub pipelines: Vec<CompiledPipeline>,
+    /// By the name that `scene.toml` or a [`PassProgram`] has for it.
+    pub materials: BTreeMap<String, Arc<CompiledMaterial>>,
+    pub shaders: BTreeMap<ShaderId, Arc<Shader>>,
+    pub scene: Arc<Scene>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Broken files whose last good version stands in for them.
+    pub stale: Vec<FilePath>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompiledPipeline {
+    pub path: FilePath,
+    pub description: Pipeline,
+    /// One for each pass of the description.
+    pub programs: Vec<PassProgram>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PassProgram {
+    /// A clear or a copy, which the renderer does by itself.
+    Fixed,
+    Hlsl(ShaderId),
+    /// A post-process material, compiled for this pass's reads.
+    PostProcess {
+        material: String,
+        shader: ShaderId,
+    },
+    Mesh {
+        override_material: Option<String>,
+    },
+    /// The pass is skipped.
+    Unavailable {
+        reason: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompiledMaterial {
+    pub path: FilePath,
+    pub blend_mode: BlendMode,
+    pub two_sided: bool,
+    pub moves_vertices: bool,
+    /// It has a `UE.DreamPassOutput`.
+    pub has_pass_output: bool,
+    /// Under their outside names, in the order of the material's parameter block.
+    pub parameters: Vec<Parameter>,
+    /// Only those that the scene and the pipelines need.
+    pub programs: Vec<MeshProgram>,
+}
+
+impl CompiledMaterial {
+    pub fn program(&self, purpose: MeshPurpose, vertices: VertexKind) -> Option<&MeshProgram> {
+        self.programs.iter().find(|program| program.purpose == purpose && program.vertices == vertices)
+    }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum BlendMode {
+        #[default]
+        Opaque = "Opaque", "Covers what is behind it.";
+        Masked = "Masked", "Opaque, with holes where OpacityMask is below the clip value.";
+        Translucent = "Translucent", "Mixed over the background by Opacity.";
+        Additive = "Additive", "Added to the background, times Opacity.";
+        Modulate = "Modulate", "Multiplies the background.";
+        AlphaComposite = "AlphaComposite", "Premultiplied: added to what Opacity leaves of the background.";
+        AlphaHoldout = "AlphaHoldout", "Removes the background by Opacity.";
+    }
+}
+
+impl BlendMode {
+    /// Drawn after the opaque surfaces, with no depth write.
+    pub fn is_blended(self) -> bool {
+        !matches!(self, Self::Opaque | Self::Masked)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MeshProgram {
+    pub purpose: MeshPurpose,
+    pub vertices: VertexKind,
+    pub vertex: ShaderId,
+    /// Absent for the depth of an unmasked material.
+    pub pixel: Option<ShaderId>,
+}
+
+/// What a draw of a mesh is for, and so what its pixel stage writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum MeshPurpose {
+    /// The prepass and the shadow map. No target.
+    Depth,
+    /// `CustomStencil`.
+    CustomDepth,
+    /// `SceneColor` (emissive), then `GBufferA`, `B` and `C`.
+    GBuffer,
+    /// `GBufferF`.
+    Tangent,
+    /// `Velocity`, encoded. The only purpose that takes its matrices from the draw range, not the records.
+    Velocity,
+    /// Premultiplied colour, with coverage in alpha. For `Modulate`, the factor in rgb and 0 in alpha.
+    Translucent,
+    /// The four pins of `UE.DreamPassOutput`, at locations 0 to 3.
+    PassOutput,
+}
+
+/// Static and instanced meshes are both rigid: each instance has a record of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum VertexKind {
+    Rigid,
+    Skinned,
+}

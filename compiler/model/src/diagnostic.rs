@@ -1,0 +1,141 @@
+//! What the compiler has to say about a project.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::source::{Location, TextEdit};
+
+/// `DSH` codes are DreamShader's and mean what they mean there. `PL` codes are ours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Code {
+    Dsh(u16),
+    Pl(u16),
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dsh(number) => write!(f, "DSH{number:04}"),
+            Self::Pl(number) => write!(f, "PL{number:04}"),
+        }
+    }
+}
+
+words! {
+    pub enum Severity {
+        Error = "error", "The file cannot be used.";
+        Warning = "warning", "The file can be used, but probably does not do what was meant.";
+        Info = "info", "Something worth knowing.";
+    }
+}
+
+/// A row of a table made by [`codes!`](crate::codes).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub code: Code,
+    pub severity: Severity,
+    pub summary: &'static str,
+}
+
+impl Rule {
+    pub fn at(self, location: Location, message: impl Into<String>) -> Diagnostic {
+        let Self { code, severity, .. } = self;
+        Diagnostic { code, severity, location, message: message.into(), labels: Vec::new(), help: None, fix: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    pub location: Location,
+    /// The fact, on one line.
+    pub message: String,
+    /// Other places that are involved.
+    pub labels: Vec<Label>,
+    /// A way out.
+    pub help: Option<String>,
+    /// Set only where the remedy is certain.
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Label {
+    pub location: Location,
+    pub message: String,
+}
+
+/// Edits to the file that the diagnostic is in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<TextEdit>,
+}
+
+impl Diagnostic {
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn with_label(mut self, location: Location, message: impl Into<String>) -> Self {
+        self.labels.push(Label { location, message: message.into() });
+        self
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn with_fix(mut self, title: impl Into<String>, edits: Vec<TextEdit>) -> Self {
+        self.fix = Some(Fix { title: title.into(), edits });
+        self
+    }
+
+    /// Offers to replace the underlined text.
+    pub fn with_replacement(self, text: &str) -> Self {
+        let edit = TextEdit { span: self.location.span, text: text.to_owned() };
+        self.with_fix(format!("Change to `{text}`"), vec![edit])
+    }
+
+    /// Adds "did you mean" and its fix if one of `known` is close to `written`, the underlined text.
+    pub fn with_suggestion<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match closest(written, known) {
+            Some(name) => self.with_help(format!("did you mean `{name}`?")).with_replacement(name),
+            None => self,
+        }
+    }
+}
+
+/// The known name that `written` is most likely a slip for.
+pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = written.to_ascii_lowercase();
+    let tolerance = (written.len() / 3).min(3);
+    known
+        .into_iter()
+        .filter(|name| *name != written && name.len().abs_diff(written.len()) <= tolerance)
+        .map(|name| (strsim::osa_distance(&lower, &name.to_ascii_lowercase()), name))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min()
+        .map(|(_, name)| name)
+}
+
+/// The ASCII that an input method or a word processor most likely stood `character` in for.
+pub fn ascii_twin(character: char) -> Option<char> {
+    match character {
+        '\u{FF01}'..='\u{FF5E}' => char::from_u32(character as u32 - 0xFEE0),
+        '“' | '”' | '„' | '「' | '」' => Some('"'),
+        '‘' | '’' => Some('\''),
+        '。' => Some('.'),
+        '、' => Some(','),
+        '【' => Some('['),
+        '】' => Some(']'),
+        '《' => Some('<'),
+        '》' => Some('>'),
+        '–' | '—' | '−' => Some('-'),
+        '×' => Some('*'),
+        '\u{3000}' | '\u{A0}' => Some(' '),
+        _ => None,
+    }
+}

@@ -1,0 +1,66 @@
+//! The compiler's answers to an editor.
+
+use serde::{Deserialize, Serialize};
+
+use crate::source::{FilePath, Span, TextEdit};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Completions {
+    /// The half-typed word that an item replaces. The editor does the filtering.
+    pub replace: Span,
+    pub items: Vec<Completion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Completion {
+    pub label: String,
+    pub kind: SymbolKind,
+    /// A type or a signature.
+    pub detail: String,
+    pub doc: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SymbolKind {
+    Keyword,
+    Type,
+    Function,
+    Variable,
+    Constant,
+    Member,
+    Key,
+    Value,
+    Buffer,
+    Macro,
+    File,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hover {
+    pub span: Span,
+    /// A declaration, shown as code.
+    pub code: String,
+    /// Plain text, which may be the user's own.
+    pub doc: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SignatureHelp {
+    pub signatures: Vec<Signature>,
+    pub active_signature: usize,
+    pub active_parameter: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    pub label: String,
+    /// Where each parameter stands in `label`.
+    pub parameters: Vec<Span>,
+    pub doc: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileEdits {
+    pub path: FilePath,
+    pub edits: Vec<TextEdit>,
+}

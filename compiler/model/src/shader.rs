@@ -1,0 +1,139 @@
+//! A compiled shader stage, and what must be bound to run it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::frame::{BuiltIn, Format};
+
+/// A hash of a shader's content: equal ids share one GPU module. Text, because JSON numbers lack the bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct ShaderId(pub u64);
+
+impl From<ShaderId> for String {
+    fn from(id: ShaderId) -> Self {
+        format!("{:016x}", id.0)
+    }
+}
+
+impl TryFrom<String> for ShaderId {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        u64::from_str_radix(&text, 16).map(Self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Stage {
+    Vertex,
+    Pixel,
+    Compute,
+}
+
+/// One entry point in a WGSL module of its own.
+///
+/// Its resources are all in one bind group: 1 for the pixel stage of a mesh draw, else 0. A fullscreen pixel
+/// shader takes nothing but its position, so any vertex stage that covers the target will do.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Shader {
+    pub stage: Stage,
+    pub wgsl: String,
+    pub entry: String,
+    pub group: u32,
+    /// Only those that the code reaches.
+    pub resources: Vec<Resource>,
+    /// The size in the WGSL, which is smaller than the pass's `Threads` if a large group was split.
+    /// Dispatch enough of these to cover the threads asked for, rounded up to whole `Threads`.
+    pub workgroup_size: [u32; 3],
+    pub workgroup_bytes: u32,
+    /// Bit n is set if a pixel shader writes `@location(n)`, which is always a `vec4<f32>`.
+    pub targets: u8,
+}
+
+impl Shader {
+    pub fn id(&self) -> ShaderId {
+        use std::hash::{Hash, Hasher};
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        self.hash(&mut hasher);
+        ShaderId(hasher.finish())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Resource {
+    pub binding: u32,
+    pub source: Source,
+    pub layout: Layout,
+}
+
+/// What the renderer binds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Source {
+    /// [`ViewUniforms`](crate::abi::ViewUniforms).
+    View,
+    /// [`PassUniforms`](crate::abi::PassUniforms), for HLSL passes and post-process materials.
+    Pass,
+    /// [`MeshUniforms`](crate::abi::MeshUniforms).
+    Mesh,
+    /// The per-draw range, of the size in its layout: [`DrawRange`](crate::abi::DrawRange) or its first half.
+    DrawRange,
+    /// An array of [`PrimitiveRecord`](crate::abi::PrimitiveRecord).
+    Records,
+    /// An array of matrices from a skinned mesh's bind space to its local space.
+    Palette,
+    /// Last frame's, in the same places.
+    PreviousPalette,
+    /// One `float4` for each of the material's `parameters`; a texture's is unused.
+    MaterialParameters,
+    /// The image of the material's parameter with this index.
+    MaterialTexture {
+        parameter: u32,
+        srgb: bool,
+    },
+    /// The pass's read with this index.
+    Input(u8),
+    /// The pass's write with this index, as a storage texture.
+    Output(u8),
+    /// A write that the code also reads: a `uint4` with the width and height, then a `float4` for each texel, row
+    /// by row. The renderer fills it before the pass and resolves it after.
+    OutputBuffer(u8),
+    /// A built-in buffer as it stood before the pass; a placeholder where it does not exist yet.
+    Scene(BuiltIn),
+    /// HDR colour as the tonemapper received it.
+    ColorBeforeTonemap,
+    /// The bloom that the tonemapper adds.
+    Bloom,
+    /// A pipeline's exported buffer. `previous` asks for the export that last frame's vertex stages saw.
+    Export {
+        pipeline: String,
+        buffer: String,
+        previous: bool,
+    },
+    /// One texel of zeros.
+    Black,
+    Sampler {
+        linear: bool,
+        wrap: bool,
+    },
+    /// A `u32` that the shader sets to 1 when its loops run out of their budget.
+    LoopFlag,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Layout {
+    Uniform {
+        size: u32,
+    },
+    Storage {
+        writable: bool,
+    },
+    /// Always a `texture_2d<f32>`, also for depth.
+    Texture {
+        filterable: bool,
+    },
+    /// Write-only.
+    StorageTexture(Format),
+    Sampler {
+        filtering: bool,
+    },
+}

@@ -1,0 +1,218 @@
+//! Source text, and places in it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// A file's path from the source root, with forward slashes. It starts with `../` if the file lies above the root.
+pub type FilePath = Arc<str>;
+
+/// The compiler's only window on the outside world.
+pub trait Sources {
+    /// Every source under the root, sorted.
+    fn paths(&self) -> Vec<FilePath>;
+
+    /// Any text file, also one that `paths` does not list.
+    fn read(&self, path: &str) -> Option<Arc<str>>;
+}
+
+/// A project held in memory.
+pub type Files = BTreeMap<FilePath, Arc<str>>;
+
+impl Sources for Files {
+    fn paths(&self) -> Vec<FilePath> {
+        self.keys().cloned().collect()
+    }
+
+    fn read(&self, path: &str) -> Option<Arc<str>> {
+        self.get(path).cloned()
+    }
+}
+
+/// Turns a file's bytes into text: UTF-8, or what its byte order mark says. `None` if the bytes are not that.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!malformed).then(|| text.into_owned())
+}
+
+/// The file name without its folder and extension.
+pub fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Resolves `relative`, written with either kind of slash, against the folder that holds `file`.
+pub fn resolve(file: &str, relative: &str) -> String {
+    let mut parts: Vec<&str> = file.split('/').collect();
+    parts.pop();
+    for part in relative.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// What a file is, by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FileKind {
+    Pipeline,
+    Material,
+    Instance,
+    Header,
+    Hlsl,
+    Scene,
+    Model,
+    Image,
+}
+
+impl FileKind {
+    pub fn of(path: &str) -> Option<Self> {
+        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "dsp" => Self::Pipeline,
+            "dss" => Self::Material,
+            "dsi" => Self::Instance,
+            "dsh" => Self::Header,
+            "usf" | "ush" | "hlsl" | "hlsli" | "h" | "fxh" => Self::Hlsl,
+            "toml" => Self::Scene,
+            "glb" | "gltf" => Self::Model,
+            "png" | "jpg" | "jpeg" => Self::Image,
+            _ => return None,
+        })
+    }
+}
+
+/// A range of UTF-8 bytes in one file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The smallest span that covers both.
+    pub fn to(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// Whether a cursor at `offset` is inside the span or at either end.
+    pub fn touches(self, offset: u32) -> bool {
+        (self.start..=self.end).contains(&offset)
+    }
+
+    pub fn in_file(self, path: &FilePath) -> Location {
+        Location { path: path.clone(), span: self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Location {
+    pub path: FilePath,
+    pub span: Span,
+}
+
+/// Replaces `span` with `text`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TextEdit {
+    pub span: Span,
+    pub text: String,
+}
+
+/// Applies edits that do not overlap. Insertions at one place keep their order.
+pub fn apply_edits(text: &str, edits: &[TextEdit]) -> String {
+    let mut sorted: Vec<&TextEdit> = edits.iter().collect();
+    sorted.sort_by_key(|edit| edit.span);
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for edit in sorted {
+        result.push_str(&text[copied..edit.span.start as usize]);
+        result.push_str(&edit.text);
+        copied = edit.span.end as usize;
+    }
+    result + &text[copied..]
+}
+
+/// Both count from 1. Columns count UTF-16 units, as Unreal, browsers and editors do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LineColumn {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Converts between byte offsets and lines. LF, CRLF and a lone CR each end a line.
+pub struct LineIndex<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> LineIndex<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let bytes = text.as_bytes();
+        let ends_line = |i: usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
+        let starts = std::iter::once(0).chain((0..bytes.len()).filter(|&i| ends_line(i)).map(|i| i + 1)).collect();
+        Self { text, starts }
+    }
+
+    pub fn position(&self, offset: u32) -> LineColumn {
+        let offset = self.text.floor_char_boundary(offset as usize);
+        let line = self.starts.partition_point(|&start| start <= offset);
+        let column = self.text[self.starts[line - 1]..offset].encode_utf16().count() + 1;
+        LineColumn { line: line as u32, column: column as u32 }
+    }
+
+    /// A position past the end of its line, or of the text, means that end.
+    pub fn offset(&self, position: LineColumn) -> u32 {
+        let Some(&start) = self.starts.get(position.line.saturating_sub(1) as usize) else {
+            return self.text.len() as u32;
+        };
+        let mut column = 1;
+        let past = self.text[start..].find(|character: char| {
+            let reached = column >= position.column || matches!(character, '\r' | '\n');
+            column += character.len_utf16() as u32;
+            reached
+        });
+        past.map_or(self.text.len(), |length| start + length) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_utf16_and_every_line_ending() {
+        let text = "a\r\nb\rc\n中😀x";
+        let index = LineIndex::new(text);
+        for (needle, line, column) in [('a', 1, 1), ('b', 2, 1), ('c', 3, 1), ('x', 4, 4)] {
+            let offset = text.find(needle).unwrap() as u32;
+            assert_eq!(index.position(offset), LineColumn { line, column });
+            assert_eq!(index.offset(LineColumn { line, column }), offset);
+        }
+        assert_eq!(index.offset(LineColumn { line: 1, column: 99 }), 1);
+    }
+
+    #[test]
+    fn relative_paths_resolve_with_either_slash() {
+        assert_eq!(resolve("Fx/A.dsp", r"..\Lib\./B.ush"), "Lib/B.ush");
+        assert_eq!(resolve("A.dsp", "../../B.ush"), "../../B.ush");
+    }
+
+    #[test]
+    fn byte_order_marks_choose_the_encoding() {
+        assert_eq!(decode(b"\xEF\xBB\xBFab").as_deref(), Some("ab"));
+        assert_eq!(decode(b"\xFF\xFEa\0b\0").as_deref(), Some("ab"));
+        assert_eq!(decode(b"a\xD6\xD0"), None);
+    }
+}

@@ -1,0 +1,1 @@
+//! Project files in; diagnostics, editor answers and compiled pipelines out.
