@@ -1,1 +1,135 @@
-//! The format of shared links.
+//! The format of shared links: `#v1=`, then unpadded base64url of a zlib stream of JSON.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+use miniz_oxide::inflate::TINFLStatus;
+use passlab_model::source::is_project_path;
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+/// The most JSON that a link may unpack to.
+const MAX_UNPACKED_BYTES: usize = 8 << 20;
+/// Half of what Chromium allows in an address, and about what Firefox does.
+const MAX_FRAGMENT_LENGTH: usize = 1_000_000;
+
+/// A project, and what its author saw.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// Text by path.
+    pub files: BTreeMap<String, String>,
+    /// The file in the editor.
+    #[serde(default)]
+    pub open: String,
+    /// The `.dsp` that runs, if that is not the open file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pipeline: Option<String>,
+    /// Models and images by path.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty", with = "base64_values")]
+    pub assets: BTreeMap<String, Vec<u8>>,
+    /// Every other key: the page's camera, time, parameter values and inspected buffer.
+    #[serde(flatten)]
+    pub view: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("this is not a Passlab link: those contain `#v1=`")]
+    NotALink,
+    #[error("this link is damaged: {0}")]
+    Damaged(String),
+    #[error("this link is from a newer version of Passlab (format {0}); this version reads format {VERSION}")]
+    Newer(u32),
+    #[error("this link is too large: it unpacks to more than 8 MB")]
+    UnpacksTooLarge,
+    #[error("the project is too large for a link; its largest file is `{largest}`")]
+    ProjectTooLarge { largest: String },
+    #[error("the path {0:?} does not lie inside the project")]
+    PathOutsideProject(String),
+}
+
+impl Link {
+    /// The part of the address from `#` on.
+    pub fn to_fragment(&self) -> Result<String, Error> {
+        self.check_paths()?;
+        let mut json = serde_json::to_vec(self).expect("a link has only string keys");
+        while json.len() <= MAX_UNPACKED_BYTES {
+            let payload = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 9));
+            if payload.len() > MAX_FRAGMENT_LENGTH {
+                break;
+            }
+            if !payload.ends_with(['-', '_']) {
+                return Ok(format!("#v{VERSION}={payload}"));
+            }
+            // Markdown and chat programs take a final `-` or `_` for punctuation. A blank changes the checksum.
+            json.push(b' ');
+        }
+        Err(Error::ProjectTooLarge { largest: self.largest_file().to_owned() })
+    }
+
+    /// Reads an address or its fragment, also as mail, chat and Markdown pass it on: wrapped, escaped, or with
+    /// the end of a sentence stuck to it.
+    pub fn parse(address: &str) -> Result<Self, Error> {
+        let address = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
+        let fragment = address.rsplit_once('#').map_or(&*address, |(_, fragment)| fragment);
+        let payload: String = payload_of(fragment.trim())?
+            .trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '"', '\'', '*', '='])
+            .chars()
+            .filter(|&character| !character.is_whitespace() && character != '\\')
+            .collect();
+        let cut_off = || Error::Damaged("it was cut off or changed on its way here; ask for it again".to_owned());
+        let packed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| cut_off())?;
+        let json =
+            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED_BYTES).map_err(|error| {
+                if error.status == TINFLStatus::HasMoreOutput { Error::UnpacksTooLarge } else { cut_off() }
+            })?;
+        let link: Self =
+            serde_json::from_slice(&json).map_err(|error| Error::Damaged(format!("it holds no project ({error})")))?;
+        link.check_paths()?;
+        Ok(link)
+    }
+
+    fn check_paths(&self) -> Result<(), Error> {
+        match self.files.keys().chain(self.assets.keys()).find(|path| !is_project_path(path)) {
+            Some(path) => Err(Error::PathOutsideProject(path.clone())),
+            None => Ok(()),
+        }
+    }
+
+    fn largest_file(&self) -> &str {
+        let files = self.files.iter().map(|(path, text)| (text.len(), path.as_str()));
+        let assets = self.assets.iter().map(|(path, bytes)| (bytes.len(), path.as_str()));
+        files.chain(assets).max().map_or("", |(_, path)| path)
+    }
+}
+
+fn payload_of(fragment: &str) -> Result<&str, Error> {
+    let (head, payload) = fragment.split_once('=').unwrap_or((fragment, ""));
+    match head.strip_prefix('v').and_then(|digits| digits.parse().ok()) {
+        Some(VERSION) => Ok(payload),
+        Some(version) if version > VERSION => Err(Error::Newer(version)),
+        _ => Err(Error::NotALink),
+    }
+}
+
+mod base64_values {
+    use serde::de::Error as _;
+    use serde::{Deserializer, Serializer};
+
+    use super::*;
+
+    pub fn serialize<S: Serializer>(assets: &BTreeMap<String, Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(assets.iter().map(|(path, bytes)| (path, STANDARD.encode(bytes))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, Vec<u8>>, D::Error> {
+        BTreeMap::<String, String>::deserialize(deserializer)?
+            .into_iter()
+            .map(|(path, text)| match STANDARD.decode(text) {
+                Ok(bytes) => Ok((path, bytes)),
+                Err(_) => Err(D::Error::custom(format!("the asset {path:?} is not base64"))),
+            })
+            .collect()
+    }
+}

@@ -57,6 +57,13 @@ pub fn resolve(file: &str, relative: &str) -> String {
     parts.join("/")
 }
 
+/// Whether `path`, from a link or an archive, names a file inside the project on every operating system.
+pub fn is_project_path(path: &str) -> bool {
+    let is_name = |part: &str| !part.trim_end_matches(['.', ' ']).is_empty();
+    path.split('/').all(is_name)
+        && !path.contains(|character: char| character.is_control() || "\\:".contains(character))
+}
+
 /// What a file is, by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FileKind {
@@ -207,6 +214,14 @@ mod tests {
     fn relative_paths_resolve_with_either_slash() {
         assert_eq!(resolve("Fx/A.dsp", r"..\Lib\./B.ush"), "Lib/B.ush");
         assert_eq!(resolve("A.dsp", "../../B.ush"), "../../B.ush");
+    }
+
+    #[test]
+    fn project_paths_stay_inside() {
+        assert!(is_project_path("效果/My Fx/.a.dsp"));
+        for path in ["", "/etc/a", "../a", "a/../../b", "a/.. /b", "a//b", r"..\a", "C:/a", "a\0"] {
+            assert!(!is_project_path(path), "{path:?}");
+        }
     }
 
     #[test]
