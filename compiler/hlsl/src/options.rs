@@ -1,0 +1,76 @@
+//! What to compile, and for whom.
+
+use std::collections::BTreeMap;
+
+use passlab_model::frame::Format;
+use passlab_model::shader::Stage;
+use passlab_model::source::Location;
+
+/// The default options compile a stand-alone shader's `main`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// Without one, the code is only checked.
+    pub entry: Option<String>,
+    /// Where to report a missing entry. Without it, that is the start of the code.
+    pub entry_location: Option<Location>,
+    /// Without one, the entry's attributes and semantics decide.
+    pub stage: Option<Stage>,
+    /// The bind group of every resource.
+    pub group: u32,
+    /// Takes the place of `[numthreads]`.
+    pub threads: Option<[u32; 3]>,
+    /// How many turns a thread may take in all loops that are not provably short. `None` leaves loops unguarded.
+    pub loop_budget: Option<u32>,
+    /// Set when a renderer runs the shader from its [`Binding`](crate::Binding) list.
+    pub host: Option<Host>,
+    pub watch: Option<Watch>,
+    /// Whether to fill [`Output::symbols`](crate::Output::symbols).
+    pub symbols: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            entry: Some("main".to_owned()),
+            entry_location: None,
+            stage: None,
+            group: 0,
+            threads: None,
+            loop_budget: None,
+            host: None,
+            watch: None,
+            symbols: false,
+        }
+    }
+}
+
+/// A renderer that binds whatever the shader asks for.
+///
+/// With a host, only the resources that the entry reaches are numbered; errors in functions that it does not reach
+/// are warnings; a large group that shares no memory is split; an output that is also read is backed by a buffer;
+/// a spent loop budget sets [`LOOP_FLAG`](crate::LOOP_FLAG); and every pixel output is widened to `float4`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Host {
+    /// By [`Binding::name`](crate::Binding::name). Other textures are filterable, and other samplers linear.
+    pub resources: BTreeMap<String, Bound>,
+}
+
+/// What the host will bind to a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bound {
+    /// The shader itself filters one that the device cannot.
+    Texture { filterable: bool },
+    Sampler { linear: bool, wrap: bool },
+    /// A `RWTexture2D`, with the format that its buffer was declared with.
+    Output(Format),
+}
+
+/// Shows a value in place of the shader's first output.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Watch {
+    /// Picks the smallest numeric expression or declared variable that covers it. A declared or assigned variable
+    /// shows the last value that it was given. A scalar fills `rgb`; absent components are (0, 0, 0, 1).
+    pub location: Location,
+    /// For a compute shader, the `RWTexture2D` whose stores write the watched value.
+    pub output: Option<String>,
+}

@@ -1,0 +1,54 @@
+//! What a compile gives.
+
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::shader::{Layout, Stage};
+use passlab_model::source::Location;
+
+use crate::symbols::Symbols;
+
+/// The name of the constant buffer that gathers loose global variables.
+pub const GLOBALS: &str = "$Globals";
+
+/// The name of the `u32` in storage that a hosted shader sets when its loop budget is spent.
+pub const LOOP_FLAG: &str = "$LoopFlag";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Output {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Absent after an error, and when no entry was asked for.
+    pub module: Option<Module>,
+    /// Empty unless asked for.
+    pub symbols: Symbols,
+}
+
+/// One entry point as validated WGSL.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Module {
+    pub stage: Stage,
+    pub wgsl: String,
+    /// The entry's name in the WGSL.
+    pub entry: String,
+    /// The resources that the entry reaches, in the order of their numbers.
+    pub bindings: Vec<Binding>,
+    /// The group's size as the HLSL sees it.
+    pub threads: [u32; 3],
+    /// The group's size in the WGSL, which divides `threads`.
+    pub workgroup_size: [u32; 3],
+    pub workgroup_bytes: u32,
+    /// Bit n is set if a pixel shader writes `SV_Target`n.
+    pub targets: u8,
+    /// What the watch picked and its HLSL type, if the entry reaches it.
+    pub watched: Option<(Location, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    /// The variable's or the `cbuffer`'s name. A resource inside a global is `Name.Member` or `Name[0]`.
+    pub name: String,
+    pub binding: u32,
+    /// A `RWTexture2D` that a buffer backs has a `Storage` layout. A sampler that meets only unfilterable textures
+    /// is not bound, as those are read by loads.
+    pub layout: Layout,
+    /// Where it is declared. Absent for the loop flag.
+    pub location: Option<Location>,
+}
