@@ -59,8 +59,13 @@ pub struct Host {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bound {
     /// The shader itself filters one that the device cannot.
-    Texture { filterable: bool },
-    Sampler { linear: bool, wrap: bool },
+    Texture {
+        filterable: bool,
+    },
+    Sampler {
+        linear: bool,
+        wrap: bool,
+    },
     /// A `RWTexture2D`, with the format that its buffer was declared with.
     Output(Format),
 }

@@ -52,7 +52,10 @@ pub enum Members {
     None,
     /// A scalar or a vector of this many components.
     Swizzle(u8),
-    Matrix { rows: u8, columns: u8 },
+    Matrix {
+        rows: u8,
+        columns: u8,
+    },
     /// Fields and methods, inherited ones too, as indices into `definitions`.
     Struct(Vec<usize>),
     /// The methods of a texture or a buffer.

@@ -1,0 +1,77 @@
+//! The pieces of text that a shader is put together from.
+
+use std::sync::Arc;
+
+use passlab_model::source::{FilePath, Location};
+
+/// The chunks are read in order as one text, so a function may open in one and close in another.
+/// A token, a comment or an `#if` ends in the chunk that it began in.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub chunks: &'a [Chunk],
+    /// Object-like macros, as name and replacement.
+    pub defines: &'a [(String, String)],
+    pub includes: &'a dyn Includes,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Chunk {
+    pub text: Arc<str>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// Text that stands in `path` from byte `offset` on, which is on line `line`.
+    User { path: FilePath, offset: u32, line: u32 },
+    /// Text that the compiler wrote. Whatever is wrong with it is reported at `blame`.
+    Generated { blame: Location },
+    /// A file of the engine. Only what a shader reaches is checked, and a user's own definition wins.
+    Library { path: FilePath },
+}
+
+impl Chunk {
+    /// A whole file.
+    pub fn file(path: impl Into<FilePath>, text: impl Into<Arc<str>>) -> Self {
+        Self { text: text.into(), origin: Origin::User { path: path.into(), offset: 0, line: 1 } }
+    }
+
+    /// The part of a file's text that `location` covers.
+    pub fn excerpt(location: &Location, file_text: &str) -> Self {
+        let offset = location.span.start;
+        let line = passlab_model::source::LineIndex::new(file_text).position(offset).line;
+        let origin = Origin::User { path: location.path.clone(), offset, line };
+        Self { text: file_text[location.span.range()].into(), origin }
+    }
+
+    pub fn generated(text: impl Into<Arc<str>>, blame: Location) -> Self {
+        Self { text: text.into(), origin: Origin::Generated { blame } }
+    }
+
+    pub fn library(path: impl Into<FilePath>, text: impl Into<Arc<str>>) -> Self {
+        Self { text: text.into(), origin: Origin::Library { path: path.into() } }
+    }
+
+    /// The file that the chunk is reported in, and that its relative includes start from.
+    pub fn path(&self) -> &FilePath {
+        match &self.origin {
+            Origin::User { path, .. } | Origin::Library { path } => path,
+            Origin::Generated { blame } => &blame.path,
+        }
+    }
+}
+
+/// Finds the files that `#include` names.
+pub trait Includes {
+    /// Opens `written`, which has forward slashes, for the file `from`. The error says why there is no such file.
+    fn open(&self, from: &str, written: &str) -> Result<Chunk, String>;
+}
+
+/// For a shader that stands alone.
+pub struct NoIncludes;
+
+impl Includes for NoIncludes {
+    fn open(&self, _from: &str, written: &str) -> Result<Chunk, String> {
+        Err(format!("there is no file `{written}`"))
+    }
+}
