@@ -1,0 +1,75 @@
+//! What the binder needs to know of the project around a pipeline.
+
+use std::sync::Arc;
+
+use passlab_model::pipeline::{Parameter, Usage};
+use passlab_model::source::{Location, resolve};
+
+pub trait ProjectFacts {
+    /// The material or instance that a `Material` key names, by bare name or object path.
+    fn material(&self, written: &str) -> MaterialLookup;
+
+    /// A shader file's text, by its path from the source root.
+    fn read(&self, path: &str) -> Option<Arc<str>>;
+
+    fn layers(&self) -> Layers;
+}
+
+#[derive(Clone, Debug)]
+pub enum MaterialLookup {
+    Found(MaterialFacts),
+    /// No source has that name. `known` lists the names that there are.
+    Missing {
+        known: Vec<String>,
+    },
+    /// Where each source of that name declares it.
+    Ambiguous(Vec<Location>),
+    /// Its source does not compile. The place is that of its first error.
+    Broken(Location),
+}
+
+#[derive(Clone, Debug)]
+pub struct MaterialFacts {
+    /// Unreal's object path, such as `/Game/Fx/M_Mask.M_Mask`.
+    pub object: String,
+    /// Where its source declares it.
+    pub location: Location,
+    pub domain: Domain,
+    /// The distinct `UE.UserSceneTexture` names, in the material's order.
+    pub user_scene_textures: Vec<String>,
+    /// How many of `PostProcessInput0` to `4` it reads.
+    pub post_process_inputs: usize,
+    pub disables_pre_exposure_scale: bool,
+    /// Its `BlendableLocation` is `SceneColorAfterTonemapping` or `ReplacingTonemapper`.
+    pub expects_tonemapped: bool,
+    /// Which pins of its `UE.DreamPassOutput` are connected, if it has that node.
+    pub pass_outputs: Option<[bool; 4]>,
+    /// The `bUsedWith...` flags that it sets. `StaticMesh` and `Landscape` need none.
+    pub usage: Vec<Usage>,
+    pub uses_new_hlsl_generator: bool,
+    /// Under their outside names.
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    Surface,
+    PostProcess,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layers {
+    pub names: Vec<String>,
+    /// The project lists its layers, so any other is an error. Else these are just the ones that objects name.
+    pub declared: bool,
+}
+
+/// The path from the source root of a `Shader` or an `#include` that is written in the file `from`.
+/// `None` for a virtual path outside `/Project/`, which no project file can stand for.
+pub fn shader_path(from: &str, written: &str) -> Option<String> {
+    let written = written.replace('\\', "/");
+    match written.strip_prefix('/') {
+        Some(virtual_path) => virtual_path.strip_prefix("Project/").map(|path| resolve("", path)),
+        None => Some(resolve(from, &written)),
+    }
+}

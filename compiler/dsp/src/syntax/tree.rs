@@ -1,0 +1,314 @@
+//! The syntax tree of every DreamShader file kind. Spans are of the original text.
+
+use std::sync::Arc;
+
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FilePath, Location, Span};
+
+use super::{Doc, Expr, Suppressions, Token};
+
+/// One parsed file. What did not parse is in the tree as a `Broken` node, with a diagnostic that says why.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub path: FilePath,
+    pub text: Arc<str>,
+    pub declarations: Vec<Declaration>,
+    /// Doc lines that no declaration follows.
+    pub trailing_doc: Doc,
+    /// Everything but comments and the lines that the preprocessor took. The last is the end of the file.
+    pub tokens: Vec<Token>,
+    /// `//` and `/* */` comments outside raw blocks, and doc lines inside bodies, in order.
+    pub comments: Vec<Span>,
+    /// The lines that the preprocessor acted on.
+    pub preprocessor_lines: Vec<Span>,
+    /// Of the preprocessor, the lexer and the parser. `suppressions` has not been applied to them.
+    pub diagnostics: Vec<Diagnostic>,
+    pub suppressions: Suppressions,
+}
+
+impl SourceFile {
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        span.in_file(&self.path)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The tokens that end at or before `offset`: what an editor sees to the left of its cursor.
+    pub fn tokens_before(&self, offset: u32) -> &[Token] {
+        let tokens = &self.tokens[..self.tokens.len() - 1];
+        &tokens[..tokens.partition_point(|token| token.span.end <= offset)]
+    }
+}
+
+/// An identifier as written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub doc: Doc,
+    pub kind: DeclarationKind,
+    /// Without the doc block.
+    pub span: Span,
+}
+
+/// The parser accepts each of these in any file, except that `Buffer`, `Pass`, `Hlsl` and `#pragma pipeline` come
+/// only from a `.dsp`: elsewhere it reports them and leaves `Broken`.
+#[derive(Clone, Debug)]
+pub enum DeclarationKind {
+    Pragma(Pragma),
+    Include(Include),
+    Variables(Variables),
+    Function(Function),
+    Struct(Struct),
+    Buffer(Buffer),
+    Pass(Pass),
+    Hlsl(HlslBlock),
+    /// The names that it may have been meant to declare. Their uses deserve no second error.
+    Broken(Vec<Name>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Pragma {
+    pub name: Name,
+    /// Only those of `pipeline`, `material` and `instance` are parsed.
+    pub arguments: Vec<PragmaArgument>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PragmaArgument {
+    pub key: Name,
+    /// A string's content; else the value as written, with ` | ` between the members of a set.
+    pub value: String,
+    pub quoted: bool,
+    pub value_span: Span,
+}
+
+impl PragmaArgument {
+    pub fn span(&self) -> Span {
+        self.key.span.to(self.value_span)
+    }
+}
+
+/// `#include "path"` or `import "path";`.
+#[derive(Clone, Debug)]
+pub struct Include {
+    /// As written between the quotes: a backslash is no escape here.
+    pub path: String,
+    /// With the quotes.
+    pub path_span: Span,
+    pub is_import: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    None,
+    Uniform,
+    Static,
+    Const,
+    StaticConst,
+}
+
+impl Storage {
+    pub fn is_constant(self) -> bool {
+        matches!(self, Self::Const | Self::StaticConst)
+    }
+}
+
+/// Globals, locals or the fields of a struct: `uniform float A = 1, B;`.
+#[derive(Clone, Debug)]
+pub struct Variables {
+    pub storage: Storage,
+    pub ty: Name,
+    pub declarators: Vec<Declarator>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Declarator {
+    pub name: Name,
+    /// `None` for `[]`.
+    pub dimensions: Vec<Option<Expr>>,
+    pub initializer: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    Internal,
+    Export,
+    Extern,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub linkage: Linkage,
+    pub return_type: Name,
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub body: FunctionBody,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    In,
+    Out,
+    InOut,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub direction: Direction,
+    pub ty: Name,
+    /// Its initializer is the default value.
+    pub declarator: Declarator,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum FunctionBody {
+    /// A prototype.
+    None,
+    Graph(Block),
+    /// The function has a `@custom` tag. The span is of the HLSL between the braces.
+    Custom(Span),
+}
+
+#[derive(Clone, Debug)]
+pub struct Struct {
+    pub name: Name,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub variables: Variables,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    /// With the braces; to the end of the file if the closing one is missing.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    /// With any attribute such as `[unroll]`, which has no effect.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Variables(Variables),
+    Expr(Expr),
+    Block(Block),
+    If {
+        condition: Expr,
+        then: Box<Statement>,
+        otherwise: Option<Box<Statement>>,
+    },
+    For {
+        init: Option<Box<Statement>>,
+        condition: Option<Expr>,
+        step: Option<Expr>,
+        body: Box<Statement>,
+    },
+    While {
+        condition: Expr,
+        body: Box<Statement>,
+    },
+    DoWhile {
+        body: Box<Statement>,
+        condition: Expr,
+    },
+    Return(Option<Expr>),
+    Break,
+    Continue,
+    Discard,
+    /// A lone `;`, or a `#pragma` or `#region` line.
+    Empty,
+    /// The names that it may have been meant to declare.
+    Broken(Vec<Name>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Buffer {
+    pub name: Name,
+    pub format: Name,
+    pub arguments: Vec<Setting>,
+    /// With the parentheses.
+    pub arguments_span: Option<Span>,
+}
+
+/// `Key = Value`.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub key: Name,
+    pub value: Expr,
+}
+
+impl Setting {
+    pub fn span(&self) -> Span {
+        self.key.span.to(self.value.span)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Pass {
+    pub name: Name,
+    pub kind: Name,
+    pub statements: Vec<PassStatement>,
+    /// With the braces.
+    pub body: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct PassStatement {
+    pub kind: PassStatementKind,
+    /// Through the `;`.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum PassStatementKind {
+    Setting(Setting),
+    Read(Binding),
+    Write(Binding),
+    Param(Setting),
+    Hlsl(HlslBlock),
+    Broken,
+}
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub slot: Option<Name>,
+    pub buffer: Name,
+    /// `.Previous`.
+    pub previous: Option<Span>,
+}
+
+impl Binding {
+    /// The name inside the pass.
+    pub fn slot_name(&self) -> &Name {
+        self.slot.as_ref().unwrap_or(&self.buffer)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct HlslBlock {
+    /// The word `hlsl`.
+    pub word: Span,
+    /// The text between the braces.
+    pub code: Span,
+}
