@@ -1,1 +1,20 @@
 //! Project files in; diagnostics, editor answers and compiled pipelines out.
+
+pub mod editor;
+mod material;
+mod project;
+pub mod scene;
+mod shader;
+
+use passlab_model::diagnostic::Rule;
+
+pub use project::{Compiler, Options, SceneChoice};
+
+/// Every diagnostic that the compiler can give, in the order of the codes.
+pub fn rules() -> Vec<Rule> {
+    let tables = [passlab_dsp::codes::ALL, passlab_hlsl::codes::ALL];
+    let mut rules = tables.concat();
+    rules.sort_by_key(|rule| rule.code);
+    rules.dedup_by_key(|rule| rule.code);
+    rules
+}

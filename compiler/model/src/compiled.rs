@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::pipeline::{Parameter, Pipeline};
 use crate::scene::Scene;
 use crate::shader::{Shader, ShaderId};
-use crate::source::FilePath;
+use crate::source::{FilePath, Location};
 
 /// The name, among a project's materials, of the plain grey one: the default, and the stand-in for a broken one.
 pub const DEFAULT_MATERIAL: &str = "/Passlab/Default";
@@ -25,6 +25,23 @@ pub struct CompiledProject {
     pub diagnostics: Vec<Diagnostic>,
     /// Broken files whose last good version stands in for them.
     pub stale: Vec<FilePath>,
+    /// One for each pass that reaches the watched expression.
+    pub watches: Vec<Watch>,
+}
+
+/// A twin of an HLSL pass's shader that puts the watched value into output 0, which it takes to be `RGBA32F`.
+///
+/// Run it just before the pass, with the pass's reads and uniforms, on scratch copies of all the pass's writes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Watch {
+    pub pipeline: FilePath,
+    /// An index into the pipeline's passes.
+    pub pass: usize,
+    pub shader: ShaderId,
+    /// The expression that the selection was widened to.
+    pub location: Location,
+    /// Its HLSL type. A scalar fills `rgb`; absent components are (0, 0, 0, 1).
+    pub ty: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,3 @@
+//! Answers for an editor, on half-typed code.
+
+mod hlsl;
