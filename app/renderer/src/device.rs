@@ -1,0 +1,84 @@
+//! Opens a device that has WebGPU's default limits, so that a native run refuses what a browser would.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error("no WebGPU adapter is available: {0}")]
+    NoAdapter(String),
+    #[error("the graphics adapter gave no device: {0}")]
+    NoDevice(String),
+    #[error("the GPU did not return its results; the device may be lost")]
+    ReadBack,
+}
+
+/// A device and its queue. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    errors: Arc<Mutex<Vec<String>>>,
+}
+
+impl Gpu {
+    pub async fn new() -> Result<Self, GpuError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = instance.request_adapter(&options).await.map_err(|e| GpuError::NoAdapter(e.to_string()))?;
+        let optional = wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::TIMESTAMP_QUERY;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & optional,
+            required_limits: with_largest_groups(&adapter.limits()),
+            ..Default::default()
+        };
+        let (device, queue) =
+            adapter.request_device(&descriptor).await.map_err(|e| GpuError::NoDevice(e.to_string()))?;
+
+        let errors = Arc::<Mutex<Vec<String>>>::default();
+        let sink = Arc::clone(&errors);
+        device.on_uncaptured_error(Arc::new(move |error| {
+            let message = error.to_string();
+            let mut errors = sink.lock().unwrap_or_else(PoisonError::into_inner);
+            if !errors.contains(&message) {
+                errors.push(message);
+            }
+        }));
+        Ok(Self { instance, adapter, device, queue, errors })
+    }
+
+    /// What the device has complained of since the last call. A browser reports these some time after the draw.
+    pub fn take_errors(&self) -> Vec<String> {
+        std::mem::take(&mut self.errors.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn limits(&self) -> DeviceLimits {
+        DeviceLimits {
+            limits: self.device.limits(),
+            blends_float32: self.device.features().contains(wgpu::Features::FLOAT32_BLENDABLE),
+        }
+    }
+}
+
+/// A thread group that shares memory cannot be split, so these are the only limits raised above the defaults.
+fn with_largest_groups(adapter: &wgpu::Limits) -> wgpu::Limits {
+    wgpu::Limits {
+        max_compute_invocations_per_workgroup: adapter.max_compute_invocations_per_workgroup,
+        max_compute_workgroup_size_x: adapter.max_compute_workgroup_size_x,
+        max_compute_workgroup_size_y: adapter.max_compute_workgroup_size_y,
+        max_compute_workgroup_size_z: adapter.max_compute_workgroup_size_z,
+        max_compute_workgroup_storage_size: adapter.max_compute_workgroup_storage_size,
+        ..wgpu::Limits::default()
+    }
+}
+
+/// What a plan has to stay within. The default is what every WebGPU device has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DeviceLimits {
+    pub limits: wgpu::Limits,
+    pub blends_float32: bool,
+}

@@ -1,0 +1,108 @@
+//! What a draw is asked for, and what it gives back.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::pin::Pin;
+
+use passlab_model::abi::ViewUniforms;
+use passlab_model::frame::Format;
+use passlab_model::pipeline::Value;
+use passlab_model::source::FilePath;
+
+use crate::GpuError;
+use crate::plan::{BufferId, Plan, StepId};
+
+/// The choices of one draw. None of them compiles anything or drops history.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DrawSettings {
+    /// The path of the pipeline that runs at weight 1, beside the scene's activations, unless one of them names it.
+    pub pipeline: Option<FilePath>,
+    /// Replaces that pipeline's weight.
+    pub weight: Option<f32>,
+    /// Values for that pipeline's parameters. They win over its defaults and over every activation.
+    pub overrides: BTreeMap<String, Value>,
+    pub passes_off: BTreeSet<StepId>,
+    /// Draws the scene with no pipeline at all.
+    pub pipelines_off: bool,
+    /// Leaves `Velocity` empty, so that its readers fall back to the camera's motion everywhere.
+    pub camera_only_vectors: bool,
+    pub captures: Vec<Capture>,
+    /// Asks for [`Frame::feedback`].
+    pub measure: bool,
+}
+
+/// A request for a buffer's content. It counts as a read, so the stage that fills the buffer runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Capture {
+    pub buffer: BufferId,
+    /// The step after which to take it, whether or not that step runs; the end of the frame if absent.
+    pub after: Option<StepId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DrawError {
+    #[error("the view is {}x{}, but this device draws at most {limit} pixels on a side", size[0], size[1])]
+    ViewTooLarge { size: [u32; 2], limit: u32 },
+    #[error("the scene's {what} take {bytes} bytes, but this device holds at most {limit} in one buffer")]
+    SceneTooLarge { what: &'static str, bytes: u64, limit: u64 },
+}
+
+/// A frame that has been submitted to the GPU.
+pub struct Frame {
+    pub plan: Plan,
+    /// `SceneColor` at the end of the frame: display values, at the output size.
+    pub picture: Image,
+    /// One for each of [`DrawSettings::captures`]; `None` where the buffer does not exist at that moment.
+    pub captures: Vec<Option<Image>>,
+    /// `View`, as the passes saw it.
+    pub view: ViewUniforms,
+    /// Present if [`DrawSettings::measure`] was set. It may be dropped unread.
+    pub feedback: Option<Feedback>,
+}
+
+/// Resolves when the GPU has finished the frame.
+pub type Feedback = Pin<Box<dyn Future<Output = Result<Measurements, GpuError>>>>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Measurements {
+    /// The GPU time of each step that ran. Empty if the device has no timestamps.
+    pub milliseconds: Vec<(StepId, f32)>,
+    /// The steps in which a loop ran out of its budget and was cut short.
+    pub out_of_budget: Vec<StepId>,
+}
+
+/// A buffer's content on the GPU. It holds until the view that it came from is drawn again.
+#[derive(Clone, Debug)]
+pub struct Image {
+    view: wgpu::TextureView,
+    size: [u32; 2],
+    format: Format,
+}
+
+impl Image {
+    /// Bind it as an unfilterable `texture_2d<f32>`. Only the first `format().channels()` channels mean anything.
+    pub fn view(&self) -> &wgpu::TextureView {
+        &self.view
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The declared format, which may be narrower than the texture's.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+}
+
+/// Running totals of a renderer. The difference between two readings is what the draws between them did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counters {
+    /// Textures, buffers, samplers, bind groups, layouts, shader modules and pipelines made so far.
+    pub objects_created: u64,
+    /// How many of those still exist.
+    pub objects_alive: u64,
+    /// Render and compute pipelines made so far.
+    pub pipelines_created: u64,
+    /// Draws and dispatches recorded so far.
+    pub draw_calls: u64,
+}

@@ -1,0 +1,84 @@
+//! The form in which the renderer's own fullscreen stages are written: plain data that the plan schedules.
+
+use glam::{Mat4, Vec3, Vec4};
+use passlab_model::abi::ViewUniforms;
+use passlab_model::frame::{BuiltIn, Format};
+use passlab_model::scene::{Camera, Scene};
+
+use super::BufferId;
+
+/// What a stage may depend on.
+pub(crate) struct Context<'a> {
+    pub scene: &'a Scene,
+    /// Where the camera is in this frame.
+    pub camera: Camera,
+    pub view: &'a ViewUniforms,
+    pub render_size: [u32; 2],
+    pub output_size: [u32; 2],
+}
+
+/// How meshes see the sun.
+pub(crate) struct Sunlight {
+    /// From translated world space to the shadow map's clip space. Depth is reversed: 1 is nearest the sun.
+    pub to_clip: Mat4,
+    pub shadow_map_size: [u32; 2],
+    /// The ambient light that a white surface reflects when it faces up, and down.
+    pub sky_color: Vec3,
+    pub ground_color: Vec3,
+}
+
+/// A fragment shader. Its WGSL is `source` joined, and must have `@fragment fn main`, which takes at most
+/// `@builtin(position)`. Declared for it: `View` (the members of [`ViewUniforms`] by their HLSL names),
+/// `params: array<vec4f, 16>`, the samplers `point_clamp` and `linear_clamp`, and each input as a `texture_2d<f32>`.
+pub(crate) struct Program {
+    /// Unique.
+    pub name: &'static str,
+    pub source: &'static [&'static str],
+    /// Only an input whose format is filterable can be used with `linear_clamp`.
+    pub inputs: &'static [&'static str],
+}
+
+/// One triangle over all of its targets, which have one size.
+pub(crate) struct Draw {
+    pub program: &'static Program,
+    /// One for each of the program's inputs. One that is also a target has its content from before the draw.
+    pub inputs: Vec<Input>,
+    /// By `@location`.
+    pub targets: Vec<Target>,
+    /// Up to 16.
+    pub params: Vec<Vec4>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Input {
+    /// A buffer of the renderer's own that nothing has written is one black texel.
+    Buffer(BufferId),
+    /// Last frame's content of a target with `history`: zeros on the first frame, on a cut and after a change of
+    /// size. Write a non-zero alpha to tell the two apart.
+    Previous(BufferId),
+}
+
+impl From<BuiltIn> for Input {
+    fn from(built_in: BuiltIn) -> Self {
+        Self::Buffer(built_in.into())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Target {
+    pub buffer: BufferId,
+    pub format: Format,
+    pub size: [u32; 2],
+    pub history: bool,
+}
+
+impl Target {
+    /// Writing it at another size than it has is how it is upscaled.
+    pub fn scene_color(size: [u32; 2]) -> Self {
+        Self { buffer: BufferId::SCENE_COLOR, format: BuiltIn::SceneColor.format(), size, history: false }
+    }
+
+    pub fn internal(name: &'static str, format: Format, size: [u32; 2]) -> Self {
+        Self { buffer: BufferId::Internal(name), format, size, history: false }
+    }
+}

@@ -1,0 +1,98 @@
+//! What a frame does and why, worked out without a GPU.
+
+mod dump;
+pub(crate) mod effect;
+mod ids;
+mod reasons;
+
+use passlab_model::frame::{Format, Injection};
+use passlab_model::pipeline::Value;
+use passlab_model::source::FilePath;
+
+pub use ids::{BufferId, Stage, StepId};
+pub use reasons::{Note, Off, Skip};
+
+/// Its `Display` is the dump: every pipeline and step, as run or skipped, with the reason.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    pub render_size: [u32; 2],
+    pub output_size: [u32; 2],
+    /// Every pipeline of the project, by `Order` and then by path.
+    pub pipelines: Vec<PipelineRun>,
+    /// The renderer's stages, and the passes of every activated pipeline, in the order that they run.
+    pub steps: Vec<Step>,
+    /// The built-in buffers, the buffers of the pipelines that run, and the renderer's own that this frame uses.
+    pub buffers: Vec<PlannedBuffer>,
+    /// Faults that belong to no one step, such as an override of an unknown parameter.
+    pub warnings: Vec<String>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PipelineRun {
+    pub path: FilePath,
+    pub name: String,
+    pub weight: f32,
+    /// The value of each `uniform` in this view, in declaration order.
+    pub parameters: Vec<(String, Value)>,
+    pub off: Option<Off>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub id: StepId,
+    /// A pass's injection point. For a stage, the first point that follows it.
+    pub point: Injection,
+    /// All that it reads, also through helpers and materials.
+    pub reads: Vec<Access>,
+    pub writes: Vec<Access>,
+    pub skipped: Option<Skip>,
+    pub warnings: Vec<String>,
+    /// For a mesh pass, how many primitives its filter selects.
+    pub selected: Option<usize>,
+}
+
+/// One version of a buffer.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub buffer: BufferId,
+    /// Last frame's content: `.Previous`, or an export that this frame has not published yet.
+    pub previous: bool,
+    /// How many of this frame's steps have written it; a write counts itself. 0 is its clear value.
+    pub version: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlannedBuffer {
+    pub id: BufferId,
+    pub format: Format,
+    /// At the end of the frame. `SceneColor` has the render size until it is upscaled.
+    pub size: [u32; 2],
+    pub history: bool,
+    pub export: bool,
+}
+
+impl Plan {
+    pub fn step(&self, id: &StepId) -> Option<&Step> {
+        self.steps.iter().find(|step| step.id == *id)
+    }
+
+    /// What could not run because it needs more than this device has.
+    pub fn errors(&self) -> Vec<String> {
+        let pipelines = self.pipelines.iter().filter_map(|run| match &run.off {
+            Some(Off::BeyondDevice(why)) => Some(format!("pipeline {}: {why}", run.name)),
+            _ => None,
+        });
+        let steps = self.steps.iter().filter_map(|step| match &step.skipped {
+            Some(Skip::BeyondDevice(why)) => Some(format!("{}: {why}", step.id)),
+            _ => None,
+        });
+        pipelines.chain(steps).collect()
+    }
+
+    /// The plan's own warnings, then each step's behind its name.
+    pub fn all_warnings(&self) -> Vec<String> {
+        let steps = self.steps.iter().flat_map(|step| step.warnings.iter().map(|text| format!("{}: {text}", step.id)));
+        self.warnings.iter().cloned().chain(steps).collect()
+    }
+}
