@@ -10,6 +10,7 @@ mod frame;
 pub mod plan;
 mod renderer;
 mod view;
+pub mod world;
 
 pub use device::{DeviceLimits, Gpu, GpuError};
 pub use frame::{Capture, Counters, DrawError, DrawSettings, Feedback, Frame, Image, Measurements};

@@ -3,12 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::{Mat4, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
+
+use crate::compiled::BlendMode;
+use crate::mesh::Mesh;
+use crate::pipeline::Value;
 
 /// By path from the source root.
 #[derive(Clone, Debug, Default)]
 pub struct Assets {
     pub images: BTreeMap<String, Arc<Image>>,
+    pub models: BTreeMap<String, Arc<Model>>,
 }
 
 /// Eight bits a channel, RGBA, top row first.
@@ -31,3 +37,94 @@ impl Texels {
         (x < width && y < height).then(|| self.values[(y * width + x) as usize])
     }
 }
+
+/// Every index in it is in range.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// A parent comes before its children.
+    pub nodes: Vec<Node>,
+    pub parts: Vec<Part>,
+    pub skins: Vec<Skin>,
+    pub animations: Vec<Animation>,
+    pub meshes: Vec<Arc<Mesh>>,
+    pub materials: Vec<ModelMaterial>,
+    pub images: Vec<Arc<Image>>,
+    /// What the file holds that is not drawn.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub parent: Option<usize>,
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+/// A mesh with one material, at a node.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub node: usize,
+    pub mesh: usize,
+    pub material: Option<usize>,
+    /// A skinned part follows its joints alone, not its node.
+    pub skin: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skin {
+    /// Each joint's node, and the matrix from the mesh's space to that node's.
+    pub joints: Vec<(usize, Mat4)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Animation {
+    pub name: String,
+    /// It loops after this many seconds.
+    pub duration: f32,
+    pub channels: Vec<Channel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Channel {
+    pub node: usize,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    /// Ascending, and not empty.
+    pub times: Vec<f32>,
+    /// One for each time; for a cubic spline three: the tangent in, the value, the tangent out.
+    pub values: Vec<Vec4>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Property {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Interpolation {
+    Step,
+    Linear,
+    CubicSpline,
+}
+
+/// One of [`MODEL_MATERIALS`], with values for its parameters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelMaterial {
+    pub name: String,
+    pub parameters: BTreeMap<String, Value>,
+    /// Indices into the model's images, by parameter.
+    pub textures: BTreeMap<String, usize>,
+}
+
+/// The built-in materials that draw a model's own: the name, the blend mode, and whether it is two-sided.
+pub const MODEL_MATERIALS: [(&str, BlendMode, bool); 6] = [
+    ("M_Gltf", BlendMode::Opaque, false),
+    ("MI_GltfTwoSided", BlendMode::Opaque, true),
+    ("MI_GltfMasked", BlendMode::Masked, false),
+    ("MI_GltfMaskedTwoSided", BlendMode::Masked, true),
+    ("MI_GltfTranslucent", BlendMode::Translucent, false),
+    ("MI_GltfTranslucentTwoSided", BlendMode::Translucent, true),
+];

@@ -12,6 +12,7 @@ pub mod compiled;
 pub mod diagnostic;
 pub mod editor;
 pub mod frame;
+pub mod mesh;
 pub mod pipeline;
 pub mod scene;
 pub mod shader;

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{UVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::frame::ViewKind;
 use crate::pipeline::Value;
+
+/// A `scene.toml` that means the same as having none: where the first edit of the scene starts.
+pub const SAMPLE_SCENE_FILE: &str = "version = 1\nbase = \"courtyard-1\"\n";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
@@ -33,6 +36,14 @@ pub struct ViewSettings {
     pub jitter: bool,
     /// How many iterations the loops of one thread may run, unless they are provably short.
     pub loop_budget: u32,
+    /// The view depth that depth of field keeps sharp, in cm. Without it, the distance to the camera's target.
+    pub focus_distance: Option<f32>,
+    /// The radius of the blur at infinity, in percent of the view's width.
+    pub aperture: f32,
+    /// The part of a frame that motion blur spans.
+    pub shutter: f32,
+    /// The part of the light that bloom spreads.
+    pub bloom_intensity: f32,
 }
 
 impl Default for ViewSettings {
@@ -48,6 +59,10 @@ impl Default for ViewSettings {
             effects: vec![Effect::Taa, Effect::Bloom],
             jitter: true,
             loop_budget: 16_384,
+            focus_distance: None,
+            aperture: 0.6,
+            shutter: 0.5,
+            bloom_intensity: 0.08,
         }
     }
 }
@@ -84,11 +99,16 @@ pub struct Sun {
     pub direction: Vec3,
     /// What a white surface facing the sun reflects.
     pub color: Vec3,
+    pub shadows: bool,
+    /// Scales the sky, and the light that comes from it.
+    pub sky: f32,
+    /// How much of a surface 100 m away the air hides, 0 to 1.
+    pub haze: f32,
 }
 
 impl Default for Sun {
     fn default() -> Self {
-        Self { direction: Vec3::new(-0.6, -0.48, 0.64), color: Vec3::splat(3.0) }
+        Self { direction: Vec3::new(-0.6, -0.48, 0.64), color: Vec3::splat(3.0), shadows: true, sky: 1.0, haze: 0.0 }
     }
 }
 
@@ -106,11 +126,103 @@ pub struct Object {
     pub spin: Vec3,
     /// It exists while `from <= time < to`.
     pub alive: Option<[f64; 2]>,
+    /// `alive` starts again after this many seconds.
+    pub alive_every: Option<f64>,
+    pub orbit: Option<Orbit>,
+    pub swing: Option<Swing>,
+    pub instances: Option<Instances>,
+    /// The radius of a cube's edges in cm, after scaling.
+    pub bevel: f32,
+    pub animation: Clip,
+    pub animation_speed: f32,
+    /// Without one, a model has its own materials and a shape is plain grey.
     pub material: Option<String>,
+    /// Values for the material's parameters, as written.
+    pub parameters: BTreeMap<String, Value>,
     pub layers: Vec<String>,
     pub lists: Vec<String>,
     pub stencil: Option<u8>,
     pub nanite: bool,
+    /// It is drawn into the sun's shadow map.
+    pub shadow: bool,
+}
+
+impl Object {
+    /// At rest at the origin.
+    pub fn new(name: impl Into<String>, mesh: MeshSource) -> Self {
+        Self {
+            name: name.into(),
+            mesh,
+            position: Vec3::ZERO,
+            rotation: Vec3::ZERO,
+            scale: Vec3::ONE,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            alive: None,
+            alive_every: None,
+            orbit: None,
+            swing: None,
+            instances: None,
+            bevel: 0.0,
+            animation: Clip::First,
+            animation_speed: 1.0,
+            material: None,
+            parameters: BTreeMap::new(),
+            layers: Vec::new(),
+            lists: Vec::new(),
+            stencil: None,
+            nanite: false,
+            shadow: true,
+        }
+    }
+}
+
+/// A level circle around the object's position, from +X toward +Y.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Orbit {
+    pub radius: f32,
+    /// Seconds for one turn. Negative goes the other way.
+    pub period: f64,
+    /// In turns.
+    pub phase: f64,
+}
+
+/// Adds `offset` and `rotation`, times the sine of the time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Swing {
+    pub offset: Vec3,
+    pub rotation: Vec3,
+    pub period: f64,
+    /// In turns.
+    pub phase: f64,
+}
+
+/// Copies of the mesh, placed in cm along the object's axes. The object's scale sizes each copy, not the pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Instances {
+    /// The first copy is at the object's position.
+    Grid { count: UVec3, step: Vec3 },
+    /// Each copy's X axis points outward.
+    Ring { count: u32, radius: f32 },
+    /// A random place in a box of `size`, plus one between two radii, with a random yaw and a scale within `scale`.
+    Scatter { count: u32, size: Vec3, radii: Vec2, scale: Vec2, seed: u32 },
+}
+
+impl Instances {
+    pub fn count(&self) -> u64 {
+        match *self {
+            Self::Grid { count, .. } => count.to_array().into_iter().map(u64::from).fold(1, u64::saturating_mul),
+            Self::Ring { count, .. } | Self::Scatter { count, .. } => count.into(),
+        }
+    }
+}
+
+/// Which of a model's animations plays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Clip {
+    First,
+    Named(String),
+    RestPose,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +239,18 @@ words! {
         Cylinder = "cylinder", "100 cm across and tall, along Z.";
         Cone = "cone", "100 cm across and tall, pointing up.";
         Plane = "plane", "A 100 cm square that faces up.";
+        Torus = "torus", "A ring that lies flat, 100 cm across and 20 cm thick.";
+        Knot = "knot", "A trefoil knot that faces X.";
+        Gem = "gem", "A cut stone with flat facets.";
+        Rock = "rock", "An uneven boulder.";
+        Wedge = "wedge", "Half a cube: a ramp that rises toward +X.";
+        Arch = "arch", "A cube with a vault through it along X, round when twice as wide as tall.";
+        Column = "column", "A column with a base and a capital.";
+        Vase = "vase", "An open jar.";
+        Basin = "basin", "A wide bowl on a foot.";
+        Grass = "grass", "A tuft of blades that stands on its origin. Vertex colour red is the height along a blade.";
+        Foliage = "foliage", "A ball of leaves. Vertex colour red is how far out a leaf is.";
+        Figure = "figure", "A skinned figure, 180 cm tall, that stands on its origin and walks on the spot toward +X.";
     }
 }
 

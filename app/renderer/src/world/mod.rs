@@ -1,0 +1,157 @@
+//! What there is to draw, and where it is at a given time. No GPU.
+
+mod animation;
+mod build;
+mod instances;
+mod motion;
+mod pick;
+mod shapes;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Mat4;
+use passlab_model::assets::{Assets, Image, Model};
+use passlab_model::compiled::VertexKind;
+use passlab_model::mesh::{Bounds, Mesh};
+use passlab_model::pipeline::Value;
+use passlab_model::scene::{Object, Scene};
+
+pub use pick::{Hit, Ray};
+
+/// A scene with its meshes. Build one when the scene or the assets change, and pose it each frame.
+#[derive(Debug, Default)]
+pub struct World {
+    scene: Arc<Scene>,
+    primitives: Vec<Primitive>,
+    actors: Vec<Actor>,
+    palette_length: usize,
+    warnings: Vec<String>,
+}
+
+/// The same for as long as an object keeps its name and its mesh, whatever else is edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PrimitiveId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PrimitiveKind {
+    Static,
+    Instanced,
+    Skinned,
+}
+
+impl PrimitiveKind {
+    pub fn vertices(self) -> VertexKind {
+        if self == Self::Skinned { VertexKind::Skinned } else { VertexKind::Rigid }
+    }
+}
+
+/// One mesh with one material. A shape is one primitive; a model has one for each part.
+#[derive(Clone, Debug)]
+pub struct Primitive {
+    pub id: PrimitiveId,
+    /// An index into the scene's objects, which has its layers, lists, stencil and flags.
+    pub object: usize,
+    pub kind: PrimitiveKind,
+    /// Its fronts are clockwise on screen also where its matrices mirror it.
+    pub mesh: Arc<Mesh>,
+    /// A key of the compiled project's materials.
+    pub material: String,
+    /// Replace the defaults of the material's parameters, by name.
+    pub parameters: BTreeMap<String, Value>,
+    /// The images of texture parameters, by name.
+    pub textures: BTreeMap<String, Arc<Image>>,
+    /// At least one.
+    pub instances: Vec<Instance>,
+    /// Around all instances, before the world matrix. A skinned mesh counts in its bind pose.
+    pub bounds: Bounds,
+    /// Its matrices in [`Pose::palette`]; empty unless it is skinned.
+    pub palette: Range<usize>,
+    /// The model's node that carries it, unless the palette or the instances do that.
+    node: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    pub object_from_mesh: Mat4,
+    /// 0 to 1 if the primitive is instanced, else 0.
+    pub random: f32,
+}
+
+/// Where everything is at one time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// The world matrix of each primitive; `None` while it does not exist.
+    pub worlds: Vec<Option<Mat4>>,
+    /// The joints of all skinned primitives. Its length and order never change in one world.
+    pub palette: Vec<Mat4>,
+}
+
+/// An object whose mesh was found.
+#[derive(Debug)]
+struct Actor {
+    object: usize,
+    model: Arc<Model>,
+    animation: Option<usize>,
+    primitives: Range<usize>,
+    /// Each skin that it uses, and where its matrices start in the palette.
+    skins: Vec<(usize, usize)>,
+}
+
+impl World {
+    pub fn new(scene: &Arc<Scene>, assets: &Assets) -> Self {
+        build::build(scene, assets)
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    /// In the order of the scene's objects.
+    pub fn primitives(&self) -> &[Primitive] {
+        &self.primitives
+    }
+
+    pub fn object(&self, primitive: &Primitive) -> &Object {
+        &self.scene.objects[primitive.object]
+    }
+
+    /// Why something that the scene lists is not drawn as written.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub fn pose(&self, time: f64) -> Pose {
+        let mut pose =
+            Pose { worlds: vec![None; self.primitives.len()], palette: vec![Mat4::IDENTITY; self.palette_length] };
+        let mut model_from_node = Vec::new();
+        for actor in &self.actors {
+            let object = &self.scene.objects[actor.object];
+            let clip = actor.animation.map(|index| &actor.model.animations[index]);
+            animation::pose_nodes(&actor.model, clip, time * f64::from(object.animation_speed), &mut model_from_node);
+            for &(skin, start) in &actor.skins {
+                for (matrix, (node, node_from_mesh)) in
+                    pose.palette[start..].iter_mut().zip(&actor.model.skins[skin].joints)
+                {
+                    *matrix = model_from_node[*node] * *node_from_mesh;
+                }
+            }
+            if motion::is_alive(object, time) {
+                let world = motion::world_from_object(object, time);
+                for index in actor.primitives.clone() {
+                    pose.worlds[index] =
+                        Some(self.primitives[index].node.map_or(world, |node| world * model_from_node[node]));
+                }
+            }
+        }
+        pose
+    }
+
+    /// The nearest surface along a ray. It knows nothing of materials: holes and vertex offsets do not count.
+    pub fn pick(&self, time: f64, ray: Ray) -> Option<Hit> {
+        pick::nearest(self, &self.pose(time), ray)
+    }
+}

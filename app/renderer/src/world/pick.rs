@@ -1,0 +1,65 @@
+//! Finds the surface under the cursor.
+
+use glam::{Mat4, Vec3};
+use passlab_model::mesh::Bounds;
+
+use super::{Pose, Primitive, World};
+
+/// In world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// An index into the scene's objects.
+    pub object: usize,
+    pub position: Vec3,
+}
+
+pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
+    let hits = world.primitives.iter().zip(&pose.worlds).filter_map(|(primitive, matrix)| {
+        Some((distance_to(primitive, (*matrix)?, &pose.palette[primitive.palette.clone()], ray)?, primitive.object))
+    });
+    let (distance, object) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(Hit { object, position: ray.origin + ray.direction * distance })
+}
+
+/// In lengths of the ray's direction, which an affine map does not change.
+fn distance_to(primitive: &Primitive, world_from_object: Mat4, palette: &[Mat4], ray: Ray) -> Option<f32> {
+    let mesh = &primitive.mesh;
+    let position = |index: usize| {
+        let bound = mesh.vertices[index].position;
+        let Some(influences) = mesh.influences.get(index).filter(|_| !palette.is_empty()) else { return bound };
+        let joints = influences.joints.into_iter().zip(influences.weights);
+        joints.map(|(joint, weight)| palette[joint as usize].transform_point3(bound) * weight).sum()
+    };
+    let local_rays = primitive.instances.iter().filter_map(|instance| {
+        let mesh_from_world = (world_from_object * instance.object_from_mesh).try_inverse()?;
+        let origin = mesh_from_world.transform_point3(ray.origin);
+        Some(Ray { origin, direction: mesh_from_world.transform_vector3(ray.direction) })
+    });
+    local_rays
+        .filter(|ray| !palette.is_empty() || ray.meets(mesh.bounds))
+        .flat_map(|ray| mesh.triangles().filter_map(move |corners| ray.distance_to(corners.map(position))))
+        .min_by(f32::total_cmp)
+}
+
+impl Ray {
+    fn meets(self, bounds: Bounds) -> bool {
+        let padded = Bounds { extent: bounds.extent + 0.01, ..bounds };
+        let [a, b] = padded.corners().map(|corner| (corner - self.origin) / self.direction);
+        a.min(b).max_element().max(0.0) <= a.max(b).min_element()
+    }
+
+    /// Either side of the triangle counts.
+    fn distance_to(self, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+        let (edge1, edge2, offset) = (b - a, c - a, self.origin - a);
+        let (p, q) = (self.direction.cross(edge2), offset.cross(edge1));
+        let [u, v, distance] =
+            (Vec3::new(offset.dot(p), self.direction.dot(q), edge2.dot(q)) / edge1.dot(p)).to_array();
+        (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance > 0.0 && distance.is_finite()).then_some(distance)
+    }
+}
