@@ -1,0 +1,85 @@
+//! The messages between the page and its workers. Both ends come from one build, so the format has no version.
+
+mod update;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use passlab_model::assets::Texels;
+use passlab_model::source::{FilePath, Location};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use update::{FileChanges, ProjectUpdate};
+
+/// Files that are not text, by path.
+pub type Blobs = BTreeMap<FilePath, Arc<[u8]>>;
+
+/// A message to the compiler's worker, which keeps a copy of the project's text.
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    /// Forget every file and last good version first.
+    pub reset: bool,
+    pub changes: FileChanges,
+    pub query: Query,
+}
+
+/// Each names the type of its answer.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Query {
+    /// [`ProjectUpdate`].
+    Compile { watch: Option<Location> },
+    /// [`Vocabulary`].
+    Vocabulary,
+    /// `Completions`.
+    Complete(Cursor),
+    /// `Option<Hover>`.
+    Hover(Cursor),
+    /// `Option<SignatureHelp>`.
+    Signature(Cursor),
+    /// `Option<Location>`.
+    Definition(Cursor),
+    /// `Result<Vec<FileEdits>, String>`.
+    Rename(Cursor, String),
+    /// `Result<Vec<TextEdit>, String>`.
+    Format(FilePath),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Cursor {
+    pub path: FilePath,
+    pub offset: u32,
+}
+
+/// The words that the editor colours.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Vocabulary {
+    pub keywords: Vec<String>,
+    pub types: Vec<String>,
+    pub constants: Vec<String>,
+}
+
+/// A message to the media worker. Each is answered with a `Result` of the type that it names, or else a `String`.
+#[derive(Serialize, Deserialize)]
+pub enum MediaRequest {
+    /// `Image`.
+    DecodeImage(Arc<[u8]>),
+    /// `Model`. A `.gltf` may name any of the files.
+    DecodeModel { path: FilePath, files: Blobs },
+    /// `Vec<u8>`.
+    EncodePng(Texels),
+    /// `Vec<u8>`.
+    EncodeExr(Texels),
+    /// `Vec<u8>`.
+    Zip(Blobs),
+    /// [`Blobs`].
+    Unzip(Arc<[u8]>),
+}
+
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("every sequence in a message has a known length")
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    postcard::from_bytes(bytes).map_err(|error| error.to_string())
+}
