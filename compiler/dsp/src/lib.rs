@@ -3,6 +3,7 @@
 mod bind;
 pub mod codes;
 mod facts;
+pub mod limits;
 pub mod syntax;
 
 pub use bind::{Bound, bind};

@@ -1,5 +1,7 @@
 //! Expressions.
 
+use std::cmp::Ordering;
+
 use passlab_model::source::Span;
 
 use super::Name;
@@ -181,6 +183,22 @@ macro_rules! binary_operators {
             }
         }
     };
+}
+
+impl BinaryOp {
+    /// The result of a comparison or a logical operator, from how its operands compare and whether each is true.
+    pub(crate) fn test(self, order: Ordering, left: bool, right: bool) -> bool {
+        match self {
+            Self::Or => left || right,
+            Self::And => left && right,
+            Self::Less => order.is_lt(),
+            Self::LessEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterEqual => order.is_ge(),
+            Self::NotEqual => order.is_ne(),
+            _ => order.is_eq(),
+        }
+    }
 }
 
 binary_operators! {

@@ -1,28 +1,85 @@
 //! The syntax that `.dsp`, `.dss`, `.dsi` and `.dsh` files share.
 
+mod condition;
 mod doc;
 mod expr;
-mod lexer;
+pub(crate) mod lexer;
+mod parser;
+mod preprocess;
 mod suppress;
 mod tree;
 
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, Span};
 
 pub use doc::{Doc, DocLine, Tag};
 pub use expr::{Argument, BinaryOp, Expr, ExprKind, NumericType, Scalar, TEXTURE_TYPES, UnaryOp, is_type_name};
-pub use lexer::{Token, TokenKind};
+pub use lexer::{Token, TokenKind, is_identifier, quote};
+pub use preprocess::{BUILT_IN_DEFINES, DIRECTIVES};
 pub use suppress::Suppressions;
 pub use tree::*;
+
+use crate::{codes, limits};
+use parser::Parser;
 
 /// Names and values for `#if`, as `-Define` gives them.
 pub type Defines = [(String, String)];
 
 /// Preprocesses and parses a file of the kind that its extension says. It never fails.
-pub fn parse(_path: &FilePath, _text: &str, _defines: &Defines) -> SourceFile {
-    todo!()
+pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
+    let whole = Span::new(0, text.len());
+    let mut lexed = lexer::lex(path, text, whole);
+    let preprocessed = preprocess::preprocess(path, text, &preprocess::raw_regions(text, &lexed.tokens), defines);
+    let mut diagnostics = preprocessed.diagnostics.clone();
+    let harmless = [codes::UNKNOWN_DIRECTIVE.code, codes::STRAY_ENDIF.code];
+    let uncertain = diagnostics.iter().any(|diagnostic| !harmless.contains(&diagnostic.code));
+    let suppressions = Suppressions::read(path, text, &lexed, &mut diagnostics);
+    if !preprocessed.directive_lines.is_empty() {
+        lexed = lexer::lex(path, &preprocessed.filtered(text), whole);
+    }
+
+    let mut parser = Parser::new(path, text, lexed);
+    let (declarations, trailing_doc) = parser.file();
+    let lexed = parser.finish();
+    if !uncertain {
+        diagnostics.extend(lexed.diagnostics);
+    }
+    cap(&mut diagnostics);
+    SourceFile {
+        path: path.clone(),
+        text: text.into(),
+        declarations,
+        trailing_doc,
+        tokens: lexed.tokens,
+        comments: lexed.comments,
+        preprocessor_lines: preprocessed.directive_lines,
+        cut_lines: preprocessed.cut_lines,
+        uncertain,
+        diagnostics,
+        suppressions,
+    }
+}
+
+fn cap(diagnostics: &mut Vec<Diagnostic>) {
+    let mut errors = diagnostics.iter().enumerate().filter(|(_, diagnostic)| diagnostic.is_error());
+    if let Some((index, first_hidden)) = errors.nth(limits::SYNTAX_ERRORS) {
+        let message = format!("after {} syntax errors, the rest are not shown", limits::SYNTAX_ERRORS);
+        let notice = codes::TOO_COMPLEX.at(first_hidden.location.clone(), message);
+        diagnostics.truncate(index);
+        diagnostics.push(notice);
+    }
 }
 
 /// Parses the longest postfix expression, such as `UE.Time().x`, that starts `within` a raw block of `file`.
-pub fn parse_postfix(_file: &SourceFile, _within: Span) -> Result<Expr, Box<passlab_model::diagnostic::Diagnostic>> {
-    todo!()
+pub fn parse_postfix(file: &SourceFile, within: Span) -> Result<Expr, Box<Diagnostic>> {
+    let mut parser = Parser::new(&file.path, &file.text, lexer::lex(&file.path, &file.text, within));
+    let expr = parser.postfix().ok();
+    let reached = parser.peek().span.start;
+    let mut faults = parser.finish().diagnostics.into_iter();
+    match (faults.find(|fault| expr.is_none() || fault.location.span.start < reached), expr) {
+        (None, Some(expr)) => Ok(expr),
+        (fault, _) => Err(Box::new(
+            fault.unwrap_or_else(|| codes::EXPECTED_EXPRESSION.at(file.locate(within), "expected a value")),
+        )),
+    }
 }

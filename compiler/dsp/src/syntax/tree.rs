@@ -5,6 +5,7 @@ use std::sync::Arc;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, Location, Span};
 
+use super::lexer::line_length;
 use super::{Doc, Expr, Suppressions, Token};
 
 /// One parsed file. What did not parse is in the tree as a `Broken` node, with a diagnostic that says why.
@@ -21,6 +22,10 @@ pub struct SourceFile {
     pub comments: Vec<Span>,
     /// The lines that the preprocessor acted on.
     pub preprocessor_lines: Vec<Span>,
+    /// The lines that it kept from the parser.
+    pub cut_lines: Vec<Span>,
+    /// A directive is faulty, so the tree may not be what was meant. Errors found in it are not worth reporting.
+    pub uncertain: bool,
     /// Of the preprocessor, the lexer and the parser. `suppressions` has not been applied to them.
     pub diagnostics: Vec<Diagnostic>,
     pub suppressions: Suppressions,
@@ -33,6 +38,11 @@ impl SourceFile {
 
     pub fn locate(&self, span: Span) -> Location {
         span.in_file(&self.path)
+    }
+
+    /// From the start of `span` to the end of the line that it ends on.
+    pub fn to_line_end(&self, span: Span) -> Span {
+        Span { end: span.end + line_length(&self.text[span.end as usize..]) as u32, ..span }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -204,7 +214,9 @@ pub struct Block {
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub kind: StatementKind,
-    /// With any attribute such as `[unroll]`, which has no effect.
+    /// Such as `[unroll]`. They have no effect.
+    pub attributes: Option<Span>,
+    /// With the attributes.
     pub span: Span,
 }
 

@@ -1,0 +1,12 @@
+//! Bounds on recursion and expansion, so that no input can exhaust the stack or the memory.
+
+/// Parentheses, prefix operators, blocks and `else if` arms inside one another.
+pub const NESTING: usize = 128;
+/// Levels of one expression's tree. Each operator of a chain such as `a + b + c` adds one.
+pub const EXPRESSION_HEIGHT: usize = 256;
+/// `#if` inside `#if`. The language sets this one.
+pub const CONDITIONAL_DEPTH: usize = 64;
+/// Terms of a filter once it is multiplied out.
+pub const FILTER_TERMS: usize = 4096;
+/// Syntax errors that are reported for one file.
+pub const SYNTAX_ERRORS: usize = 200;
