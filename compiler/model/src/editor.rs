@@ -64,3 +64,11 @@ pub struct FileEdits {
     pub path: FilePath,
     pub edits: Vec<TextEdit>,
 }
+
+/// The words that an editor colours.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Vocabulary {
+    pub keywords: Vec<String>,
+    pub types: Vec<String>,
+    pub constants: Vec<String>,
+}

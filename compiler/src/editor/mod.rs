@@ -1,3 +1,125 @@
-//! Answers for an editor, on half-typed code.
+//! Answers for an editor, on half-typed code. Offsets count UTF-8 bytes.
 
 mod hlsl;
+mod material;
+mod pipeline;
+
+use passlab_dsp::syntax::{self, Scalar};
+use passlab_model::Word;
+use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
+use passlab_model::frame::{BuiltIn, Format, Injection};
+use passlab_model::source::{FileKind, FilePath, Location, Sources, TextEdit};
+
+/// One language's answers.
+struct Language {
+    complete: Query<Completions>,
+    hover: Query<Hover>,
+    signature_help: Query<SignatureHelp>,
+    definition: Query<Location>,
+    rename: fn(&dyn Sources, &FilePath, u32, &str) -> Renamed,
+}
+
+type Query<T> = fn(&dyn Sources, &FilePath, u32) -> Option<T>;
+type Renamed = Result<Vec<FileEdits>, String>;
+
+macro_rules! language {
+    ($module:ident) => {
+        &Language {
+            complete: $module::complete,
+            hover: $module::hover,
+            signature_help: $module::signature_help,
+            definition: $module::definition,
+            rename: $module::rename,
+        }
+    };
+}
+
+const HLSL: &Language = language!(hlsl);
+const MATERIAL: &Language = language!(material);
+const PIPELINE: &Language = language!(pipeline);
+
+/// A place in a file, and the languages that may know of it: the innermost first.
+struct Cursor {
+    path: FilePath,
+    offset: u32,
+    languages: Vec<&'static Language>,
+}
+
+impl Cursor {
+    fn new(sources: &dyn Sources, path: &str, offset: u32) -> Option<Self> {
+        let (text, path) = (sources.read(path)?, FilePath::from(path));
+        let offset = text.floor_char_boundary(offset as usize) as u32;
+        let host = match FileKind::of(&path)? {
+            FileKind::Pipeline => PIPELINE,
+            FileKind::Material | FileKind::Instance | FileKind::Header => MATERIAL,
+            FileKind::Hlsl => return Some(Self { path, offset, languages: vec![HLSL] }),
+            FileKind::Scene | FileKind::Model | FileKind::Image => return None,
+        };
+        let in_hlsl = syntax::parse(&path, &text, &[]).raw_blocks.iter().any(|block| block.touches(offset));
+        Some(Self { path, offset, languages: if in_hlsl { vec![HLSL, host] } else { vec![host] } })
+    }
+}
+
+fn ask<T>(sources: &dyn Sources, path: &str, offset: u32, query: fn(&Language) -> Query<T>) -> Option<T> {
+    let cursor = Cursor::new(sources, path, offset)?;
+    cursor.languages.iter().find_map(|language| query(language)(sources, &cursor.path, cursor.offset))
+}
+
+/// What can be written at the cursor.
+pub fn complete(sources: &dyn Sources, path: &str, offset: u32) -> Option<Completions> {
+    ask(sources, path, offset, |language| language.complete)
+}
+
+/// What the word at the cursor is.
+pub fn hover(sources: &dyn Sources, path: &str, offset: u32) -> Option<Hover> {
+    ask(sources, path, offset, |language| language.hover)
+}
+
+/// The parameters of the call that the cursor is in.
+pub fn signature_help(sources: &dyn Sources, path: &str, offset: u32) -> Option<SignatureHelp> {
+    ask(sources, path, offset, |language| language.signature_help)
+}
+
+/// Where the name at the cursor is declared.
+pub fn definition(sources: &dyn Sources, path: &str, offset: u32) -> Option<Location> {
+    ask(sources, path, offset, |language| language.definition)
+}
+
+/// The edits, in every file concerned, that give the name at the cursor a new one. The error says why there are none.
+pub fn rename(sources: &dyn Sources, path: &str, offset: u32, new_name: &str) -> Result<Vec<FileEdits>, String> {
+    let mut result = Err("there is nothing to rename here".to_owned());
+    if let Some(cursor) = Cursor::new(sources, path, offset) {
+        // The outer language goes first: a name that it hands to HLSL has uses in both.
+        for language in cursor.languages.iter().rev() {
+            result = result.or_else(|_| (language.rename)(sources, &cursor.path, cursor.offset, new_name));
+        }
+    }
+    result
+}
+
+/// The edits that lay out a `.dsp`, `.dss`, `.dsi` or `.dsh` file. The error says why it is left as it is.
+pub fn format(_sources: &dyn Sources, _path: &str) -> Result<Vec<TextEdit>, String> {
+    todo!()
+}
+
+/// The words to colour.
+pub fn vocabulary() -> Vocabulary {
+    fn names<W: Word>() -> impl Iterator<Item = &'static str> {
+        W::ALL.iter().flat_map(|word| word.name().split('.'))
+    }
+    let truths = ["true", "false"];
+    let keywords = syntax::RESERVED.into_iter().chain(syntax::CONTEXTUAL).filter(|word| !truths.contains(word));
+    let shapes = ["", "1", "2", "3", "4", "2x2", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4"];
+    let numeric = Scalar::ALL.iter().flat_map(|scalar| shapes.map(|shape| format!("{}{shape}", scalar.name())));
+    let constants = truths.into_iter().chain(names::<Format>()).chain(names::<Injection>()).chain(names::<BuiltIn>());
+    let mut vocabulary = Vocabulary {
+        keywords: keywords.map(String::from).collect(),
+        types: numeric.chain(syntax::TEXTURE_TYPES.into_iter().chain(syntax::OTHER_TYPES).map(String::from)).collect(),
+        constants: constants.map(String::from).collect(),
+    };
+    for words in [&mut vocabulary.keywords, &mut vocabulary.types, &mut vocabulary.constants] {
+        words.sort();
+        words.dedup();
+    }
+    vocabulary
+}

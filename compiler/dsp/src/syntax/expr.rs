@@ -276,10 +276,9 @@ impl NumericType {
 }
 
 pub const TEXTURE_TYPES: [&str; 5] = ["Texture2D", "TextureCube", "Texture2DArray", "Texture3D", "VolumeTexture"];
+pub const OTHER_TYPES: [&str; 4] = ["SamplerState", "material", "Substrate", "void"];
 
 /// Whether an expression takes this identifier for a type.
 pub fn is_type_name(name: &str) -> bool {
-    NumericType::parse(name).is_some()
-        || TEXTURE_TYPES.contains(&name)
-        || matches!(name, "SamplerState" | "material" | "Substrate" | "void")
+    NumericType::parse(name).is_some() || TEXTURE_TYPES.contains(&name) || OTHER_TYPES.contains(&name)
 }

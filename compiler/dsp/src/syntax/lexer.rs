@@ -6,7 +6,9 @@ use passlab_model::source::{FilePath, Span, TextEdit};
 use super::ExprKind;
 use crate::codes;
 
-const RESERVED: [&str; 21] = [
+/// Words that are keywords only where a declaration or a statement of a pipeline starts.
+pub const CONTEXTUAL: [&str; 6] = ["buffer", "pass", "hlsl", "read", "write", "param"];
+pub const RESERVED: [&str; 21] = [
     "uniform", "static", "const", "extern", "export", "in", "out", "inout", "struct", "if", "else", "for", "while",
     "do", "return", "break", "continue", "discard", "true", "false", "import",
 ];

@@ -13,8 +13,10 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, Span};
 
 pub use doc::{Doc, DocLine, Tag};
-pub use expr::{Argument, BinaryOp, Expr, ExprKind, NumericType, Scalar, TEXTURE_TYPES, UnaryOp, is_type_name};
-pub use lexer::{Token, TokenKind, is_identifier, quote};
+pub use expr::{
+    Argument, BinaryOp, Expr, ExprKind, NumericType, OTHER_TYPES, Scalar, TEXTURE_TYPES, UnaryOp, is_type_name,
+};
+pub use lexer::{CONTEXTUAL, RESERVED, Token, TokenKind, is_identifier, quote};
 pub use preprocess::{BUILT_IN_DEFINES, DIRECTIVES};
 pub use suppress::Suppressions;
 pub use tree::*;
@@ -40,6 +42,7 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
 
     let mut parser = Parser::new(path, text, lexed);
     let (declarations, trailing_doc) = parser.file();
+    let raw_blocks = parser.raw_blocks.clone();
     let lexed = parser.finish();
     if !uncertain {
         diagnostics.extend(lexed.diagnostics);
@@ -52,6 +55,7 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
         trailing_doc,
         tokens: lexed.tokens,
         comments: lexed.comments,
+        raw_blocks,
         preprocessor_lines: preprocessed.directive_lines,
         cut_lines: preprocessed.cut_lines,
         uncertain,
@@ -82,4 +86,9 @@ pub fn parse_postfix(file: &SourceFile, within: Span) -> Result<Expr, Box<Diagno
             fault.unwrap_or_else(|| codes::EXPECTED_EXPRESSION.at(file.locate(within), "expected a value")),
         )),
     }
+}
+
+/// The tokens `within` a file, such as those of a raw block. The last is `End`.
+pub fn tokenize(path: &FilePath, text: &str, within: Span) -> Vec<Token> {
+    lexer::lex(path, text, within).tokens
 }

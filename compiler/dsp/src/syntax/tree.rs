@@ -20,6 +20,8 @@ pub struct SourceFile {
     pub tokens: Vec<Token>,
     /// `//` and `/* */` comments outside raw blocks, and doc lines inside bodies, in order.
     pub comments: Vec<Span>,
+    /// The HLSL between the braces of each `hlsl` block and `@custom` body, also in a broken declaration.
+    pub raw_blocks: Vec<Span>,
     /// The lines that the preprocessor acted on.
     pub preprocessor_lines: Vec<Span>,
     /// The lines that it kept from the parser.

@@ -27,7 +27,7 @@ pub(super) struct Parser<'a> {
     depth: usize,
     /// The node being parsed holds a malformed number or string.
     tainted: bool,
-    raw_blocks: Vec<Span>,
+    pub raw_blocks: Vec<Span>,
     diagnostics: Vec<Diagnostic>,
 }
 
