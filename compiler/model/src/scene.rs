@@ -42,7 +42,7 @@ pub struct ViewSettings {
     pub aperture: f32,
     /// The part of a frame that motion blur spans.
     pub shutter: f32,
-    /// The part of the light that bloom spreads.
+    /// The part of bright light that bloom adds around it.
     pub bloom_intensity: f32,
 }
 
@@ -62,7 +62,7 @@ impl Default for ViewSettings {
             focus_distance: None,
             aperture: 0.6,
             shutter: 0.5,
-            bloom_intensity: 0.08,
+            bloom_intensity: 0.2,
         }
     }
 }

@@ -1,1 +1,66 @@
-//! `scene.toml`.
+//! `scene.toml`: reading it, checking what it names, and editing it.
+
+mod built_in;
+mod check;
+pub(crate) mod codes;
+mod edit;
+mod field;
+mod keys;
+mod limits;
+mod read;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use passlab_model::assets::MODEL_MATERIALS;
+use passlab_model::compiled::{DEFAULT_MATERIAL, VertexKind};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::scene::{MeshSource, Object, Scene, Shape};
+use passlab_model::source::{FilePath, Location};
+
+pub(crate) use built_in::{MATERIALS, sample};
+pub use edit::edit;
+
+/// A scene file. Where it has errors, the scene holds what could be read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Parsed {
+    pub scene: Arc<Scene>,
+    pub diagnostics: Vec<Diagnostic>,
+    references: Vec<Reference>,
+}
+
+/// What an object or an activation names elsewhere in the project.
+#[derive(Clone, Debug)]
+struct Reference {
+    owner: Owner,
+    /// Of its `material` or `pipeline`, if the file writes that.
+    name: Option<Location>,
+    parameters: Vec<(String, Location)>,
+}
+
+/// An index into the scene.
+#[derive(Clone, Copy, Debug)]
+enum Owner {
+    Object(usize),
+    Activation(usize),
+}
+
+pub(crate) fn parse(path: &FilePath, text: &str) -> Parsed {
+    read::read(path, text)
+}
+
+/// The materials that an object may be drawn with, and with which vertices. Models are not read here, so one may
+/// need any of the materials for models.
+pub(crate) fn materials_of(object: &Object) -> Vec<(&str, VertexKind)> {
+    let kinds: &[VertexKind] = match object.mesh {
+        MeshSource::Shape(Shape::Figure) => &[VertexKind::Skinned],
+        MeshSource::Shape(_) => &[VertexKind::Rigid],
+        MeshSource::Model(_) => &[VertexKind::Rigid, VertexKind::Skinned],
+    };
+    let mut names = vec![object.material.as_deref().unwrap_or(DEFAULT_MATERIAL)];
+    if object.material.is_none() && matches!(object.mesh, MeshSource::Model(_)) {
+        names.extend(MODEL_MATERIALS.map(|(name, ..)| name));
+    }
+    names.into_iter().flat_map(|name| kinds.iter().map(move |&kind| (name, kind))).collect()
+}

@@ -1,0 +1,96 @@
+//! Checks the materials, pipelines and parameters that a scene names against the project.
+
+use std::collections::BTreeMap;
+
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::pipeline::{Parameter, Value};
+use passlab_model::scene::{Activation, Object};
+use passlab_model::source::{Location, stem};
+
+use super::{Owner, Parsed, Reference, codes, materials_of};
+use crate::material::{Library, PipelineSource, Unresolved};
+
+impl Parsed {
+    /// `pipelines` must list every pipeline of the project; only those that activations name need a description.
+    pub(crate) fn check(&self, materials: &Library, pipelines: &[PipelineSource]) -> Vec<Diagnostic> {
+        let check = |reference: &Reference| match reference.owner {
+            Owner::Object(index) => check_object(&self.scene.objects[index], reference, materials),
+            Owner::Activation(index) => check_activation(&self.scene.activations[index], reference, pipelines),
+        };
+        self.references.iter().flat_map(check).collect()
+    }
+}
+
+fn check_object(object: &Object, reference: &Reference, materials: &Library) -> Vec<Diagnostic> {
+    // The last is the object's only material, or one of those for models, which all have the same parameters.
+    let Some((name, _)) = materials_of(object).pop() else { return Vec::new() };
+    let material = match (materials.find(name), &reference.name) {
+        (Ok(path), _) => materials.check(&path).material.clone(),
+        (Err(unresolved), Some(location)) => {
+            return vec![unresolved_material(name, location.clone(), unresolved, materials)];
+        }
+        (Err(_), None) => None,
+    };
+    match (material, &reference.name) {
+        (Some(material), Some(location)) if !material.is_surface() => {
+            vec![
+                codes::NOT_A_SURFACE
+                    .at(location.clone(), format!("`{name}` is a post-process material, so no object can wear it")),
+            ]
+        }
+        (Some(material), _) if !reference.parameters.is_empty() => {
+            check_parameters(name, &material.description().parameters, &object.parameters, reference)
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn unresolved_material(name: &str, location: Location, why: Unresolved, materials: &Library) -> Diagnostic {
+    match why {
+        Unresolved::Missing if name.starts_with('/') => codes::MATERIAL_WITHOUT_SOURCE
+            .at(location, format!("`{name}` has no source in this project, so it is drawn grey")),
+        Unresolved::Missing => codes::UNKNOWN_MATERIAL
+            .at(location, format!("there is no material `{name}`"))
+            .with_suggestion(name, materials.names().iter().map(String::as_str)),
+        Unresolved::Ambiguous(places) => {
+            let diagnostic = codes::UNKNOWN_MATERIAL.at(location, format!("several materials are named `{name}`"));
+            places.into_iter().fold(diagnostic, |diagnostic, place| diagnostic.with_label(place, "one of them"))
+        }
+    }
+}
+
+fn check_activation(activation: &Activation, reference: &Reference, pipelines: &[PipelineSource]) -> Vec<Diagnostic> {
+    let name = &activation.pipeline;
+    match pipelines.iter().find(|pipeline| stem(pipeline.path) == name) {
+        Some(PipelineSource { description: Some(pipeline), .. }) => {
+            check_parameters(name, &pipeline.parameters, &activation.overrides, reference)
+        }
+        Some(_) => Vec::new(),
+        None => Vec::from_iter(reference.name.clone().map(|location| {
+            codes::UNKNOWN_PIPELINE
+                .at(location, format!("there is no pipeline `{name}`"))
+                .with_suggestion(name, pipelines.iter().map(|pipeline| stem(pipeline.path)))
+        })),
+    }
+}
+
+fn check_parameters(
+    owner: &str,
+    known: &[Parameter],
+    values: &BTreeMap<String, Value>,
+    reference: &Reference,
+) -> Vec<Diagnostic> {
+    let check = |(name, location): &(String, Location)| {
+        let Some(parameter) = known.iter().find(|parameter| parameter.name == *name) else {
+            let diagnostic =
+                codes::UNKNOWN_PARAMETER.at(location.clone(), format!("`{owner}` has no parameter `{name}`"));
+            return Some(diagnostic.with_suggestion(name, known.iter().map(|parameter| parameter.name.as_str())));
+        };
+        let (wanted, given) = (parameter.default.ty(), values.get(name)?.ty());
+        let fits = (wanted.lanes() == 0) == (given.lanes() == 0) && (wanted.lanes() > 1 || given.lanes() <= 1);
+        (!fits).then(|| {
+            codes::PARAMETER_MISMATCH.at(location.clone(), format!("`{name}` is of type {wanted}, not {given}"))
+        })
+    };
+    reference.parameters.iter().filter_map(check).collect()
+}
