@@ -1,0 +1,43 @@
+//! The colours of the sky, and of the light that it gives, for a position of the sun.
+
+use glam::{Vec3, Vec4, vec3};
+use passlab_model::scene::Sun;
+
+const GROUND_ALBEDO: Vec3 = vec3(0.2, 0.18, 0.15);
+/// The distance that a scene's `haze` is stated for, in cm.
+const HAZE_DISTANCE: f32 = 10_000.0;
+
+pub(super) struct Daylight {
+    zenith: Vec3,
+    horizon: Vec3,
+    /// Around the sun, and along the horizon below it.
+    glow: Vec3,
+    /// What a white surface reflects of the sky when it faces up.
+    pub from_above: Vec3,
+    /// The same of the lit ground, when it faces down.
+    pub from_below: Vec3,
+    /// Per cm.
+    extinction: f32,
+}
+
+impl Daylight {
+    pub fn new(sun: &Sun) -> Self {
+        let height = sun.direction.z;
+        let ramp = |from: f32, to: f32| ((height - from) / (to - from)).clamp(0.0, 1.0);
+        let (noon, brightness) = (ramp(0.15, 0.7), sun.sky * (0.02 + 0.98 * ramp(-0.2, 0.1)));
+        let blend = |evening: Vec3, midday: Vec3| evening.lerp(midday, noon) * brightness;
+        let zenith = blend(vec3(0.035, 0.11, 0.3), vec3(0.07, 0.19, 0.52));
+        let horizon = blend(vec3(0.5, 0.42, 0.4), vec3(0.52, 0.64, 0.8));
+        let glow = blend(vec3(1.0, 0.42, 0.09), vec3(0.4, 0.35, 0.27));
+        let from_above = zenith * 0.68 + horizon * 0.32 + glow * 0.03;
+        let from_below = GROUND_ALBEDO * (from_above + sun.color * height.max(0.0));
+        let extinction = -(1.0 - sun.haze).max(1e-6).ln() / HAZE_DISTANCE;
+        Self { zenith, horizon, glow, from_above, from_below, extinction }
+    }
+
+    /// As `sky.wgsl` reads them.
+    pub fn params(&self) -> [Vec4; 5] {
+        [self.zenith, self.horizon, self.glow, self.from_above, self.from_below]
+            .map(|color| color.extend(self.extinction))
+    }
+}

@@ -1,0 +1,47 @@
+//! Fits the sun's shadow map around what the camera looks at.
+
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+
+use crate::plan::effect::Context;
+
+/// The map covers a level disc around the camera's target, of at least this radius in cm.
+const LEAST_RADIUS: f32 = 1800.0;
+/// How far toward the sun a caster may be, in radii.
+const DEPTH: f32 = 4.0;
+
+pub(super) struct ShadowFrame {
+    pub clip_from_translated_world: Mat4,
+    pub size: u32,
+    /// Half of what the map covers along its axes, in cm.
+    extent: Vec3,
+}
+
+impl ShadowFrame {
+    /// Edges do not crawl when the camera moves: the map moves by whole texels, and changes its scale in steps.
+    pub fn new(context: &Context) -> Self {
+        let Context { camera, render_size: [width, height], .. } = *context;
+        let size = (width.max(height) * 2).next_multiple_of(512).min(2048);
+        let needed = (1.5 * camera.position.distance(camera.target) / LEAST_RADIUS).max(1.0);
+        let radius = LEAST_RADIUS * 1.5_f32.powf(needed.log(1.5).ceil());
+
+        let toward_sun = context.scene.sun.direction;
+        let right = toward_sun.cross(Vec3::Z).normalize_or(Vec3::Y);
+        let sun_from_world = Mat3::from_cols(right, right.cross(toward_sun), toward_sun).transpose();
+        // A low sun sees the disc edge on, so the same texels can be finer that way.
+        let extent = radius * Vec3::new(1.0, (toward_sun.z.abs() + 0.35).min(1.0), DEPTH);
+
+        let texel = 2.0 * extent / size as f32;
+        let center = (sun_from_world * camera.target / texel).round() * texel;
+        let clip_from_translated_world = Mat4::from_translation(Vec3::Z * 0.5)
+            * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / extent)
+            * Mat4::from_mat3_translation(sun_from_world, sun_from_world * camera.position - center);
+        Self { clip_from_translated_world, size, extent }
+    }
+
+    /// As `lighting.wgsl` reads them.
+    pub fn params(&self, is_on: bool) -> [Vec4; 4] {
+        let texel: Vec2 = 2.0 * self.extent.truncate() / self.size as f32;
+        let [x, y, z] = [0, 1, 2].map(|row| self.clip_from_translated_world.row(row));
+        [x, y, z, Vec4::new(texel.x, texel.y, self.size as f32, is_on.into())]
+    }
+}

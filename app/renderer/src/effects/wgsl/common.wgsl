@@ -1,0 +1,25 @@
+const PI = 3.14159265;
+// The largest half float.
+const BRIGHTEST = 65504.0;
+
+fn target_size() -> vec2f { return params[0].xy; }
+fn target_texel() -> vec2f { return params[0].zw; }
+
+fn luminance(rgb: vec3f) -> f32 { return dot(rgb, vec3f(0.2126, 0.7152, 0.0722)); }
+
+fn bilinear(image: texture_2d<f32>, uv: vec2f) -> vec4f { return textureSampleLevel(image, linear_clamp, uv, 0.0); }
+
+// The mean of four samples at the corners of a box.
+fn box_filter(image: texture_2d<f32>, uv: vec2f, reach: vec2f) -> vec4f {
+    let other = vec2f(reach.x, -reach.y);
+    return (bilinear(image, uv + reach) + bilinear(image, uv - reach) + bilinear(image, uv + other) + bilinear(image, uv - other)) * 0.25;
+}
+
+// A user's pass may write anything. One bad texel must not spread over the picture, or stay in the history.
+fn sane(rgb: vec3f) -> vec3f {
+    let is_nan = (bitcast<vec3u>(rgb) & vec3u(0x7fffffffu)) > vec3u(0x7f800000u);
+    return clamp(select(rgb, vec3f(0.0), is_nan), vec3f(0.0), vec3f(BRIGHTEST));
+}
+
+// 0 to 1, and far apart for neighbouring pixels.
+fn dither(pixel: vec2f) -> f32 { return fract(dot(pixel, vec2f(0.7548777, 0.5698403))); }

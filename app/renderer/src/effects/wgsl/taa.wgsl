@@ -1,0 +1,107 @@
+// The share of a new frame when the picture is still, and when it moves.
+const STILL_RATE = 0.07;
+const MOVING_RATE = 0.2;
+
+struct Resolved {
+    @location(0) color: vec4f,
+    @location(1) history: vec4f,
+}
+
+// Blending is done on compressed light, or one bright sample would outweigh all the others.
+fn compress(light: vec3f) -> vec3f { return light / (1.0 + max(light.r, max(light.g, light.b))); }
+fn expand(value: vec3f) -> vec3f { return value / max(1.0 - max(value.r, max(value.g, value.b)), 1.0 / BRIGHTEST); }
+
+fn on_screen(pixel: vec2i) -> vec2i { return clamp(pixel, vec2i(0), vec2i(View.ViewSizeAndInvSize.xy) - 1); }
+
+// Of the nearest surface around a pixel, so that a smoothed edge moves with its object.
+fn nearest_motion(pixel: vec2i) -> vec2f {
+    let texel = View.ViewSizeAndInvSize.zw;
+    let before = textureGather(0, depth, point_clamp, vec2f(pixel) * texel);
+    let after = textureGather(0, depth, point_clamp, vec2f(pixel + 1) * texel);
+    var nearest = vec3f(0.0, 0.0, before.y);
+    nearest = select(nearest, vec3f(-1.0, 0.0, before.x), before.x > nearest.z);
+    nearest = select(nearest, vec3f(0.0, -1.0, before.z), before.z > nearest.z);
+    nearest = select(nearest, vec3f(-1.0, -1.0, before.w), before.w > nearest.z);
+    nearest = select(nearest, vec3f(0.0, 1.0, after.x), after.x > nearest.z);
+    nearest = select(nearest, vec3f(1.0, 1.0, after.y), after.y > nearest.z);
+    nearest = select(nearest, vec3f(1.0, 0.0, after.z), after.z > nearest.z);
+    return offset_to_last_frame(on_screen(pixel + vec2i(nearest.xy)), nearest.z);
+}
+
+// Catmull-Rom without its four corners. Bilinear would blur a little more with every frame of motion.
+fn sharp_history(uv: vec2f) -> vec4f {
+    let place = uv * target_size() - 0.5;
+    let t = fract(place);
+    let before = -0.5 * t * (1.0 - t) * (1.0 - t);
+    let after = -0.5 * t * t * (1.0 - t);
+    let inner = 1.0 - before - after;
+    let first = (floor(place) - 0.5) * target_texel();
+    let last = first + 3.0 * target_texel();
+    let middle = first + (1.0 + t * (0.5 + t * (2.0 - 1.5 * t)) / inner) * target_texel();
+    let sum = bilinear(history, middle) * (inner.x * inner.y)
+        + (bilinear(history, vec2f(first.x, middle.y)) * before.x + bilinear(history, vec2f(last.x, middle.y)) * after.x) * inner.y
+        + (bilinear(history, vec2f(middle.x, first.y)) * before.y + bilinear(history, vec2f(middle.x, last.y)) * after.y) * inner.x;
+    return sum / (inner.x + inner.y - inner.x * inner.y);
+}
+
+struct Neighbourhood {
+    // Sums weighted for a filter of one render pixel, and of one output pixel; the weight is in w.
+    broad: vec4f,
+    narrow: vec4f,
+    low: vec3f,
+    high: vec3f,
+}
+
+fn add_sample(around: ptr<function, Neighbourhood>, pixel: vec2i, place: vec2f, upscale: f32) {
+    let value = compress(sane(textureLoad(color, on_screen(pixel), 0).rgb));
+    let apart = vec2f(pixel) + 0.5 - place;
+    let falloff = -4.5 * dot(apart, apart);
+    (*around).broad += vec4f(value, 1.0) * exp2(falloff);
+    (*around).narrow += vec4f(value, 1.0) * exp2(falloff * upscale * upscale);
+    (*around).low = min((*around).low, value);
+    (*around).high = max((*around).high, value);
+}
+
+fn neighbourhood(place: vec2f) -> Neighbourhood {
+    let upscale = target_size().x * View.ViewSizeAndInvSize.z;
+    var around = Neighbourhood(vec4f(0.0), vec4f(0.0), vec3f(1.0), vec3f(0.0));
+    for (var row = -1; row <= 1; row++) {
+        add_sample(&around, vec2i(floor(place)) + vec2i(-1, row), place, upscale);
+        add_sample(&around, vec2i(floor(place)) + vec2i(0, row), place, upscale);
+        add_sample(&around, vec2i(floor(place)) + vec2i(1, row), place, upscale);
+    }
+    return around;
+}
+
+@fragment
+fn main(@builtin(position) output_place: vec4f) -> Resolved {
+    let uv = output_place.xy * target_texel();
+    // Where this pixel's centre is in the jittered picture, in render pixels.
+    let place = (uv + View.TemporalAAJitter.xy * vec2f(0.5, -0.5)) * View.ViewSizeAndInvSize.xy;
+    let pixel = on_screen(vec2i(place));
+    let around = neighbourhood(place);
+    var result = around.broad.rgb / around.broad.w;
+
+    let offset = nearest_motion(pixel);
+    let speed = length(offset * target_size());
+    var past: vec4f;
+    if speed < 0.001 {
+        past = textureLoad(history, vec2i(output_place.xy), 0);
+    } else {
+        past = sharp_history(uv + offset);
+    }
+    // Alpha counts the frames in the history, so that a new one settles at once.
+    var frames = 1.0;
+    if past.a > 0.5 && all(abs(uv + offset - 0.5) <= vec2f(0.5)) {
+        let moving = saturate(speed * 0.5);
+        // A still picture gets some slack, or detail thinner than a pixel would flicker.
+        let slack = (around.high - around.low) * 0.25 * (1.0 - moving);
+        let kept = clamp(compress(max(past.rgb, vec3f(0.0))), around.low - slack, around.high + slack);
+        let rate = max(mix(STILL_RATE, MOVING_RATE, moving), 1.0 / (past.a + 1.0));
+        let fresh = around.narrow + vec4f(result, 1.0) * mix(0.02, 0.4, moving);
+        result = (kept * (1.0 - rate) + fresh.rgb * rate) / (1.0 - rate + fresh.w * rate);
+        frames = min(past.a + 1.0, 32.0);
+    }
+    let light = expand(result);
+    return Resolved(vec4f(light, textureLoad(color, pixel, 0).a), vec4f(light, frames));
+}
