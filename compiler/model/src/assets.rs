@@ -9,12 +9,18 @@ use serde::{Deserialize, Serialize};
 use crate::compiled::BlendMode;
 use crate::mesh::Mesh;
 use crate::pipeline::Value;
+use crate::source::stem;
 
 /// By path from the source root.
 #[derive(Clone, Debug, Default)]
 pub struct Assets {
     pub images: BTreeMap<String, Arc<Image>>,
     pub models: BTreeMap<String, Arc<Model>>,
+}
+
+/// Whether a texture's asset path, such as `/Game/Fx/T_Noise.T_Noise`, means the image file at `path`.
+pub fn names_image(asset: &str, path: &str) -> bool {
+    stem(asset.trim_end_matches(['\'', '"', ')'])) == stem(path)
 }
 
 /// Eight bits a channel, RGBA, top row first.

@@ -13,6 +13,7 @@ pub mod diagnostic;
 pub mod editor;
 pub mod frame;
 pub mod mesh;
+pub mod number;
 pub mod pipeline;
 pub mod scene;
 pub mod shader;
