@@ -1,0 +1,79 @@
+//! The tree of nodes, with parents put before their children.
+
+use glam::{Mat4, Quat, Vec4};
+use gltf::json::{self, Index, Root};
+use passlab_model::assets::Node;
+
+use super::{direction, get, position, rotation};
+use crate::{Result, ensure, error};
+
+/// All but `order` are indexed as the file is.
+pub(super) struct Hierarchy {
+    order: Vec<usize>,
+    places: Vec<usize>,
+    parents: Vec<Option<usize>>,
+    is_shown: Vec<bool>,
+}
+
+impl Hierarchy {
+    pub fn new(root: &Root) -> Result<Self> {
+        let count = root.nodes.len();
+        let children = |node: usize| root.nodes[node].children.iter().flatten().copied();
+        let mut parents = vec![None; count];
+        for (parent, child) in (0..count).flat_map(|parent| children(parent).map(move |child| (parent, child))) {
+            get(root, child, "node")?;
+            ensure!(parents[child.value()].replace(parent).is_none(), "node {child} is a child twice");
+        }
+        let scene = root.scene.map(|scene| get(root, scene, "scene")).transpose()?.or(root.scenes.first());
+        let mut is_shown = vec![scene.is_none(); count];
+        for &node in scene.iter().flat_map(|scene| &scene.nodes) {
+            get(root, node, "node")?;
+            is_shown[node.value()] = true;
+        }
+
+        let mut order: Vec<usize> = (0..count).filter(|&node| parents[node].is_none()).collect();
+        let mut places = vec![0; count];
+        for place in 0..count {
+            let node = *order.get(place).ok_or_else(|| error!("its nodes form a cycle"))?;
+            places[node] = place;
+            is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);
+            order.extend(children(node).map(|child| child.value()));
+        }
+        Ok(Self { order, places, parents, is_shown })
+    }
+
+    /// A node's index in the model.
+    pub fn place(&self, node: Index<json::Node>) -> Result<usize> {
+        self.places.get(node.value()).copied().ok_or_else(|| error!("node {node} does not exist"))
+    }
+
+    /// The nodes of the file's scene, with their indices in the model.
+    pub fn shown<'a>(&'a self, root: &'a Root) -> impl Iterator<Item = (usize, &'a json::Node)> {
+        let shown = self.order.iter().enumerate().filter(|(_, node)| self.is_shown[**node]);
+        shown.map(|(place, &node)| (place, &root.nodes[node]))
+    }
+
+    pub fn nodes(&self, root: &Root) -> Result<Vec<Node>> {
+        let convert = |&index: &usize| {
+            let node = convert(&root.nodes[index], self.parents[index].map(|parent| self.places[parent]));
+            ensure!(node.translation.is_finite() && node.scale.is_finite(), "node {index} has an infinite transform");
+            Ok(node)
+        };
+        self.order.iter().map(convert).collect()
+    }
+}
+
+fn convert(node: &json::Node, parent: Option<usize>) -> Node {
+    let (scale, turn, translation) = match node.matrix.map(|columns| Mat4::from_cols_array(&columns)) {
+        Some(matrix) => {
+            let (scale, turn, translation) = matrix.to_scale_rotation_translation();
+            (scale.into(), turn.into(), translation.into())
+        }
+        None => {
+            (node.scale.unwrap_or([1.0; 3]), node.rotation.unwrap_or_default().0, node.translation.unwrap_or_default())
+        }
+    };
+    // A matrix that flattens its node has no rotation to speak of.
+    let rotation = Quat::from_vec4(Vec4::from(rotation(turn)).normalize_or(Vec4::W));
+    Node { parent, translation: position(translation), rotation, scale: direction(scale) }
+}

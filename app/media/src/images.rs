@@ -1,0 +1,68 @@
+//! PNG and JPEG in; PNG and EXR out.
+
+use std::io::Cursor;
+
+use exr::prelude::{Encoding, SpecificChannels, Vec2, WritableImage};
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
+use passlab_model::assets::{Image, Texels};
+
+use crate::{Result, ensure, error, limits};
+
+/// The format is told by the content. Values stay as stored: a material says whether they are sRGB.
+pub fn decode_image(bytes: &[u8]) -> Result<Image> {
+    decode_within(bytes, usize::MAX)
+}
+
+pub(crate) fn decode_within(bytes: &[u8], pixels: usize) -> Result<Image> {
+    let (format, name) = match image::guess_format(bytes) {
+        Ok(ImageFormat::Png) => (ImageFormat::Png, "PNG"),
+        Ok(ImageFormat::Jpeg) => (ImageFormat::Jpeg, "JPEG"),
+        Ok(other) => return Err(error!("it is a {other:?} image, and only PNG and JPEG can be read")),
+        Err(_) => return Err(error!("it is not a PNG or JPEG image")),
+    };
+    let damaged = |cause| error!("the {name} image is damaged: {cause}");
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    let side = limits::IMAGE_SIDE;
+    ensure!(width.max(height) <= side, "the image is {width} by {height} pixels, and the limit is {side} a side");
+    ensure!(width.min(height) > 0, "the image has no pixels");
+    ensure!(width as usize * height as usize <= pixels, "the model's images have over {} pixels", limits::MODEL_PIXELS);
+    let rgba = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw();
+    Ok(Image { size: [width, height], rgba })
+}
+
+pub fn encode_png(image: &Image) -> Result<Vec<u8>> {
+    check_size(image.size, 4, image.rgba.len())?;
+    let mut bytes = Vec::new();
+    PngEncoder::new(&mut bytes)
+        .write_image(&image.rgba, image.size[0], image.size[1], ExtendedColorType::Rgba8)
+        .map_err(|cause| error!("the PNG could not be written: {cause}"))?;
+    Ok(bytes)
+}
+
+/// Four channels of 32-bit floats, bit for bit.
+pub fn encode_exr(texels: &Texels) -> Result<Vec<u8>> {
+    check_size(texels.size, 1, texels.values.len())?;
+    let [width, height] = texels.size.map(|side| side as usize);
+    let channels = SpecificChannels::rgba(|Vec2(x, y)| <(f32, f32, f32, f32)>::from(texels.values[y * width + x]));
+    let mut bytes = Cursor::new(Vec::new());
+    exr::image::Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels)
+        .write()
+        .to_buffered(&mut bytes)
+        .map_err(|cause| error!("the EXR could not be written: {cause}"))?;
+    Ok(bytes.into_inner())
+}
+
+/// Rounds 0..1 to eight bits, with no change of colour space. Other values are clamped, and NaN is 0.
+pub fn quantize(texels: &Texels, opaque: bool) -> Image {
+    let pixel =
+        |&[r, g, b, a]: &[f32; 4]| [r, g, b, if opaque { 1.0 } else { a }].map(|value| (value * 255.0).round() as u8);
+    Image { size: texels.size, rgba: texels.values.iter().flat_map(pixel).collect() }
+}
+
+fn check_size([width, height]: [u32; 2], per_pixel: u64, length: usize) -> Result<()> {
+    let expected = (u64::from(width) * u64::from(height)).checked_mul(per_pixel);
+    ensure!(length > 0 && expected == Some(length as u64), "{length} values do not make a {width} by {height} image");
+    Ok(())
+}

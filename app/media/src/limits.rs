@@ -1,0 +1,18 @@
+//! What a file may ask for. A few bytes can claim gigabytes, so each is checked before the memory is taken.
+
+/// What every WebGPU device takes.
+pub(crate) const IMAGE_SIDE: u32 = 8192;
+/// Over all the images of a model.
+pub(crate) const MODEL_PIXELS: usize = 8192 * 8192 + 4096 * 4096;
+/// Over a model's file and the files that it names.
+pub(crate) const MODEL_BYTES: usize = 256 << 20;
+pub(crate) const MODEL_JSON_BYTES: usize = 128 << 20;
+/// Over all of a model's accessors, skins and animations.
+pub(crate) const MODEL_NUMBERS: usize = 32_000_000;
+pub(crate) const MODEL_VERTICES: usize = 2_000_000;
+pub(crate) const MODEL_TRIANGLES: usize = 4_000_000;
+pub(crate) const MODEL_PARTS: usize = 50_000;
+
+pub(crate) const ZIP_FILES: usize = 10_000;
+/// Unpacked.
+pub(crate) const ZIP_BYTES: u64 = 256 << 20;
