@@ -7,6 +7,7 @@
 mod device;
 mod effects;
 mod frame;
+pub mod inspect;
 pub mod plan;
 mod renderer;
 mod view;

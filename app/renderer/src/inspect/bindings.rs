@@ -1,0 +1,85 @@
+//! Bind group 0 of every inspecting shader: a layer's uniforms and its textures.
+
+use rustc_hash::FxHashMap;
+
+use super::layer::{LayerUniforms, Subject};
+
+/// How many layers one submission can draw.
+pub(super) const SLOTS: usize = 32;
+/// WebGPU's alignment of dynamic offsets.
+const SLOT_BYTES: u32 = 256;
+
+pub(super) struct Bindings {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub layout: wgpu::BindGroupLayout,
+    uniforms: wgpu::Buffer,
+    groups: FxHashMap<[wgpu::TextureView; 2], wgpu::BindGroup>,
+}
+
+pub(super) struct Bound {
+    pub group: wgpu::BindGroup,
+    pub offset: u32,
+}
+
+impl Bindings {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let block = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
+        let texture = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE;
+        let entries = [(0, block), (1, texture), (2, texture)].map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        });
+        let label = Some("Inspected layer");
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let uniforms = device.create_buffer(&wgpu::BufferDescriptor {
+            label,
+            size: SLOTS as u64 * u64::from(SLOT_BYTES),
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        Self { device: device.clone(), queue: device.queue(), layout, uniforms, groups: FxHashMap::default() }
+    }
+
+    /// Compiles a shader that builds on `texel.wgsl`.
+    pub fn module(&self, label: &str, wgsl: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl([include_str!("texel.wgsl"), wgsl].concat().into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+    }
+
+    /// The slot holds these uniforms for the next submission.
+    pub fn bind(&mut self, slot: usize, subject: &Subject, uniforms: &LayerUniforms) -> Bound {
+        let offset = slot as u32 * SLOT_BYTES;
+        self.queue.write_buffer(&self.uniforms, offset.into(), bytemuck::bytes_of(uniforms));
+        let depth = subject.meaning.reprojection().map_or(&subject.view, |camera| &camera.depth);
+        let group = self.groups.entry([subject.view.clone(), depth.clone()]).or_insert_with(|| {
+            let size = wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64);
+            let block = wgpu::BufferBinding { buffer: &self.uniforms, offset: 0, size };
+            self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("Inspected layer"),
+                layout: &self.layout,
+                entries: &[
+                    wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(block) },
+                    wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&subject.view) },
+                    wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(depth) },
+                ],
+            })
+        });
+        Bound { group: group.clone(), offset }
+    }
+
+    pub fn forget_textures(&mut self) {
+        self.groups.clear();
+    }
+}

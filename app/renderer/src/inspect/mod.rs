@@ -1,0 +1,62 @@
+//! Looking at buffers: as pictures, as single texels and as statistics.
+//!
+//! An [`Inspector`] works on any texture that can be bound, and knows nothing of the frame that made it. Once it has
+//! seen a texture, looking at it again creates no GPU object.
+
+mod bindings;
+mod layer;
+mod measure;
+mod present;
+mod staging;
+
+use passlab_model::assets::Image;
+
+pub use layer::{Layer, Look, Meaning, Rect, Reprojection, Subject};
+pub use measure::{HISTOGRAM_BINS, Statistics, Texel};
+
+use bindings::Bindings;
+use measure::Meter;
+use present::Painter;
+
+/// The format of every target that an [`Inspector`] draws to. It receives display values.
+pub const TARGET_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Each method submits its work at once. The futures borrow nothing, and give `None` if the device was lost.
+pub struct Inspector {
+    bindings: Bindings,
+    painter: Painter,
+    meter: Meter,
+}
+
+impl Inspector {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let bindings = Bindings::new(device);
+        Self { painter: Painter::new(&bindings), meter: Meter::new(&bindings), bindings }
+    }
+
+    /// Draws the layers in order, over black.
+    pub fn present(&mut self, target: &wgpu::Texture, layers: &[Layer]) {
+        let view = target.create_view(&Default::default());
+        self.painter.paint(&mut self.bindings, &view, layers);
+    }
+
+    /// What [`present`](Self::present) would draw on a target of this size.
+    pub fn snapshot(&mut self, size: [u32; 2], layers: &[Layer]) -> impl Future<Output = Option<Image>> + use<> {
+        self.painter.snapshot(&mut self.bindings, size, layers)
+    }
+
+    /// The exact value at a position, which must lie inside the subject.
+    pub fn texel(&mut self, subject: &Subject, position: [u32; 2]) -> impl Future<Output = Option<Texel>> + use<> {
+        self.meter.texel(&mut self.bindings, subject, position)
+    }
+
+    /// Sums up the channels that `look` shows, with a histogram over its range.
+    pub fn statistics(&mut self, subject: &Subject, look: &Look) -> impl Future<Output = Option<Statistics>> + use<> {
+        self.meter.statistics(&mut self.bindings, subject, look)
+    }
+
+    /// Lets go of the textures seen so far. Call it when they have been replaced, as after a resize.
+    pub fn forget_textures(&mut self) {
+        self.bindings.forget_textures();
+    }
+}

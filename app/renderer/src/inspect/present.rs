@@ -1,0 +1,156 @@
+//! Drawing layers to a target.
+
+use std::cell::OnceCell;
+
+use passlab_model::assets::Image;
+
+use super::bindings::{Bindings, SLOTS};
+use super::staging::Staging;
+use super::{Layer, TARGET_FORMAT};
+
+#[derive(Clone, Copy)]
+enum Brush {
+    Copy,
+    Paint,
+    Arrows,
+}
+
+pub(super) struct Painter {
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    /// By brush. Each is built when it is first used, so that the first picture waits for one only.
+    pipelines: [OnceCell<wgpu::RenderPipeline>; 3],
+    sheet: Option<wgpu::TextureView>,
+    staging: Staging,
+}
+
+impl Painter {
+    pub fn new(bindings: &Bindings) -> Self {
+        let layout = bindings.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("Present"),
+            bind_group_layouts: &[Some(&bindings.layout)],
+            immediate_size: 0,
+        });
+        let module = bindings.module("Present", include_str!("present.wgsl"));
+        Self { module, layout, pipelines: Default::default(), sheet: None, staging: Staging::default() }
+    }
+
+    pub fn paint(&self, bindings: &mut Bindings, target: &wgpu::TextureView, layers: &[Layer]) {
+        for start in (0..layers.len().max(1)).step_by(SLOTS) {
+            let load = if start == 0 { wgpu::LoadOp::Clear(wgpu::Color::BLACK) } else { wgpu::LoadOp::Load };
+            let mut encoder = bindings.device.create_command_encoder(&Default::default());
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some("Present"),
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: target,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+                })],
+                ..Default::default()
+            });
+            for (slot, layer) in layers[start..].iter().take(SLOTS).enumerate() {
+                self.draw(bindings, &mut pass, slot, layer);
+            }
+            drop(pass);
+            bindings.queue.submit([encoder.finish()]);
+        }
+    }
+
+    fn draw(&self, bindings: &mut Bindings, pass: &mut wgpu::RenderPass, slot: usize, layer: &Layer) {
+        let (origin, size) = (layer.clip.origin, layer.clip.size);
+        if size.min_element() < 1.0 {
+            return;
+        }
+        let bound = bindings.bind(slot, &layer.subject, &layer.uniforms());
+        pass.set_viewport(origin.x, origin.y, size.x, size.y, 0.0, 1.0);
+        pass.set_bind_group(0, &bound.group, &[bound.offset]);
+        pass.set_pipeline(self.pipeline(bindings, if layer.is_copy() { Brush::Copy } else { Brush::Paint }));
+        pass.draw(0..3, 0..1);
+        if let (Some(spacing), Some(_)) = (layer.look.arrows, layer.subject.meaning.reprojection()) {
+            let cells = (size / spacing).ceil().as_uvec2() + 1;
+            pass.set_pipeline(self.pipeline(bindings, Brush::Arrows));
+            pass.draw(0..4, 0..cells.element_product());
+        }
+    }
+
+    fn pipeline(&self, bindings: &Bindings, brush: Brush) -> &wgpu::RenderPipeline {
+        let (vertex, fragment, blend) = match brush {
+            Brush::Copy => ("cover", "copy", None),
+            Brush::Paint => ("cover", "paint", None),
+            Brush::Arrows => ("place_arrow", "paint_arrow", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+        };
+        self.pipelines[brush as usize].get_or_init(|| {
+            bindings.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(fragment),
+                layout: Some(&self.layout),
+                vertex: wgpu::VertexState {
+                    module: &self.module,
+                    entry_point: Some(vertex),
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: wgpu::PrimitiveState {
+                    topology: wgpu::PrimitiveTopology::TriangleStrip,
+                    ..Default::default()
+                },
+                depth_stencil: None,
+                multisample: Default::default(),
+                fragment: Some(wgpu::FragmentState {
+                    module: &self.module,
+                    entry_point: Some(fragment),
+                    compilation_options: Default::default(),
+                    targets: &[Some(wgpu::ColorTargetState { blend, ..TARGET_FORMAT.into() })],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        })
+    }
+
+    pub fn snapshot(
+        &mut self,
+        bindings: &mut Bindings,
+        size: [u32; 2],
+        layers: &[Layer],
+    ) -> impl Future<Output = Option<Image>> + use<> {
+        let extent = wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 };
+        let sheet = self.sheet(&bindings.device, extent);
+        self.paint(bindings, &sheet, layers);
+
+        let row_bytes = extent.width * 4;
+        let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.staging.take(&bindings.device, u64::from(stride) * u64::from(extent.height));
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let mut encoder = bindings.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(sheet.texture().as_image_copy(), destination, extent);
+        bindings.queue.submit([encoder.finish()]);
+
+        let bytes = self.staging.read(&bindings.device, buffer);
+        async move {
+            let bytes = bytes.await?;
+            let rows: Vec<&[u8]> = bytes.chunks(stride as usize).map(|row| &row[..row_bytes as usize]).collect();
+            Some(Image { size, rgba: rows.concat() })
+        }
+    }
+
+    fn sheet(&mut self, device: &wgpu::Device, size: wgpu::Extent3d) -> wgpu::TextureView {
+        self.sheet.take_if(|sheet| sheet.texture().size() != size);
+        let create = || {
+            let texture = device.create_texture(&wgpu::TextureDescriptor {
+                label: Some("Snapshot"),
+                size,
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                texture_binding_view_dimension: None,
+                format: TARGET_FORMAT,
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+                view_formats: &[],
+            });
+            texture.create_view(&Default::default())
+        };
+        self.sheet.get_or_insert_with(create).clone()
+    }
+}
