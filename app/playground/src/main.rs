@@ -6,8 +6,10 @@ mod editor;
 mod limits;
 mod media;
 mod notices;
+mod panels;
 mod projects;
 mod state;
 mod ui;
+mod viewport;
 
 fn main() {}

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passlab_model::assets::Texels;
+use passlab_model::pipeline::Pipeline;
+use passlab_model::scene::Scene;
 use passlab_model::source::{FilePath, Location};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -43,6 +45,10 @@ pub enum Query {
     Rename(Cursor, String),
     /// `Result<Vec<TextEdit>, String>`.
     Format(FilePath),
+    /// `Result<Vec<TextEdit>, String>`: the edits that make this `.dsp` describe the pipeline.
+    Adopt(FilePath, Box<Pipeline>),
+    /// `Result<Vec<TextEdit>, String>`: the edits that make this text of a scene file describe the scene.
+    EditScene(Arc<str>, Box<Scene>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]

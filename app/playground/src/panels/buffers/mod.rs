@@ -1,0 +1,59 @@
+//! The Buffers panel: a live thumbnail of each buffer, and the statistics of the one in the viewport.
+
+mod summary;
+
+use leptos::prelude::*;
+use passlab_model::Word;
+use passlab_renderer::plan::BufferId;
+
+use crate::viewport::{THUMBNAIL_SIZE, Viewer, put_pixels};
+
+#[component]
+pub fn Buffers() -> impl IntoView {
+    let viewer = Viewer::get();
+    view! {
+        <div class="buffers">
+            <ul class="thumbnails" aria-label="Buffers">
+                <For each=move || viewer.buffers() key=BufferId::clone children=move |buffer| thumbnail(viewer, buffer) />
+            </ul>
+            <summary::Summary />
+        </div>
+    }
+}
+
+fn thumbnail(viewer: Viewer, buffer: BufferId) -> AnyView {
+    let doc = if let BufferId::BuiltIn(built_in) = buffer { built_in.doc() } else { "" };
+    let declared = matches!(buffer, BufferId::Declared { .. });
+    let buffer = StoredValue::new(buffer);
+    let canvas = NodeRef::<leptos::html::Canvas>::new();
+    let thumbnails = viewer.seen.thumbnails;
+    Effect::new(move || {
+        if let (Some(canvas), Some(rgba)) = (canvas.get(), thumbnails.read().get(&buffer.read_value())) {
+            put_pixels(&canvas, rgba);
+        }
+    });
+    let is_shown = move || viewer.inspected_buffer().as_ref() == Some(&buffer.read_value());
+    let choose =
+        move |_| if untrack(is_shown) { viewer.inspection.set(None) } else { viewer.inspect(buffer.get_value(), None) };
+    let facts = move || {
+        let plan = viewer.seen.plan.read();
+        let planned = plan.buffers.iter().find(|planned| planned.id == *buffer.read_value())?;
+        Some(format!("{} {}×{}", planned.format, planned.size[0], planned.size[1]))
+    };
+    view! {
+        <li>
+            <button class="thumbnail" class:declared=declared title=doc aria-pressed=move || is_shown().to_string() on:click=choose>
+                <canvas
+                    node_ref=canvas
+                    width=THUMBNAIL_SIZE[0]
+                    height=THUMBNAIL_SIZE[1]
+                    aria-hidden="true"
+                    class:absent=move || !thumbnails.read().contains_key(&buffer.read_value())
+                ></canvas>
+                <span>{move || viewer.buffer_label(&buffer.read_value())}</span>
+                <small>{facts}</small>
+            </button>
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,217 @@
+//! The keys of a pipeline, its buffers and its passes. A change is written into the source at once.
+
+use passlab_model::Word;
+use passlab_model::frame::{Format, Resolution};
+use passlab_model::pipeline::{
+    Binding, Buffer, BufferSize, ComputePass, Dispatch, FilterTerm, MeshDepth, MeshPass, Nanite, Pass, PassCode,
+    PassKind, Pipeline, ValueType,
+};
+
+use crate::panels::form::{Field, Numbers};
+use crate::panels::part::Part;
+
+const ALWAYS: &str = "true";
+const FIXED: &str = "Fixed";
+
+pub fn of_pipeline(pipeline: &Pipeline, part: &Part<Pipeline>) -> Vec<Field> {
+    let order = part.setter(|pipeline, order: Vec<f64>| pipeline.order = order[0] as i32);
+    vec![
+        Field::numbers("Order", &[pipeline.order.into()], Numbers::of(1).whole(), order)
+            .hint("At one injection point, pipelines with a lower Order run first."),
+        Field::word("Injection", pipeline.injection, part.setter(move_default_point)),
+        Field::words("Views", &pipeline.views, part.setter(|pipeline, views| pipeline.views = views)),
+        Field::words("Requires", &pipeline.requires, part.setter(|pipeline, requires| pipeline.requires = requires)),
+        enabled(pipeline, &pipeline.enabled, part.setter(|pipeline, name| pipeline.enabled = name)),
+    ]
+}
+
+/// Passes that name no point of their own go along.
+fn move_default_point(pipeline: &mut Pipeline, point: passlab_model::frame::Injection) {
+    pipeline.injection = point;
+    pipeline.passes.iter_mut().filter(|pass| !pass.injection_written).for_each(|pass| pass.injection = point);
+}
+
+fn enabled(pipeline: &Pipeline, now: &Option<String>, set: impl Fn(Option<String>) + Send + Sync + 'static) -> Field {
+    let switches = pipeline.parameters.iter().filter(|parameter| parameter.default.ty() == ValueType::Bool);
+    let options = std::iter::once(ALWAYS.to_owned()).chain(switches.map(|switch| switch.name.clone())).collect();
+    Field::choice("Enabled", now.as_deref().unwrap_or(ALWAYS), options, move |name| {
+        set((name != ALWAYS).then_some(name))
+    })
+}
+
+pub fn of_buffer(buffer: &Buffer, part: Part<Buffer>) -> Vec<Field> {
+    let formats = Format::ALL.iter().filter(|format| !format.is_integer()).map(Format::to_string).collect();
+    let format = part.setter(|buffer, name: String| buffer.format = Format::parse(&name).unwrap_or(buffer.format));
+    let mut fields = vec![Field::choice("Format", buffer.format.name(), formats, format).hint(buffer.format.doc())];
+    fields.extend(size(buffer, &part));
+    let cleared = part.setter(|buffer, on: bool| buffer.clear = on.then_some([0.0; 4]));
+    fields.push(Field::toggle("Cleared", buffer.clear.is_some(), cleared).hint("Off is Clear = None."));
+    fields.extend(
+        buffer.clear.map(|value| color("Clear", value, part.setter(|buffer, value| buffer.clear = Some(value)))),
+    );
+    fields.push(Field::toggle("History", buffer.history, part.setter(|buffer, on| buffer.history = on)));
+    fields.push(Field::toggle("Export", buffer.export, part.setter(|buffer, on| buffer.export = on)));
+    fields
+}
+
+fn size(buffer: &Buffer, part: &Part<Buffer>) -> [Field; 2] {
+    let options = Resolution::ALL.iter().map(Resolution::to_string).chain([FIXED.to_owned()]).collect();
+    let choose = part.setter(|buffer, name: String| {
+        let scale = if let BufferSize::Scaled { scale, .. } = buffer.size { scale } else { 1.0 };
+        let scaled = |resolution| BufferSize::Scaled { resolution, scale };
+        buffer.size = Resolution::parse(&name).map_or(BufferSize::Fixed([256; 2]), scaled);
+        buffer.resolution_inferred = false;
+    });
+    match buffer.size {
+        BufferSize::Scaled { resolution, scale } => {
+            let set = move |buffer: &mut Buffer, scale: Vec<f64>| {
+                buffer.size = BufferSize::Scaled { resolution, scale: scale[0] };
+            };
+            let scale = Field::numbers("Scale", &[scale], Numbers::of(1), part.setter(set));
+            [Field::choice("Resolution", resolution.name(), options, choose), scale]
+        }
+        BufferSize::Fixed(size) => {
+            let set = part.setter(|buffer, size| buffer.size = BufferSize::Fixed(size));
+            [Field::choice("Resolution", FIXED, options, choose), counts("Size", size, set)]
+        }
+    }
+}
+
+fn color(label: &str, value: [f64; 4], set: impl Fn([f64; 4]) + Send + Sync + 'static) -> Field {
+    Field::numbers(label, &value, Numbers::of(4), move |numbers| set(std::array::from_fn(|lane| numbers[lane])))
+}
+
+fn counts<const N: usize>(label: &str, value: [u32; N], set: impl Fn([u32; N]) + Send + Sync + 'static) -> Field {
+    let set = move |numbers: Vec<f64>| set(std::array::from_fn(|lane| numbers[lane] as u32));
+    Field::numbers(label, &value.map(f64::from), Numbers::of(N).whole(), set)
+}
+
+pub fn kind_name(pass: &Pass) -> &'static str {
+    match pass.kind {
+        PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) => "fullscreen",
+        PassKind::Compute(_) => "compute",
+        PassKind::Mesh(_) => "mesh",
+        PassKind::Clear(_) => "clear",
+        PassKind::Copy => "copy",
+    }
+}
+
+pub fn of_pass(pipeline: &Pipeline, pass: &Pass, part: Part<Pass>) -> Vec<Field> {
+    let point = part.setter(|pass, point| (pass.injection, pass.injection_written) = (point, true));
+    let mut fields = vec![
+        Field::word("Injection", pass.injection, point),
+        enabled(pipeline, &pass.enabled, part.setter(|pass, name| pass.enabled = name)),
+    ];
+    match &pass.kind {
+        PassKind::FullscreenMaterial(material) => fields.push(Field::read_only("Material", &material.written)),
+        PassKind::Fullscreen(code) => fields.extend(of_code(code)),
+        PassKind::Compute(compute) => {
+            let part =
+                part.inner(|pass| if let PassKind::Compute(compute) = &mut pass.kind { Some(compute) } else { None });
+            fields.extend(of_code(&compute.code).chain(of_compute(compute, part)));
+        }
+        PassKind::Mesh(mesh) => {
+            let part = part.inner(|pass| if let PassKind::Mesh(mesh) = &mut pass.kind { Some(mesh) } else { None });
+            fields.extend(of_mesh(pipeline, mesh, part));
+        }
+        PassKind::Clear(value) => {
+            fields.push(color("Value", *value, part.setter(|pass, value| pass.kind = PassKind::Clear(value))));
+        }
+        PassKind::Copy => {}
+    }
+    fields.extend(bindings("Reads", &pass.reads).into_iter().chain(bindings("Writes", &pass.writes)));
+    fields
+}
+
+fn bindings(label: &str, bindings: &[Binding]) -> Option<Field> {
+    let name = |binding: &Binding| format!("{}{}", binding.buffer, if binding.previous { ".Previous" } else { "" });
+    (!bindings.is_empty()).then(|| Field::read_only(label, &bindings.iter().map(name).collect::<Vec<_>>().join(", ")))
+}
+
+fn of_code(code: &PassCode) -> impl Iterator<Item = Field> {
+    let (shader, entry) = match code {
+        PassCode::File { written, entry, .. } => (Some(written), Some(entry)),
+        PassCode::Block { entry, .. } | PassCode::Shared { entry } => (None, Some(entry)),
+        PassCode::Body(_) => (None, None),
+    };
+    [("Shader", shader), ("Entry", entry)].into_iter().filter_map(|(key, text)| Some(Field::read_only(key, text?)))
+}
+
+fn of_compute(compute: &ComputePass, part: Part<ComputePass>) -> [Field; 2] {
+    let threads = part.setter(|compute, threads| (compute.threads, compute.threads_written) = (threads, true));
+    let dispatch = match &compute.dispatch {
+        Dispatch::Fixed(size) => {
+            counts("Dispatch", *size, part.setter(|compute, size| compute.dispatch = Dispatch::Fixed(size)))
+        }
+        Dispatch::Buffer { name, scale } => {
+            let set = part.setter(|compute, factor: Vec<f64>| {
+                if let Dispatch::Buffer { scale, .. } = &mut compute.dispatch {
+                    *scale = factor[0];
+                }
+            });
+            Field::numbers(&format!("Dispatch: {name} ×"), &[*scale], Numbers::of(1), set)
+        }
+    };
+    [counts("Threads", compute.threads, threads), dispatch]
+}
+
+fn of_mesh(pipeline: &Pipeline, mesh: &MeshPass, part: Part<MeshPass>) -> Vec<Field> {
+    let own = pipeline.buffers.iter().filter(|buffer| buffer.format == Format::Depth32);
+    let depths = [MeshDepth::TestScene, MeshDepth::None]
+        .into_iter()
+        .chain(own.map(|buffer| MeshDepth::Own(buffer.name.clone())));
+    let assigned = if let Nanite::AssignStencil(value) = mesh.nanite { value } else { 1 };
+    let policies = vec![Nanite::Skip, Nanite::StencilMask, Nanite::AssignStencil(assigned)];
+
+    let mut fields = vec![Field::read_only("Filter", &filter_text(&mesh.filter))];
+    fields.extend(mesh.material.as_ref().map(|material| Field::read_only("Material", &material.written)));
+    fields.extend([
+        Field::word("Mode", mesh.mode, part.setter(|mesh, mode| mesh.mode = mode)),
+        one_of("Depth", &mesh.depth, depths.collect(), depth_text, part.setter(|mesh, depth| mesh.depth = depth)),
+        Field::word("Cull", mesh.cull, part.setter(|mesh, cull| mesh.cull = cull)),
+        Field::word("Blend", mesh.blend, part.setter(|mesh, blend| mesh.blend = blend)),
+        Field::words("Usage", &mesh.usage, part.setter(|mesh, usage| mesh.usage = usage)),
+        one_of(
+            "Nanite",
+            &mesh.nanite,
+            policies,
+            |policy| format!("{policy:?}"),
+            part.setter(|mesh, policy| mesh.nanite = policy),
+        ),
+    ]);
+    let value = || color("NaniteValue", mesh.nanite_value, part.setter(|mesh, value| mesh.nanite_value = value));
+    fields.extend((mesh.nanite != Nanite::Skip).then(value));
+    fields
+}
+
+fn one_of<T: Clone + Send + Sync + 'static>(
+    label: &str,
+    now: &T,
+    options: Vec<T>,
+    text: fn(&T) -> String,
+    set: impl Fn(T) + Send + Sync + 'static,
+) -> Field {
+    let names = options.iter().map(text).collect();
+    Field::choice(label, &text(now), names, move |name| {
+        options.iter().filter(|option| text(option) == name).cloned().for_each(&set)
+    })
+}
+
+fn depth_text(depth: &MeshDepth) -> String {
+    match depth {
+        MeshDepth::TestScene => "TestScene".to_owned(),
+        MeshDepth::None => "None".to_owned(),
+        MeshDepth::Own(buffer) => format!("Own({buffer})"),
+    }
+}
+
+fn filter_text(filter: &[Vec<FilterTerm>]) -> String {
+    let term = |term: &FilterTerm| match term {
+        FilterTerm::Stencil { value, mask: u8::MAX } => format!("Stencil({value})"),
+        FilterTerm::Stencil { value, mask } => format!("Stencil({value}, {mask})"),
+        FilterTerm::Layer(names) => format!("Layer({})", names.join(" | ")),
+        FilterTerm::List(name) => format!("List({name})"),
+    };
+    let clause = |terms: &Vec<FilterTerm>| terms.iter().map(term).collect::<Vec<_>>().join(" & ");
+    filter.iter().map(clause).collect::<Vec<_>>().join(" | ")
+}

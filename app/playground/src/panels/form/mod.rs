@@ -1,0 +1,90 @@
+//! Sections of labelled inputs.
+
+mod color;
+mod field;
+mod inputs;
+
+use leptos::prelude::*;
+
+pub use field::{Action, Field, Numbers, Section};
+pub use inputs::NumberInput;
+
+use crate::state::App;
+use crate::ui::{IconButton, icons};
+
+/// A memo that passes on every run: fields hold closures, which cannot be compared.
+fn derived<T: Send + Sync + 'static>(compute: impl Fn() -> T + Send + Sync + 'static) -> Memo<T> {
+    Memo::new_with_compare(move |_| compute(), |_, _| true)
+}
+
+/// Sections and fields keep their elements for as long as they keep their names.
+pub fn form(sections: impl Fn() -> Vec<Section> + Send + Sync + 'static) -> AnyView {
+    form_of(derived(sections))
+}
+
+fn form_of(sections: Memo<Vec<Section>>) -> AnyView {
+    let titles = move || sections.read().iter().map(|section| section.title.clone()).collect::<Vec<_>>();
+    let child = move |title: String| {
+        section(derived(move || sections.read().iter().find(|other| other.title == title).cloned().unwrap_or_default()))
+    };
+    view! { <For each=titles key=String::clone children=child /> }.into_any()
+}
+
+fn section(section: Memo<Section>) -> AnyView {
+    let app = App::get();
+    let (title, folded) = section.with_untracked(|section| (section.title.clone(), section.folded));
+    let reveal = move |_| section.get_untracked().source.iter().for_each(|source| app.reveal(source));
+    let has_source = Memo::new(move |_| section.read().source.is_some());
+    let labels =
+        Memo::new(move |_| section.read().actions.iter().map(|action| action.label.clone()).collect::<Vec<_>>());
+    let action = move |(index, label): (usize, String)| {
+        let run =
+            move |_| section.get_untracked().actions.get(index).into_iter().for_each(|action: &Action| (action.run)());
+        view! { <button on:click=run>{label}</button> }
+    };
+    view! {
+        <details class="section" open=!folded aria-label=title.clone()>
+            <summary>{title.clone()} <span class="section-note">{move || section.read().note.clone()}</span></summary>
+            {fields(derived(move || section.read().fields.clone()))}
+            <div class="section-actions">
+                {move || has_source.get().then(|| view! { <button on:click=reveal>"Go to source"</button> })}
+                {move || labels.get().into_iter().enumerate().map(action).collect_view()}
+            </div>
+        </details>
+    }
+    .into_any()
+}
+
+/// Fields with no section round them.
+pub fn bare_form(list: impl Fn() -> Vec<Field> + Send + Sync + 'static) -> AnyView {
+    fields(derived(list))
+}
+
+fn fields(fields: Memo<Vec<Field>>) -> AnyView {
+    let labels = move || fields.read().iter().map(|field| field.label.clone()).collect::<Vec<_>>();
+    let child = move |label: String| {
+        // A field that has just gone may be read once more before its row is removed.
+        let find = move || fields.read().iter().find(|field| field.label == label).cloned();
+        row(derived(move || find().unwrap_or_else(|| Field::read_only("", ""))))
+    };
+    view! {
+        <div class="fields">
+            <For each=labels key=String::clone children=child />
+        </div>
+    }
+    .into_any()
+}
+
+fn row(field: Memo<Field>) -> AnyView {
+    let label = field.read_untracked().label.clone();
+    let control = Memo::new(move |_| field.read().control.clone());
+    let revert = move |_| field.get_untracked().revert.iter().for_each(|action| (action.run)());
+    view! {
+        <div class="field" class:changed=move || field.read().revert.is_some() title=move || field.read().hint.clone()>
+            <span class="field-label">{label.clone()}</span>
+            <div class="field-inputs">{move || inputs::inputs(control.get(), field)}</div>
+            <IconButton icon=icons::RESET label=format!("Revert {label}") class:field-revert=true on:click=revert />
+        </div>
+    }
+    .into_any()
+}

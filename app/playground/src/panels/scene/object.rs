@@ -1,0 +1,119 @@
+//! The fields of one object.
+
+use leptos::prelude::*;
+use passlab_model::compiled::{CompiledProject, DEFAULT_MATERIAL, PassProgram};
+use passlab_model::pipeline::{FilterTerm, PassKind};
+use passlab_model::scene::{Object, Scene};
+use passlab_model::source::{FileKind, stem};
+
+use crate::panels::form::{Field, Numbers, Section};
+use crate::panels::part::Part;
+use crate::panels::values::{images, parameter_field};
+use crate::viewport::{Viewer, add_missing, convert};
+
+const NO_MATERIAL: &str = "(default)";
+
+pub fn sections(viewer: Viewer, project: &CompiledProject, object: &Object, whole: &Part<Scene>) -> Vec<Section> {
+    let name = object.name.clone();
+    let part = whole.inner(move |scene| scene.objects.iter_mut().find(|object| object.name == name));
+    let name = object.name.clone();
+    let layers = whole.setter(move |scene, layers: Vec<String>| {
+        scene.layers.iter_mut().for_each(|listed| add_missing(listed, &layers));
+        scene
+            .objects
+            .iter_mut()
+            .filter(|object| object.name == name)
+            .for_each(|object| object.layers.clone_from(&layers));
+    });
+    let [known_layers, known_lists] = known_groups(project);
+    let material = part.setter(|object, name: String| {
+        (object.material, object.parameters) = ((name != NO_MATERIAL).then_some(name), Default::default());
+    });
+    let has_stencil = part.setter(|object, on: bool| object.stencil = on.then_some(1));
+    let stencil = part.setter(|object, value: Vec<f64>| object.stencil = Some(value[0] as u8));
+
+    let mut fields = vec![
+        Field::tags("Layers", &object.layers, known_layers, layers),
+        Field::tags("Lists", &object.lists, known_lists, part.setter(|object, lists| object.lists = lists)),
+        Field::choice(
+            "Material",
+            object.material.as_deref().unwrap_or(NO_MATERIAL),
+            materials(viewer, project),
+            material,
+        ),
+        Field::toggle("Custom depth", object.stencil.is_some(), has_stencil).hint("Gives it a stencil value."),
+    ];
+    fields.extend(
+        object.stencil.map(|value| Field::numbers("Stencil", &[value.into()], Numbers::of(1).whole(), stencil)),
+    );
+    fields.push(Field::toggle("Nanite", object.nanite, part.setter(|object, on| object.nanite = on)));
+
+    let mut sections = vec![Section { note: object.name.clone(), ..Section::new("Object", fields) }];
+    sections.push(Section::new("Placement", placement(object, &part)).folded());
+    let parameters = material_parameters(viewer, project, object, &part);
+    sections.extend((!parameters.is_empty()).then(|| Section::new("Material parameters", parameters).folded()));
+    sections
+}
+
+fn placement(object: &Object, part: &Part<Object>) -> Vec<Field> {
+    let vector = |label, value, member: fn(&mut Object) -> &mut glam::Vec3| {
+        Field::vector(label, value, part.setter(move |object, value| *member(object) = value))
+    };
+    vec![
+        vector("Position", object.position, |object| &mut object.position).hint("In centimetres."),
+        vector("Rotation", object.rotation, |object| &mut object.rotation).hint("Roll, pitch and yaw in degrees."),
+        vector("Scale", object.scale, |object| &mut object.scale),
+        vector("Velocity", object.velocity, |object| &mut object.velocity).hint("In cm/s."),
+        vector("Spin", object.spin, |object| &mut object.spin).hint("In degrees a second."),
+    ]
+}
+
+fn material_parameters(viewer: Viewer, project: &CompiledProject, object: &Object, part: &Part<Object>) -> Vec<Field> {
+    let material = object.material.as_ref().and_then(|name| project.materials.get(name));
+    let parameters = material.iter().flat_map(|material| &material.parameters);
+    let field = |parameter: &passlab_model::pipeline::Parameter| {
+        let written = object.parameters.get(&parameter.name).and_then(|value| convert(value, parameter.default.ty()));
+        let name = parameter.name.clone();
+        let set = part.setter(move |object, value| drop(object.parameters.insert(name.clone(), value)));
+        parameter_field(parameter, written.as_ref().unwrap_or(&parameter.default), &images(viewer), false, set)
+    };
+    parameters.map(field).collect()
+}
+
+/// The layers, then the lists, that any object is in or any filter names.
+fn known_groups(project: &CompiledProject) -> [Vec<String>; 2] {
+    let (mut layers, mut lists) = (project.scene.layers.clone().unwrap_or_default(), Vec::new());
+    for object in &project.scene.objects {
+        add_missing(&mut layers, &object.layers);
+        add_missing(&mut lists, &object.lists);
+    }
+    for pass in project.pipelines.iter().flat_map(|pipeline| &pipeline.description.passes) {
+        let PassKind::Mesh(mesh) = &pass.kind else { continue };
+        for term in mesh.filter.iter().flatten() {
+            match term {
+                FilterTerm::Layer(names) => add_missing(&mut layers, names),
+                FilterTerm::List(name) => add_missing(&mut lists, std::slice::from_ref(name)),
+                FilterTerm::Stencil { .. } => {}
+            }
+        }
+    }
+    [layers, lists].map(|mut names| {
+        names.sort();
+        names
+    })
+}
+
+/// Those in use and those of the project's files, but for the post-process materials of its passes.
+fn materials(viewer: Viewer, project: &CompiledProject) -> Vec<String> {
+    let files = viewer.app.compiled_files.read();
+    let is_compiled = |path: &str| project.materials.values().any(|material| &*material.path == path);
+    let sources =
+        files.keys().filter(|path| matches!(FileKind::of(path), Some(FileKind::Material | FileKind::Instance)));
+    let unused = sources.filter(|path| !is_compiled(path)).map(|path| stem(path));
+    let programs = || project.pipelines.iter().flat_map(|pipeline| &pipeline.programs);
+    let post_process =
+        |name: &str| programs().any(|it| matches!(it, PassProgram::PostProcess { material, .. } if material == name));
+    let names = project.materials.keys().map(String::as_str).chain(unused);
+    let surfaces = names.filter(|name| *name != DEFAULT_MATERIAL && !post_process(name));
+    std::iter::once(NO_MATERIAL).chain(surfaces).map(str::to_owned).collect()
+}

@@ -1,0 +1,214 @@
+//! Says when something fails, or runs without being seen, and offers the remedy.
+
+use leptos::prelude::*;
+use passlab_model::pipeline::FilterTerm;
+use passlab_model::scene::{MeshSource, Object, Scene, Shape};
+use passlab_model::source::{FilePath, Span, TextEdit, stem};
+use passlab_renderer::plan::Note;
+
+use super::viewer::Viewer;
+use crate::ui::{Icon, IconButton, icons};
+
+/// The budget that is offered is this many times the last, up to a limit that a driver still survives.
+const BUDGET_FACTOR: u32 = 4;
+const LARGEST_BUDGET_OFFERED: u32 = 1 << 20;
+
+#[derive(Clone, PartialEq)]
+struct Item {
+    icon: &'static str,
+    text: String,
+    remedy: Option<Remedy>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Remedy {
+    RaiseBudget(u32),
+    Select { object: String, terms: Vec<FilterTerm> },
+    ShowExport { object: String, pipeline: FilePath, buffer: String },
+    StopWatching,
+}
+
+#[component]
+pub fn Advice() -> impl IntoView {
+    let viewer = Viewer::get();
+    let dismissed = RwSignal::new(Vec::<String>::new());
+    Effect::new(move || {
+        viewer.app.opening.track();
+        dismissed.write().clear();
+    });
+    let shown = Memo::new(move |_| {
+        let all = items(viewer).unwrap_or_default();
+        all.into_iter().filter(|item| !dismissed.read().contains(&item.text)).collect::<Vec<_>>()
+    });
+    let row = move |Item { icon, text, remedy }| {
+        let button = remedy.map(|remedy| {
+            let label = remedy.label();
+            view! { <button on:click=move |_| remedy.clone().apply(viewer)>{label}</button> }
+        });
+        let key = text.clone();
+        view! {
+            <div class="advice floating" class:error=icon == icons::ERROR class:warning=icon == icons::WARNING>
+                <Icon icon />
+                <p>{text}</p>
+                {button}
+                <IconButton icon=icons::CLOSE label="Hide this note" on:click=move |_| dismissed.write().push(key.clone()) />
+            </div>
+        }
+    };
+    view! { <div class="advice-list" role="status" aria-label="Notes on the frame">{move || shown.get().into_iter().map(row).collect_view()}</div> }
+}
+
+fn items(viewer: Viewer) -> Option<Vec<Item>> {
+    let (project, plan) = (viewer.project()?, viewer.seen.plan.get());
+    let item = |icon, text: String, remedy| Item { icon, text: sentence(&text), remedy };
+    let faults = viewer.seen.faults.get().into_iter().chain(plan.errors());
+    let mut items: Vec<Item> = faults.map(|text| item(icons::ERROR, text, None)).collect();
+
+    let budget = project.scene.view.loop_budget;
+    let larger = Some(budget.saturating_mul(BUDGET_FACTOR)).filter(|larger| *larger <= LARGEST_BUDGET_OFFERED);
+    for step in &viewer.seen.measurements.read().out_of_budget {
+        let text = format!("a loop in {} was cut short after {budget} iterations", viewer.step_label(step));
+        items.push(item(icons::WARNING, text, larger.map(Remedy::RaiseBudget)));
+    }
+    let run = plan.pipelines.iter().find(|run| Some(&run.path) == viewer.app.pipeline.read().as_ref());
+    if let Some((name, off)) =
+        run.and_then(|run| Some((&run.name, run.off.as_ref()?))).filter(|_| plan.errors().is_empty())
+    {
+        items.push(item(icons::INFO, format!("{name} is not running: {off}"), None));
+    }
+    if viewer.app.watch.read().is_some()
+        && project.watches.is_empty()
+        && project.stale.is_empty()
+        && !viewer.app.compiler.busy.get()
+    {
+        let text = "there is no value to watch there: select a number or a vector in code that a pass reaches";
+        items.push(item(icons::INFO, text.to_owned(), Some(Remedy::StopWatching)));
+    }
+    let object = subject(viewer, &project.scene);
+    items.extend(plan.notes.iter().map(|note| {
+        let remedy = object.clone().map(|object| match note.clone() {
+            Note::SelectsNothing { terms, .. } => Remedy::Select { object, terms },
+            Note::UnreadExport { pipeline, buffer } => Remedy::ShowExport { object, pipeline, buffer },
+        });
+        item(icons::INFO, note.to_string(), remedy)
+    }));
+    Some(items)
+}
+
+fn sentence(clause: &str) -> String {
+    let mut letters = clause.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// The object that a remedy is tried on: the selected one, or else a plain one near where the camera looks.
+fn subject(viewer: Viewer, scene: &Scene) -> Option<String> {
+    let selected = viewer.selected.get().filter(|name| scene.objects.iter().any(|object| object.name == *name));
+    let is_special = |object: &Object| {
+        object.nanite
+            || object.alive.is_some()
+            || object.instances.is_some()
+            || object.mesh == MeshSource::Shape(Shape::Plane)
+    };
+    let rank = |object: &&Object| (is_special(object), object.position.distance(scene.camera.target) as u32);
+    selected.or_else(|| Some(scene.objects.iter().min_by_key(rank)?.name.clone()))
+}
+
+impl Remedy {
+    fn label(&self) -> String {
+        match self {
+            Self::RaiseBudget(budget) => format!("Allow {budget}"),
+            Self::Select { object, .. } => format!("Assign {object}"),
+            Self::ShowExport { object, .. } => format!("Show it on {object}"),
+            Self::StopWatching => "Stop watching".to_owned(),
+        }
+    }
+
+    fn apply(self, viewer: Viewer) {
+        let edit_object = |name: String, change: Box<dyn Fn(&mut Object)>| {
+            viewer.selected.set(Some(name.clone()));
+            viewer.edit_scene(Box::new(move |scene| {
+                let listed = scene.layers.as_mut();
+                let Some(object) = scene.objects.iter_mut().find(|object| object.name == name) else { return };
+                change(object);
+                listed.into_iter().for_each(|listed| add_missing(listed, &object.layers));
+            }));
+        };
+        match self {
+            Self::RaiseBudget(budget) => viewer.edit_scene(Box::new(move |scene| scene.view.loop_budget = budget)),
+            Self::Select { object, terms } => edit_object(object, Box::new(move |object| meet(object, &terms))),
+            Self::ShowExport { object, pipeline, buffer } => {
+                let material = add_reading_material(viewer, stem(&pipeline), &buffer);
+                edit_object(
+                    object,
+                    Box::new(move |object| {
+                        (object.material, object.parameters) = (Some(material.clone()), Default::default())
+                    }),
+                );
+                viewer.inspection.set(None);
+            }
+            Self::StopWatching => viewer.app.watch.set(None),
+        }
+    }
+}
+
+pub fn add_missing(names: &mut Vec<String>, wanted: &[String]) {
+    for name in wanted {
+        if !names.contains(name) {
+            names.push(name.clone());
+        }
+    }
+}
+
+/// Changes as little as makes a filter's clause select the object.
+fn meet(object: &mut Object, terms: &[FilterTerm]) {
+    for term in terms {
+        match term {
+            FilterTerm::Stencil { value, mask } => {
+                object.stencil = Some(object.stencil.unwrap_or(0) & !mask | value & mask)
+            }
+            FilterTerm::Layer(layers) if layers.iter().any(|layer| object.layers.contains(layer)) => {}
+            FilterTerm::Layer(layers) => object.layers.extend(layers.first().cloned()),
+            FilterTerm::List(list) => add_missing(&mut object.lists, std::slice::from_ref(list)),
+        }
+    }
+}
+
+/// Writes a material that shows an export, under a name that no file has, and returns that name.
+fn add_reading_material(viewer: Viewer, pipeline: &str, buffer: &str) -> String {
+    let taken =
+        |name: &String| viewer.app.files.read_untracked().keys().any(|path| stem(path).eq_ignore_ascii_case(name));
+    let mut names =
+        (1..).map(|number| format!("M_Show{buffer}{}", if number > 1 { number.to_string() } else { String::new() }));
+    let name = names.find(|name| !taken(name)).unwrap_or_default();
+    let text = format!(
+        "export void {name}(inout material Surface)\n{{\n    \
+         float4 Exported = UE.DreamPassBuffer(Pipeline = {pipeline:?}, Buffer = \"{buffer}\", Coordinates = UE.TexCoord());\n    \
+         Surface.BaseColor = 0.0;\n    \
+         Surface.EmissiveColor = Exported.rgb;\n}}\n"
+    );
+    viewer.app.apply_edits(&format!("{name}.dss").into(), &[TextEdit { span: Span::default(), text }]);
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_assignment_meets_every_term_and_keeps_the_rest() {
+        let names = |names: &[&str]| names.iter().map(|name| name.to_string()).collect::<Vec<_>>();
+        let mut object = Object {
+            stencil: Some(0b1001),
+            layers: names(&["B"]),
+            ..Object::new("Crate", MeshSource::Shape(Shape::Cube))
+        };
+        let terms = [
+            FilterTerm::Stencil { value: 0b0110, mask: 0b0011 },
+            FilterTerm::Layer(names(&["A", "B"])),
+            FilterTerm::Layer(names(&["C", "D"])),
+            FilterTerm::List("Foes".to_owned()),
+        ];
+        meet(&mut object, &terms);
+        assert_eq!((object.stencil, object.layers, object.lists), (Some(0b1010), names(&["B", "C"]), names(&["Foes"])));
+    }
+}

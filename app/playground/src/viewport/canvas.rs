@@ -1,0 +1,20 @@
+//! What the viewport needs of the browser. The TypeScript is in `www/src/canvas.ts`.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "passlab:bridge")]
+extern "C" {
+    /// `report` takes a width and a height.
+    #[wasm_bindgen(js_name = observeSize)]
+    pub fn observe_size(element: &web_sys::Element, report: JsValue);
+
+    #[wasm_bindgen(js_name = putPixels)]
+    pub fn put_pixels(canvas: &web_sys::HtmlCanvasElement, rgba: &[u8]);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// In milliseconds.
+    #[wasm_bindgen(js_namespace = performance)]
+    pub fn now() -> f64;
+}

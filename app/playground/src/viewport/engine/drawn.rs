@@ -1,0 +1,123 @@
+//! The last frame's textures, and how they are laid out on the canvas.
+
+use glam::{Vec2, Vec4Swizzles};
+use leptos::prelude::*;
+use passlab_model::compiled::CompiledProject;
+use passlab_model::frame::BuiltIn;
+use passlab_renderer::inspect::{Layer, Look, Meaning, Rect, Reprojection, Subject};
+use passlab_renderer::plan::BufferId;
+use passlab_renderer::{Capture, Frame, Image};
+
+use crate::viewport::inspection::{Kind, Shown, Style, channels_of_type};
+use crate::viewport::lens::Lens;
+use crate::viewport::viewer::{Comparison, THUMBNAIL_SIZE, Viewer};
+
+/// Motion is shown with its help.
+pub const DEPTH: Capture = Capture { buffer: BufferId::BuiltIn(BuiltIn::SceneDepth), after: None };
+/// In CSS pixels.
+const ARROW_SPACING: f32 = 24.0;
+/// As many as a column of them fits in the smallest texture limit of WebGPU.
+const MOST_THUMBNAILS: usize = 8192 / THUMBNAIL_SIZE[1] as usize;
+
+pub struct Drawn {
+    pub frame: Frame,
+    /// The same frame without pipelines, for the wipe.
+    pub without: Option<Frame>,
+    /// What was asked of both.
+    pub captures: Vec<Capture>,
+    pub inspected: Option<Capture>,
+    /// How many channels a watched expression has.
+    pub watched_channels: u8,
+}
+
+impl Drawn {
+    fn image<'a>(&self, frame: &'a Frame, capture: &Capture) -> Option<&'a Image> {
+        frame.captures[self.captures.iter().position(|other| other == capture)?].as_ref()
+    }
+
+    /// The inspected buffer, or else the picture.
+    pub fn main_image(&self) -> Option<&Image> {
+        self.inspected.as_ref().map_or(Some(&self.frame.picture), |capture| self.image(&self.frame, capture))
+    }
+
+    pub fn shown(&self) -> Option<Shown> {
+        Some(self.describe(self.inspected.as_ref()?, self.main_image()?))
+    }
+
+    fn describe(&self, capture: &Capture, image: &Image) -> Shown {
+        let format = image.format();
+        let channels = if capture.buffer == BufferId::WATCH { self.watched_channels } else { format.channels() };
+        Shown { kind: Kind::of(capture, format, &self.frame.plan), format, channels, size: image.size() }
+    }
+
+    fn subject(&self, frame: &Frame, capture: Option<&Capture>, style: &Style) -> Option<(Subject, Look)> {
+        let Some(capture) = capture else {
+            let picture = Subject { view: frame.picture.view().clone(), channels: 4, meaning: Meaning::Plain };
+            return Some((picture, Look::PICTURE));
+        };
+        let image = self.image(frame, capture)?;
+        let Shown { kind, channels, .. } = self.describe(capture, image);
+        let meaning = match style.shown_kind(kind) {
+            Kind::Plain | Kind::LinearColor => Meaning::Plain,
+            Kind::Depth => Meaning::Depth,
+            Kind::Stencil => Meaning::Stencil,
+            Kind::Motion => Meaning::Velocity(Reprojection {
+                depth: self.image(frame, &DEPTH)?.view().clone(),
+                clip_to_prev_clip: frame.view.clip_to_prev_clip,
+                jitter: frame.view.temporal_aa_jitter.xy(),
+            }),
+        };
+        Some((Subject { view: image.view().clone(), channels, meaning }, style.look(kind, channels)))
+    }
+
+    /// What the viewport shows, or the right side of a comparison.
+    pub fn main(&self, viewer: Viewer) -> Option<(Subject, Look)> {
+        self.subject(&self.frame, self.inspected.as_ref(), &viewer.style())
+    }
+
+    /// The left side of a comparison.
+    pub fn compared(&self, viewer: Viewer) -> Option<Subject> {
+        match viewer.comparison()? {
+            Comparison::WithoutPipelines => {
+                Some(self.subject(self.without.as_ref()?, self.inspected.as_ref(), &viewer.style())?.0)
+            }
+            Comparison::CameraOnly => {
+                let (subject, _) = self.main(viewer)?;
+                let Meaning::Velocity(reprojection) = subject.meaning else { return None };
+                Some(Subject { meaning: Meaning::CameraMotion(reprojection), ..subject })
+            }
+        }
+    }
+
+    /// For a canvas of this size.
+    pub fn layers(&self, viewer: Viewer, size: [u32; 2]) -> Vec<Layer> {
+        let Some((main, mut look)) = self.main(viewer) else { return Vec::new() };
+        let (canvas, style) = (Rect::of_size(size), viewer.style());
+        if self.inspected.is_some() && !style.hide_arrows {
+            look.arrows = Some(ARROW_SPACING * canvas.size.x / viewer.size.get().x);
+        }
+        let layer =
+            |subject: Subject, clip| Layer { area: style.lens.area(canvas, subject.size()), subject, look, clip };
+        let Some(compared) = self.compared(viewer) else { return vec![layer(main, canvas)] };
+        let divider = Vec2::X * (canvas.size.x * viewer.divider.get()).round();
+        let left = Rect { size: canvas.size.with_x(divider.x), ..canvas };
+        vec![layer(compared, left), layer(main, Rect { origin: divider, size: canvas.size - divider })]
+    }
+
+    /// Each buffer as it is at the end of the frame, one below the other.
+    pub fn thumbnails(&self) -> (Vec<BufferId>, Vec<Layer>) {
+        let at_end = self.captures.iter().filter(|capture| capture.after.is_none());
+        let found =
+            at_end.filter_map(|capture| Some((capture, self.subject(&self.frame, Some(capture), &Style::default())?)));
+        let place = |(index, (capture, (subject, look))): (usize, (&Capture, (Subject, Look)))| {
+            let cell = Rect::of_size(THUMBNAIL_SIZE);
+            let clip = Rect { origin: Vec2::Y * cell.size.y * index as f32, ..cell };
+            (capture.buffer.clone(), Layer { area: Lens::default().area(clip, subject.size()), subject, look, clip })
+        };
+        found.take(MOST_THUMBNAILS).enumerate().map(place).unzip()
+    }
+}
+
+pub fn watched_channels(project: &CompiledProject) -> u8 {
+    project.watches.first().map_or(4, |watch| channels_of_type(&watch.ty))
+}

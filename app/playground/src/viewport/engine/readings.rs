@@ -1,0 +1,137 @@
+//! What is read back from a drawn frame: texels, statistics, thumbnails, files, and the object under a click.
+
+use futures::future::OptionFuture;
+use glam::Vec2;
+use leptos::prelude::*;
+use passlab_model::assets::Texels;
+use passlab_protocol::MediaRequest;
+use passlab_renderer::inspect::{Layer, Rect, Statistics};
+use passlab_renderer::world::Ray;
+
+use super::Engine;
+use crate::viewport::inspection::fitted_range;
+use crate::viewport::viewer::{Reading, Request, THUMBNAIL_SIZE, Tab, publish};
+use crate::{bridge, media};
+
+impl Engine {
+    /// Submits the reads at once. The future publishes them. Only a `report` includes the dear ones.
+    pub(super) fn take_readings(&mut self, report: bool) -> impl Future<Output = ()> + use<> {
+        let seen = self.viewer.seen;
+        let reading = OptionFuture::from(self.read_pointer());
+        let report = report.then(|| {
+            let listed = self.viewer.tab.get() == Tab::Buffers;
+            let statistics = OptionFuture::from(self.read_statistics());
+            (statistics, OptionFuture::from(listed.then(|| self.read_thumbnails()).flatten()))
+        });
+        async move {
+            let reading = reading.await.flatten();
+            if reading.is_some() || seen.reading.read_untracked().is_some() {
+                seen.reading.set(reading);
+            }
+            if let Some((statistics, thumbnails)) = report {
+                publish(seen.statistics, statistics.await.flatten());
+                thumbnails.await;
+            }
+        }
+    }
+
+    fn read_pointer(&mut self) -> Option<impl Future<Output = Option<Reading>> + use<>> {
+        let (viewer, drawn) = (self.viewer, self.drawn.as_ref().filter(|drawn| drawn.inspected.is_some())?);
+        let (subject, _) = drawn.main(viewer)?;
+        let canvas = Rect { origin: Vec2::ZERO, size: self.full_size() };
+        let position = viewer.style().lens.texel_at(canvas, subject.size(), viewer.pointer.get()?)?;
+        let texel = self.inspector.texel(&subject, position);
+        let other = drawn.compared(viewer).filter(|other| other.size() == subject.size());
+        let compared = OptionFuture::from(other.map(|other| self.inspector.texel(&other, position)));
+        Some(async move { Some(Reading { position, texel: texel.await?, compared: compared.await.flatten() }) })
+    }
+
+    fn read_statistics(&mut self) -> Option<impl Future<Output = Option<Statistics>> + use<>> {
+        let (subject, look) = self.drawn.as_ref().filter(|drawn| drawn.inspected.is_some())?.main(self.viewer)?;
+        Some(self.inspector.statistics(&subject, &look))
+    }
+
+    fn read_thumbnails(&mut self) -> Option<impl Future<Output = ()> + use<>> {
+        let thumbnails = self.viewer.seen.thumbnails;
+        let (buffers, layers) = self.drawn.as_ref()?.thumbnails();
+        let [width, height] = THUMBNAIL_SIZE;
+        let sheet = self.inspector.snapshot([width, height * layers.len().max(1) as u32], &layers);
+        Some(async move {
+            if let Some(sheet) = sheet.await {
+                let cells = sheet.rgba.chunks((width * height * 4) as usize).map(<[u8]>::to_vec);
+                thumbnails.set(buffers.into_iter().zip(cells).collect());
+            }
+        })
+    }
+
+    pub(super) async fn run_errands(&mut self) {
+        for errand in std::mem::take(&mut self.errands) {
+            match errand {
+                Request::Pick(point) => self.pick(point),
+                Request::FitRange | Request::FitRangeIfClipped => {
+                    self.fit_range(errand == Request::FitRange).await;
+                }
+                Request::SavePng | Request::SaveExr => {
+                    if self.save(errand == Request::SaveExr).await.is_none() {
+                        self.viewer.app.notices.info("There is nothing to save: this buffer does not exist here.");
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn pick(&self, point: Vec2) {
+        let (Some(drawn), world) = (
+            &self.drawn,
+            passlab_renderer::world::World::new(
+                &self.renderer.project().scene,
+                &self.viewer.app.assets.get_untracked(),
+            ),
+        ) else {
+            return;
+        };
+        let view = &drawn.frame.view;
+        let near = ((point - 0.5) * Vec2::new(2.0, -2.0)).extend(1.0);
+        let direction = view.clip_to_translated_world.project_point3(near).normalize();
+        let origin = -(view.pre_view_translation_high + view.pre_view_translation_low);
+        let hit = world.pick(self.timeline.view.time(), Ray { origin, direction });
+        self.viewer.selected.set(hit.map(|hit| world.scene().objects[hit.object].name.clone()));
+        if hit.is_some() {
+            publish(self.viewer.tab, Tab::Scene);
+        }
+    }
+
+    async fn fit_range(&mut self, always: bool) -> Option<()> {
+        let span = untrack(|| self.read_statistics())?.await?.span()?;
+        let kind = self.viewer.seen.shown.get_untracked()?.kind;
+        let [low, high] = untrack(|| self.viewer.look())?.range;
+        if always || span[0] < low || span[1] > high {
+            self.viewer.restyle(|style| style.range = Some(fitted_range(span, style.shown_kind(kind))));
+        }
+        Some(())
+    }
+
+    /// An EXR has the stored values. A PNG has what is on screen, a pixel for each texel.
+    async fn save(&mut self, exact: bool) -> Option<()> {
+        let (viewer, drawn) = (self.viewer, self.drawn.as_ref()?);
+        let texels = if exact {
+            self.renderer.read_back(drawn.main_image()?).await.ok()?
+        } else {
+            let (subject, look) = untrack(|| drawn.main(viewer))?;
+            let image = self.inspector.snapshot(subject.size(), &[Layer::whole(subject, look)]).await?;
+            let values = image.rgba.as_chunks().0.iter().map(|pixel| pixel.map(|byte| f32::from(byte) / 255.0));
+            Texels { size: image.size, values: values.collect() }
+        };
+        let name = drawn.inspected.as_ref().map_or("Final", |capture| capture.buffer.name());
+        let file = format!("{name}.{}", if exact { "exr" } else { "png" });
+        let request = if exact { MediaRequest::EncodeExr(texels) } else { MediaRequest::EncodePng(texels) };
+        leptos::task::spawn_local(async move {
+            match media::call::<Vec<u8>>(request).await {
+                Ok(bytes) => bridge::download(&file, &bytes),
+                Err(cause) => viewer.app.notices.error(format!("{file} could not be saved: {cause}")),
+            }
+        });
+        Some(())
+    }
+}

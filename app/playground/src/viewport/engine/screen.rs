@@ -1,0 +1,61 @@
+//! The canvas as a render target.
+
+use futures::channel::oneshot;
+use passlab_renderer::Gpu;
+use passlab_renderer::inspect::TARGET_FORMAT;
+use web_sys::HtmlCanvasElement;
+
+pub struct Screen {
+    gpu: Gpu,
+    surface: wgpu::Surface<'static>,
+    size: [u32; 2],
+}
+
+impl Screen {
+    pub fn new(gpu: &Gpu, canvas: &HtmlCanvasElement) -> Result<Self, String> {
+        Ok(Self { gpu: gpu.clone(), surface: surface_of(gpu, canvas)?, size: [0; 2] })
+    }
+
+    pub fn show(&mut self, size: [u32; 2], draw: impl FnOnce(&wgpu::Texture)) {
+        if std::mem::replace(&mut self.size, size) != size {
+            self.configure();
+        }
+        if let wgpu::CurrentSurfaceTexture::Success(target) = self.surface.get_current_texture() {
+            draw(&target.texture);
+            self.gpu.queue.present(target);
+        }
+    }
+
+    fn configure(&self) {
+        let configuration = wgpu::SurfaceConfiguration {
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format: TARGET_FORMAT,
+            color_space: wgpu::SurfaceColorSpace::Auto,
+            width: self.size[0],
+            height: self.size[1],
+            desired_maximum_frame_latency: 1,
+            present_mode: wgpu::PresentMode::Fifo,
+            alpha_mode: wgpu::CompositeAlphaMode::Opaque,
+            view_formats: Vec::new(),
+        };
+        self.surface.configure(&self.gpu.device, &configuration);
+    }
+
+    /// Waits for all that has been submitted, or for the loss of the device.
+    pub async fn finished(&self) {
+        let (sender, done) = oneshot::channel();
+        self.gpu.queue.on_submitted_work_done(move || sender.send(()).unwrap_or_default());
+        done.await.unwrap_or_default();
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+fn surface_of(gpu: &Gpu, canvas: &HtmlCanvasElement) -> Result<wgpu::Surface<'static>, String> {
+    gpu.instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone())).map_err(|error| error.to_string())
+}
+
+/// The crate is built natively for its tests.
+#[cfg(not(target_arch = "wasm32"))]
+fn surface_of(_: &Gpu, _: &HtmlCanvasElement) -> Result<wgpu::Surface<'static>, String> {
+    Err("only a browser has a canvas".to_owned())
+}

@@ -1,0 +1,117 @@
+//! Moving time, for the view and for its twin that has no pipelines.
+
+use passlab_model::scene::Camera;
+use passlab_renderer::View;
+
+use crate::viewport::viewer::Request;
+
+/// In seconds: one step, and the most that a slow frame moves time on.
+const STEP: f64 = 1.0 / 60.0;
+const LONGEST_FRAME: f64 = 0.1;
+
+pub struct Timeline {
+    pub view: View,
+    /// The left side of the wipe. It has a history of its own, so that no pipeline shows through temporal AA.
+    pub without: Option<View>,
+    /// When the last frame of this spell of playing began, in milliseconds.
+    clock: Option<f64>,
+    steps: u32,
+    /// The current frame has not been drawn yet, so time must not pass it by.
+    fresh: bool,
+}
+
+impl Timeline {
+    /// It starts a step early, so that the frame at `time` has motion to show.
+    pub fn starting_at(time: f64) -> Self {
+        let mut view = View::new([1, 1]);
+        let steps = u32::from(time >= STEP);
+        if time > 0.0 {
+            view.seek(time - STEP * f64::from(steps));
+        }
+        Self { view, without: None, clock: None, steps, fresh: true }
+    }
+
+    pub fn request(&mut self, request: Request) {
+        match request {
+            Request::Step => self.steps += 1,
+            Request::Seek(time) => {
+                self.views().for_each(|view| view.seek(time));
+                (self.steps, self.fresh) = (0, true);
+            }
+            Request::Restart(time) => *self = Self::starting_at(time),
+            _ => {}
+        }
+    }
+
+    pub fn has_steps(&self) -> bool {
+        self.steps > 0
+    }
+
+    pub fn stop_clock(&mut self) {
+        self.clock = None;
+    }
+
+    /// Goes on to the next frame, if one is due. `now` is given while playing. Returns whether there is a new frame.
+    pub fn tick(&mut self, now: Option<f64>) -> bool {
+        let before = std::mem::replace(&mut self.clock, now);
+        if std::mem::take(&mut self.fresh) {
+            return true;
+        }
+        let delta = match (now, before) {
+            _ if self.steps > 0 => {
+                self.steps -= 1;
+                STEP
+            }
+            (Some(now), Some(before)) => ((now - before) / 1000.0).clamp(1e-4, LONGEST_FRAME),
+            (Some(_), None) => STEP,
+            (None, _) => return false,
+        };
+        self.views().for_each(|view| view.advance(delta));
+        true
+    }
+
+    pub fn arrange(&mut self, size: [u32; 2], camera: Option<Camera>, wipe: bool) {
+        self.without.take_if(|_| !wipe);
+        if wipe && self.without.is_none() {
+            self.without.insert(View::new(size)).seek(self.view.time());
+        }
+        for view in self.views() {
+            view.resize(size);
+            view.set_camera(camera);
+        }
+    }
+
+    fn views(&mut self) -> impl Iterator<Item = &mut View> {
+        std::iter::once(&mut self.view).chain(&mut self.without)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The time of each new frame, in steps.
+    fn frames(timeline: &mut Timeline, clock: &[Option<f64>]) -> Vec<f64> {
+        let mut tick = |now| timeline.tick(now).then(|| (timeline.view.time() / STEP * 100.0).round() / 100.0);
+        clock.iter().copied().filter_map(&mut tick).collect()
+    }
+
+    #[test]
+    fn a_restored_time_is_reached_by_a_step() {
+        assert_eq!(frames(&mut Timeline::starting_at(2.0), &[None; 4]), [119.0, 120.0]);
+        assert_eq!(frames(&mut Timeline::starting_at(0.0), &[None; 4]), [0.0]);
+    }
+
+    #[test]
+    fn every_step_is_drawn() {
+        let mut timeline = Timeline::starting_at(0.0);
+        [Request::Seek(1.0), Request::Step, Request::Step].into_iter().for_each(|request| timeline.request(request));
+        assert_eq!(frames(&mut timeline, &[None; 5]), [60.0, 61.0, 62.0]);
+    }
+
+    #[test]
+    fn neither_a_pause_nor_a_stall_makes_time_jump() {
+        let clock = [Some(0.0), Some(50.0), Some(5000.0), None, Some(9000.0)];
+        assert_eq!(frames(&mut Timeline::starting_at(0.0), &clock), [0.0, 3.0, 9.0, 10.0]);
+    }
+}

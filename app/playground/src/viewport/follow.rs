@@ -1,0 +1,173 @@
+//! How the viewer follows the project, and the engine the viewer.
+
+use leptos::prelude::*;
+use passlab_model::pipeline::Parameter;
+use passlab_model::scene::Camera;
+use passlab_model::source::FilePath;
+use passlab_renderer::plan::{BufferId, Note, Plan, StepId};
+
+use super::saved;
+use super::viewer::{Request, Tab, Viewer, publish};
+
+pub fn start(viewer: Viewer) {
+    Effect::new(move || {
+        let opening = viewer.app.opening.get();
+        untrack(|| saved::restore(viewer, &opening));
+    });
+    wake_the_engine(viewer);
+    let_edits_win(viewer);
+    show_what_would_be_invisible(viewer);
+    show_the_watch(viewer);
+}
+
+fn wake_the_engine(viewer: Viewer) {
+    let app = viewer.app;
+    let needs = Memo::new(move |_| {
+        let capture = viewer.inspection.read().as_ref().map(|inspection| inspection.capture.clone());
+        let listed = (viewer.tab.get() == Tab::Buffers).then(|| viewer.buffers());
+        (capture, listed, viewer.comparison())
+    });
+    Effect::new(move || {
+        needs.track();
+        app.compiled.track();
+        app.pipeline.track();
+        viewer.camera.track();
+        viewer.tunings.track();
+        viewer.passes_off.track();
+        viewer.resolution.track();
+        viewer.size.track();
+        viewer.request(Request::Draw);
+    });
+    Effect::new(move || {
+        app.visible.track();
+        viewer.playing.track();
+        viewer.held.track();
+        viewer.inspection.track();
+        viewer.divider.track();
+        viewer.request(Request::Present);
+    });
+    Effect::new(move || {
+        app.assets.track();
+        viewer.request(Request::Assets);
+    });
+    Effect::new(move || {
+        viewer.pointer.track();
+        if viewer.inspection.read_untracked().is_some() {
+            viewer.request(Request::Probe);
+        }
+    });
+}
+
+/// Editing a default or the scene's camera takes effect, whatever was being tried in their place.
+fn let_edits_win(viewer: Viewer) {
+    type Written = (Camera, Vec<(FilePath, Vec<Parameter>)>);
+    Effect::new(move |before: Option<Option<Written>>| {
+        let project = viewer.project()?;
+        let parameters = project.pipelines.iter().map(|it| (it.path.clone(), it.description.parameters.clone()));
+        let written = (project.scene.camera, parameters.collect());
+        let Some((camera, pipelines)) = before.flatten() else { return Some(written) };
+        if (camera.position, camera.target) != (written.0.position, written.0.target) {
+            viewer.camera.set(None);
+        }
+        let mut tunings = viewer.tunings.get_untracked();
+        for (path, old) in &pipelines {
+            if let (Some(tuning), Some(new)) =
+                (tunings.get_mut(path), project.pipelines.iter().find(|it| it.path == *path))
+            {
+                tuning.yield_to_edits(old, &new.description.parameters);
+            }
+        }
+        publish(viewer.tunings, tunings);
+        Some(written)
+    });
+}
+
+/// Once for each pipeline that starts to run: leaves the last one's buffers, and opens on this one's result if that
+/// never reaches the picture.
+fn show_what_would_be_invisible(viewer: Viewer) {
+    let started = Memo::new(move |_| {
+        let path = viewer.app.pipeline.get()?;
+        viewer.seen.plan.read().pipelines.iter().any(|run| run.path == path && run.off.is_none()).then_some(path)
+    });
+    Effect::new(move |handled: Option<Option<FilePath>>| {
+        let handled = handled.flatten().filter(|_| viewer.app.compiled.read().is_some());
+        let Some(path) = started.get().filter(|path| handled.as_ref() != Some(path)) else { return handled };
+        untrack(|| {
+            if viewer
+                .inspected_buffer()
+                .is_some_and(|buffer| buffer != BufferId::WATCH && !viewer.buffers().contains(&buffer))
+            {
+                viewer.inspection.set(None);
+            }
+            if let (None, Some(buffer)) = (viewer.inspected_buffer(), unseen_result(&viewer.seen.plan.get(), &path)) {
+                viewer.inspect(buffer, None);
+            }
+        });
+        Some(path)
+    });
+}
+
+/// The export or else the last write of a pipeline that writes no built-in buffer, and no export that is read.
+fn unseen_result(plan: &Plan, path: &FilePath) -> Option<BufferId> {
+    let own = plan.steps.iter().filter(|step| matches!(&step.id, StepId::Pass { pipeline, .. } if pipeline == path));
+    let written: Vec<&BufferId> = own.flat_map(|step| &step.writes).map(|access| &access.buffer).collect();
+    let is_export = |id: &BufferId| plan.buffers.iter().any(|buffer| buffer.id == *id && buffer.export);
+    let is_unread = |id: &BufferId| {
+        plan.notes.contains(&Note::UnreadExport { pipeline: path.clone(), buffer: id.name().to_owned() })
+    };
+    if written.iter().any(|id| matches!(id, BufferId::BuiltIn(_)) || (is_export(id) && !is_unread(id))) {
+        return None;
+    }
+    let declared = || written.iter().rev().copied().filter(|id| matches!(id, BufferId::Declared { .. }));
+    declared().find(|id| is_export(id)).or_else(|| declared().next()).cloned()
+}
+
+/// A watch takes over the viewport, and ends when the viewport shows anything else.
+fn show_the_watch(viewer: Viewer) {
+    let watch = viewer.app.watch;
+    let is_shown = Memo::new(move |_| viewer.inspected_buffer() == Some(BufferId::WATCH));
+    let watched =
+        Memo::new(move |_| Some((viewer.watched_text()?, viewer.watched_passes())).filter(|it| !it.1.is_empty()));
+    Effect::new(move || {
+        if let Some((_, passes)) = watched.get() {
+            let before =
+                viewer.inspection.get_untracked().and_then(|it| it.capture.after).filter(|step| passes.contains(step));
+            viewer.inspect(BufferId::WATCH, before.or_else(|| passes.first().cloned()));
+            viewer.restyle(|style| (style.range, style.channels) = (None, None));
+            viewer.request(Request::FitRangeIfClipped);
+        }
+    });
+    Effect::new(move || {
+        if watch.read().is_none() && is_shown.get_untracked() {
+            viewer.inspection.set(None);
+        }
+    });
+    Effect::new(move |was_shown: Option<bool>| {
+        if !is_shown.get() && was_shown == Some(true) {
+            publish(watch, None);
+        }
+        is_shown.get()
+    });
+}
+
+impl Viewer {
+    /// The passes that reach the watched expression, those that run first.
+    pub fn watched_passes(self) -> Vec<StepId> {
+        let Some(project) = self.project() else { return Vec::new() };
+        let running = self.app.pipeline.get();
+        let mut watches: Vec<_> = project.watches.iter().collect();
+        watches.sort_by_key(|watch| running.as_ref() != Some(&watch.pipeline));
+        let step = |watch: &passlab_model::compiled::Watch| {
+            let pipeline = project.pipelines.iter().find(|pipeline| pipeline.path == watch.pipeline)?;
+            Some(StepId::pass(&pipeline.path, &pipeline.description.passes.get(watch.pass)?.name))
+        };
+        watches.into_iter().filter_map(step).collect()
+    }
+
+    /// The watched expression, as it is written.
+    pub fn watched_text(self) -> Option<String> {
+        let project = self.project()?;
+        let location = &project.watches.first()?.location;
+        Some(self.app.compiled_files.read().get(&location.path)?.get(location.span.range())?.to_owned())
+    }
+}

@@ -1,0 +1,163 @@
+//! Mouse, touch and keyboard on the canvas.
+//!
+//! A drag moves the camera, unless a buffer is magnified: then it moves the lens. Zooming moves the camera in the
+//! picture, and magnifies a buffer.
+
+use glam::{UVec2, Vec2};
+use leptos::ev::{KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+use leptos::prelude::*;
+use passlab_renderer::inspect::Rect;
+use web_sys::HtmlElement;
+
+use super::orbit;
+use super::viewer::{Request, Viewer, publish};
+
+const MIDDLE: Vec2 = Vec2::splat(0.5);
+/// In CSS pixels: a press that moves less is a click, and a key moves the view this far.
+const CLICK_REACH: f32 = 4.0;
+const KEY_DRAG: f32 = 24.0;
+const KEY_ZOOM: f32 = 1.25;
+
+#[derive(Clone, Copy)]
+pub struct Input {
+    viewer: Viewer,
+    gesture: StoredValue<Gesture>,
+}
+
+#[derive(Default)]
+struct Gesture {
+    /// Each pointer that is down, and where it is.
+    pointers: Vec<(i32, Vec2)>,
+    travelled: f32,
+}
+
+impl Input {
+    pub fn new(viewer: Viewer) -> Self {
+        Self { viewer, gesture: StoredValue::default() }
+    }
+
+    fn uv(self, position: Vec2) -> Vec2 {
+        position / self.viewer.size.get_untracked()
+    }
+
+    pub fn press(self, event: PointerEvent) {
+        let mut gesture = self.gesture.write_value();
+        gesture.travelled = if gesture.pointers.is_empty() && event.button() == 0 { 0.0 } else { f32::INFINITY };
+        gesture.pointers.push((event.pointer_id(), position(&event)));
+        _ = event_target::<HtmlElement>(&event).set_pointer_capture(event.pointer_id());
+        self.viewer.pointer.set(Some(self.uv(position(&event))));
+    }
+
+    pub fn travel(self, event: PointerEvent) {
+        let now = position(&event);
+        publish(self.viewer.pointer, Some(self.uv(now)));
+        let mut gesture = self.gesture.write_value();
+        let Some(index) = gesture.pointers.iter().position(|(id, _)| *id == event.pointer_id()) else { return };
+        let before = std::mem::replace(&mut gesture.pointers[index].1, now);
+        gesture.travelled += now.distance(before);
+        match gesture.pointers[..] {
+            _ if gesture.travelled < CLICK_REACH => {}
+            [_] => self.drag(now - before, event.shift_key() || event.buttons() != 1),
+            [first, second] => {
+                let other = if index == 0 { second.1 } else { first.1 };
+                self.drag((now - before) / 2.0, true);
+                self.zoom(now.distance(other).max(1.0) / before.distance(other).max(1.0), self.uv(now.midpoint(other)));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn release(self, event: PointerEvent) {
+        let mut gesture = self.gesture.write_value();
+        let was_down = gesture.pointers.extract_if(.., |(id, _)| *id == event.pointer_id()).count() > 0;
+        if was_down && event.type_() == "pointerup" && gesture.travelled < CLICK_REACH {
+            self.pick(self.uv(position(&event)));
+        }
+    }
+
+    /// A finger's reading stays, since it could not be seen under the finger.
+    pub fn leave(self, event: PointerEvent) {
+        if event.pointer_type() == "mouse" {
+            self.viewer.pointer.set(None);
+        }
+    }
+
+    pub fn wheel(self, event: WheelEvent) {
+        if self.viewer.app.engaged.get_untracked() {
+            event.prevent_default();
+            let pixels =
+                event.delta_y() as f32 * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 40.0 };
+            // A pinch on a touchpad arrives as small turns of the wheel, with Control.
+            let speed = if event.ctrl_key() { 0.01 } else { 0.002 };
+            self.zoom((-pixels * speed).clamp(-1.0, 1.0).exp(), self.uv(position(&event)));
+        }
+    }
+
+    pub fn key(self, event: KeyboardEvent) {
+        let viewer = self.viewer;
+        if !viewer.app.engaged.get_untracked() || event.ctrl_key() || event.meta_key() || event.alt_key() {
+            return;
+        }
+        match event.key().as_str() {
+            "ArrowLeft" => self.arrow(Vec2::NEG_X, event.shift_key()),
+            "ArrowRight" => self.arrow(Vec2::X, event.shift_key()),
+            "ArrowUp" => self.arrow(Vec2::NEG_Y, event.shift_key()),
+            "ArrowDown" => self.arrow(Vec2::Y, event.shift_key()),
+            "+" | "=" => self.zoom(KEY_ZOOM, MIDDLE),
+            "-" => self.zoom(KEY_ZOOM.recip(), MIDDLE),
+            "Home" if self.is_magnified() => viewer.restyle(|style| style.lens = Default::default()),
+            "Home" => viewer.camera.set(None),
+            " " => viewer.play(!viewer.playing.get_untracked()),
+            "." => viewer.step(),
+            "Enter" => self.pick(MIDDLE),
+            "Escape" => viewer.inspection.set(None),
+            _ => return,
+        }
+        event.prevent_default();
+        publish(viewer.pointer, Some(MIDDLE));
+    }
+
+    /// In a magnified buffer, the view goes the arrow's way; with Shift, by one texel.
+    fn arrow(self, direction: Vec2, shift: bool) {
+        match self.viewer.seen.shown.get_untracked().filter(|_| self.is_magnified()) {
+            Some(shown) if shift => {
+                let frame = Rect { origin: Vec2::ZERO, size: self.viewer.size.get_untracked() };
+                let area = untrack(|| self.viewer.style()).lens.area(frame, shown.size);
+                self.drag(-direction * area.size / UVec2::from(shown.size).as_vec2(), true);
+            }
+            Some(_) => self.drag(-direction * KEY_DRAG, true),
+            None => self.drag(direction * KEY_DRAG, shift),
+        }
+    }
+
+    fn is_magnified(self) -> bool {
+        untrack(|| self.viewer.style()).lens.is_magnified()
+    }
+
+    fn drag(self, pixels: Vec2, pan: bool) {
+        if self.is_magnified() {
+            return self.viewer.restyle(|style| style.lens = style.lens.dragged(self.uv(pixels)));
+        }
+        let drag = pixels / self.viewer.size.get_untracked().x;
+        self.viewer.move_camera(|camera| if pan { orbit::pan(camera, drag) } else { orbit::orbit(camera, drag) });
+    }
+
+    fn zoom(self, factor: f32, point: Vec2) {
+        if self.viewer.inspection.read_untracked().is_some() {
+            self.viewer.restyle(|style| style.lens = style.lens.zoomed(factor, point));
+        } else {
+            self.viewer.move_camera(|camera| orbit::dolly(camera, factor));
+        }
+    }
+
+    fn pick(self, point: Vec2) {
+        if !self.viewer.app.embedded && self.viewer.inspection.read_untracked().is_none() {
+            self.viewer.request(Request::Pick(point));
+        }
+    }
+}
+
+/// The middle of the CSS pixel under the pointer, from the canvas's corner.
+fn position(event: &MouseEvent) -> Vec2 {
+    Vec2::new(event.offset_x() as f32, event.offset_y() as f32) + 0.5
+}

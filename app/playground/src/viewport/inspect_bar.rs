@@ -1,0 +1,212 @@
+//! The tools for an inspected buffer. They float over the canvas, because a change of its size would drop history.
+
+use glam::Vec2;
+use leptos::ev::Event;
+use leptos::prelude::*;
+use passlab_renderer::plan::{BufferId, StepId};
+
+use super::inspection::{Kind, Style};
+use super::viewer::{Request, Viewer};
+use crate::panels::NumberInput;
+use crate::ui::{IconButton, icons};
+
+#[component]
+pub fn InspectBar() -> impl IntoView {
+    let viewer = Viewer::get();
+    let buffer = Memo::new(move |_| viewer.inspected_buffer());
+    let kind = Memo::new(move |_| viewer.seen.shown.get().map(|shown| shown.kind));
+    let shown_kind = Memo::new(move |_| kind.get().map(|kind| viewer.style().shown_kind(kind)));
+    let title = move || match buffer.get() {
+        Some(BufferId::WATCH) => viewer.watched_text(),
+        other => other.map(|buffer| viewer.buffer_label(&buffer)),
+    };
+    let of_kind = move || match shown_kind.get() {
+        Some(Kind::Plain | Kind::LinearColor) => view! { <Channels /> <Range /> }.into_any(),
+        Some(Kind::Depth) => view! { <Range /> }.into_any(),
+        Some(Kind::Motion) => view! { <Range /> <MotionSwitches /> }.into_any(),
+        Some(Kind::Stencil) | None => ().into_any(),
+    };
+    let raw = move || {
+        let title = "Show the values as they are stored";
+        kind.get().is_some_and(Kind::is_encoded).then(|| switch("Raw", title, |style| &mut style.raw))
+    };
+    view! {
+        <Show when=move || buffer.read().is_some()>
+            <div class="inspect-bar floating" role="group" aria-label="Inspected buffer">
+                <strong title=title>{title}</strong>
+                <Moment />
+                {of_kind}
+                {raw}
+                <Zoom />
+                <IconButton icon=icons::CLOSE label="Back to the picture" on:click=move |_| viewer.inspection.set(None) />
+            </div>
+        </Show>
+    }
+}
+
+fn toggle(label: &'static str, title: &'static str, on: Signal<bool>, flip: Callback<()>) -> AnyView {
+    view! {
+        <button class="quiet" title=title aria-pressed=move || on.get().to_string() on:click=move |_| flip.run(())>
+            {label}
+        </button>
+    }
+    .into_any()
+}
+
+fn switch(label: &'static str, title: &'static str, flag: fn(&mut Style) -> &mut bool) -> AnyView {
+    let viewer = Viewer::get();
+    let flip = Callback::new(move |()| viewer.restyle(|style| *flag(style) ^= true));
+    toggle(label, title, Signal::derive(move || *flag(&mut viewer.style())), flip)
+}
+
+/// After which step the buffer is taken.
+#[component]
+fn Moment() -> impl IntoView {
+    let viewer = Viewer::get();
+    let chosen = Memo::new(move |_| viewer.inspection.get().and_then(|inspection| inspection.capture.after));
+    let moments = Memo::new(move |_| {
+        let mut moments: Vec<Option<StepId>> = if viewer.inspected_buffer() == Some(BufferId::WATCH) {
+            viewer.watched_passes().into_iter().map(Some).collect()
+        } else {
+            let plan = viewer.seen.plan.get();
+            let steps =
+                plan.steps.iter().filter(|step| step.skipped.is_none() || matches!(step.id, StepId::Pass { .. }));
+            steps.map(|step| Some(step.id.clone())).chain([None]).collect()
+        };
+        moments.extend(Some(chosen.get()).filter(|chosen| !moments.contains(chosen)));
+        moments
+    });
+    let choose = move |event: Event| {
+        let index = event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize;
+        if let (Some(buffer), Some(after)) = untrack(|| (viewer.inspected_buffer(), moments.get().get(index).cloned()))
+        {
+            viewer.inspect(buffer, after);
+        }
+    };
+    let option = move |moment: Option<StepId>| {
+        let word = if viewer.inspected_buffer() == Some(BufferId::WATCH) { "in" } else { "after" };
+        let label =
+            moment.as_ref().map_or("at the end".to_owned(), |step| format!("{word} {}", viewer.step_label(step)));
+        view! { <option prop:selected=move || chosen.get() == moment>{label}</option> }
+    };
+    view! {
+        <select aria-label="Moment in the frame" on:change=choose>
+            {move || moments.get().into_iter().map(option).collect_view()}
+        </select>
+    }
+}
+
+#[component]
+fn Channels() -> impl IntoView {
+    let viewer = Viewer::get();
+    let count = Memo::new(move |_| viewer.seen.shown.get().map_or(0, |shown| usize::from(shown.channels)));
+    let shown = move || viewer.look().map_or([false; 4], |look| look.channels);
+    let button = move |channel: usize| {
+        let choose = Callback::new(move |()| {
+            let channels = after_click(untrack(shown), channel);
+            viewer.restyle(|style| style.channels = Some(channels));
+        });
+        let title = "Show this channel alone, or add it to one that is alone";
+        toggle(["R", "G", "B", "A"][channel], title, Signal::derive(move || shown()[channel]), choose)
+    };
+    let gamma = move || viewer.look().is_some_and(|look| look.gamma);
+    let flip_gamma = Callback::new(move |()| {
+        let gamma = !untrack(gamma);
+        viewer.restyle(|style| style.gamma = Some(gamma));
+    });
+    view! {
+        <span class="channels">{move || (0..count.get()).filter(|_| count.get() > 1).map(button).collect_view()}</span>
+        {toggle("sRGB", "Encode linear values for the screen", Signal::derive(gamma), flip_gamma)}
+    }
+}
+
+/// A click on a channel that is shown with others leaves it alone; on one that is alone, brings the colours back; on a
+/// hidden one, adds it. Alpha has no colour to be added as.
+fn after_click(shown: [bool; 4], channel: usize) -> [bool; 4] {
+    let alone = std::array::from_fn(|other| other == channel);
+    match shown {
+        _ if shown == alone => [true, true, true, false],
+        _ if shown[channel] || shown[3] || channel == 3 => alone,
+        _ => std::array::from_fn(|other| shown[other] || alone[other]),
+    }
+}
+
+#[component]
+fn Range() -> impl IntoView {
+    let viewer = Viewer::get();
+    let range = move || viewer.look().map_or([0.0, 1.0], |look| look.range);
+    let end = move |end: usize, label: &'static str| {
+        let set = Callback::new(move |value: f64| {
+            let range = with_end(untrack(range), end, value as f32);
+            viewer.restyle(|style| style.range = Some(range));
+        });
+        view! { <NumberInput label value=Signal::derive(move || range()[end].into()) set /> }
+    };
+    let unit = move || viewer.seen.shown.get().map(|shown| viewer.style().shown_kind(shown.kind).unit());
+    view! {
+        <span class="range">
+            {end(0, "Range from")} "to" {end(1, "Range to")} {unit}
+            <button class="quiet" title="Fit the range to the values" on:click=move |_| viewer.request(Request::FitRange)>
+                "Fit"
+            </button>
+        </span>
+    }
+}
+
+/// An end that is moved past the other takes it along.
+fn with_end([low, high]: [f32; 2], end: usize, value: f32) -> [f32; 2] {
+    let width = (high - low).max(value.abs() * 1e-3);
+    match end {
+        0 => [value, if value < high { high } else { value + width }],
+        _ => [if low < value { low } else { value - width }, value],
+    }
+}
+
+#[component]
+fn MotionSwitches() -> impl IntoView {
+    let viewer = Viewer::get();
+    let arrows = Signal::derive(move || !viewer.style().hide_arrows);
+    let flip = Callback::new(move |()| viewer.restyle(|style| style.hide_arrows ^= true));
+    let title = "Show depth reprojection, which knows only the camera's motion, beside the true vectors";
+    view! {
+        <span class="motion-legend" role="img" aria-label="Red is rightward, and the hue turns with the direction"></span>
+        {toggle("Arrows", "Show which way surfaces move", arrows, flip)}
+        {switch("Camera only", title, |style| &mut style.camera_only)}
+    }
+}
+
+#[component]
+fn Zoom() -> impl IntoView {
+    let viewer = Viewer::get();
+    let zoom = move |factor: f32| viewer.restyle(|style| style.lens = style.lens.zoomed(factor, Vec2::splat(0.5)));
+    view! {
+        <span class="zoom">
+            <IconButton icon=icons::MINUS label="Zoom out" on:click=move |_| zoom(0.5) />
+            <button class="quiet" title="Show the whole buffer" on:click=move |_| zoom(0.0)>
+                {move || format!("{}×", (viewer.style().lens.zoom * 10.0).round() / 10.0)}
+            </button>
+            <IconButton icon=icons::PLUS label="Zoom in" on:click=move |_| zoom(2.0) />
+        </span>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clicks_reach_every_useful_set_of_channels() {
+        let after = |clicks: &[usize]| {
+            let shown = clicks.iter().fold([true, true, true, false], |shown, &channel| after_click(shown, channel));
+            "RGBA".chars().zip(shown).filter_map(|(name, on)| on.then_some(name)).collect::<String>()
+        };
+        assert_eq!([&[1][..], &[1, 1], &[0, 2], &[3], &[3, 0]].map(after), ["G", "RGB", "RB", "A", "R"]);
+    }
+
+    #[test]
+    fn a_range_never_turns_over() {
+        assert_eq!(with_end([0.0, 1.0], 0, 0.5), [0.5, 1.0]);
+        assert_eq!(with_end([0.0, 1.0], 0, 5.0), [5.0, 6.0]);
+        assert_eq!(with_end([0.0, 1.0], 1, 0.0), [-1.0, 0.0]);
+    }
+}

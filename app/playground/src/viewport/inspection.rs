@@ -1,0 +1,169 @@
+//! Which buffer the viewport shows in place of the picture, and how.
+
+use passlab_model::frame::{BuiltIn, Format};
+use passlab_renderer::Capture;
+use passlab_renderer::inspect::Look;
+use passlab_renderer::plan::{BufferId, Plan, Stage, StepId};
+use serde::{Deserialize, Serialize};
+
+use super::lens::Lens;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inspection {
+    pub capture: Capture,
+    pub style: Style,
+}
+
+impl Inspection {
+    pub fn of(buffer: BufferId, after: Option<StepId>) -> Self {
+        Self { capture: Capture { buffer, after }, style: Style::default() }
+    }
+}
+
+/// What the inspected buffer turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shown {
+    pub kind: Kind,
+    pub format: Format,
+    pub channels: u8,
+    pub size: [u32; 2],
+}
+
+/// The user's choices. Where one is absent, the buffer's kind decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Style {
+    pub channels: Option<[bool; 4]>,
+    pub range: Option<[f32; 2]>,
+    pub gamma: Option<bool>,
+    /// Show depth, stencil and motion as they are stored.
+    pub raw: bool,
+    pub hide_arrows: bool,
+    /// Show the camera's share of the motion beside the true vectors.
+    pub camera_only: bool,
+    pub lens: Lens,
+}
+
+/// How a buffer's values are to be understood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Plain,
+    LinearColor,
+    Depth,
+    Stencil,
+    Motion,
+}
+
+impl Kind {
+    pub fn of(capture: &Capture, format: Format, plan: &Plan) -> Self {
+        match capture.buffer {
+            _ if format == Format::Depth32 => Self::Depth,
+            BufferId::BuiltIn(BuiltIn::CustomStencil) => Self::Stencil,
+            BufferId::BuiltIn(BuiltIn::Velocity) => Self::Motion,
+            BufferId::BuiltIn(BuiltIn::GBufferC | BuiltIn::Translucency) => Self::LinearColor,
+            BufferId::BuiltIn(BuiltIn::SceneColor) if !is_tonemapped(capture, plan) => Self::LinearColor,
+            _ => Self::Plain,
+        }
+    }
+
+    /// Whether what is stored differs from what it means.
+    pub fn is_encoded(self) -> bool {
+        matches!(self, Self::Depth | Self::Stencil | Self::Motion)
+    }
+
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Depth => "cm",
+            Self::Motion => "px",
+            Self::Plain | Self::LinearColor | Self::Stencil => "",
+        }
+    }
+}
+
+fn is_tonemapped(capture: &Capture, plan: &Plan) -> bool {
+    let Some(step) = capture.after.as_ref().and_then(|id| plan.step(id)) else { return true };
+    match step.id {
+        StepId::Stage(stage) => stage >= Stage::Tonemap,
+        StepId::Pass { .. } => step.point.is_tonemapped(),
+    }
+}
+
+impl Style {
+    /// What the values are shown as.
+    pub fn shown_kind(&self, kind: Kind) -> Kind {
+        if self.raw && kind.is_encoded() { Kind::Plain } else { kind }
+    }
+
+    /// For a buffer that has this many `channels`.
+    pub fn look(&self, kind: Kind, channels: u8) -> Look {
+        let kind = self.shown_kind(kind);
+        let stored = |channel: usize| channel < channels.into();
+        let chosen = self.channels.map(|on| std::array::from_fn(|channel| on[channel] && stored(channel)));
+        let channels = match kind {
+            // The speed is the third decoded value.
+            Kind::Motion => [false, false, true, false],
+            _ => chosen.filter(|on| on.contains(&true)).unwrap_or([true, stored(1), stored(2), false]),
+        };
+        let natural = match kind {
+            Kind::Depth => [0.0, 3000.0],
+            Kind::Motion => [0.0, 8.0],
+            Kind::Stencil => [0.0, 255.0],
+            Kind::Plain | Kind::LinearColor => [0.0, 1.0],
+        };
+        let range = self.range.filter(|[low, high]| low < high && (high - low).is_finite()).unwrap_or(natural);
+        Look { channels, range, gamma: self.gamma.unwrap_or(kind == Kind::LinearColor), marks: true, arrows: None }
+    }
+}
+
+/// A range that shows all the values of `span`, also if they are all the same.
+pub fn fitted_range([low, high]: [f32; 2], kind: Kind) -> [f32; 2] {
+    let flat = low == high || kind == Kind::Motion;
+    let (low, high) = if flat { (low.min(0.0), high.max(0.0)) } else { (low, high) };
+    if low < high { [low, high] } else { [0.0, 1.0] }
+}
+
+/// How many channels a value of an HLSL type such as `uint2` fills.
+pub fn channels_of_type(ty: &str) -> u8 {
+    ty.chars().last().and_then(|last| last.to_digit(5)).map_or(1, |count| count as u8)
+}
+
+/// The shortest text that reads back as the same float.
+pub fn exact(value: f32) -> String {
+    if value == 0.0 || (1e-4..1e9).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
+}
+
+/// Four significant digits.
+pub fn rounded(value: f32) -> String {
+    exact(format!("{value:.3e}").parse().unwrap_or(value))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_channels_that_the_format_has_are_shown() {
+        let channels = |channels, format: Format| {
+            Style { channels, ..Style::default() }.look(Kind::Plain, format.channels()).channels
+        };
+        assert_eq!(channels(None, Format::R8), [true, false, false, false]);
+        assert_eq!(channels(None, Format::Rgba8), [true, true, true, false]);
+        assert_eq!(channels(Some([false, true, true, true]), Format::Rg8), [false, true, false, false]);
+        assert_eq!(channels(Some([false, false, false, true]), Format::Rg8), [true, true, false, false]);
+    }
+
+    #[test]
+    fn an_empty_range_is_never_used() {
+        let style = Style { range: Some([2.0, 2.0]), ..Style::default() };
+        assert_eq!(style.look(Kind::Depth, 1).range, [0.0, 3000.0]);
+        assert_eq!(fitted_range([-3.0, -3.0], Kind::Plain), [-3.0, 0.0]);
+        assert_eq!(fitted_range([0.0, 0.0], Kind::Plain), [0.0, 1.0]);
+        assert_eq!(fitted_range([2.0, 5.0], Kind::Motion), [0.0, 5.0]);
+    }
+
+    #[test]
+    fn numbers_stay_short() {
+        assert_eq!([0.1, 1e-30, -0.0, f32::NAN, f32::NEG_INFINITY].map(exact), ["0.1", "1e-30", "-0", "NaN", "-inf"]);
+        assert_eq!([123_456.0, 0.333_333, f32::INFINITY].map(rounded), ["123500", "0.3333", "inf"]);
+    }
+}

@@ -1,0 +1,105 @@
+//! Moving the camera round its target. Drags are in widths of the viewport: x right, y down.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use glam::{Vec2, Vec3};
+use passlab_model::abi::NEAR_PLANE;
+use passlab_model::scene::Camera;
+use serde::{Deserialize, Serialize};
+
+/// Just short of straight up or down, where the camera's right would be undefined.
+const STEEPEST: f32 = FRAC_PI_2 - 0.02;
+const NEAREST: f32 = NEAR_PLANE * 1.5;
+const FARTHEST: f32 = 1e6;
+
+/// The part of a camera that the user moves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Viewpoint {
+    pub position: Vec3,
+    pub target: Vec3,
+}
+
+impl Viewpoint {
+    pub fn of(camera: Camera) -> Self {
+        Self { position: camera.position, target: camera.target }
+    }
+
+    /// The scene's camera keeps its field of view and its velocity.
+    pub fn place(self, camera: Camera) -> Camera {
+        Camera { position: self.position, target: self.target, ..camera }
+    }
+}
+
+/// The scene turns with the drag: half a turn across the viewport.
+pub fn orbit(camera: Camera, drag: Vec2) -> Camera {
+    let forward = forward(camera);
+    let yaw = forward.y.atan2(forward.x) + drag.x * PI;
+    let pitch = (forward.z.clamp(-1.0, 1.0).asin() - drag.y * PI).clamp(-STEEPEST, STEEPEST);
+    let forward = (Vec2::from_angle(yaw) * pitch.cos()).extend(pitch.sin());
+    Camera { position: camera.target - forward * distance(camera), ..camera }
+}
+
+/// The target stays under the pointer.
+pub fn pan(camera: Camera, drag: Vec2) -> Camera {
+    let forward = forward(camera);
+    let right = Vec3::Z.cross(forward).normalize_or(Vec3::Y);
+    let up = forward.cross(right);
+    let width = 2.0 * distance(camera) * (camera.fov.to_radians() / 2.0).tan();
+    let shift = (up * drag.y - right * drag.x) * width;
+    Camera { position: camera.position + shift, target: camera.target + shift, ..camera }
+}
+
+/// Moves toward the target, so that it looks `factor` times as large.
+pub fn dolly(camera: Camera, factor: f32) -> Camera {
+    let distance = (distance(camera) / factor).clamp(NEAREST, FARTHEST);
+    Camera { position: camera.target - forward(camera) * distance, ..camera }
+}
+
+fn forward(camera: Camera) -> Vec3 {
+    (camera.target - camera.position).normalize_or(Vec3::X)
+}
+
+fn distance(camera: Camera) -> f32 {
+    camera.position.distance(camera.target).max(NEAREST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The default camera stands at (-500, 0, 0), looks along X and sees 1000 cm across at its target.
+    #[track_caller]
+    fn assert_at(camera: Camera, position: [f32; 3], target: [f32; 3]) {
+        assert!(camera.position.abs_diff_eq(position.into(), 0.01), "{camera:?}");
+        assert!(camera.target.abs_diff_eq(target.into(), 0.01), "{camera:?}");
+    }
+
+    #[test]
+    fn dragging_right_takes_the_camera_round_to_the_left() {
+        assert_at(orbit(Camera::default(), Vec2::new(0.5, 0.0)), [0.0, -500.0, 0.0], [0.0; 3]);
+    }
+
+    #[test]
+    fn dragging_down_raises_the_camera_but_never_over_the_top() {
+        assert_at(orbit(Camera::default(), Vec2::new(0.0, 0.25)), [-353.55, 0.0, 353.55], [0.0; 3]);
+        let top = orbit(Camera::default(), Vec2::new(0.0, 3.0));
+        assert!(top.position.x < 0.0 && top.position.z > 499.0);
+    }
+
+    #[test]
+    fn panning_keeps_the_target_under_the_pointer() {
+        assert_at(pan(Camera::default(), Vec2::new(0.1, 0.2)), [-500.0, -100.0, 200.0], [0.0, -100.0, 200.0]);
+    }
+
+    #[test]
+    fn zooming_stops_before_the_target() {
+        assert_at(dolly(Camera::default(), 2.0), [-250.0, 0.0, 0.0], [0.0; 3]);
+        assert_at(dolly(Camera::default(), 1e9), [-NEAREST, 0.0, 0.0], [0.0; 3]);
+    }
+
+    #[test]
+    fn a_camera_on_its_target_still_moves() {
+        let camera = Camera { position: Vec3::ZERO, ..Camera::default() };
+        assert_at(orbit(camera, Vec2::ZERO), [-NEAREST, 0.0, 0.0], [0.0; 3]);
+    }
+}

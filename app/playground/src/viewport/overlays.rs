@@ -1,0 +1,189 @@
+//! What lies over the canvas: marks, readings, and the reason when there is no picture.
+
+use glam::{UVec2, Vec2};
+use leptos::prelude::*;
+use passlab_model::compiled::CompiledPipeline;
+use passlab_model::pipeline::{ComputePass, HlslBlock, PassCode, PassKind};
+use passlab_model::source::{FileKind, FilePath, Location};
+use passlab_renderer::inspect::{Rect, Texel};
+use passlab_renderer::plan::BufferId;
+
+use super::inspection::{Kind, Shown, exact};
+use super::viewer::{Request, Status, Viewer};
+use crate::ui::{Icon, icons};
+
+/// The line between the two sides of a comparison. A slider with no track, so that keys and fingers move it too.
+#[component]
+pub fn Divider() -> impl IntoView {
+    let viewer = Viewer::get();
+    let comparison = Memo::new(move |_| viewer.comparison());
+    let slide = move |event| viewer.divider.set(event_target_value(&event).parse().unwrap_or(0.5));
+    move || {
+        let [left, right] = comparison.get()?.labels();
+        Some(view! {
+            <div class="divider" style:left=move || format!("{}%", viewer.divider.get() * 100.0)>
+                <span>{left}</span>
+                <span>{right}</span>
+            </div>
+            <input type="range" class="divider-grip" aria-label="Divider" min="0" max="1" step="0.005" prop:value=viewer.divider on:input=slide />
+        })
+    }
+}
+
+/// A frame round the texel that is being read.
+#[component]
+pub fn TexelMark() -> impl IntoView {
+    let viewer = Viewer::get();
+    move || {
+        let (reading, shown) = (viewer.seen.reading.get()?, viewer.seen.shown.get()?);
+        let area = viewer.style().lens.area(Rect { origin: Vec2::ZERO, size: viewer.size.get() }, shown.size);
+        let size = area.size / UVec2::from(shown.size).as_vec2();
+        let corner = area.origin + UVec2::from(reading.position).as_vec2() * size;
+        let place = format!("left:{}px;top:{}px;width:{}px;height:{}px", corner.x, corner.y, size.x, size.y);
+        Some(view! { <div class="texel-mark" style=place></div> })
+    }
+}
+
+#[component]
+pub fn Readout() -> impl IntoView {
+    let viewer = Viewer::get();
+    let content = move || {
+        let (reading, shown) = (viewer.seen.reading.get()?, viewer.seen.shown.get()?);
+        let [x, y] = reading.position;
+        let lines = match reading.compared.zip(viewer.comparison().map(|comparison| comparison.labels())) {
+            Some((other, [left, right])) => {
+                vec![line(Some(right), reading.texel, shown), line(Some(left), other, shown)]
+            }
+            None => vec![line(None, reading.texel, shown)],
+        };
+        Some(
+            view! { <div class="readout floating"><span class="muted">{format!("{x}, {y}")}</span> <div>{lines}</div></div> },
+        )
+    };
+    view! { <div role="group" aria-label="Texel">{content}</div> }
+}
+
+fn line(side: Option<&'static str>, texel: Texel, shown: Shown) -> AnyView {
+    let channel =
+        |(name, value): (&'static str, f32)| view! { <span data-channel=name><i>{name}</i>" "{exact(value)}</span>" " };
+    let stored = ["r", "g", "b", "a"].into_iter().zip(texel.stored).take(shown.channels.into());
+    // The camera's share of the motion is worked out, and stored nowhere.
+    let stored = stored.filter(|_| shown.kind != Kind::Motion || side.is_none());
+    view! {
+        <div>
+            {side.map(|side| view! { <span class="muted">{side}</span>" " })}
+            {meaning(texel, shown.kind).map(|text| view! { <strong>{text}</strong>" " })}
+            {stored.map(channel).collect_view()}
+        </div>
+    }
+    .into_any()
+}
+
+fn meaning(Texel { stored, decoded }: Texel, kind: Kind) -> Option<String> {
+    // Adding 0 turns -0 into 0.
+    let pixels = |value: f32| (value * 1000.0).round() / 1000.0 + 0.0;
+    Some(match kind {
+        Kind::Plain | Kind::LinearColor => return None,
+        Kind::Depth if stored[0] <= 0.0 => "infinitely far".to_owned(),
+        Kind::Depth => format!("{:.2} cm", decoded[0]),
+        Kind::Stencil => format!("stencil {}", decoded[0]),
+        Kind::Motion => {
+            let source = if stored[0] == 0.0 { " (not written: the camera's)" } else { "" };
+            format!("{:+.3} px right, {:+.3} px down{source}", pixels(decoded[0]), pixels(decoded[1]))
+        }
+    })
+}
+
+/// Why the canvas shows nothing.
+#[component]
+pub fn Absence() -> impl IntoView {
+    let viewer = Viewer::get();
+    let seen = viewer.seen;
+    let missing =
+        Memo::new(move |_| viewer.inspected_buffer().filter(|_| seen.shown.read().is_none() && !seen.busy.get()));
+    let button = |label: &'static str, act: Callback<()>| view! { <button class="primary" on:click=move |_| act.run(())>{label}</button> };
+    move || {
+        match seen.status.get() {
+        Status::NoWebGpu(reason) => view! {
+            <div class="absence no-webgpu" role="status">
+                <h2>"The picture needs WebGPU"</h2>
+                <p>"This browser does not offer it. A current Chrome, Edge, Firefox or Safari does, with hardware acceleration on, at an https address or localhost."</p>
+                <p>"Editing, checking and sharing all work without it."</p>
+                <p class="muted">{reason}</p>
+            </div>
+        }
+        .into_any(),
+        Status::GaveUp => view! {
+            <div class="absence" role="alert">
+                <h2>"The graphics device keeps being lost"</h2>
+                <p>"A pass may take longer than the driver allows. Your text is safe: make the pass cheaper, or switch it off under Frame."</p>
+                {button("Try again", Callback::new(move |()| viewer.request(Request::Retry)))}
+            </div>
+        }
+        .into_any(),
+        _ if viewer.held.get() => view! {
+            <div class="absence" role="status">
+                <h2>"Paused, to be safe"</h2>
+                <p>"This project was running when the tab stopped responding."</p>
+                {button("Run it", Callback::new(move |()| viewer.play(true)))}
+            </div>
+        }
+        .into_any(),
+        Status::Starting => view! { <div class="absence muted">"Starting…"</div> }.into_any(),
+        Status::Running => {
+            let text = |buffer: BufferId| match buffer {
+                BufferId::WATCH => "The watched expression is not computed in this frame.".to_owned(),
+                _ => format!("{} does not exist at this moment of the frame.", viewer.buffer_label(&buffer)),
+            };
+            missing.get().map(|buffer| view! { <div class="absence" role="status">{text(buffer)}</div> }).into_any()
+        }
+    }
+    }
+}
+
+/// The stale mark, and the offer to watch the editor's selection.
+#[component]
+pub fn Badges() -> impl IntoView {
+    let viewer = Viewer::get();
+    let app = viewer.app;
+    let stale = Memo::new(move |_| viewer.project().map(|project| project.stale.clone()).unwrap_or_default());
+    let mark = move |path: FilePath| {
+        let text = format!("Stale: running the last good {}", path.rsplit('/').next().unwrap_or_default());
+        let show_error = move |_| {
+            let project = untrack(|| viewer.project()).unwrap_or_default();
+            let errors = || project.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+            let error = errors().find(|error| error.location.path == path).or_else(|| errors().next());
+            error.into_iter().for_each(|error| app.reveal(&error.location));
+        };
+        view! { <button class="badge stale" title="Go to the error" on:click=show_error><Icon icon=icons::WARNING />{text}</button> }
+    };
+    let watchable = Memo::new(move |_| {
+        let selection = app.selection.get().filter(|selection| selection.span.start < selection.span.end)?;
+        (app.watch.read().as_ref() != Some(&selection) && is_pass_code(viewer, &selection)).then_some(selection)
+    });
+    let offer = move || {
+        let selection = watchable.get().filter(|_| *viewer.seen.status.read() == Status::Running)?;
+        Some(view! {
+            <button class="badge" title="Show the selected expression's value (Alt+W)" on:click=move |_| app.watch.set(Some(selection.clone()))>
+                <Icon icon=icons::EYE />
+                "Watch selection"
+            </button>
+        })
+    };
+    view! { <div class="badges" role="status">{move || stale.get().into_iter().map(mark).collect_view()} {offer}</div> }
+}
+
+fn is_pass_code(viewer: Viewer, selection: &Location) -> bool {
+    let inside = |block: &HlslBlock| block.span.touches(selection.span.start) && block.span.touches(selection.span.end);
+    let in_block = |pipeline: &CompiledPipeline| {
+        let own = pipeline.description.passes.iter().filter_map(|pass| match &pass.kind {
+            PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. }) => match code {
+                PassCode::Block { block, .. } | PassCode::Body(block) => Some(block),
+                PassCode::File { .. } | PassCode::Shared { .. } => None,
+            },
+            _ => None,
+        });
+        pipeline.path == selection.path && own.chain(&pipeline.description.shared_hlsl).any(inside)
+    };
+    FileKind::of(&selection.path) == Some(FileKind::Hlsl) || viewer.with_pipeline(in_block) == Some(true)
+}

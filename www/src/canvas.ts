@@ -1,0 +1,10 @@
+/** Reports an element's size in CSS pixels: now, and whenever it changes. */
+export function observeSize(element: Element, report: (width: number, height: number) => void): void {
+  new ResizeObserver(() => report(element.clientWidth, element.clientHeight)).observe(element);
+}
+
+/** Fills a canvas with RGBA bytes of its own size. */
+export function putPixels(canvas: HTMLCanvasElement, rgba: Uint8Array): void {
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  context?.putImageData(new ImageData(new Uint8ClampedArray(rgba), canvas.width), 0, 0);
+}
