@@ -6,4 +6,5 @@ passlab_model::codes! {
     WARNING_DIRECTIVE = Pl 1002, Warning, "The preprocessor met a `#warning`.";
     EXTRA_TOKENS = Pl 1003, Warning, "A directive's line goes on after the directive has ended.";
     IGNORED_SYNTAX = Pl 1004, Warning, "Syntax of the old effect framework, which DXC reads and ignores.";
+    NOT_PORTABLE_SYNTAX = Pl 1005, Warning, "Syntax that works here, but that DXC refuses.";
 }

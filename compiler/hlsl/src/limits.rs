@@ -9,6 +9,8 @@ pub const INCLUDE_DEPTH: usize = 64;
 /// Macro calls inside the arguments of each other.
 pub const MACRO_NESTING: usize = 128;
 /// Tokens that the preprocessor may read or produce for one shader.
-pub const TOKENS: usize = 2_000_000;
+pub const TOKENS: usize = 1_000_000;
+/// Tokens between the `<` and the `>` of a template's arguments.
+pub const TEMPLATE_TOKENS: usize = 512;
 /// Syntax errors that one run reports.
 pub const SYNTAX_ERRORS: usize = 50;

@@ -10,16 +10,29 @@ use rustc_hash::FxHashMap;
 pub struct Symbol(pub(super) u32);
 
 impl Symbol {
+    /// The name of what has none, or whose name has not been typed yet.
+    pub const EMPTY: Self = Self(0);
+
     /// Symbols count up from 0, so they can index a table.
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Names {
     symbols: FxHashMap<Arc<str>, Symbol>,
     spellings: Vec<Arc<str>>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        const USUAL: usize = 896;
+        let symbols = FxHashMap::with_capacity_and_hasher(USUAL, Default::default());
+        let mut names = Self { symbols, spellings: Vec::with_capacity(USUAL) };
+        names.intern("");
+        names
+    }
 }
 
 impl Names {
@@ -31,6 +44,11 @@ impl Names {
             self.symbols.insert(spelling, symbol);
             symbol
         })
+    }
+
+    /// In the order of their symbols.
+    pub fn spellings(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.spellings.iter().map(|spelling| &**spelling)
     }
 
     /// `None` if the shader never spells it.

@@ -1,0 +1,288 @@
+//! Declarations: which kind one is, and variables and functions.
+
+use super::Parser;
+use super::meanings::Meaning;
+use crate::codes;
+use crate::syntax::ast::{Attribute, Function, Item, Modifiers, Parameter, Path, TemplateParameter, Type, Variables};
+use crate::syntax::token::Kind;
+use crate::syntax::{Symbol, type_names};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    /// The top of the shader, a namespace or a constant buffer.
+    Global,
+    Struct,
+    Block,
+}
+
+/// What stands in front of a declaration's type.
+pub(super) struct Head {
+    pub start: usize,
+    pub attributes: Vec<Attribute>,
+    pub template: Option<Vec<TemplateParameter>>,
+}
+
+impl Parser<'_> {
+    pub(super) fn file(&mut self) -> Vec<Item> {
+        let mut items = self.items(Place::Global);
+        while self.at(Kind::CloseBrace) {
+            // After an earlier error, the brace probably belongs to what that error cut short.
+            if self.faults == 0 {
+                self.stumble(|parser| parser.diagnostic(parser.here(), "this `}` closes nothing"));
+            }
+            self.bump();
+            items.append(&mut self.items(Place::Global));
+        }
+        items
+    }
+
+    /// Declarations up to a `}` or the end.
+    pub(super) fn items(&mut self, place: Place) -> Vec<Item> {
+        let mut items = Vec::new();
+        while !matches!(self.kind(), Kind::CloseBrace | Kind::End) {
+            if self.eat(Kind::Semicolon) {
+                continue;
+            }
+            self.recover();
+            let start = self.next;
+            let attributes = self.attributes();
+            if self.at_declaration() || self.is_type(self.next) {
+                self.declaration(place, attributes, &mut items);
+            } else {
+                self.not_a_declaration(&mut items);
+            }
+            self.next = self.next.max(start + 1);
+        }
+        items
+    }
+
+    fn not_a_declaration(&mut self, items: &mut Vec<Item>) {
+        self.stumble(|parser| {
+            let spelling = parser.token(parser.next).spelling(&parser.out.names);
+            let error = parser.diagnostic(parser.here(), format!("expected a declaration, found `{spelling}`"));
+            match spelling {
+                "layout" | "precision" => error.with_help("that is GLSL; HLSL needs nothing in its place"),
+                _ if parser.at(Kind::Word) => {
+                    error.with_help("a declaration starts with a type; a statement belongs in a function")
+                }
+                _ => error,
+            }
+        });
+        if self.is_name(self.next) && self.kind_at(self.next + 1) == Kind::OpenParen {
+            items.push(Item::Error { name: self.take_ident() });
+        }
+        // A run of statements outside a function is one mistake.
+        loop {
+            self.next += usize::from(!matches!(self.kind(), Kind::OpenBrace | Kind::CloseBrace | Kind::End));
+            self.skip_statement();
+            if self.at_declaration() || matches!(self.kind(), Kind::OpenBracket | Kind::CloseBrace | Kind::End) {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn at_declaration(&self) -> bool {
+        match self.meaning_at(self.next) {
+            Some(Meaning::Keyword) => matches!(
+                self.word(),
+                "struct"
+                    | "class"
+                    | "enum"
+                    | "typedef"
+                    | "using"
+                    | "template"
+                    | "namespace"
+                    | "cbuffer"
+                    | "tbuffer"
+                    | "typename"
+                    | "unsigned"
+            ),
+            Some(Meaning::Modifier(_)) if self.modifier_at(self.next).is_some() => true,
+            _ if matches!(self.word(), "_Static_assert" | "static_assert") => true,
+            _ => self.glimpse_type(self.next).is_some_and(|ty| match self.kind_at(ty.end) {
+                Kind::Word if ty.is_type => true,
+                // Two unknown words are a misspelt type and a name, unless the first is all of a half-typed line.
+                Kind::Word => self.is_name(ty.end) && !self.is_type(ty.end) && !self.token(ty.end).starts_line,
+                Kind::Error | Kind::Number | Kind::Assign | Kind::OpenBracket => {
+                    ty.is_type && self.is_builtin(self.next)
+                }
+                _ => false,
+            }),
+        }
+    }
+
+    fn is_builtin(&self, index: usize) -> bool {
+        type_names::numeric(self.word_at(index)).is_some()
+    }
+
+    /// Whether a function begins here, on a line of its own.
+    pub(super) fn at_function(&self) -> bool {
+        let is_entry = self.at(Kind::OpenBracket) && self.word_at(self.next + 1) == "numthreads";
+        let is_function = |end: usize| self.is_name(end) && self.kind_at(end + 1) == Kind::OpenParen;
+        self.token(self.next).starts_line
+            && (is_entry || self.glimpse_type(self.next).is_some_and(|ty| ty.is_type && is_function(ty.end)))
+    }
+
+    pub(super) fn declaration(&mut self, place: Place, mut attributes: Vec<Attribute>, items: &mut Vec<Item>) {
+        let start = attributes.first().map_or(self.next, |first| first.span.start as usize);
+        if self.eat_word("template") {
+            let scope = self.meanings.open_scope();
+            let template = Some(self.template_parameters());
+            attributes.append(&mut self.attributes());
+            self.typed_declaration(Head { start, attributes, template }, place, items);
+            return self.meanings.close_scope(scope);
+        }
+        let head = Head { start, attributes, template: None };
+        match self.word() {
+            "namespace" => items.push(self.namespace()),
+            "cbuffer" | "tbuffer" => items.push(self.constant_buffer(head)),
+            "using" => items.push(self.using(place)),
+            "typedef" => self.typedef(head, place, items),
+            "_Static_assert" | "static_assert" => items.extend(self.static_assert()),
+            _ => self.typed_declaration(head, place, items),
+        }
+    }
+
+    fn typed_declaration(&mut self, mut head: Head, place: Place, items: &mut Vec<Item>) {
+        let modifiers = self.modifiers(Modifiers::default());
+        let defines_type = self.at_type_definition();
+        let ty = self.declared_type(&mut head, modifiers, place, items);
+        if defines_type && (self.at(Kind::Semicolon) || self.at_fresh_line() || self.at_attribute()) {
+            return self.end_statement();
+        }
+        let is_function = self.word() == "operator"
+            || self.glimpse_type(self.next).is_some_and(|name| self.kind_at(name.end) == Kind::OpenParen)
+            || self.at_qualified_name();
+        if !is_function {
+            items.push(Item::Variables(self.variables(head.start, head.attributes, ty, place)));
+            return self.end_statement();
+        }
+        let path = self.path("a name");
+        if !self.at(Kind::OpenParen) {
+            return self.member_definition(path, items);
+        }
+        let function = self.function(head, ty, path);
+        if place == Place::Block && function.body.is_some() {
+            let name = function.path.name;
+            self.object(self.diagnostic(name.span, "a function cannot be defined inside another"));
+            return items.push(Item::Error { name });
+        }
+        items.push(Item::Function(Box::new(function)));
+    }
+
+    fn at_attribute(&self) -> bool {
+        matches!(self.kind(), Kind::OpenBracket | Kind::CloseBrace | Kind::End)
+    }
+
+    fn at_qualified_name(&self) -> bool {
+        self.is_name(self.next) && self.kind_at(self.next + 1) == Kind::Scope
+    }
+
+    fn member_definition(&mut self, path: Path, items: &mut Vec<Item>) {
+        self.stumble(|parser| {
+            let error = parser.diagnostic(path.span, "a variable cannot be defined outside its struct or namespace");
+            error.with_help("give it its value where it is declared")
+        });
+        self.skip_statement();
+        items.push(Item::Error { name: path.name });
+    }
+
+    pub(super) fn variables(&mut self, start: usize, attributes: Vec<Attribute>, ty: Type, place: Place) -> Variables {
+        let mut declarators = Vec::new();
+        loop {
+            let declarator = self.declarator(false);
+            if place == Place::Block {
+                self.meanings.shadow(declarator.name.symbol, Meaning::Value);
+            }
+            declarators.push(declarator);
+            if !self.eat(Kind::Comma) {
+                return Variables { attributes, ty, declarators, span: self.span_from(start) };
+            }
+        }
+    }
+
+    fn function(&mut self, head: Head, result: Type, path: Path) -> Function {
+        let Head { start, attributes, template } = head;
+        if template.is_some() {
+            self.meanings.declare(path.name.symbol, Meaning::FunctionTemplate);
+        }
+        self.warn_if_reserved(path.name);
+        let (faults, scope) = (self.faults, self.meanings.open_scope());
+        let parameters = self.parameters();
+        self.eat_word("const");
+        let semantic = self.eat(Kind::Colon).then(|| self.ident("a semantic"));
+        if !matches!(self.kind(), Kind::OpenBrace | Kind::Semicolon) && !self.token(self.next).starts_line {
+            self.expected("`{` or `;`");
+            self.skip_to_body();
+        }
+        let body = self.at(Kind::OpenBrace).then(|| self.block());
+        if body.is_none() {
+            self.end_statement();
+        }
+        self.meanings.close_scope(scope);
+        let (has_errors, span) = (self.faults > faults, self.span_from(start));
+        Function { template, attributes, result, path, parameters, semantic, body, has_errors, span }
+    }
+
+    fn skip_to_body(&mut self) {
+        while !matches!(self.kind(), Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon | Kind::End) {
+            self.bump();
+        }
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter> {
+        self.bump();
+        if self.word() == "void" && self.kind_at(self.next + 1) == Kind::CloseParen {
+            self.bump();
+        }
+        let mut parameters = self.enclosed(|parser| parser.separated(Kind::CloseParen, Self::parameter));
+        while !self.eat(Kind::CloseParen) {
+            self.expected("`,` or `)`");
+            // A forgotten comma should not hide the parameters after it from the body.
+            if !self.at_declaration() || self.at_function() {
+                self.close(Kind::CloseParen);
+                break;
+            }
+            let start = self.next;
+            parameters.append(&mut self.separated(Kind::CloseParen, Self::parameter));
+            self.next = self.next.max(start + 1);
+        }
+        parameters.retain(|parameter| parameter.ty.path.name.symbol != Symbol::EMPTY);
+        parameters
+    }
+
+    fn parameter(&mut self) -> Parameter {
+        let attributes = self.attributes();
+        let is_primitive = matches!(self.word(), "point" | "line" | "triangle" | "lineadj" | "triangleadj");
+        self.next += usize::from(is_primitive && self.is_type(self.next + 1));
+        let ty = self.ty();
+        if matches!(self.kind(), Kind::And | Kind::Star) {
+            let error = self.diagnostic(self.here(), "HLSL has no references or pointers");
+            self.object(error.with_help("mark the parameter `inout` or `out`"));
+            self.bump();
+        }
+        let declarator = self.declarator(true);
+        self.meanings.shadow(declarator.name.symbol, Meaning::Value);
+        Parameter { attributes, ty, declarator }
+    }
+
+    fn static_assert(&mut self) -> Option<Item> {
+        self.bump();
+        let arguments = self.arguments();
+        self.end_statement();
+        let message = match arguments.get(1).map(|id| &self.out.ast[*id].kind) {
+            Some(crate::syntax::ast::ExprKind::String(message)) => Some(*message),
+            _ => None,
+        };
+        Some(Item::StaticAssert { condition: *arguments.first()?, message })
+    }
+
+    pub(super) fn warn_if_reserved(&mut self, name: crate::syntax::ast::Ident) {
+        let word = &self.out.names[name.symbol];
+        if matches!(word, "point" | "line" | "triangle" | "lineadj" | "triangleadj" | "linear" | "centroid" | "shared")
+        {
+            let message = format!("DXC reserves the word `{word}`, so Unreal will refuse this name");
+            self.warn(codes::NOT_PORTABLE_SYNTAX, name.span, message);
+        }
+    }
+}

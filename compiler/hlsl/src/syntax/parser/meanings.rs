@@ -1,0 +1,157 @@
+//! What each word means at this point. The grammar depends on it: `(a)-b` is a cast only if `a` is a type.
+
+use super::Parser;
+use crate::syntax::ast::Modifier;
+use crate::syntax::token::Kind;
+use crate::syntax::type_names::{self, Shape};
+use crate::syntax::{Names, Symbol};
+
+/// The reserved words, other than modifiers and types.
+pub const KEYWORDS: &[&str] = &[
+    "break",
+    "case",
+    "cbuffer",
+    "class",
+    "continue",
+    "default",
+    "discard",
+    "do",
+    "else",
+    "enum",
+    "false",
+    "for",
+    "if",
+    "namespace",
+    "operator",
+    "return",
+    "sizeof",
+    "struct",
+    "switch",
+    "tbuffer",
+    "template",
+    "this",
+    "true",
+    "typedef",
+    "typename",
+    "unsigned",
+    "using",
+    "while",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// A variable, a function, or nothing yet.
+    #[default]
+    Value,
+    Keyword,
+    Modifier(Modifier),
+    /// A type that is also a reserved word.
+    Scalar,
+    Type,
+    TypeTemplate,
+    FunctionTemplate,
+}
+
+impl Meaning {
+    fn of(word: &str) -> Self {
+        match type_names::numeric(word) {
+            Some((_, Shape::Scalar)) if matches!(word, "float" | "half" | "double" | "int" | "bool") => Self::Scalar,
+            Some(_) => Self::Type,
+            None if word == "void" => Self::Scalar,
+            None if KEYWORDS.contains(&word) => Self::Keyword,
+            None if type_names::TEMPLATES.contains(&word) => Self::TypeTemplate,
+            None if type_names::PLAIN.contains(&word) => Self::Type,
+            None => {
+                let modifier = Modifier::ALL.iter().find(|(_, spelling)| *spelling == word);
+                modifier.map_or(Self::Value, |(modifier, _)| Self::Modifier(*modifier))
+            }
+        }
+    }
+
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Scalar | Self::Type | Self::TypeTemplate)
+    }
+
+    pub fn is_template(self) -> bool {
+        matches!(self, Self::TypeTemplate | Self::FunctionTemplate)
+    }
+}
+
+/// Namespaces and structs are not told apart: a type that one of them declares is a type from there on.
+pub(super) struct Meanings {
+    by_symbol: Vec<Meaning>,
+    /// What the open blocks and templates hide.
+    hidden: Vec<(Symbol, Meaning)>,
+}
+
+impl Meanings {
+    pub fn new(names: &Names) -> Self {
+        Self { by_symbol: names.spellings().map(Meaning::of).collect(), hidden: Vec::new() }
+    }
+
+    pub fn get(&self, name: Symbol) -> Meaning {
+        self.by_symbol.get(name.index()).copied().unwrap_or_default()
+    }
+
+    /// For the rest of the shader.
+    pub fn declare(&mut self, name: Symbol, meaning: Meaning) {
+        if let Some(slot @ (Meaning::Value | Meaning::Type)) = self.by_symbol.get_mut(name.index()) {
+            *slot = meaning;
+        }
+    }
+
+    /// Until the scope ends.
+    pub fn shadow(&mut self, name: Symbol, meaning: Meaning) {
+        let outer = self.get(name);
+        if outer != meaning && !matches!(outer, Meaning::Modifier(_)) && name.index() < self.by_symbol.len() {
+            self.hidden.push((name, outer));
+            self.by_symbol[name.index()] = meaning;
+        }
+    }
+
+    pub fn open_scope(&self) -> usize {
+        self.hidden.len()
+    }
+
+    pub fn close_scope(&mut self, scope: usize) {
+        for (name, outer) in self.hidden.drain(scope..).rev() {
+            self.by_symbol[name.index()] = outer;
+        }
+    }
+}
+
+/// Whether the word is a modifier only in front of a type, and a name elsewhere.
+fn is_contextual(modifier: Modifier) -> bool {
+    use Modifier::*;
+    matches!(modifier, Sample | Precise | GloballyCoherent | Linear | Centroid | Shared)
+}
+
+impl Parser<'_> {
+    /// `None` unless the token is a word.
+    pub(super) fn meaning_at(&self, index: usize) -> Option<Meaning> {
+        let token = self.token(index);
+        (token.kind == Kind::Word).then(|| self.meanings.get(token.symbol))
+    }
+
+    /// Whether the token could be declared as a name.
+    pub(super) fn is_name(&self, index: usize) -> bool {
+        match self.meaning_at(index) {
+            None | Some(Meaning::Keyword | Meaning::Scalar) => false,
+            Some(Meaning::Modifier(modifier)) => is_contextual(modifier),
+            Some(_) => true,
+        }
+    }
+
+    pub(super) fn is_type(&self, index: usize) -> bool {
+        self.meaning_at(index).is_some_and(Meaning::is_type)
+    }
+
+    pub(super) fn modifier_at(&self, index: usize) -> Option<Modifier> {
+        match self.meaning_at(index)? {
+            Meaning::Modifier(modifier) if !is_contextual(modifier) || self.kind_at(index + 1) == Kind::Word => {
+                Some(modifier)
+            }
+            _ => None,
+        }
+    }
+}

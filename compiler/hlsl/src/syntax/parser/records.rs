@@ -1,0 +1,168 @@
+//! Declarations that name a type or hold other declarations.
+
+use super::Parser;
+use super::items::{Head, Place};
+use super::meanings::Meaning;
+use crate::syntax::Symbol;
+use crate::syntax::ast::{
+    ConstantBuffer, Declarator, Enum, Ident, Item, Modifiers, Namespace, Struct, Type, Variables,
+};
+use crate::syntax::token::Kind;
+
+impl Parser<'_> {
+    /// Whether a struct or an enum is declared here, and not just used, as in `struct Light light;`.
+    pub(super) fn at_type_definition(&self) -> bool {
+        match self.word() {
+            "enum" if matches!(self.word_at(self.next + 1), "class" | "struct") => true,
+            "struct" | "class" | "enum" => !(self.is_type(self.next + 1) && self.is_name(self.next + 2)),
+            _ => false,
+        }
+    }
+
+    /// The type of a declaration. One that is defined on the spot goes into `items`.
+    pub(super) fn declared_type(
+        &mut self,
+        head: &mut Head,
+        modifiers: Modifiers,
+        place: Place,
+        items: &mut Vec<Item>,
+    ) -> Type {
+        if !self.at_type_definition() {
+            return self.type_after(modifiers);
+        }
+        let name =
+            if self.word() == "enum" { self.enumeration(place, items) } else { self.structure(head, place, items) };
+        Type { modifiers, path: self.simple_path(name) }
+    }
+
+    /// The name of a new type, which is made up if there is none.
+    fn type_name(&mut self, meaning: Meaning, place: Place) -> Ident {
+        if matches!(self.kind(), Kind::OpenBrace | Kind::Colon) {
+            let symbol = self.out.names.intern(&format!("Unnamed{}", self.next));
+            return Ident { symbol, ..self.no_name() };
+        }
+        let name = self.ident("a name");
+        self.declare_type(name.symbol, meaning, place);
+        name
+    }
+
+    fn declare_type(&mut self, name: Symbol, meaning: Meaning, place: Place) {
+        match place {
+            Place::Block => self.meanings.shadow(name, meaning),
+            Place::Global | Place::Struct => self.meanings.declare(name, meaning),
+        }
+    }
+
+    fn structure(&mut self, head: &mut Head, place: Place, items: &mut Vec<Item>) -> Ident {
+        self.bump();
+        let template = head.template.take();
+        let name = self.type_name(if template.is_some() { Meaning::TypeTemplate } else { Meaning::Type }, place);
+        let specialization = if self.at(Kind::Less) { self.template_arguments() } else { Vec::new() };
+        if self.at(Kind::Semicolon) {
+            return name;
+        }
+        let base = |parser: &mut Self| {
+            parser.eat_word("public");
+            parser.path("the name of a struct")
+        };
+        let bases = if self.eat(Kind::Colon) { self.separated(Kind::OpenBrace, base) } else { Vec::new() };
+        let members = self.members(|parser| parser.items(Place::Struct));
+        let span = self.span_from(head.start);
+        items.push(Item::Struct(Struct { template, name, specialization, bases, members, span }));
+        name
+    }
+
+    fn members<T>(&mut self, read: fn(&mut Self) -> Vec<T>) -> Vec<T> {
+        let open = self.next;
+        if !self.expect(Kind::OpenBrace) {
+            return Vec::new();
+        }
+        let members = self.nested(read);
+        self.close_brace(open);
+        members
+    }
+
+    fn enumeration(&mut self, place: Place, items: &mut Vec<Item>) -> Ident {
+        let start = self.next;
+        self.bump();
+        let scoped = self.eat_word("class") || self.eat_word("struct");
+        let name = self.type_name(Meaning::Type, place);
+        let underlying = self.eat(Kind::Colon).then(|| self.ty());
+        if self.at(Kind::Semicolon) {
+            return name;
+        }
+        let values = self.members(|parser| {
+            let mut values = Vec::new();
+            while parser.is_name(parser.next) {
+                values.push((parser.take_ident(), parser.eat(Kind::Assign).then(|| parser.conditional())));
+                if !parser.eat(Kind::Comma) && !parser.at(Kind::CloseBrace) {
+                    parser.expected("`,` or `}`");
+                }
+            }
+            if !parser.at(Kind::CloseBrace) {
+                parser.expected("a name");
+                parser.skip_statement();
+            }
+            values
+        });
+        items.push(Item::Enum(Enum { name, scoped, underlying, values, span: self.span_from(start) }));
+        name
+    }
+
+    pub(super) fn typedef(&mut self, mut head: Head, place: Place, items: &mut Vec<Item>) {
+        self.bump();
+        let modifiers = self.modifiers(Modifiers::default());
+        let ty = self.declared_type(&mut head, modifiers, place, items);
+        let aliases = self.variables(head.start, head.attributes, ty, Place::Global);
+        for alias in &aliases.declarators {
+            self.declare_type(alias.name.symbol, Meaning::Type, place);
+        }
+        self.end_statement();
+        items.push(Item::Typedef(aliases));
+    }
+
+    pub(super) fn using(&mut self, place: Place) -> Item {
+        let start = self.next;
+        self.bump();
+        let item = if self.eat_word("namespace") {
+            Item::UsingNamespace(self.path("the name of a namespace"))
+        } else if self.kind_at(self.next + 1) == Kind::Assign {
+            let name = self.ident("a name");
+            self.expect(Kind::Assign);
+            let ty = self.ty();
+            let alias = Declarator { dimensions: self.dimensions(), ..Declarator::named(name) };
+            self.declare_type(name.symbol, Meaning::Type, place);
+            Item::Typedef(Variables {
+                attributes: Vec::new(),
+                ty,
+                declarators: vec![alias],
+                span: self.span_from(start),
+            })
+        } else {
+            Item::Using(self.path("a name"))
+        };
+        self.end_statement();
+        item
+    }
+
+    pub(super) fn namespace(&mut self) -> Item {
+        let start = self.next;
+        self.bump();
+        let name = self.is_name(self.next).then(|| self.take_ident());
+        let items = match self.at(Kind::Scope) {
+            true => vec![self.nested(Self::namespace)],
+            false => self.members(|parser| parser.items(Place::Global)),
+        };
+        Item::Namespace(Namespace { name, items, span: self.span_from(start) })
+    }
+
+    pub(super) fn constant_buffer(&mut self, head: Head) -> Item {
+        self.bump();
+        let mut declarator = Declarator::named(self.type_name(Meaning::Value, Place::Global));
+        self.clauses(&mut declarator);
+        let members = self.members(|parser| parser.items(Place::Global));
+        let Declarator { name, register, .. } = declarator;
+        let span = self.span_from(head.start);
+        Item::ConstantBuffer(ConstantBuffer { attributes: head.attributes, name, register, members, span })
+    }
+}

@@ -1,0 +1,172 @@
+//! Syntax errors, and finding the way back after one.
+
+use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::source::{self, TextEdit};
+
+use super::Parser;
+use crate::syntax::token::Kind;
+use crate::syntax::{Origin, Span};
+use crate::{codes, limits};
+
+impl Parser<'_> {
+    pub(super) fn diagnostic(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        self.out.map.diagnostic(codes::HLSL_ERROR, span, message)
+    }
+
+    /// Reports an error after which the parser does not know where it is.
+    pub(super) fn stumble(&mut self, diagnostic: impl FnOnce(&Self) -> Diagnostic) {
+        let is_explained = |index: usize| self.token(index).foreign || self.kind_at(index) == Kind::Error;
+        if !self.recovering && !is_explained(self.next) && !is_explained(self.next.saturating_sub(1)) {
+            let diagnostic = diagnostic(self);
+            self.out.report(diagnostic);
+        }
+        self.recovering = true;
+        self.faults += 1;
+    }
+
+    /// Reports an error that leaves the parser on its way.
+    pub(super) fn object(&mut self, diagnostic: Diagnostic) {
+        if !self.recovering {
+            self.out.report(diagnostic);
+        }
+        self.faults += 1;
+    }
+
+    pub(super) fn warn(&mut self, rule: Rule, span: Span, message: String) {
+        if !self.out.map.is_library(span) {
+            self.out.report(self.out.map.diagnostic(rule, span, message));
+        }
+    }
+
+    pub(super) fn expected(&mut self, wanted: &str) {
+        self.stumble(|parser| parser.expectation(wanted));
+    }
+
+    /// What is missing at the end of a line, or of the user's text, is reported there and not at what comes next.
+    fn expectation(&self, wanted: &str) -> Diagnostic {
+        let found = self.token(self.next);
+        let is_beyond = found.kind == Kind::End || matches!(self.out.map.origin(self.here()), Origin::Generated { .. });
+        let starts_statement =
+            matches!(self.kind_at(self.next.wrapping_sub(1)), Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace);
+        if self.next > 0 && (is_beyond || (found.starts_line && !starts_statement)) {
+            let previous = self.token(self.next - 1).spelling(&self.out.names);
+            return self.diagnostic(self.span_from(self.next - 1), format!("expected {wanted} after `{previous}`"));
+        }
+        let spelling = found.spelling(&self.out.names);
+        let reserved = if found.kind == Kind::Word && !self.is_name(self.next) { "the reserved word " } else { "" };
+        self.diagnostic(self.here(), format!("expected {wanted}, found {reserved}`{spelling}`"))
+    }
+
+    /// Takes the `;` that ends a statement or a declaration, or finds where the next one starts.
+    pub(super) fn end_statement(&mut self) {
+        if self.eat(Kind::Semicolon) {
+            return;
+        }
+        let is_just_missing = self.token(self.next).starts_line || matches!(self.kind(), Kind::CloseBrace | Kind::End);
+        if !self.recovering && is_just_missing {
+            return self.stumble(Self::missing_semicolon);
+        }
+        self.expected("`;`");
+        self.skip_statement();
+    }
+
+    fn missing_semicolon(&self) -> Diagnostic {
+        let previous = self.span_from(self.next.saturating_sub(1));
+        let spelling = self.token(previous.start as usize).spelling(&self.out.names);
+        let error = self.diagnostic(previous, format!("expected `;` after `{spelling}`"));
+        if self.out.map.written(previous).is_none() || self.token(previous.start as usize).call != 0 {
+            return error;
+        }
+        let end = error.location.span.end;
+        error.with_fix("Add `;`", vec![TextEdit { span: source::Span { start: end, end }, text: ";".to_owned() }])
+    }
+
+    /// Skips through a `;` or a block, or up to a `}` or a line that clearly starts something new.
+    pub(super) fn skip_statement(&mut self) {
+        loop {
+            match self.kind() {
+                Kind::End | Kind::CloseBrace => return,
+                Kind::Semicolon => return self.bump(),
+                Kind::OpenBrace => {
+                    self.skip_group();
+                    if self.token(self.next).starts_line {
+                        return;
+                    }
+                }
+                _ if self.at_fresh_line() => return,
+                _ => self.bump(),
+            }
+        }
+    }
+
+    pub(super) fn at_fresh_line(&self) -> bool {
+        let is_statement = |word| matches!(word, "if" | "for" | "while" | "do" | "switch" | "return" | "case");
+        self.token(self.next).starts_line && (is_statement(self.word()) || self.at_declaration())
+    }
+
+    /// Takes the closing bracket. After an error, it is looked for in the rest of the statement.
+    pub(super) fn close(&mut self, close: Kind) -> bool {
+        if self.expect(close) {
+            return true;
+        }
+        loop {
+            match self.kind() {
+                kind if kind == close => {
+                    self.bump();
+                    return false;
+                }
+                Kind::End | Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::CloseParen => return false,
+                Kind::OpenParen | Kind::OpenBracket => self.skip_group(),
+                _ if self.at_fresh_line() => return false,
+                _ => self.bump(),
+            }
+        }
+    }
+
+    /// Skips an opening bracket, through its partner. Only braces reach beyond a statement.
+    pub(super) fn skip_group(&mut self) {
+        let in_braces = self.at(Kind::OpenBrace);
+        let mut depth = 0;
+        loop {
+            match (self.kind(), in_braces) {
+                (Kind::End, _) | (Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace, false) => return,
+                (Kind::OpenBrace, true) | (Kind::OpenParen | Kind::OpenBracket, false) => depth += 1,
+                (Kind::CloseBrace, true) | (Kind::CloseParen | Kind::CloseBracket, false) => depth -= 1,
+                _ => {}
+            }
+            self.bump();
+            if depth <= 0 {
+                return;
+            }
+        }
+    }
+
+    /// Takes the `}` of the `{` at `open`.
+    pub(super) fn close_brace(&mut self, open: usize) {
+        if !self.eat(Kind::CloseBrace) {
+            self.unclosed_braces -= 1;
+            let span = Span { start: open as u32, end: open as u32 + 1 };
+            self.stumble(|parser| parser.diagnostic(span, "this `{` is never closed"));
+        }
+    }
+
+    /// Reads something that may hold its own kind. Past the limit, the rest of the shader is dropped.
+    pub(super) fn nested<T>(&mut self, read: fn(&mut Self) -> T) -> T {
+        if self.depth >= limits::NESTING && !self.at(Kind::End) {
+            self.stumble(|parser| {
+                parser.diagnostic(parser.here(), format!("the code nests more than {} deep", limits::NESTING))
+            });
+            self.next = self.out.map.tokens.len() - 1;
+            self.out.incomplete = true;
+        }
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Errors are worth reporting again, unless nothing is left to read.
+    pub(super) fn recover(&mut self) {
+        self.recovering &= self.at(Kind::End);
+    }
+}

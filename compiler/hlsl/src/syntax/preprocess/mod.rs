@@ -1,0 +1,211 @@
+//! The C preprocessor: chunks in, one stream of tokens out.
+
+mod condition;
+mod directives;
+mod expand;
+mod files;
+mod macros;
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use passlab_model::diagnostic::{Diagnostic, ascii_twin};
+use passlab_model::source::FilePath;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::files::File;
+use self::macros::Macros;
+use super::source_map::SourceMap;
+use super::token::{Kind, Site, Token};
+use super::{Chunk, Includes, Input, Names, Origin, Parsed, Symbol};
+use crate::{codes, limits};
+
+/// What DXC defines for Shader Model 6.0.
+const PREDEFINED: &str = "\
+#define __HLSL_VERSION 2021
+#define __hlsl_dx_compiler 1
+#define __DXC_VERSION_MAJOR 1
+#define __DXC_VERSION_MINOR 8
+#define __DXC_VERSION_RELEASE 0
+#define __DXC_VERSION_COMMITS 0
+#define __SHADER_TARGET_MAJOR 6
+#define __SHADER_TARGET_MINOR 0
+#define __SHADER_STAGE_PIXEL 0
+#define __SHADER_STAGE_VERTEX 1
+#define __SHADER_STAGE_GEOMETRY 2
+#define __SHADER_STAGE_HULL 3
+#define __SHADER_STAGE_DOMAIN 4
+#define __SHADER_STAGE_COMPUTE 5
+#define __SHADER_STAGE_LIBRARY 6
+#define __SHADER_STAGE_MESH 13
+#define __SHADER_STAGE_AMPLIFICATION 14
+";
+
+struct Preprocessor<'a> {
+    out: Parsed,
+    includes: &'a dyn Includes,
+    /// The file being read, and below it those that include it.
+    files: Vec<File>,
+    /// The tokens of each included file, which is lexed once however often it is read.
+    lexed: FxHashMap<FilePath, (u32, Rc<[Token]>)>,
+    /// Files that said `#pragma once`.
+    once: FxHashSet<FilePath>,
+    macros: Macros,
+    /// Tokens to read before the file goes on, last first.
+    pending: Vec<Token>,
+    /// How many arguments are being expanded inside each other.
+    depth: usize,
+    in_condition: bool,
+    counter: u32,
+    budget: usize,
+    /// A limit was reached, and nothing more is read.
+    halted: bool,
+    foreign_names: FxHashSet<Symbol>,
+}
+
+pub(super) fn preprocess(input: &Input<'_>) -> Parsed {
+    let mut names = Names::default();
+    let mut preprocessor = Preprocessor {
+        macros: Macros::new(&mut names),
+        out: Parsed { ast: <_>::default(), names, map: SourceMap::new(), diagnostics: Vec::new(), incomplete: false },
+        includes: input.includes,
+        files: Vec::new(),
+        lexed: FxHashMap::default(),
+        once: FxHashSet::default(),
+        pending: Vec::new(),
+        depth: 0,
+        in_condition: false,
+        counter: 0,
+        budget: limits::TOKENS,
+        halted: false,
+        foreign_names: FxHashSet::default(),
+    };
+    let mut end = preprocessor.run(predefined(input));
+    for chunk in input.chunks {
+        end = preprocessor.run(chunk.clone());
+    }
+    let Preprocessor { mut out, halted, .. } = preprocessor;
+    if halted {
+        out.map.tokens.clear();
+    }
+    out.map.tokens.push(Token::new(Kind::End, end));
+    out
+}
+
+fn predefined(input: &Input<'_>) -> Chunk {
+    const STAGE: &str = "__SHADER_TARGET_STAGE";
+    let mut text = PREDEFINED.to_owned();
+    if !input.defines.iter().any(|(name, _)| name == STAGE) {
+        let is_compute = input.chunks.iter().any(|chunk| chunk.text.contains("numthreads"));
+        _ = writeln!(text, "#define {STAGE} __SHADER_STAGE_{}", if is_compute { "COMPUTE" } else { "PIXEL" });
+    }
+    for (name, value) in input.defines {
+        _ = writeln!(text, "#define {name} {}", value.replace(['\r', '\n'], " "));
+    }
+    Chunk::library("<predefined>", text)
+}
+
+impl Preprocessor<'_> {
+    /// Reads a chunk and all that it includes, and returns where it ends.
+    fn run(&mut self, chunk: Chunk) -> Site {
+        let end = chunk.text.len() as u32;
+        let (chunk, tokens) = self.load(chunk);
+        self.out.map.tokens.reserve(tokens.len());
+        self.enter(chunk, tokens);
+        while !self.files.is_empty() {
+            let token = self.next_expanded();
+            if token.kind == Kind::End {
+                self.leave();
+            } else if let Some(token) = self.screen(token) {
+                self.out.map.tokens.push(token);
+            }
+        }
+        Site { chunk, start: end, end }
+    }
+
+    /// Takes `cost` from the budget of work, and halts when that is spent.
+    fn spend(&mut self, cost: usize, at: &Token) {
+        match self.budget.checked_sub(cost) {
+            Some(left) => self.budget = left,
+            None => self.halt(at, format!("macros and includes expand to more than {} tokens", limits::TOKENS)),
+        }
+    }
+
+    fn halt(&mut self, at: &Token, message: String) {
+        self.error(at, message);
+        self.halted = true;
+        self.out.incomplete = true;
+    }
+
+    fn error(&mut self, at: &Token, message: String) {
+        self.report(self.out.map.diagnostic_at(codes::HLSL_ERROR, at, message));
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.halted {
+            self.out.report(diagnostic);
+        }
+    }
+
+    fn spelling(&self, token: &Token) -> &str {
+        token.spelling(&self.out.names)
+    }
+
+    /// Reports a token that HLSL does not have, and returns what was probably meant.
+    fn screen(&mut self, token: Token) -> Option<Token> {
+        match token.kind {
+            Kind::Word if token.foreign => Some(self.foreign_name(token)),
+            Kind::Stray => self.stray(token),
+            Kind::Unclosed => {
+                let what =
+                    if self.spelling(&token) == "/*" { "comment has no `*/`" } else { "string has no closing `\"`" };
+                let opening = Site { end: token.site.start + self.spelling(&token).len() as u32, ..token.site };
+                self.error(&Token { site: opening, ..token }, format!("this {what}"));
+                Some(Token { kind: Kind::Error, ..token })
+            }
+            _ => Some(token),
+        }
+    }
+
+    fn stray(&mut self, token: Token) -> Option<Token> {
+        let character = self.spelling(&token).chars().next()?;
+        let code = format!("U+{:04X}", u32::from(character));
+        let Some(twin) = ascii_twin(character) else {
+            let is_invisible = character.escape_debug().len() > 2 || character.is_control();
+            let shown = if is_invisible { code } else { format!("`{character}`") };
+            self.error(&token, format!("HLSL has no use for the character {shown}"));
+            return (!is_invisible).then_some(Token { kind: Kind::Error, ..token });
+        };
+        if twin == ' ' {
+            self.report_twin(&token, format!("{code} is not an ordinary space"), " ");
+            return None;
+        }
+        self.report_twin(&token, format!("`{character}` ({code}) is not `{twin}`"), &twin.to_string());
+        let kind = Kind::punctuator(&[twin as u8]).map_or(Kind::Error, |(kind, _)| kind);
+        Some(Token { kind, foreign: true, ..token })
+    }
+
+    fn foreign_name(&mut self, token: Token) -> Token {
+        let written = self.spelling(&token).to_owned();
+        let twin = |letter: char| if letter.is_ascii() { Some(letter) } else { ascii_twin(letter) };
+        let Some(twin) = written.chars().map(twin).collect::<Option<String>>() else {
+            if self.foreign_names.insert(token.symbol) {
+                self.error(&token, format!("`{written}` is not a name: HLSL takes ASCII letters, digits and `_`"));
+            }
+            return Token { kind: Kind::Error, ..token };
+        };
+        self.report_twin(&token, format!("`{written}` has full-width characters, and is not `{twin}`"), &twin);
+        let kind = if twin.starts_with(|first: char| first.is_ascii_digit()) { Kind::Number } else { Kind::Word };
+        Token { kind, symbol: self.out.names.intern(&twin), ..token }
+    }
+
+    /// Reports where the character is spelled, even in a macro, since that is where it must be changed.
+    fn report_twin(&mut self, token: &Token, message: String, twin: &str) {
+        let help = if twin == " " { "use a space".to_owned() } else { format!("use `{twin}`") };
+        let mut diagnostic = codes::HLSL_ERROR.at(self.out.map.locate(token.site), message).with_help(help);
+        if matches!(self.out.map.chunks[token.site.chunk as usize].origin, Origin::User { .. }) {
+            diagnostic = diagnostic.with_replacement(twin);
+        }
+        self.report(diagnostic);
+    }
+}

@@ -1,0 +1,63 @@
+//! Looks at text as it is written, with no directive obeyed and no macro expanded.
+
+use passlab_model::source::Span;
+
+use super::Names;
+use super::lexer::lex;
+use super::token::Kind;
+
+/// A token of the written text. Comments and blanks leave none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lexeme<'a> {
+    pub kind: LexemeKind,
+    pub text: &'a str,
+    pub span: Span,
+    pub starts_line: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LexemeKind {
+    Word,
+    Number,
+    /// It may lack its closing quote.
+    String,
+    Other,
+}
+
+pub fn lexemes(text: &str) -> Vec<Lexeme<'_>> {
+    let tokens = lex(text, 0, &mut Names::default());
+    let lexemes = tokens.iter().filter_map(|token| {
+        let span = Span { start: token.site.start, end: token.site.end };
+        let text = &text[span.range()];
+        let kind = match token.kind {
+            Kind::Word => LexemeKind::Word,
+            Kind::Number => LexemeKind::Number,
+            Kind::Unclosed if text.starts_with('/') => return None,
+            Kind::String | Kind::Unclosed => LexemeKind::String,
+            _ => LexemeKind::Other,
+        };
+        Some(Lexeme { kind, text, span, starts_line: token.starts_line })
+    });
+    lexemes.collect()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IncludeLine {
+    /// With forward slashes.
+    pub path: String,
+    /// From the `#` to the closing quote.
+    pub span: Span,
+}
+
+/// Every `#include "path"`, also one under an `#if 0`.
+pub fn include_lines(text: &str) -> Vec<IncludeLine> {
+    if !text.contains("include") {
+        return Vec::new();
+    }
+    let line = |[hash, word, path]: &[Lexeme; 3]| {
+        let is_include = hash.starts_line && hash.text == "#" && word.text == "include" && !path.starts_line;
+        let written = path.text.strip_prefix('"')?.strip_suffix('"').filter(|_| is_include)?;
+        Some(IncludeLine { path: written.replace('\\', "/"), span: hash.span.to(path.span) })
+    };
+    lexemes(text).array_windows().filter_map(line).collect()
+}
