@@ -1,1 +1,257 @@
-//! Tests of the world.
+use std::sync::Arc;
+
+use glam::{Mat4, Quat, UVec3, Vec2, Vec3, Vec4, vec3};
+use passlab_model::Word;
+use passlab_model::assets::{Animation, Assets, Channel, Interpolation, Model, Node, Part, Property};
+use passlab_model::scene::{Clip, Instances, MeshSource, Object, Orbit, Scene, Shape, Swing};
+
+use super::{PrimitiveKind, Ray, World};
+
+fn shape(shape: Shape) -> Object {
+    Object::new(shape.name(), MeshSource::Shape(shape))
+}
+
+fn cube() -> Object {
+    shape(Shape::Cube)
+}
+
+fn world(objects: impl Into<Vec<Object>>) -> World {
+    World::new(&Arc::new(Scene { objects: objects.into(), ..Scene::default() }), &Assets::default())
+}
+
+fn matrix(object: Object, time: f64) -> Mat4 {
+    world([object]).pose(time).worlds[0].unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: Vec3, expected: Vec3) {
+    assert!(found.abs_diff_eq(expected, 1e-3), "{found} is not {expected}");
+}
+
+#[test]
+fn rotations_have_unreals_signs() {
+    let turn = |rotation: Vec3, axis: Vec3| matrix(Object { rotation, ..cube() }, 0.0).transform_vector3(axis);
+    assert_near(turn(vec3(90.0, 0.0, 0.0), Vec3::Z), Vec3::Y);
+    assert_near(turn(vec3(0.0, 90.0, 0.0), Vec3::X), Vec3::Z);
+    assert_near(turn(vec3(0.0, 0.0, 90.0), Vec3::X), Vec3::Y);
+
+    let [(sr, cr), (sp, cp), (sy, cy)] = [20_f32, 35.0, 50.0].map(|degrees| degrees.to_radians().sin_cos());
+    let rotation = vec3(20.0, 35.0, 50.0);
+    assert_near(turn(rotation, Vec3::X), vec3(cp * cy, cp * sy, sp));
+    assert_near(turn(rotation, Vec3::Y), vec3(sr * sp * cy - cr * sy, sr * sp * sy + cr * cy, -sr * cp));
+}
+
+#[test]
+fn a_point_is_scaled_then_turned_then_moved() {
+    let (position, velocity) = (vec3(10.0, 0.0, 0.0), vec3(0.0, 120.0, 0.0));
+    let object = Object {
+        position,
+        velocity,
+        scale: vec3(2.0, 1.0, 1.0),
+        rotation: Vec3::Z * 30.0,
+        spin: Vec3::Z * 120.0,
+        ..cube()
+    };
+    assert_near(matrix(object, 0.5).transform_point3(Vec3::X * 50.0), vec3(10.0, 160.0, 0.0));
+}
+
+#[test]
+fn periodic_motion_is_as_exact_after_a_month() {
+    let orbit = Some(Orbit { radius: 200.0, period: 4.0, phase: 0.0 });
+    let swing = Some(Swing { offset: Vec3::Z * 30.0, rotation: Vec3::Z * 90.0, period: 2.0, phase: 0.75 });
+    for time in [1.0, 2_592_001.0] {
+        let placed = matrix(Object { orbit, swing, ..cube() }, time);
+        assert_near(placed.transform_point3(Vec3::X), vec3(0.0, 201.0, 30.0));
+    }
+}
+
+#[test]
+fn an_object_exists_from_its_first_time_until_just_before_its_last() {
+    let once = Object { alive: Some([0.1, 0.5]), ..cube() };
+    let world = world([Object { alive_every: Some(2.0), ..once.clone() }, once]);
+    let alive = |time: f64| world.pose(time).worlds.iter().map(Option::is_some).collect::<Vec<_>>();
+    assert_eq!([5.0, 6.0, 29.0, 30.0].map(|frame| alive(frame / 60.0)[1]), [false, true, true, false]);
+    assert_eq!([alive(2.25), alive(2.5)], [[true, false], [false, false]]);
+}
+
+#[test]
+fn the_basic_shapes_are_100_cm_across_and_closed() {
+    let pi = std::f32::consts::PI;
+    let volumes = [
+        (Shape::Cube, 1.0),
+        (Shape::Sphere, pi / 6.0),
+        (Shape::Cylinder, pi / 4.0),
+        (Shape::Cone, pi / 12.0),
+        (Shape::Wedge, 0.5),
+        (Shape::Plane, 0.0),
+    ];
+    for (kind, cubic_metres) in volumes {
+        let mesh = world([shape(kind)]).primitives[0].mesh.clone();
+        assert_near(mesh.bounds.center, Vec3::ZERO);
+        assert_near(mesh.bounds.extent, vec3(50.0, 50.0, if kind == Shape::Plane { 0.0 } else { 50.0 }));
+        let corners = mesh.triangles().map(|corners| corners.map(|index| mesh.vertices[index].position / 100.0));
+        let volume: f32 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+        assert!((volume - cubic_metres).abs() <= 0.01 * cubic_metres, "{kind} holds {volume}");
+    }
+}
+
+#[test]
+fn every_vertex_of_every_shape_has_a_frame() {
+    for &kind in Shape::ALL {
+        for vertex in &world([shape(kind)]).primitives[0].mesh.vertices {
+            let tangent = Vec3::from_slice(&vertex.tangent);
+            assert!(vertex.normal.is_normalized() && tangent.is_normalized(), "{kind}: {vertex:?}");
+            assert!(vertex.normal.dot(tangent).abs() < 1e-2 && vertex.tangent[3].abs() == 1.0, "{kind}: {vertex:?}");
+        }
+    }
+}
+
+#[test]
+fn a_mirrored_object_still_shows_its_outside() {
+    let world = world([Object { scale: vec3(-1.0, 2.0, 1.0), ..cube() }]);
+    let (mesh, placed) = (&world.primitives[0].mesh, world.pose(0.0).worlds[0].unwrap());
+    for [a, b, c] in
+        mesh.triangles().map(|corners| corners.map(|index| placed.transform_point3(mesh.vertices[index].position)))
+    {
+        assert!((b - a).cross(c - a).dot(a) > 0.0);
+    }
+}
+
+#[test]
+fn a_bevel_has_its_radius_after_scaling() {
+    let world = world([Object { scale: vec3(4.0, 1.0, 1.0), bevel: 10.0, ..cube() }]);
+    let corner = vec3(190.0, 40.0, 40.0);
+    let hit =
+        world.pick(0.0, Ray { origin: corner + vec3(100.0, 100.0, -20.0), direction: vec3(-1.0, -1.0, 0.0) }).unwrap();
+    assert_near(hit.position, corner + vec3(7.071, 7.071, -20.0));
+}
+
+#[test]
+fn identities_survive_edits_but_not_a_new_name_or_mesh() {
+    let ids = |objects: &[Object]| world(objects).primitives.iter().map(|primitive| primitive.id).collect::<Vec<_>>();
+    let first = ids(&[cube()])[0];
+    assert_eq!(ids(&[shape(Shape::Cone), Object { position: Vec3::X, stencil: Some(1), ..cube() }])[1], first);
+    assert_ne!(ids(&[Object { name: "Other".to_owned(), ..cube() }])[0], first);
+    assert_ne!(ids(&[Object { mesh: MeshSource::Shape(Shape::Cone), ..cube() }])[0], first);
+    assert_ne!(ids(&[cube(), cube()])[1], first);
+}
+
+#[test]
+fn instances_are_laid_out_in_centimetres_and_scaled_one_by_one() {
+    let places = |instances: Instances| {
+        let world =
+            world([Object { instances: Some(instances), scale: Vec3::splat(2.0), position: Vec3::Z, ..cube() }]);
+        let (primitive, placed) = (&world.primitives[0], world.pose(0.0).worlds[0].unwrap());
+        assert_eq!(primitive.kind, PrimitiveKind::Instanced);
+        primitive
+            .instances
+            .iter()
+            .map(|instance| (placed * instance.object_from_mesh).transform_point3(Vec3::X))
+            .collect::<Vec<_>>()
+    };
+    let grid = places(Instances::Grid { count: UVec3::new(2, 1, 3), step: vec3(100.0, 7.0, 10.0) });
+    assert_eq!((grid.len(), grid[5]), (6, vec3(102.0, 0.0, 21.0)));
+    assert_near(places(Instances::Ring { count: 4, radius: 100.0 })[1], vec3(0.0, 102.0, 1.0));
+    let scatter = |seed| {
+        places(Instances::Scatter {
+            count: 50,
+            size: Vec3::ZERO,
+            radii: Vec2::new(90.0, 100.0),
+            scale: Vec2::ONE,
+            seed,
+        })
+    };
+    assert!(scatter(1).iter().all(|place| (88.0..=102.1).contains(&place.length())));
+    assert_ne!(scatter(1), scatter(2));
+}
+
+#[test]
+fn the_figure_walks_in_a_loop_with_its_feet_near_the_ground() {
+    let world = world([shape(Shape::Figure)]);
+    let primitive = &world.primitives[0];
+    assert_eq!(primitive.kind, PrimitiveKind::Skinned);
+    let positions = |time: f64| {
+        let palette = world.pose(time).palette;
+        let skinned = primitive.mesh.vertices.iter().zip(&primitive.mesh.influences).map(|(vertex, influences)| {
+            (0..4)
+                .map(|slot| {
+                    palette[influences.joints[slot] as usize].transform_point3(vertex.position)
+                        * influences.weights[slot]
+                })
+                .sum()
+        });
+        skinned.collect::<Vec<Vec3>>()
+    };
+    for time in (0..12).map(|step| f64::from(step) * 0.1) {
+        let lowest = positions(time).iter().map(|position| position.z).fold(f32::MAX, f32::min);
+        assert!(lowest.abs() < 4.0, "its lowest point is at {lowest} at {time} s");
+    }
+    let farthest =
+        |a: f64, b: f64| positions(a).iter().zip(positions(b)).map(|(a, b)| a.distance(b)).fold(0.0, f32::max);
+    assert!(farthest(0.3, 0.9) > 40.0 && farthest(0.3, 1.5) < 0.01);
+}
+
+/// A cube on a node 100 cm along X from a parent that the channel moves.
+fn animated(property: Property, interpolation: Interpolation, values: &[Vec4], object: Object) -> World {
+    let node = |parent, translation| Node { parent, translation, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+    let channel = Channel { node: 0, property, interpolation, times: vec![1.0, 3.0], values: values.to_vec() };
+    let model = Model {
+        nodes: vec![node(None, Vec3::ZERO), node(Some(0), Vec3::X * 100.0)],
+        parts: vec![Part { node: 1, mesh: 0, material: None, skin: None }],
+        meshes: vec![world([cube()]).primitives[0].mesh.clone()],
+        animations: vec![Animation { name: "Move".to_owned(), duration: 4.0, channels: vec![channel] }],
+        ..Model::default()
+    };
+    let assets = Assets { models: [("A.glb".to_owned(), Arc::new(model))].into(), ..Assets::default() };
+    let objects = vec![Object { mesh: MeshSource::Model("A.glb".to_owned()), ..object }];
+    World::new(&Arc::new(Scene { objects, ..Scene::default() }), &assets)
+}
+
+#[test]
+fn animation_interpolates_holds_its_ends_and_loops() {
+    let place = |world: &World, time: f64| world.pose(time).worlds[0].unwrap().transform_point3(Vec3::ZERO);
+    let rise = [Vec4::ZERO, Vec4::Z * 80.0];
+    let linear = animated(Property::Translation, Interpolation::Linear, &rise, cube());
+    assert_eq!([0.5, 1.5, 3.5, 5.5].map(|time| place(&linear, time).z), [0.0, 20.0, 80.0, 20.0]);
+    assert_eq!(place(&animated(Property::Translation, Interpolation::Step, &rise, cube()), 2.9).z, 0.0);
+
+    // z = 10 t^3 from the first key: its slope at the second is 120.
+    let cubic = [0.0, 0.0, 0.0, 120.0, 80.0, 0.0].map(|z| Vec4::Z * z);
+    assert_near(
+        place(&animated(Property::Translation, Interpolation::CubicSpline, &cubic, cube()), 2.5),
+        vec3(100.0, 0.0, 33.75),
+    );
+
+    let turn = [Quat::IDENTITY, Quat::from_rotation_z(120_f32.to_radians())].map(Vec4::from);
+    let fast = Object { animation_speed: 2.0, ..cube() };
+    assert_near(
+        place(&animated(Property::Rotation, Interpolation::Linear, &turn, fast), 0.75),
+        vec3(86.6025, 50.0, 0.0),
+    );
+}
+
+#[test]
+fn what_cannot_be_drawn_is_named_and_the_rest_stays() {
+    let huge = Instances::Grid { count: UVec3::splat(1000), step: Vec3::ONE };
+    let world = world([
+        Object::new("Statue", MeshSource::Model("Gone.glb".to_owned())),
+        Object { instances: Some(huge), ..cube() },
+        Object { animation: Clip::Named("Run".to_owned()), ..shape(Shape::Figure) },
+    ]);
+    assert_eq!(world.primitives.iter().map(|primitive| primitive.object).collect::<Vec<_>>(), [2]);
+    for cause in ["Gone.glb is not drawn", "`cube` is not drawn", "no animation `Run`; it has `Walk`"] {
+        assert!(world.warnings().iter().any(|warning| warning.contains(cause)), "{:?}", world.warnings());
+    }
+}
+
+#[test]
+fn picking_finds_the_nearest_living_surface() {
+    let near = Object { position: Vec3::X * -200.0, alive: Some([0.0, 1.0]), ..shape(Shape::Cone) };
+    let world = world([Object { scale: Vec3::splat(2.0), ..cube() }, near]);
+    let pick = |time, z| world.pick(time, Ray { origin: vec3(-500.0, 0.01, z), direction: Vec3::X });
+    assert_eq!(
+        [(0.0, 0.0), (1.0, 0.0), (0.0, 60.0), (0.0, 101.0)].map(|(time, z)| pick(time, z).map(|hit| hit.object)),
+        [Some(1), Some(0), Some(0), None]
+    );
+    assert_near(pick(0.0, 0.0).unwrap().position, vec3(-225.0, 0.01, 0.0));
+}

@@ -1,0 +1,7 @@
+//! Tests of models, images and archives, on files that they build themselves.
+
+mod archives;
+mod broken_models;
+mod fixture;
+mod images;
+mod models;
