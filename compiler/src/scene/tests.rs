@@ -1,4 +1,5 @@
 use glam::vec3;
+use passlab_model::Word;
 use passlab_model::diagnostic::Rule;
 use passlab_model::frame::ViewKind;
 use passlab_model::pipeline::Value;
@@ -281,4 +282,19 @@ fn the_sample_scene_has_no_mistake_when_it_is_a_users_own() {
         used.filter(|material| built_in::MATERIALS.iter().any(|(path, _)| **path == *material.path)).count(),
         built_in::MATERIALS.len()
     );
+}
+
+#[test]
+fn the_manual_has_every_key_and_shape_and_a_sound_example() {
+    fn names<T>(prefix: &str, keys: &[keys::Key<T>]) -> Vec<String> {
+        keys.iter().map(|key| format!("`{prefix}{}`", key.name)).collect()
+    }
+    let manual = include_str!("../../../docs/scene.md");
+    let shapes = Shape::ALL.iter().map(|shape| format!("| `{shape}` | {} |", shape.doc())).collect();
+    let tables = [names("", keys::VIEW), names("camera.", keys::CAMERA), names("sun.", keys::SUN), names("", keys::OBJECT), names("", keys::ACTIVATION), shapes];
+    for entry in tables.concat() {
+        assert!(manual.contains(&entry), "{entry}");
+    }
+    let example = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
+    assert_eq!(scene(example).objects.len(), sample().scene.objects.len() + 1);
 }
