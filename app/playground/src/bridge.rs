@@ -28,6 +28,8 @@ extern "C" {
     #[wasm_bindgen(method, js_name = moveFile)]
     pub fn move_file(this: &CodeEditor, from: &str, to: &str);
     #[wasm_bindgen(method)]
+    pub fn focus(this: &CodeEditor);
+    #[wasm_bindgen(method)]
     pub fn clear(this: &CodeEditor);
 
     #[wasm_bindgen(catch, js_name = callWorker)]
@@ -42,12 +44,62 @@ extern "C" {
 
     /// Saves a file to the user's downloads.
     pub fn download(name: &str, bytes: &[u8]);
+
+    #[wasm_bindgen(catch, js_name = copyText)]
+    pub async fn copy_text(text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = showImage)]
+    pub fn show_image(image: &web_sys::Element, bytes: &[u8]);
+    #[wasm_bindgen(js_name = watchVisibility)]
+    pub fn watch_visibility(changed: JsValue);
+    #[wasm_bindgen(js_name = formatTime)]
+    pub fn format_time(milliseconds: f64) -> String;
+
+    /// The gallery and the templates, as JSON.
+    pub fn catalog() -> String;
+    #[wasm_bindgen(catch, js_name = loadExample)]
+    pub async fn load_example(id: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(catch, js_name = storedKeys)]
+    pub fn stored_keys() -> Result<Vec<String>, JsValue>;
+    #[wasm_bindgen(catch, js_name = readText)]
+    pub fn read_text(key: &str) -> Result<Option<String>, JsValue>;
+    /// `None` removes it.
+    #[wasm_bindgen(catch, js_name = writeText)]
+    pub fn write_text(key: &str, text: Option<&str>) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = readBytes)]
+    pub async fn read_bytes(key: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = writeBytes)]
+    pub async fn write_bytes(key: &str, bytes: Option<Uint8Array>) -> Result<JsValue, JsValue>;
+
+    /// Whether a tab went down while it ran this project.
+    #[wasm_bindgen(catch, js_name = crashedBefore)]
+    pub async fn crashed_before(project: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = markRunning)]
+    pub fn mark_running(project: &str);
+
+    /// A file that the user dropped or chose, not yet read.
+    pub type Picked;
+    #[wasm_bindgen(method, getter)]
+    pub fn path(this: &Picked) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn size(this: &Picked) -> f64;
+    #[wasm_bindgen(method, catch)]
+    pub async fn read(this: &Picked) -> Result<JsValue, JsValue>;
+    /// Each of these two gives a promise of an array of [`Picked`].
+    #[wasm_bindgen(js_name = pickFiles)]
+    pub fn pick_files(folder: bool) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = watchDrops)]
+    pub fn watch_drops(dropped: JsValue);
 }
 
 /// A worker answers one message at a time, in order. After a failure it starts again with no memory.
 pub async fn call_worker(name: &str, message: &[u8]) -> Result<Vec<u8>, String> {
     let answer = call_worker_raw(name, Uint8Array::from(message)).await.map_err(|error| message_of(&error))?;
-    Ok(answer.unchecked_into::<Uint8Array>().to_vec())
+    Ok(bytes_of(answer))
+}
+
+pub fn bytes_of(array: JsValue) -> Vec<u8> {
+    array.unchecked_into::<Uint8Array>().to_vec()
 }
 
 /// What a JavaScript exception says.

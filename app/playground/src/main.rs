@@ -1,15 +1,23 @@
 //! The Passlab page.
 
 mod bridge;
+mod catalog;
 mod compiler;
 mod editor;
+mod files;
 mod limits;
 mod media;
 mod notices;
 mod panels;
+mod problems;
 mod projects;
+mod share;
+mod shell;
 mod state;
 mod ui;
 mod viewport;
 
-fn main() {}
+fn main() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(shell::Page);
+}

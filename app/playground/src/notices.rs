@@ -1,5 +1,6 @@
 //! Short messages in a corner of the page.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
@@ -20,59 +21,74 @@ pub struct Notices {
 #[derive(Clone)]
 struct Notice {
     id: u32,
-    is_error: bool,
+    kind: Kind,
     text: String,
     action: Option<Action>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Info,
+    Error,
+    Kept,
 }
 
 /// A button on a notice.
 #[derive(Clone)]
 pub struct Action {
     label: &'static str,
-    run: std::sync::Arc<dyn Fn() + Send + Sync>,
+    run: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Action {
     pub fn new(label: &'static str, run: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { label, run: std::sync::Arc::new(run) }
+        Self { label, run: Arc::new(run) }
     }
 }
 
 impl Notices {
     /// Goes away by itself.
     pub fn info(self, text: impl Into<String>) {
-        self.show(false, text.into(), None);
+        self.show(Kind::Info, text.into(), None);
     }
 
     pub fn info_with(self, text: impl Into<String>, action: Action) {
-        self.show(false, text.into(), Some(action));
+        self.show(Kind::Info, text.into(), Some(action));
     }
 
     /// Stays until it is dismissed.
     pub fn error(self, text: impl Into<String>) {
-        self.show(true, text.into(), None);
+        self.show(Kind::Error, text.into(), None);
     }
 
     pub fn error_with(self, text: impl Into<String>, action: Action) {
-        self.show(true, text.into(), Some(action));
+        self.show(Kind::Error, text.into(), Some(action));
     }
 
+    /// For an action that holds the only copy of something. It stays until it is dismissed, also in another project.
+    pub fn keep(self, text: String, action: Action) {
+        self.show(Kind::Kept, text, Some(action));
+    }
+
+    /// Removes what was said about the project that is being closed.
     pub fn clear(self) {
-        self.shown.write().clear();
+        self.shown.write().retain(|notice| notice.kind == Kind::Kept);
     }
 
-    fn show(self, is_error: bool, text: String, action: Option<Action>) {
+    fn show(self, kind: Kind, text: String, action: Option<Action>) {
         let id = self.next_id.get_value();
         self.next_id.set_value(id + 1);
-        if !is_error {
+        if kind == Kind::Info {
             set_timeout(move || self.dismiss(id), if action.is_some() { LIFETIME_WITH_ACTION } else { LIFETIME });
         }
         let mut shown = self.shown.write();
-        shown.retain(|notice| notice.text != text);
-        if shown.len() == MOST_SHOWN {
-            shown.remove(0);
+        shown.retain(|notice| notice.kind == Kind::Kept || notice.text != text);
+        if shown.len() >= MOST_SHOWN
+            && let Some(oldest) = shown.iter().position(|notice| notice.kind != Kind::Kept)
+        {
+            shown.remove(oldest);
         }
-        shown.push(Notice { id, is_error, text, action });
+        shown.push(Notice { id, kind, text, action });
     }
 
     fn dismiss(self, id: u32) {
@@ -83,7 +99,8 @@ impl Notices {
 #[component]
 pub fn NoticeStack() -> impl IntoView {
     let notices = App::get().notices;
-    let row = move |Notice { id, is_error, text, action }| {
+    let row = move |Notice { id, kind, text, action }| {
+        let is_error = kind == Kind::Error;
         let button = action.map(|Action { label, run }| {
             let act = move |_| {
                 notices.dismiss(id);

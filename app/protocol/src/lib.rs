@@ -31,9 +31,9 @@ pub struct Request {
 pub enum Query {
     /// [`ProjectUpdate`].
     Compile { watch: Option<Location> },
-    /// [`Vocabulary`].
+    /// `Vocabulary`.
     Vocabulary,
-    /// `Completions`.
+    /// `Option<Completions>`.
     Complete(Cursor),
     /// `Option<Hover>`.
     Hover(Cursor),
@@ -55,14 +55,6 @@ pub enum Query {
 pub struct Cursor {
     pub path: FilePath,
     pub offset: u32,
-}
-
-/// The words that the editor colours.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Vocabulary {
-    pub keywords: Vec<String>,
-    pub types: Vec<String>,
-    pub constants: Vec<String>,
 }
 
 /// A message to the media worker. Each is answered with a `Result` of the type that it names, or else a `String`.

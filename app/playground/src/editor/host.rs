@@ -42,7 +42,8 @@ impl Host {
     }
 
     pub fn complete(&self, path: &str, line: u32, column: u32) -> Promise {
-        self.answer(path, line, column, Query::Complete, |Completions { replace, items }, index| {
+        self.answer(path, line, column, Query::Complete, |completions: Option<Completions>, index| {
+            let Some(Completions { replace, items }) = completions else { return Value::Null };
             let items = items
                 .into_iter()
                 .map(|item| json!({ "label": item.label, "kind": item.kind, "detail": item.detail, "doc": item.doc }));

@@ -1,15 +1,20 @@
 //! The text editor: CodeMirror, and the commands that the rest of the page gives it.
 
 mod host;
+mod pane;
 mod positions;
+
+use std::rc::Rc;
 
 use leptos::prelude::*;
 use passlab_model::diagnostic::{Diagnostic, Severity};
+use passlab_model::editor::Vocabulary;
 use passlab_model::source::{FilePath, LineIndex, Location, TextEdit};
-use passlab_protocol::{Query, Vocabulary};
+use passlab_protocol::Query;
 use serde::Serialize;
 
 pub use host::Host;
+pub use pane::{EditorBody, EditorCommands, FileTabs};
 use positions::{Edit, Range, edits_for_editor};
 
 use crate::bridge::{CodeEditor, to_js};
@@ -17,10 +22,10 @@ use crate::state::App;
 
 /// A handle to the page's one CodeMirror, which keeps each file's undo history.
 #[derive(Clone, Copy, Default)]
-pub struct Editor(StoredValue<Option<std::rc::Rc<CodeEditor>>, LocalStorage>);
+pub struct Editor(StoredValue<Option<Rc<CodeEditor>>, LocalStorage>);
 
 impl Editor {
-    pub fn code(self) -> std::rc::Rc<CodeEditor> {
+    pub fn code(self) -> Rc<CodeEditor> {
         self.0.get_value().expect("the editor is started with the page")
     }
 }
@@ -77,7 +82,7 @@ impl App {
         self.compiled_files.read_untracked().get(path) == self.text(path).as_ref()
     }
 
-    pub(crate) fn show_in_editor(self, path: &str) {
+    pub fn show_in_editor(self, path: &str) {
         if let Some(text) = self.text(path) {
             self.editor.code().show(path, &text);
         }

@@ -17,6 +17,9 @@ pub fn Menu(
     /// Shown in place of the label.
     #[prop(optional)]
     icon: Option<&'static str>,
+    /// Drawn as the page's main button, with both its icon and its label.
+    #[prop(optional)]
+    primary: bool,
     children: ChildrenFn,
 ) -> impl IntoView {
     let is_open = RwSignal::new(false);
@@ -40,19 +43,14 @@ pub fn Menu(
             move_focus(&popover, &event);
         }
     };
-    let face = match icon {
-        Some(icon) => view! { <Icon icon /> }.into_any(),
-        None => view! { {label} <Icon icon=icons::CHEVRON_DOWN /> }.into_any(),
+    let (class, face) = match icon {
+        Some(icon) if primary => ("primary", view! { <Icon icon /> {label} }.into_any()),
+        Some(icon) => ("icon-button", view! { <Icon icon /> }.into_any()),
+        None => ("quiet", view! { {label} <Icon icon=icons::CHEVRON_DOWN /> }.into_any()),
     };
     view! {
         <div class="menu" on:keydown=key>
-            <button
-                node_ref=button
-                class=if icon.is_some() { "icon-button" } else { "quiet" }
-                popovertarget=id
-                aria-label=label
-                title=icon.map(|_| label)
-            >
+            <button node_ref=button class=class popovertarget=id aria-label=label title=icon.map(|_| label)>
                 {face}
             </button>
             <div node_ref=popover id=id class="popover" popover="auto" on:beforetoggle=before_toggle on:click=click>
@@ -77,5 +75,24 @@ fn move_focus(popover: &Element, event: &KeyboardEvent) {
     event.prevent_default();
     if let Some(item) = items.get(next) {
         _ = item.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+/// A row of a [`Menu`].
+#[component]
+pub fn Item(
+    #[prop(into)] label: String,
+    #[prop(optional)] icon: Option<&'static str>,
+    /// A second line.
+    #[prop(optional, into)]
+    detail: Option<String>,
+    #[prop(optional)] keys: Option<&'static str>,
+) -> impl IntoView {
+    view! {
+        <button class="item">
+            {icon.map(|icon| view! { <Icon icon /> })}
+            <span>{label} {detail.map(|detail| view! { <small>{detail}</small> })}</span>
+            {keys.map(|keys| view! { <kbd>{keys}</kbd> })}
+        </button>
     }
 }

@@ -6,7 +6,7 @@ mod splitter;
 
 use leptos::prelude::*;
 
-pub use menu::Menu;
+pub use menu::{Item, Menu};
 pub use splitter::{Edge, Splitter};
 
 /// Draws one of [`icons`], or any other outline on a grid of 16 by 16.
@@ -26,4 +26,15 @@ pub fn IconButton(#[prop(into)] icon: Signal<&'static str>, #[prop(into)] label:
             <Icon icon />
         </button>
     }
+}
+
+/// A message of the compiler's, with what it quotes between backticks set as code.
+#[component]
+pub fn Prose(#[prop(into)] text: String) -> impl IntoView {
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => piece.to_owned().into_any(),
+        _ => view! { <code>{piece.to_owned()}</code> }.into_any(),
+    };
+    text.splitn(if is_paired { usize::MAX } else { 1 }, '`').enumerate().map(piece).collect_view()
 }

@@ -1,0 +1,118 @@
+//! The editor's part of the page: its tabs, its commands and its body.
+
+use leptos::html::{Div, Img};
+use leptos::prelude::*;
+use passlab_model::source::{FileKind, FilePath};
+
+use crate::bridge;
+use crate::files::{FileLabel, file_name};
+use crate::state::App;
+use crate::ui::{IconButton, Item, Menu, icons};
+
+/// The label, the name in `www/src/editor/commands.ts`, and the keys.
+const COMMANDS: [(&str, &str, &str); 8] = [
+    ("Complete", "complete", "Ctrl+Space"),
+    ("Quick fix", "quickFix", "Ctrl+."),
+    ("Go to definition", "definition", "F12"),
+    ("Rename symbol", "rename", "F2"),
+    ("Watch selection", "watch", "Alt+W"),
+    ("Format", "format", "Shift+Alt+F"),
+    ("Find and replace", "find", "Ctrl+F"),
+    ("Next problem", "nextProblem", "F8"),
+];
+
+#[component]
+pub fn FileTabs() -> impl IntoView {
+    let app = App::get();
+    let tab = move |path: FilePath| {
+        let label = format!("Close {}", file_name(&path));
+        let (title, stored) = (path.to_string(), StoredValue::new(path.clone()));
+        let is_open = Memo::new(move |_| app.open.read().as_ref() == Some(&stored.get_value()));
+        let node = NodeRef::<Div>::new();
+        Effect::new(move || {
+            if let Some(tab) = node.get().filter(|_| is_open.get())
+                && let Some(row) = tab.parent_element()
+            {
+                let least = (tab.offset_left() + tab.offset_width() - row.client_width()).min(tab.offset_left());
+                row.set_scroll_left(row.scroll_left().clamp(least, tab.offset_left()));
+            }
+        });
+        let close = (!app.embedded).then(|| {
+            view! { <IconButton icon=icons::CLOSE label on:click=move |_| app.close_tab(&stored.get_value()) /> }
+        });
+        view! {
+            <div class="file-tab" class:current=is_open node_ref=node>
+                <button
+                    title=title
+                    aria-current=move || is_open.get().then_some("true")
+                    on:click=move |_| app.open_file(&stored.get_value())
+                >
+                    <FileLabel path />
+                </button>
+                {close}
+            </div>
+        }
+    };
+    view! {
+        <nav class="file-tabs" aria-label="Open tabs">
+            <For each=move || app.tabs.get() key=FilePath::clone children=tab />
+        </nav>
+    }
+}
+
+#[component]
+pub fn EditorCommands() -> impl IntoView {
+    let app = App::get();
+    let item = move |(label, name, keys)| view! { <Item label keys on:click=move |_| app.editor.code().run(name) /> };
+    view! {
+        <Menu id="commands" label="Commands" icon=icons::MORE>
+            {COMMANDS.into_iter().map(item).collect_view()}
+        </Menu>
+    }
+}
+
+#[component]
+pub fn EditorBody() -> impl IntoView {
+    let app = App::get();
+    let holder = NodeRef::<Div>::new();
+    holder.on_load(move |holder| _ = holder.append_child(&app.editor.code().dom()));
+    let is_text = Memo::new(move |_| app.open.read().as_ref().is_some_and(|path| app.files.read().contains_key(path)));
+    let other = move || match app.open.get() {
+        _ if is_text.get() => None,
+        Some(path) => Some(view! { <Preview path /> }.into_any()),
+        None => Some(view! { <p class="placeholder">"No file is open."</p> }.into_any()),
+    };
+    view! {
+        <div class="editor-body">
+            <div class="code" node_ref=holder hidden=move || !is_text.get()></div>
+            {other}
+        </div>
+    }
+}
+
+/// A model or an image, and how to refer to it.
+#[component]
+fn Preview(path: FilePath) -> impl IntoView {
+    let app = App::get();
+    let bytes = app.blobs.read_untracked().get(&path).cloned().unwrap_or_default();
+    let size = format!("{path}, {} kB", bytes.len().div_ceil(1000));
+    let usage = match FileKind::of(&path) {
+        Some(FileKind::Image) => {
+            let image = NodeRef::<Img>::new();
+            image.on_load(move |image| bridge::show_image(&image, &bytes));
+            view! {
+                <img node_ref=image alt=path.to_string() />
+                <p>"A texture's asset path means this image if it ends in its name:"</p>
+                <pre>{format!("/Game/{}", passlab_model::source::stem(&path))}</pre>
+            }
+            .into_any()
+        }
+        Some(FileKind::Model) => view! {
+            <p>"An object in scene.toml shows this model with:"</p>
+            <pre>{format!("mesh = \"{path}\"")}</pre>
+        }
+        .into_any(),
+        _ => view! { <p>"This is data for a model."</p> }.into_any(),
+    };
+    view! { <div class="placeholder"><p class="muted">{size}</p> {usage}</div> }
+}

@@ -1,0 +1,56 @@
+//! The project's files: the tree, and what can be done to them.
+
+mod assets;
+mod change;
+mod import;
+mod names;
+mod tree;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use passlab_model::source::{FileKind, FilePath};
+
+pub use tree::FileTree;
+
+use crate::state::App;
+use crate::ui::{Icon, icons};
+
+#[derive(Clone, Debug, PartialEq)]
+enum Content {
+    Text(Arc<str>),
+    Blob(Arc<[u8]>),
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn is_text(path: &str) -> bool {
+    FileKind::of(path).is_some_and(|kind| !matches!(kind, FileKind::Model | FileKind::Image))
+}
+
+/// A file's icon and name, marked if it has errors or is the pipeline that runs.
+#[component]
+pub fn FileLabel(path: FilePath) -> impl IntoView {
+    let app = App::get();
+    let icon = match FileKind::of(&path) {
+        Some(FileKind::Pipeline) => icons::PASSES,
+        Some(FileKind::Material | FileKind::Instance) => icons::MATERIAL,
+        Some(FileKind::Header | FileKind::Hlsl) => icons::CODE,
+        Some(FileKind::Scene | FileKind::Model) => icons::CUBE,
+        Some(FileKind::Image) => icons::IMAGE,
+        None => icons::FILE,
+    };
+    let name = file_name(&path).to_owned();
+    let own = path.clone();
+    let is_broken =
+        Memo::new(move |_| app.count_problems(|problem| problem.is_error() && problem.location.path == own) > 0);
+    let is_running = move || app.pipeline.read().as_ref() == Some(&path);
+    view! {
+        <span class="file-label" class:broken=is_broken class:running=is_running>
+            <Icon icon=Signal::derive(move || if is_broken.get() { icons::ERROR } else { icon }) />
+            <span>{name}</span>
+        </span>
+    }
+}

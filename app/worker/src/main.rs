@@ -1,3 +1,0 @@
-//! The compiler and the media codecs as Web Workers.
-
-fn main() {}

@@ -1,0 +1,82 @@
+// Trunk's last step: turns its wasm modules and the sources in www/ into the site.
+//
+// Everything that the page loads goes into static/ under a name made from its content, and index.html names all of
+// it. So a browser has either the old page with the old files or the new page with the new ones.
+
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { type BuildOptions, buildSync } from "esbuild";
+import type { Site, WorkerFiles } from "../src/site";
+import { readExamples, readTemplates } from "./catalog";
+
+const staging = process.env.TRUNK_STAGING_DIR;
+if (!staging) throw new Error("this script is a hook of `trunk build`");
+const output = (path: string) => resolve(staging, path);
+const source = (path: string) => join(import.meta.dirname, "..", path);
+const published: string[] = [];
+
+function write(path: string, content: string | Buffer): void {
+  mkdirSync(dirname(output(path)), { recursive: true });
+  writeFileSync(output(path), content);
+}
+
+function publish(name: string, content: string | Buffer): string {
+  const hash = createHash("sha256").update(content).digest("hex").slice(0, 12);
+  const path = `static/${basename(name, extname(name))}-${hash}${extname(name)}`;
+  write(path, content);
+  published.push(path);
+  return path;
+}
+
+function bundle(entry: string, options: BuildOptions = {}): string {
+  const common: BuildOptions = { bundle: true, minify: true, format: "esm", target: "es2022", write: false };
+  return buildSync({ entryPoints: [source(entry)], ...common, ...options }).outputFiles![0]!.text;
+}
+
+/** Publishes a module of Trunk's, and the script that has its bindings as `passlab:wasm`. */
+function publishModule(name: string, entry: string): WorkerFiles {
+  const [bindings, wasm] = [output(`${name}.js`), output(`${name}_bg.wasm`)];
+  const alias = { "passlab:wasm": bindings, "passlab:bridge": source("src/bridge.ts") };
+  const files = {
+    script: publish(`${name}.js`, bundle(entry, { alias })),
+    wasm: publish(`${name}.wasm`, readFileSync(wasm)),
+  };
+  for (const path of [bindings, wasm]) rmSync(path);
+  return files;
+}
+
+function publishExamples(): Pick<Site, "examples" | "firstProject"> {
+  const examples = readExamples(source("examples"));
+  for (const { id, thumbnail } of examples) {
+    if (thumbnail) write(`examples/${id}/thumbnail.png`, thumbnail);
+  }
+  return {
+    examples: examples.map(({ project, thumbnail, ...entry }) => ({
+      ...entry,
+      project: publish(`${entry.id}.json`, project),
+      thumbnail: thumbnail && publish(`${entry.id}.png`, thumbnail),
+    })),
+    firstProject: examples[0]!.project,
+  };
+}
+
+const site: Site = {
+  page: publishModule("passlab-playground", "src/page.ts"),
+  compiler: publishModule("compiler", "src/workers/wasm.ts"),
+  media: publishModule("media", "src/workers/wasm.ts"),
+  ...publishExamples(),
+  templates: readTemplates(source("templates")),
+};
+
+const head = `<script id="site" type="application/json">${JSON.stringify(site).replaceAll("<", "\\u003c")}</script>
+    <script type="module">${bundle("src/boot.ts")}</script>
+    <link rel="modulepreload" href="${site.page.script}" />
+    <link rel="stylesheet" href="${publish("styles.css", bundle("styles/index.css"))}" />
+    <link rel="icon" href="${publish("icon.svg", readFileSync(source("icon.svg")))}" />`;
+const html = readFileSync(output("index.html"), "utf8").replace(/<meta name="bundles"[^>]*>/, () => head);
+write("index.html", html);
+
+const define = { OFFLINE_PAGE: JSON.stringify(publish("index.html", html)), STATIC_FILES: JSON.stringify(published) };
+write("offline.js", bundle("src/workers/offline.ts", { format: "iife", define }));
+write("embed.js", bundle("src/embed.ts", { format: "iife" }));

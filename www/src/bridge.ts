@@ -1,0 +1,66 @@
+// What `app/playground/src/bridge.rs` imports.
+
+import { fetchFile } from "./cache";
+import { site } from "./site";
+
+export * from "./canvas";
+export { crashedBefore, markRunning } from "./crashes";
+export { CodeEditor } from "./editor/editor";
+export { pickFiles, watchDrops } from "./picking";
+export { readBytes, readText, storedKeys, writeBytes, writeText } from "./storage";
+export { callWorker, measureCompile } from "./worker";
+
+export function catalog(): string {
+  return JSON.stringify(site);
+}
+
+export async function loadExample(id: string): Promise<string> {
+  const example = site.examples.find((example) => example.id === id);
+  if (!example) throw new Error(`there is no example named “${id}”`);
+  return example === site.examples[0] ? site.firstProject : (await fetchFile(example.project)).text();
+}
+
+export function download(name: string, bytes: Uint8Array<ArrayBuffer>): void {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function showImage(image: HTMLImageElement, bytes: Uint8Array<ArrayBuffer>): void {
+  image.src = URL.createObjectURL(new Blob([bytes]));
+  image.onload = image.onerror = () => URL.revokeObjectURL(image.src);
+}
+
+export async function copyText(text: string): Promise<void> {
+  await navigator.clipboard.writeText(text);
+}
+
+export function formatTime(milliseconds: number): string {
+  return new Date(milliseconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** Under its button, toward the middle of the window. A narrow window gives it the whole width. */
+export function placePopover(popover: HTMLElement, anchor: Element): void {
+  const margin = 8;
+  const { left, right, bottom } = anchor.getBoundingClientRect();
+  const [before, after] = [left, innerWidth - right];
+  const offset = innerWidth < 600 ? margin : Math.max(margin, Math.min(before, after));
+  Object.assign(popover.style, {
+    top: `${bottom + 4}px`,
+    left: before <= after ? `${offset}px` : "",
+    right: before <= after ? "" : `${offset}px`,
+    maxWidth: `${innerWidth - offset - margin}px`,
+    maxHeight: `${innerHeight - bottom - 2 * margin}px`,
+  });
+}
+
+/** Inside an iframe, the observer measures against the outermost window. */
+export function watchVisibility(changed: (visible: boolean) => void): void {
+  let inSight = true;
+  const report = () => changed(inSight && !document.hidden);
+  document.addEventListener("visibilitychange", report);
+  new IntersectionObserver((entries) => {
+    inSight = entries.at(-1)!.isIntersecting;
+    report();
+  }).observe(document.documentElement);
+}

@@ -1,0 +1,32 @@
+// The cache of the files in static/, which the page, its embeds and the service worker share.
+
+export function openCache(root: string | URL): Promise<Cache> {
+  return caches.open(`passlab ${new URL(".", root).pathname}`);
+}
+
+export async function fetchFile(url: string): Promise<Response> {
+  const response = await fetch(url);
+  // Some hosts answer with their home page where a file is missing.
+  const isStandIn = !url.endsWith(".html") && response.headers.get("content-type")?.includes("html");
+  if (!response.ok || isStandIn) throw new Error(`the site has no ${url}`);
+  return response;
+}
+
+/** The lock makes twelve embeds that start together download a file once, whatever the host's headers say. */
+export async function cachedFile(root: string | URL, url: string): Promise<Response> {
+  const cache = await openCache(root);
+  return navigator.locks.request(new URL(url, root).href, async () => {
+    const cached = await cache.match(url);
+    if (cached) return cached;
+    const response = await fetchFile(url);
+    // A copy, because a navigation may not be answered with a response that was redirected.
+    await cache.put(url, new Response(response.clone().body, { headers: response.headers }));
+    return response;
+  });
+}
+
+export async function loadWasm(url: string): Promise<WebAssembly.Module> {
+  // Browsers refuse the cache where storage is full or switched off, and the page must still work there.
+  const response = await cachedFile(location.href, url).catch(() => fetchFile(url));
+  return WebAssembly.compile(await response.arrayBuffer());
+}

@@ -1,0 +1,43 @@
+// The commands that have both a key and a place in the editor's menu.
+
+import { startCompletion } from "@codemirror/autocomplete";
+import { nextDiagnostic } from "@codemirror/lint";
+import { openSearchPanel } from "@codemirror/search";
+import { type Command, EditorView, keymap, showDialog } from "@codemirror/view";
+import { context, cursorAt, hostOf } from "./host";
+import { quickFix } from "./problems";
+
+function rename(view: EditorView): boolean {
+  const { state } = view;
+  const word = state.wordAt(state.selection.main.head);
+  const input = { name: "name", value: word ? state.sliceDoc(word.from, word.to) : "", spellcheck: "false" };
+  const { close, result } = showDialog(view, { label: "Rename to", input, focus: true, submitLabel: "Rename", top: true });
+  void result.then((form) => {
+    view.dispatch({ effects: close });
+    view.focus();
+    const name = (form?.elements.namedItem("name") as HTMLInputElement | undefined)?.value.trim();
+    if (name && name !== input.value && view.state.doc === state.doc) hostOf(state).rename(...cursorAt(state), name);
+  });
+  return true;
+}
+
+const handled = (run: (view: EditorView) => void): Command => (view) => (run(view), true);
+
+export const commands = {
+  complete: { key: "Ctrl-Space", run: startCompletion },
+  quickFix: { key: "Mod-.", run: quickFix },
+  definition: { key: "F12", run: handled(({ state }) => hostOf(state).goToDefinition(...cursorAt(state))) },
+  rename: { key: "F2", run: rename },
+  watch: { key: "Alt-w", mac: "Ctrl-w", run: handled(({ state }) => hostOf(state).watch()) },
+  format: { key: "Shift-Alt-f", mac: "Shift-Cmd-f", run: handled(({ state }) => hostOf(state).format(state.facet(context).path)) },
+  find: { key: "Mod-f", run: openSearchPanel },
+  nextProblem: { key: "F8", run: nextDiagnostic },
+  save: { key: "Mod-s", run: handled(({ state }) => hostOf(state).save()) },
+};
+
+export const commandKeys = [
+  keymap.of(Object.values(commands)),
+  // Ctrl+click goes to a definition, so Alt+click adds a cursor.
+  EditorView.clickAddsSelectionRange.of((event) => event.altKey),
+  EditorView.domEventHandlers({ click: (event, view) => (event.ctrlKey || event.metaKey) && commands.definition.run(view) }),
+];

@@ -1,0 +1,21 @@
+// Starts the Rust page.
+
+import init from "passlab:wasm";
+import { workers } from "./worker";
+
+/** Long enough for the first picture to have the network to itself. */
+const OFFLINE_DELAY_MS = 3000;
+
+export async function start(page: Promise<WebAssembly.Module>, compiler: Promise<WebAssembly.Module>): Promise<void> {
+  workers.compiler.startWith(compiler);
+  await init({ module_or_path: await page });
+  if (window === window.top) void compiler.then(() => setTimeout(() => void prepareOffline(), OFFLINE_DELAY_MS));
+}
+
+async function prepareOffline(): Promise<void> {
+  try {
+    await navigator.serviceWorker.register("offline.js");
+  } catch (error) {
+    console.warn("Passlab will not work offline:", error);
+  }
+}

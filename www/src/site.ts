@@ -1,0 +1,18 @@
+// What the build wrote into index.html.
+
+export interface WorkerFiles {
+  script: string;
+  wasm: string;
+}
+
+export interface Site {
+  page: WorkerFiles;
+  compiler: WorkerFiles;
+  media: WorkerFiles;
+  examples: { id: string; title: string; summary: string; project: string; thumbnail?: string }[];
+  /** The first example's project, so that the first screen waits for no further download. */
+  firstProject: string;
+  templates: { title: string; summary: string; files: Record<string, string> }[];
+}
+
+export const site = JSON.parse(document.getElementById("site")!.textContent) as Site;

@@ -1,0 +1,136 @@
+// What the tests share. There are two cheap ways to start:
+//
+// - `test.use({ webgpu: false })` hides WebGPU. Nothing is drawn, and all but the picture works.
+// - `playground.open(...)` adds `?paused`, which draws one frame and then only what an action changes.
+
+import { readFileSync } from "node:fs";
+import { deflateSync, inflateSync } from "node:zlib";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+
+export { expect };
+
+export type Files = Record<string, string>;
+
+export interface Link {
+  files: Files;
+  open?: string;
+  [key: string]: unknown;
+}
+
+export function fragmentOf(link: Link): string {
+  return `#v1=${deflateSync(JSON.stringify(link)).toString("base64url")}`;
+}
+
+export function linkIn(address: string): Link {
+  return JSON.parse(inflateSync(Buffer.from(address.split("#v1=")[1]!, "base64url")).toString()) as Link;
+}
+
+export class Playground {
+  readonly editor: Locator;
+  readonly problems: Locator;
+  readonly notices: Locator;
+  readonly canvas: Locator;
+
+  constructor(readonly page: Page) {
+    this.editor = page.locator(".cm-content");
+    this.problems = page.locator('[aria-label="Problems"] li');
+    this.notices = page.getByRole("log", { name: "Notices" });
+    this.canvas = page.locator('canvas[aria-label="Viewport"]');
+  }
+
+  /** Opens a link or a fragment, paused, and waits for its first compile. */
+  async open(project: Link | string = ""): Promise<void> {
+    await this.page.goto(`./?paused${typeof project === "string" ? project : fragmentOf(project)}`);
+    await this.compiled();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.compiled();
+  }
+
+  /** Waits until the list of problems is that of the present text. */
+  async compiled(): Promise<void> {
+    await expect(this.page.getByLabel("Project name")).not.toHaveValue("");
+    await expect(this.page.locator('[aria-label="Problems"]')).toHaveAttribute("aria-busy", "false");
+  }
+
+  /** Waits until the paused picture is that of the present text and settings. */
+  async drawn(): Promise<void> {
+    await expect(this.canvas).toHaveAttribute("data-frame", /./, { timeout: 90_000 });
+    await expect(this.canvas).toHaveAttribute("data-busy", "false", { timeout: 90_000 });
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async choose(menu: string, item: string | RegExp): Promise<void> {
+    await this.button(menu).click();
+    await this.page.locator(":popover-open .item").filter({ hasText: item }).first().click();
+  }
+
+  /** Selects the first occurrence of `text` in the open file, through the search panel. */
+  async select(text: string): Promise<void> {
+    await this.editor.press("Control+Home");
+    await this.editor.press("Control+f");
+    const field = this.page.getByPlaceholder("Find");
+    await this.page.getByLabel("match case").check();
+    await field.fill(text);
+    await field.press("End");
+    await field.press("Enter");
+    await field.press("Escape");
+    await expect(this.editor).toBeFocused();
+  }
+
+  async placeCursorAfter(text: string): Promise<void> {
+    await this.select(text);
+    await this.page.keyboard.press("ArrowRight");
+  }
+
+  /** Pastes `replacement` over the first occurrence of `text`. */
+  async replace(text: string, replacement: string): Promise<void> {
+    await this.select(text);
+    await this.page.keyboard.insertText(replacement);
+  }
+
+  async append(text: string): Promise<void> {
+    await this.editor.press("Control+End");
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** The address that Share puts on the clipboard. */
+  async share(): Promise<string> {
+    await this.button("Share").click();
+    await expect(this.page.getByText("Link copied")).toBeVisible();
+    await this.page.keyboard.press("Escape");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** The text of the draft that the address names. Empty before the first edit. */
+  saved(): Promise<Files> {
+    return this.page.evaluate(() => {
+      const record = localStorage.getItem(`passlab:project:${location.hash.replace("#project=", "")}`);
+      return record ? (JSON.parse(record) as { files: Files }).files : {};
+    });
+  }
+
+  async download(start: () => Promise<void>): Promise<{ name: string; bytes: Buffer }> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), start()]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+}
+
+/** An exception or a panic in any tab fails the test. */
+export const test = base.extend<{ webgpu: boolean; playground: Playground }>({
+  webgpu: [true, { option: true }],
+  context: async ({ context, webgpu }, use) => {
+    const errors: string[] = [];
+    context.on("weberror", (error) => errors.push(String(error.error())));
+    context.on("console", (message) => void (message.text().includes("panicked at") && errors.push(message.text())));
+    if (!webgpu) await context.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, "gpu"));
+    await use(context);
+    expect(errors).toEqual([]);
+  },
+  playground: ({ page }, use) => use(new Playground(page)),
+});
