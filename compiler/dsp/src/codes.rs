@@ -203,10 +203,9 @@ passlab_model::codes! {
 
     EXPECTED_TOKEN = Pl 2001, Error, "A function, a struct or a statement of graph code lacks a token.";
     TOO_COMPLEX = Pl 2002, Error, "Nesting, an expression, a filter or the number of syntax errors is past Passlab's limit.";
-    PRAGMA_OF_INSTANCE = Pl 2003, Error, "A pipeline has a `#pragma instance`.";
-    EXTERNAL_REFERENCE = Pl 2004, Warning, "A material or a shader exists only in Unreal, so its pass is skipped here.";
-    UNUSED_LAYER = Pl 2005, Warning, "A filter names a layer that no object of the scene is in.";
-    UNKNOWN_MATERIAL_PARAMETER = Pl 2006, Warning, "A `param` matches no parameter of the material.";
-    RUNS_IN_OTHER_ORDER = Pl 2007, Warning, "A buffer is written at `ReplaceTonemapper` and read at `AfterMotionBlur`, which runs first.";
-    ADOPT_INVALID = Pl 2008, Error, "Adopt Into Source was given values that no `.dsp` file can hold.";
+    EXTERNAL_REFERENCE = Pl 2003, Warning, "A material or a shader exists only in Unreal, so its pass is skipped here.";
+    UNUSED_LAYER = Pl 2004, Warning, "A filter names a layer that no object of the scene is in.";
+    UNKNOWN_MATERIAL_PARAMETER = Pl 2005, Warning, "A `param` matches no parameter of the material.";
+    RUNS_IN_OTHER_ORDER = Pl 2006, Warning, "A buffer is written at `ReplaceTonemapper` and read at `AfterMotionBlur`, which runs first.";
+    ADOPT_INVALID = Pl 2007, Error, "Adopt Into Source was given values that no `.dsp` file can hold.";
 }

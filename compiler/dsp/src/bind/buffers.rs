@@ -1,0 +1,173 @@
+//! A buffer's format and keys.
+
+use passlab_model::Word;
+use passlab_model::frame::{BuiltIn, Format, Resolution};
+use passlab_model::pipeline::{Buffer, BufferSize};
+use passlab_model::source::Span;
+use rustc_hash::FxHashMap;
+
+use super::values::Wanted;
+use super::{Binder, Global};
+use crate::codes;
+use crate::keys::{self, BufferKey};
+use crate::syntax::{self, Setting};
+
+const SCALES: std::ops::RangeInclusive<f64> = 0.0625..=4.0;
+const LARGEST_SIZE: u32 = 16384;
+
+#[derive(Clone)]
+pub(super) struct DeclaredBuffer<'a> {
+    pub syntax: &'a syntax::Buffer,
+    /// Its format is a stand-in unless `has_format`.
+    pub buffer: Buffer,
+    pub has_format: bool,
+}
+
+impl<'a> DeclaredBuffer<'a> {
+    pub fn new(syntax: &'a syntax::Buffer, description: String) -> Self {
+        let format = Format::parse(&syntax.format.text);
+        let buffer = Buffer {
+            name: syntax.name.text.clone(),
+            format: format.unwrap_or(Format::Rgba16F),
+            size: BufferSize::Scaled { resolution: Resolution::Render, scale: 1.0 },
+            resolution_inferred: true,
+            clear: Some([0.0; 4]),
+            history: false,
+            export: false,
+            description,
+            span: syntax.name.span,
+        };
+        Self { syntax, buffer, has_format: format.is_some() }
+    }
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn buffer_index(&self, name: &str) -> Option<usize> {
+        match self.names.get(name)? {
+            Global::Buffer(index) => Some(*index),
+            Global::Variable(_) => None,
+        }
+    }
+
+    pub(super) fn buffer(&self, name: &str) -> Option<&DeclaredBuffer<'a>> {
+        Some(&self.buffers[self.buffer_index(name)?])
+    }
+
+    pub(super) fn is_buffer(&self, name: &str) -> bool {
+        self.buffer(name).is_some() || BuiltIn::parse(name).is_some()
+    }
+
+    /// Whether `name` is a declared or built-in buffer. If not, that is reported at `span`.
+    pub(super) fn find_buffer(&mut self, name: &str, span: Span) -> bool {
+        let exists = self.is_buffer(name);
+        if !exists && !self.damage.may_hide(name) {
+            let mut unknown = self.at(codes::UNKNOWN_BUFFER, span, format!("there is no buffer called `{name}`"));
+            unknown = unknown.with_help(format!("declare it: `buffer {name} : RGBA16F;`"));
+            if self.file.slice(span) == name {
+                let declared = self.buffers.iter().map(|declared| declared.buffer.name.as_str());
+                unknown = unknown.with_suggestion(name, declared.chain(BuiltIn::ALL.iter().map(|known| known.name())));
+            }
+            self.report(unknown);
+        }
+        exists
+    }
+
+    pub(super) fn buffer_keys(&mut self) {
+        for index in 0..self.buffers.len() {
+            let DeclaredBuffer { syntax, mut buffer, has_format } = self.buffers[index].clone();
+            let format = &syntax.format;
+            if !has_format {
+                let known: Vec<&str> =
+                    Format::ALL.iter().filter(|known| !known.is_integer()).map(|known| known.name()).collect();
+                self.unknown_word(
+                    codes::UNKNOWN_FORMAT,
+                    format.span,
+                    format!("there is no format `{}`", format.text),
+                    &known,
+                );
+            } else if buffer.format.is_integer() {
+                let refused = self.at(
+                    codes::INTEGER_FORMAT,
+                    format.span,
+                    format!("no pass can read or write `{}` yet", format.text),
+                );
+                self.report(refused.with_help("a 32-bit float format holds whole numbers exactly up to 16,777,216"));
+            }
+            self.buffer_arguments(&mut buffer, &syntax.arguments);
+            self.buffers[index].buffer = buffer;
+        }
+    }
+
+    fn buffer_arguments(&mut self, buffer: &mut Buffer, arguments: &[Setting]) {
+        let mut written = FxHashMap::default();
+        for argument in arguments {
+            let (name, span) = (argument.key.text.as_str(), argument.span());
+            let first = *written.entry(name).or_insert(span);
+            match BufferKey::parse(name) {
+                _ if first != span => {
+                    self.clash(
+                        codes::REPEATED_BUFFER_KEY,
+                        span,
+                        format!("`{name}` is set twice"),
+                        (first, "first set here"),
+                    );
+                }
+                Some(key) => drop(self.buffer_key(buffer, key, argument)),
+                None => {
+                    let known: Vec<&str> = keys::names::<BufferKey>().collect();
+                    self.unknown_word(
+                        codes::UNKNOWN_BUFFER_KEY,
+                        argument.key.span,
+                        format!("a buffer has no key `{name}`"),
+                        &known,
+                    );
+                }
+            }
+        }
+        let place = |key: BufferKey| written.get(key.name()).copied();
+        buffer.resolution_inferred = place(BufferKey::Size).or(place(BufferKey::Resolution)).is_none();
+        if let (Some(size), Some(other)) =
+            (place(BufferKey::Size), place(BufferKey::Scale).or(place(BufferKey::Resolution)))
+        {
+            let message = "a buffer of fixed `Size` does not follow the view, so it has no `Scale` or `Resolution`";
+            self.clash(codes::SIZE_CONFLICT, other, message, (size, "the fixed size"));
+        }
+    }
+
+    fn buffer_key(&mut self, buffer: &mut Buffer, key: BufferKey, argument: &Setting) -> Option<()> {
+        let (wanted, value) = (Wanted::new(codes::BAD_BUFFER_VALUE, key, argument.span()), &argument.value);
+        match key {
+            BufferKey::Scale => {
+                let number = self.number(wanted, value)?;
+                let number = self.require(wanted, SCALES.contains(&number).then_some(number))?;
+                if let BufferSize::Scaled { scale, .. } = &mut buffer.size {
+                    *scale = number;
+                }
+            }
+            BufferKey::Size => {
+                let [width, height, _] = self.extent(wanted, value, 2)?;
+                buffer.size = self.require(
+                    wanted,
+                    (width.max(height) <= LARGEST_SIZE).then_some(BufferSize::Fixed([width, height])),
+                )?;
+            }
+            BufferKey::Resolution if value.word() == Some("Fixed") => {
+                self.report(self.mismatch(wanted, wanted.setting).with_help("for a fixed size, write `Size` alone"));
+            }
+            BufferKey::Resolution => {
+                if let (word, BufferSize::Scaled { resolution, .. }) = (self.word(wanted, value)?, &mut buffer.size) {
+                    *resolution = word;
+                }
+            }
+            BufferKey::Clear if value.word() == Some("None") => buffer.clear = None,
+            BufferKey::Clear => buffer.clear = Some(self.color(wanted, value)?),
+            BufferKey::Mips => {
+                let levels = self.integer(wanted, value)?;
+                self.require(wanted, (levels == 1).then_some(()))?;
+            }
+            BufferKey::History => buffer.history = self.boolean(wanted, value)?,
+            BufferKey::Export => buffer.export = self.boolean(wanted, value)?,
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Constructors and intrinsics in constant expressions.
+
+use passlab_model::source::Span;
+
+use super::Binder;
+use super::fold::{Evaluated, Number, Stop, numeric_type};
+use crate::codes;
+use crate::intrinsics::{INTRINSICS, Intrinsic, Rule, dot};
+use crate::syntax::{Argument, Expr, ExprKind, Name, Scalar};
+
+impl Binder<'_> {
+    pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Evaluated {
+        if let ExprKind::Type(ty) = &callee.kind {
+            if let Some(named) = arguments.iter().find(|argument| argument.name.is_some()) {
+                return Err(self.stop(
+                    codes::NAMED_CONSTRUCTOR_ARGUMENT,
+                    named.span(),
+                    "a constructor's arguments have no names",
+                ));
+            }
+            let (scalar, width) = numeric_type(ty)?;
+            return self.construct(scalar, width, arguments.iter().map(|argument| &argument.value).collect(), span);
+        }
+        let name = Name { text: self.file.slice(callee.span).replace(char::is_control, " "), span: callee.span };
+        let Some(intrinsic) = Intrinsic::named(&name.text) else {
+            let unknown =
+                self.at(codes::UNKNOWN_FUNCTION, name.span, format!("a pipeline has no function `{}`", name.text));
+            let unknown = unknown.with_suggestion(&name.text, INTRINSICS.iter().map(|intrinsic| intrinsic.name));
+            self.report(self.glsl_name(&name).unwrap_or(unknown));
+            return Err(Stop::Reported);
+        };
+        let ordered = self.order_arguments(intrinsic, arguments, span)?;
+        let values = self.evaluate_all(ordered)?;
+        self.apply(intrinsic, &values, span)
+    }
+
+    pub(super) fn construct(&mut self, scalar: Scalar, width: usize, parts: Vec<&Expr>, span: Span) -> Evaluated {
+        let parts = self.evaluate_all(parts)?;
+        let lanes: Vec<f64> = parts.iter().flat_map(|part| &part.lanes[..part.width]).copied().collect();
+        if lanes.len() != 1 && lanes.len() != width {
+            let message = format!("this gives {} components where {width} are needed", lanes.len());
+            return Err(self.stop(codes::CONSTRUCTOR_COUNT, span, message));
+        }
+        Ok(Number::new(scalar, width, |lane| lanes[lane % lanes.len()]))
+    }
+
+    fn order_arguments<'e>(
+        &mut self,
+        intrinsic: &Intrinsic,
+        arguments: &'e [Argument],
+        span: Span,
+    ) -> Result<Vec<&'e Expr>, Stop> {
+        let Intrinsic { name, parameters, .. } = intrinsic;
+        let argument_for = |(position, parameter): (usize, &&str)| {
+            let positional = arguments.get(position).filter(|argument| argument.name.is_none());
+            let named =
+                || arguments.iter().find(|argument| argument.name.as_ref().is_some_and(|name| name.text == *parameter));
+            positional.or_else(named).map(|argument| &argument.value)
+        };
+        let ordered: Option<Vec<&Expr>> = parameters.iter().enumerate().map(argument_for).collect();
+        ordered.filter(|ordered| ordered.len() == arguments.len()).ok_or_else(|| {
+            self.stop(
+                codes::ARGUMENT_COUNT,
+                span,
+                format!("these arguments do not match `{name}({})`", parameters.join(", ")),
+            )
+        })
+    }
+
+    fn apply(&mut self, intrinsic: &Intrinsic, values: &[Number], span: Span) -> Evaluated {
+        if !intrinsic.folds() {
+            return Err(Stop::Unknown(format!("`{}` has a value only in a material", intrinsic.name)));
+        }
+        let (scalar, width) = self.common_type(values, span)?;
+        let spread = |index: usize| {
+            values.get(index).map_or([0.0; 4], |value| Number::new(scalar, width, |lane| value.lane(lane)).lanes)
+        };
+        let [a, b, c] = [0, 1, 2].map(spread);
+        Ok(match intrinsic.rule {
+            Rule::Each(rule) => Number::new(Scalar::Float, width, |lane| rule([a[lane], b[lane], c[lane], 0.0])),
+            Rule::EachKeepingType(rule) => {
+                Number::new(scalar.max(Scalar::Int), width, |lane| rule([a[lane], b[lane], c[lane], 0.0]))
+            }
+            Rule::Reduce(rule) => Number::new(Scalar::Float, 1, |_| rule(a, b)),
+            Rule::Normalize => Number::new(Scalar::Float, width, |lane| a[lane] / dot(a, a).sqrt()),
+            Rule::Cross if width == 3 => Number::new(Scalar::Float, 3, |lane| {
+                let (next, last) = ((lane + 1) % 3, (lane + 2) % 3);
+                a[next] * b[last] - a[last] * b[next]
+            }),
+            Rule::Cross | Rule::Never => {
+                return Err(self.stop(
+                    codes::OPERAND_MISMATCH,
+                    span,
+                    format!("`{}` takes `float3` values", intrinsic.name),
+                ));
+            }
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! Where a pass's HLSL is, and whether its entry is there.
+
+use passlab_model::pipeline::{HlslBlock, PassCode};
+use passlab_model::source::Span;
+
+use super::Binder;
+use super::draft::Draft;
+use crate::codes;
+use crate::hlsl::Outline;
+use crate::keys::PassKey;
+use crate::syntax;
+
+pub(crate) const DEFAULT_ENTRY: &str = "Main";
+
+/// What a search for an entry found.
+pub(super) enum Entry {
+    /// With its group size, if it has a readable one.
+    Found(Option<[u32; 3]>),
+    /// With the functions that there are.
+    Missing(Vec<String>),
+    /// It may be in a file that cannot be read.
+    Hidden,
+}
+
+impl Entry {
+    pub fn find(outline: &Outline, name: &str) -> Self {
+        match outline.function(name) {
+            Some(function) => Self::Found(function.group_size),
+            None => Self::Missing(outline.functions.iter().map(|function| function.name.clone()).collect()),
+        }
+    }
+}
+
+impl Draft<'_> {
+    pub(super) fn entry(&self) -> Option<&str> {
+        match self.code.as_ref()? {
+            PassCode::File { entry, .. } | PassCode::Block { entry, .. } | PassCode::Shared { entry } => Some(entry),
+            PassCode::Body(_) => None,
+        }
+    }
+
+    fn entry_place(&self) -> Span {
+        self.statement(PassKey::Entry).or(self.block.map(|block| block.word)).unwrap_or(self.name_span())
+    }
+}
+
+impl Binder<'_> {
+    pub(super) fn hlsl_text(&self, block: syntax::HlslBlock) -> HlslBlock {
+        HlslBlock { text: self.file.slice(block.code).to_owned(), span: block.code }
+    }
+
+    pub(super) fn code_form(&self, pass: &mut Draft) -> Option<PassCode> {
+        pass.runs_hlsl().then_some(())?;
+        let entry = pass.values.entry.clone();
+        if pass.statement(PassKey::Shader).is_some() {
+            return Some(PassCode::File {
+                written: pass.values.shader.clone()?,
+                virtual_path: String::new(),
+                entry: entry?,
+            });
+        }
+        let Some(block) = pass.block else { return Some(PassCode::Shared { entry: entry? }) };
+        pass.outline = Outline::new(&self.file.text, block.code);
+        Some(match pass.outline.has_declarations {
+            true => PassCode::Block { block: self.hlsl_text(block), entry: entry.unwrap_or(DEFAULT_ENTRY.into()) },
+            false => PassCode::Body(self.hlsl_text(block)),
+        })
+    }
+
+    pub(super) fn no_code(&mut self, pass: &Draft) {
+        let material = if pass.is_compute() { "" } else { "a `Material`, " };
+        let missing =
+            self.at(codes::MISSING_KEY, pass.name_span(), format!("pass `{}` has nothing to run", pass.name()));
+        self.report(missing.with_help(format!(
+            "give it {material}an `hlsl` block, an `Entry` of the file's block, or a `Shader` and an `Entry`"
+        )));
+    }
+
+    pub(super) fn code(&mut self, pass: &mut Draft) {
+        match (&pass.code, &self.shared) {
+            (None, _) if pass.values.shader.is_some() => {
+                let message = "a `Shader` needs an `Entry` that names the function to run";
+                self.error(codes::MISSING_KEY, pass.place(PassKey::Shader), message);
+            }
+            (None, _) => self.no_code(pass),
+            (Some(PassCode::File { .. }), _) => {}
+            (Some(PassCode::Body(_)), _) => self.body(pass),
+            (Some(PassCode::Block { entry, .. }), _) => {
+                let found = Entry::find(&pass.outline, entry);
+                self.entry(pass, found, "the pass's `hlsl` block");
+            }
+            (Some(PassCode::Shared { entry }), Some((_, outline))) => {
+                let found = Entry::find(outline, entry);
+                self.entry(pass, found, "the file's `hlsl` block");
+            }
+            (Some(PassCode::Shared { .. }), None) if self.damage.any => {
+                pass.fault = Some("its entry is missing".into())
+            }
+            (Some(PassCode::Shared { entry }), None) => {
+                let missing = self.at(
+                    codes::BAD_ENTRY,
+                    pass.entry_place(),
+                    format!("the file has no `hlsl` block to hold `{entry}`"),
+                );
+                self.report(missing.with_help("add one outside the passes, or name a file with `Shader`"));
+            }
+        }
+    }
+
+    fn body(&mut self, pass: &Draft) {
+        if let Some(statement) = pass.statement(PassKey::Entry) {
+            let message = "this pass's block holds statements and no functions, so there is no entry to name";
+            self.error(codes::ENTRY_WITH_BODY, statement, message);
+        }
+        for include in &pass.outline.includes {
+            let misplaced =
+                self.at(codes::INCLUDE_IN_BODY, include.line, "this `#include` would land inside a function");
+            self.report(misplaced.with_help("move it to an `hlsl` block outside the passes"));
+        }
+    }
+
+    /// `holder` names what was searched.
+    pub(super) fn entry(&mut self, pass: &mut Draft, found: Entry, holder: &str) {
+        let (name, place) = (pass.entry().unwrap_or_default().to_owned(), pass.entry_place());
+        match found {
+            Entry::Missing(known) => {
+                let mut missing = self.at(codes::BAD_ENTRY, place, format!("{holder} has no function `{name}`"));
+                if let Some(near) = passlab_model::diagnostic::closest(&name, known.iter().map(String::as_str))
+                    .or(known.last().map(String::as_str))
+                {
+                    missing = missing.with_help(format!("to run `{near}`, write `Entry = {near};`"));
+                }
+                self.report(missing);
+            }
+            Entry::Found(Some(_)) if !pass.is_compute() => {
+                self.error(
+                    codes::BAD_ENTRY,
+                    place,
+                    format!("`{name}` has `[numthreads]`, so only a `compute` pass can run it"),
+                );
+            }
+            Entry::Found(Some(size @ [x, y, z])) => {
+                pass.group_size = Some(size);
+                if pass.values.threads.is_some_and(|threads| threads != size) {
+                    let message =
+                        format!("`{name}` has `[numthreads({x}, {y}, {z})]`, which is not what `Threads` says");
+                    self.report(
+                        self.at(codes::THREADS_MISMATCH, pass.place(PassKey::Threads), message)
+                            .with_help("leave `Threads` out"),
+                    );
+                }
+            }
+            Entry::Found(None) | Entry::Hidden if pass.is_compute() && pass.values.threads.is_none() => {
+                let message = format!("no `[numthreads(x, y, z)]` of three plain numbers was found on `{name}`");
+                self.report(self.at(codes::UNKNOWN_GROUP_SIZE, place, message).with_help("add one, or set `Threads`"));
+            }
+            Entry::Found(None) | Entry::Hidden => {}
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! When in the frame each buffer is written and read.
+
+use passlab_model::frame::{Format, Injection};
+use passlab_model::pipeline::BufferSize;
+use passlab_model::source::Span;
+
+use super::Binder;
+use super::buffers::DeclaredBuffer;
+use super::draft::Draft;
+use crate::codes;
+use crate::keys::PassKey;
+
+/// A statement that touches a buffer.
+#[derive(Clone, Copy)]
+struct Touch {
+    /// The pass's place in frame order.
+    step: usize,
+    point: Injection,
+    span: Span,
+}
+
+/// Both lists are in frame order.
+#[derive(Clone, Default)]
+pub(super) struct Lifetime {
+    writes: Vec<Touch>,
+    /// Of this frame's content.
+    reads: Vec<Touch>,
+    /// It is read in some way: as history and as depth too.
+    is_used: bool,
+}
+
+impl Binder<'_> {
+    /// One for each buffer. Also settles the resolutions that follow from the first writer.
+    pub(super) fn lifetimes(&mut self, passes: &[Draft]) -> Vec<Lifetime> {
+        let mut lifetimes = vec![Lifetime::default(); self.buffers.len()];
+        let mut ordered: Vec<&Draft> = passes.iter().collect();
+        ordered.sort_by_key(|pass| pass.point);
+        for (step, pass) in ordered.into_iter().enumerate() {
+            let touch = |span| Touch { step, point: pass.point, span };
+            for (index, read) in pass.reads.iter().filter_map(|read| Some((self.buffer_index(read.buffer())?, read))) {
+                lifetimes[index].is_used = true;
+                lifetimes[index].reads.extend((!read.is_previous()).then(|| touch(read.span)));
+            }
+            for (index, write) in
+                pass.writes.iter().filter_map(|write| Some((self.buffer_index(write.buffer())?, write)))
+            {
+                lifetimes[index].writes.push(touch(write.span));
+            }
+            if let Some(index) = pass.own_depth().and_then(|depth| self.buffer_index(depth)) {
+                lifetimes[index].is_used = true;
+                lifetimes[index].writes.push(touch(pass.place(PassKey::Depth)));
+            }
+        }
+        for (DeclaredBuffer { buffer, .. }, lifetime) in self.buffers.iter_mut().zip(&lifetimes) {
+            if let (BufferSize::Scaled { resolution, .. }, Some(first)) = (&mut buffer.size, lifetime.writes.first())
+                && buffer.resolution_inferred
+            {
+                *resolution = first.point.resolution();
+            }
+        }
+        lifetimes
+    }
+
+    pub(super) fn lifetime(&mut self, index: usize, lifetime: &Lifetime) {
+        let DeclaredBuffer { syntax, ref buffer, .. } = self.buffers[index];
+        let (name, span, is_exported) = (&syntax.name.text, syntax.name.span, buffer.export);
+        let is_exportable = buffer.format != Format::Depth32 && !buffer.format.is_integer();
+        if !self.damage.any {
+            self.early_reads(name, buffer.clear.is_some(), lifetime);
+        }
+        if is_exported && !is_exportable {
+            let message = format!("a material cannot sample `{}`, so `{name}` cannot be exported", syntax.format.text);
+            self.error(codes::BAD_EXPORT, syntax.format.span, message);
+        }
+        match lifetime.writes.last() {
+            _ if self.damage.any => {}
+            None => self.error(codes::NEVER_WRITTEN, span, format!("no pass writes `{name}`")),
+            Some(last) if is_exported && is_exportable && last.point >= Injection::AfterBasePass => {
+                let message = format!("`{name}` is finished at `{}`, so opaque materials see last frame's", last.point);
+                self.clash(codes::LATE_EXPORT, span, message, (last.span, "last written here"));
+            }
+            Some(last) if !is_exported && !lifetime.is_used => {
+                self.clash(
+                    codes::NEVER_READ,
+                    span,
+                    format!("`{name}` is written, but never read or exported"),
+                    (last.span, "written here"),
+                );
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn early_reads(&mut self, name: &str, is_cleared: bool, lifetime: &Lifetime) {
+        let replaced_tonemapper = lifetime.writes.iter().find(|write| write.point == Injection::ReplaceTonemapper);
+        for read in &lifetime.reads {
+            match (lifetime.writes.first(), replaced_tonemapper) {
+                (None, _) if !is_cleared => {
+                    self.error(
+                        codes::READ_OF_GARBAGE,
+                        read.span,
+                        format!("`{name}` has `Clear = None` and is never written, so it holds garbage"),
+                    );
+                }
+                (Some(first), _) if read.step < first.step => {
+                    let (rule, content) = match is_cleared {
+                        true => (codes::READ_BEFORE_WRITE, "only its clear value"),
+                        false => (codes::READ_OF_GARBAGE, "garbage, as it has `Clear = None`"),
+                    };
+                    let message = format!("`{name}` is read before it is written, so it holds {content}");
+                    self.clash(
+                        rule,
+                        read.span,
+                        message,
+                        (first.span, &format!("first written here, at `{}`", first.point)),
+                    );
+                }
+                (_, Some(write)) if read.point == Injection::AfterMotionBlur => {
+                    let message = format!(
+                        "`{}` runs before the tonemapper, so this misses what is written to `{name}` there",
+                        read.point
+                    );
+                    self.clash(codes::RUNS_IN_OTHER_ORDER, read.span, message, (write.span, "this runs later"));
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! The checks that look at the rest of the project: materials, shader files and layers.
+
+use passlab_model::diagnostic::{Diagnostic, Rule, closest};
+use passlab_model::pipeline::{FilterTerm, MeshMode, PassCode, Usage};
+use passlab_model::source::Span;
+use rustc_hash::FxHashSet;
+
+use super::Binder;
+use super::code::Entry;
+use super::draft::Draft;
+use super::shape::MATERIAL_INPUTS;
+use crate::codes;
+use crate::facts::{Domain, MaterialFacts, MaterialLookup, ProjectFacts, shader_path};
+use crate::hlsl::Outline;
+use crate::keys::{self, Kind, MESH_OUTPUTS, PassKey};
+
+/// The layers that have a bit in Unreal's mask.
+const LAYERS: usize = 32;
+
+fn hint<'a>(diagnostic: Diagnostic, written: &str, known: impl IntoIterator<Item = &'a String>) -> Diagnostic {
+    match closest(written, known.into_iter().map(String::as_str)) {
+        Some(near) => diagnostic.with_help(format!("did you mean `{near}`?")),
+        None => diagnostic,
+    }
+}
+
+fn is_engine_path(written: &str) -> bool {
+    ["/Engine/", "/Plugin/", "/ThirdParty/"].iter().any(|root| written.replace('\\', "/").starts_with(root))
+}
+
+/// Searches a shader file and all that it includes. The engine's own files hold no entries.
+fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
+    let (mut seen, mut pending) = (FxHashSet::from_iter([root.clone()]), vec![root]);
+    let (mut known, mut all_read) = (Vec::new(), true);
+    while let Some(path) = pending.pop() {
+        let Some(text) = facts.read(&path) else {
+            all_read = false;
+            continue;
+        };
+        let outline = Outline::new(&text, Span::new(0, text.len()));
+        match Entry::find(&outline, name) {
+            Entry::Missing(functions) => known.splice(0..0, functions).for_each(drop),
+            found => return found,
+        }
+        for include in outline.includes.iter().rev().filter(|include| !is_engine_path(&include.path)) {
+            match shader_path(&path, &include.path) {
+                Some(included) if seen.insert(included.clone()) => pending.push(included),
+                Some(_) => {}
+                None => all_read = false,
+            }
+        }
+    }
+    if all_read { Entry::Missing(known) } else { Entry::Hidden }
+}
+
+impl Binder<'_> {
+    pub(super) fn references(&mut self, pass: &mut Draft) {
+        let Some(facts) = self.facts else { return };
+        if let Some(material) = self.material(facts, pass) {
+            if pass.runs_material() {
+                self.post_process_material(pass, &material);
+            } else if pass.kind == Some(Kind::Mesh) && pass.mode() != MeshMode::Own {
+                self.mesh_material(pass, &material);
+            }
+        }
+        self.shader_file(facts, pass);
+        self.layers(facts, pass);
+    }
+
+    fn external(&mut self, pass: &mut Draft, key: PassKey, written: &str) {
+        let reason = format!("`{written}` has no source in this project");
+        self.error(codes::EXTERNAL_REFERENCE, pass.place(key), format!("{reason}, so Passlab skips this pass"));
+        pass.fault = Some(reason);
+    }
+
+    fn material(&mut self, facts: &dyn ProjectFacts, pass: &mut Draft) -> Option<MaterialFacts> {
+        let reference = pass.values.material.as_mut()?;
+        let (written, span) = (reference.written.clone(), reference.span);
+        let diagnostic = match facts.material(&written) {
+            MaterialLookup::Found(material) => {
+                reference.object.clone_from(&material.object);
+                return Some(material);
+            }
+            MaterialLookup::Missing { .. } if written.starts_with('/') || written.ends_with([')', '\'']) => {
+                if pass.mode() != MeshMode::Own {
+                    self.external(pass, PassKey::Material, &written);
+                }
+                return None;
+            }
+            MaterialLookup::Missing { known } => {
+                let missing =
+                    self.at(codes::MATERIAL_NOT_FOUND, span, format!("the project has no material called `{written}`"));
+                hint(
+                    missing
+                        .with_help("a material is named after its `export` function, and an instance after its file"),
+                    &written,
+                    &known,
+                )
+            }
+            MaterialLookup::Ambiguous(places) => {
+                let ambiguous = self.at(
+                    codes::AMBIGUOUS_MATERIAL,
+                    span,
+                    format!("{} materials are called `{written}`", places.len()),
+                );
+                places.into_iter().fold(ambiguous, |diagnostic, place| diagnostic.with_label(place, "one of them"))
+            }
+            MaterialLookup::Broken(place) => self
+                .at(codes::BROKEN_MATERIAL, span, format!("material `{written}` has errors"))
+                .with_label(place, "the first of them"),
+        };
+        self.report(diagnostic);
+        None
+    }
+
+    /// `fault` completes "material `M` ...".
+    fn about(&self, rule: Rule, span: Span, pass: &Draft, material: &MaterialFacts, fault: &str) -> Diagnostic {
+        let name = pass.values.material.as_ref().map_or("", |reference| &reference.written);
+        self.at(rule, span, format!("material `{name}` {fault}")).with_label(material.location.clone(), "the material")
+    }
+
+    fn needs_setting(
+        &mut self,
+        rule: Rule,
+        span: Span,
+        (pass, material): (&Draft, &MaterialFacts),
+        fault: &str,
+        setting: &str,
+    ) {
+        self.report(
+            self.about(rule, span, pass, material, fault)
+                .with_help(format!("put `{setting}` in its `#pragma material`")),
+        );
+    }
+
+    fn post_process_material(&mut self, pass: &Draft, material: &MaterialFacts) {
+        let (place, subject) = (pass.place(PassKey::Material), (pass, material));
+        if material.domain != Domain::PostProcess {
+            return self.needs_setting(
+                codes::NOT_POST_PROCESS,
+                place,
+                subject,
+                "is not for post processing",
+                "Domain = PostProcess",
+            );
+        }
+        self.material_inputs(pass, material);
+        if let Some(write) =
+            pass.writes.iter().find(|write| write.buffer() != "SceneColor" && !material.disables_pre_exposure_scale)
+        {
+            let fault = format!("would scale what it writes to `{}` by the exposure", write.buffer());
+            self.needs_setting(codes::PRE_EXPOSED_DATA, place, subject, &fault, "bDisablePreExposureScale = true");
+        }
+        if material.expects_tonemapped != pass.point.is_tonemapped() {
+            let (made_for, runs, setting) = match material.expects_tonemapped {
+                true => ("after", "before", "BlendableLocation = SceneColorAfterDOF"),
+                false => ("before", "after", "BlendableLocation = SceneColorAfterTonemapping"),
+            };
+            let fault = format!("is made to run {made_for} the tonemapper, but `{}` is {runs} it", pass.point);
+            self.needs_setting(codes::BLENDABLE_LOCATION_MISMATCH, place, subject, &fault, setting);
+        }
+        self.material_params(pass, material);
+    }
+
+    fn material_inputs(&mut self, pass: &Draft, material: &MaterialFacts) {
+        let inputs = &material.user_scene_textures;
+        for read in pass.reads.iter().filter(|read| !inputs.iter().any(|input| input == read.slot())) {
+            let fault = format!("has no `UE.UserSceneTexture` called `{}`", read.slot());
+            let mut unknown = self.about(codes::UNKNOWN_MATERIAL_INPUT, read.span, pass, material, &fault);
+            if !inputs.is_empty() {
+                unknown = unknown.with_help(format!("it reads {}", keys::choices(inputs.iter().map(String::as_str))));
+            }
+            self.report(unknown);
+        }
+        for input in
+            inputs.iter().filter(|input| *input != "SceneColor" && !pass.reads.iter().any(|read| read.slot() == *input))
+        {
+            let fault = format!("reads `{input}`, which stays black as no `read` binds it");
+            self.report(self.about(codes::UNBOUND_MATERIAL_INPUT, pass.name_span(), pass, material, &fault));
+        }
+        let free = MATERIAL_INPUTS.saturating_sub(material.post_process_inputs);
+        if inputs.len() > free && pass.reads.len() <= MATERIAL_INPUTS {
+            let span = pass.reads.last().map_or(pass.place(PassKey::Material), |read| read.span);
+            let fault =
+                format!("reads {} buffers, but its `PostProcessInput` reads leave room for {free}", inputs.len());
+            self.report(self.about(codes::TOO_MANY_MATERIAL_INPUTS, span, pass, material, &fault));
+        }
+    }
+
+    fn material_params(&mut self, pass: &Draft, material: &MaterialFacts) {
+        let known = || material.parameters.iter().map(|parameter| &parameter.name);
+        for param in pass.params.iter().filter(|param| !known().any(|name| *name == param.name)) {
+            let fault = format!("uses no parameter called `{}`, so this has no effect", param.name);
+            let unknown = self.about(codes::UNKNOWN_MATERIAL_PARAMETER, param.span, pass, material, &fault);
+            self.report(hint(unknown, &param.name, known()));
+        }
+    }
+
+    fn mesh_material(&mut self, pass: &Draft, material: &MaterialFacts) {
+        let (place, subject) = (pass.place(PassKey::Material), (pass, material));
+        if material.domain != Domain::Surface {
+            return self.needs_setting(codes::NOT_SURFACE, place, subject, "is not for surfaces", "Domain = Surface");
+        }
+        if material.uses_new_hlsl_generator {
+            let fault = "uses the new HLSL generator, which cannot write a pass's outputs";
+            self.needs_setting(codes::NEW_HLSL_GENERATOR, place, subject, fault, "bEnableNewHLSLGenerator = false");
+        }
+        if material.pass_outputs.is_none() {
+            self.report(self.about(
+                codes::NO_PASS_OUTPUT,
+                place,
+                pass,
+                material,
+                "never calls `UE.DreamPassOutput`, so it writes nothing",
+            ));
+        }
+        for write in &pass.writes {
+            let output = MESH_OUTPUTS.iter().position(|output| *output == write.slot());
+            if output.zip(material.pass_outputs).is_some_and(|(output, connected)| !connected[output]) {
+                let fault = format!("gives `UE.DreamPassOutput` no `{}`", write.slot());
+                self.report(self.about(codes::UNCONNECTED_OUTPUT, write.span, pass, material, &fault));
+            }
+        }
+        for usage in pass.usage().iter().filter(|usage| !material.usage.contains(usage)) {
+            let flag = match usage {
+                Usage::StaticMesh | Usage::Landscape => continue,
+                Usage::SplineMesh => "bUsedWithSplineMeshes = true".to_owned(),
+                _ => format!("bUsedWith{usage} = true"),
+            };
+            let (span, fault) =
+                (pass.statement(PassKey::Usage).unwrap_or(place), format!("is not set up for the usage `{usage}`"));
+            self.needs_setting(codes::MISSING_USAGE_FLAG, span, subject, &fault, &flag);
+        }
+        self.material_params(pass, material);
+    }
+
+    fn shader_file(&mut self, facts: &dyn ProjectFacts, pass: &mut Draft) {
+        let Some(written) = pass.values.shader.clone().filter(|_| pass.runs_hlsl()) else { return };
+        if is_engine_path(&written) {
+            return self.external(pass, PassKey::Shader, &written);
+        }
+        let Some(path) = shader_path(&self.file.path, &written).filter(|path| facts.read(path).is_some()) else {
+            let missing =
+                self.at(codes::SHADER_NOT_FOUND, pass.place(PassKey::Shader), format!("there is no file `{written}`"));
+            return self.report(
+                missing.with_help("a path starts at this file's folder, or with `/Project/` at the source root"),
+            );
+        };
+        if let Some(PassCode::File { virtual_path, entry, .. }) = &mut pass.code {
+            if !path.starts_with("../") {
+                *virtual_path = format!("/Project/{path}");
+            }
+            let found = find_entry(facts, path, entry);
+            self.entry(pass, found, &format!("`{written}`"));
+        }
+    }
+
+    fn layers(&mut self, facts: &dyn ProjectFacts, pass: &Draft) {
+        let Some(filter) = &pass.values.filter else { return };
+        let mut layers = facts.layers();
+        if layers.declared {
+            layers.names.truncate(LAYERS);
+        }
+        let named =
+            filter.iter().flatten().flat_map(|term| if let FilterTerm::Layer(names) = term { &names[..] } else { &[] });
+        let (place, mut warned) = (pass.place(PassKey::Filter), FxHashSet::default());
+        for name in named.filter(|name| !layers.names.contains(name) && (layers.declared || warned.insert(*name))) {
+            let unknown = match layers.declared {
+                true => self.at(
+                    codes::UNKNOWN_LAYER,
+                    place,
+                    format!("`{name}` is not among the project's first {LAYERS} layers"),
+                ),
+                false => {
+                    self.at(codes::UNUSED_LAYER, place, format!("no object of the scene is in a layer called `{name}`"))
+                }
+            };
+            self.report(hint(unknown, name, &layers.names));
+        }
+    }
+}

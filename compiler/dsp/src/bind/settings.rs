@@ -1,0 +1,165 @@
+//! The values of a pass's keys.
+
+use passlab_model::Word;
+use passlab_model::frame::Format;
+use passlab_model::pipeline::{Dispatch, MaterialReference, MeshDepth, Nanite, Usage};
+use passlab_model::source::Span;
+
+use super::Binder;
+use super::draft::Values;
+use super::fold::fits_float;
+use super::values::{Wanted, alternatives, as_set, text};
+use crate::codes;
+use crate::keys::{self, DepthWord, NaniteWord, PassKey};
+use crate::syntax::lexer::is_word;
+use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
+
+const LARGEST_GROUP: u64 = 1024;
+const DEEPEST_GROUP: u32 = 64;
+
+/// `A.B.C`, without blanks.
+fn dotted(expr: &Expr) -> Option<String> {
+    match &expr.bare().kind {
+        ExprKind::Member { object, member } => Some(format!("{}.{}", dotted(object)?, member.text)),
+        _ => expr.word().map(String::from),
+    }
+}
+
+/// The arguments, if `expr` calls `name`.
+fn call_of<'e>(expr: &'e Expr, name: &str) -> Option<&'e [Argument]> {
+    match &expr.bare().kind {
+        ExprKind::Call { callee, arguments } if callee.word() == Some(name) => Some(arguments),
+        _ => None,
+    }
+}
+
+fn only(arguments: &[Argument]) -> Option<&Expr> {
+    match arguments {
+        [Argument { name: None, value }] => Some(value),
+        _ => None,
+    }
+}
+
+impl Binder<'_> {
+    pub(super) fn setting(&mut self, values: &mut Values, key: PassKey, value: &Expr, span: Span) {
+        let wanted = Wanted::new(codes::BAD_PASS_VALUE, key, span);
+        match key {
+            PassKey::Injection => {
+                let written = self.require(wanted, dotted(value));
+                values.injection = written.and_then(|written| self.injection(&written, value.span, value.span));
+            }
+            PassKey::Enabled => {
+                let is_literal = matches!(value.bare().kind, ExprKind::Bool(_));
+                let word = if is_literal { Some(self.file.slice(value.bare().span)) } else { value.word() };
+                values.enabled = self.require(wanted, word).and_then(|word| self.switch(word, value.span));
+            }
+            PassKey::Material => {
+                let written = self.require(wanted, text(value)).map(String::from);
+                values.material = written.map(|written| MaterialReference { written, object: String::new(), span });
+            }
+            PassKey::Shader => values.shader = self.shader(wanted, value),
+            PassKey::Entry => {
+                values.entry =
+                    self.require(wanted, value.word().or(text(value).filter(|name| is_word(name)))).map(String::from);
+            }
+            PassKey::Threads => values.threads = self.threads(wanted, value),
+            PassKey::Dispatch => values.dispatch = self.dispatch(wanted, value),
+            PassKey::Filter => values.filter = self.filter(wanted, value),
+            PassKey::Mode => values.mode = self.word(wanted, value),
+            PassKey::Depth => values.depth = self.depth(wanted, value),
+            PassKey::Cull => values.cull = self.word(wanted, value),
+            PassKey::Blend => values.blend = self.word(wanted, value),
+            PassKey::Usage => values.usage = self.usage(wanted, value),
+            PassKey::Nanite => values.nanite = self.nanite(wanted, value),
+            PassKey::NaniteValue => values.nanite_value = self.color(wanted, value),
+            PassKey::Value => values.value = self.color(wanted, value),
+        }
+    }
+
+    fn shader(&mut self, wanted: Wanted, value: &Expr) -> Option<String> {
+        let path = self.require(wanted, text(value))?;
+        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase();
+        if !matches!(extension.as_str(), "usf" | "ush") {
+            return self.fail(
+                codes::BAD_SHADER_EXTENSION,
+                value.span,
+                "Unreal compiles only shader files that end in `.usf` or `.ush`",
+            );
+        }
+        Some(path.to_owned())
+    }
+
+    fn threads(&mut self, wanted: Wanted, value: &Expr) -> Option<[u32; 3]> {
+        let size = self.extent(wanted, value, 3)?;
+        if size[2] > DEEPEST_GROUP || size.into_iter().map(u64::from).fold(1, u64::saturating_mul) > LARGEST_GROUP {
+            let message = format!("a group has at most {LARGEST_GROUP} threads, and at most {DEEPEST_GROUP} along z");
+            return self.fail(codes::BAD_PASS_VALUE, wanted.setting, message);
+        }
+        Some(size)
+    }
+
+    fn dispatch(&mut self, wanted: Wanted, value: &Expr) -> Option<Dispatch> {
+        let (name, factor) = match &value.bare().kind {
+            ExprKind::Name(name) => (name.as_str(), None),
+            ExprKind::Binary { op: op @ (BinaryOp::Multiply | BinaryOp::Divide), left, right }
+                if left.word().is_some_and(|name| self.is_buffer(name) || self.variable(name).is_none()) =>
+            {
+                (left.word()?, Some((*op, right)))
+            }
+            _ => return self.extent(wanted, value, 3).map(Dispatch::Fixed),
+        };
+        self.find_buffer(name, value.span).then_some(())?;
+        let Some((op, factor)) = factor else { return Some(Dispatch::Buffer { name: name.to_owned(), scale: 1.0 }) };
+        let wanted = wanted.part("Dispatch", "a factor above 0");
+        let factor = self.number(wanted, factor)?;
+        let scale = if op == BinaryOp::Divide { factor.recip() } else { factor };
+        let is_usable = scale as f32 > 0.0 && fits_float(scale);
+        self.require(wanted, is_usable.then(|| Dispatch::Buffer { name: name.to_owned(), scale }))
+    }
+
+    fn depth(&mut self, wanted: Wanted, value: &Expr) -> Option<MeshDepth> {
+        let Some(arguments) = call_of(value, DepthWord::Own.name()) else {
+            return match self.word(wanted, value)? {
+                DepthWord::TestScene => Some(MeshDepth::TestScene),
+                DepthWord::None => Some(MeshDepth::None),
+                DepthWord::Own => self.refuse(wanted, value.span),
+            };
+        };
+        let named = only(arguments).and_then(|argument| Some((argument.word()?, argument.bare().span)));
+        let (name, span) = self.require(wanted.part("Own", "the name of one `Depth32` buffer"), named)?;
+        self.find_buffer(name, span).then_some(())?;
+        if !self.buffer(name).is_some_and(|declared| declared.buffer.format == Format::Depth32 || !declared.has_format)
+        {
+            return self.fail(
+                codes::DEPTH_MISUSED,
+                span,
+                format!("`Own` needs a buffer that is declared `Depth32`, and `{name}` is not"),
+            );
+        }
+        Some(MeshDepth::Own(name.to_owned()))
+    }
+
+    fn usage(&mut self, wanted: Wanted, value: &Expr) -> Option<Vec<Usage>> {
+        let words = alternatives(value).into_iter().map(|member| Some((member.word()?, member.span))).collect();
+        let words: Vec<(&str, Span)> = self.require(wanted, words)?;
+        let known: Vec<&str> = keys::names::<Usage>().collect();
+        for (word, span) in words.iter().filter(|(word, _)| !known.contains(word)) {
+            self.unknown_word(codes::BAD_PASS_VALUE, *span, format!("there is no kind of primitive `{word}`"), &known);
+        }
+        words.iter().map(|(word, _)| Usage::parse(word)).collect::<Option<_>>().map(as_set)
+    }
+
+    fn nanite(&mut self, wanted: Wanted, value: &Expr) -> Option<Nanite> {
+        let Some(arguments) = call_of(value, NaniteWord::AssignStencil.name()) else {
+            return match self.word(wanted, value)? {
+                NaniteWord::Skip => Some(Nanite::Skip),
+                NaniteWord::StencilMask => Some(Nanite::StencilMask),
+                NaniteWord::AssignStencil => self.refuse(wanted, value.span),
+            };
+        };
+        let wanted = wanted.part("AssignStencil", "one integer from 1 to 255");
+        let argument = self.require(wanted, only(arguments))?;
+        let stencil = self.integer(wanted, argument)?;
+        self.require(wanted, u8::try_from(stencil).ok().filter(|stencil| *stencil > 0)).map(Nanite::AssignStencil)
+    }
+}

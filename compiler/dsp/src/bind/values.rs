@@ -1,0 +1,198 @@
+//! The classes of value that keys take. Each reader reports what does not fit and then returns `None`.
+
+use passlab_model::Word;
+use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::frame::Injection;
+use passlab_model::source::{Span, TextEdit};
+
+use super::Binder;
+use super::fold::{Folded, Number};
+use super::variables::Type;
+use crate::codes;
+use crate::keys::{self, Key};
+use crate::syntax::{BinaryOp, Expr, ExprKind, Scalar};
+
+/// The key whose value is being read.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    rule: Rule,
+    key: &'static str,
+    takes: &'static str,
+    /// The whole argument or statement.
+    pub setting: Span,
+}
+
+impl Wanted {
+    pub fn new(rule: Rule, key: impl Key, setting: Span) -> Self {
+        Self { rule, key: key.name(), takes: key.takes(), setting }
+    }
+
+    /// For one part of the value, such as an argument.
+    pub fn part(self, key: &'static str, takes: &'static str) -> Self {
+        Self { key, takes, ..self }
+    }
+}
+
+/// The operands of `a | b | c`, without their parentheses.
+pub(super) fn alternatives(expr: &Expr) -> Vec<&Expr> {
+    match &expr.bare().kind {
+        ExprKind::Binary { op: BinaryOp::BitOr, left, right } => [alternatives(left), alternatives(right)].concat(),
+        _ => vec![expr.bare()],
+    }
+}
+
+/// A string's content, trimmed, if that is not empty.
+pub(super) fn text(expr: &Expr) -> Option<&str> {
+    match &expr.bare().kind {
+        ExprKind::String(content) => Some(content.trim()).filter(|content| !content.is_empty()),
+        _ => None,
+    }
+}
+
+/// In the table's order, each once.
+pub(super) fn as_set<W: Word + Ord>(mut words: Vec<W>) -> Vec<W> {
+    words.sort();
+    words.dedup();
+    words
+}
+
+impl Binder<'_> {
+    pub(super) fn mismatch(&self, wanted: Wanted, span: Span) -> Diagnostic {
+        self.at(wanted.rule, span, format!("`{}` takes {}", wanted.key, wanted.takes))
+    }
+
+    pub(super) fn refuse<T>(&mut self, wanted: Wanted, span: Span) -> Option<T> {
+        self.report(self.mismatch(wanted, span));
+        None
+    }
+
+    /// Blames the whole setting for a value that has the right class but is no good.
+    pub(super) fn require<T>(&mut self, wanted: Wanted, value: Option<T>) -> Option<T> {
+        value.or_else(|| self.refuse(wanted, wanted.setting))
+    }
+
+    fn classed<T>(&mut self, wanted: Wanted, expr: &Expr, read: impl FnOnce(Number) -> Option<T>) -> Option<T> {
+        let help = match self.fold(expr)? {
+            Folded::Known(number) => match read(number) {
+                Some(value) => return Some(value),
+                None => format!("this is of type `{}`", number.type_name()),
+            },
+            Folded::Unknown(why) => format!("this is not constant: {why}"),
+        };
+        self.report(self.mismatch(wanted, expr.span).with_help(help));
+        None
+    }
+
+    pub(super) fn number(&mut self, wanted: Wanted, expr: &Expr) -> Option<f64> {
+        self.classed(wanted, expr, |number| {
+            (number.scalar != Scalar::Bool && number.width == 1).then_some(number.lanes[0])
+        })
+    }
+
+    pub(super) fn integer(&mut self, wanted: Wanted, expr: &Expr) -> Option<i64> {
+        self.classed(wanted, expr, |number| {
+            (number.scalar.is_integer() && number.width == 1).then_some(number.lanes[0] as i64)
+        })
+    }
+
+    pub(super) fn boolean(&mut self, wanted: Wanted, expr: &Expr) -> Option<bool> {
+        self.classed(wanted, expr, |number| {
+            (number.scalar == Scalar::Bool && number.width == 1).then_some(number.lanes[0] != 0.0)
+        })
+    }
+
+    pub(super) fn color(&mut self, wanted: Wanted, expr: &Expr) -> Option<[f64; 4]> {
+        self.classed(wanted, expr, |number| {
+            (number.scalar != Scalar::Bool).then(|| std::array::from_fn(|lane| number.lane(lane)))
+        })
+    }
+
+    /// Two to `widest` whole numbers, each at least 1. A missing third is 1.
+    pub(super) fn extent(&mut self, wanted: Wanted, expr: &Expr, widest: usize) -> Option<[u32; 3]> {
+        let lanes = self.classed(wanted, expr, |Number { scalar, width, lanes }| {
+            let fits =
+                scalar != Scalar::Bool && (2..=widest).contains(&width) && lanes.iter().all(|lane| lane.fract() == 0.0);
+            fits.then_some([lanes[0], lanes[1], if width == 2 { 1.0 } else { lanes[2] }])
+        })?;
+        let in_range = lanes.iter().all(|lane| (1.0..=f64::from(i32::MAX)).contains(lane));
+        if !in_range {
+            return self.fail(
+                wanted.rule,
+                wanted.setting,
+                format!("each number of `{}` must be from 1 to {}", wanted.key, i32::MAX),
+            );
+        }
+        Some(lanes.map(|lane| lane as u32))
+    }
+
+    pub(super) fn word<W: Word>(&mut self, wanted: Wanted, expr: &Expr) -> Option<W> {
+        let word = expr.word().and_then(W::parse);
+        if word.is_none() {
+            let (diagnostic, written) = (self.mismatch(wanted, expr.span), self.file.slice(expr.span));
+            self.report(match text(expr).and_then(W::parse) {
+                Some(quoted) => diagnostic.with_help("write it without quotes").with_replacement(quoted.name()),
+                None => diagnostic.with_suggestion(written, keys::names::<W>()),
+            });
+        }
+        word
+    }
+
+    /// `blamed` is what the error underlines, and `value` what its fix replaces.
+    pub(super) fn injection(&mut self, written: &str, blamed: Span, value: Span) -> Option<Injection> {
+        let point = Injection::parse(written);
+        if point.is_none() {
+            let mut unknown =
+                self.at(codes::UNKNOWN_INJECTION, blamed, format!("there is no injection point `{written}`"));
+            let prefixed = format!("PostProcess.{written}");
+            let guess = keys::names::<Injection>()
+                .find(|name| name.eq_ignore_ascii_case(&prefixed))
+                .or_else(|| passlab_model::diagnostic::closest(written, keys::names::<Injection>()));
+            unknown = match guess {
+                Some(guess) => unknown
+                    .with_help(format!("did you mean `{guess}`?"))
+                    .with_fix(format!("Change to `{guess}`"), vec![TextEdit { span: value, text: guess.into() }]),
+                None => unknown.with_help(format!("use {}", keys::choices(keys::names::<Injection>()))),
+            };
+            self.report(unknown);
+        }
+        point
+    }
+
+    /// The uniform that `Enabled = word` switches by. `None` means always on, also after an error.
+    pub(super) fn switch(&mut self, word: &str, span: Span) -> Option<String> {
+        let is_on = match (word, self.variable(word)) {
+            ("true" | "false", _) => word == "true",
+            (_, None) if self.damage.may_hide(word) => true,
+            (_, None) => {
+                return self.fail(
+                    codes::UNKNOWN_PARAMETER,
+                    span,
+                    format!("there is no uniform or constant called `{word}`"),
+                );
+            }
+            (_, Some(variable)) if variable.ty? != Type::Numeric(Scalar::Bool, 1) => {
+                let declared = (variable.declarator.name.span, "declared here");
+                self.clash(
+                    codes::ENABLED_NOT_BOOL,
+                    span,
+                    format!("`Enabled` needs a `bool`, and `{word}` is not one"),
+                    declared,
+                );
+                true
+            }
+            (_, Some(variable)) if variable.is_uniform => return Some(word.to_owned()),
+            (_, Some(variable)) => variable.value?.lanes[0] != 0.0,
+        };
+        if !is_on {
+            let never = self.at(codes::NEVER_ENABLED, span, "`Enabled` is always false, so this could never run");
+            self.report(never.with_help("use a `uniform bool` that starts as `false`, or `#if 0`"));
+        }
+        None
+    }
+
+    /// Reports a word that is not in `known`, with the nearest one or else all of them.
+    pub(super) fn unknown_word(&mut self, rule: Rule, span: Span, message: String, known: &[&str]) {
+        let listed = self.at(rule, span, message).with_help(format!("use {}", keys::choices(known.iter().copied())));
+        self.report(listed.with_suggestion(self.file.slice(span), known.iter().copied()));
+    }
+}

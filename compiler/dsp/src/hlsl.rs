@@ -1,0 +1,178 @@
+//! What can be told of HLSL from its tokens, without compiling it. Spans are of the text that is given.
+
+use passlab_model::source::{FilePath, Span};
+
+use crate::syntax::lexer::{identifier_length, line_length, trim_blanks};
+use crate::syntax::{Token, TokenKind, tokenize};
+
+/// The top level of a block or a file.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    pub functions: Vec<Function>,
+    /// It holds whole functions or types, not the statements of one function.
+    pub has_declarations: bool,
+    pub includes: Vec<Include>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub name_span: Span,
+    /// From its attributes through its `}`.
+    pub span: Span,
+    /// Its `[numthreads]`, if that is three plain numbers.
+    pub group_size: Option<[u32; 3]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Include {
+    /// Empty if it is not written in quotes or angle brackets.
+    pub path: String,
+    /// From the `#` to the end of the line.
+    pub line: Span,
+}
+
+impl Outline {
+    pub fn new(text: &str, within: Span) -> Self {
+        let mut scan = Scan { text, ..Scan::default() };
+        let mut directive_end = 0;
+        for token in tokens(text, within) {
+            if token.kind == TokenKind::Directive && token.span.start >= directive_end {
+                let code = &text[..within.end as usize];
+                directive_end = continued_line_end(code, token.span.start);
+                scan.outline.includes.extend(include(code, token.span));
+            } else if token.span.start >= directive_end && token.kind != TokenKind::Doc {
+                scan.take(token);
+            }
+        }
+        scan.outline
+    }
+
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| function.name == name)
+    }
+}
+
+fn tokens(text: &str, within: Span) -> Vec<Token> {
+    tokenize(&FilePath::default(), text, within)
+}
+
+/// The end of a `#` line, with the lines that backslashes join to it.
+fn continued_line_end(text: &str, start: u32) -> u32 {
+    let mut end = start as usize + line_length(&text[start as usize..]);
+    while text[..end].ends_with('\\') && end < text.len() {
+        end += if text[end..].starts_with("\r\n") { 2 } else { 1 };
+        end += line_length(&text[end..]);
+    }
+    end as u32
+}
+
+fn include(text: &str, directive: Span) -> Option<Include> {
+    let line = trim_blanks(&text[directive.range()][1..]);
+    let ("include", operand) = line.split_at(identifier_length(line)) else { return None };
+    let path = operand.split(['"', '<', '>']).nth(1).unwrap_or_default().to_owned();
+    let end = directive.end + line_length(&text[directive.end as usize..]) as u32;
+    Some(Include { path, line: Span { end, ..directive } })
+}
+
+#[derive(Default)]
+struct Scan<'a> {
+    text: &'a str,
+    outline: Outline,
+    /// The top-level tokens since the last `;` or `}`.
+    head: Vec<Token>,
+    depth: usize,
+    /// The function whose body is open.
+    open: Option<Function>,
+}
+
+impl Scan<'_> {
+    fn take(&mut self, token: Token) {
+        match (&self.text[token.span.range()], self.depth) {
+            ("{", 0) => {
+                (self.open, self.depth) = (self.function(), 1);
+                self.outline.has_declarations |= self.open.is_some();
+                self.head.clear();
+            }
+            ("{", _) => self.depth += 1,
+            ("}", 1) => {
+                self.depth = 0;
+                let closed =
+                    self.open.take().map(|function| Function { span: function.span.to(token.span), ..function });
+                self.outline.functions.extend(closed);
+            }
+            ("}", _) => self.depth = self.depth.saturating_sub(1),
+            (";", 0) => self.head.clear(),
+            (word, 0) => {
+                let follows_bracket = || self.head.last().is_some_and(|last| &self.text[last.span.range()] == "[");
+                self.outline.has_declarations |= matches!(word, "groupshared" | "struct" | "cbuffer" | "tbuffer")
+                    || (word.eq_ignore_ascii_case("numthreads") && follows_bracket());
+                self.head.push(token);
+            }
+            _ => {}
+        }
+    }
+
+    /// The function that the head declares, now that a `{` follows it.
+    fn function(&self) -> Option<Function> {
+        let words: Vec<&str> = self.head.iter().map(|token| &self.text[token.span.range()]).collect();
+        let signature = match words.as_slice() {
+            [.., ")", ":", _] => &words[..words.len() - 2],
+            [.., ")"] => &words[..],
+            _ => return None,
+        };
+        let mut depth = 0;
+        let open = signature.iter().rposition(|word| {
+            depth += i32::from(*word == ")") - i32::from(*word == "(");
+            depth == 0
+        })?;
+        let name = self.head[..open].last().filter(|name| name.kind == TokenKind::Identifier)?;
+        (words[open - 1] != "switch").then(|| Function {
+            name: words[open - 1].to_owned(),
+            name_span: name.span,
+            span: self.head[0].span,
+            group_size: words[..open].windows(10).find_map(group_size),
+        })
+    }
+}
+
+fn group_size(words: &[&str]) -> Option<[u32; 3]> {
+    let ["[", attribute, "(", x, ",", y, ",", z, ")", "]"] = *words else { return None };
+    let count = |text: &str| text.strip_suffix(['u', 'U']).unwrap_or(text).parse().ok().filter(|count| *count > 0);
+    attribute.eq_ignore_ascii_case("numthreads").then_some([count(x)?, count(y)?, count(z)?])
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Identifier {
+    pub span: Span,
+    /// A `(` follows it.
+    pub is_called: bool,
+    /// A `.` precedes it.
+    pub is_member: bool,
+}
+
+/// Every identifier outside comments and strings, those of `#` lines included.
+pub fn identifiers(text: &str, within: Span) -> Vec<Identifier> {
+    let mut flat = Vec::new();
+    for token in tokens(text, within) {
+        match token.kind {
+            TokenKind::Directive => {
+                let operand = text[token.span.range()].trim_start_matches(['#', ' ', '\t']);
+                flat.extend(tokens(text, Span { start: token.span.end - operand.len() as u32, ..token.span }));
+            }
+            TokenKind::Doc => {}
+            _ => flat.push(token),
+        }
+    }
+    let is = |index: Option<usize>, symbol| {
+        index.and_then(|at| flat.get(at)).is_some_and(|token: &Token| &text[token.span.range()] == symbol)
+    };
+    let named = flat.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Identifier);
+    named
+        .map(|(at, token)| Identifier {
+            span: token.span,
+            is_called: is(Some(at + 1), "("),
+            is_member: is(at.checked_sub(1), "."),
+        })
+        .collect()
+}

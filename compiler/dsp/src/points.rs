@@ -1,0 +1,72 @@
+//! What each injection point allows.
+
+use passlab_model::frame::{BuiltIn, Injection};
+
+/// What a pass can do with a built-in buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    Absent,
+    Read,
+    ReadWrite,
+}
+
+pub fn access(point: Injection, buffer: BuiltIn) -> Access {
+    use Injection::*;
+    let (exists, writable) = match buffer {
+        BuiltIn::CustomStencil => (false, false),
+        BuiltIn::SceneDepth => (point >= BeforeBasePass, false),
+        BuiltIn::CustomDepth | BuiltIn::Velocity => (point >= AfterBasePass, false),
+        BuiltIn::SceneColor => (point >= AfterBasePass, point != TranslucencyAfterDof),
+        BuiltIn::Translucency => ((BeforeDof..=AfterFxaa).contains(&point), point == TranslucencyAfterDof),
+        BuiltIn::GBufferA
+        | BuiltIn::GBufferB
+        | BuiltIn::GBufferC
+        | BuiltIn::GBufferD
+        | BuiltIn::GBufferE
+        | BuiltIn::GBufferF => (point >= AfterBasePass, point == AfterBasePass),
+    };
+    match (exists, writable) {
+        (false, _) => Access::Absent,
+        (true, false) => Access::Read,
+        (true, true) => Access::ReadWrite,
+    }
+}
+
+/// The passes that not every point takes. Clears and copies run anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    Material,
+    Hlsl,
+    Mesh { tests_scene_depth: bool },
+}
+
+/// Whether a pass can run at a point, with the reason or the catch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Good,
+    Caveat(&'static str),
+    Refused(&'static str),
+}
+
+pub fn fit(point: Injection, work: Work) -> Fit {
+    use Injection::*;
+    match (work, point) {
+        (Work::Material, BeginView | BeforeBasePass) => {
+            Fit::Refused("a material needs the scene's colour, which is not drawn yet")
+        }
+        (Work::Material, AfterBasePass | AfterOpaque) => {
+            Fit::Caveat("the material sees a scene that is only partly drawn")
+        }
+        (Work::Hlsl, BeginView) => Fit::Caveat("the scene's textures are only placeholders"),
+        (Work::Hlsl, BeforeBasePass) => Fit::Caveat("of the scene's textures only its depth exists"),
+        (Work::Mesh { .. }, BeginView) => Fit::Refused("the view does not know its primitives yet"),
+        (Work::Mesh { .. }, EndOfView) => Fit::Refused("the view has finished drawing primitives"),
+        (Work::Mesh { tests_scene_depth: true }, BeforeBasePass) => {
+            Fit::Caveat("only what the prepass drew can hide a primitive")
+        }
+        (Work::Mesh { tests_scene_depth: true }, ReplaceTonemapper | AfterMotionBlur | AfterTonemap | AfterFxaa) => {
+            Fit::Caveat("the scene's depth is jittered and not upscaled, so tested edges can flicker")
+        }
+        _ => Fit::Good,
+    }
+}
