@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::pin::Pin;
+use std::rc::Rc;
 
 use passlab_model::abi::ViewUniforms;
-use passlab_model::frame::Format;
+use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::pipeline::Value;
 use passlab_model::source::FilePath;
 
 use crate::GpuError;
+use crate::gpu::Texture;
 use crate::plan::{BufferId, Plan, StepId};
 
 /// The choices of one draw. None of them compiles anything or drops history.
@@ -42,8 +44,6 @@ pub struct Capture {
 pub enum DrawError {
     #[error("the view is {}x{}, but this device draws at most {limit} pixels on a side", size[0], size[1])]
     ViewTooLarge { size: [u32; 2], limit: u32 },
-    #[error("the scene's {what} take {bytes} bytes, but this device holds at most {limit} in one buffer")]
-    SceneTooLarge { what: &'static str, bytes: u64, limit: u64 },
 }
 
 /// A frame that has been submitted to the GPU.
@@ -73,24 +73,27 @@ pub struct Measurements {
 /// A buffer's content on the GPU. It holds until the view that it came from is drawn again.
 #[derive(Clone, Debug)]
 pub struct Image {
-    view: wgpu::TextureView,
-    size: [u32; 2],
-    format: Format,
+    pub(crate) texture: Rc<Texture>,
+    pub(crate) stencil: bool,
 }
 
 impl Image {
+    pub(crate) fn new(texture: Rc<Texture>, of: &BufferId) -> Self {
+        Self { texture, stencil: *of == BufferId::BuiltIn(BuiltIn::CustomStencil) }
+    }
+
     /// Bind it as an unfilterable `texture_2d<f32>`. Only the first `format().channels()` channels mean anything.
     pub fn view(&self) -> &wgpu::TextureView {
-        &self.view
+        &self.texture.view
     }
 
     pub fn size(&self) -> [u32; 2] {
-        self.size
+        self.texture.kind.size
     }
 
     /// The declared format, which may be narrower than the texture's.
     pub fn format(&self) -> Format {
-        self.format
+        self.texture.kind.format
     }
 }
 

@@ -5,48 +5,75 @@ use std::sync::Arc;
 use passlab_model::assets::{Assets, Texels};
 use passlab_model::compiled::CompiledProject;
 
-use crate::{Counters, DrawError, DrawSettings, Frame, Gpu, GpuError, Image, View};
+use crate::gpu::{self, Resources};
+use crate::setup::Setup;
+use crate::world::World;
+use crate::{Counters, DeviceLimits, DrawError, DrawSettings, Frame, Gpu, GpuError, Image, View, execute};
 
 /// A project, and the GPU objects made from it. It starts with an empty scene.
 pub struct Renderer {
-    gpu: Gpu,
-    project: Arc<CompiledProject>,
-    assets: Assets,
+    setup: Setup,
+    resources: Resources,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), project: Arc::default(), assets: Assets::default() }
+        Self::with_limits(gpu, gpu.limits())
+    }
+
+    /// Behaves as it would on a lesser device. `limits` must not exceed the real ones.
+    pub fn with_limits(gpu: &Gpu, limits: DeviceLimits) -> Self {
+        Self { setup: Setup::new(limits), resources: Resources::new(gpu) }
     }
 
     /// Shaders that the last project had too keep their GPU pipelines.
     pub fn set_project(&mut self, project: Arc<CompiledProject>) {
-        self.project = project;
+        self.setup.set_project(project);
+        self.drop_unused();
     }
 
     pub fn set_assets(&mut self, assets: Assets) {
-        self.assets = assets;
+        self.setup.set_assets(assets);
+        self.drop_unused();
+    }
+
+    fn drop_unused(&mut self) {
+        let meshes = self.world().primitives().iter().map(|primitive| primitive.mesh.id).collect();
+        self.resources.content.keep_only(&meshes);
+        self.resources.programs.keep_only(&self.setup.project);
     }
 
     pub fn gpu(&self) -> &Gpu {
-        &self.gpu
+        &self.resources.device.gpu
     }
 
     pub fn project(&self) -> &Arc<CompiledProject> {
-        &self.project
+        &self.setup.project
+    }
+
+    pub fn world(&self) -> &World {
+        &self.setup.roster.world
     }
 
     /// Submits the view's current frame. Drawing again without advancing gives the same frame.
-    pub fn draw(&mut self, _view: &mut View, _settings: &DrawSettings) -> Result<Frame, DrawError> {
-        todo!()
+    pub fn draw(&mut self, view: &mut View, settings: &DrawSettings) -> Result<Frame, DrawError> {
+        let instant = self.setup.instant(view)?;
+        Ok(execute::run(&mut self.resources, &mut view.memory, &self.setup, &instant, settings))
     }
 
     /// The image's texels as HLSL would load them, but `CustomStencil` as 0 to 255. The copy is submitted at once.
-    pub fn read_back(&mut self, _image: &Image) -> impl Future<Output = Result<Texels, GpuError>> + use<> {
-        async { todo!() }
+    pub fn read_back(&mut self, image: &Image) -> impl Future<Output = Result<Texels, GpuError>> + use<> {
+        let (texels, stencil) = (gpu::read_back(&self.resources.device, &image.texture), image.stencil);
+        async move {
+            let mut texels = texels.await?;
+            if stencil {
+                texels.values.iter_mut().for_each(|texel| texel[0] = (texel[0] * 255.0).round());
+            }
+            Ok(texels)
+        }
     }
 
     pub fn counters(&self) -> Counters {
-        todo!()
+        self.resources.device.counters()
     }
 }

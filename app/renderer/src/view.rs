@@ -1,20 +1,56 @@
 //! What lasts from one frame to the next.
 
+use glam::Vec3;
 use passlab_model::scene::{Camera, Scene};
+
+use crate::camera::Shot;
+use crate::execute::Memory;
+use crate::features::MotionVectorFeature;
+use crate::plan::scaled;
 
 /// One viewpoint's time, camera and history. It starts at frame 0 and time 0, and belongs to one renderer.
 pub struct View {
     size: [u32; 2],
+    camera: Option<Camera>,
     time: f64,
+    real_time: f64,
     delta: f64,
     frame: u32,
-    camera: Option<Camera>,
+    /// The frame that motion is measured from. There is none after a cut.
+    previous: Option<Shot>,
+    /// The current frame, if it has been drawn since the last cut.
+    drawn: Option<Shot>,
+    /// The camera was moved between two draws of the current frame.
+    reframed: bool,
+    pub(crate) memory: Memory,
+}
+
+/// The current frame and the one that its motion is measured from.
+#[derive(Clone, Copy)]
+pub(crate) struct Take {
+    pub now: Shot,
+    pub previous: Shot,
+    /// Nothing has moved, by definition.
+    pub still: bool,
+    /// Last frame's picture does not line up with this one's.
+    pub cut: bool,
 }
 
 impl View {
     /// `size` is the output size in pixels.
     pub fn new(size: [u32; 2]) -> Self {
-        Self { size, time: 0.0, delta: 1.0 / 60.0, frame: 0, camera: None }
+        Self {
+            size: size.map(|side| side.max(1)),
+            camera: None,
+            time: 0.0,
+            real_time: 0.0,
+            delta: 1.0 / 60.0,
+            frame: 0,
+            previous: None,
+            drawn: None,
+            reframed: false,
+            memory: Memory::default(),
+        }
     }
 
     /// Starts the next frame, `delta` seconds later.
@@ -25,8 +61,12 @@ impl View {
     /// Starts the next frame at exactly `time`, which a sum of deltas would miss by a rounding error.
     pub fn advance_to(&mut self, time: f64) {
         self.delta = time - self.time;
+        self.real_time += self.delta.abs();
         self.time = time;
-        self.frame += 1;
+        self.frame = self.frame.wrapping_add(1);
+        self.previous = self.drawn.take().or(self.previous);
+        self.reframed = false;
+        self.memory.end_frame();
     }
 
     /// Sets the length of the current frame. It matters for the first, which has none before it; the default is 1/60 s.
@@ -36,20 +76,33 @@ impl View {
 
     /// Starts a frame at any time. It reports no motion, and `.Previous` buffers keep their content.
     pub fn seek(&mut self, time: f64) {
+        if self.memory.is_drawn() {
+            self.advance(self.delta);
+        }
         self.time = time;
+        self.cut();
     }
 
     /// Returns to frame 0 and time 0, with no history and no exports.
     pub fn reset(&mut self) {
-        self.time = 0.0;
+        (self.time, self.real_time, self.frame) = (0.0, 0.0, 0);
+        self.memory.forget();
+        self.cut();
     }
 
-    /// Makes the current frame report no motion.
-    pub fn cut(&mut self) {}
+    /// The next frame that is drawn reports no motion.
+    pub fn cut(&mut self) {
+        (self.previous, self.drawn) = (None, None);
+    }
 
     /// A change of size is a cut.
     pub fn resize(&mut self, size: [u32; 2]) {
-        self.size = size;
+        let size = size.map(|side| side.max(1));
+        if size != self.size {
+            self.size = size;
+            self.memory.trim();
+            self.cut();
+        }
     }
 
     /// Replaces the scene's camera, or returns to it. Like the scene's, it moves by its `velocity` from time 0.
@@ -59,7 +112,9 @@ impl View {
 
     /// The camera where it is now, with no velocity left.
     pub fn camera(&self, scene: &Scene) -> Camera {
-        self.camera.unwrap_or(scene.camera)
+        let Camera { position, target, fov, velocity } = self.camera.unwrap_or(scene.camera);
+        let moved = (velocity.as_dvec3() * self.time).as_vec3();
+        Camera { position: position + moved, target: target + moved, fov, velocity: Vec3::ZERO }
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -73,5 +128,32 @@ impl View {
 
     pub fn frame(&self) -> u32 {
         self.frame
+    }
+
+    pub fn motion_vectors(&self) -> &MotionVectorFeature {
+        &self.memory.motion
+    }
+
+    /// Notes that the current frame is being drawn.
+    pub(crate) fn take(&mut self, scene: &Scene) -> Take {
+        let now = Shot {
+            camera: self.camera(scene),
+            render_size: scaled(self.size, f64::from(scene.view.screen_percentage) / 100.0),
+            output_size: self.size,
+            time: self.time,
+            real_time: self.real_time,
+            delta: self.delta,
+            frame: self.frame,
+            jitter: scene.view.jitter,
+        };
+        // Looking around a paused frame is not motion: the camera then counts as having stood where it is.
+        self.reframed |= self.drawn.replace(now).is_some_and(|drawn| drawn.camera != now.camera);
+        match self.previous.filter(|previous| previous.render_size == now.render_size) {
+            None => Take { now, previous: now, still: true, cut: true },
+            Some(previous) if self.reframed => {
+                Take { now, previous: Shot { camera: now.camera, ..previous }, still: false, cut: true }
+            }
+            Some(previous) => Take { now, previous, still: false, cut: false },
+        }
     }
 }

@@ -15,6 +15,7 @@ impl fmt::Display for Plan {
             }
         }
         self.steps.iter().try_for_each(|step| step.fmt(f))?;
+        self.scene_errors.iter().try_for_each(|error| writeln!(f, "error: {error}"))?;
         self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))?;
         self.notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))
     }

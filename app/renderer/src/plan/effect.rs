@@ -6,6 +6,7 @@ use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::scene::{Camera, Scene};
 
 use super::BufferId;
+use super::work::Spec;
 
 /// What a stage may depend on.
 pub(crate) struct Context<'a> {
@@ -80,5 +81,9 @@ impl Target {
 
     pub fn internal(name: &'static str, format: Format, size: [u32; 2]) -> Self {
         Self { buffer: BufferId::Internal(name), format, size, history: false }
+    }
+
+    pub fn spec(&self) -> Spec {
+        Spec { history: self.history, ..Spec::new(self.format, self.size) }
     }
 }

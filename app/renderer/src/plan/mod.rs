@@ -1,14 +1,26 @@
 //! What a frame does and why, worked out without a GPU.
 
+mod activation;
+mod buffers;
+mod build;
 mod dump;
 pub(crate) mod effect;
+pub(crate) mod fit;
+mod flow;
 mod ids;
+mod mesh_pass;
+mod passes;
 mod reasons;
+mod stages;
+mod values;
+pub(crate) mod work;
 
 use passlab_model::frame::{Format, Injection};
 use passlab_model::pipeline::Value;
 use passlab_model::source::FilePath;
 
+pub(crate) use buffers::scaled;
+pub(crate) use build::{Request, schedule};
 pub use ids::{BufferId, Stage, StepId};
 pub use reasons::{Note, Off, Skip};
 
@@ -23,6 +35,8 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// The built-in buffers, the buffers of the pipelines that run, and the renderer's own that this frame uses.
     pub buffers: Vec<PlannedBuffer>,
+    /// The parts of the scene that are beyond the device.
+    pub scene_errors: Vec<String>,
     /// Faults that belong to no one step, such as an override of an unknown parameter.
     pub warnings: Vec<String>,
     pub notes: Vec<Note>,
@@ -87,7 +101,7 @@ impl Plan {
             Some(Skip::BeyondDevice(why)) => Some(format!("{}: {why}", step.id)),
             _ => None,
         });
-        pipelines.chain(steps).collect()
+        self.scene_errors.iter().cloned().chain(pipelines).chain(steps).collect()
     }
 
     /// The plan's own warnings, then each step's behind its name.

@@ -1,0 +1,163 @@
+//! The textures behind a frame's buffers. A buffer gets its texture, and its `Clear` value, at its first use.
+
+use std::rc::Rc;
+
+use passlab_model::frame::Format;
+
+use super::Executor;
+use crate::gpu::{Attachment, Texture, TextureKind};
+use crate::plan::BufferId;
+use crate::plan::work::{Read, Spec};
+
+/// Which copy of an export a shader sees.
+#[derive(Clone, Copy)]
+pub(super) enum Moment {
+    Now,
+    Prepass,
+    LastPrepass,
+}
+
+impl Spec {
+    pub(super) fn kind(&self) -> TextureKind {
+        TextureKind::with_storage(self.format, self.size, self.storage)
+    }
+}
+
+impl Executor<'_> {
+    pub(super) fn exists(&self, id: &BufferId) -> bool {
+        match id {
+            BufferId::BuiltIn(built_in) => self.existing.contains(built_in),
+            _ => self.specs.contains_key(id),
+        }
+    }
+
+    /// A texture for the rest of the draw, with any content.
+    pub(super) fn borrow(&mut self, kind: TextureKind) -> Rc<Texture> {
+        self.memory.textures.take(kind, || self.recorder.resources.device.texture(kind))
+    }
+
+    pub(super) fn give_back(&mut self, texture: Rc<Texture>) {
+        self.memory.textures.give_back(&{ texture.kind }, texture);
+    }
+
+    pub(super) fn duplicate(&mut self, texture: &Rc<Texture>) -> Rc<Texture> {
+        let copy = self.borrow(texture.kind);
+        self.recorder.copy(texture, &copy);
+        copy
+    }
+
+    fn filled(&mut self, kind: TextureKind, value: [f64; 4]) -> Rc<Texture> {
+        let texture = self.borrow(kind);
+        self.recorder.clear(&texture, value);
+        texture
+    }
+
+    /// Forgets what the buffer holds.
+    pub(super) fn define(&mut self, id: &BufferId, spec: Spec) {
+        let old = self.specs.insert(id.clone(), spec);
+        if let Some(texture) = self.contents.remove(id).filter(|_| old.is_some_and(|old| !old.history)) {
+            self.give_back(texture);
+        }
+    }
+
+    /// The buffer as a target. At its first use, the pass that this is for must apply the clear.
+    pub(super) fn attach(&mut self, id: &BufferId) -> Attachment {
+        if let Some(texture) = self.contents.get(id) {
+            return Attachment::kept(texture);
+        }
+        let spec = self.specs[id];
+        let texture = match spec.history {
+            true => self.memory.histories.entry(id.clone()).or_default().current(&self.recorder.resources.device, spec.kind()),
+            false => self.borrow(spec.kind()),
+        };
+        self.contents.insert(id.clone(), texture.clone());
+        Attachment { texture, clear: Some(spec.clear) }
+    }
+
+    /// What the buffer holds at this moment.
+    pub(super) fn content(&mut self, id: &BufferId) -> Rc<Texture> {
+        let Attachment { texture, clear } = self.attach(id);
+        if let Some(value) = clear {
+            self.recorder.clear(&texture, value);
+        }
+        texture
+    }
+
+    /// What the current step sees of a buffer.
+    pub(super) fn read(&mut self, Read { buffer, previous }: &Read) -> Rc<Texture> {
+        if *previous {
+            self.previous(buffer, false)
+        } else if let Some((_, snapshot)) = self.snapshots.iter().find(|(id, _)| id == buffer) {
+            snapshot.clone()
+        } else if self.exists(buffer) {
+            self.content(buffer)
+        } else {
+            self.recorder.resources.black.clone()
+        }
+    }
+
+    /// Where there is no history it is four zeros, which a format with no alpha could not hold.
+    pub(super) fn previous(&mut self, id: &BufferId, dropped: bool) -> Rc<Texture> {
+        let Some(&Spec { format, size, .. }) = self.specs.get(id) else { return self.recorder.resources.black.clone() };
+        let kept = self.memory.histories.get(id).and_then(|history| history.previous.clone());
+        kept.filter(|texture| (texture.kind.format, texture.kind.size) == (format, size) && self.has_history() && !dropped)
+            .unwrap_or_else(|| self.filled(TextureKind::new(Format::Rgba8, size), [0.0; 4]))
+    }
+
+    /// A history buffer that nothing wrote still has a content to leave for the next frame: its `Clear` value.
+    pub(super) fn complete_histories(&mut self) {
+        let ids: Vec<_> = self.specs.iter().filter(|(_, spec)| spec.history).map(|(id, _)| id.clone()).collect();
+        ids.iter().for_each(|id| drop(self.content(id)));
+    }
+
+    /// Call it before writing a buffer: if the step also reads it, it goes on reading what was there before.
+    pub(super) fn protect(&mut self, id: &BufferId, overwritten: bool) {
+        if self.step.reads.iter().any(|read| read.buffer == *id && !read.previous) {
+            self.snapshot(id, overwritten);
+        }
+    }
+
+    /// A buffer that is about to be `overwritten` in full can give up its texture, which saves the copy.
+    pub(super) fn snapshot(&mut self, id: &BufferId, overwritten: bool) {
+        if !self.exists(id) || self.snapshots.iter().any(|(taken, _)| taken == id) {
+            return;
+        }
+        let mut texture = self.content(id);
+        if overwritten && !self.specs[id].history {
+            self.contents.remove(id);
+        } else {
+            texture = self.duplicate(&texture);
+        }
+        self.snapshots.push((id.clone(), texture));
+    }
+
+    pub(super) fn drop_snapshots(&mut self) {
+        while let Some((_, texture)) = self.snapshots.pop() {
+            self.give_back(texture);
+        }
+    }
+
+    pub(super) fn publish(&mut self, id: &BufferId) {
+        let content = self.content(id);
+        let export = self.memory.exports.entry(id.clone()).or_default();
+        let copy = export.publish(&self.recorder.resources.device, content.kind);
+        self.recorder.copy(&content, &copy);
+    }
+
+    pub(super) fn export(&mut self, pipeline: &str, buffer: &str, moment: Moment) -> Rc<Texture> {
+        let Some(export) = self.exports.iter().find(|export| export.is(pipeline, buffer)) else {
+            return self.recorder.resources.black.clone();
+        };
+        let copy = self.memory.exports.get(&export.id).and_then(|copies| match moment {
+            Moment::Now => copies.latest(),
+            Moment::LastPrepass if !self.subject.take.still => copies.at_last_prepass.clone(),
+            Moment::Prepass | Moment::LastPrepass => copies.at_prepass.clone(),
+        });
+        let copy = copy.filter(|texture| texture.kind.format == export.format);
+        copy.or_else(|| self.unpublished.get(&export.id).cloned()).unwrap_or_else(|| {
+            let texture = self.filled(TextureKind::new(export.format, [1, 1]), export.clear);
+            self.unpublished.insert(export.id.clone(), texture.clone());
+            texture
+        })
+    }
+}

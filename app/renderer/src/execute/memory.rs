@@ -1,0 +1,127 @@
+//! What a view keeps on the GPU. A draw only ever writes what belongs to the current frame; `end_frame` turns that
+//! into the past. That is what lets a frame be drawn again.
+
+use std::rc::{Rc, Weak};
+
+use rustc_hash::FxHashMap;
+
+use crate::features::{MotionVectorFeature, TransformFeature};
+use crate::gpu::{Buffer, Device, Pool, Texture, TextureKind};
+use crate::plan::BufferId;
+use crate::roster::Roster;
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub transform: TransformFeature,
+    pub motion: MotionVectorFeature,
+    pub(super) textures: Pool<TextureKind, Texture>,
+    /// By size.
+    pub(super) output_buffers: Pool<u64, Buffer>,
+    pub(super) histories: FxHashMap<BufferId, History>,
+    pub(super) exports: FxHashMap<BufferId, Exported>,
+    pub(super) records: Option<Rc<Buffer>>,
+    /// This frame's and last frame's.
+    pub(super) palettes: [Option<Rc<Buffer>>; 2],
+    /// Counts the frames that were drawn and ended.
+    pub(super) frame: u64,
+    drawn: bool,
+    /// What the last draw was of, to tell when there has been an edit.
+    roster: Weak<Roster>,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub previous: Option<Rc<Texture>>,
+    current: Option<Rc<Texture>>,
+    /// The last draw wrote `current`.
+    written: bool,
+}
+
+impl History {
+    pub fn current(&mut self, device: &Device, kind: TextureKind) -> Rc<Texture> {
+        if !self.written {
+            self.current.take_if(|texture| texture.kind != kind);
+        }
+        self.written = true;
+        self.current.get_or_insert_with(|| device.texture(kind)).clone()
+    }
+}
+
+/// The copies of one exported buffer. Where one is absent, readers get the buffer's `Clear` value.
+#[derive(Default)]
+pub(super) struct Exported {
+    /// Its pipeline ran in the last draw.
+    pub running: bool,
+    /// As the frame began.
+    standing: Option<Rc<Texture>>,
+    published: Option<Rc<Texture>>,
+    /// As the depth prepass began, in this frame and in the last.
+    pub at_prepass: Option<Rc<Texture>>,
+    pub at_last_prepass: Option<Rc<Texture>>,
+    /// All of those, and any that is free.
+    ring: Vec<Rc<Texture>>,
+}
+
+impl Exported {
+    pub fn latest(&self) -> Option<Rc<Texture>> {
+        self.published.clone().or_else(|| self.standing.clone()).filter(|_| self.running)
+    }
+
+    /// The texture to copy the buffer into.
+    pub fn publish(&mut self, device: &Device, kind: TextureKind) -> Rc<Texture> {
+        let free = |texture: &Rc<Texture>| Rc::strong_count(texture) == 1;
+        self.ring.retain(|texture| !free(texture) || texture.kind == kind);
+        let texture = self.ring.iter().find(|texture| free(texture)).cloned().unwrap_or_else(|| {
+            self.ring.push(device.texture(kind));
+            self.ring[self.ring.len() - 1].clone()
+        });
+        self.published.insert(texture).clone()
+    }
+}
+
+impl Memory {
+    pub fn is_drawn(&self) -> bool {
+        self.drawn
+    }
+
+    pub(super) fn begin_draw(&mut self) {
+        self.drawn = true;
+        self.histories.values_mut().for_each(|history| history.written = false);
+        for export in self.exports.values_mut() {
+            (export.running, export.published, export.at_prepass) = (false, None, None);
+        }
+    }
+
+    /// After an edit the textures that went unused are dropped at once, since they are unlikely to be wanted again.
+    pub(super) fn end_draw(&mut self, roster: &Rc<Roster>) {
+        let edited = !std::mem::replace(&mut self.roster, Rc::downgrade(roster)).ptr_eq(&self.roster);
+        self.textures.end_draw(edited);
+        self.output_buffers.end_draw(edited);
+    }
+
+    pub fn end_frame(&mut self) {
+        if !std::mem::take(&mut self.drawn) {
+            return;
+        }
+        self.frame += 1;
+        self.histories.retain(|_, history| {
+            std::mem::swap(&mut history.previous, &mut history.current);
+            history.written
+        });
+        self.exports.retain(|_, export| {
+            (export.standing, export.at_last_prepass) = (export.latest(), export.at_prepass.take());
+            export.running
+        });
+    }
+
+    /// Drops the textures that hold nothing from one frame to the next.
+    pub fn trim(&mut self) {
+        (self.textures, self.output_buffers) = Default::default();
+    }
+
+    pub fn forget(&mut self) {
+        self.histories.clear();
+        self.exports.clear();
+        self.drawn = false;
+    }
+}

@@ -1,0 +1,196 @@
+//! Runs a schedule on the GPU.
+
+mod attachments;
+mod bindings;
+mod buffers;
+mod memory;
+mod meshes;
+mod shaders;
+
+use std::rc::Rc;
+
+use glam::Vec4;
+use passlab_model::abi::ViewUniforms;
+use passlab_model::compiled::CompiledProject;
+use passlab_model::frame::{BuiltIn, Injection, ViewKind};
+use rustc_hash::FxHashMap;
+
+pub(crate) use memory::Memory;
+
+use crate::camera::size_and_inverse;
+use crate::gpu::{Recorder, Resources, STAMP, Slice, Targets, Texture};
+use crate::look::Look;
+use crate::plan::effect::{Draw, Input, Sunlight};
+use crate::plan::work::{Export, Mix, NANITE_MASK, Op, Read, Schedule, Spec, Specs};
+use crate::plan::{BufferId, Stage, Step, StepId};
+use crate::roster::Roster;
+use crate::view::Take;
+use crate::world::Pose;
+use crate::setup::{Instant, Setup};
+use crate::{DeviceLimits, DrawSettings, Frame, Image};
+
+/// What is being drawn.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    project: &'a CompiledProject,
+    roster: &'a Rc<Roster>,
+    pose: &'a Pose,
+    settings: &'a DrawSettings,
+    take: &'a Take,
+    view: &'a ViewUniforms,
+    limits: &'a DeviceLimits,
+}
+
+struct Executor<'a> {
+    recorder: Recorder<'a>,
+    memory: &'a mut Memory,
+    subject: Subject<'a>,
+    specs: Specs,
+    exports: &'a [Export<'a>],
+    sunlight: &'a Sunlight,
+    geometry: meshes::Geometry,
+    /// `View` at `BeginView`, and after it.
+    views: [Slice; 2],
+    step: &'a Step,
+    /// The buffers that have been used in this frame.
+    contents: FxHashMap<BufferId, Rc<Texture>>,
+    /// The built-in buffers that the frame has reached.
+    existing: Vec<BuiltIn>,
+    /// What the current step reads in place of the buffers that it also writes.
+    snapshots: Vec<(BufferId, Rc<Texture>)>,
+    /// One texel of each export's `Clear` value.
+    unpublished: FxHashMap<BufferId, Rc<Texture>>,
+    /// Material parameters that have been uploaded, by look and size.
+    parameters: FxHashMap<(*const Look, u32), Slice>,
+}
+
+pub(crate) fn run(resources: &mut Resources, memory: &mut Memory, setup: &Setup, instant: &Instant, settings: &DrawSettings) -> Frame {
+    let Schedule { plan, ops, finale, specs, exports, stencils, sunlight } = setup.schedule(instant, settings);
+    let (Setup { project, roster, limits, .. }, Instant { take, view, pose }) = (setup, instant);
+    let subject = Subject { project, roster, pose, settings, take, view, limits };
+    memory.begin_draw();
+    for export in exports.iter().filter(|export| export.running) {
+        memory.exports.entry(export.id.clone()).or_default().running = true;
+    }
+    let early_view = take.now.uniforms(&take.now, take.cut, &project.scene.sun);
+    let mut executor = Executor {
+        geometry: meshes::prepare(resources, memory, subject, &stencils),
+        views: [resources.uniform(&early_view), resources.uniform(view)],
+        recorder: Recorder::new(resources),
+        memory,
+        subject,
+        specs,
+        exports: &exports,
+        sunlight: &sunlight,
+        step: &plan.steps[0],
+        contents: FxHashMap::default(),
+        existing: Vec::new(),
+        snapshots: Vec::new(),
+        unpublished: FxHashMap::default(),
+        parameters: FxHashMap::default(),
+    };
+    let Recorder { resources: Resources { meter, device, .. }, encoder, .. } = &mut executor.recorder;
+    meter.begin(device, encoder, plan.steps.len(), settings.measure);
+
+    let mut captures = vec![None; settings.captures.len()];
+    for (index, (step, ops)) in plan.steps.iter().zip(&ops).enumerate() {
+        executor.step(index, step, ops);
+        executor.capture(Some(&step.id), &mut captures);
+    }
+    finale.iter().for_each(|op| executor.op(op));
+    executor.complete_histories();
+    executor.capture(None, &mut captures);
+    let picture = Image::new(executor.content(&BufferId::SCENE_COLOR), &BufferId::SCENE_COLOR);
+
+    let Recorder { resources: Resources { meter, device, .. }, encoder, .. } = &mut executor.recorder;
+    let feedback = meter.end(device, encoder, &plan.steps);
+    executor.recorder.submit();
+    memory.end_draw(roster);
+    resources.groups.end_draw(&resources.device);
+    Frame { plan, picture, captures, view: *view, feedback }
+}
+
+impl<'a> Executor<'a> {
+    fn step(&mut self, index: usize, step: &'a Step, ops: &[Op]) {
+        self.step = step;
+        self.recorder.resources.meter.step = step.skipped.is_none().then_some(index);
+        if step.id == StepId::Stage(Stage::DepthPrepass) {
+            self.memory.exports.values_mut().for_each(|export| export.at_prepass = export.latest());
+        }
+        if !ops.is_empty() {
+            self.recorder.label = step.id.to_string();
+        }
+        ops.iter().for_each(|op| self.op(op));
+        self.drop_snapshots();
+        if let StepId::Stage(stage) = step.id {
+            self.existing.extend(stage.creates());
+        }
+        self.recorder.resources.meter.step = None;
+    }
+
+    fn op(&mut self, op: &Op) {
+        match op {
+            Op::Define(id, spec) => self.define(id, *spec),
+            Op::Effect(draw) => self.effect(draw),
+            Op::Shader(job) => self.shader(job),
+            Op::Meshes(job) => self.meshes(job),
+            Op::Clear(id, value) => {
+                let texture = self.attach(id).texture;
+                self.recorder.clear(&texture, *value);
+            }
+            Op::Copy(from, to) => {
+                self.protect(to, false);
+                let (from, to) = (self.read(from), self.attach(to).texture);
+                self.recorder.copy(&from, &to);
+            }
+            Op::Stamp { target, mix, value, test_scene } => self.stamp(target, *mix, *value, *test_scene),
+            Op::Publish(id) => self.publish(id),
+        }
+    }
+
+    fn view(&self) -> Slice {
+        self.views[usize::from(self.step.point != Injection::BeginView)].clone()
+    }
+
+    fn has_history(&self) -> bool {
+        self.subject.project.scene.view.kind != ViewKind::Thumbnail
+    }
+
+    fn effect(&mut self, draw: &Draw) {
+        for target in &draw.targets {
+            if draw.inputs.iter().any(|input| matches!(input, Input::Buffer(id) if *id == target.buffer)) {
+                self.snapshot(&target.buffer, true);
+            }
+            let storage = self.specs.get(&target.buffer).is_some_and(|spec| spec.storage);
+            self.define(&target.buffer, Spec { storage, ..target.spec() });
+        }
+        let inputs: Vec<_> = (draw.inputs.iter())
+            .map(|input| match input {
+                Input::Buffer(id) => self.read(&Read::now(id.clone())),
+                Input::Previous(id) => self.previous(id, self.subject.take.cut),
+            })
+            .collect();
+        let colors = std::array::from_fn(|location| Some(self.attach(&draw.targets.get(location)?.buffer)));
+        let view = self.view();
+        self.recorder.program(draw.program, &inputs, &draw.params, Some(&view), &Targets::colors(colors));
+        self.drop_snapshots();
+    }
+
+    fn stamp(&mut self, target: &BufferId, mix: Mix, value: Vec4, test_scene: bool) {
+        let inputs = [NANITE_MASK, BuiltIn::CustomDepth.into(), BuiltIn::SceneDepth.into()].map(|id| self.content(&id));
+        for group in self.group(&[Some(target.clone())]) {
+            let params = [size_and_inverse(group.size), value, Vec4::splat(test_scene.into())];
+            self.draw_on(&group, mix, |this, targets| this.recorder.program(&STAMP, &inputs, &params, None, &targets));
+        }
+    }
+
+    fn capture(&mut self, after: Option<&StepId>, images: &mut [Option<Image>]) {
+        for (capture, image) in self.subject.settings.captures.iter().zip(images) {
+            if capture.after.as_ref() == after && self.exists(&capture.buffer) {
+                let texture = self.content(&capture.buffer);
+                let texture = if after.is_some() { self.duplicate(&texture) } else { texture };
+                *image = Some(Image::new(texture, &capture.buffer));
+            }
+        }
+    }
+}

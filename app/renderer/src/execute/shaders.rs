@@ -1,0 +1,61 @@
+//! Fullscreen and compute passes.
+
+use glam::{UVec2, Vec4Swizzles};
+use passlab_model::abi::PassUniforms;
+use passlab_model::shader::Source;
+
+use super::Executor;
+use super::bindings::Bindings;
+use crate::gpu::{Module, Resources, Slice, formats};
+use crate::plan::work::{Mix, ShaderJob};
+
+impl Executor<'_> {
+    pub(super) fn shader(&mut self, job: &ShaderJob) {
+        let Resources { programs, device, .. } = &mut *self.recorder.resources;
+        let Some(module) = programs.compiled(device, self.subject.project, job.id) else { return };
+        let bindings = Bindings { look: job.look.as_deref(), reads: &job.reads, writes: &job.writes, ..Bindings::default() };
+        match job.groups() {
+            Some(groups) => self.compute(job, &module, bindings, groups),
+            None => self.fullscreen(job, &module, bindings),
+        }
+    }
+
+    /// A write that the shader has no output for is left as it is.
+    fn fullscreen(&mut self, job: &ShaderJob, module: &Module, bindings: Bindings) {
+        let targets: Vec<_> = (job.writes.iter().enumerate())
+            .map(|(location, id)| (module.targets >> location & 1 == 1).then(|| id.clone()))
+            .collect();
+        targets.iter().flatten().for_each(|id| self.protect(id, !module.discards));
+        for group in self.group(&targets) {
+            let pixel_scale = job.uniforms.output_size[0].xy() / UVec2::from(group.size).as_vec2();
+            let block = self.recorder.resources.uniform(&PassUniforms { pixel_scale, ..job.uniforms });
+            let bound = self.bind(module, Bindings { block: Some(&block), ..bindings });
+            self.draw_on(&group, Mix::REPLACE, |this, targets| this.recorder.cover(module, &bound, &targets));
+        }
+    }
+
+    fn compute(&mut self, job: &ShaderJob, module: &Module, bindings: Bindings, groups: [u32; 3]) {
+        job.writes.iter().for_each(|id| self.protect(id, false));
+        let mut output_buffers = Vec::new();
+        for resource in &module.resources {
+            if let Source::OutputBuffer(index) = resource.source {
+                let bound = job.writes.get(usize::from(index)).map(|id| self.content(id));
+                let texture = bound.unwrap_or_else(|| self.recorder.resources.black.clone());
+                let (size, device) = (formats::output_buffer_bytes(texture.kind.size), &self.recorder.resources.device);
+                let make = || device.buffer("Output", size, wgpu::BufferUsages::STORAGE);
+                let slice = Slice::whole(&self.memory.output_buffers.take(size, make));
+                self.recorder.fill_output(&texture, &slice);
+                output_buffers.push((index, slice));
+            }
+        }
+        let block = self.recorder.resources.uniform(&job.uniforms);
+        let bound = self.bind(module, Bindings { block: Some(&block), output_buffers: &output_buffers, ..bindings });
+        self.recorder.dispatch(module, &bound, groups);
+        for (index, slice) in output_buffers {
+            if let Some(texture) = job.writes.get(usize::from(index)).map(|id| self.content(id)) {
+                self.recorder.resolve_output(&slice, &texture);
+            }
+            self.memory.output_buffers.give_back(&slice.size, slice.buffer);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Where each primitive was last frame. The view's matrices only know how the camera moved.
+
+use std::mem::offset_of;
+use std::ops::Range;
+use std::rc::Rc;
+
+use glam::Mat4;
+use passlab_model::abi::DrawRange;
+use wgpu::ShaderStages;
+
+use super::{Placement, PushRange, Transforms};
+use crate::world::PrimitiveId;
+
+/// Gives the draws of the velocity pass their world matrix and last frame's.
+///
+/// It pushes both, because the transform feature pushes nothing. It never asks which pass is being drawn, only whether
+/// the shader's range reaches the second matrix.
+pub struct MotionVectorFeature {
+    /// This frame's matrices. Without them it records nothing.
+    pub transforms: Option<Rc<Transforms>>,
+    /// The stages that get the two matrices.
+    pub stages: ShaderStages,
+    /// Where the world matrix goes in the range.
+    pub offset: usize,
+    /// Where last frame's goes.
+    pub previous_offset: usize,
+    /// The frame that `current` is of.
+    frame: Option<u64>,
+    current: Recording,
+    previous: Recording,
+    previous_palette: Vec<Mat4>,
+}
+
+/// One frame's matrices, by slot.
+#[derive(Default)]
+struct Recording {
+    /// Whose matrix it is, and where its joints are in `palette`.
+    owners: Vec<Option<(PrimitiveId, Range<usize>)>>,
+    worlds: Vec<Mat4>,
+    palette: Vec<Mat4>,
+}
+
+impl Recording {
+    fn record(&mut self, Transforms { slots, palette }: &Transforms) {
+        self.owners.clear();
+        self.owners.extend(slots.iter().map(|slot| slot.as_ref().map(|slot| (slot.id, slot.joints.clone()))));
+        self.worlds.clear();
+        self.worlds.extend(slots.iter().map(|slot| slot.as_ref().map_or(Mat4::IDENTITY, |slot| slot.world)));
+        self.palette.clone_from(palette);
+    }
+}
+
+impl Default for MotionVectorFeature {
+    fn default() -> Self {
+        Self {
+            transforms: None,
+            stages: ShaderStages::VERTEX,
+            offset: offset_of!(DrawRange, world),
+            previous_offset: offset_of!(DrawRange, previous_world),
+            frame: None,
+            current: Recording::default(),
+            previous: Recording::default(),
+            previous_palette: Vec::new(),
+        }
+    }
+}
+
+impl MotionVectorFeature {
+    pub fn name(&self) -> &'static str {
+        "MotionVectors"
+    }
+
+    /// How many slots got a matrix in the last `prepare`.
+    pub fn record_count(&self) -> usize {
+        self.current.owners.iter().flatten().count()
+    }
+
+    /// What `draw` pushes as last frame's matrix, by slot.
+    pub fn previous(&self) -> &[Mat4] {
+        &self.previous.worlds
+    }
+
+    /// Last frame's joints, in the places that this frame's have.
+    pub fn previous_palette(&self) -> &[Mat4] {
+        &self.previous_palette
+    }
+
+    pub fn has_history(&self, slot: usize) -> bool {
+        self.previous.owners.get(slot).is_some_and(Option::is_some)
+    }
+
+    /// Whether it has something to push with each draw of a shader that declares `range`. Such draws cannot merge.
+    pub fn is_recording(&self, range: &PushRange) -> bool {
+        self.transforms.is_some()
+            && [self.offset, self.previous_offset].iter().all(|&offset| range.covers(self.stages, offset))
+    }
+
+    /// Call it after this frame's matrices are extracted. The two arrays swap once for each new `frame`, so preparing
+    /// a frame again keeps its history. A `cut` drops all history.
+    pub fn prepare(&mut self, frame: u64, cut: bool) {
+        if self.frame.replace(frame) != Some(frame) {
+            std::mem::swap(&mut self.current, &mut self.previous);
+        }
+        let transforms = self.transforms.clone().unwrap_or_default();
+        self.current.record(&transforms);
+        if cut {
+            self.previous.owners.clear();
+        }
+        self.previous.owners.resize(transforms.slots.len(), None);
+        self.previous.worlds.resize(transforms.slots.len(), Mat4::IDENTITY);
+        self.previous_palette.clone_from(&transforms.palette);
+        for (slot, placement) in transforms.slots.iter().enumerate() {
+            if let Some(placement) = placement {
+                self.recall(slot, placement);
+            }
+        }
+    }
+
+    fn recall(&mut self, slot: usize, placement: &Placement) {
+        match &self.previous.owners[slot] {
+            Some((id, joints)) if *id == placement.id && joints.len() == placement.joints.len() => {
+                self.previous_palette[placement.joints.clone()].copy_from_slice(&self.previous.palette[joints.clone()]);
+            }
+            // Any other matrix would make the whole silhouette seem to have come from somewhere.
+            _ => (self.previous.owners[slot], self.previous.worlds[slot]) = (None, placement.world),
+        }
+    }
+
+    /// Pushes the two matrices of `slot`, or nothing if the range lacks room for either.
+    pub fn draw(&self, slot: usize, range: &mut PushRange) {
+        if let (true, Some(world)) = (self.is_recording(range), self.current.worlds.get(slot)) {
+            range.push(self.offset, world);
+            range.push(self.previous_offset, &self.previous.worlds[slot]);
+        }
+    }
+}

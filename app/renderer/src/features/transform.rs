@@ -1,0 +1,124 @@
+//! This frame's world matrices.
+
+use std::ops::Range;
+use std::rc::{Rc, Weak};
+
+use glam::{Mat4, UVec4};
+use passlab_model::abi::PrimitiveRecord;
+use rustc_hash::FxHashMap;
+
+use super::MotionVectorFeature;
+use crate::roster::Roster;
+use crate::world::PrimitiveId;
+
+/// Uploading this many unchanged records costs less than one more upload.
+const UPLOAD_GAP: usize = 32;
+
+/// Where one primitive is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    pub id: PrimitiveId,
+    pub world: Mat4,
+    /// Its joints in [`Transforms::palette`].
+    pub joints: Range<usize>,
+}
+
+/// What one extraction found.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Transforms {
+    /// A primitive keeps its slot for as long as it exists. After that another may take it.
+    pub slots: Vec<Option<Placement>>,
+    pub palette: Vec<Mat4>,
+}
+
+/// Keeps world matrices in records that shaders index, and pushes nothing, so that draws can merge.
+#[derive(Default)]
+pub struct TransformFeature {
+    transforms: Rc<Transforms>,
+    slots: FxHashMap<PrimitiveId, usize>,
+    records: Vec<PrimitiveRecord>,
+    /// What the records are laid out for.
+    roster: Weak<Roster>,
+}
+
+impl TransformFeature {
+    /// Takes the primitives that exist in this frame.
+    pub fn extract(&mut self, placements: impl IntoIterator<Item = Placement>, palette: Vec<Mat4>) {
+        let mut slots = vec![None; self.transforms.slots.len()];
+        let mut newcomers = Vec::new();
+        for placement in placements {
+            match self.slots.get(&placement.id) {
+                Some(&slot) => slots[slot] = Some(placement),
+                None => newcomers.push(placement),
+            }
+        }
+        self.slots.retain(|_, slot| slots[*slot].is_some());
+        let mut free = 0;
+        for placement in newcomers {
+            free += slots[free..].iter().take_while(|slot| slot.is_some()).count();
+            if free == slots.len() {
+                slots.push(None);
+            }
+            self.slots.insert(placement.id, free);
+            slots[free] = Some(placement);
+        }
+        self.transforms = Rc::new(Transforms { slots, palette });
+    }
+
+    pub fn transforms(&self) -> &Rc<Transforms> {
+        &self.transforms
+    }
+
+    pub fn slot(&self, id: PrimitiveId) -> Option<usize> {
+        self.slots.get(&id).copied()
+    }
+
+    pub(crate) fn records(&self) -> &[PrimitiveRecord] {
+        &self.records
+    }
+
+    /// Brings the records up to date, and returns those that changed. `stencils` has one entry for each item.
+    pub(crate) fn update_records(
+        &mut self,
+        roster: &Rc<Roster>,
+        stencils: &[Option<u8>],
+        motion: &MotionVectorFeature,
+    ) -> Vec<Range<usize>> {
+        let mut changed: Vec<Range<usize>> = Vec::new();
+        if !self.roster.ptr_eq(&Rc::downgrade(roster)) {
+            self.lay_out(roster);
+            changed.push(0..self.records.len());
+        }
+        for (item, stencil) in roster.items.iter().zip(stencils) {
+            let Some(slot) = self.slot(roster.primitive(item).id) else { continue };
+            let Some(Placement { world, joints, .. }) = &self.transforms.slots[slot] else { continue };
+            let indices = UVec4::new(joints.start as u32, u32::from(!motion.has_history(slot)), 0, 0);
+            let state = (*world, f32::from(stencil.unwrap_or(0)), indices);
+            let range = item.records.start as usize..item.records.end as usize;
+            let records = &mut self.records[range.clone()];
+            if records.first().is_none_or(|first| (first.world, first.stencil, first.indices) == state) {
+                continue;
+            }
+            records.iter_mut().for_each(|record| (record.world, record.stencil, record.indices) = state);
+            match changed.last_mut() {
+                Some(last) if range.start <= last.end + UPLOAD_GAP => last.end = last.end.max(range.end),
+                _ => changed.push(range),
+            }
+        }
+        changed
+    }
+
+    fn lay_out(&mut self, roster: &Rc<Roster>) {
+        self.roster = Rc::downgrade(roster);
+        self.records.clear();
+        for primitive in roster.items.iter().map(|item| roster.primitive(item)) {
+            self.records.extend(primitive.instances.iter().map(|instance| PrimitiveRecord {
+                instance: instance.object_from_mesh,
+                random: instance.random,
+                bounds_center: primitive.mesh.bounds.center,
+                bounds_extent: primitive.mesh.bounds.extent,
+                ..PrimitiveRecord::default()
+            }));
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The renderer's own shaders: the frame of an effect's program, and the small ones that stand in for what WebGPU lacks.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use glam::Vec4;
+use passlab_model::abi::ViewUniforms;
+use passlab_model::pipeline::PARAM_VECTORS;
+use passlab_model::shader::{Layout, Resource, Shader, Source, Stage};
+
+use super::{Attachment, Bound, Module, Recorder, Slice, Targets, Texture};
+use crate::camera::size_and_inverse;
+use crate::plan::effect::Program;
+
+const PARAM_BYTES: usize = PARAM_VECTORS * size_of::<Vec4>();
+
+static BLIT: Program = Program { name: "Blit", source: &[include_str!("shaders/blit.wgsl")], inputs: &["source"] };
+static COPY_DEPTH: Program =
+    Program { name: "CopyDepth", source: &[include_str!("shaders/copy_depth.wgsl")], inputs: &["source"] };
+pub(crate) static STAMP: Program = Program {
+    name: "Stamp",
+    source: &[include_str!("shaders/stamp.wgsl")],
+    inputs: &["mask", "custom_depth", "scene_depth"],
+};
+
+/// Its resources are numbered in order. Their sources mean nothing: whoever draws with it binds them.
+fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
+    let resource = |(binding, &layout)| Resource { binding, source: Source::Black, layout };
+    Shader {
+        stage,
+        wgsl: wgsl.to_owned(),
+        entry: "main".to_owned(),
+        group: 0,
+        resources: (0..).zip(layouts).map(resource).collect(),
+        workgroup_size: [1; 3],
+        workgroup_bytes: 0,
+        targets: u8::MAX,
+    }
+}
+
+/// Bit n of `filterable` is set if input n can be filtered.
+fn program_shader(program: &Program, filterable: u32) -> Shader {
+    let mut wgsl = program.source.join("\n") + "\nstruct ViewUniforms {\n";
+    for member in ViewUniforms::MEMBERS {
+        let _ = match member.ty.array_length {
+            Some(length) => writeln!(wgsl, "    {}: array<{}, {length}>,", member.name, member.ty.wgsl),
+            None => writeln!(wgsl, "    {}: {},", member.name, member.ty.wgsl),
+        };
+    }
+    wgsl += "}\n";
+    let mut layouts = Vec::new();
+    let mut declare = |declaration: &str, layout| {
+        let _ = writeln!(wgsl, "@group(0) @binding({}) {declaration};", layouts.len());
+        layouts.push(layout);
+    };
+    declare("var<uniform> View: ViewUniforms", Layout::Uniform { size: size_of::<ViewUniforms>() as u32 });
+    declare(&format!("var<uniform> params: array<vec4f, {PARAM_VECTORS}>"), Layout::Uniform { size: PARAM_BYTES as u32 });
+    declare("var point_clamp: sampler", Layout::Sampler { filtering: false });
+    declare("var linear_clamp: sampler", Layout::Sampler { filtering: true });
+    for (index, name) in program.inputs.iter().enumerate() {
+        declare(&format!("var {name}: texture_2d<f32>"), Layout::Texture { filterable: filterable >> index & 1 == 1 });
+    }
+    shader(Stage::Pixel, &wgsl, &layouts)
+}
+
+impl Recorder<'_> {
+    fn helper(&mut self, name: &'static str, make: &dyn Fn() -> Shader) -> Rc<Module> {
+        self.resources.programs.own(&self.resources.device, (name, 0), make)
+    }
+
+    /// The vertex stage that covers a target.
+    pub(super) fn triangle(&mut self) -> Rc<Module> {
+        self.helper("Triangle", &|| shader(Stage::Vertex, include_str!("shaders/triangle.wgsl"), &[]))
+    }
+
+    /// A pixel stage for any mesh that writes 1.
+    pub fn silhouette(&mut self) -> Rc<Module> {
+        let wgsl = "@fragment fn main() -> @location(0) vec4f { return vec4f(1.0); }";
+        self.helper("Silhouette", &|| Shader { group: 1, ..shader(Stage::Pixel, wgsl, &[]) })
+    }
+
+    /// `view` may be absent for a program that does not read `View`.
+    pub fn program(
+        &mut self,
+        program: &Program,
+        inputs: &[Rc<Texture>],
+        params: &[Vec4],
+        view: Option<&Slice>,
+        targets: &Targets,
+    ) {
+        let resources = &mut *self.resources;
+        let filterable = inputs.iter().rev().fold(0, |bits, input| bits << 1 | u32::from(input.kind.format.is_filterable()));
+        let make = || program_shader(program, filterable);
+        let module = resources.programs.own(&resources.device, (program.name, filterable), &make);
+        let params = resources.uniforms.push(&resources.device, bytemuck::cast_slice(params), PARAM_BYTES);
+        let view = view.cloned().unwrap_or_else(|| Slice::whole(&params.buffer));
+        let mut bound =
+            vec![Bound::Buffer(view), Bound::Buffer(params), resources.sampler(false, false), resources.sampler(true, false)];
+        bound.extend(inputs.iter().cloned().map(Bound::Texture));
+        self.cover(&module, &bound, targets);
+    }
+
+    pub(super) fn blit(&mut self, from: &Rc<Texture>, to: &Rc<Texture>) {
+        let params = [size_and_inverse(to.kind.size), Vec4::splat(from.kind.format.channels().into())];
+        self.program(&BLIT, std::slice::from_ref(from), &params, None, &Targets::only(Attachment::cleared(to, [0.0; 4])));
+    }
+
+    /// Copies the rectangle that two depth textures share, from their top left corners.
+    pub fn copy_depth(&mut self, from: &Rc<Texture>, to: Attachment) {
+        self.program(&COPY_DEPTH, std::slice::from_ref(from), &[], None, &Targets::only(to));
+    }
+
+    /// Fills the storage buffer that backs an output which a compute pass also reads.
+    pub fn fill_output(&mut self, from: &Rc<Texture>, to: &Slice) {
+        let layouts = [Layout::Texture { filterable: false }, Layout::Storage { writable: true }];
+        let module = self.helper("FillOutput", &|| shader(Stage::Compute, include_str!("shaders/fill_output.wgsl"), &layouts));
+        let [x, y] = from.kind.size.map(|side| side.div_ceil(8));
+        self.dispatch(&module, &[Bound::Texture(from.clone()), Bound::Buffer(to.clone())], [x, y, 1]);
+    }
+
+    pub fn resolve_output(&mut self, from: &Slice, to: &Rc<Texture>) {
+        let wgsl = include_str!("shaders/resolve_output.wgsl");
+        let module = self.helper("ResolveOutput", &|| shader(Stage::Pixel, wgsl, &[Layout::Storage { writable: false }]));
+        self.cover(&module, &[Bound::Buffer(from.clone())], &Targets::only(Attachment::cleared(to, [0.0; 4])));
+    }
+}

@@ -1,0 +1,114 @@
+//! What the GPU reports of a frame: how long each step took, and where a loop was cut short.
+
+use std::rc::Rc;
+
+use wgpu::BufferUsages;
+
+use super::read_back::with_bytes;
+use super::{Buffer, Counted, Device, Slice};
+use crate::limits::MAX_TIMED_PASSES;
+use crate::plan::{Step, StepId};
+use crate::{Feedback, Measurements};
+
+/// Two timestamps.
+const PASS_BYTES: usize = 16;
+/// WebGPU's default alignment of a storage binding.
+const FLAG_STRIDE: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Meter {
+    /// The step that is being recorded. What lies between steps is not timed.
+    pub step: Option<usize>,
+    measuring: bool,
+    /// The queries, and the buffer that they resolve into.
+    timestamps: Option<(Counted<wgpu::QuerySet>, Rc<Buffer>)>,
+    /// The step of each timed pass.
+    timed: Vec<usize>,
+    flags: Option<Rc<Buffer>>,
+    /// The steps that bound their loop flag.
+    flagged: Vec<usize>,
+    /// One is free while no future holds it.
+    staging: Vec<Rc<Buffer>>,
+}
+
+impl Meter {
+    pub fn begin(&mut self, device: &Device, encoder: &mut wgpu::CommandEncoder, steps: usize, measuring: bool) {
+        (self.step, self.measuring) = (None, measuring);
+        self.timed.clear();
+        self.flagged.clear();
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+        let (flags, _) = device.reserve(&mut self.flags, "Loop flags", steps * FLAG_STRIDE, usage);
+        if !measuring {
+            return;
+        }
+        encoder.clear_buffer(&flags.raw, 0, None);
+        if self.timestamps.is_none() && device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            let count = 2 * MAX_TIMED_PASSES;
+            let queries = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
+            let size = u64::from(MAX_TIMED_PASSES) * PASS_BYTES as u64;
+            let resolved = device.buffer("Timestamps", size, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
+            self.timestamps = Some((device.counted(device.create_query_set(&queries)), resolved));
+        }
+    }
+
+    /// The queries for the next pass, and the index of the first of its two.
+    pub fn next_pass(&mut self) -> Option<(&wgpu::QuerySet, u32)> {
+        let pass = self.timed.len() as u32;
+        let (queries, _) = self.timestamps.as_ref().filter(|_| self.measuring && pass < MAX_TIMED_PASSES)?;
+        self.timed.push(self.step?);
+        Some((queries, 2 * pass))
+    }
+
+    pub fn loop_flag(&mut self) -> Slice {
+        let step = self.step.unwrap_or_default();
+        if self.flagged.last() != Some(&step) {
+            self.flagged.push(step);
+        }
+        let buffer = self.flags.clone().expect("a frame begins before its steps");
+        Slice { buffer, offset: (step * FLAG_STRIDE) as u64, size: 16 }
+    }
+
+    pub fn end(&mut self, device: &Device, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) -> Option<Feedback> {
+        let flags = self.flags.clone().filter(|_| self.measuring)?;
+        let time_bytes = self.timed.len() * PASS_BYTES;
+        let staging = self.free_staging(device, time_bytes + self.flagged.len() * size_of::<u32>());
+        if let Some((queries, resolved)) = self.timestamps.as_ref().filter(|_| time_bytes > 0) {
+            encoder.resolve_query_set(queries, 0..2 * self.timed.len() as u32, &resolved.raw, 0);
+            encoder.copy_buffer_to_buffer(&resolved.raw, 0, &staging.raw, 0, time_bytes as u64);
+        }
+        for (to, step) in (time_bytes as u64..).step_by(size_of::<u32>()).zip(&self.flagged) {
+            encoder.copy_buffer_to_buffer(&flags.raw, (step * FLAG_STRIDE) as u64, &staging.raw, to, 4);
+        }
+
+        let id = |step: usize| steps[step].id.clone();
+        let timed: Vec<_> = self.timed.chunk_by(usize::eq).map(|passes| (id(passes[0]), passes.len())).collect();
+        let flagged: Vec<_> = self.flagged.iter().copied().map(id).collect();
+        let (device, period) = (device.clone(), device.gpu.queue.get_timestamp_period());
+        Some(Box::pin(async move {
+            with_bytes(&device, &staging, |bytes| {
+                let (times, flags) = bytes.split_at(time_bytes);
+                let raised = flagged.into_iter().zip(flags.chunks(4)).filter(|(_, flag)| *flag != [0; 4]);
+                Measurements {
+                    milliseconds: milliseconds(timed, times, period),
+                    out_of_budget: raised.map(|(step, _)| step).collect(),
+                }
+            })
+            .await
+        }))
+    }
+
+    fn free_staging(&mut self, device: &Device, bytes: usize) -> Rc<Buffer> {
+        let free = self.staging.iter().position(|buffer| Rc::strong_count(buffer) == 1);
+        let mut slot = free.map(|index| self.staging.swap_remove(index));
+        let (buffer, _) = device.reserve(&mut slot, "Feedback", bytes, BufferUsages::MAP_READ);
+        self.staging.push(buffer.clone());
+        buffer
+    }
+}
+
+/// `steps` has the number of passes of each. `period` is in nanoseconds a tick.
+fn milliseconds(steps: Vec<(StepId, usize)>, timestamps: &[u8], period: f32) -> Vec<(StepId, f32)> {
+    let pairs = timestamps.chunks(PASS_BYTES).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
+    let mut ticks = pairs.map(|[begin, end]| end.saturating_sub(begin) as f32);
+    steps.into_iter().map(|(step, passes)| (step, ticks.by_ref().take(passes).sum::<f32>() * period / 1e6)).collect()
+}

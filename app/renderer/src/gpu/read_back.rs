@@ -1,0 +1,74 @@
+//! Brings textures and buffers back to the CPU.
+
+use futures::channel::oneshot;
+use half::f16;
+use passlab_model::assets::Texels;
+
+use super::{Buffer, Device, Texture, TextureKind, formats};
+use crate::GpuError;
+
+/// Ends a mapping, also one that is still pending because its future was dropped.
+struct Unmap<'a>(&'a wgpu::Buffer);
+
+impl Drop for Unmap<'_> {
+    fn drop(&mut self) {
+        self.0.unmap();
+    }
+}
+
+/// Calls `read` with the buffer's bytes once the GPU has written them.
+pub(super) async fn with_bytes<T>(device: &Device, buffer: &Buffer, read: impl FnOnce(&[u8]) -> T) -> Result<T, GpuError> {
+    let (sender, mapped) = oneshot::channel();
+    buffer.raw.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+    let _unmap = Unmap(&buffer.raw);
+    // A browser returns from this at once, and maps the buffer from its event loop.
+    device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| GpuError::ReadBack)?;
+    mapped.await.ok().and_then(Result::ok).ok_or(GpuError::ReadBack)?;
+    let bytes = buffer.raw.get_mapped_range(..).map_err(|_| GpuError::ReadBack)?;
+    Ok(read(&bytes))
+}
+
+pub(crate) fn read_back(device: &Device, texture: &Texture) -> impl Future<Output = Result<Texels, GpuError>> + use<> {
+    let (device, kind) = (device.clone(), texture.kind);
+    let [width, height] = kind.size;
+    let stride = (width * formats::texel_bytes(kind.backing)).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let rows_per_band = (device.limits().max_buffer_size / u64::from(stride)).min(height.into()) as u32;
+
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut bands = Vec::new();
+    for y in (0..height).step_by(rows_per_band as usize) {
+        let rows = rows_per_band.min(height - y);
+        let band = device.buffer("Read-back", u64::from(rows) * u64::from(stride), wgpu::BufferUsages::MAP_READ);
+        let from = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.raw.as_image_copy() };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let to = wgpu::TexelCopyBufferInfo { buffer: &band.raw, layout };
+        encoder.copy_texture_to_buffer(from, to, wgpu::Extent3d { height: rows, ..kind.extent() });
+        bands.push(band);
+    }
+    device.gpu.queue.submit([encoder.finish()]);
+
+    async move {
+        let mut values = Vec::with_capacity(width as usize * height as usize);
+        for band in bands {
+            let read = |bytes: &[u8]| bytes.chunks(stride as usize).for_each(|row| decode_row(row, kind, &mut values));
+            with_bytes(&device, &band, read).await?;
+        }
+        Ok(Texels { size: kind.size, values })
+    }
+}
+
+fn decode_row(row: &[u8], kind: TextureKind, values: &mut Vec<[f32; 4]>) {
+    let texel_bytes = formats::texel_bytes(kind.backing) as usize;
+    let channel_bytes = texel_bytes / usize::from(kind.backing.components());
+    values.extend(row.chunks(texel_bytes).take(kind.size[0] as usize).map(|texel| {
+        let mut value = [0.0; 4];
+        for (channel, bytes) in value.iter_mut().zip(texel.chunks(channel_bytes)) {
+            *channel = match *bytes {
+                [level] => f32::from(level) / 255.0,
+                [low, high] => f16::from_le_bytes([low, high]).to_f32(),
+                _ => bytemuck::pod_read_unaligned(bytes),
+            };
+        }
+        formats::narrowed(value, kind.format)
+    }));
+}

@@ -1,0 +1,7 @@
+@group(0) @binding(0) var<storage> words: array<vec4u>;
+
+// The first element holds the size.
+@fragment
+fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    return bitcast<vec4f>(words[1u + u32(position.y) * words[0].x + u32(position.x)]);
+}

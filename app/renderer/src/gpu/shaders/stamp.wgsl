@@ -1,0 +1,11 @@
+// params[0]: the target's size and its reciprocal. params[1]: the value. params[2].x: 1 to drop what the scene hides.
+
+@fragment
+fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let texel = vec2u(position.xy * (vec2f(textureDimensions(mask)) / params[0].xy));
+    let hidden = textureLoad(custom_depth, texel, 0).r < textureLoad(scene_depth, texel, 0).r;
+    if textureLoad(mask, texel, 0).r == 0.0 || (hidden && params[2].x != 0.0) {
+        discard;
+    }
+    return params[1];
+}

@@ -1,0 +1,126 @@
+//! A material with values for its parameters.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+use passlab_model::assets::{Assets, Image, names_image};
+use passlab_model::compiled::CompiledMaterial;
+use passlab_model::pipeline::Value;
+
+/// Every pass gives the pipeline's weight to a material that has a parameter of this name.
+pub(crate) const WEIGHT_PARAMETER: &str = "DreamPassWeight";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Look {
+    pub material: Arc<CompiledMaterial>,
+    /// One of each for each of the material's parameters.
+    pub vectors: Vec<Vec4>,
+    pub pictures: Vec<Picture>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Picture {
+    /// Drawn white.
+    Unset,
+    Image(Arc<Image>),
+    /// Drawn mid grey, for this reason.
+    Missing(String),
+}
+
+/// The images that texture parameters can name.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Album {
+    pub assets: Assets,
+    pub max_side: u32,
+}
+
+impl Album {
+    /// `path` is a file of the project, or an asset path whose last segment is such a file's stem.
+    fn find(&self, path: &str) -> Picture {
+        let images = &self.assets.images;
+        let by_stem = || images.iter().find(|(file, _)| names_image(path, file)).map(|(_, image)| image);
+        match images.get(path).or_else(by_stem) {
+            Some(image) => self.admit(image, path),
+            None => Picture::Missing(format!("the project has no image for `{path}`, so it is plain grey")),
+        }
+    }
+
+    fn admit(&self, image: &Arc<Image>, name: &str) -> Picture {
+        let ([width, height], limit) = (image.size, self.max_side);
+        if (1..=limit).contains(&width) && (1..=limit).contains(&height) {
+            return Picture::Image(image.clone());
+        }
+        Picture::Missing(format!("`{name}` is {width}x{height}, but this device takes 1 to {limit} texels on a side"))
+    }
+}
+
+impl Look {
+    pub fn new(material: &Arc<CompiledMaterial>, album: &Album) -> Self {
+        let count = material.parameters.len();
+        let mut look =
+            Self { material: material.clone(), vectors: vec![Vec4::ZERO; count], pictures: vec![Picture::Unset; count] };
+        for (index, parameter) in material.parameters.iter().enumerate() {
+            look.store(index, &parameter.default, album);
+        }
+        look
+    }
+
+    /// Unreal compares parameter names without regard to case.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.material.parameters.iter().position(|parameter| parameter.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Does nothing if there is no such parameter: the compiler drops those that a material does not read.
+    pub fn set(&mut self, name: &str, value: &Value, album: &Album) {
+        if let Some(index) = self.index_of(name) {
+            self.store(index, value, album);
+        }
+    }
+
+    pub fn set_image(&mut self, name: &str, image: &Arc<Image>, album: &Album) {
+        if let Some(index) = self.index_of(name) {
+            self.pictures[index] = album.admit(image, name);
+        }
+    }
+
+    fn store(&mut self, index: usize, value: &Value, album: &Album) {
+        match (value, lanes(value).as_slice()) {
+            (Value::Texture(Some(path)), _) => self.pictures[index] = album.find(path),
+            (_, []) => {}
+            (_, &[scalar]) => self.vectors[index] = Vec4::splat(scalar),
+            (_, lanes) => {
+                let mut vector = Vec4::W.to_array();
+                vector.iter_mut().zip(lanes).for_each(|(slot, lane)| *slot = *lane);
+                self.vectors[index] = vector.into();
+            }
+        }
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.pictures.iter().filter_map(|picture| match picture {
+            Picture::Missing(why) => Some(why.clone()),
+            _ => None,
+        })
+    }
+
+    /// Equal for two looks that draw alike.
+    pub fn identity(&self) -> Vec<usize> {
+        let pictures = self.pictures.iter().map(|picture| match picture {
+            Picture::Unset => 0,
+            Picture::Missing(_) => 1,
+            Picture::Image(image) => Arc::as_ptr(image).addr(),
+        });
+        let numbers = self.vectors.iter().flat_map(Vec4::to_array).map(|number| number.to_bits() as usize);
+        [Arc::as_ptr(&self.material).addr()].into_iter().chain(pictures).chain(numbers).collect()
+    }
+}
+
+/// A value as shaders get it: ints and bools are floats of the same value, and a texture has no lanes.
+pub(crate) fn lanes(value: &Value) -> Vec<f32> {
+    match value {
+        Value::Float(components) => components.iter().map(|&component| component as f32).collect(),
+        Value::Int(number) => vec![*number as f32],
+        Value::Bool(flag) => vec![f32::from(*flag)],
+        Value::Texture(_) => Vec::new(),
+    }
+}

@@ -1,0 +1,182 @@
+//! Lays out a frame: the renderer's stages, with the passes of each injection point between them.
+
+use passlab_model::compiled::{CompiledProject, PassProgram};
+use passlab_model::frame::Injection;
+use passlab_model::pipeline::Pass;
+use passlab_model::scene::ViewSettings;
+
+use super::activation::{Activated, activate};
+use super::buffers::Buffers;
+use super::effect::{Context, Sunlight};
+use super::work::{Op, Read, Schedule};
+use super::{Note, Off, Plan, Skip, Stage, Step, StepId, flow};
+use crate::look::Album;
+use crate::roster::Roster;
+use crate::world::Pose;
+use crate::{DeviceLimits, DrawSettings, effects};
+
+/// Each injection point in the order that it runs, with the renderer's own work before it.
+const FRAME: [(&[Stage], Injection); 13] = {
+    use Injection::*;
+    use Stage::*;
+    [
+        (&[], BeginView),
+        (&[DepthPrepass], BeforeBasePass),
+        (&[CustomDepth, BasePass, Tangents, Velocity], AfterBasePass),
+        (&[Shadows, Lighting], AfterOpaque),
+        (&[Translucency], BeforePostProcess),
+        (&[], BeforeDof),
+        (&[DepthOfField], AfterDof),
+        (&[], TranslucencyAfterDof),
+        (&[Composite, TemporalAa, MotionBlur], AfterMotionBlur),
+        (&[Bloom, Tonemap], ReplaceTonemapper),
+        (&[], AfterTonemap),
+        (&[Fxaa], AfterFxaa),
+        (&[], EndOfView),
+    ]
+};
+
+/// All that a plan depends on.
+pub(crate) struct Request<'a> {
+    pub project: &'a CompiledProject,
+    pub roster: &'a Roster,
+    pub album: &'a Album,
+    pub pose: &'a Pose,
+    pub settings: &'a DrawSettings,
+    pub limits: &'a DeviceLimits,
+    pub context: Context<'a>,
+}
+
+/// A step, with the work that it stands for.
+pub(super) struct Task<'a> {
+    pub step: Step,
+    pub ops: Vec<Op<'a>>,
+    /// What a pass binds, whether or not its code reaches it.
+    pub bound: Vec<Read>,
+    pub notes: Vec<Note>,
+}
+
+impl Task<'_> {
+    fn new(id: StepId, point: Injection) -> Self {
+        let (reads, writes, warnings) = Default::default();
+        let step = Step { id, point, reads, writes, skipped: None, warnings, selected: None };
+        Self { step, ops: Vec::new(), bound: Vec::new(), notes: Vec::new() }
+    }
+
+    pub fn runs(&self) -> bool {
+        self.step.skipped.is_none()
+    }
+
+    pub fn skip(&mut self, why: Skip) {
+        self.step.skipped = Some(why);
+        self.ops.clear();
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        if !self.step.warnings.contains(&warning) {
+            self.step.warnings.push(warning);
+        }
+    }
+}
+
+/// One pass of one pipeline.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a, 'p> {
+    pub activated: &'p Activated<'a>,
+    pub index: usize,
+    pub pass: &'a Pass,
+    pub program: &'a PassProgram,
+}
+
+impl Site<'_, '_> {
+    fn id(&self) -> StepId {
+        StepId::pass(&self.activated.pipeline.path, &self.pass.name)
+    }
+
+    pub fn skip(&self, request: &Request) -> Option<Skip> {
+        if let Some(off) = &self.activated.run.off {
+            Some(Skip::PipelineOff(off.clone()))
+        } else if let Some(why) = unreached(self.pass.injection, &request.context.scene.view) {
+            Some(Skip::NotReached(why))
+        } else if let Some(switch) = self.activated.false_switch(self.pass.enabled.as_deref()) {
+            Some(Skip::Disabled(switch))
+        } else if request.settings.passes_off.contains(&self.id()) {
+            Some(Skip::SwitchedOff)
+        } else if let PassProgram::Unavailable { reason } = self.program {
+            Some(Skip::Unavailable(reason.clone()))
+        } else {
+            None
+        }
+    }
+}
+
+fn unreached(point: Injection, view: &ViewSettings) -> Option<&'static str> {
+    let post_process = (Injection::BeforeDof..=Injection::AfterFxaa).contains(&point);
+    match point {
+        _ if post_process && !view.post_process => Some("post processing is off for the view"),
+        Injection::BeforePostProcess if !view.scene_resolve => Some("the view does not resolve the scene"),
+        Injection::TranslucencyAfterDof if !view.separate_translucency => Some("the view has no separate translucency"),
+        Injection::AfterBasePass if view.path_traced => Some("the view is path traced"),
+        _ => None,
+    }
+}
+
+/// What is known of a frame before its steps are.
+pub(super) struct Planner<'a, 'p> {
+    pub request: &'p Request<'a>,
+    pub buffers: &'p Buffers<'a>,
+    pub stencils: &'p [Option<u8>],
+    pub sunlight: &'p Sunlight,
+}
+
+pub(crate) fn schedule<'a>(request: &Request<'a>) -> Schedule<'a> {
+    let mut warnings: Vec<String> = request.roster.warnings.iter().cloned().collect();
+    let mut pipelines = activate(request, &mut warnings);
+    let mut buffers = Buffers::new(request, &mut pipelines);
+    let sites = sites(&pipelines);
+    let stencils = super::mesh_pass::stencils(request, &sites);
+    let sunlight = effects::sunlight(&request.context);
+
+    let planner = Planner { request, buffers: &buffers, stencils: &stencils, sunlight: &sunlight };
+    let mut tasks = Vec::new();
+    for (stages, point) in FRAME {
+        for &stage in stages {
+            let mut task = Task::new(StepId::Stage(stage), point);
+            planner.stage(stage, &mut task);
+            tasks.push(task);
+        }
+        for &site in sites.iter().filter(|site| site.pass.injection == point) {
+            let mut task = Task::new(site.id(), point);
+            if let Err(why) = planner.pass(site, &mut task) {
+                task.skip(why);
+            }
+            tasks.push(task);
+        }
+    }
+    let finale = flow::connect(request, &mut tasks, &mut buffers);
+    let mut notes = flow::unread_exports(request, &tasks, &buffers.exports);
+    notes.extend(tasks.iter_mut().flat_map(|task| task.notes.drain(..)));
+
+    let (steps, ops) = tasks.into_iter().map(|task| (task.step, task.ops)).unzip();
+    let plan = Plan {
+        render_size: request.context.render_size,
+        output_size: request.context.output_size,
+        pipelines: pipelines.into_iter().map(|activated| activated.run).collect(),
+        steps,
+        buffers: buffers.listed,
+        scene_errors: request.roster.errors.iter().cloned().collect(),
+        warnings,
+        notes,
+    };
+    Schedule { plan, ops, finale, specs: buffers.specs, exports: buffers.exports, stencils, sunlight }
+}
+
+fn sites<'a, 'p>(pipelines: &'p [Activated<'a>]) -> Vec<Site<'a, 'p>> {
+    let activated = pipelines.iter().filter(|activated| activated.run.off != Some(Off::NotActivated));
+    activated
+        .flat_map(|activated| {
+            let passes = activated.pipeline.description.passes.iter().zip(&activated.pipeline.programs);
+            passes.enumerate().map(move |(index, (pass, program))| Site { activated, index, pass, program })
+        })
+        .collect()
+}

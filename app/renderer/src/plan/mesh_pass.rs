@@ -1,0 +1,222 @@
+//! Which primitives a mesh pass draws, and with what.
+
+use std::rc::Rc;
+
+use glam::DVec4;
+use passlab_model::compiled::{BlendMode, MeshPurpose};
+use passlab_model::frame::{BuiltIn, Format, Injection};
+use passlab_model::pipeline::{Blend, Cull, FilterTerm, MeshDepth, MeshMode, MeshPass, Nanite, PassKind, Usage};
+use passlab_model::scene::Object;
+use rustc_hash::FxHashMap;
+
+use super::build::{Planner, Site, Task};
+use super::work::{DepthUse, MeshDraw, MeshJob, MeshJobKind, Mix, NANITE_MASK, Op, Spec};
+use super::{Note, Request};
+use crate::look::{Look, WEIGHT_PARAMETER};
+use crate::roster::Item;
+use crate::world::PrimitiveKind;
+
+fn meets(term: &FilterTerm, object: &Object, stencil: Option<u8>) -> bool {
+    match term {
+        FilterTerm::Stencil { value, mask } => stencil.is_some_and(|stencil| stencil & mask == value & mask),
+        FilterTerm::Layer(layers) => layers.iter().any(|layer| object.layers.contains(layer)),
+        FilterTerm::List(list) => object.lists.contains(list),
+    }
+}
+
+fn selects(mesh: &MeshPass, object: &Object, stencil: Option<u8>) -> bool {
+    mesh.filter.iter().any(|clause| clause.iter().all(|term| meets(term, object, stencil)))
+}
+
+/// Whether the Nanite policy writes under a flagged primitive. It sees nothing of it but its stencil value.
+fn masks(mesh: &MeshPass, object: &Object, stencil: Option<u8>) -> bool {
+    let mut stencil_terms = mesh.filter.iter().flatten().filter(|term| matches!(term, FilterTerm::Stencil { .. }));
+    match mesh.nanite {
+        Nanite::Skip => false,
+        Nanite::AssignStencil(value) if stencil == Some(value) => true,
+        _ => stencil_terms.any(|term| meets(term, object, stencil)),
+    }
+}
+
+/// The stencil value of each item, once the passes that run have assigned theirs.
+pub(super) fn stencils(request: &Request, sites: &[Site]) -> Vec<Option<u8>> {
+    let objects = || request.roster.items.iter().map(|item| request.roster.object(item));
+    let mut stencils: Vec<_> = objects().map(|object| object.stencil).collect();
+    for site in sites {
+        if let PassKind::Mesh(mesh @ MeshPass { nanite: Nanite::AssignStencil(value), .. }) = &site.pass.kind
+            && site.skip(request).is_none()
+        {
+            for (object, stencil) in objects().zip(&mut stencils) {
+                if object.nanite && selects(mesh, object, object.stencil) {
+                    *stencil = Some(*value);
+                }
+            }
+        }
+    }
+    stencils
+}
+
+/// A way for a selected primitive to be drawn otherwise than its author may expect.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Surprise {
+    Nanite,
+    Opaque,
+    Usage,
+    NoOutput,
+}
+
+impl Surprise {
+    fn explain(self) -> &'static str {
+        match self {
+            Self::Nanite => {
+                "left out, because a mesh pass cannot draw Nanite primitives; Nanite = StencilMask with a Stencil \
+                 filter, or AssignStencil(n), covers them with NaniteValue"
+            }
+            Self::Opaque => {
+                "drawn with no holes and no vertex offset, because the override replaces a masked or vertex-moving \
+                 material that has no UE.DreamPassOutput"
+            }
+            Self::Usage => "left out, because the pass's Usage does not list that kind of mesh",
+            Self::NoOutput => "left out, because Mode = Own needs a material with a UE.DreamPassOutput",
+        }
+    }
+}
+
+/// Gathers a pass's surprises, so that each kind is one warning however many objects meet it.
+#[derive(Default)]
+struct Surprises<'a>(std::collections::BTreeMap<Surprise, (&'a str, usize)>);
+
+impl<'a> Surprises<'a> {
+    fn note(&mut self, surprise: Surprise, object: &'a Object) {
+        self.0.entry(surprise).or_insert((&object.name, 0)).1 += 1;
+    }
+
+    fn report(self, task: &mut Task) {
+        for (surprise, (first, count)) in self.0 {
+            let subject = if count == 1 { "is".to_owned() } else { format!("and {} more are", count - 1) };
+            task.warn(format!("`{first}` {subject} {}", surprise.explain()));
+        }
+    }
+}
+
+impl<'a> Planner<'a, '_> {
+    pub(super) fn mesh_pass(&self, site: Site, mesh: &MeshPass, look: Option<Rc<Look>>, task: &mut Task<'a>) {
+        let mut job = MeshJob::new(self.selected_draws(site, mesh, look.as_ref(), task), &[], DepthUse::None);
+        job.mix = Mix::Pass(mesh.blend);
+        job.depth = match &mesh.depth {
+            MeshDepth::None => DepthUse::None,
+            MeshDepth::TestScene => DepthUse::TestScene,
+            MeshDepth::Own(buffer) => DepthUse::Write(site.buffer(buffer)),
+        };
+        for write in &site.pass.writes {
+            let location = write.slot.strip_prefix("Output").and_then(|digit| digit.parse::<usize>().ok());
+            if let Some(target) = location.and_then(|location| job.targets.get_mut(location)) {
+                *target = Some(site.buffer(&write.buffer));
+            }
+            let format = site.activated.pipeline.description.format_of(&write.buffer);
+            let blendable = format.is_some_and(Format::is_filterable) || self.request.limits.blends_float32;
+            if mesh.blend != Blend::Replace && !blendable {
+                task.warn(format!("this device cannot blend 32-bit floats, so {} is blended in 16 bits", write.buffer));
+            }
+        }
+        task.ops.push(Op::Meshes(job));
+        self.nanite_mask(site, mesh, task);
+
+        let objects = &self.request.context.scene.objects;
+        if task.step.selected == Some(0) && !objects.iter().any(|object| selects(mesh, object, object.stencil)) {
+            let terms = mesh.filter.first().cloned().unwrap_or_default();
+            task.notes.push(Note::SelectsNothing { step: task.step.id.clone(), terms });
+        }
+    }
+
+    fn selected_draws(
+        &self,
+        site: Site,
+        mesh: &MeshPass,
+        replacement: Option<&Rc<Look>>,
+        task: &mut Task,
+    ) -> Vec<MeshDraw<'a>> {
+        let (mut draws, mut selected) = (Vec::new(), 0);
+        let mut surprises = Surprises::default();
+        let mut weighted = FxHashMap::default();
+        for (item, stencil) in self.present() {
+            let object = self.request.roster.object(item);
+            if !selects(mesh, object, object.stencil) && !(object.nanite && selects(mesh, object, stencil)) {
+                continue;
+            }
+            selected += 1;
+            let own = &item.look.material;
+            let special = own.blend_mode == BlendMode::Masked || own.moves_vertices;
+            let look = match replacement.filter(|_| mesh.mode != MeshMode::Own) {
+                _ if object.nanite && masks(mesh, object, stencil) => continue,
+                _ if object.nanite => Err(Surprise::Nanite),
+                _ if own.has_pass_output && (special || mesh.mode != MeshMode::Override) => {
+                    Ok(&*weighted.entry(Rc::as_ptr(&item.look)).or_insert_with(|| self.with_weight(&item.look, site)))
+                }
+                None => Err(Surprise::NoOutput),
+                Some(_) if !mesh.usage.contains(&self.usage(item)) => Err(Surprise::Usage),
+                Some(replacement) => {
+                    if special {
+                        surprises.note(Surprise::Opaque, object);
+                    }
+                    Ok(replacement)
+                }
+            };
+            match look {
+                Ok(look) => draws.extend(self.draw(task, item, look, MeshPurpose::PassOutput)),
+                Err(surprise) => surprises.note(surprise, object),
+            }
+        }
+        for draw in &mut draws {
+            draw.cull = match mesh.cull {
+                Cull::Auto => draw.cull,
+                Cull::Back => Some(wgpu::Face::Back),
+                Cull::Front => Some(wgpu::Face::Front),
+                Cull::None => None,
+            };
+        }
+        surprises.report(task);
+        task.step.selected = Some(selected);
+        draws
+    }
+
+    fn usage(&self, item: &Item) -> Usage {
+        match self.request.roster.primitive(item).kind {
+            PrimitiveKind::Static => Usage::StaticMesh,
+            PrimitiveKind::Instanced => Usage::InstancedStaticMeshes,
+            PrimitiveKind::Skinned => Usage::SkeletalMesh,
+        }
+    }
+
+    /// A primitive's own material takes none of the pass's params, only its weight.
+    fn with_weight(&self, own: &Rc<Look>, site: Site) -> Rc<Look> {
+        let mut look = own.clone();
+        if own.index_of(WEIGHT_PARAMETER).is_some() {
+            Rc::make_mut(&mut look).set(WEIGHT_PARAMETER, &site.activated.weight(), self.request.album);
+        }
+        look
+    }
+
+    fn nanite_mask(&self, site: Site, mesh: &MeshPass, task: &mut Task<'a>) {
+        let flagged = self.present().filter(|&(item, stencil)| {
+            let object = self.request.roster.object(item);
+            object.nanite && masks(mesh, object, stencil)
+        });
+        let draws = self.own_draws(task, flagged.map(|(item, _)| item), MeshPurpose::CustomDepth);
+        if draws.is_empty() {
+            return;
+        }
+        if site.pass.injection < Injection::AfterBasePass {
+            return task.warn("Nanite primitives are left out: CustomStencil is not drawn yet at this point".to_owned());
+        }
+        if !self.request.context.scene.view.custom_stencil {
+            return task.warn("Nanite primitives are left out: the view has no custom stencil".to_owned());
+        }
+        let job = MeshJob::new(draws, &[NANITE_MASK], DepthUse::Match(BuiltIn::CustomDepth.into()));
+        task.ops.push(Op::Define(NANITE_MASK, Spec::new(Format::R8, self.request.context.render_size)));
+        task.ops.push(Op::Meshes(MeshJob { kind: MeshJobKind::Silhouette, ..job }));
+        let (mix, value) = (Mix::Pass(mesh.blend), DVec4::from(mesh.nanite_value).as_vec4());
+        let test_scene = mesh.depth == MeshDepth::TestScene;
+        task.ops.extend(site.writes().into_iter().map(|target| Op::Stamp { target, mix, value, test_scene }));
+    }
+}

@@ -1,0 +1,149 @@
+//! The work of the renderer's own stages.
+
+use std::rc::Rc;
+
+use passlab_model::compiled::{BlendMode, MeshPurpose};
+use passlab_model::frame::{BuiltIn, Format};
+use passlab_model::source::stem;
+
+use super::build::{Planner, Task};
+use super::work::{DepthUse, MeshDraw, MeshJob, MeshJobKind, Mix, Op, Spec};
+use super::{BufferId, Skip, Stage};
+use crate::effects;
+use crate::look::Look;
+use crate::roster::Item;
+
+impl Stage {
+    /// The built-in buffers that exist once this stage has been passed, whether or not it ran.
+    pub(crate) fn creates(self) -> &'static [BuiltIn] {
+        use BuiltIn::*;
+        match self {
+            Self::DepthPrepass => &[SceneDepth],
+            Self::CustomDepth => &[CustomDepth, CustomStencil],
+            Self::BasePass => &[SceneColor, GBufferA, GBufferB, GBufferC, GBufferD, GBufferE],
+            Self::Tangents => &[GBufferF],
+            Self::Velocity => &[Velocity],
+            Self::Translucency => &[Translucency],
+            _ => &[],
+        }
+    }
+}
+
+impl<'a> Planner<'a, '_> {
+    pub(super) fn stage(&self, stage: Stage, task: &mut Task<'a>) {
+        use BuiltIn::*;
+        let visible = || DepthUse::Match(SceneDepth.into());
+        match stage {
+            Stage::DepthPrepass => self.opaque(task, MeshPurpose::Depth, &[], DepthUse::Write(SceneDepth.into())),
+            Stage::CustomDepth => self.custom_depth(task),
+            Stage::BasePass => {
+                let targets = [SceneColor, GBufferA, GBufferB, GBufferC].map(BufferId::from);
+                self.opaque(task, MeshPurpose::GBuffer, &targets, visible());
+            }
+            Stage::Tangents => self.opaque(task, MeshPurpose::Tangent, &[GBufferF.into()], visible()),
+            Stage::Velocity if self.request.settings.camera_only_vectors => task.skip(Skip::SwitchedOff),
+            Stage::Velocity => self.opaque(task, MeshPurpose::Velocity, &[Velocity.into()], visible()),
+            Stage::Shadows => self.shadows(task),
+            Stage::Translucency => self.translucency(task),
+            _ => {
+                task.ops.extend(effects::draws(stage, &self.request.context).into_iter().map(Op::Effect));
+                if task.ops.is_empty() {
+                    task.skip(Skip::SwitchedOff);
+                }
+            }
+        }
+    }
+
+    /// The items that exist in this frame, with their stencil values.
+    pub(super) fn present(&self) -> impl Iterator<Item = (&'a Item, Option<u8>)> {
+        let items = self.request.roster.items.iter().zip(self.stencils.iter().copied());
+        items.filter(|(item, _)| self.request.pose.worlds[item.primitive].is_some())
+    }
+
+    fn opaque_items(&self) -> impl Iterator<Item = &'a Item> {
+        self.present().map(|(item, _)| item).filter(|item| !item.look.material.blend_mode.is_blended())
+    }
+
+    /// Culls back faces unless the item's own material is two-sided.
+    pub(super) fn draw(
+        &self,
+        task: &mut Task,
+        item: &'a Item,
+        look: &Rc<Look>,
+        purpose: MeshPurpose,
+    ) -> Option<MeshDraw<'a>> {
+        let Some(&program) = look.material.program(purpose, self.request.roster.primitive(item).kind.vertices()) else {
+            task.warn(format!("{} is left out: it has no shader for this use", stem(&look.material.path)));
+            return None;
+        };
+        let cull = (!item.look.material.two_sided).then_some(wgpu::Face::Back);
+        Some(MeshDraw { item, look: look.clone(), program, cull })
+    }
+
+    pub(super) fn own_draws(
+        &self,
+        task: &mut Task,
+        items: impl IntoIterator<Item = &'a Item>,
+        purpose: MeshPurpose,
+    ) -> Vec<MeshDraw<'a>> {
+        items.into_iter().filter_map(|item| self.draw(task, item, &item.look, purpose)).collect()
+    }
+
+    fn opaque(&self, task: &mut Task<'a>, purpose: MeshPurpose, targets: &[BufferId], depth: DepthUse) {
+        let draws = self.own_draws(task, self.opaque_items(), purpose);
+        finish(task, [MeshJob::new(draws, targets, depth)]);
+    }
+
+    fn custom_depth(&self, task: &mut Task<'a>) {
+        let items = self.present().filter_map(|(item, stencil)| stencil.map(|_| item));
+        let draws = self.own_draws(task, items, MeshPurpose::CustomDepth);
+        let stencil = self.request.context.scene.view.custom_stencil.then(|| BuiltIn::CustomStencil.into());
+        finish(task, [MeshJob::new(draws, stencil.as_slice(), DepthUse::Write(BuiltIn::CustomDepth.into()))]);
+    }
+
+    /// Runs with no caster too: the lighting needs a map of the size that it was told.
+    fn shadows(&self, task: &mut Task<'a>) {
+        let casters = self.opaque_items().filter(|item| self.request.roster.object(item).shadow);
+        let mut draws = self.own_draws(task, casters, MeshPurpose::Depth);
+        draws.iter_mut().for_each(|draw| draw.cull = None);
+        let job = MeshJob::new(draws, &[], DepthUse::Write(BufferId::SHADOW_MAP));
+        task.ops.push(Op::Define(BufferId::SHADOW_MAP, Spec::new(Format::Depth32, self.sunlight.shadow_map_size)));
+        task.ops.push(Op::Meshes(MeshJob { kind: MeshJobKind::Sun, ..job }));
+    }
+
+    fn translucency(&self, task: &mut Task<'a>) {
+        let request = self.request;
+        let distance = |item: &Item| {
+            let world = request.pose.worlds[item.primitive].unwrap_or_default();
+            let center = world.transform_point3(request.roster.primitive(item).bounds.center);
+            center.distance_squared(request.context.camera.position)
+        };
+        let blended = self.present().map(|(item, _)| item).filter(|item| item.look.material.blend_mode.is_blended());
+        let mut items: Vec<_> = blended.map(|item| (distance(item), item)).collect();
+        items.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let draws = self.own_draws(task, items.into_iter().map(|(_, item)| item), MeshPurpose::Translucent);
+
+        let modulates = |draw: &MeshDraw| draw.look.material.blend_mode == BlendMode::Modulate;
+        let mut jobs = Vec::new();
+        for run in draws.chunk_by(|a, b| modulates(a) == modulates(b)) {
+            let passes: &[_] = match (modulates(&run[0]), request.context.scene.view.separate_translucency) {
+                (false, true) => &[(BuiltIn::Translucency, Mix::Layer)],
+                (false, false) => &[(BuiltIn::SceneColor, Mix::Over)],
+                // One alpha cannot hold a coloured factor, so it is applied to both things that lie behind.
+                (true, true) => &[(BuiltIn::Translucency, Mix::Modulate), (BuiltIn::SceneColor, Mix::Modulate)],
+                (true, false) => &[(BuiltIn::SceneColor, Mix::Modulate)],
+            };
+            for &(target, mix) in passes {
+                jobs.push(MeshJob { mix, ..MeshJob::new(run.to_vec(), &[target.into()], DepthUse::TestScene) });
+            }
+        }
+        finish(task, jobs);
+    }
+}
+
+fn finish<'a>(task: &mut Task<'a>, jobs: impl IntoIterator<Item = MeshJob<'a>>) {
+    task.ops.extend(jobs.into_iter().filter(|job| !job.draws.is_empty()).map(Op::Meshes));
+    if task.ops.is_empty() {
+        task.skip(Skip::NothingToDraw);
+    }
+}

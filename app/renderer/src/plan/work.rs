@@ -1,0 +1,181 @@
+//! The half of a plan that only the executor reads: what to record for each step.
+
+use std::rc::Rc;
+
+use glam::Vec4;
+use passlab_model::abi::PassUniforms;
+use passlab_model::compiled::MeshProgram;
+use passlab_model::frame::Format;
+use passlab_model::pipeline::{Blend, MAX_WRITES};
+use passlab_model::shader::{Shader, ShaderId};
+use rustc_hash::FxHashMap;
+
+use super::effect::{Draw, Sunlight};
+use super::{BufferId, Plan};
+use crate::look::Look;
+use crate::roster::Item;
+
+pub(crate) struct Schedule<'a> {
+    pub plan: Plan,
+    /// One list for each step of the plan.
+    pub ops: Vec<Vec<Op<'a>>>,
+    /// What follows the last step.
+    pub finale: Vec<Op<'a>>,
+    pub specs: Specs,
+    pub exports: Vec<Export<'a>>,
+    /// The stencil value of each item of the roster, after `AssignStencil`.
+    pub stencils: Vec<Option<u8>>,
+    pub sunlight: Sunlight,
+}
+
+pub(crate) type Specs = FxHashMap<BufferId, Spec>;
+
+/// What the executor needs to know to make a buffer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spec {
+    pub format: Format,
+    pub size: [u32; 2],
+    /// Its content at its first use in a frame.
+    pub clear: [f64; 4],
+    /// A compute pass writes it.
+    pub storage: bool,
+    pub history: bool,
+}
+
+impl Spec {
+    pub fn new(format: Format, size: [u32; 2]) -> Self {
+        Self { format, size, clear: [0.0; 4], storage: false, history: false }
+    }
+}
+
+/// An exported buffer, of a pipeline that may be off.
+pub(crate) struct Export<'a> {
+    /// The names that materials know it by.
+    pub pipeline: &'a str,
+    pub id: BufferId,
+    pub format: Format,
+    pub clear: [f64; 4],
+    pub running: bool,
+}
+
+impl Export<'_> {
+    pub fn is(&self, pipeline: &str, buffer: &str) -> bool {
+        self.pipeline == pipeline && self.id.name() == buffer
+    }
+}
+
+pub(crate) enum Op<'a> {
+    /// Starts one of the renderer's own buffers afresh.
+    Define(BufferId, Spec),
+    Effect(Draw),
+    Shader(Box<ShaderJob<'a>>),
+    Meshes(MeshJob<'a>),
+    Clear(BufferId, [f64; 4]),
+    /// Rescales and converts where it must.
+    Copy(Read, BufferId),
+    /// Writes a value wherever [`NANITE_MASK`] is set.
+    Stamp {
+        target: BufferId,
+        mix: Mix,
+        value: Vec4,
+        test_scene: bool,
+    },
+    Publish(BufferId),
+}
+
+/// 1 where custom depth shows a flagged primitive that the current pass takes.
+pub(crate) const NANITE_MASK: BufferId = BufferId::Internal("NaniteMask");
+pub(crate) const BEFORE_TONEMAP: BufferId = BufferId::Internal("ColorBeforeTonemap");
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Read {
+    pub buffer: BufferId,
+    pub previous: bool,
+}
+
+impl Read {
+    pub fn now(buffer: impl Into<BufferId>) -> Self {
+        Self { buffer: buffer.into(), previous: false }
+    }
+}
+
+/// A fullscreen or a compute pass.
+#[derive(Clone)]
+pub(crate) struct ShaderJob<'a> {
+    pub id: ShaderId,
+    pub shader: &'a Shader,
+    pub reads: Vec<Read>,
+    pub writes: Vec<BufferId>,
+    pub uniforms: PassUniforms,
+    /// Of a post-process material.
+    pub look: Option<Rc<Look>>,
+    /// The threads of a compute pass, rounded up to whole groups of its `Threads`.
+    pub threads: Option<[u32; 3]>,
+}
+
+impl ShaderJob<'_> {
+    /// The groups to dispatch. They are smaller than the pass's if those had to be split.
+    pub fn groups(&self) -> Option<[u32; 3]> {
+        let threads = self.threads?;
+        Some([0, 1, 2].map(|axis| threads[axis].div_ceil(self.shader.workgroup_size[axis].max(1))))
+    }
+}
+
+pub(crate) struct MeshJob<'a> {
+    pub draws: Vec<MeshDraw<'a>>,
+    /// By `@location`. They have one size.
+    pub targets: [Option<BufferId>; MAX_WRITES],
+    pub mix: Mix,
+    pub depth: DepthUse,
+    pub kind: MeshJobKind,
+}
+
+impl<'a> MeshJob<'a> {
+    pub fn new(draws: Vec<MeshDraw<'a>>, targets: &[BufferId], depth: DepthUse) -> Self {
+        let targets = std::array::from_fn(|location| targets.get(location).cloned());
+        Self { draws, targets, mix: Mix::REPLACE, depth, kind: MeshJobKind::Camera }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum MeshJobKind {
+    Camera,
+    Sun,
+    /// From the camera, with a pixel stage that writes 1 in place of the material's.
+    Silhouette,
+}
+
+#[derive(Clone)]
+pub(crate) struct MeshDraw<'a> {
+    pub item: &'a Item,
+    pub look: Rc<Look>,
+    pub program: MeshProgram,
+    pub cull: Option<wgpu::Face>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum DepthUse {
+    None,
+    /// Keeps the nearest surface in this buffer, which may be larger than the targets.
+    Write(BufferId),
+    /// Passes on the surface that this buffer holds.
+    Match(BufferId),
+    /// Passes on the scene's visible surface, or nearer.
+    TestScene,
+}
+
+/// How a draw's colour meets its target's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Mix {
+    Pass(Blend),
+    /// Premultiplied colour over a `Translucency` buffer, whose alpha is what still shows through.
+    Layer,
+    /// Premultiplied colour over a picture, whose alpha stays.
+    Over,
+    /// Multiplies the colour; alpha stays.
+    Modulate,
+}
+
+impl Mix {
+    pub const REPLACE: Self = Self::Pass(Blend::Replace);
+}

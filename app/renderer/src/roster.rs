@@ -1,0 +1,109 @@
+//! The world's primitives with their materials, in an order that lets draws merge. Built once for each edit.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::rc::Rc;
+
+use passlab_model::compiled::{CompiledMaterial, CompiledProject, DEFAULT_MATERIAL};
+use passlab_model::mesh::Mesh;
+use passlab_model::scene::Object;
+use passlab_model::shader::Source;
+use rustc_hash::FxHashMap;
+
+use crate::DeviceLimits;
+use crate::look::{Album, Look};
+use crate::plan::fit;
+use crate::world::{Primitive, World};
+
+#[derive(Default)]
+pub(crate) struct Roster {
+    pub world: Rc<World>,
+    /// Those with one look and one mesh are neighbours, and so are their records.
+    pub items: Vec<Item>,
+    pub record_count: u32,
+    /// The pipeline and buffer of each export that a material of the scene reads.
+    pub exports_read: BTreeSet<(String, String)>,
+    pub warnings: BTreeSet<String>,
+    /// What is beyond the device.
+    pub errors: BTreeSet<String>,
+}
+
+pub(crate) struct Item {
+    /// An index into the world's primitives.
+    pub primitive: usize,
+    pub look: Rc<Look>,
+    /// One for each instance.
+    pub records: Range<u32>,
+}
+
+impl Roster {
+    pub fn new(world: Rc<World>, project: &CompiledProject, album: &Album, limits: &DeviceLimits) -> Self {
+        let mut roster = Self { world: world.clone(), ..Self::default() };
+        roster.warnings.extend(world.warnings().iter().cloned());
+        let mut usable = FxHashMap::default();
+        let mut looks = FxHashMap::default();
+        let mut batches = FxHashMap::default();
+        let mut entries = Vec::new();
+        for (index, primitive) in world.primitives().iter().enumerate() {
+            let material = *usable.entry(primitive.material.as_str()).or_insert_with_key(|name| {
+                [name, DEFAULT_MATERIAL].into_iter().find_map(|name| {
+                    project.materials.get(name).filter(|material| roster.admit_material(name, material, project, limits))
+                })
+            });
+            let Some(material) = material else { continue };
+            if !roster.admit_mesh(&world.object(primitive).name, &primitive.mesh, limits) {
+                continue;
+            }
+            let mut look = Look::new(material, album);
+            primitive.textures.iter().for_each(|(name, image)| look.set_image(name, image, album));
+            primitive.parameters.iter().for_each(|(name, value)| look.set(name, value, album));
+            roster.warnings.extend(look.warnings());
+            let look: &Rc<Look> = looks.entry(look.identity()).or_insert_with(|| Rc::new(look));
+            let batch = *batches.entry((Rc::as_ptr(look), primitive.mesh.id)).or_insert(index);
+            entries.push((batch, index, look.clone()));
+        }
+        entries.sort_unstable_by_key(|&(batch, index, _)| (batch, index));
+        for (_, primitive, look) in entries {
+            let first = roster.record_count;
+            roster.record_count += world.primitives()[primitive].instances.len() as u32;
+            roster.items.push(Item { primitive, look, records: first..roster.record_count });
+        }
+        roster
+    }
+
+    fn admit_material(
+        &mut self,
+        name: &str,
+        material: &CompiledMaterial,
+        project: &CompiledProject,
+        limits: &DeviceLimits,
+    ) -> bool {
+        if let Err(why) = fit::material(material, project, limits) {
+            self.errors.insert(format!("material {name} is drawn grey: {why}"));
+            return false;
+        }
+        for resource in fit::shaders_of(material, project).flat_map(|shader| &shader.resources) {
+            if let Source::Export { pipeline, buffer, .. } = &resource.source {
+                self.exports_read.insert((pipeline.clone(), buffer.clone()));
+            }
+        }
+        true
+    }
+
+    fn admit_mesh(&mut self, name: &str, mesh: &Mesh, limits: &DeviceLimits) -> bool {
+        let bytes = size_of_val(&*mesh.vertices).max(size_of_val(&*mesh.indices)) as u64;
+        let limit = limits.limits.max_buffer_size;
+        if bytes > limit {
+            self.errors.insert(format!("`{name}` has a mesh of {bytes} bytes, but this device holds at most {limit}"));
+        }
+        bytes <= limit && !mesh.indices.is_empty()
+    }
+
+    pub fn primitive(&self, item: &Item) -> &Primitive {
+        &self.world.primitives()[item.primitive]
+    }
+
+    pub fn object(&self, item: &Item) -> &Object {
+        self.world.object(self.primitive(item))
+    }
+}
