@@ -4,12 +4,20 @@
 //! next. Each [`Renderer::draw`] works out a [`Plan`](plan::Plan) and runs it. It changes nothing that a later draw of
 //! the same frame reads: only [`View::advance`] does.
 
+mod camera;
 mod device;
 mod effects;
+mod execute;
+pub mod features;
 mod frame;
+mod gpu;
 pub mod inspect;
+mod limits;
+mod look;
 pub mod plan;
 mod renderer;
+mod roster;
+mod setup;
 mod view;
 pub mod world;
 

@@ -57,8 +57,11 @@ impl Album {
 impl Look {
     pub fn new(material: &Arc<CompiledMaterial>, album: &Album) -> Self {
         let count = material.parameters.len();
-        let mut look =
-            Self { material: material.clone(), vectors: vec![Vec4::ZERO; count], pictures: vec![Picture::Unset; count] };
+        let mut look = Self {
+            material: material.clone(),
+            vectors: vec![Vec4::ZERO; count],
+            pictures: vec![Picture::Unset; count],
+        };
         for (index, parameter) in material.parameters.iter().enumerate() {
             look.store(index, &parameter.default, album);
         }

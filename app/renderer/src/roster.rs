@@ -47,7 +47,10 @@ impl Roster {
         for (index, primitive) in world.primitives().iter().enumerate() {
             let material = *usable.entry(primitive.material.as_str()).or_insert_with_key(|name| {
                 [name, DEFAULT_MATERIAL].into_iter().find_map(|name| {
-                    project.materials.get(name).filter(|material| roster.admit_material(name, material, project, limits))
+                    project
+                        .materials
+                        .get(name)
+                        .filter(|material| roster.admit_material(name, material, project, limits))
                 })
             });
             let Some(material) = material else { continue };

@@ -47,9 +47,10 @@ impl Executor<'_> {
     /// those are 16-bit stand-ins, filled before and copied back after.
     pub(super) fn draw_on(&mut self, group: &Group, mix: Mix, draw: impl FnOnce(&mut Self, Targets)) {
         let blendable = |format: Format| format.is_filterable() || self.subject.limits.blends_float32;
-        let direct = group.buffers.each_ref().map(|id| {
-            id.as_ref().is_none_or(|id| mix == Mix::REPLACE || blendable(self.specs[id].format))
-        });
+        let direct = group
+            .buffers
+            .each_ref()
+            .map(|id| id.as_ref().is_none_or(|id| mix == Mix::REPLACE || blendable(self.specs[id].format)));
         let mut stand_ins = Vec::new();
         let colors: Attachments = std::array::from_fn(|location| {
             let id = group.buffers[location].as_ref()?;

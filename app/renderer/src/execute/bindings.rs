@@ -91,7 +91,9 @@ impl Executor<'_> {
 
     fn texture(&mut self, source: &Source, stage: ShaderStages, with: Bindings) -> Rc<Texture> {
         match source {
-            Source::Input(index) if usize::from(*index) < with.reads.len() => self.read(&with.reads[usize::from(*index)]),
+            Source::Input(index) if usize::from(*index) < with.reads.len() => {
+                self.read(&with.reads[usize::from(*index)])
+            }
             Source::Scene(built_in) => self.read(&Read::now(*built_in)),
             Source::ColorBeforeTonemap => self.read(&Read::now(BEFORE_TONEMAP)),
             Source::Bloom => self.read(&Read::now(BufferId::BLOOM)),

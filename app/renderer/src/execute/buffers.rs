@@ -67,7 +67,12 @@ impl Executor<'_> {
         }
         let spec = self.specs[id];
         let texture = match spec.history {
-            true => self.memory.histories.entry(id.clone()).or_default().current(&self.recorder.resources.device, spec.kind()),
+            true => self
+                .memory
+                .histories
+                .entry(id.clone())
+                .or_default()
+                .current(&self.recorder.resources.device, spec.kind()),
             false => self.borrow(spec.kind()),
         };
         self.contents.insert(id.clone(), texture.clone());
@@ -100,8 +105,10 @@ impl Executor<'_> {
     pub(super) fn previous(&mut self, id: &BufferId, dropped: bool) -> Rc<Texture> {
         let Some(&Spec { format, size, .. }) = self.specs.get(id) else { return self.recorder.resources.black.clone() };
         let kept = self.memory.histories.get(id).and_then(|history| history.previous.clone());
-        kept.filter(|texture| (texture.kind.format, texture.kind.size) == (format, size) && self.has_history() && !dropped)
-            .unwrap_or_else(|| self.filled(TextureKind::new(Format::Rgba8, size), [0.0; 4]))
+        kept.filter(|texture| {
+            (texture.kind.format, texture.kind.size) == (format, size) && self.has_history() && !dropped
+        })
+        .unwrap_or_else(|| self.filled(TextureKind::new(Format::Rgba8, size), [0.0; 4]))
     }
 
     /// A history buffer that nothing wrote still has a content to leave for the next frame: its `Clear` value.

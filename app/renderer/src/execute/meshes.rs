@@ -14,7 +14,9 @@ use super::attachments::Group;
 use super::bindings::Bindings;
 use super::{Executor, Memory, Subject};
 use crate::features::{Placement, PushRange};
-use crate::gpu::{Attachment, Buffer, DepthState, MeshBuffers, Module, RenderState, Resources, Slice, Targets, TextureKind};
+use crate::gpu::{
+    Attachment, Buffer, DepthState, MeshBuffers, Module, RenderState, Resources, Slice, Targets, TextureKind,
+};
 use crate::look::Look;
 use crate::plan::work::{DepthUse, MeshDraw, MeshJob, MeshJobKind};
 
@@ -27,7 +29,12 @@ pub(super) struct Geometry {
 }
 
 /// Extracts this frame's matrices, lets the motion vector feature record them, and uploads what changed.
-pub(super) fn prepare(resources: &mut Resources, memory: &mut Memory, subject: Subject, stencils: &[Option<u8>]) -> Geometry {
+pub(super) fn prepare(
+    resources: &mut Resources,
+    memory: &mut Memory,
+    subject: Subject,
+    stencils: &[Option<u8>],
+) -> Geometry {
     let Subject { roster, pose, take, .. } = subject;
     let placements = roster.items.iter().filter_map(|item| {
         let primitive = roster.primitive(item);
@@ -44,7 +51,8 @@ pub(super) fn prepare(resources: &mut Resources, memory: &mut Memory, subject: S
     changed.into_iter().for_each(|range| device.write(&records, range.start, &all[range]));
 
     let mut upload = |index: usize, joints: &[glam::Mat4]| {
-        let (buffer, _) = device.reserve(&mut memory.palettes[index], "Palette", size_of_val(joints), BufferUsages::STORAGE);
+        let (buffer, _) =
+            device.reserve(&mut memory.palettes[index], "Palette", size_of_val(joints), BufferUsages::STORAGE);
         device.write(&buffer, 0, joints);
         Slice::whole(&buffer)
     };
@@ -126,7 +134,11 @@ impl Executor<'_> {
     fn mesh_uniforms(&mut self, kind: MeshJobKind, size: [u32; 2], test_in_shader: bool) -> Slice {
         let (Subject { take, view, .. }, sun) = (self.subject, self.sunlight);
         self.recorder.resources.uniform(&MeshUniforms {
-            translated_world_to_clip: if kind == MeshJobKind::Sun { sun.to_clip } else { view.translated_world_to_clip },
+            translated_world_to_clip: if kind == MeshJobKind::Sun {
+                sun.to_clip
+            } else {
+                view.translated_world_to_clip
+            },
             unjittered_to_clip: take.now.unjittered_clip_from_translated(),
             prev_unjittered_to_clip: take.previous.unjittered_clip_from_translated(),
             sky_color: sun.sky_color.extend(1.0),
@@ -194,8 +206,15 @@ impl Executor<'_> {
         pages
     }
 
-    fn mesh_bind_group(&mut self, module: &Module, look: &Look, with: Bindings, memo: &mut Memo) -> (wgpu::BindGroup, bool) {
-        let of_material = |source: &Source| matches!(source, Source::MaterialParameters | Source::MaterialTexture { .. });
+    fn mesh_bind_group(
+        &mut self,
+        module: &Module,
+        look: &Look,
+        with: Bindings,
+        memo: &mut Memo,
+    ) -> (wgpu::BindGroup, bool) {
+        let of_material =
+            |source: &Source| matches!(source, Source::MaterialParameters | Source::MaterialTexture { .. });
         let look = Some(look).filter(|_| module.resources.iter().any(|resource| of_material(&resource.source)));
         let range = with.range.filter(|_| module.range_size().is_some());
         let key = (

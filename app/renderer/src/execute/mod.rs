@@ -24,9 +24,9 @@ use crate::plan::effect::{Draw, Input, Sunlight};
 use crate::plan::work::{Export, Mix, NANITE_MASK, Op, Read, Schedule, Spec, Specs};
 use crate::plan::{BufferId, Stage, Step, StepId};
 use crate::roster::Roster;
+use crate::setup::{Instant, Setup};
 use crate::view::Take;
 use crate::world::Pose;
-use crate::setup::{Instant, Setup};
 use crate::{DeviceLimits, DrawSettings, Frame, Image};
 
 /// What is being drawn.
@@ -64,7 +64,13 @@ struct Executor<'a> {
     parameters: FxHashMap<(*const Look, u32), Slice>,
 }
 
-pub(crate) fn run(resources: &mut Resources, memory: &mut Memory, setup: &Setup, instant: &Instant, settings: &DrawSettings) -> Frame {
+pub(crate) fn run(
+    resources: &mut Resources,
+    memory: &mut Memory,
+    setup: &Setup,
+    instant: &Instant,
+    settings: &DrawSettings,
+) -> Frame {
     let Schedule { plan, ops, finale, specs, exports, stencils, sunlight } = setup.schedule(instant, settings);
     let (Setup { project, roster, limits, .. }, Instant { take, view, pose }) = (setup, instant);
     let subject = Subject { project, roster, pose, settings, take, view, limits };

@@ -13,7 +13,8 @@ impl Executor<'_> {
     pub(super) fn shader(&mut self, job: &ShaderJob) {
         let Resources { programs, device, .. } = &mut *self.recorder.resources;
         let Some(module) = programs.compiled(device, self.subject.project, job.id) else { return };
-        let bindings = Bindings { look: job.look.as_deref(), reads: &job.reads, writes: &job.writes, ..Bindings::default() };
+        let bindings =
+            Bindings { look: job.look.as_deref(), reads: &job.reads, writes: &job.writes, ..Bindings::default() };
         match job.groups() {
             Some(groups) => self.compute(job, &module, bindings, groups),
             None => self.fullscreen(job, &module, bindings),

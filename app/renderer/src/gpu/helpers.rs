@@ -54,7 +54,10 @@ fn program_shader(program: &Program, filterable: u32) -> Shader {
         layouts.push(layout);
     };
     declare("var<uniform> View: ViewUniforms", Layout::Uniform { size: size_of::<ViewUniforms>() as u32 });
-    declare(&format!("var<uniform> params: array<vec4f, {PARAM_VECTORS}>"), Layout::Uniform { size: PARAM_BYTES as u32 });
+    declare(
+        &format!("var<uniform> params: array<vec4f, {PARAM_VECTORS}>"),
+        Layout::Uniform { size: PARAM_BYTES as u32 },
+    );
     declare("var point_clamp: sampler", Layout::Sampler { filtering: false });
     declare("var linear_clamp: sampler", Layout::Sampler { filtering: true });
     for (index, name) in program.inputs.iter().enumerate() {
@@ -89,20 +92,31 @@ impl Recorder<'_> {
         targets: &Targets,
     ) {
         let resources = &mut *self.resources;
-        let filterable = inputs.iter().rev().fold(0, |bits, input| bits << 1 | u32::from(input.kind.format.is_filterable()));
+        let filterable =
+            inputs.iter().rev().fold(0, |bits, input| bits << 1 | u32::from(input.kind.format.is_filterable()));
         let make = || program_shader(program, filterable);
         let module = resources.programs.own(&resources.device, (program.name, filterable), &make);
         let params = resources.uniforms.push(&resources.device, bytemuck::cast_slice(params), PARAM_BYTES);
         let view = view.cloned().unwrap_or_else(|| Slice::whole(&params.buffer));
-        let mut bound =
-            vec![Bound::Buffer(view), Bound::Buffer(params), resources.sampler(false, false), resources.sampler(true, false)];
+        let mut bound = vec![
+            Bound::Buffer(view),
+            Bound::Buffer(params),
+            resources.sampler(false, false),
+            resources.sampler(true, false),
+        ];
         bound.extend(inputs.iter().cloned().map(Bound::Texture));
         self.cover(&module, &bound, targets);
     }
 
     pub(super) fn blit(&mut self, from: &Rc<Texture>, to: &Rc<Texture>) {
         let params = [size_and_inverse(to.kind.size), Vec4::splat(from.kind.format.channels().into())];
-        self.program(&BLIT, std::slice::from_ref(from), &params, None, &Targets::only(Attachment::cleared(to, [0.0; 4])));
+        self.program(
+            &BLIT,
+            std::slice::from_ref(from),
+            &params,
+            None,
+            &Targets::only(Attachment::cleared(to, [0.0; 4])),
+        );
     }
 
     /// Copies the rectangle that two depth textures share, from their top left corners.
@@ -113,14 +127,16 @@ impl Recorder<'_> {
     /// Fills the storage buffer that backs an output which a compute pass also reads.
     pub fn fill_output(&mut self, from: &Rc<Texture>, to: &Slice) {
         let layouts = [Layout::Texture { filterable: false }, Layout::Storage { writable: true }];
-        let module = self.helper("FillOutput", &|| shader(Stage::Compute, include_str!("shaders/fill_output.wgsl"), &layouts));
+        let module =
+            self.helper("FillOutput", &|| shader(Stage::Compute, include_str!("shaders/fill_output.wgsl"), &layouts));
         let [x, y] = from.kind.size.map(|side| side.div_ceil(8));
         self.dispatch(&module, &[Bound::Texture(from.clone()), Bound::Buffer(to.clone())], [x, y, 1]);
     }
 
     pub fn resolve_output(&mut self, from: &Slice, to: &Rc<Texture>) {
         let wgsl = include_str!("shaders/resolve_output.wgsl");
-        let module = self.helper("ResolveOutput", &|| shader(Stage::Pixel, wgsl, &[Layout::Storage { writable: false }]));
+        let module =
+            self.helper("ResolveOutput", &|| shader(Stage::Pixel, wgsl, &[Layout::Storage { writable: false }]));
         self.cover(&module, &[Bound::Buffer(from.clone())], &Targets::only(Attachment::cleared(to, [0.0; 4])));
     }
 }

@@ -135,7 +135,10 @@ impl Device {
             counters.objects_created += 1;
             counters.objects_alive += 1;
         });
-        Counted { value, ticket: Rc::new(Ticket { id: self.counters().objects_created, counters: self.counters.clone() }) }
+        Counted {
+            value,
+            ticket: Rc::new(Ticket { id: self.counters().objects_created, counters: self.counters.clone() }),
+        }
     }
 
     /// It starts as zeros.

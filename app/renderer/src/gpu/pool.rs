@@ -29,7 +29,8 @@ impl<K, T> Default for Pool<K, T> {
 impl<K: Hash + Eq, T> Pool<K, T> {
     /// Its content is whatever its last user left.
     pub fn take(&mut self, key: K, make: impl FnOnce() -> Rc<T>) -> Rc<T> {
-        let shelf = self.shelves.entry(key).or_insert_with(|| Shelf { all: Vec::new(), taken: 0, returned: Vec::new() });
+        let shelf =
+            self.shelves.entry(key).or_insert_with(|| Shelf { all: Vec::new(), taken: 0, returned: Vec::new() });
         shelf.returned.pop().unwrap_or_else(|| {
             if shelf.taken == shelf.all.len() {
                 shelf.all.push((make(), 0));

@@ -41,7 +41,8 @@ impl Module {
                 count: None,
             })
             .collect();
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let layout =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
         let source = wgpu::ShaderSource::Wgsl(shader.wgsl.as_str().into());
         Rc::new(Self {
             raw: device.counted(device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })),
@@ -160,7 +161,9 @@ impl Programs {
         state: RenderState,
     ) -> wgpu::RenderPipeline {
         let entry = self.render.entry((vertex.id(), pixel.map(Module::id), state));
-        wgpu::RenderPipeline::clone(entry.or_insert_with(|| device.counted(render_pipeline(device, vertex, pixel, state))))
+        wgpu::RenderPipeline::clone(
+            entry.or_insert_with(|| device.counted(render_pipeline(device, vertex, pixel, state))),
+        )
     }
 }
 
@@ -201,7 +204,12 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 3] = {
     ]
 };
 
-fn render_pipeline(device: &Device, vertex: &Module, pixel: Option<&Module>, state: RenderState) -> wgpu::RenderPipeline {
+fn render_pipeline(
+    device: &Device,
+    vertex: &Module,
+    pixel: Option<&Module>,
+    state: RenderState,
+) -> wgpu::RenderPipeline {
     let (blend, channels) = blend_state(state.mix);
     let used = state.targets.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
     let targets: Vec<_> = (state.targets[..used].iter().enumerate())
@@ -227,7 +235,11 @@ fn render_pipeline(device: &Device, vertex: &Module, pixel: Option<&Module>, sta
             compilation_options: Default::default(),
             buffers,
         },
-        primitive: wgpu::PrimitiveState { front_face: wgpu::FrontFace::Cw, cull_mode: state.cull, ..Default::default() },
+        primitive: wgpu::PrimitiveState {
+            front_face: wgpu::FrontFace::Cw,
+            cull_mode: state.cull,
+            ..Default::default()
+        },
         depth_stencil: state.depth.map(|depth| wgpu::DepthStencilState {
             format: wgpu::TextureFormat::Depth32Float,
             depth_write_enabled: Some(depth.write),
@@ -258,9 +270,10 @@ fn blend_state(mix: Mix) -> (Option<BlendState>, ColorWrites) {
         Mix::Pass(Blend::Max) => (alike(pick(BlendOperation::Max)), ColorWrites::ALL),
         Mix::Pass(Blend::Min) => (alike(pick(BlendOperation::Min)), ColorWrites::ALL),
         Mix::Pass(Blend::AlphaBlend) => (alike(sum(SrcAlpha, OneMinusSrcAlpha)), ColorWrites::ALL),
-        Mix::Layer => {
-            (Some(BlendState { color: sum(One, OneMinusSrcAlpha), alpha: sum(Zero, OneMinusSrcAlpha) }), ColorWrites::ALL)
-        }
+        Mix::Layer => (
+            Some(BlendState { color: sum(One, OneMinusSrcAlpha), alpha: sum(Zero, OneMinusSrcAlpha) }),
+            ColorWrites::ALL,
+        ),
         Mix::Over => (alike(sum(One, OneMinusSrcAlpha)), ColorWrites::COLOR),
         Mix::Modulate => (alike(sum(Dst, Zero)), ColorWrites::COLOR),
     }

@@ -17,7 +17,11 @@ impl Drop for Unmap<'_> {
 }
 
 /// Calls `read` with the buffer's bytes once the GPU has written them.
-pub(super) async fn with_bytes<T>(device: &Device, buffer: &Buffer, read: impl FnOnce(&[u8]) -> T) -> Result<T, GpuError> {
+pub(super) async fn with_bytes<T>(
+    device: &Device,
+    buffer: &Buffer,
+    read: impl FnOnce(&[u8]) -> T,
+) -> Result<T, GpuError> {
     let (sender, mapped) = oneshot::channel();
     buffer.raw.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
     let _unmap = Unmap(&buffer.raw);
@@ -39,7 +43,8 @@ pub(crate) fn read_back(device: &Device, texture: &Texture) -> impl Future<Outpu
     for y in (0..height).step_by(rows_per_band as usize) {
         let rows = rows_per_band.min(height - y);
         let band = device.buffer("Read-back", u64::from(rows) * u64::from(stride), wgpu::BufferUsages::MAP_READ);
-        let from = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.raw.as_image_copy() };
+        let from =
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.raw.as_image_copy() };
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let to = wgpu::TexelCopyBufferInfo { buffer: &band.raw, layout };
         encoder.copy_texture_to_buffer(from, to, wgpu::Extent3d { height: rows, ..kind.extent() });

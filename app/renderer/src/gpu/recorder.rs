@@ -97,18 +97,24 @@ impl<'a> Recorder<'a> {
             let color = color.as_ref()?;
             let clear = color.clear_value().map(|[r, g, b, a]| wgpu::Color { r, g, b, a });
             let ops = wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store };
-            Some(wgpu::RenderPassColorAttachment { view: &color.texture.view, depth_slice: None, resolve_target: None, ops })
+            Some(wgpu::RenderPassColorAttachment {
+                view: &color.texture.view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })
         });
         let depth = targets.depth.as_ref().map(|(depth, state)| {
             let load = depth.clear_value().map_or(wgpu::LoadOp::Load, |value| wgpu::LoadOp::Clear(value[0] as f32));
             let depth_ops = state.write.then_some(wgpu::Operations { load, store });
             wgpu::RenderPassDepthStencilAttachment { view: &depth.texture.view, depth_ops, stencil_ops: None }
         });
-        let timestamp_writes = self.resources.meter.next_pass().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(first),
-            end_of_pass_write_index: Some(first + 1),
-        });
+        let timestamp_writes =
+            self.resources.meter.next_pass().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            });
         self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(&self.label),
             color_attachments: &colors[..colors.iter().rposition(Option::is_some).map_or(0, |last| last + 1)],

@@ -220,7 +220,8 @@ pub(super) fn unread_exports(request: &Request, tasks: &[Task], exports: &[Expor
             matches!(&step.id, StepId::Pass { pipeline: reader, .. } if reader != pipeline)
                 && step.reads.iter().any(|read| read.buffer == export.id)
         });
-        (!in_scene && !in_other_pipeline).then(|| Note::UnreadExport { pipeline: pipeline.clone(), buffer: name.clone() })
+        (!in_scene && !in_other_pipeline)
+            .then(|| Note::UnreadExport { pipeline: pipeline.clone(), buffer: name.clone() })
     });
     unread.collect()
 }

@@ -207,7 +207,8 @@ impl<'a> Planner<'a, '_> {
             return;
         }
         if site.pass.injection < Injection::AfterBasePass {
-            return task.warn("Nanite primitives are left out: CustomStencil is not drawn yet at this point".to_owned());
+            return task
+                .warn("Nanite primitives are left out: CustomStencil is not drawn yet at this point".to_owned());
         }
         if !self.request.context.scene.view.custom_stencil {
             return task.warn("Nanite primitives are left out: the view has no custom stencil".to_owned());

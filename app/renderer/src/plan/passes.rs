@@ -6,7 +6,9 @@ use glam::{IVec4, UVec3, Vec2, Vec4};
 use passlab_model::abi::PassUniforms;
 use passlab_model::compiled::PassProgram;
 use passlab_model::frame::Format;
-use passlab_model::pipeline::{Binding, ComputePass, Dispatch, MAX_WRITES, MeshDepth, MeshPass, PassKind, Value, pack_params};
+use passlab_model::pipeline::{
+    Binding, ComputePass, Dispatch, MAX_WRITES, MeshDepth, MeshPass, PassKind, Value, pack_params,
+};
 use passlab_model::shader::{Shader, ShaderId, Source};
 
 use super::build::{Planner, Site, Task};
@@ -66,7 +68,8 @@ impl<'a> Planner<'a, '_> {
 
     /// The compiler refuses all of this, but a file can suppress its errors.
     fn check_targets(&self, site: Site) -> Result<(), Skip> {
-        let is_depth = |name: &str| self.buffers.specs.get(&site.buffer(name)).map(|spec| spec.format == Format::Depth32);
+        let is_depth =
+            |name: &str| self.buffers.specs.get(&site.buffer(name)).map(|spec| spec.format == Format::Depth32);
         let own_depth = match &site.pass.kind {
             PassKind::Mesh(MeshPass { depth: MeshDepth::Own(name), .. }) => Some(name),
             _ => None,
