@@ -22,6 +22,11 @@ impl Ast {
         self.matrix_packing.iter().rfind(|(from, _)| *from <= span.start).is_some_and(|(_, row_major)| *row_major)
     }
 
+    /// Every statement, inner ones first.
+    pub fn stmts(&self) -> &[Stmt] {
+        &self.stmts
+    }
+
     /// Every expression, operands first.
     pub fn exprs(&self) -> impl ExactSizeIterator<Item = (ExprId, &Expr)> {
         self.exprs.iter().enumerate().map(|(index, expr)| (ExprId(index as u32), expr))

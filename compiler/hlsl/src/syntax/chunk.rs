@@ -5,7 +5,7 @@ use std::sync::Arc;
 use passlab_model::source::{FilePath, Location};
 
 /// The chunks are read in order as one text, so a function may open in one and close in another.
-/// A token, a comment or an `#if` ends in the chunk that it began in.
+/// A token or a comment ends in the chunk that it began in, and an `#if` in a run of chunks from one user's file.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub chunks: &'a [Chunk],
@@ -50,6 +50,10 @@ impl Chunk {
 
     pub fn library(path: impl Into<FilePath>, text: impl Into<Arc<str>>) -> Self {
         Self { text: text.into(), origin: Origin::Library { path: path.into() } }
+    }
+
+    pub(super) fn continues(&self, earlier: &Self) -> bool {
+        matches!((&self.origin, &earlier.origin), (Origin::User { path, .. }, Origin::User { path: other, .. }) if path == other)
     }
 
     /// The file that the chunk is reported in, and that its relative includes start from.

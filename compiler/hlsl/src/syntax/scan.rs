@@ -40,24 +40,3 @@ pub fn lexemes(text: &str) -> Vec<Lexeme<'_>> {
     });
     lexemes.collect()
 }
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct IncludeLine {
-    /// With forward slashes.
-    pub path: String,
-    /// From the `#` to the closing quote.
-    pub span: Span,
-}
-
-/// Every `#include "path"`, also one under an `#if 0`.
-pub fn include_lines(text: &str) -> Vec<IncludeLine> {
-    if !text.contains("include") {
-        return Vec::new();
-    }
-    let line = |[hash, word, path]: &[Lexeme; 3]| {
-        let is_include = hash.starts_line && hash.text == "#" && word.text == "include" && !path.starts_line;
-        let written = path.text.strip_prefix('"')?.strip_suffix('"').filter(|_| is_include)?;
-        Some(IncludeLine { path: written.replace('\\', "/"), span: hash.span.to(path.span) })
-    };
-    lexemes(text).array_windows().filter_map(line).collect()
-}

@@ -209,7 +209,7 @@ impl Parser<'_> {
             return ExprKind::Member { object, member: self.no_name() };
         }
         let is_call = self.glimpse_type(self.next).is_some_and(|name| self.kind_at(name.end) == Kind::OpenParen);
-        if is_call || self.eat_word("template") || self.word() == "operator" {
+        if is_call || matches!(self.word(), "template" | "operator") {
             let method = self.path("the name of a method");
             return ExprKind::MethodCall { object, method, arguments: self.arguments() };
         }

@@ -53,7 +53,7 @@ impl Parser<'_> {
             return self.diagnostic(self.span_from(self.next - 1), format!("expected {wanted} after `{previous}`"));
         }
         let spelling = found.spelling(&self.out.names);
-        let reserved = if found.kind == Kind::Word && !self.is_name(self.next) { "the reserved word " } else { "" };
+        let reserved = if found.kind == Kind::Word && wanted.contains("name") { "the reserved word " } else { "" };
         self.diagnostic(self.here(), format!("expected {wanted}, found {reserved}`{spelling}`"))
     }
 

@@ -42,9 +42,13 @@ impl Parser<'_> {
     /// Whether the `<` after the name at `name` opens template arguments. It does for a known template, and for any
     /// name if a whole type follows, since that cannot be a comparison.
     fn has_template_arguments(&self, name: usize) -> bool {
-        let is_closed = matches!(self.kind_at(name + 3), Kind::Greater | Kind::ShiftRight | Kind::Comma);
+        let is_whole_type = |ty: usize| {
+            let is_template = self.meaning_at(ty) == Some(Meaning::TypeTemplate);
+            let end = is_template.then(|| self.past_template_arguments(ty)).flatten().unwrap_or(ty + 1);
+            self.is_type(ty) && matches!(self.kind_at(end), Kind::Greater | Kind::ShiftRight | Kind::Comma)
+        };
         self.kind_at(name + 1) == Kind::Less
-            && (self.meaning_at(name).is_some_and(Meaning::is_template) || (is_closed && self.is_type(name + 2)))
+            && (self.meaning_at(name).is_some_and(Meaning::is_template) || is_whole_type(name + 2))
     }
 
     fn past_template_arguments(&self, name: usize) -> Option<usize> {
@@ -116,8 +120,7 @@ impl Parser<'_> {
         let global = self.eat(Kind::Scope);
         let mut qualifiers = Vec::new();
         loop {
-            let is_template =
-                (self.next > start && self.eat_word("template")) || self.has_template_arguments(self.next);
+            let is_template = self.eat_word("template") || self.has_template_arguments(self.next);
             let name = match self.word() {
                 "operator" => self.operator_name(),
                 _ if self.is_type(self.next) => self.take_ident(),

@@ -50,6 +50,8 @@ struct Preprocessor<'a> {
     lexed: FxHashMap<FilePath, (u32, Rc<[Token]>)>,
     /// Files that said `#pragma once`.
     once: FxHashSet<FilePath>,
+    /// The conditionals that one chunk leaves open for the next.
+    carried: Vec<directives::Conditional>,
     macros: Macros,
     /// Tokens to read before the file goes on, last first.
     pending: Vec<Token>,
@@ -72,6 +74,7 @@ pub(super) fn preprocess(input: &Input<'_>) -> Parsed {
         files: Vec::new(),
         lexed: FxHashMap::default(),
         once: FxHashSet::default(),
+        carried: Vec::new(),
         pending: Vec::new(),
         depth: 0,
         in_condition: false,
@@ -80,9 +83,10 @@ pub(super) fn preprocess(input: &Input<'_>) -> Parsed {
         halted: false,
         foreign_names: FxHashSet::default(),
     };
-    let mut end = preprocessor.run(predefined(input));
-    for chunk in input.chunks {
-        end = preprocessor.run(chunk.clone());
+    let mut end = preprocessor.run(predefined(input), false);
+    for (index, chunk) in input.chunks.iter().enumerate() {
+        let is_continued = input.chunks.get(index + 1).is_some_and(|next| next.continues(chunk));
+        end = preprocessor.run(chunk.clone(), is_continued);
     }
     let Preprocessor { mut out, halted, .. } = preprocessor;
     if halted {
@@ -107,14 +111,18 @@ fn predefined(input: &Input<'_>) -> Chunk {
 
 impl Preprocessor<'_> {
     /// Reads a chunk and all that it includes, and returns where it ends.
-    fn run(&mut self, chunk: Chunk) -> Site {
+    fn run(&mut self, chunk: Chunk, is_continued: bool) -> Site {
         let end = chunk.text.len() as u32;
         let (chunk, tokens) = self.load(chunk);
         self.out.map.tokens.reserve(tokens.len());
         self.enter(chunk, tokens);
+        self.file().conditionals = std::mem::take(&mut self.carried);
         while !self.files.is_empty() {
             let token = self.next_expanded();
             if token.kind == Kind::End {
+                if is_continued && self.files.len() == 1 {
+                    self.carried = std::mem::take(&mut self.file().conditionals);
+                }
                 self.leave();
             } else if let Some(token) = self.screen(token) {
                 self.out.map.tokens.push(token);
