@@ -38,8 +38,10 @@ function bundle(entry: string, options: BuildOptions = {}): string {
 function publishModule(name: string, entry: string): WorkerFiles {
   const [bindings, wasm] = [output(`${name}.js`), output(`${name}_bg.wasm`)];
   const alias = { "passlab:wasm": bindings, "passlab:bridge": source("src/bridge.ts") };
+  // wasm-bindgen names the bridge once for each function that it passes on unwrapped.
+  const logOverride = { "duplicate-object-key": "silent" } as const;
   const files = {
-    script: publish(`${name}.js`, bundle(entry, { alias })),
+    script: publish(`${name}.js`, bundle(entry, { alias, logOverride })),
     wasm: publish(`${name}.wasm`, readFileSync(wasm)),
   };
   for (const path of [bindings, wasm]) rmSync(path);
@@ -74,7 +76,8 @@ const head = `<script id="site" type="application/json">${JSON.stringify(site).r
     <link rel="modulepreload" href="${site.page.script}" />
     <link rel="stylesheet" href="${publish("styles.css", bundle("styles/index.css"))}" />
     <link rel="icon" href="${publish("icon.svg", readFileSync(source("icon.svg")))}" />`;
-const html = readFileSync(output("index.html"), "utf8").replace(/<meta name="bundles"[^>]*>/, () => head);
+// Trunk leaves the page's own link in place, since it is told to inject no script for it.
+const html = readFileSync(output("index.html"), "utf8").replace(/<link data-trunk[^>]*>\s*(?=\n)/, () => head);
 write("index.html", html);
 
 const define = { OFFLINE_PAGE: JSON.stringify(publish("index.html", html)), STATIC_FILES: JSON.stringify(published) };

@@ -6,7 +6,7 @@ import { site } from "./site";
 const loading = document.getElementById("loading")!;
 try {
   const [page, compiler] = [loadWasm(site.page.wasm), loadWasm(site.compiler.wasm)];
-  const { start } = (await import(`./${site.page.script}`)) as typeof import("./page");
+  const { start } = (await import(new URL(site.page.script, location.href).href)) as typeof import("./page");
   await start(page, compiler);
   loading.remove();
 } catch (error) {
