@@ -84,7 +84,7 @@ pub enum Status {
     #[default]
     Starting,
     Running,
-    /// With the browser's reason.
+    /// With the browser's reason, if it gave one.
     NoWebGpu(String),
     /// The device was lost again and again.
     GaveUp,

@@ -17,7 +17,7 @@ use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::frame::BuiltIn;
 use passlab_renderer::inspect::Inspector;
-use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback, Gpu, Renderer};
+use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback, Gpu, GpuError, Measurements, Renderer};
 use web_sys::HtmlCanvasElement;
 
 use super::canvas::now;
@@ -84,11 +84,16 @@ struct Engine {
     lost: bool,
     last_edit: f64,
     last_report: f64,
+    unreported: Option<Measurements>,
 }
 
 impl Engine {
     async fn start(viewer: Viewer, canvas: &HtmlCanvasElement) -> Result<Self, String> {
-        let gpu = Gpu::new().await.map_err(|error| error.to_string())?;
+        let gpu = Gpu::new().await.map_err(|error| match error {
+            // Its text is about wgpu's other back ends.
+            GpuError::NoAdapter(_) => String::new(),
+            other => other.to_string(),
+        })?;
         let sender = viewer.sender();
         gpu.device.set_device_lost_callback(move |_, _| drop(sender.unbounded_send(Request::DeviceLost)));
         let mut renderer = Renderer::new(&gpu);
@@ -106,6 +111,7 @@ impl Engine {
             lost: false,
             last_edit: f64::MIN,
             last_report: f64::MIN,
+            unreported: None,
         })
     }
 
@@ -179,7 +185,9 @@ impl Engine {
             }
             (feedback, self.take_readings(report))
         });
-        let measurements = OptionFuture::from(feedback).await;
+        if let Some(Ok(measurements)) = OptionFuture::from(feedback).await {
+            self.unreported = Some(measurements);
+        }
         self.screen.finished().await;
         let cost = (now() - started) as f32;
         readings.await;
@@ -188,7 +196,7 @@ impl Engine {
         self.report_device_errors();
         if report {
             self.last_report = started;
-            measurements.into_iter().flatten().for_each(|new| publish(self.viewer.seen.measurements, new));
+            self.unreported.take().into_iter().for_each(|new| publish(self.viewer.seen.measurements, new));
         }
         if playing {
             self.keep_pace(cost).await;

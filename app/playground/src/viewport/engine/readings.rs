@@ -82,15 +82,7 @@ impl Engine {
     }
 
     fn pick(&self, point: Vec2) {
-        let (Some(drawn), world) = (
-            &self.drawn,
-            passlab_renderer::world::World::new(
-                &self.renderer.project().scene,
-                &self.viewer.app.assets.get_untracked(),
-            ),
-        ) else {
-            return;
-        };
+        let (Some(drawn), world) = (&self.drawn, self.renderer.world()) else { return };
         let view = &drawn.frame.view;
         let near = ((point - 0.5) * Vec2::new(2.0, -2.0)).extend(1.0);
         let direction = view.clip_to_translated_world.project_point3(near).normalize();

@@ -1,0 +1,125 @@
+import type { Page } from "@playwright/test";
+import { footprint, spyOnGpu } from "./gpu-spy";
+import { CRATE, PIPELINE, expect, test } from "./studio";
+
+test.beforeEach(({ page }) => spyOnGpu(page));
+
+const submits = (page: Page) => page.evaluate(() => spy.submits);
+const takeCreated = (page: Page) => page.evaluate(() => spy.created.splice(0));
+const loseDevice = (page: Page) => page.evaluate(() => spy.devices.at(-1)!.destroy());
+
+async function animationFrames(page: Page, count: number): Promise<void> {
+  await page.evaluate(async (count) => {
+    while (count--) await new Promise(requestAnimationFrame);
+  }, count);
+}
+
+async function playFrames(page: Page, count: number): Promise<void> {
+  const frame = async () => Number(await page.locator("canvas[data-frame]").getAttribute("data-frame"));
+  const start = await frame();
+  await expect.poll(frame, { timeout: 60_000 }).toBeGreaterThanOrEqual(start + count);
+}
+
+test("a paused page draws nothing, and a steady frame creates nothing", async ({ page, playground, studio }) => {
+  await studio.open({}, { inspect: { buffer: "Velocity" }, wipe: true });
+  await studio.select("Resolution", "25%");
+  await studio.tab("Buffers");
+  await studio.hover(CRATE);
+  const idle = await submits(page);
+  await animationFrames(page, 30);
+  expect(await submits(page)).toBe(idle);
+
+  await playground.button("Play").press("Enter");
+  await playFrames(page, 5);
+  await takeCreated(page);
+  await playFrames(page, 10);
+  expect(await takeCreated(page)).toEqual([]);
+  expect(await page.evaluate(() => spy.mostUnfinished)).toBe(1);
+});
+
+test("an edit rebuilds only its own pass, and a comment or a slider rebuilds none", async ({ page, playground, studio }) => {
+  const pipelines = async () => (await takeCreated(page)).filter((name) => name.includes("Pipeline") && !name.includes("Layout"));
+  await studio.open();
+  await pipelines();
+  await studio.after(playground.replace("float Covered", "// A remark.\nfloat Covered"));
+  await studio.enter("Level", 0.3);
+  expect(await pipelines()).toEqual([]);
+  await studio.after(playground.replace("== 3", "== 2"));
+  expect(await pipelines()).toEqual(["createRenderPipeline"]);
+});
+
+test("a lost device is replaced, with text and settings intact", async ({ page, playground, studio }) => {
+  await studio.open({}, { time: 1.5 });
+  await studio.after(playground.replace("Color * Gain", "Color.gbr * Gain"));
+  await studio.enter("Level", 0.4);
+  await loseDevice(page);
+  await studio.after(expect(playground.notices).toContainText("The graphics device was lost"));
+  await expect.poll(() => page.evaluate(() => spy.devices.length)).toBe(2);
+  await studio.press("Step one frame");
+  expect(await studio.color(CRATE)).toEqual([0, 0, 102]);
+  await expect(studio.number("Time in seconds")).toHaveValue("1.517");
+});
+
+test("a device that keeps being lost is left alone until the user asks", async ({ page, studio }) => {
+  await studio.open();
+  for (const devices of [1, 2, 3]) {
+    await expect.poll(() => page.evaluate(() => spy.devices.length)).toBe(devices);
+    await loseDevice(page);
+  }
+  await expect(page.getByRole("heading", { name: "The graphics device keeps being lost" })).toBeVisible();
+  await studio.press("Try again");
+  expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
+});
+
+test("a slow adapter gets fewer pixels", async ({ page, playground, studio }) => {
+  await page.addInitScript(() => {
+    const queue = (Reflect.get(globalThis, "GPUQueue") as { prototype: { onSubmittedWorkDone(): Promise<void> } }).prototype;
+    const done = queue.onSubmittedWorkDone;
+    queue.onSubmittedWorkDone = function () {
+      return done.call(this).then(() => new Promise((resolve) => setTimeout(resolve, 100)));
+    };
+  });
+  await page.setViewportSize({ width: 1400, height: 800 });
+  await studio.open();
+  await playground.button("Play").click();
+  await expect(page.getByRole("combobox", { name: "Resolution" })).toContainText("Auto 75%", { timeout: 60_000 });
+  await studio.press("Pause");
+  await expect(playground.canvas).toHaveAttribute("width", String(Math.ceil((await studio.size()).width * 0.75)));
+  expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
+});
+
+test("a pass whose loop runs out is named, and its budget can be raised", async ({ studio }) => {
+  const loop = "float Sum = 0; while (Sum < 20000 + Result.a) Sum += 1; Result = Sum;";
+  await studio.open({ "CP_Test.dsp": PIPELINE.replace("Result = Before[uint2(0, 0)] + 1;", loop) });
+  await expect(studio.notes).toContainText("A loop in Count was cut short after 16384 iterations");
+  await studio.press("Allow 65536");
+  await expect(studio.notes).toBeEmpty();
+  expect(await studio.framesCounted()).toBe(20_000);
+});
+
+// `SOAK=10` gives 1,000 edits and 200 resizes.
+test("edits and resizes leave memory and GPU objects flat", async ({ page, playground, studio }) => {
+  const rounds = 20 * Number(process.env.SOAK ?? 1);
+  test.setTimeout(60_000 + rounds * 5000);
+  await studio.open();
+  await studio.select("Resolution", "25%");
+  await playground.placeCursorAfter("* DP_Weight");
+  await page.keyboard.insertText(" * 0.0000");
+  const { width, height } = page.viewportSize()!;
+  let edits = 0;
+  const soak = async (rounds: number) => {
+    for (let round = rounds - 1; round >= 0; round--) {
+      for (let edit = 0; edit < 5; edit++) {
+        for (let digit = 0; digit < 4; digit++) await page.keyboard.press("Shift+ArrowLeft");
+        await studio.after(page.keyboard.insertText(String(++edits).padStart(4, "0")));
+      }
+      await page.setViewportSize({ width: width + 2 * (round % 37), height: height + 3 * (round % 11) });
+      await studio.after(animationFrames(page, 2));
+    }
+    return footprint(page);
+  };
+  const warm = await soak(4);
+  const soaked = await soak(rounds);
+  expect(soaked.objects).toBeLessThanOrEqual(warm.objects);
+  expect(soaked.bytes).toBeLessThanOrEqual(warm.bytes + 256 * 1024);
+});
