@@ -73,7 +73,7 @@ test("a device that keeps being lost is left alone until the user asks", async (
 
 test("a slow adapter gets fewer pixels", async ({ page, playground, studio }) => {
   await page.addInitScript(() => {
-    const queue = (Reflect.get(globalThis, "GPUQueue") as { prototype: { onSubmittedWorkDone(): Promise<void> } }).prototype;
+    const queue = (Reflect.get(globalThis, "GPUQueue") as { prototype: { onSubmittedWorkDone: () => Promise<void> } }).prototype;
     const done = queue.onSubmittedWorkDone;
     queue.onSubmittedWorkDone = function () {
       return done.call(this).then(() => new Promise((resolve) => setTimeout(resolve, 100)));

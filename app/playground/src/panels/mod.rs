@@ -2,6 +2,7 @@
 
 mod buffers;
 mod details;
+mod dropdown;
 mod form;
 mod frame;
 mod part;
@@ -15,6 +16,7 @@ use passlab_model::Word;
 use wasm_bindgen::JsCast;
 
 pub use details::Sliders;
+pub use dropdown::dropdown;
 pub use form::NumberInput;
 
 use crate::viewport::{Tab, Viewer};

@@ -1,16 +1,16 @@
 //! The WGSL panel: what the compiler made of each pass and material.
 
-use leptos::ev::Event;
 use leptos::prelude::*;
 use passlab_model::compiled::{CompiledProject, PassProgram, VertexKind};
 use passlab_model::shader::ShaderId;
 use passlab_model::source::{FilePath, stem};
 
+use super::dropdown;
 use crate::ui::{IconButton, icons};
 use crate::viewport::Viewer;
 
-const KEYWORDS: &str = "alias break case const continue continuing default diagnostic discard else enable fn for if let \
-                        loop override return struct switch var while";
+const KEYWORDS: &str = "alias break case const continue continuing default diagnostic discard else enable fn for if \
+                        let loop override return struct switch var while";
 
 #[component]
 pub fn Wgsl() -> impl IntoView {
@@ -19,36 +19,29 @@ pub fn Wgsl() -> impl IntoView {
         let running = viewer.app.pipeline.get();
         viewer.project().map(|project| list(&project, running.as_ref())).unwrap_or_default()
     });
-    let names = Memo::new(move |_| shaders.read().iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
     let wanted = RwSignal::new(String::new());
     let chosen = Memo::new(move |_| {
         let shaders = shaders.read();
         shaders.iter().find(|(name, _)| *name == *wanted.read()).or(shaders.first()).cloned()
     });
+    let name = move || chosen.get().map(|(name, _)| name).unwrap_or_default();
     let text = Memo::new(move |_| Some(viewer.project()?.shaders.get(&chosen.get()?.1)?.wgsl.clone()));
-    let option = move |name: String| {
-        let label = name.clone();
-        view! { <option prop:selected=move || chosen.read().as_ref().is_some_and(|chosen| chosen.0 == name)>{label}</option> }
-    };
+    let options = move || shaders.read().iter().map(|(name, _)| (name.clone(), name.clone())).collect();
+    let length = move || text.read().as_ref().map(|text| format!("{} lines", text.lines().count()));
+    let html = move || text.read().as_deref().map(highlighted);
     let save = move |_| {
-        if let (Some((name, _)), Some(text)) = (chosen.get_untracked(), text.get_untracked()) {
-            crate::bridge::download(
-                &format!("{}.wgsl", name.replace([':', ','], "").replace(' ', "-")),
-                text.as_bytes(),
-            );
-        }
+        let file = format!("{}.wgsl", untrack(name).replace([':', ','], "").replace(' ', "-"));
+        crate::bridge::download(&file, text.get_untracked().unwrap_or_default().as_bytes());
     };
     view! {
         <Show when=move || text.read().is_some() fallback=|| super::empty("No shader has been compiled yet.")>
             <div class="panel-head">
-                <select aria-label="Shader" on:change=move |event: Event| wanted.set(event_target_value(&event))>
-                    {move || names.get().into_iter().map(option).collect_view()}
-                </select>
-                <span class="muted">{move || text.read().as_ref().map(|text| format!("{} lines", text.lines().count()))}</span>
+                {dropdown("Shader", options, name, move |name| wanted.set(name))}
+                <span class="muted">{length}</span>
                 <span class="spacer"></span>
                 <IconButton icon=icons::DOWNLOAD label="Save this shader" on:click=save />
             </div>
-            <pre class="panel-scroll wgsl" role="region" aria-label="Generated WGSL" tabindex="0" inner_html=move || text.read().as_deref().map(highlighted)></pre>
+            <pre class="panel-scroll wgsl" role="region" aria-label="Generated WGSL" tabindex="0" inner_html=html></pre>
         </Show>
     }
 }

@@ -46,16 +46,18 @@ pub fn Advice() -> impl IntoView {
             view! { <button on:click=move |_| remedy.clone().apply(viewer)>{label}</button> }
         });
         let key = text.clone();
+        let hide = move |_| dismissed.write().push(key.clone());
         view! {
             <div class="advice floating" class:error=icon == icons::ERROR class:warning=icon == icons::WARNING>
                 <Icon icon />
                 <p>{text}</p>
                 {button}
-                <IconButton icon=icons::CLOSE label="Hide this note" on:click=move |_| dismissed.write().push(key.clone()) />
+                <IconButton icon=icons::CLOSE label="Hide this note" on:click=hide />
             </div>
         }
     };
-    view! { <div class="advice-list" role="status" aria-label="Notes on the frame">{move || shown.get().into_iter().map(row).collect_view()}</div> }
+    let rows = move || shown.get().into_iter().map(row).collect_view();
+    view! { <div class="advice-list" role="status" aria-label="Notes on the frame">{rows}</div> }
 }
 
 fn items(viewer: Viewer) -> Option<Vec<Item>> {
@@ -182,7 +184,8 @@ fn add_reading_material(viewer: Viewer, pipeline: &str, buffer: &str) -> String 
     let name = names.find(|name| !taken(name)).unwrap_or_default();
     let text = format!(
         "export void {name}(inout material Surface)\n{{\n    \
-         float4 Exported = UE.DreamPassBuffer(Pipeline = {pipeline:?}, Buffer = \"{buffer}\", Coordinates = UE.TexCoord());\n    \
+         float2 UV = UE.TexCoord();\n    \
+         float4 Exported = UE.DreamPassBuffer(Pipeline = {pipeline:?}, Buffer = {buffer:?}, Coordinates = UV);\n    \
          Surface.BaseColor = 0.0;\n    \
          Surface.EmissiveColor = Exported.rgb;\n}}\n"
     );

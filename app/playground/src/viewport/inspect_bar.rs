@@ -1,13 +1,12 @@
 //! The tools for an inspected buffer. They float over the canvas, because a change of its size would drop history.
 
 use glam::Vec2;
-use leptos::ev::Event;
 use leptos::prelude::*;
 use passlab_renderer::plan::{BufferId, StepId};
 
 use super::inspection::{Kind, Style};
 use super::viewer::{Request, Viewer};
-use crate::panels::NumberInput;
+use crate::panels::{NumberInput, dropdown};
 use crate::ui::{IconButton, icons};
 
 #[component]
@@ -30,6 +29,7 @@ pub fn InspectBar() -> impl IntoView {
         let title = "Show the values as they are stored";
         kind.get().is_some_and(Kind::is_encoded).then(|| switch("Raw", title, |style| &mut style.raw))
     };
+    let close = move |_| viewer.inspection.set(None);
     view! {
         <Show when=move || buffer.read().is_some()>
             <div class="inspect-bar floating" role="group" aria-label="Inspected buffer">
@@ -38,7 +38,7 @@ pub fn InspectBar() -> impl IntoView {
                 {of_kind}
                 {raw}
                 <Zoom />
-                <IconButton icon=icons::CLOSE label="Back to the picture" on:click=move |_| viewer.inspection.set(None) />
+                <IconButton icon=icons::CLOSE label="Back to the picture" on:click=close />
             </div>
         </Show>
     }
@@ -63,37 +63,26 @@ fn switch(label: &'static str, title: &'static str, flag: fn(&mut Style) -> &mut
 #[component]
 fn Moment() -> impl IntoView {
     let viewer = Viewer::get();
-    let chosen = Memo::new(move |_| viewer.inspection.get().and_then(|inspection| inspection.capture.after));
-    let moments = Memo::new(move |_| {
-        let mut moments: Vec<Option<StepId>> = if viewer.inspected_buffer() == Some(BufferId::WATCH) {
-            viewer.watched_passes().into_iter().map(Some).collect()
+    let chosen = move || viewer.inspection.get().and_then(|inspection| inspection.capture.after);
+    let options = move || {
+        let (word, mut moments): (_, Vec<_>) = if viewer.inspected_buffer() == Some(BufferId::WATCH) {
+            ("in", viewer.watched_passes().into_iter().map(Some).collect())
         } else {
             let plan = viewer.seen.plan.get();
             let steps =
                 plan.steps.iter().filter(|step| step.skipped.is_none() || matches!(step.id, StepId::Pass { .. }));
-            steps.map(|step| Some(step.id.clone())).chain([None]).collect()
+            ("after", steps.map(|step| Some(step.id.clone())).chain([None]).collect())
         };
-        moments.extend(Some(chosen.get()).filter(|chosen| !moments.contains(chosen)));
-        moments
-    });
-    let choose = move |event: Event| {
-        let index = event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize;
-        if let (Some(buffer), Some(after)) = untrack(|| (viewer.inspected_buffer(), moments.get().get(index).cloned()))
-        {
+        moments.extend(Some(chosen()).filter(|chosen| !moments.contains(chosen)));
+        let text = |step: &StepId| format!("{word} {}", viewer.step_label(step));
+        moments.iter().map(|moment| (moment.clone(), moment.as_ref().map_or("at the end".to_owned(), text))).collect()
+    };
+    let choose = move |after| {
+        if let Some(buffer) = untrack(|| viewer.inspected_buffer()) {
             viewer.inspect(buffer, after);
         }
     };
-    let option = move |moment: Option<StepId>| {
-        let word = if viewer.inspected_buffer() == Some(BufferId::WATCH) { "in" } else { "after" };
-        let label =
-            moment.as_ref().map_or("at the end".to_owned(), |step| format!("{word} {}", viewer.step_label(step)));
-        view! { <option prop:selected=move || chosen.get() == moment>{label}</option> }
-    };
-    view! {
-        <select aria-label="Moment in the frame" on:change=choose>
-            {move || moments.get().into_iter().map(option).collect_view()}
-        </select>
-    }
+    dropdown("Moment in the frame", options, chosen, choose)
 }
 
 #[component]
@@ -143,12 +132,11 @@ fn Range() -> impl IntoView {
         view! { <NumberInput label value=Signal::derive(move || range()[end].into()) set /> }
     };
     let unit = move || viewer.seen.shown.get().map(|shown| viewer.style().shown_kind(shown.kind).unit());
+    let fit = move |_| viewer.request(Request::FitRange);
     view! {
         <span class="range">
             {end(0, "Range from")} "to" {end(1, "Range to")} {unit}
-            <button class="quiet" title="Fit the range to the values" on:click=move |_| viewer.request(Request::FitRange)>
-                "Fit"
-            </button>
+            <button class="quiet" title="Fit the range to the values" on:click=fit>"Fit"</button>
         </span>
     }
 }
@@ -169,7 +157,7 @@ fn MotionSwitches() -> impl IntoView {
     let flip = Callback::new(move |()| viewer.restyle(|style| style.hide_arrows ^= true));
     let title = "Show depth reprojection, which knows only the camera's motion, beside the true vectors";
     view! {
-        <span class="motion-legend" role="img" aria-label="Red is rightward, and the hue turns with the direction"></span>
+        <span class="motion-legend" role="img" aria-label="Hue is direction: red is rightward"></span>
         {toggle("Arrows", "Show which way surfaces move", arrows, flip)}
         {switch("Camera only", title, |style| &mut style.camera_only)}
     }

@@ -25,7 +25,16 @@ pub fn Divider() -> impl IntoView {
                 <span>{left}</span>
                 <span>{right}</span>
             </div>
-            <input type="range" class="divider-grip" aria-label="Divider" min="0" max="1" step="0.005" prop:value=viewer.divider on:input=slide />
+            <input
+                type="range"
+                class="divider-grip"
+                aria-label="Divider"
+                min="0"
+                max="1"
+                step="0.005"
+                prop:value=viewer.divider
+                on:input=slide
+            />
         })
     }
 }
@@ -56,9 +65,12 @@ pub fn Readout() -> impl IntoView {
             }
             None => vec![line(None, reading.texel, shown)],
         };
-        Some(
-            view! { <div class="readout floating"><span class="muted">{format!("{x}, {y}")}</span> <div>{lines}</div></div> },
-        )
+        Some(view! {
+            <div class="readout floating">
+                <span class="muted">{format!("{x}, {y}")}</span>
+                <div>{lines}</div>
+            </div>
+        })
     };
     view! { <div role="group" aria-label="Texel">{content}</div> }
 }
@@ -101,13 +113,14 @@ pub fn Absence() -> impl IntoView {
     let seen = viewer.seen;
     let missing =
         Memo::new(move |_| viewer.inspected_buffer().filter(|_| seen.shown.read().is_none() && !seen.busy.get()));
-    let button = |label: &'static str, act: Callback<()>| view! { <button class="primary" on:click=move |_| act.run(())>{label}</button> };
-    move || {
-        match seen.status.get() {
+    move || match seen.status.get() {
         Status::NoWebGpu(reason) => view! {
             <div class="absence no-webgpu" role="status">
                 <h2>"The picture needs WebGPU"</h2>
-                <p>"This browser does not offer it. A current Chrome, Edge, Firefox or Safari does, with hardware acceleration on, at an https address or localhost."</p>
+                <p>
+                    "This browser does not offer it. Try a current Chrome, Edge, Firefox or Safari, "
+                    "with hardware acceleration on, at an https address or localhost."
+                </p>
                 <p>"Editing, checking and sharing all work without it."</p>
                 <p class="muted">{reason}</p>
             </div>
@@ -116,8 +129,11 @@ pub fn Absence() -> impl IntoView {
         Status::GaveUp => view! {
             <div class="absence" role="alert">
                 <h2>"The graphics device keeps being lost"</h2>
-                <p>"A pass may take longer than the driver allows. Your text is safe: make the pass cheaper, or switch it off under Frame."</p>
-                {button("Try again", Callback::new(move |()| viewer.request(Request::Retry)))}
+                <p>
+                    "A pass may take longer than the driver allows. "
+                    "Your text is safe: make the pass cheaper, or switch it off under Frame."
+                </p>
+                <button class="primary" on:click=move |_| viewer.request(Request::Retry)>"Try again"</button>
             </div>
         }
         .into_any(),
@@ -125,7 +141,7 @@ pub fn Absence() -> impl IntoView {
             <div class="absence" role="status">
                 <h2>"Paused, to be safe"</h2>
                 <p>"This project was running when the tab stopped responding."</p>
-                {button("Run it", Callback::new(move |()| viewer.play(true)))}
+                <button class="primary" on:click=move |_| viewer.play(true)>"Run it"</button>
             </div>
         }
         .into_any(),
@@ -137,7 +153,6 @@ pub fn Absence() -> impl IntoView {
             };
             missing.get().map(|buffer| view! { <div class="absence" role="status">{text(buffer)}</div> }).into_any()
         }
-    }
     }
 }
 
@@ -155,7 +170,12 @@ pub fn Badges() -> impl IntoView {
             let error = errors().find(|error| error.location.path == path).or_else(|| errors().next());
             error.into_iter().for_each(|error| app.reveal(&error.location));
         };
-        view! { <button class="badge stale" title="Go to the error" on:click=show_error><Icon icon=icons::WARNING />{text}</button> }
+        view! {
+            <button class="badge stale" title="Go to the error" on:click=show_error>
+                <Icon icon=icons::WARNING />
+                {text}
+            </button>
+        }
     };
     let watchable = Memo::new(move |_| {
         let selection = app.selection.get().filter(|selection| selection.span.start < selection.span.end)?;
@@ -163,8 +183,9 @@ pub fn Badges() -> impl IntoView {
     });
     let offer = move || {
         let selection = watchable.get().filter(|_| *viewer.seen.status.read() == Status::Running)?;
+        let watch = move |_| app.watch.set(Some(selection.clone()));
         Some(view! {
-            <button class="badge" title="Show the selected expression's value (Alt+W)" on:click=move |_| app.watch.set(Some(selection.clone()))>
+            <button class="badge" title="Show the selected expression's value (Alt+W)" on:click=watch>
                 <Icon icon=icons::EYE />
                 "Watch selection"
             </button>

@@ -6,6 +6,7 @@ use passlab_renderer::plan::BufferId;
 
 use super::saved::LATEST_TIME;
 use super::viewer::{Request, Viewer};
+use crate::panels::dropdown;
 use crate::ui::{IconButton, icons};
 
 /// How many seconds the scrubber spans. It moves on as time passes its end.
@@ -94,48 +95,29 @@ fn Clock() -> impl IntoView {
 #[component]
 fn ViewSwitch() -> impl IntoView {
     let viewer = Viewer::get();
-    let inspected = Memo::new(move |_| viewer.inspected_buffer());
-    let buffers = Memo::new(move |_| {
-        let mut buffers = viewer.buffers();
-        let unlisted = inspected.get().filter(|buffer| !buffers.contains(buffer));
-        buffers.splice(..0, unlisted);
-        buffers
-    });
-    let choose = move |event: Event| {
-        let index = event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize;
-        match index.checked_sub(1).and_then(|index| buffers.get_untracked().get(index).cloned()) {
-            Some(buffer) => viewer.inspect(buffer, None),
-            None => viewer.inspection.set(None),
-        }
+    let options = move || {
+        let listed = viewer.buffers();
+        let unlisted = viewer.inspected_buffer().filter(|buffer| !listed.contains(buffer));
+        let buffers = unlisted.into_iter().chain(listed).map(|id| (Some(id.clone()), viewer.buffer_label(&id)));
+        std::iter::once((None, "Final".to_owned())).chain(buffers).collect()
     };
-    let option = move |buffer: BufferId| {
-        let label = viewer.buffer_label(&buffer);
-        view! { <option prop:selected=move || inspected.read().as_ref() == Some(&buffer)>{label}</option> }
+    let choose = move |buffer: Option<BufferId>| match buffer {
+        Some(buffer) => viewer.inspect(buffer, None),
+        None => viewer.inspection.set(None),
     };
-    view! {
-        <select aria-label="View" title="What the viewport shows" on:change=choose>
-            <option prop:selected=move || inspected.read().is_none()>"Final"</option>
-            {move || buffers.get().into_iter().map(option).collect_view()}
-        </select>
-    }
+    dropdown("View", options, move || viewer.inspected_buffer(), choose)
 }
 
 #[component]
 fn Resolution() -> impl IntoView {
     let viewer = Viewer::get();
     let percent = |scale: f32| format!("{:.0}%", scale * 100.0);
-    let automatic = move || match (viewer.resolution.get(), viewer.seen.scale.get()) {
-        (None, scale) if 0.0 < scale && scale < 1.0 => format!("Auto {}", percent(scale)),
-        _ => "Auto".to_owned(),
+    let options = move || {
+        let automatic = match (viewer.resolution.get(), viewer.seen.scale.get()) {
+            (None, scale) if 0.0 < scale && scale < 1.0 => format!("Auto {}", percent(scale)),
+            _ => "Auto".to_owned(),
+        };
+        std::iter::once((None, automatic)).chain(RESOLUTIONS.map(|scale| (Some(scale), percent(scale)))).collect()
     };
-    view! {
-        <select
-            aria-label="Resolution"
-            title="Resolution. Auto lowers it when frames are slow."
-            on:change=move |event| viewer.resolution.set(event_target_value(&event).parse().ok())
-        >
-            <option value="auto">{automatic}</option>
-            {RESOLUTIONS.map(|scale| view! { <option value=scale>{percent(scale)}</option> })}
-        </select>
-    }
+    dropdown("Resolution", options, move || viewer.resolution.get(), move |scale| viewer.resolution.set(scale))
 }

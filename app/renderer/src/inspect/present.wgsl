@@ -19,7 +19,8 @@ fn hue(turns: f32) -> vec3f {
 }
 
 fn to_srgb(linear: vec3f) -> vec3f {
-    return select(1.055 * pow(max(linear, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055, linear * 12.92, linear <= vec3f(0.0031308));
+    let curve = 1.055 * pow(max(linear, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curve, linear * 12.92, linear <= vec3f(0.0031308));
 }
 
 // One channel is grey; several keep their places.

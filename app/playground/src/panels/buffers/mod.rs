@@ -14,14 +14,15 @@ pub fn Buffers() -> impl IntoView {
     view! {
         <div class="buffers">
             <ul class="thumbnails" aria-label="Buffers">
-                <For each=move || viewer.buffers() key=BufferId::clone children=move |buffer| thumbnail(viewer, buffer) />
+                <For each=move || viewer.buffers() key=BufferId::clone children=thumbnail />
             </ul>
             <summary::Summary />
         </div>
     }
 }
 
-fn thumbnail(viewer: Viewer, buffer: BufferId) -> AnyView {
+fn thumbnail(buffer: BufferId) -> AnyView {
+    let viewer = Viewer::get();
     let doc = if let BufferId::BuiltIn(built_in) = buffer { built_in.doc() } else { "" };
     let declared = matches!(buffer, BufferId::Declared { .. });
     let buffer = StoredValue::new(buffer);
@@ -35,6 +36,7 @@ fn thumbnail(viewer: Viewer, buffer: BufferId) -> AnyView {
     let is_shown = move || viewer.inspected_buffer().as_ref() == Some(&buffer.read_value());
     let choose =
         move |_| if untrack(is_shown) { viewer.inspection.set(None) } else { viewer.inspect(buffer.get_value(), None) };
+    let pressed = move || is_shown().to_string();
     let facts = move || {
         let plan = viewer.seen.plan.read();
         let planned = plan.buffers.iter().find(|planned| planned.id == *buffer.read_value())?;
@@ -42,7 +44,7 @@ fn thumbnail(viewer: Viewer, buffer: BufferId) -> AnyView {
     };
     view! {
         <li>
-            <button class="thumbnail" class:declared=declared title=doc aria-pressed=move || is_shown().to_string() on:click=choose>
+            <button class="thumbnail" class:declared=declared title=doc aria-pressed=pressed on:click=choose>
                 <canvas
                     node_ref=canvas
                     width=THUMBNAIL_SIZE[0]

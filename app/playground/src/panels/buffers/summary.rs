@@ -6,6 +6,9 @@ use passlab_renderer::inspect::{HISTOGRAM_BINS, Statistics};
 use crate::ui::{Icon, icons};
 use crate::viewport::{Kind, Request, Viewer, rounded};
 
+const INVITATION: &str =
+    "Choose a buffer to see its values. In the viewport, the wheel magnifies it and the pointer reads a texel.";
+
 #[component]
 pub fn Summary() -> impl IntoView {
     let viewer = Viewer::get();
@@ -19,11 +22,10 @@ pub fn Summary() -> impl IntoView {
         }
     };
     let figures = move || {
-        match (viewer.seen.statistics.get(), viewer.seen.shown.get(), viewer.look()) {
-        (Some(statistics), Some(shown), Some(look)) => figures(&statistics, viewer.style().shown_kind(shown.kind), look.range),
-        _ => view! { <p class="muted">"Choose a buffer to see its values. In the viewport, the wheel magnifies it and the pointer reads a texel."</p> }.into_any(),
-    }
+        let (statistics, kind) = (viewer.seen.statistics.get()?, viewer.seen.shown.get()?.kind);
+        Some(figures(&statistics, viewer.style().shown_kind(kind), viewer.look()?.range))
     };
+    let figures = move || figures().unwrap_or_else(|| view! { <p class="muted">{INVITATION}</p> }.into_any());
     view! {
         <div class="summary" role="group" aria-label="Statistics">
             <div class="summary-head">
@@ -46,10 +48,14 @@ fn figures(statistics: &Statistics, kind: Kind, [low, high]: [f32; 2]) -> AnyVie
     };
     let measured = || statistics.extremes.into_iter().enumerate().filter_map(|(channel, span)| Some((channel, span?)));
     let tallest = statistics.histogram.iter().flatten().copied().max().unwrap_or(0);
-    let curve = |(channel, _): (usize, _)| view! { <path data-channel=name(channel) d=outline(&statistics.histogram[channel], tallest) /> };
-    let extremes = |(channel, [lowest, highest]): (usize, [f32; 2])| {
-        view! { <div data-channel=name(channel)><dt>{name(channel)}</dt><dd>{format!("{} to {}", rounded(lowest), amount(highest))}</dd></div> }
+    let curve = |(channel, _): (usize, _)| {
+        view! { <path data-channel=name(channel) d=outline(&statistics.histogram[channel], tallest) /> }
     };
+    let extremes = |(channel, [lowest, highest]): (usize, [f32; 2])| {
+        let span = format!("{} to {}", rounded(lowest), amount(highest));
+        view! { <div data-channel=name(channel)><dt>{name(channel)}</dt><dd>{span}</dd></div> }
+    };
+    let frame = format!("0 0 {HISTOGRAM_BINS} 100");
     let faults = [("NaN", "nan", statistics.not_a_number), ("Infinite", "infinite", statistics.infinite)].map(
         |(label, class, count)| {
             let texels = format!("{count} texel{}", if count == 1 { "" } else { "s" });
@@ -57,7 +63,7 @@ fn figures(statistics: &Statistics, kind: Kind, [low, high]: [f32; 2]) -> AnyVie
         },
     );
     view! {
-        <svg class="histogram" role="img" aria-label="Histogram" viewBox=format!("0 0 {HISTOGRAM_BINS} 100") preserveAspectRatio="none">
+        <svg class="histogram" role="img" aria-label="Histogram" viewBox=frame preserveAspectRatio="none">
             {measured().map(curve).collect_view()}
         </svg>
         <div class="histogram-ends muted"><span>{rounded(low)}</span><span>{amount(high)}</span></div>

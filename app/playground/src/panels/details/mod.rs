@@ -29,15 +29,21 @@ pub fn Details() -> impl IntoView {
         }));
     };
     let unchanged = move || changed.read().is_empty();
+    let nothing_runs = || super::empty("No pipeline is running. Open a .dsp file that has no errors.");
     view! {
-        <Show when=move || name.read().is_some() fallback=|| super::empty("No pipeline is running. Open a .dsp file that has no errors.")>
+        <Show when=move || name.read().is_some() fallback=nothing_runs>
             <div class="panel-head">
                 <strong>{name}</strong>
                 <span class="spacer"></span>
                 <button class="quiet" disabled=unchanged on:click=move |_| viewer.tune(|tuning| tuning.values.clear())>
                     "Revert all"
                 </button>
-                <button title="Write the changed values into the text" class:primary=move || !unchanged() disabled=unchanged on:click=adopt>
+                <button
+                    title="Write the changed values into the text"
+                    class:primary=move || !unchanged()
+                    disabled=unchanged
+                    on:click=adopt
+                >
                     "Adopt Into Source"
                 </button>
             </div>

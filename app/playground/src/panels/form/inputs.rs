@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::color;
 use super::field::{Control, Entry, Field, Numbers};
+use crate::panels::dropdown;
 
 /// A field's name and value, as its elements see them.
 #[derive(Clone, Copy)]
@@ -31,7 +32,6 @@ impl Handle {
 pub fn inputs(control: Control, field: Memo<Field>) -> AnyView {
     let handle = Handle { field };
     let text = move || handle.value().text;
-    let set_text = move |event: Event| handle.change(|value| value.text = event_target_value(&event));
     match control {
         Control::Toggle => {
             let set = move |event| handle.change(|value| value.flag = event_target_checked(&event));
@@ -39,13 +39,9 @@ pub fn inputs(control: Control, field: Memo<Field>) -> AnyView {
             view! { <input type="checkbox" aria-label=handle.label() prop:checked=checked on:change=set /> }.into_any()
         }
         Control::Numbers(style) => numbers(handle, style),
-        Control::Choice(options) => {
-            let option = |name: String| {
-                let chosen = name.clone();
-                view! { <option value=name.clone() prop:selected=move || text() == chosen>{name.clone()}</option> }
-            };
-            let options = options.into_iter().map(option).collect_view();
-            view! { <select aria-label=handle.label() on:change=set_text>{options}</select> }.into_any()
+        Control::Choice(names) => {
+            let options = move || names.iter().map(|name| (name.clone(), name.clone())).collect();
+            dropdown(&handle.label(), options, text, move |name| handle.change(|value| value.text = name))
         }
         Control::Several { known, open } => several(handle, known, open),
         Control::ReadOnly => view! { <code>{text}</code> }.into_any(),

@@ -37,15 +37,18 @@ pub fn lay_out(steps: &[&Step]) -> Graph {
         }
     }
     let mut rows: Vec<Vec<Cell>> = steps.iter().map(|step| row(step, &lanes)).collect();
-    for lane in 0..lanes.len() {
-        let mut users = (0..steps.len()).filter(|&row| steps[row].skipped.is_none() && rows[row][lane].is_used());
-        let Some(first) = users.next() else { continue };
-        for row in first..users.next_back().unwrap_or(first) {
-            rows[row][lane].goes_below = true;
-            rows[row + 1][lane].from_above = true;
-        }
-    }
+    (0..lanes.len()).for_each(|lane| join(steps, &mut rows, lane));
     Graph { lanes, rows }
+}
+
+/// Draws a lane's line from the first step that runs and uses it to the last.
+fn join(steps: &[&Step], rows: &mut [Vec<Cell>], lane: usize) {
+    let mut users = (0..steps.len()).filter(|&row| steps[row].skipped.is_none() && rows[row][lane].is_used());
+    let Some(first) = users.next() else { return };
+    for row in first..users.next_back().unwrap_or(first) {
+        rows[row][lane].goes_below = true;
+        rows[row + 1][lane].from_above = true;
+    }
 }
 
 fn row(step: &Step, lanes: &[BufferId]) -> Vec<Cell> {

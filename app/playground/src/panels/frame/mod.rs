@@ -58,6 +58,7 @@ pub fn FramePanel() -> impl IntoView {
         };
         format!("{upscaled}{}, {time}", size(plan.output_size))
     };
+    let remarks = move || remarks(&plan.get()).into_iter().map(|text| view! { <li>{text}</li> }).collect_view();
     view! {
         <Show when=move || !plan.read().steps.is_empty() fallback=|| super::empty("No frame has been drawn yet.")>
             <div class="panel-head">
@@ -66,7 +67,7 @@ pub fn FramePanel() -> impl IntoView {
                 <label class="check"><input type="checkbox" bind:checked=everything />"Every stage and point"</label>
             </div>
             <div class="panel-scroll">
-                <ul class="frame-warnings">{move || remarks(&plan.get()).into_iter().map(|text| view! { <li>{text}</li> }).collect_view()}</ul>
+                <ul class="frame-warnings">{remarks}</ul>
                 <table class="graph" aria-label="Frame graph">
                     <thead>
                         <tr>
@@ -228,8 +229,9 @@ fn step_view(viewer: Viewer, id: StepId, cells: AnyView) -> AnyView {
             .find(|(step, _)| *step == *id.read_value())
             .map(|(_, time)| format!("{time:.2}"))
     };
+    let skipped = move || step.read().as_ref().is_some_and(|step| step.skipped.is_some());
     view! {
-        <tr class="step" class:pass=is_pass class:skipped=move || step.read().as_ref().is_some_and(|step| step.skipped.is_some())>
+        <tr class="step" class:pass=is_pass class:skipped=skipped>
             <th scope="row">
                 <div class="step-name">
                     {switch}

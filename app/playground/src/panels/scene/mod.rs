@@ -3,10 +3,10 @@
 mod activations;
 mod object;
 
-use leptos::ev::Event;
 use leptos::prelude::*;
 use passlab_model::scene::{Camera, Effect, Scene, ViewSettings};
 
+use super::dropdown;
 use super::form::{Action, Field, Numbers, Section, form};
 use super::part::Part;
 use crate::viewport::{SCENE_FILE, Viewer};
@@ -15,22 +15,14 @@ use crate::viewport::{SCENE_FILE, Viewer};
 pub fn ScenePanel() -> impl IntoView {
     let viewer = Viewer::get();
     let app = viewer.app;
-    let names = Memo::new(move |_| {
+    let objects = move || {
         let project = viewer.project().unwrap_or_default();
-        project.scene.objects.iter().map(|object| object.name.clone()).collect::<Vec<_>>()
-    });
-    let option = move |name: String| {
-        let (value, label) = (name.clone(), name.clone());
-        view! { <option value=value prop:selected=move || viewer.selected.read().as_ref() == Some(&name)>{label}</option> }
+        let objects = project.scene.objects.iter().map(|object| (Some(object.name.clone()), object.name.clone()));
+        std::iter::once((None, "Click an object, or choose one".to_owned())).chain(objects).collect()
     };
-    let choose =
-        move |event: Event| viewer.selected.set(Some(event_target_value(&event)).filter(|name| !name.is_empty()));
     view! {
         <div class="panel-head">
-            <select aria-label="Object" on:change=choose>
-                <option value="" prop:selected=move || viewer.selected.read().is_none()>"Click an object, or choose one"</option>
-                {move || names.get().into_iter().map(option).collect_view()}
-            </select>
+            {dropdown("Object", objects, move || viewer.selected.get(), move |name| viewer.selected.set(name))}
             <span class="spacer"></span>
             <Show when=move || app.files.read().contains_key(SCENE_FILE)>
                 <button class="quiet" on:click=move |_| app.open_file(&SCENE_FILE.into())>"Open scene.toml"</button>

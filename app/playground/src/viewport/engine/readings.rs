@@ -72,9 +72,8 @@ impl Engine {
                     self.fit_range(errand == Request::FitRange).await;
                 }
                 Request::SavePng | Request::SaveExr => {
-                    if self.save(errand == Request::SaveExr).await.is_none() {
-                        self.viewer.app.notices.info("There is nothing to save: this buffer does not exist here.");
-                    }
+                    let saved = self.save(errand == Request::SaveExr).await;
+                    saved.unwrap_or_else(|| self.viewer.app.notices.info("This buffer does not exist at this moment."));
                 }
                 _ => {}
             }
