@@ -1,5 +1,14 @@
 //! From HLSL to the shaders of passes and materials.
 
+mod build;
+mod cache;
+pub(crate) mod codes;
+mod collisions;
+pub(crate) mod engine;
+mod includes;
+pub(crate) mod limits;
+pub(crate) mod pass;
+
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -8,7 +17,10 @@ use passlab_model::abi::Member;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Shader, ShaderId, Source, Stage};
-use passlab_model::source::{Location, Sources};
+use passlab_model::source::{FilePath, Location, Sources};
+
+pub(crate) use self::build::is_engine;
+pub(crate) use self::cache::Cache;
 
 /// One entry point to compile.
 ///
@@ -28,13 +40,15 @@ pub(crate) struct Request {
     /// Every resource that the chunks declare.
     pub slots: Vec<Slot>,
     pub watch: Option<Location>,
+    pub is_pass: bool,
+    pub reserved: Vec<collisions::Reserved>,
 }
 
 impl Request {
     /// In group 0, with no resources of its own.
     pub fn new(stage: Stage, entry: &str, blame: Location, chunks: Vec<Chunk>) -> Self {
         let entry = Some(entry.to_owned());
-        Self { chunks, entry, blame, stage, group: 0, threads: None, slots: Vec::new(), watch: None }
+        Self { chunks, entry, blame, stage, group: 0, threads: None, slots: Vec::new(), watch: None, is_pass: false, reserved: Vec::new() }
     }
 }
 
@@ -59,16 +73,14 @@ impl Slot {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Built {
-    /// Absent after an error.
+    /// Absent after an error that leaves the code without a meaning.
     pub shader: Option<(ShaderId, Arc<Shader>)>,
     pub diagnostics: Vec<Diagnostic>,
     /// What the watch picked, and its type.
     pub watched: Option<(Location, String)>,
+    /// The project's files that the code came from.
+    pub files: std::collections::BTreeSet<FilePath>,
 }
-
-/// The shaders that were built lately, by their content.
-#[derive(Default)]
-pub(crate) struct Cache {}
 
 pub(crate) struct Builder<'a> {
     pub sources: &'a dyn Sources,
@@ -78,8 +90,8 @@ pub(crate) struct Builder<'a> {
 
 impl Builder<'_> {
     /// Text that has only moved is not compiled again, and its diagnostics move with it.
-    pub fn build(&mut self, _request: &Request) -> Built {
-        todo!()
+    pub fn build(&mut self, request: &Request) -> Built {
+        self.cache.build(request, self.sources, self.loop_budget)
     }
 }
 

@@ -1,0 +1,136 @@
+//! Runs the HLSL front end on a request, and says what the renderer must bind.
+
+use std::sync::Arc;
+
+use passlab_hlsl::syntax::{self, Parsed};
+use passlab_hlsl::{Binding, Bound, Host, Input, Module, Options, Watch};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::frame::Format;
+use passlab_model::shader::{Layout, Resource, Shader, Source};
+use passlab_model::source::{Location, Sources};
+
+use super::includes::{self, ProjectIncludes};
+use super::{Built, Request, Slot, codes, collisions, engine, limits};
+
+impl Request {
+    pub fn parse(&self, sources: &dyn Sources) -> Parsed {
+        let chunks = [&engine::COMMON[..], &self.chunks].concat();
+        let defines = engine::defines(self.stage);
+        syntax::parse(&Input { chunks: &chunks, defines: &defines, includes: &ProjectIncludes(sources) })
+    }
+
+    fn all_slots(&self) -> impl Iterator<Item = &Slot> {
+        self.slots.iter().chain(&*engine::SLOTS)
+    }
+
+    fn options(&self, loop_budget: u32) -> Options {
+        let mut resources: std::collections::BTreeMap<_, _> =
+            self.all_slots().filter_map(|slot| Some((slot.name.clone(), bound(slot)?))).collect();
+        let watch = self.watch.clone().map(|location| {
+            let output = self.slots.iter().find(|slot| slot.source == Source::Output(0)).map(|slot| slot.name.clone());
+            resources.extend(output.clone().map(|name| (name, Bound::Output(Format::Rgba32F))));
+            Watch { location, output }
+        });
+        Options {
+            entry: self.entry.clone(),
+            entry_location: Some(self.blame.clone()),
+            stage: Some(self.stage),
+            group: self.group,
+            threads: self.threads,
+            loop_budget: Some(loop_budget),
+            host: Some(Host { resources }),
+            watch,
+            ..Options::default()
+        }
+    }
+}
+
+fn bound(slot: &Slot) -> Option<Bound> {
+    match (&slot.source, slot.format) {
+        (&Source::Sampler { linear, wrap }, _) => Some(Bound::Sampler { linear, wrap }),
+        (Source::Output(_), Some(format)) => Some(Bound::Output(format)),
+        (Source::Scene(buffer), _) => Some(Bound::Texture { filterable: buffer.format().is_filterable() }),
+        (_, format) => format.map(|format| Bound::Texture { filterable: format.is_filterable() }),
+    }
+}
+
+pub(super) fn build(request: &Request, sources: &dyn Sources, loop_budget: u32) -> Built {
+    let parsed = request.parse(sources);
+    let output = passlab_hlsl::compile_parsed(&parsed, &request.options(loop_budget));
+    let mut diagnostics = includes::check(&request.chunks, sources, request.is_pass);
+    diagnostics.extend(collisions::check(&parsed, &request.reserved));
+    let causes: Vec<Location> = diagnostics.iter().filter(|cause| cause.is_error()).map(|cause| cause.location.clone()).collect();
+    let is_explained = |found: &Diagnostic| causes.iter().any(|cause| overlap(cause, &found.location));
+    diagnostics.extend(output.diagnostics.into_iter().filter(|found| !is_explained(found)));
+
+    let watched = output.module.as_ref().and_then(|module| module.watched.clone());
+    let shader = output.module.and_then(|module| link(module, request, &parsed, &mut diagnostics));
+    diagnostics.extend(shader.iter().flat_map(|shader| limits::check_shader(shader, &request.blame)));
+    for diagnostic in &mut diagnostics {
+        keep_out_of_engine(diagnostic, &request.blame);
+    }
+    let files = parsed.map.chunks().iter().map(|chunk| chunk.path().clone()).filter(|path| !is_engine(path)).collect();
+    Built { shader: shader.map(|shader| (shader.id(), Arc::new(shader))), diagnostics, watched, files }
+}
+
+fn overlap(a: &Location, b: &Location) -> bool {
+    a.path == b.path && a.span.start < b.span.end && b.span.start < a.span.end
+}
+
+/// Whether the path is that of text which the user cannot open.
+pub(crate) fn is_engine(path: &str) -> bool {
+    ["/Engine/", "/Plugin/", "<"].iter().any(|prefix| path.starts_with(prefix))
+}
+
+fn keep_out_of_engine(diagnostic: &mut Diagnostic, blame: &Location) {
+    diagnostic.labels.retain(|label| !is_engine(&label.location.path));
+    if is_engine(&diagnostic.location.path) {
+        diagnostic.location = diagnostic.labels.pop().map_or_else(|| blame.clone(), |label| label.location);
+        diagnostic.fix = None;
+    }
+}
+
+fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>) -> Option<Shader> {
+    let mut resources = Vec::new();
+    for binding in &module.bindings {
+        let source = match (request.all_slots().find(|slot| slot.name == binding.name), binding.layout) {
+            (Some(Slot { source: Source::Output(index), .. }), Layout::Storage { .. }) => Source::OutputBuffer(*index),
+            (Some(slot), _) => slot.source.clone(),
+            (None, _) => {
+                diagnostics.push(unbound(binding, request, parsed));
+                continue;
+            }
+        };
+        resources.push(Resource { binding: binding.binding, source, layout: binding.layout });
+    }
+    let Module { stage, wgsl, entry, bindings, workgroup_size, workgroup_bytes, targets, .. } = module;
+    let group = request.group;
+    (resources.len() == bindings.len())
+        .then_some(Shader { stage, wgsl, entry, group, resources, workgroup_size, workgroup_bytes, targets })
+}
+
+fn unbound(binding: &Binding, request: &Request, parsed: &Parsed) -> Diagnostic {
+    let name = &binding.name;
+    let declared = binding.location.clone().filter(|location| !is_engine(&location.path));
+    let location = declared.or_else(|| first_use(name, parsed)).unwrap_or_else(|| request.blame.clone());
+    if name == passlab_hlsl::GLOBALS {
+        let error = codes::UNBOUND_RESOURCE.at(location, "a global without `static` is a uniform, and nothing sets it");
+        return error.with_help("declare it `static const`, or make it a parameter");
+    }
+    codes::UNBOUND_RESOURCE.at(location, format!("nothing is bound to `{name}`")).with_help(match binding.layout {
+        _ if !request.is_pass => "pass it to the function as an argument",
+        Layout::Texture { .. } => "a `read` statement declares its own texture",
+        Layout::StorageTexture(_) => "a `write` statement of a compute pass declares its own texture",
+        Layout::Sampler { .. } => "use `DP_PointClamp` or `DP_LinearClamp`",
+        Layout::Uniform { .. } => "a `param` statement declares its own value",
+        Layout::Storage { .. } => "a pass has only the textures that it reads and writes",
+    })
+}
+
+fn first_use(name: &str, parsed: &Parsed) -> Option<Location> {
+    let symbol = parsed.names.find(name)?;
+    let (_, found) = parsed.ast.exprs().find(|(_, expression)| {
+        matches!(&expression.kind, syntax::ast::ExprKind::Name(path) if path.name.symbol == symbol)
+    })?;
+    Some(parsed.map.location(found.span))
+}

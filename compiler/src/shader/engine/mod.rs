@@ -1,0 +1,102 @@
+//! The engine's side of a shader: its files, and what its resources are bound to.
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use passlab_hlsl::Chunk;
+use passlab_model::Word;
+use passlab_model::abi::{PassUniforms, ViewUniforms};
+use passlab_model::frame::BuiltIn;
+use passlab_model::shader::{Source, Stage};
+
+use super::{Slot, declare_members};
+
+/// The files that a shader may include, though it has all that they declare already.
+pub(crate) const INCLUDES: [&str; 6] = [
+    "/Engine/Public/Platform.ush",
+    "/Engine/Private/Common.ush",
+    "/Engine/Private/SceneTexturesCommon.ush",
+    "/Engine/Private/DeferredShadingCommon.ush",
+    "/Engine/Private/Random.ush",
+    "/Plugin/DreamShader/Pass/DreamPass.ush",
+];
+
+const SCENE_TEXTURES: [(&str, BuiltIn); 10] = [
+    ("SceneColorTexture", BuiltIn::SceneColor),
+    ("SceneDepthTexture", BuiltIn::SceneDepth),
+    ("CustomDepthTexture", BuiltIn::CustomDepth),
+    ("GBufferATexture", BuiltIn::GBufferA),
+    ("GBufferBTexture", BuiltIn::GBufferB),
+    ("GBufferCTexture", BuiltIn::GBufferC),
+    ("GBufferDTexture", BuiltIn::GBufferD),
+    ("GBufferETexture", BuiltIn::GBufferE),
+    ("GBufferFTexture", BuiltIn::GBufferF),
+    ("GBufferVelocityTexture", BuiltIn::Velocity),
+];
+
+/// What comes before every shader.
+pub(crate) static COMMON: LazyLock<[Chunk; 3]> = LazyLock::new(|| {
+    [
+        Chunk::library("/Engine/Generated/Uniforms.ush", uniforms()),
+        Chunk::library("/Engine/Private/Common.ush", include_str!("Common.ush")),
+        Chunk::library("/Engine/Private/SceneTextures.ush", include_str!("SceneTextures.ush")),
+    ]
+});
+
+/// What comes after that in a pass.
+pub(crate) static PASS: LazyLock<[Chunk; 2]> = LazyLock::new(|| {
+    let uniforms = format!("cbuffer PL_Pass\n{{\n{}}}\n", declare_members(PassUniforms::MEMBERS));
+    [
+        Chunk::library("/Plugin/DreamShader/Generated/Uniforms.ush", uniforms),
+        Chunk::library("/Plugin/DreamShader/Pass/DreamPass.ush", include_str!("DreamPass.ush")),
+    ]
+});
+
+fn uniforms() -> String {
+    let mut textures = String::new();
+    for (name, buffer) in SCENE_TEXTURES {
+        _ = writeln!(textures, "    // {}\n    Texture2D {name};", buffer.doc());
+    }
+    format!(
+        "struct FViewUniforms\n{{\n{}}};\n\
+         // The camera, the view's size, the time and the sun.\n\
+         ConstantBuffer<FViewUniforms> View;\n\
+         struct FSceneTextures\n{{\n{textures}\
+         // Takes the nearest texel, and clamps at the edges.\n\
+         SamplerState PointClampSampler;\n}};\n\
+         // The built-in buffers, as they were before this pass.\n\
+         FSceneTextures SceneTexturesStruct;\n",
+        declare_members(ViewUniforms::MEMBERS)
+    )
+}
+
+pub(super) fn sampler(name: &str, linear: bool, wrap: bool) -> Slot {
+    Slot::new(name, Source::Sampler { linear, wrap })
+}
+
+/// The resources of [`COMMON`].
+pub(super) static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| {
+    let texture = |(name, buffer)| Slot::new(format!("SceneTexturesStruct.{name}"), Source::Scene(buffer));
+    let others = [
+        Slot::new("View", Source::View),
+        Slot::new("PL_CustomStencil", Source::Scene(BuiltIn::CustomStencil)),
+        Slot::new(passlab_hlsl::LOOP_FLAG, Source::LoopFlag),
+        sampler("SceneTexturesStruct.PointClampSampler", false, false),
+        sampler("PL_PointClamp", false, false),
+        sampler("PL_LinearClamp", true, false),
+        sampler("PL_PointWrap", false, true),
+        sampler("PL_LinearWrap", true, true),
+    ];
+    SCENE_TEXTURES.into_iter().map(texture).chain(others).collect()
+});
+
+/// The macros by which code tells its stage.
+pub(super) fn defines(stage: Stage) -> Vec<(String, String)> {
+    let stages = [(Stage::Vertex, "VERTEX"), (Stage::Pixel, "PIXEL"), (Stage::Compute, "COMPUTE")];
+    let mut defines = Vec::new();
+    for (other, word) in stages {
+        defines.push((format!("{word}SHADER"), u8::from(other == stage).to_string()));
+        defines.extend((other == stage).then(|| ("__SHADER_TARGET_STAGE".to_owned(), format!("__SHADER_STAGE_{word}"))));
+    }
+    defines
+}

@@ -1,0 +1,271 @@
+//! Puts the shader of an HLSL pass together: the engine, the pass's bindings, then its code in any of the four forms.
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use passlab_dsp::hlsl::Outline;
+use passlab_dsp::shader_path;
+use passlab_hlsl::syntax::ast::{Item, Modifier};
+use passlab_hlsl::syntax::{self, KEYWORDS, type_names};
+use passlab_hlsl::{Chunk, Input, NoIncludes};
+use passlab_model::frame::Format;
+use passlab_model::pipeline::{
+    Binding, HlslBlock, MAX_READS, MAX_WRITES, Pass, PassCode, PassKind, Pipeline, ValueType, pack_params,
+};
+use passlab_model::shader::{Source, Stage};
+use passlab_model::source::{FilePath, Location, Sources, Span};
+use rustc_hash::FxHashSet;
+
+use super::collisions::Reserved;
+use super::{Request, Slot, engine};
+
+pub(crate) fn code_of(pass: &Pass) -> Option<&PassCode> {
+    match &pass.kind {
+        PassKind::Fullscreen(code) => Some(code),
+        PassKind::Compute(compute) => Some(&compute.code),
+        _ => None,
+    }
+}
+
+/// The HLSL of one `.dsp` file.
+pub(crate) struct PipelineCode<'a> {
+    path: &'a FilePath,
+    text: &'a str,
+    pipeline: &'a Pipeline,
+    /// The file's block, less its entries.
+    shared: Vec<Chunk>,
+    /// The functions of that block that some pass names.
+    entries: Vec<(String, Span)>,
+}
+
+impl<'a> PipelineCode<'a> {
+    pub fn new(path: &'a FilePath, text: &'a str, pipeline: &'a Pipeline) -> Self {
+        let mut code = Self { path, text, pipeline, shared: Vec::new(), entries: Vec::new() };
+        let Some(block) = &pipeline.shared_hlsl else { return code };
+        let is_entry = |name: &str| {
+            pipeline.passes.iter().any(|pass| matches!(code_of(pass), Some(PassCode::Shared { entry }) if entry == name))
+        };
+        let mut start = block.span.start;
+        for function in Outline::new(text, block.span).functions.into_iter().filter(|function| is_entry(&function.name)) {
+            code.shared.push(code.excerpt(Span { start, end: function.span.start }));
+            start = function.span.end;
+            code.entries.push((function.name, function.span));
+        }
+        code.shared.push(code.excerpt(Span { start, ..block.span }));
+        code
+    }
+
+    fn excerpt(&self, span: Span) -> Chunk {
+        Chunk::excerpt(&span.in_file(self.path), self.text)
+    }
+
+    /// Whether the offset is in the file's block, but in none of its entries.
+    pub fn is_shared(&self, offset: u32) -> bool {
+        self.pipeline.shared_hlsl.as_ref().is_some_and(|block| block.span.touches(offset))
+            && !self.entries.iter().any(|(_, span)| span.range().contains(&(offset as usize)))
+    }
+
+    /// The error says why the pass has no code.
+    pub fn request(&self, pass: &Pass, sources: &dyn Sources) -> Result<Request, String> {
+        let code = code_of(pass).ok_or("it has no HLSL")?;
+        let threads = if let PassKind::Compute(compute) = &pass.kind { Some(compute.threads) } else { None };
+        let stage = if threads.is_some() { Stage::Compute } else { Stage::Pixel };
+        let mut request = Request { threads, ..surroundings(stage, pass.span.in_file(self.path)) };
+        self.bind(pass, &mut request)?;
+        if !matches!(code, PassCode::File { .. }) {
+            request.chunks.extend_from_slice(&self.shared);
+        }
+        let entry = match code {
+            PassCode::File { written, entry, .. } => {
+                let path = shader_path(self.path, written).ok_or_else(|| format!("`{written}` exists only in Unreal"))?;
+                let text = sources.read(&path).ok_or_else(|| format!("there is no file `{path}`"))?;
+                request.chunks.push(Chunk::file(path, text));
+                entry
+            }
+            PassCode::Block { block, entry } => {
+                request.chunks.push(self.excerpt(block.span));
+                entry
+            }
+            PassCode::Shared { entry } => {
+                let overloads = self.entries.iter().filter(|(name, _)| name == entry);
+                request.chunks.extend(overloads.map(|(_, span)| self.excerpt(*span)));
+                entry
+            }
+            PassCode::Body(block) => self.wrap(pass, block, &mut request),
+        };
+        request.entry = Some(entry.to_owned());
+        Ok(request)
+    }
+
+    /// The shared code by itself, as a pass without bindings would see it.
+    pub fn shared_request(&self) -> Option<Request> {
+        let mut request = unbound_request(self.pipeline.shared_hlsl.as_ref()?.span.in_file(self.path));
+        request.chunks.extend_from_slice(&self.shared);
+        Some(request)
+    }
+
+    fn bind(&self, pass: &Pass, request: &mut Request) -> Result<(), String> {
+        let format = |binding: &Binding| self.pipeline.format_of(&binding.buffer).unwrap_or(Format::Rgba16F);
+        let mut inputs = Vec::new();
+        for (index, read) in pass.reads.iter().enumerate().take(MAX_READS) {
+            let mut statement = Statement { request, location: read.span.in_file(self.path) };
+            let name = statement.declare("Texture2D<float4>", &read.slot, None);
+            statement.declare("float4", &format!("{}Size", read.slot), Some(format!("DP_InputSize[{index}]")));
+            statement.declare("float4", &format!("{}UVRect", read.slot), Some(format!("DP_InputUVRect[{index}]")));
+            request.slots.push(Slot::new(&name, Source::Input(index as u8)).with_format(format(read)));
+            inputs.push(name);
+        }
+        let mut outputs = Vec::new();
+        for (index, write) in pass.writes.iter().enumerate().take(MAX_WRITES) {
+            let is_compute = request.stage == Stage::Compute;
+            let mut statement = Statement { request, location: write.span.in_file(self.path) };
+            statement.declare("float4", &format!("{}Size", write.slot), Some(format!("DP_OutputSize[{index}]")));
+            if is_compute {
+                let name = statement.declare("RWTexture2D<float4>", &write.slot, None);
+                request.slots.push(Slot::new(&name, Source::Output(index as u8)).with_format(format(write)));
+                outputs.push(name);
+            }
+        }
+        add_positional_names(request, &inputs, &outputs);
+        self.bind_params(pass, request)
+    }
+
+    fn bind_params(&self, pass: &Pass, request: &mut Request) -> Result<(), String> {
+        let typed = pass.params.iter().filter_map(|param| Some((param, self.pipeline.type_of(param)?)));
+        let typed: Vec<_> = typed.filter(|(_, ty)| *ty != ValueType::Texture2D).collect();
+        let starts = pack_params(typed.iter().map(|(_, ty)| *ty)).ok_or("its params do not fit")?;
+        for ((param, ty), start) in typed.into_iter().zip(starts) {
+            let lanes = format!("DP_Params[{}].{}", start / 4, &"xyzw"[start % 4..][..ty.lanes()]);
+            let value = if matches!(ty, ValueType::Int | ValueType::Bool) { format!("({ty}){lanes}") } else { lanes };
+            let mut statement = Statement { request, location: param.span.in_file(self.path) };
+            statement.declare(&ty.to_string(), &param.name, Some(value));
+        }
+        Ok(())
+    }
+
+    /// Writes an entry around the statements of a body, and returns its name.
+    fn wrap(&self, pass: &Pass, block: &HlslBlock, request: &mut Request) -> &'static str {
+        let blame = request.blame.clone();
+        let generated = |text: &str| Chunk::generated(text, blame.clone());
+        let is_compute = request.stage == Stage::Compute;
+        if is_compute {
+            request.chunks.push(generated(COMPUTE_HEAD));
+        } else {
+            request.chunks.push(generated(PIXEL_SIGNATURE));
+            let mut zeroes = String::new();
+            for (index, write) in pass.writes.iter().enumerate() {
+                let (name, location) = (write.slot.clone(), write.span.in_file(self.path));
+                _ = writeln!(zeroes, "{name} = 0;");
+                request.chunks.push(Chunk::generated(format!(", out float4 {name} : SV_Target{index}"), location.clone()));
+                request.reserved.push(Reserved { declared: name.clone(), name, is_macro: false, location });
+            }
+            request.chunks.push(generated(&format!("{PIXEL_HEAD}{zeroes}{{")));
+        }
+        request.chunks.extend([self.excerpt(block.span), generated("}}")]);
+        if is_compute { "DreamPassMainCS" } else { "DreamPassMainPS" }
+    }
+}
+
+const COMPUTE_HEAD: &str = "
+void DreamPassMainCS(
+    // This thread's place in the dispatch. Threads past DP_DispatchSize have returned.
+    uint3 Id : SV_DispatchThreadID,
+    // Its group's place in the dispatch.
+    uint3 GroupId : SV_GroupID,
+    // Its place in its group.
+    uint3 LocalId : SV_GroupThreadID,
+    // Its number in its group.
+    uint LocalIndex : SV_GroupIndex)
+{
+    if (any(Id >= DP_DispatchSize.xyz)) return;
+    {";
+
+const PIXEL_SIGNATURE: &str = "void DreamPassMainPS(float4 PL_Position : SV_Position";
+
+const PIXEL_HEAD: &str = ")
+{
+    // Pixel in xy.
+    float4 SvPosition = float4(PL_Position.xy * PL_PixelScale, PL_Position.zw);
+    // The pixel's centre, in the texels of output 0.
+    float2 Pixel = SvPosition.xy;
+    // Pixel over the size of output 0: 0 to 1, with y down.
+    float2 UV = Pixel / DP_OutputSize[0].xy;
+";
+
+fn surroundings(stage: Stage, blame: Location) -> Request {
+    let mut request = Request { entry: None, is_pass: true, ..Request::new(stage, "", blame, engine::PASS.to_vec()) };
+    request.slots = vec![
+        Slot::new("PL_Pass", Source::Pass),
+        engine::sampler("DP_PointClamp", false, false),
+        engine::sampler("DP_LinearClamp", true, false),
+    ];
+    request
+}
+
+/// For code that no pass compiles: it is only checked, and sees the names that every pass has.
+pub(crate) fn unbound_request(blame: Location) -> Request {
+    let mut request = surroundings(Stage::Pixel, blame);
+    add_positional_names(&mut request, &[], &[]);
+    request
+}
+
+/// `DP_Input0` and its like are other names of the bindings. Those beyond the pass's reads are black.
+fn add_positional_names(request: &mut Request, inputs: &[String], outputs: &[String]) {
+    let is_compute = request.stage == Stage::Compute;
+    let mut text = format!("// 1 in a compute pass, else 0.\n#define DP_COMPUTE {}\n", u8::from(is_compute));
+    let mut declare = |ty: &str, name: &str, binding: Option<&String>, doc: String| match binding {
+        Some(binding) => _ = writeln!(text, "// {doc}\nstatic const {ty}<float4> {name} = {binding};"),
+        None => _ = writeln!(text, "// {doc} The pass has none.\n{ty}<float4> {name};"),
+    };
+    for index in 0..MAX_READS {
+        let name = format!("DP_Input{index}");
+        declare("Texture2D", &name, inputs.get(index), format!("Read number {index}."));
+        request.slots.extend((index >= inputs.len()).then(|| Slot::new(name, Source::Black)));
+    }
+    for index in (0..MAX_WRITES).filter(|_| is_compute) {
+        declare("RWTexture2D", &format!("DP_Output{index}"), outputs.get(index), format!("Write number {index}."));
+    }
+    request.chunks.push(Chunk::library("/Plugin/DreamShader/Generated/Slots.ush", text));
+}
+
+/// A `read`, a `write` or a `param`, as it declares its names.
+struct Statement<'a> {
+    request: &'a mut Request,
+    location: Location,
+}
+
+impl Statement<'_> {
+    /// Declares a resource, or with `value` a constant, and returns the name that it got. It is a macro as well, so
+    /// that `#ifdef` sees it, and so that it can take a name from the engine as it does in Unreal.
+    fn declare(&mut self, ty: &str, name: &str, value: Option<String>) -> String {
+        let declared = if is_taken(name) { format!("PL_{name}") } else { name.to_owned() };
+        let declaration = match value {
+            Some(value) => format!("static const {ty} {declared} = {value};"),
+            None => format!("{ty} {declared};"),
+        };
+        let text = format!("{declaration}\n#define {name} {declared}");
+        self.request.chunks.push(Chunk::generated(text, self.location.clone()));
+        let location = self.location.clone();
+        self.request.reserved.push(Reserved { name: name.to_owned(), declared: declared.clone(), is_macro: true, location });
+        declared
+    }
+}
+
+/// Whether HLSL or the engine has a use of its own for the name.
+fn is_taken(name: &str) -> bool {
+    static TAKEN: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        let chunks = [&engine::COMMON[..], &engine::PASS[..]].concat();
+        let parsed = syntax::parse(&Input { chunks: &chunks, defines: &[], includes: &NoIncludes });
+        let declared = parsed.ast.items.iter().filter_map(|item| match item {
+            Item::Variables(variables) => Some(variables.declarators[0].name),
+            Item::Function(function) => Some(function.path.name),
+            Item::Struct(record) => Some(record.name),
+            _ => None,
+        });
+        let words = [KEYWORDS, type_names::PLAIN, type_names::TEMPLATES].concat().into_iter();
+        let words = words.chain(Modifier::ALL.iter().map(|(_, word)| *word));
+        let words = words.chain(passlab_hlsl::intrinsics().map(|intrinsic| intrinsic.name));
+        words.map(str::to_owned).chain(declared.map(|name| parsed.names[name.symbol].to_owned())).collect()
+    });
+    TAKEN.contains(name) || type_names::numeric(name).is_some()
+}
