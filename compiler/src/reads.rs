@@ -31,8 +31,8 @@ impl<'a> Recorder<'a> {
         Self { sources, reads: RefCell::default() }
     }
 
-    pub fn finish(self) -> Reads {
-        self.reads.into_inner()
+    pub fn take(&self) -> Reads {
+        self.reads.take()
     }
 }
 

@@ -15,7 +15,7 @@ pub trait ProjectFacts {
     fn layers(&self) -> Layers;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum MaterialLookup {
     Found(MaterialFacts),
     /// No source has that name. `known` lists the names that there are.
@@ -28,7 +28,7 @@ pub enum MaterialLookup {
     Broken(Location),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct MaterialFacts {
     /// Unreal's object path, such as `/Game/Fx/M_Mask.M_Mask`.
     pub object: String,
@@ -57,7 +57,7 @@ pub enum Domain {
     PostProcess,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layers {
     pub names: Vec<String>,
     /// The project lists its layers, so any other is an error. Else these are just the ones that objects name.

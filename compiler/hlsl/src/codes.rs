@@ -7,4 +7,5 @@ passlab_model::codes! {
     EXTRA_TOKENS = Pl 1003, Warning, "A directive's line goes on after the directive has ended.";
     IGNORED_SYNTAX = Pl 1004, Warning, "Syntax of the old effect framework, which DXC reads and ignores.";
     NOT_PORTABLE_SYNTAX = Pl 1005, Warning, "Syntax that works here, but that DXC refuses.";
+    UNREACHED = Pl 1100, Warning, "An error in code that no entry reaches.";
 }

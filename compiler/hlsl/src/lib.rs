@@ -17,6 +17,11 @@ pub fn compile(_input: &Input<'_>, _options: &Options) -> Output {
     todo!()
 }
 
+/// The same, for a caller that has looked at the syntax already.
+pub fn compile_parsed(_parsed: &syntax::Parsed, _options: &Options) -> Output {
+    todo!()
+}
+
 /// Every intrinsic function.
 pub fn intrinsics() -> impl Iterator<Item = Builtin> {
     std::iter::empty()

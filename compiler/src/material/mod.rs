@@ -89,3 +89,27 @@ impl Material {
         todo!()
     }
 }
+
+impl Material {
+    pub fn mesh_program(
+        &self,
+        purpose: MeshPurpose,
+        vertices: VertexKind,
+        pipelines: &[PipelineSource],
+        builder: &mut crate::shader::Builder,
+    ) -> Result<passlab_model::compiled::MeshProgram, Vec<Diagnostic>> {
+        todo!()
+    }
+    pub fn post_process(
+        &self,
+        pipeline: &Pipeline,
+        pass: &Pass,
+        pipelines: &[PipelineSource],
+        builder: &mut crate::shader::Builder,
+    ) -> Result<passlab_model::shader::ShaderId, Vec<Diagnostic>> {
+        todo!()
+    }
+    pub fn check_shaders(&self, pipelines: &[PipelineSource], builder: &mut crate::shader::Builder) -> Vec<Diagnostic> {
+        todo!()
+    }
+}

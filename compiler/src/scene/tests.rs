@@ -291,7 +291,14 @@ fn the_manual_has_every_key_and_shape_and_a_sound_example() {
     }
     let manual = include_str!("../../../docs/scene.md");
     let shapes = Shape::ALL.iter().map(|shape| format!("| `{shape}` | {} |", shape.doc())).collect();
-    let tables = [names("", keys::VIEW), names("camera.", keys::CAMERA), names("sun.", keys::SUN), names("", keys::OBJECT), names("", keys::ACTIVATION), shapes];
+    let tables = [
+        names("", keys::VIEW),
+        names("camera.", keys::CAMERA),
+        names("sun.", keys::SUN),
+        names("", keys::OBJECT),
+        names("", keys::ACTIVATION),
+        shapes,
+    ];
     for entry in tables.concat() {
         assert!(manual.contains(&entry), "{entry}");
     }

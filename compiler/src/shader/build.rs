@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use passlab_hlsl::syntax::{self, Parsed};
-use passlab_hlsl::{Binding, Bound, Host, Input, Module, Options, Watch};
+use passlab_hlsl::{Binding, Bound, Chunk, Host, Input, Module, Options, Watch};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Layout, Resource, Shader, Source};
@@ -17,6 +17,14 @@ impl Request {
         let chunks = [&engine::COMMON[..], &self.chunks].concat();
         let defines = engine::defines(self.stage);
         syntax::parse(&Input { chunks: &chunks, defines: &defines, includes: &ProjectIncludes(sources) })
+    }
+
+    /// Whether the place is in the user's text of one of the chunks.
+    pub fn holds(&self, place: &Location) -> bool {
+        self.chunks
+            .iter()
+            .filter_map(Chunk::extent)
+            .any(|text| text.path == place.path && text.span.touches(place.span.start))
     }
 
     fn all_slots(&self) -> impl Iterator<Item = &Slot> {
@@ -59,7 +67,8 @@ pub(super) fn build(request: &Request, sources: &dyn Sources, loop_budget: u32) 
     let output = passlab_hlsl::compile_parsed(&parsed, &request.options(loop_budget));
     let mut diagnostics = includes::check(&request.chunks, sources, request.is_pass);
     diagnostics.extend(collisions::check(&parsed, &request.reserved));
-    let causes: Vec<Location> = diagnostics.iter().filter(|cause| cause.is_error()).map(|cause| cause.location.clone()).collect();
+    let causes: Vec<Location> =
+        diagnostics.iter().filter(|cause| cause.is_error()).map(|cause| cause.location.clone()).collect();
     let is_explained = |found: &Diagnostic| causes.iter().any(|cause| overlap(cause, &found.location));
     diagnostics.extend(output.diagnostics.into_iter().filter(|found| !is_explained(found)));
 
@@ -105,8 +114,16 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
     }
     let Module { stage, wgsl, entry, bindings, workgroup_size, workgroup_bytes, targets, .. } = module;
     let group = request.group;
-    (resources.len() == bindings.len())
-        .then_some(Shader { stage, wgsl, entry, group, resources, workgroup_size, workgroup_bytes, targets })
+    (resources.len() == bindings.len()).then_some(Shader {
+        stage,
+        wgsl,
+        entry,
+        group,
+        resources,
+        workgroup_size,
+        workgroup_bytes,
+        targets,
+    })
 }
 
 fn unbound(binding: &Binding, request: &Request, parsed: &Parsed) -> Diagnostic {
@@ -129,8 +146,8 @@ fn unbound(binding: &Binding, request: &Request, parsed: &Parsed) -> Diagnostic 
 
 fn first_use(name: &str, parsed: &Parsed) -> Option<Location> {
     let symbol = parsed.names.find(name)?;
-    let (_, found) = parsed.ast.exprs().find(|(_, expression)| {
-        matches!(&expression.kind, syntax::ast::ExprKind::Name(path) if path.name.symbol == symbol)
-    })?;
+    let (_, found) = parsed.ast.exprs().find(
+        |(_, expression)| matches!(&expression.kind, syntax::ast::ExprKind::Name(path) if path.name.symbol == symbol),
+    )?;
     Some(parsed.map.location(found.span))
 }

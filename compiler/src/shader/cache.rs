@@ -79,7 +79,7 @@ impl Entry {
     fn new(request: &Request, sources: &dyn Sources, loop_budget: u32) -> Self {
         let recorder = Recorder::new(sources);
         let built = build::build(request, &recorder, loop_budget);
-        let includes = recorder.finish();
+        let includes = recorder.take();
         let texts = request.chunks.iter().map(|chunk| &chunk.text).chain(includes.texts().map(|(_, text)| text));
         let counts_lines = texts.into_iter().any(|text| text.contains("__LINE__"));
         Self { built, places: places(request), lines: counts_lines.then(|| lines(request)), includes, used: 0 }
@@ -95,7 +95,10 @@ impl Entry {
             let path = &diagnostic.location.path;
             let edits = diagnostic.fix.iter_mut().flat_map(|fix| &mut fix.edits);
             edits.for_each(|edit| follow(path, &mut edit.span, &moves));
-            diagnostic.labels.iter_mut().for_each(|label| follow(&label.location.path, &mut label.location.span, &moves));
+            diagnostic
+                .labels
+                .iter_mut()
+                .for_each(|label| follow(&label.location.path, &mut label.location.span, &moves));
             follow(path, &mut diagnostic.location.span, &moves);
         }
         built
@@ -106,7 +109,9 @@ fn follow(path: &FilePath, span: &mut Span, moves: &[(&Place, Place)]) {
     let mut in_file = moves.iter().filter(|(old, _)| old.location.path == *path);
     if let Some((_, new)) = in_file.clone().find(|(old, _)| !old.is_text && old.location.span == *span) {
         *span = new.location.span;
-    } else if let Some((old, new)) = in_file.find(|(old, _)| old.is_text && old.location.span.to(*span) == old.location.span) {
+    } else if let Some((old, new)) =
+        in_file.find(|(old, _)| old.is_text && old.location.span.to(*span) == old.location.span)
+    {
         let moved = |offset: u32| offset - old.location.span.start + new.location.span.start;
         *span = Span { start: moved(span.start), end: moved(span.end) };
     }
@@ -114,12 +119,8 @@ fn follow(path: &FilePath, span: &mut Span, moves: &[(&Place, Place)]) {
 
 fn places(request: &Request) -> Vec<Place> {
     let place = |chunk: &Chunk| match &chunk.origin {
-        Origin::User { path, offset, .. } => {
-            let location = Span { start: *offset, end: offset + chunk.text.len() as u32 }.in_file(path);
-            Some(Place { location, is_text: true })
-        }
         Origin::Generated { blame } => Some(Place { location: blame.clone(), is_text: false }),
-        Origin::Library { .. } => None,
+        _ => chunk.extent().map(|location| Place { location, is_text: true }),
     };
     request.chunks.iter().filter_map(place).chain([Place { location: request.blame.clone(), is_text: false }]).collect()
 }

@@ -26,7 +26,10 @@ pub(super) fn check_shader(shader: &Shader, blame: &Location) -> Vec<Diagnostic>
         ("bytes of groupshared memory", shader.workgroup_bytes, GROUP_BYTES, "share less, or use smaller groups"),
         ("textures", textures as u32, TEXTURES, "the scene textures that helpers read count too"),
     ];
-    needs.into_iter().filter_map(|(what, needed, limit, help)| beyond(blame.clone(), what, needed, limit, help)).collect()
+    needs
+        .into_iter()
+        .filter_map(|(what, needed, limit, help)| beyond(blame.clone(), what, needed, limit, help))
+        .collect()
 }
 
 /// The sizes that do not depend on the view.

@@ -48,7 +48,18 @@ impl Request {
     /// In group 0, with no resources of its own.
     pub fn new(stage: Stage, entry: &str, blame: Location, chunks: Vec<Chunk>) -> Self {
         let entry = Some(entry.to_owned());
-        Self { chunks, entry, blame, stage, group: 0, threads: None, slots: Vec::new(), watch: None, is_pass: false, reserved: Vec::new() }
+        Self {
+            chunks,
+            entry,
+            blame,
+            stage,
+            group: 0,
+            threads: None,
+            slots: Vec::new(),
+            watch: None,
+            is_pass: false,
+            reserved: Vec::new(),
+        }
     }
 }
 

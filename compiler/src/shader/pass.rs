@@ -43,10 +43,14 @@ impl<'a> PipelineCode<'a> {
         let mut code = Self { path, text, pipeline, shared: Vec::new(), entries: Vec::new() };
         let Some(block) = &pipeline.shared_hlsl else { return code };
         let is_entry = |name: &str| {
-            pipeline.passes.iter().any(|pass| matches!(code_of(pass), Some(PassCode::Shared { entry }) if entry == name))
+            pipeline
+                .passes
+                .iter()
+                .any(|pass| matches!(code_of(pass), Some(PassCode::Shared { entry }) if entry == name))
         };
         let mut start = block.span.start;
-        for function in Outline::new(text, block.span).functions.into_iter().filter(|function| is_entry(&function.name)) {
+        for function in Outline::new(text, block.span).functions.into_iter().filter(|function| is_entry(&function.name))
+        {
             code.shared.push(code.excerpt(Span { start, end: function.span.start }));
             start = function.span.end;
             code.entries.push((function.name, function.span));
@@ -77,7 +81,8 @@ impl<'a> PipelineCode<'a> {
         }
         let entry = match code {
             PassCode::File { written, entry, .. } => {
-                let path = shader_path(self.path, written).ok_or_else(|| format!("`{written}` exists only in Unreal"))?;
+                let path =
+                    shader_path(self.path, written).ok_or_else(|| format!("`{written}` exists only in Unreal"))?;
                 let text = sources.read(&path).ok_or_else(|| format!("there is no file `{path}`"))?;
                 request.chunks.push(Chunk::file(path, text));
                 entry
@@ -156,7 +161,9 @@ impl<'a> PipelineCode<'a> {
             for (index, write) in pass.writes.iter().enumerate() {
                 let (name, location) = (write.slot.clone(), write.span.in_file(self.path));
                 _ = writeln!(zeroes, "{name} = 0;");
-                request.chunks.push(Chunk::generated(format!(", out float4 {name} : SV_Target{index}"), location.clone()));
+                request
+                    .chunks
+                    .push(Chunk::generated(format!(", out float4 {name} : SV_Target{index}"), location.clone()));
                 request.reserved.push(Reserved { declared: name.clone(), name, is_macro: false, location });
             }
             request.chunks.push(generated(&format!("{PIXEL_HEAD}{zeroes}{{")));
@@ -246,7 +253,12 @@ impl Statement<'_> {
         let text = format!("{declaration}\n#define {name} {declared}");
         self.request.chunks.push(Chunk::generated(text, self.location.clone()));
         let location = self.location.clone();
-        self.request.reserved.push(Reserved { name: name.to_owned(), declared: declared.clone(), is_macro: true, location });
+        self.request.reserved.push(Reserved {
+            name: name.to_owned(),
+            declared: declared.clone(),
+            is_macro: true,
+            location,
+        });
         declared
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use passlab_model::source::{FilePath, Location};
+use passlab_model::source::{FilePath, LineIndex, Location, Span};
 
 /// The chunks are read in order as one text, so a function may open in one and close in another.
 /// A token or a comment ends in the chunk that it began in, and an `#if` in a run of chunks from one user's file.
@@ -39,7 +39,7 @@ impl Chunk {
     /// The part of a file's text that `location` covers.
     pub fn excerpt(location: &Location, file_text: &str) -> Self {
         let offset = location.span.start;
-        let line = passlab_model::source::LineIndex::new(file_text).position(offset).line;
+        let line = LineIndex::new(&file_text[..offset as usize]).position(offset).line;
         let origin = Origin::User { path: location.path.clone(), offset, line };
         Self { text: file_text[location.span.range()].into(), origin }
     }
@@ -50,6 +50,12 @@ impl Chunk {
 
     pub fn library(path: impl Into<FilePath>, text: impl Into<Arc<str>>) -> Self {
         Self { text: text.into(), origin: Origin::Library { path: path.into() } }
+    }
+
+    /// Where its text stands, if that is a user's.
+    pub fn extent(&self) -> Option<Location> {
+        let Origin::User { path, offset, .. } = &self.origin else { return None };
+        Some(Span { start: *offset, end: offset + self.text.len() as u32 }.in_file(path))
     }
 
     pub(super) fn continues(&self, earlier: &Self) -> bool {

@@ -96,7 +96,8 @@ pub(super) fn defines(stage: Stage) -> Vec<(String, String)> {
     let mut defines = Vec::new();
     for (other, word) in stages {
         defines.push((format!("{word}SHADER"), u8::from(other == stage).to_string()));
-        defines.extend((other == stage).then(|| ("__SHADER_TARGET_STAGE".to_owned(), format!("__SHADER_STAGE_{word}"))));
+        defines
+            .extend((other == stage).then(|| ("__SHADER_TARGET_STAGE".to_owned(), format!("__SHADER_STAGE_{word}"))));
     }
     defines
 }

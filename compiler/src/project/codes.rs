@@ -1,0 +1,5 @@
+//! The diagnostics of a project as a whole.
+
+passlab_model::codes! {
+    UNREADABLE_FILE = Pl 2050, Error, "A source does not exist, or is not text in UTF-8 or UTF-16.";
+}

@@ -1,0 +1,224 @@
+//! Which materials a compile takes in, and which of their programs it needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use passlab_model::Word;
+use passlab_model::compiled::{
+    CompiledMaterial, CompiledProject, DEFAULT_MATERIAL, MeshPurpose, PassProgram, VertexKind,
+};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::frame::BuiltIn;
+use passlab_model::pipeline::{Pass, PassKind, Usage};
+use passlab_model::scene::Scene;
+use passlab_model::shader::Source;
+use passlab_model::source::{FileKind, FilePath, Sources};
+
+use super::Options;
+use super::binding::BoundFile;
+use super::build::{Build, shader_ids};
+use super::report::Report;
+use crate::material::{Checked, Library};
+use crate::scene::materials_of;
+
+/// The material files of a compile, each with whether its warnings are wanted as well as its errors.
+pub(super) struct Materials(Vec<(Arc<Checked>, bool)>);
+
+impl Materials {
+    pub fn gather(
+        library: &Library<'_>,
+        asked: &[FilePath],
+        pipelines: &[Arc<BoundFile>],
+        scene: Option<&Scene>,
+        options: &Options,
+        sources: &dyn Sources,
+        report: &mut Report,
+    ) -> Self {
+        let passes = pipelines.iter().filter(|_| options.references).flat_map(|file| &file.bound.pipeline.passes);
+        let worn = scene.into_iter().flat_map(|scene| &scene.objects).flat_map(materials_of).map(|(name, _)| name);
+        let names: BTreeSet<&str> = passes.filter_map(material_of).chain(worn).collect();
+        let mut paths: BTreeMap<FilePath, bool> =
+            names.into_iter().filter_map(|name| Some((library.find(name).ok()?, scene.is_some()))).collect();
+        let is_material = |path: &&FilePath| {
+            matches!(FileKind::of(path), Some(FileKind::Material | FileKind::Instance | FileKind::Header))
+        };
+        let readable = asked.iter().filter(is_material).filter(|path| report.read(sources, path).is_some());
+        paths.extend(readable.map(|path| (path.clone(), true)));
+        Self(paths.into_iter().map(|(path, is_asked)| (library.check(&path), is_asked)).collect())
+    }
+
+    pub fn pipelines_read(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter_map(|(checked, _)| checked.material.as_ref())
+            .flat_map(|material| material.pipelines_read())
+    }
+
+    pub fn check(&self, build: &mut Build<'_>) {
+        for (checked, is_asked) in &self.0 {
+            let mut diagnostics = checked.diagnostics.clone();
+            if let Some(material) = &checked.material {
+                if build.options.references {
+                    diagnostics.extend(build.library.check_exports(material, build.pipelines));
+                }
+                if build.options.shaders && !diagnostics.iter().any(Diagnostic::is_error) {
+                    diagnostics.extend(material.check_shaders(build.pipelines, &mut build.builder));
+                }
+            }
+            diagnostics.retain(|found| *is_asked || found.is_error());
+            build.report.add_new(diagnostics);
+        }
+    }
+}
+
+fn material_of(pass: &Pass) -> Option<&str> {
+    match &pass.kind {
+        PassKind::FullscreenMaterial(reference) => Some(&reference.written),
+        PassKind::Mesh(mesh) => mesh.material.as_ref().map(|reference| &*reference.written),
+        _ => None,
+    }
+}
+
+/// How a material is put to use.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Worn(VertexKind),
+    Stencilled(VertexKind),
+    Override(VertexKind),
+    /// Its shader belongs to the pass, so only its description is needed.
+    PostProcess,
+}
+
+type Roles = BTreeMap<String, BTreeSet<Role>>;
+
+/// What the project's passes ask of the scene.
+#[derive(Clone, Copy)]
+struct Demand {
+    pass_output: bool,
+    tangents: bool,
+}
+
+/// Adds the materials of the scene and of the passes to the project, and returns those that do not compile.
+pub(super) fn compile(
+    scene: Option<&Scene>,
+    build: &mut Build<'_>,
+    project: &mut CompiledProject,
+) -> Vec<(String, FilePath)> {
+    if !build.options.shaders {
+        return Vec::new();
+    }
+    let roles = roles(scene, project);
+    let pass_output = passes(project).any(|(pass, _)| matches!(pass.kind, PassKind::Mesh(_)));
+    let mut demand = Demand { pass_output, tangents: uses_tangents(project, build) };
+    let mut failed = compile_roles(&roles, demand, build, project);
+    // A material may be what reads them.
+    if !demand.tangents && uses_tangents(project, build) {
+        demand.tangents = true;
+        failed = compile_roles(&roles, demand, build, project);
+    }
+    failed
+}
+
+fn passes(project: &CompiledProject) -> impl Iterator<Item = (&Pass, &PassProgram)> {
+    project.pipelines.iter().flat_map(|pipeline| pipeline.description.passes.iter().zip(&pipeline.programs))
+}
+
+fn uses_tangents(project: &CompiledProject, build: &Build<'_>) -> bool {
+    let mut bindings = passes(project).flat_map(|(pass, _)| pass.reads.iter().chain(&pass.writes));
+    let mut shaders = shader_ids(project).filter_map(|id| build.builder.cache.shader(id));
+    bindings.any(|binding| binding.buffer == BuiltIn::GBufferF.name())
+        || shaders.any(|shader| shader.resources.iter().any(|found| found.source == Source::Scene(BuiltIn::GBufferF)))
+}
+
+fn roles(scene: Option<&Scene>, project: &CompiledProject) -> Roles {
+    let mut roles = Roles::new();
+    let mut add = |name: &str, role| _ = roles.entry(name.to_owned()).or_default().insert(role);
+    let mut has_skins = scene.is_none();
+    for object in scene.into_iter().flat_map(|scene| &scene.objects) {
+        for (name, vertices) in materials_of(object) {
+            has_skins |= vertices == VertexKind::Skinned;
+            add(name, Role::Worn(vertices));
+            if object.stencil.is_some() || object.nanite {
+                add(name, Role::Stencilled(vertices));
+            }
+        }
+    }
+    for (pass, program) in passes(project) {
+        match (&pass.kind, program) {
+            (_, PassProgram::PostProcess { material, .. }) => add(material, Role::PostProcess),
+            (PassKind::Mesh(mesh), PassProgram::Mesh { override_material: Some(material) }) => {
+                add(material, Role::Override(VertexKind::Rigid));
+                if has_skins && mesh.usage.contains(&Usage::SkeletalMesh) {
+                    add(material, Role::Override(VertexKind::Skinned));
+                }
+            }
+            _ => {}
+        }
+    }
+    roles
+}
+
+/// What a material that does not compile was to be worn for falls to the default one.
+fn compile_roles(
+    roles: &Roles,
+    demand: Demand,
+    build: &mut Build<'_>,
+    project: &mut CompiledProject,
+) -> Vec<(String, FilePath)> {
+    let mut failed = Vec::new();
+    let mut grey = roles.get(DEFAULT_MATERIAL).cloned().unwrap_or_default();
+    for (name, roles) in roles.iter().filter(|(name, _)| *name != DEFAULT_MATERIAL) {
+        let path = build.library.find(name).ok();
+        match path.as_ref().and_then(|path| compile_material(path, roles, demand, build)) {
+            Some(material) => _ = project.materials.insert(name.clone(), material),
+            None => {
+                grey.extend(roles.iter().filter(|role| matches!(role, Role::Worn(_) | Role::Stencilled(_))));
+                failed.extend(path.map(|path| (name.clone(), path)));
+            }
+        }
+    }
+    let default = build.library.find(DEFAULT_MATERIAL).ok().filter(|_| !grey.is_empty());
+    let default = default.and_then(|path| compile_material(&path, &grey, demand, build));
+    project.materials.extend(default.map(|material| (DEFAULT_MATERIAL.to_owned(), material)));
+    failed
+}
+
+fn compile_material(
+    path: &FilePath,
+    roles: &BTreeSet<Role>,
+    demand: Demand,
+    build: &mut Build<'_>,
+) -> Option<Arc<CompiledMaterial>> {
+    let material = build.library.check(path).material.clone()?;
+    let mut compiled = material.description();
+    let needed: BTreeSet<_> = roles.iter().flat_map(|role| purposes(*role, &compiled, demand)).collect();
+    if !material.is_surface() {
+        return roles.contains(&Role::PostProcess).then(|| Arc::new(compiled));
+    }
+    for (purpose, vertices) in needed {
+        let program = material.mesh_program(purpose, vertices, build.pipelines, &mut build.builder);
+        compiled.programs.push(program.map_err(|diagnostics| build.report.add_new(diagnostics)).ok()?);
+    }
+    Some(Arc::new(compiled))
+}
+
+fn purposes(role: Role, material: &CompiledMaterial, demand: Demand) -> Vec<(MeshPurpose, VertexKind)> {
+    use MeshPurpose::*;
+    let is_opaque = !material.blend_mode.is_blended();
+    match role {
+        Role::Worn(vertices) => {
+            let purposes = [
+                (Depth, is_opaque),
+                (GBuffer, is_opaque),
+                (Velocity, is_opaque),
+                (Tangent, is_opaque && demand.tangents),
+                (Translucent, !is_opaque),
+                (PassOutput, material.has_pass_output && demand.pass_output),
+            ];
+            purposes.into_iter().filter(|(_, is_needed)| *is_needed).map(|(purpose, _)| (purpose, vertices)).collect()
+        }
+        Role::Stencilled(vertices) => vec![(CustomDepth, vertices)],
+        Role::Override(vertices) => vec![(PassOutput, vertices)],
+        Role::PostProcess => Vec::new(),
+    }
+}

@@ -1,0 +1,60 @@
+//! Gathers the diagnostics of one compile.
+
+use std::collections::BTreeSet;
+
+use passlab_dsp::codes::BROKEN_MATERIAL;
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FilePath, Sources, Span};
+use rustc_hash::FxHashSet;
+
+use super::codes;
+
+#[derive(Default)]
+pub(super) struct Report {
+    diagnostics: Vec<Diagnostic>,
+    /// Files with errors of their own.
+    pub broken: BTreeSet<FilePath>,
+}
+
+/// Whether it is an error that the file it is in must answer for.
+pub(super) fn breaks_file(diagnostic: &Diagnostic) -> bool {
+    diagnostic.is_error() && diagnostic.code != BROKEN_MATERIAL.code
+}
+
+impl Report {
+    /// The binder may say one thing twice, and its word is kept as it is.
+    pub fn add_all(&mut self, diagnostics: &[Diagnostic]) {
+        self.broken
+            .extend(diagnostics.iter().filter(|found| breaks_file(found)).map(|error| error.location.path.clone()));
+        self.diagnostics.extend_from_slice(diagnostics);
+    }
+
+    /// For code that several shaders or files share, each of which finds the same faults in it.
+    pub fn add_new(&mut self, mut diagnostics: Vec<Diagnostic>) {
+        if diagnostics.is_empty() {
+            return;
+        }
+        let identity = |found: &Diagnostic| (found.location.clone(), found.code, found.message.clone());
+        let mut told: FxHashSet<_> = self.diagnostics.iter().map(identity).collect();
+        diagnostics.retain(|found| told.insert(identity(found)));
+        self.add_all(&diagnostics);
+    }
+
+    /// For what leaves its file usable, whatever its severity.
+    pub fn add_harmless(&mut self, diagnostics: Vec<Diagnostic>) {
+        self.diagnostics.extend(diagnostics);
+    }
+
+    pub fn read(&mut self, sources: &dyn Sources, path: &FilePath) -> Option<std::sync::Arc<str>> {
+        let text = sources.read(path);
+        if text.is_none() {
+            let message = format!("`{path}` does not exist, or is not text in UTF-8 or UTF-16");
+            self.add_new(vec![codes::UNREADABLE_FILE.at(Span::default().in_file(path), message)]);
+        }
+        text
+    }
+
+    pub fn finish(self) -> (Vec<Diagnostic>, BTreeSet<FilePath>) {
+        (self.diagnostics, self.broken)
+    }
+}
