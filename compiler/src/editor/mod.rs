@@ -108,13 +108,20 @@ pub fn vocabulary() -> Vocabulary {
         W::ALL.iter().flat_map(|word| word.name().split('.'))
     }
     let truths = ["true", "false"];
-    let keywords = syntax::RESERVED.into_iter().chain(syntax::CONTEXTUAL).filter(|word| !truths.contains(word));
+    let keywords = syntax::RESERVED
+        .into_iter()
+        .chain(syntax::CONTEXTUAL)
+        .chain(hlsl::keywords())
+        .filter(|word| !truths.contains(word));
     let shapes = ["", "1", "2", "3", "4", "2x2", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4"];
     let numeric = Scalar::ALL.iter().flat_map(|scalar| shapes.map(|shape| format!("{}{shape}", scalar.name())));
     let constants = truths.into_iter().chain(names::<Format>()).chain(names::<Injection>()).chain(names::<BuiltIn>());
     let mut vocabulary = Vocabulary {
         keywords: keywords.map(String::from).collect(),
-        types: numeric.chain(syntax::TEXTURE_TYPES.into_iter().chain(syntax::OTHER_TYPES).map(String::from)).collect(),
+        types: numeric
+            .chain(hlsl::types())
+            .chain(syntax::TEXTURE_TYPES.into_iter().chain(syntax::OTHER_TYPES).map(String::from))
+            .collect(),
         constants: constants.map(String::from).collect(),
     };
     for words in [&mut vocabulary.keywords, &mut vocabulary.types, &mut vocabulary.constants] {

@@ -114,9 +114,13 @@ impl<'a> PipelineCode<'a> {
         let mut inputs = Vec::new();
         for (index, read) in pass.reads.iter().enumerate().take(MAX_READS) {
             let mut statement = Statement { request, location: read.span.in_file(self.path) };
-            let name = statement.declare("Texture2D<float4>", &read.slot, None);
-            statement.declare("float4", &format!("{}Size", read.slot), Some(format!("DP_InputSize[{index}]")));
-            statement.declare("float4", &format!("{}UVRect", read.slot), Some(format!("DP_InputUVRect[{index}]")));
+            let when = if read.previous { "as it was last frame" } else { "as it is before this pass" };
+            let doc = format!("The buffer {} ({}), {when}.", read.buffer, format(read));
+            let name = statement.declare("Texture2D<float4>", &read.slot, None, &doc);
+            statement.declare_size(read, format!("DP_InputSize[{index}]"));
+            let (rect, doc) =
+                (format!("DP_InputUVRect[{index}]"), "The part of it that the view covers: min and max UV.");
+            statement.declare("float4", &format!("{}UVRect", read.slot), Some(rect), doc);
             request.slots.push(Slot::new(&name, Source::Input(index as u8)).with_format(format(read)));
             inputs.push(name);
         }
@@ -124,9 +128,10 @@ impl<'a> PipelineCode<'a> {
         for (index, write) in pass.writes.iter().enumerate().take(MAX_WRITES) {
             let is_compute = request.stage == Stage::Compute;
             let mut statement = Statement { request, location: write.span.in_file(self.path) };
-            statement.declare("float4", &format!("{}Size", write.slot), Some(format!("DP_OutputSize[{index}]")));
+            statement.declare_size(write, format!("DP_OutputSize[{index}]"));
             if is_compute {
-                let name = statement.declare("RWTexture2D<float4>", &write.slot, None);
+                let doc = format!("The buffer {} ({}), to write.", write.buffer, format(write));
+                let name = statement.declare("RWTexture2D<float4>", &write.slot, None, &doc);
                 request.slots.push(Slot::new(&name, Source::Output(index as u8)).with_format(format(write)));
                 outputs.push(name);
             }
@@ -143,7 +148,7 @@ impl<'a> PipelineCode<'a> {
             let lanes = format!("DP_Params[{}].{}", start / 4, &"xyzw"[start % 4..][..ty.lanes()]);
             let value = if matches!(ty, ValueType::Int | ValueType::Bool) { format!("({ty}){lanes}") } else { lanes };
             let mut statement = Statement { request, location: param.span.in_file(self.path) };
-            statement.declare(&ty.to_string(), &param.name, Some(value));
+            statement.declare(&ty.to_string(), &param.name, Some(value), "A param of the pass.");
         }
         Ok(())
     }
@@ -161,9 +166,10 @@ impl<'a> PipelineCode<'a> {
             for (index, write) in pass.writes.iter().enumerate() {
                 let (name, location) = (write.slot.clone(), write.span.in_file(self.path));
                 _ = writeln!(zeroes, "{name} = 0;");
-                request
-                    .chunks
-                    .push(Chunk::generated(format!(", out float4 {name} : SV_Target{index}"), location.clone()));
+                request.chunks.push(Chunk::generated(
+                    format!(",\n// Goes to {}. It starts as 0.\nout float4 {name} : SV_Target{index}", write.buffer),
+                    location.clone(),
+                ));
                 request.reserved.push(Reserved { declared: name.clone(), name, is_macro: false, location });
             }
             request.chunks.push(generated(&format!("{PIXEL_HEAD}{zeroes}{{")));
@@ -242,15 +248,20 @@ struct Statement<'a> {
 }
 
 impl Statement<'_> {
+    fn declare_size(&mut self, binding: &Binding, value: String) {
+        let doc = format!("The size of {} in texels, and its reciprocal.", binding.buffer);
+        self.declare("float4", &format!("{}Size", binding.slot), Some(value), &doc);
+    }
+
     /// Declares a resource, or with `value` a constant, and returns the name that it got. It is a macro as well, so
     /// that `#ifdef` sees it, and so that it can take a name from the engine as it does in Unreal.
-    fn declare(&mut self, ty: &str, name: &str, value: Option<String>) -> String {
+    fn declare(&mut self, ty: &str, name: &str, value: Option<String>, doc: &str) -> String {
         let declared = if is_taken(name) { format!("PL_{name}") } else { name.to_owned() };
         let declaration = match value {
             Some(value) => format!("static const {ty} {declared} = {value};"),
             None => format!("{ty} {declared};"),
         };
-        let text = format!("{declaration}\n#define {name} {declared}");
+        let text = format!("// {doc}\n{declaration}\n#define {name} {declared}");
         self.request.chunks.push(Chunk::generated(text, self.location.clone()));
         let location = self.location.clone();
         self.request.reserved.push(Reserved {

@@ -19,6 +19,7 @@ use passlab_model::diagnostic::Diagnostic;
 pub use chunk::{Chunk, Includes, Input, NoIncludes, Origin};
 pub use names::{Names, Symbol};
 pub use parser::KEYWORDS;
+pub use preprocess::DIRECTIVES;
 pub use scan::{Lexeme, LexemeKind, lexemes};
 pub use source_map::{MacroDefinition, SourceMap, Span};
 

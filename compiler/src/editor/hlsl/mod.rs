@@ -1,30 +1,28 @@
 //! Answers inside HLSL: `hlsl` blocks, shader files and the bodies of `@custom` functions.
 
-use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp};
-use passlab_model::source::{FilePath, Location, Sources};
+mod analysis;
+mod complete;
+mod describe;
+mod rename;
+mod signature;
+mod units;
 
-pub(super) fn complete(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Completions> {
-    todo!()
+use passlab_hlsl::syntax::ast::Modifier;
+use passlab_hlsl::syntax::{KEYWORDS, type_names};
+
+pub(super) use self::complete::complete;
+pub(super) use self::describe::{definition, hover};
+pub(super) use self::rename::rename;
+pub(super) use self::signature::signature_help;
+
+pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
+    KEYWORDS.iter().copied().chain(Modifier::ALL.iter().map(|(_, word)| *word))
 }
 
-pub(super) fn hover(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Hover> {
-    todo!()
-}
-
-pub(super) fn signature_help(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<SignatureHelp> {
-    todo!()
-}
-
-pub(super) fn definition(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Location> {
-    todo!()
-}
-
-/// The error says why the name cannot be changed.
-pub(super) fn rename(
-    _sources: &dyn Sources,
-    _path: &FilePath,
-    _offset: u32,
-    _new_name: &str,
-) -> Result<Vec<FileEdits>, String> {
-    todo!()
+/// The built-in types that are worth offering.
+pub(super) fn types() -> impl Iterator<Item = String> {
+    const SHAPES: [&str; 13] = ["", "2", "3", "4", "2x2", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4"];
+    let scalars = ["float", "half", "int", "uint", "bool", "min16float"].into_iter();
+    let others = type_names::PLAIN.iter().chain(type_names::TEMPLATES).map(|name| (*name).to_owned());
+    scalars.flat_map(|scalar| SHAPES.map(|shape| format!("{scalar}{shape}"))).chain(others)
 }

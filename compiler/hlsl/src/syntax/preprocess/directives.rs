@@ -6,7 +6,7 @@ use super::Preprocessor;
 use crate::codes;
 use crate::syntax::token::{Kind, Token};
 
-const DIRECTIVES: [&str; 13] = [
+pub const DIRECTIVES: [&str; 13] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma", "line", "error",
     "warning",
 ];

@@ -13,6 +13,7 @@ use passlab_model::diagnostic::{Diagnostic, ascii_twin};
 use passlab_model::source::FilePath;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::directives::DIRECTIVES;
 use self::files::File;
 use self::macros::Macros;
 use super::source_map::SourceMap;

@@ -1,0 +1,146 @@
+//! Completion.
+
+use passlab_dsp::shader_path;
+use passlab_hlsl::syntax::{DIRECTIVES, Lexeme, LexemeKind};
+use passlab_hlsl::{Builtin, Definition, Members, TypeInfo, Visibility};
+use passlab_model::editor::{Completion, Completions, SymbolKind};
+use passlab_model::source::{FileKind, FilePath, Sources, Span};
+use rustc_hash::FxHashSet;
+
+use super::analysis::{Analysis, Cursor, with_cursor};
+use crate::shader::engine;
+
+const SEMANTICS: [(&str, &str); 9] = [
+    ("SV_Position", "The pixel's centre."),
+    ("SV_Target0", "The first write."),
+    ("SV_Target1", "The second write."),
+    ("SV_Target2", "The third write."),
+    ("SV_Target3", "The fourth write."),
+    ("SV_DispatchThreadID", "The thread's place in the dispatch."),
+    ("SV_GroupID", "The group's place in the dispatch."),
+    ("SV_GroupThreadID", "The thread's place in its group."),
+    ("SV_GroupIndex", "The thread's number in its group."),
+];
+
+const ATTRIBUTES: [&str; 5] = ["numthreads", "unroll", "loop", "branch", "flatten"];
+
+pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
+    with_cursor(sources, path, offset, &|cursor| {
+        if let Some(written) = cursor.included() {
+            let end = written.span.end - u32::from(written.text[1..].ends_with('"'));
+            let items = if offset <= end { files(sources, path) } else { Vec::new() };
+            return Some(Completions { replace: Span { start: written.span.start + 1, end }, items });
+        }
+        let replace = cursor.word().0.map_or(Span { start: offset, end: offset }, |word| word.span);
+        let mut items = words(cursor, replace)?;
+        let mut seen = FxHashSet::default();
+        items.retain(|item| seen.insert(item.label.clone()));
+        Some(Completions { replace, items })
+    })
+}
+
+/// `None` leaves the question to the language around the HLSL.
+fn words(cursor: &Cursor<'_>, replace: Span) -> Option<Vec<Completion>> {
+    let (analysis, before) = (cursor.analysis, cursor.word().1);
+    let is_literal = |token: &Lexeme<'_>| matches!(token.kind, LexemeKind::Number | LexemeKind::String);
+    Some(match before {
+        _ if cursor.is_in_comment() => Vec::new(),
+        [.., last] if is_literal(last) && last.span.touches(cursor.offset) => Vec::new(),
+        [.., Lexeme { text: "UE", .. }, Lexeme { text: ".", .. }] => return None,
+        [.., Lexeme { text: ".", .. }] => members(analysis, cursor.object(before)?),
+        [.., owner, Lexeme { text: "::", .. }] => {
+            let inside = Visibility::Member(owner.text.to_owned());
+            declared(analysis, &mut analysis.symbols.definitions.iter().filter(|found| found.visibility == inside))
+        }
+        [.., Lexeme { text: "#", starts_line: true, .. }] => DIRECTIVES.map(keyword).into(),
+        [.., Lexeme { text: "[", starts_line: true, .. }] => ATTRIBUTES.map(keyword).into(),
+        [.., Lexeme { text: ":", .. }] => {
+            let semantics = SEMANTICS.map(|(name, doc)| item(name, SymbolKind::Value, "", doc));
+            semantics.into_iter().chain(in_scope(cursor, replace)).collect()
+        }
+        _ => in_scope(cursor, replace),
+    })
+}
+
+fn item(label: &str, kind: SymbolKind, detail: &str, doc: &str) -> Completion {
+    Completion { label: label.to_owned(), kind, detail: detail.to_owned(), doc: doc.to_owned() }
+}
+
+fn keyword(word: &str) -> Completion {
+    item(word, SymbolKind::Keyword, "", "")
+}
+
+fn builtin(row: Builtin) -> Completion {
+    item(row.name, SymbolKind::Function, row.signature, row.doc)
+}
+
+fn declared(analysis: &Analysis, definitions: &mut dyn Iterator<Item = &Definition>) -> Vec<Completion> {
+    let offer = |definition: &Definition| {
+        let (label, detail) = analysis.public(definition)?;
+        Some(Completion { label, kind: definition.kind, detail, doc: analysis.doc(definition) })
+    };
+    definitions.filter_map(offer).collect()
+}
+
+/// The nearest names come first.
+fn in_scope(cursor: &Cursor<'_>, word: Span) -> Vec<Completion> {
+    let (analysis, place) = (cursor.analysis, word.in_file(cursor.path));
+    let visible = analysis.symbols.definitions.iter().filter(|definition| analysis.is_visible(definition, &place));
+    let (locals, globals): (Vec<_>, Vec<_>) = visible.partition(|found| found.visibility != Visibility::Global);
+    let (engine, own): (Vec<_>, Vec<_>) =
+        globals.into_iter().partition(|found| analysis.source_of(&found.location).is_none());
+    let mut items = declared(analysis, &mut locals.into_iter().rev().chain(own).chain(engine));
+    for found in analysis.macros().iter().filter(|found| !found.text.starts_with("__")) {
+        let (name, first_line) = (&analysis.parsed.names[found.symbol], found.text.lines().next().unwrap_or_default());
+        items.push(item(name, SymbolKind::Macro, first_line, &analysis.comment_at(&found.location)));
+    }
+    items.extend(passlab_hlsl::intrinsics().map(builtin));
+    items.extend(super::types().map(|name| item(&name, SymbolKind::Type, "", "")));
+    items.extend(super::keywords().map(keyword));
+    items
+}
+
+fn members(analysis: &Analysis, object: &TypeInfo) -> Vec<Completion> {
+    let scalar = object.name.trim_end_matches(['1', '2', '3', '4', 'x']);
+    let part = |name: &str, count: usize| {
+        let ty = if count == 1 { scalar.to_owned() } else { format!("{scalar}{count}") };
+        item(name, SymbolKind::Member, &ty, "")
+    };
+    match &object.members {
+        Members::None => Vec::new(),
+        Members::Swizzle(count) => swizzles(usize::from(*count)).iter().map(|name| part(name, name.len())).collect(),
+        &Members::Matrix { rows, columns } => {
+            let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| format!("_m{row}{column}")));
+            cells.map(|name| part(&name, 1)).collect()
+        }
+        Members::Struct(members) => {
+            declared(analysis, &mut members.iter().map(|&at| &analysis.symbols.definitions[at]))
+        }
+        Members::Methods(methods) => methods.iter().copied().map(builtin).collect(),
+    }
+}
+
+/// Each run of neighbouring components, or a scalar's repeats.
+fn swizzles(count: usize) -> Vec<String> {
+    if count == 1 {
+        return (1..=4).map(|length| "x".repeat(length)).collect();
+    }
+    let runs = |letters: &'static str| {
+        (1..=count)
+            .flat_map(move |length| (0..=count - length).map(move |start| letters[start..start + length].to_owned()))
+    };
+    runs("xyzw").chain(runs("rgba")).collect()
+}
+
+fn files(sources: &dyn Sources, from: &FilePath) -> Vec<Completion> {
+    let mut paths = sources.paths();
+    paths.retain(|path| FileKind::of(path) == Some(FileKind::Hlsl) && path != from);
+    let relative = |path: &FilePath| {
+        let tails = || path.match_indices('/').map(|(slash, _)| &path[slash + 1..]).rev().chain([&**path]);
+        let mut ways =
+            (0..=from.matches('/').count()).flat_map(|ups| tails().map(move |tail| "../".repeat(ups) + tail));
+        ways.find(|written| shader_path(from, written).as_deref() == Some(path))
+    };
+    let written = paths.iter().filter_map(relative).chain(engine::INCLUDES.map(str::to_owned));
+    written.map(|path| item(&path, SymbolKind::File, "", "")).collect()
+}

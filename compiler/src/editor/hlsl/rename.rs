@@ -1,0 +1,160 @@
+//! Renaming, in every shader that sees the name.
+
+use std::collections::BTreeSet;
+
+use passlab_hlsl::syntax::ast::ExprKind;
+use passlab_hlsl::syntax::{LexemeKind, lexemes};
+use passlab_hlsl::{Definition, Visibility};
+use passlab_model::editor::FileEdits;
+use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
+
+use super::analysis::{Analysis, with_cursor};
+use super::units;
+use crate::shader::{Request, is_engine};
+
+/// What is being renamed.
+struct Target {
+    name: String,
+    declared: Location,
+    is_macro: bool,
+}
+
+/// The error says why the name cannot be changed.
+pub(in crate::editor) fn rename(
+    sources: &dyn Sources,
+    path: &FilePath,
+    offset: u32,
+    new_name: &str,
+) -> Result<Vec<FileEdits>, String> {
+    let target = target(sources, path, offset).ok_or("there is nothing to rename here")?;
+    check_spelling(new_name)?;
+    let mut places = BTreeSet::new();
+    for request in shaders_with(sources, path, offset, &target)? {
+        let analysis = Analysis::new(request, sources);
+        check_free(&analysis, &target, new_name)?;
+        places.extend(if target.is_macro { spellings(&analysis, &target.name) } else { uses(&analysis, &target)? });
+        if !target.is_macro && is_entry(&analysis, &target) {
+            places.insert(entry_key(sources, &analysis.request.blame, &target.name)?);
+        }
+    }
+    let places: Vec<Location> = places.into_iter().collect();
+    let edit = |place: &Location| TextEdit { span: place.span, text: new_name.to_owned() };
+    let file =
+        |places: &[Location]| FileEdits { path: places[0].path.clone(), edits: places.iter().map(edit).collect() };
+    Ok(places.chunk_by(|a, b| a.path == b.path).map(file).collect())
+}
+
+fn target(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Target> {
+    with_cursor(sources, path, offset, &|cursor| {
+        let word = cursor.word().0?;
+        let of_macro = cursor.analysis.macro_named(word.text).map(|found| found.location);
+        let is_macro = of_macro.is_some();
+        let declared =
+            of_macro.or_else(|| Some(cursor.analysis.definition_at(&cursor.locate(word))?.location.clone()))?;
+        Some(Target { name: word.text.to_owned(), declared, is_macro })
+    })
+}
+
+fn shaders_with(sources: &dyn Sources, path: &FilePath, offset: u32, target: &Target) -> Result<Vec<Request>, String> {
+    let (name, declared) = (&target.name, &target.declared);
+    let own = units::at(sources, path, offset);
+    match FileKind::of(&declared.path) {
+        _ if is_engine(&declared.path) => Err(format!("`{name}` is not declared in this HLSL")),
+        Some(FileKind::Material | FileKind::Header) => match own {
+            Some(own) if own.blame.span.touches(declared.span.start) => Ok(vec![own]),
+            _ => Err(format!("`{name}` is part of the function's signature: rename it there")),
+        },
+        _ => Ok(units::reading(sources, &declared.path).into_iter().chain(own).collect()),
+    }
+}
+
+fn check_spelling(name: &str) -> Result<(), String> {
+    if !matches!(lexemes(name)[..], [only] if only.kind == LexemeKind::Word && only.text == name && name.is_ascii()) {
+        return Err(format!("`{name}` is not a name: use ASCII letters, digits and `_`"));
+    }
+    let is_taken = super::keywords().chain(passlab_hlsl::intrinsics().map(|row| row.name)).any(|word| word == name);
+    if is_taken || super::types().any(|ty| ty == name) { Err(format!("`{name}` is a word of HLSL")) } else { Ok(()) }
+}
+
+/// The new name must not hide another, nor be hidden by one.
+fn check_free(analysis: &Analysis, target: &Target, name: &str) -> Result<(), String> {
+    let definitions = &analysis.symbols.definitions;
+    let own = definitions.iter().find(|found| found.location == target.declared);
+    let overlap = |a: &Location, b: &Location| {
+        let is_open = analysis.is_generated(a) || analysis.is_generated(b);
+        is_open || (a.path == b.path && (a.span.touches(b.span.start) || b.span.touches(a.span.start)))
+    };
+    let clashes = |other: &Definition| match (own.map(|own| &own.visibility), &other.visibility) {
+        (None, _) => target.is_macro,
+        (Some(Visibility::Local(a)), Visibility::Local(b)) => overlap(a, b),
+        (Some(own @ Visibility::Member(_)), other) | (Some(own), other @ Visibility::Member(_)) => own == other,
+        _ => true,
+    };
+    let is_macro = analysis.parsed.map.macros().any(|found| analysis.parsed.names[found.symbol] == *name);
+    let is_taken = (is_macro && (own.is_some() || target.is_macro))
+        || definitions.iter().any(|other| other.name == name && clashes(other));
+    if is_taken && name != target.name { Err(format!("`{name}` is in use already")) } else { Ok(()) }
+}
+
+/// A macro replaces every word that is spelled like it.
+fn spellings(analysis: &Analysis, name: &str) -> Vec<Location> {
+    let mut places = Vec::new();
+    for chunk in analysis.parsed.map.chunks() {
+        let Some(Location { path, span }) = chunk.extent().filter(|extent| !is_engine(&extent.path)) else { continue };
+        let words = lexemes(&chunk.text).into_iter().filter(|token| token.text == name);
+        places.extend(
+            words.map(|word| {
+                Span { start: span.start + word.span.start, end: span.start + word.span.end }.in_file(&path)
+            }),
+        );
+    }
+    places
+}
+
+fn uses(analysis: &Analysis, target: &Target) -> Result<Vec<Location>, String> {
+    let definitions = &analysis.symbols.definitions;
+    let references =
+        analysis.symbols.references.iter().filter(|(_, index)| definitions[*index].location == target.declared);
+    let declared = definitions.iter().map(|found| &found.location).find(|place| **place == target.declared);
+    let mut places = Vec::new();
+    for place in references.map(|(place, _)| place).chain(declared) {
+        let is_name = |place: &Location| analysis.text_at(place) == Some(&target.name) && !is_engine(&place.path);
+        let found = if is_name(place) { vec![place.clone()] } else { inside_macro(analysis, place, &target.name) };
+        if found.is_empty() || !found.iter().all(is_name) {
+            return Err(format!("a macro puts `{}` together, so it must be renamed by hand", target.name));
+        }
+        places.extend(found);
+    }
+    Ok(places)
+}
+
+/// Where the macro that is called at `call` spells the name.
+fn inside_macro(analysis: &Analysis, call: &Location, name: &str) -> Vec<Location> {
+    let parsed = &analysis.parsed;
+    let names = parsed.ast.exprs().filter_map(|(_, expression)| match &expression.kind {
+        ExprKind::Name(path) | ExprKind::Call { callee: path, .. } | ExprKind::MethodCall { method: path, .. } => {
+            Some(path.name)
+        }
+        ExprKind::Member { member, .. } => Some(*member),
+        _ => None,
+    });
+    let there = names.filter(|found| parsed.names[found.symbol] == *name && parsed.map.location(found.span) == *call);
+    there.map(|found| parsed.map.spelled(found.span)).collect()
+}
+
+fn is_entry(analysis: &Analysis, target: &Target) -> bool {
+    let is_target = |found: &Definition| found.location == target.declared && found.visibility == Visibility::Global;
+    analysis.request.entry.as_ref() == Some(&target.name) && analysis.symbols.definitions.iter().any(is_target)
+}
+
+/// The name in the `Entry` statement of the pass that is declared at `pass`.
+fn entry_key(sources: &dyn Sources, pass: &Location, name: &str) -> Result<Location, String> {
+    let file = passlab_dsp::parse(&pass.path, &sources.read(&pass.path).unwrap_or_default(), &[]);
+    let whole = file.declarations.iter().map(|declaration| declaration.span).find(|span| span.touches(pass.span.start));
+    let value = file.tokens.array_windows().find_map(|[key, _, value]| {
+        let is_key = whole?.touches(key.span.start) && file.slice(key.span) == "Entry";
+        let start = value.span.start as usize + file.slice(value.span).find(name).filter(|_| is_key)?;
+        Some(Span::new(start, start + name.len()).in_file(&pass.path))
+    });
+    value.ok_or_else(|| format!("the pass runs `{name}` by default: give it an `Entry = {name};` first"))
+}

@@ -1,0 +1,88 @@
+//! Help with the parameters of the call that the cursor is in.
+
+use passlab_hlsl::syntax::type_names::{self, Shape};
+use passlab_hlsl::syntax::{Lexeme, LexemeKind};
+use passlab_hlsl::{Definition, Members};
+use passlab_model::editor::{Signature, SignatureHelp, SymbolKind};
+use passlab_model::source::{FilePath, Sources, Span};
+
+use super::analysis::{Cursor, with_cursor};
+
+pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
+    with_cursor(sources, path, offset, &|cursor| {
+        let (name, before, active_parameter) = open_call(&cursor.tokens)?;
+        let signatures = signatures(cursor, name, before);
+        let chosen = cursor.analysis.definition_at(&cursor.locate(name)).map(|found| &found.declaration);
+        let rank =
+            |signature: &Signature| (signature.parameters.len() <= active_parameter, Some(&signature.label) != chosen);
+        let active_signature = (0..signatures.len()).min_by_key(|&index| rank(&signatures[index]))?;
+        Some(SignatureHelp { signatures, active_signature, active_parameter })
+    })
+}
+
+/// The name of the innermost call that is still open, the tokens before it, and how many commas it has had.
+fn open_call<'a>(tokens: &'a [Lexeme<'a>]) -> Option<(&'a Lexeme<'a>, &'a [Lexeme<'a>], usize)> {
+    let (mut depth, mut commas) = (0, 0);
+    for (index, token) in tokens.iter().enumerate().rev() {
+        match (token.text, depth) {
+            (";" | "{" | "}", _) => return None,
+            (")" | "]", _) => depth += 1,
+            (",", 0) => commas += 1,
+            ("(" | "[", 0) => match tokens[..index].split_last() {
+                Some((name, before)) if token.text == "(" && name.kind == LexemeKind::Word => {
+                    return Some((name, before, commas));
+                }
+                _ => commas = 0,
+            },
+            ("(" | "[", _) => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn signatures(cursor: &Cursor<'_>, name: &Lexeme<'_>, before: &[Lexeme<'_>]) -> Vec<Signature> {
+    let analysis = cursor.analysis;
+    if let Some(found) = analysis.macro_named(name.text)
+        && let Some((head, _)) = found.text.split_once(')').filter(|_| found.text[name.text.len()..].starts_with('('))
+    {
+        return vec![signature(&format!("{head})"), analysis.comment_at(&found.location))];
+    }
+    if let Some((_, Shape::Vector(count))) = type_names::numeric(name.text) {
+        let components = ["x", "y", "z", "w"][..usize::from(count)].join(", ");
+        return vec![signature(&format!("{}({components})", name.text), "A vector may stand for several.".to_owned())];
+    }
+    let all = &analysis.symbols.definitions;
+    let candidates: Vec<&Definition> = match cursor.object(before).map(|object| &object.members) {
+        Some(Members::Struct(members)) => members.iter().map(|&index| &all[index]).collect(),
+        _ if before.last().is_some_and(|last| last.text == ".") => Vec::new(),
+        _ => all.iter().collect(),
+    };
+    let functions =
+        candidates.into_iter().filter(|found| found.kind == SymbolKind::Function && found.name == name.text);
+    let builtins =
+        cursor.builtins(name.text, before).into_iter().map(|row| signature(row.signature, row.doc.to_owned()));
+    let mut signatures: Vec<_> =
+        functions.map(|found| signature(&found.declaration, analysis.doc(found))).chain(builtins).collect();
+    signatures.dedup_by(|a, b| a.label == b.label);
+    signatures
+}
+
+/// Finds the parameters between the label's parentheses.
+fn signature(label: &str, doc: String) -> Signature {
+    let mut parameters = Vec::new();
+    let (mut depth, mut start) = (0, 0);
+    for (at, character) in label.char_indices().skip_while(|(_, character)| *character != '(') {
+        depth += i32::from(matches!(character, '(' | '<')) - i32::from(matches!(character, ')' | '>'));
+        match (character, depth) {
+            ('(', 1) => start = at + 1,
+            (',', 1) | (')', 0) => {
+                let text = label[start..at].trim_start();
+                parameters.extend((!text.is_empty()).then(|| Span::new(at - text.len(), at)));
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    Signature { label: label.to_owned(), parameters, doc }
+}
