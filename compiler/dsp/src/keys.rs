@@ -151,6 +151,11 @@ pub(crate) fn names<W: Word>() -> impl Iterator<Item = &'static str> {
     W::ALL.iter().map(|word| word.name())
 }
 
+/// The members of a set, in the table's order.
+pub(crate) fn joined<W: Word + PartialEq>(set: &[W], separator: &str) -> String {
+    W::ALL.iter().filter(|word| set.contains(word)).map(|word| word.name()).collect::<Vec<_>>().join(separator)
+}
+
 /// "`a`, `b` or `c`".
 pub(crate) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let quoted: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();

@@ -33,10 +33,7 @@ impl Entry {
 
 impl Draft<'_> {
     pub(super) fn entry(&self) -> Option<&str> {
-        match self.code.as_ref()? {
-            PassCode::File { entry, .. } | PassCode::Block { entry, .. } | PassCode::Shared { entry } => Some(entry),
-            PassCode::Body(_) => None,
-        }
+        crate::parts::entry(self.code.as_ref()?)
     }
 
     fn entry_place(&self) -> Span {

@@ -51,6 +51,11 @@ impl SourceFile {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
+    pub fn tokens_in(&self, span: Span) -> &[Token] {
+        let before = self.tokens_before(span.end);
+        &before[before.partition_point(|token| token.span.start < span.start)..]
+    }
+
     /// The tokens that end at or before `offset`: what an editor sees to the left of its cursor.
     pub fn tokens_before(&self, offset: u32) -> &[Token] {
         let tokens = &self.tokens[..self.tokens.len() - 1];
@@ -88,6 +93,8 @@ pub enum DeclarationKind {
     /// The names that it may have been meant to declare. Their uses deserve no second error.
     Broken(Vec<Name>),
 }
+
+pub(crate) const PRAGMAS_WITH_KEYS: [&str; 3] = ["pipeline", "material", "instance"];
 
 #[derive(Clone, Debug)]
 pub struct Pragma {

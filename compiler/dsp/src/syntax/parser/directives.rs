@@ -6,7 +6,7 @@ use passlab_model::source::{Span, TextEdit};
 use super::Parser;
 use crate::codes;
 use crate::syntax::lexer::{TokenKind, identifier_length, lex, trim_blanks, twin_message, unescape};
-use crate::syntax::{DeclarationKind, Include, Name, Pragma, PragmaArgument};
+use crate::syntax::{DeclarationKind, Include, Name, PRAGMAS_WITH_KEYS, Pragma, PragmaArgument};
 
 /// What should have come next.
 type Expected<T> = Result<T, &'static str>;
@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
     fn pragma_content(&mut self) -> Expected<Pragma> {
         let name = self.pragma_word("a name")?;
         let mut arguments = Vec::new();
-        if matches!(name.text.as_str(), "pipeline" | "material" | "instance") {
+        if PRAGMAS_WITH_KEYS.contains(&name.text.as_str()) {
             self.pragma_symbol("(", "`(`")?;
             while if arguments.is_empty() { !self.is(")") } else { self.eat(",") } {
                 arguments.push(self.pragma_argument()?);

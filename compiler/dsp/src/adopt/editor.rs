@@ -1,0 +1,132 @@
+//! Edits that fit the text around them, and keep its comments. New text is given with LF line ends.
+
+use passlab_model::source::{Span, TextEdit};
+
+use crate::decompile::canonical::with_point;
+use crate::format::{terminator, with_terminator};
+use crate::syntax::lexer::{line_length, line_start, trim_blanks};
+use crate::syntax::{Expr, ExprKind, SourceFile};
+
+pub(super) struct Editor<'a> {
+    pub file: &'a SourceFile,
+    /// Whole new statements and declarations. At one place, they go before the other edits.
+    additions: Vec<TextEdit>,
+    edits: Vec<TextEdit>,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(file: &'a SourceFile) -> Self {
+        Self { file, additions: Vec::new(), edits: Vec::new() }
+    }
+
+    pub fn finish(self) -> Vec<TextEdit> {
+        let mut edits = [self.additions, self.edits].concat();
+        edits.iter_mut().for_each(|edit| edit.text = with_terminator(&edit.text, terminator(&self.file.text)));
+        edits.sort_by_key(|edit| edit.span);
+        edits
+    }
+
+    /// The blanks before `offset`, if nothing else stands before it on its line.
+    pub fn indent_at(&self, offset: u32) -> Option<&'a str> {
+        let before = &self.file.text[line_start(&self.file.text, offset)..offset as usize];
+        trim_blanks(before).is_empty().then_some(before)
+    }
+
+    /// Where the next line starts, if only a `//` comment follows `offset` on its own.
+    fn next_line(&self, offset: u32, allows_comment: bool) -> Option<u32> {
+        let rest = &self.file.text[offset as usize..];
+        let (line, after) = rest.split_at(line_length(rest));
+        let is_free = trim_blanks(line).is_empty() || (allows_comment && trim_blanks(line).starts_with("//"));
+        is_free.then(|| offset + (line.len() + if after.starts_with("\r\n") { 2 } else { after.len().min(1) }) as u32)
+    }
+
+    /// The comments inside `span`, written so that code can follow.
+    fn comments_in(&self, span: Span) -> String {
+        let from = self.file.comments.partition_point(|comment| comment.start < span.start);
+        let inside = self.file.comments[from..].iter().take_while(|comment| comment.end <= span.end);
+        let texts = inside.map(|comment| self.file.slice(*comment));
+        // At the top level, three slashes would start a doc line.
+        let plain = texts.map(|text| if text.starts_with("///") { format!("/{text}") } else { text.to_owned() });
+        plain.map(|text| format!("{text}{}", if text.starts_with("//") { "\n" } else { " " })).collect()
+    }
+
+    pub fn replace(&mut self, span: Span, text: &str) {
+        if self.file.slice(span) != text {
+            self.edits.push(TextEdit { span, text: self.comments_in(span) + text });
+        }
+    }
+
+    pub fn insert(&mut self, offset: u32, text: &str) {
+        self.replace(Span { start: offset, end: offset }, text);
+    }
+
+    /// `expr` means what `old` says and must come to mean `new`. Of a vector, only the components that differ change.
+    pub fn change_value(&mut self, expr: &Expr, old: &str, new: &str) {
+        fn components(text: &str) -> Option<(&str, Vec<&str>)> {
+            let (ty, list) = text.strip_suffix(')')?.split_once('(')?;
+            Some((ty, list.split(", ").collect()))
+        }
+        match (&expr.bare().kind, components(old), components(new)) {
+            _ if old == new => {}
+            (ExprKind::Call { callee, arguments }, Some((old_type, old)), Some((new_type, new)))
+                if old_type == new_type && self.file.slice(callee.span) == new_type && arguments.len() == new.len() =>
+            {
+                for ((argument, old), new) in arguments.iter().zip(old).zip(new) {
+                    self.change_value(&argument.value, old, new);
+                }
+            }
+            _ => self.replace(expr.span, new),
+        }
+    }
+
+    /// The same for a value of floats: a whole number gets a point if the old spelling had any.
+    pub fn change_floats(&mut self, expr: &Expr, old: &str, new: &str) {
+        let first_new = self.edits.len();
+        self.change_value(expr, old, new);
+        if self.file.slice(expr.span).contains('.') {
+            self.edits[first_new..].iter_mut().for_each(|edit| edit.text = with_point(&edit.text));
+        }
+    }
+
+    /// With its line, if nothing else is on it.
+    pub fn remove(&mut self, span: Span) {
+        let text = self.comments_in(span);
+        let span = match (self.indent_at(span.start), self.next_line(span.end, false)) {
+            (Some(indent), Some(end)) if text.is_empty() => Span { start: span.start - indent.len() as u32, end },
+            _ => span,
+        };
+        self.edits.push(TextEdit { span, text });
+    }
+
+    /// Takes the text out as it is, comments and all.
+    pub fn cut(&mut self, span: Span) {
+        self.edits.push(TextEdit { span, text: String::new() });
+    }
+
+    /// On the next line, which starts with `lead`; or on the same line, if more code follows there.
+    pub fn add_after(&mut self, offset: u32, lead: &str, text: &str) {
+        let (at, text) = match self.next_line(offset, true) {
+            Some(next) if self.file.text[..next as usize].ends_with(['\n', '\r']) => (next, format!("{lead}{text}\n")),
+            Some(end) => (end, format!("\n{lead}{text}")),
+            None if text.contains('\n') => (offset, format!("\n{lead}{text}\n")),
+            None => (offset, format!(" {text}")),
+        };
+        self.additions.push(TextEdit { span: Span { start: at, end: at }, text });
+    }
+
+    /// As a paragraph before the declaration at `offset`, and above the comments that lead into it.
+    pub fn add_before(&mut self, mut offset: u32, text: &str) {
+        let comments = &self.file.comments[..self.file.comments.partition_point(|comment| comment.start < offset)];
+        for comment in comments.iter().rev() {
+            let is_attached = self
+                .indent_at(offset)
+                .is_some_and(|indent| self.next_line(comment.end, false) == Some(offset - indent.len() as u32));
+            if !is_attached || self.indent_at(comment.start).is_none() || comment.start == 0 {
+                break;
+            }
+            offset = comment.start;
+        }
+        let (at, lead) = self.indent_at(offset).map_or((offset, "\n"), |indent| (offset - indent.len() as u32, ""));
+        self.additions.push(TextEdit { span: Span { start: at, end: at }, text: format!("{lead}{text}\n\n") });
+    }
+}

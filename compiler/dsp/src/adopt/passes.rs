@@ -1,0 +1,109 @@
+//! The inside of a pass.
+
+use passlab_model::Word;
+use passlab_model::pipeline::{HlslBlock, Pass, Pipeline};
+use passlab_model::source::Span;
+
+use super::editor::Editor;
+use super::keys::{Written, missing};
+use crate::decompile::canonical::{self, description_tags};
+use crate::format::with_terminator;
+use crate::keys::Kind;
+use crate::parts::PassParts;
+use crate::syntax::{self, Declaration, PassStatement, PassStatementKind};
+
+const KEYS: usize = 0;
+const BLOCK: usize = 4;
+
+/// Statements are written in this order: keys, reads, writes, params, the block.
+fn group(statement: &PassStatement) -> usize {
+    match statement.kind {
+        PassStatementKind::Setting(_) | PassStatementKind::Broken => KEYS,
+        PassStatementKind::Read(_) => 1,
+        PassStatementKind::Write(_) => 2,
+        PassStatementKind::Param(_) => 3,
+        PassStatementKind::Hlsl(_) => BLOCK,
+    }
+}
+
+impl<'a> Editor<'a> {
+    pub(super) fn pass(
+        &mut self,
+        declaration: &Declaration,
+        pass: &syntax::Pass,
+        old: (&Pipeline, &Pass),
+        new: (&Pipeline, &Pass),
+    ) {
+        self.doc(declaration, &description_tags(&old.1.description), &description_tags(&new.1.description));
+        self.replace(pass.kind.span, Kind::of(&new.1.kind).name());
+        self.pass_keys(pass, &canonical::pass_keys(old.0, old.1), &canonical::pass_keys(new.0, new.1));
+        for (index, (before, after)) in canonical::bindings(old.1).iter().zip(canonical::bindings(new.1)).enumerate() {
+            self.bindings(pass, index + 1, before, &after);
+        }
+        let written = pass.statements.iter().find(|statement| group(statement) == BLOCK);
+        match (written, old.1.block(), new.1.block()) {
+            (Some(written), Some(before), after) => self.block(written.span, before, after),
+            (_, None, Some(block)) => {
+                self.add_statement(pass, BLOCK, &canonical::block(block, self.statement_indent(pass)))
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn block(&mut self, whole: Span, old: &HlslBlock, new: Option<&HlslBlock>) {
+        match new {
+            Some(new) if with_terminator(&new.text, "\n") == with_terminator(&old.text, "\n") => {}
+            Some(new) => self.replace(old.span, &new.text),
+            None => self.remove(whole),
+        }
+    }
+
+    fn pass_keys(&mut self, pass: &syntax::Pass, old: &[canonical::Keyed], new: &[canonical::Keyed]) {
+        let settings = pass.statements.iter().filter_map(|statement| match &statement.kind {
+            PassStatementKind::Setting(setting) => Some(Written::of_setting(setting, statement.span)),
+            _ => None,
+        });
+        let written: Vec<Written> = settings.collect();
+        for each in &written {
+            match each.is_dropped(old, new) {
+                true => self.remove(each.span),
+                false => self.change_key(each, old, new),
+            }
+        }
+        missing(&written, new).iter().for_each(|setting| self.add_statement(pass, KEYS, &format!("{setting};")));
+    }
+
+    /// Those of one group, matched by position.
+    fn bindings(&mut self, pass: &syntax::Pass, which: usize, old: &[String], new: &[String]) {
+        let written = pass.statements.iter().filter(|statement| group(statement) == which);
+        for (index, (statement, before)) in written.zip(old).enumerate() {
+            let Some(after) = new.get(index) else {
+                self.remove(statement.span);
+                continue;
+            };
+            let [before_parts, after_parts] = [before, after].map(|text| text.trim_end_matches(';').split_once(" = "));
+            match (&statement.kind, before_parts, after_parts) {
+                _ if before == after => {}
+                (PassStatementKind::Param(param), Some((name, before)), Some((same, after))) if name == same => {
+                    self.change_value(&param.value, before, after);
+                }
+                _ => self.replace(statement.span, after),
+            }
+        }
+        new.iter().skip(old.len()).for_each(|statement| self.add_statement(pass, which, statement));
+    }
+
+    fn statement_indent(&self, pass: &syntax::Pass) -> &'a str {
+        pass.statements.iter().find_map(|statement| self.indent_at(statement.span.start)).unwrap_or("    ")
+    }
+
+    /// After the last of its group, else after the last of the nearest group before it.
+    fn add_statement(&mut self, pass: &syntax::Pass, which: usize, text: &str) {
+        let anchor = pass
+            .statements
+            .iter()
+            .filter(|statement| group(statement) <= which)
+            .max_by_key(|statement| group(statement));
+        self.add_after(anchor.map_or(pass.body.start + 1, |anchor| anchor.span.end), self.statement_indent(pass), text);
+    }
+}

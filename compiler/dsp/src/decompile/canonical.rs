@@ -1,0 +1,287 @@
+//! The one way to write each part of a bound pipeline. Line ends are LF.
+
+use passlab_model::Word;
+use passlab_model::frame::{Injection, Resolution};
+use passlab_model::pipeline::*;
+
+use crate::bind::{DEFAULT_ENTRY, DEFAULT_VIEWS, NANITE_VALUE, default_mode, default_nanite};
+use crate::keys::{BufferKey, DocTag, Kind, PassKey, PipelineKey, WEIGHT, joined};
+use crate::parts::{PassParts, entry, filter_text};
+use crate::syntax::{is_identifier, is_type_name, quote};
+
+/// A key that has a value.
+pub(crate) struct Keyed {
+    pub key: &'static str,
+    pub text: String,
+    /// Leaving the key out would mean the same.
+    pub is_default: bool,
+}
+
+impl Keyed {
+    pub fn written(&self) -> String {
+        format!("{} = {}", self.key, self.text)
+    }
+}
+
+fn keyed<K: Word>(keys: &[K], value: impl Fn(K) -> Option<(String, bool)>) -> Vec<Keyed> {
+    let entry = |key: &K| value(*key).map(|(text, is_default)| Keyed { key: key.name(), text, is_default });
+    keys.iter().filter_map(entry).collect()
+}
+
+fn against(text: impl ToString, default: impl ToString) -> Option<(String, bool)> {
+    let text = text.to_string();
+    let is_default = text == default.to_string();
+    Some((text, is_default))
+}
+
+/// The shortest text for the same `f32`.
+fn float(value: f64) -> String {
+    match value as f32 + 0.0 {
+        single if single == 0.0 || (1e-4..1e9).contains(&single.abs()) => single.to_string(),
+        single => format!("{single:e}"),
+    }
+}
+
+fn constructor(scalar: &str, components: impl Iterator<Item = String>) -> String {
+    let components: Vec<String> = components.collect();
+    format!("{scalar}{}({})", components.len(), components.join(", "))
+}
+
+fn color(channels: [f64; 4]) -> String {
+    let channels = channels.map(float);
+    if channels.iter().all(|each| *each == channels[0]) {
+        channels[0].clone()
+    } else {
+        constructor("float", channels.into_iter())
+    }
+}
+
+fn counts(scalar: &str, counts: &[u32]) -> String {
+    constructor(scalar, counts.iter().map(u32::to_string))
+}
+
+fn word_or_string(name: &str) -> String {
+    if is_identifier(name) && !is_type_name(name) { name.to_owned() } else { quote(name) }
+}
+
+fn switch(enabled: &Option<String>) -> Option<(String, bool)> {
+    against(enabled.as_deref().unwrap_or("true"), true)
+}
+
+/// How a value is written in a pipeline. A texture has no spelling of its own, so it is its asset or `None`.
+pub fn value_text(value: &Value) -> String {
+    match value {
+        Value::Float(components) if components.len() == 1 => float(components[0]),
+        Value::Float(components) => constructor("float", components.iter().copied().map(float)),
+        Value::Int(integer) => integer.to_string(),
+        Value::Bool(truth) => truth.to_string(),
+        Value::Texture(asset) => asset.clone().unwrap_or("None".into()),
+    }
+}
+
+pub(crate) fn pragma_keys(pipeline: &Pipeline) -> Vec<Keyed> {
+    keyed(PipelineKey::ALL, |key| match key {
+        PipelineKey::Order => against(pipeline.order, 0),
+        PipelineKey::Injection => against(pipeline.injection, Injection::default()),
+        PipelineKey::Views if !pipeline.views.is_empty() => {
+            against(joined(&pipeline.views, " | "), joined(&DEFAULT_VIEWS, " | "))
+        }
+        PipelineKey::Requires if !pipeline.requires.is_empty() => Some((joined(&pipeline.requires, " | "), false)),
+        PipelineKey::Views | PipelineKey::Requires => None,
+        PipelineKey::Enabled => switch(&pipeline.enabled),
+    })
+}
+
+/// The resolution that a buffer has if it names none.
+pub(crate) fn inferred_resolution(pipeline: &Pipeline, buffer: &str) -> Resolution {
+    let is_depth = |pass: &Pass| matches!(&pass.kind, PassKind::Mesh(MeshPass { depth: MeshDepth::Own(own), .. }) if own == buffer);
+    let writers =
+        pipeline.passes.iter().filter(|pass| is_depth(pass) || pass.writes.iter().any(|write| write.buffer == buffer));
+    writers.map(|pass| pass.injection).min().map_or(Resolution::Render, Injection::resolution)
+}
+
+pub(crate) fn buffer_keys(pipeline: &Pipeline, buffer: &Buffer) -> Vec<Keyed> {
+    keyed(BufferKey::ALL, |key| match (key, buffer.size) {
+        (BufferKey::Scale, BufferSize::Scaled { scale, .. }) => against(float(scale), 1),
+        (BufferKey::Resolution, BufferSize::Scaled { resolution, .. }) => {
+            against(resolution, inferred_resolution(pipeline, &buffer.name))
+        }
+        (BufferKey::Size, BufferSize::Fixed(size)) => Some((counts("int", &size), false)),
+        (BufferKey::Scale | BufferKey::Resolution | BufferKey::Size, _) => None,
+        (BufferKey::Clear, _) => against(buffer.clear.map_or("None".to_owned(), color), 0),
+        (BufferKey::Mips, _) => against(1, 1),
+        (BufferKey::History, _) => against(buffer.history, false),
+        (BufferKey::Export, _) => against(buffer.export, false),
+    })
+}
+
+pub(crate) fn pass_keys(pipeline: &Pipeline, pass: &Pass) -> Vec<Keyed> {
+    keyed(Kind::of(&pass.kind).keys(), |key| match (key, &pass.kind, pass.code()) {
+        (PassKey::Injection, ..) => against(pass.injection, pipeline.injection),
+        (PassKey::Enabled, ..) => switch(&pass.enabled),
+        (PassKey::Material, ..) => Some((quote(&pass.material()?.written), false)),
+        (PassKey::Shader, _, Some(PassCode::File { written, .. })) => Some((quote(written), false)),
+        (PassKey::Entry, _, Some(PassCode::Block { entry, .. })) => against(word_or_string(entry), DEFAULT_ENTRY),
+        (PassKey::Entry, _, Some(code)) => Some((word_or_string(entry(code).filter(|name| !name.is_empty())?), false)),
+        (PassKey::Threads, PassKind::Compute(compute), _) => {
+            compute.threads_written.then(|| (counts("uint", &compute.threads), false))
+        }
+        (PassKey::Dispatch, PassKind::Compute(compute), _) => {
+            against(dispatch(&compute.dispatch), pass.writes.first().map_or("", |write| &write.buffer))
+        }
+        (_, PassKind::Mesh(mesh), _) => mesh_key(mesh, key),
+        (PassKey::Value, PassKind::Clear(value), _) => against(color(*value), 0),
+        _ => None,
+    })
+}
+
+fn dispatch(dispatch: &Dispatch) -> String {
+    match dispatch {
+        Dispatch::Buffer { name, scale } => scaled(name, *scale, 0.0),
+        Dispatch::Fixed(size) => counts("uint", size),
+    }
+}
+
+fn mesh_key(mesh: &MeshPass, key: PassKey) -> Option<(String, bool)> {
+    let nanite = |nanite| match nanite {
+        Nanite::Skip => "Skip".to_owned(),
+        Nanite::StencilMask => "StencilMask".to_owned(),
+        Nanite::AssignStencil(value) => format!("AssignStencil({value})"),
+    };
+    match (key, &mesh.depth) {
+        (PassKey::Filter, _) => Some((filter_text(&mesh.filter, &term), false)),
+        (PassKey::Mode, _) => against(mesh.mode, default_mode(mesh.material.is_some())),
+        (PassKey::Depth, MeshDepth::Own(buffer)) if !buffer.is_empty() => Some((format!("Own({buffer})"), false)),
+        (PassKey::Depth, MeshDepth::None) => Some(("None".into(), false)),
+        (PassKey::Depth, _) => Some(("TestScene".into(), true)),
+        (PassKey::Cull, _) => against(mesh.cull, Cull::Auto),
+        (PassKey::Blend, _) => against(mesh.blend, Blend::Replace),
+        (PassKey::Usage, _) if !mesh.usage.is_empty() => {
+            against(joined(&mesh.usage, " | "), joined(&Usage::DEFAULT, " | "))
+        }
+        (PassKey::Nanite, _) => against(nanite(mesh.nanite), nanite(default_nanite(&mesh.filter))),
+        (PassKey::NaniteValue, _) => against(color(mesh.nanite_value), color(NANITE_VALUE)),
+        _ => None,
+    }
+}
+
+fn term(term: &FilterTerm) -> String {
+    match term {
+        FilterTerm::Stencil { value, mask: u8::MAX } => format!("Stencil({value})"),
+        FilterTerm::Stencil { value, mask } => format!("Stencil({value}, {mask})"),
+        FilterTerm::Layer(names) => {
+            format!("Layer({})", names.iter().map(|name| word_or_string(name)).collect::<Vec<_>>().join(" | "))
+        }
+        FilterTerm::List(name) => format!("List({})", word_or_string(name)),
+    }
+}
+
+fn scaled(source: &str, multiplier: f64, offset: f64) -> String {
+    let product =
+        if multiplier as f32 == 1.0 { source.to_owned() } else { format!("{source} * {}", float(multiplier)) };
+    match offset as f32 {
+        0.0 => product,
+        ..0.0 => format!("{product} - {}", float(-offset)),
+        _ => format!("{product} + {}", float(offset)),
+    }
+}
+
+pub(crate) fn param_value(param: &Param) -> String {
+    match &param.source {
+        ParamSource::Parameter { name, multiplier, offset } => scaled(name, *multiplier, *offset),
+        ParamSource::Weight { multiplier, offset } => scaled(WEIGHT, *multiplier, *offset),
+        // Here the spelling decides the type.
+        ParamSource::Constant(value) if value.ty() == ValueType::Float => with_point(&value_text(value)),
+        ParamSource::Constant(value) => value_text(value),
+    }
+}
+
+/// Makes an integer literal a float one, and leaves all else.
+pub(crate) fn with_point(text: &str) -> String {
+    if text.parse::<i64>().is_ok() { format!("{text}.0") } else { text.to_owned() }
+}
+
+/// The statements of a pass's reads, of its writes and of its params.
+pub(crate) fn bindings(pass: &Pass) -> [Vec<String>; 3] {
+    let binding = |word: &str, Binding { slot, buffer, previous, .. }: &Binding| {
+        let is_short = slot == buffer && !matches!(pass.kind, PassKind::Mesh(_));
+        let slot = if is_short { String::new() } else { format!("{slot} = ") };
+        format!("{word} {slot}{buffer}{};", if *previous { ".Previous" } else { "" })
+    };
+    let params = pass.params.iter().filter(|param| !matches!(param.source, ParamSource::Constant(Value::Texture(_))));
+    [
+        pass.reads.iter().map(|read| binding("read", read)).collect(),
+        pass.writes.iter().map(|write| binding("write", write)).collect(),
+        params.map(|param| format!("param {} = {};", param.name, param_value(param))).collect(),
+    ]
+}
+
+/// The values of a declaration's doc tags. A description of several lines stands for free text.
+pub(crate) type Tags = Vec<(DocTag, String)>;
+
+pub(crate) fn description_tags(description: &str) -> Tags {
+    if description.is_empty() { Vec::new() } else { vec![(DocTag::Desc, description.to_owned())] }
+}
+
+pub(crate) fn parameter_tags(parameter: &Parameter) -> Tags {
+    let asset = if let Value::Texture(asset) = &parameter.default { asset.clone() } else { None };
+    let tags = [
+        (DocTag::Group, Some(parameter.group.clone())),
+        (DocTag::Desc, Some(parameter.description.clone())),
+        (DocTag::Slider, parameter.slider.map(|(min, max)| format!("{} {}", min as f32, max as f32))),
+        (DocTag::Sort, (parameter.sort != 0).then(|| parameter.sort.to_string())),
+        (DocTag::Default, asset),
+    ];
+    tags.into_iter().filter_map(|(tag, value)| Some((tag, value.filter(|value| !value.is_empty())?))).collect()
+}
+
+/// Each line has its line end.
+pub(crate) fn doc(tags: &Tags) -> String {
+    let (free, tagged): (Vec<_>, Vec<_>) =
+        tags.iter().partition(|(tag, value)| *tag == DocTag::Desc && value.contains('\n'));
+    let free = free.iter().flat_map(|(_, text)| text.lines()).map(String::from);
+    let lines = free.chain(tagged.iter().map(|(tag, value)| format!("@{tag} {value}")));
+    lines.map(|line| format!("/// {line}").trim_end().to_owned() + "\n").collect()
+}
+
+fn arguments(keys: &[Keyed]) -> Option<String> {
+    let written: Vec<String> = keys.iter().filter(|keyed| !keyed.is_default).map(Keyed::written).collect();
+    (!written.is_empty()).then(|| format!("({})", written.join(", ")))
+}
+
+pub(crate) fn pragma(pipeline: &Pipeline) -> Option<String> {
+    Some(format!("#pragma pipeline{}", arguments(&pragma_keys(pipeline))?))
+}
+
+/// `None` if leaving it out means the same.
+pub(crate) fn initializer(value: &Value) -> Option<String> {
+    let is_implied = match value {
+        Value::Float(components) => components.iter().all(|component| *component as f32 == 0.0),
+        Value::Int(integer) => *integer == 0,
+        Value::Bool(truth) => !truth,
+        Value::Texture(_) => true,
+    };
+    (!is_implied).then(|| value_text(value))
+}
+
+pub(crate) fn uniform(parameter: &Parameter) -> String {
+    let value = initializer(&parameter.default).map(|value| format!(" = {value}")).unwrap_or_default();
+    format!("{}uniform {} {}{value};", doc(&parameter_tags(parameter)), parameter.default.ty(), parameter.name)
+}
+
+pub(crate) fn buffer(pipeline: &Pipeline, buffer: &Buffer) -> String {
+    let arguments = arguments(&buffer_keys(pipeline, buffer)).unwrap_or_default();
+    format!("{}buffer {} : {}{arguments};", doc(&description_tags(&buffer.description)), buffer.name, buffer.format)
+}
+
+pub(crate) fn block(block: &HlslBlock, indent: &str) -> String {
+    format!("hlsl\n{indent}{{{}}}", crate::format::with_terminator(&block.text, "\n"))
+}
+
+pub(crate) fn pass(pipeline: &Pipeline, pass: &Pass) -> String {
+    let keys =
+        pass_keys(pipeline, pass).into_iter().filter(|keyed| !keyed.is_default).map(|keyed| keyed.written() + ";");
+    let statements = keys.chain(bindings(pass).concat()).chain(pass.block().map(|own| block(own, "    ")));
+    let body: String = statements.map(|statement| format!("    {statement}\n")).collect();
+    format!("{}pass {} : {}\n{{\n{body}}}", doc(&description_tags(&pass.description)), pass.name, Kind::of(&pass.kind))
+}

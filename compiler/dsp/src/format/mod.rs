@@ -1,0 +1,89 @@
+//! `fmt`: one layout for every DreamShader file.
+
+mod declarations;
+mod expressions;
+mod printer;
+mod statements;
+
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FilePath, Span};
+
+use crate::codes;
+use crate::syntax::lexer::{BYTE_ORDER_MARK, line_length, unescape};
+use crate::syntax::{SourceFile, TokenKind, parse};
+pub(crate) use declarations::doc_line;
+use printer::Printer;
+
+/// Lays out a `.dsp`, `.dss`, `.dsi` or `.dsh` file. The error says why it must stay as it is: an info if it uses the
+/// preprocessor, else errors.
+pub fn format(path: &FilePath, text: &str) -> Result<String, Vec<Diagnostic>> {
+    let file = parse(path, text, &[]);
+    if let Some(&line) = file.preprocessor_lines.first().filter(|_| uses_preprocessor(&file)) {
+        let message = "this file uses the preprocessor, whose lines `fmt` could not put back, so it is left as it is";
+        return Err(vec![codes::FORMAT_SKIPPED.at(file.locate(line), message)]);
+    }
+    if file.has_errors() {
+        return Err(file.diagnostics.into_iter().filter(Diagnostic::is_error).collect());
+    }
+    let formatted = print(&file);
+    let again = parse(path, &formatted, &[]);
+    let fault = match () {
+        _ if again.has_errors() || essence(&again) != essence(&file) => "would change what it means",
+        _ if comments(&again) != comments(&file) => "would lose a comment",
+        _ if print(&again) != formatted => "would not give a stable layout",
+        _ => return Ok(formatted),
+    };
+    let message = format!("formatting this file {fault}, so it is left as it is");
+    Err(vec![codes::FORMAT_UNSAFE.at(file.locate(Span::default()), message)])
+}
+
+/// A misspelt directive alone is an error to report, not a reason to pass the file over.
+fn uses_preprocessor(file: &SourceFile) -> bool {
+    let unknown = file.diagnostics.iter().filter(|diagnostic| diagnostic.code == codes::UNKNOWN_DIRECTIVE.code);
+    unknown.count() < file.preprocessor_lines.len()
+}
+
+fn print(file: &SourceFile) -> String {
+    let mut printer = Printer::new(file);
+    printer.file(false);
+    if file.comments.is_empty() && !printer.has_blank_line {
+        printer = Printer::new(file);
+        printer.file(true);
+    }
+    let mark = if file.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.to_string() } else { String::new() };
+    mark + &with_terminator(&printer.text, terminator(&file.text))
+}
+
+/// That of the first line.
+pub(crate) fn terminator(text: &str) -> &'static str {
+    match text.as_bytes()[line_length(text)..] {
+        [b'\r', b'\n', ..] => "\r\n",
+        [b'\r', ..] => "\r",
+        _ => "\n",
+    }
+}
+
+pub(crate) fn with_terminator(text: &str, terminator: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', terminator)
+}
+
+/// The tokens, less all that layout may change. It does not depend on the printer, so it can catch its faults.
+fn essence(file: &SourceFile) -> Vec<String> {
+    let squeezed = |text: &str| text.replace(|character: char| character.is_whitespace() || character == '\\', "");
+    let tokens = file.tokens.iter().filter_map(|token| match (token.kind, file.slice(token.span)) {
+        (_, ";") => None,
+        (_, "static" | "const") => Some("static or const".to_owned()),
+        (TokenKind::String, text) => Some(unescape(text)),
+        (TokenKind::Directive, text) => Some(squeezed(text)),
+        (TokenKind::Doc, _) if file.comments.binary_search(&token.span).is_ok() => None,
+        (TokenKind::Doc, text) => Some(squeezed(text).to_lowercase()),
+        (_, text) => Some(text.to_owned()),
+    });
+    tokens.collect()
+}
+
+fn comments(file: &SourceFile) -> Vec<String> {
+    let mut comments: Vec<String> = file.comments.iter().map(|span| with_terminator(file.slice(*span), "\n")).collect();
+    comments.sort();
+    comments
+}
