@@ -1,3 +1,56 @@
 //! Checks, compiles and renders DreamShader pipelines without an engine.
 
-fn main() {}
+mod arguments;
+mod asset;
+mod codes;
+mod diagnostics_file;
+mod disk;
+mod lsp;
+mod registry;
+mod render;
+mod report;
+mod spelling;
+mod verbs;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use arguments::{Cli, Verb};
+
+/// Scripts written for the original know two exit codes: 0, and 1 for everything else.
+fn main() -> ExitCode {
+    let succeeded = run().unwrap_or_else(|error| {
+        eprintln!("dsc: {error:#}");
+        false
+    });
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run() -> anyhow::Result<bool> {
+    let arguments = spelling::to_standard(Cli::command(), std::env::args_os())?;
+    let verb = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.verb,
+        Err(message) => {
+            message.print()?;
+            return Ok(!message.use_stderr());
+        }
+    };
+    match verb {
+        Verb::Check(arguments) => verbs::check::run(&arguments),
+        Verb::Compile(arguments) => verbs::compile::run(&arguments),
+        Verb::DumpIr(arguments) => verbs::dump::ir(&arguments),
+        Verb::Index(arguments) => verbs::dump::index(&arguments),
+        Verb::Fmt(arguments) => verbs::format::run(&arguments),
+        Verb::Decompile(arguments) => verbs::decompile::run(&arguments),
+        Verb::ListGenerated(arguments) => verbs::list_generated::run(&arguments),
+        Verb::PassRegistry(arguments) => verbs::pass_registry::run(&arguments),
+        Verb::Hlsl(arguments) => verbs::hlsl::run(&arguments),
+        Verb::Render(arguments) => render::run(&arguments),
+        Verb::New(arguments) => verbs::new::run(&arguments),
+        Verb::Share(arguments) => verbs::link::share(&arguments),
+        Verb::Unpack(arguments) => verbs::link::unpack(&arguments),
+        Verb::Lsp(_) => lsp::run(),
+    }
+}

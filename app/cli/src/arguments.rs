@@ -1,0 +1,94 @@
+//! The verbs, and the options that several of them share.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::{render, verbs};
+
+/// Checks, compiles and renders DreamShader pipelines without an engine.
+///
+/// Options may also be spelled as DreamShader's own dsc spells them: -Shaders, -DiagnosticsOut=F, -Check=true.
+#[derive(Parser)]
+#[command(name = "dsc", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub verb: Verb,
+}
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// Report what is wrong with pipelines and materials
+    Check(verbs::check::Arguments),
+    /// Build pipelines into JSON and WGSL
+    #[command(alias = "generate")]
+    Compile(verbs::compile::Arguments),
+    /// Write pipelines as the compiler understood them
+    DumpIr(verbs::dump::IrArguments),
+    /// Write the declarations and references of pipelines as JSON
+    Index(verbs::dump::Arguments),
+    /// Lay sources out in the standard style
+    #[command(alias = "format")]
+    Fmt(verbs::format::Arguments),
+    /// Turn a compiled pipeline back into a .dsp file
+    #[command(alias = "export")]
+    Decompile(verbs::decompile::Arguments),
+    /// Name the assets that Unreal would generate from pipelines
+    ListGenerated(verbs::list_generated::Arguments),
+    /// List or repair the shader slots that HLSL passes take
+    PassRegistry(verbs::pass_registry::Arguments),
+    /// Translate a stand-alone HLSL shader to WGSL
+    Hlsl(verbs::hlsl::Arguments),
+    /// Run a pipeline on a scene, and save or probe what it draws
+    Render(render::Arguments),
+    /// Start a pipeline from a template
+    New(verbs::new::Arguments),
+    /// Make a playground link of a folder
+    Share(verbs::link::ShareArguments),
+    /// Write the files of a playground link into a folder
+    Unpack(verbs::link::UnpackArguments),
+    /// Serve editors over the Language Server Protocol
+    Lsp(LspArguments),
+}
+
+#[derive(Args)]
+pub struct LspArguments {
+    /// Editors pass this; standard input and output are the only transport
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+#[derive(Args, Default)]
+pub struct ProjectOptions {
+    /// The source root [default: the DShader folder above the file, else the file's folder]
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// A name for #if conditions
+    #[arg(long, alias = "d", value_name = "NAME[=VALUE]")]
+    pub define: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Inputs {
+    /// Source files
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// A source file
+    #[arg(long, alias = "file", value_name = "FILE")]
+    pub source: Vec<PathBuf>,
+    /// Every source under the root, but for Packages/
+    #[arg(long)]
+    pub all: bool,
+    /// Do not look at materials, shader files and layers
+    #[arg(long)]
+    pub no_references: bool,
+    #[command(flatten)]
+    pub project: ProjectOptions,
+}
+
+#[derive(Args)]
+pub struct AssetFolder {
+    /// Where compiled pipelines and the slot registry are [default: Saved/Passlab]
+    #[arg(long, value_name = "DIR")]
+    pub assets: Option<PathBuf>,
+}

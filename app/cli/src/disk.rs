@@ -1,0 +1,99 @@
+//! Reading and writing files.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail};
+use passlab_model::source::{FilePath, decode};
+
+/// Folders that hold no sources, and often hold very many files.
+const SKIPPED_FOLDERS: [&str; 4] = ["Saved", "Intermediate", "node_modules", "target"];
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let metadata = std::fs::metadata(path)?;
+    if !metadata.is_file() {
+        bail!("it is not a file");
+    } else if metadata.len() > MAX_FILE_BYTES {
+        bail!("it is larger than {} MB", MAX_FILE_BYTES >> 20);
+    }
+    Ok(std::fs::read(path)?)
+}
+
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    decode(&read(path)?).ok_or_else(|| anyhow!("it is not UTF-8 or UTF-16 text; save it as UTF-8"))
+}
+
+/// Replaces the file in one step, so that no reader and no crash ever sees half of it.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let replace = || {
+        // Through a link, it is the target that changes.
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        if target.exists() && !target.is_file() {
+            return std::fs::write(&target, bytes);
+        }
+        let folder = target.parent().unwrap_or(&target);
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        if let Ok(metadata) = target.metadata() {
+            file.as_file().set_permissions(metadata.permissions())?;
+        }
+        file.write_all(bytes.as_ref())?;
+        file.persist(&target)?;
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write {}", shown(path).display()))
+}
+
+/// Writes all of the files, or none if that would replace other content.
+pub fn write_new(folder: &Path, files: &[(String, Vec<u8>)]) -> anyhow::Result<()> {
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        if path.symlink_metadata().is_ok() && read(&path).ok().as_ref() != Some(bytes) {
+            bail!("{} already exists; nothing was written. Choose another folder with --out", path.display());
+        }
+    }
+    files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+}
+
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("our data has only string keys") + "\n"
+}
+
+/// Every file under `root`, sorted, but for hidden ones and build output.
+pub fn list(root: &Path) -> Vec<FilePath> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name))
+    };
+    let entries = walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).flatten();
+    let mut paths: Vec<FilePath> =
+        entries.filter(|entry| entry.file_type().is_file()).map(|entry| relative(root, entry.path())).collect();
+    paths.sort();
+    paths
+}
+
+/// `path` from `root`, as the compiler spells paths.
+pub fn relative(root: &Path, path: &Path) -> FilePath {
+    let path = pathdiff::diff_paths(path, root).unwrap_or_else(|| path.to_owned());
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into()
+}
+
+/// An absolute path with no `..` in it. Links stay as they are, so the user recognises the result.
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for component in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        match component {
+            std::path::Component::ParentDir => drop(clean.pop()),
+            other => clean.push(other),
+        }
+    }
+    clean
+}
+
+/// A path for messages: from the current folder, if it lies inside that.
+pub fn shown(path: &Path) -> PathBuf {
+    let path = absolute(path);
+    let inside = std::env::current_dir().ok().and_then(|current| Some(path.strip_prefix(current).ok()?.to_owned()));
+    inside.filter(|inside| !inside.as_os_str().is_empty()).unwrap_or(path)
+}

@@ -1,0 +1,85 @@
+//! Between our types and the protocol's. Both count columns in UTF-16 units; the protocol counts from 0.
+
+use std::path::PathBuf;
+
+use lsp_types::{
+    CompletionItemKind, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Position, Range, Uri,
+};
+use passlab_model::diagnostic::{Diagnostic, Severity};
+use passlab_model::editor::SymbolKind;
+use passlab_model::source::{LineColumn, LineIndex, Location, Sources, Span, TextEdit};
+use url::Url;
+
+use crate::disk;
+use crate::workspace::Workspace;
+
+pub fn file_of(uri: &Uri) -> Option<PathBuf> {
+    Url::parse(uri.as_str()).ok()?.to_file_path().ok()
+}
+
+pub fn uri_of(workspace: &Workspace, path: &str) -> Option<Uri> {
+    let url = Url::from_file_path(disk::absolute(&workspace.root().join(path))).ok()?;
+    // A URL may hold brackets in its path; a URI may not.
+    url.as_str().replace('[', "%5B").replace(']', "%5D").parse().ok()
+}
+
+pub fn offset(lines: &LineIndex, position: Position) -> u32 {
+    lines.offset(LineColumn { line: position.line.saturating_add(1), column: position.character.saturating_add(1) })
+}
+
+pub fn span(lines: &LineIndex, range: Range) -> Span {
+    let start = offset(lines, range.start);
+    Span { start, end: offset(lines, range.end).max(start) }
+}
+
+pub fn range(lines: &LineIndex, span: Span) -> Range {
+    let [start, end] =
+        [span.start, span.end].map(|offset| lines.position(offset)).map(|at| Position::new(at.line - 1, at.column - 1));
+    Range { start, end }
+}
+
+pub fn location(workspace: &Workspace, Location { path, span }: &Location) -> Option<lsp_types::Location> {
+    let text = workspace.read(path)?;
+    Some(lsp_types::Location::new(uri_of(workspace, path)?, range(&LineIndex::new(&text), *span)))
+}
+
+pub fn edits(text: &str, edits: &[TextEdit]) -> Vec<lsp_types::TextEdit> {
+    let lines = LineIndex::new(text);
+    edits.iter().map(|edit| lsp_types::TextEdit::new(range(&lines, edit.span), edit.text.clone())).collect()
+}
+
+pub fn diagnostic(workspace: &Workspace, lines: &LineIndex, diagnostic: &Diagnostic) -> lsp_types::Diagnostic {
+    let related = diagnostic.labels.iter().filter_map(|label| {
+        Some(DiagnosticRelatedInformation {
+            location: location(workspace, &label.location)?,
+            message: label.message.clone(),
+        })
+    });
+    lsp_types::Diagnostic {
+        range: range(lines, diagnostic.location.span),
+        severity: Some(match diagnostic.severity {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Info => DiagnosticSeverity::INFORMATION,
+        }),
+        code: Some(NumberOrString::String(diagnostic.code.to_string())),
+        source: Some("dsc".to_owned()),
+        message: diagnostic.help.iter().fold(diagnostic.message.clone(), |message, help| format!("{message}\n{help}")),
+        related_information: Some(related.collect()),
+        ..Default::default()
+    }
+}
+
+pub fn item_kind(kind: SymbolKind) -> CompletionItemKind {
+    match kind {
+        SymbolKind::Keyword => CompletionItemKind::KEYWORD,
+        SymbolKind::Type => CompletionItemKind::STRUCT,
+        SymbolKind::Function => CompletionItemKind::FUNCTION,
+        SymbolKind::Variable | SymbolKind::Buffer => CompletionItemKind::VARIABLE,
+        SymbolKind::Constant | SymbolKind::Macro => CompletionItemKind::CONSTANT,
+        SymbolKind::Member => CompletionItemKind::FIELD,
+        SymbolKind::Key => CompletionItemKind::PROPERTY,
+        SymbolKind::Value => CompletionItemKind::ENUM_MEMBER,
+        SymbolKind::File => CompletionItemKind::FILE,
+    }
+}

@@ -1,0 +1,114 @@
+//! The files that the editor has open, and the projects that they lie in.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use lsp_types::{
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, PublishDiagnosticsParams, Uri,
+};
+use passlab_compiler::{Compiler, Options, SceneChoice};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FileKind, FilePath, LineIndex, Sources};
+
+use super::convert;
+use crate::disk;
+use crate::workspace::{Workspace, is_one_of, root_of};
+
+struct Document {
+    /// As the editor spells it.
+    uri: Uri,
+    file: PathBuf,
+    text: String,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+pub struct Documents {
+    open: Vec<Document>,
+    /// Those whose markers are still to be cleared.
+    closed: Vec<Uri>,
+    compilers: BTreeMap<PathBuf, Compiler>,
+}
+
+impl Documents {
+    pub fn open(&mut self, params: DidOpenTextDocumentParams) {
+        let lsp_types::TextDocumentItem { uri, text, .. } = params.text_document;
+        if let Some(file) = convert::file_of(&uri) {
+            self.open.retain(|document| document.file != file);
+            self.open.push(Document { uri, file, text, diagnostics: Vec::new() });
+        }
+    }
+
+    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
+        let Some(document) = self.open.iter_mut().find(|document| document.uri == params.text_document.uri) else {
+            return;
+        };
+        for change in params.content_changes {
+            let replaced = change.range.map(|range| convert::span(&LineIndex::new(&document.text), range).range());
+            document.text.replace_range(replaced.unwrap_or(0..document.text.len()), &change.text);
+        }
+    }
+
+    pub fn close(&mut self, params: &DidCloseTextDocumentParams) {
+        self.open.retain(|document| document.uri != params.text_document.uri);
+        self.closed.push(params.text_document.uri.clone());
+    }
+
+    /// The project of a file, with the editor's text over what is on disk, and the file's path in it.
+    pub fn project_of(&self, uri: &Uri) -> anyhow::Result<(Workspace, FilePath)> {
+        let file = convert::file_of(uri).with_context(|| format!("{} is not a file", uri.as_str()))?;
+        let workspace = self.workspace_at(&root_of(&file));
+        let path = disk::relative(workspace.root(), &file);
+        Ok((workspace, path))
+    }
+
+    pub fn diagnostics_of(&self, uri: &Uri) -> &[Diagnostic] {
+        self.open.iter().find(|document| document.uri == *uri).map_or(&[], |document| &document.diagnostics)
+    }
+
+    fn workspace_at(&self, root: &Path) -> Workspace {
+        let mut workspace = Workspace::at(root);
+        for document in self.open.iter().filter(|document| document.file.starts_with(root)) {
+            workspace.overlay(disk::relative(root, &document.file), document.text.as_str().into());
+        }
+        workspace
+    }
+
+    /// Compiles each project that has an open file, and returns the markers of every open or just closed one.
+    pub fn check(&mut self) -> Vec<PublishDiagnosticsParams> {
+        let mut published: Vec<_> =
+            self.closed.drain(..).map(|uri| PublishDiagnosticsParams::new(uri, Vec::new(), None)).collect();
+        let mut old_compilers = std::mem::take(&mut self.compilers);
+        let roots: std::collections::BTreeSet<PathBuf> =
+            self.open.iter().map(|document| root_of(&document.file)).collect();
+        for root in roots {
+            let workspace = self.workspace_at(&root);
+            let mut compiler = old_compilers.remove(&root).unwrap_or_default();
+            let documents: Vec<_> = self.open.iter_mut().filter(|document| root_of(&document.file) == root).collect();
+            let paths: Vec<FilePath> = documents.iter().map(|document| disk::relative(&root, &document.file)).collect();
+            let diagnostics = compiler.compile(&workspace, &options_for(&paths)).diagnostics;
+            for (document, path) in documents.into_iter().zip(&paths) {
+                document.diagnostics =
+                    diagnostics.iter().filter(|found| found.location.path == *path).cloned().collect();
+                let text = workspace.read(path).unwrap_or_default();
+                let lines = LineIndex::new(&text);
+                let markers =
+                    document.diagnostics.iter().map(|found| convert::diagnostic(&workspace, &lines, found)).collect();
+                published.push(PublishDiagnosticsParams::new(document.uri.clone(), markers, None));
+            }
+            self.compilers.insert(root, compiler);
+        }
+        published
+    }
+}
+
+/// A shader file means something only to the pipelines that use it, so with one open, all of them are compiled.
+fn options_for(open: &[FilePath]) -> Options {
+    let has = |kind| open.iter().any(|path| is_one_of(path, &[kind]));
+    Options {
+        only: (!has(FileKind::Hlsl)).then(|| open.to_vec()),
+        scene: if has(FileKind::Scene) { SceneChoice::Project } else { SceneChoice::NotDrawn },
+        ..Options::default()
+    }
+}

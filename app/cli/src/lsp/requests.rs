@@ -1,0 +1,132 @@
+//! The answer to each request.
+
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, CompletionItem, DocumentFormattingParams, Documentation, Hover,
+    HoverContents, LanguageString, MarkedString, ParameterInformation, ParameterLabel, RenameParams, SignatureHelp,
+    SignatureInformation, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
+};
+use passlab_compiler::editor;
+use passlab_model::editor::Signature;
+use passlab_model::source::{FilePath, LineIndex, Sources};
+
+use super::convert;
+use super::documents::Documents;
+use crate::workspace::Workspace;
+
+struct Cursor {
+    workspace: Workspace,
+    path: FilePath,
+    text: Arc<str>,
+    offset: u32,
+}
+
+impl Cursor {
+    fn new(documents: &Documents, place: &TextDocumentPositionParams) -> anyhow::Result<Self> {
+        let cursor = Self::at_start(documents, &place.text_document.uri)?;
+        Ok(Self { offset: convert::offset(&LineIndex::new(&cursor.text), place.position), ..cursor })
+    }
+
+    fn at_start(documents: &Documents, uri: &Uri) -> anyhow::Result<Self> {
+        let (workspace, path) = documents.project_of(uri)?;
+        let text = workspace.input(&path, &[]).map_err(|unreadable| anyhow!(unreadable.message))?;
+        Ok(Self { workspace, path, text, offset: 0 })
+    }
+
+    fn ask<T>(&self, question: fn(&dyn Sources, &str, u32) -> T) -> T {
+        question(&self.workspace, &self.path, self.offset)
+    }
+}
+
+pub fn complete(documents: &Documents, place: TextDocumentPositionParams) -> anyhow::Result<Vec<CompletionItem>> {
+    let cursor = Cursor::new(documents, &place)?;
+    let completions = cursor.ask(editor::complete).unwrap_or_default();
+    let range = convert::range(&LineIndex::new(&cursor.text), completions.replace);
+    let items = completions.items.into_iter().map(|item| CompletionItem {
+        text_edit: Some(TextEdit::new(range, item.label.clone()).into()),
+        label: item.label,
+        kind: Some(convert::item_kind(item.kind)),
+        detail: Some(item.detail),
+        documentation: Some(Documentation::String(item.doc)),
+        ..Default::default()
+    });
+    Ok(items.collect())
+}
+
+pub fn hover(documents: &Documents, place: TextDocumentPositionParams) -> anyhow::Result<Option<Hover>> {
+    let cursor = Cursor::new(documents, &place)?;
+    Ok(cursor.ask(editor::hover).map(|hover| {
+        let code = MarkedString::LanguageString(LanguageString { language: "hlsl".to_owned(), value: hover.code });
+        let contents = HoverContents::Array(vec![code, MarkedString::String(as_markdown(&hover.doc))]);
+        Hover { contents, range: Some(convert::range(&LineIndex::new(&cursor.text), hover.span)) }
+    }))
+}
+
+/// Docs are plain text, and may be a stranger's: none of it may become a link or an image.
+fn as_markdown(text: &str) -> String {
+    text.chars().flat_map(|letter| "\\*_[]<>#".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
+}
+
+pub fn signature_help(
+    documents: &Documents,
+    place: TextDocumentPositionParams,
+) -> anyhow::Result<Option<SignatureHelp>> {
+    Ok(Cursor::new(documents, &place)?.ask(editor::signature_help).map(|help| SignatureHelp {
+        signatures: help.signatures.into_iter().map(signature).collect(),
+        active_signature: Some(help.active_signature as u32),
+        active_parameter: Some(help.active_parameter as u32),
+    }))
+}
+
+fn signature(Signature { label, parameters, doc }: Signature) -> SignatureInformation {
+    let units = |offset: u32| label[..offset as usize].encode_utf16().count() as u32;
+    let parameters = parameters.iter().map(|span| ParameterInformation {
+        label: ParameterLabel::LabelOffsets([units(span.start), units(span.end)]),
+        documentation: None,
+    });
+    let parameters = Some(parameters.collect());
+    SignatureInformation { label, documentation: Some(Documentation::String(doc)), parameters, active_parameter: None }
+}
+
+pub fn definition(
+    documents: &Documents,
+    place: TextDocumentPositionParams,
+) -> anyhow::Result<Option<lsp_types::Location>> {
+    let cursor = Cursor::new(documents, &place)?;
+    Ok(cursor.ask(editor::definition).and_then(|location| convert::location(&cursor.workspace, &location)))
+}
+
+pub fn rename(documents: &Documents, params: RenameParams) -> anyhow::Result<WorkspaceEdit> {
+    let Cursor { workspace, path, offset, .. } = Cursor::new(documents, &params.text_document_position)?;
+    let files = editor::rename(&workspace, &path, offset, &params.new_name).map_err(|reason| anyhow!(reason))?;
+    let changes = files.iter().filter_map(|file| {
+        Some((convert::uri_of(&workspace, &file.path)?, convert::edits(&workspace.read(&file.path)?, &file.edits)))
+    });
+    Ok(WorkspaceEdit::new(changes.collect()))
+}
+
+pub fn format(documents: &Documents, params: DocumentFormattingParams) -> anyhow::Result<Vec<TextEdit>> {
+    let Cursor { workspace, path, text, .. } = Cursor::at_start(documents, &params.text_document.uri)?;
+    Ok(convert::edits(&text, &editor::format(&workspace, &path).map_err(|reason| anyhow!(reason))?))
+}
+
+pub fn quick_fixes(documents: &Documents, params: CodeActionParams) -> anyhow::Result<Vec<CodeAction>> {
+    let uri = &params.text_document.uri;
+    let Cursor { workspace, text, .. } = Cursor::at_start(documents, uri)?;
+    let lines = LineIndex::new(&text);
+    let asked = convert::span(&lines, params.range);
+    let actions = documents.diagnostics_of(uri).iter().filter_map(|diagnostic| {
+        let span = diagnostic.location.span;
+        let fix = diagnostic.fix.as_ref().filter(|_| span.start <= asked.end && asked.start <= span.end)?;
+        Some(CodeAction {
+            title: fix.title.clone(),
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![convert::diagnostic(&workspace, &lines, diagnostic)]),
+            edit: Some(WorkspaceEdit::new([(uri.clone(), convert::edits(&text, &fix.edits))].into())),
+            ..Default::default()
+        })
+    });
+    Ok(actions.collect())
+}

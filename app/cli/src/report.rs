@@ -1,0 +1,122 @@
+//! Prints diagnostics and results, and counts them.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use passlab_model::diagnostic::{Diagnostic, Rule, Severity};
+use passlab_model::source::{LineIndex, Location, Sources, Span};
+
+use crate::disk;
+use crate::workspace::Workspace;
+
+pub struct Report<'a> {
+    workspace: &'a Workspace,
+    stream: Box<dyn Write>,
+    on_terminal: bool,
+    /// Several sources can share one faulty material.
+    seen: HashSet<Diagnostic>,
+}
+
+impl<'a> Report<'a> {
+    /// For the original's verbs, whose log is their output.
+    pub fn to_stdout(workspace: &'a Workspace) -> Self {
+        Self::new(workspace, std::io::stdout())
+    }
+
+    /// For verbs whose standard output is data.
+    pub fn to_stderr(workspace: &'a Workspace) -> Self {
+        Self::new(workspace, std::io::stderr())
+    }
+
+    fn new(workspace: &'a Workspace, stream: impl Write + IsTerminal + 'static) -> Self {
+        Self { workspace, on_terminal: stream.is_terminal(), stream: Box::new(stream), seen: HashSet::new() }
+    }
+
+    pub fn line(&mut self, text: impl Display) {
+        // A reader that has gone, such as `head`, must not stop the work or change the exit code.
+        let _ = writeln!(self.stream, "{text}");
+    }
+
+    pub fn add(&mut self, diagnostic: &Diagnostic) {
+        if self.seen.insert(diagnostic.clone()) {
+            let text = if self.on_terminal { self.as_snippet(diagnostic) } else { self.as_line(diagnostic) };
+            self.line(text);
+        }
+    }
+
+    /// Reports them all, and tells whether none is an error.
+    pub fn accept(&mut self, diagnostics: &[Diagnostic]) -> bool {
+        diagnostics.iter().for_each(|diagnostic| self.add(diagnostic));
+        !diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Reports something about a whole file, whose path is absolute or from the source root.
+    pub fn add_for_file(&mut self, rule: Rule, file: impl AsRef<Path>, message: impl Display) {
+        let root = self.workspace.root();
+        let path = disk::relative(root, &root.join(file));
+        self.add(&rule.at(Span::default().in_file(&path), format!("{message:#}")));
+    }
+
+    /// Writes a file, and reports a failure under `rule`.
+    pub fn write(&mut self, rule: Rule, file: &Path, bytes: impl AsRef<[u8]>) -> bool {
+        disk::write(file, bytes).map_err(|error| self.add_for_file(rule, disk::absolute(file), error)).is_ok()
+    }
+
+    pub fn count(&self, is_counted: impl Fn(&Diagnostic) -> bool) -> usize {
+        self.seen.iter().filter(|diagnostic| is_counted(diagnostic)).count()
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.count(Diagnostic::is_error) == 0
+    }
+
+    /// Prints the last line that scripts look for.
+    pub fn finish(mut self, verb: &str, counts: impl Display) -> bool {
+        let succeeded = self.succeeded();
+        self.line(format!("DreamShader {verb}: {counts}. RESULT={}", if succeeded { "OK" } else { "FAILED" }));
+        succeeded
+    }
+
+    fn as_line(&self, diagnostic: &Diagnostic) -> String {
+        let Diagnostic { code, location, message, help, .. } = diagnostic;
+        let text = self.workspace.read(&location.path).unwrap_or_default();
+        let place = LineIndex::new(&text).position(location.span.start);
+        let help = help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        let line = format!(
+            "{}({},{}): {code}: {message}{help}",
+            self.workspace.shown(&location.path),
+            place.line,
+            place.column
+        );
+        line.replace(char::is_control, " ")
+    }
+
+    fn as_snippet(&self, diagnostic: &Diagnostic) -> String {
+        let level = match diagnostic.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Info => Level::INFO,
+        };
+        let mut group = annotate_snippets::Group::with_title(
+            level.primary_title(&diagnostic.message).id(diagnostic.code.to_string()),
+        );
+        let labels = diagnostic.labels.iter().map(|label| (&label.location, AnnotationKind::Context, &*label.message));
+        for (Location { path, span }, kind, message) in
+            [(&diagnostic.location, AnnotationKind::Primary, "")].into_iter().chain(labels)
+        {
+            let shown = self.workspace.shown(path);
+            group = match self.workspace.read(path).filter(|text| span.end > 0 && text.get(span.range()).is_some()) {
+                Some(text) => group.element(
+                    Snippet::source(text.to_string()).path(shown).annotation(kind.span(span.range()).label(message)),
+                ),
+                None => group.element(annotate_snippets::Origin::path(shown)),
+            };
+        }
+        let group = group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
+        let renderer = if std::env::var_os("NO_COLOR").is_some() { Renderer::plain() } else { Renderer::styled() };
+        renderer.render(&[group]) + "\n"
+    }
+}

@@ -1,0 +1,107 @@
+//! Rewrites a command line in DreamShader's spelling, such as `Check A.dsp -DiagnosticsOut="F"`, for clap.
+
+use std::ffi::OsString;
+
+use anyhow::bail;
+use clap::{Arg, Command};
+use passlab_model::diagnostic::closest;
+use passlab_model::source::FileKind;
+
+use crate::codes;
+
+pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) -> anyhow::Result<Vec<OsString>> {
+    cli.build();
+    let mut arguments = arguments.peekable();
+    let mut standard: Vec<OsString> = arguments.next().into_iter().collect();
+    let named = arguments.peek().and_then(|word| find_verb(&cli, word.to_str()?));
+    let Some(verb) = named else {
+        standard.extend(arguments);
+        return Ok(standard);
+    };
+    standard.push(verb.get_name().into());
+    arguments.next();
+
+    while let Some(argument) = arguments.next() {
+        if argument == "--" {
+            standard.push(argument);
+            standard.extend(arguments);
+            break;
+        }
+        let Some(text) = argument.to_str().filter(|text| text.starts_with('-') && *text != "-") else {
+            standard.push(argument);
+            continue;
+        };
+        let (key, value) = match text.split_once('=') {
+            Some((key, value)) => (key, Some(unquoted(value))),
+            None => (text, None),
+        };
+        let Some((long, option)) = find_option(verb, key) else {
+            warn_of_unknown(verb, key);
+            if value.is_none() {
+                arguments.next_if(is_bare_value);
+            }
+            continue;
+        };
+        let mut spelled = OsString::from(format!("--{long}"));
+        if value == Some("") {
+            continue;
+        } else if !option.get_action().takes_values() {
+            if !is_switched_on(key, value)? || standard.contains(&spelled) {
+                continue;
+            }
+        } else if let Some(value) = value.map(OsString::from).or_else(|| arguments.next_if(|next| !is_option(next))) {
+            spelled.push("=");
+            spelled.push(value);
+        }
+        standard.push(spelled);
+    }
+    Ok(standard)
+}
+
+/// Case and dashes do not count: `-DiagnosticsOut` is `--diagnostics-out`.
+fn is_same_word(left: &str, right: &str) -> bool {
+    left.replace('-', "").eq_ignore_ascii_case(&right.replace('-', ""))
+}
+
+fn find_verb<'a>(cli: &'a Command, word: &str) -> Option<&'a Command> {
+    cli.get_subcommands()
+        .find(|verb| verb.get_all_aliases().chain([verb.get_name()]).any(|name| is_same_word(name, word)))
+}
+
+fn find_option<'a>(verb: &'a Command, key: &str) -> Option<(&'a str, &'a Arg)> {
+    verb.get_arguments().find_map(|option| {
+        let long = option.get_long()?;
+        let short = option.get_short().map(String::from);
+        let mut names = option.get_all_aliases().unwrap_or_default().into_iter().chain([long]).chain(short.as_deref());
+        names.any(|name| is_same_word(name, key)).then_some((long, option))
+    })
+}
+
+fn warn_of_unknown(verb: &Command, key: &str) {
+    let near = closest(key.trim_start_matches('-'), verb.get_arguments().filter_map(Arg::get_long));
+    let hint = near.map(|name| format!("; did you mean --{name}?")).unwrap_or_default();
+    eprintln!("dsc: warning: `{}` has no option {key}, so it is ignored{hint}", verb.get_name());
+}
+
+fn is_option(argument: &OsString) -> bool {
+    argument.to_string_lossy().strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()))
+}
+
+/// Whether what follows an unknown option is its value, and not the input.
+fn is_bare_value(argument: &OsString) -> bool {
+    let text = argument.to_string_lossy();
+    !is_option(argument) && FileKind::of(&text).is_none() && !text.starts_with("/Game/") && !text.contains('#')
+}
+
+fn unquoted(value: &str) -> &str {
+    ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(value)
+}
+
+fn is_switched_on(key: &str, value: Option<&str>) -> anyhow::Result<bool> {
+    let Some(value) = value else { return Ok(true) };
+    match value.to_ascii_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => Ok(true),
+        "0" | "false" | "no" | "off" => Ok(false),
+        _ => bail!("{}: {key} is a switch, so its value is true or false, not `{value}`", codes::BAD_FLAG.code),
+    }
+}

@@ -1,0 +1,47 @@
+//! One module for each verb. A verb's `run` tells whether it succeeded.
+
+pub mod check;
+pub mod compile;
+pub mod decompile;
+pub mod dump;
+pub mod format;
+pub mod hlsl;
+pub mod link;
+pub mod list_generated;
+pub mod new;
+pub mod pass_registry;
+
+use passlab_compiler::{Compiler, Options};
+use passlab_model::compiled::{CompiledPipeline, CompiledProject};
+use passlab_model::pipeline::Pipeline;
+use passlab_model::source::{FileKind, FilePath};
+
+use crate::arguments::Inputs;
+use crate::report::Report;
+use crate::workspace::Workspace;
+
+pub const PIPELINES: &[FileKind] = &[FileKind::Pipeline];
+/// The files that Unreal builds an asset from.
+const SOURCES: &[FileKind] = &[FileKind::Pipeline, FileKind::Material, FileKind::Instance];
+const DREAMSHADER_FILES: &[FileKind] = &[FileKind::Pipeline, FileKind::Material, FileKind::Instance, FileKind::Header];
+
+pub fn pipeline_at<'a>(project: &'a CompiledProject, path: &FilePath) -> Option<&'a CompiledPipeline> {
+    project.pipelines.iter().find(|pipeline| pipeline.path == *path)
+}
+
+/// Checks each pipeline, without its HLSL, and returns those that have no error.
+fn bind_all(
+    workspace: &Workspace,
+    paths: &[FilePath],
+    inputs: &Inputs,
+    report: &mut Report,
+) -> Vec<(FilePath, Pipeline)> {
+    let mut compiler = Compiler::new();
+    let bind = |path: &FilePath| {
+        let options = Options { shaders: false, references: !inputs.no_references, ..workspace.options_for(path) };
+        let project = workspace.compile(&mut compiler, path, PIPELINES, &options);
+        let is_sound = report.accept(&project.diagnostics);
+        Some((path.clone(), pipeline_at(&project, path).filter(|_| is_sound)?.description.clone()))
+    };
+    paths.iter().filter_map(bind).collect()
+}

@@ -1,0 +1,79 @@
+use serde_json::json;
+
+use crate::project::{COPY, Project};
+
+const BAD_FORMAT: &str = "// 注释\nbuffer Mask : R88;\n";
+const BAD_HLSL: &str = "pass P : fullscreen\n{\n    write Out = SceneColor;\n    hlsl { Out = Nothing; }\n}\n";
+
+#[test]
+fn a_diagnostic_is_one_line_and_the_counts_come_last() {
+    let project =
+        Project::new(&[("DShader/Fx/A.dsp", BAD_FORMAT), ("DShader/b.dsp", COPY), ("DShader/Packages/C.dsp", "?")]);
+    let run = project.fails("check -All").says("DShader/Fx/A.dsp(2,15): DSH7305: ");
+    assert!(run.stdout.lines().last().unwrap().starts_with("DreamShader check: 2 source(s), 1 error(s), "), "{run:?}");
+    assert!(run.stdout.ends_with("RESULT=FAILED\n"));
+    project.fails("check Fx/A.dsp").says("DSH7305");
+}
+
+#[test]
+fn hlsl_is_compiled_only_when_asked() {
+    let project = Project::new(&[("A.dsp", BAD_HLSL), ("B.dsp", COPY)]);
+    project.succeeds("check A.dsp");
+    project
+        .fails("check A.dsp -Shaders -Platform=SM6")
+        .says("A.dsp(4,18): DSH8322: ")
+        .ends_with("DreamShader check: 1 source(s), 1 error(s), 0 warning(s), 1 shader error(s). RESULT=FAILED");
+    project.succeeds("check B.dsp -Shaders").says("DSH8339");
+    assert!(!project.path("Saved").exists());
+}
+
+#[test]
+fn references_can_be_left_unchecked() {
+    let project = Project::new(&[("A.dsp", "pass P : fullscreen { Material = \"PP_Gone\"; write SceneColor; }")]);
+    project.fails("check A.dsp").says("DSH4406");
+    project.succeeds("check A.dsp --no-references").says("DSH7360");
+}
+
+#[test]
+fn diagnostics_are_written_as_json() {
+    let project = Project::new(&[("A.dsp", BAD_FORMAT), ("Fx/B.dsp", "")]);
+    project.fails("check A.dsp -DiagnosticsOut=out.json");
+    let written = project.json("out.json");
+    assert_eq!((&written["schema"], &written["version"]), (&json!("dreamshader-diagnostics"), &json!(1)));
+    let first = &written["files"][0]["diagnostics"][0];
+    assert_eq!(
+        json!([first["code"], first["line"], first["column"], first["length"], first["severity"]]),
+        json!(["DSH7305", 2, 15, 3, "error"])
+    );
+
+    project.fails("check -All -DiagnosticsOut=out");
+    assert_eq!(project.json("out/Fx/B.dsp.diagnostics.json")["files"][0]["diagnostics"], json!([]));
+    project.fails("check Fx/B.dsp -DiagnosticsOut=A.dsp/out.json").says("DSH9036");
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_result() {
+    let text = format!("// 注释\n{BAD_HLSL}");
+    let project = Project::new(&[("A.dsp", &text)]);
+    let clean = project.fails("check A.dsp -Shaders").says("A.dsp(5,18)").stdout;
+    let windows = format!("\u{FEFF}{}", text.trim_end().replace('\n', "\r\n"));
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>();
+    for saved in
+        [windows.clone().into(), text.replace('\n', "\r").into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+    {
+        project.write("A.dsp", saved);
+        assert_eq!(project.fails("check A.dsp -Shaders").stdout, clean);
+    }
+    project.write("A.dsp", b"// \xD7\xA2\xCA\xCD\n");
+    project.fails("check A.dsp").says("PL6001").says("save it as UTF-8");
+}
+
+#[test]
+fn stand_alone_hlsl_becomes_wgsl() {
+    let shader = "#include \"Lib\\Gain.hlsli\"\nRWTexture2D<float4> Result;\n[numthreads(8, 8, 1)] void Fill(uint2 Id : SV_DispatchThreadID) { Result[Id] = Gain(); }";
+    let project = Project::new(&[("A.hlsl", shader), ("Lib/Gain.hlsli", "float Gain() { return LEVEL; }")]);
+    let run =
+        project.succeeds("hlsl A.hlsl --entry Fill -D LEVEL=2.5").says("fn Fill(").says("rgba32float").says("2.5");
+    assert_eq!(run.stderr, "");
+    assert_eq!(project.fails("hlsl A.hlsl --entry Fill").says("Lib/Gain.hlsli(1,23): DSH8322").stdout, "");
+}

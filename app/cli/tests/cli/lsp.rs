@@ -1,0 +1,127 @@
+use std::io::BufReader;
+use std::process::{Child, ChildStdout, Stdio};
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+
+use crate::project::Project;
+
+const TEXT: &str = "/// How strong.
+uniform float Gain = 1;
+pass Tint : fullscreen
+{
+    write Out = SceneColor;
+    /* 增益😀 */ param K = Gain;
+    hlsl { Out = lerp(0, K, View.GameTime); }
+}
+";
+
+struct Editor {
+    _project: Project,
+    server: Child,
+    replies: BufReader<ChildStdout>,
+    uri: String,
+}
+
+impl Editor {
+    fn open(text: &str) -> Self {
+        let project = Project::new(&[("我的 效果/A.dsp", "// what is saved does not count")]);
+        let mut server =
+            project.command().args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let uri = url::Url::from_file_path(project.path("我的 效果/A.dsp")).unwrap().to_string();
+        let mut editor =
+            Self { replies: BufReader::new(server.stdout.take().unwrap()), server, uri, _project: project };
+        assert_eq!(
+            editor.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]["hoverProvider"],
+            true
+        );
+        editor.notify("initialized", json!({}));
+        editor.notify(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": editor.uri, "languageId": "dsp", "version": 1, "text": text } }),
+        );
+        editor
+    }
+
+    fn send(&mut self, message: Message) {
+        message.write(self.server.stdin.as_mut().unwrap()).unwrap();
+    }
+
+    fn receive(&mut self) -> Value {
+        json!(Message::read(&mut self.replies).unwrap().unwrap())
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.send(Notification::new(method.to_owned(), params).into());
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.send(Request::new(1.into(), method.to_owned(), params).into());
+        self.receive()
+    }
+
+    fn ask(&mut self, method: &str, mut params: Value) -> Value {
+        params["textDocument"] = json!({ "uri": self.uri });
+        self.request(&format!("textDocument/{method}"), params)["result"].take()
+    }
+
+    fn diagnostics(&mut self) -> Value {
+        self.receive()["params"]["diagnostics"].take()
+    }
+
+    fn quit(mut self) {
+        self.request("shutdown", Value::Null);
+        self.notify("exit", Value::Null);
+        assert!(self.server.wait().unwrap().success());
+    }
+}
+
+fn at(line: u32, character: u32) -> Value {
+    json!({ "position": { "line": line, "character": character } })
+}
+
+fn range(line: u32, start: u32, end: u32) -> Value {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+#[test]
+fn questions_are_answered_at_utf16_positions() {
+    let mut editor = Editor::open(TEXT);
+    assert_eq!(editor.diagnostics(), json!([]));
+
+    let hover = editor.ask("hover", at(5, 26));
+    assert_eq!(hover["range"], range(5, 25, 29));
+    assert!(hover["contents"].to_string().contains("How strong."), "{hover}");
+    assert_eq!(editor.ask("definition", at(5, 26)), json!({ "uri": editor.uri, "range": range(1, 14, 18) }));
+
+    let members = editor.ask("completion", at(6, 33));
+    assert!(members.as_array().unwrap().iter().any(|item| item["label"] == "ClipToPrevClip"), "{members}");
+    assert_eq!(editor.ask("signatureHelp", at(6, 25))["activeParameter"], 1);
+
+    let renamed = editor.ask("rename", json!({ "position": { "line": 1, "character": 15 }, "newName": "Power" }));
+    let edits =
+        json!([{ "range": range(1, 14, 18), "newText": "Power" }, { "range": range(5, 25, 29), "newText": "Power" }]);
+    assert_eq!(renamed["changes"][&editor.uri], edits);
+    assert_eq!(editor.request("textDocument/unknown", json!({}))["error"]["code"], -32601);
+    editor.quit();
+}
+
+#[test]
+fn a_typo_is_marked_and_its_fix_clears_it() {
+    let mut editor = Editor::open(&TEXT.replace("= Gain;", "= Gian;"));
+    let diagnostics = editor.diagnostics();
+    assert_eq!((&diagnostics[0]["code"], &diagnostics[0]["range"]), (&json!("DSH4404"), &range(5, 25, 29)));
+
+    let actions = editor.ask("codeAction", json!({ "range": range(5, 26, 26), "context": { "diagnostics": [] } }));
+    let edit = &actions[0]["edit"]["changes"][&editor.uri][0];
+    let change = json!({ "range": edit["range"], "text": edit["newText"] });
+    editor.notify(
+        "textDocument/didChange",
+        json!({ "textDocument": { "uri": editor.uri, "version": 2 }, "contentChanges": [change] }),
+    );
+    assert_eq!(editor.diagnostics(), json!([]));
+
+    let edits = editor.ask("formatting", json!({ "options": { "tabSize": 4, "insertSpaces": true } }));
+    assert!(!edits.as_array().unwrap().is_empty());
+    editor.quit();
+}

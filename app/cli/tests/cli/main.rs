@@ -1,0 +1,12 @@
+//! Runs `dsc` as users and their scripts do.
+
+mod check;
+mod compile;
+mod examples;
+mod links;
+mod lsp;
+mod options;
+mod project;
+mod registry;
+mod render;
+mod tools;

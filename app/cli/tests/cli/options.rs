@@ -1,0 +1,47 @@
+use crate::project::{COPY, Project};
+
+const GUARDED: &str = "#if LEVEL == 2\nbuffer Broken : Nothing;\n#endif\n";
+
+#[test]
+fn verbs_and_options_take_every_spelling() {
+    let project = Project::new(&[("A.dsp", GUARDED)]);
+    project.succeeds("check A.dsp");
+    for line in [
+        "CHECK A.dsp -Define=LEVEL=2",
+        "check -d=LEVEL=2 -Source=A.dsp",
+        "Check ---define \"LEVEL\" -D LEVEL=2 -FILE=\"A.dsp\" -All",
+        "check --define LEVEL=2 -Shaders=off -DiagnosticsOut= A.dsp",
+    ] {
+        project.fails(line).says("DSH7305");
+    }
+}
+
+#[test]
+fn a_switch_takes_truth_values_only() {
+    let project = Project::new(&[("A.dsp", "uniform   float X;\n")]);
+    project.fails("fmt A.dsp -Check=YES").says("DSH9046");
+    project.fails("fmt A.dsp -Check=maybe").says("DSH9110");
+    assert_eq!(project.text("A.dsp"), "uniform   float X;\n");
+    project.succeeds("fmt A.dsp -Check=0");
+    assert_eq!(project.text("A.dsp"), "uniform float X;\n");
+}
+
+#[test]
+fn an_unknown_option_is_named_and_ignored() {
+    let project = Project::new(&[("A.dsp", COPY)]);
+    project.succeeds("check -Shader A.dsp").says("-Shader,").says("did you mean --shaders?");
+    project.succeeds("check -Project My.uproject -unattended A.dsp").says("-Project").says("-unattended");
+    project.succeeds("check A.dsp -D=DS_PLATFORM=Mac").says("DS_PLATFORM is ignored");
+}
+
+#[test]
+fn every_failure_exits_with_1() {
+    let project = Project::new(&[("A.txt", "")]);
+    project.fails("frobnicate").says("frobnicate");
+    project.fails("check").says("no input");
+    project.fails("check A.txt").says("PL6002");
+    project.fails("check Missing.dsp").says("Missing.dsp(1,1): PL6001");
+    project.succeeds("check -All").ends_with("DreamShader check: 0 source(s), 0 error(s), 0 warning(s). RESULT=OK");
+    project.succeeds("--help").says("pass-registry");
+    project.succeeds("render -h").says("--probe");
+}

@@ -1,0 +1,79 @@
+use crate::project::Project;
+
+const CLOCK: &str = "uniform float2 Offset = float2(0, 0);
+buffer Data : RGBA32F(Size = int2(4, 2), Export = true);
+pass Fill : compute { Injection = BeginView; write Out = Data; param Shift = Offset;
+    hlsl { Out[Id.xy] = float4(Id.xy + Shift, DP_Time.x, DP_Time.w); } }";
+
+const SCENE: &str = "[view]\neffects = []\n[[object]]\nmesh = \"cube\"\nvelocity = [0, 120, 0]\n";
+
+fn project() -> Project {
+    Project::new(&[("A.dsp", CLOCK), ("scene.toml", SCENE)])
+}
+
+fn numbers(probe_line: &str) -> Vec<f64> {
+    probe_line.split_whitespace().skip(4).map(|number| number.parse().unwrap()).collect()
+}
+
+#[test]
+fn probes_print_the_last_frame_with_nine_digits() {
+    let run = project().succeeds(
+        "render A.dsp --size 16x16 --frames 3 --fps 20 --set Offset=-0.5,10 --probe Data:3,1 --probe Data:0,0",
+    );
+    assert_eq!(run.stdout, "probe Data 3 1 2.5 11 0.100000001 2\nprobe Data 0 0 -0.5 10 0.100000001 2\n");
+    assert_eq!(run.stderr, "");
+}
+
+#[test]
+fn a_moving_cube_has_the_depth_and_velocity_worked_out_by_hand() {
+    let run =
+        project().succeeds("render A.dsp --size 64x64 --frames 2 --probe SceneDepth:32,32 --probe Velocity:32,32");
+    let [depth, velocity] = [0, 1].map(|line| numbers(run.stdout.lines().nth(line).unwrap()));
+    // The near face is 450 cm away and moves 2 cm a frame; at 90 degrees, that is 2/450 of half the view.
+    assert!((depth[0] - 10.0 / 450.0).abs() < 1e-7, "{depth:?}");
+    let root = (velocity[0] - 32767.0 / 65535.0) / 0.2495;
+    assert!((root * root.abs() / 2.0 - 2.0 / 450.0).abs() * 32.0 < 0.01, "{velocity:?}");
+}
+
+#[test]
+fn pictures_are_opaque_and_sequences_are_numbered() {
+    let project = project();
+    project.succeeds("render A.dsp --size 24x16 --frames 2 --out Out/f_###.png");
+    project.succeeds("render A.dsp --size 24x16 --frames 2");
+    assert_eq!(project.bytes("A.png"), project.bytes("Out/f_001.png"));
+    assert_ne!(project.bytes("A.png"), project.bytes("Out/f_000.png"));
+    let picture = passlab_media::decode_image(&project.bytes("A.png")).unwrap();
+    assert_eq!(picture.size, [24, 16]);
+    assert!(picture.rgba.chunks(4).all(|texel| texel[3] == 255));
+
+    project.succeeds("render A.dsp --size 8x8 --buffer Data --out data_%02d.exr");
+    assert_eq!(project.bytes("data_00.exr")[..4], [0x76, 0x2F, 0x31, 0x01]);
+}
+
+#[test]
+fn mistakes_are_named() {
+    let project = project();
+    for (options, cause) in [
+        ("--probe Dat:0,0", "no buffer `Dat`; it has Data, "),
+        ("--probe Data:4,0", "outside Data, which is 4x2"),
+        ("--set Offset=1,2,3", "float2"),
+        ("--set Gain=1", "no uniform `Gain`"),
+        ("--out A.jpg", ".png or .exr"),
+        ("--frames 0", "--frames"),
+        ("--scene Missing.toml", "Missing.toml"),
+    ] {
+        project.fails(&format!("render A.dsp --size 8x8 {options}")).says(cause);
+    }
+    project.fails("render A.dsp --size 9000x8").says("9000x8");
+    project.write("Bad.toml", "[camera]\nfov = \"wide\"\n");
+    project.fails("render A.dsp --scene Bad.toml").says("Bad.toml(2,");
+}
+
+#[test]
+fn the_scene_is_drawn_without_a_broken_model() {
+    let project = project();
+    project.write("scene.toml", format!("{SCENE}[[object]]\nname = \"Statue\"\nmesh = \"Statue.glb\"\n"));
+    project.write("Statue.glb", "glTF");
+    let run = project.fails("render A.dsp --size 16x16 --probe SceneDepth:8,8").says("Statue.glb(1,1): PL6004");
+    assert!(numbers(&run.stdout)[0] > 0.02, "{run:?}");
+}

@@ -1,0 +1,9 @@
+import { defineConfig } from "@playwright/test";
+import tests from "../tests/playwright.config";
+
+export default defineConfig({
+  ...tests,
+  testMatch: "*.bench.ts",
+  timeout: 600_000,
+  webServer: { ...tests.webServer, cwd: "../tests" } as typeof tests.webServer,
+});
