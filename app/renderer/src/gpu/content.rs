@@ -19,10 +19,16 @@ pub(crate) struct MeshBuffers {
     pub index_count: u32,
 }
 
+struct Uploaded {
+    /// Keeps the address from being reused.
+    image: Weak<Image>,
+    texture: Rc<Texture>,
+}
+
 pub(crate) struct Content {
     meshes: FxHashMap<u64, Rc<MeshBuffers>>,
-    /// By address and sRGB. The weak pointer keeps the address from being reused.
-    images: FxHashMap<(*const Image, bool), (Weak<Image>, Rc<Texture>)>,
+    /// By address and sRGB.
+    images: FxHashMap<(*const Image, bool), Uploaded>,
     record_indices: Option<Rc<Buffer>>,
     white: Arc<Image>,
     grey: Arc<Image>,
@@ -66,7 +72,7 @@ impl Content {
     /// Drops the other meshes, and the images that nothing holds any more.
     pub fn keep_only(&mut self, meshes: &FxHashSet<u64>) {
         self.meshes.retain(|id, _| meshes.contains(id));
-        self.images.retain(|_, (image, _)| image.strong_count() > 0);
+        self.images.retain(|_, uploaded| uploaded.image.strong_count() > 0);
     }
 }
 
@@ -79,12 +85,12 @@ impl Recorder<'_> {
             Picture::Image(image) => image,
         };
         let key = (Arc::as_ptr(image), srgb);
-        if let Some((_, texture)) = content.images.get(&key) {
+        if let Some(Uploaded { texture, .. }) = content.images.get(&key) {
             return texture.clone();
         }
         let image = image.clone();
         let texture = self.upload(&image, srgb);
-        self.resources.content.images.insert(key, (Arc::downgrade(&image), texture.clone()));
+        self.resources.content.images.insert(key, Uploaded { image: Arc::downgrade(&image), texture: texture.clone() });
         texture
     }
 

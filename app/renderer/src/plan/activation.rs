@@ -44,6 +44,9 @@ impl<'a> Activated<'a> {
             let own = if activations.is_empty() { 1.0 } else { this.run.weight };
             this.run.weight = settings.weight.unwrap_or(own).clamp(0.0, 1.0);
             this.apply(&settings.overrides, 1.0, warnings);
+            // The compiler reports the unknown names of an activation, at their lines.
+            let unknown = settings.overrides.keys().filter(|name| description.parameter(name).is_none());
+            warnings.extend(unknown.map(|name| format!("{} has no parameter `{name}` to override", description.name)));
         }
         this.run.off = if !chosen && activations.is_empty() {
             Some(Off::NotActivated)
@@ -59,13 +62,12 @@ impl<'a> Activated<'a> {
         let pipeline = &self.run.name;
         for (name, value) in overrides {
             let Some((_, current)) = self.run.parameters.iter_mut().find(|(known, _)| known == name) else {
-                warnings.push(format!("{pipeline} has no parameter `{name}` to override"));
                 continue;
             };
             match values::convert(value, current) {
                 Some(value) => values::blend(current, value, weight),
                 None => warnings.push(format!(
-                    "the override of `{name}` in {pipeline} is ignored: it is a {}, but the parameter is a {}",
+                    "the override of `{name}` in {pipeline} is ignored: it is of type {}, but the parameter is of type {}",
                     value.ty(),
                     current.ty()
                 )),

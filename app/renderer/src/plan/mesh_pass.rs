@@ -141,7 +141,7 @@ impl<'a> Planner<'a, '_> {
         let mut weighted = FxHashMap::default();
         for (item, stencil) in self.present() {
             let object = self.request.roster.object(item);
-            if !selects(mesh, object, object.stencil) && !(object.nanite && selects(mesh, object, stencil)) {
+            if ![object.stencil, stencil].into_iter().any(|stencil| selects(mesh, object, stencil)) {
                 continue;
             }
             selected += 1;

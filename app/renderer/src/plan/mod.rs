@@ -12,6 +12,8 @@ mod mesh_pass;
 mod passes;
 mod reasons;
 mod stages;
+#[cfg(test)]
+mod tests;
 mod values;
 pub(crate) mod work;
 

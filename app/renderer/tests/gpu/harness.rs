@@ -137,3 +137,22 @@ pub fn assert_near<const N: usize>(actual: [f32; N], expected: [f32; N], toleran
     let near = actual.iter().zip(expected).all(|(actual, expected)| (actual - expected).abs() <= tolerance);
     assert!(near, "{actual:?} is not within {tolerance} of {expected:?}");
 }
+
+/// An object of the scene, with `keys` separated by semicolons.
+pub fn object(name: &str, mesh: &str, keys: &str) -> String {
+    format!("[[object]]\nname = \"{name}\"\nmesh = \"{mesh}\"\n{}\n", keys.replace(';', "\n"))
+}
+
+/// A cube 100 cm deep whose face toward the camera is at `x`, centred on `y`, and `side` cm square.
+pub fn slab(name: &str, [x, y, side]: [f32; 3], keys: &str) -> String {
+    object(name, "cube", &format!("position = [{}, {y}, 0]; scale = [1, {1}, {1}]; {keys}", x + 50.0, side / 100.0))
+}
+
+/// The text of a `.dss`. `pragma` is the arguments of `#pragma material`, and `body` may set the fields of `m`.
+pub fn material(name: &str, pragma: &str, globals: &str, body: &str) -> String {
+    let usage = "bUsedWithInstancedStaticMeshes = true, bUsedWithSkeletalMesh = true";
+    let comma = if pragma.is_empty() { "" } else { ", " };
+    format!(
+        "#pragma material({usage}{comma}{pragma})\n{globals}\nexport void {name}(inout material m) {{\n{body}\n}}\n"
+    )
+}

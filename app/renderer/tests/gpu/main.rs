@@ -3,4 +3,10 @@
 mod harness;
 
 mod buffers;
+mod economy;
+mod exports;
+mod frame;
+mod generated;
 mod inspect;
+mod mesh_passes;
+mod velocity;

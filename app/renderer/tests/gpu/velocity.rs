@@ -1,0 +1,251 @@
+//! The velocity pass, against projections worked out here, to a hundredth of a pixel.
+
+use glam::{DVec2, DVec3, dvec2, dvec3};
+
+use crate::harness::{Lab, PLAIN, assert_near, material, object, slab};
+
+const FRAME: f64 = 1.0 / 60.0;
+
+/// In pixels of a 64x64 view with y down, or `None` where nothing was written.
+fn motion(lab: &mut Lab, x: u32, y: u32) -> Option<[f32; 2]> {
+    let [r, g, ..] = lab.at("Velocity", x, y);
+    let decode = |stored: f32| {
+        let root = (f64::from(stored) - 32767.0 / 65535.0) / 0.2495;
+        (root * root.abs() / 2.0 * 32.0) as f32
+    };
+    (r != 0.0).then(|| [decode(r), -decode(g)])
+}
+
+#[track_caller]
+fn assert_motion(lab: &mut Lab, [x, y]: [u32; 2], expected: [f32; 2]) {
+    assert_near(motion(lab, x, y).expect("an object covers the pixel"), expected, 0.01);
+}
+
+/// Where a camera at `eye` that looks along +X with a 90 degree view sees a point.
+fn project(point: DVec3, eye: DVec3) -> DVec2 {
+    let offset = point - eye;
+    32.0 + 32.0 * dvec2(offset.y, -offset.z) / offset.x
+}
+
+/// The point of the plane X = `depth` that a pixel's centre shows.
+fn unproject([x, y]: [u32; 2], depth: f64, eye: DVec3) -> DVec3 {
+    eye + dvec3(1.0, (f64::from(x) + 0.5 - 32.0) / 32.0, (32.0 - f64::from(y) - 0.5) / 32.0) * (depth - eye.x)
+}
+
+fn lab(scene: &str, materials: &[(&str, &str)]) -> Lab {
+    Lab::new(&[&[("scene.toml", format!("{PLAIN}{scene}").as_str())], materials].concat())
+}
+
+fn sliding() -> Lab {
+    lab(&slab("A", [0.0, 0.0, 400.0], "velocity = [0, 1875, 937.5]"), &[])
+}
+
+#[test]
+fn the_object_moves_the_camera_moves_or_both() {
+    let (still, object, camera) = (DVec3::ZERO, dvec3(-600.0, 1200.0, 300.0), dvec3(900.0, -450.0, 720.0));
+    for (object, camera) in [(object, still), (still, camera), (object, camera), (camera, camera), (still, still)] {
+        let scene =
+            format!("[camera]\nvelocity = {camera}\n{}", slab("A", [0.0, 0.0, 600.0], &format!("velocity = {object}")));
+        let mut lab = lab(&scene, &[]);
+        lab.step().step();
+        let eye = |frame: f64| dvec3(-500.0, 0.0, 0.0) + camera * frame * FRAME;
+        for pixel in [[32, 32], [24, 40], [43, 22]] {
+            let point = unproject(pixel, object.x * 2.0 * FRAME, eye(2.0));
+            let expected = project(point, eye(2.0)) - project(point - object * FRAME, eye(1.0));
+            assert_motion(&mut lab, pixel, expected.as_vec2().into());
+        }
+        assert_eq!(motion(&mut lab, 0, 63), None, "the sky");
+    }
+}
+
+#[test]
+fn the_encoding_is_a_square_root_around_one_half() {
+    // 31.25 cm a frame is 2 pixels, or 1/16 of a screen-position unit.
+    let [r, g, b, a] = sliding().step().at("Velocity", 32, 32);
+    let encode = |motion: f32| (2.0 * motion).sqrt() * 0.2495 + 32767.0 / 65535.0;
+    assert_near([r, g, b, a], [encode(1.0 / 16.0), encode(1.0 / 32.0), 0.0, 1.0], 1e-5);
+}
+
+#[test]
+fn a_turning_face_is_divided_per_pixel() {
+    let mut lab = lab(&object("A", "cube", "scale = [0.0001, 6, 6]; spin = [0, 0, 1200]"), &[]);
+    lab.step();
+    let (eye, yaw) = (dvec3(-500.0, 0.0, 0.0), 20f64.to_radians());
+    for pixel in [[20, 25], [45, 38]] {
+        let ray = unproject(pixel, 0.0, eye) - eye;
+        let normal = dvec3(yaw.cos(), yaw.sin(), 0.0);
+        let point = eye + ray * (-eye.dot(normal) / ray.dot(normal));
+        let before = dvec3(0.0, point.dot(dvec3(-yaw.sin(), yaw.cos(), 0.0)), point.z);
+        assert_motion(&mut lab, pixel, (project(point, eye) - project(before, eye)).as_vec2().into());
+    }
+}
+
+#[test]
+fn jitter_is_left_out() {
+    let mut lab = sliding();
+    lab.edit("scene.toml", "[view]", "[view]\njitter = true");
+    for _frame in 0..3 {
+        assert_motion(lab.step(), [34, 30], [2.0, -1.0]);
+    }
+}
+
+#[test]
+fn a_first_frame_a_cut_a_seek_a_reset_and_a_resize_report_no_motion() {
+    let mut lab = sliding();
+    lab.edit("scene.toml", "[sun]", "[camera]\nvelocity = [0, 937.5, 0]\n[sun]");
+    let breaks: [fn(&mut Lab); 6] = [
+        |_| {},
+        |lab| lab.view.cut(),
+        |lab| lab.view.seek(0.02),
+        |lab| lab.view.reset(),
+        |lab| lab.view.resize([64, 66]),
+        |lab| {
+            lab.draw();
+            lab.view.cut();
+            lab.view.advance(FRAME);
+        },
+    ];
+    for interrupt in breaks {
+        interrupt(&mut lab);
+        assert_motion(&mut lab, [34, 30], [0.0, 0.0]);
+        assert_eq!(lab.draw().view.camera_cut, 1.0);
+        assert_near([motion(lab.step(), 34, 30).unwrap()[0]], [1.0], 0.01);
+        assert_eq!(lab.draw().view.camera_cut, 0.0);
+    }
+}
+
+#[test]
+fn pausing_holds_the_vectors_and_a_step_is_one_frame() {
+    let mut lab = sliding();
+    lab.step();
+    for _redraw in 0..3 {
+        assert_motion(&mut lab, [32, 32], [2.0, -1.0]);
+    }
+    lab.edit("scene.toml", "[[object]]", &format!("{}[[object]]", slab("New", [0.0, -400.0, 100.0], "")));
+    assert_motion(&mut lab, [32, 32], [2.0, -1.0]);
+    assert_motion(&mut lab, [6, 32], [0.0, 0.0]);
+    lab.view.advance(FRAME / 2.0);
+    assert_motion(&mut lab, [32, 32], [1.0, -0.5]);
+}
+
+#[test]
+fn looking_around_a_paused_frame_is_not_motion() {
+    let mut lab = sliding();
+    lab.step().draw();
+    let mut camera = lab.renderer.project().scene.camera;
+    (camera.position.y, camera.target.y) = (100.0, 100.0);
+    lab.view.set_camera(Some(camera));
+    assert_motion(&mut lab, [28, 32], [2.0, -1.0]);
+}
+
+#[test]
+fn a_spawn_and_a_recycled_slot_report_no_motion() {
+    let early = slab("Early", [0.0, -300.0, 200.0], "alive = [0, 0.025]; velocity = [0, 1875, 0]");
+    let heir = slab("Heir", [0.0, 0.0, 200.0], "alive = [0.025, 9]; velocity = [0, 937.5, 0]");
+    let extra = slab("Extra", [0.0, 300.0, 200.0], "alive = [0.025, 9]; velocity = [0, 0, 937.5]");
+    let mut lab = lab(&format!("{early}{heir}{extra}"), &[]);
+    assert_motion(lab.step(), [14, 32], [2.0, 0.0]);
+    lab.step();
+    assert_motion(&mut lab, [34, 32], [0.0, 0.0]);
+    assert_motion(&mut lab, [51, 30], [0.0, 0.0]);
+    assert_eq!(lab.view.motion_vectors().previous().len(), 2, "three objects have used two slots");
+    assert_motion(lab.step(), [34, 32], [1.0, 0.0]);
+    assert_motion(&mut lab, [51, 30], [0.0, -1.0]);
+}
+
+#[test]
+fn neighbours_that_merge_elsewhere_keep_their_own_motion() {
+    // More draws than one page of ranges holds.
+    let far = (0..300).map(|n| slab(&format!("Far{n}"), [0.0, 9000.0, 100.0], "velocity = [0, 0, 5000]"));
+    let left = slab("Left", [0.0, -250.0, 200.0], "velocity = [0, 937.5, 0]");
+    let right = slab("Right", [0.0, 250.0, 200.0], "velocity = [0, -2812.5, 0]");
+    let mut lab = lab(&format!("{left}{}{right}", far.collect::<String>()), &[]);
+    assert_motion(lab.step(), [17, 32], [1.0, 0.0]);
+    assert_motion(&mut lab, [45, 32], [-3.0, 0.0]);
+}
+
+#[test]
+fn instances_move_with_their_object() {
+    let keys = "position = [50, -300, 0]; velocity = [0, 0, 937.5]; \
+                instances = { pattern = \"grid\", count = [1, 3, 1], step = [0, 300, 0] }";
+    let mut lab = lab(&object("Row", "cube", keys), &[]);
+    lab.step();
+    for x in [12, 32, 51] {
+        assert_motion(&mut lab, [x, 31], [0.0, -1.0]);
+    }
+}
+
+#[test]
+fn a_vertex_offset_is_evaluated_at_last_frames_time() {
+    let sway = material("M_Sway", "", "", "m.WorldPositionOffset = float3(0, 56250 * UE.Time() * UE.Time(), 0);");
+    let mut lab = lab(&slab("A", [0.0, 0.0, 400.0], "material = \"M_Sway\""), &[("M_Sway.dss", &sway)]);
+    // The offset is 15.625 cm, one pixel, times the square of the frame's number.
+    for expected in [0.0, 1.0, 3.0] {
+        assert_motion(&mut lab, [34, 32], [expected, 0.0]);
+        lab.step();
+    }
+    lab.view.cut();
+    assert_motion(&mut lab, [34, 32], [0.0, 0.0]);
+}
+
+#[test]
+fn holes_and_translucent_surfaces_show_the_motion_behind_them() {
+    let holes = material("M_Holes", "BlendMode = Masked", "", "m.OpacityMask = UE.WorldPosition().Z > 0 ? 1.0 : 0.0;");
+    let glass = material("M_Glass", "BlendMode = Translucent", "", "m.Opacity = 0.5;");
+    let scene = slab("Back", [500.0, 0.0, 1500.0], "velocity = [0, 1875, 0]")
+        + &slab("Front", [0.0, 0.0, 400.0], "velocity = [0, -2812.5, 0]; material = \"M_Holes\"")
+        + &slab("Glass", [-300.0, 0.0, 400.0], "velocity = [0, 0, 1000]; material = \"M_Glass\"");
+    let mut lab = lab(&scene, &[("M_Holes.dss", &holes), ("M_Glass.dss", &glass)]);
+    assert_motion(lab.step(), [30, 26], [-3.0, 0.0]);
+    assert_motion(&mut lab, [30, 38], [1.0, 0.0]);
+}
+
+/// Paints each surface point with its place in the mesh, and fetches last frame's paint along the motion vector.
+const WARP: &str = "buffer Paint : RGBA32F(History = true); buffer Warped : RGBA32F;
+    pass Draw : mesh { Filter = Layer(Subject); Mode = Own; write Output0 = Paint; }
+    pass Warp : fullscreen { read Old = Paint.Previous; read Velocity; read SceneDepth; write Warped; hlsl {
+        float2 Screen = ViewportUVToScreenPos(UV);
+        float4 Before = mul(float4(Screen, DreamPassLoad(SceneDepth, Pixel).r, 1), View.ClipToPrevClip);
+        float4 Stored = DreamPassLoad(Velocity, Pixel);
+        float2 Motion = Stored.x > 0 ? DecodeVelocityFromTexture(Stored).xy : Screen - Before.xy / Before.w;
+        Warped = DreamPassSample(Old, UV - Motion * float2(0.5, -0.5));
+    } }";
+
+/// Of the pixels that land wholly on the object in the last frame, the share that land within 1 cm of their own point.
+fn share_that_warps(mesh: &str, keys: &str, offset: &str, camera_only: bool) -> f32 {
+    let body =
+        format!("m.WorldPositionOffset = {offset}; UE.DreamPassOutput(Output0 = float4(UE.PreSkinnedPosition(), 1));");
+    let scene = format!(
+        "{PLAIN}[camera]\nposition = [-220, 0, 90]\ntarget = [0, 0, 90]\nfov = 60\nvelocity = [20, 30, 10]\n{}",
+        object("Subject", mesh, &format!("layers = [\"Subject\"]; material = \"M_Paint\"; {keys}"))
+    );
+    let paint = material("M_Paint", "", "", &body);
+    let mut lab = Lab::new(&[("CP.dsp", WARP), ("scene.toml", &scene), ("M_Paint.dss", &paint)]).sized([160, 160]);
+    lab.settings.camera_only_vectors = camera_only;
+    lab.draw();
+    lab.view.advance(0.08);
+    let (now, warped) = (lab.texels("Paint").values, lab.texels("Warped").values);
+    let pairs: Vec<_> = now.iter().zip(&warped).filter(|(now, warped)| now[3] > 0.999 && warped[3] > 0.999).collect();
+    assert!(pairs.len() > 500, "only {} pixels to compare", pairs.len());
+    let matches = pairs.iter().filter(|(now, warped)| (0..3).all(|axis| (now[axis] - warped[axis]).abs() < 1.0));
+    matches.count() as f32 / pairs.len() as f32
+}
+
+#[test]
+fn warping_the_last_frame_gives_this_one_and_camera_only_vectors_do_not() {
+    let none = "float3(0, 0, 0)";
+    let sway = "float3(0, sin(UE.Time() * 3) * UE.WorldPosition().Z * 0.3, 0)";
+    let cases = [
+        ("rigid", "sphere", "position = [0, 0, 90]; velocity = [0, 100, 0]; spin = [40, 0, 90]", none),
+        ("skinned", "figure", "rotation = [0, 0, 90]", none),
+        ("swaying", "cylinder", "position = [0, 0, 100]", sway),
+    ];
+    for (kind, mesh, keys, offset) in cases {
+        let [exact, camera_only] = [false, true].map(|camera_only| share_that_warps(mesh, keys, offset, camera_only));
+        assert!(
+            exact > 0.93 && camera_only < 0.7,
+            "{kind}: {exact} with true vectors, {camera_only} with the camera's"
+        );
+    }
+    assert!(share_that_warps("sphere", "position = [0, 0, 90]", none, true) > 0.97, "a still object needs no more");
+}
