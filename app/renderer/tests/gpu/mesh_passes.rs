@@ -169,7 +169,8 @@ fn cull_follows_the_key_or_the_primitives_own_material() {
 #[test]
 fn blends_follow_their_formulas_in_every_precision() {
     let (new, old) = ([0.5, 0.125, 0.25, 0.25], [0.25, 0.5, 0.5, 0.5]);
-    let blends: [(&str, fn(f32, f32) -> f32); 5] = [
+    type Formula = fn(f32, f32) -> f32;
+    let blends: [(&str, Formula); 5] = [
         ("Replace", |s, _| s),
         ("Add", |s, d| s + d),
         ("Max", f32::max),
