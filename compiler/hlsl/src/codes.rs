@@ -8,4 +8,13 @@ passlab_model::codes! {
     IGNORED_SYNTAX = Pl 1004, Warning, "Syntax of the old effect framework, which DXC reads and ignores.";
     NOT_PORTABLE_SYNTAX = Pl 1005, Warning, "Syntax that works here, but that DXC refuses.";
     UNREACHED = Pl 1100, Warning, "An error in code that no entry reaches.";
+    TRUNCATION = Pl 1101, Warning, "A vector or a matrix loses components without a cast or a swizzle.";
+    VECTOR_LOGIC = Pl 1102, Warning, "`?:`, `&&` or `||` is used on vectors, which HLSL 2021 refuses.";
+    IGNORED_INITIALIZER = Pl 1103, Warning, "A global that is not `static` is an input, so its initial value is ignored.";
+    HIDES_ENGINE_NAME = Pl 1104, Warning, "A definition takes the place of one of the engine's, and may collide in Unreal.";
+    DIVERGENT_DERIVATIVE = Pl 1105, Warning, "`Sample` or a derivative is in a loop whose length differs between pixels.";
+    NEEDS_FEATURE = Pl 1106, Warning, "A stand-alone shader needs an optional feature of WebGPU.";
+    DIVERGENT_BARRIER = Pl 1107, Error, "Not every thread of a group is sure to reach a barrier.";
+    TOO_COMPLEX = Pl 1108, Error, "A shader is too large, or nested too deeply, for WebGPU.";
+    INTERNAL = Pl 1109, Error, "Valid HLSL could not be turned into WGSL. This is a fault of Passlab.";
 }

@@ -1,11 +1,22 @@
-//! An HLSL 2021 front end for naga.
+//! An HLSL 2021 front end for naga: parse, check to a typed tree, lower, validate, and write WGSL.
 
+mod builtins;
+mod check;
 pub mod codes;
+mod constant;
+mod ir;
 pub mod limits;
+mod lower;
 mod options;
 mod output;
 mod symbols;
 pub mod syntax;
+mod tree;
+mod types;
+mod uniformity;
+mod wgsl;
+
+use passlab_model::diagnostic::Diagnostic;
 
 pub use options::{Bound, Host, Options, Watch};
 pub use output::{Binding, GLOBALS, LOOP_FLAG, Module, Output};
@@ -13,16 +24,24 @@ pub use symbols::{Builtin, Definition, Members, Symbols, TypeInfo, Visibility};
 pub use syntax::{Chunk, Includes, Input, NoIncludes, Origin};
 
 /// Compiles one entry point.
-pub fn compile(_input: &Input<'_>, _options: &Options) -> Output {
-    todo!()
+pub fn compile(input: &Input<'_>, options: &Options) -> Output {
+    compile_parsed(&syntax::parse(input), options)
 }
 
 /// The same, for a caller that has looked at the syntax already.
-pub fn compile_parsed(_parsed: &syntax::Parsed, _options: &Options) -> Output {
-    todo!()
+pub fn compile_parsed(parsed: &syntax::Parsed, options: &Options) -> Output {
+    let (checked, mut diagnostics) = check::check(parsed, options);
+    let entry = checked.entry.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+    let module = entry.and_then(|entry| lower::lower(&checked, entry, &parsed.map, options, &mut diagnostics));
+    Output { diagnostics, module, symbols: checked.symbols }
 }
 
 /// Every intrinsic function.
 pub fn intrinsics() -> impl Iterator<Item = Builtin> {
-    std::iter::empty()
+    builtins::INTRINSICS.iter().map(|row| row.builtin)
+}
+
+/// The methods of a built-in type such as `Texture2D`.
+pub fn methods(type_name: &str) -> impl Iterator<Item = Builtin> + use<> {
+    types::Class::named(type_name).into_iter().flat_map(builtins::methods_of).map(|row| row.builtin)
 }

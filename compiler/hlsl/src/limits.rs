@@ -14,3 +14,27 @@ pub const TOKENS: usize = 1_000_000;
 pub const TEMPLATE_TOKENS: usize = 512;
 /// Syntax errors that one run reports.
 pub const SYNTAX_ERRORS: usize = 50;
+/// Other errors that one run reports, and as many warnings.
+pub const DIAGNOSTICS: usize = 100;
+/// Scalars in one array or struct.
+pub const TYPE_SCALARS: u32 = 65_536;
+/// Textures, samplers and buffers in one array or struct.
+pub const TYPE_OBJECTS: u32 = 128;
+/// Arrays and structs inside each other.
+pub const TYPE_DEPTH: u32 = 12;
+/// Textures, samplers and buffers that a shader declares.
+pub const RESOURCES: usize = 1_000;
+/// Functions that share a name.
+pub const OVERLOADS: usize = 256;
+/// Instances of all templates together.
+pub const TEMPLATE_INSTANCES: usize = 2_000;
+/// Instances of templates that are needed to declare each other.
+pub const TEMPLATE_DEPTH: usize = 32;
+/// Operations and constant numbers in a shader, also with every call expanded.
+pub const NODES: usize = 1_000_000;
+/// Branches and loops inside each other in one function. Browsers refuse many more.
+pub const BLOCK_DEPTH: u32 = 56;
+/// Operators, blocks and calls above each other, from the entry down. A block counts 2 and a call 4.
+pub const LOWERING_DEPTH: u32 = 600;
+/// The most turns, with those of the loops inside it, that a counted loop may take and go unguarded.
+pub const SHORT_LOOP: u32 = 4_096;

@@ -73,8 +73,8 @@ pub enum Bound {
 /// Shows a value in place of the shader's first output.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Watch {
-    /// Picks the smallest numeric expression or declared variable that covers it. A declared or assigned variable
-    /// shows the last value that it was given. A scalar fills `rgb`; absent components are (0, 0, 0, 1).
+    /// Picks the smallest numeric expression or declared variable that covers it. The name in a declaration
+    /// shows the last value that the variable was given. A scalar fills `rgb`; absent components are (0, 0, 0, 1).
     pub location: Location,
     /// For a compute shader, the `RWTexture2D` whose stores write the watched value.
     pub output: Option<String>,

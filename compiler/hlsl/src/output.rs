@@ -30,6 +30,8 @@ pub struct Module {
     pub entry: String,
     /// The resources that the entry reaches, in the order of their numbers.
     pub bindings: Vec<Binding>,
+    /// The semantics of the inputs that are not system values, which a vertex stage or a mesh must supply.
+    pub varyings: Vec<Location>,
     /// The group's size as the HLSL sees it.
     pub threads: [u32; 3],
     /// The group's size in the WGSL, which divides `threads`.

@@ -1,0 +1,136 @@
+//! What can be told about control flow without running it.
+
+use super::Checker;
+use crate::builtins::Op;
+use crate::constant::{self, Number};
+use crate::ir::Exits;
+use crate::limits;
+use crate::syntax::ast::BinaryOp;
+use crate::tree::{ExprId, ExprKind, LocalId, Stmt};
+use crate::types::{Scalar, Type};
+
+/// A variable that a `for` starts at a constant.
+pub struct Counter {
+    local: LocalId,
+    start: Number,
+    writes_before: u32,
+}
+
+impl Checker<'_> {
+    pub(super) fn can_end(&self, block: &[Stmt]) -> bool {
+        self.exits(block).ends
+    }
+
+    fn exits(&self, block: &[Stmt]) -> Exits {
+        block.iter().fold(Exits::END, |so_far, statement| so_far.then(|| self.statement_exits(statement)))
+    }
+
+    fn statement_exits(&self, statement: &Stmt) -> Exits {
+        let truth = |condition: ExprId| self.program.number(condition).map(Number::is_true);
+        match statement {
+            Stmt::Return(_) | Stmt::Discard(_) => Exits::default(),
+            Stmt::Break => Exits { breaks: true, ..Exits::default() },
+            Stmt::Continue => Exits { continues: true, ..Exits::default() },
+            Stmt::If { arms, otherwise } => {
+                let mut exits = Exits::default();
+                for (condition, body) in arms {
+                    match truth(*condition) {
+                        Some(true) => return exits.or(self.exits(body)),
+                        Some(false) => {}
+                        None => exits = exits.or(self.exits(body)),
+                    }
+                }
+                exits.or(self.exits(otherwise))
+            }
+            Stmt::Loop(repeated) => {
+                let can_fail = repeated.condition.is_some_and(|condition| truth(condition) != Some(true));
+                let exits = self.exits(&repeated.body).of_loop(can_fail);
+                if can_fail && !repeated.tests_last { exits.or(Exits::END) } else { exits }
+            }
+            Stmt::Switch { selector, cases } => {
+                let is_enum = matches!(self.program.exprs[self.unconverted(*selector)].ty, Type::Enum(..));
+                let is_total = is_enum || cases.iter().any(|case| case.labels.contains(&None));
+                let each: Vec<Exits> = cases.iter().map(|case| self.exits(&case.body)).collect();
+                let ends = !is_total || each.iter().any(|it| it.breaks) || each.last().is_none_or(|it| it.ends);
+                Exits { ends, continues: each.iter().any(|it| it.continues), ..Exits::default() }
+            }
+            Stmt::Expr(_) | Stmt::Declare(..) | Stmt::InitializeOnce(..) => Exits::END,
+        }
+    }
+
+    fn unconverted(&self, expr: ExprId) -> ExprId {
+        if let ExprKind::Convert(inner) = self.program.exprs[expr].kind { inner } else { expr }
+    }
+
+    fn as_local(&self, expr: ExprId) -> Option<LocalId> {
+        if let ExprKind::Local(local) = self.program.exprs[expr].kind { Some(local) } else { None }
+    }
+
+    pub(super) fn counters(&self, init: &[Stmt]) -> Vec<Counter> {
+        let start = |statement: &Stmt| {
+            let (local, value) = match *statement {
+                Stmt::Declare(local, value) => (local, value?),
+                Stmt::Expr(expr) => match self.program.exprs[expr].kind {
+                    ExprKind::Assign { target, value } => (self.as_local(target)?, value),
+                    _ => return None,
+                },
+                _ => return None,
+            };
+            let writes_before = self.program.locals[local].writes;
+            let is_undisturbed = matches!(statement, Stmt::Expr(_)) || writes_before == 0;
+            Some(Counter { local, start: self.program.number(value).filter(|_| is_undisturbed)?, writes_before })
+        };
+        init.iter().filter_map(start).collect()
+    }
+
+    /// The most turns that a loop takes, if a counter that only the step changes soon makes its condition false.
+    pub(super) fn turns(&mut self, counters: &[Counter], condition: ExprId, step: Option<ExprId>) -> Option<u32> {
+        match self.program.exprs[condition].kind {
+            ExprKind::Constant(ref constant) => (!constant[0].is_true()).then_some(1),
+            ExprKind::ShortCircuit { op: BinaryOp::And, left, right }
+            | ExprKind::Binary { op: BinaryOp::And, left, right } => {
+                self.turns(counters, left, step).or_else(|| self.turns(counters, right, step))
+            }
+            ExprKind::Binary { op, left, right } => {
+                let local = self.as_local(self.unconverted(left))?;
+                let counter = counters.iter().find(|counter| counter.local == local)?;
+                let is_stepped_only = self.program.locals[local].writes == counter.writes_before + 1;
+                let (stride_op, stride, within) = self.stride(local, step?).filter(|_| is_stepped_only)?;
+                let (own, compared) =
+                    (self.program.locals[local].ty.numeric()?.scalar, self.ty(left).numeric()?.scalar);
+                let bound = match op {
+                    BinaryOp::Less | BinaryOp::LessEqual => self.upper_bound(right),
+                    _ => self.program.number(right),
+                }?;
+                let next = |value: &Number| Some(constant::binary(stride_op, value.to(within), stride, within).to(own));
+                let mut values = std::iter::successors(Some(counter.start), next).take(limits::SHORT_LOOP as usize + 1);
+                let turns =
+                    values.position(|value| !constant::binary(op, value.to(compared), bound, compared).is_true());
+                self.work += turns.unwrap_or(limits::SHORT_LOOP as usize) / 16;
+                turns.map(|turns| turns as u32)
+            }
+            _ => None,
+        }
+    }
+
+    fn stride(&self, local: LocalId, step: ExprId) -> Option<(BinaryOp, Number, Scalar)> {
+        match self.program.exprs[step].kind {
+            ExprKind::Comma { left, right } => self.stride(local, left).or_else(|| self.stride(local, right)),
+            ExprKind::Update { target, op, operand, within, .. } if self.as_local(target) == Some(local) => {
+                Some((op, self.program.number(operand)?, within.scalar))
+            }
+            _ => None,
+        }
+    }
+
+    /// A constant, or the constant that `min` or `clamp` holds a value under.
+    fn upper_bound(&self, expr: ExprId) -> Option<Number> {
+        match &self.program.exprs[expr].kind {
+            ExprKind::Builtin { op: Op::Math(naga::MathFunction::Min), arguments } => {
+                arguments.iter().find_map(|&argument| self.program.number(argument))
+            }
+            ExprKind::Builtin { op: Op::Clamp, arguments } => self.program.number(arguments[2]),
+            _ => self.program.number(expr),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! From the syntax tree to the typed tree.
+//!
+//! Declarations are checked in order. Function bodies wait in a queue until all are known, so that a library function
+//! or a template is checked only if something calls it, and one body never leads the checker into another.
+
+mod access;
+mod builtin_calls;
+mod calls;
+mod conversions;
+mod expressions;
+mod flow;
+mod fold;
+mod functions;
+mod initializers;
+mod items;
+mod operators;
+mod reach;
+mod record;
+mod report;
+mod scopes;
+mod statements;
+mod templates;
+mod type_names;
+mod variables;
+
+use std::collections::VecDeque;
+
+use naga::Handle;
+use passlab_model::diagnostic::Diagnostic;
+use rustc_hash::FxHashMap;
+
+pub use record::Watched;
+
+use self::functions::Body;
+use self::record::Recorder;
+use self::report::{Findings, Owner};
+use self::scopes::{ScopeId, Scopes};
+use self::templates::{Argument, Templates};
+use crate::syntax::ast::Ast;
+use crate::syntax::{Names, Parsed, SourceMap, Span};
+use crate::tree::{ExprId, FunctionId, GlobalId, Program};
+use crate::types::{Struct, Type};
+use crate::{Options, Symbols};
+
+pub struct Checked {
+    pub program: Program,
+    pub entry: Option<FunctionId>,
+    /// The statics whose initialisers must run even if nothing reads them.
+    pub eager_statics: Vec<GlobalId>,
+    pub symbols: Symbols,
+    pub watched: Option<Watched>,
+}
+
+/// The diagnostics include the parser's.
+pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
+    let mut checker = Checker::new(parsed, options);
+    checker.top_level(&parsed.ast.items);
+    let entry = checker.entry(options);
+    while let Some(function) = checker.queue.pop_front() {
+        checker.body(function);
+    }
+    checker.settle_methods();
+    let eager_statics = checker.eager_statics();
+    let diagnostics = checker.conclude(entry, &eager_statics, &parsed.diagnostics, options);
+    let watched = options.watch.as_ref().and_then(|watch| checker.watched(&watch.location));
+    let symbols = checker.symbols();
+    (Checked { program: checker.program, entry, eager_statics, symbols, watched }, diagnostics)
+}
+
+struct Checker<'a> {
+    ast: &'a Ast,
+    names: &'a Names,
+    map: &'a SourceMap,
+    /// Some of the text is missing, so a name that seems unknown may well be declared.
+    is_text_missing: bool,
+    program: Program,
+    scopes: Scopes,
+    cx: Context,
+    findings: Findings,
+    recorder: Recorder,
+    templates: Templates<'a>,
+    bodies: FxHashMap<FunctionId, Body<'a>>,
+    queue: VecDeque<FunctionId>,
+    /// The scope of each struct and enum.
+    members: FxHashMap<Type, ScopeId>,
+    /// What each instance of a struct template was made with.
+    arguments: FxHashMap<Handle<Struct>, Vec<Argument>>,
+    /// The structs whose closing brace has not been reached, outermost first.
+    incomplete: Vec<Handle<Struct>>,
+    /// The objects that each method is called on. They are written if it turns out to change `this`.
+    receivers: FxHashMap<FunctionId, Vec<ExprId>>,
+    /// The constant buffer of loose globals.
+    loose: Option<GlobalId>,
+    /// Expressions and constant numbers made so far.
+    work: usize,
+}
+
+/// Where the checker stands.
+#[derive(Clone, Copy)]
+struct Context {
+    scope: ScopeId,
+    owner: Owner,
+    function: Option<FunctionId>,
+    in_loop: bool,
+    in_switch: bool,
+    in_library: bool,
+    /// Inside a template: the use that asked for this instance.
+    instance: Option<Span>,
+}
+
+impl Context {
+    fn new(scope: ScopeId) -> Self {
+        Self {
+            scope,
+            owner: Owner::Unit,
+            function: None,
+            in_loop: false,
+            in_switch: false,
+            in_library: false,
+            instance: None,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn new(parsed: &'a Parsed, options: &Options) -> Self {
+        let scopes = Scopes::new();
+        Self {
+            ast: &parsed.ast,
+            names: &parsed.names,
+            map: &parsed.map,
+            is_text_missing: parsed.incomplete,
+            program: Program::default(),
+            cx: Context::new(scopes.global),
+            scopes,
+            findings: Findings::default(),
+            recorder: Recorder::new(options),
+            templates: Templates::default(),
+            bodies: FxHashMap::default(),
+            queue: VecDeque::new(),
+            members: FxHashMap::default(),
+            arguments: FxHashMap::default(),
+            incomplete: Vec::new(),
+            receivers: FxHashMap::default(),
+            loose: None,
+            work: 0,
+        }
+    }
+
+    fn within<T>(&mut self, cx: Context, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.cx, cx);
+        let result = check(self);
+        self.cx = outer;
+        result
+    }
+
+    fn in_scope<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(Context { scope, ..self.cx }, check)
+    }
+
+    fn spelling(&self, name: crate::syntax::ast::Ident) -> &'a str {
+        &self.names[name.symbol]
+    }
+
+    fn ty(&self, expr: ExprId) -> Type {
+        self.program.exprs[expr].ty
+    }
+
+    fn span(&self, expr: ExprId) -> Span {
+        self.program.exprs[expr].span
+    }
+
+    fn type_name(&self, ty: Type) -> String {
+        self.program.types.name(ty)
+    }
+}
+
+/// Adds to one of the typed tree's arenas, whose nodes carry their own spans.
+fn append<T>(arena: &mut naga::Arena<T>, node: T) -> Handle<T> {
+    arena.append(node, naga::Span::UNDEFINED)
+}

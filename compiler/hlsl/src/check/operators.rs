@@ -1,0 +1,214 @@
+//! Operators and assignment.
+
+use super::Checker;
+use crate::builtins::Op;
+use crate::codes;
+use crate::constant::Number;
+use crate::syntax::Span;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{Kind, Numeric, Scalar, Shape, Type};
+
+impl<'a> Checker<'a> {
+    /// The operand's type, if it is a number. `user` is what needs one, for the error.
+    pub(super) fn operand(&mut self, expr: ExprId, user: &str) -> Option<Numeric> {
+        let ty = self.ty(expr);
+        if ty.numeric().is_none() && ty != Type::Error {
+            self.error(self.span(expr), format!("`{user}` needs numbers, and this is a `{}`", self.type_name(ty)));
+        }
+        ty.numeric()
+    }
+
+    /// The type in which two operands meet.
+    pub(super) fn meet(&mut self, left: Numeric, right: Numeric, user: &str, span: Span) -> Option<Numeric> {
+        let common = left.common(right);
+        if common.is_none() {
+            let mismatch = self.diagnostic(span, format!("`{user}` cannot combine a `{left}` with a `{right}`"));
+            self.report(if user == "*" { mismatch.with_help("the matrix product is `mul(a, b)`") } else { mismatch });
+        }
+        common
+    }
+
+    /// Converts a number, warning if it loses components.
+    pub(super) fn narrow(&mut self, expr: ExprId, to: Numeric) -> ExprId {
+        if let Some(from) = self.ty(expr).numeric() {
+            self.allows(from.into(), to.into(), self.span(expr));
+        }
+        self.convert(expr, to.into())
+    }
+
+    /// As `narrow`, but a scalar stays one.
+    fn binary_operand(&mut self, expr: ExprId, to: Numeric) -> ExprId {
+        let is_single = self.ty(expr).numeric().is_some_and(|numeric| numeric.count() == 1);
+        self.narrow(expr, if is_single { Numeric::vector(to.scalar, 1) } else { to })
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, span: Span) -> ExprId {
+        if let Some(call) = self.overloaded(op.spelling(), operand, &[], span) {
+            return call;
+        }
+        let Some(numeric) = self.operand(operand, op.spelling()) else { return self.failed(span) };
+        let scalar = match op {
+            UnaryOp::Not => Scalar::Bool,
+            UnaryOp::BitNot if numeric.kind() == Kind::Float => return self.needs_integers("~", numeric, span),
+            UnaryOp::Plus | UnaryOp::Negate | UnaryOp::BitNot => numeric.scalar.promoted(),
+            _ => {
+                let is_up = matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement);
+                let one = self.literal(Number::Integer(1), Type::scalar(Scalar::LiteralInt), span);
+                let gives_old = matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement);
+                return self.update(
+                    if is_up { BinaryOp::Add } else { BinaryOp::Subtract },
+                    operand,
+                    one,
+                    gives_old,
+                    span,
+                );
+            }
+        };
+        let ty = numeric.with(scalar).into();
+        let operand = self.convert(operand, ty);
+        self.add(ExprKind::Unary { op, operand }, ty, span)
+    }
+
+    fn needs_integers(&mut self, operator: &str, found: Numeric, span: Span) -> ExprId {
+        let help = match operator {
+            "^" => "`^` is exclusive or; a power is `pow(x, y)`",
+            _ => "convert the value with `(int)`, or take its bits with `asuint`",
+        };
+        self.fail_with_help(span, format!("`{operator}` needs integers, and this has a `{found}`"), help)
+    }
+
+    /// The type that a binary operator computes in.
+    fn computation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<Numeric> {
+        let operator = op.spelling();
+        let (a, b) = (self.operand(left, operator), self.operand(right, operator));
+        let (a, b) = (a?, b?);
+        let common = self.meet(a, b, operator, span)?;
+        let scalar = match op {
+            BinaryOp::And | BinaryOp::Or => Scalar::Bool,
+            BinaryOp::Equal | BinaryOp::NotEqual => common.scalar,
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor | BinaryOp::ShiftLeft | BinaryOp::ShiftRight
+                if common.kind() == Kind::Float =>
+            {
+                self.needs_integers(operator, if a.kind() == Kind::Float { a } else { b }, span);
+                return None;
+            }
+            _ if op.is_shift() && self.program.number(right).is_some() => a.scalar.promoted(),
+            _ if op.is_shift() => self.settled(a.scalar.promoted(), &[left]),
+            _ => common.scalar.promoted(),
+        };
+        Some(common.with(scalar))
+    }
+
+    fn right_operand(&mut self, op: BinaryOp, right: ExprId, within: Numeric) -> ExprId {
+        self.binary_operand(right, if op.is_shift() { within.with(Scalar::Uint) } else { within })
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        if let Some(call) = self.overloaded(op.spelling(), left, &[right], span) {
+            return call;
+        }
+        let Some(within) = self.computation(op, left, right, span) else { return self.failed(span) };
+        let (left, right) = (self.binary_operand(left, within), self.right_operand(op, right, within));
+        if matches!(op, BinaryOp::And | BinaryOp::Or) {
+            if within.count() == 1 {
+                return self.short_circuit(op, left, right, span);
+            }
+            self.older_operator(op.spelling(), if op == BinaryOp::And { "and(a, b)" } else { "or(a, b)" }, span);
+        }
+        let result = if op.is_comparison() { within.with(Scalar::Bool) } else { within };
+        self.add(ExprKind::Binary { op, left, right }, result.into(), span)
+    }
+
+    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let kind = match self.program.number(left) {
+            Some(known) if known.is_true() == (op == BinaryOp::Or) => ExprKind::Convert(left),
+            Some(_) => ExprKind::Convert(right),
+            None => ExprKind::ShortCircuit { op, left, right },
+        };
+        self.add(kind, Type::BOOL, span)
+    }
+
+    fn older_operator(&mut self, operator: &str, modern: &str, span: Span) {
+        let message = format!("`{operator}` on vectors is from before HLSL 2021, which refuses it");
+        self.warn(codes::VECTOR_LOGIC, span, message, format!("write `{modern}`"));
+    }
+
+    pub(super) fn conditional(&mut self, [condition, then, otherwise]: [ExprId; 3], span: Span) -> ExprId {
+        let (Some(tested), Some(ty)) = (self.operand(condition, "?:"), self.arms_type(then, otherwise, span)) else {
+            return self.failed(span);
+        };
+        if tested.count() > 1 {
+            let Some(arms) = self.operand(then, "?:").and(ty.numeric()) else { return self.failed(span) };
+            let Some(common) = self.meet(tested.with(arms.scalar), arms, "?:", span) else { return self.failed(span) };
+            self.older_operator("?:", "select(condition, a, b)", span);
+            let condition = self.narrow(condition, common.with(Scalar::Bool));
+            let arguments = vec![condition, self.narrow(then, common), self.narrow(otherwise, common)];
+            return self.add(ExprKind::Builtin { op: Op::Select, arguments }, common.into(), span);
+        }
+        let condition = self.convert(condition, Type::BOOL);
+        let [then, otherwise] = [then, otherwise].map(|arm| match ty {
+            Type::Numeric(numeric) => self.narrow(arm, numeric),
+            _ => self.convert(arm, ty),
+        });
+        let kind = match self.program.number(condition) {
+            Some(known) => ExprKind::Convert(if known.is_true() { then } else { otherwise }),
+            None => ExprKind::Conditional { condition, then, otherwise },
+        };
+        self.add(kind, ty, span)
+    }
+
+    fn arms_type(&mut self, then: ExprId, otherwise: ExprId, span: Span) -> Option<Type> {
+        match (self.ty(then), self.ty(otherwise)) {
+            (Type::Error, _) | (_, Type::Error) => None,
+            (a, b) if a == b && !matches!(a, Type::Numeric(_)) => Some(a),
+            (a, b) => match (a.numeric(), b.numeric()) {
+                (Some(a), Some(b)) => {
+                    let common = self.meet(a, b, "?:", span)?;
+                    Some(common.with(self.settled(common.scalar, &[then, otherwise])).into())
+                }
+                _ if self.conversion_cost(a, b).is_some() => Some(b),
+                _ if self.conversion_cost(b, a).is_some() => Some(a),
+                _ => {
+                    let (a, b) = (self.type_name(a), self.type_name(b));
+                    self.error(span, format!("one side of `?:` is a `{a}`, and the other a `{b}`"));
+                    None
+                }
+            },
+        }
+    }
+
+    pub(super) fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, span: Span) -> ExprId {
+        if let Some(op) = op {
+            return self.update(op, target, value, false, span);
+        }
+        if !self.write_to(target) {
+            return self.failed(span);
+        }
+        let value = self.coerce(value, self.ty(target));
+        self.add(ExprKind::Assign { target, value }, self.ty(target), span)
+    }
+
+    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives_old: bool, span: Span) -> ExprId {
+        let ty = self.ty(target);
+        if matches!(ty, Type::Struct(_))
+            && let Some(call) = self.overloaded(&format!("{}=", op.spelling()), target, &[operand], span)
+        {
+            return call;
+        }
+        if !self.write_to(target) {
+            return self.failed(span);
+        }
+        let (Some(computed), Some(own)) = (self.computation(op, target, operand, span), ty.numeric()) else {
+            return self.failed(span);
+        };
+        if own.shape != Shape::Scalar
+            && !self.allows(computed.into(), own.with(computed.scalar).into(), self.span(operand))
+        {
+            return self.failed(span);
+        }
+        let within = own.with(computed.scalar);
+        let operand = self.right_operand(op, operand, within);
+        self.add(ExprKind::Update { target, op, operand, within, gives_old }, ty, span)
+    }
+}

@@ -1,0 +1,162 @@
+//! What the entry reaches, and what follows from that.
+
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::Location;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use super::report::Owner;
+use super::scopes::{Callee, Entity};
+use crate::syntax::Span;
+use crate::syntax::ast::Modifier;
+use crate::tree::{ExprKind, FunctionId, GlobalId, Storage};
+use crate::{Options, codes, limits};
+
+impl Checker<'_> {
+    pub(super) fn entry(&mut self, options: &Options) -> Option<FunctionId> {
+        let name = options.entry.as_deref()?;
+        let scopes = [self.scopes.global, self.scopes.library];
+        let found = self.names.find(name).and_then(|name| scopes.iter().find_map(|&at| self.scopes.own(at, name)));
+        let entry = match found.map(|entry| entry.entity) {
+            Some(Entity::Error) => return None,
+            Some(Entity::Functions(set)) => self.scopes.overloads[set].iter().rev().find_map(|it| match it.callee {
+                Callee::Function(function) => self.bodies.contains_key(&function).then_some(function),
+                Callee::Template(_) => None,
+            }),
+            _ => None,
+        };
+        match entry {
+            Some(function) => self.request(function),
+            None if self.is_text_missing => {}
+            None => {
+                let location = options.entry_location.clone().unwrap_or_else(|| self.map.location(Span::default()));
+                let mut missing = codes::HLSL_ERROR.at(location, format!("there is no function `{name}` to run"));
+                if let Some(known) = passlab_model::diagnostic::closest(name, self.names_in(&scopes[..1])) {
+                    missing = missing.with_help(format!("did you mean `{known}`?"));
+                }
+                self.report(missing);
+            }
+        }
+        entry
+    }
+
+    /// Finds the methods that change their object, directly or through other methods.
+    pub(super) fn settle_methods(&mut self) {
+        let program = &self.program;
+        let methods = program.functions.iter().filter(|(_, function)| function.is_method);
+        let mut changing: Vec<FunctionId> =
+            methods.filter(|(_, it)| program.locals[it.parameters[0].local].writes > 0).map(|(id, _)| id).collect();
+        while let Some(method) = changing.pop() {
+            let this = &mut self.program.functions[method].parameters[0];
+            this.modifiers = this.modifiers.with(Modifier::InOut);
+            for receiver in self.receivers.remove(&method).unwrap_or_default() {
+                self.note_write(receiver);
+                if let ExprKind::Local(local) = self.program.exprs[self.program.root(receiver)].kind {
+                    let caller = self.program.locals[local].function;
+                    let function = &self.program.functions[caller];
+                    changing.extend((function.is_method && function.parameters[0].local == local).then_some(caller));
+                }
+            }
+        }
+    }
+
+    /// The statics whose initialisers lead to a write of a static.
+    pub(super) fn eager_statics(&self) -> Vec<GlobalId> {
+        let mut users: FxHashMap<Owner, Vec<Owner>> = FxHashMap::default();
+        let mut pending = self.findings.static_writers.clone();
+        let uses = if pending.is_empty() { &[][..] } else { &self.findings.uses };
+        for found in uses.iter().filter(|found| matches!(found.used, Owner::Function(_))) {
+            users.entry(found.used).or_default().push(found.by);
+        }
+        let mut eager = Vec::new();
+        while let Some(owner) = pending.pop() {
+            pending.extend(users.remove(&owner).unwrap_or_default());
+            if let Owner::Global(global) = owner {
+                eager.extend(matches!(self.program.globals[global].storage, Storage::Static(_)).then_some(global));
+            }
+        }
+        eager
+    }
+
+    /// Walks the uses from `roots`, reporting recursion and functions that have no body.
+    fn reach(&mut self, roots: Vec<Owner>) -> FxHashSet<Owner> {
+        let mut uses: FxHashMap<Owner, Vec<(Owner, Span)>> = FxHashMap::default();
+        for found in self.findings.uses.iter().rev() {
+            uses.entry(found.by).or_default().push((found.used, found.span));
+        }
+        let (mut reached, mut active) = (FxHashSet::default(), FxHashSet::default());
+        let mut stack = vec![(Owner::Unit, roots.into_iter().map(|root| (root, Span::default())).collect::<Vec<_>>())];
+        while let Some((owner, pending)) = stack.last_mut() {
+            let Some((used, span)) = pending.pop() else {
+                active.remove(owner);
+                stack.pop();
+                continue;
+            };
+            let is_new = reached.insert(used);
+            if let Owner::Function(id) = used {
+                let function = &self.program.functions[id];
+                if active.remove(&used) {
+                    let recursion = self
+                        .diagnostic(
+                            function.span,
+                            format!("`{}` calls itself, which a shader cannot do", function.name),
+                        )
+                        .with_label(self.map.location(span), "the call that closes the circle")
+                        .with_help("write it as a loop");
+                    self.report(recursion);
+                } else if is_new && function.body.is_none() && span != Span::default() {
+                    self.error(span, format!("`{}` is declared, but has no body", function.name));
+                }
+            }
+            if is_new {
+                active.insert(used);
+                stack.push((used, uses.remove(&used).unwrap_or_default()));
+            }
+        }
+        reached
+    }
+
+    /// Every diagnostic in the order of the text. For a host, errors that the entry does not reach become warnings.
+    pub(super) fn conclude(
+        &mut self,
+        entry: Option<FunctionId>,
+        eager_statics: &[GlobalId],
+        syntax: &[Diagnostic],
+        options: &Options,
+    ) -> Vec<Diagnostic> {
+        let mut roots: Vec<Owner> = match entry {
+            Some(entry) => vec![Owner::Function(entry)],
+            None => self.program.functions.iter().map(|(id, _)| Owner::Function(id)).collect(),
+        };
+        roots.extend(eager_statics.iter().map(|&global| Owner::Global(global)).chain([Owner::Unit]));
+        let reached = self.reach(roots);
+        let is_lenient = options.host.is_some() && entry.is_some() && !self.is_text_missing;
+        let syntax: Vec<(Owner, Diagnostic)> =
+            syntax.iter().map(|diagnostic| (self.owner_at(diagnostic), diagnostic.clone())).collect();
+        let mut diagnostics: Vec<Diagnostic> = (syntax.into_iter().chain(self.findings.diagnostics.drain(..)))
+            .map(|(owner, diagnostic)| match is_lenient && diagnostic.is_error() && !reached.contains(&owner) {
+                true => Diagnostic { code: codes::UNREACHED.code, severity: codes::UNREACHED.severity, ..diagnostic },
+                false => diagnostic,
+            })
+            .collect();
+        diagnostics
+            .sort_by(|a, b| (&a.location.path, a.location.span.start).cmp(&(&b.location.path, b.location.span.start)));
+        diagnostics.dedup_by(|a, b| a.location == b.location && a.message == b.message && a.severity == b.severity);
+        let (mut errors, mut warnings) = (0, 0);
+        diagnostics.retain(|diagnostic| {
+            let count = if diagnostic.is_error() { &mut errors } else { &mut warnings };
+            *count += 1;
+            *count <= limits::DIAGNOSTICS
+        });
+        diagnostics
+    }
+
+    /// The function whose body holds a syntax error.
+    fn owner_at(&self, diagnostic: &Diagnostic) -> Owner {
+        let Location { path, span } = &diagnostic.location;
+        let holds = |whole: Location| whole.path == *path && whole.span.start < span.start && span.end < whole.span.end;
+        let broken = self.bodies.iter().filter(|(_, body)| body.syntax.has_errors && body.instance.is_none());
+        let holders = broken.filter(|(_, body)| holds(self.map.location(body.syntax.span))).map(|(&id, _)| id);
+        holders.min().map_or(Owner::Unit, Owner::Function)
+    }
+}

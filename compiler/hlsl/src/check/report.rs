@@ -1,0 +1,180 @@
+//! Diagnostics, and whose fault each is.
+
+use passlab_model::diagnostic::{Diagnostic, Rule, closest};
+use rustc_hash::FxHashSet;
+
+use super::Checker;
+use super::scopes::ScopeId;
+use crate::builtins::{INTRINSICS, foreign};
+use crate::syntax::ast::{Ident, Path};
+use crate::syntax::{Origin, Span, Symbol};
+use crate::tree::{ExprId, ExprKind, FunctionId, GlobalId};
+use crate::types::{Class, Type};
+use crate::{codes, limits};
+
+/// What an error belongs to, and what a use leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    /// Declarations that every entry depends on.
+    Unit,
+    Function(FunctionId),
+    Global(GlobalId),
+}
+
+pub struct Use {
+    pub by: Owner,
+    pub used: Owner,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub diagnostics: Vec<(Owner, Diagnostic)>,
+    pub uses: Vec<Use>,
+    /// The functions that assign to a static.
+    pub static_writers: Vec<Owner>,
+    unknown: FxHashSet<(Owner, Symbol)>,
+}
+
+/// A moment in the checking, to give what was found since then to a declaration that did not exist yet.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    diagnostics: usize,
+    uses: usize,
+}
+
+const COMMON_TYPES: &[&str] = &[
+    "float", "float2", "float3", "float4", "float2x2", "float3x3", "float4x4", "int", "int2", "int3", "int4", "uint",
+    "uint2", "uint3", "uint4", "bool", "half", "void",
+];
+
+impl<'a> Checker<'a> {
+    pub(super) fn mark(&self) -> Mark {
+        Mark { diagnostics: self.findings.diagnostics.len(), uses: self.findings.uses.len() }
+    }
+
+    pub(super) fn hand_over(&mut self, mark: Mark, heir: Owner) {
+        let diagnostics = self.findings.diagnostics[mark.diagnostics..].iter_mut().map(|(owner, _)| owner);
+        let uses = self.findings.uses[mark.uses..].iter_mut().map(|found| &mut found.by);
+        diagnostics.chain(uses).filter(|owner| **owner == self.cx.owner).for_each(|owner| *owner = heir);
+    }
+
+    pub(super) fn has_failed_since(&self, mark: Mark) -> bool {
+        self.findings.diagnostics[mark.diagnostics..].iter().any(|(_, diagnostic)| diagnostic.is_error())
+    }
+
+    /// Drops what has been reported since the mark, and says whether there was an error in it.
+    pub(super) fn retract(&mut self, mark: Mark) -> bool {
+        self.findings.diagnostics.drain(mark.diagnostics..).any(|(_, diagnostic)| diagnostic.is_error())
+    }
+
+    pub(super) fn note_use(&mut self, used: Owner, span: Span) {
+        self.findings.uses.push(Use { by: self.cx.owner, used, span });
+    }
+
+    pub(super) fn diagnostic(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        self.map.diagnostic(codes::HLSL_ERROR, span, message)
+    }
+
+    fn is_flooded(&self) -> bool {
+        self.findings.diagnostics.len() >= limits::DIAGNOSTICS
+    }
+
+    pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
+        // Past the limit each declaration still keeps one error, which holds it back from the lowering.
+        let has_failed = |(owner, last): &(Owner, Diagnostic)| *owner == self.cx.owner && last.is_error();
+        if self.is_flooded() && (!diagnostic.is_error() || self.findings.diagnostics.last().is_some_and(has_failed)) {
+            return;
+        }
+        if let Some(instance) = self.cx.instance {
+            diagnostic = diagnostic.with_label(self.map.location(instance), "the template is used here");
+        }
+        self.findings.diagnostics.push((self.cx.owner, diagnostic));
+    }
+
+    pub(super) fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(self.diagnostic(span, message));
+    }
+
+    /// Reports an error, and gives an expression to stand for what was wrong.
+    pub(super) fn fail(&mut self, span: Span, message: impl Into<String>) -> ExprId {
+        self.error(span, message);
+        self.failed(span)
+    }
+
+    pub(super) fn fail_with_help(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> ExprId {
+        self.report(self.diagnostic(span, message).with_help(help));
+        self.failed(span)
+    }
+
+    pub(super) fn failed(&mut self, span: Span) -> ExprId {
+        self.add(ExprKind::Error, Type::Error, span)
+    }
+
+    /// Only what the user wrote gets warnings.
+    pub(super) fn warn(&mut self, rule: Rule, span: Span, message: String, help: impl Into<String>) {
+        if matches!(self.map.origin(span), Origin::User { .. }) {
+            self.report(self.map.diagnostic(rule, span, message).with_help(help));
+        }
+    }
+
+    /// Offers `replacement` for the name, as a fix too if the name stands in the text itself.
+    pub(super) fn suggest(&self, diagnostic: Diagnostic, name: Ident, help: String, replacement: &str) -> Diagnostic {
+        let diagnostic = diagnostic.with_help(help);
+        if self.map.written(name.span).is_some() { diagnostic.with_replacement(replacement) } else { diagnostic }
+    }
+
+    pub(super) fn did_you_mean(&self, diagnostic: Diagnostic, name: Ident, known: Vec<&str>) -> Diagnostic {
+        match closest(self.spelling(name), known) {
+            Some(known) => self.suggest(diagnostic, name, format!("did you mean `{known}`?"), known),
+            None => diagnostic,
+        }
+    }
+
+    pub(super) fn names_in(&self, scopes: &[ScopeId]) -> Vec<&'a str> {
+        if self.is_flooded() {
+            return Vec::new();
+        }
+        let imports = scopes.iter().flat_map(|&scope| &self.scopes.arena[scope].imports);
+        let scopes: FxHashSet<ScopeId> = scopes.iter().chain(imports).copied().collect();
+        let names = self.names;
+        self.scopes.entries.keys().filter(|(scope, _)| scopes.contains(scope)).map(|&(_, name)| &names[name]).collect()
+    }
+
+    pub(super) fn unknown_path(&mut self, path: &'a Path, what: &str) {
+        let scope = if path.qualifiers.is_empty() { None } else { self.qualified_scope(path) };
+        self.unknown(path.name, what, scope);
+    }
+
+    /// Reports a name that means nothing in `scope`, or here, once in each function.
+    pub(super) fn unknown(&mut self, name: Ident, what: &str, scope: Option<ScopeId>) {
+        let written = self.spelling(name);
+        let is_repeated = self.cx.function.is_some() && !self.findings.unknown.insert((self.cx.owner, name.symbol));
+        if is_repeated || self.is_text_missing || written.is_empty() {
+            return;
+        }
+        if let Some(lack) = foreign::refused(written) {
+            return self.error(name.span, format!("`{written}` is not supported: WebGPU has no {lack}"));
+        }
+        let diagnostic = self.diagnostic(name.span, format!("there is no {what} called `{written}`"));
+        let scopes: Vec<ScopeId> =
+            scope.map_or_else(|| self.scopes.chain(self.cx.scope).collect(), |scope| vec![scope]);
+        let diagnostic = if let Some(later) = scopes.iter().find_map(|&scope| self.scopes.member(scope, name.symbol)) {
+            self.diagnostic(name.span, format!("`{written}` is used before it is declared"))
+                .with_label(self.map.location(later.span), "declared here")
+                .with_help("move the declaration above this line")
+        } else if let Some(twin) = foreign::twin(written) {
+            self.suggest(diagnostic, name, format!("HLSL calls it `{twin}`"), &twin)
+        } else if let Some(advice) = foreign::advice(written) {
+            diagnostic.with_help(advice)
+        } else {
+            let mut known = self.names_in(&scopes);
+            if scope.is_none() && what != "variable" {
+                known.extend(COMMON_TYPES.iter().copied().chain(Class::names()));
+                known.extend(INTRINSICS.iter().map(|row| row.builtin.name).filter(|_| what == "function"));
+            }
+            self.did_you_mean(diagnostic, name, known)
+        };
+        self.report(diagnostic);
+    }
+}

@@ -1,0 +1,159 @@
+//! Statements.
+
+use rustc_hash::FxHashSet;
+
+use super::scopes::ScopeKind;
+use super::{Checker, Context};
+use crate::constant::Number;
+use crate::syntax::Span;
+use crate::syntax::ast::{self, StmtId, StmtKind};
+use crate::tree::{Block, Case, ExprId, Loop, Stmt};
+use crate::types::{Scalar, Type};
+
+impl<'a> Checker<'a> {
+    pub(super) fn statement(&mut self, id: StmtId, block: &mut Block) {
+        let statement = &self.ast[id];
+        let span = statement.span;
+        match &statement.kind {
+            StmtKind::Empty | StmtKind::Error => {}
+            StmtKind::Block(inner) => {
+                self.in_block(span, |this| inner.iter().for_each(|&id| this.statement(id, block)))
+            }
+            StmtKind::Declaration(items) => items.iter().for_each(|item| self.item(item, Some(block))),
+            StmtKind::Expr(expr) => block.push(Stmt::Expr(self.expr(*expr))),
+            StmtKind::If { arms, otherwise } => {
+                let arms =
+                    arms.iter().map(|&(condition, body)| (self.condition(condition), self.branch(body))).collect();
+                block.push(Stmt::If { arms, otherwise: otherwise.map_or_else(Vec::new, |body| self.branch(body)) });
+            }
+            &StmtKind::For { init, condition, step, body } => self.in_block(span, |this| {
+                let start = block.len();
+                init.into_iter().for_each(|init| this.statement(init, block));
+                let repeated = this.repetition(&block[start..], condition, step, body, span);
+                block.push(Stmt::Loop(repeated));
+            }),
+            &StmtKind::While { condition, body } => {
+                block.push(Stmt::Loop(self.repetition(&[], Some(condition), None, body, span)));
+            }
+            &StmtKind::DoWhile { body, condition } => {
+                let repeated = self.repetition(&[], Some(condition), None, body, span);
+                block.push(Stmt::Loop(Loop { tests_last: true, ..repeated }));
+            }
+            StmtKind::Switch { selector, cases } => block.push(self.switch(*selector, cases, span)),
+            StmtKind::Break if self.cx.in_loop || self.cx.in_switch => block.push(Stmt::Break),
+            StmtKind::Break => self.error(span, "`break` is outside any loop or `switch`"),
+            StmtKind::Continue if self.cx.in_loop => block.push(Stmt::Continue),
+            StmtKind::Continue => self.error(span, "`continue` is outside any loop"),
+            StmtKind::Discard => block.push(Stmt::Discard(span)),
+            StmtKind::Return(value) => self.return_statement(*value, span, block),
+        }
+    }
+
+    fn in_block<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.scopes.open(self.cx.scope, ScopeKind::Block(span));
+        self.in_scope(scope, check)
+    }
+
+    /// The body of an `if` or a loop, which is a scope even without braces.
+    fn branch(&mut self, id: StmtId) -> Block {
+        let mut block = Vec::new();
+        match self.ast[id].kind {
+            StmtKind::Declaration(_) => self.in_block(self.ast[id].span, |this| this.statement(id, &mut block)),
+            _ => self.statement(id, &mut block),
+        }
+        block
+    }
+
+    fn condition(&mut self, id: ast::ExprId) -> ExprId {
+        let condition = self.expr(id);
+        match self.ty(condition).numeric() {
+            Some(numeric) if numeric.count() > 1 => {
+                let message = format!("a condition is one value, and this is a `{numeric}`");
+                self.fail_with_help(self.span(condition), message, "put it in `any(...)` or `all(...)`")
+            }
+            _ => self.coerce(condition, Type::BOOL),
+        }
+    }
+
+    fn repetition(
+        &mut self,
+        init: &[Stmt],
+        condition: Option<ast::ExprId>,
+        step: Option<ast::ExprId>,
+        body: StmtId,
+        span: Span,
+    ) -> Loop {
+        let counters = self.counters(init);
+        let condition = condition.map(|condition| self.condition(condition));
+        let step = step.map(|step| self.expr(step));
+        let body = self.within(Context { in_loop: true, ..self.cx }, |this| this.branch(body));
+        let turns = condition.and_then(|condition| self.turns(&counters, condition, step));
+        Loop { condition, tests_last: false, step, body, turns, span }
+    }
+
+    fn switch(&mut self, selector: ast::ExprId, cases: &[ast::Case], span: Span) -> Stmt {
+        let selector = self.expr(selector);
+        let ty = self.ty(selector);
+        let scalar =
+            ty.numeric().filter(|it| it.count() == 1).map(|it| it.scalar.promoted()).filter(|it| it.is_integer());
+        if scalar.is_none() && ty != Type::Error {
+            self.error(
+                self.span(selector),
+                format!("`switch` needs an integer, and this is a `{}`", self.type_name(ty)),
+            );
+        }
+        let scalar = scalar.map_or(Scalar::Int, |scalar| scalar.kind().into());
+        let selector = self.convert(selector, Type::scalar(scalar));
+        let mut seen = FxHashSet::default();
+        let scope = self.scopes.open(self.cx.scope, ScopeKind::Block(span));
+        let cases = self.within(Context { scope, in_switch: true, ..self.cx }, |this| {
+            cases.iter().map(|case| this.case(case, scalar, &mut seen)).collect()
+        });
+        Stmt::Switch { selector, cases }
+    }
+
+    fn case(&mut self, case: &ast::Case, scalar: Scalar, seen: &mut FxHashSet<Option<i64>>) -> Case {
+        let mut labels = Vec::new();
+        for label in &case.labels {
+            let value = match label.value.map(|value| self.constant_integer(value, "a `case`")) {
+                Some(None) => continue,
+                value => value.flatten().map(|value| Number::Integer(value).to(scalar).integer()),
+            };
+            if !seen.insert(value) {
+                self.error(label.span, "this `switch` already has this case");
+            }
+            labels.push(value);
+        }
+        let mut body = Vec::new();
+        for &statement in &case.body {
+            let start = body.len();
+            self.statement(statement, &mut body);
+            // Later cases can see such a variable, so it needs memory of its own.
+            if let StmtKind::Declaration(_) = self.ast[statement].kind {
+                for declaration in &body[start..] {
+                    if let Stmt::Declare(local, _) = declaration {
+                        self.program.locals[*local].writes += 1;
+                    }
+                }
+            }
+        }
+        Case { labels, body }
+    }
+
+    fn return_statement(&mut self, value: Option<ast::ExprId>, span: Span, block: &mut Block) {
+        let result = self.cx.function.map_or(Type::Error, |function| self.program.functions[function].result);
+        let value = match (value.map(|value| self.expr(value)), result) {
+            (None, Type::Void | Type::Error) => None,
+            (None, _) => Some(self.fail(span, format!("this function must return a `{}`", self.type_name(result)))),
+            (Some(value), Type::Void) if self.ty(value) == Type::Void => {
+                block.push(Stmt::Expr(value));
+                None
+            }
+            (Some(value), Type::Void) if self.ty(value) != Type::Error => {
+                Some(self.fail(self.span(value), "this function is `void`, so it cannot return a value"))
+            }
+            (Some(value), _) => Some(self.coerce(value, result)),
+        };
+        block.push(Stmt::Return(value));
+    }
+}

@@ -1,0 +1,217 @@
+//! Types as they are written.
+
+use super::Checker;
+use super::scopes::Entity;
+use super::templates::Argument;
+use crate::limits;
+use crate::syntax::Span;
+use crate::syntax::ast::{self, Ident, Modifier, Path, TemplateArgument};
+use crate::syntax::type_names::{self, ScalarName};
+use crate::types::{Class, Numeric, Object, Scalar, Semantic, Shape, Type};
+
+impl<'a> Checker<'a> {
+    pub(super) fn resolve_type(&mut self, ty: &'a ast::Type) -> Type {
+        self.type_of_path(&ty.path)
+    }
+
+    pub(super) fn type_of_path(&mut self, path: &'a Path) -> Type {
+        let found = self.lookup_path(path);
+        if let Some(ty) = self.as_type(path, found.map(|(entry, _)| entry)) {
+            return ty;
+        }
+        match found {
+            Some(_) => self.error(path.span, format!("`{}` is not a type", self.spelling(path.name))),
+            None => self.unknown_path(path, "type"),
+        }
+        Type::Error
+    }
+
+    /// The type that a path names, given what its lookup found.
+    pub(super) fn as_type(&mut self, path: &'a Path, found: Option<super::scopes::Entry>) -> Option<Type> {
+        let ty = match found.map(|entry| entry.entity) {
+            Some(Entity::Error) => Type::Error,
+            Some(Entity::Type(ty, _)) => ty,
+            Some(Entity::StructTemplate(_, Some(own))) if path.arguments.is_empty() => own,
+            Some(Entity::StructTemplate(template, _)) => self.struct_instance(template, &path.arguments, path.span),
+            _ if path.qualifiers.is_empty() => return self.builtin_type(path),
+            _ => return None,
+        };
+        self.record_reference(path.name.span, found?.span);
+        Some(ty)
+    }
+
+    /// The matrix order that a declaration or its typedef spells out.
+    pub(super) fn written_order(&self, ty: &ast::Type) -> Option<bool> {
+        if ty.modifiers.has(Modifier::RowMajor) || ty.modifiers.has(Modifier::ColumnMajor) {
+            return Some(ty.modifiers.has(Modifier::RowMajor));
+        }
+        if let Entity::Type(_, order) = self.lookup(ty.path.name)?.0.entity { order } else { None }
+    }
+
+    pub(super) fn is_row_major(&self, ty: &ast::Type) -> bool {
+        self.written_order(ty).unwrap_or_else(|| self.ast.packs_row_major(ty.path.span))
+    }
+
+    fn builtin_type(&mut self, path: &'a Path) -> Option<Type> {
+        let name = self.spelling(path.name);
+        if let Some((scalar, shape)) = type_names::numeric(name) {
+            return Some(self.numeric_type(path.name, scalar, shape));
+        }
+        Some(match name {
+            "void" => Type::Void,
+            "vector" => self.shaped_type(path, 1),
+            "matrix" => self.shaped_type(path, 2),
+            _ => self.object_type(path, Class::named(name)?),
+        })
+    }
+
+    fn numeric_type(&mut self, name: Ident, scalar: ScalarName, shape: Shape) -> Type {
+        let spelling = self.spelling(name);
+        let scalar = match (scalar, spelling.starts_with("min") || spelling.contains("16_t")) {
+            (ScalarName::Bool, _) => Scalar::Bool,
+            (ScalarName::Int, false) => Scalar::Int,
+            (ScalarName::Int, true) => Scalar::MinInt,
+            (ScalarName::Uint, false) => Scalar::Uint,
+            (ScalarName::Uint, true) => Scalar::MinUint,
+            (ScalarName::Float, false) if spelling.starts_with("half") => Scalar::Half,
+            (ScalarName::Float, false) => Scalar::Float,
+            (ScalarName::Float, true) => Scalar::MinFloat,
+            (ScalarName::Double | ScalarName::Int64 | ScalarName::Uint64, _) => {
+                let lack = if scalar == ScalarName::Double { "doubles" } else { "64-bit integers" };
+                self.error(name.span, format!("`{spelling}` is not supported: WebGPU has no {lack}"));
+                return Type::Error;
+            }
+        };
+        Numeric { scalar, shape }.into()
+    }
+
+    /// `vector<T, N>` has one dimension, and `matrix<T, R, C>` two.
+    fn shaped_type(&mut self, path: &'a Path, dimensions: usize) -> Type {
+        let Some(arguments) = self.template_arguments(&path.arguments) else { return Type::Error };
+        let size = |index: usize| match arguments.get(index) {
+            None => Some(4),
+            Some(&Argument::Value(size @ 1..=4)) => Some(size as u8),
+            Some(_) => None,
+        };
+        let scalar = match arguments.first() {
+            None => Some(Scalar::Float),
+            Some(Argument::Type(Type::Numeric(Numeric { scalar, shape: Shape::Scalar }))) => Some(*scalar),
+            Some(_) => None,
+        };
+        match (scalar, size(1), size(2)) {
+            (Some(scalar), Some(rows), Some(columns)) if arguments.len() <= dimensions + 1 => {
+                let shape = if dimensions == 1 { Shape::Vector(rows) } else { Shape::Matrix { rows, columns } };
+                Numeric { scalar, shape }.into()
+            }
+            _ => {
+                let name = self.spelling(path.name);
+                self.error(path.span, format!("`{name}` takes a scalar type and sizes of 1 to 4"));
+                Type::Error
+            }
+        }
+    }
+
+    fn object_type(&mut self, path: &'a Path, class: Class) -> Type {
+        let Some(arguments) = self.template_arguments(&path.arguments) else { return Type::Error };
+        let element = match (class, arguments.first()) {
+            (Class::Sampler { .. } | Class::Bytes { .. }, None) => Some(Type::Void),
+            (Class::Constants, None) | (Class::Sampler { .. } | Class::Bytes { .. }, Some(_)) => None,
+            (_, None) => Some(Type::vector(Scalar::Float, 4)),
+            (_, Some(Argument::Value(_))) => None,
+            (Class::Texture(_), Some(&Argument::Type(ty))) => {
+                ty.numeric().filter(|it| !it.is_matrix() && it.scalar != Scalar::Bool).map(|_| ty)
+            }
+            (Class::Constants, Some(&Argument::Type(ty))) if !matches!(ty, Type::Struct(_)) => None,
+            (_, Some(&Argument::Type(ty))) => {
+                let census = self.program.types.census(ty);
+                (census.objects == 0 && census.numbers > 0).then_some(ty)
+            }
+        };
+        let Some(element) = element else {
+            let holds = match class {
+                Class::Texture(_) => "a scalar or a vector of numbers in `<>`",
+                Class::Constants => "a struct of numbers in `<>`",
+                Class::Structured { .. } => "a type of numbers in `<>`",
+                Class::Sampler { .. } | Class::Bytes { .. } => "no `<>`",
+            };
+            self.error(path.span, format!("`{}` takes {holds}", class.name()));
+            return Type::Error;
+        };
+        let written = if let Some(TemplateArgument::Type(ty)) = path.arguments.first() { Some(ty) } else { None };
+        let row_major =
+            element.numeric().is_some_and(Numeric::is_matrix) && written.is_some_and(|it| self.is_row_major(it));
+        let normalized = class.is_writable() && written.is_some_and(|ty| ty.modifiers.has(Modifier::Unorm));
+        self.program.types.object(Object { class, element, row_major, normalized })
+    }
+
+    /// Wraps `element` in arrays. The outermost may be `[]` only if `open_length` is known.
+    pub(super) fn with_dimensions(
+        &mut self,
+        element: Type,
+        dimensions: &[Option<ast::ExprId>],
+        open_length: Option<u32>,
+        span: Span,
+    ) -> Type {
+        dimensions.iter().enumerate().rev().fold(element, |element, (index, dimension)| {
+            let length = match *dimension {
+                Some(length) => self.array_length(length),
+                None if index == 0 && open_length.is_some() => open_length,
+                None => {
+                    self.error(span, "this array needs a size");
+                    None
+                }
+            };
+            match (element, length) {
+                (Type::Error, _) | (_, None) => Type::Error,
+                (Type::Void, _) => Type::Void,
+                (_, Some(length)) => {
+                    let array = self.program.types.array(element, length);
+                    if self.is_within_limits(array, span) { array } else { Type::Error }
+                }
+            }
+        })
+    }
+
+    fn array_length(&mut self, length: ast::ExprId) -> Option<u32> {
+        let value = self.constant_integer(length, "an array's size")?;
+        if value < 1 {
+            self.error(self.ast[length].span, format!("an array's size must be at least 1, and this is {value}"));
+        }
+        (value >= 1).then_some(u32::try_from(value).unwrap_or(u32::MAX))
+    }
+
+    pub(super) fn is_within_limits(&mut self, ty: Type, span: Span) -> bool {
+        let census = self.program.types.census(ty);
+        let (limit, what) = match census {
+            _ if census.leaves().max(census.parts / 2) > limits::TYPE_SCALARS => (limits::TYPE_SCALARS, "scalars"),
+            _ if census.objects > limits::TYPE_OBJECTS => (limits::TYPE_OBJECTS, "textures, samplers or buffers"),
+            _ if census.depth > limits::TYPE_DEPTH => (limits::TYPE_DEPTH, "levels of structs and arrays"),
+            _ => return true,
+        };
+        self.error(span, format!("this type holds more than the limit of {limit} {what}"));
+        false
+    }
+
+    /// The type of a field, a parameter or a variable without an initialiser list.
+    pub(super) fn declared_type(&mut self, element: Type, declarator: &ast::Declarator) -> Type {
+        let name = declarator.name;
+        if let Some(bits) = declarator.bits {
+            let refusal = self.diagnostic(self.ast[bits].span, "bit fields are not supported");
+            self.report(refusal.with_help("keep the bits in a `uint`, and use shifts and masks"));
+        }
+        if element == Type::Void {
+            self.error(name.span, format!("`{}` cannot have the type `void`", self.spelling(name)));
+            return Type::Error;
+        }
+        self.with_dimensions(element, &declarator.dimensions, None, name.span)
+    }
+
+    pub(super) fn semantic(&self, semantic: Option<Ident>) -> Option<Semantic> {
+        let semantic = semantic?;
+        let spelling = self.spelling(semantic);
+        let name = spelling.trim_end_matches(|character: char| character.is_ascii_digit());
+        let digits = &spelling[name.len()..];
+        let index = if digits.is_empty() { 0 } else { digits.parse::<u16>().unwrap_or(u16::MAX).into() };
+        Some(Semantic { name: name.to_ascii_uppercase(), index, span: semantic.span })
+    }
+}

@@ -1,0 +1,158 @@
+//! Variables: local, static, shared and bound.
+
+use passlab_model::source::{Span as TextSpan, TextEdit};
+
+use super::report::Owner;
+use super::scopes::Entity;
+use super::{Checker, append};
+use crate::syntax::Span;
+use crate::syntax::ast::{self, Ident, Item, Modifier};
+use crate::tree::{Block, ExprId, FunctionId, Global, GlobalId, Local, LocalId, Stmt, Storage};
+use crate::types::{Class, Object, Type};
+use crate::{GLOBALS, codes};
+
+impl<'a> Checker<'a> {
+    pub(super) fn local_variables(&mut self, variables: &'a ast::Variables, block: &mut Block) {
+        let Some(function) = self.cx.function else { return };
+        let element = self.resolve_type(&variables.ty);
+        let modifiers = variables.ty.modifiers;
+        let is_const = modifiers.has(Modifier::Const);
+        if modifiers.has(Modifier::GroupShared) {
+            self.error(variables.span, "a `groupshared` variable must be declared outside functions");
+        }
+        for declarator in &variables.declarators {
+            let name = declarator.name;
+            let (ty, value) = self.initialized(element, declarator);
+            let is_constant = value.is_some_and(|value| self.program.constant(value).is_some());
+            if is_const && value.is_none() && ty != Type::Error {
+                self.error(name.span, format!("the constant `{}` needs a value", self.spelling(name)));
+            }
+            if modifiers.has(Modifier::Static) || (is_const && is_constant) {
+                let global = self.static_variable(name, ty, value.filter(|_| is_constant), is_const);
+                if let Some(value) = value.filter(|_| !is_constant) {
+                    self.program.globals[global].is_written = true;
+                    block.push(Stmt::InitializeOnce(global, value));
+                }
+            } else {
+                let local = self.new_local(function, self.spelling(name), name.span, ty, is_const);
+                self.declare(name, Entity::Local(local));
+                block.push(Stmt::Declare(local, value));
+            }
+        }
+    }
+
+    pub(super) fn new_local(
+        &mut self,
+        function: FunctionId,
+        name: &str,
+        span: Span,
+        ty: Type,
+        is_const: bool,
+    ) -> LocalId {
+        append(&mut self.program.locals, Local { name: name.to_owned(), ty, span, function, is_const, writes: 0 })
+    }
+
+    fn new_global(&mut self, name: &str, span: Span, ty: Type, storage: Storage, is_const: bool) -> GlobalId {
+        let global = Global { name: name.to_owned(), ty, span, storage, is_const, is_written: false };
+        append(&mut self.program.globals, global)
+    }
+
+    fn named_global(&mut self, name: Ident, ty: Type, storage: Storage, is_const: bool) -> GlobalId {
+        let global = self.new_global(self.spelling(name), name.span, ty, storage, is_const);
+        self.declare(name, Entity::Global(global));
+        global
+    }
+
+    fn static_variable(&mut self, name: Ident, ty: Type, value: Option<ExprId>, is_const: bool) -> GlobalId {
+        let constant = value.and_then(|value| self.program.constant(value)).filter(|_| is_const).cloned();
+        self.named_global(name, ty, constant.map_or(Storage::Static(value), Storage::Constant), is_const)
+    }
+
+    /// `buffer` is the `cbuffer` that they stand in.
+    pub(super) fn global_variables(&mut self, variables: &'a ast::Variables, buffer: Option<GlobalId>) {
+        let mut mark = self.mark();
+        let element = self.resolve_type(&variables.ty);
+        let modifiers = variables.ty.modifiers;
+        for declarator in &variables.declarators {
+            let name = declarator.name;
+            let (ty, value) = self.initialized(element, declarator);
+            let census = self.program.types.census(ty);
+            let global = if modifiers.has(Modifier::GroupShared) {
+                if value.is_some() || census.objects > 0 {
+                    self.error(name.span, "a `groupshared` variable holds only numbers, and has no initial value");
+                }
+                self.named_global(name, ty, Storage::GroupShared, false)
+            } else if modifiers.has(Modifier::Static) || ty == Type::Error {
+                self.static_variable(name, ty, value, modifiers.has(Modifier::Const))
+            } else if census.objects > 0 {
+                if census.numbers > 0 {
+                    self.error(name.span, "a global that holds both numbers and textures or samplers is not supported");
+                }
+                self.named_global(name, ty, Storage::Resource, true)
+            } else {
+                if value.is_some() {
+                    self.ignored_initializer(variables, name);
+                }
+                let buffer = buffer.unwrap_or_else(|| self.loose_buffer(name.span));
+                self.buffer_member(buffer, &variables.ty, declarator, ty);
+                continue;
+            };
+            // An error in the type belongs to all of the names, so to the whole unit if there are several.
+            if self.cx.owner == Owner::Unit && (element != Type::Error || variables.declarators.len() == 1) {
+                self.hand_over(mark, Owner::Global(global));
+            }
+            mark = self.mark();
+        }
+    }
+
+    fn ignored_initializer(&mut self, variables: &ast::Variables, name: Ident) {
+        let message = format!("`{}` is not `static`, so it is an input, and its value is ignored", self.spelling(name));
+        let mut warning = self.map.diagnostic(codes::IGNORED_INITIALIZER, name.span, message);
+        if self.map.written(Span { end: variables.span.start + 1, ..variables.span }).is_some() {
+            let start = self.map.location(variables.span).span.start;
+            let edit = TextEdit { span: TextSpan { start, end: start }, text: "static ".to_owned() };
+            warning = warning.with_fix("Add `static`", vec![edit]);
+        }
+        self.report(warning.with_help("write `static const` for a constant"));
+    }
+
+    pub(super) fn constant_buffer(&mut self, syntax: &'a ast::ConstantBuffer) {
+        let buffer = self.new_buffer(self.spelling(syntax.name), syntax.name.span);
+        for member in &syntax.members {
+            match member {
+                Item::Variables(variables) => self.global_variables(variables, Some(buffer)),
+                _ => self.item(member, None),
+            }
+        }
+    }
+
+    fn loose_buffer(&mut self, span: Span) -> GlobalId {
+        let buffer = self.loose.unwrap_or_else(|| self.new_buffer(GLOBALS, span));
+        *self.loose.insert(buffer)
+    }
+
+    fn new_buffer(&mut self, name: &str, span: Span) -> GlobalId {
+        let element = Type::Struct(self.new_struct(format!("{}Data", name.trim_start_matches('$'))));
+        let object = Object { class: Class::Constants, element, row_major: false, normalized: false };
+        let ty = self.program.types.object(object);
+        self.new_global(name, span, ty, Storage::Resource, true)
+    }
+
+    /// The struct that a constant buffer holds.
+    pub(super) fn contents(&self, buffer: GlobalId) -> Type {
+        self.program.types.as_object(self.program.globals[buffer].ty).map_or(Type::Error, |object| object.element)
+    }
+
+    fn buffer_member(&mut self, buffer: GlobalId, written: &ast::Type, declarator: &ast::Declarator, ty: Type) {
+        let Type::Struct(contents) = self.contents(buffer) else { return };
+        if let Some(offset) = declarator.pack_offset {
+            let room = 4 - offset.bytes / 4 % 4;
+            let fits = ty.numeric().is_some_and(|it| !it.is_matrix() && u32::from(it.count()) <= room);
+            if (room < 4 && !fits) || offset.bytes >= 1 << 16 {
+                self.error(offset.span, format!("a `{}` cannot begin at this offset", self.type_name(ty)));
+            }
+        }
+        let index = self.add_field(contents, self.field(written, declarator, ty));
+        self.declare(declarator.name, Entity::BufferMember(buffer, index));
+    }
+}

@@ -1,0 +1,137 @@
+//! `Interlocked` operations, and barriers.
+//!
+//! WGSL's atomics are a type, so a variable that any such operation touches becomes an array of atomic words.
+
+use naga::{AtomicFunction, Barrier, Block, Expression, Handle, Statement};
+use passlab_model::shader::Stage;
+
+use super::places::Place;
+use super::resources::ResourceId;
+use super::types::ir_scalar;
+use super::{Lowerer, Value};
+use crate::builtins::Op;
+use crate::syntax::ast::BinaryOp;
+use crate::tree::{ExprId, ExprKind, GlobalId};
+use crate::types::{Kind, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Memory {
+    Shared(GlobalId),
+    Buffer(ResourceId),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct AtomicWords {
+    kind: Kind,
+    /// A minimum or a maximum is taken, so the words' sign matters.
+    is_ordered: bool,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn word_kind(&self, memory: Memory) -> Kind {
+        self.needs.atomic.get(&memory).map_or(Kind::Uint, |words| words.kind)
+    }
+
+    pub(super) fn word_type(&mut self, memory: Memory) -> Handle<naga::Type> {
+        match self.needs.atomic.get(&memory) {
+            Some(words) => self.intern(None, naga::TypeInner::Atomic(ir_scalar(words.kind))),
+            None => self.ir_type(Type::UINT),
+        }
+    }
+
+    fn make_atomic(&mut self, destination: ExprId, wanted: AtomicWords) -> Option<()> {
+        let memory = match self.program.exprs[self.program.root(destination)].kind {
+            ExprKind::Global(global) => Memory::Shared(global),
+            ExprKind::Element { object, .. } => Memory::Buffer(self.resource(object)?),
+            _ => return None,
+        };
+        match self.needs.atomic.get(&memory) {
+            Some(known) if !wanted.is_ordered || *known == wanted => {}
+            Some(known) if known.is_ordered => self.error(
+                "WebGPU cannot take both signed and unsigned minima or maxima in one variable",
+                "keep the `int`s and the `uint`s in separate variables",
+            ),
+            _ => {
+                self.needs.atomic.insert(memory, wanted);
+                self.is_stale = true;
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn atomic(&mut self, op: Op, arguments: &[ExprId]) -> Option<()> {
+        let ty = self.program.exprs[arguments[0]].ty;
+        let kind = ty.numeric()?.kind();
+        let is_ordered = matches!(op, Op::Atomic(AtomicFunction::Min | AtomicFunction::Max));
+        if self.stage == Stage::Vertex {
+            self.error("a vertex shader cannot write to a buffer", "do it in a compute or a pixel shader");
+        }
+        self.make_atomic(arguments[0], AtomicWords { kind, is_ordered })?;
+        let (inputs, original) = arguments[1..].split_at(if op == Op::CompareExchange { 2 } else { 1 });
+        let destination = self.place(arguments[0]);
+        let inputs: Vec<Value> = inputs.iter().map(|&input| self.value(input)).collect();
+        let old = self.atomic_at(&destination, op, &inputs)?;
+        let old = self.bitcast(old, kind);
+        original.iter().for_each(|&target| self.assign(target, old));
+        Some(())
+    }
+
+    /// Gives the word that was there.
+    fn atomic_at(&mut self, place: &Place, op: Op, inputs: &[Value]) -> Option<Value> {
+        let words = match *place {
+            Place::Words(words) => words,
+            Place::Guarded { ref base, inside } => {
+                let (old, zero) = (self.variable("original", Type::UINT), self.uint(0));
+                self.write(old, zero);
+                self.when(inside, |this| {
+                    let word = this.atomic_at(base, op, inputs).map_or(zero, |word| this.bitcast(word, Kind::Uint));
+                    this.write(old, word);
+                });
+                return Some(self.read(old, Type::UINT));
+            }
+            _ => return None,
+        };
+        let kind = self.word_kind(words.memory);
+        let inputs: Vec<Value> = inputs.iter().map(|&input| self.cast(input, kind)).collect();
+        let (pointer, ty) = (self.word_pointer(words), Type::scalar(kind.into()));
+        let Op::Atomic(fun) = op else { return Some(self.compare_exchange(pointer, inputs[0], inputs[1])) };
+        let result = Expression::AtomicResult { ty: self.ir_type(ty), comparison: false };
+        let result = self.append(result);
+        self.push(Statement::Atomic { pointer, fun, value: inputs[0].handle, result: Some(result) });
+        Some(Value { handle: result, ty })
+    }
+
+    /// WGSL's exchange may fail though the values are equal, so it is tried until it succeeds or they differ.
+    fn compare_exchange(&mut self, pointer: Handle<Expression>, compare: Value, value: Value) -> Value {
+        let outcome = naga::PredeclaredType::AtomicCompareExchangeWeakResult(ir_scalar(value.numeric().kind()));
+        let ty = self.module.generate_predeclared_type(outcome);
+        let original = self.variable("original", value.ty);
+        let body = self.nested(|this| {
+            let result = this.append(Expression::AtomicResult { ty, comparison: true });
+            let fun = AtomicFunction::Exchange { compare: Some(compare.handle) };
+            this.push(Statement::Atomic { pointer, fun, value: value.handle, result: Some(result) });
+            let old = this.emit(Expression::AccessIndex { base: result, index: 0 }, value.ty);
+            this.write(original, old);
+            let exchanged = this.emit(Expression::AccessIndex { base: result, index: 1 }, Type::BOOL);
+            let differs = this.binary(BinaryOp::NotEqual, old, compare);
+            let is_done = this.binary(BinaryOp::Or, exchanged, differs);
+            this.when(is_done, |this| this.push(Statement::Break));
+        });
+        self.push(Statement::Loop { body, continuing: Block::new(), break_if: None });
+        self.read(original, value.ty)
+    }
+
+    pub(super) fn barrier(&mut self, mut memory: Barrier) {
+        let is_harmless = self.stage == Stage::Pixel && memory == Barrier::STORAGE;
+        if is_harmless
+            || !self.require_stage(Stage::Compute, "have a barrier", "other stages have no group to wait for")
+        {
+            return;
+        }
+        let has_live_texture = self.options.host.is_none() && !self.needs.read.is_disjoint(&self.needs.written);
+        memory.set(Barrier::TEXTURE, memory.contains(Barrier::STORAGE) && has_live_texture);
+        self.push(Statement::ControlBarrier(memory));
+        self.frame.barriers += 1;
+        self.has_barriers = true;
+    }
+}

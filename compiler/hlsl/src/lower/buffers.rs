@@ -1,0 +1,316 @@
+//! Constant, structured and byte buffers.
+//!
+//! WGSL lays memory out by other rules than HLSL. Where a WGSL type with some padding puts every value where HLSL
+//! does, the buffer has that type, its *mirror*, and keeps its names. Any other is an array of words.
+
+use std::rc::Rc;
+
+use naga::{Expression, Handle};
+
+use super::atomics::Memory;
+use super::layout::{Packing, lines};
+use super::places::{Index, Place};
+use super::resources::ResourceId;
+use super::types::Members;
+use super::{Lowerer, Value};
+use crate::syntax::ast::BinaryOp;
+use crate::types::{Class, Kind, Numeric, Object, Scalar, Struct, Type};
+
+/// A mirror that would need more padding than this in one place is given up.
+const WIDEST_GAP: u32 = 64;
+
+pub struct Mirror {
+    pub ty: Handle<naga::Type>,
+    form: Form,
+}
+
+enum Form {
+    /// It is the value's own type.
+    Same,
+    /// It is wider, or transposed, or holds a `bool` as a `uint`.
+    Leaf {
+        stored: Numeric,
+        transposed: bool,
+    },
+    Array(Rc<Mirror>),
+    /// Each field's member, which padding may have moved.
+    Struct(Vec<(u32, Rc<Mirror>)>),
+}
+
+impl Mirror {
+    pub fn is_leaf(&self) -> bool {
+        matches!(self.form, Form::Leaf { .. })
+    }
+
+    fn is_same(&self) -> bool {
+        matches!(self.form, Form::Same)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Words {
+    pub memory: Memory,
+    /// Points at an array of words, or of registers if that is the packing.
+    pub array: Handle<Expression>,
+    pub packing: Packing,
+    pub offset: u32,
+    /// Added to `offset`.
+    pub computed: Option<Value>,
+    pub ty: Type,
+    pub row_major: bool,
+    /// The distance between a vector's components.
+    pub step: u32,
+}
+
+impl Words {
+    pub fn new(memory: Memory, array: Handle<Expression>, packing: Packing, ty: Type) -> Self {
+        Self { memory, array, packing, offset: 0, computed: None, ty, row_major: true, step: 1 }
+    }
+}
+
+fn mirrored(pointer: Handle<Expression>, mirror: &Rc<Mirror>, ty: Type) -> Place {
+    if mirror.is_same() { Place::Pointer(pointer, ty) } else { Place::Mirrored(pointer, mirror.clone(), ty) }
+}
+
+impl Lowerer<'_> {
+    /// The mirror of what a buffer holds, or of one of its elements.
+    pub(super) fn buffer_mirror(&mut self, buffer: ResourceId) -> Option<Rc<Mirror>> {
+        let Object { class, element, row_major, .. } = self.resources[buffer].object;
+        match class {
+            _ if self.needs.atomic.contains_key(&Memory::Buffer(buffer)) => None,
+            Class::Constants => self.mirror(element, Packing::Registers, row_major),
+            Class::Structured { .. } => self.element_mirror(element, Packing::Tight, row_major),
+            _ => None,
+        }
+    }
+
+    fn mirror(&mut self, ty: Type, packing: Packing, row_major: bool) -> Option<Rc<Mirror>> {
+        if let Some(known) = self.mirrors.get(&(ty, packing, row_major)) {
+            return known.clone();
+        }
+        let mirror = match (ty, ty.numeric()) {
+            (_, Some(numeric)) => self.leaf_mirror(numeric, packing, row_major, false),
+            (Type::Struct(id), _) => self.struct_mirror(id, packing),
+            (Type::Array(id), _) => {
+                let array = self.program.types.arrays[id];
+                self.element_mirror(array.element, packing, row_major).map(|element| {
+                    let ty = self.array_type(element.ty, Some(array.length));
+                    Rc::new(Mirror { ty, form: if element.is_same() { Form::Same } else { Form::Array(element) } })
+                })
+            }
+            _ => None,
+        };
+        self.mirrors.insert((ty, packing, row_major), mirror.clone());
+        mirror
+    }
+
+    fn element_mirror(&mut self, ty: Type, packing: Packing, row_major: bool) -> Option<Rc<Mirror>> {
+        let mirror = match ty.numeric() {
+            Some(numeric) => self.leaf_mirror(numeric, packing, row_major, true),
+            None => self.mirror(ty, packing, row_major),
+        }?;
+        let stride = packing.stride(packing.size(&self.program.types, ty, row_major));
+        (self.layouter[mirror.ty].to_stride() == stride * 4).then_some(mirror)
+    }
+
+    fn leaf_mirror(
+        &mut self,
+        numeric: Numeric,
+        packing: Packing,
+        row_major: bool,
+        is_element: bool,
+    ) -> Option<Rc<Mirror>> {
+        let (count, length) = lines(numeric, row_major);
+        let fills_register = packing == Packing::Registers && (is_element || count > 1);
+        let stored_length = if fills_register && length < 3 { 4 } else { length };
+        let scalar = if numeric.scalar == Scalar::Bool { Scalar::Uint } else { numeric.scalar };
+        let stored = match count {
+            1 => Numeric::vector(scalar, stored_length),
+            _ if !numeric.is_native_matrix() || (packing == Packing::Tight && length == 3) => return None,
+            _ => Numeric::matrix(scalar, count, stored_length),
+        };
+        let transposed = count > 1 && !row_major;
+        let is_same = !transposed && stored_length == length && scalar == numeric.scalar;
+        let form = if is_same { Form::Same } else { Form::Leaf { stored, transposed } };
+        Some(Rc::new(Mirror { ty: self.ir_type(stored.into()), form }))
+    }
+
+    fn struct_mirror(&mut self, id: Handle<Struct>, packing: Packing) -> Option<Rc<Mirror>> {
+        let types = &self.program.types;
+        let (mut members, mut fields) = (Members::default(), Vec::new());
+        for (field, (offset, _)) in types.structs[id].fields.iter().zip(packing.fields(types, id)) {
+            let mirror = self.mirror(field.ty, packing, field.row_major)?;
+            let alignment = self.layouter[mirror.ty].alignment;
+            if alignment.round_up(members.end) != offset * 4 {
+                self.pad(&mut members, Some(offset * 4).filter(|&bytes| alignment.is_aligned(bytes))?)?;
+            }
+            self.add_member(&mut members, &field.name, mirror.ty, None);
+            fields.push((members.list.len() as u32 - 1, mirror));
+        }
+        let end = packing.stride(members.end / 4) * 4;
+        self.pad(&mut members, Some(end).filter(|&end| end > 0)?)?;
+        let is_same = members.list.len() == fields.len() && fields.iter().all(|(_, mirror)| mirror.is_same());
+        let ty = self.struct_type(&types.structs[id].name, members);
+        Some(Rc::new(Mirror { ty, form: if is_same { Form::Same } else { Form::Struct(fields) } }))
+    }
+
+    fn pad(&mut self, members: &mut Members, to: u32) -> Option<()> {
+        let word = self.ir_type(Type::UINT);
+        let gap = to.checked_sub(members.end).filter(|&gap| gap <= WIDEST_GAP)?;
+        (0..gap / 4).for_each(|_| self.add_member(members, "padding", word, None));
+        Some(())
+    }
+
+    pub(super) fn project_mirrored(
+        &mut self,
+        pointer: Handle<Expression>,
+        mirror: &Mirror,
+        index: Index,
+        ty: Type,
+    ) -> Place {
+        let (index, inner) = match (&mirror.form, index) {
+            (Form::Struct(fields), Index::Known(field)) => {
+                (Index::Known(fields[field as usize].0), &fields[field as usize].1)
+            }
+            (Form::Array(element), _) => (index, element),
+            _ => return Place::Pointer(self.pointer_to(pointer, index), ty),
+        };
+        mirrored(self.pointer_to(pointer, index), inner, ty)
+    }
+
+    pub(super) fn load_leaf(&mut self, pointer: Handle<Expression>, mirror: &Mirror, ty: Type) -> Value {
+        let Form::Leaf { stored, transposed } = mirror.form else { return self.read(pointer, ty) };
+        let value = self.read(pointer, stored.into());
+        let value = if transposed { self.transpose(value) } else { value };
+        self.convert(value, ty)
+    }
+
+    /// Only constant buffers have wider leaves, and they take no stores.
+    pub(super) fn store_leaf(&mut self, pointer: Handle<Expression>, mirror: &Mirror, value: Value) {
+        let Form::Leaf { stored, transposed } = mirror.form else { return self.write(pointer, value) };
+        let value = if transposed { self.transpose(value) } else { self.cast(value, stored.kind()) };
+        self.write(pointer, value);
+    }
+
+    pub(super) fn project_words(&mut self, words: Words, index: Index, ty: Type) -> Words {
+        let (types, packing) = (&self.program.types, words.packing);
+        let (stride, step) = match (words.ty, index) {
+            (Type::Struct(id), Index::Known(field)) => {
+                let offset = packing.fields(types, id).nth(field as usize).map_or(0, |(offset, _)| offset);
+                let row_major = types.structs[id].fields[field as usize].row_major;
+                self.work += field as usize / 16;
+                return Words { offset: words.offset.wrapping_add(offset), ty, row_major, ..words };
+            }
+            (Type::Numeric(numeric), _) if numeric.is_matrix() => {
+                let line = packing.stride(lines(numeric, words.row_major).1.into());
+                if words.row_major { (line, 1) } else { (1, line) }
+            }
+            (Type::Numeric(_), _) => (words.step, 1),
+            _ => (packing.stride(packing.size(types, ty, words.row_major)), 1),
+        };
+        self.advance(Words { ty, step, ..words }, index, stride)
+    }
+
+    fn advance(&mut self, words: Words, index: Index, stride: u32) -> Words {
+        match index {
+            Index::Known(index) => Words { offset: words.offset.wrapping_add(index.wrapping_mul(stride)), ..words },
+            Index::Computed(index) => {
+                let index = self.cast(index, Kind::Uint);
+                let distance =
+                    if stride == 1 { index } else { self.with_number(BinaryOp::Multiply, index, stride.into()) };
+                let computed = words.computed.map_or(distance, |so_far| self.binary(BinaryOp::Add, so_far, distance));
+                Words { computed: Some(computed), ..words }
+            }
+        }
+    }
+
+    pub(super) fn word_pointer(&mut self, words: Words) -> Handle<Expression> {
+        let word = words.computed.map(|computed| match words.offset {
+            0 => computed,
+            offset => self.with_number(BinaryOp::Add, computed, offset.into()),
+        });
+        let (register, lane) = match (word, words.packing) {
+            (None, Packing::Tight) => return self.pointer_to(words.array, Index::Known(words.offset)),
+            (Some(word), Packing::Tight) => return self.pointer_to(words.array, Index::Computed(word)),
+            (None, Packing::Registers) => (Index::Known(words.offset / 4), Index::Known(words.offset % 4)),
+            (Some(word), Packing::Registers) => (
+                Index::Computed(self.with_number(BinaryOp::Divide, word, 4.0)),
+                Index::Computed(self.with_number(BinaryOp::Remainder, word, 4.0)),
+            ),
+        };
+        let register = self.pointer_to(words.array, register);
+        self.pointer_to(register, lane)
+    }
+
+    pub(super) fn load_word(&mut self, words: Words) -> Value {
+        let Some(numeric) = words.ty.numeric() else { return self.zero(words.ty) };
+        let pointer = self.word_pointer(words);
+        let word = self.read(pointer, Type::scalar(self.word_kind(words.memory).into()));
+        let value =
+            if numeric.kind() == Kind::Bool { self.cast(word, Kind::Bool) } else { self.bitcast(word, numeric.kind()) };
+        value.retyped(words.ty)
+    }
+
+    pub(super) fn store_word(&mut self, words: Words, value: Value) {
+        let Some(numeric) = words.ty.numeric() else { return };
+        let kind = self.word_kind(words.memory);
+        let word = if numeric.kind() == Kind::Bool { self.cast(value, kind) } else { self.bitcast(value, kind) };
+        let pointer = self.word_pointer(words);
+        self.write(pointer, word);
+    }
+
+    /// What a constant buffer holds.
+    pub(super) fn contents(&mut self, buffer: ResourceId) -> Place {
+        let (ty, pointer) = (self.resources[buffer].object.element, self.resource_pointer(buffer));
+        match self.buffer_mirror(buffer) {
+            Some(mirror) => mirrored(pointer, &mirror, ty),
+            None => Place::Words(Words::new(Memory::Buffer(buffer), pointer, Packing::Registers, ty)),
+        }
+    }
+
+    /// In elements, or in words for a byte buffer.
+    pub(super) fn buffer_length(&mut self, buffer: ResourceId) -> Value {
+        let (element, pointer) = (self.resources[buffer].object.element, self.resource_pointer(buffer));
+        let length = self.emit(Expression::ArrayLength(pointer), Type::UINT);
+        match self.program.types.census(element).numbers {
+            words @ 2.. if self.buffer_mirror(buffer).is_none() => {
+                self.with_number(BinaryOp::Divide, length, words.into())
+            }
+            _ => length,
+        }
+    }
+
+    /// An element of a structured buffer, or the `ty` at a byte address.
+    pub(super) fn buffer_element(&mut self, buffer: ResourceId, index: Value, ty: Type) -> Place {
+        let (object, pointer) = (self.resources[buffer].object, self.resource_pointer(buffer));
+        let (mut index, size) = (self.cast(index, Kind::Uint), self.program.types.census(ty).numbers);
+        let words =
+            Words { row_major: object.row_major, ..Words::new(Memory::Buffer(buffer), pointer, Packing::Tight, ty) };
+        let place = if let Class::Bytes { .. } = object.class {
+            let first = match self.numbers(index).as_deref() {
+                Some(&[address]) => self.uint(address as u32 / 4),
+                _ => self.with_number(BinaryOp::Divide, index, 4.0),
+            };
+            index = if size > 1 { self.with_number(BinaryOp::Add, first, (size - 1).into()) } else { first };
+            Place::Words(self.advance(words, self.buffer_index(first), 1))
+        } else if let Some(mirror) = self.buffer_mirror(buffer) {
+            mirrored(self.pointer_to(pointer, self.buffer_index(index)), &mirror, ty)
+        } else {
+            Place::Words(self.advance(words, self.buffer_index(index), size))
+        };
+        // A host's own buffers are indexed by its own code.
+        if self.options.host.is_some() && !object.class.is_writable() {
+            return place;
+        }
+        let length = self.buffer_length(buffer);
+        Place::Guarded { base: Box::new(place), inside: self.binary(BinaryOp::Less, index, length) }
+    }
+
+    /// WGSL reads a constant index as a signed number, so a large one is left for run time.
+    fn buffer_index(&self, index: Value) -> Index {
+        match self.numbers(index).as_deref() {
+            Some(&[known]) if known < 4096.0 => Index::Known(known as u32),
+            _ => Index::Computed(index),
+        }
+    }
+}

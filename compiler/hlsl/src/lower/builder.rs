@@ -1,0 +1,261 @@
+//! Building one naga function.
+
+use naga::{Block, Expression, Handle, Statement};
+use rustc_hash::FxHashMap;
+
+use super::Lowerer;
+use super::objects::Objects;
+use super::places::Place;
+use crate::ir;
+use crate::limits;
+use crate::tree::{GlobalId, LocalId};
+use crate::types::{Numeric, Scalar, Type};
+
+/// An expression is given a name once its text has this many terms. Browsers refuse very deep ones.
+const LONGEST_EXPRESSION: u32 = 60;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Value {
+    pub handle: Handle<Expression>,
+    pub ty: Type,
+}
+
+impl Value {
+    pub fn numeric(self) -> Numeric {
+        self.ty.numeric().unwrap_or(Numeric::vector(Scalar::Uint, 1))
+    }
+
+    /// The same value under a type that WGSL does not tell from its own.
+    pub fn retyped(self, ty: impl Into<Type>) -> Self {
+        Self { ty: ty.into(), ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Facts {
+    terms: u32,
+    is_constant: bool,
+}
+
+#[derive(Default)]
+pub struct Frame {
+    pub function: naga::Function,
+    pub block: Block,
+    /// Runs before the body.
+    pub prologue: Block,
+    /// The first expression that no `Emit` covers yet.
+    unemitted: usize,
+    facts: Vec<Facts>,
+    variables: FxHashMap<Handle<naga::GlobalVariable>, Handle<Expression>>,
+    pub locals: FxHashMap<LocalId, Place>,
+    pub objects: FxHashMap<LocalId, Objects>,
+    pub returned_objects: Objects,
+    /// The statics that are computed afresh in each function.
+    pub statics: FxHashMap<GlobalId, Value>,
+    /// Blocks around the one being built.
+    pub nesting: u32,
+    /// Turns of short loops so far, in the innermost loop's body.
+    pub turns: u32,
+    /// Expressions in the functions that it calls, once for each call.
+    pub inlined: usize,
+    pub barriers: u32,
+    /// Points at the counter of the loops that reach a barrier.
+    pub group_turns: Option<Handle<Expression>>,
+    pub is_entry: bool,
+}
+
+impl Lowerer<'_> {
+    fn ir_span(&self) -> naga::Span {
+        naga::Span::new(self.span.start, self.span.end)
+    }
+
+    fn flush(&mut self) {
+        let frame = &mut self.frame;
+        if frame.unemitted < frame.function.expressions.len() {
+            frame
+                .block
+                .push(Statement::Emit(frame.function.expressions.range_from(frame.unemitted)), naga::Span::UNDEFINED);
+            frame.unemitted = frame.function.expressions.len();
+        }
+    }
+
+    /// Adds an expression that is never given a name: a pointer, a resource or a statement's result.
+    pub(super) fn append(&mut self, expression: Expression) -> Handle<Expression> {
+        use Expression::{AtomicResult, CallResult, WorkGroupUniformLoadResult};
+        let is_result = matches!(expression, CallResult(_) | AtomicResult { .. } | WorkGroupUniformLoadResult { .. });
+        let stands_alone = is_result || expression.needs_pre_emit();
+        if stands_alone {
+            self.flush();
+            self.frame.unemitted += 1;
+        }
+        let is_literal =
+            matches!(expression, Expression::Literal(_) | Expression::Constant(_) | Expression::ZeroValue(_));
+        let mut facts = Facts { terms: 1, is_constant: is_literal || !stands_alone };
+        ir::operands(&expression, &mut |operand| {
+            let operand = self.frame.facts[operand.index()];
+            facts = Facts {
+                terms: facts.terms.saturating_add(operand.terms),
+                is_constant: facts.is_constant && operand.is_constant,
+            };
+        });
+        self.frame.facts.push(facts);
+        self.work += 1;
+        let span = self.ir_span();
+        self.frame.function.expressions.append(expression, span)
+    }
+
+    pub(super) fn emit(&mut self, expression: Expression, ty: impl Into<Type>) -> Value {
+        let value = Value { handle: self.append(expression), ty: ty.into() };
+        if self.frame.facts[value.handle.index()].terms > LONGEST_EXPRESSION {
+            self.name(value, "part");
+        }
+        value
+    }
+
+    /// Makes it a `let`. A name that it already has stays, unless it was made up.
+    pub(super) fn name(&mut self, value: Value, name: &str) {
+        let function = &mut self.frame.function;
+        let is_free = function.named_expressions.get(&value.handle).is_none_or(|name| name == "part");
+        if is_free && !function.expressions[value.handle].needs_pre_emit() {
+            function.named_expressions.insert(value.handle, name.to_owned());
+            self.frame.facts[value.handle.index()].terms = 1;
+        }
+    }
+
+    pub(super) fn named(&mut self, name: &str, value: Value) -> Value {
+        self.name(value, name);
+        value
+    }
+
+    /// Whether a browser would evaluate it while it compiles.
+    pub(super) fn is_constant(&self, value: Value) -> bool {
+        self.frame.facts[value.handle.index()].is_constant
+    }
+
+    /// Hides a constant from the browser, which refuses constant arithmetic whose result is not finite.
+    pub(super) fn at_run_time(&mut self, value: Value) -> Value {
+        if !self.is_constant(value) {
+            return value;
+        }
+        let pointer = self.variable("runtime", value.ty);
+        self.write(pointer, value);
+        self.read(pointer, value.ty)
+    }
+
+    pub(super) fn push(&mut self, statement: Statement) {
+        self.flush();
+        let span = self.ir_span();
+        self.frame.block.push(statement, span);
+    }
+
+    pub(super) fn variable(&mut self, name: &str, ty: Type) -> Handle<Expression> {
+        self.initialized_variable(name, ty, None)
+    }
+
+    pub(super) fn initialized_variable(&mut self, name: &str, ty: Type, init: Option<Value>) -> Handle<Expression> {
+        let variable =
+            naga::LocalVariable { name: Some(name.to_owned()), ty: self.ir_type(ty), init: init.map(|it| it.handle) };
+        let span = self.ir_span();
+        let handle = self.frame.function.local_variables.append(variable, span);
+        self.append(Expression::LocalVariable(handle))
+    }
+
+    pub(super) fn global_pointer(&mut self, global: Handle<naga::GlobalVariable>) -> Handle<Expression> {
+        if let Some(&pointer) = self.frame.variables.get(&global) {
+            return pointer;
+        }
+        let pointer = self.append(Expression::GlobalVariable(global));
+        self.frame.variables.insert(global, pointer);
+        pointer
+    }
+
+    pub(super) fn argument(
+        &mut self,
+        name: &str,
+        ty: Handle<naga::Type>,
+        binding: Option<naga::Binding>,
+    ) -> Handle<Expression> {
+        let arguments = &mut self.frame.function.arguments;
+        arguments.push(naga::FunctionArgument { name: Some(name.to_owned()), ty, binding });
+        let index = arguments.len() as u32 - 1;
+        self.append(Expression::FunctionArgument(index))
+    }
+
+    pub(super) fn value_argument(&mut self, name: &str, ty: Type) -> Value {
+        let ir_type = self.ir_type(ty);
+        Value { handle: self.argument(name, ir_type, None), ty }
+    }
+
+    pub(super) fn pointer_argument(&mut self, name: &str, ty: Type) -> Handle<Expression> {
+        let pointer = naga::TypeInner::Pointer { base: self.ir_type(ty), space: naga::AddressSpace::Function };
+        let pointer = self.intern(None, pointer);
+        self.argument(name, pointer, None)
+    }
+
+    pub(super) fn read(&mut self, pointer: Handle<Expression>, ty: Type) -> Value {
+        if !self.needs.uniform_loads.is_empty()
+            && self.needs.uniform_loads.contains(&self.span)
+            && self.is_shared(pointer)
+        {
+            let result = Expression::WorkGroupUniformLoadResult { ty: self.ir_type(ty) };
+            let result = self.append(result);
+            self.push(Statement::WorkGroupUniformLoad { pointer, result });
+            self.frame.barriers += 1;
+            return Value { handle: result, ty };
+        }
+        self.emit(Expression::Load { pointer }, ty)
+    }
+
+    fn is_shared(&self, pointer: Handle<Expression>) -> bool {
+        ir::space(&self.module, &self.frame.function, pointer) == naga::AddressSpace::WorkGroup
+    }
+
+    pub(super) fn write(&mut self, pointer: Handle<Expression>, value: Value) {
+        self.push(Statement::Store { pointer, value: value.handle });
+    }
+
+    /// Goes on building in `block`, and returns the one that was being built.
+    pub(super) fn switch_block(&mut self, block: Block) -> Block {
+        self.flush();
+        std::mem::replace(&mut self.frame.block, block)
+    }
+
+    pub(super) fn nested(&mut self, build: impl FnOnce(&mut Self)) -> Block {
+        let outer = self.switch_block(Block::new());
+        self.frame.nesting += 1;
+        if self.frame.nesting > limits::BLOCK_DEPTH {
+            self.limit(format!("branches and loops are nested past the limit of {} levels", limits::BLOCK_DEPTH));
+        } else {
+            build(self);
+        }
+        self.frame.nesting -= 1;
+        self.switch_block(outer)
+    }
+
+    pub(super) fn when(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
+        let accept = self.nested(build);
+        self.push(Statement::If { condition: condition.handle, accept, reject: Block::new() });
+    }
+
+    /// Ends the function that is being built, and goes back to `outer`.
+    pub(super) fn close_frame(&mut self, outer: Frame, name: String) -> Frame {
+        let body = self.switch_block(Block::new());
+        let mut frame = std::mem::replace(&mut self.frame, outer);
+        frame.prologue.extend_block(body);
+        frame.function.body = std::mem::take(&mut frame.prologue);
+        frame.function.name = Some(name);
+        frame
+    }
+
+    pub(super) fn call_ir(
+        &mut self,
+        function: Handle<naga::Function>,
+        arguments: Vec<Handle<Expression>>,
+        ty: Type,
+    ) -> Value {
+        let result =
+            self.module.functions[function].result.is_some().then(|| self.append(Expression::CallResult(function)));
+        self.push(Statement::Call { function, arguments, result });
+        result.map_or_else(|| self.zero(ty), |handle| Value { handle, ty })
+    }
+}

@@ -1,0 +1,223 @@
+//! Functions, of which there is a copy for each set of resources that they are called with.
+
+use std::rc::Rc;
+
+use naga::{Expression, Handle, Statement};
+
+use super::builder::Frame;
+use super::objects::Objects;
+use super::places::Place;
+use super::{Lowerer, Value};
+use crate::ir::Exits;
+use crate::limits;
+use crate::tree::{ExprId, ExprKind, Function, FunctionId, Parameter, Purity};
+use crate::types::Type;
+
+/// A call takes as much of the compiler's stack as this many operators.
+const CALL_DEPTH: u32 = 4;
+
+pub struct Specialization {
+    pub handle: Handle<naga::Function>,
+    pub returned_objects: Objects,
+    /// What each parameter holds at the end.
+    final_objects: Vec<Objects>,
+    turns: u32,
+    /// Its expressions, with those of the functions that it calls.
+    size: usize,
+    has_barriers: bool,
+    /// It takes a last argument: the counter of the loops that reach a barrier.
+    counts_group_turns: bool,
+}
+
+fn is_object(parameter: &Parameter) -> bool {
+    matches!(parameter.ty, Type::Object(_))
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn specialization(&mut self, id: FunctionId, arguments: &[ExprId]) -> Option<Rc<Specialization>> {
+        let objects: Objects = arguments.iter().flat_map(|&argument| self.objects(argument)).collect();
+        let key = (id, objects);
+        if let Some(known) = self.specializations.get(&key) {
+            return Some(known.clone());
+        }
+        if !self.descend(CALL_DEPTH) {
+            return None;
+        }
+        let span = self.span;
+        let specialization = Rc::new(self.function(&self.program.functions[id], &key.1));
+        (self.span, self.depth) = (span, self.depth - CALL_DEPTH);
+        self.specializations.insert(key, specialization.clone());
+        Some(specialization)
+    }
+
+    fn function(&mut self, function: &'a Function, objects: &[Option<super::ResourceId>]) -> Specialization {
+        let outer = Box::new(std::mem::take(&mut self.frame));
+        self.span = function.span;
+        self.begin_function(function, objects);
+        self.block(function.body.as_deref().unwrap_or_default());
+        self.end_function(function, objects, outer)
+    }
+
+    fn begin_function(&mut self, function: &Function, mut objects: &[Option<super::ResourceId>]) {
+        for parameter in &function.parameters {
+            let own = objects.split_off(..self.object_count(parameter.ty)).unwrap_or_default();
+            if !own.is_empty() {
+                self.frame.objects.insert(parameter.local, own.to_vec());
+            }
+            let place = self.parameter(parameter);
+            self.frame.locals.insert(parameter.local, place);
+            self.watch_local(parameter.local);
+        }
+        if function.result != Type::Void {
+            self.frame.function.result =
+                Some(naga::FunctionResult { ty: self.ir_type(function.result), binding: None });
+        }
+        self.frame.returned_objects = vec![None; self.object_count(function.result)];
+    }
+
+    fn parameter(&mut self, parameter: &Parameter) -> Place {
+        let (local, ty) = (&self.program.locals[parameter.local], parameter.ty);
+        if is_object(parameter) {
+            Place::Value(self.zero(ty))
+        } else if parameter.is_out() {
+            Place::Pointer(self.pointer_argument(&local.name, ty), ty)
+        } else if local.writes == 0 {
+            Place::Value(self.value_argument(&local.name, ty))
+        } else {
+            let (value, copy) =
+                (self.value_argument(&format!("{}_in", local.name), ty), self.variable(&local.name, ty));
+            self.write(copy, value);
+            Place::Pointer(copy, ty)
+        }
+    }
+
+    fn end_function(
+        &mut self,
+        function: &Function,
+        objects: &[Option<super::ResourceId>],
+        outer: Box<Frame>,
+    ) -> Specialization {
+        // WGSL does not know that `discard`, an endless loop or a flattened chain of branches never gets here.
+        if function.result != Type::Void && Exits::of(&self.frame.block).ends {
+            let value = Some(self.zero(function.result).handle);
+            self.push(Statement::Return { value });
+        }
+        let textures = objects.iter().flatten().map(|&id| &self.resources[id].name[..]).take(1);
+        let suffix =
+            if outer.is_entry && self.options.entry.as_ref() == Some(&function.name) { Some("body") } else { None };
+        let name = [&function.name[..]].into_iter().chain(textures).chain(suffix).collect::<Vec<_>>().join("_");
+        let mut frame = self.close_frame(*outer, name.replace(['.', '[', ']'], "_"));
+        let final_objects =
+            function.parameters.iter().map(|it| frame.objects.remove(&it.local).unwrap_or_default()).collect();
+        Specialization {
+            size: frame.inlined.saturating_add(frame.function.expressions.len()),
+            handle: self
+                .module
+                .functions
+                .append(frame.function, naga::Span::new(function.span.start, function.span.end)),
+            returned_objects: frame.returned_objects,
+            final_objects,
+            turns: frame.turns,
+            has_barriers: frame.barriers > 0,
+            counts_group_turns: frame.group_turns.is_some(),
+        }
+    }
+
+    pub(super) fn call(&mut self, id: FunctionId, arguments: &[ExprId], ty: Type) -> Value {
+        match self.specialization(id, arguments) {
+            Some(callee) => self.pass_arguments(&callee, &self.program.functions[id].parameters, arguments, ty),
+            None => self.zero(ty),
+        }
+    }
+
+    fn pass_arguments(
+        &mut self,
+        callee: &Specialization,
+        parameters: &[Parameter],
+        arguments: &[ExprId],
+        ty: Type,
+    ) -> Value {
+        let (mut handles, mut copies) = (Vec::with_capacity(arguments.len()), Vec::new());
+        for (parameter, &argument) in parameters.iter().zip(arguments) {
+            if is_object(parameter) {
+                if self.program.exprs[argument].purity == Purity::Acts {
+                    self.value(argument);
+                }
+            } else if !parameter.is_out() {
+                handles.push(self.value(argument).handle);
+            } else {
+                let place = self.place(argument);
+                handles.push(match place {
+                    Place::Pointer(pointer, _) if self.can_lend(argument, parameter, parameters, arguments) => pointer,
+                    _ => {
+                        let copy = self.copy_in(&place, parameter);
+                        copies.push((place, copy, parameter.ty));
+                        copy
+                    }
+                });
+            }
+        }
+        let result = self.call_specialization(callee, handles, ty);
+        for (place, copy, ty) in copies {
+            let value = self.read(copy, ty);
+            let value = self.convert(value, place.ty());
+            self.store(&place, value);
+        }
+        for ((parameter, &argument), objects) in parameters.iter().zip(arguments).zip(&callee.final_objects) {
+            if parameter.is_out() && !objects.is_empty() {
+                self.assign_objects(argument, objects);
+            }
+            if parameter.is_out() {
+                self.watch_root(argument);
+            }
+        }
+        result
+    }
+
+    /// Whether passing the variable itself cannot be told from copying it in and out.
+    fn can_lend(
+        &self,
+        argument: ExprId,
+        parameter: &Parameter,
+        parameters: &[Parameter],
+        arguments: &[ExprId],
+    ) -> bool {
+        let exprs = &self.program.exprs;
+        let ExprKind::Local(local) = exprs[argument].kind else { return false };
+        let is_same =
+            |&other: &ExprId| matches!(exprs[self.program.root(other)].kind, ExprKind::Local(it) if it == local);
+        let uses = parameters.iter().zip(arguments).filter(|(it, other)| it.is_out() && is_same(other));
+        exprs[argument].ty == parameter.ty && uses.count() == 1
+    }
+
+    fn copy_in(&mut self, place: &Place, parameter: &Parameter) -> Handle<Expression> {
+        let copy = self.variable(&self.program.locals[parameter.local].name, parameter.ty);
+        if parameter.is_in() {
+            let value = self.load(place);
+            let value = self.convert(value, parameter.ty);
+            self.write(copy, value);
+        }
+        copy
+    }
+
+    pub(super) fn call_specialization(
+        &mut self,
+        callee: &Specialization,
+        mut arguments: Vec<Handle<Expression>>,
+        ty: Type,
+    ) -> Value {
+        if callee.counts_group_turns {
+            arguments.push(self.group_turns());
+        }
+        self.frame.turns = self.frame.turns.saturating_add(callee.turns);
+        self.frame.barriers += u32::from(callee.has_barriers);
+        self.frame.inlined = self.frame.inlined.saturating_add(callee.size);
+        if self.frame.inlined > limits::NODES {
+            self.limit(format!(
+                "with its calls expanded, as a GPU needs, the shader passes the limit of {} operations",
+                limits::NODES
+            ));
+        }
+        self.call_ir(callee.handle, arguments, ty)
+    }
+}

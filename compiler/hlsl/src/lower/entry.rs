@@ -1,0 +1,258 @@
+//! The entry point: it gathers the inputs, initialises statics, calls the user's function and hands out the outputs.
+
+use naga::{AddressSpace, Binding, BuiltIn, Expression, Statement};
+use passlab_model::shader::Stage;
+
+use super::builder::Frame;
+use super::calls::Specialization;
+use super::ports::{Direction, Port, Wire, is_thread_id};
+use super::types::Members;
+use super::{Lowerer, Value};
+use crate::Module;
+use crate::constant::Number;
+use crate::syntax::ast::BinaryOp;
+use crate::tree::{Function, FunctionId, GlobalId};
+use crate::types::{Scalar, Type};
+
+/// The threads in a group that every WebGPU device allows.
+const GROUP_THREADS: u32 = 256;
+
+/// Halves the group, or divides it by another factor, along its longest side until every device can run it.
+fn split(mut size: [u32; 3]) -> [u32; 3] {
+    while size.iter().product::<u32>() > GROUP_THREADS
+        && let Some(longest) = size.iter_mut().max()
+    {
+        *longest /= (2..*longest).find(|factor| longest.is_multiple_of(*factor)).unwrap_or(*longest);
+    }
+    size
+}
+
+impl Lowerer<'_> {
+    /// Everything of the module but its text.
+    pub(super) fn entry(&mut self, id: FunctionId, eager_statics: &[GlobalId]) -> Option<Module> {
+        let function = &self.program.functions[id];
+        let (inputs, outputs) = self.ports(function);
+        let threads = self.options.threads.or(function.threads);
+        self.stage = self.options.stage.unwrap_or(match () {
+            () if threads.is_some() || inputs.iter().flatten().any(is_thread_id) => Stage::Compute,
+            () if outputs.iter().any(|port| port.is("SV_Position")) => Stage::Vertex,
+            () => Stage::Pixel,
+        });
+        let input_wires = self.wires(&inputs.concat(), Direction::In)?;
+        let output_wires = self.wires(&outputs, Direction::Out)?;
+        self.span = function.span;
+        self.check_stage(threads, &outputs);
+        self.frame.is_entry = true;
+        let body = self.specialization(id, &[])?;
+        eager_statics.iter().for_each(|&global| drop(self.global(global)));
+        let outer = self.switch_block(naga::Block::new());
+        self.watch_initial();
+        let watch = self.switch_block(outer);
+        self.initialize_statics();
+        self.frame.block.extend_block(watch);
+
+        let threads = threads.filter(|_| self.stage == Stage::Compute).unwrap_or([0; 3]);
+        let workgroup_bytes = self.workgroup_bytes();
+        let can_split = self.options.host.is_some() && workgroup_bytes == 0 && !self.has_barriers;
+        let workgroup_size = if can_split { split(threads) } else { threads };
+        let split_group = Some(threads).filter(|&threads| threads != workgroup_size);
+        let results = self.run(function, &body, &inputs, &input_wires, split_group);
+        self.raise_loop_flag();
+        self.hand_out(&results, &outputs, &output_wires);
+        self.close_entry(function, workgroup_size);
+
+        let is_target = |port: &&Port| port.is("SV_Target");
+        let varyings = inputs
+            .iter()
+            .flatten()
+            .zip(&input_wires)
+            .filter(|(_, wire)| matches!(wire.binding, Binding::Location { .. }));
+        let watched = self.watched.filter(|_| self.globals.is_watch_reached);
+        Some(Module {
+            stage: self.stage,
+            wgsl: String::new(),
+            entry: String::new(),
+            varyings: varyings.filter_map(|(port, _)| Some(self.map.location(port.semantic.as_ref()?.span))).collect(),
+            bindings: self.bind_resources(),
+            threads,
+            workgroup_size,
+            workgroup_bytes,
+            targets: outputs.iter().filter(is_target).filter_map(|port| Some(1 << port.semantic.as_ref()?.index)).sum(),
+            watched: watched.map(|watched| (watched.location.clone(), self.program.types.name(watched.ty))),
+        })
+    }
+
+    /// The inputs of each parameter; and the outputs, the result's first.
+    fn ports(&self, function: &Function) -> (Vec<Vec<Port>>, Vec<Port>) {
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        if function.result != Type::Void {
+            let (name, semantic) = (function.name.clone(), function.semantic.clone());
+            let result =
+                Port { name, ty: function.result, modifiers: function.result_modifiers, semantic, span: function.span };
+            self.split_port(result, &mut outputs);
+        }
+        for parameter in &function.parameters {
+            let local = &self.program.locals[parameter.local];
+            let (name, semantic) = (local.name.clone(), parameter.semantic.clone());
+            let port = Port { name, ty: parameter.ty, modifiers: parameter.modifiers, semantic, span: local.span };
+            let mut own = Vec::new();
+            if parameter.is_in() {
+                self.split_port(port.clone(), &mut own);
+            }
+            inputs.push(own);
+            if parameter.is_out() {
+                self.split_port(port, &mut outputs);
+            }
+        }
+        (inputs, outputs)
+    }
+
+    fn check_stage(&mut self, threads: Option<[u32; 3]>, outputs: &[Port]) {
+        match self.stage {
+            Stage::Compute if threads.is_none_or(|threads| threads.contains(&0)) => {
+                self.error("a compute shader needs the size of its group", "put `[numthreads(8, 8, 1)]` before it");
+            }
+            Stage::Vertex if !outputs.iter().any(|port| port.is("SV_Position")) => {
+                self.error(
+                    "a vertex shader must give a position",
+                    "add a `float4` output with the semantic `SV_Position`",
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn workgroup_bytes(&self) -> u32 {
+        let shared =
+            self.module.global_variables.iter().filter(|(_, variable)| variable.space == AddressSpace::WorkGroup);
+        shared.fold(0, |sum, (_, variable)| sum.saturating_add(self.layouter[variable.ty].size.next_multiple_of(16)))
+    }
+
+    /// Calls the user's function, and gives a value for each output port.
+    fn run(
+        &mut self,
+        function: &Function,
+        body: &Specialization,
+        inputs: &[Vec<Port>],
+        wires: &[Wire],
+        split_group: Option<[u32; 3]>,
+    ) -> Vec<Value> {
+        let (mut wires, mut arguments, mut outputs) = (wires.iter(), Vec::new(), Vec::new());
+        for (parameter, ports) in function.parameters.iter().zip(inputs) {
+            let input = |(port, wire): (&Port, &Wire)| {
+                let value = self.input(port, wire, split_group);
+                self.convert(value, port.ty)
+            };
+            let values: Vec<Value> = ports.iter().zip(&mut wires).map(input).collect();
+            let value = parameter.is_in().then(|| self.construct(values, parameter.ty));
+            if parameter.is_out() {
+                let variable = self.variable(&self.program.locals[parameter.local].name, parameter.ty);
+                value.into_iter().for_each(|value| self.write(variable, value));
+                arguments.push(variable);
+                outputs.push((variable, parameter.ty));
+            } else {
+                arguments.extend(value.map(|value| value.handle));
+            }
+        }
+        let (result, mut values) = (self.call_specialization(body, arguments, function.result), Vec::new());
+        if function.result != Type::Void {
+            self.split_value(result, &mut values);
+        }
+        for (variable, ty) in outputs {
+            let value = self.read(variable, ty);
+            self.split_value(value, &mut values);
+        }
+        values
+    }
+
+    fn input(&mut self, port: &Port, wire: &Wire, split_group: Option<[u32; 3]>) -> Value {
+        match (&wire.binding, split_group) {
+            (&Binding::BuiltIn(builtin), Some(threads)) => self.thread_id(builtin, threads),
+            (Binding::BuiltIn(BuiltIn::Position { .. }), _) if port.ty.numeric().is_some_and(|it| it.count() == 4) => {
+                // Direct3D gives the clip position's w, and WebGPU its reciprocal.
+                let position = self.wired(&port.name, wire.binding.clone(), wire.ty.into());
+                let (one, reciprocal) = (self.float(1.0), self.component(position, 3));
+                let parts = [self.leading(position, 3), self.binary(BinaryOp::Divide, one, reciprocal)];
+                self.compose(position.ty, &parts)
+            }
+            _ => self.wired(&port.name, wire.binding.clone(), wire.ty.into()),
+        }
+    }
+
+    /// The entry's argument with this binding, which is declared once.
+    fn wired(&mut self, name: &str, binding: Binding, ty: Type) -> Value {
+        let known =
+            self.frame.function.arguments.iter().position(|argument| argument.binding.as_ref() == Some(&binding));
+        let ir_type = self.ir_type(ty);
+        let handle = match known {
+            Some(index) => self.append(Expression::FunctionArgument(index as u32)),
+            None => self.argument(name, ir_type, Some(binding)),
+        };
+        Value { handle, ty }
+    }
+
+    /// An id as it would be had the group of `threads` not been split.
+    fn thread_id(&mut self, builtin: BuiltIn, threads: [u32; 3]) -> Value {
+        let ty = Type::vector(Scalar::Uint, 3);
+        let global = self.wired("thread", Binding::BuiltIn(BuiltIn::GlobalInvocationId), ty);
+        if builtin == BuiltIn::GlobalInvocationId {
+            return global;
+        }
+        let vector =
+            |this: &mut Self, numbers: [u32; 3]| this.constant(&numbers.map(|it| Number::Integer(it.into())), ty);
+        let size = vector(self, threads);
+        let id = self.binary(
+            if builtin == BuiltIn::WorkGroupId { BinaryOp::Divide } else { BinaryOp::Remainder },
+            global,
+            size,
+        );
+        if builtin != BuiltIn::LocalInvocationIndex {
+            return id;
+        }
+        let strides = vector(self, [1, threads[0], threads[0] * threads[1]]);
+        self.dot(id, strides)
+    }
+
+    fn hand_out(&mut self, values: &[Value], ports: &[Port], wires: &[Wire]) {
+        let (mut members, mut components) = (Members::default(), Vec::new());
+        for ((&value, port), wire) in values.iter().zip(ports).zip(wires) {
+            let is_first_target =
+                port.is("SV_Target") && port.semantic.as_ref().is_some_and(|semantic| semantic.index == 0);
+            let value = is_first_target.then(|| self.watched_value()).flatten().unwrap_or(value);
+            let value = self.cast(value, wire.ty.kind());
+            let value = if value.numeric().count() < wire.ty.count() { self.widened(value) } else { value };
+            components.push(self.convert(value, wire.ty.into()).handle);
+            let ty = self.ir_type(wire.ty.into());
+            self.add_member(&mut members, &port.name, ty, Some(wire.binding.clone()));
+        }
+        let (result, value) = match &members.list[..] {
+            [] => return,
+            [only] => (naga::FunctionResult { ty: only.ty, binding: only.binding.clone() }, components[0]),
+            _ => {
+                let ty = self.struct_type("Outputs", members);
+                (naga::FunctionResult { ty, binding: None }, self.append(Expression::Compose { ty, components }))
+            }
+        };
+        self.frame.function.result = Some(result);
+        self.push(Statement::Return { value: Some(value) });
+    }
+
+    fn close_entry(&mut self, function: &Function, workgroup_size: [u32; 3]) {
+        let frame = self.close_frame(Frame::default(), function.name.clone());
+        self.module.entry_points.push(naga::EntryPoint {
+            name: function.name.clone(),
+            stage: match self.stage {
+                Stage::Vertex => naga::ShaderStage::Vertex,
+                Stage::Pixel => naga::ShaderStage::Fragment,
+                Stage::Compute => naga::ShaderStage::Compute,
+            },
+            early_depth_test: None,
+            workgroup_size,
+            workgroup_size_overrides: None,
+            function: frame.function,
+            mesh_info: None,
+            task_payload: None,
+            incoming_ray_payload: None,
+        });
+    }
+}

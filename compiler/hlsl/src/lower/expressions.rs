@@ -1,0 +1,210 @@
+//! Expressions, in HLSL's order of evaluation.
+
+use super::places::{Index, Place};
+use super::{Lowerer, Value};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::tree::{ExprId, ExprKind, Purity};
+use crate::types::{Class, Numeric, Type};
+
+impl Lowerer<'_> {
+    /// Long chains of operators recurse through here alone, so its frame is kept small.
+    pub(super) fn value(&mut self, id: ExprId) -> Value {
+        let expr = &self.program.exprs[id];
+        if !self.descend(1) {
+            return self.zero(expr.ty);
+        }
+        let outer = std::mem::replace(&mut self.span, expr.span);
+        let value = match expr.kind {
+            ExprKind::Binary { op, left, right } => {
+                let (left, right) = (self.value(left), self.value(right));
+                self.binary(op, left, right)
+            }
+            ExprKind::ShortCircuit { op, left, right } => self.short_circuit(op, left, right),
+            ExprKind::Conditional { .. } => self.conditional(id),
+            _ => self.other_value(id),
+        };
+        let value = value.retyped(expr.ty);
+        self.watch_value(id, value);
+        (self.span, self.depth) = (outer, self.depth - 1);
+        value
+    }
+
+    fn other_value(&mut self, id: ExprId) -> Value {
+        let expr = &self.program.exprs[id];
+        match expr.kind {
+            ExprKind::Constant(ref numbers) => self.constant(numbers, expr.ty),
+            ExprKind::Convert(operand) => {
+                let value = self.value(operand);
+                self.convert(value, expr.ty)
+            }
+            ExprKind::Construct(ref operands) => {
+                let values = self.values(operands);
+                self.construct(values, expr.ty)
+            }
+            ExprKind::Unary { op, operand } => {
+                let operand = self.value(operand);
+                self.unary(op, operand)
+            }
+            ExprKind::Comma { left, right } => {
+                self.value(left);
+                self.value(right)
+            }
+            ExprKind::Assign { target, value } => self.assignment(target, value),
+            ExprKind::Update { target, op, operand, within, gives_old } => {
+                self.update(target, op, operand, within, gives_old)
+            }
+            ExprKind::Call { function, ref arguments } => self.call(function, arguments, expr.ty),
+            ExprKind::Builtin { op, ref arguments } => {
+                self.builtin(op, arguments, expr.ty).unwrap_or_else(|| self.zero(expr.ty))
+            }
+            _ => match self.location(id) {
+                Some(place) => self.load(&place),
+                None => {
+                    self.error("this depends on code that has an error", "mend the other errors and warnings first");
+                    self.zero(expr.ty)
+                }
+            },
+        }
+    }
+
+    pub(super) fn values(&mut self, ids: &[ExprId]) -> Vec<Value> {
+        ids.iter().map(|&id| self.value(id)).collect()
+    }
+
+    pub(super) fn place(&mut self, id: ExprId) -> Place {
+        if !self.descend(1) {
+            return Place::Value(self.zero(self.program.exprs[id].ty));
+        }
+        let place = self.location(id).unwrap_or_else(|| Place::Value(self.value(id)));
+        self.depth -= 1;
+        place
+    }
+
+    /// A place that is only taken a part of. A watch on it must still see it whole.
+    fn base(&mut self, id: ExprId) -> Place {
+        let place = self.place(id);
+        self.watch_place(id, &place);
+        place
+    }
+
+    /// `None` for an expression that only computes a value.
+    fn location(&mut self, id: ExprId) -> Option<Place> {
+        let expr = &self.program.exprs[id];
+        Some(match expr.kind {
+            ExprKind::Local(local) => self.local(local),
+            ExprKind::Global(global) => self.global(global),
+            ExprKind::Part { base, index } if !matches!(expr.ty, Type::Object(_)) || expr.purity == Purity::Acts => {
+                let base = self.base(base);
+                self.project(base, Index::Known(index))
+            }
+            ExprKind::Part { .. } => Place::Value(self.zero(expr.ty)),
+            ExprKind::Index { base, index } => {
+                let (base, index) = (self.base(base), self.value(index));
+                self.project(base, Index::Computed(index))
+            }
+            ExprKind::Swizzle { base, components } => {
+                let base = self.base(base);
+                self.swizzled(base, components, expr.ty)
+            }
+            ExprKind::Contents(object) => match self.resource(object) {
+                Some(buffer) => self.contents(buffer),
+                None => Place::Value(self.zero(expr.ty)),
+            },
+            ExprKind::Element { object, index, level } => self.element(object, index, level, expr.ty),
+            _ => return None,
+        })
+    }
+
+    fn element(&mut self, object: ExprId, index: ExprId, level: Option<ExprId>, ty: Type) -> Place {
+        let Some(resource) = self.resource(object) else { return Place::Value(self.zero(ty)) };
+        let (level, index) = (level.map(|level| self.value(level)), self.value(index));
+        match self.resources[resource].object.class {
+            Class::Texture(_) => Place::Texel { texture: resource, position: index, level, ty },
+            _ => self.buffer_element(resource, index, ty),
+        }
+    }
+
+    /// The right side is evaluated first.
+    fn assignment(&mut self, target: ExprId, source: ExprId) -> Value {
+        let (objects, value) = (self.objects(source), self.value(source));
+        if !objects.is_empty() {
+            self.assign_objects(target, &objects);
+        }
+        self.assign(target, value);
+        value
+    }
+
+    /// Converts the value to the target's type.
+    pub(super) fn assign(&mut self, target: ExprId, value: Value) {
+        let (place, value) = (self.place(target), self.convert(value, self.program.exprs[target].ty));
+        self.store(&place, value);
+        self.watch_root(target);
+        self.watch_value(target, value);
+    }
+
+    fn update(&mut self, target: ExprId, op: BinaryOp, operand: ExprId, within: Numeric, gives_old: bool) -> Value {
+        let (operand, place) = (self.value(operand), self.place(target));
+        let old = self.load(&place);
+        let widened = self.convert(old, within.into());
+        let new = self.binary(op, widened, operand).retyped(within);
+        let new = self.convert(new, place.ty());
+        self.store(&place, new);
+        self.watch_root(target);
+        self.watch_value(target, new);
+        if gives_old { old } else { new }
+    }
+
+    fn acts(&self, id: ExprId) -> bool {
+        self.program.exprs[id].purity == Purity::Acts
+    }
+
+    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Value {
+        let left = self.value(left);
+        if self.acts(right) {
+            return self.maybe_evaluate(op, left, right);
+        }
+        let right = self.value(right);
+        self.binary(op, left, right)
+    }
+
+    fn maybe_evaluate(&mut self, op: BinaryOp, left: Value, right: ExprId) -> Value {
+        let result = self.variable(if op == BinaryOp::And { "both" } else { "either" }, Type::BOOL);
+        self.write(result, left);
+        let is_open = if op == BinaryOp::And { left } else { self.unary(UnaryOp::Not, left) };
+        self.when(is_open, |this| {
+            let right = this.value(right);
+            this.write(result, right);
+        });
+        self.read(result, Type::BOOL)
+    }
+
+    fn conditional(&mut self, id: ExprId) -> Value {
+        let expr = &self.program.exprs[id];
+        if let ExprKind::Conditional { condition, then, otherwise } = expr.kind
+            && expr.ty.numeric().is_some_and(|numeric| !numeric.is_grid())
+            && !(self.acts(then) || self.acts(otherwise))
+        {
+            let (condition, then, otherwise) = (self.value(condition), self.value(then), self.value(otherwise));
+            return self.select(condition, then, otherwise);
+        }
+        self.branching_conditional(id)
+    }
+
+    /// Evaluates only the arm that is chosen, of a whole chain `a ? b : c ? d : e`.
+    fn branching_conditional(&mut self, id: ExprId) -> Value {
+        let (ty, mut last) = (self.program.exprs[id].ty, id);
+        let (mut conditions, mut arms) = (Vec::new(), Vec::new());
+        while let ExprKind::Conditional { condition, then, otherwise } = self.program.exprs[last].kind {
+            conditions.push(condition);
+            arms.push(then);
+            last = otherwise;
+        }
+        arms.push(last);
+        let result = self.variable("chosen", ty);
+        self.chain(&conditions, &|this, arm| {
+            let value = this.value(arms[arm]);
+            this.write(result, value);
+        });
+        self.read(result, ty)
+    }
+}

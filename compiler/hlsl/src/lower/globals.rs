@@ -1,0 +1,169 @@
+//! Constants, statics and groupshared variables. Each is declared when it is first reached.
+
+use naga::{AddressSpace, Block, Expression, GlobalVariable, Handle};
+use passlab_model::shader::Stage;
+use rustc_hash::FxHashMap;
+
+use super::atomics::Memory;
+use super::buffers::Words;
+use super::layout::Packing;
+use super::objects::Objects;
+use super::places::Place;
+use super::{Lowerer, Value};
+use crate::constant::Number;
+use crate::syntax::ast::UnaryOp;
+use crate::tree::{ExprId, GlobalId, Purity, Storage};
+use crate::types::Type;
+
+#[derive(Default)]
+pub struct Globals {
+    constants: FxHashMap<GlobalId, Option<Handle<naga::Constant>>>,
+    variables: FxHashMap<GlobalId, Handle<GlobalVariable>>,
+    /// The statics that the entry has yet to initialise.
+    uninitialized: Vec<(GlobalId, ExprId)>,
+    pub objects: FxHashMap<GlobalId, Objects>,
+    /// Whether each static local has been given its value.
+    ready: FxHashMap<GlobalId, Handle<GlobalVariable>>,
+    /// The turns that this thread's guarded loops have taken.
+    pub turns: Option<Handle<GlobalVariable>>,
+    pub watch: Option<Handle<GlobalVariable>>,
+    pub is_watch_reached: bool,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn new_global(
+        &mut self,
+        name: &str,
+        space: AddressSpace,
+        ty: Handle<naga::Type>,
+    ) -> Handle<GlobalVariable> {
+        let name = Some(name.trim_start_matches('$').replace(['.', '[', ']'], "_"));
+        let memory_decorations = naga::MemoryDecorations::empty();
+        let variable = GlobalVariable { name, space, binding: None, ty, init: None, memory_decorations };
+        self.module.global_variables.append(variable, naga::Span::UNDEFINED)
+    }
+
+    pub(super) fn new_private(&mut self, name: &str, ty: Type) -> Handle<GlobalVariable> {
+        let ty = self.ir_type(ty);
+        self.new_global(name, AddressSpace::Private, ty)
+    }
+
+    pub(super) fn global(&mut self, id: GlobalId) -> Place {
+        let global = &self.program.globals[id];
+        let ty = global.ty;
+        match global.storage {
+            Storage::Resource => Place::Value(self.zero(ty)),
+            _ if matches!(ty, Type::Object(_)) => Place::Value(self.zero(ty)),
+            Storage::Constant(ref numbers) => Place::Value(self.named_constant(id, numbers)),
+            // WebGPU takes any private variable to differ between threads, so one that never changes is not made one.
+            Storage::Static(None) if !global.is_written => Place::Value(self.zero(ty)),
+            Storage::Static(Some(value))
+                if !global.is_written && self.program.exprs[value].purity == Purity::Uniform =>
+            {
+                Place::Value(match self.program.constant(value) {
+                    Some(numbers) => self.named_constant(id, numbers),
+                    None => self.recomputed(id, value),
+                })
+            }
+            Storage::Static(value) => Place::Pointer(self.static_pointer(id, value), ty),
+            Storage::GroupShared => self.group_shared(id),
+        }
+    }
+
+    fn named_constant(&mut self, id: GlobalId, numbers: &[Number]) -> Value {
+        let global = &self.program.globals[id];
+        let known = self.globals.constants.get(&id).copied();
+        let constant = known.unwrap_or_else(|| {
+            let init = self.module_constant(numbers, global.ty)?;
+            let constant = naga::Constant { name: Some(global.name.clone()), ty: self.ir_type(global.ty), init };
+            Some(self.module.constants.append(constant, naga::Span::UNDEFINED))
+        });
+        self.globals.constants.insert(id, constant);
+        match constant {
+            Some(constant) => self.emit(Expression::Constant(constant), global.ty),
+            None => self.constant(numbers, global.ty),
+        }
+    }
+
+    /// Evaluates a static's initialiser at the start of the function that is being built.
+    fn recomputed(&mut self, id: GlobalId, initializer: ExprId) -> Value {
+        if let Some(&known) = self.frame.statics.get(&id) {
+            return known;
+        }
+        // The statics that it uses put themselves in the prologue first.
+        let outer = self.switch_block(Block::new());
+        let value = self.value(initializer);
+        self.name(value, &self.program.globals[id].name);
+        let block = self.switch_block(outer);
+        self.frame.prologue.extend_block(block);
+        self.frame.statics.insert(id, value);
+        value
+    }
+
+    fn static_pointer(&mut self, id: GlobalId, initializer: Option<ExprId>) -> Handle<Expression> {
+        let global = &self.program.globals[id];
+        let variable = self.globals.variables.get(&id).copied().unwrap_or_else(|| {
+            let variable = self.new_private(&global.name, global.ty);
+            let numbers = initializer.and_then(|value| self.program.constant(value));
+            let init = numbers.and_then(|numbers| self.module_constant(numbers, global.ty));
+            self.module.global_variables[variable].init = init;
+            self.globals.uninitialized.extend(initializer.filter(|_| init.is_none()).map(|value| (id, value)));
+            self.globals.variables.insert(id, variable);
+            variable
+        });
+        self.global_pointer(variable)
+    }
+
+    fn group_shared(&mut self, id: GlobalId) -> Place {
+        self.require_stage(
+            Stage::Compute,
+            "use `groupshared` memory",
+            "use a `static`, of which each thread has its own",
+        );
+        let (global, memory) = (&self.program.globals[id], Memory::Shared(id));
+        let is_atomic = self.needs.atomic.contains_key(&memory);
+        let variable = self.globals.variables.get(&id).copied().unwrap_or_else(|| {
+            let word = self.word_type(memory);
+            let words = Some(self.program.types.census(global.ty).numbers);
+            let ty = if is_atomic { self.array_type(word, words) } else { self.ir_type(global.ty) };
+            self.new_global(&global.name, AddressSpace::WorkGroup, ty)
+        });
+        self.globals.variables.insert(id, variable);
+        let pointer = self.global_pointer(variable);
+        if is_atomic {
+            Place::Words(Words::new(memory, pointer, Packing::Tight, global.ty))
+        } else {
+            Place::Pointer(pointer, global.ty)
+        }
+    }
+
+    pub(super) fn initialize_once(&mut self, id: GlobalId, initializer: ExprId) {
+        let known = self.globals.ready.get(&id).copied();
+        let ready =
+            known.unwrap_or_else(|| self.new_private(&format!("{}_ready", self.program.globals[id].name), Type::BOOL));
+        self.globals.ready.insert(id, ready);
+        let objects = self.objects(initializer);
+        self.globals.objects.insert(id, objects);
+        let pointer = self.global_pointer(ready);
+        let is_ready = self.read(pointer, Type::BOOL);
+        let is_first = self.unary(UnaryOp::Not, is_ready);
+        self.when(is_first, |this| {
+            let (place, value, yes) = (this.global(id), this.value(initializer), this.boolean(true));
+            this.store(&place, value);
+            this.write(pointer, yes);
+        });
+    }
+
+    /// Initialises, in the order of their declarations, the statics that have been reached and those that they reach.
+    pub(super) fn initialize_statics(&mut self) {
+        let mut blocks = Vec::new();
+        while let Some((id, initializer)) = self.globals.uninitialized.pop() {
+            let outer = self.switch_block(Block::new());
+            let (place, value) = (self.global(id), self.value(initializer));
+            self.store(&place, value);
+            blocks.push((id, self.switch_block(outer)));
+        }
+        blocks.sort_by_key(|&(id, _)| id);
+        blocks.into_iter().for_each(|(_, block)| self.frame.block.extend_block(block));
+    }
+}

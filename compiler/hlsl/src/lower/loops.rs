@@ -1,0 +1,116 @@
+//! Loops, and the guard that keeps a half-typed one from hanging the GPU.
+//!
+//! Each thread counts the turns of its loops that are not provably short, and leaves them once the budget is spent.
+//! A browser takes a global counter to differ between threads, so loops that reach a barrier use a second one, which
+//! is a local of the entry and is passed down by pointer.
+
+use naga::{AddressSpace, Expression, Handle, Statement, StorageAccess};
+use passlab_model::shader::Stage;
+
+use super::Lowerer;
+use crate::ir::Exits;
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::tree::Loop;
+use crate::types::Type;
+use crate::{LOOP_FLAG, limits};
+
+/// Keeps a counter well below `u32::MAX`, which marks a loop that was cut short.
+const LARGEST_BUDGET: u32 = 1 << 30;
+
+impl Lowerer<'_> {
+    pub(super) fn repeat(&mut self, repeated: &Loop) {
+        let (outer_turns, barriers) = (std::mem::take(&mut self.frame.turns), self.frame.barriers);
+        self.span = repeated.span;
+        let mut body = self.nested(|this| {
+            if let Some(condition) = repeated.condition.filter(|_| !repeated.tests_last) {
+                let condition = this.condition(condition);
+                let is_over = this.unary(UnaryOp::Not, condition);
+                this.when(is_over, |this| this.push(Statement::Break));
+            }
+        });
+        let mut rest = self.nested(|this| this.block(&repeated.body));
+        let mut break_if = None;
+        let continuing = self.nested(|this| {
+            this.values(repeated.step.as_slice());
+            if let Some(condition) = repeated.condition.filter(|_| repeated.tests_last) {
+                let condition = this.condition(condition);
+                break_if = Some(this.unary(UnaryOp::Not, condition).handle);
+            }
+        });
+        self.span = repeated.span;
+        let weight = self.frame.turns.saturating_add(1);
+        let total =
+            repeated.turns.map(|turns| turns.saturating_mul(weight)).filter(|&total| total <= limits::SHORT_LOOP);
+        self.frame.turns = outer_turns.saturating_add(total.unwrap_or(0));
+        if let Some(budget) = self.budget().filter(|_| total.is_none()) {
+            let counter = self.counter(self.frame.barriers > barriers);
+            body.extend_block(self.nested(|this| this.guard(counter, weight.min(budget + 1), budget)));
+        }
+        body.append(&mut rest);
+        let exits = Exits::of(&body);
+        if !exits.breaks && !exits.returns && break_if.is_none() {
+            // WGSL refuses a loop that has no way out.
+            break_if = Some(self.boolean(false).handle);
+        }
+        self.push(Statement::Loop { body, continuing, break_if });
+    }
+
+    fn budget(&self) -> Option<u32> {
+        self.options.loop_budget.map(|budget| budget.min(LARGEST_BUDGET))
+    }
+
+    fn thread_turns(&mut self) -> Handle<Expression> {
+        let turns = self.globals.turns.unwrap_or_else(|| self.new_private("loop_turns", Type::UINT));
+        self.globals.turns = Some(turns);
+        self.global_pointer(turns)
+    }
+
+    pub(super) fn group_turns(&mut self) -> Handle<Expression> {
+        let pointer = self.frame.group_turns.unwrap_or_else(|| match self.frame.is_entry {
+            true => self.variable("group_turns", Type::UINT),
+            false => self.pointer_argument("group_turns", Type::UINT),
+        });
+        *self.frame.group_turns.insert(pointer)
+    }
+
+    fn counter(&mut self, reaches_barrier: bool) -> Handle<Expression> {
+        if reaches_barrier {
+            self.group_turns()
+        } else if self.needs.separate_counters {
+            self.variable("own_turns", Type::UINT)
+        } else {
+            self.thread_turns()
+        }
+    }
+
+    /// Counts one turn, with those of the short loops inside it.
+    fn guard(&mut self, counter: Handle<Expression>, weight: u32, budget: u32) {
+        let turns = self.read(counter, Type::UINT);
+        let is_spent = self.with_number(BinaryOp::GreaterEqual, turns, budget.into());
+        self.when(is_spent, |this| {
+            let (shared, spent) = (this.thread_turns(), this.uint(u32::MAX));
+            this.write(shared, spent);
+            this.push(Statement::Break);
+        });
+        let turns = self.read(counter, Type::UINT);
+        let more = self.with_number(BinaryOp::Add, turns, weight.into());
+        self.write(counter, more);
+    }
+
+    /// At the entry's end: tells the host if a loop was cut short. A vertex shader cannot write to storage.
+    pub(super) fn raise_loop_flag(&mut self) {
+        if self.globals.turns.is_none() || self.options.host.is_none() || self.stage == Stage::Vertex {
+            return;
+        }
+        let (ty, access) = (self.ir_type(Type::UINT), StorageAccess::LOAD | StorageAccess::STORE);
+        let flag = self.new_global(LOOP_FLAG, AddressSpace::Storage { access }, ty);
+        self.resources.loop_flag = Some(flag);
+        let counter = self.thread_turns();
+        let turns = self.read(counter, Type::UINT);
+        let was_cut = self.with_number(BinaryOp::Equal, turns, u32::MAX.into());
+        self.when(was_cut, |this| {
+            let (pointer, one) = (this.global_pointer(flag), this.uint(1));
+            this.write(pointer, one);
+        });
+    }
+}

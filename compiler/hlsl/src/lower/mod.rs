@@ -1,0 +1,264 @@
+//! From the typed tree to a naga module, for one entry and what it reaches.
+
+mod arithmetic;
+mod atomics;
+mod buffers;
+mod builder;
+mod calls;
+mod constants;
+mod conversions;
+mod entry;
+mod expressions;
+mod globals;
+mod intrinsics;
+mod layout;
+mod loops;
+mod matrices;
+mod objects;
+mod places;
+mod ports;
+mod resources;
+mod sampling;
+mod statements;
+mod texels;
+mod types;
+mod watch;
+
+use std::rc::Rc;
+
+use naga::Handle;
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::shader::Stage;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::atomics::{AtomicWords, Memory};
+use self::buffers::Mirror;
+use self::builder::{Frame, Value};
+use self::calls::Specialization;
+use self::globals::Globals;
+use self::layout::Packing;
+use self::objects::Objects;
+use self::resources::{ResourceId, Resources};
+use self::texels::Helper;
+use crate::check::{Checked, Watched};
+use crate::syntax::{SourceMap, Span};
+use crate::tree::{FunctionId, Program};
+use crate::types::Type;
+use crate::{Module, Options, codes, limits, uniformity, wgsl};
+
+/// What decides how a variable is declared, but shows only in its uses. The lowering starts again when it learns more.
+#[derive(Default)]
+struct Needs {
+    /// Of writable textures.
+    read: FxHashSet<ResourceId>,
+    written: FxHashSet<ResourceId>,
+    /// The textures that meet a comparison sampler.
+    compared: FxHashSet<ResourceId>,
+    atomic: FxHashMap<Memory, AtomicWords>,
+    /// The reads of groupshared memory that decide whether a barrier is reached.
+    uniform_loads: FxHashSet<Span>,
+    /// A guarded loop decides whether a barrier is reached, so loops cannot share a counter.
+    separate_counters: bool,
+}
+
+struct Lowerer<'a> {
+    program: &'a Program,
+    map: &'a SourceMap,
+    options: &'a Options,
+    watched: Option<&'a Watched>,
+    stage: Stage,
+    needs: &'a mut Needs,
+    /// `needs` has grown, so this attempt is of no use.
+    is_stale: bool,
+    module: naga::Module,
+    layouter: naga::proc::Layouter,
+    types: FxHashMap<Type, Handle<naga::Type>>,
+    mirrors: FxHashMap<(Type, Packing, bool), Option<Rc<Mirror>>>,
+    globals: Globals,
+    resources: Resources,
+    specializations: FxHashMap<(FunctionId, Objects), Rc<Specialization>>,
+    helpers: FxHashMap<Helper, Handle<naga::Function>>,
+    frame: Frame,
+    /// The source of what is being built.
+    span: Span,
+    /// How deep the lowering has recursed, through calls too.
+    depth: u32,
+    /// Expressions built so far, in all functions.
+    work: usize,
+    has_derivatives: bool,
+    has_barriers: bool,
+    diagnostics: Vec<Diagnostic>,
+}
+
+pub fn lower(
+    checked: &Checked,
+    entry: FunctionId,
+    map: &SourceMap,
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Module> {
+    let mut needs = Needs::default();
+    // The first divergence is the user's. Those after it may come of our attempt to mend it.
+    let mut divergence = None;
+    loop {
+        let mut lowerer = Lowerer::new(checked, map, options, &mut needs);
+        let interface = lowerer.entry(entry, &checked.eager_statics);
+        if lowerer.is_stale {
+            continue;
+        }
+        if lowerer.diagnostics.iter().any(Diagnostic::is_error) {
+            diagnostics.append(&mut lowerer.diagnostics);
+            return None;
+        }
+        if lowerer.has_barriers
+            && let Some(found) = uniformity::divergent_barrier(&lowerer.module)
+        {
+            let first = divergence.get_or_insert_with(|| lowerer.divergence_error(&found));
+            if lowerer.mend(&found) {
+                continue;
+            }
+            diagnostics.push(first.clone());
+            return None;
+        }
+        return lowerer.finish(interface?, checked.program.functions[entry].span, diagnostics);
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(checked: &'a Checked, map: &'a SourceMap, options: &'a Options, needs: &'a mut Needs) -> Self {
+        Self {
+            program: &checked.program,
+            map,
+            options,
+            watched: checked.watched.as_ref(),
+            stage: Stage::Pixel,
+            needs,
+            is_stale: false,
+            module: naga::Module::default(),
+            layouter: naga::proc::Layouter::default(),
+            types: FxHashMap::default(),
+            mirrors: FxHashMap::default(),
+            globals: Globals::default(),
+            resources: Resources::new(&checked.program),
+            specializations: FxHashMap::default(),
+            helpers: FxHashMap::default(),
+            frame: Frame::default(),
+            span: Span::default(),
+            depth: 0,
+            work: 0,
+            has_derivatives: false,
+            has_barriers: false,
+            diagnostics: Vec::new(),
+        }
+    }
+
+    fn finish(mut self, mut module: Module, entry: Span, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
+        if self.has_derivatives {
+            for span in uniformity::derivatives_in_divergent_loops(&self.module) {
+                let message = "this takes derivatives in a loop that neighbouring pixels may leave at different turns";
+                let warning = self.map.diagnostic(codes::DIVERGENT_DERIVATIVE, token_span(span), message);
+                self.diagnostics.push(
+                    warning.with_help("use `SampleLevel`, or `SampleGrad` with derivatives from before the loop"),
+                );
+            }
+        }
+        diagnostics.append(&mut self.diagnostics);
+        match wgsl::write(&mut self.module, self.has_derivatives) {
+            Ok(text) => (module.entry, module.wgsl) = (text.entry, text.wgsl),
+            Err(fault) => {
+                let span = fault.span.filter(naga::Span::is_defined).map_or(entry, token_span);
+                let message =
+                    format!("this could not be turned into WGSL, which is a fault of Passlab: {}", fault.message);
+                diagnostics.push(self.map.diagnostic(codes::INTERNAL, span, message));
+                return None;
+            }
+        }
+        Some(module)
+    }
+
+    /// Whether another attempt can make the barrier's conditions uniform.
+    fn mend(&mut self, divergence: &uniformity::Divergence) -> bool {
+        let mut has_grown = false;
+        for source in &divergence.sources {
+            match source.global.map(|global| (global, self.module.global_variables[global].space)) {
+                Some((_, naga::AddressSpace::WorkGroup)) => {
+                    has_grown |= self.needs.uniform_loads.insert(token_span(source.span))
+                }
+                Some((global, _)) if Some(global) == self.globals.turns => {
+                    has_grown |= !std::mem::replace(&mut self.needs.separate_counters, true);
+                }
+                _ => return false,
+            }
+        }
+        has_grown
+    }
+
+    fn divergence_error(&self, divergence: &uniformity::Divergence) -> Diagnostic {
+        let message = "some threads of a group might not reach this barrier, and WebGPU refuses that";
+        let mut error = self.map.diagnostic(codes::DIVERGENT_BARRIER, token_span(divergence.barrier), message);
+        if let Some(branch) = divergence.branch.filter(naga::Span::is_defined) {
+            error = error.with_label(self.map.location(token_span(branch)), "threads may go different ways here");
+        }
+        let is_static = |source: &uniformity::Source| {
+            let is_private = |global: Handle<naga::GlobalVariable>| {
+                self.module.global_variables[global].space == naga::AddressSpace::Private
+            };
+            source.global.is_some_and(|global| is_private(global) && Some(global) != self.globals.turns)
+        };
+        error.with_help(match divergence.sources.iter().any(is_static) {
+            true => "a `static` that is written may differ between threads: test a local variable or a parameter",
+            false => {
+                "let every thread pass the barrier: keep a `bool` for those with nothing to do, and skip their work"
+            }
+        })
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if self.diagnostics.len() < limits::DIAGNOSTICS && !self.diagnostics.contains(&diagnostic) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn error(&mut self, message: impl Into<String>, help: impl Into<String>) {
+        self.report(self.map.diagnostic(codes::HLSL_ERROR, self.span, message).with_help(help));
+    }
+
+    /// Reports the first limit that is passed. Nothing deeper is lowered after that.
+    fn limit(&mut self, message: String) {
+        if !self.diagnostics.iter().any(|diagnostic| diagnostic.code == codes::TOO_COMPLEX.code) {
+            self.report(self.map.diagnostic(codes::TOO_COMPLEX, self.span, message));
+        }
+    }
+
+    /// Goes `steps` deeper, if the limits allow it. The caller restores `depth`.
+    fn descend(&mut self, steps: u32) -> bool {
+        let is_allowed = self.depth + steps <= limits::LOWERING_DEPTH && self.work <= limits::NODES;
+        if is_allowed {
+            self.depth += steps;
+        } else {
+            self.refuse_descent();
+        }
+        is_allowed
+    }
+
+    #[cold]
+    fn refuse_descent(&mut self) {
+        self.limit(match self.work > limits::NODES {
+            true => format!("the shader passes the limit of {} operations", limits::NODES),
+            false => format!("calls and operators are nested past the limit of {} levels", limits::LOWERING_DEPTH),
+        });
+    }
+
+    fn require_stage(&mut self, stage: Stage, what: &str, help: &str) -> bool {
+        if self.stage != stage {
+            let name = if stage == Stage::Pixel { "pixel" } else { "compute" };
+            self.error(format!("only a {name} shader can {what}"), help);
+        }
+        self.stage == stage
+    }
+}
+
+/// The module's spans count tokens, as the parser's do.
+fn token_span(span: naga::Span) -> Span {
+    span.to_range().map_or(Span::default(), |range| Span { start: range.start as u32, end: range.end as u32 })
+}

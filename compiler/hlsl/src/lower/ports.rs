@@ -1,0 +1,201 @@
+//! An entry's inputs and outputs, and what their semantics mean to WebGPU.
+
+use naga::{Binding, BuiltIn, Interpolation, Sampling};
+use passlab_model::shader::Stage;
+
+use super::{Lowerer, Value};
+use crate::syntax::Span;
+use crate::syntax::ast::{Modifier, Modifiers};
+use crate::types::{Kind, Numeric, Scalar, Semantic, Type};
+
+const LOCATIONS: u32 = 16;
+const TARGETS: u32 = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    In,
+    Out,
+}
+
+/// A scalar or a vector that crosses the entry's boundary.
+#[derive(Clone)]
+pub struct Port {
+    pub name: String,
+    pub ty: Type,
+    pub modifiers: Modifiers,
+    pub semantic: Option<Semantic>,
+    pub span: Span,
+}
+
+impl Port {
+    pub fn is(&self, name: &str) -> bool {
+        self.semantic.as_ref().is_some_and(|semantic| semantic.name.eq_ignore_ascii_case(name))
+    }
+}
+
+/// How a port is declared in WGSL.
+#[derive(Clone)]
+pub struct Wire {
+    pub binding: Binding,
+    pub ty: Numeric,
+}
+
+#[rustfmt::skip]
+const SYSTEM_VALUES: &[(&str, Stage, Direction, BuiltIn, Scalar, u8)] = &[
+    ("SV_DispatchThreadID", Stage::Compute, Direction::In, BuiltIn::GlobalInvocationId, Scalar::Uint, 3),
+    ("SV_GroupID", Stage::Compute, Direction::In, BuiltIn::WorkGroupId, Scalar::Uint, 3),
+    ("SV_GroupThreadID", Stage::Compute, Direction::In, BuiltIn::LocalInvocationId, Scalar::Uint, 3),
+    ("SV_GroupIndex", Stage::Compute, Direction::In, BuiltIn::LocalInvocationIndex, Scalar::Uint, 1),
+    ("SV_VertexID", Stage::Vertex, Direction::In, BuiltIn::VertexIndex, Scalar::Uint, 1),
+    ("SV_InstanceID", Stage::Vertex, Direction::In, BuiltIn::InstanceIndex, Scalar::Uint, 1),
+    ("SV_Position", Stage::Vertex, Direction::Out, BuiltIn::Position { invariant: true }, Scalar::Float, 4),
+    ("SV_Position", Stage::Pixel, Direction::In, BuiltIn::Position { invariant: false }, Scalar::Float, 4),
+    ("SV_IsFrontFace", Stage::Pixel, Direction::In, BuiltIn::FrontFacing, Scalar::Bool, 1),
+    ("SV_SampleIndex", Stage::Pixel, Direction::In, BuiltIn::SampleIndex, Scalar::Uint, 1),
+    ("SV_Coverage", Stage::Pixel, Direction::In, BuiltIn::SampleMask, Scalar::Uint, 1),
+    ("SV_Coverage", Stage::Pixel, Direction::Out, BuiltIn::SampleMask, Scalar::Uint, 1),
+    ("SV_Depth", Stage::Pixel, Direction::Out, BuiltIn::FragDepth, Scalar::Float, 1),
+    ("SV_DepthGreaterEqual", Stage::Pixel, Direction::Out, BuiltIn::FragDepth, Scalar::Float, 1),
+    ("SV_DepthLessEqual", Stage::Pixel, Direction::Out, BuiltIn::FragDepth, Scalar::Float, 1),
+];
+
+/// Whether it tells that the entry is a compute shader.
+pub fn is_thread_id(port: &Port) -> bool {
+    SYSTEM_VALUES.iter().any(|&(name, stage, ..)| stage == Stage::Compute && port.is(name))
+}
+
+fn location(location: u32, interpolation: Option<Interpolation>, sampling: Option<Sampling>) -> Binding {
+    Binding::Location { location, interpolation, sampling, blend_src: None, per_primitive: false }
+}
+
+fn is_port(ty: Type) -> bool {
+    !matches!(ty, Type::Array(_) | Type::Struct(_)) && !ty.numeric().is_some_and(Numeric::is_grid)
+}
+
+impl Lowerer<'_> {
+    /// Splits structs, arrays and matrices. A semantic on the whole counts up through its parts.
+    pub(super) fn split_port(&self, whole: Port, ports: &mut Vec<Port>) {
+        let (types, first) = (&self.program.types, ports.len());
+        if is_port(whole.ty) {
+            return ports.push(whole);
+        }
+        for index in 0..types.part_count(whole.ty) {
+            let taken = (ports.len() - first) as u32;
+            let semantic =
+                whole.semantic.clone().map(|semantic| Semantic { index: semantic.index + taken, ..semantic });
+            let part = match whole.ty {
+                Type::Struct(id) => {
+                    let field = types.structs[id].fields[index as usize].clone();
+                    let modifiers =
+                        if whole.modifiers.has(Modifier::NoInterpolation) { whole.modifiers } else { field.modifiers };
+                    Port {
+                        name: field.name,
+                        ty: field.ty,
+                        modifiers,
+                        semantic: semantic.or(field.semantic),
+                        span: field.span,
+                    }
+                }
+                ty => Port { ty: types.part(ty, index), semantic, ..whole.clone() },
+            };
+            self.split_port(part, ports);
+        }
+    }
+
+    /// Splits a value as its port is split.
+    pub(super) fn split_value(&mut self, value: Value, values: &mut Vec<Value>) {
+        if is_port(value.ty) {
+            return values.push(value);
+        }
+        self.parts(value).into_iter().for_each(|part| self.split_value(part, values));
+    }
+
+    /// A wire for each port. `None` if any has an error.
+    pub(super) fn wires(&mut self, ports: &[Port], direction: Direction) -> Option<Vec<Wire>> {
+        let numbered = |port: &Port| {
+            port.semantic.as_ref().filter(|_| port.is("TEXCOORD") || port.is("ATTRIBUTE")).map(|it| it.index)
+        };
+        let reserved: Vec<u32> = ports.iter().filter_map(numbered).collect();
+        let mut free = (0..).filter(|location| !reserved.contains(location));
+        let mut wires: Vec<Wire> = Vec::new();
+        for port in ports {
+            self.span = port.semantic.as_ref().map_or(port.span, |semantic| semantic.span);
+            let wire = self.wire(port, direction, &mut || numbered(port).or_else(|| free.next()).unwrap_or(0))?;
+            let clashes = |other: &Wire| match (&other.binding, &wire.binding) {
+                (Binding::Location { location: a, .. }, Binding::Location { location: b, .. }) => a == b,
+                (a, b) => a == b && direction == Direction::Out,
+            };
+            if wires.iter().any(clashes) {
+                self.error(
+                    format!("`{}` has a semantic whose number is already taken", port.name),
+                    "give it another number",
+                );
+                return None;
+            }
+            wires.push(wire);
+        }
+        Some(wires)
+    }
+
+    fn wire(&mut self, port: &Port, direction: Direction, next_location: &mut dyn FnMut() -> u32) -> Option<Wire> {
+        let (stage, name) = (self.stage, &port.name);
+        let is_target = stage == Stage::Pixel && direction == Direction::Out;
+        let available = SYSTEM_VALUES.iter().filter(|&&(_, at, way, ..)| at == stage && way == direction);
+        let system = available.clone().find(|(name, ..)| port.is(name));
+        let problem = match (&port.semantic, port.ty.numeric(), system) {
+            (_, None, _) => format!("`{name}` cannot be a parameter of an entry: declare it as a global"),
+            (None, ..) => format!("`{name}` needs a semantic, which says what it stands for"),
+            (_, Some(own), Some(&(semantic, _, _, builtin, scalar, size))) => {
+                let ty = Numeric::vector(scalar, size);
+                if own.count() == size || (own.count() < size && direction == Direction::In) {
+                    return Some(Wire { binding: Binding::BuiltIn(builtin), ty });
+                }
+                format!("`{semantic}` is a `{ty}`, and `{name}` is a `{own}`")
+            }
+            (Some(semantic), Some(own), None) if is_target && port.is("SV_Target") && semantic.index < TARGETS => {
+                let scalar = if own.scalar == Scalar::Bool { Scalar::Uint } else { own.scalar };
+                let ty = if self.options.host.is_some() { Numeric::vector(Scalar::Float, 4) } else { own.with(scalar) };
+                return Some(Wire { binding: location(semantic.index, None, None), ty });
+            }
+            (Some(semantic), ..) if is_target || stage == Stage::Compute || semantic.name.starts_with("SV_") => {
+                let way = if direction == Direction::In { "input" } else { "output" };
+                format!("this stage has no {way} with the semantic of `{name}`")
+            }
+            (_, Some(own), None) => match next_location() {
+                number @ ..LOCATIONS => return Some(self.varying(number, own, port.modifiers, direction)),
+                _ => format!("`{name}` does not fit in the {LOCATIONS} places that WebGPU has between stages"),
+            },
+        };
+        let mut known: Vec<&str> = available.map(|&(name, ..)| name).collect();
+        known.extend(match stage {
+            _ if is_target => Some("SV_Target0 to SV_Target7"),
+            Stage::Compute => None,
+            _ => Some("TEXCOORD0 and up"),
+        });
+        self.error(
+            problem,
+            if known.is_empty() {
+                "a compute shader returns `void`".to_owned()
+            } else {
+                format!("there are {}", known.join(", "))
+            },
+        );
+        None
+    }
+
+    fn varying(&self, number: u32, own: Numeric, modifiers: Modifiers, direction: Direction) -> Wire {
+        let ty = if own.scalar == Scalar::Bool { own.with(Scalar::Uint) } else { own };
+        if self.stage == Stage::Vertex && direction == Direction::In {
+            return Wire { binding: location(number, None, None), ty };
+        }
+        if modifiers.has(Modifier::NoInterpolation) || ty.kind() != Kind::Float {
+            return Wire { binding: location(number, Some(Interpolation::Flat), None), ty };
+        }
+        let interpolation =
+            if modifiers.has(Modifier::NoPerspective) { Interpolation::Linear } else { Interpolation::Perspective };
+        let sampling = [(Modifier::Sample, Sampling::Sample), (Modifier::Centroid, Sampling::Centroid)];
+        let sampling =
+            sampling.iter().find(|(modifier, _)| modifiers.has(*modifier)).map_or(Sampling::Center, |it| it.1);
+        Wire { binding: location(number, Some(interpolation), Some(sampling)), ty }
+    }
+}

@@ -1,0 +1,243 @@
+//! Filtered reads of textures: by the device where it can, and by loads where it cannot.
+
+use naga::{
+    DerivativeAxis, DerivativeControl, Expression, ImageQuery, MathFunction as Math, SampleLevel, SwizzleComponent,
+};
+use passlab_model::shader::Stage;
+
+use super::resources::ResourceId;
+use super::texels::{Coordinates, Helper};
+use super::{Lowerer, Value};
+use crate::builtins::Sampling;
+use crate::constant::Number;
+use crate::syntax::ast::BinaryOp;
+use crate::tree::ExprId;
+use crate::types::{Kind, Scalar, Type};
+
+/// Direct3D rounds a position to 1/256 of a texel before it picks texels, so one that is a hair short still counts.
+const HALF_STEP: f64 = 1.0 / 512.0;
+
+/// One read, but for its offset.
+#[derive(Clone, Copy)]
+struct Read<'v> {
+    texture: ResourceId,
+    sampler: ResourceId,
+    sampling: Sampling,
+    at: Coordinates,
+    /// The bias, the level, the derivatives or the depth.
+    extras: &'v [Value],
+}
+
+impl Lowerer<'_> {
+    pub(super) fn sample(&mut self, sampling: Sampling, arguments: &[ExprId], ty: Type) -> Option<Value> {
+        let (texture, sampler) = (self.resource(arguments[0])?, self.resource(arguments[1])?);
+        if matches!(sampling, Sampling::Auto | Sampling::Bias | Sampling::Compare) {
+            let help = if sampling == Sampling::Compare {
+                "use `SampleCmpLevelZero`"
+            } else {
+                "use `SampleLevel(sampler, uv, 0)`"
+            };
+            self.require_stage(Stage::Pixel, "choose a mip level by itself", help);
+        }
+        let compares = matches!(sampling, Sampling::Compare | Sampling::CompareLevelZero | Sampling::GatherCompare);
+        self.is_stale |= compares && self.needs.compared.insert(texture);
+        let values = self.values(&arguments[2..]);
+        let (extras, offsets) = values[1..].split_at(match sampling {
+            Sampling::Auto | Sampling::Gather(_) => 0,
+            Sampling::Gradient => 2,
+            _ => 1,
+        });
+        let mut at = self.coordinates(self.texture(texture), values[0], 0.5);
+        at.layer = at.layer.map(|layer| {
+            let nearest = self.map(Math::Round, &[layer]);
+            self.cast(nearest, Kind::Int)
+        });
+        let read = Read { texture, sampler, sampling, at, extras };
+        let texel = if offsets.len() == 4 {
+            let corner = |(index, &offset): (u8, &Value)| {
+                let four = self.offset_read(read, Some(offset));
+                self.component(four, index)
+            };
+            let corners = (0..4).zip(offsets).map(corner).collect();
+            self.construct(corners, ty)
+        } else {
+            self.offset_read(read, offsets.first().copied())
+        };
+        Some(self.convert(texel, ty))
+    }
+
+    /// WGSL takes only small constant offsets. Any other moves the coordinates.
+    fn offset_read(&mut self, mut read: Read, offset: Option<Value>) -> Value {
+        let offset = offset.filter(|&offset| !self.is_everywhere(offset, 0.0)).map(|offset| self.in_plane(offset, 0.0));
+        let is_filterable = self.is_filterable(read.texture);
+        let small =
+            offset.and_then(|offset| self.numbers(offset)).filter(|it| it.iter().all(|n| (-8.0..8.0).contains(n)));
+        let constant = offset.zip(small.filter(|_| is_filterable)).map(|(offset, numbers)| {
+            self.constant(&numbers.into_iter().map(Number::Real).collect::<Vec<_>>(), offset.ty)
+        });
+        if let Some(offset) = offset.filter(|_| constant.is_none()) {
+            let level = (read.sampling == Sampling::Level).then(|| self.existing_level(read.texture, read.extras[0]));
+            let level = level.map(|level| self.cast(level, Kind::Uint));
+            let size = self.size(read.texture, level);
+            let (offset, size) = (self.cast(offset, Kind::Float), self.cast(size, Kind::Float));
+            let shift = self.binary(BinaryOp::Divide, offset, size);
+            read.at.within = self.binary(BinaryOp::Add, read.at.within, shift);
+        }
+        if is_filterable { self.device_read(read, constant) } else { self.filter_by_loads(read) }
+    }
+
+    fn existing_level(&mut self, texture: ResourceId, level: Value) -> Value {
+        if self.is_everywhere(level, 0.0) {
+            return level;
+        }
+        let count = self.query(texture, ImageQuery::NumLevels);
+        let last = self.with_number(BinaryOp::Subtract, count, 1.0);
+        let (first, last) = (self.float(0.0), self.cast(last, Kind::Float));
+        self.clamp(level, first, last)
+    }
+
+    fn device_read(&mut self, read: Read, offset: Option<Value>) -> Value {
+        let Read { texture, sampling, at, extras, .. } = read;
+        let is_depth = self.needs.compared.contains(&texture);
+        let level = match sampling {
+            Sampling::Bias if !is_depth => SampleLevel::Bias(self.at_run_time(extras[0]).handle),
+            Sampling::Auto | Sampling::Bias | Sampling::Compare => SampleLevel::Auto,
+            Sampling::Level => {
+                SampleLevel::Exact(self.cast(extras[0], if is_depth { Kind::Int } else { Kind::Float }).handle)
+            }
+            Sampling::Gradient if is_depth => SampleLevel::Exact(self.zero(Type::INT).handle),
+            Sampling::Gradient => SampleLevel::Gradient {
+                x: self.in_plane(extras[0], 0.0).handle,
+                y: self.in_plane(extras[1], 0.0).handle,
+            },
+            Sampling::CompareLevelZero | Sampling::Gather(_) | Sampling::GatherCompare => SampleLevel::Zero,
+        };
+        self.has_derivatives |= matches!(level, SampleLevel::Auto | SampleLevel::Bias(_));
+        let (gather, compares) = match sampling {
+            Sampling::Gather(channel) if !is_depth => (Some(SwizzleComponent::XYZW[usize::from(channel)]), false),
+            Sampling::Gather(_) | Sampling::GatherCompare => {
+                (Some(SwizzleComponent::X), sampling == Sampling::GatherCompare)
+            }
+            _ => (None, matches!(sampling, Sampling::Compare | Sampling::CompareLevelZero)),
+        };
+        let sample = Expression::ImageSample {
+            image: self.resource_pointer(texture),
+            sampler: self.resource_pointer(read.sampler),
+            gather,
+            coordinate: at.within.handle,
+            array_index: at.layer.map(|layer| layer.handle),
+            offset: offset.map(|offset| offset.handle),
+            level,
+            depth_ref: compares.then(|| extras[0].handle),
+            clamp_to_edge: false,
+        };
+        match (gather, compares) {
+            (Some(_), _) => self.emit(sample, Type::vector(self.texel_kind(texture).into(), 4)),
+            (None, true) => self.emit(sample, Type::FLOAT),
+            (None, false) => self.texel_value(texture, sample),
+        }
+    }
+
+    /// A host's unfilterable textures are 2D and have one level.
+    fn filter_by_loads(&mut self, Read { texture, sampler, sampling, at, .. }: Read) -> Value {
+        if self.needs.compared.contains(&texture) {
+            self.error("this texture cannot be sampled with a comparison", "load it, and compare the value yourself");
+        }
+        let (linear, wrap) = self.sampler_state(sampler);
+        let (sampling, purpose) = match sampling {
+            Sampling::Gather(_) => (sampling, "gather"),
+            _ => (Sampling::Level, if linear { "linear" } else { "nearest" }),
+        };
+        let helper = Helper::Filter { texture, linear, wrap, sampling };
+        self.call_helper(
+            (helper, purpose),
+            &[("uv", at.within)],
+            Type::vector(Scalar::Float, 4),
+            &|this, parameters| {
+                let size = this.size(texture, None);
+                let (extent, size) = (this.cast(size, Kind::Float), this.cast(size, Kind::Int));
+                let position = this.binary(BinaryOp::Multiply, parameters[0], extent);
+                let shift = match sampling {
+                    Sampling::Gather(_) => HALF_STEP - 0.5,
+                    _ if linear => -0.5,
+                    _ => HALF_STEP,
+                };
+                let position = this.with_number(BinaryOp::Add, position, shift);
+                let (position, corner) = (this.named("position", position), this.map(Math::Floor, &[position]));
+                let first = this.cast(corner, Kind::Int);
+                let low = this.addressed("low", first, size, wrap);
+                if sampling == Sampling::Level && !linear {
+                    return Some(this.fetch(texture, Coordinates { within: low, layer: None }, None));
+                }
+                let second = this.with_number(BinaryOp::Add, first, 1.0);
+                let high = this.addressed("high", second, size, wrap);
+                let quad = this.quad(texture, low, high);
+                Some(match sampling {
+                    Sampling::Gather(channel) => {
+                        let channels = quad.map(|texel| this.component(texel, channel));
+                        this.compose(quad[0].ty, &channels)
+                    }
+                    _ => {
+                        let weight = this.binary(BinaryOp::Subtract, position, corner);
+                        this.blend(quad, weight)
+                    }
+                })
+            },
+        )
+    }
+
+    /// Brings a texel's coordinates into the texture, as the sampler would.
+    fn addressed(&mut self, name: &str, texel: Value, size: Value, wrap: bool) -> Value {
+        let inside = if wrap {
+            let remainder = self.binary(BinaryOp::Remainder, texel, size);
+            let positive = self.binary(BinaryOp::Add, remainder, size);
+            self.binary(BinaryOp::Remainder, positive, size)
+        } else {
+            let (first, last) = (self.zero(texel.ty), self.with_number(BinaryOp::Subtract, size, 1.0));
+            self.map(Math::Clamp, &[texel, first, last])
+        };
+        self.named(name, inside)
+    }
+
+    /// In the order of `Gather`.
+    fn quad(&mut self, texture: ResourceId, low: Value, high: Value) -> [Value; 4] {
+        let corners = [
+            ("lower_left", low, high),
+            ("lower_right", high, high),
+            ("upper_right", high, low),
+            ("upper_left", low, low),
+        ];
+        corners.map(|(name, x, y)| {
+            let parts = [self.component(x, 0), self.component(y, 1)];
+            let within = self.compose(low.ty, &parts);
+            let texel = self.fetch(texture, Coordinates { within, layer: None }, None);
+            self.named(name, texel)
+        })
+    }
+
+    fn blend(&mut self, [lower_left, lower_right, upper_right, upper_left]: [Value; 4], weight: Value) -> Value {
+        let weight = self.named("weight", weight);
+        let (x, y) = (self.component(weight, 0), self.component(weight, 1));
+        let (upper, lower) =
+            (self.map(Math::Mix, &[upper_left, upper_right, x]), self.map(Math::Mix, &[lower_left, lower_right, x]));
+        self.map(Math::Mix, &[upper, lower, y])
+    }
+
+    pub(super) fn level_of_detail(&mut self, is_clamped: bool, arguments: &[ExprId]) -> Option<Value> {
+        let texture = self.resource(arguments[0])?;
+        if self.texture(texture).is_cube() {
+            self.error("WebGPU cannot tell the mip level of a cube texture", "work it out from `ddx` and `ddy`");
+            return None;
+        }
+        let (uv, size) = (self.value(arguments[2]), self.size(texture, None));
+        let (uv, size) = (self.in_plane(uv, 0.5), self.cast(size, Kind::Float));
+        let texels = self.binary(BinaryOp::Multiply, uv, size);
+        let lengths = [DerivativeAxis::X, DerivativeAxis::Y].map(|axis| {
+            let change = self.derivative(axis, DerivativeControl::None, texels);
+            self.math(Math::Length, &[change], Type::FLOAT)
+        });
+        let longest = self.map(Math::Max, &lengths);
+        let level = self.map(Math::Log2, &[longest]);
+        Some(if is_clamped { self.existing_level(texture, level) } else { level })
+    }
+}

@@ -1,0 +1,59 @@
+//! The files under `tests/cases`, whose format its README gives.
+
+use std::path::Path;
+
+use passlab_hlsl::Options;
+
+use crate::compiling::{compile, describe, line};
+use crate::gpu::{self, floats, is_near, zeros};
+
+pub const ENTRY: &str = "
+StructuredBuffer<float4> CaseInput;
+RWStructuredBuffer<float4> CaseOutput;
+[numthreads(1, 1, 1)] void main() { CaseOutput[0] = Test(CaseInput[0]); }
+";
+
+fn numbers(source: &str, key: &str) -> Option<Vec<f32>> {
+    let text = source.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(text.split_whitespace().map(|number| number.parse().unwrap()).collect())
+}
+
+fn check(case: &str) -> Result<(), String> {
+    let source = format!("{case}{ENTRY}");
+    let output = compile(&source, &Options { loop_budget: Some(100_000), ..Options::default() });
+    if let Some(wanted) = numbers(case, "// error-line:") {
+        let first = output.diagnostics.iter().find(|diagnostic| diagnostic.is_error());
+        let is_right = first.is_some_and(|error| line(&source, error) == wanted[0] as u32) && output.module.is_none();
+        return is_right
+            .then_some(())
+            .ok_or_else(|| format!("wanted an error on line {wanted:?}\n{}", describe(&source, &output)));
+    }
+    let module = output.module.as_ref().ok_or_else(|| describe(&source, &output))?;
+    let (input, wanted) = (numbers(case, "// in:").unwrap(), numbers(case, "// expect:").unwrap());
+    let run = || gpu::run(module, &[("CaseInput", floats(&input)), ("CaseOutput", zeros(4))], [1, 1]);
+    let results = std::panic::catch_unwind(run).map_err(|_| format!("the device refused\n{}", module.wgsl))?;
+    let got = results.floats("CaseOutput");
+    is_near(got, &wanted, 1e-4).then_some(()).ok_or_else(|| format!("got {got:?}, wanted {wanted:?}\n{}", module.wgsl))
+}
+
+fn check_folder(name: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);
+    let paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!paths.is_empty());
+    let failure = |path: &std::path::PathBuf| {
+        let problem = check(&std::fs::read_to_string(path).unwrap()).err()?;
+        Some(format!("{}: {problem}", path.file_name()?.display()))
+    };
+    let failures: Vec<String> = paths.iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{} of {} cases fail:\n{}", failures.len(), paths.len(), failures.join("\n"));
+}
+
+#[test]
+fn conformance() {
+    check_folder("conformance");
+}
+
+#[test]
+fn language() {
+    check_folder("language");
+}
