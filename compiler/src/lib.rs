@@ -13,8 +13,14 @@ pub use project::{Compiler, Options, SceneChoice};
 
 /// Every diagnostic that the compiler can give, in the order of the codes.
 pub fn rules() -> Vec<Rule> {
-    let tables =
-        [passlab_dsp::codes::ALL, passlab_hlsl::codes::ALL, shader::codes::ALL, project::codes::ALL, scene::codes::ALL];
+    let tables = [
+        passlab_dsp::codes::ALL,
+        material::codes::ALL,
+        passlab_hlsl::codes::ALL,
+        shader::codes::ALL,
+        project::codes::ALL,
+        scene::codes::ALL,
+    ];
     let mut rules = tables.concat();
     rules.sort_by_key(|rule| rule.code);
     rules.dedup_by_key(|rule| rule.code);

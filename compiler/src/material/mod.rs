@@ -1,27 +1,41 @@
 //! Materials: `.dss`, `.dsi` and `.dsh` files, from source text to shaders.
-#![allow(unused)]
+//!
+//! A file and its headers (`unit`) share one namespace (`scope`). `eval` runs the entry with the nodes of a `graph`
+//! for values, and finds every error of the user's on the way. `emit` then writes HLSL for the roots that one draw
+//! needs.
 
+mod build;
+pub mod codes;
+pub(crate) mod custom;
+mod emit;
+pub(crate) mod eval;
+mod exports;
+pub(crate) mod fields;
+pub(crate) mod graph;
+mod instance;
+mod library;
+mod limits;
+pub(crate) mod nodes;
+pub(crate) mod report;
+mod roots;
+pub(crate) mod scope;
+pub(crate) mod settings;
+pub(crate) mod uniforms;
+pub(crate) mod unit;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use passlab_dsp::{Defines, MaterialLookup};
-use passlab_model::compiled::{CompiledMaterial, MeshPurpose, VertexKind};
+use passlab_dsp::MaterialFacts;
+use passlab_model::compiled::CompiledMaterial;
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::pipeline::{Pass, Pipeline};
-use passlab_model::source::{FilePath, Location, Sources};
+use passlab_model::pipeline::Parameter;
+use passlab_model::source::{Location, resolve};
 
-/// What one compile leaves for the next.
-#[derive(Default)]
-pub(crate) struct Cache {}
+pub(crate) use exports::PipelineSource;
+pub(crate) use library::{Cache, Library, Unresolved};
 
-/// The materials of a project, checked on demand.
-pub(crate) struct Library<'a> {
-    sources: &'a dyn Sources,
-}
-
-pub(crate) enum Unresolved {
-    Missing,
-    Ambiguous(Vec<Location>),
-}
+use graph::{NodeId, Nodes, Texture};
 
 /// The outcome of checking one file.
 pub(crate) struct Checked {
@@ -30,86 +44,78 @@ pub(crate) struct Checked {
     pub material: Option<Arc<Material>>,
 }
 
-/// A pipeline of the project. One that does not compile has no description.
-pub(crate) struct PipelineSource<'a> {
-    pub path: &'a FilePath,
-    pub description: Option<&'a Pipeline>,
+/// A material or an instance that has no errors.
+pub(crate) struct Material {
+    name: String,
+    /// Of its name, or of an instance's pragma.
+    location: Location,
+    /// The `.dss` that it is, or that it is an instance of.
+    unit: Arc<unit::Unit>,
+    settings: settings::Settings,
+    uniforms: Vec<uniforms::Uniform>,
+    /// Those of `uniforms` that a root reads, in the order of the parameter block.
+    block: Vec<usize>,
+    nodes: Nodes,
+    roots: roots::Roots,
+    /// Each texture that a root reads, with the first node that does.
+    textures: Vec<(Texture, NodeId)>,
+    /// The `@custom` functions that a root calls, directly or not.
+    functions: BTreeMap<usize, custom::HlslFunction>,
+    emitted: emit::Memo,
 }
-
-impl<'a> Library<'a> {
-    /// `built_in` holds the paths and texts of materials that resolve wherever the project has none of that name.
-    pub fn new(
-        sources: &'a dyn Sources,
-        defines: &'a Defines,
-        built_in: &[(&'static str, &'static str)],
-        cache: &'a mut Cache,
-    ) -> Self {
-        todo!()
-    }
-
-    /// The file of the material or instance with this bare name or object path. It knows `DEFAULT_MATERIAL`.
-    pub fn find(&self, written: &str) -> Result<FilePath, Unresolved> {
-        todo!()
-    }
-
-    pub fn names(&self) -> Vec<String> {
-        todo!()
-    }
-
-    /// Checks a `.dss`, `.dsi` or `.dsh`. While nothing that it read has changed, the same `Arc` comes back.
-    pub fn check(&self, path: &FilePath) -> Arc<Checked> {
-        todo!()
-    }
-
-    /// The answer to `ProjectFacts::material`.
-    pub fn lookup(&self, written: &str) -> MaterialLookup {
-        todo!()
-    }
-
-    /// Checks a material's `UE.DreamPassBuffer` nodes against the project's pipelines.
-    pub fn check_exports(&self, material: &Material, pipelines: &[PipelineSource]) -> Vec<Diagnostic> {
-        todo!()
-    }
-}
-
-pub(crate) struct Material {}
 
 impl Material {
     /// With no programs yet.
     pub fn description(&self) -> CompiledMaterial {
-        todo!()
+        CompiledMaterial {
+            path: self.location.path.clone(),
+            blend_mode: self.settings.blend_mode,
+            two_sided: self.settings.two_sided,
+            moves_vertices: self.roots.offset.is_some(),
+            has_pass_output: self.roots.pass_output.is_some(),
+            parameters: self.parameters(),
+            programs: Vec::new(),
+        }
     }
 
     pub fn is_surface(&self) -> bool {
-        todo!()
+        !self.settings.is_post_process()
     }
 
     /// The names of the pipelines whose exports it reads.
     pub fn pipelines_read(&self) -> Vec<&str> {
-        todo!()
+        self.exports().map(|export| export.pipeline).collect()
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        self.block.iter().map(|index| self.uniforms[*index].parameter.clone()).collect()
+    }
+
+    fn facts(&self) -> MaterialFacts {
+        let textures = || self.textures.iter().map(|(texture, _)| texture);
+        let user_name = |texture: &Texture| match texture {
+            Texture::User(name) => Some(name.to_string()),
+            _ => None,
+        };
+        MaterialFacts {
+            object: format!("{}.{}", package(&self.location, &self.name), self.name),
+            location: self.location.clone(),
+            domain: self.settings.domain,
+            user_scene_textures: textures().filter_map(user_name).collect(),
+            post_process_inputs: textures()
+                .filter(|texture| matches!(texture, Texture::PostProcessInput(0..=4)))
+                .count(),
+            disables_pre_exposure_scale: self.settings.disables_pre_exposure_scale,
+            expects_tonemapped: self.settings.expects_tonemapped,
+            pass_outputs: self.roots.pass_output.map(|pins| pins.map(|pin| pin.is_some())),
+            usage: self.settings.usage.clone(),
+            uses_new_hlsl_generator: self.settings.new_hlsl_generator,
+            parameters: self.parameters(),
+        }
     }
 }
 
-impl Material {
-    pub fn mesh_program(
-        &self,
-        purpose: MeshPurpose,
-        vertices: VertexKind,
-        pipelines: &[PipelineSource],
-        builder: &mut crate::shader::Builder,
-    ) -> Result<passlab_model::compiled::MeshProgram, Vec<Diagnostic>> {
-        todo!()
-    }
-    pub fn post_process(
-        &self,
-        pipeline: &Pipeline,
-        pass: &Pass,
-        pipelines: &[PipelineSource],
-        builder: &mut crate::shader::Builder,
-    ) -> Result<passlab_model::shader::ShaderId, Vec<Diagnostic>> {
-        todo!()
-    }
-    pub fn check_shaders(&self, pipelines: &[PipelineSource], builder: &mut crate::shader::Builder) -> Vec<Diagnostic> {
-        todo!()
-    }
+/// Where Unreal keeps the material `name` that is declared at `location`: its folder mirrors the source's.
+fn package(location: &Location, name: &str) -> String {
+    format!("/Game/{}", resolve(&location.path, name).trim_start_matches('/'))
 }

@@ -1,0 +1,287 @@
+//! From a unit to a material: check every declaration, then run the entry.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use passlab_dsp::syntax::{DeclarationKind, Linkage, Pragma, SourceFile};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::pipeline::Value;
+use passlab_model::source::{FileKind, Location, Span};
+use rustc_hash::FxHashSet;
+
+use super::custom::HlslFunction;
+use super::eval::{Evaluator, Findings, Mode};
+use super::graph::{Graph, NodeId, Nodes, Op, Texture};
+use super::report::Report;
+use super::roots::Roots;
+use super::scope::{Scope, material_name};
+use super::settings::Settings;
+use super::uniforms::{self, Kind, Uniform};
+use super::unit::Unit;
+use super::{Checked, Material, codes};
+
+/// What tells a material from the others that are built from the same unit.
+pub(super) struct Identity {
+    pub name: String,
+    pub location: Location,
+    pub settings: Settings,
+    pub uniforms: Vec<Uniform>,
+}
+
+/// Checks a `.dss` or a `.dsh`. With the identity of an instance, it builds that in place of the file's own material.
+pub(super) fn check(unit: &Arc<Unit>, instance: Option<Identity>) -> Checked {
+    let mut report = Report::default();
+    report.extend(unit.files.iter().flat_map(|file| &file.diagnostics).cloned());
+    if unit.files.iter().any(|file| file.uncertain) {
+        return conclude(report, &unit.files, None);
+    }
+    report.extend(unit.faults.iter().cloned());
+    let scope = Scope::new(&unit.files, !unit.faults.is_empty(), &mut report);
+    let (uniforms, outline) = check_declarations(&scope, unit.root(), &mut report);
+    // A run of faulty code would only add errors that follow from those.
+    let can_run = report.errors() == 0;
+    let entry = find_entry(&scope, unit.root(), &mut report);
+    let settings = read_settings(unit, entry.is_some(), &mut report);
+    let material = match entry {
+        _ if !can_run => None,
+        None => {
+            run_exports(&scope, unit.root(), &mut report);
+            None
+        }
+        Some((entry, name)) => {
+            let location = scope.functions[entry].location();
+            let identity = instance.unwrap_or(Identity { name: name.to_owned(), location, settings, uniforms });
+            run_entry(unit, &scope, entry, identity, &outline, &mut report)
+        }
+    };
+    conclude(report, &unit.files, material)
+}
+
+/// Applies the files' suppressions. A silenced error stays if nothing else explains why there is no material.
+pub(super) fn conclude(report: Report, files: &[Arc<SourceFile>], material: Option<Material>) -> Checked {
+    let all = report.finish();
+    let is_silenced = |diagnostic: &Diagnostic| files.iter().any(|file| file.suppressions.covers(diagnostic));
+    let fails = all.iter().any(|diagnostic| diagnostic.is_error() && !is_silenced(diagnostic));
+    let explains = |diagnostic: &Diagnostic| diagnostic.is_error() && !fails && material.is_none();
+    let diagnostics = all.into_iter().filter(|diagnostic| !is_silenced(diagnostic) || explains(diagnostic)).collect();
+    Checked { diagnostics, material: material.filter(|_| !fails).map(Arc::new) }
+}
+
+/// What a check of every function learns.
+pub(crate) struct Outline {
+    calls: Vec<Vec<(usize, Location)>>,
+    named: FxHashSet<usize>,
+    pub lifted_widths: Vec<Vec<usize>>,
+}
+
+fn empty_graph(root: &SourceFile) -> Graph {
+    Graph::new(root.locate(Span::default()))
+}
+
+pub(crate) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut Report) -> (Vec<Uniform>, Outline) {
+    let graph = empty_graph(root);
+    let mut checker = Evaluator::new(scope, &graph, root, Mode::Check);
+    let uniforms = uniforms::declared(scope, &mut checker);
+    (0..scope.structs.len()).for_each(|index| drop(checker.fields(index)));
+    (0..scope.functions.len()).for_each(|index| checker.evaluate_alone(index));
+    let Findings { calls, named, lifted_widths, .. } = checker.findings;
+    report.extend(checker.report.finish());
+    report_cycles(scope, &calls, report);
+    (uniforms, Outline { calls, named, lifted_widths })
+}
+
+/// Reports each call that closes a circle. The search keeps its own stack, since chains may be long.
+fn report_cycles(scope: &Scope, calls: &[Vec<(usize, Location)>], report: &mut Report) {
+    let (mut visited, mut active) = (vec![false; calls.len()], vec![false; calls.len()]);
+    for start in 0..calls.len() {
+        let mut path = if visited[start] { Vec::new() } else { vec![(start, calls[start].iter())] };
+        while let Some((caller, remaining)) = path.last_mut() {
+            (visited[*caller], active[*caller]) = (true, true);
+            match remaining.next() {
+                Some((callee, at)) if active[*callee] => {
+                    let function = &scope.functions[*callee];
+                    let rule = if function.custom.is_some() { codes::CUSTOM_CYCLE } else { codes::RECURSION };
+                    report.add(rule.at(at.clone(), format!("this call makes `{}` call itself", function.name())));
+                }
+                Some((callee, _)) if !visited[*callee] => path.push((*callee, calls[*callee].iter())),
+                Some(_) => {}
+                None => {
+                    active[*caller] = false;
+                    path.pop();
+                }
+            }
+        }
+    }
+}
+
+fn exported<'s>(scope: &'s Scope, root: &'s SourceFile) -> impl Iterator<Item = usize> + 's {
+    let is_source = FileKind::of(&root.path) == Some(FileKind::Material);
+    (0..scope.functions.len()).filter(move |index| {
+        let function = &scope.functions[*index];
+        is_source && function.syntax.linkage == Linkage::Export && function.file.path == root.path
+    })
+}
+
+fn find_entry<'a>(scope: &Scope<'a>, root: &SourceFile, report: &mut Report) -> Option<(usize, &'a str)> {
+    let name = |index: usize| material_name(scope.functions[index].doc, scope.functions[index].syntax);
+    let entry = exported(scope, root).find_map(|index| Some((index, name(index)?)))?;
+    for other in exported(scope, root).filter(|index| *index != entry.0) {
+        let (rule, message) = match name(other) {
+            Some(_) => (codes::SECOND_ENTRY, "a file can export only one material"),
+            None => (codes::ENTRY_WITH_EXPORTS, "a file that exports a material can export nothing else"),
+        };
+        let extra = rule.at(scope.functions[other].location(), message);
+        report.add(extra.with_label(scope.functions[entry.0].location(), "this is its material"));
+    }
+    Some(entry)
+}
+
+/// The pragmas of this name in a file, each with its whole line.
+pub(super) fn pragmas<'f>(file: &'f SourceFile, name: &'f str) -> impl Iterator<Item = (&'f Pragma, Location)> {
+    file.declarations.iter().filter_map(move |declaration| match &declaration.kind {
+        DeclarationKind::Pragma(pragma) if pragma.name.text == name => Some((pragma, file.locate(declaration.span))),
+        _ => None,
+    })
+}
+
+fn read_settings(unit: &Unit, has_entry: bool, report: &mut Report) -> Settings {
+    let root = unit.root();
+    for file in &unit.files {
+        for (_, at) in pragmas(file, "instance") {
+            report.add(codes::MISPLACED_DECLARATION.at(at, "`#pragma instance` belongs in a .dsi file"));
+        }
+        for (_, at) in pragmas(file, "material").filter(|_| file.path != root.path || !(has_entry || root.has_errors()))
+        {
+            let unused =
+                codes::SETTINGS_WITHOUT_ENTRY.at(at, "this file exports no material, so these settings do nothing");
+            report.add(unused.with_help("a material is `export void Name(inout material m)`"));
+        }
+    }
+    let arguments: Vec<_> = pragmas(root, "material").flat_map(|(pragma, _)| &pragma.arguments).collect();
+    let mut settings = Settings::default();
+    settings.apply(root, &arguments, false, report);
+    settings
+}
+
+/// A file of exported functions stands for Unreal's function assets. It is checked, and makes no material.
+fn run_exports(scope: &Scope, root: &SourceFile, report: &mut Report) {
+    let graph = empty_graph(root);
+    let mut runner = Evaluator::new(scope, &graph, root, Mode::Run);
+    for index in exported(scope, root) {
+        runner.evaluate_alone(index);
+        if let Some((at, _)) = runner.findings.pass_output.take() {
+            report.add(
+                codes::INERT_PASS_OUTPUT
+                    .at(at, "`UE.DreamPassOutput` counts only in a material, not in an exported function"),
+            );
+        }
+    }
+    report.extend(runner.report.finish());
+}
+
+fn run_entry(
+    unit: &Arc<Unit>,
+    scope: &Scope,
+    entry: usize,
+    identity: Identity,
+    outline: &Outline,
+    report: &mut Report,
+) -> Option<Material> {
+    let Identity { name, location, settings, uniforms } = identity;
+    let graph = empty_graph(unit.root());
+    let mut runner = Evaluator::new(scope, &graph, unit.root(), Mode::Run);
+    runner.post_process = settings.is_post_process();
+    for uniform in uniforms.iter().filter(|uniform| uniform.kind == Kind::Switch) {
+        let on = uniform.parameter.default != Value::Float(vec![0.0]);
+        runner.switches.insert(scope.globals[uniform.global].outside_name(), on);
+    }
+    let fields = runner.evaluate_entry(entry);
+    let Evaluator { report: run_report, findings, .. } = runner;
+    let failed = run_report.errors() > 0;
+    report.extend(run_report.finish());
+    if failed {
+        return None;
+    }
+    let roots = Roots::new(&graph, &fields, &findings, &settings, &location, report);
+    let written: Vec<NodeId> = fields.iter().flatten().map(|term| term.id).chain(roots.all()).collect();
+    let lifted_widths = findings.lifted_widths;
+    let nodes = graph.finish();
+    let errors = report.errors();
+    roots.check(&nodes, &settings, report);
+    if report.errors() > errors {
+        return None;
+    }
+    report_unread(&uniforms, &globals_read(&nodes, &nodes.reached(written, |_| true)), outline, &location, report);
+
+    let reached = nodes.reached(roots.all(), |_| true);
+    let read = globals_read(&nodes, &reached);
+    let mut seen = FxHashSet::default();
+    let textures = reached.iter().flat_map(|id| nodes[*id].op.textures().iter().map(|texture| (texture.clone(), *id)));
+    Some(Material {
+        name,
+        location,
+        unit: unit.clone(),
+        settings,
+        block: (0..uniforms.len()).filter(|index| read.contains(&uniforms[*index].global)).collect(),
+        uniforms,
+        textures: textures.filter(|(texture, _)| seen.insert(texture.clone())).collect(),
+        functions: custom_functions(scope, &nodes, &reached, outline, &lifted_widths),
+        nodes,
+        roots,
+        emitted: Default::default(),
+    })
+}
+
+fn globals_read(nodes: &Nodes, reached: &[NodeId]) -> FxHashSet<usize> {
+    let mut read = FxHashSet::default();
+    for op in reached.iter().map(|id| &nodes[*id].op) {
+        if let Op::Parameter(index) = op {
+            read.insert(*index);
+        }
+        for texture in op.textures() {
+            if let Texture::Parameter { index, .. } = texture {
+                read.insert(*index);
+            }
+        }
+    }
+    read
+}
+
+fn report_unread(
+    uniforms: &[Uniform],
+    read: &FxHashSet<usize>,
+    outline: &Outline,
+    material: &Location,
+    report: &mut Report,
+) {
+    // An instance may flip a switch, and so come to read whatever the code names.
+    let has_switch = uniforms.iter().any(|uniform| uniform.kind == Kind::Switch);
+    let is_read = |global: &usize| read.contains(global) || (has_switch && outline.named.contains(global));
+    for uniform in uniforms {
+        if uniform.is_settable && uniform.location.path == material.path && !is_read(&uniform.global) {
+            let message = format!("no output depends on `{}`, so it is dropped", uniform.parameter.name);
+            report.add(codes::UNREAD_UNIFORM.at(uniform.location.clone(), message));
+        }
+    }
+}
+
+fn custom_functions(
+    scope: &Scope,
+    nodes: &Nodes,
+    reached: &[NodeId],
+    outline: &Outline,
+    lifted_widths: &[Vec<usize>],
+) -> BTreeMap<usize, HlslFunction> {
+    let mut functions = BTreeMap::new();
+    let mut pending: Vec<usize> = reached.iter().filter_map(|id| nodes[*id].op.function()).collect();
+    while let Some(index) = pending.pop() {
+        let function = &scope.functions[index];
+        if let (Some(body), false) = (&function.custom, functions.contains_key(&index)) {
+            let callees = outline.calls[index].iter().map(|(callee, _)| *callee);
+            let callees: Vec<usize> = callees.filter(|callee| scope.functions[*callee].custom.is_some()).collect();
+            pending.extend(&callees);
+            functions.insert(index, HlslFunction::new(function, body, &lifted_widths[index], callees));
+        }
+    }
+    functions
+}

@@ -1,0 +1,212 @@
+//! `@custom` bodies: what they refer to, and the HLSL function that each becomes.
+
+use passlab_dsp::syntax::{self, Direction, Expr, NumericType, SourceFile, Token, TokenKind, is_type_name};
+use passlab_hlsl::{Chunk, Origin};
+use passlab_model::source::{LineIndex, Span};
+use rustc_hash::FxHashSet;
+
+use super::codes;
+use super::nodes::float_type;
+use super::report::Report;
+use super::scope::Function;
+
+pub(crate) struct Body<'a> {
+    /// The `#include` lines that it starts with. They go to file scope, where their functions can be defined.
+    includes: Vec<Span>,
+    /// All that follows them.
+    code: Span,
+    /// Its `UE.` calls, each with its output selector.
+    pub lifted: Vec<Expr>,
+    /// The names that it calls and does not define.
+    pub calls: Vec<(&'a str, Span)>,
+    /// The names that follow a type.
+    pub declared: FxHashSet<&'a str>,
+    /// Every name outside the lifted calls.
+    pub mentioned: FxHashSet<&'a str>,
+    pub returns: bool,
+}
+
+impl<'a> Body<'a> {
+    pub fn scan(file: &'a SourceFile, span: Span, report: &mut Report) -> Self {
+        let tokens = syntax::tokenize(&file.path, &file.text, span);
+        let tokens: Vec<Token> = tokens.into_iter().filter(|token| token.kind != TokenKind::Doc).collect();
+        let text = |index: usize| tokens.get(index).map_or("", |token| file.slice(token.span));
+        let is_include =
+            |line: &str| line.strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("include"));
+        let includes: Vec<Span> =
+            tokens.iter().map(|token| token.span).take_while(|span| is_include(file.slice(*span))).collect();
+        let mut body = Self {
+            code: Span { start: includes.last().map_or(span.start, |last| last.end), end: span.end },
+            includes,
+            lifted: Vec::new(),
+            calls: Vec::new(),
+            declared: FxHashSet::default(),
+            mentioned: FxHashSet::default(),
+            returns: false,
+        };
+        let mut index = 0;
+        while let Some(token) = tokens.get(index) {
+            let (word, before) = (text(index), text(index.wrapping_sub(1)));
+            match word {
+                _ if before == "." => {}
+                "UE" if text(index + 1) == "." => {
+                    index = end_of_node_call(index, &text).min(tokens.len() - 1);
+                    match syntax::parse_postfix(file, token.span.to(tokens[index].span)) {
+                        Ok(call) => body.lifted.push(call),
+                        Err(fault) => report.add(*fault),
+                    }
+                }
+                "return" => body.returns = true,
+                "discard" => report.add(discard(file, token.span)),
+                _ if token.kind == TokenKind::Identifier => {
+                    body.mentioned.insert(word);
+                    if is_type_name(before) {
+                        body.declared.insert(word);
+                    } else if text(index + 1) == "(" {
+                        body.calls.push((word, token.span));
+                    }
+                }
+                _ => {}
+            }
+            index += 1;
+        }
+        body.calls.retain(|(name, _)| !body.declared.contains(name));
+        body
+    }
+}
+
+pub(crate) fn discard(file: &SourceFile, span: Span) -> passlab_model::diagnostic::Diagnostic {
+    codes::DISCARD
+        .at(file.locate(span), "a material cannot `discard`")
+        .with_help("set `BlendMode = Masked` and write `OpacityMask`")
+}
+
+/// The index of the last token of `UE.Node(...)` and of its one selector, given that of `UE`.
+fn end_of_node_call<'t>(start: usize, text: &dyn Fn(usize) -> &'t str) -> usize {
+    let mut end = start + 2;
+    if text(end + 1) != "(" {
+        return end;
+    }
+    let mut depth = 0;
+    while !text(end + 1).is_empty() {
+        end += 1;
+        depth += i32::from(text(end) == "(") - i32::from(text(end) == ")");
+        if depth == 0 {
+            break;
+        }
+    }
+    match (text(end + 1), text(end + 3)) {
+        (".", _) => end + 2,
+        ("[", "]") if text(end + 2).starts_with(|c: char| c.is_ascii_digit()) => end + 3,
+        _ => end,
+    }
+}
+
+/// A `@custom` function as HLSL. Each texture is followed by its sampler, and the lifted calls come last.
+#[derive(Debug)]
+pub(crate) struct HlslFunction {
+    pub name: String,
+    /// `None` for `void`.
+    pub returns: Option<&'static str>,
+    pub parameters: Vec<HlslParameter>,
+    pub prototypes: String,
+    pub includes: Vec<Chunk>,
+    pub definition: Vec<Chunk>,
+    /// The `@custom` functions that its body calls.
+    pub callees: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum HlslParameter {
+    In(&'static str),
+    Out(&'static str),
+    Texture,
+}
+
+fn numeric_type(name: &str) -> Option<&'static str> {
+    use syntax::Scalar::{Bool, Int, Uint};
+    let NumericType { scalar, width, .. } = NumericType::parse(name)?;
+    Some(match scalar {
+        Bool => ["bool", "bool2", "bool3", "bool4"][width - 1],
+        Int => ["int", "int2", "int3", "int4"][width - 1],
+        Uint => ["uint", "uint2", "uint3", "uint4"][width - 1],
+        _ => float_type(width),
+    })
+}
+
+impl HlslFunction {
+    pub fn new(function: &Function, body: &Body, lifted_widths: &[usize], callees: Vec<usize>) -> Self {
+        let (file, name) = (function.file, function.name());
+        let returns = numeric_type(&function.syntax.return_type.text);
+        let mut signature = Signature::default();
+        for parameter in &function.syntax.parameters {
+            signature.add(&parameter.declarator.name.text, numeric_type(&parameter.ty.text), parameter.direction);
+        }
+        for (index, width) in lifted_widths.iter().enumerate() {
+            signature.add(&lifted_name(index), Some(float_type(*width)), Direction::In);
+        }
+        let head = |parameters: &[String]| format!("{} {name}({})", returns.unwrap_or("void"), parameters.join(", "));
+        let mut prototypes = format!("{};\n", head(&signature.declared));
+        if signature.without_samplers.len() < signature.declared.len() && lifted_widths.is_empty() {
+            // Another body may pass a texture alone, as the signature is written.
+            let forward = if returns.is_some() { "return " } else { "" };
+            let call = format!("{forward}{name}({});", signature.forwarded.join(", "));
+            prototypes += &format!("{} {{ {call} }}\n", head(&signature.without_samplers));
+        }
+
+        let lines = LineIndex::new(&file.text);
+        let excerpt = |span: Span| Chunk {
+            text: file.slice(span).into(),
+            origin: Origin::User { path: file.path.clone(), offset: span.start, line: lines.position(span.start).line },
+        };
+        let opening = format!("\n{}\n{{\n{}", head(&signature.declared), signature.cleared);
+        let mut definition = vec![Chunk::generated(opening, function.location())];
+        let mut copied = body.code.start;
+        for (index, call) in body.lifted.iter().enumerate() {
+            definition.push(excerpt(Span { start: copied, end: call.span.start }));
+            definition.push(Chunk::generated(format!(" {} ", lifted_name(index)), file.locate(call.span)));
+            copied = call.span.end;
+        }
+        definition.push(excerpt(Span { start: copied, end: body.code.end }));
+        let fallback = returns.filter(|_| !body.returns).map(|ty| format!("return ({ty})0;")).unwrap_or_default();
+        definition.push(Chunk::generated(format!("\n{fallback}}}\n"), function.location()));
+        let includes = body.includes.iter().map(|span| excerpt(*span)).collect();
+        Self { name: name.to_owned(), returns, parameters: signature.kinds, prototypes, includes, definition, callees }
+    }
+}
+
+fn lifted_name(index: usize) -> String {
+    format!("PL_Lifted{index}")
+}
+
+#[derive(Default)]
+struct Signature {
+    kinds: Vec<HlslParameter>,
+    declared: Vec<String>,
+    without_samplers: Vec<String>,
+    /// The arguments with which the overload without samplers calls the full one.
+    forwarded: Vec<String>,
+    /// Statements that start each `out` parameter at 0, as Unreal does.
+    cleared: String,
+}
+
+impl Signature {
+    fn add(&mut self, name: &str, number: Option<&'static str>, direction: Direction) {
+        let (kind, declaration) = match (number, direction) {
+            (None, _) => (HlslParameter::Texture, format!("Texture2D {name}")),
+            (Some(ty), Direction::In) => (HlslParameter::In(ty), format!("{ty} {name}")),
+            (Some(ty), _) => {
+                self.cleared += &format!("{name} = ({ty})0;\n");
+                (HlslParameter::Out(ty), format!("out {ty} {name}"))
+            }
+        };
+        self.kinds.push(kind);
+        self.declared.push(declaration.clone());
+        self.without_samplers.push(declaration);
+        self.forwarded.push(name.to_owned());
+        if number.is_none() {
+            self.declared.push(format!("SamplerState {name}Sampler"));
+            self.forwarded.push("PL_LinearWrap".to_owned());
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Nodes as HLSL statements: one for each node that computes something.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::module::Module;
+use crate::material::custom::HlslParameter;
+use crate::material::fields::Field;
+use crate::material::graph::{Addressing, Mip, Node, NodeId, Op, Texture, input};
+use crate::material::nodes::float_type;
+use crate::material::roots::in_pixel_stage;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Site {
+    Pixel,
+    Vertex,
+    /// The vertex as it was last frame.
+    PreviousVertex,
+}
+
+/// The statements of one function.
+pub(super) struct Body<'b, 'm> {
+    module: &'b mut Module<'m>,
+    site: Site,
+    pub text: String,
+    /// How each node is spelt as an operand. Names count up in the order of use, so equal graphs give equal text.
+    operands: FxHashMap<NodeId, String>,
+    variables: usize,
+    /// The `Interpolate` nodes that a pixel stage reads, in the order of their packing.
+    pub interpolated: Vec<NodeId>,
+}
+
+/// The varying that carries the interpolated number with this index.
+pub(super) fn carrier(index: usize) -> String {
+    format!("Carried{}.{}", index / 4, &"xyzw"[index % 4..][..1])
+}
+
+fn literal(value: f64) -> String {
+    let text = format!("{:?}", value as f32);
+    if value.is_sign_negative() { format!("({text})") } else { text }
+}
+
+fn construct(width: usize, parts: &[String]) -> String {
+    if width == 1 { parts.concat() } else { format!("{}({})", float_type(width), parts.join(", ")) }
+}
+
+impl<'b, 'm> Body<'b, 'm> {
+    pub fn new(module: &'b mut Module<'m>, site: Site) -> Self {
+        Self {
+            module,
+            site,
+            text: String::new(),
+            operands: FxHashMap::default(),
+            variables: 0,
+            interpolated: Vec::new(),
+        }
+    }
+
+    pub fn line(&mut self, statement: &str) {
+        _ = writeln!(self.text, "    {statement}");
+    }
+
+    pub fn field(&mut self, field: Field) -> String {
+        self.value(self.module.material.roots[field])
+    }
+
+    /// Writes what a node needs and has not been written, and gives its spelling.
+    pub fn value(&mut self, root: NodeId) -> String {
+        let nodes = &self.module.material.nodes;
+        let is_pixel = self.site == Site::Pixel;
+        for id in nodes.reached([root], |node| !is_pixel || in_pixel_stage(node)) {
+            if !self.operands.contains_key(&id) {
+                let operand = self.operand(id, &nodes[id]);
+                self.operands.insert(id, operand);
+            }
+        }
+        self.operands[&root].clone()
+    }
+
+    fn fresh_name(&mut self) -> String {
+        self.variables += 1;
+        format!("PL_{}", self.variables)
+    }
+
+    fn variable(&mut self, ty: &str, value: &str) -> String {
+        let name = self.fresh_name();
+        self.line(&format!("const {ty} {name} = {value};"));
+        name
+    }
+
+    fn operand(&mut self, id: NodeId, node: &Node) -> String {
+        let ty = float_type(node.width);
+        let arguments: Vec<String> =
+            node.arguments.iter().filter_map(|argument| self.operands.get(argument)).cloned().collect();
+        let value = match &node.op {
+            Op::Constant(bits) => {
+                return construct(node.width, &bits.map(|bits| literal(f64::from_bits(bits)))[..node.width]);
+            }
+            Op::Parameter(global) => return format!("{}.{}", self.module.parameter(*global), &"xyzw"[..node.width]),
+            Op::Input(read) if **read == input::PIXEL_NORMAL => return self.field(Field::Normal),
+            Op::Input(read) => {
+                let vertex = read.vertex.filter(|_| self.site != Site::Pixel);
+                return read
+                    .previous
+                    .filter(|_| self.site == Site::PreviousVertex)
+                    .or(vertex)
+                    .unwrap_or(read.hlsl)
+                    .to_owned();
+            }
+            Op::Swizzle(_) if self.module.material.nodes[node.arguments[0]].width == 1 => {
+                return format!("(({ty}){})", arguments[0]);
+            }
+            Op::Swizzle(mask) => {
+                let letters: String =
+                    mask[..node.width].iter().map(|component| ['x', 'y', 'z', 'w'][usize::from(*component)]).collect();
+                return format!("{}.{letters}", arguments[0]);
+            }
+            Op::Interpolate if self.site != Site::Pixel => return arguments[0].clone(),
+            Op::Call { function, textures } => return self.call(*function, textures, arguments),
+            Op::Interpolate => self.interpolate(id, node.width),
+            Op::Join => construct(node.width, &arguments),
+            Op::Math(math) => {
+                self.module.needs_node_library |= math.hlsl.contains("PL_");
+                (0..)
+                    .zip(&arguments)
+                    .fold(math.hlsl.to_owned(), |text, (pin, argument)| text.replace(&format!("${pin}"), argument))
+            }
+            Op::Sample { texture, linear, addressing, mip } => {
+                self.sample(texture, *linear, *addressing, *mip, &arguments)
+            }
+            Op::Size(texture) => {
+                self.module.needs_node_library = true;
+                format!("PL_Size({})", self.texture(texture).0)
+            }
+            Op::Output(None) => arguments[0].clone(),
+            Op::Output(Some(parameter)) => format!("{}_{parameter}", arguments[0]),
+            Op::Opaque | Op::Unset(_) => unreachable!("evaluation reports every root that has no value"),
+        };
+        self.variable(ty, &value)
+    }
+
+    fn interpolate(&mut self, id: NodeId, width: usize) -> String {
+        let first: usize = self.interpolated.iter().map(|id| self.module.material.nodes[*id].width).sum();
+        self.interpolated.push(id);
+        construct(width, &(first..first + width).map(|index| format!("PL_In.{}", carrier(index))).collect::<Vec<_>>())
+    }
+
+    fn texture(&mut self, texture: &Texture) -> (String, bool) {
+        self.module.texture(texture, self.site == Site::PreviousVertex)
+    }
+
+    fn sample(
+        &mut self,
+        texture: &Texture,
+        linear: bool,
+        addressing: Addressing,
+        mip: Mip,
+        arguments: &[String],
+    ) -> String {
+        let (name, own_wraps) = self.texture(texture);
+        let wraps = addressing == Addressing::Wrap || (addressing == Addressing::OfTexture && own_wraps);
+        let sampler = format!("PL_{}{}", if linear { "Linear" } else { "Point" }, if wraps { "Wrap" } else { "Clamp" });
+        let uv = &arguments[0];
+        match (mip, self.site) {
+            (Mip::Computed, Site::Pixel) => format!("{name}.Sample({sampler}, {uv})"),
+            (Mip::Bias, Site::Pixel) => format!("{name}.SampleBias({sampler}, {uv}, {})", arguments[1]),
+            (Mip::Level, _) => format!("{name}.SampleLevel({sampler}, {uv}, {})", arguments[1]),
+            _ => format!("{name}.SampleLevel({sampler}, {uv}, 0.0)"),
+        }
+    }
+
+    /// Gives the name of the result. Each `out` parameter is in that name with `_` and its index after it.
+    fn call(&mut self, index: usize, textures: &[Texture], numbers: Vec<String>) -> String {
+        self.module.use_function(index);
+        let function = &self.module.material.functions[&index];
+        let result = self.fresh_name();
+        let (mut textures, mut numbers) = (textures.iter(), numbers.into_iter());
+        let mut arguments = Vec::new();
+        for (position, parameter) in function.parameters.iter().enumerate() {
+            arguments.extend(match parameter {
+                HlslParameter::In(ty) => numbers.next().map(|number| format!("({ty}){number}")),
+                HlslParameter::Texture => {
+                    textures.next().map(|texture| format!("{}, PL_LinearWrap", self.texture(texture).0))
+                }
+                HlslParameter::Out(ty) => {
+                    self.line(&format!("{ty} {result}_{position};"));
+                    Some(format!("{result}_{position}"))
+                }
+            });
+        }
+        let target = function.returns.map(|ty| format!("const {ty} {result} = ")).unwrap_or_default();
+        self.line(&format!("{target}{}({});", function.name, arguments.join(", ")));
+        result
+    }
+}

@@ -1,0 +1,129 @@
+//! The HLSL of one use of a material.
+
+mod expression;
+mod mesh;
+mod module;
+mod post_process;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use passlab_model::compiled::{MeshProgram, MeshPurpose, VertexKind};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::frame::Injection;
+use passlab_model::pipeline::{BufferSize, Pass, Pipeline};
+use passlab_model::shader::{ShaderId, Source, Stage};
+use rustc_hash::FxHashMap;
+
+use super::graph::Texture;
+use super::{Material, PipelineSource, codes};
+use crate::shader::{Builder, Built, Request};
+use module::Bound;
+
+/// The requests that a material has written for its mesh draws, which a scene asks for at every compile.
+#[derive(Default)]
+pub(super) struct Memo(Mutex<FxHashMap<(MeshPurpose, VertexKind), (Bindings, Arc<[Request]>)>>);
+
+/// What the textures are that only the rest of the project can tell. Any other of those kinds is black.
+type Bindings = Vec<(Texture, Bound)>;
+
+impl Material {
+    fn bind_exports(&self, pipelines: &[PipelineSource]) -> Bindings {
+        let bindings = self.exports().filter_map(|export| {
+            let buffer = export.resolve(pipelines).ok()?;
+            let source =
+                Source::Export { pipeline: export.pipeline.to_owned(), buffer: buffer.name.clone(), previous: false };
+            let wraps = matches!(buffer.size, BufferSize::Fixed(_));
+            Some((export.texture.clone(), Bound { source, format: Some(buffer.format), wraps }))
+        });
+        bindings.collect()
+    }
+
+    /// The vertex stage, then the pixel stage if there is one.
+    fn build_mesh(
+        &self,
+        purpose: MeshPurpose,
+        vertices: VertexKind,
+        pipelines: &[PipelineSource],
+        builder: &mut Builder,
+    ) -> Vec<Built> {
+        let bindings = self.bind_exports(pipelines);
+        let mut memo = self.emitted.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if memo.get(&(purpose, vertices)).is_none_or(|(old, _)| *old != bindings) {
+            let requests = mesh::requests(self, purpose, vertices, &bindings).into();
+            memo.insert((purpose, vertices), (bindings, requests));
+        }
+        let stages = memo[&(purpose, vertices)].1.iter().map(|request| {
+            let may_read_scene =
+                request.stage == Stage::Pixel && matches!(purpose, MeshPurpose::Translucent | MeshPurpose::PassOutput);
+            let built = builder.build(request);
+            if may_read_scene { built } else { self.refuse_scene_textures(built) }
+        });
+        stages.collect()
+    }
+
+    /// Graph code has been checked for this, but a `@custom` body can reach them through the engine's helpers.
+    fn refuse_scene_textures(&self, mut built: Built) -> Built {
+        let mut resources = built.shader.iter().flat_map(|(_, shader)| &shader.resources);
+        if resources.any(|resource| matches!(resource.source, Source::Scene(_))) {
+            let message = "a `@custom` body reads the scene's textures, which vertices and opaque surfaces cannot";
+            built.diagnostics.push(codes::WRONG_DOMAIN.at(self.location.clone(), message));
+            built.shader = None;
+        }
+        built
+    }
+
+    pub fn mesh_program(
+        &self,
+        purpose: MeshPurpose,
+        vertices: VertexKind,
+        pipelines: &[PipelineSource],
+        builder: &mut Builder,
+    ) -> Result<MeshProgram, Vec<Diagnostic>> {
+        let stages: Result<Vec<ShaderId>, _> =
+            self.build_mesh(purpose, vertices, pipelines, builder).into_iter().map(id_of).collect();
+        stages.map(|stages| MeshProgram { purpose, vertices, vertex: stages[0], pixel: stages.get(1).copied() })
+    }
+
+    /// The pixel shader of a fullscreen pass.
+    pub fn post_process(
+        &self,
+        pipeline: &Pipeline,
+        pass: &Pass,
+        pipelines: &[PipelineSource],
+        builder: &mut Builder,
+    ) -> Result<ShaderId, Vec<Diagnostic>> {
+        let mut bindings = self.bind_exports(pipelines);
+        for (index, read) in (0..).zip(&pass.reads) {
+            let bound = Bound { source: Source::Input(index), format: pipeline.format_of(&read.buffer), wraps: false };
+            bindings.push((Texture::User(read.slot.as_str().into()), bound));
+        }
+        id_of(builder.build(&post_process::request(self, pass.injection, bindings)))
+    }
+
+    /// The errors and warnings of its `@custom` bodies, whether or not anything draws it.
+    pub fn check_shaders(&self, pipelines: &[PipelineSource], builder: &mut Builder) -> Vec<Diagnostic> {
+        let mut stages = Vec::new();
+        if self.functions.is_empty() {
+            return Vec::new();
+        } else if self.is_surface() {
+            let surface =
+                if self.settings.blend_mode.is_blended() { MeshPurpose::Translucent } else { MeshPurpose::GBuffer };
+            for purpose in [surface].into_iter().chain(self.roots.pass_output.map(|_| MeshPurpose::PassOutput)) {
+                stages.extend(self.build_mesh(purpose, VertexKind::Rigid, pipelines, builder));
+            }
+        } else {
+            stages.push(builder.build(&post_process::request(
+                self,
+                Injection::default(),
+                self.bind_exports(pipelines),
+            )));
+        }
+        let mut report = super::report::Report::default();
+        report.extend(stages.into_iter().flat_map(|built| built.diagnostics));
+        report.finish()
+    }
+}
+
+fn id_of(built: Built) -> Result<ShaderId, Vec<Diagnostic>> {
+    built.shader.map(|(id, _)| id).ok_or(built.diagnostics)
+}

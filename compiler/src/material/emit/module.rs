@@ -1,0 +1,124 @@
+//! One shader's resources, `@custom` functions and library.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use passlab_hlsl::Chunk;
+use passlab_model::frame::{BuiltIn, Format};
+use passlab_model::shader::{Source, Stage};
+
+use crate::material::Material;
+use crate::material::graph::Texture;
+use crate::shader::{Request, Slot};
+
+pub(super) const ENTRY: &str = "PL_Main";
+
+static NODE_LIBRARY: LazyLock<Chunk> =
+    LazyLock::new(|| Chunk::library("/Passlab/Nodes.ush", include_str!("nodes.ush")));
+
+/// What the renderer binds for a texture.
+#[derive(Clone, PartialEq)]
+pub(super) struct Bound {
+    pub source: Source,
+    pub format: Option<Format>,
+    /// What its own sampler does.
+    pub wraps: bool,
+}
+
+impl From<Source> for Bound {
+    fn from(source: Source) -> Self {
+        Self { wraps: matches!(source, Source::MaterialTexture { .. }), source, format: None }
+    }
+}
+
+pub(super) struct Module<'m> {
+    pub material: &'m Material,
+    bindings: &'m [(Texture, Bound)],
+    slots: Vec<Slot>,
+    declarations: String,
+    functions: BTreeSet<usize>,
+    pub needs_node_library: bool,
+}
+
+impl<'m> Module<'m> {
+    pub fn new(material: &'m Material, bindings: &'m [(Texture, Bound)]) -> Self {
+        Self {
+            material,
+            bindings,
+            slots: Vec::new(),
+            declarations: String::new(),
+            functions: BTreeSet::new(),
+            needs_node_library: false,
+        }
+    }
+
+    fn block_index(&self, global: usize) -> usize {
+        let Material { block, uniforms, .. } = self.material;
+        block.partition_point(|index| uniforms[*index].global < global)
+    }
+
+    /// The `float4` that holds a uniform.
+    pub fn parameter(&mut self, global: usize) -> String {
+        if !self.slots.iter().any(|slot| slot.source == Source::MaterialParameters) {
+            let count = self.material.block.len();
+            _ = writeln!(self.declarations, "struct PL_MaterialBlock {{ float4 Values[{count}]; }};");
+            self.declarations += "ConstantBuffer<PL_MaterialBlock> PL_Material;\n";
+            self.slots.push(Slot::new("PL_Material", Source::MaterialParameters));
+        }
+        format!("PL_Material.Values[{}]", self.block_index(global))
+    }
+
+    /// A texture's name, and whether its own sampler wraps. `previous` asks for last frame's export.
+    pub fn texture(&mut self, texture: &Texture, previous: bool) -> (String, bool) {
+        let given = self.bindings.iter().find(|(key, _)| key == texture).map(|(_, bound)| bound.clone());
+        let Bound { mut source, format, wraps } = given.unwrap_or_else(|| {
+            Bound::from(match *texture {
+                Texture::Parameter { index, srgb } => {
+                    Source::MaterialTexture { parameter: self.block_index(index) as u32, srgb }
+                }
+                Texture::Scene(buffer) => Source::Scene(buffer),
+                Texture::User(ref name) if &**name == "SceneColor" => Source::Scene(BuiltIn::SceneColor),
+                Texture::User(_) | Texture::PostProcessInput(_) | Texture::Export { .. } => Source::Black,
+            })
+        });
+        if let Source::Export { previous: asked, .. } = &mut source {
+            *asked = previous;
+        }
+        let index = self.slots.iter().position(|slot| slot.source == source).unwrap_or_else(|| {
+            let name = format!("PL_Texture{}", self.slots.len());
+            _ = writeln!(self.declarations, "Texture2D {name};");
+            self.slots.push(Slot { name, source, format });
+            self.slots.len() - 1
+        });
+        (self.slots[index].name.clone(), wraps)
+    }
+
+    pub fn use_function(&mut self, index: usize) {
+        let mut pending = vec![index];
+        while let Some(index) = pending.pop() {
+            if self.functions.insert(index) {
+                pending.extend(&self.material.functions[&index].callees);
+            }
+        }
+    }
+
+    /// `library` declares the resources in `slots`, and `code` holds the entry.
+    pub fn request(mut self, stage: Stage, library: &Chunk, slots: &[(&str, Source)], code: &str) -> Request {
+        let functions = || self.functions.iter().map(|index| &self.material.functions[index]);
+        let blame = self.material.location.clone();
+        let mut chunks = vec![library.clone()];
+        chunks.extend(self.needs_node_library.then(|| NODE_LIBRARY.clone()));
+        functions().for_each(|function| self.declarations += &function.prototypes);
+        chunks.push(Chunk::generated(self.declarations + code, blame.clone()));
+        // The user's code comes last, so that its macros cannot reach ours.
+        let mut included = BTreeSet::new();
+        let includes = functions().flat_map(|function| &function.includes);
+        for include in includes.filter(|include| included.insert((include.path().clone(), include.text.clone()))) {
+            chunks.extend([include.clone(), Chunk::generated("\n", blame.clone())]);
+        }
+        chunks.extend(functions().flat_map(|function| &function.definition).cloned());
+        self.slots.extend(slots.iter().map(|(name, source)| Slot::new(*name, source.clone())));
+        Request { slots: self.slots, ..Request::new(stage, ENTRY, blame, chunks) }
+    }
+}

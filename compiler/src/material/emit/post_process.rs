@@ -1,0 +1,46 @@
+//! A post-process material as the pixel shader of a fullscreen pass.
+
+use std::sync::LazyLock;
+
+use passlab_hlsl::Chunk;
+use passlab_model::abi::PassUniforms;
+use passlab_model::frame::{BuiltIn, Injection};
+use passlab_model::shader::{Source, Stage};
+
+use super::Bindings;
+use super::expression::{Body, Site};
+use super::module::{ENTRY, Module};
+use crate::material::Material;
+use crate::material::fields::Field;
+use crate::material::graph::Texture;
+use crate::shader::{Request, declare_members};
+
+static LIBRARY: LazyLock<Chunk> = LazyLock::new(|| {
+    let members = declare_members(PassUniforms::MEMBERS);
+    let text = format!("struct PL_PassBlock\n{{\n{members}}};\nConstantBuffer<PL_PassBlock> PL_Pass;\n");
+    Chunk::library("/Passlab/PostProcess.ush", text)
+});
+
+/// What Unreal's post-process chain has in its input slots at this point. The others are black.
+fn chain_inputs(injection: Injection) -> impl Iterator<Item = (u8, Source)> {
+    let third = match injection {
+        Injection::ReplaceTonemapper => Source::Bloom,
+        _ if injection.is_tonemapped() => Source::ColorBeforeTonemap,
+        _ => Source::Black,
+    };
+    let has_translucency = (Injection::BeforeDof..Injection::EndOfView).contains(&injection);
+    let second = if has_translucency { Source::Scene(BuiltIn::Translucency) } else { Source::Black };
+    [(0, Source::Scene(BuiltIn::SceneColor)), (1, second), (2, third), (4, Source::Scene(BuiltIn::Velocity))]
+        .into_iter()
+}
+
+pub(super) fn request(material: &Material, injection: Injection, mut bindings: Bindings) -> Request {
+    bindings.extend(chain_inputs(injection).map(|(slot, source)| (Texture::PostProcessInput(slot), source.into())));
+    let mut module = Module::new(material, &bindings);
+    let mut body = Body::new(&mut module, Site::Pixel);
+    body.line("const float2 PL_ViewportUV = PL_Pixel.xy * PL_Pass.PL_PixelScale * PL_Pass.DP_OutputSize[0].zw;");
+    let (color, alpha) = (body.field(Field::EmissiveColor), body.field(Field::Opacity));
+    body.line(&format!("return float4({color}, {alpha});"));
+    let code = format!("float4 {ENTRY}(float4 PL_Pixel : SV_Position) : SV_Target0\n{{\n{}}}\n", body.text);
+    module.request(Stage::Pixel, &LIBRARY, &[("PL_Pass", Source::Pass)], &code)
+}

@@ -1,0 +1,233 @@
+//! Calls of helpers and constructors, and the matching of arguments to parameters.
+
+use std::rc::Rc;
+
+use passlab_dsp::syntax::{Argument, Direction, Expr, ExprKind};
+use passlab_model::source::Span;
+
+use super::declaration::from_glsl;
+use super::place::Place;
+use super::{Evaluator, Mode, SAMPLING_FUNCTIONS, Type, Value};
+use crate::material::graph::math;
+use crate::material::scope::Item;
+use crate::material::{codes, limits, nodes};
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn call(&mut self, callee: &'a Expr, arguments: &'a [Argument], span: Span) -> Value<'a> {
+        match &callee.bare().kind {
+            ExprKind::Member { object, member } => match &object.kind {
+                ExprKind::Name(name) if name == "UE" => self.bare_node(member, arguments, span),
+                ExprKind::Type(name) if name == "Substrate" => self.fail(
+                    codes::UNREAL_ONLY,
+                    callee.span,
+                    format!("`Substrate.{}` exists only inside Unreal", member.text),
+                ),
+                _ => self.method(object, member, arguments, span),
+            },
+            ExprKind::Type(name) => self.constructor(name, callee.span, arguments, span),
+            ExprKind::Name(name) => match (math::intrinsic(name), self.scope.item(name)) {
+                (Some(math), _) => self.intrinsic(math, arguments, span),
+                (_, Some(Item::Function(index))) => self.call_function(index, arguments, span),
+                (_, Some(Item::Struct(_))) => self.constructor(name, callee.span, arguments, span),
+                (_, Some(Item::Broken)) => self.skip(arguments),
+                _ => match SAMPLING_FUNCTIONS.iter().find(|(known, _)| known == name) {
+                    Some((name, parameters)) => self.sampling_function(name, parameters, arguments, span),
+                    None => {
+                        self.unknown_function(name, callee.span);
+                        self.skip(arguments)
+                    }
+                },
+            },
+            _ => self.fail(codes::UNKNOWN_FUNCTION, callee.span, "this cannot be called"),
+        }
+    }
+
+    /// Gives up on a call that has failed. It may have been meant to write the variables that it is given.
+    fn skip(&mut self, arguments: &'a [Argument]) -> Value<'a> {
+        for name in arguments.iter().filter_map(|argument| argument.value.word()) {
+            if let Some(&local) = self.frame.names.get(name) {
+                self.frame.locals[local].written = true;
+            }
+        }
+        Value::Unknown
+    }
+
+    fn unknown_function(&mut self, name: &str, span: Span) {
+        if let Some(hlsl) = from_glsl(name) {
+            return self.refuse_glsl(name, &hlsl, span);
+        }
+        match name {
+            "mul" | "transpose" | "determinant" => self.refuse_matrix(span),
+            "sinh" | "cosh" | "tanh" => {
+                self.fail(
+                    codes::HYPERBOLIC,
+                    span,
+                    format!("graph code has no `{name}`: build it from `exp`, or use a `@custom` function"),
+                );
+            }
+            _ if self.scope.incomplete => {}
+            _ => {
+                let mut unknown =
+                    codes::UNKNOWN_FUNCTION.at(self.at(span), format!("graph code has no function `{name}`"));
+                if passlab_hlsl::intrinsics().any(|intrinsic| intrinsic.name == name) {
+                    unknown = unknown.with_help("HLSL has it: call it in a `@custom` function");
+                } else if nodes::find(name).is_some() {
+                    unknown =
+                        unknown.with_replacement(&format!("UE.{name}")).with_help(format!("did you mean `UE.{name}`?"));
+                } else if self.report.errors() < limits::SUGGESTIONS {
+                    let own = self.scope.functions.iter().map(|function| function.name());
+                    unknown = unknown.with_suggestion(name, own.chain(math::INTRINSICS.iter().map(|math| math.name)));
+                }
+                self.add(unknown);
+            }
+        }
+    }
+
+    /// The arguments of a call that takes no names.
+    pub(super) fn positional(&mut self, arguments: &'a [Argument]) -> Option<Vec<&'a Expr>> {
+        if let Some(name) = arguments.iter().find_map(|argument| argument.name.as_ref()) {
+            self.fail(codes::NAMED_CONSTRUCTOR_ARGUMENT, name.span, "this call takes its arguments by position only");
+            return None;
+        }
+        Some(arguments.iter().map(|argument| &argument.value).collect())
+    }
+
+    /// The argument for each of `names`, where there is one.
+    pub(super) fn match_arguments(
+        &mut self,
+        callee: &str,
+        names: &[&str],
+        arguments: &'a [Argument],
+    ) -> Option<Vec<Option<&'a Expr>>> {
+        let mut matched = vec![None; names.len()];
+        for (position, argument) in arguments.iter().enumerate() {
+            let slot = match &argument.name {
+                None if position < names.len() => Ok(position),
+                None => {
+                    let message =
+                        format!("`{callee}` takes {} arguments, and is given {}", names.len(), arguments.len());
+                    Err(codes::ARGUMENT_COUNT.at(self.at(argument.span()), message))
+                }
+                Some(name) => match names.iter().position(|known| *known == name.text) {
+                    Some(slot) if matched[slot].is_none() => Ok(slot),
+                    Some(_) => {
+                        Err(codes::REPEATED_ARGUMENT.at(self.at(name.span), format!("`{}` is given twice", name.text)))
+                    }
+                    None => Err(codes::UNKNOWN_ARGUMENT
+                        .at(self.at(name.span), format!("`{callee}` has no parameter `{}`", name.text))
+                        .with_help(format!("it has {}", names.join(", ")))
+                        .with_suggestion(&name.text, names.iter().copied())),
+                },
+            };
+            match slot {
+                Ok(slot) => matched[slot] = Some(&argument.value),
+                Err(fault) => {
+                    self.add(fault);
+                    return None;
+                }
+            }
+        }
+        Some(matched)
+    }
+
+    fn call_function(&mut self, index: usize, arguments: &'a [Argument], span: Span) -> Value<'a> {
+        let function = &self.scope.functions[index];
+        let parameters = &function.syntax.parameters;
+        let names: Vec<&str> = parameters.iter().map(|parameter| parameter.declarator.name.text.as_str()).collect();
+        let Some(matched) = self.match_arguments(function.name(), &names, arguments) else {
+            return self.skip(arguments);
+        };
+        let signature = self.signature(index);
+        let (mut values, mut places) = (Vec::new(), Vec::new());
+        for (position, ty) in signature.parameters.iter().enumerate() {
+            let (value, place) = match matched[position] {
+                Some(expr) => self.argument(expr, parameters[position].direction, ty),
+                None => {
+                    let missing = || format!("`{}` needs an argument for `{}`", function.name(), names[position]);
+                    let default = self.default_argument(index, position, ty);
+                    (default.unwrap_or_else(|| self.fail(codes::MISSING_ARGUMENT, span, missing())), None)
+                }
+            };
+            values.push(value);
+            places.push(place);
+        }
+        let mut results = match self.mode {
+            Mode::Run => self.inline(index, signature, values),
+            Mode::Check => {
+                if let Some(caller) = self.frame.function {
+                    let at = self.at(span);
+                    self.findings.calls[caller].push((index, at));
+                }
+                signature.parameters.iter().chain([&signature.returns]).map(|ty| self.opaque(ty)).collect()
+            }
+        };
+        let result = results.pop().unwrap_or(Value::Unknown);
+        for (place, value) in places.iter().zip(results) {
+            if let Some(place) = place {
+                self.store(place, value);
+            }
+        }
+        result
+    }
+
+    /// What a parameter starts as, and where it is copied back to.
+    fn argument(&mut self, expr: &'a Expr, direction: Direction, ty: &Type) -> (Value<'a>, Option<Place>) {
+        if direction == Direction::In {
+            return (self.initializer(expr, ty, codes::OPERAND_MISMATCH), None);
+        }
+        match self.place(expr) {
+            Some(place) if place.ty == *ty => {
+                (if direction == Direction::Out { self.unset(ty) } else { self.load(&place) }, Some(place))
+            }
+            Some(place) if place.ty != Type::Unknown && *ty != Type::Unknown => {
+                let message =
+                    format!("the call writes `{}` here, but this is `{}`", self.spell(ty), self.spell(&place.ty));
+                (self.fail(codes::OPERAND_MISMATCH, expr.span, message), None)
+            }
+            _ => (Value::Unknown, None),
+        }
+    }
+
+    fn constructor(&mut self, name: &str, name_span: Span, arguments: &'a [Argument], span: Span) -> Value<'a> {
+        let ty = self.named_type(name, name_span);
+        self.positional(arguments).map_or(Value::Unknown, |parts| self.construct(&ty, &parts, span))
+    }
+
+    /// `T(a, b)` and `{a, b}`.
+    pub(super) fn construct(&mut self, ty: &Type, parts: &[&'a Expr], span: Span) -> Value<'a> {
+        let (given, wanted, noun) = match *ty {
+            Type::Number(scalar, width) => {
+                let terms: Vec<_> =
+                    parts.iter().map(|part| Some(self.number(part, codes::OPERAND_MISMATCH)?.term)).collect();
+                let Some(terms) = terms.into_iter().collect::<Option<Vec<_>>>() else { return Value::Unknown };
+                let given: usize = terms.iter().map(|term| term.width).sum();
+                if given == width || given == 1 {
+                    return Value::number(self.graph.join(&terms).widen(width), scalar);
+                }
+                (given, width, "components")
+            }
+            Type::Struct(_) | Type::Array(..) => {
+                let types = self.parts(ty);
+                if types.len() == parts.len() {
+                    let values =
+                        parts.iter().zip(&types).map(|(part, ty)| self.initializer(part, ty, codes::VALUE_MISMATCH));
+                    return Value::Compound(ty.clone(), Rc::new(values.collect()));
+                }
+                (parts.len(), types.len(), "values")
+            }
+            Type::Unknown => return Value::Unknown,
+            _ => {
+                return self.fail(
+                    codes::CONSTRUCTOR_COUNT,
+                    span,
+                    format!("`{}` cannot be built from parts", self.spell(ty)),
+                );
+            }
+        };
+        self.fail(
+            codes::CONSTRUCTOR_COUNT,
+            span,
+            format!("`{}` needs {wanted} {noun}, and is given {given}", self.spell(ty)),
+        )
+    }
+}

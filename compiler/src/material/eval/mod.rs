@@ -1,0 +1,240 @@
+//! Runs graph code, with nodes for values: helpers inline, loops unroll, and branches become selects.
+
+mod call;
+mod custom;
+mod declaration;
+mod expression;
+mod function;
+mod intrinsic;
+mod node;
+mod place;
+mod statement;
+mod value;
+
+use std::rc::Rc;
+
+use passlab_dsp::syntax::{Expr, SourceFile};
+use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::source::{Location, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use intrinsic::SAMPLING_FUNCTIONS;
+pub(crate) use node::{as_node_call, class_of};
+pub(crate) use value::{Type, Value};
+
+use super::fields::FIELDS;
+use super::graph::{Graph, Term};
+use super::report::Report;
+use super::scope::Scope;
+use super::{codes, limits};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// Visits each statement once and inlines nothing. It finds what is wrong whatever the values are, also in code
+    /// that never runs.
+    Check,
+    /// Builds the graph, and finds what depends on values.
+    Run,
+}
+
+pub(crate) struct Evaluator<'a> {
+    scope: &'a Scope<'a>,
+    graph: &'a Graph,
+    mode: Mode,
+    pub post_process: bool,
+    /// The values of `@static` uniforms, by their outside names.
+    pub switches: FxHashMap<&'a str, bool>,
+    pub report: Report,
+    pub findings: Findings<'a>,
+    frame: Frame<'a>,
+    globals: Vec<declaration::Memo<'a>>,
+    struct_fields: Vec<Option<Fields<'a>>>,
+    nesting: usize,
+    steps: usize,
+    /// After an error that leaves the rest meaningless, nothing more is evaluated or reported.
+    halted: bool,
+}
+
+pub(crate) type Fields<'a> = Rc<[(&'a str, Type)]>;
+
+/// What evaluation learns beside values.
+pub(crate) struct Findings<'a> {
+    /// For each function, the functions that it calls, and where.
+    pub calls: Vec<Vec<(usize, Location)>>,
+    /// For each `@custom` function, the widths of its lifted calls.
+    pub lifted_widths: Vec<Vec<usize>>,
+    /// The globals that code names.
+    pub named: FxHashSet<usize>,
+    /// For each field of the material, where it was last assigned.
+    pub assignments: Vec<Option<Location>>,
+    pub pass_output: Option<(Location, Vec<Option<Term<'a>>>)>,
+}
+
+/// One activation of a function.
+struct Frame<'a> {
+    file: &'a SourceFile,
+    function: Option<usize>,
+    returns: Type,
+    /// Parameters first.
+    locals: Vec<Local<'a>>,
+    /// Of `locals`. They are kept apart, since a branch copies them.
+    values: Vec<Value<'a>>,
+    names: FxHashMap<&'a str, usize>,
+    /// The run-time conditions that hold here.
+    conditions: Vec<Term<'a>>,
+    /// For each enclosing loop, how many conditions held outside it.
+    loops: Vec<usize>,
+    exits: Vec<function::Exit<'a>>,
+    called_conditionally: bool,
+    called_in_loop: bool,
+}
+
+struct Local<'a> {
+    name: &'a str,
+    span: Span,
+    ty: Type,
+    access: Access,
+    written: bool,
+    /// The outer local of the same name, which is an error.
+    hides: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Writable,
+    Constant,
+    Input,
+    /// A variable of a `@custom` body, as a lifted call sees it.
+    InBody,
+}
+
+impl<'a> Frame<'a> {
+    fn new(file: &'a SourceFile) -> Self {
+        Self {
+            file,
+            function: None,
+            returns: Type::Void,
+            locals: Vec::new(),
+            values: Vec::new(),
+            names: FxHashMap::default(),
+            conditions: Vec::new(),
+            loops: Vec::new(),
+            exits: Vec::new(),
+            called_conditionally: false,
+            called_in_loop: false,
+        }
+    }
+
+    fn push(&mut self, name: &'a str, span: Span, ty: Type, access: Access, value: Value<'a>) {
+        let hides = self.names.insert(name, self.locals.len());
+        self.locals.push(Local { name, span, ty, access, written: false, hides });
+        self.values.push(value);
+    }
+
+    fn is_conditional(&self) -> bool {
+        self.called_conditionally || !self.conditions.is_empty() || !self.exits.is_empty()
+    }
+
+    fn is_in_loop(&self) -> bool {
+        self.called_in_loop || !self.loops.is_empty()
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(scope: &'a Scope<'a>, graph: &'a Graph, root: &'a SourceFile, mode: Mode) -> Self {
+        Self {
+            scope,
+            graph,
+            mode,
+            post_process: false,
+            switches: FxHashMap::default(),
+            report: Report::default(),
+            findings: Findings {
+                calls: vec![Vec::new(); scope.functions.len()],
+                lifted_widths: vec![Vec::new(); scope.functions.len()],
+                named: FxHashSet::default(),
+                assignments: vec![None; FIELDS.len()],
+                pass_output: None,
+            },
+            frame: Frame::new(root),
+            globals: vec![declaration::Memo::Pending; scope.globals.len()],
+            struct_fields: vec![None; scope.structs.len()],
+            nesting: 0,
+            steps: 0,
+            halted: false,
+        }
+    }
+
+    /// The type of an expression among these locals, for an editor.
+    pub fn type_of(&mut self, expr: &'a Expr, locals: &[(&'a str, Type)]) -> Type {
+        for (name, ty) in locals {
+            let value = self.opaque(ty);
+            self.frame.push(name, Span::default(), ty.clone(), Access::Writable, value);
+        }
+        self.operand(expr).ty()
+    }
+
+    fn at(&self, span: Span) -> Location {
+        self.frame.file.locate(span)
+    }
+
+    fn add(&mut self, diagnostic: Diagnostic) {
+        if !self.halted {
+            self.report.add(diagnostic);
+        }
+    }
+
+    /// Reports, and gives the value that causes no further report.
+    fn fail(&mut self, rule: Rule, span: Span, message: impl Into<String>) -> Value<'a> {
+        self.add(rule.at(self.at(span), message));
+        Value::Unknown
+    }
+
+    /// For a fault that depends on values, which only a run knows.
+    fn add_if_running(&mut self, diagnostic: Diagnostic) {
+        if self.mode == Mode::Run {
+            self.add(diagnostic);
+        }
+    }
+
+    fn halt(&mut self, diagnostic: Diagnostic) {
+        self.add(diagnostic);
+        self.halted = true;
+    }
+
+    /// Counts one step and one level against the limits. Unless it returns false, the caller must `leave`.
+    fn enter(&mut self, span: Span) -> bool {
+        self.steps += 1;
+        let excess = if self.nesting >= limits::NESTING {
+            Some(("levels of nesting", limits::NESTING))
+        } else if self.steps > limits::STEPS {
+            Some(("steps", limits::STEPS))
+        } else {
+            (self.graph.len() > limits::NODES).then_some(("nodes", limits::NODES))
+        };
+        if let Some((what, limit)) = excess {
+            let message = format!("with helpers inlined and loops unrolled, this has more than {limit} {what}");
+            self.halt(
+                codes::TOO_LARGE.at(self.at(span), message).with_help("a `@custom` function has real loops and calls"),
+            );
+        }
+        self.nesting += usize::from(!self.halted);
+        !self.halted
+    }
+
+    fn leave(&mut self) {
+        self.nesting -= 1;
+    }
+
+    /// Evaluates in another frame, and gives that frame back.
+    fn within<T>(&mut self, frame: Frame<'a>, evaluate: impl FnOnce(&mut Self) -> T) -> (T, Frame<'a>) {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = evaluate(self);
+        (result, std::mem::replace(&mut self.frame, outer))
+    }
+
+    /// Evaluates where no local is in scope.
+    fn at_file_scope<T>(&mut self, file: &'a SourceFile, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(Frame::new(file), evaluate).0
+    }
+}

@@ -1,0 +1,272 @@
+//! The materials of a project: finding one by name, and checking it no more often than it changes.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use passlab_dsp::syntax::{DeclarationKind, SourceFile};
+use passlab_dsp::{Defines, MaterialLookup};
+use passlab_model::compiled::DEFAULT_MATERIAL;
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, stem};
+use rustc_hash::FxHashMap;
+
+use super::scope::{asset_name, material_name};
+use super::unit::Unit;
+use super::{Checked, Material, build, codes, instance, limits, package};
+
+const DEFAULT_FILE: (&str, &str) = ("/Passlab/Default.dss", include_str!("default.dss"));
+
+/// What one compile leaves for the next.
+#[derive(Default)]
+pub(crate) struct Cache(RefCell<Entries>);
+
+#[derive(Default)]
+struct Entries {
+    defines: Vec<(String, String)>,
+    parsed: FxHashMap<FilePath, Arc<SourceFile>>,
+    checked: FxHashMap<FilePath, (Basis, Arc<Checked>)>,
+}
+
+/// All that a check depends on.
+enum Basis {
+    Unit(Arc<Unit>),
+    Instance(Arc<SourceFile>, Parent),
+}
+
+type Parent = Option<Result<Arc<Material>, Diagnostic>>;
+
+impl Basis {
+    fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Unit(a), Self::Unit(b)) => a.is_same(b),
+            (Self::Instance(a, Some(Ok(of_a))), Self::Instance(b, Some(Ok(of_b)))) => {
+                Arc::ptr_eq(a, b) && Arc::ptr_eq(of_a, of_b)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The materials of a project, checked on demand.
+pub(crate) struct Library<'a> {
+    sources: &'a dyn Sources,
+    built_in: Vec<(&'static str, &'static str)>,
+    cache: &'a RefCell<Entries>,
+    /// The files that are known to be current.
+    opened: RefCell<FxHashMap<FilePath, Option<Arc<SourceFile>>>>,
+    finished: RefCell<FxHashMap<FilePath, Arc<Checked>>>,
+    declared: OnceCell<BTreeMap<String, Vec<(Rank, Location)>>>,
+}
+
+/// Of the declarations of one name, only those of the first rank count.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Project,
+    /// A file whose entry does not parse may have been meant to declare the name.
+    Guessed,
+    BuiltIn,
+}
+
+pub(crate) enum Unresolved {
+    Missing,
+    Ambiguous(Vec<Location>),
+}
+
+impl<'a> Library<'a> {
+    /// `built_in` holds the paths and texts of materials that resolve wherever the project has none of that name.
+    pub fn new(
+        sources: &'a dyn Sources,
+        defines: &'a Defines,
+        built_in: &[(&'static str, &'static str)],
+        cache: &'a mut Cache,
+    ) -> Self {
+        let entries = cache.0.get_mut();
+        if entries.defines != defines {
+            *entries = Entries { defines: defines.to_vec(), ..Entries::default() };
+        }
+        let built_in = [built_in, &[DEFAULT_FILE]].concat();
+        let paths = sources.paths();
+        let exists =
+            |path: &FilePath| paths.binary_search(path).is_ok() || built_in.iter().any(|(own, _)| *own == &**path);
+        entries.parsed.retain(|path, _| exists(path));
+        entries.checked.retain(|path, _| exists(path));
+        let (opened, finished, declared) = Default::default();
+        Self { sources, built_in, cache: &cache.0, opened, finished, declared }
+    }
+
+    /// The syntax tree of a file of the project, or of a built-in one.
+    pub fn open(&self, path: &str) -> Option<Arc<SourceFile>> {
+        if let Some(file) = self.opened.borrow().get(path) {
+            return file.clone();
+        }
+        let own = self.built_in.iter().find(|(own, _)| *own == path).map(|(_, text)| *text);
+        let read = if own.is_some() { None } else { self.sources.read(path) };
+        let path = FilePath::from(path);
+        let file = own.or(read.as_deref()).map(|text| {
+            let cache = &mut *self.cache.borrow_mut();
+            if cache.parsed.get(&path).is_none_or(|file| &*file.text != text) {
+                cache.parsed.insert(path.clone(), Arc::new(passlab_dsp::parse(&path, text, &cache.defines)));
+            }
+            cache.parsed[&path].clone()
+        });
+        self.opened.borrow_mut().insert(path, file.clone());
+        file
+    }
+
+    pub fn unit(&self, root: Arc<SourceFile>) -> Unit {
+        Unit::load(root, &|path| self.open(path))
+    }
+
+    fn declared(&self) -> &BTreeMap<String, Vec<(Rank, Location)>> {
+        self.declared.get_or_init(|| {
+            let own = self.sources.paths().into_iter().map(|path| (path, Rank::Project));
+            let built_in = self.built_in.iter().map(|(path, _)| (FilePath::from(*path), Rank::BuiltIn));
+            let mut declared: BTreeMap<String, Vec<(Rank, Location)>> = BTreeMap::new();
+            for (path, rank) in own.chain(built_in).filter(|(path, _)| &**path != DEFAULT_FILE.0) {
+                let is_material = matches!(FileKind::of(&path), Some(FileKind::Material | FileKind::Instance));
+                let Some(file) = is_material.then(|| self.open(&path)).flatten() else { continue };
+                for (name, certainty, location) in names_in(&file) {
+                    declared.entry(name.to_owned()).or_default().push((rank.max(certainty), location));
+                }
+            }
+            declared
+        })
+    }
+
+    /// Where the material or instance with this bare name or object path is declared.
+    pub fn locate(&self, written: &str) -> Result<Location, Unresolved> {
+        if written == DEFAULT_MATERIAL {
+            return Ok(Span::default().in_file(&DEFAULT_FILE.0.into()));
+        }
+        let name = asset_name(written);
+        let all = self.declared().get(name).ok_or(Unresolved::Missing)?;
+        let best = all.iter().map(|(rank, _)| *rank).min();
+        let mut found: Vec<Location> =
+            all.iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, at)| at.clone()).collect();
+        found.dedup_by(|a, b| a.path == b.path);
+        match (&found[..], found.iter().find(|at| written.contains(&package(at, name)))) {
+            ([only], _) | (_, Some(only)) => Ok(only.clone()),
+            _ => Err(Unresolved::Ambiguous(found)),
+        }
+    }
+
+    /// The file of the material or instance with this bare name or object path. It knows `DEFAULT_MATERIAL`.
+    pub fn find(&self, written: &str) -> Result<FilePath, Unresolved> {
+        self.locate(written).map(|location| location.path)
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.declared().keys().cloned().collect()
+    }
+
+    /// Checks a `.dss`, `.dsi` or `.dsh`. While nothing that it read has changed, the same `Arc` comes back.
+    pub fn check(&self, path: &FilePath) -> Arc<Checked> {
+        if let Some(checked) = self.finished.borrow().get(path) {
+            return checked.clone();
+        }
+        let Some(file) = self.open(path) else { return Arc::new(Checked { diagnostics: Vec::new(), material: None }) };
+        let basis = match FileKind::of(path) {
+            Some(FileKind::Instance) => Basis::Instance(file.clone(), self.parent(&file)),
+            _ => Basis::Unit(Arc::new(self.unit(file))),
+        };
+        let mut cache = self.cache.borrow_mut();
+        if cache.checked.get(path).is_none_or(|(old, _)| !old.is_same(&basis)) {
+            let checked = match &basis {
+                Basis::Unit(unit) => build::check(unit, None),
+                Basis::Instance(file, parent) => instance::check(file, parent.clone()),
+            };
+            cache.checked.insert(path.clone(), (basis, Arc::new(checked)));
+        }
+        let checked = cache.checked[path].1.clone();
+        self.finished.borrow_mut().insert(path.clone(), checked.clone());
+        checked
+    }
+
+    fn parent(&self, file: &SourceFile) -> Parent {
+        let argument = instance::parent_argument(file)?;
+        let (written, at) = (argument.value.trim(), file.locate(argument.value_span));
+        Some(Err(match self.find(written) {
+            Err(Unresolved::Missing) => {
+                let missing = codes::UNKNOWN_PARENT.at(at, format!("there is no material `{written}`"));
+                match passlab_model::diagnostic::closest(written, self.declared().keys().map(String::as_str)) {
+                    Some(name) => {
+                        missing.with_help(format!("did you mean `{name}`?")).with_replacement(&format!("\"{name}\""))
+                    }
+                    None => missing,
+                }
+            }
+            Err(Unresolved::Ambiguous(all)) => {
+                let ambiguous =
+                    codes::AMBIGUOUS_PARENT.at(at, format!("{} materials are named `{written}`", all.len()));
+                all.into_iter().fold(ambiguous, |fault, place| fault.with_label(place, "this is one"))
+            }
+            Ok(path) => match self.ancestors(&path) {
+                chain if chain.contains(&file.path) => codes::PARENT_CYCLE.at(at, "this instance is its own ancestor"),
+                chain if chain.len() > limits::INSTANCE_DEPTH => {
+                    codes::TOO_LARGE.at(at, format!("this instance has more than {} ancestors", limits::INSTANCE_DEPTH))
+                }
+                _ => match &self.check(&path).material {
+                    Some(material) => return Some(Ok(material.clone())),
+                    None => codes::BROKEN_PARENT
+                        .at(at, format!("`{written}` has errors"))
+                        .with_label(self.first_error(&path), "the first is here"),
+                },
+            },
+        }))
+    }
+
+    /// A file, its parent and so on, up to a repeat or to one past the limit.
+    pub fn ancestors(&self, path: &FilePath) -> Vec<FilePath> {
+        let parent_of = |path: &FilePath| {
+            let file = self.open(path).filter(|_| FileKind::of(path) == Some(FileKind::Instance))?;
+            self.find(instance::parent_argument(&file)?.value.trim()).ok()
+        };
+        let mut chain = Vec::new();
+        for ancestor in std::iter::successors(Some(path.clone()), parent_of).take(limits::INSTANCE_DEPTH + 1) {
+            if chain.contains(&ancestor) {
+                break;
+            }
+            chain.push(ancestor);
+        }
+        chain
+    }
+
+    fn first_error(&self, path: &FilePath) -> Location {
+        let checked = self.check(path);
+        let error = checked.diagnostics.iter().find(|diagnostic| diagnostic.is_error());
+        error.map_or(Span::default().in_file(path), |error| error.location.clone())
+    }
+
+    /// The answer to `ProjectFacts::material`.
+    pub fn lookup(&self, written: &str) -> MaterialLookup {
+        match self.find(written) {
+            Err(Unresolved::Missing) => MaterialLookup::Missing { known: self.names() },
+            Err(Unresolved::Ambiguous(all)) => MaterialLookup::Ambiguous(all),
+            Ok(path) => match &self.check(&path).material {
+                Some(material) => MaterialLookup::Found(material.facts()),
+                None => MaterialLookup::Broken(self.first_error(&path)),
+            },
+        }
+    }
+}
+
+/// The name that a `.dss` or a `.dsi` declares, or those that a broken one may have been meant to.
+fn names_in(file: &SourceFile) -> Vec<(&str, Rank, Location)> {
+    if FileKind::of(&file.path) == Some(FileKind::Instance) {
+        return vec![(stem(&file.path), Rank::Project, instance::location(file))];
+    }
+    let mut guesses = Vec::new();
+    for declaration in &file.declarations {
+        match &declaration.kind {
+            DeclarationKind::Function(function) => match material_name(&declaration.doc, function) {
+                Some(name) => return vec![(name, Rank::Project, file.locate(function.name.span))],
+                None => continue,
+            },
+            DeclarationKind::Broken(names) => guesses.extend(names.iter().map(|name| (name.text.as_str(), name.span))),
+            _ => {}
+        }
+    }
+    guesses.extend(file.has_errors().then(|| (stem(&file.path), Span::default())));
+    guesses.into_iter().map(|(name, span)| (name, Rank::Guessed, file.locate(span))).collect()
+}

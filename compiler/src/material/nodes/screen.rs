@@ -1,0 +1,206 @@
+//! The nodes that read the view, the scene's textures and a pipeline's buffers.
+
+use passlab_model::frame::BuiltIn;
+
+use super::Outputs::{Channels, Named, One};
+use super::space::scene_depth;
+use super::texture::{SAMPLER_SOURCES, addressing};
+use super::{Argument, Call, Node, Open, Outputs, any_width, flag, number, optional, text, twinned, vector, word};
+use crate::material::codes;
+use crate::material::graph::{Mip, Op, Term, Texture, input, math};
+
+const TEXEL_AND_SIZE: &[(&str, usize)] = &[("Color", 4), ("Size", 2), ("InvSize", 2)];
+
+#[rustfmt::skip]
+pub(super) static PASS_NODES: &[Node] = &[
+    Node::new("DreamPassOutput",
+        &[any_width("Output0", Open::Optional), any_width("Output1", Open::Optional),
+            any_width("Output2", Open::Optional), any_width("Output3", Open::Optional)],
+        Outputs::None,
+        "A statement that gives a mesh pass its outputs. One number fills all four channels; a shorter vector is padded with 0."),
+    Node::new("DreamPassBuffer",
+        &[optional("Coordinates", 2), text("Pipeline"), text("Buffer"), word("SamplerSource", SAMPLER_SOURCES)],
+        One(4, export),
+        "A pipeline's exported buffer, filtered, at a viewport UV (by default this pixel's)."),
+    Node::new("UserSceneTexture",
+        &[optional("Coordinates", 2), text("UserSceneTexture"), flag("bFiltered", false), flag("bClamped", false)],
+        Named(TEXEL_AND_SIZE, user_scene_texture),
+        "What a fullscreen pass reads under this name, at a viewport UV (by default this pixel's). The nearest texel, unless filtered."),
+];
+
+const SCREEN_INPUT: &[Argument] =
+    &[optional("Input", 2), word("InputMode", &["Coordinates", "OffsetFraction"]), vector("ConstInput", &[0.0, 0.0])];
+
+#[rustfmt::skip]
+pub(super) static VIEW_NODES: &[Node] = &[
+    Node::new("ScreenPosition ViewportUV", &[],
+        Named(&[("ViewportUV", 2), ("PixelPosition", 2)], |c| {
+            let uv = c.input(&input::VIEWPORT_UV);
+            vec![uv, uv * c.input(&input::VIEW_SIZE).xy()]
+        }),
+        "Where this pixel's centre is in the view: from 0 to 1, and in pixels."),
+    Node::new("ViewSize", &[], One(2, |c| c.input(&input::VIEW_SIZE).xy()), "The view's size in pixels."),
+    Node::new("SceneTexelSize", &[], One(2, |c| c.input(&input::BUFFER_SIZE).pick(&[2, 3])),
+        "The size in UV of one texel of the scene's textures."),
+    Node::new("ViewProperty", &[word("Property", VIEW_PROPERTIES)],
+        Named(&[("Property", 0), ("InvProperty", 0)], |c| vec![view_property(c), 1.0 / view_property(c)]),
+        "A value of the view, and its reciprocal. Angles are in radians."),
+    Node::new("SceneTexture",
+        &[optional("Coordinates", 2), word("SceneTextureId", SCENE_TEXTURES), flag("bFiltered", false)],
+        Named(TEXEL_AND_SIZE, scene_texture),
+        "One of the scene's textures at a viewport UV (by default this pixel's). PostProcessInput0 is the picture so far."),
+    Node::new("SceneDepth", SCREEN_INPUT, One(1, |c| scene_depth(screen_input(c))),
+        "The opaque scene's depth along the view axis in centimetres: here, at a UV, or at an offset from here."),
+    Node::new("SceneColor", SCREEN_INPUT, Channels(&["RGB", "A"], |c| screen_input(c).look_up(scene_color(c), true)),
+        "The lit opaque scene behind a translucent surface: here, at a UV, or at an offset from here."),
+    Node::new("PixelDepth", &[], One(1, |c| c.pixel_depth()), "This point's depth along the view axis, in centimetres."),
+    Node::new("DepthFade",
+        &[twinned("InOpacity Opacity", 1, "OpacityDefault"), twinned("FadeDistance", 1, "FadeDistanceDefault"),
+            number("OpacityDefault", 1.0), number("FadeDistanceDefault", 100.0)],
+        One(1, |c| {
+            let gap = scene_depth(c.input(&input::VIEWPORT_UV)) - c.pixel_depth();
+            c.get("InOpacity") * (gap / c.get("FadeDistance").at_least(1e-5)).saturate()
+        }),
+        "An opacity that fades to 0 as the surface nears the opaque scene behind it."),
+    Node::new("EyeAdaptation", &[], One(1, |c| c.graph.scalar(1.0)), "The exposure, which is always 1 here."),
+    Node::new("Time", &[number("Period", 0.0), flag("bOverride_Period", false), flag("bIgnorePause", false)],
+        One(1, time), "Seconds of game time. With a Period, it starts again at 0 after each.").positional(1),
+    Node::new("DeltaTime", &[], One(1, |c| c.input(&input::DELTA_TIME)), "The length of this frame in seconds."),
+    Node::new("SkyAtmosphereLightDirection", &[number("LightIndex", 0.0)],
+        One(3, |c| c.input(if c.flag("LightIndex") { &input::SECOND_SUN_DIRECTION } else { &input::SUN_DIRECTION })),
+        "The unit vector toward the sun."),
+];
+
+fn export<'g>(call: &Call<'g>) -> Term<'g> {
+    let (pipeline, buffer) = (call.text("Pipeline"), call.text("Buffer"));
+    if pipeline.is_empty() {
+        call.report(codes::NO_PIPELINE, "`UE.DreamPassBuffer` needs `Pipeline`, the name of a .dsp file".to_owned());
+    }
+    if buffer.is_empty() {
+        call.report(codes::NO_BUFFER, "`UE.DreamPassBuffer` needs `Buffer`, the name of an export".to_owned());
+    }
+    let texture = Texture::Export { pipeline: pipeline.into(), buffer: buffer.into() };
+    let sample = Op::Sample { texture, linear: true, addressing: addressing(call), mip: Mip::First };
+    call.graph.node(sample, 4, &[call.pin_or("Coordinates", &input::VIEWPORT_UV)])
+}
+
+fn with_size(color: Term<'_>, texture: Texture) -> Vec<Term<'_>> {
+    let size = color.graph.node(Op::Size(texture), 2, &[]);
+    vec![color, size, 1.0 / size]
+}
+
+fn user_scene_texture<'g>(call: &Call<'g>) -> Vec<Term<'g>> {
+    let name = call.text("UserSceneTexture");
+    if name.is_empty() {
+        call.report(codes::UNNAMED_INPUT, "`UE.UserSceneTexture` needs `UserSceneTexture`, a name".to_owned());
+    }
+    let texture = Texture::User(name.into());
+    let color = call.pin_or("Coordinates", &input::VIEWPORT_UV).look_up(texture.clone(), call.flag("bFiltered"));
+    with_size(color, texture)
+}
+
+fn screen_input<'g>(call: &Call<'g>) -> Term<'g> {
+    let here = call.input(&input::VIEWPORT_UV);
+    match call.word("InputMode") {
+        "OffsetFraction" => here + call.connected("Input").unwrap_or_else(|| call.get("ConstInput")),
+        _ => call.connected("Input").unwrap_or(here),
+    }
+}
+
+fn scene_color(call: &Call) -> Texture {
+    if call.post_process {
+        let message = "a post-process material cannot read `SceneColor`: use `SceneTextureId = PostProcessInput0`";
+        call.report(codes::WRONG_DOMAIN, message.to_owned());
+    }
+    Texture::Scene(BuiltIn::SceneColor)
+}
+
+fn time<'g>(call: &Call<'g>) -> Term<'g> {
+    let time = call.input(if call.flag("bIgnorePause") { &input::REAL_TIME } else { &input::TIME });
+    let wraps = if call.is_given("bOverride_Period") { call.flag("bOverride_Period") } else { call.flag("Period") };
+    match (wraps, call.flag("Period")) {
+        (false, _) => time,
+        (true, true) => time.zip(&math::FMOD, call.get("Period")),
+        (true, false) => call.graph.scalar(0.0),
+    }
+}
+
+#[rustfmt::skip]
+const VIEW_PROPERTIES: &[&str] = &[
+    "FieldOfView", "TanHalfFieldOfView", "BufferSize", "ViewSize", "ViewportOffset", "TemporalSampleOffset",
+    "WorldSpaceViewPosition", "WorldSpaceCameraPosition", "PreExposure", "ResolutionFraction", "NearPlane",
+    "TemporalSampleCount", "TemporalSampleIndex",
+];
+
+fn view_property<'g>(call: &Call<'g>) -> Term<'g> {
+    let tan_half = || 1.0 / call.input(&input::PROJECTION_SCALE);
+    match call.word("Property") {
+        "FieldOfView" => tan_half().map(&math::ATAN) * 2.0,
+        "TanHalfFieldOfView" => tan_half(),
+        "BufferSize" => call.input(&input::BUFFER_SIZE).xy(),
+        "ViewSize" => call.input(&input::VIEW_SIZE).xy(),
+        "ViewportOffset" => call.input(&input::VIEW_OFFSET),
+        "TemporalSampleOffset" => call.input(&input::TEMPORAL_SAMPLE).pick(&[2, 3]),
+        "TemporalSampleCount" => call.input(&input::TEMPORAL_SAMPLE).component(1),
+        "TemporalSampleIndex" => call.input(&input::TEMPORAL_SAMPLE).component(0),
+        "PreExposure" => call.input(&input::PRE_EXPOSURE),
+        "ResolutionFraction" => call.input(&input::RESOLUTION_FRACTION),
+        "NearPlane" => call.input(&input::NEAR_PLANE),
+        _ => call.eye(),
+    }
+}
+
+#[rustfmt::skip]
+const SCENE_TEXTURES: &[&str] = &[
+    "SceneColor", "PostProcessInput0", "PostProcessInput1", "PostProcessInput2", "PostProcessInput3",
+    "PostProcessInput4", "PostProcessInput5", "PostProcessInput6", "SceneDepth", "CustomDepth", "CustomStencil",
+    "WorldNormal", "WorldTangent", "Velocity", "BaseColor", "StoredBaseColor", "Metallic", "Specular",
+    "StoredSpecular", "Roughness", "MaterialAO", "Anisotropy", "DiffuseColor", "SpecularColor", "ShadingModelID",
+    "ShadingModelColor", "AmbientOcclusion", "SubsurfaceColor", "Opacity", "DecalMask", "SeparateTranslucency",
+    "IsFirstPerson",
+];
+
+fn scene_texture<'g>(call: &Call<'g>) -> Vec<Term<'g>> {
+    let (uv, id) = (call.pin_or("Coordinates", &input::VIEWPORT_UV), call.word("SceneTextureId"));
+    let whole = match id.strip_prefix("PostProcessInput").and_then(|digit| digit.parse().ok()) {
+        Some(index) => Some(Texture::PostProcessInput(index)),
+        None => (id == "SceneColor").then(|| scene_color(call)),
+    };
+    if let Some(texture) = whole {
+        return with_size(uv.look_up(texture.clone(), call.flag("bFiltered")), texture);
+    }
+    let size = call.input(&input::BUFFER_SIZE);
+    vec![scene_field(call, uv, id).widen(4), size.xy(), size.pick(&[2, 3])]
+}
+
+fn scene_field<'g>(call: &Call<'g>, uv: Term<'g>, id: &str) -> Term<'g> {
+    use BuiltIn::{CustomDepth, CustomStencil, GBufferA, GBufferB, GBufferC, GBufferF, SceneDepth, Velocity};
+    let read = |buffer| uv.look_up(Texture::Scene(buffer), call.flag("bFiltered"));
+    let nearest = |buffer| uv.look_up(Texture::Scene(buffer), false);
+    let byte = |buffer, channel| (nearest(buffer).component(channel) * 255.0).map(&math::ROUND);
+    match id {
+        "SceneDepth" => read(SceneDepth).component(0).map(&math::LINEAR_DEPTH),
+        "CustomDepth" => read(CustomDepth).component(0).map(&math::LINEAR_DEPTH),
+        "CustomStencil" => byte(CustomStencil, 0),
+        "WorldNormal" => read(GBufferA).xyz() * 2.0 - 1.0,
+        "WorldTangent" => read(GBufferF).xyz() * 2.0 - 1.0,
+        "Anisotropy" => read(GBufferF).component(3),
+        "Velocity" => call.graph.apply(&math::MOTION, &[nearest(Velocity), uv, nearest(SceneDepth).component(0)]),
+        "BaseColor" | "StoredBaseColor" => read(GBufferC).xyz(),
+        "MaterialAO" => read(GBufferC).component(3),
+        "Metallic" => read(GBufferB).component(0),
+        "Specular" | "StoredSpecular" => read(GBufferB).component(1),
+        "Roughness" => read(GBufferB).component(2),
+        "DiffuseColor" => read(GBufferC).xyz() * (1.0 - read(GBufferB).component(0)),
+        "SpecularColor" => (read(GBufferB).component(1) * 0.08).lerp(read(GBufferC).xyz(), read(GBufferB).component(0)),
+        "ShadingModelID" => byte(GBufferB, 3),
+        "ShadingModelColor" => {
+            byte(GBufferB, 3).select(call.graph.vector(&[0.1, 1.0, 0.1]), call.graph.vector(&[0.1, 0.1, 0.2]))
+        }
+        "AmbientOcclusion" => call.graph.scalar(1.0),
+        _ => {
+            call.report(codes::APPROXIMATED, format!("Passlab's frame has no {id}, so it reads as 0"));
+            call.graph.scalar(0.0)
+        }
+    }
+}

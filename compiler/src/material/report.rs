@@ -1,0 +1,36 @@
+//! Collects diagnostics.
+
+use passlab_model::diagnostic::{Code, Diagnostic};
+use passlab_model::source::Location;
+use rustc_hash::FxHashSet;
+
+/// Keeps one diagnostic for each code and place, however often the place is inlined or unrolled.
+#[derive(Default)]
+pub(crate) struct Report {
+    diagnostics: Vec<Diagnostic>,
+    seen: FxHashSet<(Code, Location)>,
+    errors: usize,
+}
+
+impl Report {
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        if self.seen.insert((diagnostic.code, diagnostic.location.clone())) {
+            self.errors += usize::from(diagnostic.is_error());
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        diagnostics.into_iter().for_each(|diagnostic| self.add(diagnostic));
+    }
+
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// In the order of the text.
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.sort_by(|a, b| a.location.cmp(&b.location));
+        self.diagnostics
+    }
+}

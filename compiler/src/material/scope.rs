@@ -1,0 +1,207 @@
+//! The one namespace of a unit: its globals, functions and structs.
+
+use std::sync::Arc;
+
+use passlab_dsp::syntax::{
+    self, Declaration, DeclarationKind, Declarator, Direction, Doc, FunctionBody, Linkage, Name, SourceFile, Storage,
+    Variables,
+};
+use passlab_model::source::{FileKind, Location};
+use rustc_hash::FxHashMap;
+
+use super::codes;
+use super::custom::Body;
+use super::graph::math;
+use super::report::Report;
+
+#[derive(Default)]
+pub(crate) struct Scope<'a> {
+    items: FxHashMap<&'a str, (Item, Location)>,
+    pub globals: Vec<Global<'a>>,
+    pub functions: Vec<Function<'a>>,
+    pub structs: Vec<Struct<'a>>,
+    /// A header is missing, so an unknown name is probably one of its.
+    pub incomplete: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Item {
+    Global(usize),
+    Function(usize),
+    Struct(usize),
+    /// Its declaration has been reported.
+    Broken,
+}
+
+pub(crate) struct Global<'a> {
+    pub file: &'a SourceFile,
+    pub doc: &'a Doc,
+    pub variables: &'a Variables,
+    pub declarator: &'a Declarator,
+}
+
+pub(crate) struct Function<'a> {
+    pub file: &'a SourceFile,
+    pub doc: &'a Doc,
+    pub syntax: &'a syntax::Function,
+    /// Present for a `@custom` function.
+    pub custom: Option<Body<'a>>,
+}
+
+pub(crate) struct Struct<'a> {
+    pub file: &'a SourceFile,
+    pub doc: &'a Doc,
+    pub syntax: &'a syntax::Struct,
+}
+
+/// The name that `@name` gives a declaration, or else its own.
+fn outside_name<'a>(doc: &'a Doc, name: &'a Name) -> &'a str {
+    doc.tag("name").map(|tag| tag.value.trim_matches('"')).filter(|value| !value.is_empty()).unwrap_or(&name.text)
+}
+
+/// The last part of an asset path such as `/Game/Fx/M_A.M_A` or `Material'/Game/Fx/M_A'`. A bare name is its own.
+pub(crate) fn asset_name(written: &str) -> &str {
+    let path = written.trim().trim_end_matches([')', '\'', '"', ' ']);
+    match path.rsplit_once(['/', '"', '\'']) {
+        Some((_, last)) => last.split('.').next().unwrap_or(last),
+        None => path,
+    }
+}
+
+/// The name of the material that this declaration is the entry of.
+pub(crate) fn material_name<'a>(doc: &'a Doc, function: &'a syntax::Function) -> Option<&'a str> {
+    let is_entry = function.linkage == Linkage::Export
+        && function.return_type.text == "void"
+        && matches!(&function.parameters[..], [only] if only.direction == Direction::InOut && only.ty.text == "material");
+    is_entry.then(|| asset_name(outside_name(doc, &function.name)))
+}
+
+impl<'a> Global<'a> {
+    pub fn outside_name(&self) -> &'a str {
+        outside_name(self.doc, &self.declarator.name)
+    }
+
+    pub fn location(&self) -> Location {
+        self.file.locate(self.declarator.name.span)
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        self.variables.storage == Storage::Uniform
+    }
+
+    pub fn is_switch(&self) -> bool {
+        self.is_uniform() && self.variables.ty.text == "bool" && self.doc.tag("static").is_some()
+    }
+}
+
+impl<'a> Function<'a> {
+    pub fn name(&self) -> &'a str {
+        &self.syntax.name.text
+    }
+
+    pub fn location(&self) -> Location {
+        self.file.locate(self.syntax.name.span)
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(files: &'a [Arc<SourceFile>], incomplete: bool, report: &mut Report) -> Self {
+        let mut scope = Self { incomplete, ..Self::default() };
+        let mut broken = Vec::new();
+        for (index, file) in files.iter().enumerate() {
+            let is_header = index + 1 < files.len() || FileKind::of(&file.path) == Some(FileKind::Header);
+            for declaration in &file.declarations {
+                let names = scope.add(file, declaration, is_header, report);
+                broken.extend(names.iter().map(|name| (name, file.locate(name.span))));
+            }
+        }
+        for (name, location) in broken {
+            scope.items.entry(&name.text).or_insert((Item::Broken, location));
+        }
+        scope
+    }
+
+    pub fn item(&self, name: &str) -> Option<Item> {
+        self.items.get(name).map(|(item, _)| *item)
+    }
+
+    pub fn location(&self, name: &str) -> Option<&Location> {
+        self.items.get(name).map(|(_, location)| location)
+    }
+
+    /// Returns the names that it was meant to declare but could not.
+    fn add(
+        &mut self,
+        file: &'a SourceFile,
+        declaration: &'a Declaration,
+        is_header: bool,
+        report: &mut Report,
+    ) -> &'a [Name] {
+        let doc = &declaration.doc;
+        match &declaration.kind {
+            DeclarationKind::Variables(variables) => {
+                for declarator in &variables.declarators {
+                    self.declare(file, &declarator.name, Item::Global(self.globals.len()), report);
+                    self.globals.push(Global { file, doc, variables, declarator });
+                }
+            }
+            DeclarationKind::Struct(syntax) => {
+                self.declare(file, &syntax.name, Item::Struct(self.structs.len()), report);
+                self.structs.push(Struct { file, doc, syntax });
+            }
+            DeclarationKind::Function(syntax) => {
+                let function = Function { file, doc, syntax, custom: None };
+                if !self.add_function(function, is_header, report) {
+                    return std::slice::from_ref(&syntax.name);
+                }
+            }
+            DeclarationKind::Broken(names) => return names,
+            _ => {}
+        }
+        &[]
+    }
+
+    fn add_function(&mut self, mut function: Function<'a>, is_header: bool, report: &mut Report) -> bool {
+        let Function { file, doc, syntax, .. } = function;
+        let (name, at) = (function.name(), function.location());
+        if let Some(tag) = doc.tag("layer").or(doc.tag("layerblend")) {
+            let message = format!("`@{}` makes a material layer, which exists only inside Unreal", tag.key);
+            report.add(codes::UNREAL_ONLY.at(file.locate(tag.span), message));
+            return false;
+        }
+        if syntax.linkage == Linkage::Extern {
+            let message = format!("`extern {name}` stands for a function asset, which exists only inside Unreal");
+            report.add(codes::UNREAL_ONLY.at(at, message).with_help("write its body in a .dsh"));
+            return false;
+        }
+        if math::intrinsic(name).is_some() {
+            report.add(codes::INTRINSIC_REDEFINED.at(at, format!("`{name}` is an intrinsic, and cannot be redefined")));
+            return false;
+        }
+        if is_header && syntax.linkage == Linkage::Export {
+            report.add(codes::MISPLACED_DECLARATION.at(at, "a header or an included file cannot `export`"));
+        }
+        match syntax.body {
+            // Any order of declaration is accepted, so a prototype adds nothing.
+            FunctionBody::None => return true,
+            FunctionBody::Custom(span) => function.custom = Some(Body::scan(file, span, report)),
+            FunctionBody::Graph(_) => {}
+        }
+        self.declare(file, &syntax.name, Item::Function(self.functions.len()), report);
+        self.functions.push(function);
+        true
+    }
+
+    fn declare(&mut self, file: &SourceFile, name: &'a Name, item: Item, report: &mut Report) {
+        let at = file.locate(name.span);
+        match self.items.get(name.text.as_str()) {
+            // An instance has its own word for this.
+            Some(_) if FileKind::of(&file.path) == Some(FileKind::Instance) => {}
+            Some((_, first)) => {
+                let repeated = codes::DUPLICATE_NAME.at(at, format!("`{}` is declared twice", name.text));
+                report.add(repeated.with_label(first.clone(), "it is first declared here"));
+            }
+            None => drop(self.items.insert(&name.text, (item, at))),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! A file together with all that it includes.
+
+use std::sync::Arc;
+
+use passlab_dsp::syntax::{DeclarationKind, Include, SourceFile};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FileKind, FilePath, resolve};
+use rustc_hash::FxHashSet;
+
+use super::{codes, limits};
+
+pub(crate) struct Unit {
+    /// Each file once, after those that it includes. The last is the one that the unit is of.
+    pub files: Vec<Arc<SourceFile>>,
+    /// Why a file is missing from `files`.
+    pub faults: Vec<Diagnostic>,
+}
+
+/// Parses the file at a path, if there is one.
+pub(crate) type Open<'a> = &'a dyn Fn(&str) -> Option<Arc<SourceFile>>;
+
+impl Unit {
+    pub fn load(root: Arc<SourceFile>, open: Open) -> Self {
+        let mut unit = Self { files: Vec::new(), faults: Vec::new() };
+        unit.add(root, open, &mut Vec::new(), &mut FxHashSet::default());
+        unit
+    }
+
+    pub fn root(&self) -> &SourceFile {
+        &self.files[self.files.len() - 1]
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.faults == other.faults && self.files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
+    }
+
+    fn add(&mut self, file: Arc<SourceFile>, open: Open, chain: &mut Vec<FilePath>, added: &mut FxHashSet<FilePath>) {
+        chain.push(file.path.clone());
+        for declaration in &file.declarations {
+            let DeclarationKind::Include(include) = &declaration.kind else { continue };
+            let (at, written) = (file.locate(include.path_span), &include.path);
+            self.faults.push(match open_include(&file, include, open) {
+                _ if FileKind::of(written) == Some(FileKind::Pipeline) => {
+                    codes::PIPELINE_INCLUDED.at(at, "a pipeline cannot be included")
+                }
+                _ if written.ends_with(".dsm") || written.ends_with(".dsf") => codes::UNREAL_ONLY
+                    .at(at, format!("`{written}` is in the 1.x language, which Passlab does not read")),
+                None => codes::MISSING_INCLUDE.at(at, format!("there is no header `{written}`")).with_help(
+                    "a .dsh or .dss is looked for beside this file, in the source root and in its Packages folder",
+                ),
+                Some(header) if chain.contains(&header.path) => {
+                    codes::INCLUDE_CYCLE.at(at, format!("`{}` includes itself by way of this line", header.path))
+                }
+                Some(header) if added.contains(&header.path) => continue,
+                Some(_) if chain.len() > limits::INCLUDE_DEPTH => {
+                    codes::TOO_LARGE.at(at, format!("includes are more than {} deep", limits::INCLUDE_DEPTH))
+                }
+                Some(header) => {
+                    self.add(header, open, chain, added);
+                    continue;
+                }
+            });
+        }
+        chain.pop();
+        added.insert(file.path.clone());
+        self.files.push(file);
+    }
+}
+
+pub(crate) fn open_include(from: &SourceFile, include: &Include, open: Open) -> Option<Arc<SourceFile>> {
+    let mut written = include.path.trim().replace('\\', "/");
+    match FileKind::of(&written) {
+        Some(FileKind::Header | FileKind::Material) => {}
+        Some(_) => return None,
+        None => written.push_str(".dsh"),
+    }
+    let places = match written.strip_prefix("/Game/").or(written.strip_prefix('/')) {
+        Some(rooted) => vec![resolve("", rooted)],
+        None => vec![resolve(&from.path, &written), resolve("", &written), resolve("Packages/", &written)],
+    };
+    let inside = |path: &&String| !path.starts_with("../") || from.path.starts_with("../");
+    places.iter().filter(inside).find_map(|path| open(path))
+}
