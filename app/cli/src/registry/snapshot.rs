@@ -1,11 +1,13 @@
 //! A pass's code as it was compiled, with the project files that it includes.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 
+use passlab_dsp::hlsl::Outline;
 use passlab_dsp::shader_path;
 use passlab_model::pipeline::{PassCode, Pipeline};
-use passlab_model::source::{FilePath, Sources};
+use passlab_model::source::{FilePath, Sources, Span};
 
 use super::{Slot, SlotCode};
 use crate::disk;
@@ -37,11 +39,11 @@ impl Snapshot {
         let mut files = BTreeMap::new();
         let mut pending = vec![(main_file.clone(), text)];
         while let Some((path, text)) = pending.pop() {
-            if !files.contains_key(&path) {
-                let included = includes(&text).filter_map(|written| shader_path(&path, written));
-                pending.extend(included.filter_map(|path| workspace.read(&path).map(|text| (path, text.to_string()))));
-                files.insert(path, text);
-            }
+            let Entry::Vacant(place) = files.entry(path.clone()) else { continue };
+            let includes = Outline::new(&text, Span::new(0, text.len())).includes;
+            let included = includes.iter().filter_map(|include| shader_path(&path, &include.path));
+            pending.extend(included.filter_map(|path| workspace.read(&path).map(|text| (path, text.to_string()))));
+            place.insert(text);
         }
         Some(Self { source: source.clone(), shader: shader.to_owned(), entry: entry.to_owned(), main_file, files })
     }
@@ -70,9 +72,4 @@ impl Snapshot {
 /// A file from above the source root must not land above the snapshot's folder.
 fn stored_name(path: &str) -> String {
     path.replace("../", "Parent/")
-}
-
-fn includes(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r'])
-        .filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.split('"').nth(1))
 }
