@@ -3,7 +3,7 @@
 use passlab_model::source::Span;
 
 use super::printer::Printer;
-use crate::syntax::{Block, Doc, Expr, Statement, StatementKind};
+use crate::syntax::{Block, Doc, Expr, Statement, StatementKind, TokenKind};
 
 impl Printer<'_> {
     pub(super) fn block(&mut self, block: &Block) {
@@ -16,7 +16,7 @@ impl Printer<'_> {
         use StatementKind::*;
         let head_end = match &statement.kind {
             Block(block) => block.span.start,
-            If { then: body, .. } | For { body, .. } | While { body, .. } | DoWhile { body, .. } => body.span.start,
+            If { then: body, .. } | For { body, .. } | While { body, .. } | DoWhile { body, .. } => self.head_end(body),
             _ => statement.span.end,
         };
         self.open(&Doc::default(), statement.span, head_end);
@@ -40,6 +40,14 @@ impl Printer<'_> {
             _ => self.line(&self.simple(statement)),
         }
         self.close(statement.span);
+    }
+
+    /// Comments up to here go above the line that leads to `body`. One that is no block keeps those just before it.
+    fn head_end(&self, body: &Statement) -> u32 {
+        match (&body.kind, self.file.tokens_before(body.span.start)) {
+            (StatementKind::Block(_), _) => body.span.start,
+            (_, before) => before.iter().rfind(|token| token.kind != TokenKind::Doc).map_or(0, |token| token.span.end),
+        }
     }
 
     fn simple(&self, statement: &Statement) -> String {
@@ -76,11 +84,11 @@ impl Printer<'_> {
         let Some(otherwise) = otherwise else { return };
         match &otherwise.kind {
             StatementKind::If { then, .. } if otherwise.attributes.is_none() => {
-                self.comments_before(then.span.start);
+                self.comments_before(self.head_end(then));
                 self.if_chain("else ", otherwise);
             }
             _ => {
-                self.comments_before(otherwise.span.start);
+                self.comments_before(self.head_end(otherwise));
                 self.headed("else", otherwise);
             }
         }

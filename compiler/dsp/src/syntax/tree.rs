@@ -51,6 +51,17 @@ impl SourceFile {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
+    /// The errors of a pipeline that another file includes.
+    pub fn refusals_as_include(&self) -> Vec<Diagnostic> {
+        let places = self.declarations.iter().filter_map(|declaration| match &declaration.kind {
+            DeclarationKind::Buffer(Buffer { name, .. }) | DeclarationKind::Pass(Pass { name, .. }) => Some(name.span),
+            DeclarationKind::Hlsl(block) => Some(block.word),
+            _ => None,
+        });
+        let message = "this is part of a pipeline, so no other file can include the file that holds it";
+        places.map(|span| crate::codes::PIPELINE_INCLUDED.at(self.locate(span), message)).collect()
+    }
+
     pub fn tokens_in(&self, span: Span) -> &[Token] {
         let before = self.tokens_before(span.end);
         &before[before.partition_point(|token| token.span.start < span.start)..]

@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
             return Ok(self.bump());
         }
         let mut diagnostic = self.expectation(rule, &format!("`{text}` {place}"));
-        if text == ";" && self.at > 0 && (self.peek().starts_line || self.at_end() || self.is("}")) {
+        if text == ";" && !self.tainted && (self.peek().starts_line || self.at_end() || self.is("}")) {
             let end = self.lexed.tokens[self.at - 1].span.end;
             let insertion = TextEdit { span: Span { start: end, end }, text: ";".into() };
             diagnostic = diagnostic.with_fix("Add `;`", vec![insertion]);
