@@ -53,6 +53,7 @@ export class Playground {
   async compiled(): Promise<void> {
     await expect(this.page.getByLabel("Project name")).not.toHaveValue("");
     await expect(this.page.locator('[aria-label="Problems"]')).toHaveAttribute("aria-busy", "false");
+    expect(await this.page.getByText("The compiler stopped").allTextContents()).toEqual([]);
   }
 
   /** Waits until the paused picture is that of the present text and settings. */

@@ -1,0 +1,157 @@
+import type { Page } from "@playwright/test";
+import { expect, test } from "./playground";
+import { TINT, tint } from "./projects";
+
+test.use({ webgpu: false });
+
+const selection = (page: Page) => page.evaluate(() => getSelection()!.toString());
+const completions = (page: Page) => page.locator(".cm-tooltip-autocomplete .cm-completionLabel");
+
+/** Rests the mouse on the selection. */
+async function hoverSelection(page: Page): Promise<void> {
+  const box = await page.evaluate(() => getSelection()!.getRangeAt(0).getBoundingClientRect().toJSON() as DOMRect);
+  await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 2 });
+}
+
+test("words are coloured as the compiler names them", async ({ playground }) => {
+  await playground.open(tint());
+  await expect(playground.editor.locator(".code-keyword")).toContainText(["#pragma", "uniform", "buffer", "pass", "hlsl"]);
+  await expect(playground.editor.locator(".code-type")).toContainText(["@slider", "float", "float4"]);
+  await expect(playground.editor.locator(".code-constant")).toContainText(["BeforePostProcess", "1.0", "RGBA16F"]);
+});
+
+test("a typo is underlined, listed, explained and mended by its quick fix", async ({ page, playground }) => {
+  await playground.open(tint());
+  await expect(playground.problems).toHaveCount(0);
+  await playground.replace("RGBA16F", "RGBA16G");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("RGBA16G");
+  await expect(playground.problems).toHaveCount(1);
+  await expect(playground.problems).toContainText("CP_Tint.dsp:6:15");
+  await expect(playground.problems.getByRole("link")).toHaveAttribute("href", "docs/codes.html#dsh7305");
+
+  await playground.editor.press("Control+Home");
+  await playground.problems.locator(".message").click();
+  expect(await selection(page)).toBe("RGBA16G");
+  await hoverSelection(page);
+  await expect(page.locator(".cm-diagnostic").getByRole("link", { name: "DSH7305" })).toBeVisible();
+
+  await playground.editor.press("Control+.");
+  await expect(playground.problems).toHaveCount(0);
+  expect((await playground.saved())["CP_Tint.dsp"]).toBe(TINT);
+});
+
+test("positions are right after Chinese text, emoji and CRLF, and the line endings are kept", async ({ page, playground }) => {
+  const text = (name: string) => TINT.replace("Result = Texel", `/* 颜色 😀 */ Result = ${name}`).replaceAll("\n", "\r\n");
+  await playground.open(tint(text("Texle")));
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("Texle");
+  await expect(playground.problems).toContainText("CP_Tint.dsp:22:30");
+  await playground.problems.getByRole("button", { name: "Change to Texel" }).click();
+  await expect(playground.problems).toHaveCount(0);
+  expect((await playground.saved())["CP_Tint.dsp"]).toBe(text("Texel"));
+});
+
+test("an input method composes across compiles", async ({ context, page, playground }) => {
+  await playground.open(tint());
+  await playground.append("// ");
+  const session = await context.newCDPSession(page);
+  for (const text of ["n", "ni", "nihao"]) {
+    await session.send("Input.imeSetComposition", { text, selectionStart: text.length, selectionEnd: text.length });
+    await expect.poll(async () => (await playground.saved())["CP_Tint.dsp"]).toBe(`${TINT}// ${text}`);
+    await playground.compiled();
+  }
+  await session.send("Input.insertText", { text: "你好" });
+  await expect.poll(async () => (await playground.saved())["CP_Tint.dsp"]).toBe(`${TINT}// 你好`);
+});
+
+test("completion knows where it is", async ({ page, playground }) => {
+  await playground.open(tint());
+  await playground.select("RGBA16F");
+  await page.keyboard.type("RG1");
+  await expect(completions(page).first()).toHaveText("RG16F");
+  await completions(page).first().click();
+  expect((await playground.saved())["CP_Tint.dsp"]).toContain("buffer Copy : RG16F;");
+
+  await playground.placeCursorAfter("Texel * Amount");
+  await page.keyboard.type(" * View.");
+  await expect(completions(page).filter({ hasText: /^BufferSizeAndInvSize$/ })).toHaveCount(1);
+  await expect(completions(page).filter({ hasText: "RG16F" })).toHaveCount(0);
+});
+
+test("hover gives the type and the author's description, as text", async ({ page, playground }) => {
+  await playground.open(tint(TINT.replace("How much brighter.", "<img src=x> 更亮")));
+  await playground.select("Gain;");
+  await hoverSelection(page);
+  const tooltip = page.locator(".cm-tooltip-hover");
+  await expect(tooltip.locator("pre")).toContainText("float Gain");
+  await expect(tooltip).toContainText("<img src=x> 更亮");
+});
+
+test("signature help follows the argument", async ({ page, playground }) => {
+  await playground.open(tint(TINT + "hlsl { float Mix(float First, float Second) { return First + Second; } }\n"));
+  await playground.placeCursorAfter("Texel * Amount");
+  const active = page.locator(".signature strong");
+  await page.keyboard.type(" * Mix(");
+  await expect(active).toHaveText("float First");
+  await page.keyboard.type("1,");
+  await expect(active).toHaveText("float Second");
+  await page.keyboard.type("2)");
+  await expect(active).toHaveCount(0);
+});
+
+test("go to definition crosses files", async ({ page, playground }) => {
+  const text = TINT.replace("Texel * Amount", "Twice(Texel)") + 'hlsl\n{\n#include "Lib.ush"\n}\n';
+  await playground.open(tint(text, { "Lib.ush": "// 两倍 😀\nfloat4 Twice(float4 X) { return 2 * X; }\n" }));
+  await playground.select("Twi");
+  await page.keyboard.press("F12");
+  await expect(playground.editor).toHaveAttribute("aria-label", "Source of Lib.ush");
+  expect(await selection(page)).toBe("Twice");
+});
+
+test("rename changes every use, as one undo step", async ({ page, playground }) => {
+  await playground.open(tint());
+  await playground.select("Amo");
+  await page.keyboard.press("F2");
+  await page.getByLabel("Rename to").fill("Strength");
+  await page.keyboard.press("Enter");
+  await expect.poll(async () => (await playground.saved())["CP_Tint.dsp"]).toBe(TINT.replaceAll("Amount", "Strength"));
+  await page.keyboard.press("Control+z");
+  expect((await playground.saved())["CP_Tint.dsp"]).toBe(TINT);
+});
+
+test("format lays the file out, and says why when it cannot", async ({ playground }) => {
+  await playground.open(tint("buffer   A:R8 ;\n"));
+  await playground.choose("Commands", "Format");
+  await expect.poll(async () => (await playground.saved())["CP_Tint.dsp"]).toBe("buffer A : R8;\n");
+  await playground.append("pass {");
+  await playground.editor.press("Shift+Alt+f");
+  await expect(playground.notices).toContainText("Not formatted");
+});
+
+test("each file keeps its own undo history", async ({ page, playground }) => {
+  await playground.open(tint());
+  await playground.append("// one");
+  const tabs = page.getByRole("navigation", { name: "Open tabs" });
+  await tabs.getByTitle("scene.toml", { exact: true }).click();
+  await playground.append("# two");
+  await tabs.getByTitle("CP_Tint.dsp", { exact: true }).click();
+  await playground.editor.press("Control+z");
+  expect(await playground.saved()).toEqual({ "CP_Tint.dsp": TINT, "scene.toml": "[view]\neffects = []\n# two" });
+});
+
+test("an edit sends only its own file, and is measured", async ({ page, playground }) => {
+  await playground.open(tint(TINT, { "Large.ush": "// filler\n".repeat(2000) }));
+  const measures = () => page.evaluate(() => performance.getEntriesByName("compile", "measure").length);
+  const before = await measures();
+  const sizes = await page.evaluateHandle(() => {
+    const sizes: number[] = [];
+    const post = Reflect.get(Worker.prototype, "postMessage") as (message: Uint8Array) => void;
+    Worker.prototype.postMessage = function (message: Uint8Array) {
+      sizes.push(message.length);
+      post.call(this, message);
+    };
+    return sizes;
+  });
+  await playground.append(" ");
+  await expect.poll(measures).toBe(before + 1);
+  expect(Math.max(...(await sizes.jsonValue()))).toBeLessThan(TINT.length + 50);
+});

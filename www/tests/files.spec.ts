@@ -1,0 +1,110 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { strToU8, unzipSync, zipSync } from "fflate";
+import { expect, test } from "./playground";
+import { png, TINT, tint } from "./projects";
+
+test.use({ webgpu: false });
+
+const tree = (page: Page) => page.getByRole("navigation", { name: "Files" });
+const listed = (page: Page) => tree(page).locator(".file-label");
+
+async function drop(page: Page, files: Record<string, Uint8Array>): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    (files) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    Object.entries(files).map(([name, bytes]) => [name, [...bytes]] as const),
+  );
+  await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+}
+
+test("files are created, renamed, deleted and brought back", async ({ page, playground }) => {
+  await playground.open(tint());
+  await playground.choose("Add", "Empty file");
+  const name = page.getByLabel("Name of the new file");
+  for (const [path, refusal] of [["cp_tint.DSP", "already exists"], ["../A.ush", "inside the project"], ["A.exe", ".usf"]]) {
+    await name.fill(path!);
+    await name.press("Enter");
+    await expect(tree(page).getByRole("alert")).toContainText(refusal!);
+  }
+  await name.fill("Lib/A.ush");
+  await name.press("Enter");
+  await expect(playground.editor).toBeFocused();
+  await page.keyboard.insertText("// mine");
+
+  await tree(page).getByTitle("Lib", { exact: true }).press("F2");
+  await page.getByLabel("New name").fill("Common");
+  await page.keyboard.press("Enter");
+  await expect(listed(page)).toHaveText(["Common", "A.ush", "CP_Tint.dsp", "scene.toml"]);
+  await playground.append("!");
+  expect((await playground.saved())["Common/A.ush"]).toBe("// mine!");
+
+  await tree(page).getByTitle("Common/A.ush").hover();
+  await playground.button("Delete A.ush").click();
+  expect(Object.keys(await playground.saved())).toEqual(["CP_Tint.dsp", "scene.toml"]);
+  await expect(playground.editor).toContainText("#pragma pipeline");
+  await playground.button("Undo").click();
+  await expect(playground.editor).toHaveText("// mine!");
+  expect((await playground.saved())["Common/A.ush"]).toBe("// mine!");
+});
+
+test("each template makes a project without errors, or joins the open one", async ({ page, playground }) => {
+  await playground.open(tint());
+  for (const [title, file] of [["Post-process", "PostProcess"], ["Mesh mask", "MeshMask"], ["Compute", "Compute"]]) {
+    await playground.choose("New", title!);
+    await expect(playground.editor).toHaveAttribute("aria-label", `Source of CP_${file}.dsp`);
+    await playground.compiled();
+    await expect(playground.problems.and(page.locator(".error"))).toHaveCount(0);
+  }
+  await playground.choose("Add", "Compute");
+  expect(Object.keys(await playground.saved())).toEqual(["CP_Compute.dsp", "CP_Compute2.dsp"]);
+});
+
+test("dropped files join the project, and what they replace can be had back", async ({ page, playground }) => {
+  await playground.open(tint());
+  await drop(page, { "CP_Tint.dsp": Buffer.from("\uFEFF// 新", "utf16le"), "Notes.docx": strToU8("x") });
+  await expect(playground.editor).toHaveText("// 新");
+  await expect(playground.notices).toContainText("Left out: Notes.docx");
+  await playground.button("Undo").click();
+  expect((await playground.saved())["CP_Tint.dsp"]).toBe(TINT);
+});
+
+test("an image survives a reload and an export, and a broken one is named", async ({ page, playground }) => {
+  await playground.open(tint());
+  await drop(page, { "Noise.png": png(3, 2), "Broken.glb": strToU8("not a model") });
+  await expect(playground.notices).toContainText("Broken.glb cannot be used");
+  await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  await playground.reload();
+  await expect(page.getByAltText("Noise.png")).toHaveJSProperty("naturalWidth", 3);
+
+  const zip = await playground.download(() => playground.button("Export").click());
+  const entries = unzipSync(zip.bytes);
+  expect(zip.name).toBe("CP_Tint.zip");
+  expect(Object.keys(entries).sort()).toEqual(["Broken.glb", "CP_Tint.dsp", "Noise.png", "scene.toml"].map((name) => `DShader/${name}`));
+  expect(Buffer.from(entries["DShader/CP_Tint.dsp"]!).toString()).toBe(TINT);
+  expect(Buffer.from(entries["DShader/Noise.png"]!)).toEqual(png(3, 2));
+});
+
+test("a zip or a folder with a pipeline opens as a project, from its source root", async ({ page, playground }, info) => {
+  await playground.open(tint());
+  await drop(page, { "Game.zip": zipSync({ "Game/DShader/Fx/CP_Zipped.dsp": strToU8(TINT), "Game/Source/A.h": strToU8("") }) });
+  await expect(page.getByLabel("Project name")).toHaveValue("Game");
+  await expect.poll(() => playground.saved()).toEqual({ "Fx/CP_Zipped.dsp": TINT });
+
+  mkdirSync(info.outputPath("Mine/Lib"), { recursive: true });
+  writeFileSync(info.outputPath("Mine/CP_Loose.dsp"), TINT);
+  writeFileSync(info.outputPath("Mine/Lib/A.ush"), "// a");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), playground.choose("Projects", "Open a folder")]);
+  await chooser.setFiles(info.outputPath("Mine"));
+  await expect.poll(() => playground.saved()).toEqual({ "CP_Loose.dsp": TINT, "Lib/A.ush": "// a" });
+});
+
+test("a path in a zip cannot leave the project", async ({ page, playground }) => {
+  await playground.open(tint());
+  await drop(page, { "Bad.zip": zipSync({ "../CP_Outside.dsp": strToU8(TINT) }) });
+  await expect(playground.notices.getByRole("alert")).toContainText("../CP_Outside.dsp");
+  await expect(listed(page)).toHaveText(["CP_Tint.dsp", "scene.toml"]);
+});

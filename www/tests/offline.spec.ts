@@ -1,0 +1,63 @@
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { DIST, folder, host, SUB_PATH } from "./hosting";
+import { expect, Playground, test } from "./playground";
+
+test.use({ webgpu: false, serviceWorkers: "allow" });
+
+const isControlled = (page: Page) => page.waitForFunction(() => navigator.serviceWorker.controller, null, { timeout: 60_000 });
+
+/** Makes a copy of the site into its next version: every file in static/ gets a new name, and the old ones go. */
+function deployNextVersion(site: string): void {
+  const rename = (text: string) => text.replaceAll(/(-[0-9a-f]{12})\./g, "$1-next.");
+  for (const name of readdirSync(join(site, "static"))) renameSync(join(site, "static", name), join(site, "static", rename(name)));
+  const page = readdirSync(join(site, "static")).find((name) => name.endsWith(".html"))!;
+  for (const path of ["index.html", "offline.js", `static/${page}`].map((name) => join(site, name))) {
+    writeFileSync(path, rename(readFileSync(path, "utf8")));
+  }
+}
+
+const loadedFiles = (page: Page) =>
+  page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name).filter((name) => name.includes("/static/")));
+
+test("after one visit the site works offline, and an update never mixes versions", async ({ context, page, playground }, info) => {
+  const site = info.outputPath("site");
+  cpSync(DIST, site, { recursive: true });
+  let isOnline = true;
+  const files = folder(site);
+  const server = await host((request, response) => (isOnline ? files(request, response) : void request.destroy()));
+  const address = server.origin + SUB_PATH;
+  await page.goto(address);
+  await isControlled(page);
+
+  isOnline = false;
+  await playground.reload();
+  await playground.choose("Examples", "Bloom");
+  await expect(playground.editor).toHaveAttribute("aria-label", "Source of CP_Bloom.dsp");
+  await playground.append("?");
+  await expect(playground.problems).not.toHaveCount(0);
+
+  deployNextVersion(site);
+  isOnline = true;
+  const fresh = new Playground(await context.newPage());
+  await fresh.page.goto(address);
+  await fresh.compiled();
+  expect((await loadedFiles(fresh.page)).filter((name) => !name.includes("-next."))).toEqual([]);
+  await expect.poll(() => fresh.page.evaluate(async () => (await navigator.serviceWorker.ready).waiting !== null)).toBe(true);
+  // The old tab has not yet needed its media worker, which the host no longer has.
+  expect((await playground.download(() => playground.button("Export").click())).name).toBe("Bloom.zip");
+
+  await Promise.all([page.close(), fresh.page.close()]);
+  isOnline = false;
+  const later = new Playground(await context.newPage());
+  await expect(async () => {
+    await later.page.goto("about:blank");
+    await later.page.goto(address);
+    expect(await later.page.locator("#site").textContent()).toContain("-next.");
+  }).toPass();
+  await later.compiled();
+  expect((await loadedFiles(later.page)).filter((name) => !name.includes("-next."))).toEqual([]);
+  await server.close();
+  rmSync(site, { recursive: true });
+});
