@@ -1,6 +1,7 @@
 // What `app/playground/src/bridge.rs` imports.
 
 import { fetchFile } from "./cache";
+import { element } from "./editor/dom";
 import { site } from "./site";
 
 export * from "./canvas";
@@ -18,6 +19,16 @@ export async function loadExample(id: string): Promise<string> {
   const example = site.examples.find((example) => example.id === id);
   if (!example) throw new Error(`there is no example named “${id}”`);
   return example === site.examples[0] ? site.firstProject : (await fetchFile(example.project)).text();
+}
+
+/** After a panic the page may no longer save, so it must not go on taking edits as if it did. */
+export function reportPanic(message: string): void {
+  if (document.querySelector("dialog.refusal")) return;
+  const reload = element("button", "primary", "Reload");
+  reload.onclick = () => location.reload();
+  const advice = element("p", "", "This is a bug in Passlab. Reloading brings back everything that was saved.");
+  const dialog = element("dialog", "refusal", element("h2", "", "The page has stopped"), advice, element("code", "muted", message), reload);
+  document.body.appendChild(dialog).showModal();
 }
 
 export function download(name: string, bytes: Uint8Array<ArrayBuffer>): void {

@@ -42,6 +42,9 @@ extern "C" {
     #[wasm_bindgen(js_name = placePopover)]
     pub fn place_popover(popover: &web_sys::Element, anchor: &web_sys::Element);
 
+    #[wasm_bindgen(js_name = reportPanic)]
+    pub fn report_panic(message: &str);
+
     /// Saves a file to the user's downloads.
     pub fn download(name: &str, bytes: &[u8]);
 

@@ -18,6 +18,9 @@ mod ui;
 mod viewport;
 
 fn main() {
-    console_error_panic_hook::set_once();
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        bridge::report_panic(&panic.to_string());
+    }));
     leptos::mount::mount_to_body(shell::Page);
 }

@@ -24,7 +24,7 @@ pub fn Playground() -> impl IntoView {
     let width = document().body().map_or(WIDTH_FOR_TREE, |body| body.client_width());
     let shows_tree = RwSignal::new(width >= WIDTH_FOR_TREE);
     let tree = RwSignal::new((100.0 * TREE_PIXELS / f64::from(width)).min(30.0));
-    let [output, problems, panels] = [50.0, 18.0, 36.0].map(RwSignal::new);
+    let [output, problems, panels] = [50.0, 17.0, 36.0].map(RwSignal::new);
     let sizes = move || {
         let [tree, output, problems, panels] = [tree, output, problems, panels].map(|size| size.get());
         format!("--tree: {tree}%; --output: {output}%; --problems: {problems}%; --panels: {panels}%")
