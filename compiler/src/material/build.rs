@@ -68,26 +68,25 @@ pub(super) fn conclude(report: Report, files: &[Arc<SourceFile>], material: Opti
 }
 
 /// What a check of every function learns.
-pub(crate) struct Outline {
+pub(super) struct Outline {
     calls: Vec<Vec<(usize, Location)>>,
     named: FxHashSet<usize>,
-    pub lifted_widths: Vec<Vec<usize>>,
 }
 
 fn empty_graph(root: &SourceFile) -> Graph {
     Graph::new(root.locate(Span::default()))
 }
 
-pub(crate) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut Report) -> (Vec<Uniform>, Outline) {
+pub(super) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut Report) -> (Vec<Uniform>, Outline) {
     let graph = empty_graph(root);
     let mut checker = Evaluator::new(scope, &graph, root, Mode::Check);
     let uniforms = uniforms::declared(scope, &mut checker);
     (0..scope.structs.len()).for_each(|index| drop(checker.fields(index)));
     (0..scope.functions.len()).for_each(|index| checker.evaluate_alone(index));
-    let Findings { calls, named, lifted_widths, .. } = checker.findings;
+    let Findings { calls, named, .. } = checker.findings;
     report.extend(checker.report.finish());
     report_cycles(scope, &calls, report);
-    (uniforms, Outline { calls, named, lifted_widths })
+    (uniforms, Outline { calls, named })
 }
 
 /// Reports each call that closes a circle. The search keeps its own stack, since chains may be long.

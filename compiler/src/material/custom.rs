@@ -2,6 +2,7 @@
 
 use passlab_dsp::syntax::{self, Direction, Expr, NumericType, SourceFile, Token, TokenKind, is_type_name};
 use passlab_hlsl::{Chunk, Origin};
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{LineIndex, Span};
 use rustc_hash::FxHashSet;
 
@@ -75,7 +76,7 @@ impl<'a> Body<'a> {
     }
 }
 
-pub(crate) fn discard(file: &SourceFile, span: Span) -> passlab_model::diagnostic::Diagnostic {
+pub(crate) fn discard(file: &SourceFile, span: Span) -> Diagnostic {
     codes::DISCARD
         .at(file.locate(span), "a material cannot `discard`")
         .with_help("set `BlendMode = Masked` and write `OpacityMask`")

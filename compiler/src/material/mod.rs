@@ -6,7 +6,7 @@
 
 mod build;
 pub mod codes;
-pub(crate) mod custom;
+mod custom;
 mod emit;
 pub(crate) mod eval;
 mod exports;
@@ -33,6 +33,7 @@ use passlab_model::pipeline::Parameter;
 use passlab_model::source::{Location, resolve};
 
 pub(crate) use exports::PipelineSource;
+pub(crate) use instance::parent_argument;
 pub(crate) use library::{Cache, Library, Unresolved};
 
 use graph::{NodeId, Nodes, Texture};

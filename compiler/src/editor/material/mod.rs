@@ -1,30 +1,68 @@
-//! Answers inside materials.
+//! Answers inside materials, instances and headers.
+//!
+//! The tokens left of the cursor say what kind of place it is in, which works in a statement that does not parse.
+//! Completion lists the symbols of that place; the other answers look the word at the cursor up among them.
 
-use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp};
-use passlab_model::source::{FilePath, Location, Sources};
+mod document;
+mod rename;
+mod site;
+mod symbols;
+#[cfg(test)]
+mod tests;
 
-pub(super) fn complete(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Completions> {
-    None
+use passlab_dsp::syntax::DeclarationKind;
+use passlab_model::editor::{Completion, Completions, Hover, Signature, SignatureHelp};
+use passlab_model::source::{FilePath, Location, Sources, Span};
+
+use crate::material::unit::open_include;
+use document::with_document;
+pub(super) use rename::rename;
+
+pub(super) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
+    with_document(sources, path, |document| {
+        let replace = document.word_at(offset);
+        let symbols = document.symbols(&document.site(replace, true)?, replace.start);
+        let items = symbols.into_iter().filter(|symbol| !symbol.is_alias);
+        let items =
+            items.map(|item| Completion { label: item.label, kind: item.kind, detail: item.code, doc: item.doc });
+        Some(Completions { replace, items: items.collect() })
+    })
 }
 
-pub(super) fn hover(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Hover> {
-    None
+pub(super) fn hover(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Hover> {
+    with_document(sources, path, |document| {
+        let span = document.word_at(offset);
+        let symbol = document.symbol(span).filter(|symbol| !symbol.code.is_empty())?;
+        Some(Hover { span, code: symbol.code, doc: symbol.doc })
+    })
 }
 
-pub(super) fn signature_help(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<SignatureHelp> {
-    None
+pub(super) fn signature_help(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
+    with_document(sources, path, |document| {
+        let call = document.call_around(offset)?;
+        let callable = document.callable(&call.callee)?;
+        let (label, parameters) = callable.label();
+        let named = call.argument_name.and_then(|name| callable.position(name));
+        let signature = Signature { label, parameters, doc: callable.doc };
+        Some(SignatureHelp {
+            signatures: vec![signature],
+            active_signature: 0,
+            active_parameter: named.unwrap_or(call.position),
+        })
+    })
 }
 
-pub(super) fn definition(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Location> {
-    None
-}
-
-/// The error says why the name cannot be changed.
-pub(super) fn rename(
-    _sources: &dyn Sources,
-    _path: &FilePath,
-    _offset: u32,
-    _new_name: &str,
-) -> Result<Vec<FileEdits>, String> {
-    Err("there is nothing to rename here".into())
+pub(super) fn definition(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Location> {
+    with_document(sources, path, |document| {
+        let included = document.file.declarations.iter().find_map(|declaration| match &declaration.kind {
+            DeclarationKind::Include(include) if include.path_span.touches(offset) => {
+                open_include(document.file, include, &|path| document.library.open(path))
+            }
+            _ => None,
+        });
+        match included {
+            Some(file) => Some(file.locate(Span::default())),
+            None => document.symbol(document.word_at(offset))?.location,
+        }
+    })
 }

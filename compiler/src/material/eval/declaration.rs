@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
         self.add(codes::GLSL_NAME.at(self.at(span), message).with_replacement(hlsl));
     }
 
-    pub(super) fn named_type(&mut self, name: &str, span: Span) -> Type {
+    pub fn named_type(&mut self, name: &str, span: Span) -> Type {
         match (NumericType::parse(name), self.scope.item(name), name) {
             (Some(NumericType { is_matrix: true, .. }), ..) => self.refuse_matrix(span),
             (Some(NumericType { scalar, width, .. }), ..) => return Type::Number(scalar, width),

@@ -27,6 +27,13 @@ pub(crate) enum Type {
     Unknown,
 }
 
+impl Type {
+    /// The longest array, for when the true length is not known.
+    pub fn array_of(element: Self) -> Self {
+        Self::Array(Rc::new(element), limits::ARRAY_LENGTH)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum Value<'a> {
     Number(Number<'a>),

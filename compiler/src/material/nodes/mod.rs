@@ -174,13 +174,14 @@ impl Argument {
         first_word(self.names)
     }
 
+    /// A flag `bFoo` also answers to `Foo`.
     pub fn aliases(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.names.split(' ').skip(1)
+        let plain = self.name().strip_prefix('b').filter(|_| matches!(self.kind, Kind::Flag(_)));
+        self.names.split(' ').skip(1).chain(plain)
     }
 
     fn answers_to(&self, written: &str) -> bool {
-        let is_flag = matches!(self.kind, Kind::Flag(_));
-        self.names.split(' ').any(|name| name == written || (is_flag && name.strip_prefix('b') == Some(written)))
+        self.name() == written || self.aliases().any(|alias| alias == written)
     }
 
     pub fn is_pin(&self) -> bool {

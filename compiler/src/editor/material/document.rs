@@ -1,0 +1,131 @@
+//! One file as the editor sees it: its namespace, and the locals at a place in it.
+
+use passlab_dsp::syntax::{self, Declarator, FunctionBody, Name, SourceFile, Statement, StatementKind};
+use passlab_model::source::{FilePath, Sources, Span};
+
+use crate::material::eval::{Evaluator, Mode, Type};
+use crate::material::graph::Graph;
+use crate::material::report::Report;
+use crate::material::scope::{Function, Scope};
+use crate::material::{Cache, Library};
+
+pub(super) struct Document<'a> {
+    pub sources: &'a dyn Sources,
+    pub library: &'a Library<'a>,
+    pub file: &'a SourceFile,
+    pub scope: &'a Scope<'a>,
+}
+
+pub(super) fn with_library<T>(sources: &dyn Sources, answer: impl FnOnce(&Library) -> T) -> T {
+    answer(&Library::new(sources, &[], crate::scene::MATERIALS, &mut Cache::default()))
+}
+
+pub(super) fn with_document<T>(
+    sources: &dyn Sources,
+    path: &FilePath,
+    answer: impl FnOnce(&Document) -> Option<T>,
+) -> Option<T> {
+    with_library(sources, |library| open(sources, library, path, answer))
+}
+
+pub(super) fn open<T>(
+    sources: &dyn Sources,
+    library: &Library,
+    path: &str,
+    answer: impl FnOnce(&Document) -> Option<T>,
+) -> Option<T> {
+    let unit = library.unit(library.open(path)?);
+    let scope = Scope::new(&unit.files, false, &mut Report::default());
+    answer(&Document { sources, library, file: unit.root(), scope: &scope })
+}
+
+/// A parameter or a local. One whose statement does not parse has only its name.
+pub(super) struct Local<'a> {
+    pub name: &'a Name,
+    pub declared: Option<(&'a Name, &'a Declarator)>,
+}
+
+impl<'a> Document<'a> {
+    /// The identifier that touches `offset`, which may be empty.
+    pub fn word_at(&self, offset: u32) -> Span {
+        let is_outside = |c: char| !(c.is_ascii_alphanumeric() || c == '_');
+        let (before, after) = self.file.text.split_at(offset as usize);
+        Span::new(
+            before.trim_end_matches(|c| !is_outside(c)).len(),
+            before.len() + after.find(is_outside).unwrap_or(after.len()),
+        )
+    }
+
+    pub fn function_at(&self, offset: u32) -> Option<&'a Function<'a>> {
+        self.scope.functions.iter().find(|function| {
+            let end = match &function.syntax.body {
+                FunctionBody::Graph(block) => block.span.end,
+                FunctionBody::Custom(span) => span.end,
+                FunctionBody::None => 0,
+            };
+            function.file.path == self.file.path && (function.syntax.name.span.end + 1..=end).contains(&offset)
+        })
+    }
+
+    /// Outermost first.
+    pub fn locals(&self, offset: u32) -> Vec<Local<'a>> {
+        let Some(function) = self.function_at(offset) else { return Vec::new() };
+        let parameters = function.syntax.parameters.iter();
+        let mut locals: Vec<Local> = parameters
+            .map(|item| Local { name: &item.declarator.name, declared: Some((&item.ty, &item.declarator)) })
+            .collect();
+        if let FunctionBody::Graph(block) = &function.syntax.body {
+            block.statements.iter().for_each(|statement| collect_locals(statement, offset, &mut locals));
+        }
+        locals
+    }
+
+    /// The type of the expression in `span`.
+    pub fn type_of(&self, span: Span) -> Option<Type> {
+        let expr = syntax::parse_postfix(self.file, span).ok()?;
+        let graph = Graph::new(self.file.locate(span));
+        let mut evaluator = Evaluator::new(self.scope, &graph, self.file, Mode::Check);
+        let locals = self.locals(span.start).into_iter().map(|local| {
+            let ty = local.declared.map_or(Type::Unknown, |(ty, declarator)| {
+                match evaluator.declared_type(ty, declarator) {
+                    // Its length may be a local constant, which only a check of the whole function knows.
+                    Type::Unknown if !declarator.dimensions.is_empty() => {
+                        Type::array_of(evaluator.named_type(&ty.text, ty.span))
+                    }
+                    ty => ty,
+                }
+            });
+            (local.name.text.as_str(), ty)
+        });
+        let locals: Vec<_> = locals.collect();
+        Some(evaluator.type_of(&expr, &locals))
+    }
+}
+
+fn collect_locals<'a>(statement: &'a Statement, offset: u32, locals: &mut Vec<Local<'a>>) {
+    let is_declared = |name: &Name| name.span.start <= offset;
+    let mut enter = |inner: &'a Statement| collect_locals(inner, offset, locals);
+    match &statement.kind {
+        StatementKind::Variables(variables) => {
+            let declarators = variables.declarators.iter().filter(|declarator| is_declared(&declarator.name));
+            locals.extend(
+                declarators
+                    .map(|declarator| Local { name: &declarator.name, declared: Some((&variables.ty, declarator)) }),
+            );
+        }
+        StatementKind::Broken(names) => {
+            locals
+                .extend(names.iter().filter(|name| name.span.end < offset).map(|name| Local { name, declared: None }));
+        }
+        _ if !statement.span.touches(offset) => {}
+        StatementKind::Block(block) => block.statements.iter().for_each(enter),
+        StatementKind::If { then, otherwise, .. } => {
+            [Some(then), otherwise.as_ref()].into_iter().flatten().for_each(|arm| enter(arm))
+        }
+        StatementKind::For { init, body, .. } => {
+            [init.as_ref(), Some(body)].into_iter().flatten().for_each(|part| enter(part))
+        }
+        StatementKind::While { body, .. } | StatementKind::DoWhile { body, .. } => enter(body),
+        _ => {}
+    }
+}

@@ -1,0 +1,198 @@
+//! Renaming, in materials and headers, and in the instances, pipelines and scenes that use their names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use passlab_dsp::syntax::{self, DeclarationKind, Expr, ExprKind, Pass, PassStatementKind, SourceFile, TokenKind};
+use passlab_model::editor::{FileEdits, SymbolKind};
+use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
+
+use super::document::{Document, open, with_library};
+use super::symbols::Symbol;
+use crate::material::scope::{Global, material_name};
+use crate::material::{Library, parent_argument};
+
+struct Renaming<'a> {
+    sources: &'a dyn Sources,
+    library: &'a Library<'a>,
+    old: &'a str,
+    new: &'a str,
+    declaration: &'a Location,
+    /// Where the old name stands.
+    places: BTreeSet<Location>,
+    /// The materials whose parameter it is.
+    owners: BTreeSet<FilePath>,
+    names_material: bool,
+}
+
+/// The error says why the name cannot be changed.
+pub(in crate::editor) fn rename(
+    sources: &dyn Sources,
+    path: &FilePath,
+    offset: u32,
+    new: &str,
+) -> Result<Vec<FileEdits>, String> {
+    with_library(sources, |library| {
+        let symbol = open(sources, library, path, |document| document.symbol(document.word_at(offset)));
+        let symbol = symbol.filter(|symbol| !matches!(symbol.kind, SymbolKind::File | SymbolKind::Buffer));
+        let Symbol { label: old, location, .. } = symbol.ok_or("there is nothing to rename here")?;
+        let is_spelt = |at: &Location| sources.read(&at.path).is_some_and(|text| text[at.span.range()] == old);
+        let declaration =
+            location.filter(is_spelt).ok_or(format!("`{old}` is not declared under that name in this project"))?;
+        if !syntax::is_identifier(new) || syntax::RESERVED.contains(&new) || syntax::is_type_name(new) {
+            return Err(format!("`{new}` cannot be a name"));
+        }
+        let (places, owners) = Default::default();
+        let mut renaming = Renaming {
+            sources,
+            library,
+            old: &old,
+            new,
+            declaration: &declaration,
+            places,
+            owners,
+            names_material: false,
+        };
+        renaming.visit_all()?;
+        Ok(renaming.edits())
+    })
+}
+
+/// The value of a pass's `Material` key.
+pub(super) fn material_of(pass: &Pass) -> Option<(&str, &Expr)> {
+    pass.statements.iter().find_map(|statement| match &statement.kind {
+        PassStatementKind::Setting(setting) if setting.key.text == "Material" => match &setting.value.bare().kind {
+            ExprKind::String(written) => Some((written.trim(), &setting.value)),
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
+impl Renaming<'_> {
+    fn visit_all(&mut self) -> Result<(), String> {
+        let (sources, library) = (self.sources, self.library);
+        let paths = sources.paths();
+        for path in &paths {
+            if let Some(FileKind::Material | FileKind::Header | FileKind::Instance) = FileKind::of(path) {
+                open(sources, library, path, |document| Some(self.visit_material(document))).transpose()?;
+            }
+        }
+        for path in &paths {
+            match FileKind::of(path) {
+                Some(FileKind::Pipeline) => library.open(path).iter().for_each(|file| self.visit_pipeline(file)),
+                Some(FileKind::Instance) => library.open(path).iter().for_each(|file| self.visit_instance(file)),
+                Some(FileKind::Scene) => drop(self.visit_scene(path)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_material(&mut self, document: &Document) -> Result<(), String> {
+        let file = document.file;
+        let in_bodies = file.raw_blocks.iter().flat_map(|block| syntax::tokenize(&file.path, &file.text, *block));
+        for token in file.tokens.iter().copied().chain(in_bodies).filter(|token| token.kind == TokenKind::Identifier) {
+            let (word, start) = (file.slice(token.span), token.span.start);
+            if word == self.old && self.is_use(document, token.span) {
+                let site = document.site(token.span, false);
+                if site.is_some_and(|site| document.symbols(&site, start).iter().any(|symbol| symbol.label == self.new))
+                {
+                    return Err(format!("`{}` is taken where `{}` is used in {}", self.new, self.old, file.path));
+                }
+                self.places.insert(file.locate(token.span));
+            } else if word == self.new && self.would_be_hidden(document, start) {
+                return Err(format!(
+                    "`{}` is already used where `{}` is in scope in {}",
+                    self.new, self.old, file.path
+                ));
+            } else if word.strip_suffix("Sampler") == Some(self.old) && self.is_custom_parameter(document, start) {
+                self.places.insert(file.locate(Span { start, end: start + self.old.len() as u32 }));
+            }
+        }
+        let is_parameter =
+            |global: &Global| global.location() == *self.declaration && global.outside_name() == self.old;
+        if document.scope.globals.iter().any(is_parameter) {
+            self.owners.insert(file.path.clone());
+        }
+        let mut entries = document
+            .scope
+            .functions
+            .iter()
+            .filter(|function| material_name(function.doc, function.syntax) == Some(self.old));
+        self.names_material |= entries.any(|function| function.location() == *self.declaration);
+        Ok(())
+    }
+
+    fn is_use(&self, document: &Document, span: Span) -> bool {
+        let body = document.function_at(span.start).and_then(|function| function.custom.as_ref());
+        let is_bodys_own = body.is_some_and(|body| body.declared.contains(self.old));
+        !is_bodys_own && document.symbol(span).is_some_and(|symbol| symbol.location.as_ref() == Some(self.declaration))
+    }
+
+    /// Whether the renamed local is in scope at a place that has the new name already.
+    fn would_be_hidden(&self, document: &Document, offset: u32) -> bool {
+        let is_member = document.file.text[..offset as usize].ends_with('.');
+        !is_member
+            && document.locals(offset).iter().any(|local| document.file.locate(local.name.span) == *self.declaration)
+    }
+
+    fn is_custom_parameter(&self, document: &Document, offset: u32) -> bool {
+        document.function_at(offset).is_some_and(|function| function.custom.is_some())
+            && self.would_be_hidden(document, offset)
+    }
+
+    /// Notes the old name in a string that refers to the renamed material.
+    fn visit_reference(&mut self, path: &FilePath, text: &str, span: Span, written: &str) {
+        if self.names_material && self.library.locate(written).is_ok_and(|at| at == *self.declaration) {
+            let spelt = &text[span.range()];
+            let last_segment = spelt.rfind('/').map_or(0, |slash| slash + 1);
+            for (index, _) in spelt[last_segment..].match_indices(self.old) {
+                let start = span.start as usize + last_segment + index;
+                self.places.insert(Span::new(start, start + self.old.len()).in_file(path));
+            }
+        }
+    }
+
+    fn visit_instance(&mut self, file: &SourceFile) {
+        if let Some(parent) = parent_argument(file) {
+            self.visit_reference(&file.path, &file.text, parent.value_span, parent.value.trim());
+        }
+    }
+
+    fn visit_pipeline(&mut self, file: &SourceFile) {
+        for declaration in &file.declarations {
+            let DeclarationKind::Pass(pass) = &declaration.kind else { continue };
+            let Some((written, value)) = material_of(pass) else { continue };
+            self.visit_reference(&file.path, &file.text, value.span, written);
+            let base = self.library.find(written).ok().and_then(|path| self.library.ancestors(&path).pop());
+            for statement in
+                pass.statements.iter().filter(|_| base.as_ref().is_some_and(|base| self.owners.contains(base)))
+            {
+                if let PassStatementKind::Param(param) = &statement.kind
+                    && param.key.text == self.old
+                {
+                    self.places.insert(file.locate(param.key.span));
+                }
+            }
+        }
+    }
+
+    fn visit_scene(&mut self, path: &FilePath) -> Option<()> {
+        let text = self.sources.read(path)?;
+        let scene = toml_edit::Document::parse(&*text).ok()?;
+        for material in scene.get("object")?.as_array_of_tables()?.iter().filter_map(|object| object.get("material")) {
+            if let (Some(range), Some(written)) = (material.span(), material.as_str()) {
+                self.visit_reference(path, &text, Span::new(range.start, range.end), written);
+            }
+        }
+        Some(())
+    }
+
+    fn edits(self) -> Vec<FileEdits> {
+        let mut files: BTreeMap<FilePath, Vec<TextEdit>> = BTreeMap::new();
+        for Location { path, span } in self.places {
+            files.entry(path).or_default().push(TextEdit { span, text: self.new.to_owned() });
+        }
+        files.into_iter().map(|(path, edits)| FileEdits { path, edits }).collect()
+    }
+}
