@@ -23,6 +23,5 @@ pub fn rules() -> Vec<Rule> {
     ];
     let mut rules = tables.concat();
     rules.sort_by_key(|rule| rule.code);
-    rules.dedup_by_key(|rule| rule.code);
     rules
 }

@@ -8,6 +8,8 @@ mod materials;
 mod options;
 mod pipelines;
 mod report;
+#[cfg(test)]
+mod tests;
 
 use passlab_model::compiled::CompiledProject;
 use passlab_model::source::Sources;

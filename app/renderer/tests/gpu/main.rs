@@ -7,6 +7,7 @@ mod economy;
 mod exports;
 mod frame;
 mod generated;
+mod engine;
 mod inspect;
 mod mesh_passes;
 mod velocity;

@@ -5,6 +5,8 @@ mod complete;
 mod describe;
 mod rename;
 mod signature;
+#[cfg(test)]
+mod tests;
 mod units;
 
 use passlab_hlsl::syntax::ast::Modifier;

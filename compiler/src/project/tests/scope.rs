@@ -1,0 +1,82 @@
+//! What the options take in and leave out.
+
+use passlab_model::compiled::{MeshPurpose, PassProgram};
+
+use super::{Workspace, one_pass};
+use crate::{Options, SceneChoice};
+
+fn purposes(workspace: &Workspace) -> Vec<MeshPurpose> {
+    workspace.project.materials["M"].programs.iter().map(|program| program.purpose).collect()
+}
+
+#[test]
+fn a_material_gets_the_programs_that_the_scene_and_the_passes_need() {
+    use MeshPurpose::*;
+    let files = [
+        ("scene.toml", "[[object]]\nname = \"Box\"\nmesh = \"cube\"\nmaterial = \"M\"\n"),
+        (
+            "M.dss",
+            "export void M(inout material m) { m.BaseColor = 0.5; UE.DreamPassOutput(Output0 = float4(1, 0, 0, 1)); }",
+        ),
+        ("A.dsp", "// passes"),
+    ];
+    let mut workspace = Workspace::with(Options::default(), &files);
+    assert_eq!(purposes(&workspace), [Depth, GBuffer, Velocity]);
+    workspace.edit("scene.toml", "mesh", "stencil = 1\nmesh");
+    workspace.edit("A.dsp", "// ", "pass M : mesh { Filter = Stencil(1); write Output0 = SceneColor; }\n// ");
+    assert_eq!(purposes(&workspace), [Depth, CustomDepth, GBuffer, Velocity, PassOutput]);
+    workspace.edit(
+        "A.dsp",
+        "// passes",
+        &one_pass("fullscreen", "hlsl { Out = SceneTexturesStruct.GBufferFTexture[Pixel]; }"),
+    );
+    assert!(purposes(&workspace).contains(&Tangent));
+}
+
+#[test]
+fn only_takes_in_what_the_files_and_the_activations_need() {
+    let files = [
+        ("A.dsp", ""),
+        ("B.dsp", ""),
+        ("C.dsp", "?"),
+        ("M.dss", "?"),
+        ("scene.toml", "[[activation]]\npipeline = \"B\""),
+    ];
+    let only = Some(vec!["A.dsp".into()]);
+    let mut workspace = Workspace::with(Options { only, ..Options::default() }, &files);
+    workspace.assert_says(&[]);
+    assert_eq!(
+        workspace.project.pipelines.iter().map(|pipeline| &*pipeline.path).collect::<Vec<_>>(),
+        ["A.dsp", "B.dsp"]
+    );
+    workspace.options.scene = SceneChoice::NotDrawn;
+    workspace.options.only = Some(vec!["A.dsp".into(), "Gone.dsp".into()]);
+    workspace.compile();
+    workspace.assert_says(&["PL2050 "]);
+    assert_eq!(workspace.project.pipelines.len(), 1);
+}
+
+#[test]
+fn a_plain_check_compiles_no_hlsl_but_describes_the_pipeline() {
+    let options = Options { shaders: false, ..Options::default() };
+    let workspace = Workspace::with(options, &[("A.dsp", &one_pass("compute", "hlsl { nonsense }"))]);
+    workspace.assert_says(&[]);
+    assert!(matches!(workspace.project.pipelines[0].programs[..], [PassProgram::Unavailable { .. }]));
+    assert!(workspace.project.shaders.is_empty());
+}
+
+#[test]
+fn an_unknown_layer_is_an_error_only_where_the_layers_are_listed() {
+    let mesh = "pass M : mesh { Filter = Layer(Highlight | Other); write Output0 = SceneColor; }";
+    let codes = |files: &[(&str, &str)]| {
+        Workspace::new(files).project.diagnostics.iter().map(|found| found.code.to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(codes(&[("A.dsp", mesh)]), ["PL2004"]);
+    assert_eq!(codes(&[("A.dsp", mesh), ("scene.toml", "layers = [\"Other\"]")]), ["DSH4412"]);
+}
+
+#[test]
+fn no_code_has_two_meanings() {
+    let rules = crate::rules();
+    assert!(rules.array_windows().all(|[a, b]| a.code < b.code), "{rules:#?}");
+}
