@@ -112,18 +112,15 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         };
         resources.push(Resource { binding: binding.binding, source, layout: binding.layout });
     }
-    let Module { stage, wgsl, entry, bindings, workgroup_size, workgroup_bytes, targets, .. } = module;
+    let varyings = if request.is_pass { &module.varyings[..] } else { &[] };
+    diagnostics.extend(varyings.iter().map(|location| {
+        let error = codes::UNBOUND_RESOURCE.at(location.clone(), "a fullscreen pass has no input but `SV_Position`");
+        error.with_help("for a UV, multiply its `xy` by `DP_OutputSize[0].zw`")
+    }));
+    let is_linked = resources.len() == module.bindings.len() && varyings.is_empty();
+    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, .. } = module;
     let group = request.group;
-    (resources.len() == bindings.len()).then_some(Shader {
-        stage,
-        wgsl,
-        entry,
-        group,
-        resources,
-        workgroup_size,
-        workgroup_bytes,
-        targets,
-    })
+    is_linked.then_some(Shader { stage, wgsl, entry, group, resources, workgroup_size, workgroup_bytes, targets })
 }
 
 fn unbound(binding: &Binding, request: &Request, parsed: &Parsed) -> Diagnostic {

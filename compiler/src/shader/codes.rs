@@ -4,6 +4,6 @@ passlab_model::codes! {
     MISSING_INCLUDE = Dsh 8320, Error, "A relative `#include` of a pass names no file, even if an `#if` cuts it.";
     UNTRACKED_INCLUDE = Dsh 8321, Warning, "A pass includes a virtual path outside `/Engine/`, `/Plugin/` and `/ThirdParty/`.";
     FOREIGN_INCLUDE = Pl 1501, Warning, "An included file exists only in Unreal, so it is empty here.";
-    UNBOUND_RESOURCE = Pl 1502, Error, "Code uses a texture, a sampler or a uniform that nothing is bound to.";
+    UNBOUND_RESOURCE = Pl 1502, Error, "Code uses a texture, a sampler, a uniform or an input that nothing is bound to.";
     BEYOND_WEBGPU = Pl 1503, Warning, "A shader, a dispatch or a buffer needs more than every WebGPU device has.";
 }

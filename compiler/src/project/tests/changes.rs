@@ -15,7 +15,10 @@ const FILES: [(&str, &str); 6] = [
     ("A.dsp", PIPELINE),
     ("B.usf", "#include \"C.ush\"\nfloat4 Main() : SV_Target0 { return Value() * L; }"),
     ("C.ush", "float Value() { return 3; }"),
-    ("PP.dss", "#pragma material(Domain = PostProcess)\nexport void PP(inout material m) { m.EmissiveColor = 0.25; }"),
+    (
+        "PP.dss",
+        "#pragma material(Domain = PostProcess, BlendableLocation = SceneColorAfterDOF)\nexport void PP(inout material m) { m.EmissiveColor = 0.25; }",
+    ),
     ("M.dss", "export void M(inout material m) { m.BaseColor = 0.5; }"),
     ("scene.toml", "[[object]]\nname = \"Box\"\nmesh = \"cube\"\nmaterial = \"M\""),
 ];

@@ -54,7 +54,7 @@ impl Workspace {
 
     #[track_caller]
     fn assert_says(&self, expected: &[&str]) {
-        assert_eq!(self.said(), expected, "{:#?}", self.project.diagnostics);
+        assert_eq!(self.said(), expected, "{:?}", self.project.diagnostics);
     }
 
     /// Of the passes of the first pipeline.

@@ -63,7 +63,9 @@ fn a_binding_may_take_a_name_from_the_engine_or_from_hlsl() {
 #[test]
 fn resources_of_the_users_own_are_refused() {
     pixel_function("Texture2D Mine;", "Mine[uint2(0, 0)]").assert_says(&["PL1502 Mine"]);
-    pixel_function("float Loose = 1;", "Loose").assert_says(&["PL1502 Loose"]);
+    pixel_function("float Loose;", "Loose").assert_says(&["PL1502 Loose"]);
+    with_code("fullscreen", "float4 Main(float2 At : TEXCOORD0) : SV_Target0 { return At.x; }")
+        .assert_says(&["PL1502 TEXCOORD0"]);
     with_code("compute", "DP_Output2[Id.xy] = 1;").assert_says(&["PL1502 DP_Output2"]);
 }
 
