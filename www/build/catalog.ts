@@ -22,15 +22,19 @@ export interface Template {
 const THUMBNAIL = "thumbnail.png";
 const TEMPLATES = { "post-process": "Post-process", "mesh-mask": "Mesh mask", compute: "Compute" };
 
+/** With forward slashes. Hidden files are left out, as many hosts refuse to serve them. */
+export function filesIn(folder: string): string[] {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).map((path) => path.replaceAll(sep, "/"));
+  return paths.filter((path) => !/(^|\/)\./.test(path) && statSync(join(folder, path)).isFile()).sort();
+}
+
 function readProject(folder: string): { files: Record<string, string>; assets: Record<string, string> } {
   const files: Record<string, string> = {};
   const assets: Record<string, string> = {};
-  for (const path of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
-    if (path === THUMBNAIL || !statSync(join(folder, path)).isFile()) continue;
+  for (const path of filesIn(folder).filter((path) => path !== THUMBNAIL)) {
     const bytes = readFileSync(join(folder, path));
-    const name = path.replaceAll(sep, "/");
-    if (isUtf8(bytes) && !/\.(gltf|bin)$/.test(name)) files[name] = bytes.toString();
-    else assets[name] = bytes.toString("base64");
+    if (isUtf8(bytes) && !/\.(gltf|bin)$/.test(path)) files[path] = bytes.toString();
+    else assets[path] = bytes.toString("base64");
   }
   return { files, assets };
 }

@@ -8,7 +8,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { type BuildOptions, buildSync } from "esbuild";
 import type { Site, WorkerFiles } from "../src/site";
-import { readExamples, readTemplates } from "./catalog";
+import { filesIn, readExamples, readTemplates } from "./catalog";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("this script is a hook of `trunk build`");
@@ -21,9 +21,10 @@ function write(path: string, content: string | Buffer): void {
   writeFileSync(output(path), content);
 }
 
+const hashOf = (content: string | Buffer) => createHash("sha256").update(content).digest("hex").slice(0, 12);
+
 function publish(name: string, content: string | Buffer): string {
-  const hash = createHash("sha256").update(content).digest("hex").slice(0, 12);
-  const path = `static/${basename(name, extname(name))}-${hash}${extname(name)}`;
+  const path = `static/${basename(name, extname(name))}-${hashOf(content)}${extname(name)}`;
   write(path, content);
   published.push(path);
   return path;
@@ -80,6 +81,12 @@ const head = `<script id="site" type="application/json">${JSON.stringify(site).r
 const html = readFileSync(output("index.html"), "utf8").replace(/<link data-trunk[^>]*>\s*(?=\n)/, () => head);
 write("index.html", html);
 
-const define = { OFFLINE_PAGE: JSON.stringify(publish("index.html", html)), STATIC_FILES: JSON.stringify(published) };
-write("offline.js", bundle("src/workers/offline.ts", { format: "iife", define }));
 write("embed.js", bundle("src/embed.ts", { format: "iife" }));
+
+// What cannot be named by its content, such as the manual, is cached under an address that is.
+const copies: Record<string, string> = {};
+for (const path of filesIn(output(".")).filter((path) => !published.includes(path))) {
+  copies[path] = path === "index.html" ? publish(path, html) : `${path}?${hashOf(readFileSync(output(path)))}`;
+}
+const define = { STATIC_FILES: JSON.stringify(published), OFFLINE_COPIES: JSON.stringify(copies) };
+write("offline.js", bundle("src/workers/offline.ts", { format: "iife", define }));

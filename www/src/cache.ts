@@ -1,4 +1,4 @@
-// The cache of the files in static/, which the page, its embeds and the service worker share.
+// The cache of files that never change, which the page, its embeds and the service worker share.
 
 export function openCache(root: string | URL): Promise<Cache> {
   return caches.open(`passlab ${new URL(".", root).pathname}`);
@@ -7,7 +7,7 @@ export function openCache(root: string | URL): Promise<Cache> {
 export async function fetchFile(url: string): Promise<Response> {
   const response = await fetch(url);
   // Some hosts answer with their home page where a file is missing.
-  const isStandIn = !url.endsWith(".html") && response.headers.get("content-type")?.includes("html");
+  const isStandIn = !url.includes(".html") && response.headers.get("content-type")?.includes("html");
   if (!response.ok || isStandIn) throw new Error(`the site has no ${url}`);
   return response;
 }

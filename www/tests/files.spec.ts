@@ -88,6 +88,25 @@ test("an image survives a reload and an export, and a broken one is named", asyn
   expect(Buffer.from(entries["DShader/Noise.png"]!)).toEqual(png(3, 2));
 });
 
+test("a model is one click from the scene", async ({ page, playground }) => {
+  const corners = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
+  const model = {
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [0, 0, 0], max: [1, 1, 0] }],
+    bufferViews: [{ buffer: 0, byteLength: corners.length }],
+    buffers: [{ uri: "Sail.bin", byteLength: corners.length }],
+  };
+  await playground.open({ files: { "CP_Tint.dsp": TINT } });
+  await drop(page, { "Sail.gltf": strToU8(JSON.stringify(model)), "Sail.bin": corners });
+  await playground.button("Add to the scene").click();
+  await playground.compiled();
+  await expect(playground.problems).toHaveCount(0);
+  expect((await playground.saved())["scene.toml"]).toMatch(/base = "courtyard-1"[^]*name = "Sail"\nmesh = "Sail.gltf"/);
+});
+
 test("a zip or a folder with a pipeline opens as a project, from its source root", async ({ page, playground }, info) => {
   await playground.open(tint());
   await drop(page, { "Game.zip": zipSync({ "Game/DShader/Fx/CP_Zipped.dsp": strToU8(TINT), "Game/Source/A.h": strToU8("") }) });

@@ -6,30 +6,30 @@ import { cachedFile, openCache } from "../cache";
 
 declare const self: ServiceWorkerGlobalScope;
 declare const STATIC_FILES: string[];
-declare const OFFLINE_PAGE: string;
+/** For each path outside static/, the address of this version's copy of it. */
+declare const OFFLINE_COPIES: Record<string, string>;
 
 const root = self.registration.scope;
+const copies = new Map(Object.entries(OFFLINE_COPIES));
+const version = new Set([...STATIC_FILES, ...copies.values()].map((path) => new URL(path, root).href));
 
-self.addEventListener("install", (event) => {
-  event.waitUntil(Promise.all(STATIC_FILES.map((path) => cachedFile(root, path))));
-});
+self.addEventListener("install", (event) => event.waitUntil(Promise.all([...version].map((url) => cachedFile(root, url)))));
 
-self.addEventListener("activate", (event) => event.waitUntil(dropOlderFiles().then(() => self.clients.claim())));
+self.addEventListener("activate", (event) => event.waitUntil(dropOtherVersions().then(() => self.clients.claim())));
 
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(root)) return;
-  const path = request.url.slice(root.length).replace(/[?#].*/, "");
+  const path = request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html").slice(root.length);
+  const copy = copies.get(path);
   if (path.startsWith("static/")) event.respondWith(cached(path).catch(() => fetch(request)));
-  else if (path === "" || path === "index.html") event.respondWith(freshPage(request));
-  else if (/^(docs\/|examples\/|embed\.js$)/.test(path)) event.respondWith(freshOrVisited(request, path));
+  else if (copy) event.respondWith(fresh(request).catch(() => cached(copy)));
 });
 
-async function dropOlderFiles(): Promise<void> {
+async function dropOtherVersions(): Promise<void> {
   const cache = await openCache(root);
-  const keys = await cache.keys();
-  const older = keys.filter((request) => !STATIC_FILES.includes(request.url.slice(root.length)));
-  await Promise.all(older.map((request) => cache.delete(request)));
+  const others = (await cache.keys()).filter((request) => !version.has(request.url));
+  await Promise.all(others.map((request) => cache.delete(request)));
 }
 
 async function cached(path: string): Promise<Response> {
@@ -39,22 +39,8 @@ async function cached(path: string): Promise<Response> {
 }
 
 /** A page from the HTTP cache could name files that the host has removed since. */
-async function freshPage(request: Request): Promise<Response> {
-  try {
-    const response = await fetch(request, { cache: "no-cache" });
-    return response.status < 500 ? response : await cached(OFFLINE_PAGE);
-  } catch {
-    return cached(OFFLINE_PAGE);
-  }
-}
-
-async function freshOrVisited(request: Request, path: string): Promise<Response> {
-  try {
-    const response = await fetch(request);
-    const copy = response.clone();
-    if (response.ok) void openCache(root).then((cache) => cache.put(path, copy));
-    return response;
-  } catch {
-    return cached(path);
-  }
+async function fresh(request: Request): Promise<Response> {
+  const response = await fetch(request, { cache: "no-cache" });
+  if (response.status >= 500) throw new Error("the host is down");
+  return response;
 }

@@ -1,11 +1,10 @@
 //! The editor's part of the page: its tabs, its commands and its body.
 
-use leptos::html::{Div, Img};
+use leptos::html::Div;
 use leptos::prelude::*;
-use passlab_model::source::{FileKind, FilePath};
+use passlab_model::source::FilePath;
 
-use crate::bridge;
-use crate::files::{FileLabel, file_name};
+use crate::files::{FileLabel, Preview, file_name};
 use crate::state::App;
 use crate::ui::{IconButton, Item, Menu, icons};
 
@@ -88,31 +87,4 @@ pub fn EditorBody() -> impl IntoView {
             {other}
         </div>
     }
-}
-
-/// A model or an image, and how to refer to it.
-#[component]
-fn Preview(path: FilePath) -> impl IntoView {
-    let app = App::get();
-    let bytes = app.blobs.read_untracked().get(&path).cloned().unwrap_or_default();
-    let size = format!("{path}, {} kB", bytes.len().div_ceil(1000));
-    let usage = match FileKind::of(&path) {
-        Some(FileKind::Image) => {
-            let image = NodeRef::<Img>::new();
-            image.on_load(move |image| bridge::show_image(&image, &bytes));
-            view! {
-                <img node_ref=image alt=path.to_string() />
-                <p>"A texture's asset path means this image if it ends in its name:"</p>
-                <pre>{format!("/Game/{}", passlab_model::source::stem(&path))}</pre>
-            }
-            .into_any()
-        }
-        Some(FileKind::Model) => view! {
-            <p>"An object in scene.toml shows this model with:"</p>
-            <pre>{format!("mesh = \"{path}\"")}</pre>
-        }
-        .into_any(),
-        _ => view! { <p>"This is data for a model."</p> }.into_any(),
-    };
-    view! { <div class="placeholder"><p class="muted">{size}</p> {usage}</div> }
 }

@@ -4,6 +4,7 @@ mod assets;
 mod change;
 mod import;
 mod names;
+mod preview;
 mod tree;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use passlab_model::source::{FileKind, FilePath};
 
+pub use preview::Preview;
 pub use tree::FileTree;
 
 use crate::state::App;
