@@ -50,7 +50,12 @@ impl Workspace {
             Query::Definition(Cursor { path, offset }) => encode(&editor::definition(files, &path, offset)),
             Query::Rename(Cursor { path, offset }, name) => encode(&editor::rename(files, &path, offset, &name)),
             Query::Format(path) => encode(&editor::format(files, &path)),
-            Query::Adopt(..) => encode(&Err::<(), _>("adopting is not available")),
+            Query::Adopt(path, wanted) => {
+                let edits = passlab_dsp::adopt(&path, files.get(&path).map_or("", |text| text), &wanted);
+                encode(
+                    &edits.map_err(|refusals| refusals.into_iter().map(|it| it.message).collect::<Vec<_>>().join("; ")),
+                )
+            }
             Query::EditScene(text, wanted) => encode(&scene::edit(&text, &wanted)),
         }
     }
