@@ -50,7 +50,9 @@ impl Viewer {
         spawn_local(async move {
             let _turn = editing.lock().await;
             self.compiler_caught_up().await;
-            edit.await;
+            if edit.await.is_none() {
+                self.edit_refused.notify();
+            }
             self.compiler_caught_up().await;
             *self.edits_under_way.write() -= 1;
         });

@@ -49,6 +49,8 @@ pub struct Viewer {
     pub seen: Seen,
     /// Changes from the panels that are not yet written and compiled.
     pub edits_under_way: RwSignal<u32>,
+    /// Fires when one of them changed nothing, so that its input shows the source's value again.
+    pub edit_refused: Trigger,
     /// Held by the one of them whose turn it is.
     pub(super) editing: StoredValue<Arc<Mutex<()>>>,
     requests: StoredValue<UnboundedSender<Request>>,
@@ -169,6 +171,7 @@ impl Viewer {
             size: RwSignal::default(),
             seen: Seen::default(),
             edits_under_way: RwSignal::new(0),
+            edit_refused: Trigger::new(),
             editing: StoredValue::default(),
             requests: StoredValue::new(requests),
         }

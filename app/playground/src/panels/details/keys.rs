@@ -18,17 +18,11 @@ pub fn of_pipeline(pipeline: &Pipeline, part: &Part<Pipeline>) -> Vec<Field> {
     vec![
         Field::numbers("Order", &[pipeline.order.into()], Numbers::of(1).whole(), order)
             .hint("At one injection point, pipelines with a lower Order run first."),
-        Field::word("Injection", pipeline.injection, part.setter(move_default_point)),
+        Field::word("Injection", pipeline.injection, part.setter(|pipeline, point| pipeline.injection = point)),
         Field::words("Views", &pipeline.views, part.setter(|pipeline, views| pipeline.views = views)),
         Field::words("Requires", &pipeline.requires, part.setter(|pipeline, requires| pipeline.requires = requires)),
         enabled(pipeline, &pipeline.enabled, part.setter(|pipeline, name| pipeline.enabled = name)),
     ]
-}
-
-/// Passes that name no point of their own go along.
-fn move_default_point(pipeline: &mut Pipeline, point: passlab_model::frame::Injection) {
-    pipeline.injection = point;
-    pipeline.passes.iter_mut().filter(|pass| !pass.injection_written).for_each(|pass| pass.injection = point);
 }
 
 fn enabled(pipeline: &Pipeline, now: &Option<String>, set: impl Fn(Option<String>) + Send + Sync + 'static) -> Field {

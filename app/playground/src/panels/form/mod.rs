@@ -11,6 +11,7 @@ pub use inputs::NumberInput;
 
 use crate::state::App;
 use crate::ui::{IconButton, icons};
+use crate::viewport::Viewer;
 
 /// A memo that passes on every run: fields hold closures, which cannot be compared.
 fn derived<T: Send + Sync + 'static>(compute: impl Fn() -> T + Send + Sync + 'static) -> Memo<T> {
@@ -78,11 +79,16 @@ fn fields(fields: Memo<Vec<Field>>) -> AnyView {
 fn row(field: Memo<Field>) -> AnyView {
     let label = field.read_untracked().label.clone();
     let control = Memo::new(move |_| field.read().control.clone());
+    let refused = Viewer::get().edit_refused;
+    let inputs = move || {
+        refused.track();
+        inputs::inputs(control.get(), field)
+    };
     let revert = move |_| field.get_untracked().revert.iter().for_each(|action| (action.run)());
     view! {
         <div class="field" class:changed=move || field.read().revert.is_some() title=move || field.read().hint.clone()>
             <span class="field-label">{label.clone()}</span>
-            <div class="field-inputs">{move || inputs::inputs(control.get(), field)}</div>
+            <div class="field-inputs">{inputs}</div>
             <IconButton icon=icons::RESET label=format!("Revert {label}") class:field-revert=true on:click=revert />
         </div>
     }
