@@ -15,6 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use passlab_compiler::{Compiler, Options, SceneChoice};
 use passlab_model::assets::Texels;
 use passlab_model::compiled::CompiledPipeline;
+use passlab_model::diagnostic::Severity;
 use passlab_model::number::nine_digits;
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::{Capture, DrawSettings, Frame, Gpu, Measurements, Renderer, View};
@@ -73,7 +74,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     }
     let options =
         Options { scene: scene.map_or(SceneChoice::Project, SceneChoice::File), ..workspace.options_for(&path) };
-    let project = Arc::new(workspace.compile(&mut Compiler::new(), &path, PIPELINES, &options));
+    let mut project = workspace.compile(&mut Compiler::new(), &path, PIPELINES, &options);
+    project.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Info);
+    let project = Arc::new(project);
     let is_sound = report.accept(&project.diagnostics);
     let Some(pipeline) = pipeline_at(&project, &path).filter(|_| is_sound) else { return Ok(false) };
 

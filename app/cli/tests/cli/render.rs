@@ -38,8 +38,8 @@ fn a_moving_cube_has_the_depth_and_velocity_worked_out_by_hand() {
 #[test]
 fn pictures_are_opaque_and_sequences_are_numbered() {
     let project = project();
-    project.succeeds("render A.dsp --size 24x16 --frames 2 --out Out/f_###.png");
-    project.succeeds("render A.dsp --size 24x16 --frames 2");
+    project.succeeds("render A.dsp --size 24x16 --frames 2 --fps 2 --out Out/f_###.png");
+    project.succeeds("render A.dsp --size 24x16 --frames 2 --fps 2");
     assert_eq!(project.bytes("A.png"), project.bytes("Out/f_001.png"));
     assert_ne!(project.bytes("A.png"), project.bytes("Out/f_000.png"));
     let picture = passlab_media::decode_image(&project.bytes("A.png")).unwrap();

@@ -2,7 +2,10 @@
 
 uniform bool On = true;
 
-/// @group Look   @desc How much   @slider 0 2   @sort 1
+/// @group Look
+/// @desc How much
+/// @slider 0 2
+/// @sort 1
 uniform float Gain = 0.5;
 
 uniform int Count = 3;
@@ -32,7 +35,6 @@ pass Wipe : clear
 pass Draw : mesh
 {
     Filter = Stencil(1, 3) & Layer(Highlight | XRay) | List(Enemies);
-    Mode = Own;
     Depth = Own(Sorted);
     Cull = Front;
     Blend = Max;
