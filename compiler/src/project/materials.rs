@@ -3,20 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use passlab_model::Word;
 use passlab_model::compiled::{
     CompiledMaterial, CompiledProject, DEFAULT_MATERIAL, MeshPurpose, PassProgram, VertexKind,
 };
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::frame::BuiltIn;
 use passlab_model::pipeline::{Pass, PassKind, Usage};
 use passlab_model::scene::Scene;
-use passlab_model::shader::Source;
 use passlab_model::source::{FileKind, FilePath, Sources};
 
 use super::Options;
 use super::binding::BoundFile;
-use super::build::{Build, shader_ids};
+use super::build::Build;
 use super::report::Report;
 use crate::material::{Checked, Library};
 use crate::scene::materials_of;
@@ -91,13 +88,6 @@ enum Role {
 
 type Roles = BTreeMap<String, BTreeSet<Role>>;
 
-/// What the project's passes ask of the scene.
-#[derive(Clone, Copy)]
-struct Demand {
-    pass_output: bool,
-    tangents: bool,
-}
-
 /// Adds the materials of the scene and of the passes to the project, and returns those that do not compile.
 pub(super) fn compile(
     scene: Option<&Scene>,
@@ -108,26 +98,28 @@ pub(super) fn compile(
         return Vec::new();
     }
     let roles = roles(scene, project);
-    let pass_output = passes(project).any(|(pass, _)| matches!(pass.kind, PassKind::Mesh(_)));
-    let mut demand = Demand { pass_output, tangents: uses_tangents(project, build) };
-    let mut failed = compile_roles(&roles, demand, build, project);
-    // A material may be what reads them.
-    if !demand.tangents && uses_tangents(project, build) {
-        demand.tangents = true;
-        failed = compile_roles(&roles, demand, build, project);
+    let has_mesh_pass = passes(project).any(|(pass, _)| matches!(pass.kind, PassKind::Mesh(_)));
+    let mut failed = Vec::new();
+    // What a material that does not compile was to be worn for falls to the default one.
+    let mut grey = roles.get(DEFAULT_MATERIAL).cloned().unwrap_or_default();
+    for (name, roles) in roles.iter().filter(|(name, _)| *name != DEFAULT_MATERIAL) {
+        let path = build.library.find(name).ok();
+        match path.as_ref().and_then(|path| compile_material(path, roles, has_mesh_pass, build)) {
+            Some(material) => _ = project.materials.insert(name.clone(), material),
+            None => {
+                grey.extend(roles.iter().filter(|role| matches!(role, Role::Worn(_) | Role::Stencilled(_))));
+                failed.extend(path.map(|path| (name.clone(), path)));
+            }
+        }
     }
+    let default = build.library.find(DEFAULT_MATERIAL).ok().filter(|_| !grey.is_empty());
+    let default = default.and_then(|path| compile_material(&path, &grey, has_mesh_pass, build));
+    project.materials.extend(default.map(|material| (DEFAULT_MATERIAL.to_owned(), material)));
     failed
 }
 
 fn passes(project: &CompiledProject) -> impl Iterator<Item = (&Pass, &PassProgram)> {
     project.pipelines.iter().flat_map(|pipeline| pipeline.description.passes.iter().zip(&pipeline.programs))
-}
-
-fn uses_tangents(project: &CompiledProject, build: &Build<'_>) -> bool {
-    let mut bindings = passes(project).flat_map(|(pass, _)| pass.reads.iter().chain(&pass.writes));
-    let mut shaders = shader_ids(project).filter_map(|id| build.builder.cache.shader(id));
-    bindings.any(|binding| binding.buffer == BuiltIn::GBufferF.name())
-        || shaders.any(|shader| shader.resources.iter().any(|found| found.source == Source::Scene(BuiltIn::GBufferF)))
 }
 
 fn roles(scene: Option<&Scene>, project: &CompiledProject) -> Roles {
@@ -158,40 +150,15 @@ fn roles(scene: Option<&Scene>, project: &CompiledProject) -> Roles {
     roles
 }
 
-/// What a material that does not compile was to be worn for falls to the default one.
-fn compile_roles(
-    roles: &Roles,
-    demand: Demand,
-    build: &mut Build<'_>,
-    project: &mut CompiledProject,
-) -> Vec<(String, FilePath)> {
-    let mut failed = Vec::new();
-    let mut grey = roles.get(DEFAULT_MATERIAL).cloned().unwrap_or_default();
-    for (name, roles) in roles.iter().filter(|(name, _)| *name != DEFAULT_MATERIAL) {
-        let path = build.library.find(name).ok();
-        match path.as_ref().and_then(|path| compile_material(path, roles, demand, build)) {
-            Some(material) => _ = project.materials.insert(name.clone(), material),
-            None => {
-                grey.extend(roles.iter().filter(|role| matches!(role, Role::Worn(_) | Role::Stencilled(_))));
-                failed.extend(path.map(|path| (name.clone(), path)));
-            }
-        }
-    }
-    let default = build.library.find(DEFAULT_MATERIAL).ok().filter(|_| !grey.is_empty());
-    let default = default.and_then(|path| compile_material(&path, &grey, demand, build));
-    project.materials.extend(default.map(|material| (DEFAULT_MATERIAL.to_owned(), material)));
-    failed
-}
-
 fn compile_material(
     path: &FilePath,
     roles: &BTreeSet<Role>,
-    demand: Demand,
+    has_mesh_pass: bool,
     build: &mut Build<'_>,
 ) -> Option<Arc<CompiledMaterial>> {
     let material = build.library.check(path).material.clone()?;
     let mut compiled = material.description();
-    let needed: BTreeSet<_> = roles.iter().flat_map(|role| purposes(*role, &compiled, demand)).collect();
+    let needed: BTreeSet<_> = roles.iter().flat_map(|role| purposes(*role, &compiled, has_mesh_pass)).collect();
     if !material.is_surface() {
         return roles.contains(&Role::PostProcess).then(|| Arc::new(compiled));
     }
@@ -202,7 +169,7 @@ fn compile_material(
     Some(Arc::new(compiled))
 }
 
-fn purposes(role: Role, material: &CompiledMaterial, demand: Demand) -> Vec<(MeshPurpose, VertexKind)> {
+fn purposes(role: Role, material: &CompiledMaterial, has_mesh_pass: bool) -> Vec<(MeshPurpose, VertexKind)> {
     use MeshPurpose::*;
     let is_opaque = !material.blend_mode.is_blended();
     match role {
@@ -211,9 +178,9 @@ fn purposes(role: Role, material: &CompiledMaterial, demand: Demand) -> Vec<(Mes
                 (Depth, is_opaque),
                 (GBuffer, is_opaque),
                 (Velocity, is_opaque),
-                (Tangent, is_opaque && demand.tangents),
+                (Tangent, is_opaque),
                 (Translucent, !is_opaque),
-                (PassOutput, material.has_pass_output && demand.pass_output),
+                (PassOutput, material.has_pass_output && has_mesh_pass),
             ];
             purposes.into_iter().filter(|(_, is_needed)| *is_needed).map(|(purpose, _)| (purpose, vertices)).collect()
         }

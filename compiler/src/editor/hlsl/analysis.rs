@@ -5,6 +5,7 @@ use passlab_hlsl::{Builtin, Chunk, Definition, Members, Options, Origin, Symbols
 use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FilePath, Location, Sources, Span};
 
+use super::signature::open_call;
 use super::units;
 use crate::shader::{Request, is_engine};
 
@@ -174,7 +175,8 @@ pub(super) fn with_cursor<T>(
     for Lexeme { span, .. } in &mut tokens {
         *span = Span { start: span.start + (offset - at), end: span.end + (offset - at) };
     }
-    answer(&Cursor { analysis: &analysis, path, tokens, offset, gap })
+    let cursor = Cursor { analysis: &analysis, path, tokens, offset, gap };
+    if cursor.is_in_node() { None } else { answer(&cursor) }
 }
 
 impl<'a> Cursor<'a> {
@@ -190,6 +192,15 @@ impl<'a> Cursor<'a> {
             }
             _ => (None, &self.tokens),
         }
+    }
+
+    /// In a `@custom` body, `UE.Name(...)` is not HLSL but graph code.
+    fn is_in_node(&self) -> bool {
+        let before = self.word().1;
+        let calls = std::iter::successors(Some(before), |tokens| open_call(tokens).map(|(_, before, _)| before));
+        let is_node =
+            |tokens: &[Lexeme<'_>]| matches!(tokens, [.., Lexeme { text: "UE", .. }, Lexeme { text: ".", .. }]);
+        !self.analysis.request.is_pass && calls.into_iter().any(is_node)
     }
 
     pub fn is_in_comment(&self) -> bool {

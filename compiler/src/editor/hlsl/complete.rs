@@ -46,7 +46,7 @@ fn words(cursor: &Cursor<'_>, replace: Span) -> Option<Vec<Completion>> {
     Some(match before {
         _ if cursor.is_in_comment() => Vec::new(),
         [.., last] if is_literal(last) && last.span.touches(cursor.offset) => Vec::new(),
-        [.., Lexeme { text: "UE", .. }, Lexeme { text: ".", .. }] => return None,
+
         [.., Lexeme { text: ".", .. }] => members(analysis, cursor.object(before)?),
         [.., owner, Lexeme { text: "::", .. }] => {
             let inside = Visibility::Member(owner.text.to_owned());

@@ -21,7 +21,7 @@ pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, 
 }
 
 /// The name of the innermost call that is still open, the tokens before it, and how many commas it has had.
-fn open_call<'a>(tokens: &'a [Lexeme<'a>]) -> Option<(&'a Lexeme<'a>, &'a [Lexeme<'a>], usize)> {
+pub(super) fn open_call<'a, 't>(tokens: &'a [Lexeme<'t>]) -> Option<(&'a Lexeme<'t>, &'a [Lexeme<'t>], usize)> {
     let (mut depth, mut commas) = (0, 0);
     for (index, token) in tokens.iter().enumerate().rev() {
         match (token.text, depth) {

@@ -112,6 +112,8 @@ fn a_custom_body_sees_its_parameters() {
     let custom =
         |code: &str| project(&[("M.dss", &format!("/// @custom\nfloat3 F(Texture2D T, float2 At) {{ {code} }}"))]);
     custom("return $").offers(&["T", "TSampler", "At", "Texture2DSample"], &["DP_Time"]);
+    custom("return UE.$").offers(&["Time"], &[]);
+    custom("return UE.Panner(max(1, 2), $").offers(&[], &["TSampler"]);
     custom("return At.$").offers(&["xy"], &[]);
     assert_eq!(
         custom("float A$ = 1; return A;").renamed().unwrap(),

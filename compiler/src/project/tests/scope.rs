@@ -21,16 +21,10 @@ fn a_material_gets_the_programs_that_the_scene_and_the_passes_need() {
         ("A.dsp", "// passes"),
     ];
     let mut workspace = Workspace::with(Options::default(), &files);
-    assert_eq!(purposes(&workspace), [Depth, GBuffer, Velocity]);
+    assert_eq!(purposes(&workspace), [Depth, GBuffer, Tangent, Velocity]);
     workspace.edit("scene.toml", "mesh", "stencil = 1\nmesh");
     workspace.edit("A.dsp", "// ", "pass M : mesh { Filter = Stencil(1); write Output0 = SceneColor; }\n// ");
-    assert_eq!(purposes(&workspace), [Depth, CustomDepth, GBuffer, Velocity, PassOutput]);
-    workspace.edit(
-        "A.dsp",
-        "// passes",
-        &one_pass("fullscreen", "hlsl { Out = SceneTexturesStruct.GBufferFTexture[Pixel]; }"),
-    );
-    assert!(purposes(&workspace).contains(&Tangent));
+    assert_eq!(purposes(&workspace), [Depth, CustomDepth, GBuffer, Tangent, Velocity, PassOutput]);
 }
 
 #[test]
