@@ -142,6 +142,10 @@ impl Tracer<'_> {
                 self.trace_shader(id, step);
             }
         }
+        // A mesh pass's shader binds the scene's depth whether or not the pass tests it.
+        if matches!(job.depth, DepthUse::None | DepthUse::Write(_)) {
+            step.reads.retain(|read| read.buffer != BuiltIn::SceneDepth.into());
+        }
     }
 
     fn trace_shader(&self, id: ShaderId, step: &mut Step) {
@@ -169,12 +173,14 @@ impl Tracer<'_> {
 fn cull(request: &Request, tasks: &mut [Task]) -> FxHashSet<BufferId> {
     let captured = request.settings.captures.iter().map(|capture| capture.buffer.clone());
     let mut needed: FxHashSet<_> = captured.chain([BufferId::SCENE_COLOR]).collect();
-    for task in tasks.iter_mut().rev().filter(|task| task.runs()) {
+    for task in tasks.iter_mut().rev() {
         let is_stage = matches!(task.step.id, StepId::Stage(_));
         if is_stage && !task.step.writes.iter().any(|write| needed.contains(&write.buffer)) {
-            task.skip(Skip::Unused);
             task.step.warnings.clear();
-        } else {
+            if task.runs() {
+                task.skip(Skip::Unused);
+            }
+        } else if task.runs() {
             needed.extend(task.step.reads.iter().map(|read| read.buffer.clone()));
         }
     }

@@ -31,11 +31,11 @@ pub(super) fn blend(value: &mut Value, to: Value, weight: f32) {
     }
 }
 
-/// `value * multiplier + offset`. An int stays one, and is truncated as HLSL's cast would.
+/// `value * multiplier + offset`. Shaders get every number as a float, so an int may come out with a fraction.
 pub(super) fn scale(value: &Value, multiplier: f64, offset: f64) -> Value {
     match value {
         Value::Float(components) => Value::Float(components.iter().map(|x| x * multiplier + offset).collect()),
-        Value::Int(number) => Value::Int((*number as f64 * multiplier + offset) as i64),
+        Value::Int(number) => Value::Float(vec![*number as f64 * multiplier + offset]),
         Value::Bool(_) | Value::Texture(_) => value.clone(),
     }
 }

@@ -4,10 +4,11 @@ mod harness;
 
 mod buffers;
 mod economy;
+mod engine;
 mod exports;
 mod frame;
 mod generated;
-mod engine;
 mod inspect;
 mod mesh_passes;
+mod push_range;
 mod velocity;

@@ -1,6 +1,7 @@
 //! The velocity pass, against projections worked out here, to a hundredth of a pixel.
 
-use glam::{DVec2, DVec3, dvec2, dvec3};
+use glam::{DVec2, DVec3, Vec4, dvec2, dvec3};
+use passlab_model::assets::Texels;
 
 use crate::harness::{Lab, PLAIN, assert_near, material, object, slab};
 
@@ -211,7 +212,7 @@ const WARP: &str = "buffer Paint : RGBA32F(History = true); buffer Warped : RGBA
         Warped = DreamPassSample(Old, UV - Motion * float2(0.5, -0.5));
     } }";
 
-/// Of the pixels that land wholly on the object in the last frame, the share that land within 1 cm of their own point.
+/// Of the points that the last frame showed too, the share whose vector leads to within 5 mm of themselves.
 fn share_that_warps(mesh: &str, keys: &str, offset: &str, camera_only: bool) -> f32 {
     let body =
         format!("m.WorldPositionOffset = {offset}; UE.DreamPassOutput(Output0 = float4(UE.PreSkinnedPosition(), 1));");
@@ -222,13 +223,26 @@ fn share_that_warps(mesh: &str, keys: &str, offset: &str, camera_only: bool) -> 
     let paint = material("M_Paint", "", "", &body);
     let mut lab = Lab::new(&[("CP.dsp", WARP), ("scene.toml", &scene), ("M_Paint.dss", &paint)]).sized([160, 160]);
     lab.settings.camera_only_vectors = camera_only;
-    lab.draw();
+    let before = lab.texels("Paint");
     lab.view.advance(0.08);
     let (now, warped) = (lab.texels("Paint").values, lab.texels("Warped").values);
-    let pairs: Vec<_> = now.iter().zip(&warped).filter(|(now, warped)| now[3] > 0.999 && warped[3] > 0.999).collect();
-    assert!(pairs.len() > 500, "only {} pixels to compare", pairs.len());
-    let matches = pairs.iter().filter(|(now, warped)| (0..3).all(|axis| (now[axis] - warped[axis]).abs() < 1.0));
-    matches.count() as f32 / pairs.len() as f32
+    let was_visible = well_inside_a_surface(&before);
+    let pairs: Vec<_> = (now.into_iter().map(Vec4::from).zip(warped.into_iter().map(Vec4::from)))
+        .step_by(3)
+        .filter(|(now, _)| now.w == 1.0 && was_visible.iter().any(|old| old.distance_squared(*now) < 0.5))
+        .collect();
+    assert!(pairs.len() > 150, "only {} pixels to compare", pairs.len());
+    pairs.iter().filter(|(now, warped)| now.distance(*warped) < 0.5).count() as f32 / pairs.len() as f32
+}
+
+/// The paint of the pixels whose eight neighbours are all nearby points of the same surface.
+fn well_inside_a_surface(paint: &Texels) -> Vec<Vec4> {
+    let at = |x: u32, y: u32| Vec4::from(paint.get(x, y).unwrap());
+    let pixels = (1..paint.size[1] - 1).flat_map(|y| (1..paint.size[0] - 1).map(move |x| (x, y)));
+    let inside = pixels.filter(|&(x, y)| {
+        (0..9).map(|n| at(x + n % 3 - 1, y + n / 3 - 1)).all(|near| near.w == 1.0 && near.distance(at(x, y)) < 4.0)
+    });
+    inside.map(|(x, y)| at(x, y)).collect()
 }
 
 #[test]
@@ -243,9 +257,9 @@ fn warping_the_last_frame_gives_this_one_and_camera_only_vectors_do_not() {
     for (kind, mesh, keys, offset) in cases {
         let [exact, camera_only] = [false, true].map(|camera_only| share_that_warps(mesh, keys, offset, camera_only));
         assert!(
-            exact > 0.93 && camera_only < 0.7,
+            exact > 0.99 && camera_only < 0.5,
             "{kind}: {exact} with true vectors, {camera_only} with the camera's"
         );
     }
-    assert!(share_that_warps("sphere", "position = [0, 0, 90]", none, true) > 0.97, "a still object needs no more");
+    assert!(share_that_warps("sphere", "position = [0, 0, 90]", none, true) > 0.99, "a still object needs no more");
 }
