@@ -228,7 +228,7 @@ fn share_that_warps(mesh: &str, keys: &str, offset: &str, camera_only: bool) -> 
     let (now, warped) = (lab.texels("Paint").values, lab.texels("Warped").values);
     let was_visible = well_inside_a_surface(&before);
     let pairs: Vec<_> = (now.into_iter().map(Vec4::from).zip(warped.into_iter().map(Vec4::from)))
-        .step_by(3)
+        .step_by(2)
         .filter(|(now, _)| now.w == 1.0 && was_visible.iter().any(|old| old.distance_squared(*now) < 0.5))
         .collect();
     assert!(pairs.len() > 150, "only {} pixels to compare", pairs.len());
