@@ -2,13 +2,12 @@
 
 use std::rc::Rc;
 
-use passlab_model::frame::Format;
 use passlab_model::shader::{Layout, Resource, Source};
 use wgpu::ShaderStages;
 
 use super::Executor;
 use super::buffers::Moment;
-use crate::gpu::{Bound, Module, Slice, Texture, TextureKind, formats};
+use crate::gpu::{Bound, Module, Slice, Texture};
 use crate::look::{Look, Picture};
 use crate::plan::BufferId;
 use crate::plan::work::{BEFORE_TONEMAP, Read};
@@ -20,7 +19,8 @@ pub(super) struct Bindings<'b> {
     pub block: Option<&'b Slice>,
     pub look: Option<&'b Look>,
     pub reads: &'b [Read],
-    pub writes: &'b [BufferId],
+    /// The writes of a compute pass.
+    pub outputs: &'b [Rc<Texture>],
     /// The storage buffers that back outputs, by the index of the write.
     pub output_buffers: &'b [(u8, Slice)],
     /// The page that dynamic offsets count from.
@@ -32,7 +32,10 @@ impl Executor<'_> {
         let bind = |resource: &Resource| match resource.layout {
             Layout::Uniform { size } => Bound::Buffer(self.uniform(&resource.source, size, with)),
             Layout::Storage { .. } => Bound::Buffer(self.storage(&resource.source, with)),
-            Layout::StorageTexture(format) => Bound::Texture(self.output(&resource.source, format, with)),
+            Layout::StorageTexture(_) => {
+                let Source::Output(index) = resource.source else { unreachable!("only outputs are storage textures") };
+                Bound::Texture(with.outputs[usize::from(index)].clone())
+            }
             Layout::Texture { filterable } => {
                 let texture = self.texture(&resource.source, module.stage, with);
                 // A stale material can expect another format than an export now has.
@@ -76,17 +79,6 @@ impl Executor<'_> {
             }
             _ => self.geometry.records.clone(),
         }
-    }
-
-    /// An output that the pass does not bind goes to one texel that nobody reads.
-    fn output(&mut self, source: &Source, format: Format, with: Bindings) -> Rc<Texture> {
-        let bound = match source {
-            Source::Output(index) => with.writes.get(usize::from(*index)).map(|id| self.content(id)),
-            _ => None,
-        };
-        bound
-            .filter(|texture| texture.kind.storage && texture.kind.backing == formats::backing(format, true))
-            .unwrap_or_else(|| self.borrow(TextureKind::with_storage(format, [1, 1], true)))
     }
 
     fn texture(&mut self, source: &Source, stage: ShaderStages, with: Bindings) -> Rc<Texture> {

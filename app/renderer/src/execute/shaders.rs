@@ -13,8 +13,7 @@ impl Executor<'_> {
     pub(super) fn shader(&mut self, job: &ShaderJob) {
         let Resources { programs, device, .. } = &mut *self.recorder.resources;
         let Some(module) = programs.compiled(device, self.subject.project, job.id) else { return };
-        let bindings =
-            Bindings { look: job.look.as_deref(), reads: &job.reads, writes: &job.writes, ..Bindings::default() };
+        let bindings = Bindings { look: job.look.as_deref(), reads: &job.reads, ..Bindings::default() };
         match job.groups() {
             Some(groups) => self.compute(job, &module, bindings, groups),
             None => self.fullscreen(job, &module, bindings),
@@ -35,27 +34,39 @@ impl Executor<'_> {
         }
     }
 
+    /// WebGPU forbids two outputs on one texture. A pass that has such runs once for each, with the others on copies.
     fn compute(&mut self, job: &ShaderJob, module: &Module, bindings: Bindings, groups: [u32; 3]) {
         job.writes.iter().for_each(|id| self.protect(id, false));
+        let block = self.recorder.resources.uniform(&job.uniforms);
+        let earlier_twins = |index: usize| job.writes[..index].iter().filter(|id| **id == job.writes[index]).count();
+        let turns: Vec<usize> = (0..job.writes.len()).map(earlier_twins).collect();
+        for round in 0..=turns.iter().copied().max().unwrap_or(0) {
+            let outputs: Vec<_> = (job.writes.iter().zip(&turns))
+                .map(|(id, &turn)| {
+                    let texture = self.content(id);
+                    if turn == round { texture } else { self.duplicate(&texture) }
+                })
+                .collect();
+            self.dispatch(module, Bindings { block: Some(&block), outputs: &outputs, ..bindings }, groups);
+        }
+    }
+
+    fn dispatch(&mut self, module: &Module, bindings: Bindings, groups: [u32; 3]) {
         let mut output_buffers = Vec::new();
         for resource in &module.resources {
             if let Source::OutputBuffer(index) = resource.source {
-                let bound = job.writes.get(usize::from(index)).map(|id| self.content(id));
-                let texture = bound.unwrap_or_else(|| self.recorder.resources.black.clone());
+                let texture = &bindings.outputs[usize::from(index)];
                 let (size, device) = (formats::output_buffer_bytes(texture.kind.size), &self.recorder.resources.device);
                 let make = || device.buffer("Output", size, wgpu::BufferUsages::STORAGE);
                 let slice = Slice::whole(&self.memory.output_buffers.take(size, make));
-                self.recorder.fill_output(&texture, &slice);
+                self.recorder.fill_output(texture, &slice);
                 output_buffers.push((index, slice));
             }
         }
-        let block = self.recorder.resources.uniform(&job.uniforms);
-        let bound = self.bind(module, Bindings { block: Some(&block), output_buffers: &output_buffers, ..bindings });
+        let bound = self.bind(module, Bindings { output_buffers: &output_buffers, ..bindings });
         self.recorder.dispatch(module, &bound, groups);
         for (index, slice) in output_buffers {
-            if let Some(texture) = job.writes.get(usize::from(index)).map(|id| self.content(id)) {
-                self.recorder.resolve_output(&slice, &texture);
-            }
+            self.recorder.resolve_output(&slice, &bindings.outputs[usize::from(index)]);
             self.memory.output_buffers.give_back(&slice.size, slice.buffer);
         }
     }

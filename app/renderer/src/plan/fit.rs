@@ -91,8 +91,5 @@ pub(super) fn job(job: &ShaderJob, device: &DeviceLimits) -> Fit {
             within(bytes, limits.max_storage_buffer_binding_size, "bytes to read an output that it writes")?;
         }
     }
-    match job.writes.iter().enumerate().find(|(index, write)| job.writes[..*index].contains(write)) {
-        Some((_, twice)) => Err(format!("it writes {} through two outputs, which WebGPU forbids", twice.name())),
-        None => Ok(()),
-    }
+    Ok(())
 }

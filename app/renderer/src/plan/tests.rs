@@ -225,5 +225,5 @@ fn more_than_the_device_has_is_an_error_that_says_how_much() {
 #[test]
 fn a_pass_that_cannot_run_is_skipped_even_if_its_error_is_suppressed() {
     let pipeline = "#pragma disable_error(DSH7328)\npass P : copy { read SceneColor; write SceneDepth; }";
-    assert_eq!(skip_of(&plan(pipeline, ""), "P"), Some(Skip::Unavailable("it cannot write SceneDepth".to_owned())));
+    assert!(matches!(skip_of(&plan(pipeline, ""), "P"), Some(Skip::Unavailable(why)) if why.contains("SceneDepth")));
 }

@@ -136,6 +136,16 @@ fn writes_of_different_sizes_and_past_32_bytes_all_land() {
     assert_eq!(lab.at("Small", 1, 0), [0.75, 0.25, 2.0, 2.0]);
 }
 
+#[test]
+fn two_outputs_of_a_compute_pass_can_be_one_buffer() {
+    let mut lab = Lab::pipeline(
+        "buffer B : R32F(Size = int2(2, 1)); buffer Runs : R32F(Size = int2(1, 1));
+         pass P : compute { Dispatch = int2(1, 1); write Left = B; write Right = B; write Runs;
+             hlsl { Left[int2(0, 0)] = 1; Right[int2(1, 0)] = 2; Runs[Id.xy] += 1; } }",
+    );
+    assert_eq!([lab.at("B", 0, 0)[0], lab.at("B", 1, 0)[0], lab.at("Runs", 0, 0)[0]], [1.0, 2.0, 1.0]);
+}
+
 const COUNTER: &str = "buffer Count : R32F(Clear = 9, History = true); buffer Seen : RGBA32F(Size = int2(1, 1));
     buffer Fixed : R32F(Size = int2(1, 1), History = true); uniform bool On = true;
     pass Add : fullscreen { Enabled = On; read Old = Count.Previous; write Count;

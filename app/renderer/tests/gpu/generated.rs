@@ -153,5 +153,5 @@ fn accepted_pipelines_run_without_validation_errors() {
         };
         assert_eq!(bits(&mut lab), bits(&mut lab));
     }
-    assert!(ran > PIPELINES * PASSES * 3 / 4, "only {ran} passes ran");
+    assert_eq!(ran, PIPELINES * PASSES);
 }
