@@ -1,14 +1,22 @@
 //! Answers for an editor, on half-typed code. Offsets count UTF-8 bytes.
 
 mod hlsl;
+mod layout;
 mod material;
 mod pipeline;
 
 use passlab_dsp::syntax::{self, Scalar};
 use passlab_model::Word;
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
 use passlab_model::frame::{BuiltIn, Format, Injection};
-use passlab_model::source::{FileKind, FilePath, Location, Sources, TextEdit};
+use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, TextEdit};
+
+use crate::material::{Cache, Library};
+use crate::project::ROOT_SCENE;
+use crate::scene;
+
+const NOTHING_TO_RENAME: &str = "there is nothing to rename here";
 
 /// One language's answers.
 struct Language {
@@ -87,19 +95,40 @@ pub fn definition(sources: &dyn Sources, path: &str, offset: u32) -> Option<Loca
 
 /// The edits, in every file concerned, that give the name at the cursor a new one. The error says why there are none.
 pub fn rename(sources: &dyn Sources, path: &str, offset: u32, new_name: &str) -> Result<Vec<FileEdits>, String> {
-    let mut result = Err("there is nothing to rename here".to_owned());
-    if let Some(cursor) = Cursor::new(sources, path, offset) {
-        // The outer language goes first: a name that it hands to HLSL has uses in both.
-        for language in cursor.languages.iter().rev() {
-            result = result.or_else(|_| (language.rename)(sources, &cursor.path, cursor.offset, new_name));
+    let cursor = Cursor::new(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
+    let mut refusal = NOTHING_TO_RENAME.to_owned();
+    // The outer language goes first: a name that it hands to HLSL has uses in both.
+    for language in cursor.languages.iter().rev() {
+        match (language.rename)(sources, &cursor.path, cursor.offset, new_name) {
+            Err(reason) if refusal == NOTHING_TO_RENAME => refusal = reason,
+            Err(_) => {}
+            edits => return edits,
         }
     }
-    result
+    Err(refusal)
 }
 
 /// The edits that lay out a `.dsp`, `.dss`, `.dsi` or `.dsh` file. The error says why it is left as it is.
-pub fn format(_sources: &dyn Sources, _path: &str) -> Result<Vec<TextEdit>, String> {
-    todo!()
+pub fn format(sources: &dyn Sources, path: &str) -> Result<Vec<TextEdit>, String> {
+    use FileKind::*;
+    let text =
+        sources.read(path).filter(|_| matches!(FileKind::of(path), Some(Pipeline | Material | Instance | Header)));
+    let text = text.ok_or("only `.dsp`, `.dss`, `.dsi` and `.dsh` files can be formatted")?;
+    let describe = |reason: &Diagnostic| {
+        format!("line {}: {}", LineIndex::new(&text).position(reason.location.span.start).line, reason.message)
+    };
+    match passlab_dsp::format(&path.into(), &text) {
+        Ok(formatted) => Ok(layout::edits_between(&text, &formatted)),
+        Err(reasons) => Err(reasons.first().map(describe).unwrap_or_default()),
+    }
+}
+
+fn with_library<T>(sources: &dyn Sources, answer: impl FnOnce(&Library) -> T) -> T {
+    answer(&Library::new(sources, &[], scene::MATERIALS, &mut Cache::default()))
+}
+
+fn root_scene(sources: &dyn Sources) -> scene::Parsed {
+    sources.read(ROOT_SCENE).map_or_else(scene::sample, |text| scene::parse(&ROOT_SCENE.into(), &text))
 }
 
 /// The words to colour.

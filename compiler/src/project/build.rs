@@ -16,7 +16,7 @@ use crate::reads::{Reads, Recorder};
 use crate::scene;
 use crate::shader::{self, Builder};
 
-const ROOT_SCENE: &str = "scene.toml";
+pub(crate) const ROOT_SCENE: &str = "scene.toml";
 
 /// What one compile leaves for the next.
 #[derive(Default)]

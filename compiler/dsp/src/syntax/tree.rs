@@ -51,6 +51,19 @@ impl SourceFile {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
+    /// The declarations and the statements of passes that did not parse.
+    pub fn broken_spans(&self) -> Vec<Span> {
+        let spans = self.declarations.iter().flat_map(|declaration| match &declaration.kind {
+            DeclarationKind::Broken(_) => vec![declaration.span],
+            DeclarationKind::Pass(pass) => {
+                let broken = pass.statements.iter().filter(|each| matches!(each.kind, PassStatementKind::Broken));
+                broken.map(|statement| statement.span).collect()
+            }
+            _ => Vec::new(),
+        });
+        spans.collect()
+    }
+
     /// The errors of a pipeline that another file includes.
     pub fn refusals_as_include(&self) -> Vec<Diagnostic> {
         let places = self.declarations.iter().filter_map(|declaration| match &declaration.kind {

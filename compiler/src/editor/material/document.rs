@@ -3,21 +3,18 @@
 use passlab_dsp::syntax::{self, Declarator, FunctionBody, Name, SourceFile, Statement, StatementKind};
 use passlab_model::source::{FilePath, Sources, Span};
 
+use crate::editor::with_library;
+use crate::material::Library;
 use crate::material::eval::{Evaluator, Mode, Type};
 use crate::material::graph::Graph;
 use crate::material::report::Report;
 use crate::material::scope::{Function, Scope};
-use crate::material::{Cache, Library};
 
 pub(super) struct Document<'a> {
     pub sources: &'a dyn Sources,
     pub library: &'a Library<'a>,
     pub file: &'a SourceFile,
     pub scope: &'a Scope<'a>,
-}
-
-pub(super) fn with_library<T>(sources: &dyn Sources, answer: impl FnOnce(&Library) -> T) -> T {
-    answer(&Library::new(sources, &[], crate::scene::MATERIALS, &mut Cache::default()))
 }
 
 pub(super) fn with_document<T>(

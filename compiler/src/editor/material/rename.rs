@@ -6,8 +6,9 @@ use passlab_dsp::syntax::{self, DeclarationKind, Expr, ExprKind, Pass, PassState
 use passlab_model::editor::{FileEdits, SymbolKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
 
-use super::document::{Document, open, with_library};
+use super::document::{Document, open};
 use super::symbols::Symbol;
+use crate::editor::with_library;
 use crate::material::scope::{Global, material_name};
 use crate::material::{Library, parent_argument};
 

@@ -1,30 +1,75 @@
 //! Answers inside `.dsp` files.
 
-use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp};
-use passlab_model::source::{FilePath, Location, Sources};
+mod complete;
+mod describe;
+mod rename;
+mod signature;
+mod site;
+#[cfg(test)]
+mod tests;
+mod uses;
 
-pub(super) fn complete(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Completions> {
-    None
+use passlab_dsp::mentions::{Mention, Role, mentions};
+use passlab_dsp::syntax::{self, DeclarationKind, TokenKind};
+use passlab_dsp::{Bound, MaterialFacts, MaterialLookup};
+use passlab_model::pipeline::{Pass, PassKind};
+use passlab_model::source::{FilePath, Sources};
+
+pub(super) use self::complete::complete;
+pub(super) use self::describe::{definition, hover};
+pub(super) use self::rename::rename;
+pub(super) use self::signature::signature_help;
+use super::with_library;
+
+/// A pipeline as far as it can be understood.
+struct Document<'a> {
+    sources: &'a dyn Sources,
+    bound: Bound,
 }
 
-pub(super) fn hover(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Hover> {
-    None
+impl<'a> Document<'a> {
+    fn open(sources: &'a dyn Sources, path: &FilePath) -> Option<Self> {
+        Some(Self::of_text(sources, path, &sources.read(path)?))
+    }
+
+    fn of_text(sources: &'a dyn Sources, path: &FilePath, text: &str) -> Self {
+        Self { sources, bound: passlab_dsp::bind(path, text, &[], None) }
+    }
+
+    /// What the word at the cursor stands for. In code that does not parse, a declared name is known by its spelling.
+    fn mention_at(&self, offset: u32) -> Option<Mention> {
+        let file = &self.bound.file;
+        let all = mentions(file);
+        if let Some(found) = all.iter().find(|mention| mention.span.touches(offset)) {
+            return Some(found.clone());
+        }
+        let word =
+            file.tokens.iter().find(|token| token.kind == TokenKind::Identifier && token.span.touches(offset))?;
+        let is_global = |mention: &Mention| mention.declares && matches!(mention.role, Role::Variable | Role::Buffer);
+        let declared = all.into_iter().find(|mention| is_global(mention) && mention.name == file.slice(word.span))?;
+        let is_broken = file.broken_spans().iter().any(|broken| broken.touches(offset));
+        is_broken.then_some(Mention { span: word.span, declares: false, ..declared })
+    }
+
+    /// The pass that is declared around `offset`, as written and, if it has what a pass needs, as bound.
+    fn pass_at(&self, offset: u32) -> Option<(&syntax::Pass, Option<&Pass>)> {
+        let declaration = self.bound.file.declarations.iter().rfind(|declaration| declaration.span.start <= offset)?;
+        let DeclarationKind::Pass(written) = &declaration.kind else { return None };
+        Some((written, self.bound.pipeline.passes.iter().find(|pass| pass.span == written.name.span)))
+    }
+
+    fn material(&self, written: &str) -> Option<MaterialFacts> {
+        match with_library(self.sources, |library| library.lookup(written)) {
+            MaterialLookup::Found(material) => Some(material),
+            _ => None,
+        }
+    }
 }
 
-pub(super) fn signature_help(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<SignatureHelp> {
-    None
-}
-
-pub(super) fn definition(_sources: &dyn Sources, _path: &FilePath, _offset: u32) -> Option<Location> {
-    None
-}
-
-/// The error says why the name cannot be changed.
-pub(super) fn rename(
-    _sources: &dyn Sources,
-    _path: &FilePath,
-    _offset: u32,
-    _new_name: &str,
-) -> Result<Vec<FileEdits>, String> {
-    Err("there is nothing to rename here".into())
+fn material_name(pass: &Pass) -> Option<&str> {
+    match &pass.kind {
+        PassKind::FullscreenMaterial(material) => Some(&material.written),
+        PassKind::Mesh(mesh) => Some(&mesh.material.as_ref()?.written),
+        _ => None,
+    }
 }

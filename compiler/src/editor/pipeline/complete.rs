@@ -1,0 +1,341 @@
+//! What can be written at the cursor.
+
+use passlab_dsp::intrinsics::INTRINSICS;
+use passlab_dsp::keys::*;
+use passlab_dsp::points::{Access, Fit, Work, access, fit};
+use passlab_dsp::syntax::{self, DIRECTIVES, ExprKind, PassStatementKind};
+use passlab_dsp::{Domain, MaterialFacts, value_text};
+use passlab_model::Word;
+use passlab_model::diagnostic::Severity;
+use passlab_model::editor::{Completion, Completions, SymbolKind};
+use passlab_model::frame::{BuiltIn, Format, Injection, Requirement, Resolution, ViewKind};
+use passlab_model::pipeline::{Blend, Cull, MeshMode, Usage, ValueType};
+use passlab_model::source::{FileKind, FilePath, Sources, Span, resolve};
+
+use super::describe::{KEYWORDS, buffer_detail, key_doc};
+use super::site::{Area, Site};
+use super::{Document, uses, with_library};
+
+type Items = Vec<Completion>;
+
+pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
+    let file = passlab_dsp::parse(path, &sources.read(path)?, &[]);
+    let site = Site::new(&file, offset)?;
+    // Without the half-typed statement, the rest parses as it was meant.
+    let mut text = file.text.to_string();
+    if matches!(site.area, Area::Pass | Area::TopLevel) {
+        text.replace_range(site.statement.range(), &" ".repeat(site.statement.range().len()));
+    }
+    let completer = Completer { document: Document::of_text(sources, path, &text), site: &site };
+    let items = match site.area {
+        Area::TopLevel => completer.top_level(),
+        Area::Pass => completer.in_pass(&Surrounding::new(&completer.document, offset)?),
+        Area::Directive => completer.directive(),
+        Area::Doc if file.text[..site.replace.start as usize].ends_with('@') => words::<DocTag>(SymbolKind::Key),
+        Area::Doc => Items::new(),
+    };
+    // An injection point is one word, dot and all.
+    let dotted = file.text[..site.replace.start as usize].strip_suffix("PostProcess.");
+    let replace = dotted.map_or(site.replace, |before| Span { start: before.len() as u32, ..site.replace });
+    (!items.is_empty()).then_some(Completions { replace, items })
+}
+
+fn item(label: &str, kind: SymbolKind, detail: &str, doc: &str) -> Completion {
+    Completion { label: label.to_owned(), kind, detail: detail.to_owned(), doc: doc.to_owned() }
+}
+
+fn some_words<W: Word>(kind: SymbolKind, is_wanted: impl Fn(W) -> bool) -> Items {
+    W::ALL.iter().filter(|word| is_wanted(**word)).map(|word| item(word.name(), kind, "", word.doc())).collect()
+}
+
+fn words<W: Word>(kind: SymbolKind) -> Items {
+    some_words::<W>(kind, |_| true)
+}
+
+fn values<W: Word>() -> Items {
+    words::<W>(SymbolKind::Value)
+}
+
+fn keys<K: Key>(all: &[K], is_written: impl Fn(&str) -> bool) -> Items {
+    let free = all.iter().filter(|key| !is_written(key.name()));
+    free.map(|key| item(key.name(), SymbolKind::Key, "", &key_doc(key.doc(), key.takes(), key.default()))).collect()
+}
+
+fn keywords(wanted: &[&str]) -> Items {
+    let doc = |word: &str| KEYWORDS.iter().find(|(known, _)| *known == word).map_or("", |(_, doc)| doc);
+    wanted.iter().map(|word| item(word, SymbolKind::Keyword, "", doc(word))).collect()
+}
+
+/// The pass that the cursor is in.
+struct Surrounding<'a> {
+    written: &'a syntax::Pass,
+    kind: Kind,
+    point: Injection,
+}
+
+impl<'a> Surrounding<'a> {
+    fn new(document: &'a Document, offset: u32) -> Option<Self> {
+        let (written, _) = document.pass_at(offset)?;
+        let mut pass =
+            Self { written, kind: Kind::parse(&written.kind.text)?, point: document.bound.pipeline.injection };
+        let named = pass.value(PassKey::Injection.name()).map(|value| document.bound.file.slice(value.span));
+        pass.point = named.and_then(Injection::parse).unwrap_or(pass.point);
+        Some(pass)
+    }
+
+    fn value(&self, key: &str) -> Option<&'a syntax::Expr> {
+        self.written.statements.iter().find_map(|statement| match &statement.kind {
+            PassStatementKind::Setting(setting) if setting.key.text == key => Some(setting.value.bare()),
+            _ => None,
+        })
+    }
+
+    fn string(&self, key: PassKey) -> Option<&'a str> {
+        if let ExprKind::String(text) = &self.value(key.name())?.kind { Some(text.trim()) } else { None }
+    }
+
+    fn work(&self) -> Option<Work> {
+        match self.kind {
+            Kind::Fullscreen if self.string(PassKey::Material).is_some() => Some(Work::Material),
+            Kind::Fullscreen | Kind::Compute => Some(Work::Hlsl),
+            Kind::Mesh => Some(Work::Mesh { tests_scene_depth: false }),
+            Kind::Clear | Kind::Copy => None,
+        }
+    }
+}
+
+struct Completer<'a> {
+    document: Document<'a>,
+    site: &'a Site<'a>,
+}
+
+impl Completer<'_> {
+    fn directive(&self) -> Items {
+        let codes = |severity| {
+            let rules = crate::rules().into_iter().filter(|rule| rule.severity == severity);
+            rules.map(|rule| item(&rule.code.to_string(), SymbolKind::Constant, "", rule.summary)).collect()
+        };
+        match (self.site.words.as_slice(), self.site.argument()) {
+            ([], _) => keywords(&DIRECTIVES[..DIRECTIVES.len() - 1]),
+            (["pragma"], _) => keywords(&["pipeline", "disable_warning", "disable_error"]),
+            (["pragma", "disable_warning", ..], Some(_)) => codes(Severity::Warning),
+            (["pragma", "disable_error", ..], Some(_)) => codes(Severity::Error),
+            (["pragma", "pipeline", ..], Some([])) => keys(PipelineKey::ALL, |key| self.site.words.contains(&key)),
+            (["pragma", "pipeline", ..], Some([key, "=", ..])) => match PipelineKey::parse(key) {
+                Some(PipelineKey::Injection) => values::<Injection>(),
+                Some(PipelineKey::Views) => values::<ViewKind>(),
+                Some(PipelineKey::Requires) => values::<Requirement>(),
+                Some(PipelineKey::Enabled) => self.switches(),
+                Some(PipelineKey::Order) | None => Items::new(),
+            },
+            (["if" | "elif" | "ifdef" | "ifndef", ..], _) => {
+                syntax::BUILT_IN_DEFINES.iter().map(|(name, value)| item(name, SymbolKind::Macro, value, "")).collect()
+            }
+            _ => Items::new(),
+        }
+    }
+
+    fn top_level(&self) -> Items {
+        match (self.site.words.as_slice(), self.site.argument()) {
+            _ if self.site.in_string => Items::new(),
+            ([], _) => keywords(&["uniform", "static const", "buffer", "pass", "hlsl"]),
+            (["uniform"], _) => words::<ValueType>(SymbolKind::Type),
+            (["static"], _) => keywords(&["const"]),
+            (["const"] | ["static", "const"], _) => {
+                some_words(SymbolKind::Type, |ty: ValueType| ty != ValueType::Texture2D)
+            }
+            (["pass", _, ":"], _) => words::<Kind>(SymbolKind::Type),
+            (["buffer", _, ":"], _) => some_words(SymbolKind::Type, |format: Format| !format.is_integer()),
+            (["buffer", ..], Some([])) => keys(BufferKey::ALL, |key| self.site.words.contains(&key)),
+            (["buffer", ..], Some([key, "=", rest @ ..])) => match BufferKey::parse(key) {
+                Some(BufferKey::Resolution) => values::<Resolution>(),
+                Some(BufferKey::History | BufferKey::Export) => {
+                    [keywords(&["true", "false"]), self.constants(|ty| ty == ValueType::Bool)].concat()
+                }
+                Some(BufferKey::Clear) if rest.is_empty() => [keywords(&["None"]), self.numbers()].concat(),
+                _ => self.numbers(),
+            },
+            (["uniform" | "static" | "const", "bool", .., "="], _) => keywords(&["true", "false"]),
+            (all @ ["uniform" | "static" | "const", ..], _) if all.contains(&"=") => self.numbers(),
+            _ => Items::new(),
+        }
+    }
+
+    fn in_pass(&self, pass: &Surrounding) -> Items {
+        match self.site.words.as_slice() {
+            [key, "=", ..] if !matches!(*key, "read" | "write") => {
+                PassKey::parse(key).map(|key| self.value(pass, key)).unwrap_or_default()
+            }
+            _ if self.site.in_string => Items::new(),
+            [] => self.statements(pass),
+            ["read", .., buffer, "."]
+                if self.document.bound.pipeline.buffer(buffer).is_some_and(|buffer| buffer.history) =>
+            {
+                vec![item("Previous", SymbolKind::Member, "", "The buffer's content at the end of last frame.")]
+            }
+            ["read"] if pass.work() == Some(Work::Material) => {
+                let inputs = self.material(pass).map(|material| material.user_scene_textures).unwrap_or_default();
+                let offered = inputs.iter().map(|input| item(input, SymbolKind::Member, "input of the material", ""));
+                if inputs.is_empty() { self.buffers(pass, Access::Read) } else { offered.collect() }
+            }
+            ["write"] if pass.kind == Kind::Mesh => {
+                MESH_OUTPUTS.map(|output| item(output, SymbolKind::Member, "pin of UE.DreamPassOutput", "")).to_vec()
+            }
+            ["read"] | ["read", _, "="] => self.buffers(pass, Access::Read),
+            ["write"] | ["write", _, "="] => self.buffers(pass, Access::ReadWrite),
+            ["param"] => {
+                let parameters = self.material(pass).map(|material| material.parameters).unwrap_or_default();
+                let settable = parameters.iter().filter(|parameter| parameter.name != WEIGHT);
+                settable
+                    .map(|each| item(&each.name, SymbolKind::Member, each.default.ty().name(), &each.description))
+                    .collect()
+            }
+            ["param", _, "=", ..] if self.site.words.last() != Some(&".") => {
+                [self.uniforms(|_| true), keywords(&[WEIGHT]), self.numbers()].concat()
+            }
+            _ => Items::new(),
+        }
+    }
+
+    fn statements(&self, pass: &Surrounding) -> Items {
+        let has_block =
+            pass.written.statements.iter().any(|statement| matches!(statement.kind, PassStatementKind::Hlsl(_)));
+        let takes_block = pass.work() == Some(Work::Hlsl) && !has_block && pass.string(PassKey::Shader).is_none();
+        let words: &[&str] = match pass.kind {
+            Kind::Clear => &["write"],
+            Kind::Copy => &["read", "write"],
+            Kind::Mesh => &["write", "param"],
+            _ if takes_block => &["read", "write", "param", "hlsl"],
+            _ => &["read", "write", "param"],
+        };
+        [keywords(words), keys(pass.kind.keys(), |key| pass.value(key).is_some())].concat()
+    }
+
+    fn value(&self, pass: &Surrounding, key: PassKey) -> Items {
+        let call = self.site.open_call().map(|(callee, _)| callee);
+        match (key, call) {
+            (PassKey::Material, _) => self.strings(self.materials(pass.kind), SymbolKind::File, true),
+            (PassKey::Shader, _) => self.strings(self.shader_files(), SymbolKind::File, true),
+            (PassKey::Entry, _) => self.strings(self.entries(pass), SymbolKind::Function, false),
+            (PassKey::Filter, Some(term @ ("Layer" | "List"))) => {
+                self.strings(self.groups(term == "Layer"), SymbolKind::Value, false)
+            }
+            _ if self.site.in_string => Items::new(),
+            (PassKey::Injection, _) => some_words(SymbolKind::Value, |point| {
+                !pass.work().is_some_and(|work| matches!(fit(point, work), Fit::Refused(_)))
+            }),
+            (PassKey::Enabled, _) => self.switches(),
+            (PassKey::Dispatch, _) if self.site.words.len() == 2 => self.buffers(pass, Access::Read),
+            (PassKey::Filter, None) => words::<FilterWord>(SymbolKind::Function),
+            (PassKey::Depth, None) => values::<DepthWord>(),
+            (PassKey::Depth, Some(_)) => self.declared_buffers(|format| format == Format::Depth32),
+            (PassKey::Nanite, None) => values::<NaniteWord>(),
+            (PassKey::Mode, _) => values::<MeshMode>(),
+            (PassKey::Cull, _) => values::<Cull>(),
+            (PassKey::Blend, _) => values::<Blend>(),
+            (PassKey::Usage, _) => values::<Usage>(),
+            _ => self.numbers(),
+        }
+    }
+
+    /// In quotes where they need them, unless the cursor is in quotes already.
+    fn strings(&self, names: Vec<String>, kind: SymbolKind, needs_quotes: bool) -> Items {
+        let is_bare = |name: &str| {
+            self.site.in_string || (!needs_quotes && syntax::is_identifier(name) && !syntax::is_type_name(name))
+        };
+        names
+            .iter()
+            .map(|name| item(&if is_bare(name) { name.clone() } else { syntax::quote(name) }, kind, "", ""))
+            .collect()
+    }
+
+    fn material(&self, pass: &Surrounding) -> Option<MaterialFacts> {
+        self.document.material(pass.string(PassKey::Material)?)
+    }
+
+    /// The project's own, less those that are known not to suit the pass.
+    fn materials(&self, kind: Kind) -> Vec<String> {
+        with_library(self.document.sources, |library| {
+            let suits = |name: &String| match library.lookup(name) {
+                passlab_dsp::MaterialLookup::Found(material) => {
+                    (material.domain == Domain::Surface) == (kind == Kind::Mesh)
+                }
+                _ => true,
+            };
+            let is_own = |name: &String| library.find(name).map_or(true, |path| !path.starts_with('/'));
+            library.names().into_iter().filter(is_own).filter(suits).collect()
+        })
+    }
+
+    fn shader_files(&self) -> Vec<String> {
+        let folder = resolve(&self.document.bound.file.path, "") + "/";
+        let files = self.document.sources.paths().into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Hlsl));
+        let written = |path: FilePath| {
+            path.strip_prefix(folder.trim_start_matches('/')).map_or(format!("/Project/{path}"), String::from)
+        };
+        files
+            .filter(|path| path.to_ascii_lowercase().ends_with(".usf") || path.to_ascii_lowercase().ends_with(".ush"))
+            .map(written)
+            .collect()
+    }
+
+    fn entries(&self, pass: &Surrounding) -> Vec<String> {
+        let functions = uses::functions(&self.document, pass.written, pass.string(PassKey::Shader)).into_iter();
+        let mut suited: Vec<_> =
+            functions.filter(|(_, function)| pass.kind == Kind::Compute || function.group_size.is_none()).collect();
+        suited.sort_by_key(|(_, function)| function.group_size.is_none());
+        suited.into_iter().map(|(_, function)| function.name).collect()
+    }
+
+    /// The scene's layers, or its lists.
+    fn groups(&self, layers: bool) -> Vec<String> {
+        let scene = crate::editor::root_scene(self.document.sources).scene;
+        let used = scene.objects.iter().flat_map(|object| if layers { &object.layers } else { &object.lists });
+        let mut names = scene.layers.clone().filter(|_| layers).unwrap_or_else(|| used.cloned().collect());
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    fn declared_buffers(&self, is_wanted: impl Fn(Format) -> bool) -> Items {
+        let buffers = self.document.bound.pipeline.buffers.iter().filter(|buffer| is_wanted(buffer.format));
+        buffers
+            .map(|buffer| item(&buffer.name, SymbolKind::Buffer, &buffer_detail(buffer), &buffer.description))
+            .collect()
+    }
+
+    /// Those that the pass can bind at its point.
+    fn buffers(&self, pass: &Surrounding, needed: Access) -> Items {
+        let declared = self.declared_buffers(|format| format != Format::Depth32 || pass.kind == Kind::Clear);
+        [declared, some_words(SymbolKind::Buffer, |buffer: BuiltIn| access(pass.point, buffer) >= needed)].concat()
+    }
+
+    fn uniforms(&self, is_wanted: fn(ValueType) -> bool) -> Items {
+        let uniforms = self.document.bound.pipeline.parameters.iter().filter(|uniform| is_wanted(uniform.default.ty()));
+        uniforms
+            .map(|uniform| item(&uniform.name, SymbolKind::Variable, uniform.default.ty().name(), &uniform.description))
+            .collect()
+    }
+
+    fn constants(&self, is_wanted: fn(ValueType) -> bool) -> Items {
+        let constants = self.document.bound.constants.iter().filter(|(_, value)| is_wanted(value.ty()));
+        constants.map(|(name, value)| item(name, SymbolKind::Constant, &value_text(value), "")).collect()
+    }
+
+    fn switches(&self) -> Items {
+        let is_bool = |ty| ty == ValueType::Bool;
+        [self.uniforms(is_bool), self.constants(is_bool), keywords(&["true"])].concat()
+    }
+
+    /// What a constant expression is made of.
+    fn numbers(&self) -> Items {
+        if self.site.words.last() == Some(&".") {
+            return Items::new();
+        }
+        let constructors = ["float2", "float3", "float4", "int2", "uint3"].map(|ty| item(ty, SymbolKind::Type, "", ""));
+        let functions = INTRINSICS.iter().filter(|intrinsic| intrinsic.folds());
+        let functions = functions
+            .map(|each| item(each.name, SymbolKind::Function, &format!("({})", each.parameters.join(", ")), each.doc));
+        self.constants(|_| true).into_iter().chain(constructors).chain(functions).collect()
+    }
+}

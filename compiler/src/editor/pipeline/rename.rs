@@ -1,0 +1,204 @@
+//! Renaming, with every use that must follow for the project to mean the same.
+
+use std::collections::BTreeMap;
+
+use passlab_dsp::mentions::{Mention, Role, mentions};
+use passlab_dsp::syntax::{self, PassStatementKind, TokenKind};
+use passlab_model::editor::FileEdits;
+use passlab_model::pipeline::{ComputePass, Pass, PassCode, PassKind};
+use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit, apply_edits};
+
+use super::uses::{self, Code};
+use super::{Document, material_name};
+use crate::editor::{NOTHING_TO_RENAME, Renamed, hlsl, material};
+
+pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: u32, new: &str) -> Renamed {
+    let document = Document::open(sources, path).ok_or(NOTHING_TO_RENAME)?;
+    let mention = document.mention_at(offset).or_else(|| document.slot_in_hlsl(offset)).ok_or(NOTHING_TO_RENAME)?;
+    let mut renaming = Renaming { document: &document, old: &mention.name, new, edits: BTreeMap::new() };
+    let declared =
+        || document.definition(&mention).ok_or(format!("`{}` is not declared in this project", mention.name));
+    match mention.role {
+        Role::Variable | Role::Buffer | Role::Pass => declared().map(|_| renaming.global(mention.role))?,
+        Role::Slot => {
+            let pass = document
+                .pass_at(mention.span.start)
+                .and_then(|(_, pass)| pass)
+                .ok_or("this pass has errors to mend first")?;
+            let is_param = pass.params.iter().any(|param| param.span.touches(mention.span.start));
+            match document.in_material(&mention) {
+                Some(parameter) if is_param => {
+                    return material::rename(sources, &parameter.path, parameter.span.start, new);
+                }
+                _ if !is_param && matches!(pass.kind, PassKind::Mesh(_)) => {
+                    return Err("a mesh pass's outputs have fixed names".into());
+                }
+                _ => renaming.slot(pass)?,
+            }
+        }
+        Role::Material => return declared().and_then(|at| material::rename(sources, &at.path, at.span.start, new)),
+        Role::Entry => return declared().and_then(|at| hlsl::rename(sources, &at.path, at.span.start, new)),
+        Role::Shader | Role::Function | Role::Key { .. } | Role::Word(_) => return Err(NOTHING_TO_RENAME.into()),
+    }
+    renaming.finish()
+}
+
+impl Document<'_> {
+    /// The slot whose name the HLSL at the cursor uses.
+    fn slot_in_hlsl(&self, offset: u32) -> Option<Mention> {
+        let is_here = |place: &Location| place.path == self.bound.file.path && place.span.touches(offset);
+        self.bound.pipeline.passes.iter().find_map(|pass| {
+            let bindings = pass.reads.iter().chain(&pass.writes).map(|binding| (&binding.slot, binding.span));
+            let mut slots = bindings.chain(pass.params.iter().map(|param| (&param.name, param.span)));
+            let (name, span) = slots.find(|(name, _)| self.slot_uses(pass, name).iter().any(is_here))?;
+            Some(Mention { role: Role::Slot, name: name.clone(), span, declares: false, within: 0 })
+        })
+    }
+
+    /// The statements of a pass's reads, writes and params: each one's name inside the pass, and whether that name
+    /// is its buffer's too.
+    fn slots_of(&self, pass: &Pass) -> Vec<(&syntax::Name, bool)> {
+        let statements = self.pass_at(pass.span.start).into_iter().flat_map(|(written, _)| &written.statements);
+        let slots = statements.filter_map(|statement| match &statement.kind {
+            PassStatementKind::Read(binding) | PassStatementKind::Write(binding) => {
+                Some((binding.slot_name(), binding.slot.is_none()))
+            }
+            PassStatementKind::Param(param) => Some((&param.key, false)),
+            _ => None,
+        });
+        slots.collect()
+    }
+}
+
+struct Renaming<'a> {
+    document: &'a Document<'a>,
+    old: &'a str,
+    new: &'a str,
+    edits: BTreeMap<Location, String>,
+}
+
+impl Renaming<'_> {
+    fn change(&mut self, places: impl IntoIterator<Item = Location>) {
+        self.edits.extend(places.into_iter().map(|place| (place, self.new.to_owned())));
+    }
+
+    fn global(&mut self, role: Role) {
+        let (Document { sources, bound }, old) = (self.document, self.old);
+        let file = &bound.file;
+        self.change(
+            mentions(file)
+                .iter()
+                .filter(|each| (each.role, each.name.as_str()) == (role, old))
+                .map(|each| file.locate(each.span)),
+        );
+        // Text that did not parse, or that `#if` left out, has no tree to tell what its words are.
+        let unparsed = file.broken_spans().into_iter().chain(file.cut_lines.iter().copied());
+        let words = unparsed.flat_map(|span| syntax::tokenize(&file.path, &file.text, span));
+        self.change(
+            words
+                .filter(|word| word.kind == TokenKind::Identifier && file.slice(word.span) == old)
+                .map(|word| file.locate(word.span)),
+        );
+        match role {
+            Role::Variable => self.change(uses::overrides(*sources, &bound.pipeline.name, old).unwrap_or_default()),
+            Role::Buffer => {
+                self.change(uses::export_reads(*sources, &bound.pipeline.name, old));
+                bound.pipeline.passes.iter().for_each(|pass| self.short_bindings(pass));
+            }
+            _ => {}
+        }
+    }
+
+    /// `read Old;` names a slot too. The pass's own block follows the buffer; code that others may share keeps the old name.
+    fn short_bindings(&mut self, pass: &Pass) {
+        let document = self.document;
+        let (PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. })) = &pass.kind else {
+            let read = pass.reads.iter().find(|read| read.slot == self.old && material_name(pass).is_some());
+            return read.into_iter().for_each(|read| self.keep_slot(pass, read.span));
+        };
+        if !document.slots_of(pass).iter().any(|(slot, is_short)| *is_short && slot.text == self.old) {
+            return;
+        }
+        let is_own = matches!(code, PassCode::Body(_) | PassCode::Block { .. }) && document.code_of(pass).len() == 1;
+        if is_own && !self.is_taken(document, pass) {
+            self.change(document.slot_uses(pass, self.old));
+        } else {
+            pass.reads.iter().chain(&pass.writes).for_each(|binding| self.keep_slot(pass, binding.span));
+        }
+    }
+
+    fn keep_slot(&mut self, pass: &Pass, statement: Span) {
+        for (slot, is_short) in self.document.slots_of(pass) {
+            if is_short && slot.text == self.old && statement.touches(slot.span.start) {
+                self.edits.insert(self.document.bound.file.locate(slot.span), format!("{} = {}", self.old, self.new));
+            }
+        }
+    }
+
+    fn is_taken(&self, document: &Document, pass: &Pass) -> bool {
+        let is_slot = document.slots_of(pass).iter().any(|(slot, _)| slot.text == self.new);
+        is_slot || document.code_of(pass).iter().flat_map(Code::words).any(|(word, _)| word == self.new)
+    }
+
+    /// Passes that share the code or the material which uses the name, in any pipeline, must all follow.
+    fn slot(&mut self, first: &Pass) -> Result<(), String> {
+        let Document { sources, bound } = self.document;
+        let paths = sources
+            .paths()
+            .into_iter()
+            .filter(|path| FileKind::of(path) == Some(FileKind::Pipeline) && *path != bound.file.path);
+        let others: Vec<Document> = paths.filter_map(|path| Document::open(*sources, &path)).collect();
+        let passes = others
+            .iter()
+            .chain([self.document])
+            .flat_map(|document| document.bound.pipeline.passes.iter().map(move |pass| (document, pass)));
+        let mut waiting: Vec<_> =
+            passes.map(|(document, pass)| (document, pass, document.slot_uses(pass, self.old))).collect();
+        let is_due = |edits: &BTreeMap<Location, String>, pass: &Pass, uses: &[Location]| {
+            std::ptr::eq(pass, first) || uses.iter().any(|place| edits.contains_key(place))
+        };
+        while let Some(index) = waiting.iter().position(|(_, pass, uses)| is_due(&self.edits, pass, uses)) {
+            let (document, pass, uses) = waiting.swap_remove(index);
+            if self.is_taken(document, pass) && self.new != self.old {
+                return Err(format!("pass `{}` already uses the name `{}`", pass.name, self.new));
+            }
+            self.change(uses);
+            let is_material_write = |span: Span| {
+                material_name(pass).is_some() && pass.writes.iter().any(|write| write.span.touches(span.start))
+            };
+            for (slot, is_short) in document
+                .slots_of(pass)
+                .into_iter()
+                .filter(|(slot, _)| slot.text == self.old && !is_material_write(slot.span))
+            {
+                let text = if is_short { format!("{} = {}", self.new, self.old) } else { self.new.to_owned() };
+                self.edits.insert(document.bound.file.locate(slot.span), text);
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a name that would give the pipeline a new error.
+    fn finish(self) -> Renamed {
+        let Document { sources, bound } = self.document;
+        if !syntax::is_identifier(self.new) || syntax::is_type_name(self.new) {
+            return Err(format!("`{}` cannot be a name", self.new));
+        }
+        let mut files: BTreeMap<FilePath, Vec<TextEdit>> = BTreeMap::new();
+        for (Location { path, span }, text) in self.edits {
+            files.entry(path).or_default().push(TextEdit { span, text });
+        }
+        let own = files.get(&bound.file.path).map_or(&[][..], Vec::as_slice);
+        let renamed = Document::of_text(*sources, &bound.file.path, &apply_edits(&bound.file.text, own)).bound;
+        let count =
+            |bound: &passlab_dsp::Bound, code| bound.diagnostics.iter().filter(|each| each.code == code).count();
+        match renamed
+            .diagnostics
+            .iter()
+            .find(|each| each.is_error() && count(&renamed, each.code) > count(bound, each.code))
+        {
+            Some(error) => Err(error.message.clone()),
+            None => Ok(files.into_iter().map(|(path, edits)| FileEdits { path, edits }).collect()),
+        }
+    }
+}

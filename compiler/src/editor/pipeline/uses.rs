@@ -1,0 +1,197 @@
+//! Where a pipeline's names are used beyond its own syntax: in HLSL, in materials and in the scene.
+
+use std::sync::Arc;
+
+use passlab_dsp::hlsl::{self, Function, Outline};
+use passlab_dsp::syntax::{self, DeclarationKind, PassStatementKind, SourceFile, TokenKind};
+use passlab_dsp::{READ_SUFFIXES, WRITE_SUFFIXES, shader_path};
+use passlab_model::pipeline::{ComputePass, Pass, PassCode, PassKind};
+use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
+
+use super::{Document, with_library};
+use crate::material::scope::asset_name;
+use crate::project::ROOT_SCENE;
+
+/// A stretch of HLSL.
+pub(super) struct Code {
+    path: FilePath,
+    text: Arc<str>,
+    span: Span,
+}
+
+impl Code {
+    /// Every identifier that is not a member.
+    pub fn words(&self) -> impl Iterator<Item = (&str, Location)> {
+        let free = hlsl::identifiers(&self.text, self.span).into_iter().filter(|word| !word.is_member);
+        free.map(|word| (&self.text[word.span.range()], word.span.in_file(&self.path)))
+    }
+}
+
+impl Document<'_> {
+    fn own_code(&self, span: Span) -> Code {
+        Code { path: self.bound.file.path.clone(), text: self.bound.file.text.clone(), span }
+    }
+
+    fn shader_file(&self, from: &str, written: &str) -> Option<Code> {
+        let path = FilePath::from(shader_path(from, written)?);
+        self.sources.read(&path).map(|text| Code { path, span: Span::new(0, text.len()), text })
+    }
+
+    /// `root`, and the project's files that it includes.
+    fn with_includes(&self, root: Option<Code>) -> Vec<Code> {
+        let (mut all, mut next) = (Vec::from_iter(root), 0);
+        while let Some(code) = all.get(next) {
+            let includes = Outline::new(&code.text, code.span).includes;
+            let files: Vec<Code> =
+                includes.iter().filter_map(|include| self.shader_file(&code.path, &include.path)).collect();
+            for file in files {
+                if all.iter().all(|seen| seen.path != file.path) {
+                    all.push(file);
+                }
+            }
+            next += 1;
+        }
+        all
+    }
+
+    /// The HLSL that sees a pass's bindings.
+    pub(super) fn code_of(&self, pass: &Pass) -> Vec<Code> {
+        let (PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. })) = &pass.kind else {
+            return Vec::new();
+        };
+        self.with_includes(match code {
+            PassCode::File { written, .. } => self.shader_file(&self.bound.file.path, written),
+            PassCode::Block { block, .. } | PassCode::Body(block) => Some(self.own_code(block.span)),
+            PassCode::Shared { entry } => self.bound.pipeline.shared_hlsl.as_ref().and_then(|block| {
+                Some(self.own_code(Outline::new(&self.bound.file.text, block.span).function(entry)?.span))
+            }),
+        })
+    }
+
+    /// Where `slot` is spelt in the pass's HLSL or its material, by itself or in front of a suffix such as `Size`.
+    pub(super) fn slot_uses(&self, pass: &Pass, slot: &str) -> Vec<Location> {
+        let is_read = pass.reads.iter().any(|read| read.slot == slot);
+        let is_write = pass.writes.iter().any(|write| write.slot == slot);
+        match &pass.kind {
+            PassKind::FullscreenMaterial(material) if is_read => {
+                return material_inputs(self.sources, &material.written, slot);
+            }
+            _ if !is_read && !is_write && pass.params.iter().all(|param| param.name != slot) => return Vec::new(),
+            _ => {}
+        }
+        let suffixes = [(is_read, READ_SUFFIXES), (is_write, WRITE_SUFFIXES)]
+            .into_iter()
+            .find(|(is, _)| *is)
+            .map_or(&[][..], |(_, all)| all);
+        let is_use =
+            |word: &str| word.strip_prefix(slot).is_some_and(|suffix| suffix.is_empty() || suffixes.contains(&suffix));
+        let stem = |mut place: Location| {
+            place.span.end = place.span.start + slot.len() as u32;
+            place
+        };
+        self.code_of(pass)
+            .iter()
+            .flat_map(Code::words)
+            .filter(|(word, _)| is_use(word))
+            .map(|(_, place)| stem(place))
+            .collect()
+    }
+}
+
+/// The functions that a pass's `Entry` can name, each with its file.
+pub(super) fn functions(document: &Document, pass: &syntax::Pass, shader: Option<&str>) -> Vec<(FilePath, Function)> {
+    let own = pass.statements.iter().find_map(|statement| match statement.kind {
+        PassStatementKind::Hlsl(block) => Some(block.code),
+        _ => None,
+    });
+    let block = own.or(document.bound.pipeline.shared_hlsl.as_ref().map(|block| block.span));
+    let code = match shader {
+        Some(written) => document.with_includes(document.shader_file(&document.bound.file.path, written)),
+        None => Vec::from_iter(block.map(|span| document.own_code(span))),
+    };
+    let of = |code: Code| {
+        Outline::new(&code.text, code.span).functions.into_iter().map(move |function| (code.path.clone(), function))
+    };
+    code.into_iter().flat_map(of).collect()
+}
+
+/// The `.dss` of a material or of an instance's base, and its headers.
+fn material_files(sources: &dyn Sources, written: &str) -> Vec<Arc<SourceFile>> {
+    with_library(sources, |library| {
+        let base = library.ancestors(&library.find(written).ok()?).pop()?;
+        Some(library.unit(library.open(&base)?).files)
+    })
+    .unwrap_or_default()
+}
+
+pub(super) fn material_parameter(sources: &dyn Sources, material: &str, name: &str) -> Option<Location> {
+    let declared_in = |file: &Arc<SourceFile>| {
+        file.declarations.iter().find_map(|declaration| {
+            let DeclarationKind::Variables(group) = &declaration.kind else { return None };
+            let outside = declaration.doc.tag("name").map(|tag| &tag.value);
+            group
+                .declarators
+                .iter()
+                .find(|each| outside.unwrap_or(&each.name.text) == name)
+                .map(|each| file.locate(each.name.span))
+        })
+    };
+    material_files(sources, material).iter().find_map(declared_in)
+}
+
+/// For each call of a node, its arguments of the form `Key = "text"` or `Key = Word`, with the places of their values.
+fn node_calls<'a>(file: &'a SourceFile, key: &str) -> Vec<Vec<(&'a str, &'a str, Location)>> {
+    let (mut open, mut calls) = (Vec::new(), Vec::new());
+    for [token, equals, value] in file.tokens.array_windows() {
+        match (file.slice(token.span), open.last_mut()) {
+            ("(", _) => open.push(Vec::new()),
+            (")", _) => calls.extend(open.pop()),
+            (name, Some(arguments)) if file.slice(equals.span) == "=" => {
+                let (text, start) = (
+                    file.slice(value.span).trim_matches('"'),
+                    value.span.start + u32::from(value.kind == TokenKind::String),
+                );
+                arguments.push((name, text, file.locate(Span { start, end: start + text.len() as u32 })));
+            }
+            _ => {}
+        }
+    }
+    calls.extend(open);
+    calls.retain(|arguments| arguments.iter().any(|(name, ..)| *name == key));
+    calls
+}
+
+/// The material's `UserSceneTexture` names that are `name`.
+pub(super) fn material_inputs(sources: &dyn Sources, material: &str, name: &str) -> Vec<Location> {
+    let files = material_files(sources, material);
+    let arguments = files.iter().flat_map(|file| node_calls(file, "UserSceneTexture")).flatten();
+    arguments.filter(|(key, value, _)| (*key, *value) == ("UserSceneTexture", name)).map(|(.., place)| place).collect()
+}
+
+/// Where materials name an exported buffer.
+pub(super) fn export_reads(sources: &dyn Sources, pipeline: &str, buffer: &str) -> Vec<Location> {
+    let mut places = Vec::new();
+    for path in
+        sources.paths().iter().filter(|path| matches!(FileKind::of(path), Some(FileKind::Material | FileKind::Header)))
+    {
+        let file = passlab_dsp::parse(path, &sources.read(path).unwrap_or_default(), &[]);
+        let calls = node_calls(&file, "Buffer").into_iter();
+        let ours =
+            calls.filter(|call| call.iter().any(|(key, value, _)| *key == "Pipeline" && asset_name(value) == pipeline));
+        places.extend(
+            ours.flatten().filter(|(key, value, _)| (*key, *value) == ("Buffer", buffer)).map(|(.., place)| place),
+        );
+    }
+    places
+}
+
+/// Where the scene's activations override a uniform.
+pub(super) fn overrides(sources: &dyn Sources, pipeline: &str, uniform: &str) -> Option<Vec<Location>> {
+    let text = sources.read(ROOT_SCENE)?;
+    let scene = toml_edit::Document::parse(&*text).ok()?;
+    let activations = scene.get("activation")?.as_array_of_tables()?.iter();
+    let ours =
+        activations.filter(|activation| activation.get("pipeline").and_then(|name| name.as_str()) == Some(pipeline));
+    let keys = ours.filter_map(|activation| activation.get("overrides")?.as_table_like()?.key(uniform)?.span());
+    Some(keys.map(|key| Span::new(key.start, key.end).in_file(&ROOT_SCENE.into())).collect())
+}
