@@ -28,7 +28,8 @@ fn wake_the_engine(viewer: Viewer) {
         (capture, listed, viewer.comparison())
     });
     Effect::new(move || {
-        needs.track();
+        // Tracking alone would never run the memo.
+        needs.with(|_| ());
         app.compiled.track();
         app.pipeline.track();
         viewer.camera.track();
