@@ -12,3 +12,5 @@ mod inspect;
 mod mesh_passes;
 mod push_range;
 mod velocity;
+mod effects;
+mod lighting;
