@@ -127,7 +127,7 @@ fn assert_reported(rule: Rule, marked: &str) {
     let text = marked.replace(['«', '»'], "");
     let sources = [
         ("scene.toml", text.as_str()),
-        ("CP_A.dsp", "uniform float Width = 1;\npass Wipe : clear { Value = Width; write Mask; }\nbuffer Mask : R8;"),
+        ("CP_A.dsp", "uniform float Width = 1;\npass Wipe : clear { write Mask; }\nbuffer Mask : R8;"),
         (
             "PP_A.dss",
             "#pragma material(Domain = PostProcess)\nexport void PP_A(inout material m) { m.EmissiveColor = 1; }",

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4, vec3};
 use passlab_model::scene::Sun;
 
-const GROUND_ALBEDO: Vec3 = vec3(0.2, 0.18, 0.15);
+const GROUND_ALBEDO: Vec3 = vec3(0.17, 0.15, 0.13);
 /// The distance that a scene's `haze` is stated for, in cm.
 const HAZE_DISTANCE: f32 = 10_000.0;
 
@@ -26,9 +26,9 @@ impl Daylight {
         let ramp = |from: f32, to: f32| ((height - from) / (to - from)).clamp(0.0, 1.0);
         let (noon, brightness) = (ramp(0.15, 0.7), sun.sky * (0.02 + 0.98 * ramp(-0.2, 0.1)));
         let blend = |evening: Vec3, midday: Vec3| evening.lerp(midday, noon) * brightness;
-        let zenith = blend(vec3(0.035, 0.11, 0.3), vec3(0.07, 0.19, 0.52));
-        let horizon = blend(vec3(0.5, 0.42, 0.4), vec3(0.52, 0.64, 0.8));
-        let glow = blend(vec3(1.0, 0.42, 0.09), vec3(0.4, 0.35, 0.27));
+        let zenith = blend(vec3(0.025, 0.105, 0.27), vec3(0.07, 0.19, 0.52));
+        let horizon = blend(vec3(0.42, 0.39, 0.36), vec3(0.52, 0.64, 0.8));
+        let glow = blend(vec3(1.0, 0.44, 0.08), vec3(0.4, 0.35, 0.27));
         let from_above = zenith * 0.68 + horizon * 0.32 + glow * 0.03;
         let from_below = GROUND_ALBEDO * (from_above + sun.color * height.max(0.0));
         let extinction = -(1.0 - sun.haze).max(1e-6).ln() / HAZE_DISTANCE;

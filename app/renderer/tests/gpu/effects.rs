@@ -14,7 +14,9 @@ const PIXEL: f32 = 1000.0 / 64.0;
 /// A card at X = 0 with its centre and size in pixels, from the middle of the view.
 fn card(y: f32, [width, height]: [f32; 2], keys: &str) -> String {
     let [y, width, height] = [y * PIXEL, width * PIXEL / 100.0, height * PIXEL / 100.0];
-    format!("[[object]]\nmesh = 'cube'\nmaterial = 'M_Flat'\nposition = [0, {y}, 0]\nscale = [0.0001, {width}, {height}]\n{keys}\n")
+    format!(
+        "[[object]]\nmesh = 'cube'\nmaterial = 'M_Flat'\nposition = [0, {y}, 0]\nscale = [0.0001, {width}, {height}]\n{keys}\n"
+    )
 }
 
 fn lab(view: &str, objects: &str) -> Lab {
@@ -80,7 +82,8 @@ fn run(lab: &mut Lab, frames: usize) -> &mut Lab {
 #[test]
 fn temporal_aa_finds_an_edge_between_pixels_also_when_it_upscales() {
     for percentage in [100, 50] {
-        for width in [20.5, 21.5] {
+        // Neither has an edge exactly on one of the eight jittered samples.
+        for width in [20.6, 21.3] {
             // Dim, so that compressing the light changes no mean.
             let objects = card(0.0, [width, 30.0], "parameters.Color = [0.01, 0, 0]");
             let mut lab = lab(&format!("effects = ['taa']\nscreen_percentage = {percentage}"), &objects);
@@ -118,10 +121,24 @@ fn what_has_gone_leaves_no_ghost() {
 }
 
 #[test]
+fn a_moving_object_leaves_no_trail_on_a_busy_background() {
+    let checks = "#pragma material(ShadingModel = Unlit)
+        export void M_Checks(inout material m) { m.EmissiveColor = frac(floor(UE.ScreenPosition().PixelPosition.y) * 0.5); }";
+    let wall = "[[object]]\nmesh = 'cube'\nmaterial = 'M_Checks'\nposition = [200, 0, 0]\nscale = [1, 30, 30]\n";
+    // Black lies within the range of every neighbourhood, so no clamp can remove it.
+    let scene = card(-16.0, [8.0, 20.0], "velocity = [0, 3750, 0]\nparameters.Color = [0, 0, 0]") + wall;
+    let mut lab = Lab::new(&[("scene.toml", &scene), ("M_Flat.dss", FLAT), ("M_Checks.dss", checks)]);
+    let picture = after(run(&mut lab, 6), Stage::TemporalAa);
+    let column = |x: u32| picture.get(x, 32).unwrap()[0] + picture.get(x, 33).unwrap()[0];
+    assert_near([26, 30, 33].map(column), [column(2); 3], 0.06);
+}
+
+#[test]
 fn a_nan_from_a_pass_spreads_no_further() {
     let spoil = "pass Spoil : fullscreen { Injection = BeforePostProcess; write SceneColor;
         hlsl { SceneColor = all(int2(Pixel) == 32) ? asfloat(0x7fc00000u + uint(DP_Time.w)) : 0.18; } }";
-    let mut lab = Lab::new(&[("CP.dsp", spoil), ("scene.toml", "view.effects = ['taa', 'bloom', 'dof', 'motion_blur', 'fxaa']")]);
+    let mut lab =
+        Lab::new(&[("CP.dsp", spoil), ("scene.toml", "view.effects = ['taa', 'bloom', 'dof', 'motion_blur', 'fxaa']")]);
     let picture = run(&mut lab, 2).texels("SceneColor");
     assert!(picture.values.as_flattened().iter().all(|value| value.is_finite()));
     assert_near([picture.get(40, 32).unwrap()[0]], [0.4614], 2e-3);
@@ -144,7 +161,8 @@ fn motion_blur_spreads_an_edge_over_the_path_that_the_shutter_sees() {
 fn depth_of_field_blurs_by_the_distance_from_the_focus() {
     let edge = |focus: f32| {
         let objects = card(-32.0, [64.0, 99.0], "") + &card(32.0, [64.0, 99.0], "parameters.Color = [0, 0, 0]");
-        let mut lab = lab(&format!("effects = ['dof']\naperture = 3\nfocus_distance = {focus}"), &objects).sized([256, 8]);
+        let mut lab =
+            lab(&format!("effects = ['dof']\naperture = 3\nfocus_distance = {focus}"), &objects).sized([256, 8]);
         let picture = after(&mut lab, Stage::DepthOfField);
         soft_pixels(&(0..256).map(|x| picture.get(x, 4).unwrap()[0]).collect::<Vec<_>>()) as f32
     };
@@ -155,7 +173,11 @@ fn depth_of_field_blurs_by_the_distance_from_the_focus() {
 #[test]
 fn fxaa_brings_a_slanted_edge_closer_to_its_coverage() {
     let error = |effects: &str| {
-        let objects = card(-100.0 / 8_f32.to_radians().cos(), [200.0, 400.0], "rotation = [8, 0, 0]\nparameters.Color = [999, 999, 999]");
+        let objects = card(
+            -100.0 / 8_f32.to_radians().cos(),
+            [200.0, 400.0],
+            "rotation = [8, 0, 0]\nparameters.Color = [999, 999, 999]",
+        );
         let picture = lab(&format!("effects = [{effects}]"), &objects).texels("SceneColor");
         let error = |y: u32| {
             let edge = 32.0 + (32.0 - (y as f32 + 0.5)) * 8_f32.to_radians().tan();

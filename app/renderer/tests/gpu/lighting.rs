@@ -36,8 +36,12 @@ fn middle(texels: &Texels) -> [f32; 3] {
 
 #[test]
 fn matte_surfaces_follow_the_cosine_with_no_acne_at_any_angle() {
-    for (direction, cosine) in [("0, 0, 1", 1.0), ("3, 0, 4", 0.8), ("0, -4, 3", 0.6), ("9, 8, 1", 146_f32.sqrt().recip())] {
-        for [r, g, b, _] in lit(&floor(&format!("direction = [{direction}]\nsky = 0"), "Color = [1, 0.2, 0]", "")).values {
+    for (direction, cosine) in
+        [("0, 0, 1", 1.0), ("3, 0, 4", 0.8), ("0, -4, 3", 0.6), ("9, 8, 1", 146_f32.sqrt().recip())]
+    {
+        for [r, g, b, _] in
+            lit(&floor(&format!("direction = [{direction}]\nsky = 0"), "Color = [1, 0.2, 0]", "")).values
+        {
             assert_near([r, g, b], [3.0 * cosine, 0.6 * cosine, 0.0], 0.01);
         }
     }
@@ -54,7 +58,9 @@ fn sunlit_white_is_about_three_and_occlusion_takes_only_the_sky_light() {
 fn a_highlight_has_the_height_of_ggx() {
     // Head on, D V is 1 / (4 pi alpha^2), where alpha is the roughness squared.
     let peak = 3.0 / (4.0 * 0.6_f32.powi(4));
-    let head_on = |keys: &str| middle(&lit(&floor("direction = [0, 0, 1]", &format!("Roughness = 0.6, Occlusion = 0, {keys}"), "")));
+    let head_on = |keys: &str| {
+        middle(&lit(&floor("direction = [0, 0, 1]", &format!("Roughness = 0.6, Occlusion = 0, {keys}"), "")))
+    };
     assert_near(head_on("Metallic = 1, Color = [1, 0.2, 0]"), [peak, 0.2 * peak, 0.0], 0.02);
     assert_near(head_on("Specular = 1, Color = [0, 0, 0]"), [0.08 * peak; 3], 0.005);
 }
@@ -73,7 +79,8 @@ fn a_shadow_falls_where_the_sun_puts_it() {
     let slab = "[[object]]\nmesh = 'cube'\nposition = [0, 0, 300]\nscale = [9, 2, 0.01]";
     let row = |sun: &str, keys: &str| {
         let picture = lit(&floor(&format!("direction = [0, 1, 1]\nsky = 0\n{sun}"), "", &format!("{slab}\n{keys}")));
-        [-450.0, -370.0, -300.0, -230.0, -165.0, 300.0_f32].map(|y| picture.get((32.5 + y * 0.065) as u32, 32).unwrap()[0])
+        [-450.0, -370.0, -300.0, -230.0, -165.0, 300.0_f32]
+            .map(|y| picture.get((32.5 + y * 0.065) as u32, 32).unwrap()[0])
     };
     let sunlit = 3.0 / 2_f32.sqrt();
     assert_near(row("", ""), [sunlit, 0.0, 0.0, 0.0, sunlit, sunlit], 0.02);
@@ -113,7 +120,13 @@ fn a_models_material_reaches_the_g_buffer() {
         "materials": [{"normalTexture": {"index": 0}, "pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 1, 1],
             "baseColorTexture": {"index": 0}, "metallicFactor": 0.5, "metallicRoughnessTexture": {"index": 0}}}]}"#;
     let image = passlab_model::assets::Image { size: [1, 1], rgba: vec![128, 204, 230, 255] };
-    let read = |path: &str| if path == "A.bin" { Some(bytemuck::cast_slice(&numbers).to_vec()) } else { passlab_media::encode_png(&image).ok() };
+    let read = |path: &str| {
+        if path == "A.bin" {
+            Some(bytemuck::cast_slice(&numbers).to_vec())
+        } else {
+            passlab_media::encode_png(&image).ok()
+        }
+    };
     let model = Arc::new(passlab_media::decode_model("A.gltf", text.as_bytes(), &read).unwrap());
 
     let mut lab = Lab::new(&[("scene.toml", "[[object]]\nmesh = 'A.gltf'"), ("A.gltf", text)]);

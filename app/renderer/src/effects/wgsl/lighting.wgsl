@@ -56,7 +56,10 @@ fn grazing_reflectance(f0: vec3f) -> f32 { return saturate(50.0 * max(f0.r, max(
 fn sky_specular(f0: vec3f, roughness: f32, normal: vec3f, eye: vec3f) -> vec3f {
     let alpha = roughness * roughness;
     let mirrored = normalize(mix(reflect(-eye, normal), normal, alpha * 0.9));
-    let seen = mix(environment(mirrored, alpha), ambient(mirrored), saturate(alpha * 1.6));
+    var seen = mix(environment(mirrored, alpha), ambient(mirrored), saturate(alpha * 1.6));
+    if roughness < 0.3 && mirrored.z > 0.0 {
+        seen = mix(with_clouds(seen, mirrored), seen, smoothstep(0.1, 0.3, roughness));
+    }
     let gloss = (1.0 - roughness) * (1.0 - roughness);
     let rim = max(f0, vec3f(grazing_reflectance(f0) * gloss));
     return seen * mix(f0, rim, pow5(1.0 - saturate(dot(normal, eye))));
@@ -97,8 +100,9 @@ fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
     }
     var light = emissive.rgb + reflected_light(pixel, position, -ray, surface);
     if extinction() > 0.0 {
-        let air = mix(clear_sky(ray), light_from_above(), 0.35);
-        light = mix(air, light, exp(-extinction() * length(position)));
+        let hidden = 1.0 - exp(-extinction() * length(position));
+        // Thin air is blue; only a long way of it has the colour of the horizon.
+        light = mix(light, mix(light_from_above(), clear_sky(ray), 0.12 + 0.88 * hidden * hidden), hidden);
     }
     return vec4f(min(light, vec3f(BRIGHTEST)), emissive.a);
 }

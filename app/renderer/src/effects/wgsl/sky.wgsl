@@ -11,21 +11,25 @@ fn clear_sky(ray: vec3f) -> vec3f {
     let low2 = low * low;
     let band = low2 * low2 * low2;
     let away = 1.0 - dot(ray, View.DirectionalLightDirection);
-    let halo = 0.3 / (1.0 + 22.0 * away) + 1.3 / (1.0 + 700.0 * away);
-    let along_horizon = band * band * 0.9 / (1.0 + 3.0 * away);
-    return mix(zenith_color(), horizon_color(), band * 0.85 + low2 * 0.15) + glow_color() * (halo + along_horizon);
+    let halo = 0.3 / (1.0 + 45.0 * away) + 1.4 / (1.0 + 700.0 * away);
+    // Where the sun is low, its light has crossed more air: it adds warmth and has lost its blue.
+    let along_horizon = band * band * (0.12 + 0.85 / (1.0 + 4.0 * away));
+    let air = mix(zenith_color(), horizon_color(), band * 0.85 + low2 * 0.15) * (1.0 - 0.45 * along_horizon);
+    return air + glow_color() * (halo + along_horizon) + luminance(glow_color()) * halo * vec3f(0.1, 0.35, 0.15);
 }
 
 // What a mirror shows: the clear sky over an endless lit ground.
 fn environment(ray: vec3f, blur: f32) -> vec3f {
-    return mix(clear_sky(ray), light_from_below(), smoothstep(-blur, 0.12 + blur, -ray.z));
+    // It darkens toward the nadir, where a mirror would see its own shadow.
+    let ground = mix(light_from_below(), light_from_above() * 0.3, 0.35) * (1.25 + min(ray.z, 0.0));
+    return mix(clear_sky(ray), ground, smoothstep(-blur, 0.05 + blur, -ray.z));
 }
 
 // What a white surface reflects of that environment.
 fn ambient(normal: vec3f) -> vec3f {
     let upright = 1.0 - normal.z * normal.z;
     let sunward = 0.5 + 0.5 * dot(normal, View.DirectionalLightDirection);
-    let from_horizon = (horizon_color() * 0.22 + glow_color() * (0.03 + 0.15 * sunward * sunward)) * upright;
+    let from_horizon = (horizon_color() * 0.16 + glow_color() * (0.04 + 0.15 * sunward * sunward)) * upright;
     return mix(light_from_below(), light_from_above(), normal.z * 0.5 + 0.5) + from_horizon;
 }
 
@@ -41,23 +45,28 @@ fn value_noise(point: vec2f) -> f32 {
 
 // The clouds stand still, so that the sky's motion is the camera's alone.
 fn cloud_density(ray: vec3f) -> f32 {
-    let place = ray.xy / (ray.z + 0.14) * vec2f(1.7, 1.15) + vec2f(3.7, 11.2);
+    let place = ray.xy / (ray.z + 0.14) * vec2f(2.3, 1.5) + vec2f(3.7, 11.2);
     let broad = value_noise(place);
     let medium = value_noise(place.yx * 2.3 + broad);
     let fine = value_noise(place * 5.7 + medium * 1.5) * 0.13 + value_noise(place.yx * 14.0) * 0.06;
     return broad * 0.55 + medium * 0.26 + fine;
 }
 
-fn sky(ray: vec3f) -> vec3f {
-    if ray.z <= 0.0 {
-        return environment(ray, 0.0);
-    }
+// For a ray above the horizon.
+fn with_clouds(clear: vec3f, ray: vec3f) -> vec3f {
     let away = 1.0 - dot(ray, View.DirectionalLightDirection);
     let density = cloud_density(ray);
     let cover = smoothstep(0.52, 0.72, density) * smoothstep(0.02, 0.16, ray.z);
-    let lit = horizon_color() * 1.1 + glow_color() * (0.22 + 1.5 / (1.0 + 14.0 * away));
-    let shaded = mix(zenith_color(), horizon_color(), 0.55) + glow_color() * 0.3 / (1.0 + 14.0 * away);
-    let cloud = mix(lit, shaded, smoothstep(0.6, 0.85, density));
-    let disc = View.DirectionalLightColor.rgb * 14.0 * (1.0 - smoothstep(0.00006, 0.00014, away));
-    return mix(clear_sky(ray), cloud, cover * 0.9) + disc;
+    let lit = horizon_color() * 0.85 + glow_color() * (0.4 + 1.3 / (1.0 + 18.0 * away));
+    let shaded = mix(zenith_color(), horizon_color(), 0.4) + glow_color() * 0.3 / (1.0 + 14.0 * away);
+    return mix(clear, mix(lit, shaded, smoothstep(0.6, 0.8, density)), cover * 0.9);
+}
+
+fn sky(ray: vec3f) -> vec3f {
+    let clear = clear_sky(ray);
+    if ray.z <= 0.0 {
+        return mix(clear, light_from_below(), smoothstep(0.0, 0.15, -ray.z));
+    }
+    let disc = smoothstep(0.99986, 0.99994, dot(ray, View.DirectionalLightDirection));
+    return with_clouds(clear, ray) + View.DirectionalLightColor.rgb * (14.0 * disc);
 }

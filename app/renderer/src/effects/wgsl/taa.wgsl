@@ -1,6 +1,8 @@
 // The share of a new frame when the picture is still, and when it moves.
-const STILL_RATE = 0.07;
+const STILL_RATE = 0.08;
 const MOVING_RATE = 0.2;
+// In pixels a frame.
+const STILL_SPEED = 0.005;
 
 struct Resolved {
     @location(0) color: vec4f,
@@ -85,23 +87,24 @@ fn main(@builtin(position) output_place: vec4f) -> Resolved {
     let offset = nearest_motion(pixel);
     let speed = length(offset * target_size());
     var past: vec4f;
-    if speed < 0.001 {
+    if speed < STILL_SPEED {
         past = textureLoad(history, vec2i(output_place.xy), 0);
     } else {
         past = sharp_history(uv + offset);
     }
-    // Alpha counts the frames in the history, so that a new one settles at once.
+    // Alpha is 0 with no history. Else it counts the frames that a pixel has been still for, or is minus its speed.
+    let is_uncovered = -past.a > 0.5 + 3.0 * speed;
     var frames = 1.0;
-    if past.a > 0.5 && all(abs(uv + offset - 0.5) <= vec2f(0.5)) {
+    if past.a != 0.0 && !is_uncovered && all(abs(uv + offset - 0.5) <= vec2f(0.5)) {
         let moving = saturate(speed * 0.5);
+        frames = select(4.0, min(past.a + 1.0, 32.0), past.a >= 1.0);
         // A still picture gets some slack, or detail thinner than a pixel would flicker.
-        let slack = (around.high - around.low) * 0.25 * (1.0 - moving);
+        let slack = (around.high - around.low) * select(0.0, 0.25, speed < STILL_SPEED && past.a > 0.0);
         let kept = clamp(compress(max(past.rgb, vec3f(0.0))), around.low - slack, around.high + slack);
-        let rate = max(mix(STILL_RATE, MOVING_RATE, moving), 1.0 / (past.a + 1.0));
+        let rate = max(mix(STILL_RATE, MOVING_RATE, moving), select(0.0, 1.0 / frames, speed < STILL_SPEED));
         let fresh = around.narrow + vec4f(result, 1.0) * mix(0.02, 0.4, moving);
         result = (kept * (1.0 - rate) + fresh.rgb * rate) / (1.0 - rate + fresh.w * rate);
-        frames = min(past.a + 1.0, 32.0);
     }
     let light = expand(result);
-    return Resolved(vec4f(light, textureLoad(color, pixel, 0).a), vec4f(light, frames));
+    return Resolved(vec4f(light, textureLoad(color, pixel, 0).a), vec4f(light, select(-speed, frames, speed < STILL_SPEED)));
 }
