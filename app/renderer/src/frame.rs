@@ -44,6 +44,8 @@ pub struct Capture {
 pub enum DrawError {
     #[error("the view is {}x{}, but this device draws at most {limit} pixels on a side", size[0], size[1])]
     ViewTooLarge { size: [u32; 2], limit: u32 },
+    #[error("the view is {}x{}, but the limit is {limit} pixels in all", size[0], size[1])]
+    TooManyPixels { size: [u32; 2], limit: u64 },
 }
 
 /// A frame that has been submitted to the GPU.

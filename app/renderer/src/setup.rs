@@ -8,6 +8,7 @@ use passlab_model::assets::Assets;
 use passlab_model::compiled::CompiledProject;
 
 use crate::camera::Shot;
+use crate::limits::MAX_VIEW_PIXELS;
 use crate::look::Album;
 use crate::plan::effect::Context;
 use crate::plan::work::Schedule;
@@ -58,6 +59,9 @@ impl Setup {
         let (size, limit) = (view.size(), self.limits.limits.max_texture_dimension_2d);
         if size.iter().any(|&side| side > limit) {
             return Err(DrawError::ViewTooLarge { size, limit });
+        }
+        if u64::from(size[0]) * u64::from(size[1]) > MAX_VIEW_PIXELS {
+            return Err(DrawError::TooManyPixels { size, limit: MAX_VIEW_PIXELS });
         }
         let scene = &self.project.scene;
         let take = view.take(scene);

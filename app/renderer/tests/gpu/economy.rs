@@ -120,4 +120,6 @@ fn a_view_larger_than_the_device_is_an_error() {
     let mut lab = Lab::new(&[]).sized([9000, 1]);
     let error = lab.renderer.draw(&mut lab.view, &lab.settings).err();
     assert_eq!(error, Some(DrawError::ViewTooLarge { size: [9000, 1], limit: 8192 }));
+    lab.view.resize([8192, 8192]);
+    assert!(matches!(lab.renderer.draw(&mut lab.view, &lab.settings), Err(DrawError::TooManyPixels { .. })));
 }
