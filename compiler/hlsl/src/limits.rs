@@ -1,7 +1,9 @@
 //! Every bound on recursion and expansion. Each has a diagnostic, and each is far above what real shaders need.
 
-/// Brackets, blocks and prefix operators inside each other.
-pub const NESTING: usize = 100;
+/// Statements, declarations and template arguments inside each other.
+pub const NESTING: usize = 128;
+/// Brackets, prefix operators, assignments and `?:` inside each other, with what they stand in.
+pub const EXPRESSION_NESTING: usize = 256;
 /// Operators above each other in one expression, as in a sum of this many terms.
 pub const EXPRESSION_HEIGHT: u16 = 400;
 /// Files that include each other.

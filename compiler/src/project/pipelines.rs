@@ -12,6 +12,7 @@ use super::binding::BoundFile;
 use super::build::Build;
 use super::report::breaks_file;
 use crate::material::Material;
+use crate::shader::advice::Setting;
 use crate::shader::pass::{PipelineCode, code_of};
 use crate::shader::{Built, Request, limits};
 
@@ -113,6 +114,8 @@ impl Passes<'_, '_> {
         }
         let request = self.code.request(pass, self.build.builder.sources)?;
         let mut built = self.build.builder.build(&request);
+        let BoundFile { path, text, bound, .. } = self.file;
+        Setting { path, text, pipeline: &bound.pipeline, pass }.advise(&mut built);
         self.suppress(&mut built);
         let program = built.shader.as_ref().map(|(id, _)| PassProgram::Hlsl(*id));
         if let Some(watch) = self.build.options.watch.as_ref().filter(|watch| built.files.contains(&watch.path)) {

@@ -6,4 +6,5 @@ passlab_model::codes! {
     FOREIGN_INCLUDE = Pl 1501, Warning, "An included file exists only in Unreal, so it is empty here.";
     UNBOUND_RESOURCE = Pl 1502, Error, "Code uses a texture, a sampler, a uniform or an input that nothing is bound to.";
     BEYOND_WEBGPU = Pl 1503, Warning, "A shader, a dispatch or a buffer needs more than every WebGPU device has.";
+    TARGET_MISMATCH = Pl 1504, Warning, "The `SV_Target` outputs of an entry do not match the writes of its pass.";
 }

@@ -1,5 +1,6 @@
 //! From HLSL to the shaders of passes and materials.
 
+pub(crate) mod advice;
 mod build;
 mod cache;
 pub(crate) mod codes;

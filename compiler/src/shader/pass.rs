@@ -288,7 +288,8 @@ fn is_taken(name: &str) -> bool {
         let words = [KEYWORDS, type_names::PLAIN, type_names::TEMPLATES].concat().into_iter();
         let words = words.chain(Modifier::ALL.iter().map(|(_, word)| *word));
         let words = words.chain(passlab_hlsl::intrinsics().map(|intrinsic| intrinsic.name));
-        words.map(str::to_owned).chain(declared.map(|name| parsed.names[name.symbol].to_owned())).collect()
+        let symbols = declared.map(|name| name.symbol).chain(parsed.map.macros().map(|found| found.symbol));
+        words.map(str::to_owned).chain(symbols.map(|symbol| parsed.names[symbol].to_owned())).collect()
     });
     TAKEN.contains(name) || type_names::numeric(name).is_some()
 }

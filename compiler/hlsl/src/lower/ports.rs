@@ -140,7 +140,11 @@ impl Lowerer<'_> {
     fn wire(&mut self, port: &Port, direction: Direction, next_location: &mut dyn FnMut() -> u32) -> Option<Wire> {
         let (stage, name) = (self.stage, &port.name);
         let is_target = stage == Stage::Pixel && direction == Direction::Out;
-        let available = SYSTEM_VALUES.iter().filter(|&&(_, at, way, ..)| at == stage && way == direction);
+        // A host may draw with no depth buffer.
+        let has_depth = self.options.host.is_none();
+        let available = SYSTEM_VALUES.iter().filter(|&&(_, at, way, builtin, ..)| {
+            at == stage && way == direction && (has_depth || builtin != BuiltIn::FragDepth)
+        });
         let system = available.clone().find(|(name, ..)| port.is(name));
         let problem = match (&port.semantic, port.ty.numeric(), system) {
             (_, None, _) => format!("`{name}` cannot be a parameter of an entry: declare it as a global"),

@@ -4,6 +4,7 @@ use passlab_hlsl::syntax::{Lexeme, LexemeKind, MacroDefinition, Parsed, lexemes}
 use passlab_hlsl::{Builtin, Chunk, Definition, Members, Options, Origin, Symbols, TypeInfo, Visibility};
 use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FilePath, Location, Sources, Span};
+use rustc_hash::FxHashMap;
 
 use super::signature::open_call;
 use super::units;
@@ -15,6 +16,8 @@ pub(super) struct Analysis {
     pub symbols: Symbols,
     /// Each generated chunk, by the made-up path that it has here.
     generated: Vec<Generated>,
+    /// The first comment that a function of each file and name has.
+    function_comments: FxHashMap<(FilePath, String), String>,
 }
 
 struct Generated {
@@ -40,7 +43,12 @@ impl Analysis {
         let parsed = request.parse(sources);
         let options = Options { entry: None, symbols: true, ..Options::default() };
         let symbols = passlab_hlsl::compile_parsed(&parsed, &options).symbols;
-        Self { request, parsed, symbols, generated }
+        let mut analysis = Self { request, parsed, symbols, generated, function_comments: FxHashMap::default() };
+        let functions = analysis.symbols.definitions.iter().rev().filter(|found| found.kind == SymbolKind::Function);
+        let comments = functions
+            .map(|found| ((found.location.path.clone(), found.name.clone()), analysis.comment_at(&found.location)));
+        analysis.function_comments = comments.filter(|(_, comment)| !comment.is_empty()).collect();
+        analysis
     }
 
     /// The chunk that a place is in, and the place's range in that chunk's text.
@@ -84,13 +92,9 @@ impl Analysis {
 
     /// Overloads share the comment of whichever has one.
     pub fn doc(&self, definition: &Definition) -> String {
-        let is_overload = |other: &&Definition| {
-            other.kind == SymbolKind::Function
-                && (&other.name, &other.location.path) == (&definition.name, &definition.location.path)
-        };
-        let overloads = self.symbols.definitions.iter().filter(is_overload);
-        let mut comments = [definition].into_iter().chain(overloads).map(|found| self.comment_at(&found.location));
-        comments.find(|comment| !comment.is_empty()).unwrap_or_default()
+        let own = self.comment_at(&definition.location);
+        let shared = || self.function_comments.get(&(definition.location.path.clone(), definition.name.clone()));
+        if own.is_empty() && definition.kind == SymbolKind::Function { shared().cloned().unwrap_or(own) } else { own }
     }
 
     /// The name and the declaration as the user would write them, or `None` for one of the compiler's own.

@@ -167,3 +167,26 @@ fn a_broken_declaration_hides_nothing_and_causes_nothing() {
         pass Q : fullscreen { write Out = SceneColor; hlsl { Out = Nothing; } }";
     Workspace::new(&[("A.dsp", text)]).assert_says(&["DSH2151 ;", "DSH8322 Nothing"]);
 }
+
+#[test]
+fn an_unknown_name_that_the_pipeline_knows_gets_a_way_in() {
+    let help = |kind, code| with_code(kind, code).project.diagnostics.remove(0).help.unwrap();
+    assert_eq!(help("fullscreen", "Out = SceneDepth[Pixel];"), "the pass binds it as `In`");
+    assert_eq!(help("fullscreen", "Out = Velocity[Pixel];"), "to read that buffer, add `read Velocity;` to the pass");
+    assert!(help("compute", "Out[Id.xy] = UV.x;").contains("`Id`"));
+
+    let text =
+        "uniform float Tint = 1;\r\npass P : fullscreen {\r\n  write Out = SceneColor;\r\n  hlsl { Out = Tint; } }";
+    let fix = Workspace::new(&[("A.dsp", text)]).project.diagnostics.remove(0).fix.unwrap();
+    let mended = passlab_model::source::apply_edits(text, &fix.edits);
+    assert!(mended.contains("SceneColor;\r\n  param Tint = Tint;\r\n  hlsl"), "{mended}");
+    Workspace::new(&[("A.dsp", &mended)]).assert_says(&[]);
+}
+
+#[test]
+fn the_outputs_of_an_entry_are_held_against_the_writes() {
+    with_code("fullscreen", "float4 Main() : SV_Target1 { return 1; }")
+        .assert_says(&["PL1504 write Out = SceneColor;", "PL1504 P"]);
+    with_code("fullscreen", "float4 Main(out float Z : SV_Depth) : SV_Target { Z = 1; return 1; }")
+        .assert_says(&["DSH8322 SV_Depth"]);
+}

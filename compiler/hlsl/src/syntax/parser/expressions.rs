@@ -65,7 +65,7 @@ impl Parser<'_> {
     /// Reads inside brackets, where a `>` is a comparison again.
     pub(super) fn enclosed<T>(&mut self, read: fn(&mut Self) -> T) -> T {
         let outer = std::mem::take(&mut self.in_template);
-        let result = self.nested(read);
+        let result = self.operand(read);
         self.in_template = outer;
         result
     }
@@ -105,7 +105,7 @@ impl Parser<'_> {
             _ => return target,
         };
         self.bump();
-        let value = self.nested(Self::assignment);
+        let value = self.operand(Self::assignment);
         self.add(start, ExprKind::Assign { op, target, value })
     }
 
@@ -116,7 +116,7 @@ impl Parser<'_> {
             return condition;
         }
         let then = self.enclosed(Self::expression);
-        let otherwise = if self.expect(Kind::Colon) { self.nested(Self::assignment) } else { self.error_expression() };
+        let otherwise = if self.expect(Kind::Colon) { self.operand(Self::assignment) } else { self.error_expression() };
         self.add(start, ExprKind::Conditional { condition, then, otherwise })
     }
 
@@ -143,11 +143,11 @@ impl Parser<'_> {
             Kind::Tilde => UnaryOp::BitNot,
             Kind::PlusPlus => UnaryOp::PreIncrement,
             Kind::MinusMinus => UnaryOp::PreDecrement,
-            Kind::OpenParen if self.at_cast() => return self.nested(Self::cast),
+            Kind::OpenParen if self.at_cast() => return self.operand(Self::cast),
             _ => return self.postfix(),
         };
         self.bump();
-        let operand = self.nested(Self::unary);
+        let operand = self.operand(Self::unary);
         self.add(start, ExprKind::Unary { op, operand })
     }
 
@@ -313,7 +313,7 @@ impl Parser<'_> {
     fn size_of(&mut self) -> ExprKind {
         self.bump();
         if !self.eat(Kind::OpenParen) {
-            return ExprKind::SizeOf(TemplateArgument::Value(self.nested(Self::unary)));
+            return ExprKind::SizeOf(TemplateArgument::Value(self.operand(Self::unary)));
         }
         let operand = self.enclosed(Self::type_or_value);
         self.close(Kind::CloseParen);

@@ -73,7 +73,7 @@ impl Parser<'_> {
     fn missing_semicolon(&self) -> Diagnostic {
         let previous = self.span_from(self.next.saturating_sub(1));
         let spelling = self.token(previous.start as usize).spelling(&self.out.names);
-        let error = self.diagnostic(previous, format!("expected `;` after `{spelling}`"));
+        let error = codes::HLSL_ERROR.at(self.out.map.location(previous), format!("expected `;` after `{spelling}`"));
         if self.out.map.written(previous).is_none() || self.token(previous.start as usize).call != 0 {
             return error;
         }
@@ -150,12 +150,20 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads something that may hold its own kind. Past the limit, the rest of the shader is dropped.
+    /// Reads something that may hold its own kind.
     pub(super) fn nested<T>(&mut self, read: fn(&mut Self) -> T) -> T {
-        if self.depth >= limits::NESTING && !self.at(Kind::End) {
-            self.stumble(|parser| {
-                parser.diagnostic(parser.here(), format!("the code nests more than {} deep", limits::NESTING))
-            });
+        self.within(limits::NESTING, read)
+    }
+
+    /// The same for a part of an expression, which may nest deeper.
+    pub(super) fn operand<T>(&mut self, read: fn(&mut Self) -> T) -> T {
+        self.within(limits::EXPRESSION_NESTING, read)
+    }
+
+    /// Past the limit, the rest of the shader is dropped.
+    fn within<T>(&mut self, limit: usize, read: fn(&mut Self) -> T) -> T {
+        if self.depth >= limit && !self.at(Kind::End) {
+            self.stumble(|parser| parser.diagnostic(parser.here(), format!("the code nests more than {limit} deep")));
             self.next = self.out.map.tokens.len() - 1;
             self.out.incomplete = true;
         }

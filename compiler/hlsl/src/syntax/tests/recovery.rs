@@ -1,3 +1,6 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
 use super::{parse, said};
 use crate::syntax::Symbol;
 use crate::syntax::ast::{ExprKind, Item};
@@ -81,4 +84,28 @@ fn depth_is_limited() {
     }
     let out = parse(&format!("int a = {} 1;", "1 + ".repeat(5000)));
     assert!(matches!(&out.diagnostics[..], [only] if only.message.contains("chains more")));
+}
+
+const SOUP: &str = "( ) [ ] { } < > >> , ; : :: . = + ++ - * & ? ## # ... \" ' \\ /* 1 1.5 a b M S float float3 vector void \
+    struct enum class template typename typedef using namespace cbuffer operator unsigned const sample in register \
+    packoffset sizeof if else for while do switch case default return this defined __LINE__ _Pragma __VA_ARGS__ \
+    __has_include ； 中 \n \n \n#define \n#define\tM(a,...) \n#if \n#elif \n#else \n#endif \n#include \n#line \n#pragma";
+
+proptest! {
+    #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_run_of_tokens_gives_a_tree_whose_places_are_in_the_text(
+        opening in proptest::sample::select(&["", "void f() {", "struct S {", "void f() { a ="][..]),
+        words in proptest::collection::vec(proptest::sample::select(SOUP.split(' ').collect::<Vec<_>>()), 0..40),
+    ) {
+        let text = format!("{opening} {}", words.join(" "));
+        let out = parse(&text);
+        let spans = out.ast.exprs().map(|(_, expr)| expr.span).chain(out.ast.stmts().iter().map(|stmt| stmt.span));
+        let reported = crate::compile_parsed(&out, &crate::Options { symbols: true, ..crate::Options::default() }).diagnostics;
+        let places = spans.map(|span| out.map.location(span)).chain(reported.into_iter().map(|found| found.location));
+        for place in places {
+            prop_assert!(&*place.path == "main.hlsl" && text.get(place.span.range()).is_some());
+        }
+    }
 }
