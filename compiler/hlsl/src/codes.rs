@@ -13,8 +13,9 @@ passlab_model::codes! {
     IGNORED_INITIALIZER = Pl 1103, Warning, "A global that is not `static` is an input, so its initial value is ignored.";
     HIDES_ENGINE_NAME = Pl 1104, Warning, "A definition takes the place of one of the engine's, and may collide in Unreal.";
     DIVERGENT_DERIVATIVE = Pl 1105, Warning, "`Sample` or a derivative is in a loop whose length differs between pixels.";
-    NEEDS_FEATURE = Pl 1106, Warning, "A stand-alone shader needs an optional feature of WebGPU.";
+    NEEDS_FEATURE = Pl 1106, Warning, "A stand-alone shader needs more than WebGPU's default features and limits.";
     DIVERGENT_BARRIER = Pl 1107, Error, "Not every thread of a group is sure to reach a barrier.";
     TOO_COMPLEX = Pl 1108, Error, "A shader is too large, or nested too deeply, for WebGPU.";
     INTERNAL = Pl 1109, Error, "Valid HLSL could not be turned into WGSL. This is a fault of Passlab.";
+    UNSUPPORTED = Pl 1110, Error, "An entry reaches HLSL that WebGPU cannot run, such as a wave intrinsic or a double.";
 }

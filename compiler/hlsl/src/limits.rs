@@ -19,7 +19,13 @@ pub const SYNTAX_ERRORS: usize = 50;
 /// Other errors that one run reports, and as many warnings.
 pub const DIAGNOSTICS: usize = 100;
 /// Scalars in one array or struct.
-pub const TYPE_SCALARS: u32 = 65_536;
+pub const TYPE_SCALARS: u32 = 32_000;
+/// Fields in one struct or constant buffer.
+pub const FIELDS: usize = 4_096;
+/// Parameters of one function.
+pub const PARAMETERS: usize = 200;
+/// Labels in one `switch`.
+pub const CASES: usize = 1_000;
 /// Textures, samplers and buffers in one array or struct.
 pub const TYPE_OBJECTS: u32 = 128;
 /// Arrays and structs inside each other.

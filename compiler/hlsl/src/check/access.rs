@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
     pub(super) fn no_member(&mut self, ty: Type, member: Ident, what: &str) -> ExprId {
         let name = self.spelling(member);
         if let Some(lack) = crate::builtins::foreign::refused(name) {
-            return self.fail(member.span, format!("`{name}` is not supported: WebGPU has no {lack}"));
+            return self.refuse(member.span, &format!("`{name}`"), lack);
         }
         let known = match (self.members.get(&ty), self.program.types.as_object(ty)) {
             (Some(&scope), _) => self.names_in(&[scope]),

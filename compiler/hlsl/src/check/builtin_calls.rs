@@ -188,7 +188,9 @@ impl<'a> Checker<'a> {
             _ if shared.count() > 1 || !shared.scalar.is_integer() => Some("one `int` or `uint`"),
             ExprKind::Global(id) if matches!(self.program.globals[id].storage, Storage::GroupShared) => None,
             ExprKind::Element { object, .. } => match self.program.types.as_object(self.ty(object))?.class {
-                Class::Texture(_) => Some("`groupshared` memory or a buffer: WebGPU has no atomics on textures"),
+                Class::Texture(_) => {
+                    return Some(self.refuse(span, &format!("`{name}` on a texture"), "atomic texels"));
+                }
                 _ => None,
             },
             _ => Some("`groupshared` memory or a writable buffer, named directly"),

@@ -18,16 +18,16 @@ mod cost {
 }
 
 fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
+    let narrowing = if matches!(to, Scalar::Int | Scalar::Uint | Scalar::Float) { 0 } else { cost::NARROWING };
     match (from.kind(), to.kind()) {
         _ if from.concrete() == to => 0,
         _ if from == Scalar::LiteralInt && to.is_integer() => cost::TRIVIAL * if to == Scalar::Uint { 2 } else { 3 },
         _ if from == Scalar::LiteralFloat && to.kind() == Kind::Float => cost::TRIVIAL * 2,
         (from_kind, to_kind) if from_kind == to_kind && from < to => cost::PROMOTION,
         (from_kind, to_kind) if from_kind == to_kind => cost::NARROWING,
-        (Kind::Bool, Kind::Int) | (Kind::Int, Kind::Uint) | (Kind::Uint, Kind::Int) => cost::SIGN,
-        (Kind::Bool, Kind::Uint) => cost::SIGN + cost::TRIVIAL,
-        _ if Scalar::from(to.kind()) == to && to != Scalar::Bool => cost::CONVERSION,
-        _ => cost::CONVERSION + cost::NARROWING,
+        (Kind::Bool, Kind::Int) | (Kind::Int, Kind::Uint) | (Kind::Uint, Kind::Int) => cost::SIGN + narrowing,
+        (Kind::Bool, Kind::Uint) => cost::SIGN + cost::TRIVIAL + narrowing,
+        _ => cost::CONVERSION + narrowing,
     }
 }
 

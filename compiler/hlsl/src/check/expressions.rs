@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
         let (number, scalar) = match *kind {
             ast::ExprKind::Bool(value) => (value.into(), Scalar::Bool),
             ast::ExprKind::Int { value, unsigned, long, .. } if value > u32::MAX.into() && (unsigned || long) => {
-                return self.fail(span, "this number is not supported: WebGPU has no 64-bit integers");
+                return self.refuse(span, "this number", "64-bit integers");
             }
             ast::ExprKind::Int { value, unsigned, .. } => {
                 (Number::Integer(value as i64), if unsigned { Scalar::Uint } else { Scalar::LiteralInt })
@@ -88,10 +88,7 @@ impl<'a> Checker<'a> {
                 FloatSuffix::None => (Number::Real(value), Scalar::LiteralFloat),
                 FloatSuffix::Float => (Number::Real(value), Scalar::Float),
                 FloatSuffix::Half => (Number::Real(value), Scalar::Half),
-                FloatSuffix::Double => {
-                    let message = "this number is not supported: WebGPU has no doubles";
-                    return self.fail_with_help(span, message, "drop the `L`");
-                }
+                FloatSuffix::Double => return self.refuse(span, "a number with the suffix `L`", "doubles"),
             },
             ast::ExprKind::SizeOf(ref operand) => match self.size_of(operand) {
                 Some(bytes) => (Number::Integer(bytes.into()), Scalar::Uint),

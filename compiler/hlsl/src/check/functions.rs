@@ -5,6 +5,7 @@ use naga::Handle;
 use super::report::Owner;
 use super::scopes::{Callee, Entity, Overload, ScopeId, ScopeKind};
 use super::{Checker, Context, append};
+use crate::limits;
 use crate::syntax::Span;
 use crate::syntax::ast::{self, Ident, Modifier, Modifiers, StmtKind};
 use crate::tree::{ExprId, Function, FunctionId, Parameter};
@@ -72,6 +73,7 @@ impl<'a> Checker<'a> {
         for parameter in &syntax.parameters {
             let element = self.resolve_type(&parameter.ty);
             parameters.push(self.initialized(element, &parameter.declarator));
+            self.hold_to(limits::PARAMETERS, parameters.len(), "parameters", parameter.ty.path.span);
         }
         Signature { result, parameters }
     }
@@ -116,8 +118,8 @@ impl<'a> Checker<'a> {
     pub(super) fn add_overload(&mut self, name: Ident, callee: Callee) {
         let overload = Overload { callee, span: name.span, in_library: self.cx.in_library };
         match self.scopes.own(self.cx.scope, name.symbol).map(|entry| entry.entity) {
-            Some(Entity::Functions(set)) if self.scopes.overloads[set].len() >= crate::limits::OVERLOADS => {
-                self.error(name.span, format!("a name can have at most {} overloads", crate::limits::OVERLOADS));
+            Some(Entity::Functions(set)) if self.scopes.overloads[set].len() >= limits::OVERLOADS => {
+                self.error(name.span, format!("a name can have at most {} overloads", limits::OVERLOADS));
             }
             Some(Entity::Functions(set)) => self.scopes.overloads[set].push(overload),
             _ => {

@@ -5,6 +5,7 @@ use naga::Handle;
 use super::scopes::{Entity, ScopeKind};
 use super::{Checker, Context, append};
 use crate::constant::Number;
+use crate::limits;
 use crate::syntax::Span;
 use crate::syntax::ast::{self, Item, Modifier};
 use crate::tree::Block;
@@ -211,8 +212,9 @@ impl<'a> Checker<'a> {
             self.program.types.structs[id].census = before;
             field.ty = Type::Error;
         }
-        let fields = &mut self.program.types.structs[id].fields;
-        fields.push(field);
-        fields.len() as u32 - 1
+        let index = self.program.types.structs[id].fields.len();
+        self.hold_to(limits::FIELDS, index + 1, "fields", field.span);
+        self.program.types.structs[id].fields.push(field);
+        index as u32
     }
 }

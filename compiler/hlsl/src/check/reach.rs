@@ -134,6 +134,7 @@ impl Checker<'_> {
         let syntax: Vec<(Owner, Diagnostic)> =
             syntax.iter().map(|diagnostic| (self.owner_at(diagnostic), diagnostic.clone())).collect();
         let mut diagnostics: Vec<Diagnostic> = (syntax.into_iter().chain(self.findings.diagnostics.drain(..)))
+            .filter(|(owner, it)| it.code != codes::UNSUPPORTED.code || reached.contains(owner))
             .map(|(owner, diagnostic)| match is_lenient && diagnostic.is_error() && !reached.contains(&owner) {
                 true => Diagnostic { code: codes::UNREACHED.code, severity: codes::UNREACHED.severity, ..diagnostic },
                 false => diagnostic,

@@ -96,10 +96,27 @@ impl<'a> Checker<'a> {
         self.report(self.diagnostic(span, message));
     }
 
+    /// Reports valid HLSL that cannot run here, which matters only if the entry reaches it.
+    pub(super) fn refuse(&mut self, span: Span, what: &str, lack: &str) -> ExprId {
+        self.report(self.map.diagnostic(
+            codes::UNSUPPORTED,
+            span,
+            format!("{what} is not supported: WebGPU has no {lack}"),
+        ));
+        self.failed(span)
+    }
+
     /// Reports an error, and gives an expression to stand for what was wrong.
     pub(super) fn fail(&mut self, span: Span, message: impl Into<String>) -> ExprId {
         self.error(span, message);
         self.failed(span)
+    }
+
+    /// Reports it when a count first passes its limit.
+    pub(super) fn hold_to(&mut self, limit: usize, count: usize, what: &str, span: Span) {
+        if count == limit + 1 {
+            self.error(span, format!("this passes the limit of {limit} {what}"));
+        }
     }
 
     pub(super) fn fail_with_help(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> ExprId {
@@ -154,7 +171,8 @@ impl<'a> Checker<'a> {
             return;
         }
         if let Some(lack) = foreign::refused(written) {
-            return self.error(name.span, format!("`{written}` is not supported: WebGPU has no {lack}"));
+            self.refuse(name.span, &format!("`{written}`"), lack);
+            return;
         }
         let diagnostic = self.diagnostic(name.span, format!("there is no {what} called `{written}`"));
         let scopes: Vec<ScopeId> =

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::scopes::ScopeKind;
 use super::{Checker, Context};
 use crate::constant::Number;
+use crate::limits;
 use crate::syntax::Span;
 use crate::syntax::ast::{self, StmtId, StmtKind};
 use crate::tree::{Block, Case, ExprId, Loop, Stmt};
@@ -122,6 +123,7 @@ impl<'a> Checker<'a> {
             if !seen.insert(value) {
                 self.error(label.span, "this `switch` already has this case");
             }
+            self.hold_to(limits::CASES, seen.len(), "cases", label.span);
             labels.push(value);
         }
         let mut body = Vec::new();

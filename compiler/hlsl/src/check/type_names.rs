@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
             (ScalarName::Float, true) => Scalar::MinFloat,
             (ScalarName::Double | ScalarName::Int64 | ScalarName::Uint64, _) => {
                 let lack = if scalar == ScalarName::Double { "doubles" } else { "64-bit integers" };
-                self.error(name.span, format!("`{spelling}` is not supported: WebGPU has no {lack}"));
+                self.refuse(name.span, &format!("`{spelling}`"), lack);
                 return Type::Error;
             }
         };

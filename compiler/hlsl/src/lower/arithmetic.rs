@@ -4,7 +4,7 @@ use naga::{BinaryOperator, Expression, MathFunction, RelationalFunction, UnaryOp
 
 use super::types::ir_scalar;
 use super::{Lowerer, Value};
-use crate::constant::Number;
+use crate::constant::{self, Number};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::types::{Kind, Numeric, Scalar, Type};
 
@@ -78,7 +78,16 @@ impl Lowerer<'_> {
         if shape.is_grid() && !(shape.is_native_matrix() && is_whole) {
             return self.by_rows(&[left, right], result, &|this, rows| this.binary(op, rows[0], rows[1]));
         }
+        if let Some(folded) = self.folded(op, left, right, result) {
+            return folded;
+        }
         match op {
+            // Some drivers leave a division by a constant zero undefined.
+            Divide if a.kind() == Kind::Float && self.is_everywhere(right, 0.0) => {
+                let one = self.float(1.0);
+                let infinity = self.binary(Divide, one, right);
+                return self.binary(Multiply, left, infinity);
+            }
             ShiftLeft | ShiftRight => right = self.shift_count(right),
             Divide | Remainder if a.kind() != Kind::Float && self.numbers(right).is_none_or(|it| it.contains(&0.0)) => {
                 right = self.at_run_time(right);
@@ -93,6 +102,18 @@ impl Lowerer<'_> {
         }
         let op = operator(op, shape.count() == 1);
         self.emit(Expression::Binary { op, left: left.handle, right: right.handle }, result)
+    }
+
+    /// The checker has folded the user's constants. These are the ones that meet in an intrinsic's expansion.
+    fn folded(&mut self, op: BinaryOp, left: Value, right: Value, result: Numeric) -> Option<Value> {
+        let (a, b) = (self.numbers(left)?, self.numbers(right)?);
+        let each = |index: usize| {
+            let number = |numbers: &[f64], of: Value| {
+                Number::Real(numbers[index % numbers.len()]).to(of.numeric().kind().into())
+            };
+            constant::binary(op, number(&a, left), number(&b, right), left.numeric().kind().into())
+        };
+        Some(self.constant(&(0..result.count().into()).map(each).collect::<Vec<_>>(), result))
     }
 
     /// HLSL shifts by the low five bits of the count.
@@ -157,7 +178,7 @@ impl Lowerer<'_> {
             value.retyped(to)
         } else if from.is_grid() {
             self.by_rows(&[value], to, &|this, row| this.cast(row[0], kind))
-        } else if let Some(numbers) = self.is_constant(value).then(|| self.numbers(value)).flatten() {
+        } else if let Some(numbers) = self.numbers(value) {
             let convert = |&number: &f64| Number::Real(number).to(from.kind().into()).to(kind.into());
             self.constant(&numbers.iter().map(convert).collect::<Vec<_>>(), to)
         } else {

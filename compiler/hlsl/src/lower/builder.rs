@@ -35,6 +35,8 @@ impl Value {
 struct Facts {
     terms: u32,
     is_constant: bool,
+    /// Its components, once it is a part of a composed vector.
+    count: u8,
 }
 
 #[derive(Default)]
@@ -90,13 +92,11 @@ impl Lowerer<'_> {
         }
         let is_literal =
             matches!(expression, Expression::Literal(_) | Expression::Constant(_) | Expression::ZeroValue(_));
-        let mut facts = Facts { terms: 1, is_constant: is_literal || !stands_alone };
+        let mut facts = Facts { terms: 1, is_constant: is_literal || !stands_alone, count: 0 };
         ir::operands(&expression, &mut |operand| {
             let operand = self.frame.facts[operand.index()];
-            facts = Facts {
-                terms: facts.terms.saturating_add(operand.terms),
-                is_constant: facts.is_constant && operand.is_constant,
-            };
+            facts.terms = facts.terms.saturating_add(operand.terms);
+            facts.is_constant &= operand.is_constant;
         });
         self.frame.facts.push(facts);
         self.work += 1;
@@ -125,6 +125,32 @@ impl Lowerer<'_> {
     pub(super) fn named(&mut self, name: &str, value: Value) -> Value {
         self.name(value, name);
         value
+    }
+
+    /// The operand that supplies exactly these components, if the vector is composed on the spot.
+    pub(super) fn supplier(&self, vector: Value, indices: &[u8]) -> Option<Handle<Expression>> {
+        let function = &self.frame.function;
+        let Expression::Compose { ref components, .. } = function.expressions[vector.handle] else { return None };
+        let mut end = 0;
+        let supplier = components.iter().copied().find(|component| {
+            let start = end;
+            end += self.frame.facts[component.index()].count;
+            indices.iter().copied().eq(start..end)
+        });
+        supplier.filter(|_| !function.named_expressions.contains_key(&vector.handle))
+    }
+
+    pub(super) fn compose(&mut self, ty: Type, parts: &[Value]) -> Value {
+        match parts {
+            [] => self.zero(ty),
+            [only] if ty.numeric().is_some() => only.retyped(ty),
+            _ => {
+                parts.iter().for_each(|part| self.frame.facts[part.handle.index()].count = part.numeric().count());
+                let components = parts.iter().map(|part| part.handle).collect();
+                let compose = Expression::Compose { ty: self.ir_type(ty), components };
+                self.emit(compose, ty)
+            }
+        }
     }
 
     /// Whether a browser would evaluate it while it compiles.

@@ -112,6 +112,9 @@ impl Lowerer<'_> {
 
     /// The components of a scalar or a vector that is written out in literals.
     pub(super) fn numbers(&self, value: Value) -> Option<Vec<f64>> {
+        if !self.is_constant(value) || value.numeric().is_grid() {
+            return None;
+        }
         let mut numbers = Vec::new();
         self.gather_numbers(&self.frame.function.expressions, value.handle, &mut numbers)?;
         Some(numbers)
@@ -142,6 +145,6 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_everywhere(&self, value: Value, number: f64) -> bool {
-        self.is_constant(value) && self.numbers(value).is_some_and(|numbers| numbers.iter().all(|&it| it == number))
+        self.numbers(value).is_some_and(|numbers| numbers.iter().all(|&it| it == number))
     }
 }

@@ -39,23 +39,14 @@ impl Lowerer<'_> {
     pub(super) fn component(&mut self, value: Value, index: u8) -> Value {
         let numeric = value.numeric();
         if !numeric.is_grid() {
+            if let Some(handle) = self.supplier(value, &[index]) {
+                return Value { handle, ty: Type::scalar(numeric.scalar) };
+            }
             let part = self.part(value.retyped(Numeric::vector(numeric.scalar, numeric.count())), index.into());
             return part.retyped(Type::scalar(numeric.scalar));
         }
         let row = self.part(value, (index / numeric.extent().1).into());
         self.part(row, (index % numeric.extent().1).into())
-    }
-
-    pub(super) fn compose(&mut self, ty: Type, parts: &[Value]) -> Value {
-        match parts {
-            [] => self.zero(ty),
-            [only] if ty.numeric().is_some() => only.retyped(ty),
-            _ => {
-                let components = parts.iter().map(|part| part.handle).collect();
-                let compose = Expression::Compose { ty: self.ir_type(ty), components };
-                self.emit(compose, ty)
-            }
-        }
     }
 
     /// Makes a scalar a vector of `count`. Anything else stays as it is.
@@ -75,6 +66,8 @@ impl Lowerer<'_> {
             self.compose(ty, &components)
         } else if from.count() == 1 {
             self.spread(value, count)
+        } else if let Some(handle) = self.supplier(value, indices) {
+            Value { handle, ty }
         } else if indices.iter().copied().eq(0..from.count()) {
             value.retyped(ty)
         } else {

@@ -8,11 +8,11 @@ use super::calls::Specialization;
 use super::ports::{Direction, Port, Wire, is_thread_id};
 use super::types::Members;
 use super::{Lowerer, Value};
-use crate::Module;
 use crate::constant::Number;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::{Function, FunctionId, GlobalId};
 use crate::types::{Scalar, Type};
+use crate::{Module, codes};
 
 /// The threads in a group that every WebGPU device allows.
 const GROUP_THREADS: u32 = 256;
@@ -55,6 +55,10 @@ impl Lowerer<'_> {
         let workgroup_bytes = self.workgroup_bytes();
         let can_split = self.options.host.is_some() && workgroup_bytes == 0 && !self.has_barriers;
         let workgroup_size = if can_split { split(threads) } else { threads };
+        if self.options.host.is_none() && threads.iter().product::<u32>() > GROUP_THREADS {
+            let message = format!("a group of more than {GROUP_THREADS} threads needs a device with a raised limit");
+            self.report(self.map.diagnostic(codes::NEEDS_FEATURE, function.span, message));
+        }
         let split_group = Some(threads).filter(|&threads| threads != workgroup_size);
         let results = self.run(function, &body, &inputs, &input_wires, split_group);
         self.raise_loop_flag();

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use naga::{Expression, Handle};
+use naga::{AddressSpace, Expression, Handle};
 
 use super::buffers::{Mirror, Words};
 use super::resources::ResourceId;
 use super::{Lowerer, Value};
+use crate::ir;
 use crate::tree::Components;
 use crate::types::Type;
 
@@ -181,6 +182,11 @@ impl Lowerer<'_> {
             Place::Words(words) if self.program.types.part_count(words.ty) == 0 => self.store_word(words, value),
             Place::Texel { texture, position, .. } => self.store_texel(texture, position, value),
             Place::Guarded { ref base, inside } => self.when(inside, |this| this.store(base, value)),
+            Place::Swizzle { ref base, components, .. } if self.is_own_vector(base) => {
+                let old = self.load(base);
+                let new = self.overwritten(old, components.as_slice(), value);
+                self.store(base, new);
+            }
             Place::Swizzle { ref base, components, ty } if !base.is_divisible() => {
                 self.rewrite(base, value, &|this, copy| this.swizzled(copy, components, ty));
             }
@@ -192,6 +198,26 @@ impl Lowerer<'_> {
                 }
             }
         }
+    }
+
+    /// Whether it is a vector that no other thread can be writing to.
+    fn is_own_vector(&self, place: &Place) -> bool {
+        let &Place::Pointer(pointer, Type::Numeric(numeric)) = place else { return false };
+        let space = ir::space(&self.module, &self.frame.function, pointer);
+        !numeric.is_grid() && matches!(space, AddressSpace::Function | AddressSpace::Private)
+    }
+
+    /// `old`, with `new` in the components that are picked.
+    fn overwritten(&mut self, old: Value, picked: &[u8], new: Value) -> Value {
+        let source =
+            |index: u8| picked.iter().position(|&it| it == index).map_or((false, index), |at| (true, at as u8));
+        let sources: Vec<(bool, u8)> = (0..old.numeric().count()).map(source).collect();
+        let run = |run: &[(bool, u8)]| {
+            let indices: Vec<u8> = run.iter().map(|&(_, index)| index).collect();
+            self.swizzle(if run[0].0 { new } else { old }, &indices)
+        };
+        let runs: Vec<Value> = sources.chunk_by(|a, b| a.0 == b.0).map(run).collect();
+        self.compose(old.ty, &runs)
     }
 
     /// Stores to a part of `whole` by way of a copy.

@@ -36,16 +36,23 @@ fn check(case: &str) -> Result<(), String> {
     is_near(got, &wanted, 1e-4).then_some(()).ok_or_else(|| format!("got {got:?}, wanted {wanted:?}\n{}", module.wgsl))
 }
 
-fn check_folder(name: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);
-    let paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!paths.is_empty());
-    let failure = |path: &std::path::PathBuf| {
-        let problem = check(&std::fs::read_to_string(path).unwrap()).err()?;
-        Some(format!("{}: {problem}", path.file_name()?.display()))
+/// The name and the text of each case in a folder.
+pub fn sources(folder: &str) -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder);
+    let read = |entry: std::fs::DirEntry| {
+        (entry.file_name().display().to_string(), std::fs::read_to_string(entry.path()).unwrap())
     };
-    let failures: Vec<String> = paths.iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{} of {} cases fail:\n{}", failures.len(), paths.len(), failures.join("\n"));
+    let mut sources: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| read(entry.unwrap())).collect();
+    sources.sort();
+    assert!(!sources.is_empty());
+    sources
+}
+
+fn check_folder(folder: &str) {
+    let cases = sources(folder);
+    let failures: Vec<String> =
+        cases.iter().filter_map(|(name, case)| Some(format!("{name}: {}", check(case).err()?))).collect();
+    assert!(failures.is_empty(), "{} of {} cases fail:\n{}", failures.len(), cases.len(), failures.join("\n"));
 }
 
 #[test]

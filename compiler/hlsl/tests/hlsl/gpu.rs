@@ -168,7 +168,8 @@ impl Bound {
     }
 }
 
-fn shader(wgsl: &str) -> wgpu::ShaderModule {
+/// Panics if the device refuses the text.
+pub fn shader(wgsl: &str) -> wgpu::ShaderModule {
     GPU.0.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
         source: wgpu::ShaderSource::Wgsl(wgsl.into()),

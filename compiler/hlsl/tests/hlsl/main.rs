@@ -1,5 +1,17 @@
 //! The front end from the outside: HLSL in; diagnostics, or values from the GPU, out.
 
+mod barriers;
+mod buffers;
 mod cases;
 mod compiling;
+mod diagnostics;
+mod editing;
+mod entries;
+mod expressions;
 mod gpu;
+mod libraries;
+mod limits;
+mod loops;
+mod manual;
+mod sweeps;
+mod textures;

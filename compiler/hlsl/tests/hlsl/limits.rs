@@ -1,0 +1,79 @@
+//! Shaders that are very deep or very large.
+
+use passlab_hlsl::{Options, Output, limits};
+
+use crate::cases::ENTRY;
+use crate::compiling::{compile, describe};
+use crate::gpu::{assert_near, floats, run, zeros};
+
+/// On a stack of wasm's size. Without optimisation, naga's validator takes some 40 kB more for each nested block.
+fn compile_test(declarations: &str, body: &str) -> (String, Output) {
+    let source = format!("{declarations}\nfloat4 Test(float4 In) {{ float x = In.x; {body} return x; }}{ENTRY}");
+    let blocks = body.matches("if (x > 0)").count();
+    let thread = std::thread::Builder::new().name("limits".to_owned()).stack_size((1 << 20) + blocks * (48 << 10));
+    thread.spawn(move || (source.clone(), compile(&source, &Options::default()))).unwrap().join().unwrap()
+}
+
+#[track_caller]
+fn assert_value(declarations: &str, body: &str, wanted: f32) {
+    let (source, output) = compile_test(declarations, body);
+    let module = output.module.as_ref().unwrap_or_else(|| panic!("{}", describe(&source, &output)));
+    let results = run(module, &[("CaseInput", floats(&[1.; 4])), ("CaseOutput", zeros(4))], [1, 1]);
+    assert_near(results.floats("CaseOutput"), &[wanted; 4]);
+}
+
+#[track_caller]
+fn assert_refused(declarations: &str, body: &str) {
+    let (source, output) = compile_test(declarations, body);
+    let is_named = output.diagnostics.iter().any(|it| it.is_error() && it.message.contains("limit"));
+    assert!(is_named && output.module.is_none(), "{}", describe(&source, &output));
+}
+
+fn series(count: usize, each: impl Fn(usize) -> String) -> String {
+    (1..=count).map(each).collect()
+}
+
+#[test]
+fn long_chains_become_wgsl_that_a_browser_takes() {
+    assert_value("", &format!("x = x{};", " + x".repeat(390)), 391.);
+    assert_value("", &format!("x = {}x{};", "abs(".repeat(90), " + 1)".repeat(90)), 91.);
+    assert_value("", &format!("x = x > 0{};", " && x < 2".repeat(300)), 1.);
+    let arms = |arm: fn(usize) -> String| series(200, arm);
+    assert_value("", &format!("x = 150; {} x = -1;", arms(|n| format!("if (x == {n}) x = {n} + 1; else "))), 151.);
+    let same = "float Same(float v) { return v; }";
+    assert_value(same, &format!("x = {} -1;", series(90, |n| format!("x * 80 == {n} ? Same({n}) : "))), 80.);
+}
+
+#[test]
+fn blocks_nest_up_to_their_limit() {
+    let nested = |depth| format!("{}x = 2;", "if (x > 0) ".repeat(depth));
+    assert_value("", &nested(limits::BLOCK_DEPTH as usize), 2.);
+    assert_refused("", &nested(limits::BLOCK_DEPTH as usize + 1));
+}
+
+#[test]
+fn calls_nest_deeply_but_not_without_end() {
+    let chain = |count| {
+        format!(
+            "float F0(float v) {{ return v; }}{}",
+            series(count, |n| format!("float F{n}(float v) {{ return F{}(v) + 1; }}", n - 1))
+        )
+    };
+    assert_value(&chain(60), "x = F60(x);", 61.);
+    assert_refused(&chain(2000), "x = F2000(x);");
+}
+
+#[test]
+fn what_would_explode_is_refused() {
+    let doubling = series(40, |n| format!("float F{n}(float v) {{ return F{0}(F{0}(v)); }}", n - 1));
+    assert_refused(&format!("float F0(float v) {{ return v; }}{doubling}"), "x = F40(x);");
+    assert_refused("", "float big[100000][100000];");
+    assert_refused(
+        &format!("struct S0 {{}};{}", series(40, |n| format!("struct S{n} {{ S{} a, b, c, d; }};", n - 1))),
+        "",
+    );
+    assert_refused("template<int N> float F() { return F<N + 1>(); }", "x = F<0>();");
+    assert_refused("template<int N> struct S { S<N + 1> Next; };", "S<0> s;");
+    let aliases = series(2000, |n| format!("static const float A{n} = A{} + 1;", n - 1));
+    assert_refused(&format!("float A0; {aliases}"), "x = A2000;");
+}
