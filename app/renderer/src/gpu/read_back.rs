@@ -25,8 +25,8 @@ pub(super) async fn with_bytes<T>(
     let (sender, mapped) = oneshot::channel();
     buffer.raw.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
     let _unmap = Unmap(&buffer.raw);
-    // A browser returns from this at once, and maps the buffer from its event loop.
-    device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| GpuError::ReadBack)?;
+    // A browser refuses to wait, and maps the buffer from its event loop. A lost device fails the mapping.
+    _ = device.poll(wgpu::PollType::wait_indefinitely());
     mapped.await.ok().and_then(Result::ok).ok_or(GpuError::ReadBack)?;
     let bytes = buffer.raw.get_mapped_range(..).map_err(|_| GpuError::ReadBack)?;
     Ok(read(&bytes))

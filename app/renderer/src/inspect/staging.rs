@@ -27,7 +27,8 @@ impl Staging {
         buffer.map_async(wgpu::MapMode::Read, .., |result| drop(sender.send(result)));
         let (device, spare) = (device.clone(), self.0.clone());
         async move {
-            device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
+            // Only a native device has to be waited on, and only it agrees to be.
+            _ = device.poll(wgpu::PollType::wait_indefinitely());
             mapped.await.ok()?.ok()?;
             let bytes = buffer.get_mapped_range(..).ok()?.to_vec();
             buffer.unmap();
