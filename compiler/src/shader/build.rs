@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use passlab_hlsl::syntax::{self, Parsed};
-use passlab_hlsl::{Binding, Bound, Chunk, Host, Input, Module, Options, Watch};
+use passlab_hlsl::{Binding, Bound, Chunk, Host, Module, Options, Watch};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Layout, Resource, Shader, Source};
@@ -14,9 +14,7 @@ use super::{Built, Request, Slot, codes, collisions, engine, limits};
 
 impl Request {
     pub fn parse(&self, sources: &dyn Sources) -> Parsed {
-        let chunks = [&engine::COMMON[..], &self.chunks].concat();
-        let defines = engine::defines(self.stage);
-        syntax::parse(&Input { chunks: &chunks, defines: &defines, includes: &ProjectIncludes(sources) })
+        engine::prelude(self.stage).parse(&self.chunks, &ProjectIncludes(sources))
     }
 
     /// Whether the place is in the user's text of one of the chunks.
@@ -86,9 +84,9 @@ fn overlap(a: &Location, b: &Location) -> bool {
     a.path == b.path && a.span.start < b.span.end && b.span.start < a.span.end
 }
 
-/// Whether the path is that of text which the user cannot open.
+/// Whether the path is that of text which the user cannot open. A project's own paths are relative.
 pub(crate) fn is_engine(path: &str) -> bool {
-    ["/Engine/", "/Plugin/", "<"].iter().any(|prefix| path.starts_with(prefix))
+    path.starts_with(['/', '<'])
 }
 
 fn keep_out_of_engine(diagnostic: &mut Diagnostic, blame: &Location) {

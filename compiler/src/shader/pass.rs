@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use passlab_dsp::hlsl::Outline;
 use passlab_dsp::shader_path;
 use passlab_hlsl::syntax::ast::{Item, Modifier};
-use passlab_hlsl::syntax::{self, KEYWORDS, type_names};
-use passlab_hlsl::{Chunk, Input, NoIncludes};
+use passlab_hlsl::syntax::{KEYWORDS, type_names};
+use passlab_hlsl::{Chunk, NoIncludes};
 use passlab_model::frame::Format;
 use passlab_model::pipeline::{
     Binding, HlslBlock, MAX_READS, MAX_WRITES, Pass, PassCode, PassKind, Pipeline, ValueType, pack_params,
@@ -277,8 +277,7 @@ impl Statement<'_> {
 /// Whether HLSL or the engine has a use of its own for the name.
 fn is_taken(name: &str) -> bool {
     static TAKEN: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
-        let chunks = [&engine::COMMON[..], &engine::PASS[..]].concat();
-        let parsed = syntax::parse(&Input { chunks: &chunks, defines: &[], includes: &NoIncludes });
+        let parsed = engine::prelude(Stage::Pixel).parse(&*engine::PASS, &NoIncludes);
         let declared = parsed.ast.items.iter().filter_map(|item| match item {
             Item::Variables(variables) => Some(variables.declarators[0].name),
             Item::Function(function) => Some(function.path.name),

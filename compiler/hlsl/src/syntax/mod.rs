@@ -26,7 +26,7 @@ pub use source_map::{MacroDefinition, SourceMap, Span};
 use crate::limits;
 
 /// Everything that is known about a shader before it is checked.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Parsed {
     pub ast: ast::Ast,
     pub names: Names,
@@ -38,9 +38,34 @@ pub struct Parsed {
 
 /// Preprocesses and parses. There is always a tree: what could not be read is an `Error` node or is left out.
 pub fn parse(input: &Input<'_>) -> Parsed {
-    let mut parsed = preprocess::preprocess(input);
-    parser::parse(&mut parsed);
-    parsed
+    Prelude::new(input).parsed
+}
+
+/// Whole declarations that many shaders begin with, read once.
+#[derive(Clone)]
+pub struct Prelude {
+    parsed: Parsed,
+    macros: preprocess::Macros,
+    meanings: parser::Meanings,
+}
+
+impl Prelude {
+    pub fn new(input: &Input<'_>) -> Self {
+        let (parsed, macros) = preprocess::begin(input);
+        Self { parsed, macros, meanings: parser::Meanings::default() }.read(input.chunks, input.includes)
+    }
+
+    /// Parses the shader that goes on with `chunks`.
+    pub fn parse(&self, chunks: &[Chunk], includes: &dyn Includes) -> Parsed {
+        self.clone().read(chunks, includes).parsed
+    }
+
+    fn read(self, chunks: &[Chunk], includes: &dyn Includes) -> Self {
+        let start = self.parsed.map.tokens.len() - 1;
+        let (mut parsed, macros) = preprocess::preprocess(self.parsed, self.macros, chunks, includes);
+        let meanings = parser::parse(&mut parsed, start, self.meanings);
+        Self { parsed, macros, meanings }
+    }
 }
 
 impl Parsed {

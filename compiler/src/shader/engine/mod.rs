@@ -1,9 +1,10 @@
 //! The engine's side of a shader: its files, and what its resources are bound to.
 
 use std::fmt::Write;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use passlab_hlsl::Chunk;
+use passlab_hlsl::syntax::Prelude;
+use passlab_hlsl::{Chunk, Input, NoIncludes};
 use passlab_model::Word;
 use passlab_model::abi::{PassUniforms, ViewUniforms};
 use passlab_model::frame::BuiltIn;
@@ -35,16 +36,20 @@ const SCENE_TEXTURES: [(&str, BuiltIn); 10] = [
 ];
 
 /// What comes before every shader.
-pub(crate) static COMMON: LazyLock<[Chunk; 3]> = LazyLock::new(|| {
-    [
-        Chunk::library("/Engine/Generated/Uniforms.ush", uniforms()),
-        Chunk::library("/Engine/Private/Common.ush", include_str!("Common.ush")),
-        Chunk::library("/Engine/Private/SceneTextures.ush", include_str!("SceneTextures.ush")),
-    ]
-});
+pub(super) fn prelude(stage: Stage) -> &'static Prelude {
+    static PRELUDES: [OnceLock<Prelude>; 3] = [const { OnceLock::new() }; 3];
+    PRELUDES[stage as usize].get_or_init(|| {
+        let chunks = [
+            Chunk::library("/Engine/Generated/Uniforms.ush", uniforms()),
+            Chunk::library("/Engine/Private/Common.ush", include_str!("Common.ush")),
+            Chunk::library("/Engine/Private/SceneTextures.ush", include_str!("SceneTextures.ush")),
+        ];
+        Prelude::new(&Input { chunks: &chunks, defines: &defines(stage), includes: &NoIncludes })
+    })
+}
 
 /// What comes after that in a pass.
-pub(crate) static PASS: LazyLock<[Chunk; 2]> = LazyLock::new(|| {
+pub(super) static PASS: LazyLock<[Chunk; 2]> = LazyLock::new(|| {
     let uniforms = format!("cbuffer PL_Pass\n{{\n{}}}\n", declare_members(PassUniforms::MEMBERS));
     [
         Chunk::library("/Plugin/DreamShader/Generated/Uniforms.ush", uniforms),
@@ -74,7 +79,7 @@ pub(super) fn sampler(name: &str, linear: bool, wrap: bool) -> Slot {
     Slot::new(name, Source::Sampler { linear, wrap })
 }
 
-/// The resources of [`COMMON`].
+/// The resources of the prelude.
 pub(super) static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| {
     let texture = |(name, buffer)| Slot::new(format!("SceneTexturesStruct.{name}"), Source::Scene(buffer));
     let others = [
@@ -91,7 +96,7 @@ pub(super) static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| {
 });
 
 /// The macros by which code tells its stage.
-pub(super) fn defines(stage: Stage) -> Vec<(String, String)> {
+fn defines(stage: Stage) -> Vec<(String, String)> {
     let stages = [(Stage::Vertex, "VERTEX"), (Stage::Pixel, "PIXEL"), (Stage::Compute, "COMPUTE")];
     let mut defines = Vec::new();
     for (other, word) in stages {

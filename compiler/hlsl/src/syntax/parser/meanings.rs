@@ -78,30 +78,32 @@ impl Meaning {
 }
 
 /// Namespaces and structs are not told apart: a type that one of them declares is a type from there on.
-pub(super) struct Meanings {
+#[derive(Clone, Default)]
+pub(in crate::syntax) struct Meanings {
     by_symbol: Vec<Meaning>,
     /// What the open blocks and templates hide.
     hidden: Vec<(Symbol, Meaning)>,
 }
 
 impl Meanings {
-    pub fn new(names: &Names) -> Self {
-        Self { by_symbol: names.spellings().map(Meaning::of).collect(), hidden: Vec::new() }
+    /// Gives the words that are new their built-in meanings.
+    pub(super) fn learn(&mut self, names: &Names) {
+        self.by_symbol.extend(names.spellings().skip(self.by_symbol.len()).map(Meaning::of));
     }
 
-    pub fn get(&self, name: Symbol) -> Meaning {
+    pub(super) fn get(&self, name: Symbol) -> Meaning {
         self.by_symbol.get(name.index()).copied().unwrap_or_default()
     }
 
     /// For the rest of the shader.
-    pub fn declare(&mut self, name: Symbol, meaning: Meaning) {
+    pub(super) fn declare(&mut self, name: Symbol, meaning: Meaning) {
         if let Some(slot @ (Meaning::Value | Meaning::Type)) = self.by_symbol.get_mut(name.index()) {
             *slot = meaning;
         }
     }
 
     /// Until the scope ends.
-    pub fn shadow(&mut self, name: Symbol, meaning: Meaning) {
+    pub(super) fn shadow(&mut self, name: Symbol, meaning: Meaning) {
         let outer = self.get(name);
         if outer != meaning && !matches!(outer, Meaning::Modifier(_)) && name.index() < self.by_symbol.len() {
             self.hidden.push((name, outer));

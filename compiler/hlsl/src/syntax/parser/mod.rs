@@ -14,7 +14,7 @@ mod types;
 
 pub use meanings::KEYWORDS;
 
-use self::meanings::Meanings;
+pub(super) use self::meanings::Meanings;
 use super::ast::Ident;
 use super::token::{Kind, Token};
 use super::{Parsed, Span, Symbol};
@@ -35,21 +35,25 @@ struct Parser<'a> {
     unclosed_braces: isize,
 }
 
-pub(super) fn parse(out: &mut Parsed) {
+/// Parses the tokens from `start` on, and returns what the words mean after them.
+pub(super) fn parse(out: &mut Parsed, start: usize, mut meanings: Meanings) -> Meanings {
+    meanings.learn(&out.names);
     let brace =
         |token: &Token| isize::from(token.kind == Kind::OpenBrace) - isize::from(token.kind == Kind::CloseBrace);
     let mut parser = Parser {
-        meanings: Meanings::new(&out.names),
-        unclosed_braces: out.map.tokens.iter().map(brace).sum(),
+        meanings,
+        unclosed_braces: out.map.tokens[start..].iter().map(brace).sum(),
+        heights: vec![0; out.ast.exprs.len()],
         out,
-        next: 0,
-        heights: Vec::new(),
+        next: start,
         depth: 0,
         recovering: false,
         faults: 0,
         in_template: false,
     };
-    parser.out.ast.items = parser.file();
+    let mut items = parser.file();
+    parser.out.ast.items.append(&mut items);
+    parser.meanings
 }
 
 impl Parser<'_> {

@@ -1,6 +1,6 @@
 //! The table of macros, and `#define`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Preprocessor;
 use super::directives::Line;
@@ -42,7 +42,7 @@ pub(super) enum Special {
 
 #[derive(Clone)]
 pub(super) enum Meaning {
-    Macro(Rc<Macro>),
+    Macro(Arc<Macro>),
     Special(Special),
 }
 
@@ -54,7 +54,8 @@ struct Entry {
 }
 
 /// Indexed by symbol, as every word of a shader is looked up.
-pub(super) struct Macros {
+#[derive(Clone)]
+pub(in crate::syntax) struct Macros {
     entries: Vec<Entry>,
     /// What `#pragma push_macro` has put aside.
     pushed: Vec<(Symbol, Option<Meaning>)>,
@@ -83,7 +84,7 @@ impl Macros {
         &mut self.entries[name.index()]
     }
 
-    pub fn meaning(&self, name: Symbol) -> Option<&Meaning> {
+    pub(super) fn meaning(&self, name: Symbol) -> Option<&Meaning> {
         self.entries.get(name.index())?.meaning.as_ref()
     }
 
@@ -138,7 +139,7 @@ impl Preprocessor<'_> {
         }
         let whole = line.operands.last().map_or(name.site, |last| name.site.to(last.site));
         self.out.map.macros.push(MacroRecord { symbol: name.symbol, name: name.site, whole });
-        self.macros.entry(name.symbol).meaning = Some(Meaning::Macro(Rc::new(definition)));
+        self.macros.entry(name.symbol).meaning = Some(Meaning::Macro(Arc::new(definition)));
     }
 
     fn report_redefinition(&mut self, name: &Token, old: Site) {

@@ -15,7 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::directives::DIRECTIVES;
 use self::files::File;
-use self::macros::Macros;
+pub(super) use self::macros::Macros;
+use super::ast::Ast;
 use super::source_map::SourceMap;
 use super::token::{Kind, Site, Token};
 use super::{Chunk, Includes, Input, Names, Origin, Parsed, Symbol};
@@ -66,16 +67,31 @@ struct Preprocessor<'a> {
     foreign_names: FxHashSet<Symbol>,
 }
 
-pub(super) fn preprocess(input: &Input<'_>) -> Parsed {
+/// The start of every shader, with DXC's macros and the input's own defined.
+pub(super) fn begin(input: &Input<'_>) -> (Parsed, Macros) {
     let mut names = Names::default();
+    let macros = Macros::new(&mut names);
+    let out = Parsed { ast: Ast::default(), names, map: SourceMap::new(), diagnostics: Vec::new(), incomplete: false };
+    preprocess(out, macros, &[predefined(input)], input.includes)
+}
+
+/// Adds the tokens of `chunks` to those that `out` has.
+pub(super) fn preprocess(
+    mut out: Parsed,
+    macros: Macros,
+    chunks: &[Chunk],
+    includes: &dyn Includes,
+) -> (Parsed, Macros) {
+    let mut end = out.map.tokens.pop().map_or(Site::default(), |end| end.site);
+    let earlier = out.map.tokens.len();
     let mut preprocessor = Preprocessor {
-        macros: Macros::new(&mut names),
-        out: Parsed { ast: <_>::default(), names, map: SourceMap::new(), diagnostics: Vec::new(), incomplete: false },
-        includes: input.includes,
+        out,
+        includes,
         files: Vec::new(),
         lexed: FxHashMap::default(),
         once: FxHashSet::default(),
         carried: Vec::new(),
+        macros,
         pending: Vec::new(),
         depth: 0,
         in_condition: false,
@@ -84,17 +100,16 @@ pub(super) fn preprocess(input: &Input<'_>) -> Parsed {
         halted: false,
         foreign_names: FxHashSet::default(),
     };
-    let mut end = preprocessor.run(predefined(input), false);
-    for (index, chunk) in input.chunks.iter().enumerate() {
-        let is_continued = input.chunks.get(index + 1).is_some_and(|next| next.continues(chunk));
+    for (index, chunk) in chunks.iter().enumerate() {
+        let is_continued = chunks.get(index + 1).is_some_and(|next| next.continues(chunk));
         end = preprocessor.run(chunk.clone(), is_continued);
     }
-    let Preprocessor { mut out, halted, .. } = preprocessor;
+    let Preprocessor { mut out, macros, halted, .. } = preprocessor;
     if halted {
-        out.map.tokens.clear();
+        out.map.tokens.truncate(earlier);
     }
     out.map.tokens.push(Token::new(Kind::End, end));
-    out
+    (out, macros)
 }
 
 fn predefined(input: &Input<'_>) -> Chunk {

@@ -1,6 +1,6 @@
-use super::parse;
-use crate::syntax::Parsed;
+use super::{parse, with_input};
 use crate::syntax::ast::*;
+use crate::syntax::{Chunk, NoIncludes, Parsed, Prelude};
 
 fn path(out: &Parsed, path: &Path) -> String {
     let argument = |argument: &TemplateArgument| match argument {
@@ -110,4 +110,18 @@ fn an_else_if_chain_is_flat() {
     let out = parse(&format!("void f() {{ {} ; }}", "if (a) b(); else ".repeat(1000)));
     assert_eq!(out.diagnostics, []);
     assert!(out.ast.stmts.iter().any(|stmt| matches!(&stmt.kind, StmtKind::If { arms, .. } if arms.len() == 1000)));
+}
+
+#[test]
+fn a_prelude_hands_on_its_macros_and_types_and_keeps_nothing_of_a_shader() {
+    let prelude = with_input("#define ONE 1\nstruct S {};", &[], Prelude::new);
+    let last = |text: &str| {
+        let out = prelude.parse(&[Chunk::file("a.hlsl", text)], &NoIncludes);
+        (shape(&out, out.ast.exprs().last().unwrap().0), out.ast.items.len())
+    };
+    assert_eq!(
+        last("#define TWO 2\nstruct T {}; int a = (S)-(T)-ONE;"),
+        ("cast<S>(Negate(cast<T>(Negate(1))))".to_owned(), 3)
+    );
+    assert_eq!(last("int a = (T)-TWO;"), ("(T - TWO)".to_owned(), 2));
 }

@@ -1,8 +1,13 @@
 use passlab_model::source::apply_edits;
 
 use super::{parse, said, with_input};
-use crate::syntax::preprocess::preprocess;
-use crate::syntax::{Parsed, Span};
+
+use crate::syntax::{Input, Parsed, Span, preprocess};
+
+fn preprocess(input: &Input<'_>) -> Parsed {
+    let (out, macros) = preprocess::begin(input);
+    preprocess::preprocess(out, macros, input.chunks, input.includes).0
+}
 
 fn spelled(out: &Parsed) -> String {
     out.map.tokens.iter().map(|token| token.spelling(&out.names)).collect::<Vec<_>>().join(" ").trim().to_owned()
