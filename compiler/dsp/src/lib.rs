@@ -12,7 +12,6 @@ pub mod intrinsics;
 pub mod keys;
 pub mod limits;
 pub mod mentions;
-mod parts;
 pub mod points;
 pub mod syntax;
 

@@ -10,3 +10,5 @@ pub const CONDITIONAL_DEPTH: usize = 64;
 pub const FILTER_TERMS: usize = 4096;
 /// Syntax errors that are reported for one file.
 pub const SYNTAX_ERRORS: usize = 200;
+/// Diagnostics of one file after which a misspelt name is no longer compared with every declared one.
+pub(crate) const GUESSES: usize = 100;

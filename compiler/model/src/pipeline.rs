@@ -156,6 +156,38 @@ pub struct Pass {
     pub span: Span,
 }
 
+impl Pass {
+    pub fn material(&self) -> Option<&MaterialReference> {
+        match &self.kind {
+            PassKind::FullscreenMaterial(material) => Some(material),
+            PassKind::Mesh(mesh) => mesh.material.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn code(&self) -> Option<&PassCode> {
+        match &self.kind {
+            PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. }) => Some(code),
+            _ => None,
+        }
+    }
+
+    pub fn code_mut(&mut self) -> Option<&mut PassCode> {
+        match &mut self.kind {
+            PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. }) => Some(code),
+            _ => None,
+        }
+    }
+
+    /// Its own `hlsl` block.
+    pub fn block(&self) -> Option<&HlslBlock> {
+        match self.code()? {
+            PassCode::Block { block, .. } | PassCode::Body(block) => Some(block),
+            PassCode::File { .. } | PassCode::Shared { .. } => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PassKind {
     FullscreenMaterial(MaterialReference),
@@ -192,6 +224,16 @@ pub enum PassCode {
     Shared {
         entry: String,
     },
+}
+
+impl PassCode {
+    /// `None` for a block of statements, whose entry is generated.
+    pub fn entry(&self) -> Option<&str> {
+        match self {
+            Self::File { entry, .. } | Self::Block { entry, .. } | Self::Shared { entry } => Some(entry),
+            Self::Body(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

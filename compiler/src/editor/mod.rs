@@ -46,6 +46,15 @@ const HLSL: &Language = language!(hlsl);
 const MATERIAL: &Language = language!(material);
 const PIPELINE: &Language = language!(pipeline);
 
+/// What pipelines know of a shader file: the names that their passes give it.
+const BINDINGS: &Language = &Language {
+    complete: |_, _, _| None,
+    hover: |_, _, _| None,
+    signature_help: |_, _, _| None,
+    definition: |_, _, _| None,
+    rename: pipeline::rename,
+};
+
 /// A place in a file, and the languages that may know of it: the innermost first.
 struct Cursor {
     path: FilePath,
@@ -60,7 +69,7 @@ impl Cursor {
         let host = match FileKind::of(&path)? {
             FileKind::Pipeline => PIPELINE,
             FileKind::Material | FileKind::Instance | FileKind::Header => MATERIAL,
-            FileKind::Hlsl => return Some(Self { path, offset, languages: vec![HLSL] }),
+            FileKind::Hlsl => return Some(Self { path, offset, languages: vec![HLSL, BINDINGS] }),
             FileKind::Scene | FileKind::Model | FileKind::Image => return None,
         };
         let in_hlsl = syntax::parse(&path, &text, &[]).raw_blocks.iter().any(|block| block.touches(offset));

@@ -9,7 +9,6 @@ use super::keys::{Written, missing};
 use crate::decompile::canonical::{self, description_tags};
 use crate::format::with_terminator;
 use crate::keys::Kind;
-use crate::parts::PassParts;
 use crate::syntax::{self, Declaration, PassStatement, PassStatementKind};
 
 const KEYS: usize = 0;

@@ -65,7 +65,7 @@ impl<'a> Binder<'a> {
             unknown = unknown.with_help(format!("declare it: `buffer {name} : RGBA16F;`"));
             if self.file.slice(span) == name {
                 let declared = self.buffers.iter().map(|declared| declared.buffer.name.as_str());
-                unknown = unknown.with_suggestion(name, declared.chain(BuiltIn::ALL.iter().map(|known| known.name())));
+                unknown = self.guess(unknown, name, declared.chain(BuiltIn::ALL.iter().map(|known| known.name())));
             }
             self.report(unknown);
         }

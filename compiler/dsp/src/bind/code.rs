@@ -33,7 +33,7 @@ impl Entry {
 
 impl Draft<'_> {
     pub(super) fn entry(&self) -> Option<&str> {
-        crate::parts::entry(self.code.as_ref()?)
+        self.code.as_ref()?.entry()
     }
 
     fn entry_place(&self) -> Span {

@@ -128,7 +128,12 @@ impl Binder<'_> {
         let Some(variable) = self.variable(name) else {
             if !self.damage.may_hide(name) {
                 let unknown = self.at(codes::UNKNOWN_VARIABLE, span, format!("there is no constant called `{name}`"));
-                self.report(unknown.with_suggestion(name, self.variable_names().chain(["true", "false"])));
+                self.report(match self.is_buffer(name) {
+                    true => unknown.with_help(format!(
+                        "`{name}` is a buffer, which has no value; `Dispatch` takes it as `{name} * n`"
+                    )),
+                    false => self.guess(unknown, name, self.variable_names().chain(["true", "false"])),
+                });
             }
             return Err(Stop::Reported);
         };

@@ -27,6 +27,8 @@ pub(super) struct Lifetime {
     reads: Vec<Touch>,
     /// It is read in some way: as history and as depth too.
     is_used: bool,
+    /// The last `write` statement, which a mesh pass's own depth is not.
+    last_write: Option<Touch>,
 }
 
 impl Binder<'_> {
@@ -45,6 +47,7 @@ impl Binder<'_> {
                 pass.writes.iter().filter_map(|write| Some((self.buffer_index(write.buffer())?, write)))
             {
                 lifetimes[index].writes.push(touch(write.span));
+                lifetimes[index].last_write = Some(touch(write.span));
             }
             if let Some(index) = pass.own_depth().and_then(|depth| self.buffer_index(depth)) {
                 lifetimes[index].is_used = true;
@@ -72,13 +75,15 @@ impl Binder<'_> {
             let message = format!("a material cannot sample `{}`, so `{name}` cannot be exported", syntax.format.text);
             self.error(codes::BAD_EXPORT, syntax.format.span, message);
         }
+        if let Some(last) =
+            lifetime.last_write.filter(|last| is_exported && last.point >= Injection::AfterBasePass && !self.damage.any)
+        {
+            let message = format!("`{name}` is finished at `{}`, so opaque materials see last frame's", last.point);
+            self.clash(codes::LATE_EXPORT, span, message, (last.span, "last written here"));
+        }
         match lifetime.writes.last() {
             _ if self.damage.any => {}
             None => self.error(codes::NEVER_WRITTEN, span, format!("no pass writes `{name}`")),
-            Some(last) if is_exported && is_exportable && last.point >= Injection::AfterBasePass => {
-                let message = format!("`{name}` is finished at `{}`, so opaque materials see last frame's", last.point);
-                self.clash(codes::LATE_EXPORT, span, message, (last.span, "last written here"));
-            }
             Some(last) if !is_exported && !lifetime.is_used => {
                 self.clash(
                     codes::NEVER_READ,

@@ -25,10 +25,10 @@ use passlab_model::pipeline::{Pipeline, Value};
 use passlab_model::source::{FilePath, Span, stem};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::codes;
 use crate::facts::ProjectFacts;
 use crate::hlsl::Outline;
 use crate::syntax::{self, Defines, SourceFile};
+use crate::{codes, limits};
 use buffers::DeclaredBuffer;
 pub(crate) use code::DEFAULT_ENTRY;
 pub(crate) use draft::{NANITE_VALUE, default_mode, default_nanite};
@@ -156,6 +156,11 @@ impl<'a> Binder<'a> {
 
     fn error(&mut self, rule: Rule, span: Span, message: impl Into<String>) {
         self.report(self.at(rule, span, message));
+    }
+
+    /// Offers the one of the file's own names that `written` is close to.
+    fn guess<'n>(&self, unknown: Diagnostic, written: &str, known: impl Iterator<Item = &'n str>) -> Diagnostic {
+        if self.diagnostics.len() < limits::GUESSES { unknown.with_suggestion(written, known) } else { unknown }
     }
 
     /// Reports, and has no value to give.

@@ -66,7 +66,7 @@ impl Binder<'_> {
                     self.at(codes::UNKNOWN_PARAMETER, span, format!("there is no uniform or constant called `{name}`"));
                 self.report(match self.is_buffer(name) {
                     true => unknown.with_help(format!("`{name}` is a buffer: a pass takes it with `read`")),
-                    false => unknown.with_suggestion(name, self.variable_names().chain([WEIGHT])),
+                    false => self.guess(unknown, name, self.variable_names().chain([WEIGHT])),
                 });
             }
         }

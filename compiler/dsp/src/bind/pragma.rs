@@ -1,11 +1,12 @@
 //! The keys of `#pragma pipeline`.
 
 use passlab_model::Word;
+use passlab_model::diagnostic::closest;
 use passlab_model::frame::ViewKind;
 use rustc_hash::FxHashMap;
 
 use super::Binder;
-use super::values::{Wanted, as_set};
+use super::values::{Wanted, as_set, with_guess};
 use crate::codes;
 use crate::keys::{self, PipelineKey};
 use crate::syntax::lexer::is_word;
@@ -32,7 +33,12 @@ impl Binder<'_> {
                 None => {
                     let unknown =
                         self.at(codes::UNKNOWN_PRAGMA_KEY, span, format!("`#pragma pipeline` has no key `{name}`"));
-                    self.report(unknown.with_help(format!("use {}", keys::choices(keys::names::<PipelineKey>()))));
+                    self.report(with_guess(
+                        unknown,
+                        closest(name, keys::names::<PipelineKey>()),
+                        argument.key.span,
+                        keys::names::<PipelineKey>(),
+                    ));
                 }
             }
         }

@@ -1,9 +1,9 @@
 //! The values of a pass's keys.
 
 use passlab_model::Word;
-use passlab_model::frame::Format;
+use passlab_model::frame::{Format, Injection};
 use passlab_model::pipeline::{Dispatch, MaterialReference, MeshDepth, Nanite, Usage};
-use passlab_model::source::Span;
+use passlab_model::source::{Span, TextEdit};
 
 use super::Binder;
 use super::draft::Values;
@@ -12,7 +12,7 @@ use super::values::{Wanted, alternatives, as_set, text};
 use crate::codes;
 use crate::keys::{self, DepthWord, NaniteWord, PassKey};
 use crate::syntax::lexer::is_word;
-use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
+use crate::syntax::{Argument, BinaryOp, Expr, ExprKind, quote};
 
 const LARGEST_GROUP: u64 = 1024;
 const DEEPEST_GROUP: u32 = 64;
@@ -43,9 +43,11 @@ fn only(arguments: &[Argument]) -> Option<&Expr> {
 impl Binder<'_> {
     pub(super) fn setting(&mut self, values: &mut Values, key: PassKey, value: &Expr, span: Span) {
         let wanted = Wanted::new(codes::BAD_PASS_VALUE, key, span);
+        let respell = |text| TextEdit { span: value.span, text };
         match key {
             PassKey::Injection => {
-                let written = self.require(wanted, dotted(value));
+                let unquoted = text(value).and_then(Injection::parse).map(|point| respell(point.to_string()));
+                let written = self.require_spelling(wanted, dotted(value), unquoted);
                 values.injection = written.and_then(|written| self.injection(&written, value.span, value.span));
             }
             PassKey::Enabled => {
@@ -54,7 +56,8 @@ impl Binder<'_> {
                 values.enabled = self.require(wanted, word).and_then(|word| self.switch(word, value.span));
             }
             PassKey::Material => {
-                let written = self.require(wanted, text(value)).map(String::from);
+                let quoted = value.word().map(|name| respell(quote(name)));
+                let written = self.require_spelling(wanted, text(value), quoted).map(String::from);
                 values.material = written.map(|written| MaterialReference { written, object: String::new(), span });
             }
             PassKey::Shader => values.shader = self.shader(wanted, value),

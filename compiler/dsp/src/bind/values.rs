@@ -1,7 +1,7 @@
 //! The classes of value that keys take. Each reader reports what does not fit and then returns `None`.
 
 use passlab_model::Word;
-use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::diagnostic::{Diagnostic, Rule, closest};
 use passlab_model::frame::Injection;
 use passlab_model::source::{Span, TextEdit};
 
@@ -56,6 +56,21 @@ pub(super) fn as_set<W: Word + Ord>(mut words: Vec<W>) -> Vec<W> {
     words
 }
 
+/// Offers to put `guess` at `span`, or without a guess lists all that is `known`.
+pub(super) fn with_guess<'a>(
+    unknown: Diagnostic,
+    guess: Option<&str>,
+    span: Span,
+    known: impl Iterator<Item = &'a str>,
+) -> Diagnostic {
+    match guess {
+        Some(guess) => unknown
+            .with_help(format!("did you mean `{guess}`?"))
+            .with_fix(format!("Change to `{guess}`"), vec![TextEdit { span, text: guess.into() }]),
+        None => unknown.with_help(format!("use {}", keys::choices(known))),
+    }
+}
+
 impl Binder<'_> {
     pub(super) fn mismatch(&self, wanted: Wanted, span: Span) -> Diagnostic {
         self.at(wanted.rule, span, format!("`{}` takes {}", wanted.key, wanted.takes))
@@ -68,7 +83,24 @@ impl Binder<'_> {
 
     /// Blames the whole setting for a value that has the right class but is no good.
     pub(super) fn require<T>(&mut self, wanted: Wanted, value: Option<T>) -> Option<T> {
-        value.or_else(|| self.refuse(wanted, wanted.setting))
+        self.require_spelling(wanted, value, None)
+    }
+
+    /// The same, for a value that may only have quotes too many or too few. `mended` is that value put right.
+    pub(super) fn require_spelling<T>(
+        &mut self,
+        wanted: Wanted,
+        value: Option<T>,
+        mended: Option<TextEdit>,
+    ) -> Option<T> {
+        if value.is_none() {
+            let mismatch = self.mismatch(wanted, wanted.setting);
+            self.report(match mended {
+                Some(edit) => mismatch.with_fix(format!("Change to `{}`", edit.text), vec![edit]),
+                None => mismatch,
+            });
+        }
+        value
     }
 
     fn classed<T>(&mut self, wanted: Wanted, expr: &Expr, read: impl FnOnce(Number) -> Option<T>) -> Option<T> {
@@ -114,15 +146,17 @@ impl Binder<'_> {
                 scalar != Scalar::Bool && (2..=widest).contains(&width) && lanes.iter().all(|lane| lane.fract() == 0.0);
             fits.then_some([lanes[0], lanes[1], if width == 2 { 1.0 } else { lanes[2] }])
         })?;
-        let in_range = lanes.iter().all(|lane| (1.0..=f64::from(i32::MAX)).contains(lane));
-        if !in_range {
+        if lanes.iter().any(|lane| *lane < 1.0) {
             return self.fail(
                 wanted.rule,
                 wanted.setting,
-                format!("each number of `{}` must be from 1 to {}", wanted.key, i32::MAX),
+                format!("each number of `{}` must be at least 1", wanted.key),
             );
         }
-        Some(lanes.map(|lane| lane as u32))
+        self.require(
+            wanted,
+            lanes.iter().all(|lane| *lane <= f64::from(i32::MAX)).then(|| lanes.map(|lane| lane as u32)),
+        )
     }
 
     pub(super) fn word<W: Word>(&mut self, wanted: Wanted, expr: &Expr) -> Option<W> {
@@ -141,19 +175,12 @@ impl Binder<'_> {
     pub(super) fn injection(&mut self, written: &str, blamed: Span, value: Span) -> Option<Injection> {
         let point = Injection::parse(written);
         if point.is_none() {
-            let mut unknown =
-                self.at(codes::UNKNOWN_INJECTION, blamed, format!("there is no injection point `{written}`"));
+            let unknown = self.at(codes::UNKNOWN_INJECTION, blamed, format!("there is no injection point `{written}`"));
             let prefixed = format!("PostProcess.{written}");
             let guess = keys::names::<Injection>()
                 .find(|name| name.eq_ignore_ascii_case(&prefixed))
-                .or_else(|| passlab_model::diagnostic::closest(written, keys::names::<Injection>()));
-            unknown = match guess {
-                Some(guess) => unknown
-                    .with_help(format!("did you mean `{guess}`?"))
-                    .with_fix(format!("Change to `{guess}`"), vec![TextEdit { span: value, text: guess.into() }]),
-                None => unknown.with_help(format!("use {}", keys::choices(keys::names::<Injection>()))),
-            };
-            self.report(unknown);
+                .or_else(|| closest(written, keys::names::<Injection>()));
+            self.report(with_guess(unknown, guess, value, keys::names::<Injection>()));
         }
         point
     }
@@ -192,7 +219,7 @@ impl Binder<'_> {
 
     /// Reports a word that is not in `known`, with the nearest one or else all of them.
     pub(super) fn unknown_word(&mut self, rule: Rule, span: Span, message: String, known: &[&str]) {
-        let listed = self.at(rule, span, message).with_help(format!("use {}", keys::choices(known.iter().copied())));
-        self.report(listed.with_suggestion(self.file.slice(span), known.iter().copied()));
+        let guess = closest(self.file.slice(span), known.iter().copied());
+        self.report(with_guess(self.at(rule, span, message), guess, span, known.iter().copied()));
     }
 }

@@ -6,7 +6,6 @@ use passlab_model::pipeline::*;
 
 use crate::bind::{DEFAULT_ENTRY, DEFAULT_VIEWS, NANITE_VALUE, default_mode, default_nanite};
 use crate::keys::{BufferKey, DocTag, Kind, PassKey, PipelineKey, WEIGHT, joined};
-use crate::parts::{PassParts, entry, filter_text};
 use crate::syntax::{is_identifier, is_type_name, quote};
 
 /// A key that has a value.
@@ -122,7 +121,7 @@ pub(crate) fn pass_keys(pipeline: &Pipeline, pass: &Pass) -> Vec<Keyed> {
         (PassKey::Material, ..) => Some((quote(&pass.material()?.written), false)),
         (PassKey::Shader, _, Some(PassCode::File { written, .. })) => Some((quote(written), false)),
         (PassKey::Entry, _, Some(PassCode::Block { entry, .. })) => against(word_or_string(entry), DEFAULT_ENTRY),
-        (PassKey::Entry, _, Some(code)) => Some((word_or_string(entry(code).filter(|name| !name.is_empty())?), false)),
+        (PassKey::Entry, _, Some(code)) => Some((word_or_string(code.entry().filter(|name| !name.is_empty())?), false)),
         (PassKey::Threads, PassKind::Compute(compute), _) => {
             compute.threads_written.then(|| (counts("uint", &compute.threads), false))
         }
@@ -163,6 +162,11 @@ fn mesh_key(mesh: &MeshPass, key: PassKey) -> Option<(String, bool)> {
         (PassKey::NaniteValue, _) => against(color(mesh.nanite_value), color(NANITE_VALUE)),
         _ => None,
     }
+}
+
+pub(crate) fn filter_text(clauses: &[Vec<FilterTerm>], term: &dyn Fn(&FilterTerm) -> String) -> String {
+    let clauses = clauses.iter().map(|clause| clause.iter().map(term).collect::<Vec<_>>().join(" & "));
+    clauses.collect::<Vec<_>>().join(" | ")
 }
 
 fn term(term: &FilterTerm) -> String {

@@ -4,7 +4,6 @@ use passlab_model::pipeline::*;
 use passlab_model::source::Span;
 
 use crate::format::with_terminator;
-use crate::parts::PassParts;
 
 /// Names the first part in which they differ. Uniforms and buffers match by name, in any order.
 pub(crate) fn difference(a: &Pipeline, b: &Pipeline) -> Option<String> {

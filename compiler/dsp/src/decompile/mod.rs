@@ -8,7 +8,6 @@ use passlab_model::pipeline::*;
 use passlab_model::source::{FilePath, Span, TextEdit, apply_edits, resolve};
 
 use crate::hlsl::Outline;
-use crate::parts::{PassParts, entry};
 use crate::{bind, codes};
 
 #[derive(Clone, Debug)]
@@ -73,7 +72,7 @@ pub(crate) fn inexpressible(pipeline: &Pipeline) -> Vec<(Rule, String)> {
         let is_texture = |param: &Param| matches!(param.source, ParamSource::Constant(Value::Texture(_)));
         let cases = [
             (
-                pass.code().and_then(entry) == Some("")
+                pass.code().and_then(PassCode::entry) == Some("")
                     || pass.material().is_some_and(|material| material.written.is_empty()),
                 codes::INEXPRESSIBLE_CODE,
                 "names no material or entry to run",

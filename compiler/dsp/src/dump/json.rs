@@ -8,7 +8,6 @@ use super::{depth_parts, extent, form, is_whole, nanite_parts};
 use crate::Bound;
 use crate::bind::DEFAULT_VIEWS;
 use crate::keys::Kind;
-use crate::parts::{PassParts, entry};
 
 /// The pipeline as JSON.
 pub fn dump_ir_json(bound: &Bound) -> String {
@@ -117,7 +116,7 @@ impl<'a> Json<'a> {
                 "name": pass.name, "kind": Kind::of(&pass.kind), "injection": pass.injection,
                 "injectionWritten": pass.injection_written, "enabled": pass.enabled.as_deref().unwrap_or_default(),
                 "description": pass.description, "material": material, "materialObject": object, "shader": shader,
-                "shaderVirtualPath": virtual_path, "entry": pass.code().and_then(entry).unwrap_or_default(),
+                "shaderVirtualPath": virtual_path, "entry": pass.code().and_then(PassCode::entry).unwrap_or_default(),
             }),
             inline.map(|code| json!({ "hlslForm": form(code) })).unwrap_or_default(),
             self.block(pass.block()),

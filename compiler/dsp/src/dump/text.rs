@@ -3,8 +3,8 @@ use passlab_model::source::LineIndex;
 
 use super::{depth_parts, extent, form, nanite_parts, number, quoted, value, vector};
 use crate::Bound;
+use crate::decompile::canonical::filter_text;
 use crate::keys::{Kind, joined};
-use crate::parts::PassParts;
 
 /// The pipeline as text, one line for each part.
 pub fn dump_ir(bound: &Bound) -> String {
@@ -101,7 +101,7 @@ fn pass(pass: &Pass, lines: &LineIndex) -> Vec<String> {
 }
 
 fn code(code: &PassCode, lines: &LineIndex) -> String {
-    let entry = crate::parts::entry(code).unwrap_or("-");
+    let entry = code.entry().unwrap_or("-");
     match code {
         PassCode::File { written, virtual_path, .. } => {
             format!("shader {} virtual={} entry={entry}", quoted(written), quoted(virtual_path))
@@ -128,7 +128,7 @@ fn filter(clauses: &[Vec<FilterTerm>]) -> String {
         FilterTerm::Layer(names) => format!("Layer({})", names.join(" | ")),
         FilterTerm::List(name) => format!("List({name})"),
     };
-    format!("filter {}", crate::parts::filter_text(clauses, &term))
+    format!("filter {}", filter_text(clauses, &term))
 }
 
 fn mesh(mesh: &MeshPass) -> String {

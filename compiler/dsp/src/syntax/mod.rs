@@ -33,8 +33,6 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
     let mut lexed = lexer::lex(path, text, whole);
     let preprocessed = preprocess::preprocess(path, text, &preprocess::raw_regions(text, &lexed.tokens), defines);
     let mut diagnostics = preprocessed.diagnostics.clone();
-    let harmless = [codes::UNKNOWN_DIRECTIVE.code, codes::STRAY_ENDIF.code];
-    let uncertain = diagnostics.iter().any(|diagnostic| !harmless.contains(&diagnostic.code));
     let suppressions = Suppressions::read(path, text, &lexed, &mut diagnostics);
     if !preprocessed.directive_lines.is_empty() {
         lexed = lexer::lex(path, &preprocessed.filtered(text), whole);
@@ -44,7 +42,7 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
     let (declarations, trailing_doc) = parser.file();
     let raw_blocks = parser.raw_blocks.clone();
     let lexed = parser.finish();
-    if !uncertain {
+    if !preprocessed.uncertain {
         diagnostics.extend(lexed.diagnostics);
     }
     cap(&mut diagnostics);
@@ -58,7 +56,7 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
         raw_blocks,
         preprocessor_lines: preprocessed.directive_lines,
         cut_lines: preprocessed.cut_lines,
-        uncertain,
+        uncertain: preprocessed.uncertain,
         diagnostics,
         suppressions,
     }

@@ -30,6 +30,8 @@ pub(super) struct Preprocessed {
     pub directive_lines: Vec<Span>,
     pub cut_lines: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
+    /// A conditional is faulty, so it is not known which lines were meant.
+    pub uncertain: bool,
 }
 
 impl Preprocessed {
@@ -82,6 +84,7 @@ pub(super) fn preprocess(path: &FilePath, text: &str, raw_regions: &[Span], defi
     if let Some(innermost) = preprocessor.open.last() {
         let unclosed = codes::UNCLOSED_CONDITIONAL.at(innermost.line.in_file(path), "this `#if` has no `#endif`");
         preprocessor.result.diagnostics.push(unclosed);
+        preprocessor.result.uncertain = true;
     }
     preprocessor.result
 }
@@ -114,6 +117,9 @@ impl<'a> Preprocessor<'a> {
             Some((word, operand)) => {
                 self.result.directive_lines.push(line);
                 if let Err((rule, message)) = self.directive(line, word, trim_blanks(without_comment(operand))) {
+                    let is_mere_text = word == "else" && rule == codes::TEXT_AFTER_DIRECTIVE;
+                    self.result.uncertain |=
+                        matches!(word, "if" | "ifdef" | "ifndef" | "elif" | "else") && !is_mere_text;
                     self.result.diagnostics.push(rule.at(line.in_file(self.path), message));
                 }
             }

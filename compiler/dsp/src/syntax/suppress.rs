@@ -1,7 +1,8 @@
 //! `disable_warning` and `disable_error`, as pragmas for a file and as comments for a line.
 
 use passlab_model::diagnostic::{Code, Diagnostic, Severity};
-use passlab_model::source::{FilePath, Span};
+use passlab_model::source::{FilePath, Location, Span};
+use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexed, TokenKind, identifier_length, line_length, line_start, trim_blanks};
 use crate::codes;
@@ -10,30 +11,22 @@ use crate::codes;
 #[derive(Clone, Debug)]
 pub struct Suppressions {
     path: FilePath,
-    entries: Vec<Entry>,
-}
-
-#[derive(Clone, Debug)]
-struct Entry {
-    code: Code,
-    severity: Severity,
-    /// `None` for the whole file.
-    line: Option<Span>,
+    /// For each code and severity, the stretches of text in which it is silenced, in order.
+    silenced: FxHashMap<(Code, Severity), Vec<Span>>,
 }
 
 impl Suppressions {
     /// Whether the file silences this diagnostic. One that lies in another file is never silenced.
     pub fn covers(&self, diagnostic: &Diagnostic) -> bool {
-        diagnostic.location.path == self.path
-            && self.entries.iter().any(|entry| {
-                (entry.code, entry.severity) == (diagnostic.code, diagnostic.severity)
-                    && entry.line.is_none_or(|line| line.touches(diagnostic.location.span.start))
-            })
+        let Location { path, span } = &diagnostic.location;
+        let Some(stretches) = self.silenced.get(&(diagnostic.code, diagnostic.severity)) else { return false };
+        let nearest = stretches.get(stretches.partition_point(|stretch| stretch.end < span.start));
+        *path == self.path && nearest.is_some_and(|stretch| stretch.touches(span.start))
     }
 
     /// `lexed` is of the text before the preprocessor, so that `#if` hides nothing.
     pub(super) fn read(path: &FilePath, text: &str, lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let mut suppressions = Self { path: path.clone(), entries: Vec::new() };
+        let mut suppressions = Self { path: path.clone(), silenced: FxHashMap::default() };
         let mut depth = 0usize;
         for token in &lexed.tokens {
             let written = &text[token.span.range()];
@@ -44,7 +37,7 @@ impl Suppressions {
                     if let Some((severity, rest)) = trim_blanks(&written[1..]).strip_prefix("pragma").and_then(request)
                     {
                         let list = rest.strip_prefix('(').and_then(|list| list.strip_suffix(')')).unwrap_or_default();
-                        diagnostics.extend(suppressions.add(severity, list, None, token.span));
+                        diagnostics.extend(suppressions.add(severity, list, Span::new(0, text.len()), token.span));
                     }
                 }
                 _ => {}
@@ -52,15 +45,21 @@ impl Suppressions {
         }
         for &comment in &lexed.comments {
             if let Some((severity, list)) = text[comment.range()].strip_prefix("//").and_then(request) {
-                diagnostics.extend(suppressions.add(severity, list, Some(target_line(text, lexed, comment)), comment));
+                diagnostics.extend(suppressions.add(severity, list, target_line(text, lexed, comment), comment));
             }
         }
         suppressions
     }
 
-    fn add(&mut self, severity: Severity, list: &str, line: Option<Span>, span: Span) -> Option<Diagnostic> {
+    fn add(&mut self, severity: Severity, list: &str, stretch: Span, span: Span) -> Option<Diagnostic> {
         let words: Vec<&str> = list.split([',', ' ', '\t']).filter(|word| !word.is_empty()).collect();
-        self.entries.extend(words.iter().filter_map(|word| code(word)).map(|code| Entry { code, severity, line }));
+        for code in words.iter().filter_map(|word| code(word)) {
+            // Pragmas are read first, and leave nothing for a comment to add.
+            let stretches = self.silenced.entry((code, severity)).or_default();
+            if stretches.last().is_none_or(|last| last.end < stretch.end) {
+                stretches.push(stretch);
+            }
+        }
         let message = match words.iter().find(|word| code(word).is_none()) {
             Some(word) => format!("`{word}` is not a code such as `DSH7356`, so it is ignored"),
             None if words.is_empty() => "this lists no codes, so it silences nothing".to_owned(),

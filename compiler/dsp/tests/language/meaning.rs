@@ -112,6 +112,13 @@ fn one_broken_part_hides_no_other_and_causes_no_more() {
 }
 
 #[test]
+fn only_a_faulty_conditional_silences_the_later_stages() {
+    let found = |directives: &str| codes_of(&bound(&format!("{directives}\nuniform Nonsense A;")).diagnostics);
+    assert_eq!(found("#if 1 +\n#endif"), ["DSH1034"]);
+    assert_eq!(found("#define DS_A\n#if 1\n#else B\n#endif"), ["DSH1039", "DSH1042", "DSH4201"]);
+}
+
+#[test]
 fn suppression_reaches_a_file_or_one_line() {
     let cases: [(&str, &[&str]); 9] = [
         ("buffer A : R8;\n#if 0\n#pragma disable_warning(dsh1, DSH7356)\n#endif", &["DSH7236"]),

@@ -11,7 +11,7 @@ use passlab_model::pipeline::{Binding, Buffer, BufferSize, Pass};
 use passlab_model::source::{FilePath, Location, Sources, Span};
 
 use super::signature::signature;
-use super::{Document, material_name, uses, with_library};
+use super::{Document, uses, with_library};
 
 pub(super) const KEYWORDS: [(&str, &str); 10] = [
     ("uniform", "Declares a value that an activation can override while the pipeline runs."),
@@ -183,7 +183,7 @@ impl Document<'_> {
     /// The parameter or the input of the pass's material that a slot stands for.
     pub(super) fn in_material(&self, slot: &Mention) -> Option<Location> {
         let pass = self.pass_at(slot.span.start)?.1?;
-        let written = material_name(pass)?;
+        let written = &pass.material()?.written;
         match pass.params.iter().any(|param| param.span.touches(slot.span.start)) {
             true => uses::material_parameter(self.sources, written, &slot.name),
             false => uses::material_inputs(self.sources, written, &slot.name).into_iter().next(),

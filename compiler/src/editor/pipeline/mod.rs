@@ -12,7 +12,7 @@ mod uses;
 use passlab_dsp::mentions::{Mention, Role, mentions};
 use passlab_dsp::syntax::{self, DeclarationKind, TokenKind};
 use passlab_dsp::{Bound, MaterialFacts, MaterialLookup};
-use passlab_model::pipeline::{Pass, PassKind};
+use passlab_model::pipeline::Pass;
 use passlab_model::source::{FilePath, Sources};
 
 pub(super) use self::complete::complete;
@@ -63,13 +63,5 @@ impl<'a> Document<'a> {
             MaterialLookup::Found(material) => Some(material),
             _ => None,
         }
-    }
-}
-
-fn material_name(pass: &Pass) -> Option<&str> {
-    match &pass.kind {
-        PassKind::FullscreenMaterial(material) => Some(&material.written),
-        PassKind::Mesh(mesh) => Some(&mesh.material.as_ref()?.written),
-        _ => None,
     }
 }

@@ -5,16 +5,15 @@ use std::collections::BTreeMap;
 use passlab_dsp::mentions::{Mention, Role, mentions};
 use passlab_dsp::syntax::{self, PassStatementKind, TokenKind};
 use passlab_model::editor::FileEdits;
-use passlab_model::pipeline::{ComputePass, Pass, PassCode, PassKind};
+use passlab_model::pipeline::{Pass, PassKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit, apply_edits};
 
+use super::Document;
 use super::uses::{self, Code};
-use super::{Document, material_name};
 use crate::editor::{NOTHING_TO_RENAME, Renamed, hlsl, material};
 
 pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: u32, new: &str) -> Renamed {
-    let document = Document::open(sources, path).ok_or(NOTHING_TO_RENAME)?;
-    let mention = document.mention_at(offset).or_else(|| document.slot_in_hlsl(offset)).ok_or(NOTHING_TO_RENAME)?;
+    let (document, mention) = subject(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
     let mut renaming = Renaming { document: &document, old: &mention.name, new, edits: BTreeMap::new() };
     let declared =
         || document.definition(&mention).ok_or(format!("`{}` is not declared in this project", mention.name));
@@ -43,10 +42,25 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
     renaming.finish()
 }
 
+/// The name at the cursor, and its pipeline. In a shader file, that is a slot of some pass that runs the file.
+fn subject<'a>(sources: &'a dyn Sources, path: &FilePath, offset: u32) -> Option<(Document<'a>, Mention)> {
+    let is_pipeline = FileKind::of(path) == Some(FileKind::Pipeline);
+    let documents = if is_pipeline { vec![Document::open(sources, path)?] } else { pipelines(sources).collect() };
+    documents.into_iter().find_map(|document| {
+        let own = is_pipeline.then(|| document.mention_at(offset)).flatten();
+        own.or_else(|| document.slot_in_hlsl(path, offset)).map(|mention| (document, mention))
+    })
+}
+
+fn pipelines(sources: &dyn Sources) -> impl Iterator<Item = Document<'_>> {
+    let paths = sources.paths().into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
+    paths.filter_map(move |path| Document::open(sources, &path))
+}
+
 impl Document<'_> {
     /// The slot whose name the HLSL at the cursor uses.
-    fn slot_in_hlsl(&self, offset: u32) -> Option<Mention> {
-        let is_here = |place: &Location| place.path == self.bound.file.path && place.span.touches(offset);
+    fn slot_in_hlsl(&self, path: &FilePath, offset: u32) -> Option<Mention> {
+        let is_here = |place: &Location| place.path == *path && place.span.touches(offset);
         self.bound.pipeline.passes.iter().find_map(|pass| {
             let bindings = pass.reads.iter().chain(&pass.writes).map(|binding| (&binding.slot, binding.span));
             let mut slots = bindings.chain(pass.params.iter().map(|param| (&param.name, param.span)));
@@ -112,14 +126,14 @@ impl Renaming<'_> {
     /// `read Old;` names a slot too. The pass's own block follows the buffer; code that others may share keeps the old name.
     fn short_bindings(&mut self, pass: &Pass) {
         let document = self.document;
-        let (PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. })) = &pass.kind else {
-            let read = pass.reads.iter().find(|read| read.slot == self.old && material_name(pass).is_some());
+        if pass.code().is_none() {
+            let read = pass.reads.iter().find(|read| read.slot == self.old && pass.material().is_some());
             return read.into_iter().for_each(|read| self.keep_slot(pass, read.span));
-        };
+        }
         if !document.slots_of(pass).iter().any(|(slot, is_short)| *is_short && slot.text == self.old) {
             return;
         }
-        let is_own = matches!(code, PassCode::Body(_) | PassCode::Block { .. }) && document.code_of(pass).len() == 1;
+        let is_own = pass.block().is_some() && document.code_of(pass).len() == 1;
         if is_own && !self.is_taken(document, pass) {
             self.change(document.slot_uses(pass, self.old));
         } else {
@@ -143,11 +157,8 @@ impl Renaming<'_> {
     /// Passes that share the code or the material which uses the name, in any pipeline, must all follow.
     fn slot(&mut self, first: &Pass) -> Result<(), String> {
         let Document { sources, bound } = self.document;
-        let paths = sources
-            .paths()
-            .into_iter()
-            .filter(|path| FileKind::of(path) == Some(FileKind::Pipeline) && *path != bound.file.path);
-        let others: Vec<Document> = paths.filter_map(|path| Document::open(*sources, &path)).collect();
+        let others: Vec<Document> =
+            pipelines(*sources).filter(|other| other.bound.file.path != bound.file.path).collect();
         let passes = others
             .iter()
             .chain([self.document])
@@ -164,7 +175,7 @@ impl Renaming<'_> {
             }
             self.change(uses);
             let is_material_write = |span: Span| {
-                material_name(pass).is_some() && pass.writes.iter().any(|write| write.span.touches(span.start))
+                pass.material().is_some() && pass.writes.iter().any(|write| write.span.touches(span.start))
             };
             for (slot, is_short) in document
                 .slots_of(pass)

@@ -221,6 +221,17 @@ fn renaming_a_slot_reaches_its_uses_and_every_pass_that_shares_them() {
 }
 
 #[test]
+fn a_slot_can_be_renamed_from_a_shader_file() {
+    let (files, _) = project("");
+    let changes =
+        editor::rename(&files, "Fx/Tap.ush", files["Fx/Tap.ush"].find("Source").unwrap() as u32, "New").unwrap();
+    assert_eq!(
+        changes.iter().map(|change| (&*change.path, change.edits.len())).collect::<Vec<_>>(),
+        [("B.dsp", 1), ("Fx/Tap.ush", 2)]
+    );
+}
+
+#[test]
 fn renaming_what_another_language_declares_is_left_to_it() {
     assert_renames(
         "pass P : fullscreen { Material = \"Post\"; param ¦Tint = 1; write SceneColor; }",

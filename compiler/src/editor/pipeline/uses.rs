@@ -5,7 +5,7 @@ use std::sync::Arc;
 use passlab_dsp::hlsl::{self, Function, Outline};
 use passlab_dsp::syntax::{self, DeclarationKind, PassStatementKind, SourceFile, TokenKind};
 use passlab_dsp::{READ_SUFFIXES, WRITE_SUFFIXES, shader_path};
-use passlab_model::pipeline::{ComputePass, Pass, PassCode, PassKind};
+use passlab_model::pipeline::{Pass, PassCode, PassKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
 
 use super::{Document, with_library};
@@ -56,9 +56,7 @@ impl Document<'_> {
 
     /// The HLSL that sees a pass's bindings.
     pub(super) fn code_of(&self, pass: &Pass) -> Vec<Code> {
-        let (PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. })) = &pass.kind else {
-            return Vec::new();
-        };
+        let Some(code) = pass.code() else { return Vec::new() };
         self.with_includes(match code {
             PassCode::File { written, .. } => self.shader_file(&self.bound.file.path, written),
             PassCode::Block { block, .. } | PassCode::Body(block) => Some(self.own_code(block.span)),

@@ -71,7 +71,16 @@ impl Parser<'_> {
                 let message = format!("`{word}` starts a block of the 1.x language, which Passlab does not read");
                 Err(self.fail(codes::LEGACY_BLOCK, start, message))
             }
-            word if self.is_name(0) || STORAGE_WORDS.contains(&word) => self.variables_or_function(doc),
+            word if self.is_name(0) || STORAGE_WORDS.contains(&word) => {
+                let (next, first) = ((self.word(1), self.word(2)), self.at);
+                self.variables_or_function(doc).inspect_err(|_| match next {
+                    _ if self.at > first + 2 => {}
+                    (_, ":") if self.is_pipeline => self.blame_keyword(start, &["buffer", "pass"]),
+                    ("{", _) if self.is_pipeline => self.blame_keyword(start, &["hlsl"]),
+                    (ty, _) if is_type_name(ty) => self.blame_keyword(start, &STORAGE_WORDS),
+                    _ => {}
+                })
+            }
             _ => Err(self.expected(codes::EXPECTED_DECLARATION, "a declaration")),
         }
     }

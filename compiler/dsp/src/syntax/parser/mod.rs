@@ -7,7 +7,7 @@ mod pipeline;
 mod recovery;
 mod statements;
 
-use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::diagnostic::{Diagnostic, Fix, Rule, closest};
 use passlab_model::source::{FileKind, FilePath, Span, TextEdit};
 
 use super::Name;
@@ -139,6 +139,18 @@ impl<'a> Parser<'a> {
             _ => format!("`{}`", self.word(0).replace(char::is_control, " ")),
         };
         rule.at(self.found().in_file(self.path), format!("expected {what}, found {found}"))
+    }
+
+    /// If `word` looks like a slip for one of `keywords`, says so on the error that was just reported.
+    fn blame_keyword(&mut self, word: Span, keywords: &[&str]) {
+        let keyword = closest(&self.text[word.range()], keywords.iter().copied());
+        if let Some((keyword, error)) = keyword.zip(self.diagnostics.last_mut()) {
+            error.help = Some(format!("did you mean `{keyword}`?"));
+            error.fix = Some(Fix {
+                title: format!("Change to `{keyword}`"),
+                edits: vec![TextEdit { span: word, text: keyword.into() }],
+            });
+        }
     }
 
     fn expected(&mut self, rule: Rule, what: &str) -> Failed {

@@ -103,8 +103,12 @@ impl Parser<'_> {
                 PassStatementKind::Param(self.setting(name, codes::EXPECTED_PARAM_EQUALS)?)
             }
             _ if self.is_name(0) => {
-                let key = self.take_name();
-                PassStatementKind::Setting(self.setting(key, codes::EXPECTED_SETTING_EQUALS)?)
+                let (key, lacks_equals) = (self.take_name(), !self.is("="));
+                let (word, setting) = (key.span, self.setting(key, codes::EXPECTED_SETTING_EQUALS));
+                if lacks_equals {
+                    self.blame_keyword(word, &["read", "write", "param", "hlsl"]);
+                }
+                PassStatementKind::Setting(setting?)
             }
             _ if self.peek().kind == TokenKind::Directive => {
                 let message = format!("`#{}` cannot stand among a pass's statements", self.directive_parts().0);

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::declarations::STORAGE_WORDS;
 use crate::syntax::Name;
-use crate::syntax::lexer::{TokenKind, closing_brace};
+use crate::syntax::lexer::TokenKind;
 
 impl Parser<'_> {
     fn at_line_of_declaration(&self) -> bool {
@@ -22,16 +22,16 @@ impl Parser<'_> {
         let opens_hlsl = self.is("hlsl") && self.word(1) == "{";
         self.bump();
         if opens_hlsl {
-            match closing_brace(self.text, &self.lexed.tokens, self.at) {
-                Some(_) => drop(self.raw_block()),
-                None => self.at = self.lexed.tokens.len() - 1,
-            }
+            self.raw_block().ok();
         }
     }
 
     pub(super) fn skip_declaration(&mut self, first: usize) {
         let (mut braces, mut parens) = (0usize, 0usize);
-        while !self.at_end() && !(self.at > first && braces + parens == 0 && self.at_line_of_declaration()) {
+        while !self.at_end() {
+            if self.at > first && braces + parens == 0 && self.at_line_of_declaration() {
+                return;
+            }
             let word = self.word(0);
             self.skip_token();
             match word {
