@@ -45,7 +45,7 @@ test("a project that took its tab down opens paused, and one that is merely open
   const beside = new Playground(await context.newPage());
   await beside.open(tint());
   await expect(beside.notices).toBeEmpty();
-  await beside.page.goto("about:blank");
+  await beside.page.close();
 
   await playground.reload();
   await expect(playground.notices).toBeEmpty();
@@ -60,4 +60,9 @@ test("a project that took its tab down opens paused, and one that is merely open
   await expect(next.canvas).not.toHaveAttribute("data-frame");
   await next.button("Play").first().click();
   await expect(next.canvas).toHaveAttribute("data-frame", /./, { timeout: 90_000 });
+
+  await next.page.close();
+  const last = new Playground(await context.newPage());
+  await last.open(tint());
+  await expect(last.notices).toBeEmpty();
 });

@@ -38,6 +38,11 @@ test("after one visit the site works offline, and an update never mixes versions
   await playground.append("?");
   await expect(playground.problems).not.toHaveCount(0);
 
+  const manual = await context.newPage();
+  await manual.goto(`${address}docs/codes.html`);
+  await expect(manual.locator("#dsh7305")).toBeAttached();
+  await manual.close();
+
   deployNextVersion(site);
   isOnline = true;
   const fresh = new Playground(await context.newPage());

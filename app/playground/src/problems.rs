@@ -128,14 +128,15 @@ fn Problem(row: Row) -> impl IntoView {
                 <span>
                     <span class="visually-hidden">{severity.name()} ": "</span>
                     <Prose text=message />
-                    " "
-                    <span class="place">{row.place}</span>
-                    " "
-                    {help.map(|help| view! { <span class="help"><Prose text=help /></span> })}
                 </span>
             </button>
             <a href=docs target="_blank">{code.to_string()}</a>
-            <div class="actions">{fix} {labels.into_iter().map(label).collect_view()}</div>
+            <div class="particulars">
+                <span>{row.place}</span>
+                {fix}
+                {help.map(|help| view! { <span><Prose text=help /></span> })}
+                {labels.into_iter().map(label).collect_view()}
+            </div>
         </li>
     }
 }

@@ -9,6 +9,9 @@ import { cursorAt, hostOf, offsets } from "./host";
 /** A name that has begun, a member access, or an opening quote. */
 const INVITES_COMPLETION = /(\b[A-Za-z_]\w*\.?|[)\]]\.|[=(,]\s*")$/;
 
+/** Among equally good matches, names of the user's own come first and the language's long lists last. */
+const BOOST: Record<string, number> = { Variable: 3, Member: 3, Buffer: 3, Key: 3, Value: 2, Function: 1, Keyword: -1 };
+
 async function complete(request: CompletionContext): Promise<CompletionResult | null> {
   const { state, pos } = request;
   const isUnwanted = () => !request.matchBefore(INVITES_COMPLETION) || syntaxTree(state).resolveInner(pos, -1).name === "comment";
@@ -21,6 +24,7 @@ async function complete(request: CompletionContext): Promise<CompletionResult | 
       options: answer.items.map(({ label, kind, detail, doc }) => ({
         label,
         detail,
+        boost: BOOST[kind],
         type: kind.toLowerCase(),
         info: doc ? () => element("div", "explanation", prose(doc)) : undefined,
       })),

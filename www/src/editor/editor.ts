@@ -37,6 +37,7 @@ const common: Extension = [
   history(),
   search({ top: true }),
   EditorState.allowMultipleSelections.of(true),
+  EditorView.scrollMargins.of(() => ({ top: 20, bottom: 40 })),
   indentUnit.of("    "),
   indentOnInput(),
   bracketMatching(),

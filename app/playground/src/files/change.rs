@@ -39,7 +39,6 @@ impl App {
         }
         self.replace(vec![(path.into(), Some(Content::Text("".into())))]);
         self.open_file(&path.into());
-        self.editor.code().focus();
         Ok(())
     }
 

@@ -159,15 +159,20 @@ fn NameField(
         _ = input.focus();
         _ = input.set_selection_range(start, end);
     });
+    let editor = App::get().editor;
+    let finish = move || {
+        tree.naming.set(None);
+        editor.code().focus();
+    };
     let key = move |event: KeyboardEvent| match event.key().as_str() {
         "Enter" if !event.is_composing() => {
             event.prevent_default();
             match commit.run(event_target_value(&event).trim().replace('\\', "/")) {
-                Ok(()) => tree.naming.set(None),
+                Ok(()) => finish(),
                 Err(reason) => refusal.set(Some(reason)),
             }
         }
-        "Escape" => tree.naming.set(None),
+        "Escape" => finish(),
         _ => {}
     };
     view! {
