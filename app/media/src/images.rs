@@ -11,10 +11,11 @@ use crate::{Result, ensure, error, limits};
 
 /// The format is told by the content. Values stay as stored: a material says whether they are sRGB.
 pub fn decode_image(bytes: &[u8]) -> Result<Image> {
-    decode_within(bytes, usize::MAX)
+    decode_counting(bytes, &mut 0)
 }
 
-pub(crate) fn decode_within(bytes: &[u8], pixels: usize) -> Result<Image> {
+/// `pixels` is the sum over a model's images. A damaged one counts too, as it takes as long to read.
+pub(crate) fn decode_counting(bytes: &[u8], pixels: &mut usize) -> Result<Image> {
     let (format, name) = match image::guess_format(bytes) {
         Ok(ImageFormat::Png) => (ImageFormat::Png, "PNG"),
         Ok(ImageFormat::Jpeg) => (ImageFormat::Jpeg, "JPEG"),
@@ -27,7 +28,8 @@ pub(crate) fn decode_within(bytes: &[u8], pixels: usize) -> Result<Image> {
     let side = limits::IMAGE_SIDE;
     ensure!(width.max(height) <= side, "the image is {width} by {height} pixels, and the limit is {side} a side");
     ensure!(width.min(height) > 0, "the image has no pixels");
-    ensure!(width as usize * height as usize <= pixels, "the model's images have over {} pixels", limits::MODEL_PIXELS);
+    *pixels = pixels.saturating_add(width as usize * height as usize);
+    ensure!(*pixels <= limits::MODEL_PIXELS, "the model's images have over {} pixels", limits::MODEL_PIXELS);
     let rgba = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw();
     Ok(Image { size: [width, height], rgba })
 }

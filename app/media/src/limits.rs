@@ -7,6 +7,9 @@ pub(crate) const MODEL_PIXELS: usize = 8192 * 8192 + 4096 * 4096;
 /// Over a model's file and the files that it names.
 pub(crate) const MODEL_BYTES: usize = 256 << 20;
 pub(crate) const MODEL_JSON_BYTES: usize = 128 << 20;
+/// Three bytes of JSON can become hundreds in memory, so these are counted before it is parsed.
+pub(crate) const MODEL_JSON_OBJECTS: usize = 500_000;
+pub(crate) const MODEL_JSON_VALUES: usize = 4_000_000;
 /// Over all of a model's accessors, skins and animations.
 pub(crate) const MODEL_NUMBERS: usize = 32_000_000;
 pub(crate) const MODEL_VERTICES: usize = 2_000_000;

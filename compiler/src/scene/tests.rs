@@ -1,5 +1,6 @@
 use glam::vec3;
 use passlab_model::Word;
+use passlab_model::compiled::BlendMode;
 use passlab_model::diagnostic::Rule;
 use passlab_model::frame::ViewKind;
 use passlab_model::pipeline::Value;
@@ -304,4 +305,29 @@ fn the_manual_has_every_key_and_shape_and_a_sound_example() {
     }
     let example = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
     assert_eq!(scene(example).objects.len(), sample().scene.objects.len() + 1);
+}
+
+#[test]
+fn the_sample_scene_has_something_for_every_feature() {
+    let project = Compiler::new().compile(&Files::new(), &Options::default());
+    let material = |object: &Object| &project.materials[object.material.as_deref().unwrap()];
+    let has = |test: &dyn Fn(&Object) -> bool| project.scene.objects.iter().any(test);
+    for name in ["Highlight", "XRay", "Enemies"] {
+        assert!(has(&|object| object.layers.iter().chain(&object.lists).any(|group| group == name)), "{name}");
+    }
+    for blend_mode in [BlendMode::Masked, BlendMode::Translucent] {
+        assert!(has(&|object| material(object).blend_mode == blend_mode), "{blend_mode}");
+    }
+    assert!((1..=3).all(|value| has(&|object| object.stencil == Some(value))));
+    assert!(has(&|object| object.instances.is_some() && material(object).moves_vertices));
+    assert!(has(&|object| object.mesh == MeshSource::Shape(Shape::Figure)));
+    assert!(has(&|object| object.alive_every.is_some()) && has(&|object| object.nanite));
+    assert!(!has(&|object| object.velocity != glam::Vec3::ZERO), "nothing leaves for good");
+}
+
+#[test]
+fn the_released_base_is_as_it_was() {
+    let text = include_str!("built_in/courtyard-1/scene.toml").replace('\r', "");
+    let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
+    assert_eq!(hash, 0, "links build on courtyard-1: put changes into a new base");
 }

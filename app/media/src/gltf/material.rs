@@ -14,7 +14,7 @@ use passlab_model::pipeline::Value;
 
 use super::data::Data;
 use super::{get, known};
-use crate::{Result, error, images, limits};
+use crate::{Result, error, images};
 
 /// Where what has been converted is in the model, by its index in the file.
 #[derive(Default)]
@@ -109,16 +109,11 @@ impl Materials {
     }
 
     fn image(&mut self, data: &mut Data, index: Index<json::Image>, model: &mut Model) -> Option<usize> {
-        *self.images.entry(index.value()).or_insert_with(|| {
-            match decode(data, index, limits::MODEL_PIXELS - self.pixels) {
-                Ok(image) => {
-                    self.pixels += image.rgba.len() / 4;
-                    Some(add_image(model, image))
-                }
-                Err(cause) => {
-                    model.warnings.push(format!("image {index} is left out: {cause}"));
-                    None
-                }
+        *self.images.entry(index.value()).or_insert_with(|| match decode(data, index, &mut self.pixels) {
+            Ok(image) => Some(add_image(model, image)),
+            Err(cause) => {
+                model.warnings.push(format!("image {index} is left out: {cause}"));
+                None
             }
         })
     }
@@ -133,11 +128,11 @@ fn add_image(model: &mut Model, image: Image) -> usize {
     model.images.len() - 1
 }
 
-fn decode(data: &mut Data, index: Index<json::Image>, pixels: usize) -> Result<Image> {
+fn decode(data: &mut Data, index: Index<json::Image>, pixels: &mut usize) -> Result<Image> {
     let image = get(data.root, index, "image")?;
     match (&image.uri, image.buffer_view) {
-        (Some(uri), _) => images::decode_within(&data.fetch(uri)?, pixels),
-        (None, Some(view)) => images::decode_within(data.view(view)?, pixels),
+        (Some(uri), _) => images::decode_counting(&data.fetch(uri)?, pixels),
+        (None, Some(view)) => images::decode_counting(data.view(view)?, pixels),
         (None, None) => Err(error!("it has no data")),
     }
 }

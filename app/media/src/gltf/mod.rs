@@ -69,6 +69,11 @@ fn parse(text: &[u8]) -> Result<Root> {
         !text.starts_with(b"version https://git-lfs"),
         "it is a Git LFS pointer, not the model: run `git lfs pull`"
     );
+    for (marks, limit, what) in
+        [(&b"{"[..], limits::MODEL_JSON_OBJECTS, "objects"), (&b",["[..], limits::MODEL_JSON_VALUES, "values")]
+    {
+        ensure!(text.iter().filter(|byte| marks.contains(byte)).count() <= limit, "its JSON has over {limit} {what}");
+    }
     let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text);
     let root = Root::from_slice(text).map_err(|cause| error!("it is not valid glTF 2: {cause}"))?;
     let version = &root.asset.version;

@@ -41,7 +41,8 @@ fn what_is_not_a_usable_model_says_what_it_is() {
     compressed.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
     let mut not_a_number = Fixture::triangle();
     not_a_number.bytes[..4].copy_from_slice(&f32::NAN.to_le_bytes());
-    let files: [(&[u8], &str); 6] = [
+    let files: [(&[u8], &str); 7] = [
+        (&b"{},".repeat(500_001), "over 500000 objects"),
         (b"", "not valid glTF"),
         (b"version https://git-lfs.example/spec/v1", "Git LFS pointer"),
         (b"glTF\x02\0\0\0\0\0\0\0", "impossible length"),

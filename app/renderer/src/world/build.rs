@@ -15,7 +15,8 @@ use super::{Actor, Instance, Primitive, PrimitiveId, PrimitiveKind, World, anima
 
 /// Over all primitives. The scene file's own limits cannot count the parts of a model.
 const MAX_INSTANCES: usize = 250_000;
-const MAX_JOINTS: usize = 250_000;
+/// Each takes a matrix product in every frame.
+const MAX_NODES: usize = 250_000;
 
 pub(super) fn build(scene: &Arc<Scene>, assets: &Assets) -> World {
     let mut builder = Builder { world: World { scene: scene.clone(), ..World::default() }, ..Builder::default() };
@@ -40,6 +41,7 @@ struct Builder<'a> {
     reversed_meshes: FxHashMap<u64, Arc<Mesh>>,
     namesakes: FxHashMap<&'a str, u32>,
     instance_count: usize,
+    node_count: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -97,12 +99,13 @@ impl<'a> Builder<'a> {
     fn reserve(&mut self, object: &Object, model: &Model) -> bool {
         let copies = object.instances.map_or(1, |pattern| pattern.count());
         let instances = copies.saturating_mul(model.parts.len() as u64).saturating_add(self.instance_count as u64);
-        let joints = self.world.palette_length + model.skins.iter().map(|skin| skin.joints.len()).sum::<usize>();
-        let fits = instances <= MAX_INSTANCES as u64 && joints <= MAX_JOINTS;
+        let nodes =
+            self.node_count + model.nodes.len() + model.skins.iter().map(|skin| skin.joints.len()).sum::<usize>();
+        let fits = instances <= MAX_INSTANCES as u64 && nodes <= MAX_NODES;
         if fits {
-            self.instance_count = instances as usize;
+            (self.instance_count, self.node_count) = (instances as usize, nodes);
         } else {
-            let limits = format!("{MAX_INSTANCES} mesh instances or {MAX_JOINTS} joints");
+            let limits = format!("{MAX_INSTANCES} mesh instances or {MAX_NODES} nodes and joints");
             self.world.warnings.push(format!("`{}` is not drawn: the scene would have over {limits}", object.name));
         }
         fits

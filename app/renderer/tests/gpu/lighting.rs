@@ -102,6 +102,17 @@ fn shadow_edges_stay_put_when_the_camera_moves() {
 }
 
 #[test]
+fn a_stretched_and_mirrored_slope_is_lit_by_its_true_normal() {
+    // The ramp rises 400 cm over 300, so its normal is (-0.8, 0, 0.6), or mirrored (0.8, 0, 0.6).
+    for (scale, cosine) in [("3, 3, 4", 0.0), ("-3, 3, 4", 0.96)] {
+        let ramp =
+            format!("[[object]]\nmesh = 'wedge'\nposition = [0, 0, 200]\nscale = [{scale}]\nmaterial = 'M_Surface'");
+        let scene = floor("direction = [3, 0, 4]", "", &(ramp + "\nparameters.Occlusion = 0"));
+        assert_near(middle(&lit(&scene)), [3.0 * cosine; 3], 0.01);
+    }
+}
+
+#[test]
 fn haze_hides_its_share_at_100_m() {
     let scene = floor("direction = [0, 0, 1]\nsky = 0\nhaze = 0.4", "", "").replace("0, 1000]", "0, 10000]");
     assert_near(middle(&lit(&scene)), [3.0 * 0.6; 3], 0.01);
