@@ -108,7 +108,7 @@ pub struct Sun {
 
 impl Default for Sun {
     fn default() -> Self {
-        Self { direction: Vec3::new(-0.6, -0.48, 0.64), color: Vec3::splat(3.0), shadows: true, sky: 1.0, haze: 0.0 }
+        Self { direction: Vec3::new(-0.48, -0.36, 0.8), color: Vec3::splat(3.0), shadows: true, sky: 1.0, haze: 0.0 }
     }
 }
 

@@ -329,5 +329,5 @@ fn the_sample_scene_has_something_for_every_feature() {
 fn the_released_base_is_as_it_was() {
     let text = include_str!("built_in/courtyard-1/scene.toml").replace('\r', "");
     let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
-    assert_eq!(hash, 0, "links build on courtyard-1: put changes into a new base");
+    assert_eq!(hash, 11_198_434_983_405_823_493, "links build on courtyard-1: put changes into a new base");
 }

@@ -9,7 +9,7 @@ mod geometry;
 mod material;
 mod nodes;
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 
 use glam::{Quat, Vec3, Vec3Swizzles};
@@ -104,11 +104,11 @@ impl Importer<'_> {
         let mut converted = BTreeMap::new();
         for (node, source) in hierarchy.shown(root) {
             let Some(index) = source.mesh else { continue };
-            if !converted.contains_key(&index.value()) {
+            if let Entry::Vacant(entry) = converted.entry(index.value()) {
                 let mesh = get(root, index, "mesh")?;
                 let name = mesh.name.clone().unwrap_or_else(|| index.to_string());
                 let surfaces = self.surfaces(mesh, &mut geometry, &mut materials);
-                converted.insert(index.value(), surfaces.map_err(|cause| error!("mesh `{name}`: {cause}"))?);
+                entry.insert(surfaces.map_err(|cause| error!("mesh `{name}`: {cause}"))?);
             }
             for surface in &converted[&index.value()] {
                 let skin = source.skin.filter(|_| surface.joints > 0);
