@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use passlab_dsp::syntax::{DeclarationKind, Include, SourceFile};
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FileKind, FilePath, resolve};
+use passlab_model::source::{FileKind, FilePath, Location, resolve};
 use rustc_hash::FxHashSet;
 
 use super::{codes, limits};
@@ -39,10 +39,12 @@ impl Unit {
         for declaration in &file.declarations {
             let DeclarationKind::Include(include) = &declaration.kind else { continue };
             let (at, written) = (file.locate(include.path_span), &include.path);
-            self.faults.push(match open_include(&file, include, open) {
-                _ if FileKind::of(written) == Some(FileKind::Pipeline) => {
-                    codes::PIPELINE_INCLUDED.at(at, "a pipeline cannot be included")
-                }
+            let included = open_include(&file, include, open);
+            if FileKind::of(written) == Some(FileKind::Pipeline) {
+                self.faults.extend(refuse_pipeline(included.as_deref(), at));
+                continue;
+            }
+            self.faults.push(match included {
                 _ if written.ends_with(".dsm") || written.ends_with(".dsf") => codes::UNREAL_ONLY
                     .at(at, format!("`{written}` is in the 1.x language, which Passlab does not read")),
                 None => codes::MISSING_INCLUDE.at(at, format!("there is no header `{written}`")).with_help(
@@ -67,10 +69,19 @@ impl Unit {
     }
 }
 
+/// Blames each buffer, pass and block of the pipeline, or the include itself if there are none.
+fn refuse_pipeline(pipeline: Option<&SourceFile>, include: Location) -> Vec<Diagnostic> {
+    let refusals = pipeline.map(SourceFile::refusals_as_include).unwrap_or_default();
+    if refusals.is_empty() {
+        return vec![codes::PIPELINE_INCLUDED.at(include, "a pipeline cannot be included")];
+    }
+    refusals.into_iter().map(|refusal| refusal.with_label(include.clone(), "included here")).collect()
+}
+
 pub(crate) fn open_include(from: &SourceFile, include: &Include, open: Open) -> Option<Arc<SourceFile>> {
     let mut written = include.path.trim().replace('\\', "/");
     match FileKind::of(&written) {
-        Some(FileKind::Header | FileKind::Material) => {}
+        Some(FileKind::Header | FileKind::Material | FileKind::Pipeline) => {}
         Some(_) => return None,
         None => written.push_str(".dsh"),
     }
@@ -80,4 +91,18 @@ pub(crate) fn open_include(from: &SourceFile, include: &Include, open: Open) -> 
     };
     let inside = |path: &&String| !path.starts_with("../") || from.path.starts_with("../");
     places.iter().filter(inside).find_map(|path| open(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_included_pipeline_is_refused_at_its_own_declarations() {
+        let parse = |path: &str, text| Arc::new(passlab_dsp::parse(&path.into(), text, &[]));
+        let unit = Unit::load(parse("M.dss", "#include \"A.dsp\""), &|path| Some(parse(path, "buffer B : R8;")));
+        let places: Vec<_> =
+            unit.faults.iter().map(|fault| (fault.code, &*fault.location.path, fault.location.span.range())).collect();
+        assert_eq!(places, [(codes::PIPELINE_INCLUDED.code, "A.dsp", 7..8)]);
+    }
 }
