@@ -103,7 +103,7 @@ intrinsics! {
 }
 
 /// The HLSL for a GLSL type or function.
-pub(crate) fn from_glsl(name: &str) -> Option<String> {
+pub fn from_glsl(name: &str) -> Option<String> {
     let functions = [("mix", "lerp"), ("fract", "frac"), ("mod", "fmod"), ("inversesqrt", "rsqrt")];
     let vectors = [("vec", "float"), ("ivec", "int"), ("uvec", "uint"), ("bvec", "bool"), ("dvec", "double")];
     let function = functions.iter().find(|(glsl, _)| *glsl == name).map(|(_, hlsl)| hlsl.to_string());

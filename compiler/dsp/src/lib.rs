@@ -22,4 +22,5 @@ pub use decompile::{DecompileOptions, Decompiled, decompile};
 pub use dump::{dump_ir, dump_ir_json, index_json};
 pub use facts::{Domain, Layers, MaterialFacts, MaterialLookup, ProjectFacts, shader_path};
 pub use format::format;
+pub use intrinsics::from_glsl;
 pub use syntax::{Defines, parse};

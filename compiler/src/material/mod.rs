@@ -20,6 +20,8 @@ pub(crate) mod report;
 mod roots;
 pub(crate) mod scope;
 pub(crate) mod settings;
+#[cfg(test)]
+mod tests;
 pub(crate) mod uniforms;
 pub(crate) mod unit;
 

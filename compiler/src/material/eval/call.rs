@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use passlab_dsp::from_glsl;
 use passlab_dsp::syntax::{Argument, Direction, Expr, ExprKind};
 use passlab_model::source::Span;
 
-use super::declaration::from_glsl;
 use super::place::Place;
 use super::{Evaluator, Mode, SAMPLING_FUNCTIONS, Type, Value};
 use crate::material::graph::math;

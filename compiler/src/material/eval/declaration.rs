@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use passlab_dsp::from_glsl;
 use passlab_dsp::syntax::{Declarator, Expr, ExprKind, Name, NumericType, Storage, TEXTURE_TYPES, Variables};
 use passlab_model::Word;
 use passlab_model::diagnostic::Rule;
@@ -20,30 +21,6 @@ pub(super) enum Memo<'a> {
     Pending,
     Started,
     Done(Value<'a>),
-}
-
-/// The HLSL for a GLSL type or function.
-pub(super) fn from_glsl(name: &str) -> Option<String> {
-    let vector = |prefix: &str, scalar: &str| {
-        name.strip_prefix(prefix)
-            .filter(|width| matches!(*width, "2" | "3" | "4"))
-            .map(|width| format!("{scalar}{width}"))
-    };
-    let function = match name {
-        "mix" => "lerp",
-        "fract" => "frac",
-        "mod" => "fmod",
-        "inversesqrt" => "rsqrt",
-        "dFdx" => "ddx",
-        "dFdy" => "ddy",
-        _ => {
-            return vector("vec", "float")
-                .or(vector("ivec", "int"))
-                .or(vector("uvec", "uint"))
-                .or(vector("bvec", "bool"));
-        }
-    };
-    Some(function.to_owned())
 }
 
 impl<'a> Evaluator<'a> {
