@@ -18,7 +18,7 @@ use super::scope::{Scope, material_name};
 use super::settings::Settings;
 use super::uniforms::{self, Kind, Uniform};
 use super::unit::Unit;
-use super::{Checked, Material, codes};
+use super::{Checked, Material, codes, limits};
 
 /// What tells a material from the others that are built from the same unit.
 pub(super) struct Identity {
@@ -214,6 +214,10 @@ fn run_entry(
 
     let reached = nodes.reached(roots.all(), |_| true);
     let read = globals_read(&nodes, &reached);
+    if read.len() > limits::PARAMETERS {
+        report.add(codes::TOO_LARGE.at(location, format!("a material can read {} uniforms", limits::PARAMETERS)));
+        return None;
+    }
     let mut seen = FxHashSet::default();
     let textures = reached.iter().flat_map(|id| nodes[*id].op.textures().iter().map(|texture| (texture.clone(), *id)));
     Some(Material {

@@ -3,7 +3,7 @@
 use passlab_model::Word;
 use passlab_model::diagnostic::{Diagnostic, closest};
 use passlab_model::frame::{BuiltIn, Format};
-use passlab_model::pipeline::{Buffer, MeshPass, PassKind, Pipeline};
+use passlab_model::pipeline::{Buffer, Pipeline};
 use passlab_model::source::{FilePath, Location, stem};
 
 use super::graph::Texture;
@@ -102,11 +102,7 @@ impl Library<'_> {
             next += 1;
             for source in pipelines.iter().filter(|source| stem(source.path) == name) {
                 for pass in source.description.iter().flat_map(|pipeline| &pipeline.passes) {
-                    let (PassKind::FullscreenMaterial(used) | PassKind::Mesh(MeshPass { material: Some(used), .. })) =
-                        &pass.kind
-                    else {
-                        continue;
-                    };
+                    let Some(used) = pass.material() else { continue };
                     let Ok(path) = self.find(&used.written) else { continue };
                     if self.ancestors(&path).contains(&material.location.path) {
                         return Some(used.span.in_file(source.path));

@@ -9,6 +9,8 @@ pub const STEPS: usize = 1_000_000;
 /// The nodes of one graph.
 pub const NODES: usize = 100_000;
 pub const ARRAY_LENGTH: usize = 1024;
+/// The uniforms that one material reads. They must fit one uniform block.
+pub const PARAMETERS: usize = 1024;
 /// Files that include one another in a chain.
 pub const INCLUDE_DEPTH: usize = 32;
 /// Instances that are one another's parents.

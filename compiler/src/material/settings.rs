@@ -126,10 +126,11 @@ const SILENT_KEYS: [&str; 9] =
     ["backend", "substrate", "blendablepriority", "phys", "profile", "nanite", "tessell", "lod", "usedwith"];
 /// A key that contains one of these, or is spelt like `bFlag`, is taken for a property of Unreal's.
 #[rustfmt::skip]
-const UNREAL_KEYS: [&str; 26] = [
+const UNREAL_KEYS: &[&str] = &[
     "transluc", "refraction", "displacement", "decal", "stencil", "lightmass", "blendable", "shadow", "dither",
     "usertexture", "userscenetexture", "resolution", "customizeduv", "worldpositionoffset", "pixeldepth", "precision",
     "shadingrate", "wireframe", "neural", "preview", "emissive", "rough", "normal", "velocity", "fog", "depthtest",
+    "sky", "reflection", "responsive", "thinsurface", "usage", "attributes", "mobile", "forward", "lightmap", "alpha",
 ];
 
 /// Without case, blanks, `_` and `-`.
@@ -212,7 +213,8 @@ impl Settings {
     }
 
     fn set(&mut self, takes: Takes, value: &str) -> Outcome {
-        let word = plain(value);
+        let unprefixed = ["MD_", "BLEND_", "MSM_", "BL_"].iter().find_map(|prefix| value.strip_prefix(prefix));
+        let word = plain(unprefixed.unwrap_or(value));
         let is = |name: &str| name.eq_ignore_ascii_case(&word);
         let truth = (is("true") || is("false")).then(|| is("true"));
         match (takes, truth) {
@@ -235,13 +237,10 @@ impl Settings {
             }
             (Takes::ShadingModel, _) if is("Substrate") || is("Strata") => return Outcome::UnrealOnly,
             (Takes::ShadingModel, _) => return Outcome::Invalid(codes::BAD_SHADING_MODEL),
-            (Takes::Location, _) => {
-                let name = value.strip_prefix("BL_").unwrap_or(value);
-                match LOCATIONS.iter().position(|location| location.eq_ignore_ascii_case(name)) {
-                    Some(index) => self.expects_tonemapped = index < 2,
-                    None => return Outcome::Invalid(codes::UNKNOWN_SETTING),
-                }
-            }
+            (Takes::Location, _) => match LOCATIONS.into_iter().position(is) {
+                Some(index) => self.expects_tonemapped = index < 2,
+                None => return Outcome::Invalid(codes::UNKNOWN_SETTING),
+            },
             (Takes::ClipValue, _) => match value.trim_end_matches(['f', 'F']).parse::<f32>() {
                 Ok(number) if number.is_finite() => self.clip_value = number.into(),
                 _ => return Outcome::Invalid(codes::UNKNOWN_SETTING),
@@ -262,7 +261,7 @@ fn other_key(written: &str, at: Location, instance: bool, report: &mut Report) {
     if has_part(&SILENT_KEYS) {
         return;
     }
-    report.add(if !is_slip && (is_flag || has_part(&UNREAL_KEYS)) {
+    report.add(if !is_slip && (is_flag || has_part(UNREAL_KEYS)) {
         codes::IGNORED.at(at, format!("`{written}` has no effect here"))
     } else {
         let rule = if instance { codes::BAD_INSTANCE_KEY } else { codes::UNKNOWN_SETTING };

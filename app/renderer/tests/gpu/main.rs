@@ -9,6 +9,7 @@ mod exports;
 mod frame;
 mod generated;
 mod inspect;
+mod materials;
 mod mesh_passes;
 mod push_range;
 mod velocity;

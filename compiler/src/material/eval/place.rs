@@ -141,6 +141,15 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn place(&mut self, expr: &'a Expr) -> Option<Place> {
+        if !self.enter(expr.span) {
+            return None;
+        }
+        let place = self.inner_place(expr);
+        self.leave();
+        place
+    }
+
+    fn inner_place(&mut self, expr: &'a Expr) -> Option<Place> {
         let span = expr.span;
         let (mut place, next) = match &expr.bare().kind {
             ExprKind::Name(name) => return self.variable_place(name, expr),

@@ -28,8 +28,11 @@ pub(super) static PASS_NODES: &[Node] = &[
         "What a fullscreen pass reads under this name, at a viewport UV (by default this pixel's). The nearest texel, unless filtered."),
 ];
 
-const SCREEN_INPUT: &[Argument] =
-    &[optional("Input", 2), word("InputMode", &["Coordinates", "OffsetFraction"]), vector("ConstInput", &[0.0, 0.0])];
+const SCREEN_INPUT: &[Argument] = &[
+    optional("Input UVs", 2),
+    word("InputMode", &["Coordinates", "OffsetFraction"]),
+    vector("ConstInput", &[0.0, 0.0]),
+];
 
 #[rustfmt::skip]
 pub(super) static VIEW_NODES: &[Node] = &[

@@ -15,7 +15,8 @@ fn cases() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 fn variant(source: &str, choice: usize) -> Files {
     let parts = source.split(['«', '»']).enumerate();
-    let text: String = parts.map(|(index, part)| if index % 2 == 0 { part } else { part.split('¦').nth(choice).unwrap() }).collect();
+    let text: String =
+        parts.map(|(index, part)| if index % 2 == 0 { part } else { part.split('¦').nth(choice).unwrap() }).collect();
     project(&text.replace("PIPELINE", PIPELINE).replace("INSTANCE", "ENTRY {}\n--- MI.dsi"))
 }
 
@@ -34,7 +35,7 @@ fn each_fault_gives_its_code_and_its_near_miss_none() {
     let mut failures = Vec::new();
     for (expected, source) in cases() {
         let (faulty, sound) = (said(&variant(source, 0), expected), said(&variant(source, 1), expected));
-        if faulty != [expected] || !sound.is_empty() {
+        if faulty.join(" AND ") != expected || !sound.is_empty() {
             failures.push(format!("{expected}: the fault gives {faulty:?}, and the near miss {sound:?}"));
         }
     }

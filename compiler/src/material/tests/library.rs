@@ -23,7 +23,8 @@ fn defaults(facts: &MaterialFacts) -> Vec<(&str, &Value)> {
 
 #[test]
 fn a_material_is_named_after_its_entry_or_its_tag_and_never_its_file() {
-    let files = project("ENTRY {}\n--- Fx/File.dss\n/// @name /Game/Elsewhere/Renamed\nexport void Entry(inout material s) {}");
+    let files =
+        project("ENTRY {}\n--- Fx/File.dss\n/// @name /Game/Elsewhere/Renamed\nexport void Entry(inout material s) {}");
     let mut cache = Cache::default();
     let library = Library::new(&files, &[], &[("/Passlab/M.dss", "export void M(inout material m) {}")], &mut cache);
     assert_eq!(library.names(), ["M", "Renamed"]);
@@ -118,7 +119,9 @@ fn a_file_of_functions_is_checked_and_is_no_material() {
 
 #[test]
 fn a_check_is_repeated_only_when_something_that_it_read_has_changed() {
-    let mut files = project("#include \"A\"\nENTRY { m.Metallic = K; }\n--- A.dsh\nstatic const float K = 1;\n--- B.dsh\n--- MI.dsi\n#pragma instance(Parent = M)");
+    let mut files = project(
+        "#include \"A\"\nENTRY { m.Metallic = K; }\n--- A.dsh\nstatic const float K = 1;\n--- B.dsh\n--- MI.dsi\n#pragma instance(Parent = M)",
+    );
     let mut cache = Cache::default();
     let mut check = |files: &Files| Library::new(files, &[], &[], &mut cache).check(&"MI.dsi".into());
     let first = check(&files);

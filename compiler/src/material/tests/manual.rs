@@ -12,7 +12,9 @@ use crate::material::{limits, settings, uniforms};
 
 fn table(head: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut text = format!("| {head} |\n|{}\n", "---|".repeat(head.split('|').count()));
-    rows.into_iter().for_each(|row| _ = writeln!(text, "| {} |", row.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | ")));
+    rows.into_iter().for_each(|row| {
+        _ = writeln!(text, "| {} |", row.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | "))
+    });
     text
 }
 
@@ -21,7 +23,8 @@ fn code<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
 }
 
 fn argument(argument: &Argument) -> String {
-    let aliases: Vec<&str> = argument.aliases().filter(|alias| argument.name().strip_prefix('b') != Some(alias)).collect();
+    let aliases: Vec<&str> =
+        argument.aliases().filter(|alias| argument.name().strip_prefix('b') != Some(alias)).collect();
     let mut text = code([argument.declaration()]);
     if let Kind::Word(words, default) = argument.kind {
         text += &format!(" (or {})", code(words.iter().filter(|word| **word != default)));
@@ -32,8 +35,17 @@ fn argument(argument: &Argument) -> String {
 fn node_tables() -> String {
     let tables = nodes::GROUPS.iter().map(|(title, nodes)| {
         let rows = nodes.iter().map(|node| {
-            let arguments = node.arguments.iter().enumerate().map(|(index, item)| argument(item) + if index < node.positional { "†" } else { "" });
-            vec![code(node.names()), arguments.collect::<Vec<_>>().join(", "), code(node.result().split(", ")), node.doc.replace('*', "\\*")]
+            let arguments = node
+                .arguments
+                .iter()
+                .enumerate()
+                .map(|(index, item)| argument(item) + if index < node.positional { "†" } else { "" });
+            vec![
+                code(node.names()),
+                arguments.collect::<Vec<_>>().join(", "),
+                code(node.result().split(", ")),
+                node.doc.replace('*', "\\*"),
+            ]
         });
         format!("### {title}\n\n{}", table("Node | Arguments | Result | Meaning", rows))
     });
@@ -42,19 +54,27 @@ fn node_tables() -> String {
 
 fn generated() -> Vec<(&'static str, String)> {
     let keys = settings::KEYS.iter().map(|key| {
-        vec![code([key.name]), code(key.values()), if key.on_instances { "yes" } else { "" }.to_owned(), key.doc.to_owned()]
+        vec![
+            code([key.name]),
+            code(key.values()),
+            if key.on_instances { "yes" } else { "" }.to_owned(),
+            key.doc.to_owned(),
+        ]
     });
     let fields = FIELDS.iter().map(|row| {
         let default: Vec<String> = row.default.iter().map(f64::to_string).collect();
         vec![code(row.names), code([float_type(row.width())]), default.join(", "), row.doc.to_owned()]
     });
-    let intrinsics = INTRINSICS.iter().map(|math| vec![code([format!("{}({})", math.name, math.pins.join(", "))]), math.doc.to_owned()]);
+    let intrinsics = INTRINSICS
+        .iter()
+        .map(|math| vec![code([format!("{}({})", math.name, math.pins.join(", "))]), math.doc.to_owned()]);
     let limits = [
         ("Turns of one loop", limits::LOOP_TURNS),
         ("Expressions, statements and calls inside one another", limits::NESTING),
         ("Expressions and statements, once inlined and unrolled", limits::STEPS),
         ("Nodes of a graph", limits::NODES),
         ("Elements of an array", limits::ARRAY_LENGTH),
+        ("Uniforms that a material reads", limits::PARAMETERS),
         ("Headers in a chain", limits::INCLUDE_DEPTH),
         ("Ancestors of an instance", limits::INSTANCE_DEPTH),
         ("Numbers carried from vertices to pixels", limits::INTERPOLATED),
@@ -64,7 +84,13 @@ fn generated() -> Vec<(&'static str, String)> {
         ("keys", table("Key | Values | In instances | Meaning", keys)),
         ("fields", table("Field | Type | Default | Meaning", fields)),
         ("tags", table("Tag | Meaning", uniforms::TAGS.map(|(tag, doc)| vec![format!("`@{tag}`"), doc.to_owned()]))),
-        ("samplers", table("`@sampler` | Gives", Decoding::ALL.iter().map(|kind| vec![code([kind.name()]), kind.doc().to_owned()]))),
+        (
+            "samplers",
+            table(
+                "`@sampler` | Gives",
+                Decoding::ALL.iter().map(|kind| vec![code([kind.name()]), kind.doc().to_owned()]),
+            ),
+        ),
         ("intrinsics", table("Intrinsic | Meaning", intrinsics)),
         ("nodes", node_tables()),
         ("limits", table("What | Limit", limits.map(|(what, limit)| vec![what.to_owned(), limit.to_string()]))),

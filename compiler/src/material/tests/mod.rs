@@ -16,7 +16,8 @@ use crate::{Compiler, Options, SceneChoice};
 /// and for a few uniforms. Text without `ENTRY` or a line `---` is the entry's body.
 fn project(text: &str) -> Files {
     const HEAD: &str = "uniform float U; uniform float3 V; uniform Texture2D T, T2;\nexport void M(inout material m)";
-    let text = if text.contains("ENTRY") || text.contains("--- ") { text.to_owned() } else { format!("ENTRY {{\n{text}\n}}") };
+    let text =
+        if text.contains("ENTRY") || text.contains("--- ") { text.to_owned() } else { format!("ENTRY {{\n{text}\n}}") };
     let text = format!("M.dss\n{}", text.replace("ENTRY", HEAD));
     let files = text.split("--- ").map(|file| file.split_once('\n').expect("a file has a path"));
     files.map(|(path, text)| (path.into(), text.into())).collect()
@@ -28,7 +29,8 @@ fn compile(files: &Files, shaders: bool) -> CompiledProject {
 
 /// Each as its code and the text that it underlines.
 fn findings<'d>(files: &Files, diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> Vec<String> {
-    let describe = |found: &Diagnostic| format!("{} {}", found.code, &files[&found.location.path][found.location.span.range()]);
+    let describe =
+        |found: &Diagnostic| format!("{} {}", found.code, &files[&found.location.path][found.location.span.range()]);
     diagnostics.into_iter().map(describe).collect()
 }
 

@@ -27,7 +27,9 @@ fn calls(node: &Node) -> Vec<String> {
         Kind::Word(words, _) => words.iter().map(|word| Some(format!("{} = {word}", argument.name()))).collect(),
         _ => Vec::new(),
     });
-    let call = |word: Option<String>| format!("UE.{}({})", node.name(), pins.iter().cloned().chain(word).collect::<Vec<_>>().join(", "));
+    let call = |word: Option<String>| {
+        format!("UE.{}({})", node.name(), pins.iter().cloned().chain(word).collect::<Vec<_>>().join(", "))
+    };
     words.chain([None]).map(call).collect()
 }
 
@@ -36,7 +38,9 @@ fn everything(settings: &str, field: &str, except: &[&str]) -> String {
     let mut terms = Vec::new();
     for node in nodes::all().filter(|node| !matches!(node.outputs, Outputs::None)) {
         for call in calls(node) {
-            terms.extend(node.named_outputs().iter().map(|(output, _)| format!("{call}.{output}")).chain([call.clone()]));
+            terms.extend(
+                node.named_outputs().iter().map(|(output, _)| format!("{call}.{output}")).chain([call.clone()]),
+            );
         }
     }
     for operand in ["U", "V"] {
@@ -56,7 +60,11 @@ fn every_node_compiles_in_every_stage_that_has_it() {
     let post_process = ["PostProcessInput", "UserSceneTexture"];
     let per_pixel = ["Scene", "DepthFade", "PixelNormal", "DD", "dd", "fwidth"];
     for text in [
-        everything("Domain = PostProcess", "Emissive", &["SceneColor", "SceneTexture(Coordinates = V.xy, bFiltered = true)"]),
+        everything(
+            "Domain = PostProcess",
+            "Emissive",
+            &["SceneColor", "SceneTexture(Coordinates = V.xy, bFiltered = true)"],
+        ),
         everything("BlendMode = Translucent", "Emissive", &post_process),
         everything("TwoSided = true", "WPO", &per_pixel),
     ] {
@@ -67,7 +75,8 @@ fn every_node_compiles_in_every_stage_that_has_it() {
 /// Draws a cube with each of the materials `M` and `N`.
 fn drawn(text: &str) -> CompiledProject {
     let cube = |name: &str| format!("[[object]]\nmesh = \"cube\"\nmaterial = \"{name}\"\n");
-    let project = Compiler::new().compile(&project(&format!("{text}\n--- scene.toml\n{}{}", cube("M"), cube("N"))), &Options::default());
+    let project = Compiler::new()
+        .compile(&project(&format!("{text}\n--- scene.toml\n{}{}", cube("M"), cube("N"))), &Options::default());
     assert!(!project.diagnostics.iter().any(|found| found.is_error()), "{:?}", project.diagnostics);
     project
 }
@@ -78,7 +87,9 @@ fn program(project: &CompiledProject, material: &str, purpose: MeshPurpose) -> M
 
 #[test]
 fn materials_share_the_stages_that_they_do_not_change() {
-    let project = drawn("ENTRY { m.BaseColor = V; }\n--- N.dss\nexport void N(inout material m) { m.Emissive = UE.TexCoord().x; }");
+    let project = drawn(
+        "ENTRY { m.BaseColor = V; }\n--- N.dss\nexport void N(inout material m) { m.Emissive = UE.TexCoord().x; }",
+    );
     let both = |purpose| ["M", "N"].map(|material| program(&project, material, purpose));
     let ([m, n], [depth, _]) = (both(MeshPurpose::GBuffer), both(MeshPurpose::Depth));
     assert!(m.vertex == n.vertex && m.pixel != n.pixel);
@@ -90,7 +101,8 @@ fn materials_share_the_stages_that_they_do_not_change() {
 
 #[test]
 fn an_instance_shares_all_its_parents_shaders() {
-    let project = drawn("ENTRY { m.BaseColor = V; m.WPO = U; }\n--- N.dsi\n#pragma instance(Parent = M)\nuniform float U = 3;");
+    let project =
+        drawn("ENTRY { m.BaseColor = V; m.WPO = U; }\n--- N.dsi\n#pragma instance(Parent = M)\nuniform float U = 3;");
     assert_eq!(project.materials["M"].programs, project.materials["N"].programs);
 }
 
