@@ -33,7 +33,7 @@ impl Materials {
     ) -> Self {
         let passes = pipelines.iter().filter(|_| options.references).flat_map(|file| &file.bound.pipeline.passes);
         let worn = scene.into_iter().flat_map(|scene| &scene.objects).flat_map(materials_of).map(|(name, _)| name);
-        let names: BTreeSet<&str> = passes.filter_map(material_of).chain(worn).collect();
+        let names: BTreeSet<&str> = passes.filter_map(|pass| Some(&*pass.material()?.written)).chain(worn).collect();
         let mut paths: BTreeMap<FilePath, bool> =
             names.into_iter().filter_map(|name| Some((library.find(name).ok()?, scene.is_some()))).collect();
         let is_material = |path: &&FilePath| {
@@ -65,14 +65,6 @@ impl Materials {
             diagnostics.retain(|found| *is_asked || found.is_error());
             build.report.add_new(diagnostics);
         }
-    }
-}
-
-fn material_of(pass: &Pass) -> Option<&str> {
-    match &pass.kind {
-        PassKind::FullscreenMaterial(reference) => Some(&reference.written),
-        PassKind::Mesh(mesh) => mesh.material.as_ref().map(|reference| &*reference.written),
-        _ => None,
     }
 }
 

@@ -13,7 +13,7 @@ use super::build::Build;
 use super::report::breaks_file;
 use crate::material::Material;
 use crate::shader::advice::Setting;
-use crate::shader::pass::{PipelineCode, code_of};
+use crate::shader::pass::PipelineCode;
 use crate::shader::{Built, Request, limits};
 
 const NOT_COMPILED: &str = "shaders were not compiled";
@@ -108,7 +108,7 @@ impl Passes<'_, '_> {
     }
 
     fn hlsl(&mut self, index: usize, pass: &Pass) -> Result<PassProgram, String> {
-        let is_inline = !matches!(code_of(pass), Some(PassCode::File { .. }));
+        let is_inline = !matches!(pass.code(), Some(PassCode::File { .. }));
         if is_inline && self.is_shared_code_refused() {
             return Err("the shared HLSL has errors".to_owned());
         }
@@ -152,7 +152,7 @@ impl Passes<'_, '_> {
 
     /// Unreal does not compile it, so its faults are only warnings.
     fn check_unused_shared_code(&mut self) {
-        let is_inline = |pass| code_of(pass).is_some_and(|code| !matches!(code, PassCode::File { .. }));
+        let is_inline = |pass: &Pass| pass.code().is_some_and(|code| !matches!(code, PassCode::File { .. }));
         let bound = &self.file.bound;
         if !self.build.options.shaders || bound.has_errors() || bound.pipeline.passes.iter().any(is_inline) {
             return;

@@ -7,7 +7,6 @@ use passlab_model::pipeline::{ParamSource, Pass, PassCode, PassKind, Pipeline};
 use passlab_model::shader::Stage;
 use passlab_model::source::{FilePath, Span, TextEdit};
 
-use super::pass::code_of;
 use super::{Built, codes};
 
 /// A pass, in its file.
@@ -38,7 +37,7 @@ impl Setting<'_> {
     fn explain_unknown(&self, name: &str, diagnostic: &mut Diagnostic) {
         let (pass, pipeline) = (self.pass, self.pipeline);
         let is_compute = matches!(pass.kind, PassKind::Compute(_));
-        let is_body = matches!(code_of(pass), Some(PassCode::Body(_)));
+        let is_body = matches!(pass.code(), Some(PassCode::Body(_)));
         let writes = pass.writes.iter().filter(|_| is_compute || is_body);
         let slot = pass.reads.iter().chain(writes).find(|binding| binding.buffer == name).map(|binding| &binding.slot);
         let param = pass
@@ -75,7 +74,7 @@ impl Setting<'_> {
         (diagnostic.help, diagnostic.fix) =
             (Some(format!("a uniform reaches HLSL through `{statement}` in the pass")), None);
         let (Some(PassCode::Body(block) | PassCode::Block { block, .. }), Some(write)) =
-            (code_of(self.pass), self.pass.writes.last())
+            (self.pass.code(), self.pass.writes.last())
         else {
             return;
         };

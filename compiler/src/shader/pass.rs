@@ -19,14 +19,6 @@ use rustc_hash::FxHashSet;
 use super::collisions::Reserved;
 use super::{Request, Slot, engine};
 
-pub(crate) fn code_of(pass: &Pass) -> Option<&PassCode> {
-    match &pass.kind {
-        PassKind::Fullscreen(code) => Some(code),
-        PassKind::Compute(compute) => Some(&compute.code),
-        _ => None,
-    }
-}
-
 /// The HLSL of one `.dsp` file.
 pub(crate) struct PipelineCode<'a> {
     path: &'a FilePath,
@@ -43,10 +35,7 @@ impl<'a> PipelineCode<'a> {
         let mut code = Self { path, text, pipeline, shared: Vec::new(), entries: Vec::new() };
         let Some(block) = &pipeline.shared_hlsl else { return code };
         let is_entry = |name: &str| {
-            pipeline
-                .passes
-                .iter()
-                .any(|pass| matches!(code_of(pass), Some(PassCode::Shared { entry }) if entry == name))
+            pipeline.passes.iter().any(|pass| matches!(pass.code(), Some(PassCode::Shared { entry }) if entry == name))
         };
         let mut start = block.span.start;
         for function in Outline::new(text, block.span).functions.into_iter().filter(|function| is_entry(&function.name))
@@ -71,7 +60,7 @@ impl<'a> PipelineCode<'a> {
 
     /// The error says why the pass has no code.
     pub fn request(&self, pass: &Pass, sources: &dyn Sources) -> Result<Request, String> {
-        let code = code_of(pass).ok_or("it has no HLSL")?;
+        let code = pass.code().ok_or("it has no HLSL")?;
         let threads = if let PassKind::Compute(compute) = &pass.kind { Some(compute.threads) } else { None };
         let stage = if threads.is_some() { Stage::Compute } else { Stage::Pixel };
         let mut request = Request { threads, ..surroundings(stage, pass.span.in_file(self.path)) };

@@ -106,8 +106,9 @@ impl Analysis {
             let declaration = declaration.trim_start_matches("static const ").replace(name, &binding.name);
             return Some((binding.name.clone(), declaration));
         }
-        let is_internal = name.starts_with("PL_") || self.request.entry.as_ref() == Some(name);
-        (!name.is_empty() && !(is_internal && is_engine(&location.path))).then(|| (name.clone(), declaration.clone()))
+        let is_internal =
+            is_engine(&location.path) && (name.starts_with("PL_") || self.request.entry.as_ref() == Some(name));
+        (!name.is_empty() && !is_internal).then(|| (name.clone(), declaration.clone()))
     }
 
     /// The macros that a user or the engine has defined, the latest first.

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::types::Glimpse;
 use crate::limits;
-use crate::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, TemplateArgument, UnaryOp};
+use crate::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Ident, TemplateArgument, UnaryOp};
 use crate::syntax::literal;
 use crate::syntax::token::Kind;
 
@@ -46,7 +46,7 @@ impl Parser<'_> {
         self.add(self.next.saturating_sub(1), ExprKind::Error)
     }
 
-    pub(super) fn name_expression(&mut self, name: crate::syntax::ast::Ident) -> ExprId {
+    pub(super) fn name_expression(&mut self, name: Ident) -> ExprId {
         let id = self.add(self.next, ExprKind::Name(self.simple_path(name)));
         self.out.ast.exprs[id.0 as usize].span = name.span;
         id

@@ -3,7 +3,10 @@
 use super::Parser;
 use super::meanings::Meaning;
 use crate::codes;
-use crate::syntax::ast::{Attribute, Function, Item, Modifiers, Parameter, Path, TemplateParameter, Type, Variables};
+use crate::syntax::ast::{
+    Attribute, Declarator, ExprKind, Function, Ident, Item, Modifier, Modifiers, Parameter, Path, Qualifier,
+    TemplateParameter, Type, Variables,
+};
 use crate::syntax::token::Kind;
 use crate::syntax::{Symbol, type_names};
 
@@ -40,7 +43,7 @@ impl Parser<'_> {
     pub(super) fn items(&mut self, place: Place) -> Vec<Item> {
         let mut items = Vec::new();
         while !matches!(self.kind(), Kind::CloseBrace | Kind::End) {
-            if self.eat(Kind::Semicolon) {
+            if self.eat(Kind::Semicolon) || self.skip_technique() {
                 continue;
             }
             self.recover();
@@ -129,7 +132,11 @@ impl Parser<'_> {
             let scope = self.meanings.open_scope();
             let template = Some(self.template_parameters());
             attributes.append(&mut self.attributes());
-            self.typed_declaration(Head { start, attributes, template }, place, items);
+            if self.word() == "using" {
+                self.alias_template(items);
+            } else {
+                self.typed_declaration(Head { start, attributes, template }, place, items);
+            }
             return self.meanings.close_scope(scope);
         }
         let head = Head { start, attributes, template: None };
@@ -147,7 +154,7 @@ impl Parser<'_> {
         let modifiers = self.modifiers(Modifiers::default());
         let defines_type = self.at_type_definition();
         let ty = self.declared_type(&mut head, modifiers, place, items);
-        if defines_type && (self.at(Kind::Semicolon) || self.at_fresh_line() || self.at_attribute()) {
+        if defines_type && self.ends_type_definition() {
             return self.end_statement();
         }
         let is_function = self.word() == "operator"
@@ -170,21 +177,53 @@ impl Parser<'_> {
         items.push(Item::Function(Box::new(function)));
     }
 
-    fn at_attribute(&self) -> bool {
-        matches!(self.kind(), Kind::OpenBracket | Kind::CloseBrace | Kind::End)
+    fn alias_template(&mut self, items: &mut Vec<Item>) {
+        self.bump();
+        let name = self.ident("a name");
+        self.stumble(|parser| {
+            parser.diagnostic(name.span, "a template of `using` is not supported").with_help("use a macro")
+        });
+        self.meanings.declare(name.symbol, Meaning::TypeTemplate);
+        self.skip_statement();
+        items.push(Item::Error { name });
+    }
+
+    fn ends_type_definition(&self) -> bool {
+        matches!(self.kind(), Kind::Semicolon | Kind::OpenBracket | Kind::CloseBrace | Kind::End)
+            || self.at_fresh_line()
     }
 
     fn at_qualified_name(&self) -> bool {
         self.is_name(self.next) && self.kind_at(self.next + 1) == Kind::Scope
     }
 
-    fn member_definition(&mut self, path: Path, items: &mut Vec<Item>) {
-        self.stumble(|parser| {
-            let error = parser.diagnostic(path.span, "a variable cannot be defined outside its struct or namespace");
-            error.with_help("give it its value where it is declared")
-        });
-        self.skip_statement();
-        items.push(Item::Error { name: path.name });
+    /// `static const float S::K = 1;` hands its value to the declaration in the struct.
+    fn member_definition(&mut self, path: Path, items: &mut [Item]) {
+        let dimensions = self.dimensions();
+        let initializer = self.eat(Kind::Assign).then(|| self.initializer());
+        match static_member(items, &path.qualifiers, path.name.symbol) {
+            Some(member) if member.initializer.is_none() || initializer.is_none() => {
+                member.initializer = member.initializer.or(initializer);
+                member.dimensions.iter_mut().zip(dimensions).for_each(|(own, given)| *own = own.or(given));
+            }
+            Some(_) => self.object(self.diagnostic(path.span, "this member has been given its value already")),
+            None => self.object(self.diagnostic(path.span, "no struct above has this `static` member")),
+        }
+        self.end_statement();
+    }
+
+    /// A `technique` of the effect framework, which DXC skips too.
+    fn skip_technique(&mut self) -> bool {
+        let start = self.next;
+        let is_technique = matches!(self.word(), "technique" | "technique10" | "technique11") && !self.is_type(start);
+        if is_technique {
+            while !matches!(self.kind(), Kind::OpenBrace | Kind::End) {
+                self.bump();
+            }
+            self.warn(codes::IGNORED_SYNTAX, self.span_from(start), "a `technique` has no effect".to_owned());
+            self.skip_group();
+        }
+        is_technique
     }
 
     pub(super) fn variables(&mut self, start: usize, attributes: Vec<Attribute>, ty: Type, place: Place) -> Variables {
@@ -271,13 +310,13 @@ impl Parser<'_> {
         let arguments = self.arguments();
         self.end_statement();
         let message = match arguments.get(1).map(|id| &self.out.ast[*id].kind) {
-            Some(crate::syntax::ast::ExprKind::String(message)) => Some(*message),
+            Some(ExprKind::String(message)) => Some(*message),
             _ => None,
         };
         Some(Item::StaticAssert { condition: *arguments.first()?, message })
     }
 
-    pub(super) fn warn_if_reserved(&mut self, name: crate::syntax::ast::Ident) {
+    pub(super) fn warn_if_reserved(&mut self, name: Ident) {
         let word = &self.out.names[name.symbol];
         if matches!(word, "point" | "line" | "triangle" | "lineadj" | "triangleadj" | "linear" | "centroid" | "shared")
         {
@@ -285,4 +324,20 @@ impl Parser<'_> {
             self.warn(codes::NOT_PORTABLE_SYNTAX, name.span, message);
         }
     }
+}
+
+fn static_member<'a>(items: &'a mut [Item], owners: &[Qualifier], name: Symbol) -> Option<&'a mut Declarator> {
+    items.iter_mut().find_map(|item| {
+        let (own, inner) = match item {
+            Item::Variables(variables) => {
+                let is_static = owners.is_empty() && variables.ty.modifiers.has(Modifier::Static);
+                return variables.declarators.iter_mut().find(|declarator| is_static && declarator.name.symbol == name);
+            }
+            Item::Struct(record) => (record.name, &mut record.members),
+            Item::Namespace(namespace) => (namespace.name?, &mut namespace.items),
+            _ => return None,
+        };
+        let (_, rest) = owners.split_first().filter(|(owner, _)| owner.name.symbol == own.symbol)?;
+        static_member(inner, rest, name)
+    })
 }

@@ -125,3 +125,11 @@ fn a_prelude_hands_on_its_macros_and_types_and_keeps_nothing_of_a_shader() {
     );
     assert_eq!(last("int a = (T)-TWO;"), ("(T - TWO)".to_owned(), 2));
 }
+
+#[test]
+fn a_static_member_may_get_its_value_outside_its_struct() {
+    let out = parse("struct S { static const float k; }; static const float S::k = 1 + 2;");
+    let [Item::Struct(Struct { members, .. })] = &out.ast.items[..] else { panic!("{:?}", out.ast.items) };
+    let [Item::Variables(k)] = &members[..] else { panic!("{members:?}") };
+    assert_eq!(shape(&out, k.declarators[0].initializer.unwrap()), "(1 + 2)");
+}

@@ -53,6 +53,9 @@ fn a_fault_in_a_declaration_gets_one_error() {
     reports("void f(float a float b) {}", "float | expected `,` or `)`, found `float`");
     reports("void f(float a {}", "{ | expected `,` or `)`, found `{`");
     reports("void f(float& a) {}", "& | HLSL has no references or pointers");
+    reports("technique10 T { pass P { SetPixelShader(0); } }", "technique10 T | a `technique` has no effect");
+    reports("template<class T> using V = vector<T, 2>; V<int> v;", "V | a template of `using` is not supported");
+    reports("struct S { float a; }; float S::a = 1;", "S::a | no struct above has this `static` member");
     reports("void f() {} }", "} | this `}` closes nothing");
     reports("a = 1;\nif (a) { b(); }\nc++;", "a | expected a declaration, found `a`");
     reports("static const float3 point = 0;", "point | DXC reserves the word `point`, so Unreal will refuse this name");
