@@ -62,6 +62,18 @@ pub fn inputs(statement: &Statement, visit: Visit) {
     }
 }
 
+/// The blocks directly inside a statement.
+pub fn blocks(statement: &Statement, visit: &mut dyn FnMut(&Block)) {
+    match statement {
+        Statement::If { accept: first, reject: second, .. }
+        | Statement::Loop { body: first, continuing: second, .. } => {
+            [first, second].into_iter().for_each(visit);
+        }
+        Statement::Switch { cases, .. } => cases.iter().for_each(|case| visit(&case.body)),
+        _ => {}
+    }
+}
+
 /// The variable or the argument that a pointer leads into.
 pub fn root(function: &Function, mut pointer: Handle<Expression>) -> &Expression {
     while let Expression::Access { base, .. } | Expression::AccessIndex { base, .. } = function.expressions[pointer] {

@@ -123,15 +123,10 @@ impl Clock<'_> {
                         continue;
                     }
                 }
-                Statement::If { accept, reject, .. } => {
-                    [accept, reject].into_iter().for_each(|it| self.block(function, it))
-                }
-                Statement::Switch { cases, .. } => cases.iter().for_each(|case| self.block(function, &case.body)),
-                Statement::Loop { body, continuing, break_if } => {
-                    [body, continuing].into_iter().for_each(|it| self.block(function, it));
-                    break_if.iter().for_each(|&condition| self.used(condition));
-                }
-                _ => {}
+                _ => ir::blocks(statement, &mut |inner| self.block(function, inner)),
+            }
+            if let Statement::Loop { break_if: Some(condition), .. } = *statement {
+                self.used(condition);
             }
             self.now.stores += 1;
         }

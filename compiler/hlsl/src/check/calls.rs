@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::report::Owner;
-use super::scopes::{Callee, Entity, Entry, Overload, ScopeId};
+use super::scopes::{Callee, Entity, Entry, Overload, ScopeId, ScopeKind};
 use crate::builtins;
 use crate::syntax::Span;
 use crate::syntax::ast::{Ident, Path, TemplateArgument};
@@ -35,7 +35,7 @@ struct Candidate {
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, path: &'a Path, arguments: Vec<ExprId>, span: Span) -> ExprId {
-        let found = self.lookup_path(path);
+        let found = self.lookup_path(path).or_else(|| self.lookup_beside(path, &arguments));
         if let Some(ty) = self.as_type(path, found.map(|(entry, _)| entry)) {
             return self.constructor(ty, arguments, span);
         }
@@ -56,6 +56,19 @@ impl<'a> Checker<'a> {
                 self.failed(span)
             }
         }
+    }
+
+    /// A function is also found in the namespace of an argument's struct or enum.
+    fn lookup_beside(&self, path: &Path, arguments: &[ExprId]) -> Option<(Entry, ScopeId)> {
+        let types = arguments.iter().map(|&argument| self.ty(argument)).filter(|ty| !matches!(ty, Type::Numeric(_)));
+        let mut scopes = types.filter_map(|ty| self.members.get(&ty)).flat_map(|&scope| self.scopes.chain(scope));
+        let function = |scope: ScopeId| {
+            let is_namespace = matches!(self.scopes.arena[scope].kind, ScopeKind::Namespace(_));
+            let entry =
+                self.scopes.own(scope, path.name.symbol).filter(|_| is_namespace && path.qualifiers.is_empty())?;
+            matches!(entry.entity, Entity::Functions(_)).then_some((entry, scope))
+        };
+        scopes.find_map(function)
     }
 
     /// Those that are declared by now, in the scope and what it imports. The library's stand behind the user's.

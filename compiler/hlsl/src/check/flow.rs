@@ -91,7 +91,7 @@ impl Checker<'_> {
             | ExprKind::Binary { op: BinaryOp::And, left, right } => {
                 self.turns(counters, left, step).or_else(|| self.turns(counters, right, step))
             }
-            ExprKind::Binary { op, left, right } => {
+            ExprKind::Binary { op, left, right } if self.work <= limits::NODES => {
                 let local = self.as_local(self.unconverted(left))?;
                 let counter = counters.iter().find(|counter| counter.local == local)?;
                 let is_stepped_only = self.program.locals[local].writes == counter.writes_before + 1;

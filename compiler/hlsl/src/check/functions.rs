@@ -228,7 +228,7 @@ impl<'a> Checker<'a> {
             Context { owner: Owner::Function(id), function: Some(id), in_library, instance, ..Context::new(scope) };
         let block = self.within(cx, |this| {
             let mut block = Vec::new();
-            if this.is_too_large(syntax.path.span) {
+            if this.work > limits::NODES {
                 return block;
             }
             for (index, parameter) in syntax.parameters.iter().enumerate() {

@@ -7,7 +7,7 @@ use super::{Checker, Context, append};
 use crate::constant::Number;
 use crate::limits;
 use crate::syntax::Span;
-use crate::syntax::ast::{self, Item, Modifier};
+use crate::syntax::ast::{self, Item, Modifier, Modifiers};
 use crate::tree::Block;
 use crate::types::{Enum, Field, Scalar, Struct, Type};
 
@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
             (Item::Struct(syntax), _) if syntax.template.is_some() => self.struct_template(syntax),
             (Item::Struct(syntax), _) => {
                 let id = self.new_struct(self.spelling(syntax.name).to_owned());
-                self.declare(syntax.name, Entity::Type(Type::Struct(id), None));
+                self.declare(syntax.name, Entity::Type(Type::Struct(id), Modifiers::default()));
                 self.struct_members(id, syntax);
             }
             (Item::Enum(syntax), _) => self.enumeration(syntax),
@@ -68,13 +68,13 @@ impl<'a> Checker<'a> {
     }
 
     fn typedef(&mut self, syntax: &'a ast::Variables) {
-        let (element, order) = (self.resolve_type(&syntax.ty), self.written_order(&syntax.ty));
+        let (element, modifiers) = (self.resolve_type(&syntax.ty), self.modifiers(&syntax.ty));
         for declarator in &syntax.declarators {
             let name = declarator.name;
             let ty = self.with_dimensions(element, &declarator.dimensions, None, name.span);
             let earlier = self.scopes.own(self.cx.scope, name.symbol).map(|entry| entry.entity);
             if !matches!(earlier, Some(Entity::Type(earlier, _)) if earlier == ty) {
-                self.declare(name, Entity::Type(ty, order));
+                self.declare(name, Entity::Type(ty, modifiers));
             }
         }
     }
@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
         let scalar = scalar.unwrap_or(Scalar::Int);
         let definition = Enum { name: self.spelling(syntax.name).to_owned(), scoped: syntax.scoped };
         let ty = Type::Enum(append(&mut self.program.types.enums, definition), scalar);
-        self.declare(syntax.name, Entity::Type(ty, None));
+        self.declare(syntax.name, Entity::Type(ty, Modifiers::default()));
         let scope = self.scopes.open(self.cx.scope, ScopeKind::Members(ty));
         self.members.insert(ty, scope);
         let mut next = 0;
@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
         if let Some(path) = syntax.bases.first() {
             match self.type_of_path(path) {
                 ty @ Type::Struct(base) => {
-                    let (modifiers, name) = (ast::Modifiers::default(), "base".to_owned());
+                    let (modifiers, name) = (Modifiers::default(), "base".to_owned());
                     let field =
                         Field { name, span: path.span, ty, modifiers, semantic: None, row_major: false, offset: None };
                     let index = self.add_field(id, field);

@@ -59,6 +59,9 @@ pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
     while let Some(function) = checker.queue.pop_front() {
         checker.body(function);
     }
+    if let Some(entry) = entry {
+        checker.is_too_large(checker.program.functions[entry].span);
+    }
     checker.settle_methods();
     let eager_statics = checker.eager_statics();
     let diagnostics = checker.conclude(entry, &eager_statics, &parsed.diagnostics, options);

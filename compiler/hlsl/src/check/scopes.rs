@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::templates::{FunctionTemplate, StructTemplate};
 use super::{Checker, append};
 use crate::codes;
-use crate::syntax::ast::{Ident, Path};
+use crate::syntax::ast::{Ident, Modifiers, Path};
 use crate::syntax::{Span, Symbol};
 use crate::tree::{ExprId, FunctionId, GlobalId, LocalId};
 use crate::types::{Struct, Type};
@@ -39,8 +39,8 @@ pub enum Entity {
     Field(Handle<Struct>, u32),
     /// An enumerator or a template's value.
     Value(ExprId),
-    /// With the matrix order that a typedef gave it.
-    Type(Type, Option<bool>),
+    /// With the modifiers that a typedef gave it.
+    Type(Type, Modifiers),
     /// Inside itself, with the instance that its bare name means.
     StructTemplate(Handle<StructTemplate>, Option<Type>),
     Functions(Handle<Vec<Overload>>),

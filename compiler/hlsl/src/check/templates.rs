@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
                 }
             })?;
             let entity = match (parameter, argument) {
-                (TemplateParameter::Type { .. }, Argument::Type(ty)) => Entity::Type(ty, None),
+                (TemplateParameter::Type { .. }, Argument::Type(ty)) => Entity::Type(ty, ast::Modifiers::default()),
                 (TemplateParameter::Value { ty, name, .. }, Argument::Value(value)) => {
                     let ty = self.resolve_type(ty);
                     let scalar = ty.numeric().filter(|numeric| numeric.count() == 1)?.scalar;

@@ -5,7 +5,7 @@ use super::scopes::Entity;
 use super::templates::Argument;
 use crate::limits;
 use crate::syntax::Span;
-use crate::syntax::ast::{self, Ident, Modifier, Path, TemplateArgument};
+use crate::syntax::ast::{self, Ident, Modifier, Modifiers, Path, TemplateArgument};
 use crate::syntax::type_names::{self, ScalarName};
 use crate::types::{Class, Numeric, Object, Scalar, Semantic, Shape, Type};
 
@@ -40,16 +40,19 @@ impl<'a> Checker<'a> {
         Some(ty)
     }
 
-    /// The matrix order that a declaration or its typedef spells out.
-    pub(super) fn written_order(&self, ty: &ast::Type) -> Option<bool> {
-        if ty.modifiers.has(Modifier::RowMajor) || ty.modifiers.has(Modifier::ColumnMajor) {
-            return Some(ty.modifiers.has(Modifier::RowMajor));
-        }
-        if let Entity::Type(_, order) = self.lookup(ty.path.name)?.0.entity { order } else { None }
+    /// A declaration's own, with those of its typedef.
+    pub(super) fn modifiers(&self, ty: &ast::Type) -> Modifiers {
+        let Some(Entity::Type(_, inherited)) = self.lookup(ty.path.name).map(|(entry, _)| entry.entity) else {
+            return ty.modifiers;
+        };
+        let passed_on = [Modifier::Const, Modifier::RowMajor, Modifier::ColumnMajor, Modifier::Unorm];
+        passed_on.into_iter().filter(|&modifier| inherited.has(modifier)).fold(ty.modifiers, Modifiers::with)
     }
 
     pub(super) fn is_row_major(&self, ty: &ast::Type) -> bool {
-        self.written_order(ty).unwrap_or_else(|| self.ast.packs_row_major(ty.path.span))
+        let modifiers = self.modifiers(ty);
+        modifiers.has(Modifier::RowMajor)
+            || (!modifiers.has(Modifier::ColumnMajor) && self.ast.packs_row_major(ty.path.span))
     }
 
     fn builtin_type(&mut self, path: &'a Path) -> Option<Type> {
@@ -140,7 +143,7 @@ impl<'a> Checker<'a> {
         let written = if let Some(TemplateArgument::Type(ty)) = path.arguments.first() { Some(ty) } else { None };
         let row_major =
             element.numeric().is_some_and(Numeric::is_matrix) && written.is_some_and(|it| self.is_row_major(it));
-        let normalized = class.is_writable() && written.is_some_and(|ty| ty.modifiers.has(Modifier::Unorm));
+        let normalized = class.is_writable() && written.is_some_and(|ty| self.modifiers(ty).has(Modifier::Unorm));
         self.program.types.object(Object { class, element, row_major, normalized })
     }
 

@@ -15,7 +15,7 @@ impl<'a> Checker<'a> {
     pub(super) fn local_variables(&mut self, variables: &'a ast::Variables, block: &mut Block) {
         let Some(function) = self.cx.function else { return };
         let element = self.resolve_type(&variables.ty);
-        let modifiers = variables.ty.modifiers;
+        let modifiers = self.modifiers(&variables.ty);
         let is_const = modifiers.has(Modifier::Const);
         if modifiers.has(Modifier::GroupShared) {
             self.error(variables.span, "a `groupshared` variable must be declared outside functions");
@@ -72,7 +72,7 @@ impl<'a> Checker<'a> {
     pub(super) fn global_variables(&mut self, variables: &'a ast::Variables, buffer: Option<GlobalId>) {
         let mut mark = self.mark();
         let element = self.resolve_type(&variables.ty);
-        let modifiers = variables.ty.modifiers;
+        let modifiers = self.modifiers(&variables.ty);
         for declarator in &variables.declarators {
             let name = declarator.name;
             let (ty, value) = self.initialized(element, declarator);

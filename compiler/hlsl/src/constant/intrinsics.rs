@@ -56,7 +56,8 @@ fn bitcast(number: Number, result: Kind) -> Option<Number> {
 fn real(op: Op, a: f64, b: f64, c: f64) -> Option<f64> {
     Some(match op {
         Op::Math(Math::Abs) => a.abs(),
-        Op::Math(Math::Saturate) => a.max(0.0).min(1.0),
+        Op::Math(Math::Saturate) if a.is_nan() => 0.0,
+        Op::Math(Math::Saturate) => a.clamp(0.0, 1.0),
         Op::Math(Math::Floor) => a.floor(),
         Op::Math(Math::Ceil) => a.ceil(),
         Op::Math(Math::Round) => a.round_ties_even(),

@@ -196,9 +196,9 @@ impl Lowerer<'_> {
         let (types, packing) = (&self.program.types, words.packing);
         let (stride, step) = match (words.ty, index) {
             (Type::Struct(id), Index::Known(field)) => {
-                let offset = packing.fields(types, id).nth(field as usize).map_or(0, |(offset, _)| offset);
+                let offsets = || packing.fields(types, id).map(|(offset, _)| offset).collect();
+                let offset = self.offsets.entry((words.ty, packing, false)).or_insert_with(offsets)[field as usize];
                 let row_major = types.structs[id].fields[field as usize].row_major;
-                self.work += field as usize / 16;
                 return Words { offset: words.offset.wrapping_add(offset), ty, row_major, ..words };
             }
             (Type::Numeric(numeric), _) if numeric.is_matrix() => {
@@ -206,7 +206,10 @@ impl Lowerer<'_> {
                 if words.row_major { (line, 1) } else { (1, line) }
             }
             (Type::Numeric(_), _) => (words.step, 1),
-            _ => (packing.stride(packing.size(types, ty, words.row_major)), 1),
+            _ => {
+                let offsets = || vec![0, packing.stride(packing.size(types, ty, words.row_major))];
+                (self.offsets.entry((words.ty, packing, words.row_major)).or_insert_with(offsets)[1], 1)
+            }
         };
         self.advance(Words { ty, step, ..words }, index, stride)
     }

@@ -52,6 +52,7 @@ impl Lowerer<'_> {
             // WGSL refuses a loop that has no way out.
             break_if = Some(self.boolean(false).handle);
         }
+        self.has_loops = true;
         self.push(Statement::Loop { body, continuing, break_if });
     }
 

@@ -74,6 +74,8 @@ struct Lowerer<'a> {
     layouter: naga::proc::Layouter,
     types: FxHashMap<Type, Handle<naga::Type>>,
     mirrors: FxHashMap<(Type, Packing, bool), Option<Rc<Mirror>>>,
+    /// Of a struct's fields, and of an array's first two elements.
+    offsets: FxHashMap<(Type, Packing, bool), Vec<u32>>,
     globals: Globals,
     resources: Resources,
     specializations: FxHashMap<(FunctionId, Objects), Rc<Specialization>>,
@@ -87,6 +89,7 @@ struct Lowerer<'a> {
     work: usize,
     has_derivatives: bool,
     has_barriers: bool,
+    has_loops: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -138,6 +141,7 @@ impl<'a> Lowerer<'a> {
             layouter: naga::proc::Layouter::default(),
             types: FxHashMap::default(),
             mirrors: FxHashMap::default(),
+            offsets: FxHashMap::default(),
             globals: Globals::default(),
             resources: Resources::new(&checked.program),
             specializations: FxHashMap::default(),
@@ -148,12 +152,13 @@ impl<'a> Lowerer<'a> {
             work: 0,
             has_derivatives: false,
             has_barriers: false,
+            has_loops: false,
             diagnostics: Vec::new(),
         }
     }
 
     fn finish(mut self, mut module: Module, entry: Span, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
-        if self.has_derivatives {
+        if self.has_derivatives && self.has_loops {
             for span in uniformity::derivatives_in_divergent_loops(&self.module) {
                 let message = "this takes derivatives in a loop that neighbouring pixels may leave at different turns";
                 let warning = self.map.diagnostic(codes::DIVERGENT_DERIVATIVE, token_span(span), message);

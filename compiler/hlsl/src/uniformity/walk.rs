@@ -330,11 +330,29 @@ impl<'a> Walk<'a> {
         exits
     }
 
+    /// Appends the variables that a block may assign to.
+    fn changed_in(&self, block: &Block, changed: &mut Vec<usize>) {
+        for statement in block {
+            match statement {
+                Statement::Store { pointer, .. } => changed.extend(self.variable(*pointer)),
+                Statement::Call { arguments, .. } => {
+                    changed.extend(arguments.iter().filter_map(|&it| self.variable(it)))
+                }
+                _ => ir::blocks(statement, &mut |inner| self.changed_in(inner, changed)),
+            }
+        }
+    }
+
     fn repetition(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>) -> Exits {
         let before = self.control;
         let outer = (self.at_break.take(), self.at_continue.take(), self.turn);
         let turn = self.graph.add(Label::None, vec![before]);
-        let heads: Variables = self.variables.iter().map(|&node| self.graph.add(Label::None, vec![node])).collect();
+        let mut changed = Vec::new();
+        [body, continuing].into_iter().for_each(|block| self.changed_in(block, &mut changed));
+        changed.sort_unstable();
+        changed.dedup();
+        let mut heads = self.variables.clone();
+        changed.iter().for_each(|&variable| heads[variable] = self.graph.add(Label::None, vec![heads[variable]]));
         (self.control, self.turn) = (turn, Some(turn));
         self.variables.clone_from(&heads);
         let exits = self.block(body);
@@ -346,7 +364,7 @@ impl<'a> Walk<'a> {
                 self.control = self.under(condition, self.function.expressions.get_span(condition));
                 self.jump(&Statement::Break);
             }
-            heads.iter().zip(&self.variables).for_each(|(&head, &last)| self.graph.link(head, last));
+            changed.iter().for_each(|&variable| self.graph.link(heads[variable], self.variables[variable]));
         }
         self.graph.link(turn, self.control);
         self.variables = self.at_break.take().unwrap_or(heads);

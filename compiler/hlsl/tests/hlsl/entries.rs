@@ -55,13 +55,16 @@ fn a_vertex_stage_feeds_a_pixel_stage() {
 }
 
 #[test]
-fn targets_and_depth_are_outputs() {
+fn targets_keep_their_types_unless_a_host_draws_them() {
     let source = "
-        struct Out { float A : SV_Target0; uint2 B : SV_Target2; float Z : SV_Depth; };
-        Out Shade2(out half4 C : SV_Target3) { C = 1; return (Out)1; }";
-    let module = module(source, &Options { host: hosted(&[]).host, ..entry("Shade2") });
-    assert_eq!((module.targets, &module.entry[..]), (0b1101, "Shade2_"));
-    assert!(module.wgsl.contains("@location(2) B: vec4<f32>") && module.wgsl.contains("frag_depth"), "{}", module.wgsl);
+        struct Out { float A : SV_Target0; uint2 B : SV_Target2; };
+        Out Shade2(out half4 C : SV_Target3) { C = 1; return (Out)1; }
+        float Depth() : SV_Depth { return 0.5; }";
+    let widened = module(source, &Options { host: hosted(&[]).host, ..entry("Shade2") });
+    assert_eq!((widened.targets, &widened.entry[..]), (0b1101, "Shade2_"));
+    assert!(widened.wgsl.contains("@location(2) B: vec4<f32>"), "{}", widened.wgsl);
+    assert!(module(source, &entry("Shade2")).wgsl.contains("@location(2) B: vec2<u32>"));
+    assert!(module(source, &entry("Depth")).wgsl.contains("@builtin(frag_depth)"));
 }
 
 #[test]

@@ -6,19 +6,29 @@ use crate::cases::ENTRY;
 use crate::compiling::{compile, describe};
 use crate::gpu::{assert_near, floats, run, zeros};
 
-/// On a stack of wasm's size. Without optimisation, naga's validator takes some 40 kB more for each nested block.
+const NESTED_IF: &str = "if (x > 0) ";
+const WASM_STACK: usize = 1 << 20;
+/// Without optimisation, naga takes some 40 kB of stack for each nested block.
+const ROOMY_STACK: usize = 16 << 20;
+
+fn on_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
+    let thread = std::thread::Builder::new().name("limits".to_owned()).stack_size(bytes);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, work).unwrap().join().unwrap())
+}
+
 fn compile_test(declarations: &str, body: &str) -> (String, Output) {
     let source = format!("{declarations}\nfloat4 Test(float4 In) {{ float x = In.x; {body} return x; }}{ENTRY}");
-    let blocks = body.matches("if (x > 0)").count();
-    let thread = std::thread::Builder::new().name("limits".to_owned()).stack_size((1 << 20) + blocks * (48 << 10));
-    thread.spawn(move || (source.clone(), compile(&source, &Options::default()))).unwrap().join().unwrap()
+    let stack = if body.starts_with(NESTED_IF) { ROOMY_STACK } else { WASM_STACK };
+    let output = on_stack(stack, || compile(&source, &Options::default()));
+    (source, output)
 }
 
 #[track_caller]
 fn assert_value(declarations: &str, body: &str, wanted: f32) {
     let (source, output) = compile_test(declarations, body);
     let module = output.module.as_ref().unwrap_or_else(|| panic!("{}", describe(&source, &output)));
-    let results = run(module, &[("CaseInput", floats(&[1.; 4])), ("CaseOutput", zeros(4))], [1, 1]);
+    let resources = [("CaseInput", floats(&[1.; 4])), ("CaseOutput", zeros(4))];
+    let results = on_stack(ROOMY_STACK, || run(module, &resources, [1, 1]));
     assert_near(results.floats("CaseOutput"), &[wanted; 4]);
 }
 
@@ -46,7 +56,7 @@ fn long_chains_become_wgsl_that_a_browser_takes() {
 
 #[test]
 fn blocks_nest_up_to_their_limit() {
-    let nested = |depth| format!("{}x = 2;", "if (x > 0) ".repeat(depth));
+    let nested = |depth| format!("{}x = 2;", NESTED_IF.repeat(depth));
     assert_value("", &nested(limits::BLOCK_DEPTH as usize), 2.);
     assert_refused("", &nested(limits::BLOCK_DEPTH as usize + 1));
 }

@@ -13,5 +13,6 @@ mod libraries;
 mod limits;
 mod loops;
 mod manual;
+mod programs;
 mod sweeps;
 mod textures;
