@@ -1,5 +1,7 @@
 // naga accepts WGSL that browsers refuse, so all that the HLSL front end's tests produce is compiled here as well.
 
+/// <reference types="@webgpu/types" />
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";

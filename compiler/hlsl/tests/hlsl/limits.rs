@@ -46,11 +46,13 @@ fn series(count: usize, each: impl Fn(usize) -> String) -> String {
 #[test]
 fn long_chains_become_wgsl_that_a_browser_takes() {
     assert_value("", &format!("x = x{};", " + x".repeat(390)), 391.);
-    assert_value("", &format!("x = {}x{};", "abs(".repeat(90), " + 1)".repeat(90)), 91.);
+    assert_value("", &format!("x = {}x{};", "abs(".repeat(190), " + 1)".repeat(190)), 191.);
     assert_value("", &format!("x = x > 0{};", " && x < 2".repeat(300)), 1.);
     let arms = |arm: fn(usize) -> String| series(200, arm);
     assert_value("", &format!("x = 150; {} x = -1;", arms(|n| format!("if (x == {n}) x = {n} + 1; else "))), 151.);
     let same = "float Same(float v) { return v; }";
+    assert_value(same, &format!("x = {}x{};", "Same(".repeat(240), ")".repeat(240)), 1.);
+    assert_value("", &format!("x = x{};", ".xx.y".repeat(190)), 1.);
     assert_value(same, &format!("x = {} -1;", series(90, |n| format!("x * 80 == {n} ? Same({n}) : "))), 80.);
 }
 
