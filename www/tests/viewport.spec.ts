@@ -38,7 +38,7 @@ test("Velocity shows a moving object under a still camera, which camera-only vec
   await studio.press("Arrows");
   const plain = await studio.picture();
   expect(withArrows.data.equals(plain.data)).toBe(false);
-  expect(pixelOf(plain, MOVER)[0]).toBeCloseTo(255 * Math.sqrt(moved / 8), -0.5);
+  expect(pixelOf(plain, MOVER)[0]).toBeCloseTo(255 * Math.sqrt(moved / 2), -0.5);
   expect(pixelOf(plain, CRATE)).toEqual(BLACK);
 
   await studio.press("Camera only");
@@ -122,7 +122,7 @@ test("a link restores the camera, time, values and inspected buffer", async ({ p
   await studio.press("Step one frame");
   await studio.enter("Level", 0.4);
   await studio.select("View", "Velocity");
-  await studio.enter("Range to", 2);
+  await studio.enter("Range to", 3);
   await studio.press("Zoom in");
   const [seen, link] = [await studio.picture(), await playground.share()];
 

@@ -89,7 +89,7 @@ impl Input {
                 event.delta_y() as f32 * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 40.0 };
             // A pinch on a touchpad arrives as small turns of the wheel, with Control.
             let speed = if event.ctrl_key() { 0.01 } else { 0.002 };
-            self.zoom((-pixels * speed).clamp(-1.0, 1.0).exp(), self.uv(position(&event)));
+            self.zoom((-pixels * speed).clamp(-1.0, 1.0).exp(), self.viewer.pointer.get_untracked().unwrap_or(MIDDLE));
         }
     }
 

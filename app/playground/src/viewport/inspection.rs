@@ -106,7 +106,7 @@ impl Style {
         };
         let natural = match kind {
             Kind::Depth => [0.0, 3000.0],
-            Kind::Motion => [0.0, 8.0],
+            Kind::Motion => [0.0, 2.0],
             Kind::Stencil => [0.0, 255.0],
             Kind::Plain | Kind::LinearColor => [0.0, 1.0],
         };

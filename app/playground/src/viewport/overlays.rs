@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 use leptos::prelude::*;
 use passlab_model::compiled::CompiledPipeline;
-use passlab_model::pipeline::{ComputePass, HlslBlock, PassCode, PassKind};
+use passlab_model::pipeline::{HlslBlock, Pass};
 use passlab_model::source::{FileKind, FilePath, Location};
 use passlab_renderer::inspect::{Rect, Texel};
 use passlab_renderer::plan::BufferId;
@@ -197,13 +197,7 @@ pub fn Badges() -> impl IntoView {
 fn is_pass_code(viewer: Viewer, selection: &Location) -> bool {
     let inside = |block: &HlslBlock| block.span.touches(selection.span.start) && block.span.touches(selection.span.end);
     let in_block = |pipeline: &CompiledPipeline| {
-        let own = pipeline.description.passes.iter().filter_map(|pass| match &pass.kind {
-            PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. }) => match code {
-                PassCode::Block { block, .. } | PassCode::Body(block) => Some(block),
-                PassCode::File { .. } | PassCode::Shared { .. } => None,
-            },
-            _ => None,
-        });
+        let own = pipeline.description.passes.iter().filter_map(Pass::block);
         pipeline.path == selection.path && own.chain(&pipeline.description.shared_hlsl).any(inside)
     };
     FileKind::of(&selection.path) == Some(FileKind::Hlsl) || viewer.with_pipeline(in_block) == Some(true)

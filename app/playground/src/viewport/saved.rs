@@ -100,7 +100,7 @@ pub fn restore(viewer: Viewer, opening: &Opening) {
     viewer.request(Request::Restart(time));
     if !keys.unreadable.is_empty() {
         let keys = keys.unreadable.join(", ");
-        viewer.app.notices.info(format!("Part of the saved view could not be read, and was left out: {keys}."));
+        viewer.app.notices.error(format!("Part of the saved view could not be read, and was left out: {keys}."));
     }
 }
 

@@ -36,8 +36,9 @@ fn motion_color(value: vec4f) -> vec3f {
     if value.z < 1e-3 {
         return vec3f(0.0);
     }
-    // atan2 is undefined where x is 0.
-    let turns = atan2(value.y, select(value.x, 1e-9, value.x == 0.0)) / 6.2831853;
+    // atan2 is not to be trusted on the axes.
+    let direction = select(value.xy, vec2f(1e-9), value.xy == vec2f(0.0));
+    let turns = atan2(direction.y, direction.x) / 6.2831853;
     return mix(hue(turns), vec3f(1.0), 0.15) * sqrt(saturate(in_range(value).z));
 }
 
@@ -129,11 +130,11 @@ fn place_arrow(@builtin(vertex_index) corner: u32, @builtin(instance_index) cell
     }
     let moved = motion(vec2u(position), stored(vec2u(position)));
     let speed = length(moved) / layer.range.y;
-    if speed < 0.02 {
+    if speed < 0.05 {
         return hidden;
     }
     let line_width = spacing / 20.0;
-    let arrow_length = clamp(speed * 20.0, 3.0, 30.0);
+    let arrow_length = clamp(speed * 20.0, 5.0, 30.0);
     let local = vec2f(select(-arrow_length - 2.0, 2.0, (corner & 1u) != 0u), select(-5.0, 5.0, corner > 1u));
     let along = normalize(moved) * line_width;
     let pixel = center + along * (local.x + arrow_length * 0.5) + vec2f(-along.y, along.x) * local.y;

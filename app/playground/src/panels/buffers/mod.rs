@@ -40,7 +40,9 @@ fn thumbnail(buffer: BufferId) -> AnyView {
     let facts = move || {
         let plan = viewer.seen.plan.read();
         let planned = plan.buffers.iter().find(|planned| planned.id == *buffer.read_value())?;
-        Some(format!("{} {}×{}", planned.format, planned.size[0], planned.size[1]))
+        let [width, height] = planned.size;
+        let size = if planned.size == plan.output_size { String::new() } else { format!("{width}×{height}") };
+        Some(format!("{} {size}", planned.format))
     };
     view! {
         <li>

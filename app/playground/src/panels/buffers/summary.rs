@@ -21,6 +21,7 @@ pub fn Summary() -> impl IntoView {
             </button>
         }
     };
+    let facts = move || viewer.seen.shown.get().map(|it| format!("{}, {} × {}", it.format, it.size[0], it.size[1]));
     let figures = move || {
         let (statistics, kind) = (viewer.seen.statistics.get()?, viewer.seen.shown.get()?.kind);
         Some(figures(&statistics, viewer.style().shown_kind(kind), viewer.look()?.range))
@@ -33,6 +34,7 @@ pub fn Summary() -> impl IntoView {
                 {save("PNG", "Save as it is shown, a pixel for each texel", Request::SavePng)}
                 {save("EXR", "Save the exact values", Request::SaveExr)}
             </div>
+            <p class="muted">{facts}</p>
             {figures}
         </div>
     }

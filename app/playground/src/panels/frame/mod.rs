@@ -179,7 +179,7 @@ fn cell_view(viewer: Viewer, buffer: BufferId, step: Option<StepId>, cell: Cell)
     });
     view! {
         <td
-            class="cell"
+            class="junction"
             class:declared=declared
             class:above=cell.from_above
             class:below=cell.goes_below

@@ -15,7 +15,7 @@ use crate::viewport::viewer::{Comparison, THUMBNAIL_SIZE, Viewer};
 /// Motion is shown with its help.
 pub const DEPTH: Capture = Capture { buffer: BufferId::BuiltIn(BuiltIn::SceneDepth), after: None };
 /// In CSS pixels.
-const ARROW_SPACING: f32 = 24.0;
+const ARROW_SPACING: f32 = 20.0;
 /// As many as a column of them fits in the smallest texture limit of WebGPU.
 const MOST_THUMBNAILS: usize = 8192 / THUMBNAIL_SIZE[1] as usize;
 
