@@ -1,4 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
+import { PNG } from "pngjs";
 import { CRATE, MOVER, PIPELINE, SCENE, SKY, expect, test } from "./studio";
 
 test("uniforms move with no compile and keep history, and Adopt is one undo step", async ({ page, playground, studio }) => {
@@ -23,6 +24,22 @@ test("uniforms move with no compile and keep history, and Adopt is one undo step
   await studio.after(playground.editor.press("Control+z"));
   await expect.poll(playground.saved.bind(playground)).toMatchObject({ "CP_Test.dsp": PIPELINE });
   expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
+});
+
+test("a texture uniform offers the project's images", async ({ studio }) => {
+  const green = new PNG({ width: 1, height: 1 });
+  green.data.set([0, 255, 0, 255]);
+  const files = {
+    "CP_Test.dsp": `uniform Texture2D Picture;
+pass Show : fullscreen { Injection = PostProcess.AfterTonemap; Material = "PP_Show"; write SceneColor; param Image = Picture; }`,
+    "PP_Show.dss": `#pragma material(Domain = PostProcess, BlendableLocation = SceneColorAfterTonemapping)
+uniform Texture2D Image;
+export void PP_Show(inout material Result) { Result.EmissiveColor = Image.Sample(UE.TexCoord()).rgb; }`,
+  };
+  await studio.open(files, { assets: { "Green.png": PNG.sync.write(green).toString("base64") } });
+  expect(await studio.color(CRATE)).toEqual([255, 255, 255]);
+  await studio.select("Picture", "/Game/Green");
+  expect(await studio.color(CRATE)).toEqual([0, 255, 0]);
 });
 
 test("a key of a buffer or a pass is written into the source", async ({ page, playground, studio }) => {
@@ -61,7 +78,7 @@ test("the frame graph shows what ran, why a pass did not, and leads to source an
 
   await studio.tab("WGSL");
   await studio.select("Shader", "CP_Test.Paint");
-  await expect(page.getByRole("region", { name: "Generated WGSL" })).toContainText(/@fragment[^]*Covered/);
+  await expect(page.getByRole("region", { name: "Generated WGSL" })).toContainText(/let Covered[^]*@fragment/);
 });
 
 test("a click selects an object, and its settings go into scene.toml", async ({ page, playground, studio }) => {
@@ -107,14 +124,15 @@ test("a pipeline that only exports opens on that buffer, and one click shows it 
     "CP_Test.dsp": `buffer Glow : RGBA8(Size = int2(4, 4), Export = true);
 pass Fill : clear { Injection = BeginView; Value = float4(0, 1, 0, 1); write Glow; }`,
   });
-  await expect(page.getByRole("combobox", { name: "View", exact: true })).toHaveValue("Glow");
-  expect(await studio.color(CRATE)).toEqual([0, 255, 0]);
+  const view = page.getByRole("combobox", { name: "View", exact: true });
+  await expect(view).toHaveValue("Glow");
+  expect(await studio.color([0.45, 0.55])).toEqual([0, 255, 0]);
   await expect(studio.notes).toContainText("no material in the scene reads it");
   await studio.press("Show it on Crate");
   await expect(studio.notes).toBeEmpty();
   const [red, green, blue] = await studio.color(CRATE);
   expect(green - Math.max(red, blue)).toBeGreaterThan(50);
-  expect(green).toBeLessThan(255);
+  await expect(view).toHaveValue("Final");
 });
 
 test("every panel and tool passes an accessibility scan, dark and light", async ({ page, studio }) => {

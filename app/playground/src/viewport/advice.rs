@@ -78,6 +78,9 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
     {
         items.push(item(icons::INFO, format!("{name} is not running: {off}"), None));
     }
+    if let Some(path) = viewer.app.pipeline.get().filter(|_| viewer.with_pipeline(|_| ()).is_none()) {
+        items.push(item(icons::INFO, format!("{} will run once its errors are mended", stem(&path)), None));
+    }
     if viewer.app.watch.read().is_some()
         && project.watches.is_empty()
         && project.stale.is_empty()
