@@ -2,12 +2,12 @@
 
 import { loadWasm } from "./cache";
 import { site, type WorkerFiles } from "./site";
-import type { Answer, Question } from "./workers/messages";
+import type { Answer, Question, Reply } from "./workers/messages";
 
 /** Sends one message at a time. A worker that fails or stalls is ended, and the next message starts a new one. */
 class WasmWorker {
-  /** When the last message was sent. */
-  sentAt = 0;
+  /** When the last message was sent, and how long the worker took over it. */
+  timing = { start: 0, duration: 0 };
   private module?: Promise<WebAssembly.Module>;
   private worker?: Promise<Worker>;
   private queue: Promise<unknown> = Promise.resolve();
@@ -49,10 +49,12 @@ class WasmWorker {
       const error = () => new Error(`it gave no answer in ${this.patienceSeconds} seconds`);
       timer = setTimeout(() => reject(error()), this.patienceSeconds * 1000);
     });
-    this.sentAt = performance.now();
+    const start = performance.now();
     worker.postMessage(message satisfies Question, [message.buffer]);
     try {
-      return await Promise.race([nextAnswer(worker), stall]);
+      const { bytes, milliseconds } = await Promise.race([nextAnswer(worker), stall]);
+      this.timing = { start, duration: milliseconds };
+      return bytes;
     } catch (error) {
       worker.terminate();
       throw error;
@@ -62,7 +64,7 @@ class WasmWorker {
   }
 }
 
-function nextAnswer(worker: Worker): Promise<Uint8Array> {
+function nextAnswer(worker: Worker): Promise<Reply> {
   return new Promise((resolve, reject) => {
     worker.onmessage = ({ data }: MessageEvent<Answer>) => (typeof data === "string" ? reject(new Error(data)) : resolve(data));
     worker.onerror = (event) => reject(new Error(event.message || "its script did not load"));
@@ -76,5 +78,5 @@ export function callWorker(name: keyof typeof workers, message: Uint8Array<Array
 }
 
 export function measureCompile(): void {
-  performance.measure("compile", { start: workers.compiler.sentAt });
+  performance.measure("compile", workers.compiler.timing);
 }

@@ -59,10 +59,10 @@ test.describe("without WebGPU", () => {
   test("the viewport is the largest pane, and at phone width the panes stack", async ({ page, playground }) => {
     const box = async (selector: string) => (await page.locator(selector).boundingBox())!;
     const area = async (selector: string) => box(selector).then(({ width, height }) => width * height);
-    await playground.open();
     for (const [width, height] of [[1920, 1080], [1280, 720]] as const) {
       await page.setViewportSize({ width, height });
-      expect(await area(".picture")).toBeGreaterThan(await area(".editor-body"));
+      await playground.open();
+      expect(await area(".picture canvas")).toBeGreaterThan(await area(".editor-body"));
     }
     await page.setViewportSize({ width: 390, height: 844 });
     const [picture, editor] = [await box(".picture"), await box(".editor-body")];

@@ -35,7 +35,7 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = callWorker)]
     async fn call_worker_raw(name: &str, message: Uint8Array) -> Result<JsValue, JsValue>;
 
-    /// Records a `performance.measure` that ends now and lasts as long as the compiler's last answer took.
+    /// Records the compiler's last answer as a `performance.measure`.
     #[wasm_bindgen(js_name = measureCompile)]
     pub fn measure_compile();
 

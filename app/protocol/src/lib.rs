@@ -60,6 +60,8 @@ pub struct Cursor {
 /// A message to the media worker. Each is answered with a `Result` of the type that it names, or else a `String`.
 #[derive(Serialize, Deserialize)]
 pub enum MediaRequest {
+    /// `String`. The decoder is large, so the page does not carry it.
+    DecodeText(Arc<[u8]>),
     /// `Image`.
     DecodeImage(Arc<[u8]>),
     /// `Model`. A `.gltf` may name any of the files.

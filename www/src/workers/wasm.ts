@@ -3,14 +3,12 @@
 import init, { answer } from "passlab:wasm";
 import type { Answer, Question } from "./messages";
 
-async function handle(question: Question): Promise<Uint8Array<ArrayBuffer>> {
-  if (question instanceof Uint8Array) return answer(question);
-  await init({ module_or_path: question });
-  return new Uint8Array();
-}
-
-onmessage = ({ data }: MessageEvent<Question>) =>
-  handle(data).then(
-    (bytes) => postMessage(bytes satisfies Answer, [bytes.buffer]),
-    (error: Error) => postMessage(error.message satisfies Answer),
-  );
+onmessage = async ({ data }: MessageEvent<Question>) => {
+  try {
+    const start = performance.now();
+    const bytes = data instanceof Uint8Array ? answer(data) : await init({ module_or_path: data }).then(() => new Uint8Array());
+    postMessage({ bytes, milliseconds: performance.now() - start } satisfies Answer, [bytes.buffer]);
+  } catch (error) {
+    postMessage((error as Error).message satisfies Answer);
+  }
+};

@@ -1,8 +1,10 @@
 //! Files, folders and zips from the user's disk.
 
+use std::sync::Arc;
+
 use js_sys::{Array, Promise};
 use leptos::task::spawn_local;
-use passlab_model::source::{FileKind, FilePath, decode, is_project_path, stem};
+use passlab_model::source::{FileKind, FilePath, is_project_path, stem};
 use passlab_protocol::{Blobs, MediaRequest};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -87,7 +89,7 @@ async fn read_all(picked: Promise) -> Result<Import, String> {
     let mut size = 0.0;
     for (index, path) in rooted(&paths) {
         if !is_zip(path) && !is_usable(path) {
-            import.add(path, &[]);
+            import.add(path, Arc::default()).await;
             continue;
         }
         size += picked[index].size();
@@ -97,9 +99,9 @@ async fn read_all(picked: Promise) -> Result<Import, String> {
         let bytes = bridge::bytes_of(picked[index].read().await.map_err(|error| message_of(&error))?);
         if is_zip(path) {
             let unpacked = media::call(MediaRequest::Unzip(bytes.into())).await;
-            import.add_unpacked(&unpacked.map_err(|cause| format!("{path}: {cause}"))?);
+            import.add_unpacked(&unpacked.map_err(|cause| format!("{path}: {cause}"))?).await;
         } else {
-            import.add(path, &bytes);
+            import.add(path, bytes.into()).await;
         }
         if import.entries.len() > limits::IMPORT_FILES {
             return Err(format!("there are more than {} files", limits::IMPORT_FILES));
@@ -109,21 +111,22 @@ async fn read_all(picked: Promise) -> Result<Import, String> {
 }
 
 impl Import {
-    fn add_unpacked(&mut self, files: &Blobs) {
+    async fn add_unpacked(&mut self, files: &Blobs) {
         let paths: Vec<String> = files.keys().map(ToString::to_string).collect();
         for (index, path) in rooted(&paths) {
-            self.add(path, &files[paths[index].as_str()]);
+            self.add(path, files[paths[index].as_str()].clone()).await;
         }
     }
 
-    fn add(&mut self, path: &str, bytes: &[u8]) {
-        let content = match () {
-            () if !is_project_path(path) => Err("its path leaves the project"),
-            () if !is_usable(path) => Err("not a source, a model or an image"),
-            () if is_text(path) => {
-                decode(bytes).map(|text| Content::Text(text.into())).ok_or("not UTF-8 or UTF-16 text")
-            }
-            () => Ok(Content::Blob(bytes.into())),
+    async fn add(&mut self, path: &str, bytes: Arc<[u8]>) {
+        let content = if !is_project_path(path) {
+            Err("its path leaves the project".to_owned())
+        } else if !is_usable(path) {
+            Err("not a source, a model or an image".to_owned())
+        } else if is_text(path) {
+            media::call(MediaRequest::DecodeText(bytes)).await.map(Content::Text)
+        } else {
+            Ok(Content::Blob(bytes))
         };
         match content {
             Ok(content) => self.entries.push((path.into(), content)),

@@ -67,12 +67,13 @@ fn OpenInPlayground() -> impl IntoView {
         <a
             node_ref=anchor
             class="button quiet"
+            aria-label="Open in playground"
             href=format!("./{}", Address::current().fragment())
             target="_blank"
             on:pointerdown=move |_| refresh()
             on:click=move |_| refresh()
         >
-            "Open in playground"
+            <span>"Open in playground"</span>
             <Icon icon=icons::EXTERNAL />
         </a>
     }

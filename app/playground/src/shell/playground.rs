@@ -16,6 +16,8 @@ use crate::viewport::Viewport;
 /// A window narrower than this starts without the tree of files, since the tabs show a small project whole.
 const WIDTH_FOR_TREE: i32 = 1200;
 const TREE_PIXELS: f64 = 176.0;
+/// The editor's share of the width at first, which leaves the viewport the largest pane.
+const EDITOR_PERCENT: f64 = 36.0;
 
 #[component]
 pub fn Playground() -> impl IntoView {
@@ -24,7 +26,8 @@ pub fn Playground() -> impl IntoView {
     let width = document().body().map_or(WIDTH_FOR_TREE, |body| body.client_width());
     let shows_tree = RwSignal::new(width >= WIDTH_FOR_TREE);
     let tree = RwSignal::new((100.0 * TREE_PIXELS / f64::from(width)).min(30.0));
-    let [output, problems, panels] = [50.0, 17.0, 36.0].map(RwSignal::new);
+    let output = if shows_tree.get_untracked() { 100.0 - EDITOR_PERCENT - tree.get_untracked() } else { 56.0 };
+    let [output, problems, panels] = [output, 17.0, 36.0].map(RwSignal::new);
     let sizes = move || {
         let [tree, output, problems, panels] = [tree, output, problems, panels].map(|size| size.get());
         format!("--tree: {tree}%; --output: {output}%; --problems: {problems}%; --panels: {panels}%")

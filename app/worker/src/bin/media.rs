@@ -1,5 +1,8 @@
 //! The codecs of models, images and zip archives as a Web Worker.
 
+use std::fmt::Display;
+
+use passlab_model::source;
 use passlab_protocol::{Blobs, MediaRequest, decode, encode};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -7,6 +10,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[wasm_bindgen]
 pub fn answer(message: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
     Ok(match decode(message).map_err(|cause| wasm_bindgen::JsError::new(&cause))? {
+        MediaRequest::DecodeText(bytes) => reply(source::decode(&bytes).ok_or("not UTF-8 or UTF-16 text")),
         MediaRequest::DecodeImage(bytes) => reply(passlab_media::decode_image(&bytes)),
         MediaRequest::DecodeModel { path, files } => {
             let read = |path: &str| files.get(path).map(|bytes| bytes.to_vec());
@@ -24,7 +28,7 @@ pub fn answer(message: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
     })
 }
 
-fn reply(result: Result<impl Serialize, passlab_media::Error>) -> Vec<u8> {
+fn reply(result: Result<impl Serialize, impl Display>) -> Vec<u8> {
     encode(&result.map_err(|error| error.to_string()))
 }
 
