@@ -9,17 +9,17 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, Span};
 
 use crate::codes;
-use crate::syntax::lexer::{BYTE_ORDER_MARK, line_length, unescape};
-use crate::syntax::{SourceFile, TokenKind, parse};
+use crate::syntax::lexer::{BYTE_ORDER_MARK, is_blank, line_length, unescape};
+use crate::syntax::{SourceFile, TokenKind, opens_conditional, parse};
 pub(crate) use declarations::doc_line;
 use printer::Printer;
 
-/// Lays out a `.dsp`, `.dss`, `.dsi` or `.dsh` file. The error says why it must stay as it is: an info if it uses the
-/// preprocessor, else errors.
+/// Lays out a `.dsp`, `.dss`, `.dsi` or `.dsh` file. The error says why it must stay as it is: an info if it uses
+/// `#if`, else errors.
 pub fn format(path: &FilePath, text: &str) -> Result<String, Vec<Diagnostic>> {
     let file = parse(path, text, &[]);
-    if let Some(&line) = file.preprocessor_lines.first().filter(|_| uses_preprocessor(&file)) {
-        let message = "this file uses the preprocessor, whose lines `fmt` could not put back, so it is left as it is";
+    if let Some(&line) = file.preprocessor_lines.iter().find(|line| opens_conditional(file.slice(**line))) {
+        let message = "this file uses `#if`, so `fmt` sees only one of its variants and leaves it as it is";
         return Err(vec![codes::FORMAT_SKIPPED.at(file.locate(line), message)]);
     }
     if file.has_errors() {
@@ -37,17 +37,28 @@ pub fn format(path: &FilePath, text: &str) -> Result<String, Vec<Diagnostic>> {
     Err(vec![codes::FORMAT_UNSAFE.at(file.locate(Span::default()), message)])
 }
 
-/// A misspelt directive alone is an error to report, not a reason to pass the file over.
-fn uses_preprocessor(file: &SourceFile) -> bool {
-    let unknown = file.diagnostics.iter().filter(|diagnostic| diagnostic.code == codes::UNKNOWN_DIRECTIVE.code);
-    unknown.count() < file.preprocessor_lines.len()
+/// The comments in order, and among them the `#define` and `#undef` lines, which mean nothing without an `#if`.
+fn comment_spans(file: &SourceFile) -> Vec<Span> {
+    let is_in_comment = |line: &Span| {
+        let next = file.comments.partition_point(|comment| comment.end <= line.start);
+        file.comments.get(next).is_some_and(|comment| comment.start < line.start)
+    };
+    let unindented = |line: &Span| {
+        let indent = file.slice(*line).bytes().take_while(|byte| is_blank(*byte)).count();
+        Span { start: line.start + indent as u32, ..*line }
+    };
+    let directives = file.preprocessor_lines.iter().filter(|line| !is_in_comment(line)).map(unindented);
+    let mut spans: Vec<Span> = file.comments.iter().copied().chain(directives).collect();
+    spans.sort();
+    spans
 }
 
 fn print(file: &SourceFile) -> String {
-    let mut printer = Printer::new(file);
+    let comments = comment_spans(file);
+    let mut printer = Printer::new(file, &comments);
     printer.file(false);
-    if file.comments.is_empty() && !printer.has_blank_line {
-        printer = Printer::new(file);
+    if comments.is_empty() && !printer.has_blank_line {
+        printer = Printer::new(file, &comments);
         printer.file(true);
     }
     let mark = if file.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.to_string() } else { String::new() };
@@ -83,7 +94,8 @@ fn essence(file: &SourceFile) -> Vec<String> {
 }
 
 fn comments(file: &SourceFile) -> Vec<String> {
-    let mut comments: Vec<String> = file.comments.iter().map(|span| with_terminator(file.slice(*span), "\n")).collect();
+    let mut comments: Vec<String> =
+        comment_spans(file).iter().map(|span| with_terminator(file.slice(*span), "\n")).collect();
     comments.sort();
     comments
 }

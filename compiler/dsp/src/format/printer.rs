@@ -21,8 +21,7 @@ pub(super) struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(file: &'a SourceFile) -> Self {
-        let comments = &file.comments;
+    pub fn new(file: &'a SourceFile, comments: &'a [Span]) -> Self {
         Self { file, text: String::new(), has_blank_line: false, comments, reached: 0, depth: 0, refuses_blank: true }
     }
 

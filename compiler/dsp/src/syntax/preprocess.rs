@@ -111,9 +111,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn line(&mut self, line: Span, is_raw: bool) {
-        let directive = trim_blanks(&self.text[line.range()]).strip_prefix('#').filter(|_| !is_raw);
-        let parts = directive.map(trim_blanks).map(|rest| rest.split_at(identifier_length(rest)));
-        match parts.filter(|(word, _)| !is_for_parser(word)) {
+        match split_directive(&self.text[line.range()]).filter(|(word, _)| !is_raw && !is_for_parser(word)) {
             Some((word, operand)) => {
                 self.result.directive_lines.push(line);
                 if let Err((rule, message)) = self.directive(line, word, trim_blanks(without_comment(operand))) {
@@ -207,6 +205,16 @@ impl<'a> Preprocessor<'a> {
         self.defines.remove(name);
         nothing_follows(word, value)
     }
+}
+
+/// The word after the `#`, and the rest of the line.
+fn split_directive(line: &str) -> Option<(&str, &str)> {
+    let rest = trim_blanks(trim_blanks(line).strip_prefix('#')?);
+    Some(rest.split_at(identifier_length(rest)))
+}
+
+pub(crate) fn opens_conditional(line: &str) -> bool {
+    matches!(split_directive(line), Some(("if" | "ifdef" | "ifndef", _)))
 }
 
 pub(super) fn is_region(word: &str) -> bool {

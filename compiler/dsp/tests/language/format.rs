@@ -40,6 +40,14 @@ fn comments_trail_a_node_or_go_above_one() {
 }
 
 #[test]
+fn defines_are_placed_as_comments_are() {
+    check(
+        "  #define A  1 // a\nuniform   int B;\n/*\n#define C\n*/\npass P : copy {\n#undef A\nread B; }",
+        "#define A  1 // a\nuniform int B;\n/*\n#define C\n*/\npass P : copy\n{\n    #undef A\n    read B;\n}\n",
+    );
+}
+
+#[test]
 fn doc_lines_are_spaced_and_their_keys_lowered() {
     check(
         "///Text  @Group A|B @SORT   2\n///   \n///  indented a@b\nuniform int A;",
@@ -51,6 +59,8 @@ fn doc_lines_are_spaced_and_their_keys_lowered() {
 fn a_file_that_cannot_be_laid_out_safely_is_refused() {
     let refusal = |text| format(&path(), text).map_err(|found| codes_of(&found)[0].clone());
     assert_eq!(refusal("#if 1\nuniform int A;\n#endif"), Err("DSH9043".into()));
+    assert_eq!(refusal("#define A\n# ifdef A\n#endif"), Err("DSH9043".into()));
+    assert_eq!(refusal("#define DS_A"), Err("DSH1039".into()));
     assert!(refusal("hlsl {\n#if 1\n#endif\n}").is_ok());
     assert_eq!(refusal("uniform int A"), Err("DSH3216".into()));
     // With a space after `@desc`, `@b` would become a tag.
