@@ -110,6 +110,11 @@ impl Diagnostic {
 
 /// The known name that `written` is most likely a slip for.
 pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// A comparison takes the square of the length, and nobody types a longer name.
+    const LONGEST_NAME: usize = 128;
+    if written.len() > LONGEST_NAME {
+        return None;
+    }
     let lower = written.to_ascii_lowercase();
     let tolerance = (written.len() / 3).min(3);
     known

@@ -162,6 +162,8 @@ pub struct LineColumn {
 pub struct LineIndex<'a> {
     text: &'a str,
     starts: Vec<usize>,
+    /// Columns then need no counting, however long the line is.
+    is_ascii: bool,
 }
 
 impl<'a> LineIndex<'a> {
@@ -169,13 +171,14 @@ impl<'a> LineIndex<'a> {
         let bytes = text.as_bytes();
         let ends_line = |i: usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
         let starts = std::iter::once(0).chain((0..bytes.len()).filter(|&i| ends_line(i)).map(|i| i + 1)).collect();
-        Self { text, starts }
+        Self { text, starts, is_ascii: text.is_ascii() }
     }
 
     pub fn position(&self, offset: u32) -> LineColumn {
         let offset = self.text.floor_char_boundary(offset as usize);
         let line = self.starts.partition_point(|&start| start <= offset);
-        let column = self.text[self.starts[line - 1]..offset].encode_utf16().count() + 1;
+        let before = &self.text[self.starts[line - 1]..offset];
+        let column = 1 + if self.is_ascii { before.len() } else { before.encode_utf16().count() };
         LineColumn { line: line as u32, column: column as u32 }
     }
 
