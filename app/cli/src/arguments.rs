@@ -10,7 +10,7 @@ use crate::{render, verbs};
 ///
 /// Options may also be spelled as DreamShader's own dsc spells them: -Shaders, -DiagnosticsOut=F, -Check=true.
 #[derive(Parser)]
-#[command(name = "dsc", version)]
+#[command(name = "dsc", version, args_override_self = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub verb: Verb,

@@ -33,7 +33,8 @@ fn run() -> anyhow::Result<bool> {
     let verb = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.verb,
         Err(message) => {
-            message.print()?;
+            // A reader that has gone, such as `head`, is no failure.
+            let _ = message.print();
             return Ok(!message.use_stderr());
         }
     };

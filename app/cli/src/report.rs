@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use passlab_model::diagnostic::{Diagnostic, Rule, Severity};
@@ -16,8 +16,8 @@ pub struct Report<'a> {
     workspace: &'a Workspace,
     stream: Box<dyn Write>,
     on_terminal: bool,
-    /// Several sources can share one faulty material.
-    seen: HashSet<Diagnostic>,
+    /// With their source roots. Several sources can share one faulty material.
+    seen: HashSet<(PathBuf, Diagnostic)>,
 }
 
 impl<'a> Report<'a> {
@@ -35,21 +35,36 @@ impl<'a> Report<'a> {
         Self { workspace, on_terminal: stream.is_terminal(), stream: Box::new(stream), seen: HashSet::new() }
     }
 
+    /// Goes on with the files of another source root.
+    pub fn enter(&mut self, workspace: &'a Workspace) {
+        self.workspace = workspace;
+    }
+
     pub fn line(&mut self, text: impl Display) {
         // A reader that has gone, such as `head`, must not stop the work or change the exit code.
         let _ = writeln!(self.stream, "{text}");
     }
 
     pub fn add(&mut self, diagnostic: &Diagnostic) {
-        if self.seen.insert(diagnostic.clone()) {
-            let text = if self.on_terminal { self.as_snippet(diagnostic) } else { self.as_line(diagnostic) };
-            self.line(text);
-        }
+        self.accept(std::slice::from_ref(diagnostic));
     }
 
     /// Reports them all, and tells whether none is an error.
     pub fn accept(&mut self, diagnostics: &[Diagnostic]) -> bool {
-        diagnostics.iter().for_each(|diagnostic| self.add(diagnostic));
+        for of_one_file in diagnostics.chunk_by(|a, b| a.location.path == b.location.path) {
+            let path = &of_one_file[0].location.path;
+            let text = self.workspace.read(path).unwrap_or_default();
+            let (shown, lines) = (self.workspace.shown(path), LineIndex::new(&text));
+            for each in of_one_file {
+                if self.seen.insert((self.workspace.root().to_owned(), each.clone())) {
+                    self.line(if self.on_terminal {
+                        self.as_snippet(each)
+                    } else {
+                        self.as_line(each, &shown, &lines)
+                    });
+                }
+            }
+        }
         !diagnostics.iter().any(Diagnostic::is_error)
     }
 
@@ -66,7 +81,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn count(&self, is_counted: impl Fn(&Diagnostic) -> bool) -> usize {
-        self.seen.iter().filter(|diagnostic| is_counted(diagnostic)).count()
+        self.seen.iter().filter(|(_, diagnostic)| is_counted(diagnostic)).count()
     }
 
     pub fn succeeded(&self) -> bool {
@@ -80,17 +95,11 @@ impl<'a> Report<'a> {
         succeeded
     }
 
-    fn as_line(&self, diagnostic: &Diagnostic) -> String {
+    fn as_line(&self, diagnostic: &Diagnostic, shown: &str, lines: &LineIndex) -> String {
         let Diagnostic { code, location, message, help, .. } = diagnostic;
-        let text = self.workspace.read(&location.path).unwrap_or_default();
-        let place = LineIndex::new(&text).position(location.span.start);
+        let place = lines.position(location.span.start);
         let help = help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
-        let line = format!(
-            "{}({},{}): {code}: {message}{help}",
-            self.workspace.shown(&location.path),
-            place.line,
-            place.column
-        );
+        let line = format!("{shown}({},{}): {code}: {message}{help}", place.line, place.column);
         line.replace(char::is_control, " ")
     }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use anyhow::bail;
+use anyhow::Context;
 use clap::{Arg, Command};
 use passlab_model::diagnostic::closest;
 use passlab_model::source::FileKind;
@@ -11,15 +11,11 @@ use crate::codes;
 
 pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) -> anyhow::Result<Vec<OsString>> {
     cli.build();
-    let mut arguments = arguments.peekable();
-    let mut standard: Vec<OsString> = arguments.next().into_iter().collect();
-    let named = arguments.peek().and_then(|word| find_verb(&cli, word.to_str()?));
-    let Some(verb) = named else {
-        standard.extend(arguments);
-        return Ok(standard);
-    };
-    standard.push(verb.get_name().into());
-    arguments.next();
+    let mut arguments: Vec<OsString> = arguments.collect();
+    let Some((place, verb)) = locate_verb(&cli, &arguments) else { return Ok(arguments) };
+    arguments.remove(place);
+    let mut arguments = arguments.into_iter().peekable();
+    let mut standard: Vec<OsString> = arguments.next().into_iter().chain([verb.get_name().into()]).collect();
 
     while let Some(argument) = arguments.next() {
         if argument == "--" {
@@ -42,18 +38,14 @@ pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) 
             }
             continue;
         };
-        let mut spelled = OsString::from(format!("--{long}"));
-        if value == Some("") {
-            continue;
-        } else if !option.get_action().takes_values() {
-            if !is_switched_on(key, value)? || standard.contains(&spelled) {
-                continue;
-            }
-        } else if let Some(value) = value.map(OsString::from).or_else(|| arguments.next_if(|next| !is_option(next))) {
-            spelled.push("=");
-            spelled.push(value);
+        let takes_value = option.get_action().takes_values();
+        let is_value = |next: &OsString| if takes_value { !is_option(next) } else { truth(next).is_some() };
+        match value.map(OsString::from).or_else(|| arguments.next_if(is_value)) {
+            Some(value) if value.is_empty() => {}
+            Some(value) if takes_value => standard.push([format!("--{long}=").into(), value].into_iter().collect()),
+            Some(value) if !is_switched_on(key, &value)? => {}
+            _ => standard.push(format!("--{long}").into()),
         }
-        standard.push(spelled);
     }
     Ok(standard)
 }
@@ -61,6 +53,13 @@ pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) 
 /// Case and dashes do not count: `-DiagnosticsOut` is `--diagnostics-out`.
 fn is_same_word(left: &str, right: &str) -> bool {
     left.replace('-', "").eq_ignore_ascii_case(&right.replace('-', ""))
+}
+
+/// The verb is the first word after the program's name, unless options come before it.
+fn locate_verb<'a>(cli: &'a Command, arguments: &[OsString]) -> Option<(usize, &'a Command)> {
+    let verb_at = |place: usize| Some((place, find_verb(cli, arguments.get(place)?.to_str()?)?));
+    let later = (2..arguments.len()).filter(|&place| is_option(&arguments[1]) && !is_option(&arguments[place]));
+    later.chain([1]).find_map(verb_at)
 }
 
 fn find_verb<'a>(cli: &'a Command, word: &str) -> Option<&'a Command> {
@@ -97,11 +96,16 @@ fn unquoted(value: &str) -> &str {
     ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(value)
 }
 
-fn is_switched_on(key: &str, value: Option<&str>) -> anyhow::Result<bool> {
-    let Some(value) = value else { return Ok(true) };
-    match value.to_ascii_lowercase().as_str() {
-        "1" | "true" | "yes" | "on" => Ok(true),
-        "0" | "false" | "no" | "off" => Ok(false),
-        _ => bail!("{}: {key} is a switch, so its value is true or false, not `{value}`", codes::BAD_FLAG.code),
+fn truth(value: &OsString) -> Option<bool> {
+    match value.to_ascii_lowercase().to_str()? {
+        "1" | "true" | "yes" | "on" => Some(true),
+        "0" | "false" | "no" | "off" => Some(false),
+        _ => None,
     }
+}
+
+fn is_switched_on(key: &str, value: &OsString) -> anyhow::Result<bool> {
+    let code = codes::BAD_FLAG.code;
+    truth(value)
+        .with_context(|| format!("{code}: {key} is a switch, so its value is true or false, not `{}`", value.display()))
 }

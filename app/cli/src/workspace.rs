@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use passlab_compiler::{Compiler, Options, SceneChoice};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::{Diagnostic, Severity};
@@ -18,6 +18,8 @@ const ROOT_NAME: &str = "DShader";
 
 pub struct Workspace {
     root: PathBuf,
+    /// Tells this root from the others of the same command, in an output folder.
+    branch: PathBuf,
     defines: Vec<(String, String)>,
     listing: OnceCell<Vec<FilePath>>,
     /// Each file is read once, so a diagnostic is placed in the text that it was found in.
@@ -27,30 +29,55 @@ pub struct Workspace {
 impl Workspace {
     /// Finds the source root for `file`, or for the current folder.
     pub fn around(file: Option<&Path>, options: &ProjectOptions) -> anyhow::Result<Self> {
-        let root = match (&options.root, file.filter(|file| file.exists())) {
-            (Some(root), _) if !root.is_dir() => bail!("the source root {} is not a folder", root.display()),
-            (Some(root), _) => root.clone(),
-            (None, Some(file)) => root_of(file),
-            (None, None) if Path::new(ROOT_NAME).is_dir() => ROOT_NAME.into(),
-            (None, None) => ".".into(),
-        };
-        Ok(Self { defines: parse_defines(&options.define), ..Self::at(&root) })
+        Ok(Self { defines: parse_defines(&options.define), ..Self::at(&find_root(file, options)?) })
     }
 
     pub fn at(root: &Path) -> Self {
-        Self { root: disk::absolute(root), defines: Vec::new(), listing: OnceCell::new(), texts: RefCell::default() }
+        Self {
+            root: disk::absolute(root),
+            branch: PathBuf::new(),
+            defines: Vec::new(),
+            listing: OnceCell::new(),
+            texts: RefCell::default(),
+        }
     }
 
-    /// Opens the project of `inputs`, and finds the files that they name. `--all` takes those of `kinds`.
-    pub fn open(inputs: &Inputs, kinds: &[FileKind]) -> anyhow::Result<(Self, Vec<FilePath>)> {
+    /// Finds the files that `inputs` name, each in its own project. `--all` takes those of `kinds`.
+    /// There is at least one project.
+    pub fn open_each(inputs: &Inputs, kinds: &[FileKind]) -> anyhow::Result<Vec<(Self, Vec<FilePath>)>> {
         let named: Vec<&PathBuf> = inputs.source.iter().chain(&inputs.files).collect();
-        let workspace = Self::around(named.first().map(|file| file.as_path()), &inputs.project)?;
-        let paths = match (named.is_empty(), inputs.all) {
-            (false, _) => named.iter().map(|file| workspace.locate(file)).collect(),
-            (true, true) => workspace.all(kinds),
-            (true, false) => bail!("no input: name a file, or pass --all"),
-        };
-        Ok((workspace, paths))
+        let first = Self::around(named.first().map(|file| file.as_path()), &inputs.project)?;
+        if named.is_empty() {
+            ensure!(inputs.all, "no input: name a file, or pass --all");
+            let paths = first.all(kinds);
+            return Ok(vec![(first, paths)]);
+        }
+        let (defines, mut common) = (first.defines.clone(), first.root.clone());
+        let mut projects = vec![(first, Vec::new())];
+        for file in named {
+            let root = if file.exists() { find_root(Some(file), &inputs.project)? } else { projects[0].0.root.clone() };
+            let index = projects.iter().position(|(workspace, _)| workspace.root == root).unwrap_or_else(|| {
+                while !root.starts_with(&common) && common.pop() {}
+                projects.push((Self { defines: defines.clone(), ..Self::at(&root) }, Vec::new()));
+                projects.len() - 1
+            });
+            let (workspace, paths) = &mut projects[index];
+            paths.push(workspace.locate(file));
+        }
+        for (workspace, _) in &mut projects {
+            workspace.branch = workspace.root.strip_prefix(&common).unwrap_or(Path::new("")).to_owned();
+        }
+        Ok(projects)
+    }
+
+    /// The same, for a command whose output belongs to one project.
+    pub fn open(inputs: &Inputs, kinds: &[FileKind]) -> anyhow::Result<(Self, Vec<FilePath>)> {
+        let mut projects = Self::open_each(inputs, kinds)?;
+        if let [(first, _), (second, _), ..] = &projects[..] {
+            let [first, second] = [first, second].map(|workspace| workspace.root.display());
+            bail!("these files have different source roots, {first} and {second}; pass --root to give them one");
+        }
+        Ok(projects.remove(0))
     }
 
     pub fn all(&self, kinds: &[FileKind]) -> Vec<FilePath> {
@@ -81,6 +108,11 @@ impl Workspace {
         disk::absolute(&folder.assets.clone().unwrap_or_else(|| self.project_folder().join("Saved/Passlab")))
     }
 
+    /// Where a file goes in a folder that mirrors the sources.
+    pub fn mirrored(&self, out: &Path, path: &str) -> PathBuf {
+        out.join(&self.branch).join(path.trim_start_matches("../"))
+    }
+
     /// The path for messages.
     pub fn shown(&self, path: &str) -> String {
         disk::shown(&self.root.join(path)).display().to_string()
@@ -104,9 +136,14 @@ impl Workspace {
     /// The text of a file that the user named, which must be one of `kinds`.
     pub fn input(&self, path: &FilePath, kinds: &[FileKind]) -> Result<Arc<str>, Box<Diagnostic>> {
         if !kinds.is_empty() && !is_one_of(path, kinds) {
-            let wanted = if kinds == [FileKind::Pipeline] { ".dsp files" } else { ".dsp, .dss, .dsi and .dsh files" };
-            let message = format!("this command takes only {wanted}");
-            return Err(codes::WRONG_KIND_OF_FILE.at(Span::default().in_file(path), message).into());
+            let refusal = wrong_kind(path, kinds);
+            let is_folder = self.root.join(&**path).is_dir();
+            return Err(if is_folder {
+                refusal.with_help("for a whole folder, pass --all --root DIR")
+            } else {
+                refusal
+            }
+            .into());
         }
         self.text(path).map_err(|cause| unreadable(path, &cause).into())
     }
@@ -168,6 +205,23 @@ pub fn is_one_of(path: &str, kinds: &[FileKind]) -> bool {
 
 fn unreadable(path: &FilePath, cause: &str) -> Diagnostic {
     codes::FILE_UNREADABLE.at(Span::default().in_file(path), format!("cannot read this file: {cause}"))
+}
+
+fn find_root(file: Option<&Path>, options: &ProjectOptions) -> anyhow::Result<PathBuf> {
+    Ok(match (&options.root, file.filter(|file| file.exists())) {
+        (Some(root), _) if !root.is_dir() => bail!("the source root {} is not a folder", root.display()),
+        (Some(root), _) => disk::absolute(root),
+        (None, Some(file)) => root_of(file),
+        (None, None) if Path::new(ROOT_NAME).is_dir() => disk::absolute(ROOT_NAME.as_ref()),
+        (None, None) => disk::absolute(".".as_ref()),
+    })
+}
+
+fn wrong_kind(path: &FilePath, kinds: &[FileKind]) -> Diagnostic {
+    let extensions = ["dsp", "dss", "dsi", "dsh"].map(|extension| format!(".{extension}"));
+    let wanted: Vec<String> = extensions.into_iter().filter(|end| is_one_of(&format!("A{end}"), kinds)).collect();
+    let message = format!("this command takes only files that end in {}", wanted.join(", "));
+    codes::WRONG_KIND_OF_FILE.at(Span::default().in_file(path), message)
 }
 
 /// The nearest folder above `file` that is named `DShader`, else its own.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::pipeline::{Pass, PassCode, PassKind, Pipeline};
+use passlab_model::pipeline::{Pass, PassKind, Pipeline};
 use passlab_model::source::{FilePath, Span};
 use serde::{Deserialize, Serialize};
 
@@ -30,10 +30,10 @@ pub enum SlotKind {
 }
 
 impl SlotKind {
-    pub fn of(pass: &Pass) -> Option<(Self, &PassCode)> {
+    pub fn of(pass: &Pass) -> Option<Self> {
         match &pass.kind {
-            PassKind::Compute(compute) => Some((Self::Compute, &compute.code)),
-            PassKind::Fullscreen(code) => Some((Self::Pixel, code)),
+            PassKind::Compute(_) => Some(Self::Compute),
+            PassKind::Fullscreen(_) => Some(Self::Pixel),
             _ => None,
         }
     }
@@ -137,25 +137,24 @@ impl Registry {
         self.folder.join("Slots").join(slot.name())
     }
 
-    /// Gives each HLSL pass its old slot or the lowest free one, and frees the pipeline's other slots.
-    /// If the passes do not fit, nothing changes.
+    /// Reserves the pipeline's slots, and saves them with the snapshots that have changed.
     pub fn assign(&mut self, workspace: &Workspace, path: &FilePath, pipeline: &Pipeline) -> Vec<Diagnostic> {
         let object = Package::of_source(path).object();
         let whole_file = Span::default().in_file(path);
-        let (mut slots, released): (Vec<Slot>, Vec<Slot>) =
-            self.slots.iter().cloned().partition(|slot| slot.pipeline != object || is_needed(slot, pipeline));
+        let mut slots = self.slots.clone();
+        let released = match reserve(&mut slots, path, pipeline) {
+            Ok(released) => released,
+            Err(refusal) => {
+                return vec![refusal.with_help("`dsc pass-registry -Gc` frees the slots of passes that are gone")];
+            }
+        };
         let mut changed = Vec::new();
-        for pass in &pipeline.passes {
-            let Some((kind, code)) = SlotKind::of(pass) else { continue };
-            let Some(snapshot) = Snapshot::take(workspace, path, pipeline, code) else {
+        for slot in slots.iter_mut().filter(|slot| slot.pipeline == object) {
+            let Some(pass) = pipeline.passes.iter().find(|pass| pass.name == slot.pass) else { continue };
+            let Some(snapshot) = pass.code().and_then(|code| Snapshot::take(workspace, path, pipeline, code)) else {
                 return vec![
                     codes::CODE_UNREADABLE.at(pass.span.in_file(path), "this pass's shader file cannot be read"),
                 ];
-            };
-            let Some(slot) = find_or_take(&mut slots, &object, &pass.name, kind) else {
-                let message = format!("all {} {} slots are taken", kind.capacity(), kind.name().to_lowercase());
-                let help = "`dsc pass-registry -Gc` frees the slots of passes that are gone";
-                return vec![codes::NO_FREE_SLOT.at(pass.span.in_file(path), message).with_help(help)];
             };
             let code = snapshot.describe(slot);
             if std::mem::replace(&mut slot.code, code) != slot.code || !self.has_snapshot(slot) {
@@ -163,7 +162,6 @@ impl Registry {
             }
         }
         self.slots = slots;
-        self.slots.sort_by_key(|slot| (slot.kind, slot.slot));
         let written = changed.iter().try_for_each(|(folder, snapshot)| snapshot.write(folder));
         if let Err(error) = written.and_then(|()| self.save()) {
             return vec![codes::REGISTRY_UNWRITABLE.at(whole_file, format!("{error:#}"))];
@@ -199,18 +197,28 @@ impl Registry {
 
 /// Whether the slot's pipeline, as it is now, still has that pass.
 pub fn is_needed(slot: &Slot, pipeline: &Pipeline) -> bool {
-    let is_its_kind = |pass| SlotKind::of(pass).is_some_and(|(kind, _)| kind == slot.kind);
-    pipeline.passes.iter().any(|pass| pass.name == slot.pass && is_its_kind(pass))
+    pipeline.passes.iter().any(|pass| pass.name == slot.pass && SlotKind::of(pass) == Some(slot.kind))
 }
 
-fn find_or_take<'a>(slots: &'a mut Vec<Slot>, pipeline: &str, pass: &str, kind: SlotKind) -> Option<&'a mut Slot> {
-    if let Some(index) = slots.iter().position(|slot| slot.pipeline == pipeline && slot.pass == pass) {
-        return slots.get_mut(index);
+/// Gives each HLSL pass its old slot or the lowest free one, and returns the slots that the pipeline gave up.
+/// If the passes do not fit, nothing changes.
+pub fn reserve(slots: &mut Vec<Slot>, path: &FilePath, pipeline: &Pipeline) -> Result<Vec<Slot>, Box<Diagnostic>> {
+    let object = Package::of_source(path).object();
+    let (mut kept, released): (Vec<Slot>, Vec<Slot>) =
+        slots.iter().cloned().partition(|slot| slot.pipeline != object || is_needed(slot, pipeline));
+    for pass in &pipeline.passes {
+        let has_slot = kept.iter().any(|slot| slot.pipeline == object && slot.pass == pass.name);
+        let Some(kind) = SlotKind::of(pass).filter(|_| !has_slot) else { continue };
+        let is_free = |number: &usize| !kept.iter().any(|slot| slot.kind == kind && slot.slot == *number);
+        let Some(slot) = (0..kind.capacity()).find(is_free) else {
+            let message = format!("all {} {} slots are taken", kind.capacity(), kind.name().to_lowercase());
+            return Err(codes::NO_FREE_SLOT.at(pass.span.in_file(path), message).into());
+        };
+        kept.push(Slot { slot, pipeline: object.clone(), pass: pass.name.clone(), kind, code: SlotCode::default() });
     }
-    let slot =
-        (0..kind.capacity()).find(|&number| !slots.iter().any(|slot| slot.kind == kind && slot.slot == number))?;
-    slots.push(Slot { slot, pipeline: pipeline.to_owned(), pass: pass.to_owned(), kind, code: SlotCode::default() });
-    slots.last_mut()
+    kept.sort_by_key(|slot| (slot.kind, slot.slot));
+    *slots = kept;
+    Ok(released)
 }
 
 fn read_slots(file: &Path) -> anyhow::Result<Vec<Slot>> {

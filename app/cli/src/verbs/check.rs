@@ -2,13 +2,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use passlab_compiler::{Compiler, Options, SceneChoice};
-use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::{Code, Diagnostic, Severity};
+use passlab_model::pipeline::Pipeline;
 use passlab_model::source::{FileKind, FilePath, Span};
 
 use super::{DREAMSHADER_FILES, SOURCES, pipeline_at};
 use crate::arguments::{AssetFolder, Inputs};
-use crate::registry::SlotKind;
+use crate::registry::{Slot, SlotKind, reserve};
 use crate::report::Report;
 use crate::workspace::Workspace;
 use crate::{codes, diagnostics_file};
@@ -43,26 +43,27 @@ struct EngineOptions {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
-    let (workspace, paths) = Workspace::open(&arguments.inputs, SOURCES)?;
-    let mut report = Report::to_stdout(&workspace);
-    let mut compiler = Compiler::new();
-    for path in &paths {
-        let diagnostics = check(&workspace, &mut compiler, path, arguments);
-        report.accept(&diagnostics);
-        if let Some(out) = &arguments.diagnostics_out {
-            let is_folder = paths.len() > 1 || out.is_dir();
-            let name = format!("{}.diagnostics.json", path.trim_start_matches("../"));
-            let file = if is_folder { out.join(name) } else { out.clone() };
-            report.write(
-                codes::DIAGNOSTICS_UNWRITABLE,
-                &file,
-                diagnostics_file::to_json(&workspace, path, &diagnostics),
-            );
+    let projects = Workspace::open_each(&arguments.inputs, SOURCES)?;
+    let sources: usize = projects.iter().map(|(_, paths)| paths.len()).sum();
+    let mut report = Report::to_stdout(&projects[0].0);
+    for (workspace, paths) in &projects {
+        report.enter(workspace);
+        let mut checker = Checker { workspace, arguments, compiler: Compiler::new(), slots: Vec::new() };
+        for path in paths {
+            let diagnostics = checker.check(path);
+            report.accept(&diagnostics);
+            if let Some(out) = &arguments.diagnostics_out {
+                let is_folder = sources > 1 || out.is_dir();
+                let file =
+                    if is_folder { workspace.mirrored(out, &format!("{path}.diagnostics.json")) } else { out.clone() };
+                let json = diagnostics_file::to_json(workspace, path, &diagnostics);
+                report.write(codes::DIAGNOSTICS_UNWRITABLE, &file, json);
+            }
         }
     }
     let errors = report.count(Diagnostic::is_error);
     let warnings = report.count(|diagnostic| diagnostic.severity == Severity::Warning);
-    let mut counts = format!("{} source(s), {errors} error(s), {warnings} warning(s)", paths.len());
+    let mut counts = format!("{sources} source(s), {errors} error(s), {warnings} warning(s)");
     if arguments.shaders {
         let shader_errors = report.count(|diagnostic| diagnostic.is_error() && diagnostic.code == SHADER_ERROR);
         counts += &format!(", {shader_errors} shader error(s)");
@@ -70,23 +71,33 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     Ok(report.finish("check", counts))
 }
 
-fn check(workspace: &Workspace, compiler: &mut Compiler, path: &FilePath, arguments: &Arguments) -> Vec<Diagnostic> {
-    let (shaders, references) = (arguments.shaders, !arguments.inputs.no_references);
-    let options = Options { shaders, references, ..workspace.options_for(path) };
-    if FileKind::of(path) == Some(FileKind::Scene) {
-        let options = Options { scene: SceneChoice::File(path.clone()), ..options };
-        return workspace.compile(compiler, path, &[FileKind::Scene], &options).diagnostics;
-    }
-    let mut project = workspace.compile(compiler, path, DREAMSHADER_FILES, &options);
-    if shaders && has_no_hlsl(&project, path) {
-        project
-            .diagnostics
-            .push(codes::NO_HLSL_PASS.at(Span::default().in_file(path), "this pipeline has no HLSL pass"));
-    }
-    project.diagnostics
+struct Checker<'a> {
+    workspace: &'a Workspace,
+    arguments: &'a Arguments,
+    compiler: Compiler,
+    /// Those that the pipelines checked so far would take, if they were the first to be compiled.
+    slots: Vec<Slot>,
 }
 
-fn has_no_hlsl(project: &CompiledProject, path: &FilePath) -> bool {
-    pipeline_at(project, path)
-        .is_some_and(|pipeline| pipeline.description.passes.iter().all(|pass| SlotKind::of(pass).is_none()))
+impl Checker<'_> {
+    fn check(&mut self, path: &FilePath) -> Vec<Diagnostic> {
+        let (shaders, references) = (self.arguments.shaders, !self.arguments.inputs.no_references);
+        let options = Options { shaders, references, ..self.workspace.options_for(path) };
+        if FileKind::of(path) == Some(FileKind::Scene) {
+            let options = Options { scene: SceneChoice::File(path.clone()), ..options };
+            return self.workspace.compile(&mut self.compiler, path, &[FileKind::Scene], &options).diagnostics;
+        }
+        let mut project = self.workspace.compile(&mut self.compiler, path, DREAMSHADER_FILES, &options);
+        let pipeline = pipeline_at(&project, path).filter(|_| shaders);
+        let about_slots = pipeline.and_then(|pipeline| self.take_slots(path, &pipeline.description));
+        project.diagnostics.extend(about_slots);
+        project.diagnostics
+    }
+
+    fn take_slots(&mut self, path: &FilePath, pipeline: &Pipeline) -> Option<Diagnostic> {
+        if pipeline.passes.iter().all(|pass| SlotKind::of(pass).is_none()) {
+            return Some(codes::NO_HLSL_PASS.at(Span::default().in_file(path), "this pipeline has no HLSL pass"));
+        }
+        reserve(&mut self.slots, path, pipeline).err().map(|refusal| *refusal)
+    }
 }

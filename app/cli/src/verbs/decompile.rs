@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::Args;
 use passlab_dsp::DecompileOptions;
 use passlab_model::diagnostic::Diagnostic;
@@ -40,6 +40,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let workspace = Workspace::around(arguments.source_file.as_deref(), &arguments.project)?;
     let package = match (&arguments.source_file, arguments.path.as_ref().or(arguments.asset.as_ref())) {
         (Some(file), _) => Package::of_source(&workspace.locate(file)),
+        (None, Some(written)) if is_one_of(written, PIPELINES) => {
+            bail!("`{written}` is a source, not an asset path; pass it as --source-file")
+        }
         (None, Some(written)) => Package::parse(written)?,
         (None, None) => bail!("no input: name a compiled pipeline, such as /Game/Fx/CP_Outline"),
     };
@@ -49,7 +52,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
 
     let mut report = Report::to_stdout(&workspace);
     let diagnostics = if is_one_of(&output_path, PIPELINES) {
-        decompile(&workspace, &package, &output_path, arguments)?
+        decompile(&workspace, &package, &output_path, arguments)
     } else {
         vec![
             codes::BAD_DECOMPILE_TARGET.at(Span::default().in_file(&output_path), "a pipeline's file must end in .dsp"),
@@ -73,14 +76,21 @@ fn decompile(
     package: &Package,
     output_path: &FilePath,
     arguments: &Arguments,
-) -> anyhow::Result<Vec<Diagnostic>> {
+) -> Vec<Diagnostic> {
     let file = package.file(&workspace.asset_folder(&arguments.assets), "json");
-    let failure =
-        || format!("cannot read {}, which `dsc compile` writes for {}", disk::shown(&file).display(), package.path());
-    let stored = StoredPipeline::read(&file).with_context(failure)?;
+    let stored = match StoredPipeline::read(&file) {
+        Ok(stored) => stored,
+        Err(cause) => {
+            let place = Span::default().in_file(&disk::relative(workspace.root(), &file));
+            let message = format!("cannot read {}, which `dsc compile` writes: {cause:#}", package.path());
+            return vec![codes::FILE_UNREADABLE.at(place, message)];
+        }
+    };
     let origin = arguments.source_file.is_none().then(|| package.object());
     let options = DecompileOptions { origin, source_path: stored.source, output_path: output_path.clone() };
     let decompiled = passlab_dsp::decompile(&stored.pipeline, &options);
-    disk::write(&workspace.root().join(&**output_path), &decompiled.text)?;
-    Ok(decompiled.warnings)
+    match disk::write(&workspace.root().join(&**output_path), &decompiled.text) {
+        Ok(()) => decompiled.warnings,
+        Err(cause) => vec![codes::FILE_UNWRITABLE.at(Span::default().in_file(output_path), format!("{cause:#}"))],
+    }
 }

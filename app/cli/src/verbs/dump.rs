@@ -55,7 +55,7 @@ fn dump(arguments: &Arguments, verb: &str, default_folder: &str, forms: &[Form])
         // The project's compile resolved the references; binding again adds the syntax that dumps quote.
         let bound = Bound { pipeline, ..passlab_dsp::bind(&path, &text, workspace.defines(), None) };
         for (suffix, to_text) in forms {
-            let file = out.join(format!("Project/{}.{suffix}", path.trim_start_matches("../")));
+            let file = workspace.mirrored(&out.join("Project"), &format!("{path}.{suffix}"));
             written += usize::from(report.write(codes::DUMP_UNWRITABLE, &file, to_text(&bound)));
         }
     }

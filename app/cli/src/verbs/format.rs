@@ -31,13 +31,17 @@ enum Outcome {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     use Outcome::*;
-    let (workspace, paths) = Workspace::open(&arguments.inputs, DREAMSHADER_FILES)?;
-    let mut report = Report::to_stdout(&workspace);
-    let outcomes: Vec<Outcome> = paths.iter().map(|path| format(&workspace, path, arguments, &mut report)).collect();
+    let projects = Workspace::open_each(&arguments.inputs, DREAMSHADER_FILES)?;
+    let mut report = Report::to_stdout(&projects[0].0);
+    let mut outcomes = Vec::new();
+    for (workspace, paths) in &projects {
+        report.enter(workspace);
+        outcomes.extend(paths.iter().map(|path| format(workspace, path, arguments, &mut report)));
+    }
     let [rewritten, formatted, alone, failed] = [Rewritten, AlreadyFormatted, LeftAlone, Failed]
         .map(|kind| outcomes.iter().filter(|&&outcome| outcome == kind).count());
     let counts = format!("{rewritten} rewritten, {formatted} already formatted, {alone} left alone, {failed} failed");
-    Ok(report.finish("fmt", format!("{counts} of {} file(s)", paths.len())))
+    Ok(report.finish("fmt", format!("{counts} of {} file(s)", outcomes.len())))
 }
 
 fn format(workspace: &Workspace, path: &FilePath, arguments: &Arguments, report: &mut Report) -> Outcome {
@@ -58,7 +62,7 @@ fn format(workspace: &Workspace, path: &FilePath, arguments: &Arguments, report:
             );
             return Outcome::Failed;
         }
-        Some(out) if !arguments.check => out.join(path.trim_start_matches("../")),
+        Some(out) if !arguments.check => workspace.mirrored(out, path),
         _ if outcome == Outcome::Rewritten => source.clone(),
         _ => return outcome,
     };

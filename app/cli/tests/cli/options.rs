@@ -10,6 +10,8 @@ fn verbs_and_options_take_every_spelling() {
         "CHECK A.dsp -Define=LEVEL=2",
         "check -d=LEVEL=2 -Source=A.dsp",
         "Check ---define \"LEVEL\" -D LEVEL=2 -FILE=\"A.dsp\" -All",
+        "-Define LEVEL=2 -Shaders false check A.dsp",
+        "check A.dsp -D=LEVEL=2 -Shaders -Shaders -Platform=SM5 -Platform=SM6",
         "check --define LEVEL=2 -Shaders=off -DiagnosticsOut= A.dsp",
     ] {
         project.fails(line).says("DSH7305");
@@ -40,8 +42,32 @@ fn every_failure_exits_with_1() {
     project.fails("frobnicate").says("frobnicate");
     project.fails("check").says("no input");
     project.fails("check A.txt").says("PL6002");
+    project.fails("compile A.dsh").says("end in .dsp, .dss, .dsi\n");
+    project.fails("decompile A.dsp").says("--source-file");
+    project.fails("decompile /Game/A -DiagnosticsOut=out.json");
+    assert_eq!(project.json("out.json")["files"][1]["diagnostics"][0]["code"], "PL6001");
     project.fails("check Missing.dsp").says("Missing.dsp(1,1): PL6001");
     project.succeeds("check -All").ends_with("DreamShader check: 0 source(s), 0 error(s), 0 warning(s). RESULT=OK");
     project.succeeds("--help").says("pass-registry");
     project.succeeds("render -h").says("--probe");
+}
+
+#[test]
+fn each_file_has_its_own_source_root() {
+    let pipeline = "pass P : fullscreen { Injection = EndOfView; Material = \"PP\"; write SceneColor; }";
+    let material = "#pragma material(Domain = PostProcess)\nexport void PP(inout material m) { m.Emissive = 1; }";
+    let project = Project::new(&[
+        ("Good/DShader/A.dsp", pipeline),
+        ("Good/DShader/PP.dss", material),
+        ("Bad/A.dsp", pipeline),
+        ("Worse/A.dsp", pipeline),
+    ]);
+    project
+        .fails("check Good/DShader/A.dsp Bad/A.dsp Worse/A.dsp -DiagnosticsOut=Out")
+        .ends_with("DreamShader check: 3 source(s), 2 error(s), 0 warning(s). RESULT=FAILED");
+    assert!(!project.text("Out/Good/DShader/A.dsp.diagnostics.json").contains("DSH4406"));
+    assert!(project.text("Out/Bad/A.dsp.diagnostics.json").contains("DSH4406"));
+    project.succeeds("fmt Bad/A.dsp Worse/A.dsp -Out=Tidy");
+    assert_eq!(project.text("Tidy/Bad/A.dsp"), project.text("Tidy/Worse/A.dsp"));
+    project.fails("compile Good/DShader/A.dsp Bad/A.dsp").says("different source roots");
 }

@@ -25,6 +25,9 @@ fn a_pipeline_that_does_not_fit_changes_nothing() {
     let names: Vec<String> = (0..31).map(|index| format!("P{index}")).collect();
     let many = compute_passes(&names.iter().map(String::as_str).collect::<Vec<_>>());
     let project = Project::new(&[("A.dsp", &many), ("B.dsp", &compute_passes(&["Fits", "Overflows"]))]);
+    project.fails("check -All -Shaders").says("B.dsp(3,6): DSH8316");
+    project.succeeds("check B.dsp -Shaders");
+    assert!(!project.path("Saved").exists());
     project.fails("compile -All").says("B.dsp(3,6): DSH8316");
     assert_eq!(compute_slots(&project).len(), 31);
     assert!(!project.path("Saved/Passlab/Game/B.json").exists());
