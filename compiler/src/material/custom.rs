@@ -3,7 +3,7 @@
 use passlab_dsp::syntax::{self, Direction, Expr, NumericType, SourceFile, Token, TokenKind, is_type_name};
 use passlab_hlsl::{Chunk, Origin};
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{LineIndex, Span};
+use passlab_model::source::{LineIndex, Span, TextEdit, apply_edits};
 use rustc_hash::FxHashSet;
 
 use super::codes;
@@ -73,6 +73,18 @@ impl<'a> Body<'a> {
         }
         body.calls.retain(|(name, _)| !body.declared.contains(name));
         body
+    }
+
+    /// The code with each lifted call overwritten by its hidden parameter. It stays one text, since an `#if` may
+    /// surround a call, and every other token keeps its offset and its line.
+    fn without_lifted_calls(&self, file: &SourceFile) -> String {
+        let edits = self.lifted.iter().enumerate().map(|(index, call)| {
+            let written = file.slice(call.span);
+            let stand_in = lifted_name(index) + &written.matches(['\r', '\n']).collect::<String>();
+            let span = Span { start: call.span.start - self.code.start, end: call.span.end - self.code.start };
+            TextEdit { span, text: format!("{stand_in:0$}", written.len()) }
+        });
+        apply_edits(file.slice(self.code), &edits.collect::<Vec<_>>())
     }
 }
 
@@ -161,23 +173,20 @@ impl HlslFunction {
             origin: Origin::User { path: file.path.clone(), offset: span.start, line: lines.position(span.start).line },
         };
         let opening = format!("\n{}\n{{\n{}", head(&signature.declared), signature.cleared);
-        let mut definition = vec![Chunk::generated(opening, function.location())];
-        let mut copied = body.code.start;
-        for (index, call) in body.lifted.iter().enumerate() {
-            definition.push(excerpt(Span { start: copied, end: call.span.start }));
-            definition.push(Chunk::generated(format!(" {} ", lifted_name(index)), file.locate(call.span)));
-            copied = call.span.end;
-        }
-        definition.push(excerpt(Span { start: copied, end: body.code.end }));
         let fallback = returns.filter(|_| !body.returns).map(|ty| format!("return ({ty})0;")).unwrap_or_default();
-        definition.push(Chunk::generated(format!("\n{fallback}}}\n"), function.location()));
+        let definition = vec![
+            Chunk::generated(opening, function.location()),
+            Chunk { text: body.without_lifted_calls(file).into(), ..excerpt(body.code) },
+            Chunk::generated(format!("\n{fallback}}}\n"), function.location()),
+        ];
         let includes = body.includes.iter().map(|span| excerpt(*span)).collect();
         Self { name: name.to_owned(), returns, parameters: signature.kinds, prototypes, includes, definition, callees }
     }
 }
 
+/// No longer than the shortest call, `UE.If()`.
 fn lifted_name(index: usize) -> String {
-    format!("PL_Lifted{index}")
+    format!("PL_L{index}")
 }
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ mod mesh;
 mod module;
 mod post_process;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use passlab_model::compiled::{MeshProgram, MeshPurpose, VertexKind};
 use passlab_model::diagnostic::Diagnostic;
@@ -15,13 +15,17 @@ use passlab_model::shader::{ShaderId, Source, Stage};
 use rustc_hash::FxHashMap;
 
 use super::graph::Texture;
+use super::report::Report;
 use super::{Material, PipelineSource, codes};
 use crate::shader::{Builder, Built, Request};
 use module::Bound;
 
 /// The requests that a material has written for its mesh draws, which a scene asks for at every compile.
 #[derive(Default)]
-pub(super) struct Memo(Mutex<FxHashMap<(MeshPurpose, VertexKind), (Bindings, Arc<[Request]>)>>);
+pub(super) struct Memo(Mutex<FxHashMap<(MeshPurpose, VertexKind), Written>>);
+
+/// A draw's requests, and the bindings that they were written for.
+type Written = (Bindings, Vec<Request>);
 
 /// What the textures are that only the rest of the project can tell. Any other of those kinds is black.
 type Bindings = Vec<(Texture, Bound)>;
@@ -49,7 +53,7 @@ impl Material {
         let bindings = self.bind_exports(pipelines);
         let mut memo = self.emitted.0.lock().unwrap_or_else(PoisonError::into_inner);
         if memo.get(&(purpose, vertices)).is_none_or(|(old, _)| *old != bindings) {
-            let requests = mesh::requests(self, purpose, vertices, &bindings).into();
+            let requests = mesh::requests(self, purpose, vertices, &bindings);
             memo.insert((purpose, vertices), (bindings, requests));
         }
         let stages = memo[&(purpose, vertices)].1.iter().map(|request| {
@@ -102,10 +106,11 @@ impl Material {
 
     /// The errors and warnings of its `@custom` bodies, whether or not anything draws it.
     pub fn check_shaders(&self, pipelines: &[PipelineSource], builder: &mut Builder) -> Vec<Diagnostic> {
-        let mut stages = Vec::new();
         if self.functions.is_empty() {
             return Vec::new();
-        } else if self.is_surface() {
+        }
+        let mut stages = Vec::new();
+        if self.is_surface() {
             let surface =
                 if self.settings.blend_mode.is_blended() { MeshPurpose::Translucent } else { MeshPurpose::GBuffer };
             for purpose in [surface].into_iter().chain(self.roots.pass_output.map(|_| MeshPurpose::PassOutput)) {
@@ -118,7 +123,7 @@ impl Material {
                 self.bind_exports(pipelines),
             )));
         }
-        let mut report = super::report::Report::default();
+        let mut report = Report::default();
         report.extend(stages.into_iter().flat_map(|built| built.diagnostics));
         report.finish()
     }

@@ -74,6 +74,13 @@ fn an_error_in_a_custom_body_is_at_its_own_text() {
 }
 
 #[test]
+fn a_lifted_call_may_span_lines_and_stand_inside_a_conditional() {
+    let body = "#if 1\nreturn UE.Time(/* 秒 */\r\n2) * Nope;\n#else\nreturn UE.DeltaTime();\n#endif";
+    let text = format!("/// @custom\nfloat F() {{\n{body}\n}}\nENTRY {{ m.Emissive = F(); }}");
+    assert_eq!(errors(&text, true), ["DSH8322 Nope"]);
+}
+
+#[test]
 fn a_custom_body_cannot_bring_scene_textures_into_an_opaque_draw() {
     let text = "/// @custom\nfloat F() { return CalcSceneDepth(float2(0.5, 0.5)); }\nENTRY { m.Emissive = F(); }";
     assert_eq!(errors(text, true), ["PL3006 M"]);

@@ -36,8 +36,8 @@ fn selection(cases: &[Case]) -> String {
 
 const HEAD: &str = "uniform float Case = 0;\nbuffer Out : RGBA32F;\n";
 
-/// Runs the cases in a post-process material, in front of these objects.
-fn post_process(globals: &str, cases: &[Case], objects: &str, others: &[(&str, &str)]) -> Lab {
+/// Runs the cases in a post-process material. `more_scene` continues [`PLAIN`].
+fn post_process(globals: &str, cases: &[Case], more_scene: &str, others: &[(&str, &str)]) -> Lab {
     let material = format!(
         "#pragma material(Domain = PostProcess, BlendableLocation = SceneColorBeforeDOF, BlendableOutputAlpha = true)
         #pragma material(bDisablePreExposureScale = true, bAllowNegativeEmissiveColor = true)
@@ -54,7 +54,7 @@ fn post_process(globals: &str, cases: &[Case], objects: &str, others: &[(&str, &
     };
     let pipeline =
         format!("{HEAD}{passes}\npass P : fullscreen {{ Material = \"PP\"; {reads} param Case = Case; write Out; }}");
-    let scene = format!("{PLAIN}{objects}");
+    let scene = format!("{PLAIN}{more_scene}");
     Lab::new(&[&[("CP.dsp", &*pipeline), ("PP.dss", &material), ("scene.toml", &scene)], others].concat())
 }
 

@@ -130,7 +130,7 @@ fn view_nodes_describe_the_view_and_the_time() {
         ),
         case("UE.CameraPositionWS()", EYE.to_array()),
         case("UE.CameraVectorWS()", (-ray().normalize()).to_array()),
-        case("UE.SkyAtmosphereLightDirection()", [-0.6, -0.48, 0.64]),
+        case("UE.SkyAtmosphereLightDirection()", [0.0, 0.6, 0.8]),
         case(
             "float4(UE.Time(), UE.Time(2), UE.Time(Period = 2, Override_Period = false), UE.DeltaTime() * 60)",
             [2.5, 0.5, 2.5, 1.0],
@@ -144,7 +144,7 @@ fn view_nodes_describe_the_view_and_the_time() {
         case("UE.TransformPosition(float3(1, 2, 3), Source = World, Destination = View)", [2.0, 3.0, 501.0]),
         case("UE.TransformPosition(float3(1, 2, 3), Source = TranslatedWorld)", [-499.0, 2.0, 3.0]),
     ];
-    let mut lab = post_process("", &cases, "", &[]);
+    let mut lab = post_process("", &cases, "direction = [0, 3, 4]", &[]);
     lab.view.advance_to(2.5 - 1.0 / 60.0);
     assert_cases(lab.step(), &cases, 1e-4);
 }
@@ -215,20 +215,16 @@ fn noise_keeps_its_range_is_smooth_and_tiles() {
     let mut cases = Vec::from(functions.map(|function| case(&noise(function, ""), [0.0])));
     cases.push(case(&vector("CellnoiseALU", ""), [0.0; 3]));
     let mut lab = post_process("", &cases, "", &[]);
-    for index in 0..cases.len() {
+    for (index, (expression, _)) in cases.iter().enumerate() {
         evaluate(&mut lab, index);
         let values: Vec<f32> = lab.texels("Out").values.iter().map(|texel| texel[0]).collect();
         let (low, high) =
             values.iter().fold((f32::MAX, f32::MIN), |(low, high), value| (low.min(*value), high.max(*value)));
         let [bottom, top] = if index < 3 { [2.0, 4.0] } else { [0.0, 1.0] };
-        assert!(
-            bottom <= low && high <= top && high - low > (top - bottom) * 0.4,
-            "{}: {low} to {high}",
-            cases[index].0
-        );
+        assert!(bottom <= low && high <= top && high - low > (top - bottom) * 0.4, "{expression}: {low} to {high}");
         let steepest =
             values.chunks(64).flat_map(|row| row.windows(2)).map(|pair| (pair[0] - pair[1]).abs()).fold(0.0, f32::max);
-        assert_eq!(steepest < 0.5, index < 3, "{}: {steepest}", cases[index].0);
+        assert_eq!(steepest < 0.5, index < 3, "{expression}: {steepest}");
     }
 
     let tiled = |shift: &str| noise("GradientALU", &format!("{shift}, Tiling = true, RepeatSize = 4"));
