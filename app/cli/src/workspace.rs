@@ -171,13 +171,19 @@ impl Workspace {
             return CompiledProject { diagnostics: vec![*diagnostic], ..CompiledProject::default() };
         }
         let mut project = compiler.compile(self, options);
-        for (path, text) in self.texts.borrow().iter() {
-            // The compiler itself reports a file that it needs and does not find. This adds the reason.
-            if let (Err(cause), true) = (text, self.root.join(&**path).is_file()) {
-                project.diagnostics.push(Diagnostic { severity: Severity::Warning, ..unreadable(path, cause) });
-            }
-        }
+        let texts = self.texts.borrow();
+        let reasons = texts.iter().filter_map(|(path, text)| self.explain(path, text.as_ref().err()?));
+        project.diagnostics.extend(reasons.map(|reason| Diagnostic { severity: Severity::Warning, ..reason }));
         project
+    }
+
+    /// The compiler itself reports a file that it needs and does not find. This tells why, if there is more to say.
+    fn explain(&self, path: &FilePath, cause: &str) -> Option<Diagnostic> {
+        if self.root.join(&**path).is_file() {
+            return Some(unreadable(path, cause));
+        }
+        let twin = self.listing().iter().find(|listed| listed.eq_ignore_ascii_case(path))?;
+        Some(unreadable(twin, &format!("it is asked for as `{path}`, and only Windows and macOS ignore case")))
     }
 
     pub fn defines(&self) -> &[(String, String)] {

@@ -77,3 +77,21 @@ fn stand_alone_hlsl_becomes_wgsl() {
     assert_eq!(run.stderr, "");
     assert_eq!(project.fails("hlsl A.hlsl --entry Fill").says("Lib/Gain.hlsli(1,23): DSH8322").stdout, "");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_path_in_the_wrong_case_is_explained() {
+    let pipeline = "pass P : fullscreen { Shader = \"fx/Blur.usf\"; Entry = Main; write SceneColor; }";
+    let project = Project::new(&[("A.dsp", pipeline), ("Fx/Blur.usf", "")]);
+    project.fails("check A.dsp").says("DSH4408").says("Fx/Blur.usf(1,1): PL6001").says("as `fx/Blur.usf`");
+}
+
+#[test]
+fn only_names_that_a_person_could_type_get_a_suggestion() {
+    for (length, is_suggested) in [(128, true), (129, false)] {
+        let stem = "A".repeat(length - 1);
+        let pipeline = format!("buffer {stem}B : R8;\npass P : clear {{ write {stem}C; }}");
+        let run = Project::new(&[("A.dsp", &pipeline)]).fails("check A.dsp").says("DSH4403");
+        assert_eq!(run.stdout.contains("did you mean"), is_suggested);
+    }
+}
