@@ -4,14 +4,14 @@ mod harness;
 
 mod buffers;
 mod economy;
+mod effects;
 mod engine;
 mod exports;
 mod frame;
 mod generated;
 mod inspect;
+mod lighting;
 mod materials;
 mod mesh_passes;
 mod push_range;
 mod velocity;
-mod effects;
-mod lighting;
