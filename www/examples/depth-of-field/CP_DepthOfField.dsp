@@ -3,9 +3,9 @@
 #pragma pipeline(Injection = PostProcess.AfterMotionBlur)
 
 /// @slider 100 2500   @desc The distance that is sharp, in centimetres.
-uniform float Focus = 800.0;
+uniform float Focus = 260.0;
 /// @slider 0 4   @desc The blur of the far distance, in percent of the view's width.
-uniform float Aperture = 2.0;
+uniform float Aperture = 1.6;
 /// @slider 16 192
 uniform int Samples = 64;
 

@@ -2,12 +2,12 @@
 // so 2 x 16 taps do the work of 256. Whatever stands in front cuts shadows into it.
 #pragma pipeline(Injection = BeforePostProcess)
 
-/// @slider 0 6
-uniform float Intensity = 2.2;
+/// @slider 0 10
+uniform float Intensity = 5.0;
 /// @slider 0.1 1   @desc How much of the way to the sun each pixel looks.
-uniform float Length = 0.95;
-/// @slider 0.05 1   @desc The size of the glowing patch of sky, in view heights.
-uniform float Haze = 0.35;
+uniform float Length = 1.0;
+/// @slider 0.02 0.5   @desc The size of the glowing patch of sky, in view heights.
+uniform float Haze = 0.16;
 uniform float3 Tint = float3(1.0, 0.62, 0.3);
 
 buffer Glare : R16F(Scale = 0.5);

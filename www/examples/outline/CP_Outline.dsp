@@ -2,11 +2,11 @@
 // Edit anything: the picture follows as you type.
 #pragma pipeline(Injection = BeforePostProcess)
 
-uniform float4 Color = float4(1.0, 0.35, 0.02, 1.0);
+uniform float4 Color = float4(1.0, 0.2, 0.01, 1.0);
 /// @slider 1 12   @desc In pixels.
 uniform float Width = 3.0;
 /// @slider 1 12   @desc Bright lines bloom.
-uniform float Glow = 3.0;
+uniform float Glow = 2.0;
 
 buffer Mask : R8;
 /// @desc Pixels to the mask along the row, over 16.

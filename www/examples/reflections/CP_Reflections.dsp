@@ -3,9 +3,9 @@
 #pragma pipeline(Injection = AfterOpaque)
 
 /// @group Puddles   @slider 0 1
-uniform float Wetness = 0.7;
+uniform float Wetness = 0.8;
 /// @group Puddles   @slider 0 0.05
-uniform float Ripple = 0.006;
+uniform float Ripple = 0.003;
 /// @group Rays   @slider 8 96
 uniform int Steps = 32;
 /// @group Rays   @slider 10 300   @desc How deep each surface is taken to be, in centimetres.
@@ -66,7 +66,7 @@ pass Reflect : fullscreen
         if (Wet > 0)
         {
             float3 Origin = SurfaceAt(UV);
-            float2 Waves = sin(ToWorld(Origin).xy * float2(0.21, 0.07) + DP_Time.x * float2(2.3, 1.7));
+            float2 Waves = sin(ToWorld(Origin).xy * float2(0.09, 0.04) + DP_Time.x * float2(2.3, 1.7));
             float3 Normal = normalize(float3(Waves * Wobble, 1));
             float3 Ray = reflect(normalize(Origin), Normal);
 
@@ -93,7 +93,7 @@ pass Reflect : fullscreen
             }
 
             float OnScreen = smoothstep(-0.2, 0.05, Hit.y) * (dot(Ray, View.ViewForward) > 0);
-            float Fresnel = lerp(0.25, 1, Pow5(1 - saturate(dot(Ray, Normal))));
+            float Fresnel = lerp(0.45, 1, Pow5(1 - saturate(dot(Ray, Normal))));
             Result.rgb = lerp(Result.rgb, min(DreamPassSample(Scene, Hit).rgb, 20), Wet * Fresnel * OnScreen);
         }
     }

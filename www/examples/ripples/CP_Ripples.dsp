@@ -3,7 +3,7 @@
 #pragma pipeline(Injection = BeginView)
 
 /// @slider 0 1   @desc The chance of a drop in each frame.
-uniform float Rain = 0.25;
+uniform float Rain = 0.5;
 /// @slider 0.95 1   @desc What is left of a wave after one frame.
 uniform float Persistence = 0.992;
 /// @desc Flattens the water for as long as it is on.

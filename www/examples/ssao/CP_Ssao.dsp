@@ -3,9 +3,9 @@
 #pragma pipeline(Injection = AfterBasePass)
 
 /// @slider 10 250   @desc How far a surface looks for things that shade it, in centimetres.
-uniform float Radius = 110.0;
-/// @slider 0 6
-uniform float Strength = 3.0;
+uniform float Radius = 70.0;
+/// @slider 0 8
+uniform float Strength = 4.0;
 /// @slider 0 1   @desc Left of this line the occlusion is shown by itself.
 uniform float Split = 0.5;
 
@@ -97,6 +97,6 @@ pass Show : fullscreen
     {
         Result = DreamPassSample(Scene, UV);
         if (UV.x < Divider)
-            Result.rgb = Square(DreamPassSample(Occlusion, UV).r);
+            Result.rgb = 0.7 * Pow3(DreamPassSample(Occlusion, UV).r);
     }
 }
