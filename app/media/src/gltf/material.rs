@@ -1,11 +1,12 @@
 //! Turns a glTF material into values for the parameters of the built-in `M_Gltf`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 use gltf::json::extensions::texture::TextureTransform;
-use gltf::json::material::AlphaMode;
+use gltf::json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
 use gltf::json::texture::{Info, WrappingMode};
 use gltf::json::{self, Index};
 use passlab_model::assets::{Image, MODEL_MATERIALS, Model, ModelMaterial};
@@ -57,8 +58,9 @@ impl Materials {
         }
         let default = json::Material::default();
         let source = index.map_or(Ok(&default), |index| get(data.root, index, "material"))?;
-        let mut material = factors(source)?;
-        for (slot, used) in texture_uses(source) {
+        let source = as_metallic_roughness(source);
+        let mut material = factors(&source)?;
+        for (slot, used) in texture_uses(&source) {
             let image = match &used {
                 Some(used) => self.texture(data, slot, used, &mut material, model)?,
                 None => None,
@@ -139,6 +141,24 @@ fn decode(data: &mut Data, index: Index<json::Image>, pixels: &mut usize) -> Res
 
 fn set(material: &mut ModelMaterial, name: &str, components: &[f32]) {
     material.parameters.insert(name.to_owned(), Value::Float(components.iter().copied().map(f64::from).collect()));
+}
+
+/// Takes a specular-glossiness material for a dielectric, unless it also has metallic-roughness values with a map.
+fn as_metallic_roughness(source: &json::Material) -> Cow<'_, json::Material> {
+    let glossy = source.extensions.as_ref().and_then(|all| all.pbr_specular_glossiness.as_ref());
+    let Some(glossy) = glossy.filter(|_| source.pbr_metallic_roughness.base_color_texture.is_none()) else {
+        return Cow::Borrowed(source);
+    };
+    // The glossiness map is not read, so its middle value stands in for it.
+    let map = if glossy.specular_glossiness_texture.is_some() { 0.5 } else { 1.0 };
+    let pbr_metallic_roughness = PbrMetallicRoughness {
+        base_color_factor: PbrBaseColorFactor(glossy.diffuse_factor.0),
+        base_color_texture: glossy.diffuse_texture.clone(),
+        metallic_factor: StrengthFactor(0.0),
+        roughness_factor: StrengthFactor(1.0 - glossy.glossiness_factor.0 * map),
+        ..PbrMetallicRoughness::default()
+    };
+    Cow::Owned(json::Material { pbr_metallic_roughness, ..source.clone() })
 }
 
 fn factors(source: &json::Material) -> Result<ModelMaterial> {

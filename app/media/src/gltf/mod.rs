@@ -26,6 +26,7 @@ use nodes::Hierarchy;
 
 const EXTENSIONS: [&str; 4] =
     ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
+const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 const CENTIMETRES: f32 = 100.0;
 
 /// Reads a `.glb` or `.gltf`. `read` gives the files that it names, by their path from the source root, as `path` is.
@@ -49,6 +50,7 @@ pub fn decode_model(path: &str, bytes: &[u8], read: &dyn Fn(&str) -> Option<Vec<
         let clip = animation::clip(&mut importer.data, clip, &name, &hierarchy);
         importer.model.animations.push(clip.map_err(|cause| error!("animation `{name}`: {cause}"))?);
     }
+    importer.model.warnings.extend(root.extensions_used.iter().filter_map(|name| shortfall(name)));
     importer.model.warnings.sort();
     importer.model.warnings.dedup();
     Ok(importer.model)
@@ -75,13 +77,42 @@ fn parse(text: &[u8]) -> Result<Root> {
         ensure!(text.iter().filter(|byte| marks.contains(byte)).count() <= limit, "its JSON has over {limit} {what}");
     }
     let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text);
-    let root = Root::from_slice(text).map_err(|cause| error!("it is not valid glTF 2: {cause}"))?;
+    let root = Root::from_slice(text).or_else(|cause| parse_amended(text).ok_or(cause));
+    let root = root.map_err(|cause| error!("it is not valid glTF 2: {cause}"))?;
     let version = &root.asset.version;
     ensure!(version.starts_with("2."), "it is glTF version {version}, and only version 2 can be read");
-    match root.extensions_required.iter().find(|name| !EXTENSIONS.contains(&name.as_str())) {
+    match root.extensions_required.iter().find(|name| !EXTENSIONS.contains(&name.as_str()) && !is_cosmetic(name)) {
         Some(name) => Err(error!("it needs the extension {name}, which is not supported: export it without that")),
         None => Ok(root),
     }
+}
+
+/// The JSON types demand a scene's nodes and a channel's node, which valid files may leave out.
+fn parse_amended(text: &[u8]) -> Option<Root> {
+    fn list<'a>(parent: &'a mut json::Value, key: &str) -> Option<&'a mut Vec<json::Value>> {
+        parent.get_mut(key)?.as_array_mut()
+    }
+    let mut root: json::Value = json::deserialize::from_slice(text).ok()?;
+    for scene in list(&mut root, "scenes").into_iter().flatten() {
+        scene.as_object_mut()?.entry("nodes").or_insert(json::Value::Array(Vec::new()));
+    }
+    for channels in list(&mut root, "animations").into_iter().flatten().filter_map(|clip| list(clip, "channels")) {
+        channels.retain(|channel| channel.pointer("/target/node").is_some());
+    }
+    Root::from_slice(&json::serialize::to_vec(&root).ok()?).ok()
+}
+
+/// Whether a model keeps its shape without the extension. Some exporters mark even these as required.
+fn is_cosmetic(extension: &str) -> bool {
+    extension.starts_with("KHR_materials_") || extension == "KHR_lights_punctual"
+}
+
+/// The warning for an extension that changes how a model looks elsewhere.
+fn shortfall(extension: &str) -> Option<String> {
+    let fate = if extension == SPECULAR_GLOSSINESS { "approximated" } else { "ignored" };
+    let is_visible =
+        is_cosmetic(extension) || ["EXT_mesh_gpu_instancing", "KHR_animation_pointer"].contains(&extension);
+    (is_visible && !EXTENSIONS.contains(&extension)).then(|| format!("the extension {extension} is {fate}"))
 }
 
 struct Importer<'a> {

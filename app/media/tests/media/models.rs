@@ -144,3 +144,34 @@ fn only_the_files_scene_is_drawn_and_what_is_not_drawn_is_named() {
     assert_eq!((model.parts.len(), model.meshes.len()), (2, 1));
     assert_eq!(model.warnings, ["morph targets are ignored", "points and lines are not drawn"]);
 }
+
+#[test]
+fn required_extensions_that_only_change_the_look_are_warnings() {
+    let mut fixture = Fixture::triangle();
+    let names = json!(["KHR_lights_punctual", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit"]);
+    (fixture.json["extensionsUsed"], fixture.json["extensionsRequired"]) = (names.clone(), names);
+    let glossy = json!({"diffuseFactor": [0.5, 0.25, 1, 1], "glossinessFactor": 0.75});
+    fixture.json["materials"] = json!([{"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}]);
+    fixture.primitive()["material"] = json!(0);
+
+    let model = fixture.decode().unwrap();
+    for (name, value) in [("BaseColor", vec![0.5, 0.25, 1.0, 1.0]), ("Metallic", vec![0.0]), ("Roughness", vec![0.25])]
+    {
+        assert_eq!(model.materials[0].parameters[name], Value::Float(value), "{name}");
+    }
+    let expected = [
+        "the extension KHR_lights_punctual is ignored",
+        "the extension KHR_materials_pbrSpecularGlossiness is approximated",
+    ];
+    assert_eq!(model.warnings, expected);
+}
+
+#[test]
+fn a_scene_may_be_empty_and_a_channel_may_have_no_node() {
+    let mut fixture = Fixture::skinned();
+    let expected = fixture.decode().unwrap();
+    fixture.json["scenes"] = json!([{"nodes": [0]}, {"name": "Empty"}]);
+    let channels = fixture.json["animations"][0]["channels"].as_array_mut().unwrap();
+    channels.push(json!({"sampler": 0, "target": {"path": "pointer"}}));
+    assert_eq!(fixture.decode().unwrap(), expected);
+}
