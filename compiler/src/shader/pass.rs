@@ -211,7 +211,8 @@ pub(crate) fn unbound_request(blame: Location) -> Request {
     request
 }
 
-/// `DP_Input0` and its like are other names of the bindings. Those beyond the pass's reads are black.
+/// `DP_Input0` and its like are other names of the bindings. Those beyond the pass's reads are black, and
+/// those beyond its writes lead nowhere.
 fn add_positional_names(request: &mut Request, inputs: &[String], outputs: &[String]) {
     let is_compute = request.stage == Stage::Compute;
     let mut text = format!("// 1 in a compute pass, else 0.\n#define DP_COMPUTE {}\n", u8::from(is_compute));
@@ -225,7 +226,10 @@ fn add_positional_names(request: &mut Request, inputs: &[String], outputs: &[Str
         request.slots.extend((index >= inputs.len()).then(|| Slot::new(name, Source::Black)));
     }
     for index in (0..MAX_WRITES).filter(|_| is_compute) {
-        declare("RWTexture2D", &format!("DP_Output{index}"), outputs.get(index), format!("Write number {index}."));
+        let name = format!("DP_Output{index}");
+        declare("RWTexture2D", &name, outputs.get(index), format!("Write number {index}."));
+        let spare = || Slot::new(name, Source::Output(index as u8)).with_format(Format::Rgba32F);
+        request.slots.extend((index >= outputs.len()).then(spare));
     }
     request.chunks.push(Chunk::library("/Plugin/DreamShader/Generated/Slots.ush", text));
 }

@@ -46,7 +46,7 @@ impl Executor<'_> {
         copy
     }
 
-    fn filled(&mut self, kind: TextureKind, value: [f64; 4]) -> Rc<Texture> {
+    pub(super) fn filled(&mut self, kind: TextureKind, value: [f64; 4]) -> Rc<Texture> {
         let texture = self.borrow(kind);
         self.recorder.clear(&texture, value);
         texture

@@ -2,11 +2,12 @@
 
 use glam::{UVec2, Vec4Swizzles};
 use passlab_model::abi::PassUniforms;
+use passlab_model::frame::Format;
 use passlab_model::shader::Source;
 
 use super::Executor;
 use super::bindings::Bindings;
-use crate::gpu::{Module, Resources, Slice, formats};
+use crate::gpu::{Module, Resources, Slice, TextureKind, formats};
 use crate::plan::work::{Mix, ShaderJob};
 
 impl Executor<'_> {
@@ -41,12 +42,15 @@ impl Executor<'_> {
         let earlier_twins = |index: usize| job.writes[..index].iter().filter(|id| **id == job.writes[index]).count();
         let turns: Vec<usize> = (0..job.writes.len()).map(earlier_twins).collect();
         for round in 0..=turns.iter().copied().max().unwrap_or(0) {
-            let outputs: Vec<_> = (job.writes.iter().zip(&turns))
+            let mut outputs: Vec<_> = (job.writes.iter().zip(&turns))
                 .map(|(id, &turn)| {
                     let texture = self.content(id);
                     if turn == round { texture } else { self.duplicate(&texture) }
                 })
                 .collect();
+            while outputs.len() < outputs_used(module) {
+                outputs.push(self.filled(TextureKind::with_storage(Format::Rgba32F, [1, 1], true), [0.0; 4]));
+            }
             self.dispatch(module, Bindings { block: Some(&block), outputs: &outputs, ..bindings }, groups);
         }
     }
@@ -70,4 +74,13 @@ impl Executor<'_> {
             self.memory.output_buffers.give_back(&slice.size, slice.buffer);
         }
     }
+}
+
+/// Code may name more outputs than its pass has writes.
+fn outputs_used(module: &Module) -> usize {
+    let counts = module.resources.iter().map(|resource| match resource.source {
+        Source::Output(index) | Source::OutputBuffer(index) => usize::from(index) + 1,
+        _ => 0,
+    });
+    counts.max().unwrap_or(0)
 }

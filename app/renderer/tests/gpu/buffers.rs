@@ -146,6 +146,16 @@ fn two_outputs_of_a_compute_pass_can_be_one_buffer() {
     assert_eq!([lab.at("B", 0, 0)[0], lab.at("B", 1, 0)[0], lab.at("Runs", 0, 0)[0]], [1.0, 2.0, 1.0]);
 }
 
+#[test]
+fn outputs_beyond_the_writes_lead_nowhere() {
+    let mut lab = Lab::pipeline(
+        "buffer B : R8(Size = int2(2, 1));
+         pass P : compute { write B;
+             hlsl { DP_Output1[Id.xy] = 0.2; DP_Output0[Id.xy] = 1; DP_Output3[Id.xy] += 0.4; } }",
+    );
+    assert_eq!([lab.at("B", 0, 0), lab.at("B", 1, 0)], [[1.0, 0.0, 0.0, 1.0]; 2]);
+}
+
 const COUNTER: &str = "buffer Count : R32F(Clear = 9, History = true); buffer Seen : RGBA32F(Size = int2(1, 1));
     buffer Fixed : R32F(Size = int2(1, 1), History = true); uniform bool On = true;
     pass Add : fullscreen { Enabled = On; read Old = Count.Previous; write Count;

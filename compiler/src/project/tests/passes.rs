@@ -66,7 +66,8 @@ fn resources_of_the_users_own_are_refused() {
     pixel_function("float Loose;", "Loose").assert_says(&["PL1502 Loose"]);
     with_code("fullscreen", "float4 Main(float2 At : TEXCOORD0) : SV_Target0 { return At.x; }")
         .assert_says(&["PL1502 TEXCOORD0"]);
-    with_code("compute", "DP_Output2[Id.xy] = 1;").assert_says(&["PL1502 DP_Output2"]);
+    with_code("compute", "RWTexture2D<float4> Mine; [numthreads(1, 1, 1)] void Main() { Mine[uint2(0, 0)] = 1; }")
+        .assert_says(&["PL1502 Mine"]);
 }
 
 #[test]
