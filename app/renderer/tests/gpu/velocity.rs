@@ -1,7 +1,7 @@
 //! The velocity pass, against projections worked out here, to a hundredth of a pixel.
 
-use glam::{DVec2, DVec3, Vec4, dvec2, dvec3};
-use passlab_model::assets::Texels;
+use glam::{DMat3, DVec2, DVec3, Mat4, Quat, Vec3, Vec4, dvec2, dvec3};
+use passlab_model::assets::{Assets, Model, Texels};
 
 use crate::harness::{Lab, PLAIN, assert_near, material, object, slab};
 
@@ -262,4 +262,52 @@ fn warping_the_last_frame_gives_this_one_and_camera_only_vectors_do_not() {
         );
     }
     assert!(share_that_warps("sphere", "position = [0, 0, 90]", none, true) > 0.99, "a still object needs no more");
+}
+
+/// A triangle at X = 0 that faces the camera. A still joint has half of each vertex. The other, 1 m up, turns about
+/// glTF's X by 15 degrees a frame. A skin ignores the translation of its mesh's node.
+fn imported_skin() -> Model {
+    let text = r#"{"asset": {"version": "2.0"}, "buffers": [{"uri": "A.bin", "byteLength": 264}],
+        "nodes": [{"mesh": 0, "skin": 0, "translation": [1, 2, 3]}, {"translation": [0, 1, 0]}, {"children": [1]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "WEIGHTS_0": 1, "JOINTS_0": 5}}]}],
+        "skins": [{"joints": [2, 1], "inverseBindMatrices": 2}],
+        "animations": [{"samplers": [{"input": 3, "output": 4}],
+            "channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}}]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 264}], "accessors": [
+            {"bufferView": 0, "type": "VEC3", "componentType": 5126, "count": 3},
+            {"bufferView": 0, "byteOffset": 36, "type": "VEC4", "componentType": 5126, "count": 3},
+            {"bufferView": 0, "byteOffset": 84, "type": "MAT4", "componentType": 5126, "count": 2},
+            {"bufferView": 0, "byteOffset": 212, "type": "SCALAR", "componentType": 5126, "count": 2},
+            {"bufferView": 0, "byteOffset": 220, "type": "VEC4", "componentType": 5126, "count": 2},
+            {"bufferView": 0, "byteOffset": 252, "type": "VEC4", "componentType": 5121, "count": 3}]}"#;
+    let numbers = [
+        &[0.0, 9.0, -9.0, 0.0, -27.0, -9.0, 0.0, 9.0, 27.0][..],
+        &[0.5, 0.5, 0.0, 0.0].repeat(3),
+        &Mat4::IDENTITY.to_cols_array(),
+        &Mat4::from_translation(Vec3::NEG_Y).to_cols_array(),
+        &[0.0, 0.1],
+        &Quat::IDENTITY.to_array(),
+        &Quat::from_rotation_x(90f32.to_radians()).to_array(),
+    ];
+    let bytes = [bytemuck::cast_slice::<f32, u8>(&numbers.concat()), &[0, 1, 0, 0].repeat(3)].concat();
+    passlab_media::decode_model("A.gltf", text.as_bytes(), &|_| Some(bytes.clone())).unwrap()
+}
+
+#[test]
+fn an_imported_skin_moves_by_last_frames_palette_and_world_matrix() {
+    let mut lab = lab(&object("A", "A.gltf", "velocity = [0, 600, 0]"), &[]);
+    let models = [("A.gltf".to_owned(), imported_skin().into())].into();
+    lab.renderer.set_assets(Assets { models, ..Assets::default() });
+    assert_motion(&mut lab, [32, 32], [0.0, 0.0]);
+    lab.step().step();
+
+    // The turn takes glTF's Y toward its Z, which is our Z toward our Y.
+    let skinning = |frame: f64| (DMat3::IDENTITY + DMat3::from_rotation_x((-15.0 * frame).to_radians())) * 0.5;
+    let joint = |frame: f64| dvec3(0.0, 600.0 * FRAME * frame, 100.0);
+    let eye = dvec3(-500.0, 0.0, 0.0);
+    for pixel in [[32, 32], [12, 50], [55, 9]] {
+        let point = unproject(pixel, 0.0, eye);
+        let before = joint(1.0) + skinning(1.0) * skinning(2.0).inverse() * (point - joint(2.0));
+        assert_motion(&mut lab, pixel, (project(point, eye) - project(before, eye)).as_vec2().into());
+    }
 }
