@@ -156,7 +156,11 @@ impl Workspace {
     /// Options that check `path` and what it needs, with no scene to draw.
     pub fn options_for(&self, path: &FilePath) -> Options {
         let (defines, only) = (self.defines.clone(), Some(vec![path.clone()]));
-        Options { defines, only, scene: SceneChoice::NotDrawn, ..Options::default() }
+        Options { defines, only, scene: SceneChoice::NotDrawn, models: Some(self.models()), ..Options::default() }
+    }
+
+    pub fn models(&self) -> Vec<FilePath> {
+        self.listing().iter().filter(|path| is_one_of(path, &[FileKind::Model])).cloned().collect()
     }
 
     /// Compiles a file that the user named. The diagnostics also tell of files that could not be read.

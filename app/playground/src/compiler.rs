@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::Files;
+use passlab_model::source::{FileKind, FilePath, Files};
 use passlab_protocol::{FileChanges, ProjectUpdate, Query, Request, decode, encode};
 use serde::de::DeserializeOwned;
 
@@ -66,7 +66,7 @@ impl Worker {
         if self.project.is_none()
             && let Some((_, files)) = self.clean.take_if(|(owner, _)| *owner == project)
         {
-            self.compile(project, &files, Query::Compile { watch: None }).await?;
+            self.compile(project, &files, Query::Compile { watch: None, models: None }).await?;
         }
         Ok(())
     }
@@ -82,6 +82,7 @@ impl App {
     pub fn compile_on_change(self) {
         Effect::new(move || {
             self.files.track();
+            self.blobs.track();
             self.watch.track();
             self.compile();
         });
@@ -101,7 +102,9 @@ impl App {
         let mut worker = worker.lock().await;
         link.waiting.set_value(false);
         let (project, files) = (link.project.get_value(), self.files.get_untracked());
-        let query = Query::Compile { watch: self.watch.get_untracked() };
+        let is_model = |path: &&FilePath| FileKind::of(path) == Some(FileKind::Model);
+        let models = self.blobs.read_untracked().keys().filter(is_model).cloned().collect();
+        let query = Query::Compile { watch: self.watch.get_untracked(), models: Some(models) };
         let result = async {
             worker.recover(project).await?;
             worker.compile(project, &files, query).await

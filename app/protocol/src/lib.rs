@@ -30,7 +30,7 @@ pub struct Request {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Query {
     /// [`ProjectUpdate`].
-    Compile { watch: Option<Location> },
+    Compile { watch: Option<Location>, models: Option<Vec<FilePath>> },
     /// `Vocabulary`.
     Vocabulary,
     /// `Option<Completions>`.

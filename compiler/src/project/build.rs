@@ -75,7 +75,8 @@ impl Caches {
 
         let worn = is_drawn.then_some(&*scene.scene);
         let materials = Materials::gather(&library, asked, &compiled, worn, options, &sources, &mut report);
-        for path in activated.iter().chain(&files.named(materials.pipelines_read())) {
+        let exporters = files.named(materials.pipelines_read());
+        for path in activated.iter().chain(&exporters) {
             files.bind(path, &mut Report::default());
         }
         let pipelines = files.sources();
@@ -84,10 +85,15 @@ impl Caches {
         let mut build = Build { options, library: &library, pipelines: &pipelines, builder, report };
         if checks_scene {
             build.report.add_harmless(scene.check(&library, &pipelines));
+            build.report.add_harmless(options.models.as_ref().map_or_else(Vec::new, |known| scene.check_models(known)));
         }
         materials.check(&mut build);
         let mut project = CompiledProject { scene: scene.scene.clone(), ..CompiledProject::default() };
         let failed_pipelines = pipelines::compile(&compiled, &mut build, &mut project);
+        if is_drawn {
+            let is_idle = |path| exporters.contains(path) && compiled.iter().all(|file| file.path != *path);
+            pipelines::describe(pipelines.iter().filter(|source| is_idle(source.path)), &mut project);
+        }
         let failed_materials = materials::compile(worn, &mut build, &mut project);
         project.shaders = shader_ids(&project).filter_map(|id| Some((id, build.builder.cache.shader(id)?))).collect();
         let broken;

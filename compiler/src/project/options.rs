@@ -8,6 +8,8 @@ pub struct Options {
     /// Compile just these files, and what they and the scene's activations need.
     pub only: Option<Vec<FilePath>>,
     pub scene: SceneChoice,
+    /// The project's `.glb` and `.gltf` files. Without the list, those that the scene names are not checked.
+    pub models: Option<Vec<FilePath>>,
     /// Whether to compile HLSL. Without it, passes that need a shader are unavailable.
     pub shaders: bool,
     /// Whether to check what a pipeline says of materials, shader files and layers.
@@ -25,6 +27,7 @@ impl Default for Options {
             defines: Vec::new(),
             only: None,
             scene: SceneChoice::Project,
+            models: None,
             shaders: true,
             references: true,
             keep_last_good: false,

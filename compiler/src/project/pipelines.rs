@@ -11,7 +11,7 @@ use passlab_model::source::{FileKind, FilePath, Location};
 use super::binding::BoundFile;
 use super::build::Build;
 use super::report::breaks_file;
-use crate::material::Material;
+use crate::material::{Material, PipelineSource};
 use crate::shader::advice::Setting;
 use crate::shader::pass::PipelineCode;
 use crate::shader::{Built, Request, limits};
@@ -45,6 +45,16 @@ pub(super) fn compile(files: &[Arc<BoundFile>], build: &mut Build<'_>, project: 
     }
     build.report.add_new(agreed_diagnostics(&shaders));
     failed
+}
+
+/// Adds pipelines that will not run, without their shaders: a material that reads an export sees its `Clear` value.
+pub(super) fn describe<'a>(sources: impl Iterator<Item = &'a PipelineSource<'a>>, project: &mut CompiledProject) {
+    project.pipelines.extend(sources.filter_map(|source| {
+        let description = source.description?.clone();
+        let programs = vec![PassProgram::Unavailable { reason: NOT_COMPILED.to_owned() }; description.passes.len()];
+        Some(CompiledPipeline { path: source.path.clone(), description, programs })
+    }));
+    project.pipelines.sort_by(|a, b| a.path.cmp(&b.path));
 }
 
 /// A file may hold the entries of several passes, each of which makes sense only with its own pass's bindings. So a

@@ -1,11 +1,11 @@
-//! Checks the materials, pipelines and parameters that a scene names against the project.
+//! Checks the materials, models, pipelines and parameters that a scene names against the project.
 
 use std::collections::BTreeMap;
 
-use passlab_model::diagnostic::Diagnostic;
+use passlab_model::diagnostic::{Diagnostic, closest};
 use passlab_model::pipeline::{Parameter, Value};
 use passlab_model::scene::{Activation, Object};
-use passlab_model::source::{Location, stem};
+use passlab_model::source::{FilePath, Location, stem};
 
 use super::{Owner, Parsed, Reference, codes, materials_of};
 use crate::material::{Library, PipelineSource, Unresolved};
@@ -18,6 +18,20 @@ impl Parsed {
             Owner::Activation(index) => check_activation(&self.scene.activations[index], reference, pipelines),
         };
         self.references.iter().flat_map(check).collect()
+    }
+
+    /// `known` cannot list a model that lies above the source root, so such a one passes.
+    pub(crate) fn check_models(&self, known: &[FilePath]) -> Vec<Diagnostic> {
+        let paths = || known.iter().map(|path| &**path);
+        let is_missing = |path: &str| !path.starts_with("../") && paths().all(|known| known != path);
+        let report = |(path, location): &(String, Location)| {
+            let warning = codes::UNKNOWN_MODEL.at(location.clone(), format!("the project has no model `{path}`"));
+            match closest(path, paths()) {
+                Some(other) => warning.with_help(format!("it has `{other}`")),
+                None => warning,
+            }
+        };
+        self.models.iter().filter(|(path, _)| is_missing(path)).map(report).collect()
     }
 }
 

@@ -28,6 +28,8 @@ pub(crate) struct Parsed {
     pub scene: Arc<Scene>,
     pub diagnostics: Vec<Diagnostic>,
     references: Vec<Reference>,
+    /// Each model's path, and the `mesh` that names it.
+    models: Vec<(String, Location)>,
 }
 
 /// What an object or an activation names elsewhere in the project.

@@ -29,7 +29,7 @@ pub(super) fn read(path: &FilePath, text: &str) -> Parsed {
     }
     let mut diagnostics = file.diagnostics.into_inner();
     diagnostics.sort_by_key(|diagnostic| diagnostic.location.span);
-    Parsed { scene: Arc::new(reader.scene), diagnostics, references: reader.references }
+    Parsed { scene: Arc::new(reader.scene), diagnostics, references: reader.references, models: reader.models }
 }
 
 /// TOML refuses a lone CR as a line ending. Offsets stay as they are.
@@ -73,6 +73,7 @@ fn apply<T>(table: Field, keys: &[Key<T>], target: &mut T) {
 struct Reader {
     scene: Scene,
     references: Vec<Reference>,
+    models: Vec<(String, Location)>,
 }
 
 impl Reader {
@@ -172,15 +173,15 @@ impl Reader {
             object.parameters.clear();
         }
         apply(table, keys::OBJECT, object);
-        self.refer(Owner::Object(index), table.get("material"), table.get("parameters"));
+        self.refer_from_object(table, index);
     }
 
     fn add_object(&mut self, table: Field, name: String, base: &FxHashMap<String, usize>) {
         let mut object = Object::new(name, MeshSource::Shape(Shape::Cube));
         apply(table, keys::OBJECT, &mut object);
         if table.get("mesh").is_some() {
-            self.refer(Owner::Object(self.scene.objects.len()), table.get("material"), table.get("parameters"));
-            return self.scene.objects.push(object);
+            self.scene.objects.push(object);
+            return self.refer_from_object(table, self.scene.objects.len() - 1);
         }
         let message = format!("`{}` is a new object, so it needs a `mesh`", object.name);
         table.file.report(match table.get("name").filter(|name| name.as_str().is_some()) {
@@ -197,6 +198,13 @@ impl Reader {
         if table.require("pipeline").and_then(Field::as_str).is_some() {
             self.refer(Owner::Activation(self.scene.activations.len()), table.get("pipeline"), table.get("overrides"));
             self.scene.activations.push(activation);
+        }
+    }
+
+    fn refer_from_object(&mut self, table: Field, index: usize) {
+        self.refer(Owner::Object(index), table.get("material"), table.get("parameters"));
+        if let (MeshSource::Model(path), Some(mesh)) = (&self.scene.objects[index].mesh, table.get("mesh")) {
+            self.models.push((path.clone(), mesh.location()));
         }
     }
 

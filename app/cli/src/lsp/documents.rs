@@ -87,7 +87,8 @@ impl Documents {
             let mut compiler = old_compilers.remove(&root).unwrap_or_default();
             let documents: Vec<_> = self.open.iter_mut().filter(|document| root_of(&document.file) == root).collect();
             let paths: Vec<FilePath> = documents.iter().map(|document| disk::relative(&root, &document.file)).collect();
-            let diagnostics = compiler.compile(&workspace, &options_for(&paths)).diagnostics;
+            let options = Options { models: Some(workspace.models()), ..options_for(&paths) };
+            let diagnostics = compiler.compile(&workspace, &options).diagnostics;
             for (document, path) in documents.into_iter().zip(&paths) {
                 document.diagnostics =
                     diagnostics.iter().filter(|found| found.location.path == *path).cloned().collect();

@@ -19,10 +19,11 @@ pub fn load(workspace: &Workspace, project: &CompiledProject, settings: &DrawSet
     let read = |path: &str| disk::read(&workspace.root().join(path));
     let mut assets = Assets::default();
     for path in models(project) {
-        match read(path).and_then(|bytes| Ok(passlab_media::decode_model(path, &bytes, &|part| read(part).ok())?)) {
-            Ok(model) => drop(assets.models.insert(path.to_owned(), Arc::new(model))),
-            Err(error) => report.add_for_file(codes::BROKEN_MEDIA, path, error),
-        }
+        let model =
+            read(path).and_then(|bytes| Ok(passlab_media::decode_model(path, &bytes, &|part| read(part).ok())?));
+        // An empty model takes a broken one's place, so that the renderer does not report it again.
+        let model = model.map_err(|error| report.add_for_file(codes::BROKEN_MEDIA, path, error)).unwrap_or_default();
+        assets.models.insert(path.to_owned(), Arc::new(model));
     }
     let textures = textures(project, settings);
     let images = workspace.listing().iter().filter(|path| FileKind::of(path) == Some(FileKind::Image));
@@ -47,8 +48,9 @@ fn textures<'a>(project: &'a CompiledProject, settings: &'a DrawSettings) -> BTr
     let of_pipelines = project.pipelines.iter().flat_map(|pipeline| &pipeline.description.parameters);
     let of_materials = project.materials.values().flat_map(|material| &material.parameters);
     let defaults = of_pipelines.chain(of_materials).map(|parameter| &parameter.default);
-    let overrides =
-        project.scene.activations.iter().map(|activation| &activation.overrides).chain([&settings.overrides]);
+    let of_objects = project.scene.objects.iter().map(|object| &object.parameters);
+    let of_activations = project.scene.activations.iter().map(|activation| &activation.overrides);
+    let overrides = of_objects.chain(of_activations).chain([&settings.overrides]);
     let assets = defaults.chain(overrides.flat_map(|values| values.values())).filter_map(|value| match value {
         Value::Texture(asset) => asset.as_deref(),
         _ => None,

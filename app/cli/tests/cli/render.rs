@@ -77,3 +77,41 @@ fn the_scene_is_drawn_without_a_broken_model() {
     let run = project.fails("render A.dsp --size 16x16 --probe SceneDepth:8,8").says("Statue.glb(1,1): PL6004");
     assert!(numbers(&run.stdout)[0] > 0.02, "{run:?}");
 }
+
+#[test]
+fn a_missing_model_is_reported_on_its_line() {
+    let project = project();
+    project.write("scene.toml", "[[object]]\nmesh = \"Statue.glb\"\n[[object]]\nmesh = \"Statu.glb\"\n");
+    project.write("Statue.glb", "glTF");
+    let run =
+        project.succeeds("check scene.toml").says("scene.toml(4,8): PL4017: the project has no model `Statu.glb`");
+    assert!(!format!("{run:?}").contains("scene.toml(2,"), "{run:?}");
+}
+
+/// Renders an object with `keys` that glows in `color`, and gives that colour as the base pass wrote it.
+fn glow(project: &Project, globals: &str, color: &str, keys: &str) -> Vec<f64> {
+    project.write("M.dss", format!("{globals}\nexport void M(inout material m) {{ m.EmissiveColor = {color}; }}"));
+    project.write("scene.toml", format!("{SCENE}material = \"M\"\n{keys}"));
+    project.write(
+        "Peek.dsp",
+        "buffer Glow : RGBA16F; pass Take : copy { Injection = AfterBasePass; read SceneColor; write Glow; }",
+    );
+    numbers(&project.succeeds("render Peek.dsp --size 16x16 --probe Glow:8,8").stdout)[..3].to_vec()
+}
+
+#[test]
+fn an_objects_texture_parameter_finds_its_image() {
+    let project = project();
+    let green = passlab_model::assets::Image { size: [1, 1], rgba: vec![0, 255, 0, 255] };
+    project.write("T_Green.png", passlab_media::encode_png(&green).unwrap());
+    let color = glow(&project, "uniform Texture2D Map;", "Map.Sample(UE.TexCoord()).rgb", "parameters.Map = 'T_Green'");
+    assert_eq!(color, [0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn the_export_of_a_pipeline_that_is_not_active_holds_its_clear_value() {
+    let project = project();
+    project.write("A.dsp", CLOCK.replace("Export = true", "Export = true, Clear = float3(0.25, 0.5, 2)"));
+    let color = glow(&project, "", "UE.DreamPassBuffer(Pipeline = \"A\", Buffer = \"Data\").rgb", "");
+    assert_eq!(color, [0.25, 0.5, 2.0]);
+}

@@ -36,9 +36,10 @@ impl Workspace {
     fn answer(&mut self, query: Query) -> Vec<u8> {
         let files = &self.files;
         match query {
-            Query::Compile { watch } => {
-                let compiled =
-                    self.compiler.compile(files, &Options { keep_last_good: true, watch, ..Options::default() });
+            Query::Compile { watch, models } => {
+                let compiled = self
+                    .compiler
+                    .compile(files, &Options { keep_last_good: true, watch, models, ..Options::default() });
                 let update = ProjectUpdate::between(&self.sent, &compiled);
                 self.sent = compiled;
                 encode(&update)
