@@ -4,7 +4,7 @@
 
 uniform float4 Color = float4(1.0, 0.2, 0.01, 1.0);
 /// @slider 1 12   @desc In pixels.
-uniform float Width = 3.0;
+uniform float Width = 4.0;
 /// @slider 1 12   @desc Bright lines bloom.
 uniform float Glow = 2.0;
 
