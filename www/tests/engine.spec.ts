@@ -97,29 +97,36 @@ test("a pass whose loop runs out is named, and its budget can be raised", async 
   expect(await studio.framesCounted()).toBe(20_000);
 });
 
-// `SOAK=10` gives 1,000 edits and 200 resizes.
+// A round is five edits and a resize. `SOAK_ROUNDS=200` is the full soak.
 test("edits and resizes leave memory and GPU objects flat", async ({ page, playground, studio }) => {
-  const rounds = 20 * Number(process.env.SOAK ?? 1);
-  test.setTimeout(60_000 + rounds * 5000);
+  const rounds = Number(process.env.SOAK_ROUNDS ?? 6);
+  test.setTimeout(120_000 + rounds * 10_000);
+  const settled = () => page.waitForFunction(() => document.querySelector('canvas[data-busy="false"]'));
   await studio.open();
   await studio.select("Resolution", "25%");
   await playground.placeCursorAfter("* DP_Weight");
-  await page.keyboard.insertText(" * 0.0000");
-  const { width, height } = page.viewportSize()!;
-  let edits = 0;
+  await page.keyboard.insertText(" / 1");
+  let divisor = 1;
+  // Each spell ends at the same size.
   const soak = async (rounds: number) => {
     for (let round = rounds - 1; round >= 0; round--) {
       for (let edit = 0; edit < 5; edit++) {
-        for (let digit = 0; digit < 4; digit++) await page.keyboard.press("Shift+ArrowLeft");
-        await studio.after(page.keyboard.insertText(String(++edits).padStart(4, "0")));
+        await page.keyboard.press("Control+Shift+ArrowLeft");
+        await page.keyboard.insertText(String(++divisor));
+        await settled();
       }
-      await page.setViewportSize({ width: width + 2 * (round % 37), height: height + 3 * (round % 11) });
-      await studio.after(animationFrames(page, 2));
+      await page.setViewportSize({ width: 960 + 8 * (round % 37), height: 540 + 8 * (round % 11) });
+      await animationFrames(page, 2);
+      await settled();
     }
     return footprint(page);
   };
-  const warm = await soak(4);
+  const warm = await soak(2);
+  await takeCreated(page);
   const soaked = await soak(rounds);
+  const shaders = (await takeCreated(page)).filter((name) => name === "createShaderModule").length;
+  console.info(`${shaders} shaders later: from ${JSON.stringify(warm)} to ${JSON.stringify(soaked)}`);
+  expect(shaders).toBeGreaterThan(rounds * 4);
   expect(soaked.objects).toBeLessThanOrEqual(warm.objects);
   expect(soaked.bytes).toBeLessThanOrEqual(warm.bytes + 256 * 1024);
 });

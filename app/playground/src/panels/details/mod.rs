@@ -3,6 +3,7 @@
 mod keys;
 
 use leptos::prelude::*;
+use passlab_model::Word;
 use passlab_model::compiled::CompiledPipeline;
 use passlab_model::pipeline::{Parameter, Pipeline, Value};
 
@@ -131,15 +132,19 @@ fn key_sections(
     let buffers = pipeline.buffers.iter().map(|buffer| {
         let name = buffer.name.clone();
         let part = whole.inner(move |pipeline| pipeline.buffers.iter_mut().find(|buffer| buffer.name == name));
-        let note = [buffer.format.to_string(), buffer.description.clone()].join("  ");
+        let note = note(buffer.format.name(), &buffer.description);
         section("buffer", &buffer.name, &note, buffer.span, keys::of_buffer(buffer, part))
     });
     let passes = pipeline.passes.iter().map(|pass| {
         let name = pass.name.clone();
         let part = whole.inner(move |pipeline| pipeline.passes.iter_mut().find(|pass| pass.name == name));
-        let note = [kind_name(pass), &pass.description].join("  ");
+        let note = note(kind_name(pass), &pass.description);
         section("pass", &pass.name, &note, pass.span, keys::of_pass(pipeline, pass, part))
     });
     let own = Section::new("Pipeline", keys::of_pipeline(pipeline, &whole)).folded();
     std::iter::once(own).chain(buffers).chain(passes).collect()
+}
+
+fn note(kind: &str, description: &str) -> String {
+    if description.is_empty() { kind.to_owned() } else { format!("{kind} · {description}") }
 }

@@ -9,6 +9,7 @@ use passlab_model::pipeline::Pass;
 use passlab_model::source::FilePath;
 use passlab_renderer::Capture;
 use passlab_renderer::plan::{BufferId, Off, Plan, Step, StepId};
+use wasm_bindgen::JsCast;
 
 use super::details::kind_name;
 use crate::viewport::Viewer;
@@ -59,6 +60,8 @@ pub fn FramePanel() -> impl IntoView {
         format!("{upscaled}{}, {time}", size(plan.output_size))
     };
     let remarks = move || remarks(&plan.get()).into_iter().map(|text| view! { <li>{text}</li> }).collect_view();
+    let scroller = NodeRef::<leptos::html::Div>::new();
+    Effect::new(move || _ = scroller.get().and_then(|scroller| scroll_to_passes(&scroller)));
     view! {
         <Show when=move || !plan.read().steps.is_empty() fallback=|| super::empty("No frame has been drawn yet.")>
             <div class="panel-head">
@@ -66,7 +69,7 @@ pub fn FramePanel() -> impl IntoView {
                 <span class="spacer"></span>
                 <label class="check"><input type="checkbox" bind:checked=everything />"Every stage and point"</label>
             </div>
-            <div class="panel-scroll">
+            <div class="panel-scroll" node_ref=scroller>
                 <ul class="frame-warnings">{remarks}</ul>
                 <table class="graph" aria-label="Frame graph">
                     <thead>
@@ -87,6 +90,16 @@ pub fn FramePanel() -> impl IntoView {
             </div>
         </Show>
     }
+}
+
+/// The user's own passes come after several stages, which would fill a low panel.
+fn scroll_to_passes(scroller: &web_sys::Element) -> Option<()> {
+    let top =
+        |selector| Some(scroller.query_selector(selector).ok()??.unchecked_into::<web_sys::HtmlElement>().offset_top());
+    if scroller.query_selector(".frame-warnings li").ok()?.is_none() {
+        scroller.set_scroll_top(top(".point")? - top("tbody")?);
+    }
+    Some(())
 }
 
 /// Puts each injection point between the stages before it and its passes.
