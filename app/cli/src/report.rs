@@ -1,6 +1,6 @@
 //! Prints diagnostics and results, and counts them.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -16,8 +16,9 @@ pub struct Report<'a> {
     workspace: &'a Workspace,
     stream: Box<dyn Write>,
     on_terminal: bool,
-    /// With their source roots. Several sources can share one faulty material.
-    seen: HashSet<(PathBuf, Diagnostic)>,
+    /// How often each was printed, by source root. Several sources can share one faulty material, which is told once;
+    /// what one source says twice is printed twice.
+    seen: HashMap<(PathBuf, Diagnostic), usize>,
 }
 
 impl<'a> Report<'a> {
@@ -32,7 +33,7 @@ impl<'a> Report<'a> {
     }
 
     fn new(workspace: &'a Workspace, stream: impl Write + IsTerminal + 'static) -> Self {
-        Self { workspace, on_terminal: stream.is_terminal(), stream: Box::new(stream), seen: HashSet::new() }
+        Self { workspace, on_terminal: stream.is_terminal(), stream: Box::new(stream), seen: HashMap::new() }
     }
 
     /// Goes on with the files of another source root.
@@ -51,18 +52,16 @@ impl<'a> Report<'a> {
 
     /// Reports them all, and tells whether none is an error.
     pub fn accept(&mut self, diagnostics: &[Diagnostic]) -> bool {
-        for of_one_file in diagnostics.chunk_by(|a, b| a.location.path == b.location.path) {
+        let workspace = self.workspace;
+        let key = |diagnostic: &Diagnostic| (workspace.root().to_owned(), diagnostic.clone());
+        let new: Vec<&Diagnostic> = diagnostics.iter().filter(|each| !self.seen.contains_key(&key(each))).collect();
+        for of_one_file in new.chunk_by(|a, b| a.location.path == b.location.path) {
             let path = &of_one_file[0].location.path;
-            let text = self.workspace.read(path).unwrap_or_default();
-            let (shown, lines) = (self.workspace.shown(path), LineIndex::new(&text));
+            let text = workspace.read(path).unwrap_or_default();
+            let (shown, lines) = (workspace.shown(path), LineIndex::new(&text));
             for each in of_one_file {
-                if self.seen.insert((self.workspace.root().to_owned(), each.clone())) {
-                    self.line(if self.on_terminal {
-                        self.as_snippet(each)
-                    } else {
-                        self.as_line(each, &shown, &lines)
-                    });
-                }
+                *self.seen.entry(key(each)).or_default() += 1;
+                self.line(if self.on_terminal { self.as_snippet(each) } else { self.as_line(each, &shown, &lines) });
             }
         }
         !diagnostics.iter().any(Diagnostic::is_error)
@@ -81,7 +80,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn count(&self, is_counted: impl Fn(&Diagnostic) -> bool) -> usize {
-        self.seen.iter().filter(|(_, diagnostic)| is_counted(diagnostic)).count()
+        self.seen.iter().filter(|((_, diagnostic), _)| is_counted(diagnostic)).map(|(_, times)| times).sum()
     }
 
     pub fn succeeded(&self) -> bool {

@@ -95,3 +95,11 @@ fn only_names_that_a_person_could_type_get_a_suggestion() {
         assert_eq!(run.stdout.contains("did you mean"), is_suggested);
     }
 }
+
+#[test]
+fn what_one_source_says_twice_counts_twice() {
+    let pipeline = "pass P : mesh { Filter = Layer(Gone) & (List(A) | List(B)); write Output0 = SceneColor; }";
+    let project = Project::new(&[("A.dsp", pipeline), ("scene.toml", "layers = [\"Here\"]")]);
+    let run = project.fails("check A.dsp").says("2 error(s)");
+    assert_eq!(run.stdout.matches("DSH4412").count(), 2);
+}
