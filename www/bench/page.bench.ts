@@ -50,7 +50,7 @@ test.describe("without the software GPU, which would take both cores", () => {
       await page.keyboard.insertText(String(key));
       await playground.compiled();
       await expect(playground.problems).toHaveCount(0);
-      for (const _ of String(key)) await page.keyboard.press("Shift+ArrowLeft");
+      for (let digit = 0; digit < String(key).length; digit++) await page.keyboard.press("Shift+ArrowLeft");
     }
     console.log(`${largest.id}, recompile: ${percentiles(await durations(page, "compile"))}`);
 

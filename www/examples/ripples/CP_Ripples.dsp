@@ -28,6 +28,10 @@ pass Advance : compute
         State.y = (State.y + dot(Around, 0.25) - State.x) * Damping;
         State.x += State.y;
 
+        // Start with a swell, so that there is something to see before the rain.
+        if (DP_Time.w == 0)
+            State.x = 0.4 * sin(0.4 * length(Texel - NextSize.xy / 2));
+
         // A drop is a dent with a rim, so it adds no water.
         float3 Dice = Rand3DPCG16(int3(DP_Time.w, 7, 13)) / 65535.0;
         float Ring = length2(Texel - Dice.xy * NextSize.xy) / 12;
