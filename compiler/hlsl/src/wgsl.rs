@@ -24,7 +24,8 @@ const ANY_DERIVATIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
 
 pub fn write(module: &mut Module, has_derivatives: bool) -> Result<Text, Fault> {
     let flags = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
-    let info = Validator::new(flags, Capabilities::default()).validate(module).map_err(|error| Fault {
+    let capabilities = Capabilities::default() | Capabilities::LINEAR_INTERPOLATION;
+    let info = Validator::new(flags, capabilities).validate(module).map_err(|error| Fault {
         message: causes(error.as_inner()),
         span: error.spans().last().map(|&(span, _)| span),
     })?;

@@ -55,6 +55,27 @@ fn a_vertex_stage_feeds_a_pixel_stage() {
 }
 
 #[test]
+fn noperspective_interpolates_across_the_screen() {
+    let source = "
+        struct Varyings
+        {
+            noperspective float4 Position : SV_Position;
+            noperspective float Even : TEXCOORD0;
+            noperspective centroid float Inner : TEXCOORD1;
+            float Receding : TEXCOORD2;
+        };
+        Varyings VS(uint Id : SV_VertexID)
+        {
+            Varyings v = (Varyings)(Id / 2);
+            v.Position = float4(Id / 2 * 4.0 - 1, Id % 2 * 4.0 - 1, 0.5, 1) * (Id == 2 ? 3 : 1);
+            return v;
+        }
+        float4 PS(Varyings v) : SV_Target { return float4(v.Even, v.Inner, v.Receding, 0); }";
+    let results = draw(&module(source, &entry("VS")), &module(source, &entry("PS")), [1, 1]);
+    assert_near(results.floats(TARGET), &[0.25, 0.25, 0.1, 0.]);
+}
+
+#[test]
 fn targets_keep_their_types_unless_a_host_draws_them() {
     let source = "
         struct Out { float A : SV_Target0; uint2 B : SV_Target2; };
