@@ -68,6 +68,24 @@ impl Lowerer<'_> {
         self.emit(Expression::Unary { op, expr: operand.handle }, numeric)
     }
 
+    /// An operator that the user wrote. Direct3D sets every bit of an integer that is divided by zero.
+    pub(super) fn operate(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        let result = self.binary(op, left, right);
+        let divides_integers =
+            matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && left.numeric().kind() != Kind::Float;
+        if !divides_integers || !self.may_hold_zero(right) {
+            return result;
+        }
+        self.by_rows(&[result, right], result.numeric(), &|this, rows| {
+            let (is_zero, all_set) = (this.with_number(BinaryOp::Equal, rows[1], 0.0), this.filled(-1.0, rows[0].ty));
+            this.select(is_zero, all_set, rows[0])
+        })
+    }
+
+    fn may_hold_zero(&self, value: Value) -> bool {
+        self.numbers(value).is_none_or(|numbers| numbers.contains(&0.0))
+    }
+
     /// Per component. Either operand may be a scalar.
     pub(super) fn binary(&mut self, op: BinaryOp, mut left: Value, mut right: Value) -> Value {
         use BinaryOp::{Add, Divide, Multiply, Remainder, ShiftLeft, ShiftRight, Subtract};
@@ -89,7 +107,7 @@ impl Lowerer<'_> {
                 return self.binary(Multiply, left, infinity);
             }
             ShiftLeft | ShiftRight => right = self.shift_count(right),
-            Divide | Remainder if a.kind() != Kind::Float && self.numbers(right).is_none_or(|it| it.contains(&0.0)) => {
+            Divide | Remainder if a.kind() != Kind::Float && self.may_hold_zero(right) => {
                 right = self.at_run_time(right);
             }
             _ => {}

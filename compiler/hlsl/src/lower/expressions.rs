@@ -17,7 +17,7 @@ impl Lowerer<'_> {
         let value = match expr.kind {
             ExprKind::Binary { op, left, right } => {
                 let (left, right) = (self.value(left), self.value(right));
-                self.binary(op, left, right)
+                self.operate(op, left, right)
             }
             ExprKind::ShortCircuit { op, left, right } => self.short_circuit(op, left, right),
             ExprKind::Conditional { .. } => self.conditional(id),
@@ -146,7 +146,7 @@ impl Lowerer<'_> {
         let (operand, place) = (self.value(operand), self.place(target));
         let old = self.load(&place);
         let widened = self.convert(old, within.into());
-        let new = self.binary(op, widened, operand).retyped(within);
+        let new = self.operate(op, widened, operand).retyped(within);
         let new = self.convert(new, place.ty());
         self.store(&place, new);
         self.watch_root(target);

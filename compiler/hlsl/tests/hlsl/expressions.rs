@@ -80,7 +80,8 @@ fn arithmetic(op: &str, kind: Kind, a: f64, b: f64) -> Option<f64> {
         ("/", Kind::Float) if [0.5, 1., 2.].contains(&b) => kind.convert(a / b, kind),
         ("%", Kind::Float) if [0.5, 1., 2.].contains(&b) => kind.convert(a % b, kind),
         (_, Kind::Float) => None,
-        ("/" | "%", _) if y == 0 || (x, y) == (i32::MIN.into(), -1) => None,
+        ("/" | "%", _) if y == 0 => Some(kind.wrap(-1)),
+        ("/" | "%", _) if (x, y) == (i32::MIN.into(), -1) => None,
         _ => Some(kind.wrap(match op {
             "+" => x + y,
             "-" => x - y,
