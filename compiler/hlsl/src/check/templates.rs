@@ -265,7 +265,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The first argument that mentions a parameter decides it, and literals come last.
+    /// The first argument that mentions a parameter decides it. The others must agree, but a literal follows them.
     fn deduce(
         &self,
         syntax: &ast::Function,
@@ -278,7 +278,8 @@ impl<'a> Checker<'a> {
             names.enumerate().map(|(index, name)| (name, explicit.get(index).copied())).collect();
         let mut pairs: Vec<(&ast::Parameter, Type)> =
             syntax.parameters.iter().zip(arguments.iter().map(|&it| self.ty(it))).collect();
-        pairs.sort_by_key(|(_, ty)| ty.numeric().is_some_and(|numeric| numeric.scalar.is_literal()));
+        let is_literal = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_literal());
+        pairs.sort_by_key(|&(_, ty)| is_literal(ty));
         for (parameter, mut ty) in pairs {
             for dimension in &parameter.declarator.dimensions {
                 let Type::Array(array) = ty else { return None };
@@ -287,6 +288,11 @@ impl<'a> Checker<'a> {
                     self.unify(path, Argument::Value(array.length.into()), &mut bindings);
                 }
                 ty = array.element;
+            }
+            let mut deduced = bindings.iter().skip(explicit.len());
+            let earlier = deduced.find(|(name, _)| *name == parameter.ty.path.name.symbol).and_then(|(_, it)| *it);
+            if !is_literal(ty) && ty != Type::Error && earlier.is_some_and(|it| it != Argument::Type(ty)) {
+                return None;
             }
             if let Type::Numeric(numeric) = &mut ty {
                 numeric.scalar = numeric.scalar.concrete();
