@@ -43,7 +43,7 @@ impl Parser<'_> {
     pub(super) fn items(&mut self, place: Place) -> Vec<Item> {
         let mut items = Vec::new();
         while !matches!(self.kind(), Kind::CloseBrace | Kind::End) {
-            if self.eat(Kind::Semicolon) || self.skip_technique() {
+            if self.eat(Kind::Semicolon) || self.skip_effect() {
                 continue;
             }
             self.recover();
@@ -212,18 +212,23 @@ impl Parser<'_> {
         self.end_statement();
     }
 
-    /// A `technique` of the effect framework, which DXC skips too.
-    fn skip_technique(&mut self) -> bool {
+    /// A technique or a block of render states, from the effect framework. DXC skips them too.
+    fn skip_effect(&mut self) -> bool {
         let start = self.next;
-        let is_technique = matches!(self.word(), "technique" | "technique10" | "technique11") && !self.is_type(start);
-        if is_technique {
-            while !matches!(self.kind(), Kind::OpenBrace | Kind::End) {
-                self.bump();
-            }
-            self.warn(codes::IGNORED_SYNTAX, self.span_from(start), "a `technique` has no effect".to_owned());
-            self.skip_group();
+        let what = match self.word() {
+            "technique" | "technique10" | "technique11" => "a `technique`",
+            "BlendState" | "DepthStencilState" | "RasterizerState" => "a block of render states",
+            _ => return false,
+        };
+        if self.is_type(start) || self.kind_at(start + 2) == Kind::Semicolon {
+            return false;
         }
-        is_technique
+        while !matches!(self.kind(), Kind::OpenBrace | Kind::End) {
+            self.bump();
+        }
+        self.warn(codes::IGNORED_SYNTAX, self.span_from(start), format!("{what} has no effect"));
+        self.skip_group();
+        true
     }
 
     pub(super) fn variables(&mut self, start: usize, attributes: Vec<Attribute>, ty: Type, place: Place) -> Variables {
