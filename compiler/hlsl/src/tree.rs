@@ -211,6 +211,8 @@ pub struct Loop {
     pub body: Block,
     /// The most turns that it can take, where that is known.
     pub turns: Option<u32>,
+    /// The variable that bounds the turns, with its value in each, if they are few.
+    pub counter: Option<(LocalId, Vec<Number>)>,
     pub span: Span,
 }
 

@@ -16,6 +16,13 @@ pub struct Counter {
     writes_before: u32,
 }
 
+/// What is known of a loop's turns.
+pub struct Course {
+    /// At most.
+    pub turns: u32,
+    pub counter: Option<(LocalId, Vec<Number>)>,
+}
+
 impl Checker<'_> {
     pub(super) fn can_end(&self, block: &[Stmt]) -> bool {
         self.exits(block).ends
@@ -83,13 +90,13 @@ impl Checker<'_> {
         init.iter().filter_map(start).collect()
     }
 
-    /// The most turns that a loop takes, if a counter that only the step changes soon makes its condition false.
-    pub(super) fn turns(&mut self, counters: &[Counter], condition: ExprId, step: Option<ExprId>) -> Option<u32> {
+    /// Present if a counter that only the step changes soon makes the loop's condition false.
+    pub(super) fn course(&mut self, counters: &[Counter], condition: ExprId, step: Option<ExprId>) -> Option<Course> {
         match self.program.exprs[condition].kind {
-            ExprKind::Constant(ref constant) => (!constant[0].is_true()).then_some(1),
+            ExprKind::Constant(ref constant) => (!constant[0].is_true()).then_some(Course { turns: 1, counter: None }),
             ExprKind::ShortCircuit { op: BinaryOp::And, left, right }
             | ExprKind::Binary { op: BinaryOp::And, left, right } => {
-                self.turns(counters, left, step).or_else(|| self.turns(counters, right, step))
+                self.course(counters, left, step).or_else(|| self.course(counters, right, step))
             }
             ExprKind::Binary { op, left, right } if self.work <= limits::NODES => {
                 let local = self.as_local(self.unconverted(left))?;
@@ -103,11 +110,14 @@ impl Checker<'_> {
                     _ => self.program.number(right),
                 }?;
                 let next = |value: &Number| Some(constant::binary(stride_op, value.to(within), stride, within).to(own));
-                let mut values = std::iter::successors(Some(counter.start), next).take(limits::SHORT_LOOP as usize + 1);
-                let turns =
-                    values.position(|value| !constant::binary(op, value.to(compared), bound, compared).is_true());
+                let values = std::iter::successors(Some(counter.start), next).take(limits::SHORT_LOOP as usize + 1);
+                let turns = values
+                    .clone()
+                    .position(|value| !constant::binary(op, value.to(compared), bound, compared).is_true());
                 self.work += turns.unwrap_or(limits::SHORT_LOOP as usize) / 16;
-                turns.map(|turns| turns as u32)
+                let turns = turns? as u32;
+                let counter = (turns <= limits::TYPE_OBJECTS).then(|| (local, values.take(turns as usize).collect()));
+                Some(Course { turns, counter })
             }
             _ => None,
         }

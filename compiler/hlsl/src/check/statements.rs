@@ -88,8 +88,9 @@ impl<'a> Checker<'a> {
         let condition = condition.map(|condition| self.condition(condition));
         let step = step.map(|step| self.expr(step));
         let body = self.within(Context { in_loop: true, ..self.cx }, |this| this.branch(body));
-        let turns = condition.and_then(|condition| self.turns(&counters, condition, step));
-        Loop { condition, tests_last: false, step, body, turns, span }
+        let course = condition.and_then(|condition| self.course(&counters, condition, step));
+        let turns = course.as_ref().map(|course| course.turns);
+        Loop { condition, tests_last: false, step, body, turns, counter: course.and_then(|it| it.counter), span }
     }
 
     fn switch(&mut self, selector: ast::ExprId, cases: &[ast::Case], span: Span) -> Stmt {

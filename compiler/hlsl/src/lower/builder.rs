@@ -4,6 +4,7 @@ use naga::{Block, Expression, Handle, Statement};
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
+use super::counters::Counted;
 use super::objects::Objects;
 use super::places::Place;
 use crate::ir;
@@ -52,6 +53,7 @@ pub struct Frame {
     pub locals: FxHashMap<LocalId, Place>,
     pub objects: FxHashMap<LocalId, Objects>,
     pub returned_objects: Objects,
+    pub counted: Counted,
     /// The statics that are computed afresh in each function.
     pub statics: FxHashMap<GlobalId, Value>,
     /// Blocks around the one being built.

@@ -28,7 +28,7 @@ impl Lowerer<'_> {
                 this.when(is_over, |this| this.push(Statement::Break));
             }
         });
-        let mut rest = self.nested(|this| this.block(&repeated.body));
+        let mut rest = self.nested(|this| this.loop_body(repeated));
         let mut break_if = None;
         let continuing = self.nested(|this| {
             this.values(repeated.step.as_slice());

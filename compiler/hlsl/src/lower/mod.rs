@@ -7,6 +7,7 @@ mod builder;
 mod calls;
 mod constants;
 mod conversions;
+mod counters;
 mod entry;
 mod expressions;
 mod globals;
@@ -42,7 +43,7 @@ use self::resources::{ResourceId, Resources};
 use self::texels::Helper;
 use crate::check::{Checked, Watched};
 use crate::syntax::{SourceMap, Span};
-use crate::tree::{FunctionId, Program};
+use crate::tree::{FunctionId, LocalId, Program};
 use crate::types::Type;
 use crate::{Module, Options, codes, limits, uniformity, wgsl};
 
@@ -59,6 +60,8 @@ struct Needs {
     uniform_loads: FxHashSet<Span>,
     /// A guarded loop decides whether a barrier is reached, so loops cannot share a counter.
     separate_counters: bool,
+    /// The loop counters that choose a resource.
+    unrolled: FxHashSet<LocalId>,
 }
 
 struct Lowerer<'a> {

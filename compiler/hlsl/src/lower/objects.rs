@@ -48,7 +48,13 @@ impl Lowerer<'_> {
                 }
                 _ => Vec::new(),
             },
-            ExprKind::Part { base, index } => {
+            ExprKind::Part { .. } | ExprKind::Index { .. } => {
+                let Some((base, index)) = self.known_part(id) else {
+                    let message = "WebGPU needs a constant, or the counter of a `for` with constant bounds, \
+                        to index an array of textures, samplers or buffers";
+                    self.error(message, STATIC_CHOICE);
+                    return Vec::new();
+                };
                 let start = program.types.census_before(program.exprs[base].ty, index).objects as usize;
                 self.objects(base).into_iter().skip(start).take(count).collect()
             }
@@ -64,10 +70,6 @@ impl Lowerer<'_> {
                 let (mut objects, others) = (self.objects(then), self.objects(otherwise));
                 self.merge_objects(&mut objects, &others, true);
                 objects
-            }
-            ExprKind::Index { .. } => {
-                self.error("an array of textures, samplers or buffers needs a constant index in WebGPU", STATIC_CHOICE);
-                Vec::new()
             }
             _ => Vec::new(),
         }
@@ -92,7 +94,7 @@ impl Lowerer<'_> {
     pub(super) fn assign_objects(&mut self, target: ExprId, objects: &[Option<ResourceId>]) {
         let program = self.program;
         let (mut root, mut start) = (target, 0);
-        while let ExprKind::Part { base, index } = program.exprs[root].kind {
+        while let Some((base, index)) = self.known_part(root) {
             start += program.types.census_before(program.exprs[base].ty, index).objects as usize;
             root = base;
         }

@@ -78,7 +78,10 @@ impl Lowerer<'_> {
     }
 
     fn declare(&mut self, id: LocalId, initializer: Option<ExprId>) {
+        // A loop's body may be built more than once.
+        self.frame.objects.remove(&id);
         let Some(initializer) = initializer else { return };
+        self.note_counted(id, initializer);
         let local = &self.program.locals[id];
         self.span = local.span;
         let objects = self.objects(initializer);

@@ -236,3 +236,30 @@ fn a_multisampled_texture_loads_by_sample() {
     let wgsl = module(source, &Options::default()).wgsl;
     assert!(wgsl.contains("texture_multisampled_2d<f32>") && wgsl.contains("textureNumSamples"), "{wgsl}");
 }
+
+#[test]
+fn a_loop_counter_chooses_among_textures() {
+    let code = "
+        Texture2D<float> T, U;
+        float First(Texture2D<float> t) { return t[int2(0, 0)]; }
+        float Digits(int skipped, int last)
+        {
+            Texture2D<float> given[4] = { T, U, U, T }, turned[4];
+            for (int k = 3; k >= 0; k--) turned[k] = given[(k + 1) % 4];
+            float digits = 0;
+            for (uint y = 0; y < 2; y++)
+                for (uint x = 0; x < 2; x++)
+                {
+                    uint at = 2 * y + x;
+                    if (at == skipped) continue;
+                    Texture2D<float> chosen;
+                    chosen = turned[at];
+                    digits = digits * 10 + First(chosen);
+                    if (at == last) break;
+                }
+            return digits;
+        }";
+    let other = Resource::Texture(Texture::new(TextureFormat::R16Float, [1, 1], &halves(&[7.])));
+    let values = "Digits(9, 9), Digits(2, 9), Digits(9, 0)";
+    assert_near(&evaluate(code, values, 3, &Options::default(), &[("T", grid()), ("U", other)]), &[7711., 771., 711.]);
+}
