@@ -51,6 +51,8 @@ pub enum Op {
     All,
     Any,
     Bitcast,
+    /// Between 16-bit types, which are held in 32 bits.
+    Bitcast16,
     Clamp,
     Clip,
     ColorToBytes,

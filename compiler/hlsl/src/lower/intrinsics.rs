@@ -72,6 +72,23 @@ impl Lowerer<'_> {
         })
     }
 
+    fn bitcast16(&mut self, x: Value, kind: Kind) -> Value {
+        let bits = match x.numeric().kind() {
+            own if own == kind => return x,
+            Kind::Float => self.per_component(Op::FloatToHalf, &[x], Kind::Uint),
+            _ => self.cast(x, Kind::Uint),
+        };
+        match kind {
+            Kind::Float => self.per_component(Op::HalfToFloat, &[bits], kind),
+            // Shifting back down extends the sign of an `int`.
+            _ => {
+                let high = self.with_number(BinaryOp::ShiftLeft, bits, 16.0);
+                let high = self.bitcast(high, kind);
+                self.with_number(BinaryOp::ShiftRight, high, 16.0)
+            }
+        }
+    }
+
     /// On scalars or vectors, with a result of the same size and of this kind.
     fn per_component(&mut self, op: Op, values: &[Value], kind: Kind) -> Value {
         let x = values[0];
@@ -83,6 +100,7 @@ impl Lowerer<'_> {
             Op::Derivative(axis, control) => self.derivative(axis, control, x),
             Op::Select => self.select(x, values[1], values[2]),
             Op::Bitcast => self.bitcast(x, kind),
+            Op::Bitcast16 => self.bitcast16(x, kind),
             Op::Clamp => self.clamp(x, values[1], values[2]),
             Op::SmoothStep => self.smooth_step(x, values[1], values[2]),
             Op::Pow if self.is_everywhere(values[1], 2.0) => self.binary(BinaryOp::Multiply, x, x),
