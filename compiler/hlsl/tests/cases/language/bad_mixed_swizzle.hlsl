@@ -1,0 +1,5 @@
+// error-line: 4
+float4 Test(float4 In)
+{
+    return In.xyba;
+}
