@@ -66,3 +66,15 @@ fn each_pipeline_in_the_manual_compiles() {
     }
     assert!(pipelines >= 4);
 }
+
+#[test]
+fn the_manuals_links_lead_somewhere() {
+    for page in [files_in(&repository().join("docs"), "md"), vec![repository().join("README.md")]].concat() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        let targets = prose.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(page.parent().unwrap().join(target).exists(), "{} links to {target}", page.display());
+        }
+    }
+}
