@@ -13,7 +13,8 @@ const CASES = join(ROOT, "compiler/hlsl/tests/cases");
 function shadersOfTheTests(folder: string): [name: string, code: string][] {
   mkdirSync(folder, { recursive: true });
   const env = { ...process.env, PASSLAB_WGSL_DIR: folder };
-  execFileSync("cargo", ["test", "--quiet", "--package", "passlab-hlsl", "--test", "hlsl"], { cwd: ROOT, env });
+  // The whole workspace is selected so that the build of the Rust tests is reused.
+  execFileSync("cargo", ["test", "--quiet", "--workspace", "--test", "hlsl"], { cwd: ROOT, env });
   return readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]);
 }
 

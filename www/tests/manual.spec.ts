@@ -1,0 +1,21 @@
+import { expect, test } from "./playground";
+
+test.use({ webgpu: false });
+
+test("the manual's pipelines are live, and bring their materials", async ({ page }) => {
+  await page.goto("docs/tutorial.html");
+  const second = page.locator("passlab-example").nth(1);
+  await second.scrollIntoViewIfNeeded();
+  const embed = second.frameLocator("iframe");
+  await expect(embed.locator(".cm-content")).toContainText("pass DrawMask : mesh");
+  await expect(embed.getByText("M_Covered.dss")).toBeVisible();
+
+  await page.goto("docs/gallery.html");
+  await expect(page.locator("passlab-example")).toHaveCount(13);
+  await expect(page.locator("passlab-example").first().frameLocator("iframe").locator(".cm-content")).toContainText("Highlight");
+});
+
+test("the manual can be searched", async ({ page }) => {
+  await page.goto("docs/?search=ClipToPrevClip");
+  await expect(page.locator("#mdbook-searchresults")).toContainText("Motion vectors");
+});
