@@ -18,9 +18,6 @@ use bindings::Bindings;
 use measure::Meter;
 use present::Painter;
 
-/// The format of every target that an [`Inspector`] draws to. It receives display values.
-pub const TARGET_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-
 /// Each method submits its work at once. The futures borrow nothing, and give `None` if the device was lost.
 pub struct Inspector {
     bindings: Bindings,
@@ -34,7 +31,7 @@ impl Inspector {
         Self { painter: Painter::new(&bindings), meter: Meter::new(&bindings), bindings }
     }
 
-    /// Draws the layers in order, over black.
+    /// Draws the layers in order, over black. The target receives display values, so its format is not an sRGB one.
     pub fn present(&mut self, target: &wgpu::Texture, layers: &[Layer]) {
         let view = target.create_view(&Default::default());
         self.painter.paint(&mut self.bindings, &view, layers);

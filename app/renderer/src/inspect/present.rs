@@ -1,14 +1,14 @@
 //! Drawing layers to a target.
 
-use std::cell::OnceCell;
-
 use passlab_model::assets::Image;
+use rustc_hash::FxHashMap;
+use wgpu::TextureFormat;
 
+use super::Layer;
 use super::bindings::{Bindings, SLOTS};
 use super::staging::Staging;
-use super::{Layer, TARGET_FORMAT};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Brush {
     Copy,
     Paint,
@@ -18,8 +18,8 @@ enum Brush {
 pub(super) struct Painter {
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    /// By brush. Each is built when it is first used, so that the first picture waits for one only.
-    pipelines: [OnceCell<wgpu::RenderPipeline>; 3],
+    /// Each is built when it is first used, so that the first picture waits for one only.
+    pipelines: FxHashMap<(Brush, TextureFormat), wgpu::RenderPipeline>,
     sheet: Option<wgpu::TextureView>,
     staging: Staging,
 }
@@ -35,7 +35,7 @@ impl Painter {
         Self { module, layout, pipelines: Default::default(), sheet: None, staging: Staging::default() }
     }
 
-    pub fn paint(&self, bindings: &mut Bindings, target: &wgpu::TextureView, layers: &[Layer]) {
+    pub fn paint(&mut self, bindings: &mut Bindings, target: &wgpu::TextureView, layers: &[Layer]) {
         for start in (0..layers.len().max(1)).step_by(SLOTS) {
             let load = if start == 0 { wgpu::LoadOp::Clear(wgpu::Color::BLACK) } else { wgpu::LoadOp::Load };
             let mut encoder = bindings.device.create_command_encoder(&Default::default());
@@ -50,14 +50,21 @@ impl Painter {
                 ..Default::default()
             });
             for (slot, layer) in layers[start..].iter().take(SLOTS).enumerate() {
-                self.draw(bindings, &mut pass, slot, layer);
+                self.draw(bindings, &mut pass, target.texture().format(), slot, layer);
             }
             drop(pass);
             bindings.queue.submit([encoder.finish()]);
         }
     }
 
-    fn draw(&self, bindings: &mut Bindings, pass: &mut wgpu::RenderPass, slot: usize, layer: &Layer) {
+    fn draw(
+        &mut self,
+        bindings: &mut Bindings,
+        pass: &mut wgpu::RenderPass,
+        format: TextureFormat,
+        slot: usize,
+        layer: &Layer,
+    ) {
         let (origin, size) = (layer.clip.origin, layer.clip.size);
         if size.min_element() < 1.0 {
             return;
@@ -65,22 +72,22 @@ impl Painter {
         let bound = bindings.bind(slot, &layer.subject, &layer.uniforms());
         pass.set_viewport(origin.x, origin.y, size.x, size.y, 0.0, 1.0);
         pass.set_bind_group(0, &bound.group, &[bound.offset]);
-        pass.set_pipeline(self.pipeline(bindings, if layer.is_copy() { Brush::Copy } else { Brush::Paint }));
+        pass.set_pipeline(self.pipeline(bindings, format, if layer.is_copy() { Brush::Copy } else { Brush::Paint }));
         pass.draw(0..3, 0..1);
         if let (Some(spacing), Some(_)) = (layer.look.arrows, layer.subject.meaning.reprojection()) {
             let cells = (size / spacing).ceil().as_uvec2() + 1;
-            pass.set_pipeline(self.pipeline(bindings, Brush::Arrows));
+            pass.set_pipeline(self.pipeline(bindings, format, Brush::Arrows));
             pass.draw(0..4, 0..cells.element_product());
         }
     }
 
-    fn pipeline(&self, bindings: &Bindings, brush: Brush) -> &wgpu::RenderPipeline {
+    fn pipeline(&mut self, bindings: &Bindings, format: TextureFormat, brush: Brush) -> &wgpu::RenderPipeline {
         let (vertex, fragment, blend) = match brush {
             Brush::Copy => ("cover", "copy", None),
             Brush::Paint => ("cover", "paint", None),
             Brush::Arrows => ("place_arrow", "paint_arrow", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
         };
-        self.pipelines[brush as usize].get_or_init(|| {
+        self.pipelines.entry((brush, format)).or_insert_with(|| {
             bindings.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(fragment),
                 layout: Some(&self.layout),
@@ -100,7 +107,7 @@ impl Painter {
                     module: &self.module,
                     entry_point: Some(fragment),
                     compilation_options: Default::default(),
-                    targets: &[Some(wgpu::ColorTargetState { blend, ..TARGET_FORMAT.into() })],
+                    targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
                 }),
                 multiview_mask: None,
                 cache: None,
@@ -145,7 +152,7 @@ impl Painter {
                 sample_count: 1,
                 dimension: wgpu::TextureDimension::D2,
                 texture_binding_view_dimension: None,
-                format: TARGET_FORMAT,
+                format: TextureFormat::Rgba8Unorm,
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
                 view_formats: &[],
             });

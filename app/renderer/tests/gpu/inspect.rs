@@ -56,6 +56,27 @@ fn motion(moved: Option<[f32; 2]>, meaning: fn(Reprojection) -> Meaning) -> Subj
 }
 
 #[test]
+fn a_canvas_may_have_either_channel_order() {
+    let mut inspector = inspector();
+    for format in [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm] {
+        let canvas = GPU.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d::default(),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            texture_binding_view_dimension: None,
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        inspector.present(&canvas, &[Layer::whole(row(&[[1.0, 0.2, 0.0, 1.0]]), Look::PICTURE)]);
+        let presented = Subject { view: canvas.create_view(&Default::default()), channels: 4, meaning: Meaning::Plain };
+        assert_eq!(shown(&presented, Look::PICTURE), [[255, 51, 0]], "{format:?}");
+    }
+}
+
+#[test]
 fn channels_and_range_choose_what_is_shown() {
     let subject = row(&[[0.2, 0.4, 3.0, 0.6]]);
     assert_eq!(shown(&subject, Look::PICTURE), [[51, 102, 255]]);

@@ -2,7 +2,6 @@
 
 use futures::channel::oneshot;
 use passlab_renderer::Gpu;
-use passlab_renderer::inspect::TARGET_FORMAT;
 use web_sys::HtmlCanvasElement;
 
 pub struct Screen {
@@ -29,7 +28,8 @@ impl Screen {
     fn configure(&self) {
         let configuration = wgpu::SurfaceConfiguration {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-            format: TARGET_FORMAT,
+            // The first is the one that the browser prefers. Firefox's software compositor crashes on any other.
+            format: self.surface.get_capabilities(&self.gpu.adapter).formats[0],
             color_space: wgpu::SurfaceColorSpace::Auto,
             width: self.size[0],
             height: self.size[1],
