@@ -6,7 +6,7 @@ fuzz_from() {
     local target=$1 corpus=fuzz/corpus/$1 seed
     need_rust
     has c++ || apt_install "a C++ compiler, for libFuzzer" build-essential
-    has cargo-fuzz || cargo_install cargo-fuzz 0.13.2 cargo-fuzz
+    has cargo-fuzz || cargo_install cargo-fuzz 0.13.2 cargo-fuzz --locked
     mkdir -p "$corpus"
     git ls-files "$2" | while read -r seed; do cp "$seed" "$corpus/"; done
     # The code is safe Rust, so a sanitizer would only slow it down.

@@ -157,3 +157,13 @@ impl Exits {
         }
     }
 }
+
+/// Whether the last statement of every branch is a `return`. naga's WGSL reader asks for that, even where it is not reached.
+pub fn ends_in_return(block: &Block) -> bool {
+    match block.last() {
+        Some(Statement::Return { .. }) => true,
+        Some(Statement::If { accept, reject, .. }) => ends_in_return(accept) && ends_in_return(reject),
+        Some(Statement::Switch { cases, .. }) => cases.iter().all(|it| it.fall_through || ends_in_return(&it.body)),
+        _ => false,
+    }
+}

@@ -8,7 +8,8 @@ const ENTRY: &str = "\nfloat4 main(float4 Position : SV_Position) : SV_Target0 {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let text = if text.contains("main") { text.to_owned() } else { text.to_owned() + ENTRY };
     let input = Input { chunks: &[Chunk::file("A.hlsl", &*text)], defines: &[], includes: &NoIncludes };
-    let output = passlab_hlsl::compile(&input, &Options::default());
+    let loop_budget = text.len().is_multiple_of(2).then_some(1000);
+    let output = passlab_hlsl::compile(&input, &Options { loop_budget, ..Options::default() });
     passlab_fuzz::check_diagnostics(&output.diagnostics, "A.hlsl", &text);
     output.module.inspect(|module| passlab_fuzz::check_wgsl(&module.wgsl));
 });

@@ -8,7 +8,7 @@ use super::builder::Frame;
 use super::objects::Objects;
 use super::places::Place;
 use super::{Lowerer, Value};
-use crate::ir::Exits;
+use crate::ir::{Exits, ends_in_return};
 use crate::limits;
 use crate::tree::{ExprId, ExprKind, Function, FunctionId, Parameter, Purity};
 use crate::types::Type;
@@ -98,7 +98,8 @@ impl<'a> Lowerer<'a> {
         outer: Box<Frame>,
     ) -> Specialization {
         // WGSL does not know that `discard`, an endless loop or a flattened chain of branches never gets here.
-        if function.result != Type::Void && Exits::of(&self.frame.block).ends {
+        let body = &self.frame.block;
+        if function.result != Type::Void && (Exits::of(body).ends || !ends_in_return(body)) {
             let value = Some(self.zero(function.result).handle);
             self.push(Statement::Return { value });
         }

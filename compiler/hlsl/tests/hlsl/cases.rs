@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use passlab_hlsl::Options;
+use passlab_hlsl::{Module, Options};
 
 use crate::compiling::{compile, describe, line};
 use crate::gpu::{self, floats, is_near, zeros};
@@ -30,10 +30,16 @@ fn check(case: &str) -> Result<(), String> {
     }
     let module = output.module.as_ref().ok_or_else(|| describe(&source, &output))?;
     let (input, wanted) = (numbers(case, "// in:").unwrap(), numbers(case, "// expect:").unwrap());
-    let run = || gpu::run(module, &[("CaseInput", floats(&input)), ("CaseOutput", zeros(4))], [1, 1]);
+    let unguarded = compile(&source, &Options::default()).module.ok_or("it compiles only with the loop guard")?;
+    check_value(module, &input, &wanted)?;
+    if unguarded.wgsl == module.wgsl { Ok(()) } else { check_value(&unguarded, &input, &wanted) }
+}
+
+fn check_value(module: &Module, input: &[f32], wanted: &[f32]) -> Result<(), String> {
+    let run = || gpu::run(module, &[("CaseInput", floats(input)), ("CaseOutput", zeros(4))], [1, 1]);
     let results = std::panic::catch_unwind(run).map_err(|_| format!("the device refused\n{}", module.wgsl))?;
     let got = results.floats("CaseOutput");
-    is_near(got, &wanted, 1e-4).then_some(()).ok_or_else(|| format!("got {got:?}, wanted {wanted:?}\n{}", module.wgsl))
+    is_near(got, wanted, 1e-4).then_some(()).ok_or_else(|| format!("got {got:?}, wanted {wanted:?}\n{}", module.wgsl))
 }
 
 /// The name and the text of each case in a folder.
