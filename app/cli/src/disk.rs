@@ -4,24 +4,36 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-use passlab_model::source::{FilePath, decode};
+use passlab_model::source::{FilePath, MAX_TEXT_BYTES, decode};
 
 /// Folders that hold no sources, and often hold very many files.
 const SKIPPED_FOLDERS: [&str; 4] = ["Saved", "Intermediate", "node_modules", "target"];
-const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_FILE_BYTES: usize = 256 << 20;
 
 pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    read_at_most(MAX_FILE_BYTES, path)
+}
+
+fn read_at_most(limit: usize, path: &Path) -> anyhow::Result<Vec<u8>> {
     let metadata = std::fs::metadata(path)?;
     if !metadata.is_file() {
         bail!("it is not a file");
-    } else if metadata.len() > MAX_FILE_BYTES {
-        bail!("it is larger than {} MB", MAX_FILE_BYTES >> 20);
+    } else if metadata.len() > limit as u64 {
+        bail!("it is larger than the limit of {} MB", limit >> 20);
     }
     Ok(std::fs::read(path)?)
 }
 
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    decode(&read(path)?).ok_or_else(|| anyhow!("it is not UTF-8 or UTF-16 text; save it as UTF-8"))
+    to_text(&read(path)?)
+}
+
+pub fn read_source(path: &Path) -> anyhow::Result<String> {
+    to_text(&read_at_most(MAX_TEXT_BYTES, path)?)
+}
+
+fn to_text(bytes: &[u8]) -> anyhow::Result<String> {
+    decode(bytes).ok_or_else(|| anyhow!("it is not UTF-8 or UTF-16 text; save it as UTF-8"))
 }
 
 /// Replaces the file in one step, so that no reader and no crash ever sees half of it.

@@ -149,7 +149,7 @@ impl Workspace {
     }
 
     fn text(&self, path: &str) -> Result<Arc<str>, String> {
-        let load = || disk::read_text(&self.root.join(path)).map(Arc::from).map_err(|error| error.to_string());
+        let load = || disk::read_source(&self.root.join(path)).map(Arc::from).map_err(|error| error.to_string());
         self.texts.borrow_mut().entry(path.into()).or_insert_with(load).clone()
     }
 

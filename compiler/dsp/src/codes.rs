@@ -202,7 +202,7 @@ passlab_model::codes! {
     ADOPT_NOT_A_PIPELINE = Dsh 9227, Error, "Adopt Into Source was given a file that is not a `.dsp`.";
 
     EXPECTED_TOKEN = Pl 2001, Error, "A function, a struct or a statement of graph code lacks a token.";
-    TOO_COMPLEX = Pl 2002, Error, "Nesting, an expression, a filter or the number of syntax errors is past Passlab's limit.";
+    TOO_COMPLEX = Pl 2002, Error, "A file, nesting, an expression, a filter or a count is past Passlab's limit.";
     EXTERNAL_REFERENCE = Pl 2003, Warning, "A material or a shader exists only in Unreal, so its pass is skipped here.";
     UNUSED_LAYER = Pl 2004, Warning, "A filter names a layer that no object of the scene is in.";
     UNKNOWN_MATERIAL_PARAMETER = Pl 2005, Warning, "A `param` matches no parameter of the material.";

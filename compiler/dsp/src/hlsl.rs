@@ -1,6 +1,6 @@
 //! What can be told of HLSL from its tokens, without compiling it. Spans are of the text that is given.
 
-use passlab_model::source::{FilePath, Span};
+use passlab_model::source::{FilePath, Span, oversized};
 
 use crate::syntax::lexer::{identifier_length, line_length, trim_blanks};
 use crate::syntax::{Token, TokenKind, tokenize};
@@ -54,7 +54,8 @@ impl Outline {
 }
 
 fn tokens(text: &str, within: Span) -> Vec<Token> {
-    tokenize(&FilePath::default(), text, within)
+    // The HLSL front end refuses such a file.
+    if oversized(text).is_some() { Vec::new() } else { tokenize(&FilePath::default(), text, within) }
 }
 
 /// The end of a `#` line, with the lines that backslashes join to it.

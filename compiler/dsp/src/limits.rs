@@ -8,6 +8,8 @@ pub const EXPRESSION_HEIGHT: usize = 256;
 pub const CONDITIONAL_DEPTH: usize = 64;
 /// Terms of a filter once it is multiplied out.
 pub const FILTER_TERMS: usize = 4096;
+/// Passes of one pipeline, and as many buffers.
+pub const PASSES: usize = 1000;
 /// Syntax errors that are reported for one file.
 pub const SYNTAX_ERRORS: usize = 200;
 /// Diagnostics of one file after which a misspelt name is no longer compared with every declared one.

@@ -9,6 +9,16 @@ use serde::{Deserialize, Serialize};
 /// A file's path from the source root, with forward slashes. It starts with `../` if the file lies above the root.
 pub type FilePath = Arc<str>;
 
+/// No larger source is opened. A scene may be this large.
+pub const MAX_TEXT_BYTES: usize = 16 << 20;
+/// Of a pipeline, a material or an HLSL file.
+pub const MAX_CODE_BYTES: usize = 2 << 20;
+
+/// The message for code that is past [`MAX_CODE_BYTES`], if this is.
+pub fn oversized(code: &str) -> Option<String> {
+    (code.len() > MAX_CODE_BYTES).then(|| format!("this file is larger than the limit of {} MB", MAX_CODE_BYTES >> 20))
+}
+
 /// The compiler's only window on the outside world.
 pub trait Sources {
     /// Every source under the root, sorted.

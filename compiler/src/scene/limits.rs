@@ -1,6 +1,6 @@
 //! What a scene file may ask for.
 
-pub(super) const FILE_BYTES: usize = 16 << 20;
+pub(super) const FILE_BYTES: usize = passlab_model::source::MAX_TEXT_BYTES;
 pub(super) const OBJECTS: usize = 50_000;
 pub(super) const INSTANCES_PER_OBJECT: u32 = 100_000;
 pub(super) const LOOP_BUDGET: u32 = 1 << 24;

@@ -42,7 +42,7 @@ pub fn share(arguments: &ShareArguments) -> anyhow::Result<bool> {
         let file = folder.join(&*path);
         let unreadable = || format!("cannot read {}", file.display());
         if is_source(&path) {
-            link.files.insert(path.to_string(), disk::read_text(&file).with_context(unreadable)?);
+            link.files.insert(path.to_string(), disk::read_source(&file).with_context(unreadable)?);
         } else if FileKind::of(&path).is_some() || path.ends_with(".bin") {
             link.assets.insert(path.to_string(), disk::read(&file).with_context(unreadable)?);
         } else {

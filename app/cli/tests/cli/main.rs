@@ -3,6 +3,7 @@
 mod check;
 mod compile;
 mod examples;
+mod limits;
 mod links;
 mod lsp;
 mod options;

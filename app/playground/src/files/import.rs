@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use js_sys::{Array, Promise};
 use leptos::task::spawn_local;
-use passlab_model::source::{FileKind, FilePath, is_project_path, stem};
+use passlab_model::source::{FileKind, FilePath, MAX_TEXT_BYTES, is_project_path, stem};
 use passlab_protocol::{Blobs, MediaRequest};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -123,6 +123,8 @@ impl Import {
             Err("its path leaves the project".to_owned())
         } else if !is_usable(path) {
             Err("not a source, a model or an image".to_owned())
+        } else if is_text(path) && bytes.len() > MAX_TEXT_BYTES {
+            Err(format!("larger than the limit of {} MB", MAX_TEXT_BYTES >> 20))
         } else if is_text(path) {
             media::call(MediaRequest::DecodeText(bytes)).await.map(Content::Text)
         } else {

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::buffers::DeclaredBuffer;
 use super::draft::Draft;
-use super::{Binder, Global};
-use crate::codes;
+use super::{Binder, Damage, Global};
 use crate::hlsl::Outline;
 use crate::keys::{self, DocTag, WEIGHT};
 use crate::syntax::{Buffer, Declaration, DeclarationKind, Doc, HlslBlock, Name, Pass, Pragma, Storage, Tag};
+use crate::{codes, limits};
 
 /// Names that must differ by more than case.
 #[derive(Default)]
@@ -37,6 +37,10 @@ type PipelinePragma<'a> = Option<(&'a Pragma, Span)>;
 
 impl<'a> Binder<'a> {
     pub(super) fn declarations(&mut self) -> (PipelinePragma<'a>, Vec<Draft<'a>>) {
+        if self.has_too_many() {
+            self.damage = Damage { any: true, pragma: true, rest: true, ..Damage::default() };
+            return (None, Vec::new());
+        }
         let variables = self.variable_places();
         let [mut uniform_names, mut buffer_names, mut pass_names]: [Caseless; 3] = Default::default();
         let (mut pragma, mut passes) = (None, Vec::new());
@@ -58,6 +62,24 @@ impl<'a> Binder<'a> {
             }
         }
         (pragma, passes)
+    }
+
+    fn has_too_many(&mut self) -> bool {
+        let (mut passes, mut buffers) = (0, 0);
+        for declaration in &self.file.declarations {
+            let (count, name, what) = match &declaration.kind {
+                DeclarationKind::Pass(pass) => (&mut passes, &pass.name, "passes"),
+                DeclarationKind::Buffer(buffer) => (&mut buffers, &buffer.name, "buffers"),
+                _ => continue,
+            };
+            *count += 1;
+            if *count > limits::PASSES {
+                let message = format!("the limit is {} {what} in one pipeline", limits::PASSES);
+                self.error(codes::TOO_COMPLEX, name.span, message);
+                return true;
+            }
+        }
+        false
     }
 
     /// A buffer gives way to a variable wherever that is declared.

@@ -10,7 +10,7 @@ mod suppress;
 mod tree;
 
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FilePath, Span};
+use passlab_model::source::{FilePath, Span, oversized};
 
 pub use doc::{Doc, DocLine, Tag};
 pub use expr::{
@@ -30,6 +30,10 @@ pub type Defines = [(String, String)];
 
 /// Preprocesses and parses a file of the kind that its extension says. It never fails.
 pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
+    if let Some(message) = oversized(text) {
+        let diagnostics = vec![codes::TOO_COMPLEX.at(Span::default().in_file(path), message)];
+        return SourceFile { text: text.into(), uncertain: true, diagnostics, ..parse(path, "", defines) };
+    }
     let whole = Span::new(0, text.len());
     let mut lexed = lexer::lex(path, text, whole);
     let preprocessed = preprocess::preprocess(path, text, &preprocess::raw_regions(text, &lexed.tokens), defines);

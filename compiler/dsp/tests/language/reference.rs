@@ -97,6 +97,8 @@ fn generated(name: &str) -> String {
         }
         "limits" => {
             let limits = [
+                ("Bytes of a pipeline, a material or an HLSL file", passlab_model::source::MAX_CODE_BYTES),
+                ("Passes of a pipeline, and as many buffers", limits::PASSES),
                 ("Parentheses, calls, blocks and `else if` arms inside one another", limits::NESTING),
                 ("Operations on the way from an expression's top to any operand", limits::EXPRESSION_HEIGHT),
                 ("`#if` inside `#if`", limits::CONDITIONAL_DEPTH),

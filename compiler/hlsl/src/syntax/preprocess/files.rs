@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passlab_model::source::LineIndex;
+use passlab_model::source::{LineIndex, oversized};
 
 use super::Preprocessor;
 use super::directives::{Conditional, Line};
@@ -25,8 +25,13 @@ pub(super) struct File {
 impl Preprocessor<'_> {
     pub(super) fn load(&mut self, chunk: Chunk) -> (u32, Rc<[Token]>) {
         let index = self.out.map.chunks.len() as u32;
-        let tokens = lex(&chunk.text, index, &mut self.out.names);
+        // What we write for a material is bounded by the size of its graph.
+        let refusal = oversized(&chunk.text).filter(|_| matches!(chunk.origin, Origin::User { .. }));
+        let tokens = if refusal.is_some() { Vec::new() } else { lex(&chunk.text, index, &mut self.out.names) };
         self.out.map.chunks.push(chunk);
+        if let Some(message) = refusal {
+            self.halt(&Token::new(Kind::End, Site { chunk: index, start: 0, end: 0 }), message);
+        }
         (index, tokens.into())
     }
 
