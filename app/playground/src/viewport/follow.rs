@@ -35,13 +35,14 @@ fn wake_the_engine(viewer: Viewer) {
         viewer.camera.track();
         viewer.tunings.track();
         viewer.passes_off.track();
+        // Pausing measures the frame that stays on show.
+        viewer.playing.track();
         viewer.resolution.track();
         viewer.size.track();
         viewer.request(Request::Draw);
     });
     Effect::new(move || {
         app.visible.track();
-        viewer.playing.track();
         viewer.held.track();
         viewer.inspection.track();
         viewer.divider.track();

@@ -50,7 +50,11 @@ pub fn Transport() -> impl IntoView {
 #[component]
 fn Clock() -> impl IntoView {
     let viewer = Viewer::get();
-    let time = viewer.seen.time;
+    // Each change costs the browser a layout and a paint, so a running clock shows only tenths.
+    let time = Memo::new(move |_| {
+        let time = viewer.seen.time.get();
+        if viewer.playing.get() { (time * 10.0).floor() / 10.0 } else { time }
+    });
     let start = Memo::new(move |_| (time.get() / SCRUB_SPAN).floor() * SCRUB_SPAN);
     let seek = move |event: Event| {
         viewer.play(false);
@@ -84,7 +88,7 @@ fn Clock() -> impl IntoView {
             aria-label="Time in seconds"
             title="Time in seconds"
             step="any"
-            prop:value=move || format!("{:.3}", time.get())
+            prop:value=move || format!("{:.*}", if viewer.playing.get() { 1 } else { 3 }, time.get())
             on:pointerdown=move |_| viewer.play(false)
             on:beforeinput=move |_| viewer.play(false)
             on:change=seek

@@ -17,7 +17,7 @@ use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::frame::BuiltIn;
 use passlab_renderer::inspect::Inspector;
-use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback, Gpu, GpuError, Measurements, Renderer};
+use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback, Gpu, GpuError, Renderer};
 use web_sys::HtmlCanvasElement;
 
 use super::canvas::now;
@@ -84,7 +84,6 @@ struct Engine {
     lost: bool,
     last_edit: f64,
     last_report: f64,
-    unreported: Option<Measurements>,
 }
 
 impl Engine {
@@ -111,7 +110,6 @@ impl Engine {
             lost: false,
             last_edit: f64::MIN,
             last_report: f64::MIN,
-            unreported: None,
         })
     }
 
@@ -179,24 +177,25 @@ impl Engine {
         let report = work > Work::Probe && (!playing || started - self.last_report >= REPORT_INTERVAL);
 
         let (feedback, readings) = untrack(|| {
-            let feedback = if work == Work::Draw { self.redraw(project) } else { None };
+            let feedback = if work == Work::Draw { self.redraw(project, report) } else { None };
             if work >= Work::Present {
                 self.present();
             }
             (feedback, self.take_readings(report))
         });
+        let polling = self.screen.keep_polling();
         if let Some(Ok(measurements)) = OptionFuture::from(feedback).await {
-            self.unreported = Some(measurements);
+            publish(self.viewer.seen.measurements, measurements);
         }
         self.screen.finished().await;
         let cost = (now() - started) as f32;
         readings.await;
         self.run_errands().await;
+        drop(polling);
 
         self.report_device_errors();
         if report {
             self.last_report = started;
-            self.unreported.take().into_iter().for_each(|new| publish(self.viewer.seen.measurements, new));
         }
         if playing {
             self.keep_pace(cost).await;
@@ -222,7 +221,7 @@ impl Engine {
         (size * (limit / size.max_element()).min(1.0)).round().max(Vec2::ONE)
     }
 
-    fn redraw(&mut self, project: Arc<CompiledProject>) -> Option<Feedback> {
+    fn redraw(&mut self, project: Arc<CompiledProject>, measure: bool) -> Option<Feedback> {
         let seen = self.viewer.seen;
         if !Arc::ptr_eq(&project, self.renderer.project()) {
             self.renderer.set_project(project);
@@ -238,7 +237,7 @@ impl Engine {
         let wipe = self.viewer.comparison() == Some(Comparison::WithoutPipelines);
         self.timeline.arrange(size, self.viewer.present_camera(), wipe);
 
-        self.drawn = self.draw().inspect_err(|error| publish(seen.faults, vec![error.to_string()])).ok();
+        self.drawn = self.draw(measure).inspect_err(|error| publish(seen.faults, vec![error.to_string()])).ok();
         publish(seen.status, Status::Running);
         publish(seen.frame, Some(self.timeline.view.frame()));
         publish(seen.time, self.timeline.view.time());
@@ -251,7 +250,7 @@ impl Engine {
         frame.feedback.take()
     }
 
-    fn draw(&mut self) -> Result<Drawn, DrawError> {
+    fn draw(&mut self, measure: bool) -> Result<Drawn, DrawError> {
         let viewer = self.viewer;
         let inspected = viewer.inspection.get().map(|inspection| inspection.capture);
         let listed = if viewer.tab.get() == Tab::Buffers { viewer.buffers() } else { Vec::new() };
@@ -270,7 +269,7 @@ impl Engine {
             overrides: viewer.with_pipeline(|it| tuning.overrides(&it.description.parameters)).unwrap_or_default(),
             passes_off: viewer.passes_off.get(),
             captures,
-            measure: true,
+            measure,
             ..DrawSettings::default()
         };
         let frame = self.renderer.draw(&mut self.timeline.view, &settings)?;

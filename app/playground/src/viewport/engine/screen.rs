@@ -1,6 +1,8 @@
 //! The canvas as a render target.
 
 use futures::channel::oneshot;
+use gloo::timers::callback::Interval;
+use leptos::prelude::window;
 use passlab_renderer::Gpu;
 use web_sys::HtmlCanvasElement;
 
@@ -8,11 +10,13 @@ pub struct Screen {
     gpu: Gpu,
     surface: wgpu::Surface<'static>,
     size: [u32; 2],
+    is_firefox: bool,
 }
 
 impl Screen {
     pub fn new(gpu: &Gpu, canvas: &HtmlCanvasElement) -> Result<Self, String> {
-        Ok(Self { gpu: gpu.clone(), surface: surface_of(gpu, canvas)?, size: [0; 2] })
+        let is_firefox = window().navigator().user_agent().is_ok_and(|agent| agent.contains("Firefox/"));
+        Ok(Self { gpu: gpu.clone(), surface: surface_of(gpu, canvas)?, size: [0; 2], is_firefox })
     }
 
     pub fn show(&mut self, size: [u32; 2], draw: impl FnOnce(&wgpu::Texture)) {
@@ -39,6 +43,13 @@ impl Screen {
             view_formats: Vec::new(),
         };
         self.surface.configure(&self.gpu.device, &configuration);
+    }
+
+    /// Firefox looks for finished work only at a submission, or else ten times a second, which would then be the frame
+    /// rate. This submits nothing again and again, until it is dropped.
+    pub fn keep_polling(&self) -> Option<Interval> {
+        let queue = self.is_firefox.then(|| self.gpu.queue.clone())?;
+        Some(Interval::new(4, move || drop(queue.submit([]))))
     }
 
     /// Waits for all that has been submitted, or for the loss of the device.
