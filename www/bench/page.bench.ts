@@ -1,12 +1,14 @@
 // The browser's part of docs/performance.md. These print figures; they assert nothing about speed.
 
 import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { readExamples } from "../build/catalog";
-import { expect, test } from "../tests/playground";
+import { expect, type Playground, test } from "../tests/playground";
 
 const KEYSTROKES = 300;
+const KEY_INTERVAL_MS = 150;
 
 function percentiles(values: number[]): string {
   const sorted = values.toSorted((left, right) => left - right);
@@ -18,13 +20,14 @@ function durations(page: Page, name: string): Promise<number[]> {
   return page.evaluate((name) => performance.getEntriesByName(name).map((entry) => entry.duration), name);
 }
 
-/** Records each key's time to the next change in the underlines, and every long task. */
+/** Records each key's time to the painted frame that has its underline, and every long task. */
 function watchTyping(): void {
   const isUnderlined = (): boolean => document.querySelector(".cm-lintRange-error") !== null;
   let [pressed, underlined] = [0, isUnderlined()];
   addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
   new MutationObserver(() => {
-    if (isUnderlined() && !underlined) performance.measure("underline", { start: pressed });
+    const start = pressed;
+    if (isUnderlined() && !underlined) requestAnimationFrame(() => setTimeout(() => performance.measure("underline", { start })));
     underlined = isUnderlined();
   }).observe(document.body, { subtree: true, childList: true, attributes: true });
   new PerformanceObserver((tasks) => {
@@ -33,51 +36,77 @@ function watchTyping(): void {
   performance.clearMeasures();
 }
 
+/** Types at a quick typist's pace. It does not poll the page meanwhile, which would be most of the page's work. */
+async function timeTypos(page: Page, count: number): Promise<void> {
+  await page.evaluate(watchTyping);
+  for (let key = 0; key < 2 * count; key++) {
+    await page.keyboard.press(key % 2 ? "Backspace" : "@");
+    await sleep(KEY_INTERVAL_MS);
+  }
+  console.log(`keystroke to underline: ${percentiles(await durations(page, "underline"))}`);
+  console.log(`main-thread tasks over 50 ms: [${(await durations(page, "long task")).join(", ")}]`);
+}
+
+async function openLargestExample(playground: Playground): Promise<string> {
+  const examples = readExamples(`${import.meta.dirname}/../examples`);
+  const largest = examples.toSorted((left, right) => right.project.length - left.project.length)[0]!;
+  await playground.open(`#example=${largest.id}`);
+  await playground.placeCursorAfter("Result = DreamPassSample(Scene, UV)");
+  return largest.id;
+}
+
 test.describe("without the software GPU, which would take both cores", () => {
   test.use({ webgpu: false });
 
   test("typing in the largest example", async ({ page, playground }) => {
-    const examples = readExamples(`${import.meta.dirname}/../examples`);
-    const largest = examples.toSorted((left, right) => right.project.length - left.project.length)[0]!;
-    await playground.open(`#example=${largest.id}`);
-    await playground.placeCursorAfter("Result = DreamPassSample(Scene, UV)");
+    const largest = await openLargestExample(playground);
     await page.keyboard.insertText(" * 1.");
     await playground.compiled();
 
     // Every keystroke gives code that the compiler has not seen.
-    await page.evaluate(watchTyping);
+    await page.evaluate(() => performance.clearMeasures());
     for (let key = 0; key < KEYSTROKES; key++) {
       await page.keyboard.insertText(String(key));
+      await sleep(KEY_INTERVAL_MS);
       await playground.compiled();
       await expect(playground.problems).toHaveCount(0);
       for (let digit = 0; digit < String(key).length; digit++) await page.keyboard.press("Shift+ArrowLeft");
     }
-    console.log(`${largest.id}, recompile: ${percentiles(await durations(page, "compile"))}`);
+    console.log(`${largest}, recompile: ${percentiles(await durations(page, "compile"))}`);
 
     await page.keyboard.press("ArrowRight");
-    for (let typo = 0; typo < 100; typo++) {
-      await page.keyboard.press("@");
-      await expect(page.locator(".cm-lintRange-error").first()).toBeVisible();
-      await page.keyboard.press("Backspace");
-      await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
-    }
-    console.log(`keystroke to underline: ${percentiles(await durations(page, "underline"))}`);
-    console.log(`main-thread tasks over 50 ms: [${(await durations(page, "long task")).join(", ")}]`);
+    await timeTypos(page, 100);
   });
 });
 
-test("the download for the first picture", async ({ context, playground }) => {
-  const addresses = new Set<string>();
-  context.on("request", (request) => addresses.add(request.url()));
-  await playground.open();
+test("typing while the software GPU draws", async ({ page, playground }) => {
+  await openLargestExample(playground);
   await playground.drawn();
-  let total = 0;
-  for (const address of [...addresses].filter((address) => address.startsWith("http"))) {
-    const kilobytes = brotliCompressSync(await (await context.request.get(address)).body()).length / 1000;
-    console.log(`${kilobytes.toFixed(0).padStart(6)} kB  ${basename(address)}`);
-    total += kilobytes;
-  }
-  console.log(`${total.toFixed(0).padStart(6)} kB  in all, with brotli`);
+  await playground.button("Play").first().click();
+  await sleep(15_000);
+  await playground.editor.focus();
+  await timeTypos(page, 50);
+});
+
+test("the download for the first picture", async ({ context, page, playground }) => {
+  const addresses = new Set<string>();
+  context.on("requestfinished", (request) => addresses.add(request.url()));
+  const list = async (when: string): Promise<void> => {
+    let total = 0;
+    for (const address of [...addresses].filter((address) => address.startsWith("http"))) {
+      const kilobytes = brotliCompressSync(await (await context.request.get(address)).body()).length / 1000;
+      console.log(`${kilobytes.toFixed(0).padStart(6)} kB  ${basename(address)}`);
+      total += kilobytes;
+    }
+    console.log(`${total.toFixed(0).padStart(6)} kB  with brotli, ${when}`);
+  };
+  const releaseCompiler = await playground.holdBackCompiler();
+  await page.goto("./?paused");
+  await expect(playground.canvas).toHaveAttribute("data-frame", /./, { timeout: 90_000 });
+  await list("until the home page's picture");
+  releaseCompiler();
+  await playground.drawn();
+  await list("until the first edit can be compiled, or until a link's picture");
 });
 
 test("script time per frame of the sample scene", async ({ context, page, playground }) => {
