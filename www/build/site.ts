@@ -8,7 +8,8 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { type BuildOptions, buildSync } from "esbuild";
 import type { Site, WorkerFiles } from "../src/site";
-import { filesIn, readExamples, readTemplates } from "./catalog";
+import { type Example, filesIn, readExamples, readTemplates } from "./catalog";
+import { precompile } from "./precompile";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("this script is a hook of `trunk build`");
@@ -49,8 +50,7 @@ function publishModule(name: string, entry: string): WorkerFiles {
   return files;
 }
 
-function publishExamples(): Pick<Site, "examples" | "firstProject"> {
-  const examples = readExamples(source("examples"));
+function publishExamples(examples: Example[]): Pick<Site, "examples" | "firstProject"> {
   for (const { id, thumbnail } of examples) {
     if (thumbnail) write(`examples/${id}/thumbnail.png`, thumbnail);
   }
@@ -64,11 +64,13 @@ function publishExamples(): Pick<Site, "examples" | "firstProject"> {
   };
 }
 
+const examples = readExamples(source("examples"));
 const site: Site = {
+  precompiled: publish("precompiled.bin", await precompile(output("compiler"), examples[0]!)),
   page: publishModule("passlab-playground", "src/page.ts"),
   compiler: publishModule("compiler", "src/workers/wasm.ts"),
   media: publishModule("media", "src/workers/wasm.ts"),
-  ...publishExamples(),
+  ...publishExamples(examples),
   templates: readTemplates(source("templates")),
 };
 

@@ -1,13 +1,16 @@
-// Inlined into index.html, so that both large downloads start before any script has arrived.
+// Inlined into index.html, so that the large downloads start before any script has arrived.
 
-import { loadWasm } from "./cache";
+import { loadBytes, loadWasm } from "./cache";
 import { site } from "./site";
 
 const loading = document.getElementById("loading")!;
 try {
-  const [page, compiler] = [loadWasm(site.page.wasm), loadWasm(site.compiler.wasm)];
+  const page = loadWasm(site.page.wasm);
+  // The home page's first picture needs no compiler, so there the compiler's download waits its turn.
+  const precompiled = location.hash ? undefined : loadBytes(site.precompiled).catch(() => undefined);
+  const compiler = Promise.all([precompiled, precompiled && page]).then(() => loadWasm(site.compiler.wasm));
   const { start } = (await import(new URL(site.page.script, location.href).href)) as typeof import("./page");
-  await start(page, compiler);
+  await start({ page, compiler, precompiled });
   loading.remove();
 } catch (error) {
   loading.textContent = `Passlab did not start (${String(error)}). Reload the page to try again.`;

@@ -9,7 +9,7 @@ export { crashedBefore, markRunning } from "./crashes";
 export { CodeEditor } from "./editor/editor";
 export { pickFiles, watchDrops } from "./picking";
 export { readBytes, readText, storedKeys, writeBytes, writeText } from "./storage";
-export { callWorker, measureCompile } from "./worker";
+export { callWorker, measureCompile, takePrecompiled } from "./worker";
 
 export function catalog(): string {
   return JSON.stringify(site);

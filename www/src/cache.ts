@@ -25,8 +25,12 @@ export async function cachedFile(root: string | URL, url: string): Promise<Respo
   });
 }
 
-export async function loadWasm(url: string): Promise<WebAssembly.Module> {
+export async function loadBytes(url: string): Promise<Uint8Array<ArrayBuffer>> {
   // Browsers refuse the cache where storage is full or switched off, and the page must still work there.
   const response = await cachedFile(location.href, url).catch(() => fetchFile(url));
-  return WebAssembly.compile(await response.arrayBuffer());
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+export async function loadWasm(url: string): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await loadBytes(url));
 }

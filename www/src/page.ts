@@ -1,12 +1,19 @@
 // Starts the Rust page.
 
 import init from "passlab:wasm";
-import { workers } from "./worker";
+import { offerPrecompiled, workers } from "./worker";
 
 /** Long enough for the first picture to have the network to itself. */
 const OFFLINE_DELAY_MS = 3000;
 
-export async function start(page: Promise<WebAssembly.Module>, compiler: Promise<WebAssembly.Module>): Promise<void> {
+interface Downloads {
+  page: Promise<WebAssembly.Module>;
+  compiler: Promise<WebAssembly.Module>;
+  precompiled?: Promise<Uint8Array | undefined>;
+}
+
+export async function start({ page, compiler, precompiled }: Downloads): Promise<void> {
+  offerPrecompiled(precompiled);
   workers.compiler.startWith(compiler);
   await init({ module_or_path: await page });
   if (window === window.top) void compiler.then(() => setTimeout(() => void prepareOffline(), OFFLINE_DELAY_MS));

@@ -12,6 +12,8 @@ export interface Site {
   examples: { id: string; title: string; summary: string; project: string; thumbnail?: string }[];
   /** The first example's project, so that the first screen waits for no further download. */
   firstProject: string;
+  /** That project, compiled. */
+  precompiled: string;
   templates: { title: string; summary: string; files: Record<string, string> }[];
 }
 

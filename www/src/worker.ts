@@ -80,3 +80,16 @@ export function callWorker(name: keyof typeof workers, message: Uint8Array<Array
 export function measureCompile(): void {
   performance.measure("compile", workers.compiler.timing);
 }
+
+let offered: Promise<Uint8Array | undefined> | undefined;
+
+export function offerPrecompiled(download: typeof offered): void {
+  offered = download;
+}
+
+/** Only the first project that the page opens can have use for it. */
+export async function takePrecompiled(): Promise<Uint8Array | undefined> {
+  const taken = offered;
+  offered = undefined;
+  return taken;
+}

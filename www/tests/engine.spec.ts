@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { footprint, spyOnGpu } from "./gpu-spy";
+import { footprint, spyOnCompiler, spyOnGpu } from "./gpu-spy";
 import { CRATE, PIPELINE, expect, test } from "./studio";
 
 test.beforeEach(({ page }) => spyOnGpu(page));
@@ -46,6 +46,20 @@ test("an edit rebuilds only its own pass, and a comment or a slider rebuilds non
   expect(await pipelines()).toEqual([]);
   await studio.after(playground.replace("== 3", "== 2"));
   expect(await pipelines()).toEqual(["createRenderPipeline"]);
+});
+
+test("the home page draws before the compiler has come, which then changes nothing", async ({ page, playground }) => {
+  const releaseCompiler = await playground.holdBackCompiler();
+  await page.goto("./?paused");
+  await expect(playground.canvas).toHaveAttribute("data-frame", /./, { timeout: 90_000 });
+  expect(await takeCreated(page)).toContain("createComputePipeline");
+
+  await playground.append("?");
+  releaseCompiler();
+  await expect(playground.problems).toHaveCount(1);
+  await playground.drawn();
+  await expect(page.getByText(/last good/i)).toBeVisible();
+  expect((await takeCreated(page)).filter((name) => /Shader|Pipeline/.test(name))).toEqual([]);
 });
 
 test("a lost device is replaced, with text and settings intact", async ({ page, playground, studio }) => {
@@ -102,6 +116,7 @@ test("edits and resizes leave memory and GPU objects flat", async ({ page, playg
   const rounds = Number(process.env.SOAK_ROUNDS ?? 6);
   test.setTimeout(120_000 + rounds * 10_000);
   const settled = () => page.waitForFunction(() => document.querySelector('canvas[data-busy="false"]'));
+  const compilerBytes = await spyOnCompiler(page);
   await studio.open();
   await studio.select("Resolution", "25%");
   await playground.placeCursorAfter("* DP_Weight");
@@ -119,9 +134,10 @@ test("edits and resizes leave memory and GPU objects flat", async ({ page, playg
       await animationFrames(page, 2);
       await settled();
     }
-    return footprint(page);
+    return { ...(await footprint(page)), compilerBytes: await compilerBytes() };
   };
-  const warm = await soak(2);
+  // Until the compiler's cache of recent shaders is full.
+  const warm = await soak(4);
   await takeCreated(page);
   const soaked = await soak(rounds);
   const shaders = (await takeCreated(page)).filter((name) => name === "createShaderModule").length;
@@ -129,4 +145,5 @@ test("edits and resizes leave memory and GPU objects flat", async ({ page, playg
   expect(shaders).toBeGreaterThan(rounds * 4);
   expect(soaked.objects).toBeLessThanOrEqual(warm.objects);
   expect(soaked.bytes).toBeLessThanOrEqual(warm.bytes + 256 * 1024);
+  expect(soaked.compilerBytes).toBeLessThanOrEqual(warm.compilerBytes + 256 * 1024);
 });

@@ -65,3 +65,22 @@ export async function footprint(page: Page): Promise<{ objects: number; bytes: n
     bytes: spy.memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0),
   }));
 }
+
+function keepMemory(): void {
+  const { instantiate } = WebAssembly;
+  Reflect.set(WebAssembly, "instantiate", async (module: WebAssembly.Module, imports: WebAssembly.Imports) => {
+    const instance = await instantiate(module, imports);
+    Reflect.set(globalThis, "memory", instance.exports.memory);
+    return instance;
+  });
+}
+
+/** Returns a function that reads the bytes of the compiler's wasm memory. */
+export async function spyOnCompiler(page: Page): Promise<() => Promise<number>> {
+  await page.route("**/compiler-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${keepMemory.toString()})();${await response.text()}` });
+  });
+  const read = () => (Reflect.get(globalThis, "memory") as WebAssembly.Memory).buffer.byteLength;
+  return () => page.workers().find((worker) => worker.url().includes("/compiler-"))!.evaluate(read);
+}

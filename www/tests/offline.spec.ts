@@ -26,7 +26,11 @@ test("after one visit the site works offline, and an update never mixes versions
   cpSync(DIST, site, { recursive: true });
   let isOnline = true;
   const files = folder(site);
-  const server = await host((request, response) => (isOnline ? files(request, response) : void request.destroy()));
+  const server = await host((request, response) => {
+    if (!isOnline) request.destroy();
+    else if (request.url === "/elsewhere") response.end("Another site of the same host");
+    else files(request, response);
+  });
   const address = server.origin + SUB_PATH;
   await page.goto(address);
   await isControlled(page);
@@ -53,14 +57,18 @@ test("after one visit the site works offline, and an update never mixes versions
   // The old tab has not yet needed its media worker, which the host no longer has.
   expect((await playground.download(() => playground.button("Export").click())).name).toBe("Bloom.zip");
 
-  await Promise.all([page.close(), fresh.page.close()]);
-  isOnline = false;
+  // The new version takes over only while no page of the site is open, so this waits on one outside it.
   const later = new Playground(await context.newPage());
-  await expect(async () => {
-    await later.page.goto("about:blank");
-    await later.page.goto(address);
-    expect(await later.page.locator("#site").textContent()).toContain("-next.");
-  }).toPass();
+  await later.page.goto(`${server.origin}/elsewhere`);
+  await Promise.all([page.close(), fresh.page.close()]);
+  const hasTakenOver = async (scope: string) => {
+    const { waiting, active } = (await navigator.serviceWorker.getRegistration(scope))!;
+    return !waiting && active?.state === "activated";
+  };
+  await expect.poll(() => later.page.evaluate(hasTakenOver, SUB_PATH)).toBe(true);
+  isOnline = false;
+  await later.page.goto(address);
+  expect(await later.page.locator("#site").textContent()).toContain("-next.");
   await later.compiled();
   expect((await loadedFiles(later.page)).filter((name) => !name.includes("-next."))).toEqual([]);
   await server.close();

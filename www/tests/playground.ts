@@ -44,6 +44,14 @@ export class Playground {
     await this.compiled();
   }
 
+  /** Stalls the compiler's download until the returned function is called. */
+  async holdBackCompiler(): Promise<() => void> {
+    let release: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await this.page.route("**/compiler-*.wasm", (route) => released.then(() => route.continue()));
+    return () => release();
+  }
+
   async reload(): Promise<void> {
     await this.page.reload();
     await this.compiled();

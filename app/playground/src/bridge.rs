@@ -62,6 +62,10 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = loadExample)]
     pub async fn load_example(id: &str) -> Result<JsValue, JsValue>;
 
+    /// The bytes of a `Precompiled`, once, if the page was opened at its home address.
+    #[wasm_bindgen(js_name = takePrecompiled)]
+    pub async fn take_precompiled() -> JsValue;
+
     #[wasm_bindgen(catch, js_name = storedKeys)]
     pub fn stored_keys() -> Result<Vec<String>, JsValue>;
     #[wasm_bindgen(catch, js_name = readText)]

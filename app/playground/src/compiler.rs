@@ -9,8 +9,9 @@ use leptos::task::spawn_local;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FileKind, FilePath, Files};
-use passlab_protocol::{FileChanges, ProjectUpdate, Query, Request, decode, encode};
+use passlab_protocol::{FileChanges, Precompiled, ProjectUpdate, Query, Request, decode, encode};
 use serde::de::DeserializeOwned;
+use wasm_bindgen::JsValue;
 
 use crate::bridge;
 use crate::state::App;
@@ -21,6 +22,8 @@ pub struct CompilerLink {
     /// Counts the projects that were opened, so that a late answer about one never lands in the next.
     project: StoredValue<u32>,
     waiting: StoredValue<bool>,
+    /// The open project's last text without errors, from which a new worker gets its last good versions.
+    clean: StoredValue<Option<Files>>,
     /// `compiled` is behind the text.
     pub busy: RwSignal<bool>,
     /// Why the last compile gave no answer.
@@ -34,8 +37,6 @@ struct Worker {
     project: Option<u32>,
     files: Files,
     compiled: Arc<CompiledProject>,
-    /// The last text without errors, from which a restarted worker gets its last good versions back.
-    clean: Option<(u32, Files)>,
 }
 
 impl Worker {
@@ -56,16 +57,13 @@ impl Worker {
         let update: ProjectUpdate = decode(&self.send(project, files, query).await?)?;
         self.compiled = Arc::new(update.apply(&self.compiled));
         bridge::measure_compile();
-        if !self.compiled.diagnostics.iter().any(Diagnostic::is_error) {
-            self.clean = Some((project, files.clone()));
-        }
         Ok(())
     }
 
-    async fn recover(&mut self, project: u32) -> Result<(), String> {
-        if self.project.is_none()
-            && let Some((_, files)) = self.clean.take_if(|(owner, _)| *owner == project)
-        {
+    async fn recover(&mut self, project: u32, link: CompilerLink) -> Result<(), String> {
+        let is_new = self.project != Some(project) && project == link.project.get_value();
+        let clean = link.clean.write_value().take_if(|_| is_new);
+        if let Some(files) = clean {
             self.compile(project, &files, Query::Compile { watch: None, models: None }).await?;
         }
         Ok(())
@@ -75,6 +73,7 @@ impl Worker {
 impl CompilerLink {
     pub fn forget_project(self) {
         *self.project.write_value() += 1;
+        self.clean.set_value(None);
     }
 }
 
@@ -106,18 +105,35 @@ impl App {
         let models = self.blobs.read_untracked().keys().filter(is_model).cloned().collect();
         let query = Query::Compile { watch: self.watch.get_untracked(), models: Some(models) };
         let result = async {
-            worker.recover(project).await?;
+            worker.recover(project, link).await?;
             worker.compile(project, &files, query).await
         };
         let result = result.await;
         if project == link.project.get_value() {
             if result.is_ok() {
-                self.compiled_files.set(files);
-                self.compiled.set(Some(worker.compiled.clone()));
+                self.show_compiled(files, worker.compiled.clone());
             }
             link.failure.set(result.err());
         }
         link.busy.set(link.waiting.get_value());
+    }
+
+    fn show_compiled(self, files: Files, project: Arc<CompiledProject>) {
+        if !project.diagnostics.iter().any(Diagnostic::is_error) {
+            self.compiler.clean.set_value(Some(files.clone()));
+        }
+        self.compiled_files.set(files);
+        self.compiled.set(Some(project));
+    }
+
+    /// Runs the first example while the compiler is still on its way.
+    pub async fn show_precompiled(self) {
+        let Some(bytes) = Some(bridge::take_precompiled().await).filter(JsValue::is_truthy) else { return };
+        let Ok(Precompiled { files, project, vocabulary }) = decode(&bridge::bytes_of(bytes)) else { return };
+        if self.compiled.read_untracked().is_none() && *self.files.read_untracked() == files {
+            self.editor.code().set_vocabulary(bridge::to_js(&vocabulary));
+            self.show_compiled(files, Arc::new(project));
+        }
     }
 
     /// Asks about the project's text as it is now. `None` if the compiler failed, which the user is told, or if the
@@ -142,7 +158,7 @@ impl App {
         let worker = self.compiler.worker.get_value();
         let mut worker = worker.lock().await;
         let answer = async {
-            worker.recover(project).await?;
+            worker.recover(project, self.compiler).await?;
             worker.send(project, files, query).await
         };
         answer.await.map_err(|cause| self.notices.error(failure_message(&cause))).ok()

@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passlab_model::assets::Texels;
+use passlab_model::compiled::CompiledProject;
+use passlab_model::editor::Vocabulary;
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
-use passlab_model::source::{FilePath, Location};
+use passlab_model::source::{FilePath, Files, Location};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +57,14 @@ pub enum Query {
 pub struct Cursor {
     pub path: FilePath,
     pub offset: u32,
+}
+
+/// What the site's build asked the compiler about the first example, so that its picture need not wait for the compiler.
+#[derive(Serialize, Deserialize)]
+pub struct Precompiled {
+    pub files: Files,
+    pub project: CompiledProject,
+    pub vocabulary: Vocabulary,
 }
 
 /// A message to the media worker. Each is answered with a `Result` of the type that it names, or else a `String`.

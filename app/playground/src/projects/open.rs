@@ -67,6 +67,7 @@ impl App {
             address.show(false);
         }
         self.install(project.completed(), draft, if crashed { Start::Held } else { usual_start() });
+        spawn_local(self.show_precompiled());
         if crashed {
             self.notices
                 .error("This project was running when its tab went down, so it opens paused. Press Play to run it.");

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use passlab_compiler::{Compiler, Options, editor, scene};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::source::Files;
-use passlab_protocol::{Cursor, ProjectUpdate, Query, Request, decode, encode};
+use passlab_protocol::{Cursor, Precompiled, ProjectUpdate, Query, Request, decode, encode};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[derive(Default)]
@@ -30,6 +30,17 @@ pub fn answer(message: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
         changes.apply(&mut workspace.files);
         workspace.answer(query)
     }))
+}
+
+/// For `www/build/site.ts`.
+#[wasm_bindgen]
+pub fn precompile(paths: Vec<String>, texts: Vec<String>) -> Vec<u8> {
+    let mut files = Files::new();
+    for (path, text) in paths.into_iter().zip(texts) {
+        files.insert(path.into(), text.into());
+    }
+    let project = Compiler::new().compile(&files, &Options::default());
+    encode(&Precompiled { files, project, vocabulary: editor::vocabulary() })
 }
 
 impl Workspace {
