@@ -49,7 +49,7 @@ impl Screen {
     /// rate. This submits nothing again and again, until it is dropped.
     pub fn keep_polling(&self) -> Option<Interval> {
         let queue = self.is_firefox.then(|| self.gpu.queue.clone())?;
-        Some(Interval::new(4, move || drop(queue.submit([]))))
+        Some(Interval::new(4, move || _ = queue.submit([])))
     }
 
     /// Waits for all that has been submitted, or for the loss of the device.
