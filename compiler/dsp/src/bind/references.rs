@@ -2,7 +2,7 @@
 
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
 use passlab_model::pipeline::{FilterTerm, MeshMode, PassCode, Usage};
-use passlab_model::source::Span;
+use passlab_model::source::{Span, oversized};
 use rustc_hash::FxHashSet;
 
 use super::Binder;
@@ -33,7 +33,7 @@ fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
     let (mut seen, mut pending) = (FxHashSet::from_iter([root.clone()]), vec![root]);
     let (mut known, mut all_read) = (Vec::new(), true);
     while let Some(path) = pending.pop() {
-        let Some(text) = facts.read(&path) else {
+        let Some(text) = facts.read(&path).filter(|text| oversized(text).is_none()) else {
             all_read = false;
             continue;
         };
