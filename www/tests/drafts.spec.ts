@@ -38,6 +38,7 @@ test("opening a link or an example never overwrites a draft", async ({ page, pla
 test("two tabs do not overwrite each other", async ({ context, page, playground }) => {
   await playground.open(tint());
   await playground.append("// both\n");
+  await expect(page).toHaveURL(/#project=/);
   const other = new Playground(await context.newPage());
   await other.page.goto(page.url());
   await other.compiled();

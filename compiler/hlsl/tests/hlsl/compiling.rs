@@ -1,6 +1,6 @@
 //! Compiling the text of a test.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use passlab_hlsl::{Bound, Chunk, Host, Includes, Input, Module, Options, Output};
 use passlab_model::diagnostic::Diagnostic;
@@ -23,10 +23,11 @@ impl Includes for Files<'_> {
 pub fn compile_chunks(chunks: &[Chunk], includes: &Files, options: &Options) -> Output {
     let output = passlab_hlsl::compile(&Input { chunks, defines: &[], includes }, options);
     if let Some((folder, module)) = std::env::var_os("PASSLAB_WGSL_DIR").zip(output.module.as_ref()) {
-        let mut hasher = DefaultHasher::new();
-        module.wgsl.hash(&mut hasher);
+        let source: String = chunks.iter().map(|chunk| &*chunk.text).collect();
+        let [source, wgsl] =
+            [&source, &module.wgsl].map(|text| BuildHasherDefault::<DefaultHasher>::new().hash_one(text));
         let test = std::thread::current().name().unwrap_or("test").replace("::", "-");
-        let file = std::path::Path::new(&folder).join(format!("{test}-{:016x}.wgsl", hasher.finish()));
+        let file = std::path::Path::new(&folder).join(format!("{test}-{source:016x}.{wgsl:016x}.wgsl"));
         std::fs::write(file, &module.wgsl).unwrap();
     }
     output
