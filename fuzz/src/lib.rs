@@ -1,9 +1,13 @@
 //! What must hold for any input: no panic, spans that lie in the text, and valid WGSL for whatever is accepted.
 
+mod mutate;
+
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use passlab_compiler::{Compiler, Options, editor};
 use passlab_model::diagnostic::{Code, Diagnostic};
 use passlab_model::source::Files;
+
+pub use mutate::mutate_code;
 
 /// The HLSL front end's word for a fault of its own.
 const INTERNAL_ERROR: Code = Code::Pl(1109);

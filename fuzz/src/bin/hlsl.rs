@@ -13,3 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     passlab_fuzz::check_diagnostics(&output.diagnostics, "A.hlsl", &text);
     output.module.inspect(|module| passlab_fuzz::check_wgsl(&module.wgsl));
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    passlab_fuzz::mutate_code(data, size, max_size, seed)
+});

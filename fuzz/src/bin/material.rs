@@ -9,3 +9,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let pipeline = format!("pass P : fullscreen {{ Material = \"{name}\"; write SceneColor; }}");
     passlab_fuzz::check_project("M.dss", text, &[("A.dsp", &pipeline), ("scene.toml", &scene)]);
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    passlab_fuzz::mutate_code(data, size, max_size, seed)
+});
