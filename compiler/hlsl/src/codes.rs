@@ -5,7 +5,7 @@ passlab_model::codes! {
     MACRO_REDEFINED = Pl 1001, Warning, "A macro is defined again, with a different body.";
     WARNING_DIRECTIVE = Pl 1002, Warning, "The preprocessor met a `#warning`.";
     EXTRA_TOKENS = Pl 1003, Warning, "A directive's line goes on after the directive has ended.";
-    IGNORED_SYNTAX = Pl 1004, Warning, "Syntax of the old effect framework, which DXC reads and ignores.";
+    IGNORED_SYNTAX = Pl 1004, Warning, "Code that DXC reads and ignores: syntax of the old effect framework, or a statement before the first `case`.";
     NOT_PORTABLE_SYNTAX = Pl 1005, Warning, "Syntax that works here, but that DXC refuses.";
     UNREACHED = Pl 1100, Warning, "An error in code that no entry reaches.";
     TRUNCATION = Pl 1101, Warning, "A vector or a matrix loses components without a cast or a swizzle.";

@@ -6,7 +6,7 @@ use crate::builtins::Op;
 use crate::constant::{Constant, Number};
 use crate::syntax::Span;
 use crate::syntax::ast::{BinaryOp, Modifier, Modifiers, UnaryOp};
-use crate::types::{Numeric, Semantic, Type, Types};
+use crate::types::{Bits, Numeric, Semantic, Type, Types};
 
 pub type ExprId = Handle<Expr>;
 pub type LocalId = Handle<Local>;
@@ -41,10 +41,20 @@ impl Program {
         if let [number] = **self.constant(id)? { Some(number) } else { None }
     }
 
+    /// Whether it is an `out` or `inout` parameter, or a method's object.
+    pub fn is_reference(&self, local: LocalId) -> bool {
+        let function = &self.functions[self.locals[local].function];
+        let at = function.parameters.iter().position(|parameter| parameter.local == local);
+        at.is_some_and(|at| function.parameters[at].is_out() || (at == 0 && function.is_method))
+    }
+
     /// What the expression is a field, an element or a swizzle of, at any depth; or itself.
     pub fn root(&self, mut id: ExprId) -> ExprId {
-        while let ExprKind::Part { base, .. } | ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } =
-            self.exprs[id].kind
+        while let ExprKind::Part { base, .. }
+        | ExprKind::Index { base, .. }
+        | ExprKind::Swizzle { base, .. }
+        | ExprKind::Bits { base, .. }
+        | ExprKind::Update { target: base, gives: Gives::Target, .. } = self.exprs[id].kind
         {
             id = base;
         }
@@ -90,6 +100,11 @@ pub enum ExprKind {
         base: ExprId,
         components: Components,
     },
+    /// A bit field of the word `base`.
+    Bits {
+        base: ExprId,
+        bits: Bits,
+    },
     /// What a constant buffer holds.
     Contents(ExprId),
     /// A texel, an element of a structured buffer, or what lies at a byte offset.
@@ -131,13 +146,13 @@ pub enum ExprKind {
         target: ExprId,
         value: ExprId,
     },
-    /// `target op= operand`, computed in the type `within`. `++` after its operand gives the old value.
+    /// `target op= operand`, computed in the type `within`.
     Update {
         target: ExprId,
         op: BinaryOp,
         operand: ExprId,
         within: Numeric,
-        gives_old: bool,
+        gives: Gives,
     },
     /// An `out` argument keeps its own type. A method's object comes first.
     Call {
@@ -149,6 +164,17 @@ pub enum ExprKind {
         op: Op,
         arguments: Vec<ExprId>,
     },
+}
+
+/// The result of an update.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gives {
+    /// `x++`
+    Old,
+    /// `x += 1`
+    New,
+    /// `++x`, which can be assigned to.
+    Target,
 }
 
 impl BinaryOp {

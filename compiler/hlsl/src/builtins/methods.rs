@@ -25,9 +25,9 @@ pub fn methods_of(class: Class) -> impl Iterator<Item = &'static Row> {
 
 #[rustfmt::skip]
 const SAMPLE: &[Row] = &[
-    row("Sample", Op::Sample(Sampling::Auto), "Element Sample(SamplerState s, Coordinates uv, [Offset offset])", "Filters the texture at the mip level that fits the pixel. Pixel shaders only."),
-    row("SampleBias", Op::Sample(Sampling::Bias), "Element SampleBias(SamplerState s, Coordinates uv, float bias, [Offset offset])", "Sample, with a number added to the mip level."),
-    row("SampleGrad", Op::Sample(Sampling::Gradient), "Element SampleGrad(SamplerState s, Coordinates uv, Gradient dx, Gradient dy, [Offset offset])", "Filters the texture at the mip level that fits these derivatives."),
+    row("Sample", Op::Sample(Sampling::Auto), "Element Sample(SamplerState s, Coordinates uv, [Offset offset], [float clamp])", "Filters the texture at the mip level that fits the pixel, or at clamp if that is coarser. Pixel shaders only."),
+    row("SampleBias", Op::Sample(Sampling::Bias), "Element SampleBias(SamplerState s, Coordinates uv, float bias, [Offset offset], [float clamp])", "Sample, with a number added to the mip level."),
+    row("SampleGrad", Op::Sample(Sampling::Gradient), "Element SampleGrad(SamplerState s, Coordinates uv, Gradient dx, Gradient dy, [Offset offset], [float clamp])", "Filters the texture at the mip level that fits these derivatives."),
     row("SampleLevel", Op::Sample(Sampling::Level), "Element SampleLevel(SamplerState s, Coordinates uv, float level, [Offset offset])", "Filters the texture at a given mip level."),
     row("CalculateLevelOfDetail", Op::LevelOfDetail { clamped: true }, "float CalculateLevelOfDetail(SamplerState s, Gradient uv)", "The mip level that fits the pixel, among those that exist."),
     row("CalculateLevelOfDetailUnclamped", Op::LevelOfDetail { clamped: false }, "float CalculateLevelOfDetailUnclamped(SamplerState s, Gradient uv)", "The mip level that would fit the pixel."),
@@ -35,7 +35,7 @@ const SAMPLE: &[Row] = &[
 
 #[rustfmt::skip]
 const COMPARE: &[Row] = &[
-    row("SampleCmp", Op::Sample(Sampling::Compare), "float SampleCmp(SamplerComparisonState s, Coordinates uv, float depth, [Offset offset])", "Compares the texels with a depth, and filters the answers."),
+    row("SampleCmp", Op::Sample(Sampling::Compare), "float SampleCmp(SamplerComparisonState s, Coordinates uv, float depth, [Offset offset], [float clamp])", "Compares the texels with a depth, and filters the answers."),
     row("SampleCmpLevelZero", Op::Sample(Sampling::CompareLevelZero), "float SampleCmpLevelZero(SamplerComparisonState s, Coordinates uv, float depth, [Offset offset])", "SampleCmp at mip level 0."),
     row("GatherCmp", Op::Sample(Sampling::GatherCompare), "float4 GatherCmp(SamplerComparisonState s, Coordinates uv, float depth, [Offset offset])", "Compares each of the four texels around a point with a depth."),
     row("GatherCmpRed", Op::Sample(Sampling::GatherCompare), "float4 GatherCmpRed(SamplerComparisonState s, Coordinates uv, float depth, [Offset offset])", "Compares each of the four texels around a point with a depth."),

@@ -5,8 +5,8 @@ use super::scopes::Entity;
 use crate::builtins::methods_of;
 use crate::syntax::Span;
 use crate::syntax::ast::{self, Ident};
-use crate::tree::{Components, ExprId, ExprKind, Storage};
-use crate::types::{Access, Class, Kind, Numeric, Object, Scalar, Shape, Type};
+use crate::tree::{Components, ExprId, ExprKind, Gives, Storage};
+use crate::types::{Access, Bits, Class, Kind, Numeric, Object, Scalar, Shape, Type};
 
 /// The components that `name` picks, or what is wrong with it.
 fn swizzle(name: &str, numeric: Numeric) -> Result<Components, String> {
@@ -39,6 +39,11 @@ impl<'a> Checker<'a> {
         self.opened(part)
     }
 
+    pub(super) fn field_of(&mut self, object: ExprId, index: u32, bits: Option<Bits>, span: Span) -> ExprId {
+        let base = self.part(object, index, span);
+        bits.map_or(base, |bits| self.add(ExprKind::Bits { base, bits }, bits.ty, span))
+    }
+
     pub(super) fn member(&mut self, object: ExprId, member: Ident, span: Span) -> ExprId {
         let (ty, name) = (self.ty(object), self.spelling(member));
         if ty == Type::Error || name.is_empty() {
@@ -56,9 +61,9 @@ impl<'a> Checker<'a> {
         };
         self.record_reference(member.span, entry.span);
         match entry.entity {
-            Entity::Field(owner, index) => {
+            Entity::Field(owner, index, bits) => {
                 let base = self.convert(object, Type::Struct(owner));
-                self.part(base, index, span)
+                self.field_of(base, index, bits, span)
             }
             entity => self.entity_value(entity, name, span),
         }
@@ -172,7 +177,14 @@ impl<'a> Checker<'a> {
                     repeats.then(|| ("a swizzle that repeats a component cannot be written".to_owned(), None));
                 repetition.or_else(|| self.obstacle_to_writing(base))
             }
-            ExprKind::Part { base, .. } | ExprKind::Index { base, .. } => self.obstacle_to_writing(base),
+            ExprKind::Part { base, .. }
+            | ExprKind::Index { base, .. }
+            | ExprKind::Bits { base, .. }
+            | ExprKind::Update { target: base, gives: Gives::Target, .. } => self.obstacle_to_writing(base),
+            ExprKind::Conditional { .. } => Some((
+                "in HLSL `?:` gives a value and not a variable, so it cannot be written to".to_owned(),
+                Some("use `if` and `else`"),
+            )),
             ExprKind::Local(id) if program.locals[id].is_const => constant(&program.locals[id].name),
             ExprKind::Global(id) if program.globals[id].is_const => constant(&program.globals[id].name),
             ExprKind::Local(_) | ExprKind::Global(_) => None,

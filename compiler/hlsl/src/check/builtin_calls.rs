@@ -3,6 +3,7 @@
 use super::Checker;
 use super::templates::Argument;
 use crate::builtins::{Op, Row, Sampling, Slot, methods_of};
+use crate::constant::Number;
 use crate::syntax::Span;
 use crate::syntax::ast::{BinaryOp, Path};
 use crate::syntax::type_names::{self, ScalarName};
@@ -186,6 +187,9 @@ impl<'a> Checker<'a> {
         let shared = self.operand(destination, name)?;
         let problem = match self.program.exprs[self.program.root(destination)].kind {
             _ if shared.count() > 1 || !shared.scalar.is_integer() => Some("one `int` or `uint`"),
+            _ if matches!(self.program.exprs[destination].kind, ExprKind::Bits { .. }) => {
+                Some("a whole `int` or `uint`")
+            }
             ExprKind::Global(id) if matches!(self.program.globals[id].storage, Storage::GroupShared) => None,
             ExprKind::Element { object, .. } => match self.program.types.as_object(self.ty(object))?.class {
                 Class::Texture(_) => {
@@ -193,7 +197,8 @@ impl<'a> Checker<'a> {
                 }
                 _ => None,
             },
-            _ => Some("`groupshared` memory or a writable buffer, named directly"),
+            ExprKind::Local(id) if self.program.is_reference(id) => None,
+            _ => Some("`groupshared` memory or a writable buffer"),
         };
         if let Some(wanted) = problem {
             return Some(self.fail(self.span(destination), format!("`{name}` needs {wanted}")));
@@ -207,7 +212,7 @@ impl<'a> Checker<'a> {
         base: ExprId,
         object: Object,
         method: &'a Path,
-        arguments: Vec<ExprId>,
+        mut arguments: Vec<ExprId>,
         span: Span,
     ) -> ExprId {
         let name = self.spelling(method.name);
@@ -220,14 +225,24 @@ impl<'a> Checker<'a> {
             return self.wrong_count(first, arguments.len(), span);
         };
         let is_integer = object.element.numeric().is_some_and(|element| element.kind() != Kind::Float);
-        let offset = row.slots().zip(&arguments).find(|(slot, _)| slot.word == "Offset");
-        match (object.class, row.op, offset) {
-            (Class::Bytes { .. }, ..) => self.byte_method(row, base, method, arguments, span),
-            (Class::Structured { .. }, ..) => self.element(base, object, arguments[0], None, span),
-            (Class::Texture(texture), _, Some((_, &offset))) if texture.is_cube() => {
-                self.fail(self.span(offset), "a cube texture takes no offset")
+        let offset = row.slots().position(|slot| slot.word == "Offset").filter(|&at| at < arguments.len());
+        if let (Class::Texture(texture), Some(at)) = (object.class, offset)
+            && texture.is_cube()
+        {
+            // What follows the offset of other textures comes in its place.
+            if !row.accepts(arguments.len() + 1) {
+                return self.fail(self.span(arguments[at]), "a cube texture takes no offset");
             }
-            (_, Op::Sample(sampling), _) if is_integer && !matches!(sampling, Sampling::Gather(_)) => {
+            arguments.insert(at, self.literal(Number::Integer(0), Type::INT, span));
+        }
+        let is_positive = |&clamp: &ExprId| self.program.number(clamp).is_none_or(|number| number.real() > 0.0);
+        match (object.class, row.op) {
+            (Class::Bytes { .. }, _) => self.byte_method(row, base, method, arguments, span),
+            (Class::Structured { .. }, _) => self.element(base, object, arguments[0], None, span),
+            (_, Op::Sample(Sampling::Compare)) if arguments.get(4).is_some_and(is_positive) => {
+                self.refuse(self.span(arguments[4]), "a clamp above 0", "comparison at a chosen mip level")
+            }
+            (_, Op::Sample(sampling)) if is_integer && !matches!(sampling, Sampling::Gather(_)) => {
                 self.fail_with_help(span, "a texture of integers cannot be filtered", "use `Load` or `Gather`")
             }
             _ => {

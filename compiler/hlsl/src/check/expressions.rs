@@ -155,10 +155,10 @@ impl<'a> Checker<'a> {
                 let base = self.global(buffer, span);
                 self.part(base, index, span)
             }
-            Entity::Field(owner, index) => match self.this(span) {
+            Entity::Field(owner, index, bits) => match self.this(span) {
                 Some(this) if self.conversion_cost(self.ty(this), Type::Struct(owner)).is_some() => {
                     let base = self.convert(this, Type::Struct(owner));
-                    self.part(base, index, span)
+                    self.field_of(base, index, bits, span)
                 }
                 _ => self.fail(span, format!("the field `{name}` needs an object")),
             },

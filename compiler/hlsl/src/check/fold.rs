@@ -50,7 +50,7 @@ impl Checker<'_> {
                 (Storage::Static(Some(value)), true) => of(&[*value]).min(Purity::Reads),
                 _ => Purity::Reads,
             },
-            ExprKind::Part { base, .. } | ExprKind::Swizzle { base, .. } => of(&[base]),
+            ExprKind::Part { base, .. } | ExprKind::Swizzle { base, .. } | ExprKind::Bits { base, .. } => of(&[base]),
             ExprKind::Contents(operand) | ExprKind::Convert(operand) | ExprKind::Unary { operand, .. } => {
                 of(&[operand])
             }
@@ -83,6 +83,11 @@ impl Checker<'_> {
             ExprKind::Swizzle { base, components } => {
                 let whole = program.constant(base)?;
                 Some(components.as_slice().iter().map(|&index| whole[usize::from(index)]).collect())
+            }
+            ExprKind::Bits { base, bits } => {
+                let at_top = (program.number(base)?.integer() as u32) << (32 - bits.offset - bits.width);
+                let at_top = if bits.is_signed() { i64::from(at_top.cast_signed()) } else { at_top.into() };
+                Some(Rc::new([Number::Integer(at_top >> (32 - bits.width)).to(ty.numeric()?.scalar)]))
             }
             ExprKind::Convert(operand) => self.fold_conversion(program.constant(operand)?, self.ty(operand), ty),
             ExprKind::Construct(ref operands) => {

@@ -17,6 +17,7 @@ impl<'a> Checker<'a> {
         };
         let mut operands = Vec::new();
         self.flatten_list(initializer, &mut operands);
+        let operands = self.pack_list(element, operands, self.ast[initializer].span);
         let ty = match declarator.dimensions.split_first() {
             Some((None, inner)) if element != Type::Void => {
                 let element = self.with_dimensions(element, inner, None, declarator.name.span);

@@ -147,10 +147,7 @@ impl<'a> Checker<'a> {
         if let Some(path) = syntax.bases.first() {
             match self.type_of_path(path) {
                 ty @ Type::Struct(base) => {
-                    let (modifiers, name) = (Modifiers::default(), "base".to_owned());
-                    let field =
-                        Field { name, span: path.span, ty, modifiers, semantic: None, row_major: false, offset: None };
-                    let index = self.add_field(id, field);
+                    let index = self.add_field(id, Field::implicit("base", ty, path.span));
                     if self.program.types.part(Type::Struct(id), index) == ty {
                         self.program.types.structs[id].base = Some(base);
                         self.scopes.import(scope, self.members[&ty]);
@@ -177,9 +174,13 @@ impl<'a> Checker<'a> {
             if let Some(initializer) = declarator.initializer {
                 self.error(self.ast[initializer].span, "a field cannot have an initial value");
             }
+            if let Some(width) = declarator.bits {
+                self.bit_field(id, element, declarator, width);
+                continue;
+            }
             let ty = self.declared_type(element, declarator);
             let index = self.add_field(id, self.field(&fields.ty, declarator, ty));
-            self.declare(declarator.name, Entity::Field(id, index));
+            self.declare(declarator.name, Entity::Field(id, index, None));
         }
     }
 
@@ -192,6 +193,7 @@ impl<'a> Checker<'a> {
             semantic: self.semantic(declarator.semantic),
             row_major: self.is_row_major(written),
             offset: declarator.pack_offset.map(|offset| offset.bytes),
+            bits: Vec::new(),
         }
     }
 
@@ -215,6 +217,7 @@ impl<'a> Checker<'a> {
         let index = self.program.types.structs[id].fields.len();
         self.hold_to(limits::FIELDS, index + 1, "fields", field.span);
         self.program.types.structs[id].fields.push(field);
+        self.program.types.structs[id].free_bits = 0;
         index as u32
     }
 }

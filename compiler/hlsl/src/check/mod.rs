@@ -4,9 +4,11 @@
 //! or a template is checked only if something calls it, and one body never leads the checker into another.
 
 mod access;
+mod bit_fields;
 mod builtin_calls;
 mod calls;
 mod conversions;
+mod deduction;
 mod expressions;
 mod flow;
 mod fold;
@@ -94,6 +96,7 @@ struct Checker<'a> {
     receivers: FxHashMap<FunctionId, Vec<ExprId>>,
     /// The constant buffer of loose globals.
     loose: Option<GlobalId>,
+    has_bit_fields: bool,
     /// Expressions and constant numbers made so far.
     work: usize,
 }
@@ -146,6 +149,7 @@ impl<'a> Checker<'a> {
             incomplete: Vec::new(),
             receivers: FxHashMap::default(),
             loose: None,
+            has_bit_fields: false,
             work: 0,
         }
     }

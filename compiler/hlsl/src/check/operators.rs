@@ -6,7 +6,7 @@ use crate::codes;
 use crate::constant::Number;
 use crate::syntax::Span;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::tree::{ExprId, ExprKind};
+use crate::tree::{ExprId, ExprKind, Gives};
 use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
 impl<'a> Checker<'a> {
@@ -55,14 +55,9 @@ impl<'a> Checker<'a> {
             _ => {
                 let is_up = matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement);
                 let one = self.literal(Number::Integer(1), Type::scalar(Scalar::LiteralInt), span);
-                let gives_old = matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement);
-                return self.update(
-                    if is_up { BinaryOp::Add } else { BinaryOp::Subtract },
-                    operand,
-                    one,
-                    gives_old,
-                    span,
-                );
+                let is_after = matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement);
+                let gives = if is_after { Gives::Old } else { Gives::Target };
+                return self.update(if is_up { BinaryOp::Add } else { BinaryOp::Subtract }, operand, one, gives, span);
             }
         };
         let ty = numeric.with(scalar).into();
@@ -180,7 +175,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, span: Span) -> ExprId {
         if let Some(op) = op {
-            return self.update(op, target, value, false, span);
+            return self.update(op, target, value, Gives::New, span);
         }
         if !self.write_to(target) {
             return self.failed(span);
@@ -189,7 +184,7 @@ impl<'a> Checker<'a> {
         self.add(ExprKind::Assign { target, value }, self.ty(target), span)
     }
 
-    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives_old: bool, span: Span) -> ExprId {
+    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives: Gives, span: Span) -> ExprId {
         let ty = self.ty(target);
         if matches!(ty, Type::Struct(_))
             && let Some(call) = self.overloaded(&format!("{}=", op.spelling()), target, &[operand], span)
@@ -209,6 +204,6 @@ impl<'a> Checker<'a> {
         }
         let within = own.with(computed.scalar);
         let operand = self.right_operand(op, operand, within);
-        self.add(ExprKind::Update { target, op, operand, within, gives_old }, ty, span)
+        self.add(ExprKind::Update { target, op, operand, within, gives }, ty, span)
     }
 }

@@ -9,7 +9,7 @@ use crate::codes;
 use crate::syntax::ast::{Ident, Modifiers, Path};
 use crate::syntax::{Span, Symbol};
 use crate::tree::{ExprId, FunctionId, GlobalId, LocalId};
-use crate::types::{Struct, Type};
+use crate::types::{Bits, Struct, Type};
 
 pub type ScopeId = Handle<Scope>;
 
@@ -36,7 +36,8 @@ pub enum Entity {
     Local(LocalId),
     Global(GlobalId),
     BufferMember(GlobalId, u32),
-    Field(Handle<Struct>, u32),
+    /// With its place in that field, if it is a bit field.
+    Field(Handle<Struct>, u32, Option<Bits>),
     /// An enumerator or a template's value.
     Value(ExprId),
     /// With the modifiers that a typedef gave it.

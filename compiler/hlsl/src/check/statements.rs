@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 use super::scopes::ScopeKind;
 use super::{Checker, Context};
 use crate::constant::Number;
-use crate::limits;
 use crate::syntax::Span;
 use crate::syntax::ast::{self, StmtId, StmtKind};
 use crate::tree::{Block, Case, ExprId, Loop, Stmt};
 use crate::types::{Scalar, Type};
+use crate::{codes, limits};
 
 impl<'a> Checker<'a> {
     pub(super) fn statement(&mut self, id: StmtId, block: &mut Block) {
@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
         let mut seen = FxHashSet::default();
         let scope = self.scopes.open(self.cx.scope, ScopeKind::Block(span));
         let cases = self.within(Context { scope, in_switch: true, ..self.cx }, |this| {
-            cases.iter().map(|case| this.case(case, scalar, &mut seen)).collect()
+            cases.iter().map(|case| this.case(case, scalar, &mut seen)).filter(|case| !case.labels.is_empty()).collect()
         });
         Stmt::Switch { selector, cases }
     }
@@ -131,6 +131,12 @@ impl<'a> Checker<'a> {
         for &statement in &case.body {
             let start = body.len();
             self.statement(statement, &mut body);
+            if case.labels.is_empty()
+                && matches!(body.get(start), Some(first) if !matches!(first, Stmt::Declare(_, None)))
+            {
+                let message = "this never runs, as it stands before the first `case`".to_owned();
+                self.warn(codes::IGNORED_SYNTAX, self.ast[statement].span, message, "move it above the `switch`");
+            }
             // Later cases can see such a variable, so it needs memory of its own.
             if let StmtKind::Declaration(_) = self.ast[statement].kind {
                 for declaration in &body[start..] {

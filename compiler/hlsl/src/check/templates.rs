@@ -1,6 +1,7 @@
 //! Templates of functions and structs. An instance is checked like any declaration, with its parameters bound.
 
 use naga::{Arena, Handle};
+use passlab_model::diagnostic::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::report::Owner;
@@ -8,10 +9,10 @@ use super::scopes::{Callee, Entity, ScopeId, ScopeKind};
 use super::{Checker, Context, append};
 use crate::constant::Number;
 use crate::limits;
-use crate::syntax::ast::{self, Ident, Path, TemplateArgument, TemplateParameter};
-use crate::syntax::{Span, Symbol};
+use crate::syntax::Span;
+use crate::syntax::ast::{self, Ident, TemplateArgument, TemplateParameter};
 use crate::tree::{ExprId, FunctionId};
-use crate::types::{Numeric, Shape, Type};
+use crate::types::Type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
@@ -40,14 +41,12 @@ pub struct Templates<'a> {
     struct_syntax: Vec<&'a ast::Struct>,
     /// Each with its template and the arguments that it spells out.
     specializations: Vec<(Handle<FunctionTemplate>, Vec<Argument>, FunctionId)>,
+    partials: FxHashMap<Handle<StructTemplate>, Vec<&'a ast::Struct>>,
     instance_count: usize,
     depth: usize,
 }
 
-/// What is known of each template parameter.
-type Bindings = Vec<(Symbol, Option<Argument>)>;
-
-fn parameter_name(parameter: &TemplateParameter) -> Ident {
+pub fn parameter_name(parameter: &TemplateParameter) -> Ident {
     let (TemplateParameter::Type { name, .. } | TemplateParameter::Value { name, .. }) = parameter;
     *name
 }
@@ -106,13 +105,15 @@ impl<'a> Checker<'a> {
             let id = append(&mut self.templates.structs, template);
             return self.declare(syntax.name, Entity::StructTemplate(id, None));
         }
-        if syntax.template.as_ref().is_some_and(|parameters| !parameters.is_empty()) {
-            return self.error(syntax.name.span, "partial specialisation is not supported");
-        }
         let Some(Entity::StructTemplate(template, _)) = self.lookup(syntax.name).map(|(entry, _)| entry.entity) else {
             return self.unknown(syntax.name, "template", None);
         };
-        if let Some(arguments) = self.template_arguments(&syntax.specialization) {
+        if syntax.template.as_ref().is_some_and(|parameters| !parameters.is_empty()) {
+            let partials = self.templates.partials.entry(template).or_default();
+            partials.push(syntax);
+            let count = partials.len();
+            self.hold_to(limits::OVERLOADS, count, "partial specialisations", syntax.name.span);
+        } else if let Some(arguments) = self.template_arguments(&syntax.specialization) {
             self.define_struct_instance(template, syntax, arguments);
         }
     }
@@ -201,10 +202,51 @@ impl<'a> Checker<'a> {
                 this.error(span, format!("these are not the arguments that `{}` takes", this.spelling(syntax.name)));
                 return None;
             };
-            let existing = this.templates.structs[id].instances.get(&arguments).copied();
-            Some(existing.unwrap_or_else(|| this.define_struct_instance(id, syntax, arguments)))
+            if let Some(&existing) = this.templates.structs[id].instances.get(&arguments) {
+                return Some(existing);
+            }
+            if let Some(alias) = &syntax.alias {
+                let element = this.resolve_type(&alias.ty);
+                let ty = this.with_dimensions(element, &alias.dimensions, None, span);
+                this.templates.instance_count += 1;
+                this.templates.structs[id].instances.insert(arguments, ty);
+                return Some(ty);
+            }
+            let (syntax, scope) = this.best_partial(id, &arguments, span).unwrap_or((syntax, this.cx.scope));
+            Some(this.in_scope(scope, |this| this.define_struct_instance(id, syntax, arguments)))
         });
         instance.unwrap_or(Type::Error)
+    }
+
+    /// The narrowest partial specialisation that fits, and the scope in which its parameters are bound.
+    fn best_partial(
+        &mut self,
+        id: Handle<StructTemplate>,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<(&'a ast::Struct, ScopeId)> {
+        let outer = self.templates.structs[id].scope;
+        let partials: Vec<_> = self.templates.partials.get(&id)?.iter().copied().take(limits::OVERLOADS).collect();
+        let fit = |syntax| Some((syntax, self.in_scope(outer, |this| this.fit_partial(syntax, arguments))?));
+        let fitting: Vec<(&ast::Struct, ScopeId)> = partials.into_iter().filter_map(fit).collect();
+        let best = fitting.iter().copied().find(|&(narrow, _)| {
+            fitting.iter().all(|&(wide, _)| std::ptr::eq(narrow, wide) || self.is_narrower(narrow, wide))
+        });
+        if best.is_none() && !fitting.is_empty() {
+            let tie = self.diagnostic(span, "more than one partial specialisation fits this equally well");
+            let label = |tie: Diagnostic, (syntax, _): &(&ast::Struct, _)| {
+                tie.with_label(self.map.location(syntax.name.span), "this one fits")
+            };
+            self.report(fitting.iter().take(8).fold(tie, label));
+        }
+        best.or(fitting.first().copied())
+    }
+
+    fn fit_partial(&mut self, syntax: &'a ast::Struct, arguments: &[Argument]) -> Option<ScopeId> {
+        let (parameters, mark) = (syntax.template.as_deref()?, self.mark());
+        let known = self.deduce_from_arguments(parameters, &syntax.specialization, arguments);
+        let spelled = self.bind(parameters, &known).and_then(|_| self.template_arguments(&syntax.specialization));
+        (!self.retract(mark) && arguments.starts_with(&spelled?)).then_some(self.cx.scope)
     }
 
     fn define_struct_instance(
@@ -263,73 +305,5 @@ impl<'a> Checker<'a> {
             this.templates.functions[id].instances.insert(bound, instance);
             instance
         })
-    }
-
-    /// The first argument that mentions a parameter decides it. The others must agree, but a literal follows them.
-    fn deduce(
-        &self,
-        syntax: &ast::Function,
-        explicit: &[Argument],
-        arguments: &[ExprId],
-    ) -> Option<Vec<Option<Argument>>> {
-        let parameters = syntax.template.as_deref().filter(|parameters| explicit.len() <= parameters.len())?;
-        let names = parameters.iter().map(|parameter| parameter_name(parameter).symbol);
-        let mut bindings: Bindings =
-            names.enumerate().map(|(index, name)| (name, explicit.get(index).copied())).collect();
-        let mut pairs: Vec<(&ast::Parameter, Type)> =
-            syntax.parameters.iter().zip(arguments.iter().map(|&it| self.ty(it))).collect();
-        let is_literal = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_literal());
-        pairs.sort_by_key(|&(_, ty)| is_literal(ty));
-        for (parameter, mut ty) in pairs {
-            for dimension in &parameter.declarator.dimensions {
-                let Type::Array(array) = ty else { return None };
-                let array = self.program.types.arrays[array];
-                if let Some(ast::ExprKind::Name(path)) = dimension.map(|length| &self.ast[length].kind) {
-                    self.unify(path, Argument::Value(array.length.into()), &mut bindings);
-                }
-                ty = array.element;
-            }
-            let mut deduced = bindings.iter().skip(explicit.len());
-            let earlier = deduced.find(|(name, _)| *name == parameter.ty.path.name.symbol).and_then(|(_, it)| *it);
-            if !is_literal(ty) && ty != Type::Error && earlier.is_some_and(|it| it != Argument::Type(ty)) {
-                return None;
-            }
-            if let Type::Numeric(numeric) = &mut ty {
-                numeric.scalar = numeric.scalar.concrete();
-            }
-            self.unify(&parameter.ty.path, Argument::Type(ty), &mut bindings);
-        }
-        Some(bindings.into_iter().map(|(_, argument)| argument).collect())
-    }
-
-    fn unify(&self, pattern: &Path, actual: Argument, bindings: &mut Bindings) {
-        if let Some((_, binding)) = bindings.iter_mut().find(|(name, _)| *name == pattern.name.symbol) {
-            binding.get_or_insert(actual);
-        }
-        let Argument::Type(ty) = actual else { return };
-        for (written, inner) in pattern.arguments.iter().zip(self.arguments_of(ty)) {
-            match written {
-                TemplateArgument::Type(written) => self.unify(&written.path, inner, bindings),
-                TemplateArgument::Value(value) => {
-                    if let ast::ExprKind::Name(path) = &self.ast[*value].kind {
-                        self.unify(path, inner, bindings);
-                    }
-                }
-            }
-        }
-    }
-
-    /// What would stand in `<>` after the type's name.
-    fn arguments_of(&self, ty: Type) -> Vec<Argument> {
-        let size = |size: u8| Argument::Value(size.into());
-        match ty {
-            Type::Numeric(Numeric { scalar, shape: Shape::Matrix { rows, columns } }) => {
-                vec![Argument::Type(Type::scalar(scalar)), size(rows), size(columns)]
-            }
-            Type::Numeric(numeric) => vec![Argument::Type(Type::scalar(numeric.scalar)), size(numeric.count())],
-            Type::Object(id) => vec![Argument::Type(self.program.types.objects[id].element)],
-            Type::Struct(id) => self.arguments.get(&id).cloned().unwrap_or_default(),
-            _ => Vec::new(),
-        }
     }
 }

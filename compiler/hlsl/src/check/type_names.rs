@@ -199,8 +199,7 @@ impl<'a> Checker<'a> {
     pub(super) fn declared_type(&mut self, element: Type, declarator: &ast::Declarator) -> Type {
         let name = declarator.name;
         if let Some(bits) = declarator.bits {
-            let refusal = self.diagnostic(self.ast[bits].span, "bit fields are not supported");
-            self.report(refusal.with_help("keep the bits in a `uint`, and use shifts and masks"));
+            self.error(self.ast[bits].span, "only a field of a struct can have a width in bits");
         }
         if element == Type::Void {
             self.error(name.span, format!("`{}` cannot have the type `void`", self.spelling(name)));

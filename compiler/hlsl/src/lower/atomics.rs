@@ -3,6 +3,7 @@
 //! WGSL's atomics are a type, so a variable that any such operation touches becomes an array of atomic words.
 
 use naga::{AtomicFunction, Barrier, Block, Expression, Handle, Statement};
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::shader::Stage;
 
 use super::places::Place;
@@ -11,8 +12,8 @@ use super::types::ir_scalar;
 use super::{Lowerer, Value};
 use crate::builtins::Op;
 use crate::syntax::ast::BinaryOp;
-use crate::tree::{ExprId, ExprKind, GlobalId};
-use crate::types::{Kind, Type};
+use crate::tree::{ExprId, ExprKind, GlobalId, Storage};
+use crate::types::{Class, Kind, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Memory {
@@ -39,12 +40,41 @@ impl Lowerer<'_> {
         }
     }
 
-    fn make_atomic(&mut self, destination: ExprId, wanted: AtomicWords) -> Option<()> {
-        let memory = match self.program.exprs[self.program.root(destination)].kind {
-            ExprKind::Global(global) => Memory::Shared(global),
-            ExprKind::Element { object, .. } => Memory::Buffer(self.resource(object)?),
-            _ => return None,
+    /// The memory that an atomic operation on the expression would change. Builds no code.
+    pub(super) fn atomic_memory(&mut self, destination: ExprId) -> Option<Memory> {
+        let program = self.program;
+        let memory = match program.exprs[program.root(destination)].kind {
+            ExprKind::Global(global) => {
+                matches!(program.globals[global].storage, Storage::GroupShared).then_some(Memory::Shared(global))
+            }
+            ExprKind::Element { object, .. } => (self.objects(object).first().copied().flatten())
+                .filter(|&buffer| !matches!(self.resources[buffer].object.class, Class::Texture(_)))
+                .map(Memory::Buffer),
+            ExprKind::Local(local) if program.is_reference(local) => {
+                self.is_stale |= self.needs.aliases.insert(local);
+                let memory = self.frame.aliased.get(&local).copied();
+                // The call has been blamed for it.
+                if memory.is_none() && self.diagnostics.iter().any(Diagnostic::is_error) {
+                    return None;
+                }
+                memory
+            }
+            _ => None,
         };
+        match memory {
+            Some(memory) => self.make_atomic(memory, AtomicWords { kind: Kind::Uint, is_ordered: false }),
+            None => {
+                self.span = program.exprs[destination].span;
+                self.error(
+                    "an `Interlocked` operation changes this, so it must be `groupshared` or in a writable buffer",
+                    "use ordinary arithmetic on a thread's own variables",
+                );
+            }
+        }
+        memory
+    }
+
+    fn make_atomic(&mut self, memory: Memory, wanted: AtomicWords) {
         match self.needs.atomic.get(&memory) {
             Some(known) if !wanted.is_ordered || *known == wanted => {}
             Some(known) if known.is_ordered => self.error(
@@ -56,7 +86,6 @@ impl Lowerer<'_> {
                 self.is_stale = true;
             }
         }
-        Some(())
     }
 
     pub(super) fn atomic(&mut self, op: Op, arguments: &[ExprId]) -> Option<()> {
@@ -66,13 +95,14 @@ impl Lowerer<'_> {
         if self.stage == Stage::Vertex {
             self.error("a vertex shader cannot write to a buffer", "do it in a compute or a pixel shader");
         }
-        self.make_atomic(arguments[0], AtomicWords { kind, is_ordered })?;
+        let memory = self.atomic_memory(arguments[0])?;
+        self.make_atomic(memory, AtomicWords { kind, is_ordered });
         let (inputs, original) = arguments[1..].split_at(if op == Op::CompareExchange { 2 } else { 1 });
         let destination = self.place(arguments[0]);
         let inputs: Vec<Value> = inputs.iter().map(|&input| self.value(input)).collect();
         let old = self.atomic_at(&destination, op, &inputs)?;
         let old = self.bitcast(old, kind);
-        original.iter().for_each(|&target| self.assign(target, old));
+        original.iter().for_each(|&target| _ = self.assign(target, old));
         Some(())
     }
 

@@ -4,6 +4,7 @@ use naga::{Block, Expression, Handle, Statement};
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
+use super::atomics::Memory;
 use super::counters::Counted;
 use super::objects::Objects;
 use super::places::Place;
@@ -52,6 +53,7 @@ pub struct Frame {
     variables: FxHashMap<Handle<naga::GlobalVariable>, Handle<Expression>>,
     pub locals: FxHashMap<LocalId, Place>,
     pub objects: FxHashMap<LocalId, Objects>,
+    pub aliased: FxHashMap<LocalId, Memory>,
     pub returned_objects: Objects,
     pub counted: Counted,
     /// The statics that are computed afresh in each function.

@@ -3,24 +3,34 @@
 use std::rc::Rc;
 
 use naga::{Expression, Handle, Statement};
+use rustc_hash::FxHashMap;
 
+use super::atomics::Memory;
 use super::builder::Frame;
 use super::objects::Objects;
 use super::places::Place;
 use super::{Lowerer, Value};
 use crate::ir::{Exits, ends_in_return};
 use crate::limits;
-use crate::tree::{ExprId, ExprKind, Function, FunctionId, Parameter, Purity};
+use crate::tree::{ExprId, ExprKind, Function, FunctionId, LocalId, Parameter, Purity};
 use crate::types::Type;
 
 /// A call takes as much of the compiler's stack as this many operators.
 const CALL_DEPTH: u32 = 4;
+
+/// What is settled about a call's arguments at compile time.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Known {
+    objects: Objects,
+    aliases: Vec<(LocalId, Memory)>,
+}
 
 pub struct Specialization {
     pub handle: Handle<naga::Function>,
     pub returned_objects: Objects,
     /// What each parameter holds at the end.
     final_objects: Vec<Objects>,
+    aliased: FxHashMap<LocalId, Memory>,
     turns: u32,
     /// Its expressions, with those of the functions that it calls.
     size: usize,
@@ -36,7 +46,7 @@ fn is_object(parameter: &Parameter) -> bool {
 impl<'a> Lowerer<'a> {
     pub(super) fn specialization(&mut self, id: FunctionId, arguments: &[ExprId]) -> Option<Rc<Specialization>> {
         let objects: Objects = arguments.iter().flat_map(|&argument| self.objects(argument)).collect();
-        let key = (id, objects);
+        let key = (id, Known { objects, aliases: self.aliases(&self.program.functions[id], arguments) });
         if let Some(known) = self.specializations.get(&key) {
             return Some(known.clone());
         }
@@ -50,8 +60,9 @@ impl<'a> Lowerer<'a> {
         Some(specialization)
     }
 
-    fn function(&mut self, function: &'a Function, objects: &[Option<super::ResourceId>]) -> Specialization {
+    fn function(&mut self, function: &'a Function, Known { objects, aliases }: &Known) -> Specialization {
         let outer = Box::new(std::mem::take(&mut self.frame));
+        self.frame.aliased.extend(aliases.iter().copied());
         self.span = function.span;
         self.begin_function(function, objects);
         self.block(function.body.as_deref().unwrap_or_default());
@@ -79,6 +90,8 @@ impl<'a> Lowerer<'a> {
         let (local, ty) = (&self.program.locals[parameter.local], parameter.ty);
         if is_object(parameter) {
             Place::Value(self.zero(ty))
+        } else if let Some(&memory) = self.frame.aliased.get(&parameter.local) {
+            self.alias_parameter(&local.name, ty, memory)
         } else if parameter.is_out() {
             Place::Pointer(self.pointer_argument(&local.name, ty), ty)
         } else if local.writes == 0 {
@@ -118,6 +131,7 @@ impl<'a> Lowerer<'a> {
                 .append(frame.function, naga::Span::new(function.span.start, function.span.end)),
             returned_objects: frame.returned_objects,
             final_objects,
+            aliased: frame.aliased,
             turns: frame.turns,
             has_barriers: frame.barriers > 0,
             counts_group_turns: frame.group_turns.is_some(),
@@ -144,6 +158,8 @@ impl<'a> Lowerer<'a> {
                 if self.program.exprs[argument].purity == Purity::Acts {
                     self.value(argument);
                 }
+            } else if callee.aliased.contains_key(&parameter.local) {
+                self.pass_alias(argument, parameter.ty, &mut handles);
             } else if !parameter.is_out() {
                 handles.push(self.value(argument).handle);
             } else {

@@ -3,8 +3,8 @@
 use super::places::{Index, Place};
 use super::{Lowerer, Value};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::tree::{ExprId, ExprKind, Purity};
-use crate::types::{Class, Numeric, Type};
+use crate::tree::{ExprId, ExprKind, Gives, Purity};
+use crate::types::{Bits, Class, Numeric, Type};
 
 impl Lowerer<'_> {
     /// Long chains of operators recurse through here alone, so its frame is kept small.
@@ -50,8 +50,9 @@ impl Lowerer<'_> {
                 self.value(right)
             }
             ExprKind::Assign { target, value } => self.assignment(target, value),
-            ExprKind::Update { target, op, operand, within, gives_old } => {
-                self.update(target, op, operand, within, gives_old)
+            ExprKind::Update { target, op, operand, within, gives } => {
+                let (_, old, new) = self.update(target, op, operand, within);
+                if gives == Gives::Old { old } else { new }
             }
             ExprKind::Call { function, ref arguments } => self.call(function, arguments, expr.ty),
             ExprKind::Builtin { op, ref arguments } => {
@@ -106,6 +107,10 @@ impl Lowerer<'_> {
                 let base = self.base(base);
                 self.swizzled(base, components, expr.ty)
             }
+            ExprKind::Bits { base, bits } => Place::Bits { word: Box::new(self.place(base)), bits },
+            ExprKind::Update { target, op, operand, within, gives: Gives::Target } => {
+                self.update(target, op, operand, within).0
+            }
             ExprKind::Contents(object) => match self.resource(object) {
                 Some(buffer) => self.contents(buffer),
                 None => Place::Value(self.zero(expr.ty)),
@@ -130,28 +135,34 @@ impl Lowerer<'_> {
         if !objects.is_empty() {
             self.assign_objects(target, &objects);
         }
-        self.assign(target, value);
+        self.assign(target, value)
+    }
+
+    /// Converts the value to the target's type, and gives what the target then holds.
+    pub(super) fn assign(&mut self, target: ExprId, value: Value) -> Value {
+        let (place, value) = (self.place(target), self.convert(value, self.program.exprs[target].ty));
+        self.store_to(target, &place, value)
+    }
+
+    fn store_to(&mut self, target: ExprId, place: &Place, mut value: Value) -> Value {
+        self.store(place, value);
+        if let &Place::Bits { bits, .. } = place {
+            value = self.extract_bits(value, Bits { offset: 0, ..bits });
+        }
+        self.watch_root(target);
+        self.watch_value(target, value);
         value
     }
 
-    /// Converts the value to the target's type.
-    pub(super) fn assign(&mut self, target: ExprId, value: Value) {
-        let (place, value) = (self.place(target), self.convert(value, self.program.exprs[target].ty));
-        self.store(&place, value);
-        self.watch_root(target);
-        self.watch_value(target, value);
-    }
-
-    fn update(&mut self, target: ExprId, op: BinaryOp, operand: ExprId, within: Numeric, gives_old: bool) -> Value {
+    /// Gives the target's place, and its values before and after.
+    fn update(&mut self, target: ExprId, op: BinaryOp, operand: ExprId, within: Numeric) -> (Place, Value, Value) {
         let (operand, place) = (self.value(operand), self.place(target));
         let old = self.load(&place);
         let widened = self.convert(old, within.into());
         let new = self.operate(op, widened, operand).retyped(within);
         let new = self.convert(new, place.ty());
-        self.store(&place, new);
-        self.watch_root(target);
-        self.watch_value(target, new);
-        if gives_old { old } else { new }
+        let new = self.store_to(target, &place, new);
+        (place, old, new)
     }
 
     fn acts(&self, id: ExprId) -> bool {

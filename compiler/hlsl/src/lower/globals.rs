@@ -115,26 +115,30 @@ impl Lowerer<'_> {
     }
 
     fn group_shared(&mut self, id: GlobalId) -> Place {
+        let (pointer, memory, ty) = (self.shared_pointer(id), Memory::Shared(id), self.program.globals[id].ty);
+        if self.needs.atomic.contains_key(&memory) {
+            Place::Words(Words::new(memory, pointer, Packing::Tight, ty))
+        } else {
+            Place::Pointer(pointer, ty)
+        }
+    }
+
+    pub(super) fn shared_pointer(&mut self, id: GlobalId) -> Handle<Expression> {
         self.require_stage(
             Stage::Compute,
             "use `groupshared` memory",
             "use a `static`, of which each thread has its own",
         );
         let (global, memory) = (&self.program.globals[id], Memory::Shared(id));
-        let is_atomic = self.needs.atomic.contains_key(&memory);
         let variable = self.globals.variables.get(&id).copied().unwrap_or_else(|| {
             let word = self.word_type(memory);
             let words = Some(self.program.types.census(global.ty).numbers);
+            let is_atomic = self.needs.atomic.contains_key(&memory);
             let ty = if is_atomic { self.array_type(word, words) } else { self.ir_type(global.ty) };
             self.new_global(&global.name, AddressSpace::WorkGroup, ty)
         });
         self.globals.variables.insert(id, variable);
-        let pointer = self.global_pointer(variable);
-        if is_atomic {
-            Place::Words(Words::new(memory, pointer, Packing::Tight, global.ty))
-        } else {
-            Place::Pointer(pointer, global.ty)
-        }
+        self.global_pointer(variable)
     }
 
     pub(super) fn initialize_once(&mut self, id: GlobalId, initializer: ExprId) {

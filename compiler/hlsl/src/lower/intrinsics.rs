@@ -255,7 +255,7 @@ impl Lowerer<'_> {
                 (fraction, vec![self.by_rows(&[x], shape, &|this, row| this.frexp(row[0], true))])
             }
         };
-        arguments[1..].iter().zip(outputs).for_each(|(&target, value)| self.assign(target, value));
+        arguments[1..].iter().zip(outputs).for_each(|(&target, value)| _ = self.assign(target, value));
         result
     }
 

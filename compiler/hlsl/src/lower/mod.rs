@@ -1,7 +1,9 @@
 //! From the typed tree to a naga module, for one entry and what it reaches.
 
+mod aliases;
 mod arithmetic;
 mod atomics;
+mod bit_fields;
 mod buffers;
 mod builder;
 mod calls;
@@ -15,6 +17,7 @@ mod intrinsics;
 mod layout;
 mod loops;
 mod matrices;
+mod mip_levels;
 mod objects;
 mod places;
 mod ports;
@@ -35,10 +38,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::atomics::{AtomicWords, Memory};
 use self::buffers::Mirror;
 use self::builder::{Frame, Value};
-use self::calls::Specialization;
+use self::calls::{Known, Specialization};
 use self::globals::Globals;
 use self::layout::Packing;
-use self::objects::Objects;
 use self::resources::{ResourceId, Resources};
 use self::texels::Helper;
 use crate::check::{Checked, Watched};
@@ -56,6 +58,8 @@ struct Needs {
     /// The textures that meet a comparison sampler.
     compared: FxHashSet<ResourceId>,
     atomic: FxHashMap<Memory, AtomicWords>,
+    /// The parameters that an atomic operation changes.
+    aliases: FxHashSet<LocalId>,
     /// The reads of groupshared memory that decide whether a barrier is reached.
     uniform_loads: FxHashSet<Span>,
     /// A guarded loop decides whether a barrier is reached, so loops cannot share a counter.
@@ -81,7 +85,7 @@ struct Lowerer<'a> {
     offsets: FxHashMap<(Type, Packing, bool), Vec<u32>>,
     globals: Globals,
     resources: Resources,
-    specializations: FxHashMap<(FunctionId, Objects), Rc<Specialization>>,
+    specializations: FxHashMap<(FunctionId, Known), Rc<Specialization>>,
     helpers: FxHashMap<Helper, Handle<naga::Function>>,
     frame: Frame,
     /// The source of what is being built.

@@ -9,7 +9,7 @@ use super::resources::ResourceId;
 use super::{Lowerer, Value};
 use crate::ir;
 use crate::tree::Components;
-use crate::types::Type;
+use crate::types::{Bits, Type};
 
 #[derive(Clone)]
 pub enum Place {
@@ -36,6 +36,10 @@ pub enum Place {
         components: Components,
         ty: Type,
     },
+    Bits {
+        word: Box<Place>,
+        bits: Bits,
+    },
     /// A part of something that can only be read and written whole.
     Part {
         base: Box<Place>,
@@ -57,6 +61,7 @@ impl Place {
             Self::Pointer(_, ty) | Self::Mirrored(_, _, ty) => *ty,
             Self::Texel { ty, .. } | Self::Swizzle { ty, .. } | Self::Part { ty, .. } => *ty,
             Self::Guarded { base, .. } => base.ty(),
+            Self::Bits { bits, .. } => bits.ty,
         }
     }
 
@@ -154,6 +159,10 @@ impl Lowerer<'_> {
                 let whole = self.load(base);
                 self.swizzle(whole, components.as_slice())
             }
+            Place::Bits { ref word, bits } => {
+                let word = self.load(word);
+                self.extract_bits(word, bits)
+            }
             Place::Part { ref base, index, .. } => {
                 let whole = Place::Value(self.load(base));
                 let part = self.project(whole, index);
@@ -182,6 +191,11 @@ impl Lowerer<'_> {
             Place::Words(words) if self.program.types.part_count(words.ty) == 0 => self.store_word(words, value),
             Place::Texel { texture, position, .. } => self.store_texel(texture, position, value),
             Place::Guarded { ref base, inside } => self.when(inside, |this| this.store(base, value)),
+            Place::Bits { ref word, bits } => {
+                let old = self.load(word);
+                let new = self.insert_bits(old, bits, value);
+                self.store(word, new);
+            }
             Place::Swizzle { ref base, components, .. } if self.is_own_vector(base) => {
                 let old = self.load(base);
                 let new = self.overwritten(old, components.as_slice(), value);

@@ -148,6 +148,13 @@ impl Lowerer<'_> {
         let system = available.clone().find(|(name, ..)| port.is(name));
         let problem = match (&port.semantic, port.ty.numeric(), system) {
             (_, None, _) => format!("`{name}` cannot be a parameter of an entry: declare it as a global"),
+            (None, ..) if port.modifiers.has(Modifier::Uniform) => {
+                self.error(
+                    format!("`uniform` does not make the parameter `{name}` a constant, here or in DXC"),
+                    "declare it as a global, or in a `cbuffer`",
+                );
+                return None;
+            }
             (None, ..) => format!("`{name}` needs a semantic, which says what it stands for"),
             (_, Some(own), Some(&(semantic, _, _, builtin, scalar, size))) => {
                 let ty = Numeric::vector(scalar, size);

@@ -1,8 +1,6 @@
 //! Filtered reads of textures: by the device where it can, and by loads where it cannot.
 
-use naga::{
-    DerivativeAxis, DerivativeControl, Expression, ImageQuery, MathFunction as Math, SampleLevel, SwizzleComponent,
-};
+use naga::{Expression, MathFunction as Math, SampleLevel, SwizzleComponent};
 use passlab_model::shader::Stage;
 
 use super::resources::ResourceId;
@@ -42,7 +40,7 @@ impl Lowerer<'_> {
         let compares = matches!(sampling, Sampling::Compare | Sampling::CompareLevelZero | Sampling::GatherCompare);
         self.is_stale |= compares && self.needs.compared.insert(texture);
         let values = self.values(&arguments[2..]);
-        let (extras, offsets) = values[1..].split_at(match sampling {
+        let (extras, mut offsets) = values[1..].split_at(match sampling {
             Sampling::Auto | Sampling::Gather(_) => 0,
             Sampling::Gradient => 2,
             _ => 1,
@@ -53,6 +51,7 @@ impl Lowerer<'_> {
             self.cast(nearest, Kind::Int)
         });
         let read = Read { texture, sampler, sampling, at, extras };
+        let clamp = (offsets.len() == 2).then(|| offsets.split_off_last()).flatten();
         let texel = if offsets.len() == 4 {
             let corner = |(index, &offset): (u8, &Value)| {
                 let four = self.offset_read(read, Some(offset));
@@ -60,10 +59,29 @@ impl Lowerer<'_> {
             };
             let corners = (0..4).zip(offsets).map(corner).collect();
             self.construct(corners, ty)
+        } else if let Some(&clamp) = clamp.filter(|_| !compares) {
+            self.clamped_read(read, offsets[0], clamp)
         } else {
             self.offset_read(read, offsets.first().copied())
         };
         Some(self.convert(texel, ty))
+    }
+
+    /// WGSL has no clamp, so the texture is read at both levels.
+    fn clamped_read(&mut self, read: Read, offset: Value, clamp: Value) -> Value {
+        let Read { texture, at, extras, .. } = read;
+        let gradients = match read.sampling {
+            Sampling::Gradient => [extras[0], extras[1]].map(|gradient| self.in_plane(gradient, 0.0)),
+            _ => self.gradients(at.within),
+        };
+        let mut level = self.fitting_level(texture, at.within, gradients);
+        if read.sampling == Sampling::Bias {
+            level = self.binary(BinaryOp::Add, level, extras[0]);
+        }
+        let is_too_fine = self.binary(BinaryOp::Less, level, clamp);
+        let clamped = self.offset_read(Read { sampling: Sampling::Level, extras: &[clamp], ..read }, Some(offset));
+        let free = self.offset_read(read, Some(offset));
+        self.select(is_too_fine, clamped, free)
     }
 
     /// WGSL takes only small constant offsets. Any other moves the coordinates.
@@ -84,16 +102,6 @@ impl Lowerer<'_> {
             read.at.within = self.binary(BinaryOp::Add, read.at.within, shift);
         }
         if is_filterable { self.device_read(read, constant) } else { self.filter_by_loads(read) }
-    }
-
-    fn existing_level(&mut self, texture: ResourceId, level: Value) -> Value {
-        if self.is_everywhere(level, 0.0) {
-            return level;
-        }
-        let count = self.query(texture, ImageQuery::NumLevels);
-        let last = self.with_number(BinaryOp::Subtract, count, 1.0);
-        let (first, last) = (self.float(0.0), self.cast(last, Kind::Float));
-        self.clamp(level, first, last)
     }
 
     fn device_read(&mut self, read: Read, offset: Option<Value>) -> Value {
@@ -221,23 +229,5 @@ impl Lowerer<'_> {
         let (upper, lower) =
             (self.map(Math::Mix, &[upper_left, upper_right, x]), self.map(Math::Mix, &[lower_left, lower_right, x]));
         self.map(Math::Mix, &[upper, lower, y])
-    }
-
-    pub(super) fn level_of_detail(&mut self, is_clamped: bool, arguments: &[ExprId]) -> Option<Value> {
-        let texture = self.resource(arguments[0])?;
-        if self.texture(texture).is_cube() {
-            self.error("WebGPU cannot tell the mip level of a cube texture", "work it out from `ddx` and `ddy`");
-            return None;
-        }
-        let (uv, size) = (self.value(arguments[2]), self.size(texture, None));
-        let (uv, size) = (self.in_plane(uv, 0.5), self.cast(size, Kind::Float));
-        let texels = self.binary(BinaryOp::Multiply, uv, size);
-        let lengths = [DerivativeAxis::X, DerivativeAxis::Y].map(|axis| {
-            let change = self.derivative(axis, DerivativeControl::None, texels);
-            self.math(Math::Length, &[change], Type::FLOAT)
-        });
-        let longest = self.map(Math::Max, &lengths);
-        let level = self.map(Math::Log2, &[longest]);
-        Some(if is_clamped { self.existing_level(texture, level) } else { level })
     }
 }

@@ -257,7 +257,7 @@ impl Lowerer<'_> {
             }
             _ => vec![self.buffer_length(id), self.uint(self.program.types.census(object.element).numbers * 4)],
         };
-        targets.iter().zip(answers).for_each(|(&target, answer)| self.assign(target, answer));
+        targets.iter().zip(answers).for_each(|(&target, answer)| _ = self.assign(target, answer));
         Some(())
     }
 }

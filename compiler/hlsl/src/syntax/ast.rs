@@ -267,7 +267,15 @@ pub struct Struct {
     pub specialization: Vec<TemplateArgument>,
     pub bases: Vec<Path>,
     pub members: Vec<Item>,
+    /// `template<...> using A = T;` arrives as a struct template whose instances are this type.
+    pub alias: Option<Alias>,
     pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Alias {
+    pub ty: Type,
+    pub dimensions: Vec<Option<ExprId>>,
 }
 
 #[derive(Clone, Debug)]
@@ -342,6 +350,8 @@ pub enum StmtKind {
 }
 
 /// Labels that follow each other, and the statements up to the next label. All cases share one scope.
+///
+/// What stands before the first label is a case without labels: it declares, but never runs.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub labels: Vec<CaseLabel>,

@@ -73,6 +73,8 @@ pub struct Struct {
     /// It is also the first field.
     pub base: Option<Handle<Struct>>,
     pub fields: Vec<Field>,
+    /// What bit fields have left of the last field.
+    pub free_bits: u8,
     pub census: Census,
 }
 
@@ -86,6 +88,41 @@ pub struct Field {
     pub row_major: bool,
     /// From `packoffset`, in bytes.
     pub offset: Option<u32>,
+    /// The named bit fields, if it is a word that holds some.
+    pub bits: Vec<Bits>,
+}
+
+impl Field {
+    /// The name of a word of bit fields. No text can spell it.
+    pub const PACKED: &str = "bit fields";
+
+    pub fn is_packed(&self) -> bool {
+        self.name == Self::PACKED
+    }
+
+    /// One that the text does not name.
+    pub fn implicit(name: &str, ty: Type, span: Span) -> Self {
+        let (name, modifiers) = (name.to_owned(), Modifiers::default());
+        Self { name, span, ty, modifiers, semantic: None, row_major: false, offset: None, bits: Vec::new() }
+    }
+}
+
+/// Where a bit field lies in its word, counted from the lowest bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bits {
+    pub ty: Type,
+    pub offset: u8,
+    pub width: u8,
+}
+
+impl Bits {
+    pub fn mask(self) -> u32 {
+        u32::MAX >> (32 - self.width) << self.offset
+    }
+
+    pub fn is_signed(self) -> bool {
+        self.ty.numeric().is_some_and(|numeric| numeric.kind() == Kind::Int)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -65,6 +65,26 @@ fn every_interlocked_operation_is_atomic() {
 }
 
 #[test]
+fn atomics_reach_through_inout_parameters() {
+    let code = "struct Range { int Low; uint Count; void Count1() { InterlockedAdd(Count, 1); } };
+        groupshared Range Ranges[2]; groupshared uint Total;
+        void Add(inout uint sum, uint amount) { InterlockedAdd(sum, amount); }
+        void Include(inout Range range, int value) { InterlockedMin(range.Low, value); Add(range.Count, 2); }
+        [numthreads(64, 1, 1)] void main(uint Index : SV_GroupIndex)
+        {
+            Add(Total, Index);
+            Include(Ranges[Index & 1], -(int)Index);
+            Ranges[1].Count1();
+            Add(Out[0], 1);
+            Add(Out[99], 1);
+            SYNC;
+            uint all[] = { Total, -Ranges[0].Low, -Ranges[1].Low, Ranges[0].Count, Ranges[1].Count };
+            if (Index < 5) Out[Index + 1] = all[Index];
+        }";
+    assert_eq!(words(code, 6), [64, 63 * 32, 62, 63, 64, 128]);
+}
+
+#[test]
 fn a_groupshared_condition_can_guard_a_barrier() {
     let code = "groupshared uint Turns; groupshared uint Total;
         [numthreads(4, 1, 1)] void main(uint Index : SV_GroupIndex)

@@ -48,6 +48,8 @@ fn each_mistake_gets_one_error_at_its_place() {
         ("int n = 2; float a[n];", "n", "static const"),
         ("switch ((int)P.x) { case 1: case 2 - 1: break; }", "case 2 - 1", "already"),
         ("switch (P.x) { default: break; }", "P.x", "integer"),
+        ("(P.x > 0 ? P.y : P.z) = 1;", "(P.x > 0 ? P.y : P.z)", "`if`"),
+        ("P.x++ = 1;", "P.x++", "not a variable"),
         ("continue;", "continue;", "outside"),
         ("P = (P.x > 0 ? T : U).Sample(Z, 0);", "(P.x > 0 ? T : U).Sample(Z, 0)", "while it runs"),
         ("Texture2D t[2] = { T, U }; for (int i = 0; i < Input; i++) P = t[i][0];", "t[i][0]", "constant bounds"),
@@ -69,7 +71,25 @@ fn so_does_each_mistake_in_a_declaration() {
         ("float G(); float F() { return G(); } float G() { return F(); }", "F();", "F", "calls itself"),
         ("void F() {} void F() {}", "", "F", "already defined"),
         ("struct S { S Inner; };", "", "Inner", "itself"),
-        ("struct S { uint Bits : 4; };", "", "4", "bit fields"),
+        ("struct S { uint Bits : 33; };", "S s; s.Bits = 1;", "33", "1 to 32"),
+        ("struct S { float Bits : 4; };", "", "Bits", "one integer"),
+        ("static uint Bits : 4;", "", "4", "field of a struct"),
+        ("struct S { uint A : 4, B : 4; };", "S s = { 1 };", "{ 1 }", "each bit field"),
+        ("struct S { uint A : 4, B : 4; };", "S s = { P.xy, 1 };", "P.xy", "one number"),
+        ("void Add(inout uint n) { InterlockedAdd(n, 1); }", "uint own = 0; Add(own);", "own", "groupshared"),
+        (
+            "RWStructuredBuffer<int> B; void Add(inout uint n) { InterlockedAdd(n, 1); }",
+            "Add(B[0]);",
+            "B[0]",
+            "exactly the parameter's type",
+        ),
+        (
+            "template<class A, class B> struct S {};
+            template<class A> struct S<A, int> {}; template<class B> struct S<int, B> {};",
+            "S<int, int> s;",
+            "S<int, int>",
+            "equally well",
+        ),
         ("void F(Unknown x) { x.y = 1; }", "F(1);", "Unknown", "no type"),
         ("template<typename T> T F(T v) { return v.w; }", "F(P.xy); F(P.zw);", "w", "`float2` has no"),
         ("#define TWICE(x) ((x) * Two)", "P = TWICE(P);", "TWICE(P)", "Two"),
@@ -83,6 +103,7 @@ fn so_does_each_mistake_in_a_declaration() {
 fn entries_are_held_to_their_stage() {
     let mistakes = [
         ("float4 main(float2 UV) : SV_Target { return 0; }", "UV", "needs a semantic"),
+        ("float4 main(uniform float Gain) : SV_Target { return 0; }", "Gain", "cbuffer"),
         ("float4 main() : COLOR { return 0; }", "COLOR", "SV_Target0"),
         ("void main(uint3 Id : SV_DispatchThreadID) {}", "main", "numthreads"),
         ("[numthreads(64, 64, 1)] void main() {}", "numthreads(64, 64, 1)", "1024"),
@@ -126,6 +147,13 @@ fn slips_and_foreign_words_come_with_a_fix_that_works() {
 fn what_webgpu_lacks_is_refused_by_name() {
     only(&pixel("", "P = WaveActiveSum(P);"), codes::UNSUPPORTED, "WaveActiveSum", "wave intrinsics");
     only(&pixel("", "double2 d = 1; P.xy = d;"), codes::UNSUPPORTED, "double2", "doubles");
+    let shadow = "Texture2D T; SamplerComparisonState C;";
+    only(
+        &pixel(shadow, "P = T.SampleCmp(C, 0, 0, 0, 0) + T.SampleCmp(C, 0, 0, 0, 2);"),
+        codes::UNSUPPORTED,
+        "2",
+        "mip",
+    );
     only(&pixel("static uint64_t Big;", "P.x = Big;"), codes::UNSUPPORTED, "uint64_t", "64-bit");
 }
 
@@ -133,6 +161,7 @@ fn what_webgpu_lacks_is_refused_by_name() {
 fn warnings_let_the_shader_through() {
     only(&pixel("", "float3 v = P;"), codes::TRUNCATION, "P", "cut down");
     only(&pixel("", "P = P > 0 ? 1 : 0;"), codes::VECTOR_LOGIC, "P > 0 ? 1 : 0", "select");
+    only(&pixel("", "switch (1) { int n; P = 0; case 1: break; }"), codes::IGNORED_SYNTAX, "P = 0;", "never runs");
     let source = pixel("const float Gain = 2;", "P *= Gain;");
     let fix = only(&source, codes::IGNORED_INITIALIZER, "Gain", "static const").fix.unwrap();
     assert_eq!(compile(&apply_edits(&source, &fix.edits), &Options::default()).diagnostics, []);

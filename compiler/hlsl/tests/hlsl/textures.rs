@@ -174,6 +174,37 @@ fn sampling_runs_under_a_branch_that_differs_between_pixels() {
 }
 
 #[test]
+fn a_clamp_keeps_reads_from_finer_levels() {
+    let source = "Texture2D<float> T; SamplerState S;
+        float4 main(float4 P : SV_Position) : SV_Target
+        {
+            float2 uv = P.xy / float2(4, 2);
+            return float4(T.Sample(S, uv, 0, 1), T.Sample(S, uv, int2(1, 0), 0), T.SampleBias(S, uv, 1, 0, 0.25),
+                T.SampleGrad(S, uv, 0, 0, int2(1, 0), 1) - T.SampleGrad(S, uv, float2(1, 0), 0, 0, 0));
+        }";
+    let results = run(&module(source, &Options::default()), &[("T", grid()), ("S", sampler(false, false))], [2, 2]);
+    assert_near(&results.floats(TARGET)[..4], &[100., 2., 100., 100.]);
+}
+
+#[test]
+fn a_cube_has_mip_levels_and_a_clamp_too() {
+    // At the first pixel, a step moves the point across the whole face, which is two texels wide.
+    let source = "TextureCube<float> T; SamplerState S;
+        float4 main(float4 P : SV_Position) : SV_Target
+        {
+            float3 toward = float3((P.x - 0.5) * 10, -5, 0);
+            return float4(T.CalculateLevelOfDetailUnclamped(S, toward),
+                T.CalculateLevelOfDetailUnclamped(S, float3(0, 0, 1) + float3(P.xy - 0.5, 0) / 4),
+                T.Sample(S, float3(1, 0, 0), 1), T.Sample(S, float3(1, 0, 0), 0));
+        }";
+    let texels = halves(&[[1.; 24].as_slice(), &[9.; 6]].concat());
+    let flat = Texture::new(TextureFormat::R16Float, [2, 2], &texels);
+    let cube = Resource::Texture(Texture { size: [2, 2, 6], levels: 2, view: TextureViewDimension::Cube, ..flat });
+    let results = run(&module(source, &Options::default()), &[("T", cube), ("S", sampler(false, false))], [2, 2]);
+    assert_near(&results.floats(TARGET)[..4], &[1., -2., 9., 1.]);
+}
+
+#[test]
 fn stores_outside_are_dropped_and_one_channel_can_be_read_back() {
     let source = "RWTexture2D<float> Out;
         [numthreads(4, 1, 1)] void main(int2 Id : SV_DispatchThreadID)

@@ -76,6 +76,10 @@ impl Parser<'_> {
         dimensions
     }
 
+    pub(super) fn at_width(&self) -> bool {
+        self.at(Kind::Colon) && self.kind_at(self.next + 1) != Kind::Word
+    }
+
     /// Whatever follows a `:`.
     pub(super) fn clauses(&mut self, declarator: &mut Declarator) {
         while self.eat(Kind::Colon) {

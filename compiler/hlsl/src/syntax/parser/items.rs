@@ -132,10 +132,11 @@ impl Parser<'_> {
             let scope = self.meanings.open_scope();
             let template = Some(self.template_parameters());
             attributes.append(&mut self.attributes());
+            let head = Head { start, attributes, template };
             if self.word() == "using" {
-                self.alias_template(items);
+                items.push(self.alias_template(head));
             } else {
-                self.typed_declaration(Head { start, attributes, template }, place, items);
+                self.typed_declaration(head, place, items);
             }
             return self.meanings.close_scope(scope);
         }
@@ -175,17 +176,6 @@ impl Parser<'_> {
             return items.push(Item::Error { name });
         }
         items.push(Item::Function(Box::new(function)));
-    }
-
-    fn alias_template(&mut self, items: &mut Vec<Item>) {
-        self.bump();
-        let name = self.ident("a name");
-        self.stumble(|parser| {
-            parser.diagnostic(name.span, "a template of `using` is not supported").with_help("use a macro")
-        });
-        self.meanings.declare(name.symbol, Meaning::TypeTemplate);
-        self.skip_statement();
-        items.push(Item::Error { name });
     }
 
     fn ends_type_definition(&self) -> bool {
@@ -234,7 +224,8 @@ impl Parser<'_> {
     pub(super) fn variables(&mut self, start: usize, attributes: Vec<Attribute>, ty: Type, place: Place) -> Variables {
         let mut declarators = Vec::new();
         loop {
-            let declarator = self.declarator(false);
+            // A bit field that only pads has no name.
+            let declarator = self.declarator(place == Place::Struct && self.at_width());
             if place == Place::Block {
                 self.meanings.shadow(declarator.name.symbol, Meaning::Value);
             }

@@ -5,7 +5,7 @@ use super::items::{Head, Place};
 use super::meanings::Meaning;
 use crate::syntax::Symbol;
 use crate::syntax::ast::{
-    ConstantBuffer, Declarator, Enum, Ident, Item, Modifiers, Namespace, Struct, Type, Variables,
+    Alias, ConstantBuffer, Declarator, Enum, Ident, Item, Modifiers, Namespace, Struct, Type, Variables,
 };
 use crate::syntax::token::Kind;
 
@@ -68,7 +68,7 @@ impl Parser<'_> {
         let bases = if self.eat(Kind::Colon) { self.separated(Kind::OpenBrace, base) } else { Vec::new() };
         let members = self.members(|parser| parser.items(Place::Struct));
         let span = self.span_from(head.start);
-        items.push(Item::Struct(Struct { template, name, specialization, bases, members, span }));
+        items.push(Item::Struct(Struct { template, name, specialization, bases, members, alias: None, span }));
         name
     }
 
@@ -143,6 +143,18 @@ impl Parser<'_> {
         };
         self.end_statement();
         item
+    }
+
+    pub(super) fn alias_template(&mut self, head: Head) -> Item {
+        self.bump();
+        let name = self.ident("a name");
+        self.expect(Kind::Assign);
+        let alias = Some(Alias { ty: self.ty(), dimensions: self.dimensions() });
+        self.meanings.declare(name.symbol, Meaning::TypeTemplate);
+        self.end_statement();
+        let (specialization, bases, members) = Default::default();
+        let span = self.span_from(head.start);
+        Item::Struct(Struct { template: head.template, name, specialization, bases, members, alias, span })
     }
 
     pub(super) fn namespace(&mut self) -> Item {

@@ -233,24 +233,25 @@ impl Parser<'_> {
     fn cases(&mut self) -> Vec<Case> {
         let (open, scope) = (self.next, self.meanings.open_scope());
         let mut cases = Vec::new();
-        if !self.expect(Kind::OpenBrace) {
-            return cases;
-        }
-        while !self.at_block_end() {
-            self.recover();
-            let labels: Vec<CaseLabel> = std::iter::from_fn(|| self.case_label()).collect();
-            if labels.is_empty() {
-                self.expected("`case` or `default`");
+        if self.eat(Kind::OpenBrace) {
+            while !self.at_block_end() {
+                self.recover();
+                let (labels, mut body) = (self.case_labels(), Vec::new());
+                while !self.at_block_end() && !matches!(self.word(), "case" | "default") {
+                    body.push(self.listed_statement());
+                }
+                cases.push(Case { labels, body });
             }
-            let mut body = Vec::new();
-            while !self.at_block_end() && !matches!(self.word(), "case" | "default") {
-                body.push(self.listed_statement());
-            }
-            cases.extend((!labels.is_empty()).then_some(Case { labels, body }));
+            self.close_brace(open);
+        } else {
+            cases.push(Case { labels: self.case_labels(), body: vec![self.governed()] });
         }
         self.meanings.close_scope(scope);
-        self.close_brace(open);
         cases
+    }
+
+    fn case_labels(&mut self) -> Vec<CaseLabel> {
+        std::iter::from_fn(|| self.case_label()).collect()
     }
 
     fn case_label(&mut self) -> Option<CaseLabel> {

@@ -55,7 +55,6 @@ fn a_fault_in_a_declaration_gets_one_error() {
     reports("void f(float& a) {}", "& | HLSL has no references or pointers");
     reports("technique10 T { pass P { SetPixelShader(0); } }", "technique10 T | a `technique` has no effect");
     reports("BlendState B { BlendEnable[0] = FALSE; };", "BlendState B | a block of render states has no effect");
-    reports("template<class T> using V = vector<T, 2>; V<int> v;", "V | a template of `using` is not supported");
     reports("struct S { float a; }; float S::a = 1;", "S::a | no struct above has this `static` member");
     reports("void f() {} }", "} | this `}` closes nothing");
     reports("a = 1;\nif (a) { b(); }\nc++;", "a | expected a declaration, found `a`");

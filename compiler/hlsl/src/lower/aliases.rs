@@ -1,0 +1,69 @@
+//! `inout` parameters that an atomic operation changes.
+//!
+//! A copy would lose the other threads' changes, so such a parameter stands for its argument. The function is built
+//! once for each memory, and is told where in it the argument lies.
+
+use naga::{Expression, Handle};
+
+use super::Lowerer;
+use super::atomics::Memory;
+use super::buffers::Words;
+use super::layout::Packing;
+use super::places::Place;
+use crate::syntax::ast::BinaryOp;
+use crate::tree::{ExprId, Function, LocalId, Parameter};
+use crate::types::{Type, Types};
+
+/// Whether its words lie in the same order wherever it is stored, which a matrix's do not.
+fn has_one_layout(types: &Types, ty: Type) -> bool {
+    match ty {
+        Type::Array(_) => has_one_layout(types, types.part(ty, 0)),
+        _ => !ty.numeric().is_some_and(|numeric| numeric.is_matrix()),
+    }
+}
+
+impl Lowerer<'_> {
+    /// The memory of each such parameter in this call.
+    pub(super) fn aliases(&mut self, function: &Function, arguments: &[ExprId]) -> Vec<(LocalId, Memory)> {
+        let alias = |(parameter, &argument): (&Parameter, &ExprId)| {
+            self.needs.aliases.contains(&parameter.local).then_some(())?;
+            Some((parameter.local, self.atomic_memory(argument)?))
+        };
+        function.parameters.iter().zip(arguments).filter_map(alias).collect()
+    }
+
+    pub(super) fn alias_parameter(&mut self, name: &str, ty: Type, memory: Memory) -> Place {
+        let computed = Some(self.value_argument(&format!("{name}_word"), Type::UINT));
+        let words = |array| Place::Words(Words { computed, ..Words::new(memory, array, Packing::Tight, ty) });
+        match memory {
+            Memory::Shared(global) => words(self.shared_pointer(global)),
+            Memory::Buffer(buffer) => {
+                let inside = self.value_argument(&format!("{name}_inside"), Type::BOOL);
+                Place::Guarded { base: Box::new(words(self.resource_pointer(buffer))), inside }
+            }
+        }
+    }
+
+    pub(super) fn pass_alias(&mut self, argument: ExprId, ty: Type, handles: &mut Vec<Handle<Expression>>) {
+        let (place, inside) = match self.place(argument) {
+            Place::Guarded { base, inside } => (*base, Some(inside)),
+            place => (place, None),
+        };
+        match place {
+            Place::Words(words) if words.ty == ty && words.step == 1 && has_one_layout(&self.program.types, ty) => {
+                let word = match words.computed {
+                    Some(computed) => self.with_number(BinaryOp::Add, computed, words.offset.into()),
+                    None => self.uint(words.offset),
+                };
+                handles.extend([Some(word), inside].into_iter().flatten().map(|value| value.handle));
+            }
+            _ => {
+                self.span = self.program.exprs[argument].span;
+                self.error(
+                    "an `Interlocked` operation changes this, so it cannot be copied for the call",
+                    "pass a whole variable, field or element of exactly the parameter's type, and no matrix",
+                );
+            }
+        }
+    }
+}
