@@ -57,6 +57,51 @@ test("a key of a buffer or a pass is written into the source", async ({ page, pl
   expect((await studio.color(SKY))[2]).toBeGreaterThan(20);
 });
 
+test("a pass's filter, material, shader, entry and buffers are chosen in Details", async ({ page, playground, studio }) => {
+  const mark = (value: number) => `#pragma material(ShadingModel = Unlit)
+export void M_Mark${value}(inout material m) { UE.DreamPassOutput(Output0 = float4(0.${value}, 0.0, 0.0, 1.0)); }`;
+  const show = (entry: string, swizzle: string) =>
+    `float4 ${entry}(float4 P : SV_Position) : SV_Target { return float4(Shown[P.xy].${swizzle}, 1); }\n`;
+  await studio.open({
+    "CP_Test.dsp": `#pragma pipeline(Injection = PostProcess.AfterTonemap)
+buffer Mask : RGBA16F;
+buffer Flat : RGBA16F(Clear = float4(1, 0, 0, 0));
+pass Mark : mesh { Injection = AfterOpaque; Filter = Layer(Highlight); Material = "M_Mark4"; Usage = StaticMesh; write Output0 = Mask; }
+pass Show : fullscreen { Shader = "Red.usf"; Entry = Show; read Shown = Mask; write Result = SceneColor; }
+`,
+    "M_Mark4.dss": mark(4),
+    "M_Mark8.dss": mark(8),
+    "Red.usf": show("Show", "rgb"),
+    "More/Others.usf": show("Show", "grb") + show("Blue", "gbr"),
+  });
+  const type = async (name: string, text: string) => {
+    await page.getByRole("textbox", { name, exact: true }).fill(text);
+    await studio.after(page.keyboard.press("Enter"));
+  };
+  for (const pass of ["pass Mark", "pass Show"]) await page.getByRole("group", { name: pass }).locator("summary").click();
+  expect(await studio.color(CRATE)).toEqual([102, 0, 0]);
+
+  await studio.select("Material", "M_Mark8");
+  expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
+  await studio.select("Shader", "More/Others.usf");
+  expect(await studio.color(CRATE)).toEqual([0, 204, 0]);
+  await type("Entry", "Blue");
+  expect(await studio.color(CRATE)).toEqual([0, 0, 204]);
+
+  await type("Filter", "Stencil(300)");
+  await expect(page.getByText(/CP_Test.dsp was not changed: .*255/)).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "Filter" })).toHaveValue("Layer(Highlight)");
+  await type("Filter", "List(Nobody) & Layer(Highlight)");
+  expect(await studio.color(CRATE)).toEqual([0, 0, 0]);
+
+  await studio.select("read Shown", "Flat");
+  expect(await studio.color(SKY)).toEqual([0, 0, 255]);
+  await expect(playground.editor).toContainText('Filter = List(Nobody) & Layer(Highlight); Material = "M_Mark8";');
+  await expect(playground.editor).toContainText('Shader = "More/Others.usf"; Entry = Blue; read Shown = Flat;');
+  await playground.editor.press("Control+z");
+  await expect(playground.editor).toContainText("Entry = Blue; read Shown = Mask;");
+});
+
 test("the frame graph shows what ran, why a pass did not, and leads to source and output", async ({ page, playground, studio }) => {
   const row = (name: string) => page.getByRole("row").filter({ has: playground.button(name) });
   await studio.open({}, { values: { Counting: false } });

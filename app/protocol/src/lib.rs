@@ -49,6 +49,8 @@ pub enum Query {
     Format(FilePath),
     /// `Result<Vec<TextEdit>, String>`: the edits that make this `.dsp` describe the pipeline.
     Adopt(FilePath, Box<Pipeline>),
+    /// `Result<Vec<TextEdit>, String>`.
+    WriteFilter { path: FilePath, pass: String, filter: String },
     /// `Result<Vec<TextEdit>, String>`: the edits that make this text of a scene file describe the scene.
     EditScene(Arc<str>, Box<Scene>),
 }

@@ -15,7 +15,7 @@ pub mod mentions;
 pub mod points;
 pub mod syntax;
 
-pub use adopt::adopt;
+pub use adopt::{adopt, write_filter};
 pub use bind::{Bound, READ_SUFFIXES, WRITE_SUFFIXES, bind};
 pub use decompile::canonical::value_text;
 pub use decompile::{DecompileOptions, Decompiled, decompile};

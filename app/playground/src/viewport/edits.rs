@@ -27,6 +27,16 @@ impl Viewer {
         });
     }
 
+    /// Gives a mesh pass of the pipeline that runs a filter, as it was typed.
+    pub fn edit_filter(self, pass: String, filter: String) {
+        self.in_turn(async move {
+            let path = untrack(|| self.with_pipeline(|it| it.path.clone()))?;
+            let edits = self.ask_for_edits(&path, Query::WriteFilter { path: path.clone(), pass, filter }).await?;
+            self.app.apply_edits(&path, &edits);
+            Some(())
+        });
+    }
+
     /// A project without a scene file gets one, which builds on the sample scene.
     pub fn edit_scene(self, change: Change<Scene>) {
         self.in_turn(async move {

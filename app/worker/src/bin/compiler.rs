@@ -68,6 +68,9 @@ impl Workspace {
                     &edits.map_err(|refusals| refusals.into_iter().map(|it| it.message).collect::<Vec<_>>().join("; ")),
                 )
             }
+            Query::WriteFilter { path, pass, filter } => {
+                encode(&passlab_dsp::write_filter(&path, files.get(&path).map_or("", |text| text), &pass, &filter))
+            }
             Query::EditScene(text, wanted) => encode(&scene::edit(&text, &wanted)),
         }
     }

@@ -2,6 +2,7 @@
 
 mod docs;
 mod editor;
+mod filter;
 mod keys;
 mod passes;
 
@@ -15,6 +16,7 @@ use crate::decompile::{compare, inexpressible};
 use crate::syntax::{self, Declaration, DeclarationKind, Declarator, Storage, Variables};
 use crate::{Bound, bind, codes};
 use editor::Editor;
+pub use filter::write_filter;
 use keys::Written;
 
 /// Uniforms, buffers and passes match by name, and a pass's bindings by position. The edits are in order and do not

@@ -1,4 +1,4 @@
-use passlab_dsp::adopt;
+use passlab_dsp::{adopt, write_filter};
 use passlab_model::frame::{Injection, Requirement};
 use passlab_model::pipeline::*;
 use passlab_model::source::apply_edits;
@@ -90,4 +90,23 @@ fn what_cannot_be_adopted_safely_is_refused() {
     assert_eq!(adopted(TOUR, |it| it.buffers[2].size = BufferSize::Fixed([0, 1])), Err("PL2007".into()));
     assert_eq!(codes_of(&adopt(&"M.dss".into(), "", &pipeline("")).unwrap_err()), ["DSH9227"]);
     assert_eq!(codes_of(&adopt(&path(), "buffer B : R9;", &pipeline("")).unwrap_err()), ["DSH7305"]);
+}
+
+#[test]
+fn a_typed_filter_is_written_as_typed_or_not_at_all() {
+    let file = |filter: &str| {
+        format!(
+            "const int Id = 2;\nbuffer B : R8;\npass P : mesh {{ Filter = {filter}; /* kept */ write Output0 = B; }}"
+        )
+    };
+    let text = file("Stencil(1)");
+    let written = |filter| write_filter(&path(), &text, "P", filter).map(|edits| apply_edits(&text, &edits));
+    let nested = "(Stencil(Id) | List(L)) & Layer(\"主 角\")";
+    assert_eq!(written(nested), Ok(file(nested)));
+    assert_eq!(written(" Layer(A); "), Ok(file("Layer(A)")));
+    assert!(written("Stencil(256)").unwrap_err().contains("255"));
+    for bad in ["", "Stencil(", "Stencil(1); Cull = None", "Stencil(1) /* */", "Stencil(1) //"] {
+        assert!(written(bad).is_err(), "{bad}");
+    }
+    assert!(write_filter(&path(), &text, "Q", "Stencil(2)").unwrap_err().contains("`Q`"));
 }

@@ -3,8 +3,7 @@
 use passlab_model::Word;
 use passlab_model::frame::{Format, Resolution};
 use passlab_model::pipeline::{
-    Binding, Buffer, BufferSize, ComputePass, Dispatch, FilterTerm, MeshDepth, MeshPass, Nanite, Pass, PassCode,
-    PassKind, Pipeline, ValueType,
+    Buffer, BufferSize, ComputePass, Dispatch, MeshDepth, MeshPass, Nanite, Pass, PassKind, Pipeline, ValueType,
 };
 
 use crate::panels::form::{Field, Numbers};
@@ -90,19 +89,19 @@ pub fn kind_name(pass: &Pass) -> &'static str {
     }
 }
 
-pub fn of_pass(pipeline: &Pipeline, pass: &Pass, part: Part<Pass>) -> Vec<Field> {
+/// `source` has the keys that say what it runs.
+pub fn of_pass(pipeline: &Pipeline, pass: &Pass, source: Vec<Field>, part: &Part<Pass>) -> Vec<Field> {
     let point = part.setter(|pass, point| (pass.injection, pass.injection_written) = (point, true));
     let mut fields = vec![
         Field::word("Injection", pass.injection, point),
         enabled(pipeline, &pass.enabled, part.setter(|pass, name| pass.enabled = name)),
     ];
+    fields.extend(source);
     match &pass.kind {
-        PassKind::FullscreenMaterial(material) => fields.push(Field::read_only("Material", &material.written)),
-        PassKind::Fullscreen(code) => fields.extend(of_code(code)),
         PassKind::Compute(compute) => {
             let part =
                 part.inner(|pass| if let PassKind::Compute(compute) = &mut pass.kind { Some(compute) } else { None });
-            fields.extend(of_code(&compute.code).chain(of_compute(compute, part)));
+            fields.extend(of_compute(compute, part));
         }
         PassKind::Mesh(mesh) => {
             let part = part.inner(|pass| if let PassKind::Mesh(mesh) = &mut pass.kind { Some(mesh) } else { None });
@@ -111,24 +110,9 @@ pub fn of_pass(pipeline: &Pipeline, pass: &Pass, part: Part<Pass>) -> Vec<Field>
         PassKind::Clear(value) => {
             fields.push(color("Value", *value, part.setter(|pass, value| pass.kind = PassKind::Clear(value))));
         }
-        PassKind::Copy => {}
+        PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) | PassKind::Copy => {}
     }
-    fields.extend(bindings("Reads", &pass.reads).into_iter().chain(bindings("Writes", &pass.writes)));
     fields
-}
-
-fn bindings(label: &str, bindings: &[Binding]) -> Option<Field> {
-    let name = |binding: &Binding| format!("{}{}", binding.buffer, if binding.previous { ".Previous" } else { "" });
-    (!bindings.is_empty()).then(|| Field::read_only(label, &bindings.iter().map(name).collect::<Vec<_>>().join(", ")))
-}
-
-fn of_code(code: &PassCode) -> impl Iterator<Item = Field> {
-    let (shader, entry) = match code {
-        PassCode::File { written, entry, .. } => (Some(written), Some(entry)),
-        PassCode::Block { entry, .. } | PassCode::Shared { entry } => (None, Some(entry)),
-        PassCode::Body(_) => (None, None),
-    };
-    [("Shader", shader), ("Entry", entry)].into_iter().filter_map(|(key, text)| Some(Field::read_only(key, text?)))
 }
 
 fn of_compute(compute: &ComputePass, part: Part<ComputePass>) -> [Field; 2] {
@@ -157,9 +141,7 @@ fn of_mesh(pipeline: &Pipeline, mesh: &MeshPass, part: Part<MeshPass>) -> Vec<Fi
     let assigned = if let Nanite::AssignStencil(value) = mesh.nanite { value } else { 1 };
     let policies = vec![Nanite::Skip, Nanite::StencilMask, Nanite::AssignStencil(assigned)];
 
-    let mut fields = vec![Field::read_only("Filter", &filter_text(&mesh.filter))];
-    fields.extend(mesh.material.as_ref().map(|material| Field::read_only("Material", &material.written)));
-    fields.extend([
+    let mut fields = vec![
         Field::word("Mode", mesh.mode, part.setter(|mesh, mode| mesh.mode = mode)),
         one_of("Depth", &mesh.depth, depths.collect(), depth_text, part.setter(|mesh, depth| mesh.depth = depth)),
         Field::word("Cull", mesh.cull, part.setter(|mesh, cull| mesh.cull = cull)),
@@ -172,7 +154,7 @@ fn of_mesh(pipeline: &Pipeline, mesh: &MeshPass, part: Part<MeshPass>) -> Vec<Fi
             |policy| format!("{policy:?}"),
             part.setter(|mesh, policy| mesh.nanite = policy),
         ),
-    ]);
+    ];
     let value = || color("NaniteValue", mesh.nanite_value, part.setter(|mesh, value| mesh.nanite_value = value));
     fields.extend((mesh.nanite != Nanite::Skip).then(value));
     fields
@@ -197,15 +179,4 @@ fn depth_text(depth: &MeshDepth) -> String {
         MeshDepth::None => "None".to_owned(),
         MeshDepth::Own(buffer) => format!("Own({buffer})"),
     }
-}
-
-fn filter_text(filter: &[Vec<FilterTerm>]) -> String {
-    let term = |term: &FilterTerm| match term {
-        FilterTerm::Stencil { value, mask: u8::MAX } => format!("Stencil({value})"),
-        FilterTerm::Stencil { value, mask } => format!("Stencil({value}, {mask})"),
-        FilterTerm::Layer(names) => format!("Layer({})", names.join(" | ")),
-        FilterTerm::List(name) => format!("List({name})"),
-    };
-    let clause = |terms: &Vec<FilterTerm>| terms.iter().map(term).collect::<Vec<_>>().join(" & ");
-    filter.iter().map(clause).collect::<Vec<_>>().join(" | ")
 }

@@ -1,6 +1,7 @@
 //! The Details panel: the running pipeline's uniforms and keys.
 
 mod keys;
+mod references;
 
 use leptos::prelude::*;
 use passlab_model::Word;
@@ -135,11 +136,14 @@ fn key_sections(
         let note = note(buffer.format.name(), &buffer.description);
         section("buffer", &buffer.name, &note, buffer.span, keys::of_buffer(buffer, part))
     });
+    let choices = references::Choices::new(path, viewer.app.compiled_files.read().keys());
     let passes = pipeline.passes.iter().map(|pass| {
         let name = pass.name.clone();
         let part = whole.inner(move |pipeline| pipeline.passes.iter_mut().find(|pass| pass.name == name));
         let note = note(kind_name(pass), &pass.description);
-        section("pass", &pass.name, &note, pass.span, keys::of_pass(pipeline, pass, part))
+        let mut fields = keys::of_pass(pipeline, pass, references::of_source(viewer, pass, &choices, &part), &part);
+        fields.extend(references::of_bindings(pipeline, pass, &part));
+        section("pass", &pass.name, &note, pass.span, fields)
     });
     let own = Section::new("Pipeline", keys::of_pipeline(pipeline, &whole)).folded();
     std::iter::once(own).chain(buffers).chain(passes).collect()

@@ -64,7 +64,8 @@ pub enum Control {
         known: Vec<String>,
         open: bool,
     },
-    ReadOnly,
+    /// One line of code.
+    Text,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -160,13 +161,9 @@ impl Field {
         Self { control, ..Self::tags(label, &names(chosen), Vec::new(), set) }
     }
 
-    fn text(label: &str, text: &str, set: impl Fn(String) + Send + Sync + 'static) -> Self {
+    pub fn text(label: &str, text: &str, set: impl Fn(String) + Send + Sync + 'static) -> Self {
         let value = Entry { text: text.to_owned(), ..Entry::default() };
-        Self::new(label, Control::ReadOnly, value, Arc::new(move |entry| set(entry.text)))
-    }
-
-    pub fn read_only(label: &str, text: &str) -> Self {
-        Self::text(label, text, drop)
+        Self::new(label, Control::Text, value, Arc::new(move |entry| set(entry.text)))
     }
 
     pub fn hint(self, hint: &str) -> Self {

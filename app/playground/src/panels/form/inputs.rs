@@ -44,7 +44,11 @@ pub fn inputs(control: Control, field: Memo<Field>) -> AnyView {
             dropdown(&handle.label(), options, text, move |name| handle.change(|value| value.text = name))
         }
         Control::Several { known, open } => several(handle, known, open),
-        Control::ReadOnly => view! { <code>{text}</code> }.into_any(),
+        Control::Text => {
+            let set = move |event| handle.change(|value| value.text = event_target_value(&event));
+            view! { <input type="text" spellcheck="false" aria-label=handle.label() prop:value=text on:change=set /> }
+                .into_any()
+        }
     }
 }
 

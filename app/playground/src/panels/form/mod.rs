@@ -66,7 +66,7 @@ fn fields(fields: Memo<Vec<Field>>) -> AnyView {
     let child = move |label: String| {
         // A field that has just gone may be read once more before its row is removed.
         let find = move || fields.read().iter().find(|field| field.label == label).cloned();
-        row(derived(move || find().unwrap_or_else(|| Field::read_only("", ""))))
+        row(derived(move || find().unwrap_or_else(|| Field::text("", "", drop))))
     };
     view! {
         <div class="fields">
