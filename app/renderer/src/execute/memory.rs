@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashMap;
 
 use crate::features::{MotionVectorFeature, TransformFeature};
-use crate::gpu::{Buffer, Device, Pool, Texture, TextureKind};
+use crate::gpu::{Buffer, Bundles, Device, Pool, Texture, TextureKind};
 use crate::plan::BufferId;
 use crate::roster::Roster;
 
@@ -19,6 +19,7 @@ pub(crate) struct Memory {
     pub(super) output_buffers: Pool<u64, Buffer>,
     pub(super) histories: FxHashMap<BufferId, History>,
     pub(super) exports: FxHashMap<BufferId, Exported>,
+    pub(super) bundles: Bundles,
     pub(super) records: Option<Rc<Buffer>>,
     /// This frame's and last frame's.
     pub(super) palettes: [Option<Rc<Buffer>>; 2],
@@ -95,6 +96,7 @@ impl Memory {
     /// After an edit the textures that went unused are dropped at once, since they are unlikely to be wanted again.
     pub(super) fn end_draw(&mut self, roster: &Rc<Roster>) {
         let edited = !std::mem::replace(&mut self.roster, Rc::downgrade(roster)).ptr_eq(&self.roster);
+        self.bundles.end_draw();
         self.textures.end_draw(edited);
         self.output_buffers.end_draw(edited);
     }

@@ -15,7 +15,7 @@ use super::bindings::Bindings;
 use super::{Executor, Memory, Subject};
 use crate::features::{Placement, PushRange};
 use crate::gpu::{
-    Attachment, Buffer, DepthState, MeshBuffers, Module, RenderState, Resources, Slice, Targets, TextureKind,
+    Attachment, Batch, Buffer, DepthState, DrawList, Module, RenderState, Resources, Slice, Targets, TextureKind,
 };
 use crate::look::Look;
 use crate::plan::work::{DepthUse, MeshDraw, MeshJob, MeshJobKind};
@@ -62,15 +62,6 @@ pub(super) fn prepare(
         previous_palette: upload(1, memory.motion.previous_palette()),
         record_indices: resources.content.record_indices(device, roster.record_count),
     }
-}
-
-/// Draw calls that differ in nothing but their records and their range.
-struct Batch {
-    pipeline: wgpu::RenderPipeline,
-    /// Each stage's, and whether it takes the range's offset.
-    groups: [Option<(wgpu::BindGroup, bool)>; 2],
-    mesh: Rc<MeshBuffers>,
-    calls: Vec<Call>,
 }
 
 struct Call {
@@ -121,7 +112,8 @@ impl Executor<'_> {
         self.draw_on(group, job.mix, |this, targets| {
             let targets = Targets { depth, ..targets };
             let batches = this.batches(job, targets.state(), &block);
-            this.encode(&batches, &targets);
+            let list = DrawList { record_indices: this.geometry.record_indices.clone(), batches };
+            this.recorder.draw_list(list, &targets, &mut this.memory.bundles);
         });
         if let Some((copy, real)) = stand_in {
             if last {
@@ -170,6 +162,8 @@ impl Executor<'_> {
             for calls in self.calls(run, modules) {
                 let bindings = Bindings { block: Some(block), range: calls[0].range.as_ref(), ..Bindings::default() };
                 let groups = modules.map(|module| Some(self.mesh_bind_group(module?, look, bindings, &mut memo)));
+                let offset = |range: Option<Slice>| range.map_or(0, |range| range.offset as u32);
+                let calls = calls.into_iter().map(|call| (call.records, offset(call.range))).collect();
                 batches.push(Batch { pipeline: pipeline.clone(), groups, mesh: mesh.clone(), calls });
             }
         }
@@ -227,40 +221,5 @@ impl Executor<'_> {
             self.recorder.resources.group(module, &bound)
         });
         (group.clone(), range.is_some())
-    }
-
-    /// In a browser each call crosses into JavaScript, so none repeats what is already set.
-    fn encode(&mut self, batches: &[Batch], targets: &Targets) {
-        let calls: usize = batches.iter().map(|batch| batch.calls.len()).sum();
-        self.recorder.resources.device.count(|counters| counters.draw_calls += calls as u64);
-        let mut pass = self.recorder.render_pass(targets);
-        pass.set_vertex_buffer(1, self.geometry.record_indices.raw.slice(..));
-        let mut last: Option<&Batch> = None;
-        for batch in batches {
-            if last.is_none_or(|last| last.pipeline != batch.pipeline) {
-                pass.set_pipeline(&batch.pipeline);
-            }
-            if last.is_none_or(|last| !Rc::ptr_eq(&last.mesh, &batch.mesh)) {
-                pass.set_vertex_buffer(0, batch.mesh.vertices.raw.slice(..));
-                pass.set_index_buffer(batch.mesh.indices.raw.slice(..), wgpu::IndexFormat::Uint32);
-                if let Some(influences) = &batch.mesh.influences {
-                    pass.set_vertex_buffer(2, influences.raw.slice(..));
-                }
-            }
-            for (index, stage) in batch.groups.iter().enumerate() {
-                if let (Some((group, false)), true) = (stage, last.is_none_or(|last| last.groups[index] != *stage)) {
-                    pass.set_bind_group(index as u32, group, &[]);
-                }
-            }
-            for call in &batch.calls {
-                for (index, stage) in (0..).zip(&batch.groups) {
-                    if let (Some((group, true)), Some(range)) = (stage, &call.range) {
-                        pass.set_bind_group(index, group, &[range.offset as u32]);
-                    }
-                }
-                pass.draw_indexed(0..batch.mesh.index_count, 0, call.records.clone());
-            }
-            last = Some(batch);
-        }
     }
 }

@@ -123,8 +123,9 @@ impl<'a> Executor<'a> {
         if step.id == StepId::Stage(Stage::DepthPrepass) {
             self.memory.exports.values_mut().for_each(|export| export.at_prepass = export.latest());
         }
-        if !ops.is_empty() {
-            self.recorder.label = step.id.to_string();
+        // A browser would decode every label in every frame.
+        if !ops.is_empty() && cfg!(not(target_family = "wasm")) {
+            self.recorder.label = Some(step.id.to_string());
         }
         ops.iter().for_each(|op| self.op(op));
         self.drop_snapshots();

@@ -12,6 +12,7 @@ use wgpu::BufferUsages;
 use super::{Buffer, Device, Recorder, Texture, TextureKind, formats};
 use crate::look::Picture;
 
+#[derive(PartialEq)]
 pub(crate) struct MeshBuffers {
     pub vertices: Rc<Buffer>,
     pub influences: Option<Rc<Buffer>>,

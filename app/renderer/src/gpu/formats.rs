@@ -44,3 +44,8 @@ pub(crate) fn narrowed<T: Copy + From<u8>>(value: [T; 4], format: Format) -> [T;
     let channels = usize::from(format.channels());
     std::array::from_fn(|channel| if channel < channels { value[channel] } else { T::from(u8::from(channel == 3)) })
 }
+
+/// Colour targets without the empty places at the end, which a pass, its pipelines and its bundles must agree on.
+pub(crate) fn up_to_last<T>(targets: &[Option<T>]) -> &[Option<T>] {
+    &targets[..targets.iter().rposition(Option::is_some).map_or(0, |last| last + 1)]
+}

@@ -2,6 +2,7 @@
 
 mod arena;
 mod content;
+mod draw_list;
 pub(crate) mod formats;
 mod groups;
 mod helpers;
@@ -18,6 +19,7 @@ use passlab_model::frame::Format;
 
 pub(crate) use arena::Arena;
 pub(crate) use content::{Content, MeshBuffers};
+pub(crate) use draw_list::{Batch, Bundles, DrawList};
 pub(crate) use groups::{Bound, Groups};
 pub(crate) use helpers::STAMP;
 pub(crate) use measure::Meter;

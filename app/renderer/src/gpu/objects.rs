@@ -88,6 +88,12 @@ pub(crate) struct Buffer {
     pub raw: Counted<wgpu::Buffer>,
 }
 
+impl PartialEq for Buffer {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Drop for Buffer {
     fn drop(&mut self) {
         self.raw.destroy();

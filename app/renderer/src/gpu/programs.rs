@@ -211,8 +211,7 @@ fn render_pipeline(
     state: RenderState,
 ) -> wgpu::RenderPipeline {
     let (blend, channels) = blend_state(state.mix);
-    let used = state.targets.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    let targets: Vec<_> = (state.targets[..used].iter().enumerate())
+    let targets: Vec<_> = (super::formats::up_to_last(&state.targets).iter().enumerate())
         .map(|(location, target)| {
             let written = pixel.is_some_and(|pixel| pixel.targets >> location & 1 == 1);
             let (format, mask) = (*target)?;

@@ -73,7 +73,7 @@ pub(crate) struct Recorder<'a> {
     pub resources: &'a mut Resources,
     pub encoder: wgpu::CommandEncoder,
     /// Names the passes that follow, in the device's messages and in GPU debuggers.
-    pub label: String,
+    pub label: Option<String>,
     /// Textures that nothing else keeps until the submission.
     pub borrowed: Vec<Rc<Texture>>,
 }
@@ -81,7 +81,7 @@ pub(crate) struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(resources: &'a mut Resources) -> Self {
         let encoder = resources.device.create_command_encoder(&Default::default());
-        Self { resources, encoder, label: String::new(), borrowed: Vec::new() }
+        Self { resources, encoder, label: None, borrowed: Vec::new() }
     }
 
     pub fn submit(self) {
@@ -116,8 +116,8 @@ impl<'a> Recorder<'a> {
                 end_of_pass_write_index: Some(first + 1),
             });
         self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(&self.label),
-            color_attachments: &colors[..colors.iter().rposition(Option::is_some).map_or(0, |last| last + 1)],
+            label: self.label.as_deref(),
+            color_attachments: formats::up_to_last(&colors),
             depth_stencil_attachment: depth,
             timestamp_writes,
             ..Default::default()
@@ -134,7 +134,7 @@ impl<'a> Recorder<'a> {
             beginning_of_pass_write_index: Some(first),
             end_of_pass_write_index: Some(first + 1),
         });
-        let descriptor = wgpu::ComputePassDescriptor { label: Some(&self.label), timestamp_writes };
+        let descriptor = wgpu::ComputePassDescriptor { label: self.label.as_deref(), timestamp_writes };
         let mut pass = self.encoder.begin_compute_pass(&descriptor);
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &group, &[]);

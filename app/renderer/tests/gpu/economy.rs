@@ -58,6 +58,32 @@ fn a_redraw_gives_the_same_picture_whatever_is_drawn_between() {
 }
 
 #[test]
+fn repeated_draws_are_bundled_once_and_give_the_same_picture() {
+    let object = |n: u32| {
+        let keys = format!("material = \"M_Glow\"; parameters = {{ Level = {n} }}; velocity = [0, {}, 0]", n * 30);
+        slab(&format!("O{n}"), [0.0, n as f32 * 40.0 - 200.0, 40.0], &keys)
+    };
+    let scene = PLAIN.to_owned() + &(0..10).map(object).collect::<String>();
+    let glow = material("M_Glow", "", "uniform float Level = 1;", "m.EmissiveColor = Level;");
+    let stepped = |glow: &str| {
+        let mut lab = Lab::new(&[("scene.toml", &scene), ("M_Glow.dss", glow)]).sized([32, 32]);
+        lab.step().step();
+        lab
+    };
+    for buffer in ["SceneColor", "Velocity"] {
+        let mut lab = stepped(&glow);
+        lab.edit("M_Glow.dss", "= Level;", "= Level * 2;");
+        let direct = lab.texels(buffer);
+        let before = lab.renderer.counters().objects_alive;
+        assert_eq!(lab.texels(buffer), direct);
+        assert!(lab.renderer.counters().objects_alive > before, "no bundle was made");
+        assert_eq!(direct, stepped(&glow.replace("= Level;", "= Level * 2;")).texels(buffer));
+        let created = warm(&mut lab).objects_created;
+        assert_eq!(warm(&mut lab).objects_created, created);
+    }
+}
+
+#[test]
 fn an_edit_rebuilds_only_that_passes_pipeline() {
     let mut lab = busy();
     let built = warm(&mut lab).pipelines_created;

@@ -1,0 +1,120 @@
+//! The draw calls of one render pass.
+//!
+//! In a browser each call crosses into JavaScript. So none repeats what is already set, and a list that is the same as
+//! in the last frame is replayed from a bundle.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use wgpu::util::RenderEncoder;
+
+use super::{Buffer, Counted, Device, MeshBuffers, Recorder, Targets, formats};
+use crate::plan::work::Mix;
+
+/// Fewer are not worth a bundle.
+const FEWEST_BUNDLED: usize = 8;
+
+#[derive(PartialEq)]
+pub(crate) struct DrawList {
+    pub record_indices: Rc<Buffer>,
+    pub batches: Vec<Batch>,
+}
+
+/// Draw calls that differ in nothing but their records and their range.
+#[derive(PartialEq)]
+pub(crate) struct Batch {
+    pub pipeline: wgpu::RenderPipeline,
+    /// Each stage's, and whether it takes the range's offset.
+    pub groups: [Option<(wgpu::BindGroup, bool)>; 2],
+    pub mesh: Rc<MeshBuffers>,
+    /// The records of each, and the offset of its range.
+    pub calls: Vec<(Range<u32>, u32)>,
+}
+
+/// The lists of a view's last draw and of this one.
+#[derive(Default)]
+pub(crate) struct Bundles {
+    last: Vec<Kept>,
+    current: Vec<Kept>,
+}
+
+type Kept = (DrawList, Option<Counted<wgpu::RenderBundle>>);
+
+impl Bundles {
+    pub fn end_draw(&mut self) {
+        self.last = std::mem::take(&mut self.current);
+    }
+
+    /// `Some` if the last draw had this list, with its bundle if it has one yet.
+    fn take(&mut self, list: &DrawList) -> Option<Option<Counted<wgpu::RenderBundle>>> {
+        let index = self.last.iter().position(|(last, _)| last == list)?;
+        Some(self.last.swap_remove(index).1)
+    }
+}
+
+impl Recorder<'_> {
+    pub fn draw_list(&mut self, list: DrawList, targets: &Targets, bundles: &mut Bundles) {
+        let device = &self.resources.device;
+        let calls: usize = list.batches.iter().map(|batch| batch.calls.len()).sum();
+        device.count(|counters| counters.draw_calls += calls as u64);
+        // Blended surfaces change their order as they move, and each order would make a new bundle.
+        if list.batches.len() < FEWEST_BUNDLED || targets.mix != Mix::REPLACE {
+            return list.encode(&mut self.render_pass(targets));
+        }
+        let bundle = bundles.take(&list).map(|bundle| bundle.unwrap_or_else(|| list.bundle(device, targets)));
+        match &bundle {
+            Some(bundle) => self.render_pass(targets).execute_bundles([&**bundle]),
+            None => list.encode(&mut self.render_pass(targets)),
+        }
+        bundles.current.push((list, bundle));
+    }
+}
+
+impl DrawList {
+    fn bundle(&self, device: &Device, targets: &Targets) -> Counted<wgpu::RenderBundle> {
+        let colors = targets.colors.each_ref().map(|color| Some(color.as_ref()?.texture.kind.backing));
+        let mut encoder = device.create_render_bundle_encoder(&wgpu::RenderBundleEncoderDescriptor {
+            color_formats: formats::up_to_last(&colors),
+            depth_stencil: targets.depth.as_ref().map(|(depth, state)| wgpu::RenderBundleDepthStencil {
+                format: depth.texture.kind.backing,
+                depth_read_only: !state.write,
+                stencil_read_only: true,
+            }),
+            sample_count: 1,
+            ..Default::default()
+        });
+        self.encode(&mut encoder);
+        device.counted(encoder.finish(&Default::default()))
+    }
+
+    fn encode<'a>(&'a self, encoder: &mut dyn RenderEncoder<'a>) {
+        encoder.set_vertex_buffer(1, Some(self.record_indices.raw.slice(..)));
+        let mut last: Option<&Batch> = None;
+        for batch in &self.batches {
+            if last.is_none_or(|last| last.pipeline != batch.pipeline) {
+                encoder.set_pipeline(&batch.pipeline);
+            }
+            if last.is_none_or(|last| last.mesh != batch.mesh) {
+                encoder.set_vertex_buffer(0, Some(batch.mesh.vertices.raw.slice(..)));
+                encoder.set_index_buffer(batch.mesh.indices.raw.slice(..), wgpu::IndexFormat::Uint32);
+                if let Some(influences) = &batch.mesh.influences {
+                    encoder.set_vertex_buffer(2, Some(influences.raw.slice(..)));
+                }
+            }
+            for (index, stage) in batch.groups.iter().enumerate() {
+                if let (Some((group, false)), true) = (stage, last.is_none_or(|last| last.groups[index] != *stage)) {
+                    encoder.set_bind_group(index as u32, Some(group), &[]);
+                }
+            }
+            for (records, offset) in &batch.calls {
+                for (index, stage) in (0..).zip(&batch.groups) {
+                    if let Some((group, true)) = stage {
+                        encoder.set_bind_group(index, Some(group), &[*offset]);
+                    }
+                }
+                encoder.draw_indexed(0..batch.mesh.index_count, 0, records.clone());
+            }
+            last = Some(batch);
+        }
+    }
+}
