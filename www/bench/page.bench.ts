@@ -1,5 +1,7 @@
 // The browser's part of docs/performance.md. These print figures; they assert nothing about speed.
 
+/// <reference types="@webgpu/types" />
+
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync } from "node:zlib";
@@ -55,7 +57,7 @@ async function openLargestExample(playground: Playground): Promise<string> {
   return largest.id;
 }
 
-test.describe("without the software GPU, which would take both cores", () => {
+test.describe("without WebGPU", () => {
   test.use({ webgpu: false });
 
   test("typing in the largest example", async ({ page, playground }) => {
@@ -79,13 +81,13 @@ test.describe("without the software GPU, which would take both cores", () => {
   });
 });
 
-test("typing while the software GPU draws", async ({ page, playground }) => {
+test("typing while the scene plays", async ({ page, playground }) => {
   await openLargestExample(playground);
   await playground.drawn();
   await playground.button("Play").first().click();
   await sleep(15_000);
   await playground.editor.focus();
-  await timeTypos(page, 50);
+  await timeTypos(page, 100);
 });
 
 test("the download for the first picture", async ({ context, page, playground }) => {
@@ -113,13 +115,19 @@ test("script time per frame of the sample scene", async ({ context, page, playgr
   await page.goto("./");
   const session = await context.newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
-  const readAt = async (frame: number): Promise<{ frame: number; seconds: number }> => {
-    const drawn = async (): Promise<number> => Number(await playground.canvas.getAttribute("data-frame"));
-    await expect.poll(drawn, { timeout: 280_000, intervals: [2000] }).toBeGreaterThan(frame);
+  const drawn = async (): Promise<number> => Number(await playground.canvas.getAttribute("data-frame"));
+  const readAfter = async (frames: number): Promise<{ frame: number; script: number; clock: number }> => {
+    const first = await drawn();
+    do await sleep(10_000);
+    while ((await drawn()) < first + frames);
     const { metrics } = await session.send("Performance.getMetrics");
-    return { frame: await drawn(), seconds: metrics.find((metric) => metric.name === "ScriptDuration")!.value };
+    const script = metrics.find((metric) => metric.name === "ScriptDuration")!.value;
+    return { frame: await drawn(), script: script * 1000, clock: performance.now() / 1000 };
   };
-  const start = await readAt(60);
-  const end = await readAt(start.frame + 120);
-  console.log(`${((1000 * (end.seconds - start.seconds)) / (end.frame - start.frame)).toFixed(2)} ms of script per frame`);
+  const start = await readAfter(60);
+  const end = await readAfter(120);
+  const frames = end.frame - start.frame;
+  const adapter = await page.evaluate(async () => (await navigator.gpu.requestAdapter())!.info.vendor);
+  console.log(`${((end.script - start.script) / frames).toFixed(2)} ms of script per frame`);
+  console.log(`${(frames / (end.clock - start.clock)).toFixed(1)} frames a second on an adapter from ${adapter}`);
 });

@@ -2,6 +2,9 @@ import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
 const port = Number(process.env.PASSLAB_PORT ?? 8270);
+const adapter = process.env.PASSLAB_HARDWARE_GPU
+  ? ["--enable-gpu", "--ignore-gpu-blocklist", "--use-angle=vulkan", "--disable-vulkan-surface"]
+  : ["--use-vulkan=swiftshader", "--use-angle=swiftshader"];
 
 export default defineConfig({
   outputDir: "../../test-results",
@@ -20,13 +23,7 @@ export default defineConfig({
     serviceWorkers: "block",
     launchOptions: {
       executablePath: execSync("command -v chromium || command -v chromium-browser || command -v google-chrome").toString().trim(),
-      args: [
-        "--enable-unsafe-webgpu",
-        "--enable-features=Vulkan",
-        "--use-vulkan=swiftshader",
-        "--use-angle=swiftshader",
-        "--disable-quic",
-      ],
+      args: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--disable-quic", ...adapter],
     },
   },
 });
