@@ -69,19 +69,24 @@ impl Checker<'_> {
             words(&self.program.types, element, &mut layout);
             self.work += layout.len();
         }
-        if layout.iter().all(Option::is_none) || self.is_too_large(span) {
+        if layout.iter().all(Option::is_none) {
             return operands;
         }
+        // A word of nameless fields takes no value from the list.
+        let is_padding = |word: &Option<Vec<Bits>>| word.as_ref().is_some_and(Vec::is_empty);
+        let takes_values = !layout.iter().all(is_padding);
         let (mut rest, mut packed, mut at) = (&operands[..], Vec::new(), 0);
         while let [next, after @ ..] = rest {
-            let (ty, fields) = (self.ty(*next), layout[at % layout.len()].as_deref());
-            let count = self.program.types.census(ty).leaves() as usize;
             let mut own = Vec::new();
-            words(&self.program.types, ty, &mut own);
-            let lines_up = (at..).zip(&own).all(|(at, own)| layout[at % layout.len()] == *own);
-            if lines_up {
+            words(&self.program.types, self.ty(*next), &mut own);
+            self.work += own.len();
+            if self.is_too_large(span) {
+                return vec![self.add(ExprKind::Error, Type::Error, span)];
+            }
+            let fields = layout[at % layout.len()].as_deref().filter(|_| takes_values);
+            if (at..).zip(&own).all(|(at, own)| layout[at % layout.len()] == *own) {
                 packed.push(*next);
-                (rest, at) = (after, at + count);
+                (rest, at) = (after, at + own.len());
             } else if let Some((fields, values)) = fields.and_then(|it| Some((it, rest.split_off(..it.len())?))) {
                 packed.push(self.packed_word(fields, values, span));
                 at += 1;
@@ -89,6 +94,8 @@ impl Checker<'_> {
                 return vec![self.fail(span, "this list needs one number for each bit field")];
             }
         }
+        let unfilled = &layout[layout.len() - (at.next_multiple_of(layout.len()) - at)..];
+        packed.extend(unfilled.iter().take_while(|word| is_padding(word)).map(|_| self.packed_word(&[], &[], span)));
         packed
     }
 

@@ -75,6 +75,7 @@ fn so_does_each_mistake_in_a_declaration() {
         ("struct S { float Bits : 4; };", "", "Bits", "one integer"),
         ("static uint Bits : 4;", "", "4", "field of a struct"),
         ("struct S { uint A : 4, B : 4; };", "S s = { 1 };", "{ 1 }", "each bit field"),
+        ("struct S { uint : 4; };", "S s[] = { 1 };", "{ 1 }", "each bit field"),
         ("struct S { uint A : 4, B : 4; };", "S s = { P.xy, 1 };", "P.xy", "one number"),
         ("void Add(inout uint n) { InterlockedAdd(n, 1); }", "uint own = 0; Add(own);", "own", "groupshared"),
         (

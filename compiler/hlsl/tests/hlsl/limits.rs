@@ -89,3 +89,9 @@ fn what_would_explode_is_refused() {
     let aliases = series(2000, |n| format!("static const float A{n} = A{} + 1;", n - 1));
     assert_refused(&format!("float A0; {aliases}"), "x = A2000;");
 }
+
+#[test]
+fn padding_counts_towards_a_lists_size() {
+    let padded = "struct Pad { uint : 4; }; struct Padded { Pad Before[30000]; float Value; };";
+    assert_refused(padded, &format!("Padded list[] = {{ {} }};", "1, ".repeat(10_000)));
+}
