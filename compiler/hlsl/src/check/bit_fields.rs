@@ -81,7 +81,7 @@ impl Checker<'_> {
             words(&self.program.types, self.ty(*next), &mut own);
             self.work += own.len();
             if self.is_too_large(span) {
-                return vec![self.add(ExprKind::Error, Type::Error, span)];
+                return vec![self.failed(span)];
             }
             let fields = layout[at % layout.len()].as_deref().filter(|_| takes_values);
             if (at..).zip(&own).all(|(at, own)| layout[at % layout.len()] == *own) {
