@@ -222,6 +222,8 @@ pub enum Stmt {
         selector: ExprId,
         cases: Vec<Case>,
     },
+    /// A label inside a block or an `if`, until the checker has rewritten its `switch`. `None` is `default`.
+    Label(Option<i64>, Span),
     Break,
     Continue,
     Discard(Span),

@@ -21,6 +21,7 @@ mod record;
 mod report;
 mod scopes;
 mod statements;
+mod switches;
 mod templates;
 mod type_names;
 mod variables;
@@ -109,6 +110,8 @@ struct Context {
     function: Option<FunctionId>,
     in_loop: bool,
     in_switch: bool,
+    /// In a `switch`, with no loop in between.
+    takes_labels: bool,
     in_library: bool,
     /// Inside a template: the use that asked for this instance.
     instance: Option<Span>,
@@ -122,6 +125,7 @@ impl Context {
             function: None,
             in_loop: false,
             in_switch: false,
+            takes_labels: false,
             in_library: false,
             instance: None,
         }

@@ -1,15 +1,11 @@
 //! Statements.
 
-use rustc_hash::FxHashSet;
-
 use super::scopes::ScopeKind;
 use super::{Checker, Context};
-use crate::constant::Number;
 use crate::syntax::Span;
 use crate::syntax::ast::{self, StmtId, StmtKind};
-use crate::tree::{Block, Case, ExprId, Loop, Stmt};
-use crate::types::{Scalar, Type};
-use crate::{codes, limits};
+use crate::tree::{Block, ExprId, Loop, Stmt};
+use crate::types::Type;
 
 impl<'a> Checker<'a> {
     pub(super) fn statement(&mut self, id: StmtId, block: &mut Block) {
@@ -40,7 +36,11 @@ impl<'a> Checker<'a> {
                 let repeated = self.repetition(&[], Some(condition), None, body, span);
                 block.push(Stmt::Loop(Loop { tests_last: true, ..repeated }));
             }
-            StmtKind::Switch { selector, cases } => block.push(self.switch(*selector, cases, span)),
+            StmtKind::Switch { selector, cases } => self.switch(*selector, cases, span, block),
+            StmtKind::Labelled { labels, body } => {
+                self.nested_labels(labels, block);
+                self.statement(*body, block);
+            }
             StmtKind::Break if self.cx.in_loop || self.cx.in_switch => block.push(Stmt::Break),
             StmtKind::Break => self.error(span, "`break` is outside any loop or `switch`"),
             StmtKind::Continue if self.cx.in_loop => block.push(Stmt::Continue),
@@ -59,7 +59,9 @@ impl<'a> Checker<'a> {
     fn branch(&mut self, id: StmtId) -> Block {
         let mut block = Vec::new();
         match self.ast[id].kind {
-            StmtKind::Declaration(_) => self.in_block(self.ast[id].span, |this| this.statement(id, &mut block)),
+            StmtKind::Declaration(_) | StmtKind::Labelled { .. } => {
+                self.in_block(self.ast[id].span, |this| this.statement(id, &mut block))
+            }
             _ => self.statement(id, &mut block),
         }
         block
@@ -87,66 +89,10 @@ impl<'a> Checker<'a> {
         let counters = self.counters(init);
         let condition = condition.map(|condition| self.condition(condition));
         let step = step.map(|step| self.expr(step));
-        let body = self.within(Context { in_loop: true, ..self.cx }, |this| this.branch(body));
+        let body = self.within(Context { in_loop: true, takes_labels: false, ..self.cx }, |this| this.branch(body));
         let course = condition.and_then(|condition| self.course(&counters, condition, step));
         let turns = course.as_ref().map(|course| course.turns);
         Loop { condition, tests_last: false, step, body, turns, counter: course.and_then(|it| it.counter), span }
-    }
-
-    fn switch(&mut self, selector: ast::ExprId, cases: &[ast::Case], span: Span) -> Stmt {
-        let selector = self.expr(selector);
-        let ty = self.ty(selector);
-        let scalar =
-            ty.numeric().filter(|it| it.count() == 1).map(|it| it.scalar.promoted()).filter(|it| it.is_integer());
-        if scalar.is_none() && ty != Type::Error {
-            self.error(
-                self.span(selector),
-                format!("`switch` needs an integer, and this is a `{}`", self.type_name(ty)),
-            );
-        }
-        let scalar = scalar.map_or(Scalar::Int, |scalar| scalar.kind().into());
-        let selector = self.convert(selector, Type::scalar(scalar));
-        let mut seen = FxHashSet::default();
-        let scope = self.scopes.open(self.cx.scope, ScopeKind::Block(span));
-        let cases = self.within(Context { scope, in_switch: true, ..self.cx }, |this| {
-            cases.iter().map(|case| this.case(case, scalar, &mut seen)).filter(|case| !case.labels.is_empty()).collect()
-        });
-        Stmt::Switch { selector, cases }
-    }
-
-    fn case(&mut self, case: &ast::Case, scalar: Scalar, seen: &mut FxHashSet<Option<i64>>) -> Case {
-        let mut labels = Vec::new();
-        for label in &case.labels {
-            let value = match label.value.map(|value| self.constant_integer(value, "a `case`")) {
-                Some(None) => continue,
-                value => value.flatten().map(|value| Number::Integer(value).to(scalar).integer()),
-            };
-            if !seen.insert(value) {
-                self.error(label.span, "this `switch` already has this case");
-            }
-            self.hold_to(limits::CASES, seen.len(), "cases", label.span);
-            labels.push(value);
-        }
-        let mut body = Vec::new();
-        for &statement in &case.body {
-            let start = body.len();
-            self.statement(statement, &mut body);
-            if case.labels.is_empty()
-                && matches!(body.get(start), Some(first) if !matches!(first, Stmt::Declare(_, None)))
-            {
-                let message = "this never runs, as it stands before the first `case`".to_owned();
-                self.warn(codes::IGNORED_SYNTAX, self.ast[statement].span, message, "move it above the `switch`");
-            }
-            // Later cases can see such a variable, so it needs memory of its own.
-            if let StmtKind::Declaration(_) = self.ast[statement].kind {
-                for declaration in &body[start..] {
-                    if let Stmt::Declare(local, _) = declaration {
-                        self.program.locals[*local].writes += 1;
-                    }
-                }
-            }
-        }
-        Case { labels, body }
     }
 
     fn return_statement(&mut self, value: Option<ast::ExprId>, span: Span, block: &mut Block) {

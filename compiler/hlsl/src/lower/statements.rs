@@ -36,6 +36,7 @@ impl Lowerer<'_> {
             Stmt::If { ref arms, ref otherwise } => self.branches(arms, otherwise),
             Stmt::Loop(ref repeated) => self.repeat(repeated),
             Stmt::Switch { selector, ref cases } => self.switch(selector, cases),
+            Stmt::Label(..) => {}
             Stmt::Break => self.push(Statement::Break),
             Stmt::Continue => self.push(Statement::Continue),
             Stmt::Discard(span) => {

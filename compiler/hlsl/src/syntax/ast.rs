@@ -341,6 +341,11 @@ pub enum StmtKind {
         selector: ExprId,
         cases: Vec<Case>,
     },
+    /// Labels that do not stand directly in a `switch`.
+    Labelled {
+        labels: Vec<CaseLabel>,
+        body: StmtId,
+    },
     Break,
     Continue,
     Discard,

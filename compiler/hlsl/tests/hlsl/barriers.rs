@@ -127,6 +127,7 @@ fn uniform_flow_may_reach_a_barrier() {
         "uint v = Id.x; Copy(v, N); if (v) SYNC;",
         "for (uint i = 0; i < Id.x; i++) { if (i == 2) break; } SYNC;",
         "switch (Id.x) { case 0: Out[0] = 1; case 1: Out[1] = 1; break; } SYNC;",
+        "switch (N) { case 0: if (Id.x > 0) { case 1: Out[0] = 1; } SYNC; { case 2: SYNC; } }",
         "switch (N) { case 0: SYNC; case 1: Wait(); break; default: return; } SYNC;",
         "uint i = 0; do { if (++i == 2) continue; Wait(); } while (i < N);",
         "if (Shared[Group.x] > 1) { AllMemoryBarrierWithGroupSync(); DeviceMemoryBarrier(); }",

@@ -66,7 +66,8 @@ impl Parser<'_> {
             "continue" => |parser| parser.ended(StmtKind::Continue),
             "discard" => |parser| parser.ended(StmtKind::Discard),
             "return" => Self::return_value,
-            "else" | "case" | "default" => Self::misplaced_keyword,
+            "else" => Self::stray_else,
+            "case" | "default" => return self.labelled(),
             _ => return self.simple_statement(),
         };
         self.bump();
@@ -91,14 +92,18 @@ impl Parser<'_> {
         self.ended(StmtKind::Expr(value))
     }
 
-    fn misplaced_keyword(&mut self) -> StmtKind {
-        let is_else = self.word_at(self.next - 1) == "else";
-        let message = if is_else { "this `else` has no `if`" } else { "a label must stand directly in a `switch`" };
-        self.stumble(|parser| parser.diagnostic(parser.span_from(parser.next - 1), message));
-        if !is_else {
-            self.close(Kind::Colon);
-        }
+    fn stray_else(&mut self) -> StmtKind {
+        self.stumble(|parser| parser.diagnostic(parser.span_from(parser.next - 1), "this `else` has no `if`"));
         StmtKind::Error
+    }
+
+    fn labelled(&mut self) -> StmtKind {
+        let labels = self.case_labels();
+        let body = match self.at_block_end() {
+            true => self.add_statement(self.next - 1, Vec::new(), StmtKind::Empty),
+            false => self.statement(),
+        };
+        StmtKind::Labelled { labels, body }
     }
 
     fn return_value(&mut self) -> StmtKind {
