@@ -32,8 +32,10 @@ pub fn compile(input: &Input<'_>, options: &Options) -> Output {
 pub fn compile_parsed(parsed: &syntax::Parsed, options: &Options) -> Output {
     let (checked, mut diagnostics) = check::check(parsed, options);
     let entry = checked.entry.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
-    let module = entry.and_then(|entry| lower::lower(&checked, entry, &parsed.map, options, &mut diagnostics));
-    Output { diagnostics, module, symbols: checked.symbols }
+    let mut work = parsed.work + checked.work;
+    let module =
+        entry.and_then(|entry| lower::lower(&checked, entry, &parsed.map, options, &mut diagnostics, &mut work));
+    Output { diagnostics, module, symbols: checked.symbols, work }
 }
 
 /// Every intrinsic function.

@@ -34,6 +34,8 @@ pub const TYPE_DEPTH: u32 = 12;
 pub const RESOURCES: usize = 1_000;
 /// Functions that share a name.
 pub const OVERLOADS: usize = 256;
+/// Namespaces that one scope uses, directly or not.
+pub const USED_NAMESPACES: usize = 64;
 /// Instances of all templates together.
 pub const TEMPLATE_INSTANCES: usize = 2_000;
 /// Instances of templates that are needed to declare each other.

@@ -19,6 +19,8 @@ pub struct Output {
     pub module: Option<Module>,
     /// Empty unless asked for.
     pub symbols: Symbols,
+    /// The tokens and operations that the compile went through, for a caller that limits many compiles together.
+    pub work: usize,
 }
 
 /// One entry point as validated WGSL.

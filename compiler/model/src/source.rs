@@ -184,6 +184,10 @@ impl<'a> LineIndex<'a> {
         Self { text, starts, is_ascii: text.is_ascii() }
     }
 
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
     pub fn position(&self, offset: u32) -> LineColumn {
         let offset = self.text.floor_char_boundary(offset as usize);
         let line = self.starts.partition_point(|&start| start <= offset);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use passlab_dsp::syntax::{DeclarationKind, Linkage, Pragma, SourceFile};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::Value;
-use passlab_model::source::{FileKind, Location, Span};
+use passlab_model::source::{FileKind, LineIndex, Location, Span};
 use rustc_hash::FxHashSet;
 
 use super::custom::HlslFunction;
@@ -275,7 +275,7 @@ fn custom_functions(
     outline: &Outline,
     lifted_widths: &[Vec<usize>],
 ) -> BTreeMap<usize, HlslFunction> {
-    let mut functions = BTreeMap::new();
+    let (mut functions, mut lines) = (BTreeMap::new(), BTreeMap::new());
     let mut pending: Vec<usize> = reached.iter().filter_map(|id| nodes[*id].op.function()).collect();
     while let Some(index) = pending.pop() {
         let function = &scope.functions[index];
@@ -283,7 +283,8 @@ fn custom_functions(
             let callees = outline.calls[index].iter().map(|(callee, _)| *callee);
             let callees: Vec<usize> = callees.filter(|callee| scope.functions[*callee].custom.is_some()).collect();
             pending.extend(&callees);
-            functions.insert(index, HlslFunction::new(function, body, &lifted_widths[index], callees));
+            let lines = lines.entry(&function.file.path).or_insert_with(|| LineIndex::new(&function.file.text));
+            functions.insert(index, HlslFunction::new(function, body, lines, &lifted_widths[index], callees));
         }
     }
     functions

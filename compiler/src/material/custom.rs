@@ -1,7 +1,7 @@
 //! `@custom` bodies: what they refer to, and the HLSL function that each becomes.
 
 use passlab_dsp::syntax::{self, Direction, Expr, NumericType, SourceFile, Token, TokenKind, is_type_name};
-use passlab_hlsl::{Chunk, Origin};
+use passlab_hlsl::Chunk;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{LineIndex, Span, TextEdit, apply_edits};
 use rustc_hash::FxHashSet;
@@ -148,7 +148,13 @@ fn numeric_type(name: &str) -> Option<&'static str> {
 }
 
 impl HlslFunction {
-    pub fn new(function: &Function, body: &Body, lifted_widths: &[usize], callees: Vec<usize>) -> Self {
+    pub fn new(
+        function: &Function,
+        body: &Body,
+        lines: &LineIndex,
+        lifted_widths: &[usize],
+        callees: Vec<usize>,
+    ) -> Self {
         let (file, name) = (function.file, function.name());
         let returns = numeric_type(&function.syntax.return_type.text);
         let mut signature = Signature::default();
@@ -167,11 +173,7 @@ impl HlslFunction {
             prototypes += &format!("{} {{ {call} }}\n", head(&signature.without_samplers));
         }
 
-        let lines = LineIndex::new(&file.text);
-        let excerpt = |span: Span| Chunk {
-            text: file.slice(span).into(),
-            origin: Origin::User { path: file.path.clone(), offset: span.start, line: lines.position(span.start).line },
-        };
+        let excerpt = |span: Span| Chunk::excerpt(&file.locate(span), lines);
         let opening = format!("\n{}\n{{\n{}", head(&signature.declared), signature.cleared);
         let fallback = returns.filter(|_| !body.returns).map(|ty| format!("return ({ty})0;")).unwrap_or_default();
         let definition = vec![

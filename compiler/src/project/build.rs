@@ -81,7 +81,7 @@ impl Caches {
         }
         let pipelines = files.sources();
         let loop_budget = scene.scene.view.loop_budget;
-        let builder = Builder { sources: &sources, cache: &mut self.shaders, loop_budget };
+        let builder = Builder { sources: &sources, cache: &mut self.shaders, loop_budget, work: 0 };
         let mut build = Build { options, library: &library, pipelines: &pipelines, builder, report };
         if checks_scene {
             build.report.add_harmless(scene.check(&library, &pipelines));

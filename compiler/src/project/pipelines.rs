@@ -10,6 +10,7 @@ use passlab_model::source::{FileKind, FilePath, Location};
 
 use super::binding::BoundFile;
 use super::build::Build;
+use super::codes;
 use super::report::breaks_file;
 use crate::material::{Material, PipelineSource};
 use crate::shader::advice::Setting;
@@ -17,6 +18,8 @@ use crate::shader::pass::PipelineCode;
 use crate::shader::{Built, Request, limits};
 
 const NOT_COMPILED: &str = "shaders were not compiled";
+/// The tokens and operations of all shaders of one pipeline. docs/hlsl.md lists it.
+const PIPELINE_WORK: usize = 3_000_000;
 
 /// Adds the pipelines that can run to the project, and returns the others.
 pub(super) fn compile(files: &[Arc<BoundFile>], build: &mut Build<'_>, project: &mut CompiledProject) -> Vec<FilePath> {
@@ -25,7 +28,7 @@ pub(super) fn compile(files: &[Arc<BoundFile>], build: &mut Build<'_>, project: 
     for file in files {
         let code = PipelineCode::new(&file.path, &file.text, &file.bound.pipeline);
         let mut passes = Passes { file, code, build, shaders: Vec::new(), watches: Vec::new() };
-        let programs = (0..file.bound.pipeline.passes.len()).map(|index| passes.program(index)).collect();
+        let programs = passes.programs();
         passes.check_unused_shared_code();
         let Passes { shaders: mut built, mut watches, .. } = passes;
         let mut sizes = limits::check_sizes(&file.path, &file.bound.pipeline);
@@ -80,6 +83,24 @@ struct Passes<'a, 'b> {
 }
 
 impl Passes<'_, '_> {
+    /// Each pass reads the shared code anew, so the limits of one shader would not bound a pipeline's time.
+    fn programs(&mut self) -> Vec<PassProgram> {
+        let (most, mut programs) = (self.build.builder.work + PIPELINE_WORK, Vec::new());
+        for (index, pass) in self.file.bound.pipeline.passes.iter().enumerate() {
+            programs.push(self.program(index));
+            if self.build.builder.work > most {
+                let message =
+                    format!("with this pass, the pipeline is past the limit of {PIPELINE_WORK} tokens and operations");
+                let error = codes::TOO_MUCH_CODE.at(pass.span.in_file(&self.file.path), message);
+                let error = error
+                    .with_help("shared code and includes count once for each pass; later passes were not compiled");
+                self.shaders.push(Built { diagnostics: vec![error], ..Built::default() });
+                break;
+            }
+        }
+        programs
+    }
+
     fn program(&mut self, index: usize) -> PassProgram {
         let bound = &self.file.bound;
         let pass = &bound.pipeline.passes[index];

@@ -77,7 +77,13 @@ pub(super) fn build(request: &Request, sources: &dyn Sources, loop_budget: u32) 
         keep_out_of_engine(diagnostic, &request.blame);
     }
     let files = parsed.map.chunks().iter().map(|chunk| chunk.path().clone()).filter(|path| !is_engine(path)).collect();
-    Built { shader: shader.map(|shader| (shader.id(), Arc::new(shader))), diagnostics, watched, files }
+    Built {
+        shader: shader.map(|shader| (shader.id(), Arc::new(shader))),
+        diagnostics,
+        watched,
+        files,
+        work: output.work,
+    }
 }
 
 fn overlap(a: &Location, b: &Location) -> bool {

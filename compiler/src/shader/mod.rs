@@ -92,18 +92,25 @@ pub(crate) struct Built {
     pub watched: Option<(Location, String)>,
     /// The project's files that the code came from.
     pub files: std::collections::BTreeSet<FilePath>,
+    pub work: usize,
 }
 
 pub(crate) struct Builder<'a> {
     pub sources: &'a dyn Sources,
     pub cache: &'a mut Cache,
     pub loop_budget: u32,
+    /// The tokens and operations of the shaders so far. Cached ones count, so that a cache changes no result.
+    pub work: usize,
 }
 
 impl Builder<'_> {
     /// Text that has only moved is not compiled again, and its diagnostics move with it.
     pub fn build(&mut self, request: &Request) -> Built {
-        self.cache.build(request, self.sources, self.loop_budget)
+        let built = self.cache.build(request, self.sources, self.loop_budget);
+        if request.watch.is_none() {
+            self.work += built.work;
+        }
+        built
     }
 }
 

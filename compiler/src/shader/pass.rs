@@ -13,7 +13,7 @@ use passlab_model::pipeline::{
     Binding, HlslBlock, MAX_READS, MAX_WRITES, Pass, PassCode, PassKind, Pipeline, ValueType, pack_params,
 };
 use passlab_model::shader::{Source, Stage};
-use passlab_model::source::{FilePath, Location, Sources, Span};
+use passlab_model::source::{FilePath, LineIndex, Location, Sources, Span};
 use rustc_hash::FxHashSet;
 
 use super::collisions::Reserved;
@@ -22,7 +22,7 @@ use super::{Request, Slot, engine};
 /// The HLSL of one `.dsp` file.
 pub(crate) struct PipelineCode<'a> {
     path: &'a FilePath,
-    text: &'a str,
+    lines: LineIndex<'a>,
     pipeline: &'a Pipeline,
     /// The file's block, less its entries.
     shared: Vec<Chunk>,
@@ -32,7 +32,7 @@ pub(crate) struct PipelineCode<'a> {
 
 impl<'a> PipelineCode<'a> {
     pub fn new(path: &'a FilePath, text: &'a str, pipeline: &'a Pipeline) -> Self {
-        let mut code = Self { path, text, pipeline, shared: Vec::new(), entries: Vec::new() };
+        let mut code = Self { path, lines: LineIndex::new(text), pipeline, shared: Vec::new(), entries: Vec::new() };
         let Some(block) = &pipeline.shared_hlsl else { return code };
         let is_entry = |name: &str| {
             pipeline.passes.iter().any(|pass| matches!(pass.code(), Some(PassCode::Shared { entry }) if entry == name))
@@ -49,7 +49,7 @@ impl<'a> PipelineCode<'a> {
     }
 
     fn excerpt(&self, span: Span) -> Chunk {
-        Chunk::excerpt(&span.in_file(self.path), self.text)
+        Chunk::excerpt(&span.in_file(self.path), &self.lines)
     }
 
     /// Whether the offset is in the file's block, but in none of its entries.

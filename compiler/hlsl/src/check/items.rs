@@ -100,6 +100,15 @@ impl<'a> Checker<'a> {
             None => self.unknown_path(path, if is_one_name { "name" } else { "namespace" }),
             Some(entry) if is_one_name => _ = self.scopes.entries.insert((self.cx.scope, path.name.symbol), entry),
             Some(entry) => match entry.entity {
+                Entity::Namespace(scope)
+                    if self.scopes.import_count(self.cx.scope).max(self.scopes.import_count(scope))
+                        >= limits::USED_NAMESPACES =>
+                {
+                    self.error(
+                        path.span,
+                        format!("this passes the limit of {} used namespaces", limits::USED_NAMESPACES),
+                    );
+                }
                 Entity::Namespace(scope) => self.scopes.import(self.cx.scope, scope),
                 Entity::Error => {}
                 _ => self.error(path.span, format!("`{}` is not a namespace", self.spelling(path.name))),

@@ -52,6 +52,7 @@ pub struct Checked {
     pub eager_statics: Vec<GlobalId>,
     pub symbols: Symbols,
     pub watched: Option<Watched>,
+    pub work: usize,
 }
 
 /// The diagnostics include the parser's.
@@ -70,7 +71,7 @@ pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
     let diagnostics = checker.conclude(entry, &eager_statics, &parsed.diagnostics, options);
     let watched = options.watch.as_ref().and_then(|watch| checker.watched(&watch.location));
     let symbols = checker.symbols();
-    (Checked { program: checker.program, entry, eager_statics, symbols, watched }, diagnostics)
+    (Checked { program: checker.program, entry, eager_statics, symbols, watched, work: checker.work }, diagnostics)
 }
 
 struct Checker<'a> {

@@ -111,6 +111,10 @@ impl Scopes {
         }
     }
 
+    pub fn import_count(&self, scope: ScopeId) -> usize {
+        self.arena[scope].imports.len()
+    }
+
     /// The struct whose members the scope holds.
     pub fn struct_of(&self, scope: ScopeId) -> Option<Handle<Struct>> {
         if let ScopeKind::Members(Type::Struct(id)) = self.arena[scope].kind { Some(id) } else { None }

@@ -106,6 +106,7 @@ pub fn lower(
     map: &SourceMap,
     options: &Options,
     diagnostics: &mut Vec<Diagnostic>,
+    work: &mut usize,
 ) -> Option<Module> {
     let mut needs = Needs::default();
     // The first divergence is the user's. Those after it may come of our attempt to mend it.
@@ -113,6 +114,7 @@ pub fn lower(
     loop {
         let mut lowerer = Lowerer::new(checked, map, options, &mut needs);
         let interface = lowerer.entry(entry, &checked.eager_statics);
+        *work += lowerer.work;
         if lowerer.is_stale {
             continue;
         }

@@ -37,11 +37,10 @@ impl Chunk {
     }
 
     /// The part of a file's text that `location` covers.
-    pub fn excerpt(location: &Location, file_text: &str) -> Self {
+    pub fn excerpt(location: &Location, file: &LineIndex<'_>) -> Self {
         let offset = location.span.start;
-        let line = LineIndex::new(&file_text[..offset as usize]).position(offset).line;
-        let origin = Origin::User { path: location.path.clone(), offset, line };
-        Self { text: file_text[location.span.range()].into(), origin }
+        let origin = Origin::User { path: location.path.clone(), offset, line: file.position(offset).line };
+        Self { text: file.text()[location.span.range()].into(), origin }
     }
 
     pub fn generated(text: impl Into<Arc<str>>, blame: Location) -> Self {

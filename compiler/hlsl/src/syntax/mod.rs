@@ -34,6 +34,8 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
     /// An include is missing or a limit was reached, so a name that seems unknown may well be declared.
     pub incomplete: bool,
+    /// The tokens that were read or produced after the prelude. Blanks and comments count a little too.
+    pub(crate) work: usize,
 }
 
 /// Preprocesses and parses. There is always a tree: what could not be read is an `Error` node or is left out.

@@ -4,7 +4,7 @@ use passlab_dsp::hlsl::Outline;
 use passlab_dsp::syntax::{DeclarationKind, FunctionBody};
 use passlab_hlsl::Chunk;
 use passlab_model::shader::Stage;
-use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
+use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, Span};
 
 use crate::shader::Request;
 use crate::shader::pass::{PipelineCode, unbound_request};
@@ -70,6 +70,7 @@ fn of_material(path: &FilePath, text: &str, offset: u32) -> Option<Request> {
     };
     let samplers =
         textures.map(|parameter| &parameter.declarator.name).map(|name| sampler(&name.text, name.span.in_file(path)));
-    let code = functions.iter().map(|(_, span)| Chunk::excerpt(&span.in_file(path), text));
+    let lines = LineIndex::new(text);
+    let code = functions.iter().map(|(_, span)| Chunk::excerpt(&span.in_file(path), &lines));
     Some(Request::new(Stage::Pixel, "", body.in_file(path), samplers.chain(code).collect()))
 }

@@ -71,7 +71,8 @@ struct Preprocessor<'a> {
 pub(super) fn begin(input: &Input<'_>) -> (Parsed, Macros) {
     let mut names = Names::default();
     let macros = Macros::new(&mut names);
-    let out = Parsed { ast: Ast::default(), names, map: SourceMap::new(), diagnostics: Vec::new(), incomplete: false };
+    let (ast, map) = (Ast::default(), SourceMap::new());
+    let out = Parsed { ast, names, map, diagnostics: Vec::new(), incomplete: false, work: 0 };
     preprocess(out, macros, &[predefined(input)], input.includes)
 }
 
@@ -84,6 +85,7 @@ pub(super) fn preprocess(
 ) -> (Parsed, Macros) {
     let mut end = out.map.tokens.pop().map_or(Site::default(), |end| end.site);
     let earlier = out.map.tokens.len();
+    out.work = 0;
     let mut preprocessor = Preprocessor {
         out,
         includes,
@@ -104,7 +106,8 @@ pub(super) fn preprocess(
         let is_continued = chunks.get(index + 1).is_some_and(|next| next.continues(chunk));
         end = preprocessor.run(chunk.clone(), is_continued);
     }
-    let Preprocessor { mut out, macros, halted, .. } = preprocessor;
+    let Preprocessor { mut out, macros, halted, budget, .. } = preprocessor;
+    out.work += if halted { limits::TOKENS } else { limits::TOKENS - budget };
     if halted {
         out.map.tokens.truncate(earlier);
     }
