@@ -85,7 +85,8 @@ test("a device that keeps being lost is left alone until the user asks", async (
   expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
 });
 
-test("a slow adapter gets fewer pixels", async ({ page, playground, studio }) => {
+test("a slow adapter gets fewer pixels, and draws nothing while the user types", async ({ page, playground, studio }) => {
+  await page.clock.install();
   await page.addInitScript(() => {
     const queue = (Reflect.get(globalThis, "GPUQueue") as { prototype: { onSubmittedWorkDone: () => Promise<void> } }).prototype;
     const done = queue.onSubmittedWorkDone;
@@ -97,6 +98,19 @@ test("a slow adapter gets fewer pixels", async ({ page, playground, studio }) =>
   await studio.open();
   await playground.button("Play").click();
   await expect(page.getByRole("combobox", { name: "Resolution" })).toContainText("Auto 75%", { timeout: 60_000 });
+
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 60_000);
+  await playground.append("\n//");
+  const before = await submits(page);
+  for (const key of "a comment, typed with short gaps") {
+    await page.clock.runFor(200);
+    await page.keyboard.insertText(key);
+    await playground.compiled();
+  }
+  expect(await submits(page)).toBe(before);
+  await page.clock.resume();
+  await expect.poll(() => submits(page)).toBeGreaterThan(before);
+
   await studio.press("Pause");
   await expect(playground.canvas).toHaveAttribute("width", String(Math.ceil((await studio.size()).width * 0.75)));
   expect(await studio.color(CRATE)).toEqual([204, 0, 0]);

@@ -49,6 +49,10 @@ fn wake_the_engine(viewer: Viewer) {
         viewer.request(Request::Present);
     });
     Effect::new(move || {
+        app.files.track();
+        viewer.request(Request::Edit);
+    });
+    Effect::new(move || {
         app.assets.track();
         viewer.request(Request::Assets);
     });

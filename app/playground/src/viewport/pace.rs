@@ -1,4 +1,5 @@
-//! Keeping the page responsive on a slow adapter: fewer pixels, and a rest between frames.
+//! Keeping the page responsive on a slow adapter: fewer pixels, a rest between frames, and none drawn while the user
+//! types.
 
 /// The fractions of the full resolution that are used, in order.
 const SCALES: [f32; 5] = [1.0, 0.75, 0.5, 0.375, 0.25];
@@ -12,6 +13,8 @@ const COMFORTABLE: f32 = 30.0;
 const SLOW_RUN: u32 = 3;
 const QUICK_RUN: u32 = 120;
 const LONGEST_REST: f32 = 1500.0;
+/// Longer than the gap between the keys of a word, in milliseconds.
+const TYPING_PAUSE: f32 = 300.0;
 
 #[derive(Debug, Default)]
 pub struct Pace {
@@ -47,9 +50,13 @@ impl Pace {
 }
 
 /// How many milliseconds to leave the machine alone after a frame. A software adapter shares the editor's processor.
-pub fn rest_after(cost: f32, typing: bool) -> f32 {
-    let share = if typing { 3.0 } else { 0.25 };
-    if cost > SLOW { (cost * share).min(LONGEST_REST) } else { 0.0 }
+pub fn rest_after(cost: f32) -> Option<f32> {
+    (cost > SLOW).then(|| (cost / 4.0).min(LONGEST_REST))
+}
+
+/// How many milliseconds a frame of this cost must wait for the user to stop typing. It would hold up the editor's paint.
+pub fn wait_for_typist(cost: f32, since_edit: f32) -> Option<f32> {
+    (cost > SLOW && since_edit < TYPING_PAUSE).then_some(TYPING_PAUSE - since_edit)
 }
 
 #[cfg(test)]
@@ -89,7 +96,13 @@ mod tests {
 
     #[test]
     fn only_slow_frames_are_followed_by_a_rest() {
-        assert_eq!(rest_after(16.0, true), 0.0);
-        assert!(rest_after(200.0, true) > rest_after(200.0, false));
+        assert_eq!([16.0, 200.0].map(rest_after), [None, Some(50.0)]);
+    }
+
+    #[test]
+    fn only_slow_frames_wait_for_a_pause_in_typing() {
+        assert_eq!(wait_for_typist(16.0, 0.0), None);
+        assert_eq!(wait_for_typist(200.0, 100.0), Some(200.0));
+        assert_eq!(wait_for_typist(200.0, 300.0), None);
     }
 }

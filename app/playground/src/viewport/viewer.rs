@@ -135,6 +135,8 @@ pub enum Request {
     Present,
     /// Only the pointer has moved.
     Probe,
+    /// The project's text has changed. A `Draw` follows once it is compiled.
+    Edit,
     /// The project's models or images have changed.
     Assets,
     Step,

@@ -31,8 +31,6 @@ use timeline::Timeline;
 const MOST_LOSSES: u32 = 3;
 /// The times below are in milliseconds.
 const SOON: f64 = 20_000.0;
-/// An edit this recent means that the user is typing.
-const TYPING: f64 = 1000.0;
 /// How often thumbnails, statistics and GPU times follow a playing view.
 const REPORT_INTERVAL: f64 = 250.0;
 
@@ -82,6 +80,8 @@ struct Engine {
     /// Requests that need a drawn frame.
     errands: Vec<Request>,
     lost: bool,
+    /// Of the last frame that played and built no shaders.
+    steady_cost: f32,
     last_edit: f64,
     last_report: f64,
 }
@@ -108,6 +108,7 @@ impl Engine {
             work: Work::Draw,
             errands: Vec::new(),
             lost: false,
+            steady_cost: 0.0,
             last_edit: f64::MIN,
             last_report: f64::MIN,
         })
@@ -127,7 +128,9 @@ impl Engine {
             while let Ok(request) = requests.try_recv() {
                 self.accept(request);
             }
-            if let Some(project) = self.due() {
+            if let Some(wait) = pace::wait_for_typist(self.steady_cost, (now() - self.last_edit) as f32) {
+                TimeoutFuture::new(wait as u32).await;
+            } else if let Some(project) = self.due() {
                 self.turn(project).await;
             }
         }
@@ -138,6 +141,10 @@ impl Engine {
             Request::Draw | Request::Retry => Work::Draw,
             Request::Present => Work::Present,
             Request::Probe => Work::Probe,
+            Request::Edit => {
+                self.last_edit = now();
+                Work::None
+            }
             Request::Assets => {
                 self.renderer.set_assets(self.viewer.app.assets.get_untracked());
                 Work::Draw
@@ -172,6 +179,7 @@ impl Engine {
     async fn turn(&mut self, project: Arc<CompiledProject>) {
         let started = now();
         let playing = self.viewer.playing.get_untracked();
+        let is_steady = Arc::ptr_eq(&project, self.renderer.project());
         let moved = self.timeline.tick(playing.then_some(started));
         let work = std::mem::replace(&mut self.work, Work::None).max(if moved { Work::Draw } else { Work::None });
         let report = work > Work::Probe && (!playing || started - self.last_report >= REPORT_INTERVAL);
@@ -198,18 +206,20 @@ impl Engine {
             self.last_report = started;
         }
         if playing {
-            self.keep_pace(cost).await;
+            self.keep_pace(cost, is_steady).await;
         }
     }
 
-    async fn keep_pace(&mut self, cost: f32) {
-        let typing = now() - self.last_edit < TYPING;
-        // The frames after an edit also wait for their shaders, which fewer pixels would not help.
-        if !typing && self.viewer.resolution.get_untracked().is_none() {
+    async fn keep_pace(&mut self, cost: f32, is_steady: bool) {
+        // The frame after an edit also waits for its shaders, which says nothing about the adapter's pace.
+        if !is_steady {
+            return;
+        }
+        self.steady_cost = cost;
+        if self.viewer.resolution.get_untracked().is_none() {
             self.pace.record(cost, untrack(|| self.full_size()).element_product());
         }
-        let rest = pace::rest_after(cost, typing);
-        if rest > 0.0 {
+        if let Some(rest) = pace::rest_after(cost) {
             TimeoutFuture::new(rest as u32).await;
         }
     }
@@ -226,7 +236,6 @@ impl Engine {
         if !Arc::ptr_eq(&project, self.renderer.project()) {
             self.renderer.set_project(project);
             self.inspector.forget_textures();
-            self.last_edit = now();
             publish(seen.faults, Vec::new());
         }
         let scale = self.viewer.resolution.get().unwrap_or(self.pace.scale());
