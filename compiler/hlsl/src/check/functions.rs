@@ -62,6 +62,7 @@ impl<'a> Checker<'a> {
             }
         };
         self.hand_over(mark, Owner::Function(id));
+        self.limit_overloads(name);
         if !self.cx.in_library && self.cx.instance.is_none() {
             self.request(id);
         }
@@ -115,12 +116,17 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// No fault of one function, reached or not: calls would choose among only some of the overloads.
+    pub(super) fn limit_overloads(&mut self, name: Ident) {
+        if let Some(Entity::Functions(set)) = self.scopes.own(self.cx.scope, name.symbol).map(|entry| entry.entity) {
+            self.hold_to(limits::OVERLOADS, self.scopes.overloads[set].len(), "overloads", name.span);
+        }
+    }
+
     pub(super) fn add_overload(&mut self, name: Ident, callee: Callee) {
         let overload = Overload { callee, span: name.span, in_library: self.cx.in_library };
         match self.scopes.own(self.cx.scope, name.symbol).map(|entry| entry.entity) {
-            Some(Entity::Functions(set)) if self.scopes.overloads[set].len() >= limits::OVERLOADS => {
-                self.error(name.span, format!("a name can have at most {} overloads", limits::OVERLOADS));
-            }
+            Some(Entity::Functions(set)) if self.scopes.overloads[set].len() > limits::OVERLOADS => {}
             Some(Entity::Functions(set)) => self.scopes.overloads[set].push(overload),
             _ => {
                 let set = append(&mut self.scopes.overloads, vec![overload]);

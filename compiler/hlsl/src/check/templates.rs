@@ -65,6 +65,7 @@ impl<'a> Checker<'a> {
         self.templates.function_syntax.push(syntax);
         let id = append(&mut self.templates.functions, template);
         self.add_overload(syntax.path.name, Callee::Template(id));
+        self.limit_overloads(syntax.path.name);
         self.record_function(syntax, None);
     }
 

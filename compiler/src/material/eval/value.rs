@@ -196,7 +196,11 @@ impl<'a> Evaluator<'a> {
         self.steps += 1;
         match (then, otherwise) {
             _ if self.steps > limits::STEPS => {
-                self.halt(codes::TOO_LARGE.at(at.clone(), "this branch has too many values to choose between"));
+                let message = format!(
+                    "with the values that this branch chooses between, there are more than {} steps",
+                    limits::STEPS
+                );
+                self.halt(codes::TOO_LARGE.at(at.clone(), message));
                 Value::Unknown
             }
             (Value::Number(a), Value::Number(b)) => Value::number(select(condition, a.term, b.term, at), a.scalar),

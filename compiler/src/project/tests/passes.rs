@@ -203,3 +203,10 @@ fn the_passes_of_a_pipeline_share_a_limit() {
     assert_eq!(workspace.compile(), 0);
     workspace.assert_says(&["PL2051 P8"]);
 }
+
+#[test]
+fn one_overload_too_many_is_an_error_though_nothing_calls_it() {
+    let overloads = |count: usize| (1..=count).map(|n| format!("void F(float v[{n}]) {{ }}\n")).collect::<String>();
+    pixel_function(&overloads(passlab_hlsl::limits::OVERLOADS), "1").assert_says(&[]);
+    pixel_function(&overloads(passlab_hlsl::limits::OVERLOADS + 1), "1").assert_says(&["DSH8322 F"]);
+}
