@@ -9,7 +9,7 @@ import { basename, dirname, extname, join, resolve } from "node:path";
 import { type BuildOptions, buildSync } from "esbuild";
 import type { Site, WorkerFiles } from "../src/site";
 import { type Example, filesIn, readExamples, readTemplates } from "./catalog";
-import { precompile } from "./precompile";
+import { loadCompiler, type Precompile } from "./precompile";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("this script is a hook of `trunk build`");
@@ -50,27 +50,27 @@ function publishModule(name: string, entry: string): WorkerFiles {
   return files;
 }
 
-function publishExamples(examples: Example[]): Pick<Site, "examples" | "firstProject"> {
+function publishExamples(examples: Example[], precompile: Precompile): Pick<Site, "examples" | "firstProject"> {
   for (const { id, thumbnail } of examples) {
     if (thumbnail) write(`examples/${id}/thumbnail.png`, thumbnail);
   }
   return {
-    examples: examples.map(({ project, thumbnail, ...entry }) => ({
-      ...entry,
-      project: publish(`${entry.id}.json`, project),
-      thumbnail: thumbnail && publish(`${entry.id}.png`, thumbnail),
+    examples: examples.map((example) => ({
+      ...example,
+      project: publish(`${example.id}.json`, example.project),
+      precompiled: publish(`${example.id}.bin`, precompile(example)),
+      thumbnail: example.thumbnail && publish(`${example.id}.png`, example.thumbnail),
     })),
     firstProject: examples[0]!.project,
   };
 }
 
-const examples = readExamples(source("examples"));
+const precompile = await loadCompiler(output("compiler"));
 const site: Site = {
-  precompiled: publish("precompiled.bin", await precompile(output("compiler"), examples[0]!)),
   page: publishModule("passlab-playground", "src/page.ts"),
   compiler: publishModule("compiler", "src/workers/wasm.ts"),
   media: publishModule("media", "src/workers/wasm.ts"),
-  ...publishExamples(examples),
+  ...publishExamples(readExamples(source("examples")), precompile),
   templates: readTemplates(source("templates")),
 };
 

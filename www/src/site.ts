@@ -9,11 +9,9 @@ export interface Site {
   page: WorkerFiles;
   compiler: WorkerFiles;
   media: WorkerFiles;
-  examples: { id: string; title: string; summary: string; project: string; thumbnail?: string }[];
+  examples: { id: string; title: string; summary: string; project: string; precompiled: string; thumbnail?: string }[];
   /** The first example's project, so that the first screen waits for no further download. */
   firstProject: string;
-  /** That project, compiled. */
-  precompiled: string;
   templates: { title: string; summary: string; files: Record<string, string> }[];
 }
 

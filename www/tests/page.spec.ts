@@ -1,6 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { PNG } from "pngjs";
+import { readExamples } from "../build/catalog";
 import { expect, test } from "./playground";
 import { TINT, tint } from "./projects";
 
@@ -31,6 +32,16 @@ test("an edit changes the picture, and a typo leaves the last good one running",
 
 test.describe("without WebGPU", () => {
   test.use({ webgpu: false });
+
+  test("every example of the gallery opens compiled before the compiler has come", async ({ page, playground }) => {
+    await playground.holdBackCompiler();
+    for (const { id, title } of readExamples(`${import.meta.dirname}/../examples`)) {
+      await page.goto("about:blank");
+      await page.goto(`./#example=${id}`);
+      await expect(page.getByLabel("Project name")).toHaveValue(title);
+      await expect(page.locator(".problems .tally:visible").first()).toBeVisible();
+    }
+  });
 
   test("the first screen needs no download but the page's own files", async ({ page, playground }) => {
     const requests: string[] = [];

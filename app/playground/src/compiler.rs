@@ -126,7 +126,7 @@ impl App {
         self.compiled.set(Some(project));
     }
 
-    /// Runs the first example while the compiler is still on its way.
+    /// Runs an example while the compiler is still on its way.
     pub async fn show_precompiled(self) {
         let Some(bytes) = Some(bridge::take_precompiled().await).filter(JsValue::is_truthy) else { return };
         let Ok(Precompiled { files, project, vocabulary }) = decode(&bridge::bytes_of(bytes)) else { return };
