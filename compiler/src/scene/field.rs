@@ -1,6 +1,6 @@
 //! Reads typed values out of TOML. A reader that returns `None` has reported why.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
@@ -16,6 +16,7 @@ use super::{codes, limits};
 pub(super) struct File<'a> {
     pub path: &'a FilePath,
     pub diagnostics: RefCell<Vec<Diagnostic>>,
+    pub errors: Cell<usize>,
 }
 
 impl File<'_> {
@@ -24,7 +25,12 @@ impl File<'_> {
     }
 
     pub fn report(&self, diagnostic: Diagnostic) {
-        self.diagnostics.borrow_mut().push(diagnostic);
+        let (mut diagnostics, errors) = (self.diagnostics.borrow_mut(), self.errors.get());
+        let alike = if diagnostic.is_error() { errors } else { diagnostics.len() - errors };
+        if alike < limits::DIAGNOSTICS {
+            self.errors.set(errors + usize::from(diagnostic.is_error()));
+            diagnostics.push(diagnostic);
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod field;
 mod keys;
 mod limits;
 mod read;
+mod size;
 #[cfg(test)]
 mod tests;
 
@@ -50,6 +51,12 @@ enum Owner {
 
 pub(crate) fn parse(path: &FilePath, text: &str) -> Parsed {
     read::read(path, text)
+}
+
+/// The TOML of a scene file that is within the limits, with the file's own offsets.
+pub(crate) fn document(text: &str) -> Option<toml_edit::Document<String>> {
+    let text = read::without_lone_returns(text);
+    size::excess(&text).is_none().then(|| toml_edit::Document::parse(text.into_owned()).ok())?
 }
 
 /// The materials that an object may be drawn with, and with which vertices. Models are not read here, so one may

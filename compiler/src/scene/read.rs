@@ -11,18 +11,18 @@ use toml_edit::{Document, TomlError};
 
 use super::field::{Field, File, inside_quotes};
 use super::keys::{self, Key};
-use super::{Owner, Parsed, Reference, built_in, codes, limits};
+use super::{Owner, Parsed, Reference, built_in, codes, limits, size};
 
 const ROOT_KEYS: &[&str] = &["version", "base", "layers", "remove", "view", "camera", "sun", "object", "activation"];
 
 pub(super) fn read(path: &FilePath, text: &str) -> Parsed {
-    let file = File { path, diagnostics: Default::default() };
+    let file = File { path, diagnostics: Default::default(), errors: Default::default() };
     let mut reader = Reader::default();
-    if text.len() > limits::FILE_BYTES {
-        let message = format!("the scene file is larger than {} MB", limits::FILE_BYTES >> 20);
+    let toml = without_lone_returns(text);
+    if let Some(message) = size::excess(&toml) {
         file.report(codes::TOO_LARGE.at(file.locate(None), message));
     } else {
-        match Document::parse(without_lone_returns(text)) {
+        match Document::parse(toml) {
             Ok(document) => reader.root(Field::root(&file, document.as_table())),
             Err(error) => file.report(syntax_error(&file, text, &error)),
         }

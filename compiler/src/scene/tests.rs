@@ -331,3 +331,26 @@ fn the_released_base_is_as_it_was() {
     let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
     assert_eq!(hash, 11_198_434_983_405_823_493, "links build on courtyard-1: put changes into a new base");
 }
+
+#[test]
+fn a_file_is_measured_before_it_is_built() {
+    use super::limits::{NESTING, TABLES, TOKENS, VALUES};
+    let is_refused = |text: &str| super::size::excess(text).is_some();
+    let shapes: [(&dyn Fn(usize) -> String, usize); 4] = [
+        (&|count| format!("a = {}{}", "[".repeat(count), "]".repeat(count)), NESTING),
+        (&|count| "1.1 = 1.5\n".repeat(count), TABLES),
+        (&|count| format!("a = [{}]", "1,".repeat(count - 1)), VALUES),
+        (&|count| "\n".repeat(count - 1), TOKENS),
+    ];
+    for (shape, limit) in shapes {
+        assert_eq!([limit, limit + 1].map(|count| is_refused(&shape(count))), [false, true], "{limit}");
+    }
+    let codes: Vec<_> = parse(&shapes[0].0(100_000)).diagnostics.iter().map(|found| found.code).collect();
+    assert_eq!(codes, [codes::TOO_LARGE.code]);
+}
+
+#[test]
+fn a_flood_of_errors_is_cut_short() {
+    let keys: String = (0..5000).map(|index| format!("k{index} = 1\n")).collect();
+    assert_eq!(parse(&keys).diagnostics.len(), super::limits::DIAGNOSTICS);
+}

@@ -180,7 +180,7 @@ impl Renaming<'_> {
 
     fn visit_scene(&mut self, path: &FilePath) -> Option<()> {
         let text = self.sources.read(path)?;
-        let scene = toml_edit::Document::parse(&*text).ok()?;
+        let scene = crate::scene::document(&text)?;
         for material in scene.get("object")?.as_array_of_tables()?.iter().filter_map(|object| object.get("material")) {
             if let (Some(range), Some(written)) = (material.span(), material.as_str()) {
                 self.visit_reference(path, &text, Span::new(range.start, range.end), written);

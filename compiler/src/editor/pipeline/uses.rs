@@ -186,7 +186,7 @@ pub(super) fn export_reads(sources: &dyn Sources, pipeline: &str, buffer: &str) 
 /// Where the scene's activations override a uniform.
 pub(super) fn overrides(sources: &dyn Sources, pipeline: &str, uniform: &str) -> Option<Vec<Location>> {
     let text = sources.read(ROOT_SCENE)?;
-    let scene = toml_edit::Document::parse(&*text).ok()?;
+    let scene = crate::scene::document(&text)?;
     let activations = scene.get("activation")?.as_array_of_tables()?.iter();
     let ours =
         activations.filter(|activation| activation.get("pipeline").and_then(|name| name.as_str()) == Some(pipeline));
