@@ -196,7 +196,7 @@ fn the_outputs_of_an_entry_are_held_against_the_writes() {
 fn the_passes_of_a_pipeline_share_a_limit() {
     let pass = |index| format!("pass P{index} : fullscreen {{ write Out = SceneColor; hlsl {{ Out = {index}; }} }}\n");
     let passes: String = (1..=100).map(pass).collect();
-    let large = format!("hlsl {{\n#if 0\n{}\n#endif\n}}\n{passes}", "x ".repeat(400_000));
+    let large = format!("hlsl {{\n#if 0\n{}\n#endif\n}}\n{passes}", "x ".repeat(350_000));
     let mut workspace = Workspace::new(&[("A.dsp", &large), ("B.dsp", &pass(0))]);
     workspace.assert_says(&["PL2051 P8"]);
     assert_eq!(workspace.project.pipelines.iter().map(|pipeline| &*pipeline.path).collect::<Vec<_>>(), ["B.dsp"]);

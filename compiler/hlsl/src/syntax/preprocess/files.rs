@@ -31,7 +31,7 @@ impl Preprocessor<'_> {
         // What we write for a material is bounded by the size of its graph.
         let refusal = oversized(&chunk.text).filter(|_| matches!(chunk.origin, Origin::User { .. }));
         let tokens = if refusal.is_some() { Vec::new() } else { lex(&chunk.text, index, &mut self.out.names) };
-        self.out.work += tokens.len().max(chunk.text.len() / BYTES_PER_TOKEN);
+        self.out.work += chunk.text.len() / BYTES_PER_TOKEN;
         self.out.map.chunks.push(chunk);
         if let Some(message) = refusal {
             self.halt(&Token::new(Kind::End, Site { chunk: index, start: 0, end: 0 }), message);

@@ -133,6 +133,7 @@ impl Preprocessor<'_> {
     fn run(&mut self, chunk: Chunk, is_continued: bool) -> Site {
         let end = chunk.text.len() as u32;
         let (chunk, tokens) = self.load(chunk);
+        self.out.work += tokens.len();
         self.out.map.tokens.reserve(tokens.len());
         self.enter(chunk, tokens);
         self.file().conditionals = std::mem::take(&mut self.carried);
