@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "./playground";
-import { png, TINT, tint } from "./projects";
+import { png, TINT, tint, vastPng } from "./projects";
 
 test.use({ webgpu: false });
 
@@ -86,6 +86,14 @@ test("an image survives a reload and an export, and a broken one is named", asyn
   expect(Object.keys(entries).sort()).toEqual(["Broken.glb", "CP_Tint.dsp", "Noise.png", "scene.toml"].map((name) => `DShader/${name}`));
   expect(Buffer.from(entries["DShader/CP_Tint.dsp"]!).toString()).toBe(TINT);
   expect(Buffer.from(entries["DShader/Noise.png"]!)).toEqual(png(3, 2));
+});
+
+test("an image past the limit is not given to the browser to show", async ({ page, playground }) => {
+  await playground.open(tint());
+  await drop(page, { "Vast.png": vastPng() });
+  await expect(playground.notices).toContainText("the limit is 8192 a side");
+  await expect(page.getByText("/Game/Vast")).toBeVisible();
+  await expect(page.getByAltText("Vast.png")).toHaveCount(0);
 });
 
 test("a model is one click from the scene", async ({ page, playground }) => {

@@ -1,5 +1,6 @@
 // Small projects for the tests to open.
 
+import { crc32 } from "node:zlib";
 import { PNG } from "pngjs";
 import type { Link } from "./playground";
 
@@ -38,4 +39,13 @@ export function png(width: number, height: number): Buffer {
   const image = new PNG({ width, height });
   image.data.fill(200);
   return PNG.sync.write(image);
+}
+
+/** Only its header is that large. */
+export function vastPng(): Buffer {
+  const bytes = png(1, 1);
+  bytes.writeUInt32BE(20_000, 16);
+  bytes.writeUInt32BE(20_000, 20);
+  bytes.writeUInt32BE(crc32(bytes.subarray(12, 29)), 29);
+  return bytes;
 }

@@ -17,10 +17,16 @@ pub fn Preview(path: FilePath) -> impl IntoView {
     let size = format!("{path}, {} kB", bytes.len().div_ceil(1000));
     let usage = match FileKind::of(&path) {
         Some(FileKind::Image) => {
-            let image = NodeRef::<Img>::new();
-            image.on_load(move |image| bridge::show_image(&image, &bytes));
+            // The browser would take gigabytes for an image that is past our limit.
+            let (key, name) = (path.clone(), path.clone());
+            let is_read = Memo::new(move |_| app.assets.read().images.contains_key(&*key));
+            let picture = move || {
+                let (image, bytes) = (NodeRef::<Img>::new(), bytes.clone());
+                image.on_load(move |image| bridge::show_image(&image, &bytes));
+                is_read.get().then(|| view! { <img node_ref=image alt=name.to_string() /> })
+            };
             view! {
-                <img node_ref=image alt=path.to_string() />
+                {picture}
                 <p>"A texture's asset path means this image if it ends in its name:"</p>
                 <pre>{format!("/Game/{}", stem(&path))}</pre>
             }
