@@ -30,5 +30,12 @@ bench_gpu() {
 bench_browser() {
     need_chromium
     build_site
-    npx playwright test -c www/bench
+    npx playwright test -c www/bench page
+}
+
+bench_limits() {
+    need_chromium
+    build_site
+    build_cli
+    npx playwright test -c www/bench limits
 }

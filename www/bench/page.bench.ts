@@ -108,7 +108,7 @@ test("the download for the first picture", async ({ context, page, playground })
   await list("until the home page's picture");
   releaseCompiler();
   await playground.drawn();
-  await list("until the first edit can be compiled, or until a link's picture");
+  await list("until the first edit can be compiled, or until a shared link's picture");
 });
 
 test("script time per frame of the sample scene", async ({ context, page, playground }) => {

@@ -44,6 +44,14 @@ export class Playground {
     await this.compiled();
   }
 
+  /** As `open`, but also in a page that shows another project, from which the name tells it apart. */
+  async openNamed(project: Link & { name: string }): Promise<void> {
+    await this.page.goto(`./?paused${fragmentOf(project)}`);
+    await expect(this.page.getByLabel("Project name")).toHaveValue(project.name);
+    await expect(this.page.locator(".problems .tally:visible, .problems .failure").first()).toBeVisible();
+    await this.compiled();
+  }
+
   /** Stalls the compiler's download until the returned function is called. */
   async holdBackCompiler(): Promise<() => void> {
     let release: () => void;
