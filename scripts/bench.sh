@@ -35,6 +35,7 @@ bench_browser() {
 
 bench_limits() {
     need_chromium
+    need_gpu_driver
     build_site
     build_cli
     npx playwright test -c www/bench limits
