@@ -62,7 +62,7 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = loadExample)]
     pub async fn load_example(id: &str) -> Result<JsValue, JsValue>;
 
-    /// The bytes of a `Precompiled`, once, if the page was opened at its home address.
+    /// The bytes of a `Precompiled`, once, if the page was opened at its home address or an example's.
     #[wasm_bindgen(js_name = takePrecompiled)]
     pub async fn take_precompiled() -> JsValue;
 

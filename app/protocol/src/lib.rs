@@ -61,7 +61,7 @@ pub struct Cursor {
     pub offset: u32,
 }
 
-/// What the site's build asked the compiler about the first example, so that its picture need not wait for the compiler.
+/// What the site's build asked the compiler about an example, so that its picture need not wait for the compiler.
 #[derive(Serialize, Deserialize)]
 pub struct Precompiled {
     pub files: Files,
