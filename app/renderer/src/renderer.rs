@@ -57,8 +57,23 @@ impl Renderer {
 
     /// Submits the view's current frame. Drawing again without advancing gives the same frame.
     pub fn draw(&mut self, view: &mut View, settings: &DrawSettings) -> Result<Frame, DrawError> {
+        self.draw_and(view, settings, |frame, _| frame)
+    }
+
+    /// As [`draw`](Self::draw), but `then` can add work that uses the frame to its submission. In a browser a
+    /// submission costs as much as many passes.
+    pub fn draw_and<T>(
+        &mut self,
+        view: &mut View,
+        settings: &DrawSettings,
+        then: impl FnOnce(Frame, &mut wgpu::CommandEncoder) -> T,
+    ) -> Result<T, DrawError> {
         let instant = self.setup.instant(view)?;
-        Ok(execute::run(&mut self.resources, &mut view.memory, &self.setup, &instant, settings))
+        let (frame, mut recording) =
+            execute::record(&mut self.resources, &mut view.memory, &self.setup, &instant, settings);
+        let result = then(frame, &mut recording.encoder);
+        recording.submit(&self.gpu().queue);
+        Ok(result)
     }
 
     /// The image's texels as HLSL would load them, but `CustomStencil` as 0 to 255. The copy is submitted at once.

@@ -50,11 +50,7 @@ pub fn Transport() -> impl IntoView {
 #[component]
 fn Clock() -> impl IntoView {
     let viewer = Viewer::get();
-    // Each change costs the browser a layout and a paint, so a running clock shows only tenths.
-    let time = Memo::new(move |_| {
-        let time = viewer.seen.time.get();
-        if viewer.playing.get() { (time * 10.0).floor() / 10.0 } else { time }
-    });
+    let time = viewer.seen.time;
     let start = Memo::new(move |_| (time.get() / SCRUB_SPAN).floor() * SCRUB_SPAN);
     let seek = move |event: Event| {
         viewer.play(false);

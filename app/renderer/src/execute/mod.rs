@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use memory::Memory;
 
 use crate::camera::size_and_inverse;
-use crate::gpu::{Recorder, Resources, STAMP, Slice, Targets, Texture};
+use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture};
 use crate::look::Look;
 use crate::plan::effect::{Draw, Input, Sunlight};
 use crate::plan::work::{Export, Mix, NANITE_MASK, Op, Read, Schedule, Spec, Specs};
@@ -64,13 +64,13 @@ struct Executor<'a> {
     parameters: FxHashMap<(*const Look, u32), Slice>,
 }
 
-pub(crate) fn run(
+pub(crate) fn record(
     resources: &mut Resources,
     memory: &mut Memory,
     setup: &Setup,
     instant: &Instant,
     settings: &DrawSettings,
-) -> Frame {
+) -> (Frame, Recording) {
     let Schedule { plan, ops, finale, specs, exports, stencils, sunlight } = setup.schedule(instant, settings);
     let (Setup { project, roster, limits, .. }, Instant { take, view, pose }) = (setup, instant);
     let subject = Subject { project, roster, pose, settings, take, view, limits };
@@ -110,10 +110,10 @@ pub(crate) fn run(
 
     let Recorder { resources: Resources { meter, device, .. }, encoder, .. } = &mut executor.recorder;
     let feedback = meter.end(device, encoder, &plan.steps);
-    executor.recorder.submit();
+    let recording = executor.recorder.finish();
     memory.end_draw(roster);
     resources.groups.end_draw(&resources.device);
-    Frame { plan, picture, captures, view: *view, feedback }
+    (Frame { plan, picture, captures, view: *view, feedback }, recording)
 }
 
 impl<'a> Executor<'a> {

@@ -78,17 +78,29 @@ pub(crate) struct Recorder<'a> {
     pub borrowed: Vec<Rc<Texture>>,
 }
 
+/// It must be submitted before the next one is finished, which overwrites its uniforms.
+pub(crate) struct Recording {
+    pub encoder: wgpu::CommandEncoder,
+    _borrowed: Vec<Rc<Texture>>,
+}
+
+impl Recording {
+    pub fn submit(self, queue: &wgpu::Queue) {
+        queue.submit([self.encoder.finish()]);
+    }
+}
+
 impl<'a> Recorder<'a> {
     pub fn new(resources: &'a mut Resources) -> Self {
         let encoder = resources.device.create_command_encoder(&Default::default());
         Self { resources, encoder, label: None, borrowed: Vec::new() }
     }
 
-    pub fn submit(self) {
+    pub fn finish(self) -> Recording {
         let Resources { device, uniforms, ranges, .. } = self.resources;
         uniforms.upload(device);
         ranges.upload(device);
-        device.gpu.queue.submit([self.encoder.finish()]);
+        Recording { encoder: self.encoder, _borrowed: self.borrowed }
     }
 
     pub fn render_pass(&mut self, targets: &Targets) -> wgpu::RenderPass<'_> {

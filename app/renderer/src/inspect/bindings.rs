@@ -14,6 +14,8 @@ pub(super) struct Bindings {
     pub queue: wgpu::Queue,
     pub layout: wgpu::BindGroupLayout,
     uniforms: wgpu::Buffer,
+    /// What each slot of `uniforms` holds.
+    slots: [LayerUniforms; SLOTS],
     groups: FxHashMap<[wgpu::TextureView; 2], wgpu::BindGroup>,
 }
 
@@ -49,7 +51,8 @@ impl Bindings {
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        Self { device: device.clone(), queue: device.queue(), layout, uniforms, groups: FxHashMap::default() }
+        let slots = bytemuck::Zeroable::zeroed();
+        Self { device: device.clone(), queue: device.queue(), layout, uniforms, slots, groups: FxHashMap::default() }
     }
 
     /// Compiles a shader that builds on `texel.wgsl`.
@@ -61,7 +64,11 @@ impl Bindings {
     /// The slot holds these uniforms for the next submission.
     pub fn bind(&mut self, slot: usize, subject: &Subject, uniforms: &LayerUniforms) -> Bound {
         let offset = slot as u32 * SLOT_BYTES;
-        self.queue.write_buffer(&self.uniforms, offset.into(), bytemuck::bytes_of(uniforms));
+        let (held, wanted) = (bytemuck::bytes_of_mut(&mut self.slots[slot]), bytemuck::bytes_of(uniforms));
+        if held != wanted {
+            held.copy_from_slice(wanted);
+            self.queue.write_buffer(&self.uniforms, offset.into(), wanted);
+        }
         let depth = subject.meaning.reprojection().map_or(&subject.view, |camera| &camera.depth);
         let group = self.groups.entry([subject.view.clone(), depth.clone()]).or_insert_with(|| {
             let size = wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64);

@@ -18,7 +18,7 @@ use bindings::Bindings;
 use measure::Meter;
 use present::Painter;
 
-/// Each method submits its work at once. The futures borrow nothing, and give `None` if the device was lost.
+/// A method that takes no encoder submits its work at once. The futures borrow nothing, and give `None` if the device was lost.
 pub struct Inspector {
     bindings: Bindings,
     painter: Painter,
@@ -33,8 +33,15 @@ impl Inspector {
 
     /// Draws the layers in order, over black. The target receives display values, so its format is not an sRGB one.
     pub fn present(&mut self, target: &wgpu::Texture, layers: &[Layer]) {
+        let mut encoder = self.bindings.device.create_command_encoder(&Default::default());
+        self.present_in(&mut encoder, target, layers);
+        self.bindings.queue.submit([encoder.finish()]);
+    }
+
+    /// As [`present`](Self::present), after the encoder's work. Submit that before using the inspector again.
+    pub fn present_in(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture, layers: &[Layer]) {
         let view = target.create_view(&Default::default());
-        self.painter.paint(&mut self.bindings, &view, layers);
+        self.painter.paint(&mut self.bindings, encoder, &view, layers);
     }
 
     /// What [`present`](Self::present) would draw on a target of this size.

@@ -35,12 +35,20 @@ impl Painter {
         Self { module, layout, pipelines: Default::default(), sheet: None, staging: Staging::default() }
     }
 
-    pub fn paint(&mut self, bindings: &mut Bindings, target: &wgpu::TextureView, layers: &[Layer]) {
+    pub fn paint(
+        &mut self,
+        bindings: &mut Bindings,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        layers: &[Layer],
+    ) {
         for start in (0..layers.len().max(1)).step_by(SLOTS) {
+            if start > 0 {
+                let full = std::mem::replace(encoder, bindings.device.create_command_encoder(&Default::default()));
+                bindings.queue.submit([full.finish()]);
+            }
             let load = if start == 0 { wgpu::LoadOp::Clear(wgpu::Color::BLACK) } else { wgpu::LoadOp::Load };
-            let mut encoder = bindings.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                label: Some("Present"),
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                     view: target,
                     depth_slice: None,
@@ -52,8 +60,6 @@ impl Painter {
             for (slot, layer) in layers[start..].iter().take(SLOTS).enumerate() {
                 self.draw(bindings, &mut pass, target.texture().format(), slot, layer);
             }
-            drop(pass);
-            bindings.queue.submit([encoder.finish()]);
         }
     }
 
@@ -123,13 +129,13 @@ impl Painter {
     ) -> impl Future<Output = Option<Image>> + use<> {
         let extent = wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 };
         let sheet = self.sheet(&bindings.device, extent);
-        self.paint(bindings, &sheet, layers);
+        let mut encoder = bindings.device.create_command_encoder(&Default::default());
+        self.paint(bindings, &mut encoder, &sheet, layers);
 
         let row_bytes = extent.width * 4;
         let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.staging.take(&bindings.device, u64::from(stride) * u64::from(extent.height));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-        let mut encoder = bindings.device.create_command_encoder(&Default::default());
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(sheet.texture().as_image_copy(), destination, extent);
         bindings.queue.submit([encoder.finish()]);

@@ -89,6 +89,11 @@ impl Drawn {
         }
     }
 
+    /// The browser stretches a plain picture. A buffer's texels and arrows need the screen's own pixels.
+    pub fn canvas_size(&self, full_size: Vec2) -> [u32; 2] {
+        if self.inspected.is_some() { full_size.as_uvec2().into() } else { self.frame.picture.size() }
+    }
+
     /// For a canvas of this size.
     pub fn layers(&self, viewer: Viewer, size: [u32; 2]) -> Vec<Layer> {
         let Some((main, mut look)) = self.main(viewer) else { return Vec::new() };

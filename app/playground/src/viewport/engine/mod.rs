@@ -1,6 +1,7 @@
 //! The one task that owns the GPU. It never starts a frame before the last is done, and sleeps when nothing changes.
 
 mod drawn;
+mod picture;
 mod readings;
 mod screen;
 mod timeline;
@@ -15,14 +16,13 @@ use glam::Vec2;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
-use passlab_model::frame::BuiltIn;
 use passlab_renderer::inspect::Inspector;
-use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback, Gpu, GpuError, Renderer};
+use passlab_renderer::{Gpu, GpuError, Renderer};
 use web_sys::HtmlCanvasElement;
 
 use super::canvas::now;
 use super::pace::{self, Pace};
-use super::viewer::{Comparison, Request, Status, Tab, Viewer, publish};
+use super::viewer::{Request, Status, Viewer, publish};
 use drawn::Drawn;
 use screen::Screen;
 use timeline::Timeline;
@@ -33,6 +33,8 @@ const MOST_LOSSES: u32 = 3;
 const SOON: f64 = 20_000.0;
 /// How often thumbnails, statistics and GPU times follow a playing view.
 const REPORT_INTERVAL: f64 = 250.0;
+/// How often the rest of the page follows it. Each change costs the browser a layout and a paint.
+const ANNOUNCE_INTERVAL: f64 = 90.0;
 
 pub async fn run(viewer: Viewer, canvas: HtmlCanvasElement, mut requests: UnboundedReceiver<Request>) {
     let mut losses = 0;
@@ -76,6 +78,8 @@ struct Engine {
     timeline: Timeline,
     pace: Pace,
     drawn: Option<Drawn>,
+    /// Of the canvas, in the screen's own pixels.
+    full_size: Vec2,
     work: Work,
     /// Requests that need a drawn frame.
     errands: Vec<Request>,
@@ -84,6 +88,7 @@ struct Engine {
     steady_cost: f32,
     last_edit: f64,
     last_report: f64,
+    last_announcement: f64,
 }
 
 impl Engine {
@@ -105,12 +110,14 @@ impl Engine {
             timeline: Timeline::starting_at(viewer.seen.time.get_untracked()),
             pace: Pace::default(),
             drawn: None,
+            full_size: Vec2::ONE,
             work: Work::Draw,
             errands: Vec::new(),
             lost: false,
             steady_cost: 0.0,
             last_edit: f64::MIN,
             last_report: f64::MIN,
+            last_announcement: f64::MIN,
         })
     }
 
@@ -128,10 +135,11 @@ impl Engine {
             while let Ok(request) = requests.try_recv() {
                 self.accept(request);
             }
-            if let Some(wait) = pace::wait_for_typist(self.steady_cost, (now() - self.last_edit) as f32) {
+            let now = now();
+            if let Some(wait) = pace::wait_for_typist(self.steady_cost, (now - self.last_edit) as f32) {
                 TimeoutFuture::new(wait as u32).await;
             } else if let Some(project) = self.due() {
-                self.turn(project).await;
+                self.turn(project, now).await;
             }
         }
     }
@@ -176,18 +184,24 @@ impl Engine {
     }
 
     /// Does what is due, and waits until the GPU has done it too.
-    async fn turn(&mut self, project: Arc<CompiledProject>) {
-        let started = now();
+    async fn turn(&mut self, project: Arc<CompiledProject>, started: f64) {
         let playing = self.viewer.playing.get_untracked();
         let is_steady = Arc::ptr_eq(&project, self.renderer.project());
         let moved = self.timeline.tick(playing.then_some(started));
-        let work = std::mem::replace(&mut self.work, Work::None).max(if moved { Work::Draw } else { Work::None });
+        let asked = std::mem::replace(&mut self.work, Work::None);
+        let work = if moved { Work::Draw } else { asked };
         let report = work > Work::Probe && (!playing || started - self.last_report >= REPORT_INTERVAL);
+        let is_news = asked > Work::None || !playing || started - self.last_announcement >= ANNOUNCE_INTERVAL;
+        if is_news {
+            (self.full_size, self.last_announcement) = (self.measure_canvas(), started);
+        }
 
         let (feedback, readings) = untrack(|| {
             let feedback = if work == Work::Draw { self.redraw(project, report) } else { None };
-            if work >= Work::Present {
-                self.present();
+            match work {
+                Work::Draw if is_news => self.announce(),
+                Work::Present => self.present(),
+                _ => {}
             }
             (feedback, self.take_readings(report))
         });
@@ -217,84 +231,11 @@ impl Engine {
         }
         self.steady_cost = cost;
         if self.viewer.resolution.get_untracked().is_none() {
-            self.pace.record(cost, untrack(|| self.full_size()).element_product());
+            self.pace.record(cost, self.full_size.element_product());
         }
         if let Some(rest) = pace::rest_after(cost) {
             TimeoutFuture::new(rest as u32).await;
         }
-    }
-
-    /// The canvas in the screen's own pixels, as far as the device allows.
-    fn full_size(&self) -> Vec2 {
-        let size = self.viewer.size.get() * (window().device_pixel_ratio() as f32).min(2.0);
-        let limit = self.renderer.gpu().device.limits().max_texture_dimension_2d as f32;
-        (size * (limit / size.max_element()).min(1.0)).round().max(Vec2::ONE)
-    }
-
-    fn redraw(&mut self, project: Arc<CompiledProject>, measure: bool) -> Option<Feedback> {
-        let seen = self.viewer.seen;
-        if !Arc::ptr_eq(&project, self.renderer.project()) {
-            self.renderer.set_project(project);
-            self.inspector.forget_textures();
-            publish(seen.faults, Vec::new());
-        }
-        let scale = self.viewer.resolution.get().unwrap_or(self.pace.scale());
-        let size = (self.full_size() * scale).ceil().as_uvec2().into();
-        if self.timeline.view.size() != size {
-            self.inspector.forget_textures();
-        }
-        let wipe = self.viewer.comparison() == Some(Comparison::WithoutPipelines);
-        self.timeline.arrange(size, self.viewer.present_camera(), wipe);
-
-        self.drawn = self.draw(measure).inspect_err(|error| publish(seen.faults, vec![error.to_string()])).ok();
-        publish(seen.status, Status::Running);
-        publish(seen.frame, Some(self.timeline.view.frame()));
-        publish(seen.time, self.timeline.view.time());
-        publish(seen.scale, scale);
-        publish(seen.shown, self.drawn.as_ref().and_then(Drawn::shown));
-        let frame = &mut self.drawn.as_mut()?.frame;
-        if **seen.plan.read() != frame.plan {
-            seen.plan.set(Arc::new(frame.plan.clone()));
-        }
-        frame.feedback.take()
-    }
-
-    fn draw(&mut self, measure: bool) -> Result<Drawn, DrawError> {
-        let viewer = self.viewer;
-        let inspected = viewer.inspection.get().map(|inspection| inspection.capture);
-        let listed = if viewer.tab.get() == Tab::Buffers { viewer.buffers() } else { Vec::new() };
-        let mut captures: Vec<Capture> = listed.into_iter().map(|buffer| Capture { buffer, after: None }).collect();
-        let depth =
-            inspected.as_ref().filter(|capture| capture.buffer == BuiltIn::Velocity.into()).map(|_| drawn::DEPTH);
-        for capture in inspected.iter().cloned().chain(depth) {
-            if !captures.contains(&capture) {
-                captures.push(capture);
-            }
-        }
-        let tuning = viewer.tuning();
-        let mut settings = DrawSettings {
-            pipeline: viewer.app.pipeline.get(),
-            weight: tuning.weight,
-            overrides: viewer.with_pipeline(|it| tuning.overrides(&it.description.parameters)).unwrap_or_default(),
-            passes_off: viewer.passes_off.get(),
-            captures,
-            measure,
-            ..DrawSettings::default()
-        };
-        let frame = self.renderer.draw(&mut self.timeline.view, &settings)?;
-        (settings.pipelines_off, settings.measure) = (true, false);
-        let without = self.timeline.without.as_mut().map(|view| self.renderer.draw(view, &settings)).transpose()?;
-        let watched_channels = drawn::watched_channels(self.renderer.project());
-        Ok(Drawn { frame, without, captures: settings.captures, inspected, watched_channels })
-    }
-
-    fn present(&mut self) {
-        let Some(drawn) = &self.drawn else { return };
-        // The browser stretches a plain picture. A buffer's texels and arrows need the screen's own pixels.
-        let size =
-            if drawn.inspected.is_some() { self.full_size().as_uvec2().into() } else { drawn.frame.picture.size() };
-        let layers = drawn.layers(self.viewer, size);
-        self.screen.show(size, |target| self.inspector.present(target, &layers));
     }
 
     fn report_device_errors(&self) {

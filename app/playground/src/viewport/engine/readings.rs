@@ -38,7 +38,7 @@ impl Engine {
     fn read_pointer(&mut self) -> Option<impl Future<Output = Option<Reading>> + use<>> {
         let (viewer, drawn) = (self.viewer, self.drawn.as_ref().filter(|drawn| drawn.inspected.is_some())?);
         let (subject, _) = drawn.main(viewer)?;
-        let canvas = Rect { origin: Vec2::ZERO, size: self.full_size() };
+        let canvas = Rect { origin: Vec2::ZERO, size: self.full_size };
         let position = viewer.style().lens.texel_at(canvas, subject.size(), viewer.pointer.get()?)?;
         let texel = self.inspector.texel(&subject, position);
         let other = drawn.compared(viewer).filter(|other| other.size() == subject.size());

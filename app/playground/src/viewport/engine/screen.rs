@@ -19,12 +19,18 @@ impl Screen {
         Ok(Self { gpu: gpu.clone(), surface: surface_of(gpu, canvas)?, size: [0; 2], is_firefox })
     }
 
-    pub fn show(&mut self, size: [u32; 2], draw: impl FnOnce(&wgpu::Texture)) {
+    /// Give the result to [`Screen::show`] once the work of `draw` is submitted.
+    pub fn paint(&mut self, size: [u32; 2], draw: impl FnOnce(&wgpu::Texture)) -> Option<wgpu::SurfaceTexture> {
         if std::mem::replace(&mut self.size, size) != size {
             self.configure();
         }
-        if let wgpu::CurrentSurfaceTexture::Success(target) = self.surface.get_current_texture() {
-            draw(&target.texture);
+        let wgpu::CurrentSurfaceTexture::Success(target) = self.surface.get_current_texture() else { return None };
+        draw(&target.texture);
+        Some(target)
+    }
+
+    pub fn show(&self, painted: Option<wgpu::SurfaceTexture>) {
+        if let Some(target) = painted {
             self.gpu.queue.present(target);
         }
     }

@@ -1,0 +1,101 @@
+//! Drawing a frame as the viewer asks for it, putting it on the canvas, and telling the page of it.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use leptos::prelude::*;
+use passlab_model::compiled::CompiledProject;
+use passlab_model::frame::BuiltIn;
+use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback};
+
+use super::Engine;
+use super::drawn::{self, Drawn};
+use crate::viewport::viewer::{Comparison, Status, Tab, Viewer, publish};
+
+impl Engine {
+    /// The canvas in the screen's own pixels, as far as the device allows.
+    pub(super) fn measure_canvas(&self) -> Vec2 {
+        let size = self.viewer.size.get_untracked() * (window().device_pixel_ratio() as f32).min(2.0);
+        let limit = self.renderer.gpu().device.limits().max_texture_dimension_2d as f32;
+        (size * (limit / size.max_element()).min(1.0)).round().max(Vec2::ONE)
+    }
+
+    fn scale(&self) -> f32 {
+        self.viewer.resolution.get().unwrap_or(self.pace.scale())
+    }
+
+    pub(super) fn redraw(&mut self, project: Arc<CompiledProject>, measure: bool) -> Option<Feedback> {
+        let faults = self.viewer.seen.faults;
+        if !Arc::ptr_eq(&project, self.renderer.project()) {
+            self.renderer.set_project(project);
+            self.inspector.forget_textures();
+            publish(faults, Vec::new());
+        }
+        let size = (self.full_size * self.scale()).ceil().as_uvec2().into();
+        if self.timeline.view.size() != size {
+            self.inspector.forget_textures();
+        }
+        let wipe = self.viewer.comparison() == Some(Comparison::WithoutPipelines);
+        self.timeline.arrange(size, self.viewer.present_camera(), wipe);
+        self.drawn = self.draw(measure).inspect_err(|error| publish(faults, vec![error.to_string()])).ok();
+        self.drawn.as_mut()?.frame.feedback.take()
+    }
+
+    /// The frame and its way to the canvas are one submission.
+    fn draw(&mut self, measure: bool) -> Result<Drawn, DrawError> {
+        let Self { viewer, renderer, inspector, screen, timeline, full_size, .. } = self;
+        let inspected = viewer.inspection.get().map(|inspection| inspection.capture);
+        let mut settings = DrawSettings { pipelines_off: true, ..settings(*viewer, inspected.as_ref()) };
+        let without = timeline.without.as_mut().map(|view| renderer.draw(view, &settings)).transpose()?;
+        (settings.pipelines_off, settings.measure) = (false, measure);
+        let watched_channels = drawn::watched_channels(renderer.project());
+        let (drawn, target) = renderer.draw_and(&mut timeline.view, &settings, |frame, encoder| {
+            let drawn = Drawn { frame, without, captures: settings.captures.clone(), inspected, watched_channels };
+            let size = drawn.canvas_size(*full_size);
+            let paint = |target: &wgpu::Texture| inspector.present_in(encoder, target, &drawn.layers(*viewer, size));
+            let target = screen.paint(size, paint);
+            (drawn, target)
+        })?;
+        screen.show(target);
+        Ok(drawn)
+    }
+
+    pub(super) fn present(&mut self) {
+        let Some(drawn) = &self.drawn else { return };
+        let size = drawn.canvas_size(self.full_size);
+        let target = self.screen.paint(size, |target| self.inspector.present(target, &drawn.layers(self.viewer, size)));
+        self.screen.show(target);
+    }
+
+    pub(super) fn announce(&self) {
+        let seen = self.viewer.seen;
+        publish(seen.status, Status::Running);
+        publish(seen.frame, Some(self.timeline.view.frame()));
+        publish(seen.time, self.timeline.view.time());
+        publish(seen.scale, self.scale());
+        publish(seen.shown, self.drawn.as_ref().and_then(Drawn::shown));
+        if let Some(drawn) = self.drawn.as_ref().filter(|drawn| drawn.frame.plan != **seen.plan.read()) {
+            seen.plan.set(Arc::new(drawn.frame.plan.clone()));
+        }
+    }
+}
+
+fn settings(viewer: Viewer, inspected: Option<&Capture>) -> DrawSettings {
+    let listed = if viewer.tab.get() == Tab::Buffers { viewer.buffers() } else { Vec::new() };
+    let mut captures: Vec<Capture> = listed.into_iter().map(|buffer| Capture { buffer, after: None }).collect();
+    let depth = inspected.filter(|capture| capture.buffer == BuiltIn::Velocity.into()).map(|_| drawn::DEPTH);
+    for capture in inspected.cloned().into_iter().chain(depth) {
+        if !captures.contains(&capture) {
+            captures.push(capture);
+        }
+    }
+    let tuning = viewer.tuning();
+    DrawSettings {
+        pipeline: viewer.app.pipeline.get(),
+        weight: tuning.weight,
+        overrides: viewer.with_pipeline(|it| tuning.overrides(&it.description.parameters)).unwrap_or_default(),
+        passes_off: viewer.passes_off.get(),
+        captures,
+        ..DrawSettings::default()
+    }
+}
