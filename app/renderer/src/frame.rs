@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::pin::Pin;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use passlab_model::abi::ViewUniforms;
 use passlab_model::frame::{BuiltIn, Format};
@@ -50,7 +51,7 @@ pub enum DrawError {
 
 /// A frame that has been submitted to the GPU.
 pub struct Frame {
-    pub plan: Plan,
+    pub plan: Arc<Plan>,
     /// `SceneColor` at the end of the frame: display values, at the output size.
     pub picture: Image,
     /// One for each of [`DrawSettings::captures`]; `None` where the buffer does not exist at that moment.

@@ -1,8 +1,8 @@
 //! Runs compiled pipelines on a scene with wgpu.
 //!
 //! A [`Renderer`] holds a project and the GPU objects made from it. A [`View`] holds what lasts from one frame to the
-//! next. Each [`Renderer::draw`] works out a [`Plan`](plan::Plan) and runs it. It changes nothing that a later draw of
-//! the same frame reads: only [`View::advance`] does.
+//! next. Each [`Renderer::draw`] runs a [`Plan`](plan::Plan), which is worked out again only when something that it
+//! depends on has changed. A draw changes nothing that a later draw of the same frame reads: only [`View::advance`] does.
 
 mod camera;
 mod device;

@@ -69,8 +69,9 @@ impl Renderer {
         then: impl FnOnce(Frame, &mut wgpu::CommandEncoder) -> T,
     ) -> Result<T, DrawError> {
         let instant = self.setup.instant(view)?;
+        let schedule = self.setup.schedule(&instant, settings);
         let (frame, mut recording) =
-            execute::record(&mut self.resources, &mut view.memory, &self.setup, &instant, settings);
+            execute::record(&mut self.resources, &mut view.memory, &self.setup, &instant, &schedule, settings);
         let result = then(frame, &mut recording.encoder);
         recording.submit(&self.gpu().queue);
         Ok(result)

@@ -7,7 +7,7 @@ use wgpu::ShaderStages;
 
 use super::Executor;
 use super::buffers::Moment;
-use crate::gpu::{Bound, Module, Slice, Texture};
+use crate::gpu::{Bound, Buffer, Module, Slice, Texture};
 use crate::look::{Look, Picture};
 use crate::plan::BufferId;
 use crate::plan::work::{BEFORE_TONEMAP, Read};
@@ -23,8 +23,8 @@ pub(super) struct Bindings<'b> {
     pub outputs: &'b [Rc<Texture>],
     /// The storage buffers that back outputs, by the index of the write.
     pub output_buffers: &'b [(u8, Slice)],
-    /// The page that dynamic offsets count from.
-    pub range: Option<&'b Slice>,
+    /// Each draw finds its range here, at a dynamic offset.
+    pub ranges: Option<&'b Rc<Buffer>>,
 }
 
 impl Executor<'_> {
@@ -55,7 +55,7 @@ impl Executor<'_> {
         let found = match source {
             Source::View => Some(self.view()),
             Source::Pass | Source::Mesh => with.block.cloned(),
-            Source::DrawRange => with.range.map(|range| Slice { offset: 0, ..range.clone() }),
+            Source::DrawRange => with.ranges.map(|buffer| Slice { size: size.into(), ..Slice::whole(buffer) }),
             _ => None,
         };
         found.unwrap_or_else(|| {

@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
+use super::batching::Batchings;
 use crate::features::{MotionVectorFeature, TransformFeature};
 use crate::gpu::{Buffer, Bundles, Device, Pool, Texture, TextureKind};
 use crate::plan::BufferId;
@@ -17,8 +18,10 @@ pub(crate) struct Memory {
     pub(super) textures: Pool<TextureKind, Texture>,
     /// By size.
     pub(super) output_buffers: Pool<u64, Buffer>,
+    pub(super) range_buffers: Pool<usize, Buffer>,
     pub(super) histories: FxHashMap<BufferId, History>,
     pub(super) exports: FxHashMap<BufferId, Exported>,
+    pub(super) batchings: Batchings,
     pub(super) bundles: Bundles,
     pub(super) records: Option<Rc<Buffer>>,
     /// This frame's and last frame's.
@@ -99,6 +102,7 @@ impl Memory {
         self.bundles.end_draw();
         self.textures.end_draw(edited);
         self.output_buffers.end_draw(edited);
+        self.range_buffers.end_draw(edited);
     }
 
     pub fn end_frame(&mut self) {

@@ -1,24 +1,21 @@
 //! Draws of meshes: the renderer's own stages, and mesh passes.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use glam::UVec2;
 use passlab_model::abi::MeshUniforms;
 use passlab_model::frame::{BuiltIn, Format};
-use passlab_model::shader::Source;
-use rustc_hash::FxHashMap;
-use wgpu::{BufferUsages, CompareFunction, ShaderStages};
+use wgpu::{BufferUsages, CompareFunction};
 
 use super::attachments::Group;
 use super::bindings::Bindings;
 use super::{Executor, Memory, Subject};
 use crate::features::{Placement, PushRange};
 use crate::gpu::{
-    Attachment, Batch, Buffer, DepthState, DrawList, Module, RenderState, Resources, Slice, Targets, TextureKind,
+    Attachment, Buffer, DepthState, DrawList, RenderState, Resources, Slice, Targets, TextureKind, UNIFORM_ALIGNMENT,
 };
-use crate::look::Look;
-use crate::plan::work::{DepthUse, MeshDraw, MeshJob, MeshJobKind};
+use crate::plan::work::{DepthUse, MeshJob, MeshJobKind};
+use crate::world::PrimitiveId;
 
 /// What all mesh draws of a frame share.
 pub(super) struct Geometry {
@@ -64,14 +61,6 @@ pub(super) fn prepare(
     }
 }
 
-struct Call {
-    records: Range<u32>,
-    range: Option<Slice>,
-}
-
-/// Bind groups of one render pass, by module, by look if the module uses it, and by the range's page.
-type Memo = FxHashMap<(u64, *const Look, *const Buffer), wgpu::BindGroup>;
-
 impl Executor<'_> {
     pub(super) fn meshes(&mut self, job: &MeshJob) {
         if job.draws.is_empty() {
@@ -111,8 +100,7 @@ impl Executor<'_> {
         let block = self.mesh_uniforms(job.kind, group.size, test_in_shader);
         self.draw_on(group, job.mix, |this, targets| {
             let targets = Targets { depth, ..targets };
-            let batches = this.batches(job, targets.state(), &block);
-            let list = DrawList { record_indices: this.geometry.record_indices.clone(), batches };
+            let list = this.draw_list(job, targets.state(), &block);
             this.recorder.draw_list(list, &targets, &mut this.memory.bundles);
         });
         if let Some((copy, real)) = stand_in {
@@ -141,85 +129,32 @@ impl Executor<'_> {
         })
     }
 
-    fn batches(&mut self, job: &MeshJob, state: RenderState, block: &Slice) -> Vec<Batch> {
-        let Subject { project, roster, .. } = self.subject;
-        let mesh = |draw: &MeshDraw| &roster.primitive(draw.item).mesh;
-        let alike = |a: &MeshDraw, b: &MeshDraw| {
-            Rc::ptr_eq(&a.look, &b.look) && (a.program, a.cull, mesh(a).id) == (b.program, b.cull, mesh(b).id)
-        };
-        let silhouette = (job.kind == MeshJobKind::Silhouette).then(|| self.recorder.silhouette());
-        let (mut batches, mut memo) = (Vec::new(), Memo::default());
-        for run in job.draws.chunk_by(alike) {
-            let MeshDraw { program, cull, look, .. } = &run[0];
-            let Resources { device, programs, content, .. } = &mut *self.recorder.resources;
-            let Some(vertex) = programs.compiled(device, project, program.vertex) else { continue };
-            let pixel = silhouette.clone().or_else(|| programs.compiled(device, project, program.pixel?));
-            let state = RenderState { cull: *cull, vertices: Some(program.vertices), ..state };
-            let pipeline = programs.render(device, &vertex, pixel.as_deref(), state);
-            let mesh = content.mesh(device, mesh(&run[0]));
-
-            let modules = [Some(&*vertex), pixel.as_deref()];
-            for calls in self.calls(run, modules) {
-                let bindings = Bindings { block: Some(block), range: calls[0].range.as_ref(), ..Bindings::default() };
-                let groups = modules.map(|module| Some(self.mesh_bind_group(module?, look, bindings, &mut memo)));
-                let offset = |range: Option<Slice>| range.map_or(0, |range| range.offset as u32);
-                let calls = calls.into_iter().map(|call| (call.records, offset(call.range))).collect();
-                batches.push(Batch { pipeline: pipeline.clone(), groups, mesh: mesh.clone(), calls });
-            }
-        }
-        batches
-    }
-
-    /// Draws with neighbouring records merge, unless a feature has something to push for each. One list for each page
-    /// that their ranges lie in.
-    fn calls(&mut self, draws: &[MeshDraw], modules: [Option<&Module>; 2]) -> Vec<Vec<Call>> {
-        let declared = modules.into_iter().flatten().filter_map(|module| Some((module.stage, module.range_size()?)));
-        let (stages, size) = declared.fold((ShaderStages::NONE, 0), |all, one| (all.0 | one.0, all.1.max(one.1)));
-        let blank = PushRange::new(stages, size);
-        let Memory { transform, motion, .. } = &*self.memory;
-        let Resources { device, ranges, .. } = &mut *self.recorder.resources;
-        let merging = !motion.is_recording(&blank);
-
-        let mut pages: Vec<Vec<Call>> = Vec::new();
-        for run in draws.chunk_by(|a, b| merging && a.item.records.end == b.item.records.start) {
-            let (first, last) = (run[0].item, run[run.len() - 1].item);
-            let range = (size > 0).then(|| {
-                let mut range = blank.clone();
-                if let Some(slot) = transform.slot(self.subject.roster.primitive(first).id) {
-                    motion.draw(slot, &mut range);
-                }
-                ranges.push(device, range.bytes(), size)
-            });
-            let starts_page = range.as_ref().is_some_and(|range| range.offset == 0);
-            let call = Call { records: first.records.start..last.records.end, range };
-            match pages.last_mut() {
-                Some(page) if !starts_page => page.push(call),
-                _ => pages.push(vec![call]),
-            }
-        }
-        pages
-    }
-
-    fn mesh_bind_group(
-        &mut self,
-        module: &Module,
-        look: &Look,
-        with: Bindings,
-        memo: &mut Memo,
-    ) -> (wgpu::BindGroup, bool) {
-        let of_material =
-            |source: &Source| matches!(source, Source::MaterialParameters | Source::MaterialTexture { .. });
-        let look = Some(look).filter(|_| module.resources.iter().any(|resource| of_material(&resource.source)));
-        let range = with.range.filter(|_| module.range_size().is_some());
-        let key = (
-            module.id(),
-            look.map_or(std::ptr::null(), std::ptr::from_ref),
-            range.map_or(std::ptr::null(), |range| Rc::as_ptr(&range.buffer)),
-        );
-        let group = memo.entry(key).or_insert_with(|| {
-            let bound = self.bind(module, Bindings { look, ..with });
+    fn draw_list(&mut self, job: &MeshJob, state: RenderState, block: &Slice) -> DrawList {
+        let batching = self.batching(job, state);
+        let ranges = (!batching.ranges.is_empty()).then(|| self.push_ranges(&batching.ranges));
+        let bindings = Bindings { block: Some(block), ranges: ranges.as_ref(), ..Bindings::default() };
+        let groups = batching.groups.iter().map(|(module, draw)| {
+            let bound = self.bind(module, Bindings { look: draw.map(|draw| &*job.draws[draw].look), ..bindings });
             self.recorder.resources.group(module, &bound)
         });
-        (group.clone(), range.is_some())
+        let groups = groups.collect();
+        DrawList { record_indices: self.geometry.record_indices.clone(), batches: batching.batches.clone(), groups }
+    }
+
+    /// The buffer has room for every item, so that it stays the same while objects come and go.
+    fn push_ranges(&mut self, blanks: &[(PrimitiveId, PushRange)]) -> Rc<Buffer> {
+        let Memory { transform, motion, range_buffers, .. } = &mut *self.memory;
+        let mut bytes = vec![0; blanks.len() * UNIFORM_ALIGNMENT];
+        for ((id, blank), place) in blanks.iter().zip(bytes.chunks_mut(UNIFORM_ALIGNMENT)) {
+            let mut range = blank.clone();
+            if let Some(slot) = transform.slot(*id) {
+                motion.draw(slot, &mut range);
+            }
+            place[..range.bytes().len()].copy_from_slice(range.bytes());
+        }
+        let (device, size) = (&self.recorder.resources.device, self.subject.roster.items.len() * UNIFORM_ALIGNMENT);
+        let buffer = range_buffers.take(size, || device.buffer("Ranges", size as u64, BufferUsages::UNIFORM));
+        device.write(&buffer, 0, &bytes);
+        buffer
     }
 }

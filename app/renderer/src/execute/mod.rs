@@ -1,6 +1,7 @@
 //! Runs a schedule on the GPU.
 
 mod attachments;
+mod batching;
 mod bindings;
 mod buffers;
 mod memory;
@@ -46,7 +47,7 @@ struct Executor<'a> {
     memory: &'a mut Memory,
     subject: Subject<'a>,
     specs: Specs,
-    exports: &'a [Export<'a>],
+    exports: &'a [Export],
     sunlight: &'a Sunlight,
     geometry: meshes::Geometry,
     /// `View` at `BeginView`, and after it.
@@ -69,25 +70,27 @@ pub(crate) fn record(
     memory: &mut Memory,
     setup: &Setup,
     instant: &Instant,
+    schedule: &Rc<Schedule>,
     settings: &DrawSettings,
 ) -> (Frame, Recording) {
-    let Schedule { plan, ops, finale, specs, exports, stencils, sunlight } = setup.schedule(instant, settings);
+    let Schedule { plan, ops, finale, specs, exports, stencils, sunlight } = &**schedule;
     let (Setup { project, roster, limits, .. }, Instant { take, view, pose }) = (setup, instant);
     let subject = Subject { project, roster, pose, settings, take, view, limits };
     memory.begin_draw();
+    memory.batchings.begin_draw(schedule);
     for export in exports.iter().filter(|export| export.running) {
         memory.exports.entry(export.id.clone()).or_default().running = true;
     }
     let early_view = take.now.uniforms(&take.now, take.cut, &project.scene.sun);
     let mut executor = Executor {
-        geometry: meshes::prepare(resources, memory, subject, &stencils),
+        geometry: meshes::prepare(resources, memory, subject, stencils),
         views: [resources.uniform(&early_view), resources.uniform(view)],
         recorder: Recorder::new(resources),
         memory,
         subject,
-        specs,
-        exports: &exports,
-        sunlight: &sunlight,
+        specs: specs.clone(),
+        exports,
+        sunlight,
         step: &plan.steps[0],
         contents: FxHashMap::default(),
         existing: Vec::new(),
@@ -99,7 +102,7 @@ pub(crate) fn record(
     meter.begin(device, encoder, plan.steps.len(), settings.measure);
 
     let mut captures = vec![None; settings.captures.len()];
-    for (index, (step, ops)) in plan.steps.iter().zip(&ops).enumerate() {
+    for (index, (step, ops)) in plan.steps.iter().zip(ops).enumerate() {
         executor.step(index, step, ops);
         executor.capture(Some(&step.id), &mut captures);
     }
@@ -113,7 +116,7 @@ pub(crate) fn record(
     let recording = executor.recorder.finish();
     memory.end_draw(roster);
     resources.groups.end_draw(&resources.device);
-    (Frame { plan, picture, captures, view: *view, feedback }, recording)
+    (Frame { plan: plan.clone(), picture, captures, view: *view, feedback }, recording)
 }
 
 impl<'a> Executor<'a> {

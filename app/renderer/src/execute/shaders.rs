@@ -1,6 +1,6 @@
 //! Fullscreen and compute passes.
 
-use glam::{UVec2, Vec4Swizzles};
+use glam::{UVec2, Vec4, Vec4Swizzles};
 use passlab_model::abi::PassUniforms;
 use passlab_model::frame::Format;
 use passlab_model::shader::Source;
@@ -21,15 +21,22 @@ impl Executor<'_> {
         }
     }
 
+    fn pass_uniforms(&self, job: &ShaderJob) -> PassUniforms {
+        let view = self.subject.view;
+        let time = Vec4::new(view.game_time, view.delta_time, view.real_time, view.frame_number as f32);
+        PassUniforms { time, ..job.uniforms }
+    }
+
     /// A write that the shader has no output for is left as it is.
     fn fullscreen(&mut self, job: &ShaderJob, module: &Module, bindings: Bindings) {
         let targets: Vec<_> = (job.writes.iter().enumerate())
             .map(|(location, id)| (module.targets >> location & 1 == 1).then(|| id.clone()))
             .collect();
         targets.iter().flatten().for_each(|id| self.protect(id, !module.discards));
+        let uniforms = self.pass_uniforms(job);
         for group in self.group(&targets) {
             let pixel_scale = job.uniforms.output_size[0].xy() / UVec2::from(group.size).as_vec2();
-            let block = self.recorder.resources.uniform(&PassUniforms { pixel_scale, ..job.uniforms });
+            let block = self.recorder.resources.uniform(&PassUniforms { pixel_scale, ..uniforms });
             let bound = self.bind(module, Bindings { block: Some(&block), ..bindings });
             self.draw_on(&group, Mix::REPLACE, |this, targets| this.recorder.cover(module, &bound, &targets));
         }
@@ -38,7 +45,7 @@ impl Executor<'_> {
     /// WebGPU forbids two outputs on one texture. A pass that has such runs once for each, with the others on copies.
     fn compute(&mut self, job: &ShaderJob, module: &Module, bindings: Bindings, groups: [u32; 3]) {
         job.writes.iter().for_each(|id| self.protect(id, false));
-        let block = self.recorder.resources.uniform(&job.uniforms);
+        let block = self.recorder.resources.uniform(&self.pass_uniforms(job));
         let earlier_twins = |index: usize| job.writes[..index].iter().filter(|id| **id == job.writes[index]).count();
         let turns: Vec<usize> = (0..job.writes.len()).map(earlier_twins).collect();
         for round in 0..=turns.iter().copied().max().unwrap_or(0) {

@@ -6,7 +6,7 @@ use super::{Buffer, Device, Slice};
 
 /// WebGPU's default limits on a uniform binding's size and offset.
 const PAGE_BYTES: usize = 65_536;
-const ALIGNMENT: usize = 256;
+pub(crate) const UNIFORM_ALIGNMENT: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Arena {
@@ -27,7 +27,7 @@ impl Arena {
         let (buffer, taken) = &mut self.pages[self.current];
         let offset = taken.len();
         taken.extend_from_slice(bytes);
-        taken.resize(offset + size.next_multiple_of(ALIGNMENT), 0);
+        taken.resize(offset + size.next_multiple_of(UNIFORM_ALIGNMENT), 0);
         Slice { buffer: buffer.clone(), offset: offset as u64, size: size as u64 }
     }
 

@@ -12,7 +12,7 @@ use wgpu::BufferUsages;
 use super::{Buffer, Device, Recorder, Texture, TextureKind, formats};
 use crate::look::Picture;
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq)]
 pub(crate) struct MeshBuffers {
     pub vertices: Rc<Buffer>,
     pub influences: Option<Rc<Buffer>>,

@@ -17,15 +17,16 @@ const FEWEST_BUNDLED: usize = 8;
 #[derive(PartialEq)]
 pub(crate) struct DrawList {
     pub record_indices: Rc<Buffer>,
-    pub batches: Vec<Batch>,
+    pub batches: Rc<Vec<Batch>>,
+    pub groups: Vec<wgpu::BindGroup>,
 }
 
 /// Draw calls that differ in nothing but their records and their range.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq)]
 pub(crate) struct Batch {
     pub pipeline: wgpu::RenderPipeline,
-    /// Each stage's, and whether it takes the range's offset.
-    pub groups: [Option<(wgpu::BindGroup, bool)>; 2],
+    /// Each stage's, as an index into the list's, and whether it takes the range's offset.
+    pub groups: [Option<(usize, bool)>; 2],
     pub mesh: Rc<MeshBuffers>,
     /// The records of each, and the offset of its range.
     pub calls: Vec<(Range<u32>, u32)>,
@@ -90,7 +91,7 @@ impl DrawList {
     fn encode<'a>(&'a self, encoder: &mut dyn RenderEncoder<'a>) {
         encoder.set_vertex_buffer(1, Some(self.record_indices.raw.slice(..)));
         let mut last: Option<&Batch> = None;
-        for batch in &self.batches {
+        for batch in self.batches.iter() {
             if last.is_none_or(|last| last.pipeline != batch.pipeline) {
                 encoder.set_pipeline(&batch.pipeline);
             }
@@ -103,13 +104,13 @@ impl DrawList {
             }
             for (index, stage) in batch.groups.iter().enumerate() {
                 if let (Some((group, false)), true) = (stage, last.is_none_or(|last| last.groups[index] != *stage)) {
-                    encoder.set_bind_group(index as u32, Some(group), &[]);
+                    encoder.set_bind_group(index as u32, Some(&self.groups[*group]), &[]);
                 }
             }
             for (records, offset) in &batch.calls {
                 for (index, stage) in (0..).zip(&batch.groups) {
                     if let Some((group, true)) = stage {
-                        encoder.set_bind_group(index, Some(group), &[*offset]);
+                        encoder.set_bind_group(index, Some(&self.groups[*group]), &[*offset]);
                     }
                 }
                 encoder.draw_indexed(0..batch.mesh.index_count, 0, records.clone());

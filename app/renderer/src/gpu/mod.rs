@@ -17,7 +17,7 @@ use std::rc::Rc;
 
 use passlab_model::frame::Format;
 
-pub(crate) use arena::Arena;
+pub(crate) use arena::{Arena, UNIFORM_ALIGNMENT};
 pub(crate) use content::{Content, MeshBuffers};
 pub(crate) use draw_list::{Batch, Bundles, DrawList};
 pub(crate) use groups::{Bound, Groups};
@@ -40,8 +40,6 @@ pub(crate) struct Resources {
     pub meter: Meter,
     /// Blocks that keep their place from frame to frame, and with it their bind groups.
     pub uniforms: Arena,
-    /// Blocks at dynamic offsets.
-    pub ranges: Arena,
     pub black: Rc<Texture>,
     samplers: [[Rc<Counted<wgpu::Sampler>>; 2]; 2],
 }
@@ -55,7 +53,6 @@ impl Resources {
             content: Content::default(),
             meter: Meter::default(),
             uniforms: Arena::default(),
-            ranges: Arena::default(),
             black: device.texture(TextureKind::new(Format::Rgba8, [1, 1])),
             samplers: [false, true].map(|linear| [false, true].map(|wrap| device.sampler(linear, wrap))),
             device,

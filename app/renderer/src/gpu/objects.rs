@@ -94,6 +94,8 @@ impl PartialEq for Buffer {
     }
 }
 
+impl Eq for Buffer {}
+
 impl Drop for Buffer {
     fn drop(&mut self) {
         self.raw.destroy();

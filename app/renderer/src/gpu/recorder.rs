@@ -97,9 +97,8 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(self) -> Recording {
-        let Resources { device, uniforms, ranges, .. } = self.resources;
+        let Resources { device, uniforms, .. } = self.resources;
         uniforms.upload(device);
-        ranges.upload(device);
         Recording { encoder: self.encoder, _borrowed: self.borrowed }
     }
 

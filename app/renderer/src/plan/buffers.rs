@@ -15,17 +15,17 @@ pub(crate) fn scaled(size: [u32; 2], scale: f64) -> [u32; 2] {
 }
 
 #[derive(Default)]
-pub(super) struct Buffers<'a> {
+pub(super) struct Buffers {
     pub specs: Specs,
     pub listed: Vec<PlannedBuffer>,
-    pub exports: Vec<Export<'a>>,
+    pub exports: Vec<Export>,
     output_size: [u32; 2],
     bytes: u64,
 }
 
-impl<'a> Buffers<'a> {
+impl Buffers {
     /// Turns off each pipeline whose buffers are beyond the device.
-    pub fn new(request: &Request, pipelines: &mut [Activated<'a>]) -> Self {
+    pub fn new(request: &Request, pipelines: &mut [Activated]) -> Self {
         let mut buffers = Self { output_size: request.context.output_size, ..Self::default() };
         for &built_in in BuiltIn::ALL {
             let clear = match built_in {
@@ -43,7 +43,7 @@ impl<'a> Buffers<'a> {
     }
 
     /// A pipeline that is off has its buffers too, so that a capture of one gives its `Clear` value.
-    fn declare(&mut self, request: &Request, activated: &mut Activated<'a>) {
+    fn declare(&mut self, request: &Request, activated: &mut Activated) {
         let pipeline = activated.pipeline;
         let description = &pipeline.description;
         let stored: Vec<&str> = (description.passes.iter().filter(|pass| matches!(pass.kind, PassKind::Compute(_))))
@@ -64,7 +64,13 @@ impl<'a> Buffers<'a> {
             let id = BufferId::named(&pipeline.path, &buffer.name);
             if buffer.export {
                 let Spec { format, clear, .. } = spec;
-                self.exports.push(Export { pipeline: &description.name, id: id.clone(), format, clear, running });
+                self.exports.push(Export {
+                    pipeline: description.name.clone(),
+                    id: id.clone(),
+                    format,
+                    clear,
+                    running,
+                });
             }
             if running {
                 self.list(id.clone(), &spec, buffer.export);

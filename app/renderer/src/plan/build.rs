@@ -1,5 +1,7 @@
 //! Lays out a frame: the renderer's stages, with the passes of each injection point between them.
 
+use std::sync::Arc;
+
 use passlab_model::compiled::{CompiledProject, PassProgram};
 use passlab_model::frame::Injection;
 use passlab_model::pipeline::Pass;
@@ -12,7 +14,6 @@ use super::work::{Op, Read, Schedule};
 use super::{Note, Off, Plan, Skip, Stage, Step, StepId, flow};
 use crate::look::Album;
 use crate::roster::Roster;
-use crate::world::Pose;
 use crate::{DeviceLimits, DrawSettings, effects};
 
 /// Each injection point in the order that it runs, with the renderer's own work before it.
@@ -41,22 +42,23 @@ pub(crate) struct Request<'a> {
     pub project: &'a CompiledProject,
     pub roster: &'a Roster,
     pub album: &'a Album,
-    pub pose: &'a Pose,
+    pub present: &'a [bool],
+    pub blended: &'a [usize],
     pub settings: &'a DrawSettings,
     pub limits: &'a DeviceLimits,
     pub context: Context<'a>,
 }
 
 /// A step, with the work that it stands for.
-pub(super) struct Task<'a> {
+pub(super) struct Task {
     pub step: Step,
-    pub ops: Vec<Op<'a>>,
+    pub ops: Vec<Op>,
     /// What a pass binds, whether or not its code reaches it.
     pub bound: Vec<Read>,
     pub notes: Vec<Note>,
 }
 
-impl Task<'_> {
+impl Task {
     fn new(id: StepId, point: Injection) -> Self {
         let (reads, writes, warnings) = Default::default();
         let step = Step { id, point, reads, writes, skipped: None, warnings, selected: None };
@@ -124,12 +126,12 @@ fn unreached(point: Injection, view: &ViewSettings) -> Option<&'static str> {
 /// What is known of a frame before its steps are.
 pub(super) struct Planner<'a, 'p> {
     pub request: &'p Request<'a>,
-    pub buffers: &'p Buffers<'a>,
+    pub buffers: &'p Buffers,
     pub stencils: &'p [Option<u8>],
     pub sunlight: &'p Sunlight,
 }
 
-pub(crate) fn schedule<'a>(request: &Request<'a>) -> Schedule<'a> {
+pub(crate) fn schedule(request: &Request) -> Schedule {
     let mut warnings: Vec<String> = request.roster.warnings.iter().cloned().collect();
     let mut pipelines = activate(request, &mut warnings);
     let mut buffers = Buffers::new(request, &mut pipelines);
@@ -168,7 +170,7 @@ pub(crate) fn schedule<'a>(request: &Request<'a>) -> Schedule<'a> {
         warnings,
         notes,
     };
-    Schedule { plan, ops, finale, specs: buffers.specs, exports: buffers.exports, stencils, sunlight }
+    Schedule { plan: Arc::new(plan), ops, finale, specs: buffers.specs, exports: buffers.exports, stencils, sunlight }
 }
 
 fn sites<'a, 'p>(pipelines: &'p [Activated<'a>]) -> Vec<Site<'a, 'p>> {

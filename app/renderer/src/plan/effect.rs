@@ -1,7 +1,6 @@
 //! The form in which the renderer's own fullscreen stages are written: plain data that the plan schedules.
 
 use glam::{Mat4, Vec3, Vec4};
-use passlab_model::abi::ViewUniforms;
 use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::scene::{Camera, Scene};
 
@@ -13,7 +12,6 @@ pub(crate) struct Context<'a> {
     pub scene: &'a Scene,
     /// Where the camera is in this frame.
     pub camera: Camera,
-    pub view: &'a ViewUniforms,
     pub render_size: [u32; 2],
     pub output_size: [u32; 2],
 }

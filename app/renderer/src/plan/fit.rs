@@ -67,7 +67,7 @@ fn bindings(shader: &Shader, limits: &wgpu::Limits) -> Fit {
 }
 
 pub(super) fn job(job: &ShaderJob, device: &DeviceLimits) -> Fit {
-    let (shader, limits) = (job.shader, &device.limits);
+    let (shader, limits) = (&*job.shader, &device.limits);
     bindings(shader, limits)?;
     let (Some(threads), Some(groups)) = (job.threads, job.groups()) else { return Ok(()) };
 

@@ -15,7 +15,7 @@ pub(super) fn written(buffer: BufferId) -> Access {
 }
 
 /// Completes the steps, and returns the work that follows the last one.
-pub(super) fn connect<'a>(request: &Request, tasks: &mut [Task<'a>], buffers: &mut Buffers) -> Vec<Op<'a>> {
+pub(super) fn connect(request: &Request, tasks: &mut [Task], buffers: &mut Buffers) -> Vec<Op> {
     replace_tonemapper(tasks);
     let finale = publish(tasks, &buffers.exports);
     let mut tracer = Tracer { request, exports: &buffers.exports, published: Vec::new(), before_prepass: 0 };
@@ -36,7 +36,7 @@ pub(super) fn connect<'a>(request: &Request, tasks: &mut [Task<'a>], buffers: &m
     finale
 }
 
-fn stage<'t, 'a>(tasks: &'t mut [Task<'a>], stage: Stage) -> Option<&'t mut Task<'a>> {
+fn stage(tasks: &mut [Task], stage: Stage) -> Option<&mut Task> {
     tasks.iter_mut().find(|task| task.step.id == StepId::Stage(stage))
 }
 
@@ -58,7 +58,7 @@ fn replace_tonemapper(tasks: &mut [Task]) {
 }
 
 /// An export follows its last writer. If that one is skipped, what an earlier one wrote goes out at the end.
-fn publish<'a>(tasks: &mut [Task<'a>], exports: &[Export]) -> Vec<Op<'a>> {
+fn publish(tasks: &mut [Task], exports: &[Export]) -> Vec<Op> {
     let mut finale = Vec::new();
     for export in exports.iter().filter(|export| export.running) {
         let mut writers = tasks.iter_mut().rev().filter(|task| task.step.writes_to(&export.id));
@@ -95,7 +95,7 @@ impl Step {
 /// Walks the frame in order, and fills in each step's reads and writes.
 struct Tracer<'t> {
     request: &'t Request<'t>,
-    exports: &'t [Export<'t>],
+    exports: &'t [Export],
     published: Vec<BufferId>,
     /// How many of those the vertex stages see.
     before_prepass: usize,

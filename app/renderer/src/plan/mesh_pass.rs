@@ -100,7 +100,7 @@ impl<'a> Surprises<'a> {
 }
 
 impl<'a> Planner<'a, '_> {
-    pub(super) fn mesh_pass(&self, site: Site, mesh: &MeshPass, look: Option<Rc<Look>>, task: &mut Task<'a>) {
+    pub(super) fn mesh_pass(&self, site: Site, mesh: &MeshPass, look: Option<Rc<Look>>, task: &mut Task) {
         let mut job = MeshJob::new(self.selected_draws(site, mesh, look.as_ref(), task), &[], DepthUse::None);
         job.mix = Mix::Pass(mesh.blend);
         job.depth = match &mesh.depth {
@@ -135,7 +135,7 @@ impl<'a> Planner<'a, '_> {
         mesh: &MeshPass,
         replacement: Option<&Rc<Look>>,
         task: &mut Task,
-    ) -> Vec<MeshDraw<'a>> {
+    ) -> Vec<MeshDraw> {
         let (mut draws, mut selected) = (Vec::new(), 0);
         let mut surprises = Surprises::default();
         let mut weighted = FxHashMap::default();
@@ -197,7 +197,7 @@ impl<'a> Planner<'a, '_> {
         look
     }
 
-    fn nanite_mask(&self, site: Site, mesh: &MeshPass, task: &mut Task<'a>) {
+    fn nanite_mask(&self, site: Site, mesh: &MeshPass, task: &mut Task) {
         let flagged = self.present().filter(|&(item, stencil)| {
             let object = self.request.roster.object(item);
             object.nanite && masks(mesh, object, stencil)

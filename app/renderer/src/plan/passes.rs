@@ -1,6 +1,7 @@
 //! The work of a pipeline's passes.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{IVec4, UVec3, Vec2, Vec4};
 use passlab_model::abi::PassUniforms;
@@ -39,8 +40,8 @@ impl Site<'_, '_> {
     }
 }
 
-impl<'a> Planner<'a, '_> {
-    pub(super) fn pass(&self, site: Site<'a, '_>, task: &mut Task<'a>) -> Result<(), Skip> {
+impl Planner<'_, '_> {
+    pub(super) fn pass(&self, site: Site, task: &mut Task) -> Result<(), Skip> {
         task.bound = site.pass.reads.iter().map(|read| site.read(read)).collect();
         task.step.writes = site.writes().into_iter().map(super::flow::written).collect();
         if let Some(why) = site.skip(self.request) {
@@ -103,12 +104,12 @@ impl<'a> Planner<'a, '_> {
         Ok(Rc::new(look))
     }
 
-    fn shader(&self, id: ShaderId) -> Result<&'a Shader, Skip> {
-        let shader = self.request.project.shaders.get(&id).map(|shader| &**shader);
+    fn shader(&self, id: ShaderId) -> Result<Arc<Shader>, Skip> {
+        let shader = self.request.project.shaders.get(&id).cloned();
         shader.ok_or_else(|| Skip::Unavailable("its shader was not compiled".to_owned()))
     }
 
-    fn shader_pass(&self, site: Site, id: ShaderId, look: Option<Rc<Look>>, task: &mut Task<'a>) -> Result<(), Skip> {
+    fn shader_pass(&self, site: Site, id: ShaderId, look: Option<Rc<Look>>, task: &mut Task) -> Result<(), Skip> {
         let (reads, writes) = (task.bound.clone(), site.writes());
         let mut uniforms = self.uniforms(site, &reads, &writes);
         if look.is_none() {
@@ -145,14 +146,12 @@ impl<'a> Planner<'a, '_> {
     fn uniforms(&self, site: Site, reads: &[Read], writes: &[BufferId]) -> PassUniforms {
         let size = |id: Option<&BufferId>| id.map_or([1, 1], |id| self.buffers.size_at(id, site.pass.injection));
         let [width, height] = size(writes.first());
-        let view = self.request.context.view;
         PassUniforms {
             input_size: std::array::from_fn(|index| size_and_inverse(size(reads.get(index).map(|read| &read.buffer)))),
             input_uv_rect: [Vec4::new(0.0, 0.0, 1.0, 1.0); _],
             output_size: std::array::from_fn(|index| size_and_inverse(size(writes.get(index)))),
             view_rect: IVec4::new(0, 0, width as i32, height as i32),
             dispatch_size: UVec3::new(width, height, 1).extend(0),
-            time: Vec4::new(view.game_time, view.delta_time, view.real_time, view.frame_number as f32),
             pixel_scale: Vec2::ONE,
             weight: site.activated.run.weight,
             ..PassUniforms::default()
@@ -160,7 +159,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// Runs the pass's twin on copies of its outputs, if the pass is watched and the result is captured.
-    fn watch(&self, site: Site, job: &ShaderJob<'a>, task: &mut Task<'a>) -> Result<(), Skip> {
+    fn watch(&self, site: Site, job: &ShaderJob, task: &mut Task) -> Result<(), Skip> {
         let request = self.request;
         let path = &site.activated.pipeline.path;
         let watch = request.project.watches.iter().find(|watch| watch.pipeline == *path && watch.pass == site.index);

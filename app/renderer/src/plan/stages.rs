@@ -30,7 +30,7 @@ impl Stage {
 }
 
 impl<'a> Planner<'a, '_> {
-    pub(super) fn stage(&self, stage: Stage, task: &mut Task<'a>) {
+    pub(super) fn stage(&self, stage: Stage, task: &mut Task) {
         use BuiltIn::*;
         let visible = || DepthUse::Match(SceneDepth.into());
         match stage {
@@ -57,7 +57,7 @@ impl<'a> Planner<'a, '_> {
     /// The items that exist in this frame, with their stencil values.
     pub(super) fn present(&self) -> impl Iterator<Item = (&'a Item, Option<u8>)> {
         let items = self.request.roster.items.iter().zip(self.stencils.iter().copied());
-        items.filter(|(item, _)| self.request.pose.worlds[item.primitive].is_some())
+        items.zip(self.request.present).filter_map(|(item, present)| present.then_some(item))
     }
 
     fn opaque_items(&self) -> impl Iterator<Item = &'a Item> {
@@ -71,13 +71,13 @@ impl<'a> Planner<'a, '_> {
         item: &'a Item,
         look: &Rc<Look>,
         purpose: MeshPurpose,
-    ) -> Option<MeshDraw<'a>> {
+    ) -> Option<MeshDraw> {
         let Some(&program) = look.material.program(purpose, self.request.roster.primitive(item).kind.vertices()) else {
             task.warn(format!("{} is left out: it has no shader for this use", stem(&look.material.path)));
             return None;
         };
         let cull = (!item.look.material.two_sided).then_some(wgpu::Face::Back);
-        Some(MeshDraw { item, look: look.clone(), program, cull })
+        Some(MeshDraw { primitive: item.primitive, records: item.records.clone(), look: look.clone(), program, cull })
     }
 
     pub(super) fn own_draws(
@@ -85,16 +85,16 @@ impl<'a> Planner<'a, '_> {
         task: &mut Task,
         items: impl IntoIterator<Item = &'a Item>,
         purpose: MeshPurpose,
-    ) -> Vec<MeshDraw<'a>> {
+    ) -> Vec<MeshDraw> {
         items.into_iter().filter_map(|item| self.draw(task, item, &item.look, purpose)).collect()
     }
 
-    fn opaque(&self, task: &mut Task<'a>, purpose: MeshPurpose, targets: &[BufferId], depth: DepthUse) {
+    fn opaque(&self, task: &mut Task, purpose: MeshPurpose, targets: &[BufferId], depth: DepthUse) {
         let draws = self.own_draws(task, self.opaque_items(), purpose);
         finish(task, [MeshJob::new(draws, targets, depth)]);
     }
 
-    fn custom_depth(&self, task: &mut Task<'a>) {
+    fn custom_depth(&self, task: &mut Task) {
         let items = self.present().filter_map(|(item, stencil)| stencil.map(|_| item));
         let draws = self.own_draws(task, items, MeshPurpose::CustomDepth);
         let stencil = self.request.context.scene.view.custom_stencil.then(|| BuiltIn::CustomStencil.into());
@@ -102,7 +102,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// Runs with no caster too: the lighting needs a map of the size that it was told.
-    fn shadows(&self, task: &mut Task<'a>) {
+    fn shadows(&self, task: &mut Task) {
         let casters = self.opaque_items().filter(|item| self.request.roster.object(item).shadow);
         let mut draws = self.own_draws(task, casters, MeshPurpose::Depth);
         draws.iter_mut().for_each(|draw| draw.cull = None);
@@ -111,17 +111,10 @@ impl<'a> Planner<'a, '_> {
         task.ops.push(Op::Meshes(MeshJob { kind: MeshJobKind::Sun, ..job }));
     }
 
-    fn translucency(&self, task: &mut Task<'a>) {
+    fn translucency(&self, task: &mut Task) {
         let request = self.request;
-        let distance = |item: &Item| {
-            let world = request.pose.worlds[item.primitive].unwrap_or_default();
-            let center = world.transform_point3(request.roster.primitive(item).bounds.center);
-            center.distance_squared(request.context.camera.position)
-        };
-        let blended = self.present().map(|(item, _)| item).filter(|item| item.look.material.blend_mode.is_blended());
-        let mut items: Vec<_> = blended.map(|item| (distance(item), item)).collect();
-        items.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let draws = self.own_draws(task, items.into_iter().map(|(_, item)| item), MeshPurpose::Translucent);
+        let items = request.blended.iter().map(|&index| &request.roster.items[index]);
+        let draws = self.own_draws(task, items, MeshPurpose::Translucent);
 
         let modulates = |draw: &MeshDraw| draw.look.material.blend_mode == BlendMode::Modulate;
         let mut jobs = Vec::new();
@@ -141,7 +134,7 @@ impl<'a> Planner<'a, '_> {
     }
 }
 
-fn finish<'a>(task: &mut Task<'a>, jobs: impl IntoIterator<Item = MeshJob<'a>>) {
+fn finish(task: &mut Task, jobs: impl IntoIterator<Item = MeshJob>) {
     task.ops.extend(jobs.into_iter().filter(|job| !job.draws.is_empty()).map(Op::Meshes));
     if task.ops.is_empty() {
         task.skip(Skip::NothingToDraw);

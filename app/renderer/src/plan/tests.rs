@@ -22,7 +22,7 @@ fn plan_with(files: &[(&str, &str)], settings: DrawSettings) -> Plan {
     setup.set_project(Arc::new(project));
     let instant = setup.instant(&mut View::new([64, 64])).unwrap();
     let settings = DrawSettings { pipeline: settings.pipeline.or(Some("CP.dsp".into())), ..settings };
-    setup.schedule(&instant, &settings).plan
+    Plan::clone(&setup.schedule(&instant, &settings).plan)
 }
 
 fn plan(pipeline: &str, scene: &str) -> Plan {

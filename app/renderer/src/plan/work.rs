@@ -1,6 +1,8 @@
 //! The half of a plan that only the executor reads: what to record for each step.
 
+use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::Vec4;
 use passlab_model::abi::PassUniforms;
@@ -13,16 +15,15 @@ use rustc_hash::FxHashMap;
 use super::effect::{Draw, Sunlight};
 use super::{BufferId, Plan};
 use crate::look::Look;
-use crate::roster::Item;
 
-pub(crate) struct Schedule<'a> {
-    pub plan: Plan,
+pub(crate) struct Schedule {
+    pub plan: Arc<Plan>,
     /// One list for each step of the plan.
-    pub ops: Vec<Vec<Op<'a>>>,
+    pub ops: Vec<Vec<Op>>,
     /// What follows the last step.
-    pub finale: Vec<Op<'a>>,
+    pub finale: Vec<Op>,
     pub specs: Specs,
-    pub exports: Vec<Export<'a>>,
+    pub exports: Vec<Export>,
     /// The stencil value of each item of the roster, after `AssignStencil`.
     pub stencils: Vec<Option<u8>>,
     pub sunlight: Sunlight,
@@ -49,27 +50,27 @@ impl Spec {
 }
 
 /// An exported buffer, of a pipeline that may be off.
-pub(crate) struct Export<'a> {
+pub(crate) struct Export {
     /// The names that materials know it by.
-    pub pipeline: &'a str,
+    pub pipeline: String,
     pub id: BufferId,
     pub format: Format,
     pub clear: [f64; 4],
     pub running: bool,
 }
 
-impl Export<'_> {
+impl Export {
     pub fn is(&self, pipeline: &str, buffer: &str) -> bool {
         self.pipeline == pipeline && self.id.name() == buffer
     }
 }
 
-pub(crate) enum Op<'a> {
+pub(crate) enum Op {
     /// Starts one of the renderer's own buffers afresh.
     Define(BufferId, Spec),
     Effect(Draw),
-    Shader(Box<ShaderJob<'a>>),
-    Meshes(MeshJob<'a>),
+    Shader(Box<ShaderJob>),
+    Meshes(MeshJob),
     Clear(BufferId, [f64; 4]),
     /// Rescales and converts where it must.
     Copy(Read, BufferId),
@@ -101,11 +102,12 @@ impl Read {
 
 /// A fullscreen or a compute pass.
 #[derive(Clone)]
-pub(crate) struct ShaderJob<'a> {
+pub(crate) struct ShaderJob {
     pub id: ShaderId,
-    pub shader: &'a Shader,
+    pub shader: Arc<Shader>,
     pub reads: Vec<Read>,
     pub writes: Vec<BufferId>,
+    /// All but `time`.
     pub uniforms: PassUniforms,
     /// Of a post-process material.
     pub look: Option<Rc<Look>>,
@@ -113,7 +115,7 @@ pub(crate) struct ShaderJob<'a> {
     pub threads: Option<[u32; 3]>,
 }
 
-impl ShaderJob<'_> {
+impl ShaderJob {
     /// The groups to dispatch. They are smaller than the pass's if those had to be split.
     pub fn groups(&self) -> Option<[u32; 3]> {
         let threads = self.threads?;
@@ -121,8 +123,8 @@ impl ShaderJob<'_> {
     }
 }
 
-pub(crate) struct MeshJob<'a> {
-    pub draws: Vec<MeshDraw<'a>>,
+pub(crate) struct MeshJob {
+    pub draws: Vec<MeshDraw>,
     /// By `@location`. They have one size.
     pub targets: [Option<BufferId>; MAX_WRITES],
     pub mix: Mix,
@@ -130,8 +132,8 @@ pub(crate) struct MeshJob<'a> {
     pub kind: MeshJobKind,
 }
 
-impl<'a> MeshJob<'a> {
-    pub fn new(draws: Vec<MeshDraw<'a>>, targets: &[BufferId], depth: DepthUse) -> Self {
+impl MeshJob {
+    pub fn new(draws: Vec<MeshDraw>, targets: &[BufferId], depth: DepthUse) -> Self {
         let targets = std::array::from_fn(|location| targets.get(location).cloned());
         Self { draws, targets, mix: Mix::REPLACE, depth, kind: MeshJobKind::Camera }
     }
@@ -146,8 +148,10 @@ pub(crate) enum MeshJobKind {
 }
 
 #[derive(Clone)]
-pub(crate) struct MeshDraw<'a> {
-    pub item: &'a Item,
+pub(crate) struct MeshDraw {
+    /// An index into the world's primitives.
+    pub primitive: usize,
+    pub records: Range<u32>,
     pub look: Rc<Look>,
     pub program: MeshProgram,
     pub cull: Option<wgpu::Face>,

@@ -1,6 +1,10 @@
 //! What a frame costs, what an edit rebuilds, and what the GPU reports back.
 
+use std::sync::Arc;
+
+use glam::Vec3;
 use passlab_model::pipeline::Value;
+use passlab_model::scene::Camera;
 use passlab_renderer::plan::{Stage, StepId};
 use passlab_renderer::{Counters, DrawError, DrawSettings, View};
 
@@ -46,6 +50,36 @@ fn a_steady_frame_creates_no_gpu_object() {
 }
 
 #[test]
+fn time_alone_makes_no_new_plan_even_while_two_views_take_turns() {
+    let mut lab = busy();
+    let first = lab.plan();
+    lab.renderer.draw(&mut View::new([8, 8]), &DrawSettings::default()).unwrap();
+    lab.settings.measure = true;
+    assert!(Arc::ptr_eq(&lab.step().step().plan(), &first));
+}
+
+#[test]
+fn blended_surfaces_that_pass_each_other_change_their_order() {
+    let glass = "m.EmissiveColor = Color; m.Opacity = 0.5;";
+    let glass = material("M", "ShadingModel = Unlit, BlendMode = Translucent", "uniform float3 Color;", glass);
+    let red =
+        slab("Red", [-150.0, 0.0, 200.0], "material = 'M'; parameters.Color = [1, 0, 0]; velocity = [18000, 0, 0]");
+    let green = slab("Green", [0.0, 0.0, 200.0], "material = 'M'; parameters.Color = [0, 1, 0]");
+    let mut lab = Lab::new(&[("scene.toml", &format!("{PLAIN}{red}{green}")), ("M.dss", &glass)]);
+    assert_eq!(lab.at("Translucency", 32, 32), [0.5, 0.25, 0.0, 0.25]);
+    assert_eq!(lab.step().at("Translucency", 32, 32), [0.25, 0.5, 0.0, 0.25]);
+}
+
+#[test]
+fn a_camera_that_enters_a_volume_starts_its_pipeline() {
+    let volume = "[[activation]]\npipeline = 'CP'\nvolume = { center = [500, 0, 0], extent = [50, 50, 50] }";
+    let scene = format!("{PLAIN}[camera]\nvelocity = [60000, 0, 0]\n{volume}");
+    let pipeline = "buffer B : R8; pass P : clear { write B; Value = 1; }";
+    let mut lab = Lab::new(&[("CP.dsp", pipeline), ("scene.toml", &scene)]);
+    assert_eq!([lab.at("B", 0, 0)[0], lab.step().at("B", 0, 0)[0]], [0.0, 1.0]);
+}
+
+#[test]
 fn a_redraw_gives_the_same_picture_whatever_is_drawn_between() {
     let mut lab = busy();
     let first = lab.step().step().step().texels("SceneColor");
@@ -79,6 +113,9 @@ fn repeated_draws_are_bundled_once_and_give_the_same_picture() {
         assert!(lab.renderer.counters().objects_alive > before, "no bundle was made");
         assert_eq!(direct, stepped(&glow.replace("= Level;", "= Level * 2;")).texels(buffer));
         let created = warm(&mut lab).objects_created;
+        let camera = lab.view.camera(&lab.renderer.project().scene);
+        assert_eq!(warm(&mut lab).objects_created, created);
+        lab.view.set_camera(Some(Camera { velocity: Vec3::Y * 60.0, ..camera }));
         assert_eq!(warm(&mut lab).objects_created, created);
     }
 }

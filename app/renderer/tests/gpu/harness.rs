@@ -88,7 +88,7 @@ impl Lab {
         self
     }
 
-    pub fn plan(&mut self) -> Plan {
+    pub fn plan(&mut self) -> Arc<Plan> {
         self.draw().plan
     }
 

@@ -1,0 +1,111 @@
+//! Turns a mesh job's draws into few draw calls. The result holds for as long as the schedule does.
+
+use std::rc::{Rc, Weak};
+
+use passlab_model::shader::Source;
+use rustc_hash::FxHashMap;
+use wgpu::ShaderStages;
+
+use super::Executor;
+use crate::features::PushRange;
+use crate::gpu::{Batch, Module, RenderState, Resources, UNIFORM_ALIGNMENT};
+use crate::plan::work::{MeshDraw, MeshJob, MeshJobKind, Schedule};
+use crate::world::PrimitiveId;
+
+/// The batches of one render pass, and what each frame must supply them with.
+pub(super) struct Batching {
+    pub batches: Rc<Vec<Batch>>,
+    /// The module of each bind group, and a draw with its look if the module uses that.
+    pub groups: Vec<(Rc<Module>, Option<usize>)>,
+    /// Whose each range is, and the range while it is blank.
+    pub ranges: Vec<(PrimitiveId, PushRange)>,
+}
+
+/// Those of a view's last schedule, in the order of its render passes.
+#[derive(Default)]
+pub(super) struct Batchings {
+    schedule: Weak<Schedule>,
+    all: Vec<Rc<Batching>>,
+    next: usize,
+}
+
+impl Batchings {
+    pub fn begin_draw(&mut self, schedule: &Rc<Schedule>) {
+        if self.schedule.as_ptr() != Rc::as_ptr(schedule) {
+            *self = Self { schedule: Rc::downgrade(schedule), ..Self::default() };
+        }
+        self.next = 0;
+    }
+}
+
+impl Executor<'_> {
+    /// For the draw's next render pass of meshes.
+    pub(super) fn batching(&mut self, job: &MeshJob, state: RenderState) -> Rc<Batching> {
+        let index = self.memory.batchings.next;
+        if index == self.memory.batchings.all.len() {
+            let batching = self.batch(job, state);
+            self.memory.batchings.all.push(Rc::new(batching));
+        }
+        self.memory.batchings.next += 1;
+        self.memory.batchings.all[index].clone()
+    }
+
+    fn batch(&mut self, job: &MeshJob, state: RenderState) -> Batching {
+        let (project, primitives) = (self.subject.project, self.subject.roster.world.primitives());
+        let mesh = |draw: &MeshDraw| &primitives[draw.primitive].mesh;
+        let alike = |a: &MeshDraw, b: &MeshDraw| {
+            Rc::ptr_eq(&a.look, &b.look) && (a.program, a.cull, mesh(a).id) == (b.program, b.cull, mesh(b).id)
+        };
+        let silhouette = (job.kind == MeshJobKind::Silhouette).then(|| self.recorder.silhouette());
+        let Resources { device, programs, content, .. } = &mut *self.recorder.resources;
+        let (mut batches, mut groups, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
+        let mut group_indices = FxHashMap::default();
+        let mut end = 0;
+        for run in job.draws.chunk_by(alike) {
+            let first = end;
+            end += run.len();
+            let MeshDraw { program, cull, look, .. } = &run[0];
+            let Some(vertex) = programs.compiled(device, project, program.vertex) else { continue };
+            let pixel = silhouette.clone().or_else(|| programs.compiled(device, project, program.pixel?));
+            let state = RenderState { cull: *cull, vertices: Some(program.vertices), ..state };
+            let pipeline = programs.render(device, &vertex, pixel.as_deref(), state);
+            let modules = [Some(vertex), pixel];
+
+            // Draws with neighbouring records merge, unless a feature has something to push for each.
+            let blank = blank_range(&modules);
+            let merging = !self.memory.motion.is_recording(&blank);
+            let calls = run.chunk_by(|a, b| merging && a.records.end == b.records.start).map(|merged| {
+                let offset = (ranges.len() * UNIFORM_ALIGNMENT) as u32;
+                if !blank.bytes().is_empty() {
+                    ranges.push((primitives[merged[0].primitive].id, blank.clone()));
+                }
+                (merged[0].records.start..merged[merged.len() - 1].records.end, offset)
+            });
+            let calls = calls.collect();
+
+            let mut group_of = |module: Rc<Module>| {
+                let (has_look, has_range) = (uses_look(&module), module.range_size().is_some());
+                let index =
+                    group_indices.entry((module.id(), has_look.then_some(Rc::as_ptr(look)))).or_insert_with(|| {
+                        groups.push((module, has_look.then_some(first)));
+                        groups.len() - 1
+                    });
+                (*index, has_range)
+            };
+            let groups = modules.map(|module| module.map(&mut group_of));
+            batches.push(Batch { pipeline, groups, mesh: content.mesh(device, mesh(&run[0])), calls });
+        }
+        Batching { batches: Rc::new(batches), groups, ranges }
+    }
+}
+
+fn blank_range(modules: &[Option<Rc<Module>>]) -> PushRange {
+    let declared = modules.iter().flatten().filter_map(|module| Some((module.stage, module.range_size()?)));
+    let (stages, size) = declared.fold((ShaderStages::NONE, 0), |all, one| (all.0 | one.0, all.1.max(one.1)));
+    PushRange::new(stages, size)
+}
+
+fn uses_look(module: &Module) -> bool {
+    let mut sources = module.resources.iter().map(|resource| &resource.source);
+    sources.any(|source| matches!(source, Source::MaterialParameters | Source::MaterialTexture { .. }))
+}
