@@ -8,3 +8,14 @@ export function putPixels(canvas: HTMLCanvasElement, rgba: Uint8Array): void {
   const context = canvas.getContext("2d", { willReadFrequently: true });
   context?.putImageData(new ImageData(new Uint8ClampedArray(rgba), canvas.width), 0, 0);
 }
+
+/**
+ * Gives the time at which the GPU had done all that was submitted, or was lost. With `thenFrame` it answers only in the
+ * animation frame after that, which saves a playing view one return to wasm.
+ */
+export async function workDone(queue: { onSubmittedWorkDone(): Promise<unknown> }, thenFrame: boolean): Promise<number> {
+  await queue.onSubmittedWorkDone().catch(() => undefined);
+  const time = performance.now();
+  if (thenFrame) await new Promise(requestAnimationFrame);
+  return time;
+}

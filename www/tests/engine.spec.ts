@@ -37,6 +37,13 @@ test("a paused page draws nothing, and a steady frame creates nothing", async ({
   expect(await page.evaluate(() => spy.mostUnfinished)).toBe(1);
 });
 
+test("a frame and its way to the canvas are one submission", async ({ page, studio }) => {
+  await studio.open();
+  const before = await submits(page);
+  await studio.press("Step one frame");
+  expect(await submits(page)).toBe(before + 1);
+});
+
 test("an edit rebuilds only its own pass, and a comment or a slider rebuilds none", async ({ page, playground, studio }) => {
   const pipelines = async () => (await takeCreated(page)).filter((name) => name.includes("Pipeline") && !name.includes("Layout"));
   await studio.open();
@@ -72,6 +79,19 @@ test("a lost device is replaced, with text and settings intact", async ({ page, 
   await studio.press("Step one frame");
   expect(await studio.color(CRATE)).toEqual([0, 0, 102]);
   await expect(studio.number("Time in seconds")).toHaveValue("1.517");
+});
+
+test("an adapter that is refused once is asked for again", async ({ page, studio }) => {
+  await page.addInitScript(() => {
+    const gpu = (Reflect.get(globalThis, "GPU") as { prototype: { requestAdapter: () => Promise<unknown> } }).prototype;
+    const request = gpu.requestAdapter;
+    gpu.requestAdapter = () => {
+      gpu.requestAdapter = request;
+      return Promise.resolve(null);
+    };
+  });
+  await studio.open();
+  expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
 });
 
 test("a device that keeps being lost is left alone until the user asks", async ({ page, studio }) => {

@@ -17,7 +17,7 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
 use passlab_renderer::inspect::Inspector;
-use passlab_renderer::{Gpu, GpuError, Renderer};
+use passlab_renderer::{Capture, DrawSettings, Gpu, GpuError, Renderer};
 use web_sys::HtmlCanvasElement;
 
 use super::canvas::now;
@@ -31,6 +31,7 @@ use timeline::Timeline;
 const MOST_LOSSES: u32 = 3;
 /// The times below are in milliseconds.
 const SOON: f64 = 20_000.0;
+const ADAPTER_PATIENCE: u32 = 500;
 /// How often thumbnails, statistics and GPU times follow a playing view.
 const REPORT_INTERVAL: f64 = 250.0;
 /// How often the rest of the page follows it. Each change costs the browser a layout and a paint.
@@ -80,10 +81,14 @@ struct Engine {
     drawn: Option<Drawn>,
     /// Of the canvas, in the screen's own pixels.
     full_size: Vec2,
+    settings: DrawSettings,
+    inspected: Option<Capture>,
     work: Work,
     /// Requests that need a drawn frame.
     errands: Vec<Request>,
     lost: bool,
+    /// The last turn has already waited for the animation frame of the next.
+    has_animation_frame: bool,
     /// Of the last frame that played and built no shaders.
     steady_cost: f32,
     last_edit: f64,
@@ -93,7 +98,7 @@ struct Engine {
 
 impl Engine {
     async fn start(viewer: Viewer, canvas: &HtmlCanvasElement) -> Result<Self, String> {
-        let gpu = Gpu::new().await.map_err(|error| match error {
+        let gpu = request_gpu().await.map_err(|error| match error {
             // Its text is about wgpu's other back ends.
             GpuError::NoAdapter(_) => String::new(),
             other => other.to_string(),
@@ -111,9 +116,12 @@ impl Engine {
             pace: Pace::default(),
             drawn: None,
             full_size: Vec2::ONE,
+            settings: DrawSettings::default(),
+            inspected: None,
             work: Work::Draw,
             errands: Vec::new(),
             lost: false,
+            has_animation_frame: false,
             steady_cost: 0.0,
             last_edit: f64::MIN,
             last_report: f64::MIN,
@@ -124,14 +132,16 @@ impl Engine {
     /// Returns when the device is lost.
     async fn serve(&mut self, requests: &mut UnboundedReceiver<Request>) {
         while !self.lost {
-            if self.due().is_none() {
-                self.timeline.stop_clock();
-                publish(self.viewer.seen.busy, false);
-                let Some(request) = requests.next().await else { return };
-                self.accept(request);
-                continue;
+            if !std::mem::take(&mut self.has_animation_frame) {
+                if self.due().is_none() {
+                    self.timeline.stop_clock();
+                    publish(self.viewer.seen.busy, false);
+                    let Some(request) = requests.next().await else { return };
+                    self.accept(request);
+                    continue;
+                }
+                animation_frame().await;
             }
-            animation_frame().await;
             while let Ok(request) = requests.try_recv() {
                 self.accept(request);
             }
@@ -191,28 +201,33 @@ impl Engine {
         let asked = std::mem::replace(&mut self.work, Work::None);
         let work = if moved { Work::Draw } else { asked };
         let report = work > Work::Probe && (!playing || started - self.last_report >= REPORT_INTERVAL);
-        let is_news = asked > Work::None || !playing || started - self.last_announcement >= ANNOUNCE_INTERVAL;
-        if is_news {
-            (self.full_size, self.last_announcement) = (self.measure_canvas(), started);
-        }
+        let is_news =
+            asked > Work::None || !is_steady || !playing || started - self.last_announcement >= ANNOUNCE_INTERVAL;
 
         let (feedback, readings) = untrack(|| {
-            let feedback = if work == Work::Draw { self.redraw(project, report) } else { None };
+            let mut feedback = None;
             match work {
-                Work::Draw if is_news => self.announce(),
+                Work::Draw if is_news => {
+                    self.follow_viewer(project);
+                    feedback = self.redraw(report);
+                    self.announce();
+                    self.last_announcement = started;
+                }
+                Work::Draw => feedback = self.redraw(report),
                 Work::Present => self.present(),
-                _ => {}
+                Work::Probe | Work::None => {}
             }
             (feedback, self.take_readings(report))
         });
         let polling = self.screen.keep_polling();
+        self.has_animation_frame = playing && polling.is_none();
+        let finished = self.screen.finished(self.has_animation_frame);
         if let Some(Ok(measurements)) = OptionFuture::from(feedback).await {
             publish(self.viewer.seen.measurements, measurements);
         }
-        self.screen.finished().await;
-        let cost = (now() - started) as f32;
         readings.await;
         self.run_errands().await;
+        let cost = (finished.await - started) as f32;
         drop(polling);
 
         self.report_device_errors();
@@ -234,6 +249,7 @@ impl Engine {
             self.pace.record(cost, self.full_size.element_product());
         }
         if let Some(rest) = pace::rest_after(cost) {
+            self.has_animation_frame = false;
             TimeoutFuture::new(rest as u32).await;
         }
     }
@@ -246,6 +262,16 @@ impl Engine {
             faults.write().extend(errors);
         }
     }
+}
+
+/// Chromium offers no adapter while its GPU process starts, as it does after a crash.
+async fn request_gpu() -> Result<Gpu, GpuError> {
+    let first = Gpu::new().await;
+    if !matches!(first, Err(GpuError::NoAdapter(_))) {
+        return first;
+    }
+    TimeoutFuture::new(ADAPTER_PATIENCE).await;
+    Gpu::new().await
 }
 
 async fn animation_frame() {

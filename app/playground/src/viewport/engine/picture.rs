@@ -6,6 +6,7 @@ use glam::Vec2;
 use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::frame::BuiltIn;
+use passlab_renderer::plan::Plan;
 use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback};
 
 use super::Engine;
@@ -13,9 +14,28 @@ use super::drawn::{self, Drawn};
 use crate::viewport::viewer::{Comparison, Status, Tab, Viewer, publish};
 
 impl Engine {
-    /// The canvas in the screen's own pixels, as far as the device allows.
-    pub(super) fn measure_canvas(&self) -> Vec2 {
-        let size = self.viewer.size.get_untracked() * (window().device_pixel_ratio() as f32).min(2.0);
+    /// Takes over all that the viewer asks of a frame. Each change to that comes with a request.
+    pub(super) fn follow_viewer(&mut self, project: Arc<CompiledProject>) {
+        let viewer = self.viewer;
+        if !Arc::ptr_eq(&project, self.renderer.project()) {
+            self.renderer.set_project(project);
+            self.inspector.forget_textures();
+            publish(viewer.seen.faults, Vec::new());
+        }
+        self.full_size = self.measure_canvas();
+        let size = (self.full_size * self.scale()).ceil().as_uvec2().into();
+        if self.timeline.view.size() != size {
+            self.inspector.forget_textures();
+        }
+        let wipe = viewer.comparison() == Some(Comparison::WithoutPipelines);
+        self.timeline.arrange(size, viewer.present_camera(), wipe);
+        self.inspected = viewer.inspection.get().map(|inspection| inspection.capture);
+        self.settings = settings(viewer, self.inspected.as_ref());
+    }
+
+    /// In the screen's own pixels, as far as the device allows.
+    fn measure_canvas(&self) -> Vec2 {
+        let size = self.viewer.size.get() * (window().device_pixel_ratio() as f32).min(2.0);
         let limit = self.renderer.gpu().device.limits().max_texture_dimension_2d as f32;
         (size * (limit / size.max_element()).min(1.0)).round().max(Vec2::ONE)
     }
@@ -24,33 +44,22 @@ impl Engine {
         self.viewer.resolution.get().unwrap_or(self.pace.scale())
     }
 
-    pub(super) fn redraw(&mut self, project: Arc<CompiledProject>, measure: bool) -> Option<Feedback> {
+    pub(super) fn redraw(&mut self, measure: bool) -> Option<Feedback> {
         let faults = self.viewer.seen.faults;
-        if !Arc::ptr_eq(&project, self.renderer.project()) {
-            self.renderer.set_project(project);
-            self.inspector.forget_textures();
-            publish(faults, Vec::new());
-        }
-        let size = (self.full_size * self.scale()).ceil().as_uvec2().into();
-        if self.timeline.view.size() != size {
-            self.inspector.forget_textures();
-        }
-        let wipe = self.viewer.comparison() == Some(Comparison::WithoutPipelines);
-        self.timeline.arrange(size, self.viewer.present_camera(), wipe);
         self.drawn = self.draw(measure).inspect_err(|error| publish(faults, vec![error.to_string()])).ok();
         self.drawn.as_mut()?.frame.feedback.take()
     }
 
     /// The frame and its way to the canvas are one submission.
     fn draw(&mut self, measure: bool) -> Result<Drawn, DrawError> {
-        let Self { viewer, renderer, inspector, screen, timeline, full_size, .. } = self;
-        let inspected = viewer.inspection.get().map(|inspection| inspection.capture);
-        let mut settings = DrawSettings { pipelines_off: true, ..settings(*viewer, inspected.as_ref()) };
-        let without = timeline.without.as_mut().map(|view| renderer.draw(view, &settings)).transpose()?;
+        let Self { viewer, renderer, inspector, screen, timeline, full_size, settings, inspected, .. } = self;
+        (settings.pipelines_off, settings.measure) = (true, false);
+        let without = timeline.without.as_mut().map(|view| renderer.draw(view, settings)).transpose()?;
         (settings.pipelines_off, settings.measure) = (false, measure);
         let watched_channels = drawn::watched_channels(renderer.project());
-        let (drawn, target) = renderer.draw_and(&mut timeline.view, &settings, |frame, encoder| {
-            let drawn = Drawn { frame, without, captures: settings.captures.clone(), inspected, watched_channels };
+        let (drawn, target) = renderer.draw_and(&mut timeline.view, settings, |frame, encoder| {
+            let (captures, inspected) = (settings.captures.clone(), inspected.clone());
+            let drawn = Drawn { frame, without, captures, inspected, watched_channels };
             let size = drawn.canvas_size(*full_size);
             let paint = |target: &wgpu::Texture| inspector.present_in(encoder, target, &drawn.layers(*viewer, size));
             let target = screen.paint(size, paint);
@@ -74,8 +83,9 @@ impl Engine {
         publish(seen.time, self.timeline.view.time());
         publish(seen.scale, self.scale());
         publish(seen.shown, self.drawn.as_ref().and_then(Drawn::shown));
-        if let Some(drawn) = self.drawn.as_ref().filter(|drawn| drawn.frame.plan != **seen.plan.read()) {
-            seen.plan.set(Arc::new(drawn.frame.plan.clone()));
+        let is_shown = |plan: &Arc<Plan>| Arc::ptr_eq(plan, &seen.plan.read()) || *plan == *seen.plan.read();
+        if let Some(drawn) = self.drawn.as_ref().filter(|drawn| !is_shown(&drawn.frame.plan)) {
+            seen.plan.set(drawn.frame.plan.clone());
         }
     }
 }

@@ -1,14 +1,19 @@
 //! The canvas as a render target.
 
-use futures::channel::oneshot;
 use gloo::timers::callback::Interval;
 use leptos::prelude::window;
 use passlab_renderer::Gpu;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlCanvasElement;
+
+use crate::viewport::canvas::{now, work_done};
 
 pub struct Screen {
     gpu: Gpu,
     surface: wgpu::Surface<'static>,
+    /// The browser's own `GPUQueue`.
+    queue: JsValue,
     size: [u32; 2],
     is_firefox: bool,
 }
@@ -16,7 +21,8 @@ pub struct Screen {
 impl Screen {
     pub fn new(gpu: &Gpu, canvas: &HtmlCanvasElement) -> Result<Self, String> {
         let is_firefox = window().navigator().user_agent().is_ok_and(|agent| agent.contains("Firefox/"));
-        Ok(Self { gpu: gpu.clone(), surface: surface_of(gpu, canvas)?, size: [0; 2], is_firefox })
+        let (surface, queue) = connect(gpu, canvas)?;
+        Ok(Self { gpu: gpu.clone(), surface, queue, size: [0; 2], is_firefox })
     }
 
     /// Give the result to [`Screen::show`] once the work of `draw` is submitted.
@@ -58,21 +64,23 @@ impl Screen {
         Some(Interval::new(4, move || _ = queue.submit([])))
     }
 
-    /// Waits for all that has been submitted, or for the loss of the device.
-    pub async fn finished(&self) {
-        let (sender, done) = oneshot::channel();
-        self.gpu.queue.on_submitted_work_done(move || sender.send(()).unwrap_or_default());
-        done.await.unwrap_or_default();
+    /// Gives the time at which all that has been submitted so far was done, or the device was lost. With `then_frame`
+    /// it also waits for the animation frame after that.
+    pub fn finished(&self, then_frame: bool) -> impl Future<Output = f64> + use<> {
+        let done = JsFuture::from(work_done(&self.queue, then_frame));
+        async { done.await.ok().and_then(|time| time.as_f64()).unwrap_or_else(now) }
     }
 }
 
 #[cfg(target_arch = "wasm32")]
-fn surface_of(gpu: &Gpu, canvas: &HtmlCanvasElement) -> Result<wgpu::Surface<'static>, String> {
-    gpu.instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone())).map_err(|error| error.to_string())
+fn connect(gpu: &Gpu, canvas: &HtmlCanvasElement) -> Result<(wgpu::Surface<'static>, JsValue), String> {
+    let surface = gpu.instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()));
+    let queue = gpu.queue.as_webgpu().expect("the page has no other back end");
+    Ok((surface.map_err(|error| error.to_string())?, queue.into()))
 }
 
 /// The crate is built natively for its tests.
 #[cfg(not(target_arch = "wasm32"))]
-fn surface_of(_: &Gpu, _: &HtmlCanvasElement) -> Result<wgpu::Surface<'static>, String> {
+fn connect(_: &Gpu, _: &HtmlCanvasElement) -> Result<(wgpu::Surface<'static>, JsValue), String> {
     Err("only a browser has a canvas".to_owned())
 }
