@@ -19,7 +19,7 @@ use crate::shader::{Built, Request, limits};
 
 const NOT_COMPILED: &str = "shaders were not compiled";
 /// The tokens and operations of all shaders of one pipeline. docs/hlsl.md lists it.
-const PIPELINE_WORK: usize = 3_000_000;
+const PIPELINE_WORK: usize = 2_000_000;
 
 /// Adds the pipelines that can run to the project, and returns the others.
 pub(super) fn compile(files: &[Arc<BoundFile>], build: &mut Build<'_>, project: &mut CompiledProject) -> Vec<FilePath> {

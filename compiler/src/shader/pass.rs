@@ -34,12 +34,14 @@ impl<'a> PipelineCode<'a> {
     pub fn new(path: &'a FilePath, text: &'a str, pipeline: &'a Pipeline) -> Self {
         let mut code = Self { path, lines: LineIndex::new(text), pipeline, shared: Vec::new(), entries: Vec::new() };
         let Some(block) = &pipeline.shared_hlsl else { return code };
-        let is_entry = |name: &str| {
-            pipeline.passes.iter().any(|pass| matches!(pass.code(), Some(PassCode::Shared { entry }) if entry == name))
-        };
+        let named = pipeline.passes.iter().filter_map(|pass| match pass.code()? {
+            PassCode::Shared { entry } => Some(entry.as_str()),
+            _ => None,
+        });
+        let entries: FxHashSet<&str> = named.collect();
+        let functions = if entries.is_empty() { Vec::new() } else { Outline::new(text, block.span).functions };
         let mut start = block.span.start;
-        for function in Outline::new(text, block.span).functions.into_iter().filter(|function| is_entry(&function.name))
-        {
+        for function in functions.into_iter().filter(|function| entries.contains(&*function.name)) {
             code.shared.push(code.excerpt(Span { start, end: function.span.start }));
             start = function.span.end;
             code.entries.push((function.name, function.span));

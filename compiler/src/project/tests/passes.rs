@@ -198,10 +198,10 @@ fn the_passes_of_a_pipeline_share_a_limit() {
     let passes: String = (1..=100).map(pass).collect();
     let large = format!("hlsl {{\n#if 0\n{}\n#endif\n}}\n{passes}", "x ".repeat(350_000));
     let mut workspace = Workspace::new(&[("A.dsp", &large), ("B.dsp", &pass(0))]);
-    workspace.assert_says(&["PL2051 P8"]);
+    workspace.assert_says(&["PL2051 P6"]);
     assert_eq!(workspace.project.pipelines.iter().map(|pipeline| &*pipeline.path).collect::<Vec<_>>(), ["B.dsp"]);
     assert_eq!(workspace.compile(), 0);
-    workspace.assert_says(&["PL2051 P8"]);
+    workspace.assert_says(&["PL2051 P6"]);
 }
 
 #[test]

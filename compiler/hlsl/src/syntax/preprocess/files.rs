@@ -16,7 +16,7 @@ const BYTES_PER_TOKEN: usize = 16;
 
 pub(super) struct File {
     pub chunk: u32,
-    pub tokens: Rc<[Token]>,
+    pub tokens: Rc<Vec<Token>>,
     pub next: usize,
     pub conditionals: Vec<Conditional>,
     /// An offset and the number of its line, as `#line` has left it. Lines are counted on from here.
@@ -26,7 +26,7 @@ pub(super) struct File {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn load(&mut self, chunk: Chunk) -> (u32, Rc<[Token]>) {
+    pub(super) fn load(&mut self, chunk: Chunk) -> (u32, Rc<Vec<Token>>) {
         let index = self.out.map.chunks.len() as u32;
         // What we write for a material is bounded by the size of its graph.
         let refusal = oversized(&chunk.text).filter(|_| matches!(chunk.origin, Origin::User { .. }));
@@ -39,7 +39,7 @@ impl Preprocessor<'_> {
         (index, tokens.into())
     }
 
-    pub(super) fn enter(&mut self, chunk: u32, tokens: Rc<[Token]>) {
+    pub(super) fn enter(&mut self, chunk: u32, tokens: Rc<Vec<Token>>) {
         let line = match self.out.map.chunks[chunk as usize].origin {
             Origin::User { line, .. } => line,
             _ => 1,

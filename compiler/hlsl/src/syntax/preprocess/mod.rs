@@ -49,7 +49,7 @@ struct Preprocessor<'a> {
     /// The file being read, and below it those that include it.
     files: Vec<File>,
     /// The tokens of each included file, which is lexed once however often it is read.
-    lexed: FxHashMap<FilePath, (u32, Rc<[Token]>)>,
+    lexed: FxHashMap<FilePath, (u32, Rc<Vec<Token>>)>,
     /// Files that said `#pragma once`.
     once: FxHashSet<FilePath>,
     /// The conditionals that one chunk leaves open for the next.
