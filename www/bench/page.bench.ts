@@ -11,6 +11,8 @@ import { expect, type Playground, test } from "../tests/playground";
 
 const KEYSTROKES = 300;
 const KEY_INTERVAL_MS = 150;
+/** As a finger does. A key that comes up at once makes Chromium hold the compiler's answer back for one more frame. */
+const KEY_HELD_MS = 70;
 
 function percentiles(values: number[]): string {
   const sorted = values.toSorted((left, right) => left - right);
@@ -42,8 +44,8 @@ function watchTyping(): void {
 async function timeTypos(page: Page, count: number): Promise<void> {
   await page.evaluate(watchTyping);
   for (let key = 0; key < 2 * count; key++) {
-    await page.keyboard.press(key % 2 ? "Backspace" : "@");
-    await sleep(KEY_INTERVAL_MS);
+    await page.keyboard.press(key % 2 ? "Backspace" : "@", { delay: KEY_HELD_MS });
+    await sleep(KEY_INTERVAL_MS - KEY_HELD_MS);
   }
   console.log(`keystroke to underline: ${percentiles(await durations(page, "underline"))}`);
   console.log(`main-thread tasks over 50 ms: [${(await durations(page, "long task")).join(", ")}]`);
