@@ -94,6 +94,31 @@ test("an adapter that is refused once is asked for again", async ({ page, studio
   expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
 });
 
+test("a frame that the device refuses is reported, and leaves the last picture", async ({ page, playground, studio }) => {
+  await studio.open();
+  await studio.press("Step one frame");
+  await page.evaluate(() => {
+    const device = spy.devices[0] as unknown as { createShaderModule: (descriptor: { code: string }) => unknown };
+    const create = device.createShaderModule.bind(device);
+    device.createShaderModule = () => create({ code: "no WGSL" });
+  });
+  await studio.after(playground.replace("== 3", "== 2"));
+  await expect(studio.notes).toContainText("no WGSL");
+  await expect.poll(() => studio.color(CRATE)).toEqual([204, 0, 0]);
+});
+
+test("a time that is typed into a running clock is kept", async ({ page, playground, studio }) => {
+  await studio.open();
+  await playground.button("Play").click();
+  await playFrames(page, 2);
+  const clock = studio.number("Time in seconds");
+  await clock.selectText();
+  await studio.after(page.keyboard.press("7"));
+  await expect(clock).toHaveValue("7");
+  await studio.after(page.keyboard.press("Enter"));
+  await expect(clock).toHaveValue("7.000");
+});
+
 test("a device that keeps being lost is left alone until the user asks", async ({ page, studio }) => {
   await studio.open();
   for (const devices of [1, 2, 3]) {

@@ -49,7 +49,7 @@ pub enum DrawError {
     TooManyPixels { size: [u32; 2], limit: u64 },
 }
 
-/// A frame that has been submitted to the GPU.
+/// A frame for the GPU. Its images and its feedback can be read once the draw has returned.
 pub struct Frame {
     pub plan: Arc<Plan>,
     /// `SceneColor` at the end of the frame: display values, at the output size.

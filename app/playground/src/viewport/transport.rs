@@ -58,12 +58,9 @@ fn Clock() -> impl IntoView {
             viewer.request(Request::Seek(time.clamp(0.0, LATEST_TIME)));
         }
     };
-    // The slider keeps to the hand that drags it, and not to frames that arrive late.
-    let dragging = RwSignal::new(false);
-    let position = Memo::new(move |before: Option<&f64>| match before {
-        Some(before) if dragging.get() => *before,
-        _ => time.get(),
-    });
+    let (dragging, typing) = (RwSignal::new(false), RwSignal::new(false));
+    let position = held_while(dragging, move || time.get());
+    let text = held_while(typing, move || format!("{:.*}", if viewer.playing.get() { 1 } else { 3 }, time.get()));
     view! {
         <input
             type="range"
@@ -84,12 +81,27 @@ fn Clock() -> impl IntoView {
             aria-label="Time in seconds"
             title="Time in seconds"
             step="any"
-            prop:value=move || format!("{:.*}", if viewer.playing.get() { 1 } else { 3 }, time.get())
+            prop:value=text
             on:pointerdown=move |_| viewer.play(false)
-            on:beforeinput=move |_| viewer.play(false)
-            on:change=seek
+            on:beforeinput=move |_| {
+                typing.set(true);
+                viewer.play(false);
+            }
+            on:change=move |event| {
+                typing.set(false);
+                seek(event);
+            }
+            on:blur=move |_| typing.set(false)
         />
     }
+}
+
+/// An input keeps to the hand that is on it, and not to frames that arrive late.
+fn held_while<T: Clone + PartialEq + Send + Sync + 'static>(
+    in_use: RwSignal<bool>,
+    value: impl Fn() -> T + Send + Sync + 'static,
+) -> Memo<T> {
+    Memo::new(move |before: Option<&T>| before.filter(|_| in_use.get()).cloned().unwrap_or_else(&value))
 }
 
 #[component]

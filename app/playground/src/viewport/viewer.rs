@@ -62,7 +62,7 @@ pub struct Seen {
     pub status: RwSignal<Status>,
     /// Whether it has work left.
     pub busy: RwSignal<bool>,
-    /// The number of the frame on the canvas, once there is one.
+    /// The number of the frame on the canvas, once there is one. It and `time` lag a little while the view plays.
     pub frame: RwSignal<Option<u32>>,
     pub time: RwSignal<f64>,
     /// The fraction of the full resolution in use.

@@ -48,7 +48,7 @@ impl<K: Hash + Eq, T> Pool<K, T> {
         }
     }
 
-    /// Takes everything back after a draw is submitted. With `trim`, keeps only what that draw used.
+    /// Takes everything back. It keeps what the draw used, which is not submitted yet, and with `trim` nothing else.
     pub fn end_draw(&mut self, trim: bool) {
         let patience = if trim { 0 } else { PATIENCE };
         self.shelves.retain(|_, shelf| {

@@ -134,9 +134,7 @@ impl Engine {
         while !self.lost {
             if !std::mem::take(&mut self.has_animation_frame) {
                 if self.due().is_none() {
-                    self.timeline.stop_clock();
-                    publish(self.viewer.seen.busy, false);
-                    let Some(request) = requests.next().await else { return };
+                    let Some(request) = self.idle(requests).await else { return };
                     self.accept(request);
                     continue;
                 }
@@ -152,6 +150,16 @@ impl Engine {
                 self.turn(project, now).await;
             }
         }
+    }
+
+    async fn idle(&mut self, requests: &mut UnboundedReceiver<Request>) -> Option<Request> {
+        self.timeline.stop_clock();
+        // One that came during the last turn has already marked the view as busy.
+        if let Ok(request) = requests.try_recv() {
+            return Some(request);
+        }
+        publish(self.viewer.seen.busy, false);
+        requests.next().await
     }
 
     fn accept(&mut self, request: Request) {
@@ -220,7 +228,7 @@ impl Engine {
             (feedback, self.take_readings(report))
         });
         let polling = self.screen.keep_polling();
-        self.has_animation_frame = playing && polling.is_none();
+        self.has_animation_frame = playing && polling.is_none() && pace::rest_after(self.steady_cost).is_none();
         let finished = self.screen.finished(self.has_animation_frame);
         if let Some(Ok(measurements)) = OptionFuture::from(feedback).await {
             publish(self.viewer.seen.measurements, measurements);
@@ -254,12 +262,13 @@ impl Engine {
         }
     }
 
-    fn report_device_errors(&self) {
+    fn report_device_errors(&mut self) {
         let faults = self.viewer.seen.faults;
         let mut errors = self.renderer.gpu().take_errors();
         errors.retain(|error| !faults.read_untracked().contains(error));
         if !errors.is_empty() {
             faults.write().extend(errors);
+            self.accept(Request::Present);
         }
     }
 }

@@ -14,7 +14,8 @@ use super::drawn::{self, Drawn};
 use crate::viewport::viewer::{Comparison, Status, Tab, Viewer, publish};
 
 impl Engine {
-    /// Takes over all that the viewer asks of a frame. Each change to that comes with a request.
+    /// Takes over all that the viewer asks of a frame. The pace and the pixel ratio change without a request, so a
+    /// playing view also calls it now and then.
     pub(super) fn follow_viewer(&mut self, project: Arc<CompiledProject>) {
         let viewer = self.viewer;
         if !Arc::ptr_eq(&project, self.renderer.project()) {
@@ -47,6 +48,10 @@ impl Engine {
     pub(super) fn redraw(&mut self, measure: bool) -> Option<Feedback> {
         let faults = self.viewer.seen.faults;
         self.drawn = self.draw(measure).inspect_err(|error| publish(faults, vec![error.to_string()])).ok();
+        // A frame that the device refuses takes its way to the canvas with it.
+        if !faults.read().is_empty() {
+            self.present();
+        }
         self.drawn.as_mut()?.frame.feedback.take()
     }
 
