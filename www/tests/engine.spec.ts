@@ -94,14 +94,18 @@ test("an adapter that is refused once is asked for again", async ({ page, studio
   expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
 });
 
-test("a frame that the device refuses is reported, and leaves the last picture", async ({ page, playground, studio }) => {
-  await studio.open();
-  await studio.press("Step one frame");
+async function refuseNewShaders(page: Page): Promise<void> {
   await page.evaluate(() => {
     const device = spy.devices[0] as unknown as { createShaderModule: (descriptor: { code: string }) => unknown };
     const create = device.createShaderModule.bind(device);
     device.createShaderModule = () => create({ code: "no WGSL" });
   });
+}
+
+test("a frame that the device refuses is reported, and leaves the last picture", async ({ page, playground, studio }) => {
+  await studio.open();
+  await studio.press("Step one frame");
+  await refuseNewShaders(page);
   await studio.after(playground.replace("== 3", "== 2"));
   await expect(studio.notes).toContainText("no WGSL");
   await expect.poll(() => studio.color(CRATE)).toEqual([204, 0, 0]);
@@ -161,9 +165,20 @@ test("a slow adapter gets fewer pixels, and draws nothing while the user types",
   expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
 });
 
+const LONG_LOOP = "float Sum = 0; while (Sum < 20000 + Result.a) Sum += 1; Result = Sum;";
+const LOOPING = { "CP_Test.dsp": PIPELINE.replace("Result = Before[uint2(0, 0)] + 1;", LONG_LOOP) };
+
+test("a refused frame is not blamed for the loop of an earlier one", async ({ page, playground, studio }) => {
+  await studio.open(LOOPING);
+  await expect(studio.notes).toContainText("cut short");
+  await refuseNewShaders(page);
+  await studio.after(playground.replace("20000", "2"));
+  await expect(studio.notes).toContainText("no WGSL");
+  await expect(studio.notes).not.toContainText("cut short");
+});
+
 test("a pass whose loop runs out is named, and its budget can be raised", async ({ studio }) => {
-  const loop = "float Sum = 0; while (Sum < 20000 + Result.a) Sum += 1; Result = Sum;";
-  await studio.open({ "CP_Test.dsp": PIPELINE.replace("Result = Before[uint2(0, 0)] + 1;", loop) });
+  await studio.open(LOOPING);
   await expect(studio.notes).toContainText("A loop in Count was cut short after 16384 iterations");
   await studio.press("Allow 65536");
   await expect(studio.notes).toBeEmpty();

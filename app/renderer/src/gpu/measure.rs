@@ -71,7 +71,10 @@ impl Meter {
     pub fn end(&mut self, device: &Device, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) -> Option<Feedback> {
         let flags = self.flags.clone().filter(|_| self.measuring)?;
         let time_bytes = self.timed.len() * PASS_BYTES;
-        let staging = self.free_staging(device, time_bytes + self.flagged.len() * size_of::<u32>());
+        let bytes = time_bytes + self.flagged.len() * size_of::<u32>();
+        let staging = self.free_staging(device, bytes);
+        // If the device refuses the frame, what an earlier one left here must not pass for its results.
+        device.write(&staging, 0, &vec![0u8; bytes]);
         if let Some((queries, resolved)) = self.timestamps.as_ref().filter(|_| time_bytes > 0) {
             encoder.resolve_query_set(queries, 0..2 * self.timed.len() as u32, &resolved.raw, 0);
             encoder.copy_buffer_to_buffer(&resolved.raw, 0, &staging.raw, 0, time_bytes as u64);
