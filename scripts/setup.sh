@@ -125,3 +125,7 @@ need_gpu_driver() {
 need_chromium() {
     has chromium || apt_install "Chromium" chromium
 }
+
+need_firefox() {
+    has firefox-esr || has firefox || apt_install "Firefox" firefox-esr
+}

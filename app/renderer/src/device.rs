@@ -19,6 +19,8 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Whether a render bundle can say that it only reads depth. If not, such passes are encoded in every frame.
+    pub has_read_only_bundles: bool,
     errors: Arc<Mutex<Vec<String>>>,
 }
 
@@ -48,7 +50,7 @@ impl Gpu {
                 errors.push(message);
             }
         }));
-        Ok(Self { instance, adapter, device, queue, errors })
+        Ok(Self { instance, adapter, device, queue, has_read_only_bundles: true, errors })
     }
 
     /// What the device has complained of since the last call. A browser reports these some time after the draw.

@@ -58,8 +58,10 @@ impl Recorder<'_> {
         let device = &self.resources.device;
         let calls: usize = list.batches.iter().map(|batch| batch.calls.len()).sum();
         device.count(|counters| counters.draw_calls += calls as u64);
+        let only_reads_depth = targets.depth.as_ref().is_some_and(|(_, state)| !state.write);
+        let can_bundle = device.gpu.has_read_only_bundles || !only_reads_depth;
         // Blended surfaces change their order as they move, and each order would make a new bundle.
-        if list.batches.len() < FEWEST_BUNDLED || targets.mix != Mix::REPLACE {
+        if !can_bundle || list.batches.len() < FEWEST_BUNDLED || targets.mix != Mix::REPLACE {
             return list.encode(&mut self.render_pass(targets));
         }
         let bundle = bundles.take(&list).map(|bundle| bundle.unwrap_or_else(|| list.bundle(device, targets)));

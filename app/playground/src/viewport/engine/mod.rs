@@ -98,11 +98,13 @@ struct Engine {
 
 impl Engine {
     async fn start(viewer: Viewer, canvas: &HtmlCanvasElement) -> Result<Self, String> {
-        let gpu = request_gpu().await.map_err(|error| match error {
+        let mut gpu = request_gpu().await.map_err(|error| match error {
             // Its text is about wgpu's other back ends.
             GpuError::NoAdapter(_) => String::new(),
             other => other.to_string(),
         })?;
+        // Firefox drops a bundle's `depthReadOnly`, and then refuses the bundle for lacking it.
+        gpu.has_read_only_bundles = !screen::is_firefox();
         let sender = viewer.sender();
         gpu.device.set_device_lost_callback(move |_, _| drop(sender.unbounded_send(Request::DeviceLost)));
         let mut renderer = Renderer::new(&gpu);

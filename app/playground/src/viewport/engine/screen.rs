@@ -20,9 +20,8 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(gpu: &Gpu, canvas: &HtmlCanvasElement) -> Result<Self, String> {
-        let is_firefox = window().navigator().user_agent().is_ok_and(|agent| agent.contains("Firefox/"));
         let (surface, queue) = connect(gpu, canvas)?;
-        Ok(Self { gpu: gpu.clone(), surface, queue, size: [0; 2], is_firefox })
+        Ok(Self { gpu: gpu.clone(), surface, queue, size: [0; 2], is_firefox: is_firefox() })
     }
 
     /// Give the result to [`Screen::show`] once the work of `draw` is submitted.
@@ -70,6 +69,10 @@ impl Screen {
         let done = JsFuture::from(work_done(&self.queue, then_frame));
         async { done.await.ok().and_then(|time| time.as_f64()).unwrap_or_else(now) }
     }
+}
+
+pub fn is_firefox() -> bool {
+    window().navigator().user_agent().is_ok_and(|agent| agent.contains("Firefox/"))
 }
 
 #[cfg(target_arch = "wasm32")]
