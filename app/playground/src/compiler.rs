@@ -20,7 +20,7 @@ use crate::state::App;
 pub struct CompilerLink {
     worker: StoredValue<Rc<Mutex<Worker>>, LocalStorage>,
     /// Counts the projects that were opened, so that a late answer about one never lands in the next.
-    project: StoredValue<u32>,
+    pub project: StoredValue<u32>,
     waiting: StoredValue<bool>,
     /// The open project's last text without errors, from which a new worker gets its last good versions.
     clean: StoredValue<Option<Files>>,

@@ -15,11 +15,12 @@ pub const SCENE_FILE: &str = "scene.toml";
 pub type Change<T> = Box<dyn Fn(&mut T)>;
 
 impl Viewer {
-    /// Changes the pipeline that runs.
+    /// Changes the pipeline that runs now, even if another does by the time that it is written.
     pub fn edit_pipeline(self, change: Change<Pipeline>) {
+        let path = self.app.pipeline.get_untracked();
         self.in_turn(async move {
-            let found = untrack(|| self.with_pipeline(|it| (it.path.clone(), it.description.clone())));
-            let (path, mut wanted) = found?;
+            let (path, project) = (path?, untrack(|| self.project())?);
+            let mut wanted = project.pipelines.iter().find(|it| it.path == path)?.description.clone();
             change(&mut wanted);
             let edits = self.ask_for_edits(&path, Query::Adopt(path.clone(), Box::new(wanted))).await?;
             self.app.apply_edits(&path, &edits);
@@ -29,8 +30,9 @@ impl Viewer {
 
     /// Gives a mesh pass of the pipeline that runs a filter, as it was typed.
     pub fn edit_filter(self, pass: String, filter: String) {
+        let path = self.app.pipeline.get_untracked();
         self.in_turn(async move {
-            let path = untrack(|| self.with_pipeline(|it| it.path.clone()))?;
+            let path = path?;
             let edits = self.ask_for_edits(&path, Query::WriteFilter { path: path.clone(), pass, filter }).await?;
             self.app.apply_edits(&path, &edits);
             Some(())
@@ -56,11 +58,11 @@ impl Viewer {
     /// Each edit starts from what the one before it compiled to, or it would take that one back.
     fn in_turn(self, edit: impl Future<Output = Option<()>> + 'static) {
         *self.edits_under_way.write() += 1;
-        let editing = self.editing.get_value();
+        let (editing, project) = (self.editing.get_value(), self.app.compiler.project.get_value());
         spawn_local(async move {
             let _turn = editing.lock().await;
             self.compiler_caught_up().await;
-            if edit.await.is_none() {
+            if project != self.app.compiler.project.get_value() || edit.await.is_none() {
                 self.edit_refused.notify();
             }
             self.compiler_caught_up().await;

@@ -4,33 +4,11 @@ use leptos::ev::Event;
 use leptos::prelude::*;
 
 use super::color;
-use super::field::{Control, Entry, Field, Numbers};
+use super::field::{Control, Numbers};
+use super::handle::Handle;
 use crate::panels::dropdown;
 
-/// A field's name and value, as its elements see them.
-#[derive(Clone, Copy)]
-struct Handle {
-    field: Memo<Field>,
-}
-
-impl Handle {
-    fn label(self) -> String {
-        self.field.read_untracked().label.clone()
-    }
-
-    fn value(self) -> Entry {
-        self.field.read().value.clone()
-    }
-
-    fn change(self, change: impl FnOnce(&mut Entry)) {
-        let Field { mut value, set, .. } = self.field.get_untracked();
-        change(&mut value);
-        set(value);
-    }
-}
-
-pub fn inputs(control: Control, field: Memo<Field>) -> AnyView {
-    let handle = Handle { field };
+pub fn inputs(control: Control, handle: Handle) -> AnyView {
     let text = move || handle.value().text;
     match control {
         Control::Toggle => {

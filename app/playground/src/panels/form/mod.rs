@@ -2,6 +2,7 @@
 
 mod color;
 mod field;
+mod handle;
 mod inputs;
 
 use leptos::prelude::*;
@@ -79,10 +80,11 @@ fn fields(fields: Memo<Vec<Field>>) -> AnyView {
 fn row(field: Memo<Field>) -> AnyView {
     let label = field.read_untracked().label.clone();
     let control = Memo::new(move |_| field.read().control.clone());
-    let refused = Viewer::get().edit_refused;
+    let viewer = Viewer::get();
+    let handle = handle::Handle::new(viewer, field);
     let inputs = move || {
-        refused.track();
-        inputs::inputs(control.get(), field)
+        viewer.edit_refused.track();
+        inputs::inputs(control.get(), handle)
     };
     let revert = move |_| field.get_untracked().revert.iter().for_each(|action| (action.run)());
     view! {
