@@ -29,6 +29,12 @@ pub struct CompiledProject {
     pub watches: Vec<Watch>,
 }
 
+impl CompiledProject {
+    pub fn pipeline(&self, path: &FilePath) -> Option<&CompiledPipeline> {
+        self.pipelines.iter().find(|pipeline| pipeline.path == *path)
+    }
+}
+
 /// A twin of an HLSL pass's shader that puts the watched value into output 0, which it takes to be `RGBA32F`.
 ///
 /// Run it just before the pass, with the pass's reads and uniforms, on scratch copies of all the pass's writes.

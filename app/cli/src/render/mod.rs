@@ -22,7 +22,7 @@ use passlab_renderer::{Capture, DrawSettings, Frame, Gpu, Measurements, Renderer
 
 use crate::arguments::ProjectOptions;
 use crate::report::Report;
-use crate::verbs::{PIPELINES, pipeline_at};
+use crate::verbs::PIPELINES;
 use crate::workspace::Workspace;
 use output::Output;
 use values::Probe;
@@ -78,7 +78,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     project.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Info);
     let project = Arc::new(project);
     let is_sound = report.accept(&project.diagnostics);
-    let Some(pipeline) = pipeline_at(&project, &path).filter(|_| is_sound) else { return Ok(false) };
+    let Some(pipeline) = project.pipeline(&path).filter(|_| is_sound) else { return Ok(false) };
 
     let output = output_of(arguments, pipeline)?;
     let settings = settings_of(arguments, pipeline)?;

@@ -6,7 +6,7 @@ use passlab_model::diagnostic::{Code, Diagnostic, Severity};
 use passlab_model::pipeline::Pipeline;
 use passlab_model::source::{FileKind, FilePath, Span};
 
-use super::{DREAMSHADER_FILES, SOURCES, pipeline_at};
+use super::{DREAMSHADER_FILES, SOURCES};
 use crate::arguments::{AssetFolder, Inputs};
 use crate::registry::{Slot, SlotKind, reserve};
 use crate::report::Report;
@@ -88,7 +88,7 @@ impl Checker<'_> {
             return self.workspace.compile(&mut self.compiler, path, &[FileKind::Scene], &options).diagnostics;
         }
         let mut project = self.workspace.compile(&mut self.compiler, path, DREAMSHADER_FILES, &options);
-        let pipeline = pipeline_at(&project, path).filter(|_| shaders);
+        let pipeline = project.pipeline(path).filter(|_| shaders);
         let about_slots = pipeline.and_then(|pipeline| self.take_slots(path, &pipeline.description));
         project.diagnostics.extend(about_slots);
         project.diagnostics

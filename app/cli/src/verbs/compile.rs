@@ -4,7 +4,7 @@ use clap::Args;
 use passlab_compiler::{Compiler, Options};
 use passlab_model::source::FilePath;
 
-use super::{SOURCES, pipeline_at};
+use super::SOURCES;
 use crate::arguments::{AssetFolder, Inputs};
 use crate::asset::{Asset, Package};
 use crate::codes;
@@ -60,7 +60,7 @@ impl Build<'_> {
             return false;
         }
         let source = self.workspace.shown(path);
-        let Some(pipeline) = pipeline_at(&project, path) else {
+        let Some(pipeline) = project.pipeline(path) else {
             report.line(format!("Checked {source}. A material is built into each pipeline that uses it."));
             return true;
         };

@@ -12,7 +12,6 @@ pub mod new;
 pub mod pass_registry;
 
 use passlab_compiler::{Compiler, Options};
-use passlab_model::compiled::{CompiledPipeline, CompiledProject};
 use passlab_model::pipeline::Pipeline;
 use passlab_model::source::{FileKind, FilePath};
 
@@ -24,10 +23,6 @@ pub const PIPELINES: &[FileKind] = &[FileKind::Pipeline];
 /// The files that Unreal builds an asset from.
 const SOURCES: &[FileKind] = &[FileKind::Pipeline, FileKind::Material, FileKind::Instance];
 const DREAMSHADER_FILES: &[FileKind] = &[FileKind::Pipeline, FileKind::Material, FileKind::Instance, FileKind::Header];
-
-pub fn pipeline_at<'a>(project: &'a CompiledProject, path: &FilePath) -> Option<&'a CompiledPipeline> {
-    project.pipelines.iter().find(|pipeline| pipeline.path == *path)
-}
 
 /// Checks each pipeline, without its HLSL, and returns those that have no error.
 fn bind_all(
@@ -41,7 +36,7 @@ fn bind_all(
         let options = Options { shaders: false, references: !inputs.no_references, ..workspace.options_for(path) };
         let project = workspace.compile(&mut compiler, path, PIPELINES, &options);
         let is_sound = report.accept(&project.diagnostics);
-        Some((path.clone(), pipeline_at(&project, path).filter(|_| is_sound)?.description.clone()))
+        Some((path.clone(), project.pipeline(path).filter(|_| is_sound)?.description.clone()))
     };
     paths.iter().filter_map(bind).collect()
 }

@@ -4,8 +4,8 @@ use clap::Args;
 use passlab_compiler::{Compiler, Options};
 use passlab_model::source::FilePath;
 
+use super::PIPELINES;
 use super::compile::Build;
-use super::{PIPELINES, pipeline_at};
 use crate::arguments::{AssetFolder, ProjectOptions};
 use crate::asset::Package;
 use crate::codes;
@@ -197,7 +197,7 @@ impl Job<'_> {
         let Some(path) = self.workspace.listing().iter().find(builds_it) else { return State::PipelineGone };
         let options = Options { shaders: false, ..self.workspace.options_for(path) };
         let project = self.workspace.compile(compiler, path, PIPELINES, &options);
-        match pipeline_at(&project, path) {
+        match project.pipeline(path) {
             None => State::Unknown,
             Some(pipeline) if !is_needed(slot, &pipeline.description) => State::PassGone,
             Some(_) if slot.code.files.is_empty() => State::Reserved,

@@ -20,7 +20,7 @@ impl Viewer {
         let path = self.app.pipeline.get_untracked();
         self.in_turn(async move {
             let (path, project) = (path?, untrack(|| self.project())?);
-            let mut wanted = project.pipelines.iter().find(|it| it.path == path)?.description.clone();
+            let mut wanted = project.pipeline(&path)?.description.clone();
             change(&mut wanted);
             let edits = self.ask_for_edits(&path, Query::Adopt(path.clone(), Box::new(wanted))).await?;
             self.app.apply_edits(&path, &edits);

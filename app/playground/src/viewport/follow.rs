@@ -77,9 +77,7 @@ fn let_edits_win(viewer: Viewer) {
         }
         let mut tunings = viewer.tunings.get_untracked();
         for (path, old) in &pipelines {
-            if let (Some(tuning), Some(new)) =
-                (tunings.get_mut(path), project.pipelines.iter().find(|it| it.path == *path))
-            {
+            if let (Some(tuning), Some(new)) = (tunings.get_mut(path), project.pipeline(path)) {
                 tuning.yield_to_edits(old, &new.description.parameters);
             }
         }
@@ -164,7 +162,7 @@ impl Viewer {
         let mut watches: Vec<_> = project.watches.iter().collect();
         watches.sort_by_key(|watch| running.as_ref() != Some(&watch.pipeline));
         let step = |watch: &passlab_model::compiled::Watch| {
-            let pipeline = project.pipelines.iter().find(|pipeline| pipeline.path == watch.pipeline)?;
+            let pipeline = project.pipeline(&watch.pipeline)?;
             Some(StepId::pass(&pipeline.path, &pipeline.description.passes.get(watch.pass)?.name))
         };
         watches.into_iter().filter_map(step).collect()

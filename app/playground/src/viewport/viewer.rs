@@ -201,7 +201,7 @@ impl Viewer {
     /// Reads the pipeline that runs, if it has ever compiled.
     pub fn with_pipeline<T>(self, read: impl FnOnce(&CompiledPipeline) -> T) -> Option<T> {
         let path = self.app.pipeline.get()?;
-        self.project()?.pipelines.iter().find(|pipeline| pipeline.path == path).map(read)
+        self.project()?.pipeline(&path).map(read)
     }
 
     /// Of the pipeline that runs.

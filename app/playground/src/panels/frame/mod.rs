@@ -207,7 +207,7 @@ fn cell_view(viewer: Viewer, buffer: BufferId, step: Option<StepId>, cell: Cell)
 
 fn with_pass<T>(viewer: Viewer, id: &StepId, read: impl FnOnce(&FilePath, &Pass) -> T) -> Option<T> {
     let (StepId::Pass { pipeline: path, name }, project) = (id, viewer.project()?) else { return None };
-    let pipeline = project.pipelines.iter().find(|pipeline| pipeline.path == *path)?;
+    let pipeline = project.pipeline(path)?;
     pipeline.description.passes.iter().find(|pass| pass.name == *name).map(|pass| read(path, pass))
 }
 
