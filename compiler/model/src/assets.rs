@@ -20,7 +20,12 @@ pub struct Assets {
 
 /// Whether a texture's asset path, such as `/Game/Fx/T_Noise.T_Noise`, means the image file at `path`.
 pub fn names_image(asset: &str, path: &str) -> bool {
-    stem(asset.trim_end_matches(['\'', '"', ')'])) == stem(path)
+    image_name(asset) == stem(path)
+}
+
+/// The stem of the image file that a texture's asset path means.
+pub fn image_name(asset: &str) -> &str {
+    stem(asset.trim_end_matches(['\'', '"', ')']))
 }
 
 /// Eight bits a channel, RGBA, top row first.

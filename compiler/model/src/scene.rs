@@ -7,6 +7,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::frame::ViewKind;
 use crate::pipeline::Value;
+use crate::source::FilePath;
+
+const SCENE_FILE: &str = "scene.toml";
+
+/// Whether `path` is `scene.toml` at the source root, in any case.
+pub fn is_scene_file(path: &str) -> bool {
+    path.eq_ignore_ascii_case(SCENE_FILE)
+}
+
+/// The project's scene: `scene.toml`, or where that is missing, the root's file of that name in another case.
+pub fn scene_file<'a>(paths: impl IntoIterator<Item = &'a FilePath>) -> FilePath {
+    let found = paths.into_iter().filter(|path| is_scene_file(path)).min_by_key(|path| (&***path != SCENE_FILE, *path));
+    found.cloned().unwrap_or_else(|| SCENE_FILE.into())
+}
 
 /// A `scene.toml` that means the same as having none: where the first edit of the scene starts.
 pub const SAMPLE_SCENE_FILE: &str = "version = 1\nbase = \"courtyard-1\"\n";

@@ -67,6 +67,14 @@ pub fn resolve(file: &str, relative: &str) -> String {
     parts.join("/")
 }
 
+/// The shortest text that [`resolve`] turns into `path` for `file`.
+pub fn relative(file: &str, path: &str) -> String {
+    let folders = |path| str::rsplit_once(path, '/').into_iter().flat_map(|(folder, _)| folder.split('/'));
+    let shared = folders(file).zip(folders(path)).take_while(|(a, b)| a == b).count();
+    let rest: Vec<&str> = path.split('/').skip(shared).collect();
+    "../".repeat(folders(file).count() - shared) + &rest.join("/")
+}
+
 /// Whether `path`, from a link or an archive, names a file inside the project on every operating system.
 pub fn is_project_path(path: &str) -> bool {
     let is_name = |part: &str| !part.trim_end_matches(['.', ' ']).is_empty();
@@ -122,6 +130,11 @@ impl Span {
     /// The smallest span that covers both.
     pub fn to(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// Whether edits at both places would compete for the same text, or for their order.
+    pub fn collides(self, other: Self) -> bool {
+        self.start == other.start || (self.start < other.end && other.start < self.end)
     }
 
     /// Whether a cursor at `offset` is inside the span or at either end.

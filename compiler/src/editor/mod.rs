@@ -1,8 +1,11 @@
 //! Answers for an editor, on half-typed code. Offsets count UTF-8 bytes.
 
+mod fixes;
 mod hlsl;
 mod layout;
 mod material;
+mod moves;
+mod overlay;
 mod pipeline;
 
 use passlab_dsp::syntax::{self, Scalar};
@@ -10,10 +13,12 @@ use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
 use passlab_model::frame::{BuiltIn, Format, Injection};
+use passlab_model::scene::scene_file;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, TextEdit};
 
+pub use self::fixes::fix_all;
+pub use self::moves::move_files;
 use crate::material::{Cache, Library};
-use crate::project::ROOT_SCENE;
 use crate::scene;
 
 const NOTHING_TO_RENAME: &str = "there is nothing to rename here";
@@ -137,7 +142,8 @@ fn with_library<T>(sources: &dyn Sources, answer: impl FnOnce(&Library) -> T) ->
 }
 
 fn root_scene(sources: &dyn Sources) -> scene::Parsed {
-    sources.read(ROOT_SCENE).map_or_else(scene::sample, |text| scene::parse(&ROOT_SCENE.into(), &text))
+    let path = scene_file(&sources.paths());
+    sources.read(&path).map_or_else(scene::sample, |text| scene::parse(&path, &text))
 }
 
 /// The words to colour.

@@ -145,7 +145,7 @@ impl<'a> Library<'a> {
         let mut found: Vec<Location> =
             all.iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, at)| at.clone()).collect();
         found.dedup_by(|a, b| a.path == b.path);
-        match (&found[..], found.iter().find(|at| written.contains(&package(at, name)))) {
+        match (&found[..], found.iter().find(|at| written.contains(&package(&at.path, name)))) {
             ([only], _) | (_, Some(only)) => Ok(only.clone()),
             _ => Err(Unresolved::Ambiguous(found)),
         }

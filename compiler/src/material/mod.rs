@@ -101,7 +101,7 @@ impl Material {
             _ => None,
         };
         MaterialFacts {
-            object: format!("{}.{}", package(&self.location, &self.name), self.name),
+            object: format!("{}.{}", package(&self.location.path, &self.name), self.name),
             location: self.location.clone(),
             domain: self.settings.domain,
             user_scene_textures: textures().filter_map(user_name).collect(),
@@ -119,6 +119,6 @@ impl Material {
 }
 
 /// Where Unreal keeps the material `name` that is declared at `location`: its folder mirrors the source's.
-fn package(location: &Location, name: &str) -> String {
-    format!("/Game/{}", resolve(&location.path, name).trim_start_matches('/'))
+pub(crate) fn package(file: &str, name: &str) -> String {
+    format!("/Game/{}", resolve(file, name).trim_start_matches('/'))
 }

@@ -79,18 +79,23 @@ fn refuse_pipeline(pipeline: Option<&SourceFile>, include: Location) -> Vec<Diag
 }
 
 pub(crate) fn open_include(from: &SourceFile, include: &Include, open: Open) -> Option<Arc<SourceFile>> {
-    let mut written = include.path.trim().replace('\\', "/");
+    include_places(&from.path, &include.path).iter().find_map(|path| open(path))
+}
+
+/// The paths at which an include that is written in the file `from` is looked for, in order.
+pub(crate) fn include_places(from: &str, written: &str) -> Vec<String> {
+    let mut written = written.trim().replace('\\', "/");
     match FileKind::of(&written) {
         Some(FileKind::Header | FileKind::Material | FileKind::Pipeline) => {}
-        Some(_) => return None,
+        Some(_) => return Vec::new(),
         None => written.push_str(".dsh"),
     }
-    let places = match written.strip_prefix("/Game/").or(written.strip_prefix('/')) {
+    let mut places = match written.strip_prefix("/Game/").or(written.strip_prefix('/')) {
         Some(rooted) => vec![resolve("", rooted)],
-        None => vec![resolve(&from.path, &written), resolve("", &written), resolve("Packages/", &written)],
+        None => vec![resolve(from, &written), resolve("", &written), resolve("Packages/", &written)],
     };
-    let inside = |path: &&String| !path.starts_with("../") || from.path.starts_with("../");
-    places.iter().filter(inside).find_map(|path| open(path))
+    places.retain(|path| !path.starts_with("../") || from.starts_with("../"));
+    places
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use passlab_model::compiled::{CompiledProject, PassProgram};
+use passlab_model::scene::scene_file;
 use passlab_model::shader::ShaderId;
 use passlab_model::source::{FileKind, FilePath, Sources, stem};
 
@@ -15,8 +16,6 @@ use crate::material::{self, Library, PipelineSource};
 use crate::reads::{Reads, Recorder};
 use crate::scene;
 use crate::shader::{self, Builder};
-
-pub(crate) const ROOT_SCENE: &str = "scene.toml";
 
 /// What one compile leaves for the next.
 #[derive(Default)]
@@ -55,7 +54,8 @@ impl Caches {
         let all = sources.paths();
         let asked = options.only.as_ref().unwrap_or(&all);
         let is_drawn = options.scene != SceneChoice::NotDrawn;
-        let (scene, checks_scene) = self.scene.load(&sources, options, asked, &mut report);
+        let (scene, checks_scene) = self.scene.load(&sources, options, scene_file(&all), asked, &mut report);
+        report.add_harmless(scene::ignored_files(&all, if options.scene == SceneChoice::Project { &all } else { asked }));
         let library = Library::new(&sources, &options.defines, scene::MATERIALS, &mut self.materials);
         let around = Surroundings {
             sources: &sources,
@@ -167,13 +167,14 @@ impl SceneCache {
         &mut self,
         sources: &dyn Sources,
         options: &Options,
+        root: FilePath,
         asked: &[FilePath],
         report: &mut Report,
     ) -> (Arc<scene::Parsed>, bool) {
         let named = asked.iter().find(|path| options.only.is_some() && FileKind::of(path) == Some(FileKind::Scene));
         let path = match (&options.scene, named) {
             (SceneChoice::File(path), _) | (_, Some(path)) => path.clone(),
-            _ => FilePath::from(ROOT_SCENE),
+            _ => root,
         };
         let is_named = matches!(options.scene, SceneChoice::File(_)) || asked.contains(&path);
         let is_wanted = is_named || options.scene != SceneChoice::NotDrawn;

@@ -15,7 +15,6 @@ use passlab_model::compiled::CompiledProject;
 use passlab_model::source::Sources;
 
 use self::build::Caches;
-pub(crate) use self::build::ROOT_SCENE;
 use self::last_good::LastGood;
 pub use self::options::{Options, SceneChoice};
 

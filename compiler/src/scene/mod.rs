@@ -9,6 +9,7 @@ mod keys;
 mod limits;
 mod read;
 mod size;
+mod strings;
 #[cfg(test)]
 mod tests;
 
@@ -17,11 +18,12 @@ use std::sync::Arc;
 use passlab_model::assets::MODEL_MATERIALS;
 use passlab_model::compiled::{DEFAULT_MATERIAL, VertexKind};
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::scene::{MeshSource, Object, Scene, Shape};
-use passlab_model::source::{FilePath, Location};
+use passlab_model::scene::{MeshSource, Object, Scene, Shape, is_scene_file, scene_file};
+use passlab_model::source::{FilePath, Location, Span};
 
 pub(crate) use built_in::{MATERIALS, sample};
 pub use edit::edit;
+pub(crate) use strings::strings;
 
 /// A scene file. Where it has errors, the scene holds what could be read.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +53,17 @@ enum Owner {
 
 pub(crate) fn parse(path: &FilePath, text: &str) -> Parsed {
     read::read(path, text)
+}
+
+/// A warning for each of `asked` that would be the project's scene, if `all` did not have a better spelling of it.
+pub(crate) fn ignored_files(all: &[FilePath], asked: &[FilePath]) -> Vec<Diagnostic> {
+    let used = scene_file(all);
+    let warn = |path: &FilePath| {
+        let message = format!("this file is ignored, because the project's scene is `{used}`");
+        codes::IGNORED_SCENE.at(Span::default().in_file(path), message).with_help("rename or delete one of the two")
+    };
+    let is_ignored = |path: &&FilePath| is_scene_file(path) && **path != used && all.contains(path);
+    asked.iter().filter(is_ignored).map(warn).collect()
 }
 
 /// The TOML of a scene file that is within the limits, with the file's own offsets.

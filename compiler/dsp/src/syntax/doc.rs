@@ -67,7 +67,7 @@ impl Tag {
 
 impl DocLine {
     /// Also tells whether an `@` stands where a tag could, with no identifier after it.
-    pub(crate) fn parse(source: &str, span: Span) -> (Self, bool) {
+    pub fn parse(source: &str, span: Span) -> (Self, bool) {
         let written = &source[span.range()][3..];
         let text = written.strip_prefix(' ').unwrap_or(written);
         let base = span.end as usize - text.len();

@@ -303,7 +303,7 @@ pub(super) fn number_value(text: &str) -> Option<ExprKind> {
 }
 
 /// The content of a string token. An unknown escape stays as written.
-pub(crate) fn unescape(token: &str) -> String {
+pub fn unescape(token: &str) -> String {
     let mut content = String::with_capacity(token.len());
     let mut characters = token.chars().skip(1);
     while let Some(character) = characters.next().filter(|next| *next != '"') {

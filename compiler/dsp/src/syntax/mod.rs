@@ -16,7 +16,7 @@ pub use doc::{Doc, DocLine, Tag};
 pub use expr::{
     Argument, BinaryOp, Expr, ExprKind, NumericType, OTHER_TYPES, Scalar, TEXTURE_TYPES, UnaryOp, is_type_name,
 };
-pub use lexer::{CONTEXTUAL, RESERVED, Token, TokenKind, is_identifier, quote};
+pub use lexer::{CONTEXTUAL, RESERVED, Token, TokenKind, is_identifier, quote, unescape};
 pub(crate) use preprocess::opens_conditional;
 pub use preprocess::{BUILT_IN_DEFINES, DIRECTIVES};
 pub use suppress::Suppressions;

@@ -6,11 +6,11 @@ use passlab_dsp::hlsl::{self, Function, Outline};
 use passlab_dsp::syntax::{self, DeclarationKind, PassStatementKind, SourceFile, TokenKind};
 use passlab_dsp::{READ_SUFFIXES, WRITE_SUFFIXES, shader_path};
 use passlab_model::pipeline::{Pass, PassCode, PassKind};
+use passlab_model::scene::scene_file;
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
 
 use super::{Document, with_library};
 use crate::material::scope::asset_name;
-use crate::project::ROOT_SCENE;
 
 /// A stretch of HLSL.
 pub(super) struct Code {
@@ -185,11 +185,12 @@ pub(super) fn export_reads(sources: &dyn Sources, pipeline: &str, buffer: &str) 
 
 /// Where the scene's activations override a uniform.
 pub(super) fn overrides(sources: &dyn Sources, pipeline: &str, uniform: &str) -> Option<Vec<Location>> {
-    let text = sources.read(ROOT_SCENE)?;
+    let path = scene_file(&sources.paths());
+    let text = sources.read(&path)?;
     let scene = crate::scene::document(&text)?;
     let activations = scene.get("activation")?.as_array_of_tables()?.iter();
     let ours =
         activations.filter(|activation| activation.get("pipeline").and_then(|name| name.as_str()) == Some(pipeline));
     let keys = ours.filter_map(|activation| activation.get("overrides")?.as_table_like()?.key(uniform)?.span());
-    Some(keys.map(|key| Span::new(key.start, key.end).in_file(&ROOT_SCENE.into())).collect())
+    Some(keys.map(|key| Span::new(key.start, key.end).in_file(&path)).collect())
 }
