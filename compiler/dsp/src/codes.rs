@@ -184,12 +184,12 @@ passlab_model::codes! {
     ENTRY_CALLED = Dsh 7369, Error, "HLSL calls a function that is a pass's entry.";
     USELESS_BLOCK = Dsh 7370, Error, "A pass that runs no HLSL has an `hlsl` block.";
 
-    ADOPT_PREPROCESSED = Dsh 8149, Error, "Adopt Into Source does not edit a file that uses the preprocessor.";
+    ADOPT_PREPROCESSED = Dsh 8149, Error, "Adopt Into Source does not edit a declaration that a preprocessor conditional holds or divides.";
     AMBIGUOUS_MATERIAL = Dsh 8330, Error, "More than one material has that name.";
     BROKEN_MATERIAL = Dsh 8331, Error, "A pass's material has errors.";
     FORMAT_SKIPPED = Dsh 9043, Info, "`fmt` leaves a file that uses `#if` outside HLSL as it is.";
     FORMAT_UNSAFE = Dsh 9044, Error, "`fmt` would have changed more than the layout, so it changed nothing.";
-    ADOPT_SHARED_DECLARATION = Dsh 9107, Error, "Adopt Into Source does not edit a declaration of several uniforms.";
+    ADOPT_SHARED_DECLARATION = Dsh 9107, Error, "Adopt Into Source changes only the defaults in a declaration of several uniforms.";
     INEXPRESSIBLE_CODE = Dsh 9211, Warning, "A compiled pass has no material and no HLSL.";
     INEXPRESSIBLE_LAYER = Dsh 9215, Warning, "A compiled filter has a layer without a name.";
     INEXPRESSIBLE_VIEWS = Dsh 9216, Warning, "A compiled pipeline runs in no kind of view.";
@@ -207,5 +207,5 @@ passlab_model::codes! {
     UNUSED_LAYER = Pl 2004, Warning, "A filter names a layer that no object of the scene is in.";
     UNKNOWN_MATERIAL_PARAMETER = Pl 2005, Warning, "A `param` matches no parameter of the material.";
     RUNS_IN_OTHER_ORDER = Pl 2006, Warning, "A buffer is written at `ReplaceTonemapper` and read at `AfterMotionBlur`, which runs first.";
-    ADOPT_INVALID = Pl 2007, Error, "Adopt Into Source was given values that no `.dsp` file can hold.";
+    ADOPT_INVALID = Pl 2007, Error, "Adopt Into Source was given a value that no `.dsp` file can hold, or whose place in this file has an error.";
 }

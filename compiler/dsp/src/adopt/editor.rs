@@ -1,7 +1,10 @@
 //! Edits that fit the text around them, and keep its comments. New text is given with LF line ends.
 
+use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::{Span, TextEdit};
 
+use super::conditionals;
+use crate::codes;
 use crate::decompile::canonical::with_point;
 use crate::format::{terminator, with_terminator};
 use crate::syntax::lexer::{line_length, line_start, trim_blanks};
@@ -9,21 +12,41 @@ use crate::syntax::{Expr, ExprKind, SourceFile};
 
 pub(super) struct Editor<'a> {
     pub file: &'a SourceFile,
+    /// A value that is described as its default may not have bound, and is replaced whole if it changes.
+    pub distrusts_defaults: bool,
+    /// The first reason why the edits must not be made.
+    pub refusal: Option<Box<Diagnostic>>,
     /// Whole new statements and declarations. At one place, they go before the other edits.
     additions: Vec<TextEdit>,
     edits: Vec<TextEdit>,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(file: &'a SourceFile) -> Self {
-        Self { file, additions: Vec::new(), edits: Vec::new() }
+    pub fn new(file: &'a SourceFile, distrusts_defaults: bool) -> Self {
+        Self { file, distrusts_defaults, refusal: None, additions: Vec::new(), edits: Vec::new() }
     }
 
-    pub fn finish(self) -> Vec<TextEdit> {
+    pub fn refuse(&mut self, rule: Rule, span: Span, message: impl Into<String>) {
+        self.refusal.get_or_insert_with(|| Box::new(rule.at(self.file.locate(span), message)));
+    }
+
+    /// What the text of a value can be taken to mean now, which is nothing if it may not have bound.
+    pub fn trusted(&self, old: String, is_default: bool, new: &str) -> String {
+        if self.distrusts_defaults && is_default && old != new { String::new() } else { old }
+    }
+
+    pub fn finish(self) -> Result<Vec<TextEdit>, Box<Diagnostic>> {
+        if let Some(refusal) = self.refusal {
+            return Err(refusal);
+        }
         let mut edits = [self.additions, self.edits].concat();
         edits.iter_mut().for_each(|edit| edit.text = with_terminator(&edit.text, terminator(&self.file.text)));
         edits.sort_by_key(|edit| edit.span);
-        edits
+        if let Some(pair) = edits.windows(2).find(|pair| pair[1].span.start < pair[0].span.end) {
+            let message = "two of the changes are to the same text";
+            return Err(Box::new(codes::ADOPT_INVALID.at(self.file.locate(pair[1].span), message)));
+        }
+        conditionals::check(self.file, &edits).map(|()| edits)
     }
 
     /// The blanks before `offset`, if nothing else stands before it on its line.

@@ -1,35 +1,63 @@
 //! A mesh pass's `Filter`, replaced by text that the user typed elsewhere.
 
 use passlab_model::Word;
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, Span, TextEdit, apply_edits};
 
+use super::editor::Editor;
+use super::passes::KEYS;
+use super::verify::{new_error, parses_alike};
 use crate::bind;
-use crate::keys::PassKey;
-use crate::syntax::{DeclarationKind, PassStatementKind, SourceFile};
+use crate::format::with_terminator;
+use crate::keys::{Kind, PassKey};
+use crate::syntax::{DeclarationKind, Pass, PassStatementKind, SourceFile};
 
-fn filter_span(file: &SourceFile, name: &str) -> Option<Span> {
+fn mesh_pass<'a>(file: &'a SourceFile, name: &str) -> Option<&'a Pass> {
     let pass = file.declarations.iter().find_map(|declaration| match &declaration.kind {
         DeclarationKind::Pass(pass) if pass.name.text == name => Some(pass),
         _ => None,
-    })?;
+    });
+    pass.filter(|pass| pass.kind.text == Kind::Mesh.name())
+}
+
+/// Of the statement, and of its value.
+fn filter_spans(pass: &Pass) -> Option<(Span, Span)> {
     pass.statements.iter().find_map(|statement| match &statement.kind {
-        PassStatementKind::Setting(setting) if setting.key.text == PassKey::Filter.name() => Some(setting.value.span),
+        PassStatementKind::Setting(setting) if setting.key.text == PassKey::Filter.name() => {
+            Some((statement.span, setting.value.span))
+        }
         _ => None,
     })
 }
 
-/// The filter keeps its spelling. It is refused, with the cause, unless it is one value and the file stays valid.
+/// The filter keeps its spelling. It is refused, with the cause, unless it is one value that brings no error.
 pub fn write_filter(path: &FilePath, text: &str, pass: &str, filter: &str) -> Result<Vec<TextEdit>, String> {
-    let span =
-        filter_span(&bind(path, text, &[], None).file, pass).ok_or(format!("no pass `{pass}` has a `Filter`"))?;
-    let filter = filter.trim().trim_end_matches(';');
-    let edits = vec![TextEdit { span, text: filter.to_owned() }];
-    let result = bind(path, &apply_edits(text, &edits), &[], None);
-    match result.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-        Some(error) => Err(error.message.clone()),
-        None if filter_span(&result.file, pass) == Some(Span { end: span.start + filter.len() as u32, ..span }) => {
-            Ok(edits)
+    let before = bind(path, text, &[], None);
+    let syntax = mesh_pass(&before.file, pass).ok_or(format!("the file has no mesh pass `{pass}` that can be read"))?;
+    let filter = with_terminator(filter.trim().trim_end_matches(';'), "\n");
+    let mut editor = Editor::new(&before.file, false);
+    match filter_spans(syntax) {
+        Some((_, value)) => editor.replace(value, &filter),
+        None => {
+            editor.check_no_unread_key(syntax, PassKey::Filter.name());
+            editor.add_statement(syntax, KEYS, &format!("{} = {filter};", PassKey::Filter));
         }
+    }
+    let edits = editor.finish().map_err(|refusal| refusal.message)?;
+
+    let after = bind(path, &apply_edits(text, &edits), &[], None);
+    let written = mesh_pass(&after.file, pass).and_then(filter_spans);
+    let is_one_value = written.is_some_and(|(_, value)| with_terminator(after.file.slice(value), "\n") == filter)
+        && parses_alike(&before.file, &after.file);
+    let is_in_filter = |error: &&Diagnostic| {
+        error.is_error() && written.is_some_and(|(statement, _)| statement.to(error.location.span) == statement)
+    };
+    // Without a sound filter the pass was not fully checked, so an error that shows up elsewhere may be an old one.
+    let was_checked = before.pipeline.passes.iter().any(|known| known.name == pass);
+    let elsewhere = if was_checked || !is_one_value { new_error(&before, &after) } else { None };
+    match after.diagnostics.iter().find(is_in_filter).or(elsewhere) {
+        Some(error) => Err(error.message.clone()),
+        None if is_one_value => Ok(edits),
         None => Err("a filter is one value, such as `Stencil(1) | Layer(Hero)`".to_owned()),
     }
 }

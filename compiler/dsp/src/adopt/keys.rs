@@ -37,15 +37,25 @@ impl<'a> Written<'a> {
     }
 }
 
-/// The keys that must be written and are not.
-pub(super) fn missing(written: &[Written], new: &[Keyed]) -> Vec<String> {
-    let needed = new.iter().filter(|keyed| !keyed.is_default && !written.iter().any(|each| each.key == keyed.key));
-    needed.map(Keyed::written).collect()
+/// Of a key that is written twice, the binder reads only the first.
+pub(super) fn is_first(written: &[Written], index: usize) -> bool {
+    written[..index].iter().all(|earlier| earlier.key != written[index].key)
+}
+
+/// The keys that the change needs and that are not written.
+pub(super) fn missing<'k>(written: &[Written], old: &[Keyed], new: &'k [Keyed]) -> Vec<&'k Keyed> {
+    // Beside an error, a key can differ from its default without being written.
+    let was_so =
+        |keyed: &Keyed| old.iter().any(|old| old.key == keyed.key && old.text == keyed.text && !old.is_default);
+    let is_written = |keyed: &Keyed| written.iter().any(|each| each.key == keyed.key);
+    new.iter().filter(|keyed| !keyed.is_default && !is_written(keyed) && !was_so(keyed)).collect()
 }
 
 impl Editor<'_> {
     pub(super) fn change_key(&mut self, written: &Written, old: &[Keyed], new: &[Keyed]) {
-        let (Some(old), Some(new)) = (written.value_in(old), written.value_in(new)) else { return };
+        let Some(new) = written.value_in(new) else { return };
+        let old = old.iter().find(|keyed| keyed.key == written.key);
+        let old = &old.map(|old| self.trusted(old.text.clone(), old.is_default, new)).unwrap_or_default();
         let floats =
             [BufferKey::Scale.name(), BufferKey::Clear.name(), PassKey::NaniteValue.name(), PassKey::Value.name()];
         match written.value {
@@ -64,9 +74,13 @@ impl Editor<'_> {
         old: &[Keyed],
         new: &[Keyed],
     ) {
-        let added = missing(written, new).join(", ");
+        let added = missing(written, old, new).into_iter().map(Keyed::written).collect::<Vec<_>>().join(", ");
         let mut has_kept = false;
         for (index, argument) in written.iter().enumerate() {
+            if !is_first(written, index) {
+                has_kept = true;
+                continue;
+            }
             if !argument.is_dropped(old, new) {
                 self.change_key(argument, old, new);
                 has_kept = true;

@@ -1,18 +1,24 @@
 //! Adopt Into Source: the smallest edits that make a `.dsp` file say what a changed pipeline says.
+//!
+//! The file may have errors. Its description is then only what the binder understood, so an edit is made only where
+//! the wanted pipeline differs from that description, and only in the declaration that the binder took it from.
 
+mod conditionals;
 mod docs;
 mod editor;
 mod filter;
 mod keys;
 mod passes;
+mod unread;
+mod verify;
 
 use passlab_model::Word;
-use passlab_model::diagnostic::{Diagnostic, Severity};
+use passlab_model::diagnostic::{Diagnostic, Rule, Severity};
 use passlab_model::pipeline::{Buffer, BufferSize, Parameter, Pipeline, Value};
 use passlab_model::source::{FileKind, FilePath, Span, TextEdit, apply_edits};
 
 use crate::decompile::canonical::{self, description_tags, parameter_tags, value_text};
-use crate::decompile::{compare, inexpressible};
+use crate::decompile::inexpressible;
 use crate::syntax::{self, Declaration, DeclarationKind, Declarator, Storage, Variables};
 use crate::{Bound, bind, codes};
 use editor::Editor;
@@ -24,42 +30,29 @@ use keys::Written;
 pub fn adopt(path: &FilePath, text: &str, wanted: &Pipeline) -> Result<Vec<TextEdit>, Vec<Diagnostic>> {
     let bound = bind(path, text, &[], None);
     check_source(&bound, wanted)?;
-    let wanted = with_implied_values(&bound.pipeline, wanted);
-    let mut adoption =
-        Adoption { editor: Editor::new(&bound.file), old: &bound.pipeline, new: &wanted, refusals: Vec::new() };
-    adoption.run();
-    if !adoption.refusals.is_empty() {
-        return Err(adoption.refusals);
-    }
-
-    let edits = adoption.editor.finish();
-    let result = bind(path, &apply_edits(text, &edits), &[], None);
-    let syntax_error = result.file.has_errors().then(|| "the file".to_owned());
-    let Some(part) = compare::difference(&wanted, &result.pipeline).or(syntax_error) else { return Ok(edits) };
-    let cause = result.diagnostics.iter().find(|diagnostic| diagnostic.is_error());
-    let message = format!(
-        "{part} cannot be written that way{}",
-        cause.map(|cause| format!(": {}", cause.message)).unwrap_or_default()
-    );
-    Err(vec![codes::ADOPT_INVALID.at(Span::default().in_file(path), message)])
+    let new = with_implied_values(&bound.pipeline, wanted);
+    let attempt = |distrusts_defaults| {
+        let editor = Editor::new(&bound.file, distrusts_defaults);
+        let mut adoption = Adoption { editor, old: &bound.pipeline, new: &new };
+        adoption.run();
+        let edits = adoption.editor.finish()?;
+        let result = bind(path, &apply_edits(text, &edits), &[], None);
+        verify::check(&bound, wanted, &new, &result).map(|()| edits)
+    };
+    // A vector that does not bind is described as its default. Changing one component of it may then not be enough.
+    attempt(false).or_else(|_| attempt(true)).map_err(|refusal| vec![*refusal])
 }
 
 fn check_source(bound: &Bound, wanted: &Pipeline) -> Result<(), Vec<Diagnostic>> {
     let start = || bound.file.locate(Span::default());
-    let refusals = if FileKind::of(&bound.file.path) != Some(FileKind::Pipeline) {
-        vec![codes::ADOPT_NOT_A_PIPELINE.at(start(), "only a `.dsp` file can adopt a pipeline's values")]
-    } else if let Some(&line) = bound.file.preprocessor_lines.first() {
-        let message = "this file uses the preprocessor, so a value may belong to only some of its variants";
-        vec![codes::ADOPT_PREPROCESSED.at(bound.file.locate(line), message)]
-    } else if bound.has_errors() {
-        bound.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).cloned().collect()
-    } else {
-        let refusal = |(rule, message): (passlab_model::diagnostic::Rule, String)| Diagnostic {
-            severity: Severity::Error,
-            ..rule.at(start(), message)
-        };
-        inexpressible(wanted).into_iter().map(refusal).collect()
-    };
+    if FileKind::of(&bound.file.path) != Some(FileKind::Pipeline) {
+        return Err(vec![codes::ADOPT_NOT_A_PIPELINE.at(start(), "only a `.dsp` file can adopt a pipeline's values")]);
+    }
+    let known = inexpressible(&bound.pipeline);
+    let is_new = |(_, message): &(Rule, String)| known.iter().all(|(_, old)| old != message);
+    let refusal =
+        |(rule, message): (Rule, String)| Diagnostic { severity: Severity::Error, ..rule.at(start(), message) };
+    let refusals: Vec<Diagnostic> = inexpressible(wanted).into_iter().filter(is_new).map(refusal).collect();
     if refusals.is_empty() { Ok(()) } else { Err(refusals) }
 }
 
@@ -118,34 +111,38 @@ struct Adoption<'a> {
     editor: Editor<'a>,
     old: &'a Pipeline,
     new: &'a Pipeline,
-    refusals: Vec<Diagnostic>,
 }
 
 impl<'a> Adoption<'a> {
     fn run(&mut self) {
         let (old, new) = (self.old, self.new);
+        let first_pragma = self.in_section(Section::Pragma).next().map(|declaration| declaration.span);
+        let first_block = self.in_section(Section::Hlsl).next().map(|declaration| declaration.span);
         for declaration in &self.editor.file.declarations {
-            match (&declaration.kind, section(declaration)) {
-                (DeclarationKind::Pragma(pragma), Some(_)) => self.pragma(declaration, pragma),
-                (DeclarationKind::Variables(group), Some(_)) => {
+            let span = Some(declaration.span);
+            match (&declaration.kind, &old.shared_hlsl) {
+                (DeclarationKind::Pragma(pragma), _) if span == first_pragma => self.pragma(declaration, pragma),
+                (DeclarationKind::Variables(group), _) => {
                     group.declarators.iter().for_each(|each| self.uniform(declaration, group, each))
                 }
                 (DeclarationKind::Buffer(buffer), _) => self.buffer(declaration, buffer),
-                (DeclarationKind::Hlsl(_), _) if new.shared_hlsl.is_none() => self.remove(declaration),
-                (DeclarationKind::Hlsl(_), _) => old
-                    .shared_hlsl
-                    .iter()
-                    .for_each(|block| self.editor.block(declaration.span, block, new.shared_hlsl.as_ref())),
+                (DeclarationKind::Hlsl(_), Some(block)) if span == first_block => match &new.shared_hlsl {
+                    Some(wanted) => self.editor.block(declaration.span, block, Some(wanted)),
+                    None => self.remove(declaration),
+                },
                 _ => {}
             }
         }
-        if let Some(pragma) = canonical::pragma(new).filter(|_| self.in_section(Section::Pragma).next().is_none()) {
+        if let (None, Some(pragma)) = (first_pragma, canonical::pragma(new)) {
+            self.editor.check_no_unread_pragma();
             self.add(Section::Pragma, &pragma);
         }
         for parameter in new.parameters.iter().filter(|parameter| old.parameter(&parameter.name).is_none()) {
+            self.editor.check_undeclared(&parameter.name);
             self.add(Section::Uniforms, &canonical::uniform(parameter));
         }
         for buffer in new.buffers.iter().filter(|buffer| old.buffer(&buffer.name).is_none()) {
+            self.editor.check_undeclared(&buffer.name);
             self.add(Section::Buffers, &canonical::buffer(new, buffer));
         }
         if let (None, Some(block)) = (&old.shared_hlsl, &new.shared_hlsl) {
@@ -185,17 +182,24 @@ impl<'a> Adoption<'a> {
 
     fn uniform(&mut self, declaration: &Declaration, group: &Variables, declarator: &Declarator) {
         let name = &declarator.name;
-        let (Some(old), new) = (self.old.parameter(&name.text), self.new.parameter(&name.text)) else { return };
+        let Some(old) = self.old.parameter(&name.text).filter(|old| old.span == name.span) else { return };
+        let new = self.new.parameter(&name.text);
+        let keeps_shared_parts =
+            new.is_some_and(|new| new.default.ty() == old.default.ty() && parameter_tags(new) == parameter_tags(old));
         match new {
             Some(new) if canonical::uniform(new) == canonical::uniform(old) => {}
-            _ if group.declarators.len() > 1 => {
-                let message =
-                    format!("`{}` shares its declaration with other uniforms; give it one of its own first", name.text);
-                self.refusals.push(codes::ADOPT_SHARED_DECLARATION.at(self.editor.file.locate(name.span), message));
+            _ if group.declarators.len() > 1 && !keeps_shared_parts => {
+                let message = format!(
+                    "`{}` shares its type and its doc tags with other uniforms; give it a declaration of its own first",
+                    name.text
+                );
+                self.editor.refuse(codes::ADOPT_SHARED_DECLARATION, name.span, message);
             }
             Some(new) => {
                 self.editor.doc(declaration, &parameter_tags(old), &parameter_tags(new));
-                self.editor.replace(group.ty.span, new.default.ty().name());
+                if new.default.ty() != old.default.ty() {
+                    self.editor.replace(group.ty.span, new.default.ty().name());
+                }
                 self.default_value(declarator, old, new);
             }
             None => self.remove(declaration),
@@ -204,14 +208,13 @@ impl<'a> Adoption<'a> {
 
     fn default_value(&mut self, declarator: &Declarator, old: &Parameter, new: &Parameter) {
         let end = declarator.name.span.end;
+        let after = value_text(&new.default);
+        let before =
+            self.editor.trusted(value_text(&old.default), canonical::initializer(&old.default).is_none(), &after);
         match (&declarator.initializer, &new.default) {
             (Some(written), Value::Texture(_)) => self.editor.replace(Span { start: end, ..written.span }, ""),
-            (Some(written), Value::Float(_)) => {
-                self.editor.change_floats(written, &value_text(&old.default), &value_text(&new.default))
-            }
-            (Some(written), _) => {
-                self.editor.change_value(written, &value_text(&old.default), &value_text(&new.default))
-            }
+            (Some(written), Value::Float(_)) => self.editor.change_floats(written, &before, &after),
+            (Some(written), _) => self.editor.change_value(written, &before, &after),
             (None, value) => {
                 canonical::initializer(value).iter().for_each(|text| self.editor.insert(end, &format!(" = {text}")))
             }
@@ -219,14 +222,18 @@ impl<'a> Adoption<'a> {
     }
 
     fn buffer(&mut self, declaration: &Declaration, buffer: &syntax::Buffer) {
-        let Some(old) = self.old.buffer(&buffer.name.text) else { return };
+        let Some(old) = self.old.buffer(&buffer.name.text).filter(|old| old.span == buffer.name.span) else { return };
         let Some(new) = self.new.buffer(&buffer.name.text) else { return self.remove(declaration) };
         self.editor.doc(declaration, &description_tags(&old.description), &description_tags(&new.description));
-        self.editor.replace(buffer.format.span, new.format.name());
+        if new.format != old.format {
+            self.editor.replace(buffer.format.span, new.format.name());
+        }
         let written: Vec<Written> =
             buffer.arguments.iter().map(|each| Written::of_setting(each, each.span())).collect();
         let inside = buffer.arguments_span.map(|list| Span { start: list.start + 1, end: list.end - 1 });
-        let (before, after) = (canonical::buffer_keys(self.old, old), canonical::buffer_keys(self.new, new));
+        // A size that is written does not follow the passes, even if its value does not bind.
+        let context = if old.size == new.size && !old.resolution_inferred { self.old } else { self.new };
+        let (before, after) = (canonical::buffer_keys(self.old, old), canonical::buffer_keys(context, new));
         self.editor.arguments(&written, (inside, buffer.format.span.end), &before, &after);
     }
 
@@ -236,7 +243,7 @@ impl<'a> Adoption<'a> {
         let written = |name: &str| {
             let before = old.passes.iter().find(|pass| pass.name == name)?;
             let found = file.declarations.partition_point(|declaration| declaration.span.end <= before.span.start);
-            let declaration = &file.declarations[found];
+            let declaration = file.declarations.get(found)?;
             if let DeclarationKind::Pass(pass) = &declaration.kind { Some((declaration, pass, before)) } else { None }
         };
         let mut last_in_place: Option<Span> = None;
@@ -248,13 +255,19 @@ impl<'a> Adoption<'a> {
                     continue;
                 }
                 Some((declaration, syntax, before)) => {
-                    let mut editor = Editor::new(file);
+                    let mut editor = Editor::new(file, self.editor.distrusts_defaults);
                     editor.pass(declaration, syntax, (old, before), (new, pass));
                     let whole = with_doc(declaration);
                     self.editor.cut(whole);
-                    edited_part(&file.text, whole, editor.finish())
+                    match editor.finish() {
+                        Ok(edits) => edited_part(&file.text, whole, edits),
+                        Err(refusal) => return self.editor.refusal = Some(refusal),
+                    }
                 }
-                None => canonical::pass(new, pass),
+                None => {
+                    self.editor.check_undeclared(&pass.name);
+                    canonical::pass(new, pass)
+                }
             };
             let first = self.in_section(Section::Passes).next();
             match (last_in_place, first) {

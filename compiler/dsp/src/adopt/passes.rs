@@ -5,24 +5,25 @@ use passlab_model::pipeline::{HlslBlock, Pass, Pipeline};
 use passlab_model::source::Span;
 
 use super::editor::Editor;
-use super::keys::{Written, missing};
+use super::keys::{Written, is_first, missing};
 use crate::decompile::canonical::{self, description_tags};
 use crate::format::with_terminator;
-use crate::keys::Kind;
+use crate::keys::{Kind, PassKey};
 use crate::syntax::{self, Declaration, PassStatement, PassStatementKind};
 
-const KEYS: usize = 0;
+pub(super) const KEYS: usize = 0;
 const BLOCK: usize = 4;
 
-/// Statements are written in this order: keys, reads, writes, params, the block.
-fn group(statement: &PassStatement) -> usize {
-    match statement.kind {
-        PassStatementKind::Setting(_) | PassStatementKind::Broken => KEYS,
+/// Statements are written in this order: keys, reads, writes, params, the block. A broken one is in no group.
+fn group(statement: &PassStatement) -> Option<usize> {
+    Some(match statement.kind {
+        PassStatementKind::Broken => return None,
+        PassStatementKind::Setting(_) => KEYS,
         PassStatementKind::Read(_) => 1,
         PassStatementKind::Write(_) => 2,
         PassStatementKind::Param(_) => 3,
         PassStatementKind::Hlsl(_) => BLOCK,
-    }
+    })
 }
 
 impl<'a> Editor<'a> {
@@ -34,12 +35,19 @@ impl<'a> Editor<'a> {
         new: (&Pipeline, &Pass),
     ) {
         self.doc(declaration, &description_tags(&old.1.description), &description_tags(&new.1.description));
-        self.replace(pass.kind.span, Kind::of(&new.1.kind).name());
-        self.pass_keys(pass, &canonical::pass_keys(old.0, old.1), &canonical::pass_keys(new.0, new.1));
-        for (index, (before, after)) in canonical::bindings(old.1).iter().zip(canonical::bindings(new.1)).enumerate() {
-            self.bindings(pass, index + 1, before, &after);
+        if Kind::of(&new.1.kind) != Kind::of(&old.1.kind) {
+            self.replace(pass.kind.span, Kind::of(&new.1.kind).name());
         }
-        let written = pass.statements.iter().find(|statement| group(statement) == BLOCK);
+        let mut old_keys = canonical::pass_keys(old.0, old.1);
+        if new.1.injection_written && !old.1.injection_written {
+            // An `Injection` that does not bind is replaced, even by the point that stands in for it.
+            old_keys.retain(|keyed| keyed.key != PassKey::Injection.name());
+        }
+        self.pass_keys(pass, &old_keys, &canonical::pass_keys(new.0, new.1));
+        for (index, (before, after)) in canonical::bindings(old.1).iter().zip(canonical::bindings(new.1)).enumerate() {
+            self.bindings(pass, index + 1, old.1, before, &after);
+        }
+        let written = pass.statements.iter().find(|statement| group(statement) == Some(BLOCK));
         match (written, old.1.block(), new.1.block()) {
             (Some(written), Some(before), after) => self.block(written.span, before, after),
             (_, None, Some(block)) => {
@@ -63,18 +71,27 @@ impl<'a> Editor<'a> {
             _ => None,
         });
         let written: Vec<Written> = settings.collect();
-        for each in &written {
+        for (_, each) in written.iter().enumerate().filter(|(index, _)| is_first(&written, *index)) {
             match each.is_dropped(old, new) {
                 true => self.remove(each.span),
                 false => self.change_key(each, old, new),
             }
         }
-        missing(&written, new).iter().for_each(|setting| self.add_statement(pass, KEYS, &format!("{setting};")));
+        for keyed in missing(&written, old, new) {
+            self.check_no_unread_key(pass, keyed.key);
+            self.add_statement(pass, KEYS, &format!("{};", keyed.written()));
+        }
     }
 
-    /// Those of one group, matched by position.
-    fn bindings(&mut self, pass: &syntax::Pass, which: usize, old: &[String], new: &[String]) {
-        let written = pass.statements.iter().filter(|statement| group(statement) == which);
+    /// Those of one group, matched by position among the statements that are in the description, `bound`.
+    fn bindings(&mut self, pass: &syntax::Pass, which: usize, bound: &Pass, old: &[String], new: &[String]) {
+        let is_bound = |statement: &&PassStatement| match statement.kind {
+            PassStatementKind::Param(_) => {
+                bound.params.binary_search_by_key(&statement.span, |param| param.span).is_ok()
+            }
+            _ => true,
+        };
+        let written = pass.statements.iter().filter(|statement| group(statement) == Some(which)).filter(is_bound);
         for (index, (statement, before)) in written.zip(old).enumerate() {
             let Some(after) = new.get(index) else {
                 self.remove(statement.span);
@@ -97,11 +114,11 @@ impl<'a> Editor<'a> {
     }
 
     /// After the last of its group, else after the last of the nearest group before it.
-    fn add_statement(&mut self, pass: &syntax::Pass, which: usize, text: &str) {
+    pub(super) fn add_statement(&mut self, pass: &syntax::Pass, which: usize, text: &str) {
         let anchor = pass
             .statements
             .iter()
-            .filter(|statement| group(statement) <= which)
+            .filter(|statement| group(statement).is_some_and(|group| group <= which))
             .max_by_key(|statement| group(statement));
         self.add_after(anchor.map_or(pass.body.start + 1, |anchor| anchor.span.end), self.statement_indent(pass), text);
     }

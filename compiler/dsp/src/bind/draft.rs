@@ -170,7 +170,7 @@ impl<'a> Draft<'a> {
         Some(Pass {
             name: self.name().to_owned(),
             injection: self.point,
-            injection_written: self.statement(PassKey::Injection).is_some(),
+            injection_written: self.values.injection.is_some(),
             reads: self.reads.iter().map(Use::finish).collect(),
             writes: self.writes.iter().map(Use::finish).collect(),
             span: self.name_span(),

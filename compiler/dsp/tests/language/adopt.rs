@@ -16,7 +16,9 @@ fn adopted(text: &str, change: impl FnOnce(&mut Pipeline)) -> Result<String, Str
 
 #[test]
 fn one_change_replaces_one_piece_of_text() {
-    let cases: [(Change, &str, &str); 17] = [
+    let cases: [(Change, &str, &str); 19] = [
+        (|it| it.parameters[3].default = Value::Int(1), "Steps,", "Steps = 1,"),
+        (|it| it.parameters[4].default = Value::Int(1), "Seed = 7", "Seed = 1"),
         (|it| it.parameters[1].default = Value::Float(vec![f64::from(0.1_f32)]), "", ""),
         (|it| it.parameters[1].default = Value::Float(vec![2.0]), "0.1;", "2.0;"),
         (|it| it.parameters[2].default = Value::Float(vec![1.0, 0.5, 0.25]), "Half, 0.0)", "Half, 0.25)"),
@@ -83,13 +85,13 @@ fn new_text_fits_the_text_around_it() {
 
 #[test]
 fn what_cannot_be_adopted_safely_is_refused() {
-    assert_eq!(adopted("#define A\nuniform int B;", |_| {}), Err("DSH8149".into()));
+    let set: Change = |it| it.parameters[0].default = Value::Int(1);
+    assert_eq!(adopted("#if 1\nuniform int B;\n#endif", set), Err("DSH8149".into()));
     assert!(adopted("hlsl {\n#define A\n}", |_| {}).is_ok());
-    assert_eq!(adopted(TOUR, |it| it.parameters[3].default = Value::Int(1)), Err("DSH9107".into()));
+    assert_eq!(adopted(TOUR, |it| it.parameters[3].sort = 1), Err("DSH9107".into()));
     assert_eq!(adopted(TOUR, |it| it.views.clear()), Err("DSH9216".into()));
     assert_eq!(adopted(TOUR, |it| it.buffers[2].size = BufferSize::Fixed([0, 1])), Err("PL2007".into()));
     assert_eq!(codes_of(&adopt(&"M.dss".into(), "", &pipeline("")).unwrap_err()), ["DSH9227"]);
-    assert_eq!(codes_of(&adopt(&path(), "buffer B : R9;", &pipeline("")).unwrap_err()), ["DSH7305"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The language and its tools, through the crate's public functions.
 
 mod adopt;
+mod adopt_beside_errors;
 mod codes;
 mod decompile;
 mod dump;

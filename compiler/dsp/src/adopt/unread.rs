@@ -1,0 +1,65 @@
+//! Refuses to add what text that was not read may already say. It would be there twice once that text is fixed.
+
+use passlab_model::source::{LineIndex, Span};
+
+use super::editor::Editor;
+use crate::codes;
+use crate::syntax::{DeclarationKind, Pass, PassStatementKind};
+
+fn has_word(text: &str, word: &str) -> bool {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_').any(|each| each == word)
+}
+
+impl Editor<'_> {
+    fn refuse_unread(&mut self, what: &str, span: Span) {
+        let line = LineIndex::new(&self.file.text).position(span.start).line;
+        self.refuse(
+            codes::ADOPT_INVALID,
+            span,
+            format!("{what} is written with an error at line {line}; fix that first"),
+        );
+    }
+
+    fn check_not_cut(&mut self, what: &str, is_match: impl Fn(&str) -> bool) {
+        if let Some(&line) = self.file.cut_lines.iter().find(|line| is_match(self.file.slice(**line))) {
+            let message = format!("{what} is written inside an `#if`, for only some variants of the file");
+            self.refuse(codes::ADOPT_PREPROCESSED, line, message);
+        }
+    }
+
+    pub(super) fn check_no_unread_pragma(&mut self) {
+        const WHAT: &str = "`#pragma pipeline`";
+        let file = self.file;
+        let is_pragma = |text: &str| has_word(text, "pipeline") && (text.contains('#') || has_word(text, "pragma"));
+        let broken = file.broken_spans().into_iter().find(|span| is_pragma(file.slice(*span)));
+        // A misspelt `#pragma` is taken by the preprocessor.
+        let misspelt = || file.preprocessor_lines.iter().copied().find(|line| file.slice(*line).contains("pipeline("));
+        if let Some(span) = broken.or_else(misspelt) {
+            self.refuse_unread(WHAT, span);
+        }
+        self.check_not_cut(WHAT, is_pragma);
+    }
+
+    /// For a name that the description lacks.
+    pub(super) fn check_undeclared(&mut self, name: &str) {
+        let what = format!("`{name}`");
+        let unread = self.file.declarations.iter().find(|declaration| match &declaration.kind {
+            DeclarationKind::Broken(names) => names.iter().any(|each| each.text == name),
+            _ => false,
+        });
+        if let Some(declaration) = unread {
+            self.refuse_unread(&what, declaration.span);
+        }
+        self.check_not_cut(&what, |line| has_word(line, name));
+    }
+
+    pub(super) fn check_no_unread_key(&mut self, pass: &Pass, key: &str) {
+        let file = self.file;
+        let broken = pass.statements.iter().filter(|statement| matches!(statement.kind, PassStatementKind::Broken));
+        let mut tokens =
+            broken.filter(|each| each.span.start < each.span.end).flat_map(|each| file.tokens_in(each.span));
+        if let Some(token) = tokens.find(|token| file.slice(token.span) == key) {
+            self.refuse_unread(&format!("`{key}`"), token.span);
+        }
+    }
+}
