@@ -18,6 +18,7 @@ pub(super) struct Key<T> {
     pub name: &'static str,
     pub read: fn(&mut T, Field) -> Option<()>,
     pub write: Option<fn(&T) -> Toml>,
+    pub differs: fn(&T, &T) -> bool,
 }
 
 /// `field: reader => writer`, where the field has the key's name; or `field in reader`, for a reader that adds to it.
@@ -31,6 +32,7 @@ macro_rules! keys {
                 Some(())
             },
             write: keys!(@write $field $($write)?),
+            differs: |a, b| a.$field != b.$field,
         }),+]
     };
     (@write $field:ident) => { None };
@@ -76,7 +78,7 @@ pub(super) const SUN: &[Key<Sun>] = keys! {
 
 pub(super) const OBJECT: &[Key<Object>] = keys! {
     name: Field::string;
-    mesh: mesh;
+    mesh: mesh => write_mesh;
     position: Field::vector => vector;
     rotation: Field::vector => vector;
     scale: Field::vector_or_number => vector;
@@ -87,11 +89,11 @@ pub(super) const OBJECT: &[Key<Object>] = keys! {
     orbit: |field| field.unless_false(orbit);
     swing: |field| field.unless_false(swing);
     instances: |field| field.unless_false(instances);
-    bevel: Field::size;
+    bevel: Field::size => number;
     animation: |field| Some(field.unless_false(Field::string)?.map_or(Clip::RestPose, Clip::Named));
-    animation_speed: Field::float;
+    animation_speed: Field::float => number;
     material: |field| field.unless_false(Field::string) => |material| or_false(material, string);
-    parameters, in Field::parameters;
+    parameters, in Field::parameters => parameters;
     layers: |field| field.list(Field::string) => strings;
     lists: |field| field.list(Field::string) => strings;
     stencil: |field| field.unless_false(|field| Some(field.whole(0.0..=255.0)? as u8)) => |stencil| or_false(stencil, integer);
@@ -199,6 +201,14 @@ fn volume(field: Field) -> Option<Volume> {
         extent: table.require("extent")?.sizes()?,
         blend_radius: table.get_or("blend_radius", 0.0, Field::size)?,
     })
+}
+
+/// A model's path is from the source root, where the file that the page edits lies.
+pub(super) fn write_mesh(mesh: &MeshSource) -> Toml {
+    match mesh {
+        MeshSource::Shape(shape) => word(shape),
+        MeshSource::Model(path) => string(path),
+    }
 }
 
 fn write_volume(volume: &Volume) -> Toml {

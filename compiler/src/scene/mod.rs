@@ -22,7 +22,7 @@ use passlab_model::scene::{MeshSource, Object, Scene, Shape, is_scene_file, scen
 use passlab_model::source::{FilePath, Location, Span};
 
 pub(crate) use built_in::{MATERIALS, sample};
-pub use edit::edit;
+pub use edit::{describe, edit};
 pub(crate) use strings::strings;
 
 /// A scene file. Where it has errors, the scene holds what could be read.
@@ -33,6 +33,16 @@ pub(crate) struct Parsed {
     references: Vec<Reference>,
     /// Each model's path, and the `mesh` that names it.
     models: Vec<(String, Location)>,
+    tables: Tables,
+}
+
+/// Which of the file's tables each part of the scene was read from. A table with an error may have given no part.
+#[derive(Clone, Debug, Default)]
+struct Tables {
+    /// Pairs of an object's index and a table's. An object of the base has any number of tables.
+    objects: Vec<(usize, usize)>,
+    /// For each activation, its table's index.
+    activations: Vec<usize>,
 }
 
 /// What an object or an activation names elsewhere in the project.

@@ -11,7 +11,7 @@ use toml_edit::{Document, TomlError};
 
 use super::field::{Field, File, inside_quotes};
 use super::keys::{self, Key};
-use super::{Owner, Parsed, Reference, built_in, codes, limits, size};
+use super::{Owner, Parsed, Reference, Tables, built_in, codes, limits, size};
 
 const ROOT_KEYS: &[&str] = &["version", "base", "layers", "remove", "view", "camera", "sun", "object", "activation"];
 
@@ -27,9 +27,14 @@ pub(super) fn read(path: &FilePath, text: &str) -> Parsed {
             Err(error) => file.report(syntax_error(&file, text, &error)),
         }
     }
-    let mut diagnostics = file.diagnostics.into_inner();
-    diagnostics.sort_by_key(|diagnostic| diagnostic.location.span);
-    Parsed { scene: Arc::new(reader.scene), diagnostics, references: reader.references, models: reader.models }
+    reader.finish(file)
+}
+
+pub(super) fn read_document(path: &FilePath, document: &Document<String>) -> Parsed {
+    let file = File { path, diagnostics: Default::default(), errors: Default::default() };
+    let mut reader = Reader::default();
+    reader.root(Field::root(&file, document.as_table()));
+    reader.finish(file)
 }
 
 /// TOML refuses a lone CR as a line ending. Offsets stay as they are.
@@ -57,7 +62,7 @@ fn syntax_error(file: &File, text: &str, error: &TomlError) -> Diagnostic {
 }
 
 /// The name of the object in a file's `index`th `[[object]]`, if it writes none.
-pub(super) fn default_name(index: usize) -> String {
+fn default_name(index: usize) -> String {
     format!("Object {}", index + 1)
 }
 
@@ -74,9 +79,17 @@ struct Reader {
     scene: Scene,
     references: Vec<Reference>,
     models: Vec<(String, Location)>,
+    tables: Tables,
 }
 
 impl Reader {
+    fn finish(self, file: File) -> Parsed {
+        let Self { scene, references, models, tables } = self;
+        let mut diagnostics = file.diagnostics.into_inner();
+        diagnostics.sort_by_key(|diagnostic| diagnostic.location.span);
+        Parsed { scene: Arc::new(scene), diagnostics, references, models, tables }
+    }
+
     fn root(&mut self, root: Field) {
         if let Some(version) =
             root.get("version").filter(|version| version.number().is_some_and(|number| number != 1.0))
@@ -96,8 +109,8 @@ impl Reader {
             self.remove(names);
         }
         self.objects(&root.get("object").map(Field::tables).unwrap_or_default());
-        for table in root.get("activation").map(Field::tables).unwrap_or_default() {
-            self.activation(table);
+        for (number, table) in root.get("activation").map(Field::tables).unwrap_or_default().into_iter().enumerate() {
+            self.activation(table, number);
         }
     }
 
@@ -156,9 +169,14 @@ impl Reader {
                 let diagnostic = codes::REPEATED_NAME.at(location, format!("another object is already named `{name}`"));
                 table.file.report(diagnostic.with_label(first, "the other one"));
             }
-            match base.get(&name) {
-                Some(&index) => self.change_object(table, index),
-                None => self.add_object(table, name, &base),
+            let index = base.get(&name).copied().unwrap_or(self.scene.objects.len());
+            if index < self.scene.objects.len() {
+                self.change_object(table, index);
+            } else {
+                self.add_object(table, name, &base);
+            }
+            if index < self.scene.objects.len() {
+                self.tables.objects.push((index, number));
             }
             if let Some(listed) = &layers {
                 check_layers(table, listed);
@@ -192,12 +210,13 @@ impl Reader {
         });
     }
 
-    fn activation(&mut self, table: Field) {
+    fn activation(&mut self, table: Field, number: usize) {
         let mut activation = keys::new_activation();
         apply(table, keys::ACTIVATION, &mut activation);
         if table.require("pipeline").and_then(Field::as_str).is_some() {
             self.refer(Owner::Activation(self.scene.activations.len()), table.get("pipeline"), table.get("overrides"));
             self.scene.activations.push(activation);
+            self.tables.activations.push(number);
         }
     }
 

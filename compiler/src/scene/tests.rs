@@ -264,8 +264,7 @@ fn activations_are_added_changed_and_removed_in_any_toml_style() {
 }
 
 #[test]
-fn an_edit_of_a_broken_file_or_to_a_bad_value_is_refused() {
-    assert!(edit("[camera", &Scene::default()).is_err());
+fn an_edit_to_a_bad_value_is_refused() {
     let mut wanted = Scene::default();
     wanted.camera.fov = 400.0;
     assert!(edit("", &wanted).unwrap_err().contains("`fov` must be from 1 to 179"));

@@ -1,0 +1,92 @@
+//! The keys in which two scenes differ, and their values as TOML.
+
+use passlab_model::scene::Scene;
+use toml_edit::Value;
+
+use crate::scene::keys::{self, Key};
+
+/// A table of the scene. The indices are the scene's, not the file's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Table {
+    Top,
+    View,
+    Camera,
+    Sun,
+    Object(usize),
+    Activation(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Change {
+    pub table: Table,
+    pub key: &'static str,
+}
+
+impl Change {
+    /// `None` if the scene has no such value.
+    pub fn value(self, scene: &Scene) -> Option<Value> {
+        fn of<T>(keys: &[Key<T>], name: &str, table: &T) -> Option<Value> {
+            keys.iter().find(|key| key.name == name)?.write.map(|write| write(table))
+        }
+        match self.table {
+            Table::Top => scene.layers.as_ref().map(|layers| layers.iter().collect()),
+            Table::View => of(keys::VIEW, self.key, &scene.view),
+            Table::Camera => of(keys::CAMERA, self.key, &scene.camera),
+            Table::Sun => of(keys::SUN, self.key, &scene.sun),
+            Table::Object(index) => of(keys::OBJECT, self.key, scene.objects.get(index)?),
+            Table::Activation(index) => of(keys::ACTIVATION, self.key, scene.activations.get(index)?),
+        }
+    }
+
+    /// Whether its value follows from other keys while it is not written.
+    pub fn is_dependent(self) -> bool {
+        matches!(self.key, "jitter" | "parameters")
+    }
+}
+
+/// The scenes have as many objects, and as many activations.
+pub(super) fn changes(old: &Scene, new: &Scene) -> Result<Vec<Change>, String> {
+    let in_table =
+        |table, keys: Vec<(&'static str, Value)>| keys.into_iter().map(move |(key, _)| Change { table, key });
+    let mut changes = Vec::new();
+    if old.layers != new.layers {
+        changes.push(Change { table: Table::Top, key: "layers" });
+    }
+    changes.extend(in_table(Table::View, differences(keys::VIEW, &old.view, &new.view)?));
+    changes.extend(in_table(Table::Camera, differences(keys::CAMERA, &old.camera, &new.camera)?));
+    changes.extend(in_table(Table::Sun, differences(keys::SUN, &old.sun, &new.sun)?));
+    for (index, (old, new)) in old.objects.iter().zip(&new.objects).enumerate().filter(|(_, (old, new))| old != new) {
+        changes.extend(in_table(Table::Object(index), differences(keys::OBJECT, old, new)?));
+        // Another material drops the values that came from the base, so those that are to stay must be written.
+        if old.material != new.material && old.parameters == new.parameters {
+            changes.push(Change { table: Table::Object(index), key: "parameters" });
+        }
+    }
+    for (index, (old, new)) in old.activations.iter().zip(&new.activations).enumerate() {
+        changes.extend(in_table(Table::Activation(index), differences(keys::ACTIVATION, old, new)?));
+    }
+    Ok(changes)
+}
+
+/// The keys that differ, with their new values.
+pub(super) fn differences<T>(keys: &[Key<T>], old: &T, new: &T) -> Result<Vec<(&'static str, Value)>, String> {
+    let entry = |key: &Key<T>| match key.write {
+        Some(write) => Ok((key.name, write(new))),
+        None => Err(format!("`{}` can only be changed in the text", key.name)),
+    };
+    keys.iter().filter(|key| (key.differs)(old, new)).map(entry).collect()
+}
+
+/// Floats are compared as `f32`, which is all that is drawn with.
+pub(super) fn is_same(a: Option<&Value>, b: Option<&Value>) -> bool {
+    match (a, b) {
+        (Some(Value::Float(a)), Some(Value::Float(b))) => *a.value() as f32 == *b.value() as f32,
+        (Some(Value::Array(a)), Some(Value::Array(b))) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(Some(a), Some(b)))
+        }
+        (Some(Value::InlineTable(a)), Some(Value::InlineTable(b))) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| is_same(Some(a), b.get(key)))
+        }
+        _ => a.map(Value::to_string) == b.map(Value::to_string),
+    }
+}

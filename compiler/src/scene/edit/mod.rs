@@ -1,0 +1,225 @@
+//! Writes changed settings into a scene file, leaving the rest of its text alone.
+//!
+//! The file may have errors. A change is a difference from what can be read of it, and the file is read again
+//! afterwards to see that it says what was wanted.
+
+mod changes;
+mod editor;
+mod layout;
+mod lines;
+mod outline;
+mod recovery;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use passlab_model::scene::{Activation, Object, Scene};
+use passlab_model::source::TextEdit;
+use toml_edit::Value;
+
+use super::{Parsed, keys, read};
+use changes::{Change, Table, changes, differences, is_same};
+use editor::Editor;
+use outline::Step;
+
+/// What can be read of a scene file. Unlike a compile, it goes on past lines with syntax errors.
+pub fn describe(text: &str) -> Scene {
+    read_past_errors(text).map(|(parsed, _)| Arc::unwrap_or_clone(parsed.scene)).unwrap_or_default()
+}
+
+/// The edits, in order, that make the scene file `text` mean `wanted`, which is `describe(text)` with a change. They
+/// write only the keys and elements that differ. Objects can be appended, and activations appended or removed.
+///
+/// A value that follows from others, as `jitter` does, goes on following them unless it is changed too. A parameter
+/// that is removed from an object of the base goes back to the base's value, if there is one.
+pub fn edit(text: &str, wanted: &Scene) -> Result<Vec<TextEdit>, String> {
+    write(text, wanted).map_err(|reason| format!("scene.toml cannot be changed: {reason}"))
+}
+
+/// Also returns the lines that have syntax errors.
+fn read_past_errors(text: &str) -> Result<(Parsed, Vec<Range<usize>>), String> {
+    let (document, broken) = recovery::recover(text)?;
+    Ok((read::read_document(&"scene.toml".into(), &document), broken))
+}
+
+fn errors(parsed: &Parsed) -> Vec<String> {
+    parsed.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|error| error.message.clone()).collect()
+}
+
+fn write(text: &str, wanted: &Scene) -> Result<Vec<TextEdit>, String> {
+    let (now, broken) = read_past_errors(text)?;
+    let (mut old, old_errors) = (Scene::clone(&now.scene), errors(&now));
+    let mut writer = Writer { editor: Editor::new(text, broken), now, wanted };
+    if writer.resize_lists(&mut old)? {
+        writer.read_again()?;
+    }
+    let refusal = |now: &Parsed, key: &str| {
+        let errors = errors(now);
+        let new = errors.iter().find(|error| !old_errors.contains(error));
+        let cause = new.or(errors.iter().find(|error| error.contains(&format!("`{key}`")))).or(errors.first());
+        cause.cloned().unwrap_or(format!("`{key}` cannot be written that way"))
+    };
+    let Scene { objects, activations, .. } = &*writer.now.scene;
+    if objects.len() != wanted.objects.len() {
+        return Err(refusal(&writer.now, "object"));
+    }
+    if activations.len() != wanted.activations.len() {
+        return Err(refusal(&writer.now, "activation"));
+    }
+
+    let changes = changes(&old, wanted)?;
+    for is_dependent in [false, true] {
+        let is_due = |change: &Change| change.is_dependent() == is_dependent && !writer.is_exact(*change);
+        let due: Vec<Change> = changes.iter().copied().filter(is_due).collect();
+        for &change in &due {
+            let changes_material = changes.contains(&Change { key: "material", ..change });
+            writer.write(change, changes_material)?;
+        }
+        if !due.is_empty() {
+            writer.read_again()?;
+        }
+    }
+    match changes.iter().find(|change| !writer.is_written(**change)) {
+        Some(change) => Err(refusal(&writer.now, change.key)),
+        None if errors(&writer.now).len() > old_errors.len() => Err(refusal(&writer.now, "scene.toml")),
+        None => Ok(writer.editor.edits()),
+    }
+}
+
+struct Writer<'a> {
+    editor: Editor,
+    /// What the editor's text said when it was last read.
+    now: Parsed,
+    wanted: &'a Scene,
+}
+
+impl Writer<'_> {
+    fn read_again(&mut self) -> Result<(), String> {
+        let (now, broken) = read_past_errors(self.editor.text())?;
+        if broken != self.editor.broken() {
+            return Err("the change would not fit the lines around it; fix their errors first".to_owned());
+        }
+        self.now = now;
+        Ok(())
+    }
+
+    /// Removes and appends tables until the lists are as long as those that are wanted, and says whether it did.
+    /// `old` is resized alike, with defaults for what is new.
+    fn resize_lists(&mut self, old: &mut Scene) -> Result<bool, String> {
+        let Scene { objects, activations, .. } = self.wanted;
+        let is_resized = (old.objects.len(), old.activations.len()) != (objects.len(), activations.len());
+        for object in objects.get(old.objects.len()..).ok_or("an object can only be removed in the text")? {
+            if old.objects.iter().any(|other| other.name == object.name) {
+                return Err(format!("another object is already named `{}`", object.name));
+            }
+            let plain = Object::new(&object.name, object.mesh.clone());
+            let mut entries = vec![("name", object.name.as_str().into()), ("mesh", keys::write_mesh(&object.mesh))];
+            entries.extend(differences(keys::OBJECT, &plain, object)?);
+            self.editor.push_table("object", entries)?;
+            old.objects.push(plain);
+        }
+        for index in removed(&old.activations, activations).into_iter().rev() {
+            self.editor.remove_table("activation", self.now.tables.activations[index])?;
+            old.activations.remove(index);
+        }
+        for activation in activations.iter().skip(old.activations.len()) {
+            self.editor
+                .push_table("activation", differences(keys::ACTIVATION, &keys::new_activation(), activation)?)?;
+            old.activations.push(keys::new_activation());
+        }
+        Ok(is_resized)
+    }
+
+    fn is_exact(&self, change: Change) -> bool {
+        is_same(change.value(&self.now.scene).as_ref(), change.value(self.wanted).as_ref())
+    }
+
+    fn is_written(&self, change: Change) -> bool {
+        match (change.key, change.value(&self.now.scene), change.value(self.wanted)) {
+            // The base's values may be there too.
+            ("parameters", Some(Value::InlineTable(now)), Some(Value::InlineTable(wanted))) => {
+                wanted.iter().all(|(name, value)| is_same(now.get(name), Some(value)))
+            }
+            ("direction", ..) => self.now.scene.sun.direction.abs_diff_eq(self.wanted.sun.direction.normalize(), 1e-6),
+            _ => self.is_exact(change),
+        }
+    }
+
+    /// The paths of the file's tables that make up this one of the scene, in order.
+    fn paths(&self, table: Table) -> Vec<Vec<Step>> {
+        let tables = &self.now.tables;
+        match table {
+            Table::Top => vec![Vec::new()],
+            Table::View => vec![vec!["view".into()]],
+            Table::Camera => vec![vec!["camera".into()]],
+            Table::Sun => vec![vec!["sun".into()]],
+            Table::Object(index) => {
+                let own = tables.objects.iter().filter(|(object, _)| *object == index);
+                own.map(|&(_, table)| vec!["object".into(), Step::Index(table)]).collect()
+            }
+            Table::Activation(index) => {
+                let own = tables.activations.get(index).into_iter();
+                own.map(|&table| vec!["activation".into(), Step::Index(table)]).collect()
+            }
+        }
+    }
+
+    fn write(&mut self, change: Change, changes_material: bool) -> Result<(), String> {
+        let (old, new) = (change.value(&self.now.scene), change.value(self.wanted));
+        let (table, key) = (change.table, Step::from(change.key));
+        let is_table =
+            self.paths(table).iter().any(|path| self.editor.has_table(&[&path[..], &[change.key.into()]].concat()));
+        match new {
+            Some(Value::InlineTable(new)) if is_table || old.as_ref().is_some_and(Value::is_inline_table) => {
+                let old = old.as_ref().and_then(Value::as_inline_table).cloned().unwrap_or_default();
+                for (name, _) in old.iter().filter(|(name, _)| !new.contains_key(name)) {
+                    if !self.remove(table, &[key.clone(), name.into()])? && !changes_material {
+                        return Err(format!(
+                            "`{name}` has its value from the base scene, which can be changed but not removed"
+                        ));
+                    }
+                }
+                let mut differing = new.iter().filter(|(name, value)| !is_same(old.get(name), Some(value)));
+                differing.try_for_each(|(name, value)| self.set(table, &[key.clone(), name.into()], value))
+            }
+            Some(new) if !(change.key == "volume" && new.is_bool()) => self.set(table, &[key], &new),
+            _ => self.remove(table, &[key]).map(drop),
+        }
+    }
+
+    /// Where several tables change one object of the base, the last to write a key counts.
+    fn set(&mut self, table: Table, keys: &[Step], value: &Value) -> Result<(), String> {
+        if let Table::Object(index) = table
+            && self.paths(table).is_empty()
+        {
+            let name = &self.wanted.objects[index].name;
+            self.editor.check_text_is_not_broken(name)?;
+            let added = self.editor.push_table("object", vec![("name", name.into())])?;
+            self.now.tables.objects.push((index, added));
+        }
+        let paths: Vec<Vec<Step>> = self.paths(table).iter().map(|path| [path, keys].concat()).collect();
+        let path = paths.iter().rfind(|path| self.editor.has(path)).or(paths.last());
+        self.editor.set(path.ok_or("its table could not be read")?, value)
+    }
+
+    /// Says whether the key was written.
+    fn remove(&mut self, table: Table, keys: &[Step]) -> Result<bool, String> {
+        let mut paths: Vec<Vec<Step>> = self.paths(table).iter().map(|path| [path, keys].concat()).collect();
+        paths.retain(|path| self.editor.has(path));
+        paths.iter().try_for_each(|path| self.editor.remove(path))?;
+        Ok(!paths.is_empty())
+    }
+}
+
+/// The indices to remove from `old` to make it as short as `new`, chosen so that the others keep their text.
+fn removed(old: &[Activation], new: &[Activation]) -> Vec<usize> {
+    let mut removed = Vec::new();
+    for (index, activation) in old.iter().enumerate() {
+        if old.len() - removed.len() > new.len() && new.get(index - removed.len()) != Some(activation) {
+            removed.push(index);
+        }
+    }
+    removed
+}
