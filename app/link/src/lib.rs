@@ -1,12 +1,16 @@
 //! The format of shared links: `#v1=`, then unpadded base64url of a zlib stream of JSON.
 
+mod values;
+
 use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use miniz_oxide::inflate::TINFLStatus;
-use passlab_model::source::is_project_path;
+use passlab_model::source::{FileKind, is_project_path, stem};
 use serde::{Deserialize, Serialize};
+
+pub use values::{TunedValues, Tuning, VALUES_FILE, read_values_file, take_tuned_values, write_values_file};
 
 const VERSION: u32 = 1;
 /// The most JSON that a link may unpack to.
@@ -30,8 +34,10 @@ pub struct Link {
     pub assets: BTreeMap<String, Vec<u8>>,
     /// Every other key: the page's camera, time, parameter values and inspected buffer.
     #[serde(flatten)]
-    pub view: serde_json::Map<String, serde_json::Value>,
+    pub view: ViewState,
 }
+
+pub type ViewState = serde_json::Map<String, serde_json::Value>;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -88,6 +94,18 @@ impl Link {
             serde_json::from_slice(&json).map_err(|error| Error::Damaged(format!("it holds no project ({error})")))?;
         link.check_paths()?;
         Ok(link)
+    }
+
+    /// The `.dsp` that runs: the one that it names, by its path or as `scene.toml` does, else the open one, else the first.
+    pub fn running(&self) -> Option<&str> {
+        let pipelines = || self.files.keys().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
+        let named = self.pipeline.as_ref().and_then(|name| {
+            pipelines().find(|path| *path == name).or_else(|| pipelines().find(|path| stem(path) == name))
+        });
+        named
+            .or_else(|| pipelines().find(|path| **path == self.open))
+            .or_else(|| pipelines().next())
+            .map(String::as_str)
     }
 
     fn check_paths(&self) -> Result<(), Error> {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use passlab_link::Link;
+use passlab_link::{Link, TunedValues, VALUES_FILE, read_values_file, write_values_file};
 use passlab_model::source::FileKind;
 
 use crate::disk;
@@ -37,12 +37,15 @@ pub struct UnpackArguments {
 pub fn share(arguments: &ShareArguments) -> anyhow::Result<bool> {
     let folder = &arguments.folder;
     ensure!(folder.is_dir(), "{} is not a folder", folder.display());
-    let mut link = Link::default();
+    let (mut link, mut tuned) = (Link::default(), TunedValues::new());
     for path in disk::list(folder) {
         let file = folder.join(&*path);
         let unreadable = || format!("cannot read {}", file.display());
         if is_source(&path) {
             link.files.insert(path.to_string(), disk::read_source(&file).with_context(unreadable)?);
+        } else if *path == *VALUES_FILE {
+            let text = disk::read_source(&file).with_context(unreadable)?;
+            tuned = read_values_file(&text).map_err(anyhow::Error::msg).with_context(unreadable)?;
         } else if FileKind::of(&path).is_some() || path.ends_with(".bin") {
             link.assets.insert(path.to_string(), disk::read(&file).with_context(unreadable)?);
         } else {
@@ -53,6 +56,7 @@ pub fn share(arguments: &ShareArguments) -> anyhow::Result<bool> {
     let open = arguments.open.as_ref().or(first_pipeline).or(link.files.keys().next());
     link.open = open.with_context(|| format!("{} holds no source", folder.display()))?.clone();
     ensure!(link.files.contains_key(&link.open), "{} holds no source named {}", folder.display(), link.open);
+    link.set_tuned_values(tuned);
     writeln!(std::io::stdout(), "{}{}", arguments.site, link.to_fragment()?)?;
     Ok(true)
 }
@@ -62,7 +66,12 @@ pub fn unpack(arguments: &UnpackArguments) -> anyhow::Result<bool> {
         "-" => std::io::read_to_string(std::io::stdin()).context("cannot read the link")?,
         address => address.to_owned(),
     };
-    let link = Link::parse(&address)?;
+    let mut link = Link::parse(&address)?;
+    let tuned = link.take_tuned_values();
+    let is_tuned = !tuned.is_empty();
+    if is_tuned {
+        link.files.insert(VALUES_FILE.to_owned(), write_values_file(tuned));
+    }
     let files: Vec<_> =
         link.files.into_iter().map(|(path, text)| (path, text.into_bytes())).chain(link.assets).collect();
     let folder = arguments.folder.as_ref().unwrap_or(&arguments.out);
@@ -73,5 +82,11 @@ pub fn unpack(arguments: &UnpackArguments) -> anyhow::Result<bool> {
     }
     disk::write_new(folder, &files)?;
     println!("Wrote {} file(s) to {}", files.len(), disk::shown(folder).display());
+    if is_tuned {
+        println!(
+            "The link's tuned values are in {VALUES_FILE}, which `dsc share` and the playground read. Unreal and \
+             `dsc render` use the defaults in the text; the playground's Adopt Into Source writes the values there."
+        );
+    }
     Ok(true)
 }

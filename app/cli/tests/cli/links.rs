@@ -18,6 +18,23 @@ fn unpack_reverses_share() {
 }
 
 #[test]
+fn the_tuned_values_of_every_pipeline_survive_unpack_and_share() {
+    let view = r#"{"values": {"Gain": 0.25}, "weight": 0.5, "tunings": {"B.dsp": {"values": {"Tint": [1.0, 0.5]}}}}"#;
+    let files = ["A.dsp", "B.dsp"].map(|path| (path.to_owned(), COPY.to_owned())).into();
+    let mut link = passlab_link::Link { files, view: serde_json::from_str(view).unwrap(), ..Default::default() };
+    let project = Project::new(&[]);
+    project.run(&["unpack", &link.to_fragment().unwrap()]).exits(0).says("tuned values are in tuned-values.json");
+    assert_eq!(project.text("A.dsp"), COPY);
+
+    let mut shared = passlab_link::Link::parse(&project.succeeds("share . --open B.dsp").stdout).unwrap();
+    assert_eq!(shared.view["values"], serde_json::json!({"Tint": [1.0, 0.5]}));
+    assert_eq!(shared.take_tuned_values(), link.take_tuned_values());
+
+    project.write("tuned-values.json", "{");
+    project.run(&["share", "."]).exits(1).says("tuned-values.json");
+}
+
+#[test]
 fn a_link_cannot_plant_hidden_files() {
     let link =
         passlab_link::Link { files: [(".git/hooks/pre-commit".into(), String::new())].into(), ..Default::default() };
