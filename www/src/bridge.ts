@@ -8,7 +8,9 @@ export * from "./canvas";
 export { crashedBefore, markRunning } from "./crashes";
 export { CodeEditor } from "./editor/editor";
 export { pickFiles, watchDrops } from "./picking";
-export { readBytes, readText, storedKeys, writeBytes, writeText } from "./storage";
+export * from "./records";
+export { isStoragePersistent, readText, storedKeys, writeText } from "./storage";
+export { watchUndoKeys } from "./undo-keys";
 export { callWorker, measureCompile, takePrecompiled } from "./worker";
 
 export function catalog(): string {

@@ -1,6 +1,7 @@
 // Starts the Rust page.
 
 import init from "passlab:wasm";
+import { keepFocus } from "./focus";
 import { offerPrecompiled, workers } from "./worker";
 
 /** Long enough for the first picture to have the network to itself. */
@@ -16,6 +17,7 @@ export async function start({ page, compiler, precompiled }: Downloads): Promise
   offerPrecompiled(precompiled);
   workers.compiler.startWith(compiler);
   await init({ module_or_path: await page });
+  keepFocus();
   if (window === window.top) void compiler.then(() => setTimeout(() => void prepareOffline(), OFFLINE_DELAY_MS));
 }
 

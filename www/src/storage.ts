@@ -1,9 +1,6 @@
-// The browser's storage, with errors that a user can read. `app/playground/src/projects/store.rs` has the format.
+// The browser's storage, with errors that a user can read. docs/formats.md describes what is in it.
 
 import { type IDBPDatabase, openDB } from "idb";
-
-const ASSETS = "assets";
-let database: Promise<IDBPDatabase> | undefined;
 
 function explain(error: unknown): never {
   const isFull = error instanceof Error && error.name === "QuotaExceededError";
@@ -18,14 +15,23 @@ function local<T>(use: (storage: Storage) => T): T {
   }
 }
 
-async function indexed<T>(use: (database: IDBPDatabase) => Promise<T>): Promise<T> {
-  try {
-    database ??= openDB("passlab", 1, { upgrade: (created) => void created.createObjectStore(ASSETS) });
-    return await use(await database);
-  } catch (error) {
-    database = undefined;
-    explain(error);
-  }
+/** Gives a function that uses a database, and opens it anew after any failure. */
+export function database(name: string, stores: string[]): <T>(use: (database: IDBPDatabase) => Promise<T>) => Promise<T> {
+  let connection: Promise<IDBPDatabase> | undefined;
+  // Closing lets the transactions that are under way finish.
+  const close = () => {
+    connection?.then((open) => open.close()).catch(() => undefined);
+    connection = undefined;
+  };
+  const upgrade = (created: IDBPDatabase) => stores.forEach((store) => created.createObjectStore(store));
+  return async (use) => {
+    try {
+      return await use(await (connection ??= openDB(name, 1, { upgrade, blocking: close, terminated: close })));
+    } catch (error) {
+      close();
+      explain(error);
+    }
+  };
 }
 
 export function storedKeys(): string[] {
@@ -40,10 +46,11 @@ export function writeText(key: string, text?: string): void {
   local((storage) => (text === undefined ? storage.removeItem(key) : storage.setItem(key, text)));
 }
 
-export function readBytes(key: string): Promise<unknown> {
-  return indexed((database) => database.get(ASSETS, key));
-}
-
-export function writeBytes(key: string, bytes?: Uint8Array): Promise<unknown> {
-  return indexed<unknown>((database) => (bytes ? database.put(ASSETS, bytes, key) : database.delete(ASSETS, key)));
+/** Without a secure context there is no way to ask, so the answer is no. */
+export async function isStoragePersistent(ask: boolean): Promise<boolean> {
+  try {
+    return await (ask ? navigator.storage.persist() : navigator.storage.persisted());
+  } catch {
+    return false;
+  }
 }

@@ -1,22 +1,19 @@
 //! The TypeScript half of the page, in `www/src`: CodeMirror, and the browser services that are clumsy from Rust.
 
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-
-use crate::editor::Host;
 
 #[wasm_bindgen(raw_module = "passlab:bridge")]
 extern "C" {
     pub type CodeEditor;
     #[wasm_bindgen(constructor)]
-    pub fn new(host: Host) -> CodeEditor;
+    pub fn new(host: JsValue) -> CodeEditor;
     #[wasm_bindgen(method, getter)]
     pub fn dom(this: &CodeEditor) -> web_sys::Element;
     #[wasm_bindgen(method)]
-    pub fn show(this: &CodeEditor, path: &str, text: &str);
-    #[wasm_bindgen(method)]
-    pub fn edit(this: &CodeEditor, path: &str, text: &str, edits: JsValue);
+    pub fn show(this: &CodeEditor, path: &str, text: &str, edits: JsValue, follow: bool);
     #[wasm_bindgen(method)]
     pub fn select(this: &CodeEditor, range: JsValue);
     #[wasm_bindgen(method, js_name = setProblems)]
@@ -25,8 +22,8 @@ extern "C" {
     pub fn set_vocabulary(this: &CodeEditor, vocabulary: JsValue);
     #[wasm_bindgen(method)]
     pub fn run(this: &CodeEditor, command: &str);
-    #[wasm_bindgen(method, js_name = moveFile)]
-    pub fn move_file(this: &CodeEditor, from: &str, to: &str);
+    #[wasm_bindgen(method, js_name = moveFiles)]
+    pub fn move_files(this: &CodeEditor, moves: JsValue);
     #[wasm_bindgen(method)]
     pub fn focus(this: &CodeEditor);
     #[wasm_bindgen(method)]
@@ -73,10 +70,36 @@ extern "C" {
     /// `None` removes it.
     #[wasm_bindgen(catch, js_name = writeText)]
     pub fn write_text(key: &str, text: Option<&str>) -> Result<(), JsValue>;
-    #[wasm_bindgen(catch, js_name = readBytes)]
-    pub async fn read_bytes(key: &str) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, js_name = writeBytes)]
-    pub async fn write_bytes(key: &str, bytes: Option<Uint8Array>) -> Result<JsValue, JsValue>;
+
+    /// An array of the head, the paths and the files, or `undefined`.
+    #[wasm_bindgen(catch, js_name = readRecord)]
+    pub async fn read_record(id: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = writeRecord)]
+    pub async fn write_record(
+        id: &str,
+        head: JsValue,
+        base: JsValue,
+        is_whole: bool,
+        files: Array,
+    ) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = deleteRecord)]
+    pub async fn delete_record(id: &str) -> Result<JsValue, JsValue>;
+    /// An array of each id with its head.
+    #[wasm_bindgen(catch, js_name = listRecords)]
+    pub async fn list_records() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = readFormat1Assets)]
+    pub async fn read_format_1_assets(id: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = deleteFormat1Assets)]
+    pub fn delete_format_1_assets(id: &str);
+    /// With `ask`, the browser is asked to make it so.
+    #[wasm_bindgen(js_name = isStoragePersistent)]
+    pub async fn is_storage_persistent(ask: bool) -> JsValue;
+
+    /// `pressed` takes whether the keys mean redo, and whether the editor has the focus.
+    #[wasm_bindgen(js_name = watchUndoKeys)]
+    pub fn watch_undo_keys(pressed: JsValue);
+    #[wasm_bindgen(js_name = putPixels)]
+    pub fn put_pixels(canvas: &web_sys::HtmlCanvasElement, rgba: &[u8]);
 
     /// Whether a tab went down while it ran this project.
     #[wasm_bindgen(catch, js_name = crashedBefore)]
@@ -118,4 +141,9 @@ pub fn message_of(error: &JsValue) -> String {
 pub fn to_js(value: &impl Serialize) -> JsValue {
     let json = serde_json::to_string(value).expect("the bridge's types have only string keys");
     js_sys::JSON::parse(&json).expect("serde writes valid JSON")
+}
+
+pub fn from_js<T: DeserializeOwned>(value: &JsValue) -> Result<T, String> {
+    let json = js_sys::JSON::stringify(value).map_err(|error| message_of(&error))?;
+    serde_json::from_slice(json.as_string().unwrap_or_default().as_bytes()).map_err(|error| error.to_string())
 }

@@ -3,165 +3,248 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use futures::channel::oneshot;
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::editor::Vocabulary;
+use passlab_model::pipeline::Pipeline;
+use passlab_model::scene::Scene;
 use passlab_model::source::{FileKind, FilePath, Files};
-use passlab_protocol::{FileChanges, Precompiled, ProjectUpdate, Query, Request, decode, encode};
+use passlab_protocol::{FileChanges, Precompiled, ProjectUpdate, Query, Request, Written, decode, encode};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 
 use crate::bridge;
-use crate::state::App;
+use crate::documents::{Document, Documents};
+use crate::workspace::Workspace;
 
-#[derive(Clone, Copy, Default)]
-pub struct CompilerLink {
+#[derive(Clone, Copy)]
+pub struct CompilerClient {
+    documents: Documents,
+    workspace: Workspace,
     worker: StoredValue<Rc<Mutex<Worker>>, LocalStorage>,
-    /// Counts the projects that were opened, so that a late answer about one never lands in the next.
-    pub project: StoredValue<u32>,
-    waiting: StoredValue<bool>,
     /// The open project's last text without errors, from which a new worker gets its last good versions.
-    clean: StoredValue<Option<Files>>,
-    /// `compiled` is behind the text.
-    pub busy: RwSignal<bool>,
-    /// Why the last compile gave no answer.
-    pub failure: RwSignal<Option<String>>,
+    clean: StoredValue<Option<Arc<Files>>>,
+    /// A compile waits for its turn, and will take every edit that comes until then.
+    is_queued: StoredValue<bool>,
+    is_busy: RwSignal<bool>,
+    waiters: StoredValue<Vec<oneshot::Sender<()>>>,
+    compiled: RwSignal<Option<Compiled>>,
+    vocabulary: RwSignal<Option<Vocabulary>>,
+    failure: RwSignal<Option<String>>,
+}
+
+/// The result of a compile.
+#[derive(Clone)]
+pub struct Compiled {
+    pub project: Arc<CompiledProject>,
+    /// The text that its spans refer to. The project may be a keystroke ahead.
+    pub files: Arc<Files>,
+    written: Arc<Written>,
+}
+
+impl Compiled {
+    /// What a pipeline's text says, also while an older version of it runs, or none.
+    pub fn written_pipeline(&self, path: &FilePath) -> Option<&Pipeline> {
+        match &self.written.pipeline {
+            Some((broken, description)) if broken == path => Some(description),
+            _ => Some(&self.project.pipeline(path)?.description),
+        }
+    }
+
+    /// The same for the scene.
+    pub fn written_scene(&self) -> &Scene {
+        self.written.scene.as_ref().unwrap_or(&self.project.scene)
+    }
 }
 
 /// What the worker holds.
 #[derive(Default)]
 struct Worker {
     /// `None` while it holds nothing.
-    project: Option<u32>,
-    files: Files,
+    document: Option<Document>,
+    files: Arc<Files>,
     compiled: Arc<CompiledProject>,
 }
 
 impl Worker {
-    async fn send(&mut self, project: u32, files: &Files, query: Query) -> Result<Vec<u8>, String> {
-        let reset = self.project != Some(project);
+    async fn send(&mut self, document: &Document, files: &Arc<Files>, query: Query) -> Result<Vec<u8>, String> {
+        let reset = self.document.as_ref() != Some(document);
         if reset {
-            self.files.clear();
-            self.compiled = Arc::default();
+            *self = Self::default();
         }
         let request = Request { reset, changes: FileChanges::between(&self.files, files), query };
-        self.files.clone_from(files);
+        self.files = files.clone();
         let answer = bridge::call_worker("compiler", &encode(&request)).await;
-        self.project = answer.is_ok().then_some(project);
+        self.document = answer.is_ok().then(|| document.clone());
         answer
     }
 
-    async fn compile(&mut self, project: u32, files: &Files, query: Query) -> Result<(), String> {
-        let update: ProjectUpdate = decode(&self.send(project, files, query).await?)?;
+    async fn compile(&mut self, document: &Document, files: Arc<Files>, query: Query) -> Result<Compiled, String> {
+        let (update, written): (ProjectUpdate, Written) = decode(&self.send(document, &files, query).await?)?;
         self.compiled = Arc::new(update.apply(&self.compiled));
         bridge::measure_compile();
-        Ok(())
-    }
-
-    async fn recover(&mut self, project: u32, link: CompilerLink) -> Result<(), String> {
-        let is_new = self.project != Some(project) && project == link.project.get_value();
-        let clean = link.clean.write_value().take_if(|_| is_new);
-        if let Some(files) = clean {
-            self.compile(project, &files, Query::Compile { watch: None, models: None }).await?;
-        }
-        Ok(())
+        Ok(Compiled { project: self.compiled.clone(), files, written: Arc::new(written) })
     }
 }
 
-impl CompilerLink {
-    pub fn forget_project(self) {
-        *self.project.write_value() += 1;
-        self.clean.set_value(None);
-    }
-}
-
-impl App {
-    pub fn compile_on_change(self) {
-        Effect::new(move || {
-            self.files.track();
-            self.blobs.track();
-            self.watch.track();
-            self.compile();
+impl CompilerClient {
+    pub fn new(documents: Documents, workspace: Workspace) -> Self {
+        let client = Self {
+            documents,
+            workspace,
+            worker: StoredValue::default(),
+            clean: StoredValue::default(),
+            is_queued: StoredValue::default(),
+            is_busy: RwSignal::default(),
+            waiters: StoredValue::default(),
+            compiled: RwSignal::default(),
+            vocabulary: RwSignal::default(),
+            failure: RwSignal::default(),
+        };
+        // It is busy from the moment of the change, so that `settled` can be awaited at once.
+        documents.listen(move |applied| {
+            let changes_files = applied.transaction.changes.iter().any(|change| !change.paths().is_empty());
+            if applied.is_open && changes_files {
+                client.compile();
+            }
         });
+        let wanted = Memo::new(move |_| (workspace.watch(), workspace.pipeline()));
+        Effect::new(move || {
+            wanted.with(|_| ());
+            client.compile();
+        });
+        spawn_local(async move {
+            if let Ok(words) = client.ask(Query::Vocabulary).await {
+                client.vocabulary.set(Some(words));
+            }
+        });
+        client
+    }
+
+    /// `None` until the open project's first compile.
+    pub fn compiled(self) -> Option<Compiled> {
+        self.compiled.get()
+    }
+
+    pub fn project(self) -> Option<Arc<CompiledProject>> {
+        Some(self.compiled()?.project)
+    }
+
+    /// How many diagnostics meet `test`.
+    pub fn count_problems(self, test: impl Fn(&Diagnostic) -> bool) -> usize {
+        self.project().map_or(0, |project| project.diagnostics.iter().filter(|diagnostic| test(diagnostic)).count())
+    }
+
+    pub fn vocabulary(self) -> Option<Vocabulary> {
+        self.vocabulary.get()
+    }
+
+    /// Whether the last compile is behind the text.
+    pub fn is_busy(self) -> bool {
+        self.is_busy.get()
+    }
+
+    /// Why the last compile gave no answer.
+    pub fn failure(self) -> Option<String> {
+        self.failure.get()
+    }
+
+    /// Ends once the present text has been compiled, or that has failed.
+    pub async fn settled(self) {
+        if self.is_busy.get_untracked() {
+            let (sender, settled) = oneshot::channel();
+            self.waiters.write_value().push(sender);
+            _ = settled.await;
+        }
+    }
+
+    /// Starts afresh on the project that has just been opened.
+    pub fn reset(self) {
+        self.clean.set_value(None);
+        self.compiled.set(None);
+        self.failure.set(None);
+        self.compile();
+        spawn_local(self.show_precompiled());
     }
 
     /// Edits that arrive while the worker is busy share one compile.
     pub fn compile(self) {
-        if !std::mem::replace(&mut *self.compiler.waiting.write_value(), true) {
-            self.compiler.busy.set(true);
+        if !std::mem::replace(&mut *self.is_queued.write_value(), true) {
+            self.is_busy.set(true);
             spawn_local(self.compile_in_turn());
         }
     }
 
-    async fn compile_in_turn(self) {
-        let link = self.compiler;
-        let worker = link.worker.get_value();
-        let mut worker = worker.lock().await;
-        link.waiting.set_value(false);
-        let (project, files) = (link.project.get_value(), self.files.get_untracked());
-        let is_model = |path: &&FilePath| FileKind::of(path) == Some(FileKind::Model);
-        let models = self.blobs.read_untracked().keys().filter(is_model).cloned().collect();
-        let query = Query::Compile { watch: self.watch.get_untracked(), models: Some(models) };
-        let result = async {
-            worker.recover(project, link).await?;
-            worker.compile(project, &files, query).await
-        };
-        let result = result.await;
-        if project == link.project.get_value() {
-            if result.is_ok() {
-                self.show_compiled(files, worker.compiled.clone());
-            }
-            link.failure.set(result.err());
-        }
-        link.busy.set(link.waiting.get_value());
+    /// Asks about the open project's text as it is at this call. The error is a message for the user.
+    pub fn ask<T: DeserializeOwned>(self, query: Query) -> impl Future<Output = Result<T, String>> + use<T> {
+        let document = untrack(|| self.documents.document());
+        let files = document.contents().files;
+        async move { decode(&self.ask_about(&document, &files, query).await?) }
     }
 
-    fn show_compiled(self, files: Files, project: Arc<CompiledProject>) {
-        if !project.diagnostics.iter().any(Diagnostic::is_error) {
-            self.compiler.clean.set_value(Some(files.clone()));
+    /// The same for any text of any project. The answer is still encoded.
+    pub async fn ask_about(self, document: &Document, files: &Arc<Files>, query: Query) -> Result<Vec<u8>, String> {
+        let worker = self.worker.get_value();
+        let mut worker = worker.lock().await;
+        let answer = async {
+            self.recover(&mut worker, document).await?;
+            worker.send(document, files, query).await
+        };
+        answer.await.map_err(|cause| failure_message(&cause))
+    }
+
+    async fn compile_in_turn(self) {
+        let worker = self.worker.get_value();
+        let mut worker = worker.lock().await;
+        self.is_queued.set_value(false);
+        let (document, watch, running) =
+            untrack(|| (self.documents.document(), self.workspace.watch(), self.workspace.pipeline()));
+        let contents = document.contents();
+        let is_model = |path: &&FilePath| FileKind::of(path) == Some(FileKind::Model);
+        let models = Some(contents.blobs.keys().filter(is_model).cloned().collect());
+        let result = async {
+            self.recover(&mut worker, &document).await?;
+            worker.compile(&document, contents.files, Query::Compile { watch, models, running }).await
+        };
+        let result = result.await;
+        if self.documents.is_open(&document) {
+            self.failure.set(result.map(|compiled| self.publish(compiled)).err());
         }
-        self.compiled_files.set(files);
-        self.compiled.set(Some(project));
+        if !self.is_queued.get_value() {
+            self.is_busy.set(false);
+            self.waiters.write_value().drain(..).for_each(|waiter| _ = waiter.send(()));
+        }
+    }
+
+    async fn recover(self, worker: &mut Worker, document: &Document) -> Result<(), String> {
+        let is_new = worker.document.as_ref() != Some(document) && self.documents.is_open(document);
+        let clean = self.clean.write_value().take_if(|_| is_new);
+        if let Some(files) = clean {
+            worker.compile(document, files, Query::Compile { watch: None, models: None, running: None }).await?;
+        }
+        Ok(())
+    }
+
+    fn publish(self, compiled: Compiled) {
+        if !compiled.project.diagnostics.iter().any(Diagnostic::is_error) {
+            self.clean.set_value(Some(compiled.files.clone()));
+        }
+        self.compiled.set(Some(compiled));
     }
 
     /// Runs an example while the compiler is still on its way.
-    pub async fn show_precompiled(self) {
+    async fn show_precompiled(self) {
         let Some(bytes) = Some(bridge::take_precompiled().await).filter(JsValue::is_truthy) else { return };
         let Ok(Precompiled { files, project, vocabulary }) = decode(&bridge::bytes_of(bytes)) else { return };
-        if self.compiled.read_untracked().is_none() && *self.files.read_untracked() == files {
-            self.editor.code().set_vocabulary(bridge::to_js(&vocabulary));
-            self.show_compiled(files, Arc::new(project));
+        let present = self.documents.contents().files;
+        if self.compiled.read_untracked().is_none() && *present == files {
+            self.vocabulary.set(Some(vocabulary));
+            self.publish(Compiled { project: Arc::new(project), files: present, written: Arc::default() });
         }
-    }
-
-    /// Asks about the project's text as it is now. `None` if the compiler failed, which the user is told, or if the
-    /// text changed meanwhile, so that the answer's spans would be wrong.
-    pub async fn ask<T: DeserializeOwned>(self, query: Query) -> Option<T> {
-        let (project, files) = (self.compiler.project.get_value(), self.files.get_untracked());
-        let answer = self.ask_about(project, &files, query).await?;
-        (*self.files.read_untracked() == files).then_some(answer)
-    }
-
-    /// As [`App::ask`], for callers that can use an answer about text that has changed since.
-    pub fn ask_anyway<T: DeserializeOwned>(self, query: Query) -> impl Future<Output = Option<T>> {
-        let (project, files) = (self.compiler.project.get_value(), self.files.get_untracked());
-        async move { self.ask_about(project, &files, query).await }
-    }
-
-    async fn ask_about<T: DeserializeOwned>(self, project: u32, files: &Files, query: Query) -> Option<T> {
-        decode(&self.exchange(project, files, query).await?).ok()
-    }
-
-    async fn exchange(self, project: u32, files: &Files, query: Query) -> Option<Vec<u8>> {
-        let worker = self.compiler.worker.get_value();
-        let mut worker = worker.lock().await;
-        let answer = async {
-            worker.recover(project, self.compiler).await?;
-            worker.send(project, files, query).await
-        };
-        answer.await.map_err(|cause| self.notices.error(failure_message(&cause))).ok()
     }
 }
 

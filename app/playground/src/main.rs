@@ -1,9 +1,13 @@
 //! The Passlab page.
 
+mod assets;
 mod bridge;
 mod catalog;
 mod compiler;
+mod documents;
 mod editor;
+mod edits;
+mod export;
 mod files;
 mod limits;
 mod media;
@@ -11,11 +15,14 @@ mod notices;
 mod panels;
 mod problems;
 mod projects;
+mod saving;
 mod share;
 mod shell;
 mod state;
 mod ui;
+mod viewer;
 mod viewport;
+mod workspace;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| {

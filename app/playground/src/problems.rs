@@ -1,6 +1,6 @@
 //! The list of diagnostics.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::prelude::*;
 use passlab_model::Word;
@@ -44,28 +44,15 @@ fn icon_of(severity: Severity) -> &'static str {
     }
 }
 
-impl App {
-    /// How many diagnostics meet `test`. It subscribes.
-    pub fn count_problems(self, test: impl Fn(&Diagnostic) -> bool) -> usize {
-        self.compiled
-            .read()
-            .iter()
-            .flat_map(|project| &project.diagnostics)
-            .filter(|diagnostic| test(diagnostic))
-            .count()
-    }
-}
-
 #[component]
 pub fn Problems() -> impl IntoView {
     let app = App::get();
     let rows = Memo::new(move |_| {
-        let compiled = app.compiled.read();
-        compiled.as_ref().map_or(Vec::new(), |project| rows(&project.diagnostics, &app.compiled_files.read_untracked()))
+        app.compiler.compiled().map_or(Vec::new(), |compiled| rows(&compiled.project.diagnostics, &compiled.files))
     });
-    let total = Memo::new(move |_| app.count_problems(|_| true));
+    let total = Memo::new(move |_| app.compiler.count_problems(|_| true));
     let tally = move |&severity: &Severity| {
-        let count = Memo::new(move |_| app.count_problems(|diagnostic| diagnostic.severity == severity));
+        let count = Memo::new(move |_| app.compiler.count_problems(|diagnostic| diagnostic.severity == severity));
         view! {
             <span class=format!("tally {severity}") hidden=move || count.get() == 0>
                 <Icon icon=icon_of(severity) />
@@ -75,18 +62,26 @@ pub fn Problems() -> impl IntoView {
         }
     };
     let failure = move || {
-        app.compiler.failure.get().map(|cause| {
+        app.compiler.failure().map(|cause| {
             view! {
                 <p class="failure" role="alert">
-                    {failure_message(&cause)} <button on:click=move |_| app.compile()>"Compile again"</button>
+                    {failure_message(&cause)} <button on:click=move |_| app.compiler.compile()>"Compile again"</button>
                 </p>
             }
         })
     };
-    let is_clean = move || total.get() == 0 && app.compiled.read().is_some() && app.compiler.failure.read().is_none();
+    let fixable = Memo::new(move |_| app.compiler.count_problems(|diagnostic| diagnostic.fix.is_some()) > 0);
+    let fix_all = move |_| {
+        let project = untrack(|| app.compiler.project()).unwrap_or_default();
+        let fixes = project.diagnostics.iter().filter(|diagnostic| diagnostic.fix.is_some());
+        let paths: BTreeSet<_> = fixes.map(|diagnostic| diagnostic.location.path.clone()).collect();
+        app.edits.fix_all(paths.into_iter().collect());
+        app.workspace.focus_editor();
+    };
+    let is_clean = move || total.get() == 0 && app.compiler.project().is_some() && app.compiler.failure().is_none();
     let unlisted = move || total.get().checked_sub(PROBLEMS_SHOWN).filter(|&more| more > 0);
     view! {
-        <section class="problems" class:clean=move || total.get() == 0 && app.compiler.failure.read().is_none()>
+        <section class="problems" class:clean=move || total.get() == 0 && app.compiler.failure().is_none()>
             <div class="bar">
                 <h2 class="caption">"Problems"</h2>
                 <div class="tallies" role="status">
@@ -94,9 +89,10 @@ pub fn Problems() -> impl IntoView {
                     <span class="tally ok" hidden=move || !is_clean()><Icon icon=icons::CHECK /> "None"</span>
                 </div>
                 <span class="muted">{move || unlisted().map(|more| format!("{more} are not listed"))}</span>
+                <button class="fix-all quiet" hidden=move || !fixable.get() on:click=fix_all>"Fix all"</button>
             </div>
             {failure}
-            <ul aria-label="Problems" aria-busy=move || app.compiler.busy.get().to_string()>
+            <ul aria-label="Problems" aria-busy=move || app.compiler.is_busy().to_string()>
                 {move || rows.get().into_iter().map(|row| view! { <Problem row /> }).collect_view()}
             </ul>
         </section>
@@ -107,23 +103,20 @@ pub fn Problems() -> impl IntoView {
 fn Problem(row: Row) -> impl IntoView {
     let app = App::get();
     let docs = docs_address(&row.diagnostic);
-    let Diagnostic { code, severity, location, message, labels, help, fix } = row.diagnostic;
-    let path = location.path.clone();
+    let Diagnostic { code, severity, location, message, labels, help, fix } = row.diagnostic.clone();
     let fix = fix.map(|fix| {
         let apply = move |_| {
-            if app.is_compiled(&path) {
-                app.open_file(&path);
-                app.apply_edits(&path, &fix.edits);
-            }
+            app.edits.fix(row.diagnostic.clone());
+            app.workspace.focus_editor();
         };
         view! { <button class="fix" on:click=apply><span><Prose text=fix.title /></span></button> }
     });
     let label = move |Label { location, message }| {
-        view! { <button class="related" on:click=move |_| app.reveal(&location)><span><Prose text=message /></span></button> }
+        view! { <button class="related" on:click=move |_| app.workspace.reveal(&location)><span><Prose text=message /></span></button> }
     };
     view! {
         <li class=severity.name()>
-            <button class="message" on:click=move |_| app.reveal(&location)>
+            <button class="message" on:click=move |_| app.workspace.reveal(&location)>
                 <Icon icon=icon_of(severity) />
                 <span>
                     <span class="visually-hidden">{severity.name()} ": "</span>

@@ -1,36 +1,16 @@
-//! Ways for a project to leave the page: a link, an embed, a zip.
-
-use std::sync::Arc;
+//! A link to the project, and the code of an embed.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use passlab_protocol::MediaRequest;
 
+use crate::export::export;
 use crate::projects::site_address;
 use crate::state::App;
 use crate::ui::{Icon, Menu, Prose, icons};
-use crate::{bridge, limits, media};
+use crate::{bridge, limits};
 
-/// The folder of an Unreal project that holds the sources.
-pub const SOURCE_ROOT: &str = "DShader/";
-
-impl App {
-    pub fn link(self) -> Result<String, passlab_link::Error> {
-        Ok(site_address() + &self.project().into_link().to_fragment()?)
-    }
-
-    pub fn export(self) {
-        let project = self.project();
-        let texts = project.files.into_iter().map(|(path, text)| (path, Arc::<[u8]>::from(text)));
-        let entries = texts.chain(project.blobs).map(|(path, bytes)| (format!("{SOURCE_ROOT}{path}").into(), bytes));
-        let request = MediaRequest::Zip(entries.collect());
-        spawn_local(async move {
-            match media::call::<Vec<u8>>(request).await {
-                Ok(zip) => bridge::download(&format!("{}.zip", project.name), &zip),
-                Err(cause) => self.notices.error(format!("The project was not exported: {cause}.")),
-            }
-        });
-    }
+pub fn link(app: App) -> Result<String, passlab_link::Error> {
+    Ok(site_address() + &app.projects.project().into_link().to_fragment()?)
 }
 
 #[component]
@@ -45,13 +25,13 @@ pub fn ShareMenu() -> impl IntoView {
 #[component]
 fn Sharing() -> impl IntoView {
     let app = App::get();
-    let link = match app.link() {
+    let link = match link(app) {
         Ok(link) => link,
         Err(error) => {
             return view! {
                 <h2 role="alert">"No link was made"</h2>
                 <p class="sentence"><Prose text=error.to_string() /> ". Send the project as a zip instead."</p>
-                <button on:click=move |_| app.export()><Icon icon=icons::DOWNLOAD /> "Download zip"</button>
+                <button on:click=move |_| export(app.documents.contents(), app.notices)><Icon icon=icons::DOWNLOAD /> "Download zip"</button>
             }
             .into_any();
         }

@@ -10,7 +10,7 @@ use passlab_model::compiled::CompiledProject;
 use passlab_model::editor::Vocabulary;
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
-use passlab_model::source::{FilePath, Files, Location};
+use passlab_model::source::{FilePath, Files, Location, TextEdit};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -31,8 +31,8 @@ pub struct Request {
 /// Each names the type of its answer.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Query {
-    /// [`ProjectUpdate`].
-    Compile { watch: Option<Location>, models: Option<Vec<FilePath>> },
+    /// A [`ProjectUpdate`] and a [`Written`].
+    Compile { watch: Option<Location>, models: Option<Vec<FilePath>>, running: Option<FilePath> },
     /// `Vocabulary`.
     Vocabulary,
     /// `Option<Completions>`.
@@ -47,6 +47,16 @@ pub enum Query {
     Rename(Cursor, String),
     /// `Result<Vec<TextEdit>, String>`.
     Format(FilePath),
+    /// `Vec<TextEdit>`.
+    FixAll(FilePath),
+    /// `Vec<FileEdits>`: the edits that keep every reference right when files move from and to these paths.
+    MoveFiles { assets: Vec<FilePath>, moves: Vec<(FilePath, FilePath)> },
+    /// `Option<String>`: an error that these edits would bring, unless they also take one away.
+    ErrorAfter(FilePath, Vec<TextEdit>),
+    /// `Pipeline`: what can be made of this `.dsp`, errors and all.
+    DescribePipeline(FilePath),
+    /// `Scene`: the same for this text of a scene file.
+    DescribeScene(Arc<str>),
     /// `Result<Vec<TextEdit>, String>`: the edits that make this `.dsp` describe the pipeline.
     Adopt(FilePath, Box<Pipeline>),
     /// `Result<Vec<TextEdit>, String>`.
@@ -59,6 +69,14 @@ pub enum Query {
 pub struct Cursor {
     pub path: FilePath,
     pub offset: u32,
+}
+
+/// What the text of a broken file says. The compiled project has its last good version, or nothing.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Written {
+    /// Of the pipeline that runs.
+    pub pipeline: Option<(FilePath, Pipeline)>,
+    pub scene: Option<Scene>,
 }
 
 /// What the site's build asked the compiler about an example, so that its picture need not wait for the compiler.

@@ -16,7 +16,7 @@ impl FileChanges {
         let removed = old.keys().filter(|path| !new.contains_key(*path)).map(|path| (path.clone(), None));
         let written = new
             .iter()
-            .filter(|(path, text)| old.get(*path) != Some(text))
+            .filter(|(path, text)| old.get(*path).is_none_or(|old| !Arc::ptr_eq(old, text) && old != *text))
             .map(|(path, text)| (path.clone(), Some(text.clone())));
         Self(removed.chain(written).collect())
     }

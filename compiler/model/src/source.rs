@@ -174,6 +174,15 @@ pub fn apply_edits(text: &str, edits: &[TextEdit]) -> String {
     result + &text[copied..]
 }
 
+/// The one edit that makes `new` of `old`: it covers what lies between their common start and their common end.
+pub fn difference(old: &str, new: &str) -> TextEdit {
+    let is_same = |(a, b): &(u8, u8)| a == b;
+    let start = old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(is_same).count());
+    let tail = old[start..].bytes().rev().zip(new[start..].bytes().rev()).take_while(is_same).count();
+    let end = old.ceil_char_boundary(old.len() - tail);
+    TextEdit { span: Span::new(start, end), text: new[start..new.len() - (old.len() - end)].to_owned() }
+}
+
 /// Both count from 1. Columns count UTF-16 units, as Unreal, browsers and editors do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LineColumn {
@@ -238,6 +247,15 @@ mod tests {
             assert_eq!(index.offset(LineColumn { line, column }), offset);
         }
         assert_eq!(index.offset(LineColumn { line: 1, column: 99 }), 1);
+    }
+
+    #[test]
+    fn a_difference_takes_whole_characters() {
+        for (old, new, text) in [("a丁c", "a七c", "七"), ("a丁", "a币", "币"), ("aa", "aaa", "a"), ("abc", "", "")]
+        {
+            let edit = difference(old, new);
+            assert_eq!((edit.text.as_str(), apply_edits(old, std::slice::from_ref(&edit)).as_str()), (text, new));
+        }
     }
 
     #[test]

@@ -55,7 +55,8 @@ impl Caches {
         let asked = options.only.as_ref().unwrap_or(&all);
         let is_drawn = options.scene != SceneChoice::NotDrawn;
         let (scene, checks_scene) = self.scene.load(&sources, options, scene_file(&all), asked, &mut report);
-        report.add_harmless(scene::ignored_files(&all, if options.scene == SceneChoice::Project { &all } else { asked }));
+        report
+            .add_harmless(scene::ignored_files(&all, if options.scene == SceneChoice::Project { &all } else { asked }));
         let library = Library::new(&sources, &options.defines, scene::MATERIALS, &mut self.materials);
         let around = Surroundings {
             sources: &sources,

@@ -3,31 +3,19 @@
 import { startCompletion } from "@codemirror/autocomplete";
 import { nextDiagnostic } from "@codemirror/lint";
 import { openSearchPanel } from "@codemirror/search";
-import { type Command, EditorView, keymap, showDialog } from "@codemirror/view";
+import { type Command, EditorView, keymap } from "@codemirror/view";
 import { context, cursorAt, hostOf } from "./host";
 import { quickFix } from "./problems";
-
-function rename(view: EditorView): boolean {
-  const { state } = view;
-  const word = state.wordAt(state.selection.main.head);
-  const input = { name: "name", value: word ? state.sliceDoc(word.from, word.to) : "", spellcheck: "false" };
-  const { close, result } = showDialog(view, { label: "Rename to", input, focus: true, submitLabel: "Rename", top: true });
-  void result.then((form) => {
-    view.dispatch({ effects: close });
-    view.focus();
-    const name = (form?.elements.namedItem("name") as HTMLInputElement | undefined)?.value.trim();
-    if (name && name !== input.value && view.state.doc === state.doc) hostOf(state).rename(...cursorAt(state), name);
-  });
-  return true;
-}
+import { openRenameBar } from "./rename";
 
 const handled = (run: (view: EditorView) => void): Command => (view) => (run(view), true);
 
 export const commands = {
   complete: { key: "Ctrl-Space", run: startCompletion },
   quickFix: { key: "Mod-.", run: quickFix },
+  fixAll: { key: "Mod-Alt-.", run: handled(({ state }) => hostOf(state).fixAll(state.facet(context).path)) },
   definition: { key: "F12", run: handled(({ state }) => hostOf(state).goToDefinition(...cursorAt(state))) },
-  rename: { key: "F2", run: rename },
+  rename: { key: "F2", run: openRenameBar },
   watch: { key: "Alt-w", mac: "Ctrl-w", run: handled(({ state }) => hostOf(state).watch()) },
   format: { key: "Shift-Alt-f", mac: "Shift-Cmd-f", run: handled(({ state }) => hostOf(state).format(state.facet(context).path)) },
   find: { key: "Mod-f", run: openSearchPanel },

@@ -1,12 +1,12 @@
-// One CodeMirror view, and a state with its own undo history for each file.
+// One CodeMirror view, and a state with its own selection for each file.
 
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, type Transaction, type TransactionSpec } from "@codemirror/state";
+import { Annotation, type ChangeSet, Compartment, EditorState, type Extension, type Transaction, type TransactionSpec } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -15,17 +15,38 @@ import {
   highlightSpecialChars,
   keymap,
   lineNumbers,
+  ViewPlugin,
 } from "@codemirror/view";
 import { answers } from "./answers";
 import { commandKeys, commands } from "./commands";
 import { changesOf, context, cursorAt, type Edit, type Host, lineAndColumn, offsets, type Range } from "./host";
 import { highlighter, shaderLanguage, type Vocabulary } from "./language";
 import { type Problem, toDiagnostic } from "./problems";
+import { renameBar } from "./rename";
 import { signatureHelp } from "./signature";
+import { UndoSteps } from "./undo-steps";
 import { wrapping } from "./wrapping";
 
 /** In an embed, Tab moves on through the page that holds it. */
 const indentKeys = window === window.top ? [indentWithTab] : [];
+
+/** CodeMirror arms Tab only if Escape had nothing else to do, such as ending a selection. */
+const leaveWithTab = EditorView.domEventObservers({
+  keydown: (event, view) => void (event.key === "Escape" && view.setTabFocusMode(60_000)),
+  mousedown: (_, view) => view.setTabFocusMode(false),
+});
+
+/** The list of problems grows into the editor, and must not cover the line that is being typed. */
+const keepCursorInSight = ViewPlugin.define((view) => {
+  let bottom = 0;
+  const observer = new ResizeObserver(() => {
+    const [before, cursor] = [bottom, view.hasFocus ? view.coordsAtPos(view.state.selection.main.head) : null];
+    bottom = view.scrollDOM.getBoundingClientRect().bottom;
+    if (cursor && cursor.bottom > bottom && cursor.top < before) view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head) });
+  });
+  observer.observe(view.scrollDOM);
+  return { destroy: () => observer.disconnect() };
+});
 
 const common: Extension = [
   lineNumbers(),
@@ -34,7 +55,6 @@ const common: Extension = [
   highlightSpecialChars(),
   highlightSelectionMatches(),
   drawSelection(),
-  history(),
   search({ top: true }),
   EditorState.allowMultipleSelections.of(true),
   EditorView.scrollMargins.of(() => ({ top: 20, bottom: 40 })),
@@ -46,23 +66,43 @@ const common: Extension = [
   wrapping,
   answers,
   signatureHelp,
+  renameBar,
+  leaveWithTab,
+  keepCursorInSight,
   commandKeys,
   keymap.of([{ key: "Tab", run: acceptCompletion }, ...indentKeys]),
-  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap]),
+  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap]),
 ];
 
 const sceneLanguage = StreamLanguage.define(toml);
 /** What depends on the file's name. */
 const perFile = new Compartment();
 
+/** Marks a change that the project has already. */
+const fromProject = Annotation.define<true>();
+
 interface Buffer {
   state: EditorState;
   scroll?: ReturnType<EditorView["scrollSnapshot"]>;
 }
 
+/** The edits keep the cursor in its place. Where they do not lead to the text, one change covers all that differs. */
+function changesTo(state: EditorState, text: string, edits: Edit[] | null): ChangeSet {
+  const wanted = state.toText(text);
+  const given = state.changes(changesOf(state.doc, edits ?? []));
+  if (given.apply(state.doc).eq(wanted)) return given;
+  const [before, after] = [state.doc.toString(), wanted.toString()];
+  const shorter = Math.min(before.length, after.length);
+  let [from, tail] = [0, 0];
+  while (from < shorter && before[from] === after[from]) from++;
+  while (from + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return state.changes({ from, to: before.length - tail, insert: wanted.slice(from, after.length - tail) });
+}
+
 export class CodeEditor {
   private readonly view = new EditorView({ dispatchTransactions: (transactions) => this.applyToView(transactions) });
   private readonly buffers = new Map<string, Buffer>();
+  private readonly steps = new UndoSteps();
   private shown?: Buffer;
   private language = shaderLanguage({ keywords: [], types: [], constants: [] });
 
@@ -72,20 +112,26 @@ export class CodeEditor {
     return this.view.dom;
   }
 
-  show(path: string, text: string): void {
-    const buffer = this.buffer(path, text);
-    if (buffer === this.shown) return;
-    if (this.shown) this.shown.scroll = this.view.scrollSnapshot();
-    this.shown = buffer;
-    this.view.setState(buffer.state);
-    if (buffer.scroll) this.view.dispatch({ effects: buffer.scroll });
-    else this.view.scrollDOM.scrollTop = 0;
+  /** `edits` may say how the file came by this text. With `follow`, the cursor goes to the change. */
+  show(path: string, text: string, edits: Edit[] | null, follow: boolean): void {
+    const known = this.buffers.get(path);
+    const buffer = known ?? { state: EditorState.create({ doc: text, extensions: [perFile.of(this.fileSetup(path)), common] }) };
+    this.buffers.set(path, buffer);
+    this.steps.end();
+    if (buffer !== this.shown) {
+      if (this.shown) this.shown.scroll = this.view.scrollSnapshot();
+      this.shown = buffer;
+      this.view.setState(buffer.state);
+      if (buffer.scroll) this.view.dispatch({ effects: buffer.scroll });
+      else this.view.scrollDOM.scrollTop = 0;
+    }
+    const changes = known && changesTo(buffer.state, text, edits);
+    if (changes?.empty === false) {
+      let anchor = 0;
+      changes.iterChangedRanges((_from, _to, _newFrom, newTo) => (anchor = newTo));
+      this.view.dispatch({ changes, annotations: fromProject.of(true), ...(follow && { selection: { anchor }, scrollIntoView: true }) });
+    }
     this.reportSelection();
-  }
-
-  edit(path: string, text: string, edits: Edit[]): void {
-    const buffer = this.buffer(path, text);
-    this.change(buffer, { changes: changesOf(buffer.state.doc, edits), annotations: isolateHistory.of("full") });
   }
 
   select(range: Range): void {
@@ -119,27 +165,20 @@ export class CodeEditor {
     if (!this.view.hasFocus) setTimeout(() => this.view.focus());
   }
 
-  moveFile(from: string, to: string): void {
-    const buffer = this.buffers.get(from);
-    if (!buffer) return;
-    this.buffers.delete(from);
-    this.buffers.set(to, buffer);
-    this.change(buffer, { effects: perFile.reconfigure(this.fileSetup(to)) });
+  moveFiles(moves: [from: string, to: string][]): void {
+    const moved = moves.map(([from, to]) => [to, this.buffers.get(from)] as const);
+    for (const [from] of moves) this.buffers.delete(from);
+    for (const [to, buffer] of moved) {
+      if (!buffer) continue;
+      this.buffers.set(to, buffer);
+      this.change(buffer, { effects: perFile.reconfigure(this.fileSetup(to)) });
+    }
   }
 
   clear(): void {
     this.buffers.clear();
     this.shown = undefined;
-  }
-
-  /** A file whose text was replaced from outside starts afresh. */
-  private buffer(path: string, text: string): Buffer {
-    let buffer = this.buffers.get(path);
-    if (!buffer?.state.doc.eq(buffer.state.toText(text))) {
-      buffer = { state: EditorState.create({ doc: text, extensions: [perFile.of(this.fileSetup(path)), common] }) };
-      this.buffers.set(path, buffer);
-    }
-    return buffer;
+    this.view.setState(EditorState.create({ extensions: EditorView.editable.of(false) }));
   }
 
   private fileSetup(path: string): Extension {
@@ -152,22 +191,19 @@ export class CodeEditor {
 
   private change(buffer: Buffer, spec: TransactionSpec): void {
     if (buffer === this.shown) return this.view.dispatch(spec);
-    const { state, docChanged, changes } = buffer.state.update(spec);
-    buffer.state = state;
-    buffer.scroll = buffer.scroll?.map(changes);
-    if (docChanged) this.reportText(state);
+    buffer.state = buffer.state.update(spec).state;
   }
 
   private applyToView(transactions: readonly Transaction[]): void {
     this.view.update(transactions);
     if (!this.shown) return;
-    this.shown.state = this.view.state;
-    if (transactions.some((change) => change.docChanged)) this.reportText(this.view.state);
-    if (transactions.some((change) => change.docChanged || change.selection)) this.reportSelection();
-  }
-
-  private reportText(state: EditorState): void {
-    this.host.changed(state.facet(context).path, state.doc.toString());
+    const { state } = this.view;
+    this.shown.state = state;
+    const own = transactions.filter((change) => (change.docChanged || change.selection) && !change.annotation(fromProject));
+    if (own.length === 0) return;
+    const continues = this.steps.continues(own);
+    if (own.some((change) => change.docChanged)) this.host.changed(state.facet(context).path, state.doc.toString(), continues);
+    this.reportSelection();
   }
 
   private reportSelection(): void {

@@ -30,14 +30,15 @@ type Cursor = [path: string, line: number, column: number];
 type Question<T> = (...cursor: Cursor) => Promise<T | null>;
 
 export interface Host {
-  changed(path: string, text: string): void;
+  changed(path: string, text: string, continuesUndoStep: boolean): void;
   selected(...range: [...Cursor, toLine: number, toColumn: number]): void;
   complete: Question<{ range: Range; items: { label: string; kind: string; detail: string; doc: string }[] }>;
   hover: Question<{ range: Range; code: string; doc: string }>;
   signature: Question<Signature>;
   goToDefinition(...cursor: Cursor): void;
-  rename(...rename: [...Cursor, name: string]): void;
+  rename(...rename: [...Cursor, endColumn: number, name: string]): void;
   format(path: string): void;
+  fixAll(path: string): void;
   watch(): void;
   save(): void;
 }

@@ -1,6 +1,5 @@
 // Squiggles and quick fixes.
 
-import { isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, forEachDiagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
@@ -27,7 +26,7 @@ export function toDiagnostic(doc: Text, { range, severity, code, docs, message, 
   const apply = (view: EditorView) => {
     // The edits fit only the text that was compiled.
     if (!fix || view.state.doc !== doc) return;
-    view.dispatch({ changes: changesOf(doc, fix[1]), annotations: isolateHistory.of("full") });
+    view.dispatch({ changes: changesOf(doc, fix[1]) });
     view.focus();
   };
   const actions = fix ? [{ name: fix[0].replaceAll("`", ""), apply }] : [];

@@ -1,44 +1,46 @@
 //! What CodeMirror calls. `www/src/editor/host.ts` declares the same methods.
 
+use std::cell::Cell;
+use std::sync::Arc;
+
 use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp};
-use passlab_model::source::{FilePath, LineColumn, LineIndex, Location, Span, TextEdit};
+use passlab_model::editor::{Completions, Hover, SignatureHelp};
+use passlab_model::source::{FilePath, LineColumn, LineIndex, Location, Span, difference};
 use passlab_protocol::{Cursor, Query};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use super::positions::{Range, follow, with_line_ending_of};
+use super::positions::{Range, with_line_ending_of};
 use crate::bridge::to_js;
+use crate::documents::{Change, Gesture, Transaction};
+use crate::saving::Status;
 use crate::state::App;
 
 #[wasm_bindgen]
 pub struct Host {
     app: App,
+    typing: Cell<Gesture>,
 }
 
 #[wasm_bindgen]
 impl Host {
-    pub fn changed(&self, path: &str, edited: &str) {
-        let app = self.app;
-        let old = app.text(path).unwrap_or_default();
-        let new = with_line_ending_of(&old, edited);
-        if let Some(watched) = app.watch.get_untracked().filter(|watched| &*watched.path == path) {
-            app.watch.set(follow(watched.span, &old, &new).map(|span| span.in_file(&watched.path)));
+    /// `continues` is whether it belongs to the same undo step as the change before it.
+    pub fn changed(&self, path: &str, edited: &str, continues: bool) {
+        if !continues {
+            self.typing.set(Gesture::begin());
         }
-        app.files.write().insert(path.into(), new.into());
-        app.save();
+        let (path, old) = (FilePath::from(path), self.text(path));
+        let change = Change::Edit(path.clone(), vec![difference(&old, &with_line_ending_of(&old, edited))]);
+        let transaction = Transaction::new(format!("typing in {path}"), vec![change]);
+        self.app.documents.apply(Transaction { typed_in: Some(path), gesture: Some(self.typing.get()), ..transaction });
     }
 
     pub fn selected(&self, path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32) {
-        let text = self.app.text(path).unwrap_or_default();
-        let index = LineIndex::new(&text);
-        let start = index.offset(LineColumn { line: from_line, column: from_column });
-        let end = index.offset(LineColumn { line: to_line, column: to_column });
-        self.app.selection.set(Some(Span { start, end }.in_file(&path.into())));
+        self.app.workspace.report_selection(self.location(path, [(from_line, from_column), (to_line, to_column)]));
     }
 
     pub fn complete(&self, path: &str, line: u32, column: u32) -> Promise {
@@ -68,63 +70,71 @@ impl Host {
     #[wasm_bindgen(js_name = goToDefinition)]
     pub fn go_to_definition(&self, path: &str, line: u32, column: u32) {
         let (app, query) = (self.app, Query::Definition(self.cursor(path, line, column)));
+        let (asked_in, answer) = (app.documents.contents(), app.compiler.ask::<Option<Location>>(query));
         spawn_local(async move {
-            match app.ask::<Option<Location>>(query).await {
-                Some(Some(location)) => app.reveal(&location),
-                Some(None) => app.notices.info("Nothing here is defined in this project."),
-                None => {}
+            match answer.await {
+                Ok(_) if !asked_in.is_same_version(&app.documents.contents()) => {}
+                Ok(Some(location)) => app.workspace.reveal(&location),
+                Ok(None) => app.notices.info("Nothing here is defined in this project."),
+                Err(message) => app.notices.error(message),
             }
         });
     }
 
-    pub fn rename(&self, path: &str, line: u32, column: u32, name: String) {
-        let (app, query) = (self.app, Query::Rename(self.cursor(path, line, column), name));
-        spawn_local(async move {
-            match app.ask::<Result<Vec<FileEdits>, String>>(query).await {
-                Some(Ok(files)) => {
-                    files.iter().for_each(|file| app.apply_edits(&file.path, &file.edits));
-                    if files.len() > 1 {
-                        app.notices.info(format!("Renamed in {} files.", files.len()));
-                    }
-                }
-                Some(Err(reason)) => app.notices.info(format!("Not renamed: {reason}")),
-                None => {}
-            }
-        });
+    /// The name stands on one line, from `column` to `end`.
+    pub fn rename(&self, path: &str, line: u32, column: u32, end: u32, name: String) {
+        self.app.edits.rename_symbol(self.location(path, [(line, column), (line, end)]), name);
     }
 
     pub fn format(&self, path: &str) {
-        let (app, path) = (self.app, FilePath::from(path));
-        spawn_local(async move {
-            match app.ask::<Result<Vec<TextEdit>, String>>(Query::Format(path.clone())).await {
-                Some(Ok(edits)) if edits.is_empty() => app.notices.info("The file is already formatted."),
-                Some(Ok(edits)) => app.apply_edits(&path, &edits),
-                Some(Err(reason)) => app.notices.info(format!("Not formatted: {reason}")),
-                None => {}
-            }
-        });
+        self.app.edits.format(path.into());
+    }
+
+    #[wasm_bindgen(js_name = fixAll)]
+    pub fn fix_all(&self, path: &str) {
+        self.app.edits.fix_all(vec![path.into()]);
     }
 
     /// Watches the selection, or stops if that is watched already.
     pub fn watch(&self) {
-        let App { selection, watch, .. } = self.app;
-        watch.set(selection.get_untracked().filter(|selected| watch.read_untracked().as_ref() != Some(selected)));
+        self.app.workspace.toggle_watch();
     }
 
     /// Ctrl+S, which habit presses.
     pub fn save(&self) {
-        self.app.save_on_request();
+        let App { embedded, documents, saved, notices, .. } = self.app;
+        if embedded {
+            return;
+        }
+        untrack(|| {
+            if saved.id_of(&documents.document()).is_none() {
+                saved.add(&documents.document());
+            }
+            if saved.status() == Some(Status::Saved) {
+                notices.info("Saved in this browser, as every edit is. Export gives you the files.");
+            }
+        });
     }
 }
 
 impl Host {
     pub(super) fn new(app: App) -> Self {
-        Self { app }
+        Self { app, typing: Cell::new(Gesture::begin()) }
+    }
+
+    fn text(&self, path: &str) -> Arc<str> {
+        self.app.documents.contents().text(path).unwrap_or_default()
+    }
+
+    fn location(&self, path: &str, ends: [(u32, u32); 2]) -> Location {
+        let text = self.text(path);
+        let index = LineIndex::new(&text);
+        let [start, end] = ends.map(|(line, column)| index.offset(LineColumn { line, column }));
+        Span { start, end }.in_file(&path.into())
     }
 
     fn cursor(&self, path: &str, line: u32, column: u32) -> Cursor {
-        let text = self.app.text(path).unwrap_or_default();
-        Cursor { path: path.into(), offset: LineIndex::new(&text).offset(LineColumn { line, column }) }
+        Cursor { path: path.into(), offset: self.location(path, [(line, column); 2]).span.start }
     }
 
     /// The answer's positions are in the text as it is now; CodeMirror maps them through later keystrokes.
@@ -136,10 +146,11 @@ impl Host {
         query: fn(Cursor) -> Query,
         present: fn(T, &LineIndex) -> Value,
     ) -> Promise {
-        let text = self.app.text(path).unwrap_or_default();
-        let answer = self.app.ask_anyway(query(self.cursor(path, line, column)));
+        let (text, notices) = (self.text(path), self.app.notices);
+        let answer = self.app.compiler.ask(query(self.cursor(path, line, column)));
         future_to_promise(async move {
-            Ok(to_js(&answer.await.map_or(Value::Null, |answer| present(answer, &LineIndex::new(&text)))))
+            let answer = answer.await.map_err(|message| notices.error(message));
+            Ok(to_js(&answer.map_or(Value::Null, |answer| present(answer, &LineIndex::new(&text)))))
         })
     }
 }

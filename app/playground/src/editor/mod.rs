@@ -1,4 +1,4 @@
-//! The text editor: CodeMirror, and the commands that the rest of the page gives it.
+//! The text editor: CodeMirror, kept in step with the project's text, the open file and the diagnostics.
 
 mod host;
 mod pane;
@@ -8,26 +8,26 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use passlab_model::diagnostic::{Diagnostic, Severity};
-use passlab_model::editor::Vocabulary;
-use passlab_model::source::{FilePath, LineIndex, Location, TextEdit};
-use passlab_protocol::Query;
+use passlab_model::source::{FilePath, LineIndex};
 use serde::Serialize;
+use wasm_bindgen::JsValue;
 
-pub use host::Host;
+use host::Host;
 pub use pane::{EditorBody, EditorCommands, FileTabs};
 use positions::{Edit, Range, edits_for_editor};
 
 use crate::bridge::{CodeEditor, to_js};
+use crate::documents::{Applied, Cause, Change, Document};
 use crate::state::App;
+use crate::workspace::FocusRequest;
 
-/// A handle to the page's one CodeMirror, which keeps each file's undo history.
-#[derive(Clone, Copy, Default)]
-pub struct Editor(StoredValue<Option<Rc<CodeEditor>>, LocalStorage>);
-
-impl Editor {
-    pub fn code(self) -> Rc<CodeEditor> {
-        self.0.get_value().expect("the editor is started with the page")
-    }
+/// A handle to the page's one CodeMirror, which keeps each file's selection and scroll position.
+#[derive(Clone, Copy)]
+struct Editor {
+    app: App,
+    code: StoredValue<Rc<CodeEditor>, LocalStorage>,
+    /// The project whose files it has, and the one that it shows.
+    shown: StoredValue<(Document, Option<FilePath>), LocalStorage>,
 }
 
 /// A diagnostic, as the bridge takes it.
@@ -47,53 +47,85 @@ pub fn docs_address(diagnostic: &Diagnostic) -> String {
     format!("docs/codes.html#{}", diagnostic.code.to_string().to_lowercase())
 }
 
-impl App {
-    pub fn start_editor(self) {
-        self.editor.0.set_value(Some(CodeEditor::new(Host::new(self)).into()));
-        Effect::new(move || {
-            self.open.track();
-            self.compiled.track();
-            self.underline_problems();
-        });
-        leptos::task::spawn_local(async move {
-            if let Some(words) = self.ask_anyway::<Vocabulary>(Query::Vocabulary).await {
-                self.editor.code().set_vocabulary(to_js(&words));
+/// Call it once, above the editor's components.
+pub fn provide(app: App) {
+    let code = StoredValue::new_local(CodeEditor::new(Host::new(app).into()).into());
+    let editor = Editor { app, code, shown: StoredValue::default() };
+    provide_context(editor);
+    app.documents.listen(move |applied| editor.follow(applied));
+    Effect::new(move || {
+        editor.show_open_file();
+        editor.underline_problems();
+    });
+    Effect::new(move || {
+        if let Some(words) = app.compiler.vocabulary() {
+            editor.code().set_vocabulary(to_js(&words));
+        }
+    });
+    Effect::new(move || {
+        if let Some(request) = app.workspace.focus_request() {
+            untrack(|| editor.take_focus(request));
+        }
+    });
+}
+
+impl Editor {
+    fn code(self) -> Rc<CodeEditor> {
+        self.code.get_value()
+    }
+
+    fn show_open_file(self) {
+        let (document, open) = (self.app.documents.document(), self.app.workspace.open());
+        let before = std::mem::replace(&mut *self.shown.write_value(), (document.clone(), open.clone()));
+        if before.0 != document {
+            self.code().clear();
+        } else if before.1 == open {
+            return;
+        }
+        if let Some((text, path)) = open.and_then(|path| Some((document.contents().text(&path)?, path))) {
+            self.code().show(&path, &text, JsValue::NULL, false);
+        }
+    }
+
+    /// Other files than the open one catch up when they are shown.
+    fn follow(self, &Applied { is_open, transaction, cause, before, after, .. }: &Applied) {
+        if !is_open || transaction.changes.iter().all(|change| change.paths().is_empty()) {
+            return;
+        }
+        for change in &transaction.changes {
+            if let Change::Move(moves) = change {
+                self.code().move_files(to_js(moves));
             }
-        });
-    }
-
-    /// Opens the file and selects the span.
-    pub fn reveal(self, location: &Location) {
-        let Some(text) = self.text(&location.path) else {
-            return self.notices.info(format!("{} is not a file of this project.", location.path));
+        }
+        let Some((text, path)) = self.app.workspace.open().and_then(|path| Some((after.text(&path)?, path))) else {
+            return;
         };
-        self.open_file(&location.path);
-        self.editor.code().select(to_js(&Range::new(&LineIndex::new(&text), location.span)));
+        let own: Vec<&Change> = transaction.changes.iter().filter(|change| change.paths().contains(&&path)).collect();
+        let edits = match (&own[..], before.text(&path)) {
+            // A run of keys has come from the editor, which has the text already.
+            _ if cause == Cause::User && transaction.typed_in.is_some() && transaction.gesture.is_some() => return,
+            ([Change::Edit(_, edits)], Some(old)) => to_js(&edits_for_editor(&LineIndex::new(&old), edits)),
+            _ => JsValue::NULL,
+        };
+        let is_replayed_typing = cause != Cause::User && transaction.typed_in.is_some();
+        self.code().show(&path, &text, edits, is_replayed_typing);
     }
 
-    /// Edits a file's present text as one undo step, open or not. A missing file counts as empty, and is created.
-    pub fn apply_edits(self, path: &FilePath, edits: &[TextEdit]) {
-        let text = self.text(path).unwrap_or_default();
-        self.editor.code().edit(path, &text, to_js(&edits_for_editor(&LineIndex::new(&text), edits)));
-    }
-
-    /// Whether the spans that the last compile gave for a file still fit its text.
-    pub fn is_compiled(self, path: &str) -> bool {
-        self.compiled_files.read_untracked().get(path) == self.text(path).as_ref()
-    }
-
-    pub fn show_in_editor(self, path: &str) {
-        if let Some(text) = self.text(path) {
-            self.editor.code().show(path, &text);
+    fn take_focus(self, FocusRequest { select }: FocusRequest) {
+        self.show_open_file();
+        match select.and_then(|location| Some((self.app.documents.contents().text(&location.path)?, location.span))) {
+            Some((text, span)) => self.code().select(to_js(&Range::new(&LineIndex::new(&text), span))),
+            None => self.code().focus(),
         }
     }
 
     /// CodeMirror moves the old underlines along with the text until a compile has caught up with it.
     fn underline_problems(self) {
-        let Some(path) = self.open.get_untracked().filter(|path| self.is_compiled(path)) else { return };
-        let (Some(text), Some(compiled)) = (self.text(&path), self.compiled.get_untracked()) else { return };
+        let (Some(path), Some(compiled)) = (self.app.workspace.open(), self.app.compiler.compiled()) else { return };
+        let present = self.app.documents.contents().text(&path);
+        let Some(text) = present.filter(|text| compiled.files.get(&path) == Some(text)) else { return };
         let index = LineIndex::new(&text);
-        let in_file = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.location.path == path);
+        let in_file = compiled.project.diagnostics.iter().filter(|diagnostic| diagnostic.location.path == path);
         let problems = in_file.take(crate::limits::PROBLEMS_SHOWN).map(|diagnostic| Problem {
             range: Range::new(&index, diagnostic.location.span),
             severity: diagnostic.severity,
@@ -103,6 +135,6 @@ impl App {
             help: diagnostic.help.as_deref(),
             fix: diagnostic.fix.as_ref().map(|fix| (fix.title.as_str(), edits_for_editor(&index, &fix.edits))),
         });
-        self.editor.code().set_problems(to_js(&problems.collect::<Vec<_>>()));
+        self.code().set_problems(to_js(&problems.collect::<Vec<_>>()));
     }
 }

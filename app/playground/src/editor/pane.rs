@@ -4,14 +4,16 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use passlab_model::source::FilePath;
 
+use super::Editor;
 use crate::files::{FileLabel, Preview, file_name};
 use crate::state::App;
 use crate::ui::{IconButton, Item, Menu, icons};
 
 /// The label, the name in `www/src/editor/commands.ts`, and the keys.
-const COMMANDS: [(&str, &str, &str); 8] = [
+const COMMANDS: [(&str, &str, &str); 9] = [
     ("Complete", "complete", "Ctrl+Space"),
     ("Quick fix", "quickFix", "Ctrl+."),
+    ("Fix all in this file", "fixAll", "Ctrl+Alt+."),
     ("Go to definition", "definition", "F12"),
     ("Rename symbol", "rename", "F2"),
     ("Watch selection", "watch", "Alt+W"),
@@ -26,7 +28,7 @@ pub fn FileTabs() -> impl IntoView {
     let tab = move |path: FilePath| {
         let label = format!("Close {}", file_name(&path));
         let (title, stored) = (path.to_string(), StoredValue::new(path.clone()));
-        let is_open = Memo::new(move |_| app.open.read().as_ref() == Some(&stored.get_value()));
+        let is_open = Memo::new(move |_| app.workspace.open().as_ref() == Some(&stored.get_value()));
         let node = NodeRef::<Div>::new();
         Effect::new(move || {
             if let Some(tab) = node.get().filter(|_| is_open.get())
@@ -37,14 +39,14 @@ pub fn FileTabs() -> impl IntoView {
             }
         });
         let close = (!app.embedded).then(|| {
-            view! { <IconButton icon=icons::CLOSE label on:click=move |_| app.close_tab(&stored.get_value()) /> }
+            view! { <IconButton icon=icons::CLOSE label on_click=move || app.workspace.close_tab(&stored.get_value()) /> }
         });
         view! {
             <div class="file-tab" class:current=is_open node_ref=node>
                 <button
                     title=title
                     aria-current=move || is_open.get().then_some("true")
-                    on:click=move |_| app.open_file(&stored.get_value())
+                    on:click=move |_| app.workspace.open_file(&stored.get_value())
                 >
                     <FileLabel path />
                 </button>
@@ -54,15 +56,15 @@ pub fn FileTabs() -> impl IntoView {
     };
     view! {
         <nav class="file-tabs" aria-label="Open tabs">
-            <For each=move || app.tabs.get() key=FilePath::clone children=tab />
+            <For each=move || app.workspace.tabs() key=FilePath::clone children=tab />
         </nav>
     }
 }
 
 #[component]
 pub fn EditorCommands() -> impl IntoView {
-    let app = App::get();
-    let item = move |(label, name, keys)| view! { <Item label keys on:click=move |_| app.editor.code().run(name) /> };
+    let editor: Editor = expect_context();
+    let item = move |(label, name, keys)| view! { <Item label keys on_click=move || editor.code().run(name) /> };
     view! {
         <Menu id="commands" label="Commands" icon=icons::MORE>
             {COMMANDS.into_iter().map(item).collect_view()}
@@ -73,12 +75,17 @@ pub fn EditorCommands() -> impl IntoView {
 #[component]
 pub fn EditorBody() -> impl IntoView {
     let app = App::get();
+    let editor: Editor = expect_context();
     let holder = NodeRef::<Div>::new();
-    holder.on_load(move |holder| _ = holder.append_child(&app.editor.code().dom()));
-    let is_text = Memo::new(move |_| app.open.read().as_ref().is_some_and(|path| app.files.read().contains_key(path)));
-    let other = move || match app.open.get() {
+    holder.on_load(move |holder| _ = holder.append_child(&editor.code().dom()));
+    let is_text =
+        Memo::new(move |_| app.workspace.open().as_ref().is_some_and(|path| app.documents.files().contains_key(path)));
+    let other = move || match app.workspace.open() {
         _ if is_text.get() => None,
-        Some(path) => Some(view! { <Preview path /> }.into_any()),
+        Some(path) => {
+            app.documents.blobs();
+            Some(view! { <Preview path /> }.into_any())
+        }
         None => Some(view! { <p class="placeholder">"No file is open."</p> }.into_any()),
     };
     view! {

@@ -1,18 +1,22 @@
 //! Files, folders and zips from the user's disk.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use js_sys::{Array, Promise};
+use leptos::prelude::*;
 use leptos::task::spawn_local;
+use passlab_link::{VALUES_FILE, read_values_file};
 use passlab_model::source::{FileKind, FilePath, MAX_TEXT_BYTES, is_project_path, stem};
 use passlab_protocol::{Blobs, MediaRequest};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::{Content, is_text};
+use super::is_text;
+use super::placing::{common_folder, places, rooted};
 use crate::bridge::{self, Picked, message_of};
-use crate::projects::{Project, is_pipeline};
-use crate::share::SOURCE_ROOT;
+use crate::documents::{Cause, Change, Content, Contents, Document, Transaction, Tunings, is_pipeline, read_tunings};
+use crate::projects::Project;
 use crate::state::App;
 use crate::{limits, media};
 
@@ -21,74 +25,55 @@ const NAMED: usize = 3;
 
 #[derive(Default)]
 struct Import {
-    entries: Vec<(FilePath, Content)>,
+    entries: BTreeMap<FilePath, Content>,
+    tunings: Tunings,
     /// Each with its reason.
     left_out: Vec<String>,
     /// The name of the zip or the folder, if just one came.
     bundle: Option<String>,
 }
 
-impl App {
-    pub fn import_drops(self) {
-        bridge::watch_drops(Closure::<dyn Fn(Promise)>::new(move |picked| self.import(picked)).into_js_value());
-    }
-
-    pub fn pick_and_import(self, folder: bool) {
-        self.import(bridge::pick_files(folder));
-    }
-
-    fn import(self, picked: Promise) {
-        spawn_local(async move {
-            match read_all(picked).await {
-                Ok(import) => self.take_in(import),
-                Err(cause) => self.notices.error(format!("Nothing was imported: {cause}.")),
-            }
-        });
-    }
-
-    /// A zip or a folder with a pipeline in it is a project of its own. Anything else joins the open one.
-    fn take_in(self, Import { entries, left_out, bundle }: Import) {
-        let pipeline = entries.iter().map(|(path, _)| path).find(|path| is_pipeline(path));
-        let shown = pipeline.or(entries.first().map(|(path, _)| path)).cloned();
-        if let Some(name) = bundle.filter(|_| pipeline.is_some()) {
-            let mut project = Project { name, ..Project::default() };
-            for (path, content) in entries {
-                match content {
-                    Content::Text(text) => drop(project.files.insert(path, text)),
-                    Content::Blob(bytes) => drop(project.blobs.insert(path, bytes)),
-                }
-            }
-            self.create_project(project);
-        } else if let Some(shown) = shown {
-            let message = match (entries.len(), entries.iter().filter(|(path, _)| self.has_file(path)).count()) {
-                (1, 0) => format!("Added {shown}."),
-                (1, _) => format!("Replaced {shown}."),
-                (count, 0) => format!("Added {count} files."),
-                (count, replaced) => format!("Imported {count} files, {replaced} in place of older ones."),
-            };
-            self.replace_undoably(entries.into_iter().map(|(path, content)| (path, Some(content))).collect(), message);
-            self.open_file(&shown);
-        }
-        if !left_out.is_empty() {
-            let more = left_out.len().saturating_sub(NAMED);
-            let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
-            self.notices.error(format!("Left out: {}{rest}.", left_out[..left_out.len() - more].join(", ")));
-        }
-    }
+pub fn import_drops(app: App) {
+    bridge::watch_drops(Closure::<dyn Fn(Promise)>::new(move |picked| import(app, picked)).into_js_value());
 }
 
-async fn read_all(picked: Promise) -> Result<Import, String> {
-    let picked = JsFuture::from(picked).await.map_err(|error| message_of(&error))?;
-    let picked: Vec<Picked> = picked.unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect();
+pub fn pick_and_import(app: App, folder: bool) {
+    import(app, bridge::pick_files(folder));
+}
+
+/// The files go to the project that was open when they were chosen, also if reading them takes long.
+fn import(app: App, picked: Promise) {
+    spawn_local(async move {
+        let imported = async {
+            let picked = JsFuture::from(picked).await.map_err(|error| message_of(&error))?;
+            let picked: Vec<Picked> = picked.unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect();
+            let target = untrack(|| app.projects.refusal().is_none().then(|| app.documents.document()));
+            let _unapplied = app.edits.expect_change();
+            if !picked.is_empty() {
+                read_all(&picked).await?.take_in(app, target)?;
+            }
+            Ok::<(), String>(())
+        };
+        if let Err(cause) = imported.await {
+            app.notices.error(format!("Nothing was imported: {cause}."));
+        }
+    });
+}
+
+async fn read_all(picked: &[Picked]) -> Result<Import, String> {
     let paths: Vec<String> = picked.iter().map(Picked::path).collect();
     let bundle = match &paths[..] {
-        [only] if is_zip(only) => Some(stem(only).to_owned()),
+        [only] if is_loose_zip(only) => Some(stem(only).to_owned()),
         _ => common_folder(&paths).map(|folder| folder.trim_end_matches('/').to_owned()),
     };
     let mut import = Import { bundle, ..Import::default() };
+    let mut counted = rooted(&paths);
+    // A loose file is likely newer than its twin in a zip, and the first to come keeps its path.
+    counted.sort_by_key(|&(index, _)| is_loose_zip(&paths[index]));
     let mut size = 0.0;
-    for (index, path) in rooted(&paths) {
-        if !is_zip(path) && !is_usable(path) {
+    for (index, path) in counted {
+        let is_archive = is_loose_zip(&paths[index]);
+        if !is_archive && !is_usable(path) {
             import.add(path, Arc::default()).await;
             continue;
         }
@@ -97,7 +82,7 @@ async fn read_all(picked: Promise) -> Result<Import, String> {
             return Err(format!("the files come to more than {} MB", limits::IMPORT_BYTES >> 20));
         }
         let bytes = bridge::bytes_of(picked[index].read().await.map_err(|error| message_of(&error))?);
-        if is_zip(path) {
+        if is_archive {
             let unpacked = media::call(MediaRequest::Unzip(bytes.into())).await;
             import.add_unpacked(&unpacked.map_err(|cause| format!("{path}: {cause}"))?).await;
         } else {
@@ -119,45 +104,107 @@ impl Import {
     }
 
     async fn add(&mut self, path: &str, bytes: Arc<[u8]>) {
+        if let Err(reason) = self.try_add(path, bytes).await {
+            self.left_out.push(format!("{path} ({reason})"));
+        }
+    }
+
+    async fn try_add(&mut self, path: &str, bytes: Arc<[u8]>) -> Result<(), String> {
         let content = if !is_project_path(path) {
-            Err("its path leaves the project".to_owned())
+            return Err("its path leaves the project".to_owned());
+        } else if is_zip(path) {
+            return Err("a zip is unpacked only if it comes by itself".to_owned());
         } else if !is_usable(path) {
-            Err("not a source, a model or an image".to_owned())
-        } else if is_text(path) && bytes.len() > MAX_TEXT_BYTES {
-            Err(format!("larger than the limit of {} MB", MAX_TEXT_BYTES >> 20))
-        } else if is_text(path) {
-            media::call(MediaRequest::DecodeText(bytes)).await.map(Content::Text)
+            return Err("not a source, a model or an image".to_owned());
+        } else if self.entries.contains_key(path) {
+            return Err("a second file of that path".to_owned());
+        } else if !is_text(path) && path != VALUES_FILE {
+            Content::Blob(bytes)
+        } else if bytes.len() > MAX_TEXT_BYTES {
+            return Err(format!("larger than the limit of {} MB", MAX_TEXT_BYTES >> 20));
         } else {
-            Ok(Content::Blob(bytes))
+            Content::Text(media::call(MediaRequest::DecodeText(bytes)).await?)
         };
         match content {
-            Ok(content) => self.entries.push((path.into(), content)),
-            Err(reason) => self.left_out.push(format!("{path} ({reason})")),
+            Content::Text(text) if path == VALUES_FILE => {
+                let mut unreadable = Vec::new();
+                self.tunings = read_tunings(&read_values_file(&text)?, &mut unreadable);
+                self.left_out.extend(unreadable.iter().map(|key| format!("{key} in {path} (not a value)")));
+            }
+            content => drop(self.entries.insert(path.into(), content)),
         }
+        Ok(())
+    }
+
+    /// A zip or a folder with a pipeline in it is a project of its own, and so is anything while no project is open.
+    /// Anything else joins `target`.
+    fn take_in(mut self, app: App, target: Option<Document>) -> Result<(), String> {
+        let is_project = self.bundle.is_some() && self.entries.keys().any(|path| is_pipeline(path));
+        match target.filter(|_| !is_project) {
+            _ if self.entries.is_empty() && self.tunings.is_empty() && self.left_out.is_empty() => {
+                return Err("there is no source, model or image among the files".to_owned());
+            }
+            Some(document) => self.join(app, &document),
+            None if self.entries.is_empty() => {}
+            None => {
+                let name = self.bundle.unwrap_or_default();
+                let mut contents = Contents { name, tunings: self.tunings.into(), ..Contents::default() };
+                self.entries.into_iter().for_each(|(path, content)| drop(contents.put(&path, Some(content))));
+                app.projects.create(Project::new(contents));
+            }
+        }
+        if !self.left_out.is_empty() {
+            let more = self.left_out.len().saturating_sub(NAMED);
+            let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
+            app.notices.error(format!("Left out: {}{rest}.", self.left_out[..self.left_out.len() - more].join(", ")));
+        }
+        Ok(())
+    }
+
+    fn join(&mut self, app: App, document: &Document) {
+        let (contents, open) = (document.contents(), untrack(|| app.workspace.open()));
+        let (paths, existing) =
+            (Vec::from_iter(self.entries.keys().cloned()), Vec::from_iter(contents.paths().cloned()));
+        let mut placed = BTreeMap::new();
+        for ((path, content), place) in
+            std::mem::take(&mut self.entries).into_iter().zip(places(&paths, &existing, open.as_ref()))
+        {
+            match place {
+                Ok(place) if placed.contains_key(&place) => {
+                    self.left_out.push(format!("{path} (a second file for {place})"))
+                }
+                Ok(place) => drop(placed.insert(place, content)),
+                Err(reason) => self.left_out.push(format!("{path} ({reason})")),
+            }
+        }
+        let shows = placed.keys().find(|path| is_pipeline(path)).or(placed.keys().next()).cloned();
+        let replaced = placed.keys().filter(|path| contents.has_file(path)).count();
+        let announcement = Some(match (&shows, placed.len(), replaced) {
+            (None, ..) => "Imported the tuned values.".to_owned(),
+            (Some(path), 1, 0) => format!("Added {path}."),
+            (Some(path), 1, _) => format!("Replaced {path}."),
+            (_, count, 0) => format!("Added {count} files."),
+            (_, count, _) => format!("Imported {count} files, {replaced} in place of older ones."),
+        });
+        if let Some(path) =
+            shows.as_ref().filter(|_| placed.iter().all(|(path, new)| contents.content(path).as_ref() == Some(new)))
+        {
+            app.notices.info(format!(
+                "{} the same in the project already.",
+                if placed.len() == 1 { format!("{path} is") } else { "The files are".to_owned() }
+            ));
+        }
+        let files = placed.into_iter().map(|(path, content)| Change::Put(path, Some(content)));
+        let values = std::mem::take(&mut self.tunings).into_iter().map(|(path, tuning)| Change::Tune(path, tuning));
+        let transaction =
+            Transaction { shows, announcement, ..Transaction::new("the import", files.chain(values).collect()) };
+        app.documents.apply_to(document, transaction, Cause::User);
     }
 }
 
-/// The paths that count, by index, as seen from the source root: the `DShader` folder if there is one, else the
-/// folder that holds a whole project.
-fn rooted(paths: &[String]) -> Vec<(usize, &str)> {
-    let is_litter =
-        |path: &str| path.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part != ".."));
-    let kept: Vec<String> = paths.iter().filter(|path| !is_litter(path)).cloned().collect();
-    let source_root = |path: &String| {
-        let at = format!("/{path}").find(&format!("/{SOURCE_ROOT}"))?;
-        Some(path[..at + SOURCE_ROOT.len()].to_owned())
-    };
-    let project_folder =
-        || common_folder(&kept).filter(|_| kept.iter().any(|path| is_pipeline(path))).map(str::to_owned);
-    let root = kept.iter().filter_map(source_root).min_by_key(String::len).or_else(project_folder).unwrap_or_default();
-    let counted = paths.iter().enumerate().filter(|(_, path)| !is_litter(path));
-    counted.filter_map(|(index, path)| Some((index, path.strip_prefix(&root)?))).collect()
-}
-
-/// The first folder of every path, with its slash.
-fn common_folder(paths: &[String]) -> Option<&str> {
-    let first = paths.first()?;
-    Some(&first[..=first.find('/')?]).filter(|folder| paths.iter().all(|path| path.starts_with(folder)))
+/// One inside a folder is likely a backup, whose files must not take the place of the folder's own.
+fn is_loose_zip(path: &str) -> bool {
+    is_zip(path) && !path.contains('/')
 }
 
 fn is_zip(path: &str) -> bool {
@@ -166,23 +213,5 @@ fn is_zip(path: &str) -> bool {
 
 /// A `.gltf` keeps its vertices in a `.bin`.
 fn is_usable(path: &str) -> bool {
-    FileKind::of(path).is_some() || path.to_ascii_lowercase().ends_with(".bin")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn from_root(paths: &[&str]) -> Vec<String> {
-        let paths: Vec<String> = paths.iter().map(ToString::to_string).collect();
-        rooted(&paths).into_iter().map(|(_, path)| path.to_owned()).collect()
-    }
-
-    #[test]
-    fn an_import_starts_at_the_source_root() {
-        assert_eq!(from_root(&["Game/Source/A.h", "Game/DShader/Fx/A.dsp"]), ["Fx/A.dsp"]);
-        assert_eq!(from_root(&["DShader/A.dsp", "DShader/.DS_Store"]), ["A.dsp"]);
-        assert_eq!(from_root(&["Mine/A.dsp", "Mine/scene.toml", "__MACOSX/Mine/A.dsp"]), ["A.dsp", "scene.toml"]);
-        assert_eq!(from_root(&["MyDShader/A.png"]), ["MyDShader/A.png"]);
-    }
+    FileKind::of(path).is_some() || path == VALUES_FILE || path.to_ascii_lowercase().ends_with(".bin")
 }

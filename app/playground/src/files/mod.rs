@@ -1,27 +1,25 @@
 //! The project's files: the tree, and what can be done to them.
 
-mod assets;
 mod change;
 mod import;
 mod names;
+mod placing;
 mod preview;
 mod tree;
-
-use std::sync::Arc;
 
 use leptos::prelude::*;
 use passlab_model::source::{FileKind, FilePath};
 
+pub use import::{import_drops, pick_and_import};
 pub use preview::Preview;
-pub use tree::FileTree;
+pub use tree::{AddMenu, FileTree, Tree};
 
 use crate::state::App;
 use crate::ui::{Icon, icons};
 
-#[derive(Clone, Debug, PartialEq)]
-enum Content {
-    Text(Arc<str>),
-    Blob(Arc<[u8]>),
+/// What a texture parameter calls an image of the project.
+pub fn asset_path(image: &str) -> String {
+    format!("/Game/{}", image.rsplit_once('.').map_or(image, |(name, _)| name))
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -46,9 +44,10 @@ pub fn FileLabel(path: FilePath) -> impl IntoView {
     };
     let name = file_name(&path).to_owned();
     let own = path.clone();
-    let is_broken =
-        Memo::new(move |_| app.count_problems(|problem| problem.is_error() && problem.location.path == own) > 0);
-    let is_running = move || app.pipeline.read().as_ref() == Some(&path);
+    let is_broken = Memo::new(move |_| {
+        app.compiler.count_problems(|problem| problem.is_error() && problem.location.path == own) > 0
+    });
+    let is_running = move || app.workspace.pipeline().as_ref() == Some(&path);
     view! {
         <span class="file-label" class:broken=is_broken class:running=is_running>
             <Icon icon=Signal::derive(move || if is_broken.get() { icons::ERROR } else { icon }) />

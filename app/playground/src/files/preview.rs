@@ -2,18 +2,19 @@
 
 use leptos::html::Img;
 use leptos::prelude::*;
-use passlab_model::scene::SAMPLE_SCENE_FILE;
-use passlab_model::source::{FileKind, FilePath, Span, TextEdit, stem};
+use passlab_model::scene::{MeshSource, Object, Scene, scene_file};
+use passlab_model::source::{FileKind, FilePath, stem};
 
 use crate::bridge;
 use crate::catalog::numbered;
+use crate::documents::Transaction;
+use crate::edits::Present;
 use crate::state::App;
-use crate::viewport::SCENE_FILE;
 
 #[component]
 pub fn Preview(path: FilePath) -> impl IntoView {
     let app = App::get();
-    let bytes = app.blobs.read_untracked().get(&path).cloned().unwrap_or_default();
+    let bytes = app.documents.contents().blobs.get(&path).cloned().unwrap_or_default();
     let size = format!("{path}, {} kB", bytes.len().div_ceil(1000));
     let usage = match FileKind::of(&path) {
         Some(FileKind::Image) => {
@@ -35,7 +36,7 @@ pub fn Preview(path: FilePath) -> impl IntoView {
         Some(FileKind::Model) => {
             let model = path.clone();
             let is_unread = move || !app.assets.read().models.contains_key(&*path);
-            view! { <button disabled=is_unread on:click=move |_| app.add_to_scene(&model)>"Add to the scene"</button> }
+            view! { <button disabled=is_unread on:click=move |_| add_to_scene(app, model.clone())>"Add to the scene"</button> }
                 .into_any()
         }
         _ => view! { <p>"This is data for a model."</p> }.into_any(),
@@ -43,19 +44,15 @@ pub fn Preview(path: FilePath) -> impl IntoView {
     view! { <div class="placeholder"><p class="muted">{size}</p> {usage}</div> }
 }
 
-impl App {
-    /// Appends an object to the scene file, and shows it there.
-    fn add_to_scene(self, model: &str) {
-        let scene = self.compiled.get_untracked().map(|project| project.scene.clone()).unwrap_or_default();
-        let is_free = |name: &String| scene.objects.iter().all(|object| object.name != *name);
-        let name = numbered(stem(model), "").find(is_free).expect("the names are endless");
-        // A JSON string is a TOML string too.
-        let [name, mesh] = [&name, model].map(serde_json::Value::from);
-        let (path, written) = (FilePath::from(SCENE_FILE), self.text(SCENE_FILE));
-        let (start, end) = written.map_or((SAMPLE_SCENE_FILE, 0), |text| ("", text.len()));
-        let text = format!("{start}\n[[object]]\nname = {name}\nmesh = {mesh}\nposition = [0, 0, 0]\n");
-        self.apply_edits(&path, &[TextEdit { span: Span::new(end, end), text }]);
-        let end = self.text(&path).map_or(0, |text| text.len());
-        self.reveal(&Span::new(end, end).in_file(&path));
-    }
+/// Appends an object to the scene file, and shows that file.
+fn add_to_scene(app: App, model: FilePath) {
+    app.edits.submit(async move |present: &Present| {
+        let add = |scene: &mut Scene| {
+            let is_free = |name: &String| scene.objects.iter().all(|object| object.name != *name);
+            let name = numbered(stem(&model), "").find(is_free).expect("the names are endless");
+            scene.objects.push(Object::new(name, MeshSource::Model(model.to_string())));
+        };
+        let shows = Some(scene_file(present.contents.files.keys()));
+        Ok(Transaction { shows, ..present.scene_transaction(&add).await? })
+    });
 }

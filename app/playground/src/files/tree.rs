@@ -7,8 +7,9 @@ use leptos::html::Input;
 use leptos::prelude::*;
 use passlab_model::source::FilePath;
 
+use super::change::{add_template, create_file, delete_path, rename_path};
 use super::names::is_within;
-use super::{FileLabel, file_name};
+use super::{FileLabel, file_name, pick_and_import};
 use crate::catalog::{CATALOG, Template};
 use crate::state::App;
 use crate::ui::{Icon, IconButton, Item, Menu, icons};
@@ -26,10 +27,52 @@ enum Naming {
     Existing(FilePath),
 }
 
+/// A window narrower than this has the tree above the editor, where it must make way once a file is chosen.
+const STACKED_BELOW: i32 = 800;
+/// A narrower one leaves the tree's room to the code, unless the project has files that no tab shows.
+const ROOMY_FROM: i32 = 1500;
+
 #[derive(Clone, Copy)]
-struct Tree {
+pub struct Tree {
+    is_shown: RwSignal<bool>,
     folded: RwSignal<BTreeSet<FilePath>>,
     naming: RwSignal<Option<Naming>>,
+}
+
+impl Tree {
+    pub fn new(app: App) -> Self {
+        let tree = Self {
+            is_shown: RwSignal::new(window_width() >= ROOMY_FROM),
+            folded: RwSignal::default(),
+            naming: RwSignal::default(),
+        };
+        Effect::new(move || {
+            let has_hidden_files =
+                app.documents.document().contents().paths().count() > untrack(|| app.workspace.tabs()).len();
+            if has_hidden_files && window_width() >= STACKED_BELOW {
+                tree.is_shown.set(true);
+            }
+        });
+        tree
+    }
+
+    pub fn is_shown(self) -> bool {
+        self.is_shown.get()
+    }
+
+    pub fn toggle(self) {
+        self.is_shown.update(|shown| *shown = !*shown);
+    }
+
+    fn make_way(self) {
+        if window_width() < STACKED_BELOW {
+            self.is_shown.set(false);
+        }
+    }
+}
+
+fn window_width() -> i32 {
+    document().body().map_or(ROOMY_FROM, |body| body.client_width())
 }
 
 /// In each folder, its folders come before its files.
@@ -51,16 +94,33 @@ fn rows(paths: &[FilePath], folded: &BTreeSet<FilePath>) -> Vec<Row> {
 }
 
 #[component]
-pub fn FileTree() -> impl IntoView {
+pub fn AddMenu(tree: Tree) -> impl IntoView {
     let app = App::get();
-    let tree = Tree { folded: RwSignal::default(), naming: RwSignal::default() };
-    let paths = Memo::new(move |_| app.paths());
     let template = move |template: &'static Template| {
-        view! { <Item icon=icons::PASSES label=&*template.title on:click=move |_| app.add_template(template) /> }
+        view! { <Item icon=icons::PASSES label=&*template.title on_click=move || add_template(app, template) /> }
     };
+    let name_new_file = move || {
+        tree.is_shown.set(true);
+        tree.naming.set(Some(Naming::NewFile));
+    };
+    view! {
+        <Menu id="add" label="Add" icon=icons::PLUS>
+            <Item icon=icons::FILE label="Empty file" on_click=name_new_file />
+            <Item icon=icons::UPLOAD label="Import files…" on_click=move || pick_and_import(app, false) />
+            <hr />
+            {CATALOG.templates.iter().map(template).collect_view()}
+        </Menu>
+    }
+}
+
+#[component]
+pub fn FileTree(tree: Tree) -> impl IntoView {
+    let app = App::get();
+    let paths =
+        Memo::new(move |_| Vec::from_iter(app.documents.files().keys().chain(app.documents.blobs().keys()).cloned()));
     let new_file = move || {
         (tree.naming.get() == Some(Naming::NewFile)).then(|| {
-            let create = Callback::new(move |path: String| app.create_file(&path));
+            let create = Callback::new(move |path: String| create_file(app, &path).map(|()| tree.make_way()));
             view! { <NameField tree label="Name of the new file" initial="CP_New.dsp" commit=create /> }
         })
     };
@@ -68,13 +128,6 @@ pub fn FileTree() -> impl IntoView {
         <nav class="files" aria-label="Files">
             <div class="bar">
                 <h2 class="caption">"Files"</h2>
-                <span class="spacer"></span>
-                <Menu id="add" label="Add" icon=icons::PLUS>
-                    <Item icon=icons::FILE label="Empty file" on:click=move |_| tree.naming.set(Some(Naming::NewFile)) />
-                    <Item icon=icons::UPLOAD label="Import files…" on:click=move |_| app.pick_and_import(false) />
-                    <hr />
-                    {CATALOG.templates.iter().map(template).collect_view()}
-                </Menu>
             </div>
             <ul>
                 <For each=move || rows(&paths.read(), &tree.folded.read()) key=Row::clone let:row>
@@ -93,20 +146,21 @@ fn TreeRow(tree: Tree, row: Row) -> impl IntoView {
     let (name, depth) = (file_name(&row.path).to_owned(), row.path.matches('/').count());
     let stored = StoredValue::new(row.path.clone());
     let path = move || stored.get_value();
-    let is_open = move || app.open.read().as_ref() == Some(&path());
+    let is_open = move || app.workspace.open().as_ref() == Some(&path());
     let is_unfolded = move || !tree.folded.read().contains(&path());
     let is_naming = Memo::new(move |_| tree.naming.get() == Some(Naming::Existing(path())));
     let rename = move || tree.naming.set(Some(Naming::Existing(path())));
     let activate = move |_| {
         if !row.is_folder {
-            app.open_file(&path());
+            app.workspace.open_file(&path());
+            tree.make_way();
         } else if !tree.folded.write().remove(&path()) {
             tree.folded.write().insert(path());
         }
     };
     let key = move |event: KeyboardEvent| match event.key().as_str() {
         "F2" => rename(),
-        "Delete" => app.delete_path(&path()),
+        "Delete" => delete_path(app, &path()),
         _ => {}
     };
     let label = match row.is_folder {
@@ -116,10 +170,11 @@ fn TreeRow(tree: Tree, row: Row) -> impl IntoView {
     };
     let field = move || {
         let commit =
-            Callback::new(move |to: String| if *to == *path() { Ok(()) } else { app.rename_path(&path(), &to) });
+            Callback::new(move |to: String| if *to == *path() { Ok(()) } else { rename_path(app, path(), to) });
         is_naming.get().then(|| view! { <NameField tree label="New name" initial=&*path() commit /> })
     };
-    let holds_open = move || !is_unfolded() && app.open.read().as_ref().is_some_and(|open| is_within(open, &path()));
+    let holds_open =
+        move || !is_unfolded() && app.workspace.open().as_ref().is_some_and(|open| is_within(open, &path()));
     view! {
         <li>
             <div class="row" class:current=move || is_open() || holds_open() hidden=is_naming>
@@ -134,8 +189,8 @@ fn TreeRow(tree: Tree, row: Row) -> impl IntoView {
                 >
                     {label}
                 </button>
-                <IconButton icon=icons::PENCIL label=format!("Rename {name}") on:click=move |_| rename() />
-                <IconButton icon=icons::TRASH label=format!("Delete {name}") on:click=move |_| app.delete_path(&path()) />
+                <IconButton icon=icons::PENCIL label=format!("Rename {name}") on_click=move || rename() />
+                <IconButton icon=icons::TRASH label=format!("Delete {name}") on_click=move || delete_path(app, &path()) />
             </div>
             {field}
         </li>
@@ -156,13 +211,16 @@ fn NameField(
     let start = initial.len() - file_name(&initial).len();
     let (start, end) = (units(start), units(initial.rfind('.').filter(|&dot| dot > start).unwrap_or(initial.len())));
     input.on_load(move |input| {
-        _ = input.focus();
-        _ = input.set_selection_range(start, end);
+        // The tree may be shown only in this same turn.
+        queue_microtask(move || {
+            _ = input.focus();
+            _ = input.set_selection_range(start, end);
+        });
     });
-    let editor = App::get().editor;
+    let workspace = App::get().workspace;
     let finish = move || {
         tree.naming.set(None);
-        editor.code().focus();
+        workspace.focus_editor();
     };
     let key = move |event: KeyboardEvent| match event.key().as_str() {
         "Enter" if !event.is_composing() => {

@@ -2,9 +2,9 @@
 
 mod buffers;
 mod details;
-mod dropdown;
 mod form;
 mod frame;
+mod meaning;
 mod part;
 mod scene;
 mod values;
@@ -16,10 +16,8 @@ use passlab_model::Word;
 use wasm_bindgen::JsCast;
 
 pub use details::Sliders;
-pub use dropdown::dropdown;
-pub use form::NumberInput;
 
-use crate::viewport::{Tab, Viewer};
+use crate::viewer::{Tab, Viewer};
 
 #[component]
 pub fn Panels() -> impl IntoView {
@@ -41,7 +39,7 @@ pub fn Panels() -> impl IntoView {
                 aria-controls="panel"
                 aria-selected=move || (open.get() == tab).to_string()
                 tabindex=move || if open.get() == tab { 0 } else { -1 }
-                on:click=move |_| viewer.tab.set(tab)
+                on:click=move |_| viewer.show_tab(tab)
             >
                 {tab.name()}
                 {count}
@@ -58,7 +56,7 @@ pub fn Panels() -> impl IntoView {
             _ => return,
         }];
         event.prevent_default();
-        viewer.tab.set(tab);
+        viewer.show_tab(tab);
         if let Some(button) = document().get_element_by_id(&id(tab)) {
             _ = button.unchecked_into::<web_sys::HtmlElement>().focus();
         }

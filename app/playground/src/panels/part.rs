@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::viewport::Change;
+use crate::edits::Mutation;
 
-pub struct Part<T>(Arc<dyn Fn(Change<T>) + Send + Sync>);
+pub struct Part<T>(Arc<dyn Fn(Mutation<T>) + Send + Sync>);
 
 impl<T: 'static> Part<T> {
-    pub fn new(save: impl Fn(Change<T>) + Send + Sync + 'static) -> Self {
+    pub fn new(save: impl Fn(Mutation<T>) + Send + Sync + 'static) -> Self {
         Self(Arc::new(save))
     }
 
@@ -17,7 +17,7 @@ impl<T: 'static> Part<T> {
         find: impl Fn(&mut T) -> Option<&mut U> + Clone + Send + Sync + 'static,
     ) -> Part<U> {
         let outer = self.0.clone();
-        Part::new(move |change: Change<U>| {
+        Part::new(move |change: Mutation<U>| {
             let find = find.clone();
             outer(Box::new(move |whole| find(whole).into_iter().for_each(&change)));
         })

@@ -3,45 +3,63 @@
 use leptos::prelude::*;
 use passlab_model::pipeline::{Parameter, Value};
 
-use super::form::{Field, Numbers};
-use crate::viewport::Viewer;
+use super::form::{Field, Lanes, Numbers};
+use super::meaning::is_color;
+use crate::documents::convert;
+use crate::files::asset_path;
+use crate::viewer::Viewer;
 
 const NO_TEXTURE: &str = "None";
 
 /// The project's images, as the asset paths that name them.
 pub fn images(viewer: Viewer) -> Vec<String> {
-    let assets = viewer.app.assets.read();
-    assets
-        .images
-        .keys()
-        .map(|path| format!("/Game/{}", path.rsplit_once('.').map_or(&**path, |split| split.0)))
-        .collect()
+    viewer.app.assets.read().images.keys().map(|path| asset_path(path)).collect()
 }
 
-/// A `live` slider reports while it is dragged.
+/// What the user did to a parameter's field.
+#[derive(Clone)]
+pub struct ValueInput {
+    /// With the input, if that replaces all of it.
+    value: Value,
+    lanes: Option<Lanes>,
+}
+
+impl ValueInput {
+    /// The new value, where `present` is the one that is set by now, if any.
+    pub fn over(&self, present: Option<&Value>) -> Value {
+        let present = present.filter(|_| self.lanes.is_some()).and_then(|value| convert(value, self.value.ty()));
+        let mut value = present.unwrap_or_else(|| self.value.clone());
+        if let (Value::Float(numbers), Some(lanes)) = (&mut value, &self.lanes) {
+            lanes.write(numbers);
+        }
+        value
+    }
+}
+
 pub fn parameter_field(
     parameter: &Parameter,
     value: &Value,
     images: &[String],
-    live: bool,
-    set: impl Fn(Value) + Send + Sync + 'static,
+    send: impl Fn(ValueInput) + Send + Sync + 'static,
 ) -> Field {
     let name = &parameter.name;
+    let whole = |value| ValueInput { value, lanes: None };
     let field = match value {
-        Value::Bool(flag) => Field::toggle(name, *flag, move |flag| set(Value::Bool(flag))),
-        Value::Int(whole) => {
-            let style = Numbers { slider: slider(parameter), live, ..Numbers::of(1).whole() };
-            Field::numbers(name, &[*whole as f64], style, move |numbers| set(Value::Int(numbers[0] as i64)))
+        Value::Bool(flag) => Field::toggle(name, *flag, move |flag| send(whole(Value::Bool(flag)))),
+        Value::Int(number) => {
+            let style = Numbers { slider: slider(parameter), ..Numbers::WHOLE };
+            Field::number(name, *number as f64, style, move |number| send(whole(Value::Int(number as i64))))
         }
         Value::Float(numbers) => {
-            let color =
-                numbers.len() >= 3 && parameter.slider.is_none() && numbers_of(parameter).iter().all(|n| *n >= 0.0);
-            let style = Numbers { slider: slider(parameter), color, live, ..Numbers::of(numbers.len()) };
-            Field::numbers(name, numbers, style, move |numbers| set(Value::Float(numbers)))
+            let style = Numbers { slider: slider(parameter), color: is_color(parameter), ..Numbers::ANY };
+            let shown = value.clone();
+            Field::numbers(name, numbers, style, move |lanes| {
+                send(ValueInput { value: shown.clone(), lanes: Some(lanes) })
+            })
         }
         Value::Texture(asset) => {
             let options = std::iter::once(NO_TEXTURE.to_owned()).chain(images.iter().cloned()).collect();
-            let set = move |asset: String| set(Value::Texture((asset != NO_TEXTURE).then_some(asset)));
+            let set = move |asset: String| send(whole(Value::Texture((asset != NO_TEXTURE).then_some(asset))));
             Field::choice(name, asset.as_deref().unwrap_or(NO_TEXTURE), options, set)
         }
     };

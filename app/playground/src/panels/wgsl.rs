@@ -5,9 +5,8 @@ use passlab_model::compiled::{CompiledProject, PassProgram, VertexKind};
 use passlab_model::shader::ShaderId;
 use passlab_model::source::{FilePath, stem};
 
-use super::dropdown;
-use crate::ui::{IconButton, icons};
-use crate::viewport::Viewer;
+use crate::ui::{IconButton, dropdown, icons};
+use crate::viewer::Viewer;
 
 const KEYWORDS: &str = "alias break case const continue continuing default diagnostic discard else enable fn for if \
                         let loop override return struct switch var while";
@@ -16,7 +15,7 @@ const KEYWORDS: &str = "alias break case const continue continuing default diagn
 pub fn Wgsl() -> impl IntoView {
     let viewer = Viewer::get();
     let shaders = Memo::new(move |_| {
-        let running = viewer.app.pipeline.get();
+        let running = viewer.app.workspace.pipeline();
         viewer.project().map(|project| list(&project, running.as_ref())).unwrap_or_default()
     });
     let wanted = RwSignal::new(String::new());
@@ -29,7 +28,7 @@ pub fn Wgsl() -> impl IntoView {
     let options = move || shaders.read().iter().map(|(name, _)| (name.clone(), name.clone())).collect();
     let length = move || text.read().as_ref().map(|text| format!("{} lines", text.lines().count()));
     let html = move || text.read().as_deref().map(highlighted);
-    let save = move |_| {
+    let save = move || {
         let file = format!("{}.wgsl", untrack(name).replace([':', ','], "").replace(' ', "-"));
         crate::bridge::download(&file, text.get_untracked().unwrap_or_default().as_bytes());
     };
@@ -39,7 +38,7 @@ pub fn Wgsl() -> impl IntoView {
                 {dropdown("Shader", options, name, move |name| wanted.set(name))}
                 <span class="muted">{length}</span>
                 <span class="spacer"></span>
-                <IconButton icon=icons::DOWNLOAD label="Save this shader" on:click=save />
+                <IconButton icon=icons::DOWNLOAD label="Save this shader" on_click=save />
             </div>
             <pre class="panel-scroll wgsl" role="region" aria-label="Generated WGSL" tabindex="0" inner_html=html></pre>
         </Show>

@@ -5,9 +5,9 @@ use wasm_bindgen::JsValue;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Address {
-    /// The last draft, or else the first example.
+    /// The project that was open last, or else the first example.
     Home,
-    Draft(String),
+    Saved(String),
     Example(String),
     /// Anything else is read as a shared link, which may turn out to be damaged.
     Link(String),
@@ -15,13 +15,15 @@ pub enum Address {
 
 impl Address {
     pub fn current() -> Self {
-        Self::parse(&window().location().hash().unwrap_or_default())
+        let fragment = Some(window().location().hash().unwrap_or_default()).filter(|fragment| !fragment.is_empty());
+        let stand_in = || window().history().ok()?.state().ok()?.as_string();
+        Self::parse(&fragment.or_else(stand_in).unwrap_or_default())
     }
 
     fn parse(fragment: &str) -> Self {
         match fragment.split_once('=') {
             _ if fragment.is_empty() => Self::Home,
-            Some(("#project", id)) => Self::Draft(id.to_owned()),
+            Some(("#project", id)) => Self::Saved(id.to_owned()),
             Some(("#example", id)) => Self::Example(id.to_owned()),
             _ => Self::Link(fragment.to_owned()),
         }
@@ -30,7 +32,7 @@ impl Address {
     pub fn fragment(&self) -> String {
         match self {
             Self::Home => "#".to_owned(),
-            Self::Draft(id) => format!("#project={id}"),
+            Self::Saved(id) => format!("#project={id}"),
             Self::Example(id) => format!("#example={id}"),
             Self::Link(fragment) => fragment.clone(),
         }
@@ -48,6 +50,14 @@ impl Address {
         let write =
             if new_entry { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
         _ = write(&history, &JsValue::NULL, "", Some(&self.fragment()));
+    }
+
+    /// If the present entry of the history is the home page, makes it remember what it showed. Otherwise Back would
+    /// lead to the project that was open last, which is the one being left.
+    pub fn stand_in_for_home(&self) {
+        if let (Self::Home, Ok(history)) = (Self::current(), window().history()) {
+            _ = history.replace_state(&self.fragment().into(), "");
+        }
     }
 }
 
@@ -70,7 +80,7 @@ mod tests {
     #[test]
     fn a_fragment_that_is_not_ours_is_never_taken_for_the_home_page() {
         assert_eq!(Address::parse(""), Address::Home);
-        assert_eq!(Address::parse("#project=a1"), Address::Draft("a1".to_owned()));
+        assert_eq!(Address::parse("#project=a1"), Address::Saved("a1".to_owned()));
         for cut_off in ["#v", "#v1", "#v1=eN"] {
             assert_eq!(Address::parse(cut_off), Address::Link(cut_off.to_owned()));
         }

@@ -1,72 +1,301 @@
-//! Opening and saving projects. A link or an example becomes a draft of its own at its first edit.
+//! The owner of which project is open, and of the address that names it. A link or an example becomes a saved project
+//! of its own at its first edit.
 
 mod address;
-mod menu;
-mod open;
 mod project;
-mod save;
-mod store;
 
 use leptos::prelude::*;
-use passlab_protocol::Blobs;
+use leptos::task::spawn_local;
+use passlab_link::{Link, ViewState};
 
 pub use address::{Address, has_switch, site_address};
-pub use menu::{ExamplesMenu, NewMenu, ProjectName, ProjectsMenu};
-pub use project::{Project, is_pipeline};
+pub use project::Project;
 
-use crate::state::App;
+use crate::bridge;
+use crate::catalog::CATALOG;
+use crate::compiler::CompilerClient;
+use crate::documents::{Document, Documents};
+use crate::notices::{Notice, Notices, Topic};
+use crate::saving::{self, Look, SavedProjects};
+use crate::ui::Action;
+use crate::workspace::Workspace;
 
-#[derive(Clone, Copy, Default)]
-pub struct Session {
-    pub name: RwSignal<String>,
-    /// Why the address could not be opened. The page then shows this in place of a project.
-    pub refusal: RwSignal<Option<String>>,
-    status: RwSignal<SaveStatus>,
-    draft: StoredValue<Option<store::Draft>>,
-    /// The models and images that the draft holds, or is being given.
-    stored_blobs: StoredValue<Blobs>,
-    blob_writes: RwSignal<u32>,
+#[derive(Clone, Copy)]
+pub struct Projects {
+    embedded: bool,
+    documents: Documents,
+    workspace: Workspace,
+    compiler: CompilerClient,
+    saved: SavedProjects,
+    notices: Notices,
+    view: StoredValue<Option<Box<dyn View>>, LocalStorage>,
+    refusal: RwSignal<Option<String>>,
     /// Counts the attempts to open something, so that a slow one does not replace a later one.
     attempts: StoredValue<u32>,
+    /// The address bar already names the next project.
+    is_loading: StoredValue<bool>,
+    /// How the open project looked when it was opened, or when that was last stored.
+    stored_look: StoredValue<Option<Look>>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum SaveStatus {
-    /// A link or an example as it came.
-    #[default]
-    Unedited,
-    Saved,
-    Failed,
+/// What the viewport shows, as the keys of a link: camera, time, the inspected buffer.
+pub trait View {
+    fn snapshot(&self) -> ViewState;
+
+    /// Any key may be absent or of the wrong type. Returns the names of those that cannot be read.
+    fn restore(&self, view: &ViewState, start: Start) -> Vec<String>;
 }
 
-impl App {
-    pub fn project(self) -> Project {
-        Project {
-            name: self.session.name.get_untracked(),
-            files: self.files.get_untracked(),
-            blobs: self.blobs.get_untracked(),
-            open: self.open.get_untracked(),
-            pipeline: self.pipeline.get_untracked(),
-            view: untrack(|| self.view_snapshot.with_value(|snapshot| snapshot())),
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Playing,
+    /// Draws one frame.
+    Paused,
+    /// Draws nothing until the user presses Play, because the project took the tab down the last time.
+    Held,
+}
+
+struct Loaded {
+    address: Address,
+    document: Document,
+    look: Look,
+    unreadable: Vec<String>,
+}
+
+impl Loaded {
+    fn new(address: Address, Project { contents, look }: Project) -> Self {
+        Self { address, document: Document::new(contents), look, unreadable: Vec::new() }
+    }
+}
+
+impl Projects {
+    pub fn new(
+        embedded: bool,
+        documents: Documents,
+        workspace: Workspace,
+        compiler: CompilerClient,
+        saved: SavedProjects,
+        notices: Notices,
+    ) -> Self {
+        let (view, refusal, attempts, is_loading, stored_look) = Default::default();
+        Self {
+            embedded,
+            documents,
+            workspace,
+            compiler,
+            saved,
+            notices,
+            view,
+            refusal,
+            attempts,
+            is_loading,
+            stored_look,
         }
     }
 
     /// Opens what the address names, now and whenever it changes.
-    pub fn start_session(self) {
-        self.open_address(Address::current());
-        window_event_listener(leptos::ev::hashchange, move |_| self.open_address(Address::current()));
-        window_event_listener(leptos::ev::pagehide, move |_| self.save_look());
-        window_event_listener(leptos::ev::beforeunload, move |event| {
-            if self.session.status.get_untracked() == SaveStatus::Failed || self.session.blob_writes.get_untracked() > 0
-            {
-                event.prevent_default();
+    pub fn start(self, view: impl View + 'static) {
+        self.view.set_value(Some(Box::new(view)));
+        self.reopen();
+        window_event_listener(leptos::ev::hashchange, move |_| self.reopen());
+        window_event_listener(leptos::ev::pagehide, move |_| self.store_look());
+        let stored_id = Memo::new(move |_| self.saved.stored_id_of(&self.documents.document()));
+        Effect::new(move || {
+            if let Some(id) = stored_id.get().filter(|_| !self.is_loading.get_value()) {
+                self.take_address(id);
             }
         });
         Effect::new(move || {
-            document().set_title(&match &*self.session.name.get() {
-                "" => "Passlab".to_owned(),
-                name => format!("{name} · Passlab"),
-            })
+            self.workspace.place();
+            self.store_look();
         });
     }
+
+    /// The open project as it is now. It does not subscribe.
+    pub fn project(self) -> Project {
+        let view = self.view.read_value();
+        let look =
+            untrack(|| Look::new(self.workspace.place(), view.as_ref().map(|it| it.snapshot()).unwrap_or_default()));
+        Project { contents: self.documents.contents(), look }
+    }
+
+    /// Why the address could not be opened. The page then shows this in place of a project.
+    pub fn refusal(self) -> Option<String> {
+        self.refusal.get()
+    }
+
+    pub fn navigate(self, address: Address) {
+        self.push(&address);
+        self.open(address);
+    }
+
+    /// Opens what the address names again.
+    pub fn reopen(self) {
+        self.open(Address::current());
+    }
+
+    /// Saves it as a new project, and opens that.
+    pub fn create(self, project: Project) {
+        *self.attempts.write_value() += 1;
+        let loaded = Loaded::new(Address::Home, project);
+        let id = self.saved.add(&loaded.document);
+        loaded.look.write(&id);
+        let address = Address::Saved(id);
+        self.push(&address);
+        self.install(Loaded { address, ..loaded }, usual_start());
+    }
+
+    pub fn delete(self, id: String) {
+        spawn_local(async move {
+            self.store_look();
+            let was_open = self.open_id().as_ref() == Some(&id);
+            let deleted = self.saved.delete(&id).await;
+            if was_open && self.open_id().is_none() {
+                Address::Home.show(false);
+                self.open(Address::Home);
+            }
+            let undo = move || {
+                self.saved.restore(&id);
+                if was_open {
+                    self.navigate(Address::Saved(id.clone()));
+                }
+            };
+            let notice = match deleted {
+                Ok(Some(name)) => Notice::info(format!("Deleted “{name}”.")).with(Action::new("Undo", undo)),
+                Ok(None) => Notice::info("Deleted the project."),
+                Err(cause) => Notice::error(format!("The project was not deleted: {cause}.")),
+            };
+            self.notices.show(notice.on(Topic::DeletedProject));
+        });
+    }
+
+    /// Of the open project, if it is a saved one. It does not subscribe.
+    fn open_id(self) -> Option<String> {
+        untrack(|| self.saved.id_of(&self.documents.document()))
+    }
+
+    /// The present entry of the history first gets the address of the project as it is now, so that Back returns to it.
+    fn push(self, address: &Address) {
+        if let Some(id) = self.open_id().filter(|_| !self.is_loading.get_value()) {
+            Address::Saved(id).show(false);
+        }
+        address.show(true);
+    }
+
+    fn open(self, address: Address) {
+        let attempt = self.attempts.get_value() + 1;
+        self.attempts.set_value(attempt);
+        self.is_loading.set_value(true);
+        self.store_look();
+        spawn_local(async move {
+            let loaded = self.load(address).await;
+            let crashed = match &loaded {
+                Ok(loaded) if !self.embedded => {
+                    bridge::crashed_before(&loaded.address.key()).await.is_ok_and(|it| it.is_truthy())
+                }
+                _ => false,
+            };
+            if self.attempts.get_value() != attempt {
+                return;
+            }
+            match loaded {
+                Ok(loaded) if crashed => {
+                    self.install(loaded, Start::Held);
+                    self.notices.error(
+                        "This project was running when its tab went down, so it opens paused. Press Play to run it.",
+                    );
+                }
+                Ok(loaded) => self.install(loaded, usual_start()),
+                Err(reason) => {
+                    self.install(Loaded::new(Address::Home, Project::default()), Start::Held);
+                    self.refusal.set(Some(reason));
+                }
+            }
+        });
+    }
+
+    async fn load(self, address: Address) -> Result<Loaded, String> {
+        let link = match &address {
+            Address::Home => {
+                if let Some(id) = saving::last_opened().filter(|_| !self.embedded)
+                    && let Ok(loaded) = self.load_saved(id).await
+                {
+                    return Ok(loaded);
+                }
+                return Box::pin(self.load(Address::Example(CATALOG.examples[0].id.clone()))).await;
+            }
+            Address::Saved(id) => return self.load_saved(id.clone()).await,
+            Address::Example(id) => {
+                let json = bridge::load_example(id).await.map_err(|error| bridge::message_of(&error))?;
+                serde_json::from_slice(json.as_string().unwrap_or_default().as_bytes())
+                    .map_err(|error| format!("the example did not arrive whole ({error})"))?
+            }
+            Address::Link(fragment) => Link::parse(fragment).map_err(|error| error.to_string())?,
+        };
+        let mut unreadable = Vec::new();
+        let project = Project::from_link(link, &mut unreadable);
+        Ok(Loaded { unreadable, ..Loaded::new(address, project) })
+    }
+
+    async fn load_saved(self, id: String) -> Result<Loaded, String> {
+        let document = self.saved.open(&id).await?;
+        Ok(Loaded { document, look: Look::read(&id), address: Address::Saved(id), unreadable: Vec::new() })
+    }
+
+    fn install(self, Loaded { address, document, look, mut unreadable }: Loaded, start: Start) {
+        self.store_look();
+        self.notices.clear();
+        self.is_loading.set_value(false);
+        self.refusal.set(None);
+        self.documents.open(document);
+        self.workspace.reset(look.place(), self.embedded);
+        self.compiler.reset();
+        if let Some(view) = &*self.view.read_value() {
+            unreadable.extend(untrack(|| view.restore(&look.view, start)));
+        }
+        if !unreadable.is_empty() {
+            let keys = unreadable.join(", ");
+            self.notices.error(format!("Part of the saved view could not be read, and was left out: {keys}."));
+        }
+        self.stored_look.set_value(Some(self.project().look));
+        match address {
+            _ if self.embedded => {}
+            Address::Saved(id) => self.take_address(id),
+            Address::Example(_) | Address::Link(_) => {
+                address.stand_in_for_home();
+                bridge::mark_running(&address.key());
+            }
+            Address::Home => {}
+        }
+    }
+
+    fn take_address(self, id: String) {
+        let address = Address::Saved(id.clone());
+        if address != Address::current() {
+            address.show(false);
+            self.project().look.write(&id);
+        }
+        saving::set_last_opened(&id);
+        bridge::mark_running(&address.key());
+    }
+
+    /// A tab in which only time has passed stores nothing, so it leaves what a tab in use has stored.
+    fn store_look(self) {
+        let Some(id) = self.open_id().filter(|_| !self.embedded) else { return };
+        let still = |mut look: Look| {
+            if !look.view.contains_key("paused") {
+                look.view.remove("time");
+            }
+            look
+        };
+        let look = self.project().look;
+        if self.stored_look.get_value().map(still) != Some(still(look.clone())) {
+            look.write(&id);
+            self.stored_look.set_value(Some(look));
+        }
+    }
+}
+
+fn usual_start() -> Start {
+    if has_switch("paused") { Start::Paused } else { Start::Playing }
 }

@@ -9,17 +9,19 @@ use crate::editor::{EditorBody, FileTabs};
 use crate::panels::Sliders;
 use crate::problems::Problems;
 use crate::projects::Address;
+use crate::share::link;
 use crate::state::App;
 use crate::ui::{Icon, IconButton, icons};
+use crate::viewer::Viewer;
 use crate::viewport::Viewport;
 
 #[component]
 pub fn Embed() -> impl IntoView {
-    let app = App::get();
-    window_event_listener(ev::blur, move |_| app.engaged.set(false));
+    let (app, viewer) = (App::get(), Viewer::get());
+    window_event_listener(ev::blur, move |_| viewer.engage(false));
     let key = move |event: ev::KeyboardEvent| {
         if !matches!(event.key().as_str(), "Tab" | "Shift") {
-            app.engaged.set(true);
+            viewer.engage(true);
         }
     };
     // The frame's name, unlike its address, cannot be set by a link, so no link can make the page fetch a picture.
@@ -28,14 +30,14 @@ pub fn Embed() -> impl IntoView {
         <Refusal />
         <main
             class="embed"
-            class:engaged=app.engaged
-            hidden=move || app.session.refusal.read().is_some()
-            on:pointerdown:capture=move |_| app.engaged.set(true)
+            class:engaged=*viewer.engaged
+            hidden=move || app.projects.refusal().is_some()
+            on:pointerdown:capture=move |_| viewer.engage(true)
             on:keydown:capture=key
         >
             <div class="bar">
                 <FileTabs />
-                <IconButton icon=icons::RESET label="Reset the example" on:click=move |_| app.open_address(Address::current()) />
+                <IconButton icon=icons::RESET label="Reset the example" on_click=move || app.projects.reopen() />
                 <OpenInPlayground />
             </div>
             <div class="desk">
@@ -58,7 +60,7 @@ pub fn Embed() -> impl IntoView {
 fn OpenInPlayground() -> impl IntoView {
     let app = App::get();
     let anchor = NodeRef::<A>::new();
-    let refresh = move || match (app.link(), anchor.get_untracked()) {
+    let refresh = move || match (link(app), anchor.get_untracked()) {
         (Ok(link), Some(anchor)) => anchor.set_href(&link),
         (Err(error), _) => app.notices.error(format!("Your edits cannot go with you: {error}.")),
         _ => {}

@@ -1,7 +1,9 @@
 //! The two layouts: the whole playground, and the inside of an embed.
 
 mod embed;
+mod menus;
 mod playground;
+mod status;
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::Closure;
@@ -10,23 +12,28 @@ use crate::notices::NoticeStack;
 use crate::projects::{Address, has_switch, site_address};
 use crate::state::App;
 use crate::ui::Prose;
-use crate::{bridge, viewport};
+use crate::viewer::Viewer;
+use crate::{bridge, editor};
 
 #[component]
 pub fn Page() -> impl IntoView {
     let app = App::new(has_switch("embed"));
     provide_context(app);
-    bridge::watch_visibility(Closure::<dyn Fn(bool)>::new(move |visible| app.visible.set(visible)).into_js_value());
-    app.start_editor();
-    app.start_session();
-    app.compile_on_change();
-    app.decode_assets_on_change();
-    viewport::provide();
+    editor::provide(app);
+    app.projects.start(Viewer::provide(app));
+    let undo_keys = move |is_redo, in_editor| if is_redo { app.edits.redo() } else { app.edits.undo(in_editor) };
+    bridge::watch_undo_keys(Closure::<dyn Fn(bool, bool)>::new(undo_keys).into_js_value());
+    Effect::new(move || {
+        document().set_title(&match &*app.documents.name() {
+            "" => "Passlab".to_owned(),
+            name => format!("{name} · Passlab"),
+        })
+    });
     let layout = match app.embedded {
         true => view! { <embed::Embed /> }.into_any(),
         false => view! { <playground::Playground /> }.into_any(),
     };
-    view! { {layout} <NoticeStack /> }
+    view! { {layout} <NoticeStack notices=app.notices /> }
 }
 
 /// Stands in for a project that could not be opened.
@@ -38,10 +45,12 @@ fn Refusal() -> impl IntoView {
             true => {
                 view! { <a class="button" href=site_address() target="_blank">"Go to the playground"</a> }.into_any()
             }
-            false => view! { <button on:click=move |_| app.navigate(Address::Home)>"Go to the playground"</button> }
-                .into_any(),
+            false => {
+                view! { <button on:click=move |_| app.projects.navigate(Address::Home)>"Go to the playground"</button> }
+                    .into_any()
+            }
         };
-        app.session.refusal.get().map(|reason| {
+        app.projects.refusal().map(|reason| {
             view! {
                 <main class="refusal">
                     <h2>"Nothing was opened"</h2>

@@ -3,31 +3,49 @@
 use leptos::prelude::*;
 
 use super::Refusal;
+use super::menus::{ExamplesMenu, NewMenu, ProjectsMenu};
+use super::status::{ProjectName, UndoButtons, guard_unsaved_work};
 use crate::editor::{EditorBody, EditorCommands, FileTabs};
-use crate::files::FileTree;
+use crate::export::export;
+use crate::files::{AddMenu, FileTree, Tree, import_drops};
 use crate::panels::Panels;
 use crate::problems::Problems;
-use crate::projects::{ExamplesMenu, NewMenu, ProjectName, ProjectsMenu};
 use crate::share::ShareMenu;
 use crate::state::App;
 use crate::ui::{Edge, Icon, IconButton, Splitter, icons};
 use crate::viewport::Viewport;
 
-/// A window narrower than this starts without the tree of files, since the tabs show a small project whole.
-const WIDTH_FOR_TREE: i32 = 1200;
 const TREE_PIXELS: f64 = 176.0;
-/// The editor's share of the width at first, which leaves the viewport the largest pane.
-const EDITOR_PERCENT: f64 = 36.0;
+/// The editor starts this wide, within these shares of the window. The upper one leaves the viewport the largest pane.
+const EDITOR_PIXELS: f64 = 690.0;
+const EDITOR_PERCENT: (f64, f64) = (36.0, 42.5);
+/// The same for the height of the panels.
+const PANELS_PERCENT: (f64, f64) = (28.0, 36.0);
+const VIEWPORT_PIXELS: f64 = 530.0;
 
 #[component]
 pub fn Playground() -> impl IntoView {
     let app = App::get();
-    app.import_drops();
-    let width = document().body().map_or(WIDTH_FOR_TREE, |body| body.client_width());
-    let shows_tree = RwSignal::new(width >= WIDTH_FOR_TREE);
-    let tree = RwSignal::new((100.0 * TREE_PIXELS / f64::from(width)).min(30.0));
-    let output = if shows_tree.get_untracked() { 100.0 - EDITOR_PERCENT - tree.get_untracked() } else { 56.0 };
-    let [output, problems, panels] = [output, 17.0, 36.0].map(RwSignal::new);
+    import_drops(app);
+    guard_unsaved_work(app);
+    let files = Tree::new(app);
+    let [width, height] = [window().inner_width(), window().inner_height()]
+        .map(|size| size.ok().and_then(|size| size.as_f64()).unwrap_or_default().max(1.0));
+    let tree = (100.0 * TREE_PIXELS / width).min(30.0);
+    let editor = (100.0 * EDITOR_PIXELS / width).clamp(EDITOR_PERCENT.0, EDITOR_PERCENT.1);
+    let panels = (100.0 - 100.0 * VIEWPORT_PIXELS / height).clamp(PANELS_PERCENT.0, PANELS_PERCENT.1);
+    let output = 100.0 - editor - if untrack(|| files.is_shown()) { tree } else { 0.0 };
+    let [tree, output, problems, panels] = [tree, output, 25.0, panels].map(RwSignal::new);
+    // The tree takes its room from the picture, so that the code keeps its lines.
+    let at_first = untrack(|| files.is_shown());
+    Effect::new(move |was_shown: Option<bool>| {
+        let is_shown = files.is_shown();
+        if was_shown.unwrap_or(at_first) != is_shown {
+            let room = if is_shown { -tree.get_untracked() } else { tree.get_untracked() };
+            output.set((output.get_untracked() + room).clamp(20.0, 80.0));
+        }
+        is_shown
+    });
     let sizes = move || {
         let [tree, output, problems, panels] = [tree, output, problems, panels].map(|size| size.get());
         format!("--tree: {tree}%; --output: {output}%; --problems: {problems}%; --panels: {panels}%")
@@ -36,11 +54,11 @@ pub fn Playground() -> impl IntoView {
         <div class="playground">
             <Header />
             <Refusal />
-            <main class="workbench" style=sizes hidden=move || app.session.refusal.read().is_some()>
-                <div class="sidebar" hidden=move || !shows_tree.get()>
-                    <FileTree />
+            <main class="workbench" style=sizes hidden=move || app.projects.refusal().is_some()>
+                <div class="sidebar" hidden=move || !files.is_shown()>
+                    <FileTree tree=files />
                 </div>
-                <Show when=move || shows_tree.get()>
+                <Show when=move || files.is_shown()>
                     <Splitter label="Sidebar width" edge=Edge::Left percent=tree min=5.0 max=30.0 />
                 </Show>
                 <div class="desk">
@@ -49,10 +67,11 @@ pub fn Playground() -> impl IntoView {
                             <IconButton
                                 icon=icons::SIDEBAR
                                 label="Sidebar"
-                                attr:aria-expanded=move || shows_tree.get().to_string()
-                                on:click=move |_| shows_tree.update(|shown| *shown = !*shown)
+                                attr:aria-expanded=move || files.is_shown().to_string()
+                                on_click=move || files.toggle()
                             />
                             <FileTabs />
+                            <AddMenu tree=files />
                             <EditorCommands />
                         </div>
                         <EditorBody />
@@ -74,7 +93,7 @@ pub fn Playground() -> impl IntoView {
 #[component]
 fn Header() -> impl IntoView {
     let app = App::get();
-    let is_refused = move || app.session.refusal.read().is_some();
+    let is_refused = move || app.projects.refusal().is_some();
     view! {
         <header>
             <h1><Icon icon=icons::PASSES /> "Passlab"</h1>
@@ -85,12 +104,13 @@ fn Header() -> impl IntoView {
             </div>
             <div class="identity" hidden=is_refused><ProjectName /></div>
             <div class="exits">
+                <Show when=move || !is_refused()><UndoButtons /></Show>
                 <a class="button quiet" href="docs/index.html" target="_blank" aria-label="Docs">
                     <Icon icon=icons::BOOK />
                     <span>"Docs"</span>
                 </a>
                 <Show when=move || !is_refused()>
-                    <button class="quiet" aria-label="Export" title="Download a zip for an Unreal project" on:click=move |_| app.export()>
+                    <button class="quiet" aria-label="Export" title="Download a zip for an Unreal project" on:click=move |_| export(app.documents.contents(), app.notices)>
                         <Icon icon=icons::DOWNLOAD />
                         <span>"Export"</span>
                     </button>

@@ -87,9 +87,10 @@ pub fn Item(
     #[prop(optional, into)]
     detail: Option<String>,
     #[prop(optional)] keys: Option<&'static str>,
+    #[prop(into)] on_click: Callback<()>,
 ) -> impl IntoView {
     view! {
-        <button class="item">
+        <button class="item" on:click=move |_| on_click.run(())>
             {icon.map(|icon| view! { <Icon icon /> })}
             <span>{label} {detail.map(|detail| view! { <small>{detail}</small> })}</span>
             {keys.map(|keys| view! { <kbd>{keys}</kbd> })}

@@ -1,13 +1,35 @@
 //! Controls that know nothing of the product.
+//!
+//! A control takes its handler as a property. Leptos adds an `on:click` that is written on a component again each time
+//! that a list reuses the element, and keeps the old ones too.
 
+mod dropdown;
 pub mod icons;
 mod menu;
+mod number;
 mod splitter;
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 
+pub use dropdown::dropdown;
 pub use menu::{Item, Menu};
+pub use number::{NumberInput, Scrub};
 pub use splitter::{Edge, Splitter};
+
+/// A button's label, and what it does.
+#[derive(Clone)]
+pub struct Action {
+    pub label: String,
+    pub run: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Action {
+    pub fn new(label: impl Into<String>, run: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { label: label.into(), run: Arc::new(run) }
+    }
+}
 
 /// Draws one of [`icons`], or any other outline on a grid of 16 by 16.
 #[component]
@@ -20,9 +42,13 @@ pub fn Icon(#[prop(into)] icon: Signal<&'static str>) -> impl IntoView {
 }
 
 #[component]
-pub fn IconButton(#[prop(into)] icon: Signal<&'static str>, #[prop(into)] label: Signal<String>) -> impl IntoView {
+pub fn IconButton(
+    #[prop(into)] icon: Signal<&'static str>,
+    #[prop(into)] label: Signal<String>,
+    #[prop(into)] on_click: Callback<()>,
+) -> impl IntoView {
     view! {
-        <button type="button" class="icon-button" aria-label=label title=label>
+        <button type="button" class="icon-button" aria-label=label title=label on:click=move |_| on_click.run(())>
             <Icon icon />
         </button>
     }

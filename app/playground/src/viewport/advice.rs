@@ -3,11 +3,14 @@
 use leptos::prelude::*;
 use passlab_model::pipeline::FilterTerm;
 use passlab_model::scene::{MeshSource, Object, Scene, Shape};
-use passlab_model::source::{FilePath, Span, TextEdit, stem};
+use passlab_model::source::{FilePath, Files, stem};
 use passlab_renderer::plan::Note;
 
-use super::viewer::Viewer;
+use crate::catalog::numbered;
+use crate::documents::{Change, Content};
+use crate::edits::{Present, add_missing};
 use crate::ui::{Icon, IconButton, icons};
+use crate::viewer::Viewer;
 
 /// The budget that is offered is this many times the last, up to a limit that a driver still survives.
 const BUDGET_FACTOR: u32 = 4;
@@ -33,7 +36,7 @@ pub fn Advice() -> impl IntoView {
     let viewer = Viewer::get();
     let dismissed = RwSignal::new(Vec::<String>::new());
     Effect::new(move || {
-        viewer.app.opening.track();
+        viewer.app.documents.document();
         dismissed.write().clear();
     });
     let shown = Memo::new(move |_| {
@@ -46,13 +49,13 @@ pub fn Advice() -> impl IntoView {
             view! { <button on:click=move |_| remedy.clone().apply(viewer)>{label}</button> }
         });
         let key = text.clone();
-        let hide = move |_| dismissed.write().push(key.clone());
+        let hide = move || dismissed.write().push(key.clone());
         view! {
             <div class="advice floating" class:error=icon == icons::ERROR class:warning=icon == icons::WARNING>
                 <Icon icon />
                 <p>{text}</p>
                 {button}
-                <IconButton icon=icons::CLOSE label="Hide this note" on:click=hide />
+                <IconButton icon=icons::CLOSE label="Hide this note" on_click=hide />
             </div>
         }
     };
@@ -72,19 +75,19 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
         let text = format!("a loop in {} was cut short after {budget} iterations", viewer.step_label(step));
         items.push(item(icons::WARNING, text, larger.map(Remedy::RaiseBudget)));
     }
-    let run = plan.pipelines.iter().find(|run| Some(&run.path) == viewer.app.pipeline.read().as_ref());
+    let run = plan.pipelines.iter().find(|run| Some(&run.path) == viewer.app.workspace.pipeline().as_ref());
     if let Some((name, off)) =
         run.and_then(|run| Some((&run.name, run.off.as_ref()?))).filter(|_| plan.errors().is_empty())
     {
         items.push(item(icons::INFO, format!("{name} is not running: {off}"), None));
     }
-    if let Some(path) = viewer.app.pipeline.get().filter(|_| viewer.with_pipeline(|_| ()).is_none()) {
+    if let Some(path) = viewer.app.workspace.pipeline().filter(|_| viewer.with_pipeline(|_| ()).is_none()) {
         items.push(item(icons::INFO, format!("{} will run once its errors are mended", stem(&path)), None));
     }
-    if viewer.app.watch.read().is_some()
+    if viewer.app.workspace.watch().is_some()
         && project.watches.is_empty()
         && project.stale.is_empty()
-        && !viewer.app.compiler.busy.get()
+        && !viewer.app.compiler.is_busy()
     {
         let text = "there is no value to watch there: select a number or a vector in code that a pass reaches";
         items.push(item(icons::INFO, text.to_owned(), Some(Remedy::StopWatching)));
@@ -129,38 +132,38 @@ impl Remedy {
     }
 
     fn apply(self, viewer: Viewer) {
-        let edit_object = |name: String, change: Box<dyn Fn(&mut Object)>| {
-            viewer.selected.set(Some(name.clone()));
-            viewer.edit_scene(Box::new(move |scene| {
-                let listed = scene.layers.as_mut();
-                let Some(object) = scene.objects.iter_mut().find(|object| object.name == name) else { return };
-                change(object);
-                listed.into_iter().for_each(|listed| add_missing(listed, &object.layers));
-            }));
-        };
+        let edits = viewer.app.edits;
         match self {
-            Self::RaiseBudget(budget) => viewer.edit_scene(Box::new(move |scene| scene.view.loop_budget = budget)),
-            Self::Select { object, terms } => edit_object(object, Box::new(move |object| meet(object, &terms))),
-            Self::ShowExport { object, pipeline, buffer } => {
-                let material = add_reading_material(viewer, stem(&pipeline), &buffer);
-                edit_object(
-                    object,
-                    Box::new(move |object| {
-                        (object.material, object.parameters) = (Some(material.clone()), Default::default())
-                    }),
-                );
-                viewer.inspection.set(None);
+            Self::RaiseBudget(budget) => edits.edit_scene(Box::new(move |scene| scene.view.loop_budget = budget)),
+            Self::Select { object, terms } => {
+                viewer.select(Some(object.clone()));
+                edits.edit_scene(Box::new(move |scene| edit_object(scene, &object, &|object| meet(object, &terms))));
             }
-            Self::StopWatching => viewer.app.watch.set(None),
+            Self::ShowExport { object, pipeline, buffer } => {
+                viewer.select(Some(object.clone()));
+                viewer.show_picture();
+                edits.submit(async move |present: &Present| {
+                    let (name, text) = reading_material(&present.contents.files, stem(&pipeline), &buffer);
+                    let assign = |object: &mut Object| {
+                        (object.material, object.parameters) = (Some(name.clone()), Default::default())
+                    };
+                    let mut transaction =
+                        present.scene_transaction(&|scene| edit_object(scene, &object, &assign)).await?;
+                    transaction
+                        .changes
+                        .push(Change::Put(format!("{name}.dss").into(), Some(Content::Text(text.into()))));
+                    Ok(transaction)
+                });
+            }
+            Self::StopWatching => viewer.app.workspace.stop_watching(),
         }
     }
 }
 
-pub fn add_missing(names: &mut Vec<String>, wanted: &[String]) {
-    for name in wanted {
-        if !names.contains(name) {
-            names.push(name.clone());
-        }
+fn edit_object(scene: &mut Scene, name: &str, change: &dyn Fn(&mut Object)) {
+    if let Some(object) = scene.objects.iter_mut().find(|object| object.name == name) {
+        change(object);
+        scene.layers.iter_mut().for_each(|listed| add_missing(listed, &object.layers));
     }
 }
 
@@ -178,13 +181,10 @@ fn meet(object: &mut Object, terms: &[FilterTerm]) {
     }
 }
 
-/// Writes a material that shows an export, under a name that no file has, and returns that name.
-fn add_reading_material(viewer: Viewer, pipeline: &str, buffer: &str) -> String {
-    let taken =
-        |name: &String| viewer.app.files.read_untracked().keys().any(|path| stem(path).eq_ignore_ascii_case(name));
-    let mut names =
-        (1..).map(|number| format!("M_Show{buffer}{}", if number > 1 { number.to_string() } else { String::new() }));
-    let name = names.find(|name| !taken(name)).unwrap_or_default();
+/// The name and the text of a material that shows an export. No file has that name.
+fn reading_material(files: &Files, pipeline: &str, buffer: &str) -> (String, String) {
+    let is_free = |name: &String| !files.keys().any(|path| stem(path).eq_ignore_ascii_case(name));
+    let name = numbered(&format!("M_Show{buffer}"), "").find(is_free).expect("the names are endless");
     let text = format!(
         "export void {name}(inout material Surface)\n{{\n    \
          float2 UV = UE.TexCoord();\n    \
@@ -192,8 +192,7 @@ fn add_reading_material(viewer: Viewer, pipeline: &str, buffer: &str) -> String 
          Surface.BaseColor = 0.0;\n    \
          Surface.EmissiveColor = Exported.rgb;\n}}\n"
     );
-    viewer.app.apply_edits(&format!("{name}.dss").into(), &[TextEdit { span: Span::default(), text }]);
-    name
+    (name, text)
 }
 
 #[cfg(test)]

@@ -8,9 +8,6 @@ extern "C" {
     #[wasm_bindgen(js_name = observeSize)]
     pub fn observe_size(element: &web_sys::Element, report: JsValue);
 
-    #[wasm_bindgen(js_name = putPixels)]
-    pub fn put_pixels(canvas: &web_sys::HtmlCanvasElement, rgba: &[u8]);
-
     #[wasm_bindgen(js_name = workDone)]
     pub fn work_done(queue: &JsValue, then_frame: bool) -> js_sys::Promise;
 }

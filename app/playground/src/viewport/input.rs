@@ -9,8 +9,7 @@ use leptos::prelude::*;
 use passlab_renderer::inspect::Rect;
 use web_sys::HtmlElement;
 
-use super::orbit;
-use super::viewer::{Request, Viewer, publish};
+use crate::viewer::{Request, Viewer, orbit};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 /// In CSS pixels: a press that moves less is a click, and a key moves the view this far.
@@ -45,12 +44,12 @@ impl Input {
         gesture.travelled = if gesture.pointers.is_empty() && event.button() == 0 { 0.0 } else { f32::INFINITY };
         gesture.pointers.push((event.pointer_id(), position(&event)));
         _ = event_target::<HtmlElement>(&event).set_pointer_capture(event.pointer_id());
-        self.viewer.pointer.set(Some(self.uv(position(&event))));
+        self.viewer.point_at(Some(self.uv(position(&event))));
     }
 
     pub fn travel(self, event: PointerEvent) {
         let now = position(&event);
-        publish(self.viewer.pointer, Some(self.uv(now)));
+        self.viewer.point_at(Some(self.uv(now)));
         let mut gesture = self.gesture.write_value();
         let Some(index) = gesture.pointers.iter().position(|(id, _)| *id == event.pointer_id()) else { return };
         let before = std::mem::replace(&mut gesture.pointers[index].1, now);
@@ -78,12 +77,12 @@ impl Input {
     /// A finger's reading stays, since it could not be seen under the finger.
     pub fn leave(self, event: PointerEvent) {
         if event.pointer_type() == "mouse" {
-            self.viewer.pointer.set(None);
+            self.viewer.point_at(None);
         }
     }
 
     pub fn wheel(self, event: WheelEvent) {
-        if self.viewer.app.engaged.get_untracked() {
+        if self.viewer.engaged.get_untracked() {
             event.prevent_default();
             let pixels =
                 event.delta_y() as f32 * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 40.0 };
@@ -95,7 +94,7 @@ impl Input {
 
     pub fn key(self, event: KeyboardEvent) {
         let viewer = self.viewer;
-        if !viewer.app.engaged.get_untracked() || event.ctrl_key() || event.meta_key() || event.alt_key() {
+        if !viewer.engaged.get_untracked() || event.ctrl_key() || event.meta_key() || event.alt_key() {
             return;
         }
         match event.key().as_str() {
@@ -106,15 +105,15 @@ impl Input {
             "+" | "=" => self.zoom(KEY_ZOOM, MIDDLE),
             "-" => self.zoom(KEY_ZOOM.recip(), MIDDLE),
             "Home" if self.is_magnified() => viewer.restyle(|style| style.lens = Default::default()),
-            "Home" => viewer.camera.set(None),
+            "Home" => viewer.reset_camera(),
             " " => viewer.play(!viewer.playing.get_untracked()),
             "." => viewer.step(),
             "Enter" => self.pick(MIDDLE),
-            "Escape" => viewer.inspection.set(None),
+            "Escape" => viewer.show_picture(),
             _ => return,
         }
         event.prevent_default();
-        publish(viewer.pointer, Some(MIDDLE));
+        viewer.point_at(Some(MIDDLE));
     }
 
     /// In a magnified buffer, the view goes the arrow's way; with Shift, by one texel.

@@ -4,10 +4,9 @@ use glam::Vec2;
 use leptos::prelude::*;
 use passlab_renderer::plan::{BufferId, StepId};
 
-use super::inspection::{Kind, Style};
-use super::viewer::{Request, Viewer};
-use crate::panels::{NumberInput, dropdown};
-use crate::ui::{IconButton, icons};
+use crate::ui::{IconButton, NumberInput, dropdown, icons};
+use crate::viewer::inspection::{Kind, Style};
+use crate::viewer::{Request, Viewer};
 
 #[component]
 pub fn InspectBar() -> impl IntoView {
@@ -29,7 +28,7 @@ pub fn InspectBar() -> impl IntoView {
         let title = "Show the values as they are stored";
         kind.get().is_some_and(Kind::is_encoded).then(|| switch("Raw", title, |style| &mut style.raw))
     };
-    let close = move |_| viewer.inspection.set(None);
+    let close = move || viewer.show_picture();
     view! {
         <Show when=move || buffer.read().is_some()>
             <div class="inspect-bar floating" role="group" aria-label="Inspected buffer">
@@ -38,7 +37,7 @@ pub fn InspectBar() -> impl IntoView {
                 {of_kind}
                 {raw}
                 <Zoom />
-                <IconButton icon=icons::CLOSE label="Back to the picture" on:click=close />
+                <IconButton icon=icons::CLOSE label="Back to the picture" on_click=close />
             </div>
         </Show>
     }
@@ -169,11 +168,11 @@ fn Zoom() -> impl IntoView {
     let zoom = move |factor: f32| viewer.restyle(|style| style.lens = style.lens.zoomed(factor, Vec2::splat(0.5)));
     view! {
         <span class="zoom">
-            <IconButton icon=icons::MINUS label="Zoom out" on:click=move |_| zoom(0.5) />
+            <IconButton icon=icons::MINUS label="Zoom out" on_click=move || zoom(0.5) />
             <button class="quiet" title="Show the whole buffer" on:click=move |_| zoom(0.0)>
                 {move || format!("{}×", (viewer.style().lens.zoom * 10.0).round() / 10.0)}
             </button>
-            <IconButton icon=icons::PLUS label="Zoom in" on:click=move |_| zoom(2.0) />
+            <IconButton icon=icons::PLUS label="Zoom in" on_click=move || zoom(2.0) />
         </span>
     }
 }

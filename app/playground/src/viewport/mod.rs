@@ -2,53 +2,22 @@
 
 mod advice;
 mod canvas;
-mod edits;
 mod engine;
-mod follow;
 mod input;
 mod inspect_bar;
-mod inspection;
-mod lens;
-mod orbit;
 mod overlays;
 mod pace;
-mod saved;
 mod transport;
-mod tuning;
-mod viewer;
 
-use futures::channel::mpsc::{self, UnboundedReceiver};
 use glam::Vec2;
 use leptos::prelude::*;
 use wasm_bindgen::closure::Closure;
 
-pub use advice::add_missing;
-pub use canvas::put_pixels;
-pub use edits::{Change, SCENE_FILE};
-pub use inspection::{Kind, rounded};
-pub use tuning::convert;
-pub use viewer::{Request, THUMBNAIL_SIZE, Tab, Viewer};
-
-use crate::state::App;
+use crate::viewer::{Status, Viewer};
 use input::Input;
-use viewer::{Status, publish};
 
 const KEYS: &str = "Arrows orbit, Shift and arrows pan, plus and minus zoom, Home resets. Space plays and pauses, full \
                     stop steps, and Enter selects the object in the middle.";
-
-/// The engine's end of the requests, until there is a canvas to start it on.
-#[derive(Clone, Copy)]
-struct Inbox(StoredValue<Option<UnboundedReceiver<Request>>>);
-
-/// Sets up what [`Viewport`] and the panels share. Call it once, above them.
-pub fn provide() {
-    let (sender, receiver) = mpsc::unbounded();
-    let viewer = Viewer::new(App::get(), sender);
-    provide_context(viewer);
-    provide_context(Inbox(StoredValue::new(Some(receiver))));
-    viewer.app.view_snapshot.set_value(Box::new(move || untrack(|| saved::snapshot(viewer))));
-    follow::start(viewer);
-}
 
 #[component]
 pub fn Viewport() -> impl IntoView {
@@ -79,18 +48,17 @@ pub fn Viewport() -> impl IntoView {
 
 #[component]
 fn Canvas() -> impl IntoView {
-    let (viewer, Inbox(inbox)) = (Viewer::get(), expect_context());
+    let viewer = Viewer::get();
     let (app, seen, input) = (viewer.app, viewer.seen, Input::new(viewer));
     let element = NodeRef::<leptos::html::Canvas>::new();
     element.on_load(move |canvas| {
-        let resized =
-            Closure::<dyn Fn(f32, f32)>::new(move |width, height| publish(viewer.size, Vec2::new(width, height)));
+        let resized = Closure::<dyn Fn(f32, f32)>::new(move |width, height| viewer.resize(Vec2::new(width, height)));
         canvas::observe_size(&canvas, resized.into_js_value());
-        if let Some(requests) = inbox.write_value().take() {
-            leptos::task::spawn_local(engine::run(viewer, canvas, requests));
+        if let Some((requests, reporter)) = viewer.connect() {
+            leptos::task::spawn_local(engine::run(viewer, reporter, canvas, requests));
         }
     });
-    let busy = move || seen.busy.get() || app.compiler.busy.get() || viewer.edits_under_way.get() > 0;
+    let busy = move || seen.busy.get() || app.compiler.is_busy() || app.edits.under_way() > 0;
     view! {
         <canvas
             node_ref=element
@@ -98,9 +66,9 @@ fn Canvas() -> impl IntoView {
             tabindex="0"
             aria-label="Viewport"
             aria-description=KEYS
-            class:engaged=app.engaged
+            class:engaged=*viewer.engaged
             class:inspecting=move || viewer.inspection.read().is_some()
-            data-frame=seen.frame
+            data-frame=*seen.frame
             data-busy=move || busy().to_string()
             on:pointerdown=move |event| input.press(event)
             on:pointermove=move |event| input.travel(event)

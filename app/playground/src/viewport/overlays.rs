@@ -8,16 +8,16 @@ use passlab_model::source::{FileKind, FilePath, Location};
 use passlab_renderer::inspect::{Rect, Texel};
 use passlab_renderer::plan::BufferId;
 
-use super::inspection::{Kind, Shown, exact};
-use super::viewer::{Request, Status, Viewer};
 use crate::ui::{Icon, icons};
+use crate::viewer::inspection::{Kind, Shown, exact};
+use crate::viewer::{Request, Status, Viewer};
 
 /// The line between the two sides of a comparison. A slider with no track, so that keys and fingers move it too.
 #[component]
 pub fn Divider() -> impl IntoView {
     let viewer = Viewer::get();
     let comparison = Memo::new(move |_| viewer.comparison());
-    let slide = move |event| viewer.divider.set(event_target_value(&event).parse().unwrap_or(0.5));
+    let slide = move |event| viewer.move_divider(event_target_value(&event).parse().unwrap_or(0.5));
     move || {
         let [left, right] = comparison.get()?.labels();
         Some(view! {
@@ -32,7 +32,7 @@ pub fn Divider() -> impl IntoView {
                 min="0"
                 max="1"
                 step="0.005"
-                prop:value=viewer.divider
+                prop:value=*viewer.divider
                 on:input=slide
             />
         })
@@ -168,7 +168,7 @@ pub fn Badges() -> impl IntoView {
             let project = untrack(|| viewer.project()).unwrap_or_default();
             let errors = || project.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
             let error = errors().find(|error| error.location.path == path).or_else(|| errors().next());
-            error.into_iter().for_each(|error| app.reveal(&error.location));
+            error.into_iter().for_each(|error| app.workspace.reveal(&error.location));
         };
         view! {
             <button class="badge stale" title="Go to the error" on:click=show_error>
@@ -178,12 +178,12 @@ pub fn Badges() -> impl IntoView {
         }
     };
     let watchable = Memo::new(move |_| {
-        let selection = app.selection.get().filter(|selection| selection.span.start < selection.span.end)?;
-        (app.watch.read().as_ref() != Some(&selection) && is_pass_code(viewer, &selection)).then_some(selection)
+        let selection = app.workspace.selection().filter(|selection| selection.span.start < selection.span.end)?;
+        (app.workspace.watch().as_ref() != Some(&selection) && is_pass_code(viewer, &selection)).then_some(selection)
     });
     let offer = move || {
-        let selection = watchable.get().filter(|_| *viewer.seen.status.read() == Status::Running)?;
-        let watch = move |_| app.watch.set(Some(selection.clone()));
+        watchable.get().filter(|_| *viewer.seen.status.read() == Status::Running)?;
+        let watch = move |_| app.workspace.toggle_watch();
         Some(view! {
             <button class="badge" title="Show the selected expression's value (Alt+W)" on:click=watch>
                 <Icon icon=icons::EYE />

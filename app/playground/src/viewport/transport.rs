@@ -4,10 +4,8 @@ use leptos::ev::Event;
 use leptos::prelude::*;
 use passlab_renderer::plan::BufferId;
 
-use super::saved::LATEST_TIME;
-use super::viewer::{Request, Viewer};
-use crate::panels::dropdown;
-use crate::ui::{IconButton, icons};
+use crate::ui::{IconButton, dropdown, icons};
+use crate::viewer::{LATEST_TIME, Request, Viewer};
 
 /// How many seconds the scrubber spans. It moves on as time passes its end.
 const SCRUB_SPAN: f64 = 20.0;
@@ -22,23 +20,23 @@ pub fn Transport() -> impl IntoView {
     let wiping = move || viewer.wipe.get() && viewer.can_wipe();
     view! {
         <div class="bar transport" role="group" aria-label="Playback and view">
-            <IconButton icon=icons::TO_START label="Restart" on:click=move |_| viewer.request(Request::Restart(0.0)) />
-            <IconButton icon label on:click=move |_| viewer.play(!playing.get_untracked()) />
-            <IconButton icon=icons::STEP label="Step one frame" on:click=move |_| viewer.step() />
+            <IconButton icon=icons::TO_START label="Restart" on_click=move || viewer.request(Request::Restart(0.0)) />
+            <IconButton icon label on_click=move || viewer.play(!playing.get_untracked()) />
+            <IconButton icon=icons::STEP label="Step one frame" on_click=move || viewer.step() />
             {(!embedded).then(|| view! { <Clock /> })}
             <span class="transport-view">
                 <IconButton
                     icon=icons::CAMERA
                     label="Reset the camera"
                     prop:disabled=move || viewer.camera.read().is_none()
-                    on:click=move |_| viewer.camera.set(None)
+                    on_click=move || viewer.reset_camera()
                 />
                 <IconButton
                     icon=icons::WIPE
                     label="Compare with and without the pipeline"
                     attr:aria-pressed=move || wiping().to_string()
                     prop:disabled=move || !viewer.can_wipe()
-                    on:click=move |_| viewer.wipe.update(|wipe| *wipe = !*wipe)
+                    on_click=move || viewer.toggle_wipe()
                 />
                 <ViewSwitch />
                 {(!embedded).then(|| view! { <Resolution /> })}
@@ -115,7 +113,7 @@ fn ViewSwitch() -> impl IntoView {
     };
     let choose = move |buffer: Option<BufferId>| match buffer {
         Some(buffer) => viewer.inspect(buffer, None),
-        None => viewer.inspection.set(None),
+        None => viewer.show_picture(),
     };
     dropdown("View", options, move || viewer.inspected_buffer(), choose)
 }
@@ -131,5 +129,5 @@ fn Resolution() -> impl IntoView {
         };
         std::iter::once((None, automatic)).chain(RESOLUTIONS.map(|scale| (Some(scale), percent(scale)))).collect()
     };
-    dropdown("Resolution", options, move || viewer.resolution.get(), move |scale| viewer.resolution.set(scale))
+    dropdown("Resolution", options, move || viewer.resolution.get(), move |scale| viewer.choose_resolution(scale))
 }

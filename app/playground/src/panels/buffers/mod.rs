@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use passlab_model::Word;
 use passlab_renderer::plan::BufferId;
 
-use crate::viewport::{THUMBNAIL_SIZE, Viewer, put_pixels};
+use crate::bridge::put_pixels;
+use crate::viewer::{THUMBNAIL_SIZE, Viewer};
 
 #[component]
 pub fn Buffers() -> impl IntoView {
@@ -35,7 +36,7 @@ fn thumbnail(buffer: BufferId) -> AnyView {
     });
     let is_shown = move || viewer.inspected_buffer().as_ref() == Some(&buffer.read_value());
     let choose =
-        move |_| if untrack(is_shown) { viewer.inspection.set(None) } else { viewer.inspect(buffer.get_value(), None) };
+        move |_| if untrack(is_shown) { viewer.show_picture() } else { viewer.inspect(buffer.get_value(), None) };
     let pressed = move || is_shown().to_string();
     let facts = move || {
         let plan = viewer.seen.plan.read();

@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use passlab_renderer::inspect::{HISTOGRAM_BINS, Statistics};
 
 use crate::ui::{Icon, icons};
-use crate::viewport::{Kind, Request, Viewer, rounded};
+use crate::viewer::inspection::{Kind, rounded};
+use crate::viewer::{Request, Viewer};
 
 const INVITATION: &str =
     "Choose a buffer to see its values. In the viewport, the wheel magnifies it and the pointer reads a texel.";

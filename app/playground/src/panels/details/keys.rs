@@ -6,20 +6,20 @@ use passlab_model::pipeline::{
     Buffer, BufferSize, ComputePass, Dispatch, MeshDepth, MeshPass, Nanite, Pass, PassKind, Pipeline, ValueType,
 };
 
-use crate::panels::form::{Field, Numbers};
+use crate::panels::form::{Field, Lanes, Numbers, tick};
 use crate::panels::part::Part;
 
 const ALWAYS: &str = "true";
 const FIXED: &str = "Fixed";
 
 pub fn of_pipeline(pipeline: &Pipeline, part: &Part<Pipeline>) -> Vec<Field> {
-    let order = part.setter(|pipeline, order: Vec<f64>| pipeline.order = order[0] as i32);
+    let order = part.setter(|pipeline, order: f64| pipeline.order = order as i32);
     vec![
-        Field::numbers("Order", &[pipeline.order.into()], Numbers::of(1).whole(), order)
+        Field::number("Order", pipeline.order.into(), Numbers::WHOLE, order)
             .hint("At one injection point, pipelines with a lower Order run first."),
         Field::word("Injection", pipeline.injection, part.setter(|pipeline, point| pipeline.injection = point)),
-        Field::words("Views", &pipeline.views, part.setter(|pipeline, views| pipeline.views = views)),
-        Field::words("Requires", &pipeline.requires, part.setter(|pipeline, requires| pipeline.requires = requires)),
+        Field::words("Views", &pipeline.views, part.setter(|pipeline, view| tick(&mut pipeline.views, view))),
+        Field::words("Requires", &pipeline.requires, part.setter(|pipeline, need| tick(&mut pipeline.requires, need))),
         enabled(pipeline, &pipeline.enabled, part.setter(|pipeline, name| pipeline.enabled = name)),
     ]
 }
@@ -39,9 +39,7 @@ pub fn of_buffer(buffer: &Buffer, part: Part<Buffer>) -> Vec<Field> {
     fields.extend(size(buffer, &part));
     let cleared = part.setter(|buffer, on: bool| buffer.clear = on.then_some([0.0; 4]));
     fields.push(Field::toggle("Cleared", buffer.clear.is_some(), cleared).hint("Off is Clear = None."));
-    fields.extend(
-        buffer.clear.map(|value| color("Clear", value, part.setter(|buffer, value| buffer.clear = Some(value)))),
-    );
+    fields.extend(buffer.clear.map(|value| color("Clear", value, part.inner(|buffer| buffer.clear.as_mut()))));
     fields.push(Field::toggle("History", buffer.history, part.setter(|buffer, on| buffer.history = on)));
     fields.push(Field::toggle("Export", buffer.export, part.setter(|buffer, on| buffer.export = on)));
     fields
@@ -57,26 +55,35 @@ fn size(buffer: &Buffer, part: &Part<Buffer>) -> [Field; 2] {
     });
     match buffer.size {
         BufferSize::Scaled { resolution, scale } => {
-            let set = move |buffer: &mut Buffer, scale: Vec<f64>| {
-                buffer.size = BufferSize::Scaled { resolution, scale: scale[0] };
+            let set = move |buffer: &mut Buffer, scale: f64| {
+                if let BufferSize::Scaled { scale: old, .. } = &mut buffer.size {
+                    *old = scale;
+                }
             };
-            let scale = Field::numbers("Scale", &[scale], Numbers::of(1), part.setter(set));
+            let scale = Field::number("Scale", scale, Numbers::ANY, part.setter(set));
             [Field::choice("Resolution", resolution.name(), options, choose), scale]
         }
         BufferSize::Fixed(size) => {
-            let set = part.setter(|buffer, size| buffer.size = BufferSize::Fixed(size));
+            let set =
+                part.inner(|buffer| if let BufferSize::Fixed(size) = &mut buffer.size { Some(size) } else { None });
+            let set = set.setter(write_counts);
             [Field::choice("Resolution", FIXED, options, choose), counts("Size", size, set)]
         }
     }
 }
 
-fn color(label: &str, value: [f64; 4], set: impl Fn([f64; 4]) + Send + Sync + 'static) -> Field {
-    Field::numbers(label, &value, Numbers::of(4), move |numbers| set(std::array::from_fn(|lane| numbers[lane])))
+fn color(label: &str, value: [f64; 4], part: Part<[f64; 4]>) -> Field {
+    Field::numbers(label, &value, Numbers::ANY, part.setter(|color, lanes: Lanes| lanes.write(color)))
 }
 
-fn counts<const N: usize>(label: &str, value: [u32; N], set: impl Fn([u32; N]) + Send + Sync + 'static) -> Field {
-    let set = move |numbers: Vec<f64>| set(std::array::from_fn(|lane| numbers[lane] as u32));
-    Field::numbers(label, &value.map(f64::from), Numbers::of(N).whole(), set)
+fn counts<const N: usize>(label: &str, value: [u32; N], set: impl Fn(Lanes) + Send + Sync + 'static) -> Field {
+    Field::numbers(label, &value.map(f64::from), Numbers::WHOLE, set)
+}
+
+fn write_counts<const N: usize>(counts: &mut [u32; N], lanes: Lanes) {
+    let mut numbers = counts.map(f64::from);
+    lanes.write(&mut numbers);
+    *counts = numbers.map(|number| number as u32);
 }
 
 pub fn kind_name(pass: &Pass) -> &'static str {
@@ -108,7 +115,8 @@ pub fn of_pass(pipeline: &Pipeline, pass: &Pass, source: Vec<Field>, part: &Part
             fields.extend(of_mesh(pipeline, mesh, part));
         }
         PassKind::Clear(value) => {
-            fields.push(color("Value", *value, part.setter(|pass, value| pass.kind = PassKind::Clear(value))));
+            let part = part.inner(|pass| if let PassKind::Clear(value) = &mut pass.kind { Some(value) } else { None });
+            fields.push(color("Value", *value, part));
         }
         PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) | PassKind::Copy => {}
     }
@@ -116,18 +124,23 @@ pub fn of_pass(pipeline: &Pipeline, pass: &Pass, source: Vec<Field>, part: &Part
 }
 
 fn of_compute(compute: &ComputePass, part: Part<ComputePass>) -> [Field; 2] {
-    let threads = part.setter(|compute, threads| (compute.threads, compute.threads_written) = (threads, true));
+    let threads = part.setter(|compute, lanes| {
+        write_counts(&mut compute.threads, lanes);
+        compute.threads_written = true;
+    });
     let dispatch = match &compute.dispatch {
         Dispatch::Fixed(size) => {
-            counts("Dispatch", *size, part.setter(|compute, size| compute.dispatch = Dispatch::Fixed(size)))
+            let part =
+                part.inner(|compute| if let Dispatch::Fixed(size) = &mut compute.dispatch { Some(size) } else { None });
+            counts("Dispatch", *size, part.setter(write_counts))
         }
         Dispatch::Buffer { name, scale } => {
-            let set = part.setter(|compute, factor: Vec<f64>| {
+            let set = part.setter(|compute, factor: f64| {
                 if let Dispatch::Buffer { scale, .. } = &mut compute.dispatch {
-                    *scale = factor[0];
+                    *scale = factor;
                 }
             });
-            Field::numbers(&format!("Dispatch: {name} ×"), &[*scale], Numbers::of(1), set)
+            Field::number(&format!("Dispatch: {name} ×"), *scale, Numbers::ANY, set)
         }
     };
     [counts("Threads", compute.threads, threads), dispatch]
@@ -146,7 +159,7 @@ fn of_mesh(pipeline: &Pipeline, mesh: &MeshPass, part: Part<MeshPass>) -> Vec<Fi
         one_of("Depth", &mesh.depth, depths.collect(), depth_text, part.setter(|mesh, depth| mesh.depth = depth)),
         Field::word("Cull", mesh.cull, part.setter(|mesh, cull| mesh.cull = cull)),
         Field::word("Blend", mesh.blend, part.setter(|mesh, blend| mesh.blend = blend)),
-        Field::words("Usage", &mesh.usage, part.setter(|mesh, usage| mesh.usage = usage)),
+        Field::words("Usage", &mesh.usage, part.setter(|mesh, usage| tick(&mut mesh.usage, usage))),
         one_of(
             "Nanite",
             &mesh.nanite,
@@ -155,7 +168,7 @@ fn of_mesh(pipeline: &Pipeline, mesh: &MeshPass, part: Part<MeshPass>) -> Vec<Fi
             part.setter(|mesh, policy| mesh.nanite = policy),
         ),
     ];
-    let value = || color("NaniteValue", mesh.nanite_value, part.setter(|mesh, value| mesh.nanite_value = value));
+    let value = || color("NaniteValue", mesh.nanite_value, part.inner(|mesh| Some(&mut mesh.nanite_value)));
     fields.extend((mesh.nanite != Nanite::Skip).then(value));
     fields
 }

@@ -5,54 +5,51 @@ mod references;
 
 use leptos::prelude::*;
 use passlab_model::Word;
-use passlab_model::compiled::CompiledPipeline;
 use passlab_model::pipeline::{Parameter, Pipeline, Value};
+use passlab_model::source::{FilePath, Files};
 
 pub use keys::kind_name;
 
-use super::form::{Action, Field, Numbers, Section, bare_form, form};
+use super::form::{Field, Numbers, Section, bare_form, form};
 use super::part::Part;
-use super::values::{group_of, grouped, images, parameter_field};
-use crate::viewport::Viewer;
+use super::values::{ValueInput, group_of, grouped, images, parameter_field};
+use crate::ui::Action;
+use crate::viewer::Viewer;
 
 #[component]
 pub fn Details() -> impl IntoView {
     let viewer = Viewer::get();
-    let name = Memo::new(move |_| viewer.with_pipeline(|pipeline| pipeline.description.name.clone()));
-    let changed = Memo::new(move |_| {
-        viewer.with_pipeline(|pipeline| viewer.tuning().overrides(&pipeline.description.parameters)).unwrap_or_default()
+    let edits = viewer.app.edits;
+    let name = Memo::new(move |_| with_written(viewer, |pipeline, _, _| pipeline.name.clone()));
+    let is_adopted = Memo::new(move |_| {
+        let tuning = viewer.tuning();
+        let is_written =
+            |parameter: &Parameter| tuning.value_of(parameter).is_none_or(|value| value == parameter.default);
+        with_written(viewer, |pipeline, _, _| pipeline.parameters.iter().all(is_written)).unwrap_or(true)
     });
-    let adopt = move |_| {
-        let values = changed.get_untracked();
-        viewer.edit_pipeline(Box::new(move |pipeline| {
-            for parameter in &mut pipeline.parameters {
-                parameter.default = values.get(&parameter.name).unwrap_or(&parameter.default).clone();
-            }
-        }));
-    };
-    let unchanged = move || changed.read().is_empty();
-    let nothing_runs = || super::empty("No pipeline is running. Open a .dsp file that has no errors.");
+    let is_untuned = move || viewer.tuning().values.is_empty();
+    let nothing_runs = || super::empty("No pipeline is running. Open a .dsp file.");
     view! {
         <Show when=move || name.read().is_some() fallback=nothing_runs>
             <div class="panel-head">
                 <strong>{name}</strong>
                 <span class="spacer"></span>
-                <button class="quiet" disabled=unchanged on:click=move |_| viewer.tune(|tuning| tuning.values.clear())>
+                <button class="quiet" disabled=is_untuned on:click=move |_| edits.tune("the uniforms", |tuning| tuning.values.clear())>
                     "Revert all"
                 </button>
                 <button
                     title="Write the changed values into the text"
-                    class:primary=move || !unchanged()
-                    disabled=unchanged
-                    on:click=adopt
+                    class:primary=move || !is_adopted.get()
+                    disabled=is_adopted
+                    on:click=move |_| edits.adopt()
                 >
                     "Adopt Into Source"
                 </button>
             </div>
             <div class="panel-scroll">
-                {form(move || viewer.with_pipeline(|pipeline| value_sections(viewer, pipeline)).unwrap_or_default())}
+                {form(move || value_sections(viewer))}
                 {form(move || vec![Section::new("Activation", vec![weight(viewer)])])}
-                {form(move || viewer.with_pipeline(|pipeline| key_sections(viewer, pipeline)).unwrap_or_default())}
+                {form(move || with_written(viewer, |pipeline, path, files| key_sections(viewer, pipeline, path, files)).unwrap_or_default())}
             </div>
         </Show>
     }
@@ -62,39 +59,53 @@ pub fn Details() -> impl IntoView {
 #[component]
 pub fn Sliders() -> impl IntoView {
     let viewer = Viewer::get();
-    let fields = move |pipeline: &CompiledPipeline| {
-        let parameters = grouped(&pipeline.description.parameters).concat();
-        parameters.into_iter().map(|parameter| uniform(viewer, parameter)).collect()
-    };
-    view! { <div class="sliders">{bare_form(move || viewer.with_pipeline(fields).unwrap_or_default())}</div> }
+    let fields = move || value_sections(viewer).into_iter().flat_map(|section| section.fields).collect();
+    view! { <div class="sliders">{bare_form(fields)}</div> }
 }
 
-fn value_sections(viewer: Viewer, pipeline: &CompiledPipeline) -> Vec<Section> {
+/// Reads what the running pipeline's text says, which may be broken, with its path and the project's files.
+fn with_written<T>(viewer: Viewer, read: impl FnOnce(&Pipeline, &FilePath, &Files) -> T) -> Option<T> {
+    let (path, compiled) = (viewer.app.workspace.pipeline()?, viewer.app.compiler.compiled()?);
+    Some(read(compiled.written_pipeline(&path)?, &path, &compiled.files))
+}
+
+/// The uniforms are those of the version that runs, since those are what the picture follows.
+fn value_sections(viewer: Viewer) -> Vec<Section> {
     let section = |group: Vec<&Parameter>| {
         Section::new(group_of(group[0]), group.iter().map(|parameter| uniform(viewer, parameter)).collect())
     };
-    grouped(&pipeline.description.parameters).into_iter().map(section).collect()
+    let sections = |pipeline: &Pipeline| grouped(&pipeline.parameters).into_iter().map(section).collect();
+    let running = viewer.with_pipeline(|pipeline| sections(&pipeline.description));
+    running.or_else(|| with_written(viewer, |pipeline, _, _| sections(pipeline))).unwrap_or_default()
 }
 
 /// Reads what the running pipeline was last drawn with.
 fn as_drawn<T>(viewer: Viewer, read: impl FnOnce(&passlab_renderer::plan::PipelineRun) -> Option<T>) -> Option<T> {
-    let path = viewer.app.pipeline.get()?;
+    let path = viewer.app.workspace.pipeline()?;
     viewer.seen.plan.get().pipelines.iter().find(|run| run.path == path).and_then(read)
 }
 
 fn uniform(viewer: Viewer, parameter: &Parameter) -> Field {
     let tried = viewer.tuning().value_of(parameter);
     let value = tried.clone().or_else(|| activated(viewer, parameter)).unwrap_or_else(|| parameter.default.clone());
-    let untouched = activated(viewer, parameter).is_none().then(|| parameter.default.clone());
-    let name = parameter.name.clone();
-    let set = move |value: Option<Value>| {
-        viewer.tune(|tuning| match value.filter(|value| Some(value) != untouched.as_ref()) {
-            Some(value) => drop(tuning.values.insert(name.clone(), value)),
-            None => drop(tuning.values.remove(&name)),
+    let is_default =
+        |pipeline: &Pipeline| pipeline.parameter(&parameter.name).is_some_and(|it| it.default == parameter.default);
+    let is_plain =
+        activated(viewer, parameter).is_none() && with_written(viewer, |it, _, _| is_default(it)) == Some(true);
+    // A value that is moved back to where it would be anyway is no longer tuned.
+    let untouched = is_plain.then(|| parameter.default.clone());
+    let (edits, name) = (viewer.app.edits, parameter.name.clone());
+    let set = move |input: Option<ValueInput>| {
+        edits.tune(&name, |tuning| {
+            let value = input.map(|input| input.over(tuning.values.get(&name)));
+            match value.filter(|value| Some(value) != untouched.as_ref()) {
+                Some(value) => drop(tuning.values.insert(name.clone(), value)),
+                None => drop(tuning.values.remove(&name)),
+            }
         });
     };
     let revert = set.clone();
-    let field = parameter_field(parameter, &value, &images(viewer), true, move |value| set(Some(value)));
+    let field = parameter_field(parameter, &value, &images(viewer), move |input| set(Some(input)));
     Field { revert: tried.map(|_| Action::new("Revert", move || revert(None))), ..field }
 }
 
@@ -113,18 +124,15 @@ fn activated(viewer: Viewer, parameter: &Parameter) -> Option<Value> {
 fn weight(viewer: Viewer) -> Field {
     let tried = viewer.tuning().weight;
     let weight = tried.or_else(|| as_drawn(viewer, |run| Some(run.weight))).unwrap_or(1.0);
-    let style = Numbers { live: true, ..Numbers::of(1).slider(0.0, 1.0) };
-    let set = move |weight: Vec<f64>| viewer.tune(|tuning| tuning.weight = Some(weight[0].clamp(0.0, 1.0) as f32));
-    let field =
-        Field::numbers("Weight", &[weight.into()], style, set).hint("DP_Weight. At 0 the pipeline does not run.");
-    Field { revert: tried.map(|_| Action::new("Revert", move || viewer.tune(|tuning| tuning.weight = None))), ..field }
+    let tune = move |weight| viewer.app.edits.tune("the weight", |tuning| tuning.weight = weight);
+    let set = move |weight: f64| tune(Some(weight.clamp(0.0, 1.0) as f32));
+    let field = Field::number("Weight", weight.into(), Numbers::ANY.slider(0.0, 1.0), set);
+    let revert = tried.map(|_| Action::new("Revert", move || tune(None)));
+    Field { revert, ..field.hint("DP_Weight. At 0 the pipeline does not run.") }
 }
 
-fn key_sections(
-    viewer: Viewer,
-    CompiledPipeline { path, description: pipeline, .. }: &CompiledPipeline,
-) -> Vec<Section> {
-    let whole: Part<Pipeline> = Part::new(move |change| viewer.edit_pipeline(change));
+fn key_sections(viewer: Viewer, pipeline: &Pipeline, path: &FilePath, files: &Files) -> Vec<Section> {
+    let whole: Part<Pipeline> = Part::new(move |mutation| viewer.app.edits.edit_pipeline(mutation));
     let section = |kind: &str, name: &str, note: &str, span: passlab_model::source::Span, fields| Section {
         note: note.to_owned(),
         source: Some(span.in_file(path)),
@@ -136,7 +144,7 @@ fn key_sections(
         let note = note(buffer.format.name(), &buffer.description);
         section("buffer", &buffer.name, &note, buffer.span, keys::of_buffer(buffer, part))
     });
-    let choices = references::Choices::new(path, viewer.app.compiled_files.read().keys());
+    let choices = references::Choices::new(path, files.keys());
     let passes = pipeline.passes.iter().map(|pass| {
         let name = pass.name.clone();
         let part = whole.inner(move |pipeline| pipeline.passes.iter_mut().find(|pass| pass.name == name));

@@ -10,7 +10,7 @@ use passlab_model::source::{FileKind, FilePath, stem};
 
 use crate::panels::form::Field;
 use crate::panels::part::Part;
-use crate::viewport::Viewer;
+use crate::viewer::Viewer;
 
 const NO_MATERIAL: &str = "(none)";
 const PREVIOUS: &str = ".Previous";
@@ -50,7 +50,8 @@ pub fn of_source(viewer: Viewer, pass: &Pass, choices: &Choices, part: &Part<Pas
         }
         PassKind::Mesh(mesh) => {
             let name = pass.name.clone();
-            let filter = Field::text("Filter", &filter_text(mesh), move |text| viewer.edit_filter(name.clone(), text));
+            let filter =
+                Field::text("Filter", &filter_text(mesh), move |text| viewer.app.edits.edit_filter(name.clone(), text));
             let options = [&[NO_MATERIAL.to_owned()], &choices.materials[..]].concat();
             fields.push(filter.hint("Stencil(value, mask), Layer(A | B) and List(Name), joined by & and |."));
             fields.push(Field::choice("Material", material, options, part.setter(set_mesh_material)));

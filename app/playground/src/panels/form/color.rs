@@ -8,13 +8,13 @@ pub fn to_hex(linear: &[f64]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// The picked colour, with the alpha and any intensity above 1 of `before`.
+/// The picked colour, with any intensity above 1 of `before`.
 pub fn from_hex(hex: &str, before: &[f64]) -> Option<Vec<f64>> {
     let [_, bytes @ ..] = u32::from_str_radix(hex.strip_prefix('#')?, 16).ok()?.to_be_bytes();
     let decode = |value: f64| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
     // Four decimals tell all 256 steps apart, and read well in source.
     let picked = bytes.map(|byte| (decode(f64::from(byte) / 255.0) * intensity(before) * 1e4).round() / 1e4);
-    Some([&picked, &before[3..]].concat())
+    Some(picked.to_vec())
 }
 
 fn intensity(linear: &[f64]) -> f64 {
@@ -28,7 +28,7 @@ mod tests {
     #[test]
     fn the_picker_is_in_srgb() {
         assert_eq!(to_hex(&[1.0, 0.2159, -1.0]), "#ff8000");
-        assert_eq!(from_hex("#ff8000", &[0.0, 0.0, 0.0, 0.25]), Some(vec![1.0, 0.2159, 0.0, 0.25]));
+        assert_eq!(from_hex("#ff8000", &[0.0, 0.0, 0.0, 0.25]), Some(vec![1.0, 0.2159, 0.0]));
     }
 
     #[test]

@@ -6,6 +6,9 @@ use glam::{DVec3, Vec3};
 use passlab_model::Word;
 use passlab_model::source::Location;
 
+use crate::panels::part::Part;
+use crate::ui::Action;
+
 #[derive(Clone, Default)]
 pub struct Section {
     /// Unique in its form.
@@ -30,25 +33,13 @@ impl Section {
 }
 
 #[derive(Clone)]
-pub struct Action {
-    pub label: String,
-    pub run: Arc<dyn Fn() + Send + Sync>,
-}
-
-impl Action {
-    pub fn new(label: impl Into<String>, run: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { label: label.into(), run: Arc::new(run) }
-    }
-}
-
-#[derive(Clone)]
 pub struct Field {
     /// Unique in its section.
     pub label: String,
     pub hint: String,
     pub control: Control,
     pub value: Entry,
-    pub set: Arc<dyn Fn(Entry) + Send + Sync>,
+    pub set: Arc<dyn Fn(Input) + Send + Sync>,
     /// Offered while the value differs from its source.
     pub revert: Option<Action>,
 }
@@ -68,25 +59,20 @@ pub enum Control {
     Text,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Numbers {
     pub count: usize,
     pub whole: bool,
     pub slider: Option<(f64, f64)>,
     /// The first three are a linear colour.
     pub color: bool,
-    /// A slider reports while it is dragged, and not only when it is let go.
-    pub live: bool,
+    /// How much a drag of one pixel adds. Without it, the size of the value decides.
+    pub step: Option<f64>,
 }
 
 impl Numbers {
-    pub fn of(count: usize) -> Self {
-        Self { count, ..Self::default() }
-    }
-
-    pub fn whole(self) -> Self {
-        Self { whole: true, ..self }
-    }
+    pub const ANY: Self = Self { count: 1, whole: false, slider: None, color: false, step: None };
+    pub const WHOLE: Self = Self { whole: true, ..Self::ANY };
 
     pub fn slider(self, min: f64, max: f64) -> Self {
         Self { slider: Some((min, max)), ..self }
@@ -102,28 +88,85 @@ pub struct Entry {
     pub words: Vec<String>,
 }
 
+/// The one thing that the user did to a control. All else of its value stays as the source has it by then.
+#[derive(Clone, Debug)]
+pub enum Input {
+    Flag(bool),
+    Lanes(Lanes),
+    Text(String),
+    /// A word was ticked, or unticked.
+    Word(String, bool),
+}
+
+/// New numbers for some of a vector's lanes.
+#[derive(Clone, Debug)]
+pub struct Lanes {
+    pub first: usize,
+    pub numbers: Vec<f64>,
+}
+
+impl Lanes {
+    pub fn write(&self, vector: &mut [f64]) {
+        vector.iter_mut().skip(self.first).zip(&self.numbers).for_each(|(lane, number)| *lane = *number);
+    }
+}
+
+pub fn tick<T: PartialEq>(list: &mut Vec<T>, (item, on): (T, bool)) {
+    if !on {
+        list.retain(|other| *other != item);
+    } else if !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+impl Entry {
+    pub fn after(mut self, input: &Input) -> Self {
+        match input.clone() {
+            Input::Flag(flag) => self.flag = flag,
+            Input::Lanes(lanes) => lanes.write(&mut self.numbers),
+            Input::Text(text) => self.text = text,
+            Input::Word(word, on) => tick(&mut self.words, (word, on)),
+        }
+        self
+    }
+}
+
 impl Field {
-    fn new(label: &str, control: Control, value: Entry, set: Arc<dyn Fn(Entry) + Send + Sync>) -> Self {
+    fn new(label: &str, control: Control, value: Entry, set: Arc<dyn Fn(Input) + Send + Sync>) -> Self {
         Self { label: label.to_owned(), hint: String::new(), control, value, set, revert: None }
     }
 
     pub fn toggle(label: &str, flag: bool, set: impl Fn(bool) + Send + Sync + 'static) -> Self {
-        Self::new(label, Control::Toggle, Entry { flag, ..Entry::default() }, Arc::new(move |entry| set(entry.flag)))
+        let set = move |input| {
+            if let Input::Flag(flag) = input {
+                set(flag)
+            }
+        };
+        Self::new(label, Control::Toggle, Entry { flag, ..Entry::default() }, Arc::new(set))
     }
 
-    pub fn numbers(
-        label: &str,
-        numbers: &[f64],
-        style: Numbers,
-        set: impl Fn(Vec<f64>) + Send + Sync + 'static,
-    ) -> Self {
+    pub fn number(label: &str, number: f64, style: Numbers, set: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        Self::numbers(label, &[number], style, move |lanes| set(lanes.numbers[0]))
+    }
+
+    pub fn numbers(label: &str, numbers: &[f64], style: Numbers, set: impl Fn(Lanes) + Send + Sync + 'static) -> Self {
         let value = Entry { numbers: numbers.to_vec(), ..Entry::default() };
-        Self::new(label, Control::Numbers(style), value, Arc::new(move |entry| set(entry.numbers)))
+        let set = move |input| {
+            if let Input::Lanes(lanes) = input {
+                set(lanes)
+            }
+        };
+        Self::new(label, Control::Numbers(Numbers { count: numbers.len(), ..style }), value, Arc::new(set))
     }
 
-    pub fn vector(label: &str, vector: Vec3, set: impl Fn(Vec3) + Send + Sync + 'static) -> Self {
-        let set = move |numbers: Vec<f64>| set(DVec3::from_slice(&numbers).as_vec3());
-        Self::numbers(label, &vector.as_dvec3().to_array(), Numbers::of(3), set)
+    /// A drag of one pixel adds `step`.
+    pub fn vector(label: &str, vector: Vec3, step: f64, part: Part<Vec3>) -> Self {
+        let set = part.setter(|vector, lanes: Lanes| {
+            let mut numbers = vector.as_dvec3().to_array();
+            lanes.write(&mut numbers);
+            *vector = DVec3::from(numbers).as_vec3();
+        });
+        Self::numbers(label, &vector.as_dvec3().to_array(), Numbers { step: Some(step), ..Numbers::ANY }, set)
     }
 
     /// `chosen` is offered too, if it is not among the options.
@@ -149,21 +192,31 @@ impl Field {
         label: &str,
         words: &[String],
         known: Vec<String>,
-        set: impl Fn(Vec<String>) + Send + Sync + 'static,
+        set: impl Fn((String, bool)) + Send + Sync + 'static,
     ) -> Self {
         let value = Entry { words: words.to_vec(), ..Entry::default() };
-        Self::new(label, Control::Several { known, open: true }, value, Arc::new(move |entry| set(entry.words)))
+        let set = move |input| {
+            if let Input::Word(word, on) = input {
+                set((word, on))
+            }
+        };
+        Self::new(label, Control::Several { known, open: true }, value, Arc::new(set))
     }
 
-    pub fn words<W: Word>(label: &str, chosen: &[W], set: impl Fn(Vec<W>) + Send + Sync + 'static) -> Self {
-        let set = move |words: Vec<String>| set(words.iter().filter_map(|word| W::parse(word)).collect());
+    pub fn words<W: Word>(label: &str, chosen: &[W], set: impl Fn((W, bool)) + Send + Sync + 'static) -> Self {
+        let set = move |(word, on): (String, bool)| W::parse(&word).into_iter().for_each(|word| set((word, on)));
         let control = Control::Several { known: names(W::ALL), open: false };
         Self { control, ..Self::tags(label, &names(chosen), Vec::new(), set) }
     }
 
     pub fn text(label: &str, text: &str, set: impl Fn(String) + Send + Sync + 'static) -> Self {
         let value = Entry { text: text.to_owned(), ..Entry::default() };
-        Self::new(label, Control::Text, value, Arc::new(move |entry| set(entry.text)))
+        let set = move |input| {
+            if let Input::Text(text) = input {
+                set(text)
+            }
+        };
+        Self::new(label, Control::Text, value, Arc::new(set))
     }
 
     pub fn hint(self, hint: &str) -> Self {

@@ -7,12 +7,11 @@ mod inputs;
 
 use leptos::prelude::*;
 
-pub use field::{Action, Field, Numbers, Section};
-pub use inputs::NumberInput;
+pub use field::{Field, Lanes, Numbers, Section, tick};
 
 use crate::state::App;
-use crate::ui::{IconButton, icons};
-use crate::viewport::Viewer;
+use crate::ui::{Action, IconButton, icons};
+use crate::viewer::Viewer;
 
 /// A memo that passes on every run: fields hold closures, which cannot be compared.
 fn derived<T: Send + Sync + 'static>(compute: impl Fn() -> T + Send + Sync + 'static) -> Memo<T> {
@@ -35,7 +34,7 @@ fn form_of(sections: Memo<Vec<Section>>) -> AnyView {
 fn section(section: Memo<Section>) -> AnyView {
     let app = App::get();
     let (title, folded) = section.with_untracked(|section| (section.title.clone(), section.folded));
-    let reveal = move |_| section.get_untracked().source.iter().for_each(|source| app.reveal(source));
+    let reveal = move |_| section.get_untracked().source.iter().for_each(|source| app.workspace.reveal(source));
     let has_source = Memo::new(move |_| section.read().source.is_some());
     let labels =
         Memo::new(move |_| section.read().actions.iter().map(|action| action.label.clone()).collect::<Vec<_>>());
@@ -80,18 +79,14 @@ fn fields(fields: Memo<Vec<Field>>) -> AnyView {
 fn row(field: Memo<Field>) -> AnyView {
     let label = field.read_untracked().label.clone();
     let control = Memo::new(move |_| field.read().control.clone());
-    let viewer = Viewer::get();
-    let handle = handle::Handle::new(viewer, field);
-    let inputs = move || {
-        viewer.edit_refused.track();
-        inputs::inputs(control.get(), handle)
-    };
-    let revert = move |_| field.get_untracked().revert.iter().for_each(|action| (action.run)());
+    let handle = handle::Handle::new(Viewer::get(), field);
+    let inputs = move || inputs::inputs(control.get(), handle);
+    let revert = move || field.get_untracked().revert.iter().for_each(|action| (action.run)());
     view! {
         <div class="field" class:changed=move || field.read().revert.is_some() title=move || field.read().hint.clone()>
             <span class="field-label">{label.clone()}</span>
             <div class="field-inputs">{inputs}</div>
-            <IconButton icon=icons::RESET label=format!("Revert {label}") class:field-revert=true on:click=revert />
+            <IconButton icon=icons::RESET label=format!("Revert {label}") class:field-revert=true on_click=revert />
         </div>
     }
     .into_any()

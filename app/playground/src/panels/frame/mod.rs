@@ -12,7 +12,7 @@ use passlab_renderer::plan::{BufferId, Off, Plan, Step, StepId};
 use wasm_bindgen::JsCast;
 
 use super::details::kind_name;
-use crate::viewport::Viewer;
+use crate::viewer::Viewer;
 use lanes::Cell;
 
 /// A row of the graph. While it stays the same, so does its element.
@@ -223,13 +223,10 @@ fn step_view(viewer: Viewer, id: StepId, cells: AnyView) -> AnyView {
             viewer.inspect(output.buffer, Some(id.get_value()));
         }
         if let Some(source) = untrack(|| with_pass(viewer, &id.get_value(), |path, pass| pass.span.in_file(path))) {
-            viewer.app.reveal(&source);
+            viewer.app.workspace.reveal(&source);
         }
     };
-    let flip = move |event| {
-        let mut off = viewer.passes_off.write();
-        _ = if event_target_checked(&event) { off.remove(&id.get_value()) } else { off.insert(id.get_value()) };
-    };
+    let flip = move |event| viewer.switch_pass(id.get_value(), event_target_checked(&event));
     let switch = is_pass.then(|| {
         let on = move || !viewer.passes_off.read().contains(&id.read_value());
         view! { <input type="checkbox" aria-label=move || format!("Run {}", label()) prop:checked=on on:change=flip /> }

@@ -4,28 +4,36 @@ mod activations;
 mod object;
 
 use leptos::prelude::*;
-use passlab_model::scene::{Camera, Effect, Scene, ViewSettings};
+use passlab_model::scene::{Camera, Effect, Scene, ViewSettings, scene_file};
 
-use super::dropdown;
-use super::form::{Action, Field, Numbers, Section, form};
+use super::form::{Field, Numbers, Section, form, tick};
 use super::part::Part;
-use crate::viewport::{SCENE_FILE, Viewer};
+use crate::ui::{Action, dropdown};
+use crate::viewer::Viewer;
 
 #[component]
 pub fn ScenePanel() -> impl IntoView {
     let viewer = Viewer::get();
     let app = viewer.app;
     let objects = move || {
-        let project = viewer.project().unwrap_or_default();
-        let objects = project.scene.objects.iter().map(|object| (Some(object.name.clone()), object.name.clone()));
+        let compiled = app.compiler.compiled();
+        let objects = compiled
+            .iter()
+            .flat_map(|compiled| &compiled.written_scene().objects)
+            .map(|object| (Some(object.name.clone()), object.name.clone()));
         std::iter::once((None, "Click an object, or choose one".to_owned())).chain(objects).collect()
     };
+    let file = Memo::new(move |_| {
+        let files = app.documents.files();
+        Some(scene_file(files.keys())).filter(|path| files.contains_key(path))
+    });
+    let open = move |_| file.get_untracked().iter().for_each(|path| app.workspace.open_file(path));
     view! {
         <div class="panel-head">
-            {dropdown("Object", objects, move || viewer.selected.get(), move |name| viewer.selected.set(name))}
+            {dropdown("Object", objects, move || viewer.selected.get(), move |name| viewer.select(name))}
             <span class="spacer"></span>
-            <Show when=move || app.files.read().contains_key(SCENE_FILE)>
-                <button class="quiet" on:click=move |_| app.open_file(&SCENE_FILE.into())>"Open scene.toml"</button>
+            <Show when=move || file.read().is_some()>
+                <button class="quiet" on:click=open>"Open scene.toml"</button>
             </Show>
         </div>
         <div class="panel-scroll">{form(move || sections(viewer))}</div>
@@ -33,36 +41,37 @@ pub fn ScenePanel() -> impl IntoView {
 }
 
 fn sections(viewer: Viewer) -> Vec<Section> {
-    let Some(project) = viewer.project() else { return Vec::new() };
-    let (scene, whole) = (&project.scene, Part::<Scene>::new(move |change| viewer.edit_scene(change)));
+    let Some(compiled) = viewer.app.compiler.compiled() else { return Vec::new() };
+    let scene = compiled.written_scene();
+    let whole = Part::<Scene>::new(move |mutation| viewer.app.edits.edit_scene(mutation));
     let selected = scene.objects.iter().find(|object| viewer.selected.read().as_ref() == Some(&object.name));
-    let mut sections = selected.map(|object| object::sections(viewer, &project, object, &whole)).unwrap_or_default();
+    let mut sections = selected.map(|object| object::sections(viewer, &compiled, object, &whole)).unwrap_or_default();
     sections.push(Section::new("View", view_fields(&scene.view, whole.inner(|scene| Some(&mut scene.view)))));
     sections.push(camera_section(viewer, scene.camera, whole.inner(|scene| Some(&mut scene.camera))));
-    sections.extend(activations::sections(viewer, &project, &whole));
+    sections.extend(activations::sections(viewer, &compiled.project, scene, &whole));
     sections
 }
 
 fn view_fields(view: &ViewSettings, part: Part<ViewSettings>) -> Vec<Field> {
-    let percentage =
-        part.setter(|view, percent: Vec<f64>| view.screen_percentage = percent[0].clamp(25.0, 100.0) as f32);
-    let effects = part.setter(|view, effects: Vec<Effect>| {
+    let percentage = part.setter(|view, percent: f64| view.screen_percentage = percent.clamp(25.0, 100.0) as f32);
+    let effects = part.setter(|view, effect| {
         // Jitter follows temporal AA, unless the two were set apart.
-        if view.jitter == view.effects.contains(&Effect::Taa) {
-            view.jitter = effects.contains(&Effect::Taa);
+        let follows = view.jitter == view.effects.contains(&Effect::Taa);
+        tick(&mut view.effects, effect);
+        if follows {
+            view.jitter = view.effects.contains(&Effect::Taa);
         }
-        view.effects = effects;
     });
-    let budget = part.setter(|view, budget: Vec<f64>| view.loop_budget = budget[0].max(1.0) as u32);
+    let budget = part.setter(|view, budget: f64| view.loop_budget = budget.max(1.0) as u32);
     let flag = |label, on: bool, member: fn(&mut ViewSettings) -> &mut bool| {
         Field::toggle(label, on, part.setter(move |view, on| *member(view) = on))
     };
     vec![
         Field::word("Kind", view.kind, part.setter(|view, kind| view.kind = kind)),
-        Field::numbers(
+        Field::number(
             "Screen percentage",
-            &[view.screen_percentage.into()],
-            Numbers::of(1).whole().slider(25.0, 100.0),
+            view.screen_percentage.into(),
+            Numbers::WHOLE.slider(25.0, 100.0),
             percentage,
         ),
         Field::words("Effects", &view.effects, effects),
@@ -72,16 +81,16 @@ fn view_fields(view: &ViewSettings, part: Part<ViewSettings>) -> Vec<Field> {
         flag("Custom stencil", view.custom_stencil, |view| &mut view.custom_stencil),
         flag("Separate translucency", view.separate_translucency, |view| &mut view.separate_translucency),
         flag("Path traced", view.path_traced, |view| &mut view.path_traced).hint("It only skips AfterBasePass."),
-        Field::numbers("Loop budget", &[view.loop_budget.into()], Numbers::of(1).whole(), budget)
+        Field::number("Loop budget", view.loop_budget.into(), Numbers::WHOLE, budget)
             .hint("How many iterations the loops of one thread may run."),
     ]
 }
 
 fn camera_section(viewer: Viewer, camera: Camera, part: Part<Camera>) -> Section {
-    let fov = part.setter(|camera, degrees: Vec<f64>| camera.fov = degrees[0] as f32);
+    let fov = part.setter(|camera, degrees: f64| camera.fov = degrees as f32);
     let fields = vec![
-        Field::numbers("Field of view", &[camera.fov.into()], Numbers::of(1).slider(20.0, 120.0), fov),
-        Field::vector("Velocity", camera.velocity, part.setter(|camera, velocity| camera.velocity = velocity)),
+        Field::number("Field of view", camera.fov.into(), Numbers::ANY.slider(20.0, 120.0), fov),
+        Field::vector("Velocity", camera.velocity, 1.0, part.inner(|camera| Some(&mut camera.velocity))),
     ];
     let keep = part.setter(|camera, moved: Camera| {
         (camera.position, camera.target) = (moved.position.round(), moved.target.round())

@@ -1,51 +1,45 @@
 //! The fields of one object.
 
-use leptos::prelude::*;
 use passlab_model::compiled::{CompiledProject, DEFAULT_MATERIAL, PassProgram};
 use passlab_model::pipeline::{FilterTerm, PassKind};
 use passlab_model::scene::{Object, Scene};
 use passlab_model::source::{FileKind, stem};
 
-use crate::panels::form::{Field, Numbers, Section};
+use crate::compiler::Compiled;
+use crate::documents::convert;
+use crate::edits::add_missing;
+use crate::panels::form::{Field, Numbers, Section, tick};
 use crate::panels::part::Part;
-use crate::panels::values::{images, parameter_field};
-use crate::viewport::{Viewer, add_missing, convert};
+use crate::panels::values::{ValueInput, images, parameter_field};
+use crate::viewer::Viewer;
 
 const NO_MATERIAL: &str = "(default)";
 
-pub fn sections(viewer: Viewer, project: &CompiledProject, object: &Object, whole: &Part<Scene>) -> Vec<Section> {
+pub fn sections(viewer: Viewer, compiled: &Compiled, object: &Object, whole: &Part<Scene>) -> Vec<Section> {
+    let project = &*compiled.project;
     let name = object.name.clone();
     let part = whole.inner(move |scene| scene.objects.iter_mut().find(|object| object.name == name));
     let name = object.name.clone();
-    let layers = whole.setter(move |scene, layers: Vec<String>| {
-        scene.layers.iter_mut().for_each(|listed| add_missing(listed, &layers));
-        scene
-            .objects
-            .iter_mut()
-            .filter(|object| object.name == name)
-            .for_each(|object| object.layers.clone_from(&layers));
+    let layers = whole.setter(move |scene, layer: (String, bool)| {
+        if let Some(object) = scene.objects.iter_mut().find(|object| object.name == name) {
+            tick(&mut object.layers, layer);
+            scene.layers.iter_mut().for_each(|listed| add_missing(listed, &object.layers));
+        }
     });
-    let [known_layers, known_lists] = known_groups(project);
+    let [known_layers, known_lists] = known_groups(project, compiled.written_scene());
     let material = part.setter(|object, name: String| {
         (object.material, object.parameters) = ((name != NO_MATERIAL).then_some(name), Default::default());
     });
     let has_stencil = part.setter(|object, on: bool| object.stencil = on.then_some(1));
-    let stencil = part.setter(|object, value: Vec<f64>| object.stencil = Some(value[0] as u8));
+    let stencil = part.setter(|object, value: f64| object.stencil = Some(value as u8));
 
     let mut fields = vec![
         Field::tags("Layers", &object.layers, known_layers, layers),
-        Field::tags("Lists", &object.lists, known_lists, part.setter(|object, lists| object.lists = lists)),
-        Field::choice(
-            "Material",
-            object.material.as_deref().unwrap_or(NO_MATERIAL),
-            materials(viewer, project),
-            material,
-        ),
+        Field::tags("Lists", &object.lists, known_lists, part.setter(|object, list| tick(&mut object.lists, list))),
+        Field::choice("Material", object.material.as_deref().unwrap_or(NO_MATERIAL), materials(compiled), material),
         Field::toggle("Custom depth", object.stencil.is_some(), has_stencil).hint("Gives it a stencil value."),
     ];
-    fields.extend(
-        object.stencil.map(|value| Field::numbers("Stencil", &[value.into()], Numbers::of(1).whole(), stencil)),
-    );
+    fields.extend(object.stencil.map(|value| Field::number("Stencil", value.into(), Numbers::WHOLE, stencil)));
     fields.push(Field::toggle("Nanite", object.nanite, part.setter(|object, on| object.nanite = on)));
 
     let mut sections = vec![Section { note: object.name.clone(), ..Section::new("Object", fields) }];
@@ -56,15 +50,15 @@ pub fn sections(viewer: Viewer, project: &CompiledProject, object: &Object, whol
 }
 
 fn placement(object: &Object, part: &Part<Object>) -> Vec<Field> {
-    let vector = |label, value, member: fn(&mut Object) -> &mut glam::Vec3| {
-        Field::vector(label, value, part.setter(move |object, value| *member(object) = value))
+    let vector = |label, value, step, member: fn(&mut Object) -> &mut glam::Vec3| {
+        Field::vector(label, value, step, part.inner(move |object| Some(member(object))))
     };
     vec![
-        vector("Position", object.position, |object| &mut object.position).hint("In centimetres."),
-        vector("Rotation", object.rotation, |object| &mut object.rotation).hint("Roll, pitch and yaw in degrees."),
-        vector("Scale", object.scale, |object| &mut object.scale),
-        vector("Velocity", object.velocity, |object| &mut object.velocity).hint("In cm/s."),
-        vector("Spin", object.spin, |object| &mut object.spin).hint("In degrees a second."),
+        vector("Position", object.position, 1.0, |object| &mut object.position).hint("In centimetres."),
+        vector("Rotation", object.rotation, 1.0, |object| &mut object.rotation).hint("Roll, pitch and yaw in degrees."),
+        vector("Scale", object.scale, 0.01, |object| &mut object.scale),
+        vector("Velocity", object.velocity, 1.0, |object| &mut object.velocity).hint("In cm/s."),
+        vector("Spin", object.spin, 1.0, |object| &mut object.spin).hint("In degrees a second."),
     ]
 }
 
@@ -74,16 +68,18 @@ fn material_parameters(viewer: Viewer, project: &CompiledProject, object: &Objec
     let field = |parameter: &passlab_model::pipeline::Parameter| {
         let written = object.parameters.get(&parameter.name).and_then(|value| convert(value, parameter.default.ty()));
         let name = parameter.name.clone();
-        let set = part.setter(move |object, value| drop(object.parameters.insert(name.clone(), value)));
-        parameter_field(parameter, written.as_ref().unwrap_or(&parameter.default), &images(viewer), false, set)
+        let set = part.setter(move |object, input: ValueInput| {
+            object.parameters.insert(name.clone(), input.over(object.parameters.get(&name)));
+        });
+        parameter_field(parameter, written.as_ref().unwrap_or(&parameter.default), &images(viewer), set)
     };
     parameters.map(field).collect()
 }
 
 /// The layers, then the lists, that any object is in or any filter names.
-fn known_groups(project: &CompiledProject) -> [Vec<String>; 2] {
-    let (mut layers, mut lists) = (project.scene.layers.clone().unwrap_or_default(), Vec::new());
-    for object in &project.scene.objects {
+fn known_groups(project: &CompiledProject, scene: &Scene) -> [Vec<String>; 2] {
+    let (mut layers, mut lists) = (scene.layers.clone().unwrap_or_default(), Vec::new());
+    for object in &scene.objects {
         add_missing(&mut layers, &object.layers);
         add_missing(&mut lists, &object.lists);
     }
@@ -104,8 +100,7 @@ fn known_groups(project: &CompiledProject) -> [Vec<String>; 2] {
 }
 
 /// Those in use and those of the project's files, but for the post-process materials of its passes.
-fn materials(viewer: Viewer, project: &CompiledProject) -> Vec<String> {
-    let files = viewer.app.compiled_files.read();
+fn materials(Compiled { project, files, .. }: &Compiled) -> Vec<String> {
     let is_compiled = |path: &str| project.materials.values().any(|material| &*material.path == path);
     let sources =
         files.keys().filter(|path| matches!(FileKind::of(path), Some(FileKind::Material | FileKind::Instance)));

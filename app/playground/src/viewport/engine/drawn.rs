@@ -8,9 +8,8 @@ use passlab_renderer::inspect::{Layer, Look, Meaning, Rect, Reprojection, Subjec
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::{Capture, Frame, Image};
 
-use crate::viewport::inspection::{Kind, Shown, Style, channels_of_type};
-use crate::viewport::lens::Lens;
-use crate::viewport::viewer::{Comparison, THUMBNAIL_SIZE, Viewer};
+use crate::viewer::inspection::{Kind, Shown, Style, channels_of_type};
+use crate::viewer::{Comparison, Lens, THUMBNAIL_SIZE, Viewer};
 
 /// Motion is shown with its help.
 pub const DEPTH: Capture = Capture { buffer: BufferId::BuiltIn(BuiltIn::SceneDepth), after: None };

@@ -22,7 +22,7 @@ use web_sys::HtmlCanvasElement;
 
 use super::canvas::now;
 use super::pace::{self, Pace};
-use super::viewer::{Request, Status, Viewer, publish};
+use crate::viewer::{Reporter, Request, Status, Viewer};
 use drawn::Drawn;
 use screen::Screen;
 use timeline::Timeline;
@@ -37,14 +37,19 @@ const REPORT_INTERVAL: f64 = 250.0;
 /// How often the rest of the page follows it. Each change costs the browser a layout and a paint.
 const ANNOUNCE_INTERVAL: f64 = 90.0;
 
-pub async fn run(viewer: Viewer, canvas: HtmlCanvasElement, mut requests: UnboundedReceiver<Request>) {
+pub async fn run(
+    viewer: Viewer,
+    reporter: Reporter,
+    canvas: HtmlCanvasElement,
+    mut requests: UnboundedReceiver<Request>,
+) {
     let mut losses = 0;
     loop {
-        let mut engine = match Engine::start(viewer, &canvas).await {
+        let mut engine = match Engine::start(viewer, reporter, &canvas).await {
             Ok(engine) => engine,
             Err(reason) => {
-                viewer.seen.status.set(Status::NoWebGpu(reason));
-                return viewer.seen.busy.set(false);
+                reporter.publish(viewer.seen.status, Status::NoWebGpu(reason));
+                return reporter.publish(viewer.seen.busy, false);
             }
         };
         let started = now();
@@ -55,9 +60,9 @@ pub async fn run(viewer: Viewer, canvas: HtmlCanvasElement, mut requests: Unboun
             viewer.app.notices.info("The graphics device was lost. The viewport has started again.");
             continue;
         }
-        viewer.seen.status.set(Status::GaveUp);
+        reporter.publish(viewer.seen.status, Status::GaveUp);
         while requests.next().await.is_some_and(|request| request != Request::Retry) {
-            viewer.seen.busy.set(false);
+            reporter.publish(viewer.seen.busy, false);
         }
     }
 }
@@ -73,6 +78,7 @@ enum Work {
 
 struct Engine {
     viewer: Viewer,
+    reporter: Reporter,
     renderer: Renderer,
     inspector: Inspector,
     screen: Screen,
@@ -97,7 +103,7 @@ struct Engine {
 }
 
 impl Engine {
-    async fn start(viewer: Viewer, canvas: &HtmlCanvasElement) -> Result<Self, String> {
+    async fn start(viewer: Viewer, reporter: Reporter, canvas: &HtmlCanvasElement) -> Result<Self, String> {
         let mut gpu = request_gpu().await.map_err(|error| match error {
             // Its text is about wgpu's other back ends.
             GpuError::NoAdapter(_) => String::new(),
@@ -111,6 +117,7 @@ impl Engine {
         renderer.set_assets(viewer.app.assets.get_untracked());
         Ok(Self {
             viewer,
+            reporter,
             renderer,
             inspector: Inspector::new(&gpu.device),
             screen: Screen::new(&gpu, canvas)?,
@@ -160,7 +167,7 @@ impl Engine {
         if let Ok(request) = requests.try_recv() {
             return Some(request);
         }
-        publish(self.viewer.seen.busy, false);
+        self.reporter.publish(self.viewer.seen.busy, false);
         requests.next().await
     }
 
@@ -198,7 +205,7 @@ impl Engine {
         let viewer = self.viewer;
         untrack(|| {
             let wanted = self.work > Work::None || viewer.playing.get() || self.timeline.has_steps();
-            let in_sight = viewer.app.visible.get() && viewer.size.get().min_element() >= 1.0;
+            let in_sight = viewer.visible.get() && viewer.size.get().min_element() >= 1.0;
             viewer.project().filter(|_| wanted && in_sight && !viewer.held.get() && !self.lost)
         })
     }
@@ -233,7 +240,7 @@ impl Engine {
         self.has_animation_frame = playing && polling.is_none() && pace::rest_after(self.steady_cost).is_none();
         let finished = self.screen.finished(self.has_animation_frame);
         if let Some(Ok(measurements)) = OptionFuture::from(feedback).await {
-            publish(self.viewer.seen.measurements, measurements);
+            self.reporter.publish(self.viewer.seen.measurements, measurements);
         }
         readings.await;
         self.run_errands().await;
@@ -269,7 +276,7 @@ impl Engine {
         let mut errors = self.renderer.gpu().take_errors();
         errors.retain(|error| !faults.read_untracked().contains(error));
         if !errors.is_empty() {
-            faults.write().extend(errors);
+            self.reporter.replace(faults, [faults.get_untracked(), errors].concat());
             self.accept(Request::Present);
         }
     }

@@ -11,7 +11,7 @@ use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback};
 
 use super::Engine;
 use super::drawn::{self, Drawn};
-use crate::viewport::viewer::{Comparison, Status, Tab, Viewer, publish};
+use crate::viewer::{Comparison, Status, Tab, Viewer};
 
 impl Engine {
     /// Takes over all that the viewer asks of a frame. The pace and the pixel ratio change without a request, so a
@@ -21,7 +21,7 @@ impl Engine {
         if !Arc::ptr_eq(&project, self.renderer.project()) {
             self.renderer.set_project(project);
             self.inspector.forget_textures();
-            publish(viewer.seen.faults, Vec::new());
+            self.reporter.publish(viewer.seen.faults, Vec::new());
         }
         self.full_size = self.measure_canvas();
         let size = (self.full_size * self.scale()).ceil().as_uvec2().into();
@@ -47,7 +47,8 @@ impl Engine {
 
     pub(super) fn redraw(&mut self, measure: bool) -> Option<Feedback> {
         let faults = self.viewer.seen.faults;
-        self.drawn = self.draw(measure).inspect_err(|error| publish(faults, vec![error.to_string()])).ok();
+        self.drawn =
+            self.draw(measure).inspect_err(|error| self.reporter.publish(faults, vec![error.to_string()])).ok();
         // A frame that the device refuses takes its way to the canvas with it.
         if !faults.read().is_empty() {
             self.present();
@@ -83,14 +84,14 @@ impl Engine {
 
     pub(super) fn announce(&self) {
         let seen = self.viewer.seen;
-        publish(seen.status, Status::Running);
-        publish(seen.frame, Some(self.timeline.view.frame()));
-        publish(seen.time, self.timeline.view.time());
-        publish(seen.scale, self.scale());
-        publish(seen.shown, self.drawn.as_ref().and_then(Drawn::shown));
+        self.reporter.publish(seen.status, Status::Running);
+        self.reporter.publish(seen.frame, Some(self.timeline.view.frame()));
+        self.reporter.publish(seen.time, self.timeline.view.time());
+        self.reporter.publish(seen.scale, self.scale());
+        self.reporter.publish(seen.shown, self.drawn.as_ref().and_then(Drawn::shown));
         let is_shown = |plan: &Arc<Plan>| Arc::ptr_eq(plan, &seen.plan.read()) || *plan == *seen.plan.read();
         if let Some(drawn) = self.drawn.as_ref().filter(|drawn| !is_shown(&drawn.frame.plan)) {
-            seen.plan.set(drawn.frame.plan.clone());
+            self.reporter.replace(seen.plan, drawn.frame.plan.clone());
         }
     }
 }
@@ -106,7 +107,7 @@ fn settings(viewer: Viewer, inspected: Option<&Capture>) -> DrawSettings {
     }
     let tuning = viewer.tuning();
     DrawSettings {
-        pipeline: viewer.app.pipeline.get(),
+        pipeline: viewer.app.workspace.pipeline(),
         weight: tuning.weight,
         overrides: viewer.with_pipeline(|it| tuning.overrides(&it.description.parameters)).unwrap_or_default(),
         passes_off: viewer.passes_off.get(),

@@ -9,14 +9,14 @@ use passlab_renderer::inspect::{Layer, Rect, Statistics};
 use passlab_renderer::world::Ray;
 
 use super::Engine;
-use crate::viewport::inspection::fitted_range;
-use crate::viewport::viewer::{Reading, Request, THUMBNAIL_SIZE, Tab, publish};
+use crate::viewer::inspection::fitted_range;
+use crate::viewer::{Reading, Request, THUMBNAIL_SIZE, Tab};
 use crate::{bridge, media};
 
 impl Engine {
     /// Submits the reads at once. The future publishes them. Only a `report` includes the dear ones.
     pub(super) fn take_readings(&mut self, report: bool) -> impl Future<Output = ()> + use<> {
-        let seen = self.viewer.seen;
+        let (seen, reporter) = (self.viewer.seen, self.reporter);
         let reading = OptionFuture::from(self.read_pointer());
         let report = report.then(|| {
             let listed = self.viewer.tab.get() == Tab::Buffers;
@@ -26,10 +26,10 @@ impl Engine {
         async move {
             let reading = reading.await.flatten();
             if reading.is_some() || seen.reading.read_untracked().is_some() {
-                seen.reading.set(reading);
+                reporter.replace(seen.reading, reading);
             }
             if let Some((statistics, thumbnails)) = report {
-                publish(seen.statistics, statistics.await.flatten());
+                reporter.publish(seen.statistics, statistics.await.flatten());
                 thumbnails.await;
             }
         }
@@ -52,14 +52,14 @@ impl Engine {
     }
 
     fn read_thumbnails(&mut self) -> Option<impl Future<Output = ()> + use<>> {
-        let thumbnails = self.viewer.seen.thumbnails;
+        let (thumbnails, reporter) = (self.viewer.seen.thumbnails, self.reporter);
         let (buffers, layers) = self.drawn.as_ref()?.thumbnails();
         let [width, height] = THUMBNAIL_SIZE;
         let sheet = self.inspector.snapshot([width, height * layers.len().max(1) as u32], &layers);
         Some(async move {
             if let Some(sheet) = sheet.await {
                 let cells = sheet.rgba.chunks((width * height * 4) as usize).map(<[u8]>::to_vec);
-                thumbnails.set(buffers.into_iter().zip(cells).collect());
+                reporter.replace(thumbnails, buffers.into_iter().zip(cells).collect());
             }
         })
     }
@@ -87,9 +87,9 @@ impl Engine {
         let direction = view.clip_to_translated_world.project_point3(near).normalize();
         let origin = -(view.pre_view_translation_high + view.pre_view_translation_low);
         let hit = world.pick(self.timeline.view.time(), Ray { origin, direction });
-        self.viewer.selected.set(hit.map(|hit| world.scene().objects[hit.object].name.clone()));
+        self.viewer.select(hit.map(|hit| world.scene().objects[hit.object].name.clone()));
         if hit.is_some() {
-            publish(self.viewer.tab, Tab::Scene);
+            self.viewer.show_tab(Tab::Scene);
         }
     }
 

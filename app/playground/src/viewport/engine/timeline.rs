@@ -3,7 +3,7 @@
 use passlab_model::scene::Camera;
 use passlab_renderer::View;
 
-use crate::viewport::viewer::Request;
+use crate::viewer::Request;
 
 /// In seconds: one step, and the most that a slow frame moves time on.
 const STEP: f64 = 1.0 / 60.0;

@@ -1,21 +1,17 @@
 //! How the viewer follows the project, and the engine the viewer.
 
 use leptos::prelude::*;
-use passlab_model::pipeline::Parameter;
 use passlab_model::scene::Camera;
 use passlab_model::source::FilePath;
 use passlab_renderer::plan::{BufferId, Note, Plan, StepId};
 
-use super::saved;
-use super::viewer::{Request, Tab, Viewer, publish};
+use super::{Request, Tab, Viewer};
+use crate::documents::Change;
 
 pub fn start(viewer: Viewer) {
-    Effect::new(move || {
-        let opening = viewer.app.opening.get();
-        untrack(|| saved::restore(viewer, &opening));
-    });
     wake_the_engine(viewer);
-    let_edits_win(viewer);
+    let_the_scene_camera_win(viewer);
+    follow_moved_pipelines(viewer);
     show_what_would_be_invisible(viewer);
     show_the_watch(viewer);
 }
@@ -30,10 +26,10 @@ fn wake_the_engine(viewer: Viewer) {
     Effect::new(move || {
         // Tracking alone would never run the memo.
         needs.with(|_| ());
-        app.compiled.track();
-        app.pipeline.track();
+        app.compiler.compiled();
+        app.workspace.pipeline();
+        app.documents.tunings();
         viewer.camera.track();
-        viewer.tunings.track();
         viewer.passes_off.track();
         // Pausing measures the frame that stays on show.
         viewer.playing.track();
@@ -42,14 +38,14 @@ fn wake_the_engine(viewer: Viewer) {
         viewer.request(Request::Draw);
     });
     Effect::new(move || {
-        app.visible.track();
+        viewer.visible.track();
         viewer.held.track();
         viewer.inspection.track();
         viewer.divider.track();
         viewer.request(Request::Present);
     });
     Effect::new(move || {
-        app.files.track();
+        app.documents.files();
         viewer.request(Request::Edit);
     });
     Effect::new(move || {
@@ -64,25 +60,31 @@ fn wake_the_engine(viewer: Viewer) {
     });
 }
 
-/// Editing a default or the scene's camera takes effect, whatever was being tried in their place.
-fn let_edits_win(viewer: Viewer) {
-    type Written = (Camera, Vec<(FilePath, Vec<Parameter>)>);
-    Effect::new(move |before: Option<Option<Written>>| {
-        let project = viewer.project()?;
-        let parameters = project.pipelines.iter().map(|it| (it.path.clone(), it.description.parameters.clone()));
-        let written = (project.scene.camera, parameters.collect());
-        let Some((camera, pipelines)) = before.flatten() else { return Some(written) };
-        if (camera.position, camera.target) != (written.0.position, written.0.target) {
-            viewer.camera.set(None);
+/// Editing the scene's camera takes effect, wherever the user had moved.
+fn let_the_scene_camera_win(viewer: Viewer) {
+    Effect::new(move |before: Option<Option<Camera>>| {
+        let camera = viewer.project()?.scene.camera;
+        if before.flatten().is_some_and(|old| (old.position, old.target) != (camera.position, camera.target)) {
+            viewer.reset_camera();
         }
-        let mut tunings = viewer.tunings.get_untracked();
-        for (path, old) in &pipelines {
-            if let (Some(tuning), Some(new)) = (tunings.get_mut(path), project.pipeline(path)) {
-                tuning.yield_to_edits(old, &new.description.parameters);
-            }
+        Some(camera)
+    });
+}
+
+fn follow_moved_pipelines(viewer: Viewer) {
+    viewer.app.documents.listen(move |applied| {
+        for change in applied.transaction.changes.iter().filter(|_| applied.is_open) {
+            let Change::Move(moves) = change else { continue };
+            let follow = |mut step: StepId| {
+                if let StepId::Pass { pipeline, .. } = &mut step
+                    && let Some((_, new)) = moves.iter().find(|(old, _)| old == pipeline)
+                {
+                    *pipeline = new.clone();
+                }
+                step
+            };
+            viewer.passes_off.set(viewer.passes_off.get().into_iter().map(follow).collect());
         }
-        publish(viewer.tunings, tunings);
-        Some(written)
     });
 }
 
@@ -90,11 +92,11 @@ fn let_edits_win(viewer: Viewer) {
 /// never reaches the picture.
 fn show_what_would_be_invisible(viewer: Viewer) {
     let started = Memo::new(move |_| {
-        let path = viewer.app.pipeline.get()?;
+        let path = viewer.app.workspace.pipeline()?;
         viewer.seen.plan.read().pipelines.iter().any(|run| run.path == path && run.off.is_none()).then_some(path)
     });
     Effect::new(move |handled: Option<Option<FilePath>>| {
-        let handled = handled.flatten().filter(|_| viewer.app.compiled.read().is_some());
+        let handled = handled.flatten().filter(|_| viewer.project().is_some());
         let Some(path) = started.get().filter(|path| handled.as_ref() != Some(path)) else { return handled };
         untrack(|| {
             if viewer
@@ -128,7 +130,7 @@ fn unseen_result(plan: &Plan, path: &FilePath) -> Option<BufferId> {
 
 /// A watch takes over the viewport, and ends when the viewport shows anything else.
 fn show_the_watch(viewer: Viewer) {
-    let watch = viewer.app.watch;
+    let workspace = viewer.app.workspace;
     let is_shown = Memo::new(move |_| viewer.inspected_buffer() == Some(BufferId::WATCH));
     let watched =
         Memo::new(move |_| Some((viewer.watched_text()?, viewer.watched_passes())).filter(|it| !it.1.is_empty()));
@@ -142,13 +144,13 @@ fn show_the_watch(viewer: Viewer) {
         }
     });
     Effect::new(move || {
-        if watch.read().is_none() && is_shown.get_untracked() {
+        if workspace.watch().is_none() && is_shown.get_untracked() {
             viewer.inspection.set(None);
         }
     });
     Effect::new(move |was_shown: Option<bool>| {
         if !is_shown.get() && was_shown == Some(true) {
-            publish(watch, None);
+            workspace.stop_watching();
         }
         is_shown.get()
     });
@@ -158,7 +160,7 @@ impl Viewer {
     /// The passes that reach the watched expression, those that run first.
     pub fn watched_passes(self) -> Vec<StepId> {
         let Some(project) = self.project() else { return Vec::new() };
-        let running = self.app.pipeline.get();
+        let running = self.app.workspace.pipeline();
         let mut watches: Vec<_> = project.watches.iter().collect();
         watches.sort_by_key(|watch| running.as_ref() != Some(&watch.pipeline));
         let step = |watch: &passlab_model::compiled::Watch| {
@@ -170,8 +172,8 @@ impl Viewer {
 
     /// The watched expression, as it is written.
     pub fn watched_text(self) -> Option<String> {
-        let project = self.project()?;
-        let location = &project.watches.first()?.location;
-        Some(self.app.compiled_files.read().get(&location.path)?.get(location.span.range())?.to_owned())
+        let compiled = self.app.compiler.compiled()?;
+        let location = &compiled.project.watches.first()?.location;
+        Some(compiled.files.get(&location.path)?.get(location.span.range())?.to_owned())
     }
 }

@@ -1,82 +1,93 @@
-//! The state that the viewport and the panels share.
+//! The owner of how the project is looked at: what the viewport and the panels share.
+
+mod follow;
+pub mod inspection;
+mod lens;
+pub mod orbit;
+mod saved;
+mod setting;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use futures::channel::mpsc::UnboundedSender;
-use futures::lock::Mutex;
+use futures::channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use glam::Vec2;
 use leptos::prelude::*;
 use passlab_model::Word;
 use passlab_model::compiled::{CompiledPipeline, CompiledProject};
 use passlab_model::frame::BuiltIn;
 use passlab_model::scene::Camera;
-use passlab_model::source::{FilePath, stem};
+use passlab_model::source::stem;
 use passlab_renderer::Measurements;
 use passlab_renderer::inspect::{Look, Statistics, Texel};
 use passlab_renderer::plan::{BufferId, Plan, StepId};
+use wasm_bindgen::closure::Closure;
 
-use super::inspection::{Inspection, Shown, Style};
-use super::orbit::Viewpoint;
-use super::tuning::Tuning;
+use inspection::{Inspection, Shown, Style};
+pub use lens::Lens;
+use orbit::Viewpoint;
+pub use saved::LATEST_TIME;
+pub use setting::Reporter;
+use setting::Setting;
+
+use crate::bridge;
+use crate::documents::Tuning;
 use crate::state::App;
 
 #[derive(Clone, Copy)]
 pub struct Viewer {
     pub app: App,
-    pub playing: RwSignal<bool>,
+    pub playing: Setting<bool>,
     /// Nothing is drawn until the user presses Play.
-    pub held: RwSignal<bool>,
+    pub held: Setting<bool>,
     /// In place of the scene's, once the user has moved it.
-    pub camera: RwSignal<Option<Viewpoint>>,
-    /// By the pipeline's path.
-    pub tunings: RwSignal<BTreeMap<FilePath, Tuning>>,
-    pub passes_off: RwSignal<BTreeSet<StepId>>,
-    pub inspection: RwSignal<Option<Inspection>>,
+    pub camera: Setting<Option<Viewpoint>>,
+    pub passes_off: Setting<BTreeSet<StepId>>,
+    pub inspection: Setting<Option<Inspection>>,
     /// Whether the left part of the view is drawn without pipelines.
-    pub wipe: RwSignal<bool>,
+    pub wipe: Setting<bool>,
     /// Where a comparison is divided, from 0 at the left to 1 at the right.
-    pub divider: RwSignal<f32>,
+    pub divider: Setting<f32>,
     /// A fraction of the full resolution, or none to let the pace decide.
-    pub resolution: RwSignal<Option<f32>>,
-    pub tab: RwSignal<Tab>,
+    pub resolution: Setting<Option<f32>>,
+    pub tab: Setting<Tab>,
     /// The name of the object in the Scene panel.
-    pub selected: RwSignal<Option<String>>,
+    pub selected: Setting<Option<String>>,
     /// The point whose texel is read, in viewport UV.
-    pub pointer: RwSignal<Option<Vec2>>,
+    pub pointer: Setting<Option<Vec2>>,
     /// Of the canvas, in CSS pixels.
-    pub size: RwSignal<Vec2>,
+    pub size: Setting<Vec2>,
+    /// The page takes the wheel and the keyboard. An embed does not until it is clicked.
+    pub engaged: Setting<bool>,
+    /// False while the tab is hidden or the embed is scrolled out of sight.
+    pub visible: Setting<bool>,
     pub seen: Seen,
-    /// Changes from the panels that are not yet written and compiled.
-    pub edits_under_way: RwSignal<u32>,
-    /// Fires when one of them changed nothing, so that its input shows the source's value again.
-    pub edit_refused: Trigger,
-    /// Held by the one of them whose turn it is.
-    pub(super) editing: StoredValue<Arc<Mutex<()>>>,
     requests: StoredValue<UnboundedSender<Request>>,
+    /// The engine's end of the requests, until there is a canvas to start it on.
+    inbox: StoredValue<Option<UnboundedReceiver<Request>>>,
 }
 
 /// What the engine reports.
 #[derive(Clone, Copy, Default)]
 pub struct Seen {
-    pub status: RwSignal<Status>,
+    pub status: Setting<Status>,
     /// Whether it has work left.
-    pub busy: RwSignal<bool>,
+    pub busy: Setting<bool>,
     /// The number of the frame on the canvas, once there is one. It and `time` lag a little while the view plays.
-    pub frame: RwSignal<Option<u32>>,
-    pub time: RwSignal<f64>,
+    pub frame: Setting<Option<u32>>,
+    pub time: Setting<f64>,
     /// The fraction of the full resolution in use.
-    pub scale: RwSignal<f32>,
-    pub plan: RwSignal<Arc<Plan>>,
-    pub measurements: RwSignal<Measurements>,
+    pub scale: Setting<f32>,
+    pub plan: Setting<Arc<Plan>>,
+    pub measurements: Setting<Measurements>,
     /// What went wrong in the last draw, or on the device since the last edit.
-    pub faults: RwSignal<Vec<String>>,
+    pub faults: Setting<Vec<String>>,
     /// Absent if nothing is inspected, or the buffer does not exist at the chosen moment.
-    pub shown: RwSignal<Option<Shown>>,
-    pub reading: RwSignal<Option<Reading>>,
-    pub statistics: RwSignal<Option<Statistics>>,
+    pub shown: Setting<Option<Shown>>,
+    pub reading: Setting<Option<Reading>>,
+    pub statistics: Setting<Option<Statistics>>,
     /// RGBA bytes, of [`THUMBNAIL_SIZE`].
-    pub thumbnails: RwSignal<BTreeMap<BufferId, Vec<u8>>>,
+    pub thumbnails: Setting<BTreeMap<BufferId, Vec<u8>>>,
 }
 
 pub const THUMBNAIL_SIZE: [u32; 2] = [192, 108];
@@ -118,7 +129,9 @@ impl Comparison {
 }
 
 passlab_model::words! {
+    #[derive(Default)]
     pub enum Tab {
+        #[default]
         Details = "Details", "Uniforms, and the keys of buffers and passes";
         Frame = "Frame", "The passes that ran, and the buffers between them";
         Buffers = "Buffers", "Every buffer, live";
@@ -155,28 +168,42 @@ pub enum Request {
 }
 
 impl Viewer {
-    pub(super) fn new(app: App, requests: UnboundedSender<Request>) -> Self {
-        Self {
+    /// Call it once, above the viewport and the panels.
+    pub fn provide(app: App) -> Self {
+        let (sender, receiver) = mpsc::unbounded();
+        let viewer = Self {
             app,
-            playing: RwSignal::new(false),
-            held: RwSignal::new(false),
-            camera: RwSignal::default(),
-            tunings: RwSignal::default(),
-            passes_off: RwSignal::default(),
-            inspection: RwSignal::default(),
-            wipe: RwSignal::new(false),
-            divider: RwSignal::new(0.5),
-            resolution: RwSignal::default(),
-            tab: RwSignal::new(Tab::Details),
-            selected: RwSignal::default(),
-            pointer: RwSignal::default(),
-            size: RwSignal::default(),
+            playing: Setting::default(),
+            held: Setting::default(),
+            camera: Setting::default(),
+            passes_off: Setting::default(),
+            inspection: Setting::default(),
+            wipe: Setting::default(),
+            divider: Setting::default(),
+            resolution: Setting::default(),
+            tab: Setting::default(),
+            selected: Setting::default(),
+            pointer: Setting::default(),
+            size: Setting::default(),
+            engaged: Setting::default(),
+            visible: Setting::default(),
             seen: Seen::default(),
-            edits_under_way: RwSignal::new(0),
-            edit_refused: Trigger::new(),
-            editing: StoredValue::default(),
-            requests: StoredValue::new(requests),
-        }
+            requests: StoredValue::new(sender),
+            inbox: StoredValue::new(Some(receiver)),
+        };
+        viewer.engage(!app.embedded);
+        viewer.visible.set(true);
+        bridge::watch_visibility(
+            Closure::<dyn Fn(bool)>::new(move |visible| viewer.visible.set(visible)).into_js_value(),
+        );
+        provide_context(viewer);
+        follow::start(viewer);
+        viewer
+    }
+
+    /// The engine's ends of the viewer. Only the first call gets them.
+    pub fn connect(self) -> Option<(UnboundedReceiver<Request>, Reporter)> {
+        Some((self.inbox.write_value().take()?, Reporter(())))
     }
 
     pub fn get() -> Self {
@@ -186,40 +213,80 @@ impl Viewer {
     pub fn request(self, request: Request) {
         // With no WebGPU there is no engine to hear it.
         if self.requests.read_value().unbounded_send(request).is_ok() {
-            publish(self.seen.busy, true);
+            self.seen.busy.set(true);
         }
     }
 
-    pub(super) fn sender(self) -> UnboundedSender<Request> {
+    pub fn sender(self) -> UnboundedSender<Request> {
         self.requests.get_value()
     }
 
     pub fn project(self) -> Option<Arc<CompiledProject>> {
-        self.app.compiled.get()
+        self.app.compiler.project()
     }
 
     /// Reads the pipeline that runs, if it has ever compiled.
     pub fn with_pipeline<T>(self, read: impl FnOnce(&CompiledPipeline) -> T) -> Option<T> {
-        let path = self.app.pipeline.get()?;
+        let path = self.app.workspace.pipeline()?;
         self.project()?.pipeline(&path).map(read)
     }
 
     /// Of the pipeline that runs.
     pub fn tuning(self) -> Tuning {
-        self.app.pipeline.get().and_then(|path| self.tunings.read().get(&path).cloned()).unwrap_or_default()
+        let tunings = self.app.documents.tunings();
+        self.app.workspace.pipeline().and_then(|path| tunings.get(&path).cloned()).unwrap_or_default()
     }
 
-    pub fn tune(self, change: impl FnOnce(&mut Tuning)) {
-        if let Some(path) = self.app.pipeline.get_untracked() {
-            self.tunings.update(|tunings| change(tunings.entry(path).or_default()));
-            self.app.save();
-        }
+    pub fn engage(self, engaged: bool) {
+        self.engaged.set(engaged);
+    }
+
+    pub fn resize(self, size: Vec2) {
+        self.size.set(size);
+    }
+
+    pub fn point_at(self, point: Option<Vec2>) {
+        self.pointer.set(point);
+    }
+
+    pub fn show_tab(self, tab: Tab) {
+        self.tab.set(tab);
+    }
+
+    pub fn select(self, object: Option<String>) {
+        self.selected.set(object);
+    }
+
+    pub fn choose_resolution(self, scale: Option<f32>) {
+        self.resolution.set(scale);
+    }
+
+    pub fn toggle_wipe(self) {
+        self.wipe.set(!self.wipe.get_untracked());
+    }
+
+    pub fn move_divider(self, place: f32) {
+        self.divider.set(place.clamp(0.0, 1.0));
+    }
+
+    pub fn switch_pass(self, pass: StepId, on: bool) {
+        let mut off = self.passes_off.signal.write();
+        _ = if on { off.remove(&pass) } else { off.insert(pass) };
+    }
+
+    pub fn reset_camera(self) {
+        self.camera.set(None);
+    }
+
+    /// Ends an inspection.
+    pub fn show_picture(self) {
+        self.inspection.set(None);
     }
 
     pub fn play(self, playing: bool) {
-        publish(self.playing, playing);
+        self.playing.set(playing);
         if playing {
-            publish(self.held, false);
+            self.held.set(false);
         }
     }
 
@@ -259,7 +326,7 @@ impl Viewer {
     }
 
     pub fn restyle(self, change: impl FnOnce(&mut Style)) {
-        if let Some(inspection) = self.inspection.write().as_mut() {
+        if let Some(inspection) = self.inspection.signal.write().as_mut() {
             change(&mut inspection.style);
         }
     }
@@ -292,7 +359,7 @@ impl Viewer {
     /// A buffer of another pipeline than the one being edited carries that pipeline's name.
     pub fn buffer_label(self, buffer: &BufferId) -> String {
         match buffer {
-            BufferId::Declared { pipeline, name } if self.app.pipeline.get().as_ref() != Some(pipeline) => {
+            BufferId::Declared { pipeline, name } if self.app.workspace.pipeline().as_ref() != Some(pipeline) => {
                 format!("{}.{name}", stem(pipeline))
             }
             _ => buffer.name().to_owned(),
@@ -301,15 +368,8 @@ impl Viewer {
 
     pub fn step_label(self, step: &StepId) -> String {
         match step {
-            StepId::Pass { pipeline, name } if self.app.pipeline.get().as_ref() == Some(pipeline) => name.clone(),
+            StepId::Pass { pipeline, name } if self.app.workspace.pipeline().as_ref() == Some(pipeline) => name.clone(),
             _ => step.to_string(),
         }
-    }
-}
-
-/// Sets a signal, but wakes its readers only if that changes it.
-pub fn publish<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
-    if *signal.read_untracked() != value {
-        signal.set(value);
     }
 }

@@ -1,0 +1,168 @@
+//! The owner of changes that need the compiler's help, such as a panel's or a rename.
+//!
+//! They run one at a time. Each is worked out for the project's text as it is when its turn comes, and again if that
+//! text changes meanwhile. It goes to the project that it was made for, also if another has been opened since.
+
+mod code;
+mod panels;
+mod values;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use futures::lock::Mutex;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use passlab_model::pipeline::Value;
+use passlab_model::source::FilePath;
+use passlab_protocol::{Query, decode};
+use serde::de::DeserializeOwned;
+
+pub use panels::{Mutation, add_missing};
+
+use crate::compiler::CompilerClient;
+use crate::documents::{Applied, Cause, Contents, Document, Documents, Transaction};
+use crate::notices::{Notice, Notices, Topic};
+use crate::ui::Action;
+use crate::workspace::Workspace;
+
+#[derive(Clone, Copy)]
+pub struct Edits {
+    documents: Documents,
+    workspace: Workspace,
+    compiler: CompilerClient,
+    notices: Notices,
+    /// Makes them run one at a time.
+    turn: StoredValue<Arc<Mutex<()>>>,
+    unapplied: RwSignal<u32>,
+    under_way: RwSignal<u32>,
+    /// By pipeline and uniform, the default that stood in the text when its value was last tuned.
+    tuned_over: StoredValue<BTreeMap<(FilePath, String), Value>>,
+}
+
+/// A project as it is at the start of a change's turn.
+pub struct Present {
+    pub contents: Contents,
+    document: Document,
+    compiler: CompilerClient,
+}
+
+impl Present {
+    pub async fn ask<T: DeserializeOwned>(&self, query: Query) -> Result<T, Notice> {
+        let answer = self.compiler.ask_about(&self.document, &self.contents.files, query).await;
+        answer.and_then(|answer| decode(&answer)).map_err(Notice::error)
+    }
+}
+
+/// The transaction, or why there is none.
+type Outcome = Result<Transaction, Notice>;
+type Preparation = Box<dyn Fn(Present) -> LocalBoxFuture<'static, Outcome>>;
+
+/// Counts a change as not yet applied for as long as it lives.
+pub struct Unapplied(RwSignal<u32>);
+
+impl Drop for Unapplied {
+    fn drop(&mut self) {
+        *self.0.write() -= 1;
+    }
+}
+
+impl Edits {
+    pub fn new(documents: Documents, workspace: Workspace, compiler: CompilerClient, notices: Notices) -> Self {
+        let (turn, unapplied, under_way, tuned_over) = Default::default();
+        let edits = Self { documents, workspace, compiler, notices, turn, unapplied, under_way, tuned_over };
+        documents.listen(move |applied| edits.announce(applied));
+        edits.let_defaults_win();
+        edits
+    }
+
+    /// Whether the user has asked for a change that the project does not have yet.
+    pub fn has_unapplied(self) -> bool {
+        self.unapplied.get() > 0
+    }
+
+    /// How many changes are not yet both applied and compiled.
+    pub fn under_way(self) -> u32 {
+        self.under_way.get()
+    }
+
+    /// For a change that takes long by itself, such as reading files.
+    pub fn expect_change(self) -> Unapplied {
+        *self.unapplied.write() += 1;
+        Unapplied(self.unapplied)
+    }
+
+    /// Undoes the last step, once the changes that were asked for before have been made.
+    pub fn undo(self, in_editor: bool) {
+        let editing = untrack(|| self.workspace.open()).filter(|_| in_editor);
+        self.after_queue(Box::new(move || self.documents.undo(editing.as_ref())));
+    }
+
+    pub fn redo(self) {
+        self.after_queue(Box::new(move || self.documents.redo()));
+    }
+
+    pub fn submit(self, prepare: impl AsyncFn(&Present) -> Outcome + 'static) {
+        let prepare = Rc::new(prepare);
+        self.run(Box::new(move |present| {
+            let prepare = prepare.clone();
+            async move { prepare(&present).await }.boxed_local()
+        }));
+    }
+
+    fn run(self, prepare: Preparation) {
+        let (document, gesture) = (untrack(|| self.documents.document()), self.documents.gesture());
+        let (unapplied, turn) = (self.expect_change(), self.turn.get_value());
+        *self.under_way.write() += 1;
+        spawn_local(async move {
+            let turn = turn.lock().await;
+            let outcome = loop {
+                let contents = document.contents();
+                let present =
+                    Present { contents: contents.clone(), document: document.clone(), compiler: self.compiler };
+                let outcome = prepare(present).await;
+                if contents.is_same_version(&document.contents()) {
+                    break outcome;
+                }
+            };
+            match outcome {
+                Ok(made) => self.documents.apply_to(&document, Transaction { gesture, ..made }, Cause::User),
+                Err(refusal) => self.notices.show(refusal.on(Topic::Step)),
+            }
+            drop((turn, unapplied));
+            self.compiler.settled().await;
+            *self.under_way.write() -= 1;
+        });
+    }
+
+    fn after_queue(self, act: Box<dyn FnOnce()>) {
+        let turn = self.turn.get_value();
+        if self.unapplied.get_untracked() == 0 {
+            return act();
+        }
+        let (document, unapplied) = (untrack(|| self.documents.document()), self.expect_change());
+        spawn_local(async move {
+            let _held = (turn.lock().await, unapplied);
+            if self.documents.is_open(&document) {
+                act();
+            }
+        });
+    }
+
+    /// The notice of a step goes with the next one, so its Undo never takes back anything else.
+    fn announce(self, &Applied { is_open, transaction, cause, .. }: &Applied) {
+        let is_in_sight = transaction.typed_in.is_some();
+        let notice = match (cause, &transaction.announcement) {
+            _ if !is_open => return,
+            (Cause::Consequence | Cause::Housekeeping, _) => return,
+            (Cause::User, Some(text)) => Notice::info(text).with(Action::new("Undo", move || self.undo(false))),
+            (Cause::Undo, _) if !is_in_sight => Notice::info(format!("Undone: {}.", transaction.label)),
+            (Cause::Redo, _) if !is_in_sight => Notice::info(format!("Redone: {}.", transaction.label)),
+            _ => return self.notices.withdraw(Topic::Step),
+        };
+        self.notices.show(notice.on(Topic::Step));
+    }
+}

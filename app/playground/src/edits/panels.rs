@@ -1,0 +1,106 @@
+//! The panels' changes. Each is applied to what the file's present text says, errors and all, and the compiler then
+//! writes only what that made different.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use passlab_model::pipeline::Pipeline;
+use passlab_model::scene::{SAMPLE_SCENE_FILE, Scene, scene_file};
+use passlab_model::source::{FilePath, TextEdit, apply_edits};
+use passlab_protocol::Query;
+
+use super::{Edits, Present};
+use crate::documents::{Change, Content, Transaction};
+use crate::notices::Notice;
+use crate::ui::Action;
+
+/// One change to a description.
+pub type Mutation<T> = Box<dyn Fn(&mut T)>;
+
+type Answer = Result<Vec<TextEdit>, String>;
+
+impl Edits {
+    /// Changes the pipeline that runs now, even if another does by the time that it is written.
+    pub fn edit_pipeline(self, mutation: Mutation<Pipeline>) {
+        let Some(path) = untrack(|| self.workspace.pipeline()) else { return };
+        self.submit(async move |present: &Present| {
+            let edits = present.pipeline_edits(&path, &mutation).await?;
+            self.unless_it_breaks(present, &path, edits).await
+        });
+    }
+
+    /// Gives a mesh pass of the pipeline that runs a filter, as it was typed.
+    pub fn edit_filter(self, pass: String, filter: String) {
+        let Some(path) = untrack(|| self.workspace.pipeline()) else { return };
+        self.submit(async move |present: &Present| {
+            let query = Query::WriteFilter { path: path.clone(), pass: pass.clone(), filter: filter.clone() };
+            let edits = present.ask::<Answer>(query).await?.map_err(|cause| refusal(&path, &cause))?;
+            Ok(key_change(&path, edits))
+        });
+    }
+
+    pub fn edit_scene(self, mutation: Mutation<Scene>) {
+        self.submit(async move |present: &Present| present.scene_transaction(&mutation).await);
+    }
+
+    /// A change that would break the project is offered, not made: it may be the first of two that belong together.
+    async fn unless_it_breaks(self, present: &Present, path: &FilePath, edits: Vec<TextEdit>) -> super::Outcome {
+        let error: Option<String> = present.ask(Query::ErrorAfter(path.clone(), edits.clone())).await?;
+        let transaction = key_change(path, edits);
+        let Some(error) = error else { return Ok(transaction) };
+        let files = present.contents.files.clone();
+        let write = move || {
+            if Arc::ptr_eq(&files, &self.documents.contents().files) {
+                self.documents.apply(transaction.clone());
+            }
+        };
+        Err(refusal(path, &error).with(Action::new("Change it anyway", write)))
+    }
+}
+
+impl Present {
+    pub(super) async fn pipeline_edits(
+        &self,
+        path: &FilePath,
+        mutation: &dyn Fn(&mut Pipeline),
+    ) -> Result<Vec<TextEdit>, Notice> {
+        if self.contents.text(path).is_none() {
+            return Err(refusal(path, "it has been renamed or deleted"));
+        }
+        let mut wanted: Pipeline = self.ask(Query::DescribePipeline(path.clone())).await?;
+        mutation(&mut wanted);
+        self.ask::<Answer>(Query::Adopt(path.clone(), Box::new(wanted))).await?.map_err(|cause| refusal(path, &cause))
+    }
+
+    /// A project without a scene file gets one, which builds on the sample scene.
+    pub async fn scene_transaction(&self, mutation: &dyn Fn(&mut Scene)) -> super::Outcome {
+        let path = scene_file(self.contents.files.keys());
+        let written = self.contents.text(&path);
+        let text = written.clone().unwrap_or_else(|| SAMPLE_SCENE_FILE.into());
+        let mut wanted: Scene = self.ask(Query::DescribeScene(text.clone())).await?;
+        mutation(&mut wanted);
+        let answer = self.ask::<Answer>(Query::EditScene(text.clone(), Box::new(wanted))).await?;
+        let edits = answer.map_err(|cause| refusal(&path, &cause))?;
+        let change = match written {
+            None if !edits.is_empty() => Change::Put(path, Some(Content::Text(apply_edits(&text, &edits).into()))),
+            _ => Change::Edit(path, edits),
+        };
+        Ok(Transaction::new("a change to the scene", vec![change]))
+    }
+}
+
+fn key_change(path: &FilePath, edits: Vec<TextEdit>) -> Transaction {
+    Transaction::new(format!("a change to {path}"), vec![Change::Edit(path.clone(), edits)])
+}
+
+fn refusal(path: &str, cause: &str) -> Notice {
+    Notice::error(format!("{path} was not changed: {cause}."))
+}
+
+pub fn add_missing(names: &mut Vec<String>, wanted: &[String]) {
+    for name in wanted {
+        if !names.contains(name) {
+            names.push(name.clone());
+        }
+    }
+}

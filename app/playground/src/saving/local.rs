@@ -1,0 +1,76 @@
+//! `localStorage`: the journals, and how each project was last looked at.
+
+use passlab_link::ViewState;
+use passlab_model::source::FilePath;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::bridge;
+use crate::workspace::Place;
+
+const LAST_OPENED: &str = "passlab:last";
+
+/// The open file, the camera and the like. It is no part of the record, so looking at a project is never a conflict.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Look {
+    pub open: Option<FilePath>,
+    pub pipeline: Option<FilePath>,
+    pub view: ViewState,
+}
+
+impl Look {
+    pub fn new(Place { open, pipeline }: Place, view: ViewState) -> Self {
+        Self { open, pipeline, view }
+    }
+
+    pub fn place(&self) -> Place {
+        Place { open: self.open.clone(), pipeline: self.pipeline.clone() }
+    }
+
+    pub fn read(id: &str) -> Self {
+        read(&look_key(id)).and_then(|text| parse(&text).ok()).unwrap_or_default()
+    }
+
+    /// A failure loses no work, so it is not reported.
+    pub fn write(&self, id: &str) {
+        write(&look_key(id), self);
+    }
+
+    pub fn remove(id: &str) {
+        remove(&look_key(id));
+    }
+}
+
+fn look_key(id: &str) -> String {
+    format!("passlab:view:{id}")
+}
+
+/// The id of the project that the home page opens.
+pub fn last_opened() -> Option<String> {
+    read(LAST_OPENED)
+}
+
+pub fn set_last_opened(id: &str) {
+    _ = bridge::write_text(LAST_OPENED, Some(id));
+}
+
+pub fn keys() -> Vec<String> {
+    bridge::stored_keys().unwrap_or_default()
+}
+
+pub fn read(key: &str) -> Option<String> {
+    bridge::read_text(key).ok()?
+}
+
+/// Returns whether there was room.
+pub fn write(key: &str, value: &impl Serialize) -> bool {
+    bridge::write_text(key, Some(&serde_json::to_string(value).expect("it has only string keys"))).is_ok()
+}
+
+pub fn remove(key: &str) {
+    _ = bridge::write_text(key, None);
+}
+
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    serde_json::from_slice(text.as_bytes()).map_err(|error| format!("the saved project is damaged ({error})"))
+}
