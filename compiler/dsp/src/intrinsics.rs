@@ -101,15 +101,3 @@ intrinsics! {
     "reflect"("incident", "normal") = Never, "A mirrored direction.";
     "refract"("incident", "normal", "ratio") = Never, "A bent direction.";
 }
-
-/// The HLSL for a GLSL type or function.
-pub fn from_glsl(name: &str) -> Option<String> {
-    let functions = [("mix", "lerp"), ("fract", "frac"), ("mod", "fmod"), ("inversesqrt", "rsqrt")];
-    let vectors = [("vec", "float"), ("ivec", "int"), ("uvec", "uint"), ("bvec", "bool"), ("dvec", "double")];
-    let function = functions.iter().find(|(glsl, _)| *glsl == name).map(|(_, hlsl)| hlsl.to_string());
-    function.or_else(|| {
-        let (prefix, width) = name.split_at_checked(name.len().checked_sub(1)?)?;
-        let (_, scalar) = vectors.iter().find(|(glsl, _)| *glsl == prefix && matches!(width, "2" | "3" | "4"))?;
-        Some(format!("{scalar}{width}"))
-    })
-}

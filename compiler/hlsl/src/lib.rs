@@ -9,6 +9,7 @@ pub mod limits;
 mod lower;
 mod options;
 mod output;
+mod rewrite;
 mod symbols;
 pub mod syntax;
 mod tree;

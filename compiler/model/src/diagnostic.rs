@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::source::{Location, TextEdit};
+use crate::source::{Location, Span, TextEdit};
 
 /// `DSH` codes are DreamShader's and mean what they mean there. `PL` codes are ours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -95,8 +95,13 @@ impl Diagnostic {
 
     /// Offers to replace the underlined text.
     pub fn with_replacement(self, text: &str) -> Self {
-        let edit = TextEdit { span: self.location.span, text: text.to_owned() };
-        self.with_fix(format!("Change to `{text}`"), vec![edit])
+        let span = self.location.span;
+        self.with_replacement_at(span, text)
+    }
+
+    /// Offers to replace other text of the same file.
+    pub fn with_replacement_at(self, span: Span, text: &str) -> Self {
+        self.with_fix(format!("Change to `{text}`"), vec![TextEdit { span, text: text.to_owned() }])
     }
 
     /// Adds "did you mean" and its fix if one of `known` is close to `written`, the underlined text.

@@ -5,8 +5,12 @@ mod hlsl;
 mod layout;
 mod material;
 mod moves;
+mod naming;
 mod overlay;
 mod pipeline;
+mod renaming;
+#[cfg(test)]
+mod tests;
 
 use passlab_dsp::syntax::{self, Scalar};
 use passlab_model::Word;
@@ -116,7 +120,7 @@ pub fn rename(sources: &dyn Sources, path: &str, offset: u32, new_name: &str) ->
         match (language.rename)(sources, &cursor.path, cursor.offset, new_name) {
             Err(reason) if refusal == NOTHING_TO_RENAME => refusal = reason,
             Err(_) => {}
-            edits => return edits,
+            Ok(edits) => return renaming::check_no_new_errors(sources, &edits).map(|()| edits),
         }
     }
     Err(refusal)

@@ -6,10 +6,13 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{LineIndex, Span, TextEdit, apply_edits};
 use rustc_hash::FxHashSet;
 
-use super::codes;
 use super::nodes::float_type;
 use super::report::Report;
 use super::scope::Function;
+use super::{Library, codes};
+
+/// What the name of a lifted call's parameter starts with.
+const LIFTED: &str = "PL_L";
 
 pub(crate) struct Body<'a> {
     /// The `#include` lines that it starts with. They go to file scope, where their functions can be defined.
@@ -79,13 +82,38 @@ impl<'a> Body<'a> {
     /// surround a call, and every other token keeps its offset and its line.
     fn without_lifted_calls(&self, file: &SourceFile) -> String {
         let edits = self.lifted.iter().enumerate().map(|(index, call)| {
-            let written = file.slice(call.span);
-            let stand_in = lifted_name(index) + &written.matches(['\r', '\n']).collect::<String>();
             let span = Span { start: call.span.start - self.code.start, end: call.span.end - self.code.start };
-            TextEdit { span, text: format!("{stand_in:0$}", written.len()) }
+            TextEdit { span, text: stand_in(index, file.slice(call.span)) }
         });
         apply_edits(file.slice(self.code), &edits.collect::<Vec<_>>())
     }
+}
+
+/// The HLSL front end sees a hidden parameter in place of each `UE.` call, and a fix may have copied one.
+pub(crate) fn restore_lifted_calls(library: &Library, diagnostics: &mut [Diagnostic]) {
+    for Diagnostic { location, fix, .. } in diagnostics {
+        for edit in fix.iter_mut().flat_map(|fix| &mut fix.edits).filter(|edit| edit.text.contains(LIFTED)) {
+            let Some(file) = library.open(&location.path) else { continue };
+            let Some(block) = file.raw_blocks.iter().find(|block| block.touches(edit.span.start)) else { continue };
+            // The last goes first, as the name of the eleventh starts with that of the second.
+            for (index, call) in Body::scan(&file, *block, &mut Report::default()).lifted.iter().enumerate().rev() {
+                let written = file.slice(call.span);
+                edit.text = edit.text.replace(&stand_in(index, written), written).replace(&lifted_name(index), written);
+                if call.span.start < edit.span.end {
+                    edit.span.end = edit.span.end.max(call.span.end);
+                }
+            }
+        }
+        if let Some(fix) = fix.as_mut().filter(|fix| fix.title.contains(LIFTED)) {
+            fix.title = "Write this in HLSL".to_owned();
+        }
+    }
+}
+
+/// As long as the call, and with as many lines.
+fn stand_in(index: usize, call: &str) -> String {
+    let name = lifted_name(index) + &call.matches(['\r', '\n']).collect::<String>();
+    format!("{name:0$}", call.len())
 }
 
 pub(crate) fn discard(file: &SourceFile, span: Span) -> Diagnostic {
@@ -188,7 +216,7 @@ impl HlslFunction {
 
 /// No longer than the shortest call, `UE.If()`.
 fn lifted_name(index: usize) -> String {
-    format!("PL_L{index}")
+    format!("{LIFTED}{index}")
 }
 
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! `UE.DreamPassBuffer`: the pipelines that a material reads.
 
+use passlab_dsp::syntax::SourceFile;
 use passlab_model::Word;
 use passlab_model::diagnostic::{Diagnostic, closest};
 use passlab_model::frame::{BuiltIn, Format};
@@ -35,18 +36,30 @@ impl Material {
 }
 
 impl Export<'_> {
-    pub fn resolve<'p>(&self, pipelines: &[PipelineSource<'p>]) -> Result<&'p Buffer, Box<Diagnostic>> {
+    /// With the `file` that holds the node, an error may have a fix.
+    pub fn resolve<'p>(
+        &self,
+        pipelines: &[PipelineSource<'p>],
+        file: Option<&SourceFile>,
+    ) -> Result<&'p Buffer, Box<Diagnostic>> {
         let Self { pipeline: name, buffer, .. } = *self;
         let at = self.at.clone();
-        let guess = |fault: Diagnostic, guess: Option<&str>| match guess {
-            Some(guess) => fault.with_help(format!("did you mean `{guess}`?")),
+        let guess = |fault: Diagnostic, key: &str, written: &str, guess: Option<&str>| match guess.zip(file) {
+            Some((guess, file)) => {
+                file.with_respelling(fault.with_help(format!("did you mean `{guess}`?")), key, written, guess)
+            }
             None => fault,
         };
         let named: Vec<&PipelineSource> = pipelines.iter().filter(|source| stem(source.path) == name).collect();
         Err(Box::new(match named[..] {
             [] => {
                 let known = pipelines.iter().map(|source| stem(source.path));
-                guess(codes::UNKNOWN_PIPELINE.at(at, format!("there is no pipeline `{name}`")), closest(name, known))
+                guess(
+                    codes::UNKNOWN_PIPELINE.at(at, format!("there is no pipeline `{name}`")),
+                    "Pipeline",
+                    name,
+                    closest(name, known),
+                )
             }
             [PipelineSource { description: None, .. }] => {
                 codes::BROKEN_PIPELINE.at(at, format!("the pipeline `{name}` has errors"))
@@ -55,9 +68,12 @@ impl Export<'_> {
                 None if BuiltIn::parse(buffer).is_some() => codes::NOT_EXPORTED
                     .at(at, format!("`{buffer}` is built in, and only a pipeline's own buffers are exported")),
                 None => {
-                    let known = pipeline.buffers.iter().map(|buffer| buffer.name.as_str());
+                    let known =
+                        pipeline.buffers.iter().filter(|buffer| buffer.export).map(|buffer| buffer.name.as_str());
                     guess(
                         codes::UNKNOWN_BUFFER.at(at, format!("`{name}` has no buffer `{buffer}`")),
+                        "Buffer",
+                        buffer,
                         closest(buffer, known),
                     )
                 }
@@ -89,7 +105,7 @@ impl Library<'_> {
                         .with_label(place, "a pass uses the material here"),
                 )
             }
-            None => export.resolve(pipelines).err().map(|fault| *fault),
+            None => export.resolve(pipelines, self.open(&export.at.path).as_deref()).err().map(|fault| *fault),
         };
         material.exports().filter_map(fault).collect()
     }

@@ -21,13 +21,14 @@ mod roots;
 pub(crate) mod scope;
 pub(crate) mod settings;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod uniforms;
 pub(crate) mod unit;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use custom::restore_lifted_calls;
 use passlab_dsp::MaterialFacts;
 use passlab_model::compiled::CompiledMaterial;
 use passlab_model::diagnostic::Diagnostic;

@@ -55,7 +55,8 @@ impl Caches {
         let asked = options.only.as_ref().unwrap_or(&all);
         let is_drawn = options.scene != SceneChoice::NotDrawn;
         let (scene, checks_scene) = self.scene.load(&sources, options, scene_file(&all), asked, &mut report);
-        report.add_harmless(scene::ignored_files(&all, if options.scene == SceneChoice::Project { &all } else { asked }));
+        report
+            .add_harmless(scene::ignored_files(&all, if options.scene == SceneChoice::Project { &all } else { asked }));
         let library = Library::new(&sources, &options.defines, scene::MATERIALS, &mut self.materials);
         let around = Surroundings {
             sources: &sources,
@@ -98,6 +99,7 @@ impl Caches {
         project.shaders = shader_ids(&project).filter_map(|id| Some((id, build.builder.cache.shader(id)?))).collect();
         let broken;
         (project.diagnostics, broken) = build.report.finish();
+        material::restore_lifted_calls(&library, &mut project.diagnostics);
         Outcome { project, reads: sources.take(), broken, failed_pipelines, failed_materials }
     }
 

@@ -11,7 +11,7 @@ use passlab_model::source::{FileKind, FilePath, Location};
 use super::binding::BoundFile;
 use super::build::Build;
 use super::codes;
-use super::report::breaks_file;
+use super::report::{breaks_file, with_joint_fixes};
 use crate::material::{Material, PipelineSource};
 use crate::shader::advice::Setting;
 use crate::shader::pass::PipelineCode;
@@ -71,7 +71,8 @@ fn agreed_diagnostics(shaders: &[Built]) -> Vec<Diagnostic> {
         };
         found.code != UNREACHED.code || shaders.iter().all(agrees)
     };
-    shaders.iter().flat_map(|shader| &shader.diagnostics).filter(is_agreed).cloned().collect()
+    let all = || shaders.iter().flat_map(|shader| &shader.diagnostics);
+    with_joint_fixes(all().filter(is_agreed), all())
 }
 
 struct Passes<'a, 'b> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use passlab_dsp::codes::BROKEN_MATERIAL;
-use passlab_model::diagnostic::Diagnostic;
+use passlab_model::diagnostic::{Diagnostic, Fix};
 use passlab_model::source::{FilePath, Sources, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codes;
 
@@ -19,6 +19,31 @@ pub(super) struct Report {
 /// Whether it is an error that the file it is in must answer for.
 pub(super) fn breaks_file(diagnostic: &Diagnostic) -> bool {
     diagnostic.is_error() && diagnostic.code != BROKEN_MATERIAL.code
+}
+
+/// Each shader that finds a fault in shared code has a fix for its own part of the file. The fault's fix is all of
+/// them, or none if they disagree.
+pub(super) fn with_joint_fixes<'a>(
+    shown: impl Iterator<Item = &'a Diagnostic>,
+    all: impl Iterator<Item = &'a Diagnostic>,
+) -> Vec<Diagnostic> {
+    let identity = |found: &'a Diagnostic| (&found.location, &found.message, &found.help);
+    let mut fixes = FxHashMap::<_, Option<Fix>>::default();
+    for found in all {
+        let join = |joint: &mut Option<Fix>| *joint = joint.take().zip(found.fix.as_ref()).and_then(joined);
+        fixes.entry(identity(found)).and_modify(join).or_insert_with(|| found.fix.clone());
+    }
+    shown.map(|found| Diagnostic { fix: fixes.get(&identity(found)).cloned().flatten(), ..found.clone() }).collect()
+}
+
+fn joined((mut fix, other): (Fix, &Fix)) -> Option<Fix> {
+    if other.edits.len() > fix.edits.len() {
+        fix.title.clone_from(&other.title);
+    }
+    fix.edits.extend_from_slice(&other.edits);
+    fix.edits.sort_by_key(|edit| edit.span);
+    fix.edits.dedup();
+    fix.edits.array_windows().all(|[a, b]| !a.span.collides(b.span)).then_some(fix)
 }
 
 impl Report {

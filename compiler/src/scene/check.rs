@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use passlab_model::diagnostic::{Diagnostic, closest};
 use passlab_model::pipeline::{Parameter, Value};
 use passlab_model::scene::{Activation, Object};
-use passlab_model::source::{FilePath, Location, stem};
+use passlab_model::source::{FilePath, Location, relative, stem};
 
 use super::{Owner, Parsed, Reference, codes, materials_of};
 use crate::material::{Library, PipelineSource, Unresolved};
@@ -27,7 +27,10 @@ impl Parsed {
         let report = |(path, location): &(String, Location)| {
             let warning = codes::UNKNOWN_MODEL.at(location.clone(), format!("the project has no model `{path}`"));
             match closest(path, paths()) {
-                Some(other) => warning.with_help(format!("it has `{other}`")),
+                Some(other) => {
+                    let written = toml_edit::Value::from(relative(&location.path, other)).to_string();
+                    warning.with_help(format!("it has `{other}`")).with_replacement(&written)
+                }
                 None => warning,
             }
         };
@@ -98,7 +101,14 @@ fn check_parameters(
         let Some(parameter) = known.iter().find(|parameter| parameter.name == *name) else {
             let diagnostic =
                 codes::UNKNOWN_PARAMETER.at(location.clone(), format!("`{owner}` has no parameter `{name}`"));
-            return Some(diagnostic.with_suggestion(name, known.iter().map(|parameter| parameter.name.as_str())));
+            let unset =
+                known.iter().map(|parameter| parameter.name.as_str()).filter(|name| !values.contains_key(*name));
+            return Some(match closest(name, unset) {
+                Some(meant) => diagnostic
+                    .with_help(format!("did you mean `{meant}`?"))
+                    .with_replacement(&toml_edit::Key::new(meant).to_string()),
+                None => diagnostic,
+            });
         };
         let (wanted, given) = (parameter.default.ty(), values.get(name)?.ty());
         let fits = (wanted.lanes() == 0) == (given.lanes() == 0) && (wanted.lanes() > 1 || given.lanes() <= 1);

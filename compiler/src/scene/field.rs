@@ -117,7 +117,8 @@ impl<'a> Field<'a> {
             let message = format!("`{}` has no key `{}`", self.name, entry.name);
             let diagnostic = codes::UNKNOWN_KEY.at(entry.key_location(), message);
             let diagnostic = diagnostic.with_help(format!("its keys are {}", known.join(", ")));
-            self.file.report(diagnostic.with_suggestion(entry.name, known.iter().copied()));
+            let unwritten = known.iter().copied().filter(|key| self.get(key).is_none());
+            self.file.report(diagnostic.with_suggestion(entry.name, unwritten));
         }
         Some(self)
     }

@@ -5,7 +5,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::BuiltIn;
 use passlab_model::pipeline::{ParamSource, Pass, PassCode, PassKind, Pipeline};
 use passlab_model::shader::Stage;
-use passlab_model::source::{FilePath, Span, TextEdit};
+use passlab_model::source::{FilePath, Location, Span, TextEdit};
 
 use super::{Built, codes};
 
@@ -46,14 +46,14 @@ impl Setting<'_> {
             .find(|param| matches!(&param.source, ParamSource::Parameter { name: source, .. } if source == name));
         let help = match (slot.or(param.map(|param| &param.name)), name) {
             (Some(bound), _) if bound == name => return,
-            (Some(bound), _) => format!("the pass binds it as `{bound}`"),
+            (Some(bound), _) => return self.offer_name("the pass binds it as", name, bound, diagnostic),
             _ if !is_compute && pass.writes.iter().any(|write| write.slot == name) => {
                 "an entry of your own gives its writes through `SV_Target0` to `SV_Target3`".to_owned()
             }
             _ if pipeline.parameter(name).is_some() => return self.offer_param(name, diagnostic),
             _ if BuiltIn::parse(name) == Some(BuiltIn::CustomStencil) => "use `CalcSceneCustomStencil`".to_owned(),
             _ if pipeline.format_of(name).is_some() => format!("to read that buffer, add `read {name};` to the pass"),
-            (_, "DreamPassWeight") => "HLSL calls it `DP_Weight`".to_owned(),
+            (_, "DreamPassWeight") => return self.offer_name("HLSL calls it", name, "DP_Weight", diagnostic),
             (_, "UV") if is_compute && is_body => {
                 "a compute pass has `Id`: use `(Id.xy + 0.5) * DP_OutputSize[0].zw`".to_owned()
             }
@@ -67,6 +67,16 @@ impl Setting<'_> {
             _ => return,
         };
         (diagnostic.help, diagnostic.fix) = (Some(help), None);
+    }
+
+    fn offer_name(&self, help: &str, written: &str, meant: &str, diagnostic: &mut Diagnostic) {
+        (diagnostic.help, diagnostic.fix) = (Some(format!("{help} `{meant}`")), None);
+        // Other passes may run the same text with other bindings, unless it is this pass's own block.
+        let Location { path, span } = &diagnostic.location;
+        let is_own = path == self.path && self.pass.block().is_some_and(|block| block.span.touches(span.start));
+        if is_own && self.text.get(span.range()) == Some(written) {
+            *diagnostic = diagnostic.clone().with_replacement(meant);
+        }
     }
 
     fn offer_param(&self, name: &str, diagnostic: &mut Diagnostic) {

@@ -4,7 +4,7 @@ use passlab_dsp::hlsl::Outline;
 use passlab_dsp::shader_path;
 use passlab_hlsl::{Chunk, Includes, Origin};
 use passlab_model::diagnostic::{Diagnostic, closest};
-use passlab_model::source::{FileKind, Location, Sources, Span};
+use passlab_model::source::{FileKind, Location, Sources, Span, relative};
 use rustc_hash::FxHashSet;
 
 use super::{codes, engine};
@@ -71,8 +71,15 @@ fn missing(path: &str, location: Location, sources: &dyn Sources) -> Diagnostic 
     let shaders = paths.iter().map(|path| &**path).filter(|path| FileKind::of(path) == Some(FileKind::Hlsl));
     let name = path.rsplit('/').next();
     let namesake = shaders.clone().chain(engine::INCLUDES).find(|other| other.rsplit('/').next() == name);
-    match namesake.or_else(|| closest(path, shaders)) {
-        Some(other) => error.with_help(format!("did you mean `{other}`?")),
+    let Some(other) = namesake.or_else(|| closest(path, shaders)) else { return error };
+    let Location { path: from, span } = &error.location;
+    let meant = if other.starts_with('/') { other.to_owned() } else { relative(from, other) };
+    let text = sources.read(from).unwrap_or_default();
+    let mut parts = text.get(span.range()).unwrap_or_default().split(['"', '<', '>']);
+    let start = span.start as usize + parts.next().map_or(0, str::len) + 1;
+    let error = error.with_help(format!("did you mean `{meant}`?"));
+    match parts.next() {
+        Some(written) => error.with_replacement_at(Span::new(start, start + written.len()), &meant),
         None => error,
     }
 }

@@ -270,7 +270,7 @@ impl Statement<'_> {
 }
 
 /// Whether HLSL or the engine has a use of its own for the name.
-fn is_taken(name: &str) -> bool {
+pub(crate) fn is_taken(name: &str) -> bool {
     static TAKEN: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
         let parsed = engine::prelude(Stage::Pixel).parse(&*engine::PASS, &NoIncludes);
         let declared = parsed.ast.items.iter().filter_map(|item| match item {

@@ -114,7 +114,18 @@ pub fn format(documents: &Documents, params: DocumentFormattingParams) -> anyhow
 
 pub fn quick_fixes(documents: &Documents, params: CodeActionParams) -> anyhow::Result<Vec<CodeAction>> {
     let uri = &params.text_document.uri;
-    let Cursor { workspace, text, .. } = Cursor::at_start(documents, uri)?;
+    let Cursor { workspace, path, text, .. } = Cursor::at_start(documents, uri)?;
+    // It compiles the file several times, so it is worked out only for an editor that asks for it by its kind.
+    let is_all = |kind: &CodeActionKind| [CodeActionKind::SOURCE, CodeActionKind::SOURCE_FIX_ALL].contains(kind);
+    if params.context.only.iter().flatten().any(is_all) {
+        let edits = convert::edits(&text, &editor::fix_all(&workspace, &path));
+        return Ok(vec![CodeAction {
+            title: "Fix all".to_owned(),
+            kind: Some(CodeActionKind::SOURCE_FIX_ALL),
+            edit: Some(WorkspaceEdit::new([(uri.clone(), edits)].into())),
+            ..Default::default()
+        }]);
+    }
     let lines = LineIndex::new(&text);
     let asked = convert::span(&lines, params.range);
     let actions = documents.diagnostics_of(uri).iter().filter_map(|diagnostic| {

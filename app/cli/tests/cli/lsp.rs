@@ -125,3 +125,14 @@ fn a_typo_is_marked_and_its_fix_clears_it() {
     assert!(!edits.as_array().unwrap().is_empty());
     editor.quit();
 }
+
+#[test]
+fn fix_all_is_given_to_an_editor_that_asks_for_it() {
+    let mut editor = Editor::open("uniform vec2 A = vec2(1, 2)\n");
+    editor.diagnostics();
+    let context = json!({ "diagnostics": [], "only": ["source.fixAll"] });
+    let actions = editor.ask("codeAction", json!({ "range": range(0, 0, 0), "context": context }));
+    let edits = actions[0]["edit"]["changes"][&editor.uri].as_array().unwrap();
+    assert_eq!(edits.iter().map(|edit| &edit["newText"]).collect::<Vec<_>>(), ["float2", "float2(1, 2);"]);
+    editor.quit();
+}

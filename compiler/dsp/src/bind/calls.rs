@@ -1,12 +1,13 @@
 //! Constructors and intrinsics in constant expressions.
 
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Span;
 
 use super::Binder;
 use super::fold::{Evaluated, Number, Stop, numeric_type};
-use crate::codes;
 use crate::intrinsics::{INTRINSICS, Intrinsic, Rule, dot};
 use crate::syntax::{Argument, Expr, ExprKind, Name, Scalar};
+use crate::{codes, glsl};
 
 impl Binder<'_> {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Evaluated {
@@ -23,23 +24,44 @@ impl Binder<'_> {
         }
         let name = Name { text: self.file.slice(callee.span).replace(char::is_control, " "), span: callee.span };
         let Some(intrinsic) = Intrinsic::named(&name.text) else {
-            let unknown =
-                self.at(codes::UNKNOWN_FUNCTION, name.span, format!("a pipeline has no function `{}`", name.text));
-            let unknown = unknown.with_suggestion(&name.text, INTRINSICS.iter().map(|intrinsic| intrinsic.name));
-            self.report(self.glsl_name(&name).unwrap_or(unknown));
-            return Err(Stop::Reported);
+            let unknown = match glsl::message(&name.text) {
+                Some(message) => self.at(codes::GLSL_NAME, name.span, message),
+                None => self
+                    .at(codes::UNKNOWN_FUNCTION, name.span, format!("a pipeline has no function `{}`", name.text))
+                    .with_suggestion(&name.text, INTRINSICS.iter().map(|intrinsic| intrinsic.name)),
+            };
+            return Err(self.refuse_call(unknown, callee, arguments, span));
         };
+        if intrinsic.name == "atan" && arguments.len() == 2 {
+            let error = self.at(codes::ARGUMENT_COUNT, span, "`atan` takes one argument, and `atan2` two");
+            return Err(self.refuse_call(error, callee, arguments, span));
+        }
         let ordered = self.order_arguments(intrinsic, arguments, span)?;
         let values = self.evaluate_all(ordered)?;
         self.apply(intrinsic, &values, span)
     }
 
+    /// Reports the error of a call, with a fix if the call is GLSL.
+    fn refuse_call(&mut self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> Stop {
+        let width = |sole: &Expr| Some((sole.span, self.evaluate_all(vec![sole]).ok()?[0].width));
+        let widths = glsl::sole_arguments(callee, arguments).into_iter().filter_map(width).collect();
+        let translator = glsl::Translator { file: self.file, is_declared: &|_| false, is_material: false, widths };
+        self.report(translator.fix(error, callee, arguments, span));
+        Stop::Reported
+    }
+
     pub(super) fn construct(&mut self, scalar: Scalar, width: usize, parts: Vec<&Expr>, span: Span) -> Evaluated {
+        let only = if let [only] = parts[..] { Some(only) } else { None };
         let parts = self.evaluate_all(parts)?;
         let lanes: Vec<f64> = parts.iter().flat_map(|part| &part.lanes[..part.width]).copied().collect();
         if lanes.len() != 1 && lanes.len() != width {
             let message = format!("this gives {} components where {width} are needed", lanes.len());
-            return Err(self.stop(codes::CONSTRUCTOR_COUNT, span, message));
+            let error = self.at(codes::CONSTRUCTOR_COUNT, span, message);
+            self.report(match only.filter(|_| lanes.len() > width) {
+                Some(vector) => glsl::with_truncation(error, self.file, vector, width),
+                None => error,
+            });
+            return Err(Stop::Reported);
         }
         Ok(Number::new(scalar, width, |lane| lanes[lane % lanes.len()]))
     }

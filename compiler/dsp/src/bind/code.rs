@@ -126,6 +126,9 @@ impl Binder<'_> {
                     .or(known.last().map(String::as_str))
                 {
                     missing = missing.with_help(format!("to run `{near}`, write `Entry = {near};`"));
+                    if passlab_model::diagnostic::closest(&name, [near]).is_some() {
+                        missing = self.file.with_respelling(missing, "Entry", &name, near);
+                    }
                 }
                 self.report(missing);
             }

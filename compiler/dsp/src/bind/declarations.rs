@@ -9,7 +9,7 @@ use super::buffers::DeclaredBuffer;
 use super::draft::Draft;
 use super::{Binder, Damage, Global};
 use crate::hlsl::Outline;
-use crate::keys::{self, DocTag, WEIGHT};
+use crate::keys::{DocTag, WEIGHT};
 use crate::syntax::{Buffer, Declaration, DeclarationKind, Doc, HlslBlock, Name, Pass, Pragma, Storage, Tag};
 use crate::{codes, limits};
 
@@ -104,7 +104,7 @@ impl<'a> Binder<'a> {
         match (pragma.name.text.as_str(), *first) {
             ("pipeline", None) => {
                 *first = Some((pragma, line));
-                declaration.doc.tags().for_each(|tag| self.useless_tag(tag, "`#pragma pipeline`"));
+                declaration.doc.tags().for_each(|tag| self.useless_tag(tag, "`#pragma pipeline`", &[]));
             }
             ("pipeline", Some((_, earlier))) => {
                 let message = "a file has one `#pragma pipeline`; this one is ignored";
@@ -170,21 +170,25 @@ impl<'a> Binder<'a> {
             let message = "a file has one `hlsl` block outside its passes";
             return self.clash(codes::REPEATED_FILE_BLOCK, block.word, message, (first.word, "move the code here"));
         }
-        doc.tags().for_each(|tag| self.useless_tag(tag, "an `hlsl` block"));
+        doc.tags().for_each(|tag| self.useless_tag(tag, "an `hlsl` block", &[]));
         self.pipeline.shared_hlsl = Some(self.hlsl_text(block));
         self.shared = Some((block, Outline::new(&self.file.text, block.code)));
     }
 
     /// For what takes no tag but `@desc`.
     fn description(&mut self, doc: &Doc, what: &str) -> String {
-        doc.tags().filter(|tag| tag.key != DocTag::Desc.name()).for_each(|tag| self.useless_tag(tag, what));
+        doc.tags()
+            .filter(|tag| tag.key != DocTag::Desc.name())
+            .for_each(|tag| self.useless_tag(tag, what, &[DocTag::Desc]));
         doc.description()
     }
 
-    pub(super) fn useless_tag(&mut self, tag: &Tag, what: &str) {
+    /// `useful` are the tags that would have an effect there.
+    pub(super) fn useless_tag(&mut self, tag: &Tag, what: &str, useful: &[DocTag]) {
         let mut diagnostic = self.at(codes::USELESS_TAG, tag.span, format!("`@{}` has no effect on {what}", tag.key));
-        if let Some(known) = passlab_model::diagnostic::closest(&tag.key, keys::names::<DocTag>()) {
-            diagnostic = diagnostic.with_help(format!("did you mean `@{known}`?"));
+        if let Some(known) = passlab_model::diagnostic::closest(&tag.key, useful.iter().map(|tag| tag.name())) {
+            let key = Span::new(tag.span.start as usize + 1, tag.span.start as usize + 1 + tag.key.len());
+            diagnostic = diagnostic.with_help(format!("did you mean `@{known}`?")).with_replacement_at(key, known);
         }
         self.report(diagnostic);
     }

@@ -13,16 +13,10 @@ use crate::codes;
 use crate::facts::{Domain, MaterialFacts, MaterialLookup, ProjectFacts, shader_path};
 use crate::hlsl::Outline;
 use crate::keys::{self, Kind, MESH_OUTPUTS, PassKey};
+use crate::syntax::is_identifier;
 
 /// The layers that have a bit in Unreal's mask.
 const LAYERS: usize = 32;
-
-fn hint<'a>(diagnostic: Diagnostic, written: &str, known: impl IntoIterator<Item = &'a String>) -> Diagnostic {
-    match closest(written, known.into_iter().map(String::as_str)) {
-        Some(near) => diagnostic.with_help(format!("did you mean `{near}`?")),
-        None => diagnostic,
-    }
-}
 
 fn is_engine_path(written: &str) -> bool {
     ["/Engine/", "/Plugin/", "/ThirdParty/"].iter().any(|root| written.replace('\\', "/").starts_with(root))
@@ -54,6 +48,17 @@ fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
 }
 
 impl Binder<'_> {
+    /// Suggests one of `known` for the name `written`, which follows the token `key`.
+    fn hint<'k>(
+        &self,
+        diagnostic: Diagnostic,
+        (key, written): (&str, &str),
+        known: impl IntoIterator<Item = &'k String>,
+    ) -> Diagnostic {
+        let Some(near) = closest(written, known.into_iter().map(String::as_str)) else { return diagnostic };
+        self.file.with_respelling(diagnostic.with_help(format!("did you mean `{near}`?")), key, written, near)
+    }
+
     pub(super) fn references(&mut self, pass: &mut Draft) {
         let Some(facts) = self.facts else { return };
         if let Some(material) = self.material(facts, pass) {
@@ -90,10 +95,10 @@ impl Binder<'_> {
             MaterialLookup::Missing { known } => {
                 let missing =
                     self.at(codes::MATERIAL_NOT_FOUND, span, format!("the project has no material called `{written}`"));
-                hint(
+                self.hint(
                     missing
                         .with_help("a material is named after its `export` function, and an instance after its file"),
-                    &written,
+                    ("Material", &written),
                     &known,
                 )
             }
@@ -192,7 +197,8 @@ impl Binder<'_> {
         for param in pass.params.iter().filter(|param| !known().any(|name| *name == param.name)) {
             let fault = format!("uses no parameter called `{}`, so this has no effect", param.name);
             let unknown = self.about(codes::UNKNOWN_MATERIAL_PARAMETER, param.span, pass, material, &fault);
-            self.report(hint(unknown, &param.name, known()));
+            let is_free = |name: &&String| is_identifier(name) && pass.params.iter().all(|other| other.name != **name);
+            self.report(self.hint(unknown, ("param", &param.name), known().filter(is_free)));
         }
     }
 
@@ -275,7 +281,7 @@ impl Binder<'_> {
                     self.at(codes::UNUSED_LAYER, place, format!("no object of the scene is in a layer called `{name}`"))
                 }
             };
-            self.report(hint(unknown, name, &layers.names));
+            self.report(self.hint(unknown, ("Layer", name), &layers.names));
         }
     }
 }

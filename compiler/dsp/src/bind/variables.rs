@@ -7,7 +7,7 @@ use super::declarations::{Caseless, taken_message};
 use super::fold::{Folded, Number};
 use super::{Binder, Global};
 use crate::codes;
-use crate::intrinsics::from_glsl;
+use crate::glsl;
 use crate::keys::{self, DocTag, WEIGHT};
 use crate::syntax::{Declarator, Doc, Name, NumericType, Scalar, Storage, Tag, Variables, is_type_name};
 
@@ -92,7 +92,7 @@ impl<'a> Binder<'a> {
         if !is_type_name(text) {
             let unknown = self.at(codes::UNKNOWN_TYPE, *span, format!("there is no type `{text}`"));
             let unknown = unknown.with_suggestion(text, keys::names::<ValueType>());
-            self.report(self.glsl_name(ty).unwrap_or(unknown));
+            self.report(self.glsl_type(ty, is_uniform).unwrap_or(unknown));
             return None;
         }
         match NumericType::parse(text).filter(|numeric| !numeric.is_matrix) {
@@ -106,10 +106,12 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(super) fn glsl_name(&self, name: &Name) -> Option<passlab_model::diagnostic::Diagnostic> {
-        let hlsl = from_glsl(&name.text)?;
-        let message = format!("`{}` is GLSL; here it is `{hlsl}`", name.text);
-        Some(self.at(codes::GLSL_NAME, name.span, message).with_replacement(&hlsl))
+    fn glsl_type(&self, name: &Name, is_uniform: bool) -> Option<passlab_model::diagnostic::Diagnostic> {
+        let error = self.at(codes::GLSL_NAME, name.span, glsl::message(&name.text)?);
+        Some(match glsl::type_twin(&name.text) {
+            Some(hlsl) if !is_uniform || ValueType::parse(&hlsl).is_some() => error.with_replacement(&hlsl),
+            _ => error.with_help(format!("a uniform is {}", keys::choices(keys::names::<ValueType>()))),
+        })
     }
 
     fn suits(&mut self, declarator: &Declarator, ty: Type, is_uniform: bool) -> bool {
@@ -143,7 +145,7 @@ impl<'a> Binder<'a> {
             }
             self.tag_value(tag);
             if DocTag::parse(key).is_none() && !FUNCTION_TAGS.contains(&key) {
-                self.useless_tag(tag, "a pipeline's variable");
+                self.useless_tag(tag, "a pipeline's variable", DocTag::ALL);
             }
         }
     }

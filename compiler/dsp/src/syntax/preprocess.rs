@@ -118,7 +118,14 @@ impl<'a> Preprocessor<'a> {
                     let is_mere_text = word == "else" && rule == codes::TEXT_AFTER_DIRECTIVE;
                     self.result.uncertain |=
                         matches!(word, "if" | "ifdef" | "ifndef" | "elif" | "else") && !is_mere_text;
-                    self.result.diagnostics.push(rule.at(line.in_file(self.path), message));
+                    let mut error = rule.at(line.in_file(self.path), message);
+                    if let Some(known) = closest(word, DIRECTIVES).filter(|_| rule == codes::UNKNOWN_DIRECTIVE) {
+                        let start = line.start as usize + self.text[line.range()].find(word).unwrap_or_default();
+                        error = error
+                            .with_help(format!("did you mean `#{known}`?"))
+                            .with_replacement_at(Span::new(start, start + word.len()), known);
+                    }
+                    self.result.diagnostics.push(error);
                 }
             }
             None if !self.is_active() => self.result.cut_lines.push(line),
@@ -144,10 +151,7 @@ impl<'a> Preprocessor<'a> {
             },
             _ if !self.is_active() => Ok(()),
             "define" | "undef" => self.define(word, operand),
-            _ => {
-                let hint = closest(word, DIRECTIVES).map(|known| format!("; did you mean `#{known}`?"));
-                Err((codes::UNKNOWN_DIRECTIVE, format!("`#{word}` is not a directive{}", hint.unwrap_or_default())))
-            }
+            _ => Err((codes::UNKNOWN_DIRECTIVE, format!("`#{word}` is not a directive"))),
         }
     }
 

@@ -6,7 +6,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, Location, Span};
 
 use super::lexer::line_length;
-use super::{Doc, Expr, Suppressions, Token};
+use super::{Doc, Expr, Suppressions, Token, TokenKind, is_identifier, is_type_name, quote, tokenize};
 
 /// One parsed file. What did not parse is in the tree as a `Broken` node, with a diagnostic that says why.
 #[derive(Clone, Debug)]
@@ -45,6 +45,24 @@ impl SourceFile {
     /// From the start of `span` to the end of the line that it ends on.
     pub fn to_line_end(&self, span: Span) -> Span {
         Span { end: span.end + line_length(&self.text[span.end as usize..]) as u32, ..span }
+    }
+
+    /// Gives the diagnostic a fix that puts `meant` in place of a word or a string inside its span: the first that has
+    /// `written` in it, from the token `key` on, if there is such a token.
+    pub fn with_respelling(&self, diagnostic: Diagnostic, key: &str, written: &str, meant: &str) -> Diagnostic {
+        let tokens = tokenize(&self.path, &self.text, diagnostic.location.span);
+        let start = tokens.iter().position(|token| self.slice(token.span) == key).map_or(0, |key| key + 1);
+        let is_it = |token: &&Token| match self.slice(token.span) {
+            text if token.kind == TokenKind::String => text.split(['"', '/', '.']).any(|part| part.trim() == written),
+            text => text == written,
+        };
+        match tokens[start..].iter().find(is_it) {
+            Some(token) if token.kind != TokenKind::String && is_identifier(meant) && !is_type_name(meant) => {
+                diagnostic.with_replacement_at(token.span, meant)
+            }
+            Some(token) => diagnostic.with_replacement_at(token.span, &quote(meant)),
+            None => diagnostic,
+        }
     }
 
     pub fn has_errors(&self) -> bool {

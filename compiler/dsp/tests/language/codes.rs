@@ -114,17 +114,28 @@ fn no_code_lacks_a_test() {
 }
 
 #[test]
-fn a_fix_removes_its_diagnostic() {
-    let mut tried = 0;
+fn each_guess_has_a_fix_and_a_fix_removes_its_diagnostic_and_adds_no_error() {
+    let (mut tried, mut failures) = (0, Vec::new());
     for case in cases() {
         let before = case.diagnose(&case.trigger);
-        for diagnostic in before.iter().filter(|diagnostic| diagnostic.fix.is_some()) {
-            let fixed = apply_edits(&case.trigger, &diagnostic.fix.as_ref().unwrap().edits);
-            let count = |found: &[Diagnostic]| found.iter().filter(|each| each.code == diagnostic.code).count();
-            assert!(count(&case.diagnose(&fixed)) < count(&before), "{}\n{fixed}", diagnostic.code);
+        for diagnostic in &before {
+            let said = format!("{} {} {:?}", diagnostic.code, diagnostic.message, diagnostic.help);
+            let Some(fix) = &diagnostic.fix else {
+                failures.extend(said.contains("did you mean").then(|| format!("no fix: {said}")));
+                continue;
+            };
+            let fixed = apply_edits(&case.trigger, &fix.edits);
+            let after = case.diagnose(&fixed);
+            let count =
+                |found: &[Diagnostic], like: &Diagnostic| found.iter().filter(|it| it.code == like.code).count();
+            let added = after.iter().find(|it| it.is_error() && count(&after, it) > count(&before, it));
+            if count(&after, diagnostic) >= count(&before, diagnostic) || added.is_some() {
+                failures.push(format!("{said} leaves {:?} in\n{fixed}", added.map(|it| &it.message)));
+            }
             tried += 1;
         }
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
     assert!(tried >= 20, "only {tried} fixes are offered");
 }
 

@@ -8,6 +8,10 @@ const TWINS: &[(&str, &str)] = &[
     ("inverseSqrt", "rsqrt"),
     ("dFdx", "ddx"),
     ("dFdy", "ddy"),
+    ("dFdxFine", "ddx_fine"),
+    ("dFdyFine", "ddy_fine"),
+    ("dFdxCoarse", "ddx_coarse"),
+    ("dFdyCoarse", "ddy_coarse"),
     ("dpdx", "ddx"),
     ("dpdy", "ddy"),
     ("fma", "mad"),
@@ -42,11 +46,25 @@ const ADVICE: &[(&[&str], &str)] = &[
     (&["mod"], "write `x - y * floor(x / y)`; HLSL's `fmod` differs for a negative `x`"),
     (&["texture", "texture2D", "textureSample", "tex2D"], "write `Texture.Sample(Sampler, uv)`"),
     (&["textureLod", "textureSampleLevel", "tex2Dlod"], "write `Texture.SampleLevel(Sampler, uv, level)`"),
+    (&["textureGrad"], "write `Texture.SampleGrad(Sampler, uv, dx, dy)`"),
     (&["texelFetch", "textureLoad", "imageLoad"], "write `Texture[pixel]` or `Texture.Load(int3(pixel, level))`"),
     (&["imageStore", "textureStore"], "write `Texture[pixel] = value`"),
     (&["textureSize", "textureDimensions", "imageSize"], "write `Texture.GetDimensions(width, height)`"),
     (&["sampler1D", "sampler2D", "sampler3D", "samplerCUBE"], "declare a texture and a `SamplerState` apart"),
     (&["lessThan", "greaterThan", "equal", "notEqual"], "`<`, `>`, `==` and `!=` compare vectors per component"),
+    (&["lessThanEqual", "greaterThanEqual"], "`<=` and `>=` compare vectors per component"),
+    (&["not"], "`!` negates a vector per component"),
+    (&["matrixCompMult"], "HLSL's `*` multiplies matrices per element; write it once no `mat` type is left"),
+    (&["outerProduct"], "write the rows out: row `i` is `a * b[i]`"),
+    (&["asinh", "acosh", "atanh"], "HLSL has no inverse hyperbolic functions; build them from `log` and `sqrt`"),
+    (&["packHalf2x16", "unpackHalf2x16"], "use `f32tof16` and `f16tof32`, one component at a time"),
+    (&["iTime", "iTimeDelta", "iFrame"], "use `View.GameTime`, `View.DeltaTime` or `View.FrameNumber`"),
+    (&["iResolution", "iChannelResolution"], "in a pass, each `read` and `write` has a size, such as `InSize.xy`"),
+    (
+        &["iChannel0", "iChannel1", "iChannel2", "iChannel3"],
+        "bind it in the pass, as in `read iChannel0 = SceneColor;`",
+    ),
+    (&["iMouse", "iDate"], "there is no such input here; a `param` of the pass can stand in for it"),
     (&["inverse"], "HLSL has no `inverse`; for a rotation, `transpose` gives it"),
     (&["gl_FragCoord", "fragCoord"], "the pixel's position is the input with the semantic `SV_Position`"),
     (&["gl_FragColor", "fragColor"], "the pixel's colour is the output with the semantic `SV_Target`"),
@@ -72,6 +90,33 @@ const REFUSED: &[(&[&str], &str)] = &[
     (&["Raytracing", "RayQuery", "TraceRay"], "ray tracing"),
     (&["printf", "errorf", "abort"], "way to report from a shader"),
 ];
+
+/// The sampler of every pass that filters.
+pub const PASS_SAMPLER: &str = "DP_LinearClamp";
+
+/// For an input of Shadertoy: the engine's name that it needs, what to write in its place, and its type.
+pub fn shadertoy_input(name: &str) -> Option<(&'static str, &'static str, &'static str)> {
+    Some(match name {
+        "iTime" => ("View", "View.GameTime", "float"),
+        "iTimeDelta" => ("View", "View.DeltaTime", "float"),
+        "iFrame" => ("View", "int(View.FrameNumber)", "int"),
+        "iResolution" => ("DP_OutputSize", "float3(DP_OutputSize[0].xy, 1)", "float3"),
+        _ => return None,
+    })
+}
+
+/// The operator for one of GLSL's functions that compare vectors.
+pub fn comparison(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "lessThan" => "<",
+        "lessThanEqual" => "<=",
+        "greaterThan" => ">",
+        "greaterThanEqual" => ">=",
+        "equal" => "==",
+        "notEqual" => "!=",
+        _ => return None,
+    })
+}
 
 /// HLSL's word for a word of GLSL, WGSL or Cg.
 pub fn twin(name: &str) -> Option<String> {

@@ -52,7 +52,7 @@ impl<'a> Checker<'a> {
         if let Type::Numeric(numeric) = ty {
             return match swizzle(name, numeric) {
                 Ok(components) => self.swizzled(object, components, span),
-                Err(help) => self.fail_with_help(member.span, format!("a `{numeric}` has no `{name}`"), help),
+                Err(help) => self.bad_swizzle(object, numeric, member, help, span),
             };
         }
         let scope = self.members.get(&ty).filter(|_| matches!(ty, Type::Struct(_)));
@@ -82,6 +82,19 @@ impl<'a> Checker<'a> {
         let missing = self.diagnostic(member.span, format!("`{}` has no {what} called `{name}`", self.type_name(ty)));
         self.report(self.did_you_mean(missing, member, known));
         self.failed(member.span)
+    }
+
+    fn bad_swizzle(&mut self, object: ExprId, numeric: Numeric, member: Ident, help: String, span: Span) -> ExprId {
+        let name = self.spelling(member);
+        let error = self.diagnostic(member.span, format!("a `{numeric}` has no `{name}`"));
+        // GLSL has a third set of letters.
+        let twin: Option<String> = name.chars().map(|letter| "xyzw".chars().nth("stpq".find(letter)?)).collect();
+        let Some((components, twin)) = twin.and_then(|twin| Some((swizzle(&twin, numeric).ok()?, twin))) else {
+            self.report(error.with_help(help));
+            return self.failed(member.span);
+        };
+        self.report(self.suggest(error, member, help, &twin));
+        self.swizzled(object, components, span)
     }
 
     fn swizzled(&mut self, object: ExprId, components: Components, span: Span) -> ExprId {
@@ -205,6 +218,7 @@ impl<'a> Checker<'a> {
         if let Some((message, help)) = self.obstacle_to_writing(target) {
             let mut diagnostic = self.diagnostic(self.span(target), message);
             diagnostic.help = help.map(str::to_owned);
+            let diagnostic = self.offer_static(target, diagnostic);
             self.report(diagnostic);
             return false;
         }

@@ -24,7 +24,7 @@ fn is_generic(word: &str) -> bool {
 impl<'a> Checker<'a> {
     pub(super) fn intrinsic(&mut self, row: &'static Row, arguments: Vec<ExprId>, span: Span) -> ExprId {
         if !row.accepts(arguments.len()) {
-            return self.wrong_count(row, arguments.len(), span);
+            return self.wrong_count(row, &arguments, span);
         }
         let call = match row.op {
             Op::Mul => self.mul(arguments[0], arguments[1], span),
@@ -37,12 +37,13 @@ impl<'a> Checker<'a> {
         call.unwrap_or_else(|| self.failed(span))
     }
 
-    fn wrong_count(&mut self, row: &Row, count: usize, span: Span) -> ExprId {
-        let (name, signature) = (row.builtin.name, row.builtin.signature);
-        let help = match (name, count) {
-            ("atan", 2) => "the angle of a point is `atan2(y, x)`".to_owned(),
-            _ => format!("it is `{signature}`"),
-        };
+    fn wrong_count(&mut self, row: &Row, arguments: &[ExprId], span: Span) -> ExprId {
+        // A list that lacks its `)` ends in an error, which is no argument.
+        if arguments.last().is_some_and(|&last| self.ty(last) == Type::Error) {
+            return self.failed(span);
+        }
+        let (name, signature, count) = (row.builtin.name, row.builtin.signature, arguments.len());
+        let help = format!("it is `{signature}`");
         self.fail_with_help(span, format!("`{name}` does not take {}", super::calls::arguments(count)), help)
     }
 
@@ -222,7 +223,7 @@ impl<'a> Checker<'a> {
             return self.dimensions(first, base, object.class, arguments, span);
         }
         let Some(row) = named().find(|row| row.accepts(arguments.len())) else {
-            return self.wrong_count(first, arguments.len(), span);
+            return self.wrong_count(first, &arguments, span);
         };
         let is_integer = object.element.numeric().is_some_and(|element| element.kind() != Kind::Float);
         let offset = row.slots().position(|slot| slot.word == "Offset").filter(|&at| at < arguments.len());
@@ -262,7 +263,7 @@ impl<'a> Checker<'a> {
             _ => (row.accepts(count), false),
         };
         if !fits {
-            return self.wrong_count(row, count, span);
+            return self.wrong_count(row, &arguments, span);
         }
         let mut converted = vec![base];
         for (index, argument) in arguments.into_iter().enumerate() {

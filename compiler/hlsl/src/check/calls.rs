@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, path: &'a Path, arguments: Vec<ExprId>, span: Span) -> ExprId {
         let found = self.lookup_path(path).or_else(|| self.lookup_beside(path, &arguments));
         if let Some(ty) = self.as_type(path, found.map(|(entry, _)| entry)) {
-            return self.constructor(ty, arguments, span);
+            return self.named_constructor(path.name, ty, arguments, span);
         }
         let intrinsic = builtins::intrinsic(self.spelling(path.name)).filter(|_| path.qualifiers.is_empty());
         match (found, intrinsic) {
@@ -46,15 +46,20 @@ impl<'a> Checker<'a> {
                 let site = Site { name: path.name, explicit: &path.arguments, object: None, arguments, span };
                 self.call_overloads(&overloads, site, intrinsic)
             }
+            (_, Some(row))
+                if row.builtin.name == "atan" && matches!(arguments[..], [_, x] if self.ty(x) != Type::Error) =>
+            {
+                self.glsl_atan(path.name, arguments, span)
+            }
             (_, Some(row)) => self.intrinsic(row, arguments, span),
             (Some(_), None) => {
                 let object = self.name(path);
                 self.invoke(object, arguments, span)
             }
-            (None, None) => {
+            (None, None) => self.glsl_call(path, &arguments, span).unwrap_or_else(|| {
                 self.unknown_path(path, "function");
                 self.failed(span)
-            }
+            }),
         }
     }
 

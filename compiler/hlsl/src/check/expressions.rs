@@ -16,8 +16,8 @@ impl<'a> Checker<'a> {
         let span = self.ast[id].span;
         let expr = match self.ast[id].kind {
             ast::ExprKind::Binary { op, left, right } => {
-                let (left, right) = (self.expr(left), self.expr(right));
-                self.binary(op, left, right, span)
+                let operands = [self.expr(left), self.expr(right)];
+                self.glsl_product(op, left, operands).unwrap_or_else(|| self.binary(op, operands[0], operands[1], span))
             }
             ast::ExprKind::Conditional { condition, then, otherwise } => {
                 let operands = [self.expr(condition), self.expr(then), self.expr(otherwise)];
@@ -37,8 +37,9 @@ impl<'a> Checker<'a> {
                 self.unary(op, operand, span)
             }
             &ast::ExprKind::Assign { op, target, value } => {
-                let (target, value) = (self.expr(target), self.expr(value));
-                self.assign(op, target, value, span)
+                let operands = [self.expr(target), self.expr(value)];
+                let product = op.and_then(|op| self.glsl_product(op, target, operands));
+                product.unwrap_or_else(|| self.assign(op, operands[0], operands[1], span))
             }
             &ast::ExprKind::Comma { left, right } => {
                 let (left, right) = (self.expr(left), self.expr(right));
@@ -131,7 +132,10 @@ impl<'a> Checker<'a> {
         let Some((entry, _)) = self.lookup_path(path) else {
             match self.as_type(path, None) {
                 Some(_) => self.error(span, format!("`{name}` is a type, and a value is needed here")),
-                None => self.unknown_path(path, "variable"),
+                None => match self.glsl_variable(path) {
+                    Some(value) => return value,
+                    None => self.unknown_path(path, "variable"),
+                },
             }
             return self.failed(span);
         };

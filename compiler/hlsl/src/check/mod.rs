@@ -13,6 +13,7 @@ mod expressions;
 mod flow;
 mod fold;
 mod functions;
+mod glsl;
 mod initializers;
 mod items;
 mod operators;
@@ -30,6 +31,7 @@ use std::collections::VecDeque;
 
 use naga::Handle;
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FilePath, TextEdit};
 use rustc_hash::FxHashMap;
 
 pub use record::Watched;
@@ -68,7 +70,8 @@ pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
     }
     checker.settle_methods();
     let eager_statics = checker.eager_statics();
-    let diagnostics = checker.conclude(entry, &eager_statics, &parsed.diagnostics, options);
+    let mut diagnostics = checker.conclude(entry, &eager_statics, &parsed.diagnostics, options);
+    crate::rewrite::add_fixes(parsed, &checker.glsl.findings, &mut diagnostics);
     let watched = options.watch.as_ref().and_then(|watch| checker.watched(&watch.location));
     let symbols = checker.symbols();
     (Checked { program: checker.program, entry, eager_statics, symbols, watched, work: checker.work }, diagnostics)
@@ -84,6 +87,7 @@ struct Checker<'a> {
     scopes: Scopes,
     cx: Context,
     findings: Findings,
+    glsl: glsl::Pasted,
     recorder: Recorder,
     templates: Templates<'a>,
     bodies: FxHashMap<FunctionId, Body<'a>>,
@@ -98,6 +102,8 @@ struct Checker<'a> {
     receivers: FxHashMap<FunctionId, Vec<ExprId>>,
     /// The constant buffer of loose globals.
     loose: Option<GlobalId>,
+    /// For each member of that buffer, the edit that would make it `static`.
+    loose_fixes: Vec<Option<(FilePath, TextEdit)>>,
     has_bit_fields: bool,
     /// Expressions and constant numbers made so far.
     work: usize,
@@ -145,6 +151,7 @@ impl<'a> Checker<'a> {
             cx: Context::new(scopes.global),
             scopes,
             findings: Findings::default(),
+            glsl: glsl::Pasted::default(),
             recorder: Recorder::new(options),
             templates: Templates::default(),
             bodies: FxHashMap::default(),
@@ -154,6 +161,7 @@ impl<'a> Checker<'a> {
             incomplete: Vec::new(),
             receivers: FxHashMap::default(),
             loose: None,
+            loose_fixes: Vec::new(),
             has_bit_fields: false,
             work: 0,
         }

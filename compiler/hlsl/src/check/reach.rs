@@ -33,6 +33,11 @@ impl Checker<'_> {
                 let mut missing = codes::HLSL_ERROR.at(location, format!("there is no function `{name}` to run"));
                 if let Some(known) = passlab_model::diagnostic::closest(name, self.names_in(&scopes[..1])) {
                     missing = missing.with_help(format!("did you mean `{known}`?"));
+                    let declared = self.names.find(known).and_then(|symbol| self.scopes.own(scopes[0], symbol));
+                    let place = declared.and_then(|entry| self.map.spelled_by_user(entry.span));
+                    if let Some(place) = place.filter(|place| place.path == missing.location.path) {
+                        missing = missing.with_replacement_at(place.span, name);
+                    }
                 }
                 self.report(missing);
             }

@@ -1,7 +1,8 @@
 //! Diagnostics, and whose fault each is.
 
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
-use rustc_hash::FxHashSet;
+use passlab_model::source::TextEdit;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use super::scopes::ScopeId;
@@ -33,7 +34,8 @@ pub struct Findings {
     pub uses: Vec<Use>,
     /// The functions that assign to a static.
     pub static_writers: Vec<Owner>,
-    unknown: FxHashSet<(Owner, Symbol)>,
+    /// The names that have been reported as unknown, each with the index that its diagnostic got.
+    unknown: FxHashMap<(Owner, Symbol), usize>,
 }
 
 /// A moment in the checking, to give what was found since then to a declaration that did not exist yet.
@@ -76,7 +78,7 @@ impl<'a> Checker<'a> {
         self.map.diagnostic(codes::HLSL_ERROR, span, message)
     }
 
-    fn is_flooded(&self) -> bool {
+    pub(super) fn is_flooded(&self) -> bool {
         self.findings.diagnostics.len() >= limits::DIAGNOSTICS
     }
 
@@ -135,10 +137,25 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Offers `replacement` for the name, as a fix too if the name stands in the text itself.
+    /// Offers `replacement` for the name, as a fix too if the name is spelled in the diagnostic's file.
     pub(super) fn suggest(&self, diagnostic: Diagnostic, name: Ident, help: String, replacement: &str) -> Diagnostic {
         let diagnostic = diagnostic.with_help(help);
-        if self.map.written(name.span).is_some() { diagnostic.with_replacement(replacement) } else { diagnostic }
+        match self.map.spelled_by_user(name.span).filter(|place| place.path == diagnostic.location.path) {
+            Some(place) => diagnostic.with_replacement_at(place.span, replacement),
+            None => diagnostic,
+        }
+    }
+
+    /// Extends the fix of the error at `index` to another use of the same unknown name, which gets no error.
+    fn fix_too(&mut self, index: usize, name: Ident) {
+        let (Some(place), written) = (self.map.spelled_by_user(name.span), self.spelling(name)) else { return };
+        let Some((_, error)) = self.findings.diagnostics.get_mut(index) else { return };
+        let is_same = error.location.path == place.path && error.message.ends_with(&format!("`{written}`"));
+        if let Some(fix) = error.fix.as_mut().filter(|fix| is_same && fix.edits.len() < limits::DIAGNOSTICS)
+            && fix.edits.iter().all(|edit| edit.span != place.span)
+        {
+            fix.edits.push(TextEdit { span: place.span, text: fix.edits[0].text.clone() });
+        }
     }
 
     pub(super) fn did_you_mean(&self, diagnostic: Diagnostic, name: Ident, known: Vec<&str>) -> Diagnostic {
@@ -166,8 +183,14 @@ impl<'a> Checker<'a> {
     /// Reports a name that means nothing in `scope`, or here, once in each function.
     pub(super) fn unknown(&mut self, name: Ident, what: &str, scope: Option<ScopeId>) {
         let written = self.spelling(name);
-        let is_repeated = self.cx.function.is_some() && !self.findings.unknown.insert((self.cx.owner, name.symbol));
-        if is_repeated || self.is_text_missing || written.is_empty() {
+        if self.cx.function.is_some() {
+            let key = (self.cx.owner, name.symbol);
+            if let Some(&first) = self.findings.unknown.get(&key) {
+                return self.fix_too(first, name);
+            }
+            self.findings.unknown.insert(key, self.findings.diagnostics.len());
+        }
+        if self.is_text_missing || written.is_empty() {
             return;
         }
         if let Some(lack) = foreign::refused(written) {
@@ -182,7 +205,7 @@ impl<'a> Checker<'a> {
                 .with_label(self.map.location(later.span), "declared here")
                 .with_help("move the declaration above this line")
         } else if let Some(twin) = foreign::twin(written) {
-            self.suggest(diagnostic, name, format!("HLSL calls it `{twin}`"), &twin)
+            diagnostic.with_help(format!("HLSL calls it `{twin}`"))
         } else if let Some(advice) = foreign::advice(written) {
             diagnostic.with_help(advice)
         } else {

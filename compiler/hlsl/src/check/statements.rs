@@ -72,7 +72,19 @@ impl<'a> Checker<'a> {
         match self.ty(condition).numeric() {
             Some(numeric) if numeric.count() > 1 => {
                 let message = format!("a condition is one value, and this is a `{numeric}`");
-                self.fail_with_help(self.span(condition), message, "put it in `any(...)` or `all(...)`")
+                let span = self.span(condition);
+                let error = self.diagnostic(span, message).with_help("put it in `any(...)` or `all(...)`");
+                // Two vectors are equal if all of their components are.
+                let reduction = match self.ast[id].kind {
+                    ast::ExprKind::Binary { op: ast::BinaryOp::Equal, .. } => Some("all"),
+                    ast::ExprKind::Binary { op: ast::BinaryOp::NotEqual, .. } => Some("any"),
+                    _ => None,
+                };
+                self.report(match reduction.zip(self.map.written(span)) {
+                    Some((function, text)) => error.with_replacement(&format!("{function}({text})")),
+                    None => error,
+                });
+                self.failed(span)
             }
             _ => self.coerce(condition, Type::BOOL),
         }

@@ -21,7 +21,10 @@ impl<'a> Checker<'a> {
         }
         match found {
             Some(_) => self.error(path.span, format!("`{}` is not a type", self.spelling(path.name))),
-            None => self.unknown_path(path, "type"),
+            None => match self.glsl_type(path) {
+                Some(ty) => return ty,
+                None => self.unknown_path(path, "type"),
+            },
         }
         Type::Error
     }
@@ -68,7 +71,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn numeric_type(&mut self, name: Ident, scalar: ScalarName, shape: Shape) -> Type {
+    pub(super) fn numeric_type(&mut self, name: Ident, scalar: ScalarName, shape: Shape) -> Type {
         let spelling = self.spelling(name);
         let scalar = match (scalar, spelling.starts_with("min") || spelling.contains("16_t")) {
             (ScalarName::Bool, _) => Scalar::Bool,
@@ -114,7 +117,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn object_type(&mut self, path: &'a Path, class: Class) -> Type {
+    pub(super) fn object_type(&mut self, path: &'a Path, class: Class) -> Type {
         let Some(arguments) = self.template_arguments(&path.arguments) else { return Type::Error };
         let element = match (class, arguments.first()) {
             (Class::Sampler { .. } | Class::Bytes { .. }, None) => Some(Type::Void),

@@ -1,13 +1,14 @@
 //! Variables: local, static, shared and bound.
 
-use passlab_model::source::{Span as TextSpan, TextEdit};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FilePath, Span as TextSpan, TextEdit};
 
 use super::report::Owner;
 use super::scopes::Entity;
 use super::{Checker, append};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, Ident, Item, Modifier};
-use crate::tree::{Block, ExprId, FunctionId, Global, GlobalId, Local, LocalId, Stmt, Storage};
+use crate::tree::{Block, ExprId, ExprKind, FunctionId, Global, GlobalId, Local, LocalId, Stmt, Storage};
 use crate::types::{Class, Object, Type};
 use crate::{GLOBALS, codes};
 
@@ -93,6 +94,9 @@ impl<'a> Checker<'a> {
                 if value.is_some() {
                     self.ignored_initializer(variables, name);
                 }
+                if buffer.is_none() {
+                    self.loose_fixes.push(self.static_edit(variables));
+                }
                 let buffer = buffer.unwrap_or_else(|| self.loose_buffer(name.span));
                 self.buffer_member(buffer, &variables.ty, declarator, ty);
                 continue;
@@ -108,12 +112,45 @@ impl<'a> Checker<'a> {
     fn ignored_initializer(&mut self, variables: &ast::Variables, name: Ident) {
         let message = format!("`{}` is not `static`, so it is an input, and its value is ignored", self.spelling(name));
         let mut warning = self.map.diagnostic(codes::IGNORED_INITIALIZER, name.span, message);
-        if self.map.written(Span { end: variables.span.start + 1, ..variables.span }).is_some() {
-            let start = self.map.location(variables.span).span.start;
-            let edit = TextEdit { span: TextSpan { start, end: start }, text: "static ".to_owned() };
+        if let Some((_, edit)) = self.static_edit(variables) {
             warning = warning.with_fix("Add `static`", vec![edit]);
         }
         self.report(warning.with_help("write `static const` for a constant"));
+    }
+
+    /// Makes a declaration `static`, unless it says that it is an input.
+    fn static_edit(&self, variables: &ast::Variables) -> Option<(FilePath, TextEdit)> {
+        let inputs = [Modifier::Uniform, Modifier::Extern, Modifier::In, Modifier::Out];
+        let first = Span { end: variables.span.start + 1, ..variables.span };
+        self.map.written(first).filter(|_| !inputs.into_iter().any(|word| variables.ty.modifiers.has(word)))?;
+        let place = self.map.location(first);
+        let span = TextSpan { end: place.span.start, ..place.span };
+        Some((place.path, TextEdit { span, text: "static ".to_owned() }))
+    }
+
+    /// If `target` is a part of a global without `static`, gives the error of writing it the fix that adds that.
+    pub(super) fn offer_static(&mut self, mut target: ExprId, error: Diagnostic) -> Diagnostic {
+        let kind = |id: ExprId| &self.program.exprs[id].kind;
+        let is_loose = |id: ExprId| match *kind(id) {
+            ExprKind::Contents(buffer) => matches!(*kind(buffer), ExprKind::Global(id) if Some(id) == self.loose),
+            _ => false,
+        };
+        let member = loop {
+            match *kind(target) {
+                ExprKind::Part { base, index } if is_loose(base) => break index as usize,
+                ExprKind::Part { base, .. } | ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } => {
+                    target = base;
+                }
+                _ => return error,
+            }
+        };
+        self.glsl.global_writers.push(self.cx.owner);
+        match self.loose_fixes.get(member) {
+            Some(Some((path, edit))) if *path == error.location.path => {
+                error.with_fix("Declare it `static`", vec![edit.clone()])
+            }
+            _ => error,
+        }
     }
 
     pub(super) fn constant_buffer(&mut self, syntax: &'a ast::ConstantBuffer) {

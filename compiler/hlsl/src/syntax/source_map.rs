@@ -4,7 +4,7 @@ use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::{self, Location};
 
 use super::token::{Site, Token};
-use super::{Chunk, Origin, Symbol};
+use super::{Chunk, Names, Origin, Symbol};
 
 /// A run of preprocessed tokens, `start..end`. Spans are ordered as the compiler reads them, across chunks and includes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,6 +70,49 @@ impl SourceMap {
     /// Where the first token of the span is spelled, even if that is in the body of a macro.
     pub fn spelled(&self, span: Span) -> Location {
         self.locate(self.tokens_of(span)[0].site)
+    }
+
+    /// The same, if that is in a user's text.
+    pub(crate) fn spelled_by_user(&self, span: Span) -> Option<Location> {
+        let site = self.tokens_of(span)[0].site;
+        let is_word = !self.text(site).contains(['#', '(']);
+        (is_word && self.is_users(site)).then(|| self.locate(site))
+    }
+
+    /// The chunk and the offset in it at which a user spelled the span's first token, then those at which it shows.
+    pub(crate) fn user_sites(&self, span: Span) -> impl Iterator<Item = (usize, u32)> {
+        let token = &self.tokens_of(span)[0];
+        let sites = [token.site, self.visible(token)].into_iter().filter(|site| self.is_users(*site));
+        sites.map(|site| (site.chunk as usize, site.start))
+    }
+
+    fn is_users(&self, site: Site) -> bool {
+        matches!(self.chunks[site.chunk as usize].origin, Origin::User { .. })
+    }
+
+    /// Of the span's first token.
+    pub(crate) fn spelling<'a>(&'a self, span: Span, names: &'a Names) -> &'a str {
+        self.tokens_of(span)[0].spelling(names)
+    }
+
+    /// The text at [`location`](Self::location).
+    pub(crate) fn visible_text(&self, span: Span) -> &str {
+        self.text(self.site(span))
+    }
+
+    /// Where to write what must come between the token at `index` and the next. `None` inside a macro's expansion.
+    pub(super) fn gap_after(&self, index: usize) -> Option<Location> {
+        let outermost = |token: &Token| {
+            let calls = std::iter::successors(Some(token.call), |call| Some(self.calls[*call as usize].parent));
+            calls.take_while(|call| *call != 0).last()
+        };
+        let (token, next) = (self.tokens.get(index)?, self.tokens.get(index + 1)?);
+        let site = match outermost(token) {
+            Some(call) if outermost(next) == Some(call) => return None,
+            Some(call) => self.calls[call as usize].site,
+            None => token.site,
+        };
+        self.is_users(site).then(|| self.locate(Site { start: site.end, ..site }))
     }
 
     /// The kind of text that the span begins in.

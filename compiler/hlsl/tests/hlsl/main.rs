@@ -8,6 +8,7 @@ mod diagnostics;
 mod editing;
 mod entries;
 mod expressions;
+mod glsl;
 mod gpu;
 mod libraries;
 mod limits;

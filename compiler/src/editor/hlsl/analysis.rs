@@ -199,6 +199,16 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The tokens before the word under the cursor that are on its line. A backslash continues a line.
+    pub fn line(&self) -> &[Lexeme<'a>] {
+        let (word, before) = self.word();
+        let joined = self.gap.replace("\\\r\n", "").replace("\\\n", "");
+        if word.map_or(joined.contains(['\n', '\r']), |word| word.starts_line) {
+            return &[];
+        }
+        &before[before.iter().rposition(|token| token.starts_line).unwrap_or(0)..]
+    }
+
     /// In a `@custom` body, `UE.Name(...)` is not HLSL but graph code.
     fn is_in_node(&self) -> bool {
         let before = self.word().1;

@@ -1,13 +1,14 @@
 //! Completion.
 
 use passlab_dsp::shader_path;
-use passlab_hlsl::syntax::{DIRECTIVES, Lexeme, LexemeKind};
+use passlab_hlsl::syntax::{DIRECTIVES, Lexeme, LexemeKind, MacroDefinition, type_names};
 use passlab_hlsl::{Builtin, Definition, Members, TypeInfo, Visibility};
 use passlab_model::editor::{Completion, Completions, SymbolKind};
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 use rustc_hash::FxHashSet;
 
 use super::analysis::{Analysis, Cursor, with_cursor};
+use crate::editor::naming::is_new_name;
 use crate::shader::engine;
 
 const SEMANTICS: [(&str, &str); 9] = [
@@ -21,6 +22,8 @@ const SEMANTICS: [(&str, &str); 9] = [
     ("SV_GroupThreadID", "The thread's place in its group."),
     ("SV_GroupIndex", "The thread's number in its group."),
 ];
+
+const PRAGMAS: [&str; 4] = ["once", "pack_matrix", "push_macro", "pop_macro"];
 
 const ATTRIBUTES: [&str; 5] = ["numthreads", "unroll", "loop", "branch", "flatten"];
 
@@ -43,16 +46,23 @@ pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset
 fn words(cursor: &Cursor<'_>, replace: Span) -> Option<Vec<Completion>> {
     let (analysis, before) = (cursor.analysis, cursor.word().1);
     let is_literal = |token: &Lexeme<'_>| matches!(token.kind, LexemeKind::Number | LexemeKind::String);
+    if cursor.is_in_comment() || before.last().is_some_and(|last| is_literal(last) && last.span.touches(cursor.offset))
+    {
+        return Some(Vec::new());
+    }
+    let line = cursor.line();
+    if let Some(items) =
+        line.split_first().filter(|(hash, _)| hash.text == "#").and_then(|(_, rest)| directive(analysis, rest))
+    {
+        return Some(items);
+    }
     Some(match before {
-        _ if cursor.is_in_comment() => Vec::new(),
-        [.., last] if is_literal(last) && last.span.touches(cursor.offset) => Vec::new(),
-
+        _ if declares_name(analysis, before, line) => Vec::new(),
         [.., Lexeme { text: ".", .. }] => members(analysis, cursor.object(before)?),
         [.., owner, Lexeme { text: "::", .. }] => {
             let inside = Visibility::Member(owner.text.to_owned());
             declared(analysis, &mut analysis.symbols.definitions.iter().filter(|found| found.visibility == inside))
         }
-        [.., Lexeme { text: "#", starts_line: true, .. }] => DIRECTIVES.map(keyword).into(),
         [.., Lexeme { text: "[", starts_line: true, .. }] => ATTRIBUTES.map(keyword).into(),
         [.., Lexeme { text: ":", .. }] => {
             let semantics = SEMANTICS.map(|(name, doc)| item(name, SymbolKind::Value, "", doc));
@@ -60,6 +70,47 @@ fn words(cursor: &Cursor<'_>, replace: Span) -> Option<Vec<Completion>> {
         }
         _ => in_scope(cursor, replace),
     })
+}
+
+/// What fits after the `#` and `tokens`. `None` in the body of a macro, which is code.
+fn directive(analysis: &Analysis, tokens: &[Lexeme<'_>]) -> Option<Vec<Completion>> {
+    let words: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+    Some(match words[..] {
+        [] => DIRECTIVES.map(keyword).into(),
+        ["pragma"] => PRAGMAS.map(keyword).into(),
+        ["pragma", "pack_matrix", "("] => ["row_major", "column_major"].map(keyword).into(),
+        ["ifdef" | "ifndef" | "undef"] => macros(analysis),
+        ["if" | "elif", ..] => [macros(analysis), vec![keyword("defined")]].concat(),
+        ["define", _, "(", ..] if tokens[1].span.end == tokens[2].span.start && !words.contains(&")") => Vec::new(),
+        ["define", _, ..] => return None,
+        _ => Vec::new(),
+    })
+}
+
+fn declares_name(analysis: &Analysis, before: &[Lexeme<'_>], line: &[Lexeme<'_>]) -> bool {
+    let is_declared = |word: &str| {
+        let mut definitions = analysis.symbols.definitions.iter();
+        definitions.any(|found| found.kind == SymbolKind::Type && found.name == word)
+    };
+    let is_type = |word: &str| {
+        type_names::numeric(word).is_some()
+            || [type_names::PLAIN, type_names::TEMPLATES].iter().any(|names| names.contains(&word))
+            || passlab_dsp::glsl::type_twin(word).is_some()
+            || is_declared(word)
+    };
+    // A directive that ends in a type, such as `#define Real float`, says nothing of the next line.
+    let (earlier, _) = before.split_at(before.len() - line.len());
+    let last_line = earlier.iter().rposition(|token| token.starts_line).map_or(earlier, |start| &earlier[start..]);
+    let code = if last_line.first().is_some_and(|first| first.text == "#") { line } else { before };
+    is_new_name(&code.iter().map(|token| token.text).collect::<Vec<_>>(), &is_type)
+}
+
+fn macros(analysis: &Analysis) -> Vec<Completion> {
+    let offer = |found: &MacroDefinition<'_>| {
+        let (name, first_line) = (&analysis.parsed.names[found.symbol], found.text.lines().next().unwrap_or_default());
+        item(name, SymbolKind::Macro, first_line, &analysis.comment_at(&found.location))
+    };
+    analysis.macros().iter().filter(|found| !found.text.starts_with("__")).map(offer).collect()
 }
 
 fn item(label: &str, kind: SymbolKind, detail: &str, doc: &str) -> Completion {
@@ -90,10 +141,7 @@ fn in_scope(cursor: &Cursor<'_>, word: Span) -> Vec<Completion> {
     let (engine, own): (Vec<_>, Vec<_>) =
         globals.into_iter().partition(|found| analysis.source_of(&found.location).is_none());
     let mut items = declared(analysis, &mut locals.into_iter().rev().chain(own).chain(engine));
-    for found in analysis.macros().iter().filter(|found| !found.text.starts_with("__")) {
-        let (name, first_line) = (&analysis.parsed.names[found.symbol], found.text.lines().next().unwrap_or_default());
-        items.push(item(name, SymbolKind::Macro, first_line, &analysis.comment_at(&found.location)));
-    }
+    items.extend(macros(analysis));
     items.extend(passlab_hlsl::intrinsics().map(builtin));
     items.extend(super::types().map(|name| item(&name, SymbolKind::Type, "", "")));
     items.extend(super::keywords().map(keyword));

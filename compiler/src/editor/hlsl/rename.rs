@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use passlab_hlsl::syntax::ast::ExprKind;
-use passlab_hlsl::syntax::{LexemeKind, lexemes};
+use passlab_hlsl::syntax::{LexemeKind, lexemes, type_names};
 use passlab_hlsl::{Definition, Visibility};
-use passlab_model::editor::FileEdits;
+use passlab_model::editor::{FileEdits, SymbolKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
 
 use super::analysis::{Analysis, with_cursor};
 use super::units;
+use crate::editor::renaming::check_no_swizzle;
 use crate::shader::{Request, is_engine};
 
 /// What is being renamed.
@@ -28,6 +29,9 @@ pub(in crate::editor) fn rename(
 ) -> Result<Vec<FileEdits>, String> {
     let target = target(sources, path, offset).ok_or("there is nothing to rename here")?;
     check_spelling(new_name)?;
+    if target.is_macro {
+        check_no_swizzle(new_name)?;
+    }
     let mut places = BTreeSet::new();
     for request in shaders_with(sources, path, offset, &target)? {
         let analysis = Analysis::new(request, sources);
@@ -73,7 +77,8 @@ fn check_spelling(name: &str) -> Result<(), String> {
         return Err(format!("`{name}` is not a name: use ASCII letters, digits and `_`"));
     }
     let is_taken = super::keywords().chain(passlab_hlsl::intrinsics().map(|row| row.name)).any(|word| word == name);
-    if is_taken || super::types().any(|ty| ty == name) { Err(format!("`{name}` is a word of HLSL")) } else { Ok(()) }
+    let is_type = type_names::numeric(name).is_some() || super::types().any(|ty| ty == name);
+    if is_taken || is_type { Err(format!("`{name}` is a word of HLSL")) } else { Ok(()) }
 }
 
 /// The new name must not hide another, nor be hidden by one.
@@ -84,16 +89,34 @@ fn check_free(analysis: &Analysis, target: &Target, name: &str) -> Result<(), St
         let is_open = analysis.is_generated(a) || analysis.is_generated(b);
         is_open || (a.path == b.path && (a.span.touches(b.span.start) || b.span.touches(a.span.start)))
     };
+    // Only a function inside a struct or a namespace sees its members without a qualifier.
+    let has_functions =
+        |inner: &Visibility| definitions.iter().any(|it| it.visibility == *inner && it.kind == SymbolKind::Function);
     let clashes = |other: &Definition| match (own.map(|own| &own.visibility), &other.visibility) {
         (None, _) => target.is_macro,
         (Some(Visibility::Local(a)), Visibility::Local(b)) => overlap(a, b),
-        (Some(own @ Visibility::Member(_)), other) | (Some(own), other @ Visibility::Member(_)) => own == other,
+        (Some(own @ Visibility::Member(_)), other @ Visibility::Member(_)) => own == other,
+        (Some(inner @ Visibility::Member(_)), _) | (Some(_), inner @ Visibility::Member(_)) => has_functions(inner),
         _ => true,
     };
     let is_macro = analysis.parsed.map.macros().any(|found| analysis.parsed.names[found.symbol] == *name);
-    let is_taken = (is_macro && (own.is_some() || target.is_macro))
+    let spells = |text: &str, word: &str| lexemes(text).iter().any(|token| token.text == word);
+    // A macro replaces members and parameters too, and its own parameters capture what its body names.
+    let is_captured = (target.is_macro && !spellings(analysis, name).is_empty())
+        || analysis.macros().iter().any(|found| {
+            let head = found.text.split_inclusive(')').next().filter(|_| is_function_like(found.text));
+            head.is_some_and(|head| {
+                spells(head, name) && !spells(head, &target.name) && spells(found.text, &target.name)
+            })
+        });
+    let is_taken = is_captured
+        || (is_macro && (own.is_some() || target.is_macro))
         || definitions.iter().any(|other| other.name == name && clashes(other));
     if is_taken && name != target.name { Err(format!("`{name}` is in use already")) } else { Ok(()) }
+}
+
+fn is_function_like(definition: &str) -> bool {
+    definition.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_').starts_with('(')
 }
 
 /// A macro replaces every word that is spelled like it.

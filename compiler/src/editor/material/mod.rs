@@ -17,11 +17,19 @@ use passlab_model::source::{FilePath, Location, Sources, Span};
 use crate::material::unit::open_include;
 use document::with_document;
 pub(super) use rename::rename;
+use site::Site;
 
 pub(super) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
     with_document(sources, path, |document| {
         let replace = document.word_at(offset);
-        let symbols = document.symbols(&document.site(replace, true)?, replace.start);
+        let site = document.site(replace, true)?;
+        let symbols = match site {
+            // An instance declares no name of its own: it repeats one of its parent's.
+            Site::Value | Site::ArgumentName { .. } if document.declares_name(replace.start) => {
+                document.inherited_uniforms().filter(|_| document.is_instance()).unwrap_or_default()
+            }
+            _ => document.symbols(&site, replace.start),
+        };
         let items = symbols.into_iter().filter(|symbol| !symbol.is_alias);
         let items =
             items.map(|item| Completion { label: item.label, kind: item.kind, detail: item.code, doc: item.doc });

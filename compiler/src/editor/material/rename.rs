@@ -8,9 +8,13 @@ use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdi
 
 use super::document::{Document, open};
 use super::symbols::Symbol;
+use crate::editor::renaming::{check_unreserved, without_suffix};
 use crate::editor::with_library;
 use crate::material::scope::{Global, material_name};
 use crate::material::{Library, parent_argument};
+
+/// In a `@custom` body, a texture's name with this after it is its sampler.
+const SAMPLER: &str = "Sampler";
 
 struct Renaming<'a> {
     sources: &'a dyn Sources,
@@ -33,7 +37,9 @@ pub(in crate::editor) fn rename(
     new: &str,
 ) -> Result<Vec<FileEdits>, String> {
     with_library(sources, |library| {
-        let symbol = open(sources, library, path, |document| document.symbol(document.word_at(offset)));
+        let found = open(sources, library, path, |document| subject(document, offset));
+        let new = without_suffix(new, found.as_ref().map_or("", |(_, suffix)| suffix));
+        let symbol = found.map(|(symbol, _)| symbol);
         let symbol = symbol.filter(|symbol| !matches!(symbol.kind, SymbolKind::File | SymbolKind::Buffer));
         let Symbol { label: old, location, .. } = symbol.ok_or("there is nothing to rename here")?;
         let is_spelt = |at: &Location| sources.read(&at.path).is_some_and(|text| text[at.span.range()] == old);
@@ -54,7 +60,21 @@ pub(in crate::editor) fn rename(
             names_material: false,
         };
         renaming.visit_all()?;
+        if renaming.names_material && new != old && library.names().iter().any(|name| name == new) {
+            return Err(format!("there is a material `{new}` already"));
+        }
         Ok(renaming.edits())
+    })
+}
+
+/// What the word at the cursor names, and the suffix that follows that name in a word such as `MapSampler`.
+fn subject(document: &Document, offset: u32) -> Option<(Symbol, &'static str)> {
+    let word = document.word_at(offset);
+    document.symbol(word).map(|symbol| (symbol, "")).or_else(|| {
+        document.function_at(offset)?.custom.as_ref()?;
+        let texture = document.file.slice(word).strip_suffix(SAMPLER)?;
+        let parameter = document.locals(offset).into_iter().find(|local| local.name.text == texture)?;
+        Some((document.symbol(parameter.name.span)?, SAMPLER))
     })
 }
 
@@ -106,8 +126,18 @@ impl Renaming<'_> {
                     "`{}` is already used where `{}` is in scope in {}",
                     self.new, self.old, file.path
                 ));
-            } else if word.strip_suffix("Sampler") == Some(self.old) && self.is_custom_parameter(document, start) {
+            } else if word.strip_suffix(SAMPLER) == Some(self.old) && self.is_custom_parameter(document, start) {
                 self.places.insert(file.locate(Span { start, end: start + self.old.len() as u32 }));
+            }
+        }
+        // A `@custom` function and its parameters keep their names in HLSL.
+        for function in document.scope.functions.iter().filter(|function| function.custom.is_some()) {
+            let parameters = function.syntax.parameters.iter().map(|parameter| &parameter.declarator.name);
+            if parameters
+                .chain([&function.syntax.name])
+                .any(|name| function.file.locate(name.span) == *self.declaration)
+            {
+                check_unreserved(self.new)?;
             }
         }
         let is_parameter =
@@ -165,10 +195,10 @@ impl Renaming<'_> {
             let DeclarationKind::Pass(pass) = &declaration.kind else { continue };
             let Some((written, value)) = material_of(pass) else { continue };
             self.visit_reference(&file.path, &file.text, value.span, written);
-            let base = self.library.find(written).ok().and_then(|path| self.library.ancestors(&path).pop());
-            for statement in
-                pass.statements.iter().filter(|_| base.as_ref().is_some_and(|base| self.owners.contains(base)))
-            {
+            if !self.has_parameter(written) {
+                continue;
+            }
+            for statement in &pass.statements {
                 if let PassStatementKind::Param(param) = &statement.kind
                     && param.key.text == self.old
                 {
@@ -178,12 +208,22 @@ impl Renaming<'_> {
         }
     }
 
+    /// Whether the renamed uniform is a parameter of this material or instance.
+    fn has_parameter(&self, material: &str) -> bool {
+        let base = self.library.find(material).ok().and_then(|path| self.library.ancestors(&path).pop());
+        base.is_some_and(|base| self.owners.contains(&base))
+    }
+
     fn visit_scene(&mut self, path: &FilePath) -> Option<()> {
         let text = self.sources.read(path)?;
         let scene = crate::scene::document(&text)?;
-        for material in scene.get("object")?.as_array_of_tables()?.iter().filter_map(|object| object.get("material")) {
-            if let (Some(range), Some(written)) = (material.span(), material.as_str()) {
-                self.visit_reference(path, &text, Span::new(range.start, range.end), written);
+        for object in scene.get("object")?.as_array_of_tables()? {
+            let Some(material) = object.get("material") else { continue };
+            let (Some(range), Some(written)) = (material.span(), material.as_str()) else { continue };
+            self.visit_reference(path, &text, Span::new(range.start, range.end), written);
+            let key = object.get("parameters").and_then(|values| values.as_table_like()?.key(self.old)?.span());
+            if let Some(key) = key.filter(|_| self.has_parameter(written)) {
+                self.places.insert(Span::new(key.start, key.end).in_file(path));
             }
         }
         Some(())

@@ -6,7 +6,9 @@ use passlab_dsp::syntax::{self, Token, TokenKind};
 use passlab_model::source::Span;
 
 use super::document::Document;
+use crate::editor::naming::is_new_name;
 use crate::material::nodes::{self, Node};
+use crate::material::scope::Item;
 
 pub(super) enum Site<'a> {
     /// After `UE.`, or the `Class` of `UE.Expression`.
@@ -147,6 +149,17 @@ impl<'a> Document<'a> {
         self.tokens_around(offset, raw_block)
             .call()
             .filter(|call| raw_block.is_none() || matches!(call.callee, Callee::Node(_)))
+    }
+
+    /// Whether the word that starts at `offset` is a name that is being declared.
+    pub fn declares_name(&self, offset: u32) -> bool {
+        let tokens = self.tokens_around(offset, self.raw_block_at(offset));
+        let is_type = |word: &str| {
+            syntax::is_type_name(word)
+                || passlab_dsp::glsl::type_twin(word).is_some()
+                || matches!(self.scope.item(word), Some(Item::Struct(_)))
+        };
+        is_new_name(&(0..tokens.before).map(|index| tokens.get(index)).collect::<Vec<_>>(), &is_type)
     }
 
     /// `is_unfinished` says that the word is being typed, so what follows it does not belong to it.

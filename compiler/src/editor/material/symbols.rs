@@ -216,7 +216,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn is_instance(&self) -> bool {
+    pub fn is_instance(&self) -> bool {
         FileKind::of(&self.file.path) == Some(FileKind::Instance)
     }
 
@@ -255,7 +255,7 @@ impl<'a> Document<'a> {
     }
 
     /// The uniforms of an instance's material, under the names that the instance knows them by.
-    fn inherited_uniforms(&self) -> Option<Vec<Symbol>> {
+    pub fn inherited_uniforms(&self) -> Option<Vec<Symbol>> {
         let base = self.library.ancestors(&self.file.path).pop()?;
         document::open(self.sources, self.library, &base, |material| {
             let uniforms = material.scope.globals.iter().filter(|global| global.is_uniform());

@@ -19,7 +19,10 @@ const PROJECT: [(&str, &str); 11] = [
          pass D : fullscreen { Material = \"Tint\"; write SceneColor; }\r\n",
     ),
     ("Fx/Blur.usf", "#include \"/Project/Lib/Tap.ush\"\nfloat4 Blur() : SV_Target { return Tap(); }"),
-    ("Lib/Tap.ush", "#pragma once\n#include <Deep/One.inc>\n#if 0\n#include \"Two.ush\"\n#endif\nfloat4 Tap() { return One(); }"),
+    (
+        "Lib/Tap.ush",
+        "#pragma once\n#include <Deep/One.inc>\n#if 0\n#include \"Two.ush\"\n#endif\nfloat4 Tap() { return One(); }",
+    ),
     ("Lib/Deep/One.inc", "#include \"..\\Two.ush\"\nfloat One() { return Two() / 2; }"),
     ("Lib/Two.ush", "#pragma once\nfloat Two() { return 2; }"),
     (

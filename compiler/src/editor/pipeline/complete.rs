@@ -15,6 +15,7 @@ use passlab_model::source::{FileKind, FilePath, Sources, Span, resolve};
 use super::describe::{KEYWORDS, buffer_detail, key_doc};
 use super::site::{Area, Site};
 use super::{Document, uses, with_library};
+use crate::editor::naming::is_new_name;
 
 type Items = Vec<Completion>;
 
@@ -128,7 +129,7 @@ impl Completer<'_> {
                 Some(PipelineKey::Enabled) => self.switches(),
                 Some(PipelineKey::Order) | None => Items::new(),
             },
-            (["if" | "elif" | "ifdef" | "ifndef", ..], _) => {
+            (["if" | "elif", ..] | ["ifdef" | "ifndef"], _) => {
                 syntax::BUILT_IN_DEFINES.iter().map(|(name, value)| item(name, SymbolKind::Macro, value, "")).collect()
             }
             _ => Items::new(),
@@ -138,6 +139,9 @@ impl Completer<'_> {
     fn top_level(&self) -> Items {
         match (self.site.words.as_slice(), self.site.argument()) {
             _ if self.site.in_string => Items::new(),
+            (["uniform" | "static" | "const", .., ","], _) if is_new_name(&self.site.words, &syntax::is_type_name) => {
+                Items::new()
+            }
             ([], _) => keywords(&["uniform", "static const", "buffer", "pass", "hlsl"]),
             (["uniform"], _) => words::<ValueType>(SymbolKind::Type),
             (["static"], _) => keywords(&["const"]),

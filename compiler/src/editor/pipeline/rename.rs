@@ -2,22 +2,30 @@
 
 use std::collections::BTreeMap;
 
+use passlab_dsp::intrinsics::Intrinsic;
+use passlab_dsp::keys::WEIGHT;
 use passlab_dsp::mentions::{Mention, Role, mentions};
 use passlab_dsp::syntax::{self, PassStatementKind, TokenKind};
 use passlab_model::editor::FileEdits;
 use passlab_model::pipeline::{Pass, PassKind};
-use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit, apply_edits};
+use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
 
 use super::Document;
+use super::site::word_around;
 use super::uses::{self, Code};
+use crate::editor::renaming::{check_no_swizzle, check_unreserved, without_suffix};
 use crate::editor::{NOTHING_TO_RENAME, Renamed, hlsl, material};
 
 pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: u32, new: &str) -> Renamed {
-    let (document, mention) = subject(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
+    let (document, mention, suffix) = subject(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
+    let new = without_suffix(new, &suffix);
     let mut renaming = Renaming { document: &document, old: &mention.name, new, edits: BTreeMap::new() };
     let declared =
         || document.definition(&mention).ok_or(format!("`{}` is not declared in this project", mention.name));
     match mention.role {
+        Role::Variable if Intrinsic::named(new).is_some() || [WEIGHT, "None"].contains(&new) => {
+            return Err(format!("`{new}` is a word of the pipeline language"));
+        }
         Role::Variable | Role::Buffer | Role::Pass => declared().map(|_| renaming.global(mention.role))?,
         Role::Slot => {
             let pass = document
@@ -42,13 +50,15 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
     renaming.finish()
 }
 
-/// The name at the cursor, and its pipeline. In a shader file, that is a slot of some pass that runs the file.
-fn subject<'a>(sources: &'a dyn Sources, path: &FilePath, offset: u32) -> Option<(Document<'a>, Mention)> {
+/// The name at the cursor with its pipeline, and the suffix that follows it in a word such as `MaskSize`. In a shader
+/// file, the name is a slot of some pass that runs the file.
+fn subject<'a>(sources: &'a dyn Sources, path: &FilePath, offset: u32) -> Option<(Document<'a>, Mention, String)> {
     let is_pipeline = FileKind::of(path) == Some(FileKind::Pipeline);
     let documents = if is_pipeline { vec![Document::open(sources, path)?] } else { pipelines(sources).collect() };
     documents.into_iter().find_map(|document| {
         let own = is_pipeline.then(|| document.mention_at(offset)).flatten();
-        own.or_else(|| document.slot_in_hlsl(path, offset)).map(|mention| (document, mention))
+        let (mention, suffix) = own.map(|own| (own, String::new())).or_else(|| document.slot_in_hlsl(path, offset))?;
+        Some((document, mention, suffix))
     })
 }
 
@@ -58,14 +68,17 @@ fn pipelines(sources: &dyn Sources) -> impl Iterator<Item = Document<'_>> {
 }
 
 impl Document<'_> {
-    /// The slot whose name the HLSL at the cursor uses.
-    fn slot_in_hlsl(&self, path: &FilePath, offset: u32) -> Option<Mention> {
-        let is_here = |place: &Location| place.path == *path && place.span.touches(offset);
+    /// The slot whose name the HLSL at the cursor uses, and the rest of that word.
+    fn slot_in_hlsl(&self, path: &FilePath, offset: u32) -> Option<(Mention, String)> {
+        let text = self.sources.read(path)?;
+        let word = word_around(&text, offset);
+        let is_here = |place: &Location| place.path == *path && place.span.start == word.start;
         self.bound.pipeline.passes.iter().find_map(|pass| {
             let bindings = pass.reads.iter().chain(&pass.writes).map(|binding| (&binding.slot, binding.span));
             let mut slots = bindings.chain(pass.params.iter().map(|param| (&param.name, param.span)));
             let (name, span) = slots.find(|(name, _)| self.slot_uses(pass, name).iter().any(is_here))?;
-            Some(Mention { role: Role::Slot, name: name.clone(), span, declares: false, within: 0 })
+            let suffix = text[word.range()].strip_prefix(name)?.to_owned();
+            Some((Mention { role: Role::Slot, name: name.clone(), span, declares: false, within: 0 }, suffix))
         })
     }
 
@@ -134,7 +147,7 @@ impl Renaming<'_> {
             return;
         }
         let is_own = pass.block().is_some() && document.code_of(pass).len() == 1;
-        if is_own && !self.is_taken(document, pass) {
+        if is_own && self.check_free(document, pass).is_ok() {
             self.change(document.slot_uses(pass, self.old));
         } else {
             pass.reads.iter().chain(&pass.writes).for_each(|binding| self.keep_slot(pass, binding.span));
@@ -149,9 +162,28 @@ impl Renaming<'_> {
         }
     }
 
-    fn is_taken(&self, document: &Document, pass: &Pass) -> bool {
-        let is_slot = document.slots_of(pass).iter().any(|(slot, _)| slot.text == self.new);
-        is_slot || document.code_of(pass).iter().flat_map(Code::words).any(|(word, _)| word == self.new)
+    /// In HLSL a slot is a macro, and so is each name that is derived from it.
+    fn check_free(&self, document: &Document, pass: &Pass) -> Result<(), String> {
+        let taken = |name: &str| Err(format!("pass `{}` already uses the name `{name}`", pass.name));
+        if document.slots_of(pass).iter().any(|(slot, _)| slot.text == self.new) {
+            return taken(self.new);
+        }
+        if pass.code().is_none() {
+            return Ok(());
+        }
+        check_no_swizzle(self.new)?;
+        let (code, suffixes) = (document.code_of(pass), uses::suffixes(pass, self.old));
+        let own = document.slot_uses(pass, self.old);
+        let words = || code.iter().flat_map(Code::all_words);
+        for name in [""].iter().chain(suffixes).map(|suffix| format!("{}{suffix}", self.new)) {
+            check_unreserved(&name)?;
+            let is_own =
+                |place: &Location| own.iter().any(|it| it.path == place.path && it.span.start == place.span.start);
+            if words().any(|(word, place)| word == name && !is_own(&place)) {
+                return taken(&name);
+            }
+        }
+        Ok(())
     }
 
     /// Passes that share the code or the material which uses the name, in any pipeline, must all follow.
@@ -170,8 +202,8 @@ impl Renaming<'_> {
         };
         while let Some(index) = waiting.iter().position(|(_, pass, uses)| is_due(&self.edits, pass, uses)) {
             let (document, pass, uses) = waiting.swap_remove(index);
-            if self.is_taken(document, pass) && self.new != self.old {
-                return Err(format!("pass `{}` already uses the name `{}`", pass.name, self.new));
+            if self.new != self.old {
+                self.check_free(document, pass)?;
             }
             self.change(uses);
             let is_material_write = |span: Span| {
@@ -189,9 +221,7 @@ impl Renaming<'_> {
         Ok(())
     }
 
-    /// Refuses a name that would give the pipeline a new error.
     fn finish(self) -> Renamed {
-        let Document { sources, bound } = self.document;
         if !syntax::is_identifier(self.new) || syntax::is_type_name(self.new) {
             return Err(format!("`{}` cannot be a name", self.new));
         }
@@ -199,17 +229,6 @@ impl Renaming<'_> {
         for (Location { path, span }, text) in self.edits {
             files.entry(path).or_default().push(TextEdit { span, text });
         }
-        let own = files.get(&bound.file.path).map_or(&[][..], Vec::as_slice);
-        let renamed = Document::of_text(*sources, &bound.file.path, &apply_edits(&bound.file.text, own)).bound;
-        let count =
-            |bound: &passlab_dsp::Bound, code| bound.diagnostics.iter().filter(|each| each.code == code).count();
-        match renamed
-            .diagnostics
-            .iter()
-            .find(|each| each.is_error() && count(&renamed, each.code) > count(bound, each.code))
-        {
-            Some(error) => Err(error.message.clone()),
-            None => Ok(files.into_iter().map(|(path, edits)| FileEdits { path, edits }).collect()),
-        }
+        Ok(files.into_iter().map(|(path, edits)| FileEdits { path, edits }).collect())
     }
 }

@@ -106,7 +106,7 @@ fn is_in_pass(file: &SourceFile, offset: u32) -> bool {
     pass.body.start < offset && (offset < pass.body.end || is_open)
 }
 
-fn word_around(text: &str, offset: u32) -> Span {
+pub(super) fn word_around(text: &str, offset: u32) -> Span {
     let is_part = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let (before, after) = text.split_at(offset as usize);
     Span::new(before.trim_end_matches(is_part).len(), text.len() - after.trim_start_matches(is_part).len())

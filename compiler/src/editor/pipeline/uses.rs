@@ -20,6 +20,12 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// Every identifier, members included.
+    pub fn all_words(&self) -> impl Iterator<Item = (&str, Location)> {
+        let words = hlsl::identifiers(&self.text, self.span).into_iter();
+        words.map(|word| (&self.text[word.span.range()], word.span.in_file(&self.path)))
+    }
+
     /// Every identifier that is not a member.
     pub fn words(&self) -> impl Iterator<Item = (&str, Location)> {
         let free = hlsl::identifiers(&self.text, self.span).into_iter().filter(|word| !word.is_member);
@@ -77,10 +83,7 @@ impl Document<'_> {
             _ if !is_read && !is_write && pass.params.iter().all(|param| param.name != slot) => return Vec::new(),
             _ => {}
         }
-        let suffixes = [(is_read, READ_SUFFIXES), (is_write, WRITE_SUFFIXES)]
-            .into_iter()
-            .find(|(is, _)| *is)
-            .map_or(&[][..], |(_, all)| all);
+        let suffixes = suffixes(pass, slot);
         let is_use =
             |word: &str| word.strip_prefix(slot).is_some_and(|suffix| suffix.is_empty() || suffixes.contains(&suffix));
         let stem = |mut place: Location| {
@@ -93,6 +96,17 @@ impl Document<'_> {
             .filter(|(word, _)| is_use(word))
             .map(|(_, place)| stem(place))
             .collect()
+    }
+}
+
+/// What HLSL can put after the name of a slot.
+pub(super) fn suffixes(pass: &Pass, slot: &str) -> &'static [&'static str] {
+    if pass.reads.iter().any(|read| read.slot == slot) {
+        READ_SUFFIXES
+    } else if pass.writes.iter().any(|write| write.slot == slot) {
+        WRITE_SUFFIXES
+    } else {
+        &[]
     }
 }
 

@@ -33,7 +33,7 @@ type Bindings = Vec<(Texture, Bound)>;
 impl Material {
     fn bind_exports(&self, pipelines: &[PipelineSource]) -> Bindings {
         let bindings = self.exports().filter_map(|export| {
-            let buffer = export.resolve(pipelines).ok()?;
+            let buffer = export.resolve(pipelines, None).ok()?;
             let source =
                 Source::Export { pipeline: export.pipeline.to_owned(), buffer: buffer.name.clone(), previous: false };
             let wraps = matches!(buffer.size, BufferSize::Fixed(_));

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use passlab_dsp::from_glsl;
+use passlab_dsp::glsl;
 use passlab_dsp::syntax::{Argument, Direction, Expr, ExprKind};
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Span;
 
 use super::place::Place;
@@ -26,16 +27,21 @@ impl<'a> Evaluator<'a> {
             },
             ExprKind::Type(name) => self.constructor(name, callee.span, arguments, span),
             ExprKind::Name(name) => match (math::intrinsic(name), self.scope.item(name)) {
+                (Some(math), _) if math.name == "atan" && arguments.len() == 2 => {
+                    let message = "`atan` takes one argument, and `atan2` two";
+                    let error = codes::ARGUMENT_COUNT.at(self.at(arguments[1].span()), message);
+                    self.refuse_call(error, callee, arguments, span)
+                }
                 (Some(math), _) => self.intrinsic(math, arguments, span),
                 (_, Some(Item::Function(index))) => self.call_function(index, arguments, span),
                 (_, Some(Item::Struct(_))) => self.constructor(name, callee.span, arguments, span),
                 (_, Some(Item::Broken)) => self.skip(arguments),
                 _ => match SAMPLING_FUNCTIONS.iter().find(|(known, _)| known == name) {
                     Some((name, parameters)) => self.sampling_function(name, parameters, arguments, span),
-                    None => {
-                        self.unknown_function(name, callee.span);
-                        self.skip(arguments)
-                    }
+                    None => match self.unknown_function(name, callee.span) {
+                        Some(error) => self.refuse_call(error, callee, arguments, span),
+                        None => self.skip(arguments),
+                    },
                 },
             },
             _ => self.fail(codes::UNKNOWN_FUNCTION, callee.span, "this cannot be called"),
@@ -52,9 +58,25 @@ impl<'a> Evaluator<'a> {
         Value::Unknown
     }
 
-    fn unknown_function(&mut self, name: &str, span: Span) {
-        if let Some(hlsl) = from_glsl(name) {
-            return self.refuse_glsl(name, &hlsl, span);
+    /// Reports the error of a call, with a fix if the call is GLSL.
+    fn refuse_call(&mut self, error: Diagnostic, callee: &Expr, arguments: &'a [Argument], span: Span) -> Value<'a> {
+        let width = |sole: &'a Expr| match self.value(sole) {
+            Value::Number(number) => Some((sole.span, number.term.width)),
+            _ => None,
+        };
+        let widths = glsl::sole_arguments(callee, arguments).into_iter().filter_map(width).collect();
+        let is_declared = |name: &str| self.scope.item(name).is_some();
+        let translator =
+            glsl::Translator { file: self.frame.file, is_declared: &is_declared, is_material: true, widths };
+        let error = translator.fix(error, callee, arguments, span);
+        self.add(error);
+        self.skip(arguments)
+    }
+
+    /// `None` if it has been reported already, or need not be.
+    fn unknown_function(&mut self, name: &str, span: Span) -> Option<Diagnostic> {
+        if let Some(message) = glsl::message(name) {
+            return Some(codes::GLSL_NAME.at(self.at(span), message));
         }
         match name {
             "mul" | "transpose" | "determinant" => self.refuse_matrix(span),
@@ -78,9 +100,10 @@ impl<'a> Evaluator<'a> {
                     let own = self.scope.functions.iter().map(|function| function.name());
                     unknown = unknown.with_suggestion(name, own.chain(math::INTRINSICS.iter().map(|math| math.name)));
                 }
-                self.add(unknown);
+                return Some(unknown);
             }
         }
+        None
     }
 
     /// The arguments of a call that takes no names.
@@ -224,10 +247,12 @@ impl<'a> Evaluator<'a> {
                 );
             }
         };
-        self.fail(
-            codes::CONSTRUCTOR_COUNT,
-            span,
-            format!("`{}` needs {wanted} {noun}, and is given {given}", self.spell(ty)),
-        )
+        let message = format!("`{}` needs {wanted} {noun}, and is given {given}", self.spell(ty));
+        let error = codes::CONSTRUCTOR_COUNT.at(self.at(span), message);
+        self.add(match (ty, parts) {
+            (Type::Number(..), [only]) if given > wanted => glsl::with_truncation(error, self.frame.file, only, wanted),
+            _ => error,
+        });
+        Value::Unknown
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passlab_dsp::from_glsl;
+use passlab_dsp::glsl;
 use passlab_dsp::syntax::{Declarator, Expr, ExprKind, Name, NumericType, Storage, TEXTURE_TYPES, Variables};
 use passlab_model::Word;
 use passlab_model::diagnostic::Rule;
@@ -24,11 +24,6 @@ pub(super) enum Memo<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn refuse_glsl(&mut self, name: &str, hlsl: &str, span: Span) {
-        let message = format!("`{name}` is GLSL; here it is `{hlsl}`");
-        self.add(codes::GLSL_NAME.at(self.at(span), message).with_replacement(hlsl));
-    }
-
     pub fn named_type(&mut self, name: &str, span: Span) -> Type {
         match (NumericType::parse(name), self.scope.item(name), name) {
             (Some(NumericType { is_matrix: true, .. }), ..) => self.refuse_matrix(span),
@@ -39,8 +34,8 @@ impl<'a> Evaluator<'a> {
             (.., "material") => return Type::Material,
             (.., "Substrate") => drop(self.fail(codes::UNREAL_ONLY, span, "Substrate exists only inside Unreal")),
             _ if TEXTURE_TYPES.contains(&name) => return Type::Texture(Dimension::of(name)),
-            _ => match from_glsl(name) {
-                Some(hlsl) => self.refuse_glsl(name, &hlsl, span),
+            _ => match glsl::message(name).zip(glsl::type_twin(name)) {
+                Some((message, hlsl)) => self.add(codes::GLSL_NAME.at(self.at(span), message).with_replacement(&hlsl)),
                 None if self.scope.incomplete => {}
                 None => {
                     let structs = self.scope.structs.iter().map(|item| item.syntax.name.text.as_str());

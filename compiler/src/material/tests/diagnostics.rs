@@ -20,6 +20,10 @@ fn variant(source: &str, choice: usize) -> Files {
     project(&text.replace("PIPELINE", PIPELINE).replace("INSTANCE", "ENTRY {}\n--- MI.dsi"))
 }
 
+pub(crate) fn faulty_projects() -> impl Iterator<Item = Files> {
+    cases().map(|(_, source)| variant(source, 0))
+}
+
 /// What is said of the materials. Most cases leave some uniform unread.
 fn said(files: &Files, expected: &str) -> Vec<String> {
     let diagnostics = compile(files, false).diagnostics;

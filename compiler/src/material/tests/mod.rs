@@ -10,6 +10,7 @@ use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Files;
 
+pub(crate) use self::diagnostics::faulty_projects;
 use crate::{Compiler, Options, SceneChoice};
 
 /// Each line `--- path` starts a file, and the first is `M.dss`. In that one, `ENTRY` stands for the head of the entry

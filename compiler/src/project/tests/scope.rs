@@ -74,3 +74,18 @@ fn no_code_has_two_meanings() {
     let rules = crate::rules();
     assert!(rules.array_windows().all(|[a, b]| a.code < b.code), "{rules:#?}");
 }
+
+#[test]
+fn the_scene_is_found_in_any_case_and_a_second_one_is_reported() {
+    let scene = |name: &str| format!("[[object]]\nname = \"{name}\"\nmesh = \"cube\"");
+    let (lower, upper, nested) = (scene("Lower"), scene("Upper"), scene("Nested"));
+    let options = Options { shaders: false, ..Options::default() };
+    let mut workspace = Workspace::with(options, &[("Scene.toml", &upper), ("Fx/scene.toml", &nested)]);
+    assert_eq!(workspace.project.scene.objects[0].name, "Upper");
+    workspace.assert_says(&[]);
+    workspace.files.insert("scene.toml".into(), lower.into());
+    workspace.compile();
+    assert_eq!(workspace.project.scene.objects[0].name, "Lower");
+    workspace.assert_says(&["PL4018 "]);
+    assert_eq!(&*workspace.project.diagnostics[0].location.path, "Scene.toml");
+}

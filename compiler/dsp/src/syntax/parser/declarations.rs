@@ -203,7 +203,9 @@ impl Parser<'_> {
         match self.word(0) {
             "{" if doc.tag("custom").is_some() => self.raw_block().map(FunctionBody::Custom),
             "{" => Ok(FunctionBody::Graph(self.block())),
-            _ if self.eat(";") => Ok(FunctionBody::None),
+            _ if self.is(";") || self.just_lacks(";") => {
+                self.expect(";", codes::EXPECTED_TOKEN, "or the function's body").map(|_| FunctionBody::None)
+            }
             _ => Err(self.expected(codes::EXPECTED_TOKEN, "`{` and the function's body")),
         }
     }

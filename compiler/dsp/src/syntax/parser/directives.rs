@@ -64,6 +64,10 @@ impl<'a> Parser<'a> {
         if let Some((_, twin)) = twin {
             let edit = TextEdit { span: inner.peek().span, text: twin.into() };
             diagnostic = diagnostic.with_fix(format!("Change to `{twin}`"), vec![edit]);
+        } else if inner.at_end() && what.ends_with("or `)`") {
+            let end = inner.since(inner.lexed.tokens[0].span).end;
+            diagnostic =
+                diagnostic.with_fix("Add `)`", vec![TextEdit { span: Span { start: end, end }, text: ")".into() }]);
         }
         self.report(diagnostic);
         None

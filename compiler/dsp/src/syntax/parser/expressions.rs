@@ -84,7 +84,9 @@ impl Parser<'_> {
 
     pub fn postfix(&mut self) -> Parsed<Expr> {
         let mut expr = self.primary()?;
-        while let suffix @ ("." | "[" | "(" | "++" | "--") = self.word(0) {
+        while let suffix @ ("." | "[" | "(" | "++" | "--") = self.word(0)
+            && !self.at_line_of_statement()
+        {
             let (start, object, open) = (expr.span, Box::new(expr), self.bump());
             let kind = match suffix {
                 "." => ExprKind::Member { object, member: self.name(codes::EXPECTED_MEMBER, "a name after `.`")? },

@@ -3,6 +3,7 @@
 mod declarations;
 mod directives;
 mod expressions;
+mod missing;
 mod pipeline;
 mod recovery;
 mod statements;
@@ -162,13 +163,8 @@ impl<'a> Parser<'a> {
         if self.is(text) {
             return Ok(self.bump());
         }
-        let mut diagnostic = self.expectation(rule, &format!("`{text}` {place}"));
-        if text == ";" && !self.tainted && (self.peek().starts_line || self.at_end() || self.is("}")) {
-            let end = self.lexed.tokens[self.at - 1].span.end;
-            let insertion = TextEdit { span: Span { start: end, end }, text: ";".into() };
-            diagnostic = diagnostic.with_fix("Add `;`", vec![insertion]);
-        }
-        Err(self.report(diagnostic))
+        let diagnostic = self.expectation(rule, &format!("`{text}` {place}"));
+        if self.just_lacks(text) { Ok(self.supply(text, diagnostic)) } else { Err(self.report(diagnostic)) }
     }
 
     fn name(&mut self, rule: Rule, what: &str) -> Parsed<Name> {

@@ -72,6 +72,10 @@ impl Parser<'_> {
     /// One that ends with `;`.
     fn simple_statement(&mut self) -> Parsed<StatementKind> {
         let kind = match () {
+            _ if self.is("return") && self.word(1) == "}" => {
+                self.bump();
+                StatementKind::Return(None)
+            }
             _ if self.eat("return") => StatementKind::Return(self.expr_before(";")?),
             _ if self.eat("break") => StatementKind::Break,
             _ if self.eat("continue") => StatementKind::Continue,

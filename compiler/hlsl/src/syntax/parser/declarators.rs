@@ -34,8 +34,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn declarator(&mut self, may_lack_name: bool) -> Declarator {
-        let mut declarator = Declarator::named(self.declared_name(may_lack_name));
-        declarator.dimensions = self.dimensions();
+        let mut declarator = match self.name_after_size(self.next) {
+            Some(name) => self.size_before_name(name),
+            None => Declarator::named(self.declared_name(may_lack_name)),
+        };
+        declarator.dimensions.append(&mut self.dimensions());
         self.clauses(&mut declarator);
         if !may_lack_name {
             self.skip_effect_syntax();

@@ -9,7 +9,7 @@ use crate::syntax::token::Kind;
 
 impl Parser<'_> {
     /// Adds an expression that began at the token `start`.
-    fn add(&mut self, start: usize, mut kind: ExprKind) -> ExprId {
+    pub(super) fn add(&mut self, start: usize, mut kind: ExprKind) -> ExprId {
         let span = self.span_from(start);
         let mut height = self.tallest_operand(&kind) + 1;
         if height > limits::EXPRESSION_HEIGHT {
@@ -73,6 +73,9 @@ impl Parser<'_> {
     /// An expression, or a list in braces.
     pub(super) fn initializer(&mut self) -> ExprId {
         let start = self.next;
+        if let Some(open) = self.array_constructor_at(start) {
+            return self.array_constructor(open);
+        }
         if !self.eat(Kind::OpenBrace) {
             return self.assignment();
         }

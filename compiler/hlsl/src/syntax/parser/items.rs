@@ -106,6 +106,7 @@ impl Parser<'_> {
                 Kind::Word if ty.is_type => true,
                 // Two unknown words are a misspelt type and a name, unless the first is all of a half-typed line.
                 Kind::Word => self.is_name(ty.end) && !self.is_type(ty.end) && !self.token(ty.end).starts_line,
+                Kind::OpenBracket if self.name_after_size(ty.end).is_some() => true,
                 Kind::Error | Kind::Number | Kind::Assign | Kind::OpenBracket => {
                     ty.is_type && self.is_builtin(self.next)
                 }

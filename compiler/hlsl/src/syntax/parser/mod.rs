@@ -5,6 +5,7 @@
 
 mod declarators;
 mod expressions;
+mod glsl;
 mod items;
 mod meanings;
 mod records;
@@ -38,6 +39,7 @@ struct Parser<'a> {
 /// Parses the tokens from `start` on, and returns what the words mean after them.
 pub(super) fn parse(out: &mut Parsed, start: usize, mut meanings: Meanings) -> Meanings {
     meanings.learn(&out.names);
+    glsl::drop_precisions(out, start);
     let brace =
         |token: &Token| isize::from(token.kind == Kind::OpenBrace) - isize::from(token.kind == Kind::CloseBrace);
     let mut parser = Parser {

@@ -1,7 +1,7 @@
 //! Syntax errors, and finding the way back after one.
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
-use passlab_model::source::{self, TextEdit};
+use passlab_model::source::TextEdit;
 
 use super::Parser;
 use crate::syntax::token::Kind;
@@ -39,7 +39,69 @@ impl Parser<'_> {
     }
 
     pub(super) fn expected(&mut self, wanted: &str) {
-        self.stumble(|parser| parser.expectation(wanted));
+        self.stumble(|parser| {
+            let error = parser.expectation(wanted);
+            match [")", "]"].into_iter().find(|close| wanted.ends_with(&format!("`{close}`"))) {
+                Some(close) if parser.has_room() => parser.with_insertion(error, parser.missing_closers(close)),
+                _ => error,
+            }
+        });
+    }
+
+    /// Whether another error is sure to be shown. A fix that looks through the whole statement is made only then.
+    pub(super) fn has_room(&self) -> bool {
+        self.out.diagnostics.len() < limits::SYNTAX_ERRORS
+    }
+
+    /// Offers to write `text` after the last token.
+    fn with_insertion(&self, error: Diagnostic, text: Option<String>) -> Diagnostic {
+        let gap = self.out.map.gap_after(self.next.wrapping_sub(1)).filter(|gap| gap.path == error.location.path);
+        match gap.zip(text) {
+            Some((gap, text)) => error.with_fix(format!("Add `{text}`"), vec![TextEdit { span: gap.span, text }]),
+            None => error,
+        }
+    }
+
+    /// The brackets that are open here and that nothing further on closes, and the `;` if that is missing too. `close`
+    /// is the one that the parser wants. `None` if this is no place for them.
+    fn missing_closers(&self, close: &str) -> Option<String> {
+        use Kind::*;
+        let step = |index: usize| match self.kind_at(index) {
+            OpenParen | OpenBracket => 1,
+            CloseParen | CloseBracket => -1,
+            _ => 0,
+        };
+        let is_inside = |index: &usize| !matches!(self.kind_at(*index), Semicolon | OpenBrace | CloseBrace | End);
+        let found = self.token(self.next);
+        if close == "]" && matches!(found.kind, CloseParen | Assign) {
+            return Some(close.to_owned());
+        }
+        let mut depth = 0;
+        let is_closed_later = (self.next..).take_while(is_inside).any(|index| {
+            depth += step(index);
+            depth < 0
+        });
+        if is_closed_later || (is_inside(&self.next) && !found.starts_line) {
+            return None;
+        }
+        let (mut closers, mut depth, mut needs_end) = (std::string::String::new(), 0, false);
+        for index in (0..self.next).rev().take_while(is_inside) {
+            depth += step(index);
+            if depth > 0 {
+                let (before, is_paren) = (index.wrapping_sub(1), self.kind_at(index) == OpenParen);
+                if self.word_at(before) == "for" && found.kind == Semicolon {
+                    break;
+                }
+                let is_head = matches!(self.word_at(before), "if" | "for" | "while" | "switch");
+                let is_attribute = !is_paren && self.token(index).starts_line;
+                closers.push(if is_paren { ')' } else { ']' });
+                (depth, needs_end) = (0, !is_head && !is_attribute);
+            }
+        }
+        if closers.is_empty() {
+            return (found.kind != Semicolon).then(|| close.to_owned());
+        }
+        Some(if needs_end && !matches!(found.kind, Semicolon | OpenBrace) { closers + ";" } else { closers })
     }
 
     /// What is missing at the end of a line, or of the user's text, is reported there and not at what comes next.
@@ -74,11 +136,7 @@ impl Parser<'_> {
         let previous = self.span_from(self.next.saturating_sub(1));
         let spelling = self.token(previous.start as usize).spelling(&self.out.names);
         let error = codes::HLSL_ERROR.at(self.out.map.location(previous), format!("expected `;` after `{spelling}`"));
-        if self.out.map.written(previous).is_none() || self.token(previous.start as usize).call != 0 {
-            return error;
-        }
-        let end = error.location.span.end;
-        error.with_fix("Add `;`", vec![TextEdit { span: source::Span { start: end, end }, text: ";".to_owned() }])
+        self.with_insertion(error, Some(";".to_owned()))
     }
 
     /// Skips through a `;` or a block, or up to a `}` or a line that clearly starts something new.

@@ -2,9 +2,11 @@
 
 use passlab_model::diagnostic::Rule;
 
+use passlab_model::source::TextEdit;
+
 use super::Preprocessor;
 use crate::codes;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::{Kind, Site, Token};
 
 pub const DIRECTIVES: [&str; 13] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma", "line", "error",
@@ -74,7 +76,14 @@ impl Preprocessor<'_> {
         let written = self.spelling(word);
         let error = self.out.map.diagnostic_at(codes::HLSL_ERROR, word, format!("`#{written}` is not a directive"));
         self.report(match written {
-            "version" | "extension" => error.with_help("that line is GLSL; HLSL needs nothing in its place"),
+            "version" | "extension" => {
+                let (text, at) = (&self.out.map.chunks[word.site.chunk as usize].text, word.site.start as usize);
+                let start = text[..at].rfind('#').unwrap_or(at) as u32;
+                let end = text[at..].find(['\n', '\r', '/']).map_or(text.len(), |length| at + length) as u32;
+                let span = self.out.map.locate(Site { start, end, ..word.site }).span;
+                let error = error.with_help("that line is GLSL; HLSL needs nothing in its place");
+                error.with_fix("Remove it", vec![TextEdit { span, text: String::new() }])
+            }
             _ => error.with_suggestion(written, DIRECTIVES),
         });
     }

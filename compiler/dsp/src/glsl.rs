@@ -1,0 +1,184 @@
+//! GLSL's types and calls, as constants and graph code spell them.
+
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{Span, TextEdit, apply_edits};
+use rustc_hash::FxHashMap;
+
+use crate::syntax::{Argument, Expr, ExprKind, NumericType, SourceFile, UnaryOp};
+
+/// Each nested `mod` doubles the text.
+const LONGEST_REPLACEMENT: usize = 1 << 14;
+const LONGEST_TITLE: usize = 48;
+
+/// The HLSL for a GLSL type, or for a function that differs only in its name.
+fn twin(name: &str) -> Option<String> {
+    let functions = [("mix", "lerp"), ("fract", "frac"), ("inversesqrt", "rsqrt")];
+    let function = functions.iter().find(|(glsl, _)| *glsl == name).map(|(_, hlsl)| hlsl.to_string());
+    function.or_else(|| type_twin(name))
+}
+
+/// The HLSL for one of GLSL's vector types.
+pub fn type_twin(name: &str) -> Option<String> {
+    let vectors = [("vec", "float"), ("ivec", "int"), ("uvec", "uint"), ("bvec", "bool"), ("dvec", "double")];
+    let (prefix, width) = name.split_at_checked(name.len().checked_sub(1)?)?;
+    let (_, scalar) = vectors.iter().find(|(glsl, _)| *glsl == prefix && matches!(width, "2" | "3" | "4"))?;
+    Some(format!("{scalar}{width}"))
+}
+
+/// The message for a name that DreamShader knows to be GLSL's.
+pub fn message(name: &str) -> Option<String> {
+    let hlsl = if name == "mod" { "x - y * floor(x / y)".to_owned() } else { twin(name)? };
+    Some(format!("`{name}` is GLSL; here it is `{hlsl}`"))
+}
+
+/// The only arguments of GLSL's constructors in a call, itself included. Their widths decide how those are rewritten.
+pub fn sole_arguments<'e>(callee: &Expr, arguments: &'e [Argument]) -> Vec<&'e Expr> {
+    let sole = |callee: &Expr, arguments: &'e [Argument]| match arguments {
+        [only] if callee.word().and_then(type_twin).is_some() && !calls_glsl(&only.value) => Some(&only.value),
+        _ => None,
+    };
+    let mut found = Vec::from_iter(sole(callee, arguments));
+    for argument in arguments {
+        argument.value.walk(&mut |part| {
+            if let ExprKind::Call { callee, arguments } = &part.kind {
+                found.extend(sole(callee, arguments));
+            }
+        });
+    }
+    found
+}
+
+fn calls_glsl(expr: &Expr) -> bool {
+    let is_glsl = matches!(&expr.kind, ExprKind::Call { callee, .. } if callee.word().and_then(message).is_some());
+    is_glsl || expr.children().into_iter().any(calls_glsl)
+}
+
+/// Gives the error of a constructor whose only argument is too wide the fix that keeps `wanted` components of it.
+pub fn with_truncation(error: Diagnostic, file: &SourceFile, vector: &Expr, wanted: usize) -> Diagnostic {
+    let text = enclosed(vector, file.slice(vector.span).to_owned());
+    error.with_replacement_at(vector.span, &format!("{text}.{}", &"xyzw"[..wanted]))
+}
+
+/// The text of an expression, in parentheses if an operator beside it could pull it apart.
+fn enclosed(expr: &Expr, text: String) -> String {
+    use ExprKind::*;
+    let is_loose = matches!(expr.kind, Unary { .. } | Binary { .. } | Assign { .. } | Conditional { .. } | Cast { .. });
+    if is_loose { format!("({text})") } else { text }
+}
+
+/// Rewrites a call, together with the calls of GLSL in its arguments, which it may repeat.
+pub struct Translator<'a> {
+    pub file: &'a SourceFile,
+    /// Whether the user has a function of this name.
+    pub is_declared: &'a dyn Fn(&str) -> bool,
+    /// Textures and derivatives exist only there.
+    pub is_material: bool,
+    /// Those of the [`sole_arguments`] that are known, by their spans.
+    pub widths: FxHashMap<Span, usize>,
+}
+
+/// How one call is rewritten.
+enum Form {
+    Renamed(String),
+    /// A swizzle that keeps this many components.
+    Truncated(usize),
+    Operator(&'static str),
+    Modulo,
+    /// A method of the first argument.
+    Method(&'static str),
+}
+
+impl Translator<'_> {
+    /// Gives the error the fix for the call, if it is GLSL's and one keeps its meaning.
+    pub fn fix(&self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> Diagnostic {
+        match self.form(callee, arguments).and_then(|form| self.call(form, callee, arguments, span)) {
+            Some(text) if text.len() <= LONGEST_TITLE && !text.contains(['\n', '\r']) => {
+                error.with_replacement_at(span, &text)
+            }
+            Some(text) => error.with_fix("Write this in HLSL", vec![TextEdit { span, text }]),
+            None => error,
+        }
+    }
+
+    fn form(&self, callee: &Expr, arguments: &[Argument]) -> Option<Form> {
+        let name = callee.word().filter(|name| !(self.is_declared)(name))?;
+        if let ([only], Some(ty)) = (arguments, type_twin(name).and_then(|ty| NumericType::parse(&ty)))
+            && self.widths.get(&only.value.span).is_some_and(|width| *width > ty.width)
+        {
+            return Some(Form::Truncated(ty.width));
+        }
+        Some(match (name, arguments.len()) {
+            ("atan", 2) => Form::Renamed("atan2".to_owned()),
+            ("mod", 2) => Form::Modulo,
+            ("lessThan", 2) => Form::Operator("<"),
+            ("lessThanEqual", 2) => Form::Operator("<="),
+            ("greaterThan", 2) => Form::Operator(">"),
+            ("greaterThanEqual", 2) => Form::Operator(">="),
+            ("equal", 2) => Form::Operator("=="),
+            ("notEqual", 2) => Form::Operator("!="),
+            ("dFdx", _) if self.is_material => Form::Renamed("ddx".to_owned()),
+            ("dFdy", _) if self.is_material => Form::Renamed("ddy".to_owned()),
+            ("texture" | "texture2D", 2) if self.is_material => Form::Method("Sample"),
+            ("textureLod", 3) if self.is_material => Form::Method("SampleLevel"),
+            _ => Form::Renamed(twin(name)?),
+        })
+    }
+
+    fn call(&self, form: Form, callee: &Expr, arguments: &[Argument], span: Span) -> Option<String> {
+        let values: Vec<&Expr> = arguments.iter().map(|argument| &argument.value).collect();
+        Some(match form {
+            Form::Renamed(text) => self.copy(span, &values, Some(TextEdit { span: callee.span, text }))?,
+            Form::Truncated(width) => format!("{}.{}", self.operand(values[0])?, &"xyzw"[..width]),
+            Form::Operator(sign) => format!("({} {sign} {})", self.operand(values[0])?, self.operand(values[1])?),
+            Form::Modulo => self.modulo(values[0], values[1])?,
+            Form::Method(method) => {
+                let rest: Option<Vec<String>> = values[1..].iter().map(|value| self.text(value)).collect();
+                format!("{}.{method}({})", self.operand(values[0])?, rest?.join(", "))
+            }
+        })
+    }
+
+    /// GLSL's `mod` has the sign of `y`, where `fmod` has that of `x`.
+    fn modulo(&self, x: &Expr, y: &Expr) -> Option<String> {
+        use UnaryOp::*;
+        let (mut has_effects, mut has_float) = (false, false);
+        for operand in [x, y] {
+            has_float |= matches!(operand.bare().kind, ExprKind::Float { .. });
+            operand.walk(&mut |part| {
+                has_effects |= matches!(
+                    part.kind,
+                    ExprKind::Assign { .. }
+                        | ExprKind::Unary { op: PreIncrement | PreDecrement | PostIncrement | PostDecrement, .. }
+                );
+            });
+        }
+        // An integer cannot be divided by an integer here.
+        let (x, y, one) = (self.operand(x)?, self.operand(y)?, if has_float { "" } else { "1.0 * " });
+        let text = format!("({x} - {y} * floor({one}{x} / {y}))");
+        (!has_effects && text.len() <= LONGEST_REPLACEMENT).then_some(text)
+    }
+
+    fn operand(&self, expr: &Expr) -> Option<String> {
+        self.text(expr).map(|text| enclosed(expr, text))
+    }
+
+    /// `None` if it holds a `mod` that cannot be rewritten.
+    fn text(&self, expr: &Expr) -> Option<String> {
+        if let ExprKind::Call { callee, arguments } = &expr.kind
+            && let Some(form) = self.form(callee, arguments)
+        {
+            return self.call(form, callee, arguments, expr.span);
+        }
+        self.copy(expr.span, &expr.children(), None)
+    }
+
+    /// The text in `span`, with its `parts` rewritten and one more edit made.
+    fn copy(&self, span: Span, parts: &[&Expr], edit: Option<TextEdit>) -> Option<String> {
+        let parts = parts.iter().map(|part| Some(TextEdit { span: part.span, text: self.text(part)? }));
+        let mut edits: Vec<TextEdit> = parts.chain(edit.map(Some)).collect::<Option<_>>()?;
+        for TextEdit { span: inner, .. } in &mut edits {
+            *inner = Span { start: inner.start - span.start, end: inner.end - span.start };
+        }
+        Some(apply_edits(self.file.slice(span), &edits))
+    }
+}

@@ -1,0 +1,75 @@
+//! What the renames of all languages share.
+
+use std::collections::BTreeMap;
+
+use passlab_hlsl::codes::{HIDES_ENGINE_NAME, NOT_PORTABLE_SYNTAX, UNREACHED};
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::editor::FileEdits;
+use passlab_model::source::{LineIndex, Sources, apply_edits};
+
+use super::overlay::Overlay;
+use crate::shader::pass::is_taken;
+use crate::{Compiler, Options, SceneChoice};
+
+/// The new name of `Mask`, when the user renames `MaskSize` to `typed`. `suffix` is `Size`.
+pub(super) fn without_suffix<'a>(typed: &'a str, suffix: &str) -> &'a str {
+    typed.strip_suffix(suffix).filter(|stem| !stem.is_empty()).unwrap_or(typed)
+}
+
+/// Refuses a name that HLSL or the engine has a use for.
+pub(super) fn check_unreserved(name: &str) -> Result<(), String> {
+    if is_taken(name) { Err(format!("`{name}` is a name of HLSL or of the engine")) } else { Ok(()) }
+}
+
+/// Refuses a macro, which a binding is too, that would replace a vector's or a matrix's components.
+pub(super) fn check_no_swizzle(name: &str) -> Result<(), String> {
+    let picks_from = |letters: &str| name.len() <= 4 && name.chars().all(|letter| letters.contains(letter));
+    let is_element = |part: &str| {
+        let digits = part.strip_prefix('m').unwrap_or(part);
+        digits.len() == 2 && digits.bytes().all(|digit| (b'0'..=b'4').contains(&digit))
+    };
+    if picks_from("xyzw")
+        || picks_from("rgba")
+        || name.strip_prefix('_').is_some_and(|it| it.split('_').all(is_element))
+    {
+        return Err(format!(
+            "`{name}` is a swizzle, and a binding or a macro of that name would replace every `.{name}`"
+        ));
+    }
+    Ok(())
+}
+
+/// Refuses edits after which some file has more errors of a code than it has now.
+pub(super) fn check_no_new_errors(sources: &dyn Sources, files: &[FileEdits]) -> Result<(), String> {
+    let edited =
+        |file: &FileEdits| Some((file.path.clone(), apply_edits(&sources.read(&file.path)?, &file.edits).into()));
+    let renamed = Overlay { base: sources, changed: files.iter().filter_map(edited).collect() };
+    let (mut compiler, options) = (Compiler::new(), Options { scene: SceneChoice::NotDrawn, ..Options::default() });
+    let mut faults = |sources: &dyn Sources| {
+        let mut diagnostics = compiler.compile(sources, &options).diagnostics;
+        diagnostics.retain(is_fault);
+        diagnostics
+    };
+    let after = faults(&renamed);
+    if after.is_empty() {
+        return Ok(());
+    }
+    let before = faults(sources);
+    let mut surplus = BTreeMap::new();
+    for (faults, sign) in [(&after, 1), (&before, -1)] {
+        faults.iter().for_each(|fault| *surplus.entry((&fault.location.path, fault.code)).or_insert(0) += sign);
+    }
+    let added = after.iter().filter(|fault| surplus[&(&fault.location.path, fault.code)] > 0);
+    let Some(fault) = added.min_by_key(|fault| before.iter().any(|old| old.message == fault.message)) else {
+        return Ok(());
+    };
+    let path = &fault.location.path;
+    let line = LineIndex::new(&renamed.read(path).unwrap_or_default()).position(fault.location.span.start).line;
+    Err(format!("that would break line {line} of {path}: {}", fault.message))
+}
+
+/// These warnings are errors in Unreal, or once the code is called.
+fn is_fault(diagnostic: &Diagnostic) -> bool {
+    diagnostic.is_error()
+        || [UNREACHED, NOT_PORTABLE_SYNTAX, HIDES_ENGINE_NAME].iter().any(|it| it.code == diagnostic.code)
+}
