@@ -114,19 +114,31 @@ impl Scan<'_> {
         }
     }
 
+    /// The index of the `(` of a function's parameters, if the head's `words` end with those.
+    fn parameters(&self, words: &[&str]) -> Option<usize> {
+        let (mut unclosed, mut last_closed) = (Vec::new(), None);
+        for (index, word) in words.iter().enumerate() {
+            match *word {
+                "(" => unclosed.push(index),
+                ")" => last_closed = unclosed.pop(),
+                _ => {}
+            }
+        }
+        match (unclosed.first(), words) {
+            // The compiler will report the missing `)`, if it is given the chance. A type tells this from a call.
+            (Some(&open), _) => {
+                let ty = open.checked_sub(2)?;
+                (self.head[ty].kind == TokenKind::Identifier || words[ty] == ">").then_some(open)
+            }
+            (None, [.., ")", ":", _] | [.., ")"]) => last_closed,
+            _ => None,
+        }
+    }
+
     /// The function that the head declares, now that a `{` follows it.
     fn function(&self) -> Option<Function> {
         let words: Vec<&str> = self.head.iter().map(|token| &self.text[token.span.range()]).collect();
-        let signature = match words.as_slice() {
-            [.., ")", ":", _] => &words[..words.len() - 2],
-            [.., ")"] => &words[..],
-            _ => return None,
-        };
-        let mut depth = 0;
-        let open = signature.iter().rposition(|word| {
-            depth += i32::from(*word == ")") - i32::from(*word == "(");
-            depth == 0
-        })?;
+        let open = self.parameters(&words)?;
         let name = self.head[..open].last().filter(|name| name.kind == TokenKind::Identifier)?;
         (words[open - 1] != "switch").then(|| Function {
             name: words[open - 1].to_owned(),

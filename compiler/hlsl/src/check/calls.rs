@@ -104,6 +104,9 @@ impl<'a> Checker<'a> {
             Type::Object(id) => {
                 return self.builtin_method(object, self.program.types.objects[id], method, arguments, span);
             }
+            Type::Array(id) if self.spelling(method.name) == "length" && arguments.is_empty() => {
+                return self.glsl_length(self.program.types.arrays[id].length, span);
+            }
             Type::Struct(_) if !method.qualifiers.is_empty() => self.qualified_scope(method),
             _ => self.members.get(&ty).copied(),
         };

@@ -11,6 +11,7 @@ use super::Checker;
 use super::report::Owner;
 use crate::builtins::{self, foreign};
 use crate::codes;
+use crate::constant::Number;
 use crate::rewrite::{Binds, Finding, Rewrite};
 use crate::syntax::ast::{self, BinaryOp, Ident, Path};
 use crate::syntax::{Span, type_names};
@@ -154,7 +155,10 @@ impl<'a> Checker<'a> {
     fn glsl_constructor(&mut self, name: Ident, twin: String, to: Numeric, arguments: &[ExprId], span: Span) -> ExprId {
         let only = if let &[only] = arguments { Some(self.ty(only).numeric()) } else { None };
         let rewrite = match only {
-            None => Rewrite::Word(twin.clone()),
+            None => match self.surplus_template(&twin, to, arguments) {
+                Some(template) => Rewrite::Call(template, Binds::Tightly),
+                None => Rewrite::Word(twin.clone()),
+            },
             Some(Some(from)) if from.count() == to.count() => Rewrite::Word(twin.clone()),
             Some(Some(from)) if to.is_matrix() && from.count() == 1 => {
                 let (rows, columns) = to.extent();
@@ -172,6 +176,24 @@ impl<'a> Checker<'a> {
         value
             .filter(|value| self.ty(*value) != Type::Error)
             .unwrap_or_else(|| self.add(ExprKind::Error, to.into(), span))
+    }
+
+    /// GLSL drops the components of a vector's last argument that it has no room for.
+    fn surplus_template(&self, twin: &str, to: Numeric, arguments: &[ExprId]) -> Option<String> {
+        let (&last, others) = arguments.split_last().filter(|_| !to.is_matrix())?;
+        let count = |argument: ExprId| self.ty(argument).numeric().map(|numeric| usize::from(numeric.count()));
+        let room = usize::from(to.count()).checked_sub(others.iter().map(|&it| count(it)).sum::<Option<usize>>()?)?;
+        let leading: String = (0..others.len()).map(|index| format!("${index}, ")).collect();
+        (1..count(last)?).contains(&room).then(|| format!("{twin}({leading}#{}.{})", others.len(), &"xyzw"[..room]))
+    }
+
+    /// `array.length()`.
+    pub(super) fn glsl_length(&mut self, length: u32, span: Span) -> ExprId {
+        let error =
+            self.diagnostic(span, "an array has no `length`").with_help(format!("this one has {length} elements"));
+        let is_written = self.map.written(span).is_some();
+        self.report(if is_written { error.with_replacement(&length.to_string()) } else { error });
+        self.literal(Number::Integer(length.into()), Type::INT, span)
     }
 
     /// The shape of the widest argument, with this scalar.

@@ -40,6 +40,7 @@ fn constructors_splat_and_truncate() {
         "vec4 r = vec4(V(3.).st, 2. * TWO(1.));",
         [3.0, 3.0, 4.0, 4.0],
     );
+    gives("", "float a[3]; vec4 r = vec4(a.length(), vec2(1, 2), vec3(4, 5, 6) + 1.);", [3.0, 1.0, 2.0, 5.0]);
     gives("", "ivec2 i = ivec2(vec2(-1.5, 2.5)); vec4 r = vec4(i, float2(7));", [-1.0, 2.0, 7.0, 7.0]);
 }
 

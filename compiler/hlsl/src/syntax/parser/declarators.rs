@@ -72,7 +72,7 @@ impl Parser<'_> {
 
     pub(super) fn dimensions(&mut self) -> Vec<Option<ExprId>> {
         let mut dimensions = Vec::new();
-        while self.eat(Kind::OpenBracket) {
+        while !self.at_attribute_line() && self.eat(Kind::OpenBracket) {
             dimensions.push((!self.at(Kind::CloseBracket)).then(|| self.enclosed(Self::expression)));
             self.close(Kind::CloseBracket);
         }

@@ -201,8 +201,9 @@ impl Parser<'_> {
     }
 
     /// A `;` is missing before a line such as `[unroll] for`.
-    fn at_attribute_line(&self) -> bool {
-        self.token(self.next).starts_line && matches!(self.word_at(self.next + 1), "unroll" | "numthreads")
+    pub(super) fn at_attribute_line(&self) -> bool {
+        self.token(self.next).starts_line
+            && matches!(self.word_at(self.next + 1), "unroll" | "loop" | "branch" | "flatten" | "numthreads")
     }
 
     fn member(&mut self, object: ExprId) -> ExprKind {
