@@ -99,6 +99,7 @@ impl Caches {
         project.shaders = shader_ids(&project).filter_map(|id| Some((id, build.builder.cache.shader(id)?))).collect();
         let broken;
         (project.diagnostics, broken) = build.report.finish();
+        material::restore_lifted_calls(&library, &mut project.diagnostics);
         Outcome { project, reads: sources.take(), broken, failed_pipelines, failed_materials }
     }
 

@@ -34,8 +34,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn declarator(&mut self, may_lack_name: bool) -> Declarator {
-        let mut declarator = Declarator::named(self.declared_name(may_lack_name));
-        declarator.dimensions = self.dimensions();
+        let mut declarator = match self.name_after_size(self.next) {
+            Some(name) => self.size_before_name(name),
+            None => Declarator::named(self.declared_name(may_lack_name)),
+        };
+        declarator.dimensions.append(&mut self.dimensions());
         self.clauses(&mut declarator);
         if !may_lack_name {
             self.skip_effect_syntax();
@@ -69,7 +72,7 @@ impl Parser<'_> {
 
     pub(super) fn dimensions(&mut self) -> Vec<Option<ExprId>> {
         let mut dimensions = Vec::new();
-        while self.eat(Kind::OpenBracket) {
+        while !self.at_attribute_line() && self.eat(Kind::OpenBracket) {
             dimensions.push((!self.at(Kind::CloseBracket)).then(|| self.enclosed(Self::expression)));
             self.close(Kind::CloseBracket);
         }
