@@ -26,6 +26,8 @@ const NAMED: usize = 3;
 #[derive(Default)]
 struct Import {
     entries: BTreeMap<FilePath, Content>,
+    /// The first source, model or image that came.
+    first: Option<FilePath>,
     tunings: Tunings,
     /// Each with its reason.
     left_out: Vec<String>,
@@ -131,7 +133,12 @@ impl Import {
                 self.tunings = read_tunings(&read_values_file(&text)?, &mut unreadable);
                 self.left_out.extend(unreadable.iter().map(|key| format!("{key} in {path} (not a value)")));
             }
-            content => drop(self.entries.insert(path.into(), content)),
+            content => {
+                if self.first.is_none() && FileKind::of(path).is_some() {
+                    self.first = Some(path.into());
+                }
+                self.entries.insert(path.into(), content);
+            }
         }
         Ok(())
     }
@@ -165,7 +172,7 @@ impl Import {
         let (contents, open) = (document.contents(), untrack(|| app.workspace.open()));
         let (paths, existing) =
             (Vec::from_iter(self.entries.keys().cloned()), Vec::from_iter(contents.paths().cloned()));
-        let mut placed = BTreeMap::new();
+        let (mut placed, mut first) = (BTreeMap::new(), None);
         for ((path, content), place) in
             std::mem::take(&mut self.entries).into_iter().zip(places(&paths, &existing, open.as_ref()))
         {
@@ -173,11 +180,16 @@ impl Import {
                 Ok(place) if placed.contains_key(&place) => {
                     self.left_out.push(format!("{path} (a second file for {place})"))
                 }
-                Ok(place) => drop(placed.insert(place, content)),
+                Ok(place) => {
+                    if self.first.as_ref() == Some(&path) {
+                        first = Some(place.clone());
+                    }
+                    placed.insert(place, content);
+                }
                 Err(reason) => self.left_out.push(format!("{path} ({reason})")),
             }
         }
-        let shows = placed.keys().find(|path| is_pipeline(path)).or(placed.keys().next()).cloned();
+        let shows = placed.keys().find(|path| is_pipeline(path)).or(first.as_ref()).or(placed.keys().next()).cloned();
         let replaced = placed.keys().filter(|path| contents.has_file(path)).count();
         let announcement = Some(match (&shows, placed.len(), replaced) {
             (None, ..) => "Imported the tuned values.".to_owned(),
