@@ -127,7 +127,7 @@ test("format lays the file out, and says why when it cannot", async ({ playgroun
   await expect(playground.notices).toContainText("Not formatted");
 });
 
-test("each file keeps its own undo history", async ({ page, playground }) => {
+test("in the editor, undo takes the typing of the open file first", async ({ page, playground }) => {
   await playground.open(tint());
   await playground.append("// one");
   const tabs = page.getByRole("navigation", { name: "Open tabs" });
@@ -154,4 +154,91 @@ test("an edit sends only its own file, and is measured", async ({ page, playgrou
   await playground.append(" ");
   await expect.poll(measures).toBe(before + 1);
   expect(Math.max(...(await sizes.jsonValue()))).toBeLessThan(TINT.length + 50);
+});
+
+test("Enter makes a new line, unless it ends a half-typed word or the item was asked for", async ({ page, playground }) => {
+  await playground.open(tint(`${TINT}hlsl\n{\n#include "Lib.ush"\n}\n`, { "Lib.ush": "" }));
+  const typeThenEnter = async (text: string) => {
+    await page.keyboard.type(text);
+    await playground.compiled();
+    // CodeMirror opens its list after a delay, and takes no key for it in the first moments.
+    await page.waitForTimeout(400);
+    await page.keyboard.press("Enter");
+  };
+  await playground.openFile("Lib.ush");
+  await playground.editor.focus();
+  const lines = ["#pragma once", "#if 1", "struct Ray", "{ float T; };", "#endif", "float F(float Level) { if (Level > 0) return 1; else"];
+  for (const line of lines) await typeThenEnter(line);
+  await typeThenEnter("return satur");
+  const written = (await playground.saved())["Lib.ush"]!.split("\n").map((line) => line.trim());
+  expect(written).toEqual([...lines, "return saturate}"]);
+
+  await playground.openFile("CP_Tint.dsp");
+  await playground.editor.press("Control+End");
+  await typeThenEnter("hlsl");
+  expect((await playground.saved())["CP_Tint.dsp"]).toMatch(/}\nhlsl\n$/);
+});
+
+test("a derived name is renamed through its binding, and a name that would break the pass is refused", async ({ page, playground }) => {
+  const text = TINT.replace("Texel * Amount", "Texel.rgba * Amount * SourceSize.x");
+  const rename = async (word: string, name: string) => {
+    await playground.select(word);
+    await page.keyboard.press("F2");
+    await page.getByLabel("Rename to").fill(name);
+    await page.keyboard.press("Enter");
+  };
+  await playground.open(tint(text));
+  await rename("SourceSi", "CoverSize");
+  await rename("Amo", "rgba");
+  await expect(playground.notices).toContainText("Not renamed");
+  expect((await playground.saved())["CP_Tint.dsp"]).toBe(text.replaceAll("Source", "Cover"));
+});
+
+test("the Rename bar outlasts an edit of its file, and a look at another", async ({ page, playground }) => {
+  await playground.open(tint());
+  await playground.select("Amo");
+  await page.keyboard.press("F2");
+  await playground.editor.press("Control+Home");
+  await page.keyboard.insertText("// above\n");
+  await playground.openFile("scene.toml");
+  await playground.openFile("CP_Tint.dsp");
+  await page.getByLabel("Rename to").fill("Strength");
+  await page.keyboard.press("Enter");
+  expect((await playground.saved())["CP_Tint.dsp"]).toBe(`// above\n${TINT.replaceAll("Amount", "Strength")}`);
+});
+
+test("a missing semicolon is underlined on its own line, and its fix writes it", async ({ playground }) => {
+  await playground.open(tint(TINT.replace("Gain = 1.0;", "Gain = 1.0")));
+  await expect(playground.problems).toHaveText([/CP_Tint.dsp:4:/]);
+  await playground.problems.locator(".fix").click();
+  await expect(playground.editor).toBeFocused();
+  expect((await playground.saved())["CP_Tint.dsp"]).toBe(TINT);
+});
+
+test("a quick fix leaves clean code, and pasted GLSL compiles after Fix all, which is one undo step", async ({ page, playground }) => {
+  await playground.open(tint(TINT.replace("Texel * Amount", "float4(vec3(0.5), 1)")));
+  await playground.problems.locator(".fix").click();
+  await expect(playground.problems).toHaveCount(0);
+  const before = await playground.saved();
+
+  await playground.placeCursorAfter("UV);");
+  await page.keyboard.insertText("\nvec3 c = mix(vec3(0.2), Texel.rgb, fract(mod(atan(UV.y, UV.x), 2.0)));\nTexel = vec4(c, 1.0);");
+  await playground.button("Fix all").click();
+  await expect(playground.problems).toHaveCount(0);
+  await page.keyboard.press("Control+z");
+  await expect(playground.editor).toContainText("vec3 c = mix(vec3(0.2)");
+  await page.keyboard.press("Control+z");
+  expect(await playground.saved()).toEqual(before);
+});
+
+test("after going to a problem, Escape and then Tab leave the editor", async ({ page, playground }) => {
+  await playground.open(tint(TINT.replace("RGBA16F", "RGBA16G")));
+  for (const go of [() => playground.problems.locator(".message").click(), () => playground.editor.press("F8")]) {
+    await go();
+    await expect(playground.editor).toBeFocused();
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Tab");
+    await expect(playground.editor).not.toBeFocused();
+    expect(await playground.saved()).toEqual({});
+  }
 });

@@ -2,6 +2,7 @@ import type { FrameLocator, Page } from "@playwright/test";
 import { folder, type Host, host, SUB_PATH } from "./hosting";
 import { test as base, expect, fragmentOf, linkIn } from "./playground";
 import { png, TINT, tint } from "./projects";
+import { listRecords } from "./storage";
 
 /** `visit` opens an article that has our script tag, on another origin than the site's. */
 const test = base.extend<{ site: Host; visit: (body: string) => Promise<void> }>({
@@ -45,7 +46,8 @@ test.describe("without WebGPU", () => {
     const [opened] = await Promise.all([context.waitForEvent("page"), frame.getByRole("link", { name: "Open in playground" }).click()]);
     await opened.waitForURL(`${site.origin}${SUB_PATH}#v1=*`);
     expect(linkIn(opened.url()).files).toEqual({ "CP_Tint.dsp": `${TINT}?` });
-    expect(await opened.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("passlab:project")))).toEqual([]);
+    expect(await opened.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("passlab:journal")))).toEqual([]);
+    expect(await listRecords(opened)).toEqual([]);
   });
 
   test("several files, a gallery example and a plain iframe all work", async ({ page, site, visit }) => {

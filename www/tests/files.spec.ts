@@ -9,18 +9,6 @@ test.use({ webgpu: false });
 const tree = (page: Page) => page.getByRole("navigation", { name: "Files" });
 const listed = (page: Page) => tree(page).locator(".file-label");
 
-async function drop(page: Page, files: Record<string, Uint8Array>): Promise<void> {
-  const dataTransfer = await page.evaluateHandle(
-    (files) => {
-      const transfer = new DataTransfer();
-      for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
-      return transfer;
-    },
-    Object.entries(files).map(([name, bytes]) => [name, [...bytes]] as const),
-  );
-  await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
-}
-
 test("files are created, renamed, deleted and brought back", async ({ page, playground }) => {
   await playground.open(tint());
   await playground.choose("Add", "Empty file");
@@ -46,7 +34,7 @@ test("files are created, renamed, deleted and brought back", async ({ page, play
   await playground.button("Delete A.ush").click();
   expect(Object.keys(await playground.saved())).toEqual(["CP_Tint.dsp", "scene.toml"]);
   await expect(playground.editor).toContainText("#pragma pipeline");
-  await playground.button("Undo").click();
+  await playground.notices.getByRole("button", { name: "Undo" }).click();
   await expect(playground.editor).toHaveText("// mine!");
   expect((await playground.saved())["Common/A.ush"]).toBe("// mine!");
 });
@@ -63,18 +51,18 @@ test("each template makes a project without errors, or joins the open one", asyn
   expect(Object.keys(await playground.saved())).toEqual(["CP_Compute.dsp", "CP_Compute2.dsp"]);
 });
 
-test("dropped files join the project, and what they replace can be had back", async ({ page, playground }) => {
+test("dropped files join the project, and what they replace can be had back", async ({ playground }) => {
   await playground.open(tint());
-  await drop(page, { "CP_Tint.dsp": Buffer.from("\uFEFF// 新", "utf16le"), "Notes.docx": strToU8("x") });
+  await playground.drop({ "CP_Tint.dsp": Buffer.from("\uFEFF// 新", "utf16le"), "Notes.docx": strToU8("x") });
   await expect(playground.editor).toHaveText("// 新");
   await expect(playground.notices).toContainText("Left out: Notes.docx");
-  await playground.button("Undo").click();
+  await playground.notices.getByRole("button", { name: "Undo" }).click();
   expect((await playground.saved())["CP_Tint.dsp"]).toBe(TINT);
 });
 
 test("an image survives a reload and an export, and a broken one is named", async ({ page, playground }) => {
   await playground.open(tint());
-  await drop(page, { "Noise.png": png(3, 2), "Broken.glb": strToU8("not a model") });
+  await playground.drop({ "Noise.png": png(3, 2), "Broken.glb": strToU8("not a model") });
   await expect(playground.notices).toContainText("Broken.glb cannot be used");
   await expect(page.getByText("Saved", { exact: true })).toBeVisible();
   await playground.reload();
@@ -90,7 +78,7 @@ test("an image survives a reload and an export, and a broken one is named", asyn
 
 test("an image past the limit is not given to the browser to show", async ({ page, playground }) => {
   await playground.open(tint());
-  await drop(page, { "Vast.png": vastPng() });
+  await playground.drop({ "Vast.png": vastPng() });
   await expect(playground.notices).toContainText("the limit is 8192 a side");
   await expect(page.getByText("/Game/Vast")).toBeVisible();
   await expect(page.getByAltText("Vast.png")).toHaveCount(0);
@@ -108,7 +96,7 @@ test("a model is one click from the scene", async ({ page, playground }) => {
     buffers: [{ uri: "Sail.bin", byteLength: corners.length }],
   };
   await playground.open({ files: { "CP_Tint.dsp": TINT } });
-  await drop(page, { "Sail.gltf": strToU8(JSON.stringify(model)), "Sail.bin": corners });
+  await playground.drop({ "Sail.gltf": strToU8(JSON.stringify(model)), "Sail.bin": corners });
   await playground.button("Add to the scene").click();
   await playground.compiled();
   await expect(playground.problems).toHaveCount(0);
@@ -117,7 +105,7 @@ test("a model is one click from the scene", async ({ page, playground }) => {
 
 test("a zip or a folder with a pipeline opens as a project, from its source root", async ({ page, playground }, info) => {
   await playground.open(tint());
-  await drop(page, { "Game.zip": zipSync({ "Game/DShader/Fx/CP_Zipped.dsp": strToU8(TINT), "Game/Source/A.h": strToU8("") }) });
+  await playground.drop({ "Game.zip": zipSync({ "Game/DShader/Fx/CP_Zipped.dsp": strToU8(TINT), "Game/Source/A.h": strToU8("") }) });
   await expect(page.getByLabel("Project name")).toHaveValue("Game");
   await expect.poll(() => playground.saved()).toEqual({ "Fx/CP_Zipped.dsp": TINT });
 
@@ -131,7 +119,57 @@ test("a zip or a folder with a pipeline opens as a project, from its source root
 
 test("a path in a zip cannot leave the project", async ({ page, playground }) => {
   await playground.open(tint());
-  await drop(page, { "Bad.zip": zipSync({ "../CP_Outside.dsp": strToU8(TINT) }) });
+  await playground.drop({ "Bad.zip": zipSync({ "../CP_Outside.dsp": strToU8(TINT) }) });
   await expect(playground.notices.getByRole("alert")).toContainText("../CP_Outside.dsp");
+  await playground.showTree();
   await expect(listed(page)).toHaveText(["CP_Tint.dsp", "scene.toml"]);
+});
+
+test("a backup zip in a folder is left out, and a file that comes again replaces its original", async ({ page, playground }, info) => {
+  mkdirSync(info.outputPath("Mine/Lib"), { recursive: true });
+  writeFileSync(info.outputPath("Mine/CP_Tint.dsp"), TINT);
+  writeFileSync(info.outputPath("Mine/Lib/A.ush"), "// new");
+  writeFileSync(info.outputPath("Mine/backup.zip"), zipSync({ "CP_Tint.dsp": strToU8("// old"), "Lib/A.ush": strToU8("// old") }));
+  await playground.open(tint());
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), playground.choose("Projects", "Open a folder")]);
+  await chooser.setFiles(info.outputPath("Mine"));
+  await expect(playground.notices).toContainText("Left out: backup.zip");
+  expect(await playground.saved()).toEqual({ "CP_Tint.dsp": TINT, "Lib/A.ush": "// new" });
+
+  await playground.drop({ "A.ush": "// newer" });
+  await expect(playground.notices).toContainText("Replaced Lib/A.ush");
+  expect(await playground.saved()).toEqual({ "CP_Tint.dsp": TINT, "Lib/A.ush": "// newer" });
+});
+
+test("new names must suit every disk, and a project that has others still opens", async ({ page, playground }) => {
+  await playground.open(tint(TINT, { "Lib/A.ush": "", "Lib/a.ush": "", "aux.ush": "" }));
+  await playground.choose("Add", "Empty file");
+  const name = page.getByLabel("Name of the new file");
+  for (const [path, refusal] of [["lib/B.ush", "folder Lib"], ["Why?.ush", "Windows"], ["nul.dsp", "device"], ["Lib./B.ush", "ends in a dot"]]) {
+    await name.fill(path!);
+    await name.press("Enter");
+    await expect(tree(page).getByRole("alert")).toContainText(refusal!);
+  }
+  await playground.renameFile("Lib", "Common");
+  await playground.renameFile("aux.ush", "Extra.ush");
+  expect(Object.keys(await playground.saved())).toEqual(["CP_Tint.dsp", "Common/A.ush", "Common/a.ush", "Extra.ush", "scene.toml"]);
+});
+
+test("a zip that cannot be opened says why", async ({ playground }) => {
+  const whole = Buffer.from(zipSync({ "CP_XX.dsp": strToU8(TINT) }));
+  const legacy = Buffer.from(whole.toString("latin1").replaceAll("CP_XX", "CP_\xd6\xd0"), "latin1");
+  await playground.open(tint());
+  for (const [bytes, cause] of [[zipSync({}), "no files"], [whole.subarray(0, -30), "cut"], [legacy, "code page"]] as const) {
+    await playground.drop({ "Game.zip": bytes });
+    await expect(playground.notices.getByRole("alert").last()).toContainText(cause);
+  }
+});
+
+test("the focus stays in the tree when a file is deleted", async ({ page, playground }) => {
+  await playground.open(tint(TINT, { "A.ush": "", "B.ush": "" }));
+  await (await playground.showTree()).getByTitle("A.ush", { exact: true }).press("Delete");
+  await expect(tree(page).getByTitle("B.ush", { exact: true })).toBeFocused();
+  await playground.button("Delete B.ush").click();
+  await expect(tree(page).getByTitle("CP_Tint.dsp", { exact: true })).toBeFocused();
+  await expect(playground.notices.locator(".notice")).toHaveText([/Deleted B.ush/]);
 });

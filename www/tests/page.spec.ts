@@ -82,6 +82,32 @@ test.describe("without WebGPU", () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   });
 
+  test("at 1280 by 720 the code has 72 columns, and an empty list of problems only its heading", async ({ page, playground }) => {
+    const height = async (selector: string) => (await page.locator(selector).first().boundingBox())!.height;
+    await playground.open(tint(`// ${"x ".repeat(34)}x\n//\n${TINT}`));
+    expect(await height(".cm-line")).toBeCloseTo(await height(".cm-line:nth-child(2)"));
+    expect(await height(".problems")).toBeLessThanOrEqual(32);
+    await playground.append(`${"\n".repeat(20)}?`);
+    await expect(playground.problems.first()).toBeInViewport({ ratio: 0.9 });
+    await expect(page.locator(".cm-activeLine")).toBeInViewport({ ratio: 0.9 });
+  });
+
+  test("on a phone the picture and Undo stay in sight while one tunes, and the tree makes way for the code", async ({ page, playground }) => {
+    await page.setViewportSize({ width: 390, height: 664 });
+    await playground.open();
+    const slider = page.getByRole("slider", { name: "Weight" });
+    await slider.scrollIntoViewIfNeeded();
+    await slider.click();
+    for (const part of [playground.canvas, playground.undo, slider]) await expect(part).toBeInViewport({ ratio: 0.95 });
+
+    const tree = await playground.showTree();
+    await expect(tree).toBeInViewport();
+    await expect(page.locator(".editor-body")).toBeInViewport({ ratio: 0.3 });
+    await playground.openFile("M_Mask.dss");
+    await expect(tree).toBeHidden();
+    await expect(page.locator(".editor-body")).toBeInViewport({ ratio: 0.9 });
+  });
+
   test("panes resize, and menus work, with the mouse and from the keyboard", async ({ page, playground }) => {
     await playground.open();
     const width = async () => Math.round((await page.locator(".picture").boundingBox())!.width);

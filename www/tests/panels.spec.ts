@@ -23,6 +23,8 @@ test("uniforms move with no compile and keep history, and Adopt is one undo step
   await expect(playground.button("Adopt Into Source")).toBeDisabled();
   await studio.after(playground.editor.press("Control+z"));
   await expect.poll(playground.saved.bind(playground)).toMatchObject({ "CP_Test.dsp": PIPELINE });
+  expect(await studio.color(CRATE)).toEqual([0, 102, 0]);
+  await studio.press("Revert all");
   expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
 });
 

@@ -6,6 +6,7 @@
 import { readFileSync } from "node:fs";
 import { deflateSync, inflateSync } from "node:zlib";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { readRecord, type SavedProject } from "./storage";
 
 export { expect };
 
@@ -30,12 +31,19 @@ export class Playground {
   readonly problems: Locator;
   readonly notices: Locator;
   readonly canvas: Locator;
+  /** Saved, Saving or Not saved. */
+  readonly status: Locator;
+  readonly undo: Locator;
+  readonly redo: Locator;
 
   constructor(readonly page: Page) {
     this.editor = page.locator(".cm-content");
     this.problems = page.locator('[aria-label="Problems"] li');
     this.notices = page.getByRole("log", { name: "Notices" });
     this.canvas = page.locator('canvas[aria-label="Viewport"]');
+    this.status = page.locator(".project-name").getByRole("status", { includeHidden: true });
+    this.undo = page.getByRole("banner").getByRole("button", { name: "Undo" });
+    this.redo = page.getByRole("banner").getByRole("button", { name: "Redo" });
   }
 
   /** Opens a link or a fragment, paused, and waits for its first compile. */
@@ -124,12 +132,67 @@ export class Playground {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
-  /** The text of the draft that the address names. Empty before the first edit. */
-  saved(): Promise<Files> {
-    return this.page.evaluate(() => {
-      const record = localStorage.getItem(`passlab:project:${location.hash.replace("#project=", "")}`);
-      return record ? (JSON.parse(record) as { files: Files }).files : {};
-    });
+  /** The record that the address names, once every change has reached it. Empty before the first edit. */
+  async record(): Promise<SavedProject> {
+    await expect(this.status).not.toHaveText("Saving");
+    return readRecord(this.page);
+  }
+
+  /** Its text files. */
+  async saved(): Promise<Files> {
+    return (await this.record()).files;
+  }
+
+  /** The project as this tab has it, saved or not, from the link that Share makes. */
+  async shared(): Promise<Link> {
+    await this.button("Share").click();
+    const address = await this.page.getByLabel("Link", { exact: true }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return linkIn(address);
+  }
+
+  /** Whether the page would ask before it closes. */
+  asksBeforeClosing(): Promise<boolean> {
+    return this.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
+  async showTree(): Promise<Locator> {
+    const tree = this.page.getByRole("navigation", { name: "Files" });
+    if (!(await tree.isVisible())) await this.button("Sidebar").click();
+    return tree;
+  }
+
+  async openFile(path: string): Promise<void> {
+    await (await this.showTree()).getByTitle(path, { exact: true }).click();
+  }
+
+  async renameFile(from: string, to: string): Promise<void> {
+    await (await this.showTree()).getByTitle(from, { exact: true }).press("F2");
+    await this.page.getByLabel("New name").fill(to);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async drop(files: Record<string, Uint8Array | string>): Promise<void> {
+    const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")] as const);
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of files) transfer.items.add(new File([Uint8Array.from(atob(text), (it) => it.charCodeAt(0))], name));
+      return transfer;
+    }, encoded);
+    await this.editor.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Types a number into a field of a panel. */
+  async enter(name: string, value: number): Promise<void> {
+    await this.page.getByRole("spinbutton", { name, exact: true }).fill(String(value));
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Opens a section of a panel, if it is folded. */
+  async section(name: string): Promise<Locator> {
+    const section = this.page.getByRole("group", { name, exact: true });
+    if ((await section.getAttribute("open")) === null) await section.locator("summary").click();
+    return section;
   }
 
   async download(start: () => Promise<void>): Promise<{ name: string; bytes: Buffer }> {

@@ -90,7 +90,7 @@ test("a change goes to the pipeline that it was made for, though another is open
   await expect.poll(() => playground.saved()).toMatchObject({ "CP_Test.dsp": changed, "CP_Other.dsp": PIPELINE });
 });
 
-test("a change never lands in the project that is opened next", async ({ page, playground, studio }) => {
+test("a change goes to the project that it was made for, and never to the one opened next", async ({ page, playground, studio }) => {
   await studio.open();
   await studio.tab("Scene");
 
@@ -102,4 +102,22 @@ test("a change never lands in the project that is opened next", async ({ page, p
   await expect(page.getByLabel("Project name")).toHaveValue("Next");
   await studio.after(release());
   await expect(playground.editor).toHaveText(SCENE.replaceAll("\n", ""));
+  await playground.choose("Projects", "CP_Test");
+  await expect.poll(async () => (await playground.saved())["scene.toml"]).toContain("jitter = true\npath_traced = true");
+});
+
+test("what is typed while a change is on its way is kept, also in the same vector", async ({ page, playground, studio }) => {
+  await studio.open();
+  await studio.tab("Scene");
+  await studio.select("Object", "Mover");
+  await playground.section("Placement");
+  await playground.button("Open scene.toml").click();
+
+  const release = await stallCompiler(page);
+  await playground.enter("Position X", 10);
+  await expect(playground.status).toHaveText("Saving");
+  expect(await playground.asksBeforeClosing()).toBe(true);
+  await playground.replace("-200", "-150");
+  await studio.after(release());
+  expect((await playground.saved())["scene.toml"]).toBe(SCENE.replace("[0, -200, 0]", "[10, -150, 0]"));
 });
