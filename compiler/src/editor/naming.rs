@@ -1,5 +1,7 @@
 //! The places where the user invents a name, so that no completion is wanted.
 
+use passlab_dsp::syntax::is_identifier;
+
 const INTRODUCERS: [&str; 7] = ["struct", "class", "enum", "namespace", "typedef", "cbuffer", "tbuffer"];
 
 /// Whether the word that follows the tokens `before` is a name that is being declared.
@@ -46,11 +48,9 @@ fn declaration_so_far(words: &[&str], is_type: &dyn Fn(&str) -> bool) -> bool {
             ")" | "]" | "}" => depth += 1,
             "(" | "[" | "{" if depth == 0 => break,
             "(" | "[" | "{" => depth -= 1,
-            name if depth == 0 && name.starts_with(|first: char| first.is_alphabetic() || first == '_') => {
-                if ends_with_type(&words[..index], is_type) {
-                    // After a parameter's `,` comes the next one's type.
-                    return !is_in_parameters(&words[..index]);
-                }
+            // After a parameter's `,` comes the next one's type.
+            name if depth == 0 && is_identifier(name) && ends_with_type(&words[..index], is_type) => {
+                return !is_in_parameters(&words[..index]);
             }
             _ => {}
         }

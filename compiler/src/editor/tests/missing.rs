@@ -49,6 +49,7 @@ fn in_materials_instances_and_headers() {
         restores("M.dss", &material(body), &code);
     }
     restores("M.dss", &material("float a = abs(U«);»\nm.Emissive = a;"), "DSH2152");
+    restores("M.dss", &material("m.Opacity = UE.Time(«)»;"), "DSH2151");
     restores("M.dss", &material("if (U > 0«)»\n{ m.Opacity = 1; }"), "DSH2152");
     restores("M.dss", &material("float a[2] = { 1, 2 };\nm.Opacity = abs(a[0«]»);"), "DSH2153");
     restores("I.dsi", "#pragma instance(Parent = Base)\nuniform float A = 1«;»\nuniform float B = 2;", "DSH3216");

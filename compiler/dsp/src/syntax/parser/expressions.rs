@@ -106,6 +106,10 @@ impl Parser<'_> {
 
     fn arguments(&mut self, open: Span) -> Parsed<Vec<Argument>> {
         let mut arguments: Vec<Argument> = Vec::new();
+        if self.is(";") {
+            self.supply(")", self.expectation(codes::EXPECTED_EXPRESSION, "a value or `)`"));
+            return Ok(arguments);
+        }
         while if arguments.is_empty() { !self.is(")") } else { self.eat(",") } {
             self.not_at_end(open, "a list of arguments")?;
             let name = (self.is_name(0) && self.word(1) == "=").then(|| self.take_name());

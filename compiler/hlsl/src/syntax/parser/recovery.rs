@@ -41,7 +41,11 @@ impl Parser<'_> {
     pub(super) fn expected(&mut self, wanted: &str) {
         self.stumble(|parser| {
             let error = parser.expectation(wanted);
-            match [")", "]"].into_iter().find(|close| wanted.ends_with(&format!("`{close}`"))) {
+            let [name, open] = [2, 1].map(|back| parser.next.wrapping_sub(back));
+            let is_empty_list = parser.is_name(name)
+                && parser.kind_at(open) == Kind::OpenParen
+                && matches!(parser.kind(), Kind::Semicolon | Kind::OpenBrace);
+            match [")", "]"].into_iter().find(|close| is_empty_list || wanted.ends_with(&format!("`{close}`"))) {
                 Some(close) if parser.has_room() => parser.with_insertion(error, parser.missing_closers(close)),
                 _ => error,
             }
