@@ -7,7 +7,7 @@ export interface Picked {
 }
 
 /** Of one drop, counting those that are of no use to a project. */
-const MOST_ENTRIES = 20_000;
+const MOST_ENTRIES = 100_000;
 
 function picked(path: string, file: File): Picked {
   return { path, size: file.size, read: async () => new Uint8Array(await file.arrayBuffer()) };
@@ -32,7 +32,7 @@ async function walk(entry: FileSystemEntry, found: Picked[]): Promise<void> {
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const nextBatch = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
   for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) {
-    for (const child of batch) await walk(child, found);
+    await Promise.all(batch.map((child) => walk(child, found)));
   }
 }
 

@@ -16,6 +16,6 @@ pub(crate) const MODEL_VERTICES: usize = 2_000_000;
 pub(crate) const MODEL_TRIANGLES: usize = 4_000_000;
 pub(crate) const MODEL_PARTS: usize = 50_000;
 
-pub(crate) const ZIP_FILES: usize = 10_000;
+pub(crate) const ZIP_FILES: usize = 60_000;
 /// Unpacked.
 pub(crate) const ZIP_BYTES: u64 = 256 << 20;

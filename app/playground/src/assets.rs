@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_model::assets::Assets;
 use passlab_model::source::{FileKind, FilePath};
-use passlab_protocol::{Blobs, MediaRequest};
+use passlab_protocol::{Blobs, codec};
 
 use crate::documents::Documents;
 use crate::media;
@@ -46,13 +46,13 @@ impl Decoder {
         let blobs = || self.documents.contents().blobs;
         let is_current = || holds(&blobs(), &path, &bytes);
         let result = match FileKind::of(&path) {
-            Some(FileKind::Image) => media::call(MediaRequest::DecodeImage(bytes.clone())).await.map(|image| {
+            Some(FileKind::Image) => media::call(codec::DecodeImage { bytes: bytes.clone() }).await.map(|image| {
                 if is_current() {
                     self.assets.write().images.insert(path.to_string(), Arc::new(image));
                 }
             }),
             Some(FileKind::Model) if is_current() => {
-                let request = MediaRequest::DecodeModel { path: path.clone(), files: Blobs::clone(&blobs()) };
+                let request = codec::DecodeModel { path: path.clone(), files: blobs() };
                 media::call(request).await.map(|model| {
                     if is_current() {
                         self.assets.write().models.insert(path.to_string(), Arc::new(model));

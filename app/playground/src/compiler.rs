@@ -13,8 +13,8 @@ use passlab_model::editor::Vocabulary;
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
 use passlab_model::source::{FileKind, FilePath, Files};
-use passlab_protocol::{FileChanges, Precompiled, ProjectUpdate, Query, Request, Written, decode, encode};
-use serde::de::DeserializeOwned;
+use passlab_protocol::query::{self, Query, Request, Written};
+use passlab_protocol::{Call, FileChanges, Precompiled, decode, encode};
 use wasm_bindgen::JsValue;
 
 use crate::bridge;
@@ -83,8 +83,22 @@ impl Worker {
         answer
     }
 
-    async fn compile(&mut self, document: &Document, files: Arc<Files>, query: Query) -> Result<Compiled, String> {
-        let (update, written): (ProjectUpdate, Written) = decode(&self.send(document, &files, query).await?)?;
+    async fn call<Q: Call<Query>>(
+        &mut self,
+        document: &Document,
+        files: &Arc<Files>,
+        query: Q,
+    ) -> Result<Q::Answer, String> {
+        decode(&self.send(document, files, query.into()).await?)
+    }
+
+    async fn compile(
+        &mut self,
+        document: &Document,
+        files: Arc<Files>,
+        query: query::Compile,
+    ) -> Result<Compiled, String> {
+        let (update, written) = self.call(document, &files, query).await?;
         self.compiled = Arc::new(update.apply(&self.compiled));
         bridge::measure_compile();
         Ok(Compiled { project: self.compiled.clone(), files, written: Arc::new(written) })
@@ -118,7 +132,7 @@ impl CompilerClient {
             client.compile();
         });
         spawn_local(async move {
-            if let Ok(words) = client.ask(Query::Vocabulary).await {
+            if let Ok(words) = client.ask(query::Vocabulary {}).await {
                 client.vocabulary.set(Some(words));
             }
         });
@@ -180,14 +194,23 @@ impl CompilerClient {
     }
 
     /// Asks about the open project's text as it is at this call. The error is a message for the user.
-    pub fn ask<T: DeserializeOwned>(self, query: Query) -> impl Future<Output = Result<T, String>> + use<T> {
+    pub fn ask<Q: Call<Query>>(self, query: Q) -> impl Future<Output = Result<Q::Answer, String>> + use<Q> {
         let document = untrack(|| self.documents.document());
         let files = document.contents().files;
-        async move { decode(&self.ask_about(&document, &files, query).await?) }
+        async move { self.ask_about(&document, &files, query).await }
     }
 
-    /// The same for any text of any project. The answer is still encoded.
-    pub async fn ask_about(self, document: &Document, files: &Arc<Files>, query: Query) -> Result<Vec<u8>, String> {
+    /// The same for any text of any project.
+    pub async fn ask_about<Q: Call<Query>>(
+        self,
+        document: &Document,
+        files: &Arc<Files>,
+        query: Q,
+    ) -> Result<Q::Answer, String> {
+        decode(&self.exchange(document, files, query.into()).await?)
+    }
+
+    async fn exchange(self, document: &Document, files: &Arc<Files>, query: Query) -> Result<Vec<u8>, String> {
         let worker = self.worker.get_value();
         let mut worker = worker.lock().await;
         let answer = async {
@@ -208,7 +231,7 @@ impl CompilerClient {
         let models = Some(contents.blobs.keys().filter(is_model).cloned().collect());
         let result = async {
             self.recover(&mut worker, &document).await?;
-            worker.compile(&document, contents.files, Query::Compile { watch, models, running }).await
+            worker.compile(&document, contents.files, query::Compile { watch, models, running }).await
         };
         let result = result.await;
         if self.documents.is_open(&document) {
@@ -224,7 +247,7 @@ impl CompilerClient {
         let is_new = worker.document.as_ref() != Some(document) && self.documents.is_open(document);
         let clean = self.clean.write_value().take_if(|_| is_new);
         if let Some(files) = clean {
-            worker.compile(document, files, Query::Compile { watch: None, models: None, running: None }).await?;
+            worker.compile(document, files, query::Compile { watch: None, models: None, running: None }).await?;
         }
         Ok(())
     }

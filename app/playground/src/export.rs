@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::task::spawn_local;
 use passlab_link::{VALUES_FILE, write_values_file};
-use passlab_protocol::MediaRequest;
+use passlab_protocol::codec;
 
 use crate::documents::{Contents, write_tunings};
 use crate::notices::Notices;
@@ -20,9 +20,9 @@ pub fn export(Contents { name, files, blobs, tunings }: Contents, notices: Notic
         entries.push((VALUES_FILE, write_values_file(write_tunings(&tunings)).into_bytes().into()));
     }
     let entries = entries.into_iter().map(|(path, bytes)| (format!("{SOURCE_ROOT}{path}").into(), bytes));
-    let request = MediaRequest::Zip(entries.collect());
+    let request = codec::Zip { files: entries.collect() };
     spawn_local(async move {
-        match media::call::<Vec<u8>>(request).await {
+        match media::call(request).await {
             Ok(zip) => bridge::download(&format!("{name}.zip"), &zip),
             Err(cause) => return notices.error(format!("The project was not exported: {cause}.")),
         }

@@ -4,6 +4,6 @@
 pub const PROBLEMS_SHOWN: usize = 100;
 /// Of all the files of one drop, before zips are unpacked.
 pub const IMPORT_BYTES: usize = 256 << 20;
-pub const IMPORT_FILES: usize = 2_000;
+pub const IMPORT_FILES: usize = 50_000;
 /// Chat programs cut longer links.
 pub const SAFE_LINK_LENGTH: usize = 2_000;

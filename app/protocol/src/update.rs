@@ -12,13 +12,20 @@ use serde::{Deserialize, Serialize};
 pub struct FileChanges(Vec<(FilePath, Option<Arc<str>>)>);
 
 impl FileChanges {
+    /// It runs at every key, so it walks both sorted maps in step, and reads no text that kept its address.
     pub fn between(old: &Files, new: &Files) -> Self {
-        let removed = old.keys().filter(|path| !new.contains_key(*path)).map(|path| (path.clone(), None));
-        let written = new
-            .iter()
-            .filter(|(path, text)| old.get(*path).is_none_or(|old| !Arc::ptr_eq(old, text) && old != *text))
-            .map(|(path, text)| (path.clone(), Some(text.clone())));
-        Self(removed.chain(written).collect())
+        let is_same = |a: &Arc<str>, b: &Arc<str>| Arc::ptr_eq(a, b) || a == b;
+        let (mut old, mut changes) = (old.iter().peekable(), Vec::new());
+        for (path, text) in new {
+            while let Some((gone, _)) = old.next_if(|(other, _)| !Arc::ptr_eq(other, path) && *other < path) {
+                changes.push((gone.clone(), None));
+            }
+            if old.next_if(|(other, _)| is_same(other, path)).is_none_or(|(_, before)| !is_same(before, text)) {
+                changes.push((path.clone(), Some(text.clone())));
+            }
+        }
+        changes.extend(old.map(|(gone, _)| (gone.clone(), None)));
+        Self(changes)
     }
 
     pub fn apply(self, files: &mut Files) {
@@ -95,10 +102,10 @@ mod tests {
 
     #[test]
     fn only_changed_files_are_sent() {
-        let mut old = files(&[("gone", "1"), ("same", "2"), ("edited", "3")]);
+        let mut old = files(&[("gone", "1"), ("same", "2"), ("edited", "3"), ("zero", "0")]);
         let new = files(&[("same", "2"), ("edited", "4"), ("new", "5")]);
         let changes = FileChanges::between(&old, &new);
-        assert_eq!(changes.0.iter().map(|(path, _)| &**path).collect::<Vec<_>>(), ["gone", "edited", "new"]);
+        assert_eq!(changes.0.iter().map(|(path, _)| &**path).collect::<Vec<_>>(), ["edited", "gone", "new", "zero"]);
         changes.apply(&mut old);
         assert_eq!(old, new);
     }

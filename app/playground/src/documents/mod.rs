@@ -78,6 +78,7 @@ pub struct Documents {
 struct Changed {
     document: Trigger,
     name: Trigger,
+    paths: Trigger,
     files: Trigger,
     blobs: Trigger,
     tunings: Trigger,
@@ -103,6 +104,12 @@ impl Documents {
     pub fn name(self) -> String {
         self.changed.name.track();
         self.contents().name
+    }
+
+    /// Of text files, models and images. Typing does not wake its readers.
+    pub fn paths(self) -> Vec<FilePath> {
+        self.changed.paths.track();
+        self.contents().paths().cloned().collect()
     }
 
     pub fn files(self) -> Arc<Files> {
@@ -135,8 +142,8 @@ impl Documents {
 
     pub fn open(self, document: Document) {
         self.open.set_value(document);
-        let Changed { document, name, files, blobs, tunings, history } = self.changed;
-        [document, name, files, blobs, tunings, history].iter().for_each(Trigger::notify);
+        let Changed { document, name, paths, files, blobs, tunings, history } = self.changed;
+        [document, name, paths, files, blobs, tunings, history].iter().for_each(Trigger::notify);
     }
 
     pub fn apply(self, transaction: Transaction) {
@@ -197,6 +204,10 @@ impl Documents {
         let Applied { before, after, .. } = applied;
         let parts = [
             (self.changed.name, before.name == after.name),
+            (
+                self.changed.paths,
+                !applied.transaction.changes.iter().any(|it| matches!(it, Change::Put(..) | Change::Move(_))),
+            ),
             (self.changed.files, Arc::ptr_eq(&before.files, &after.files)),
             (self.changed.blobs, Arc::ptr_eq(&before.blobs, &after.blobs)),
             (self.changed.tunings, Arc::ptr_eq(&before.tunings, &after.tunings)),

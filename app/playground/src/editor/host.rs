@@ -6,10 +6,10 @@ use std::sync::Arc;
 use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use passlab_model::editor::{Completions, Hover, SignatureHelp};
+use passlab_model::editor::{Completions, SignatureHelp};
 use passlab_model::source::{FilePath, LineColumn, LineIndex, Location, Span, difference};
-use passlab_protocol::{Cursor, Query};
-use serde::de::DeserializeOwned;
+use passlab_protocol::Call;
+use passlab_protocol::query::{self, Cursor, Query};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -44,33 +44,51 @@ impl Host {
     }
 
     pub fn complete(&self, path: &str, line: u32, column: u32) -> Promise {
-        self.answer(path, line, column, Query::Complete, |completions: Option<Completions>, index| {
-            let Some(Completions { replace, items }) = completions else { return Value::Null };
-            let items = items
-                .into_iter()
-                .map(|item| json!({ "label": item.label, "kind": item.kind, "detail": item.detail, "doc": item.doc }));
-            json!({ "range": Range::new(index, replace), "items": items.collect::<Value>() })
-        })
+        self.answer(
+            path,
+            line,
+            column,
+            |at| query::Complete { at },
+            |completions, index| {
+                let Some(Completions { replace, items }) = completions else { return Value::Null };
+                let items = items.into_iter().map(
+                    |item| json!({ "label": item.label, "kind": item.kind, "detail": item.detail, "doc": item.doc }),
+                );
+                json!({ "range": Range::new(index, replace), "items": items.collect::<Value>() })
+            },
+        )
     }
 
     pub fn hover(&self, path: &str, line: u32, column: u32) -> Promise {
-        self.answer(path, line, column, Query::Hover, |hover: Option<Hover>, index| {
-            hover
-                .map(|hover| json!({ "range": Range::new(index, hover.span), "code": hover.code, "doc": hover.doc }))
-                .into()
-        })
+        self.answer(
+            path,
+            line,
+            column,
+            |at| query::Hover { at },
+            |hover, index| {
+                hover
+                    .map(
+                        |hover| json!({ "range": Range::new(index, hover.span), "code": hover.code, "doc": hover.doc }),
+                    )
+                    .into()
+            },
+        )
     }
 
     pub fn signature(&self, path: &str, line: u32, column: u32) -> Promise {
-        self.answer(path, line, column, Query::Signature, |help: Option<SignatureHelp>, _| {
-            help.and_then(|help| active_signature(&help)).into()
-        })
+        self.answer(
+            path,
+            line,
+            column,
+            |at| query::Signature { at },
+            |help, _| help.and_then(|help| active_signature(&help)).into(),
+        )
     }
 
     #[wasm_bindgen(js_name = goToDefinition)]
     pub fn go_to_definition(&self, path: &str, line: u32, column: u32) {
-        let (app, query) = (self.app, Query::Definition(self.cursor(path, line, column)));
-        let (asked_in, answer) = (app.documents.contents(), app.compiler.ask::<Option<Location>>(query));
+        let (app, query) = (self.app, query::Definition { at: self.cursor(path, line, column) });
+        let (asked_in, answer) = (app.documents.contents(), app.compiler.ask(query));
         spawn_local(async move {
             match answer.await {
                 Ok(_) if !asked_in.is_same_version(&app.documents.contents()) => {}
@@ -138,13 +156,13 @@ impl Host {
     }
 
     /// The answer's positions are in the text as it is now; CodeMirror maps them through later keystrokes.
-    fn answer<T: DeserializeOwned + 'static>(
+    fn answer<Q: Call<Query> + 'static>(
         &self,
         path: &str,
         line: u32,
         column: u32,
-        query: fn(Cursor) -> Query,
-        present: fn(T, &LineIndex) -> Value,
+        query: fn(Cursor) -> Q,
+        present: fn(Q::Answer, &LineIndex) -> Value,
     ) -> Promise {
         let (text, notices) = (self.text(path), self.app.notices);
         let answer = self.app.compiler.ask(query(self.cursor(path, line, column)));

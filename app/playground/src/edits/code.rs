@@ -3,9 +3,8 @@
 use leptos::prelude::*;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::FileEdits;
-use passlab_model::pipeline::Pipeline;
 use passlab_model::source::{FilePath, Location, TextEdit};
-use passlab_protocol::{Cursor, Query};
+use passlab_protocol::query::{self, Cursor};
 
 use super::{Edits, Present};
 use crate::documents::{Change, Transaction};
@@ -20,8 +19,8 @@ impl Edits {
             let refusal = |reason: &str| Notice::error(format!("Not renamed: {reason}."));
             let span = present.contents.text(&name.path).and_then(|text| follow_span(name.span, &asked_in, &text));
             let offset = span.ok_or_else(|| refusal("the name was edited meanwhile"))?.start;
-            let query = Query::Rename(Cursor { path: name.path.clone(), offset }, new_name.clone());
-            let files = present.ask::<Result<Vec<FileEdits>, String>>(query).await?.map_err(|it| refusal(&it))?;
+            let query = query::Rename { at: Cursor { path: name.path.clone(), offset }, name: new_name.clone() };
+            let files = present.ask(query).await?.map_err(|it| refusal(&it))?;
             let announcement = (files.len() > 1).then(|| format!("Renamed in {} files.", files.len()));
             let mut changes = Vec::new();
             for FileEdits { path, edits } in files {
@@ -33,12 +32,10 @@ impl Edits {
     }
 
     pub fn format(self, path: FilePath) {
-        self.submit(async move |present: &Present| {
-            match present.ask::<Result<Vec<TextEdit>, String>>(Query::Format(path.clone())).await? {
-                Ok(edits) if edits.is_empty() => Err(Notice::info("The file is already formatted.")),
-                Ok(edits) => Ok(in_editor("Format", &path, edits)),
-                Err(reason) => Err(Notice::info(format!("Not formatted: {reason}"))),
-            }
+        self.submit(async move |present: &Present| match present.ask(query::Format { path: path.clone() }).await? {
+            Ok(edits) if edits.is_empty() => Err(Notice::info("The file is already formatted.")),
+            Ok(edits) => Ok(in_editor("Format", &path, edits)),
+            Err(reason) => Err(Notice::info(format!("Not formatted: {reason}"))),
         });
     }
 
@@ -63,7 +60,7 @@ impl Edits {
         self.submit(async move |present: &Present| {
             let mut changes = Vec::new();
             for path in &paths {
-                let edits: Vec<TextEdit> = present.ask(Query::FixAll(path.clone())).await?;
+                let edits = present.ask(query::FixAll { path: path.clone() }).await?;
                 if !edits.is_empty() {
                     changes.push(Change::Edit(path.clone(), edits));
                 }
@@ -81,7 +78,7 @@ impl Present {
     /// Values are tuned by name, so they follow a uniform whose declared name is among the edits.
     async fn renamed_tuning(&self, path: &FilePath, edits: &[TextEdit]) -> Result<Option<Change>, Notice> {
         let Some(mut tuning) = self.contents.tunings.get(path).cloned() else { return Ok(None) };
-        let pipeline: Pipeline = self.ask(Query::DescribePipeline(path.clone())).await?;
+        let pipeline = self.ask(query::DescribePipeline { path: path.clone() }).await?;
         for parameter in &pipeline.parameters {
             if let Some(edit) = edits.iter().find(|edit| edit.span == parameter.span)
                 && let Some(value) = tuning.values.remove(&parameter.name)

@@ -18,8 +18,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_model::pipeline::Value;
 use passlab_model::source::FilePath;
-use passlab_protocol::{Query, decode};
-use serde::de::DeserializeOwned;
+use passlab_protocol::Call;
+use passlab_protocol::query::Query;
 
 pub use panels::{Mutation, add_missing};
 
@@ -51,9 +51,8 @@ pub struct Present {
 }
 
 impl Present {
-    pub async fn ask<T: DeserializeOwned>(&self, query: Query) -> Result<T, Notice> {
-        let answer = self.compiler.ask_about(&self.document, &self.contents.files, query).await;
-        answer.and_then(|answer| decode(&answer)).map_err(Notice::error)
+    pub async fn ask<Q: Call<Query>>(&self, query: Q) -> Result<Q::Answer, Notice> {
+        self.compiler.ask_about(&self.document, &self.contents.files, query).await.map_err(Notice::error)
     }
 }
 

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::{SAMPLE_SCENE_FILE, Scene, scene_file};
 use passlab_model::source::{FilePath, TextEdit, apply_edits};
-use passlab_protocol::Query;
+use passlab_protocol::query;
 
 use super::{Edits, Present};
 use crate::documents::{Change, Content, Transaction};
@@ -16,8 +16,6 @@ use crate::ui::Action;
 
 /// One change to a description.
 pub type Mutation<T> = Box<dyn Fn(&mut T)>;
-
-type Answer = Result<Vec<TextEdit>, String>;
 
 impl Edits {
     /// Changes the pipeline that runs now, even if another does by the time that it is written.
@@ -33,8 +31,8 @@ impl Edits {
     pub fn edit_filter(self, pass: String, filter: String) {
         let Some(path) = untrack(|| self.workspace.pipeline()) else { return };
         self.submit(async move |present: &Present| {
-            let query = Query::WriteFilter { path: path.clone(), pass: pass.clone(), filter: filter.clone() };
-            let edits = present.ask::<Answer>(query).await?.map_err(|cause| refusal(&path, &cause))?;
+            let query = query::WriteFilter { path: path.clone(), pass: pass.clone(), filter: filter.clone() };
+            let edits = present.ask(query).await?.map_err(|cause| refusal(&path, &cause))?;
             Ok(key_change(&path, edits))
         });
     }
@@ -45,7 +43,7 @@ impl Edits {
 
     /// A change that would break the project is offered, not made: it may be the first of two that belong together.
     async fn unless_it_breaks(self, present: &Present, path: &FilePath, edits: Vec<TextEdit>) -> super::Outcome {
-        let error: Option<String> = present.ask(Query::ErrorAfter(path.clone(), edits.clone())).await?;
+        let error = present.ask(query::ErrorAfter { path: path.clone(), edits: edits.clone() }).await?;
         let transaction = key_change(path, edits);
         let Some(error) = error else { return Ok(transaction) };
         let files = present.contents.files.clone();
@@ -67,9 +65,11 @@ impl Present {
         if self.contents.text(path).is_none() {
             return Err(refusal(path, "it has been renamed or deleted"));
         }
-        let mut wanted: Pipeline = self.ask(Query::DescribePipeline(path.clone())).await?;
+        let mut wanted = self.ask(query::DescribePipeline { path: path.clone() }).await?;
         mutation(&mut wanted);
-        self.ask::<Answer>(Query::Adopt(path.clone(), Box::new(wanted))).await?.map_err(|cause| refusal(path, &cause))
+        self.ask(query::Adopt { path: path.clone(), wanted: Box::new(wanted) })
+            .await?
+            .map_err(|cause| refusal(path, &cause))
     }
 
     /// A project without a scene file gets one, which builds on the sample scene.
@@ -77,9 +77,9 @@ impl Present {
         let path = scene_file(self.contents.files.keys());
         let written = self.contents.text(&path);
         let text = written.clone().unwrap_or_else(|| SAMPLE_SCENE_FILE.into());
-        let mut wanted: Scene = self.ask(Query::DescribeScene(text.clone())).await?;
+        let mut wanted = self.ask(query::DescribeScene { text: text.clone() }).await?;
         mutation(&mut wanted);
-        let answer = self.ask::<Answer>(Query::EditScene(text.clone(), Box::new(wanted))).await?;
+        let answer = self.ask(query::EditScene { text: text.clone(), wanted: Box::new(wanted) }).await?;
         let edits = answer.map_err(|cause| refusal(&path, &cause))?;
         let change = match written {
             None if !edits.is_empty() => Change::Put(path, Some(Content::Text(apply_edits(&text, &edits).into()))),

@@ -3,9 +3,9 @@
 use passlab_model::editor::FileEdits;
 use passlab_model::pipeline::Value;
 use passlab_model::source::{FileKind, FilePath, stem};
-use passlab_protocol::Query;
+use passlab_protocol::query;
 
-use super::names::{check_free, is_clash, is_within};
+use super::names::{TakenNames, is_within};
 use super::{asset_path, is_text};
 use crate::catalog::Template;
 use crate::documents::{Change, Content, Contents, Transaction, Tuning, is_pipeline};
@@ -18,7 +18,7 @@ const TEXT_ENDINGS: &str = "End the name in .dsp, .dss, .dsi, .dsh, .usf, .ush o
 type Moves = Vec<(FilePath, FilePath)>;
 
 pub fn create_file(app: App, path: &str) -> Result<(), String> {
-    check_free(path, app.documents.contents().paths())?;
+    TakenNames::of(app.documents.contents().paths()).check_free(path)?;
     if !is_text(path) {
         return Err(TEXT_ENDINGS.to_owned());
     }
@@ -29,8 +29,8 @@ pub fn create_file(app: App, path: &str) -> Result<(), String> {
 }
 
 pub fn add_template(app: App, template: &Template) {
-    let contents = app.documents.contents();
-    let files = template.instantiate(|path| check_free(path, contents.paths()).is_err());
+    let taken = TakenNames::of(app.documents.contents().paths());
+    let files = template.instantiate(|path| taken.check_free(path).is_err());
     let shows = files.keys().find(|path| is_pipeline(path)).cloned();
     let changes = files.into_iter().map(|(path, text)| Change::Put(path, Some(Content::Text(text)))).collect();
     app.documents.apply(Transaction { shows, ..Transaction::new(format!("adding {}", template.title), changes) });
@@ -52,8 +52,8 @@ pub fn rename_path(app: App, from: FilePath, to: String) -> Result<(), String> {
         let contents = &present.contents;
         let moves = plan_moves(contents, &from, &to)
             .map_err(|reason| Notice::error(format!("{from} was not renamed. {reason}")))?;
-        let query = Query::MoveFiles { assets: contents.blobs.keys().cloned().collect(), moves: moves.clone() };
-        let files: Vec<FileEdits> = present.ask(query).await?;
+        let query = query::MoveFiles { assets: contents.blobs.keys().cloned().collect(), moves: moves.clone() };
+        let files = present.ask(query).await?;
         let announcement = match &files[..] {
             [] => None,
             [only] => Some(format!("Renamed {from}, and updated {}.", only.path)),
@@ -69,16 +69,15 @@ pub fn rename_path(app: App, from: FilePath, to: String) -> Result<(), String> {
 
 fn plan_moves(contents: &Contents, from: &str, to: &str) -> Result<Moves, String> {
     let (moving, staying): (Vec<_>, Vec<_>) = contents.paths().partition(|path| is_within(path, from));
+    let taken = TakenNames::of(staying);
     // A folder may join another of that name, so there only its files can clash.
-    if !staying.iter().any(|path| is_within(path, to) && ***path != *to) {
-        check_free(to, staying.iter().copied())?;
+    if !taken.is_folder(to) {
+        taken.check_free(to)?;
     }
     let mut moves = Moves::new();
     for old in moving {
         let new = FilePath::from(format!("{to}{}", &old[from.len()..]));
-        if let Some(other) = staying.iter().find(|other| is_clash(other, &new)) {
-            return Err(format!("{other} already exists."));
-        }
+        taken.check_unused(&new)?;
         match contents.content(old) {
             Some(Content::Text(_)) if is_text(old) && !is_text(&new) => return Err(TEXT_ENDINGS.to_owned()),
             Some(Content::Blob(_)) if FileKind::of(old) != FileKind::of(&new) => {

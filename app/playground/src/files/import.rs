@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use futures::future::try_join_all;
 use js_sys::{Array, Promise};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_link::{VALUES_FILE, read_values_file};
 use passlab_model::source::{FileKind, FilePath, MAX_TEXT_BYTES, is_project_path, stem};
-use passlab_protocol::{Blobs, MediaRequest};
+use passlab_protocol::codec;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -22,6 +23,8 @@ use crate::{limits, media};
 
 /// How many of the files that were left out a notice names.
 const NAMED: usize = 3;
+/// How many files are read at once. One by one, the waits would be most of the time.
+const READ_AT_ONCE: usize = 256;
 
 #[derive(Default)]
 struct Import {
@@ -69,65 +72,70 @@ async fn read_all(picked: &[Picked]) -> Result<Import, String> {
         _ => common_folder(&paths).map(|folder| folder.trim_end_matches('/').to_owned()),
     };
     let mut import = Import { bundle, ..Import::default() };
-    let mut counted = rooted(&paths);
+    let (archives, mut loose): (Vec<_>, Vec<_>) =
+        rooted(&paths).into_iter().partition(|&(index, _)| is_loose_zip(&paths[index]));
+    loose.retain(|&(index, path)| import.admits(path, picked[index].size() as usize));
+    if loose.iter().chain(&archives).map(|&(index, _)| picked[index].size()).sum::<f64>() > limits::IMPORT_BYTES as f64
+    {
+        return Err(format!("the files come to more than {} MB", limits::IMPORT_BYTES >> 20));
+    }
+    let read = async |&(index, path): &(usize, &str)| {
+        let bytes = picked[index].read().await.map_err(|error| format!("{path}: {}", message_of(&error)))?;
+        Ok::<_, String>((FilePath::from(path), Arc::<[u8]>::from(bridge::bytes_of(bytes))))
+    };
     // A loose file is likely newer than its twin in a zip, and the first to come keeps its path.
-    counted.sort_by_key(|&(index, _)| is_loose_zip(&paths[index]));
-    let mut size = 0.0;
-    for (index, path) in counted {
-        let is_archive = is_loose_zip(&paths[index]);
-        if !is_archive && !is_usable(path) {
-            import.add(path, Arc::default()).await;
-            continue;
-        }
-        size += picked[index].size();
-        if size > limits::IMPORT_BYTES as f64 {
-            return Err(format!("the files come to more than {} MB", limits::IMPORT_BYTES >> 20));
-        }
-        let bytes = bridge::bytes_of(picked[index].read().await.map_err(|error| message_of(&error))?);
-        if is_archive {
-            let unpacked = media::call(MediaRequest::Unzip(bytes.into())).await;
-            import.add_unpacked(&unpacked.map_err(|cause| format!("{path}: {cause}"))?).await;
-        } else {
-            import.add(path, bytes.into()).await;
-        }
-        if import.entries.len() > limits::IMPORT_FILES {
-            return Err(format!("there are more than {} files", limits::IMPORT_FILES));
-        }
+    for batch in loose.chunks(READ_AT_ONCE) {
+        import.add_all(try_join_all(batch.iter().map(read)).await?).await?;
+    }
+    for archive in &archives {
+        let (name, bytes) = read(archive).await?;
+        let files = media::call(codec::Unzip { bytes }).await.map_err(|cause| format!("{name}: {cause}"))?;
+        let paths: Vec<String> = files.keys().map(ToString::to_string).collect();
+        let unpacked =
+            rooted(&paths).into_iter().map(|(index, path)| (FilePath::from(path), files[&*paths[index]].clone()));
+        let admitted = unpacked.filter(|(path, bytes)| import.admits(path, bytes.len())).collect();
+        import.add_all(admitted).await?;
     }
     Ok(import)
 }
 
 impl Import {
-    async fn add_unpacked(&mut self, files: &Blobs) {
-        let paths: Vec<String> = files.keys().map(ToString::to_string).collect();
-        for (index, path) in rooted(&paths) {
-            self.add(path, files[paths[index].as_str()].clone()).await;
-        }
-    }
-
-    async fn add(&mut self, path: &str, bytes: Arc<[u8]>) {
-        if let Err(reason) = self.try_add(path, bytes).await {
-            self.left_out.push(format!("{path} ({reason})"));
-        }
-    }
-
-    async fn try_add(&mut self, path: &str, bytes: Arc<[u8]>) -> Result<(), String> {
-        let content = if !is_project_path(path) {
-            return Err("its path leaves the project".to_owned());
+    /// Whether such a file is worth reading. If not, it is listed as left out.
+    fn admits(&mut self, path: &str, size: usize) -> bool {
+        let reason = if !is_project_path(path) {
+            "its path leaves the project".to_owned()
         } else if is_zip(path) {
-            return Err("a zip is unpacked only if it comes by itself".to_owned());
+            "a zip is unpacked only if it comes by itself".to_owned()
         } else if !is_usable(path) {
-            return Err("not a source, a model or an image".to_owned());
-        } else if self.entries.contains_key(path) {
-            return Err("a second file of that path".to_owned());
-        } else if !is_text(path) && path != VALUES_FILE {
-            Content::Blob(bytes)
-        } else if bytes.len() > MAX_TEXT_BYTES {
-            return Err(format!("larger than the limit of {} MB", MAX_TEXT_BYTES >> 20));
+            "not a source, a model or an image".to_owned()
+        } else if needs_decoding(path) && size > MAX_TEXT_BYTES {
+            format!("larger than the limit of {} MB", MAX_TEXT_BYTES >> 20)
         } else {
-            Content::Text(media::call(MediaRequest::DecodeText(bytes)).await?)
+            return true;
         };
+        self.left_out.push(format!("{path} ({reason})"));
+        false
+    }
+
+    async fn add_all(&mut self, files: Vec<(FilePath, Arc<[u8]>)>) -> Result<(), String> {
+        if self.entries.len() + files.len() > limits::IMPORT_FILES {
+            return Err(format!("there are more than {} files", limits::IMPORT_FILES));
+        }
+        let encoded = files.iter().filter(|(path, _)| needs_decoding(path)).map(|(_, bytes)| bytes.clone());
+        let mut texts = media::call(codec::DecodeTexts { files: encoded.collect() }).await?.into_iter();
+        for (path, bytes) in files {
+            let text = if needs_decoding(&path) { texts.next() } else { None };
+            let content = text.map_or(Ok(Content::Blob(bytes)), |text| text.map(Content::Text));
+            if let Err(reason) = content.and_then(|content| self.add(&path, content)) {
+                self.left_out.push(format!("{path} ({reason})"));
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, path: &str, content: Content) -> Result<(), String> {
         match content {
+            _ if self.entries.contains_key(path) => return Err("a second file of that path".to_owned()),
             Content::Text(text) if path == VALUES_FILE => {
                 let mut unreadable = Vec::new();
                 self.tunings = read_tunings(&read_values_file(&text)?, &mut unreadable);
@@ -217,6 +225,10 @@ impl Import {
 /// One inside a folder is likely a backup, whose files must not take the place of the folder's own.
 fn is_loose_zip(path: &str) -> bool {
     is_zip(path) && !path.contains('/')
+}
+
+fn needs_decoding(path: &str) -> bool {
+    is_text(path) || path == VALUES_FILE
 }
 
 fn is_zip(path: &str) -> bool {

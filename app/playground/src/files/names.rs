@@ -1,5 +1,7 @@
 //! Which paths a new file may have: those that every disk can hold, and tell from the others.
 
+use std::collections::BTreeMap;
+
 use passlab_model::source::{FilePath, is_project_path};
 
 /// In UTF-16 units.
@@ -15,32 +17,66 @@ pub fn is_same_name(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
-/// Whether a disk could not hold both files, as one has the name of the other or of a folder of the other's.
-pub fn is_clash(a: &str, b: &str) -> bool {
-    a.split('/').zip(b.split('/')).all(|(a, b)| is_same_name(a, b))
+/// A project's files and folders, by their paths in lower case.
+#[derive(Default)]
+pub struct TakenNames(BTreeMap<String, Taken>);
+
+struct Taken {
+    /// Projects from a link or a zip may spell one path in several ways.
+    spellings: Vec<String>,
+    is_file: bool,
 }
 
-/// Refuses a path that could not stand beside `others` on a disk. A folder that exists may have any name.
-pub fn check_free<'a>(path: &str, others: impl IntoIterator<Item = &'a FilePath>) -> Result<(), String> {
-    let (mut existing_folders, mut twins) = (0, Vec::new());
-    for other in others {
-        let pairs = || path.split('/').zip(other.split('/'));
-        let exact = pairs().take_while(|(a, b)| a == b).count();
-        if is_clash(path, other) {
-            return Err(format!("{other} already exists."));
-        }
-        existing_folders = existing_folders.max(exact);
-        if let Some((new, old)) = pairs().nth(exact).filter(|(new, old)| is_same_name(new, old)) {
-            twins.push((exact, new, old));
+/// Each folder of `path`, and then `path` itself.
+fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
+}
+
+impl TakenNames {
+    pub fn of<'a>(paths: impl IntoIterator<Item = &'a FilePath>) -> Self {
+        let mut taken = Self::default();
+        paths.into_iter().for_each(|path| taken.add(path));
+        taken
+    }
+
+    pub fn add(&mut self, path: &str) {
+        for prefix in prefixes(path) {
+            let taken = self.0.entry(prefix.to_lowercase()).or_insert(Taken { spellings: Vec::new(), is_file: false });
+            taken.is_file |= prefix == path;
+            if !taken.spellings.iter().any(|known| known == prefix) {
+                taken.spellings.push(prefix.to_owned());
+            }
         }
     }
-    if let Some((_, new, old)) = twins.iter().find(|(depth, ..)| *depth >= existing_folders) {
-        return Err(format!("The folder {old} already exists, and Windows would not tell {new} from it."));
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.0
+            .get(&path.to_lowercase())
+            .is_some_and(|taken| !taken.is_file && taken.spellings.iter().any(|it| it == path))
     }
-    path.split('/').skip(existing_folders).try_for_each(check_name)?;
-    match is_project_path(path) {
-        true => Ok(()),
-        false => Err("Write a name such as Blur.usf or Passes/CP_Blur.dsp, inside the project.".to_owned()),
+
+    /// Refuses a file that has the name of another file or of a folder, or whose folder has the name of a file.
+    pub fn check_unused(&self, path: &str) -> Result<(), String> {
+        let clash = |prefix: &str| self.0.get(&prefix.to_lowercase()).filter(|taken| taken.is_file || prefix == path);
+        prefixes(path).find_map(clash).map_or(Ok(()), |taken| Err(format!("{} already exists.", taken.spellings[0])))
+    }
+
+    /// Refuses a path that could not stand beside the others on a disk. A folder that exists may have any name.
+    pub fn check_free(&self, path: &str) -> Result<(), String> {
+        self.check_unused(path)?;
+        for new in prefixes(path).filter(|prefix| !self.is_folder(prefix)) {
+            if let Some(Taken { spellings, .. }) = self.0.get(&new.to_lowercase()) {
+                return Err(format!(
+                    "The folder {} already exists, and Windows would not tell {new} from it.",
+                    spellings[0]
+                ));
+            }
+            check_name(super::file_name(new))?;
+        }
+        match is_project_path(path) {
+            true => Ok(()),
+            false => Err("Write a name such as Blur.usf or Passes/CP_Blur.dsp, inside the project.".to_owned()),
+        }
     }
 }
 
@@ -72,10 +108,10 @@ mod tests {
     fn a_path_is_free_only_if_no_disk_would_confuse_it() {
         let taken: [FilePath; 3] = ["A.dsp".into(), "Lib.ush/B.ush".into(), "Été.ush".into()];
         for path in ["a.DSP", "A.dsp/C.ush", "lib.ush", "lib.ush/C.ush", "éTÉ.ush", "../A.dsp", ""] {
-            assert!(check_free(path, &taken).is_err(), "{path}");
+            assert!(TakenNames::of(&taken).check_free(path).is_err(), "{path}");
         }
         for path in ["A.dsp.ush", "Lib.ush/C.ush", "效果.dsp"] {
-            assert_eq!(check_free(path, &taken), Ok(()));
+            assert_eq!(TakenNames::of(&taken).check_free(path), Ok(()));
         }
     }
 
@@ -85,10 +121,10 @@ mod tests {
         for path in
             ["A?.ush", "a:b.ush", "con.dsp", "Aux/A.dsp", "COM1.x.ush", "Lib./A.ush", "Lib /A.ush", &"a".repeat(256)]
         {
-            assert!(check_free(path, &taken).unwrap_err().starts_with("Windows"), "{path}");
+            assert!(TakenNames::of(&taken).check_free(path).unwrap_err().starts_with("Windows"), "{path}");
         }
         for path in ["What?/B.dsp", "Console.dsp", "COM10.ush", "Common.ush"] {
-            assert_eq!(check_free(path, &taken), Ok(()));
+            assert_eq!(TakenNames::of(&taken).check_free(path), Ok(()));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use passlab_model::source::FilePath;
 
-use super::names::{check_free, is_same_name};
+use super::names::{TakenNames, is_same_name};
 use crate::documents::is_pipeline;
 use crate::export::SOURCE_ROOT;
 
@@ -63,14 +63,14 @@ pub fn places(paths: &[FilePath], existing: &[FilePath], open: Option<&FilePath>
             folders.extend(original.rsplitn(rest.split('/').count() + 1, '/').last().map(|place| (folder, place)));
         }
     }
-    let mut taken = existing.to_vec();
+    let mut taken = TakenNames::of(existing);
     let place = |(path, original): (&FilePath, &Option<Result<FilePath, String>>)| {
         original.clone().unwrap_or_else(|| {
             let joined =
                 path.split_once('/').and_then(|(folder, rest)| Some(format!("{}/{rest}", folders.get(folder)?)));
             let path = joined.map_or_else(|| path.clone(), FilePath::from);
-            check_free(&path, &taken).map_err(|reason| reason.trim_end_matches('.').to_owned())?;
-            taken.push(path.clone());
+            taken.check_free(&path).map_err(|reason| reason.trim_end_matches('.').to_owned())?;
+            taken.add(&path);
             Ok(path)
         })
     };

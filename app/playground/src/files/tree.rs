@@ -1,6 +1,7 @@
 //! The tree of files.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use leptos::ev::KeyboardEvent;
 use leptos::html::Input;
@@ -93,6 +94,17 @@ fn rows(paths: &[FilePath], folded: &BTreeSet<FilePath>) -> Vec<Row> {
     rows.into_values().collect()
 }
 
+/// In CSS pixels, as `--control` is.
+const ROW_HEIGHT: usize = 28;
+const MOST_ROWS_DRAWN: usize = 200;
+
+/// A long list has elements only for the rows around those in sight.
+fn drawn_rows(count: usize, scrolled: usize) -> Range<usize> {
+    let step = MOST_ROWS_DRAWN / 4;
+    let start = ((scrolled / ROW_HEIGHT / step).saturating_sub(1) * step).min(count.saturating_sub(MOST_ROWS_DRAWN));
+    start..count.min(start + MOST_ROWS_DRAWN)
+}
+
 #[component]
 pub fn AddMenu(tree: Tree) -> impl IntoView {
     let app = App::get();
@@ -116,8 +128,14 @@ pub fn AddMenu(tree: Tree) -> impl IntoView {
 #[component]
 pub fn FileTree(tree: Tree) -> impl IntoView {
     let app = App::get();
-    let paths =
-        Memo::new(move |_| Vec::from_iter(app.documents.files().keys().chain(app.documents.blobs().keys()).cloned()));
+    let rows = Memo::new(move |_| rows(&app.documents.paths(), &tree.folded.read()));
+    let scrolled = RwSignal::new(0);
+    let drawn = Memo::new(move |_| drawn_rows(rows.read().len(), scrolled.get()));
+    let room = move || {
+        let (Range { start, end }, count) = (drawn.get(), rows.read().len());
+        format!("padding-block: {}px {}px", start * ROW_HEIGHT, (count - end) * ROW_HEIGHT)
+    };
+    let scroll = move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().max(0) as usize);
     let new_file = move || {
         (tree.naming.get() == Some(Naming::NewFile)).then(|| {
             let create = Callback::new(move |path: String| create_file(app, &path).map(|()| tree.make_way()));
@@ -125,16 +143,16 @@ pub fn FileTree(tree: Tree) -> impl IntoView {
         })
     };
     view! {
-        <nav class="files" aria-label="Files">
+        <nav class="files" aria-label="Files" on:scroll=scroll>
             <div class="bar">
                 <h2 class="caption">"Files"</h2>
             </div>
-            <ul>
-                <For each=move || rows(&paths.read(), &tree.folded.read()) key=Row::clone let:row>
+            {new_file}
+            <ul style=room>
+                <For each=move || rows.read()[drawn.get()].to_vec() key=Row::clone let:row>
                     <TreeRow tree row />
                 </For>
             </ul>
-            {new_file}
             <p class="hint">"Drop files, a folder or a zip anywhere on the page."</p>
         </nav>
     }

@@ -65,7 +65,11 @@ impl Leftover {
             }
             record = if journal.whole { read.unwrap_or_default() } else { read? };
             contents = journal.play_back(&record.as_ref().map(|(_, contents)| contents.clone()).unwrap_or_default());
-            missing = Some(journal.missing().join(", ")).filter(|names| !names.is_empty());
+            missing = match journal.missing()[..] {
+                [] => None,
+                [only] => Some(only.to_owned()),
+                [first, ref others @ ..] => Some(format!("{first} and {} more", others.len())),
+            };
             (head, base) = (journal.head, journal.base);
         }
         let stored = record.map(|(head, _)| head.revision);

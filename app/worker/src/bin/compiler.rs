@@ -5,10 +5,12 @@ use std::cell::RefCell;
 use passlab_compiler::{Compiler, Options, editor, scene};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
 use passlab_model::pipeline::Pipeline;
-use passlab_model::scene::scene_file;
-use passlab_model::source::{FilePath, Files, TextEdit, apply_edits};
-use passlab_protocol::{Cursor, Precompiled, ProjectUpdate, Query, Request, Written, decode, encode};
+use passlab_model::scene::{Scene, scene_file};
+use passlab_model::source::{FilePath, Files, Location, TextEdit, apply_edits};
+use passlab_protocol::query::{self, CompilerService, Edits, Request, Written};
+use passlab_protocol::{Precompiled, ProjectUpdate, decode, encode};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[derive(Default)]
@@ -46,43 +48,86 @@ pub fn precompile(paths: Vec<String>, texts: Vec<String>) -> Vec<u8> {
     encode(&Precompiled { files, project, vocabulary: editor::vocabulary() })
 }
 
-impl Workspace {
-    fn answer(&mut self, query: Query) -> Vec<u8> {
-        let files = &self.files;
-        match query {
-            Query::Compile { watch, models, running } => {
-                let compiled = self
-                    .compiler
-                    .compile(files, &Options { keep_last_good: true, watch, models, ..Options::default() });
-                let update = ProjectUpdate::between(&self.sent, &compiled);
-                self.sent = compiled;
-                encode(&(update, self.written(running)))
-            }
-            Query::Vocabulary => encode(&editor::vocabulary()),
-            Query::Complete(Cursor { path, offset }) => encode(&editor::complete(files, &path, offset)),
-            Query::Hover(Cursor { path, offset }) => encode(&editor::hover(files, &path, offset)),
-            Query::Signature(Cursor { path, offset }) => encode(&editor::signature_help(files, &path, offset)),
-            Query::Definition(Cursor { path, offset }) => encode(&editor::definition(files, &path, offset)),
-            Query::Rename(Cursor { path, offset }, name) => encode(&editor::rename(files, &path, offset, &name)),
-            Query::Format(path) => encode(&editor::format(files, &path)),
-            Query::FixAll(path) => encode(&editor::fix_all(files, &path)),
-            Query::MoveFiles { assets, moves } => encode(&editor::move_files(files, &assets, &moves)),
-            Query::ErrorAfter(path, edits) => encode(&self.error_after(&path, &edits)),
-            Query::DescribePipeline(path) => encode(&self.describe(&path)),
-            Query::DescribeScene(text) => encode(&scene::describe(&text)),
-            Query::Adopt(path, wanted) => {
-                let edits = passlab_dsp::adopt(&path, self.text(&path), &wanted);
-                encode(
-                    &edits.map_err(|refusals| refusals.into_iter().map(|it| it.message).collect::<Vec<_>>().join("; ")),
-                )
-            }
-            Query::WriteFilter { path, pass, filter } => {
-                encode(&passlab_dsp::write_filter(&path, self.text(&path), &pass, &filter))
-            }
-            Query::EditScene(text, wanted) => encode(&scene::edit(&text, &wanted)),
-        }
+impl CompilerService for Workspace {
+    fn compile(&mut self, query::Compile { watch, models, running }: query::Compile) -> (ProjectUpdate, Written) {
+        let options = Options { keep_last_good: true, watch, models, ..Options::default() };
+        let compiled = self.compiler.compile(&self.files, &options);
+        let update = ProjectUpdate::between(&self.sent, &compiled);
+        self.sent = compiled;
+        (update, self.written(running))
     }
 
+    fn vocabulary(&mut self, _: query::Vocabulary) -> Vocabulary {
+        editor::vocabulary()
+    }
+
+    fn complete(&mut self, query::Complete { at }: query::Complete) -> Option<Completions> {
+        editor::complete(&self.files, &at.path, at.offset)
+    }
+
+    fn hover(&mut self, query::Hover { at }: query::Hover) -> Option<Hover> {
+        editor::hover(&self.files, &at.path, at.offset)
+    }
+
+    fn signature(&mut self, query::Signature { at }: query::Signature) -> Option<SignatureHelp> {
+        editor::signature_help(&self.files, &at.path, at.offset)
+    }
+
+    fn definition(&mut self, query::Definition { at }: query::Definition) -> Option<Location> {
+        editor::definition(&self.files, &at.path, at.offset)
+    }
+
+    fn rename(&mut self, query::Rename { at, name }: query::Rename) -> Result<Vec<FileEdits>, String> {
+        editor::rename(&self.files, &at.path, at.offset, &name)
+    }
+
+    fn format(&mut self, query::Format { path }: query::Format) -> Edits {
+        editor::format(&self.files, &path)
+    }
+
+    fn fix_all(&mut self, query::FixAll { path }: query::FixAll) -> Vec<TextEdit> {
+        editor::fix_all(&self.files, &path)
+    }
+
+    fn move_files(&mut self, query::MoveFiles { assets, moves }: query::MoveFiles) -> Vec<FileEdits> {
+        editor::move_files(&self.files, &assets, &moves)
+    }
+
+    /// Fixing one error may uncover others, so those do not count against an edit.
+    fn error_after(&mut self, query::ErrorAfter { path, edits }: query::ErrorAfter) -> Option<String> {
+        let mut edited = self.files.clone();
+        edited.insert(path.clone(), apply_edits(self.text(&path), &edits).into());
+        let [before, after] = [&self.files, &edited].map(|files| {
+            let diagnostics = self.compiler.compile(files, &Options::default()).diagnostics;
+            diagnostics.into_iter().filter(Diagnostic::is_error).map(|error| error.message).collect::<Vec<_>>()
+        });
+        let fixes_one = before.iter().any(|error| !after.contains(error));
+        after.into_iter().find(|error| !fixes_one && !before.contains(error))
+    }
+
+    fn describe_pipeline(&mut self, query::DescribePipeline { path }: query::DescribePipeline) -> Pipeline {
+        self.describe(&path)
+    }
+
+    fn describe_scene(&mut self, query::DescribeScene { text }: query::DescribeScene) -> Scene {
+        scene::describe(&text)
+    }
+
+    fn adopt(&mut self, query::Adopt { path, wanted }: query::Adopt) -> Edits {
+        let edits = passlab_dsp::adopt(&path, self.text(&path), &wanted);
+        edits.map_err(|refusals| refusals.into_iter().map(|it| it.message).collect::<Vec<_>>().join("; "))
+    }
+
+    fn write_filter(&mut self, query::WriteFilter { path, pass, filter }: query::WriteFilter) -> Edits {
+        passlab_dsp::write_filter(&path, self.text(&path), &pass, &filter)
+    }
+
+    fn edit_scene(&mut self, query::EditScene { text, wanted }: query::EditScene) -> Edits {
+        scene::edit(&text, &wanted)
+    }
+}
+
+impl Workspace {
     fn text(&self, path: &str) -> &str {
         self.files.get(path).map_or("", |text| text)
     }
@@ -99,18 +144,6 @@ impl Workspace {
             pipeline: broken.map(|path| (path.clone(), self.describe(&path))),
             scene: scene.map(|path| scene::describe(self.text(&path))),
         }
-    }
-
-    /// Fixing one error may uncover others, so those do not count against an edit.
-    fn error_after(&mut self, path: &FilePath, edits: &[TextEdit]) -> Option<String> {
-        let mut edited = self.files.clone();
-        edited.insert(path.clone(), apply_edits(self.text(path), edits).into());
-        let [before, after] = [&self.files, &edited].map(|files| {
-            let diagnostics = self.compiler.compile(files, &Options::default()).diagnostics;
-            diagnostics.into_iter().filter(Diagnostic::is_error).map(|error| error.message).collect::<Vec<_>>()
-        });
-        let fixes_one = before.iter().any(|error| !after.contains(error));
-        after.into_iter().find(|error| !fixes_one && !before.contains(error))
     }
 }
 

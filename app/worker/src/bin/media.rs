@@ -1,35 +1,56 @@
 //! The codecs of models, images and zip archives as a Web Worker.
 
-use std::fmt::Display;
+use std::sync::Arc;
 
+use passlab_model::assets::{Image, Model};
 use passlab_model::source;
-use passlab_protocol::{Blobs, MediaRequest, decode, encode};
-use serde::Serialize;
+use passlab_protocol::codec::{DecodeImage, DecodeModel, DecodeTexts, EncodeExr, EncodePng, MediaService, Unzip, Zip};
+use passlab_protocol::{Blobs, decode};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
 pub fn answer(message: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
-    Ok(match decode(message).map_err(|cause| wasm_bindgen::JsError::new(&cause))? {
-        MediaRequest::DecodeText(bytes) => reply(source::decode(&bytes).ok_or("not UTF-8 or UTF-16 text")),
-        MediaRequest::DecodeImage(bytes) => reply(passlab_media::decode_image(&bytes)),
-        MediaRequest::DecodeModel { path, files } => {
-            let read = |path: &str| files.get(path).map(|bytes| bytes.to_vec());
-            reply(passlab_media::decode_model(&path, &files[&path], &read))
-        }
-        MediaRequest::EncodePng(texels) => reply(passlab_media::encode_png(&passlab_media::quantize(&texels, true))),
-        MediaRequest::EncodeExr(texels) => reply(passlab_media::encode_exr(&texels)),
-        MediaRequest::Zip(files) => {
-            reply(passlab_media::zip(&files.iter().map(|(path, bytes)| (path.to_string(), bytes.to_vec())).collect()))
-        }
-        MediaRequest::Unzip(bytes) => reply(
-            passlab_media::unzip(&bytes)
-                .map(|files| files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect::<Blobs>()),
-        ),
-    })
+    Ok(Codecs.answer(decode(message).map_err(|cause| wasm_bindgen::JsError::new(&cause))?))
 }
 
-fn reply(result: Result<impl Serialize, impl Display>) -> Vec<u8> {
-    encode(&result.map_err(|error| error.to_string()))
+struct Codecs;
+
+impl MediaService for Codecs {
+    fn decode_texts(&mut self, DecodeTexts { files }: DecodeTexts) -> Result<Vec<Result<Arc<str>, String>>, String> {
+        let text = |bytes: &Arc<[u8]>| Ok(source::decode(bytes).ok_or("not UTF-8 or UTF-16 text")?.into());
+        Ok(files.iter().map(text).collect())
+    }
+
+    fn decode_image(&mut self, DecodeImage { bytes }: DecodeImage) -> Result<Image, String> {
+        passlab_media::decode_image(&bytes).map_err(message)
+    }
+
+    fn decode_model(&mut self, DecodeModel { path, files }: DecodeModel) -> Result<Model, String> {
+        let read = |path: &str| files.get(path).map(|bytes| bytes.to_vec());
+        passlab_media::decode_model(&path, &files[&path], &read).map_err(message)
+    }
+
+    fn encode_png(&mut self, EncodePng { texels }: EncodePng) -> Result<Vec<u8>, String> {
+        passlab_media::encode_png(&passlab_media::quantize(&texels, true)).map_err(message)
+    }
+
+    fn encode_exr(&mut self, EncodeExr { texels }: EncodeExr) -> Result<Vec<u8>, String> {
+        passlab_media::encode_exr(&texels).map_err(message)
+    }
+
+    fn zip(&mut self, Zip { files }: Zip) -> Result<Vec<u8>, String> {
+        passlab_media::zip(&files.iter().map(|(path, bytes)| (path.to_string(), bytes.to_vec())).collect())
+            .map_err(message)
+    }
+
+    fn unzip(&mut self, Unzip { bytes }: Unzip) -> Result<Blobs, String> {
+        let files = passlab_media::unzip(&bytes).map_err(message)?;
+        Ok(files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect())
+    }
+}
+
+fn message(error: impl ToString) -> String {
+    error.to_string()
 }
 
 fn main() {

@@ -24,8 +24,8 @@ pub fn ScenePanel() -> impl IntoView {
         std::iter::once((None, "Click an object, or choose one".to_owned())).chain(objects).collect()
     };
     let file = Memo::new(move |_| {
-        let files = app.documents.files();
-        Some(scene_file(files.keys())).filter(|path| files.contains_key(path))
+        let paths = app.documents.paths();
+        Some(scene_file(&paths)).filter(|path| paths.contains(path))
     });
     let open = move |_| file.get_untracked().iter().for_each(|path| app.workspace.open_file(path));
     view! {

@@ -4,7 +4,7 @@ use futures::future::OptionFuture;
 use glam::Vec2;
 use leptos::prelude::*;
 use passlab_model::assets::Texels;
-use passlab_protocol::MediaRequest;
+use passlab_protocol::codec;
 use passlab_renderer::inspect::{Layer, Rect, Statistics};
 use passlab_renderer::world::Ray;
 
@@ -116,9 +116,13 @@ impl Engine {
         };
         let name = drawn.inspected.as_ref().map_or("Final", |capture| capture.buffer.name());
         let file = format!("{name}.{}", if exact { "exr" } else { "png" });
-        let request = if exact { MediaRequest::EncodeExr(texels) } else { MediaRequest::EncodePng(texels) };
         leptos::task::spawn_local(async move {
-            match media::call::<Vec<u8>>(request).await {
+            let encoded = if exact {
+                media::call(codec::EncodeExr { texels }).await
+            } else {
+                media::call(codec::EncodePng { texels }).await
+            };
+            match encoded {
                 Ok(bytes) => bridge::download(&file, &bytes),
                 Err(cause) => viewer.app.notices.error(format!("{file} could not be saved: {cause}")),
             }
