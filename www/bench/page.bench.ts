@@ -8,21 +8,12 @@ import { brotliCompressSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { readExamples } from "../build/catalog";
 import { expect, type Playground, test } from "../tests/playground";
+import { durations, percentiles } from "./figures";
 
 const KEYSTROKES = 300;
 const KEY_INTERVAL_MS = 150;
 /** As a finger does. A key that comes up at once makes Chromium hold the compiler's answer back for one more frame. */
 const KEY_HELD_MS = 70;
-
-function percentiles(values: number[]): string {
-  const sorted = values.toSorted((left, right) => left - right);
-  const at = (share: number): string => sorted[Math.ceil(share * sorted.length) - 1]!.toFixed(1);
-  return `median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms, of ${values.length}`;
-}
-
-function durations(page: Page, name: string): Promise<number[]> {
-  return page.evaluate((name) => performance.getEntriesByName(name).map((entry) => entry.duration), name);
-}
 
 /** Records each key's time to the painted frame that has its underline, and every long task. */
 function watchTyping(): void {

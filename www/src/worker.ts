@@ -71,7 +71,12 @@ function nextAnswer(worker: Worker): Promise<Reply> {
   });
 }
 
-export const workers = { compiler: new WasmWorker(site.compiler, 10), media: new WasmWorker(site.media, 120) };
+export const workers = {
+  compiler: new WasmWorker(site.compiler, 10),
+  /** A second compiler, which checks all of a large project while the first answers keys. */
+  checker: new WasmWorker(site.compiler, 120),
+  media: new WasmWorker(site.media, 120),
+};
 
 export function callWorker(name: keyof typeof workers, message: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   return workers[name].call(message);

@@ -84,7 +84,7 @@ test("an image past the limit is not given to the browser to show", async ({ pag
   await expect(page.getByAltText("Vast.png")).toHaveCount(0);
 });
 
-test("a model is one click from the scene", async ({ page, playground }) => {
+test("a model is one click from the scene", async ({ playground }) => {
   const corners = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
   const model = {
     asset: { version: "2.0" },

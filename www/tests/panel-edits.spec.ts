@@ -41,13 +41,13 @@ for (const [kind, after, typed] of [
     await expect(box).toBeChecked();
 
     await playground.enter("Width", 7);
-    await playground.replace(...((kind === "HLSL" ? ["Oops", "1"] : ["Half : ;", "Half : R8;"]) as [string, string]));
+    await (kind === "HLSL" ? playground.replace("Oops", "1") : playground.replace("Half : ;", "Half : R8;"));
     await expect(playground.problems.and(page.locator(".error"))).toHaveCount(0);
     await expect(number(page, "Width")).toHaveValue("7");
   });
 }
 
-test("an Injection that would break the file is only offered, and a valid one repairs a broken file", async ({ page, playground }) => {
+test("an Injection that would break the file is only offered, and a valid one repairs a broken file", async ({ playground }) => {
   await playground.open(tint());
   const injection = (await playground.section("pass Tint")).getByLabel("Injection", { exact: true });
   await injection.focus();

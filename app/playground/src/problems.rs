@@ -48,7 +48,7 @@ fn icon_of(severity: Severity) -> &'static str {
 pub fn Problems() -> impl IntoView {
     let app = App::get();
     let rows = Memo::new(move |_| {
-        app.compiler.compiled().map_or(Vec::new(), |compiled| rows(&compiled.project.diagnostics, &compiled.files))
+        app.compiler.compiled().map_or(Vec::new(), |compiled| rows(&compiled.diagnostics, &compiled.files))
     });
     let total = Memo::new(move |_| app.compiler.count_problems(|_| true));
     let tally = move |&severity: &Severity| {
@@ -72,8 +72,8 @@ pub fn Problems() -> impl IntoView {
     };
     let fixable = Memo::new(move |_| app.compiler.count_problems(|diagnostic| diagnostic.fix.is_some()) > 0);
     let fix_all = move |_| {
-        let project = untrack(|| app.compiler.project()).unwrap_or_default();
-        let fixes = project.diagnostics.iter().filter(|diagnostic| diagnostic.fix.is_some());
+        let compiled = untrack(|| app.compiler.compiled());
+        let fixes = compiled.iter().flat_map(|it| it.diagnostics.iter()).filter(|diagnostic| diagnostic.fix.is_some());
         let paths: BTreeSet<_> = fixes.map(|diagnostic| diagnostic.location.path.clone()).collect();
         app.edits.fix_all(paths.into_iter().collect());
         app.workspace.focus_editor();
@@ -89,10 +89,11 @@ pub fn Problems() -> impl IntoView {
                     <span class="tally ok" hidden=move || !is_clean()><Icon icon=icons::CHECK /> "None"</span>
                 </div>
                 <span class="muted">{move || unlisted().map(|more| format!("{more} are not listed"))}</span>
+                <span class="muted" hidden=move || !app.compiler.is_checking()>"Checking other files…"</span>
                 <button class="fix-all quiet" hidden=move || !fixable.get() on:click=fix_all>"Fix all"</button>
             </div>
             {failure}
-            <ul aria-label="Problems" aria-busy=move || app.compiler.is_busy().to_string()>
+            <ul aria-label="Problems" aria-busy=move || (app.compiler.is_busy() || app.compiler.is_checking()).to_string()>
                 {move || rows.get().into_iter().map(|row| view! { <Problem row /> }).collect_view()}
             </ul>
         </section>

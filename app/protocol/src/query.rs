@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::{self, Completions, FileEdits, SignatureHelp};
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
@@ -41,7 +42,10 @@ calls! {
     enum Query;
     trait CompilerService;
 
-    compile: Compile { watch: Option<Location>, models: Option<Vec<FilePath>>, running: Option<FilePath> } -> (ProjectUpdate, Written);
+    /// Without `only`, of the whole project.
+    compile: Compile { only: Option<Vec<FilePath>>, watch: Option<Location>, models: Option<Vec<FilePath>>, running: Option<FilePath> } -> (ProjectUpdate, Written);
+    /// The diagnostics of the whole project.
+    check: Check { models: Vec<FilePath> } -> Vec<Diagnostic>;
     vocabulary: Vocabulary {} -> editor::Vocabulary;
     complete: Complete { at: Cursor } -> Option<Completions>;
     hover: Hover { at: Cursor } -> Option<editor::Hover>;

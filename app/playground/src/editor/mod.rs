@@ -125,7 +125,7 @@ impl Editor {
         let present = self.app.documents.contents().text(&path);
         let Some(text) = present.filter(|text| compiled.files.get(&path) == Some(text)) else { return };
         let index = LineIndex::new(&text);
-        let in_file = compiled.project.diagnostics.iter().filter(|diagnostic| diagnostic.location.path == path);
+        let in_file = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.location.path == path);
         let problems = in_file.take(crate::limits::PROBLEMS_SHOWN).map(|diagnostic| Problem {
             range: Range::new(&index, diagnostic.location.span),
             severity: diagnostic.severity,

@@ -46,7 +46,7 @@ impl Edits {
             let Location { path, span } = &diagnostic.location;
             let compiled = untrack(|| self.compiler.compiled());
             let compiled = compiled.filter(|it| it.files.get(path) == present.contents.files.get(path));
-            let alike = compiled.iter().flat_map(|it| &it.project.diagnostics).filter(|other| {
+            let alike = compiled.iter().flat_map(|it| it.diagnostics.iter()).filter(|other| {
                 (other.code, &other.message, &other.location.path) == (diagnostic.code, &diagnostic.message, path)
             });
             let nearest = alike.min_by_key(|other| other.location.span.start.abs_diff(span.start));

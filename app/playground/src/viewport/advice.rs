@@ -81,7 +81,7 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
     {
         items.push(item(icons::INFO, format!("{name} is not running: {off}"), None));
     }
-    if let Some(path) = viewer.app.workspace.pipeline().filter(|_| viewer.with_pipeline(|_| ()).is_none()) {
+    if let Some(path) = viewer.app.workspace.pipeline().filter(|path| has_errors_only(viewer, path)) {
         items.push(item(icons::INFO, format!("{} will run once its errors are mended", stem(&path)), None));
     }
     if viewer.app.workspace.watch().is_some()
@@ -101,6 +101,12 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
         item(icons::INFO, note.to_string(), remedy)
     }));
     Some(items)
+}
+
+/// In a large project, a pipeline that has just been opened is not compiled yet, and so not known to be broken.
+fn has_errors_only(viewer: Viewer, pipeline: &FilePath) -> bool {
+    let compiled = viewer.app.compiler.compiled();
+    compiled.is_some_and(|it| it.project.pipeline(pipeline).is_none() && it.written_pipeline(pipeline).is_some())
 }
 
 fn sentence(clause: &str) -> String {

@@ -17,6 +17,8 @@ use wasm_bindgen::prelude::wasm_bindgen;
 struct Workspace {
     files: Files,
     compiler: Compiler,
+    /// The files of the last compile, if that was not of all.
+    only: Option<Vec<FilePath>>,
     /// What the page has.
     sent: CompiledProject,
 }
@@ -49,12 +51,18 @@ pub fn precompile(paths: Vec<String>, texts: Vec<String>) -> Vec<u8> {
 }
 
 impl CompilerService for Workspace {
-    fn compile(&mut self, query::Compile { watch, models, running }: query::Compile) -> (ProjectUpdate, Written) {
-        let options = Options { keep_last_good: true, watch, models, ..Options::default() };
+    fn compile(&mut self, query::Compile { only, watch, models, running }: query::Compile) -> (ProjectUpdate, Written) {
+        self.only.clone_from(&only);
+        let options = Options { keep_last_good: true, only, watch, models, ..Options::default() };
         let compiled = self.compiler.compile(&self.files, &options);
         let update = ProjectUpdate::between(&self.sent, &compiled);
         self.sent = compiled;
         (update, self.written(running))
+    }
+
+    fn check(&mut self, query::Check { models }: query::Check) -> Vec<Diagnostic> {
+        let options = Options { keep_last_good: true, models: Some(models), ..Options::default() };
+        self.compiler.compile(&self.files, &options).diagnostics
     }
 
     fn vocabulary(&mut self, _: query::Vocabulary) -> Vocabulary {
@@ -97,8 +105,10 @@ impl CompilerService for Workspace {
     fn error_after(&mut self, query::ErrorAfter { path, edits }: query::ErrorAfter) -> Option<String> {
         let mut edited = self.files.clone();
         edited.insert(path.clone(), apply_edits(self.text(&path), &edits).into());
+        let only = self.only.as_ref().map(|only| [only, std::slice::from_ref(&path)].concat());
+        let options = Options { only, ..Options::default() };
         let [before, after] = [&self.files, &edited].map(|files| {
-            let diagnostics = self.compiler.compile(files, &Options::default()).diagnostics;
+            let diagnostics = self.compiler.compile(files, &options).diagnostics;
             diagnostics.into_iter().filter(Diagnostic::is_error).map(|error| error.message).collect::<Vec<_>>()
         });
         let fixes_one = before.iter().any(|error| !after.contains(error));

@@ -4,8 +4,9 @@ use glam::Vec3;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::pipeline::Parameter;
 use passlab_model::scene::{Activation, Scene, Volume};
+use passlab_model::source::stem;
 
-use crate::documents::convert;
+use crate::documents::{convert, is_pipeline};
 use crate::panels::form::{Field, Numbers, Section};
 use crate::panels::part::Part;
 use crate::panels::values::{ValueInput, images, parameter_field};
@@ -32,7 +33,7 @@ pub fn sections(viewer: Viewer, project: &CompiledProject, scene: &Scene, whole:
             ..Section::new(&format!("Activation {}", index + 1), fields(viewer, project, activation, &part))
         }
     };
-    let add = |name: &String| {
+    let add = |name: &str| {
         let add = whole.setter(|scene, pipeline| {
             scene.activations.push(Activation {
                 pipeline,
@@ -42,12 +43,19 @@ pub fn sections(viewer: Viewer, project: &CompiledProject, scene: &Scene, whole:
                 volume: None,
             });
         });
-        let pipeline = name.clone();
+        let pipeline = name.to_owned();
         Action::new(format!("Activate {name}"), move || add(pipeline.clone()))
     };
     let heading = Section {
         note: "The pipeline opened last runs without one.".to_owned(),
-        actions: project.pipelines.iter().map(|pipeline| add(&pipeline.description.name)).collect(),
+        actions: viewer
+            .app
+            .documents
+            .files()
+            .keys()
+            .filter(|path| is_pipeline(path))
+            .map(|path| add(stem(path)))
+            .collect(),
         ..Section::new("Activations", Vec::new())
     };
     std::iter::once(heading).chain(scene.activations.iter().enumerate().map(section)).collect()

@@ -1,10 +1,17 @@
-//! The page's end of the compiler worker: it keeps the worker's copy of the project current, and compiles each edit.
+//! The owner of the compiler's results. It compiles each edit, and carries the page's other questions to the compiler.
+//!
+//! In a large project an edit compiles only what runs and what is open. A second worker checks all of the project once
+//! typing pauses, so that no key ever waits for that.
+
+mod scope;
+mod worker;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use futures::channel::oneshot;
 use futures::lock::Mutex;
+use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_model::compiled::CompiledProject;
@@ -13,19 +20,29 @@ use passlab_model::editor::Vocabulary;
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
 use passlab_model::source::{FileKind, FilePath, Files};
-use passlab_protocol::query::{self, Query, Request, Written};
-use passlab_protocol::{Call, FileChanges, Precompiled, decode, encode};
+use passlab_protocol::query::{self, Query, Written};
+use passlab_protocol::{Call, Precompiled, decode};
 use wasm_bindgen::JsValue;
 
+use scope::Checked;
+use worker::Worker;
+
 use crate::bridge;
-use crate::documents::{Document, Documents};
+use crate::documents::{Contents, Document, Documents};
 use crate::workspace::Workspace;
+
+/// How long typing must pause, in milliseconds, before all of a large project is checked.
+const CHECK_DELAY: u32 = 300;
 
 #[derive(Clone, Copy)]
 pub struct CompilerClient {
     documents: Documents,
     workspace: Workspace,
     worker: StoredValue<Rc<Mutex<Worker>>, LocalStorage>,
+    /// The second worker, unless a check has taken it.
+    checker: StoredValue<Option<Worker>, LocalStorage>,
+    checked: StoredValue<Option<Checked>>,
+    is_checking: RwSignal<bool>,
     /// The open project's last text without errors, from which a new worker gets its last good versions.
     clean: StoredValue<Option<Arc<Files>>>,
     /// A compile waits for its turn, and will take every edit that comes until then.
@@ -43,6 +60,10 @@ pub struct Compiled {
     pub project: Arc<CompiledProject>,
     /// The text that its spans refer to. The project may be a keystroke ahead.
     pub files: Arc<Files>,
+    /// Of the whole project, as far as they are known. `project` has only those of what was compiled.
+    pub diagnostics: Arc<[Diagnostic]>,
+    /// What was compiled, if not everything.
+    first: Option<Vec<FilePath>>,
     written: Arc<Written>,
 }
 
@@ -61,56 +82,15 @@ impl Compiled {
     }
 }
 
-/// What the worker holds.
-#[derive(Default)]
-struct Worker {
-    /// `None` while it holds nothing.
-    document: Option<Document>,
-    files: Arc<Files>,
-    compiled: Arc<CompiledProject>,
-}
-
-impl Worker {
-    async fn send(&mut self, document: &Document, files: &Arc<Files>, query: Query) -> Result<Vec<u8>, String> {
-        let reset = self.document.as_ref() != Some(document);
-        if reset {
-            *self = Self::default();
-        }
-        let request = Request { reset, changes: FileChanges::between(&self.files, files), query };
-        self.files = files.clone();
-        let answer = bridge::call_worker("compiler", &encode(&request)).await;
-        self.document = answer.is_ok().then(|| document.clone());
-        answer
-    }
-
-    async fn call<Q: Call<Query>>(
-        &mut self,
-        document: &Document,
-        files: &Arc<Files>,
-        query: Q,
-    ) -> Result<Q::Answer, String> {
-        decode(&self.send(document, files, query.into()).await?)
-    }
-
-    async fn compile(
-        &mut self,
-        document: &Document,
-        files: Arc<Files>,
-        query: query::Compile,
-    ) -> Result<Compiled, String> {
-        let (update, written) = self.call(document, &files, query).await?;
-        self.compiled = Arc::new(update.apply(&self.compiled));
-        bridge::measure_compile();
-        Ok(Compiled { project: self.compiled.clone(), files, written: Arc::new(written) })
-    }
-}
-
 impl CompilerClient {
     pub fn new(documents: Documents, workspace: Workspace) -> Self {
         let client = Self {
             documents,
             workspace,
-            worker: StoredValue::default(),
+            worker: StoredValue::new_local(Rc::new(Mutex::new(Worker::new("compiler")))),
+            checker: StoredValue::new_local(Some(Worker::new("checker"))),
+            checked: StoredValue::default(),
+            is_checking: RwSignal::default(),
             clean: StoredValue::default(),
             is_queued: StoredValue::default(),
             is_busy: RwSignal::default(),
@@ -123,10 +103,17 @@ impl CompilerClient {
         documents.listen(move |applied| {
             let changes_files = applied.transaction.changes.iter().any(|change| !change.paths().is_empty());
             if applied.is_open && changes_files {
+                // The last check was of the same text, but of other models.
+                if !Arc::ptr_eq(&applied.before.blobs, &applied.after.blobs) {
+                    client.checked.set_value(None);
+                }
                 client.compile();
             }
         });
-        let wanted = Memo::new(move |_| (workspace.watch(), workspace.pipeline()));
+        let wanted = Memo::new(move |_| {
+            let first = scope::first_files(&documents.contents().files, workspace.place());
+            (workspace.watch(), workspace.pipeline(), first)
+        });
         Effect::new(move || {
             wanted.with(|_| ());
             client.compile();
@@ -150,7 +137,10 @@ impl CompilerClient {
 
     /// How many diagnostics meet `test`.
     pub fn count_problems(self, test: impl Fn(&Diagnostic) -> bool) -> usize {
-        self.project().map_or(0, |project| project.diagnostics.iter().filter(|diagnostic| test(diagnostic)).count())
+        self.compiled
+            .read()
+            .as_ref()
+            .map_or(0, |compiled| compiled.diagnostics.iter().filter(|diagnostic| test(diagnostic)).count())
     }
 
     pub fn vocabulary(self) -> Option<Vocabulary> {
@@ -160,6 +150,11 @@ impl CompilerClient {
     /// Whether the last compile is behind the text.
     pub fn is_busy(self) -> bool {
         self.is_busy.get()
+    }
+
+    /// Whether the diagnostics of files that neither run nor are open may be behind the text.
+    pub fn is_checking(self) -> bool {
+        self.is_checking.get()
     }
 
     /// Why the last compile gave no answer.
@@ -179,6 +174,7 @@ impl CompilerClient {
     /// Starts afresh on the project that has just been opened.
     pub fn reset(self) {
         self.clean.set_value(None);
+        self.checked.set_value(None);
         self.compiled.set(None);
         self.failure.set(None);
         self.compile();
@@ -224,18 +220,22 @@ impl CompilerClient {
         let worker = self.worker.get_value();
         let mut worker = worker.lock().await;
         self.is_queued.set_value(false);
-        let (document, watch, running) =
-            untrack(|| (self.documents.document(), self.workspace.watch(), self.workspace.pipeline()));
+        let (document, watch, place) =
+            untrack(|| (self.documents.document(), self.workspace.watch(), self.workspace.place()));
         let contents = document.contents();
-        let is_model = |path: &&FilePath| FileKind::of(path) == Some(FileKind::Model);
-        let models = Some(contents.blobs.keys().filter(is_model).cloned().collect());
+        let (running, first) = (place.pipeline.clone(), scope::first_files(&contents.files, place));
+        let query = query::Compile { only: first.clone(), watch, models: Some(models(&contents)), running };
         let result = async {
             self.recover(&mut worker, &document).await?;
-            worker.compile(&document, contents.files, query::Compile { watch, models, running }).await
+            worker.compile(&document, &contents.files, query).await
         };
-        let result = result.await;
-        if self.documents.is_open(&document) {
-            self.failure.set(result.map(|compiled| self.publish(compiled)).err());
+        match result.await {
+            _ if !self.documents.is_open(&document) => {}
+            Ok((project, written)) => {
+                self.failure.set(None);
+                self.publish(project, contents.files, first, Arc::new(written));
+            }
+            Err(cause) => self.failure.set(Some(cause)),
         }
         if !self.is_queued.get_value() {
             self.is_busy.set(false);
@@ -244,19 +244,67 @@ impl CompilerClient {
     }
 
     async fn recover(self, worker: &mut Worker, document: &Document) -> Result<(), String> {
-        let is_new = worker.document.as_ref() != Some(document) && self.documents.is_open(document);
+        let is_new = !worker.holds(document) && self.documents.is_open(document);
         let clean = self.clean.write_value().take_if(|_| is_new);
         if let Some(files) = clean {
-            worker.compile(document, files, query::Compile { watch: None, models: None, running: None }).await?;
+            let only = scope::first_files(&files, untrack(|| self.workspace.place()));
+            worker.compile(document, &files, query::Compile { only, watch: None, models: None, running: None }).await?;
         }
         Ok(())
     }
 
-    fn publish(self, compiled: Compiled) {
-        if !compiled.project.diagnostics.iter().any(Diagnostic::is_error) {
-            self.clean.set_value(Some(compiled.files.clone()));
+    fn publish(
+        self,
+        project: Arc<CompiledProject>,
+        files: Arc<Files>,
+        first: Option<Vec<FilePath>>,
+        written: Arc<Written>,
+    ) {
+        if !project.diagnostics.iter().any(Diagnostic::is_error) {
+            self.clean.set_value(Some(files.clone()));
         }
-        self.compiled.set(Some(compiled));
+        let diagnostics = match (&first, &*self.checked.read_value()) {
+            (Some(first), Some(checked)) => scope::all_diagnostics(&files, first, &project.diagnostics, checked).into(),
+            _ => project.diagnostics.as_slice().into(),
+        };
+        self.compiled.set(Some(Compiled { project, files, diagnostics, first, written }));
+        if self.needs_check()
+            && let Some(checker) = self.checker.write_value().take()
+        {
+            self.is_checking.set(true);
+            spawn_local(self.check_the_rest(checker));
+        }
+    }
+
+    fn needs_check(self) -> bool {
+        let is_checked =
+            |files| self.checked.read_value().as_ref().is_some_and(|checked| Arc::ptr_eq(&checked.files, files));
+        self.compiled.read_untracked().as_ref().is_some_and(|it| it.first.is_some() && !is_checked(&it.files))
+    }
+
+    async fn check_the_rest(self, mut checker: Worker) {
+        while self.needs_check() {
+            let document = untrack(|| self.documents.document());
+            let contents = document.contents();
+            TimeoutFuture::new(CHECK_DELAY).await;
+            if !Arc::ptr_eq(&contents.files, &self.documents.contents().files) || self.is_busy.get_untracked() {
+                continue;
+            }
+            let answer = checker.call(&document, &contents.files, query::Check { models: models(&contents) }).await;
+            match (answer, self.compiled.get_untracked().filter(|_| self.documents.is_open(&document))) {
+                (Ok(diagnostics), Some(Compiled { project, files, first, written, .. })) => {
+                    self.checked.set_value(Some(Checked { files: contents.files, diagnostics }));
+                    self.publish(project, files, first, written);
+                }
+                (Err(cause), Some(_)) => self.failure.set(Some(cause)),
+                (_, None) => {}
+            }
+            if self.failure.read_untracked().is_some() {
+                break;
+            }
+        }
+        self.checker.set_value(Some(checker));
+        self.is_checking.set(false);
     }
 
     /// Runs an example while the compiler is still on its way.
@@ -266,9 +314,13 @@ impl CompilerClient {
         let present = self.documents.contents().files;
         if self.compiled.read_untracked().is_none() && *present == files {
             self.vocabulary.set(Some(vocabulary));
-            self.publish(Compiled { project: Arc::new(project), files: present, written: Arc::default() });
+            self.publish(Arc::new(project), present, None, Arc::default());
         }
     }
+}
+
+fn models(contents: &Contents) -> Vec<FilePath> {
+    contents.blobs.keys().filter(|path| FileKind::of(path) == Some(FileKind::Model)).cloned().collect()
 }
 
 pub fn failure_message(cause: &str) -> String {
