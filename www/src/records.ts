@@ -10,6 +10,8 @@ interface Revision {
 
 interface Head {
   revision: Revision;
+  /** When the user deleted the project, which can still be restored. */
+  deleted?: number;
 }
 
 type Content = string | Uint8Array;
@@ -40,7 +42,8 @@ export function writeRecord(id: string, head: Head, base: Revision | null, isWho
   return projects(async (database) => {
     const transaction = database.transaction(STORES, "readwrite");
     const write = async (): Promise<"written" | "conflict" | "missing"> => {
-      const stored = ((await transaction.objectStore("heads").get(id)) as Head | undefined)?.revision;
+      const old = (await transaction.objectStore("heads").get(id)) as Head | undefined;
+      const stored = old?.deleted ? undefined : old?.revision;
       const isOwn = stored?.writer === head.revision.writer;
       // Another tab has played this one's journal back.
       if (isOwn && stored.count >= head.revision.count) return "written";
@@ -59,6 +62,13 @@ export function writeRecord(id: string, head: Head, base: Revision | null, isWho
       return "written";
     };
     return (await Promise.all([write(), transaction.done]))[0];
+  });
+}
+
+export function markDeleted(id: string, deleted: number): Promise<unknown> {
+  return projects((database) => {
+    const { store, done } = database.transaction("heads", "readwrite");
+    return Promise.all([store.get(id).then((head?: Head) => head && store.put({ ...head, deleted }, id)), done]);
   });
 }
 

@@ -96,7 +96,8 @@ test.describe("without WebGPU", () => {
     await page.setViewportSize({ width: 390, height: 664 });
     await playground.open();
     const slider = page.getByRole("slider", { name: "Weight" });
-    await slider.scrollIntoViewIfNeeded();
+    await page.getByRole("tab", { name: "Details" }).click();
+    await expect(slider).toBeInViewport();
     await slider.click();
     for (const part of [playground.canvas, playground.undo, slider]) await expect(part).toBeInViewport({ ratio: 0.95 });
 

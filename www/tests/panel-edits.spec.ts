@@ -141,3 +141,12 @@ test("Scene.toml is the scene, and the panel writes to it", async ({ page, playg
   await page.getByRole("checkbox", { name: "Path traced" }).uncheck();
   expect(await playground.saved()).toEqual({ "CP_Tint.dsp": TINT, "Scene.toml": "[view]\npath_traced = false\n" });
 });
+
+test("Adopt says so if a tuned uniform's own declaration is broken", async ({ playground }) => {
+  await playground.open(tint());
+  await playground.enter("Gain", 0.5);
+  await playground.replace("Gain = 1.0;", "Gain = ;");
+  await playground.button("Adopt Into Source").click();
+  await expect(playground.notices).toContainText("the declaration of Gain has an error");
+  expect((await playground.record()).tunings).toEqual({ "CP_Tint.dsp": { values: { Gain: 0.5 } } });
+});

@@ -208,3 +208,19 @@ test("the browser is asked to keep the projects, and the page says when it may n
     await expect(page.locator("#projects")).toContainText(hint);
   }
 });
+
+test("a tab that is behind comes back on its own copy, also if it is reloaded straight after its key", async ({ context, page, playground }) => {
+  const setStorage = await faultyStorage(context);
+  await playground.open(tint());
+  await playground.append("// both\n");
+  const other = new Playground(await context.newPage());
+  await other.open();
+  await other.append("// right");
+  await other.saved();
+  await setStorage(page, "stalled");
+  await playground.append("// left");
+  await setStorage(page, "none");
+  await playground.reload();
+  expect((await playground.saved())["CP_Tint.dsp"]).toBe(`${TINT}// both\n// left`);
+  expect((await other.saved())["CP_Tint.dsp"]).toBe(`${TINT}// both\n// right`);
+});

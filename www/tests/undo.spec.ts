@@ -1,4 +1,4 @@
-import { expect, test } from "./playground";
+import { expect, fragmentOf, test } from "./playground";
 import { TINT, tint } from "./projects";
 
 test.use({ webgpu: false });
@@ -110,4 +110,17 @@ test("renaming a file or a folder rewrites what refers to it, and values follow 
   });
   await playground.compiled();
   await expect(playground.problems).toHaveCount(0);
+});
+
+test("the reset of an embed can be undone", async ({ page, playground }) => {
+  const gain = page.getByRole("slider", { name: "Gain" });
+  await page.goto(`./?embed${fragmentOf(tint())}`);
+  await playground.append("// mine");
+  await gain.fill("0.5");
+  await playground.button("Reset the example").click();
+  await expect(playground.editor).not.toContainText("// mine");
+  await expect(gain).toHaveValue("1");
+  await page.keyboard.press("Control+z");
+  await expect(playground.editor).toContainText("// mine");
+  await expect(gain).toHaveValue("0.5");
 });

@@ -82,6 +82,8 @@ extern "C" {
         is_whole: bool,
         files: Array,
     ) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = markDeleted)]
+    pub async fn mark_deleted(id: &str, time: f64) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = deleteRecord)]
     pub async fn delete_record(id: &str) -> Result<JsValue, JsValue>;
     /// An array of each id with its head.

@@ -32,7 +32,10 @@ impl Edits {
         let Some(path) = untrack(|| self.workspace.pipeline()) else { return };
         self.submit(async move |present: &Present| {
             let query = query::WriteFilter { path: path.clone(), pass: pass.clone(), filter: filter.clone() };
-            let edits = present.ask(query).await?.map_err(|cause| refusal(&path, &cause))?;
+            let edits = present
+                .ask(query)
+                .await?
+                .map_err(|cause| refusal(&path, &format!("in the filter `{filter}`, {cause}")))?;
             Ok(key_change(&path, edits))
         });
     }

@@ -1,5 +1,6 @@
 //! Tuned values, and how they meet the defaults in the text.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -8,6 +9,7 @@ use passlab_model::pipeline::Pipeline;
 
 use super::{Edits, Present};
 use crate::documents::{Cause, Change, Transaction, Tuning};
+use crate::notices::Notice;
 
 impl Edits {
     /// Changes the values of the pipeline that runs. `what` names them in the history.
@@ -28,14 +30,25 @@ impl Edits {
     /// Writes the running pipeline's tuned values into its text. They stay tuned until that text runs.
     pub fn adopt(self) {
         let Some(path) = untrack(|| self.workspace.pipeline()) else { return };
+        let running = untrack(|| self.compiler.project()).unwrap_or_default();
         self.submit(async move |present: &Present| {
             let tuning = present.contents.tuning(&path);
+            let tuned = running.pipeline(&path).map(|it| tuning.overrides(&it.description.parameters));
+            let unwritten = RefCell::new(tuned.unwrap_or_default());
             let write_defaults = |pipeline: &mut Pipeline| {
                 for parameter in &mut pipeline.parameters {
+                    unwritten.borrow_mut().remove(&parameter.name);
                     parameter.default = tuning.value_of(parameter).unwrap_or_else(|| parameter.default.clone());
                 }
             };
             let edits = present.pipeline_edits(&path, &write_defaults).await?;
+            let names: Vec<String> = unwritten.take().into_keys().collect();
+            if !names.is_empty() {
+                let names = names.join(", ");
+                return Err(Notice::error(format!(
+                    "{path} was not changed: the declaration of {names} has an error. Fix that first."
+                )));
+            }
             Ok(Transaction::new("Adopt Into Source", vec![Change::Edit(path.clone(), edits)]))
         });
     }

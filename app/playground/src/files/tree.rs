@@ -208,7 +208,7 @@ fn TreeRow(tree: Tree, row: Row) -> impl IntoView {
                     {label}
                 </button>
                 <IconButton icon=icons::PENCIL label=format!("Rename {name}") on_click=move || rename() />
-                <IconButton icon=icons::TRASH label=format!("Delete {name}") on_click=move || delete_path(app, &path()) />
+                <IconButton icon=icons::TRASH removes=true label=format!("Delete {name}") on_click=move || delete_path(app, &path()) />
             </div>
             {field}
         </li>

@@ -25,6 +25,12 @@ pub fn Panels() -> impl IntoView {
     let open = Memo::new(move |_| viewer.tab.get());
     let id = |tab: Tab| format!("tab-{tab}");
     let warnings = Memo::new(move |_| viewer.seen.plan.read().all_warnings().len());
+    let frame = NodeRef::<leptos::html::Div>::new();
+    let choose = move |tab: Tab| {
+        viewer.show_tab(tab);
+        // On a phone the panel lies below the edge of the screen.
+        frame.get_untracked().iter().for_each(|frame| frame.scroll_into_view_with_bool(false));
+    };
     let button = move |tab: Tab| {
         let count = move || {
             (tab == Tab::Frame && warnings.get() > 0)
@@ -39,7 +45,7 @@ pub fn Panels() -> impl IntoView {
                 aria-controls="panel"
                 aria-selected=move || (open.get() == tab).to_string()
                 tabindex=move || if open.get() == tab { 0 } else { -1 }
-                on:click=move |_| viewer.show_tab(tab)
+                on:click=move |_| choose(tab)
             >
                 {tab.name()}
                 {count}
@@ -69,7 +75,7 @@ pub fn Panels() -> impl IntoView {
         Tab::Wgsl => view! { <wgsl::Wgsl /> }.into_any(),
     };
     view! {
-        <div class="panels">
+        <div class="panels" node_ref=frame>
             <div class="bar" role="tablist" aria-label="Panels" on:keydown=key>
                 {Tab::ALL.iter().copied().map(button).collect_view()}
             </div>

@@ -14,7 +14,7 @@ pub use project::Project;
 use crate::bridge;
 use crate::catalog::CATALOG;
 use crate::compiler::CompilerClient;
-use crate::documents::{Document, Documents};
+use crate::documents::{Change, Document, Documents, Transaction};
 use crate::notices::{Notice, Notices, Topic};
 use crate::saving::{self, Look, SavedProjects};
 use crate::ui::Action;
@@ -36,6 +36,8 @@ pub struct Projects {
     is_loading: StoredValue<bool>,
     /// How the open project looked when it was opened, or when that was last stored.
     stored_look: StoredValue<Option<Look>>,
+    /// Only an embed keeps it.
+    as_opened: StoredValue<Project>,
 }
 
 /// What the viewport shows, as the keys of a link: camera, time, the inspected buffer.
@@ -77,7 +79,7 @@ impl Projects {
         saved: SavedProjects,
         notices: Notices,
     ) -> Self {
-        let (view, refusal, attempts, is_loading, stored_look) = Default::default();
+        let (view, refusal, attempts, is_loading, stored_look, as_opened) = Default::default();
         Self {
             embedded,
             documents,
@@ -90,14 +92,15 @@ impl Projects {
             attempts,
             is_loading,
             stored_look,
+            as_opened,
         }
     }
 
     /// Opens what the address names, now and whenever it changes.
     pub fn start(self, view: impl View + 'static) {
         self.view.set_value(Some(Box::new(view)));
-        self.reopen();
-        window_event_listener(leptos::ev::hashchange, move |_| self.reopen());
+        self.open(Address::current());
+        window_event_listener(leptos::ev::hashchange, move |_| self.open(Address::current()));
         window_event_listener(leptos::ev::pagehide, move |_| self.store_look());
         let stored_id = Memo::new(move |_| self.saved.stored_id_of(&self.documents.document()));
         Effect::new(move || {
@@ -125,13 +128,28 @@ impl Projects {
     }
 
     pub fn navigate(self, address: Address) {
+        if self.open_id().map(Address::Saved).as_ref() == Some(&address) && !self.is_loading.get_value() {
+            return;
+        }
         self.push(&address);
         self.open(address);
     }
 
-    /// Opens what the address names again.
-    pub fn reopen(self) {
-        self.open(Address::current());
+    /// Makes an embed's project what it was when it was opened, in one step that can be undone.
+    pub fn reset(self) {
+        let (Project { contents: old, look }, now) = (self.as_opened.get_value(), self.documents.contents());
+        let files = now.paths().chain(old.paths()).map(|path| Change::Put(path.clone(), old.content(path)));
+        let values =
+            now.tunings.keys().chain(old.tunings.keys()).map(|path| Change::Tune(path.clone(), old.tuning(path)));
+        let announcement = Some("The example is as it was.".to_owned());
+        self.documents
+            .apply(Transaction { announcement, ..Transaction::new("the reset", files.chain(values).collect()) });
+        self.workspace.reset(look.place(), self.embedded);
+        self.restore_view(&look.view, usual_start());
+    }
+
+    fn restore_view(self, keys: &ViewState, start: Start) -> Vec<String> {
+        self.view.read_value().as_ref().map(|view| untrack(|| view.restore(keys, start))).unwrap_or_default()
     }
 
     /// Saves it as a new project, and opens that.
@@ -155,10 +173,13 @@ impl Projects {
                 self.open(Address::Home);
             }
             let undo = move || {
-                self.saved.restore(&id);
-                if was_open {
-                    self.navigate(Address::Saved(id.clone()));
-                }
+                let id = id.clone();
+                spawn_local(async move {
+                    self.saved.restore(id.clone()).await;
+                    if was_open {
+                        self.navigate(Address::Saved(id));
+                    }
+                });
             };
             let notice = match deleted {
                 Ok(Some(name)) => Notice::info(format!("Deleted “{name}”.")).with(Action::new("Undo", undo)),
@@ -250,16 +271,14 @@ impl Projects {
         self.documents.open(document);
         self.workspace.reset(look.place(), self.embedded);
         self.compiler.reset();
-        if let Some(view) = &*self.view.read_value() {
-            unreadable.extend(untrack(|| view.restore(&look.view, start)));
-        }
+        unreadable.extend(self.restore_view(&look.view, start));
         if !unreadable.is_empty() {
             let keys = unreadable.join(", ");
             self.notices.error(format!("Part of the saved view could not be read, and was left out: {keys}."));
         }
         self.stored_look.set_value(Some(self.project().look));
         match address {
-            _ if self.embedded => {}
+            _ if self.embedded => self.as_opened.set_value(Project { contents: self.documents.contents(), look }),
             Address::Saved(id) => self.take_address(id),
             Address::Example(_) | Address::Link(_) => {
                 address.stand_in_for_home();

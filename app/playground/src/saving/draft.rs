@@ -29,6 +29,8 @@ pub struct Draft {
     revision: Revision,
     /// Its revisions carry this name from its first edit on.
     writer: String,
+    /// The mark of the latest edit that it has.
+    last_edit: Option<String>,
     /// What the write that is under way has.
     writing: Unsaved,
     /// What has changed since that began.
@@ -58,6 +60,7 @@ impl Draft {
     pub fn new(id: String, document: Document) -> Self {
         let revision = Revision::first();
         Self {
+            last_edit: local::last_edit(&id),
             id,
             waiting: Unsaved::whole(&document.contents()),
             document,
@@ -106,6 +109,20 @@ impl Draft {
         let count = if self.revision.writer == self.writer { self.revision.count + 1 } else { 0 };
         self.revision = Revision { writer: self.writer.clone(), count };
         self.modified = js_sys::Date::now();
+    }
+
+    /// Tells other tabs of an edit. Returns false instead if one of them has edited the project since this one did.
+    pub fn claim(&mut self) -> bool {
+        if local::last_edit(&self.id).is_some_and(|mark| self.last_edit.as_ref() != Some(&mark)) {
+            return false;
+        }
+        local::mark_edit(&self.id, &self.revision);
+        self.last_edit = local::last_edit(&self.id);
+        true
+    }
+
+    pub fn has_revision(&self, revision: &Revision) -> bool {
+        self.revision == *revision && self.last_edit == local::last_edit(&self.id)
     }
 
     /// If the files do not fit, the journal at least names them.

@@ -35,14 +35,27 @@ impl Look {
     pub fn write(&self, id: &str) {
         write(&look_key(id), self);
     }
-
-    pub fn remove(id: &str) {
-        remove(&look_key(id));
-    }
 }
 
 fn look_key(id: &str) -> String {
     format!("passlab:view:{id}")
+}
+
+/// A mark that changes with every edit of a project, in any tab. Unlike the record, it can be read at once.
+pub fn last_edit(id: &str) -> Option<String> {
+    read(&edit_key(id))
+}
+
+pub fn mark_edit(id: &str, mark: &impl Serialize) {
+    write(&edit_key(id), mark);
+}
+
+fn edit_key(id: &str) -> String {
+    format!("passlab:edit:{id}")
+}
+
+pub fn forget(id: &str) {
+    [look_key(id), edit_key(id)].iter().for_each(|key| remove(key));
 }
 
 /// The id of the project that the home page opens.

@@ -6,6 +6,7 @@ mod journal;
 mod local;
 mod record;
 mod recovery;
+mod trash;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ pub use draft::Status;
 pub use local::{Look, last_opened, set_last_opened};
 use record::{Outcome, Summary, random_id};
 use recovery::{Leftover, Recovered};
+use trash::Deleted;
 
 use crate::bridge;
 use crate::catalog::numbered;
@@ -30,6 +32,9 @@ use crate::notices::{Notice, Notices, Topic};
 
 /// After a failed write, in milliseconds. A slow one waits longer, so that trying again never fills the page's time.
 const RETRY_DELAY: f64 = 1000.0;
+/// So many closed projects stay in memory, so that their undo history is still there when they are opened again.
+const CLOSED_KEPT: usize = 4;
+const DELETED: &str = "this project was deleted. The Projects menu can restore it";
 const NO_SUCH_PROJECT: &str = "this browser has no such project. An address with `#project=` works only where the \
                                project was made; Share makes a link that works anywhere";
 
@@ -43,17 +48,11 @@ pub struct SavedProjects {
     drafts: RwSignal<Vec<Shared>, LocalStorage>,
     /// The records by id, as they were last listed or written.
     records: RwSignal<BTreeMap<String, Summary>>,
-    /// Deleted projects stay in memory until the tab is closed, so that deleting one frees its storage at once.
+    /// What this tab has deleted. With storage full, that is the only copy.
     deleted: RwSignal<Vec<Deleted>, LocalStorage>,
     /// Makes recoveries run one at a time.
     recovery: StoredValue<Arc<Mutex<()>>>,
     is_persistent: RwSignal<Option<bool>>,
-}
-
-struct Deleted {
-    id: String,
-    document: Document,
-    look: Look,
 }
 
 /// A row of the list of projects.
@@ -78,6 +77,7 @@ impl SavedProjects {
     pub fn start(self) {
         self.documents.listen(move |applied| self.save(applied));
         spawn_local(self.refresh());
+        window_event_listener(leptos::ev::focus, move |_| spawn_local(self.list_records()));
     }
 
     /// The worst of any project's. `None` while the open one is a link or an example as it came, and all is well.
@@ -101,7 +101,9 @@ impl SavedProjects {
     /// The newest first. [`Self::refresh`] brings in what other tabs have done.
     pub fn list(self) -> Vec<Listed> {
         let mut rows = BTreeMap::new();
-        for (id, Summary { name, modified, .. }) in self.records.get() {
+        for (id, Summary { name, modified, .. }) in
+            self.records.get().into_iter().filter(|(_, it)| it.deleted.is_none())
+        {
             rows.insert(id.clone(), Listed { id, name, modified, failure: None });
         }
         for draft in self.drafts.read().iter().map(|draft| draft.borrow()).filter(|draft| !draft.is_written()) {
@@ -114,11 +116,6 @@ impl SavedProjects {
         rows
     }
 
-    /// The id and the name of each project that can be restored, the latest first.
-    pub fn deleted(self) -> Vec<(String, String)> {
-        self.deleted.read().iter().rev().map(|it| (it.id.clone(), it.document.contents().name)).collect()
-    }
-
     /// Whether the browser has promised not to evict the projects. `None` until it has been asked.
     pub fn is_persistent(self) -> Option<bool> {
         self.is_persistent.get()
@@ -127,6 +124,7 @@ impl SavedProjects {
     pub async fn refresh(self) {
         _ = self.recover(None).await;
         self.list_records().await;
+        self.empty_trash(js_sys::Date::now() - trash::LIFETIME).await;
         if bridge::is_storage_persistent(false).await.is_truthy() {
             self.is_persistent.set(Some(true));
         }
@@ -141,6 +139,12 @@ impl SavedProjects {
             return Ok(draft.borrow().document.clone());
         }
         let (head, contents) = record.ok_or_else(|| recovered.err().unwrap_or_else(|| NO_SUCH_PROJECT.to_owned()))?;
+        if head.deleted.is_some() {
+            return Err(DELETED.to_owned());
+        }
+        if let Some(draft) = self.find(|draft| draft.id == id && draft.has_revision(&head.revision)) {
+            return Ok(draft.borrow().document.clone());
+        }
         let document = Document::new(contents);
         self.keep(Draft::saved(id.to_owned(), document.clone(), head));
         Ok(document)
@@ -153,36 +157,21 @@ impl SavedProjects {
         id
     }
 
-    /// Returns the project's name, if it can be restored.
-    pub async fn delete(self, id: &str) -> Result<Option<String>, String> {
-        let (document, look) = (self.open(id).await.ok(), Look::read(id));
-        let is_stored = self.records.read_untracked().contains_key(id);
-        self.drafts.write().retain(|draft| draft.borrow().id != id);
-        for key in local::keys().into_iter().filter(|key| recovery::project_of(key) == Some(id)) {
-            Leftover { text: local::read(&key).unwrap_or_default(), key }.remove();
-        }
-        let name = document.as_ref().map(|document| document.contents().name);
-        self.deleted.write().extend(document.map(|document| Deleted { id: id.to_owned(), document, look }));
-        record::delete(id).await.or_else(|cause| if is_stored { Err(cause) } else { Ok(()) })?;
-        Look::remove(id);
-        self.records.write().remove(id);
-        Ok(name)
-    }
-
-    /// Brings a deleted project back under its address.
-    pub fn restore(self, id: &str) {
-        let restored = self.deleted.write().extract_if(.., |deleted| deleted.id == id).last();
-        if let Some(Deleted { id, document, look }) = restored {
-            look.write(&id);
-            self.store(Draft::new(id, document), false);
-        }
-    }
-
     fn save(self, applied: &Applied) {
         let Some(draft) = self.draft_of(applied.document) else { return drop(self.add(applied.document)) };
         draft.borrow_mut().note(applied);
-        draft.borrow_mut().write_journal();
+        if draft.borrow_mut().claim() {
+            draft.borrow_mut().write_journal()
+        } else {
+            self.go_on_in_a_copy(&draft)
+        }
         self.start_writing(draft);
+    }
+
+    fn go_on_in_a_copy(self, draft: &Shared) {
+        draft.borrow_mut().fork();
+        let name = self.give_free_name(draft);
+        self.notices.info(format!("Another tab changed this project, so this tab goes on in a copy: “{name}”."));
     }
 
     fn store(self, mut draft: Draft, needs_name: bool) {
@@ -200,11 +189,13 @@ impl SavedProjects {
         }
     }
 
-    /// Also lets go of the drafts that are closed and written.
+    /// Also lets go of the oldest drafts that are closed and written.
     fn keep(self, draft: Draft) -> Shared {
         let draft = Rc::new(RefCell::new(draft));
         let mut drafts = self.drafts.write();
-        drafts.retain(|other| !other.borrow().is_written() || other.borrow().document.is_held_elsewhere());
+        let is_idle = |other: &Shared| other.borrow().is_written() && !other.borrow().document.is_held_elsewhere();
+        let excess = drafts.iter().filter(|other| is_idle(other)).count().saturating_sub(CLOSED_KEPT);
+        drafts.extract_if(.., |other| is_idle(other)).take(excess).for_each(drop);
         drafts.push(draft.clone());
         draft
     }
@@ -233,23 +224,23 @@ impl SavedProjects {
     async fn write(self, draft: &Shared) {
         let (write, started) = (draft.borrow_mut().start_write(), js_sys::Date::now());
         let outcome = record::write(&write).await;
-        if !self.is_kept(draft) {
+        if !self.is_kept(draft) || draft.borrow().id != write.id {
             return;
         }
         match outcome {
             Ok(Outcome::Written) => {
                 let record::Head { version, name, modified, revision, .. } = write.head;
-                self.records.write().insert(write.id, Summary { version, name, modified });
+                self.records.write().insert(write.id, Summary { version, name, modified, deleted: None });
                 draft.borrow_mut().finish_write(revision);
             }
             Ok(Outcome::Missing) => draft.borrow_mut().lose_record(),
             Ok(Outcome::Conflict) => {
                 self.list_records().await;
-                draft.borrow_mut().fork();
-                let name = self.give_free_name(draft);
-                self.notices
-                    .info(format!("Another tab changed this project, so this tab goes on in a copy: “{name}”."));
+                if draft.borrow().id == write.id {
+                    self.go_on_in_a_copy(draft);
+                }
             }
+            Err(_) if self.empty_trash(f64::INFINITY).await => {}
             Err(cause) => {
                 draft.borrow_mut().failure = Some(cause);
                 self.drafts.notify();

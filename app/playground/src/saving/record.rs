@@ -41,6 +41,9 @@ pub struct Summary {
     pub name: String,
     /// In milliseconds since 1970.
     pub modified: f64,
+    /// When the user deleted it, if it is only kept to be restored.
+    #[serde(default)]
+    pub deleted: Option<f64>,
 }
 
 /// All of a project but its files.
@@ -51,12 +54,14 @@ pub struct Head {
     pub modified: f64,
     pub revision: Revision,
     pub tunings: TunedValues,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deleted: Option<f64>,
 }
 
 impl Head {
     pub fn new(contents: &Contents, modified: f64, revision: Revision) -> Self {
         let (name, tunings) = (contents.name.clone(), write_tunings(&contents.tunings));
-        Self { version: VERSION, name, modified, revision, tunings }
+        Self { version: VERSION, name, modified, revision, tunings, deleted: None }
     }
 
     pub fn apply(&self, contents: &mut Contents) {
@@ -120,6 +125,10 @@ pub async fn write(write: &Write) -> Result<Outcome, String> {
     let files = write.files.iter().map(file).collect();
     let outcome = bridge::write_record(&write.id, to_js(&write.head), to_js(&write.base), write.is_whole, files).await;
     from_js(&outcome.map_err(|error| message_of(&error))?)
+}
+
+pub async fn mark_deleted(id: &str) -> Result<(), String> {
+    bridge::mark_deleted(id, js_sys::Date::now()).await.map(drop).map_err(|error| message_of(&error))
 }
 
 pub async fn delete(id: &str) -> Result<(), String> {

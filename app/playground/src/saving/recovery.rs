@@ -72,7 +72,7 @@ impl Leftover {
             };
             (head, base) = (journal.head, journal.base);
         }
-        let stored = record.map(|(head, _)| head.revision);
+        let stored = record.filter(|(head, _)| head.deleted.is_none()).map(|(head, _)| head.revision);
         if stored.as_ref().is_some_and(|stored| stored.includes(&head.revision)) {
             return Ok(None);
         }

@@ -37,7 +37,7 @@ pub fn Embed() -> impl IntoView {
         >
             <div class="bar">
                 <FileTabs />
-                <IconButton icon=icons::RESET label="Reset the example" on_click=move || app.projects.reopen() />
+                <IconButton icon=icons::RESET label="Reset the example" on_click=move || app.projects.reset() />
                 <OpenInPlayground />
             </div>
             <div class="desk">

@@ -86,16 +86,18 @@ fn SavedList() -> impl IntoView {
         view! {
             <li class:current=is_open>
                 <Item label=name.clone() detail on_click=move || projects.navigate(Address::Saved(id.get_value())) />
-                <IconButton icon=icons::TRASH label=format!("Delete {name}") on_click=move || projects.delete(id.get_value()) />
+                <IconButton icon=icons::TRASH removes=true label=format!("Delete {name}") on_click=move || projects.delete(id.get_value()) />
             </li>
         }
     };
     let deleted_row = move |(id, name): (String, String)| {
-        let label = format!("Restore {name}");
+        let id = StoredValue::new(id);
+        let (restore, erase) = (format!("Restore {name}"), format!("Erase {name} for good"));
         view! {
             <li>
                 <span class="muted">{name}</span>
-                <IconButton icon=icons::UNDO label on_click=move || saved.restore(&id) />
+                <IconButton icon=icons::UNDO removes=true label=restore on_click=move || spawn_local(saved.restore(id.get_value())) />
+                <IconButton icon=icons::CLOSE removes=true label=erase on_click=move || spawn_local(saved.delete_for_good(id.get_value())) />
             </li>
         }
     };
@@ -111,7 +113,7 @@ fn SavedList() -> impl IntoView {
         <p class="hint">{hint}</p>
         <Show when=move || !saved.deleted().is_empty()>
             <hr />
-            <p class="hint">"Deleted, and kept until this tab is closed:"</p>
+            <p class="hint">"Deleted, and kept for a week unless storage runs out:"</p>
             <ul class="drafts deleted" aria-label="Deleted projects">
                 <For each=move || saved.deleted() key=|(id, _)| id.clone() children=deleted_row />
             </ul>

@@ -41,14 +41,27 @@ pub fn Icon(#[prop(into)] icon: Signal<&'static str>) -> impl IntoView {
     }
 }
 
+/// The second click of a double click lands on whatever has slid under the pointer, so it must remove nothing.
+pub fn is_repeat(click: &leptos::ev::MouseEvent) -> bool {
+    click.detail() > 1
+}
+
 #[component]
 pub fn IconButton(
     #[prop(into)] icon: Signal<&'static str>,
     #[prop(into)] label: Signal<String>,
     #[prop(into)] on_click: Callback<()>,
+    /// It takes its row out of a list.
+    #[prop(optional)]
+    removes: bool,
 ) -> impl IntoView {
+    let click = move |event| {
+        if !(removes && is_repeat(&event)) {
+            on_click.run(());
+        }
+    };
     view! {
-        <button type="button" class="icon-button" aria-label=label title=label on:click=move |_| on_click.run(())>
+        <button type="button" class="icon-button" aria-label=label title=label on:click=click>
             <Icon icon />
         </button>
     }

@@ -25,7 +25,10 @@ pub fn Details() -> impl IntoView {
         let tuning = viewer.tuning();
         let is_written =
             |parameter: &Parameter| tuning.value_of(parameter).is_none_or(|value| value == parameter.default);
-        with_written(viewer, |pipeline, _, _| pipeline.parameters.iter().all(is_written)).unwrap_or(true)
+        let running = viewer.with_pipeline(|it| tuning.overrides(&it.description.parameters)).unwrap_or_default();
+        let has_all = |pipeline: &Pipeline| running.keys().all(|name| pipeline.parameter(name).is_some());
+        with_written(viewer, |pipeline, _, _| has_all(pipeline) && pipeline.parameters.iter().all(is_written))
+            .unwrap_or(true)
     });
     let is_untuned = move || viewer.tuning().values.is_empty();
     let nothing_runs = || super::empty("No pipeline is running. Open a .dsp file.");

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 pub use field::{Field, Lanes, Numbers, Section, tick};
 
 use crate::state::App;
-use crate::ui::{Action, IconButton, icons};
+use crate::ui::{IconButton, icons, is_repeat};
 use crate::viewer::Viewer;
 
 /// A memo that passes on every run: fields hold closures, which cannot be compared.
@@ -39,8 +39,11 @@ fn section(section: Memo<Section>) -> AnyView {
     let labels =
         Memo::new(move |_| section.read().actions.iter().map(|action| action.label.clone()).collect::<Vec<_>>());
     let action = move |(index, label): (usize, String)| {
-        let run =
-            move |_| section.get_untracked().actions.get(index).into_iter().for_each(|action: &Action| (action.run)());
+        let run = move |click| {
+            if let Some(action) = section.get_untracked().actions.get(index).filter(|_| !is_repeat(&click)) {
+                (action.run)();
+            }
+        };
         view! { <button on:click=run>{label}</button> }
     };
     view! {
