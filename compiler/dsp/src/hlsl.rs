@@ -48,6 +48,11 @@ impl Outline {
         scan.outline
     }
 
+    /// The paths of its `#include` lines, as they are written.
+    pub fn included(&self) -> impl Iterator<Item = &str> {
+        self.includes.iter().map(|include| include.path.as_str())
+    }
+
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions.iter().find(|function| function.name == name)
     }

@@ -1,11 +1,10 @@
 //! A pass's code as it was compiled, with the project files that it includes.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::Path;
 
 use passlab_dsp::hlsl::Outline;
-use passlab_dsp::shader_path;
+use passlab_dsp::{IncludeWalk, shader_path};
 use passlab_model::pipeline::{PassCode, Pipeline};
 use passlab_model::source::{FilePath, Sources, Span};
 
@@ -37,13 +36,13 @@ impl Snapshot {
             PassCode::Shared { entry } => ("", &**entry, inline("")),
         };
         let mut files = BTreeMap::new();
-        let mut pending = vec![(main_file.clone(), text)];
-        while let Some((path, text)) = pending.pop() {
-            let Entry::Vacant(place) = files.entry(path.clone()) else { continue };
-            let includes = Outline::new(&text, Span::new(0, text.len())).includes;
-            let included = includes.iter().filter_map(|include| shader_path(&path, &include.path));
-            pending.extend(included.filter_map(|path| workspace.read(&path).map(|text| (path, text.to_string()))));
-            place.insert(text);
+        let mut walk = IncludeWalk::from_file(main_file.clone());
+        // The main file comes first, and is not on disk if the code is inline.
+        let mut main_text = Some(text);
+        while let Some(path) = walk.next() {
+            let Some(text) = main_text.take().or_else(|| Some(workspace.read(&path)?.to_string())) else { continue };
+            walk.follow(&path, Outline::new(&text, Span::new(0, text.len())).included());
+            files.insert(path, text);
         }
         Some(Self { source: source.clone(), shader: shader.to_owned(), entry: entry.to_owned(), main_file, files })
     }

@@ -12,6 +12,7 @@ use super::shape::MATERIAL_INPUTS;
 use crate::codes;
 use crate::facts::{Domain, MaterialFacts, MaterialLookup, ProjectFacts, shader_path};
 use crate::hlsl::Outline;
+use crate::includes::IncludeWalk;
 use crate::keys::{self, Kind, MESH_OUTPUTS, PassKey};
 use crate::syntax::is_identifier;
 
@@ -24,9 +25,9 @@ fn is_engine_path(written: &str) -> bool {
 
 /// Searches a shader file and all that it includes. The engine's own files hold no entries.
 fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
-    let (mut seen, mut pending) = (FxHashSet::from_iter([root.clone()]), vec![root]);
+    let mut walk = IncludeWalk::from_file(root);
     let (mut known, mut all_read) = (Vec::new(), true);
-    while let Some(path) = pending.pop() {
+    while let Some(path) = walk.next() {
         let Some(text) = facts.read(&path).filter(|text| oversized(text).is_none()) else {
             all_read = false;
             continue;
@@ -36,13 +37,9 @@ fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
             Entry::Missing(functions) => known.splice(0..0, functions).for_each(drop),
             found => return found,
         }
-        for include in outline.includes.iter().rev().filter(|include| !is_engine_path(&include.path)) {
-            match shader_path(&path, &include.path) {
-                Some(included) if seen.insert(included.clone()) => pending.push(included),
-                Some(_) => {}
-                None => all_read = false,
-            }
-        }
+        let is_unknown = |written: &str| written.is_empty() || shader_path(&path, written).is_none();
+        all_read &= !outline.included().any(|written| is_unknown(written) && !is_engine_path(written));
+        walk.follow(&path, outline.included());
     }
     if all_read { Entry::Missing(known) } else { Entry::Hidden }
 }
