@@ -6,6 +6,7 @@ mod project;
 mod reads;
 pub mod scene;
 mod shader;
+mod versions;
 
 use passlab_model::diagnostic::Rule;
 

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::custom::HlslFunction;
 use super::eval::{Evaluator, Findings, Mode};
 use super::graph::{Graph, NodeId, Nodes, Op, Texture};
+use super::headers::Headers;
 use super::report::Report;
 use super::roots::Roots;
 use super::scope::{Scope, material_name};
@@ -29,15 +30,21 @@ pub(super) struct Identity {
 }
 
 /// Checks a `.dss` or a `.dsh`. With the identity of an instance, it builds that in place of the file's own material.
-pub(super) fn check(unit: &Arc<Unit>, instance: Option<Identity>) -> Checked {
+pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<Identity>) -> Checked {
     let mut report = Report::default();
     report.extend(unit.files.iter().flat_map(|file| &file.diagnostics).cloned());
     if unit.files.iter().any(|file| file.uncertain) {
         return conclude(report, &unit.files, None);
     }
     report.extend(unit.faults.iter().cloned());
-    let scope = Scope::new(&unit.files, !unit.faults.is_empty(), &mut report);
-    let (uniforms, outline) = check_declarations(&scope, unit.root(), &mut report);
+    let (incomplete, none) = (!unit.faults.is_empty(), Headers::default());
+    let (scope, shared) = match Scope::extending(&headers.scope, &unit.files, incomplete, &mut report) {
+        Some(scope) => (scope, &**headers),
+        None => (Scope::new(&unit.files, incomplete, &mut report), &none),
+    };
+    report.extend(shared.diagnostics.iter().cloned());
+    let (own_uniforms, outline) = check_declarations(&scope, unit.root(), &mut report);
+    let uniforms = shared.uniforms.iter().cloned().chain(own_uniforms).collect();
     // A run of faulty code would only add errors that follow from those.
     let can_run = report.errors() == 0;
     let entry = find_entry(&scope, unit.root(), &mut report);
@@ -51,7 +58,7 @@ pub(super) fn check(unit: &Arc<Unit>, instance: Option<Identity>) -> Checked {
         Some((entry, name)) => {
             let location = scope.functions[entry].location();
             let identity = instance.unwrap_or(Identity { name: name.to_owned(), location, settings, uniforms });
-            run_entry(unit, &scope, entry, identity, &outline, &mut report)
+            run_entry(unit, headers, &scope, entry, identity, [&shared.outline, &outline], &mut report)
         }
     };
     conclude(report, &unit.files, material)
@@ -68,21 +75,26 @@ pub(super) fn conclude(report: Report, files: &[Arc<SourceFile>], material: Opti
 }
 
 /// What a check of every function learns.
+#[derive(Default)]
 pub(super) struct Outline {
     calls: Vec<Vec<(usize, Location)>>,
     named: FxHashSet<usize>,
 }
 
+/// That of the shared headers, and that of the rest.
+type Outlines<'a> = [&'a Outline; 2];
+
 fn empty_graph(root: &SourceFile) -> Graph {
     Graph::new(root.locate(Span::default()))
 }
 
+/// Checks all that the scope does not inherit.
 pub(super) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut Report) -> (Vec<Uniform>, Outline) {
     let graph = empty_graph(root);
     let mut checker = Evaluator::new(scope, &graph, root, Mode::Check);
     let uniforms = uniforms::declared(scope, &mut checker);
-    (0..scope.structs.len()).for_each(|index| drop(checker.fields(index)));
-    (0..scope.functions.len()).for_each(|index| checker.evaluate_alone(index));
+    (scope.inherited.structs..scope.structs.len()).for_each(|index| drop(checker.fields(index)));
+    (scope.inherited.functions..scope.functions.len()).for_each(|index| checker.evaluate_alone(index));
     let Findings { calls, named, .. } = checker.findings;
     report.extend(checker.report.finish());
     report_cycles(scope, &calls, report);
@@ -92,7 +104,7 @@ pub(super) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut 
 /// Reports each call that closes a circle. The search keeps its own stack, since chains may be long.
 fn report_cycles(scope: &Scope, calls: &[Vec<(usize, Location)>], report: &mut Report) {
     let (mut visited, mut active) = (vec![false; calls.len()], vec![false; calls.len()]);
-    for start in 0..calls.len() {
+    for start in scope.inherited.functions..calls.len() {
         let mut path = if visited[start] { Vec::new() } else { vec![(start, calls[start].iter())] };
         while let Some((caller, remaining)) = path.last_mut() {
             (visited[*caller], active[*caller]) = (true, true);
@@ -115,7 +127,7 @@ fn report_cycles(scope: &Scope, calls: &[Vec<(usize, Location)>], report: &mut R
 
 fn exported<'s>(scope: &'s Scope, root: &'s SourceFile) -> impl Iterator<Item = usize> + 's {
     let is_source = FileKind::of(&root.path) == Some(FileKind::Material);
-    (0..scope.functions.len()).filter(move |index| {
+    (scope.inherited.functions..scope.functions.len()).filter(move |index| {
         let function = &scope.functions[*index];
         is_source && function.syntax.linkage == Linkage::Export && function.file.path == root.path
     })
@@ -180,10 +192,11 @@ fn run_exports(scope: &Scope, root: &SourceFile, report: &mut Report) {
 
 fn run_entry(
     unit: &Arc<Unit>,
+    headers: &Arc<Headers>,
     scope: &Scope,
     entry: usize,
     identity: Identity,
-    outline: &Outline,
+    outlines: Outlines,
     report: &mut Report,
 ) -> Option<Material> {
     let Identity { name, location, settings, uniforms } = identity;
@@ -210,7 +223,7 @@ fn run_entry(
     if report.errors() > errors {
         return None;
     }
-    report_unread(&uniforms, &globals_read(&nodes, &nodes.reached(written, |_| true)), outline, &location, report);
+    report_unread(&uniforms, &globals_read(&nodes, &nodes.reached(written, |_| true)), outlines, &location, report);
 
     let reached = nodes.reached(roots.all(), |_| true);
     let read = globals_read(&nodes, &reached);
@@ -224,11 +237,12 @@ fn run_entry(
         name,
         location,
         unit: unit.clone(),
+        headers: headers.clone(),
         settings,
         block: (0..uniforms.len()).filter(|index| read.contains(&uniforms[*index].global)).collect(),
         uniforms,
         textures: textures.filter(|(texture, _)| seen.insert(texture.clone())).collect(),
-        functions: custom_functions(scope, &nodes, &reached, outline, &lifted_widths),
+        functions: custom_functions(scope, &nodes, &reached, outlines, &lifted_widths),
         nodes,
         roots,
         emitted: Default::default(),
@@ -253,13 +267,14 @@ fn globals_read(nodes: &Nodes, reached: &[NodeId]) -> FxHashSet<usize> {
 fn report_unread(
     uniforms: &[Uniform],
     read: &FxHashSet<usize>,
-    outline: &Outline,
+    outlines: Outlines,
     material: &Location,
     report: &mut Report,
 ) {
     // An instance may flip a switch, and so come to read whatever the code names.
     let has_switch = uniforms.iter().any(|uniform| uniform.kind == Kind::Switch);
-    let is_read = |global: &usize| read.contains(global) || (has_switch && outline.named.contains(global));
+    let is_named = |global: &usize| outlines.iter().any(|outline| outline.named.contains(global));
+    let is_read = |global: &usize| read.contains(global) || (has_switch && is_named(global));
     for uniform in uniforms {
         if uniform.is_settable && uniform.location.path == material.path && !is_read(&uniform.global) {
             let message = format!("no output depends on `{}`, so it is dropped", uniform.parameter.name);
@@ -272,7 +287,7 @@ fn custom_functions(
     scope: &Scope,
     nodes: &Nodes,
     reached: &[NodeId],
-    outline: &Outline,
+    outlines: Outlines,
     lifted_widths: &[Vec<usize>],
 ) -> BTreeMap<usize, HlslFunction> {
     let (mut functions, mut lines) = (BTreeMap::new(), BTreeMap::new());
@@ -280,7 +295,8 @@ fn custom_functions(
     while let Some(index) = pending.pop() {
         let function = &scope.functions[index];
         if let (Some(body), false) = (&function.custom, functions.contains_key(&index)) {
-            let callees = outline.calls[index].iter().map(|(callee, _)| *callee);
+            let calls = outlines.iter().filter_map(|outline| outline.calls.get(index)).flatten();
+            let callees = calls.map(|(callee, _)| *callee);
             let callees: Vec<usize> = callees.filter(|callee| scope.functions[*callee].custom.is_some()).collect();
             pending.extend(&callees);
             let lines = lines.entry(&function.file.path).or_insert_with(|| LineIndex::new(&function.file.text));

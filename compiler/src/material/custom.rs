@@ -14,7 +14,7 @@ use super::{Library, codes};
 /// What the name of a lifted call's parameter starts with.
 const LIFTED: &str = "PL_L";
 
-pub(crate) struct Body<'a> {
+pub(crate) struct Body {
     /// The `#include` lines that it starts with. They go to file scope, where their functions can be defined.
     includes: Vec<Span>,
     /// All that follows them.
@@ -22,16 +22,16 @@ pub(crate) struct Body<'a> {
     /// Its `UE.` calls, each with its output selector.
     pub lifted: Vec<Expr>,
     /// The names that it calls and does not define.
-    pub calls: Vec<(&'a str, Span)>,
+    pub calls: Vec<(String, Span)>,
     /// The names that follow a type.
-    pub declared: FxHashSet<&'a str>,
+    pub declared: FxHashSet<String>,
     /// Every name outside the lifted calls.
-    pub mentioned: FxHashSet<&'a str>,
+    pub mentioned: FxHashSet<String>,
     pub returns: bool,
 }
 
-impl<'a> Body<'a> {
-    pub fn scan(file: &'a SourceFile, span: Span, report: &mut Report) -> Self {
+impl Body {
+    pub fn scan(file: &SourceFile, span: Span, report: &mut Report) -> Self {
         let tokens = syntax::tokenize(&file.path, &file.text, span);
         let tokens: Vec<Token> = tokens.into_iter().filter(|token| token.kind != TokenKind::Doc).collect();
         let text = |index: usize| tokens.get(index).map_or("", |token| file.slice(token.span));
@@ -63,11 +63,11 @@ impl<'a> Body<'a> {
                 "return" => body.returns = true,
                 "discard" => report.add(discard(file, token.span)),
                 _ if token.kind == TokenKind::Identifier => {
-                    body.mentioned.insert(word);
+                    body.mentioned.insert(word.to_owned());
                     if is_type_name(before) {
-                        body.declared.insert(word);
+                        body.declared.insert(word.to_owned());
                     } else if text(index + 1) == "(" {
-                        body.calls.push((word, token.span));
+                        body.calls.push((word.to_owned(), token.span));
                     }
                 }
                 _ => {}

@@ -49,7 +49,7 @@ pub(super) fn check(file: &Arc<SourceFile>, parent: Option<Result<Arc<Material>,
         return build::conclude(report, files, None);
     }
     // The parent has told of all else. Other switches and settings may bring out new errors.
-    let built = build::check(&parent.unit, Some(identity));
+    let built = build::check(&parent.unit, &parent.headers, Some(identity));
     for error in built.diagnostics.into_iter().filter(Diagnostic::is_error) {
         let broken =
             codes::BROKEN_PARENT.at(location(file), "the parent does not compile with this instance's settings");

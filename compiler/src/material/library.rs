@@ -11,9 +11,11 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, stem};
 use rustc_hash::FxHashMap;
 
+use super::headers::{HeaderCache, Headers};
 use super::scope::{asset_name, material_name};
 use super::unit::Unit;
 use super::{Checked, Material, build, codes, instance, limits, package};
+use crate::versions::Versions;
 
 const DEFAULT_FILE: (&str, &str) = ("/Passlab/Default.dss", include_str!("default.dss"));
 
@@ -24,8 +26,28 @@ pub(crate) struct Cache(RefCell<Entries>);
 #[derive(Default)]
 struct Entries {
     defines: Vec<(String, String)>,
-    parsed: FxHashMap<FilePath, Arc<SourceFile>>,
-    checked: FxHashMap<FilePath, (Basis, Arc<Checked>)>,
+    parsed: FxHashMap<FilePath, Versions<Arc<SourceFile>>>,
+    checked: FxHashMap<FilePath, Versions<Check>>,
+    headers: HeaderCache,
+    /// How many files have been checked.
+    #[cfg(test)]
+    checks: usize,
+}
+
+#[cfg(test)]
+impl Cache {
+    /// How many files have been checked, and how many checks of headers are kept.
+    pub fn counts(&self) -> (usize, usize) {
+        let entries = self.0.borrow();
+        (entries.checks, entries.headers.len())
+    }
+}
+
+struct Check {
+    basis: Basis,
+    checked: Arc<Checked>,
+    /// Keeps them in their cache, also while the file has errors.
+    _headers: Option<Arc<Headers>>,
 }
 
 /// All that a check depends on.
@@ -48,9 +70,23 @@ impl Basis {
     }
 }
 
+impl Check {
+    fn new(basis: Basis, cache: &mut HeaderCache) -> Self {
+        let (checked, headers) = match &basis {
+            Basis::Unit(unit) => {
+                let headers = cache.of(unit);
+                (build::check(unit, &headers, None), Some(headers))
+            }
+            Basis::Instance(file, parent) => (instance::check(file, parent.clone()), None),
+        };
+        Self { basis, checked: Arc::new(checked), _headers: headers }
+    }
+}
+
 /// The materials of a project, checked on demand.
 pub(crate) struct Library<'a> {
     sources: &'a dyn Sources,
+    paths: Vec<FilePath>,
     built_in: Vec<(&'static str, &'static str)>,
     cache: &'a RefCell<Entries>,
     /// The files that are known to be current.
@@ -91,8 +127,14 @@ impl<'a> Library<'a> {
             |path: &FilePath| paths.binary_search(path).is_ok() || built_in.iter().any(|(own, _)| *own == &**path);
         entries.parsed.retain(|path, _| exists(path));
         entries.checked.retain(|path, _| exists(path));
+        entries.headers.sweep();
         let (opened, finished, declared) = Default::default();
-        Self { sources, built_in, cache: &cache.0, opened, finished, declared }
+        Self { sources, paths, built_in, cache: &cache.0, opened, finished, declared }
+    }
+
+    /// Every source of the project, sorted.
+    pub fn paths(&self) -> &[FilePath] {
+        &self.paths
     }
 
     /// The syntax tree of a file of the project, or of a built-in one.
@@ -105,10 +147,8 @@ impl<'a> Library<'a> {
         let path = FilePath::from(path);
         let file = own.or(read.as_deref()).map(|text| {
             let cache = &mut *self.cache.borrow_mut();
-            if cache.parsed.get(&path).is_none_or(|file| &*file.text != text) {
-                cache.parsed.insert(path.clone(), Arc::new(passlab_dsp::parse(&path, text, &cache.defines)));
-            }
-            cache.parsed[&path].clone()
+            let parse = || Arc::new(passlab_dsp::parse(&path, text, &cache.defines));
+            cache.parsed.entry(path.clone()).or_default().find_or_insert(|file| &*file.text == text, parse)
         });
         self.opened.borrow_mut().insert(path, file.clone());
         file
@@ -120,7 +160,7 @@ impl<'a> Library<'a> {
 
     fn declared(&self) -> &BTreeMap<String, Vec<(Rank, Location)>> {
         self.declared.get_or_init(|| {
-            let own = self.sources.paths().into_iter().map(|path| (path, Rank::Project));
+            let own = self.paths.iter().map(|path| (path.clone(), Rank::Project));
             let built_in = self.built_in.iter().map(|(path, _)| (FilePath::from(*path), Rank::BuiltIn));
             let mut declared: BTreeMap<String, Vec<(Rank, Location)>> = BTreeMap::new();
             for (path, rank) in own.chain(built_in).filter(|(path, _)| &**path != DEFAULT_FILE.0) {
@@ -170,15 +210,14 @@ impl<'a> Library<'a> {
             Some(FileKind::Instance) => Basis::Instance(file.clone(), self.parent(&file)),
             _ => Basis::Unit(Arc::new(self.unit(file))),
         };
-        let mut cache = self.cache.borrow_mut();
-        if cache.checked.get(path).is_none_or(|(old, _)| !old.is_same(&basis)) {
-            let checked = match &basis {
-                Basis::Unit(unit) => build::check(unit, None),
-                Basis::Instance(file, parent) => instance::check(file, parent.clone()),
-            };
-            cache.checked.insert(path.clone(), (basis, Arc::new(checked)));
-        }
-        let checked = cache.checked[path].1.clone();
+        let cache = &mut *self.cache.borrow_mut();
+        let versions = cache.checked.entry(path.clone()).or_default();
+        let checked = versions.find(|old| old.basis.is_same(&basis)).map(|old| old.checked.clone());
+        let checked = checked.unwrap_or_else(|| {
+            #[cfg(test)]
+            (cache.checks += 1);
+            versions.insert(Check::new(basis, &mut cache.headers)).checked.clone()
+        });
         self.finished.borrow_mut().insert(path.clone(), checked.clone());
         checked
     }

@@ -12,6 +12,7 @@ pub(crate) mod eval;
 mod exports;
 pub(crate) mod fields;
 pub(crate) mod graph;
+mod headers;
 mod instance;
 mod library;
 mod limits;
@@ -55,6 +56,7 @@ pub(crate) struct Material {
     location: Location,
     /// The `.dss` that it is, or that it is an instance of.
     unit: Arc<unit::Unit>,
+    headers: Arc<headers::Headers>,
     settings: settings::Settings,
     uniforms: Vec<uniforms::Uniform>,
     /// Those of `uniforms` that a root reads, in the order of the parameter block.

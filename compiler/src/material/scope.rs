@@ -1,5 +1,6 @@
 //! The one namespace of a unit: its globals, functions and structs.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use passlab_dsp::syntax::{
@@ -7,7 +8,7 @@ use passlab_dsp::syntax::{
     Variables,
 };
 use passlab_model::source::{FileKind, Location};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codes;
 use super::custom::Body;
@@ -22,6 +23,34 @@ pub(crate) struct Scope<'a> {
     pub structs: Vec<Struct<'a>>,
     /// A header is missing, so an unknown name is probably one of its.
     pub incomplete: bool,
+    /// How many of the items come from `headers`, and so have been checked already.
+    pub inherited: Counts,
+    headers: Option<&'a HeaderScope>,
+    /// Where each function that is not inherited is declared.
+    positions: Vec<Position>,
+    /// In a scope of headers alone, the names that were looked up and have no usable declaration.
+    undeclared: Option<RefCell<FxHashSet<String>>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counts {
+    pub globals: usize,
+    pub functions: usize,
+    pub structs: usize,
+}
+
+/// The index of a file, and that of a declaration in it.
+type Position = (usize, usize);
+
+/// A scope of headers that borrows nothing, so that it can be cached and extended by each file that includes them.
+#[derive(Default)]
+pub(super) struct HeaderScope {
+    file_count: usize,
+    items: FxHashMap<String, (Item, Location)>,
+    /// The declarations of globals and structs.
+    others: Vec<Position>,
+    functions: Vec<(Position, Option<Arc<Body>>)>,
+    undeclared: FxHashSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +74,7 @@ pub(crate) struct Function<'a> {
     pub doc: &'a Doc,
     pub syntax: &'a syntax::Function,
     /// Present for a `@custom` function.
-    pub custom: Option<Body<'a>>,
+    pub custom: Option<Arc<Body>>,
 }
 
 pub(crate) struct Struct<'a> {
@@ -106,27 +135,104 @@ impl<'a> Function<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(files: &'a [Arc<SourceFile>], incomplete: bool, report: &mut Report) -> Self {
-        let mut scope = Self { incomplete, ..Self::default() };
+        Self { incomplete, ..Self::default() }.with_files(files, 0, report)
+    }
+
+    pub(super) fn of_headers(files: &'a [Arc<SourceFile>], incomplete: bool, report: &mut Report) -> Self {
+        Self { incomplete, undeclared: Some(RefCell::default()), ..Self::default() }.with_files(files, 0, report)
+    }
+
+    /// `files` begins with those of `headers`. There is no scope if the rest declare a name that the headers looked for.
+    pub(super) fn extending(
+        headers: &'a HeaderScope,
+        files: &'a [Arc<SourceFile>],
+        incomplete: bool,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let mut scope = Self { incomplete, headers: Some(headers), ..Self::default() };
+        for &(file, index) in &headers.others {
+            let (file, Declaration { doc, kind, .. }) = (&*files[file], &files[file].declarations[index]);
+            match kind {
+                DeclarationKind::Variables(variables) => {
+                    let global = |declarator| Global { file, doc, variables, declarator };
+                    scope.globals.extend(variables.declarators.iter().map(global));
+                }
+                DeclarationKind::Struct(syntax) => scope.structs.push(Struct { file, doc, syntax }),
+                _ => {}
+            }
+        }
+        scope.functions.reserve(headers.functions.len() + 1);
+        for &((file, index), ref custom) in &headers.functions {
+            let (file, Declaration { doc, kind, .. }) = (&*files[file], &files[file].declarations[index]);
+            if let DeclarationKind::Function(syntax) = kind {
+                scope.functions.push(Function { file, doc, syntax, custom: custom.clone() });
+            }
+        }
+        scope.inherited =
+            Counts { globals: scope.globals.len(), functions: scope.functions.len(), structs: scope.structs.len() };
+        let mut own_report = Report::default();
+        let scope = scope.with_files(files, headers.file_count, &mut own_report);
+        if scope.items.keys().any(|name| headers.undeclared.contains(*name)) {
+            return None;
+        }
+        report.extend(own_report.finish());
+        Some(scope)
+    }
+
+    pub(super) fn detach(self, files: &[Arc<SourceFile>]) -> HeaderScope {
+        let mut others = Vec::new();
+        for (file, source) in files.iter().enumerate() {
+            for (index, declaration) in source.declarations.iter().enumerate() {
+                if matches!(declaration.kind, DeclarationKind::Variables(_) | DeclarationKind::Struct(_)) {
+                    others.push((file, index));
+                }
+            }
+        }
+        HeaderScope {
+            file_count: files.len(),
+            items: self.items.into_iter().map(|(name, item)| (name.to_owned(), item)).collect(),
+            others,
+            functions: self.positions.into_iter().zip(self.functions.into_iter().map(|it| it.custom)).collect(),
+            undeclared: self.undeclared.unwrap_or_default().into_inner(),
+        }
+    }
+
+    /// Declares what the files from `first` on hold.
+    fn with_files(mut self, files: &'a [Arc<SourceFile>], first: usize, report: &mut Report) -> Self {
         let mut broken = Vec::new();
-        for (index, file) in files.iter().enumerate() {
-            let is_header = index + 1 < files.len() || FileKind::of(&file.path) == Some(FileKind::Header);
-            for declaration in &file.declarations {
-                let names = scope.add(file, declaration, is_header, report);
+        for (index, file) in files.iter().enumerate().skip(first) {
+            let is_included = index + 1 < files.len() || self.undeclared.is_some();
+            let is_header = is_included || FileKind::of(&file.path) == Some(FileKind::Header);
+            for (position, declaration) in file.declarations.iter().enumerate() {
+                let names = self.add(file, declaration, is_header, report);
                 broken.extend(names.iter().map(|name| (name, file.locate(name.span))));
+                self.positions.resize(self.functions.len() - self.inherited.functions, (index, position));
             }
         }
         for (name, location) in broken {
-            scope.items.entry(&name.text).or_insert((Item::Broken, location));
+            if self.find(&name.text).is_none() {
+                self.items.insert(&name.text, (Item::Broken, location));
+            }
         }
-        scope
+        self
+    }
+
+    fn find(&self, name: &str) -> Option<&(Item, Location)> {
+        self.items.get(name).or_else(|| self.headers?.items.get(name))
     }
 
     pub fn item(&self, name: &str) -> Option<Item> {
-        self.items.get(name).map(|(item, _)| *item)
+        let item = self.find(name).map(|(item, _)| *item);
+        if let (Some(undeclared), None | Some(Item::Broken)) = (&self.undeclared, item)
+            && !undeclared.borrow().contains(name)
+        {
+            undeclared.borrow_mut().insert(name.to_owned());
+        }
+        item
     }
 
     pub fn location(&self, name: &str) -> Option<&Location> {
-        self.items.get(name).map(|(_, location)| location)
+        self.find(name).map(|(_, location)| location)
     }
 
     /// Returns the names that it was meant to declare but could not.
@@ -184,7 +290,7 @@ impl<'a> Scope<'a> {
         match syntax.body {
             // Any order of declaration is accepted, so a prototype adds nothing.
             FunctionBody::None => return true,
-            FunctionBody::Custom(span) => function.custom = Some(Body::scan(file, span, report)),
+            FunctionBody::Custom(span) => function.custom = Some(Arc::new(Body::scan(file, span, report))),
             FunctionBody::Graph(_) => {}
         }
         self.declare(file, &syntax.name, Item::Function(self.functions.len()), report);
@@ -194,7 +300,7 @@ impl<'a> Scope<'a> {
 
     fn declare(&mut self, file: &SourceFile, name: &'a Name, item: Item, report: &mut Report) {
         let at = file.locate(name.span);
-        match self.items.get(name.text.as_str()) {
+        match self.find(&name.text).filter(|(item, _)| *item != Item::Broken) {
             // An instance has its own word for this.
             Some(_) if FileKind::of(&file.path) == Some(FileKind::Instance) => {}
             Some((_, first)) => {

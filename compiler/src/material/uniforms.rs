@@ -46,10 +46,10 @@ pub(crate) const TAGS: [(&str, &str); 8] = [
     ("sampler", "How a texture's texels are decoded."),
 ];
 
-/// The uniforms and the textures of a unit.
+/// The uniforms and the textures of a unit, but for those that its scope inherits.
 pub(crate) fn declared<'a>(scope: &'a Scope<'a>, evaluator: &mut Evaluator<'a>) -> Vec<Uniform> {
     let mut uniforms = Vec::new();
-    for (index, global) in scope.globals.iter().enumerate() {
+    for (index, global) in scope.globals.iter().enumerate().skip(scope.inherited.globals) {
         let ty = evaluator.global(index).ty();
         check_tags(global, &ty, &mut evaluator.report);
         let (kind, default, fallback) = match ty {

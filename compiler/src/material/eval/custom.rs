@@ -67,7 +67,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs in the function's own frame, which holds its arguments.
-    pub(super) fn run_custom(&mut self, index: usize, body: &'a Body<'a>) {
+    pub(super) fn run_custom(&mut self, index: usize, body: &'a Body) {
         let function = &self.scope.functions[index];
         let parameters = &function.syntax.parameters;
         let (mut inputs, mut textures) = (Vec::new(), Vec::new());
@@ -99,14 +99,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Declares the body's own variables, so that a lifted call that names one is told why it cannot.
-    fn hide_body_names(&mut self, body: &'a Body<'a>) {
+    fn hide_body_names(&mut self, body: &'a Body) {
         if body.lifted.is_empty() {
             return;
         }
         self.steps += body.mentioned.len();
         for name in &body.mentioned {
             let is_own = body.declared.contains(name) || self.scope.item(name).is_none();
-            if is_own && !self.frame.names.contains_key(name) {
+            if is_own && !self.frame.names.contains_key(name.as_str()) {
                 self.frame.push(name, Span::default(), Type::Unknown, Access::InBody, Value::Unknown);
             }
         }
