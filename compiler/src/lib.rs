@@ -10,7 +10,7 @@ mod versions;
 
 use passlab_model::diagnostic::Rule;
 
-pub use project::{Compiler, Options, SceneChoice};
+pub use project::{Batch, Compiler, Options, SceneChoice};
 
 /// Every diagnostic that the compiler can give, in the order of the codes.
 pub fn rules() -> Vec<Rule> {

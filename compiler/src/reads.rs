@@ -1,23 +1,36 @@
 //! Remembers which files a piece of work read, to tell later whether its result still stands.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passlab_model::source::{FilePath, Sources};
+use rustc_hash::FxHashMap;
 
-/// Each file that was asked for, and what it held.
 #[derive(Debug, Default)]
-pub(crate) struct Reads(BTreeMap<FilePath, Option<Arc<str>>>);
+pub(crate) struct Reads {
+    /// Each file that was asked for, and what it held.
+    texts: FxHashMap<FilePath, Option<Arc<str>>>,
+    /// The project's paths, if they were asked for.
+    paths: Option<Vec<FilePath>>,
+}
 
 impl Reads {
     pub fn still_hold(&self, sources: &dyn Sources) -> bool {
-        self.0.iter().all(|(path, text)| sources.read(path) == *text)
+        let holds = |(path, old): (&FilePath, &Option<Arc<str>>)| match (old, sources.read(path)) {
+            (Some(old), Some(new)) => is_same_text(old, &new),
+            (old, new) => old.is_none() && new.is_none(),
+        };
+        self.texts.iter().all(holds) && self.paths.as_ref().is_none_or(|paths| *paths == sources.paths())
     }
 
     pub fn texts(&self) -> impl Iterator<Item = (&FilePath, &Arc<str>)> {
-        self.0.iter().filter_map(|(path, text)| Some((path, text.as_ref()?)))
+        self.texts.iter().filter_map(|(path, text)| Some((path, text.as_ref()?)))
     }
+}
+
+/// An unchanged file is usually the same allocation, which saves comparing its bytes.
+pub(crate) fn is_same_text(a: &Arc<str>, b: &Arc<str>) -> bool {
+    Arc::ptr_eq(a, b) || a == b
 }
 
 /// Reads each file once, so all who ask see one version of it.
@@ -38,10 +51,16 @@ impl<'a> Recorder<'a> {
 
 impl Sources for Recorder<'_> {
     fn paths(&self) -> Vec<FilePath> {
-        self.sources.paths()
+        self.reads.borrow_mut().paths.get_or_insert_with(|| self.sources.paths()).clone()
     }
 
     fn read(&self, path: &str) -> Option<Arc<str>> {
-        self.reads.borrow_mut().0.entry(path.into()).or_insert_with(|| self.sources.read(path)).clone()
+        let texts = &mut self.reads.borrow_mut().texts;
+        if let Some(text) = texts.get(path) {
+            return text.clone();
+        }
+        let text = self.sources.read(path);
+        texts.insert(path.into(), text.clone());
+        text
     }
 }

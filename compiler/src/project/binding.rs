@@ -1,15 +1,17 @@
 //! Binds a pipeline against the project, unless nothing that it asked about has changed.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use passlab_dsp::{Bound, Defines, Layers, MaterialLookup, ProjectFacts};
-use passlab_model::scene::Scene;
-use passlab_model::source::{FilePath, Sources};
+use passlab_model::source::{FileKind, FilePath, Sources, stem};
 use rustc_hash::FxHashMap;
 
-use crate::material::Library;
-use crate::reads::{Reads, Recorder};
+use super::report::{Report, breaks_file};
+use crate::material::{Library, PipelineSource};
+use crate::reads::{Reads, Recorder, is_same_text};
+use crate::versions::Versions;
 
 /// All that a pipeline may refer to.
 pub(super) struct Surroundings<'a> {
@@ -18,16 +20,6 @@ pub(super) struct Surroundings<'a> {
     /// Absent if references are not checked.
     pub materials: Option<&'a Library<'a>>,
     pub layers: Layers,
-}
-
-pub(super) fn layers_of(scene: &Scene) -> Layers {
-    if let Some(names) = &scene.layers {
-        return Layers { names: names.clone(), declared: true };
-    }
-    let mut names: Vec<String> = scene.objects.iter().flat_map(|object| &object.layers).cloned().collect();
-    names.sort();
-    names.dedup();
-    Layers { names, declared: false }
 }
 
 pub(super) struct BoundFile {
@@ -85,7 +77,7 @@ impl BoundFile {
         Self { path: path.clone(), text, bound, defines: around.defines.to_vec(), answers }
     }
 
-    fn is_current(&self, text: &str, around: &Surroundings<'_>) -> bool {
+    fn is_current(&self, text: &Arc<str>, around: &Surroundings<'_>) -> bool {
         let answers_hold = || match (&self.answers, around.materials) {
             (Some(answers), Some(library)) => {
                 answers.layers == around.layers
@@ -94,24 +86,65 @@ impl BoundFile {
             }
             (answers, library) => answers.is_none() && library.is_none(),
         };
-        *self.text == *text && self.defines == around.defines && answers_hold()
+        is_same_text(&self.text, text) && self.defines == around.defines && answers_hold()
     }
 }
 
 #[derive(Default)]
-pub(super) struct Bindings(FxHashMap<FilePath, Arc<BoundFile>>);
+pub(super) struct Bindings(FxHashMap<FilePath, Versions<Arc<BoundFile>>>);
 
 impl Bindings {
-    pub fn bind(&mut self, path: &FilePath, text: Arc<str>, around: &Surroundings<'_>) -> Arc<BoundFile> {
-        if let Some(file) = self.0.get(path).filter(|file| file.is_current(&text, around)) {
-            return file.clone();
-        }
-        let file = Arc::new(BoundFile::new(path, text, around));
-        self.0.insert(path.clone(), file.clone());
-        file
+    fn bind(&mut self, path: &FilePath, text: &Arc<str>, around: &Surroundings<'_>) -> Arc<BoundFile> {
+        let versions = self.0.entry(path.clone()).or_default();
+        versions.find_or_insert(
+            |file| file.is_current(text, around),
+            || Arc::new(BoundFile::new(path, text.clone(), around)),
+        )
     }
 
+    /// `paths` is sorted.
     pub fn keep_only(&mut self, paths: &[FilePath]) {
-        self.0.retain(|path, _| paths.contains(path));
+        self.0.retain(|path, _| paths.binary_search(path).is_ok());
+    }
+}
+
+pub(super) fn is_pipeline(path: &str) -> bool {
+    FileKind::of(path) == Some(FileKind::Pipeline)
+}
+
+/// The project's pipelines, bound as one run needs them.
+pub(super) struct Pipelines<'a> {
+    bindings: &'a mut Bindings,
+    pub around: Surroundings<'a>,
+    paths: &'a [FilePath],
+    bound: BTreeMap<FilePath, Arc<BoundFile>>,
+}
+
+impl<'a> Pipelines<'a> {
+    pub fn new(bindings: &'a mut Bindings, around: Surroundings<'a>, paths: &'a [FilePath]) -> Self {
+        Self { bindings, around, paths, bound: BTreeMap::new() }
+    }
+
+    pub fn named<'n>(&self, names: impl Iterator<Item = &'n str>) -> Vec<FilePath> {
+        let names: BTreeSet<&str> = names.collect();
+        self.paths.iter().filter(|path| names.contains(stem(path))).cloned().collect()
+    }
+
+    pub fn bind(&mut self, path: &FilePath, report: &mut Report) -> Option<Arc<BoundFile>> {
+        if !self.bound.contains_key(path) {
+            let text = report.read(self.around.sources, path)?;
+            self.bound.insert(path.clone(), self.bindings.bind(path, &text, &self.around));
+        }
+        self.bound.get(path).cloned()
+    }
+
+    /// Every pipeline, with its description if it is bound and has no errors.
+    pub fn sources(&self) -> Vec<PipelineSource<'_>> {
+        let paths: BTreeSet<&FilePath> = self.paths.iter().chain(self.bound.keys()).collect();
+        let description = |path| {
+            let bound = &self.bound.get::<FilePath>(path)?.bound;
+            (!bound.diagnostics.iter().any(breaks_file)).then_some(&bound.pipeline)
+        };
+        paths.into_iter().map(|path| PipelineSource { path, description: description(path) }).collect()
     }
 }

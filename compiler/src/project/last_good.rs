@@ -10,6 +10,7 @@ use passlab_model::source::{FilePath, Files, Sources};
 
 use super::Options;
 use super::build::{Caches, Outcome, shader_ids};
+use crate::reads::Reads;
 
 #[derive(Default)]
 pub(super) struct LastGood {
@@ -34,7 +35,14 @@ impl Sources for Overlay<'_> {
 }
 
 impl LastGood {
-    pub fn mend(&mut self, outcome: &mut Outcome, sources: &dyn Sources, options: &Options, caches: &mut Caches) {
+    pub fn mend(
+        &mut self,
+        outcome: &mut Outcome,
+        mut reads: Reads,
+        sources: &dyn Sources,
+        options: &Options,
+        caches: &mut Caches,
+    ) {
         self.texts.retain(|path, _| sources.read(path).is_some());
         let stand_ins = outcome.broken.iter().filter_map(|path| {
             let text = self.texts.get(path).filter(|text| sources.read(path).as_ref() != Some(text))?;
@@ -44,23 +52,24 @@ impl LastGood {
         if !overlay.texts.is_empty() {
             // A watch is a place in the text as it is now.
             let watch = options.watch.clone().filter(|watch| !overlay.texts.contains_key(&watch.path));
-            let mut mended = caches.build(&overlay, &Options { watch, ..options.clone() });
+            let mut mended;
+            (mended, reads) = caches.build(&overlay, &Options { watch, ..options.clone() });
             mended.project.diagnostics = std::mem::take(&mut outcome.project.diagnostics);
             mended.project.stale.extend(overlay.texts.into_keys());
             *outcome = mended;
         }
-        self.remember_texts(outcome);
+        self.remember_texts(outcome, &reads);
         self.fill_gaps(outcome);
         self.project = CompiledProject { diagnostics: Vec::new(), ..outcome.project.clone() };
     }
 
-    fn remember_texts(&mut self, outcome: &Outcome) {
+    fn remember_texts(&mut self, outcome: &Outcome, reads: &Reads) {
         let has_failed = |path: &FilePath| {
             outcome.broken.contains(path)
                 || outcome.failed_pipelines.contains(path)
                 || outcome.failed_materials.iter().any(|(_, failed)| failed == path)
         };
-        let good = outcome.reads.texts().filter(|(path, _)| !has_failed(path));
+        let good = reads.texts().filter(|(path, _)| !has_failed(path));
         self.texts.extend(good.map(|(path, text)| (path.clone(), text.clone())));
     }
 

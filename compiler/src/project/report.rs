@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use passlab_dsp::codes::BROKEN_MATERIAL;
-use passlab_model::diagnostic::{Diagnostic, Fix};
-use passlab_model::source::{FilePath, Sources, Span};
+use passlab_model::diagnostic::{Code, Diagnostic, Fix};
+use passlab_model::source::{FilePath, Location, Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codes;
@@ -12,6 +12,9 @@ use super::codes;
 #[derive(Default)]
 pub(super) struct Report {
     diagnostics: Vec<Diagnostic>,
+    /// The identities of the first `indexed` diagnostics, by which [`add_new`](Self::add_new) finds repeats.
+    seen: FxHashSet<(Location, Code, String)>,
+    indexed: usize,
     /// Files with errors of their own.
     pub broken: BTreeSet<FilePath>,
 }
@@ -60,9 +63,10 @@ impl Report {
             return;
         }
         let identity = |found: &Diagnostic| (found.location.clone(), found.code, found.message.clone());
-        let mut told: FxHashSet<_> = self.diagnostics.iter().map(identity).collect();
-        diagnostics.retain(|found| told.insert(identity(found)));
+        self.seen.extend(self.diagnostics[self.indexed..].iter().map(identity));
+        diagnostics.retain(|found| self.seen.insert(identity(found)));
         self.add_all(&diagnostics);
+        self.indexed = self.diagnostics.len();
     }
 
     /// For what leaves its file usable, whatever its severity.

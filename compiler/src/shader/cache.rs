@@ -1,16 +1,15 @@
 //! Keeps built shaders by the text that they came from, wherever in its file that text stands.
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
 use passlab_hlsl::{Chunk, Origin};
-use passlab_model::shader::{Shader, ShaderId};
 use passlab_model::source::{FilePath, Location, Sources, Span};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Built, Request, build};
 use crate::reads::{Reads, Recorder};
+use crate::versions::Versions;
 
 /// How many compiles an unused shader is kept for, so that an undo finds it.
 const LIFETIME: u64 = 16;
@@ -18,9 +17,8 @@ const LIFETIME: u64 = 16;
 /// The shaders that were built lately.
 #[derive(Default)]
 pub(crate) struct Cache {
-    entries: FxHashMap<u64, Entry>,
-    /// The key of an entry that holds each shader, and was used last.
-    keys: FxHashMap<ShaderId, u64>,
+    /// With the age at which each key was last used.
+    entries: FxHashMap<u64, (Versions<Entry>, u64)>,
     age: u64,
     /// How often the front end has run.
     #[cfg(test)]
@@ -34,7 +32,6 @@ struct Entry {
     includes: Reads,
     /// The lines that the chunks began on, if the code asks for `__LINE__`.
     lines: Option<Vec<u32>>,
-    used: u64,
 }
 
 /// A user's text, within which places keep their offset, or a place that is blamed as a whole.
@@ -50,28 +47,20 @@ impl Cache {
         let is_current = |entry: &Entry| {
             entry.includes.still_hold(sources) && entry.lines.as_ref().is_none_or(|old| *old == lines(request))
         };
-        if !self.entries.get(&key).is_some_and(is_current) {
-            self.entries.remove(&key);
-            #[cfg(test)]
-            (self.misses += 1);
+        let (versions, used) = self.entries.entry(key).or_default();
+        *used = self.age;
+        if let Some(entry) = versions.find(is_current) {
+            return entry.moved_to(request);
         }
-        let entry = self.entries.entry(key).or_insert_with(|| Entry::new(request, sources, loop_budget));
-        entry.used = self.age;
-        self.keys.extend(entry.built.shader.as_ref().map(|(id, _)| (*id, key)));
-        entry.moved_to(request)
-    }
-
-    /// A shader that was built since the last sweep.
-    pub fn shader(&self, id: ShaderId) -> Option<Arc<Shader>> {
-        let (held, shader) = self.entries.get(self.keys.get(&id)?)?.built.shader.as_ref()?;
-        (*held == id).then(|| shader.clone())
+        #[cfg(test)]
+        (self.misses += 1);
+        versions.insert(Entry::new(request, sources, loop_budget)).built.clone()
     }
 
     /// Ends a compile.
     pub fn sweep(&mut self) {
         self.age += 1;
-        self.entries.retain(|_, entry| entry.used + LIFETIME >= self.age);
-        self.keys.clear();
+        self.entries.retain(|_, (_, used)| *used + LIFETIME >= self.age);
     }
 }
 
@@ -82,7 +71,7 @@ impl Entry {
         let includes = recorder.take();
         let texts = request.chunks.iter().map(|chunk| &chunk.text).chain(includes.texts().map(|(_, text)| text));
         let counts_lines = texts.into_iter().any(|text| text.contains("__LINE__"));
-        Self { built, places: places(request), lines: counts_lines.then(|| lines(request)), includes, used: 0 }
+        Self { built, places: places(request), lines: counts_lines.then(|| lines(request)), includes }
     }
 
     fn moved_to(&self, request: &Request) -> Built {

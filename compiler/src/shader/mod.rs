@@ -19,6 +19,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Shader, ShaderId, Source, Stage};
 use passlab_model::source::{FilePath, Location, Sources};
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::build::is_engine;
 pub(crate) use self::cache::Cache;
@@ -97,19 +98,30 @@ pub(crate) struct Built {
 
 pub(crate) struct Builder<'a> {
     pub sources: &'a dyn Sources,
-    pub cache: &'a mut Cache,
-    pub loop_budget: u32,
+    cache: &'a mut Cache,
+    loop_budget: u32,
     /// The tokens and operations of the shaders so far. Cached ones count, so that a cache changes no result.
     pub work: usize,
+    shaders: FxHashMap<ShaderId, Arc<Shader>>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    pub fn new(sources: &'a dyn Sources, cache: &'a mut Cache, loop_budget: u32) -> Self {
+        Self { sources, cache, loop_budget, work: 0, shaders: FxHashMap::default() }
+    }
+
+    /// A shader that this builder has built.
+    pub fn shader(&self, id: ShaderId) -> Option<Arc<Shader>> {
+        self.shaders.get(&id).cloned()
+    }
+
     /// Text that has only moved is not compiled again, and its diagnostics move with it.
     pub fn build(&mut self, request: &Request) -> Built {
         let built = self.cache.build(request, self.sources, self.loop_budget);
         if request.watch.is_none() {
             self.work += built.work;
         }
+        self.shaders.extend(built.shader.clone());
         built
     }
 }

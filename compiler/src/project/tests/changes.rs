@@ -90,6 +90,26 @@ fn a_broken_file_keeps_running_and_holds_no_other_back() {
 }
 
 #[test]
+fn broken_and_last_good_versions_are_cached_side_by_side() {
+    let mut workspace = live();
+    workspace.edit("C.ush", "3", "Nothing");
+    workspace.edit("M.dss", "0.5", "Nothing");
+    let counts = workspace.compiler.caches.materials.counts();
+    assert_eq!(workspace.compile(), 0);
+    assert_eq!(workspace.edit("C.ush", "Nothing", "Still"), 1);
+    assert_eq!(workspace.compiler.caches.materials.counts().0, counts.0);
+}
+
+#[test]
+fn a_missing_include_points_to_a_namesake_that_was_added_later() {
+    let mut workspace = Workspace::new(&FILES);
+    workspace.edit("B.usf", "C.ush", "Common.h");
+    workspace.files.insert("Lib/Common.h".into(), "".into());
+    workspace.compile();
+    assert_eq!(workspace.project.diagnostics[0].help.as_deref(), Some("did you mean `Lib/Common.h`?"));
+}
+
+#[test]
 fn broken_materials_and_scenes_keep_their_last_good_version() {
     let mut workspace = live();
     let before = workspace.project.clone();

@@ -1,6 +1,9 @@
 mod changes;
 mod damage;
+mod headers;
+mod incremental;
 mod passes;
+mod random_edits;
 mod scope;
 
 use passlab_model::compiled::{CompiledProject, PassProgram};

@@ -1,9 +1,14 @@
 //! What the options take in and leave out.
 
-use passlab_model::compiled::{MeshPurpose, PassProgram};
+use std::cell::Cell;
+use std::sync::Arc;
 
+use passlab_model::compiled::{MeshPurpose, PassProgram};
+use passlab_model::source::{FilePath, Files, Sources};
+
+use super::random_edits::RandomEdits;
 use super::{Workspace, one_pass};
-use crate::{Options, SceneChoice};
+use crate::{Compiler, Options, SceneChoice};
 
 fn purposes(workspace: &Workspace) -> Vec<MeshPurpose> {
     workspace.project.materials["M"].programs.iter().map(|program| program.purpose).collect()
@@ -48,6 +53,46 @@ fn only_takes_in_what_the_files_and_the_activations_need() {
     workspace.compile();
     workspace.assert_says(&["PL2050 "]);
     assert_eq!(workspace.project.pipelines.len(), 1);
+}
+
+#[test]
+fn a_batch_gives_what_separate_compiles_give() {
+    let files = RandomEdits::new(0).files;
+    let options = Options { scene: SceneChoice::NotDrawn, ..Options::default() };
+    let mut compiler = Compiler::new();
+    let mut batch = compiler.batch(&files, &options);
+    for only in files.keys().map(|path| vec![path.clone()]) {
+        assert_eq!(
+            batch.compile(&only),
+            Compiler::new().compile(&files, &Options { only: Some(only), ..options.clone() })
+        );
+    }
+}
+
+#[test]
+fn a_batch_looks_at_each_file_a_few_times_however_many_there_are() {
+    struct Counted(Files, Cell<usize>);
+    impl Sources for Counted {
+        fn paths(&self) -> Vec<FilePath> {
+            self.1.update(|count| count + self.0.len());
+            self.0.paths()
+        }
+
+        fn read(&self, path: &str) -> Option<Arc<str>> {
+            self.1.update(|count| count + 1);
+            self.0.read(path)
+        }
+    }
+    let instance = |index| (format!("MI{index}.dsi").into(), "#pragma instance(Parent = M)".into());
+    let parent = ("M.dss".into(), "export void M(inout material m) { m.Metallic = 1; }".into());
+    let sources = Counted((1..100).map(instance).chain([parent]).collect(), Cell::new(0));
+    let options = Options { scene: SceneChoice::NotDrawn, ..Options::default() };
+    let mut compiler = Compiler::new();
+    let mut batch = compiler.batch(&sources, &options);
+    for path in sources.0.keys() {
+        assert_eq!(batch.compile(std::slice::from_ref(path)).diagnostics, []);
+    }
+    assert!(sources.1.get() <= 500, "{}", sources.1.get());
 }
 
 #[test]
