@@ -72,15 +72,19 @@ pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("our data has only string keys") + "\n"
 }
 
-/// Every file under `root`, sorted, but for hidden ones and build output.
-pub fn list(root: &Path) -> Vec<FilePath> {
+/// `root` and all that is under it, but for hidden files and build output.
+pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name))
     };
-    let entries = walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).flatten();
+    walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).flatten()
+}
+
+/// The files of [`walk`], sorted.
+pub fn list(root: &Path) -> Vec<FilePath> {
     let mut paths: Vec<FilePath> =
-        entries.filter(|entry| entry.file_type().is_file()).map(|entry| relative(root, entry.path())).collect();
+        walk(root).filter(|entry| entry.file_type().is_file()).map(|entry| relative(root, entry.path())).collect();
     paths.sort();
     paths
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
-use passlab_compiler::{Compiler, Options, SceneChoice};
+use passlab_compiler::{Batch, Compiler, Options, SceneChoice};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::{Diagnostic, Severity};
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
@@ -24,6 +24,10 @@ pub struct Workspace {
     listing: OnceCell<Vec<FilePath>>,
     /// Each file is read once, so a diagnostic is placed in the text that it was found in.
     texts: RefCell<BTreeMap<FilePath, Result<Arc<str>, String>>>,
+    /// The files that could not be read since the last compile, each with the cause.
+    failures: RefCell<Vec<(FilePath, String)>>,
+    /// What there is to say about the earlier failures.
+    warnings: RefCell<BTreeMap<FilePath, Diagnostic>>,
 }
 
 impl Workspace {
@@ -39,7 +43,14 @@ impl Workspace {
             defines: Vec::new(),
             listing: OnceCell::new(),
             texts: RefCell::default(),
+            failures: RefCell::default(),
+            warnings: RefCell::default(),
         }
+    }
+
+    /// For a caller that has listed the files already. `listing` is sorted.
+    pub fn listed(root: &Path, listing: Vec<FilePath>) -> Self {
+        Self { listing: listing.into(), ..Self::at(root) }
     }
 
     /// Finds the files that `inputs` name, each in its own project. `--all` takes those of `kinds`.
@@ -125,7 +136,7 @@ impl Workspace {
 
     /// Makes an editor's unsaved text stand in for a file.
     pub fn overlay(&mut self, path: FilePath, text: Arc<str>) {
-        let mut listing = self.listing().to_vec();
+        let mut listing = self.listing.take().unwrap_or_else(|| disk::list(&self.root));
         if let Err(place) = listing.binary_search(&path) {
             listing.insert(place, path.clone());
         }
@@ -149,36 +160,43 @@ impl Workspace {
     }
 
     fn text(&self, path: &str) -> Result<Arc<str>, String> {
-        let load = || disk::read_source(&self.root.join(path)).map(Arc::from).map_err(|error| error.to_string());
+        let load = || {
+            let text = disk::read_source(&self.root.join(path)).map(Arc::from).map_err(|error| error.to_string());
+            text.inspect_err(|cause| self.failures.borrow_mut().push((path.into(), cause.clone())))
+        };
         self.texts.borrow_mut().entry(path.into()).or_insert_with(load).clone()
     }
 
-    /// Options that check `path` and what it needs, with no scene to draw.
-    pub fn options_for(&self, path: &FilePath) -> Options {
-        let (defines, only) = (self.defines.clone(), Some(vec![path.clone()]));
-        Options { defines, only, scene: SceneChoice::NotDrawn, models: Some(self.models()), ..Options::default() }
+    /// Options that check, with no scene to draw.
+    pub fn options(&self) -> Options {
+        let defines = self.defines.clone();
+        Options { defines, scene: SceneChoice::NotDrawn, models: Some(self.models()), ..Options::default() }
     }
 
     pub fn models(&self) -> Vec<FilePath> {
         self.listing().iter().filter(|path| is_one_of(path, &[FileKind::Model])).cloned().collect()
     }
 
-    /// Compiles a file that the user named. The diagnostics also tell of files that could not be read.
-    pub fn compile(
-        &self,
-        compiler: &mut Compiler,
-        path: &FilePath,
-        kinds: &[FileKind],
-        options: &Options,
-    ) -> CompiledProject {
+    /// Compiles a file that the user named, and what it needs. The diagnostics also tell of files that could not be
+    /// read. `batch` must be one of this workspace.
+    pub fn compile(&self, batch: &mut Batch<'_>, path: &FilePath, kinds: &[FileKind]) -> CompiledProject {
         if let Err(diagnostic) = self.input(path, kinds) {
             return CompiledProject { diagnostics: vec![*diagnostic], ..CompiledProject::default() };
         }
-        let mut project = compiler.compile(self, options);
-        let texts = self.texts.borrow();
-        let reasons = texts.iter().filter_map(|(path, text)| self.explain(path, text.as_ref().err()?));
-        project.diagnostics.extend(reasons.map(|reason| Diagnostic { severity: Severity::Warning, ..reason }));
+        let mut project = batch.compile(std::slice::from_ref(path));
+        let mut warnings = self.warnings.borrow_mut();
+        for (path, cause) in self.failures.take() {
+            if let Some(reason) = self.explain(&path, &cause) {
+                warnings.insert(path, Diagnostic { severity: Severity::Warning, ..reason });
+            }
+        }
+        project.diagnostics.extend(warnings.values().cloned());
         project
+    }
+
+    /// The same for a command that compiles nothing else.
+    pub fn compile_alone(&self, path: &FilePath, kinds: &[FileKind], options: &Options) -> CompiledProject {
+        self.compile(&mut Compiler::new().batch(self, options), path, kinds)
     }
 
     /// The compiler itself reports a file that it needs and does not find. This tells why, if there is more to say.

@@ -97,7 +97,12 @@ pub enum FileKind {
 
 impl FileKind {
     pub fn of(path: &str) -> Option<Self> {
-        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        // A project may have 100,000 paths, so the extension is lowered without allocating.
+        let (extension, mut buffer) = (path.rsplit_once('.')?.1, [0; 5]);
+        let lower = buffer.get_mut(..extension.len())?;
+        lower.copy_from_slice(extension.as_bytes());
+        lower.make_ascii_lowercase();
+        Some(match str::from_utf8(lower).ok()? {
             "dsp" => Self::Pipeline,
             "dss" => Self::Material,
             "dsi" => Self::Instance,

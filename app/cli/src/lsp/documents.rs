@@ -1,6 +1,7 @@
 //! The files that the editor has open, and the projects that they lie in.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -12,6 +13,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Sources};
 
 use super::convert;
+use super::listing::Listing;
 use crate::disk;
 use crate::workspace::{Workspace, is_one_of, root_of};
 
@@ -29,6 +31,7 @@ pub struct Documents {
     /// Those whose markers are still to be cleared.
     closed: Vec<Uri>,
     compilers: BTreeMap<PathBuf, Compiler>,
+    listings: RefCell<BTreeMap<PathBuf, Listing>>,
 }
 
 impl Documents {
@@ -68,7 +71,10 @@ impl Documents {
     }
 
     fn workspace_at(&self, root: &Path) -> Workspace {
-        let mut workspace = Workspace::at(root);
+        let mut listings = self.listings.borrow_mut();
+        let listing = listings.remove(root).filter(Listing::is_current).unwrap_or_else(|| Listing::new(root));
+        let mut workspace = Workspace::listed(root, listing.files.clone());
+        listings.insert(root.to_owned(), listing);
         for document in self.open.iter().filter(|document| document.file.starts_with(root)) {
             workspace.overlay(disk::relative(root, &document.file), document.text.as_str().into());
         }
@@ -80,8 +86,8 @@ impl Documents {
         let mut published: Vec<_> =
             self.closed.drain(..).map(|uri| PublishDiagnosticsParams::new(uri, Vec::new(), None)).collect();
         let mut old_compilers = std::mem::take(&mut self.compilers);
-        let roots: std::collections::BTreeSet<PathBuf> =
-            self.open.iter().map(|document| root_of(&document.file)).collect();
+        let roots: BTreeSet<PathBuf> = self.open.iter().map(|document| root_of(&document.file)).collect();
+        self.listings.get_mut().retain(|root, _| roots.contains(root));
         for root in roots {
             let workspace = self.workspace_at(&root);
             let mut compiler = old_compilers.remove(&root).unwrap_or_default();

@@ -2,7 +2,10 @@
 
 mod convert;
 mod documents;
+mod listing;
 mod requests;
+
+use std::time::Duration;
 
 use anyhow::Context;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
@@ -15,30 +18,47 @@ use serde_json::Value;
 
 use documents::Documents;
 
+/// How long no message must come before a change is compiled, so that a queue of keys costs one compile.
+const QUIET: Duration = Duration::from_millis(2);
+
 pub fn run() -> anyhow::Result<bool> {
     let (connection, threads) = Connection::stdio();
     connection.initialize(serde_json::to_value(capabilities())?)?;
-    let mut documents = Documents::default();
-    for message in &connection.receiver {
-        match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => break,
-            Message::Request(request) => connection.sender.send(answer(&documents, request).into())?,
-            Message::Notification(notification) => match take_note(&mut documents, notification) {
-                Ok(true) => {
-                    for published in documents.check() {
-                        let method = notice::PublishDiagnostics::METHOD.to_owned();
-                        connection.sender.send(Notification::new(method, published).into())?;
-                    }
-                }
-                Ok(false) => {}
-                Err(error) => eprintln!("dsc: {error:#}"),
-            },
-            Message::Response(_) => {}
-        }
-    }
+    serve(&connection)?;
     drop(connection);
     threads.join()?;
     Ok(true)
+}
+
+fn serve(connection: &Connection) -> anyhow::Result<()> {
+    let mut documents = Documents::default();
+    let mut has_changed = false;
+    loop {
+        let queued = if has_changed { connection.receiver.recv_timeout(QUIET).ok() } else { None };
+        if has_changed && queued.as_ref().is_none_or(waits_for_diagnostics) {
+            has_changed = false;
+            for published in documents.check() {
+                let method = notice::PublishDiagnostics::METHOD.to_owned();
+                connection.sender.send(Notification::new(method, published).into())?;
+            }
+        }
+        match queued.or_else(|| connection.receiver.recv().ok()) {
+            None => return Ok(()),
+            Some(Message::Request(request)) if connection.handle_shutdown(&request)? => return Ok(()),
+            Some(Message::Request(request)) => connection.sender.send(answer(&documents, request).into())?,
+            Some(Message::Notification(notification)) => match take_note(&mut documents, notification) {
+                Ok(is_change) => has_changed |= is_change,
+                Err(error) => eprintln!("dsc: {error:#}"),
+            },
+            Some(Message::Response(_)) => {}
+        }
+    }
+}
+
+/// Quick fixes come from the diagnostics, and a client that shuts the server down gets those of its last change.
+fn waits_for_diagnostics(message: &Message) -> bool {
+    let methods = [request::CodeActionRequest::METHOD, request::Shutdown::METHOD];
+    matches!(message, Message::Request(request) if methods.contains(&request.method.as_str()))
 }
 
 fn capabilities() -> ServerCapabilities {
@@ -101,4 +121,40 @@ fn call<P: serde::de::DeserializeOwned, R: serde::Serialize>(
 ) -> anyhow::Result<Value> {
     let params = serde_json::from_value(params).context("the request's parameters are malformed")?;
     Ok(serde_json::to_value(handler(documents, params)?)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn queued_keys_are_compiled_once_and_only_quick_fixes_wait_for_that() {
+        let folder = tempfile::tempdir().unwrap();
+        let uri = url::Url::from_file_path(folder.path().join("A.dsp")).unwrap().to_string();
+        let (server, client) = Connection::memory();
+        let send = |message: Value| client.sender.send(serde_json::from_value(message).unwrap()).unwrap();
+        let document = json!({ "uri": uri, "languageId": "dsp", "version": 1, "text": "" });
+        send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }));
+        let text = "buffer B : RGBA61F;";
+        for typed in 1..=text.len() {
+            let params = json!({ "textDocument": document, "contentChanges": [{ "text": text[..typed] }] });
+            send(json!({ "method": "textDocument/didChange", "params": params }));
+        }
+        let at = json!({ "line": 0, "character": 12 });
+        let range = json!({ "start": at, "end": at });
+        let params =
+            json!({ "textDocument": document, "position": at, "range": range, "context": { "diagnostics": [] } });
+        send(json!({ "id": 1, "method": "textDocument/hover", "params": params }));
+        send(json!({ "id": 2, "method": "textDocument/codeAction", "params": params }));
+        drop(client.sender);
+
+        serve(&server).unwrap();
+        let replies: Vec<Value> = client.receiver.try_iter().map(|message| json!(message)).collect();
+        let [hover, published, fixes] = &replies[..] else { panic!("{replies:#?}") };
+        assert_eq!(hover["id"], 1);
+        assert_eq!(published["params"]["diagnostics"][0]["code"], "DSH7305");
+        assert_eq!(fixes["result"][0]["title"], "Change to `RGBA16F`");
+    }
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use passlab_compiler::{Compiler, Options, SceneChoice};
+use passlab_compiler::{Options, SceneChoice};
 use passlab_model::assets::Texels;
 use passlab_model::compiled::CompiledPipeline;
 use passlab_model::diagnostic::Severity;
@@ -72,9 +72,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     if let Some(Err(diagnostic)) = scene.as_ref().map(|scene| workspace.input(scene, &[])) {
         return Ok(report.accept(&[*diagnostic]));
     }
-    let options =
-        Options { scene: scene.map_or(SceneChoice::Project, SceneChoice::File), ..workspace.options_for(&path) };
-    let mut project = workspace.compile(&mut Compiler::new(), &path, PIPELINES, &options);
+    let options = Options { scene: scene.map_or(SceneChoice::Project, SceneChoice::File), ..workspace.options() };
+    let mut project = workspace.compile_alone(&path, PIPELINES, &options);
     project.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Info);
     let project = Arc::new(project);
     let is_sound = report.accept(&project.diagnostics);

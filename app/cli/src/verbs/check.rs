@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use passlab_compiler::{Compiler, Options, SceneChoice};
+use passlab_compiler::{Batch, Compiler, Options, SceneChoice};
 use passlab_model::diagnostic::{Code, Diagnostic, Severity};
 use passlab_model::pipeline::Pipeline;
 use passlab_model::source::{FileKind, FilePath, Span};
@@ -48,7 +48,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let mut report = Report::to_stdout(&projects[0].0);
     for (workspace, paths) in &projects {
         report.enter(workspace);
-        let mut checker = Checker { workspace, arguments, compiler: Compiler::new(), slots: Vec::new() };
+        let (shaders, references) = (arguments.shaders, !arguments.inputs.no_references);
+        let options = &Options { shaders, references, ..workspace.options() };
+        let mut compiler = Compiler::new();
+        let mut checker = Checker { workspace, options, batch: compiler.batch(workspace, options), slots: Vec::new() };
         for path in paths {
             let diagnostics = checker.check(path);
             report.accept(&diagnostics);
@@ -73,22 +76,20 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
 
 struct Checker<'a> {
     workspace: &'a Workspace,
-    arguments: &'a Arguments,
-    compiler: Compiler,
+    options: &'a Options,
+    batch: Batch<'a>,
     /// Those that the pipelines checked so far would take, if they were the first to be compiled.
     slots: Vec<Slot>,
 }
 
 impl Checker<'_> {
     fn check(&mut self, path: &FilePath) -> Vec<Diagnostic> {
-        let (shaders, references) = (self.arguments.shaders, !self.arguments.inputs.no_references);
-        let options = Options { shaders, references, ..self.workspace.options_for(path) };
         if FileKind::of(path) == Some(FileKind::Scene) {
-            let options = Options { scene: SceneChoice::File(path.clone()), ..options };
-            return self.workspace.compile(&mut self.compiler, path, &[FileKind::Scene], &options).diagnostics;
+            let options = Options { scene: SceneChoice::File(path.clone()), ..self.options.clone() };
+            return self.workspace.compile_alone(path, &[FileKind::Scene], &options).diagnostics;
         }
-        let mut project = self.workspace.compile(&mut self.compiler, path, DREAMSHADER_FILES, &options);
-        let pipeline = project.pipeline(path).filter(|_| shaders);
+        let mut project = self.workspace.compile(&mut self.batch, path, DREAMSHADER_FILES);
+        let pipeline = project.pipeline(path).filter(|_| self.options.shaders);
         let about_slots = pipeline.and_then(|pipeline| self.take_slots(path, &pipeline.description));
         project.diagnostics.extend(about_slots);
         project.diagnostics

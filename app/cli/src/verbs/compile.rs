@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use clap::Args;
-use passlab_compiler::{Compiler, Options};
+use passlab_compiler::{Batch, Compiler, Options};
 use passlab_model::source::FilePath;
 
 use super::SOURCES;
@@ -33,9 +33,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
         report.add_for_file(codes::REGISTRY_BLOCKS_COMPILE, registry.file(), message);
         return Ok(false);
     }
-    let references = !arguments.inputs.no_references;
-    let mut build =
-        Build { workspace: &workspace, folder: &folder, force: arguments.force, references, compiler: Compiler::new() };
+    let options = Options { references: !arguments.inputs.no_references, ..workspace.options() };
+    let mut compiler = Compiler::new();
+    let batch = compiler.batch(&workspace, &options);
+    let mut build = Build { workspace: &workspace, folder: &folder, force: arguments.force, batch };
     for path in &paths {
         build.source(path, &mut registry, &mut report);
     }
@@ -46,15 +47,13 @@ pub struct Build<'a> {
     pub workspace: &'a Workspace,
     pub folder: &'a Path,
     pub force: bool,
-    pub references: bool,
-    pub compiler: Compiler,
+    pub batch: Batch<'a>,
 }
 
 impl Build<'_> {
     /// Builds one source, and tells whether that worked. A source with an error changes nothing on disk.
     pub fn source(&mut self, path: &FilePath, registry: &mut Registry, report: &mut Report) -> bool {
-        let options = Options { references: self.references, ..self.workspace.options_for(path) };
-        let mut project = self.workspace.compile(&mut self.compiler, path, SOURCES, &options);
+        let mut project = self.workspace.compile(&mut self.batch, path, SOURCES);
         project.diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         if !report.accept(&project.diagnostics) {
             return false;

@@ -31,10 +31,11 @@ fn bind_all(
     inputs: &Inputs,
     report: &mut Report,
 ) -> Vec<(FilePath, Pipeline)> {
+    let options = Options { shaders: false, references: !inputs.no_references, ..workspace.options() };
     let mut compiler = Compiler::new();
+    let mut batch = compiler.batch(workspace, &options);
     let bind = |path: &FilePath| {
-        let options = Options { shaders: false, references: !inputs.no_references, ..workspace.options_for(path) };
-        let project = workspace.compile(&mut compiler, path, PIPELINES, &options);
+        let project = workspace.compile(&mut batch, path, PIPELINES);
         let is_sound = report.accept(&project.diagnostics);
         Some((path.clone(), project.pipeline(path).filter(|_| is_sound)?.description.clone()))
     };

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use clap::Args;
-use passlab_compiler::{Compiler, Options};
+use passlab_compiler::{Batch, Compiler, Options};
 use passlab_model::source::FilePath;
 
 use super::PIPELINES;
@@ -150,12 +150,12 @@ impl Job<'_> {
         if paths.is_empty() {
             self.report.add_for_file(codes::NOTHING_TO_REBUILD, &file, "the source root holds no .dsp file");
         }
+        let (options, mut compiler) = (self.workspace.options(), Compiler::new());
         let mut build = Build {
             workspace: self.workspace,
             folder: self.folder,
             force: true,
-            references: true,
-            compiler: Compiler::new(),
+            batch: compiler.batch(self.workspace, &options),
         };
         let failed: Vec<_> =
             paths.iter().filter(|path| !build.source(path, &mut self.registry, &mut self.report)).collect();
@@ -187,16 +187,16 @@ impl Job<'_> {
     }
 
     fn slots_with_states(&self) -> Vec<(Slot, State)> {
-        let mut compiler = Compiler::new();
-        self.registry.slots.iter().map(|slot| (slot.clone(), self.state_of(slot, &mut compiler))).collect()
+        let (options, mut compiler) = (Options { shaders: false, ..self.workspace.options() }, Compiler::new());
+        let mut batch = compiler.batch(self.workspace, &options);
+        self.registry.slots.iter().map(|slot| (slot.clone(), self.state_of(slot, &mut batch))).collect()
     }
 
-    fn state_of(&self, slot: &Slot, compiler: &mut Compiler) -> State {
+    fn state_of(&self, slot: &Slot, batch: &mut Batch<'_>) -> State {
         let builds_it =
             |path: &&FilePath| is_one_of(path, PIPELINES) && Package::of_source(path).object() == slot.pipeline;
         let Some(path) = self.workspace.listing().iter().find(builds_it) else { return State::PipelineGone };
-        let options = Options { shaders: false, ..self.workspace.options_for(path) };
-        let project = self.workspace.compile(compiler, path, PIPELINES, &options);
+        let project = self.workspace.compile(batch, path, PIPELINES);
         match project.pipeline(path) {
             None => State::Unknown,
             Some(pipeline) if !is_needed(slot, &pipeline.description) => State::PassGone,

@@ -1,0 +1,81 @@
+//! The files of a project, listed again only when one of its folders has changed.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use passlab_model::source::{FileKind, FilePath};
+
+use crate::disk;
+
+pub struct Listing {
+    /// The sources and the models, sorted.
+    pub files: Vec<FilePath>,
+    /// A folder's time of modification changes when a file is added to it, renamed or removed. It is `None` if it
+    /// cannot be relied on.
+    folders: Vec<(PathBuf, Option<SystemTime>)>,
+}
+
+impl Listing {
+    pub fn new(root: &Path) -> Self {
+        Self::at(root, SystemTime::now())
+    }
+
+    fn at(root: &Path, now: SystemTime) -> Self {
+        let (mut files, mut folders) = (Vec::new(), Vec::new());
+        for entry in disk::walk(root) {
+            if entry.file_type().is_dir() {
+                let time = modified(entry.path()).filter(|time| is_settled(*time, now));
+                folders.push((entry.into_path(), time));
+            } else if entry.file_type().is_file()
+                && FileKind::of(&entry.file_name().to_string_lossy()).is_some_and(|kind| kind != FileKind::Image)
+            {
+                files.push(disk::relative(root, entry.path()));
+            }
+        }
+        files.sort();
+        Self { files, folders }
+    }
+
+    pub fn is_current(&self) -> bool {
+        !self.folders.is_empty()
+            && self.folders.iter().all(|(folder, time)| time.is_some() && modified(folder) == *time)
+    }
+}
+
+fn modified(folder: &Path) -> Option<SystemTime> {
+    folder.metadata().ok()?.modified().ok()
+}
+
+/// Whether a further change would get another time. File systems round times, some of them to two seconds.
+fn is_settled(time: SystemTime, now: SystemTime) -> bool {
+    let is_coarse = time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() == 0);
+    let step = Duration::from_millis(if is_coarse { 2000 } else { 20 });
+    now.duration_since(time).unwrap_or_else(|ahead| ahead.duration()) > step
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_holds_until_a_file_comes_or_goes() {
+        let root = tempfile::tempdir().unwrap();
+        let (root, folder) = (root.path(), root.path().join("Fx"));
+        std::fs::create_dir(&folder).unwrap();
+        for name in ["A.dsp", "Notes.txt"] {
+            std::fs::write(folder.join(name), "").unwrap();
+        }
+        let changed = modified(&folder).unwrap();
+        assert!(!Listing::at(root, changed).is_current(), "a change in the same instant would go unnoticed");
+
+        let listing = Listing::at(root, changed + Duration::from_secs(3));
+        assert_eq!(listing.files, [FilePath::from("Fx/A.dsp")]);
+        std::fs::write(folder.join("A.dsp"), "// edited").unwrap();
+        assert!(listing.is_current());
+        while modified(&folder) == Some(changed) {
+            std::fs::write(folder.join("B.dsp"), "").unwrap();
+            std::fs::remove_file(folder.join("B.dsp")).unwrap();
+        }
+        assert!(!listing.is_current());
+    }
+}
