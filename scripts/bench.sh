@@ -22,6 +22,11 @@ bench_scaling() {
     speed scaling
 }
 
+bench_edits() {
+    speed edits
+    speed commands
+}
+
 bench_gpu() {
     need_gpu_driver
     speed gpu "${PASSLAB_BENCH_SIZE:-1920x1080}"

@@ -1,7 +1,10 @@
 //! The benchmarks behind docs/performance.md. `./dev bench` runs them.
 
+mod commands;
+mod edits;
 mod gpu;
 mod peers;
+mod projects;
 mod scaling;
 
 use std::time::Instant;
@@ -16,6 +19,8 @@ fn main() -> anyhow::Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["peers", glslang_folder, slang_library] => peers::run(glslang_folder.as_ref(), slang_library.as_ref()),
         ["scaling"] => scaling::run(),
+        ["edits"] => edits::run(),
+        ["commands"] => commands::run(),
         ["gpu", size] => gpu::run(size),
         _ => anyhow::bail!("run this through ./dev bench"),
     }
