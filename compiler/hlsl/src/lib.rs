@@ -36,7 +36,7 @@ pub fn compile_parsed(parsed: &syntax::Parsed, options: &Options) -> Output {
     let mut work = parsed.work + checked.work;
     let module =
         entry.and_then(|entry| lower::lower(&checked, entry, &parsed.map, options, &mut diagnostics, &mut work));
-    Output { diagnostics, module, symbols: checked.symbols, work }
+    Output { diagnostics, module, symbols: checked.symbols, work, has_glsl: checked.has_glsl }
 }
 
 /// Every intrinsic function.

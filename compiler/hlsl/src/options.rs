@@ -26,6 +26,8 @@ pub struct Options {
     pub watch: Option<Watch>,
     /// Whether to fill [`Output::symbols`](crate::Output::symbols).
     pub symbols: bool,
+    /// Without an entry, checks the functions as a hosted shader checks those that it does not reach.
+    pub unreached: bool,
 }
 
 impl Default for Options {
@@ -40,6 +42,7 @@ impl Default for Options {
             host: None,
             watch: None,
             symbols: false,
+            unreached: false,
         }
     }
 }

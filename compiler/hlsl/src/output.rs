@@ -21,6 +21,8 @@ pub struct Output {
     pub symbols: Symbols,
     /// The tokens and operations that the compile went through, for a caller that limits many compiles together.
     pub work: usize,
+    /// The code has GLSL in it. The fixes for that look at all of the code, and may edit any of it.
+    pub has_glsl: bool,
 }
 
 /// One entry point as validated WGSL.

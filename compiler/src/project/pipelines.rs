@@ -15,7 +15,7 @@ use super::report::{breaks_file, with_joint_fixes};
 use crate::material::{Material, PipelineSource};
 use crate::shader::advice::Setting;
 use crate::shader::pass::PipelineCode;
-use crate::shader::{Built, Request, limits};
+use crate::shader::{Built, Request, Work, limits};
 
 const NOT_COMPILED: &str = "shaders were not compiled";
 /// The tokens and operations of all shaders of one pipeline. docs/hlsl.md lists it.
@@ -84,17 +84,18 @@ struct Passes<'a, 'b> {
 }
 
 impl Passes<'_, '_> {
-    /// Each pass reads the shared code anew, so the limits of one shader would not bound a pipeline's time.
+    /// Each pass compiles what it names of the shared code, so the limits of one shader would not bound a pipeline's time.
     fn programs(&mut self) -> Vec<PassProgram> {
-        let (most, mut programs) = (self.build.builder.work + PIPELINE_WORK, Vec::new());
+        self.build.builder.work = Work::default();
+        let mut programs = Vec::new();
         for (index, pass) in self.file.bound.pipeline.passes.iter().enumerate() {
             programs.push(self.program(index));
-            if self.build.builder.work > most {
+            if self.build.builder.work.total > PIPELINE_WORK {
                 let message =
                     format!("with this pass, the pipeline is past the limit of {PIPELINE_WORK} tokens and operations");
                 let error = codes::TOO_MUCH_CODE.at(pass.span.in_file(&self.file.path), message);
                 let error = error
-                    .with_help("shared code and includes count once for each pass; later passes were not compiled");
+                    .with_help("shared code counts again for each pass that uses it; later passes were not compiled");
                 self.shaders.push(Built { diagnostics: vec![error], ..Built::default() });
                 break;
             }

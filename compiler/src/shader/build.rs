@@ -9,7 +9,7 @@ use passlab_model::frame::Format;
 use passlab_model::shader::{Layout, Resource, Shader, Source};
 use passlab_model::source::{Location, Sources};
 
-use super::includes::{self, ProjectIncludes};
+use super::includes::ProjectIncludes;
 use super::{Built, Request, Slot, codes, collisions, engine, limits};
 
 impl Request {
@@ -46,6 +46,7 @@ impl Request {
             loop_budget: Some(loop_budget),
             host: Some(Host { resources }),
             watch,
+            unreached: self.is_unreached,
             ..Options::default()
         }
     }
@@ -60,18 +61,11 @@ fn bound(slot: &Slot) -> Option<Bound> {
     }
 }
 
-pub(super) fn build(request: &Request, sources: &dyn Sources, loop_budget: u32) -> Built {
-    let parsed = request.parse(sources);
-    let output = passlab_hlsl::compile_parsed(&parsed, &request.options(loop_budget));
-    let mut diagnostics = includes::check(&request.chunks, sources, request.is_pass);
-    diagnostics.extend(collisions::check(&parsed, &request.reserved));
-    let causes: Vec<Location> =
-        diagnostics.iter().filter(|cause| cause.is_error()).map(|cause| cause.location.clone()).collect();
-    let is_explained = |found: &Diagnostic| causes.iter().any(|cause| overlap(cause, &found.location));
-    diagnostics.extend(output.diagnostics.into_iter().filter(|found| !is_explained(found)));
-
+pub(super) fn build(request: &Request, parsed: &Parsed, loop_budget: u32) -> Built {
+    let output = passlab_hlsl::compile_parsed(parsed, &request.options(loop_budget));
+    let mut diagnostics = with_causes(collisions::check(parsed, &request.reserved), output.diagnostics);
     let watched = output.module.as_ref().and_then(|module| module.watched.clone());
-    let shader = output.module.and_then(|module| link(module, request, &parsed, &mut diagnostics));
+    let shader = output.module.and_then(|module| link(module, request, parsed, &mut diagnostics));
     diagnostics.extend(shader.iter().flat_map(|shader| limits::check_shader(shader, &request.blame)));
     for diagnostic in &mut diagnostics {
         keep_out_of_engine(diagnostic, &request.blame);
@@ -83,7 +77,16 @@ pub(super) fn build(request: &Request, sources: &dyn Sources, loop_budget: u32) 
         watched,
         files,
         work: output.work,
+        shared_work: None,
+        has_glsl: output.has_glsl,
     }
+}
+
+/// The causes, then those of the other diagnostics that no error among the causes explains.
+pub(super) fn with_causes(mut causes: Vec<Diagnostic>, mut others: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    others.retain(|found| !causes.iter().any(|cause| cause.is_error() && overlap(&cause.location, &found.location)));
+    causes.append(&mut others);
+    causes
 }
 
 fn overlap(a: &Location, b: &Location) -> bool {

@@ -1,5 +1,6 @@
 //! In Unreal a binding's names are macros, which replace every word that is spelled like them.
 
+use passlab_hlsl::Chunk;
 use passlab_hlsl::codes::HLSL_ERROR;
 use passlab_hlsl::syntax::ast::{ExprKind, Ident, Item, StmtKind};
 use passlab_hlsl::syntax::{Origin, Parsed};
@@ -12,8 +13,9 @@ pub(crate) struct Reserved {
     pub name: String,
     /// What it is declared as here, which differs where HLSL or the engine has the name too.
     pub declared: String,
-    /// The output of a pixel body is no macro, but a variable of its name would hide it.
-    pub is_macro: bool,
+    /// What declares it and makes it a macro. The output of a pixel body has none, but a variable of its name would
+    /// hide it.
+    pub declaration: Option<Chunk>,
     /// The statement.
     pub location: Location,
 }
@@ -36,7 +38,7 @@ pub(super) fn check(parsed: &Parsed, reserved: &[Reserved]) -> Vec<Diagnostic> {
     visit_names(parsed, &mut |name, usage| {
         let Some(index) = symbols.iter().position(|symbol| *symbol == Some(name.symbol)) else { return };
         let is_users = matches!(parsed.map.origin(name.span), Origin::User { .. });
-        if is_users && (reserved[index].is_macro || matches!(usage, Use::Variable)) {
+        if is_users && (reserved[index].declaration.is_some() || matches!(usage, Use::Variable)) {
             diagnostics.push(collision(parsed, name, usage, &reserved[index]));
         }
     });
@@ -47,13 +49,13 @@ pub(super) fn check(parsed: &Parsed, reserved: &[Reserved]) -> Vec<Diagnostic> {
 fn collision(parsed: &Parsed, at: Ident, usage: Use, reserved: &Reserved) -> Diagnostic {
     let name = &reserved.name;
     let message = match usage {
-        _ if !reserved.is_macro => format!("this `{name}` hides the pass's output"),
+        _ if reserved.declaration.is_none() => format!("this `{name}` hides the pass's output"),
         Use::Variable | Use::Declaration => format!("`{name}` is a binding of the pass, and cannot name anything else"),
         Use::Member => format!("`{name}` is a binding of the pass, so it cannot follow a `.`"),
         Use::Call => format!("`{name}` is a binding of the pass, so no function of that name can be called"),
     };
     let help = match usage {
-        _ if !reserved.is_macro => "assign to the output, without a type in front",
+        _ if reserved.declaration.is_none() => "assign to the output, without a type in front",
         Use::Variable | Use::Declaration => "in Unreal a binding is a macro; rename one of the two",
         Use::Member | Use::Call => "in Unreal a binding is a macro; give it another name",
     };

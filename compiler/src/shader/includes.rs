@@ -1,12 +1,13 @@
 //! What an `#include` finds.
 
-use passlab_dsp::hlsl::Outline;
 use passlab_dsp::shader_path;
+use passlab_hlsl::syntax::IncludeLine;
 use passlab_hlsl::{Chunk, Includes, Origin};
 use passlab_model::diagnostic::{Diagnostic, closest};
 use passlab_model::source::{FileKind, Location, Sources, Span, relative};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
+use super::code::Code;
 use super::{codes, engine};
 
 /// The project's files. Any other virtual path is an empty file.
@@ -14,41 +15,48 @@ pub(super) struct ProjectIncludes<'a>(pub &'a dyn Sources);
 
 impl Includes for ProjectIncludes<'_> {
     fn open(&self, from: &str, written: &str) -> Result<Chunk, String> {
-        let Some(path) = shader_path(from, written) else { return Ok(Chunk::library(written, "")) };
-        let text = self.0.read(&path).ok_or_else(|| format!("there is no file `{path}`"))?;
-        Ok(Chunk::file(path, text))
+        open(from, written, |path| Some(Chunk::file(path, self.0.read(path)?)))
     }
 }
 
-/// Checks every `#include` line that the chunks lead to. As in Unreal, which copies a pass's files before it compiles
-/// them, no `#if` hides one.
-pub(super) fn check(chunks: &[Chunk], sources: &dyn Sources, is_pass: bool) -> Vec<Diagnostic> {
+/// The same, among files that have been read already.
+pub(super) struct ListedIncludes<'a>(FxHashMap<&'a str, &'a Chunk>);
+
+impl<'a> ListedIncludes<'a> {
+    pub fn new(files: &'a [Chunk]) -> Self {
+        Self(files.iter().map(|file| (&**file.path(), file)).collect())
+    }
+}
+
+impl Includes for ListedIncludes<'_> {
+    fn open(&self, from: &str, written: &str) -> Result<Chunk, String> {
+        open(from, written, |path| self.0.get(path).copied().cloned())
+    }
+}
+
+fn open(from: &str, written: &str, read: impl FnOnce(&str) -> Option<Chunk>) -> Result<Chunk, String> {
+    let Some(path) = shader_path(from, written) else { return Ok(Chunk::library(written, "")) };
+    read(&path).ok_or_else(|| format!("there is no file `{path}`"))
+}
+
+/// Checks every `#include` line of the code. As in Unreal, which copies a pass's files before it compiles them, no
+/// `#if` hides one.
+pub(super) fn check(code: &Code, sources: &dyn Sources, is_pass: bool) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    let mut seen = FxHashSet::default();
-    let mut unread: Vec<Chunk> = chunks.iter().rev().cloned().collect();
-    while let Some(chunk) = unread.pop() {
-        for (written, location) in include_lines(&chunk) {
-            diagnostics.extend(check_virtual(&written, &location, is_pass));
-            let Some(path) = shader_path(&location.path, &written) else { continue };
-            match sources.read(&path) {
-                Some(text) if seen.insert(path.clone()) => unread.push(Chunk::file(path, text)),
-                None if is_pass && !written.starts_with('/') => diagnostics.push(missing(&path, location, sources)),
-                _ => {}
+    for text in &code.texts {
+        let Origin::User { path, offset, .. } = &text.chunk.origin else { continue };
+        for IncludeLine { written, span } in &text.sections.includes {
+            let location = Span { start: offset + span.start, end: offset + span.end }.in_file(path);
+            diagnostics.extend(check_virtual(written, &location, is_pass));
+            if is_pass
+                && !written.starts_with('/')
+                && let Some(included) = shader_path(path, written).filter(|included| sources.read(included).is_none())
+            {
+                diagnostics.push(missing(&included, location, sources));
             }
         }
     }
     diagnostics
-}
-
-fn include_lines(chunk: &Chunk) -> Vec<(String, Location)> {
-    let Origin::User { path, offset, .. } = &chunk.origin else { return Vec::new() };
-    if !chunk.text.contains("include") {
-        return Vec::new();
-    }
-    let includes = Outline::new(&chunk.text, Span::new(0, chunk.text.len())).includes;
-    let named = includes.into_iter().filter(|include| !include.path.is_empty());
-    let place = |line: Span| Span { start: offset + line.start, end: offset + line.end }.in_file(path);
-    named.map(|include| (include.path.replace('\\', "/"), place(include.line))).collect()
 }
 
 fn check_virtual(written: &str, location: &Location, is_pass: bool) -> Option<Diagnostic> {

@@ -3,14 +3,23 @@
 pub(crate) mod advice;
 mod build;
 mod cache;
+mod code;
 pub(crate) mod codes;
 mod collisions;
 pub(crate) mod engine;
 mod includes;
 pub(crate) mod limits;
 pub(crate) mod pass;
+mod places;
+mod recent;
+mod runs;
+mod shared;
+mod slice;
+mod sliced;
 
 use std::fmt::Write;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use passlab_hlsl::Chunk;
@@ -19,7 +28,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Shader, ShaderId, Source, Stage};
 use passlab_model::source::{FilePath, Location, Sources};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::build::is_engine;
 pub(crate) use self::cache::Cache;
@@ -31,6 +40,8 @@ pub(crate) use self::cache::Cache;
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub chunks: Vec<Chunk>,
+    /// Which of the chunks are a pipeline's shared code.
+    pub shared: Range<usize>,
     /// Without one, the code is only checked.
     pub entry: Option<String>,
     /// Where to report what has no better place.
@@ -43,6 +54,8 @@ pub(crate) struct Request {
     pub slots: Vec<Slot>,
     pub watch: Option<Location>,
     pub is_pass: bool,
+    /// It checks shared code as a shader would that calls none of it.
+    pub is_unreached: bool,
     pub reserved: Vec<collisions::Reserved>,
 }
 
@@ -52,6 +65,7 @@ impl Request {
         let entry = Some(entry.to_owned());
         Self {
             chunks,
+            shared: 0..0,
             entry,
             blame,
             stage,
@@ -60,7 +74,30 @@ impl Request {
             slots: Vec::new(),
             watch: None,
             is_pass: false,
+            is_unreached: false,
             reserved: Vec::new(),
+        }
+    }
+
+    /// Hashes all that affects the shader, but for its text and where in a file anything stands.
+    fn hash_settings(&self, loop_budget: u32, hasher: &mut impl Hasher) {
+        let Self {
+            chunks: _,
+            shared: _,
+            entry,
+            blame,
+            stage,
+            group,
+            threads,
+            slots,
+            watch,
+            is_pass,
+            is_unreached,
+            reserved,
+        } = self;
+        (entry, &blame.path, stage, group, threads, slots, watch, is_pass, is_unreached, loop_budget).hash(hasher);
+        for reserved in reserved {
+            (&reserved.name, reserved.declaration.is_some(), &reserved.location.path).hash(hasher);
         }
     }
 }
@@ -93,21 +130,42 @@ pub(crate) struct Built {
     pub watched: Option<(Location, String)>,
     /// The project's files that the code came from.
     pub files: std::collections::BTreeSet<FilePath>,
+    /// Its tokens and operations.
     pub work: usize,
+    /// The key and the work of the check of its shared code, which other shaders may have in common with it.
+    pub shared_work: Option<(u64, usize)>,
+    pub has_glsl: bool,
+}
+
+/// The tokens and operations of several shaders. Cached ones count, so that a cache changes no result.
+#[derive(Default)]
+pub(crate) struct Work {
+    pub total: usize,
+    shared_checks: FxHashSet<u64>,
+}
+
+impl Work {
+    fn add(&mut self, built: &Built) {
+        self.total += built.work;
+        if let Some((key, work)) = built.shared_work
+            && self.shared_checks.insert(key)
+        {
+            self.total += work;
+        }
+    }
 }
 
 pub(crate) struct Builder<'a> {
     pub sources: &'a dyn Sources,
     cache: &'a mut Cache,
     loop_budget: u32,
-    /// The tokens and operations of the shaders so far. Cached ones count, so that a cache changes no result.
-    pub work: usize,
+    pub work: Work,
     shaders: FxHashMap<ShaderId, Arc<Shader>>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(sources: &'a dyn Sources, cache: &'a mut Cache, loop_budget: u32) -> Self {
-        Self { sources, cache, loop_budget, work: 0, shaders: FxHashMap::default() }
+        Self { sources, cache, loop_budget, work: Work::default(), shaders: FxHashMap::default() }
     }
 
     /// A shader that this builder has built.
@@ -119,7 +177,7 @@ impl<'a> Builder<'a> {
     pub fn build(&mut self, request: &Request) -> Built {
         let built = self.cache.build(request, self.sources, self.loop_budget);
         if request.watch.is_none() {
-            self.work += built.work;
+            self.work.add(&built);
         }
         self.shaders.extend(built.shader.clone());
         built

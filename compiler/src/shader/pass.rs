@@ -68,6 +68,7 @@ impl<'a> PipelineCode<'a> {
         let mut request = Request { threads, ..surroundings(stage, pass.span.in_file(self.path)) };
         self.bind(pass, &mut request)?;
         if !matches!(code, PassCode::File { .. }) {
+            request.shared = request.chunks.len()..request.chunks.len() + self.shared.len();
             request.chunks.extend_from_slice(&self.shared);
         }
         let entry = match code {
@@ -161,7 +162,7 @@ impl<'a> PipelineCode<'a> {
                     format!(",\n// Goes to {}. It starts as 0.\nout float4 {name} : SV_Target{index}", write.buffer),
                     location.clone(),
                 ));
-                request.reserved.push(Reserved { declared: name.clone(), name, is_macro: false, location });
+                request.reserved.push(Reserved { declared: name.clone(), name, declaration: None, location });
             }
             request.chunks.push(generated(&format!("{PIXEL_HEAD}{zeroes}{{")));
         }
@@ -208,7 +209,11 @@ fn surroundings(stage: Stage, blame: Location) -> Request {
 
 /// For code that no pass compiles: it is only checked, and sees the names that every pass has.
 pub(crate) fn unbound_request(blame: Location) -> Request {
-    let mut request = surroundings(Stage::Pixel, blame);
+    unbound_request_in(Stage::Pixel, blame)
+}
+
+pub(super) fn unbound_request_in(stage: Stage, blame: Location) -> Request {
+    let mut request = surroundings(stage, blame);
     add_positional_names(&mut request, &[], &[]);
     request
 }
@@ -257,12 +262,13 @@ impl Statement<'_> {
             None => format!("{ty} {declared};"),
         };
         let text = format!("// {doc}\n{declaration}\n#define {name} {declared}");
-        self.request.chunks.push(Chunk::generated(text, self.location.clone()));
+        let chunk = Chunk::generated(text, self.location.clone());
+        self.request.chunks.push(chunk.clone());
         let location = self.location.clone();
         self.request.reserved.push(Reserved {
             name: name.to_owned(),
             declared: declared.clone(),
-            is_macro: true,
+            declaration: Some(chunk),
             location,
         });
         declared

@@ -28,6 +28,7 @@ mod type_names;
 mod variables;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use naga::Handle;
 use passlab_model::diagnostic::Diagnostic;
@@ -55,6 +56,7 @@ pub struct Checked {
     pub symbols: Symbols,
     pub watched: Option<Watched>,
     pub work: usize,
+    pub has_glsl: bool,
 }
 
 /// The diagnostics include the parser's.
@@ -74,7 +76,8 @@ pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
     crate::rewrite::add_fixes(parsed, &checker.glsl.findings, &mut diagnostics);
     let watched = options.watch.as_ref().and_then(|watch| checker.watched(&watch.location));
     let symbols = checker.symbols();
-    (Checked { program: checker.program, entry, eager_statics, symbols, watched, work: checker.work }, diagnostics)
+    let (work, has_glsl) = (checker.work, !checker.glsl.findings.is_empty());
+    (Checked { program: checker.program, entry, eager_statics, symbols, watched, work, has_glsl }, diagnostics)
 }
 
 struct Checker<'a> {
@@ -83,6 +86,7 @@ struct Checker<'a> {
     map: &'a SourceMap,
     /// Some of the text is missing, so a name that seems unknown may well be declared.
     is_text_missing: bool,
+    omitted_functions: &'a [Arc<str>],
     program: Program,
     scopes: Scopes,
     cx: Context,
@@ -147,6 +151,7 @@ impl<'a> Checker<'a> {
             names: &parsed.names,
             map: &parsed.map,
             is_text_missing: parsed.incomplete,
+            omitted_functions: &parsed.omitted_functions,
             program: Program::default(),
             cx: Context::new(scopes.global),
             scopes,

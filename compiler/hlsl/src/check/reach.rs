@@ -131,11 +131,12 @@ impl Checker<'_> {
     ) -> Vec<Diagnostic> {
         let mut roots: Vec<Owner> = match entry {
             Some(entry) => vec![Owner::Function(entry)],
+            None if options.unreached => Vec::new(),
             None => self.program.functions.iter().map(|(id, _)| Owner::Function(id)).collect(),
         };
         roots.extend(eager_statics.iter().map(|&global| Owner::Global(global)).chain([Owner::Unit]));
         let reached = self.reach(roots);
-        let is_lenient = options.host.is_some() && entry.is_some() && !self.is_text_missing;
+        let is_lenient = (options.unreached || (options.host.is_some() && entry.is_some())) && !self.is_text_missing;
         let syntax: Vec<(Owner, Diagnostic)> =
             syntax.iter().map(|diagnostic| (self.owner_at(diagnostic), diagnostic.clone())).collect();
         let mut diagnostics: Vec<Diagnostic> = (syntax.into_iter().chain(self.findings.diagnostics.drain(..)))

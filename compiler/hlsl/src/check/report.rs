@@ -172,7 +172,9 @@ impl<'a> Checker<'a> {
         let imports = scopes.iter().flat_map(|&scope| &self.scopes.arena[scope].imports);
         let scopes: FxHashSet<ScopeId> = scopes.iter().chain(imports).copied().collect();
         let names = self.names;
-        self.scopes.entries.keys().filter(|(scope, _)| scopes.contains(scope)).map(|&(_, name)| &names[name]).collect()
+        let declared = self.scopes.entries.keys().filter(|(scope, _)| scopes.contains(scope));
+        let omitted = if scopes.contains(&self.scopes.global) { self.omitted_functions } else { &[] };
+        declared.map(|&(_, name)| &names[name]).chain(omitted.iter().map(|name| &**name)).collect()
     }
 
     pub(super) fn unknown_path(&mut self, path: &'a Path, what: &str) {

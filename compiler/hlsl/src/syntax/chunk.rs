@@ -18,6 +18,8 @@ pub struct Input<'a> {
 pub struct Chunk {
     pub text: Arc<str>,
     pub origin: Origin,
+    /// If set, only these ranges of the text are read. Each is a [`Section`](super::Section).
+    pub parts: Option<Arc<[Span]>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,24 +33,28 @@ pub enum Origin {
 }
 
 impl Chunk {
+    fn new(text: Arc<str>, origin: Origin) -> Self {
+        Self { text, origin, parts: None }
+    }
+
     /// A whole file.
     pub fn file(path: impl Into<FilePath>, text: impl Into<Arc<str>>) -> Self {
-        Self { text: text.into(), origin: Origin::User { path: path.into(), offset: 0, line: 1 } }
+        Self::new(text.into(), Origin::User { path: path.into(), offset: 0, line: 1 })
     }
 
     /// The part of a file's text that `location` covers.
     pub fn excerpt(location: &Location, file: &LineIndex<'_>) -> Self {
         let offset = location.span.start;
         let origin = Origin::User { path: location.path.clone(), offset, line: file.position(offset).line };
-        Self { text: file.text()[location.span.range()].into(), origin }
+        Self::new(file.text()[location.span.range()].into(), origin)
     }
 
     pub fn generated(text: impl Into<Arc<str>>, blame: Location) -> Self {
-        Self { text: text.into(), origin: Origin::Generated { blame } }
+        Self::new(text.into(), Origin::Generated { blame })
     }
 
     pub fn library(path: impl Into<FilePath>, text: impl Into<Arc<str>>) -> Self {
-        Self { text: text.into(), origin: Origin::Library { path: path.into() } }
+        Self::new(text.into(), Origin::Library { path: path.into() })
     }
 
     /// Where its text stands, if that is a user's.

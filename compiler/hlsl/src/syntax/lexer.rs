@@ -1,15 +1,24 @@
 //! Cuts text into the preprocessor's tokens. It reports nothing, as the text may lie under an `#if 0`.
 
 use passlab_model::diagnostic::ascii_twin;
+use passlab_model::source::Span;
 
 use super::Names;
 use super::token::{Kind, Site, Token};
 
 pub(super) fn lex(text: &str, chunk: u32, names: &mut Names) -> Vec<Token> {
-    let mut lexer = Lexer { text, bytes: text.as_bytes(), at: 0, starts_line: true, follows_space: false };
-    let mut tokens = Vec::with_capacity(text.len() / 4);
-    while lexer.skip_blanks() {
-        tokens.push(lexer.token(chunk, names));
+    lex_parts(text, &[Span::new(0, text.len())], chunk, names)
+}
+
+/// Each part starts at the start of the text or at the end of a token.
+pub(super) fn lex_parts(text: &str, parts: &[Span], chunk: u32, names: &mut Names) -> Vec<Token> {
+    let mut tokens = Vec::with_capacity(parts.iter().map(|part| part.range().len()).sum::<usize>() / 4);
+    for part in parts {
+        let (text, at) = (&text[..part.end as usize], part.start as usize);
+        let mut lexer = Lexer { text, bytes: text.as_bytes(), at, starts_line: at == 0, follows_space: false };
+        while lexer.skip_blanks() {
+            tokens.push(lexer.token(chunk, names));
+        }
     }
     tokens
 }

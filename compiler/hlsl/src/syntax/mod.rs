@@ -8,11 +8,14 @@ mod names;
 mod parser;
 mod preprocess;
 mod scan;
+mod sections;
 mod source_map;
 #[cfg(test)]
 mod tests;
 mod token;
 pub mod type_names;
+
+use std::sync::Arc;
 
 use passlab_model::diagnostic::Diagnostic;
 
@@ -21,6 +24,7 @@ pub use names::{Names, Symbol};
 pub use parser::KEYWORDS;
 pub use preprocess::DIRECTIVES;
 pub use scan::{Lexeme, LexemeKind, lexemes};
+pub use sections::{FunctionName, IncludeLine, NameHash, Section, Sections};
 pub use source_map::{MacroDefinition, SourceMap, Span};
 
 use crate::limits;
@@ -34,7 +38,11 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
     /// An include is missing or a limit was reached, so a name that seems unknown may well be declared.
     pub incomplete: bool,
-    /// The tokens that were read or produced after the prelude. Blanks and comments count a little too.
+    /// What `##` made.
+    pub pasted: Vec<Symbol>,
+    /// For the caller to fill: the functions that it left out of the chunks, which a misspelt call may have meant.
+    pub omitted_functions: Vec<Arc<str>>,
+    /// The tokens that were read or produced after the prelude.
     pub(crate) work: usize,
 }
 

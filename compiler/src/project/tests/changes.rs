@@ -42,7 +42,7 @@ fn only_the_shader_that_changed_is_compiled() {
     let mut workspace = live();
     let ids = workspace.shader_ids();
     assert_eq!(workspace.edit("A.dsp", "uniform float Gain = 1", "// 注释\nuniform float Gain = 5"), 0);
-    assert_eq!(workspace.edit("A.dsp", "Out = Tint", "/* note */ Out = Tint"), 1);
+    assert_eq!(workspace.edit("A.dsp", "Out = Tint", "/* note */ Out = Tint"), 0);
     assert_eq!(workspace.shader_ids(), ids);
     assert_eq!(workspace.edit("C.ush", "3", "4"), 1);
     assert_eq!([0, 1, 2].map(|pass| workspace.shader_ids()[pass] == ids[pass]), [true, false, true]);

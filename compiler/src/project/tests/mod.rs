@@ -5,6 +5,7 @@ mod incremental;
 mod passes;
 mod random_edits;
 mod scope;
+mod shared_code;
 
 use passlab_model::compiled::{CompiledProject, PassProgram};
 use passlab_model::shader::{Shader, ShaderId};
@@ -34,9 +35,14 @@ impl Workspace {
 
     /// Returns how many shaders had to be compiled.
     fn compile(&mut self) -> usize {
-        let before = self.compiler.caches.shaders.misses;
+        let before = self.runs()[0];
         self.project = self.compiler.compile(&self.files, &self.options);
-        self.compiler.caches.shaders.misses - before
+        self.runs()[0] - before
+    }
+
+    /// How many shaders have been compiled so far, and how often shared code has been checked.
+    fn runs(&self) -> [usize; 2] {
+        self.compiler.caches.shaders.runs.counts
     }
 
     #[track_caller]

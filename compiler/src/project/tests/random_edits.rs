@@ -99,6 +99,7 @@ const SWITCHES: &[(&str, &str, &str)] = &[
     ("Lib.ush", "X + 7", "X + 70"),
     ("Lib.ush", "X + 7", "X + Nothing"),
     ("Lib.ush", "X + 7", "X + L"),
+    ("Lib.ush", "X + 7", "mod(X, 7)"),
     ("Lib.ush", "X + 7", "Count = float2(X, 7)"),
     ("Lib.ush", "    return X", "    if (X) {\n    return X"),
     ("Lib.ush", "Short * 5;", "Short * 5"),

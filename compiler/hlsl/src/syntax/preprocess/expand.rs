@@ -1,7 +1,9 @@
 //! Replaces macros, by the rules of C.
 
 use super::Preprocessor;
+use super::files::header_name;
 use super::macros::{Macro, Meaning, Special};
+use crate::syntax::Names;
 use crate::syntax::lexer::lex;
 use crate::syntax::source_map::Call;
 use crate::syntax::token::{Kind, Site, Token};
@@ -204,6 +206,7 @@ impl Preprocessor<'_> {
             [Token { kind, symbol, .. }] if kind != Kind::Unclosed => {
                 tokens[right - 1] = Token { kind, symbol, follows_space: left.follows_space, ..place };
                 tokens.remove(right);
+                self.out.pasted.push(symbol);
             }
             _ => {
                 let message = format!("`##` makes `{text}`, which is not one token");
@@ -213,20 +216,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// The tokens' text, with one space wherever there were blanks.
-    pub(super) fn spell(&self, tokens: &[Token]) -> String {
-        let mut text = String::new();
-        for token in tokens {
-            if token.follows_space && !text.is_empty() {
-                text.push(' ');
-            }
-            text.push_str(self.spelling(token));
-        }
-        text
-    }
-
     fn stringise(&mut self, place: Token, argument: &[Token]) -> Token {
-        let text = quote(&self.spell(argument));
+        let text = quote(&spell(argument, &self.out.names));
         self.spend(text.len(), &place);
         self.made(Kind::String, &text, place)
     }
@@ -253,7 +244,9 @@ impl Preprocessor<'_> {
                 None => return Some(Token { kind: Kind::Error, ..name }),
             },
             Special::HasInclude => match self.parenthesised(&name) {
-                Ok(inside) => u32::from(self.header_name(&inside).is_some_and(|(path, _)| self.open(&path).is_ok())),
+                Ok(inside) => {
+                    u32::from(header_name(&inside, &self.out.names).is_some_and(|(path, _)| self.open(&path).is_ok()))
+                }
                 Err(left) => return Some(left),
             },
         };
@@ -277,6 +270,18 @@ impl Preprocessor<'_> {
         self.error(word, "`defined` needs the name of a macro".to_owned());
         None
     }
+}
+
+/// The tokens' text, with one space wherever there were blanks.
+pub(super) fn spell(tokens: &[Token], names: &Names) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        if token.follows_space && !text.is_empty() {
+            text.push(' ');
+        }
+        text.push_str(token.spelling(names));
+    }
+    text
 }
 
 fn quote(text: &str) -> String {

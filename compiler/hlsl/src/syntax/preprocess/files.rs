@@ -6,13 +6,11 @@ use passlab_model::source::{LineIndex, oversized};
 
 use super::Preprocessor;
 use super::directives::{Conditional, Line};
+use super::expand::spell;
 use crate::limits;
-use crate::syntax::lexer::lex;
+use crate::syntax::lexer::{lex, lex_parts};
 use crate::syntax::token::{Kind, Site, Token};
-use crate::syntax::{Chunk, Origin};
-
-/// Lexing this much of a comment takes about as long as reading a token.
-const BYTES_PER_TOKEN: usize = 16;
+use crate::syntax::{Chunk, Names, Origin};
 
 pub(super) struct File {
     pub chunk: u32,
@@ -30,8 +28,11 @@ impl Preprocessor<'_> {
         let index = self.out.map.chunks.len() as u32;
         // What we write for a material is bounded by the size of its graph.
         let refusal = oversized(&chunk.text).filter(|_| matches!(chunk.origin, Origin::User { .. }));
-        let tokens = if refusal.is_some() { Vec::new() } else { lex(&chunk.text, index, &mut self.out.names) };
-        self.out.work += chunk.text.len() / BYTES_PER_TOKEN;
+        let tokens = match &chunk.parts {
+            _ if refusal.is_some() => Vec::new(),
+            Some(parts) => lex_parts(&chunk.text, parts, index, &mut self.out.names),
+            None => lex(&chunk.text, index, &mut self.out.names),
+        };
         self.out.map.chunks.push(chunk);
         if let Some(message) = refusal {
             self.halt(&Token::new(Kind::End, Site { chunk: index, start: 0, end: 0 }), message);
@@ -95,7 +96,7 @@ impl Preprocessor<'_> {
             Some(Kind::Word) => self.expand_all(line.operands),
             _ => line.operands.to_vec(),
         };
-        let Some((written, length)) = self.header_name(&operands) else {
+        let Some((written, length)) = header_name(&operands, &self.out.names) else {
             self.out.incomplete = true;
             return self.bad_operand(line, "a file name in quotes");
         };
@@ -126,17 +127,17 @@ impl Preprocessor<'_> {
         self.spend(tokens.len(), at);
         self.enter(index, tokens);
     }
+}
 
-    /// Reads `"path"` or `<path>`. Returns the path with forward slashes, and how many tokens it took.
-    pub(super) fn header_name(&self, tokens: &[Token]) -> Option<(String, usize)> {
-        let (written, length) = match tokens.first()?.kind {
-            Kind::String => (self.spelling(&tokens[0]).trim_matches('"').to_owned(), 1),
-            Kind::Less => {
-                let close = tokens.iter().position(|token| token.kind == Kind::Greater)?;
-                (self.spell(&tokens[1..close]), close + 1)
-            }
-            _ => return None,
-        };
-        Some((written.replace('\\', "/"), length))
-    }
+/// Reads `"path"` or `<path>`. Returns the path with forward slashes, and how many tokens it took.
+pub(in crate::syntax) fn header_name(tokens: &[Token], names: &Names) -> Option<(String, usize)> {
+    let (written, length) = match tokens.first()?.kind {
+        Kind::String => (tokens[0].spelling(names).trim_matches('"').to_owned(), 1),
+        Kind::Less => {
+            let close = tokens.iter().position(|token| token.kind == Kind::Greater)?;
+            (spell(&tokens[1..close], names), close + 1)
+        }
+        _ => return None,
+    };
+    Some((written.replace('\\', "/"), length))
 }

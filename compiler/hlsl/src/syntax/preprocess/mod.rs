@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::directives::DIRECTIVES;
 use self::files::File;
+pub(super) use self::files::header_name;
 pub(super) use self::macros::Macros;
 use super::ast::Ast;
 use super::source_map::SourceMap;
@@ -72,7 +73,8 @@ pub(super) fn begin(input: &Input<'_>) -> (Parsed, Macros) {
     let mut names = Names::default();
     let macros = Macros::new(&mut names);
     let (ast, map) = (Ast::default(), SourceMap::new());
-    let out = Parsed { ast, names, map, diagnostics: Vec::new(), incomplete: false, work: 0 };
+    let (diagnostics, pasted, omitted_functions) = Default::default();
+    let out = Parsed { ast, names, map, diagnostics, pasted, omitted_functions, incomplete: false, work: 0 };
     preprocess(out, macros, &[predefined(input)], input.includes)
 }
 

@@ -1,0 +1,123 @@
+//! The part of its code that a shader needs: all but the shared functions that nothing else in it names.
+//!
+//! It goes by names alone, so it keeps every overload, and whatever a macro or code under `#if 0` mentions. With
+//!
+//! ```text
+//! Lib.ush     float A() { return 1; }   float B() { return A(); }   float C() { return B(); }
+//! the pass    Out = B();
+//! ```
+//!
+//! the pass names `B`, which names `A`. `C` is left out, so no edit of `C` changes the slice's key.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use passlab_hlsl::syntax::{NameHash, Section};
+use passlab_hlsl::{Chunk, Origin};
+use passlab_model::source::{Location, Span};
+use rustc_hash::FxHashMap;
+
+use super::code::Code;
+use super::places::Place;
+
+pub(super) struct Slice<'a> {
+    pub code: &'a Code,
+    /// For each text, whether each of its sections is kept.
+    kept: Vec<Vec<bool>>,
+    /// The functions that are left out, by name: the index of the text, and that of the section.
+    omitted: FxHashMap<NameHash, Vec<(usize, usize)>>,
+}
+
+impl<'a> Slice<'a> {
+    pub fn whole(code: &'a Code) -> Self {
+        let kept = code.texts.iter().map(|text| vec![true; text.sections.list.len()]).collect();
+        Self { code, kept, omitted: FxHashMap::default() }
+    }
+
+    pub fn for_entry(code: &'a Code, entry: &str) -> Self {
+        let (mut slice, mut named) = (Self::whole(code), vec![NameHash::of(entry)]);
+        for (text_index, text) in code.texts.iter().enumerate() {
+            for (index, section) in text.sections.list.iter().enumerate() {
+                match &section.function {
+                    Some(name) if text.is_shared => {
+                        slice.kept[text_index][index] = false;
+                        slice.omitted.entry(name.hash).or_default().push((text_index, index));
+                    }
+                    _ => named.extend(&section.names),
+                }
+            }
+        }
+        slice.keep(named);
+        slice
+    }
+
+    /// Takes in the functions of these names and all that they name, and tells whether there were any.
+    pub fn keep(&mut self, mut names: Vec<NameHash>) -> bool {
+        let before = self.omitted.len();
+        while let Some(name) = names.pop() {
+            for (text, section) in self.omitted.remove(&name).unwrap_or_default() {
+                self.kept[text][section] = true;
+                names.extend(&self.code.texts[text].sections.list[section].names);
+            }
+        }
+        self.omitted.len() < before
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.omitted.is_empty()
+    }
+
+    /// Whether the place is in a function that is left out.
+    pub fn omits(&self, place: &Location) -> bool {
+        self.code.texts.iter().zip(&self.kept).any(|(text, kept)| {
+            let extent = text.chunk.extent().filter(|extent| extent.path == place.path);
+            let extent = extent.filter(|extent| extent.span.range().contains(&(place.span.start as usize)));
+            extent.is_some_and(|extent| !kept[text.sections.index_at(place.span.start - extent.span.start)])
+        })
+    }
+
+    pub fn omitted_names(&self) -> Vec<Arc<str>> {
+        let name = |&(text, section): &(usize, usize)| self.code.texts[text].sections.list[section].function.as_ref();
+        self.omitted.values().filter_map(|overloads| Some(name(overloads.first()?)?.text.clone())).collect()
+    }
+
+    pub fn omitted_names_hash(&self) -> u64 {
+        self.omitted.keys().fold(0, |sum, name| sum ^ name.0)
+    }
+
+    fn sections(&self, text: usize) -> impl Iterator<Item = &Section> {
+        let sections = self.code.texts[text].sections.list.iter().zip(&self.kept[text]);
+        sections.filter(|(_, is_kept)| **is_kept).map(|(section, _)| section)
+    }
+
+    /// A chunk for each text of the code, of which the front end reads only the kept sections.
+    pub fn chunks(&self) -> Vec<Chunk> {
+        let mut chunks: Vec<Chunk> = self.code.texts.iter().map(|text| text.chunk.clone()).collect();
+        for (index, chunk) in chunks.iter_mut().enumerate().filter(|(index, _)| self.kept[*index].contains(&false)) {
+            chunk.parts = Some(self.sections(index).map(|section| section.span).collect());
+        }
+        chunks
+    }
+
+    /// Hashes the kept tokens and the files that they are in. Comments and offsets are left out.
+    pub fn hash_tokens(&self, hasher: &mut impl Hasher) {
+        self.code.chunk_count.hash(hasher);
+        for (index, text) in self.code.texts.iter().enumerate() {
+            let hashes: Vec<u64> = self.sections(index).map(|section| section.token_hash).collect();
+            (text.chunk.path(), std::mem::discriminant(&text.chunk.origin), hashes).hash(hasher);
+        }
+    }
+
+    /// Where the kept sections of the user's text stand.
+    pub fn places(&self) -> Vec<Place> {
+        let mut places = Vec::new();
+        for (index, text) in self.code.texts.iter().enumerate() {
+            let Origin::User { path, offset, .. } = &text.chunk.origin else { continue };
+            places.extend(self.sections(index).map(|Section { span, text_hash, .. }| Place {
+                location: Span { start: offset + span.start, end: offset + span.end }.in_file(path),
+                text_hash: Some(*text_hash),
+            }));
+        }
+        places
+    }
+}
