@@ -14,12 +14,15 @@
 pub mod foreign;
 mod intrinsics;
 mod methods;
+mod parameters;
 
 use naga::{AtomicFunction, Barrier, DerivativeAxis, DerivativeControl, MathFunction};
 
 pub use intrinsics::INTRINSICS;
 pub use methods::methods_of;
+pub use parameters::Slot;
 
+use self::parameters::Parameters;
 use crate::Builtin;
 use crate::syntax::ast::BinaryOp;
 
@@ -27,10 +30,11 @@ use crate::syntax::ast::BinaryOp;
 pub struct Row {
     pub builtin: Builtin,
     pub op: Op,
+    parameters: Parameters,
 }
 
 const fn row(name: &'static str, op: Op, signature: &'static str, doc: &'static str) -> Row {
-    Row { builtin: Builtin { name, signature, doc }, op }
+    Row { builtin: Builtin { name, signature, doc }, op, parameters: Parameters::parse(signature) }
 }
 
 pub fn intrinsic(name: &str) -> Option<&'static Row> {
@@ -123,28 +127,16 @@ impl Op {
     }
 }
 
-/// A parameter, as its signature spells it.
-#[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    pub word: &'static str,
-    pub is_out: bool,
-    pub is_optional: bool,
-}
-
 impl Row {
     pub fn result(&self) -> &'static str {
         self.builtin.signature.split(' ').next().unwrap_or_default()
     }
 
     pub fn accepts(&self, count: usize) -> bool {
-        self.slots().nth(count).map_or_else(|| self.slots().count() == count, |first_absent| first_absent.is_optional)
+        self.slots().nth(count).map_or(self.slots().len() == count, |first_absent| first_absent.is_optional)
     }
 
-    pub fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
-        let list = self.builtin.signature.split(['(', ')']).nth(1).unwrap_or_default();
-        list.split(',').filter_map(|text| {
-            let mut words = text.trim_start_matches([' ', '[']).rsplit(' ').skip(1);
-            Some(Slot { word: words.next()?, is_out: words.next().is_some(), is_optional: text.ends_with(']') })
-        })
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = Slot> {
+        self.parameters.slots(self.builtin.signature)
     }
 }
