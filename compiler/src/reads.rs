@@ -23,6 +23,11 @@ impl Reads {
         self.texts.iter().all(holds) && self.paths.as_ref().is_none_or(|paths| *paths == sources.paths())
     }
 
+    /// Whether the file was asked for, and was there.
+    pub fn found(&self, path: &str) -> bool {
+        self.texts.get(path).is_some_and(Option::is_some)
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = (&FilePath, &Arc<str>)> {
         self.texts.iter().filter_map(|(path, text)| Some((path, text.as_ref()?)))
     }

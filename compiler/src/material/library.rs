@@ -1,7 +1,6 @@
 //! The materials of a project: finding one by name, and checking it no more often than it changes.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passlab_dsp::syntax::{DeclarationKind, SourceFile};
@@ -26,6 +25,8 @@ pub(crate) struct Cache(RefCell<Entries>);
 #[derive(Default)]
 struct Entries {
     defines: Vec<(String, String)>,
+    /// The paths that the project had in the last compile.
+    paths: Vec<FilePath>,
     parsed: FxHashMap<FilePath, Versions<Arc<SourceFile>>>,
     checked: FxHashMap<FilePath, Versions<Check>>,
     headers: HeaderCache,
@@ -92,7 +93,7 @@ pub(crate) struct Library<'a> {
     /// The files that are known to be current.
     opened: RefCell<FxHashMap<FilePath, Option<Arc<SourceFile>>>>,
     finished: RefCell<FxHashMap<FilePath, Arc<Checked>>>,
-    declared: OnceCell<BTreeMap<String, Vec<(Rank, Location)>>>,
+    declared: OnceCell<FxHashMap<String, Vec<(Rank, Location)>>>,
 }
 
 /// Of the declarations of one name, only those of the first rank count.
@@ -125,8 +126,11 @@ impl<'a> Library<'a> {
         let paths = sources.paths();
         let exists =
             |path: &FilePath| paths.binary_search(path).is_ok() || built_in.iter().any(|(own, _)| *own == &**path);
-        entries.parsed.retain(|path, _| exists(path));
-        entries.checked.retain(|path, _| exists(path));
+        if entries.paths != paths {
+            entries.parsed.retain(|path, _| exists(path));
+            entries.checked.retain(|path, _| exists(path));
+            entries.paths.clone_from(&paths);
+        }
         entries.headers.sweep();
         let (opened, finished, declared) = Default::default();
         Self { sources, paths, built_in, cache: &cache.0, opened, finished, declared }
@@ -158,11 +162,11 @@ impl<'a> Library<'a> {
         Unit::load(root, &|path| self.open(path))
     }
 
-    fn declared(&self) -> &BTreeMap<String, Vec<(Rank, Location)>> {
+    fn declared(&self) -> &FxHashMap<String, Vec<(Rank, Location)>> {
         self.declared.get_or_init(|| {
             let own = self.paths.iter().map(|path| (path.clone(), Rank::Project));
             let built_in = self.built_in.iter().map(|(path, _)| (FilePath::from(*path), Rank::BuiltIn));
-            let mut declared: BTreeMap<String, Vec<(Rank, Location)>> = BTreeMap::new();
+            let mut declared: FxHashMap<String, Vec<(Rank, Location)>> = FxHashMap::default();
             for (path, rank) in own.chain(built_in).filter(|(path, _)| &**path != DEFAULT_FILE.0) {
                 let is_material = matches!(FileKind::of(&path), Some(FileKind::Material | FileKind::Instance));
                 let Some(file) = is_material.then(|| self.open(&path)).flatten() else { continue };
@@ -197,7 +201,9 @@ impl<'a> Library<'a> {
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.declared().keys().cloned().collect()
+        let mut names: Vec<String> = self.declared().keys().cloned().collect();
+        names.sort();
+        names
     }
 
     /// Checks a `.dss`, `.dsi` or `.dsh`. While nothing that it read has changed, the same `Arc` comes back.

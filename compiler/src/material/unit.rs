@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use passlab_dsp::syntax::{DeclarationKind, Include, SourceFile};
+use passlab_dsp::syntax::{Include, SourceFile};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FileKind, FilePath, Location, resolve};
 use rustc_hash::FxHashSet;
@@ -36,8 +36,7 @@ impl Unit {
 
     fn add(&mut self, file: Arc<SourceFile>, open: Open, chain: &mut Vec<FilePath>, added: &mut FxHashSet<FilePath>) {
         chain.push(file.path.clone());
-        for declaration in &file.declarations {
-            let DeclarationKind::Include(include) = &declaration.kind else { continue };
+        for include in file.includes() {
             let (at, written) = (file.locate(include.path_span), &include.path);
             let included = open_include(&file, include, open);
             if FileKind::of(written) == Some(FileKind::Pipeline) {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use passlab_model::compiled::{CompiledProject, PassProgram};
 use passlab_model::source::{FilePath, Files, Sources};
+use rustc_hash::FxHashMap;
 
 use super::Options;
 use super::build::{Caches, Outcome, shader_ids};
@@ -14,7 +15,7 @@ use crate::reads::Reads;
 
 #[derive(Default)]
 pub(super) struct LastGood {
-    texts: Files,
+    texts: FxHashMap<FilePath, Arc<str>>,
     /// What the last compile gave.
     project: CompiledProject,
 }
@@ -43,7 +44,7 @@ impl LastGood {
         options: &Options,
         caches: &mut Caches,
     ) {
-        self.texts.retain(|path, _| sources.read(path).is_some());
+        self.texts.retain(|path, _| reads.found(path) || sources.read(path).is_some());
         let stand_ins = outcome.broken.iter().filter_map(|path| {
             let text = self.texts.get(path).filter(|text| sources.read(path).as_ref() != Some(text))?;
             Some((path.clone(), text.clone()))

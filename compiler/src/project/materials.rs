@@ -34,13 +34,16 @@ impl Materials {
         let passes = pipelines.iter().filter(|_| options.references).flat_map(|file| &file.bound.pipeline.passes);
         let worn = scene.into_iter().flat_map(|scene| &scene.objects).flat_map(materials_of).map(|(name, _)| name);
         let names: BTreeSet<&str> = passes.filter_map(|pass| Some(&*pass.material()?.written)).chain(worn).collect();
-        let mut paths: BTreeMap<FilePath, bool> =
+        let used: Vec<_> =
             names.into_iter().filter_map(|name| Some((library.find(name).ok()?, scene.is_some()))).collect();
         let is_material = |path: &&FilePath| {
             matches!(FileKind::of(path), Some(FileKind::Material | FileKind::Instance | FileKind::Header))
         };
         let readable = asked.iter().filter(is_material).filter(|path| report.read(sources, path).is_some());
-        paths.extend(readable.map(|path| (path.clone(), true)));
+        let mut paths: BTreeMap<FilePath, bool> = readable.map(|path| (path.clone(), true)).collect();
+        for (path, is_drawn) in used {
+            paths.entry(path).or_insert(is_drawn);
+        }
         Self(paths.into_iter().map(|(path, is_asked)| (library.check(&path), is_asked)).collect())
     }
 

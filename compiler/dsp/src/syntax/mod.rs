@@ -51,9 +51,11 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
         diagnostics.extend(lexed.diagnostics);
     }
     cap(&mut diagnostics);
+    let is_include = |index: &usize| matches!(declarations[*index].kind, DeclarationKind::Include(_));
     SourceFile {
         path: path.clone(),
         text: text.into(),
+        include_indices: (0..declarations.len()).filter(is_include).collect(),
         declarations,
         trailing_doc,
         tokens: lexed.tokens,

@@ -14,6 +14,8 @@ pub struct SourceFile {
     pub path: FilePath,
     pub text: Arc<str>,
     pub declarations: Vec<Declaration>,
+    /// The indices of the declarations that are includes.
+    pub(super) include_indices: Vec<usize>,
     /// Doc lines that no declaration follows.
     pub trailing_doc: Doc,
     /// Everything but comments and the lines that the preprocessor took. The last is the end of the file.
@@ -34,6 +36,14 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// Its includes, without a look at every declaration: a large header is asked once for each file that includes it.
+    pub fn includes(&self) -> impl Iterator<Item = &Include> {
+        self.include_indices.iter().filter_map(|index| match &self.declarations[*index].kind {
+            DeclarationKind::Include(include) => Some(include),
+            _ => None,
+        })
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.range()]
     }
