@@ -19,7 +19,7 @@ const BYTES_PER_TOKEN: usize = 32;
 pub(crate) struct SectionCache(pub(super) Recent<Arc<Sections>>);
 
 impl SectionCache {
-    pub(super) fn of(&mut self, chunk: &Chunk) -> Arc<Sections> {
+    pub fn of(&mut self, chunk: &Chunk) -> Arc<Sections> {
         // The front end refuses such a file.
         if matches!(chunk.origin, Origin::User { .. }) && oversized(&chunk.text).is_some() {
             return Arc::new(Sections::opaque());

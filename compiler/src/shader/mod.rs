@@ -11,6 +11,7 @@ mod includes;
 pub(crate) mod limits;
 pub(crate) mod pass;
 mod places;
+mod queries;
 mod recent;
 mod runs;
 mod shared;
@@ -32,6 +33,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::build::is_engine;
 pub(crate) use self::cache::Cache;
+pub(crate) use self::code::SectionCache;
 
 /// One entry point to compile.
 ///
@@ -40,7 +42,7 @@ pub(crate) use self::cache::Cache;
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub chunks: Vec<Chunk>,
-    /// Which of the chunks are a pipeline's shared code.
+    /// Which of the chunks are code that other shaders may have too.
     pub shared: Range<usize>,
     /// Without one, the code is only checked.
     pub entry: Option<String>,
@@ -77,6 +79,11 @@ impl Request {
             is_unreached: false,
             reserved: Vec::new(),
         }
+    }
+
+    pub fn add_shared(&mut self, chunks: &[Chunk]) {
+        self.shared = self.chunks.len()..self.chunks.len() + chunks.len();
+        self.chunks.extend_from_slice(chunks);
     }
 
     /// Hashes all that affects the shader, but for its text and where in a file anything stands.

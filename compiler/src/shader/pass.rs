@@ -68,8 +68,7 @@ impl<'a> PipelineCode<'a> {
         let mut request = Request { threads, ..surroundings(stage, pass.span.in_file(self.path)) };
         self.bind(pass, &mut request)?;
         if !matches!(code, PassCode::File { .. }) {
-            request.shared = request.chunks.len()..request.chunks.len() + self.shared.len();
-            request.chunks.extend_from_slice(&self.shared);
+            request.add_shared(&self.shared);
         }
         let entry = match code {
             PassCode::File { written, entry, .. } => {
@@ -97,7 +96,7 @@ impl<'a> PipelineCode<'a> {
     /// The shared code by itself, as a pass without bindings would see it.
     pub fn shared_request(&self) -> Option<Request> {
         let mut request = unbound_request(self.pipeline.shared_hlsl.as_ref()?.span.in_file(self.path));
-        request.chunks.extend_from_slice(&self.shared);
+        request.add_shared(&self.shared);
         Some(request)
     }
 

@@ -7,11 +7,10 @@ use passlab_hlsl::syntax::NameHash;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::includes::ListedIncludes;
 use super::places::{Anchored, Place};
 use super::recent::Recent;
-use super::slice::Slice;
-use super::{Built, Request, build, engine};
+use super::slice::{self, Slice};
+use super::{Built, Request, build};
 
 #[derive(Default)]
 pub(crate) struct Runs {
@@ -77,10 +76,7 @@ fn places(request: &Request, slice: &Slice<'_>) -> Vec<Place> {
 
 impl Run {
     fn new(key: u64, request: &Request, slice: &Slice<'_>, loop_budget: u32) -> (Built, Self) {
-        let chunks = slice.chunks();
-        let (chunks, included) = chunks.split_at(slice.code.chunk_count);
-        let mut parsed = engine::prelude(request.stage).parse(chunks, &ListedIncludes::new(included));
-        parsed.omitted_functions = slice.omitted_names();
+        let parsed = slice.parse(request.stage);
         let built = build::build(request, &parsed, loop_budget);
 
         let mut needed = if request.is_unreached {
@@ -88,7 +84,7 @@ impl Run {
                 slice.code.texts.iter().map(|text| (text.chunk.text.as_ptr(), &*text.sections)).collect();
             parsed.misread_functions(|chunk| sections.get(&chunk.text.as_ptr()).copied())
         } else {
-            parsed.pasted.iter().map(|symbol| NameHash::of(&parsed.names[*symbol])).collect()
+            slice::pasted_names(&parsed)
         };
         needed.sort_unstable();
         needed.dedup();

@@ -12,12 +12,15 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use passlab_hlsl::syntax::{NameHash, Section};
+use passlab_hlsl::syntax::{NameHash, Parsed, Section};
 use passlab_hlsl::{Chunk, Origin};
+use passlab_model::shader::Stage;
 use passlab_model::source::{Location, Span};
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
+use super::engine;
+use super::includes::ListedIncludes;
 use super::places::Place;
 
 pub(super) struct Slice<'a> {
@@ -67,16 +70,17 @@ impl<'a> Slice<'a> {
         self.omitted.is_empty()
     }
 
-    /// Whether the place is in a function that is left out.
-    pub fn omits(&self, place: &Location) -> bool {
-        self.code.texts.iter().zip(&self.kept).any(|(text, kept)| {
-            let extent = text.chunk.extent().filter(|extent| extent.path == place.path);
-            let extent = extent.filter(|extent| extent.span.range().contains(&(place.span.start as usize)));
-            extent.is_some_and(|extent| !kept[text.sections.index_at(place.span.start - extent.span.start)])
+    /// The name of the function at this place, if it is left out.
+    pub fn omitted_at(&self, place: &Location) -> Option<NameHash> {
+        self.code.texts.iter().zip(&self.kept).find_map(|(text, kept)| {
+            let extent = text.chunk.extent().filter(|extent| extent.path == place.path)?.span;
+            let offset = place.span.start.checked_sub(extent.start).filter(|_| place.span.start < extent.end)?;
+            let index = text.sections.index_at(offset);
+            text.sections.list[index].function.as_ref().filter(|_| !kept[index]).map(|name| name.hash)
         })
     }
 
-    pub fn omitted_names(&self) -> Vec<Arc<str>> {
+    fn omitted_names(&self) -> Vec<Arc<str>> {
         let name = |&(text, section): &(usize, usize)| self.code.texts[text].sections.list[section].function.as_ref();
         self.omitted.values().filter_map(|overloads| Some(name(overloads.first()?)?.text.clone())).collect()
     }
@@ -90,13 +94,15 @@ impl<'a> Slice<'a> {
         sections.filter(|(_, is_kept)| **is_kept).map(|(section, _)| section)
     }
 
-    /// A chunk for each text of the code, of which the front end reads only the kept sections.
-    pub fn chunks(&self) -> Vec<Chunk> {
+    pub fn parse(&self, stage: Stage) -> Parsed {
         let mut chunks: Vec<Chunk> = self.code.texts.iter().map(|text| text.chunk.clone()).collect();
         for (index, chunk) in chunks.iter_mut().enumerate().filter(|(index, _)| self.kept[*index].contains(&false)) {
             chunk.parts = Some(self.sections(index).map(|section| section.span).collect());
         }
-        chunks
+        let (chunks, included) = chunks.split_at(self.code.chunk_count);
+        let mut parsed = engine::prelude(stage).parse(chunks, &ListedIncludes::new(included));
+        parsed.omitted_functions = self.omitted_names();
+        parsed
     }
 
     /// Hashes the kept tokens and the files that they are in. Comments and offsets are left out.
@@ -120,4 +126,9 @@ impl<'a> Slice<'a> {
         }
         places
     }
+}
+
+/// The names that `##` made. No text spells them, so a slice may have left out their functions.
+pub(super) fn pasted_names(parsed: &Parsed) -> Vec<NameHash> {
+    parsed.pasted.iter().map(|symbol| NameHash::of(&parsed.names[*symbol])).collect()
 }

@@ -99,8 +99,8 @@ impl<'a> Job<'a> {
 fn add_omitted(diagnostics: &mut Vec<Diagnostic>, mut shared: Vec<Diagnostic>, slice: &Slice<'_>) {
     shared.retain_mut(|found| {
         found.labels.retain(|label| !shared::is_own_text(&label.location));
-        let is_omitted = slice.omits(&found.location) || found.labels.iter().any(|label| slice.omits(&label.location));
-        is_omitted
+        let mut places = found.labels.iter().map(|label| &label.location).chain([&found.location]);
+        places.any(|place| slice.omitted_at(place).is_some())
             && !shared::is_own_text(&found.location)
             && diagnostics.iter().all(|own| (&own.location, &own.message) != (&found.location, &found.message))
     });

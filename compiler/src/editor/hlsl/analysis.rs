@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::signature::open_call;
 use super::units;
-use crate::shader::{Request, is_engine};
+use crate::shader::{Request, SectionCache, is_engine};
 
 pub(super) struct Analysis {
     pub request: Request,
@@ -28,7 +28,11 @@ struct Generated {
 }
 
 impl Analysis {
-    pub fn new(mut request: Request, sources: &dyn Sources) -> Self {
+    pub fn new(request: Request, sources: &dyn Sources) -> Self {
+        Self::parsed_by(request, &mut |request| request.parse(sources))
+    }
+
+    fn parsed_by(mut request: Request, parse: &mut dyn FnMut(&Request) -> Parsed) -> Self {
         // With paths of their own, the names in generated text can be told apart, and their comments found.
         let mut generated = Vec::new();
         let mut encloses = None;
@@ -40,7 +44,7 @@ impl Analysis {
                 encloses = chunk.extent();
             }
         }
-        let parsed = request.parse(sources);
+        let parsed = parse(&request);
         let options = Options { entry: None, symbols: true, ..Options::default() };
         let symbols = passlab_hlsl::compile_parsed(&parsed, &options).symbols;
         let mut analysis = Self { request, parsed, symbols, generated, function_comments: FxHashMap::default() };
@@ -165,14 +169,28 @@ pub(super) struct Cursor<'a> {
     gap: &'a str,
 }
 
+/// Which of a shader's shared functions a question needs to know.
+#[derive(Clone, Copy)]
+pub(super) enum Functions {
+    All,
+    /// Those that the code at the cursor names, which in a large include is far less to check.
+    Named,
+}
+
 pub(super) fn with_cursor<T>(
     sources: &dyn Sources,
     path: &FilePath,
     offset: u32,
+    functions: Functions,
     answer: &dyn Fn(&Cursor<'_>) -> Option<T>,
 ) -> Option<T> {
-    let analysis = Analysis::new(units::at(sources, path, offset)?, sources);
-    let (chunk, within) = analysis.chunk_at(&Span { start: offset, end: offset }.in_file(path))?;
+    let (place, cache) = (Span { start: offset, end: offset }.in_file(path), &mut SectionCache::default());
+    let request = units::at(sources, path, offset, cache)?;
+    let analysis = match functions {
+        Functions::All => Analysis::new(request, sources),
+        Functions::Named => Analysis::parsed_by(request, &mut |request| request.parse_around(&place, sources, cache)),
+    };
+    let (chunk, within) = analysis.chunk_at(&place)?;
     let mut tokens = lexemes(&chunk.text);
     let at = within.start;
     tokens.retain(|token| token.span.start < at || (token.span.start == at && token.kind == LexemeKind::Word));

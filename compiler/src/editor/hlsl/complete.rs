@@ -7,7 +7,7 @@ use passlab_model::editor::{Completion, Completions, SymbolKind};
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 use rustc_hash::FxHashSet;
 
-use super::analysis::{Analysis, Cursor, with_cursor};
+use super::analysis::{Analysis, Cursor, Functions, with_cursor};
 use crate::editor::naming::is_new_name;
 use crate::shader::engine;
 
@@ -28,7 +28,7 @@ const PRAGMAS: [&str; 4] = ["once", "pack_matrix", "push_macro", "pop_macro"];
 const ATTRIBUTES: [&str; 5] = ["numthreads", "unroll", "loop", "branch", "flatten"];
 
 pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
-    with_cursor(sources, path, offset, &|cursor| {
+    with_cursor(sources, path, offset, Functions::All, &|cursor| {
         if let Some(written) = cursor.included() {
             let end = written.span.end - u32::from(written.text[1..].ends_with('"'));
             let items = if offset <= end { files(sources, path) } else { Vec::new() };

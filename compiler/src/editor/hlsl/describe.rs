@@ -4,10 +4,10 @@ use passlab_dsp::shader_path;
 use passlab_model::editor::Hover;
 use passlab_model::source::{FilePath, Location, Sources, Span};
 
-use super::analysis::{Cursor, with_cursor};
+use super::analysis::{Cursor, Functions, with_cursor};
 
 pub(in crate::editor) fn hover(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Hover> {
-    with_cursor(sources, path, offset, &|cursor| {
+    with_cursor(sources, path, offset, Functions::Named, &|cursor| {
         let (code, doc) = describe(cursor)?;
         Some(Hover { span: cursor.word().0?.span, code, doc })
     })
@@ -31,7 +31,7 @@ fn describe(cursor: &Cursor<'_>) -> Option<(String, String)> {
 }
 
 pub(in crate::editor) fn definition(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Location> {
-    with_cursor(sources, path, offset, &|cursor| {
+    with_cursor(sources, path, offset, Functions::Named, &|cursor| {
         if let Some(written) = cursor.included() {
             let file = shader_path(path, written.text.trim_matches('"')).filter(|file| sources.read(file).is_some())?;
             return Some(Span::default().in_file(&file.into()));

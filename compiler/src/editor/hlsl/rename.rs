@@ -8,10 +8,10 @@ use passlab_hlsl::{Definition, Visibility};
 use passlab_model::editor::{FileEdits, SymbolKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
 
-use super::analysis::{Analysis, with_cursor};
+use super::analysis::{Analysis, Functions, with_cursor};
 use super::units;
 use crate::editor::renaming::check_no_swizzle;
-use crate::shader::{Request, is_engine};
+use crate::shader::{Request, SectionCache, is_engine};
 
 /// What is being renamed.
 struct Target {
@@ -49,7 +49,7 @@ pub(in crate::editor) fn rename(
 }
 
 fn target(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Target> {
-    with_cursor(sources, path, offset, &|cursor| {
+    with_cursor(sources, path, offset, Functions::Named, &|cursor| {
         let word = cursor.word().0?;
         let of_macro = cursor.analysis.macro_named(word.text).map(|found| found.location);
         let is_macro = of_macro.is_some();
@@ -61,7 +61,7 @@ fn target(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Target>
 
 fn shaders_with(sources: &dyn Sources, path: &FilePath, offset: u32, target: &Target) -> Result<Vec<Request>, String> {
     let (name, declared) = (&target.name, &target.declared);
-    let own = units::at(sources, path, offset);
+    let own = units::at(sources, path, offset, &mut SectionCache::default());
     match FileKind::of(&declared.path) {
         _ if is_engine(&declared.path) => Err(format!("`{name}` is not declared in this HLSL")),
         Some(FileKind::Material | FileKind::Header) => match own {

@@ -6,10 +6,10 @@ use passlab_hlsl::{Definition, Members};
 use passlab_model::editor::{Signature, SignatureHelp, SymbolKind};
 use passlab_model::source::{FilePath, Sources, Span};
 
-use super::analysis::{Cursor, with_cursor};
+use super::analysis::{Cursor, Functions, with_cursor};
 
 pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
-    with_cursor(sources, path, offset, &|cursor| {
+    with_cursor(sources, path, offset, Functions::Named, &|cursor| {
         let (name, before, active_parameter) = open_call(&cursor.tokens)?;
         let signatures = signatures(cursor, name, before);
         let chosen = cursor.analysis.definition_at(&cursor.locate(name)).map(|found| &found.declaration);

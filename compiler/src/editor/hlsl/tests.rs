@@ -95,6 +95,21 @@ fn completion_follows_a_dot() {
 }
 
 #[test]
+fn a_function_that_no_pass_calls_gets_answers_from_the_first_pass_that_really_includes_it() {
+    let pipeline = "pass A : fullscreen { write SceneColor; param K = 1; Shader = \"A.usf\"; Entry = Main; }
+        pass B : fullscreen { write SceneColor; param K = float2(1, 2); Shader = \"B.usf\"; Entry = Main; }";
+    let with_library = |code: &str| {
+        let library = format!("#define GET(x) Get##x()\n// One.\nint3 GetA() {{ return 1; }}\nvoid F() {{ {code}; }}");
+        let (cut, live) = ("#if 0\n#include \"C.ush\"\n#endif", "#include \"C.ush\"");
+        project(&[("A.dsp", pipeline), ("A.usf", cut), ("B.usf", live), ("C.ush", &library)])
+    };
+    assert_eq!(with_library("$K").hover(), "float2 K | A param of the pass.");
+    assert_eq!(with_library("Get$A()").hover(), "int3 GetA() | One.");
+    assert_eq!(with_library("GET(A).x$y").hover(), "int2 xy | Part of a int3.");
+    with_library("Ge$").offers(&["GetA"], &[]);
+}
+
+#[test]
 fn a_shader_file_sees_the_bindings_of_the_pass_whose_entry_it_is_in() {
     let pipeline =
         "pass A : compute { Shader = \"Fx/S.usf\"; Entry = A; Threads = int2(8, 8); write First = SceneColor; }

@@ -1,25 +1,25 @@
 //! Finds the shaders that a piece of HLSL is part of, since its names mean nothing without them.
 
-use passlab_dsp::hlsl::Outline;
 use passlab_dsp::syntax::{DeclarationKind, FunctionBody};
 use passlab_hlsl::Chunk;
 use passlab_model::shader::Stage;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, Span};
 
-use crate::shader::Request;
 use crate::shader::pass::{PipelineCode, unbound_request};
+use crate::shader::{Request, SectionCache};
 
 /// The one shader that best explains the cursor.
-pub(super) fn at(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Request> {
+pub(super) fn at(sources: &dyn Sources, path: &FilePath, offset: u32, cache: &mut SectionCache) -> Option<Request> {
     let text = sources.read(path)?;
     let cursor = Span { start: offset, end: offset }.in_file(path);
     match FileKind::of(path)? {
         FileKind::Pipeline => of_pipeline(sources, path).into_iter().find(|request| request.holds(&cursor)),
         FileKind::Hlsl => {
-            let outline = Outline::new(&text, Span::new(0, text.len()));
-            let around = outline.functions.into_iter().find(|function| function.span.touches(offset));
-            let around = around.map(|function| function.name);
-            reading(sources, path).into_iter().min_by_key(|request| request.entry != around)
+            let sections = cache.of(&Chunk::file(path.clone(), text));
+            let around = sections.list[sections.index_at(offset)].function.as_ref().map(|name| &*name.text);
+            let mut requests = of_all_pipelines(sources);
+            requests.sort_by_key(|request| request.entry.as_deref() != around);
+            requests.into_iter().find(|request| request.reads(path, sources, cache)).or_else(|| alone(sources, path))
         }
         _ => of_material(path, &text, offset),
     }
@@ -30,15 +30,20 @@ pub(super) fn reading(sources: &dyn Sources, path: &FilePath) -> Vec<Request> {
     if FileKind::of(path) == Some(FileKind::Pipeline) {
         return of_pipeline(sources, path);
     }
-    let pipelines = sources.paths().into_iter().filter(|other| FileKind::of(other) == Some(FileKind::Pipeline));
-    let mut requests: Vec<Request> = pipelines.flat_map(|pipeline| of_pipeline(sources, &pipeline)).collect();
-    requests.retain(|request| request.parse(sources).map.chunks().iter().any(|chunk| chunk.path() == path));
-    if let Some(text) = sources.read(path).filter(|_| requests.is_empty()) {
-        let mut request = unbound_request(Span::default().in_file(path));
-        request.chunks.push(Chunk::file(path.clone(), text));
-        requests.push(request);
-    }
-    requests
+    let (mut requests, mut cache) = (of_all_pipelines(sources), SectionCache::default());
+    requests.retain(|request| request.reads(path, sources, &mut cache));
+    if requests.is_empty() { Vec::from_iter(alone(sources, path)) } else { requests }
+}
+
+fn alone(sources: &dyn Sources, path: &FilePath) -> Option<Request> {
+    let mut request = unbound_request(Span::default().in_file(path));
+    request.add_shared(&[Chunk::file(path.clone(), sources.read(path)?)]);
+    Some(request)
+}
+
+fn of_all_pipelines(sources: &dyn Sources) -> Vec<Request> {
+    let pipelines = sources.paths().into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
+    pipelines.flat_map(|pipeline| of_pipeline(sources, &pipeline)).collect()
 }
 
 /// The shared code by itself comes first, as it may use no pass's bindings.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use passlab_dsp::hlsl::{self, Function, Outline};
 use passlab_dsp::syntax::{self, DeclarationKind, PassStatementKind, SourceFile, TokenKind};
-use passlab_dsp::{READ_SUFFIXES, WRITE_SUFFIXES, shader_path};
+use passlab_dsp::{IncludeWalk, READ_SUFFIXES, WRITE_SUFFIXES, shader_path};
 use passlab_model::pipeline::{Pass, PassCode, PassKind};
 use passlab_model::scene::scene_file;
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
@@ -39,23 +39,20 @@ impl Document<'_> {
     }
 
     fn shader_file(&self, from: &str, written: &str) -> Option<Code> {
-        let path = FilePath::from(shader_path(from, written)?);
-        self.sources.read(&path).map(|text| Code { path, span: Span::new(0, text.len()), text })
+        self.whole_file(&shader_path(from, written)?)
+    }
+
+    fn whole_file(&self, path: &str) -> Option<Code> {
+        self.sources.read(path).map(|text| Code { path: path.into(), span: Span::new(0, text.len()), text })
     }
 
     /// `root`, and the project's files that it includes.
     fn with_includes(&self, root: Option<Code>) -> Vec<Code> {
-        let (mut all, mut next) = (Vec::from_iter(root), 0);
-        while let Some(code) = all.get(next) {
-            let includes = Outline::new(&code.text, code.span).includes;
-            let files: Vec<Code> =
-                includes.iter().filter_map(|include| self.shader_file(&code.path, &include.path)).collect();
-            for file in files {
-                if all.iter().all(|seen| seen.path != file.path) {
-                    all.push(file);
-                }
-            }
-            next += 1;
+        let (mut all, mut next, mut walk) = (Vec::<Code>::new(), root, IncludeWalk::default());
+        while let Some(code) = next {
+            walk.follow(&code.path, Outline::new(&code.text, code.span).included());
+            all.push(code);
+            next = walk.by_ref().filter(|path| **path != *all[0].path).find_map(|path| self.whole_file(&path));
         }
         all
     }
