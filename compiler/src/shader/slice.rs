@@ -70,6 +70,10 @@ impl<'a> Slice<'a> {
         self.omitted.is_empty()
     }
 
+    pub fn bytes(&self) -> usize {
+        (0..self.kept.len()).flat_map(|text| self.sections(text)).map(|section| section.span.range().len()).sum()
+    }
+
     /// The name of the function at this place, if it is left out.
     pub fn omitted_at(&self, place: &Location) -> Option<NameHash> {
         self.code.texts.iter().zip(&self.kept).find_map(|(text, kept)| {

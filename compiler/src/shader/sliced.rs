@@ -16,6 +16,8 @@ use super::{Built, Request, build, includes, shared};
 
 /// How often a slice may grow by functions whose names `##` made, before the whole code is compiled.
 const ATTEMPTS: usize = 3;
+/// A larger slice saves too little. Compiling it and checking the shared code would take twice as long as one run.
+const LARGEST_SLICE_BYTES: usize = 512 << 10;
 
 pub(super) struct Job<'a> {
     request: &'a Request,
@@ -57,7 +59,7 @@ impl<'a> Job<'a> {
     /// `None` if nothing can be left out. That is so with pasted GLSL too, whose fixes must see all of the code.
     fn compile_slice(&mut self, code: &Code) -> Option<Built> {
         let mut slice = Slice::for_entry(code, self.request.entry.as_ref()?);
-        if slice.is_whole() {
+        if slice.is_whole() || slice.bytes() > LARGEST_SLICE_BYTES {
             return None;
         }
         let shared = self.check_shared_code(&mut slice)?;
