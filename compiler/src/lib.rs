@@ -6,10 +6,11 @@ mod project;
 mod reads;
 pub mod scene;
 mod shader;
+mod versions;
 
 use passlab_model::diagnostic::Rule;
 
-pub use project::{Compiler, Options, SceneChoice};
+pub use project::{Batch, Compiler, Options, SceneChoice};
 
 /// Every diagnostic that the compiler can give, in the order of the codes.
 pub fn rules() -> Vec<Rule> {

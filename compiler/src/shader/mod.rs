@@ -3,14 +3,24 @@
 pub(crate) mod advice;
 mod build;
 mod cache;
+mod code;
 pub(crate) mod codes;
 mod collisions;
 pub(crate) mod engine;
 mod includes;
 pub(crate) mod limits;
 pub(crate) mod pass;
+mod places;
+mod queries;
+mod recent;
+mod runs;
+mod shared;
+mod slice;
+mod sliced;
 
 use std::fmt::Write;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use passlab_hlsl::Chunk;
@@ -19,9 +29,11 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Shader, ShaderId, Source, Stage};
 use passlab_model::source::{FilePath, Location, Sources};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::build::is_engine;
 pub(crate) use self::cache::Cache;
+pub(crate) use self::code::SectionCache;
 
 /// One entry point to compile.
 ///
@@ -30,6 +42,8 @@ pub(crate) use self::cache::Cache;
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub chunks: Vec<Chunk>,
+    /// Which of the chunks are code that other shaders may have too.
+    pub shared: Range<usize>,
     /// Without one, the code is only checked.
     pub entry: Option<String>,
     /// Where to report what has no better place.
@@ -42,6 +56,8 @@ pub(crate) struct Request {
     pub slots: Vec<Slot>,
     pub watch: Option<Location>,
     pub is_pass: bool,
+    /// It checks shared code as a shader would that calls none of it.
+    pub is_unreached: bool,
     pub reserved: Vec<collisions::Reserved>,
 }
 
@@ -51,6 +67,7 @@ impl Request {
         let entry = Some(entry.to_owned());
         Self {
             chunks,
+            shared: 0..0,
             entry,
             blame,
             stage,
@@ -59,7 +76,35 @@ impl Request {
             slots: Vec::new(),
             watch: None,
             is_pass: false,
+            is_unreached: false,
             reserved: Vec::new(),
+        }
+    }
+
+    pub fn add_shared(&mut self, chunks: &[Chunk]) {
+        self.shared = self.chunks.len()..self.chunks.len() + chunks.len();
+        self.chunks.extend_from_slice(chunks);
+    }
+
+    /// Hashes all that affects the shader, but for its text and where in a file anything stands.
+    fn hash_settings(&self, loop_budget: u32, hasher: &mut impl Hasher) {
+        let Self {
+            chunks: _,
+            shared: _,
+            entry,
+            blame,
+            stage,
+            group,
+            threads,
+            slots,
+            watch,
+            is_pass,
+            is_unreached,
+            reserved,
+        } = self;
+        (entry, &blame.path, stage, group, threads, slots, watch, is_pass, is_unreached, loop_budget).hash(hasher);
+        for reserved in reserved {
+            (&reserved.name, reserved.declaration.is_some(), &reserved.location.path).hash(hasher);
         }
     }
 }
@@ -92,24 +137,56 @@ pub(crate) struct Built {
     pub watched: Option<(Location, String)>,
     /// The project's files that the code came from.
     pub files: std::collections::BTreeSet<FilePath>,
+    /// Its tokens and operations.
     pub work: usize,
+    /// The key and the work of the check of its shared code, which other shaders may have in common with it.
+    pub shared_work: Option<(u64, usize)>,
+    pub has_glsl: bool,
+}
+
+/// The tokens and operations of several shaders. Cached ones count, so that a cache changes no result.
+#[derive(Default)]
+pub(crate) struct Work {
+    pub total: usize,
+    shared_checks: FxHashSet<u64>,
+}
+
+impl Work {
+    fn add(&mut self, built: &Built) {
+        self.total += built.work;
+        if let Some((key, work)) = built.shared_work
+            && self.shared_checks.insert(key)
+        {
+            self.total += work;
+        }
+    }
 }
 
 pub(crate) struct Builder<'a> {
     pub sources: &'a dyn Sources,
-    pub cache: &'a mut Cache,
-    pub loop_budget: u32,
-    /// The tokens and operations of the shaders so far. Cached ones count, so that a cache changes no result.
-    pub work: usize,
+    cache: &'a mut Cache,
+    loop_budget: u32,
+    pub work: Work,
+    shaders: FxHashMap<ShaderId, Arc<Shader>>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    pub fn new(sources: &'a dyn Sources, cache: &'a mut Cache, loop_budget: u32) -> Self {
+        Self { sources, cache, loop_budget, work: Work::default(), shaders: FxHashMap::default() }
+    }
+
+    /// A shader that this builder has built.
+    pub fn shader(&self, id: ShaderId) -> Option<Arc<Shader>> {
+        self.shaders.get(&id).cloned()
+    }
+
     /// Text that has only moved is not compiled again, and its diagnostics move with it.
     pub fn build(&mut self, request: &Request) -> Built {
         let built = self.cache.build(request, self.sources, self.loop_budget);
         if request.watch.is_none() {
-            self.work += built.work;
+            self.work.add(&built);
         }
+        self.shaders.extend(built.shader.clone());
         built
     }
 }

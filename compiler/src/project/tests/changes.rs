@@ -42,7 +42,7 @@ fn only_the_shader_that_changed_is_compiled() {
     let mut workspace = live();
     let ids = workspace.shader_ids();
     assert_eq!(workspace.edit("A.dsp", "uniform float Gain = 1", "// 注释\nuniform float Gain = 5"), 0);
-    assert_eq!(workspace.edit("A.dsp", "Out = Tint", "/* note */ Out = Tint"), 1);
+    assert_eq!(workspace.edit("A.dsp", "Out = Tint", "/* note */ Out = Tint"), 0);
     assert_eq!(workspace.shader_ids(), ids);
     assert_eq!(workspace.edit("C.ush", "3", "4"), 1);
     assert_eq!([0, 1, 2].map(|pass| workspace.shader_ids()[pass] == ids[pass]), [true, false, true]);
@@ -87,6 +87,26 @@ fn a_broken_file_keeps_running_and_holds_no_other_back() {
     workspace.edit("A.dsp", "pass A", "pass A :");
     workspace.edit("C.ush", "Nothing", "3");
     assert_stale(&workspace, &[]);
+}
+
+#[test]
+fn broken_and_last_good_versions_are_cached_side_by_side() {
+    let mut workspace = live();
+    workspace.edit("C.ush", "3", "Nothing");
+    workspace.edit("M.dss", "0.5", "Nothing");
+    let counts = workspace.compiler.caches.materials.counts();
+    assert_eq!(workspace.compile(), 0);
+    assert_eq!(workspace.edit("C.ush", "Nothing", "Still"), 1);
+    assert_eq!(workspace.compiler.caches.materials.counts().0, counts.0);
+}
+
+#[test]
+fn a_missing_include_points_to_a_namesake_that_was_added_later() {
+    let mut workspace = Workspace::new(&FILES);
+    workspace.edit("B.usf", "C.ush", "Common.h");
+    workspace.files.insert("Lib/Common.h".into(), "".into());
+    workspace.compile();
+    assert_eq!(workspace.project.diagnostics[0].help.as_deref(), Some("did you mean `Lib/Common.h`?"));
 }
 
 #[test]

@@ -1,0 +1,138 @@
+//! The part of its code that a shader needs: all but the shared functions that nothing else in it names.
+//!
+//! It goes by names alone, so it keeps every overload, and whatever a macro or code under `#if 0` mentions. With
+//!
+//! ```text
+//! Lib.ush     float A() { return 1; }   float B() { return A(); }   float C() { return B(); }
+//! the pass    Out = B();
+//! ```
+//!
+//! the pass names `B`, which names `A`. `C` is left out, so no edit of `C` changes the slice's key.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use passlab_hlsl::syntax::{NameHash, Parsed, Section};
+use passlab_hlsl::{Chunk, Origin};
+use passlab_model::shader::Stage;
+use passlab_model::source::{Location, Span};
+use rustc_hash::FxHashMap;
+
+use super::code::Code;
+use super::engine;
+use super::includes::ListedIncludes;
+use super::places::Place;
+
+pub(super) struct Slice<'a> {
+    pub code: &'a Code,
+    /// For each text, whether each of its sections is kept.
+    kept: Vec<Vec<bool>>,
+    /// The functions that are left out, by name: the index of the text, and that of the section.
+    omitted: FxHashMap<NameHash, Vec<(usize, usize)>>,
+}
+
+impl<'a> Slice<'a> {
+    pub fn whole(code: &'a Code) -> Self {
+        let kept = code.texts.iter().map(|text| vec![true; text.sections.list.len()]).collect();
+        Self { code, kept, omitted: FxHashMap::default() }
+    }
+
+    pub fn for_entry(code: &'a Code, entry: &str) -> Self {
+        let (mut slice, mut named) = (Self::whole(code), vec![NameHash::of(entry)]);
+        for (text_index, text) in code.texts.iter().enumerate() {
+            for (index, section) in text.sections.list.iter().enumerate() {
+                match &section.function {
+                    Some(name) if text.is_shared => {
+                        slice.kept[text_index][index] = false;
+                        slice.omitted.entry(name.hash).or_default().push((text_index, index));
+                    }
+                    _ => named.extend(&section.names),
+                }
+            }
+        }
+        slice.keep(named);
+        slice
+    }
+
+    /// Takes in the functions of these names and all that they name, and tells whether there were any.
+    pub fn keep(&mut self, mut names: Vec<NameHash>) -> bool {
+        let before = self.omitted.len();
+        while let Some(name) = names.pop() {
+            for (text, section) in self.omitted.remove(&name).unwrap_or_default() {
+                self.kept[text][section] = true;
+                names.extend(&self.code.texts[text].sections.list[section].names);
+            }
+        }
+        self.omitted.len() < before
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.omitted.is_empty()
+    }
+
+    pub fn bytes(&self) -> usize {
+        (0..self.kept.len()).flat_map(|text| self.sections(text)).map(|section| section.span.range().len()).sum()
+    }
+
+    /// The name of the function at this place, if it is left out.
+    pub fn omitted_at(&self, place: &Location) -> Option<NameHash> {
+        self.code.texts.iter().zip(&self.kept).find_map(|(text, kept)| {
+            let extent = text.chunk.extent().filter(|extent| extent.path == place.path)?.span;
+            let offset = place.span.start.checked_sub(extent.start).filter(|_| place.span.start < extent.end)?;
+            let index = text.sections.index_at(offset);
+            text.sections.list[index].function.as_ref().filter(|_| !kept[index]).map(|name| name.hash)
+        })
+    }
+
+    fn omitted_names(&self) -> Vec<Arc<str>> {
+        let name = |&(text, section): &(usize, usize)| self.code.texts[text].sections.list[section].function.as_ref();
+        self.omitted.values().filter_map(|overloads| Some(name(overloads.first()?)?.text.clone())).collect()
+    }
+
+    pub fn omitted_names_hash(&self) -> u64 {
+        self.omitted.keys().fold(0, |sum, name| sum ^ name.0)
+    }
+
+    fn sections(&self, text: usize) -> impl Iterator<Item = &Section> {
+        let sections = self.code.texts[text].sections.list.iter().zip(&self.kept[text]);
+        sections.filter(|(_, is_kept)| **is_kept).map(|(section, _)| section)
+    }
+
+    pub fn parse(&self, stage: Stage) -> Parsed {
+        let mut chunks: Vec<Chunk> = self.code.texts.iter().map(|text| text.chunk.clone()).collect();
+        for (index, chunk) in chunks.iter_mut().enumerate().filter(|(index, _)| self.kept[*index].contains(&false)) {
+            chunk.parts = Some(self.sections(index).map(|section| section.span).collect());
+        }
+        let (chunks, included) = chunks.split_at(self.code.chunk_count);
+        let mut parsed = engine::prelude(stage).parse(chunks, &ListedIncludes::new(included));
+        parsed.omitted_functions = self.omitted_names();
+        parsed
+    }
+
+    /// Hashes the kept tokens and the files that they are in. Comments and offsets are left out.
+    pub fn hash_tokens(&self, hasher: &mut impl Hasher) {
+        self.code.chunk_count.hash(hasher);
+        for (index, text) in self.code.texts.iter().enumerate() {
+            let hashes: Vec<u64> = self.sections(index).map(|section| section.token_hash).collect();
+            (text.chunk.path(), std::mem::discriminant(&text.chunk.origin), hashes).hash(hasher);
+        }
+    }
+
+    /// Where the kept sections of the user's text stand.
+    pub fn places(&self) -> Vec<Place> {
+        let mut places = Vec::new();
+        for (index, text) in self.code.texts.iter().enumerate() {
+            let Origin::User { path, offset, .. } = &text.chunk.origin else { continue };
+            places.extend(self.sections(index).map(|Section { span, text_hash, .. }| Place {
+                location: Span { start: offset + span.start, end: offset + span.end }.in_file(path),
+                text_hash: Some(*text_hash),
+            }));
+        }
+        places
+    }
+}
+
+/// The names that `##` made. No text spells them, so a slice may have left out their functions.
+pub(super) fn pasted_names(parsed: &Parsed) -> Vec<NameHash> {
+    parsed.pasted.iter().map(|symbol| NameHash::of(&parsed.names[*symbol])).collect()
+}
