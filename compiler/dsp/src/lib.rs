@@ -10,11 +10,11 @@ mod format;
 pub mod glsl;
 pub mod hlsl;
 pub mod intrinsics;
-pub mod keys;
 pub mod limits;
 pub mod mentions;
 pub mod points;
 pub mod syntax;
+pub mod words;
 
 pub use adopt::{adopt, write_filter};
 pub use bind::{Bound, READ_SUFFIXES, WRITE_SUFFIXES, bind};

@@ -1,12 +1,13 @@
 //! Every word of a pipeline that stands for something, found from the syntax alone.
 
 use passlab_model::Word;
-use passlab_model::frame::{Format, Injection, Requirement, Resolution, ViewKind};
-use passlab_model::pipeline::{Blend, Cull, MeshMode, Usage, ValueType};
+use passlab_model::frame::{Format, Injection, Resolution};
+use passlab_model::keys::*;
+use passlab_model::pipeline::{KindWord, MeshMode, ValueType};
 use passlab_model::source::Span;
 
-use crate::keys::*;
 use crate::syntax::{self, DeclarationKind, Expr, ExprKind, Name, PassStatementKind, SourceFile};
+use crate::words::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -82,19 +83,37 @@ impl Finder<'_> {
         }
     }
 
-    fn key<K: Key>(&mut self, name: &Name) -> Option<K> {
-        let key = K::parse(&name.text)?;
-        self.add(Role::Key { doc: key.doc(), takes: key.takes(), default: key.default() }, &name.text, name.span);
-        Some(key)
+    fn listed_word(&mut self, words: &[WordEntry], name: &str, span: Span) {
+        if let Some(word) = WordEntry::find(words, name) {
+            self.add(Role::Word(word.doc), name, span);
+        }
     }
 
-    /// Each name in `expr` that is one of `W`.
-    fn words<W: Word>(&mut self, expr: &Expr) {
+    fn key<K: Key>(&mut self, name: &Name) -> Option<&'static KeyKind<K>> {
+        let key = K::parse(&name.text)?;
+        let Row { kind, takes, default, .. } = key.row();
+        self.add(Role::Key { doc: key.doc(), takes, default }, &name.text, name.span);
+        Some(kind)
+    }
+
+    /// Adds each name in `expr` that is one of `words`.
+    fn listed_words(&mut self, words: &[WordEntry], expr: &Expr) {
         expr.walk(&mut |part| {
             if let ExprKind::Name(name) = &part.kind {
-                self.word::<W>(name, part.span);
+                self.listed_word(words, name, part.span);
             }
         });
+    }
+
+    fn words<W: Word>(&mut self, expr: &Expr) {
+        self.listed_words(&WordEntry::all::<W>(), expr);
+    }
+
+    fn plain_value<Owner>(&mut self, key: &Plain<Owner>, expr: &Expr) {
+        match key.words() {
+            [] => self.value(expr),
+            words => self.listed_words(words, expr),
+        }
     }
 
     fn value(&mut self, expr: &Expr) {
@@ -109,15 +128,17 @@ impl Finder<'_> {
     }
 
     fn pragma_argument(&mut self, argument: &syntax::PragmaArgument) {
-        let (Some(key), span) = (self.key(&argument.key), argument.value_span) else { return };
+        let (Some(key), span) = (self.key::<PipelineKey>(&argument.key), argument.value_span) else { return };
         let members = crate::hlsl::identifiers(&self.file.text, span).into_iter().map(|member| member.span);
         let file = self.file;
         match key {
-            PipelineKey::Order => {}
-            PipelineKey::Injection => self.word::<Injection>(&argument.value, span),
-            PipelineKey::Views => members.for_each(|member| self.word::<ViewKind>(file.slice(member), member)),
-            PipelineKey::Requires => members.for_each(|member| self.word::<Requirement>(file.slice(member), member)),
-            PipelineKey::Enabled => members.for_each(|member| self.add(Role::Variable, file.slice(member), member)),
+            KeyKind::Plain(plain) => {
+                members.for_each(|member| self.listed_word(plain.words(), file.slice(member), member))
+            }
+            KeyKind::Special(SpecialPipelineKey::Injection) => self.word::<Injection>(&argument.value, span),
+            KeyKind::Special(SpecialPipelineKey::Enabled) => {
+                members.for_each(|member| self.add(Role::Variable, file.slice(member), member));
+            }
         }
     }
 
@@ -133,22 +154,28 @@ impl Finder<'_> {
         self.declare(Role::Buffer, &buffer.name);
         self.word::<Format>(&buffer.format.text, buffer.format.span);
         for argument in &buffer.arguments {
-            match self.key(&argument.key) {
-                Some(BufferKey::Resolution) => self.words::<Resolution>(&argument.value),
-                Some(BufferKey::Clear) if argument.value.word() == Some("None") => {}
-                _ => self.value(&argument.value),
+            match self.key::<BufferKey>(&argument.key) {
+                Some(KeyKind::Plain(plain)) => self.plain_value(plain, &argument.value),
+                Some(KeyKind::Special(SpecialBufferKey::Resolution)) => self.words::<Resolution>(&argument.value),
+                Some(KeyKind::Special(SpecialBufferKey::Clear)) if argument.value.word() == Some("None") => {}
+                Some(KeyKind::Special(SpecialBufferKey::Clear | SpecialBufferKey::Size | SpecialBufferKey::Mips))
+                | None => {
+                    self.value(&argument.value);
+                }
             }
         }
     }
 
     fn pass(&mut self, pass: &syntax::Pass) {
         self.declare(Role::Pass, &pass.name);
-        self.word::<Kind>(&pass.kind.text, pass.kind.span);
+        self.word::<KindWord>(&pass.kind.text, pass.kind.span);
         for statement in &pass.statements {
             match &statement.kind {
-                PassStatementKind::Setting(setting) => {
-                    self.key(&setting.key).into_iter().for_each(|key| self.setting(key, setting.value.bare()));
-                }
+                PassStatementKind::Setting(setting) => match self.key::<PassKey>(&setting.key) {
+                    Some(KeyKind::Plain(plain)) => self.plain_value(plain, setting.value.bare()),
+                    Some(KeyKind::Special(key)) => self.setting(*key, setting.value.bare()),
+                    None => {}
+                },
                 PassStatementKind::Read(binding) | PassStatementKind::Write(binding) => {
                     binding.slot.iter().for_each(|slot| self.declare(Role::Slot, slot));
                     self.add(Role::Buffer, &binding.buffer.text, binding.buffer.span);
@@ -162,37 +189,33 @@ impl Finder<'_> {
         }
     }
 
-    fn setting(&mut self, key: PassKey, value: &Expr) {
+    fn setting(&mut self, key: SpecialPassKey, value: &Expr) {
+        use SpecialPassKey::{Depth, Dispatch, Enabled, Entry, Filter, Material, Mode, Nanite, Shader, Threads};
         match (key, &value.kind) {
-            (PassKey::Injection, _) => self.word::<Injection>(self.file.slice(value.span), value.span),
-            (PassKey::Material, ExprKind::String(name)) => self.add(Role::Material, name.trim(), value.span),
-            (PassKey::Shader, ExprKind::String(path)) => self.add(Role::Shader, path.trim(), value.span),
-            (PassKey::Entry, ExprKind::String(name) | ExprKind::Name(name)) => {
-                self.add(Role::Entry, name.trim(), value.span)
-            }
-            (PassKey::Dispatch, ExprKind::Name(name)) => self.add(Role::Buffer, name, value.span),
-            (PassKey::Dispatch, ExprKind::Binary { left, right, .. })
+            (SpecialPassKey::Injection, _) => self.word::<Injection>(self.file.slice(value.span), value.span),
+            (Material, ExprKind::String(name)) => self.add(Role::Material, name.trim(), value.span),
+            (Shader, ExprKind::String(path)) => self.add(Role::Shader, path.trim(), value.span),
+            (Entry, ExprKind::String(name) | ExprKind::Name(name)) => self.add(Role::Entry, name.trim(), value.span),
+            (Dispatch, ExprKind::Name(name)) => self.add(Role::Buffer, name, value.span),
+            (Dispatch, ExprKind::Binary { left, right, .. })
                 if left.word().is_some_and(|name| !self.is_variable(name)) =>
             {
                 self.setting(key, left.bare());
                 self.value(right);
             }
-            (PassKey::Filter, _) => self.filter(value),
-            (PassKey::Mode, _) => self.words::<MeshMode>(value),
-            (PassKey::Cull, _) => self.words::<Cull>(value),
-            (PassKey::Blend, _) => self.words::<Blend>(value),
-            (PassKey::Usage, _) => self.words::<Usage>(value),
-            (PassKey::Depth, ExprKind::Call { callee, arguments }) => {
+            (Filter, _) => self.filter(value),
+            (Mode, _) => self.words::<MeshMode>(value),
+            (Depth, ExprKind::Call { callee, arguments }) => {
                 self.words::<DepthWord>(callee);
-                arguments.iter().for_each(|argument| self.setting(PassKey::Dispatch, argument.value.bare()));
+                arguments.iter().for_each(|argument| self.setting(Dispatch, argument.value.bare()));
             }
-            (PassKey::Depth, _) => self.words::<DepthWord>(value),
-            (PassKey::Nanite, ExprKind::Call { callee, arguments }) => {
+            (Depth, _) => self.words::<DepthWord>(value),
+            (Nanite, ExprKind::Call { callee, arguments }) => {
                 self.words::<NaniteWord>(callee);
                 arguments.iter().for_each(|argument| self.value(&argument.value));
             }
-            (PassKey::Nanite, _) => self.words::<NaniteWord>(value),
-            _ => self.value(value),
+            (Nanite, _) => self.words::<NaniteWord>(value),
+            (Enabled | Material | Shader | Entry | Threads | Dispatch, _) => self.value(value),
         }
     }
 

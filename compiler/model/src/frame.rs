@@ -70,12 +70,14 @@ impl BuiltIn {
 }
 
 words! {
+    #[derive(Default)]
     pub enum Format {
         R8 = "R8", "One channel of 0 to 1, in 8 bits.";
         Rg8 = "RG8", "Two channels of 0 to 1, in 8 bits each.";
         Rgba8 = "RGBA8", "Four channels of 0 to 1, in 8 bits each.";
         R16F = "R16F", "One 16-bit float.";
         Rg16F = "RG16F", "Two 16-bit floats.";
+        #[default]
         Rgba16F = "RGBA16F", "Four 16-bit floats.";
         R32F = "R32F", "One 32-bit float. It holds whole numbers exactly up to 16,777,216.";
         Rg32F = "RG32F", "Two 32-bit floats.";

@@ -12,24 +12,13 @@ pub mod compiled;
 pub mod diagnostic;
 pub mod editor;
 pub mod frame;
+pub mod keys;
 pub mod mesh;
 pub mod number;
 pub mod pipeline;
 pub mod scene;
 pub mod shader;
 pub mod source;
+pub mod word;
 
-/// A closed set of words of the language. One table drives the checker, completion, hover and the reference.
-pub trait Word: Copy + 'static {
-    const ALL: &'static [Self];
-
-    /// The spelling in source text.
-    fn name(self) -> &'static str;
-
-    /// A sentence for users.
-    fn doc(self) -> &'static str;
-
-    fn parse(text: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|word| word.name() == text)
-    }
-}
+pub use word::Word;

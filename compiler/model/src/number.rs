@@ -17,6 +17,25 @@ pub fn nine_digits(value: f64) -> String {
     }
 }
 
+/// The shortest literal that gives the same `f32`.
+pub fn float_text(value: f64) -> String {
+    // Adding 0 turns -0 into 0.
+    match value as f32 + 0.0 {
+        single if single == 0.0 || (1e-4..1e9).contains(&single.abs()) => single.to_string(),
+        single => format!("{single:e}"),
+    }
+}
+
+/// Writes a colour as a `.dsp` key takes it: one number if the channels are equal, and otherwise a `float4`.
+pub fn color_text(channels: [f64; 4]) -> String {
+    let channels = channels.map(float_text);
+    if channels.iter().all(|each| *each == channels[0]) {
+        channels[0].clone()
+    } else {
+        format!("float4({})", channels.join(", "))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -1,4 +1,7 @@
 //! A bound `.dsp` file: every default filled in, every constant folded. Spans are of the declared names.
+//!
+//! `Default` gives a struct blank fields. [`Key::with_defaults`](crate::keys::Key::with_defaults) then gives its plain
+//! keys the defaults of the language.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +13,7 @@ pub const MAX_READS: usize = 8;
 pub const MAX_WRITES: usize = 4;
 pub const PARAM_VECTORS: usize = 16;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pipeline {
     /// The file's stem.
     pub name: String,
@@ -121,7 +124,7 @@ pub struct Parameter {
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Buffer {
     pub name: String,
     pub format: Format,
@@ -141,7 +144,13 @@ pub enum BufferSize {
     Fixed([u32; 2]),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+impl Default for BufferSize {
+    fn default() -> Self {
+        Self::Scaled { resolution: Resolution::Render, scale: 1.0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pass {
     pub name: String,
     pub kind: PassKind,
@@ -161,21 +170,29 @@ impl Pass {
         match &self.kind {
             PassKind::FullscreenMaterial(material) => Some(material),
             PassKind::Mesh(mesh) => mesh.material.as_ref(),
-            _ => None,
+            PassKind::Fullscreen(_) | PassKind::Compute(_) | PassKind::Clear(_) | PassKind::Copy => None,
         }
+    }
+
+    pub fn mesh(&self) -> Option<&MeshPass> {
+        if let PassKind::Mesh(mesh) = &self.kind { Some(mesh) } else { None }
+    }
+
+    pub fn compute(&self) -> Option<&ComputePass> {
+        if let PassKind::Compute(compute) = &self.kind { Some(compute) } else { None }
     }
 
     pub fn code(&self) -> Option<&PassCode> {
         match &self.kind {
             PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. }) => Some(code),
-            _ => None,
+            PassKind::FullscreenMaterial(_) | PassKind::Mesh(_) | PassKind::Clear(_) | PassKind::Copy => None,
         }
     }
 
     pub fn code_mut(&mut self) -> Option<&mut PassCode> {
         match &mut self.kind {
             PassKind::Fullscreen(code) | PassKind::Compute(ComputePass { code, .. }) => Some(code),
-            _ => None,
+            PassKind::FullscreenMaterial(_) | PassKind::Mesh(_) | PassKind::Clear(_) | PassKind::Copy => None,
         }
     }
 
@@ -188,14 +205,38 @@ impl Pass {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum PassKind {
     FullscreenMaterial(MaterialReference),
     Fullscreen(PassCode),
     Compute(ComputePass),
     Mesh(MeshPass),
     Clear([f64; 4]),
+    #[default]
     Copy,
+}
+
+words! {
+    /// The word after the colon of a `pass` declaration.
+    pub enum KindWord {
+        Fullscreen = "fullscreen", "Runs a post-process material or a pixel shader once for each texel.";
+        Compute = "compute", "Runs a compute shader.";
+        Mesh = "mesh", "Draws selected primitives of the scene again, into buffers.";
+        Clear = "clear", "Fills a buffer with one value.";
+        Copy = "copy", "Copies one buffer to another, converting its size and format.";
+    }
+}
+
+impl PassKind {
+    pub fn word(&self) -> KindWord {
+        match self {
+            Self::FullscreenMaterial(_) | Self::Fullscreen(_) => KindWord::Fullscreen,
+            Self::Compute(_) => KindWord::Compute,
+            Self::Mesh(_) => KindWord::Mesh,
+            Self::Clear(_) => KindWord::Clear,
+            Self::Copy => KindWord::Copy,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -226,6 +267,12 @@ pub enum PassCode {
     },
 }
 
+impl Default for PassCode {
+    fn default() -> Self {
+        Self::Shared { entry: String::new() }
+    }
+}
+
 impl PassCode {
     /// `None` for a block of statements, whose entry is generated.
     pub fn entry(&self) -> Option<&str> {
@@ -236,7 +283,7 @@ impl PassCode {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ComputePass {
     pub code: PassCode,
     pub threads: [u32; 3],
@@ -251,7 +298,13 @@ pub enum Dispatch {
     Fixed([u32; 3]),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+impl Default for Dispatch {
+    fn default() -> Self {
+        Self::Fixed([1; 3])
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MeshPass {
     /// A primitive is selected if it meets every term of some clause.
     pub filter: Vec<Vec<FilterTerm>>,
@@ -277,22 +330,27 @@ pub enum FilterTerm {
 }
 
 words! {
+    #[derive(Default)]
     pub enum MeshMode {
+        #[default]
         Override = "Override", "Draw every primitive with the pass's material.";
         Own = "Own", "Draw each primitive with its own material, if that has a DreamPassOutput.";
         OwnOrOverride = "OwnOrOverride", "Its own material if that has a DreamPassOutput, else the pass's.";
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum MeshDepth {
+    #[default]
     TestScene,
     None,
     Own(String),
 }
 
 words! {
+    #[derive(Default)]
     pub enum Cull {
+        #[default]
         Auto = "Auto", "Cull back faces, unless the primitive's own material is two-sided.";
         Back = "Back", "Draw front faces only.";
         Front = "Front", "Draw back faces only.";
@@ -301,7 +359,9 @@ words! {
 }
 
 words! {
+    #[derive(Default)]
     pub enum Blend {
+        #[default]
         Replace = "Replace", "Store the new value.";
         Add = "Add", "Add the new value to the old.";
         Max = "Max", "Keep the larger value.";
@@ -325,8 +385,9 @@ impl Usage {
     pub const DEFAULT: [Self; 3] = [Self::StaticMesh, Self::InstancedStaticMeshes, Self::SkeletalMesh];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Nanite {
+    #[default]
     Skip,
     StencilMask,
     AssignStencil(u8),

@@ -5,8 +5,8 @@ use passlab_model::Word;
 use super::editor::Editor;
 use crate::decompile::canonical::{self, Tags};
 use crate::format::doc_line;
-use crate::keys::DocTag;
 use crate::syntax::{Declaration, DocLine};
+use crate::words::DocTag;
 
 fn value(tags: &Tags, wanted: DocTag) -> Option<&str> {
     tags.iter().find(|(tag, _)| *tag == wanted).map(|(_, value)| value.as_str())

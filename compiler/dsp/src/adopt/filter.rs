@@ -2,6 +2,8 @@
 
 use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::keys::PassKey;
+use passlab_model::pipeline::KindWord;
 use passlab_model::source::{FilePath, Span, TextEdit, apply_edits};
 
 use super::editor::Editor;
@@ -9,7 +11,6 @@ use super::passes::KEYS;
 use super::verify::{new_error, parses_alike};
 use crate::bind;
 use crate::format::with_terminator;
-use crate::keys::{Kind, PassKey};
 use crate::syntax::{DeclarationKind, Pass, PassStatementKind, SourceFile};
 
 fn mesh_pass<'a>(file: &'a SourceFile, name: &str) -> Option<&'a Pass> {
@@ -17,7 +18,7 @@ fn mesh_pass<'a>(file: &'a SourceFile, name: &str) -> Option<&'a Pass> {
         DeclarationKind::Pass(pass) if pass.name.text == name => Some(pass),
         _ => None,
     });
-    pass.filter(|pass| pass.kind.text == Kind::Mesh.name())
+    pass.filter(|pass| pass.kind.text == KindWord::Mesh.name())
 }
 
 /// Of the statement, and of its value.

@@ -1,11 +1,9 @@
 //! The keys of the pragma, of a buffer and of a pass.
 
-use passlab_model::Word;
 use passlab_model::source::Span;
 
 use super::editor::Editor;
 use crate::decompile::canonical::Keyed;
-use crate::keys::{BufferKey, PassKey};
 use crate::syntax::{Expr, PragmaArgument, Setting};
 
 /// A key as it stands in the text.
@@ -53,13 +51,13 @@ pub(super) fn missing<'k>(written: &[Written], old: &[Keyed], new: &'k [Keyed]) 
 
 impl Editor<'_> {
     pub(super) fn change_key(&mut self, written: &Written, old: &[Keyed], new: &[Keyed]) {
-        let Some(new) = written.value_in(new) else { return };
+        let Some(Keyed { text: new, holds_floats, .. }) = new.iter().find(|keyed| keyed.key == written.key) else {
+            return;
+        };
         let old = old.iter().find(|keyed| keyed.key == written.key);
         let old = &old.map(|old| self.trusted(old.text.clone(), old.is_default, new)).unwrap_or_default();
-        let floats =
-            [BufferKey::Scale.name(), BufferKey::Clear.name(), PassKey::NaniteValue.name(), PassKey::Value.name()];
         match written.value {
-            Some(expr) if floats.contains(&written.key) => self.change_floats(expr, old, new),
+            Some(expr) if *holds_floats => self.change_floats(expr, old, new),
             Some(expr) => self.change_value(expr, old, new),
             None if old != new => self.replace(written.value_span, new),
             None => {}

@@ -1,6 +1,7 @@
 //! The inside of a pass.
 
 use passlab_model::Word;
+use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{HlslBlock, Pass, Pipeline};
 use passlab_model::source::Span;
 
@@ -8,7 +9,6 @@ use super::editor::Editor;
 use super::keys::{Written, is_first, missing};
 use crate::decompile::canonical::{self, description_tags};
 use crate::format::with_terminator;
-use crate::keys::{Kind, PassKey};
 use crate::syntax::{self, Declaration, PassStatement, PassStatementKind};
 
 pub(super) const KEYS: usize = 0;
@@ -35,8 +35,8 @@ impl<'a> Editor<'a> {
         new: (&Pipeline, &Pass),
     ) {
         self.doc(declaration, &description_tags(&old.1.description), &description_tags(&new.1.description));
-        if Kind::of(&new.1.kind) != Kind::of(&old.1.kind) {
-            self.replace(pass.kind.span, Kind::of(&new.1.kind).name());
+        if new.1.kind.word() != old.1.kind.word() {
+            self.replace(pass.kind.span, new.1.kind.word().name());
         }
         let mut old_keys = canonical::pass_keys(old.0, old.1);
         if new.1.injection_written && !old.1.injection_written {

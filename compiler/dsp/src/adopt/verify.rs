@@ -8,7 +8,6 @@ use passlab_model::source::Span;
 
 use crate::decompile::canonical::{self, Keyed};
 use crate::decompile::compare;
-use crate::keys::Kind;
 use crate::syntax::SourceFile;
 use crate::{Bound, codes};
 
@@ -86,7 +85,7 @@ fn values(pipeline: &Pipeline) -> BTreeMap<(String, &'static str), String> {
     for (index, pass) in pipeline.passes.iter().enumerate() {
         let mut others = vec![
             ("index", index.to_string()),
-            ("kind", Kind::of(&pass.kind).to_string()),
+            ("kind", pass.kind.word().to_string()),
             ("desc", pass.description.clone()),
             code(pass.block()),
         ];

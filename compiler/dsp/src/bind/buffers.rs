@@ -1,7 +1,8 @@
 //! A buffer's format and keys.
 
 use passlab_model::Word;
-use passlab_model::frame::{BuiltIn, Format, Resolution};
+use passlab_model::frame::{BuiltIn, Format};
+use passlab_model::keys::{BufferKey, Key, KeyKind, SpecialBufferKey};
 use passlab_model::pipeline::{Buffer, BufferSize};
 use passlab_model::source::Span;
 use rustc_hash::FxHashMap;
@@ -9,10 +10,8 @@ use rustc_hash::FxHashMap;
 use super::values::Wanted;
 use super::{Binder, Global};
 use crate::codes;
-use crate::keys::{self, BufferKey};
 use crate::syntax::{self, Setting};
 
-const SCALES: std::ops::RangeInclusive<f64> = 0.0625..=4.0;
 const LARGEST_SIZE: u32 = 16384;
 
 #[derive(Clone)]
@@ -26,17 +25,15 @@ pub(super) struct DeclaredBuffer<'a> {
 impl<'a> DeclaredBuffer<'a> {
     pub fn new(syntax: &'a syntax::Buffer, description: String) -> Self {
         let format = Format::parse(&syntax.format.text);
-        let buffer = Buffer {
+        let buffer = BufferKey::with_defaults(Buffer {
             name: syntax.name.text.clone(),
-            format: format.unwrap_or(Format::Rgba16F),
-            size: BufferSize::Scaled { resolution: Resolution::Render, scale: 1.0 },
+            format: format.unwrap_or_default(),
             resolution_inferred: true,
             clear: Some([0.0; 4]),
-            history: false,
-            export: false,
             description,
             span: syntax.name.span,
-        };
+            ..Buffer::default()
+        });
         Self { syntax, buffer, has_format: format.is_some() }
     }
 }
@@ -114,7 +111,7 @@ impl<'a> Binder<'a> {
                 }
                 Some(key) => drop(self.buffer_key(buffer, key, argument)),
                 None => {
-                    let known: Vec<&str> = keys::names::<BufferKey>().collect();
+                    let known: Vec<&str> = BufferKey::names().collect();
                     self.unknown_word(
                         codes::UNKNOWN_BUFFER_KEY,
                         argument.key.span,
@@ -136,37 +133,32 @@ impl<'a> Binder<'a> {
 
     fn buffer_key(&mut self, buffer: &mut Buffer, key: BufferKey, argument: &Setting) -> Option<()> {
         let (wanted, value) = (Wanted::new(codes::BAD_BUFFER_VALUE, key, argument.span()), &argument.value);
-        match key {
-            BufferKey::Scale => {
-                let number = self.number(wanted, value)?;
-                let number = self.require(wanted, SCALES.contains(&number).then_some(number))?;
-                if let BufferSize::Scaled { scale, .. } = &mut buffer.size {
-                    *scale = number;
-                }
-            }
-            BufferKey::Size => {
+        let special = match key.kind() {
+            KeyKind::Plain(plain) => return self.plain_key(buffer, plain, wanted, value),
+            KeyKind::Special(special) => special,
+        };
+        match special {
+            SpecialBufferKey::Size => {
                 let [width, height, _] = self.extent(wanted, value, 2)?;
                 buffer.size = self.require(
                     wanted,
                     (width.max(height) <= LARGEST_SIZE).then_some(BufferSize::Fixed([width, height])),
                 )?;
             }
-            BufferKey::Resolution if value.word() == Some("Fixed") => {
+            SpecialBufferKey::Resolution if value.word() == Some("Fixed") => {
                 self.report(self.mismatch(wanted, wanted.setting).with_help("for a fixed size, write `Size` alone"));
             }
-            BufferKey::Resolution => {
+            SpecialBufferKey::Resolution => {
                 if let (word, BufferSize::Scaled { resolution, .. }) = (self.word(wanted, value)?, &mut buffer.size) {
                     *resolution = word;
                 }
             }
-            BufferKey::Clear if value.word() == Some("None") => buffer.clear = None,
-            BufferKey::Clear => buffer.clear = Some(self.color(wanted, value)?),
-            BufferKey::Mips => {
+            SpecialBufferKey::Clear if value.word() == Some("None") => buffer.clear = None,
+            SpecialBufferKey::Clear => buffer.clear = Some(self.color(wanted, value)?),
+            SpecialBufferKey::Mips => {
                 let levels = self.integer(wanted, value)?;
                 self.require(wanted, (levels == 1).then_some(()))?;
             }
-            BufferKey::History => buffer.history = self.boolean(wanted, value)?,
-            BufferKey::Export => buffer.export = self.boolean(wanted, value)?,
         }
         Some(())
     }

@@ -1,5 +1,6 @@
 //! Where a pass's HLSL is, and whether its entry is there.
 
+use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{HlslBlock, PassCode};
 use passlab_model::source::Span;
 
@@ -7,7 +8,6 @@ use super::Binder;
 use super::draft::Draft;
 use crate::codes;
 use crate::hlsl::Outline;
-use crate::keys::PassKey;
 use crate::syntax;
 
 pub(crate) const DEFAULT_ENTRY: &str = "Main";

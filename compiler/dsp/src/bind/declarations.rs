@@ -9,8 +9,8 @@ use super::buffers::DeclaredBuffer;
 use super::draft::Draft;
 use super::{Binder, Damage, Global};
 use crate::hlsl::Outline;
-use crate::keys::{DocTag, WEIGHT};
 use crate::syntax::{Buffer, Declaration, DeclarationKind, Doc, HlslBlock, Name, Pass, Pragma, Storage, Tag};
+use crate::words::{DocTag, WEIGHT};
 use crate::{codes, limits};
 
 /// Names that must differ by more than case.

@@ -2,14 +2,13 @@
 
 use passlab_model::Word;
 use passlab_model::frame::Injection;
+use passlab_model::keys::{Key, PassKey};
 use passlab_model::pipeline::*;
 use passlab_model::source::Span;
 
 use crate::hlsl::Outline;
-use crate::keys::{Kind, PassKey};
 use crate::syntax::{self, PassStatementKind};
 
-pub(crate) const NANITE_VALUE: [f64; 4] = [1.0, 0.0, 0.0, 0.0];
 const THREADS: [u32; 3] = [8, 8, 1];
 
 pub(crate) fn default_mode(has_material: bool) -> MeshMode {
@@ -51,7 +50,7 @@ impl<'a> Use<'a> {
     }
 }
 
-/// The values of a pass's keys. `None` where the key is absent or its value is bad.
+/// The values of a pass's special keys. Each is `None` if the key is absent or its value is bad.
 #[derive(Default)]
 pub(super) struct Values {
     pub injection: Option<Injection>,
@@ -64,20 +63,16 @@ pub(super) struct Values {
     pub filter: Option<Vec<Vec<FilterTerm>>>,
     pub mode: Option<MeshMode>,
     pub depth: Option<MeshDepth>,
-    pub cull: Option<Cull>,
-    pub blend: Option<Blend>,
-    pub usage: Option<Vec<Usage>>,
     pub nanite: Option<Nanite>,
-    pub nanite_value: Option<[f64; 4]>,
-    pub value: Option<[f64; 4]>,
 }
 
 pub(super) struct Draft<'a> {
     pub syntax: &'a syntax::Pass,
     /// Of the whole declaration.
     pub span: Span,
-    description: String,
-    pub kind: Option<Kind>,
+    /// The pass that is being built. Plain keys are stored in it as they are bound, and `finish` adds the rest.
+    pub output: Pass,
+    pub kind: Option<KindWord>,
     /// A statement did not parse, so nothing can be said of what the pass lacks.
     pub is_broken: bool,
     /// The statement of each key that is written.
@@ -99,11 +94,20 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(syntax: &'a syntax::Pass, span: Span, description: String) -> Self {
+        let kind = KindWord::parse(&syntax.kind.text);
+        let blank = match kind {
+            Some(KindWord::Fullscreen) => PassKind::Fullscreen(PassCode::default()),
+            Some(KindWord::Compute) => PassKind::Compute(ComputePass::default()),
+            Some(KindWord::Mesh) => PassKind::Mesh(MeshPass::default()),
+            Some(KindWord::Clear) => PassKind::Clear(Default::default()),
+            Some(KindWord::Copy) | None => PassKind::Copy,
+        };
+        let (name, name_span) = (syntax.name.text.clone(), syntax.name.span);
         Self {
             syntax,
             span,
-            description,
-            kind: Kind::parse(&syntax.kind.text),
+            output: PassKey::with_defaults(Pass { name, kind: blank, description, span: name_span, ..Pass::default() }),
+            kind,
             is_broken: syntax.statements.iter().any(|statement| matches!(statement.kind, PassStatementKind::Broken)),
             written: Vec::new(),
             values: Values::default(),
@@ -137,15 +141,15 @@ impl<'a> Draft<'a> {
     }
 
     pub fn is_compute(&self) -> bool {
-        self.kind == Some(Kind::Compute)
+        self.kind == Some(KindWord::Compute)
     }
 
     pub fn runs_hlsl(&self) -> bool {
-        self.is_compute() || (self.kind == Some(Kind::Fullscreen) && self.statement(PassKey::Material).is_none())
+        self.is_compute() || (self.kind == Some(KindWord::Fullscreen) && self.statement(PassKey::Material).is_none())
     }
 
     pub fn runs_material(&self) -> bool {
-        self.kind == Some(Kind::Fullscreen)
+        self.kind == Some(KindWord::Fullscreen)
             && self.values.material.is_some()
             && self.statement(PassKey::Shader).is_none()
     }
@@ -155,7 +159,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn usage(&self) -> &[Usage] {
-        self.values.usage.as_deref().unwrap_or(&Usage::DEFAULT)
+        self.output.mesh().map_or(&[], |mesh| &mesh.usage)
     }
 
     pub fn own_depth(&self) -> Option<&str> {
@@ -166,54 +170,55 @@ impl<'a> Draft<'a> {
     }
 
     /// `None` if the pass has no kind, or nothing to run.
-    pub fn finish(mut self) -> Option<Pass> {
-        Some(Pass {
-            name: self.name().to_owned(),
+    pub fn finish(self) -> Option<Pass> {
+        self.kind?;
+        let default_mode = default_mode(self.statement(PassKey::Material).is_some());
+        // Every field is named, so that a new special key cannot be bound and then left out.
+        let Values {
+            injection,
+            enabled,
+            material,
+            shader: _,
+            entry: _,
+            threads,
+            dispatch,
+            filter,
+            mode,
+            depth,
+            nanite,
+        } = self.values;
+        let mut pass = Pass {
             injection: self.point,
-            injection_written: self.values.injection.is_some(),
+            injection_written: injection.is_some(),
+            enabled,
             reads: self.reads.iter().map(Use::finish).collect(),
             writes: self.writes.iter().map(Use::finish).collect(),
-            span: self.name_span(),
-            kind: self.finish_kind()?,
-            enabled: self.values.enabled,
             params: self.params,
-            description: self.description,
-        })
-    }
-
-    fn finish_kind(&mut self) -> Option<PassKind> {
-        let (mode, usage) = (self.mode(), self.usage().to_vec());
-        let values = &mut self.values;
-        Some(match self.kind? {
-            Kind::Fullscreen => match values.material.take() {
-                Some(material) => PassKind::FullscreenMaterial(material),
-                None => PassKind::Fullscreen(self.code.take()?),
-            },
-            Kind::Compute => {
+            ..self.output
+        };
+        match &mut pass.kind {
+            PassKind::Fullscreen(_) | PassKind::FullscreenMaterial(_) => {
+                pass.kind = match material {
+                    Some(material) => PassKind::FullscreenMaterial(material),
+                    None => PassKind::Fullscreen(self.code?),
+                };
+            }
+            PassKind::Compute(compute) => {
                 let first_write = self.writes.first().map_or("", |write| write.buffer()).to_owned();
-                PassKind::Compute(ComputePass {
-                    code: self.code.take()?,
-                    threads: values.threads.or(self.group_size).unwrap_or(THREADS),
-                    threads_written: values.threads.is_some(),
-                    dispatch: values.dispatch.take().unwrap_or(Dispatch::Buffer { name: first_write, scale: 1.0 }),
-                })
+                compute.code = self.code?;
+                compute.threads = threads.or(self.group_size).unwrap_or(THREADS);
+                compute.threads_written = threads.is_some();
+                compute.dispatch = dispatch.unwrap_or(Dispatch::Buffer { name: first_write, scale: 1.0 });
             }
-            Kind::Mesh => {
-                let filter = values.filter.take()?;
-                PassKind::Mesh(MeshPass {
-                    nanite: values.nanite.unwrap_or(default_nanite(&filter)),
-                    filter,
-                    material: values.material.take(),
-                    mode,
-                    depth: values.depth.take().unwrap_or(MeshDepth::TestScene),
-                    cull: values.cull.unwrap_or(Cull::Auto),
-                    blend: values.blend.unwrap_or(Blend::Replace),
-                    usage,
-                    nanite_value: values.nanite_value.unwrap_or(NANITE_VALUE),
-                })
+            PassKind::Mesh(mesh) => {
+                mesh.filter = filter?;
+                mesh.material = material;
+                mesh.mode = mode.unwrap_or(default_mode);
+                mesh.depth = depth.unwrap_or(MeshDepth::TestScene);
+                mesh.nanite = nanite.unwrap_or(default_nanite(&mesh.filter));
             }
-            Kind::Clear => PassKind::Clear(values.value.unwrap_or_default()),
-            Kind::Copy => PassKind::Copy,
-        })
+            PassKind::Clear(_) | PassKind::Copy => {}
+        }
+        Some(pass)
     }
 }

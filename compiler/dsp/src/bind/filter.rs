@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::Binder;
 use super::values::{Wanted, alternatives, text};
-use crate::keys::{self, FilterWord};
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
+use crate::words::FilterWord;
 use crate::{codes, limits};
 
 type Clauses = Vec<Vec<FilterTerm>>;
@@ -68,7 +68,7 @@ impl Binder<'_> {
         }
         let written = callee.word()?;
         let Some(word) = FilterWord::parse(written) else {
-            let known: Vec<&str> = keys::names::<FilterWord>().collect();
+            let known: Vec<&str> = FilterWord::names().collect();
             self.unknown_word(codes::BAD_FILTER, callee.span, format!("a filter has no term `{written}`"), &known);
             return None;
         };

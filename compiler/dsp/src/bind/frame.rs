@@ -2,13 +2,13 @@
 
 use passlab_model::Word;
 use passlab_model::frame::{BuiltIn, Injection, Resolution};
-use passlab_model::pipeline::{BufferSize, MeshDepth};
+use passlab_model::keys::PassKey;
+use passlab_model::pipeline::{BufferSize, KindWord, MeshDepth};
 use passlab_model::source::Span;
 
 use super::Binder;
 use super::draft::{Draft, Use};
 use crate::codes;
-use crate::keys::{Kind, PassKey};
 use crate::points::{Access, Fit, Work, access, fit};
 
 /// Whether `a` follows the same resolution as `b` and is no smaller.
@@ -49,12 +49,12 @@ impl Binder<'_> {
 
     fn kind_at_point(&mut self, pass: &Draft) {
         let work = match pass.kind {
-            _ if pass.runs_hlsl() => Work::Hlsl,
-            _ if pass.runs_material() => Work::Material,
-            Some(Kind::Mesh) => {
+            Some(KindWord::Fullscreen | KindWord::Compute) if pass.runs_hlsl() => Work::Hlsl,
+            Some(KindWord::Fullscreen) if pass.runs_material() => Work::Material,
+            Some(KindWord::Mesh) => {
                 Work::Mesh { tests_scene_depth: matches!(pass.values.depth, None | Some(MeshDepth::TestScene)) }
             }
-            _ => return,
+            Some(KindWord::Fullscreen | KindWord::Compute | KindWord::Clear | KindWord::Copy) | None => return,
         };
         let (point, place) = (pass.point, pass.place(PassKey::Injection));
         match fit(point, work) {
@@ -139,7 +139,7 @@ impl Binder<'_> {
     }
 
     fn target_sizes(&mut self, pass: &Draft) {
-        if pass.kind == Some(Kind::Mesh) {
+        if pass.kind == Some(KindWord::Mesh) {
             self.mesh_targets(pass);
         } else if pass.runs_hlsl() && !pass.is_compute() {
             let scene_color =

@@ -1,6 +1,7 @@
 //! When in the frame each buffer is written and read.
 
 use passlab_model::frame::{Format, Injection};
+use passlab_model::keys::PassKey;
 use passlab_model::pipeline::BufferSize;
 use passlab_model::source::Span;
 
@@ -8,7 +9,6 @@ use super::Binder;
 use super::buffers::DeclaredBuffer;
 use super::draft::Draft;
 use crate::codes;
-use crate::keys::PassKey;
 
 /// A statement that touches a buffer.
 #[derive(Clone, Copy)]

@@ -10,6 +10,7 @@ mod fold;
 mod frame;
 mod lifetime;
 mod params;
+mod plain;
 mod pragma;
 mod references;
 mod settings;
@@ -21,6 +22,7 @@ mod variables;
 mod verdict;
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::keys::{Key, PipelineKey};
 use passlab_model::pipeline::{Pipeline, Value};
 use passlab_model::source::{FilePath, Span, stem};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,8 +33,7 @@ use crate::syntax::{self, Defines, SourceFile};
 use crate::{codes, limits};
 use buffers::DeclaredBuffer;
 pub(crate) use code::DEFAULT_ENTRY;
-pub(crate) use draft::{NANITE_VALUE, default_mode, default_nanite};
-pub(crate) use pragma::DEFAULT_VIEWS;
+pub(crate) use draft::{default_mode, default_nanite};
 pub use slots::{READ_SUFFIXES, WRITE_SUFFIXES};
 use variables::Variable;
 
@@ -121,18 +122,8 @@ impl<'a> Binder<'a> {
     fn new(file: &'a SourceFile, facts: Option<&'a dyn ProjectFacts>) -> Self {
         let swallows = [codes::UNCLOSED_COMMENT.code, codes::UNEXPECTED_END.code];
         let rest = file.diagnostics.iter().any(|diagnostic| swallows.contains(&diagnostic.code));
-        let pipeline = Pipeline {
-            name: stem(&file.path).to_owned(),
-            order: 0,
-            injection: Default::default(),
-            views: DEFAULT_VIEWS.to_vec(),
-            requires: Vec::new(),
-            enabled: None,
-            parameters: Vec::new(),
-            buffers: Vec::new(),
-            passes: Vec::new(),
-            shared_hlsl: None,
-        };
+        let pipeline =
+            PipelineKey::with_defaults(Pipeline { name: stem(&file.path).to_owned(), ..Pipeline::default() });
         Self {
             file,
             facts,

@@ -7,8 +7,8 @@ use super::Binder;
 use super::fold::{Folded, fits_float};
 use super::variables::Type;
 use crate::codes;
-use crate::keys::WEIGHT;
 use crate::syntax::{BinaryOp, Expr, ExprKind, Scalar, Setting, UnaryOp};
+use crate::words::WEIGHT;
 
 /// `source * multiplier + offset`.
 #[derive(Clone, Copy)]

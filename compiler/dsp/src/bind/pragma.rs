@@ -2,17 +2,16 @@
 
 use passlab_model::Word;
 use passlab_model::diagnostic::closest;
-use passlab_model::frame::ViewKind;
+use passlab_model::keys::{Key, KeyKind, MAX_INTEGER_DIGITS, PipelineKey, Plain, SpecialPipelineKey, WordEntry};
+use passlab_model::pipeline::Pipeline;
+use passlab_model::word::choices;
 use rustc_hash::FxHashMap;
 
 use super::Binder;
-use super::values::{Wanted, as_set, with_guess};
+use super::values::{Wanted, with_guess};
 use crate::codes;
-use crate::keys::{self, PipelineKey};
 use crate::syntax::lexer::is_word;
 use crate::syntax::{Pragma, PragmaArgument};
-
-pub(crate) const DEFAULT_VIEWS: [ViewKind; 2] = [ViewKind::Game, ViewKind::Editor];
 
 impl Binder<'_> {
     pub(super) fn pragma(&mut self, pragma: &Pragma) {
@@ -35,9 +34,9 @@ impl Binder<'_> {
                         self.at(codes::UNKNOWN_PRAGMA_KEY, span, format!("`#pragma pipeline` has no key `{name}`"));
                     self.report(with_guess(
                         unknown,
-                        closest(name, keys::names::<PipelineKey>()),
+                        closest(name, PipelineKey::names()),
                         argument.key.span,
-                        keys::names::<PipelineKey>(),
+                        PipelineKey::names(),
                     ));
                 }
             }
@@ -47,29 +46,70 @@ impl Binder<'_> {
     fn pragma_key(&mut self, key: PipelineKey, argument: &PragmaArgument) -> Option<()> {
         let (value, span) = (argument.value.as_str(), argument.span());
         let wanted = Wanted::new(codes::BAD_PRAGMA_VALUE, key, span);
-        match key {
-            PipelineKey::Injection => self.pipeline.injection = self.injection(value, span, argument.value_span)?,
-            _ if argument.quoted => self.report(self.mismatch(wanted, span).with_help("write it without quotes")),
-            PipelineKey::Order => {
-                let digits = value.trim_start_matches(['+', '-']).len();
-                self.pipeline.order = self.require(wanted, value.parse().ok().filter(|_| digits <= 9))?;
+        match key.kind() {
+            KeyKind::Special(SpecialPipelineKey::Injection) => {
+                self.pipeline.injection = self.injection(value, span, argument.value_span)?;
             }
-            PipelineKey::Views => self.pipeline.views = self.pragma_set(key, argument)?,
-            PipelineKey::Requires => self.pipeline.requires = self.pragma_set(key, argument)?,
-            PipelineKey::Enabled if is_word(value) => self.pipeline.enabled = self.switch(value, span),
-            PipelineKey::Enabled => self.refuse(wanted, span)?,
+            // Only an injection point may stand in quotes.
+            KeyKind::Plain(_) | KeyKind::Special(SpecialPipelineKey::Enabled) if argument.quoted => {
+                self.report(self.mismatch(wanted, span).with_help("write it without quotes"));
+            }
+            KeyKind::Special(SpecialPipelineKey::Enabled) => {
+                self.require(wanted, is_word(value).then_some(()))?;
+                self.pipeline.enabled = self.switch(value, span);
+            }
+            KeyKind::Plain(plain) => self.plain_pragma_key(key, plain, wanted, value)?,
         }
         Some(())
     }
 
-    fn pragma_set<W: Word + Ord>(&mut self, key: PipelineKey, argument: &PragmaArgument) -> Option<Vec<W>> {
-        let mut member = |word: &str| {
-            W::parse(word).or_else(|| {
-                let message = format!("`{key}` takes {}, not `{word}`", keys::choices(keys::names::<W>()));
-                self.fail(codes::BAD_PRAGMA_VALUE, argument.span(), message)
-            })
-        };
-        let members: Vec<Option<W>> = argument.value.split(" | ").map(&mut member).collect();
-        members.into_iter().collect::<Option<_>>().map(as_set)
+    /// The pragma's values are text and not expressions, so they are parsed here and never folded.
+    fn plain_pragma_key(
+        &mut self,
+        key: PipelineKey,
+        plain: &Plain<Pipeline>,
+        wanted: Wanted,
+        text: &str,
+    ) -> Option<()> {
+        match plain {
+            Plain::Flag(property) => {
+                let flag = self.require(wanted, text.parse().ok())?;
+                property.set(&mut self.pipeline, flag);
+            }
+            Plain::Integer(property) => {
+                let digits = text.trim_start_matches(['+', '-']).len();
+                let integer = self.require(wanted, text.parse().ok().filter(|_| digits <= MAX_INTEGER_DIGITS))?;
+                property.set(&mut self.pipeline, integer);
+            }
+            Plain::Number { property, range } => {
+                let number = self.require(wanted, text.parse().ok().filter(|number| range.contains(number)))?;
+                property.set(&mut self.pipeline, number);
+            }
+            Plain::Color(_) => self.refuse(wanted, wanted.setting)?,
+            Plain::Word { property, words } => {
+                let word = self.pragma_word(key, wanted, words, text)?;
+                property.set(&mut self.pipeline, word);
+            }
+            Plain::WordSet { property, words, .. } => {
+                // Every unknown word is reported before the first one stops the binding.
+                let members: Vec<_> =
+                    text.split(" | ").map(|name| self.pragma_word(key, wanted, words, name)).collect();
+                property.set(&mut self.pipeline, members.into_iter().collect::<Option<_>>()?);
+            }
+        }
+        Some(())
+    }
+
+    fn pragma_word(
+        &mut self,
+        key: PipelineKey,
+        wanted: Wanted,
+        words: &[WordEntry],
+        name: &str,
+    ) -> Option<&'static str> {
+        WordEntry::find(words, name).map(|word| word.name).or_else(|| {
+            let message = format!("`{key}` takes {}, not `{name}`", choices(words.iter().map(|word| word.name)));
+            self.fail(wanted.rule, wanted.setting, message)
+        })
     }
 }

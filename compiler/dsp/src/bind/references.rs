@@ -1,8 +1,10 @@
 //! The checks that look at the rest of the project: materials, shader files and layers.
 
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
-use passlab_model::pipeline::{FilterTerm, MeshMode, PassCode, Usage};
+use passlab_model::keys::PassKey;
+use passlab_model::pipeline::{FilterTerm, KindWord, MeshMode, PassCode, Usage};
 use passlab_model::source::{Span, oversized};
+use passlab_model::word::choices;
 use rustc_hash::FxHashSet;
 
 use super::Binder;
@@ -12,8 +14,8 @@ use super::shape::MATERIAL_INPUTS;
 use crate::codes;
 use crate::facts::{Domain, MaterialFacts, MaterialLookup, ProjectFacts, shader_path};
 use crate::hlsl::Outline;
-use crate::keys::{self, Kind, MESH_OUTPUTS, PassKey};
 use crate::syntax::is_identifier;
+use crate::words::MESH_OUTPUTS;
 
 /// The layers that have a bit in Unreal's mask.
 const LAYERS: usize = 32;
@@ -64,7 +66,7 @@ impl Binder<'_> {
         if let Some(material) = self.material(facts, pass) {
             if pass.runs_material() {
                 self.post_process_material(pass, &material);
-            } else if pass.kind == Some(Kind::Mesh) && pass.mode() != MeshMode::Own {
+            } else if pass.kind == Some(KindWord::Mesh) && pass.mode() != MeshMode::Own {
                 self.mesh_material(pass, &material);
             }
         }
@@ -173,7 +175,7 @@ impl Binder<'_> {
             let fault = format!("has no `UE.UserSceneTexture` called `{}`", read.slot());
             let mut unknown = self.about(codes::UNKNOWN_MATERIAL_INPUT, read.span, pass, material, &fault);
             if !inputs.is_empty() {
-                unknown = unknown.with_help(format!("it reads {}", keys::choices(inputs.iter().map(String::as_str))));
+                unknown = unknown.with_help(format!("it reads {}", choices(inputs.iter().map(String::as_str))));
             }
             self.report(unknown);
         }

@@ -2,17 +2,18 @@
 
 use passlab_model::Word;
 use passlab_model::frame::{Format, Injection};
-use passlab_model::pipeline::{Dispatch, MaterialReference, MeshDepth, Nanite, Usage};
+use passlab_model::keys::{Key, KeyKind, PassKey, SpecialPassKey};
+use passlab_model::pipeline::{Dispatch, MaterialReference, MeshDepth, Nanite};
 use passlab_model::source::{Span, TextEdit};
 
 use super::Binder;
-use super::draft::Values;
+use super::draft::{Draft, Values};
 use super::fold::fits_float;
-use super::values::{Wanted, alternatives, as_set, text};
+use super::values::{Wanted, text};
 use crate::codes;
-use crate::keys::{self, DepthWord, NaniteWord, PassKey};
 use crate::syntax::lexer::is_word;
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind, quote};
+use crate::words::{DepthWord, NaniteWord};
 
 const LARGEST_GROUP: u64 = 1024;
 const DEEPEST_GROUP: u32 = 64;
@@ -41,41 +42,44 @@ fn only(arguments: &[Argument]) -> Option<&Expr> {
 }
 
 impl Binder<'_> {
-    pub(super) fn setting(&mut self, values: &mut Values, key: PassKey, value: &Expr, span: Span) {
+    pub(super) fn setting(&mut self, pass: &mut Draft, key: PassKey, value: &Expr, span: Span) {
         let wanted = Wanted::new(codes::BAD_PASS_VALUE, key, span);
+        match key.kind() {
+            KeyKind::Plain(plain) => _ = self.plain_key(&mut pass.output, plain, wanted, value),
+            KeyKind::Special(special) => self.special_setting(&mut pass.values, *special, wanted, value),
+        }
+    }
+
+    fn special_setting(&mut self, values: &mut Values, key: SpecialPassKey, wanted: Wanted, value: &Expr) {
+        let span = wanted.setting;
         let respell = |text| TextEdit { span: value.span, text };
         match key {
-            PassKey::Injection => {
+            SpecialPassKey::Injection => {
                 let unquoted = text(value).and_then(Injection::parse).map(|point| respell(point.to_string()));
                 let written = self.require_spelling(wanted, dotted(value), unquoted);
                 values.injection = written.and_then(|written| self.injection(&written, value.span, value.span));
             }
-            PassKey::Enabled => {
+            SpecialPassKey::Enabled => {
                 let is_literal = matches!(value.bare().kind, ExprKind::Bool(_));
                 let word = if is_literal { Some(self.file.slice(value.bare().span)) } else { value.word() };
                 values.enabled = self.require(wanted, word).and_then(|word| self.switch(word, value.span));
             }
-            PassKey::Material => {
+            SpecialPassKey::Material => {
                 let quoted = value.word().map(|name| respell(quote(name)));
                 let written = self.require_spelling(wanted, text(value), quoted).map(String::from);
                 values.material = written.map(|written| MaterialReference { written, object: String::new(), span });
             }
-            PassKey::Shader => values.shader = self.shader(wanted, value),
-            PassKey::Entry => {
+            SpecialPassKey::Shader => values.shader = self.shader(wanted, value),
+            SpecialPassKey::Entry => {
                 values.entry =
                     self.require(wanted, value.word().or(text(value).filter(|name| is_word(name)))).map(String::from);
             }
-            PassKey::Threads => values.threads = self.threads(wanted, value),
-            PassKey::Dispatch => values.dispatch = self.dispatch(wanted, value),
-            PassKey::Filter => values.filter = self.filter(wanted, value),
-            PassKey::Mode => values.mode = self.word(wanted, value),
-            PassKey::Depth => values.depth = self.depth(wanted, value),
-            PassKey::Cull => values.cull = self.word(wanted, value),
-            PassKey::Blend => values.blend = self.word(wanted, value),
-            PassKey::Usage => values.usage = self.usage(wanted, value),
-            PassKey::Nanite => values.nanite = self.nanite(wanted, value),
-            PassKey::NaniteValue => values.nanite_value = self.color(wanted, value),
-            PassKey::Value => values.value = self.color(wanted, value),
+            SpecialPassKey::Threads => values.threads = self.threads(wanted, value),
+            SpecialPassKey::Dispatch => values.dispatch = self.dispatch(wanted, value),
+            SpecialPassKey::Filter => values.filter = self.filter(wanted, value),
+            SpecialPassKey::Mode => values.mode = self.word(wanted, value),
+            SpecialPassKey::Depth => values.depth = self.depth(wanted, value),
+            SpecialPassKey::Nanite => values.nanite = self.nanite(wanted, value),
         }
     }
 
@@ -140,16 +144,6 @@ impl Binder<'_> {
             );
         }
         Some(MeshDepth::Own(name.to_owned()))
-    }
-
-    fn usage(&mut self, wanted: Wanted, value: &Expr) -> Option<Vec<Usage>> {
-        let words = alternatives(value).into_iter().map(|member| Some((member.word()?, member.span))).collect();
-        let words: Vec<(&str, Span)> = self.require(wanted, words)?;
-        let known: Vec<&str> = keys::names::<Usage>().collect();
-        for (word, span) in words.iter().filter(|(word, _)| !known.contains(word)) {
-            self.unknown_word(codes::BAD_PASS_VALUE, *span, format!("there is no kind of primitive `{word}`"), &known);
-        }
-        words.iter().map(|(word, _)| Usage::parse(word)).collect::<Option<_>>().map(as_set)
     }
 
     fn nanite(&mut self, wanted: Wanted, value: &Expr) -> Option<Nanite> {

@@ -1,7 +1,8 @@
 //! Whether a pass has the keys, reads, writes and params that its kind needs.
 
+use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{
-    MAX_READS, MAX_WRITES, MeshMode, Nanite, PARAM_VECTORS, ParamSource, ValueType, pack_params,
+    KindWord, MAX_READS, MAX_WRITES, MeshMode, Nanite, PARAM_VECTORS, ParamSource, ValueType, pack_params,
 };
 use passlab_model::source::{Span, TextEdit};
 
@@ -10,7 +11,7 @@ use super::draft::{Draft, default_nanite};
 use super::fold::Number;
 use super::variables::Type;
 use crate::codes;
-use crate::keys::{Kind, MESH_OUTPUTS, PassKey};
+use crate::words::MESH_OUTPUTS;
 
 /// The textures that a post-process material can be given.
 pub(super) const MATERIAL_INPUTS: usize = 5;
@@ -18,11 +19,12 @@ pub(super) const MATERIAL_INPUTS: usize = 5;
 impl Binder<'_> {
     pub(super) fn shape(&mut self, pass: &mut Draft) {
         match pass.kind {
-            _ if pass.runs_hlsl() => self.hlsl_shape(pass),
-            Some(Kind::Fullscreen) => self.material_shape(pass),
-            Some(Kind::Mesh) => self.mesh_shape(pass),
-            Some(Kind::Clear) => self.fixed_shape(pass, 0, "a `clear` pass has one `write` and no `read`"),
-            _ => self.fixed_shape(pass, 1, "a `copy` pass has one `read` and one `write`"),
+            Some(KindWord::Fullscreen) if !pass.runs_hlsl() => self.material_shape(pass),
+            Some(KindWord::Fullscreen | KindWord::Compute) => self.hlsl_shape(pass),
+            Some(KindWord::Mesh) => self.mesh_shape(pass),
+            Some(KindWord::Clear) => self.fixed_shape(pass, 0, "a `clear` pass has one `write` and no `read`"),
+            Some(KindWord::Copy) => self.fixed_shape(pass, 1, "a `copy` pass has one `read` and one `write`"),
+            None => return,
         }
         let Some(block) = pass.block else { return };
         if let Some(shader) = pass.statement(PassKey::Shader) {

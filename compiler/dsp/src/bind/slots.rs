@@ -1,6 +1,7 @@
 //! The names that a pass gives its reads, writes and params. In Unreal, those of an HLSL pass are macros.
 
 use passlab_model::frame::Injection;
+use passlab_model::keys::PassKey;
 use passlab_model::pipeline::PassCode;
 use passlab_model::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -135,7 +136,7 @@ impl Binder<'_> {
 fn defined_macros<'a>(passes: &[Draft<'a>]) -> FxHashMap<String, (&'a str, Span)> {
     let mut macros = FxHashMap::default();
     for pass in passes.iter().filter(|pass| !matches!(pass.code, None | Some(PassCode::File { .. }))) {
-        let entry = pass.entry().map(|entry| (entry.to_owned(), pass.place(crate::keys::PassKey::Entry)));
+        let entry = pass.entry().map(|entry| (entry.to_owned(), pass.place(PassKey::Entry)));
         let bound = slots(pass).flat_map(|slot| slot.macros().map(|name| (name, slot.span)).collect::<Vec<_>>());
         for (name, place) in bound.chain(entry) {
             macros.entry(name).or_insert((pass.name(), place));

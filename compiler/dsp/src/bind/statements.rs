@@ -2,18 +2,20 @@
 
 use passlab_model::Word;
 use passlab_model::frame::Format;
+use passlab_model::keys::PassKey;
+use passlab_model::pipeline::KindWord;
 use passlab_model::source::{Span, TextEdit};
+use passlab_model::word::choices;
 
 use super::Binder;
 use super::draft::{Draft, Use};
 use crate::codes;
-use crate::keys::{self, Kind, PassKey};
 use crate::syntax::{Binding, HlslBlock, PassStatement, PassStatementKind, Setting};
 
 impl<'a> Binder<'a> {
     pub(super) fn pass(&mut self, pass: &mut Draft<'a>) {
         if pass.kind.is_none() {
-            let (kind, known) = (&pass.syntax.kind, keys::names::<Kind>().collect::<Vec<_>>());
+            let (kind, known) = (&pass.syntax.kind, KindWord::names().collect::<Vec<_>>());
             self.unknown_word(
                 codes::UNKNOWN_PASS_KIND,
                 kind.span,
@@ -67,10 +69,10 @@ impl<'a> Binder<'a> {
     fn keyed(&mut self, pass: &mut Draft, setting: &Setting, span: Span) {
         let name = &setting.key;
         // A pass of unknown kind has only the keys that every kind has.
-        let own_keys = pass.kind.unwrap_or(Kind::Copy).keys();
+        let own_kind = pass.kind.unwrap_or(KindWord::Copy);
         match (PassKey::parse(&name.text), pass.kind) {
             (None, _) => {
-                let known: Vec<&str> = own_keys.iter().map(|key| key.name()).collect();
+                let known: Vec<&str> = own_kind.keys().map(|key| key.name()).collect();
                 self.unknown_word(
                     codes::UNKNOWN_PASS_KEY,
                     name.span,
@@ -78,7 +80,7 @@ impl<'a> Binder<'a> {
                     &known,
                 );
             }
-            (Some(key), _) if own_keys.contains(&key) => match pass.statement(key) {
+            (Some(key), _) if own_kind.has_key(key) => match pass.statement(key) {
                 Some(first) => self.clash(
                     codes::REPEATED_PASS_KEY,
                     span,
@@ -87,13 +89,11 @@ impl<'a> Binder<'a> {
                 ),
                 None => {
                     pass.written.push((key, span));
-                    self.setting(&mut pass.values, key, &setting.value, span);
+                    self.setting(pass, key, &setting.value, span);
                 }
             },
             (Some(key), Some(kind)) => {
-                let owners = keys::choices(
-                    Kind::ALL.iter().filter(|owner| owner.keys().contains(&key)).map(|owner| owner.name()),
-                );
+                let owners = choices(KindWord::ALL.iter().filter(|owner| owner.has_key(key)).map(|owner| owner.name()));
                 self.error(
                     codes::KEY_OF_OTHER_KIND,
                     name.span,
@@ -122,7 +122,7 @@ impl<'a> Binder<'a> {
             Some(previous) if exists => self.history(name, previous),
             _ => {}
         }
-        let may_be_depth = is_write && pass.kind.is_none_or(|kind| kind == Kind::Clear);
+        let may_be_depth = is_write && pass.kind.is_none_or(|kind| kind == KindWord::Clear);
         if !may_be_depth && self.buffer(name).is_some_and(|declared| declared.buffer.format == Format::Depth32) {
             let message = format!("`{name}` is `Depth32`, which only `Depth = Own({name})` and a `clear` pass can use");
             self.error(codes::DEPTH_MISUSED, span, message);

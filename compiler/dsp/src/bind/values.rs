@@ -3,19 +3,20 @@
 use passlab_model::Word;
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
 use passlab_model::frame::Injection;
+use passlab_model::keys::{Key, WordEntry};
 use passlab_model::source::{Span, TextEdit};
+use passlab_model::word::choices;
 
 use super::Binder;
 use super::fold::{Folded, Number};
 use super::variables::Type;
 use crate::codes;
-use crate::keys::{self, Key};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Scalar};
 
 /// The key whose value is being read.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted {
-    rule: Rule,
+    pub rule: Rule,
     key: &'static str,
     takes: &'static str,
     /// The whole argument or statement.
@@ -24,7 +25,7 @@ pub(super) struct Wanted {
 
 impl Wanted {
     pub fn new(rule: Rule, key: impl Key, setting: Span) -> Self {
-        Self { rule, key: key.name(), takes: key.takes(), setting }
+        Self { rule, key: key.name(), takes: &key.row().takes, setting }
     }
 
     /// For one part of the value, such as an argument.
@@ -49,13 +50,6 @@ pub(super) fn text(expr: &Expr) -> Option<&str> {
     }
 }
 
-/// In the table's order, each once.
-pub(super) fn as_set<W: Word + Ord>(mut words: Vec<W>) -> Vec<W> {
-    words.sort();
-    words.dedup();
-    words
-}
-
 /// Offers to put `guess` at `span`, or without a guess lists all that is `known`.
 pub(super) fn with_guess<'a>(
     unknown: Diagnostic,
@@ -67,7 +61,7 @@ pub(super) fn with_guess<'a>(
         Some(guess) => unknown
             .with_help(format!("did you mean `{guess}`?"))
             .with_fix(format!("Change to `{guess}`"), vec![TextEdit { span, text: guess.into() }]),
-        None => unknown.with_help(format!("use {}", keys::choices(known))),
+        None => unknown.with_help(format!("use {}", choices(known))),
     }
 }
 
@@ -160,12 +154,17 @@ impl Binder<'_> {
     }
 
     pub(super) fn word<W: Word>(&mut self, wanted: Wanted, expr: &Expr) -> Option<W> {
-        let word = expr.word().and_then(W::parse);
+        self.one_of(wanted, expr, &WordEntry::all::<W>()).and_then(W::parse)
+    }
+
+    pub(super) fn one_of(&mut self, wanted: Wanted, expr: &Expr, words: &[WordEntry]) -> Option<&'static str> {
+        let find = |name| Some(WordEntry::find(words, name)?.name);
+        let word = expr.word().and_then(find);
         if word.is_none() {
             let (diagnostic, written) = (self.mismatch(wanted, expr.span), self.file.slice(expr.span));
-            self.report(match text(expr).and_then(W::parse) {
-                Some(quoted) => diagnostic.with_help("write it without quotes").with_replacement(quoted.name()),
-                None => diagnostic.with_suggestion(written, keys::names::<W>()),
+            self.report(match text(expr).and_then(find) {
+                Some(quoted) => diagnostic.with_help("write it without quotes").with_replacement(quoted),
+                None => diagnostic.with_suggestion(written, words.iter().map(|word| word.name)),
             });
         }
         word
@@ -177,10 +176,10 @@ impl Binder<'_> {
         if point.is_none() {
             let unknown = self.at(codes::UNKNOWN_INJECTION, blamed, format!("there is no injection point `{written}`"));
             let prefixed = format!("PostProcess.{written}");
-            let guess = keys::names::<Injection>()
+            let guess = Injection::names()
                 .find(|name| name.eq_ignore_ascii_case(&prefixed))
-                .or_else(|| closest(written, keys::names::<Injection>()));
-            self.report(with_guess(unknown, guess, value, keys::names::<Injection>()));
+                .or_else(|| closest(written, Injection::names()));
+            self.report(with_guess(unknown, guess, value, Injection::names()));
         }
         point
     }

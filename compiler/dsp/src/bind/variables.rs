@@ -2,14 +2,15 @@
 
 use passlab_model::Word;
 use passlab_model::pipeline::{Parameter, Value, ValueType};
+use passlab_model::word::choices;
 
 use super::declarations::{Caseless, taken_message};
 use super::fold::{Folded, Number};
 use super::{Binder, Global};
 use crate::codes;
 use crate::glsl;
-use crate::keys::{self, DocTag, WEIGHT};
 use crate::syntax::{Declarator, Doc, Name, NumericType, Scalar, Storage, Tag, Variables, is_type_name};
+use crate::words::{DocTag, WEIGHT};
 
 /// Tags that describe a material's functions.
 const FUNCTION_TAGS: [&str; 8] = ["library", "param", "pin", "asset", "root", "custom", "layer", "layerblend"];
@@ -91,13 +92,13 @@ impl<'a> Binder<'a> {
         let Name { text, span } = ty;
         if !is_type_name(text) {
             let unknown = self.at(codes::UNKNOWN_TYPE, *span, format!("there is no type `{text}`"));
-            let unknown = unknown.with_suggestion(text, keys::names::<ValueType>());
+            let unknown = unknown.with_suggestion(text, ValueType::names());
             self.report(self.glsl_type(ty, is_uniform).unwrap_or(unknown));
             return None;
         }
         match NumericType::parse(text).filter(|numeric| !numeric.is_matrix) {
             _ if is_uniform && ValueType::parse(text).is_none() => {
-                let message = format!("a uniform is {}, not `{text}`", keys::choices(keys::names::<ValueType>()));
+                let message = format!("a uniform is {}, not `{text}`", choices(ValueType::names()));
                 self.fail(codes::BAD_VARIABLE, *span, message)
             }
             Some(numeric) => Some(Type::Numeric(numeric.scalar, numeric.width)),
@@ -110,7 +111,7 @@ impl<'a> Binder<'a> {
         let error = self.at(codes::GLSL_NAME, name.span, glsl::message(&name.text)?);
         Some(match glsl::type_twin(&name.text) {
             Some(hlsl) if !is_uniform || ValueType::parse(&hlsl).is_some() => error.with_replacement(&hlsl),
-            _ => error.with_help(format!("a uniform is {}", keys::choices(keys::names::<ValueType>()))),
+            _ => error.with_help(format!("a uniform is {}", choices(ValueType::names()))),
         })
     }
 

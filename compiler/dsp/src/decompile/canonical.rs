@@ -2,11 +2,13 @@
 
 use passlab_model::Word;
 use passlab_model::frame::{Injection, Resolution};
+use passlab_model::keys::{BufferKey, Key, KeyKind, PipelineKey, SpecialBufferKey, SpecialPassKey, SpecialPipelineKey};
+use passlab_model::number::{color_text, float_text};
 use passlab_model::pipeline::*;
 
-use crate::bind::{DEFAULT_ENTRY, DEFAULT_VIEWS, NANITE_VALUE, default_mode, default_nanite};
-use crate::keys::{BufferKey, DocTag, Kind, PassKey, PipelineKey, WEIGHT, joined};
+use crate::bind::{DEFAULT_ENTRY, default_mode, default_nanite};
 use crate::syntax::{is_identifier, is_type_name, quote};
+use crate::words::{DocTag, WEIGHT};
 
 /// A key that has a value.
 pub(crate) struct Keyed {
@@ -14,6 +16,8 @@ pub(crate) struct Keyed {
     pub text: String,
     /// Leaving the key out would mean the same.
     pub is_default: bool,
+    /// Adopt keeps the decimal points of such a value.
+    pub holds_floats: bool,
 }
 
 impl Keyed {
@@ -22,9 +26,21 @@ impl Keyed {
     }
 }
 
-fn keyed<K: Word>(keys: &[K], value: impl Fn(K) -> Option<(String, bool)>) -> Vec<Keyed> {
-    let entry = |key: &K| value(*key).map(|(text, is_default)| Keyed { key: key.name(), text, is_default });
-    keys.iter().filter_map(entry).collect()
+/// The keys that have a value in `owner`. For a special key, `special` gives the text and whether it is the default.
+fn keyed<K: Key>(
+    keys: impl IntoIterator<Item = K>,
+    owner: &K::Owner,
+    special: impl Fn(K::Special) -> Option<(String, bool)>,
+) -> Vec<Keyed> {
+    let entry = |key: K| {
+        let (text, is_default) = match key.kind() {
+            KeyKind::Plain(plain) => against(plain.text(owner)?, plain.default_text().unwrap_or_default())?,
+            KeyKind::Special(key) => special(*key)?,
+        };
+        let holds_floats = key.plain().is_some_and(|plain| plain.holds_floats());
+        Some(Keyed { key: key.name(), text, is_default, holds_floats })
+    };
+    keys.into_iter().filter_map(entry).collect()
 }
 
 fn against(text: impl ToString, default: impl ToString) -> Option<(String, bool)> {
@@ -33,26 +49,9 @@ fn against(text: impl ToString, default: impl ToString) -> Option<(String, bool)
     Some((text, is_default))
 }
 
-/// The shortest text for the same `f32`.
-fn float(value: f64) -> String {
-    match value as f32 + 0.0 {
-        single if single == 0.0 || (1e-4..1e9).contains(&single.abs()) => single.to_string(),
-        single => format!("{single:e}"),
-    }
-}
-
 fn constructor(scalar: &str, components: impl Iterator<Item = String>) -> String {
     let components: Vec<String> = components.collect();
     format!("{scalar}{}({})", components.len(), components.join(", "))
-}
-
-fn color(channels: [f64; 4]) -> String {
-    let channels = channels.map(float);
-    if channels.iter().all(|each| *each == channels[0]) {
-        channels[0].clone()
-    } else {
-        constructor("float", channels.into_iter())
-    }
 }
 
 fn counts(scalar: &str, counts: &[u32]) -> String {
@@ -70,8 +69,8 @@ fn switch(enabled: &Option<String>) -> Option<(String, bool)> {
 /// How a value is written in a pipeline. A texture has no spelling of its own, so it is its asset or `None`.
 pub fn value_text(value: &Value) -> String {
     match value {
-        Value::Float(components) if components.len() == 1 => float(components[0]),
-        Value::Float(components) => constructor("float", components.iter().copied().map(float)),
+        Value::Float(components) if components.len() == 1 => float_text(components[0]),
+        Value::Float(components) => constructor("float", components.iter().copied().map(float_text)),
         Value::Int(integer) => integer.to_string(),
         Value::Bool(truth) => truth.to_string(),
         Value::Texture(asset) => asset.clone().unwrap_or("None".into()),
@@ -79,15 +78,9 @@ pub fn value_text(value: &Value) -> String {
 }
 
 pub(crate) fn pragma_keys(pipeline: &Pipeline) -> Vec<Keyed> {
-    keyed(PipelineKey::ALL, |key| match key {
-        PipelineKey::Order => against(pipeline.order, 0),
-        PipelineKey::Injection => against(pipeline.injection, Injection::default()),
-        PipelineKey::Views if !pipeline.views.is_empty() => {
-            against(joined(&pipeline.views, " | "), joined(&DEFAULT_VIEWS, " | "))
-        }
-        PipelineKey::Requires if !pipeline.requires.is_empty() => Some((joined(&pipeline.requires, " | "), false)),
-        PipelineKey::Views | PipelineKey::Requires => None,
-        PipelineKey::Enabled => switch(&pipeline.enabled),
+    keyed(PipelineKey::ALL.iter().copied(), pipeline, |key| match key {
+        SpecialPipelineKey::Injection => against(pipeline.injection, Injection::default()),
+        SpecialPipelineKey::Enabled => switch(&pipeline.enabled),
     })
 }
 
@@ -100,37 +93,57 @@ pub(crate) fn inferred_resolution(pipeline: &Pipeline, buffer: &str) -> Resoluti
 }
 
 pub(crate) fn buffer_keys(pipeline: &Pipeline, buffer: &Buffer) -> Vec<Keyed> {
-    keyed(BufferKey::ALL, |key| match (key, buffer.size) {
-        (BufferKey::Scale, BufferSize::Scaled { scale, .. }) => against(float(scale), 1),
-        (BufferKey::Resolution, BufferSize::Scaled { resolution, .. }) => {
-            against(resolution, inferred_resolution(pipeline, &buffer.name))
-        }
-        (BufferKey::Size, BufferSize::Fixed(size)) => Some((counts("int", &size), false)),
-        (BufferKey::Scale | BufferKey::Resolution | BufferKey::Size, _) => None,
-        (BufferKey::Clear, _) => against(buffer.clear.map_or("None".to_owned(), color), 0),
-        (BufferKey::Mips, _) => against(1, 1),
-        (BufferKey::History, _) => against(buffer.history, false),
-        (BufferKey::Export, _) => against(buffer.export, false),
-    })
+    let mut keys = keyed(BufferKey::ALL.iter().copied(), buffer, |key| match key {
+        SpecialBufferKey::Size => match buffer.size {
+            BufferSize::Fixed(size) => Some((counts("int", &size), false)),
+            BufferSize::Scaled { .. } => None,
+        },
+        SpecialBufferKey::Resolution => match buffer.size {
+            BufferSize::Scaled { resolution, .. } => against(resolution, inferred_resolution(pipeline, &buffer.name)),
+            BufferSize::Fixed(_) => None,
+        },
+        SpecialBufferKey::Clear => against(buffer.clear.map_or("None".to_owned(), color_text), 0),
+        SpecialBufferKey::Mips => against(1, 1),
+    });
+    // `Clear` is special only because it can also be `None`.
+    keys.iter_mut().for_each(|each| each.holds_floats |= each.key == BufferKey::Clear.name());
+    keys
 }
 
 pub(crate) fn pass_keys(pipeline: &Pipeline, pass: &Pass) -> Vec<Keyed> {
-    keyed(Kind::of(&pass.kind).keys(), |key| match (key, &pass.kind, pass.code()) {
-        (PassKey::Injection, ..) => against(pass.injection, pipeline.injection),
-        (PassKey::Enabled, ..) => switch(&pass.enabled),
-        (PassKey::Material, ..) => Some((quote(&pass.material()?.written), false)),
-        (PassKey::Shader, _, Some(PassCode::File { written, .. })) => Some((quote(written), false)),
-        (PassKey::Entry, _, Some(PassCode::Block { entry, .. })) => against(word_or_string(entry), DEFAULT_ENTRY),
-        (PassKey::Entry, _, Some(code)) => Some((word_or_string(code.entry().filter(|name| !name.is_empty())?), false)),
-        (PassKey::Threads, PassKind::Compute(compute), _) => {
+    keyed(pass.kind.word().keys(), pass, |key| match key {
+        SpecialPassKey::Injection => against(pass.injection, pipeline.injection),
+        SpecialPassKey::Enabled => switch(&pass.enabled),
+        SpecialPassKey::Filter => Some((filter_text(&pass.mesh()?.filter, &term), false)),
+        SpecialPassKey::Material => Some((quote(&pass.material()?.written), false)),
+        SpecialPassKey::Shader => match pass.code()? {
+            PassCode::File { written, .. } => Some((quote(written), false)),
+            PassCode::Block { .. } | PassCode::Body(_) | PassCode::Shared { .. } => None,
+        },
+        SpecialPassKey::Entry => match pass.code()? {
+            PassCode::Block { entry, .. } => against(word_or_string(entry), DEFAULT_ENTRY),
+            PassCode::File { entry, .. } | PassCode::Shared { entry } => {
+                (!entry.is_empty()).then(|| (word_or_string(entry), false))
+            }
+            PassCode::Body(_) => None,
+        },
+        SpecialPassKey::Threads => {
+            let compute = pass.compute()?;
             compute.threads_written.then(|| (counts("uint", &compute.threads), false))
         }
-        (PassKey::Dispatch, PassKind::Compute(compute), _) => {
-            against(dispatch(&compute.dispatch), pass.writes.first().map_or("", |write| &write.buffer))
+        SpecialPassKey::Dispatch => {
+            against(dispatch(&pass.compute()?.dispatch), pass.writes.first().map_or("", |write| &write.buffer))
         }
-        (_, PassKind::Mesh(mesh), _) => mesh_key(mesh, key),
-        (PassKey::Value, PassKind::Clear(value), _) => against(color(*value), 0),
-        _ => None,
+        SpecialPassKey::Mode => against(pass.mesh()?.mode, default_mode(pass.material().is_some())),
+        SpecialPassKey::Depth => match &pass.mesh()?.depth {
+            MeshDepth::Own(buffer) if !buffer.is_empty() => Some((format!("Own({buffer})"), false)),
+            MeshDepth::None => Some(("None".into(), false)),
+            MeshDepth::TestScene | MeshDepth::Own(_) => Some(("TestScene".into(), true)),
+        },
+        SpecialPassKey::Nanite => {
+            let mesh = pass.mesh()?;
+            against(nanite(mesh.nanite), nanite(default_nanite(&mesh.filter)))
+        }
     })
 }
 
@@ -141,26 +154,11 @@ fn dispatch(dispatch: &Dispatch) -> String {
     }
 }
 
-fn mesh_key(mesh: &MeshPass, key: PassKey) -> Option<(String, bool)> {
-    let nanite = |nanite| match nanite {
+fn nanite(nanite: Nanite) -> String {
+    match nanite {
         Nanite::Skip => "Skip".to_owned(),
         Nanite::StencilMask => "StencilMask".to_owned(),
         Nanite::AssignStencil(value) => format!("AssignStencil({value})"),
-    };
-    match (key, &mesh.depth) {
-        (PassKey::Filter, _) => Some((filter_text(&mesh.filter, &term), false)),
-        (PassKey::Mode, _) => against(mesh.mode, default_mode(mesh.material.is_some())),
-        (PassKey::Depth, MeshDepth::Own(buffer)) if !buffer.is_empty() => Some((format!("Own({buffer})"), false)),
-        (PassKey::Depth, MeshDepth::None) => Some(("None".into(), false)),
-        (PassKey::Depth, _) => Some(("TestScene".into(), true)),
-        (PassKey::Cull, _) => against(mesh.cull, Cull::Auto),
-        (PassKey::Blend, _) => against(mesh.blend, Blend::Replace),
-        (PassKey::Usage, _) if !mesh.usage.is_empty() => {
-            against(joined(&mesh.usage, " | "), joined(&Usage::DEFAULT, " | "))
-        }
-        (PassKey::Nanite, _) => against(nanite(mesh.nanite), nanite(default_nanite(&mesh.filter))),
-        (PassKey::NaniteValue, _) => against(color(mesh.nanite_value), color(NANITE_VALUE)),
-        _ => None,
     }
 }
 
@@ -182,11 +180,11 @@ fn term(term: &FilterTerm) -> String {
 
 fn scaled(source: &str, multiplier: f64, offset: f64) -> String {
     let product =
-        if multiplier as f32 == 1.0 { source.to_owned() } else { format!("{source} * {}", float(multiplier)) };
+        if multiplier as f32 == 1.0 { source.to_owned() } else { format!("{source} * {}", float_text(multiplier)) };
     match offset as f32 {
         0.0 => product,
-        ..0.0 => format!("{product} - {}", float(-offset)),
-        _ => format!("{product} + {}", float(offset)),
+        ..0.0 => format!("{product} - {}", float_text(-offset)),
+        _ => format!("{product} + {}", float_text(offset)),
     }
 }
 
@@ -287,5 +285,5 @@ pub(crate) fn pass(pipeline: &Pipeline, pass: &Pass) -> String {
         pass_keys(pipeline, pass).into_iter().filter(|keyed| !keyed.is_default).map(|keyed| keyed.written() + ";");
     let statements = keys.chain(bindings(pass).concat()).chain(pass.block().map(|own| block(own, "    ")));
     let body: String = statements.map(|statement| format!("    {statement}\n")).collect();
-    format!("{}pass {} : {}\n{{\n{body}}}", doc(&description_tags(&pass.description)), pass.name, Kind::of(&pass.kind))
+    format!("{}pass {} : {}\n{{\n{body}}}", doc(&description_tags(&pass.description)), pass.name, pass.kind.word())
 }

@@ -1,5 +1,6 @@
 //! Whether two pipelines would run alike: effective values only, and numbers as `f32`.
 
+use passlab_model::keys::{BufferKey, Key, PassKey, PipelineKey};
 use passlab_model::pipeline::*;
 use passlab_model::source::Span;
 
@@ -31,14 +32,17 @@ fn round_value(value: &mut Value) {
     }
 }
 
+fn normalize_plain_keys<K: Key>(owner: &mut K::Owner) {
+    K::ALL.iter().filter_map(|key| key.plain()).for_each(|plain| plain.normalize(owner));
+}
+
 fn strip_block(block: &mut HlslBlock) {
     *block = HlslBlock { text: with_terminator(&block.text, "\n"), span: Span::default() };
 }
 
 fn effective(pipeline: &Pipeline) -> Pipeline {
     let mut pipeline = Pipeline { name: String::new(), ..pipeline.clone() };
-    pipeline.views.sort();
-    pipeline.requires.sort();
+    normalize_plain_keys::<PipelineKey>(&mut pipeline);
     pipeline.parameters.sort_by(|a, b| a.name.cmp(&b.name));
     pipeline.buffers.sort_by(|a, b| a.name.cmp(&b.name));
     for parameter in &mut pipeline.parameters {
@@ -49,9 +53,7 @@ fn effective(pipeline: &Pipeline) -> Pipeline {
     for buffer in &mut pipeline.buffers {
         (buffer.span, buffer.resolution_inferred) = (Span::default(), false);
         round(buffer.clear.iter_mut().flatten());
-        if let BufferSize::Scaled { scale, .. } = &mut buffer.size {
-            round([scale]);
-        }
+        normalize_plain_keys::<BufferKey>(buffer);
     }
     pipeline.shared_hlsl.iter_mut().for_each(strip_block);
     pipeline.passes.iter_mut().for_each(strip_pass);
@@ -76,6 +78,7 @@ fn strip_pass(pass: &mut Pass) {
         Some(PassCode::Shared { .. }) | None => {}
     }
     strip_kind(&mut pass.kind);
+    normalize_plain_keys::<PassKey>(pass);
 }
 
 fn strip_kind(kind: &mut PassKind) {
@@ -91,12 +94,7 @@ fn strip_kind(kind: &mut PassKind) {
                 round([scale]);
             }
         }
-        PassKind::Mesh(mesh) => {
-            mesh.material.iter_mut().for_each(strip_material);
-            mesh.usage.sort();
-            round(&mut mesh.nanite_value);
-        }
-        PassKind::Clear(color) => round(color),
-        PassKind::Fullscreen(_) | PassKind::Copy => {}
+        PassKind::Mesh(mesh) => mesh.material.iter_mut().for_each(strip_material),
+        PassKind::Fullscreen(_) | PassKind::Clear(_) | PassKind::Copy => {}
     }
 }

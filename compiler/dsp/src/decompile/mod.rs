@@ -67,7 +67,7 @@ pub(crate) fn inexpressible(pipeline: &Pipeline) -> Vec<(Rule, String)> {
         ));
     }
     for pass in &pipeline.passes {
-        let mesh = if let PassKind::Mesh(mesh) = &pass.kind { Some(mesh) } else { None };
+        let mesh = pass.mesh();
         let is_unnamed = |term: &FilterTerm| matches!(term, FilterTerm::Layer(names) if names.is_empty() || names.contains(&String::new()));
         let is_texture = |param: &Param| matches!(param.source, ParamSource::Constant(Value::Texture(_)));
         let cases = [

@@ -1,3 +1,4 @@
+use passlab_model::keys::{Key, PipelineKey};
 use passlab_model::pipeline::{
     self as model, BufferSize, Dispatch, FilterTerm, ParamSource, PassCode, PassKind, Usage,
 };
@@ -6,8 +7,6 @@ use serde_json::{Value, json};
 
 use super::{depth_parts, extent, form, is_whole, nanite_parts};
 use crate::Bound;
-use crate::bind::DEFAULT_VIEWS;
-use crate::keys::Kind;
 
 /// The pipeline as JSON.
 pub fn dump_ir_json(bound: &Bound) -> String {
@@ -57,7 +56,8 @@ impl<'a> Json<'a> {
     }
 
     pub fn pipeline(&self, pipeline: &model::Pipeline) -> Value {
-        let views = if pipeline.views == DEFAULT_VIEWS { &[] } else { &pipeline.views[..] };
+        let default_views = PipelineKey::with_defaults(Default::default()).views;
+        let views = if pipeline.views == default_views { &[] } else { &pipeline.views[..] };
         let declared = json!({
             "order": pipeline.order, "injection": pipeline.injection, "views": views, "requires": pipeline.requires,
             "enabled": pipeline.enabled.as_deref().unwrap_or_default(),
@@ -113,7 +113,7 @@ impl<'a> Json<'a> {
         };
         merged([
             json!({
-                "name": pass.name, "kind": Kind::of(&pass.kind), "injection": pass.injection,
+                "name": pass.name, "kind": pass.kind.word(), "injection": pass.injection,
                 "injectionWritten": pass.injection_written, "enabled": pass.enabled.as_deref().unwrap_or_default(),
                 "description": pass.description, "material": material, "materialObject": object, "shader": shader,
                 "shaderVirtualPath": virtual_path, "entry": pass.code().and_then(PassCode::entry).unwrap_or_default(),
@@ -178,7 +178,7 @@ fn kind_keys(kind: &PassKind) -> Value {
             })
         }
         PassKind::Clear(color) => json!({ "value": numbers(color) }),
-        _ => Value::Null,
+        PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) | PassKind::Copy => Value::Null,
     }
 }
 

@@ -8,7 +8,7 @@ use passlab_model::number::nine_digits;
 use passlab_model::pipeline::{HlslBlock, MeshDepth, Nanite, PassCode, Value};
 use passlab_model::source::LineIndex;
 
-use crate::keys::{DepthWord, NaniteWord};
+use crate::words::{DepthWord, NaniteWord};
 pub use index::index_json;
 pub use json::dump_ir_json;
 pub use text::dump_ir;

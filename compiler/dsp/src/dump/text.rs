@@ -1,23 +1,24 @@
 use passlab_model::pipeline::*;
 use passlab_model::source::LineIndex;
+use passlab_model::word::sorted_names;
 
 use super::{depth_parts, extent, form, nanite_parts, number, quoted, value, vector};
 use crate::Bound;
 use crate::decompile::canonical::filter_text;
-use crate::keys::{Kind, joined};
 
 /// The pipeline as text, one line for each part.
 pub fn dump_ir(bound: &Bound) -> String {
     let (pipeline, lines) = (&bound.pipeline, &LineIndex::new(&bound.file.text));
     let file_name = bound.file.path.rsplit('/').next().unwrap_or_default();
-    let requires = if pipeline.requires.is_empty() { "-".to_owned() } else { joined(&pipeline.requires, "|") };
+    let requires =
+        if pipeline.requires.is_empty() { "-".to_owned() } else { sorted_names(&pipeline.requires).join("|") };
     let mut text = format!(
         "module {}\n\nproduct 0 PassPipeline {}\n  pipeline order={} injection={} views={} requires={requires} enabled={}\n",
         quoted(file_name),
         quoted(&pipeline.name),
         pipeline.order,
         pipeline.injection,
-        joined(&pipeline.views, "|"),
+        sorted_names(&pipeline.views).join("|"),
         pipeline.enabled.as_deref().unwrap_or("-"),
     );
     let shared = pipeline.shared_hlsl.iter().map(|block| format!("hlsl {}", place(block, lines)));
@@ -75,7 +76,7 @@ fn pass(pass: &Pass, lines: &LineIndex) -> Vec<String> {
     let mut text = vec![format!(
         "pass {} {} injection={}{}{}",
         quoted(&pass.name),
-        Kind::of(&pass.kind),
+        pass.kind.word(),
         pass.injection,
         pass.enabled.as_ref().map(|uniform| format!(" enabled={uniform}")).unwrap_or_default(),
         described("desc", &pass.description),
@@ -89,7 +90,7 @@ fn pass(pass: &Pass, lines: &LineIndex) -> Vec<String> {
         PassKind::Compute(each) => text.push(compute(each)),
         PassKind::Mesh(each) => text.extend([filter(&each.filter), mesh(each)]),
         PassKind::Clear(color) => text.push(format!("value={}", vector(color))),
-        _ => {}
+        PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) | PassKind::Copy => {}
     }
     let binding = |word: &str, Binding { slot, buffer, previous, .. }: &Binding| {
         format!("{word} {slot} = {buffer}{}", if *previous { ".Previous" } else { "" })
@@ -137,7 +138,7 @@ fn mesh(mesh: &MeshPass) -> String {
         (word, "") => word.to_string(),
         (word, buffer) => format!("{word}({buffer})"),
     };
-    let usage = if mesh.usage == Usage::DEFAULT { "default".to_owned() } else { joined(&mesh.usage, "|") };
+    let usage = if mesh.usage == Usage::DEFAULT { "default".to_owned() } else { sorted_names(&mesh.usage).join("|") };
     format!(
         "mesh mode={mode} depth={depth} cull={cull} blend={blend} usage={usage} nanite={nanite}{}{}",
         when(assigned != 0, format!("assign={assigned}")),

@@ -8,6 +8,7 @@ mod dump;
 mod files;
 mod format;
 mod generate;
+mod keys;
 mod meaning;
 mod project;
 mod properties;

@@ -1,13 +1,14 @@
 //! The manual's page on pipelines. Its tables come from the compiler's own.
 
 use passlab_dsp::intrinsics::INTRINSICS;
-use passlab_dsp::keys::*;
 use passlab_dsp::limits;
 use passlab_dsp::points::{Access, Fit, Work, access, fit};
 use passlab_dsp::syntax::BUILT_IN_DEFINES;
+use passlab_dsp::words::*;
 use passlab_model::Word;
 use passlab_model::frame::{BuiltIn, Format, Injection, Requirement, ViewKind};
-use passlab_model::pipeline::{Blend, Cull, MeshMode, Usage, ValueType};
+use passlab_model::keys::*;
+use passlab_model::pipeline::{KindWord, MeshMode, ValueType};
 
 const PAGE: &str = include_str!("../../../../docs/pipelines.md");
 
@@ -31,8 +32,21 @@ fn words<W: Word>(prefix: &str) -> Vec<Row> {
 }
 
 fn keys<K: Key>() -> String {
-    let row = |key: &K| vec![code(key.name()), key.doc().into(), key.takes().into(), key.default().into()];
+    let row = |key: &K| vec![code(key.name()), key.doc().into(), key.row().takes.clone(), key.row().default.clone()];
     table(&["Key", "Meaning", "Takes", "Default"], K::ALL.iter().map(row))
+}
+
+/// The words of a pass's key that no other table of the page explains.
+fn value_words(key: PassKey) -> Vec<Row> {
+    use SpecialPassKey::*;
+    let words = match key.kind() {
+        KeyKind::Plain(plain) => plain.words().to_vec(),
+        KeyKind::Special(Mode) => WordEntry::all::<MeshMode>(),
+        KeyKind::Special(Depth) => WordEntry::all::<DepthWord>(),
+        KeyKind::Special(Nanite) => WordEntry::all::<NaniteWord>(),
+        KeyKind::Special(Injection | Enabled | Filter | Material | Shader | Entry | Threads | Dispatch) => Vec::new(),
+    };
+    words.iter().map(|word| vec![code(&format!("{key} = {}", word.name)), word.doc.into()]).collect()
 }
 
 fn access_table() -> String {
@@ -71,17 +85,12 @@ fn generated(name: &str) -> String {
         "filter terms" => table(&["Term", "Selects"], words::<FilterWord>("")),
         "points" => table(&["Point", "When"], words::<Injection>("")),
         "access" => access_table(),
-        "mesh words" => {
-            let (mode, depth, cull) =
-                (words::<MeshMode>("Mode = "), words::<DepthWord>("Depth = "), words::<Cull>("Cull = "));
-            let rest = [words::<Blend>("Blend = "), words::<Usage>("Usage = "), words::<NaniteWord>("Nanite = ")];
-            table(&["Value", "Meaning"], [mode, depth, cull, rest.concat()].concat())
-        }
+        "mesh words" => table(&["Value", "Meaning"], KindWord::Mesh.keys().flat_map(value_words)),
         "kinds" => {
-            let own_keys = |kind: Kind| kind.keys().iter().map(|key| code(key.name())).collect::<Vec<_>>().join(", ");
+            let own_keys = |kind: KindWord| kind.keys().map(|key| code(key.name())).collect::<Vec<_>>().join(", ");
             table(
                 &["Kind", "What it does", "Keys"],
-                Kind::ALL.iter().map(|kind| vec![code(kind.name()), kind.doc().into(), own_keys(*kind)]),
+                KindWord::ALL.iter().map(|kind| vec![code(kind.name()), kind.doc().into(), own_keys(*kind)]),
             )
         }
         "functions" => {

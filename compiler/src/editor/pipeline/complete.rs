@@ -1,15 +1,16 @@
 //! What can be written at the cursor.
 
 use passlab_dsp::intrinsics::INTRINSICS;
-use passlab_dsp::keys::*;
 use passlab_dsp::points::{Access, Fit, Work, access, fit};
 use passlab_dsp::syntax::{self, DIRECTIVES, ExprKind, PassStatementKind};
+use passlab_dsp::words::*;
 use passlab_dsp::{Domain, MaterialFacts, value_text};
 use passlab_model::Word;
 use passlab_model::diagnostic::Severity;
 use passlab_model::editor::{Completion, Completions, SymbolKind};
-use passlab_model::frame::{BuiltIn, Format, Injection, Requirement, Resolution, ViewKind};
-use passlab_model::pipeline::{Blend, Cull, MeshMode, Usage, ValueType};
+use passlab_model::frame::{BuiltIn, Format, Injection, Resolution};
+use passlab_model::keys::*;
+use passlab_model::pipeline::{KindWord, MeshMode, ValueType};
 use passlab_model::source::{FileKind, FilePath, Sources, Span, resolve};
 
 use super::describe::{KEYWORDS, buffer_detail, key_doc};
@@ -57,9 +58,14 @@ fn values<W: Word>() -> Items {
     words::<W>(SymbolKind::Value)
 }
 
-fn keys<K: Key>(all: &[K], is_written: impl Fn(&str) -> bool) -> Items {
-    let free = all.iter().filter(|key| !is_written(key.name()));
-    free.map(|key| item(key.name(), SymbolKind::Key, "", &key_doc(key.doc(), key.takes(), key.default()))).collect()
+fn listed_values(words: &[WordEntry]) -> Items {
+    words.iter().map(|word| item(word.name, SymbolKind::Value, "", word.doc)).collect()
+}
+
+/// Offers the keys that are not written yet.
+fn keys<K: Key>(is_offered: impl Fn(K) -> bool) -> Items {
+    let doc = |key: K| key_doc(key.doc(), &key.row().takes, &key.row().default);
+    K::ALL.iter().filter(|key| is_offered(**key)).map(|key| item(key.name(), SymbolKind::Key, "", &doc(*key))).collect()
 }
 
 fn keywords(wanted: &[&str]) -> Items {
@@ -70,7 +76,7 @@ fn keywords(wanted: &[&str]) -> Items {
 /// The pass that the cursor is in.
 struct Surrounding<'a> {
     written: &'a syntax::Pass,
-    kind: Kind,
+    kind: KindWord,
     point: Injection,
 }
 
@@ -78,7 +84,7 @@ impl<'a> Surrounding<'a> {
     fn new(document: &'a Document, offset: u32) -> Option<Self> {
         let (written, _) = document.pass_at(offset)?;
         let mut pass =
-            Self { written, kind: Kind::parse(&written.kind.text)?, point: document.bound.pipeline.injection };
+            Self { written, kind: KindWord::parse(&written.kind.text)?, point: document.bound.pipeline.injection };
         let named = pass.value(PassKey::Injection.name()).map(|value| document.bound.file.slice(value.span));
         pass.point = named.and_then(Injection::parse).unwrap_or(pass.point);
         Some(pass)
@@ -97,10 +103,10 @@ impl<'a> Surrounding<'a> {
 
     fn work(&self) -> Option<Work> {
         match self.kind {
-            Kind::Fullscreen if self.string(PassKey::Material).is_some() => Some(Work::Material),
-            Kind::Fullscreen | Kind::Compute => Some(Work::Hlsl),
-            Kind::Mesh => Some(Work::Mesh { tests_scene_depth: false }),
-            Kind::Clear | Kind::Copy => None,
+            KindWord::Fullscreen if self.string(PassKey::Material).is_some() => Some(Work::Material),
+            KindWord::Fullscreen | KindWord::Compute => Some(Work::Hlsl),
+            KindWord::Mesh => Some(Work::Mesh { tests_scene_depth: false }),
+            KindWord::Clear | KindWord::Copy => None,
         }
     }
 }
@@ -121,13 +127,14 @@ impl Completer<'_> {
             (["pragma"], _) => keywords(&["pipeline", "disable_warning", "disable_error"]),
             (["pragma", "disable_warning", ..], Some(_)) => codes(Severity::Warning),
             (["pragma", "disable_error", ..], Some(_)) => codes(Severity::Error),
-            (["pragma", "pipeline", ..], Some([])) => keys(PipelineKey::ALL, |key| self.site.words.contains(&key)),
-            (["pragma", "pipeline", ..], Some([key, "=", ..])) => match PipelineKey::parse(key) {
-                Some(PipelineKey::Injection) => values::<Injection>(),
-                Some(PipelineKey::Views) => values::<ViewKind>(),
-                Some(PipelineKey::Requires) => values::<Requirement>(),
-                Some(PipelineKey::Enabled) => self.switches(),
-                Some(PipelineKey::Order) | None => Items::new(),
+            (["pragma", "pipeline", ..], Some([])) => keys(|key: PipelineKey| !self.site.words.contains(&key.name())),
+            (["pragma", "pipeline", ..], Some([key, "=", ..])) => match PipelineKey::parse(key).map(Key::kind) {
+                // The pragma's values are not expressions, so constants and functions are not offered.
+                Some(KeyKind::Plain(Plain::Flag(_))) => keywords(&["true", "false"]),
+                Some(KeyKind::Plain(plain)) => listed_values(plain.words()),
+                Some(KeyKind::Special(SpecialPipelineKey::Injection)) => values::<Injection>(),
+                Some(KeyKind::Special(SpecialPipelineKey::Enabled)) => self.switches(),
+                None => Items::new(),
             },
             (["if" | "elif", ..] | ["ifdef" | "ifndef"], _) => {
                 syntax::BUILT_IN_DEFINES.iter().map(|(name, value)| item(name, SymbolKind::Macro, value, "")).collect()
@@ -148,16 +155,17 @@ impl Completer<'_> {
             (["const"] | ["static", "const"], _) => {
                 some_words(SymbolKind::Type, |ty: ValueType| ty != ValueType::Texture2D)
             }
-            (["pass", _, ":"], _) => words::<Kind>(SymbolKind::Type),
+            (["pass", _, ":"], _) => words::<KindWord>(SymbolKind::Type),
             (["buffer", _, ":"], _) => some_words(SymbolKind::Type, |format: Format| !format.is_integer()),
-            (["buffer", ..], Some([])) => keys(BufferKey::ALL, |key| self.site.words.contains(&key)),
-            (["buffer", ..], Some([key, "=", rest @ ..])) => match BufferKey::parse(key) {
-                Some(BufferKey::Resolution) => values::<Resolution>(),
-                Some(BufferKey::History | BufferKey::Export) => {
-                    [keywords(&["true", "false"]), self.constants(|ty| ty == ValueType::Bool)].concat()
+            (["buffer", ..], Some([])) => keys(|key: BufferKey| !self.site.words.contains(&key.name())),
+            (["buffer", ..], Some([key, "=", rest @ ..])) => match BufferKey::parse(key).map(Key::kind) {
+                Some(KeyKind::Plain(plain)) => self.plain_value(plain),
+                Some(KeyKind::Special(SpecialBufferKey::Resolution)) => values::<Resolution>(),
+                Some(KeyKind::Special(SpecialBufferKey::Clear)) if rest.is_empty() => {
+                    [keywords(&["None"]), self.numbers()].concat()
                 }
-                Some(BufferKey::Clear) if rest.is_empty() => [keywords(&["None"]), self.numbers()].concat(),
-                _ => self.numbers(),
+                Some(KeyKind::Special(SpecialBufferKey::Clear | SpecialBufferKey::Size | SpecialBufferKey::Mips))
+                | None => self.numbers(),
             },
             (["uniform" | "static" | "const", "bool", .., "="], _) => keywords(&["true", "false"]),
             (all @ ["uniform" | "static" | "const", ..], _) if all.contains(&"=") => self.numbers(),
@@ -167,9 +175,11 @@ impl Completer<'_> {
 
     fn in_pass(&self, pass: &Surrounding) -> Items {
         match self.site.words.as_slice() {
-            [key, "=", ..] if !matches!(*key, "read" | "write") => {
-                PassKey::parse(key).map(|key| self.value(pass, key)).unwrap_or_default()
-            }
+            [key, "=", ..] if !matches!(*key, "read" | "write") => match PassKey::parse(key).map(Key::kind) {
+                Some(KeyKind::Plain(plain)) => self.plain_value(plain),
+                Some(KeyKind::Special(key)) => self.special_value(pass, *key),
+                None => Items::new(),
+            },
             _ if self.site.in_string => Items::new(),
             [] => self.statements(pass),
             ["read", .., buffer, "."]
@@ -182,7 +192,7 @@ impl Completer<'_> {
                 let offered = inputs.iter().map(|input| item(input, SymbolKind::Member, "input of the material", ""));
                 if inputs.is_empty() { self.buffers(pass, Access::Read) } else { offered.collect() }
             }
-            ["write"] if pass.kind == Kind::Mesh => {
+            ["write"] if pass.kind == KindWord::Mesh => {
                 MESH_OUTPUTS.map(|output| item(output, SymbolKind::Member, "pin of UE.DreamPassOutput", "")).to_vec()
             }
             ["read"] | ["read", _, "="] => self.buffers(pass, Access::Read),
@@ -206,39 +216,46 @@ impl Completer<'_> {
             pass.written.statements.iter().any(|statement| matches!(statement.kind, PassStatementKind::Hlsl(_)));
         let takes_block = pass.work() == Some(Work::Hlsl) && !has_block && pass.string(PassKey::Shader).is_none();
         let words: &[&str] = match pass.kind {
-            Kind::Clear => &["write"],
-            Kind::Copy => &["read", "write"],
-            Kind::Mesh => &["write", "param"],
-            _ if takes_block => &["read", "write", "param", "hlsl"],
-            _ => &["read", "write", "param"],
+            KindWord::Clear => &["write"],
+            KindWord::Copy => &["read", "write"],
+            KindWord::Mesh => &["write", "param"],
+            KindWord::Fullscreen | KindWord::Compute if takes_block => &["read", "write", "param", "hlsl"],
+            KindWord::Fullscreen | KindWord::Compute => &["read", "write", "param"],
         };
-        [keywords(words), keys(pass.kind.keys(), |key| pass.value(key).is_some())].concat()
+        [keywords(words), keys(|key| pass.kind.has_key(key) && pass.value(key.name()).is_none())].concat()
     }
 
-    fn value(&self, pass: &Surrounding, key: PassKey) -> Items {
+    fn plain_value<Owner>(&self, key: &Plain<Owner>) -> Items {
+        match key {
+            _ if self.site.in_string => Items::new(),
+            Plain::Flag(_) => [keywords(&["true", "false"]), self.constants(|ty| ty == ValueType::Bool)].concat(),
+            Plain::Integer(_) | Plain::Number { .. } | Plain::Color(_) => self.numbers(),
+            Plain::Word { words, .. } | Plain::WordSet { words, .. } => listed_values(words),
+        }
+    }
+
+    fn special_value(&self, pass: &Surrounding, key: SpecialPassKey) -> Items {
         let call = self.site.open_call().map(|(callee, _)| callee);
         match (key, call) {
-            (PassKey::Material, _) => self.strings(self.materials(pass.kind), SymbolKind::File, true),
-            (PassKey::Shader, _) => self.strings(self.shader_files(), SymbolKind::File, true),
-            (PassKey::Entry, _) => self.strings(self.entries(pass), SymbolKind::Function, false),
-            (PassKey::Filter, Some(term @ ("Layer" | "List"))) => {
+            (SpecialPassKey::Material, _) => self.strings(self.materials(pass.kind), SymbolKind::File, true),
+            (SpecialPassKey::Shader, _) => self.strings(self.shader_files(), SymbolKind::File, true),
+            (SpecialPassKey::Entry, _) => self.strings(self.entries(pass), SymbolKind::Function, false),
+            (SpecialPassKey::Filter, Some(term @ ("Layer" | "List"))) => {
                 self.strings(self.groups(term == "Layer"), SymbolKind::Value, false)
             }
             _ if self.site.in_string => Items::new(),
-            (PassKey::Injection, _) => some_words(SymbolKind::Value, |point| {
+            (SpecialPassKey::Injection, _) => some_words(SymbolKind::Value, |point| {
                 !pass.work().is_some_and(|work| matches!(fit(point, work), Fit::Refused(_)))
             }),
-            (PassKey::Enabled, _) => self.switches(),
-            (PassKey::Dispatch, _) if self.site.words.len() == 2 => self.buffers(pass, Access::Read),
-            (PassKey::Filter, None) => words::<FilterWord>(SymbolKind::Function),
-            (PassKey::Depth, None) => values::<DepthWord>(),
-            (PassKey::Depth, Some(_)) => self.declared_buffers(|format| format == Format::Depth32),
-            (PassKey::Nanite, None) => values::<NaniteWord>(),
-            (PassKey::Mode, _) => values::<MeshMode>(),
-            (PassKey::Cull, _) => values::<Cull>(),
-            (PassKey::Blend, _) => values::<Blend>(),
-            (PassKey::Usage, _) => values::<Usage>(),
-            _ => self.numbers(),
+            (SpecialPassKey::Enabled, _) => self.switches(),
+            (SpecialPassKey::Dispatch, _) if self.site.words.len() == 2 => self.buffers(pass, Access::Read),
+            (SpecialPassKey::Filter, None) => words::<FilterWord>(SymbolKind::Function),
+            (SpecialPassKey::Depth, None) => values::<DepthWord>(),
+            (SpecialPassKey::Depth, Some(_)) => self.declared_buffers(|format| format == Format::Depth32),
+            (SpecialPassKey::Nanite, None) => values::<NaniteWord>(),
+            (SpecialPassKey::Mode, _) => values::<MeshMode>(),
+            (SpecialPassKey::Threads | SpecialPassKey::Dispatch, _) => self.numbers(),
+            (SpecialPassKey::Filter | SpecialPassKey::Nanite, Some(_)) => self.numbers(),
         }
     }
 
@@ -258,11 +275,11 @@ impl Completer<'_> {
     }
 
     /// The project's own, less those that are known not to suit the pass.
-    fn materials(&self, kind: Kind) -> Vec<String> {
+    fn materials(&self, kind: KindWord) -> Vec<String> {
         with_library(self.document.sources, |library| {
             let suits = |name: &String| match library.lookup(name) {
                 passlab_dsp::MaterialLookup::Found(material) => {
-                    (material.domain == Domain::Surface) == (kind == Kind::Mesh)
+                    (material.domain == Domain::Surface) == (kind == KindWord::Mesh)
                 }
                 _ => true,
             };
@@ -286,7 +303,7 @@ impl Completer<'_> {
     fn entries(&self, pass: &Surrounding) -> Vec<String> {
         let functions = uses::functions(&self.document, pass.written, pass.string(PassKey::Shader)).into_iter();
         let mut suited: Vec<_> =
-            functions.filter(|(_, function)| pass.kind == Kind::Compute || function.group_size.is_none()).collect();
+            functions.filter(|(_, function)| pass.kind == KindWord::Compute || function.group_size.is_none()).collect();
         suited.sort_by_key(|(_, function)| function.group_size.is_none());
         suited.into_iter().map(|(_, function)| function.name).collect()
     }
@@ -310,7 +327,7 @@ impl Completer<'_> {
 
     /// Those that the pass can bind at its point.
     fn buffers(&self, pass: &Surrounding, needed: Access) -> Items {
-        let declared = self.declared_buffers(|format| format != Format::Depth32 || pass.kind == Kind::Clear);
+        let declared = self.declared_buffers(|format| format != Format::Depth32 || pass.kind == KindWord::Clear);
         [declared, some_words(SymbolKind::Buffer, |buffer: BuiltIn| access(pass.point, buffer) >= needed)].concat()
     }
 

@@ -1,8 +1,8 @@
 //! Hover, and going to a definition.
 
-use passlab_dsp::keys::WEIGHT;
 use passlab_dsp::mentions::{Mention, Role, mentions};
 use passlab_dsp::syntax::{DeclarationKind, TokenKind};
+use passlab_dsp::words::WEIGHT;
 use passlab_dsp::{Domain, shader_path, value_text};
 use passlab_model::Word;
 use passlab_model::editor::Hover;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use passlab_dsp::intrinsics::Intrinsic;
-use passlab_dsp::keys::WEIGHT;
 use passlab_dsp::mentions::{Mention, Role, mentions};
 use passlab_dsp::syntax::{self, PassStatementKind, TokenKind};
+use passlab_dsp::words::WEIGHT;
 use passlab_model::editor::FileEdits;
 use passlab_model::pipeline::{Pass, PassKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};

@@ -1,8 +1,8 @@
 //! The parameters of the call that the cursor is in.
 
 use passlab_dsp::intrinsics::Intrinsic;
-use passlab_dsp::keys::{DepthWord, FilterWord, NaniteWord};
 use passlab_dsp::syntax::NumericType;
+use passlab_dsp::words::{DepthWord, FilterWord, NaniteWord};
 use passlab_model::Word;
 use passlab_model::editor::{Signature, SignatureHelp};
 use passlab_model::source::{FilePath, Sources, Span};

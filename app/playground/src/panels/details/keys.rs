@@ -2,26 +2,47 @@
 
 use passlab_model::Word;
 use passlab_model::frame::{Format, Resolution};
+use passlab_model::keys::{
+    BufferKey, Key, KeyKind, PassKey, PipelineKey, SpecialBufferKey, SpecialPassKey, SpecialPipelineKey,
+};
 use passlab_model::pipeline::{
     Buffer, BufferSize, ComputePass, Dispatch, MeshDepth, MeshPass, Nanite, Pass, PassKind, Pipeline, ValueType,
 };
 
-use crate::panels::form::{Field, Lanes, Numbers, tick};
+use super::plain;
+use super::references::{self, Choices};
+use crate::panels::form::{Field, Lanes, Numbers};
 use crate::panels::part::Part;
+use crate::viewer::Viewer;
 
 const ALWAYS: &str = "true";
 const FIXED: &str = "Fixed";
 
+/// The fields of `keys`, in order. `special` makes those of a special key, of which there may be none or several.
+fn fields<K: Key>(
+    keys: impl IntoIterator<Item = K>,
+    owner: &K::Owner,
+    part: &Part<K::Owner>,
+    special: impl Fn(K::Special) -> Vec<Field>,
+) -> Vec<Field> {
+    let of_key = |key: K| match key.kind() {
+        KeyKind::Plain(kind) => Vec::from_iter(plain::field(key, kind, owner, part)),
+        KeyKind::Special(key) => special(*key),
+    };
+    keys.into_iter().flat_map(of_key).collect()
+}
+
 pub fn of_pipeline(pipeline: &Pipeline, part: &Part<Pipeline>) -> Vec<Field> {
-    let order = part.setter(|pipeline, order: f64| pipeline.order = order as i32);
-    vec![
-        Field::number("Order", pipeline.order.into(), Numbers::WHOLE, order)
-            .hint("At one injection point, pipelines with a lower Order run first."),
-        Field::word("Injection", pipeline.injection, part.setter(|pipeline, point| pipeline.injection = point)),
-        Field::words("Views", &pipeline.views, part.setter(|pipeline, view| tick(&mut pipeline.views, view))),
-        Field::words("Requires", &pipeline.requires, part.setter(|pipeline, need| tick(&mut pipeline.requires, need))),
-        enabled(pipeline, &pipeline.enabled, part.setter(|pipeline, name| pipeline.enabled = name)),
-    ]
+    fields(PipelineKey::ALL.iter().copied(), pipeline, part, |key| {
+        vec![match key {
+            SpecialPipelineKey::Injection => {
+                Field::word("Injection", pipeline.injection, part.setter(|pipeline, point| pipeline.injection = point))
+            }
+            SpecialPipelineKey::Enabled => {
+                enabled(pipeline, &pipeline.enabled, part.setter(|pipeline, name| pipeline.enabled = name))
+            }
+        }]
+    })
 }
 
 fn enabled(pipeline: &Pipeline, now: &Option<String>, set: impl Fn(Option<String>) + Send + Sync + 'static) -> Field {
@@ -35,17 +56,21 @@ fn enabled(pipeline: &Pipeline, now: &Option<String>, set: impl Fn(Option<String
 pub fn of_buffer(buffer: &Buffer, part: Part<Buffer>) -> Vec<Field> {
     let formats = Format::ALL.iter().filter(|format| !format.is_integer()).map(Format::to_string).collect();
     let format = part.setter(|buffer, name: String| buffer.format = Format::parse(&name).unwrap_or(buffer.format));
-    let mut fields = vec![Field::choice("Format", buffer.format.name(), formats, format).hint(buffer.format.doc())];
-    fields.extend(size(buffer, &part));
-    let cleared = part.setter(|buffer, on: bool| buffer.clear = on.then_some([0.0; 4]));
-    fields.push(Field::toggle("Cleared", buffer.clear.is_some(), cleared).hint("Off is Clear = None."));
-    fields.extend(buffer.clear.map(|value| color("Clear", value, part.inner(|buffer| buffer.clear.as_mut()))));
-    fields.push(Field::toggle("History", buffer.history, part.setter(|buffer, on| buffer.history = on)));
-    fields.push(Field::toggle("Export", buffer.export, part.setter(|buffer, on| buffer.export = on)));
-    fields
+    let mut all = vec![Field::choice("Format", buffer.format.name(), formats, format).hint(buffer.format.doc())];
+    // `Resolution` comes first, because it decides whether `Scale` or `Size` is shown.
+    let mut keys = BufferKey::ALL.to_vec();
+    keys.sort_by_key(|key| *key != BufferKey::Resolution);
+    all.extend(fields(keys, buffer, &part, |key| match key {
+        SpecialBufferKey::Resolution => vec![resolution(buffer, &part)],
+        SpecialBufferKey::Size => Vec::from_iter(fixed_size(buffer, &part)),
+        SpecialBufferKey::Clear => clear(buffer, &part),
+        // It can only be 1.
+        SpecialBufferKey::Mips => Vec::new(),
+    }));
+    all
 }
 
-fn size(buffer: &Buffer, part: &Part<Buffer>) -> [Field; 2] {
+fn resolution(buffer: &Buffer, part: &Part<Buffer>) -> Field {
     let options = Resolution::ALL.iter().map(Resolution::to_string).chain([FIXED.to_owned()]).collect();
     let choose = part.setter(|buffer, name: String| {
         let scale = if let BufferSize::Scaled { scale, .. } = buffer.size { scale } else { 1.0 };
@@ -53,27 +78,27 @@ fn size(buffer: &Buffer, part: &Part<Buffer>) -> [Field; 2] {
         buffer.size = Resolution::parse(&name).map_or(BufferSize::Fixed([256; 2]), scaled);
         buffer.resolution_inferred = false;
     });
-    match buffer.size {
-        BufferSize::Scaled { resolution, scale } => {
-            let set = move |buffer: &mut Buffer, scale: f64| {
-                if let BufferSize::Scaled { scale: old, .. } = &mut buffer.size {
-                    *old = scale;
-                }
-            };
-            let scale = Field::number("Scale", scale, Numbers::ANY, part.setter(set));
-            [Field::choice("Resolution", resolution.name(), options, choose), scale]
-        }
-        BufferSize::Fixed(size) => {
-            let set =
-                part.inner(|buffer| if let BufferSize::Fixed(size) = &mut buffer.size { Some(size) } else { None });
-            let set = set.setter(write_counts);
-            [Field::choice("Resolution", FIXED, options, choose), counts("Size", size, set)]
-        }
-    }
+    let chosen = match buffer.size {
+        BufferSize::Scaled { resolution, .. } => resolution.name(),
+        BufferSize::Fixed(_) => FIXED,
+    };
+    Field::choice("Resolution", chosen, options, choose)
 }
 
-fn color(label: &str, value: [f64; 4], part: Part<[f64; 4]>) -> Field {
-    Field::numbers(label, &value, Numbers::ANY, part.setter(|color, lanes: Lanes| lanes.write(color)))
+fn fixed_size(buffer: &Buffer, part: &Part<Buffer>) -> Option<Field> {
+    let BufferSize::Fixed(size) = buffer.size else { return None };
+    let part = part.inner(|buffer| if let BufferSize::Fixed(size) = &mut buffer.size { Some(size) } else { None });
+    Some(counts("Size", size, part.setter(write_counts)))
+}
+
+fn clear(buffer: &Buffer, part: &Part<Buffer>) -> Vec<Field> {
+    let cleared = part.setter(|buffer, on: bool| buffer.clear = on.then_some([0.0; 4]));
+    let mut fields = vec![Field::toggle("Cleared", buffer.clear.is_some(), cleared).hint("Off is Clear = None.")];
+    if let Some(color) = buffer.clear {
+        let set = part.inner(|buffer| buffer.clear.as_mut()).setter(|color, lanes: Lanes| lanes.write(color));
+        fields.push(Field::numbers("Clear", &color, Numbers::ANY, set));
+    }
+    fields
 }
 
 fn counts<const N: usize>(label: &str, value: [u32; N], set: impl Fn(Lanes) + Send + Sync + 'static) -> Field {
@@ -86,49 +111,45 @@ fn write_counts<const N: usize>(counts: &mut [u32; N], lanes: Lanes) {
     *counts = numbers.map(|number| number as u32);
 }
 
-pub fn kind_name(pass: &Pass) -> &'static str {
-    match pass.kind {
-        PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) => "fullscreen",
-        PassKind::Compute(_) => "compute",
-        PassKind::Mesh(_) => "mesh",
-        PassKind::Clear(_) => "clear",
-        PassKind::Copy => "copy",
-    }
+pub fn of_pass(viewer: Viewer, pipeline: &Pipeline, pass: &Pass, choices: &Choices, part: &Part<Pass>) -> Vec<Field> {
+    let compute = part.inner(|pass| if let PassKind::Compute(compute) = &mut pass.kind { Some(compute) } else { None });
+    let mesh = part.inner(|pass| if let PassKind::Mesh(mesh) = &mut pass.kind { Some(mesh) } else { None });
+    let special = |key| match key {
+        SpecialPassKey::Injection => {
+            let set = part.setter(|pass, point| (pass.injection, pass.injection_written) = (point, true));
+            Some(Field::word("Injection", pass.injection, set))
+        }
+        SpecialPassKey::Enabled => {
+            Some(enabled(pipeline, &pass.enabled, part.setter(|pass, name| pass.enabled = name)))
+        }
+        SpecialPassKey::Filter => references::filter(viewer, pass),
+        SpecialPassKey::Material => references::material(pass, choices, part),
+        SpecialPassKey::Shader => references::shader(pass, choices, part),
+        SpecialPassKey::Entry => references::entry(pass, part),
+        SpecialPassKey::Threads => Some(threads(pass.compute()?, &compute)),
+        SpecialPassKey::Dispatch => Some(dispatch(pass.compute()?, &compute)),
+        SpecialPassKey::Mode => {
+            Some(Field::word("Mode", pass.mesh()?.mode, mesh.setter(|mesh, mode| mesh.mode = mode)))
+        }
+        SpecialPassKey::Depth => Some(depth(pipeline, pass.mesh()?, &mesh)),
+        SpecialPassKey::Nanite => Some(nanite(pass.mesh()?, &mesh)),
+    };
+    // `NaniteValue` has no effect while Nanite primitives are skipped.
+    let skips_nanite = pass.mesh().is_some_and(|mesh| mesh.nanite == Nanite::Skip);
+    let keys = pass.kind.word().keys().filter(|key| !(*key == PassKey::NaniteValue && skips_nanite));
+    fields(keys, pass, part, |key| Vec::from_iter(special(key)))
 }
 
-/// `source` has the keys that say what it runs.
-pub fn of_pass(pipeline: &Pipeline, pass: &Pass, source: Vec<Field>, part: &Part<Pass>) -> Vec<Field> {
-    let point = part.setter(|pass, point| (pass.injection, pass.injection_written) = (point, true));
-    let mut fields = vec![
-        Field::word("Injection", pass.injection, point),
-        enabled(pipeline, &pass.enabled, part.setter(|pass, name| pass.enabled = name)),
-    ];
-    fields.extend(source);
-    match &pass.kind {
-        PassKind::Compute(compute) => {
-            let part =
-                part.inner(|pass| if let PassKind::Compute(compute) = &mut pass.kind { Some(compute) } else { None });
-            fields.extend(of_compute(compute, part));
-        }
-        PassKind::Mesh(mesh) => {
-            let part = part.inner(|pass| if let PassKind::Mesh(mesh) = &mut pass.kind { Some(mesh) } else { None });
-            fields.extend(of_mesh(pipeline, mesh, part));
-        }
-        PassKind::Clear(value) => {
-            let part = part.inner(|pass| if let PassKind::Clear(value) = &mut pass.kind { Some(value) } else { None });
-            fields.push(color("Value", *value, part));
-        }
-        PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) | PassKind::Copy => {}
-    }
-    fields
-}
-
-fn of_compute(compute: &ComputePass, part: Part<ComputePass>) -> [Field; 2] {
-    let threads = part.setter(|compute, lanes| {
+fn threads(compute: &ComputePass, part: &Part<ComputePass>) -> Field {
+    let set = part.setter(|compute, lanes| {
         write_counts(&mut compute.threads, lanes);
         compute.threads_written = true;
     });
-    let dispatch = match &compute.dispatch {
+    counts("Threads", compute.threads, set)
+}
+
+fn dispatch(compute: &ComputePass, part: &Part<ComputePass>) -> Field {
+    match &compute.dispatch {
         Dispatch::Fixed(size) => {
             let part =
                 part.inner(|compute| if let Dispatch::Fixed(size) = &mut compute.dispatch { Some(size) } else { None });
@@ -142,35 +163,22 @@ fn of_compute(compute: &ComputePass, part: Part<ComputePass>) -> [Field; 2] {
             });
             Field::number(&format!("Dispatch: {name} ×"), *scale, Numbers::ANY, set)
         }
-    };
-    [counts("Threads", compute.threads, threads), dispatch]
+    }
 }
 
-fn of_mesh(pipeline: &Pipeline, mesh: &MeshPass, part: Part<MeshPass>) -> Vec<Field> {
+fn depth(pipeline: &Pipeline, mesh: &MeshPass, part: &Part<MeshPass>) -> Field {
     let own = pipeline.buffers.iter().filter(|buffer| buffer.format == Format::Depth32);
     let depths = [MeshDepth::TestScene, MeshDepth::None]
         .into_iter()
         .chain(own.map(|buffer| MeshDepth::Own(buffer.name.clone())));
+    one_of("Depth", &mesh.depth, depths.collect(), depth_text, part.setter(|mesh, depth| mesh.depth = depth))
+}
+
+fn nanite(mesh: &MeshPass, part: &Part<MeshPass>) -> Field {
     let assigned = if let Nanite::AssignStencil(value) = mesh.nanite { value } else { 1 };
     let policies = vec![Nanite::Skip, Nanite::StencilMask, Nanite::AssignStencil(assigned)];
-
-    let mut fields = vec![
-        Field::word("Mode", mesh.mode, part.setter(|mesh, mode| mesh.mode = mode)),
-        one_of("Depth", &mesh.depth, depths.collect(), depth_text, part.setter(|mesh, depth| mesh.depth = depth)),
-        Field::word("Cull", mesh.cull, part.setter(|mesh, cull| mesh.cull = cull)),
-        Field::word("Blend", mesh.blend, part.setter(|mesh, blend| mesh.blend = blend)),
-        Field::words("Usage", &mesh.usage, part.setter(|mesh, usage| tick(&mut mesh.usage, usage))),
-        one_of(
-            "Nanite",
-            &mesh.nanite,
-            policies,
-            |policy| format!("{policy:?}"),
-            part.setter(|mesh, policy| mesh.nanite = policy),
-        ),
-    ];
-    let value = || color("NaniteValue", mesh.nanite_value, part.inner(|mesh| Some(&mut mesh.nanite_value)));
-    fields.extend((mesh.nanite != Nanite::Skip).then(value));
-    fields
+    let set = part.setter(|mesh, policy| mesh.nanite = policy);
+    one_of("Nanite", &mesh.nanite, policies, |policy| format!("{policy:?}"), set)
 }
 
 fn one_of<T: Clone + Send + Sync + 'static>(

@@ -1,14 +1,13 @@
 //! The Details panel: the running pipeline's uniforms and keys.
 
 mod keys;
+mod plain;
 mod references;
 
 use leptos::prelude::*;
 use passlab_model::Word;
 use passlab_model::pipeline::{Parameter, Pipeline, Value};
 use passlab_model::source::{FilePath, Files};
-
-pub use keys::kind_name;
 
 use super::form::{Field, Numbers, Section, bare_form, form};
 use super::part::Part;
@@ -148,8 +147,8 @@ fn key_sections(viewer: Viewer, pipeline: &Pipeline, path: &FilePath, files: &Fi
     let passes = pipeline.passes.iter().map(|pass| {
         let name = pass.name.clone();
         let part = whole.inner(move |pipeline| pipeline.passes.iter_mut().find(|pass| pass.name == name));
-        let note = note(kind_name(pass), &pass.description);
-        let mut fields = keys::of_pass(pipeline, pass, references::of_source(viewer, pass, &choices, &part), &part);
+        let note = note(pass.kind.word().name(), &pass.description);
+        let mut fields = keys::of_pass(viewer, pipeline, pass, &choices, &part);
         fields.extend(references::of_bindings(pipeline, pass, &part));
         section("pass", &pass.name, &note, pass.span, fields)
     });

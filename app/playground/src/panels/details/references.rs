@@ -40,40 +40,45 @@ fn relative(from: &str, to: &str) -> String {
     "../".repeat(from.len().saturating_sub(shared + 1)) + &to[shared..].join("/")
 }
 
-pub fn of_source(viewer: Viewer, pass: &Pass, choices: &Choices, part: &Part<Pass>) -> Vec<Field> {
-    let mut fields = Vec::new();
+pub fn filter(viewer: Viewer, pass: &Pass) -> Option<Field> {
+    let name = pass.name.clone();
+    let set = move |text| viewer.app.edits.edit_filter(name.clone(), text);
+    let field = Field::text("Filter", &filter_text(pass.mesh()?), set);
+    Some(field.hint("Stencil(value, mask), Layer(A | B) and List(Name), joined by & and |."))
+}
+
+pub fn material(pass: &Pass, choices: &Choices, part: &Part<Pass>) -> Option<Field> {
     let material = pass.material().map_or(NO_MATERIAL, |material| &material.written);
     match &pass.kind {
         PassKind::FullscreenMaterial(_) => {
             let set = part.setter(|pass, name| pass.kind = PassKind::FullscreenMaterial(reference(name)));
-            fields.push(Field::choice("Material", material, choices.materials.clone(), set));
+            Some(Field::choice("Material", material, choices.materials.clone(), set))
         }
-        PassKind::Mesh(mesh) => {
-            let name = pass.name.clone();
-            let filter =
-                Field::text("Filter", &filter_text(mesh), move |text| viewer.app.edits.edit_filter(name.clone(), text));
+        PassKind::Mesh(_) => {
             let options = [&[NO_MATERIAL.to_owned()], &choices.materials[..]].concat();
-            fields.push(filter.hint("Stencil(value, mask), Layer(A | B) and List(Name), joined by & and |."));
-            fields.push(Field::choice("Material", material, options, part.setter(set_mesh_material)));
+            Some(Field::choice("Material", material, options, part.setter(set_mesh_material)))
         }
-        _ => {}
+        PassKind::Fullscreen(_) | PassKind::Compute(_) | PassKind::Clear(_) | PassKind::Copy => None,
     }
-    let code = part.inner(Pass::code_mut);
-    if let Some(PassCode::File { written, .. }) = pass.code() {
-        let set = code.setter(|code, path| {
-            if let PassCode::File { written, .. } = code {
-                *written = path;
-            }
-        });
-        fields.push(Field::choice("Shader", written, choices.shaders.clone(), set));
-    }
-    let set = code.setter(|code, name: String| {
+}
+
+pub fn shader(pass: &Pass, choices: &Choices, part: &Part<Pass>) -> Option<Field> {
+    let PassCode::File { written, .. } = pass.code()? else { return None };
+    let set = part.inner(Pass::code_mut).setter(|code, path| {
+        if let PassCode::File { written, .. } = code {
+            *written = path;
+        }
+    });
+    Some(Field::choice("Shader", written, choices.shaders.clone(), set))
+}
+
+pub fn entry(pass: &Pass, part: &Part<Pass>) -> Option<Field> {
+    let set = part.inner(Pass::code_mut).setter(|code, name: String| {
         if let PassCode::File { entry, .. } | PassCode::Block { entry, .. } | PassCode::Shared { entry } = code {
             *entry = name.trim().to_owned();
         }
     });
-    fields.extend(pass.code().and_then(PassCode::entry).map(|entry| Field::text("Entry", entry, set)));
-    fields
+    Some(Field::text("Entry", pass.code()?.entry()?, set))
 }
 
 fn reference(written: String) -> MaterialReference {
@@ -132,7 +137,7 @@ fn has_slots(pass: &Pass, is_read: bool) -> bool {
     match pass.kind {
         PassKind::Clear(_) | PassKind::Copy => false,
         PassKind::FullscreenMaterial(_) => is_read,
-        _ => true,
+        PassKind::Fullscreen(_) | PassKind::Compute(_) | PassKind::Mesh(_) => true,
     }
 }
 

@@ -205,8 +205,17 @@ impl Field {
 
     pub fn words<W: Word>(label: &str, chosen: &[W], set: impl Fn((W, bool)) + Send + Sync + 'static) -> Self {
         let set = move |(word, on): (String, bool)| W::parse(&word).into_iter().for_each(|word| set((word, on)));
-        let control = Control::Several { known: names(W::ALL), open: false };
-        Self { control, ..Self::tags(label, &names(chosen), Vec::new(), set) }
+        Self::subset(label, &names(chosen), names(W::ALL), set)
+    }
+
+    /// Any of the `known` names, and no others.
+    pub fn subset(
+        label: &str,
+        chosen: &[String],
+        known: Vec<String>,
+        set: impl Fn((String, bool)) + Send + Sync + 'static,
+    ) -> Self {
+        Self { control: Control::Several { known, open: false }, ..Self::tags(label, chosen, Vec::new(), set) }
     }
 
     pub fn text(label: &str, text: &str, set: impl Fn(String) + Send + Sync + 'static) -> Self {

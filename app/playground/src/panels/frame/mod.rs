@@ -11,7 +11,6 @@ use passlab_renderer::Capture;
 use passlab_renderer::plan::{BufferId, Off, Plan, Step, StepId};
 use wasm_bindgen::JsCast;
 
-use super::details::kind_name;
 use crate::viewer::Viewer;
 use lanes::Cell;
 
@@ -246,7 +245,7 @@ fn step_view(viewer: Viewer, id: StepId, cells: AnyView) -> AnyView {
                 <div class="step-name">
                     {switch}
                     <button class="quiet" title=doc on:click=open>{label}</button>
-                    <span class="muted">{move || with_pass(viewer, &id.read_value(), |_, pass| kind_name(pass))}</span>
+                    <span class="muted">{move || with_pass(viewer, &id.read_value(), |_, pass| pass.kind.word().to_string())}</span>
                 </div>
             </th>
             {cells}
