@@ -5,7 +5,7 @@ use passlab_model::source::Span;
 
 use super::Binder;
 use super::fold::{Evaluated, Number, Stop, numeric_type};
-use crate::intrinsics::{INTRINSICS, Intrinsic, Rule, dot};
+use crate::math::{self, INTRINSICS, InPipeline, Lanes, Math};
 use crate::syntax::{Argument, Expr, ExprKind, Name, Scalar};
 use crate::{codes, glsl};
 
@@ -23,7 +23,7 @@ impl Binder<'_> {
             return self.construct(scalar, width, arguments.iter().map(|argument| &argument.value).collect(), span);
         }
         let name = Name { text: self.file.slice(callee.span).replace(char::is_control, " "), span: callee.span };
-        let Some(intrinsic) = Intrinsic::named(&name.text) else {
+        let Some(intrinsic) = math::intrinsic(&name.text) else {
             let unknown = match glsl::message(&name.text) {
                 Some(message) => self.at(codes::GLSL_NAME, name.span, message),
                 None => self
@@ -68,11 +68,18 @@ impl Binder<'_> {
 
     fn order_arguments<'e>(
         &mut self,
-        intrinsic: &Intrinsic,
+        intrinsic: &Math,
         arguments: &'e [Argument],
         span: Span,
     ) -> Result<Vec<&'e Expr>, Stop> {
-        let Intrinsic { name, parameters, .. } = intrinsic;
+        let Math { name, pins: parameters, .. } = intrinsic;
+        if let Some(named) = arguments.iter().find(|argument| argument.name.is_some() && !intrinsic.takes_names()) {
+            return Err(self.stop(
+                codes::ARGUMENT_COUNT,
+                named.span(),
+                format!("the arguments of `{name}` have no names"),
+            ));
+        }
         let argument_for = |(position, parameter): (usize, &&str)| {
             let positional = arguments.get(position).filter(|argument| argument.name.is_none());
             let named =
@@ -89,33 +96,24 @@ impl Binder<'_> {
         })
     }
 
-    fn apply(&mut self, intrinsic: &Intrinsic, values: &[Number], span: Span) -> Evaluated {
+    fn apply(&mut self, intrinsic: &Math, values: &[Number], span: Span) -> Evaluated {
+        let name = intrinsic.name;
+        let not_constant = || Stop::Unknown(format!("`{name}` has a value only in a material"));
         if !intrinsic.folds() {
-            return Err(Stop::Unknown(format!("`{}` has a value only in a material", intrinsic.name)));
+            return Err(not_constant());
         }
-        let (scalar, width) = self.common_type(values, span)?;
-        let spread = |index: usize| {
-            values.get(index).map_or([0.0; 4], |value| Number::new(scalar, width, |lane| value.lane(lane)).lanes)
-        };
-        let [a, b, c] = [0, 1, 2].map(spread);
-        Ok(match intrinsic.rule {
-            Rule::Each(rule) => Number::new(Scalar::Float, width, |lane| rule([a[lane], b[lane], c[lane], 0.0])),
-            Rule::EachKeepingType(rule) => {
-                Number::new(scalar.max(Scalar::Int), width, |lane| rule([a[lane], b[lane], c[lane], 0.0]))
+        let (scalar, widest) = self.common_type(values, span)?;
+        let mut operands: Vec<Lanes> = Vec::new();
+        for (pin, value) in values.iter().enumerate() {
+            let width = intrinsic.pin_width(pin, widest);
+            if ![1, width].contains(&value.width) {
+                return Err(self.stop(codes::OPERAND_MISMATCH, span, format!("`{name}` takes `float{width}` values")));
             }
-            Rule::Reduce(rule) => Number::new(Scalar::Float, 1, |_| rule(a, b)),
-            Rule::Normalize => Number::new(Scalar::Float, width, |lane| a[lane] / dot(a, a).sqrt()),
-            Rule::Cross if width == 3 => Number::new(Scalar::Float, 3, |lane| {
-                let (next, last) = ((lane + 1) % 3, (lane + 2) % 3);
-                a[next] * b[last] - a[last] * b[next]
-            }),
-            Rule::Cross | Rule::Never => {
-                return Err(self.stop(
-                    codes::OPERAND_MISMATCH,
-                    span,
-                    format!("`{}` takes `float3` values", intrinsic.name),
-                ));
-            }
-        })
+            operands.push(Number::new(scalar, width, |lane| value.lane(lane)).lanes);
+        }
+        let result = intrinsic.fold_in_pipeline(&operands).ok_or_else(not_constant)?;
+        let keeps_integers = matches!(intrinsic.in_pipeline, Some(InPipeline::KeepsIntegers));
+        let scalar = if keeps_integers { scalar.max(Scalar::Int) } else { Scalar::Float };
+        Ok(Number::new(scalar, intrinsic.result_width(widest), |lane| result[lane]))
     }
 }

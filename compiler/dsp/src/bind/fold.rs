@@ -8,7 +8,7 @@ use passlab_model::source::{Span, TextEdit};
 use super::Binder;
 use super::variables::Type;
 use crate::codes;
-use crate::intrinsics::Lanes;
+use crate::math::Lanes;
 use crate::syntax::{BinaryOp, Expr, ExprKind, Name, NumericType, Scalar, UnaryOp};
 
 #[derive(Clone, Copy, Debug)]

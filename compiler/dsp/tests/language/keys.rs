@@ -2,7 +2,7 @@
 
 use passlab_dsp::adopt;
 use passlab_model::Word;
-use passlab_model::keys::{BufferKey, Key, PassKey, PipelineKey, Plain};
+use passlab_model::keys::{BufferKey, Key, PipelineKey, Plain};
 use passlab_model::pipeline::{KindWord, Pipeline};
 use passlab_model::source::apply_edits;
 

@@ -34,6 +34,36 @@ fn constants_fold_in_double_precision() {
 }
 
 #[test]
+fn constants_differ_from_materials_as_the_manual_says() {
+    let param = |expr: &str| {
+        let text = format!("pass P : compute {{ write SceneColor; param A = {expr}; hlsl {{ }} }}");
+        pipeline(&text).passes[0].params[0].source.clone()
+    };
+    let cases = [
+        ("pow(-2.0, 2.0)", Value::Float(vec![4.0])),
+        ("pow(0, 0)", Value::Float(vec![1.0])),
+        ("abs(-1) + clamp(9, 0, 2) + max(1, 3) + min(4, 5) + sign(-7)", Value::Int(9)),
+        ("max(1, 3.0)", Value::Float(vec![3.0])),
+        ("floor(3)", Value::Float(vec![3.0])),
+        ("1.0 == 1.000001", Value::Bool(false)),
+    ];
+    for (expr, expected) in cases {
+        assert_eq!(param(expr), ParamSource::Constant(expected), "{expr}");
+    }
+}
+
+#[test]
+fn an_intrinsic_takes_the_arguments_that_it_takes_in_a_material() {
+    let messages = |expr: &str| {
+        let found = bound(&format!("const float3 K = {expr};")).diagnostics;
+        found.into_iter().map(|diagnostic| diagnostic.message).collect::<Vec<_>>()
+    };
+    assert_eq!(messages("rcp(2) + sqrt(Input = 2) + cross(1, 2)"), [""; 0]);
+    assert_eq!(messages("rcp(value = 2)"), ["the arguments of `rcp` have no names"]);
+    assert_eq!(messages("cross(float2(1, 2), 3)"), ["`cross` takes `float3` values"]);
+}
+
+#[test]
 fn a_param_reduces_to_a_scale_and_an_offset() {
     let cases =
         [("U", 1.0, 0.0), ("2 - (U + 1) * 3", -3.0, -1.0), ("-(1 + U) / 4", -0.25, -0.25), ("K * +U - K", 2.0, -2.0)];

@@ -1,7 +1,7 @@
 //! The manual's page on pipelines. Its tables come from the compiler's own.
 
-use passlab_dsp::intrinsics::INTRINSICS;
 use passlab_dsp::limits;
+use passlab_dsp::math::INTRINSICS;
 use passlab_dsp::points::{Access, Fit, Work, access, fit};
 use passlab_dsp::syntax::BUILT_IN_DEFINES;
 use passlab_dsp::words::*;
@@ -98,7 +98,7 @@ fn generated(name: &str) -> String {
             table(
                 &["Function", "Gives"],
                 folding
-                    .map(|each| vec![code(&format!("{}({})", each.name, each.parameters.join(", "))), each.doc.into()]),
+                    .map(|each| vec![code(&format!("{}({})", each.name, each.pins.join(", "))), each.pipeline_doc()]),
             )
         }
         "defines" => {

@@ -1,6 +1,6 @@
 //! What can be written at the cursor.
 
-use passlab_dsp::intrinsics::INTRINSICS;
+use passlab_dsp::math::INTRINSICS;
 use passlab_dsp::points::{Access, Fit, Work, access, fit};
 use passlab_dsp::syntax::{self, DIRECTIVES, ExprKind, PassStatementKind};
 use passlab_dsp::words::*;
@@ -356,7 +356,7 @@ impl Completer<'_> {
         let constructors = ["float2", "float3", "float4", "int2", "uint3"].map(|ty| item(ty, SymbolKind::Type, "", ""));
         let functions = INTRINSICS.iter().filter(|intrinsic| intrinsic.folds());
         let functions = functions
-            .map(|each| item(each.name, SymbolKind::Function, &format!("({})", each.parameters.join(", ")), each.doc));
+            .map(|each| item(each.name, SymbolKind::Function, &format!("({})", each.pins.join(", ")), &each.pipeline_doc()));
         self.constants(|_| true).into_iter().chain(constructors).chain(functions).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use passlab_dsp::intrinsics::Intrinsic;
+use passlab_dsp::math::intrinsic;
 use passlab_dsp::mentions::{Mention, Role, mentions};
 use passlab_dsp::syntax::{self, PassStatementKind, TokenKind};
 use passlab_dsp::words::WEIGHT;
@@ -23,7 +23,7 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
     let declared =
         || document.definition(&mention).ok_or(format!("`{}` is not declared in this project", mention.name));
     match mention.role {
-        Role::Variable if Intrinsic::named(new).is_some() || [WEIGHT, "None"].contains(&new) => {
+        Role::Variable if intrinsic(new).is_some() || [WEIGHT, "None"].contains(&new) => {
             return Err(format!("`{new}` is a word of the pipeline language"));
         }
         Role::Variable | Role::Buffer | Role::Pass => declared().map(|_| renaming.global(mention.role))?,

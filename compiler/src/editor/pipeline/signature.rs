@@ -1,6 +1,6 @@
 //! The parameters of the call that the cursor is in.
 
-use passlab_dsp::intrinsics::Intrinsic;
+use passlab_dsp::math::intrinsic;
 use passlab_dsp::syntax::NumericType;
 use passlab_dsp::words::{DepthWord, FilterWord, NaniteWord};
 use passlab_model::Word;
@@ -16,8 +16,9 @@ pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, 
 }
 
 pub(super) fn signature(callee: &str) -> Option<Signature> {
-    let (names, doc): (&[&str], _) = match (callee, Intrinsic::named(callee)) {
-        (_, Some(intrinsic)) => (intrinsic.parameters, intrinsic.doc),
+    let function = intrinsic(callee).map(|math| (math.pins, math.pipeline_doc()));
+    let (names, doc): (&[&str], &str) = match (callee, &function) {
+        (_, Some((pins, doc))) => (pins, doc),
         ("Stencil", _) => (&["value", "mask = 255"], FilterWord::Stencil.doc()),
         ("Layer", _) => (&["name | ..."], FilterWord::Layer.doc()),
         ("List", _) => (&["name"], FilterWord::List.doc()),

@@ -14,6 +14,21 @@ pub(crate) struct Input {
     pub without_mesh: Option<[f64; 4]>,
 }
 
+/// Names are unique, so they identify rows when a graph merges equal nodes.
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Input {}
+
+impl std::hash::Hash for Input {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
 const ANYWHERE: Input = Input { name: "", width: 0, hlsl: "", vertex: None, previous: None, without_mesh: None };
 
 macro_rules! inputs {

@@ -7,7 +7,6 @@ mod term;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use glam::DVec4;
 use passlab_model::frame::BuiltIn;
 use passlab_model::source::Location;
 use rustc_hash::FxHashMap;
@@ -210,10 +209,10 @@ impl Graph {
         let operands: Vec<Term> =
             operands.iter().enumerate().map(|(pin, term)| term.widen(math.pin_width(pin, widest))).collect();
         let width = math.result_width(widest);
-        let constants: Option<Vec<DVec4>> = operands.iter().map(|term| term.constant()).collect();
+        let constants: Option<Vec<[f64; 4]>> = operands.iter().map(|term| Some(term.constant()?.to_array())).collect();
         // A result that no float holds is left to the GPU, since shader text cannot spell it.
         let fits = |value: &[f64; 4]| value[..width].iter().all(|lane| (*lane as f32).is_finite());
-        match constants.and_then(|constants| math.fold(&constants)).map(|value| value.to_array()).filter(fits) {
+        match constants.and_then(|constants| math.fold_in_material(&constants)).filter(fits) {
             Some(value) => self.vector(&value[..width]),
             None => self.node(Op::Math(math), width, &operands),
         }
@@ -278,25 +277,3 @@ impl Lane {
         }
     }
 }
-
-/// Makes the rows of a static table equal by their `name`.
-macro_rules! identified_by_name {
-    ($row:ty) => {
-        impl PartialEq for $row {
-            fn eq(&self, other: &Self) -> bool {
-                self.name == other.name
-            }
-        }
-
-        impl Eq for $row {}
-
-        impl std::hash::Hash for $row {
-            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                self.name.hash(state);
-            }
-        }
-    };
-}
-
-identified_by_name!(Input);
-identified_by_name!(Math);
