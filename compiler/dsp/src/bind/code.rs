@@ -2,20 +2,24 @@
 
 use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{HlslBlock, PassCode};
-use passlab_model::source::Span;
+use passlab_model::source::{FilePath, Location, Span};
 
 use super::Binder;
 use super::draft::Draft;
 use crate::codes;
-use crate::hlsl::Outline;
+use crate::hlsl::{Liveness, Outline};
 use crate::syntax;
 
 pub(crate) const DEFAULT_ENTRY: &str = "Main";
 
 /// What a search for an entry found.
 pub(super) enum Entry {
-    /// With its group size, if it has a readable one.
-    Found(Option<[u32; 3]>),
+    Found {
+        /// It is `None` unless the function has a `[numthreads]` of three plain numbers.
+        group_size: Option<[u32; 3]>,
+        /// Where that attribute is, if an `#if` may have selected another size.
+        doubtful: Option<(Location, Liveness)>,
+    },
     /// With the functions that there are.
     Missing(Vec<String>),
     /// It may be in a file that cannot be read.
@@ -23,9 +27,13 @@ pub(super) enum Entry {
 }
 
 impl Entry {
-    pub fn find(outline: &Outline, name: &str) -> Self {
+    /// `path` is the file that `outline` was made from.
+    pub fn find(outline: &Outline, path: &FilePath, name: &str) -> Self {
         match outline.function(name) {
-            Some(function) => Self::Found(function.group_size),
+            Some(function) => Self::Found {
+                group_size: function.group_size(),
+                doubtful: outline.doubtful_numthreads(name).map(|used| (used.span.in_file(path), used.liveness)),
+            },
             None => Self::Missing(outline.functions.iter().map(|function| function.name.clone()).collect()),
         }
     }
@@ -83,11 +91,11 @@ impl Binder<'_> {
             (Some(PassCode::File { .. }), _) => {}
             (Some(PassCode::Body(_)), _) => self.body(pass),
             (Some(PassCode::Block { entry, .. }), _) => {
-                let found = Entry::find(&pass.outline, entry);
+                let found = Entry::find(&pass.outline, &self.file.path, entry);
                 self.entry(pass, found, "the pass's `hlsl` block");
             }
             (Some(PassCode::Shared { entry }), Some((_, outline))) => {
-                let found = Entry::find(outline, entry);
+                let found = Entry::find(outline, &self.file.path, entry);
                 self.entry(pass, found, "the file's `hlsl` block");
             }
             (Some(PassCode::Shared { .. }), None) if self.damage.any => {
@@ -132,15 +140,28 @@ impl Binder<'_> {
                 }
                 self.report(missing);
             }
-            Entry::Found(Some(_)) if !pass.is_compute() => {
+            Entry::Found { group_size: Some(_), .. } if !pass.is_compute() => {
                 self.error(
                     codes::BAD_ENTRY,
                     place,
                     format!("`{name}` has `[numthreads]`, so only a `compute` pass can run it"),
                 );
             }
-            Entry::Found(Some(size @ [x, y, z])) => {
+            Entry::Found { group_size: Some(size @ [x, y, z]), doubtful } => {
                 pass.group_size = Some(size);
+                if let Some((attribute, liveness)) = doubtful {
+                    let why = match liveness {
+                        Liveness::Dead => "although an `#if` removes that attribute",
+                        Liveness::Conditional | Liveness::Live => "whichever attribute its `#if` selects",
+                    };
+                    let message = format!("`{name}` runs with `[numthreads({x}, {y}, {z})]`, {why}");
+                    let warning = self.at(codes::CONDITIONAL_NUMTHREADS, place, message);
+                    self.report(
+                        warning
+                            .with_label(attribute, "the first one counts, as in Unreal")
+                            .with_help("delete the ones that you do not use, or turn them into comments"),
+                    );
+                }
                 if pass.values.threads.is_some_and(|threads| threads != size) {
                     let message =
                         format!("`{name}` has `[numthreads({x}, {y}, {z})]`, which is not what `Threads` says");
@@ -150,11 +171,13 @@ impl Binder<'_> {
                     );
                 }
             }
-            Entry::Found(None) | Entry::Hidden if pass.is_compute() && pass.values.threads.is_none() => {
+            Entry::Found { group_size: None, .. } | Entry::Hidden
+                if pass.is_compute() && pass.values.threads.is_none() =>
+            {
                 let message = format!("no `[numthreads(x, y, z)]` of three plain numbers was found on `{name}`");
                 self.report(self.at(codes::UNKNOWN_GROUP_SIZE, place, message).with_help("add one, or set `Threads`"));
             }
-            Entry::Found(None) | Entry::Hidden => {}
+            Entry::Found { group_size: None, .. } | Entry::Hidden => {}
         }
     }
 }

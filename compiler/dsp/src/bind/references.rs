@@ -34,7 +34,7 @@ fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
             continue;
         };
         let outline = Outline::new(&text, Span::new(0, text.len()));
-        match Entry::find(&outline, name) {
+        match Entry::find(&outline, &path.as_str().into(), name) {
             Entry::Missing(functions) => known.splice(0..0, functions).for_each(drop),
             found => return found,
         }

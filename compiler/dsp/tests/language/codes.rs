@@ -211,3 +211,48 @@ fn input_past_a_limit_is_an_error_and_not_a_crash() {
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
 }
+
+#[test]
+fn a_numthreads_that_an_if_may_remove_still_counts_and_is_a_warning() {
+    // `2` and `4` stand for attributes, `N` for one with macros, and `F` for the function.
+    let cases = [
+        ("#if 0|2|#else|4|#endif|F", 2, Some("although")),
+        ("#if 0 // old|2|#endif|4|F", 2, Some("although")),
+        ("# if (0) /* old */|2|F|#else|4|F|#endif", 2, Some("although")),
+        ("#if 0|#ifdef A|2|#endif|#endif|F", 2, Some("although")),
+        ("#if 1|N|#elif A|2|#endif|F", 2, Some("although")),
+        ("#ifdef A|2|#else|4|#endif|F", 2, Some("whichever")),
+        ("#if 0 + A|2|#else|4|#endif|F", 2, Some("whichever")),
+        ("#if 1|4|#else|2|#endif|F", 4, None),
+        ("#if 0|4|#else|4|#endif|F", 4, None),
+        ("#if 0|2|void Other() { }|#endif|4|F", 4, None),
+        ("#ifndef GUARD|4|#if 0|2|#endif|F|#endif", 4, None),
+    ];
+    for (lines, size, expected) in cases {
+        let line = |line: &str| match line {
+            "2" | "4" | "N" => format!("[numthreads({line}, {line}, 1)]\n"),
+            "F" => "void Main() { }\n".to_owned(),
+            _ => format!("{line}\n"),
+        };
+        let code: String = lines.split('|').map(line).collect();
+        for text in [
+            format!("pass P : compute {{ write SceneColor; hlsl {{\n{code}}} }}"),
+            format!("hlsl {{\n{code}}}\npass P : compute {{ Entry = Main; write SceneColor; }}"),
+        ] {
+            let bound = bound(&text);
+            assert_eq!(bound.pipeline.passes[0].compute().unwrap().threads, [size, size, 1], "{text}");
+            assert_eq!(codes_of(&bound.diagnostics), Vec::from_iter(expected.map(|_| "PL2008")), "{text}");
+            for (warning, word) in bound.diagnostics.iter().zip(expected) {
+                assert!(warning.message.contains(word), "{text}");
+                assert_eq!(Some(warning.labels[0].location.span.start as usize), text.find("numthreads(2"));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_warning_about_numthreads_points_into_the_included_file() {
+    let found = bound("pass P : compute { Shader = \"Lib/Sized.usf\"; Entry = Fill; write SceneColor; }").diagnostics;
+    assert_eq!(codes_of(&found), ["PL2008"]);
+    assert_eq!(found[0].labels[0].location, Span::new(7, 17).in_file(&"Lib/Old.ush".into()));
+}

@@ -51,6 +51,8 @@ impl ProjectFacts for Project {
             "Lib/Pixel.usf" => "#include \"/Engine/Private/Common.ush\"\nfloat4 Draw() : SV_Target0 { return 1; }",
             "Lib/Outer.usf" => "#include \"Sub\\Inner.ush\"",
             "Lib/Sub/Inner.ush" => "#include \"../Outer.usf\"\n[numthreads(16, 4, 1)]\nvoid Fill() { }",
+            "Lib/Sized.usf" => "#include \"Old.ush\"",
+            "Lib/Old.ush" => "#if 0\n[numthreads(2, 2, 1)]\n#else\n[numthreads(4, 4, 1)]\n#endif\nvoid Fill() { }",
             "Lib/Holed.usf" => "#include \"Missing.ush\"",
             _ => return None,
         };

@@ -302,9 +302,10 @@ impl Completer<'_> {
 
     fn entries(&self, pass: &Surrounding) -> Vec<String> {
         let functions = uses::functions(&self.document, pass.written, pass.string(PassKey::Shader)).into_iter();
-        let mut suited: Vec<_> =
-            functions.filter(|(_, function)| pass.kind == KindWord::Compute || function.group_size.is_none()).collect();
-        suited.sort_by_key(|(_, function)| function.group_size.is_none());
+        let mut suited: Vec<_> = functions
+            .filter(|(_, function)| pass.kind == KindWord::Compute || function.group_size().is_none())
+            .collect();
+        suited.sort_by_key(|(_, function)| function.group_size().is_none());
         suited.into_iter().map(|(_, function)| function.name).collect()
     }
 
@@ -355,8 +356,9 @@ impl Completer<'_> {
         }
         let constructors = ["float2", "float3", "float4", "int2", "uint3"].map(|ty| item(ty, SymbolKind::Type, "", ""));
         let functions = INTRINSICS.iter().filter(|intrinsic| intrinsic.folds());
-        let functions = functions
-            .map(|each| item(each.name, SymbolKind::Function, &format!("({})", each.pins.join(", ")), &each.pipeline_doc()));
+        let functions = functions.map(|each| {
+            item(each.name, SymbolKind::Function, &format!("({})", each.pins.join(", ")), &each.pipeline_doc())
+        });
         self.constants(|_| true).into_iter().chain(constructors).chain(functions).collect()
     }
 }

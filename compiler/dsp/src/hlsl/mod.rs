@@ -1,9 +1,13 @@
 //! What can be told of HLSL from its tokens, without compiling it. Spans are of the text that is given.
 
+mod conditionals;
+
 use passlab_model::source::{FilePath, Span, oversized};
 
 use crate::syntax::lexer::{identifier_length, line_length, trim_blanks};
 use crate::syntax::{Token, TokenKind, tokenize};
+use conditionals::Conditionals;
+pub use conditionals::Liveness;
 
 /// The top level of a block or a file.
 #[derive(Clone, Debug, Default)]
@@ -20,8 +24,28 @@ pub struct Function {
     pub name_span: Span,
     /// From its attributes through its `}`.
     pub span: Span,
-    /// Its `[numthreads]`, if that is three plain numbers.
-    pub group_size: Option<[u32; 3]>,
+    /// Every `[numthreads]` in front of it, whichever branch of an `#if` it is in.
+    pub numthreads: Vec<NumThreads>,
+}
+
+impl Function {
+    /// The first `[numthreads]` of three plain numbers. DreamShader takes this one even if an `#if` removes it.
+    pub fn first_readable_numthreads(&self) -> Option<&NumThreads> {
+        self.numthreads.iter().find(|attribute| attribute.size.is_some())
+    }
+
+    pub fn group_size(&self) -> Option<[u32; 3]> {
+        self.first_readable_numthreads()?.size
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NumThreads {
+    /// Covers the word `numthreads`.
+    pub span: Span,
+    /// It is `None` unless the arguments are three plain numbers.
+    pub size: Option<[u32; 3]>,
+    pub liveness: Liveness,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +64,7 @@ impl Outline {
             if token.kind == TokenKind::Directive && token.span.start >= directive_end {
                 let code = &text[..within.end as usize];
                 directive_end = continued_line_end(code, token.span.start);
+                scan.conditionals.directive(&text[token.span.range()]);
                 scan.outline.includes.extend(include(code, token.span));
             } else if token.span.start >= directive_end && token.kind != TokenKind::Doc {
                 scan.take(token);
@@ -50,6 +75,24 @@ impl Outline {
 
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions.iter().find(|function| function.name == name)
+    }
+
+    /// The `[numthreads]` that gives the entry its group size, if an `#if` may well have selected another size.
+    pub fn doubtful_numthreads(&self, entry: &str) -> Option<NumThreads> {
+        let used = *self.function(entry)?.first_readable_numthreads()?;
+        // The branches of an `#if` can hold the attribute alone, or a whole definition each.
+        let definitions = self.functions.iter().filter(|function| function.name == entry);
+        let others: Vec<&NumThreads> = definitions
+            .flat_map(|function| &function.numthreads)
+            .filter(|other| other.span != used.span && other.liveness != Liveness::Dead)
+            .collect();
+        let any_differs = others.iter().any(|other| other.size != used.size);
+        let is_doubtful = match used.liveness {
+            Liveness::Live => false,
+            Liveness::Conditional => any_differs,
+            Liveness::Dead => any_differs || others.is_empty(),
+        };
+        is_doubtful.then_some(used)
     }
 }
 
@@ -82,6 +125,9 @@ struct Scan<'a> {
     outline: Outline,
     /// The top-level tokens since the last `;` or `}`.
     head: Vec<Token>,
+    /// Where each `numthreads` attribute is named in `head`, and whether an `#if` removes it.
+    numthreads: Vec<(usize, Liveness)>,
+    conditionals: Conditionals,
     depth: usize,
     /// The function whose body is open.
     open: Option<Function>,
@@ -93,7 +139,7 @@ impl Scan<'_> {
             ("{", 0) => {
                 (self.open, self.depth) = (self.function(), 1);
                 self.outline.has_declarations |= self.open.is_some();
-                self.head.clear();
+                self.clear_head();
             }
             ("{", _) => self.depth += 1,
             ("}", 1) => {
@@ -103,15 +149,24 @@ impl Scan<'_> {
                 self.outline.functions.extend(closed);
             }
             ("}", _) => self.depth = self.depth.saturating_sub(1),
-            (";", 0) => self.head.clear(),
+            (";", 0) => self.clear_head(),
             (word, 0) => {
                 let follows_bracket = || self.head.last().is_some_and(|last| &self.text[last.span.range()] == "[");
-                self.outline.has_declarations |= matches!(word, "groupshared" | "struct" | "cbuffer" | "tbuffer")
-                    || (word.eq_ignore_ascii_case("numthreads") && follows_bracket());
+                let is_numthreads = word.eq_ignore_ascii_case("numthreads") && follows_bracket();
+                self.outline.has_declarations |=
+                    is_numthreads || matches!(word, "groupshared" | "struct" | "cbuffer" | "tbuffer");
+                if is_numthreads {
+                    self.numthreads.push((self.head.len(), self.conditionals.current()));
+                }
                 self.head.push(token);
             }
             _ => {}
         }
+    }
+
+    fn clear_head(&mut self) {
+        self.head.clear();
+        self.numthreads.clear();
     }
 
     /// The index of the `(` of a function's parameters, if the head's `words` end with those.
@@ -140,19 +195,24 @@ impl Scan<'_> {
         let words: Vec<&str> = self.head.iter().map(|token| &self.text[token.span.range()]).collect();
         let open = self.parameters(&words)?;
         let name = self.head[..open].last().filter(|name| name.kind == TokenKind::Identifier)?;
+        let attribute = |&(index, liveness): &(usize, Liveness)| {
+            let size = group_size(words.get(index + 1..open)?);
+            Some(NumThreads { span: self.head[index].span, size, liveness })
+        };
         (words[open - 1] != "switch").then(|| Function {
             name: words[open - 1].to_owned(),
             name_span: name.span,
             span: self.head[0].span,
-            group_size: words[..open].windows(10).find_map(group_size),
+            numthreads: self.numthreads.iter().filter_map(attribute).collect(),
         })
     }
 }
 
+/// Reads the arguments of an attribute from the `words` that follow its name.
 fn group_size(words: &[&str]) -> Option<[u32; 3]> {
-    let ["[", attribute, "(", x, ",", y, ",", z, ")", "]"] = *words else { return None };
+    let ["(", x, ",", y, ",", z, ")", "]", ..] = *words else { return None };
     let count = |text: &str| text.strip_suffix(['u', 'U']).unwrap_or(text).parse().ok().filter(|count| *count > 0);
-    attribute.eq_ignore_ascii_case("numthreads").then_some([count(x)?, count(y)?, count(z)?])
+    Some([count(x)?, count(y)?, count(z)?])
 }
 
 #[derive(Clone, Copy, Debug)]
