@@ -11,14 +11,14 @@ const LONGEST_REPLACEMENT: usize = 1 << 14;
 const LONGEST_TITLE: usize = 48;
 
 /// The HLSL for a GLSL type, or for a function that differs only in its name.
-fn twin(name: &str) -> Option<String> {
+fn hlsl_name(name: &str) -> Option<String> {
     let functions = [("mix", "lerp"), ("fract", "frac"), ("inversesqrt", "rsqrt")];
     let function = functions.iter().find(|(glsl, _)| *glsl == name).map(|(_, hlsl)| hlsl.to_string());
-    function.or_else(|| type_twin(name))
+    function.or_else(|| hlsl_type(name))
 }
 
 /// The HLSL for one of GLSL's vector types.
-pub fn type_twin(name: &str) -> Option<String> {
+pub fn hlsl_type(name: &str) -> Option<String> {
     let vectors = [("vec", "float"), ("ivec", "int"), ("uvec", "uint"), ("bvec", "bool"), ("dvec", "double")];
     let (prefix, width) = name.split_at_checked(name.len().checked_sub(1)?)?;
     let (_, scalar) = vectors.iter().find(|(glsl, _)| *glsl == prefix && matches!(width, "2" | "3" | "4"))?;
@@ -27,14 +27,14 @@ pub fn type_twin(name: &str) -> Option<String> {
 
 /// The message for a name that DreamShader knows to be GLSL's.
 pub fn message(name: &str) -> Option<String> {
-    let hlsl = if name == "mod" { "x - y * floor(x / y)".to_owned() } else { twin(name)? };
+    let hlsl = if name == "mod" { "x - y * floor(x / y)".to_owned() } else { hlsl_name(name)? };
     Some(format!("`{name}` is GLSL; here it is `{hlsl}`"))
 }
 
 /// The only arguments of GLSL's constructors in a call, itself included. Their widths decide how those are rewritten.
 pub fn sole_arguments<'e>(callee: &Expr, arguments: &'e [Argument]) -> Vec<&'e Expr> {
     let sole = |callee: &Expr, arguments: &'e [Argument]| match arguments {
-        [only] if callee.word().and_then(type_twin).is_some() && !calls_glsl(&only.value) => Some(&only.value),
+        [only] if callee.word().and_then(hlsl_type).is_some() && !calls_glsl(&only.value) => Some(&only.value),
         _ => None,
     };
     let mut found = Vec::from_iter(sole(callee, arguments));
@@ -78,7 +78,7 @@ pub struct Translator<'a> {
 }
 
 /// How one call is rewritten.
-enum Form {
+enum Rewrite {
     Renamed(String),
     /// A swizzle that keeps this many components.
     Truncated(usize),
@@ -91,7 +91,7 @@ enum Form {
 impl Translator<'_> {
     /// Gives the error the fix for the call, if it is GLSL's and one keeps its meaning.
     pub fn fix(&self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> Diagnostic {
-        match self.form(callee, arguments).and_then(|form| self.call(form, callee, arguments, span)) {
+        match self.rewrite(callee, arguments).and_then(|rewrite| self.call(rewrite, callee, arguments, span)) {
             Some(text) if text.len() <= LONGEST_TITLE && !text.contains(['\n', '\r']) => {
                 error.with_replacement_at(span, &text)
             }
@@ -100,38 +100,38 @@ impl Translator<'_> {
         }
     }
 
-    fn form(&self, callee: &Expr, arguments: &[Argument]) -> Option<Form> {
+    fn rewrite(&self, callee: &Expr, arguments: &[Argument]) -> Option<Rewrite> {
         let name = callee.word().filter(|name| !(self.is_declared)(name))?;
-        if let ([only], Some(ty)) = (arguments, type_twin(name).and_then(|ty| NumericType::parse(&ty)))
+        if let ([only], Some(ty)) = (arguments, hlsl_type(name).and_then(|ty| NumericType::parse(&ty)))
             && self.widths.get(&only.value.span).is_some_and(|width| *width > ty.width)
         {
-            return Some(Form::Truncated(ty.width));
+            return Some(Rewrite::Truncated(ty.width));
         }
         Some(match (name, arguments.len()) {
-            ("atan", 2) => Form::Renamed("atan2".to_owned()),
-            ("mod", 2) => Form::Modulo,
-            ("lessThan", 2) => Form::Operator("<"),
-            ("lessThanEqual", 2) => Form::Operator("<="),
-            ("greaterThan", 2) => Form::Operator(">"),
-            ("greaterThanEqual", 2) => Form::Operator(">="),
-            ("equal", 2) => Form::Operator("=="),
-            ("notEqual", 2) => Form::Operator("!="),
-            ("dFdx", _) if self.is_material => Form::Renamed("ddx".to_owned()),
-            ("dFdy", _) if self.is_material => Form::Renamed("ddy".to_owned()),
-            ("texture" | "texture2D", 2) if self.is_material => Form::Method("Sample"),
-            ("textureLod", 3) if self.is_material => Form::Method("SampleLevel"),
-            _ => Form::Renamed(twin(name)?),
+            ("atan", 2) => Rewrite::Renamed("atan2".to_owned()),
+            ("mod", 2) => Rewrite::Modulo,
+            ("lessThan", 2) => Rewrite::Operator("<"),
+            ("lessThanEqual", 2) => Rewrite::Operator("<="),
+            ("greaterThan", 2) => Rewrite::Operator(">"),
+            ("greaterThanEqual", 2) => Rewrite::Operator(">="),
+            ("equal", 2) => Rewrite::Operator("=="),
+            ("notEqual", 2) => Rewrite::Operator("!="),
+            ("dFdx", _) if self.is_material => Rewrite::Renamed("ddx".to_owned()),
+            ("dFdy", _) if self.is_material => Rewrite::Renamed("ddy".to_owned()),
+            ("texture" | "texture2D", 2) if self.is_material => Rewrite::Method("Sample"),
+            ("textureLod", 3) if self.is_material => Rewrite::Method("SampleLevel"),
+            _ => Rewrite::Renamed(hlsl_name(name)?),
         })
     }
 
-    fn call(&self, form: Form, callee: &Expr, arguments: &[Argument], span: Span) -> Option<String> {
+    fn call(&self, rewrite: Rewrite, callee: &Expr, arguments: &[Argument], span: Span) -> Option<String> {
         let values: Vec<&Expr> = arguments.iter().map(|argument| &argument.value).collect();
-        Some(match form {
-            Form::Renamed(text) => self.copy(span, &values, Some(TextEdit { span: callee.span, text }))?,
-            Form::Truncated(width) => format!("{}.{}", self.operand(values[0])?, &"xyzw"[..width]),
-            Form::Operator(sign) => format!("({} {sign} {})", self.operand(values[0])?, self.operand(values[1])?),
-            Form::Modulo => self.modulo(values[0], values[1])?,
-            Form::Method(method) => {
+        Some(match rewrite {
+            Rewrite::Renamed(text) => self.copy(span, &values, Some(TextEdit { span: callee.span, text }))?,
+            Rewrite::Truncated(width) => format!("{}.{}", self.operand(values[0])?, &"xyzw"[..width]),
+            Rewrite::Operator(sign) => format!("({} {sign} {})", self.operand(values[0])?, self.operand(values[1])?),
+            Rewrite::Modulo => self.modulo(values[0], values[1])?,
+            Rewrite::Method(method) => {
                 let rest: Option<Vec<String>> = values[1..].iter().map(|value| self.text(value)).collect();
                 format!("{}.{method}({})", self.operand(values[0])?, rest?.join(", "))
             }
@@ -165,9 +165,9 @@ impl Translator<'_> {
     /// `None` if it holds a `mod` that cannot be rewritten.
     fn text(&self, expr: &Expr) -> Option<String> {
         if let ExprKind::Call { callee, arguments } = &expr.kind
-            && let Some(form) = self.form(callee, arguments)
+            && let Some(rewrite) = self.rewrite(callee, arguments)
         {
-            return self.call(form, callee, arguments, expr.span);
+            return self.call(rewrite, callee, arguments, expr.span);
         }
         self.copy(expr.span, &expr.children(), None)
     }

@@ -42,33 +42,33 @@ pub struct Mention {
 
 /// In source order.
 pub fn mentions(file: &SourceFile) -> Vec<Mention> {
-    let mut finder = Finder { file, found: Vec::new(), within: 0 };
+    let mut collector = MentionCollector { file, found: Vec::new(), within: 0 };
     for (index, declaration) in file.declarations.iter().enumerate() {
-        finder.within = index;
+        collector.within = index;
         for tag in declaration.doc.tags() {
-            finder.word::<DocTag>(&tag.key, Span { end: tag.span.start + 1 + tag.key.len() as u32, ..tag.span });
+            collector.word::<DocTag>(&tag.key, Span { end: tag.span.start + 1 + tag.key.len() as u32, ..tag.span });
         }
         match &declaration.kind {
             DeclarationKind::Pragma(pragma) if pragma.name.text == "pipeline" => {
-                pragma.arguments.iter().for_each(|argument| finder.pragma_argument(argument));
+                pragma.arguments.iter().for_each(|argument| collector.pragma_argument(argument));
             }
-            DeclarationKind::Variables(variables) => finder.variables(variables),
-            DeclarationKind::Buffer(buffer) => finder.buffer(buffer),
-            DeclarationKind::Pass(pass) => finder.pass(pass),
+            DeclarationKind::Variables(variables) => collector.variables(variables),
+            DeclarationKind::Buffer(buffer) => collector.buffer(buffer),
+            DeclarationKind::Pass(pass) => collector.pass(pass),
             _ => {}
         }
     }
-    finder.found.sort_by_key(|mention| mention.span.start);
-    finder.found
+    collector.found.sort_by_key(|mention| mention.span.start);
+    collector.found
 }
 
-struct Finder<'a> {
+struct MentionCollector<'a> {
     file: &'a SourceFile,
     found: Vec<Mention>,
     within: usize,
 }
 
-impl Finder<'_> {
+impl MentionCollector<'_> {
     fn add(&mut self, role: Role, name: &str, span: Span) {
         self.found.push(Mention { role, name: name.to_owned(), span, declares: false, within: self.within });
     }

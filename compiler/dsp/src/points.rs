@@ -34,7 +34,7 @@ pub fn access(point: Injection, buffer: BuiltIn) -> Access {
 
 /// The passes that not every point takes. Clears and copies run anywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Work {
+pub enum Workload {
     Material,
     Hlsl,
     Mesh { tests_scene_depth: bool },
@@ -42,31 +42,32 @@ pub enum Work {
 
 /// Whether a pass can run at a point, with the reason or the catch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fit {
+pub enum Support {
     Good,
     Caveat(&'static str),
     Refused(&'static str),
 }
 
-pub fn fit(point: Injection, work: Work) -> Fit {
+pub fn support(point: Injection, work: Workload) -> Support {
     use Injection::*;
     match (work, point) {
-        (Work::Material, BeginView | BeforeBasePass) => {
-            Fit::Refused("a material needs the scene's colour, which is not drawn yet")
+        (Workload::Material, BeginView | BeforeBasePass) => {
+            Support::Refused("a material needs the scene's colour, which is not drawn yet")
         }
-        (Work::Material, AfterBasePass | AfterOpaque) => {
-            Fit::Caveat("the material sees a scene that is only partly drawn")
+        (Workload::Material, AfterBasePass | AfterOpaque) => {
+            Support::Caveat("the material sees a scene that is only partly drawn")
         }
-        (Work::Hlsl, BeginView) => Fit::Caveat("the scene's textures are only placeholders"),
-        (Work::Hlsl, BeforeBasePass) => Fit::Caveat("of the scene's textures only its depth exists"),
-        (Work::Mesh { .. }, BeginView) => Fit::Refused("the view does not know its primitives yet"),
-        (Work::Mesh { .. }, EndOfView) => Fit::Refused("the view has finished drawing primitives"),
-        (Work::Mesh { tests_scene_depth: true }, BeforeBasePass) => {
-            Fit::Caveat("only what the prepass drew can hide a primitive")
+        (Workload::Hlsl, BeginView) => Support::Caveat("the scene's textures are only placeholders"),
+        (Workload::Hlsl, BeforeBasePass) => Support::Caveat("of the scene's textures only its depth exists"),
+        (Workload::Mesh { .. }, BeginView) => Support::Refused("the view does not know its primitives yet"),
+        (Workload::Mesh { .. }, EndOfView) => Support::Refused("the view has finished drawing primitives"),
+        (Workload::Mesh { tests_scene_depth: true }, BeforeBasePass) => {
+            Support::Caveat("only what the prepass drew can hide a primitive")
         }
-        (Work::Mesh { tests_scene_depth: true }, ReplaceTonemapper | AfterMotionBlur | AfterTonemap | AfterFxaa) => {
-            Fit::Caveat("the scene's depth is jittered and not upscaled, so tested edges can flicker")
-        }
-        _ => Fit::Good,
+        (
+            Workload::Mesh { tests_scene_depth: true },
+            ReplaceTonemapper | AfterMotionBlur | AfterTonemap | AfterFxaa,
+        ) => Support::Caveat("the scene's depth is jittered and not upscaled, so tested edges can flicker"),
+        _ => Support::Good,
     }
 }

@@ -132,7 +132,7 @@ pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
 }
 
 /// The ASCII that an input method or a word processor most likely stood `character` in for.
-pub fn ascii_twin(character: char) -> Option<char> {
+pub fn ascii_lookalike(character: char) -> Option<char> {
     match character {
         '\u{FF01}'..='\u{FF5E}' => char::from_u32(character as u32 - 0xFEE0),
         '“' | '”' | '„' | '「' | '」' => Some('"'),

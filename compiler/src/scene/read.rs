@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use passlab_model::diagnostic::{Diagnostic, ascii_twin};
+use passlab_model::diagnostic::{Diagnostic, ascii_lookalike};
 use passlab_model::scene::{Effect, MeshSource, Object, Scene, Shape};
 use passlab_model::source::{FilePath, Location, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,7 +51,7 @@ fn syntax_error(file: &File, text: &str, error: &TomlError) -> Diagnostic {
     let line_start =
         text[..text.floor_char_boundary(location.span.start as usize)].rfind(['\n', '\r']).map_or(0, |end| end + 1);
     let mut code = text[line_start..].char_indices().take_while(|(_, character)| !"#\r\n".contains(*character));
-    match code.find_map(|(offset, character)| Some((line_start + offset, character, ascii_twin(character)?))) {
+    match code.find_map(|(offset, character)| Some((line_start + offset, character, ascii_lookalike(character)?))) {
         Some((offset, character, twin)) => {
             let location = Span::new(offset, offset + character.len_utf8()).in_file(file.path);
             let message = format!("TOML does not take `{character}`: write `{twin}`");

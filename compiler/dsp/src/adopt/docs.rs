@@ -2,7 +2,7 @@
 
 use passlab_model::Word;
 
-use super::editor::Editor;
+use super::edit_builder::EditBuilder;
 use crate::decompile::canonical::{self, Tags};
 use crate::format::doc_line;
 use crate::syntax::{Declaration, DocLine};
@@ -12,7 +12,7 @@ fn value(tags: &Tags, wanted: DocTag) -> Option<&str> {
     tags.iter().find(|(tag, _)| *tag == wanted).map(|(_, value)| value.as_str())
 }
 
-impl Editor<'_> {
+impl EditBuilder<'_> {
     pub(super) fn doc(&mut self, declaration: &Declaration, old: &Tags, new: &Tags) {
         let mut lines = declaration.doc.lines.clone();
         let mut added = Tags::new();
@@ -22,7 +22,7 @@ impl Editor<'_> {
             match (written, wanted) {
                 (Some(written), Some(wanted)) if !wanted.contains('\n') => written.value = wanted.to_owned(),
                 _ => {
-                    lines.iter_mut().for_each(|line| forget(line, tag));
+                    lines.iter_mut().for_each(|line| remove_tag(line, tag));
                     added.extend(wanted.map(|wanted| (tag, wanted.to_owned())));
                 }
             }
@@ -46,7 +46,7 @@ impl Editor<'_> {
     }
 }
 
-fn forget(line: &mut DocLine, tag: DocTag) {
+fn remove_tag(line: &mut DocLine, tag: DocTag) {
     line.tags.retain(|written| written.key != tag.name());
     if tag == DocTag::Desc {
         line.free_text.clear();

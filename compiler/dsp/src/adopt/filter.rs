@@ -6,7 +6,7 @@ use passlab_model::keys::PassKey;
 use passlab_model::pipeline::KindWord;
 use passlab_model::source::{FilePath, Span, TextEdit, apply_edits};
 
-use super::editor::Editor;
+use super::edit_builder::EditBuilder;
 use super::passes::KEYS;
 use super::verify::{new_error, parses_alike};
 use crate::bind;
@@ -36,15 +36,15 @@ pub fn write_filter(path: &FilePath, text: &str, pass: &str, filter: &str) -> Re
     let before = bind(path, text, &[], None);
     let syntax = mesh_pass(&before.file, pass).ok_or(format!("the file has no mesh pass `{pass}` that can be read"))?;
     let filter = with_terminator(filter.trim().trim_end_matches(';'), "\n");
-    let mut editor = Editor::new(&before.file, false);
+    let mut builder = EditBuilder::new(&before.file, false);
     match filter_spans(syntax) {
-        Some((_, value)) => editor.replace(value, &filter),
+        Some((_, value)) => builder.replace(value, &filter),
         None => {
-            editor.check_no_unread_key(syntax, PassKey::Filter.name());
-            editor.add_statement(syntax, KEYS, &format!("{} = {filter};", PassKey::Filter));
+            builder.check_no_unparsed_key(syntax, PassKey::Filter.name());
+            builder.add_statement(syntax, KEYS, &format!("{} = {filter};", PassKey::Filter));
         }
     }
-    let edits = editor.finish().map_err(|refusal| refusal.message)?;
+    let edits = builder.finish().map_err(|refusal| refusal.message)?;
 
     let after = bind(path, &apply_edits(text, &edits), &[], None);
     let written = mesh_pass(&after.file, pass).and_then(filter_spans);

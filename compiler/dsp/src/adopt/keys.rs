@@ -2,12 +2,12 @@
 
 use passlab_model::source::Span;
 
-use super::editor::Editor;
-use crate::decompile::canonical::Keyed;
+use super::edit_builder::EditBuilder;
+use crate::decompile::canonical::KeyText;
 use crate::syntax::{Expr, PragmaArgument, Setting};
 
 /// A key as it stands in the text.
-pub(super) struct Written<'a> {
+pub(super) struct WrittenKey<'a> {
     key: &'a str,
     /// With a statement's `;`.
     pub span: Span,
@@ -16,7 +16,7 @@ pub(super) struct Written<'a> {
     value: Option<&'a Expr>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> WrittenKey<'a> {
     pub fn of_pragma(argument: &'a PragmaArgument) -> Self {
         Self { key: &argument.key.text, span: argument.span(), value_span: argument.value_span, value: None }
     }
@@ -25,37 +25,37 @@ impl<'a> Written<'a> {
         Self { key: &setting.key.text, span, value_span: setting.value.span, value: Some(&setting.value) }
     }
 
-    fn value_in<'k>(&self, keys: &'k [Keyed]) -> Option<&'k str> {
-        keys.iter().find(|keyed| keyed.key == self.key).map(|keyed| keyed.text.as_str())
+    fn value_in<'k>(&self, keys: &'k [KeyText]) -> Option<&'k str> {
+        keys.iter().find(|entry| entry.key == self.key).map(|entry| entry.text.as_str())
     }
 
     /// It had a value, and can have none now.
-    pub fn is_dropped(&self, old: &[Keyed], new: &[Keyed]) -> bool {
+    pub fn is_dropped(&self, old: &[KeyText], new: &[KeyText]) -> bool {
         self.value_in(old).is_some() && self.value_in(new).is_none()
     }
 }
 
 /// Of a key that is written twice, the binder reads only the first.
-pub(super) fn is_first(written: &[Written], index: usize) -> bool {
+pub(super) fn is_first(written: &[WrittenKey], index: usize) -> bool {
     written[..index].iter().all(|earlier| earlier.key != written[index].key)
 }
 
 /// The keys that the change needs and that are not written.
-pub(super) fn missing<'k>(written: &[Written], old: &[Keyed], new: &'k [Keyed]) -> Vec<&'k Keyed> {
+pub(super) fn missing<'k>(written: &[WrittenKey], old: &[KeyText], new: &'k [KeyText]) -> Vec<&'k KeyText> {
     // Beside an error, a key can differ from its default without being written.
-    let was_so =
-        |keyed: &Keyed| old.iter().any(|old| old.key == keyed.key && old.text == keyed.text && !old.is_default);
-    let is_written = |keyed: &Keyed| written.iter().any(|each| each.key == keyed.key);
-    new.iter().filter(|keyed| !keyed.is_default && !is_written(keyed) && !was_so(keyed)).collect()
+    let is_unchanged =
+        |entry: &KeyText| old.iter().any(|old| old.key == entry.key && old.text == entry.text && !old.is_default);
+    let is_written = |entry: &KeyText| written.iter().any(|each| each.key == entry.key);
+    new.iter().filter(|entry| !entry.is_default && !is_written(entry) && !is_unchanged(entry)).collect()
 }
 
-impl Editor<'_> {
-    pub(super) fn change_key(&mut self, written: &Written, old: &[Keyed], new: &[Keyed]) {
-        let Some(Keyed { text: new, holds_floats, .. }) = new.iter().find(|keyed| keyed.key == written.key) else {
+impl EditBuilder<'_> {
+    pub(super) fn change_key(&mut self, written: &WrittenKey, old: &[KeyText], new: &[KeyText]) {
+        let Some(KeyText { text: new, holds_floats, .. }) = new.iter().find(|entry| entry.key == written.key) else {
             return;
         };
-        let old = old.iter().find(|keyed| keyed.key == written.key);
-        let old = &old.map(|old| self.trusted(old.text.clone(), old.is_default, new)).unwrap_or_default();
+        let old = old.iter().find(|entry| entry.key == written.key);
+        let old = &old.map(|old| self.comparable_text(old.text.clone(), old.is_default, new)).unwrap_or_default();
         match written.value {
             Some(expr) if *holds_floats => self.change_floats(expr, old, new),
             Some(expr) => self.change_value(expr, old, new),
@@ -67,12 +67,12 @@ impl Editor<'_> {
     /// `inside` is what lies between the parentheses, if there are any; else they would go at `end`.
     pub(super) fn arguments(
         &mut self,
-        written: &[Written],
+        written: &[WrittenKey],
         (inside, end): (Option<Span>, u32),
-        old: &[Keyed],
-        new: &[Keyed],
+        old: &[KeyText],
+        new: &[KeyText],
     ) {
-        let added = missing(written, old, new).into_iter().map(Keyed::written).collect::<Vec<_>>().join(", ");
+        let added = missing(written, old, new).into_iter().map(KeyText::written).collect::<Vec<_>>().join(", ");
         let mut has_kept = false;
         for (index, argument) in written.iter().enumerate() {
             if !is_first(written, index) {

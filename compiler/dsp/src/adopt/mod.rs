@@ -5,11 +5,11 @@
 
 mod conditionals;
 mod docs;
-mod editor;
+mod edit_builder;
 mod filter;
 mod keys;
 mod passes;
-mod unread;
+mod unparsed;
 mod verify;
 
 use passlab_model::Word;
@@ -21,9 +21,9 @@ use crate::decompile::canonical::{self, description_tags, parameter_tags, value_
 use crate::decompile::inexpressible;
 use crate::syntax::{self, Declaration, DeclarationKind, Declarator, Storage, Variables};
 use crate::{Bound, bind, codes};
-use editor::Editor;
+use edit_builder::EditBuilder;
 pub use filter::write_filter;
-use keys::Written;
+use keys::WrittenKey;
 
 /// Uniforms, buffers and passes match by name, and a pass's bindings by position. The edits are in order and do not
 /// overlap; there are none if nothing differs.
@@ -31,11 +31,11 @@ pub fn adopt(path: &FilePath, text: &str, wanted: &Pipeline) -> Result<Vec<TextE
     let bound = bind(path, text, &[], None);
     check_source(&bound, wanted)?;
     let new = with_implied_values(&bound.pipeline, wanted);
-    let attempt = |distrusts_defaults| {
-        let editor = Editor::new(&bound.file, distrusts_defaults);
-        let mut adoption = Adoption { editor, old: &bound.pipeline, new: &new };
+    let attempt = |replaces_defaults_whole| {
+        let builder = EditBuilder::new(&bound.file, replaces_defaults_whole);
+        let mut adoption = Adoption { builder, old: &bound.pipeline, new: &new };
         adoption.run();
-        let edits = adoption.editor.finish()?;
+        let edits = adoption.builder.finish()?;
         let result = bind(path, &apply_edits(text, &edits), &[], None);
         verify::check(&bound, wanted, &new, &result).map(|()| edits)
     };
@@ -108,7 +108,7 @@ fn with_doc(declaration: &Declaration) -> Span {
 }
 
 struct Adoption<'a> {
-    editor: Editor<'a>,
+    builder: EditBuilder<'a>,
     old: &'a Pipeline,
     new: &'a Pipeline,
 }
@@ -118,7 +118,7 @@ impl<'a> Adoption<'a> {
         let (old, new) = (self.old, self.new);
         let first_pragma = self.in_section(Section::Pragma).next().map(|declaration| declaration.span);
         let first_block = self.in_section(Section::Hlsl).next().map(|declaration| declaration.span);
-        for declaration in &self.editor.file.declarations {
+        for declaration in &self.builder.file.declarations {
             let span = Some(declaration.span);
             match (&declaration.kind, &old.shared_hlsl) {
                 (DeclarationKind::Pragma(pragma), _) if span == first_pragma => self.pragma(declaration, pragma),
@@ -127,22 +127,22 @@ impl<'a> Adoption<'a> {
                 }
                 (DeclarationKind::Buffer(buffer), _) => self.buffer(declaration, buffer),
                 (DeclarationKind::Hlsl(_), Some(block)) if span == first_block => match &new.shared_hlsl {
-                    Some(wanted) => self.editor.block(declaration.span, block, Some(wanted)),
+                    Some(wanted) => self.builder.block(declaration.span, block, Some(wanted)),
                     None => self.remove(declaration),
                 },
                 _ => {}
             }
         }
         if let (None, Some(pragma)) = (first_pragma, canonical::pragma(new)) {
-            self.editor.check_no_unread_pragma();
+            self.builder.check_no_unparsed_pragma();
             self.add(Section::Pragma, &pragma);
         }
         for parameter in new.parameters.iter().filter(|parameter| old.parameter(&parameter.name).is_none()) {
-            self.editor.check_undeclared(&parameter.name);
+            self.builder.check_undeclared(&parameter.name);
             self.add(Section::Uniforms, &canonical::uniform(parameter));
         }
         for buffer in new.buffers.iter().filter(|buffer| old.buffer(&buffer.name).is_none()) {
-            self.editor.check_undeclared(&buffer.name);
+            self.builder.check_undeclared(&buffer.name);
             self.add(Section::Buffers, &canonical::buffer(new, buffer));
         }
         if let (None, Some(block)) = (&old.shared_hlsl, &new.shared_hlsl) {
@@ -152,32 +152,32 @@ impl<'a> Adoption<'a> {
     }
 
     fn in_section(&self, wanted: Section) -> impl Iterator<Item = &'a Declaration> + use<'a> {
-        self.editor.file.declarations.iter().filter(move |declaration| section(declaration) == Some(wanted))
+        self.builder.file.declarations.iter().filter(move |declaration| section(declaration) == Some(wanted))
     }
 
     /// After the last of its section, else before the first of a later one.
     fn add(&mut self, place: Section, text: &str) {
-        let file = self.editor.file;
+        let file = self.builder.file;
         let later = file.declarations.iter().find(|declaration| section(declaration) > Some(place));
         match (self.in_section(place).last(), later) {
-            (Some(last), _) => self.editor.add_after(last.span.end, "", text),
-            (None, Some(later)) => self.editor.add_before(with_doc(later).start, text),
+            (Some(last), _) => self.builder.add_after(last.span.end, "", text),
+            (None, Some(later)) => self.builder.add_before(with_doc(later).start, text),
             (None, None) => {
-                self.editor.add_after(file.text.len() as u32, if file.text.is_empty() { "" } else { "\n" }, text)
+                self.builder.add_after(file.text.len() as u32, if file.text.is_empty() { "" } else { "\n" }, text)
             }
         }
     }
 
     fn remove(&mut self, declaration: &Declaration) {
-        declaration.doc.lines.iter().for_each(|line| self.editor.remove(line.span));
-        self.editor.remove(declaration.span);
+        declaration.doc.lines.iter().for_each(|line| self.builder.remove(line.span));
+        self.builder.remove(declaration.span);
     }
 
     fn pragma(&mut self, declaration: &Declaration, pragma: &syntax::Pragma) {
-        let written: Vec<Written> = pragma.arguments.iter().map(Written::of_pragma).collect();
+        let written: Vec<WrittenKey> = pragma.arguments.iter().map(WrittenKey::of_pragma).collect();
         let close = declaration.span.end - 1;
         let place = (Some(Span { start: close, end: close }), close);
-        self.editor.arguments(&written, place, &canonical::pragma_keys(self.old), &canonical::pragma_keys(self.new));
+        self.builder.arguments(&written, place, &canonical::pragma_keys(self.old), &canonical::pragma_keys(self.new));
     }
 
     fn uniform(&mut self, declaration: &Declaration, group: &Variables, declarator: &Declarator) {
@@ -193,12 +193,12 @@ impl<'a> Adoption<'a> {
                     "`{}` shares its type and its doc tags with other uniforms; give it a declaration of its own first",
                     name.text
                 );
-                self.editor.refuse(codes::ADOPT_SHARED_DECLARATION, name.span, message);
+                self.builder.refuse(codes::ADOPT_SHARED_DECLARATION, name.span, message);
             }
             Some(new) => {
-                self.editor.doc(declaration, &parameter_tags(old), &parameter_tags(new));
+                self.builder.doc(declaration, &parameter_tags(old), &parameter_tags(new));
                 if new.default.ty() != old.default.ty() {
-                    self.editor.replace(group.ty.span, new.default.ty().name());
+                    self.builder.replace(group.ty.span, new.default.ty().name());
                 }
                 self.default_value(declarator, old, new);
             }
@@ -209,14 +209,17 @@ impl<'a> Adoption<'a> {
     fn default_value(&mut self, declarator: &Declarator, old: &Parameter, new: &Parameter) {
         let end = declarator.name.span.end;
         let after = value_text(&new.default);
-        let before =
-            self.editor.trusted(value_text(&old.default), canonical::initializer(&old.default).is_none(), &after);
+        let before = self.builder.comparable_text(
+            value_text(&old.default),
+            canonical::initializer(&old.default).is_none(),
+            &after,
+        );
         match (&declarator.initializer, &new.default) {
-            (Some(written), Value::Texture(_)) => self.editor.replace(Span { start: end, ..written.span }, ""),
-            (Some(written), Value::Float(_)) => self.editor.change_floats(written, &before, &after),
-            (Some(written), _) => self.editor.change_value(written, &before, &after),
+            (Some(written), Value::Texture(_)) => self.builder.replace(Span { start: end, ..written.span }, ""),
+            (Some(written), Value::Float(_)) => self.builder.change_floats(written, &before, &after),
+            (Some(written), _) => self.builder.change_value(written, &before, &after),
             (None, value) => {
-                canonical::initializer(value).iter().for_each(|text| self.editor.insert(end, &format!(" = {text}")))
+                canonical::initializer(value).iter().for_each(|text| self.builder.insert(end, &format!(" = {text}")))
             }
         }
     }
@@ -224,22 +227,22 @@ impl<'a> Adoption<'a> {
     fn buffer(&mut self, declaration: &Declaration, buffer: &syntax::Buffer) {
         let Some(old) = self.old.buffer(&buffer.name.text).filter(|old| old.span == buffer.name.span) else { return };
         let Some(new) = self.new.buffer(&buffer.name.text) else { return self.remove(declaration) };
-        self.editor.doc(declaration, &description_tags(&old.description), &description_tags(&new.description));
+        self.builder.doc(declaration, &description_tags(&old.description), &description_tags(&new.description));
         if new.format != old.format {
-            self.editor.replace(buffer.format.span, new.format.name());
+            self.builder.replace(buffer.format.span, new.format.name());
         }
-        let written: Vec<Written> =
-            buffer.arguments.iter().map(|each| Written::of_setting(each, each.span())).collect();
+        let written: Vec<WrittenKey> =
+            buffer.arguments.iter().map(|each| WrittenKey::of_setting(each, each.span())).collect();
         let inside = buffer.arguments_span.map(|list| Span { start: list.start + 1, end: list.end - 1 });
         // A size that is written does not follow the passes, even if its value does not bind.
         let context = if old.size == new.size && !old.resolution_inferred { self.old } else { self.new };
         let (before, after) = (canonical::buffer_keys(self.old, old), canonical::buffer_keys(context, new));
-        self.editor.arguments(&written, (inside, buffer.format.span.end), &before, &after);
+        self.builder.arguments(&written, (inside, buffer.format.span.end), &before, &after);
     }
 
     /// The order of passes has a meaning, so one that is out of order moves, with its own text.
     fn passes(&mut self) {
-        let (old, new, file) = (self.old, self.new, self.editor.file);
+        let (old, new, file) = (self.old, self.new, self.builder.file);
         let written = |name: &str| {
             let before = old.passes.iter().find(|pass| pass.name == name)?;
             let found = file.declarations.partition_point(|declaration| declaration.span.end <= before.span.start);
@@ -250,29 +253,29 @@ impl<'a> Adoption<'a> {
         for pass in &new.passes {
             let text = match written(&pass.name) {
                 Some((declaration, syntax, before)) if last_in_place < Some(declaration.span) => {
-                    self.editor.pass(declaration, syntax, (old, before), (new, pass));
+                    self.builder.pass(declaration, syntax, (old, before), (new, pass));
                     last_in_place = Some(declaration.span);
                     continue;
                 }
                 Some((declaration, syntax, before)) => {
-                    let mut editor = Editor::new(file, self.editor.distrusts_defaults);
-                    editor.pass(declaration, syntax, (old, before), (new, pass));
+                    let mut builder = EditBuilder::new(file, self.builder.replaces_defaults_whole);
+                    builder.pass(declaration, syntax, (old, before), (new, pass));
                     let whole = with_doc(declaration);
-                    self.editor.cut(whole);
-                    match editor.finish() {
+                    self.builder.cut(whole);
+                    match builder.finish() {
                         Ok(edits) => edited_part(&file.text, whole, edits),
-                        Err(refusal) => return self.editor.refusal = Some(refusal),
+                        Err(refusal) => return self.builder.refusal = Some(refusal),
                     }
                 }
                 None => {
-                    self.editor.check_undeclared(&pass.name);
+                    self.builder.check_undeclared(&pass.name);
                     canonical::pass(new, pass)
                 }
             };
             let first = self.in_section(Section::Passes).next();
             match (last_in_place, first) {
-                (Some(last), _) => self.editor.add_after(last.end, "\n", &text),
-                (None, Some(first)) => self.editor.add_before(with_doc(first).start, &text),
+                (Some(last), _) => self.builder.add_after(last.end, "\n", &text),
+                (None, Some(first)) => self.builder.add_before(with_doc(first).start, &text),
                 (None, None) => self.add(Section::Passes, &text),
             }
         }

@@ -5,8 +5,8 @@ use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{HlslBlock, Pass, Pipeline};
 use passlab_model::source::Span;
 
-use super::editor::Editor;
-use super::keys::{Written, is_first, missing};
+use super::edit_builder::EditBuilder;
+use super::keys::{WrittenKey, is_first, missing};
 use crate::decompile::canonical::{self, description_tags};
 use crate::format::with_terminator;
 use crate::syntax::{self, Declaration, PassStatement, PassStatementKind};
@@ -26,7 +26,7 @@ fn group(statement: &PassStatement) -> Option<usize> {
     })
 }
 
-impl<'a> Editor<'a> {
+impl<'a> EditBuilder<'a> {
     pub(super) fn pass(
         &mut self,
         declaration: &Declaration,
@@ -41,7 +41,7 @@ impl<'a> Editor<'a> {
         let mut old_keys = canonical::pass_keys(old.0, old.1);
         if new.1.injection_written && !old.1.injection_written {
             // An `Injection` that does not bind is replaced, even by the point that stands in for it.
-            old_keys.retain(|keyed| keyed.key != PassKey::Injection.name());
+            old_keys.retain(|entry| entry.key != PassKey::Injection.name());
         }
         self.pass_keys(pass, &old_keys, &canonical::pass_keys(new.0, new.1));
         for (index, (before, after)) in canonical::bindings(old.1).iter().zip(canonical::bindings(new.1)).enumerate() {
@@ -65,21 +65,21 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn pass_keys(&mut self, pass: &syntax::Pass, old: &[canonical::Keyed], new: &[canonical::Keyed]) {
+    fn pass_keys(&mut self, pass: &syntax::Pass, old: &[canonical::KeyText], new: &[canonical::KeyText]) {
         let settings = pass.statements.iter().filter_map(|statement| match &statement.kind {
-            PassStatementKind::Setting(setting) => Some(Written::of_setting(setting, statement.span)),
+            PassStatementKind::Setting(setting) => Some(WrittenKey::of_setting(setting, statement.span)),
             _ => None,
         });
-        let written: Vec<Written> = settings.collect();
+        let written: Vec<WrittenKey> = settings.collect();
         for (_, each) in written.iter().enumerate().filter(|(index, _)| is_first(&written, *index)) {
             match each.is_dropped(old, new) {
                 true => self.remove(each.span),
                 false => self.change_key(each, old, new),
             }
         }
-        for keyed in missing(&written, old, new) {
-            self.check_no_unread_key(pass, keyed.key);
-            self.add_statement(pass, KEYS, &format!("{};", keyed.written()));
+        for entry in missing(&written, old, new) {
+            self.check_no_unparsed_key(pass, entry.key);
+            self.add_statement(pass, KEYS, &format!("{};", entry.written()));
         }
     }
 

@@ -6,7 +6,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::{HlslBlock, Pipeline};
 use passlab_model::source::Span;
 
-use crate::decompile::canonical::{self, Keyed};
+use crate::decompile::canonical::{self, KeyText};
 use crate::decompile::compare;
 use crate::syntax::SourceFile;
 use crate::{Bound, codes};
@@ -24,8 +24,8 @@ pub(super) fn check(
     } else {
         compare::difference(implied, &after.pipeline)
     };
-    let is_garbled = !parses_alike(&before.file, &after.file);
-    let Some(part) = wrong.or_else(|| is_garbled.then(|| "the file".to_owned())) else { return Ok(()) };
+    let parses_differently = !parses_alike(&before.file, &after.file);
+    let Some(part) = wrong.or_else(|| parses_differently.then(|| "the file".to_owned())) else { return Ok(()) };
     let cause = new_error(before, after).or(after.diagnostics.iter().find(|diagnostic| diagnostic.is_error()));
     let cause = cause.map(|cause| format!(": {}", cause.message)).unwrap_or_default();
     let message = format!("{part} cannot be written that way{cause}");
@@ -68,8 +68,8 @@ fn unwritten_change(old: &Pipeline, wanted: &Pipeline, result: &Pipeline) -> Opt
 /// The canonical text of every value, by its declaration and its key.
 fn values(pipeline: &Pipeline) -> BTreeMap<(String, &'static str), String> {
     let mut values = BTreeMap::new();
-    let mut add = |part: String, keys: Vec<Keyed>, others: Vec<(&'static str, String)>| {
-        let all = keys.into_iter().map(|keyed| (keyed.key, keyed.text)).chain(others);
+    let mut add = |part: String, keys: Vec<KeyText>, others: Vec<(&'static str, String)>| {
+        let all = keys.into_iter().map(|entry| (entry.key, entry.text)).chain(others);
         values.extend(all.map(|(key, text)| ((part.clone(), key), text)));
     };
     let code = |block: Option<&HlslBlock>| ("hlsl", block.map(|block| canonical::block(block, "")).unwrap_or_default());

@@ -7,7 +7,7 @@ use passlab_model::pipeline::{Buffer, BufferSize};
 use passlab_model::source::Span;
 use rustc_hash::FxHashMap;
 
-use super::values::Wanted;
+use super::values::KeyContext;
 use super::{Binder, Global};
 use crate::codes;
 use crate::syntax::{self, Setting};
@@ -57,12 +57,16 @@ impl<'a> Binder<'a> {
     /// Whether `name` is a declared or built-in buffer. If not, that is reported at `span`.
     pub(super) fn find_buffer(&mut self, name: &str, span: Span) -> bool {
         let exists = self.is_buffer(name);
-        if !exists && !self.damage.may_hide(name) {
+        if !exists && !self.gaps.may_hide(name) {
             let mut unknown = self.at(codes::UNKNOWN_BUFFER, span, format!("there is no buffer called `{name}`"));
             unknown = unknown.with_help(format!("declare it: `buffer {name} : RGBA16F;`"));
             if self.file.slice(span) == name {
                 let declared = self.buffers.iter().map(|declared| declared.buffer.name.as_str());
-                unknown = self.guess(unknown, name, declared.chain(BuiltIn::ALL.iter().map(|known| known.name())));
+                unknown = self.with_name_suggestion(
+                    unknown,
+                    name,
+                    declared.chain(BuiltIn::ALL.iter().map(|known| known.name())),
+                );
             }
             self.report(unknown);
         }
@@ -102,7 +106,7 @@ impl<'a> Binder<'a> {
             let first = *written.entry(name).or_insert(span);
             match BufferKey::parse(name) {
                 _ if first != span => {
-                    self.clash(
+                    self.error_with_label(
                         codes::REPEATED_BUFFER_KEY,
                         span,
                         format!("`{name}` is set twice"),
@@ -127,37 +131,37 @@ impl<'a> Binder<'a> {
             (place(BufferKey::Size), place(BufferKey::Scale).or(place(BufferKey::Resolution)))
         {
             let message = "a buffer of fixed `Size` does not follow the view, so it has no `Scale` or `Resolution`";
-            self.clash(codes::SIZE_CONFLICT, other, message, (size, "the fixed size"));
+            self.error_with_label(codes::SIZE_CONFLICT, other, message, (size, "the fixed size"));
         }
     }
 
     fn buffer_key(&mut self, buffer: &mut Buffer, key: BufferKey, argument: &Setting) -> Option<()> {
-        let (wanted, value) = (Wanted::new(codes::BAD_BUFFER_VALUE, key, argument.span()), &argument.value);
+        let (context, value) = (KeyContext::new(codes::BAD_BUFFER_VALUE, key, argument.span()), &argument.value);
         let special = match key.kind() {
-            KeyKind::Plain(plain) => return self.plain_key(buffer, plain, wanted, value),
+            KeyKind::Plain(plain) => return self.plain_key(buffer, plain, context, value),
             KeyKind::Special(special) => special,
         };
         match special {
             SpecialBufferKey::Size => {
-                let [width, height, _] = self.extent(wanted, value, 2)?;
+                let [width, height, _] = self.extent(context, value, 2)?;
                 buffer.size = self.require(
-                    wanted,
+                    context,
                     (width.max(height) <= LARGEST_SIZE).then_some(BufferSize::Fixed([width, height])),
                 )?;
             }
             SpecialBufferKey::Resolution if value.word() == Some("Fixed") => {
-                self.report(self.mismatch(wanted, wanted.setting).with_help("for a fixed size, write `Size` alone"));
+                self.report(self.mismatch(context, context.setting).with_help("for a fixed size, write `Size` alone"));
             }
             SpecialBufferKey::Resolution => {
-                if let (word, BufferSize::Scaled { resolution, .. }) = (self.word(wanted, value)?, &mut buffer.size) {
+                if let (word, BufferSize::Scaled { resolution, .. }) = (self.word(context, value)?, &mut buffer.size) {
                     *resolution = word;
                 }
             }
             SpecialBufferKey::Clear if value.word() == Some("None") => buffer.clear = None,
-            SpecialBufferKey::Clear => buffer.clear = Some(self.color(wanted, value)?),
+            SpecialBufferKey::Clear => buffer.clear = Some(self.color(context, value)?),
             SpecialBufferKey::Mips => {
-                let levels = self.integer(wanted, value)?;
-                self.require(wanted, (levels == 1).then_some(()))?;
+                let levels = self.integer(context, value)?;
+                self.require(context, (levels == 1).then_some(()))?;
             }
         }
         Some(())

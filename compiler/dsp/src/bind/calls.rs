@@ -4,7 +4,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Span;
 
 use super::Binder;
-use super::fold::{Evaluated, Number, Stop, numeric_type};
+use super::fold::{Evaluated, FoldError, Number, numeric_type};
 use crate::math::{self, INTRINSICS, InPipeline, Lanes, Math};
 use crate::syntax::{Argument, Expr, ExprKind, Name, Scalar};
 use crate::{codes, glsl};
@@ -13,7 +13,7 @@ impl Binder<'_> {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Evaluated {
         if let ExprKind::Type(ty) = &callee.kind {
             if let Some(named) = arguments.iter().find(|argument| argument.name.is_some()) {
-                return Err(self.stop(
+                return Err(self.fold_error(
                     codes::NAMED_CONSTRUCTOR_ARGUMENT,
                     named.span(),
                     "a constructor's arguments have no names",
@@ -42,12 +42,12 @@ impl Binder<'_> {
     }
 
     /// Reports the error of a call, with a fix if the call is GLSL.
-    fn refuse_call(&mut self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> Stop {
+    fn refuse_call(&mut self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> FoldError {
         let width = |sole: &Expr| Some((sole.span, self.evaluate_all(vec![sole]).ok()?[0].width));
         let widths = glsl::sole_arguments(callee, arguments).into_iter().filter_map(width).collect();
         let translator = glsl::Translator { file: self.file, is_declared: &|_| false, is_material: false, widths };
         self.report(translator.fix(error, callee, arguments, span));
-        Stop::Reported
+        FoldError::Reported
     }
 
     pub(super) fn construct(&mut self, scalar: Scalar, width: usize, parts: Vec<&Expr>, span: Span) -> Evaluated {
@@ -61,7 +61,7 @@ impl Binder<'_> {
                 Some(vector) => glsl::with_truncation(error, self.file, vector, width),
                 None => error,
             });
-            return Err(Stop::Reported);
+            return Err(FoldError::Reported);
         }
         Ok(Number::new(scalar, width, |lane| lanes[lane % lanes.len()]))
     }
@@ -71,10 +71,10 @@ impl Binder<'_> {
         intrinsic: &Math,
         arguments: &'e [Argument],
         span: Span,
-    ) -> Result<Vec<&'e Expr>, Stop> {
+    ) -> Result<Vec<&'e Expr>, FoldError> {
         let Math { name, pins: parameters, .. } = intrinsic;
         if let Some(named) = arguments.iter().find(|argument| argument.name.is_some() && !intrinsic.takes_names()) {
-            return Err(self.stop(
+            return Err(self.fold_error(
                 codes::ARGUMENT_COUNT,
                 named.span(),
                 format!("the arguments of `{name}` have no names"),
@@ -88,7 +88,7 @@ impl Binder<'_> {
         };
         let ordered: Option<Vec<&Expr>> = parameters.iter().enumerate().map(argument_for).collect();
         ordered.filter(|ordered| ordered.len() == arguments.len()).ok_or_else(|| {
-            self.stop(
+            self.fold_error(
                 codes::ARGUMENT_COUNT,
                 span,
                 format!("these arguments do not match `{name}({})`", parameters.join(", ")),
@@ -98,7 +98,7 @@ impl Binder<'_> {
 
     fn apply(&mut self, intrinsic: &Math, values: &[Number], span: Span) -> Evaluated {
         let name = intrinsic.name;
-        let not_constant = || Stop::Unknown(format!("`{name}` has a value only in a material"));
+        let not_constant = || FoldError::Unknown(format!("`{name}` has a value only in a material"));
         if !intrinsic.folds() {
             return Err(not_constant());
         }
@@ -107,7 +107,11 @@ impl Binder<'_> {
         for (pin, value) in values.iter().enumerate() {
             let width = intrinsic.pin_width(pin, widest);
             if ![1, width].contains(&value.width) {
-                return Err(self.stop(codes::OPERAND_MISMATCH, span, format!("`{name}` takes `float{width}` values")));
+                return Err(self.fold_error(
+                    codes::OPERAND_MISMATCH,
+                    span,
+                    format!("`{name}` takes `float{width}` values"),
+                ));
             }
             operands.push(Number::new(scalar, width, |lane| value.lane(lane)).lanes);
         }

@@ -5,7 +5,7 @@ use passlab_model::pipeline::{HlslBlock, PassCode};
 use passlab_model::source::{FilePath, Location, Span};
 
 use super::Binder;
-use super::draft::Draft;
+use super::pass_builder::PassBuilder;
 use crate::codes;
 use crate::hlsl::{Liveness, Outline};
 use crate::syntax;
@@ -13,7 +13,7 @@ use crate::syntax;
 pub(crate) const DEFAULT_ENTRY: &str = "Main";
 
 /// What a search for an entry found.
-pub(super) enum Entry {
+pub(super) enum EntryLookup {
     Found {
         /// It is `None` unless the function has a `[numthreads]` of three plain numbers.
         group_size: Option<[u32; 3]>,
@@ -26,7 +26,7 @@ pub(super) enum Entry {
     Hidden,
 }
 
-impl Entry {
+impl EntryLookup {
     /// `path` is the file that `outline` was made from.
     pub fn find(outline: &Outline, path: &FilePath, name: &str) -> Self {
         match outline.function(name) {
@@ -39,7 +39,7 @@ impl Entry {
     }
 }
 
-impl Draft<'_> {
+impl PassBuilder<'_> {
     pub(super) fn entry(&self) -> Option<&str> {
         self.code.as_ref()?.entry()
     }
@@ -54,7 +54,7 @@ impl Binder<'_> {
         HlslBlock { text: self.file.slice(block.code).to_owned(), span: block.code }
     }
 
-    pub(super) fn code_form(&self, pass: &mut Draft) -> Option<PassCode> {
+    pub(super) fn locate_code(&self, pass: &mut PassBuilder) -> Option<PassCode> {
         pass.runs_hlsl().then_some(())?;
         let entry = pass.values.entry.clone();
         if pass.statement(PassKey::Shader).is_some() {
@@ -72,7 +72,7 @@ impl Binder<'_> {
         })
     }
 
-    pub(super) fn no_code(&mut self, pass: &Draft) {
+    pub(super) fn no_code(&mut self, pass: &PassBuilder) {
         let material = if pass.is_compute() { "" } else { "a `Material`, " };
         let missing =
             self.at(codes::MISSING_KEY, pass.name_span(), format!("pass `{}` has nothing to run", pass.name()));
@@ -81,7 +81,7 @@ impl Binder<'_> {
         )));
     }
 
-    pub(super) fn code(&mut self, pass: &mut Draft) {
+    pub(super) fn code(&mut self, pass: &mut PassBuilder) {
         match (&pass.code, &self.shared) {
             (None, _) if pass.values.shader.is_some() => {
                 let message = "a `Shader` needs an `Entry` that names the function to run";
@@ -91,16 +91,14 @@ impl Binder<'_> {
             (Some(PassCode::File { .. }), _) => {}
             (Some(PassCode::Body(_)), _) => self.body(pass),
             (Some(PassCode::Block { entry, .. }), _) => {
-                let found = Entry::find(&pass.outline, &self.file.path, entry);
+                let found = EntryLookup::find(&pass.outline, &self.file.path, entry);
                 self.entry(pass, found, "the pass's `hlsl` block");
             }
             (Some(PassCode::Shared { entry }), Some((_, outline))) => {
-                let found = Entry::find(outline, &self.file.path, entry);
+                let found = EntryLookup::find(outline, &self.file.path, entry);
                 self.entry(pass, found, "the file's `hlsl` block");
             }
-            (Some(PassCode::Shared { .. }), None) if self.damage.any => {
-                pass.fault = Some("its entry is missing".into())
-            }
+            (Some(PassCode::Shared { .. }), None) if self.gaps.any => pass.fault = Some("its entry is missing".into()),
             (Some(PassCode::Shared { entry }), None) => {
                 let missing = self.at(
                     codes::BAD_ENTRY,
@@ -112,7 +110,7 @@ impl Binder<'_> {
         }
     }
 
-    fn body(&mut self, pass: &Draft) {
+    fn body(&mut self, pass: &PassBuilder) {
         if let Some(statement) = pass.statement(PassKey::Entry) {
             let message = "this pass's block holds statements and no functions, so there is no entry to name";
             self.error(codes::ENTRY_WITH_BODY, statement, message);
@@ -125,10 +123,10 @@ impl Binder<'_> {
     }
 
     /// `holder` names what was searched.
-    pub(super) fn entry(&mut self, pass: &mut Draft, found: Entry, holder: &str) {
+    pub(super) fn entry(&mut self, pass: &mut PassBuilder, found: EntryLookup, holder: &str) {
         let (name, place) = (pass.entry().unwrap_or_default().to_owned(), pass.entry_place());
         match found {
-            Entry::Missing(known) => {
+            EntryLookup::Missing(known) => {
                 let mut missing = self.at(codes::BAD_ENTRY, place, format!("{holder} has no function `{name}`"));
                 if let Some(near) = passlab_model::diagnostic::closest(&name, known.iter().map(String::as_str))
                     .or(known.last().map(String::as_str))
@@ -140,14 +138,14 @@ impl Binder<'_> {
                 }
                 self.report(missing);
             }
-            Entry::Found { group_size: Some(_), .. } if !pass.is_compute() => {
+            EntryLookup::Found { group_size: Some(_), .. } if !pass.is_compute() => {
                 self.error(
                     codes::BAD_ENTRY,
                     place,
                     format!("`{name}` has `[numthreads]`, so only a `compute` pass can run it"),
                 );
             }
-            Entry::Found { group_size: Some(size @ [x, y, z]), doubtful } => {
+            EntryLookup::Found { group_size: Some(size @ [x, y, z]), doubtful } => {
                 pass.group_size = Some(size);
                 if let Some((attribute, liveness)) = doubtful {
                     let why = match liveness {
@@ -171,13 +169,13 @@ impl Binder<'_> {
                     );
                 }
             }
-            Entry::Found { group_size: None, .. } | Entry::Hidden
+            EntryLookup::Found { group_size: None, .. } | EntryLookup::Hidden
                 if pass.is_compute() && pass.values.threads.is_none() =>
             {
                 let message = format!("no `[numthreads(x, y, z)]` of three plain numbers was found on `{name}`");
                 self.report(self.at(codes::UNKNOWN_GROUP_SIZE, place, message).with_help("add one, or set `Threads`"));
             }
-            Entry::Found { group_size: None, .. } | Entry::Hidden => {}
+            EntryLookup::Found { group_size: None, .. } | EntryLookup::Hidden => {}
         }
     }
 }

@@ -6,8 +6,8 @@ use passlab_model::source::Span;
 use rustc_hash::FxHashMap;
 
 use super::buffers::DeclaredBuffer;
-use super::draft::Draft;
-use super::{Binder, Damage, Global};
+use super::pass_builder::PassBuilder;
+use super::{Binder, Global, ParseGaps};
 use crate::hlsl::Outline;
 use crate::syntax::{Buffer, Declaration, DeclarationKind, Doc, HlslBlock, Name, Pass, Pragma, Storage, Tag};
 use crate::words::{DocTag, WEIGHT};
@@ -15,17 +15,17 @@ use crate::{codes, limits};
 
 /// Names that must differ by more than case.
 #[derive(Default)]
-pub(super) struct Caseless<'a>(FxHashMap<String, &'a Name>);
+pub(super) struct CaseInsensitiveNames<'a>(FxHashMap<String, &'a Name>);
 
-impl<'a> Caseless<'a> {
+impl<'a> CaseInsensitiveNames<'a> {
     /// Takes the name, or returns the one that has its place.
-    pub fn claim(&mut self, name: &'a Name) -> Option<&'a Name> {
+    pub fn insert(&mut self, name: &'a Name) -> Option<&'a Name> {
         let holder = *self.0.entry(name.text.to_ascii_lowercase()).or_insert(name);
         (holder.span != name.span).then_some(holder)
     }
 }
 
-pub(super) fn taken_message(name: &Name, earlier: &Name) -> String {
+pub(super) fn duplicate_message(name: &Name, earlier: &Name) -> String {
     match name.text == earlier.text {
         true => format!("`{}` is declared twice", name.text),
         false => format!("`{}` and `{}` differ only in case, which Unreal ignores", name.text, earlier.text),
@@ -36,13 +36,13 @@ pub(super) fn taken_message(name: &Name, earlier: &Name) -> String {
 type PipelinePragma<'a> = Option<(&'a Pragma, Span)>;
 
 impl<'a> Binder<'a> {
-    pub(super) fn declarations(&mut self) -> (PipelinePragma<'a>, Vec<Draft<'a>>) {
+    pub(super) fn declarations(&mut self) -> (PipelinePragma<'a>, Vec<PassBuilder<'a>>) {
         if self.has_too_many() {
-            self.damage = Damage { any: true, pragma: true, rest: true, ..Damage::default() };
+            self.gaps = ParseGaps { any: true, pragma: true, rest: true, ..ParseGaps::default() };
             return (None, Vec::new());
         }
         let variables = self.variable_places();
-        let [mut uniform_names, mut buffer_names, mut pass_names]: [Caseless; 3] = Default::default();
+        let [mut uniform_names, mut buffer_names, mut pass_names]: [CaseInsensitiveNames; 3] = Default::default();
         let (mut pragma, mut passes) = (None, Vec::new());
         for declaration @ Declaration { doc, kind, span } in &self.file.declarations {
             match kind {
@@ -51,13 +51,13 @@ impl<'a> Binder<'a> {
                 DeclarationKind::Buffer(buffer) => self.declare_buffer(doc, buffer, &variables, &mut buffer_names),
                 DeclarationKind::Pass(pass) => passes.extend(self.declare_pass(declaration, pass, &mut pass_names)),
                 DeclarationKind::Hlsl(block) => self.declare_shared(doc, *block),
-                DeclarationKind::Include(include) => self.foreign(include.path_span, "an include"),
-                DeclarationKind::Function(function) => self.foreign(function.name.span, "a function"),
-                DeclarationKind::Struct(structure) => self.foreign(structure.name.span, "a struct"),
+                DeclarationKind::Include(include) => self.misplaced_declaration(include.path_span, "an include"),
+                DeclarationKind::Function(function) => self.misplaced_declaration(function.name.span, "a function"),
+                DeclarationKind::Struct(structure) => self.misplaced_declaration(structure.name.span, "a struct"),
                 DeclarationKind::Broken(names) => {
-                    self.damage.any = true;
-                    self.damage.pragma |= self.file.slice(*span).contains("pipeline");
-                    self.damage.names.extend(names.iter().map(|name| name.text.as_str()));
+                    self.gaps.any = true;
+                    self.gaps.pragma |= self.file.slice(*span).contains("pipeline");
+                    self.gaps.names.extend(names.iter().map(|name| name.text.as_str()));
                 }
             }
         }
@@ -93,7 +93,7 @@ impl<'a> Binder<'a> {
         groups.flat_map(|group| &group.declarators).map(|each| (each.name.text.as_str(), each.name.span)).collect()
     }
 
-    fn foreign(&mut self, span: Span, what: &str) {
+    fn misplaced_declaration(&mut self, span: Span, what: &str) {
         let diagnostic =
             self.at(codes::FOREIGN_DECLARATION, span, format!("{what} cannot stand at a pipeline's top level"));
         self.report(diagnostic.with_help("HLSL belongs inside `hlsl { }`"));
@@ -108,7 +108,7 @@ impl<'a> Binder<'a> {
             }
             ("pipeline", Some((_, earlier))) => {
                 let message = "a file has one `#pragma pipeline`; this one is ignored";
-                self.clash(codes::REPEATED_PIPELINE_PRAGMA, line, message, (earlier, "put its keys here"));
+                self.error_with_label(codes::REPEATED_PIPELINE_PRAGMA, line, message, (earlier, "put its keys here"));
             }
             (name @ ("material" | "instance"), _) => {
                 self.error(codes::FOREIGN_DECLARATION, line, format!("`#pragma {name}` does not belong in a pipeline"));
@@ -129,7 +129,7 @@ impl<'a> Binder<'a> {
         doc: &Doc,
         buffer: &'a Buffer,
         variables: &FxHashMap<&str, Span>,
-        taken: &mut Caseless<'a>,
+        taken: &mut CaseInsensitiveNames<'a>,
     ) {
         let Name { text: name, span } = &buffer.name;
         if BuiltIn::parse(name).is_some() {
@@ -138,10 +138,10 @@ impl<'a> Binder<'a> {
             self.error(codes::DUPLICATE_BUFFER, *span, format!("`{WEIGHT}` is the name of the pipeline's weight"));
         } else if let Some(&variable) = variables.get(name.as_str()) {
             let message = format!("`{name}` is already the name of a variable");
-            self.clash(codes::DUPLICATE_BUFFER, *span, message, (variable, "the variable"));
-        } else if let Some(earlier) = taken.claim(&buffer.name) {
-            let message = taken_message(&buffer.name, earlier);
-            self.clash(codes::DUPLICATE_BUFFER, *span, message, (earlier.span, "the first buffer"));
+            self.error_with_label(codes::DUPLICATE_BUFFER, *span, message, (variable, "the variable"));
+        } else if let Some(earlier) = taken.insert(&buffer.name) {
+            let message = duplicate_message(&buffer.name, earlier);
+            self.error_with_label(codes::DUPLICATE_BUFFER, *span, message, (earlier.span, "the first buffer"));
         } else {
             let description = self.description(doc, "a buffer");
             self.names.insert(name, Global::Buffer(self.buffers.len()));
@@ -153,22 +153,27 @@ impl<'a> Binder<'a> {
         &mut self,
         declaration: &Declaration,
         pass: &'a Pass,
-        taken: &mut Caseless<'a>,
-    ) -> Option<Draft<'a>> {
-        if let Some(earlier) = taken.claim(&pass.name) {
-            let message = taken_message(&pass.name, earlier);
-            self.clash(codes::DUPLICATE_PASS, pass.name.span, message, (earlier.span, "the first pass"));
+        taken: &mut CaseInsensitiveNames<'a>,
+    ) -> Option<PassBuilder<'a>> {
+        if let Some(earlier) = taken.insert(&pass.name) {
+            let message = duplicate_message(&pass.name, earlier);
+            self.error_with_label(codes::DUPLICATE_PASS, pass.name.span, message, (earlier.span, "the first pass"));
             return None;
         }
-        let draft = Draft::new(pass, declaration.span, self.description(&declaration.doc, "a pass"));
-        self.damage.any |= draft.is_broken;
-        Some(draft)
+        let builder = PassBuilder::new(pass, declaration.span, self.description(&declaration.doc, "a pass"));
+        self.gaps.any |= builder.is_broken;
+        Some(builder)
     }
 
     fn declare_shared(&mut self, doc: &Doc, block: HlslBlock) {
         if let Some((first, _)) = &self.shared {
             let message = "a file has one `hlsl` block outside its passes";
-            return self.clash(codes::REPEATED_FILE_BLOCK, block.word, message, (first.word, "move the code here"));
+            return self.error_with_label(
+                codes::REPEATED_FILE_BLOCK,
+                block.word,
+                message,
+                (first.word, "move the code here"),
+            );
         }
         doc.tags().for_each(|tag| self.useless_tag(tag, "an `hlsl` block", &[]));
         self.pipeline.shared_hlsl = Some(self.hlsl_text(block));

@@ -6,7 +6,7 @@ use passlab_model::source::Span;
 use rustc_hash::FxHashSet;
 
 use super::Binder;
-use super::values::{Wanted, alternatives, text};
+use super::values::{KeyContext, alternatives, text};
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind};
 use crate::words::FilterWord;
 use crate::{codes, limits};
@@ -22,15 +22,15 @@ fn size(clauses: &Clauses) -> usize {
 }
 
 impl Binder<'_> {
-    pub(super) fn filter(&mut self, wanted: Wanted, expr: &Expr) -> Option<Clauses> {
+    pub(super) fn filter(&mut self, context: KeyContext, expr: &Expr) -> Option<Clauses> {
         let expr = expr.bare();
         match &expr.kind {
             ExprKind::Binary { op: op @ (BinaryOp::BitOr | BinaryOp::BitAnd), left, right } => {
-                let (left, right) = (self.filter(wanted, left)?, self.filter(wanted, right)?);
+                let (left, right) = (self.filter(context, left)?, self.filter(context, right)?);
                 self.combine(*op, left, right, expr.span)
             }
             ExprKind::Call { callee, arguments } if callee.word().is_some() => {
-                Some(vec![vec![self.term(wanted, callee, arguments, expr.span)?]])
+                Some(vec![vec![self.term(context, callee, arguments, expr.span)?]])
             }
             ExprKind::Binary { op, .. } => self.fail(
                 codes::BAD_FILTER,
@@ -62,7 +62,7 @@ impl Binder<'_> {
         })
     }
 
-    fn term(&mut self, wanted: Wanted, callee: &Expr, arguments: &[Argument], call: Span) -> Option<FilterTerm> {
+    fn term(&mut self, context: KeyContext, callee: &Expr, arguments: &[Argument], call: Span) -> Option<FilterTerm> {
         if let Some(named) = arguments.iter().find(|argument| argument.name.is_some()) {
             return self.fail(codes::BAD_FILTER, named.span(), "the arguments of a filter's term have no names");
         }
@@ -79,9 +79,9 @@ impl Binder<'_> {
         };
         let term = match (word, arguments) {
             (FilterWord::Stencil, [value, mask @ ..]) if mask.len() <= 1 => {
-                let wanted = wanted.part(word.name(), takes);
-                let value = self.integer(wanted, &value.value)?;
-                let mask = mask.first().map_or(Some(255), |mask| self.integer(wanted, &mask.value))?;
+                let context = context.part(word.name(), takes);
+                let value = self.integer(context, &value.value)?;
+                let mask = mask.first().map_or(Some(255), |mask| self.integer(context, &mask.value))?;
                 u8::try_from(value)
                     .ok()
                     .zip(u8::try_from(mask).ok())

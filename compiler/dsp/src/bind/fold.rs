@@ -53,12 +53,12 @@ pub(super) enum Folded {
     Unknown(String),
 }
 
-pub(super) enum Stop {
+pub(super) enum FoldError {
     Reported,
     Unknown(String),
 }
 
-pub(super) type Evaluated = Result<Number, Stop>;
+pub(super) type Evaluated = Result<Number, FoldError>;
 
 impl Binder<'_> {
     /// `None` if an error has been reported.
@@ -73,28 +73,28 @@ impl Binder<'_> {
                 convert(value, scalar, width).ok_or_else(|| {
                     let message =
                         format!("a `{}` cannot be stored in a `{}`", value.type_name(), type_name(scalar, width));
-                    self.stop(codes::VALUE_MISMATCH, initializer.span, message)
+                    self.fold_error(codes::VALUE_MISMATCH, initializer.span, message)
                 })
             }),
         };
         finish(value)
     }
 
-    pub(super) fn stop(
+    pub(super) fn fold_error(
         &mut self,
         rule: passlab_model::diagnostic::Rule,
         span: Span,
         message: impl Into<String>,
-    ) -> Stop {
+    ) -> FoldError {
         self.error(rule, span, message);
-        Stop::Reported
+        FoldError::Reported
     }
 
     /// Looks at every operand, so that each has its say, before it gives up.
-    pub(super) fn evaluate_all(&mut self, exprs: Vec<&Expr>) -> Result<Vec<Number>, Stop> {
+    pub(super) fn evaluate_all(&mut self, exprs: Vec<&Expr>) -> Result<Vec<Number>, FoldError> {
         let results: Vec<Evaluated> = exprs.into_iter().map(|expr| self.evaluate(expr)).collect();
-        match results.iter().any(|result| matches!(result, Err(Stop::Reported))) {
-            true => Err(Stop::Reported),
+        match results.iter().any(|result| matches!(result, Err(FoldError::Reported))) {
+            true => Err(FoldError::Reported),
             false => results.into_iter().collect(),
         }
     }
@@ -108,12 +108,14 @@ impl Binder<'_> {
             ExprKind::Float { value, half } => literal(if *half { Scalar::Half } else { Scalar::Float }, *value),
             ExprKind::Bool(value) => literal(Scalar::Bool, f64::from(*value)),
             ExprKind::String(_) => {
-                Err(self.stop(codes::STRING_AS_NUMBER, expr.span, "a string cannot be used as a number"))
+                Err(self.fold_error(codes::STRING_AS_NUMBER, expr.span, "a string cannot be used as a number"))
             }
             ExprKind::Type(name) => {
-                Err(self.stop(codes::TYPE_AS_VALUE, expr.span, format!("`{name}` is a type, not a value")))
+                Err(self.fold_error(codes::TYPE_AS_VALUE, expr.span, format!("`{name}` is a type, not a value")))
             }
-            ExprKind::List(_) => Err(self.stop(codes::VALUE_MISMATCH, expr.span, "a vector's list cannot hold a list")),
+            ExprKind::List(_) => {
+                Err(self.fold_error(codes::VALUE_MISMATCH, expr.span, "a vector's list cannot hold a list"))
+            }
             ExprKind::Name(name) => self.constant(name, expr.span),
             ExprKind::Paren(inner) => self.evaluate(inner),
             ExprKind::Call { callee, arguments } => self.call(callee, arguments, expr.span),
@@ -126,22 +128,22 @@ impl Binder<'_> {
 
     fn constant(&mut self, name: &str, span: Span) -> Evaluated {
         let Some(variable) = self.variable(name) else {
-            if !self.damage.may_hide(name) {
+            if !self.gaps.may_hide(name) {
                 let unknown = self.at(codes::UNKNOWN_VARIABLE, span, format!("there is no constant called `{name}`"));
                 self.report(match self.is_buffer(name) {
                     true => unknown.with_help(format!(
                         "`{name}` is a buffer, which has no value; `Dispatch` takes it as `{name} * n`"
                     )),
-                    false => self.guess(unknown, name, self.variable_names().chain(["true", "false"])),
+                    false => self.with_name_suggestion(unknown, name, self.variable_names().chain(["true", "false"])),
                 });
             }
-            return Err(Stop::Reported);
+            return Err(FoldError::Reported);
         };
         match (variable.ty, variable.value) {
-            (None, _) => Err(Stop::Reported),
-            (Some(Type::Texture), _) => Err(Stop::Unknown(format!("`{name}` is a texture"))),
-            _ if variable.is_uniform => Err(Stop::Unknown(format!("`{name}` is a uniform"))),
-            (_, None) => Err(Stop::Unknown(format!("`{name}` must be declared above it"))),
+            (None, _) => Err(FoldError::Reported),
+            (Some(Type::Texture), _) => Err(FoldError::Unknown(format!("`{name}` is a texture"))),
+            _ if variable.is_uniform => Err(FoldError::Unknown(format!("`{name}` is a uniform"))),
+            (_, None) => Err(FoldError::Unknown(format!("`{name}` must be declared above it"))),
             (_, Some(value)) => Ok(value),
         }
     }
@@ -157,7 +159,7 @@ impl Binder<'_> {
             }
             (ExprKind::Conditional { condition, .. }, &[test, then, otherwise]) => {
                 if test.width != 1 {
-                    return Err(self.stop(
+                    return Err(self.fold_error(
                         codes::OPERAND_MISMATCH,
                         condition.span,
                         "a condition is one value, not a vector",
@@ -169,20 +171,20 @@ impl Binder<'_> {
             (ExprKind::Cast { ty, .. }, &[operand]) => {
                 let (scalar, width) = numeric_type(&ty.text)?;
                 let message = || format!("a cast cannot make a `{}` of a `{}`", ty.text, operand.type_name());
-                convert(operand, scalar, width).ok_or_else(|| self.stop(codes::BAD_CAST, expr.span, message()))
+                convert(operand, scalar, width).ok_or_else(|| self.fold_error(codes::BAD_CAST, expr.span, message()))
             }
             (ExprKind::Member { member, .. }, &[vector]) => self.swizzle(vector, member),
             (ExprKind::Index { index: written, .. }, &[vector, index]) => {
                 match (0..vector.width).find(|lane| index.width == 1 && *lane as f64 == index.lanes[0]) {
                     Some(lane) => Ok(Number::new(vector.scalar, 1, |_| vector.lanes[lane])),
-                    None => Err(self.stop(
+                    None => Err(self.fold_error(
                         codes::BAD_SWIZZLE,
                         written.span,
                         format!("a `{}` has no such component", vector.type_name()),
                     )),
                 }
             }
-            _ => Err(Stop::Unknown("it assigns".into())),
+            _ => Err(FoldError::Unknown("it assigns".into())),
         }
     }
 
@@ -192,8 +194,8 @@ impl Binder<'_> {
             UnaryOp::Plus => Ok(operand),
             UnaryOp::Negate => Ok(Number::new(scalar.max(Scalar::Int), width, |lane| 0.0 - lanes[lane])),
             UnaryOp::Not => Ok(Number::new(Scalar::Bool, width, |lane| f64::from(lanes[lane] == 0.0))),
-            UnaryOp::BitNot => Err(self.stop(codes::BIT_OPERATOR, span, "`~` exists only in HLSL")),
-            _ => Err(Stop::Unknown("it assigns".into())),
+            UnaryOp::BitNot => Err(self.fold_error(codes::BIT_OPERATOR, span, "`~` exists only in HLSL")),
+            _ => Err(FoldError::Unknown("it assigns".into())),
         }
     }
 
@@ -209,9 +211,11 @@ impl Binder<'_> {
             Multiply => arithmetic(|a, b| a * b),
             Divide => arithmetic(|a, b| a / b),
             Remainder => arithmetic(|a, b| a % b),
-            BitOr | BitXor | BitAnd | ShiftLeft | ShiftRight => {
-                Err(self.stop(codes::BIT_OPERATOR, span, format!("`{}` on numbers exists only in HLSL", op.spelling())))
-            }
+            BitOr | BitXor | BitAnd | ShiftLeft | ShiftRight => Err(self.fold_error(
+                codes::BIT_OPERATOR,
+                span,
+                format!("`{}` on numbers exists only in HLSL", op.spelling()),
+            )),
             _ => Ok(Number::new(Scalar::Bool, width, |lane| {
                 let (a, b) = (a.lane(lane), b.lane(lane));
                 op.test(a.partial_cmp(&b).unwrap_or(Ordering::Less), a != 0.0, b != 0.0).into()
@@ -219,7 +223,7 @@ impl Binder<'_> {
         }
     }
 
-    fn integer_division(&mut self, division: &Expr, left: &Expr) -> Stop {
+    fn integer_division(&mut self, division: &Expr, left: &Expr) -> FoldError {
         let message = "both sides of `/` are integers, so it is unclear whether the fraction is wanted";
         let mut diagnostic =
             self.at(codes::INTEGER_DIVISION, division.span, message).with_help("make one side a float: `1.0 / 2`");
@@ -229,15 +233,15 @@ impl Binder<'_> {
             diagnostic = diagnostic.with_fix(format!("Change to `{text}`"), vec![TextEdit { span: left.span, text }]);
         }
         self.report(diagnostic);
-        Stop::Reported
+        FoldError::Reported
     }
 
     /// Scalars spread; vectors must agree.
-    pub(super) fn common_type(&mut self, operands: &[Number], span: Span) -> Result<(Scalar, usize), Stop> {
-        let widest = operands.iter().copied().max_by_key(|operand| operand.width).ok_or(Stop::Reported)?;
+    pub(super) fn common_type(&mut self, operands: &[Number], span: Span) -> Result<(Scalar, usize), FoldError> {
+        let widest = operands.iter().copied().max_by_key(|operand| operand.width).ok_or(FoldError::Reported)?;
         if let Some(other) = operands.iter().find(|operand| ![1, widest.width].contains(&operand.width)) {
             let message = format!("a `{}` and a `{}` cannot be combined", other.type_name(), widest.type_name());
-            return Err(self.stop(codes::OPERAND_MISMATCH, span, message));
+            return Err(self.fold_error(codes::OPERAND_MISMATCH, span, message));
         }
         Ok((operands.iter().map(|operand| operand.scalar).fold(widest.scalar, Scalar::max), widest.width))
     }
@@ -248,15 +252,15 @@ impl Binder<'_> {
             Some(lanes) => Ok(Number::new(vector.scalar, lanes.len(), |lane| vector.lanes[lanes[lane]])),
             None => {
                 let message = format!("a `{}` has no `.{}`", vector.type_name(), member.text);
-                Err(self.stop(codes::BAD_SWIZZLE, member.span, message))
+                Err(self.fold_error(codes::BAD_SWIZZLE, member.span, message))
             }
         }
     }
 }
 
-pub(super) fn numeric_type(name: &str) -> Result<(Scalar, usize), Stop> {
+pub(super) fn numeric_type(name: &str) -> Result<(Scalar, usize), FoldError> {
     let ty = NumericType::parse(name).filter(|ty| !ty.is_matrix);
-    ty.map(|ty| (ty.scalar, ty.width)).ok_or_else(|| Stop::Unknown(format!("a `{name}` is no scalar or vector")))
+    ty.map(|ty| (ty.scalar, ty.width)).ok_or_else(|| FoldError::Unknown(format!("a `{name}` is no scalar or vector")))
 }
 
 fn convert(value: Number, scalar: Scalar, width: usize) -> Option<Number> {
@@ -272,7 +276,7 @@ fn finish(value: Evaluated) -> Option<Folded> {
     match value {
         Ok(number) if number.lanes.into_iter().all(fits_float) => Some(Folded::Known(number)),
         Ok(_) => Some(Folded::Unknown("it does not come out as a finite float".into())),
-        Err(Stop::Unknown(why)) => Some(Folded::Unknown(why)),
-        Err(Stop::Reported) => None,
+        Err(FoldError::Unknown(why)) => Some(Folded::Unknown(why)),
+        Err(FoldError::Reported) => None,
     }
 }

@@ -7,9 +7,9 @@ use passlab_model::pipeline::{BufferSize, KindWord, MeshDepth};
 use passlab_model::source::Span;
 
 use super::Binder;
-use super::draft::{Draft, Use};
+use super::pass_builder::{BufferUse, PassBuilder};
 use crate::codes;
-use crate::points::{Access, Fit, Work, access, fit};
+use crate::points::{Access, Support, Workload, access, support};
 
 /// Whether `a` follows the same resolution as `b` and is no smaller.
 fn covers(a: BufferSize, b: BufferSize) -> bool {
@@ -30,46 +30,46 @@ fn describe(size: BufferSize) -> String {
 }
 
 impl Binder<'_> {
-    pub(super) fn frame(&mut self, passes: &[Draft]) {
+    pub(super) fn check_frame(&mut self, passes: &[PassBuilder]) {
         let lifetimes = self.lifetimes(passes);
         let mut tonemapper = None;
         for pass in passes {
-            let has_point = !self.damage.pragma || pass.values.injection.is_some();
+            let has_point = !self.gaps.pragma || pass.values.injection.is_some();
             if pass.kind.is_some() && !pass.is_broken && has_point {
                 self.kind_at_point(pass);
                 pass.reads.iter().for_each(|read| self.built_in(pass, *read, Access::Read));
                 pass.writes.iter().for_each(|write| self.built_in(pass, *write, Access::ReadWrite));
-                self.feedback(pass);
+                self.check_read_while_written(pass);
                 self.target_sizes(pass);
                 self.tonemapper(pass, &mut tonemapper);
             }
         }
-        lifetimes.iter().enumerate().for_each(|(index, lifetime)| self.lifetime(index, lifetime));
+        lifetimes.iter().enumerate().for_each(|(index, lifetime)| self.check_lifetime(index, lifetime));
     }
 
-    fn kind_at_point(&mut self, pass: &Draft) {
+    fn kind_at_point(&mut self, pass: &PassBuilder) {
         let work = match pass.kind {
-            Some(KindWord::Fullscreen | KindWord::Compute) if pass.runs_hlsl() => Work::Hlsl,
-            Some(KindWord::Fullscreen) if pass.runs_material() => Work::Material,
+            Some(KindWord::Fullscreen | KindWord::Compute) if pass.runs_hlsl() => Workload::Hlsl,
+            Some(KindWord::Fullscreen) if pass.runs_material() => Workload::Material,
             Some(KindWord::Mesh) => {
-                Work::Mesh { tests_scene_depth: matches!(pass.values.depth, None | Some(MeshDepth::TestScene)) }
+                Workload::Mesh { tests_scene_depth: matches!(pass.values.depth, None | Some(MeshDepth::TestScene)) }
             }
             Some(KindWord::Fullscreen | KindWord::Compute | KindWord::Clear | KindWord::Copy) | None => return,
         };
         let (point, place) = (pass.point, pass.place(PassKey::Injection));
-        match fit(point, work) {
-            Fit::Good => {}
-            Fit::Refused(why) => {
+        match support(point, work) {
+            Support::Good => {}
+            Support::Refused(why) => {
                 self.error(codes::KIND_NOT_AT_POINT, place, format!("`{}` cannot run at `{point}`: {why}", pass.name()))
             }
-            Fit::Caveat(catch) => {
+            Support::Caveat(catch) => {
                 let depth = pass.statement(PassKey::Depth).filter(|_| point == Injection::BeforeBasePass);
                 self.error(codes::POINT_CAVEAT, depth.unwrap_or(place), format!("at `{point}`, {catch}"));
             }
         }
     }
 
-    fn built_in(&mut self, pass: &Draft, bound: Use, needed: Access) {
+    fn built_in(&mut self, pass: &PassBuilder, bound: BufferUse, needed: Access) {
         let Some(buffer) = BuiltIn::parse(bound.buffer()) else { return };
         let point = pass.point;
         let (rule, message) = match (buffer, access(point, buffer)) {
@@ -102,7 +102,7 @@ impl Binder<'_> {
         self.report(self.at(rule, bound.span, message).with_help(help));
     }
 
-    fn feedback(&mut self, pass: &Draft) {
+    fn check_read_while_written(&mut self, pass: &PassBuilder) {
         let writes: rustc_hash::FxHashMap<&str, Span> =
             pass.writes.iter().map(|write| (write.buffer(), write.span)).collect();
         for read in pass.reads.iter().filter(|read| !read.is_previous()) {
@@ -132,24 +132,24 @@ impl Binder<'_> {
             Some(_) => Resolution::Render,
             None => {
                 let buffer = &self.buffer(name)?.buffer;
-                return (!(buffer.resolution_inferred && self.damage.any)).then_some(buffer.size);
+                return (!(buffer.resolution_inferred && self.gaps.any)).then_some(buffer.size);
             }
         };
         Some(BufferSize::Scaled { resolution, scale: 1.0 })
     }
 
-    fn target_sizes(&mut self, pass: &Draft) {
+    fn target_sizes(&mut self, pass: &PassBuilder) {
         if pass.kind == Some(KindWord::Mesh) {
             self.mesh_targets(pass);
         } else if pass.runs_hlsl() && !pass.is_compute() {
             let scene_color =
                 pass.writes.iter().find(|write| BuiltIn::parse(write.buffer()) == Some(BuiltIn::SceneColor));
-            scene_color.into_iter().for_each(|standard| self.same_sizes(codes::SCENE_COLOR_SIZE, pass, *standard));
+            scene_color.into_iter().for_each(|reference| self.same_sizes(codes::SCENE_COLOR_SIZE, pass, *reference));
         }
     }
 
-    fn same_sizes(&mut self, rule: passlab_model::diagnostic::Rule, pass: &Draft, standard: Use) {
-        let Some(wanted) = self.size_of(standard.buffer(), pass.point) else { return };
+    fn same_sizes(&mut self, rule: passlab_model::diagnostic::Rule, pass: &PassBuilder, reference: BufferUse) {
+        let Some(wanted) = self.size_of(reference.buffer(), pass.point) else { return };
         for write in &pass.writes {
             if let Some(size) = self
                 .size_of(write.buffer(), pass.point)
@@ -157,18 +157,28 @@ impl Binder<'_> {
             {
                 let message =
                     format!("`{}` is {}, but this pass's targets must have one size", write.buffer(), describe(size));
-                self.clash(rule, write.span, message, (standard.span, &format!("this is {}", describe(wanted))));
+                self.error_with_label(
+                    rule,
+                    write.span,
+                    message,
+                    (reference.span, &format!("this is {}", describe(wanted))),
+                );
             }
         }
     }
 
-    fn mesh_targets(&mut self, pass: &Draft) {
+    fn mesh_targets(&mut self, pass: &PassBuilder) {
         let Some(&first) = pass.writes.first() else { return };
         let built_in = pass.writes.iter().find(|write| BuiltIn::parse(write.buffer()).is_some());
         match (built_in, pass.writes.iter().find(|write| self.buffer(write.buffer()).is_some())) {
             (Some(built_in), Some(declared)) => {
                 let message = "a `mesh` pass writes built-in buffers or declared ones, not both";
-                self.clash(codes::MESH_TARGET_SIZES, declared.span, message, (built_in.span, "this one is built in"));
+                self.error_with_label(
+                    codes::MESH_TARGET_SIZES,
+                    declared.span,
+                    message,
+                    (built_in.span, "this one is built in"),
+                );
             }
             _ => self.same_sizes(codes::MESH_TARGET_SIZES, pass, first),
         }
@@ -186,7 +196,7 @@ impl Binder<'_> {
         {
             let message =
                 format!("the depth buffer `{depth}` is {}, which does not cover the pass's target", describe(own));
-            self.clash(
+            self.error_with_label(
                 codes::MESH_TARGET_SIZES,
                 place,
                 message,
@@ -195,14 +205,14 @@ impl Binder<'_> {
         }
     }
 
-    fn tonemapper(&mut self, pass: &Draft, first: &mut Option<Span>) {
+    fn tonemapper(&mut self, pass: &PassBuilder, first: &mut Option<Span>) {
         if pass.point != Injection::ReplaceTonemapper {
             return;
         }
         let place = pass.place(PassKey::Injection);
         let replaced = *first.get_or_insert(place);
         if replaced != place {
-            self.clash(
+            self.error_with_label(
                 codes::BAD_TONEMAPPER,
                 place,
                 "only one pass can replace the tonemapper",

@@ -7,12 +7,12 @@ use passlab_model::source::Span;
 
 use super::Binder;
 use super::buffers::DeclaredBuffer;
-use super::draft::Draft;
+use super::pass_builder::PassBuilder;
 use crate::codes;
 
 /// A statement that touches a buffer.
 #[derive(Clone, Copy)]
-struct Touch {
+struct BufferAccess {
     /// The pass's place in frame order.
     step: usize,
     point: Injection,
@@ -22,36 +22,36 @@ struct Touch {
 /// Both lists are in frame order.
 #[derive(Clone, Default)]
 pub(super) struct Lifetime {
-    writes: Vec<Touch>,
+    writes: Vec<BufferAccess>,
     /// Of this frame's content.
-    reads: Vec<Touch>,
+    reads: Vec<BufferAccess>,
     /// It is read in some way: as history and as depth too.
     is_used: bool,
     /// The last `write` statement, which a mesh pass's own depth is not.
-    last_write: Option<Touch>,
+    last_write: Option<BufferAccess>,
 }
 
 impl Binder<'_> {
     /// One for each buffer. Also settles the resolutions that follow from the first writer.
-    pub(super) fn lifetimes(&mut self, passes: &[Draft]) -> Vec<Lifetime> {
+    pub(super) fn lifetimes(&mut self, passes: &[PassBuilder]) -> Vec<Lifetime> {
         let mut lifetimes = vec![Lifetime::default(); self.buffers.len()];
-        let mut ordered: Vec<&Draft> = passes.iter().collect();
+        let mut ordered: Vec<&PassBuilder> = passes.iter().collect();
         ordered.sort_by_key(|pass| pass.point);
         for (step, pass) in ordered.into_iter().enumerate() {
-            let touch = |span| Touch { step, point: pass.point, span };
+            let access = |span| BufferAccess { step, point: pass.point, span };
             for (index, read) in pass.reads.iter().filter_map(|read| Some((self.buffer_index(read.buffer())?, read))) {
                 lifetimes[index].is_used = true;
-                lifetimes[index].reads.extend((!read.is_previous()).then(|| touch(read.span)));
+                lifetimes[index].reads.extend((!read.is_previous()).then(|| access(read.span)));
             }
             for (index, write) in
                 pass.writes.iter().filter_map(|write| Some((self.buffer_index(write.buffer())?, write)))
             {
-                lifetimes[index].writes.push(touch(write.span));
-                lifetimes[index].last_write = Some(touch(write.span));
+                lifetimes[index].writes.push(access(write.span));
+                lifetimes[index].last_write = Some(access(write.span));
             }
             if let Some(index) = pass.own_depth().and_then(|depth| self.buffer_index(depth)) {
                 lifetimes[index].is_used = true;
-                lifetimes[index].writes.push(touch(pass.place(PassKey::Depth)));
+                lifetimes[index].writes.push(access(pass.place(PassKey::Depth)));
             }
         }
         for (DeclaredBuffer { buffer, .. }, lifetime) in self.buffers.iter_mut().zip(&lifetimes) {
@@ -64,11 +64,11 @@ impl Binder<'_> {
         lifetimes
     }
 
-    pub(super) fn lifetime(&mut self, index: usize, lifetime: &Lifetime) {
+    pub(super) fn check_lifetime(&mut self, index: usize, lifetime: &Lifetime) {
         let DeclaredBuffer { syntax, ref buffer, .. } = self.buffers[index];
         let (name, span, is_exported) = (&syntax.name.text, syntax.name.span, buffer.export);
         let is_exportable = buffer.format != Format::Depth32 && !buffer.format.is_integer();
-        if !self.damage.any {
+        if !self.gaps.any {
             self.early_reads(name, buffer.clear.is_some(), lifetime);
         }
         if is_exported && !is_exportable {
@@ -76,16 +76,16 @@ impl Binder<'_> {
             self.error(codes::BAD_EXPORT, syntax.format.span, message);
         }
         if let Some(last) =
-            lifetime.last_write.filter(|last| is_exported && last.point >= Injection::AfterBasePass && !self.damage.any)
+            lifetime.last_write.filter(|last| is_exported && last.point >= Injection::AfterBasePass && !self.gaps.any)
         {
             let message = format!("`{name}` is finished at `{}`, so opaque materials see last frame's", last.point);
-            self.clash(codes::LATE_EXPORT, span, message, (last.span, "last written here"));
+            self.error_with_label(codes::LATE_EXPORT, span, message, (last.span, "last written here"));
         }
         match lifetime.writes.last() {
-            _ if self.damage.any => {}
+            _ if self.gaps.any => {}
             None => self.error(codes::NEVER_WRITTEN, span, format!("no pass writes `{name}`")),
             Some(last) if !is_exported && !lifetime.is_used => {
-                self.clash(
+                self.error_with_label(
                     codes::NEVER_READ,
                     span,
                     format!("`{name}` is written, but never read or exported"),
@@ -113,7 +113,7 @@ impl Binder<'_> {
                         false => (codes::READ_OF_GARBAGE, "garbage, as it has `Clear = None`"),
                     };
                     let message = format!("`{name}` is read before it is written, so it holds {content}");
-                    self.clash(
+                    self.error_with_label(
                         rule,
                         read.span,
                         message,
@@ -125,7 +125,12 @@ impl Binder<'_> {
                         "`{}` runs before the tonemapper, so this misses what is written to `{name}` there",
                         read.point
                     );
-                    self.clash(codes::RUNS_IN_OTHER_ORDER, read.span, message, (write.span, "this runs later"));
+                    self.error_with_label(
+                        codes::RUNS_IN_OTHER_ORDER,
+                        read.span,
+                        message,
+                        (write.span, "this runs later"),
+                    );
                 }
                 _ => {}
             }

@@ -4,22 +4,22 @@ mod buffers;
 mod calls;
 mod code;
 mod declarations;
-mod draft;
 mod filter;
+mod finish;
 mod fold;
 mod frame;
 mod lifetime;
 mod params;
+mod pass_builder;
 mod plain;
 mod pragma;
 mod references;
+mod requirements;
 mod settings;
-mod shape;
 mod slots;
 mod statements;
 mod values;
 mod variables;
-mod verdict;
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::keys::{Key, PipelineKey};
@@ -33,7 +33,7 @@ use crate::syntax::{self, Defines, SourceFile};
 use crate::{codes, limits};
 use buffers::DeclaredBuffer;
 pub(crate) use code::DEFAULT_ENTRY;
-pub(crate) use draft::{default_mode, default_nanite};
+pub(crate) use pass_builder::{default_mode, default_nanite};
 pub use slots::{READ_SUFFIXES, WRITE_SUFFIXES};
 use variables::Variable;
 
@@ -70,13 +70,13 @@ pub fn bind(path: &FilePath, text: &str, defines: &Defines, facts: Option<&dyn P
     binder.buffer_keys();
     passes.iter_mut().for_each(|pass| binder.pass(pass));
     binder.shared_code(&passes);
-    binder.frame(&passes);
+    binder.check_frame(&passes);
     if facts.is_none() && !file.has_errors() {
         let message = "materials, shader files and layers were not checked, as there is no project to look in";
         binder.error(codes::REFERENCES_UNCHECKED, pragma.map(|(_, line)| line).unwrap_or_default(), message);
     }
     let constants = binder.constants();
-    let (diagnostics, pipeline, pass_faults) = binder.verdict(passes);
+    let (diagnostics, pipeline, pass_faults) = binder.finish(passes);
     Bound { file, diagnostics, pipeline, pass_faults, constants }
 }
 
@@ -91,7 +91,7 @@ struct Binder<'a> {
     names: FxHashMap<&'a str, Global>,
     /// The file's own `hlsl` block.
     shared: Option<(syntax::HlslBlock, Outline)>,
-    damage: Damage<'a>,
+    gaps: ParseGaps<'a>,
 }
 
 /// Uniforms, constants and buffers share their names. Each case holds an index.
@@ -103,7 +103,7 @@ enum Global {
 
 /// What syntax errors have hidden. Checks that would need it stay silent.
 #[derive(Default)]
-struct Damage<'a> {
+struct ParseGaps<'a> {
     /// Some declaration or statement did not parse.
     any: bool,
     pragma: bool,
@@ -112,7 +112,7 @@ struct Damage<'a> {
     names: FxHashSet<&'a str>,
 }
 
-impl Damage<'_> {
+impl ParseGaps<'_> {
     fn may_hide(&self, name: &str) -> bool {
         self.rest || self.names.contains(name)
     }
@@ -133,7 +133,7 @@ impl<'a> Binder<'a> {
             buffers: Vec::new(),
             names: FxHashMap::default(),
             shared: None,
-            damage: Damage { any: rest, rest, ..Damage::default() },
+            gaps: ParseGaps { any: rest, rest, ..ParseGaps::default() },
         }
     }
 
@@ -150,7 +150,12 @@ impl<'a> Binder<'a> {
     }
 
     /// Offers the one of the file's own names that `written` is close to.
-    fn guess<'n>(&self, unknown: Diagnostic, written: &str, known: impl Iterator<Item = &'n str>) -> Diagnostic {
+    fn with_name_suggestion<'n>(
+        &self,
+        unknown: Diagnostic,
+        written: &str,
+        known: impl Iterator<Item = &'n str>,
+    ) -> Diagnostic {
         if self.diagnostics.len() < limits::GUESSES { unknown.with_suggestion(written, known) } else { unknown }
     }
 
@@ -161,7 +166,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Reports with a label on a second place.
-    fn clash(&mut self, rule: Rule, span: Span, message: impl Into<String>, (other, label): (Span, &str)) {
+    fn error_with_label(&mut self, rule: Rule, span: Span, message: impl Into<String>, (other, label): (Span, &str)) {
         self.report(self.at(rule, span, message).with_label(self.file.locate(other), label));
     }
 }

@@ -61,12 +61,12 @@ impl Binder<'_> {
         names(expr, &mut used);
         used.retain(|(name, _)| *name != WEIGHT && self.variable(name).is_none_or(|variable| variable.ty.is_none()));
         for &(name, span) in &used {
-            if self.variable(name).is_none() && !self.damage.may_hide(name) {
+            if self.variable(name).is_none() && !self.gaps.may_hide(name) {
                 let unknown =
                     self.at(codes::UNKNOWN_PARAMETER, span, format!("there is no uniform or constant called `{name}`"));
                 self.report(match self.is_buffer(name) {
                     true => unknown.with_help(format!("`{name}` is a buffer: a pass takes it with `read`")),
-                    false => self.guess(unknown, name, self.variable_names().chain([WEIGHT])),
+                    false => self.with_name_suggestion(unknown, name, self.variable_names().chain([WEIGHT])),
                 });
             }
         }

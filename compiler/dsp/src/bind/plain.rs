@@ -4,7 +4,7 @@ use passlab_model::keys::{MAX_INTEGER_DIGITS, Plain, WordEntry};
 use passlab_model::source::Span;
 
 use super::Binder;
-use super::values::{Wanted, alternatives};
+use super::values::{KeyContext, alternatives};
 use crate::syntax::Expr;
 
 impl Binder<'_> {
@@ -13,35 +13,41 @@ impl Binder<'_> {
         &mut self,
         owner: &mut Owner,
         key: &Plain<Owner>,
-        wanted: Wanted,
+        context: KeyContext,
         value: &Expr,
     ) -> Option<()> {
         match key {
-            Plain::Flag(property) => property.set(owner, self.boolean(wanted, value)?),
+            Plain::Flag(property) => property.set(owner, self.boolean(context, value)?),
             Plain::Integer(property) => {
-                let integer = self.integer(wanted, value)?;
+                let integer = self.integer(context, value)?;
                 let fits = integer.unsigned_abs().to_string().len() <= MAX_INTEGER_DIGITS;
-                property.set(owner, self.require(wanted, fits.then_some(integer as i32))?);
+                property.set(owner, self.require(context, fits.then_some(integer as i32))?);
             }
             Plain::Number { property, range } => {
-                let number = self.number(wanted, value)?;
-                property.set(owner, self.require(wanted, range.contains(&number).then_some(number))?);
+                let number = self.number(context, value)?;
+                property.set(owner, self.require(context, range.contains(&number).then_some(number))?);
             }
-            Plain::Color(property) => property.set(owner, self.color(wanted, value)?),
-            Plain::Word { property, words } => property.set(owner, self.one_of(wanted, value, words)?),
+            Plain::Color(property) => property.set(owner, self.color(context, value)?),
+            Plain::Word { property, words } => property.set(owner, self.one_of(context, value, words)?),
             Plain::WordSet { property, words, singular, .. } => {
-                property.set(owner, self.word_set(wanted, value, words, singular)?);
+                property.set(owner, self.word_set(context, value, words, singular)?);
             }
         }
         Some(())
     }
 
-    fn word_set(&mut self, wanted: Wanted, value: &Expr, words: &[WordEntry], noun: &str) -> Option<Vec<&'static str>> {
+    fn word_set(
+        &mut self,
+        context: KeyContext,
+        value: &Expr,
+        words: &[WordEntry],
+        noun: &str,
+    ) -> Option<Vec<&'static str>> {
         let written = alternatives(value).into_iter().map(|member| Some((member.word()?, member.span))).collect();
-        let written: Vec<(&str, Span)> = self.require(wanted, written)?;
+        let written: Vec<(&str, Span)> = self.require(context, written)?;
         let known: Vec<&str> = words.iter().map(|word| word.name).collect();
         for (name, span) in written.iter().filter(|(name, _)| !known.contains(name)) {
-            self.unknown_word(wanted.rule, *span, format!("there is no {noun} `{name}`"), &known);
+            self.unknown_word(context.rule, *span, format!("there is no {noun} `{name}`"), &known);
         }
         written.iter().map(|(name, _)| Some(WordEntry::find(words, name)?.name)).collect()
     }

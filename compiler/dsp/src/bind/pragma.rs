@@ -8,7 +8,7 @@ use passlab_model::word::choices;
 use rustc_hash::FxHashMap;
 
 use super::Binder;
-use super::values::{Wanted, with_guess};
+use super::values::{KeyContext, with_suggestion_or_list};
 use crate::codes;
 use crate::syntax::lexer::is_word;
 use crate::syntax::{Pragma, PragmaArgument};
@@ -21,7 +21,7 @@ impl Binder<'_> {
             let first = *seen.entry(name).or_insert(span);
             match PipelineKey::parse(name) {
                 _ if first != span => {
-                    self.clash(
+                    self.error_with_label(
                         codes::REPEATED_PRAGMA_KEY,
                         span,
                         format!("`{name}` is set twice"),
@@ -32,7 +32,7 @@ impl Binder<'_> {
                 None => {
                     let unknown =
                         self.at(codes::UNKNOWN_PRAGMA_KEY, span, format!("`#pragma pipeline` has no key `{name}`"));
-                    self.report(with_guess(
+                    self.report(with_suggestion_or_list(
                         unknown,
                         closest(name, PipelineKey::names()),
                         argument.key.span,
@@ -45,20 +45,20 @@ impl Binder<'_> {
 
     fn pragma_key(&mut self, key: PipelineKey, argument: &PragmaArgument) -> Option<()> {
         let (value, span) = (argument.value.as_str(), argument.span());
-        let wanted = Wanted::new(codes::BAD_PRAGMA_VALUE, key, span);
+        let context = KeyContext::new(codes::BAD_PRAGMA_VALUE, key, span);
         match key.kind() {
             KeyKind::Special(SpecialPipelineKey::Injection) => {
                 self.pipeline.injection = self.injection(value, span, argument.value_span)?;
             }
             // Only an injection point may stand in quotes.
             KeyKind::Plain(_) | KeyKind::Special(SpecialPipelineKey::Enabled) if argument.quoted => {
-                self.report(self.mismatch(wanted, span).with_help("write it without quotes"));
+                self.report(self.mismatch(context, span).with_help("write it without quotes"));
             }
             KeyKind::Special(SpecialPipelineKey::Enabled) => {
-                self.require(wanted, is_word(value).then_some(()))?;
-                self.pipeline.enabled = self.switch(value, span);
+                self.require(context, is_word(value).then_some(()))?;
+                self.pipeline.enabled = self.enabled_by(value, span);
             }
-            KeyKind::Plain(plain) => self.plain_pragma_key(key, plain, wanted, value)?,
+            KeyKind::Plain(plain) => self.plain_pragma_key(key, plain, context, value)?,
         }
         Some(())
     }
@@ -68,32 +68,32 @@ impl Binder<'_> {
         &mut self,
         key: PipelineKey,
         plain: &Plain<Pipeline>,
-        wanted: Wanted,
+        context: KeyContext,
         text: &str,
     ) -> Option<()> {
         match plain {
             Plain::Flag(property) => {
-                let flag = self.require(wanted, text.parse().ok())?;
+                let flag = self.require(context, text.parse().ok())?;
                 property.set(&mut self.pipeline, flag);
             }
             Plain::Integer(property) => {
                 let digits = text.trim_start_matches(['+', '-']).len();
-                let integer = self.require(wanted, text.parse().ok().filter(|_| digits <= MAX_INTEGER_DIGITS))?;
+                let integer = self.require(context, text.parse().ok().filter(|_| digits <= MAX_INTEGER_DIGITS))?;
                 property.set(&mut self.pipeline, integer);
             }
             Plain::Number { property, range } => {
-                let number = self.require(wanted, text.parse().ok().filter(|number| range.contains(number)))?;
+                let number = self.require(context, text.parse().ok().filter(|number| range.contains(number)))?;
                 property.set(&mut self.pipeline, number);
             }
-            Plain::Color(_) => self.refuse(wanted, wanted.setting)?,
+            Plain::Color(_) => self.refuse(context, context.setting)?,
             Plain::Word { property, words } => {
-                let word = self.pragma_word(key, wanted, words, text)?;
+                let word = self.pragma_word(key, context, words, text)?;
                 property.set(&mut self.pipeline, word);
             }
             Plain::WordSet { property, words, .. } => {
                 // Every unknown word is reported before the first one stops the binding.
                 let members: Vec<_> =
-                    text.split(" | ").map(|name| self.pragma_word(key, wanted, words, name)).collect();
+                    text.split(" | ").map(|name| self.pragma_word(key, context, words, name)).collect();
                 property.set(&mut self.pipeline, members.into_iter().collect::<Option<_>>()?);
             }
         }
@@ -103,13 +103,13 @@ impl Binder<'_> {
     fn pragma_word(
         &mut self,
         key: PipelineKey,
-        wanted: Wanted,
+        context: KeyContext,
         words: &[WordEntry],
         name: &str,
     ) -> Option<&'static str> {
         WordEntry::find(words, name).map(|word| word.name).or_else(|| {
             let message = format!("`{key}` takes {}, not `{name}`", choices(words.iter().map(|word| word.name)));
-            self.fail(wanted.rule, wanted.setting, message)
+            self.fail(context.rule, context.setting, message)
         })
     }
 }

@@ -8,9 +8,9 @@ use passlab_model::word::choices;
 use rustc_hash::FxHashSet;
 
 use super::Binder;
-use super::code::Entry;
-use super::draft::Draft;
-use super::shape::MATERIAL_INPUTS;
+use super::code::EntryLookup;
+use super::pass_builder::PassBuilder;
+use super::requirements::MATERIAL_INPUTS;
 use crate::codes;
 use crate::facts::{Domain, MaterialFacts, MaterialLookup, ProjectFacts, shader_path};
 use crate::hlsl::Outline;
@@ -25,7 +25,7 @@ fn is_engine_path(written: &str) -> bool {
 }
 
 /// Searches a shader file and all that it includes. The engine's own files hold no entries.
-fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
+fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> EntryLookup {
     let (mut seen, mut pending) = (FxHashSet::from_iter([root.clone()]), vec![root]);
     let (mut known, mut all_read) = (Vec::new(), true);
     while let Some(path) = pending.pop() {
@@ -34,8 +34,8 @@ fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
             continue;
         };
         let outline = Outline::new(&text, Span::new(0, text.len()));
-        match Entry::find(&outline, &path.as_str().into(), name) {
-            Entry::Missing(functions) => known.splice(0..0, functions).for_each(drop),
+        match EntryLookup::find(&outline, &path.as_str().into(), name) {
+            EntryLookup::Missing(functions) => known.splice(0..0, functions).for_each(drop),
             found => return found,
         }
         for include in outline.includes.iter().rev().filter(|include| !is_engine_path(&include.path)) {
@@ -46,12 +46,12 @@ fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> Entry {
             }
         }
     }
-    if all_read { Entry::Missing(known) } else { Entry::Hidden }
+    if all_read { EntryLookup::Missing(known) } else { EntryLookup::Hidden }
 }
 
 impl Binder<'_> {
     /// Suggests one of `known` for the name `written`, which follows the token `key`.
-    fn hint<'k>(
+    fn with_closest_name<'k>(
         &self,
         diagnostic: Diagnostic,
         (key, written): (&str, &str),
@@ -61,7 +61,7 @@ impl Binder<'_> {
         self.file.with_respelling(diagnostic.with_help(format!("did you mean `{near}`?")), key, written, near)
     }
 
-    pub(super) fn references(&mut self, pass: &mut Draft) {
+    pub(super) fn references(&mut self, pass: &mut PassBuilder) {
         let Some(facts) = self.facts else { return };
         if let Some(material) = self.material(facts, pass) {
             if pass.runs_material() {
@@ -74,13 +74,13 @@ impl Binder<'_> {
         self.layers(facts, pass);
     }
 
-    fn external(&mut self, pass: &mut Draft, key: PassKey, written: &str) {
+    fn skip_external_reference(&mut self, pass: &mut PassBuilder, key: PassKey, written: &str) {
         let reason = format!("`{written}` has no source in this project");
         self.error(codes::EXTERNAL_REFERENCE, pass.place(key), format!("{reason}, so Passlab skips this pass"));
         pass.fault = Some(reason);
     }
 
-    fn material(&mut self, facts: &dyn ProjectFacts, pass: &mut Draft) -> Option<MaterialFacts> {
+    fn material(&mut self, facts: &dyn ProjectFacts, pass: &mut PassBuilder) -> Option<MaterialFacts> {
         let reference = pass.values.material.as_mut()?;
         let (written, span) = (reference.written.clone(), reference.span);
         let diagnostic = match facts.material(&written) {
@@ -90,14 +90,14 @@ impl Binder<'_> {
             }
             MaterialLookup::Missing { .. } if written.starts_with('/') || written.ends_with([')', '\'']) => {
                 if pass.mode() != MeshMode::Own {
-                    self.external(pass, PassKey::Material, &written);
+                    self.skip_external_reference(pass, PassKey::Material, &written);
                 }
                 return None;
             }
             MaterialLookup::Missing { known } => {
                 let missing =
                     self.at(codes::MATERIAL_NOT_FOUND, span, format!("the project has no material called `{written}`"));
-                self.hint(
+                self.with_closest_name(
                     missing
                         .with_help("a material is named after its `export` function, and an instance after its file"),
                     ("Material", &written),
@@ -121,7 +121,14 @@ impl Binder<'_> {
     }
 
     /// `fault` completes "material `M` ...".
-    fn about(&self, rule: Rule, span: Span, pass: &Draft, material: &MaterialFacts, fault: &str) -> Diagnostic {
+    fn material_diagnostic(
+        &self,
+        rule: Rule,
+        span: Span,
+        pass: &PassBuilder,
+        material: &MaterialFacts,
+        fault: &str,
+    ) -> Diagnostic {
         let name = pass.values.material.as_ref().map_or("", |reference| &reference.written);
         self.at(rule, span, format!("material `{name}` {fault}")).with_label(material.location.clone(), "the material")
     }
@@ -130,17 +137,17 @@ impl Binder<'_> {
         &mut self,
         rule: Rule,
         span: Span,
-        (pass, material): (&Draft, &MaterialFacts),
+        (pass, material): (&PassBuilder, &MaterialFacts),
         fault: &str,
         setting: &str,
     ) {
         self.report(
-            self.about(rule, span, pass, material, fault)
+            self.material_diagnostic(rule, span, pass, material, fault)
                 .with_help(format!("put `{setting}` in its `#pragma material`")),
         );
     }
 
-    fn post_process_material(&mut self, pass: &Draft, material: &MaterialFacts) {
+    fn post_process_material(&mut self, pass: &PassBuilder, material: &MaterialFacts) {
         let (place, subject) = (pass.place(PassKey::Material), (pass, material));
         if material.domain != Domain::PostProcess {
             return self.needs_setting(
@@ -169,11 +176,12 @@ impl Binder<'_> {
         self.material_params(pass, material);
     }
 
-    fn material_inputs(&mut self, pass: &Draft, material: &MaterialFacts) {
+    fn material_inputs(&mut self, pass: &PassBuilder, material: &MaterialFacts) {
         let inputs = &material.user_scene_textures;
         for read in pass.reads.iter().filter(|read| !inputs.iter().any(|input| input == read.slot())) {
             let fault = format!("has no `UE.UserSceneTexture` called `{}`", read.slot());
-            let mut unknown = self.about(codes::UNKNOWN_MATERIAL_INPUT, read.span, pass, material, &fault);
+            let mut unknown =
+                self.material_diagnostic(codes::UNKNOWN_MATERIAL_INPUT, read.span, pass, material, &fault);
             if !inputs.is_empty() {
                 unknown = unknown.with_help(format!("it reads {}", choices(inputs.iter().map(String::as_str))));
             }
@@ -183,28 +191,35 @@ impl Binder<'_> {
             inputs.iter().filter(|input| *input != "SceneColor" && !pass.reads.iter().any(|read| read.slot() == *input))
         {
             let fault = format!("reads `{input}`, which stays black as no `read` binds it");
-            self.report(self.about(codes::UNBOUND_MATERIAL_INPUT, pass.name_span(), pass, material, &fault));
+            self.report(self.material_diagnostic(
+                codes::UNBOUND_MATERIAL_INPUT,
+                pass.name_span(),
+                pass,
+                material,
+                &fault,
+            ));
         }
         let free = MATERIAL_INPUTS.saturating_sub(material.post_process_inputs);
         if inputs.len() > free && pass.reads.len() <= MATERIAL_INPUTS {
             let span = pass.reads.last().map_or(pass.place(PassKey::Material), |read| read.span);
             let fault =
                 format!("reads {} buffers, but its `PostProcessInput` reads leave room for {free}", inputs.len());
-            self.report(self.about(codes::TOO_MANY_MATERIAL_INPUTS, span, pass, material, &fault));
+            self.report(self.material_diagnostic(codes::TOO_MANY_MATERIAL_INPUTS, span, pass, material, &fault));
         }
     }
 
-    fn material_params(&mut self, pass: &Draft, material: &MaterialFacts) {
+    fn material_params(&mut self, pass: &PassBuilder, material: &MaterialFacts) {
         let known = || material.parameters.iter().map(|parameter| &parameter.name);
         for param in pass.params.iter().filter(|param| !known().any(|name| *name == param.name)) {
             let fault = format!("uses no parameter called `{}`, so this has no effect", param.name);
-            let unknown = self.about(codes::UNKNOWN_MATERIAL_PARAMETER, param.span, pass, material, &fault);
+            let unknown =
+                self.material_diagnostic(codes::UNKNOWN_MATERIAL_PARAMETER, param.span, pass, material, &fault);
             let is_free = |name: &&String| is_identifier(name) && pass.params.iter().all(|other| other.name != **name);
-            self.report(self.hint(unknown, ("param", &param.name), known().filter(is_free)));
+            self.report(self.with_closest_name(unknown, ("param", &param.name), known().filter(is_free)));
         }
     }
 
-    fn mesh_material(&mut self, pass: &Draft, material: &MaterialFacts) {
+    fn mesh_material(&mut self, pass: &PassBuilder, material: &MaterialFacts) {
         let (place, subject) = (pass.place(PassKey::Material), (pass, material));
         if material.domain != Domain::Surface {
             return self.needs_setting(codes::NOT_SURFACE, place, subject, "is not for surfaces", "Domain = Surface");
@@ -214,7 +229,7 @@ impl Binder<'_> {
             self.needs_setting(codes::NEW_HLSL_GENERATOR, place, subject, fault, "bEnableNewHLSLGenerator = false");
         }
         if material.pass_outputs.is_none() {
-            self.report(self.about(
+            self.report(self.material_diagnostic(
                 codes::NO_PASS_OUTPUT,
                 place,
                 pass,
@@ -226,7 +241,7 @@ impl Binder<'_> {
             let output = MESH_OUTPUTS.iter().position(|output| *output == write.slot());
             if output.zip(material.pass_outputs).is_some_and(|(output, connected)| !connected[output]) {
                 let fault = format!("gives `UE.DreamPassOutput` no `{}`", write.slot());
-                self.report(self.about(codes::UNCONNECTED_OUTPUT, write.span, pass, material, &fault));
+                self.report(self.material_diagnostic(codes::UNCONNECTED_OUTPUT, write.span, pass, material, &fault));
             }
         }
         for usage in pass.usage().iter().filter(|usage| !material.usage.contains(usage)) {
@@ -242,10 +257,10 @@ impl Binder<'_> {
         self.material_params(pass, material);
     }
 
-    fn shader_file(&mut self, facts: &dyn ProjectFacts, pass: &mut Draft) {
+    fn shader_file(&mut self, facts: &dyn ProjectFacts, pass: &mut PassBuilder) {
         let Some(written) = pass.values.shader.clone().filter(|_| pass.runs_hlsl()) else { return };
         if is_engine_path(&written) {
-            return self.external(pass, PassKey::Shader, &written);
+            return self.skip_external_reference(pass, PassKey::Shader, &written);
         }
         let Some(path) = shader_path(&self.file.path, &written).filter(|path| facts.read(path).is_some()) else {
             let missing =
@@ -263,7 +278,7 @@ impl Binder<'_> {
         }
     }
 
-    fn layers(&mut self, facts: &dyn ProjectFacts, pass: &Draft) {
+    fn layers(&mut self, facts: &dyn ProjectFacts, pass: &PassBuilder) {
         let Some(filter) = &pass.values.filter else { return };
         let mut layers = facts.layers();
         if layers.declared {
@@ -283,7 +298,7 @@ impl Binder<'_> {
                     self.at(codes::UNUSED_LAYER, place, format!("no object of the scene is in a layer called `{name}`"))
                 }
             };
-            self.report(self.hint(unknown, ("Layer", name), &layers.names));
+            self.report(self.with_closest_name(unknown, ("Layer", name), &layers.names));
         }
     }
 }

@@ -7,7 +7,7 @@ use passlab_model::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Binder;
-use super::draft::Draft;
+use super::pass_builder::PassBuilder;
 use crate::{codes, hlsl};
 
 /// With its slot in front, each names something more about a binding.
@@ -33,7 +33,7 @@ impl Slot<'_> {
 }
 
 /// Reads, then writes, then params.
-fn slots<'a>(pass: &'a Draft) -> impl Iterator<Item = Slot<'a>> {
+fn slots<'a>(pass: &'a PassBuilder) -> impl Iterator<Item = Slot<'a>> {
     let slot = |name, statement, span, suffixes, is_macro| Slot { name, statement, span, suffixes, is_macro };
     let reads = pass.reads.iter().map(move |read| slot(read.slot(), "read", read.span, READ_SUFFIXES, true));
     let writes =
@@ -42,7 +42,7 @@ fn slots<'a>(pass: &'a Draft) -> impl Iterator<Item = Slot<'a>> {
 }
 
 impl Binder<'_> {
-    pub(super) fn slots(&mut self, pass: &Draft) {
+    pub(super) fn slots(&mut self, pass: &PassBuilder) {
         let (mut names, mut macros) = (FxHashMap::default(), FxHashMap::default());
         for slot in slots(pass) {
             let key = if pass.runs_hlsl() {
@@ -64,7 +64,7 @@ impl Binder<'_> {
         }
     }
 
-    fn hlsl_slot(&mut self, pass: &Draft, slot: &Slot, macros: &mut FxHashMap<String, Span>) {
+    fn hlsl_slot(&mut self, pass: &PassBuilder, slot: &Slot, macros: &mut FxHashMap<String, Span>) {
         let (main, generated) = match pass.is_compute() {
             true => ("DreamPassMainCS", COMPUTE_BODY_NAMES),
             false => ("DreamPassMainPS", PIXEL_BODY_NAMES),
@@ -84,7 +84,7 @@ impl Binder<'_> {
             } else if name == "View" && pass.point == Injection::BeginView {
                 return self.error(codes::SLOT_CLASH, slot.span, message("reserved at `BeginView`"));
             } else if first != slot.span {
-                return self.clash(
+                return self.error_with_label(
                     codes::SLOT_CLASH,
                     slot.span,
                     message("already defined"),
@@ -95,12 +95,12 @@ impl Binder<'_> {
     }
 
     /// The file's block, less its entries, goes in front of every pass whose HLSL is in the file.
-    pub(super) fn shared_code(&mut self, passes: &[Draft]) {
-        let Some((block, outline)) = self.shared.take().filter(|_| !self.damage.any) else { return };
+    pub(super) fn shared_code(&mut self, passes: &[PassBuilder]) {
+        let Some((block, outline)) = self.shared.take().filter(|_| !self.gaps.any) else { return };
         let named: FxHashSet<&str> = passes
             .iter()
             .filter(|pass| matches!(pass.code, Some(PassCode::Shared { .. })))
-            .filter_map(Draft::entry)
+            .filter_map(PassBuilder::entry)
             .collect();
         let entries: Vec<&hlsl::Function> =
             outline.functions.iter().filter(|function| named.contains(function.name.as_str())).collect();
@@ -113,7 +113,7 @@ impl Binder<'_> {
         for identifier in identifiers.iter().filter(|identifier| entry_around(identifier.span).is_none()) {
             if let Some((name, (pass, place))) = macros.remove_entry(file.slice(identifier.span)) {
                 let message = format!("shared code cannot use the name `{name}`: pass `{pass}` defines it as a macro");
-                self.clash(codes::MACRO_IN_SHARED_CODE, identifier.span, message, (place, "defined here"));
+                self.error_with_label(codes::MACRO_IN_SHARED_CODE, identifier.span, message, (place, "defined here"));
             }
         }
         let defined: FxHashSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
@@ -133,7 +133,7 @@ impl Binder<'_> {
 }
 
 /// Each macro of the passes that shared code is compiled with, and the first pass and statement that define it.
-fn defined_macros<'a>(passes: &[Draft<'a>]) -> FxHashMap<String, (&'a str, Span)> {
+fn defined_macros<'a>(passes: &[PassBuilder<'a>]) -> FxHashMap<String, (&'a str, Span)> {
     let mut macros = FxHashMap::default();
     for pass in passes.iter().filter(|pass| !matches!(pass.code, None | Some(PassCode::File { .. }))) {
         let entry = pass.entry().map(|entry| (entry.to_owned(), pass.place(PassKey::Entry)));

@@ -8,12 +8,12 @@ use passlab_model::source::{Span, TextEdit};
 use passlab_model::word::choices;
 
 use super::Binder;
-use super::draft::{Draft, Use};
+use super::pass_builder::{BufferUse, PassBuilder};
 use crate::codes;
 use crate::syntax::{Binding, HlslBlock, PassStatement, PassStatementKind, Setting};
 
 impl<'a> Binder<'a> {
-    pub(super) fn pass(&mut self, pass: &mut Draft<'a>) {
+    pub(super) fn pass(&mut self, pass: &mut PassBuilder<'a>) {
         if pass.kind.is_none() {
             let (kind, known) = (&pass.syntax.kind, KindWord::names().collect::<Vec<_>>());
             self.unknown_word(
@@ -25,25 +25,25 @@ impl<'a> Binder<'a> {
         }
         pass.syntax.statements.iter().for_each(|statement| self.statement(pass, statement));
         pass.point = pass.values.injection.unwrap_or(self.pipeline.injection);
-        pass.code = self.code_form(pass);
+        pass.code = self.locate_code(pass);
         if pass.kind.is_some() && !pass.is_broken {
-            self.shape(pass);
+            self.check_requirements(pass);
             self.slots(pass);
             self.references(pass);
         }
     }
 
-    fn statement(&mut self, pass: &mut Draft<'a>, statement: &'a PassStatement) {
+    fn statement(&mut self, pass: &mut PassBuilder<'a>, statement: &'a PassStatement) {
         let span = statement.span;
         match &statement.kind {
-            PassStatementKind::Setting(setting) => self.keyed(pass, setting, span),
+            PassStatementKind::Setting(setting) => self.key_statement(pass, setting, span),
             PassStatementKind::Read(binding) => {
                 self.binding(pass, binding, false);
-                pass.reads.push(Use { binding, span });
+                pass.reads.push(BufferUse { binding, span });
             }
             PassStatementKind::Write(binding) => {
                 self.binding(pass, binding, true);
-                pass.writes.push(Use { binding, span });
+                pass.writes.push(BufferUse { binding, span });
             }
             PassStatementKind::Param(setting) => match self.param(setting, span) {
                 Some(param) => pass.params.push(param),
@@ -54,10 +54,10 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn block(&mut self, pass: &mut Draft, block: HlslBlock) {
+    fn block(&mut self, pass: &mut PassBuilder, block: HlslBlock) {
         let first = pass.block.get_or_insert(block).word;
         if first != block.word {
-            self.clash(
+            self.error_with_label(
                 codes::REPEATED_PASS_BLOCK,
                 block.word,
                 "a pass has one `hlsl` block",
@@ -66,7 +66,7 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn keyed(&mut self, pass: &mut Draft, setting: &Setting, span: Span) {
+    fn key_statement(&mut self, pass: &mut PassBuilder, setting: &Setting, span: Span) {
         let name = &setting.key;
         // A pass of unknown kind has only the keys that every kind has.
         let own_kind = pass.kind.unwrap_or(KindWord::Copy);
@@ -81,7 +81,7 @@ impl<'a> Binder<'a> {
                 );
             }
             (Some(key), _) if own_kind.has_key(key) => match pass.statement(key) {
-                Some(first) => self.clash(
+                Some(first) => self.error_with_label(
                     codes::REPEATED_PASS_KEY,
                     span,
                     format!("`{key}` is set twice"),
@@ -104,7 +104,7 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn binding(&mut self, pass: &mut Draft, binding: &Binding, is_write: bool) {
+    fn binding(&mut self, pass: &mut PassBuilder, binding: &Binding, is_write: bool) {
         let (name, span) = (binding.buffer.text.as_str(), binding.buffer.span);
         let exists = self.find_buffer(name, span);
         if !exists {

@@ -15,7 +15,7 @@ use crate::syntax::{BinaryOp, Expr, ExprKind, Scalar};
 
 /// The key whose value is being read.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted {
+pub(super) struct KeyContext {
     pub rule: Rule,
     key: &'static str,
     takes: &'static str,
@@ -23,7 +23,7 @@ pub(super) struct Wanted {
     pub setting: Span,
 }
 
-impl Wanted {
+impl KeyContext {
     pub fn new(rule: Rule, key: impl Key, setting: Span) -> Self {
         Self { rule, key: key.name(), takes: &key.row().takes, setting }
     }
@@ -51,7 +51,7 @@ pub(super) fn text(expr: &Expr) -> Option<&str> {
 }
 
 /// Offers to put `guess` at `span`, or without a guess lists all that is `known`.
-pub(super) fn with_guess<'a>(
+pub(super) fn with_suggestion_or_list<'a>(
     unknown: Diagnostic,
     guess: Option<&str>,
     span: Span,
@@ -66,30 +66,30 @@ pub(super) fn with_guess<'a>(
 }
 
 impl Binder<'_> {
-    pub(super) fn mismatch(&self, wanted: Wanted, span: Span) -> Diagnostic {
-        self.at(wanted.rule, span, format!("`{}` takes {}", wanted.key, wanted.takes))
+    pub(super) fn mismatch(&self, context: KeyContext, span: Span) -> Diagnostic {
+        self.at(context.rule, span, format!("`{}` takes {}", context.key, context.takes))
     }
 
-    pub(super) fn refuse<T>(&mut self, wanted: Wanted, span: Span) -> Option<T> {
-        self.report(self.mismatch(wanted, span));
+    pub(super) fn refuse<T>(&mut self, context: KeyContext, span: Span) -> Option<T> {
+        self.report(self.mismatch(context, span));
         None
     }
 
     /// Blames the whole setting for a value that has the right class but is no good.
-    pub(super) fn require<T>(&mut self, wanted: Wanted, value: Option<T>) -> Option<T> {
-        self.require_spelling(wanted, value, None)
+    pub(super) fn require<T>(&mut self, context: KeyContext, value: Option<T>) -> Option<T> {
+        self.require_spelling(context, value, None)
     }
 
     /// The same, for a value that may only have quotes too many or too few. `mended` is that value put right.
     pub(super) fn require_spelling<T>(
         &mut self,
-        wanted: Wanted,
+        context: KeyContext,
         value: Option<T>,
-        mended: Option<TextEdit>,
+        corrected: Option<TextEdit>,
     ) -> Option<T> {
         if value.is_none() {
-            let mismatch = self.mismatch(wanted, wanted.setting);
-            self.report(match mended {
+            let mismatch = self.mismatch(context, context.setting);
+            self.report(match corrected {
                 Some(edit) => mismatch.with_fix(format!("Change to `{}`", edit.text), vec![edit]),
                 None => mismatch,
             });
@@ -97,7 +97,12 @@ impl Binder<'_> {
         value
     }
 
-    fn classed<T>(&mut self, wanted: Wanted, expr: &Expr, read: impl FnOnce(Number) -> Option<T>) -> Option<T> {
+    fn constant_as<T>(
+        &mut self,
+        context: KeyContext,
+        expr: &Expr,
+        read: impl FnOnce(Number) -> Option<T>,
+    ) -> Option<T> {
         let help = match self.fold(expr)? {
             Folded::Known(number) => match read(number) {
                 Some(value) => return Some(value),
@@ -105,63 +110,63 @@ impl Binder<'_> {
             },
             Folded::Unknown(why) => format!("this is not constant: {why}"),
         };
-        self.report(self.mismatch(wanted, expr.span).with_help(help));
+        self.report(self.mismatch(context, expr.span).with_help(help));
         None
     }
 
-    pub(super) fn number(&mut self, wanted: Wanted, expr: &Expr) -> Option<f64> {
-        self.classed(wanted, expr, |number| {
+    pub(super) fn number(&mut self, context: KeyContext, expr: &Expr) -> Option<f64> {
+        self.constant_as(context, expr, |number| {
             (number.scalar != Scalar::Bool && number.width == 1).then_some(number.lanes[0])
         })
     }
 
-    pub(super) fn integer(&mut self, wanted: Wanted, expr: &Expr) -> Option<i64> {
-        self.classed(wanted, expr, |number| {
+    pub(super) fn integer(&mut self, context: KeyContext, expr: &Expr) -> Option<i64> {
+        self.constant_as(context, expr, |number| {
             (number.scalar.is_integer() && number.width == 1).then_some(number.lanes[0] as i64)
         })
     }
 
-    pub(super) fn boolean(&mut self, wanted: Wanted, expr: &Expr) -> Option<bool> {
-        self.classed(wanted, expr, |number| {
+    pub(super) fn boolean(&mut self, context: KeyContext, expr: &Expr) -> Option<bool> {
+        self.constant_as(context, expr, |number| {
             (number.scalar == Scalar::Bool && number.width == 1).then_some(number.lanes[0] != 0.0)
         })
     }
 
-    pub(super) fn color(&mut self, wanted: Wanted, expr: &Expr) -> Option<[f64; 4]> {
-        self.classed(wanted, expr, |number| {
+    pub(super) fn color(&mut self, context: KeyContext, expr: &Expr) -> Option<[f64; 4]> {
+        self.constant_as(context, expr, |number| {
             (number.scalar != Scalar::Bool).then(|| std::array::from_fn(|lane| number.lane(lane)))
         })
     }
 
     /// Two to `widest` whole numbers, each at least 1. A missing third is 1.
-    pub(super) fn extent(&mut self, wanted: Wanted, expr: &Expr, widest: usize) -> Option<[u32; 3]> {
-        let lanes = self.classed(wanted, expr, |Number { scalar, width, lanes }| {
+    pub(super) fn extent(&mut self, context: KeyContext, expr: &Expr, widest: usize) -> Option<[u32; 3]> {
+        let lanes = self.constant_as(context, expr, |Number { scalar, width, lanes }| {
             let fits =
                 scalar != Scalar::Bool && (2..=widest).contains(&width) && lanes.iter().all(|lane| lane.fract() == 0.0);
             fits.then_some([lanes[0], lanes[1], if width == 2 { 1.0 } else { lanes[2] }])
         })?;
         if lanes.iter().any(|lane| *lane < 1.0) {
             return self.fail(
-                wanted.rule,
-                wanted.setting,
-                format!("each number of `{}` must be at least 1", wanted.key),
+                context.rule,
+                context.setting,
+                format!("each number of `{}` must be at least 1", context.key),
             );
         }
         self.require(
-            wanted,
+            context,
             lanes.iter().all(|lane| *lane <= f64::from(i32::MAX)).then(|| lanes.map(|lane| lane as u32)),
         )
     }
 
-    pub(super) fn word<W: Word>(&mut self, wanted: Wanted, expr: &Expr) -> Option<W> {
-        self.one_of(wanted, expr, &WordEntry::all::<W>()).and_then(W::parse)
+    pub(super) fn word<W: Word>(&mut self, context: KeyContext, expr: &Expr) -> Option<W> {
+        self.one_of(context, expr, &WordEntry::all::<W>()).and_then(W::parse)
     }
 
-    pub(super) fn one_of(&mut self, wanted: Wanted, expr: &Expr, words: &[WordEntry]) -> Option<&'static str> {
+    pub(super) fn one_of(&mut self, context: KeyContext, expr: &Expr, words: &[WordEntry]) -> Option<&'static str> {
         let find = |name| Some(WordEntry::find(words, name)?.name);
         let word = expr.word().and_then(find);
         if word.is_none() {
-            let (diagnostic, written) = (self.mismatch(wanted, expr.span), self.file.slice(expr.span));
+            let (diagnostic, written) = (self.mismatch(context, expr.span), self.file.slice(expr.span));
             self.report(match text(expr).and_then(find) {
                 Some(quoted) => diagnostic.with_help("write it without quotes").with_replacement(quoted),
                 None => diagnostic.with_suggestion(written, words.iter().map(|word| word.name)),
@@ -179,16 +184,16 @@ impl Binder<'_> {
             let guess = Injection::names()
                 .find(|name| name.eq_ignore_ascii_case(&prefixed))
                 .or_else(|| closest(written, Injection::names()));
-            self.report(with_guess(unknown, guess, value, Injection::names()));
+            self.report(with_suggestion_or_list(unknown, guess, value, Injection::names()));
         }
         point
     }
 
     /// The uniform that `Enabled = word` switches by. `None` means always on, also after an error.
-    pub(super) fn switch(&mut self, word: &str, span: Span) -> Option<String> {
+    pub(super) fn enabled_by(&mut self, word: &str, span: Span) -> Option<String> {
         let is_on = match (word, self.variable(word)) {
             ("true" | "false", _) => word == "true",
-            (_, None) if self.damage.may_hide(word) => true,
+            (_, None) if self.gaps.may_hide(word) => true,
             (_, None) => {
                 return self.fail(
                     codes::UNKNOWN_PARAMETER,
@@ -198,7 +203,7 @@ impl Binder<'_> {
             }
             (_, Some(variable)) if variable.ty? != Type::Numeric(Scalar::Bool, 1) => {
                 let declared = (variable.declarator.name.span, "declared here");
-                self.clash(
+                self.error_with_label(
                     codes::ENABLED_NOT_BOOL,
                     span,
                     format!("`Enabled` needs a `bool`, and `{word}` is not one"),
@@ -219,6 +224,6 @@ impl Binder<'_> {
     /// Reports a word that is not in `known`, with the nearest one or else all of them.
     pub(super) fn unknown_word(&mut self, rule: Rule, span: Span, message: String, known: &[&str]) {
         let guess = closest(self.file.slice(span), known.iter().copied());
-        self.report(with_guess(self.at(rule, span, message), guess, span, known.iter().copied()));
+        self.report(with_suggestion_or_list(self.at(rule, span, message), guess, span, known.iter().copied()));
     }
 }

@@ -4,7 +4,7 @@ use passlab_model::Word;
 use passlab_model::pipeline::{Parameter, Value, ValueType};
 use passlab_model::word::choices;
 
-use super::declarations::{Caseless, taken_message};
+use super::declarations::{CaseInsensitiveNames, duplicate_message};
 use super::fold::{Folded, Number};
 use super::{Binder, Global};
 use crate::codes;
@@ -25,7 +25,7 @@ pub(super) struct Variable<'a> {
     /// A constant's value or a uniform's default, once that is folded.
     pub value: Option<Number>,
     /// Why a uniform's default did not fold.
-    obstacle: Option<String>,
+    why_not_constant: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,13 +46,18 @@ impl<'a> Binder<'a> {
         self.variables.iter().map(|variable| variable.declarator.name.text.as_str())
     }
 
-    pub(super) fn declare_variables(&mut self, doc: &'a Doc, group: &'a Variables, uniforms: &mut Caseless<'a>) {
+    pub(super) fn declare_variables(
+        &mut self,
+        doc: &'a Doc,
+        group: &'a Variables,
+        uniforms: &mut CaseInsensitiveNames<'a>,
+    ) {
         let is_uniform = group.storage == Storage::Uniform;
         if !is_uniform && !group.storage.is_constant() {
             for Declarator { name, .. } in &group.declarators {
                 let message = format!("`{}` must be `uniform`, to be set from outside, or `static const`", name.text);
                 self.error(codes::VARIABLE_WITHOUT_STORAGE, name.span, message);
-                self.damage.names.insert(&name.text);
+                self.gaps.names.insert(&name.text);
             }
             return;
         }
@@ -64,25 +69,25 @@ impl<'a> Binder<'a> {
                     self.variable_tags(doc, is_uniform, group.ty.text.contains("Texture"));
                     self.variable_type(&group.ty, is_uniform)
                 });
-                let ty = ty.filter(|ty| self.suits(declarator, *ty, is_uniform));
+                let ty = ty.filter(|ty| self.check_declarator(declarator, *ty, is_uniform));
                 self.names.insert(&declarator.name.text, Global::Variable(self.variables.len()));
-                self.variables.push(Variable { declarator, doc, is_uniform, ty, value: None, obstacle: None });
+                self.variables.push(Variable { declarator, doc, is_uniform, ty, value: None, why_not_constant: None });
             }
         }
     }
 
-    fn is_name_free(&mut self, name: &'a Name, uniforms: Option<&mut Caseless<'a>>) -> bool {
+    fn is_name_free(&mut self, name: &'a Name, uniforms: Option<&mut CaseInsensitiveNames<'a>>) -> bool {
         if name.text == WEIGHT {
             let message = format!("`{WEIGHT}` is predefined: a `param` can use it without a declaration");
             self.error(codes::WEIGHT_REDECLARED, name.span, message);
             return false;
         }
         let same = self.variable(&name.text).map(|variable| &variable.declarator.name);
-        let Some(earlier) = same.or_else(|| uniforms?.claim(name)) else { return true };
-        self.clash(
+        let Some(earlier) = same.or_else(|| uniforms?.insert(name)) else { return true };
+        self.error_with_label(
             codes::DUPLICATE_NAME,
             name.span,
-            taken_message(name, earlier),
+            duplicate_message(name, earlier),
             (earlier.span, "first declared here"),
         );
         false
@@ -109,13 +114,13 @@ impl<'a> Binder<'a> {
 
     fn glsl_type(&self, name: &Name, is_uniform: bool) -> Option<passlab_model::diagnostic::Diagnostic> {
         let error = self.at(codes::GLSL_NAME, name.span, glsl::message(&name.text)?);
-        Some(match glsl::type_twin(&name.text) {
+        Some(match glsl::hlsl_type(&name.text) {
             Some(hlsl) if !is_uniform || ValueType::parse(&hlsl).is_some() => error.with_replacement(&hlsl),
             _ => error.with_help(format!("a uniform is {}", choices(ValueType::names()))),
         })
     }
 
-    fn suits(&mut self, declarator: &Declarator, ty: Type, is_uniform: bool) -> bool {
+    fn check_declarator(&mut self, declarator: &Declarator, ty: Type, is_uniform: bool) -> bool {
         let (span, message) = match &declarator.initializer {
             _ if !declarator.dimensions.is_empty() => (declarator.span, "a pipeline has no arrays"),
             Some(value) if ty == Type::Texture => {
@@ -134,7 +139,7 @@ impl<'a> Binder<'a> {
             let key = tag.key.as_str();
             if let Some(earlier) = seen.insert(key, tag.span).filter(|_| !matches!(key, "param" | "pin")) {
                 let message = format!("`@{key}` is written twice; this one counts");
-                self.clash(codes::REPEATED_TAG, tag.span, message, (earlier, "this one is ignored"));
+                self.error_with_label(codes::REPEATED_TAG, tag.span, message, (earlier, "this one is ignored"));
             }
             let home = match key {
                 "default" | "sampler" if !is_texture => Some("a texture"),
@@ -173,7 +178,7 @@ impl<'a> Binder<'a> {
             };
             match self.initial_value(initializer, scalar, width) {
                 Some(Folded::Known(number)) => self.variables[index].value = Some(number),
-                Some(Folded::Unknown(why)) if is_uniform => self.variables[index].obstacle = Some(why),
+                Some(Folded::Unknown(why)) if is_uniform => self.variables[index].why_not_constant = Some(why),
                 Some(Folded::Unknown(why)) => {
                     let message = format!("the value of `{}` is not constant: {why}", declarator.name.text);
                     self.variables[index].ty = self.fail(codes::CONSTANT_NOT_CONSTANT, initializer.span, message);
@@ -187,7 +192,9 @@ impl<'a> Binder<'a> {
     pub(super) fn parameters(&mut self) {
         for index in 0..self.variables.len() {
             let Variable { declarator, doc, ty, value, is_uniform, .. } = self.variables[index];
-            if let (Some(why), Some(initializer)) = (self.variables[index].obstacle.take(), &declarator.initializer) {
+            if let (Some(why), Some(initializer)) =
+                (self.variables[index].why_not_constant.take(), &declarator.initializer)
+            {
                 let message = format!("the default of `{}` is not constant: {why}", declarator.name.text);
                 self.error(codes::BAD_VARIABLE, initializer.span, message);
             }

@@ -11,7 +11,7 @@ use crate::syntax::{is_identifier, is_type_name, quote};
 use crate::words::{DocTag, WEIGHT};
 
 /// A key that has a value.
-pub(crate) struct Keyed {
+pub(crate) struct KeyText {
     pub key: &'static str,
     pub text: String,
     /// Leaving the key out would mean the same.
@@ -20,30 +20,30 @@ pub(crate) struct Keyed {
     pub holds_floats: bool,
 }
 
-impl Keyed {
+impl KeyText {
     pub fn written(&self) -> String {
         format!("{} = {}", self.key, self.text)
     }
 }
 
 /// The keys that have a value in `owner`. For a special key, `special` gives the text and whether it is the default.
-fn keyed<K: Key>(
+fn key_texts<K: Key>(
     keys: impl IntoIterator<Item = K>,
     owner: &K::Owner,
     special: impl Fn(K::Special) -> Option<(String, bool)>,
-) -> Vec<Keyed> {
+) -> Vec<KeyText> {
     let entry = |key: K| {
         let (text, is_default) = match key.kind() {
-            KeyKind::Plain(plain) => against(plain.text(owner)?, plain.default_text().unwrap_or_default())?,
+            KeyKind::Plain(plain) => text_and_is_default(plain.text(owner)?, plain.default_text().unwrap_or_default())?,
             KeyKind::Special(key) => special(*key)?,
         };
         let holds_floats = key.plain().is_some_and(|plain| plain.holds_floats());
-        Some(Keyed { key: key.name(), text, is_default, holds_floats })
+        Some(KeyText { key: key.name(), text, is_default, holds_floats })
     };
     keys.into_iter().filter_map(entry).collect()
 }
 
-fn against(text: impl ToString, default: impl ToString) -> Option<(String, bool)> {
+fn text_and_is_default(text: impl ToString, default: impl ToString) -> Option<(String, bool)> {
     let text = text.to_string();
     let is_default = text == default.to_string();
     Some((text, is_default))
@@ -62,8 +62,8 @@ fn word_or_string(name: &str) -> String {
     if is_identifier(name) && !is_type_name(name) { name.to_owned() } else { quote(name) }
 }
 
-fn switch(enabled: &Option<String>) -> Option<(String, bool)> {
-    against(enabled.as_deref().unwrap_or("true"), true)
+fn enabled(enabled: &Option<String>) -> Option<(String, bool)> {
+    text_and_is_default(enabled.as_deref().unwrap_or("true"), true)
 }
 
 /// How a value is written in a pipeline. A texture has no spelling of its own, so it is its asset or `None`.
@@ -77,10 +77,10 @@ pub fn value_text(value: &Value) -> String {
     }
 }
 
-pub(crate) fn pragma_keys(pipeline: &Pipeline) -> Vec<Keyed> {
-    keyed(PipelineKey::ALL.iter().copied(), pipeline, |key| match key {
-        SpecialPipelineKey::Injection => against(pipeline.injection, Injection::default()),
-        SpecialPipelineKey::Enabled => switch(&pipeline.enabled),
+pub(crate) fn pragma_keys(pipeline: &Pipeline) -> Vec<KeyText> {
+    key_texts(PipelineKey::ALL.iter().copied(), pipeline, |key| match key {
+        SpecialPipelineKey::Injection => text_and_is_default(pipeline.injection, Injection::default()),
+        SpecialPipelineKey::Enabled => enabled(&pipeline.enabled),
     })
 }
 
@@ -92,28 +92,30 @@ pub(crate) fn inferred_resolution(pipeline: &Pipeline, buffer: &str) -> Resoluti
     writers.map(|pass| pass.injection).min().map_or(Resolution::Render, Injection::resolution)
 }
 
-pub(crate) fn buffer_keys(pipeline: &Pipeline, buffer: &Buffer) -> Vec<Keyed> {
-    let mut keys = keyed(BufferKey::ALL.iter().copied(), buffer, |key| match key {
+pub(crate) fn buffer_keys(pipeline: &Pipeline, buffer: &Buffer) -> Vec<KeyText> {
+    let mut keys = key_texts(BufferKey::ALL.iter().copied(), buffer, |key| match key {
         SpecialBufferKey::Size => match buffer.size {
             BufferSize::Fixed(size) => Some((counts("int", &size), false)),
             BufferSize::Scaled { .. } => None,
         },
         SpecialBufferKey::Resolution => match buffer.size {
-            BufferSize::Scaled { resolution, .. } => against(resolution, inferred_resolution(pipeline, &buffer.name)),
+            BufferSize::Scaled { resolution, .. } => {
+                text_and_is_default(resolution, inferred_resolution(pipeline, &buffer.name))
+            }
             BufferSize::Fixed(_) => None,
         },
-        SpecialBufferKey::Clear => against(buffer.clear.map_or("None".to_owned(), color_text), 0),
-        SpecialBufferKey::Mips => against(1, 1),
+        SpecialBufferKey::Clear => text_and_is_default(buffer.clear.map_or("None".to_owned(), color_text), 0),
+        SpecialBufferKey::Mips => text_and_is_default(1, 1),
     });
     // `Clear` is special only because it can also be `None`.
     keys.iter_mut().for_each(|each| each.holds_floats |= each.key == BufferKey::Clear.name());
     keys
 }
 
-pub(crate) fn pass_keys(pipeline: &Pipeline, pass: &Pass) -> Vec<Keyed> {
-    keyed(pass.kind.word().keys(), pass, |key| match key {
-        SpecialPassKey::Injection => against(pass.injection, pipeline.injection),
-        SpecialPassKey::Enabled => switch(&pass.enabled),
+pub(crate) fn pass_keys(pipeline: &Pipeline, pass: &Pass) -> Vec<KeyText> {
+    key_texts(pass.kind.word().keys(), pass, |key| match key {
+        SpecialPassKey::Injection => text_and_is_default(pass.injection, pipeline.injection),
+        SpecialPassKey::Enabled => enabled(&pass.enabled),
         SpecialPassKey::Filter => Some((filter_text(&pass.mesh()?.filter, &term), false)),
         SpecialPassKey::Material => Some((quote(&pass.material()?.written), false)),
         SpecialPassKey::Shader => match pass.code()? {
@@ -121,7 +123,7 @@ pub(crate) fn pass_keys(pipeline: &Pipeline, pass: &Pass) -> Vec<Keyed> {
             PassCode::Block { .. } | PassCode::Body(_) | PassCode::Shared { .. } => None,
         },
         SpecialPassKey::Entry => match pass.code()? {
-            PassCode::Block { entry, .. } => against(word_or_string(entry), DEFAULT_ENTRY),
+            PassCode::Block { entry, .. } => text_and_is_default(word_or_string(entry), DEFAULT_ENTRY),
             PassCode::File { entry, .. } | PassCode::Shared { entry } => {
                 (!entry.is_empty()).then(|| (word_or_string(entry), false))
             }
@@ -131,10 +133,11 @@ pub(crate) fn pass_keys(pipeline: &Pipeline, pass: &Pass) -> Vec<Keyed> {
             let compute = pass.compute()?;
             compute.threads_written.then(|| (counts("uint", &compute.threads), false))
         }
-        SpecialPassKey::Dispatch => {
-            against(dispatch(&pass.compute()?.dispatch), pass.writes.first().map_or("", |write| &write.buffer))
-        }
-        SpecialPassKey::Mode => against(pass.mesh()?.mode, default_mode(pass.material().is_some())),
+        SpecialPassKey::Dispatch => text_and_is_default(
+            dispatch(&pass.compute()?.dispatch),
+            pass.writes.first().map_or("", |write| &write.buffer),
+        ),
+        SpecialPassKey::Mode => text_and_is_default(pass.mesh()?.mode, default_mode(pass.material().is_some())),
         SpecialPassKey::Depth => match &pass.mesh()?.depth {
             MeshDepth::Own(buffer) if !buffer.is_empty() => Some((format!("Own({buffer})"), false)),
             MeshDepth::None => Some(("None".into(), false)),
@@ -142,7 +145,7 @@ pub(crate) fn pass_keys(pipeline: &Pipeline, pass: &Pass) -> Vec<Keyed> {
         },
         SpecialPassKey::Nanite => {
             let mesh = pass.mesh()?;
-            against(nanite(mesh.nanite), nanite(default_nanite(&mesh.filter)))
+            text_and_is_default(nanite(mesh.nanite), nanite(default_nanite(&mesh.filter)))
         }
     })
 }
@@ -246,8 +249,8 @@ pub(crate) fn doc(tags: &Tags) -> String {
     lines.map(|line| format!("/// {line}").trim_end().to_owned() + "\n").collect()
 }
 
-fn arguments(keys: &[Keyed]) -> Option<String> {
-    let written: Vec<String> = keys.iter().filter(|keyed| !keyed.is_default).map(Keyed::written).collect();
+fn arguments(keys: &[KeyText]) -> Option<String> {
+    let written: Vec<String> = keys.iter().filter(|entry| !entry.is_default).map(KeyText::written).collect();
     (!written.is_empty()).then(|| format!("({})", written.join(", ")))
 }
 
@@ -282,7 +285,7 @@ pub(crate) fn block(block: &HlslBlock, indent: &str) -> String {
 
 pub(crate) fn pass(pipeline: &Pipeline, pass: &Pass) -> String {
     let keys =
-        pass_keys(pipeline, pass).into_iter().filter(|keyed| !keyed.is_default).map(|keyed| keyed.written() + ";");
+        pass_keys(pipeline, pass).into_iter().filter(|entry| !entry.is_default).map(|entry| entry.written() + ";");
     let statements = keys.chain(bindings(pass).concat()).chain(pass.block().map(|own| block(own, "    ")));
     let body: String = statements.map(|statement| format!("    {statement}\n")).collect();
     format!("{}pass {} : {}\n{{\n{body}}}", doc(&description_tags(&pass.description)), pass.name, pass.kind.word())

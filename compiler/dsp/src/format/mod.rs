@@ -28,7 +28,9 @@ pub fn format(path: &FilePath, text: &str) -> Result<String, Vec<Diagnostic>> {
     let formatted = print(&file);
     let again = parse(path, &formatted, &[]);
     let fault = match () {
-        _ if again.has_errors() || essence(&again) != essence(&file) => "would change what it means",
+        _ if again.has_errors() || significant_tokens(&again) != significant_tokens(&file) => {
+            "would change what it means"
+        }
         _ if comments(&again) != comments(&file) => "would lose a comment",
         _ if print(&again) != formatted => "would not give a stable layout",
         _ => return Ok(formatted),
@@ -79,7 +81,7 @@ pub(crate) fn with_terminator(text: &str, terminator: &str) -> String {
 }
 
 /// The tokens, less all that layout may change. It does not depend on the printer, so it can catch its faults.
-fn essence(file: &SourceFile) -> Vec<String> {
+fn significant_tokens(file: &SourceFile) -> Vec<String> {
     let squeezed = |text: &str| text.replace(|character: char| character.is_whitespace() || character == '\\', "");
     let tokens = file.tokens.iter().filter_map(|token| match (token.kind, file.slice(token.span)) {
         (_, ";") => None,

@@ -58,19 +58,19 @@ pub struct Include {
 
 impl Outline {
     pub fn new(text: &str, within: Span) -> Self {
-        let mut scan = Scan { text, ..Scan::default() };
+        let mut scanner = Scanner { text, ..Scanner::default() };
         let mut directive_end = 0;
         for token in tokens(text, within) {
             if token.kind == TokenKind::Directive && token.span.start >= directive_end {
                 let code = &text[..within.end as usize];
                 directive_end = continued_line_end(code, token.span.start);
-                scan.conditionals.directive(&text[token.span.range()]);
-                scan.outline.includes.extend(include(code, token.span));
+                scanner.conditionals.directive(&text[token.span.range()]);
+                scanner.outline.includes.extend(include(code, token.span));
             } else if token.span.start >= directive_end && token.kind != TokenKind::Doc {
-                scan.take(token);
+                scanner.take(token);
             }
         }
-        scan.outline
+        scanner.outline
     }
 
     pub fn function(&self, name: &str) -> Option<&Function> {
@@ -120,7 +120,7 @@ fn include(text: &str, directive: Span) -> Option<Include> {
 }
 
 #[derive(Default)]
-struct Scan<'a> {
+struct Scanner<'a> {
     text: &'a str,
     outline: Outline,
     /// The top-level tokens since the last `;` or `}`.
@@ -133,7 +133,7 @@ struct Scan<'a> {
     open: Option<Function>,
 }
 
-impl Scan<'_> {
+impl Scanner<'_> {
     fn take(&mut self, token: Token) {
         match (&self.text[token.span.range()], self.depth) {
             ("{", 0) => {

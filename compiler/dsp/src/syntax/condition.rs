@@ -7,7 +7,7 @@ use super::lexer::{Token, TokenKind, is_word, unescape};
 use crate::{codes, limits};
 
 /// What is wrong with a directive.
-pub(super) type Fault = (Rule, String);
+pub(super) type DirectiveError = (Rule, String);
 
 #[derive(PartialEq)]
 enum Operand {
@@ -19,7 +19,7 @@ pub(super) fn evaluate<'a>(
     text: &'a str,
     tokens: &'a [Token],
     lookup: &'a dyn Fn(&str) -> Option<&'a str>,
-) -> Result<bool, Fault> {
+) -> Result<bool, DirectiveError> {
     let mut condition = Condition { text, tokens, lookup, depth: 0, skipping: false };
     let value = condition.binary(0)?;
     match condition.peek() {
@@ -58,7 +58,7 @@ impl<'a> Condition<'a> {
         found
     }
 
-    fn expected(&self, what: &str) -> Fault {
+    fn expected(&self, what: &str) -> DirectiveError {
         let message = match self.peek() {
             "" => format!("the condition ends where {what} should come"),
             found => format!("expected {what} in the condition, found `{found}`"),
@@ -66,7 +66,7 @@ impl<'a> Condition<'a> {
         (codes::BAD_CONDITION, message)
     }
 
-    fn number(&self, operand: &Operand) -> Result<i64, Fault> {
+    fn number(&self, operand: &Operand) -> Result<i64, DirectiveError> {
         match operand {
             Operand::Number(number) => Ok(*number),
             Operand::Text(_) if self.skipping => Ok(0),
@@ -82,7 +82,7 @@ impl<'a> Condition<'a> {
         BinaryOp::parse(self.peek()).filter(|op| !matches!(op, BitOr | BitXor | BitAnd | ShiftLeft | ShiftRight))
     }
 
-    fn binary(&mut self, loosest: u8) -> Result<Operand, Fault> {
+    fn binary(&mut self, loosest: u8) -> Result<Operand, DirectiveError> {
         let mut left = self.unary()?;
         while let Some(op) = self.operator().filter(|op| op.precedence() >= loosest) {
             self.advance();
@@ -97,7 +97,7 @@ impl<'a> Condition<'a> {
         Ok(left)
     }
 
-    fn apply(&self, op: BinaryOp, left: &Operand, right: &Operand) -> Result<i64, Fault> {
+    fn apply(&self, op: BinaryOp, left: &Operand, right: &Operand) -> Result<i64, DirectiveError> {
         use BinaryOp::*;
         if let (Equal | NotEqual, Operand::Text(_), Operand::Text(_)) = (op, left, right) {
             return Ok(((left == right) == (op == Equal)).into());
@@ -117,7 +117,7 @@ impl<'a> Condition<'a> {
         })
     }
 
-    fn unary(&mut self) -> Result<Operand, Fault> {
+    fn unary(&mut self) -> Result<Operand, DirectiveError> {
         let prefix = self.peek();
         if !matches!(prefix, "!" | "-" | "+") {
             return self.primary();
@@ -132,7 +132,7 @@ impl<'a> Condition<'a> {
         }))
     }
 
-    fn primary(&mut self) -> Result<Operand, Fault> {
+    fn primary(&mut self) -> Result<Operand, DirectiveError> {
         let (token, text) = (self.tokens[0], self.peek());
         let operand = match token.kind {
             _ if self.eat("(") => return self.parenthesized(),
@@ -150,7 +150,7 @@ impl<'a> Condition<'a> {
         Ok(operand)
     }
 
-    fn parenthesized(&mut self) -> Result<Operand, Fault> {
+    fn parenthesized(&mut self) -> Result<Operand, DirectiveError> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             return Err((codes::BAD_CONDITION, format!("the condition nests more than {} deep", limits::NESTING)));
@@ -160,7 +160,7 @@ impl<'a> Condition<'a> {
         if self.eat(")") { Ok(value) } else { Err(self.expected("`)`")) }
     }
 
-    fn defined(&mut self) -> Result<Operand, Fault> {
+    fn defined(&mut self) -> Result<Operand, DirectiveError> {
         let parenthesized = self.eat("(");
         let name = self.peek();
         if !is_word(name) {

@@ -1,6 +1,6 @@
 //! Text to tokens. Comments are kept aside, and nothing stops the lexer.
 
-use passlab_model::diagnostic::{Diagnostic, Rule, ascii_twin};
+use passlab_model::diagnostic::{Diagnostic, Rule, ascii_lookalike};
 use passlab_model::source::{FilePath, Span, TextEdit};
 
 use super::ExprKind;
@@ -161,7 +161,7 @@ impl Lexer<'_> {
 
     fn unclosed_string(&mut self, line: &str, place: usize) -> usize {
         let mut error = self.error(codes::UNCLOSED_STRING, 0, 1, "this string has no closing `\"` on its line");
-        if let Some((at, quote)) = line.char_indices().find(|(_, next)| ascii_twin(*next) == Some('"')) {
+        if let Some((at, quote)) = line.char_indices().find(|(_, next)| ascii_lookalike(*next) == Some('"')) {
             let span = Span::new(self.at + at, self.at + at + quote.len_utf8());
             error = error
                 .with_help(format!("`{quote}` does not close a string: use `\"`"))
@@ -184,15 +184,15 @@ impl Lexer<'_> {
     fn unknown(&mut self, rest: &str) {
         let character = rest.chars().next().unwrap_or_default();
         let length = character.len_utf8();
-        let error = match (character, ascii_twin(character)) {
+        let error = match (character, ascii_lookalike(character)) {
             ('#', _) => self.error(codes::MISPLACED_HASH, 0, 1, "`#` must be the first thing on its line"),
-            // The language has no single quotes, so the twin would be no better.
+            // The language has no single quotes, so the lookalike would be no better.
             ('\'', _) | (_, Some('\'')) => {
                 self.error(codes::STRAY_CHARACTER, 0, length, format!("`{character}` starts no string: use `\"`"))
             }
-            (_, Some(twin)) => self
-                .error(codes::STRAY_CHARACTER, 0, length, twin_message(character, twin))
-                .with_replacement(&twin.to_string()),
+            (_, Some(lookalike)) => self
+                .error(codes::STRAY_CHARACTER, 0, length, lookalike_message(character, lookalike))
+                .with_replacement(&lookalike.to_string()),
             (_, None) => {
                 let message = format!("{} can only stand in a comment or a string", describe_character(character));
                 self.error(codes::STRAY_CHARACTER, 0, length, message)
@@ -203,8 +203,8 @@ impl Lexer<'_> {
     }
 }
 
-pub(super) fn twin_message(character: char, twin: char) -> String {
-    let wanted = if twin == ' ' { "a plain space".to_owned() } else { format!("`{twin}`") };
+pub(super) fn lookalike_message(character: char, lookalike: char) -> String {
+    let wanted = if lookalike == ' ' { "a plain space".to_owned() } else { format!("`{lookalike}`") };
     format!("{} is not ASCII: use {wanted}", describe_character(character))
 }
 

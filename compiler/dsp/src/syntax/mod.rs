@@ -50,7 +50,7 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
     if !preprocessed.uncertain {
         diagnostics.extend(lexed.diagnostics);
     }
-    cap(&mut diagnostics);
+    limit_errors(&mut diagnostics);
     SourceFile {
         path: path.clone(),
         text: text.into(),
@@ -60,14 +60,14 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
         comments: lexed.comments,
         raw_blocks,
         preprocessor_lines: preprocessed.directive_lines,
-        cut_lines: preprocessed.cut_lines,
+        inactive_lines: preprocessed.inactive_lines,
         uncertain: preprocessed.uncertain,
         diagnostics,
         suppressions,
     }
 }
 
-fn cap(diagnostics: &mut Vec<Diagnostic>) {
+fn limit_errors(diagnostics: &mut Vec<Diagnostic>) {
     let mut errors = diagnostics.iter().enumerate().filter(|(_, diagnostic)| diagnostic.is_error());
     if let Some((index, first_hidden)) = errors.nth(limits::SYNTAX_ERRORS) {
         let message = format!("after {} syntax errors, the rest are not shown", limits::SYNTAX_ERRORS);

@@ -4,7 +4,7 @@ use passlab_model::diagnostic::{Diagnostic, closest};
 use passlab_model::source::{FilePath, Span};
 use rustc_hash::FxHashMap;
 
-use super::condition::{self, Fault};
+use super::condition::{self, DirectiveError};
 use super::lexer::{
     BYTE_ORDER_MARK, Token, TokenKind, closing_brace, identifier_length, is_word, lex, line_length, trim_blanks,
     without_comment,
@@ -28,7 +28,7 @@ pub const DIRECTIVES: [&str; 10] =
 #[derive(Default)]
 pub(super) struct Preprocessed {
     pub directive_lines: Vec<Span>,
-    pub cut_lines: Vec<Span>,
+    pub inactive_lines: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
     /// A conditional is faulty, so it is not known which lines were meant.
     pub uncertain: bool,
@@ -38,7 +38,7 @@ impl Preprocessed {
     /// `text` with spaces for the lines that the parser must not see, so that every offset stays.
     pub fn filtered(&self, text: &str) -> String {
         let mut filtered = text.to_owned();
-        for line in self.directive_lines.iter().chain(&self.cut_lines) {
+        for line in self.directive_lines.iter().chain(&self.inactive_lines) {
             filtered.replace_range(line.range(), &" ".repeat(line.range().len()));
         }
         filtered
@@ -128,12 +128,12 @@ impl<'a> Preprocessor<'a> {
                     self.result.diagnostics.push(error);
                 }
             }
-            None if !self.is_active() => self.result.cut_lines.push(line),
+            None if !self.is_active() => self.result.inactive_lines.push(line),
             None => {}
         }
     }
 
-    fn directive(&mut self, line: Span, word: &str, operand: &'a str) -> Result<(), Fault> {
+    fn directive(&mut self, line: Span, word: &str, operand: &'a str) -> Result<(), DirectiveError> {
         match word {
             "if" | "ifdef" | "ifndef" => {
                 self.open.push(Conditional { line, active: false, settled: !self.is_active(), has_else: false });
@@ -156,7 +156,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Starts a branch of the innermost conditional. After a fault none of its later branches is taken.
-    fn branch(&mut self, word: &str, operand: &'a str) -> Result<(), Fault> {
+    fn branch(&mut self, word: &str, operand: &'a str) -> Result<(), DirectiveError> {
         let Some(conditional) = self.open.last_mut() else {
             return Err((codes::STRAY_ELSE, format!("this `#{word}` has no `#if`")));
         };
@@ -178,7 +178,7 @@ impl<'a> Preprocessor<'a> {
         Ok(())
     }
 
-    fn test(&self, word: &str, operand: &'a str) -> Result<bool, Fault> {
+    fn test(&self, word: &str, operand: &'a str) -> Result<bool, DirectiveError> {
         if operand.is_empty() {
             return Err((codes::MISSING_CONDITION, format!("`#{word}` has nothing to test")));
         }
@@ -194,7 +194,7 @@ impl<'a> Preprocessor<'a> {
         condition::evaluate(operand, &lexed.tokens, &|name| self.defines.get(name).copied())
     }
 
-    fn define(&mut self, word: &str, operand: &'a str) -> Result<(), Fault> {
+    fn define(&mut self, word: &str, operand: &'a str) -> Result<(), DirectiveError> {
         let (name, value) = split_name(word, operand)?;
         if name.starts_with(RESERVED_PREFIX) {
             return Err((
@@ -229,7 +229,7 @@ fn is_for_parser(word: &str) -> bool {
     matches!(word, "pragma" | "include") || is_region(word)
 }
 
-fn split_name<'a>(word: &str, operand: &'a str) -> Result<(&'a str, &'a str), Fault> {
+fn split_name<'a>(word: &str, operand: &'a str) -> Result<(&'a str, &'a str), DirectiveError> {
     let (name, rest) = operand.split_once([' ', '\t', '\x0B', '\x0C']).unwrap_or((operand, ""));
     match name {
         "" => Err((codes::BAD_DEFINE_NAME, format!("`#{word}` needs a name"))),
@@ -238,7 +238,7 @@ fn split_name<'a>(word: &str, operand: &'a str) -> Result<(&'a str, &'a str), Fa
     }
 }
 
-fn nothing_follows(word: &str, rest: &str) -> Result<(), Fault> {
+fn nothing_follows(word: &str, rest: &str) -> Result<(), DirectiveError> {
     match rest {
         "" => Ok(()),
         _ => Err((codes::TEXT_AFTER_DIRECTIVE, format!("`{rest}` follows a finished `#{word}`"))),

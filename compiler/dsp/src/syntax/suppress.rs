@@ -19,9 +19,9 @@ impl Suppressions {
     /// Whether the file silences this diagnostic. One that lies in another file is never silenced.
     pub fn covers(&self, diagnostic: &Diagnostic) -> bool {
         let Location { path, span } = &diagnostic.location;
-        let Some(stretches) = self.silenced.get(&(diagnostic.code, diagnostic.severity)) else { return false };
-        let nearest = stretches.get(stretches.partition_point(|stretch| stretch.end < span.start));
-        *path == self.path && nearest.is_some_and(|stretch| stretch.touches(span.start))
+        let Some(ranges) = self.silenced.get(&(diagnostic.code, diagnostic.severity)) else { return false };
+        let nearest = ranges.get(ranges.partition_point(|range| range.end < span.start));
+        *path == self.path && nearest.is_some_and(|range| range.touches(span.start))
     }
 
     /// `lexed` is of the text before the preprocessor, so that `#if` hides nothing.
@@ -51,13 +51,13 @@ impl Suppressions {
         suppressions
     }
 
-    fn add(&mut self, severity: Severity, list: &str, stretch: Span, span: Span) -> Option<Diagnostic> {
+    fn add(&mut self, severity: Severity, list: &str, range: Span, span: Span) -> Option<Diagnostic> {
         let words: Vec<&str> = list.split([',', ' ', '\t']).filter(|word| !word.is_empty()).collect();
         for code in words.iter().filter_map(|word| code(word)) {
             // Pragmas are read first, and leave nothing for a comment to add.
-            let stretches = self.silenced.entry((code, severity)).or_default();
-            if stretches.last().is_none_or(|last| last.end < stretch.end) {
-                stretches.push(stretch);
+            let ranges = self.silenced.entry((code, severity)).or_default();
+            if ranges.last().is_none_or(|last| last.end < range.end) {
+                ranges.push(range);
             }
         }
         let message = match words.iter().find(|word| code(word).is_none()) {

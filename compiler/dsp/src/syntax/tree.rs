@@ -25,7 +25,7 @@ pub struct SourceFile {
     /// The lines that the preprocessor acted on.
     pub preprocessor_lines: Vec<Span>,
     /// The lines that it kept from the parser.
-    pub cut_lines: Vec<Span>,
+    pub inactive_lines: Vec<Span>,
     /// A conditional is faulty, so the tree may not be what was meant. Errors found in it are not worth reporting.
     pub uncertain: bool,
     /// Of the preprocessor, the lexer and the parser. `suppressions` has not been applied to them.

@@ -52,7 +52,7 @@ fn fmt_keeps_the_line_terminator() {
 }
 
 #[test]
-fn punctuation_from_an_input_method_is_named_and_mended() {
+fn punctuation_from_an_input_method_is_named_and_fixed() {
     let mut text = "#pragma pipeline（Order = 1，Views = Game）\nbuffer\u{3000}B ： R8；\npass P : fullscreen ｛ Material = “Data”; write B; }".to_owned();
     while let Some(first) = bound(&text).diagnostics.into_iter().find(|each| each.is_error()) {
         let fix = first.fix.unwrap_or_else(|| panic!("{text}: {}", first.message));

@@ -2,7 +2,7 @@
 
 use passlab_dsp::limits;
 use passlab_dsp::math::INTRINSICS;
-use passlab_dsp::points::{Access, Fit, Work, access, fit};
+use passlab_dsp::points::{Access, Support, Workload, access, support};
 use passlab_dsp::syntax::BUILT_IN_DEFINES;
 use passlab_dsp::words::*;
 use passlab_model::Word;
@@ -54,10 +54,12 @@ fn access_table() -> String {
     let buffers = [SceneColor, SceneDepth, CustomDepth, GBufferA, Velocity, Translucency];
     let row = |&point: &Injection| {
         let fits =
-            [Work::Material, Work::Hlsl, Work::Mesh { tests_scene_depth: true }].map(|work| match fit(point, work) {
-                Fit::Good => "yes",
-                Fit::Caveat(_) => "info",
-                Fit::Refused(_) => "no",
+            [Workload::Material, Workload::Hlsl, Workload::Mesh { tests_scene_depth: true }].map(|work| match support(
+                point, work,
+            ) {
+                Support::Good => "yes",
+                Support::Caveat(_) => "info",
+                Support::Refused(_) => "no",
             });
         let accesses = buffers.map(|buffer| match access(point, buffer) {
             Access::Absent => "",

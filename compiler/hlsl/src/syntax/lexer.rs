@@ -1,6 +1,6 @@
 //! Cuts text into the preprocessor's tokens. It reports nothing, as the text may lie under an `#if 0`.
 
-use passlab_model::diagnostic::ascii_twin;
+use passlab_model::diagnostic::ascii_lookalike;
 
 use super::Names;
 use super::token::{Kind, Site, Token};
@@ -125,7 +125,7 @@ impl Lexer<'_> {
     }
 
     fn foreign_letter(&self) -> Option<char> {
-        let is_letter = |letter: &char| letter.is_alphanumeric() || ascii_twin(*letter) == Some('_');
+        let is_letter = |letter: &char| letter.is_alphanumeric() || ascii_lookalike(*letter) == Some('_');
         self.text[self.at..].chars().next().filter(is_letter)
     }
 

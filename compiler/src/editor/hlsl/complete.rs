@@ -95,7 +95,7 @@ fn declares_name(analysis: &Analysis, before: &[Lexeme<'_>], line: &[Lexeme<'_>]
     let is_type = |word: &str| {
         type_names::numeric(word).is_some()
             || [type_names::PLAIN, type_names::TEMPLATES].iter().any(|names| names.contains(&word))
-            || passlab_dsp::glsl::type_twin(word).is_some()
+            || passlab_dsp::glsl::hlsl_type(word).is_some()
             || is_declared(word)
     };
     // A directive that ends in a type, such as `#define Real float`, says nothing of the next line.

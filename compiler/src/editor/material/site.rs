@@ -156,7 +156,7 @@ impl<'a> Document<'a> {
         let tokens = self.tokens_around(offset, self.raw_block_at(offset));
         let is_type = |word: &str| {
             syntax::is_type_name(word)
-                || passlab_dsp::glsl::type_twin(word).is_some()
+                || passlab_dsp::glsl::hlsl_type(word).is_some()
                 || matches!(self.scope.item(word), Some(Item::Struct(_)))
         };
         is_new_name(&(0..tokens.before).map(|index| tokens.get(index)).collect::<Vec<_>>(), &is_type)

@@ -1,7 +1,7 @@
 //! What can be written at the cursor.
 
 use passlab_dsp::math::INTRINSICS;
-use passlab_dsp::points::{Access, Fit, Work, access, fit};
+use passlab_dsp::points::{Access, Support, Workload, access, support};
 use passlab_dsp::syntax::{self, DIRECTIVES, ExprKind, PassStatementKind};
 use passlab_dsp::words::*;
 use passlab_dsp::{Domain, MaterialFacts, value_text};
@@ -13,8 +13,8 @@ use passlab_model::keys::*;
 use passlab_model::pipeline::{KindWord, MeshMode, ValueType};
 use passlab_model::source::{FileKind, FilePath, Sources, Span, resolve};
 
+use super::cursor::{Area, CursorContext};
 use super::describe::{KEYWORDS, buffer_detail, key_doc};
-use super::site::{Area, Site};
 use super::{Document, uses, with_library};
 use crate::editor::naming::is_new_name;
 
@@ -22,23 +22,23 @@ type Items = Vec<Completion>;
 
 pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
     let file = passlab_dsp::parse(path, &sources.read(path)?, &[]);
-    let site = Site::new(&file, offset)?;
+    let cursor = CursorContext::new(&file, offset)?;
     // Without the half-typed statement, the rest parses as it was meant.
     let mut text = file.text.to_string();
-    if matches!(site.area, Area::Pass | Area::TopLevel) {
-        text.replace_range(site.statement.range(), &" ".repeat(site.statement.range().len()));
+    if matches!(cursor.area, Area::Pass | Area::TopLevel) {
+        text.replace_range(cursor.statement.range(), &" ".repeat(cursor.statement.range().len()));
     }
-    let completer = Completer { document: Document::of_text(sources, path, &text), site: &site };
-    let items = match site.area {
+    let completer = Completer { document: Document::of_text(sources, path, &text), cursor: &cursor };
+    let items = match cursor.area {
         Area::TopLevel => completer.top_level(),
-        Area::Pass => completer.in_pass(&Surrounding::new(&completer.document, offset)?),
+        Area::Pass => completer.in_pass(&EnclosingPass::new(&completer.document, offset)?),
         Area::Directive => completer.directive(),
-        Area::Doc if file.text[..site.replace.start as usize].ends_with('@') => words::<DocTag>(SymbolKind::Key),
+        Area::Doc if file.text[..cursor.replace.start as usize].ends_with('@') => words::<DocTag>(SymbolKind::Key),
         Area::Doc => Items::new(),
     };
     // An injection point is one word, dot and all.
-    let dotted = file.text[..site.replace.start as usize].strip_suffix("PostProcess.");
-    let replace = dotted.map_or(site.replace, |before| Span { start: before.len() as u32, ..site.replace });
+    let dotted = file.text[..cursor.replace.start as usize].strip_suffix("PostProcess.");
+    let replace = dotted.map_or(cursor.replace, |before| Span { start: before.len() as u32, ..cursor.replace });
     (!items.is_empty()).then_some(Completions { replace, items })
 }
 
@@ -74,13 +74,13 @@ fn keywords(wanted: &[&str]) -> Items {
 }
 
 /// The pass that the cursor is in.
-struct Surrounding<'a> {
+struct EnclosingPass<'a> {
     written: &'a syntax::Pass,
     kind: KindWord,
     point: Injection,
 }
 
-impl<'a> Surrounding<'a> {
+impl<'a> EnclosingPass<'a> {
     fn new(document: &'a Document, offset: u32) -> Option<Self> {
         let (written, _) = document.pass_at(offset)?;
         let mut pass =
@@ -101,11 +101,11 @@ impl<'a> Surrounding<'a> {
         if let ExprKind::String(text) = &self.value(key.name())?.kind { Some(text.trim()) } else { None }
     }
 
-    fn work(&self) -> Option<Work> {
+    fn workload(&self) -> Option<Workload> {
         match self.kind {
-            KindWord::Fullscreen if self.string(PassKey::Material).is_some() => Some(Work::Material),
-            KindWord::Fullscreen | KindWord::Compute => Some(Work::Hlsl),
-            KindWord::Mesh => Some(Work::Mesh { tests_scene_depth: false }),
+            KindWord::Fullscreen if self.string(PassKey::Material).is_some() => Some(Workload::Material),
+            KindWord::Fullscreen | KindWord::Compute => Some(Workload::Hlsl),
+            KindWord::Mesh => Some(Workload::Mesh { tests_scene_depth: false }),
             KindWord::Clear | KindWord::Copy => None,
         }
     }
@@ -113,7 +113,7 @@ impl<'a> Surrounding<'a> {
 
 struct Completer<'a> {
     document: Document<'a>,
-    site: &'a Site<'a>,
+    cursor: &'a CursorContext<'a>,
 }
 
 impl Completer<'_> {
@@ -122,12 +122,12 @@ impl Completer<'_> {
             let rules = crate::rules().into_iter().filter(|rule| rule.severity == severity);
             rules.map(|rule| item(&rule.code.to_string(), SymbolKind::Constant, "", rule.summary)).collect()
         };
-        match (self.site.words.as_slice(), self.site.argument()) {
+        match (self.cursor.words.as_slice(), self.cursor.argument()) {
             ([], _) => keywords(&DIRECTIVES[..DIRECTIVES.len() - 1]),
             (["pragma"], _) => keywords(&["pipeline", "disable_warning", "disable_error"]),
             (["pragma", "disable_warning", ..], Some(_)) => codes(Severity::Warning),
             (["pragma", "disable_error", ..], Some(_)) => codes(Severity::Error),
-            (["pragma", "pipeline", ..], Some([])) => keys(|key: PipelineKey| !self.site.words.contains(&key.name())),
+            (["pragma", "pipeline", ..], Some([])) => keys(|key: PipelineKey| !self.cursor.words.contains(&key.name())),
             (["pragma", "pipeline", ..], Some([key, "=", ..])) => match PipelineKey::parse(key).map(Key::kind) {
                 // The pragma's values are not expressions, so constants and functions are not offered.
                 Some(KeyKind::Plain(Plain::Flag(_))) => keywords(&["true", "false"]),
@@ -144,9 +144,11 @@ impl Completer<'_> {
     }
 
     fn top_level(&self) -> Items {
-        match (self.site.words.as_slice(), self.site.argument()) {
-            _ if self.site.in_string => Items::new(),
-            (["uniform" | "static" | "const", .., ","], _) if is_new_name(&self.site.words, &syntax::is_type_name) => {
+        match (self.cursor.words.as_slice(), self.cursor.argument()) {
+            _ if self.cursor.in_string => Items::new(),
+            (["uniform" | "static" | "const", .., ","], _)
+                if is_new_name(&self.cursor.words, &syntax::is_type_name) =>
+            {
                 Items::new()
             }
             ([], _) => keywords(&["uniform", "static const", "buffer", "pass", "hlsl"]),
@@ -157,7 +159,7 @@ impl Completer<'_> {
             }
             (["pass", _, ":"], _) => words::<KindWord>(SymbolKind::Type),
             (["buffer", _, ":"], _) => some_words(SymbolKind::Type, |format: Format| !format.is_integer()),
-            (["buffer", ..], Some([])) => keys(|key: BufferKey| !self.site.words.contains(&key.name())),
+            (["buffer", ..], Some([])) => keys(|key: BufferKey| !self.cursor.words.contains(&key.name())),
             (["buffer", ..], Some([key, "=", rest @ ..])) => match BufferKey::parse(key).map(Key::kind) {
                 Some(KeyKind::Plain(plain)) => self.plain_value(plain),
                 Some(KeyKind::Special(SpecialBufferKey::Resolution)) => values::<Resolution>(),
@@ -173,21 +175,21 @@ impl Completer<'_> {
         }
     }
 
-    fn in_pass(&self, pass: &Surrounding) -> Items {
-        match self.site.words.as_slice() {
+    fn in_pass(&self, pass: &EnclosingPass) -> Items {
+        match self.cursor.words.as_slice() {
             [key, "=", ..] if !matches!(*key, "read" | "write") => match PassKey::parse(key).map(Key::kind) {
                 Some(KeyKind::Plain(plain)) => self.plain_value(plain),
                 Some(KeyKind::Special(key)) => self.special_value(pass, *key),
                 None => Items::new(),
             },
-            _ if self.site.in_string => Items::new(),
+            _ if self.cursor.in_string => Items::new(),
             [] => self.statements(pass),
             ["read", .., buffer, "."]
                 if self.document.bound.pipeline.buffer(buffer).is_some_and(|buffer| buffer.history) =>
             {
                 vec![item("Previous", SymbolKind::Member, "", "The buffer's content at the end of last frame.")]
             }
-            ["read"] if pass.work() == Some(Work::Material) => {
+            ["read"] if pass.workload() == Some(Workload::Material) => {
                 let inputs = self.material(pass).map(|material| material.user_scene_textures).unwrap_or_default();
                 let offered = inputs.iter().map(|input| item(input, SymbolKind::Member, "input of the material", ""));
                 if inputs.is_empty() { self.buffers(pass, Access::Read) } else { offered.collect() }
@@ -204,17 +206,18 @@ impl Completer<'_> {
                     .map(|each| item(&each.name, SymbolKind::Member, each.default.ty().name(), &each.description))
                     .collect()
             }
-            ["param", _, "=", ..] if self.site.words.last() != Some(&".") => {
+            ["param", _, "=", ..] if self.cursor.words.last() != Some(&".") => {
                 [self.uniforms(|_| true), keywords(&[WEIGHT]), self.numbers()].concat()
             }
             _ => Items::new(),
         }
     }
 
-    fn statements(&self, pass: &Surrounding) -> Items {
+    fn statements(&self, pass: &EnclosingPass) -> Items {
         let has_block =
             pass.written.statements.iter().any(|statement| matches!(statement.kind, PassStatementKind::Hlsl(_)));
-        let takes_block = pass.work() == Some(Work::Hlsl) && !has_block && pass.string(PassKey::Shader).is_none();
+        let takes_block =
+            pass.workload() == Some(Workload::Hlsl) && !has_block && pass.string(PassKey::Shader).is_none();
         let words: &[&str] = match pass.kind {
             KindWord::Clear => &["write"],
             KindWord::Copy => &["read", "write"],
@@ -227,15 +230,15 @@ impl Completer<'_> {
 
     fn plain_value<Owner>(&self, key: &Plain<Owner>) -> Items {
         match key {
-            _ if self.site.in_string => Items::new(),
+            _ if self.cursor.in_string => Items::new(),
             Plain::Flag(_) => [keywords(&["true", "false"]), self.constants(|ty| ty == ValueType::Bool)].concat(),
             Plain::Integer(_) | Plain::Number { .. } | Plain::Color(_) => self.numbers(),
             Plain::Word { words, .. } | Plain::WordSet { words, .. } => listed_values(words),
         }
     }
 
-    fn special_value(&self, pass: &Surrounding, key: SpecialPassKey) -> Items {
-        let call = self.site.open_call().map(|(callee, _)| callee);
+    fn special_value(&self, pass: &EnclosingPass, key: SpecialPassKey) -> Items {
+        let call = self.cursor.open_call().map(|(callee, _)| callee);
         match (key, call) {
             (SpecialPassKey::Material, _) => self.strings(self.materials(pass.kind), SymbolKind::File, true),
             (SpecialPassKey::Shader, _) => self.strings(self.shader_files(), SymbolKind::File, true),
@@ -243,12 +246,12 @@ impl Completer<'_> {
             (SpecialPassKey::Filter, Some(term @ ("Layer" | "List"))) => {
                 self.strings(self.groups(term == "Layer"), SymbolKind::Value, false)
             }
-            _ if self.site.in_string => Items::new(),
+            _ if self.cursor.in_string => Items::new(),
             (SpecialPassKey::Injection, _) => some_words(SymbolKind::Value, |point| {
-                !pass.work().is_some_and(|work| matches!(fit(point, work), Fit::Refused(_)))
+                !pass.workload().is_some_and(|work| matches!(support(point, work), Support::Refused(_)))
             }),
             (SpecialPassKey::Enabled, _) => self.switches(),
-            (SpecialPassKey::Dispatch, _) if self.site.words.len() == 2 => self.buffers(pass, Access::Read),
+            (SpecialPassKey::Dispatch, _) if self.cursor.words.len() == 2 => self.buffers(pass, Access::Read),
             (SpecialPassKey::Filter, None) => words::<FilterWord>(SymbolKind::Function),
             (SpecialPassKey::Depth, None) => values::<DepthWord>(),
             (SpecialPassKey::Depth, Some(_)) => self.declared_buffers(|format| format == Format::Depth32),
@@ -262,7 +265,7 @@ impl Completer<'_> {
     /// In quotes where they need them, unless the cursor is in quotes already.
     fn strings(&self, names: Vec<String>, kind: SymbolKind, needs_quotes: bool) -> Items {
         let is_bare = |name: &str| {
-            self.site.in_string || (!needs_quotes && syntax::is_identifier(name) && !syntax::is_type_name(name))
+            self.cursor.in_string || (!needs_quotes && syntax::is_identifier(name) && !syntax::is_type_name(name))
         };
         names
             .iter()
@@ -270,7 +273,7 @@ impl Completer<'_> {
             .collect()
     }
 
-    fn material(&self, pass: &Surrounding) -> Option<MaterialFacts> {
+    fn material(&self, pass: &EnclosingPass) -> Option<MaterialFacts> {
         self.document.material(pass.string(PassKey::Material)?)
     }
 
@@ -300,7 +303,7 @@ impl Completer<'_> {
             .collect()
     }
 
-    fn entries(&self, pass: &Surrounding) -> Vec<String> {
+    fn entries(&self, pass: &EnclosingPass) -> Vec<String> {
         let functions = uses::functions(&self.document, pass.written, pass.string(PassKey::Shader)).into_iter();
         let mut suited: Vec<_> = functions
             .filter(|(_, function)| pass.kind == KindWord::Compute || function.group_size().is_none())
@@ -327,7 +330,7 @@ impl Completer<'_> {
     }
 
     /// Those that the pass can bind at its point.
-    fn buffers(&self, pass: &Surrounding, needed: Access) -> Items {
+    fn buffers(&self, pass: &EnclosingPass, needed: Access) -> Items {
         let declared = self.declared_buffers(|format| format != Format::Depth32 || pass.kind == KindWord::Clear);
         [declared, some_words(SymbolKind::Buffer, |buffer: BuiltIn| access(pass.point, buffer) >= needed)].concat()
     }
@@ -351,7 +354,7 @@ impl Completer<'_> {
 
     /// What a constant expression is made of.
     fn numbers(&self) -> Items {
-        if self.site.words.last() == Some(&".") {
+        if self.cursor.words.last() == Some(&".") {
             return Items::new();
         }
         let constructors = ["float2", "float3", "float4", "int2", "uint3"].map(|ty| item(ty, SymbolKind::Type, "", ""));

@@ -1,10 +1,10 @@
 //! Answers inside `.dsp` files.
 
 mod complete;
+mod cursor;
 mod describe;
 mod rename;
 mod signature;
-mod site;
 #[cfg(test)]
 mod tests;
 mod uses;

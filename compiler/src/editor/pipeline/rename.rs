@@ -11,13 +11,13 @@ use passlab_model::pipeline::{Pass, PassKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
 
 use super::Document;
-use super::site::word_around;
-use super::uses::{self, Code};
+use super::cursor::word_around;
+use super::uses::{self, HlslSource};
 use crate::editor::renaming::{check_no_swizzle, check_unreserved, without_suffix};
 use crate::editor::{NOTHING_TO_RENAME, Renamed, hlsl, material};
 
 pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: u32, new: &str) -> Renamed {
-    let (document, mention, suffix) = subject(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
+    let (document, mention, suffix) = rename_target(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
     let new = without_suffix(new, &suffix);
     let mut renaming = Renaming { document: &document, old: &mention.name, new, edits: BTreeMap::new() };
     let declared =
@@ -52,7 +52,11 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
 
 /// The name at the cursor with its pipeline, and the suffix that follows it in a word such as `MaskSize`. In a shader
 /// file, the name is a slot of some pass that runs the file.
-fn subject<'a>(sources: &'a dyn Sources, path: &FilePath, offset: u32) -> Option<(Document<'a>, Mention, String)> {
+fn rename_target<'a>(
+    sources: &'a dyn Sources,
+    path: &FilePath,
+    offset: u32,
+) -> Option<(Document<'a>, Mention, String)> {
     let is_pipeline = FileKind::of(path) == Some(FileKind::Pipeline);
     let documents = if is_pipeline { vec![Document::open(sources, path)?] } else { pipelines(sources).collect() };
     documents.into_iter().find_map(|document| {
@@ -119,7 +123,7 @@ impl Renaming<'_> {
                 .map(|each| file.locate(each.span)),
         );
         // Text that did not parse, or that `#if` left out, has no tree to tell what its words are.
-        let unparsed = file.broken_spans().into_iter().chain(file.cut_lines.iter().copied());
+        let unparsed = file.broken_spans().into_iter().chain(file.inactive_lines.iter().copied());
         let words = unparsed.flat_map(|span| syntax::tokenize(&file.path, &file.text, span));
         self.change(
             words
@@ -174,7 +178,7 @@ impl Renaming<'_> {
         check_no_swizzle(self.new)?;
         let (code, suffixes) = (document.code_of(pass), uses::suffixes(pass, self.old));
         let own = document.slot_uses(pass, self.old);
-        let words = || code.iter().flat_map(Code::all_words);
+        let words = || code.iter().flat_map(HlslSource::all_words);
         for name in [""].iter().chain(suffixes).map(|suffix| format!("{}{suffix}", self.new)) {
             check_unreserved(&name)?;
             let is_own =

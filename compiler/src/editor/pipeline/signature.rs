@@ -7,11 +7,11 @@ use passlab_model::Word;
 use passlab_model::editor::{Signature, SignatureHelp};
 use passlab_model::source::{FilePath, Sources, Span};
 
-use super::site::Site;
+use super::cursor::CursorContext;
 
 pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
     let file = passlab_dsp::parse(path, &sources.read(path)?, &[]);
-    let (callee, active_parameter) = Site::new(&file, offset)?.open_call()?;
+    let (callee, active_parameter) = CursorContext::new(&file, offset)?.open_call()?;
     Some(SignatureHelp { signatures: vec![signature(callee)?], active_signature: 0, active_parameter })
 }
 

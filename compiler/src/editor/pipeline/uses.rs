@@ -13,13 +13,13 @@ use super::{Document, with_library};
 use crate::material::scope::asset_name;
 
 /// A stretch of HLSL.
-pub(super) struct Code {
+pub(super) struct HlslSource {
     path: FilePath,
     text: Arc<str>,
     span: Span,
 }
 
-impl Code {
+impl HlslSource {
     /// Every identifier, members included.
     pub fn all_words(&self) -> impl Iterator<Item = (&str, Location)> {
         let words = hlsl::identifiers(&self.text, self.span).into_iter();
@@ -34,21 +34,21 @@ impl Code {
 }
 
 impl Document<'_> {
-    fn own_code(&self, span: Span) -> Code {
-        Code { path: self.bound.file.path.clone(), text: self.bound.file.text.clone(), span }
+    fn own_code(&self, span: Span) -> HlslSource {
+        HlslSource { path: self.bound.file.path.clone(), text: self.bound.file.text.clone(), span }
     }
 
-    fn shader_file(&self, from: &str, written: &str) -> Option<Code> {
+    fn shader_file(&self, from: &str, written: &str) -> Option<HlslSource> {
         let path = FilePath::from(shader_path(from, written)?);
-        self.sources.read(&path).map(|text| Code { path, span: Span::new(0, text.len()), text })
+        self.sources.read(&path).map(|text| HlslSource { path, span: Span::new(0, text.len()), text })
     }
 
     /// `root`, and the project's files that it includes.
-    fn with_includes(&self, root: Option<Code>) -> Vec<Code> {
+    fn with_includes(&self, root: Option<HlslSource>) -> Vec<HlslSource> {
         let (mut all, mut next) = (Vec::from_iter(root), 0);
         while let Some(code) = all.get(next) {
             let includes = Outline::new(&code.text, code.span).includes;
-            let files: Vec<Code> =
+            let files: Vec<HlslSource> =
                 includes.iter().filter_map(|include| self.shader_file(&code.path, &include.path)).collect();
             for file in files {
                 if all.iter().all(|seen| seen.path != file.path) {
@@ -61,7 +61,7 @@ impl Document<'_> {
     }
 
     /// The HLSL that sees a pass's bindings.
-    pub(super) fn code_of(&self, pass: &Pass) -> Vec<Code> {
+    pub(super) fn code_of(&self, pass: &Pass) -> Vec<HlslSource> {
         let Some(code) = pass.code() else { return Vec::new() };
         self.with_includes(match code {
             PassCode::File { written, .. } => self.shader_file(&self.bound.file.path, written),
@@ -92,7 +92,7 @@ impl Document<'_> {
         };
         self.code_of(pass)
             .iter()
-            .flat_map(Code::words)
+            .flat_map(HlslSource::words)
             .filter(|(word, _)| is_use(word))
             .map(|(_, place)| stem(place))
             .collect()
@@ -121,7 +121,7 @@ pub(super) fn functions(document: &Document, pass: &syntax::Pass, shader: Option
         Some(written) => document.with_includes(document.shader_file(&document.bound.file.path, written)),
         None => Vec::from_iter(block.map(|span| document.own_code(span))),
     };
-    let of = |code: Code| {
+    let of = |code: HlslSource| {
         Outline::new(&code.text, code.span).functions.into_iter().map(move |function| (code.path.clone(), function))
     };
     code.into_iter().flat_map(of).collect()

@@ -34,7 +34,7 @@ impl<'a> Evaluator<'a> {
             (.., "material") => return Type::Material,
             (.., "Substrate") => drop(self.fail(codes::UNREAL_ONLY, span, "Substrate exists only inside Unreal")),
             _ if TEXTURE_TYPES.contains(&name) => return Type::Texture(Dimension::of(name)),
-            _ => match glsl::message(name).zip(glsl::type_twin(name)) {
+            _ => match glsl::message(name).zip(glsl::hlsl_type(name)) {
                 Some((message, hlsl)) => self.add(codes::GLSL_NAME.at(self.at(span), message).with_replacement(&hlsl)),
                 None if self.scope.incomplete => {}
                 None => {

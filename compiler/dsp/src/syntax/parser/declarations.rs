@@ -30,7 +30,7 @@ impl Parser<'_> {
                 return (declarations, doc);
             }
             let (first, start) = (self.at, self.peek().span);
-            let parsed = self.untainted(|parser| parser.declaration(&doc));
+            let parsed = self.if_value_known(|parser| parser.declaration(&doc));
             if parsed.is_err() {
                 self.skip_declaration(first);
             }
@@ -75,9 +75,9 @@ impl Parser<'_> {
                 let (next, first) = ((self.word(1), self.word(2)), self.at);
                 self.variables_or_function(doc).inspect_err(|_| match next {
                     _ if self.at > first + 2 => {}
-                    (_, ":") if self.is_pipeline => self.blame_keyword(start, &["buffer", "pass"]),
-                    ("{", _) if self.is_pipeline => self.blame_keyword(start, &["hlsl"]),
-                    (ty, _) if is_type_name(ty) => self.blame_keyword(start, &STORAGE_WORDS),
+                    (_, ":") if self.is_pipeline => self.suggest_keyword(start, &["buffer", "pass"]),
+                    ("{", _) if self.is_pipeline => self.suggest_keyword(start, &["hlsl"]),
+                    (ty, _) if is_type_name(ty) => self.suggest_keyword(start, &STORAGE_WORDS),
                     _ => {}
                 })
             }
@@ -90,7 +90,7 @@ impl Parser<'_> {
         if self.peek().kind != TokenKind::String {
             return Err(self.expected(codes::UNQUOTED_INCLUDE, "a path in double quotes"));
         }
-        self.tainted |= self.peek().malformed;
+        self.has_unknown_value |= self.peek().malformed;
         let include =
             Include { path: self.word(0).trim_matches('"').to_owned(), path_span: self.bump(), is_import: true };
         self.expect(";", codes::EXPECTED_DECLARATION_END, "after the import")?;
@@ -203,7 +203,7 @@ impl Parser<'_> {
         match self.word(0) {
             "{" if doc.tag("custom").is_some() => self.raw_block().map(FunctionBody::Custom),
             "{" => Ok(FunctionBody::Graph(self.block())),
-            _ if self.is(";") || self.just_lacks(";") => {
+            _ if self.is(";") || self.is_only_missing(";") => {
                 self.expect(";", codes::EXPECTED_TOKEN, "or the function's body").map(|_| FunctionBody::None)
             }
             _ => Err(self.expected(codes::EXPECTED_TOKEN, "`{` and the function's body")),
@@ -225,7 +225,7 @@ impl Parser<'_> {
             match self.field() {
                 Ok(field) => fields.push(field),
                 Err(_) => {
-                    self.tainted = true;
+                    self.has_unknown_value = true;
                     self.skip_statement(first);
                 }
             }

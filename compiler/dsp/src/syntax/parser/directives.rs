@@ -1,11 +1,11 @@
 //! `#pragma` and `#include`. Each is one token, which is lexed again to see inside it.
 
-use passlab_model::diagnostic::ascii_twin;
+use passlab_model::diagnostic::ascii_lookalike;
 use passlab_model::source::{Span, TextEdit};
 
 use super::Parser;
 use crate::codes;
-use crate::syntax::lexer::{TokenKind, identifier_length, lex, trim_blanks, twin_message, unescape};
+use crate::syntax::lexer::{TokenKind, identifier_length, lex, lookalike_message, trim_blanks, unescape};
 use crate::syntax::{DeclarationKind, Include, Name, PRAGMAS_WITH_KEYS, Pragma, PragmaArgument};
 
 /// What should have come next.
@@ -54,16 +54,16 @@ impl<'a> Parser<'a> {
             Ok(pragma) => return Some(pragma),
             Err(what) => what,
         };
-        let twin = inner.word(0).chars().next().and_then(|first| Some((first, ascii_twin(first)?)));
-        let message = match (inner.word(0), twin) {
-            (_, Some((character, twin))) => twin_message(character, twin),
+        let lookalike = inner.word(0).chars().next().and_then(|first| Some((first, ascii_lookalike(first)?)));
+        let message = match (inner.word(0), lookalike) {
+            (_, Some((character, lookalike))) => lookalike_message(character, lookalike),
             ("", _) => format!("this pragma needs {what}"),
             (found, _) => format!("expected {what} in this pragma, found `{found}`"),
         };
         let mut diagnostic = codes::BAD_PRAGMA.at(line.in_file(self.path), message);
-        if let Some((_, twin)) = twin {
-            let edit = TextEdit { span: inner.peek().span, text: twin.into() };
-            diagnostic = diagnostic.with_fix(format!("Change to `{twin}`"), vec![edit]);
+        if let Some((_, lookalike)) = lookalike {
+            let edit = TextEdit { span: inner.peek().span, text: lookalike.into() };
+            diagnostic = diagnostic.with_fix(format!("Change to `{lookalike}`"), vec![edit]);
         } else if inner.at_end() && what.ends_with("or `)`") {
             let end = inner.since(inner.lexed.tokens[0].span).end;
             diagnostic =

@@ -107,7 +107,7 @@ impl Parser<'_> {
     fn arguments(&mut self, open: Span) -> Parsed<Vec<Argument>> {
         let mut arguments: Vec<Argument> = Vec::new();
         if self.is(";") {
-            self.supply(")", self.expectation(codes::EXPECTED_EXPRESSION, "a value or `)`"));
+            self.insert_missing(")", self.expectation(codes::EXPECTED_EXPRESSION, "a value or `)`"));
             return Ok(arguments);
         }
         while if arguments.is_empty() { !self.is(")") } else { self.eat(",") } {
@@ -121,7 +121,7 @@ impl Parser<'_> {
                     value.span,
                     "this argument needs a name, as the one before it has",
                 );
-                self.tainted = true;
+                self.has_unknown_value = true;
             }
             arguments.push(Argument { name, value });
         }
@@ -132,7 +132,7 @@ impl Parser<'_> {
 
     fn primary(&mut self) -> Parsed<Expr> {
         let (token, text) = (self.peek(), self.word(0));
-        self.tainted |= token.malformed;
+        self.has_unknown_value |= token.malformed;
         let kind = match (token.kind, text) {
             (TokenKind::Number, _) => number_value(text).unwrap_or(ExprKind::Integer { value: 0, unsigned: false }),
             (TokenKind::String, _) => ExprKind::String(unescape(text)),

@@ -11,7 +11,7 @@ const LOOKAHEAD: usize = 256;
 
 impl Parser<'_> {
     /// Whether `closer` is evidently all that is missing before the current token.
-    pub(super) fn just_lacks(&self, closer: &str) -> bool {
+    pub(super) fn is_only_missing(&self, closer: &str) -> bool {
         use TokenKind::*;
         let next = self.peek();
         let could_start = matches!(next.kind, Identifier | Reserved | Doc | Directive)
@@ -37,10 +37,10 @@ impl Parser<'_> {
     }
 
     /// Reports `error`, which is at the current token, and returns the place of the missing `closer`.
-    pub(super) fn supply(&mut self, closer: &str, mut error: Diagnostic) -> Span {
+    pub(super) fn insert_missing(&mut self, closer: &str, mut error: Diagnostic) -> Span {
         let last = self.lexed.tokens[self.at - 1];
         let gap = Span { start: last.span.end, ..last.span };
-        self.tainted = true;
+        self.has_unknown_value = true;
         // An unclosed string has taken the rest of its line, and has been reported.
         if last.malformed && last.kind == TokenKind::String {
             return gap;

@@ -27,7 +27,7 @@ pub(super) struct Parser<'a> {
     at: usize,
     depth: usize,
     /// The node being parsed holds a malformed number or string.
-    tainted: bool,
+    has_unknown_value: bool,
     pub raw_blocks: Vec<Span>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
             lexed,
             at: 0,
             depth: 0,
-            tainted: false,
+            has_unknown_value: false,
             raw_blocks: vec![],
             diagnostics: vec![],
         }
@@ -143,7 +143,7 @@ impl<'a> Parser<'a> {
     }
 
     /// If `word` looks like a slip for one of `keywords`, says so on the error that was just reported.
-    fn blame_keyword(&mut self, word: Span, keywords: &[&str]) {
+    fn suggest_keyword(&mut self, word: Span, keywords: &[&str]) {
         let keyword = closest(&self.text[word.range()], keywords.iter().copied());
         if let Some((keyword, error)) = keyword.zip(self.diagnostics.last_mut()) {
             error.help = Some(format!("did you mean `{keyword}`?"));
@@ -164,7 +164,11 @@ impl<'a> Parser<'a> {
             return Ok(self.bump());
         }
         let diagnostic = self.expectation(rule, &format!("`{text}` {place}"));
-        if self.just_lacks(text) { Ok(self.supply(text, diagnostic)) } else { Err(self.report(diagnostic)) }
+        if self.is_only_missing(text) {
+            Ok(self.insert_missing(text, diagnostic))
+        } else {
+            Err(self.report(diagnostic))
+        }
     }
 
     fn name(&mut self, rule: Rule, what: &str) -> Parsed<Name> {
@@ -193,11 +197,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Runs a rule. `Ok(None)` means that it parsed, but around a literal whose value is unknown.
-    fn untainted<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
-        let outer = std::mem::take(&mut self.tainted);
+    fn if_value_known<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
+        let outer = std::mem::take(&mut self.has_unknown_value);
         let result = rule(self);
-        let tainted = std::mem::replace(&mut self.tainted, outer);
-        result.map(|node| (!tainted).then_some(node))
+        let has_unknown_value = std::mem::replace(&mut self.has_unknown_value, outer);
+        result.map(|node| (!has_unknown_value).then_some(node))
     }
 
     /// At a `{`, takes a block of HLSL and returns the text between its braces.

@@ -72,7 +72,7 @@ impl Parser<'_> {
                 break;
             }
             let first = self.at;
-            let parsed = self.untainted(Self::pass_statement);
+            let parsed = self.if_value_known(Self::pass_statement);
             if parsed.is_err() {
                 self.skip_pass_statement(first);
             }
@@ -106,7 +106,7 @@ impl Parser<'_> {
                 let (key, lacks_equals) = (self.take_name(), !self.is("="));
                 let (word, setting) = (key.span, self.setting(key, codes::EXPECTED_SETTING_EQUALS));
                 if lacks_equals {
-                    self.blame_keyword(word, &["read", "write", "param", "hlsl"]);
+                    self.suggest_keyword(word, &["read", "write", "param", "hlsl"]);
                 }
                 PassStatementKind::Setting(setting?)
             }

@@ -32,7 +32,7 @@ impl Parser<'_> {
         self.skip_docs();
         let (first, start) = (self.at, self.peek().span);
         let mut attributes = None;
-        let parsed = self.untainted(|parser| {
+        let parsed = self.if_value_known(|parser| {
             while parser.eat("[") {
                 parser.expr()?;
                 attributes =

@@ -9,7 +9,7 @@ mod macros;
 use std::fmt::Write;
 use std::rc::Rc;
 
-use passlab_model::diagnostic::{Diagnostic, ascii_twin};
+use passlab_model::diagnostic::{Diagnostic, ascii_lookalike};
 use passlab_model::source::FilePath;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -198,7 +198,7 @@ impl Preprocessor<'_> {
     fn stray(&mut self, token: Token) -> Option<Token> {
         let character = self.spelling(&token).chars().next()?;
         let code = format!("U+{:04X}", u32::from(character));
-        let Some(twin) = ascii_twin(character) else {
+        let Some(twin) = ascii_lookalike(character) else {
             let is_invisible = character.escape_debug().len() > 2 || character.is_control();
             let shown = if is_invisible { code } else { format!("`{character}`") };
             self.error(&token, format!("HLSL has no use for the character {shown}"));
@@ -215,7 +215,7 @@ impl Preprocessor<'_> {
 
     fn foreign_name(&mut self, token: Token) -> Token {
         let written = self.spelling(&token).to_owned();
-        let twin = |letter: char| if letter.is_ascii() { Some(letter) } else { ascii_twin(letter) };
+        let twin = |letter: char| if letter.is_ascii() { Some(letter) } else { ascii_lookalike(letter) };
         let Some(twin) = written.chars().map(twin).collect::<Option<String>>() else {
             if self.foreign_names.insert(token.symbol) {
                 self.error(&token, format!("`{written}` is not a name: HLSL takes ASCII letters, digits and `_`"));

@@ -10,10 +10,10 @@ use crate::format::{terminator, with_terminator};
 use crate::syntax::lexer::{line_length, line_start, trim_blanks};
 use crate::syntax::{Expr, ExprKind, SourceFile};
 
-pub(super) struct Editor<'a> {
+pub(super) struct EditBuilder<'a> {
     pub file: &'a SourceFile,
     /// A value that is described as its default may not have bound, and is replaced whole if it changes.
-    pub distrusts_defaults: bool,
+    pub replaces_defaults_whole: bool,
     /// The first reason why the edits must not be made.
     pub refusal: Option<Box<Diagnostic>>,
     /// Whole new statements and declarations. At one place, they go before the other edits.
@@ -21,9 +21,9 @@ pub(super) struct Editor<'a> {
     edits: Vec<TextEdit>,
 }
 
-impl<'a> Editor<'a> {
-    pub fn new(file: &'a SourceFile, distrusts_defaults: bool) -> Self {
-        Self { file, distrusts_defaults, refusal: None, additions: Vec::new(), edits: Vec::new() }
+impl<'a> EditBuilder<'a> {
+    pub fn new(file: &'a SourceFile, replaces_defaults_whole: bool) -> Self {
+        Self { file, replaces_defaults_whole, refusal: None, additions: Vec::new(), edits: Vec::new() }
     }
 
     pub fn refuse(&mut self, rule: Rule, span: Span, message: impl Into<String>) {
@@ -31,8 +31,8 @@ impl<'a> Editor<'a> {
     }
 
     /// What the text of a value can be taken to mean now, which is nothing if it may not have bound.
-    pub fn trusted(&self, old: String, is_default: bool, new: &str) -> String {
-        if self.distrusts_defaults && is_default && old != new { String::new() } else { old }
+    pub fn comparable_text(&self, old: String, is_default: bool, new: &str) -> String {
+        if self.replaces_defaults_whole && is_default && old != new { String::new() } else { old }
     }
 
     pub fn finish(self) -> Result<Vec<TextEdit>, Box<Diagnostic>> {

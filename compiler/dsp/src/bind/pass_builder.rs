@@ -22,12 +22,12 @@ pub(crate) fn default_nanite(filter: &[Vec<FilterTerm>]) -> Nanite {
 
 /// A `read` or a `write`, good or bad.
 #[derive(Clone, Copy)]
-pub(super) struct Use<'a> {
+pub(super) struct BufferUse<'a> {
     pub binding: &'a syntax::Binding,
     pub span: Span,
 }
 
-impl<'a> Use<'a> {
+impl<'a> BufferUse<'a> {
     pub fn slot(self) -> &'a str {
         &self.binding.slot_name().text
     }
@@ -52,7 +52,7 @@ impl<'a> Use<'a> {
 
 /// The values of a pass's special keys. Each is `None` if the key is absent or its value is bad.
 #[derive(Default)]
-pub(super) struct Values {
+pub(super) struct SpecialValues {
     pub injection: Option<Injection>,
     pub enabled: Option<String>,
     pub material: Option<MaterialReference>,
@@ -66,7 +66,7 @@ pub(super) struct Values {
     pub nanite: Option<Nanite>,
 }
 
-pub(super) struct Draft<'a> {
+pub(super) struct PassBuilder<'a> {
     pub syntax: &'a syntax::Pass,
     /// Of the whole declaration.
     pub span: Span,
@@ -77,10 +77,10 @@ pub(super) struct Draft<'a> {
     pub is_broken: bool,
     /// The statement of each key that is written.
     pub written: Vec<(PassKey, Span)>,
-    pub values: Values,
+    pub values: SpecialValues,
     pub point: Injection,
-    pub reads: Vec<Use<'a>>,
-    pub writes: Vec<Use<'a>>,
+    pub reads: Vec<BufferUse<'a>>,
+    pub writes: Vec<BufferUse<'a>>,
     pub params: Vec<Param>,
     pub block: Option<syntax::HlslBlock>,
     /// Of `block`, if the pass runs it.
@@ -92,7 +92,7 @@ pub(super) struct Draft<'a> {
     pub fault: Option<String>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PassBuilder<'a> {
     pub fn new(syntax: &'a syntax::Pass, span: Span, description: String) -> Self {
         let kind = KindWord::parse(&syntax.kind.text);
         let blank = match kind {
@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
             kind,
             is_broken: syntax.statements.iter().any(|statement| matches!(statement.kind, PassStatementKind::Broken)),
             written: Vec::new(),
-            values: Values::default(),
+            values: SpecialValues::default(),
             point: Injection::default(),
             reads: Vec::new(),
             writes: Vec::new(),
@@ -174,7 +174,7 @@ impl<'a> Draft<'a> {
         self.kind?;
         let default_mode = default_mode(self.statement(PassKey::Material).is_some());
         // Every field is named, so that a new special key cannot be bound and then left out.
-        let Values {
+        let SpecialValues {
             injection,
             enabled,
             material,
@@ -191,8 +191,8 @@ impl<'a> Draft<'a> {
             injection: self.point,
             injection_written: injection.is_some(),
             enabled,
-            reads: self.reads.iter().map(Use::finish).collect(),
-            writes: self.writes.iter().map(Use::finish).collect(),
+            reads: self.reads.iter().map(BufferUse::finish).collect(),
+            writes: self.writes.iter().map(BufferUse::finish).collect(),
             params: self.params,
             ..self.output
         };

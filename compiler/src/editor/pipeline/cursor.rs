@@ -12,7 +12,7 @@ pub(super) enum Area {
     Doc,
 }
 
-pub(super) struct Site<'a> {
+pub(super) struct CursorContext<'a> {
     pub area: Area,
     /// Those of the statement so far, without the half-typed one.
     pub words: Vec<&'a str>,
@@ -23,7 +23,7 @@ pub(super) struct Site<'a> {
     pub statement: Span,
 }
 
-impl<'a> Site<'a> {
+impl<'a> CursorContext<'a> {
     /// `None` in a comment or in HLSL.
     pub fn new(file: &'a SourceFile, offset: u32) -> Option<Self> {
         let text = &*file.text;

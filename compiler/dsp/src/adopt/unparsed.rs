@@ -2,7 +2,7 @@
 
 use passlab_model::source::{LineIndex, Span};
 
-use super::editor::Editor;
+use super::edit_builder::EditBuilder;
 use crate::codes;
 use crate::syntax::{DeclarationKind, Pass, PassStatementKind};
 
@@ -10,8 +10,8 @@ fn has_word(text: &str, word: &str) -> bool {
     text.split(|character: char| !character.is_alphanumeric() && character != '_').any(|each| each == word)
 }
 
-impl Editor<'_> {
-    fn refuse_unread(&mut self, what: &str, span: Span) {
+impl EditBuilder<'_> {
+    fn refuse_unparsed(&mut self, what: &str, span: Span) {
         let line = LineIndex::new(&self.file.text).position(span.start).line;
         self.refuse(
             codes::ADOPT_INVALID,
@@ -20,14 +20,14 @@ impl Editor<'_> {
         );
     }
 
-    fn check_not_cut(&mut self, what: &str, is_match: impl Fn(&str) -> bool) {
-        if let Some(&line) = self.file.cut_lines.iter().find(|line| is_match(self.file.slice(**line))) {
+    fn check_not_inactive(&mut self, what: &str, is_match: impl Fn(&str) -> bool) {
+        if let Some(&line) = self.file.inactive_lines.iter().find(|line| is_match(self.file.slice(**line))) {
             let message = format!("{what} is written inside an `#if`, for only some variants of the file");
             self.refuse(codes::ADOPT_PREPROCESSED, line, message);
         }
     }
 
-    pub(super) fn check_no_unread_pragma(&mut self) {
+    pub(super) fn check_no_unparsed_pragma(&mut self) {
         const WHAT: &str = "`#pragma pipeline`";
         let file = self.file;
         let is_pragma = |text: &str| has_word(text, "pipeline") && (text.contains('#') || has_word(text, "pragma"));
@@ -35,31 +35,31 @@ impl Editor<'_> {
         // A misspelt `#pragma` is taken by the preprocessor.
         let misspelt = || file.preprocessor_lines.iter().copied().find(|line| file.slice(*line).contains("pipeline("));
         if let Some(span) = broken.or_else(misspelt) {
-            self.refuse_unread(WHAT, span);
+            self.refuse_unparsed(WHAT, span);
         }
-        self.check_not_cut(WHAT, is_pragma);
+        self.check_not_inactive(WHAT, is_pragma);
     }
 
     /// For a name that the description lacks.
     pub(super) fn check_undeclared(&mut self, name: &str) {
         let what = format!("`{name}`");
-        let unread = self.file.declarations.iter().find(|declaration| match &declaration.kind {
+        let unparsed = self.file.declarations.iter().find(|declaration| match &declaration.kind {
             DeclarationKind::Broken(names) => names.iter().any(|each| each.text == name),
             _ => false,
         });
-        if let Some(declaration) = unread {
-            self.refuse_unread(&what, declaration.span);
+        if let Some(declaration) = unparsed {
+            self.refuse_unparsed(&what, declaration.span);
         }
-        self.check_not_cut(&what, |line| has_word(line, name));
+        self.check_not_inactive(&what, |line| has_word(line, name));
     }
 
-    pub(super) fn check_no_unread_key(&mut self, pass: &Pass, key: &str) {
+    pub(super) fn check_no_unparsed_key(&mut self, pass: &Pass, key: &str) {
         let file = self.file;
         let broken = pass.statements.iter().filter(|statement| matches!(statement.kind, PassStatementKind::Broken));
         let mut tokens =
             broken.filter(|each| each.span.start < each.span.end).flat_map(|each| file.tokens_in(each.span));
         if let Some(token) = tokens.find(|token| file.slice(token.span) == key) {
-            self.refuse_unread(&format!("`{key}`"), token.span);
+            self.refuse_unparsed(&format!("`{key}`"), token.span);
         }
     }
 }

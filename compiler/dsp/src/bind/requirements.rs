@@ -7,8 +7,8 @@ use passlab_model::pipeline::{
 use passlab_model::source::{Span, TextEdit};
 
 use super::Binder;
-use super::draft::{Draft, default_nanite};
 use super::fold::Number;
+use super::pass_builder::{PassBuilder, default_nanite};
 use super::variables::Type;
 use crate::codes;
 use crate::words::MESH_OUTPUTS;
@@ -17,44 +17,48 @@ use crate::words::MESH_OUTPUTS;
 pub(super) const MATERIAL_INPUTS: usize = 5;
 
 impl Binder<'_> {
-    pub(super) fn shape(&mut self, pass: &mut Draft) {
+    pub(super) fn check_requirements(&mut self, pass: &mut PassBuilder) {
         match pass.kind {
-            Some(KindWord::Fullscreen) if !pass.runs_hlsl() => self.material_shape(pass),
-            Some(KindWord::Fullscreen | KindWord::Compute) => self.hlsl_shape(pass),
-            Some(KindWord::Mesh) => self.mesh_shape(pass),
-            Some(KindWord::Clear) => self.fixed_shape(pass, 0, "a `clear` pass has one `write` and no `read`"),
-            Some(KindWord::Copy) => self.fixed_shape(pass, 1, "a `copy` pass has one `read` and one `write`"),
+            Some(KindWord::Fullscreen) if !pass.runs_hlsl() => self.check_material_pass(pass),
+            Some(KindWord::Fullscreen | KindWord::Compute) => self.check_hlsl_pass(pass),
+            Some(KindWord::Mesh) => self.check_mesh_pass(pass),
+            Some(KindWord::Clear) => {
+                self.check_fixed_function_pass(pass, 0, "a `clear` pass has one `write` and no `read`")
+            }
+            Some(KindWord::Copy) => {
+                self.check_fixed_function_pass(pass, 1, "a `copy` pass has one `read` and one `write`")
+            }
             None => return,
         }
         let Some(block) = pass.block else { return };
         if let Some(shader) = pass.statement(PassKey::Shader) {
             let message = "a pass's HLSL is in its `Shader` or in its block, not in both";
-            self.clash(codes::SHADER_AND_BLOCK, block.word, message, (shader, "the shader file"));
+            self.error_with_label(codes::SHADER_AND_BLOCK, block.word, message, (shader, "the shader file"));
         } else if !pass.runs_hlsl() {
             let message = "only a `compute` pass, or a `fullscreen` pass without a `Material`, runs an `hlsl` block";
             self.error(codes::USELESS_BLOCK, block.word, message);
         }
     }
 
-    fn wrong_counts(&mut self, pass: &Draft, rule: &str) {
+    fn wrong_counts(&mut self, pass: &PassBuilder, rule: &str) {
         let message = format!("{rule}; `{}` reads {} and writes {}", pass.name(), pass.reads.len(), pass.writes.len());
         self.error(codes::BAD_BINDINGS, pass.name_span(), message);
     }
 
-    fn useless_params(&mut self, pass: &Draft, why: &str) {
+    fn useless_params(&mut self, pass: &PassBuilder, why: &str) {
         if let Some(first) = pass.params.first() {
             self.error(codes::USELESS_SETTING, first.span, format!("{why}, so its params have no effect"));
         }
     }
 
-    fn fixed_shape(&mut self, pass: &Draft, reads: usize, rule: &str) {
+    fn check_fixed_function_pass(&mut self, pass: &PassBuilder, reads: usize, rule: &str) {
         if (pass.reads.len(), pass.writes.len()) != (reads, 1) {
             self.wrong_counts(pass, rule);
         }
         self.useless_params(pass, "this pass runs no shader of yours");
     }
 
-    fn hlsl_shape(&mut self, pass: &mut Draft) {
+    fn check_hlsl_pass(&mut self, pass: &mut PassBuilder) {
         self.code(pass);
         if pass.writes.is_empty() && (pass.is_compute() || pass.code.is_some() || pass.values.shader.is_some()) {
             self.wrong_counts(pass, "an HLSL pass needs a `write`");
@@ -88,12 +92,12 @@ impl Binder<'_> {
         }
     }
 
-    fn material_shape(&mut self, pass: &Draft) {
+    fn check_material_pass(&mut self, pass: &PassBuilder) {
         let material = pass.place(PassKey::Material);
         for key in [PassKey::Shader, PassKey::Entry] {
             if let Some(statement) = pass.statement(key) {
                 let message = format!("a pass runs a material or HLSL, so it cannot have both `Material` and `{key}`");
-                self.clash(codes::MATERIAL_AND_SHADER, statement, message, (material, "the material"));
+                self.error_with_label(codes::MATERIAL_AND_SHADER, statement, message, (material, "the material"));
             }
         }
         if pass.values.material.is_none() {
@@ -124,7 +128,7 @@ impl Binder<'_> {
         }
     }
 
-    fn mesh_shape(&mut self, pass: &Draft) {
+    fn check_mesh_pass(&mut self, pass: &PassBuilder) {
         if pass.statement(PassKey::Filter).is_none() {
             let missing =
                 self.at(codes::MISSING_KEY, pass.name_span(), "a `mesh` pass needs a `Filter` to select what it draws");
@@ -133,7 +137,12 @@ impl Binder<'_> {
         match (pass.mode(), &pass.values.material) {
             (MeshMode::Own, Some(material)) => {
                 let message = "with `Mode = Own` each primitive draws with its own material, so this one is never used";
-                self.clash(codes::USELESS_SETTING, material.span, message, (pass.place(PassKey::Mode), "the mode"));
+                self.error_with_label(
+                    codes::USELESS_SETTING,
+                    material.span,
+                    message,
+                    (pass.place(PassKey::Mode), "the mode"),
+                );
             }
             (mode @ (MeshMode::Override | MeshMode::OwnOrOverride), None) => {
                 self.error(
@@ -159,7 +168,7 @@ impl Binder<'_> {
         self.mesh_bindings(pass);
     }
 
-    fn mesh_bindings(&mut self, pass: &Draft) {
+    fn mesh_bindings(&mut self, pass: &PassBuilder) {
         if !(1..=MAX_WRITES).contains(&pass.writes.len()) {
             self.wrong_counts(pass, &format!("a `mesh` pass has 1 to {MAX_WRITES} writes"));
         }

@@ -4,14 +4,15 @@ use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::pipeline::Pipeline;
 
 use super::Binder;
-use super::draft::Draft;
+use super::pass_builder::PassBuilder;
 use crate::codes::*;
 
 /// Errors that leave a hole in the pipeline. Suppressing them would only hide why nothing is built.
-const HOLES: [Rule; 6] = [UNKNOWN_BUFFER, UNKNOWN_PASS_KIND, UNKNOWN_FORMAT, BAD_FILTER, MISSING_KEY, INTEGER_FORMAT];
+const BLOCKING: [Rule; 6] =
+    [UNKNOWN_BUFFER, UNKNOWN_PASS_KIND, UNKNOWN_FORMAT, BAD_FILTER, MISSING_KEY, INTEGER_FORMAT];
 
 /// Errors after which a pass still has a clear meaning, and can be compiled and run.
-const HARMLESS: [Rule; 16] = [
+const RECOVERABLE: [Rule; 16] = [
     UNKNOWN_PASS_KEY,
     KEY_OF_OTHER_KIND,
     REPEATED_PASS_KEY,
@@ -35,13 +36,14 @@ fn is_among(rules: &[Rule], diagnostic: &Diagnostic) -> bool {
 }
 
 impl Binder<'_> {
-    pub(super) fn verdict(mut self, mut passes: Vec<Draft>) -> (Vec<Diagnostic>, Pipeline, Vec<Option<String>>) {
+    pub(super) fn finish(mut self, mut passes: Vec<PassBuilder>) -> (Vec<Diagnostic>, Pipeline, Vec<Option<String>>) {
         let file = self.file;
         let mut all = file.diagnostics.clone();
         if !file.uncertain {
             all.append(&mut self.diagnostics);
         }
-        for error in all.iter().filter(|diagnostic| diagnostic.is_error() && !is_among(&HARMLESS, diagnostic)).rev() {
+        for error in all.iter().filter(|diagnostic| diagnostic.is_error() && !is_among(&RECOVERABLE, diagnostic)).rev()
+        {
             let start = error.location.span.start;
             let index = passes.partition_point(|pass| pass.span.end <= start);
             if let Some(pass) = passes.get_mut(index).filter(|pass| pass.span.start <= start) {
@@ -50,7 +52,7 @@ impl Binder<'_> {
         }
 
         let declared = passes.len();
-        let finish = |mut pass: Draft| {
+        let finish = |mut pass: PassBuilder| {
             let syntax_error = (pass.is_broken || file.uncertain).then(|| "it has a syntax error".to_owned());
             let fault = pass.fault.take().or(syntax_error);
             Some((pass.finish()?, fault))
@@ -59,12 +61,12 @@ impl Binder<'_> {
         (self.pipeline.passes, faults) = passes.into_iter().filter_map(finish).unzip();
         self.pipeline.buffers = self.buffers.into_iter().map(|declared| declared.buffer).collect();
 
-        let is_unexplained =
+        let all_errors_suppressed =
             all.iter().all(|diagnostic| !diagnostic.is_error() || file.suppressions.covers(diagnostic));
-        let is_damaged = self.damage.any || file.uncertain;
-        let lacks_pass = faults.len() < declared && !all.iter().any(|diagnostic| is_among(&HOLES, diagnostic));
+        let has_gaps = self.gaps.any || file.uncertain;
+        let lacks_pass = faults.len() < declared && !all.iter().any(|diagnostic| is_among(&BLOCKING, diagnostic));
         let is_needed = |error: &Diagnostic| {
-            is_unexplained && error.is_error() && (is_damaged || lacks_pass || is_among(&HOLES, error))
+            all_errors_suppressed && error.is_error() && (has_gaps || lacks_pass || is_among(&BLOCKING, error))
         };
         all.retain(|diagnostic| !file.suppressions.covers(diagnostic) || is_needed(diagnostic));
         (all, self.pipeline, faults)
