@@ -111,7 +111,7 @@ fn generated(name: &str) -> String {
                 ("Bytes of a pipeline, a material or an HLSL file", passlab_model::source::MAX_CODE_BYTES),
                 ("Passes of a pipeline, and as many buffers", limits::PASSES),
                 ("Parentheses, calls, blocks and `else if` arms inside one another", limits::NESTING),
-                ("Operations on the way from an expression's top to any operand", limits::EXPRESSION_HEIGHT),
+                ("Expression depth; each operator of `a + b + c` adds a level", limits::EXPRESSION_HEIGHT),
                 ("`#if` inside `#if`", limits::CONDITIONAL_DEPTH),
                 ("Terms of a filter, once `&` is multiplied out over `|`", limits::FILTER_TERMS),
                 ("Syntax errors shown for one file", limits::SYNTAX_ERRORS),
