@@ -22,7 +22,7 @@ pub enum MaterialLookup {
     Missing {
         known: Vec<String>,
     },
-    /// Where each source of that name declares it.
+    /// Several sources declare that name, at these places.
     Ambiguous(Vec<Location>),
     /// Its source does not compile. The place is that of its first error.
     Broken(Location),
@@ -47,7 +47,7 @@ pub struct MaterialFacts {
     /// The `bUsedWith...` flags that it sets. `StaticMesh` and `Landscape` need none.
     pub usage: Vec<Usage>,
     pub uses_new_hlsl_generator: bool,
-    /// Under their outside names.
+    /// Each has the name that a `param` sets it by, which `@name` can change.
     pub parameters: Vec<Parameter>,
 }
 
@@ -60,7 +60,8 @@ pub enum Domain {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layers {
     pub names: Vec<String>,
-    /// The project lists its layers, so any other is an error. Else these are just the ones that objects name.
+    /// If set, the project lists its layers and any other is an error. Otherwise `names` holds the layers that objects
+    /// are in.
     pub declared: bool,
 }
 

@@ -1,4 +1,4 @@
-//! GLSL's types and calls, as constants and graph code spell them.
+//! Rewrites GLSL's types and calls for constants and graph code, as quick fixes.
 
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{Span, TextEdit, apply_edits};
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::syntax::{Argument, Expr, ExprKind, NumericType, SourceFile, UnaryOp};
 
-/// Each nested `mod` doubles the text.
+/// Each nested `mod` doubles the text, so a replacement needs a limit.
 const LONGEST_REPLACEMENT: usize = 1 << 14;
 const LONGEST_TITLE: usize = 48;
 
@@ -31,7 +31,8 @@ pub fn message(name: &str) -> Option<String> {
     Some(format!("`{name}` is GLSL; here it is `{hlsl}`"))
 }
 
-/// The only arguments of GLSL's constructors in a call, itself included. Their widths decide how those are rewritten.
+/// Finds the argument of each GLSL constructor that has just one, in this call and those inside it. Its width decides
+/// whether the constructor truncates.
 pub fn sole_arguments<'e>(callee: &Expr, arguments: &'e [Argument]) -> Vec<&'e Expr> {
     let sole = |callee: &Expr, arguments: &'e [Argument]| match arguments {
         [only] if callee.word().and_then(hlsl_type).is_some() && !calls_glsl(&only.value) => Some(&only.value),
@@ -53,7 +54,8 @@ fn calls_glsl(expr: &Expr) -> bool {
     is_glsl || expr.children().into_iter().any(calls_glsl)
 }
 
-/// Gives the error of a constructor whose only argument is too wide the fix that keeps `wanted` components of it.
+/// Adds a quick fix to the error of a constructor whose only argument is too wide: a swizzle that keeps `wanted`
+/// components.
 pub fn with_truncation(error: Diagnostic, file: &SourceFile, vector: &Expr, wanted: usize) -> Diagnostic {
     let text = enclosed(vector, file.slice(vector.span).to_owned());
     error.with_replacement_at(vector.span, &format!("{text}.{}", &"xyzw"[..wanted]))
@@ -66,14 +68,14 @@ fn enclosed(expr: &Expr, text: String) -> String {
     if is_loose { format!("({text})") } else { text }
 }
 
-/// Rewrites a call, together with the calls of GLSL in its arguments, which it may repeat.
+/// Rewrites a call together with the GLSL calls in its arguments, because the new text may repeat those arguments.
 pub struct Translator<'a> {
     pub file: &'a SourceFile,
     /// Whether the user has a function of this name.
     pub is_declared: &'a dyn Fn(&str) -> bool,
-    /// Textures and derivatives exist only there.
+    /// Textures and derivatives exist only in materials.
     pub is_material: bool,
-    /// Those of the [`sole_arguments`] that are known, by their spans.
+    /// The widths of the [`sole_arguments`], by their spans, as far as they are known.
     pub widths: FxHashMap<Span, usize>,
 }
 
@@ -89,7 +91,7 @@ enum Rewrite {
 }
 
 impl Translator<'_> {
-    /// Gives the error the fix for the call, if it is GLSL's and one keeps its meaning.
+    /// Adds a quick fix to the error if the call is GLSL and can be rewritten with the same meaning.
     pub fn fix(&self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> Diagnostic {
         match self.rewrite(callee, arguments).and_then(|rewrite| self.call(rewrite, callee, arguments, span)) {
             Some(text) if text.len() <= LONGEST_TITLE && !text.contains(['\n', '\r']) => {
@@ -162,7 +164,7 @@ impl Translator<'_> {
         self.text(expr).map(|text| enclosed(expr, text))
     }
 
-    /// `None` if it holds a `mod` that cannot be rewritten.
+    /// Returns `None` if the expression holds a `mod` that cannot be rewritten.
     fn text(&self, expr: &Expr) -> Option<String> {
         if let ExprKind::Call { callee, arguments } = &expr.kind
             && let Some(rewrite) = self.rewrite(callee, arguments)

@@ -1,16 +1,16 @@
 //! Bounds on recursion and expansion, so that no input can exhaust the stack or the memory.
 
-/// Parentheses, prefix operators, blocks and `else if` arms inside one another.
+/// How deep parentheses, prefix operators, blocks and `else if` arms can nest.
 pub const NESTING: usize = 128;
-/// Levels of one expression's tree. Each operator of a chain such as `a + b + c` adds one.
+/// The greatest depth of an expression's tree. Each operator of a chain such as `a + b + c` adds a level.
 pub const EXPRESSION_HEIGHT: usize = 256;
-/// `#if` inside `#if`. The language sets this one.
+/// How deep `#if` can nest. DreamShader sets this limit.
 pub const CONDITIONAL_DEPTH: usize = 64;
-/// Terms of a filter once it is multiplied out.
+/// The most terms that a filter can have once `&` is distributed over `|`.
 pub const FILTER_TERMS: usize = 4096;
-/// Passes of one pipeline, and as many buffers.
+/// The most passes in one pipeline, and also the most buffers.
 pub const PASSES: usize = 1000;
-/// Syntax errors that are reported for one file.
+/// The most syntax errors that are reported for one file.
 pub const SYNTAX_ERRORS: usize = 200;
-/// Diagnostics of one file after which a misspelt name is no longer compared with every declared one.
+/// After this many diagnostics in a file, a misspelt name is no longer compared with every declared one.
 pub(crate) const GUESSES: usize = 100;

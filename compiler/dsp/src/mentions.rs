@@ -1,4 +1,5 @@
-//! Every word of a pipeline that stands for something, found from the syntax alone.
+//! Finds every name and keyword of a pipeline and what it refers to, from the syntax alone. Hover, rename and the index
+//! use it.
 
 use passlab_model::Word;
 use passlab_model::frame::{Format, Injection, Resolution};
@@ -32,7 +33,7 @@ pub enum Role {
 #[derive(Clone, Debug)]
 pub struct Mention {
     pub role: Role,
-    /// For a string, its content.
+    /// For a string, this is its content without the quotes.
     pub name: String,
     pub span: Span,
     pub declares: bool,
@@ -40,7 +41,7 @@ pub struct Mention {
     pub within: usize,
 }
 
-/// In source order.
+/// The mentions are in source order.
 pub fn mentions(file: &SourceFile) -> Vec<Mention> {
     let mut collector = MentionCollector { file, found: Vec::new(), within: 0 };
     for (index, declaration) in file.declarations.iter().enumerate() {

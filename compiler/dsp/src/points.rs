@@ -32,7 +32,7 @@ pub fn access(point: Injection, buffer: BuiltIn) -> Access {
     }
 }
 
-/// The passes that not every point takes. Clears and copies run anywhere.
+/// The sorts of pass that only some points allow. Clears and copies run anywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Workload {
     Material,
@@ -40,7 +40,7 @@ pub enum Workload {
     Mesh { tests_scene_depth: bool },
 }
 
-/// Whether a pass can run at a point, with the reason or the catch.
+/// Whether a pass can run at a point. The text is the caveat, or the reason for refusing it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Support {
     Good,

@@ -7,7 +7,7 @@ use glam::{IVec4, Mat4, UVec4, Vec2, Vec3, Vec4};
 
 use crate::pipeline::{MAX_READS, MAX_WRITES, PARAM_VECTORS};
 
-/// In centimetres. Device Z is this over the view depth.
+/// The distance of the near plane in centimetres. Device Z is this divided by the view depth.
 pub const NEAR_PLANE: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +54,7 @@ impl<const N: usize> GpuType for [Vec4; N] {
 }
 
 gpu_block! {
-    /// `View`.
+    /// The block that HLSL reads as `View`.
     pub struct ViewUniforms {
         translated_world_to_clip: Mat4 = "TranslatedWorldToClip", "From camera-relative world space to clip space, with jitter.";
         translated_world_to_view: Mat4 = "TranslatedWorldToView", "From camera-relative world space to view space: x right, y up, z forward.";
@@ -104,7 +104,7 @@ gpu_block! {
 }
 
 gpu_block! {
-    /// What an HLSL pass or a post-process material knows of its pass.
+    /// The uniforms that describe its pass to an HLSL pass or a post-process material.
     pub struct PassUniforms {
         input_size: [Vec4; MAX_READS] = "DP_InputSize", "Each read's size in texels, and its reciprocal.";
         input_uv_rect: [Vec4; MAX_READS] = "DP_InputUVRect", "The part of each read that the view covers: min and max UV.";
@@ -120,7 +120,7 @@ gpu_block! {
 }
 
 gpu_block! {
-    /// What a mesh draw knows of the pass that it is in.
+    /// The uniforms that describe its pass to a mesh draw.
     pub struct MeshUniforms {
         translated_world_to_clip: Mat4 = "TranslatedWorldToClip", "Where vertices go: the view's matrix, or the sun's.";
         unjittered_to_clip: Mat4 = "UnjitteredToClip", "From translated world to clip space, without jitter.";

@@ -11,7 +11,7 @@ use crate::mesh::Mesh;
 use crate::pipeline::Value;
 use crate::source::stem;
 
-/// By path from the source root.
+/// The project's decoded models and images, by their paths from the source root.
 #[derive(Clone, Debug, Default)]
 pub struct Assets {
     pub images: BTreeMap<String, Arc<Image>>,
@@ -28,7 +28,7 @@ pub fn image_name(asset: &str) -> &str {
     stem(asset.trim_end_matches(['\'', '"', ')']))
 }
 
-/// Eight bits a channel, RGBA, top row first.
+/// An RGBA image with eight bits a channel. The top row comes first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     pub size: [u32; 2],
@@ -49,7 +49,7 @@ impl Texels {
     }
 }
 
-/// Every index in it is in range.
+/// A decoded model. Every index in it is in range.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Model {
     /// A parent comes before its children.
@@ -60,7 +60,7 @@ pub struct Model {
     pub meshes: Vec<Arc<Mesh>>,
     pub materials: Vec<ModelMaterial>,
     pub images: Vec<Arc<Image>>,
-    /// What the file holds that is not drawn.
+    /// They describe the parts of the file that are not drawn.
     pub warnings: Vec<String>,
 }
 
@@ -101,9 +101,10 @@ pub struct Channel {
     pub node: usize,
     pub property: Property,
     pub interpolation: Interpolation,
-    /// Ascending, and not empty.
+    /// The times of the keyframes. They ascend, and there is at least one.
     pub times: Vec<f32>,
-    /// One for each time; for a cubic spline three: the tangent in, the value, the tangent out.
+    /// There is one value for each time. A cubic spline has three: the incoming tangent, the value and the outgoing
+    /// tangent.
     pub values: Vec<Vec4>,
 }
 
@@ -130,7 +131,7 @@ pub struct ModelMaterial {
     pub textures: BTreeMap<String, usize>,
 }
 
-/// The built-in materials that draw a model's own: the name, the blend mode, and whether it is two-sided.
+/// The built-in materials that stand in for a model's own. Each has a name, a blend mode, and whether it is two-sided.
 pub const MODEL_MATERIALS: [(&str, BlendMode, bool); 6] = [
     ("M_Gltf", BlendMode::Opaque, false),
     ("MI_GltfTwoSided", BlendMode::Opaque, true),

@@ -11,19 +11,19 @@ use crate::scene::Scene;
 use crate::shader::{Shader, ShaderId};
 use crate::source::{FilePath, Location};
 
-/// The name, among a project's materials, of the plain grey one: the default, and the stand-in for a broken one.
+/// The name of the plain grey material. It is the default, and it replaces a broken material.
 pub const DEFAULT_MATERIAL: &str = "/Passlab/Default";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CompiledProject {
     /// Sorted by path.
     pub pipelines: Vec<CompiledPipeline>,
-    /// By the name that `scene.toml` or a [`PassProgram`] has for it.
+    /// The key is the name by which `scene.toml` or a [`PassProgram`] refers to the material.
     pub materials: BTreeMap<String, Arc<CompiledMaterial>>,
     pub shaders: BTreeMap<ShaderId, Arc<Shader>>,
     pub scene: Arc<Scene>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Broken files whose last good version stands in for them.
+    /// The files that have errors, and whose last good version is used instead.
     pub stale: Vec<FilePath>,
     /// One for each pass that reaches the watched expression.
     pub watches: Vec<Watch>,
@@ -35,7 +35,7 @@ impl CompiledProject {
     }
 }
 
-/// A twin of an HLSL pass's shader that puts the watched value into output 0, which it takes to be `RGBA32F`.
+/// A variant of an HLSL pass's shader that writes the watched value to output 0, which must be `RGBA32F`.
 ///
 /// Run it just before the pass, with the pass's reads and uniforms, on scratch copies of all the pass's writes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,9 +85,9 @@ pub struct CompiledMaterial {
     pub moves_vertices: bool,
     /// It has a `UE.DreamPassOutput`.
     pub has_pass_output: bool,
-    /// Under their outside names, in the order of the material's parameter block.
+    /// They have the names that passes and the scene set them by, and the order of the material's parameter block.
     pub parameters: Vec<Parameter>,
-    /// Only those that the scene and the pipelines need.
+    /// Only the programs that the scene and the pipelines need are compiled.
     pub programs: Vec<MeshProgram>,
 }
 
@@ -112,7 +112,7 @@ words! {
 }
 
 impl BlendMode {
-    /// Drawn after the opaque surfaces, with no depth write.
+    /// A blended surface is drawn after the opaque ones, and writes no depth.
     pub fn is_blended(self) -> bool {
         !matches!(self, Self::Opaque | Self::Masked)
     }
@@ -123,22 +123,23 @@ pub struct MeshProgram {
     pub purpose: MeshPurpose,
     pub vertices: VertexKind,
     pub vertex: ShaderId,
-    /// Absent for the depth of an unmasked material.
+    /// A depth draw of an unmasked material needs no pixel shader.
     pub pixel: Option<ShaderId>,
 }
 
 /// What a draw of a mesh is for, and so what its pixel stage writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum MeshPurpose {
-    /// The prepass and the shadow map. No target.
+    /// Draws the prepass and the shadow map, which have no colour target.
     Depth,
-    /// `CustomStencil`.
+    /// Writes `CustomStencil`.
     CustomDepth,
-    /// `SceneColor` (emissive), then `GBufferA`, `B` and `C`.
+    /// Writes the emissive colour to `SceneColor`, and then `GBufferA`, `B` and `C`.
     GBuffer,
-    /// `GBufferF`.
+    /// Writes `GBufferF`.
     Tangent,
-    /// `Velocity`, encoded. The only purpose that takes its matrices from the draw range, not the records.
+    /// Writes the encoded `Velocity`. Only this purpose takes its matrices from the draw range and not from the
+    /// records.
     Velocity,
     /// Premultiplied colour, with coverage in alpha. For `Modulate`, the factor in rgb and 0 in alpha.
     Translucent,

@@ -1,4 +1,4 @@
-//! What the compiler has to say about a project.
+//! Errors, warnings and notes about a project.
 
 use std::fmt;
 
@@ -50,13 +50,13 @@ pub struct Diagnostic {
     pub code: Code,
     pub severity: Severity,
     pub location: Location,
-    /// The fact, on one line.
+    /// States the problem, on one line.
     pub message: String,
     /// Other places that are involved.
     pub labels: Vec<Label>,
-    /// A way out.
+    /// Suggests how to fix the problem.
     pub help: Option<String>,
-    /// Set only where the remedy is certain.
+    /// A quick fix is offered only where the correction is certain.
     pub fix: Option<Fix>,
 }
 
@@ -113,9 +113,9 @@ impl Diagnostic {
     }
 }
 
-/// The known name that `written` is most likely a slip for.
+/// Finds the known name that `written` is most likely a typo for.
 pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    /// A comparison takes the square of the length, and nobody types a longer name.
+    /// A comparison takes quadratic time in the length, and nobody types a longer name.
     const LONGEST_NAME: usize = 128;
     if written.len() > LONGEST_NAME {
         return None;
@@ -131,7 +131,7 @@ pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
         .map(|(_, name)| name)
 }
 
-/// The ASCII that an input method or a word processor most likely stood `character` in for.
+/// The ASCII character that an input method or a word processor most likely replaced with `character`.
 pub fn ascii_lookalike(character: char) -> Option<char> {
     match character {
         '\u{FF01}'..='\u{FF5E}' => char::from_u32(character as u32 - 0xFEE0),

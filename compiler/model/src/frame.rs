@@ -1,7 +1,7 @@
 //! The fixed facts of a frame: injection points, built-in buffers and formats.
 
 words! {
-    /// In the checker's frame order. At run time `AfterMotionBlur` comes before `ReplaceTonemapper`.
+    /// The variants are in the checker's frame order. At run time `AfterMotionBlur` comes before `ReplaceTonemapper`.
     #[derive(Default)]
     pub enum Injection {
         BeginView = "BeginView", "Before anything is drawn. No scene texture exists yet.";

@@ -48,7 +48,7 @@ macro_rules! codes {
 }
 
 /// Declares a block of GPU memory once: the Rust struct, and the table that its HLSL and WGSL are written from.
-/// `Pod` refuses padding, and a test holds each member to the packing that both languages share.
+/// `Pod` refuses padding, and a test checks each member against the packing rules that both languages share.
 macro_rules! gpu_block {
     ($(#[$meta:meta])* pub struct $name:ident { $($field:ident: $ty:ty = $text:literal, $doc:literal;)+ }) => {
         $(#[$meta])*

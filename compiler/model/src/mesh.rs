@@ -10,14 +10,14 @@ use serde::{Deserialize, Serialize};
 pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Along U. The bitangent runs along V.
+    /// The tangent runs along U, and the bitangent along V.
     pub tangent: [f32; 4],
     pub uv: [Vec2; 2],
     pub color: [f32; 4],
 }
 
 impl Vertex {
-    /// White, with the same UV in both sets and no tangent yet.
+    /// Makes a white vertex that has the same UV in both sets and no tangent yet.
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
         Self { position, normal, tangent: [0.0; 4], uv: [uv; 2], color: [1.0; 4] }
     }
@@ -31,11 +31,11 @@ pub struct Influences {
     pub weights: [f32; 4],
 }
 
-/// A box along the axes.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub center: Vec3,
-    /// Half its size.
+    /// Half of the box's size along each axis.
     pub extent: Vec3,
 }
 
@@ -63,7 +63,7 @@ pub struct Mesh {
     /// A hash of the content: equal ids can share GPU buffers.
     pub id: u64,
     pub vertices: Vec<Vertex>,
-    /// One for each vertex, or none.
+    /// There is one for each vertex, or none if the mesh is not skinned.
     pub influences: Vec<Influences>,
     pub indices: Vec<u32>,
     pub bounds: Bounds,

@@ -1,4 +1,4 @@
-//! A bound `.dsp` file: every default filled in, every constant folded. Spans are of the declared names.
+//! A bound `.dsp` file, with every default filled in and every constant folded. A span covers the declared name.
 //!
 //! `Default` gives a struct blank fields. [`Key::with_defaults`](crate::keys::Key::with_defaults) then gives its plain
 //! keys the defaults of the language.
@@ -196,7 +196,7 @@ impl Pass {
         }
     }
 
-    /// Its own `hlsl` block.
+    /// The pass's own `hlsl` block.
     pub fn block(&self) -> Option<&HlslBlock> {
         match self.code()? {
             PassCode::Block { block, .. } | PassCode::Body(block) => Some(block),
@@ -274,7 +274,7 @@ impl Default for PassCode {
 }
 
 impl PassCode {
-    /// `None` for a block of statements, whose entry is generated.
+    /// Returns `None` for a block of statements, whose entry is generated.
     pub fn entry(&self) -> Option<&str> {
         match self {
             Self::File { entry, .. } | Self::Block { entry, .. } | Self::Shared { entry } => Some(entry),
@@ -291,7 +291,7 @@ pub struct ComputePass {
     pub dispatch: Dispatch,
 }
 
-/// Counted in threads.
+/// The size of a dispatch, counted in threads and not in groups.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Dispatch {
     Buffer { name: String, scale: f64 },
@@ -402,7 +402,7 @@ pub struct Binding {
     pub span: Span,
 }
 
-/// Its span is the statement's.
+/// A `param` statement. Its span covers the whole statement.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Param {
     pub name: String,

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::frame::{BuiltIn, Format};
 
-/// A hash of a shader's content: equal ids share one GPU module. Text, because JSON numbers lack the bits.
+/// A hash of a shader's content: equal ids share one GPU module. It is stored as text, because a JSON number has too
+/// few bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct ShaderId(pub u64);
@@ -40,7 +41,7 @@ pub struct Shader {
     pub wgsl: String,
     pub entry: String,
     pub group: u32,
-    /// Only those that the code reaches.
+    /// Only the resources that the entry point reaches are listed.
     pub resources: Vec<Resource>,
     /// The size in the WGSL, which is smaller than the pass's `Threads` if a large group was split.
     /// Dispatch enough of these to cover the threads asked for, rounded up to whole `Threads`.
@@ -81,7 +82,7 @@ pub enum Source {
     Records,
     /// An array of matrices from a skinned mesh's bind space to its local space.
     Palette,
-    /// Last frame's, in the same places.
+    /// Last frame's palette, with the same indices.
     PreviousPalette,
     /// One `float4` for each of the material's `parameters`; a texture's is unused.
     MaterialParameters,

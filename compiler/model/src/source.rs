@@ -9,17 +9,17 @@ use serde::{Deserialize, Serialize};
 /// A file's path from the source root, with forward slashes. It starts with `../` if the file lies above the root.
 pub type FilePath = Arc<str>;
 
-/// No larger source is opened. A scene may be this large.
+/// No larger source file is opened. Only a scene may be this large.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
-/// Of a pipeline, a material or an HLSL file.
+/// The largest size of a pipeline, a material or an HLSL file.
 pub const MAX_CODE_BYTES: usize = 2 << 20;
 
-/// The message for code that is past [`MAX_CODE_BYTES`], if this is.
+/// Returns the error message if `code` is longer than [`MAX_CODE_BYTES`].
 pub fn oversized(code: &str) -> Option<String> {
     (code.len() > MAX_CODE_BYTES).then(|| format!("this file is larger than the limit of {} MB", MAX_CODE_BYTES >> 20))
 }
 
-/// The compiler's only window on the outside world.
+/// Gives the compiler its files. The compiler does no other input or output.
 pub trait Sources {
     /// Every source under the root, sorted.
     fn paths(&self) -> Vec<FilePath>;
@@ -132,7 +132,7 @@ impl Span {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
-    /// Whether edits at both places would compete for the same text, or for their order.
+    /// Whether edits at both spans would change the same text, or give a result that depends on their order.
     pub fn collides(self, other: Self) -> bool {
         self.start == other.start || (self.start < other.end && other.start < self.end)
     }
@@ -174,7 +174,8 @@ pub fn apply_edits(text: &str, edits: &[TextEdit]) -> String {
     result + &text[copied..]
 }
 
-/// The one edit that makes `new` of `old`: it covers what lies between their common start and their common end.
+/// The single edit that turns `old` into `new`. It covers what lies between their common prefix and their common
+/// suffix.
 pub fn difference(old: &str, new: &str) -> TextEdit {
     let is_same = |(a, b): &(u8, u8)| a == b;
     let start = old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(is_same).count());
@@ -183,7 +184,7 @@ pub fn difference(old: &str, new: &str) -> TextEdit {
     TextEdit { span: Span::new(start, end), text: new[start..new.len() - (old.len() - end)].to_owned() }
 }
 
-/// Both count from 1. Columns count UTF-16 units, as Unreal, browsers and editors do.
+/// Lines and columns count from 1. Columns count UTF-16 units, as Unreal, browsers and editors do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LineColumn {
     pub line: u32,
@@ -194,7 +195,7 @@ pub struct LineColumn {
 pub struct LineIndex<'a> {
     text: &'a str,
     starts: Vec<usize>,
-    /// Columns then need no counting, however long the line is.
+    /// In ASCII text a column is a byte offset, so it needs no counting, however long the line is.
     is_ascii: bool,
 }
 

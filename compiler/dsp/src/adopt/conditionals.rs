@@ -9,7 +9,7 @@ use crate::codes;
 use crate::syntax::lexer::{identifier_length, trim_blanks};
 use crate::syntax::{SourceFile, opens_conditional};
 
-/// An empty span overlaps only what it lies strictly inside.
+/// An empty span overlaps another only if it lies strictly inside it.
 fn overlaps(a: Span, b: Span) -> bool {
     a.start < b.end && b.start < a.end
 }

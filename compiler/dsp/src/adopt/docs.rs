@@ -1,4 +1,4 @@
-//! Doc blocks, changed tag by tag.
+//! Edits a doc block one tag at a time.
 
 use passlab_model::Word;
 

@@ -1,4 +1,4 @@
-//! Edits that fit the text around them, and keep its comments. New text is given with LF line ends.
+//! Builds edits that match the layout around them and keep its comments. Callers give new text with LF line ends.
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::{Span, TextEdit};
@@ -12,11 +12,11 @@ use crate::syntax::{Expr, ExprKind, SourceFile};
 
 pub(super) struct EditBuilder<'a> {
     pub file: &'a SourceFile,
-    /// A value that is described as its default may not have bound, and is replaced whole if it changes.
+    /// A value that bound as its default may really have an error. If this is set, such a value is replaced whole.
     pub replaces_defaults_whole: bool,
     /// The first reason why the edits must not be made.
     pub refusal: Option<Box<Diagnostic>>,
-    /// Whole new statements and declarations. At one place, they go before the other edits.
+    /// New statements and declarations. They go before any other edit at the same offset.
     additions: Vec<TextEdit>,
     edits: Vec<TextEdit>,
 }
@@ -30,7 +30,8 @@ impl<'a> EditBuilder<'a> {
         self.refusal.get_or_insert_with(|| Box::new(rule.at(self.file.locate(span), message)));
     }
 
-    /// What the text of a value can be taken to mean now, which is nothing if it may not have bound.
+    /// The old text to compare with `new`. It is empty for a value that must be replaced whole, so that nothing
+    /// matches.
     pub fn comparable_text(&self, old: String, is_default: bool, new: &str) -> String {
         if self.replaces_defaults_whole && is_default && old != new { String::new() } else { old }
     }
@@ -55,7 +56,8 @@ impl<'a> EditBuilder<'a> {
         trim_blanks(before).is_empty().then_some(before)
     }
 
-    /// Where the next line starts, if only a `//` comment follows `offset` on its own.
+    /// Returns the start of the next line if the rest of this one is blank, or is a `//` comment and `allows_comment`
+    /// is set.
     fn next_line(&self, offset: u32, allows_comment: bool) -> Option<u32> {
         let rest = &self.file.text[offset as usize..];
         let (line, after) = rest.split_at(line_length(rest));
@@ -83,7 +85,8 @@ impl<'a> EditBuilder<'a> {
         self.replace(Span { start: offset, end: offset }, text);
     }
 
-    /// `expr` means what `old` says and must come to mean `new`. Of a vector, only the components that differ change.
+    /// Changes `expr` from the canonical value `old` to `new`. In a vector, only the components that differ are
+    /// replaced.
     pub fn change_value(&mut self, expr: &Expr, old: &str, new: &str) {
         fn components(text: &str) -> Option<(&str, Vec<&str>)> {
             let (ty, list) = text.strip_suffix(')')?.split_once('(')?;
@@ -102,7 +105,7 @@ impl<'a> EditBuilder<'a> {
         }
     }
 
-    /// The same for a value of floats: a whole number gets a point if the old spelling had any.
+    /// Like `change_value`, for floats. A whole number gets a decimal point if the old expression had one.
     pub fn change_floats(&mut self, expr: &Expr, old: &str, new: &str) {
         let first_new = self.edits.len();
         self.change_value(expr, old, new);
@@ -111,7 +114,7 @@ impl<'a> EditBuilder<'a> {
         }
     }
 
-    /// With its line, if nothing else is on it.
+    /// Removes the text and keeps its comments. Its line goes too if nothing else is on it.
     pub fn remove(&mut self, span: Span) {
         let text = self.comments_in(span);
         let span = match (self.indent_at(span.start), self.next_line(span.end, false)) {
@@ -121,12 +124,13 @@ impl<'a> EditBuilder<'a> {
         self.edits.push(TextEdit { span, text });
     }
 
-    /// Takes the text out as it is, comments and all.
+    /// Removes the text together with its comments, for a caller that inserts it elsewhere.
     pub fn cut(&mut self, span: Span) {
         self.edits.push(TextEdit { span, text: String::new() });
     }
 
-    /// On the next line, which starts with `lead`; or on the same line, if more code follows there.
+    /// Adds `text` on a new line that starts with `lead`. If more code follows `offset`, it goes on that code's line
+    /// instead.
     pub fn add_after(&mut self, offset: u32, lead: &str, text: &str) {
         let (at, text) = match self.next_line(offset, true) {
             Some(next) if self.file.text[..next as usize].ends_with(['\n', '\r']) => (next, format!("{lead}{text}\n")),
@@ -137,7 +141,8 @@ impl<'a> EditBuilder<'a> {
         self.additions.push(TextEdit { span: Span { start: at, end: at }, text });
     }
 
-    /// As a paragraph before the declaration at `offset`, and above the comments that lead into it.
+    /// Adds `text` and a blank line before the declaration at `offset`, above the comments that belong to that
+    /// declaration.
     pub fn add_before(&mut self, mut offset: u32, text: &str) {
         let comments = &self.file.comments[..self.file.comments.partition_point(|comment| comment.start < offset)];
         for comment in comments.iter().rev() {

@@ -1,4 +1,4 @@
-//! A mesh pass's `Filter`, replaced by text that the user typed elsewhere.
+//! Replaces a mesh pass's `Filter` with text that the user typed in a panel.
 
 use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
@@ -21,7 +21,7 @@ fn mesh_pass<'a>(file: &'a SourceFile, name: &str) -> Option<&'a Pass> {
     pass.filter(|pass| pass.kind.text == KindWord::Mesh.name())
 }
 
-/// Of the statement, and of its value.
+/// The spans of the `Filter` statement and of its value.
 fn filter_spans(pass: &Pass) -> Option<(Span, Span)> {
     pass.statements.iter().find_map(|statement| match &statement.kind {
         PassStatementKind::Setting(setting) if setting.key.text == PassKey::Filter.name() => {
@@ -31,7 +31,8 @@ fn filter_spans(pass: &Pass) -> Option<(Span, Span)> {
     })
 }
 
-/// The filter keeps its spelling. It is refused, with the cause, unless it is one value that brings no error.
+/// Writes `filter` as it was typed. The result is the reason for refusing it, unless it is one value that adds no
+/// error.
 pub fn write_filter(path: &FilePath, text: &str, pass: &str, filter: &str) -> Result<Vec<TextEdit>, String> {
     let before = bind(path, text, &[], None);
     let syntax = mesh_pass(&before.file, pass).ok_or(format!("the file has no mesh pass `{pass}` that can be read"))?;
@@ -53,7 +54,7 @@ pub fn write_filter(path: &FilePath, text: &str, pass: &str, filter: &str) -> Re
     let is_in_filter = |error: &&Diagnostic| {
         error.is_error() && written.is_some_and(|(statement, _)| statement.to(error.location.span) == statement)
     };
-    // Without a sound filter the pass was not fully checked, so an error that shows up elsewhere may be an old one.
+    // A pass without a valid filter was not fully checked, so an error that now appears elsewhere may be an old one.
     let was_checked = before.pipeline.passes.iter().any(|known| known.name == pass);
     let elsewhere = if was_checked || !is_one_value { new_error(&before, &after) } else { None };
     match after.diagnostics.iter().find(is_in_filter).or(elsewhere) {

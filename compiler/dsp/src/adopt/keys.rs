@@ -1,4 +1,4 @@
-//! The keys of the pragma, of a buffer and of a pass.
+//! Edits the keys of the pragma, of a buffer and of a pass.
 
 use passlab_model::source::Span;
 
@@ -9,10 +9,10 @@ use crate::syntax::{Expr, PragmaArgument, Setting};
 /// A key as it stands in the text.
 pub(super) struct WrittenKey<'a> {
     key: &'a str,
-    /// With a statement's `;`.
+    /// In a pass, this includes the statement's `;`.
     pub span: Span,
     value_span: Span,
-    /// The pragma's values are not expressions.
+    /// It is `None` in the pragma, whose values are not expressions.
     value: Option<&'a Expr>,
 }
 
@@ -29,20 +29,20 @@ impl<'a> WrittenKey<'a> {
         keys.iter().find(|entry| entry.key == self.key).map(|entry| entry.text.as_str())
     }
 
-    /// It had a value, and can have none now.
+    /// Whether the key had a value and no longer applies, as `Scale` when a buffer gets a fixed size.
     pub fn is_dropped(&self, old: &[KeyText], new: &[KeyText]) -> bool {
         self.value_in(old).is_some() && self.value_in(new).is_none()
     }
 }
 
-/// Of a key that is written twice, the binder reads only the first.
+/// Whether this is the first use of its key. The binder ignores later ones, so they are not edited.
 pub(super) fn is_first(written: &[WrittenKey], index: usize) -> bool {
     written[..index].iter().all(|earlier| earlier.key != written[index].key)
 }
 
 /// The keys that the change needs and that are not written.
 pub(super) fn missing<'k>(written: &[WrittenKey], old: &[KeyText], new: &'k [KeyText]) -> Vec<&'k KeyText> {
-    // Beside an error, a key can differ from its default without being written.
+    // In a file with errors, a key can differ from its default without being written. It is added only if it changed.
     let is_unchanged =
         |entry: &KeyText| old.iter().any(|old| old.key == entry.key && old.text == entry.text && !old.is_default);
     let is_written = |entry: &KeyText| written.iter().any(|each| each.key == entry.key);
@@ -64,7 +64,7 @@ impl EditBuilder<'_> {
         }
     }
 
-    /// `inside` is what lies between the parentheses, if there are any; else they would go at `end`.
+    /// Edits a list of keys. `inside` is the text between its parentheses; if there are none, they are added at `end`.
     pub(super) fn arguments(
         &mut self,
         written: &[WrittenKey],
@@ -84,7 +84,7 @@ impl EditBuilder<'_> {
                 has_kept = true;
                 continue;
             }
-            // Each takes one comma with it: the one before it, unless it is the first that is left.
+            // A removed key takes the comma before it along, or the comma after it if no key is kept before it.
             let with_comma = match (has_kept, written.get(index + 1)) {
                 (true, _) => Span { start: written[index - 1].span.end, ..argument.span },
                 (false, Some(next)) => Span { end: next.span.start, ..argument.span },

@@ -1,7 +1,23 @@
-//! Adopt Into Source: the smallest edits that make a `.dsp` file say what a changed pipeline says.
+//! Adopt Into Source finds the smallest text edits that make a `.dsp` file bind to a changed pipeline.
 //!
-//! The file may have errors. Its description is then only what the binder understood, so an edit is made only where
-//! the wanted pipeline differs from that description, and only in the declaration that the binder took it from.
+//! 1. The file is bound, which gives the old pipeline.
+//! 2. Each value of the old and the new pipeline is written as canonical text, and the two texts are compared.
+//! 3. Where they differ, the source of that value is edited. A key is added only if it is not at its default.
+//! 4. The edited text is bound again. The edits are refused unless it now has the wanted values.
+//!
+//! For example, the user sets the blue of `Clear` to 1 and turns `History` on:
+//!
+//! ```text
+//! source   buffer B : RGBA8(Clear = float4(Half, 0, 0, 1));
+//! old      Clear = float4(0.5, 0, 0, 1)   History = false
+//! new      Clear = float4(0.5, 0, 1, 1)   History = true
+//! result   buffer B : RGBA8(Clear = float4(Half, 0, 1, 1), History = true);
+//! ```
+//!
+//! `Half` stays, because the canonical text of that component did not change.
+//!
+//! The file may have errors. The old pipeline then holds only what the binder understood, so an edit is made only where
+//! the new one differs from it, and only in the declaration that the binder took the value from.
 
 mod conditionals;
 mod docs;
@@ -39,7 +55,8 @@ pub fn adopt(path: &FilePath, text: &str, wanted: &Pipeline) -> Result<Vec<TextE
         let result = bind(path, &apply_edits(text, &edits), &[], None);
         verify::check(&bound, wanted, &new, &result).map(|()| edits)
     };
-    // A vector that does not bind is described as its default. Changing one component of it may then not be enough.
+    // A vector with an error binds as its default, so changing one component may not be enough. The second attempt
+    // replaces such values whole.
     attempt(false).or_else(|_| attempt(true)).map_err(|refusal| vec![*refusal])
 }
 
@@ -56,7 +73,8 @@ fn check_source(bound: &Bound, wanted: &Pipeline) -> Result<(), Vec<Diagnostic>>
     if refusals.is_empty() { Ok(()) } else { Err(refusals) }
 }
 
-/// An injection point or a resolution that was not written and was not changed goes on following what implies it.
+/// Updates the values that are not written and that the user did not change. A pass keeps following the pipeline's
+/// injection point, and a buffer the resolution of its first writer.
 fn with_implied_values(old: &Pipeline, wanted: &Pipeline) -> Pipeline {
     let mut new = wanted.clone();
     for pass in new.passes.iter_mut().filter(|pass| !pass.injection_written) {
@@ -155,7 +173,8 @@ impl<'a> Adoption<'a> {
         self.builder.file.declarations.iter().filter(move |declaration| section(declaration) == Some(wanted))
     }
 
-    /// After the last of its section, else before the first of a later one.
+    /// Adds a declaration after the last one of its section. If there is none, it goes before the first of a later
+    /// section.
     fn add(&mut self, place: Section, text: &str) {
         let file = self.builder.file;
         let later = file.declarations.iter().find(|declaration| section(declaration) > Some(place));
@@ -240,7 +259,7 @@ impl<'a> Adoption<'a> {
         self.builder.arguments(&written, (inside, buffer.format.span.end), &before, &after);
     }
 
-    /// The order of passes has a meaning, so one that is out of order moves, with its own text.
+    /// Edits, adds and removes passes. Their order matters, so one that is out of order is moved, with its own text.
     fn passes(&mut self) {
         let (old, new, file) = (self.old, self.new, self.builder.file);
         let written = |name: &str| {
@@ -284,7 +303,7 @@ impl<'a> Adoption<'a> {
     }
 }
 
-/// What `part` of `text` becomes under edits that lie in it, or in the blanks before it.
+/// Returns what `part` of `text` becomes after `edits`, which lie inside it or in the blanks before it.
 fn edited_part(text: &str, part: Span, edits: Vec<TextEdit>) -> String {
     let start = edits.first().map_or(part.start, |first| first.span.start.min(part.start));
     apply_edits(&text[..part.end as usize], &edits)[start as usize..].to_owned()

@@ -1,4 +1,4 @@
-//! The inside of a pass.
+//! Edits the statements of a pass.
 
 use passlab_model::Word;
 use passlab_model::keys::PassKey;
@@ -40,7 +40,8 @@ impl<'a> EditBuilder<'a> {
         }
         let mut old_keys = canonical::pass_keys(old.0, old.1);
         if new.1.injection_written && !old.1.injection_written {
-            // An `Injection` that does not bind is replaced, even by the point that stands in for it.
+            // An invalid `Injection` binds as the pipeline's point. It must be replaced even if the user chose that
+            // same point.
             old_keys.retain(|entry| entry.key != PassKey::Injection.name());
         }
         self.pass_keys(pass, &old_keys, &canonical::pass_keys(new.0, new.1));
@@ -83,7 +84,8 @@ impl<'a> EditBuilder<'a> {
         }
     }
 
-    /// Those of one group, matched by position among the statements that are in the description, `bound`.
+    /// Edits the reads, the writes or the params, matched by position. A param that is not in `bound` has an error, and
+    /// is skipped.
     fn bindings(&mut self, pass: &syntax::Pass, which: usize, bound: &Pass, old: &[String], new: &[String]) {
         let is_bound = |statement: &&PassStatement| match statement.kind {
             PassStatementKind::Param(_) => {
@@ -113,7 +115,7 @@ impl<'a> EditBuilder<'a> {
         pass.statements.iter().find_map(|statement| self.indent_at(statement.span.start)).unwrap_or("    ")
     }
 
-    /// After the last of its group, else after the last of the nearest group before it.
+    /// Adds a statement after the last one of its group. If there is none, it follows the nearest earlier group.
     pub(super) fn add_statement(&mut self, pass: &syntax::Pass, which: usize, text: &str) {
         let anchor = pass
             .statements

@@ -1,4 +1,5 @@
-//! Refuses to add what text that was not read may already say. It would be there twice once that text is fixed.
+//! Refuses to add a key or a declaration that may already be in text which did not parse, or which an `#if` removed. It
+//! would be there twice once that text is fixed or enabled.
 
 use passlab_model::source::{LineIndex, Span};
 
@@ -32,7 +33,7 @@ impl EditBuilder<'_> {
         let file = self.file;
         let is_pragma = |text: &str| has_word(text, "pipeline") && (text.contains('#') || has_word(text, "pragma"));
         let broken = file.broken_spans().into_iter().find(|span| is_pragma(file.slice(*span)));
-        // A misspelt `#pragma` is taken by the preprocessor.
+        // The preprocessor consumes a misspelt `#pragma`, so it leaves no broken declaration.
         let misspelt = || file.preprocessor_lines.iter().copied().find(|line| file.slice(*line).contains("pipeline("));
         if let Some(span) = broken.or_else(misspelt) {
             self.refuse_unparsed(WHAT, span);
@@ -40,7 +41,7 @@ impl EditBuilder<'_> {
         self.check_not_inactive(WHAT, is_pragma);
     }
 
-    /// For a name that the description lacks.
+    /// Refuses to declare `name`, which the bound pipeline lacks, if unparsed text may declare it.
     pub(super) fn check_undeclared(&mut self, name: &str) {
         let what = format!("`{name}`");
         let unparsed = self.file.declarations.iter().find(|declaration| match &declaration.kind {

@@ -11,14 +11,15 @@ use crate::decompile::compare;
 use crate::syntax::SourceFile;
 use crate::{Bound, codes};
 
-/// `implied` is `wanted` with the values that follow from its changes.
+/// `implied` is `wanted` with the injection points and resolutions that follow from its changes.
 pub(super) fn check(
     before: &Bound,
     wanted: &Pipeline,
     implied: &Pipeline,
     after: &Bound,
 ) -> Result<(), Box<Diagnostic>> {
-    // An error that comes or goes changes how other parts are described, so then only the changed values can be compared.
+    // An error that appears or disappears changes how other parts bind, so with errors only the changed values are
+    // compared.
     let wrong = if before.has_errors() || after.has_errors() {
         unwritten_change(&before.pipeline, wanted, &after.pipeline)
     } else {
@@ -32,7 +33,7 @@ pub(super) fn check(
     Err(Box::new(codes::ADOPT_INVALID.at(before.file.locate(Span::default()), message)))
 }
 
-/// The first error of `after` that `before` does not have as often.
+/// Finds the first error whose message occurs more often in `after` than in `before`.
 pub(super) fn new_error<'a>(before: &Bound, after: &'a Bound) -> Option<&'a Diagnostic> {
     let mut known: BTreeMap<&str, isize> = BTreeMap::new();
     for diagnostic in &before.diagnostics {
@@ -46,7 +47,7 @@ pub(super) fn new_error<'a>(before: &Bound, after: &'a Bound) -> Option<&'a Diag
     })
 }
 
-/// Whether the same text, and no more, fails to parse in both.
+/// Whether the edits left the same text unparsed and added no syntax error.
 pub(super) fn parses_alike(before: &SourceFile, after: &SourceFile) -> bool {
     fn broken(file: &SourceFile) -> Vec<&str> {
         let spans = file.broken_spans().into_iter();
@@ -58,7 +59,7 @@ pub(super) fn parses_alike(before: &SourceFile, after: &SourceFile) -> bool {
     errors(after) <= errors(before) && broken(before) == broken(after)
 }
 
-/// Names a part in which `wanted` differs from `old`, and `result` from `wanted`.
+/// Names a part that should have changed from `old`, and that does not have its `wanted` value in `result`.
 fn unwritten_change(old: &Pipeline, wanted: &Pipeline, result: &Pipeline) -> Option<String> {
     let [old, wanted, result] = [old, wanted, result].map(values);
     let is_wrong = |key: &&(String, &str)| wanted.get(*key) != old.get(*key) && wanted.get(*key) != result.get(*key);

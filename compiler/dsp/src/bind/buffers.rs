@@ -17,7 +17,7 @@ const LARGEST_SIZE: u32 = 16384;
 #[derive(Clone)]
 pub(super) struct DeclaredBuffer<'a> {
     pub syntax: &'a syntax::Buffer,
-    /// Its format is a stand-in unless `has_format`.
+    /// Its format is a placeholder unless `has_format` is set.
     pub buffer: Buffer,
     pub has_format: bool,
 }

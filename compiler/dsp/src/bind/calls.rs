@@ -41,7 +41,7 @@ impl Binder<'_> {
         self.apply(intrinsic, &values, span)
     }
 
-    /// Reports the error of a call, with a fix if the call is GLSL.
+    /// Reports the error of a call, with a quick fix if the call is written in GLSL.
     fn refuse_call(&mut self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> FoldError {
         let width = |sole: &Expr| Some((sole.span, self.evaluate_all(vec![sole]).ok()?[0].width));
         let widths = glsl::sole_arguments(callee, arguments).into_iter().filter_map(width).collect();

@@ -1,4 +1,4 @@
-//! Where a pass's HLSL is, and whether its entry is there.
+//! Finds a pass's HLSL, and checks that its entry function is there.
 
 use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{HlslBlock, PassCode};
@@ -12,7 +12,7 @@ use crate::syntax;
 
 pub(crate) const DEFAULT_ENTRY: &str = "Main";
 
-/// What a search for an entry found.
+/// The result of searching HLSL for an entry function.
 pub(super) enum EntryLookup {
     Found {
         /// It is `None` unless the function has a `[numthreads]` of three plain numbers.
@@ -20,9 +20,9 @@ pub(super) enum EntryLookup {
         /// Where that attribute is, if an `#if` may have selected another size.
         doubtful: Option<(Location, Liveness)>,
     },
-    /// With the functions that there are.
+    /// The list names the functions that do exist.
     Missing(Vec<String>),
-    /// It may be in a file that cannot be read.
+    /// The function may be in an included file that cannot be read.
     Hidden,
 }
 
@@ -122,7 +122,7 @@ impl Binder<'_> {
         }
     }
 
-    /// `holder` names what was searched.
+    /// Checks the entry against its pass. `holder` names the block or the file that was searched, for messages.
     pub(super) fn entry(&mut self, pass: &mut PassBuilder, found: EntryLookup, holder: &str) {
         let (name, place) = (pass.entry().unwrap_or_default().to_owned(), pass.entry_place());
         match found {

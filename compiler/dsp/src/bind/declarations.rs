@@ -1,4 +1,4 @@
-//! The first step: which names exist, and which declarations do not belong in a pipeline.
+//! The first step collects the declared names, and reports declarations that do not belong in a pipeline.
 
 use passlab_model::Word;
 use passlab_model::frame::BuiltIn;
@@ -13,12 +13,12 @@ use crate::syntax::{Buffer, Declaration, DeclarationKind, Doc, HlslBlock, Name, 
 use crate::words::{DocTag, WEIGHT};
 use crate::{codes, limits};
 
-/// Names that must differ by more than case.
+/// A set of names that must differ by more than case.
 #[derive(Default)]
 pub(super) struct CaseInsensitiveNames<'a>(FxHashMap<String, &'a Name>);
 
 impl<'a> CaseInsensitiveNames<'a> {
-    /// Takes the name, or returns the one that has its place.
+    /// Adds the name. If an earlier one is equal to it apart from case, that one stays and is returned.
     pub fn insert(&mut self, name: &'a Name) -> Option<&'a Name> {
         let holder = *self.0.entry(name.text.to_ascii_lowercase()).or_insert(name);
         (holder.span != name.span).then_some(holder)
@@ -82,7 +82,8 @@ impl<'a> Binder<'a> {
         false
     }
 
-    /// A buffer gives way to a variable wherever that is declared.
+    /// Finds every variable first. When a buffer and a variable share a name, the buffer gets the error, in either
+    /// order.
     fn variable_places(&self) -> FxHashMap<&'a str, Span> {
         let groups = self.file.declarations.iter().filter_map(|declaration| match &declaration.kind {
             DeclarationKind::Variables(group) if !matches!(group.storage, Storage::None | Storage::Static) => {
@@ -180,7 +181,7 @@ impl<'a> Binder<'a> {
         self.shared = Some((block, Outline::new(&self.file.text, block.code)));
     }
 
-    /// For what takes no tag but `@desc`.
+    /// Reads the description of a declaration that takes only `@desc`, and reports its other tags.
     fn description(&mut self, doc: &Doc, what: &str) -> String {
         doc.tags()
             .filter(|tag| tag.key != DocTag::Desc.name())
@@ -188,7 +189,7 @@ impl<'a> Binder<'a> {
         doc.description()
     }
 
-    /// `useful` are the tags that would have an effect there.
+    /// Reports a tag that has no effect. `useful` lists the tags that would have one there.
     pub(super) fn useless_tag(&mut self, tag: &Tag, what: &str, useful: &[DocTag]) {
         let mut diagnostic = self.at(codes::USELESS_TAG, tag.span, format!("`@{}` has no effect on {what}", tag.key));
         if let Some(known) = passlab_model::diagnostic::closest(&tag.key, useful.iter().map(|tag| tag.name())) {

@@ -1,4 +1,6 @@
-//! A mesh pass's filter, multiplied out into alternatives that each list what must all hold.
+//! Converts a mesh pass's filter to disjunctive normal form: a list of clauses, in each of which all terms must hold.
+//!
+//! For example, `(Layer(A) | Stencil(1)) & List(B)` becomes `[[Layer(A), List(B)], [Stencil(1), List(B)]]`.
 
 use passlab_model::Word;
 use passlab_model::pipeline::FilterTerm;

@@ -1,4 +1,4 @@
-//! The last step: what is reported once suppression is applied, and which passes can still be used.
+//! The last step applies the file's suppressions, and decides which passes can still run.
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::pipeline::Pipeline;
@@ -7,7 +7,8 @@ use super::Binder;
 use super::pass_builder::PassBuilder;
 use crate::codes::*;
 
-/// Errors that leave a hole in the pipeline. Suppressing them would only hide why nothing is built.
+/// These errors leave the pipeline incomplete. One is shown even if it is suppressed, when no other error explains why
+/// nothing is built.
 const BLOCKING: [Rule; 6] =
     [UNKNOWN_BUFFER, UNKNOWN_PASS_KIND, UNKNOWN_FORMAT, BAD_FILTER, MISSING_KEY, INTEGER_FORMAT];
 
@@ -42,6 +43,7 @@ impl Binder<'_> {
         if !file.uncertain {
             all.append(&mut self.diagnostics);
         }
+        // An error inside a pass stops that pass. Going backwards leaves the first such error as the reason.
         for error in all.iter().filter(|diagnostic| diagnostic.is_error() && !is_among(&RECOVERABLE, diagnostic)).rev()
         {
             let start = error.location.span.start;
@@ -61,6 +63,7 @@ impl Binder<'_> {
         (self.pipeline.passes, faults) = passes.into_iter().filter_map(finish).unzip();
         self.pipeline.buffers = self.buffers.into_iter().map(|declared| declared.buffer).collect();
 
+        // If suppression would hide every error of a pipeline that cannot be built, the errors that explain it stay.
         let all_errors_suppressed =
             all.iter().all(|diagnostic| !diagnostic.is_error() || file.suppressions.covers(diagnostic));
         let has_gaps = self.gaps.any || file.uncertain;

@@ -1,4 +1,4 @@
-//! Constant expressions. As in a material, a type is a label on a number: converting never changes the value.
+//! Evaluates constant expressions. As in a material, a conversion changes a number's type and never its value.
 
 use std::cmp::Ordering;
 
@@ -15,7 +15,7 @@ use crate::syntax::{BinaryOp, Expr, ExprKind, Name, NumericType, Scalar, UnaryOp
 pub(super) struct Number {
     pub scalar: Scalar,
     pub width: usize,
-    /// 0 past `width`.
+    /// The components past `width` are 0.
     pub lanes: Lanes,
 }
 
@@ -24,7 +24,7 @@ impl Number {
         Self { scalar, width, lanes: std::array::from_fn(|index| if index < width { lane(index) } else { 0.0 }) }
     }
 
-    /// A scalar is the same in every lane.
+    /// A scalar has the same value in every lane.
     pub fn lane(self, index: usize) -> f64 {
         self.lanes[if self.width == 1 { 0 } else { index }]
     }
@@ -46,10 +46,10 @@ fn type_name(scalar: Scalar, width: usize) -> String {
     if width == 1 { scalar.name().to_owned() } else { format!("{}{width}", scalar.name()) }
 }
 
-/// An expression that is well formed.
+/// The result of folding an expression that has no errors.
 pub(super) enum Folded {
     Known(Number),
-    /// Why it has no value while compiling.
+    /// The text says why the value is not known at compile time.
     Unknown(String),
 }
 
@@ -61,7 +61,7 @@ pub(super) enum FoldError {
 pub(super) type Evaluated = Result<Number, FoldError>;
 
 impl Binder<'_> {
-    /// `None` if an error has been reported.
+    /// Returns `None` if an error has been reported.
     pub(super) fn fold(&mut self, expr: &Expr) -> Option<Folded> {
         finish(self.evaluate(expr))
     }
@@ -90,7 +90,7 @@ impl Binder<'_> {
         FoldError::Reported
     }
 
-    /// Looks at every operand, so that each has its say, before it gives up.
+    /// Evaluates every operand before it fails, so that the errors of all of them are reported.
     pub(super) fn evaluate_all(&mut self, exprs: Vec<&Expr>) -> Result<Vec<Number>, FoldError> {
         let results: Vec<Evaluated> = exprs.into_iter().map(|expr| self.evaluate(expr)).collect();
         match results.iter().any(|result| matches!(result, Err(FoldError::Reported))) {
@@ -236,7 +236,7 @@ impl Binder<'_> {
         FoldError::Reported
     }
 
-    /// Scalars spread; vectors must agree.
+    /// The type that the operands are promoted to. A scalar combines with any vector, but vectors must have one width.
     pub(super) fn common_type(&mut self, operands: &[Number], span: Span) -> Result<(Scalar, usize), FoldError> {
         let widest = operands.iter().copied().max_by_key(|operand| operand.width).ok_or(FoldError::Reported)?;
         if let Some(other) = operands.iter().find(|operand| ![1, widest.width].contains(&operand.width)) {
@@ -267,7 +267,7 @@ fn convert(value: Number, scalar: Scalar, width: usize) -> Option<Number> {
     [1, width].contains(&value.width).then(|| Number::new(scalar, width, |lane| value.lane(lane)))
 }
 
-/// Whether the GPU can hold it.
+/// Whether the value is finite as an `f32`, which is what the GPU gets.
 pub(super) fn fits_float(value: f64) -> bool {
     (value as f32).is_finite()
 }

@@ -1,4 +1,4 @@
-//! Each pass against its injection point.
+//! Checks each pass against its injection point and the sizes of its targets.
 
 use passlab_model::Word;
 use passlab_model::frame::{BuiltIn, Injection, Resolution};
@@ -125,7 +125,7 @@ impl Binder<'_> {
         }
     }
 
-    /// `None` if it is not known.
+    /// Returns `None` if the buffer does not exist, or if a pass that did not parse may decide its resolution.
     fn size_of(&self, name: &str, point: Injection) -> Option<BufferSize> {
         let resolution = match BuiltIn::parse(name) {
             Some(BuiltIn::SceneColor) => point.resolution(),

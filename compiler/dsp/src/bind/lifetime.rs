@@ -1,4 +1,17 @@
-//! When in the frame each buffer is written and read.
+//! Works out when in the frame each buffer is written and read.
+//!
+//! The passes are sorted into frame order: by injection point, and within one point by their order in the file. One
+//! walk over them yields a [`Lifetime`] for each buffer. Its first write gives the buffer its resolution, unless the
+//! buffer has `Resolution` or `Size`. The lists then show reads that come too early, and buffers that are never used.
+//!
+//! ```text
+//! buffer Mask : R8;
+//! pass Fill : clear { Injection = EndOfView;   write Mask; }                    // step 1
+//! pass Show : copy  { Injection = AfterOpaque; read Mask; write SceneColor; }   // step 0
+//! ```
+//!
+//! `Mask` has a read at step 0 and a write at step 1. So it gets the resolution of `EndOfView`, which is `Output`, and
+//! `Show` gets a warning, because it reads only the clear value.
 
 use passlab_model::frame::{Format, Injection};
 use passlab_model::keys::PassKey;
@@ -10,7 +23,7 @@ use super::buffers::DeclaredBuffer;
 use super::pass_builder::PassBuilder;
 use crate::codes;
 
-/// A statement that touches a buffer.
+/// A statement that reads or writes a buffer.
 #[derive(Clone, Copy)]
 struct BufferAccess {
     /// The pass's place in frame order.
@@ -19,20 +32,20 @@ struct BufferAccess {
     span: Span,
 }
 
-/// Both lists are in frame order.
+/// The accesses to one buffer. Both lists are in frame order.
 #[derive(Clone, Default)]
 pub(super) struct Lifetime {
     writes: Vec<BufferAccess>,
-    /// Of this frame's content.
+    /// The reads of this frame's content. Reads of `.Previous` are left out.
     reads: Vec<BufferAccess>,
-    /// It is read in some way: as history and as depth too.
+    /// The buffer is read in some way. A read of `.Previous` counts, and so does use as a mesh pass's depth.
     is_used: bool,
-    /// The last `write` statement, which a mesh pass's own depth is not.
+    /// The last `write` statement. Unlike `writes`, this ignores `Depth = Own(...)`.
     last_write: Option<BufferAccess>,
 }
 
 impl Binder<'_> {
-    /// One for each buffer. Also settles the resolutions that follow from the first writer.
+    /// Returns a lifetime for each buffer, and sets each resolution that is inferred from the first write.
     pub(super) fn lifetimes(&mut self, passes: &[PassBuilder]) -> Vec<Lifetime> {
         let mut lifetimes = vec![Lifetime::default(); self.buffers.len()];
         let mut ordered: Vec<&PassBuilder> = passes.iter().collect();

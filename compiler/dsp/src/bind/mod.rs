@@ -1,4 +1,7 @@
-//! From a syntax tree to a checked [`Pipeline`]. The steps run in the order in which their diagnostics are listed.
+//! Turns a syntax tree into a checked [`Pipeline`].
+//!
+//! The steps run in the order in which their diagnostics are listed: declarations, constants, the pragma, buffers, each
+//! pass by itself, and then the passes together in frame order. No error stops a later step.
 
 mod buffers;
 mod calls;
@@ -41,11 +44,11 @@ use variables::Variable;
 #[derive(Clone, Debug)]
 pub struct Bound {
     pub file: SourceFile,
-    /// Of every stage, less those that the file suppresses.
+    /// The diagnostics of every stage, except those that the file suppresses.
     pub diagnostics: Vec<Diagnostic>,
-    /// While there are errors, this is only what could be made of the file: fit for an editor, not to be run.
+    /// While there are errors, this holds only what the binder understood. An editor can use it, but it must not run.
     pub pipeline: Pipeline,
-    /// For each pass of `pipeline`, why it can be neither compiled nor run, if so.
+    /// For each pass of `pipeline`, the reason why it can be neither compiled nor run, if there is one.
     pub pass_faults: Vec<Option<String>>,
     /// The names and values of the constants, which `pipeline` has folded away.
     pub constants: Vec<(String, Value)>,
@@ -84,7 +87,7 @@ struct Binder<'a> {
     file: &'a SourceFile,
     facts: Option<&'a dyn ProjectFacts>,
     diagnostics: Vec<Diagnostic>,
-    /// Filled as the steps go, but for its buffers and passes.
+    /// Each step fills in its part. The buffers and the passes are added last.
     pipeline: Pipeline,
     variables: Vec<Variable<'a>>,
     buffers: Vec<DeclaredBuffer<'a>>,
@@ -94,20 +97,20 @@ struct Binder<'a> {
     gaps: ParseGaps<'a>,
 }
 
-/// Uniforms, constants and buffers share their names. Each case holds an index.
+/// Uniforms, constants and buffers share one namespace. Each variant holds an index into the binder's list.
 #[derive(Clone, Copy)]
 enum Global {
     Variable(usize),
     Buffer(usize),
 }
 
-/// What syntax errors have hidden. Checks that would need it stay silent.
+/// Records what syntax errors kept the parser from reading. A check that depends on such text reports nothing.
 #[derive(Default)]
 struct ParseGaps<'a> {
     /// Some declaration or statement did not parse.
     any: bool,
     pragma: bool,
-    /// Something was left open and swallowed the rest of the file.
+    /// A comment or a bracket was never closed, so the rest of the file was not parsed.
     rest: bool,
     names: FxHashSet<&'a str>,
 }
@@ -149,7 +152,8 @@ impl<'a> Binder<'a> {
         self.report(self.at(rule, span, message));
     }
 
-    /// Offers the one of the file's own names that `written` is close to.
+    /// Suggests the declared name that is closest to `written`, until the file has too many diagnostics for that to be
+    /// cheap.
     fn with_name_suggestion<'n>(
         &self,
         unknown: Diagnostic,
@@ -159,13 +163,13 @@ impl<'a> Binder<'a> {
         if self.diagnostics.len() < limits::GUESSES { unknown.with_suggestion(written, known) } else { unknown }
     }
 
-    /// Reports, and has no value to give.
+    /// Reports a diagnostic and returns `None`.
     fn fail<T>(&mut self, rule: Rule, span: Span, message: impl Into<String>) -> Option<T> {
         self.error(rule, span, message);
         None
     }
 
-    /// Reports with a label on a second place.
+    /// Reports a diagnostic that also points at a second place.
     fn error_with_label(&mut self, rule: Rule, span: Span, message: impl Into<String>, (other, label): (Span, &str)) {
         self.report(self.at(rule, span, message).with_label(self.file.locate(other), label));
     }

@@ -1,4 +1,4 @@
-//! `param`: a constant, or one source times a constant plus a constant.
+//! Binds a `param`. It is a constant, or `source * a + b`, where the source is a uniform or the pipeline's weight.
 
 use passlab_model::pipeline::{Param, ParamSource};
 use passlab_model::source::Span;
@@ -32,7 +32,7 @@ impl Linear<'_> {
     }
 }
 
-/// The names that an expression reads, which leaves out those that it calls.
+/// Collects the variables that an expression reads. The names of called functions are left out.
 fn names<'e>(expr: &'e Expr, found: &mut Vec<(&'e str, Span)>) {
     match &expr.kind {
         ExprKind::Name(name) => found.push((name, expr.span)),
@@ -104,7 +104,7 @@ impl Binder<'_> {
         Some(ParamSource::Parameter { name: source.to_owned(), multiplier, offset })
     }
 
-    /// Of an expression that has a source in it.
+    /// Reduces an expression that contains a source to the form `source * multiplier + offset`.
     fn linear<'e>(&mut self, expr: &'e Expr) -> Option<Linear<'e>> {
         match &expr.bare().kind {
             ExprKind::Name(source) => Some(Linear { source, multiplier: 1.0, offset: 0.0 }),

@@ -20,7 +20,7 @@ pub(crate) fn default_nanite(filter: &[Vec<FilterTerm>]) -> Nanite {
     if tests_stencil { Nanite::StencilMask } else { Nanite::Skip }
 }
 
-/// A `read` or a `write`, good or bad.
+/// A `read` or a `write` statement, which may be invalid.
 #[derive(Clone, Copy)]
 pub(super) struct BufferUse<'a> {
     pub binding: &'a syntax::Binding,
@@ -68,12 +68,12 @@ pub(super) struct SpecialValues {
 
 pub(super) struct PassBuilder<'a> {
     pub syntax: &'a syntax::Pass,
-    /// Of the whole declaration.
+    /// Covers the whole declaration.
     pub span: Span,
     /// The pass that is being built. Plain keys are stored in it as they are bound, and `finish` adds the rest.
     pub output: Pass,
     pub kind: Option<KindWord>,
-    /// A statement did not parse, so nothing can be said of what the pass lacks.
+    /// A statement did not parse, so the checks for missing parts are skipped.
     pub is_broken: bool,
     /// The statement of each key that is written.
     pub written: Vec<(PassKey, Span)>,
@@ -83,12 +83,12 @@ pub(super) struct PassBuilder<'a> {
     pub writes: Vec<BufferUse<'a>>,
     pub params: Vec<Param>,
     pub block: Option<syntax::HlslBlock>,
-    /// Of `block`, if the pass runs it.
+    /// The outline of `block`. It is empty unless the pass runs that block.
     pub outline: Outline,
     pub code: Option<PassCode>,
     /// The entry's `[numthreads]`.
     pub group_size: Option<[u32; 3]>,
-    /// Why it cannot run, where no error inside it says so.
+    /// The reason why the pass cannot run, for cases in which no error inside it gives one.
     pub fault: Option<String>,
 }
 
@@ -135,7 +135,7 @@ impl<'a> PassBuilder<'a> {
         self.written.iter().find(|(written, _)| *written == key).map(|(_, span)| *span)
     }
 
-    /// The statement of `key`, else the pass's name.
+    /// Where to report a problem with `key`: at its statement if it is written, and otherwise at the pass's name.
     pub fn place(&self, key: PassKey) -> Span {
         self.statement(key).unwrap_or(self.name_span())
     }
@@ -169,7 +169,7 @@ impl<'a> PassBuilder<'a> {
         }
     }
 
-    /// `None` if the pass has no kind, or nothing to run.
+    /// Returns `None` if the pass has no valid kind, or lacks the code or the filter that it needs.
     pub fn finish(self) -> Option<Pass> {
         self.kind?;
         let default_mode = default_mode(self.statement(PassKey::Material).is_some());

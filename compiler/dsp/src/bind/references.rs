@@ -17,7 +17,7 @@ use crate::hlsl::Outline;
 use crate::syntax::is_identifier;
 use crate::words::MESH_OUTPUTS;
 
-/// The layers that have a bit in Unreal's mask.
+/// Unreal's layer mask has this many bits, so later layers cannot be selected.
 const LAYERS: usize = 32;
 
 fn is_engine_path(written: &str) -> bool {
@@ -120,7 +120,7 @@ impl Binder<'_> {
         None
     }
 
-    /// `fault` completes "material `M` ...".
+    /// Makes a diagnostic that also points at the material. `fault` completes the sentence "material `M` ...".
     fn material_diagnostic(
         &self,
         rule: Rule,

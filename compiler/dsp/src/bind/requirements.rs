@@ -1,4 +1,4 @@
-//! Whether a pass has the keys, reads, writes and params that its kind needs.
+//! Checks that a pass has the keys, reads, writes and params that its kind needs.
 
 use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{
@@ -13,7 +13,7 @@ use super::variables::Type;
 use crate::codes;
 use crate::words::MESH_OUTPUTS;
 
-/// The textures that a post-process material can be given.
+/// How many textures a post-process material can be given.
 pub(super) const MATERIAL_INPUTS: usize = 5;
 
 impl Binder<'_> {

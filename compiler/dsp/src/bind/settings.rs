@@ -18,7 +18,7 @@ use crate::words::{DepthWord, NaniteWord};
 const LARGEST_GROUP: u64 = 1024;
 const DEEPEST_GROUP: u32 = 64;
 
-/// `A.B.C`, without blanks.
+/// The text of a dotted name such as `A.B.C`, without blanks.
 fn dotted(expr: &Expr) -> Option<String> {
     match &expr.bare().kind {
         ExprKind::Member { object, member } => Some(format!("{}.{}", dotted(object)?, member.text)),
@@ -26,7 +26,7 @@ fn dotted(expr: &Expr) -> Option<String> {
     }
 }
 
-/// The arguments, if `expr` calls `name`.
+/// Returns the arguments if `expr` is a call of `name`.
 fn call_of<'e>(expr: &'e Expr, name: &str) -> Option<&'e [Argument]> {
     match &expr.bare().kind {
         ExprKind::Call { callee, arguments } if callee.word() == Some(name) => Some(arguments),

@@ -10,7 +10,7 @@ use super::Binder;
 use super::pass_builder::PassBuilder;
 use crate::{codes, hlsl};
 
-/// With its slot in front, each names something more about a binding.
+/// A slot's name plus one of these suffixes is defined in HLSL too, as `MaskSize` is for `Mask`.
 pub const READ_SUFFIXES: &[&str] = &["Size", "UVRect"];
 pub const WRITE_SUFFIXES: &[&str] = &["Size"];
 const COMPUTE_BODY_NAMES: &[&str] = &["Id", "GroupId", "LocalId", "LocalIndex"];
@@ -21,7 +21,7 @@ struct Slot<'a> {
     statement: &'static str,
     span: Span,
     suffixes: &'static [&'static str],
-    /// A pixel shader's output is a variable instead.
+    /// Whether the name itself is a macro. A pixel shader's output is a variable instead.
     is_macro: bool,
 }
 
@@ -32,7 +32,7 @@ impl Slot<'_> {
     }
 }
 
-/// Reads, then writes, then params.
+/// Lists the reads, then the writes, then the params.
 fn slots<'a>(pass: &'a PassBuilder) -> impl Iterator<Item = Slot<'a>> {
     let slot = |name, statement, span, suffixes, is_macro| Slot { name, statement, span, suffixes, is_macro };
     let reads = pass.reads.iter().map(move |read| slot(read.slot(), "read", read.span, READ_SUFFIXES, true));
@@ -94,7 +94,8 @@ impl Binder<'_> {
         }
     }
 
-    /// The file's block, less its entries, goes in front of every pass whose HLSL is in the file.
+    /// Checks the file's `hlsl` block. It is compiled, without its entries, in front of every inline pass, so it must
+    /// not use their macros, and no code can call one of its entries.
     pub(super) fn shared_code(&mut self, passes: &[PassBuilder]) {
         let Some((block, outline)) = self.shared.take().filter(|_| !self.gaps.any) else { return };
         let named: FxHashSet<&str> = passes
@@ -132,7 +133,7 @@ impl Binder<'_> {
     }
 }
 
-/// Each macro of the passes that shared code is compiled with, and the first pass and statement that define it.
+/// Maps each macro of an inline pass to the first pass and statement that define it.
 fn defined_macros<'a>(passes: &[PassBuilder<'a>]) -> FxHashMap<String, (&'a str, Span)> {
     let mut macros = FxHashMap::default();
     for pass in passes.iter().filter(|pass| !matches!(pass.code, None | Some(PassCode::File { .. }))) {

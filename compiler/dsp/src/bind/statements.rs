@@ -1,4 +1,4 @@
-//! The statements of a pass, each by itself.
+//! Binds the statements of a pass one at a time.
 
 use passlab_model::Word;
 use passlab_model::frame::Format;

@@ -1,4 +1,4 @@
-//! The classes of value that keys take. Each reader reports what does not fit and then returns `None`.
+//! Reads the kinds of value that keys take. Each function reports a value that does not fit, and then returns `None`.
 
 use passlab_model::Word;
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
@@ -13,7 +13,7 @@ use super::variables::Type;
 use crate::codes;
 use crate::syntax::{BinaryOp, Expr, ExprKind, Scalar};
 
-/// The key whose value is being read.
+/// Describes the key whose value is being read, for error messages.
 #[derive(Clone, Copy)]
 pub(super) struct KeyContext {
     pub rule: Rule,
@@ -28,7 +28,7 @@ impl KeyContext {
         Self { rule, key: key.name(), takes: &key.row().takes, setting }
     }
 
-    /// For one part of the value, such as an argument.
+    /// The context for one part of the value, such as an argument.
     pub fn part(self, key: &'static str, takes: &'static str) -> Self {
         Self { key, takes, ..self }
     }
@@ -50,7 +50,7 @@ pub(super) fn text(expr: &Expr) -> Option<&str> {
     }
 }
 
-/// Offers to put `guess` at `span`, or without a guess lists all that is `known`.
+/// Adds a quick fix that puts `guess` at `span`. Without a guess, the help lists all that is `known`.
 pub(super) fn with_suggestion_or_list<'a>(
     unknown: Diagnostic,
     guess: Option<&str>,
@@ -75,12 +75,12 @@ impl Binder<'_> {
         None
     }
 
-    /// Blames the whole setting for a value that has the right class but is no good.
+    /// Reports the whole setting if `value` is `None`, as when a number is out of range.
     pub(super) fn require<T>(&mut self, context: KeyContext, value: Option<T>) -> Option<T> {
         self.require_spelling(context, value, None)
     }
 
-    /// The same, for a value that may only have quotes too many or too few. `mended` is that value put right.
+    /// Like `require`, with a quick fix. `corrected` adds the value's missing quotes or removes its extra ones.
     pub(super) fn require_spelling<T>(
         &mut self,
         context: KeyContext,
@@ -138,7 +138,7 @@ impl Binder<'_> {
         })
     }
 
-    /// Two to `widest` whole numbers, each at least 1. A missing third is 1.
+    /// Reads two to `widest` whole numbers, each at least 1. A missing third one is 1.
     pub(super) fn extent(&mut self, context: KeyContext, expr: &Expr, widest: usize) -> Option<[u32; 3]> {
         let lanes = self.constant_as(context, expr, |Number { scalar, width, lanes }| {
             let fits =
@@ -175,7 +175,7 @@ impl Binder<'_> {
         word
     }
 
-    /// `blamed` is what the error underlines, and `value` what its fix replaces.
+    /// The error for an unknown point underlines `blamed`, and its quick fix replaces `value`.
     pub(super) fn injection(&mut self, written: &str, blamed: Span, value: Span) -> Option<Injection> {
         let point = Injection::parse(written);
         if point.is_none() {
@@ -189,7 +189,8 @@ impl Binder<'_> {
         point
     }
 
-    /// The uniform that `Enabled = word` switches by. `None` means always on, also after an error.
+    /// Returns the uniform that `Enabled = word` names. `None` means always enabled, which is also the result of an
+    /// error.
     pub(super) fn enabled_by(&mut self, word: &str, span: Span) -> Option<String> {
         let is_on = match (word, self.variable(word)) {
             ("true" | "false", _) => word == "true",
@@ -221,7 +222,7 @@ impl Binder<'_> {
         None
     }
 
-    /// Reports a word that is not in `known`, with the nearest one or else all of them.
+    /// Reports a word that is not in `known`. The help suggests the closest one, or lists them all.
     pub(super) fn unknown_word(&mut self, rule: Rule, span: Span, message: String, known: &[&str]) {
         let guess = closest(self.file.slice(span), known.iter().copied());
         self.report(with_suggestion_or_list(self.at(rule, span, message), guess, span, known.iter().copied()));

@@ -20,11 +20,11 @@ pub(super) struct Variable<'a> {
     pub declarator: &'a Declarator,
     doc: &'a Doc,
     pub is_uniform: bool,
-    /// `None` once an error has been reported for it.
+    /// It is `None` once an error has been reported for the variable.
     pub ty: Option<Type>,
     /// A constant's value or a uniform's default, once that is folded.
     pub value: Option<Number>,
-    /// Why a uniform's default did not fold.
+    /// The reason why a uniform's default did not fold. It is reported in a later step.
     why_not_constant: Option<String>,
 }
 
@@ -169,7 +169,7 @@ impl<'a> Binder<'a> {
         self.error(rule, tag.span, format!("`@{}` needs {needs}", tag.key));
     }
 
-    /// Top to bottom, so that each sees the values of the constants above it.
+    /// Folds the initializers from top to bottom, so that each can use the constants above it.
     pub(super) fn initializers(&mut self) {
         for index in 0..self.variables.len() {
             let Variable { declarator, ty, is_uniform, .. } = self.variables[index];

@@ -1,4 +1,4 @@
-//! The one way to write each part of a bound pipeline. Line ends are LF.
+//! Canonical text: the one way to write each part of a bound pipeline. Line ends are LF.
 
 use passlab_model::Word;
 use passlab_model::frame::{Injection, Resolution};
@@ -10,7 +10,7 @@ use crate::bind::{DEFAULT_ENTRY, default_mode, default_nanite};
 use crate::syntax::{is_identifier, is_type_name, quote};
 use crate::words::{DocTag, WEIGHT};
 
-/// A key that has a value.
+/// A key with the canonical text of its value.
 pub(crate) struct KeyText {
     pub key: &'static str,
     pub text: String,
@@ -195,13 +195,13 @@ pub(crate) fn param_value(param: &Param) -> String {
     match &param.source {
         ParamSource::Parameter { name, multiplier, offset } => scaled(name, *multiplier, *offset),
         ParamSource::Weight { multiplier, offset } => scaled(WEIGHT, *multiplier, *offset),
-        // Here the spelling decides the type.
+        // A param has no declared type, so a float needs its decimal point.
         ParamSource::Constant(value) if value.ty() == ValueType::Float => with_point(&value_text(value)),
         ParamSource::Constant(value) => value_text(value),
     }
 }
 
-/// Makes an integer literal a float one, and leaves all else.
+/// Adds `.0` to an integer literal, and returns any other text unchanged.
 pub(crate) fn with_point(text: &str) -> String {
     if text.parse::<i64>().is_ok() { format!("{text}.0") } else { text.to_owned() }
 }
@@ -221,7 +221,7 @@ pub(crate) fn bindings(pass: &Pass) -> [Vec<String>; 3] {
     ]
 }
 
-/// The values of a declaration's doc tags. A description of several lines stands for free text.
+/// The values of a declaration's doc tags. A description of several lines is written as free text, without `@desc`.
 pub(crate) type Tags = Vec<(DocTag, String)>;
 
 pub(crate) fn description_tags(description: &str) -> Tags {
@@ -240,7 +240,7 @@ pub(crate) fn parameter_tags(parameter: &Parameter) -> Tags {
     tags.into_iter().filter_map(|(tag, value)| Some((tag, value.filter(|value| !value.is_empty())?))).collect()
 }
 
-/// Each line has its line end.
+/// Writes a doc block. Every line ends with a line feed, also the last.
 pub(crate) fn doc(tags: &Tags) -> String {
     let (free, tagged): (Vec<_>, Vec<_>) =
         tags.iter().partition(|(tag, value)| *tag == DocTag::Desc && value.contains('\n'));
@@ -258,7 +258,7 @@ pub(crate) fn pragma(pipeline: &Pipeline) -> Option<String> {
     Some(format!("#pragma pipeline{}", arguments(&pragma_keys(pipeline))?))
 }
 
-/// `None` if leaving it out means the same.
+/// Returns `None` if a uniform without an initializer has the same value.
 pub(crate) fn initializer(value: &Value) -> Option<String> {
     let is_implied = match value {
         Value::Float(components) => components.iter().all(|component| *component as f32 == 0.0),

@@ -1,4 +1,4 @@
-//! Whether two pipelines would run alike: effective values only, and numbers as `f32`.
+//! Compares what two pipelines do. It ignores where and how values are written, and rounds numbers to `f32`.
 
 use passlab_model::keys::{BufferKey, Key, PassKey, PipelineKey};
 use passlab_model::pipeline::*;

@@ -23,7 +23,7 @@ pub struct DecompileOptions {
 #[derive(Clone, Debug)]
 pub struct Decompiled {
     pub text: String,
-    /// What the text cannot say, and where binding it again gives something else.
+    /// They name each value that text cannot express, and any difference that binding the text again shows.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -57,7 +57,7 @@ fn round_trip(pipeline: &Pipeline, path: &FilePath, text: &str) -> Option<(Rule,
     Some((codes::ROUND_TRIP_DIFFERS, format!("the decompiled text differs from the compiled pipeline in {part}")))
 }
 
-/// What a compiled pipeline can hold, once it has been edited, that no text can say.
+/// Finds the values that an edited pipeline can hold and that no `.dsp` text can express.
 pub(crate) fn inexpressible(pipeline: &Pipeline) -> Vec<(Rule, String)> {
     let mut found = Vec::new();
     if pipeline.views.is_empty() {
@@ -98,7 +98,7 @@ pub(crate) fn inexpressible(pipeline: &Pipeline) -> Vec<(Rule, String)> {
     found
 }
 
-/// With its relative shader paths and includes starting at the output's folder.
+/// Returns the pipeline with its relative shader paths and includes rewritten to start at the output's folder.
 fn rebased(pipeline: &Pipeline, options: &DecompileOptions) -> Pipeline {
     let rebase_includes = |block: &mut HlslBlock| {
         let includes = Outline::new(&block.text, Span::new(0, block.text.len())).includes;
@@ -130,7 +130,7 @@ fn rebase(written: &str, DecompileOptions { source_path, output_path, .. }: &Dec
     let parts: Vec<&str> = target.split('/').collect();
     let shared = folder.iter().zip(&parts).take_while(|(a, b)| a == b).count();
     match folder[shared..].contains(&"..") {
-        // The way back from above the source root leads through folders whose names are not known here.
+        // A relative path would lead through folders above the source root, whose names are not known here.
         true => format!("/Project/{target}"),
         false => "../".repeat(folder.len() - shared) + &parts[shared..].join("/"),
     }

@@ -20,7 +20,7 @@ pub fn dump_ir_json(bound: &Bound) -> String {
     format!("{root:#}\n")
 }
 
-/// The members of several objects, in order.
+/// Merges the members of several objects into one, in order.
 pub(super) fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
     let members =
         objects.into_iter().filter_map(|object| if let Value::Object(members) = object { Some(members) } else { None });
@@ -45,7 +45,7 @@ impl<'a> Json<'a> {
         Self { text: &bound.file.text, lines: LineIndex::new(&bound.file.text) }
     }
 
-    /// In UTF-16 units, as columns are.
+    /// The length is counted in UTF-16 units, as columns are.
     pub fn length(&self, span: Span) -> usize {
         self.text[span.range()].encode_utf16().count()
     }

@@ -21,7 +21,7 @@ impl Printer<'_> {
                 format!("{} ? {} : {}", self.expr(condition), self.expr(then), self.expr(otherwise))
             }
             Cast { ty, operand } => format!("({}){}", ty.text, self.expr(operand)),
-            // Without the space, a number would take in the dot.
+            // Without the space, the dot would be lexed as part of the number.
             Member { object, member } if matches!(object.kind, Integer { .. } | Float { .. }) => {
                 format!("{} .{}", self.expr(object), member.text)
             }

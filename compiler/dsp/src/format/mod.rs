@@ -67,7 +67,7 @@ fn print(file: &SourceFile) -> String {
     mark + &with_terminator(&printer.text, terminator(&file.text))
 }
 
-/// That of the first line.
+/// The line terminator of the first line.
 pub(crate) fn terminator(text: &str) -> &'static str {
     match text.as_bytes()[line_length(text)..] {
         [b'\r', b'\n', ..] => "\r\n",
@@ -80,7 +80,8 @@ pub(crate) fn with_terminator(text: &str, terminator: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', terminator)
 }
 
-/// The tokens, less all that layout may change. It does not depend on the printer, so it can catch its faults.
+/// The tokens without anything that formatting may change. This does not use the printer, so it can catch the printer's
+/// bugs.
 fn significant_tokens(file: &SourceFile) -> Vec<String> {
     let squeezed = |text: &str| text.replace(|character: char| character.is_whitespace() || character == '\\', "");
     let tokens = file.tokens.iter().filter_map(|token| match (token.kind, file.slice(token.span)) {

@@ -8,15 +8,15 @@ use crate::syntax::{Doc, SourceFile};
 
 pub(super) struct Printer<'a> {
     pub file: &'a SourceFile,
-    /// With LF line ends.
+    /// The output so far, with LF line ends.
     pub text: String,
     pub has_blank_line: bool,
-    /// Those still to be placed.
+    /// The comments that have not been printed yet.
     comments: &'a [Span],
     /// How far the source has been printed.
     reached: u32,
     depth: usize,
-    /// At the start of the file or a body, or after a blank line.
+    /// No blank line may be printed here: at the start of the file or of a body, or after another blank line.
     refuses_blank: bool,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// A node of one line.
+    /// Prints a node that takes one line.
     pub fn leaf(&mut self, doc: &Doc, span: Span, content: &str) {
         self.open(doc, span, span.end);
         self.line(content);
@@ -113,7 +113,7 @@ impl<'a> Printer<'a> {
         self.depth -= 1;
     }
 
-    /// A body that ends at `end` in the source. `closer` is its last line.
+    /// Prints a body that ends at `end` in the source. `closer` is its last line.
     pub fn braces(&mut self, end: u32, closer: &str, content: impl FnOnce(&mut Self)) {
         self.line("{");
         self.indented(|printer| {
@@ -123,7 +123,7 @@ impl<'a> Printer<'a> {
         self.line(closer);
     }
 
-    /// A head, then HLSL between braces as it was written.
+    /// Prints a head, and then HLSL between braces exactly as it was written.
     pub fn raw(&mut self, doc: &Doc, span: Span, head: &str, code: Span) {
         self.open(doc, span, span.end);
         self.line(head);
@@ -131,7 +131,7 @@ impl<'a> Printer<'a> {
         self.close(span);
     }
 
-    /// Goes on at `offset` as if nothing lay between.
+    /// Continues at `offset`, ignoring any blank lines before it.
     pub fn skip_to(&mut self, offset: u32) {
         self.reached = self.reached.max(offset);
     }

@@ -42,7 +42,8 @@ impl Printer<'_> {
         self.close(statement.span);
     }
 
-    /// Comments up to here go above the line that leads to `body`. One that is no block keeps those just before it.
+    /// Comments before this offset are printed above the line that introduces `body`. A body without braces keeps the
+    /// comments directly before it.
     fn head_end(&self, body: &Statement) -> u32 {
         match (&body.kind, self.file.tokens_before(body.span.start)) {
             (StatementKind::Block(_), _) => body.span.start,

@@ -1,4 +1,5 @@
-//! What can be told of HLSL from its tokens, without compiling it. Spans are of the text that is given.
+//! Finds the functions, includes and identifiers of HLSL from its tokens, without compiling it. Spans are offsets into
+//! the given text.
 
 mod conditionals;
 
@@ -22,7 +23,7 @@ pub struct Outline {
 pub struct Function {
     pub name: String,
     pub name_span: Span,
-    /// From its attributes through its `}`.
+    /// Runs from its attributes through its `}`.
     pub span: Span,
     /// Every `[numthreads]` in front of it, whichever branch of an `#if` it is in.
     pub numthreads: Vec<NumThreads>,
@@ -50,9 +51,9 @@ pub struct NumThreads {
 
 #[derive(Clone, Debug)]
 pub struct Include {
-    /// Empty if it is not written in quotes or angle brackets.
+    /// It is empty if the path is not written in quotes or angle brackets.
     pub path: String,
-    /// From the `#` to the end of the line.
+    /// Runs from the `#` to the end of the line.
     pub line: Span,
 }
 
@@ -180,7 +181,8 @@ impl Scanner<'_> {
             }
         }
         match (unclosed.first(), words) {
-            // The compiler will report the missing `)`, if it is given the chance. A type tells this from a call.
+            // A function that lacks its `)` still counts, so that the HLSL compiler gets to report it. The type before
+            // its name distinguishes it from a call.
             (Some(&open), _) => {
                 let ty = open.checked_sub(2)?;
                 (self.head[ty].kind == TokenKind::Identifier || words[ty] == ">").then_some(open)

@@ -6,7 +6,7 @@ use super::BinaryOp;
 use super::lexer::{Token, TokenKind, is_word, unescape};
 use crate::{codes, limits};
 
-/// What is wrong with a directive.
+/// The code and the message of an error in a directive.
 pub(super) type DirectiveError = (Rule, String);
 
 #[derive(PartialEq)]
@@ -33,11 +33,11 @@ pub(super) fn evaluate<'a>(
 
 struct Condition<'a> {
     text: &'a str,
-    /// Those still to be read, down to `End`.
+    /// The tokens that are still to be read. The last is always `End`.
     tokens: &'a [Token],
     lookup: &'a dyn Fn(&str) -> Option<&'a str>,
     depth: usize,
-    /// On the side of a `&&` or `||` that does not count, only the form is checked.
+    /// It is set in the operand that `&&` or `||` short-circuits, where only syntax is checked.
     skipping: bool,
 }
 

@@ -11,7 +11,7 @@ pub struct Doc {
 
 #[derive(Clone, Debug)]
 pub struct DocLine {
-    /// What stands before the first tag.
+    /// The text before the first tag.
     pub free_text: String,
     pub tags: Vec<Tag>,
     pub span: Span,
@@ -19,11 +19,11 @@ pub struct DocLine {
 
 #[derive(Clone, Debug)]
 pub struct Tag {
-    /// In lower case, without the `@`.
+    /// The tag's name, in lower case and without the `@`.
     pub key: String,
-    /// Trimmed.
+    /// The text after the name, trimmed.
     pub value: String,
-    /// From the `@` to the next tag or the end of the line.
+    /// Runs from the `@` to the next tag or the end of the line.
     pub span: Span,
 }
 
@@ -32,12 +32,12 @@ impl Doc {
         self.lines.iter().flat_map(|line| &line.tags)
     }
 
-    /// Of a repeated tag, the last.
+    /// If a tag is repeated, the last one counts.
     pub fn tag(&self, key: &str) -> Option<&Tag> {
         self.tags().rfind(|tag| tag.key == key)
     }
 
-    /// `@desc`, else the free text.
+    /// The value of `@desc` if there is one, and otherwise the free text.
     pub fn description(&self) -> String {
         if let Some(tag) = self.tag("desc").filter(|tag| !tag.value.is_empty()) {
             return tag.value.clone();
@@ -66,7 +66,7 @@ impl Tag {
 }
 
 impl DocLine {
-    /// Also tells whether an `@` stands where a tag could, with no identifier after it.
+    /// The flag is set if an `@` stands where a tag could start, with no identifier after it.
     pub fn parse(source: &str, span: Span) -> (Self, bool) {
         let written = &source[span.range()][3..];
         let text = written.strip_prefix(' ').unwrap_or(written);

@@ -10,7 +10,7 @@ use super::Name;
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
-    /// The parser bounds it, so code that recurses over a tree needs no limit of its own.
+    /// The depth of the tree. The parser limits it, so code that recurses over a tree needs no limit of its own.
     pub(super) height: usize,
 }
 
@@ -25,7 +25,7 @@ pub enum ExprKind {
         half: bool,
     },
     Bool(bool),
-    /// With its escapes resolved.
+    /// The content, with its escapes resolved.
     String(String),
     Name(String),
     /// A name for which [`is_type_name`] holds.
@@ -91,7 +91,7 @@ impl Expr {
         expr
     }
 
-    /// Without its outer parentheses.
+    /// The expression without its outer parentheses.
     pub fn bare(&self) -> &Self {
         match &self.kind {
             ExprKind::Paren(inner) => inner.bare(),
@@ -99,7 +99,7 @@ impl Expr {
         }
     }
 
-    /// The identifier that this is, parentheses aside.
+    /// Returns the name if this is one identifier, with or without parentheses.
     pub fn word(&self) -> Option<&str> {
         match &self.bare().kind {
             ExprKind::Name(name) => Some(name),
@@ -107,7 +107,7 @@ impl Expr {
         }
     }
 
-    /// In source order.
+    /// The direct subexpressions, in source order.
     pub fn children(&self) -> Vec<&Self> {
         use ExprKind::*;
         match &self.kind {
@@ -173,7 +173,7 @@ macro_rules! binary_operators {
                 match self { $(Self::$variant => $spelling,)+ }
             }
 
-            /// Higher binds tighter.
+            /// An operator with a higher precedence binds tighter.
             pub(super) fn precedence(self) -> u8 {
                 match self { $(Self::$variant => $precedence,)+ }
             }
@@ -222,7 +222,7 @@ binary_operators! {
     Remainder = "%", 10;
 }
 
-/// In the order in which arithmetic promotes them.
+/// The variants are in the order in which arithmetic promotes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scalar {
     Bool,

@@ -1,4 +1,4 @@
-//! Text to tokens. Comments are kept aside, and nothing stops the lexer.
+//! Splits text into tokens. Comments go into a list of their own, and no error stops the lexer.
 
 use passlab_model::diagnostic::{Diagnostic, Rule, ascii_lookalike};
 use passlab_model::source::{FilePath, Span, TextEdit};
@@ -24,7 +24,7 @@ pub enum TokenKind {
     /// An operator or punctuation.
     Symbol,
     Doc,
-    /// A whole `#` line, less a trailing comment.
+    /// A whole `#` line, without a trailing comment.
     Directive,
     /// A character that starts no token.
     Unknown,
@@ -37,13 +37,13 @@ pub struct Token {
     pub span: Span,
     /// No other token stands before it on its line.
     pub starts_line: bool,
-    /// A number or a string that the lexer has reported.
+    /// The token is a number or a string with an error, which the lexer has reported.
     pub malformed: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Lexed {
-    /// The last is `End`.
+    /// The last token is `End`.
     pub tokens: Vec<Token>,
     pub comments: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
@@ -74,7 +74,7 @@ struct Lexer<'a> {
     text: &'a str,
     at: usize,
     starts_line: bool,
-    /// Not even a comment stands before `at` on its line.
+    /// Only blanks precede `at` on its line. Unlike for `starts_line`, a comment counts.
     only_blanks: bool,
     lexed: Lexed,
 }
@@ -186,7 +186,7 @@ impl Lexer<'_> {
         let length = character.len_utf8();
         let error = match (character, ascii_lookalike(character)) {
             ('#', _) => self.error(codes::MISPLACED_HASH, 0, 1, "`#` must be the first thing on its line"),
-            // The language has no single quotes, so the lookalike would be no better.
+            // The language has no single quotes, so the ASCII character would be an error too.
             ('\'', _) | (_, Some('\'')) => {
                 self.error(codes::STRAY_CHARACTER, 0, length, format!("`{character}` starts no string: use `\"`"))
             }
@@ -224,7 +224,7 @@ pub(crate) fn trim_blanks(text: &str) -> &str {
     text.trim_matches(|character| u8::try_from(character).is_ok_and(is_blank))
 }
 
-/// Up to the first line terminator.
+/// The length of `text` up to its first line terminator.
 pub(crate) fn line_length(text: &str) -> usize {
     text.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(text.len())
 }
@@ -252,7 +252,7 @@ pub fn is_identifier(text: &str) -> bool {
     is_word(text) && !RESERVED.contains(&text)
 }
 
-/// A line up to its `//` comment, which quotes hide.
+/// Returns a line up to its `//` comment. Slashes inside a string start no comment.
 pub(super) fn without_comment(line: &str) -> &str {
     let (mut quoted, mut escaped) = (false, false);
     for (at, byte) in line.bytes().enumerate() {
@@ -276,7 +276,7 @@ fn symbol_length(text: &str) -> usize {
     }
 }
 
-/// Takes in whatever is glued to the digits, so that a misspelt number is one token.
+/// Includes any letters that follow the digits, so that a misspelt number is one token.
 fn number_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);

@@ -35,7 +35,7 @@ pub(super) struct Preprocessed {
 }
 
 impl Preprocessed {
-    /// `text` with spaces for the lines that the parser must not see, so that every offset stays.
+    /// Replaces the lines that the parser must not see with spaces, so that every offset stays the same.
     pub fn filtered(&self, text: &str) -> String {
         let mut filtered = text.to_owned();
         for line in self.directive_lines.iter().chain(&self.inactive_lines) {

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use super::lexer::{Lexed, TokenKind, identifier_length, line_length, line_start, trim_blanks};
 use crate::codes;
 
-/// What one file asks not to be told.
+/// The diagnostics that one file suppresses.
 #[derive(Clone, Debug)]
 pub struct Suppressions {
     path: FilePath,
-    /// For each code and severity, the stretches of text in which it is silenced, in order.
+    /// For each code and severity, the ranges of text in which it is suppressed, in order.
     silenced: FxHashMap<(Code, Severity), Vec<Span>>,
 }
 
@@ -24,7 +24,7 @@ impl Suppressions {
         *path == self.path && nearest.is_some_and(|range| range.touches(span.start))
     }
 
-    /// `lexed` is of the text before the preprocessor, so that `#if` hides nothing.
+    /// `lexed` holds the tokens from before preprocessing, so that a suppression under `#if 0` counts too.
     pub(super) fn read(path: &FilePath, text: &str, lexed: &Lexed, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut suppressions = Self { path: path.clone(), silenced: FxHashMap::default() };
         let mut depth = 0usize;
@@ -54,7 +54,7 @@ impl Suppressions {
     fn add(&mut self, severity: Severity, list: &str, range: Span, span: Span) -> Option<Diagnostic> {
         let words: Vec<&str> = list.split([',', ' ', '\t']).filter(|word| !word.is_empty()).collect();
         for code in words.iter().filter_map(|word| code(word)) {
-            // Pragmas are read first, and leave nothing for a comment to add.
+            // Pragmas are read first and cover the whole file, so a later comment adds nothing to one.
             let ranges = self.silenced.entry((code, severity)).or_default();
             if ranges.last().is_none_or(|last| last.end < range.end) {
                 ranges.push(range);
@@ -89,7 +89,7 @@ fn code(word: &str) -> Option<Code> {
     }
 }
 
-/// The comment's own line if code stands before it there, else the next line with code.
+/// The line that a comment applies to: its own if code precedes it there, and otherwise the next line with code.
 fn target_line(text: &str, lexed: &Lexed, comment: Span) -> Span {
     let next = lexed.tokens.partition_point(|token| token.span.start < comment.start);
     let follows_code = next > 0 && lexed.tokens[next - 1].span.start as usize >= line_start(text, comment.start);

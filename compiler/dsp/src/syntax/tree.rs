@@ -16,7 +16,7 @@ pub struct SourceFile {
     pub declarations: Vec<Declaration>,
     /// Doc lines that no declaration follows.
     pub trailing_doc: Doc,
-    /// Everything but comments and the lines that the preprocessor took. The last is the end of the file.
+    /// Every token except comments and the lines that the preprocessor removed. The last marks the end of the file.
     pub tokens: Vec<Token>,
     /// `//` and `/* */` comments outside raw blocks, and doc lines inside bodies, in order.
     pub comments: Vec<Span>,
@@ -24,11 +24,11 @@ pub struct SourceFile {
     pub raw_blocks: Vec<Span>,
     /// The lines that the preprocessor acted on.
     pub preprocessor_lines: Vec<Span>,
-    /// The lines that it kept from the parser.
+    /// The lines of the `#if` branches that are not taken.
     pub inactive_lines: Vec<Span>,
     /// A conditional is faulty, so the tree may not be what was meant. Errors found in it are not worth reporting.
     pub uncertain: bool,
-    /// Of the preprocessor, the lexer and the parser. `suppressions` has not been applied to them.
+    /// The diagnostics of the preprocessor, the lexer and the parser. `suppressions` has not been applied to them.
     pub diagnostics: Vec<Diagnostic>,
     pub suppressions: Suppressions,
 }
@@ -47,8 +47,8 @@ impl SourceFile {
         Span { end: span.end + line_length(&self.text[span.end as usize..]) as u32, ..span }
     }
 
-    /// Gives the diagnostic a fix that puts `meant` in place of a word or a string inside its span: the first that has
-    /// `written` in it, from the token `key` on, if there is such a token.
+    /// Adds a quick fix that replaces a misspelt word or string with `meant`. It is the first one in the diagnostic's
+    /// span that holds `written`. If the span has the token `key`, the search starts after that.
     pub fn with_respelling(&self, diagnostic: Diagnostic, key: &str, written: &str, meant: &str) -> Diagnostic {
         let tokens = tokenize(&self.path, &self.text, diagnostic.location.span);
         let start = tokens.iter().position(|token| self.slice(token.span) == key).map_or(0, |key| key + 1);
@@ -82,7 +82,7 @@ impl SourceFile {
         spans.collect()
     }
 
-    /// The errors of a pipeline that another file includes.
+    /// The errors to report if another file includes this one: one for each declaration that only a pipeline can have.
     pub fn refusals_as_include(&self) -> Vec<Diagnostic> {
         let places = self.declarations.iter().filter_map(|declaration| match &declaration.kind {
             DeclarationKind::Buffer(Buffer { name, .. }) | DeclarationKind::Pass(Pass { name, .. }) => Some(name.span),
@@ -116,7 +116,7 @@ pub struct Name {
 pub struct Declaration {
     pub doc: Doc,
     pub kind: DeclarationKind,
-    /// Without the doc block.
+    /// The doc block is not included.
     pub span: Span,
 }
 
@@ -132,7 +132,7 @@ pub enum DeclarationKind {
     Buffer(Buffer),
     Pass(Pass),
     Hlsl(HlslBlock),
-    /// The names that it may have been meant to declare. Their uses deserve no second error.
+    /// A declaration that did not parse, with the names that it may declare. Uses of those are not reported as unknown.
     Broken(Vec<Name>),
 }
 
@@ -141,14 +141,14 @@ pub(crate) const PRAGMAS_WITH_KEYS: [&str; 3] = ["pipeline", "material", "instan
 #[derive(Clone, Debug)]
 pub struct Pragma {
     pub name: Name,
-    /// Only those of `pipeline`, `material` and `instance` are parsed.
+    /// Only the arguments of `pipeline`, `material` and `instance` are parsed.
     pub arguments: Vec<PragmaArgument>,
 }
 
 #[derive(Clone, Debug)]
 pub struct PragmaArgument {
     pub key: Name,
-    /// A string's content; else the value as written, with ` | ` between the members of a set.
+    /// For a string this is its content. Otherwise it is the value as written, with ` | ` between the members of a set.
     pub value: String,
     pub quoted: bool,
     pub value_span: Span,
@@ -163,9 +163,9 @@ impl PragmaArgument {
 /// `#include "path"` or `import "path";`.
 #[derive(Clone, Debug)]
 pub struct Include {
-    /// As written between the quotes: a backslash is no escape here.
+    /// The text between the quotes. A backslash is not an escape here.
     pub path: String,
-    /// With the quotes.
+    /// Includes the quotes.
     pub path_span: Span,
     pub is_import: bool,
 }
@@ -196,7 +196,7 @@ pub struct Variables {
 #[derive(Clone, Debug)]
 pub struct Declarator {
     pub name: Name,
-    /// `None` for `[]`.
+    /// A dimension is `None` for `[]`.
     pub dimensions: Vec<Option<Expr>>,
     pub initializer: Option<Expr>,
     pub span: Span,
@@ -258,16 +258,16 @@ pub struct Field {
 #[derive(Clone, Debug)]
 pub struct Block {
     pub statements: Vec<Statement>,
-    /// With the braces; to the end of the file if the closing one is missing.
+    /// Includes the braces. It runs to the end of the file if the closing one is missing.
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub kind: StatementKind,
-    /// Such as `[unroll]`. They have no effect.
+    /// Covers attributes such as `[unroll]`, which have no effect.
     pub attributes: Option<Span>,
-    /// With the attributes.
+    /// Includes the attributes.
     pub span: Span,
 }
 
@@ -301,7 +301,7 @@ pub enum StatementKind {
     Discard,
     /// A lone `;`, or a `#pragma` or `#region` line.
     Empty,
-    /// The names that it may have been meant to declare.
+    /// A statement that did not parse, with the names that it may declare.
     Broken(Vec<Name>),
 }
 
@@ -310,7 +310,7 @@ pub struct Buffer {
     pub name: Name,
     pub format: Name,
     pub arguments: Vec<Setting>,
-    /// With the parentheses.
+    /// Includes the parentheses.
     pub arguments_span: Option<Span>,
 }
 
@@ -332,14 +332,14 @@ pub struct Pass {
     pub name: Name,
     pub kind: Name,
     pub statements: Vec<PassStatement>,
-    /// With the braces.
+    /// Includes the braces.
     pub body: Span,
 }
 
 #[derive(Clone, Debug)]
 pub struct PassStatement {
     pub kind: PassStatementKind,
-    /// Through the `;`.
+    /// Includes the `;`.
     pub span: Span,
 }
 
@@ -357,7 +357,7 @@ pub enum PassStatementKind {
 pub struct Binding {
     pub slot: Option<Name>,
     pub buffer: Name,
-    /// `.Previous`.
+    /// Covers `.Previous`, if that is written.
     pub previous: Option<Span>,
 }
 

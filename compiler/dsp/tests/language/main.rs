@@ -5,6 +5,7 @@ mod adopt_beside_errors;
 mod codes;
 mod decompile;
 mod dump;
+mod examples;
 mod files;
 mod format;
 mod generate;

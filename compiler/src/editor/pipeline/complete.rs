@@ -23,7 +23,7 @@ type Items = Vec<Completion>;
 pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
     let file = passlab_dsp::parse(path, &sources.read(path)?, &[]);
     let cursor = CursorContext::new(&file, offset)?;
-    // Without the half-typed statement, the rest parses as it was meant.
+    // The half-typed statement is blanked out, so that the rest of the file parses as it was meant.
     let mut text = file.text.to_string();
     if matches!(cursor.area, Area::Pass | Area::TopLevel) {
         text.replace_range(cursor.statement.range(), &" ".repeat(cursor.statement.range().len()));
@@ -262,7 +262,7 @@ impl Completer<'_> {
         }
     }
 
-    /// In quotes where they need them, unless the cursor is in quotes already.
+    /// Offers names, in quotes where they need them and the cursor is not in a string already.
     fn strings(&self, names: Vec<String>, kind: SymbolKind, needs_quotes: bool) -> Items {
         let is_bare = |name: &str| {
             self.cursor.in_string || (!needs_quotes && syntax::is_identifier(name) && !syntax::is_type_name(name))
@@ -277,7 +277,7 @@ impl Completer<'_> {
         self.document.material(pass.string(PassKey::Material)?)
     }
 
-    /// The project's own, less those that are known not to suit the pass.
+    /// The project's own materials, except those whose domain does not suit the pass.
     fn materials(&self, kind: KindWord) -> Vec<String> {
         with_library(self.document.sources, |library| {
             let suits = |name: &String| match library.lookup(name) {
@@ -329,7 +329,7 @@ impl Completer<'_> {
             .collect()
     }
 
-    /// Those that the pass can bind at its point.
+    /// The buffers that the pass can bind at its injection point.
     fn buffers(&self, pass: &EnclosingPass, needed: Access) -> Items {
         let declared = self.declared_buffers(|format| format != Format::Depth32 || pass.kind == KindWord::Clear);
         [declared, some_words(SymbolKind::Buffer, |buffer: BuiltIn| access(pass.point, buffer) >= needed)].concat()
@@ -352,7 +352,7 @@ impl Completer<'_> {
         [self.uniforms(is_bool), self.constants(is_bool), keywords(&["true"])].concat()
     }
 
-    /// What a constant expression is made of.
+    /// Offers the constants, constructors and functions that a constant expression can use.
     fn numbers(&self) -> Items {
         if self.cursor.words.last() == Some(&".") {
             return Items::new();

@@ -1,4 +1,4 @@
-//! Where the cursor is, told from the tokens to its left, so that the statement need not parse.
+//! Works out the cursor's context from the tokens to its left, so that the statement need not parse.
 
 use passlab_dsp::syntax::{self, DeclarationKind, PassStatementKind, SourceFile, Token, TokenKind};
 use passlab_model::source::Span;
@@ -14,7 +14,7 @@ pub(super) enum Area {
 
 pub(super) struct CursorContext<'a> {
     pub area: Area,
-    /// Those of the statement so far, without the half-typed one.
+    /// The tokens of the statement up to the cursor, without the half-typed word.
     pub words: Vec<&'a str>,
     /// The half-typed word, or the content of a string.
     pub replace: Span,
@@ -24,7 +24,7 @@ pub(super) struct CursorContext<'a> {
 }
 
 impl<'a> CursorContext<'a> {
-    /// `None` in a comment or in HLSL.
+    /// Returns `None` in a comment or in HLSL.
     pub fn new(file: &'a SourceFile, offset: u32) -> Option<Self> {
         let text = &*file.text;
         let in_comment = |comment: &Span| {
@@ -83,7 +83,7 @@ impl<'a> CursorContext<'a> {
         open.into_iter().rfind(|(callee, _)| syntax::is_identifier(callee))
     }
 
-    /// In a list of `Key = Value` in parentheses, the words of the last one.
+    /// Inside a parenthesised list of `Key = Value`, returns the words of the last item.
     pub fn argument(&self) -> Option<&[&'a str]> {
         let (mut depth, mut start) = (0, None);
         for (index, word) in self.words.iter().enumerate() {
@@ -112,14 +112,15 @@ pub(super) fn word_around(text: &str, offset: u32) -> Span {
     Span::new(before.trim_end_matches(is_part).len(), text.len() - after.trim_start_matches(is_part).len())
 }
 
-/// `None` if the cursor is past the closing quote.
+/// The span of a string's content. It is `None` if the cursor is past the closing quote.
 fn string_content(file: &SourceFile, token: &Token, offset: u32) -> Option<Span> {
     let is_closed = file.slice(token.span)[1..].ends_with('"');
     let end = if is_closed { token.span.end - 1 } else { offset };
     (offset <= end).then_some(Span { start: token.span.start + 1, end })
 }
 
-/// A word that starts a line also starts a statement, if the one above merely lacks its `;`.
+/// Finds the last statement's first token. A word that starts a line starts a statement too, if the one above only
+/// lacks its `;`.
 fn statement_start(file: &SourceFile, tokens: &[Token]) -> usize {
     let ends = |token: &Token| {
         matches!(token.kind, TokenKind::Doc | TokenKind::Directive) || matches!(file.slice(token.span), ";" | "{" | "}")

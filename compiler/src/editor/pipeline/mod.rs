@@ -1,4 +1,4 @@
-//! Answers inside `.dsp` files.
+//! Completion, hover, signature help, go to definition and rename for `.dsp` files.
 
 mod complete;
 mod cursor;
@@ -21,7 +21,7 @@ pub(super) use self::rename::rename;
 pub(super) use self::signature::signature_help;
 use super::with_library;
 
-/// A pipeline as far as it can be understood.
+/// A pipeline file, bound as far as its errors allow.
 struct Document<'a> {
     sources: &'a dyn Sources,
     bound: Bound,
@@ -51,7 +51,7 @@ impl<'a> Document<'a> {
         is_broken.then_some(Mention { span: word.span, declares: false, ..declared })
     }
 
-    /// The pass that is declared around `offset`, as written and, if it has what a pass needs, as bound.
+    /// The syntax of the pass around `offset`, and the bound pass if it is complete enough to have one.
     fn pass_at(&self, offset: u32) -> Option<(&syntax::Pass, Option<&Pass>)> {
         let declaration = self.bound.file.declarations.iter().rfind(|declaration| declaration.span.start <= offset)?;
         let DeclarationKind::Pass(written) = &declaration.kind else { return None };

@@ -31,7 +31,7 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
             let pass = document
                 .pass_at(mention.span.start)
                 .and_then(|(_, pass)| pass)
-                .ok_or("this pass has errors to mend first")?;
+                .ok_or("this pass has errors to fix first")?;
             let is_param = pass.params.iter().any(|param| param.span.touches(mention.span.start));
             match document.in_material(&mention) {
                 Some(parameter) if is_param => {
@@ -86,8 +86,8 @@ impl Document<'_> {
         })
     }
 
-    /// The statements of a pass's reads, writes and params: each one's name inside the pass, and whether that name
-    /// is its buffer's too.
+    /// The slot of each read, write and param of a pass, and whether it is in the short form, where it also names the
+    /// buffer.
     fn slots_of(&self, pass: &Pass) -> Vec<(&syntax::Name, bool)> {
         let statements = self.pass_at(pass.span.start).into_iter().flat_map(|(written, _)| &written.statements);
         let slots = statements.filter_map(|statement| match &statement.kind {
@@ -122,7 +122,7 @@ impl Renaming<'_> {
                 .filter(|each| (each.role, each.name.as_str()) == (role, old))
                 .map(|each| file.locate(each.span)),
         );
-        // Text that did not parse, or that `#if` left out, has no tree to tell what its words are.
+        // Text that did not parse, or that `#if` removed, has no syntax tree, so its names are matched by spelling.
         let unparsed = file.broken_spans().into_iter().chain(file.inactive_lines.iter().copied());
         let words = unparsed.flat_map(|span| syntax::tokenize(&file.path, &file.text, span));
         self.change(
@@ -140,7 +140,8 @@ impl Renaming<'_> {
         }
     }
 
-    /// `read Old;` names a slot too. The pass's own block follows the buffer; code that others may share keeps the old name.
+    /// `read Old;` names a slot as well as a buffer. The slot is renamed too if only the pass's own block uses it. If
+    /// other passes may share the code, it keeps its name, as `read Old = New;`.
     fn short_bindings(&mut self, pass: &Pass) {
         let document = self.document;
         if pass.code().is_none() {
@@ -166,7 +167,8 @@ impl Renaming<'_> {
         }
     }
 
-    /// In HLSL a slot is a macro, and so is each name that is derived from it.
+    /// Checks that the new name is unused in the pass. In HLSL a slot is a macro, and so is each name that is derived
+    /// from it.
     fn check_free(&self, document: &Document, pass: &Pass) -> Result<(), String> {
         let taken = |name: &str| Err(format!("pass `{}` already uses the name `{name}`", pass.name));
         if document.slots_of(pass).iter().any(|(slot, _)| slot.text == self.new) {
@@ -190,7 +192,7 @@ impl Renaming<'_> {
         Ok(())
     }
 
-    /// Passes that share the code or the material which uses the name, in any pipeline, must all follow.
+    /// Renames a slot, and the same slot of every pass, in any pipeline, that shares code or a material which uses it.
     fn slot(&mut self, first: &Pass) -> Result<(), String> {
         let Document { sources, bound } = self.document;
         let others: Vec<Document> =

@@ -12,7 +12,7 @@ use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
 use super::{Document, with_library};
 use crate::material::scope::asset_name;
 
-/// A stretch of HLSL.
+/// A range of HLSL in a file.
 pub(super) struct HlslSource {
     path: FilePath,
     text: Arc<str>,
@@ -99,7 +99,7 @@ impl Document<'_> {
     }
 }
 
-/// What HLSL can put after the name of a slot.
+/// The suffixes that form further HLSL names from a slot, such as `Size`.
 pub(super) fn suffixes(pass: &Pass, slot: &str) -> &'static [&'static str] {
     if pass.reads.iter().any(|read| read.slot == slot) {
         READ_SUFFIXES

@@ -8,7 +8,7 @@ use crate::material::codes;
 use crate::material::graph::math::{Math, Shape};
 use crate::material::graph::{Addressing, Mip, Term};
 
-/// Each with its parameters.
+/// The functions that sample a texture, each with the names of its parameters.
 pub(crate) const SAMPLING_FUNCTIONS: [(&str, &[&str]); 2] = [
     ("Texture2DSample", &["texture", "sampler", "uv"]),
     ("Texture2DSampleLevel", &["texture", "sampler", "uv", "mip"]),

@@ -4,13 +4,13 @@
 pub(crate) struct Input {
     pub name: &'static str,
     pub width: usize,
-    /// In a pixel shader. `PL_In` is the pixel or the vertex.
+    /// The HLSL in a pixel shader. `PL_In` is the pixel or the vertex.
     pub hlsl: &'static str,
-    /// In a vertex shader, if it differs there.
+    /// The HLSL in a vertex shader, if it differs there.
     pub vertex: Option<&'static str>,
-    /// For last frame's vertex, if it differs from this frame's.
+    /// The HLSL for last frame's vertex, if it differs from this frame's.
     pub previous: Option<&'static str>,
-    /// For an input that needs a mesh, what stands in for it in a post-process material.
+    /// For an input that needs a mesh, the constant that a post-process material gets instead.
     pub without_mesh: Option<[f64; 4]>,
 }
 
@@ -44,7 +44,7 @@ const Y: [f64; 4] = [0.0, 1.0, 0.0, 0.0];
 const Z: [f64; 4] = [0.0, 0.0, 1.0, 0.0];
 
 inputs! {
-    // Positions are relative to the camera. Subtract TRANSLATION for the world's.
+    // Positions are relative to the camera. Subtract TRANSLATION to get a world position.
     POSITION 3 "PL_In.Position", without_mesh = ZERO;
     NORMAL 3 "PL_In.Normal", without_mesh = Z;
     TANGENT 4 "PL_In.Tangent", without_mesh = X;

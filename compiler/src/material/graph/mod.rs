@@ -28,7 +28,7 @@ impl NodeId {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Node {
     pub op: Op,
-    /// How many floats it gives.
+    /// The number of floats in its result.
     pub width: usize,
     pub arguments: Vec<NodeId>,
 }
@@ -55,7 +55,7 @@ pub(crate) enum Op {
         mip: Mip,
     },
     Size(Texture),
-    /// Its argument, computed at the vertices.
+    /// Computes its argument in the vertex shader, and interpolates it.
     Interpolate,
     /// A call of the `@custom` function with this index. It has no value of its own: `Output` picks one.
     Call {
@@ -141,7 +141,8 @@ impl Nodes {
         &self.origins[id.index()]
     }
 
-    /// The roots and what they need, arguments first. The arguments of a node are left out unless `enter` holds.
+    /// Lists the roots and the nodes that they depend on, arguments first. A node's arguments are followed only if
+    /// `enter` accepts it.
     pub fn reached(&self, roots: impl IntoIterator<Item = NodeId>, enter: impl Fn(&Node) -> bool) -> Vec<NodeId> {
         let mut needed = vec![false; self.len()];
         roots.into_iter().for_each(|root| needed[root.index()] = true);
@@ -218,12 +219,12 @@ impl Graph {
         }
     }
 
-    /// The parts side by side. They have one to four components in all.
+    /// Concatenates the parts, which have one to four components in all.
     pub fn join<'g>(&'g self, parts: &[Term<'g>]) -> Term<'g> {
         self.assemble(&parts.iter().flat_map(|part| part.lanes()).collect::<Vec<_>>())
     }
 
-    /// Swizzles and joins all come through here, so neither ever has another of them as its source.
+    /// Builds a value from lanes. Every swizzle and join is made here, so nested ones are always flattened.
     fn assemble(&self, lanes: &[Lane]) -> Term<'_> {
         let parts: Vec<Term> = lanes.chunk_by(|a, b| a.source() == b.source()).map(|run| self.run(run)).collect();
         match parts[..] {
@@ -232,7 +233,7 @@ impl Graph {
         }
     }
 
-    /// Lanes that are all constant, or all of one node.
+    /// Builds a constant or a swizzle from lanes that are all constant, or all of one node.
     fn run(&self, lanes: &[Lane]) -> Term<'_> {
         let (mut values, mut mask) = ([0.0; 4], [0; 4]);
         for (place, lane) in lanes.iter().enumerate() {

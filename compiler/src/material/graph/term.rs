@@ -1,4 +1,4 @@
-//! A node together with its graph, so that formulas read as formulas.
+//! A node together with its graph, so that nodes can be combined with Rust's operators.
 
 use glam::DVec4;
 
@@ -17,7 +17,7 @@ impl<'g> Term<'g> {
         self.graph.lanes(self.id)
     }
 
-    /// Components past its width are 0.
+    /// The value, if the node is a constant. Components past its width are 0.
     pub fn constant(self) -> Option<DVec4> {
         match self.graph.nodes.borrow()[self.id].op {
             Op::Constant(bits) => Some(DVec4::from_array(bits.map(f64::from_bits))),
@@ -25,7 +25,7 @@ impl<'g> Term<'g> {
         }
     }
 
-    /// Why one of its components has no value.
+    /// The reason why one of its components has no value, if there is such a component.
     pub fn unset(self) -> Option<Unset> {
         let nodes = self.graph.nodes.borrow();
         let why = |id: NodeId| match &nodes[id].op {
@@ -115,7 +115,7 @@ impl<'g> Term<'g> {
         self.graph.apply(&math::LERP, &[self, to, alpha])
     }
 
-    /// Computed at the vertices, whichever stage reads it.
+    /// Moves the computation to the vertex shader, whichever stage reads the result.
     pub fn interpolated(self) -> Self {
         if self.constant().is_some() { self } else { self.graph.node(Op::Interpolate, self.width, &[self]) }
     }

@@ -54,7 +54,7 @@ pub fn Details() -> impl IntoView {
     }
 }
 
-/// The uniforms alone, for an embed.
+/// Shows only the uniforms, for an embed.
 #[component]
 pub fn Sliders() -> impl IntoView {
     let viewer = Viewer::get();
@@ -68,7 +68,7 @@ fn with_written<T>(viewer: Viewer, read: impl FnOnce(&Pipeline, &FilePath, &File
     Some(read(compiled.written_pipeline(&path)?, &path, &compiled.files))
 }
 
-/// The uniforms are those of the version that runs, since those are what the picture follows.
+/// Lists the uniforms of the version that runs, because those are the ones that change the picture.
 fn value_sections(viewer: Viewer) -> Vec<Section> {
     let section = |group: Vec<&Parameter>| {
         Section::new(group_of(group[0]), group.iter().map(|parameter| uniform(viewer, parameter)).collect())
@@ -91,7 +91,7 @@ fn uniform(viewer: Viewer, parameter: &Parameter) -> Field {
         |pipeline: &Pipeline| pipeline.parameter(&parameter.name).is_some_and(|it| it.default == parameter.default);
     let is_plain =
         activated(viewer, parameter).is_none() && with_written(viewer, |it, _, _| is_default(it)) == Some(true);
-    // A value that is moved back to where it would be anyway is no longer tuned.
+    // A value that is moved back to its default is no longer tuned, unless something else would override it.
     let untouched = is_plain.then(|| parameter.default.clone());
     let (edits, name) = (viewer.app.edits, parameter.name.clone());
     let set = move |input: Option<ValueInput>| {

@@ -85,7 +85,7 @@ fn reference(written: String) -> MaterialReference {
     MaterialReference { written, object: String::new(), span: Default::default() }
 }
 
-/// Only `Own` does without a material, and it ignores one.
+/// Changes the mode along with the material, because only `Own` works without a material, and it ignores one.
 fn set_mesh_material(pass: &mut Pass, name: String) {
     let PassKind::Mesh(mesh) = &mut pass.kind else { return };
     mesh.material = (name != NO_MATERIAL).then(|| reference(name));
@@ -132,7 +132,7 @@ pub fn of_bindings(pipeline: &Pipeline, pass: &Pass, part: &Part<Pass>) -> Vec<F
     fields
 }
 
-/// Whether code or a material knows these bindings by name.
+/// Whether HLSL or a material refers to these bindings by their slot names.
 fn has_slots(pass: &Pass, is_read: bool) -> bool {
     match pass.kind {
         PassKind::Clear(_) | PassKind::Copy => false,

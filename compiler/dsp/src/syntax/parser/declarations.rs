@@ -142,7 +142,7 @@ impl Parser<'_> {
         Ok(DeclarationKind::Variables(Variables { storage, ty, declarators }))
     }
 
-    /// From the type to the last declarator.
+    /// Parses variables from their type through the last declarator.
     pub(super) fn variables(&mut self, storage: Storage) -> Parsed<Variables> {
         let ty = self.name(codes::EXPECTED_TYPE, "a type")?;
         let first = self.name(codes::EXPECTED_NAME, "a name after the type")?;

@@ -8,7 +8,7 @@ use crate::codes;
 use crate::syntax::lexer::{TokenKind, identifier_length, lex, lookalike_message, trim_blanks, unescape};
 use crate::syntax::{DeclarationKind, Include, Name, PRAGMAS_WITH_KEYS, Pragma, PragmaArgument};
 
-/// What should have come next.
+/// The error describes what should have come next.
 type Expected<T> = Result<T, &'static str>;
 
 impl<'a> Parser<'a> {

@@ -6,7 +6,7 @@ use passlab_model::source::{Span, TextEdit};
 use super::Parser;
 use crate::syntax::lexer::TokenKind;
 
-/// How far ahead a bracket's partner is looked for.
+/// How many tokens are searched for a matching bracket.
 const LOOKAHEAD: usize = 256;
 
 impl Parser<'_> {
@@ -26,7 +26,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether the rest of the statement closes a bracket that it does not open, so that a `,` is what is missing.
+    /// Whether the rest of the statement closes a bracket that it does not open. A `,` is then missing, and not the
+    /// bracket.
     fn is_closed_later(&self) -> bool {
         let mut depth = 0;
         let words = (0..LOOKAHEAD).map(|ahead| self.word(ahead));
@@ -45,7 +46,7 @@ impl Parser<'_> {
         if last.malformed && last.kind == TokenKind::String {
             return gap;
         }
-        // Several that are missing at one place, as in `);`, are one fault.
+        // Several tokens that are missing at one place, as in `);`, make one error.
         let earlier = self.diagnostics.last_mut().and_then(|earlier| earlier.fix.as_mut());
         if let Some(fix) = earlier.filter(|fix| fix.edits.first().is_some_and(|edit| edit.span == gap)) {
             fix.edits[0].text += closer;
@@ -59,7 +60,8 @@ impl Parser<'_> {
         gap
     }
 
-    /// Whether this line starts a statement, such as `++i;` or `[unroll] for`, that could also go on an expression.
+    /// Whether this line starts a statement, such as `++i;` or `[unroll] for`, that could also continue the expression
+    /// above.
     pub(super) fn at_line_of_statement(&self) -> bool {
         self.peek().starts_line
             && match self.word(0) {

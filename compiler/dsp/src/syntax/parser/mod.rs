@@ -15,7 +15,7 @@ use super::Name;
 use super::lexer::{Lexed, Token, TokenKind, closing_brace, line_length};
 use crate::{codes, limits};
 
-/// The rule has reported its error.
+/// Marks a rule that failed and has already reported its error.
 pub(super) struct Failed;
 type Parsed<T> = Result<T, Failed>;
 
@@ -26,7 +26,8 @@ pub(super) struct Parser<'a> {
     lexed: Lexed,
     at: usize,
     depth: usize,
-    /// The node being parsed holds a malformed number or string.
+    /// The node being parsed holds a malformed number or string, or lacks a `;` or a bracket, so it must not be
+    /// evaluated.
     has_unknown_value: bool,
     pub raw_blocks: Vec<Span>,
     diagnostics: Vec<Diagnostic>,
@@ -48,7 +49,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Merges the reports of the lexer and the parser, and forgets what the lexer made of raw HLSL.
+    /// Merges the diagnostics of the lexer and the parser. Comments and lexer errors inside HLSL blocks are dropped.
     pub fn finish(self) -> Lexed {
         let Self { mut lexed, raw_blocks, diagnostics, .. } = self;
         let is_raw = |span: Span| {
@@ -103,7 +104,7 @@ impl<'a> Parser<'a> {
         Name { text: self.word(0).to_owned(), span: self.bump() }
     }
 
-    /// From `start` through the last token taken.
+    /// The span from `start` through the last token that was consumed.
     fn since(&self, start: Span) -> Span {
         self.at.checked_sub(1).map_or(start, |last| start.to(self.lexed.tokens[last].span))
     }
@@ -120,7 +121,7 @@ impl<'a> Parser<'a> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) -> Failed {
-        // Each construct that is open at the end of the file would say the same.
+        // Each construct that is open at the end of the file would report the same error.
         let repeats = |last: &Diagnostic| last.code == diagnostic.code && last.location == diagnostic.location;
         if !self.diagnostics.last().is_some_and(repeats) {
             self.diagnostics.push(diagnostic);
@@ -142,7 +143,7 @@ impl<'a> Parser<'a> {
         rule.at(self.found().in_file(self.path), format!("expected {what}, found {found}"))
     }
 
-    /// If `word` looks like a slip for one of `keywords`, says so on the error that was just reported.
+    /// If `word` looks like a typo for one of `keywords`, adds that suggestion to the error that was just reported.
     fn suggest_keyword(&mut self, word: Span, keywords: &[&str]) {
         let keyword = closest(&self.text[word.range()], keywords.iter().copied());
         if let Some((keyword, error)) = keyword.zip(self.diagnostics.last_mut()) {
@@ -196,7 +197,7 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Runs a rule. `Ok(None)` means that it parsed, but around a literal whose value is unknown.
+    /// Runs a rule. `Ok(None)` means that it reached the node's end, but passed an error that makes the node unusable.
     fn if_value_known<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
         let outer = std::mem::take(&mut self.has_unknown_value);
         let result = rule(self);

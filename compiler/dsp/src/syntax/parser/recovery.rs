@@ -1,4 +1,20 @@
-//! Where parsing resumes after an error. `first` is always the index of the failed node's first token.
+//! Error recovery: after a rule fails, these functions skip to where the next declaration or statement starts.
+//!
+//! The caller then puts a `Broken` node over the failed text, so the tree still covers the file and parsing goes on.
+//! Skipping ends after the `;` or `}` that closes the failed node, or before a line that clearly starts a new one.
+//! Braces are counted, so nothing inside a nested block ends it.
+//!
+//! ```text
+//! buffer Mask R8 Scale = 0.5
+//! uniform float Gain;
+//! ```
+//!
+//! The rule for a buffer fails at `R8`, where it expects `:`. There is no `;` on that line, so skipping ends before
+//! `uniform`, and `Gain` is parsed as usual. The first line becomes `Broken([Mask, R8, Scale])`. The binder reports no
+//! use of those names as unknown, so the one mistake gives one error.
+//!
+//! `first` is always the index of the failed node's first token. For a missing `;` or bracket, `missing.rs` avoids
+//! skipping anything.
 
 use super::Parser;
 use super::declarations::STORAGE_WORDS;
@@ -17,7 +33,7 @@ impl Parser<'_> {
             || (self.is_name(storage) && self.is_name(storage + 1))
     }
 
-    /// Skips one token, or a whole `hlsl` block so that its text raises no errors of ours.
+    /// Skips one token, or a whole `hlsl` block, so that its text is not reported as bad DreamShader.
     fn skip_token(&mut self) {
         let opens_hlsl = self.is("hlsl") && self.word(1) == "{";
         self.bump();
@@ -66,7 +82,7 @@ impl Parser<'_> {
         }
     }
 
-    /// In a function or a struct. It leaves the `}` of the block around.
+    /// Skips a statement of a function, or a field of a struct. The `}` of the enclosing block is not consumed.
     pub(super) fn skip_statement(&mut self, first: usize) {
         let taken = &self.lexed.tokens[first..self.at];
         let count = |symbol| taken.iter().filter(|token| &self.text[token.span.range()] == symbol).count();

@@ -69,7 +69,7 @@ impl Parser<'_> {
         }
     }
 
-    /// One that ends with `;`.
+    /// Parses a statement that ends with `;`.
     fn simple_statement(&mut self) -> Parsed<StatementKind> {
         let kind = match () {
             _ if self.is("return") && self.word(1) == "}" => {
@@ -106,7 +106,7 @@ impl Parser<'_> {
         if self.is(end) { Ok(None) } else { self.expr().map(Some) }
     }
 
-    /// A keyword, then an expression in parentheses.
+    /// Parses a keyword and the expression in parentheses after it.
     fn condition(&mut self) -> Parsed<Expr> {
         self.bump();
         self.expect("(", codes::EXPECTED_TOKEN, "before the condition")?;
