@@ -1,4 +1,4 @@
-//! GLSL's types and calls, as constants and graph code spell them.
+//! Rewrites GLSL's types and calls for constants and graph code, as quick fixes.
 
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{Span, TextEdit, apply_edits};
@@ -6,19 +6,19 @@ use rustc_hash::FxHashMap;
 
 use crate::syntax::{Argument, Expr, ExprKind, NumericType, SourceFile, UnaryOp};
 
-/// Each nested `mod` doubles the text.
+/// Each nested `mod` doubles the text, so a replacement needs a limit.
 const LONGEST_REPLACEMENT: usize = 1 << 14;
 const LONGEST_TITLE: usize = 48;
 
 /// The HLSL for a GLSL type, or for a function that differs only in its name.
-fn twin(name: &str) -> Option<String> {
+fn hlsl_name(name: &str) -> Option<String> {
     let functions = [("mix", "lerp"), ("fract", "frac"), ("inversesqrt", "rsqrt")];
     let function = functions.iter().find(|(glsl, _)| *glsl == name).map(|(_, hlsl)| hlsl.to_string());
-    function.or_else(|| type_twin(name))
+    function.or_else(|| hlsl_type(name))
 }
 
 /// The HLSL for one of GLSL's vector types.
-pub fn type_twin(name: &str) -> Option<String> {
+pub fn hlsl_type(name: &str) -> Option<String> {
     let vectors = [("vec", "float"), ("ivec", "int"), ("uvec", "uint"), ("bvec", "bool"), ("dvec", "double")];
     let (prefix, width) = name.split_at_checked(name.len().checked_sub(1)?)?;
     let (_, scalar) = vectors.iter().find(|(glsl, _)| *glsl == prefix && matches!(width, "2" | "3" | "4"))?;
@@ -27,14 +27,15 @@ pub fn type_twin(name: &str) -> Option<String> {
 
 /// The message for a name that DreamShader knows to be GLSL's.
 pub fn message(name: &str) -> Option<String> {
-    let hlsl = if name == "mod" { "x - y * floor(x / y)".to_owned() } else { twin(name)? };
+    let hlsl = if name == "mod" { "x - y * floor(x / y)".to_owned() } else { hlsl_name(name)? };
     Some(format!("`{name}` is GLSL; here it is `{hlsl}`"))
 }
 
-/// The only arguments of GLSL's constructors in a call, itself included. Their widths decide how those are rewritten.
+/// Finds the argument of each GLSL constructor that has just one, in this call and those inside it. Its width decides
+/// whether the constructor truncates.
 pub fn sole_arguments<'e>(callee: &Expr, arguments: &'e [Argument]) -> Vec<&'e Expr> {
     let sole = |callee: &Expr, arguments: &'e [Argument]| match arguments {
-        [only] if callee.word().and_then(type_twin).is_some() && !calls_glsl(&only.value) => Some(&only.value),
+        [only] if callee.word().and_then(hlsl_type).is_some() && !calls_glsl(&only.value) => Some(&only.value),
         _ => None,
     };
     let mut found = Vec::from_iter(sole(callee, arguments));
@@ -53,7 +54,8 @@ fn calls_glsl(expr: &Expr) -> bool {
     is_glsl || expr.children().into_iter().any(calls_glsl)
 }
 
-/// Gives the error of a constructor whose only argument is too wide the fix that keeps `wanted` components of it.
+/// Adds a quick fix to the error of a constructor whose only argument is too wide: a swizzle that keeps `wanted`
+/// components.
 pub fn with_truncation(error: Diagnostic, file: &SourceFile, vector: &Expr, wanted: usize) -> Diagnostic {
     let text = enclosed(vector, file.slice(vector.span).to_owned());
     error.with_replacement_at(vector.span, &format!("{text}.{}", &"xyzw"[..wanted]))
@@ -66,19 +68,19 @@ fn enclosed(expr: &Expr, text: String) -> String {
     if is_loose { format!("({text})") } else { text }
 }
 
-/// Rewrites a call, together with the calls of GLSL in its arguments, which it may repeat.
+/// Rewrites a call together with the GLSL calls in its arguments, because the new text may repeat those arguments.
 pub struct Translator<'a> {
     pub file: &'a SourceFile,
     /// Whether the user has a function of this name.
     pub is_declared: &'a dyn Fn(&str) -> bool,
-    /// Textures and derivatives exist only there.
+    /// Textures and derivatives exist only in materials.
     pub is_material: bool,
-    /// Those of the [`sole_arguments`] that are known, by their spans.
+    /// The widths of the [`sole_arguments`], by their spans, as far as they are known.
     pub widths: FxHashMap<Span, usize>,
 }
 
 /// How one call is rewritten.
-enum Form {
+enum Rewrite {
     Renamed(String),
     /// A swizzle that keeps this many components.
     Truncated(usize),
@@ -89,9 +91,9 @@ enum Form {
 }
 
 impl Translator<'_> {
-    /// Gives the error the fix for the call, if it is GLSL's and one keeps its meaning.
+    /// Adds a quick fix to the error if the call is GLSL and can be rewritten with the same meaning.
     pub fn fix(&self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> Diagnostic {
-        match self.form(callee, arguments).and_then(|form| self.call(form, callee, arguments, span)) {
+        match self.rewrite(callee, arguments).and_then(|rewrite| self.call(rewrite, callee, arguments, span)) {
             Some(text) if text.len() <= LONGEST_TITLE && !text.contains(['\n', '\r']) => {
                 error.with_replacement_at(span, &text)
             }
@@ -100,38 +102,38 @@ impl Translator<'_> {
         }
     }
 
-    fn form(&self, callee: &Expr, arguments: &[Argument]) -> Option<Form> {
+    fn rewrite(&self, callee: &Expr, arguments: &[Argument]) -> Option<Rewrite> {
         let name = callee.word().filter(|name| !(self.is_declared)(name))?;
-        if let ([only], Some(ty)) = (arguments, type_twin(name).and_then(|ty| NumericType::parse(&ty)))
+        if let ([only], Some(ty)) = (arguments, hlsl_type(name).and_then(|ty| NumericType::parse(&ty)))
             && self.widths.get(&only.value.span).is_some_and(|width| *width > ty.width)
         {
-            return Some(Form::Truncated(ty.width));
+            return Some(Rewrite::Truncated(ty.width));
         }
         Some(match (name, arguments.len()) {
-            ("atan", 2) => Form::Renamed("atan2".to_owned()),
-            ("mod", 2) => Form::Modulo,
-            ("lessThan", 2) => Form::Operator("<"),
-            ("lessThanEqual", 2) => Form::Operator("<="),
-            ("greaterThan", 2) => Form::Operator(">"),
-            ("greaterThanEqual", 2) => Form::Operator(">="),
-            ("equal", 2) => Form::Operator("=="),
-            ("notEqual", 2) => Form::Operator("!="),
-            ("dFdx", _) if self.is_material => Form::Renamed("ddx".to_owned()),
-            ("dFdy", _) if self.is_material => Form::Renamed("ddy".to_owned()),
-            ("texture" | "texture2D", 2) if self.is_material => Form::Method("Sample"),
-            ("textureLod", 3) if self.is_material => Form::Method("SampleLevel"),
-            _ => Form::Renamed(twin(name)?),
+            ("atan", 2) => Rewrite::Renamed("atan2".to_owned()),
+            ("mod", 2) => Rewrite::Modulo,
+            ("lessThan", 2) => Rewrite::Operator("<"),
+            ("lessThanEqual", 2) => Rewrite::Operator("<="),
+            ("greaterThan", 2) => Rewrite::Operator(">"),
+            ("greaterThanEqual", 2) => Rewrite::Operator(">="),
+            ("equal", 2) => Rewrite::Operator("=="),
+            ("notEqual", 2) => Rewrite::Operator("!="),
+            ("dFdx", _) if self.is_material => Rewrite::Renamed("ddx".to_owned()),
+            ("dFdy", _) if self.is_material => Rewrite::Renamed("ddy".to_owned()),
+            ("texture" | "texture2D", 2) if self.is_material => Rewrite::Method("Sample"),
+            ("textureLod", 3) if self.is_material => Rewrite::Method("SampleLevel"),
+            _ => Rewrite::Renamed(hlsl_name(name)?),
         })
     }
 
-    fn call(&self, form: Form, callee: &Expr, arguments: &[Argument], span: Span) -> Option<String> {
+    fn call(&self, rewrite: Rewrite, callee: &Expr, arguments: &[Argument], span: Span) -> Option<String> {
         let values: Vec<&Expr> = arguments.iter().map(|argument| &argument.value).collect();
-        Some(match form {
-            Form::Renamed(text) => self.copy(span, &values, Some(TextEdit { span: callee.span, text }))?,
-            Form::Truncated(width) => format!("{}.{}", self.operand(values[0])?, &"xyzw"[..width]),
-            Form::Operator(sign) => format!("({} {sign} {})", self.operand(values[0])?, self.operand(values[1])?),
-            Form::Modulo => self.modulo(values[0], values[1])?,
-            Form::Method(method) => {
+        Some(match rewrite {
+            Rewrite::Renamed(text) => self.copy(span, &values, Some(TextEdit { span: callee.span, text }))?,
+            Rewrite::Truncated(width) => format!("{}.{}", self.operand(values[0])?, &"xyzw"[..width]),
+            Rewrite::Operator(sign) => format!("({} {sign} {})", self.operand(values[0])?, self.operand(values[1])?),
+            Rewrite::Modulo => self.modulo(values[0], values[1])?,
+            Rewrite::Method(method) => {
                 let rest: Option<Vec<String>> = values[1..].iter().map(|value| self.text(value)).collect();
                 format!("{}.{method}({})", self.operand(values[0])?, rest?.join(", "))
             }
@@ -162,12 +164,12 @@ impl Translator<'_> {
         self.text(expr).map(|text| enclosed(expr, text))
     }
 
-    /// `None` if it holds a `mod` that cannot be rewritten.
+    /// Returns `None` if the expression holds a `mod` that cannot be rewritten.
     fn text(&self, expr: &Expr) -> Option<String> {
         if let ExprKind::Call { callee, arguments } = &expr.kind
-            && let Some(form) = self.form(callee, arguments)
+            && let Some(rewrite) = self.rewrite(callee, arguments)
         {
-            return self.call(form, callee, arguments, expr.span);
+            return self.call(rewrite, callee, arguments, expr.span);
         }
         self.copy(expr.span, &expr.children(), None)
     }

@@ -1,15 +1,16 @@
-//! A mesh pass's `Filter`, replaced by text that the user typed elsewhere.
+//! Replaces a mesh pass's `Filter` with text that the user typed in a panel.
 
 use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::keys::PassKey;
+use passlab_model::pipeline::KindWord;
 use passlab_model::source::{FilePath, Span, TextEdit, apply_edits};
 
-use super::editor::Editor;
+use super::edit_builder::EditBuilder;
 use super::passes::KEYS;
 use super::verify::{new_error, parses_alike};
 use crate::bind;
 use crate::format::with_terminator;
-use crate::keys::{Kind, PassKey};
 use crate::syntax::{DeclarationKind, Pass, PassStatementKind, SourceFile};
 
 fn mesh_pass<'a>(file: &'a SourceFile, name: &str) -> Option<&'a Pass> {
@@ -17,10 +18,10 @@ fn mesh_pass<'a>(file: &'a SourceFile, name: &str) -> Option<&'a Pass> {
         DeclarationKind::Pass(pass) if pass.name.text == name => Some(pass),
         _ => None,
     });
-    pass.filter(|pass| pass.kind.text == Kind::Mesh.name())
+    pass.filter(|pass| pass.kind.text == KindWord::Mesh.name())
 }
 
-/// Of the statement, and of its value.
+/// The spans of the `Filter` statement and of its value.
 fn filter_spans(pass: &Pass) -> Option<(Span, Span)> {
     pass.statements.iter().find_map(|statement| match &statement.kind {
         PassStatementKind::Setting(setting) if setting.key.text == PassKey::Filter.name() => {
@@ -30,20 +31,21 @@ fn filter_spans(pass: &Pass) -> Option<(Span, Span)> {
     })
 }
 
-/// The filter keeps its spelling. It is refused, with the cause, unless it is one value that brings no error.
+/// Writes `filter` as it was typed. The result is the reason for refusing it, unless it is one value that adds no
+/// error.
 pub fn write_filter(path: &FilePath, text: &str, pass: &str, filter: &str) -> Result<Vec<TextEdit>, String> {
     let before = bind(path, text, &[], None);
     let syntax = mesh_pass(&before.file, pass).ok_or(format!("the file has no mesh pass `{pass}` that can be read"))?;
     let filter = with_terminator(filter.trim().trim_end_matches(';'), "\n");
-    let mut editor = Editor::new(&before.file, false);
+    let mut builder = EditBuilder::new(&before.file, false);
     match filter_spans(syntax) {
-        Some((_, value)) => editor.replace(value, &filter),
+        Some((_, value)) => builder.replace(value, &filter),
         None => {
-            editor.check_no_unread_key(syntax, PassKey::Filter.name());
-            editor.add_statement(syntax, KEYS, &format!("{} = {filter};", PassKey::Filter));
+            builder.check_no_unparsed_key(syntax, PassKey::Filter.name());
+            builder.add_statement(syntax, KEYS, &format!("{} = {filter};", PassKey::Filter));
         }
     }
-    let edits = editor.finish().map_err(|refusal| refusal.message)?;
+    let edits = builder.finish().map_err(|refusal| refusal.message)?;
 
     let after = bind(path, &apply_edits(text, &edits), &[], None);
     let written = mesh_pass(&after.file, pass).and_then(filter_spans);
@@ -52,7 +54,7 @@ pub fn write_filter(path: &FilePath, text: &str, pass: &str, filter: &str) -> Re
     let is_in_filter = |error: &&Diagnostic| {
         error.is_error() && written.is_some_and(|(statement, _)| statement.to(error.location.span) == statement)
     };
-    // Without a sound filter the pass was not fully checked, so an error that shows up elsewhere may be an old one.
+    // A pass without a valid filter was not fully checked, so an error that now appears elsewhere may be an old one.
     let was_checked = before.pipeline.passes.iter().any(|known| known.name == pass);
     let elsewhere = if was_checked || !is_one_value { new_error(&before, &after) } else { None };
     match after.diagnostics.iter().find(is_in_filter).or(elsewhere) {

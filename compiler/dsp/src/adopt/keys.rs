@@ -1,24 +1,22 @@
-//! The keys of the pragma, of a buffer and of a pass.
+//! Edits the keys of the pragma, of a buffer and of a pass.
 
-use passlab_model::Word;
 use passlab_model::source::Span;
 
-use super::editor::Editor;
-use crate::decompile::canonical::Keyed;
-use crate::keys::{BufferKey, PassKey};
+use super::edit_builder::EditBuilder;
+use crate::decompile::canonical::KeyText;
 use crate::syntax::{Expr, PragmaArgument, Setting};
 
 /// A key as it stands in the text.
-pub(super) struct Written<'a> {
+pub(super) struct WrittenKey<'a> {
     key: &'a str,
-    /// With a statement's `;`.
+    /// In a pass, this includes the statement's `;`.
     pub span: Span,
     value_span: Span,
-    /// The pragma's values are not expressions.
+    /// It is `None` in the pragma, whose values are not expressions.
     value: Option<&'a Expr>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> WrittenKey<'a> {
     pub fn of_pragma(argument: &'a PragmaArgument) -> Self {
         Self { key: &argument.key.text, span: argument.span(), value_span: argument.value_span, value: None }
     }
@@ -27,54 +25,54 @@ impl<'a> Written<'a> {
         Self { key: &setting.key.text, span, value_span: setting.value.span, value: Some(&setting.value) }
     }
 
-    fn value_in<'k>(&self, keys: &'k [Keyed]) -> Option<&'k str> {
-        keys.iter().find(|keyed| keyed.key == self.key).map(|keyed| keyed.text.as_str())
+    fn value_in<'k>(&self, keys: &'k [KeyText]) -> Option<&'k str> {
+        keys.iter().find(|entry| entry.key == self.key).map(|entry| entry.text.as_str())
     }
 
-    /// It had a value, and can have none now.
-    pub fn is_dropped(&self, old: &[Keyed], new: &[Keyed]) -> bool {
+    /// Whether the key had a value and no longer applies, as `Scale` when a buffer gets a fixed size.
+    pub fn is_dropped(&self, old: &[KeyText], new: &[KeyText]) -> bool {
         self.value_in(old).is_some() && self.value_in(new).is_none()
     }
 }
 
-/// Of a key that is written twice, the binder reads only the first.
-pub(super) fn is_first(written: &[Written], index: usize) -> bool {
+/// Whether this is the first use of its key. The binder ignores later ones, so they are not edited.
+pub(super) fn is_first(written: &[WrittenKey], index: usize) -> bool {
     written[..index].iter().all(|earlier| earlier.key != written[index].key)
 }
 
 /// The keys that the change needs and that are not written.
-pub(super) fn missing<'k>(written: &[Written], old: &[Keyed], new: &'k [Keyed]) -> Vec<&'k Keyed> {
-    // Beside an error, a key can differ from its default without being written.
-    let was_so =
-        |keyed: &Keyed| old.iter().any(|old| old.key == keyed.key && old.text == keyed.text && !old.is_default);
-    let is_written = |keyed: &Keyed| written.iter().any(|each| each.key == keyed.key);
-    new.iter().filter(|keyed| !keyed.is_default && !is_written(keyed) && !was_so(keyed)).collect()
+pub(super) fn missing<'k>(written: &[WrittenKey], old: &[KeyText], new: &'k [KeyText]) -> Vec<&'k KeyText> {
+    // In a file with errors, a key can differ from its default without being written. It is added only if it changed.
+    let is_unchanged =
+        |entry: &KeyText| old.iter().any(|old| old.key == entry.key && old.text == entry.text && !old.is_default);
+    let is_written = |entry: &KeyText| written.iter().any(|each| each.key == entry.key);
+    new.iter().filter(|entry| !entry.is_default && !is_written(entry) && !is_unchanged(entry)).collect()
 }
 
-impl Editor<'_> {
-    pub(super) fn change_key(&mut self, written: &Written, old: &[Keyed], new: &[Keyed]) {
-        let Some(new) = written.value_in(new) else { return };
-        let old = old.iter().find(|keyed| keyed.key == written.key);
-        let old = &old.map(|old| self.trusted(old.text.clone(), old.is_default, new)).unwrap_or_default();
-        let floats =
-            [BufferKey::Scale.name(), BufferKey::Clear.name(), PassKey::NaniteValue.name(), PassKey::Value.name()];
+impl EditBuilder<'_> {
+    pub(super) fn change_key(&mut self, written: &WrittenKey, old: &[KeyText], new: &[KeyText]) {
+        let Some(KeyText { text: new, holds_floats, .. }) = new.iter().find(|entry| entry.key == written.key) else {
+            return;
+        };
+        let old = old.iter().find(|entry| entry.key == written.key);
+        let old = &old.map(|old| self.comparable_text(old.text.clone(), old.is_default, new)).unwrap_or_default();
         match written.value {
-            Some(expr) if floats.contains(&written.key) => self.change_floats(expr, old, new),
+            Some(expr) if *holds_floats => self.change_floats(expr, old, new),
             Some(expr) => self.change_value(expr, old, new),
             None if old != new => self.replace(written.value_span, new),
             None => {}
         }
     }
 
-    /// `inside` is what lies between the parentheses, if there are any; else they would go at `end`.
+    /// Edits a list of keys. `inside` is the text between its parentheses; if there are none, they are added at `end`.
     pub(super) fn arguments(
         &mut self,
-        written: &[Written],
+        written: &[WrittenKey],
         (inside, end): (Option<Span>, u32),
-        old: &[Keyed],
-        new: &[Keyed],
+        old: &[KeyText],
+        new: &[KeyText],
     ) {
-        let added = missing(written, old, new).into_iter().map(Keyed::written).collect::<Vec<_>>().join(", ");
+        let added = missing(written, old, new).into_iter().map(KeyText::written).collect::<Vec<_>>().join(", ");
         let mut has_kept = false;
         for (index, argument) in written.iter().enumerate() {
             if !is_first(written, index) {
@@ -86,7 +84,7 @@ impl Editor<'_> {
                 has_kept = true;
                 continue;
             }
-            // Each takes one comma with it: the one before it, unless it is the first that is left.
+            // A removed key takes the comma before it along, or the comma after it if no key is kept before it.
             let with_comma = match (has_kept, written.get(index + 1)) {
                 (true, _) => Span { start: written[index - 1].span.end, ..argument.span },
                 (false, Some(next)) => Span { end: next.span.start, ..argument.span },

@@ -1,14 +1,14 @@
-//! The inside of a pass.
+//! Edits the statements of a pass.
 
 use passlab_model::Word;
+use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{HlslBlock, Pass, Pipeline};
 use passlab_model::source::Span;
 
-use super::editor::Editor;
-use super::keys::{Written, is_first, missing};
+use super::edit_builder::EditBuilder;
+use super::keys::{WrittenKey, is_first, missing};
 use crate::decompile::canonical::{self, description_tags};
 use crate::format::with_terminator;
-use crate::keys::{Kind, PassKey};
 use crate::syntax::{self, Declaration, PassStatement, PassStatementKind};
 
 pub(super) const KEYS: usize = 0;
@@ -26,7 +26,7 @@ fn group(statement: &PassStatement) -> Option<usize> {
     })
 }
 
-impl<'a> Editor<'a> {
+impl<'a> EditBuilder<'a> {
     pub(super) fn pass(
         &mut self,
         declaration: &Declaration,
@@ -35,13 +35,14 @@ impl<'a> Editor<'a> {
         new: (&Pipeline, &Pass),
     ) {
         self.doc(declaration, &description_tags(&old.1.description), &description_tags(&new.1.description));
-        if Kind::of(&new.1.kind) != Kind::of(&old.1.kind) {
-            self.replace(pass.kind.span, Kind::of(&new.1.kind).name());
+        if new.1.kind.word() != old.1.kind.word() {
+            self.replace(pass.kind.span, new.1.kind.word().name());
         }
         let mut old_keys = canonical::pass_keys(old.0, old.1);
         if new.1.injection_written && !old.1.injection_written {
-            // An `Injection` that does not bind is replaced, even by the point that stands in for it.
-            old_keys.retain(|keyed| keyed.key != PassKey::Injection.name());
+            // An invalid `Injection` binds as the pipeline's point. It must be replaced even if the user chose that
+            // same point.
+            old_keys.retain(|entry| entry.key != PassKey::Injection.name());
         }
         self.pass_keys(pass, &old_keys, &canonical::pass_keys(new.0, new.1));
         for (index, (before, after)) in canonical::bindings(old.1).iter().zip(canonical::bindings(new.1)).enumerate() {
@@ -65,25 +66,26 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn pass_keys(&mut self, pass: &syntax::Pass, old: &[canonical::Keyed], new: &[canonical::Keyed]) {
+    fn pass_keys(&mut self, pass: &syntax::Pass, old: &[canonical::KeyText], new: &[canonical::KeyText]) {
         let settings = pass.statements.iter().filter_map(|statement| match &statement.kind {
-            PassStatementKind::Setting(setting) => Some(Written::of_setting(setting, statement.span)),
+            PassStatementKind::Setting(setting) => Some(WrittenKey::of_setting(setting, statement.span)),
             _ => None,
         });
-        let written: Vec<Written> = settings.collect();
+        let written: Vec<WrittenKey> = settings.collect();
         for (_, each) in written.iter().enumerate().filter(|(index, _)| is_first(&written, *index)) {
             match each.is_dropped(old, new) {
                 true => self.remove(each.span),
                 false => self.change_key(each, old, new),
             }
         }
-        for keyed in missing(&written, old, new) {
-            self.check_no_unread_key(pass, keyed.key);
-            self.add_statement(pass, KEYS, &format!("{};", keyed.written()));
+        for entry in missing(&written, old, new) {
+            self.check_no_unparsed_key(pass, entry.key);
+            self.add_statement(pass, KEYS, &format!("{};", entry.written()));
         }
     }
 
-    /// Those of one group, matched by position among the statements that are in the description, `bound`.
+    /// Edits the reads, the writes or the params, matched by position. A param that is not in `bound` has an error, and
+    /// is skipped.
     fn bindings(&mut self, pass: &syntax::Pass, which: usize, bound: &Pass, old: &[String], new: &[String]) {
         let is_bound = |statement: &&PassStatement| match statement.kind {
             PassStatementKind::Param(_) => {
@@ -113,7 +115,7 @@ impl<'a> Editor<'a> {
         pass.statements.iter().find_map(|statement| self.indent_at(statement.span.start)).unwrap_or("    ")
     }
 
-    /// After the last of its group, else after the last of the nearest group before it.
+    /// Adds a statement after the last one of its group. If there is none, it follows the nearest earlier group.
     pub(super) fn add_statement(&mut self, pass: &syntax::Pass, which: usize, text: &str) {
         let anchor = pass
             .statements

@@ -6,34 +6,34 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::{HlslBlock, Pipeline};
 use passlab_model::source::Span;
 
-use crate::decompile::canonical::{self, Keyed};
+use crate::decompile::canonical::{self, KeyText};
 use crate::decompile::compare;
-use crate::keys::Kind;
 use crate::syntax::SourceFile;
 use crate::{Bound, codes};
 
-/// `implied` is `wanted` with the values that follow from its changes.
+/// `implied` is `wanted` with the injection points and resolutions that follow from its changes.
 pub(super) fn check(
     before: &Bound,
     wanted: &Pipeline,
     implied: &Pipeline,
     after: &Bound,
 ) -> Result<(), Box<Diagnostic>> {
-    // An error that comes or goes changes how other parts are described, so then only the changed values can be compared.
+    // An error that appears or disappears changes how other parts bind, so with errors only the changed values are
+    // compared.
     let wrong = if before.has_errors() || after.has_errors() {
         unwritten_change(&before.pipeline, wanted, &after.pipeline)
     } else {
         compare::difference(implied, &after.pipeline)
     };
-    let is_garbled = !parses_alike(&before.file, &after.file);
-    let Some(part) = wrong.or_else(|| is_garbled.then(|| "the file".to_owned())) else { return Ok(()) };
+    let parses_differently = !parses_alike(&before.file, &after.file);
+    let Some(part) = wrong.or_else(|| parses_differently.then(|| "the file".to_owned())) else { return Ok(()) };
     let cause = new_error(before, after).or(after.diagnostics.iter().find(|diagnostic| diagnostic.is_error()));
     let cause = cause.map(|cause| format!(": {}", cause.message)).unwrap_or_default();
     let message = format!("{part} cannot be written that way{cause}");
     Err(Box::new(codes::ADOPT_INVALID.at(before.file.locate(Span::default()), message)))
 }
 
-/// The first error of `after` that `before` does not have as often.
+/// Finds the first error whose message occurs more often in `after` than in `before`.
 pub(super) fn new_error<'a>(before: &Bound, after: &'a Bound) -> Option<&'a Diagnostic> {
     let mut known: BTreeMap<&str, isize> = BTreeMap::new();
     for diagnostic in &before.diagnostics {
@@ -47,7 +47,7 @@ pub(super) fn new_error<'a>(before: &Bound, after: &'a Bound) -> Option<&'a Diag
     })
 }
 
-/// Whether the same text, and no more, fails to parse in both.
+/// Whether the edits left the same text unparsed and added no syntax error.
 pub(super) fn parses_alike(before: &SourceFile, after: &SourceFile) -> bool {
     fn broken(file: &SourceFile) -> Vec<&str> {
         let spans = file.broken_spans().into_iter();
@@ -59,7 +59,7 @@ pub(super) fn parses_alike(before: &SourceFile, after: &SourceFile) -> bool {
     errors(after) <= errors(before) && broken(before) == broken(after)
 }
 
-/// Names a part in which `wanted` differs from `old`, and `result` from `wanted`.
+/// Names a part that should have changed from `old`, and that does not have its `wanted` value in `result`.
 fn unwritten_change(old: &Pipeline, wanted: &Pipeline, result: &Pipeline) -> Option<String> {
     let [old, wanted, result] = [old, wanted, result].map(values);
     let is_wrong = |key: &&(String, &str)| wanted.get(*key) != old.get(*key) && wanted.get(*key) != result.get(*key);
@@ -69,8 +69,8 @@ fn unwritten_change(old: &Pipeline, wanted: &Pipeline, result: &Pipeline) -> Opt
 /// The canonical text of every value, by its declaration and its key.
 fn values(pipeline: &Pipeline) -> BTreeMap<(String, &'static str), String> {
     let mut values = BTreeMap::new();
-    let mut add = |part: String, keys: Vec<Keyed>, others: Vec<(&'static str, String)>| {
-        let all = keys.into_iter().map(|keyed| (keyed.key, keyed.text)).chain(others);
+    let mut add = |part: String, keys: Vec<KeyText>, others: Vec<(&'static str, String)>| {
+        let all = keys.into_iter().map(|entry| (entry.key, entry.text)).chain(others);
         values.extend(all.map(|(key, text)| ((part.clone(), key), text)));
     };
     let code = |block: Option<&HlslBlock>| ("hlsl", block.map(|block| canonical::block(block, "")).unwrap_or_default());
@@ -86,7 +86,7 @@ fn values(pipeline: &Pipeline) -> BTreeMap<(String, &'static str), String> {
     for (index, pass) in pipeline.passes.iter().enumerate() {
         let mut others = vec![
             ("index", index.to_string()),
-            ("kind", Kind::of(&pass.kind).to_string()),
+            ("kind", pass.kind.word().to_string()),
             ("desc", pass.description.clone()),
             code(pass.block()),
         ];

@@ -1,24 +1,23 @@
 //! A buffer's format and keys.
 
 use passlab_model::Word;
-use passlab_model::frame::{BuiltIn, Format, Resolution};
+use passlab_model::frame::{BuiltIn, Format};
+use passlab_model::keys::{BufferKey, Key, KeyKind, SpecialBufferKey};
 use passlab_model::pipeline::{Buffer, BufferSize};
 use passlab_model::source::Span;
 use rustc_hash::FxHashMap;
 
-use super::values::Wanted;
+use super::values::KeyContext;
 use super::{Binder, Global};
 use crate::codes;
-use crate::keys::{self, BufferKey};
 use crate::syntax::{self, Setting};
 
-const SCALES: std::ops::RangeInclusive<f64> = 0.0625..=4.0;
 const LARGEST_SIZE: u32 = 16384;
 
 #[derive(Clone)]
 pub(super) struct DeclaredBuffer<'a> {
     pub syntax: &'a syntax::Buffer,
-    /// Its format is a stand-in unless `has_format`.
+    /// Its format is a placeholder unless `has_format` is set.
     pub buffer: Buffer,
     pub has_format: bool,
 }
@@ -26,17 +25,15 @@ pub(super) struct DeclaredBuffer<'a> {
 impl<'a> DeclaredBuffer<'a> {
     pub fn new(syntax: &'a syntax::Buffer, description: String) -> Self {
         let format = Format::parse(&syntax.format.text);
-        let buffer = Buffer {
+        let buffer = BufferKey::with_defaults(Buffer {
             name: syntax.name.text.clone(),
-            format: format.unwrap_or(Format::Rgba16F),
-            size: BufferSize::Scaled { resolution: Resolution::Render, scale: 1.0 },
+            format: format.unwrap_or_default(),
             resolution_inferred: true,
             clear: Some([0.0; 4]),
-            history: false,
-            export: false,
             description,
             span: syntax.name.span,
-        };
+            ..Buffer::default()
+        });
         Self { syntax, buffer, has_format: format.is_some() }
     }
 }
@@ -60,12 +57,16 @@ impl<'a> Binder<'a> {
     /// Whether `name` is a declared or built-in buffer. If not, that is reported at `span`.
     pub(super) fn find_buffer(&mut self, name: &str, span: Span) -> bool {
         let exists = self.is_buffer(name);
-        if !exists && !self.damage.may_hide(name) {
+        if !exists && !self.gaps.may_hide(name) {
             let mut unknown = self.at(codes::UNKNOWN_BUFFER, span, format!("there is no buffer called `{name}`"));
             unknown = unknown.with_help(format!("declare it: `buffer {name} : RGBA16F;`"));
             if self.file.slice(span) == name {
                 let declared = self.buffers.iter().map(|declared| declared.buffer.name.as_str());
-                unknown = self.guess(unknown, name, declared.chain(BuiltIn::ALL.iter().map(|known| known.name())));
+                unknown = self.with_name_suggestion(
+                    unknown,
+                    name,
+                    declared.chain(BuiltIn::ALL.iter().map(|known| known.name())),
+                );
             }
             self.report(unknown);
         }
@@ -105,7 +106,7 @@ impl<'a> Binder<'a> {
             let first = *written.entry(name).or_insert(span);
             match BufferKey::parse(name) {
                 _ if first != span => {
-                    self.clash(
+                    self.error_with_label(
                         codes::REPEATED_BUFFER_KEY,
                         span,
                         format!("`{name}` is set twice"),
@@ -114,7 +115,7 @@ impl<'a> Binder<'a> {
                 }
                 Some(key) => drop(self.buffer_key(buffer, key, argument)),
                 None => {
-                    let known: Vec<&str> = keys::names::<BufferKey>().collect();
+                    let known: Vec<&str> = BufferKey::names().collect();
                     self.unknown_word(
                         codes::UNKNOWN_BUFFER_KEY,
                         argument.key.span,
@@ -130,43 +131,38 @@ impl<'a> Binder<'a> {
             (place(BufferKey::Size), place(BufferKey::Scale).or(place(BufferKey::Resolution)))
         {
             let message = "a buffer of fixed `Size` does not follow the view, so it has no `Scale` or `Resolution`";
-            self.clash(codes::SIZE_CONFLICT, other, message, (size, "the fixed size"));
+            self.error_with_label(codes::SIZE_CONFLICT, other, message, (size, "the fixed size"));
         }
     }
 
     fn buffer_key(&mut self, buffer: &mut Buffer, key: BufferKey, argument: &Setting) -> Option<()> {
-        let (wanted, value) = (Wanted::new(codes::BAD_BUFFER_VALUE, key, argument.span()), &argument.value);
-        match key {
-            BufferKey::Scale => {
-                let number = self.number(wanted, value)?;
-                let number = self.require(wanted, SCALES.contains(&number).then_some(number))?;
-                if let BufferSize::Scaled { scale, .. } = &mut buffer.size {
-                    *scale = number;
-                }
-            }
-            BufferKey::Size => {
-                let [width, height, _] = self.extent(wanted, value, 2)?;
+        let (context, value) = (KeyContext::new(codes::BAD_BUFFER_VALUE, key, argument.span()), &argument.value);
+        let special = match key.kind() {
+            KeyKind::Plain(plain) => return self.plain_key(buffer, plain, context, value),
+            KeyKind::Special(special) => special,
+        };
+        match special {
+            SpecialBufferKey::Size => {
+                let [width, height, _] = self.extent(context, value, 2)?;
                 buffer.size = self.require(
-                    wanted,
+                    context,
                     (width.max(height) <= LARGEST_SIZE).then_some(BufferSize::Fixed([width, height])),
                 )?;
             }
-            BufferKey::Resolution if value.word() == Some("Fixed") => {
-                self.report(self.mismatch(wanted, wanted.setting).with_help("for a fixed size, write `Size` alone"));
+            SpecialBufferKey::Resolution if value.word() == Some("Fixed") => {
+                self.report(self.mismatch(context, context.setting).with_help("for a fixed size, write `Size` alone"));
             }
-            BufferKey::Resolution => {
-                if let (word, BufferSize::Scaled { resolution, .. }) = (self.word(wanted, value)?, &mut buffer.size) {
+            SpecialBufferKey::Resolution => {
+                if let (word, BufferSize::Scaled { resolution, .. }) = (self.word(context, value)?, &mut buffer.size) {
                     *resolution = word;
                 }
             }
-            BufferKey::Clear if value.word() == Some("None") => buffer.clear = None,
-            BufferKey::Clear => buffer.clear = Some(self.color(wanted, value)?),
-            BufferKey::Mips => {
-                let levels = self.integer(wanted, value)?;
-                self.require(wanted, (levels == 1).then_some(()))?;
+            SpecialBufferKey::Clear if value.word() == Some("None") => buffer.clear = None,
+            SpecialBufferKey::Clear => buffer.clear = Some(self.color(context, value)?),
+            SpecialBufferKey::Mips => {
+                let levels = self.integer(context, value)?;
+                self.require(context, (levels == 1).then_some(()))?;
             }
-            BufferKey::History => buffer.history = self.boolean(wanted, value)?,
-            BufferKey::Export => buffer.export = self.boolean(wanted, value)?,
         }
         Some(())
     }

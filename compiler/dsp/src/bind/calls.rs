@@ -4,8 +4,8 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Span;
 
 use super::Binder;
-use super::fold::{Evaluated, Number, Stop, numeric_type};
-use crate::intrinsics::{INTRINSICS, Intrinsic, Rule, dot};
+use super::fold::{Evaluated, FoldError, Number, numeric_type};
+use crate::math::{self, INTRINSICS, InPipeline, Lanes, Math};
 use crate::syntax::{Argument, Expr, ExprKind, Name, Scalar};
 use crate::{codes, glsl};
 
@@ -13,7 +13,7 @@ impl Binder<'_> {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Evaluated {
         if let ExprKind::Type(ty) = &callee.kind {
             if let Some(named) = arguments.iter().find(|argument| argument.name.is_some()) {
-                return Err(self.stop(
+                return Err(self.fold_error(
                     codes::NAMED_CONSTRUCTOR_ARGUMENT,
                     named.span(),
                     "a constructor's arguments have no names",
@@ -23,7 +23,7 @@ impl Binder<'_> {
             return self.construct(scalar, width, arguments.iter().map(|argument| &argument.value).collect(), span);
         }
         let name = Name { text: self.file.slice(callee.span).replace(char::is_control, " "), span: callee.span };
-        let Some(intrinsic) = Intrinsic::named(&name.text) else {
+        let Some(intrinsic) = math::intrinsic(&name.text) else {
             let unknown = match glsl::message(&name.text) {
                 Some(message) => self.at(codes::GLSL_NAME, name.span, message),
                 None => self
@@ -41,13 +41,13 @@ impl Binder<'_> {
         self.apply(intrinsic, &values, span)
     }
 
-    /// Reports the error of a call, with a fix if the call is GLSL.
-    fn refuse_call(&mut self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> Stop {
+    /// Reports the error of a call, with a quick fix if the call is written in GLSL.
+    fn refuse_call(&mut self, error: Diagnostic, callee: &Expr, arguments: &[Argument], span: Span) -> FoldError {
         let width = |sole: &Expr| Some((sole.span, self.evaluate_all(vec![sole]).ok()?[0].width));
         let widths = glsl::sole_arguments(callee, arguments).into_iter().filter_map(width).collect();
         let translator = glsl::Translator { file: self.file, is_declared: &|_| false, is_material: false, widths };
         self.report(translator.fix(error, callee, arguments, span));
-        Stop::Reported
+        FoldError::Reported
     }
 
     pub(super) fn construct(&mut self, scalar: Scalar, width: usize, parts: Vec<&Expr>, span: Span) -> Evaluated {
@@ -61,18 +61,25 @@ impl Binder<'_> {
                 Some(vector) => glsl::with_truncation(error, self.file, vector, width),
                 None => error,
             });
-            return Err(Stop::Reported);
+            return Err(FoldError::Reported);
         }
         Ok(Number::new(scalar, width, |lane| lanes[lane % lanes.len()]))
     }
 
     fn order_arguments<'e>(
         &mut self,
-        intrinsic: &Intrinsic,
+        intrinsic: &Math,
         arguments: &'e [Argument],
         span: Span,
-    ) -> Result<Vec<&'e Expr>, Stop> {
-        let Intrinsic { name, parameters, .. } = intrinsic;
+    ) -> Result<Vec<&'e Expr>, FoldError> {
+        let Math { name, pins: parameters, .. } = intrinsic;
+        if let Some(named) = arguments.iter().find(|argument| argument.name.is_some() && !intrinsic.takes_names()) {
+            return Err(self.fold_error(
+                codes::ARGUMENT_COUNT,
+                named.span(),
+                format!("the arguments of `{name}` have no names"),
+            ));
+        }
         let argument_for = |(position, parameter): (usize, &&str)| {
             let positional = arguments.get(position).filter(|argument| argument.name.is_none());
             let named =
@@ -81,7 +88,7 @@ impl Binder<'_> {
         };
         let ordered: Option<Vec<&Expr>> = parameters.iter().enumerate().map(argument_for).collect();
         ordered.filter(|ordered| ordered.len() == arguments.len()).ok_or_else(|| {
-            self.stop(
+            self.fold_error(
                 codes::ARGUMENT_COUNT,
                 span,
                 format!("these arguments do not match `{name}({})`", parameters.join(", ")),
@@ -89,33 +96,28 @@ impl Binder<'_> {
         })
     }
 
-    fn apply(&mut self, intrinsic: &Intrinsic, values: &[Number], span: Span) -> Evaluated {
+    fn apply(&mut self, intrinsic: &Math, values: &[Number], span: Span) -> Evaluated {
+        let name = intrinsic.name;
+        let not_constant = || FoldError::Unknown(format!("`{name}` has a value only in a material"));
         if !intrinsic.folds() {
-            return Err(Stop::Unknown(format!("`{}` has a value only in a material", intrinsic.name)));
+            return Err(not_constant());
         }
-        let (scalar, width) = self.common_type(values, span)?;
-        let spread = |index: usize| {
-            values.get(index).map_or([0.0; 4], |value| Number::new(scalar, width, |lane| value.lane(lane)).lanes)
-        };
-        let [a, b, c] = [0, 1, 2].map(spread);
-        Ok(match intrinsic.rule {
-            Rule::Each(rule) => Number::new(Scalar::Float, width, |lane| rule([a[lane], b[lane], c[lane], 0.0])),
-            Rule::EachKeepingType(rule) => {
-                Number::new(scalar.max(Scalar::Int), width, |lane| rule([a[lane], b[lane], c[lane], 0.0]))
-            }
-            Rule::Reduce(rule) => Number::new(Scalar::Float, 1, |_| rule(a, b)),
-            Rule::Normalize => Number::new(Scalar::Float, width, |lane| a[lane] / dot(a, a).sqrt()),
-            Rule::Cross if width == 3 => Number::new(Scalar::Float, 3, |lane| {
-                let (next, last) = ((lane + 1) % 3, (lane + 2) % 3);
-                a[next] * b[last] - a[last] * b[next]
-            }),
-            Rule::Cross | Rule::Never => {
-                return Err(self.stop(
+        let (scalar, widest) = self.common_type(values, span)?;
+        let mut operands: Vec<Lanes> = Vec::new();
+        for (pin, value) in values.iter().enumerate() {
+            let width = intrinsic.pin_width(pin, widest);
+            if ![1, width].contains(&value.width) {
+                return Err(self.fold_error(
                     codes::OPERAND_MISMATCH,
                     span,
-                    format!("`{}` takes `float3` values", intrinsic.name),
+                    format!("`{name}` takes `float{width}` values"),
                 ));
             }
-        })
+            operands.push(Number::new(scalar, width, |lane| value.lane(lane)).lanes);
+        }
+        let result = intrinsic.fold_in_pipeline(&operands).ok_or_else(not_constant)?;
+        let keeps_integers = matches!(intrinsic.in_pipeline, Some(InPipeline::KeepsIntegers));
+        let scalar = if keeps_integers { scalar.max(Scalar::Int) } else { Scalar::Float };
+        Ok(Number::new(scalar, intrinsic.result_width(widest), |lane| result[lane]))
     }
 }

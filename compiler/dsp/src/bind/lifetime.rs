@@ -1,57 +1,70 @@
-//! When in the frame each buffer is written and read.
+//! Works out when in the frame each buffer is written and read.
+//!
+//! The passes are sorted into frame order: by injection point, and within one point by their order in the file. One
+//! walk over them yields a [`Lifetime`] for each buffer. Its first write gives the buffer its resolution, unless the
+//! buffer has `Resolution` or `Size`. The lists then show reads that come too early, and buffers that are never used.
+//!
+//! ```text
+//! buffer Mask : R8;
+//! pass Fill : clear { Injection = EndOfView;   write Mask; }                    // step 1
+//! pass Show : copy  { Injection = AfterOpaque; read Mask; write SceneColor; }   // step 0
+//! ```
+//!
+//! `Mask` has a read at step 0 and a write at step 1. So it gets the resolution of `EndOfView`, which is `Output`, and
+//! `Show` gets a warning, because it reads only the clear value.
 
 use passlab_model::frame::{Format, Injection};
+use passlab_model::keys::PassKey;
 use passlab_model::pipeline::BufferSize;
 use passlab_model::source::Span;
 
 use super::Binder;
 use super::buffers::DeclaredBuffer;
-use super::draft::Draft;
+use super::pass_builder::PassBuilder;
 use crate::codes;
-use crate::keys::PassKey;
 
-/// A statement that touches a buffer.
+/// A statement that reads or writes a buffer.
 #[derive(Clone, Copy)]
-struct Touch {
+struct BufferAccess {
     /// The pass's place in frame order.
     step: usize,
     point: Injection,
     span: Span,
 }
 
-/// Both lists are in frame order.
+/// The accesses to one buffer. Both lists are in frame order.
 #[derive(Clone, Default)]
 pub(super) struct Lifetime {
-    writes: Vec<Touch>,
-    /// Of this frame's content.
-    reads: Vec<Touch>,
-    /// It is read in some way: as history and as depth too.
+    writes: Vec<BufferAccess>,
+    /// The reads of this frame's content. Reads of `.Previous` are left out.
+    reads: Vec<BufferAccess>,
+    /// The buffer is read in some way. A read of `.Previous` counts, and so does use as a mesh pass's depth.
     is_used: bool,
-    /// The last `write` statement, which a mesh pass's own depth is not.
-    last_write: Option<Touch>,
+    /// The last `write` statement. Unlike `writes`, this ignores `Depth = Own(...)`.
+    last_write: Option<BufferAccess>,
 }
 
 impl Binder<'_> {
-    /// One for each buffer. Also settles the resolutions that follow from the first writer.
-    pub(super) fn lifetimes(&mut self, passes: &[Draft]) -> Vec<Lifetime> {
+    /// Returns a lifetime for each buffer, and sets each resolution that is inferred from the first write.
+    pub(super) fn lifetimes(&mut self, passes: &[PassBuilder]) -> Vec<Lifetime> {
         let mut lifetimes = vec![Lifetime::default(); self.buffers.len()];
-        let mut ordered: Vec<&Draft> = passes.iter().collect();
+        let mut ordered: Vec<&PassBuilder> = passes.iter().collect();
         ordered.sort_by_key(|pass| pass.point);
         for (step, pass) in ordered.into_iter().enumerate() {
-            let touch = |span| Touch { step, point: pass.point, span };
+            let access = |span| BufferAccess { step, point: pass.point, span };
             for (index, read) in pass.reads.iter().filter_map(|read| Some((self.buffer_index(read.buffer())?, read))) {
                 lifetimes[index].is_used = true;
-                lifetimes[index].reads.extend((!read.is_previous()).then(|| touch(read.span)));
+                lifetimes[index].reads.extend((!read.is_previous()).then(|| access(read.span)));
             }
             for (index, write) in
                 pass.writes.iter().filter_map(|write| Some((self.buffer_index(write.buffer())?, write)))
             {
-                lifetimes[index].writes.push(touch(write.span));
-                lifetimes[index].last_write = Some(touch(write.span));
+                lifetimes[index].writes.push(access(write.span));
+                lifetimes[index].last_write = Some(access(write.span));
             }
             if let Some(index) = pass.own_depth().and_then(|depth| self.buffer_index(depth)) {
                 lifetimes[index].is_used = true;
-                lifetimes[index].writes.push(touch(pass.place(PassKey::Depth)));
+                lifetimes[index].writes.push(access(pass.place(PassKey::Depth)));
             }
         }
         for (DeclaredBuffer { buffer, .. }, lifetime) in self.buffers.iter_mut().zip(&lifetimes) {
@@ -64,11 +77,11 @@ impl Binder<'_> {
         lifetimes
     }
 
-    pub(super) fn lifetime(&mut self, index: usize, lifetime: &Lifetime) {
+    pub(super) fn check_lifetime(&mut self, index: usize, lifetime: &Lifetime) {
         let DeclaredBuffer { syntax, ref buffer, .. } = self.buffers[index];
         let (name, span, is_exported) = (&syntax.name.text, syntax.name.span, buffer.export);
         let is_exportable = buffer.format != Format::Depth32 && !buffer.format.is_integer();
-        if !self.damage.any {
+        if !self.gaps.any {
             self.early_reads(name, buffer.clear.is_some(), lifetime);
         }
         if is_exported && !is_exportable {
@@ -76,16 +89,16 @@ impl Binder<'_> {
             self.error(codes::BAD_EXPORT, syntax.format.span, message);
         }
         if let Some(last) =
-            lifetime.last_write.filter(|last| is_exported && last.point >= Injection::AfterBasePass && !self.damage.any)
+            lifetime.last_write.filter(|last| is_exported && last.point >= Injection::AfterBasePass && !self.gaps.any)
         {
             let message = format!("`{name}` is finished at `{}`, so opaque materials see last frame's", last.point);
-            self.clash(codes::LATE_EXPORT, span, message, (last.span, "last written here"));
+            self.error_with_label(codes::LATE_EXPORT, span, message, (last.span, "last written here"));
         }
         match lifetime.writes.last() {
-            _ if self.damage.any => {}
+            _ if self.gaps.any => {}
             None => self.error(codes::NEVER_WRITTEN, span, format!("no pass writes `{name}`")),
             Some(last) if !is_exported && !lifetime.is_used => {
-                self.clash(
+                self.error_with_label(
                     codes::NEVER_READ,
                     span,
                     format!("`{name}` is written, but never read or exported"),
@@ -113,7 +126,7 @@ impl Binder<'_> {
                         false => (codes::READ_OF_GARBAGE, "garbage, as it has `Clear = None`"),
                     };
                     let message = format!("`{name}` is read before it is written, so it holds {content}");
-                    self.clash(
+                    self.error_with_label(
                         rule,
                         read.span,
                         message,
@@ -125,7 +138,12 @@ impl Binder<'_> {
                         "`{}` runs before the tonemapper, so this misses what is written to `{name}` there",
                         read.point
                     );
-                    self.clash(codes::RUNS_IN_OTHER_ORDER, read.span, message, (write.span, "this runs later"));
+                    self.error_with_label(
+                        codes::RUNS_IN_OTHER_ORDER,
+                        read.span,
+                        message,
+                        (write.span, "this runs later"),
+                    );
                 }
                 _ => {}
             }

@@ -1,26 +1,31 @@
-//! From a syntax tree to a checked [`Pipeline`]. The steps run in the order in which their diagnostics are listed.
+//! Turns a syntax tree into a checked [`Pipeline`].
+//!
+//! The steps run in the order in which their diagnostics are listed: declarations, constants, the pragma, buffers, each
+//! pass by itself, and then the passes together in frame order. No error stops a later step.
 
 mod buffers;
 mod calls;
 mod code;
 mod declarations;
-mod draft;
 mod filter;
+mod finish;
 mod fold;
 mod frame;
 mod lifetime;
 mod params;
+mod pass_builder;
+mod plain;
 mod pragma;
 mod references;
+mod requirements;
 mod settings;
-mod shape;
 mod slots;
 mod statements;
 mod values;
 mod variables;
-mod verdict;
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::keys::{Key, PipelineKey};
 use passlab_model::pipeline::{Pipeline, Value};
 use passlab_model::source::{FilePath, Span, stem};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,8 +36,7 @@ use crate::syntax::{self, Defines, SourceFile};
 use crate::{codes, limits};
 use buffers::DeclaredBuffer;
 pub(crate) use code::DEFAULT_ENTRY;
-pub(crate) use draft::{NANITE_VALUE, default_mode, default_nanite};
-pub(crate) use pragma::DEFAULT_VIEWS;
+pub(crate) use pass_builder::{default_mode, default_nanite};
 pub use slots::{READ_SUFFIXES, WRITE_SUFFIXES};
 use variables::Variable;
 
@@ -40,11 +44,11 @@ use variables::Variable;
 #[derive(Clone, Debug)]
 pub struct Bound {
     pub file: SourceFile,
-    /// Of every stage, less those that the file suppresses.
+    /// The diagnostics of every stage, except those that the file suppresses.
     pub diagnostics: Vec<Diagnostic>,
-    /// While there are errors, this is only what could be made of the file: fit for an editor, not to be run.
+    /// While there are errors, this holds only what the binder understood. An editor can use it, but it must not run.
     pub pipeline: Pipeline,
-    /// For each pass of `pipeline`, why it can be neither compiled nor run, if so.
+    /// For each pass of `pipeline`, the reason why it can be neither compiled nor run, if there is one.
     pub pass_faults: Vec<Option<String>>,
     /// The names and values of the constants, which `pipeline` has folded away.
     pub constants: Vec<(String, Value)>,
@@ -69,13 +73,13 @@ pub fn bind(path: &FilePath, text: &str, defines: &Defines, facts: Option<&dyn P
     binder.buffer_keys();
     passes.iter_mut().for_each(|pass| binder.pass(pass));
     binder.shared_code(&passes);
-    binder.frame(&passes);
+    binder.check_frame(&passes);
     if facts.is_none() && !file.has_errors() {
         let message = "materials, shader files and layers were not checked, as there is no project to look in";
         binder.error(codes::REFERENCES_UNCHECKED, pragma.map(|(_, line)| line).unwrap_or_default(), message);
     }
     let constants = binder.constants();
-    let (diagnostics, pipeline, pass_faults) = binder.verdict(passes);
+    let (diagnostics, pipeline, pass_faults) = binder.finish(passes);
     Bound { file, diagnostics, pipeline, pass_faults, constants }
 }
 
@@ -83,35 +87,35 @@ struct Binder<'a> {
     file: &'a SourceFile,
     facts: Option<&'a dyn ProjectFacts>,
     diagnostics: Vec<Diagnostic>,
-    /// Filled as the steps go, but for its buffers and passes.
+    /// Each step fills in its part. The buffers and the passes are added last.
     pipeline: Pipeline,
     variables: Vec<Variable<'a>>,
     buffers: Vec<DeclaredBuffer<'a>>,
     names: FxHashMap<&'a str, Global>,
     /// The file's own `hlsl` block.
     shared: Option<(syntax::HlslBlock, Outline)>,
-    damage: Damage<'a>,
+    gaps: ParseGaps<'a>,
 }
 
-/// Uniforms, constants and buffers share their names. Each case holds an index.
+/// Uniforms, constants and buffers share one namespace. Each variant holds an index into the binder's list.
 #[derive(Clone, Copy)]
 enum Global {
     Variable(usize),
     Buffer(usize),
 }
 
-/// What syntax errors have hidden. Checks that would need it stay silent.
+/// Records what syntax errors kept the parser from reading. A check that depends on such text reports nothing.
 #[derive(Default)]
-struct Damage<'a> {
+struct ParseGaps<'a> {
     /// Some declaration or statement did not parse.
     any: bool,
     pragma: bool,
-    /// Something was left open and swallowed the rest of the file.
+    /// A comment or a bracket was never closed, so the rest of the file was not parsed.
     rest: bool,
     names: FxHashSet<&'a str>,
 }
 
-impl Damage<'_> {
+impl ParseGaps<'_> {
     fn may_hide(&self, name: &str) -> bool {
         self.rest || self.names.contains(name)
     }
@@ -121,18 +125,8 @@ impl<'a> Binder<'a> {
     fn new(file: &'a SourceFile, facts: Option<&'a dyn ProjectFacts>) -> Self {
         let swallows = [codes::UNCLOSED_COMMENT.code, codes::UNEXPECTED_END.code];
         let rest = file.diagnostics.iter().any(|diagnostic| swallows.contains(&diagnostic.code));
-        let pipeline = Pipeline {
-            name: stem(&file.path).to_owned(),
-            order: 0,
-            injection: Default::default(),
-            views: DEFAULT_VIEWS.to_vec(),
-            requires: Vec::new(),
-            enabled: None,
-            parameters: Vec::new(),
-            buffers: Vec::new(),
-            passes: Vec::new(),
-            shared_hlsl: None,
-        };
+        let pipeline =
+            PipelineKey::with_defaults(Pipeline { name: stem(&file.path).to_owned(), ..Pipeline::default() });
         Self {
             file,
             facts,
@@ -142,7 +136,7 @@ impl<'a> Binder<'a> {
             buffers: Vec::new(),
             names: FxHashMap::default(),
             shared: None,
-            damage: Damage { any: rest, rest, ..Damage::default() },
+            gaps: ParseGaps { any: rest, rest, ..ParseGaps::default() },
         }
     }
 
@@ -158,19 +152,25 @@ impl<'a> Binder<'a> {
         self.report(self.at(rule, span, message));
     }
 
-    /// Offers the one of the file's own names that `written` is close to.
-    fn guess<'n>(&self, unknown: Diagnostic, written: &str, known: impl Iterator<Item = &'n str>) -> Diagnostic {
+    /// Suggests the declared name that is closest to `written`, until the file has too many diagnostics for that to be
+    /// cheap.
+    fn with_name_suggestion<'n>(
+        &self,
+        unknown: Diagnostic,
+        written: &str,
+        known: impl Iterator<Item = &'n str>,
+    ) -> Diagnostic {
         if self.diagnostics.len() < limits::GUESSES { unknown.with_suggestion(written, known) } else { unknown }
     }
 
-    /// Reports, and has no value to give.
+    /// Reports a diagnostic and returns `None`.
     fn fail<T>(&mut self, rule: Rule, span: Span, message: impl Into<String>) -> Option<T> {
         self.error(rule, span, message);
         None
     }
 
-    /// Reports with a label on a second place.
-    fn clash(&mut self, rule: Rule, span: Span, message: impl Into<String>, (other, label): (Span, &str)) {
+    /// Reports a diagnostic that also points at a second place.
+    fn error_with_label(&mut self, rule: Rule, span: Span, message: impl Into<String>, (other, label): (Span, &str)) {
         self.report(self.at(rule, span, message).with_label(self.file.locate(other), label));
     }
 }

@@ -1,4 +1,4 @@
-//! `param`: a constant, or one source times a constant plus a constant.
+//! Binds a `param`. It is a constant, or `source * a + b`, where the source is a uniform or the pipeline's weight.
 
 use passlab_model::pipeline::{Param, ParamSource};
 use passlab_model::source::Span;
@@ -7,8 +7,8 @@ use super::Binder;
 use super::fold::{Folded, fits_float};
 use super::variables::Type;
 use crate::codes;
-use crate::keys::WEIGHT;
 use crate::syntax::{BinaryOp, Expr, ExprKind, Scalar, Setting, UnaryOp};
+use crate::words::WEIGHT;
 
 /// `source * multiplier + offset`.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Linear<'_> {
     }
 }
 
-/// The names that an expression reads, which leaves out those that it calls.
+/// Collects the variables that an expression reads. The names of called functions are left out.
 fn names<'e>(expr: &'e Expr, found: &mut Vec<(&'e str, Span)>) {
     match &expr.kind {
         ExprKind::Name(name) => found.push((name, expr.span)),
@@ -61,12 +61,12 @@ impl Binder<'_> {
         names(expr, &mut used);
         used.retain(|(name, _)| *name != WEIGHT && self.variable(name).is_none_or(|variable| variable.ty.is_none()));
         for &(name, span) in &used {
-            if self.variable(name).is_none() && !self.damage.may_hide(name) {
+            if self.variable(name).is_none() && !self.gaps.may_hide(name) {
                 let unknown =
                     self.at(codes::UNKNOWN_PARAMETER, span, format!("there is no uniform or constant called `{name}`"));
                 self.report(match self.is_buffer(name) {
                     true => unknown.with_help(format!("`{name}` is a buffer: a pass takes it with `read`")),
-                    false => self.guess(unknown, name, self.variable_names().chain([WEIGHT])),
+                    false => self.with_name_suggestion(unknown, name, self.variable_names().chain([WEIGHT])),
                 });
             }
         }
@@ -104,7 +104,7 @@ impl Binder<'_> {
         Some(ParamSource::Parameter { name: source.to_owned(), multiplier, offset })
     }
 
-    /// Of an expression that has a source in it.
+    /// Reduces an expression that contains a source to the form `source * multiplier + offset`.
     fn linear<'e>(&mut self, expr: &'e Expr) -> Option<Linear<'e>> {
         match &expr.bare().kind {
             ExprKind::Name(source) => Some(Linear { source, multiplier: 1.0, offset: 0.0 }),

@@ -2,22 +2,23 @@
 
 use passlab_model::Word;
 use passlab_model::frame::{Format, Injection};
-use passlab_model::pipeline::{Dispatch, MaterialReference, MeshDepth, Nanite, Usage};
+use passlab_model::keys::{Key, KeyKind, PassKey, SpecialPassKey};
+use passlab_model::pipeline::{Dispatch, MaterialReference, MeshDepth, Nanite};
 use passlab_model::source::{Span, TextEdit};
 
 use super::Binder;
-use super::draft::Values;
 use super::fold::fits_float;
-use super::values::{Wanted, alternatives, as_set, text};
+use super::pass_builder::{PassBuilder, SpecialValues};
+use super::values::{KeyContext, text};
 use crate::codes;
-use crate::keys::{self, DepthWord, NaniteWord, PassKey};
 use crate::syntax::lexer::is_word;
 use crate::syntax::{Argument, BinaryOp, Expr, ExprKind, quote};
+use crate::words::{DepthWord, NaniteWord};
 
 const LARGEST_GROUP: u64 = 1024;
 const DEEPEST_GROUP: u32 = 64;
 
-/// `A.B.C`, without blanks.
+/// The text of a dotted name such as `A.B.C`, without blanks.
 fn dotted(expr: &Expr) -> Option<String> {
     match &expr.bare().kind {
         ExprKind::Member { object, member } => Some(format!("{}.{}", dotted(object)?, member.text)),
@@ -25,7 +26,7 @@ fn dotted(expr: &Expr) -> Option<String> {
     }
 }
 
-/// The arguments, if `expr` calls `name`.
+/// Returns the arguments if `expr` is a call of `name`.
 fn call_of<'e>(expr: &'e Expr, name: &str) -> Option<&'e [Argument]> {
     match &expr.bare().kind {
         ExprKind::Call { callee, arguments } if callee.word() == Some(name) => Some(arguments),
@@ -41,46 +42,49 @@ fn only(arguments: &[Argument]) -> Option<&Expr> {
 }
 
 impl Binder<'_> {
-    pub(super) fn setting(&mut self, values: &mut Values, key: PassKey, value: &Expr, span: Span) {
-        let wanted = Wanted::new(codes::BAD_PASS_VALUE, key, span);
-        let respell = |text| TextEdit { span: value.span, text };
-        match key {
-            PassKey::Injection => {
-                let unquoted = text(value).and_then(Injection::parse).map(|point| respell(point.to_string()));
-                let written = self.require_spelling(wanted, dotted(value), unquoted);
-                values.injection = written.and_then(|written| self.injection(&written, value.span, value.span));
-            }
-            PassKey::Enabled => {
-                let is_literal = matches!(value.bare().kind, ExprKind::Bool(_));
-                let word = if is_literal { Some(self.file.slice(value.bare().span)) } else { value.word() };
-                values.enabled = self.require(wanted, word).and_then(|word| self.switch(word, value.span));
-            }
-            PassKey::Material => {
-                let quoted = value.word().map(|name| respell(quote(name)));
-                let written = self.require_spelling(wanted, text(value), quoted).map(String::from);
-                values.material = written.map(|written| MaterialReference { written, object: String::new(), span });
-            }
-            PassKey::Shader => values.shader = self.shader(wanted, value),
-            PassKey::Entry => {
-                values.entry =
-                    self.require(wanted, value.word().or(text(value).filter(|name| is_word(name)))).map(String::from);
-            }
-            PassKey::Threads => values.threads = self.threads(wanted, value),
-            PassKey::Dispatch => values.dispatch = self.dispatch(wanted, value),
-            PassKey::Filter => values.filter = self.filter(wanted, value),
-            PassKey::Mode => values.mode = self.word(wanted, value),
-            PassKey::Depth => values.depth = self.depth(wanted, value),
-            PassKey::Cull => values.cull = self.word(wanted, value),
-            PassKey::Blend => values.blend = self.word(wanted, value),
-            PassKey::Usage => values.usage = self.usage(wanted, value),
-            PassKey::Nanite => values.nanite = self.nanite(wanted, value),
-            PassKey::NaniteValue => values.nanite_value = self.color(wanted, value),
-            PassKey::Value => values.value = self.color(wanted, value),
+    pub(super) fn setting(&mut self, pass: &mut PassBuilder, key: PassKey, value: &Expr, span: Span) {
+        let context = KeyContext::new(codes::BAD_PASS_VALUE, key, span);
+        match key.kind() {
+            KeyKind::Plain(plain) => _ = self.plain_key(&mut pass.output, plain, context, value),
+            KeyKind::Special(special) => self.special_setting(&mut pass.values, *special, context, value),
         }
     }
 
-    fn shader(&mut self, wanted: Wanted, value: &Expr) -> Option<String> {
-        let path = self.require(wanted, text(value))?;
+    fn special_setting(&mut self, values: &mut SpecialValues, key: SpecialPassKey, context: KeyContext, value: &Expr) {
+        let span = context.setting;
+        let respell = |text| TextEdit { span: value.span, text };
+        match key {
+            SpecialPassKey::Injection => {
+                let unquoted = text(value).and_then(Injection::parse).map(|point| respell(point.to_string()));
+                let written = self.require_spelling(context, dotted(value), unquoted);
+                values.injection = written.and_then(|written| self.injection(&written, value.span, value.span));
+            }
+            SpecialPassKey::Enabled => {
+                let is_literal = matches!(value.bare().kind, ExprKind::Bool(_));
+                let word = if is_literal { Some(self.file.slice(value.bare().span)) } else { value.word() };
+                values.enabled = self.require(context, word).and_then(|word| self.enabled_by(word, value.span));
+            }
+            SpecialPassKey::Material => {
+                let quoted = value.word().map(|name| respell(quote(name)));
+                let written = self.require_spelling(context, text(value), quoted).map(String::from);
+                values.material = written.map(|written| MaterialReference { written, object: String::new(), span });
+            }
+            SpecialPassKey::Shader => values.shader = self.shader(context, value),
+            SpecialPassKey::Entry => {
+                values.entry =
+                    self.require(context, value.word().or(text(value).filter(|name| is_word(name)))).map(String::from);
+            }
+            SpecialPassKey::Threads => values.threads = self.threads(context, value),
+            SpecialPassKey::Dispatch => values.dispatch = self.dispatch(context, value),
+            SpecialPassKey::Filter => values.filter = self.filter(context, value),
+            SpecialPassKey::Mode => values.mode = self.word(context, value),
+            SpecialPassKey::Depth => values.depth = self.depth(context, value),
+            SpecialPassKey::Nanite => values.nanite = self.nanite(context, value),
+        }
+    }
+
+    fn shader(&mut self, context: KeyContext, value: &Expr) -> Option<String> {
+        let path = self.require(context, text(value))?;
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase();
         if !matches!(extension.as_str(), "usf" | "ush") {
             return self.fail(
@@ -92,16 +96,16 @@ impl Binder<'_> {
         Some(path.to_owned())
     }
 
-    fn threads(&mut self, wanted: Wanted, value: &Expr) -> Option<[u32; 3]> {
-        let size = self.extent(wanted, value, 3)?;
+    fn threads(&mut self, context: KeyContext, value: &Expr) -> Option<[u32; 3]> {
+        let size = self.extent(context, value, 3)?;
         if size[2] > DEEPEST_GROUP || size.into_iter().map(u64::from).fold(1, u64::saturating_mul) > LARGEST_GROUP {
             let message = format!("a group has at most {LARGEST_GROUP} threads, and at most {DEEPEST_GROUP} along z");
-            return self.fail(codes::BAD_PASS_VALUE, wanted.setting, message);
+            return self.fail(codes::BAD_PASS_VALUE, context.setting, message);
         }
         Some(size)
     }
 
-    fn dispatch(&mut self, wanted: Wanted, value: &Expr) -> Option<Dispatch> {
+    fn dispatch(&mut self, context: KeyContext, value: &Expr) -> Option<Dispatch> {
         let (name, factor) = match &value.bare().kind {
             ExprKind::Name(name) => (name.as_str(), None),
             ExprKind::Binary { op: op @ (BinaryOp::Multiply | BinaryOp::Divide), left, right }
@@ -109,27 +113,27 @@ impl Binder<'_> {
             {
                 (left.word()?, Some((*op, right)))
             }
-            _ => return self.extent(wanted, value, 3).map(Dispatch::Fixed),
+            _ => return self.extent(context, value, 3).map(Dispatch::Fixed),
         };
         self.find_buffer(name, value.span).then_some(())?;
         let Some((op, factor)) = factor else { return Some(Dispatch::Buffer { name: name.to_owned(), scale: 1.0 }) };
-        let wanted = wanted.part("Dispatch", "a factor above 0");
-        let factor = self.number(wanted, factor)?;
+        let context = context.part("Dispatch", "a factor above 0");
+        let factor = self.number(context, factor)?;
         let scale = if op == BinaryOp::Divide { factor.recip() } else { factor };
         let is_usable = scale as f32 > 0.0 && fits_float(scale);
-        self.require(wanted, is_usable.then(|| Dispatch::Buffer { name: name.to_owned(), scale }))
+        self.require(context, is_usable.then(|| Dispatch::Buffer { name: name.to_owned(), scale }))
     }
 
-    fn depth(&mut self, wanted: Wanted, value: &Expr) -> Option<MeshDepth> {
+    fn depth(&mut self, context: KeyContext, value: &Expr) -> Option<MeshDepth> {
         let Some(arguments) = call_of(value, DepthWord::Own.name()) else {
-            return match self.word(wanted, value)? {
+            return match self.word(context, value)? {
                 DepthWord::TestScene => Some(MeshDepth::TestScene),
                 DepthWord::None => Some(MeshDepth::None),
-                DepthWord::Own => self.refuse(wanted, value.span),
+                DepthWord::Own => self.refuse(context, value.span),
             };
         };
         let named = only(arguments).and_then(|argument| Some((argument.word()?, argument.bare().span)));
-        let (name, span) = self.require(wanted.part("Own", "the name of one `Depth32` buffer"), named)?;
+        let (name, span) = self.require(context.part("Own", "the name of one `Depth32` buffer"), named)?;
         self.find_buffer(name, span).then_some(())?;
         if !self.buffer(name).is_some_and(|declared| declared.buffer.format == Format::Depth32 || !declared.has_format)
         {
@@ -142,27 +146,17 @@ impl Binder<'_> {
         Some(MeshDepth::Own(name.to_owned()))
     }
 
-    fn usage(&mut self, wanted: Wanted, value: &Expr) -> Option<Vec<Usage>> {
-        let words = alternatives(value).into_iter().map(|member| Some((member.word()?, member.span))).collect();
-        let words: Vec<(&str, Span)> = self.require(wanted, words)?;
-        let known: Vec<&str> = keys::names::<Usage>().collect();
-        for (word, span) in words.iter().filter(|(word, _)| !known.contains(word)) {
-            self.unknown_word(codes::BAD_PASS_VALUE, *span, format!("there is no kind of primitive `{word}`"), &known);
-        }
-        words.iter().map(|(word, _)| Usage::parse(word)).collect::<Option<_>>().map(as_set)
-    }
-
-    fn nanite(&mut self, wanted: Wanted, value: &Expr) -> Option<Nanite> {
+    fn nanite(&mut self, context: KeyContext, value: &Expr) -> Option<Nanite> {
         let Some(arguments) = call_of(value, NaniteWord::AssignStencil.name()) else {
-            return match self.word(wanted, value)? {
+            return match self.word(context, value)? {
                 NaniteWord::Skip => Some(Nanite::Skip),
                 NaniteWord::StencilMask => Some(Nanite::StencilMask),
-                NaniteWord::AssignStencil => self.refuse(wanted, value.span),
+                NaniteWord::AssignStencil => self.refuse(context, value.span),
             };
         };
-        let wanted = wanted.part("AssignStencil", "one integer from 1 to 255");
-        let argument = self.require(wanted, only(arguments))?;
-        let stencil = self.integer(wanted, argument)?;
-        self.require(wanted, u8::try_from(stencil).ok().filter(|stencil| *stencil > 0)).map(Nanite::AssignStencil)
+        let context = context.part("AssignStencil", "one integer from 1 to 255");
+        let argument = self.require(context, only(arguments))?;
+        let stencil = self.integer(context, argument)?;
+        self.require(context, u8::try_from(stencil).ok().filter(|stencil| *stencil > 0)).map(Nanite::AssignStencil)
     }
 }

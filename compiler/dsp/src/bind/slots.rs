@@ -1,15 +1,16 @@
 //! The names that a pass gives its reads, writes and params. In Unreal, those of an HLSL pass are macros.
 
 use passlab_model::frame::Injection;
+use passlab_model::keys::PassKey;
 use passlab_model::pipeline::PassCode;
 use passlab_model::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Binder;
-use super::draft::Draft;
+use super::pass_builder::PassBuilder;
 use crate::{codes, hlsl};
 
-/// With its slot in front, each names something more about a binding.
+/// A slot's name plus one of these suffixes is defined in HLSL too, as `MaskSize` is for `Mask`.
 pub const READ_SUFFIXES: &[&str] = &["Size", "UVRect"];
 pub const WRITE_SUFFIXES: &[&str] = &["Size"];
 const COMPUTE_BODY_NAMES: &[&str] = &["Id", "GroupId", "LocalId", "LocalIndex"];
@@ -20,7 +21,7 @@ struct Slot<'a> {
     statement: &'static str,
     span: Span,
     suffixes: &'static [&'static str],
-    /// A pixel shader's output is a variable instead.
+    /// Whether the name itself is a macro. A pixel shader's output is a variable instead.
     is_macro: bool,
 }
 
@@ -31,8 +32,8 @@ impl Slot<'_> {
     }
 }
 
-/// Reads, then writes, then params.
-fn slots<'a>(pass: &'a Draft) -> impl Iterator<Item = Slot<'a>> {
+/// Lists the reads, then the writes, then the params.
+fn slots<'a>(pass: &'a PassBuilder) -> impl Iterator<Item = Slot<'a>> {
     let slot = |name, statement, span, suffixes, is_macro| Slot { name, statement, span, suffixes, is_macro };
     let reads = pass.reads.iter().map(move |read| slot(read.slot(), "read", read.span, READ_SUFFIXES, true));
     let writes =
@@ -41,7 +42,7 @@ fn slots<'a>(pass: &'a Draft) -> impl Iterator<Item = Slot<'a>> {
 }
 
 impl Binder<'_> {
-    pub(super) fn slots(&mut self, pass: &Draft) {
+    pub(super) fn slots(&mut self, pass: &PassBuilder) {
         let (mut names, mut macros) = (FxHashMap::default(), FxHashMap::default());
         for slot in slots(pass) {
             let key = if pass.runs_hlsl() {
@@ -63,7 +64,7 @@ impl Binder<'_> {
         }
     }
 
-    fn hlsl_slot(&mut self, pass: &Draft, slot: &Slot, macros: &mut FxHashMap<String, Span>) {
+    fn hlsl_slot(&mut self, pass: &PassBuilder, slot: &Slot, macros: &mut FxHashMap<String, Span>) {
         let (main, generated) = match pass.is_compute() {
             true => ("DreamPassMainCS", COMPUTE_BODY_NAMES),
             false => ("DreamPassMainPS", PIXEL_BODY_NAMES),
@@ -83,7 +84,7 @@ impl Binder<'_> {
             } else if name == "View" && pass.point == Injection::BeginView {
                 return self.error(codes::SLOT_CLASH, slot.span, message("reserved at `BeginView`"));
             } else if first != slot.span {
-                return self.clash(
+                return self.error_with_label(
                     codes::SLOT_CLASH,
                     slot.span,
                     message("already defined"),
@@ -93,13 +94,14 @@ impl Binder<'_> {
         }
     }
 
-    /// The file's block, less its entries, goes in front of every pass whose HLSL is in the file.
-    pub(super) fn shared_code(&mut self, passes: &[Draft]) {
-        let Some((block, outline)) = self.shared.take().filter(|_| !self.damage.any) else { return };
+    /// Checks the file's `hlsl` block. It is compiled, without its entries, in front of every inline pass, so it must
+    /// not use their macros, and no code can call one of its entries.
+    pub(super) fn shared_code(&mut self, passes: &[PassBuilder]) {
+        let Some((block, outline)) = self.shared.take().filter(|_| !self.gaps.any) else { return };
         let named: FxHashSet<&str> = passes
             .iter()
             .filter(|pass| matches!(pass.code, Some(PassCode::Shared { .. })))
-            .filter_map(Draft::entry)
+            .filter_map(PassBuilder::entry)
             .collect();
         let entries: Vec<&hlsl::Function> =
             outline.functions.iter().filter(|function| named.contains(function.name.as_str())).collect();
@@ -112,7 +114,7 @@ impl Binder<'_> {
         for identifier in identifiers.iter().filter(|identifier| entry_around(identifier.span).is_none()) {
             if let Some((name, (pass, place))) = macros.remove_entry(file.slice(identifier.span)) {
                 let message = format!("shared code cannot use the name `{name}`: pass `{pass}` defines it as a macro");
-                self.clash(codes::MACRO_IN_SHARED_CODE, identifier.span, message, (place, "defined here"));
+                self.error_with_label(codes::MACRO_IN_SHARED_CODE, identifier.span, message, (place, "defined here"));
             }
         }
         let defined: FxHashSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
@@ -131,11 +133,11 @@ impl Binder<'_> {
     }
 }
 
-/// Each macro of the passes that shared code is compiled with, and the first pass and statement that define it.
-fn defined_macros<'a>(passes: &[Draft<'a>]) -> FxHashMap<String, (&'a str, Span)> {
+/// Maps each macro of an inline pass to the first pass and statement that define it.
+fn defined_macros<'a>(passes: &[PassBuilder<'a>]) -> FxHashMap<String, (&'a str, Span)> {
     let mut macros = FxHashMap::default();
     for pass in passes.iter().filter(|pass| !matches!(pass.code, None | Some(PassCode::File { .. }))) {
-        let entry = pass.entry().map(|entry| (entry.to_owned(), pass.place(crate::keys::PassKey::Entry)));
+        let entry = pass.entry().map(|entry| (entry.to_owned(), pass.place(PassKey::Entry)));
         let bound = slots(pass).flat_map(|slot| slot.macros().map(|name| (name, slot.span)).collect::<Vec<_>>());
         for (name, place) in bound.chain(entry) {
             macros.entry(name).or_insert((pass.name(), place));

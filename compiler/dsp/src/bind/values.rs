@@ -1,33 +1,34 @@
-//! The classes of value that keys take. Each reader reports what does not fit and then returns `None`.
+//! Reads the kinds of value that keys take. Each function reports a value that does not fit, and then returns `None`.
 
 use passlab_model::Word;
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
 use passlab_model::frame::Injection;
+use passlab_model::keys::{Key, WordEntry};
 use passlab_model::source::{Span, TextEdit};
+use passlab_model::word::choices;
 
 use super::Binder;
 use super::fold::{Folded, Number};
 use super::variables::Type;
 use crate::codes;
-use crate::keys::{self, Key};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Scalar};
 
-/// The key whose value is being read.
+/// Describes the key whose value is being read, for error messages.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted {
-    rule: Rule,
+pub(super) struct KeyContext {
+    pub rule: Rule,
     key: &'static str,
     takes: &'static str,
     /// The whole argument or statement.
     pub setting: Span,
 }
 
-impl Wanted {
+impl KeyContext {
     pub fn new(rule: Rule, key: impl Key, setting: Span) -> Self {
-        Self { rule, key: key.name(), takes: key.takes(), setting }
+        Self { rule, key: key.name(), takes: &key.row().takes, setting }
     }
 
-    /// For one part of the value, such as an argument.
+    /// The context for one part of the value, such as an argument.
     pub fn part(self, key: &'static str, takes: &'static str) -> Self {
         Self { key, takes, ..self }
     }
@@ -49,15 +50,8 @@ pub(super) fn text(expr: &Expr) -> Option<&str> {
     }
 }
 
-/// In the table's order, each once.
-pub(super) fn as_set<W: Word + Ord>(mut words: Vec<W>) -> Vec<W> {
-    words.sort();
-    words.dedup();
-    words
-}
-
-/// Offers to put `guess` at `span`, or without a guess lists all that is `known`.
-pub(super) fn with_guess<'a>(
+/// Adds a quick fix that puts `guess` at `span`. Without a guess, the help lists all that is `known`.
+pub(super) fn with_suggestion_or_list<'a>(
     unknown: Diagnostic,
     guess: Option<&str>,
     span: Span,
@@ -67,35 +61,35 @@ pub(super) fn with_guess<'a>(
         Some(guess) => unknown
             .with_help(format!("did you mean `{guess}`?"))
             .with_fix(format!("Change to `{guess}`"), vec![TextEdit { span, text: guess.into() }]),
-        None => unknown.with_help(format!("use {}", keys::choices(known))),
+        None => unknown.with_help(format!("use {}", choices(known))),
     }
 }
 
 impl Binder<'_> {
-    pub(super) fn mismatch(&self, wanted: Wanted, span: Span) -> Diagnostic {
-        self.at(wanted.rule, span, format!("`{}` takes {}", wanted.key, wanted.takes))
+    pub(super) fn mismatch(&self, context: KeyContext, span: Span) -> Diagnostic {
+        self.at(context.rule, span, format!("`{}` takes {}", context.key, context.takes))
     }
 
-    pub(super) fn refuse<T>(&mut self, wanted: Wanted, span: Span) -> Option<T> {
-        self.report(self.mismatch(wanted, span));
+    pub(super) fn refuse<T>(&mut self, context: KeyContext, span: Span) -> Option<T> {
+        self.report(self.mismatch(context, span));
         None
     }
 
-    /// Blames the whole setting for a value that has the right class but is no good.
-    pub(super) fn require<T>(&mut self, wanted: Wanted, value: Option<T>) -> Option<T> {
-        self.require_spelling(wanted, value, None)
+    /// Reports the whole setting if `value` is `None`, as when a number is out of range.
+    pub(super) fn require<T>(&mut self, context: KeyContext, value: Option<T>) -> Option<T> {
+        self.require_spelling(context, value, None)
     }
 
-    /// The same, for a value that may only have quotes too many or too few. `mended` is that value put right.
+    /// Like `require`, with a quick fix. `corrected` adds the value's missing quotes or removes its extra ones.
     pub(super) fn require_spelling<T>(
         &mut self,
-        wanted: Wanted,
+        context: KeyContext,
         value: Option<T>,
-        mended: Option<TextEdit>,
+        corrected: Option<TextEdit>,
     ) -> Option<T> {
         if value.is_none() {
-            let mismatch = self.mismatch(wanted, wanted.setting);
-            self.report(match mended {
+            let mismatch = self.mismatch(context, context.setting);
+            self.report(match corrected {
                 Some(edit) => mismatch.with_fix(format!("Change to `{}`", edit.text), vec![edit]),
                 None => mismatch,
             });
@@ -103,7 +97,12 @@ impl Binder<'_> {
         value
     }
 
-    fn classed<T>(&mut self, wanted: Wanted, expr: &Expr, read: impl FnOnce(Number) -> Option<T>) -> Option<T> {
+    fn constant_as<T>(
+        &mut self,
+        context: KeyContext,
+        expr: &Expr,
+        read: impl FnOnce(Number) -> Option<T>,
+    ) -> Option<T> {
         let help = match self.fold(expr)? {
             Folded::Known(number) => match read(number) {
                 Some(value) => return Some(value),
@@ -111,85 +110,91 @@ impl Binder<'_> {
             },
             Folded::Unknown(why) => format!("this is not constant: {why}"),
         };
-        self.report(self.mismatch(wanted, expr.span).with_help(help));
+        self.report(self.mismatch(context, expr.span).with_help(help));
         None
     }
 
-    pub(super) fn number(&mut self, wanted: Wanted, expr: &Expr) -> Option<f64> {
-        self.classed(wanted, expr, |number| {
+    pub(super) fn number(&mut self, context: KeyContext, expr: &Expr) -> Option<f64> {
+        self.constant_as(context, expr, |number| {
             (number.scalar != Scalar::Bool && number.width == 1).then_some(number.lanes[0])
         })
     }
 
-    pub(super) fn integer(&mut self, wanted: Wanted, expr: &Expr) -> Option<i64> {
-        self.classed(wanted, expr, |number| {
+    pub(super) fn integer(&mut self, context: KeyContext, expr: &Expr) -> Option<i64> {
+        self.constant_as(context, expr, |number| {
             (number.scalar.is_integer() && number.width == 1).then_some(number.lanes[0] as i64)
         })
     }
 
-    pub(super) fn boolean(&mut self, wanted: Wanted, expr: &Expr) -> Option<bool> {
-        self.classed(wanted, expr, |number| {
+    pub(super) fn boolean(&mut self, context: KeyContext, expr: &Expr) -> Option<bool> {
+        self.constant_as(context, expr, |number| {
             (number.scalar == Scalar::Bool && number.width == 1).then_some(number.lanes[0] != 0.0)
         })
     }
 
-    pub(super) fn color(&mut self, wanted: Wanted, expr: &Expr) -> Option<[f64; 4]> {
-        self.classed(wanted, expr, |number| {
+    pub(super) fn color(&mut self, context: KeyContext, expr: &Expr) -> Option<[f64; 4]> {
+        self.constant_as(context, expr, |number| {
             (number.scalar != Scalar::Bool).then(|| std::array::from_fn(|lane| number.lane(lane)))
         })
     }
 
-    /// Two to `widest` whole numbers, each at least 1. A missing third is 1.
-    pub(super) fn extent(&mut self, wanted: Wanted, expr: &Expr, widest: usize) -> Option<[u32; 3]> {
-        let lanes = self.classed(wanted, expr, |Number { scalar, width, lanes }| {
+    /// Reads two to `widest` whole numbers, each at least 1. A missing third one is 1.
+    pub(super) fn extent(&mut self, context: KeyContext, expr: &Expr, widest: usize) -> Option<[u32; 3]> {
+        let lanes = self.constant_as(context, expr, |Number { scalar, width, lanes }| {
             let fits =
                 scalar != Scalar::Bool && (2..=widest).contains(&width) && lanes.iter().all(|lane| lane.fract() == 0.0);
             fits.then_some([lanes[0], lanes[1], if width == 2 { 1.0 } else { lanes[2] }])
         })?;
         if lanes.iter().any(|lane| *lane < 1.0) {
             return self.fail(
-                wanted.rule,
-                wanted.setting,
-                format!("each number of `{}` must be at least 1", wanted.key),
+                context.rule,
+                context.setting,
+                format!("each number of `{}` must be at least 1", context.key),
             );
         }
         self.require(
-            wanted,
+            context,
             lanes.iter().all(|lane| *lane <= f64::from(i32::MAX)).then(|| lanes.map(|lane| lane as u32)),
         )
     }
 
-    pub(super) fn word<W: Word>(&mut self, wanted: Wanted, expr: &Expr) -> Option<W> {
-        let word = expr.word().and_then(W::parse);
+    pub(super) fn word<W: Word>(&mut self, context: KeyContext, expr: &Expr) -> Option<W> {
+        self.one_of(context, expr, &WordEntry::all::<W>()).and_then(W::parse)
+    }
+
+    pub(super) fn one_of(&mut self, context: KeyContext, expr: &Expr, words: &[WordEntry]) -> Option<&'static str> {
+        let find = |name| Some(WordEntry::find(words, name)?.name);
+        let word = expr.word().and_then(find);
         if word.is_none() {
-            let (diagnostic, written) = (self.mismatch(wanted, expr.span), self.file.slice(expr.span));
-            self.report(match text(expr).and_then(W::parse) {
-                Some(quoted) => diagnostic.with_help("write it without quotes").with_replacement(quoted.name()),
-                None => diagnostic.with_suggestion(written, keys::names::<W>()),
+            let (diagnostic, written) = (self.mismatch(context, expr.span), self.file.slice(expr.span));
+            self.report(match text(expr).and_then(find) {
+                Some(quoted) => diagnostic.with_help("write it without quotes").with_replacement(quoted),
+                None => diagnostic.with_suggestion(written, words.iter().map(|word| word.name)),
             });
         }
         word
     }
 
-    /// `blamed` is what the error underlines, and `value` what its fix replaces.
+    /// The error for an unknown point underlines `blamed`, and its quick fix replaces `value`.
     pub(super) fn injection(&mut self, written: &str, blamed: Span, value: Span) -> Option<Injection> {
         let point = Injection::parse(written);
         if point.is_none() {
             let unknown = self.at(codes::UNKNOWN_INJECTION, blamed, format!("there is no injection point `{written}`"));
             let prefixed = format!("PostProcess.{written}");
-            let guess = keys::names::<Injection>()
+            let guess = Injection::names()
                 .find(|name| name.eq_ignore_ascii_case(&prefixed))
-                .or_else(|| closest(written, keys::names::<Injection>()));
-            self.report(with_guess(unknown, guess, value, keys::names::<Injection>()));
+                .or_else(|| closest(written, Injection::names()));
+            self.report(with_suggestion_or_list(unknown, guess, value, Injection::names()));
         }
         point
     }
 
-    /// The uniform that `Enabled = word` switches by. `None` means always on, also after an error.
-    pub(super) fn switch(&mut self, word: &str, span: Span) -> Option<String> {
+    /// Returns the uniform that `Enabled = word` names. `None` means always enabled, which is also the result of an
+    /// error.
+    pub(super) fn enabled_by(&mut self, word: &str, span: Span) -> Option<String> {
         let is_on = match (word, self.variable(word)) {
             ("true" | "false", _) => word == "true",
-            (_, None) if self.damage.may_hide(word) => true,
+            (_, None) if self.gaps.may_hide(word) => true,
             (_, None) => {
                 return self.fail(
                     codes::UNKNOWN_PARAMETER,
@@ -199,7 +204,7 @@ impl Binder<'_> {
             }
             (_, Some(variable)) if variable.ty? != Type::Numeric(Scalar::Bool, 1) => {
                 let declared = (variable.declarator.name.span, "declared here");
-                self.clash(
+                self.error_with_label(
                     codes::ENABLED_NOT_BOOL,
                     span,
                     format!("`Enabled` needs a `bool`, and `{word}` is not one"),
@@ -217,9 +222,9 @@ impl Binder<'_> {
         None
     }
 
-    /// Reports a word that is not in `known`, with the nearest one or else all of them.
+    /// Reports a word that is not in `known`. The help suggests the closest one, or lists them all.
     pub(super) fn unknown_word(&mut self, rule: Rule, span: Span, message: String, known: &[&str]) {
         let guess = closest(self.file.slice(span), known.iter().copied());
-        self.report(with_guess(self.at(rule, span, message), guess, span, known.iter().copied()));
+        self.report(with_suggestion_or_list(self.at(rule, span, message), guess, span, known.iter().copied()));
     }
 }

@@ -1,19 +1,20 @@
 //! What can be written at the cursor.
 
-use passlab_dsp::intrinsics::INTRINSICS;
-use passlab_dsp::keys::*;
-use passlab_dsp::points::{Access, Fit, Work, access, fit};
+use passlab_dsp::math::INTRINSICS;
+use passlab_dsp::points::{Access, Support, Workload, access, support};
 use passlab_dsp::syntax::{self, DIRECTIVES, ExprKind, PassStatementKind};
+use passlab_dsp::words::*;
 use passlab_dsp::{Domain, MaterialFacts, value_text};
 use passlab_model::Word;
 use passlab_model::diagnostic::Severity;
 use passlab_model::editor::{Completion, Completions, SymbolKind};
-use passlab_model::frame::{BuiltIn, Format, Injection, Requirement, Resolution, ViewKind};
-use passlab_model::pipeline::{Blend, Cull, MeshMode, Usage, ValueType};
+use passlab_model::frame::{BuiltIn, Format, Injection, Resolution};
+use passlab_model::keys::*;
+use passlab_model::pipeline::{KindWord, MeshMode, ValueType};
 use passlab_model::source::{FileKind, FilePath, Sources, Span, resolve};
 
+use super::cursor::{Area, CursorContext};
 use super::describe::{KEYWORDS, buffer_detail, key_doc};
-use super::site::{Area, Site};
 use super::{Document, uses, with_library};
 use crate::editor::naming::is_new_name;
 
@@ -21,23 +22,23 @@ type Items = Vec<Completion>;
 
 pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
     let file = passlab_dsp::parse(path, &sources.read(path)?, &[]);
-    let site = Site::new(&file, offset)?;
-    // Without the half-typed statement, the rest parses as it was meant.
+    let cursor = CursorContext::new(&file, offset)?;
+    // The half-typed statement is blanked out, so that the rest of the file parses as it was meant.
     let mut text = file.text.to_string();
-    if matches!(site.area, Area::Pass | Area::TopLevel) {
-        text.replace_range(site.statement.range(), &" ".repeat(site.statement.range().len()));
+    if matches!(cursor.area, Area::Pass | Area::TopLevel) {
+        text.replace_range(cursor.statement.range(), &" ".repeat(cursor.statement.range().len()));
     }
-    let completer = Completer { document: Document::of_text(sources, path, &text), site: &site };
-    let items = match site.area {
+    let completer = Completer { document: Document::of_text(sources, path, &text), cursor: &cursor };
+    let items = match cursor.area {
         Area::TopLevel => completer.top_level(),
-        Area::Pass => completer.in_pass(&Surrounding::new(&completer.document, offset)?),
+        Area::Pass => completer.in_pass(&EnclosingPass::new(&completer.document, offset)?),
         Area::Directive => completer.directive(),
-        Area::Doc if file.text[..site.replace.start as usize].ends_with('@') => words::<DocTag>(SymbolKind::Key),
+        Area::Doc if file.text[..cursor.replace.start as usize].ends_with('@') => words::<DocTag>(SymbolKind::Key),
         Area::Doc => Items::new(),
     };
     // An injection point is one word, dot and all.
-    let dotted = file.text[..site.replace.start as usize].strip_suffix("PostProcess.");
-    let replace = dotted.map_or(site.replace, |before| Span { start: before.len() as u32, ..site.replace });
+    let dotted = file.text[..cursor.replace.start as usize].strip_suffix("PostProcess.");
+    let replace = dotted.map_or(cursor.replace, |before| Span { start: before.len() as u32, ..cursor.replace });
     (!items.is_empty()).then_some(Completions { replace, items })
 }
 
@@ -57,9 +58,14 @@ fn values<W: Word>() -> Items {
     words::<W>(SymbolKind::Value)
 }
 
-fn keys<K: Key>(all: &[K], is_written: impl Fn(&str) -> bool) -> Items {
-    let free = all.iter().filter(|key| !is_written(key.name()));
-    free.map(|key| item(key.name(), SymbolKind::Key, "", &key_doc(key.doc(), key.takes(), key.default()))).collect()
+fn listed_values(words: &[WordEntry]) -> Items {
+    words.iter().map(|word| item(word.name, SymbolKind::Value, "", word.doc)).collect()
+}
+
+/// Offers the keys that are not written yet.
+fn keys<K: Key>(is_offered: impl Fn(K) -> bool) -> Items {
+    let doc = |key: K| key_doc(key.doc(), &key.row().takes, &key.row().default);
+    K::ALL.iter().filter(|key| is_offered(**key)).map(|key| item(key.name(), SymbolKind::Key, "", &doc(*key))).collect()
 }
 
 fn keywords(wanted: &[&str]) -> Items {
@@ -68,17 +74,17 @@ fn keywords(wanted: &[&str]) -> Items {
 }
 
 /// The pass that the cursor is in.
-struct Surrounding<'a> {
+struct EnclosingPass<'a> {
     written: &'a syntax::Pass,
-    kind: Kind,
+    kind: KindWord,
     point: Injection,
 }
 
-impl<'a> Surrounding<'a> {
+impl<'a> EnclosingPass<'a> {
     fn new(document: &'a Document, offset: u32) -> Option<Self> {
         let (written, _) = document.pass_at(offset)?;
         let mut pass =
-            Self { written, kind: Kind::parse(&written.kind.text)?, point: document.bound.pipeline.injection };
+            Self { written, kind: KindWord::parse(&written.kind.text)?, point: document.bound.pipeline.injection };
         let named = pass.value(PassKey::Injection.name()).map(|value| document.bound.file.slice(value.span));
         pass.point = named.and_then(Injection::parse).unwrap_or(pass.point);
         Some(pass)
@@ -95,19 +101,19 @@ impl<'a> Surrounding<'a> {
         if let ExprKind::String(text) = &self.value(key.name())?.kind { Some(text.trim()) } else { None }
     }
 
-    fn work(&self) -> Option<Work> {
+    fn workload(&self) -> Option<Workload> {
         match self.kind {
-            Kind::Fullscreen if self.string(PassKey::Material).is_some() => Some(Work::Material),
-            Kind::Fullscreen | Kind::Compute => Some(Work::Hlsl),
-            Kind::Mesh => Some(Work::Mesh { tests_scene_depth: false }),
-            Kind::Clear | Kind::Copy => None,
+            KindWord::Fullscreen if self.string(PassKey::Material).is_some() => Some(Workload::Material),
+            KindWord::Fullscreen | KindWord::Compute => Some(Workload::Hlsl),
+            KindWord::Mesh => Some(Workload::Mesh { tests_scene_depth: false }),
+            KindWord::Clear | KindWord::Copy => None,
         }
     }
 }
 
 struct Completer<'a> {
     document: Document<'a>,
-    site: &'a Site<'a>,
+    cursor: &'a CursorContext<'a>,
 }
 
 impl Completer<'_> {
@@ -116,18 +122,19 @@ impl Completer<'_> {
             let rules = crate::rules().into_iter().filter(|rule| rule.severity == severity);
             rules.map(|rule| item(&rule.code.to_string(), SymbolKind::Constant, "", rule.summary)).collect()
         };
-        match (self.site.words.as_slice(), self.site.argument()) {
+        match (self.cursor.words.as_slice(), self.cursor.argument()) {
             ([], _) => keywords(&DIRECTIVES[..DIRECTIVES.len() - 1]),
             (["pragma"], _) => keywords(&["pipeline", "disable_warning", "disable_error"]),
             (["pragma", "disable_warning", ..], Some(_)) => codes(Severity::Warning),
             (["pragma", "disable_error", ..], Some(_)) => codes(Severity::Error),
-            (["pragma", "pipeline", ..], Some([])) => keys(PipelineKey::ALL, |key| self.site.words.contains(&key)),
-            (["pragma", "pipeline", ..], Some([key, "=", ..])) => match PipelineKey::parse(key) {
-                Some(PipelineKey::Injection) => values::<Injection>(),
-                Some(PipelineKey::Views) => values::<ViewKind>(),
-                Some(PipelineKey::Requires) => values::<Requirement>(),
-                Some(PipelineKey::Enabled) => self.switches(),
-                Some(PipelineKey::Order) | None => Items::new(),
+            (["pragma", "pipeline", ..], Some([])) => keys(|key: PipelineKey| !self.cursor.words.contains(&key.name())),
+            (["pragma", "pipeline", ..], Some([key, "=", ..])) => match PipelineKey::parse(key).map(Key::kind) {
+                // The pragma's values are not expressions, so constants and functions are not offered.
+                Some(KeyKind::Plain(Plain::Flag(_))) => keywords(&["true", "false"]),
+                Some(KeyKind::Plain(plain)) => listed_values(plain.words()),
+                Some(KeyKind::Special(SpecialPipelineKey::Injection)) => values::<Injection>(),
+                Some(KeyKind::Special(SpecialPipelineKey::Enabled)) => self.switches(),
+                None => Items::new(),
             },
             (["if" | "elif", ..] | ["ifdef" | "ifndef"], _) => {
                 syntax::BUILT_IN_DEFINES.iter().map(|(name, value)| item(name, SymbolKind::Macro, value, "")).collect()
@@ -137,9 +144,11 @@ impl Completer<'_> {
     }
 
     fn top_level(&self) -> Items {
-        match (self.site.words.as_slice(), self.site.argument()) {
-            _ if self.site.in_string => Items::new(),
-            (["uniform" | "static" | "const", .., ","], _) if is_new_name(&self.site.words, &syntax::is_type_name) => {
+        match (self.cursor.words.as_slice(), self.cursor.argument()) {
+            _ if self.cursor.in_string => Items::new(),
+            (["uniform" | "static" | "const", .., ","], _)
+                if is_new_name(&self.cursor.words, &syntax::is_type_name) =>
+            {
                 Items::new()
             }
             ([], _) => keywords(&["uniform", "static const", "buffer", "pass", "hlsl"]),
@@ -148,16 +157,17 @@ impl Completer<'_> {
             (["const"] | ["static", "const"], _) => {
                 some_words(SymbolKind::Type, |ty: ValueType| ty != ValueType::Texture2D)
             }
-            (["pass", _, ":"], _) => words::<Kind>(SymbolKind::Type),
+            (["pass", _, ":"], _) => words::<KindWord>(SymbolKind::Type),
             (["buffer", _, ":"], _) => some_words(SymbolKind::Type, |format: Format| !format.is_integer()),
-            (["buffer", ..], Some([])) => keys(BufferKey::ALL, |key| self.site.words.contains(&key)),
-            (["buffer", ..], Some([key, "=", rest @ ..])) => match BufferKey::parse(key) {
-                Some(BufferKey::Resolution) => values::<Resolution>(),
-                Some(BufferKey::History | BufferKey::Export) => {
-                    [keywords(&["true", "false"]), self.constants(|ty| ty == ValueType::Bool)].concat()
+            (["buffer", ..], Some([])) => keys(|key: BufferKey| !self.cursor.words.contains(&key.name())),
+            (["buffer", ..], Some([key, "=", rest @ ..])) => match BufferKey::parse(key).map(Key::kind) {
+                Some(KeyKind::Plain(plain)) => self.plain_value(plain),
+                Some(KeyKind::Special(SpecialBufferKey::Resolution)) => values::<Resolution>(),
+                Some(KeyKind::Special(SpecialBufferKey::Clear)) if rest.is_empty() => {
+                    [keywords(&["None"]), self.numbers()].concat()
                 }
-                Some(BufferKey::Clear) if rest.is_empty() => [keywords(&["None"]), self.numbers()].concat(),
-                _ => self.numbers(),
+                Some(KeyKind::Special(SpecialBufferKey::Clear | SpecialBufferKey::Size | SpecialBufferKey::Mips))
+                | None => self.numbers(),
             },
             (["uniform" | "static" | "const", "bool", .., "="], _) => keywords(&["true", "false"]),
             (all @ ["uniform" | "static" | "const", ..], _) if all.contains(&"=") => self.numbers(),
@@ -165,24 +175,26 @@ impl Completer<'_> {
         }
     }
 
-    fn in_pass(&self, pass: &Surrounding) -> Items {
-        match self.site.words.as_slice() {
-            [key, "=", ..] if !matches!(*key, "read" | "write") => {
-                PassKey::parse(key).map(|key| self.value(pass, key)).unwrap_or_default()
-            }
-            _ if self.site.in_string => Items::new(),
+    fn in_pass(&self, pass: &EnclosingPass) -> Items {
+        match self.cursor.words.as_slice() {
+            [key, "=", ..] if !matches!(*key, "read" | "write") => match PassKey::parse(key).map(Key::kind) {
+                Some(KeyKind::Plain(plain)) => self.plain_value(plain),
+                Some(KeyKind::Special(key)) => self.special_value(pass, *key),
+                None => Items::new(),
+            },
+            _ if self.cursor.in_string => Items::new(),
             [] => self.statements(pass),
             ["read", .., buffer, "."]
                 if self.document.bound.pipeline.buffer(buffer).is_some_and(|buffer| buffer.history) =>
             {
                 vec![item("Previous", SymbolKind::Member, "", "The buffer's content at the end of last frame.")]
             }
-            ["read"] if pass.work() == Some(Work::Material) => {
+            ["read"] if pass.workload() == Some(Workload::Material) => {
                 let inputs = self.material(pass).map(|material| material.user_scene_textures).unwrap_or_default();
                 let offered = inputs.iter().map(|input| item(input, SymbolKind::Member, "input of the material", ""));
                 if inputs.is_empty() { self.buffers(pass, Access::Read) } else { offered.collect() }
             }
-            ["write"] if pass.kind == Kind::Mesh => {
+            ["write"] if pass.kind == KindWord::Mesh => {
                 MESH_OUTPUTS.map(|output| item(output, SymbolKind::Member, "pin of UE.DreamPassOutput", "")).to_vec()
             }
             ["read"] | ["read", _, "="] => self.buffers(pass, Access::Read),
@@ -194,58 +206,66 @@ impl Completer<'_> {
                     .map(|each| item(&each.name, SymbolKind::Member, each.default.ty().name(), &each.description))
                     .collect()
             }
-            ["param", _, "=", ..] if self.site.words.last() != Some(&".") => {
+            ["param", _, "=", ..] if self.cursor.words.last() != Some(&".") => {
                 [self.uniforms(|_| true), keywords(&[WEIGHT]), self.numbers()].concat()
             }
             _ => Items::new(),
         }
     }
 
-    fn statements(&self, pass: &Surrounding) -> Items {
+    fn statements(&self, pass: &EnclosingPass) -> Items {
         let has_block =
             pass.written.statements.iter().any(|statement| matches!(statement.kind, PassStatementKind::Hlsl(_)));
-        let takes_block = pass.work() == Some(Work::Hlsl) && !has_block && pass.string(PassKey::Shader).is_none();
+        let takes_block =
+            pass.workload() == Some(Workload::Hlsl) && !has_block && pass.string(PassKey::Shader).is_none();
         let words: &[&str] = match pass.kind {
-            Kind::Clear => &["write"],
-            Kind::Copy => &["read", "write"],
-            Kind::Mesh => &["write", "param"],
-            _ if takes_block => &["read", "write", "param", "hlsl"],
-            _ => &["read", "write", "param"],
+            KindWord::Clear => &["write"],
+            KindWord::Copy => &["read", "write"],
+            KindWord::Mesh => &["write", "param"],
+            KindWord::Fullscreen | KindWord::Compute if takes_block => &["read", "write", "param", "hlsl"],
+            KindWord::Fullscreen | KindWord::Compute => &["read", "write", "param"],
         };
-        [keywords(words), keys(pass.kind.keys(), |key| pass.value(key).is_some())].concat()
+        [keywords(words), keys(|key| pass.kind.has_key(key) && pass.value(key.name()).is_none())].concat()
     }
 
-    fn value(&self, pass: &Surrounding, key: PassKey) -> Items {
-        let call = self.site.open_call().map(|(callee, _)| callee);
-        match (key, call) {
-            (PassKey::Material, _) => self.strings(self.materials(pass.kind), SymbolKind::File, true),
-            (PassKey::Shader, _) => self.strings(self.shader_files(), SymbolKind::File, true),
-            (PassKey::Entry, _) => self.strings(self.entries(pass), SymbolKind::Function, false),
-            (PassKey::Filter, Some(term @ ("Layer" | "List"))) => {
-                self.strings(self.groups(term == "Layer"), SymbolKind::Value, false)
-            }
-            _ if self.site.in_string => Items::new(),
-            (PassKey::Injection, _) => some_words(SymbolKind::Value, |point| {
-                !pass.work().is_some_and(|work| matches!(fit(point, work), Fit::Refused(_)))
-            }),
-            (PassKey::Enabled, _) => self.switches(),
-            (PassKey::Dispatch, _) if self.site.words.len() == 2 => self.buffers(pass, Access::Read),
-            (PassKey::Filter, None) => words::<FilterWord>(SymbolKind::Function),
-            (PassKey::Depth, None) => values::<DepthWord>(),
-            (PassKey::Depth, Some(_)) => self.declared_buffers(|format| format == Format::Depth32),
-            (PassKey::Nanite, None) => values::<NaniteWord>(),
-            (PassKey::Mode, _) => values::<MeshMode>(),
-            (PassKey::Cull, _) => values::<Cull>(),
-            (PassKey::Blend, _) => values::<Blend>(),
-            (PassKey::Usage, _) => values::<Usage>(),
-            _ => self.numbers(),
+    fn plain_value<Owner>(&self, key: &Plain<Owner>) -> Items {
+        match key {
+            _ if self.cursor.in_string => Items::new(),
+            Plain::Flag(_) => [keywords(&["true", "false"]), self.constants(|ty| ty == ValueType::Bool)].concat(),
+            Plain::Integer(_) | Plain::Number { .. } | Plain::Color(_) => self.numbers(),
+            Plain::Word { words, .. } | Plain::WordSet { words, .. } => listed_values(words),
         }
     }
 
-    /// In quotes where they need them, unless the cursor is in quotes already.
+    fn special_value(&self, pass: &EnclosingPass, key: SpecialPassKey) -> Items {
+        let call = self.cursor.open_call().map(|(callee, _)| callee);
+        match (key, call) {
+            (SpecialPassKey::Material, _) => self.strings(self.materials(pass.kind), SymbolKind::File, true),
+            (SpecialPassKey::Shader, _) => self.strings(self.shader_files(), SymbolKind::File, true),
+            (SpecialPassKey::Entry, _) => self.strings(self.entries(pass), SymbolKind::Function, false),
+            (SpecialPassKey::Filter, Some(term @ ("Layer" | "List"))) => {
+                self.strings(self.groups(term == "Layer"), SymbolKind::Value, false)
+            }
+            _ if self.cursor.in_string => Items::new(),
+            (SpecialPassKey::Injection, _) => some_words(SymbolKind::Value, |point| {
+                !pass.workload().is_some_and(|work| matches!(support(point, work), Support::Refused(_)))
+            }),
+            (SpecialPassKey::Enabled, _) => self.switches(),
+            (SpecialPassKey::Dispatch, _) if self.cursor.words.len() == 2 => self.buffers(pass, Access::Read),
+            (SpecialPassKey::Filter, None) => words::<FilterWord>(SymbolKind::Function),
+            (SpecialPassKey::Depth, None) => values::<DepthWord>(),
+            (SpecialPassKey::Depth, Some(_)) => self.declared_buffers(|format| format == Format::Depth32),
+            (SpecialPassKey::Nanite, None) => values::<NaniteWord>(),
+            (SpecialPassKey::Mode, _) => values::<MeshMode>(),
+            (SpecialPassKey::Threads | SpecialPassKey::Dispatch, _) => self.numbers(),
+            (SpecialPassKey::Filter | SpecialPassKey::Nanite, Some(_)) => self.numbers(),
+        }
+    }
+
+    /// Offers names, in quotes where they need them and the cursor is not in a string already.
     fn strings(&self, names: Vec<String>, kind: SymbolKind, needs_quotes: bool) -> Items {
         let is_bare = |name: &str| {
-            self.site.in_string || (!needs_quotes && syntax::is_identifier(name) && !syntax::is_type_name(name))
+            self.cursor.in_string || (!needs_quotes && syntax::is_identifier(name) && !syntax::is_type_name(name))
         };
         names
             .iter()
@@ -253,16 +273,16 @@ impl Completer<'_> {
             .collect()
     }
 
-    fn material(&self, pass: &Surrounding) -> Option<MaterialFacts> {
+    fn material(&self, pass: &EnclosingPass) -> Option<MaterialFacts> {
         self.document.material(pass.string(PassKey::Material)?)
     }
 
-    /// The project's own, less those that are known not to suit the pass.
-    fn materials(&self, kind: Kind) -> Vec<String> {
+    /// The project's own materials, except those whose domain does not suit the pass.
+    fn materials(&self, kind: KindWord) -> Vec<String> {
         with_library(self.document.sources, |library| {
             let suits = |name: &String| match library.lookup(name) {
                 passlab_dsp::MaterialLookup::Found(material) => {
-                    (material.domain == Domain::Surface) == (kind == Kind::Mesh)
+                    (material.domain == Domain::Surface) == (kind == KindWord::Mesh)
                 }
                 _ => true,
             };
@@ -283,11 +303,12 @@ impl Completer<'_> {
             .collect()
     }
 
-    fn entries(&self, pass: &Surrounding) -> Vec<String> {
+    fn entries(&self, pass: &EnclosingPass) -> Vec<String> {
         let functions = uses::functions(&self.document, pass.written, pass.string(PassKey::Shader)).into_iter();
-        let mut suited: Vec<_> =
-            functions.filter(|(_, function)| pass.kind == Kind::Compute || function.group_size.is_none()).collect();
-        suited.sort_by_key(|(_, function)| function.group_size.is_none());
+        let mut suited: Vec<_> = functions
+            .filter(|(_, function)| pass.kind == KindWord::Compute || function.group_size().is_none())
+            .collect();
+        suited.sort_by_key(|(_, function)| function.group_size().is_none());
         suited.into_iter().map(|(_, function)| function.name).collect()
     }
 
@@ -308,9 +329,9 @@ impl Completer<'_> {
             .collect()
     }
 
-    /// Those that the pass can bind at its point.
-    fn buffers(&self, pass: &Surrounding, needed: Access) -> Items {
-        let declared = self.declared_buffers(|format| format != Format::Depth32 || pass.kind == Kind::Clear);
+    /// The buffers that the pass can bind at its injection point.
+    fn buffers(&self, pass: &EnclosingPass, needed: Access) -> Items {
+        let declared = self.declared_buffers(|format| format != Format::Depth32 || pass.kind == KindWord::Clear);
         [declared, some_words(SymbolKind::Buffer, |buffer: BuiltIn| access(pass.point, buffer) >= needed)].concat()
     }
 
@@ -331,15 +352,16 @@ impl Completer<'_> {
         [self.uniforms(is_bool), self.constants(is_bool), keywords(&["true"])].concat()
     }
 
-    /// What a constant expression is made of.
+    /// Offers the constants, constructors and functions that a constant expression can use.
     fn numbers(&self) -> Items {
-        if self.site.words.last() == Some(&".") {
+        if self.cursor.words.last() == Some(&".") {
             return Items::new();
         }
         let constructors = ["float2", "float3", "float4", "int2", "uint3"].map(|ty| item(ty, SymbolKind::Type, "", ""));
         let functions = INTRINSICS.iter().filter(|intrinsic| intrinsic.folds());
-        let functions = functions
-            .map(|each| item(each.name, SymbolKind::Function, &format!("({})", each.parameters.join(", ")), each.doc));
+        let functions = functions.map(|each| {
+            item(each.name, SymbolKind::Function, &format!("({})", each.pins.join(", ")), &each.pipeline_doc())
+        });
         self.constants(|_| true).into_iter().chain(constructors).chain(functions).collect()
     }
 }

@@ -2,28 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use passlab_dsp::intrinsics::Intrinsic;
-use passlab_dsp::keys::WEIGHT;
+use passlab_dsp::math::intrinsic;
 use passlab_dsp::mentions::{Mention, Role, mentions};
 use passlab_dsp::syntax::{self, PassStatementKind, TokenKind};
+use passlab_dsp::words::WEIGHT;
 use passlab_model::editor::FileEdits;
 use passlab_model::pipeline::{Pass, PassKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
 
 use super::Document;
-use super::site::word_around;
-use super::uses::{self, Code};
+use super::cursor::word_around;
+use super::uses::{self, HlslSource};
 use crate::editor::renaming::{check_no_swizzle, check_unreserved, without_suffix};
 use crate::editor::{NOTHING_TO_RENAME, Renamed, hlsl, material};
 
 pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: u32, new: &str) -> Renamed {
-    let (document, mention, suffix) = subject(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
+    let (document, mention, suffix) = rename_target(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
     let new = without_suffix(new, &suffix);
     let mut renaming = Renaming { document: &document, old: &mention.name, new, edits: BTreeMap::new() };
     let declared =
         || document.definition(&mention).ok_or(format!("`{}` is not declared in this project", mention.name));
     match mention.role {
-        Role::Variable if Intrinsic::named(new).is_some() || [WEIGHT, "None"].contains(&new) => {
+        Role::Variable if intrinsic(new).is_some() || [WEIGHT, "None"].contains(&new) => {
             return Err(format!("`{new}` is a word of the pipeline language"));
         }
         Role::Variable | Role::Buffer | Role::Pass => declared().map(|_| renaming.global(mention.role))?,
@@ -31,7 +31,7 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
             let pass = document
                 .pass_at(mention.span.start)
                 .and_then(|(_, pass)| pass)
-                .ok_or("this pass has errors to mend first")?;
+                .ok_or("this pass has errors to fix first")?;
             let is_param = pass.params.iter().any(|param| param.span.touches(mention.span.start));
             match document.in_material(&mention) {
                 Some(parameter) if is_param => {
@@ -52,7 +52,11 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
 
 /// The name at the cursor with its pipeline, and the suffix that follows it in a word such as `MaskSize`. In a shader
 /// file, the name is a slot of some pass that runs the file.
-fn subject<'a>(sources: &'a dyn Sources, path: &FilePath, offset: u32) -> Option<(Document<'a>, Mention, String)> {
+fn rename_target<'a>(
+    sources: &'a dyn Sources,
+    path: &FilePath,
+    offset: u32,
+) -> Option<(Document<'a>, Mention, String)> {
     let is_pipeline = FileKind::of(path) == Some(FileKind::Pipeline);
     let documents = if is_pipeline { vec![Document::open(sources, path)?] } else { pipelines(sources).collect() };
     documents.into_iter().find_map(|document| {
@@ -82,8 +86,8 @@ impl Document<'_> {
         })
     }
 
-    /// The statements of a pass's reads, writes and params: each one's name inside the pass, and whether that name
-    /// is its buffer's too.
+    /// The slot of each read, write and param of a pass, and whether it is in the short form, where it also names the
+    /// buffer.
     fn slots_of(&self, pass: &Pass) -> Vec<(&syntax::Name, bool)> {
         let statements = self.pass_at(pass.span.start).into_iter().flat_map(|(written, _)| &written.statements);
         let slots = statements.filter_map(|statement| match &statement.kind {
@@ -118,8 +122,8 @@ impl Renaming<'_> {
                 .filter(|each| (each.role, each.name.as_str()) == (role, old))
                 .map(|each| file.locate(each.span)),
         );
-        // Text that did not parse, or that `#if` left out, has no tree to tell what its words are.
-        let unparsed = file.broken_spans().into_iter().chain(file.cut_lines.iter().copied());
+        // Text that did not parse, or that `#if` removed, has no syntax tree, so its names are matched by spelling.
+        let unparsed = file.broken_spans().into_iter().chain(file.inactive_lines.iter().copied());
         let words = unparsed.flat_map(|span| syntax::tokenize(&file.path, &file.text, span));
         self.change(
             words
@@ -136,7 +140,8 @@ impl Renaming<'_> {
         }
     }
 
-    /// `read Old;` names a slot too. The pass's own block follows the buffer; code that others may share keeps the old name.
+    /// `read Old;` names a slot as well as a buffer. The slot is renamed too if only the pass's own block uses it. If
+    /// other passes may share the code, it keeps its name, as `read Old = New;`.
     fn short_bindings(&mut self, pass: &Pass) {
         let document = self.document;
         if pass.code().is_none() {
@@ -162,7 +167,8 @@ impl Renaming<'_> {
         }
     }
 
-    /// In HLSL a slot is a macro, and so is each name that is derived from it.
+    /// Checks that the new name is unused in the pass. In HLSL a slot is a macro, and so is each name that is derived
+    /// from it.
     fn check_free(&self, document: &Document, pass: &Pass) -> Result<(), String> {
         let taken = |name: &str| Err(format!("pass `{}` already uses the name `{name}`", pass.name));
         if document.slots_of(pass).iter().any(|(slot, _)| slot.text == self.new) {
@@ -174,7 +180,7 @@ impl Renaming<'_> {
         check_no_swizzle(self.new)?;
         let (code, suffixes) = (document.code_of(pass), uses::suffixes(pass, self.old));
         let own = document.slot_uses(pass, self.old);
-        let words = || code.iter().flat_map(Code::all_words);
+        let words = || code.iter().flat_map(HlslSource::all_words);
         for name in [""].iter().chain(suffixes).map(|suffix| format!("{}{suffix}", self.new)) {
             check_unreserved(&name)?;
             let is_own =
@@ -186,7 +192,7 @@ impl Renaming<'_> {
         Ok(())
     }
 
-    /// Passes that share the code or the material which uses the name, in any pipeline, must all follow.
+    /// Renames a slot, and the same slot of every pass, in any pipeline, that shares code or a material which uses it.
     fn slot(&mut self, first: &Pass) -> Result<(), String> {
         let Document { sources, bound } = self.document;
         let others: Vec<Document> =

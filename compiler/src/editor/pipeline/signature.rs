@@ -1,23 +1,24 @@
 //! The parameters of the call that the cursor is in.
 
-use passlab_dsp::intrinsics::Intrinsic;
-use passlab_dsp::keys::{DepthWord, FilterWord, NaniteWord};
+use passlab_dsp::math::intrinsic;
 use passlab_dsp::syntax::NumericType;
+use passlab_dsp::words::{DepthWord, FilterWord, NaniteWord};
 use passlab_model::Word;
 use passlab_model::editor::{Signature, SignatureHelp};
 use passlab_model::source::{FilePath, Sources, Span};
 
-use super::site::Site;
+use super::cursor::CursorContext;
 
 pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
     let file = passlab_dsp::parse(path, &sources.read(path)?, &[]);
-    let (callee, active_parameter) = Site::new(&file, offset)?.open_call()?;
+    let (callee, active_parameter) = CursorContext::new(&file, offset)?.open_call()?;
     Some(SignatureHelp { signatures: vec![signature(callee)?], active_signature: 0, active_parameter })
 }
 
 pub(super) fn signature(callee: &str) -> Option<Signature> {
-    let (names, doc): (&[&str], _) = match (callee, Intrinsic::named(callee)) {
-        (_, Some(intrinsic)) => (intrinsic.parameters, intrinsic.doc),
+    let function = intrinsic(callee).map(|math| (math.pins, math.pipeline_doc()));
+    let (names, doc): (&[&str], &str) = match (callee, &function) {
+        (_, Some((pins, doc))) => (pins, doc),
         ("Stencil", _) => (&["value", "mask = 255"], FilterWord::Stencil.doc()),
         ("Layer", _) => (&["name | ..."], FilterWord::Layer.doc()),
         ("List", _) => (&["name"], FilterWord::List.doc()),

@@ -7,7 +7,6 @@ mod term;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use glam::DVec4;
 use passlab_model::frame::BuiltIn;
 use passlab_model::source::Location;
 use rustc_hash::FxHashMap;
@@ -29,7 +28,7 @@ impl NodeId {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Node {
     pub op: Op,
-    /// How many floats it gives.
+    /// The number of floats in its result.
     pub width: usize,
     pub arguments: Vec<NodeId>,
 }
@@ -56,7 +55,7 @@ pub(crate) enum Op {
         mip: Mip,
     },
     Size(Texture),
-    /// Its argument, computed at the vertices.
+    /// Computes its argument in the vertex shader, and interpolates it.
     Interpolate,
     /// A call of the `@custom` function with this index. It has no value of its own: `Output` picks one.
     Call {
@@ -142,7 +141,8 @@ impl Nodes {
         &self.origins[id.index()]
     }
 
-    /// The roots and what they need, arguments first. The arguments of a node are left out unless `enter` holds.
+    /// Lists the roots and the nodes that they depend on, arguments first. A node's arguments are followed only if
+    /// `enter` accepts it.
     pub fn reached(&self, roots: impl IntoIterator<Item = NodeId>, enter: impl Fn(&Node) -> bool) -> Vec<NodeId> {
         let mut needed = vec![false; self.len()];
         roots.into_iter().for_each(|root| needed[root.index()] = true);
@@ -210,21 +210,21 @@ impl Graph {
         let operands: Vec<Term> =
             operands.iter().enumerate().map(|(pin, term)| term.widen(math.pin_width(pin, widest))).collect();
         let width = math.result_width(widest);
-        let constants: Option<Vec<DVec4>> = operands.iter().map(|term| term.constant()).collect();
+        let constants: Option<Vec<[f64; 4]>> = operands.iter().map(|term| Some(term.constant()?.to_array())).collect();
         // A result that no float holds is left to the GPU, since shader text cannot spell it.
         let fits = |value: &[f64; 4]| value[..width].iter().all(|lane| (*lane as f32).is_finite());
-        match constants.and_then(|constants| math.fold(&constants)).map(|value| value.to_array()).filter(fits) {
+        match constants.and_then(|constants| math.fold_in_material(&constants)).filter(fits) {
             Some(value) => self.vector(&value[..width]),
             None => self.node(Op::Math(math), width, &operands),
         }
     }
 
-    /// The parts side by side. They have one to four components in all.
+    /// Concatenates the parts, which have one to four components in all.
     pub fn join<'g>(&'g self, parts: &[Term<'g>]) -> Term<'g> {
         self.assemble(&parts.iter().flat_map(|part| part.lanes()).collect::<Vec<_>>())
     }
 
-    /// Swizzles and joins all come through here, so neither ever has another of them as its source.
+    /// Builds a value from lanes. Every swizzle and join is made here, so nested ones are always flattened.
     fn assemble(&self, lanes: &[Lane]) -> Term<'_> {
         let parts: Vec<Term> = lanes.chunk_by(|a, b| a.source() == b.source()).map(|run| self.run(run)).collect();
         match parts[..] {
@@ -233,7 +233,7 @@ impl Graph {
         }
     }
 
-    /// Lanes that are all constant, or all of one node.
+    /// Builds a constant or a swizzle from lanes that are all constant, or all of one node.
     fn run(&self, lanes: &[Lane]) -> Term<'_> {
         let (mut values, mut mask) = ([0.0; 4], [0; 4]);
         for (place, lane) in lanes.iter().enumerate() {
@@ -278,25 +278,3 @@ impl Lane {
         }
     }
 }
-
-/// Makes the rows of a static table equal by their `name`.
-macro_rules! identified_by_name {
-    ($row:ty) => {
-        impl PartialEq for $row {
-            fn eq(&self, other: &Self) -> bool {
-                self.name == other.name
-            }
-        }
-
-        impl Eq for $row {}
-
-        impl std::hash::Hash for $row {
-            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                self.name.hash(state);
-            }
-        }
-    };
-}
-
-identified_by_name!(Input);
-identified_by_name!(Math);

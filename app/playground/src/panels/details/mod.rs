@@ -1,14 +1,13 @@
 //! The Details panel: the running pipeline's uniforms and keys.
 
 mod keys;
+mod plain;
 mod references;
 
 use leptos::prelude::*;
 use passlab_model::Word;
 use passlab_model::pipeline::{Parameter, Pipeline, Value};
 use passlab_model::source::{FilePath, Files};
-
-pub use keys::kind_name;
 
 use super::form::{Field, Numbers, Section, bare_form, form};
 use super::part::Part;
@@ -58,7 +57,7 @@ pub fn Details() -> impl IntoView {
     }
 }
 
-/// The uniforms alone, for an embed.
+/// Shows only the uniforms, for an embed.
 #[component]
 pub fn Sliders() -> impl IntoView {
     let viewer = Viewer::get();
@@ -72,7 +71,7 @@ fn with_written<T>(viewer: Viewer, read: impl FnOnce(&Pipeline, &FilePath, &File
     Some(read(compiled.written_pipeline(&path)?, &path, &compiled.files))
 }
 
-/// The uniforms are those of the version that runs, since those are what the picture follows.
+/// Lists the uniforms of the version that runs, because those are the ones that change the picture.
 fn value_sections(viewer: Viewer) -> Vec<Section> {
     let section = |group: Vec<&Parameter>| {
         Section::new(group_of(group[0]), group.iter().map(|parameter| uniform(viewer, parameter)).collect())
@@ -95,7 +94,7 @@ fn uniform(viewer: Viewer, parameter: &Parameter) -> Field {
         |pipeline: &Pipeline| pipeline.parameter(&parameter.name).is_some_and(|it| it.default == parameter.default);
     let is_plain =
         activated(viewer, parameter).is_none() && with_written(viewer, |it, _, _| is_default(it)) == Some(true);
-    // A value that is moved back to where it would be anyway is no longer tuned.
+    // A value that is moved back to its default is no longer tuned, unless something else would override it.
     let untouched = is_plain.then(|| parameter.default.clone());
     let (edits, name) = (viewer.app.edits, parameter.name.clone());
     let set = move |input: Option<ValueInput>| {
@@ -151,8 +150,8 @@ fn key_sections(viewer: Viewer, pipeline: &Pipeline, path: &FilePath, files: &Fi
     let passes = pipeline.passes.iter().map(|pass| {
         let name = pass.name.clone();
         let part = whole.inner(move |pipeline| pipeline.passes.iter_mut().find(|pass| pass.name == name));
-        let note = note(kind_name(pass), &pass.description);
-        let mut fields = keys::of_pass(pipeline, pass, references::of_source(viewer, pass, &choices, &part), &part);
+        let note = note(pass.kind.word().name(), &pass.description);
+        let mut fields = keys::of_pass(viewer, pipeline, pass, &choices, &part);
         fields.extend(references::of_bindings(pipeline, pass, &part));
         section("pass", &pass.name, &note, pass.span, fields)
     });

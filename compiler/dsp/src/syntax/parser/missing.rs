@@ -6,12 +6,12 @@ use passlab_model::source::{Span, TextEdit};
 use super::Parser;
 use crate::syntax::lexer::TokenKind;
 
-/// How far ahead a bracket's partner is looked for.
+/// How many tokens are searched for a matching bracket.
 const LOOKAHEAD: usize = 256;
 
 impl Parser<'_> {
     /// Whether `closer` is evidently all that is missing before the current token.
-    pub(super) fn just_lacks(&self, closer: &str) -> bool {
+    pub(super) fn is_only_missing(&self, closer: &str) -> bool {
         use TokenKind::*;
         let next = self.peek();
         let could_start = matches!(next.kind, Identifier | Reserved | Doc | Directive)
@@ -26,7 +26,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether the rest of the statement closes a bracket that it does not open, so that a `,` is what is missing.
+    /// Whether the rest of the statement closes a bracket that it does not open. A `,` is then missing, and not the
+    /// bracket.
     fn is_closed_later(&self) -> bool {
         let mut depth = 0;
         let words = (0..LOOKAHEAD).map(|ahead| self.word(ahead));
@@ -37,15 +38,15 @@ impl Parser<'_> {
     }
 
     /// Reports `error`, which is at the current token, and returns the place of the missing `closer`.
-    pub(super) fn supply(&mut self, closer: &str, mut error: Diagnostic) -> Span {
+    pub(super) fn insert_missing(&mut self, closer: &str, mut error: Diagnostic) -> Span {
         let last = self.lexed.tokens[self.at - 1];
         let gap = Span { start: last.span.end, ..last.span };
-        self.tainted = true;
+        self.has_unknown_value = true;
         // An unclosed string has taken the rest of its line, and has been reported.
         if last.malformed && last.kind == TokenKind::String {
             return gap;
         }
-        // Several that are missing at one place, as in `);`, are one fault.
+        // Several tokens that are missing at one place, as in `);`, make one error.
         let earlier = self.diagnostics.last_mut().and_then(|earlier| earlier.fix.as_mut());
         if let Some(fix) = earlier.filter(|fix| fix.edits.first().is_some_and(|edit| edit.span == gap)) {
             fix.edits[0].text += closer;
@@ -59,7 +60,8 @@ impl Parser<'_> {
         gap
     }
 
-    /// Whether this line starts a statement, such as `++i;` or `[unroll] for`, that could also go on an expression.
+    /// Whether this line starts a statement, such as `++i;` or `[unroll] for`, that could also continue the expression
+    /// above.
     pub(super) fn at_line_of_statement(&self) -> bool {
         self.peek().starts_line
             && match self.word(0) {

@@ -32,7 +32,7 @@ impl Parser<'_> {
         self.skip_docs();
         let (first, start) = (self.at, self.peek().span);
         let mut attributes = None;
-        let parsed = self.untainted(|parser| {
+        let parsed = self.if_value_known(|parser| {
             while parser.eat("[") {
                 parser.expr()?;
                 attributes =
@@ -69,7 +69,7 @@ impl Parser<'_> {
         }
     }
 
-    /// One that ends with `;`.
+    /// Parses a statement that ends with `;`.
     fn simple_statement(&mut self) -> Parsed<StatementKind> {
         let kind = match () {
             _ if self.is("return") && self.word(1) == "}" => {
@@ -106,7 +106,7 @@ impl Parser<'_> {
         if self.is(end) { Ok(None) } else { self.expr().map(Some) }
     }
 
-    /// A keyword, then an expression in parentheses.
+    /// Parses a keyword and the expression in parentheses after it.
     fn condition(&mut self) -> Parsed<Expr> {
         self.bump();
         self.expect("(", codes::EXPECTED_TOKEN, "before the condition")?;
