@@ -2,8 +2,9 @@
 
 use glam::vec4;
 use passlab_model::frame::BuiltIn;
+use passlab_model::scene::Effect;
 
-use super::{BLOOM_DOWN, BLOOM_EXTRACT, BLOOM_UP, divided, draw, read, scratch};
+use super::{BLOOM_DOWN, BLOOM_EXTRACT, BLOOM_UP, divided, draw, is_on, read, scratch};
 use crate::plan::BufferId;
 use crate::plan::effect::{Context, Draw, Target};
 
@@ -12,7 +13,10 @@ const SUMS: [&str; 4] = ["BloomUp8", "BloomUp16", "BloomUp32", "BloomUp64"];
 /// The coarsest level is about this wide, so that the glow covers the same part of the view at any size.
 const COARSEST_WIDTH: u32 = 12;
 
-pub(super) fn draws(context: &Context) -> Vec<Draw> {
+pub(crate) fn bloom(context: &Context) -> Vec<Draw> {
+    if !is_on(Effect::Bloom, context) {
+        return Vec::new();
+    }
     let size = |level: usize| divided(context.output_size, 4 << level);
     let count = (2..LEVELS.len()).find(|&level| size(level)[0] < COARSEST_WIDTH).unwrap_or(LEVELS.len());
     let levels: Vec<Target> = (0..count).map(|level| scratch(LEVELS[level], size(level))).collect();

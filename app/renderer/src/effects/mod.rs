@@ -10,9 +10,11 @@ use passlab_model::abi::NEAR_PLANE;
 use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::scene::Effect;
 
+use crate::plan::BufferId;
 use crate::plan::effect::{Context, Draw, Input, Program, Sunlight, Target};
-use crate::plan::{BufferId, Stage};
+pub(crate) use bloom::bloom;
 use daylight::Daylight;
+pub(crate) use motion_blur::motion_blur;
 use shadow::ShadowFrame;
 
 const COMMON: &str = include_str!("wgsl/common.wgsl");
@@ -58,23 +60,12 @@ pub(crate) fn sunlight(context: &Context) -> Sunlight {
     }
 }
 
-/// The draws of a fullscreen stage, in order; none if the view has it switched off.
-pub(crate) fn draws(stage: Stage, context: &Context) -> Vec<Draw> {
+/// Returns a fullscreen stage's draws in order, or none if the view has the stage switched off.
+pub(crate) type FullscreenStage = fn(&Context) -> Vec<Draw>;
+
+fn is_on(effect: Effect, context: &Context) -> bool {
     let view = &context.scene.view;
-    let is_on = |effect| view.post_process && view.effects.contains(&effect);
-    let Context { render_size, output_size, .. } = *context;
-    match stage {
-        Stage::Lighting => vec![lighting(context)],
-        Stage::DepthOfField if is_on(Effect::Dof) => depth_of_field(context),
-        Stage::Composite => vec![filter(&COMPOSITE, &[BuiltIn::Translucency.into()], render_size, &[])],
-        Stage::TemporalAa if is_on(Effect::Taa) => vec![temporal_aa(output_size)],
-        Stage::TemporalAa if render_size != output_size => vec![filter(&UPSCALE, &[], output_size, &[])],
-        Stage::MotionBlur if is_on(Effect::MotionBlur) => motion_blur::draws(context),
-        Stage::Bloom if is_on(Effect::Bloom) => bloom::draws(context),
-        Stage::Tonemap => vec![filter(&TONEMAP, &[Input::Buffer(BufferId::BLOOM)], output_size, &[])],
-        Stage::Fxaa if is_on(Effect::Fxaa) => vec![filter(&FXAA, &[], output_size, &[])],
-        _ => Vec::new(),
-    }
+    view.post_process && view.effects.contains(&effect)
 }
 
 /// The first of `params` that a shader sees is the target's size and its reciprocal; these follow it.
@@ -101,16 +92,19 @@ fn divided(size: [u32; 2], divisor: u32) -> [u32; 2] {
     size.map(|side| side.div_ceil(divisor))
 }
 
-fn lighting(context: &Context) -> Draw {
+pub(crate) fn lighting(context: &Context) -> Vec<Draw> {
     let sun = &context.scene.sun;
     let shadow_map = if sun.shadows { BufferId::SHADOW_MAP } else { BufferId::Internal("NoShadows") };
     let [depth, a, b, c] =
         [BuiltIn::SceneDepth, BuiltIn::GBufferA, BuiltIn::GBufferB, BuiltIn::GBufferC].map(Input::from);
     let params = [&Daylight::new(sun).params()[..], &ShadowFrame::new(context).params(sun.shadows)].concat();
-    filter(&LIGHTING, &[depth, a, b, c, Input::Buffer(shadow_map)], context.render_size, &params)
+    vec![filter(&LIGHTING, &[depth, a, b, c, Input::Buffer(shadow_map)], context.render_size, &params)]
 }
 
-fn depth_of_field(context: &Context) -> Vec<Draw> {
+pub(crate) fn depth_of_field(context: &Context) -> Vec<Draw> {
+    if !is_on(Effect::Dof, context) {
+        return Vec::new();
+    }
     let Context { scene, camera, render_size, .. } = *context;
     let focus = scene.view.focus_distance.unwrap_or(camera.position.distance(camera.target));
     let lens = [vec4(scene.view.aperture / 100.0 * render_size[0] as f32, focus / NEAR_PLANE, 0.0, 0.0)];
@@ -123,10 +117,27 @@ fn depth_of_field(context: &Context) -> Vec<Draw> {
     ]
 }
 
-fn temporal_aa(output_size: [u32; 2]) -> Draw {
+pub(crate) fn composite(context: &Context) -> Vec<Draw> {
+    vec![filter(&COMPOSITE, &[BuiltIn::Translucency.into()], context.render_size, &[])]
+}
+
+/// With the effect off, a bilinear upscale takes its place.
+pub(crate) fn temporal_aa(context: &Context) -> Vec<Draw> {
+    let Context { render_size, output_size, .. } = *context;
+    if !is_on(Effect::Taa, context) {
+        return if render_size == output_size { Vec::new() } else { vec![filter(&UPSCALE, &[], output_size, &[])] };
+    }
     let history = Target { history: true, ..scratch("TaaHistory", output_size) };
     let inputs = [BuiltIn::SceneDepth.into(), BuiltIn::Velocity.into(), Input::Previous(history.buffer.clone())];
     let mut draw = filter(&TAA, &inputs, output_size, &[]);
     draw.targets.push(history);
-    draw
+    vec![draw]
+}
+
+pub(crate) fn tonemap(context: &Context) -> Vec<Draw> {
+    vec![filter(&TONEMAP, &[Input::Buffer(BufferId::BLOOM)], context.output_size, &[])]
+}
+
+pub(crate) fn fxaa(context: &Context) -> Vec<Draw> {
+    if is_on(Effect::Fxaa, context) { vec![filter(&FXAA, &[], context.output_size, &[])] } else { Vec::new() }
 }

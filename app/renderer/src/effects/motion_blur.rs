@@ -2,8 +2,9 @@
 
 use glam::vec4;
 use passlab_model::frame::BuiltIn;
+use passlab_model::scene::Effect;
 
-use super::{BLUR_FASTEST, BLUR_GATHER, BLUR_PREPARE, divided, draw, filter, read, scratch};
+use super::{BLUR_FASTEST, BLUR_GATHER, BLUR_PREPARE, divided, draw, filter, is_on, read, scratch};
 use crate::plan::effect::{Context, Draw, Target};
 
 /// The side of a block in pixels. A tile is several blocks, so that no shader loops over a whole one.
@@ -11,7 +12,10 @@ const BLOCK: u32 = 4;
 /// A blur reaches one tile to each side.
 const TILES_ACROSS: u32 = 32;
 
-pub(super) fn draws(context: &Context) -> Vec<Draw> {
+pub(crate) fn motion_blur(context: &Context) -> Vec<Draw> {
+    if !is_on(Effect::MotionBlur, context) {
+        return Vec::new();
+    }
     let blocks_per_tile = context.render_size[0].div_ceil(BLOCK * TILES_ACROSS).clamp(2, 16);
     let tile = BLOCK * blocks_per_tile;
     let motion = scratch("BlurMotion", context.render_size);

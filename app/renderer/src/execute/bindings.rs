@@ -29,75 +29,81 @@ pub(super) struct Bindings<'b> {
 
 impl Executor<'_> {
     pub(super) fn bind(&mut self, module: &Module, with: Bindings) -> Vec<Bound> {
-        let bind = |resource: &Resource| match resource.layout {
-            Layout::Uniform { size } => Bound::Buffer(self.uniform(&resource.source, size, with)),
-            Layout::Storage { .. } => Bound::Buffer(self.storage(&resource.source, with)),
-            Layout::StorageTexture(_) => {
-                let Source::Output(index) = resource.source else { unreachable!("only outputs are storage textures") };
-                Bound::Texture(with.outputs[usize::from(index)].clone())
-            }
-            Layout::Texture { filterable } => {
-                let texture = self.texture(&resource.source, module.stage, with);
-                // A stale material can expect another format than an export now has.
-                let usable = !filterable || texture.kind.format.is_filterable();
-                Bound::Texture(if usable { texture } else { self.recorder.resources.black.clone() })
-            }
-            Layout::Sampler { filtering } => {
-                let linear = matches!(resource.source, Source::Sampler { linear: true, .. });
-                let wrap = matches!(resource.source, Source::Sampler { wrap: true, .. });
-                self.recorder.resources.sampler(linear && filtering, wrap)
-            }
-        };
-        module.resources.iter().map(bind).collect()
+        module.resources.iter().map(|resource| self.bind_resource(resource, module.stage, with)).collect()
     }
 
-    fn uniform(&mut self, source: &Source, size: u32, with: Bindings) -> Slice {
-        let found = match source {
-            Source::View => Some(self.view()),
-            Source::Pass | Source::Mesh => with.block.cloned(),
-            Source::DrawRange => with.ranges.map(|buffer| Slice { size: size.into(), ..Slice::whole(buffer) }),
-            _ => None,
-        };
-        found.unwrap_or_else(|| {
-            let resources = &mut *self.recorder.resources;
-            let look = with.look.filter(|_| *source == Source::MaterialParameters);
-            let vectors = look.map_or(&[][..], |look| &look.vectors);
-            let upload = || resources.uniforms.push(&resources.device, bytemuck::cast_slice(vectors), size as usize);
-            let key = (look.map_or(std::ptr::null(), std::ptr::from_ref), size);
-            self.parameters.entry(key).or_insert_with(upload).clone()
-        })
-    }
-
-    fn storage(&mut self, source: &Source, with: Bindings) -> Slice {
-        match source {
-            Source::LoopFlag => self.recorder.resources.meter.loop_flag(),
-            Source::Palette => self.geometry.palette.clone(),
-            Source::PreviousPalette => self.geometry.previous_palette.clone(),
+    fn bind_resource(&mut self, resource: &Resource, stage: ShaderStages, with: Bindings) -> Bound {
+        let layout = resource.layout;
+        match &resource.source {
+            Source::View => Bound::Buffer(self.view()),
+            Source::Pass | Source::Mesh => self.block_or_zeros(with.block.cloned(), layout),
+            Source::DrawRange => {
+                let size = block_size(layout).into();
+                self.block_or_zeros(with.ranges.map(|buffer| Slice { size, ..Slice::whole(buffer) }), layout)
+            }
+            Source::MaterialParameters => Bound::Buffer(self.parameter_block(with.look, layout)),
+            Source::Records => Bound::Buffer(self.geometry.records.clone()),
+            Source::Palette => Bound::Buffer(self.geometry.palette.clone()),
+            Source::PreviousPalette => Bound::Buffer(self.geometry.previous_palette.clone()),
+            Source::LoopFlag => Bound::Buffer(self.recorder.resources.meter.loop_flag()),
+            Source::Output(index) => Bound::Texture(with.outputs[usize::from(*index)].clone()),
             Source::OutputBuffer(index) => {
                 let backed = with.output_buffers.iter().find(|(backed, _)| backed == index);
-                backed.expect("every output buffer is filled before its pass").1.clone()
+                Bound::Buffer(backed.expect("every output buffer is filled before its pass").1.clone())
             }
-            _ => self.geometry.records.clone(),
-        }
-    }
-
-    fn texture(&mut self, source: &Source, stage: ShaderStages, with: Bindings) -> Rc<Texture> {
-        match source {
-            Source::Input(index) if usize::from(*index) < with.reads.len() => {
-                self.read(&with.reads[usize::from(*index)])
-            }
-            Source::Scene(built_in) => self.read(&Read::now(*built_in)),
-            Source::ColorBeforeTonemap => self.read(&Read::now(BEFORE_TONEMAP)),
-            Source::Bloom => self.read(&Read::now(BufferId::BLOOM)),
+            Source::Input(index) => match with.reads.get(usize::from(*index)) {
+                Some(read) => self.bind_read(read, layout),
+                None => self.black(),
+            },
+            Source::Scene(built_in) => self.bind_read(&Read::now(*built_in), layout),
+            Source::ColorBeforeTonemap => self.bind_read(&Read::now(BEFORE_TONEMAP), layout),
+            Source::Bloom => self.bind_read(&Read::now(BufferId::BLOOM), layout),
             Source::Export { pipeline, buffer, previous } => {
                 let current = if stage == ShaderStages::VERTEX { Moment::Prepass } else { Moment::Now };
-                self.export(pipeline, buffer, if *previous { Moment::LastPrepass } else { current })
+                let texture = self.export(pipeline, buffer, if *previous { Moment::LastPrepass } else { current });
+                self.texture_or_black(texture, layout)
             }
             Source::MaterialTexture { parameter, srgb } => {
                 let picture = with.look.and_then(|look| look.pictures.get(*parameter as usize));
-                self.recorder.picture(picture.unwrap_or(&Picture::Unset), *srgb)
+                Bound::Texture(self.recorder.picture(picture.unwrap_or(&Picture::Unset), *srgb))
             }
-            _ => self.recorder.resources.black.clone(),
+            Source::Black => self.black(),
+            Source::Sampler { linear, wrap } => {
+                self.recorder.resources.sampler(*linear && layout == Layout::Sampler { filtering: true }, *wrap)
+            }
         }
     }
+
+    fn block_or_zeros(&mut self, block: Option<Slice>, layout: Layout) -> Bound {
+        Bound::Buffer(block.unwrap_or_else(|| self.parameter_block(None, layout)))
+    }
+
+    /// Uploads a material's parameters once in each draw of the frame. Without a material, the block holds zeros.
+    fn parameter_block(&mut self, look: Option<&Look>, layout: Layout) -> Slice {
+        let (resources, size) = (&mut *self.recorder.resources, block_size(layout));
+        let vectors = look.map_or(&[][..], |look| &look.vectors);
+        let upload = || resources.uniforms.push(&resources.device, bytemuck::cast_slice(vectors), size as usize);
+        let key = (look.map_or(std::ptr::null(), std::ptr::from_ref), size);
+        self.parameters.entry(key).or_insert_with(upload).clone()
+    }
+
+    fn bind_read(&mut self, read: &Read, layout: Layout) -> Bound {
+        let texture = self.read(read);
+        self.texture_or_black(texture, layout)
+    }
+
+    /// A stale material may expect to filter an export whose format no longer allows that. It then reads black.
+    fn texture_or_black(&self, texture: Rc<Texture>, layout: Layout) -> Bound {
+        let is_filtered = layout == Layout::Texture { filterable: true };
+        if is_filtered && !texture.kind.format.is_filterable() { self.black() } else { Bound::Texture(texture) }
+    }
+
+    fn black(&self) -> Bound {
+        Bound::Texture(self.recorder.resources.black.clone())
+    }
+}
+
+fn block_size(layout: Layout) -> u32 {
+    let Layout::Uniform { size } = layout else { unreachable!("the compiler declares every block as a uniform") };
+    size
 }

@@ -162,7 +162,21 @@ impl Tracer<'_> {
                         step.note_read(Read { buffer: id.clone(), previous });
                     }
                 }
-                _ => {}
+                // The step has already listed its own reads and writes.
+                Source::Input(_) | Source::Output(_) | Source::OutputBuffer(_) => {}
+                // These are not buffers of the frame.
+                Source::View
+                | Source::Pass
+                | Source::Mesh
+                | Source::DrawRange
+                | Source::Records
+                | Source::Palette
+                | Source::PreviousPalette
+                | Source::MaterialParameters
+                | Source::MaterialTexture { .. }
+                | Source::Black
+                | Source::Sampler { .. }
+                | Source::LoopFlag => {}
             }
         }
     }
@@ -208,7 +222,7 @@ fn list_internal_buffers(tasks: &[Task], buffers: &mut Buffers) {
         match op {
             Op::Define(id, spec) => internal.push((id, *spec)),
             Op::Effect(draw) => internal.extend(draw.targets.iter().map(|target| (&target.buffer, target.spec()))),
-            _ => {}
+            Op::Shader(_) | Op::Meshes(_) | Op::Clear(..) | Op::Copy(..) | Op::Stamp { .. } | Op::Publish(_) => {}
         }
     }
     for (index, (id, spec)) in internal.iter().enumerate() {

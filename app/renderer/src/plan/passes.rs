@@ -57,12 +57,19 @@ impl Planner<'_, '_> {
                 let look = override_material.as_deref().map(|name| self.look(site, name, task)).transpose()?;
                 self.mesh_pass(site, mesh, look, task);
             }
-            (_, PassProgram::Hlsl(shader)) => self.shader_pass(site, *shader, None, task)?,
-            (_, PassProgram::PostProcess { material, shader }) => {
+            (PassKind::Fullscreen(_) | PassKind::Compute(_), PassProgram::Hlsl(shader)) => {
+                self.shader_pass(site, *shader, None, task)?
+            }
+            (PassKind::FullscreenMaterial(_), PassProgram::PostProcess { material, shader }) => {
                 let look = self.look(site, material, task)?;
                 self.shader_pass(site, *shader, Some(look), task)?;
             }
-            _ => return Err(Skip::Unavailable("it was not compiled".to_owned())),
+            (
+                PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) | PassKind::Compute(_) | PassKind::Mesh(_),
+                _,
+            ) => {
+                return Err(Skip::Unavailable("it was not compiled".to_owned()));
+            }
         }
         Ok(())
     }

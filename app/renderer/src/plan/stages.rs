@@ -9,7 +9,7 @@ use passlab_model::source::stem;
 use super::build::{Planner, Task};
 use super::work::{DepthUse, MeshDraw, MeshJob, MeshJobKind, Mix, Op, Spec};
 use super::{BufferId, Skip, Stage};
-use crate::effects;
+use crate::effects::{self, FullscreenStage};
 use crate::look::Look;
 use crate::roster::Item;
 
@@ -24,7 +24,15 @@ impl Stage {
             Self::Tangents => &[GBufferF],
             Self::Velocity => &[Velocity],
             Self::Translucency => &[Translucency],
-            _ => &[],
+            Self::Shadows
+            | Self::Lighting
+            | Self::DepthOfField
+            | Self::Composite
+            | Self::TemporalAa
+            | Self::MotionBlur
+            | Self::Bloom
+            | Self::Tonemap
+            | Self::Fxaa => &[],
         }
     }
 }
@@ -45,12 +53,21 @@ impl<'a> Planner<'a, '_> {
             Stage::Velocity => self.opaque(task, MeshPurpose::Velocity, &[Velocity.into()], visible()),
             Stage::Shadows => self.shadows(task),
             Stage::Translucency => self.translucency(task),
-            _ => {
-                task.ops.extend(effects::draws(stage, &self.request.context).into_iter().map(Op::Effect));
-                if task.ops.is_empty() {
-                    task.skip(Skip::SwitchedOff);
-                }
-            }
+            Stage::Lighting => self.fullscreen(task, effects::lighting),
+            Stage::DepthOfField => self.fullscreen(task, effects::depth_of_field),
+            Stage::Composite => self.fullscreen(task, effects::composite),
+            Stage::TemporalAa => self.fullscreen(task, effects::temporal_aa),
+            Stage::MotionBlur => self.fullscreen(task, effects::motion_blur),
+            Stage::Bloom => self.fullscreen(task, effects::bloom),
+            Stage::Tonemap => self.fullscreen(task, effects::tonemap),
+            Stage::Fxaa => self.fullscreen(task, effects::fxaa),
+        }
+    }
+
+    fn fullscreen(&self, task: &mut Task, draws: FullscreenStage) {
+        task.ops.extend(draws(&self.request.context).into_iter().map(Op::Effect));
+        if task.ops.is_empty() {
+            task.skip(Skip::SwitchedOff);
         }
     }
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use passlab_compiler::{Compiler, Options};
+use passlab_model::Word;
 use passlab_model::frame::{BuiltIn, Requirement, ViewKind};
 use passlab_model::pipeline::FilterTerm;
 use passlab_model::source::Files;
@@ -134,6 +135,12 @@ fn a_view_skips_the_points_that_it_lacks() {
             (0..points.len()).filter(|n| matches!(skip_of(&plan, &format!("P{n}")), Some(Skip::NotReached(_))));
         assert_eq!(unreached.collect::<Vec<_>>(), expected, "{view}");
     }
+}
+
+#[test]
+fn the_frame_has_every_stage_once_in_the_declared_order() {
+    let steps: Vec<StepId> = plan("", "").steps.into_iter().map(|step| step.id).collect();
+    assert_eq!(steps, Stage::ALL.iter().copied().map(StepId::Stage).collect::<Vec<_>>());
 }
 
 #[test]

@@ -37,55 +37,71 @@ pub fn intrinsic(name: &str) -> Option<&'static Row> {
     INTRINSICS.iter().find(|row| row.builtin.name == name)
 }
 
+/// What an intrinsic or a method does. The lowering matches on every variant, so a new one cannot go without code.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
-    /// Per component, with the meaning that WGSL gives it.
-    Math(MathFunction),
-    /// On whole vectors, with the meaning that WGSL gives it.
-    Geometry(MathFunction),
-    Binary(BinaryOp),
+    PerComponent(ComponentOp),
+    Whole(WholeOp),
     Derivative(DerivativeAxis, DerivativeControl),
+    Clip,
+    Frexp,
+    Modf,
+    SinCos,
     Atomic(AtomicFunction),
     CompareExchange,
     Barrier(Barrier),
-    All,
-    Any,
-    Bitcast,
-    /// Between 16-bit types, which are held in 32 bits.
-    Bitcast16,
-    Clamp,
-    Clip,
-    ColorToBytes,
-    Determinant,
-    Dst,
-    FloatToHalf,
-    Frexp,
-    HalfToFloat,
-    Identity,
-    IsFinite,
-    IsInf,
-    IsNan,
-    Ldexp,
-    Lit,
-    Log10,
-    Mad,
-    Modf,
-    Msad4,
-    Mul,
-    Pow,
-    Rcp,
-    Select,
-    Sign,
-    SinCos,
-    SmoothStep,
-    Transpose,
     Sample(Sampling),
     Load,
-    Store,
     GetDimensions,
     LevelOfDetail {
         clamped: bool,
     },
+    /// The checker turns it into the operator.
+    Binary(BinaryOp),
+    /// The checker turns it into its argument.
+    Identity,
+    /// The checker turns it into an assignment.
+    Store,
+}
+
+/// A pure function that computes each component of its result from the same component of its arguments.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ComponentOp {
+    /// A function that means the same in WGSL.
+    Math(MathFunction),
+    Bitcast,
+    /// A cast between 16-bit types, which are held in 32 bits.
+    Bitcast16,
+    Clamp,
+    FloatToHalf,
+    HalfToFloat,
+    IsFinite,
+    IsInf,
+    IsNan,
+    Ldexp,
+    Log10,
+    Mad,
+    Pow,
+    Rcp,
+    Select,
+    Sign,
+    SmoothStep,
+}
+
+/// A pure function of whole vectors or matrices.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WholeOp {
+    /// A function of vectors that means the same in WGSL.
+    Geometry(MathFunction),
+    All,
+    Any,
+    ColorToBytes,
+    Determinant,
+    Dst,
+    Lit,
+    Msad4,
+    Mul,
+    Transpose,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,22 +120,7 @@ pub enum Sampling {
 impl Op {
     /// Whether it only computes a value from its arguments.
     pub fn is_pure(self) -> bool {
-        !matches!(
-            self,
-            Self::Derivative(..)
-                | Self::Atomic(_)
-                | Self::CompareExchange
-                | Self::Barrier(_)
-                | Self::Clip
-                | Self::Frexp
-                | Self::Modf
-                | Self::SinCos
-                | Self::Sample(_)
-                | Self::Load
-                | Self::Store
-                | Self::GetDimensions
-                | Self::LevelOfDetail { .. }
-        )
+        matches!(self, Self::PerComponent(_) | Self::Whole(_) | Self::Binary(_) | Self::Identity)
     }
 }
 

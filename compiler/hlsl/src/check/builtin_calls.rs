@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::templates::Argument;
-use crate::builtins::{Op, Row, Sampling, Slot, methods_of};
+use crate::builtins::{ComponentOp, Op, Row, Sampling, Slot, WholeOp, methods_of};
 use crate::constant::Number;
 use crate::syntax::Span;
 use crate::syntax::ast::{BinaryOp, Path};
@@ -27,8 +27,8 @@ impl<'a> Checker<'a> {
             return self.wrong_count(row, &arguments, span);
         }
         let call = match row.op {
-            Op::Mul => self.mul(arguments[0], arguments[1], span),
-            Op::Transpose | Op::Determinant => self.matrix_function(row, arguments[0], span),
+            Op::Whole(WholeOp::Mul) => self.mul(arguments[0], arguments[1], span),
+            Op::Whole(WholeOp::Transpose | WholeOp::Determinant) => self.matrix_function(row, arguments[0], span),
             Op::Atomic(_) | Op::CompareExchange => self.atomic(row, arguments, span),
             _ => self
                 .shared_type(row, &arguments, span)
@@ -60,17 +60,20 @@ impl<'a> Checker<'a> {
             }
         }
         let scalar = self.settled(scalar.unwrap_or(Scalar::Float), arguments);
-        let shared = shape.with(if row.op == Op::Select { scalar } else { scalar.promoted() });
+        let shared =
+            shape.with(if row.op == Op::PerComponent(ComponentOp::Select) { scalar } else { scalar.promoted() });
         if needs_integers && !shared.scalar.is_integer() {
             self.error(span, format!("`{name}` needs integers, and this has a `{shared}`"));
             return None;
         }
         match shared.shape {
-            _ if shared.is_grid() && matches!(row.op, Op::Geometry(_)) => {
+            _ if shared.is_grid() && matches!(row.op, Op::Whole(WholeOp::Geometry(_))) => {
                 self.error(span, format!("`{name}` needs vectors, and this has a `{shared}`"));
                 None
             }
-            _ if matches!(row.op, Op::Geometry(_)) => Some(Numeric::vector(shared.scalar, shared.count())),
+            _ if matches!(row.op, Op::Whole(WholeOp::Geometry(_))) => {
+                Some(Numeric::vector(shared.scalar, shared.count()))
+            }
             _ => Some(shared),
         }
     }
@@ -156,10 +159,10 @@ impl<'a> Checker<'a> {
         let a_to = if a.is_matrix() { Numeric::matrix(scalar, rows, inner) } else { vector(inner) };
         let b_to = if b.is_matrix() { Numeric::matrix(scalar, inner, columns) } else { vector(inner) };
         let (op, result) = match (a.is_matrix(), b.is_matrix()) {
-            (true, true) => (Op::Mul, Numeric::matrix(scalar, rows, columns)),
-            (true, false) => (Op::Mul, vector(rows)),
-            (false, true) => (Op::Mul, vector(columns)),
-            (false, false) => (Op::Geometry(naga::MathFunction::Dot), Numeric::vector(scalar, 1)),
+            (true, true) => (Op::Whole(WholeOp::Mul), Numeric::matrix(scalar, rows, columns)),
+            (true, false) => (Op::Whole(WholeOp::Mul), vector(rows)),
+            (false, true) => (Op::Whole(WholeOp::Mul), vector(columns)),
+            (false, false) => (Op::Whole(WholeOp::Geometry(naga::MathFunction::Dot)), Numeric::vector(scalar, 1)),
         };
         let arguments = vec![self.narrow(left, a_to), self.narrow(right, b_to)];
         Some(self.add(ExprKind::Builtin { op, arguments }, result.into(), span))
@@ -169,14 +172,14 @@ impl<'a> Checker<'a> {
         let name = row.builtin.name;
         let matrix = self.operand(argument, name)?;
         let (argument, result) = match matrix.shape {
-            Shape::Matrix { rows, columns } if row.op == Op::Transpose => {
+            Shape::Matrix { rows, columns } if row.op == Op::Whole(WholeOp::Transpose) => {
                 (argument, Numeric::matrix(matrix.scalar, columns, rows).into())
             }
             Shape::Matrix { rows, columns } if rows == columns => {
                 (self.convert(argument, matrix.with(Scalar::Float).into()), Type::FLOAT)
             }
             _ => {
-                let wanted = if row.op == Op::Transpose { "a matrix" } else { "a square matrix" };
+                let wanted = if row.op == Op::Whole(WholeOp::Transpose) { "a matrix" } else { "a square matrix" };
                 return Some(self.fail(span, format!("`{name}` needs {wanted}, and this is a `{matrix}`")));
             }
         };

@@ -1,7 +1,7 @@
 //! What can be told about control flow without running it.
 
 use super::Checker;
-use crate::builtins::Op;
+use crate::builtins::{ComponentOp, Op};
 use crate::constant::{self, Number};
 use crate::ir::Exits;
 use crate::limits;
@@ -136,10 +136,12 @@ impl Checker<'_> {
     /// A constant, or the constant that `min` or `clamp` holds a value under.
     fn upper_bound(&self, expr: ExprId) -> Option<Number> {
         match &self.program.exprs[expr].kind {
-            ExprKind::Builtin { op: Op::Math(naga::MathFunction::Min), arguments } => {
+            ExprKind::Builtin { op: Op::PerComponent(ComponentOp::Math(naga::MathFunction::Min)), arguments } => {
                 arguments.iter().find_map(|&argument| self.program.number(argument))
             }
-            ExprKind::Builtin { op: Op::Clamp, arguments } => self.program.number(arguments[2]),
+            ExprKind::Builtin { op: Op::PerComponent(ComponentOp::Clamp), arguments } => {
+                self.program.number(arguments[2])
+            }
             _ => self.program.number(expr),
         }
     }

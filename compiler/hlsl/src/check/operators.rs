@@ -1,7 +1,7 @@
 //! Operators and assignment.
 
 use super::Checker;
-use crate::builtins::Op;
+use crate::builtins::{ComponentOp, Op};
 use crate::codes;
 use crate::constant::Number;
 use crate::syntax::Span;
@@ -139,7 +139,11 @@ impl<'a> Checker<'a> {
             self.older_operator("?:", "select(condition, a, b)", span);
             let condition = self.narrow(condition, common.with(Scalar::Bool));
             let arguments = vec![condition, self.narrow(then, common), self.narrow(otherwise, common)];
-            return self.add(ExprKind::Builtin { op: Op::Select, arguments }, common.into(), span);
+            return self.add(
+                ExprKind::Builtin { op: Op::PerComponent(ComponentOp::Select), arguments },
+                common.into(),
+                span,
+            );
         }
         let condition = self.convert(condition, Type::BOOL);
         let [then, otherwise] = [then, otherwise].map(|arm| match ty {

@@ -67,13 +67,21 @@ pub fn unary(op: UnaryOp, operand: Number, scalar: Scalar) -> Number {
         (UnaryOp::Negate, Number::Real(value)) => Number::Real(-value),
         (UnaryOp::Not, _) => (!operand.is_true()).into(),
         (UnaryOp::BitNot, _) => Number::Integer(!operand.integer()),
-        _ => operand,
+        (UnaryOp::Plus, _) => operand,
+        (UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement, _) => {
+            unreachable!("the checker turns `++` and `--` into updates")
+        }
     };
     result.to(scalar)
 }
 
 /// Both operands have the type `scalar`, but for the count of a shift.
 pub fn binary(op: BinaryOp, left: Number, right: Number, scalar: Scalar) -> Number {
+    let on_integers = |apply: fn(i64, i64) -> i64| Number::Integer(apply(left.integer(), right.integer())).to(scalar);
+    let arithmetic = |real: fn(f64, f64) -> f64, integer: fn(i64, i64) -> i64| match scalar.kind() {
+        Kind::Float => Number::Real(real(left.real(), right.real())).to(scalar),
+        Kind::Bool | Kind::Int | Kind::Uint => on_integers(integer),
+    };
     match op {
         BinaryOp::Equal => (left == right).into(),
         BinaryOp::NotEqual => (left != right).into(),
@@ -83,33 +91,16 @@ pub fn binary(op: BinaryOp, left: Number, right: Number, scalar: Scalar) -> Numb
         BinaryOp::GreaterEqual => (left >= right).into(),
         BinaryOp::And => (left.is_true() && right.is_true()).into(),
         BinaryOp::Or => (left.is_true() || right.is_true()).into(),
-        _ if scalar.kind() == Kind::Float => Number::Real(real(op, left.real(), right.real())).to(scalar),
-        _ => Number::Integer(integer(op, left.integer(), right.integer())).to(scalar),
-    }
-}
-
-fn real(op: BinaryOp, left: f64, right: f64) -> f64 {
-    match op {
-        BinaryOp::Add => left + right,
-        BinaryOp::Subtract => left - right,
-        BinaryOp::Multiply => left * right,
-        BinaryOp::Divide => left / right,
-        _ => left % right,
-    }
-}
-
-fn integer(op: BinaryOp, left: i64, right: i64) -> i64 {
-    match op {
-        BinaryOp::Add => left.wrapping_add(right),
-        BinaryOp::Subtract => left.wrapping_sub(right),
-        BinaryOp::Multiply => left.wrapping_mul(right),
-        // Direct3D sets every bit when it divides by zero.
-        BinaryOp::Divide => left.checked_div(right).unwrap_or(-1),
-        BinaryOp::Remainder => left.checked_rem(right).unwrap_or(-1),
-        BinaryOp::ShiftLeft => left << (right & 31),
-        BinaryOp::ShiftRight => left >> (right & 31),
-        BinaryOp::BitAnd => left & right,
-        BinaryOp::BitOr => left | right,
-        _ => left ^ right,
+        BinaryOp::Add => arithmetic(|a, b| a + b, i64::wrapping_add),
+        BinaryOp::Subtract => arithmetic(|a, b| a - b, i64::wrapping_sub),
+        BinaryOp::Multiply => arithmetic(|a, b| a * b, i64::wrapping_mul),
+        // Direct3D sets every bit when it divides an integer by zero.
+        BinaryOp::Divide => arithmetic(|a, b| a / b, |a, b| a.checked_div(b).unwrap_or(-1)),
+        BinaryOp::Remainder => arithmetic(|a, b| a % b, |a, b| a.checked_rem(b).unwrap_or(-1)),
+        BinaryOp::ShiftLeft => on_integers(|a, b| a << (b & 31)),
+        BinaryOp::ShiftRight => on_integers(|a, b| a >> (b & 31)),
+        BinaryOp::BitAnd => on_integers(|a, b| a & b),
+        BinaryOp::BitOr => on_integers(|a, b| a | b),
+        BinaryOp::BitXor => on_integers(|a, b| a ^ b),
     }
 }

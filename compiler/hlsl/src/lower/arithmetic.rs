@@ -63,7 +63,10 @@ impl Lowerer<'_> {
             UnaryOp::Negate => UnaryOperator::Negate,
             UnaryOp::Not => UnaryOperator::LogicalNot,
             UnaryOp::BitNot => UnaryOperator::BitwiseNot,
-            _ => return operand,
+            UnaryOp::Plus => return operand,
+            UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement => {
+                unreachable!("the checker turns `++` and `--` into updates")
+            }
         };
         self.emit(Expression::Unary { op, expr: operand.handle }, numeric)
     }

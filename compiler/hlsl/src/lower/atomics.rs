@@ -10,7 +10,6 @@ use super::places::Place;
 use super::resources::ResourceId;
 use super::types::ir_scalar;
 use super::{Lowerer, Value};
-use crate::builtins::Op;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, ExprKind, GlobalId, Storage};
 use crate::types::{Class, Kind, Type};
@@ -19,6 +18,12 @@ use crate::types::{Class, Kind, Type};
 pub enum Memory {
     Shared(GlobalId),
     Buffer(ResourceId),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum AtomicOp {
+    Function(AtomicFunction),
+    CompareExchange,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,16 +93,16 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn atomic(&mut self, op: Op, arguments: &[ExprId]) -> Option<()> {
+    pub(super) fn atomic(&mut self, op: AtomicOp, arguments: &[ExprId]) -> Option<()> {
         let ty = self.program.exprs[arguments[0]].ty;
         let kind = ty.numeric()?.kind();
-        let is_ordered = matches!(op, Op::Atomic(AtomicFunction::Min | AtomicFunction::Max));
+        let is_ordered = matches!(op, AtomicOp::Function(AtomicFunction::Min | AtomicFunction::Max));
         if self.stage == Stage::Vertex {
             self.error("a vertex shader cannot write to a buffer", "do it in a compute or a pixel shader");
         }
         let memory = self.atomic_memory(arguments[0])?;
         self.make_atomic(memory, AtomicWords { kind, is_ordered });
-        let (inputs, original) = arguments[1..].split_at(if op == Op::CompareExchange { 2 } else { 1 });
+        let (inputs, original) = arguments[1..].split_at(if op == AtomicOp::CompareExchange { 2 } else { 1 });
         let destination = self.place(arguments[0]);
         let inputs: Vec<Value> = inputs.iter().map(|&input| self.value(input)).collect();
         let old = self.atomic_at(&destination, op, &inputs)?;
@@ -107,7 +112,7 @@ impl Lowerer<'_> {
     }
 
     /// Gives the word that was there.
-    fn atomic_at(&mut self, place: &Place, op: Op, inputs: &[Value]) -> Option<Value> {
+    fn atomic_at(&mut self, place: &Place, op: AtomicOp, inputs: &[Value]) -> Option<Value> {
         let words = match *place {
             Place::Words(words) => words,
             Place::Guarded { ref base, inside } => {
@@ -124,7 +129,10 @@ impl Lowerer<'_> {
         let kind = self.word_kind(words.memory);
         let inputs: Vec<Value> = inputs.iter().map(|&input| self.cast(input, kind)).collect();
         let (pointer, ty) = (self.word_pointer(words), Type::scalar(kind.into()));
-        let Op::Atomic(fun) = op else { return Some(self.compare_exchange(pointer, inputs[0], inputs[1])) };
+        let fun = match op {
+            AtomicOp::Function(fun) => fun,
+            AtomicOp::CompareExchange => return Some(self.compare_exchange(pointer, inputs[0], inputs[1])),
+        };
         let result = Expression::AtomicResult { ty: self.ir_type(ty), comparison: false };
         let result = self.append(result);
         self.push(Statement::Atomic { pointer, fun, value: inputs[0].handle, result: Some(result) });

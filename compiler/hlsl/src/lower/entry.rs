@@ -122,7 +122,7 @@ impl Lowerer<'_> {
                     "add a `float4` output with the semantic `SV_Position`",
                 );
             }
-            _ => {}
+            Stage::Vertex | Stage::Pixel | Stage::Compute => {}
         }
     }
 

@@ -58,10 +58,21 @@ impl Lowerer<'_> {
             ExprKind::Builtin { op, ref arguments } => {
                 self.builtin(op, arguments, expr.ty).unwrap_or_else(|| self.zero(expr.ty))
             }
-            _ => match self.location(id) {
+            ExprKind::Binary { .. } | ExprKind::ShortCircuit { .. } | ExprKind::Conditional { .. } => {
+                unreachable!("`value` lowers the operators that form chains")
+            }
+            ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::Part { .. }
+            | ExprKind::Index { .. }
+            | ExprKind::Swizzle { .. }
+            | ExprKind::Bits { .. }
+            | ExprKind::Contents(_)
+            | ExprKind::Element { .. }
+            | ExprKind::Error => match self.location(id) {
                 Some(place) => self.load(&place),
                 None => {
-                    self.error("this depends on code that has an error", "mend the other errors and warnings first");
+                    self.error("this depends on code that has an error", "fix the other errors and warnings first");
                     self.zero(expr.ty)
                 }
             },

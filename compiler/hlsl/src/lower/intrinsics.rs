@@ -3,11 +3,12 @@
 use naga::{DerivativeAxis, DerivativeControl, Expression, MathFunction as Math, RelationalFunction};
 use passlab_model::shader::Stage;
 
+use super::atomics::AtomicOp;
 use super::{Lowerer, Value};
-use crate::builtins::Op;
+use crate::builtins::{ComponentOp, Op, WholeOp};
 use crate::syntax::ast::BinaryOp;
 use crate::tree::ExprId;
-use crate::types::{Kind, Numeric, Scalar, Type};
+use crate::types::{Kind, Scalar, Type};
 
 const SIGN_BIT: u32 = 0x8000_0000;
 const EXPONENT_BITS: u32 = 0x7f80_0000;
@@ -18,38 +19,69 @@ impl Lowerer<'_> {
     /// `None` where there is no value: the result is `void`, or an error has been reported.
     pub(super) fn builtin(&mut self, op: Op, arguments: &[ExprId], ty: Type) -> Option<Value> {
         match op {
-            Op::Sample(sampling) => return self.sample(sampling, arguments, ty),
-            Op::Load => return self.load_method(arguments, ty),
-            Op::LevelOfDetail { clamped } => return self.level_of_detail(clamped, arguments),
-            Op::Frexp | Op::Modf | Op::SinCos => return Some(self.with_outputs(op, arguments)),
-            Op::GetDimensions => self.get_dimensions(arguments)?,
-            Op::Atomic(_) | Op::CompareExchange => self.atomic(op, arguments)?,
-            Op::Barrier(memory) => self.barrier(memory),
-            _ => {
-                let values = self.values(arguments);
-                return self.compute(op, &values, ty);
+            Op::PerComponent(op) => {
+                let (values, result) = (self.values(arguments), ty.numeric()?);
+                Some(self.by_rows(&values, result, &|this, row| this.per_component(op, row, result.kind())))
             }
+            Op::Whole(op) => {
+                let values = self.values(arguments);
+                Some(self.whole(op, &values, ty))
+            }
+            Op::Derivative(axis, control) => {
+                let x = self.value(arguments[0]);
+                Some(self.by_rows(&[x], ty.numeric()?, &|this, row| this.derivative(axis, control, row[0])))
+            }
+            Op::Frexp => Some(self.frexp(arguments)),
+            Op::Modf => Some(self.modf(arguments)),
+            Op::Sample(sampling) => self.sample(sampling, arguments, ty),
+            Op::Load => self.load_method(arguments, ty),
+            Op::LevelOfDetail { clamped } => self.level_of_detail(clamped, arguments),
+            Op::SinCos => {
+                self.sin_cos(arguments);
+                None
+            }
+            Op::Clip => {
+                self.clip(arguments[0]);
+                None
+            }
+            Op::Barrier(memory) => {
+                self.barrier(memory);
+                None
+            }
+            Op::GetDimensions => {
+                self.get_dimensions(arguments);
+                None
+            }
+            Op::Atomic(function) => {
+                self.atomic(AtomicOp::Function(function), arguments);
+                None
+            }
+            Op::CompareExchange => {
+                self.atomic(AtomicOp::CompareExchange, arguments);
+                None
+            }
+            Op::Binary(_) | Op::Identity | Op::Store => unreachable!("the checker rewrites {op:?}"),
         }
-        None
     }
 
-    fn compute(&mut self, op: Op, values: &[Value], ty: Type) -> Option<Value> {
+    fn clip(&mut self, argument: ExprId) {
+        let x = self.value(argument);
+        let below = self.with_number(BinaryOp::Less, x, 0.0);
+        let any_below = self.reduce(RelationalFunction::Any, below);
+        self.when(any_below, Self::discard);
+    }
+
+    fn whole(&mut self, op: WholeOp, values: &[Value], ty: Type) -> Value {
         let x = values[0];
-        Some(match op {
-            Op::Clip => {
-                let below = self.with_number(BinaryOp::Less, x, 0.0);
-                let any_below = self.reduce(RelationalFunction::Any, below);
-                self.when(any_below, Self::discard);
-                return None;
-            }
-            Op::All => self.reduce(RelationalFunction::All, x),
-            Op::Any => self.reduce(RelationalFunction::Any, x),
-            Op::Mul => self.product(x, values[1], ty),
-            Op::Transpose => self.transpose(x),
-            Op::Determinant => self.determinant(x),
-            Op::Geometry(fun) => self.geometry(fun, values, ty),
-            Op::Lit => self.lit(x, values[1], values[2]),
-            Op::Dst => {
+        match op {
+            WholeOp::All => self.reduce(RelationalFunction::All, x),
+            WholeOp::Any => self.reduce(RelationalFunction::Any, x),
+            WholeOp::Mul => self.product(x, values[1], ty),
+            WholeOp::Transpose => self.transpose(x),
+            WholeOp::Determinant => self.determinant(x),
+            WholeOp::Geometry(fun) => self.geometry(fun, values, ty),
+            WholeOp::Lit => self.lit(x, values[1], values[2]),
+            WholeOp::Dst => {
                 let (a, b) = (self.component(x, 1), self.component(values[1], 1));
                 let parts = [
                     self.float(1.0),
@@ -59,29 +91,25 @@ impl Lowerer<'_> {
                 ];
                 self.compose(ty, &parts)
             }
-            Op::ColorToBytes => {
+            WholeOp::ColorToBytes => {
                 let swapped = self.swizzle(x, &[2, 1, 0, 3]);
                 let scaled = self.with_number(BinaryOp::Multiply, swapped, 255.001_953);
                 self.cast(scaled, Kind::Int)
             }
-            Op::Msad4 => self.msad4(x, values[1], values[2]),
-            _ => {
-                let result = ty.numeric()?;
-                self.by_rows(values, result, &|this, row| this.per_component(op, row, result.kind()))
-            }
-        })
+            WholeOp::Msad4 => self.msad4(x, values[1], values[2]),
+        }
     }
 
     fn bitcast16(&mut self, x: Value, kind: Kind) -> Value {
         let bits = match x.numeric().kind() {
             own if own == kind => return x,
-            Kind::Float => self.per_component(Op::FloatToHalf, &[x], Kind::Uint),
-            _ => self.cast(x, Kind::Uint),
+            Kind::Float => self.per_component(ComponentOp::FloatToHalf, &[x], Kind::Uint),
+            Kind::Bool | Kind::Int | Kind::Uint => self.cast(x, Kind::Uint),
         };
         match kind {
-            Kind::Float => self.per_component(Op::HalfToFloat, &[bits], kind),
+            Kind::Float => self.per_component(ComponentOp::HalfToFloat, &[bits], kind),
             // Shifting back down extends the sign of an `int`.
-            _ => {
+            Kind::Bool | Kind::Int | Kind::Uint => {
                 let high = self.with_number(BinaryOp::ShiftLeft, bits, 16.0);
                 let high = self.bitcast(high, kind);
                 self.with_number(BinaryOp::ShiftRight, high, 16.0)
@@ -90,38 +118,37 @@ impl Lowerer<'_> {
     }
 
     /// On scalars or vectors, with a result of the same size and of this kind.
-    fn per_component(&mut self, op: Op, values: &[Value], kind: Kind) -> Value {
+    fn per_component(&mut self, op: ComponentOp, values: &[Value], kind: Kind) -> Value {
         let x = values[0];
         match op {
-            Op::Math(fun) => {
+            ComponentOp::Math(fun) => {
                 let result = self.map(fun, values);
                 self.cast(result, kind)
             }
-            Op::Derivative(axis, control) => self.derivative(axis, control, x),
-            Op::Select => self.select(x, values[1], values[2]),
-            Op::Bitcast => self.bitcast(x, kind),
-            Op::Bitcast16 => self.bitcast16(x, kind),
-            Op::Clamp => self.clamp(x, values[1], values[2]),
-            Op::SmoothStep => self.smooth_step(x, values[1], values[2]),
-            Op::Pow if self.is_everywhere(values[1], 2.0) => self.binary(BinaryOp::Multiply, x, x),
-            Op::Pow => self.map(Math::Pow, values),
-            Op::Rcp => {
+            ComponentOp::Select => self.select(x, values[1], values[2]),
+            ComponentOp::Bitcast => self.bitcast(x, kind),
+            ComponentOp::Bitcast16 => self.bitcast16(x, kind),
+            ComponentOp::Clamp => self.clamp(x, values[1], values[2]),
+            ComponentOp::SmoothStep => self.smooth_step(x, values[1], values[2]),
+            ComponentOp::Pow if self.is_everywhere(values[1], 2.0) => self.binary(BinaryOp::Multiply, x, x),
+            ComponentOp::Pow => self.map(Math::Pow, values),
+            ComponentOp::Rcp => {
                 let one = self.float(1.0);
                 self.binary(BinaryOp::Divide, one, x)
             }
-            Op::Mad => {
+            ComponentOp::Mad => {
                 let product = self.binary(BinaryOp::Multiply, x, values[1]);
                 self.binary(BinaryOp::Add, product, values[2])
             }
-            Op::Log10 => {
+            ComponentOp::Log10 => {
                 let log2 = self.map(Math::Log2, values);
                 self.with_number(BinaryOp::Multiply, log2, std::f64::consts::LOG10_2)
             }
-            Op::Ldexp => {
+            ComponentOp::Ldexp => {
                 let scale = self.map(Math::Exp2, &values[1..]);
                 self.binary(BinaryOp::Multiply, x, scale)
             }
-            Op::Sign => {
+            ComponentOp::Sign => {
                 let sign = if x.numeric().kind() == Kind::Uint {
                     self.cast(x, Kind::Bool)
                 } else {
@@ -129,7 +156,7 @@ impl Lowerer<'_> {
                 };
                 self.cast(sign, Kind::Int)
             }
-            Op::FloatToHalf | Op::HalfToFloat => {
+            ComponentOp::FloatToHalf | ComponentOp::HalfToFloat => {
                 let convert = |index| {
                     let component = self.component(x, index);
                     self.convert_half(component)
@@ -137,18 +164,17 @@ impl Lowerer<'_> {
                 let components: Vec<Value> = (0..x.numeric().count()).map(convert).collect();
                 self.compose(x.numeric().with(kind.into()).into(), &components)
             }
-            // WGSL may assume that no float is infinite or NaN, so only the bits can tell.
-            _ => {
-                let bits = self.bitcast(x, Kind::Uint);
-                let magnitude = self.with_number(BinaryOp::BitAnd, bits, (!SIGN_BIT).into());
-                let test = match op {
-                    Op::IsNan => BinaryOp::Greater,
-                    Op::IsInf => BinaryOp::Equal,
-                    _ => BinaryOp::Less,
-                };
-                self.with_number(test, magnitude, EXPONENT_BITS.into())
-            }
+            ComponentOp::IsFinite => self.compare_with_infinity(BinaryOp::Less, x),
+            ComponentOp::IsInf => self.compare_with_infinity(BinaryOp::Equal, x),
+            ComponentOp::IsNan => self.compare_with_infinity(BinaryOp::Greater, x),
         }
+    }
+
+    /// Compares the bits of the magnitude, because WGSL may assume that no float is infinite or NaN.
+    fn compare_with_infinity(&mut self, test: BinaryOp, x: Value) -> Value {
+        let bits = self.bitcast(x, Kind::Uint);
+        let magnitude = self.with_number(BinaryOp::BitAnd, bits, (!SIGN_BIT).into());
+        self.with_number(test, magnitude, EXPONENT_BITS.into())
     }
 
     pub(super) fn derivative(&mut self, axis: DerivativeAxis, ctrl: DerivativeControl, value: Value) -> Value {
@@ -239,27 +265,34 @@ impl Lowerer<'_> {
         sums
     }
 
-    /// `sincos`, `modf` and `frexp`.
-    fn with_outputs(&mut self, op: Op, arguments: &[ExprId]) -> Value {
-        let x = self.value(arguments[0]);
-        let shape: Numeric = x.numeric();
-        let each = |this: &mut Self, fun| this.by_rows(&[x], shape, &|this, row| this.map(fun, row));
-        let (result, outputs) = match op {
-            Op::SinCos => (x, vec![each(self, Math::Sin), each(self, Math::Cos)]),
-            Op::Modf => {
-                let whole = each(self, Math::Trunc);
-                (self.binary(BinaryOp::Subtract, x, whole), vec![whole])
-            }
-            _ => {
-                let fraction = self.by_rows(&[x], shape, &|this, row| this.frexp(row[0], false));
-                (fraction, vec![self.by_rows(&[x], shape, &|this, row| this.frexp(row[0], true))])
-            }
-        };
-        arguments[1..].iter().zip(outputs).for_each(|(&target, value)| _ = self.assign(target, value));
-        result
+    fn map_rows(&mut self, fun: Math, x: Value) -> Value {
+        self.by_rows(&[x], x.numeric(), &|this, row| this.map(fun, row))
     }
 
-    fn frexp(&mut self, x: Value, wants_exponent: bool) -> Value {
+    fn sin_cos(&mut self, arguments: &[ExprId]) {
+        let x = self.value(arguments[0]);
+        let (sine, cosine) = (self.map_rows(Math::Sin, x), self.map_rows(Math::Cos, x));
+        self.assign(arguments[1], sine);
+        self.assign(arguments[2], cosine);
+    }
+
+    fn modf(&mut self, arguments: &[ExprId]) -> Value {
+        let x = self.value(arguments[0]);
+        let whole = self.map_rows(Math::Trunc, x);
+        let fraction = self.binary(BinaryOp::Subtract, x, whole);
+        self.assign(arguments[1], whole);
+        fraction
+    }
+
+    fn frexp(&mut self, arguments: &[ExprId]) -> Value {
+        let x = self.value(arguments[0]);
+        let fraction = self.by_rows(&[x], x.numeric(), &|this, row| this.frexp_part(row[0], false));
+        let exponent = self.by_rows(&[x], x.numeric(), &|this, row| this.frexp_part(row[0], true));
+        self.assign(arguments[1], exponent);
+        fraction
+    }
+
+    fn frexp_part(&mut self, x: Value, wants_exponent: bool) -> Value {
         let bits = self.bitcast(x, Kind::Uint);
         let part = if wants_exponent {
             let biased = self.with_number(BinaryOp::BitAnd, bits, EXPONENT_BITS.into());

@@ -265,7 +265,11 @@ impl<'a> Lowerer<'a> {
 
     fn require_stage(&mut self, stage: Stage, what: &str, help: &str) -> bool {
         if self.stage != stage {
-            let name = if stage == Stage::Pixel { "pixel" } else { "compute" };
+            let name = match stage {
+                Stage::Vertex => "vertex",
+                Stage::Pixel => "pixel",
+                Stage::Compute => "compute",
+            };
             self.error(format!("only a {name} shader can {what}"), help);
         }
         self.stage == stage

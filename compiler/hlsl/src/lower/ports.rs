@@ -181,7 +181,7 @@ impl Lowerer<'_> {
         known.extend(match stage {
             _ if is_target => Some("SV_Target0 to SV_Target7"),
             Stage::Compute => None,
-            _ => Some("TEXCOORD0 and up"),
+            Stage::Vertex | Stage::Pixel => Some("TEXCOORD0 and up"),
         });
         self.error(
             problem,

@@ -43,7 +43,11 @@ impl Lowerer<'_> {
         let (extras, mut offsets) = values[1..].split_at(match sampling {
             Sampling::Auto | Sampling::Gather(_) => 0,
             Sampling::Gradient => 2,
-            _ => 1,
+            Sampling::Bias
+            | Sampling::Level
+            | Sampling::Compare
+            | Sampling::CompareLevelZero
+            | Sampling::GatherCompare => 1,
         });
         let mut at = self.coordinates(self.texture(texture), values[0], 0.5);
         at.layer = at.layer.map(|layer| {
@@ -126,7 +130,8 @@ impl Lowerer<'_> {
             Sampling::Gather(_) | Sampling::GatherCompare => {
                 (Some(SwizzleComponent::X), sampling == Sampling::GatherCompare)
             }
-            _ => (None, matches!(sampling, Sampling::Compare | Sampling::CompareLevelZero)),
+            Sampling::Compare | Sampling::CompareLevelZero => (None, true),
+            Sampling::Auto | Sampling::Bias | Sampling::Level | Sampling::Gradient => (None, false),
         };
         let sample = Expression::ImageSample {
             image: self.resource_pointer(texture),

@@ -255,7 +255,10 @@ impl Lowerer<'_> {
                 let words = self.buffer_length(id);
                 vec![self.with_number(BinaryOp::Multiply, words, 4.0)]
             }
-            _ => vec![self.buffer_length(id), self.uint(self.program.types.census(object.element).numbers * 4)],
+            Class::Structured { .. } => {
+                vec![self.buffer_length(id), self.uint(self.program.types.census(object.element).numbers * 4)]
+            }
+            Class::Sampler { .. } | Class::Constants => unreachable!("the checker knows that it has no such method"),
         };
         targets.iter().zip(answers).for_each(|(&target, answer)| _ = self.assign(target, answer));
         Some(())

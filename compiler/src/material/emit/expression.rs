@@ -166,7 +166,9 @@ impl<'b, 'm> Body<'b, 'm> {
             (Mip::Computed, Site::Pixel) => format!("{name}.Sample({sampler}, {uv})"),
             (Mip::Bias, Site::Pixel) => format!("{name}.SampleBias({sampler}, {uv}, {})", arguments[1]),
             (Mip::Level, _) => format!("{name}.SampleLevel({sampler}, {uv}, {})", arguments[1]),
-            _ => format!("{name}.SampleLevel({sampler}, {uv}, 0.0)"),
+            (Mip::First, _) | (Mip::Computed | Mip::Bias, Site::Vertex | Site::PreviousVertex) => {
+                format!("{name}.SampleLevel({sampler}, {uv}, 0.0)")
+            }
         }
     }
 

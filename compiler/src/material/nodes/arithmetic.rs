@@ -3,10 +3,14 @@
 use std::f64::consts::TAU;
 
 use super::Outputs::{self, One};
-use super::{Argument, Call, Node, Open, any_width, flag, number, optional, pin, twinned, vector, word};
+use super::{Argument, Call, Node, Open, any_width, choice, choices, flag, number, optional, pin, twinned, vector};
 use crate::material::codes;
 use crate::material::graph::math::{self, Math};
 use crate::material::graph::{Op, Term};
+
+choices! {
+    enum ClampMode { Clamp, ClampMin, ClampMax }
+}
 
 const INPUT: &[Argument] = &[pin("Input", 0)];
 const A_AND_B: &[Argument] = &[pin("A", 0), pin("B", 0)];
@@ -74,7 +78,7 @@ pub(super) static NODES: &[Node] = &[
     spelling("Power", &[pin("Base", 0), twinned("Exponent", 0, "ConstExponent"), number("ConstExponent", 2.0)], &math::POW),
     Node::new("Clamp",
         &[pin("Input", 0), twinned("Min", 0, "MinDefault"), twinned("Max", 0, "MaxDefault"),
-            word("ClampMode", &["Clamp", "ClampMin", "ClampMax"]), number("MinDefault", 0.0), number("MaxDefault", 1.0)],
+            choice::<ClampMode>("ClampMode"), number("MinDefault", 0.0), number("MaxDefault", 1.0)],
         One(0, clamp), "Holds a value between Min and Max, or on one side only."),
     spelling("Step",
         &[twinned("Y", 0, "ConstY"), twinned("X", 0, "ConstX"), number("ConstY", 0.0), number("ConstX", 1.0)], &math::STEP),
@@ -155,9 +159,9 @@ fn wave<'g>(call: &Call<'g>, math: &'static Math) -> Term<'g> {
 
 fn clamp<'g>(call: &Call<'g>) -> Term<'g> {
     let (input, min, max) = (call.get("Input"), call.get("Min"), call.get("Max"));
-    match call.word("ClampMode") {
-        "ClampMin" => input.zip(&math::MAX, min),
-        "ClampMax" => input.zip(&math::MIN, max),
-        _ => call.graph.apply(&math::CLAMP, &[input, min, max]),
+    match call.choice("ClampMode") {
+        ClampMode::ClampMin => input.zip(&math::MAX, min),
+        ClampMode::ClampMax => input.zip(&math::MIN, max),
+        ClampMode::Clamp => call.graph.apply(&math::CLAMP, &[input, min, max]),
     }
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use passlab_model::diagnostic::Rule;
 
 use super::texture::Image;
-use super::{Kind, Node, Open, Outputs};
+use super::{Choice, Kind, Node, Open, Outputs};
 use crate::material::codes;
 use crate::material::graph::input::Input;
 use crate::material::graph::{Graph, Term};
@@ -90,6 +90,12 @@ impl<'g> Call<'g> {
             (Kind::Word(_, default), _) => default,
             _ => "",
         }
+    }
+
+    pub(super) fn choice<T: Choice>(&self, name: &str) -> T {
+        let word = self.word(name);
+        let index = T::WORDS.iter().position(|known| *known == word);
+        T::ALL[index.expect("a node reads a choice as the type that its row declares")]
     }
 
     pub(super) fn text(&self, name: &str) -> &str {

@@ -3,15 +3,18 @@
 use std::f64::consts::TAU;
 
 use super::Outputs::{Channels, Named, One};
-use super::{Argument, Call, Kind, Node, flag, number, optional, pin, twinned, word};
+use super::space::Space;
+use super::{Argument, Call, Choice, Kind, Node, choice, choices, flag, number, optional, pin, twinned};
 use crate::material::graph::{Term, input, math};
 
-const DIRECTION_SPACES: &[&str] = &["Tangent", "Local", "World", "View", "Camera", "Instance"];
-const POINT_SPACES: &[&str] = &["Local", "World", "TranslatedWorld", "View", "Camera", "Instance"];
-const OFFSETS: &[&str] = &["Default", "ExcludeAllShaderOffsets", "CameraRelative", "CameraRelativeNoOffsets"];
+choices! {
+    enum DirectionSpace { Tangent, Local, World, View, Camera, Instance }
+    enum PointSpace { Local, World, TranslatedWorld, View, Camera, Instance }
+    enum PositionMode { Default, ExcludeAllShaderOffsets, CameraRelative, CameraRelativeNoOffsets }
+}
 
-const fn destination(spaces: &'static [&'static str]) -> Argument {
-    Argument { names: "Destination TransformType", kind: Kind::Word(spaces, "World") }
+const fn destination<T: Choice>() -> Argument {
+    Argument { names: "Destination TransformType", kind: Kind::Word(T::WORDS, "World") }
 }
 
 #[rustfmt::skip]
@@ -21,7 +24,7 @@ pub(super) static NODES: &[Node] = &[
             flag("UnMirrorU", false), flag("UnMirrorV", false)],
         One(2, texture_coordinate),
         "A UV set of the mesh, times the tiling. In a post-process material, the viewport UV.").positional(1),
-    Node::new("WorldPosition", &[word("ShaderOffsets WorldPositionShaderOffset", OFFSETS)],
+    Node::new("WorldPosition", &[choice::<PositionMode>("ShaderOffsets WorldPositionShaderOffset")],
         Named(&[("XYZ", 3), ("XY", 2), ("Z", 1)], world_position),
         "The shaded point in the world, in centimetres. In a post-process material, the opaque surface at this pixel."),
     Node::new("LocalPosition", &[], One(3, |c| c.input(&input::MESH_POSITION).interpolated()),
@@ -60,10 +63,10 @@ pub(super) static NODES: &[Node] = &[
         One(0, |c| if c.post_process { c.get("Input") } else { c.get("Input").interpolated() }),
         "Computes its input at the vertices, and interpolates it."),
     Node::new("Transform TransformVector",
-        &[pin("Input", 3), word("Source TransformSourceType", DIRECTION_SPACES), destination(DIRECTION_SPACES)],
+        &[pin("Input", 3), choice::<DirectionSpace>("Source TransformSourceType"), destination::<DirectionSpace>()],
         One(3, transform_direction), "A direction in another space.").positional(1),
     Node::new("TransformPosition",
-        &[pin("Input", 3), word("Source TransformSourceType", POINT_SPACES), destination(POINT_SPACES)],
+        &[pin("Input", 3), choice::<PointSpace>("Source TransformSourceType"), destination::<PointSpace>()],
         One(3, transform_point), "A point in another space. TranslatedWorld has the eye at its origin.").positional(1),
     Node::new("Fresnel",
         &[twinned("ExponentIn", 1, "Exponent"), twinned("BaseReflectFractionIn", 1, "BaseReflectFraction"),
@@ -90,12 +93,17 @@ fn texture_coordinate<'g>(call: &Call<'g>) -> Term<'g> {
 }
 
 fn world_position<'g>(call: &Call<'g>) -> Vec<Term<'g>> {
-    let offsets = call.word("ShaderOffsets");
+    let (excludes_offsets, is_camera_relative) = match call.choice("ShaderOffsets") {
+        PositionMode::Default => (false, false),
+        PositionMode::ExcludeAllShaderOffsets => (true, false),
+        PositionMode::CameraRelative => (false, true),
+        PositionMode::CameraRelativeNoOffsets => (true, true),
+    };
     let mut position = call.position();
-    if offsets.ends_with("Offsets") && !call.post_process {
+    if excludes_offsets && !call.post_process {
         position = position.interpolated();
     }
-    if !offsets.starts_with("CameraRelative") {
+    if !is_camera_relative {
         position = position - call.input(&input::TRANSLATION);
     }
     vec![position, position.xy(), position.component(2)]
@@ -113,21 +121,38 @@ fn bounds<'g>(call: &Call<'g>) -> Term<'g> {
     call.input(&input::BOUNDS_EXTENT) * call.graph.join(&scale)
 }
 
+/// Returns `None` for world space, which needs no transform.
+fn direction_space<'g>(call: &Call<'g>, property: &str) -> Option<Space<'g>> {
+    match call.choice(property) {
+        DirectionSpace::World => None,
+        DirectionSpace::Tangent => Some(call.tangent_space()),
+        DirectionSpace::Local => Some(call.object_space()),
+        DirectionSpace::Instance => Some(call.instance_space()),
+        DirectionSpace::View | DirectionSpace::Camera => Some(call.view_space()),
+    }
+}
+
 fn transform_direction<'g>(call: &Call<'g>) -> Term<'g> {
     let direction = call.get("Input");
-    let world = call.space(call.word("Source")).map_or(direction, |space| space.direction_to_world(direction));
-    call.space(call.word("Destination")).map_or(world, |space| space.direction_in_space(world))
+    let world = direction_space(call, "Source").map_or(direction, |space| space.direction_to_world(direction));
+    direction_space(call, "Destination").map_or(world, |space| space.direction_in_space(world))
 }
 
 fn transform_point<'g>(call: &Call<'g>) -> Term<'g> {
     let point = call.get("Input");
-    let world = match call.word("Source") {
-        "TranslatedWorld" => point + call.eye(),
-        source => call.space(source).map_or(point, |space| space.point_to_world(point)),
+    let world = match call.choice("Source") {
+        PointSpace::World => point,
+        PointSpace::TranslatedWorld => point + call.eye(),
+        PointSpace::Local => call.object_space().point_to_world(point),
+        PointSpace::Instance => call.instance_space().point_to_world(point),
+        PointSpace::View | PointSpace::Camera => call.view_space().point_to_world(point),
     };
-    match call.word("Destination") {
-        "TranslatedWorld" => world - call.eye(),
-        target => call.space(target).map_or(world, |space| space.direction_in_space(world - space.origin)),
+    match call.choice("Destination") {
+        PointSpace::World => world,
+        PointSpace::TranslatedWorld => world - call.eye(),
+        PointSpace::Local => call.object_space().point_in_space(world),
+        PointSpace::Instance => call.instance_space().point_in_space(world),
+        PointSpace::View | PointSpace::Camera => call.view_space().point_in_space(world),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod call;
+mod choice;
 mod geometry;
 mod pattern;
 mod screen;
@@ -10,6 +11,7 @@ pub(crate) mod texture;
 
 pub(crate) use call::{Call, Given};
 
+use self::choice::{Choice, choices};
 use super::graph::Term;
 use super::graph::math::Math;
 
@@ -242,6 +244,10 @@ const fn flag(names: &'static str, default: bool) -> Argument {
 /// The first word is the default.
 const fn word(names: &'static str, words: &'static [&'static str]) -> Argument {
     Argument { names, kind: Kind::Word(words, words[0]) }
+}
+
+const fn choice<T: Choice>(names: &'static str) -> Argument {
+    word(names, T::WORDS)
 }
 
 const fn text(names: &'static str) -> Argument {

@@ -3,13 +3,16 @@
 use std::f64::consts::TAU;
 
 use super::Outputs::{Channels, One};
-use super::texture::{self, SAMPLER_SOURCES};
-use super::{Argument, Call, Kind, Node, flag, number, optional, pin, twinned, vector, word};
+use super::texture::{self, MipValueMode, SamplerSource};
+use super::{Argument, Call, Kind, Node, choice, choices, flag, number, optional, pin, twinned, vector, word};
 use crate::material::graph::{Term, input, math};
 use crate::material::limits;
 
-const NOISES: &[&str] = &["SimplexTex", "GradientTex", "GradientTex3D", "GradientALU", "ValueALU", "VoronoiALU"];
-const VECTOR_NOISES: &[&str] = &["CellnoiseALU", "VectorALU", "GradientALU", "CurlALU", "VoronoiALU"];
+choices! {
+    enum Noise { SimplexTex, GradientTex, GradientTex3D, GradientALU, ValueALU, VoronoiALU }
+    enum VectorNoise { CellnoiseALU, VectorALU, GradientALU, CurlALU, VoronoiALU }
+}
+
 const SAMPLER_TYPES: &[&str] =
     &["Color", "LinearColor", "Normal", "Masks", "Data", "Grayscale", "LinearGrayscale", "Alpha"];
 
@@ -17,8 +20,8 @@ const SAMPLER_TYPES: &[&str] =
 pub(super) static NODES: &[Node] = &[
     Node::new("TextureSample",
         &[Argument { names: "TextureObject Tex", kind: Kind::Texture }, optional("Coordinates UV UVs", 3),
-            twinned("MipValue", 1, "ConstMipValue"), word("MipValueMode", &["None", "MipLevel", "MipBias"]),
-            word("SamplerSource", SAMPLER_SOURCES), word("SamplerType", SAMPLER_TYPES),
+            twinned("MipValue", 1, "ConstMipValue"), choice::<MipValueMode>("MipValueMode"),
+            choice::<SamplerSource>("SamplerSource"), word("SamplerType", SAMPLER_TYPES),
             number("ConstCoordinate", 0.0), number("ConstMipValue", 0.0)],
         Channels(&["RGB", "R", "G", "B", "A", "RGBA"], texture::sample),
         "Samples a texture, by default at the first UV set."),
@@ -41,11 +44,11 @@ pub(super) static NODES: &[Node] = &[
     Node::new("Noise",
         &[optional("Position WorldPosition", 3), optional("FilterWidth", 1), number("Scale", 1.0), number("Levels", 6.0),
             number("LevelScale", 2.0), number("OutputMin", -1.0), number("OutputMax", 1.0), flag("bTurbulence", true),
-            number("Quality", 1.0), flag("bTiling", false), number("RepeatSize", 512.0), word("NoiseFunction", NOISES)],
+            number("Quality", 1.0), flag("bTiling", false), number("RepeatSize", 512.0), choice::<Noise>("NoiseFunction")],
         One(1, noise),
         "Octaves of noise at a position (by default the world's). The pattern differs from Unreal's."),
     Node::new("VectorNoise",
-        &[optional("Position WorldPosition", 3), word("NoiseFunction", VECTOR_NOISES), number("Quality", 1.0),
+        &[optional("Position WorldPosition", 3), choice::<VectorNoise>("NoiseFunction"), number("Quality", 1.0),
             flag("bTiling", false), number("TileSize", 300.0)],
         One(0, vector_noise),
         "Three channels of noise. GradientALU adds the value after its gradient, VoronoiALU the distance after its nearest point. The pattern differs from Unreal's."),
@@ -98,10 +101,12 @@ fn noise<'g>(call: &Call<'g>) -> Term<'g> {
     for _ in 0..(call.number("Levels") as usize).clamp(1, limits::NOISE_LEVELS) {
         let scale = call.get("Scale") * frequency;
         let (at, period) = (position * scale, period * frequency);
-        let mut octave = match call.word("NoiseFunction") {
-            "ValueALU" => at.zip(&math::VALUE_NOISE, period),
-            "VoronoiALU" => at.zip(&math::VORONOI_NOISE, period).component(3).saturate() * 2.0 - 1.0,
-            _ => at.zip(&math::GRADIENT_NOISE, period).component(3),
+        let mut octave = match call.choice("NoiseFunction") {
+            Noise::ValueALU => at.zip(&math::VALUE_NOISE, period),
+            Noise::VoronoiALU => at.zip(&math::VORONOI_NOISE, period).component(3).saturate() * 2.0 - 1.0,
+            Noise::SimplexTex | Noise::GradientTex | Noise::GradientTex3D | Noise::GradientALU => {
+                at.zip(&math::GRADIENT_NOISE, period).component(3)
+            }
         };
         if turbulent {
             octave = octave.map(&math::ABS);
@@ -122,15 +127,15 @@ fn vector_noise<'g>(call: &Call<'g>) -> Term<'g> {
         [[0.0; 3], [31.0, 17.0, 59.0], [73.0, 41.0, 11.0]]
             .map(|shift| (position + call.graph.vector(&shift)).zip(&math::GRADIENT_NOISE, period))
     };
-    match call.word("NoiseFunction") {
-        "VectorALU" => call.graph.join(&fields().map(|field| field.component(3))),
-        "GradientALU" => position.zip(&math::GRADIENT_NOISE, period),
-        "CurlALU" => {
+    match call.choice("NoiseFunction") {
+        VectorNoise::VectorALU => call.graph.join(&fields().map(|field| field.component(3))),
+        VectorNoise::GradientALU => position.zip(&math::GRADIENT_NOISE, period),
+        VectorNoise::CurlALU => {
             let fields = fields();
             let twist = |a: u8, b: u8| fields[usize::from(b)].component(a) - fields[usize::from(a)].component(b);
             call.graph.join(&[twist(1, 2), twist(2, 0), twist(0, 1)])
         }
-        "VoronoiALU" => position.zip(&math::VORONOI_NOISE, period),
-        _ => position.zip(&math::CELL_NOISE, period),
+        VectorNoise::VoronoiALU => position.zip(&math::VORONOI_NOISE, period),
+        VectorNoise::CellnoiseALU => position.zip(&math::CELL_NOISE, period),
     }
 }

@@ -4,8 +4,10 @@ use passlab_model::frame::BuiltIn;
 
 use super::Outputs::{Channels, Named, One};
 use super::space::scene_depth;
-use super::texture::{SAMPLER_SOURCES, addressing};
-use super::{Argument, Call, Node, Open, Outputs, any_width, flag, number, optional, text, twinned, vector, word};
+use super::texture::{SamplerSource, addressing};
+use super::{
+    Argument, Call, Node, Open, Outputs, any_width, choice, choices, flag, number, optional, text, twinned, vector,
+};
 use crate::material::codes;
 use crate::material::graph::{Mip, Op, Term, Texture, input, math};
 
@@ -19,7 +21,7 @@ pub(super) static PASS_NODES: &[Node] = &[
         Outputs::None,
         "A statement that gives a mesh pass its outputs. One number fills all four channels; a shorter vector is padded with 0."),
     Node::new("DreamPassBuffer",
-        &[optional("Coordinates", 2), text("Pipeline"), text("Buffer"), word("SamplerSource", SAMPLER_SOURCES)],
+        &[optional("Coordinates", 2), text("Pipeline"), text("Buffer"), choice::<SamplerSource>("SamplerSource")],
         One(4, export),
         "A pipeline's exported buffer, filtered, at a viewport UV (by default this pixel's)."),
     Node::new("UserSceneTexture",
@@ -28,11 +30,12 @@ pub(super) static PASS_NODES: &[Node] = &[
         "What a fullscreen pass reads under this name, at a viewport UV (by default this pixel's). The nearest texel, unless filtered."),
 ];
 
-const SCREEN_INPUT: &[Argument] = &[
-    optional("Input UVs", 2),
-    word("InputMode", &["Coordinates", "OffsetFraction"]),
-    vector("ConstInput", &[0.0, 0.0]),
-];
+choices! {
+    enum InputMode { Coordinates, OffsetFraction }
+}
+
+const SCREEN_INPUT: &[Argument] =
+    &[optional("Input UVs", 2), choice::<InputMode>("InputMode"), vector("ConstInput", &[0.0, 0.0])];
 
 #[rustfmt::skip]
 pub(super) static VIEW_NODES: &[Node] = &[
@@ -45,11 +48,11 @@ pub(super) static VIEW_NODES: &[Node] = &[
     Node::new("ViewSize", &[], One(2, |c| c.input(&input::VIEW_SIZE).xy()), "The view's size in pixels."),
     Node::new("SceneTexelSize", &[], One(2, |c| c.input(&input::BUFFER_SIZE).pick(&[2, 3])),
         "The size in UV of one texel of the scene's textures."),
-    Node::new("ViewProperty", &[word("Property", VIEW_PROPERTIES)],
+    Node::new("ViewProperty", &[choice::<ViewProperty>("Property")],
         Named(&[("Property", 0), ("InvProperty", 0)], |c| vec![view_property(c), 1.0 / view_property(c)]),
         "A value of the view, and its reciprocal. Angles are in radians."),
     Node::new("SceneTexture",
-        &[optional("Coordinates", 2), word("SceneTextureId", SCENE_TEXTURES), flag("bFiltered", false)],
+        &[optional("Coordinates", 2), choice::<SceneTextureId>("SceneTextureId"), flag("bFiltered", false)],
         Named(TEXEL_AND_SIZE, scene_texture),
         "One of the scene's textures at a viewport UV (by default this pixel's). PostProcessInput0 is the picture so far."),
     Node::new("SceneDepth", SCREEN_INPUT, One(1, |c| scene_depth(screen_input(c))),
@@ -104,9 +107,9 @@ fn user_scene_texture<'g>(call: &Call<'g>) -> Vec<Term<'g>> {
 
 fn screen_input<'g>(call: &Call<'g>) -> Term<'g> {
     let here = call.input(&input::VIEWPORT_UV);
-    match call.word("InputMode") {
-        "OffsetFraction" => here + call.connected("Input").unwrap_or_else(|| call.get("ConstInput")),
-        _ => call.connected("Input").unwrap_or(here),
+    match call.choice("InputMode") {
+        InputMode::OffsetFraction => here + call.connected("Input").unwrap_or_else(|| call.get("ConstInput")),
+        InputMode::Coordinates => call.connected("Input").unwrap_or(here),
     }
 }
 
@@ -128,82 +131,86 @@ fn time<'g>(call: &Call<'g>) -> Term<'g> {
     }
 }
 
-#[rustfmt::skip]
-const VIEW_PROPERTIES: &[&str] = &[
-    "FieldOfView", "TanHalfFieldOfView", "BufferSize", "ViewSize", "ViewportOffset", "TemporalSampleOffset",
-    "WorldSpaceViewPosition", "WorldSpaceCameraPosition", "PreExposure", "ResolutionFraction", "NearPlane",
-    "TemporalSampleCount", "TemporalSampleIndex",
-];
+choices! {
+    enum ViewProperty {
+        FieldOfView, TanHalfFieldOfView, BufferSize, ViewSize, ViewportOffset, TemporalSampleOffset,
+        WorldSpaceViewPosition, WorldSpaceCameraPosition, PreExposure, ResolutionFraction, NearPlane,
+        TemporalSampleCount, TemporalSampleIndex,
+    }
+}
 
 fn view_property<'g>(call: &Call<'g>) -> Term<'g> {
     let tan_half = || 1.0 / call.input(&input::PROJECTION_SCALE);
-    match call.word("Property") {
-        "FieldOfView" => tan_half().map(&math::ATAN) * 2.0,
-        "TanHalfFieldOfView" => tan_half(),
-        "BufferSize" => call.input(&input::BUFFER_SIZE).xy(),
-        "ViewSize" => call.input(&input::VIEW_SIZE).xy(),
-        "ViewportOffset" => call.input(&input::VIEW_OFFSET),
-        "TemporalSampleOffset" => call.input(&input::TEMPORAL_SAMPLE).pick(&[2, 3]),
-        "TemporalSampleCount" => call.input(&input::TEMPORAL_SAMPLE).component(1),
-        "TemporalSampleIndex" => call.input(&input::TEMPORAL_SAMPLE).component(0),
-        "PreExposure" => call.input(&input::PRE_EXPOSURE),
-        "ResolutionFraction" => call.input(&input::RESOLUTION_FRACTION),
-        "NearPlane" => call.input(&input::NEAR_PLANE),
-        _ => call.eye(),
+    match call.choice("Property") {
+        ViewProperty::FieldOfView => tan_half().map(&math::ATAN) * 2.0,
+        ViewProperty::TanHalfFieldOfView => tan_half(),
+        ViewProperty::BufferSize => call.input(&input::BUFFER_SIZE).xy(),
+        ViewProperty::ViewSize => call.input(&input::VIEW_SIZE).xy(),
+        ViewProperty::ViewportOffset => call.input(&input::VIEW_OFFSET),
+        ViewProperty::TemporalSampleOffset => call.input(&input::TEMPORAL_SAMPLE).pick(&[2, 3]),
+        ViewProperty::TemporalSampleCount => call.input(&input::TEMPORAL_SAMPLE).component(1),
+        ViewProperty::TemporalSampleIndex => call.input(&input::TEMPORAL_SAMPLE).component(0),
+        ViewProperty::PreExposure => call.input(&input::PRE_EXPOSURE),
+        ViewProperty::ResolutionFraction => call.input(&input::RESOLUTION_FRACTION),
+        ViewProperty::NearPlane => call.input(&input::NEAR_PLANE),
+        ViewProperty::WorldSpaceViewPosition | ViewProperty::WorldSpaceCameraPosition => call.eye(),
     }
 }
 
-#[rustfmt::skip]
-const SCENE_TEXTURES: &[&str] = &[
-    "SceneColor", "PostProcessInput0", "PostProcessInput1", "PostProcessInput2", "PostProcessInput3",
-    "PostProcessInput4", "PostProcessInput5", "PostProcessInput6", "SceneDepth", "CustomDepth", "CustomStencil",
-    "WorldNormal", "WorldTangent", "Velocity", "BaseColor", "StoredBaseColor", "Metallic", "Specular",
-    "StoredSpecular", "Roughness", "MaterialAO", "Anisotropy", "DiffuseColor", "SpecularColor", "ShadingModelID",
-    "ShadingModelColor", "AmbientOcclusion", "SubsurfaceColor", "Opacity", "DecalMask", "SeparateTranslucency",
-    "IsFirstPerson",
-];
+choices! {
+    enum SceneTextureId {
+        SceneColor, PostProcessInput0, PostProcessInput1, PostProcessInput2, PostProcessInput3,
+        PostProcessInput4, PostProcessInput5, PostProcessInput6, SceneDepth, CustomDepth, CustomStencil,
+        WorldNormal, WorldTangent, Velocity, BaseColor, StoredBaseColor, Metallic, Specular,
+        StoredSpecular, Roughness, MaterialAO, Anisotropy, DiffuseColor, SpecularColor, ShadingModelID,
+        ShadingModelColor, AmbientOcclusion, SubsurfaceColor, Opacity, DecalMask, SeparateTranslucency,
+        IsFirstPerson,
+    }
+}
 
 fn scene_texture<'g>(call: &Call<'g>) -> Vec<Term<'g>> {
-    let (uv, id) = (call.pin_or("Coordinates", &input::VIEWPORT_UV), call.word("SceneTextureId"));
-    let whole = match id.strip_prefix("PostProcessInput").and_then(|digit| digit.parse().ok()) {
-        Some(index) => Some(Texture::PostProcessInput(index)),
-        None => (id == "SceneColor").then(|| scene_color(call)),
-    };
-    if let Some(texture) = whole {
-        return with_size(uv.look_up(texture.clone(), call.flag("bFiltered")), texture);
-    }
-    let size = call.input(&input::BUFFER_SIZE);
-    vec![scene_field(call, uv, id).widen(4), size.xy(), size.pick(&[2, 3])]
-}
-
-fn scene_field<'g>(call: &Call<'g>, uv: Term<'g>, id: &str) -> Term<'g> {
     use BuiltIn::{CustomDepth, CustomStencil, GBufferA, GBufferB, GBufferC, GBufferF, SceneDepth, Velocity};
+    use SceneTextureId as Id;
+    let (uv, id) = (call.pin_or("Coordinates", &input::VIEWPORT_UV), call.choice("SceneTextureId"));
     let read = |buffer| uv.look_up(Texture::Scene(buffer), call.flag("bFiltered"));
     let nearest = |buffer| uv.look_up(Texture::Scene(buffer), false);
     let byte = |buffer, channel| (nearest(buffer).component(channel) * 255.0).map(&math::ROUND);
-    match id {
-        "SceneDepth" => read(SceneDepth).component(0).map(&math::LINEAR_DEPTH),
-        "CustomDepth" => read(CustomDepth).component(0).map(&math::LINEAR_DEPTH),
-        "CustomStencil" => byte(CustomStencil, 0),
-        "WorldNormal" => read(GBufferA).xyz() * 2.0 - 1.0,
-        "WorldTangent" => read(GBufferF).xyz() * 2.0 - 1.0,
-        "Anisotropy" => read(GBufferF).component(3),
-        "Velocity" => call.graph.apply(&math::MOTION, &[nearest(Velocity), uv, nearest(SceneDepth).component(0)]),
-        "BaseColor" | "StoredBaseColor" => read(GBufferC).xyz(),
-        "MaterialAO" => read(GBufferC).component(3),
-        "Metallic" => read(GBufferB).component(0),
-        "Specular" | "StoredSpecular" => read(GBufferB).component(1),
-        "Roughness" => read(GBufferB).component(2),
-        "DiffuseColor" => read(GBufferC).xyz() * (1.0 - read(GBufferB).component(0)),
-        "SpecularColor" => (read(GBufferB).component(1) * 0.08).lerp(read(GBufferC).xyz(), read(GBufferB).component(0)),
-        "ShadingModelID" => byte(GBufferB, 3),
-        "ShadingModelColor" => {
+    let whole = |texture: Texture| with_size(uv.look_up(texture.clone(), call.flag("bFiltered")), texture);
+    let field = match id {
+        Id::SceneColor => return whole(scene_color(call)),
+        Id::PostProcessInput0 => return whole(Texture::PostProcessInput(0)),
+        Id::PostProcessInput1 => return whole(Texture::PostProcessInput(1)),
+        Id::PostProcessInput2 => return whole(Texture::PostProcessInput(2)),
+        Id::PostProcessInput3 => return whole(Texture::PostProcessInput(3)),
+        Id::PostProcessInput4 => return whole(Texture::PostProcessInput(4)),
+        Id::PostProcessInput5 => return whole(Texture::PostProcessInput(5)),
+        Id::PostProcessInput6 => return whole(Texture::PostProcessInput(6)),
+        Id::SceneDepth => read(SceneDepth).component(0).map(&math::LINEAR_DEPTH),
+        Id::CustomDepth => read(CustomDepth).component(0).map(&math::LINEAR_DEPTH),
+        Id::CustomStencil => byte(CustomStencil, 0),
+        Id::WorldNormal => read(GBufferA).xyz() * 2.0 - 1.0,
+        Id::WorldTangent => read(GBufferF).xyz() * 2.0 - 1.0,
+        Id::Anisotropy => read(GBufferF).component(3),
+        Id::Velocity => call.graph.apply(&math::MOTION, &[nearest(Velocity), uv, nearest(SceneDepth).component(0)]),
+        Id::BaseColor | Id::StoredBaseColor => read(GBufferC).xyz(),
+        Id::MaterialAO => read(GBufferC).component(3),
+        Id::Metallic => read(GBufferB).component(0),
+        Id::Specular | Id::StoredSpecular => read(GBufferB).component(1),
+        Id::Roughness => read(GBufferB).component(2),
+        Id::DiffuseColor => read(GBufferC).xyz() * (1.0 - read(GBufferB).component(0)),
+        Id::SpecularColor => {
+            (read(GBufferB).component(1) * 0.08).lerp(read(GBufferC).xyz(), read(GBufferB).component(0))
+        }
+        Id::ShadingModelID => byte(GBufferB, 3),
+        Id::ShadingModelColor => {
             byte(GBufferB, 3).select(call.graph.vector(&[0.1, 1.0, 0.1]), call.graph.vector(&[0.1, 0.1, 0.2]))
         }
-        "AmbientOcclusion" => call.graph.scalar(1.0),
-        _ => {
-            call.report(codes::APPROXIMATED, format!("Passlab's frame has no {id}, so it reads as 0"));
+        Id::AmbientOcclusion => call.graph.scalar(1.0),
+        Id::SubsurfaceColor | Id::Opacity | Id::DecalMask | Id::SeparateTranslucency | Id::IsFirstPerson => {
+            call.report(codes::APPROXIMATED, format!("Passlab's frame has no {id:?}, so it reads as 0"));
             call.graph.scalar(0.0)
         }
-    }
+    };
+    let size = call.input(&input::BUFFER_SIZE);
+    vec![field.widen(4), size.xy(), size.pick(&[2, 3])]
 }

@@ -32,6 +32,10 @@ impl<'g> Space<'g> {
         self.direction_to_world(point) + self.origin
     }
 
+    pub(super) fn point_in_space(self, point: Term<'g>) -> Term<'g> {
+        self.direction_in_space(point - self.origin)
+    }
+
     /// Cramer's rule, since the axes may be scaled or sheared.
     pub(super) fn direction_in_space(self, direction: Term<'g>) -> Term<'g> {
         let [x, y, z] = self.axes;
@@ -64,18 +68,9 @@ impl<'g> Call<'g> {
         Space::tangent(self.input(&input::NORMAL), self.input(&input::TANGENT))
     }
 
-    /// `None` for the spaces that have the world's axes.
-    pub(super) fn space(&self, word: &str) -> Option<Space<'g>> {
-        match word {
-            "Tangent" => Some(self.tangent_space()),
-            "Local" => Some(self.object_space()),
-            "Instance" => Some(self.instance_space()),
-            "View" | "Camera" => {
-                let axes = [&input::VIEW_RIGHT, &input::VIEW_UP, &input::VIEW_FORWARD].map(|axis| self.input(axis));
-                Some(Space { axes, origin: self.eye() })
-            }
-            _ => None,
-        }
+    pub(super) fn view_space(&self) -> Space<'g> {
+        let axes = [&input::VIEW_RIGHT, &input::VIEW_UP, &input::VIEW_FORWARD].map(|axis| self.input(axis));
+        Space { axes, origin: self.eye() }
     }
 
     pub(super) fn eye(&self) -> Term<'g> {

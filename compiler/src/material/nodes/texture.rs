@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use passlab_model::Word;
 
-use super::Call;
+use super::{Call, choices};
 use crate::material::graph::{Addressing, Mip, Op, Term, Texture, math};
 
 passlab_model::words! {
@@ -92,14 +92,17 @@ pub(super) fn with_normal_z(xy: Term<'_>) -> Term<'_> {
     xy.graph.join(&[xy, (1.0 - xy.dot(xy)).saturate().map(&math::SQRT)])
 }
 
-pub(super) const SAMPLER_SOURCES: &[&str] =
-    &["FromTextureAsset", "Wrap_WorldGroupSettings", "Clamp_WorldGroupSettings"];
+choices! {
+    #[allow(non_camel_case_types)]
+    pub(super) enum SamplerSource { FromTextureAsset, Wrap_WorldGroupSettings, Clamp_WorldGroupSettings }
+    pub(super) enum MipValueMode { None, MipLevel, MipBias }
+}
 
 pub(super) fn addressing(call: &Call) -> Addressing {
-    match call.word("SamplerSource") {
-        "Wrap_WorldGroupSettings" => Addressing::Wrap,
-        "Clamp_WorldGroupSettings" => Addressing::Clamp,
-        _ => Addressing::OfTexture,
+    match call.choice("SamplerSource") {
+        SamplerSource::FromTextureAsset => Addressing::OfTexture,
+        SamplerSource::Wrap_WorldGroupSettings => Addressing::Wrap,
+        SamplerSource::Clamp_WorldGroupSettings => Addressing::Clamp,
     }
 }
 
@@ -108,10 +111,10 @@ pub(super) fn sample<'g>(call: &Call<'g>) -> Term<'g> {
     if call.is_given("SamplerType") {
         image.decoding = Decoding::parse(call.word("SamplerType")).unwrap_or_default();
     }
-    let level = match call.word("MipValueMode") {
-        "MipLevel" => Some((Mip::Level, call.get("MipValue"))),
-        "MipBias" => Some((Mip::Bias, call.get("MipValue"))),
-        _ => None,
+    let level = match call.choice("MipValueMode") {
+        MipValueMode::MipLevel => Some((Mip::Level, call.get("MipValue"))),
+        MipValueMode::MipBias => Some((Mip::Bias, call.get("MipValue"))),
+        MipValueMode::None => None,
     };
     image.sample(call.mesh_uv("Coordinates").widen(3), addressing(call), level)
 }
