@@ -95,6 +95,7 @@ mod tests {
             workgroup_size: [0; 3],
             workgroup_bytes: 0,
             targets: 1,
+            discards: false,
         };
         let shaders = sources.iter().map(shader).map(|shader| (shader.id(), Arc::new(shader))).collect();
         CompiledProject { shaders, ..CompiledProject::default() }

@@ -41,8 +41,20 @@ pub struct Module {
     pub workgroup_bytes: u32,
     /// Bit n is set if a pixel shader writes `SV_Target`n.
     pub targets: u8,
-    /// What the watch picked and its HLSL type, if the entry reaches it.
-    pub watched: Option<(Location, String)>,
+    /// Whether the entry reaches a `discard` or a `clip`.
+    pub discards: bool,
+    /// What the watch picked, if the entry reaches it.
+    pub watched: Option<WatchedValue>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WatchedValue {
+    /// The expression or the variable that the selection was widened to.
+    pub location: Location,
+    /// The name of its HLSL type.
+    pub ty: String,
+    /// How many channels of the output it fills. A matrix shows its first row.
+    pub channels: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]

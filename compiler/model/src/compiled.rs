@@ -48,6 +48,8 @@ pub struct Watch {
     pub location: Location,
     /// Its HLSL type. A scalar fills `rgb`; absent components are (0, 0, 0, 1).
     pub ty: String,
+    /// How many channels hold its components. A matrix shows its first row.
+    pub channels: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

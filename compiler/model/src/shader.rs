@@ -48,6 +48,8 @@ pub struct Shader {
     pub workgroup_bytes: u32,
     /// Bit n is set if a pixel shader writes `@location(n)`, which is always a `vec4<f32>`.
     pub targets: u8,
+    /// Whether a pixel shader may discard a pixel, and so leave its targets as they were.
+    pub discards: bool,
 }
 
 impl Shader {

@@ -177,8 +177,10 @@ impl Passes<'_, '_> {
             return;
         }
         let built = self.build.builder.build(&Request { watch: Some(watch.clone()), ..request });
-        if let (Some((shader, _)), Some((location, ty))) = (built.shader, built.watched) {
-            self.watches.push(Watch { pipeline: self.file.path.clone(), pass, shader, location, ty });
+        if let (Some((shader, _)), Some(passlab_hlsl::WatchedValue { location, ty, channels })) =
+            (built.shader, built.watched)
+        {
+            self.watches.push(Watch { pipeline: self.file.path.clone(), pass, shader, location, ty, channels });
         }
     }
 

@@ -122,9 +122,19 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         error.with_help("for a UV, multiply its `xy` by `DP_OutputSize[0].zw`")
     }));
     let is_linked = resources.len() == module.bindings.len() && varyings.is_empty();
-    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, .. } = module;
+    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, discards, .. } = module;
     let group = request.group;
-    is_linked.then_some(Shader { stage, wgsl, entry, group, resources, workgroup_size, workgroup_bytes, targets })
+    is_linked.then_some(Shader {
+        stage,
+        wgsl,
+        entry,
+        group,
+        resources,
+        workgroup_size,
+        workgroup_bytes,
+        targets,
+        discards,
+    })
 }
 
 fn unbound(binding: &Binding, request: &Request, parsed: &Parsed) -> Diagnostic {

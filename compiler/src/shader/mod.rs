@@ -89,7 +89,7 @@ pub(crate) struct Built {
     pub shader: Option<(ShaderId, Arc<Shader>)>,
     pub diagnostics: Vec<Diagnostic>,
     /// What the watch picked, and its type.
-    pub watched: Option<(Location, String)>,
+    pub watched: Option<passlab_hlsl::WatchedValue>,
     /// The project's files that the code came from.
     pub files: std::collections::BTreeSet<FilePath>,
     pub work: usize,

@@ -122,11 +122,6 @@ pub fn fitted_range([low, high]: [f32; 2], kind: Kind) -> [f32; 2] {
     if low < high { [low, high] } else { [0.0, 1.0] }
 }
 
-/// How many channels a value of an HLSL type such as `uint2` fills.
-pub fn channels_of_type(ty: &str) -> u8 {
-    ty.chars().last().and_then(|last| last.to_digit(5)).map_or(1, |count| count as u8)
-}
-
 /// The shortest text that reads back as the same float.
 pub fn exact(value: f32) -> String {
     if value == 0.0 || (1e-4..1e9).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }

@@ -35,6 +35,8 @@ fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
         workgroup_size: [1; 3],
         workgroup_bytes: 0,
         targets: u8::MAX,
+        // Any of them may: `stamp.wgsl` does.
+        discards: true,
     }
 }
 

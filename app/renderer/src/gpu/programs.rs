@@ -49,7 +49,7 @@ impl Module {
             entry: shader.entry.clone(),
             group: shader.group,
             targets: shader.targets,
-            discards: shader.wgsl.contains("discard"),
+            discards: shader.discards,
             stage,
             resources: shader.resources.clone(),
             layout: device.counted(layout),

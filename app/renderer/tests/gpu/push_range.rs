@@ -28,6 +28,7 @@ fn shaders(matrices: u32) -> [Shader; 2] {
             workgroup_size: [0; 3],
             workgroup_bytes: 0,
             targets: 1,
+            discards: false,
         },
     )
 }

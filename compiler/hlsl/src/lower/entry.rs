@@ -71,7 +71,6 @@ impl Lowerer<'_> {
             .flatten()
             .zip(&input_wires)
             .filter(|(_, wire)| matches!(wire.binding, Binding::Location { .. }));
-        let watched = self.watched.filter(|_| self.globals.is_watch_reached);
         Some(Module {
             stage: self.stage,
             wgsl: String::new(),
@@ -82,7 +81,8 @@ impl Lowerer<'_> {
             workgroup_size,
             workgroup_bytes,
             targets: outputs.iter().filter(is_target).filter_map(|port| Some(1 << port.semantic.as_ref()?.index)).sum(),
-            watched: watched.map(|watched| (watched.location.clone(), self.program.types.name(watched.ty))),
+            discards: self.has_discards,
+            watched: self.describe_watch(),
         })
     }
 

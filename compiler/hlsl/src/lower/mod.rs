@@ -97,6 +97,7 @@ struct Lowerer<'a> {
     has_derivatives: bool,
     has_barriers: bool,
     has_loops: bool,
+    has_discards: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -162,6 +163,7 @@ impl<'a> Lowerer<'a> {
             has_derivatives: false,
             has_barriers: false,
             has_loops: false,
+            has_discards: false,
             diagnostics: Vec::new(),
         }
     }

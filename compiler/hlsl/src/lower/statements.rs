@@ -50,6 +50,7 @@ impl Lowerer<'_> {
     pub(super) fn discard(&mut self) {
         if self.require_stage(Stage::Pixel, "discard", "use `return`, or skip the write") {
             self.push(Statement::Kill);
+            self.has_discards = true;
         }
     }
 

@@ -5,6 +5,7 @@ use naga::{Expression, Handle};
 use super::places::Place;
 use super::resources::ResourceId;
 use super::{Lowerer, Value};
+use crate::WatchedValue;
 use crate::tree::{ExprId, ExprKind, LocalId};
 use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
@@ -25,6 +26,20 @@ impl Lowerer<'_> {
         let (shown, pointer) = (self.widened(color), self.watch_pointer());
         self.write(pointer, shown);
         self.globals.is_watch_reached = true;
+    }
+
+    /// Returns `None` if there is no watch, or if the entry does not reach it.
+    pub(super) fn describe_watch(&self) -> Option<WatchedValue> {
+        if !self.globals.is_watch_reached {
+            return None;
+        }
+        let watched = self.watched?;
+        let numeric = watched.ty.numeric()?;
+        Some(WatchedValue {
+            location: watched.location.clone(),
+            ty: self.program.types.name(watched.ty),
+            channels: if numeric.is_grid() { numeric.extent().1 } else { numeric.count() },
+        })
     }
 
     fn is_watched(&self, id: ExprId) -> bool {

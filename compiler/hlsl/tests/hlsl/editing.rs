@@ -57,8 +57,20 @@ fn a_watch_shows_the_last_value_in_place_of_the_first_target() {
     for (plain, with_marks, ty, wanted) in watches {
         let (source, location) = marked(&template.replacen(plain, with_marks, 1));
         let module = module(&source, &Options { watch: Some(Watch { location, output: None }), ..hosted(&[]) });
-        assert_eq!(module.watched.as_ref().map(|(_, ty)| &ty[..]), Some(ty), "{with_marks}");
+        assert_eq!(module.watched.as_ref().map(|watched| &watched.ty[..]), Some(ty), "{with_marks}");
         assert_near(run(&module, &[], [1, 1]).floats(TARGET), &wanted);
+    }
+}
+
+#[test]
+fn a_watch_counts_the_channels_that_its_value_fills() {
+    for (ty, channels) in [("float", 1), ("uint2", 2), ("float2x3", 3), ("float3x1", 3), ("Mode4", 1), ("Pass0", 1)] {
+        let (source, location) = marked(&format!(
+            "enum Mode4 {{ A }}; enum Pass0 {{ B }};
+             float4 main(float4 P : SV_Position) : SV_Target {{ {ty} «v» = ({ty})P.x; return 0; }}"
+        ));
+        let module = module(&source, &Options { watch: Some(Watch { location, output: None }), ..hosted(&[]) });
+        assert_eq!(module.watched.unwrap().channels, channels, "{ty}");
     }
 }
 

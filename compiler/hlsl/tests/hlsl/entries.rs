@@ -26,6 +26,17 @@ fn derivatives_clip_and_discard() {
 }
 
 #[test]
+fn only_code_that_is_reached_counts_as_discarding() {
+    let discards = |body: &str| {
+        let source = format!("void Drop() {{ discard; }} float4 main(float4 P : SV_Position) : SV_Target {{ {body} }}");
+        module(&source, &Options::default()).discards
+    };
+    assert!(discards("if (P.x > 1) Drop(); return 1;"));
+    assert!(discards("clip(P.x); return 1;"));
+    assert!(!discards("float discarded = P.x * 2; return discarded;"));
+}
+
+#[test]
 fn a_vertex_stage_feeds_a_pixel_stage() {
     let source = "
         struct Base { float4 Position : SV_Position; };

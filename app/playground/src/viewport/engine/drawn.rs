@@ -8,7 +8,7 @@ use passlab_renderer::inspect::{Layer, Look, Meaning, Rect, Reprojection, Subjec
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::{Capture, Frame, Image};
 
-use crate::viewer::inspection::{Kind, Shown, Style, channels_of_type};
+use crate::viewer::inspection::{Kind, Shown, Style};
 use crate::viewer::{Comparison, Lens, THUMBNAIL_SIZE, Viewer};
 
 /// Motion is shown with its help.
@@ -123,5 +123,5 @@ impl Drawn {
 }
 
 pub fn watched_channels(project: &CompiledProject) -> u8 {
-    project.watches.first().map_or(4, |watch| channels_of_type(&watch.ty))
+    project.watches.first().map_or(4, |watch| watch.channels)
 }
