@@ -10,6 +10,7 @@ mod lower;
 mod options;
 mod output;
 mod rewrite;
+mod stage;
 mod symbols;
 pub mod syntax;
 mod tree;
@@ -26,12 +27,22 @@ pub use syntax::{Chunk, Includes, Input, NoIncludes, Origin};
 
 /// Compiles one entry point.
 pub fn compile(input: &Input<'_>, options: &Options) -> Output {
-    compile_parsed(&syntax::parse(input), options)
+    let stage::Analysis { parsed, checked, diagnostics } = stage::analyze(input, options);
+    generate(&parsed, checked, diagnostics, options)
 }
 
 /// The same, for a caller that has looked at the syntax already.
 pub fn compile_parsed(parsed: &syntax::Parsed, options: &Options) -> Output {
-    let (checked, mut diagnostics) = check::check(parsed, options);
+    let (checked, diagnostics) = check::check(parsed, options);
+    generate(parsed, checked, diagnostics, options)
+}
+
+fn generate(
+    parsed: &syntax::Parsed,
+    checked: check::Checked,
+    mut diagnostics: Vec<Diagnostic>,
+    options: &Options,
+) -> Output {
     let entry = checked.entry.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
     let mut work = parsed.work + checked.work;
     let module =

@@ -5,7 +5,7 @@ use passlab_model::shader::Stage;
 
 use super::builder::Frame;
 use super::calls::Specialization;
-use super::ports::{Direction, Port, Wire, is_thread_id};
+use super::ports::{Direction, Port, Wire, ports, stage_of};
 use super::types::Members;
 use super::{Lowerer, Value};
 use crate::constant::Number;
@@ -31,13 +31,9 @@ impl Lowerer<'_> {
     /// Everything of the module but its text.
     pub(super) fn entry(&mut self, id: FunctionId, eager_statics: &[GlobalId]) -> Option<Module> {
         let function = &self.program.functions[id];
-        let (inputs, outputs) = self.ports(function);
+        let (inputs, outputs) = ports(self.program, function);
         let threads = self.options.threads.or(function.threads);
-        self.stage = self.options.stage.unwrap_or(match () {
-            () if threads.is_some() || inputs.iter().flatten().any(is_thread_id) => Stage::Compute,
-            () if outputs.iter().any(|port| port.is("SV_Position")) => Stage::Vertex,
-            () => Stage::Pixel,
-        });
+        self.stage = stage_of(self.program, id, self.options);
         let input_wires = self.wires(&inputs.concat(), Direction::In)?;
         let output_wires = self.wires(&outputs, Direction::Out)?;
         self.span = function.span;
@@ -84,31 +80,6 @@ impl Lowerer<'_> {
             discards: self.has_discards,
             watched: self.describe_watch(),
         })
-    }
-
-    /// The inputs of each parameter; and the outputs, the result's first.
-    fn ports(&self, function: &Function) -> (Vec<Vec<Port>>, Vec<Port>) {
-        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        if function.result != Type::Void {
-            let (name, semantic) = (function.name.clone(), function.semantic.clone());
-            let result =
-                Port { name, ty: function.result, modifiers: function.result_modifiers, semantic, span: function.span };
-            self.split_port(result, &mut outputs);
-        }
-        for parameter in &function.parameters {
-            let local = &self.program.locals[parameter.local];
-            let (name, semantic) = (local.name.clone(), parameter.semantic.clone());
-            let port = Port { name, ty: parameter.ty, modifiers: parameter.modifiers, semantic, span: local.span };
-            let mut own = Vec::new();
-            if parameter.is_in() {
-                self.split_port(port.clone(), &mut own);
-            }
-            inputs.push(own);
-            if parameter.is_out() {
-                self.split_port(port, &mut outputs);
-            }
-        }
-        (inputs, outputs)
     }
 
     fn check_stage(&mut self, threads: Option<[u32; 3]>, outputs: &[Port]) {

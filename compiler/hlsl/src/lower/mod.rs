@@ -41,6 +41,7 @@ use self::builder::{Frame, Value};
 use self::calls::{Known, Specialization};
 use self::globals::Globals;
 use self::layout::Packing;
+pub use self::ports::stage_of;
 use self::resources::{ResourceId, Resources};
 use self::texels::Helper;
 use crate::check::{Checked, Watched};

@@ -4,9 +4,11 @@ use naga::{Binding, BuiltIn, Interpolation, Sampling};
 use passlab_model::shader::Stage;
 
 use super::{Lowerer, Value};
+use crate::Options;
 use crate::syntax::Span;
 use crate::syntax::ast::{Modifier, Modifiers};
-use crate::types::{Kind, Numeric, Scalar, Semantic, Type};
+use crate::tree::{Function, FunctionId, Program};
+use crate::types::{Kind, Numeric, Scalar, Semantic, Type, Types};
 
 const LOCATIONS: u32 = 16;
 const TARGETS: u32 = 8;
@@ -59,9 +61,29 @@ const SYSTEM_VALUES: &[(&str, Stage, Direction, BuiltIn, Scalar, u8)] = &[
     ("SV_DepthLessEqual", Stage::Pixel, Direction::Out, BuiltIn::FragDepth, Scalar::Float, 1),
 ];
 
-/// Whether it tells that the entry is a compute shader.
-pub fn is_thread_id(port: &Port) -> bool {
+/// Returns the stage that the options name, or else the one that the entry's attributes and semantics imply.
+pub fn stage_of(program: &Program, entry: FunctionId, options: &Options) -> Stage {
+    if let Some(stage) = options.stage {
+        return stage;
+    }
+    let function = &program.functions[entry];
+    let (inputs, outputs) = ports(program, function);
+    if options.threads.or(function.threads).is_some() || inputs.iter().flatten().any(is_thread_id) {
+        Stage::Compute
+    } else if outputs.iter().any(|port| port.is("SV_Position")) {
+        Stage::Vertex
+    } else {
+        Stage::Pixel
+    }
+}
+
+fn is_thread_id(port: &Port) -> bool {
     SYSTEM_VALUES.iter().any(|&(name, stage, ..)| stage == Stage::Compute && port.is(name))
+}
+
+/// Semantics ignore case.
+fn is_system_value(semantic: &Semantic) -> bool {
+    semantic.name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"))
 }
 
 fn location(location: u32, interpolation: Option<Interpolation>, sampling: Option<Sampling>) -> Binding {
@@ -72,36 +94,60 @@ fn is_port(ty: Type) -> bool {
     !matches!(ty, Type::Array(_) | Type::Struct(_)) && !ty.numeric().is_some_and(Numeric::is_grid)
 }
 
-impl Lowerer<'_> {
-    /// Splits structs, arrays and matrices. A semantic on the whole counts up through its parts.
-    pub(super) fn split_port(&self, whole: Port, ports: &mut Vec<Port>) {
-        let (types, first) = (&self.program.types, ports.len());
-        if is_port(whole.ty) {
-            return ports.push(whole);
+/// Returns the inputs of each parameter, and all outputs. The outputs of the result come first.
+pub fn ports(program: &Program, function: &Function) -> (Vec<Vec<Port>>, Vec<Port>) {
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+    if function.result != Type::Void {
+        let (name, semantic) = (function.name.clone(), function.semantic.clone());
+        let result =
+            Port { name, ty: function.result, modifiers: function.result_modifiers, semantic, span: function.span };
+        split_port(&program.types, result, &mut outputs);
+    }
+    for parameter in &function.parameters {
+        let local = &program.locals[parameter.local];
+        let (name, semantic) = (local.name.clone(), parameter.semantic.clone());
+        let port = Port { name, ty: parameter.ty, modifiers: parameter.modifiers, semantic, span: local.span };
+        let mut own = Vec::new();
+        if parameter.is_in() {
+            split_port(&program.types, port.clone(), &mut own);
         }
-        for index in 0..types.part_count(whole.ty) {
-            let taken = (ports.len() - first) as u32;
-            let semantic =
-                whole.semantic.clone().map(|semantic| Semantic { index: semantic.index + taken, ..semantic });
-            let part = match whole.ty {
-                Type::Struct(id) => {
-                    let field = types.structs[id].fields[index as usize].clone();
-                    let modifiers =
-                        if whole.modifiers.has(Modifier::NoInterpolation) { whole.modifiers } else { field.modifiers };
-                    Port {
-                        name: field.name,
-                        ty: field.ty,
-                        modifiers,
-                        semantic: semantic.or(field.semantic),
-                        span: field.span,
-                    }
-                }
-                ty => Port { ty: types.part(ty, index), semantic, ..whole.clone() },
-            };
-            self.split_port(part, ports);
+        inputs.push(own);
+        if parameter.is_out() {
+            split_port(&program.types, port, &mut outputs);
         }
     }
+    (inputs, outputs)
+}
 
+/// Splits structs, arrays and matrices. A semantic on the whole counts up through its parts.
+fn split_port(types: &Types, whole: Port, ports: &mut Vec<Port>) {
+    let first = ports.len();
+    if is_port(whole.ty) {
+        return ports.push(whole);
+    }
+    for index in 0..types.part_count(whole.ty) {
+        let taken = (ports.len() - first) as u32;
+        let semantic = whole.semantic.clone().map(|semantic| Semantic { index: semantic.index + taken, ..semantic });
+        let part = match whole.ty {
+            Type::Struct(id) => {
+                let field = types.structs[id].fields[index as usize].clone();
+                let modifiers =
+                    if whole.modifiers.has(Modifier::NoInterpolation) { whole.modifiers } else { field.modifiers };
+                Port {
+                    name: field.name,
+                    ty: field.ty,
+                    modifiers,
+                    semantic: semantic.or(field.semantic),
+                    span: field.span,
+                }
+            }
+            ty => Port { ty: types.part(ty, index), semantic, ..whole.clone() },
+        };
+        split_port(types, part, ports);
+    }
+}
+
+impl Lowerer<'_> {
     /// Splits a value as its port is split.
     pub(super) fn split_value(&mut self, value: Value, values: &mut Vec<Value>) {
         if is_port(value.ty) {
@@ -168,7 +214,7 @@ impl Lowerer<'_> {
                 let ty = if self.options.host.is_some() { Numeric::vector(Scalar::Float, 4) } else { own.with(scalar) };
                 return Some(Wire { binding: location(semantic.index, None, None), ty });
             }
-            (Some(semantic), ..) if is_target || stage == Stage::Compute || semantic.name.starts_with("SV_") => {
+            (Some(semantic), ..) if is_target || stage == Stage::Compute || is_system_value(semantic) => {
                 let way = if direction == Direction::In { "input" } else { "output" };
                 format!("this stage has no {way} with the semantic of `{name}`")
             }

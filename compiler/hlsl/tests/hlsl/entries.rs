@@ -3,7 +3,7 @@
 use passlab_hlsl::{Chunk, Options};
 use passlab_model::shader::Stage;
 
-use crate::compiling::{Files, PATH, compile_chunks, hosted, module};
+use crate::compiling::{Files, PATH, compile, compile_chunks, hosted, module};
 use crate::gpu::{TARGET, assert_near, draw, run, zeros};
 
 fn entry(name: &str) -> Options {
@@ -34,6 +34,36 @@ fn only_code_that_is_reached_counts_as_discarding() {
     assert!(discards("if (P.x > 1) Drop(); return 1;"));
     assert!(discards("clip(P.x); return 1;"));
     assert!(!discards("float discarded = P.x * 2; return discarded;"));
+}
+
+#[test]
+fn the_stage_macro_names_the_stage_of_the_entry() {
+    let included = [("Entry.ush", "[NumThreads(1, 1, 1)] void main() {}")];
+    let both = "[numthreads(1, 1, 1)] void Other() {}\nfloat4 main() : SV_Target { return 1; }";
+    let hidden = "#if __SHADER_TARGET_STAGE == __SHADER_STAGE_COMPUTE\n[numthreads(1, 1, 1)] void main() {}\n#endif";
+    let cases = [
+        ("// It needs no numthreads.\nfloat4 main() : SV_Target { return 1; }", None, "PIXEL"),
+        (both, None, "PIXEL"),
+        ("#include \"Entry.ush\"", None, "COMPUTE"),
+        (hidden, None, "COMPUTE"),
+        ("float4 main() : SV_Position { return 1; }", None, "VERTEX"),
+        ("float4 main() : SV_Position { return 1; }", Some(Stage::Vertex), "VERTEX"),
+    ];
+    for (code, stage, word) in cases {
+        let source = format!("#if __SHADER_TARGET_STAGE != __SHADER_STAGE_{word}\n#error wrong stage\n#endif\n{code}");
+        let options = Options { stage, ..Options::default() };
+        let output = compile_chunks(&[Chunk::file(PATH, &*source)], &Files(&included), &options);
+        assert!(output.module.is_some(), "{source}\n{:?}", output.diagnostics);
+    }
+}
+
+#[test]
+fn a_system_value_that_the_stage_lacks_is_refused_in_any_case() {
+    for semantic in ["SV_PrimitiveID", "sv_primitiveid"] {
+        let output =
+            compile(&format!("float4 main(uint Id : {semantic}) : SV_Target {{ return Id; }}"), &entry("main"));
+        assert!(output.module.is_none(), "{semantic}");
+    }
 }
 
 #[test]

@@ -20,6 +20,7 @@ use super::ast::Ast;
 use super::source_map::SourceMap;
 use super::token::{Kind, Site, Token};
 use super::{Chunk, Includes, Input, Names, Origin, Parsed, Symbol};
+use crate::stage::STAGE_MACRO;
 use crate::{codes, limits};
 
 /// What DXC defines for Shader Model 6.0.
@@ -116,11 +117,9 @@ pub(super) fn preprocess(
 }
 
 fn predefined(input: &Input<'_>) -> Chunk {
-    const STAGE: &str = "__SHADER_TARGET_STAGE";
     let mut text = PREDEFINED.to_owned();
-    if !input.defines.iter().any(|(name, _)| name == STAGE) {
-        let is_compute = input.chunks.iter().any(|chunk| chunk.text.contains("numthreads"));
-        _ = writeln!(text, "#define {STAGE} __SHADER_STAGE_{}", if is_compute { "COMPUTE" } else { "PIXEL" });
+    if !input.defines.iter().any(|(name, _)| name == STAGE_MACRO) {
+        _ = writeln!(text, "#define {STAGE_MACRO} __SHADER_STAGE_PIXEL");
     }
     for (name, value) in input.defines {
         _ = writeln!(text, "#define {name} {}", value.replace(['\r', '\n'], " "));
