@@ -104,7 +104,7 @@ pub fn Problems() -> impl IntoView {
 fn Problem(row: Row) -> impl IntoView {
     let app = App::get();
     let docs = docs_address(&row.diagnostic);
-    let Diagnostic { code, severity, location, message, labels, help, fix } = row.diagnostic.clone();
+    let Diagnostic { code, severity, location, message, labels, help, fix, .. } = row.diagnostic.clone();
     let fix = fix.map(|fix| {
         let apply = move |_| {
             app.edits.fix(row.diagnostic.clone());

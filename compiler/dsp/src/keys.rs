@@ -145,7 +145,7 @@ words! {
 /// The pipeline's blend weight in the view, which a `param` can use as if it were a uniform.
 pub const WEIGHT: &str = "DreamPassWeight";
 /// The slots that a mesh pass can write.
-pub const MESH_OUTPUTS: [&str; 4] = ["Output0", "Output1", "Output2", "Output3"];
+pub use passlab_model::pipeline::MESH_OUTPUTS;
 
 pub(crate) fn names<W: Word>() -> impl Iterator<Item = &'static str> {
     W::ALL.iter().map(|word| word.name())

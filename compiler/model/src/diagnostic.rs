@@ -41,7 +41,16 @@ pub struct Rule {
 impl Rule {
     pub fn at(self, location: Location, message: impl Into<String>) -> Diagnostic {
         let Self { code, severity, .. } = self;
-        Diagnostic { code, severity, location, message: message.into(), labels: Vec::new(), help: None, fix: None }
+        Diagnostic {
+            code,
+            severity,
+            location,
+            message: message.into(),
+            labels: Vec::new(),
+            help: None,
+            fix: None,
+            unknown_variable: None,
+        }
     }
 }
 
@@ -58,6 +67,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Set only where the remedy is certain.
     pub fix: Option<Fix>,
+    /// The undeclared HLSL variable that it reports, for a caller that knows other things by that name.
+    pub unknown_variable: Option<Box<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -8,6 +8,8 @@ use crate::source::Span;
 
 pub const MAX_READS: usize = 8;
 pub const MAX_WRITES: usize = 4;
+/// The slots that a mesh pass can write, in the order of their colour targets.
+pub const MESH_OUTPUTS: [&str; MAX_WRITES] = ["Output0", "Output1", "Output2", "Output3"];
 pub const PARAM_VECTORS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -339,6 +341,13 @@ pub struct Binding {
     pub buffer: String,
     pub previous: bool,
     pub span: Span,
+}
+
+impl Binding {
+    /// Returns the colour target that a write of a mesh pass draws to.
+    pub fn mesh_output(&self) -> Option<usize> {
+        MESH_OUTPUTS.iter().position(|output| *output == self.slot)
+    }
 }
 
 /// Its span is the statement's.

@@ -20,11 +20,7 @@ pub(crate) struct Setting<'a> {
 impl Setting<'_> {
     pub fn advise(&self, built: &mut Built) {
         for diagnostic in &mut built.diagnostics {
-            let name = diagnostic
-                .message
-                .strip_prefix("there is no variable called `")
-                .and_then(|rest| rest.strip_suffix('`'));
-            if let Some(name) = name.map(str::to_owned) {
+            if let Some(name) = diagnostic.unknown_variable.clone() {
                 self.explain_unknown(&name, diagnostic);
             }
         }

@@ -1,6 +1,7 @@
 //! Says when something fails, or runs without being seen, and offers the remedy.
 
 use leptos::prelude::*;
+use passlab_model::diagnostic::Severity;
 use passlab_model::pipeline::FilterTerm;
 use passlab_model::scene::{MeshSource, Object, Scene, Shape};
 use passlab_model::source::{FilePath, Files, stem};
@@ -18,7 +19,7 @@ const LARGEST_BUDGET_OFFERED: u32 = 1 << 20;
 
 #[derive(Clone, PartialEq)]
 struct Item {
-    icon: &'static str,
+    severity: Severity,
     text: String,
     remedy: Option<Remedy>,
 }
@@ -43,7 +44,12 @@ pub fn Advice() -> impl IntoView {
         let all = items(viewer).unwrap_or_default();
         all.into_iter().filter(|item| !dismissed.read().contains(&item.text)).collect::<Vec<_>>()
     });
-    let row = move |Item { icon, text, remedy }| {
+    let row = move |Item { severity, text, remedy }| {
+        let icon = match severity {
+            Severity::Error => icons::ERROR,
+            Severity::Warning => icons::WARNING,
+            Severity::Info => icons::INFO,
+        };
         let button = remedy.map(|remedy| {
             let label = remedy.label();
             view! { <button on:click=move |_| remedy.clone().apply(viewer)>{label}</button> }
@@ -51,7 +57,7 @@ pub fn Advice() -> impl IntoView {
         let key = text.clone();
         let hide = move || dismissed.write().push(key.clone());
         view! {
-            <div class="advice floating" class:error=icon == icons::ERROR class:warning=icon == icons::WARNING>
+            <div class="advice floating" class:error=severity == Severity::Error class:warning=severity == Severity::Warning>
                 <Icon icon />
                 <p>{text}</p>
                 {button}
@@ -65,24 +71,24 @@ pub fn Advice() -> impl IntoView {
 
 fn items(viewer: Viewer) -> Option<Vec<Item>> {
     let (project, plan) = (viewer.project()?, viewer.seen.plan.get());
-    let item = |icon, text: String, remedy| Item { icon, text: sentence(&text), remedy };
+    let item = |severity, text: String, remedy| Item { severity, text: sentence(&text), remedy };
     let faults = viewer.seen.faults.get().into_iter().chain(plan.errors());
-    let mut items: Vec<Item> = faults.map(|text| item(icons::ERROR, text, None)).collect();
+    let mut items: Vec<Item> = faults.map(|text| item(Severity::Error, text, None)).collect();
 
     let budget = project.scene.view.loop_budget;
     let larger = Some(budget.saturating_mul(BUDGET_FACTOR)).filter(|larger| *larger <= LARGEST_BUDGET_OFFERED);
     for step in &viewer.seen.measurements.read().out_of_budget {
         let text = format!("a loop in {} was cut short after {budget} iterations", viewer.step_label(step));
-        items.push(item(icons::WARNING, text, larger.map(Remedy::RaiseBudget)));
+        items.push(item(Severity::Warning, text, larger.map(Remedy::RaiseBudget)));
     }
     let run = plan.pipelines.iter().find(|run| Some(&run.path) == viewer.app.workspace.pipeline().as_ref());
     if let Some((name, off)) =
         run.and_then(|run| Some((&run.name, run.off.as_ref()?))).filter(|_| plan.errors().is_empty())
     {
-        items.push(item(icons::INFO, format!("{name} is not running: {off}"), None));
+        items.push(item(Severity::Info, format!("{name} is not running: {off}"), None));
     }
     if let Some(path) = viewer.app.workspace.pipeline().filter(|path| has_errors_only(viewer, path)) {
-        items.push(item(icons::INFO, format!("{} will run once its errors are mended", stem(&path)), None));
+        items.push(item(Severity::Info, format!("{} will run once its errors are fixed", stem(&path)), None));
     }
     if viewer.app.workspace.watch().is_some()
         && project.watches.is_empty()
@@ -90,7 +96,7 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
         && !viewer.app.compiler.is_busy()
     {
         let text = "there is no value to watch there: select a number or a vector in code that a pass reaches";
-        items.push(item(icons::INFO, text.to_owned(), Some(Remedy::StopWatching)));
+        items.push(item(Severity::Info, text.to_owned(), Some(Remedy::StopWatching)));
     }
     let object = subject(viewer, &project.scene);
     items.extend(plan.notes.iter().map(|note| {
@@ -98,7 +104,7 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
             Note::SelectsNothing { terms, .. } => Remedy::Select { object, terms },
             Note::UnreadExport { pipeline, buffer } => Remedy::ShowExport { object, pipeline, buffer },
         });
-        item(icons::INFO, note.to_string(), remedy)
+        item(Severity::Info, note.to_string(), remedy)
     }));
     Some(items)
 }

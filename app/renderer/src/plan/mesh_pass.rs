@@ -109,9 +109,8 @@ impl<'a> Planner<'a, '_> {
             MeshDepth::Own(buffer) => DepthUse::Write(site.buffer(buffer)),
         };
         for write in &site.pass.writes {
-            let location = write.slot.strip_prefix("Output").and_then(|digit| digit.parse::<usize>().ok());
-            if let Some(target) = location.and_then(|location| job.targets.get_mut(location)) {
-                *target = Some(site.buffer(&write.buffer));
+            if let Some(location) = write.mesh_output() {
+                job.targets[location] = Some(site.buffer(&write.buffer));
             }
             let format = site.activated.pipeline.description.format_of(&write.buffer);
             let blendable = format.is_some_and(Format::is_filterable) || self.request.limits.blends_float32;

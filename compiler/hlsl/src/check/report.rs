@@ -197,7 +197,10 @@ impl<'a> Checker<'a> {
             self.refuse(name.span, &format!("`{written}`"), lack);
             return;
         }
-        let diagnostic = self.diagnostic(name.span, format!("there is no {what} called `{written}`"));
+        let mut diagnostic = self.diagnostic(name.span, format!("there is no {what} called `{written}`"));
+        if what == "variable" && scope.is_none() {
+            diagnostic.unknown_variable = Some(written.into());
+        }
         let scopes: Vec<ScopeId> =
             scope.map_or_else(|| self.scopes.chain(self.cx.scope).collect(), |scope| vec![scope]);
         let diagnostic = if let Some(later) = scopes.iter().find_map(|&scope| self.scopes.member(scope, name.symbol)) {

@@ -39,6 +39,8 @@ struct Facts {
     is_constant: bool,
     /// Its components, once it is a part of a composed vector.
     count: u8,
+    /// It has a name only because it is long, so a name from the source may replace that one.
+    has_generated_name: bool,
 }
 
 #[derive(Default)]
@@ -96,7 +98,8 @@ impl Lowerer<'_> {
         }
         let is_literal =
             matches!(expression, Expression::Literal(_) | Expression::Constant(_) | Expression::ZeroValue(_));
-        let mut facts = Facts { terms: 1, is_constant: is_literal || !stands_alone, count: 0 };
+        let mut facts =
+            Facts { terms: 1, is_constant: is_literal || !stands_alone, count: 0, has_generated_name: false };
         ir::operands(&expression, &mut |operand| {
             let operand = self.frame.facts[operand.index()];
             facts.terms = facts.terms.saturating_add(operand.terms);
@@ -112,17 +115,18 @@ impl Lowerer<'_> {
         let value = Value { handle: self.append(expression), ty: ty.into() };
         if self.frame.facts[value.handle.index()].terms > LONGEST_EXPRESSION {
             self.name(value, "part");
+            self.frame.facts[value.handle.index()].has_generated_name = true;
         }
         value
     }
 
     /// Makes it a `let`. A name that it already has stays, unless it was made up.
     pub(super) fn name(&mut self, value: Value, name: &str) {
-        let function = &mut self.frame.function;
-        let is_free = function.named_expressions.get(&value.handle).is_none_or(|name| name == "part");
+        let (function, facts) = (&mut self.frame.function, &mut self.frame.facts[value.handle.index()]);
+        let is_free = facts.has_generated_name || !function.named_expressions.contains_key(&value.handle);
         if is_free && !function.expressions[value.handle].needs_pre_emit() {
             function.named_expressions.insert(value.handle, name.to_owned());
-            self.frame.facts[value.handle.index()].terms = 1;
+            (facts.terms, facts.has_generated_name) = (1, false);
         }
     }
 

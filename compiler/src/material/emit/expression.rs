@@ -29,6 +29,10 @@ pub(super) struct Body<'b, 'm> {
     variables: usize,
     /// The `Interpolate` nodes that a pixel stage reads, in the order of their packing.
     pub interpolated: Vec<NodeId>,
+    /// Whether the statements read `PL_ViewportUV`, which the caller must then declare.
+    pub reads_viewport_uv: bool,
+    /// The same for `PL_Front`.
+    pub reads_facing: bool,
 }
 
 /// The varying that carries the interpolated number with this index.
@@ -54,6 +58,8 @@ impl<'b, 'm> Body<'b, 'm> {
             operands: FxHashMap::default(),
             variables: 0,
             interpolated: Vec::new(),
+            reads_viewport_uv: false,
+            reads_facing: false,
         }
     }
 
@@ -100,13 +106,14 @@ impl<'b, 'm> Body<'b, 'm> {
             Op::Parameter(global) => return format!("{}.{}", self.module.parameter(*global), &"xyzw"[..node.width]),
             Op::Input(read) if **read == input::PIXEL_NORMAL => return self.field(Field::Normal),
             Op::Input(read) => {
-                let vertex = read.vertex.filter(|_| self.site != Site::Pixel);
-                return read
-                    .previous
-                    .filter(|_| self.site == Site::PreviousVertex)
-                    .or(vertex)
-                    .unwrap_or(read.hlsl)
-                    .to_owned();
+                self.reads_viewport_uv |= **read == input::VIEWPORT_UV;
+                self.reads_facing |= **read == input::FACING;
+                let spelling = match self.site {
+                    Site::Pixel => None,
+                    Site::Vertex => read.vertex,
+                    Site::PreviousVertex => read.previous.or(read.vertex),
+                };
+                return spelling.unwrap_or(read.hlsl).to_owned();
             }
             Op::Swizzle(_) if self.module.material.nodes[node.arguments[0]].width == 1 => {
                 return format!("(({ty}){})", arguments[0]);

@@ -125,11 +125,11 @@ fn pixel_stage(mut module: Module, purpose: MeshPurpose, is_masked: bool) -> (Re
     if let Some(mask) = mask {
         body.line(&format!("if ({mask} < {:?}) discard;", material.settings.clip_value as f32));
     }
-    let Body { mut text, interpolated, .. } = body;
-    if text.contains("PL_ViewportUV") {
+    let Body { mut text, interpolated, reads_viewport_uv, reads_facing, .. } = body;
+    if reads_viewport_uv {
         text.insert_str(0, "    const float2 PL_ViewportUV = PL_In.SvPosition.xy * PL_Mesh.TargetInvSize;\n");
     }
-    if text.contains("PL_Front") {
+    if reads_facing {
         parameters += ", bool PL_Front : SV_IsFrontFace";
     }
     let varyings = Varyings { surface: true, motion: purpose == MeshPurpose::Velocity, interpolated };
