@@ -144,7 +144,6 @@ words! {
 
 /// The pipeline's blend weight in the view, which a `param` can use as if it were a uniform.
 pub const WEIGHT: &str = "DreamPassWeight";
-/// The slots that a mesh pass can write.
 pub use passlab_model::pipeline::MESH_OUTPUTS;
 
 pub(crate) fn names<W: Word>() -> impl Iterator<Item = &'static str> {

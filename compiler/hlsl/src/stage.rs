@@ -25,7 +25,7 @@ pub fn analyze(input: &Input<'_>, options: &Options) -> Analysis {
         return analyze(stage);
     }
     let first = analyze(Stage::Pixel);
-    if options.entry.is_none() || defines_stage(input) {
+    if options.entry.is_none() || defines_stage(input) || !may_read_stage(&first.parsed) {
         return first;
     }
     match first.checked.entry.map(|entry| lower::stage_of(&first.checked.program, entry, options)) {
@@ -37,6 +37,11 @@ pub fn analyze(input: &Input<'_>, options: &Options) -> Analysis {
             others.find(|other| other.checked.entry.is_some()).unwrap_or(first)
         }
     }
+}
+
+/// Most code never spells the macro outside its definition, so reading it again would change nothing.
+fn may_read_stage(parsed: &Parsed) -> bool {
+    parsed.map.chunks().iter().flat_map(|chunk| chunk.text.matches(STAGE_MACRO)).nth(1).is_some()
 }
 
 fn defines_stage(input: &Input<'_>) -> bool {

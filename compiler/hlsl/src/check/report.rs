@@ -34,8 +34,8 @@ pub struct Findings {
     pub uses: Vec<Use>,
     /// The functions that assign to a static.
     pub static_writers: Vec<Owner>,
-    /// The names that have been reported as unknown, each with the index that its diagnostic got.
-    unknown: FxHashMap<(Owner, Symbol), usize>,
+    /// The names that have been reported as unknown, each with the index and the span that its diagnostic got.
+    unknown: FxHashMap<(Owner, Symbol), (usize, Span)>,
 }
 
 /// A moment in the checking, to give what was found since then to a declaration that did not exist yet.
@@ -147,10 +147,10 @@ impl<'a> Checker<'a> {
     }
 
     /// Extends the fix of the error at `index` to another use of the same unknown name, which gets no error.
-    fn fix_too(&mut self, index: usize, name: Ident) {
-        let (Some(place), written) = (self.map.spelled_by_user(name.span), self.spelling(name)) else { return };
+    fn fix_too(&mut self, (index, first): (usize, Span), name: Ident) {
+        let Some(place) = self.map.spelled_by_user(name.span) else { return };
         let Some((_, error)) = self.findings.diagnostics.get_mut(index) else { return };
-        let is_same = error.location.path == place.path && error.message.ends_with(&format!("`{written}`"));
+        let is_same = error.location.path == place.path && error.location == self.map.location(first);
         if let Some(fix) = error.fix.as_mut().filter(|fix| is_same && fix.edits.len() < limits::DIAGNOSTICS)
             && fix.edits.iter().all(|edit| edit.span != place.span)
         {
@@ -188,7 +188,7 @@ impl<'a> Checker<'a> {
             if let Some(&first) = self.findings.unknown.get(&key) {
                 return self.fix_too(first, name);
             }
-            self.findings.unknown.insert(key, self.findings.diagnostics.len());
+            self.findings.unknown.insert(key, (self.findings.diagnostics.len(), name.span));
         }
         if self.is_text_missing || written.is_empty() {
             return;
