@@ -87,7 +87,7 @@ pub const INTRINSICS: &[Row] = &[
     row("modf", Op::Modf, "floatN modf(floatN x, out floatN whole)", "Splits x into a fraction and a whole number, both with its sign."),
     row("msad4", Op::Whole(W::Msad4), "uint4 msad4(uint reference, uint2 source, uint4 sums)", "Adds the byte differences at four alignments, skipping zero bytes of the reference."),
     row("mul", Op::Whole(W::Mul), "T mul(T a, T b)", "The matrix product. A vector is a row on the left and a column on the right."),
-    row("NonUniformResourceIndex", Op::Identity, "I NonUniformResourceIndex(I index)", "The index, unchanged."),
+    row("NonUniformResourceIndex", Op::Identity, "T NonUniformResourceIndex(T index)", "The index, unchanged."),
     row("normalize", Op::Whole(W::Geometry(F::Normalize)), "floatN normalize(floatN v)", "v / length(v)."),
     row("or", Op::Binary(BinaryOp::Or), "boolN or(boolN a, boolN b)", "a || b for each component. Both are evaluated."),
     row("pow", Op::PerComponent(C::Pow), "floatN pow(floatN x, floatN y)", "x to the power y. NaN for a negative x, unless y is the constant 2."),
