@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use crate::project::{Project, repository};
+use crate::reference::{Reference, SIZE};
 
 fn picture(project: &Project, arguments: &[&str]) -> Vec<u8> {
-    let common = ["render", "--size", "96x54", "--frames", "3", "--fps", "15", "--out", "out.png"];
+    let size = format!("{}x{}", SIZE[0], SIZE[1]);
+    let common = ["render", "--size", &size, "--frames", "3", "--fps", "15", "--out", "out.png"];
     let run = project.run(&[&common, arguments].concat()).exits(0);
     assert!(!run.stderr.contains("dsc: warning"), "{}", run.stderr);
     passlab_media::decode_image(&project.bytes("out.png")).unwrap().rgba
@@ -17,7 +19,7 @@ fn files_in(folder: &Path, extension: &str) -> Vec<std::path::PathBuf> {
 }
 
 #[test]
-fn each_gallery_example_is_clean_and_changes_the_picture() {
+fn each_gallery_example_is_clean_and_matches_its_reference() {
     let gallery = repository().join("www/examples");
     let index: Vec<serde_json::Value> =
         serde_json::from_slice(&std::fs::read(gallery.join("index.json")).unwrap()).unwrap();
@@ -38,8 +40,10 @@ fn each_gallery_example_is_clean_and_changes_the_picture() {
 
         let with = picture(&project, &[open, "--root", root]);
         let without = picture(&project, &[open, "--root", root, "--scene", "off.toml"]);
-        let changed = with.iter().zip(&without).filter(|(left, right)| left.abs_diff(**right) > 8).count();
-        assert!(changed > 30, "{id} changes only {changed} values");
+        let reference = Reference::load(id, &with, &without);
+        assert_eq!(reference.compare(&with), Ok(()), "{id}");
+        assert!(reference.compare(&without).is_err(), "{id} would pass without its pipeline");
+        assert!(reference.compare(&vec![0; with.len()]).is_err(), "{id} would pass with a black picture");
     }
 }
 

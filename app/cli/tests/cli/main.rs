@@ -8,6 +8,7 @@ mod links;
 mod lsp;
 mod options;
 mod project;
+mod reference;
 mod registry;
 mod render;
 mod tools;
