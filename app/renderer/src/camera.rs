@@ -11,7 +11,7 @@ const SKY_DEVICE_Z: f32 = 1e-8;
 
 /// Everything about one frame that the next one needs to know.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shot {
+pub(crate) struct FrameState {
     pub camera: Camera,
     pub render_size: [u32; 2],
     pub output_size: [u32; 2],
@@ -22,7 +22,7 @@ pub(crate) struct Shot {
     pub jitter: bool,
 }
 
-impl Shot {
+impl FrameState {
     /// Right, up and forward. A camera that looks straight up or down keeps +Y on its right.
     fn axes(&self) -> [DVec3; 3] {
         let forward = (self.camera.target.as_dvec3() - self.camera.position.as_dvec3()).normalize_or(DVec3::X);

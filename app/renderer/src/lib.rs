@@ -6,6 +6,7 @@
 
 mod camera;
 mod device;
+mod draw_list;
 mod effects;
 mod execute;
 pub mod features;
@@ -13,11 +14,10 @@ mod frame;
 mod gpu;
 pub mod inspect;
 mod limits;
-mod look;
+mod material_instance;
 pub mod plan;
+mod prepared;
 mod renderer;
-mod roster;
-mod setup;
 mod view;
 pub mod world;
 

@@ -6,13 +6,13 @@ use passlab_model::assets::{Assets, Texels};
 use passlab_model::compiled::CompiledProject;
 
 use crate::gpu::{self, Resources};
-use crate::setup::Setup;
+use crate::prepared::PreparedProject;
 use crate::world::World;
 use crate::{Counters, DeviceLimits, DrawError, DrawSettings, Frame, Gpu, GpuError, Image, View, execute};
 
 /// A project, and the GPU objects made from it. It starts with an empty scene.
 pub struct Renderer {
-    setup: Setup,
+    prepared: PreparedProject,
     resources: Resources,
 }
 
@@ -23,24 +23,24 @@ impl Renderer {
 
     /// Behaves as it would on a lesser device. `limits` must not exceed the real ones.
     pub fn with_limits(gpu: &Gpu, limits: DeviceLimits) -> Self {
-        Self { setup: Setup::new(limits), resources: Resources::new(gpu) }
+        Self { prepared: PreparedProject::new(limits), resources: Resources::new(gpu) }
     }
 
     /// Shaders that the last project had too keep their GPU pipelines.
     pub fn set_project(&mut self, project: Arc<CompiledProject>) {
-        self.setup.set_project(project);
+        self.prepared.set_project(project);
         self.drop_unused();
     }
 
     pub fn set_assets(&mut self, assets: Assets) {
-        self.setup.set_assets(assets);
+        self.prepared.set_assets(assets);
         self.drop_unused();
     }
 
     fn drop_unused(&mut self) {
         let meshes = self.world().primitives().iter().map(|primitive| primitive.mesh.id).collect();
         self.resources.content.keep_only(&meshes);
-        self.resources.programs.keep_only(&self.setup.project);
+        self.resources.programs.keep_only(&self.prepared.project);
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -48,11 +48,11 @@ impl Renderer {
     }
 
     pub fn project(&self) -> &Arc<CompiledProject> {
-        &self.setup.project
+        &self.prepared.project
     }
 
     pub fn world(&self) -> &World {
-        &self.setup.roster.world
+        &self.prepared.draw_list.world
     }
 
     /// Submits the view's current frame. Drawing again without advancing gives the same frame.
@@ -68,10 +68,10 @@ impl Renderer {
         settings: &DrawSettings,
         then: impl FnOnce(Frame, &mut wgpu::CommandEncoder) -> T,
     ) -> Result<T, DrawError> {
-        let instant = self.setup.instant(view)?;
-        let schedule = self.setup.schedule(&instant, settings);
+        let frame_inputs = self.prepared.frame_inputs(view)?;
+        let schedule = self.prepared.schedule(&frame_inputs, settings);
         let (frame, mut recording) =
-            execute::record(&mut self.resources, &mut view.memory, &self.setup, &instant, &schedule, settings);
+            execute::record(&mut self.resources, &mut view.memory, &self.prepared, &frame_inputs, &schedule, settings);
         let result = then(frame, &mut recording.encoder);
         recording.submit(&self.gpu().queue);
         Ok(result)

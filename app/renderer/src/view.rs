@@ -3,8 +3,8 @@
 use glam::Vec3;
 use passlab_model::scene::{Camera, Scene};
 
-use crate::camera::Shot;
-use crate::execute::Memory;
+use crate::camera::FrameState;
+use crate::execute::ViewMemory;
 use crate::features::MotionVectorFeature;
 use crate::plan::scaled;
 
@@ -17,19 +17,19 @@ pub struct View {
     delta: f64,
     frame: u32,
     /// The frame that motion is measured from. There is none after a cut.
-    previous: Option<Shot>,
+    previous: Option<FrameState>,
     /// The current frame, if it has been drawn since the last cut.
-    drawn: Option<Shot>,
+    drawn: Option<FrameState>,
     /// The camera was moved between two draws of the current frame.
-    reframed: bool,
-    pub(crate) memory: Memory,
+    camera_edited: bool,
+    pub(crate) memory: ViewMemory,
 }
 
 /// The current frame and the one that its motion is measured from.
 #[derive(Clone, Copy)]
-pub(crate) struct Take {
-    pub now: Shot,
-    pub previous: Shot,
+pub(crate) struct FramePair {
+    pub now: FrameState,
+    pub previous: FrameState,
     /// Nothing has moved, by definition.
     pub still: bool,
     /// Last frame's picture does not line up with this one's.
@@ -48,8 +48,8 @@ impl View {
             frame: 0,
             previous: None,
             drawn: None,
-            reframed: false,
-            memory: Memory::default(),
+            camera_edited: false,
+            memory: ViewMemory::default(),
         }
     }
 
@@ -65,7 +65,7 @@ impl View {
         self.time = time;
         self.frame = self.frame.wrapping_add(1);
         self.previous = self.drawn.take().or(self.previous);
-        self.reframed = false;
+        self.camera_edited = false;
         self.memory.end_frame();
     }
 
@@ -135,8 +135,8 @@ impl View {
     }
 
     /// Notes that the current frame is being drawn.
-    pub(crate) fn take(&mut self, scene: &Scene) -> Take {
-        let now = Shot {
+    pub(crate) fn begin_draw(&mut self, scene: &Scene) -> FramePair {
+        let now = FrameState {
             camera: self.camera(scene),
             render_size: scaled(self.size, f64::from(scene.view.screen_percentage) / 100.0),
             output_size: self.size,
@@ -147,13 +147,13 @@ impl View {
             jitter: scene.view.jitter,
         };
         // Looking around a paused frame is not motion: the camera then counts as having stood where it is.
-        self.reframed |= self.drawn.replace(now).is_some_and(|drawn| drawn.camera != now.camera);
+        self.camera_edited |= self.drawn.replace(now).is_some_and(|drawn| drawn.camera != now.camera);
         match self.previous.filter(|previous| previous.render_size == now.render_size) {
-            None => Take { now, previous: now, still: true, cut: true },
-            Some(previous) if self.reframed => {
-                Take { now, previous: Shot { camera: now.camera, ..previous }, still: false, cut: true }
+            None => FramePair { now, previous: now, still: true, cut: true },
+            Some(previous) if self.camera_edited => {
+                FramePair { now, previous: FrameState { camera: now.camera, ..previous }, still: false, cut: true }
             }
-            Some(previous) => Take { now, previous, still: false, cut: false },
+            Some(previous) => FramePair { now, previous, still: false, cut: false },
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use passlab_model::frame::{BuiltIn, Format};
 use passlab_renderer::Capture;
-use passlab_renderer::inspect::Look;
+use passlab_renderer::inspect::ColorMapping;
 use passlab_renderer::plan::{BufferId, Plan, Stage, StepId};
 use serde::{Deserialize, Serialize};
 
@@ -95,7 +95,7 @@ impl Style {
     }
 
     /// For a buffer that has this many `channels`.
-    pub fn look(&self, kind: Kind, channels: u8) -> Look {
+    pub fn color_mapping(&self, kind: Kind, channels: u8) -> ColorMapping {
         let kind = self.shown_kind(kind);
         let stored = |channel: usize| channel < channels.into();
         let chosen = self.channels.map(|on| std::array::from_fn(|channel| on[channel] && stored(channel)));
@@ -111,7 +111,13 @@ impl Style {
             Kind::Plain | Kind::LinearColor => [0.0, 1.0],
         };
         let range = self.range.filter(|[low, high]| low < high && (high - low).is_finite()).unwrap_or(natural);
-        Look { channels, range, gamma: self.gamma.unwrap_or(kind == Kind::LinearColor), marks: true, arrows: None }
+        ColorMapping {
+            channels,
+            range,
+            gamma: self.gamma.unwrap_or(kind == Kind::LinearColor),
+            marks: true,
+            arrows: None,
+        }
     }
 }
 
@@ -139,7 +145,7 @@ mod tests {
     #[test]
     fn only_channels_that_the_format_has_are_shown() {
         let channels = |channels, format: Format| {
-            Style { channels, ..Style::default() }.look(Kind::Plain, format.channels()).channels
+            Style { channels, ..Style::default() }.color_mapping(Kind::Plain, format.channels()).channels
         };
         assert_eq!(channels(None, Format::R8), [true, false, false, false]);
         assert_eq!(channels(None, Format::Rgba8), [true, true, true, false]);
@@ -150,7 +156,7 @@ mod tests {
     #[test]
     fn an_empty_range_is_never_used() {
         let style = Style { range: Some([2.0, 2.0]), ..Style::default() };
-        assert_eq!(style.look(Kind::Depth, 1).range, [0.0, 3000.0]);
+        assert_eq!(style.color_mapping(Kind::Depth, 1).range, [0.0, 3000.0]);
         assert_eq!(fitted_range([-3.0, -3.0], Kind::Plain), [-3.0, 0.0]);
         assert_eq!(fitted_range([0.0, 0.0], Kind::Plain), [0.0, 1.0]);
         assert_eq!(fitted_range([2.0, 5.0], Kind::Motion), [0.0, 5.0]);

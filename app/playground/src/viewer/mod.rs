@@ -19,7 +19,7 @@ use passlab_model::frame::BuiltIn;
 use passlab_model::scene::Camera;
 use passlab_model::source::stem;
 use passlab_renderer::Measurements;
-use passlab_renderer::inspect::{Look, Statistics, Texel};
+use passlab_renderer::inspect::{ColorMapping, Statistics, Texel};
 use passlab_renderer::plan::{BufferId, Plan, StepId};
 use wasm_bindgen::closure::Closure;
 
@@ -331,8 +331,8 @@ impl Viewer {
         }
     }
 
-    pub fn look(self) -> Option<Look> {
-        self.seen.shown.get().map(|shown| self.style().look(shown.kind, shown.channels))
+    pub fn color_mapping(self) -> Option<ColorMapping> {
+        self.seen.shown.get().map(|shown| self.style().color_mapping(shown.kind, shown.channels))
     }
 
     /// A declared buffer does not exist without its pipeline, so it has nothing to be compared with.

@@ -21,11 +21,11 @@ const LARGEST_BUDGET_OFFERED: u32 = 1 << 20;
 struct Item {
     severity: Severity,
     text: String,
-    remedy: Option<Remedy>,
+    action: Option<Action>,
 }
 
 #[derive(Clone, PartialEq)]
-enum Remedy {
+enum Action {
     RaiseBudget(u32),
     Select { object: String, terms: Vec<FilterTerm> },
     ShowExport { object: String, pipeline: FilePath, buffer: String },
@@ -44,15 +44,15 @@ pub fn Advice() -> impl IntoView {
         let all = items(viewer).unwrap_or_default();
         all.into_iter().filter(|item| !dismissed.read().contains(&item.text)).collect::<Vec<_>>()
     });
-    let row = move |Item { severity, text, remedy }| {
+    let row = move |Item { severity, text, action }| {
         let icon = match severity {
             Severity::Error => icons::ERROR,
             Severity::Warning => icons::WARNING,
             Severity::Info => icons::INFO,
         };
-        let button = remedy.map(|remedy| {
-            let label = remedy.label();
-            view! { <button on:click=move |_| remedy.clone().apply(viewer)>{label}</button> }
+        let button = action.map(|action| {
+            let label = action.label();
+            view! { <button on:click=move |_| action.clone().apply(viewer)>{label}</button> }
         });
         let key = text.clone();
         let hide = move || dismissed.write().push(key.clone());
@@ -71,7 +71,7 @@ pub fn Advice() -> impl IntoView {
 
 fn items(viewer: Viewer) -> Option<Vec<Item>> {
     let (project, plan) = (viewer.project()?, viewer.seen.plan.get());
-    let item = |severity, text: String, remedy| Item { severity, text: sentence(&text), remedy };
+    let item = |severity, text: String, action| Item { severity, text: sentence(&text), action };
     let faults = viewer.seen.faults.get().into_iter().chain(plan.errors());
     let mut items: Vec<Item> = faults.map(|text| item(Severity::Error, text, None)).collect();
 
@@ -79,7 +79,7 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
     let larger = Some(budget.saturating_mul(BUDGET_FACTOR)).filter(|larger| *larger <= LARGEST_BUDGET_OFFERED);
     for step in &viewer.seen.measurements.read().out_of_budget {
         let text = format!("a loop in {} was cut short after {budget} iterations", viewer.step_label(step));
-        items.push(item(Severity::Warning, text, larger.map(Remedy::RaiseBudget)));
+        items.push(item(Severity::Warning, text, larger.map(Action::RaiseBudget)));
     }
     let run = plan.pipelines.iter().find(|run| Some(&run.path) == viewer.app.workspace.pipeline().as_ref());
     if let Some((name, off)) =
@@ -96,15 +96,15 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
         && !viewer.app.compiler.is_busy()
     {
         let text = "there is no value to watch there: select a number or a vector in code that a pass reaches";
-        items.push(item(Severity::Info, text.to_owned(), Some(Remedy::StopWatching)));
+        items.push(item(Severity::Info, text.to_owned(), Some(Action::StopWatching)));
     }
-    let object = subject(viewer, &project.scene);
+    let object = target_object(viewer, &project.scene);
     items.extend(plan.notes.iter().map(|note| {
-        let remedy = object.clone().map(|object| match note.clone() {
-            Note::SelectsNothing { terms, .. } => Remedy::Select { object, terms },
-            Note::UnreadExport { pipeline, buffer } => Remedy::ShowExport { object, pipeline, buffer },
+        let action = object.clone().map(|object| match note.clone() {
+            Note::SelectsNothing { terms, .. } => Action::Select { object, terms },
+            Note::UnreadExport { pipeline, buffer } => Action::ShowExport { object, pipeline, buffer },
         });
-        item(Severity::Info, note.to_string(), remedy)
+        item(Severity::Info, note.to_string(), action)
     }));
     Some(items)
 }
@@ -121,7 +121,7 @@ fn sentence(clause: &str) -> String {
 }
 
 /// The object that a remedy is tried on: the selected one, or else a plain one near where the camera looks.
-fn subject(viewer: Viewer, scene: &Scene) -> Option<String> {
+fn target_object(viewer: Viewer, scene: &Scene) -> Option<String> {
     let selected = viewer.selected.get().filter(|name| scene.objects.iter().any(|object| object.name == *name));
     let is_special = |object: &Object| {
         object.nanite
@@ -133,7 +133,7 @@ fn subject(viewer: Viewer, scene: &Scene) -> Option<String> {
     selected.or_else(|| Some(scene.objects.iter().min_by_key(rank)?.name.clone()))
 }
 
-impl Remedy {
+impl Action {
     fn label(&self) -> String {
         match self {
             Self::RaiseBudget(budget) => format!("Allow {budget}"),
@@ -149,7 +149,7 @@ impl Remedy {
             Self::RaiseBudget(budget) => edits.edit_scene(Box::new(move |scene| scene.view.loop_budget = budget)),
             Self::Select { object, terms } => {
                 viewer.select(Some(object.clone()));
-                edits.edit_scene(Box::new(move |scene| edit_object(scene, &object, &|object| meet(object, &terms))));
+                edits.edit_scene(Box::new(move |scene| edit_object(scene, &object, &|object| satisfy(object, &terms))));
             }
             Self::ShowExport { object, pipeline, buffer } => {
                 viewer.select(Some(object.clone()));
@@ -180,7 +180,7 @@ fn edit_object(scene: &mut Scene, name: &str, change: &dyn Fn(&mut Object)) {
 }
 
 /// Changes as little as makes a filter's clause select the object.
-fn meet(object: &mut Object, terms: &[FilterTerm]) {
+fn satisfy(object: &mut Object, terms: &[FilterTerm]) {
     for term in terms {
         match term {
             FilterTerm::Stencil { value, mask } => {
@@ -225,7 +225,7 @@ mod tests {
             FilterTerm::Layer(names(&["C", "D"])),
             FilterTerm::List("Foes".to_owned()),
         ];
-        meet(&mut object, &terms);
+        satisfy(&mut object, &terms);
         assert_eq!((object.stencil, object.layers, object.lists), (Some(0b1010), names(&["B", "C"]), names(&["Foes"])));
     }
 }

@@ -13,7 +13,7 @@ use crate::viewer::{Request, Viewer, orbit};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 /// In CSS pixels: a press that moves less is a click, and a key moves the view this far.
-const CLICK_REACH: f32 = 4.0;
+const CLICK_DISTANCE: f32 = 4.0;
 const KEY_DRAG: f32 = 24.0;
 const KEY_ZOOM: f32 = 1.25;
 
@@ -47,7 +47,7 @@ impl Input {
         self.viewer.point_at(Some(self.uv(position(&event))));
     }
 
-    pub fn travel(self, event: PointerEvent) {
+    pub fn move_pointer(self, event: PointerEvent) {
         let now = position(&event);
         self.viewer.point_at(Some(self.uv(now)));
         let mut gesture = self.gesture.write_value();
@@ -55,7 +55,7 @@ impl Input {
         let before = std::mem::replace(&mut gesture.pointers[index].1, now);
         gesture.travelled += now.distance(before);
         match gesture.pointers[..] {
-            _ if gesture.travelled < CLICK_REACH => {}
+            _ if gesture.travelled < CLICK_DISTANCE => {}
             [_] => self.drag(now - before, event.shift_key() || event.buttons() != 1),
             [first, second] => {
                 let other = if index == 0 { second.1 } else { first.1 };
@@ -69,7 +69,7 @@ impl Input {
     pub fn release(self, event: PointerEvent) {
         let mut gesture = self.gesture.write_value();
         let was_down = gesture.pointers.extract_if(.., |(id, _)| *id == event.pointer_id()).count() > 0;
-        if was_down && event.type_() == "pointerup" && gesture.travelled < CLICK_REACH {
+        if was_down && event.type_() == "pointerup" && gesture.travelled < CLICK_DISTANCE {
             self.pick(self.uv(position(&event)));
         }
     }

@@ -88,7 +88,7 @@ fn Moment() -> impl IntoView {
 fn Channels() -> impl IntoView {
     let viewer = Viewer::get();
     let count = Memo::new(move |_| viewer.seen.shown.get().map_or(0, |shown| usize::from(shown.channels)));
-    let shown = move || viewer.look().map_or([false; 4], |look| look.channels);
+    let shown = move || viewer.color_mapping().map_or([false; 4], |mapping| mapping.channels);
     let button = move |channel: usize| {
         let choose = Callback::new(move |()| {
             let channels = after_click(untrack(shown), channel);
@@ -97,7 +97,7 @@ fn Channels() -> impl IntoView {
         let title = "Show this channel alone, or add it to one that is alone";
         toggle(["R", "G", "B", "A"][channel], title, Signal::derive(move || shown()[channel]), choose)
     };
-    let gamma = move || viewer.look().is_some_and(|look| look.gamma);
+    let gamma = move || viewer.color_mapping().is_some_and(|mapping| mapping.gamma);
     let flip_gamma = Callback::new(move |()| {
         let gamma = !untrack(gamma);
         viewer.restyle(|style| style.gamma = Some(gamma));
@@ -122,7 +122,7 @@ fn after_click(shown: [bool; 4], channel: usize) -> [bool; 4] {
 #[component]
 fn Range() -> impl IntoView {
     let viewer = Viewer::get();
-    let range = move || viewer.look().map_or([0.0, 1.0], |look| look.range);
+    let range = move || viewer.color_mapping().map_or([0.0, 1.0], |mapping| mapping.range);
     let end = move |end: usize, label: &'static str| {
         let set = Callback::new(move |value: f64| {
             let range = with_end(untrack(range), end, value as f32);

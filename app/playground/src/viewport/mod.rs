@@ -29,7 +29,7 @@ pub fn Viewport() -> impl IntoView {
                 <Canvas />
                 <overlays::Divider />
                 <overlays::TexelMark />
-                <overlays::Absence />
+                <overlays::EmptyState />
                 <div class="stage-top">
                     <inspect_bar::InspectBar />
                     <overlays::Badges />
@@ -71,7 +71,7 @@ fn Canvas() -> impl IntoView {
             data-frame=*seen.frame
             data-busy=move || busy().to_string()
             on:pointerdown=move |event| input.press(event)
-            on:pointermove=move |event| input.travel(event)
+            on:pointermove=move |event| input.move_pointer(event)
             on:pointerup=move |event| input.release(event)
             on:pointercancel=move |event| input.release(event)
             on:pointerleave=move |event| input.leave(event)

@@ -108,7 +108,7 @@ fn meaning(Texel { stored, decoded }: Texel, kind: Kind) -> Option<String> {
 
 /// Why the canvas shows nothing.
 #[component]
-pub fn Absence() -> impl IntoView {
+pub fn EmptyState() -> impl IntoView {
     let viewer = Viewer::get();
     let seen = viewer.seen;
     let missing =

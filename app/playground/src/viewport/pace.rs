@@ -4,7 +4,7 @@
 /// The fractions of the full resolution that are used, in order.
 const SCALES: [f32; 5] = [1.0, 0.75, 0.5, 0.375, 0.25];
 /// Below this the picture stops being useful, and the frame rate gives way instead.
-const FEWEST_PIXELS: f32 = 120_000.0;
+const MIN_PIXELS: f32 = 120_000.0;
 /// A frame that takes longer, in milliseconds, is slow.
 const SLOW: f32 = 50.0;
 /// The resolution rises only if a frame is then expected to take less than this.
@@ -17,14 +17,14 @@ const LONGEST_REST: f32 = 1500.0;
 const TYPING_PAUSE: f32 = 300.0;
 
 #[derive(Debug, Default)]
-pub struct Pace {
+pub struct Throttle {
     level: usize,
     /// The length of the current run of slow frames, and the cheapest of them.
     slow: Option<(u32, f32)>,
     quick: u32,
 }
 
-impl Pace {
+impl Throttle {
     pub fn scale(&self) -> f32 {
         SCALES[self.level]
     }
@@ -38,7 +38,7 @@ impl Pace {
 
         if let Some((SLOW_RUN.., least)) = self.slow {
             let mut level = self.level;
-            let useful = |level: usize| SCALES.get(level).is_some_and(|scale| pixels * scale * scale >= FEWEST_PIXELS);
+            let useful = |level: usize| SCALES.get(level).is_some_and(|scale| pixels * scale * scale >= MIN_PIXELS);
             while expected(least, level) > SLOW && useful(level + 1) {
                 level += 1;
             }
@@ -55,7 +55,7 @@ pub fn rest_after(cost: f32) -> Option<f32> {
 }
 
 /// How many milliseconds a frame of this cost must wait for the user to stop typing. It would hold up the editor's paint.
-pub fn wait_for_typist(cost: f32, since_edit: f32) -> Option<f32> {
+pub fn wait_for_typing_pause(cost: f32, since_edit: f32) -> Option<f32> {
     (cost > SLOW && since_edit < TYPING_PAUSE).then_some(TYPING_PAUSE - since_edit)
 }
 
@@ -65,8 +65,8 @@ mod tests {
 
     const FULL_HD: f32 = 1920.0 * 1080.0;
 
-    fn after(costs: impl IntoIterator<Item = f32>, pixels: f32) -> Pace {
-        let mut pace = Pace::default();
+    fn after(costs: impl IntoIterator<Item = f32>, pixels: f32) -> Throttle {
+        let mut pace = Throttle::default();
         costs.into_iter().for_each(|cost| pace.record(cost, pixels));
         pace
     }
@@ -101,8 +101,8 @@ mod tests {
 
     #[test]
     fn only_slow_frames_wait_for_a_pause_in_typing() {
-        assert_eq!(wait_for_typist(16.0, 0.0), None);
-        assert_eq!(wait_for_typist(200.0, 100.0), Some(200.0));
-        assert_eq!(wait_for_typist(200.0, 300.0), None);
+        assert_eq!(wait_for_typing_pause(16.0, 0.0), None);
+        assert_eq!(wait_for_typing_pause(200.0, 100.0), Some(200.0));
+        assert_eq!(wait_for_typing_pause(200.0, 300.0), None);
     }
 }

@@ -5,7 +5,7 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use crate::plan::effect::Context;
 
 /// The map covers a level disc around the camera's target, of at least this radius in cm.
-const LEAST_RADIUS: f32 = 1800.0;
+const MIN_RADIUS: f32 = 1800.0;
 /// How far toward the sun a caster may be, in radii.
 const DEPTH: f32 = 4.0;
 
@@ -21,8 +21,8 @@ impl ShadowFrame {
     pub fn new(context: &Context) -> Self {
         let Context { camera, render_size: [width, height], .. } = *context;
         let size = (width.max(height) * 2).next_multiple_of(512).min(2048);
-        let needed = (1.5 * camera.position.distance(camera.target) / LEAST_RADIUS).max(1.0);
-        let radius = LEAST_RADIUS * 1.5_f32.powf(needed.log(1.5).ceil());
+        let needed = (1.5 * camera.position.distance(camera.target) / MIN_RADIUS).max(1.0);
+        let radius = MIN_RADIUS * 1.5_f32.powf(needed.log(1.5).ceil());
 
         let toward_sun = context.scene.sun.direction;
         let right = toward_sun.cross(Vec3::Z).normalize_or(Vec3::Y);

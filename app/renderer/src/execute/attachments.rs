@@ -6,17 +6,17 @@ use passlab_model::pipeline::MAX_WRITES;
 use super::Executor;
 use crate::gpu::{Attachment, Attachments, Targets, TextureKind, formats};
 use crate::plan::BufferId;
-use crate::plan::work::Mix;
+use crate::plan::work::Blending;
 
 /// Targets that one render pass can have.
-pub(super) struct Group {
+pub(super) struct TargetGroup {
     /// By `@location`.
     pub buffers: [Option<BufferId>; MAX_WRITES],
     pub size: [u32; 2],
     bytes: u32,
 }
 
-impl Group {
+impl TargetGroup {
     pub fn empty(size: [u32; 2]) -> Self {
         Self { buffers: Default::default(), size, bytes: 0 }
     }
@@ -24,17 +24,18 @@ impl Group {
 
 impl Executor<'_> {
     /// Targets share a group if they are distinct, have one size, and stay within the device's bytes for a pixel.
-    pub(super) fn group(&self, targets: &[Option<BufferId>]) -> Vec<Group> {
-        let limit = self.subject.limits.limits.max_color_attachment_bytes_per_sample;
-        let mut groups: Vec<Group> = Vec::new();
+    pub(super) fn group(&self, targets: &[Option<BufferId>]) -> Vec<TargetGroup> {
+        let limit = self.inputs.limits.limits.max_color_attachment_bytes_per_sample;
+        let mut groups: Vec<TargetGroup> = Vec::new();
         for (location, target) in targets.iter().enumerate() {
             let Some(id) = target else { continue };
             let TextureKind { backing, size, .. } = self.specs[id].kind();
             // A stand-in for blending may take more bytes than its target, but never more than 8.
-            let bytes = |group: &Group| formats::attachment_bytes(group.bytes, backing).max(group.bytes + 8);
-            let fits = |group: &Group| group.size == size && bytes(group) <= limit && !group.buffers.contains(target);
+            let bytes = |group: &TargetGroup| formats::attachment_bytes(group.bytes, backing).max(group.bytes + 8);
+            let fits =
+                |group: &TargetGroup| group.size == size && bytes(group) <= limit && !group.buffers.contains(target);
             let index = groups.iter().position(fits).unwrap_or_else(|| {
-                groups.push(Group::empty(size));
+                groups.push(TargetGroup::empty(size));
                 groups.len() - 1
             });
             groups[index].bytes = bytes(&groups[index]);
@@ -45,27 +46,27 @@ impl Executor<'_> {
 
     /// `draw` must begin one render pass on the targets that it is given. Where the device cannot blend 32-bit floats,
     /// those are 16-bit stand-ins, filled before and copied back after.
-    pub(super) fn draw_on(&mut self, group: &Group, mix: Mix, draw: impl FnOnce(&mut Self, Targets)) {
-        let blendable = |format: Format| format.is_filterable() || self.subject.limits.blends_float32;
+    pub(super) fn draw_on(&mut self, group: &TargetGroup, blending: Blending, draw: impl FnOnce(&mut Self, Targets)) {
+        let blendable = |format: Format| format.is_filterable() || self.inputs.limits.blends_float32;
         let direct = group
             .buffers
             .each_ref()
-            .map(|id| id.as_ref().is_none_or(|id| mix == Mix::REPLACE || blendable(self.specs[id].format)));
+            .map(|id| id.as_ref().is_none_or(|id| blending == Blending::REPLACE || blendable(self.specs[id].format)));
         let mut stand_ins = Vec::new();
         let colors: Attachments = std::array::from_fn(|location| {
             let id = group.buffers[location].as_ref()?;
             if direct[location] {
                 return Some(self.attach(id));
             }
-            let (real, stand_in) = (self.content(id), self.borrow(TextureKind::new(Format::Rgba16F, group.size)));
+            let (real, stand_in) = (self.content(id), self.acquire(TextureKind::new(Format::Rgba16F, group.size)));
             self.recorder.copy(&real, &stand_in);
             stand_ins.push((stand_in.clone(), real));
             Some(Attachment::kept(&stand_in))
         });
-        draw(self, Targets { colors, mix, depth: None });
+        draw(self, Targets { colors, blending, depth: None });
         for (stand_in, real) in stand_ins {
             self.recorder.copy(&stand_in, &real);
-            self.give_back(stand_in);
+            self.release(stand_in);
         }
     }
 }

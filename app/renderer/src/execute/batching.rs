@@ -51,20 +51,20 @@ impl Executor<'_> {
     }
 
     fn batch(&mut self, job: &MeshJob, state: RenderState) -> Batching {
-        let (project, primitives) = (self.subject.project, self.subject.roster.world.primitives());
+        let (project, primitives) = (self.inputs.project, self.inputs.draw_list.world.primitives());
         let mesh = |draw: &MeshDraw| &primitives[draw.primitive].mesh;
-        let alike = |a: &MeshDraw, b: &MeshDraw| {
-            Rc::ptr_eq(&a.look, &b.look) && (a.program, a.cull, mesh(a).id) == (b.program, b.cull, mesh(b).id)
+        let same = |a: &MeshDraw, b: &MeshDraw| {
+            Rc::ptr_eq(&a.material, &b.material) && (a.program, a.cull, mesh(a).id) == (b.program, b.cull, mesh(b).id)
         };
         let silhouette = (job.kind == MeshJobKind::Silhouette).then(|| self.recorder.silhouette());
         let Resources { device, programs, content, .. } = &mut *self.recorder.resources;
         let (mut batches, mut groups, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
         let mut group_indices = FxHashMap::default();
         let mut end = 0;
-        for run in job.draws.chunk_by(alike) {
+        for run in job.draws.chunk_by(same) {
             let first = end;
             end += run.len();
-            let MeshDraw { program, cull, look, .. } = &run[0];
+            let MeshDraw { program, cull, material, .. } = &run[0];
             let Some(vertex) = programs.compiled(device, project, program.vertex) else { continue };
             let pixel = silhouette.clone().or_else(|| programs.compiled(device, project, program.pixel?));
             let state = RenderState { cull: *cull, vertices: Some(program.vertices), ..state };
@@ -84,10 +84,11 @@ impl Executor<'_> {
             let calls = calls.collect();
 
             let mut group_of = |module: Rc<Module>| {
-                let (has_look, has_range) = (uses_look(&module), module.range_size().is_some());
-                let index =
-                    group_indices.entry((module.id(), has_look.then_some(Rc::as_ptr(look)))).or_insert_with(|| {
-                        groups.push((module, has_look.then_some(first)));
+                let (has_material, has_range) = (uses_material(&module), module.range_size().is_some());
+                let index = group_indices
+                    .entry((module.id(), has_material.then_some(Rc::as_ptr(material))))
+                    .or_insert_with(|| {
+                        groups.push((module, has_material.then_some(first)));
                         groups.len() - 1
                     });
                 (*index, has_range)
@@ -105,7 +106,7 @@ fn blank_range(modules: &[Option<Rc<Module>>]) -> PushRange {
     PushRange::new(stages, size)
 }
 
-fn uses_look(module: &Module) -> bool {
+fn uses_material(module: &Module) -> bool {
     let mut sources = module.resources.iter().map(|resource| &resource.source);
     sources.any(|source| matches!(source, Source::MaterialParameters | Source::MaterialTexture { .. }))
 }

@@ -6,9 +6,9 @@ use passlab_model::shader::{Layout, Resource, Source};
 use wgpu::ShaderStages;
 
 use super::Executor;
-use super::buffers::Moment;
+use super::buffers::ExportVersion;
 use crate::gpu::{Bound, Buffer, Module, Slice, Texture};
-use crate::look::{Look, Picture};
+use crate::material_instance::{MaterialInstance, TextureValue};
 use crate::plan::BufferId;
 use crate::plan::work::{BEFORE_TONEMAP, Read};
 
@@ -17,7 +17,7 @@ use crate::plan::work::{BEFORE_TONEMAP, Read};
 pub(super) struct Bindings<'b> {
     /// `PassUniforms` or `MeshUniforms`.
     pub block: Option<&'b Slice>,
-    pub look: Option<&'b Look>,
+    pub material: Option<&'b MaterialInstance>,
     pub reads: &'b [Read],
     /// The writes of a compute pass.
     pub outputs: &'b [Rc<Texture>],
@@ -41,11 +41,11 @@ impl Executor<'_> {
                 let size = block_size(layout).into();
                 self.block_or_zeros(with.ranges.map(|buffer| Slice { size, ..Slice::whole(buffer) }), layout)
             }
-            Source::MaterialParameters => Bound::Buffer(self.parameter_block(with.look, layout)),
+            Source::MaterialParameters => Bound::Buffer(self.parameter_block(with.material, layout)),
             Source::Records => Bound::Buffer(self.geometry.records.clone()),
             Source::Palette => Bound::Buffer(self.geometry.palette.clone()),
             Source::PreviousPalette => Bound::Buffer(self.geometry.previous_palette.clone()),
-            Source::LoopFlag => Bound::Buffer(self.recorder.resources.meter.loop_flag()),
+            Source::LoopFlag => Bound::Buffer(self.recorder.resources.profiler.loop_flag()),
             Source::Output(index) => Bound::Texture(with.outputs[usize::from(*index)].clone()),
             Source::OutputBuffer(index) => {
                 let backed = with.output_buffers.iter().find(|(backed, _)| backed == index);
@@ -59,13 +59,14 @@ impl Executor<'_> {
             Source::ColorBeforeTonemap => self.bind_read(&Read::now(BEFORE_TONEMAP), layout),
             Source::Bloom => self.bind_read(&Read::now(BufferId::BLOOM), layout),
             Source::Export { pipeline, buffer, previous } => {
-                let current = if stage == ShaderStages::VERTEX { Moment::Prepass } else { Moment::Now };
-                let texture = self.export(pipeline, buffer, if *previous { Moment::LastPrepass } else { current });
+                let current = if stage == ShaderStages::VERTEX { ExportVersion::Prepass } else { ExportVersion::Now };
+                let texture =
+                    self.export(pipeline, buffer, if *previous { ExportVersion::LastPrepass } else { current });
                 self.texture_or_black(texture, layout)
             }
             Source::MaterialTexture { parameter, srgb } => {
-                let picture = with.look.and_then(|look| look.pictures.get(*parameter as usize));
-                Bound::Texture(self.recorder.picture(picture.unwrap_or(&Picture::Unset), *srgb))
+                let value = with.material.and_then(|material| material.textures.get(*parameter as usize));
+                Bound::Texture(self.recorder.material_texture(value.unwrap_or(&TextureValue::Unset), *srgb))
             }
             Source::Black => self.black(),
             Source::Sampler { linear, wrap } => {
@@ -79,11 +80,11 @@ impl Executor<'_> {
     }
 
     /// Uploads a material's parameters once in each draw of the frame. Without a material, the block holds zeros.
-    fn parameter_block(&mut self, look: Option<&Look>, layout: Layout) -> Slice {
+    fn parameter_block(&mut self, material: Option<&MaterialInstance>, layout: Layout) -> Slice {
         let (resources, size) = (&mut *self.recorder.resources, block_size(layout));
-        let vectors = look.map_or(&[][..], |look| &look.vectors);
+        let vectors = material.map_or(&[][..], |material| &material.vectors);
         let upload = || resources.uniforms.push(&resources.device, bytemuck::cast_slice(vectors), size as usize);
-        let key = (look.map_or(std::ptr::null(), std::ptr::from_ref), size);
+        let key = (material.map_or(std::ptr::null(), std::ptr::from_ref), size);
         self.parameters.entry(key).or_insert_with(upload).clone()
     }
 

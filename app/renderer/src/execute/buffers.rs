@@ -7,17 +7,17 @@ use passlab_model::frame::Format;
 use super::Executor;
 use crate::gpu::{Attachment, Texture, TextureKind};
 use crate::plan::BufferId;
-use crate::plan::work::{Read, Spec};
+use crate::plan::work::{BufferSpec, Read};
 
 /// Which copy of an export a shader sees.
 #[derive(Clone, Copy)]
-pub(super) enum Moment {
+pub(super) enum ExportVersion {
     Now,
     Prepass,
     LastPrepass,
 }
 
-impl Spec {
+impl BufferSpec {
     pub(super) fn kind(&self) -> TextureKind {
         TextureKind::with_storage(self.format, self.size, self.storage)
     }
@@ -32,31 +32,31 @@ impl Executor<'_> {
     }
 
     /// A texture for the rest of the draw, with any content.
-    pub(super) fn borrow(&mut self, kind: TextureKind) -> Rc<Texture> {
+    pub(super) fn acquire(&mut self, kind: TextureKind) -> Rc<Texture> {
         self.memory.textures.take(kind, || self.recorder.resources.device.texture(kind))
     }
 
-    pub(super) fn give_back(&mut self, texture: Rc<Texture>) {
-        self.memory.textures.give_back(&{ texture.kind }, texture);
+    pub(super) fn release(&mut self, texture: Rc<Texture>) {
+        self.memory.textures.release(&{ texture.kind }, texture);
     }
 
     pub(super) fn duplicate(&mut self, texture: &Rc<Texture>) -> Rc<Texture> {
-        let copy = self.borrow(texture.kind);
+        let copy = self.acquire(texture.kind);
         self.recorder.copy(texture, &copy);
         copy
     }
 
     pub(super) fn filled(&mut self, kind: TextureKind, value: [f64; 4]) -> Rc<Texture> {
-        let texture = self.borrow(kind);
+        let texture = self.acquire(kind);
         self.recorder.clear(&texture, value);
         texture
     }
 
     /// Forgets what the buffer holds.
-    pub(super) fn define(&mut self, id: &BufferId, spec: Spec) {
+    pub(super) fn define(&mut self, id: &BufferId, spec: BufferSpec) {
         let old = self.specs.insert(id.clone(), spec);
         if let Some(texture) = self.contents.remove(id).filter(|_| old.is_some_and(|old| !old.history)) {
-            self.give_back(texture);
+            self.release(texture);
         }
     }
 
@@ -73,7 +73,7 @@ impl Executor<'_> {
                 .entry(id.clone())
                 .or_default()
                 .current(&self.recorder.resources.device, spec.kind()),
-            false => self.borrow(spec.kind()),
+            false => self.acquire(spec.kind()),
         };
         self.contents.insert(id.clone(), texture.clone());
         Attachment { texture, clear: Some(spec.clear) }
@@ -103,7 +103,9 @@ impl Executor<'_> {
 
     /// Where there is no history it is four zeros, which a format with no alpha could not hold.
     pub(super) fn previous(&mut self, id: &BufferId, dropped: bool) -> Rc<Texture> {
-        let Some(&Spec { format, size, .. }) = self.specs.get(id) else { return self.recorder.resources.black.clone() };
+        let Some(&BufferSpec { format, size, .. }) = self.specs.get(id) else {
+            return self.recorder.resources.black.clone();
+        };
         let kept = self.memory.histories.get(id).and_then(|history| history.previous.clone());
         kept.filter(|texture| {
             (texture.kind.format, texture.kind.size) == (format, size) && self.has_history() && !dropped
@@ -118,7 +120,7 @@ impl Executor<'_> {
     }
 
     /// Call it before writing a buffer: if the step also reads it, it goes on reading what was there before.
-    pub(super) fn protect(&mut self, id: &BufferId, overwritten: bool) {
+    pub(super) fn snapshot_if_read(&mut self, id: &BufferId, overwritten: bool) {
         if self.step.reads.iter().any(|read| read.buffer == *id && !read.previous) {
             self.snapshot(id, overwritten);
         }
@@ -140,7 +142,7 @@ impl Executor<'_> {
 
     pub(super) fn drop_snapshots(&mut self) {
         while let Some((_, texture)) = self.snapshots.pop() {
-            self.give_back(texture);
+            self.release(texture);
         }
     }
 
@@ -151,14 +153,14 @@ impl Executor<'_> {
         self.recorder.copy(&content, &copy);
     }
 
-    pub(super) fn export(&mut self, pipeline: &str, buffer: &str, moment: Moment) -> Rc<Texture> {
+    pub(super) fn export(&mut self, pipeline: &str, buffer: &str, version: ExportVersion) -> Rc<Texture> {
         let Some(export) = self.exports.iter().find(|export| export.is(pipeline, buffer)) else {
             return self.recorder.resources.black.clone();
         };
-        let copy = self.memory.exports.get(&export.id).and_then(|copies| match moment {
-            Moment::Now => copies.latest(),
-            Moment::LastPrepass if !self.subject.take.still => copies.at_last_prepass.clone(),
-            Moment::Prepass | Moment::LastPrepass => copies.at_prepass.clone(),
+        let copy = self.memory.exports.get(&export.id).and_then(|copies| match version {
+            ExportVersion::Now => copies.latest(),
+            ExportVersion::LastPrepass if !self.inputs.frames.still => copies.at_last_prepass.clone(),
+            ExportVersion::Prepass | ExportVersion::LastPrepass => copies.at_prepass.clone(),
         });
         let copy = copy.filter(|texture| texture.kind.format == export.format);
         copy.or_else(|| self.unpublished.get(&export.id).cloned()).unwrap_or_else(|| {

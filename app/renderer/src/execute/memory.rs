@@ -6,13 +6,13 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashMap;
 
 use super::batching::Batchings;
+use crate::draw_list::DrawList;
 use crate::features::{MotionVectorFeature, TransformFeature};
 use crate::gpu::{Buffer, Bundles, Device, Pool, Texture, TextureKind};
 use crate::plan::BufferId;
-use crate::roster::Roster;
 
 #[derive(Default)]
-pub(crate) struct Memory {
+pub(crate) struct ViewMemory {
     pub transform: TransformFeature,
     pub motion: MotionVectorFeature,
     pub(super) textures: Pool<TextureKind, Texture>,
@@ -30,7 +30,7 @@ pub(crate) struct Memory {
     pub(super) frame: u64,
     drawn: bool,
     /// What the last draw was of, to tell when there has been an edit.
-    roster: Weak<Roster>,
+    draw_list: Weak<DrawList>,
 }
 
 #[derive(Default)]
@@ -57,7 +57,7 @@ pub(super) struct Exported {
     /// Its pipeline ran in the last draw.
     pub running: bool,
     /// As the frame began.
-    standing: Option<Rc<Texture>>,
+    at_frame_start: Option<Rc<Texture>>,
     published: Option<Rc<Texture>>,
     /// As the depth prepass began, in this frame and in the last.
     pub at_prepass: Option<Rc<Texture>>,
@@ -68,7 +68,7 @@ pub(super) struct Exported {
 
 impl Exported {
     pub fn latest(&self) -> Option<Rc<Texture>> {
-        self.published.clone().or_else(|| self.standing.clone()).filter(|_| self.running)
+        self.published.clone().or_else(|| self.at_frame_start.clone()).filter(|_| self.running)
     }
 
     /// The texture to copy the buffer into.
@@ -83,7 +83,7 @@ impl Exported {
     }
 }
 
-impl Memory {
+impl ViewMemory {
     pub fn is_drawn(&self) -> bool {
         self.drawn
     }
@@ -97,8 +97,8 @@ impl Memory {
     }
 
     /// After an edit the textures that went unused are dropped at once, since they are unlikely to be wanted again.
-    pub(super) fn end_draw(&mut self, roster: &Rc<Roster>) {
-        let edited = !std::mem::replace(&mut self.roster, Rc::downgrade(roster)).ptr_eq(&self.roster);
+    pub(super) fn end_draw(&mut self, draw_list: &Rc<DrawList>) {
+        let edited = !std::mem::replace(&mut self.draw_list, Rc::downgrade(draw_list)).ptr_eq(&self.draw_list);
         self.bundles.end_draw();
         self.textures.end_draw(edited);
         self.output_buffers.end_draw(edited);
@@ -115,7 +115,7 @@ impl Memory {
             history.written
         });
         self.exports.retain(|_, export| {
-            (export.standing, export.at_last_prepass) = (export.latest(), export.at_prepass.take());
+            (export.at_frame_start, export.at_last_prepass) = (export.latest(), export.at_prepass.take());
             export.running
         });
     }

@@ -7,12 +7,12 @@ use passlab_model::abi::MeshUniforms;
 use passlab_model::frame::{BuiltIn, Format};
 use wgpu::{BufferUsages, CompareFunction};
 
-use super::attachments::Group;
+use super::attachments::TargetGroup;
 use super::bindings::Bindings;
-use super::{Executor, Memory, Subject};
+use super::{DrawInputs, Executor, ViewMemory};
 use crate::features::{Placement, PushRange};
 use crate::gpu::{
-    Attachment, Buffer, DepthState, DrawList, RenderState, Resources, Slice, Targets, TextureKind, UNIFORM_ALIGNMENT,
+    Attachment, Buffer, DepthState, DrawCalls, RenderState, Resources, Slice, Targets, TextureKind, UNIFORM_ALIGNMENT,
 };
 use crate::plan::work::{DepthUse, MeshJob, MeshJobKind};
 use crate::world::PrimitiveId;
@@ -28,21 +28,21 @@ pub(super) struct Geometry {
 /// Extracts this frame's matrices, lets the motion vector feature record them, and uploads what changed.
 pub(super) fn prepare(
     resources: &mut Resources,
-    memory: &mut Memory,
-    subject: Subject,
+    memory: &mut ViewMemory,
+    inputs: DrawInputs,
     stencils: &[Option<u8>],
 ) -> Geometry {
-    let Subject { roster, pose, take, .. } = subject;
-    let placements = roster.items.iter().filter_map(|item| {
-        let primitive = roster.primitive(item);
+    let DrawInputs { draw_list, pose, frames, .. } = inputs;
+    let placements = draw_list.items.iter().filter_map(|item| {
+        let primitive = draw_list.primitive(item);
         Some(Placement { id: primitive.id, world: pose.worlds[item.primitive]?, joints: primitive.palette.clone() })
     });
     memory.transform.extract(placements, pose.palette.clone());
     memory.motion.transforms = Some(memory.transform.transforms().clone());
-    memory.motion.prepare(memory.frame, take.still);
+    memory.motion.prepare(memory.frame, frames.still);
 
     let device = &resources.device;
-    let changed = memory.transform.update_records(roster, stencils, &memory.motion);
+    let changed = memory.transform.update_records(draw_list, stencils, &memory.motion);
     let all = memory.transform.records();
     let (records, _) = device.reserve(&mut memory.records, "Records", size_of_val(all), BufferUsages::STORAGE);
     changed.into_iter().for_each(|range| device.write(&records, range.start, &all[range]));
@@ -57,7 +57,7 @@ pub(super) fn prepare(
         records: Slice::whole(&records),
         palette: upload(0, &pose.palette),
         previous_palette: upload(1, memory.motion.previous_palette()),
-        record_indices: resources.content.record_indices(device, roster.record_count),
+        record_indices: resources.content.record_indices(device, draw_list.record_count),
     }
 }
 
@@ -66,10 +66,10 @@ impl Executor<'_> {
         if job.draws.is_empty() {
             return;
         }
-        job.targets.iter().flatten().for_each(|id| self.protect(id, false));
+        job.targets.iter().flatten().for_each(|id| self.snapshot_if_read(id, false));
         let mut groups = self.group(&job.targets);
         if let (true, DepthUse::Write(depth)) = (groups.is_empty(), &job.depth) {
-            groups.push(Group::empty(self.specs[depth].size));
+            groups.push(TargetGroup::empty(self.specs[depth].size));
         }
         for (index, group) in groups.iter().enumerate() {
             self.mesh_group(job, group, index + 1 == groups.len());
@@ -77,7 +77,7 @@ impl Executor<'_> {
     }
 
     /// Every group must meet the depth that the pass began with, so only the `last` one writes the real buffer.
-    fn mesh_group(&mut self, job: &MeshJob, group: &Group, last: bool) {
+    fn mesh_group(&mut self, job: &MeshJob, group: &TargetGroup, last: bool) {
         let state = |compare, write| DepthState { compare, write };
         let mut stand_in = None;
         let depth = match &job.depth {
@@ -90,7 +90,7 @@ impl Executor<'_> {
                 Some((self.attach(id), state(CompareFunction::GreaterEqual, true)))
             }
             DepthUse::Write(id) => {
-                let (real, copy) = (self.content(id), self.borrow(TextureKind::new(Format::Depth32, group.size)));
+                let (real, copy) = (self.content(id), self.acquire(TextureKind::new(Format::Depth32, group.size)));
                 self.recorder.copy_depth(&real, Attachment::cleared(&copy, [0.0; 4]));
                 stand_in = Some((copy.clone(), real));
                 Some((Attachment::kept(&copy), state(CompareFunction::GreaterEqual, true)))
@@ -98,29 +98,29 @@ impl Executor<'_> {
         };
         let test_in_shader = job.depth == DepthUse::TestScene && depth.is_none();
         let block = self.mesh_uniforms(job.kind, group.size, test_in_shader);
-        self.draw_on(group, job.mix, |this, targets| {
+        self.draw_on(group, job.blending, |this, targets| {
             let targets = Targets { depth, ..targets };
-            let list = this.draw_list(job, targets.state(), &block);
-            this.recorder.draw_list(list, &targets, &mut this.memory.bundles);
+            let list = this.draw_calls(job, targets.state(), &block);
+            this.recorder.draw_calls(list, &targets, &mut this.memory.bundles);
         });
         if let Some((copy, real)) = stand_in {
             if last {
                 self.recorder.copy_depth(&copy, Attachment::kept(&real));
             }
-            self.give_back(copy);
+            self.release(copy);
         }
     }
 
     fn mesh_uniforms(&mut self, kind: MeshJobKind, size: [u32; 2], test_in_shader: bool) -> Slice {
-        let (Subject { take, view, .. }, sun) = (self.subject, self.sunlight);
+        let (DrawInputs { frames, view, .. }, sun) = (self.inputs, self.sunlight);
         self.recorder.resources.uniform(&MeshUniforms {
             translated_world_to_clip: if kind == MeshJobKind::Sun {
                 sun.to_clip
             } else {
                 view.translated_world_to_clip
             },
-            unjittered_to_clip: take.now.unjittered_clip_from_translated(),
-            prev_unjittered_to_clip: take.previous.unjittered_clip_from_translated(),
+            unjittered_to_clip: frames.now.unjittered_clip_from_translated(),
+            prev_unjittered_to_clip: frames.previous.unjittered_clip_from_translated(),
             sky_color: sun.sky_color.extend(1.0),
             ground_color: sun.ground_color.extend(1.0),
             target_inv_size: UVec2::from(size).as_vec2().recip(),
@@ -129,21 +129,22 @@ impl Executor<'_> {
         })
     }
 
-    fn draw_list(&mut self, job: &MeshJob, state: RenderState, block: &Slice) -> DrawList {
+    fn draw_calls(&mut self, job: &MeshJob, state: RenderState, block: &Slice) -> DrawCalls {
         let batching = self.batching(job, state);
         let ranges = (!batching.ranges.is_empty()).then(|| self.push_ranges(&batching.ranges));
         let bindings = Bindings { block: Some(block), ranges: ranges.as_ref(), ..Bindings::default() };
         let groups = batching.groups.iter().map(|(module, draw)| {
-            let bound = self.bind(module, Bindings { look: draw.map(|draw| &*job.draws[draw].look), ..bindings });
+            let bound =
+                self.bind(module, Bindings { material: draw.map(|draw| &*job.draws[draw].material), ..bindings });
             self.recorder.resources.group(module, &bound)
         });
         let groups = groups.collect();
-        DrawList { record_indices: self.geometry.record_indices.clone(), batches: batching.batches.clone(), groups }
+        DrawCalls { record_indices: self.geometry.record_indices.clone(), batches: batching.batches.clone(), groups }
     }
 
     /// The buffer has room for every item, so that it stays the same while objects come and go.
     fn push_ranges(&mut self, blanks: &[(PrimitiveId, PushRange)]) -> Rc<Buffer> {
-        let Memory { transform, motion, range_buffers, .. } = &mut *self.memory;
+        let ViewMemory { transform, motion, range_buffers, .. } = &mut *self.memory;
         let mut bytes = vec![0; blanks.len() * UNIFORM_ALIGNMENT];
         for ((id, blank), place) in blanks.iter().zip(bytes.chunks_mut(UNIFORM_ALIGNMENT)) {
             let mut range = blank.clone();
@@ -152,7 +153,7 @@ impl Executor<'_> {
             }
             place[..range.bytes().len()].copy_from_slice(range.bytes());
         }
-        let (device, size) = (&self.recorder.resources.device, self.subject.roster.items.len() * UNIFORM_ALIGNMENT);
+        let (device, size) = (&self.recorder.resources.device, self.inputs.draw_list.items.len() * UNIFORM_ALIGNMENT);
         let buffer = range_buffers.take(size, || device.buffer("Ranges", size as u64, BufferUsages::UNIFORM));
         device.write(&buffer, 0, &bytes);
         buffer

@@ -16,37 +16,37 @@ use passlab_model::compiled::CompiledProject;
 use passlab_model::frame::{BuiltIn, Injection, ViewKind};
 use rustc_hash::FxHashMap;
 
-pub(crate) use memory::Memory;
+pub(crate) use memory::ViewMemory;
 
 use crate::camera::size_and_inverse;
+use crate::draw_list::DrawList;
 use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture};
-use crate::look::Look;
+use crate::material_instance::MaterialInstance;
 use crate::plan::effect::{Draw, Input, Sunlight};
-use crate::plan::work::{Export, Mix, NANITE_MASK, Op, Read, Schedule, Spec, Specs};
+use crate::plan::work::{Blending, BufferSpec, BufferSpecs, Export, NANITE_MASK, Op, Read, Schedule};
 use crate::plan::{BufferId, Stage, Step, StepId};
-use crate::roster::Roster;
-use crate::setup::{Instant, Setup};
-use crate::view::Take;
+use crate::prepared::{FrameInputs, PreparedProject};
+use crate::view::FramePair;
 use crate::world::Pose;
 use crate::{DeviceLimits, DrawSettings, Frame, Image};
 
 /// What is being drawn.
 #[derive(Clone, Copy)]
-struct Subject<'a> {
+struct DrawInputs<'a> {
     project: &'a CompiledProject,
-    roster: &'a Rc<Roster>,
+    draw_list: &'a Rc<DrawList>,
     pose: &'a Pose,
     settings: &'a DrawSettings,
-    take: &'a Take,
+    frames: &'a FramePair,
     view: &'a ViewUniforms,
     limits: &'a DeviceLimits,
 }
 
 struct Executor<'a> {
     recorder: Recorder<'a>,
-    memory: &'a mut Memory,
-    subject: Subject<'a>,
-    specs: Specs,
+    memory: &'a mut ViewMemory,
+    inputs: DrawInputs<'a>,
+    specs: BufferSpecs,
     exports: &'a [Export],
     sunlight: &'a Sunlight,
     geometry: meshes::Geometry,
@@ -62,32 +62,33 @@ struct Executor<'a> {
     /// One texel of each export's `Clear` value.
     unpublished: FxHashMap<BufferId, Rc<Texture>>,
     /// Material parameters that have been uploaded, by look and size.
-    parameters: FxHashMap<(*const Look, u32), Slice>,
+    parameters: FxHashMap<(*const MaterialInstance, u32), Slice>,
 }
 
 pub(crate) fn record(
     resources: &mut Resources,
-    memory: &mut Memory,
-    setup: &Setup,
-    instant: &Instant,
+    memory: &mut ViewMemory,
+    prepared: &PreparedProject,
+    frame_inputs: &FrameInputs,
     schedule: &Rc<Schedule>,
     settings: &DrawSettings,
 ) -> (Frame, Recording) {
-    let Schedule { plan, ops, finale, specs, exports, stencils, sunlight } = &**schedule;
-    let (Setup { project, roster, limits, .. }, Instant { take, view, pose }) = (setup, instant);
-    let subject = Subject { project, roster, pose, settings, take, view, limits };
+    let Schedule { plan, ops, final_ops, specs, exports, stencils, sunlight } = &**schedule;
+    let (PreparedProject { project, draw_list, limits, .. }, FrameInputs { frames, view, pose }) =
+        (prepared, frame_inputs);
+    let inputs = DrawInputs { project, draw_list, pose, settings, frames, view, limits };
     memory.begin_draw();
     memory.batchings.begin_draw(schedule);
     for export in exports.iter().filter(|export| export.running) {
         memory.exports.entry(export.id.clone()).or_default().running = true;
     }
-    let early_view = take.now.uniforms(&take.now, take.cut, &project.scene.sun);
+    let early_view = frames.now.uniforms(&frames.now, frames.cut, &project.scene.sun);
     let mut executor = Executor {
-        geometry: meshes::prepare(resources, memory, subject, stencils),
+        geometry: meshes::prepare(resources, memory, inputs, stencils),
         views: [resources.uniform(&early_view), resources.uniform(view)],
         recorder: Recorder::new(resources),
         memory,
-        subject,
+        inputs,
         specs: specs.clone(),
         exports,
         sunlight,
@@ -98,23 +99,23 @@ pub(crate) fn record(
         unpublished: FxHashMap::default(),
         parameters: FxHashMap::default(),
     };
-    let Recorder { resources: Resources { meter, device, .. }, encoder, .. } = &mut executor.recorder;
-    meter.begin(device, encoder, plan.steps.len(), settings.measure);
+    let Recorder { resources: Resources { profiler, device, .. }, encoder, .. } = &mut executor.recorder;
+    profiler.begin(device, encoder, plan.steps.len(), settings.measure);
 
     let mut captures = vec![None; settings.captures.len()];
     for (index, (step, ops)) in plan.steps.iter().zip(ops).enumerate() {
         executor.step(index, step, ops);
         executor.capture(Some(&step.id), &mut captures);
     }
-    finale.iter().for_each(|op| executor.op(op));
+    final_ops.iter().for_each(|op| executor.op(op));
     executor.complete_histories();
     executor.capture(None, &mut captures);
     let picture = Image::new(executor.content(&BufferId::SCENE_COLOR), &BufferId::SCENE_COLOR);
 
-    let Recorder { resources: Resources { meter, device, .. }, encoder, .. } = &mut executor.recorder;
-    let feedback = meter.end(device, encoder, &plan.steps);
+    let Recorder { resources: Resources { profiler, device, .. }, encoder, .. } = &mut executor.recorder;
+    let feedback = profiler.end(device, encoder, &plan.steps);
     let recording = executor.recorder.finish();
-    memory.end_draw(roster);
+    memory.end_draw(draw_list);
     resources.groups.end_draw(&resources.device);
     (Frame { plan: plan.clone(), picture, captures, view: *view, feedback }, recording)
 }
@@ -122,7 +123,7 @@ pub(crate) fn record(
 impl<'a> Executor<'a> {
     fn step(&mut self, index: usize, step: &'a Step, ops: &[Op]) {
         self.step = step;
-        self.recorder.resources.meter.step = step.skipped.is_none().then_some(index);
+        self.recorder.resources.profiler.step = step.skipped.is_none().then_some(index);
         if step.id == StepId::Stage(Stage::DepthPrepass) {
             self.memory.exports.values_mut().for_each(|export| export.at_prepass = export.latest());
         }
@@ -135,7 +136,7 @@ impl<'a> Executor<'a> {
         if let StepId::Stage(stage) = step.id {
             self.existing.extend(stage.creates());
         }
-        self.recorder.resources.meter.step = None;
+        self.recorder.resources.profiler.step = None;
     }
 
     fn op(&mut self, op: &Op) {
@@ -149,11 +150,11 @@ impl<'a> Executor<'a> {
                 self.recorder.clear(&texture, *value);
             }
             Op::Copy(from, to) => {
-                self.protect(to, false);
+                self.snapshot_if_read(to, false);
                 let (from, to) = (self.read(from), self.attach(to).texture);
                 self.recorder.copy(&from, &to);
             }
-            Op::Stamp { target, mix, value, test_scene } => self.stamp(target, *mix, *value, *test_scene),
+            Op::Stamp { target, blending, value, test_scene } => self.stamp(target, *blending, *value, *test_scene),
             Op::Publish(id) => self.publish(id),
         }
     }
@@ -163,7 +164,7 @@ impl<'a> Executor<'a> {
     }
 
     fn has_history(&self) -> bool {
-        self.subject.project.scene.view.kind != ViewKind::Thumbnail
+        self.inputs.project.scene.view.kind != ViewKind::Thumbnail
     }
 
     fn effect(&mut self, draw: &Draw) {
@@ -172,12 +173,12 @@ impl<'a> Executor<'a> {
                 self.snapshot(&target.buffer, true);
             }
             let storage = self.specs.get(&target.buffer).is_some_and(|spec| spec.storage);
-            self.define(&target.buffer, Spec { storage, ..target.spec() });
+            self.define(&target.buffer, BufferSpec { storage, ..target.spec() });
         }
         let inputs: Vec<_> = (draw.inputs.iter())
             .map(|input| match input {
                 Input::Buffer(id) => self.read(&Read::now(id.clone())),
-                Input::Previous(id) => self.previous(id, self.subject.take.cut),
+                Input::Previous(id) => self.previous(id, self.inputs.frames.cut),
             })
             .collect();
         let colors = std::array::from_fn(|location| Some(self.attach(&draw.targets.get(location)?.buffer)));
@@ -186,16 +187,18 @@ impl<'a> Executor<'a> {
         self.drop_snapshots();
     }
 
-    fn stamp(&mut self, target: &BufferId, mix: Mix, value: Vec4, test_scene: bool) {
+    fn stamp(&mut self, target: &BufferId, blending: Blending, value: Vec4, test_scene: bool) {
         let inputs = [NANITE_MASK, BuiltIn::CustomDepth.into(), BuiltIn::SceneDepth.into()].map(|id| self.content(&id));
         for group in self.group(&[Some(target.clone())]) {
             let params = [size_and_inverse(group.size), value, Vec4::splat(test_scene.into())];
-            self.draw_on(&group, mix, |this, targets| this.recorder.program(&STAMP, &inputs, &params, None, &targets));
+            self.draw_on(&group, blending, |this, targets| {
+                this.recorder.program(&STAMP, &inputs, &params, None, &targets)
+            });
         }
     }
 
     fn capture(&mut self, after: Option<&StepId>, images: &mut [Option<Image>]) {
-        for (capture, image) in self.subject.settings.captures.iter().zip(images) {
+        for (capture, image) in self.inputs.settings.captures.iter().zip(images) {
             if capture.after.as_ref() == after && self.exists(&capture.buffer) {
                 let texture = self.content(&capture.buffer);
                 let texture = if after.is_some() { self.duplicate(&texture) } else { texture };

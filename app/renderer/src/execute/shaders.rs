@@ -8,13 +8,13 @@ use passlab_model::shader::Source;
 use super::Executor;
 use super::bindings::Bindings;
 use crate::gpu::{Module, Resources, Slice, TextureKind, formats};
-use crate::plan::work::{Mix, ShaderJob};
+use crate::plan::work::{Blending, ShaderJob};
 
 impl Executor<'_> {
     pub(super) fn shader(&mut self, job: &ShaderJob) {
         let Resources { programs, device, .. } = &mut *self.recorder.resources;
-        let Some(module) = programs.compiled(device, self.subject.project, job.id) else { return };
-        let bindings = Bindings { look: job.look.as_deref(), reads: &job.reads, ..Bindings::default() };
+        let Some(module) = programs.compiled(device, self.inputs.project, job.id) else { return };
+        let bindings = Bindings { material: job.material.as_deref(), reads: &job.reads, ..Bindings::default() };
         match job.groups() {
             Some(groups) => self.compute(job, &module, bindings, groups),
             None => self.fullscreen(job, &module, bindings),
@@ -22,7 +22,7 @@ impl Executor<'_> {
     }
 
     fn pass_uniforms(&self, job: &ShaderJob) -> PassUniforms {
-        let view = self.subject.view;
+        let view = self.inputs.view;
         let time = Vec4::new(view.game_time, view.delta_time, view.real_time, view.frame_number as f32);
         PassUniforms { time, ..job.uniforms }
     }
@@ -32,27 +32,29 @@ impl Executor<'_> {
         let targets: Vec<_> = (job.writes.iter().enumerate())
             .map(|(location, id)| (module.targets >> location & 1 == 1).then(|| id.clone()))
             .collect();
-        targets.iter().flatten().for_each(|id| self.protect(id, !module.discards));
+        targets.iter().flatten().for_each(|id| self.snapshot_if_read(id, !module.discards));
         let uniforms = self.pass_uniforms(job);
         for group in self.group(&targets) {
             let pixel_scale = job.uniforms.output_size[0].xy() / UVec2::from(group.size).as_vec2();
             let block = self.recorder.resources.uniform(&PassUniforms { pixel_scale, ..uniforms });
             let bound = self.bind(module, Bindings { block: Some(&block), ..bindings });
-            self.draw_on(&group, Mix::REPLACE, |this, targets| this.recorder.cover(module, &bound, &targets));
+            self.draw_on(&group, Blending::REPLACE, |this, targets| {
+                this.recorder.draw_fullscreen(module, &bound, &targets)
+            });
         }
     }
 
     /// WebGPU forbids two outputs on one texture. A pass that has such runs once for each, with the others on copies.
     fn compute(&mut self, job: &ShaderJob, module: &Module, bindings: Bindings, groups: [u32; 3]) {
-        job.writes.iter().for_each(|id| self.protect(id, false));
+        job.writes.iter().for_each(|id| self.snapshot_if_read(id, false));
         let block = self.recorder.resources.uniform(&self.pass_uniforms(job));
-        let earlier_twins = |index: usize| job.writes[..index].iter().filter(|id| **id == job.writes[index]).count();
-        let turns: Vec<usize> = (0..job.writes.len()).map(earlier_twins).collect();
-        for round in 0..=turns.iter().copied().max().unwrap_or(0) {
-            let mut outputs: Vec<_> = (job.writes.iter().zip(&turns))
-                .map(|(id, &turn)| {
+        let earlier_writes = |index: usize| job.writes[..index].iter().filter(|id| **id == job.writes[index]).count();
+        let rounds: Vec<usize> = (0..job.writes.len()).map(earlier_writes).collect();
+        for round in 0..=rounds.iter().copied().max().unwrap_or(0) {
+            let mut outputs: Vec<_> = (job.writes.iter().zip(&rounds))
+                .map(|(id, &own_round)| {
                     let texture = self.content(id);
-                    if turn == round { texture } else { self.duplicate(&texture) }
+                    if own_round == round { texture } else { self.duplicate(&texture) }
                 })
                 .collect();
             while outputs.len() < outputs_used(module) {
@@ -78,7 +80,7 @@ impl Executor<'_> {
         self.recorder.dispatch(module, &bound, groups);
         for (index, slice) in output_buffers {
             self.recorder.resolve_output(&slice, &bindings.outputs[usize::from(index)]);
-            self.memory.output_buffers.give_back(&slice.size, slice.buffer);
+            self.memory.output_buffers.release(&slice.size, slice.buffer);
         }
     }
 }

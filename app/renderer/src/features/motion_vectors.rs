@@ -26,21 +26,21 @@ pub struct MotionVectorFeature {
     pub previous_offset: usize,
     /// The frame that `current` is of.
     frame: Option<u64>,
-    current: Recording,
-    previous: Recording,
+    current: RecordedFrame,
+    previous: RecordedFrame,
     previous_palette: Vec<Mat4>,
 }
 
 /// One frame's matrices, by slot.
 #[derive(Default)]
-struct Recording {
+struct RecordedFrame {
     /// Whose matrix it is, and where its joints are in `palette`.
     owners: Vec<Option<(PrimitiveId, Range<usize>)>>,
     worlds: Vec<Mat4>,
     palette: Vec<Mat4>,
 }
 
-impl Recording {
+impl RecordedFrame {
     fn record(&mut self, Transforms { slots, palette }: &Transforms) {
         self.owners.clear();
         self.owners.extend(slots.iter().map(|slot| slot.as_ref().map(|slot| (slot.id, slot.joints.clone()))));
@@ -58,8 +58,8 @@ impl Default for MotionVectorFeature {
             offset: offset_of!(DrawRange, world),
             previous_offset: offset_of!(DrawRange, previous_world),
             frame: None,
-            current: Recording::default(),
-            previous: Recording::default(),
+            current: RecordedFrame::default(),
+            previous: RecordedFrame::default(),
             previous_palette: Vec::new(),
         }
     }
@@ -111,12 +111,12 @@ impl MotionVectorFeature {
         self.previous_palette.clone_from(&transforms.palette);
         for (slot, placement) in transforms.slots.iter().enumerate() {
             if let Some(placement) = placement {
-                self.recall(slot, placement);
+                self.carry_over(slot, placement);
             }
         }
     }
 
-    fn recall(&mut self, slot: usize, placement: &Placement) {
+    fn carry_over(&mut self, slot: usize, placement: &Placement) {
         match &self.previous.owners[slot] {
             Some((id, joints)) if *id == placement.id && joints.len() == placement.joints.len() => {
                 self.previous_palette[placement.joints.clone()].copy_from_slice(&self.previous.palette[joints.clone()]);

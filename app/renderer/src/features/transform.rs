@@ -8,7 +8,7 @@ use passlab_model::abi::PrimitiveRecord;
 use rustc_hash::FxHashMap;
 
 use super::MotionVectorFeature;
-use crate::roster::Roster;
+use crate::draw_list::DrawList;
 use crate::world::PrimitiveId;
 
 /// Uploading this many unchanged records costs less than one more upload.
@@ -38,23 +38,23 @@ pub struct TransformFeature {
     slots: FxHashMap<PrimitiveId, usize>,
     records: Vec<PrimitiveRecord>,
     /// What the records are laid out for.
-    roster: Weak<Roster>,
+    draw_list: Weak<DrawList>,
 }
 
 impl TransformFeature {
     /// Takes the primitives that exist in this frame.
     pub fn extract(&mut self, placements: impl IntoIterator<Item = Placement>, palette: Vec<Mat4>) {
         let mut slots = vec![None; self.transforms.slots.len()];
-        let mut newcomers = Vec::new();
+        let mut added = Vec::new();
         for placement in placements {
             match self.slots.get(&placement.id) {
                 Some(&slot) => slots[slot] = Some(placement),
-                None => newcomers.push(placement),
+                None => added.push(placement),
             }
         }
         self.slots.retain(|_, slot| slots[*slot].is_some());
         let mut free = 0;
-        for placement in newcomers {
+        for placement in added {
             free += slots[free..].iter().take_while(|slot| slot.is_some()).count();
             if free == slots.len() {
                 slots.push(None);
@@ -80,17 +80,17 @@ impl TransformFeature {
     /// Brings the records up to date, and returns those that changed. `stencils` has one entry for each item.
     pub(crate) fn update_records(
         &mut self,
-        roster: &Rc<Roster>,
+        draw_list: &Rc<DrawList>,
         stencils: &[Option<u8>],
         motion: &MotionVectorFeature,
     ) -> Vec<Range<usize>> {
         let mut changed: Vec<Range<usize>> = Vec::new();
-        if !self.roster.ptr_eq(&Rc::downgrade(roster)) {
-            self.lay_out(roster);
+        if !self.draw_list.ptr_eq(&Rc::downgrade(draw_list)) {
+            self.lay_out(draw_list);
             changed.push(0..self.records.len());
         }
-        for (item, stencil) in roster.items.iter().zip(stencils) {
-            let Some(slot) = self.slot(roster.primitive(item).id) else { continue };
+        for (item, stencil) in draw_list.items.iter().zip(stencils) {
+            let Some(slot) = self.slot(draw_list.primitive(item).id) else { continue };
             let Some(Placement { world, joints, .. }) = &self.transforms.slots[slot] else { continue };
             let indices = UVec4::new(joints.start as u32, u32::from(!motion.has_history(slot)), 0, 0);
             let state = (*world, f32::from(stencil.unwrap_or(0)), indices);
@@ -108,10 +108,10 @@ impl TransformFeature {
         changed
     }
 
-    fn lay_out(&mut self, roster: &Rc<Roster>) {
-        self.roster = Rc::downgrade(roster);
+    fn lay_out(&mut self, draw_list: &Rc<DrawList>) {
+        self.draw_list = Rc::downgrade(draw_list);
         self.records.clear();
-        for primitive in roster.items.iter().map(|item| roster.primitive(item)) {
+        for primitive in draw_list.items.iter().map(|item| draw_list.primitive(item)) {
             self.records.extend(primitive.instances.iter().map(|instance| PrimitiveRecord {
                 instance: instance.object_from_mesh,
                 random: instance.random,

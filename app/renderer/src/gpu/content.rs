@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wgpu::BufferUsages;
 
 use super::{Buffer, Device, Recorder, Texture, TextureKind, formats};
-use crate::look::Picture;
+use crate::material_instance::TextureValue;
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct MeshBuffers {
@@ -78,12 +78,12 @@ impl Content {
 }
 
 impl Recorder<'_> {
-    pub fn picture(&mut self, picture: &Picture, srgb: bool) -> Rc<Texture> {
+    pub fn material_texture(&mut self, value: &TextureValue, srgb: bool) -> Rc<Texture> {
         let content = &self.resources.content;
-        let image = match picture {
-            Picture::Unset => &content.white,
-            Picture::Missing(_) => &content.grey,
-            Picture::Image(image) => image,
+        let image = match value {
+            TextureValue::Unset => &content.white,
+            TextureValue::Missing(_) => &content.grey,
+            TextureValue::Image(image) => image,
         };
         let key = (Arc::as_ptr(image), srgb);
         if let Some(Uploaded { texture, .. }) = content.images.get(&key) {

@@ -4,11 +4,11 @@ use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
-use super::objects::Ticket;
+use super::objects::ObjectToken;
 use super::{Counted, Device, Module, Slice, Texture};
 
 /// How many draws a group may go unused. Long enough for an object that comes and goes.
-const PATIENCE: u64 = 2048;
+const MAX_IDLE_DRAWS: u64 = 2048;
 
 #[derive(Clone)]
 pub(crate) enum Bound {
@@ -18,11 +18,11 @@ pub(crate) enum Bound {
 }
 
 impl Bound {
-    fn ticket(&self) -> &Rc<Ticket> {
+    fn token(&self) -> &Rc<ObjectToken> {
         match self {
-            Self::Texture(texture) => &texture.raw.ticket,
-            Self::Buffer(slice) => &slice.buffer.raw.ticket,
-            Self::Sampler(sampler) => &sampler.ticket,
+            Self::Texture(texture) => &texture.raw.token,
+            Self::Buffer(slice) => &slice.buffer.raw.token,
+            Self::Sampler(sampler) => &sampler.token,
         }
     }
 
@@ -41,7 +41,7 @@ impl Bound {
 
 struct Entry {
     group: Counted<wgpu::BindGroup>,
-    parts: Vec<Weak<Ticket>>,
+    parts: Vec<Weak<ObjectToken>>,
     last_used: u64,
 }
 
@@ -58,9 +58,9 @@ impl Groups {
     /// `bound` has one entry for each of the module's resources.
     pub fn get(&mut self, device: &Device, module: &Module, bound: &[Bound]) -> wgpu::BindGroup {
         self.key.clear();
-        self.key.push(module.layout.ticket.id);
+        self.key.push(module.layout.token.id);
         for bound in bound {
-            self.key.push(bound.ticket().id);
+            self.key.push(bound.token().id);
             if let Bound::Buffer(slice) = bound {
                 self.key.extend([slice.offset, slice.size]);
             }
@@ -74,7 +74,7 @@ impl Groups {
             .collect();
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &module.layout, entries: &entries };
         let group = device.create_bind_group(&descriptor);
-        let parts = bound.iter().map(Bound::ticket).chain([&module.layout.ticket]).map(Rc::downgrade).collect();
+        let parts = bound.iter().map(Bound::token).chain([&module.layout.token]).map(Rc::downgrade).collect();
         let entry = Entry { group: device.counted(group.clone()), parts, last_used: self.draws };
         self.entries.insert(self.key.as_slice().into(), entry);
         group
@@ -84,9 +84,9 @@ impl Groups {
     pub fn end_draw(&mut self, device: &Device) {
         let dropped = || device.counters().objects_created - device.counters().objects_alive;
         self.draws += 1;
-        if dropped() != self.swept || self.draws.is_multiple_of(PATIENCE) {
+        if dropped() != self.swept || self.draws.is_multiple_of(MAX_IDLE_DRAWS) {
             self.entries.retain(|_, entry| {
-                self.draws - entry.last_used <= PATIENCE && entry.parts.iter().all(|part| part.strong_count() > 0)
+                self.draws - entry.last_used <= MAX_IDLE_DRAWS && entry.parts.iter().all(|part| part.strong_count() > 0)
             });
             self.swept = dropped();
         }

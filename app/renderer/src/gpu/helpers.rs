@@ -107,7 +107,7 @@ impl Recorder<'_> {
             resources.sampler(true, false),
         ];
         bound.extend(inputs.iter().cloned().map(Bound::Texture));
-        self.cover(&module, &bound, targets);
+        self.draw_fullscreen(&module, &bound, targets);
     }
 
     pub(super) fn blit(&mut self, from: &Rc<Texture>, to: &Rc<Texture>) {
@@ -139,6 +139,10 @@ impl Recorder<'_> {
         let wgsl = include_str!("shaders/resolve_output.wgsl");
         let module =
             self.helper("ResolveOutput", &|| shader(Stage::Pixel, wgsl, &[Layout::Storage { writable: false }]));
-        self.cover(&module, &[Bound::Buffer(from.clone())], &Targets::only(Attachment::cleared(to, [0.0; 4])));
+        self.draw_fullscreen(
+            &module,
+            &[Bound::Buffer(from.clone())],
+            &Targets::only(Attachment::cleared(to, [0.0; 4])),
+        );
     }
 }

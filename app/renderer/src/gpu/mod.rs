@@ -2,13 +2,13 @@
 
 mod arena;
 mod content;
-mod draw_list;
+mod draw_calls;
 pub(crate) mod formats;
 mod groups;
 mod helpers;
-mod measure;
 mod objects;
 mod pool;
+mod profiler;
 mod programs;
 mod read_back;
 mod recorder;
@@ -19,12 +19,12 @@ use passlab_model::frame::Format;
 
 pub(crate) use arena::{Arena, UNIFORM_ALIGNMENT};
 pub(crate) use content::{Content, MeshBuffers};
-pub(crate) use draw_list::{Batch, Bundles, DrawList};
+pub(crate) use draw_calls::{Batch, Bundles, DrawCalls};
 pub(crate) use groups::{Bound, Groups};
 pub(crate) use helpers::STAMP;
-pub(crate) use measure::Meter;
 pub(crate) use objects::{Buffer, Counted, Device, Slice, Texture, TextureKind};
 pub(crate) use pool::Pool;
+pub(crate) use profiler::Profiler;
 pub(crate) use programs::{DepthState, Module, Programs, RenderState};
 pub(crate) use read_back::read_back;
 pub(crate) use recorder::{Attachment, Attachments, Recorder, Recording, Targets};
@@ -37,7 +37,7 @@ pub(crate) struct Resources {
     pub programs: Programs,
     pub groups: Groups,
     pub content: Content,
-    pub meter: Meter,
+    pub profiler: Profiler,
     /// Blocks that keep their place from frame to frame, and with it their bind groups.
     pub uniforms: Arena,
     pub black: Rc<Texture>,
@@ -51,7 +51,7 @@ impl Resources {
             programs: Programs::default(),
             groups: Groups::default(),
             content: Content::default(),
-            meter: Meter::default(),
+            profiler: Profiler::default(),
             uniforms: Arena::default(),
             black: device.texture(TextureKind::new(Format::Rgba8, [1, 1])),
             samplers: [false, true].map(|linear| [false, true].map(|wrap| device.sampler(linear, wrap))),

@@ -18,12 +18,12 @@ pub(crate) struct Device {
 
 /// Stands for one GPU object for as long as that exists.
 #[derive(Debug)]
-pub(crate) struct Ticket {
+pub(crate) struct ObjectToken {
     pub id: u64,
     counters: Rc<Cell<Counters>>,
 }
 
-impl Drop for Ticket {
+impl Drop for ObjectToken {
     fn drop(&mut self) {
         self.counters.update(|counters| Counters { objects_alive: counters.objects_alive - 1, ..counters });
     }
@@ -32,7 +32,7 @@ impl Drop for Ticket {
 #[derive(Debug)]
 pub(crate) struct Counted<T> {
     value: T,
-    pub ticket: Rc<Ticket>,
+    pub token: Rc<ObjectToken>,
 }
 
 impl<T> Deref for Counted<T> {
@@ -145,7 +145,7 @@ impl Device {
         });
         Counted {
             value,
-            ticket: Rc::new(Ticket { id: self.counters().objects_created, counters: self.counters.clone() }),
+            token: Rc::new(ObjectToken { id: self.counters().objects_created, counters: self.counters.clone() }),
         }
     }
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, ShaderStages, vertex_attr_array};
 
 use super::{Counted, Device, formats};
-use crate::plan::work::Mix;
+use crate::plan::work::Blending;
 
 pub(crate) struct Module {
     raw: Counted<wgpu::ShaderModule>,
@@ -57,7 +57,7 @@ impl Module {
     }
 
     pub fn id(&self) -> u64 {
-        self.raw.ticket.id
+        self.raw.token.id
     }
 
     /// The size of the per-draw range that it declares.
@@ -95,7 +95,7 @@ fn binding_type(resource: &Resource) -> wgpu::BindingType {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RenderState {
     pub targets: [Option<(wgpu::TextureFormat, ColorWrites)>; MAX_WRITES],
-    pub mix: Mix,
+    pub blending: Blending,
     pub depth: Option<DepthState>,
     pub cull: Option<wgpu::Face>,
     /// Absent for a triangle that covers the target.
@@ -210,7 +210,7 @@ fn render_pipeline(
     pixel: Option<&Module>,
     state: RenderState,
 ) -> wgpu::RenderPipeline {
-    let (blend, channels) = blend_state(state.mix);
+    let (blend, channels) = blend_state(state.blending);
     let targets: Vec<_> = (super::formats::up_to_last(&state.targets).iter().enumerate())
         .map(|(location, target)| {
             let written = pixel.is_some_and(|pixel| pixel.targets >> location & 1 == 1);
@@ -258,22 +258,22 @@ fn render_pipeline(
     })
 }
 
-fn blend_state(mix: Mix) -> (Option<BlendState>, ColorWrites) {
+fn blend_state(blending: Blending) -> (Option<BlendState>, ColorWrites) {
     use BlendFactor::{Dst, One, OneMinusSrcAlpha, SrcAlpha, Zero};
     let sum = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
     let pick = |operation| BlendComponent { src_factor: One, dst_factor: One, operation };
-    let alike = |component| Some(BlendState { color: component, alpha: component });
-    match mix {
-        Mix::Pass(Blend::Replace) => (None, ColorWrites::ALL),
-        Mix::Pass(Blend::Add) => (alike(sum(One, One)), ColorWrites::ALL),
-        Mix::Pass(Blend::Max) => (alike(pick(BlendOperation::Max)), ColorWrites::ALL),
-        Mix::Pass(Blend::Min) => (alike(pick(BlendOperation::Min)), ColorWrites::ALL),
-        Mix::Pass(Blend::AlphaBlend) => (alike(sum(SrcAlpha, OneMinusSrcAlpha)), ColorWrites::ALL),
-        Mix::Layer => (
+    let same = |component| Some(BlendState { color: component, alpha: component });
+    match blending {
+        Blending::Pass(Blend::Replace) => (None, ColorWrites::ALL),
+        Blending::Pass(Blend::Add) => (same(sum(One, One)), ColorWrites::ALL),
+        Blending::Pass(Blend::Max) => (same(pick(BlendOperation::Max)), ColorWrites::ALL),
+        Blending::Pass(Blend::Min) => (same(pick(BlendOperation::Min)), ColorWrites::ALL),
+        Blending::Pass(Blend::AlphaBlend) => (same(sum(SrcAlpha, OneMinusSrcAlpha)), ColorWrites::ALL),
+        Blending::Layer => (
             Some(BlendState { color: sum(One, OneMinusSrcAlpha), alpha: sum(Zero, OneMinusSrcAlpha) }),
             ColorWrites::ALL,
         ),
-        Mix::Over => (alike(sum(One, OneMinusSrcAlpha)), ColorWrites::COLOR),
-        Mix::Modulate => (alike(sum(Dst, Zero)), ColorWrites::COLOR),
+        Blending::Over => (same(sum(One, OneMinusSrcAlpha)), ColorWrites::COLOR),
+        Blending::Modulate => (same(sum(Dst, Zero)), ColorWrites::COLOR),
     }
 }

@@ -6,7 +6,7 @@ use passlab_model::frame::Format;
 use passlab_model::pipeline::MAX_WRITES;
 
 use super::{Bound, DepthState, Module, RenderState, Resources, Texture, formats};
-use crate::plan::work::Mix;
+use crate::plan::work::Blending;
 
 #[derive(Clone)]
 pub(crate) struct Attachment {
@@ -40,14 +40,14 @@ pub(crate) type Attachments = [Option<Attachment>; MAX_WRITES];
 #[derive(Clone)]
 pub(crate) struct Targets {
     pub colors: Attachments,
-    pub mix: Mix,
+    pub blending: Blending,
     /// Unless it is written, shaders may read it too.
     pub depth: Option<(Attachment, DepthState)>,
 }
 
 impl Targets {
     pub fn colors(colors: Attachments) -> Self {
-        Self { colors, mix: Mix::REPLACE, depth: None }
+        Self { colors, blending: Blending::REPLACE, depth: None }
     }
 
     /// A colour or a depth target, to be overwritten.
@@ -65,7 +65,7 @@ impl Targets {
         };
         let targets = self.colors.each_ref().map(|color| color.as_ref().map(target));
         let depth = self.depth.as_ref().map(|(_, state)| *state);
-        RenderState { targets, mix: self.mix, depth, cull: None, vertices: None }
+        RenderState { targets, blending: self.blending, depth, cull: None, vertices: None }
     }
 }
 
@@ -121,7 +121,7 @@ impl<'a> Recorder<'a> {
             wgpu::RenderPassDepthStencilAttachment { view: &depth.texture.view, depth_ops, stencil_ops: None }
         });
         let timestamp_writes =
-            self.resources.meter.next_pass().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+            self.resources.profiler.next_pass().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: Some(first),
                 end_of_pass_write_index: Some(first + 1),
@@ -137,10 +137,10 @@ impl<'a> Recorder<'a> {
 
     pub fn dispatch(&mut self, module: &Module, bound: &[Bound], [x, y, z]: [u32; 3]) {
         let group = self.resources.group(module, bound);
-        let Resources { device, programs, meter, .. } = &mut *self.resources;
+        let Resources { device, programs, profiler, .. } = &mut *self.resources;
         let pipeline = programs.compute(device, module);
         device.count(|counters| counters.draw_calls += 1);
-        let timestamp_writes = meter.next_pass().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+        let timestamp_writes = profiler.next_pass().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(first),
             end_of_pass_write_index: Some(first + 1),
@@ -153,7 +153,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Runs a pixel shader once for each texel of the targets.
-    pub fn cover(&mut self, pixel: &Module, bound: &[Bound], targets: &Targets) {
+    pub fn draw_fullscreen(&mut self, pixel: &Module, bound: &[Bound], targets: &Targets) {
         let (vertex, group) = (self.triangle(), self.resources.group(pixel, bound));
         let Resources { device, programs, .. } = &mut *self.resources;
         let pipeline = programs.render(device, &vertex, Some(pixel), targets.state());

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::layer::{LayerUniforms, Subject};
+use super::layer::{InspectedTexture, LayerUniforms};
 
 /// How many layers one submission can draw.
 pub(super) const SLOTS: usize = 32;
 /// WebGPU's alignment of dynamic offsets.
 const SLOT_BYTES: u32 = 256;
 
-pub(super) struct Bindings {
+pub(super) struct LayerBindings {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub layout: wgpu::BindGroupLayout,
@@ -19,12 +19,12 @@ pub(super) struct Bindings {
     groups: FxHashMap<[wgpu::TextureView; 2], wgpu::BindGroup>,
 }
 
-pub(super) struct Bound {
+pub(super) struct LayerBinding {
     pub group: wgpu::BindGroup,
     pub offset: u32,
 }
 
-impl Bindings {
+impl LayerBindings {
     pub fn new(device: &wgpu::Device) -> Self {
         let block = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
@@ -62,15 +62,15 @@ impl Bindings {
     }
 
     /// The slot holds these uniforms for the next submission.
-    pub fn bind(&mut self, slot: usize, subject: &Subject, uniforms: &LayerUniforms) -> Bound {
+    pub fn bind(&mut self, slot: usize, source: &InspectedTexture, uniforms: &LayerUniforms) -> LayerBinding {
         let offset = slot as u32 * SLOT_BYTES;
         let (held, wanted) = (bytemuck::bytes_of_mut(&mut self.slots[slot]), bytemuck::bytes_of(uniforms));
         if held != wanted {
             held.copy_from_slice(wanted);
             self.queue.write_buffer(&self.uniforms, offset.into(), wanted);
         }
-        let depth = subject.meaning.reprojection().map_or(&subject.view, |camera| &camera.depth);
-        let group = self.groups.entry([subject.view.clone(), depth.clone()]).or_insert_with(|| {
+        let depth = source.encoding.reprojection().map_or(&source.view, |camera| &camera.depth);
+        let group = self.groups.entry([source.view.clone(), depth.clone()]).or_insert_with(|| {
             let size = wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64);
             let block = wgpu::BufferBinding { buffer: &self.uniforms, offset: 0, size };
             self.device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -78,12 +78,12 @@ impl Bindings {
                 layout: &self.layout,
                 entries: &[
                     wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(block) },
-                    wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&subject.view) },
+                    wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&source.view) },
                     wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(depth) },
                 ],
             })
         });
-        Bound { group: group.clone(), offset }
+        LayerBinding { group: group.clone(), offset }
     }
 
     pub fn forget_textures(&mut self) {

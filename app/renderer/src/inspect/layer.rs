@@ -5,14 +5,14 @@ use passlab_model::abi::NEAR_PLANE;
 
 /// A texture, and what its values stand for.
 #[derive(Clone, Debug)]
-pub struct Subject {
+pub struct InspectedTexture {
     pub view: wgpu::TextureView,
     /// How many channels its declared format has. The others read as (0, 0, 1), whatever the texture holds.
     pub channels: u8,
-    pub meaning: Meaning,
+    pub encoding: Encoding,
 }
 
-impl Subject {
+impl InspectedTexture {
     pub fn size(&self) -> [u32; 2] {
         let texture = self.view.texture();
         [texture.width(), texture.height()]
@@ -20,7 +20,7 @@ impl Subject {
 }
 
 #[derive(Clone, Debug)]
-pub enum Meaning {
+pub enum Encoding {
     /// The values as they are stored.
     Plain,
     /// Device Z, decoded to centimetres along the view direction. The sky is left out of ranges.
@@ -44,7 +44,7 @@ pub struct Reprojection {
     pub jitter: Vec2,
 }
 
-impl Meaning {
+impl Encoding {
     pub(super) fn reprojection(&self) -> Option<&Reprojection> {
         match self {
             Self::Velocity(reprojection) | Self::CameraMotion(reprojection) => Some(reprojection),
@@ -66,7 +66,7 @@ impl Meaning {
 
 /// How decoded values become colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct ColorMapping {
     /// One channel alone is shown in grey.
     pub channels: [bool; 4],
     /// The values shown as black and as white; for motion, the speeds. They must differ.
@@ -79,7 +79,7 @@ pub struct Look {
     pub arrows: Option<f32>,
 }
 
-impl Look {
+impl ColorMapping {
     /// Display values, unchanged.
     pub const PICTURE: Self =
         Self { channels: [true, true, true, false], range: [0.0, 1.0], gamma: false, marks: false, arrows: None };
@@ -108,8 +108,8 @@ impl Rect {
 
 #[derive(Clone, Debug)]
 pub struct Layer {
-    pub subject: Subject,
-    pub look: Look,
+    pub source: InspectedTexture,
+    pub mapping: ColorMapping,
     /// Where the whole subject lies. When zoomed in, it reaches past the target.
     pub area: Rect,
     /// The part of the target to draw: whole pixels, inside the target.
@@ -118,33 +118,33 @@ pub struct Layer {
 
 impl Layer {
     /// The subject, texel for pixel.
-    pub fn whole(subject: Subject, look: Look) -> Self {
-        let area = Rect::of_size(subject.size());
-        Self { subject, look, area, clip: area }
+    pub fn whole(source: InspectedTexture, mapping: ColorMapping) -> Self {
+        let area = Rect::of_size(source.size());
+        Self { source, mapping, area, clip: area }
     }
 
     /// Whether every pixel is just the colour of the texel under it.
     pub(super) fn is_copy(&self) -> bool {
-        let unscaled = self.area.size == Rect::of_size(self.subject.size()).size;
-        let plain = matches!(self.subject.meaning, Meaning::Plain) && self.subject.channels == 4;
-        plain && unscaled && self.look == Look::PICTURE && self.area.contains(self.clip)
+        let unscaled = self.area.size == Rect::of_size(self.source.size()).size;
+        let plain = matches!(self.source.encoding, Encoding::Plain) && self.source.channels == 4;
+        plain && unscaled && self.mapping == ColorMapping::PICTURE && self.area.contains(self.clip)
     }
 
     pub(super) fn uniforms(&self) -> LayerUniforms {
-        let reprojection = self.subject.meaning.reprojection();
+        let reprojection = self.source.encoding.reprojection();
         LayerUniforms {
             clip_to_prev_clip: reprojection.map_or(Mat4::IDENTITY, |camera| camera.clip_to_prev_clip),
             area: self.area.packed(),
             clip: self.clip.packed(),
-            channels: self.look.channels.map(u32::from).into(),
-            range: self.look.range.into(),
+            channels: self.mapping.channels.map(u32::from).into(),
+            range: self.mapping.range.into(),
             jitter: reprojection.map_or(Vec2::ZERO, |camera| camera.jitter),
             probe: UVec2::ZERO,
-            meaning: self.subject.meaning.code(),
-            stored_channels: self.subject.channels.into(),
-            gamma: self.look.gamma.into(),
-            marks: self.look.marks.into(),
-            arrow_spacing: self.look.arrows.unwrap_or_default(),
+            encoding: self.source.encoding.code(),
+            stored_channels: self.source.channels.into(),
+            gamma: self.mapping.gamma.into(),
+            marks: self.mapping.marks.into(),
+            arrow_spacing: self.mapping.arrows.unwrap_or_default(),
             near_plane: NEAR_PLANE,
         }
     }
@@ -161,7 +161,7 @@ pub(super) struct LayerUniforms {
     range: Vec2,
     jitter: Vec2,
     pub probe: UVec2,
-    meaning: u32,
+    encoding: u32,
     stored_channels: u32,
     gamma: u32,
     marks: u32,

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::bindings::{Bindings, Bound};
+use super::bindings::{LayerBinding, LayerBindings};
 use super::layer::LayerUniforms;
 use super::staging::Staging;
-use super::{Layer, Look, Subject};
+use super::{ColorMapping, InspectedTexture, Layer};
 
 /// `BINS` in `measure.wgsl`.
 pub const HISTOGRAM_BINS: usize = 128;
@@ -17,7 +17,7 @@ pub const HISTOGRAM_BINS: usize = 128;
 pub struct Texel {
     /// As HLSL would load it.
     pub stored: [f32; 4],
-    /// In the units of the subject's [`Meaning`](super::Meaning). The sky's depth is 0.
+    /// In the units of the subject's [`Encoding`](super::Encoding). The sky's depth is 0.
     pub decoded: [f32; 4],
 }
 
@@ -64,7 +64,7 @@ impl From<Tally> for Statistics {
     }
 }
 
-pub(super) struct Meter {
+pub(super) struct Analyzer {
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
     results: wgpu::Buffer,
@@ -85,8 +85,8 @@ impl Kernel {
     }
 }
 
-impl Meter {
-    pub fn new(bindings: &Bindings) -> Self {
+impl Analyzer {
+    pub fn new(bindings: &LayerBindings) -> Self {
         let (device, label) = (&bindings.device, Some("Measure"));
         let ty = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Storage { read_only: false },
@@ -122,32 +122,32 @@ impl Meter {
 
     pub fn texel(
         &self,
-        bindings: &mut Bindings,
-        subject: &Subject,
+        bindings: &mut LayerBindings,
+        source: &InspectedTexture,
         position: [u32; 2],
     ) -> impl Future<Output = Option<Texel>> + use<> {
-        let mut uniforms = uniforms(subject, &Look::PICTURE);
+        let mut uniforms = uniforms(source, &ColorMapping::PICTURE);
         uniforms.probe = position.into();
-        let bound = bindings.bind(0, subject, &uniforms);
+        let bound = bindings.bind(0, source, &uniforms);
         self.run::<Texel>(bindings, &self.read_texel, &bound, 1)
     }
 
     pub fn statistics(
         &self,
-        bindings: &mut Bindings,
-        subject: &Subject,
-        look: &Look,
+        bindings: &mut LayerBindings,
+        source: &InspectedTexture,
+        mapping: &ColorMapping,
     ) -> impl Future<Output = Option<Statistics>> + use<> {
-        let bound = bindings.bind(0, subject, &uniforms(subject, look));
-        let tally = self.run::<Tally>(bindings, &self.count, &bound, subject.size()[1]);
+        let bound = bindings.bind(0, source, &uniforms(source, mapping));
+        let tally = self.run::<Tally>(bindings, &self.count, &bound, source.size()[1]);
         async { tally.await.map(Statistics::from) }
     }
 
     fn run<T: Pod>(
         &self,
-        bindings: &Bindings,
+        bindings: &LayerBindings,
         kernel: &Kernel,
-        bound: &Bound,
+        bound: &LayerBinding,
         groups: u32,
     ) -> impl Future<Output = Option<T>> + use<T> {
         let device = &bindings.device;
@@ -177,6 +177,6 @@ impl Meter {
     }
 }
 
-fn uniforms(subject: &Subject, look: &Look) -> LayerUniforms {
-    Layer::whole(subject.clone(), *look).uniforms()
+fn uniforms(source: &InspectedTexture, mapping: &ColorMapping) -> LayerUniforms {
+    Layer::whole(source.clone(), *mapping).uniforms()
 }

@@ -11,24 +11,24 @@ mod staging;
 
 use passlab_model::assets::Image;
 
-pub use layer::{Layer, Look, Meaning, Rect, Reprojection, Subject};
+pub use layer::{ColorMapping, Encoding, InspectedTexture, Layer, Rect, Reprojection};
 pub use measure::{HISTOGRAM_BINS, Statistics, Texel};
 
-use bindings::Bindings;
-use measure::Meter;
+use bindings::LayerBindings;
+use measure::Analyzer;
 use present::Painter;
 
 /// A method that takes no encoder submits its work at once. The futures borrow nothing, and give `None` if the device was lost.
 pub struct Inspector {
-    bindings: Bindings,
+    bindings: LayerBindings,
     painter: Painter,
-    meter: Meter,
+    analyzer: Analyzer,
 }
 
 impl Inspector {
     pub fn new(device: &wgpu::Device) -> Self {
-        let bindings = Bindings::new(device);
-        Self { painter: Painter::new(&bindings), meter: Meter::new(&bindings), bindings }
+        let bindings = LayerBindings::new(device);
+        Self { painter: Painter::new(&bindings), analyzer: Analyzer::new(&bindings), bindings }
     }
 
     /// Draws the layers in order, over black. The target receives display values, so its format is not an sRGB one.
@@ -50,13 +50,21 @@ impl Inspector {
     }
 
     /// The exact value at a position, which must lie inside the subject.
-    pub fn texel(&mut self, subject: &Subject, position: [u32; 2]) -> impl Future<Output = Option<Texel>> + use<> {
-        self.meter.texel(&mut self.bindings, subject, position)
+    pub fn texel(
+        &mut self,
+        source: &InspectedTexture,
+        position: [u32; 2],
+    ) -> impl Future<Output = Option<Texel>> + use<> {
+        self.analyzer.texel(&mut self.bindings, source, position)
     }
 
-    /// Sums up the channels that `look` shows, with a histogram over its range.
-    pub fn statistics(&mut self, subject: &Subject, look: &Look) -> impl Future<Output = Option<Statistics>> + use<> {
-        self.meter.statistics(&mut self.bindings, subject, look)
+    /// Sums up the channels that `mapping` shows, with a histogram over its range.
+    pub fn statistics(
+        &mut self,
+        source: &InspectedTexture,
+        mapping: &ColorMapping,
+    ) -> impl Future<Output = Option<Statistics>> + use<> {
+        self.analyzer.statistics(&mut self.bindings, source, mapping)
     }
 
     /// Lets go of the textures seen so far. Call it when they have been replaced, as after a resize.

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use wgpu::TextureFormat;
 
 use super::Layer;
-use super::bindings::{Bindings, SLOTS};
+use super::bindings::{LayerBindings, SLOTS};
 use super::staging::Staging;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Brush {
+enum PaintMode {
     Copy,
     Paint,
     Arrows,
@@ -19,25 +19,25 @@ pub(super) struct Painter {
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
     /// Each is built when it is first used, so that the first picture waits for one only.
-    pipelines: FxHashMap<(Brush, TextureFormat), wgpu::RenderPipeline>,
-    sheet: Option<wgpu::TextureView>,
+    pipelines: FxHashMap<(PaintMode, TextureFormat), wgpu::RenderPipeline>,
+    snapshot_target: Option<wgpu::TextureView>,
     staging: Staging,
 }
 
 impl Painter {
-    pub fn new(bindings: &Bindings) -> Self {
+    pub fn new(bindings: &LayerBindings) -> Self {
         let layout = bindings.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("Present"),
             bind_group_layouts: &[Some(&bindings.layout)],
             immediate_size: 0,
         });
         let module = bindings.module("Present", include_str!("present.wgsl"));
-        Self { module, layout, pipelines: Default::default(), sheet: None, staging: Staging::default() }
+        Self { module, layout, pipelines: Default::default(), snapshot_target: None, staging: Staging::default() }
     }
 
     pub fn paint(
         &mut self,
-        bindings: &mut Bindings,
+        bindings: &mut LayerBindings,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
         layers: &[Layer],
@@ -65,7 +65,7 @@ impl Painter {
 
     fn draw(
         &mut self,
-        bindings: &mut Bindings,
+        bindings: &mut LayerBindings,
         pass: &mut wgpu::RenderPass,
         format: TextureFormat,
         slot: usize,
@@ -75,25 +75,29 @@ impl Painter {
         if size.min_element() < 1.0 {
             return;
         }
-        let bound = bindings.bind(slot, &layer.subject, &layer.uniforms());
+        let bound = bindings.bind(slot, &layer.source, &layer.uniforms());
         pass.set_viewport(origin.x, origin.y, size.x, size.y, 0.0, 1.0);
         pass.set_bind_group(0, &bound.group, &[bound.offset]);
-        pass.set_pipeline(self.pipeline(bindings, format, if layer.is_copy() { Brush::Copy } else { Brush::Paint }));
+        pass.set_pipeline(self.pipeline(
+            bindings,
+            format,
+            if layer.is_copy() { PaintMode::Copy } else { PaintMode::Paint },
+        ));
         pass.draw(0..3, 0..1);
-        if let (Some(spacing), Some(_)) = (layer.look.arrows, layer.subject.meaning.reprojection()) {
+        if let (Some(spacing), Some(_)) = (layer.mapping.arrows, layer.source.encoding.reprojection()) {
             let cells = (size / spacing).ceil().as_uvec2() + 1;
-            pass.set_pipeline(self.pipeline(bindings, format, Brush::Arrows));
+            pass.set_pipeline(self.pipeline(bindings, format, PaintMode::Arrows));
             pass.draw(0..4, 0..cells.element_product());
         }
     }
 
-    fn pipeline(&mut self, bindings: &Bindings, format: TextureFormat, brush: Brush) -> &wgpu::RenderPipeline {
-        let (vertex, fragment, blend) = match brush {
-            Brush::Copy => ("cover", "copy", None),
-            Brush::Paint => ("cover", "paint", None),
-            Brush::Arrows => ("place_arrow", "paint_arrow", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+    fn pipeline(&mut self, bindings: &LayerBindings, format: TextureFormat, mode: PaintMode) -> &wgpu::RenderPipeline {
+        let (vertex, fragment, blend) = match mode {
+            PaintMode::Copy => ("cover", "copy", None),
+            PaintMode::Paint => ("cover", "paint", None),
+            PaintMode::Arrows => ("place_arrow", "paint_arrow", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
         };
-        self.pipelines.entry((brush, format)).or_insert_with(|| {
+        self.pipelines.entry((mode, format)).or_insert_with(|| {
             bindings.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(fragment),
                 layout: Some(&self.layout),
@@ -123,21 +127,21 @@ impl Painter {
 
     pub fn snapshot(
         &mut self,
-        bindings: &mut Bindings,
+        bindings: &mut LayerBindings,
         size: [u32; 2],
         layers: &[Layer],
     ) -> impl Future<Output = Option<Image>> + use<> {
         let extent = wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 };
-        let sheet = self.sheet(&bindings.device, extent);
+        let snapshot_target = self.snapshot_target(&bindings.device, extent);
         let mut encoder = bindings.device.create_command_encoder(&Default::default());
-        self.paint(bindings, &mut encoder, &sheet, layers);
+        self.paint(bindings, &mut encoder, &snapshot_target, layers);
 
         let row_bytes = extent.width * 4;
         let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.staging.take(&bindings.device, u64::from(stride) * u64::from(extent.height));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(sheet.texture().as_image_copy(), destination, extent);
+        encoder.copy_texture_to_buffer(snapshot_target.texture().as_image_copy(), destination, extent);
         bindings.queue.submit([encoder.finish()]);
 
         let bytes = self.staging.read(&bindings.device, buffer);
@@ -148,8 +152,8 @@ impl Painter {
         }
     }
 
-    fn sheet(&mut self, device: &wgpu::Device, size: wgpu::Extent3d) -> wgpu::TextureView {
-        self.sheet.take_if(|sheet| sheet.texture().size() != size);
+    fn snapshot_target(&mut self, device: &wgpu::Device, size: wgpu::Extent3d) -> wgpu::TextureView {
+        self.snapshot_target.take_if(|snapshot_target| snapshot_target.texture().size() != size);
         let create = || {
             let texture = device.create_texture(&wgpu::TextureDescriptor {
                 label: Some("Snapshot"),
@@ -164,6 +168,6 @@ impl Painter {
             });
             texture.create_view(&Default::default())
         };
-        self.sheet.get_or_insert_with(create).clone()
+        self.snapshot_target.get_or_insert_with(create).clone()
     }
 }

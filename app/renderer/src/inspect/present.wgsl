@@ -58,7 +58,7 @@ fn texel_color(texel: vec2u) -> vec4f {
     if is_motion() {
         return vec4f(motion_color(value), 0.0);
     }
-    if layer.meaning == STENCIL {
+    if layer.encoding == STENCIL {
         return vec4f(mix(hue(value.r * 0.618034), vec3f(1.0), 0.25) * min(value.r, 1.0), 0.0);
     }
     return vec4f(channel_color(value), 0.0);

@@ -10,7 +10,7 @@ struct Layer {
     range: vec2f,
     jitter: vec2f,
     probe: vec2u,
-    meaning: u32,
+    encoding: u32,
     stored_channels: u32,
     gamma: u32,
     marks: u32,
@@ -51,11 +51,11 @@ fn stored(texel: vec2u) -> vec4f {
 }
 
 fn is_motion() -> bool {
-    return layer.meaning >= VELOCITY;
+    return layer.encoding >= VELOCITY;
 }
 
 fn is_sky(raw: vec4f) -> bool {
-    return layer.meaning == DEPTH && raw.r <= 0.0;
+    return layer.encoding == DEPTH && raw.r <= 0.0;
 }
 
 // In screen-position units: where this texel's surface is now, minus where it was if it stood still.
@@ -70,7 +70,7 @@ fn camera_motion(texel: vec2u) -> vec2f {
 fn motion(texel: vec2u, raw: vec4f) -> vec2f {
     let root = (raw.rg - 32767.0 / 65535.0) / 0.2495;
     var moved = root * abs(root) * 0.5;
-    if layer.meaning == CAMERA_MOTION || raw.r == 0.0 {
+    if layer.encoding == CAMERA_MOTION || raw.r == 0.0 {
         moved = camera_motion(texel);
     }
     return moved * vec2f(0.5, -0.5) * vec2f(textureDimensions(subject));
@@ -82,10 +82,10 @@ fn decoded(texel: vec2u, raw: vec4f) -> vec4f {
         let moved = motion(texel, raw);
         return vec4f(moved, length(moved), 1.0);
     }
-    if layer.meaning == DEPTH && !is_sky(raw) {
+    if layer.encoding == DEPTH && !is_sky(raw) {
         return vec4f(layer.near_plane / raw.r, 0.0, 0.0, 1.0);
     }
-    if layer.meaning == STENCIL {
+    if layer.encoding == STENCIL {
         return vec4f(round(raw.r * 255.0), 0.0, 0.0, 1.0);
     }
     return raw;

@@ -12,19 +12,19 @@ use passlab_model::source::stem;
 use super::{Off, PipelineRun, Request, values};
 
 /// A pipeline in this view.
-pub(super) struct Activated<'a> {
+pub(super) struct ActivatedPipeline<'a> {
     pub pipeline: &'a CompiledPipeline,
     pub run: PipelineRun,
 }
 
 /// Every pipeline of the project, in the order that they run.
-pub(super) fn activate<'a>(request: &Request<'a>, warnings: &mut Vec<String>) -> Vec<Activated<'a>> {
+pub(super) fn activate<'a>(request: &Request<'a>, warnings: &mut Vec<String>) -> Vec<ActivatedPipeline<'a>> {
     let mut pipelines: Vec<_> = request.project.pipelines.iter().collect();
     pipelines.sort_by_key(|pipeline| (pipeline.description.order, &pipeline.path));
-    pipelines.into_iter().map(|pipeline| Activated::new(pipeline, request, warnings)).collect()
+    pipelines.into_iter().map(|pipeline| ActivatedPipeline::new(pipeline, request, warnings)).collect()
 }
 
-impl<'a> Activated<'a> {
+impl<'a> ActivatedPipeline<'a> {
     fn new(pipeline: &'a CompiledPipeline, request: &Request<'a>, warnings: &mut Vec<String>) -> Self {
         let (description, settings, scene) = (&pipeline.description, request.settings, request.context.scene);
         let parameters = description.parameters.iter().map(|p| (p.name.clone(), p.default.clone())).collect();
@@ -86,7 +86,7 @@ impl<'a> Activated<'a> {
             Some(Off::ViewKind(view.kind))
         } else if let Some(requirement) = description.requires.iter().copied().find(lacks) {
             Some(Off::Lacks(requirement))
-        } else if let Some(switch) = self.false_switch(description.enabled.as_deref()) {
+        } else if let Some(switch) = self.disabling_uniform(description.enabled.as_deref()) {
             Some(Off::Disabled(switch))
         } else {
             (self.run.weight <= 0.0).then_some(Off::ZeroWeight)
@@ -102,7 +102,7 @@ impl<'a> Activated<'a> {
     }
 
     /// The name of an `Enabled` key's uniform, if that is false.
-    pub fn false_switch(&self, enabled: Option<&str>) -> Option<String> {
+    pub fn disabling_uniform(&self, enabled: Option<&str>) -> Option<String> {
         enabled.filter(|name| self.value(name) == Some(&Value::Bool(false))).map(str::to_owned)
     }
 

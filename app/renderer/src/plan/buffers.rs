@@ -4,9 +4,9 @@ use passlab_model::Word;
 use passlab_model::frame::{BuiltIn, Injection, Resolution};
 use passlab_model::pipeline::{Buffer, BufferSize, PassKind};
 
-use super::activation::Activated;
+use super::activation::ActivatedPipeline;
 use super::effect::Context;
-use super::work::{Export, Spec, Specs};
+use super::work::{BufferSpec, BufferSpecs, Export};
 use super::{BufferId, Off, PlannedBuffer, Request, fit};
 
 /// Rounded up, and at least 1. A product that only rounding lifts above a whole number counts as that number.
@@ -16,7 +16,7 @@ pub(crate) fn scaled(size: [u32; 2], scale: f64) -> [u32; 2] {
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    pub specs: Specs,
+    pub specs: BufferSpecs,
     pub listed: Vec<PlannedBuffer>,
     pub exports: Vec<Export>,
     output_size: [u32; 2],
@@ -25,7 +25,7 @@ pub(super) struct Buffers {
 
 impl Buffers {
     /// Turns off each pipeline whose buffers are beyond the device.
-    pub fn new(request: &Request, pipelines: &mut [Activated]) -> Self {
+    pub fn new(request: &Request, pipelines: &mut [ActivatedPipeline]) -> Self {
         let mut buffers = Self { output_size: request.context.output_size, ..Self::default() };
         for &built_in in BuiltIn::ALL {
             let clear = match built_in {
@@ -33,23 +33,23 @@ impl Buffers {
                 BuiltIn::Translucency => [0.0, 0.0, 0.0, 1.0],
                 _ => [0.0; 4],
             };
-            let spec = Spec { clear, ..Spec::new(built_in.format(), request.context.render_size) };
+            let spec = BufferSpec { clear, ..BufferSpec::new(built_in.format(), request.context.render_size) };
             buffers.specs.insert(built_in.into(), spec);
             let size = buffers.size_at(&built_in.into(), Injection::EndOfView);
-            buffers.list(built_in.into(), &Spec { size, ..spec }, false);
+            buffers.list(built_in.into(), &BufferSpec { size, ..spec }, false);
         }
         pipelines.iter_mut().for_each(|pipeline| buffers.declare(request, pipeline));
         buffers
     }
 
     /// A pipeline that is off has its buffers too, so that a capture of one gives its `Clear` value.
-    fn declare(&mut self, request: &Request, activated: &mut Activated) {
+    fn declare(&mut self, request: &Request, activated: &mut ActivatedPipeline) {
         let pipeline = activated.pipeline;
         let description = &pipeline.description;
         let stored: Vec<&str> = (description.passes.iter().filter(|pass| matches!(pass.kind, PassKind::Compute(_))))
             .flat_map(|pass| pass.writes.iter().map(|write| write.buffer.as_str()))
             .collect();
-        let declared: Vec<(&Buffer, Spec)> = (description.buffers.iter())
+        let declared: Vec<(&Buffer, BufferSpec)> = (description.buffers.iter())
             .map(|buffer| (buffer, spec_of(buffer, stored.contains(&buffer.name.as_str()), &request.context)))
             .collect();
 
@@ -63,7 +63,7 @@ impl Buffers {
         for (buffer, spec) in declared {
             let id = BufferId::named(&pipeline.path, &buffer.name);
             if buffer.export {
-                let Spec { format, clear, .. } = spec;
+                let BufferSpec { format, clear, .. } = spec;
                 self.exports.push(Export {
                     pipeline: description.name.clone(),
                     id: id.clone(),
@@ -76,7 +76,7 @@ impl Buffers {
                 self.list(id.clone(), &spec, buffer.export);
             }
             if fits.is_ok() {
-                self.specs.insert(id, Spec { history: spec.history && running, ..spec });
+                self.specs.insert(id, BufferSpec { history: spec.history && running, ..spec });
             }
         }
         for built_in in stored.into_iter().filter_map(BuiltIn::parse).filter(|_| running) {
@@ -84,14 +84,14 @@ impl Buffers {
         }
     }
 
-    pub fn list(&mut self, id: BufferId, &Spec { format, size, history, .. }: &Spec, export: bool) {
+    pub fn list(&mut self, id: BufferId, &BufferSpec { format, size, history, .. }: &BufferSpec, export: bool) {
         self.listed.push(PlannedBuffer { id, format, size, history, export });
     }
 
-    pub fn spec_at(&self, id: &BufferId, point: Injection) -> Option<Spec> {
+    pub fn spec_at(&self, id: &BufferId, point: Injection) -> Option<BufferSpec> {
         let spec = *self.specs.get(id)?;
         let upscaled = *id == BufferId::SCENE_COLOR && point.resolution() == Resolution::Output;
-        Some(Spec { size: if upscaled { self.output_size } else { spec.size }, ..spec })
+        Some(BufferSpec { size: if upscaled { self.output_size } else { spec.size }, ..spec })
     }
 
     pub fn size_at(&self, id: &BufferId, point: Injection) -> [u32; 2] {
@@ -99,12 +99,18 @@ impl Buffers {
     }
 }
 
-fn spec_of(buffer: &Buffer, storage: bool, context: &Context) -> Spec {
+fn spec_of(buffer: &Buffer, storage: bool, context: &Context) -> BufferSpec {
     let size = match buffer.size {
         BufferSize::Fixed(size) => size,
         BufferSize::Scaled { resolution: Resolution::Render, scale } => scaled(context.render_size, scale),
         BufferSize::Scaled { resolution: Resolution::Output, scale } => scaled(context.output_size, scale),
     };
     // `Clear = None` promises nothing; zeros keep a frame the same each time that it is drawn.
-    Spec { format: buffer.format, size, clear: buffer.clear.unwrap_or_default(), storage, history: buffer.history }
+    BufferSpec {
+        format: buffer.format,
+        size,
+        clear: buffer.clear.unwrap_or_default(),
+        storage,
+        history: buffer.history,
+    }
 }

@@ -7,13 +7,13 @@ use passlab_model::frame::Injection;
 use passlab_model::pipeline::Pass;
 use passlab_model::scene::ViewSettings;
 
-use super::activation::{Activated, activate};
+use super::activation::{ActivatedPipeline, activate};
 use super::buffers::Buffers;
 use super::effect::{Context, Sunlight};
 use super::work::{Op, Read, Schedule};
 use super::{Note, Off, Plan, Skip, Stage, Step, StepId, flow};
-use crate::look::Album;
-use crate::roster::Roster;
+use crate::draw_list::DrawList;
+use crate::material_instance::ImageLibrary;
 use crate::{DeviceLimits, DrawSettings, effects};
 
 /// Each injection point in the order that it runs, with the renderer's own work before it.
@@ -40,8 +40,8 @@ const FRAME: [(&[Stage], Injection); 13] = {
 /// All that a plan depends on.
 pub(crate) struct Request<'a> {
     pub project: &'a CompiledProject,
-    pub roster: &'a Roster,
-    pub album: &'a Album,
+    pub draw_list: &'a DrawList,
+    pub images: &'a ImageLibrary,
     pub present: &'a [bool],
     pub blended: &'a [usize],
     pub settings: &'a DrawSettings,
@@ -83,14 +83,14 @@ impl Task {
 
 /// One pass of one pipeline.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a, 'p> {
-    pub activated: &'p Activated<'a>,
+pub(super) struct ActivePass<'a, 'p> {
+    pub activated: &'p ActivatedPipeline<'a>,
     pub index: usize,
     pub pass: &'a Pass,
     pub program: &'a PassProgram,
 }
 
-impl Site<'_, '_> {
+impl ActivePass<'_, '_> {
     fn id(&self) -> StepId {
         StepId::pass(&self.activated.pipeline.path, &self.pass.name)
     }
@@ -100,7 +100,7 @@ impl Site<'_, '_> {
             Some(Skip::PipelineOff(off.clone()))
         } else if let Some(why) = unreached(self.pass.injection, &request.context.scene.view) {
             Some(Skip::NotReached(why))
-        } else if let Some(switch) = self.activated.false_switch(self.pass.enabled.as_deref()) {
+        } else if let Some(switch) = self.activated.disabling_uniform(self.pass.enabled.as_deref()) {
             Some(Skip::Disabled(switch))
         } else if request.settings.passes_off.contains(&self.id()) {
             Some(Skip::SwitchedOff)
@@ -132,11 +132,11 @@ pub(super) struct Planner<'a, 'p> {
 }
 
 pub(crate) fn schedule(request: &Request) -> Schedule {
-    let mut warnings: Vec<String> = request.roster.warnings.iter().cloned().collect();
+    let mut warnings: Vec<String> = request.draw_list.warnings.iter().cloned().collect();
     let mut pipelines = activate(request, &mut warnings);
     let mut buffers = Buffers::new(request, &mut pipelines);
-    let sites = sites(&pipelines);
-    let stencils = super::mesh_pass::stencils(request, &sites);
+    let active_passes = active_passes(&pipelines);
+    let stencils = super::mesh_pass::stencils(request, &active_passes);
     let sunlight = effects::sunlight(&request.context);
 
     let planner = Planner { request, buffers: &buffers, stencils: &stencils, sunlight: &sunlight };
@@ -147,15 +147,15 @@ pub(crate) fn schedule(request: &Request) -> Schedule {
             planner.stage(stage, &mut task);
             tasks.push(task);
         }
-        for &site in sites.iter().filter(|site| site.pass.injection == point) {
-            let mut task = Task::new(site.id(), point);
-            if let Err(why) = planner.pass(site, &mut task) {
+        for &active in active_passes.iter().filter(|active| active.pass.injection == point) {
+            let mut task = Task::new(active.id(), point);
+            if let Err(why) = planner.pass(active, &mut task) {
                 task.skip(why);
             }
             tasks.push(task);
         }
     }
-    let finale = flow::connect(request, &mut tasks, &mut buffers);
+    let final_ops = flow::connect(request, &mut tasks, &mut buffers);
     let mut notes = flow::unread_exports(request, &tasks, &buffers.exports);
     notes.extend(tasks.iter_mut().flat_map(|task| task.notes.drain(..)));
 
@@ -166,19 +166,27 @@ pub(crate) fn schedule(request: &Request) -> Schedule {
         pipelines: pipelines.into_iter().map(|activated| activated.run).collect(),
         steps,
         buffers: buffers.listed,
-        scene_errors: request.roster.errors.iter().cloned().collect(),
+        scene_errors: request.draw_list.errors.iter().cloned().collect(),
         warnings,
         notes,
     };
-    Schedule { plan: Arc::new(plan), ops, finale, specs: buffers.specs, exports: buffers.exports, stencils, sunlight }
+    Schedule {
+        plan: Arc::new(plan),
+        ops,
+        final_ops,
+        specs: buffers.specs,
+        exports: buffers.exports,
+        stencils,
+        sunlight,
+    }
 }
 
-fn sites<'a, 'p>(pipelines: &'p [Activated<'a>]) -> Vec<Site<'a, 'p>> {
+fn active_passes<'a, 'p>(pipelines: &'p [ActivatedPipeline<'a>]) -> Vec<ActivePass<'a, 'p>> {
     let activated = pipelines.iter().filter(|activated| activated.run.off != Some(Off::NotActivated));
     activated
         .flat_map(|activated| {
             let passes = activated.pipeline.description.passes.iter().zip(&activated.pipeline.programs);
-            passes.enumerate().map(move |(index, (pass, program))| Site { activated, index, pass, program })
+            passes.enumerate().map(move |(index, (pass, program))| ActivePass { activated, index, pass, program })
         })
         .collect()
 }

@@ -5,7 +5,7 @@ use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::scene::{Camera, Scene};
 
 use super::BufferId;
-use super::work::Spec;
+use super::work::BufferSpec;
 
 /// What a stage may depend on.
 pub(crate) struct Context<'a> {
@@ -81,7 +81,7 @@ impl Target {
         Self { buffer: BufferId::Internal(name), format, size, history: false }
     }
 
-    pub fn spec(&self) -> Spec {
-        Spec { history: self.history, ..Spec::new(self.format, self.size) }
+    pub fn spec(&self) -> BufferSpec {
+        BufferSpec { history: self.history, ..BufferSpec::new(self.format, self.size) }
     }
 }

@@ -4,7 +4,7 @@ use passlab_model::compiled::{CompiledMaterial, CompiledProject};
 use passlab_model::pipeline::Buffer;
 use passlab_model::shader::{Layout, Shader, Source};
 
-use super::work::{ShaderJob, Spec};
+use super::work::{BufferSpec, ShaderJob};
 use crate::DeviceLimits;
 use crate::gpu::formats;
 use crate::limits::{MAX_BUFFER_BYTES, MAX_DISPATCH_THREADS};
@@ -17,7 +17,7 @@ fn within(asked: impl Into<u64>, limit: impl Into<u64>, what: &str) -> Fit {
 }
 
 /// Returns `taken` plus the bytes of these buffers.
-pub(super) fn buffers(declared: &[(&Buffer, Spec)], taken: u64, device: &DeviceLimits) -> Result<u64, String> {
+pub(super) fn buffers(declared: &[(&Buffer, BufferSpec)], taken: u64, device: &DeviceLimits) -> Result<u64, String> {
     let limit = device.limits.max_texture_dimension_2d;
     let mut total = taken;
     for (buffer, spec) in declared {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::buffers::Buffers;
 use super::build::Task;
 use super::effect::Input;
-use super::work::{BEFORE_TONEMAP, DepthUse, Export, MeshJob, MeshJobKind, Op, Read, Spec};
+use super::work::{BEFORE_TONEMAP, BufferSpec, DepthUse, Export, MeshJob, MeshJobKind, Op, Read};
 use super::{Access, BufferId, Note, Request, Skip, Stage, Step, StepId};
 
 pub(super) fn written(buffer: BufferId) -> Access {
@@ -17,7 +17,7 @@ pub(super) fn written(buffer: BufferId) -> Access {
 /// Completes the steps, and returns the work that follows the last one.
 pub(super) fn connect(request: &Request, tasks: &mut [Task], buffers: &mut Buffers) -> Vec<Op> {
     replace_tonemapper(tasks);
-    let finale = publish(tasks, &buffers.exports);
+    let final_ops = publish(tasks, &buffers.exports);
     let mut tracer = Tracer { request, exports: &buffers.exports, published: Vec::new(), before_prepass: 0 };
     tasks.iter_mut().for_each(|task| tracer.trace(task));
 
@@ -27,13 +27,13 @@ pub(super) fn connect(request: &Request, tasks: &mut [Task], buffers: &mut Buffe
     }
     let needed = cull(request, tasks);
     if let (true, Some(task)) = (needed.contains(&BEFORE_TONEMAP), stage(tasks, Stage::Tonemap)) {
-        let spec = Spec::new(BuiltIn::SceneColor.format(), request.context.output_size);
+        let spec = BufferSpec::new(BuiltIn::SceneColor.format(), request.context.output_size);
         let keep = [Op::Define(BEFORE_TONEMAP, spec), Op::Copy(Read::now(BuiltIn::SceneColor), BEFORE_TONEMAP)];
         task.ops.splice(0..0, keep);
     }
     number_versions(tasks);
     list_internal_buffers(tasks, buffers);
-    finale
+    final_ops
 }
 
 fn stage(tasks: &mut [Task], stage: Stage) -> Option<&mut Task> {
@@ -59,16 +59,16 @@ fn replace_tonemapper(tasks: &mut [Task]) {
 
 /// An export follows its last writer. If that one is skipped, what an earlier one wrote goes out at the end.
 fn publish(tasks: &mut [Task], exports: &[Export]) -> Vec<Op> {
-    let mut finale = Vec::new();
+    let mut final_ops = Vec::new();
     for export in exports.iter().filter(|export| export.running) {
         let mut writers = tasks.iter_mut().rev().filter(|task| task.step.writes_to(&export.id));
         match writers.next() {
             Some(last) if last.runs() => last.ops.push(Op::Publish(export.id.clone())),
-            _ if writers.any(|task| task.runs()) => finale.push(Op::Publish(export.id.clone())),
+            _ if writers.any(|task| task.runs()) => final_ops.push(Op::Publish(export.id.clone())),
             _ => {}
         }
     }
-    finale
+    final_ops
 }
 
 impl Step {
@@ -217,7 +217,7 @@ fn number_versions(tasks: &mut [Task]) {
 }
 
 fn list_internal_buffers(tasks: &[Task], buffers: &mut Buffers) {
-    let mut internal: Vec<(&BufferId, Spec)> = Vec::new();
+    let mut internal: Vec<(&BufferId, BufferSpec)> = Vec::new();
     for op in tasks.iter().flat_map(|task| &task.ops) {
         match op {
             Op::Define(id, spec) => internal.push((id, *spec)),
@@ -235,7 +235,7 @@ fn list_internal_buffers(tasks: &[Task], buffers: &mut Buffers) {
 pub(super) fn unread_exports(request: &Request, tasks: &[Task], exports: &[Export]) -> Vec<Note> {
     let unread = exports.iter().filter(|export| export.running).filter_map(|export| {
         let BufferId::Declared { pipeline, name } = &export.id else { return None };
-        let in_scene = request.roster.exports_read.iter().any(|(pipeline, buffer)| export.is(pipeline, buffer));
+        let in_scene = request.draw_list.exports_read.iter().any(|(pipeline, buffer)| export.is(pipeline, buffer));
         let in_other_pipeline = tasks.iter().any(|Task { step, .. }| {
             matches!(&step.id, StepId::Pass { pipeline: reader, .. } if reader != pipeline)
                 && step.reads.iter().any(|read| read.buffer == export.id)

@@ -9,14 +9,14 @@ use passlab_model::pipeline::{Blend, Cull, FilterTerm, MeshDepth, MeshMode, Mesh
 use passlab_model::scene::Object;
 use rustc_hash::FxHashMap;
 
-use super::build::{Planner, Site, Task};
-use super::work::{DepthUse, MeshDraw, MeshJob, MeshJobKind, Mix, NANITE_MASK, Op, Spec};
+use super::build::{ActivePass, Planner, Task};
+use super::work::{Blending, BufferSpec, DepthUse, MeshDraw, MeshJob, MeshJobKind, NANITE_MASK, Op};
 use super::{Note, Request};
-use crate::look::{Look, WEIGHT_PARAMETER};
-use crate::roster::Item;
+use crate::draw_list::DrawItem;
+use crate::material_instance::{MaterialInstance, WEIGHT_PARAMETER};
 use crate::world::PrimitiveKind;
 
-fn meets(term: &FilterTerm, object: &Object, stencil: Option<u8>) -> bool {
+fn matches_term(term: &FilterTerm, object: &Object, stencil: Option<u8>) -> bool {
     match term {
         FilterTerm::Stencil { value, mask } => stencil.is_some_and(|stencil| stencil & mask == value & mask),
         FilterTerm::Layer(layers) => layers.iter().any(|layer| object.layers.contains(layer)),
@@ -25,7 +25,7 @@ fn meets(term: &FilterTerm, object: &Object, stencil: Option<u8>) -> bool {
 }
 
 fn selects(mesh: &MeshPass, object: &Object, stencil: Option<u8>) -> bool {
-    mesh.filter.iter().any(|clause| clause.iter().all(|term| meets(term, object, stencil)))
+    mesh.filter.iter().any(|clause| clause.iter().all(|term| matches_term(term, object, stencil)))
 }
 
 /// Whether the Nanite policy writes under a flagged primitive. It sees nothing of it but its stencil value.
@@ -34,17 +34,17 @@ fn masks(mesh: &MeshPass, object: &Object, stencil: Option<u8>) -> bool {
     match mesh.nanite {
         Nanite::Skip => false,
         Nanite::AssignStencil(value) if stencil == Some(value) => true,
-        _ => stencil_terms.any(|term| meets(term, object, stencil)),
+        _ => stencil_terms.any(|term| matches_term(term, object, stencil)),
     }
 }
 
 /// The stencil value of each item, once the passes that run have assigned theirs.
-pub(super) fn stencils(request: &Request, sites: &[Site]) -> Vec<Option<u8>> {
-    let objects = || request.roster.items.iter().map(|item| request.roster.object(item));
+pub(super) fn stencils(request: &Request, active_passes: &[ActivePass]) -> Vec<Option<u8>> {
+    let objects = || request.draw_list.items.iter().map(|item| request.draw_list.object(item));
     let mut stencils: Vec<_> = objects().map(|object| object.stencil).collect();
-    for site in sites {
-        if let PassKind::Mesh(mesh @ MeshPass { nanite: Nanite::AssignStencil(value), .. }) = &site.pass.kind
-            && site.skip(request).is_none()
+    for active in active_passes {
+        if let PassKind::Mesh(mesh @ MeshPass { nanite: Nanite::AssignStencil(value), .. }) = &active.pass.kind
+            && active.skip(request).is_none()
         {
             for (object, stencil) in objects().zip(&mut stencils) {
                 if object.nanite && selects(mesh, object, object.stencil) {
@@ -58,14 +58,14 @@ pub(super) fn stencils(request: &Request, sites: &[Site]) -> Vec<Option<u8>> {
 
 /// A way for a selected primitive to be drawn otherwise than its author may expect.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Surprise {
+enum SelectionWarning {
     Nanite,
     Opaque,
     Usage,
     NoOutput,
 }
 
-impl Surprise {
+impl SelectionWarning {
     fn explain(self) -> &'static str {
         match self {
             Self::Nanite => {
@@ -84,42 +84,48 @@ impl Surprise {
 
 /// Gathers a pass's surprises, so that each kind is one warning however many objects meet it.
 #[derive(Default)]
-struct Surprises<'a>(std::collections::BTreeMap<Surprise, (&'a str, usize)>);
+struct SelectionWarnings<'a>(std::collections::BTreeMap<SelectionWarning, (&'a str, usize)>);
 
-impl<'a> Surprises<'a> {
-    fn note(&mut self, surprise: Surprise, object: &'a Object) {
-        self.0.entry(surprise).or_insert((&object.name, 0)).1 += 1;
+impl<'a> SelectionWarnings<'a> {
+    fn note(&mut self, warning: SelectionWarning, object: &'a Object) {
+        self.0.entry(warning).or_insert((&object.name, 0)).1 += 1;
     }
 
     fn report(self, task: &mut Task) {
-        for (surprise, (first, count)) in self.0 {
-            let subject = if count == 1 { "is".to_owned() } else { format!("and {} more are", count - 1) };
-            task.warn(format!("`{first}` {subject} {}", surprise.explain()));
+        for (warning, (first, count)) in self.0 {
+            let inputs = if count == 1 { "is".to_owned() } else { format!("and {} more are", count - 1) };
+            task.warn(format!("`{first}` {subject} {}", warning.explain()));
         }
     }
 }
 
 impl<'a> Planner<'a, '_> {
-    pub(super) fn mesh_pass(&self, site: Site, mesh: &MeshPass, look: Option<Rc<Look>>, task: &mut Task) {
-        let mut job = MeshJob::new(self.selected_draws(site, mesh, look.as_ref(), task), &[], DepthUse::None);
-        job.mix = Mix::Pass(mesh.blend);
+    pub(super) fn mesh_pass(
+        &self,
+        active: ActivePass,
+        mesh: &MeshPass,
+        material: Option<Rc<MaterialInstance>>,
+        task: &mut Task,
+    ) {
+        let mut job = MeshJob::new(self.selected_draws(active, mesh, material.as_ref(), task), &[], DepthUse::None);
+        job.blending = Blending::Pass(mesh.blend);
         job.depth = match &mesh.depth {
             MeshDepth::None => DepthUse::None,
             MeshDepth::TestScene => DepthUse::TestScene,
-            MeshDepth::Own(buffer) => DepthUse::Write(site.buffer(buffer)),
+            MeshDepth::Own(buffer) => DepthUse::Write(active.buffer(buffer)),
         };
-        for write in &site.pass.writes {
+        for write in &active.pass.writes {
             if let Some(location) = write.mesh_output() {
-                job.targets[location] = Some(site.buffer(&write.buffer));
+                job.targets[location] = Some(active.buffer(&write.buffer));
             }
-            let format = site.activated.pipeline.description.format_of(&write.buffer);
+            let format = active.activated.pipeline.description.format_of(&write.buffer);
             let blendable = format.is_some_and(Format::is_filterable) || self.request.limits.blends_float32;
             if mesh.blend != Blend::Replace && !blendable {
                 task.warn(format!("this device cannot blend 32-bit floats, so {} is blended in 16 bits", write.buffer));
             }
         }
         task.ops.push(Op::Meshes(job));
-        self.nanite_mask(site, mesh, task);
+        self.nanite_mask(active, mesh, task);
 
         let objects = &self.request.context.scene.objects;
         if task.step.selected == Some(0) && !objects.iter().any(|object| selects(mesh, object, object.stencil)) {
@@ -130,40 +136,40 @@ impl<'a> Planner<'a, '_> {
 
     fn selected_draws(
         &self,
-        site: Site,
+        active: ActivePass,
         mesh: &MeshPass,
-        replacement: Option<&Rc<Look>>,
+        replacement: Option<&Rc<MaterialInstance>>,
         task: &mut Task,
     ) -> Vec<MeshDraw> {
         let (mut draws, mut selected) = (Vec::new(), 0);
-        let mut surprises = Surprises::default();
+        let mut warnings = SelectionWarnings::default();
         let mut weighted = FxHashMap::default();
         for (item, stencil) in self.present() {
-            let object = self.request.roster.object(item);
+            let object = self.request.draw_list.object(item);
             if ![object.stencil, stencil].into_iter().any(|stencil| selects(mesh, object, stencil)) {
                 continue;
             }
             selected += 1;
-            let own = &item.look.material;
+            let own = &item.material.compiled;
             let special = own.blend_mode == BlendMode::Masked || own.moves_vertices;
-            let look = match replacement.filter(|_| mesh.mode != MeshMode::Own) {
+            let material = match replacement.filter(|_| mesh.mode != MeshMode::Own) {
                 _ if object.nanite && masks(mesh, object, stencil) => continue,
-                _ if object.nanite => Err(Surprise::Nanite),
-                _ if own.has_pass_output && (special || mesh.mode != MeshMode::Override) => {
-                    Ok(&*weighted.entry(Rc::as_ptr(&item.look)).or_insert_with(|| self.with_weight(&item.look, site)))
-                }
-                None => Err(Surprise::NoOutput),
-                Some(_) if !mesh.usage.contains(&self.usage(item)) => Err(Surprise::Usage),
+                _ if object.nanite => Err(SelectionWarning::Nanite),
+                _ if own.has_pass_output && (special || mesh.mode != MeshMode::Override) => Ok(&*weighted
+                    .entry(Rc::as_ptr(&item.material))
+                    .or_insert_with(|| self.with_weight(&item.material, active))),
+                None => Err(SelectionWarning::NoOutput),
+                Some(_) if !mesh.usage.contains(&self.usage(item)) => Err(SelectionWarning::Usage),
                 Some(replacement) => {
                     if special {
-                        surprises.note(Surprise::Opaque, object);
+                        warnings.note(SelectionWarning::Opaque, object);
                     }
                     Ok(replacement)
                 }
             };
-            match look {
-                Ok(look) => draws.extend(self.draw(task, item, look, MeshPurpose::PassOutput)),
-                Err(surprise) => surprises.note(surprise, object),
+            match material {
+                Ok(material) => draws.extend(self.draw(task, item, material, MeshPurpose::PassOutput)),
+                Err(warning) => warnings.note(warning, object),
             }
         }
         for draw in &mut draws {
@@ -174,13 +180,13 @@ impl<'a> Planner<'a, '_> {
                 Cull::None => None,
             };
         }
-        surprises.report(task);
+        warnings.report(task);
         task.step.selected = Some(selected);
         draws
     }
 
-    fn usage(&self, item: &Item) -> Usage {
-        match self.request.roster.primitive(item).kind {
+    fn usage(&self, item: &DrawItem) -> Usage {
+        match self.request.draw_list.primitive(item).kind {
             PrimitiveKind::Static => Usage::StaticMesh,
             PrimitiveKind::Instanced => Usage::InstancedStaticMeshes,
             PrimitiveKind::Skinned => Usage::SkeletalMesh,
@@ -188,24 +194,24 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// A primitive's own material takes none of the pass's params, only its weight.
-    fn with_weight(&self, own: &Rc<Look>, site: Site) -> Rc<Look> {
-        let mut look = own.clone();
+    fn with_weight(&self, own: &Rc<MaterialInstance>, active: ActivePass) -> Rc<MaterialInstance> {
+        let mut material = own.clone();
         if own.index_of(WEIGHT_PARAMETER).is_some() {
-            Rc::make_mut(&mut look).set(WEIGHT_PARAMETER, &site.activated.weight(), self.request.album);
+            Rc::make_mut(&mut material).set(WEIGHT_PARAMETER, &active.activated.weight(), self.request.images);
         }
-        look
+        material
     }
 
-    fn nanite_mask(&self, site: Site, mesh: &MeshPass, task: &mut Task) {
+    fn nanite_mask(&self, active: ActivePass, mesh: &MeshPass, task: &mut Task) {
         let flagged = self.present().filter(|&(item, stencil)| {
-            let object = self.request.roster.object(item);
+            let object = self.request.draw_list.object(item);
             object.nanite && masks(mesh, object, stencil)
         });
         let draws = self.own_draws(task, flagged.map(|(item, _)| item), MeshPurpose::CustomDepth);
         if draws.is_empty() {
             return;
         }
-        if site.pass.injection < Injection::AfterBasePass {
+        if active.pass.injection < Injection::AfterBasePass {
             return task
                 .warn("Nanite primitives are left out: CustomStencil is not drawn yet at this point".to_owned());
         }
@@ -213,10 +219,10 @@ impl<'a> Planner<'a, '_> {
             return task.warn("Nanite primitives are left out: the view has no custom stencil".to_owned());
         }
         let job = MeshJob::new(draws, &[NANITE_MASK], DepthUse::Match(BuiltIn::CustomDepth.into()));
-        task.ops.push(Op::Define(NANITE_MASK, Spec::new(Format::R8, self.request.context.render_size)));
+        task.ops.push(Op::Define(NANITE_MASK, BufferSpec::new(Format::R8, self.request.context.render_size)));
         task.ops.push(Op::Meshes(MeshJob { kind: MeshJobKind::Silhouette, ..job }));
-        let (mix, value) = (Mix::Pass(mesh.blend), DVec4::from(mesh.nanite_value).as_vec4());
+        let (blending, value) = (Blending::Pass(mesh.blend), DVec4::from(mesh.nanite_value).as_vec4());
         let test_scene = mesh.depth == MeshDepth::TestScene;
-        task.ops.extend(site.writes().into_iter().map(|target| Op::Stamp { target, mix, value, test_scene }));
+        task.ops.extend(active.writes().into_iter().map(|target| Op::Stamp { target, blending, value, test_scene }));
     }
 }

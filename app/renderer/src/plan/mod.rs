@@ -8,8 +8,8 @@ pub(crate) mod effect;
 pub(crate) mod fit;
 mod flow;
 mod ids;
+mod key;
 mod mesh_pass;
-mod occasion;
 mod passes;
 mod reasons;
 mod stages;
@@ -25,7 +25,7 @@ use passlab_model::source::FilePath;
 pub(crate) use buffers::scaled;
 pub(crate) use build::{Request, schedule};
 pub use ids::{BufferId, Stage, StepId};
-pub(crate) use occasion::Occasion;
+pub(crate) use key::PlanKey;
 pub use reasons::{Note, Off, Skip};
 
 /// Its `Display` is the dump: every pipeline and step, as run or skipped, with the reason.

@@ -12,11 +12,11 @@ use passlab_model::pipeline::{
 };
 use passlab_model::shader::{Shader, ShaderId, Source};
 
-use super::build::{Planner, Site, Task};
-use super::work::{Op, Read, ShaderJob, Spec};
+use super::build::{ActivePass, Planner, Task};
+use super::work::{BufferSpec, Op, Read, ShaderJob};
 use super::{BufferId, Skip, fit, scaled};
 use crate::camera::size_and_inverse;
-use crate::look::{self, Look, WEIGHT_PARAMETER};
+use crate::material_instance::{self, MaterialInstance, WEIGHT_PARAMETER};
 
 /// What a watch writes in place of its pass's outputs.
 const WATCH_OUTPUTS: [BufferId; MAX_WRITES] = [
@@ -26,7 +26,7 @@ const WATCH_OUTPUTS: [BufferId; MAX_WRITES] = [
     BufferId::Internal("WatchOutput3"),
 ];
 
-impl Site<'_, '_> {
+impl ActivePass<'_, '_> {
     pub fn buffer(&self, name: &str) -> BufferId {
         BufferId::named(&self.activated.pipeline.path, name)
     }
@@ -41,28 +41,29 @@ impl Site<'_, '_> {
 }
 
 impl Planner<'_, '_> {
-    pub(super) fn pass(&self, site: Site, task: &mut Task) -> Result<(), Skip> {
-        task.bound = site.pass.reads.iter().map(|read| site.read(read)).collect();
-        task.step.writes = site.writes().into_iter().map(super::flow::written).collect();
-        if let Some(why) = site.skip(self.request) {
+    pub(super) fn pass(&self, active: ActivePass, task: &mut Task) -> Result<(), Skip> {
+        task.bound = active.pass.reads.iter().map(|read| active.read(read)).collect();
+        task.step.writes = active.writes().into_iter().map(super::flow::written).collect();
+        if let Some(why) = active.skip(self.request) {
             return Err(why);
         }
-        self.check_targets(site)?;
-        match (&site.pass.kind, site.program) {
-            (PassKind::Clear(value), _) => task.ops.extend(site.writes().into_iter().map(|id| Op::Clear(id, *value))),
+        self.check_targets(active)?;
+        match (&active.pass.kind, active.program) {
+            (PassKind::Clear(value), _) => task.ops.extend(active.writes().into_iter().map(|id| Op::Clear(id, *value))),
             (PassKind::Copy, _) => {
-                task.ops.extend(task.bound.iter().zip(site.writes()).map(|(from, to)| Op::Copy(from.clone(), to)));
+                task.ops.extend(task.bound.iter().zip(active.writes()).map(|(from, to)| Op::Copy(from.clone(), to)));
             }
             (PassKind::Mesh(mesh), PassProgram::Mesh { override_material }) => {
-                let look = override_material.as_deref().map(|name| self.look(site, name, task)).transpose()?;
-                self.mesh_pass(site, mesh, look, task);
+                let material =
+                    override_material.as_deref().map(|name| self.material(active, name, task)).transpose()?;
+                self.mesh_pass(active, mesh, material, task);
             }
             (PassKind::Fullscreen(_) | PassKind::Compute(_), PassProgram::Hlsl(shader)) => {
-                self.shader_pass(site, *shader, None, task)?
+                self.shader_pass(active, *shader, None, task)?
             }
             (PassKind::FullscreenMaterial(_), PassProgram::PostProcess { material, shader }) => {
-                let look = self.look(site, material, task)?;
-                self.shader_pass(site, *shader, Some(look), task)?;
+                let material = self.material(active, material, task)?;
+                self.shader_pass(active, *shader, Some(material), task)?;
             }
             (
                 PassKind::FullscreenMaterial(_) | PassKind::Fullscreen(_) | PassKind::Compute(_) | PassKind::Mesh(_),
@@ -75,15 +76,15 @@ impl Planner<'_, '_> {
     }
 
     /// The compiler refuses all of this, but a file can suppress its errors.
-    fn check_targets(&self, site: Site) -> Result<(), Skip> {
+    fn check_targets(&self, active: ActivePass) -> Result<(), Skip> {
         let is_depth =
-            |name: &str| self.buffers.specs.get(&site.buffer(name)).map(|spec| spec.format == Format::Depth32);
-        let own_depth = match &site.pass.kind {
+            |name: &str| self.buffers.specs.get(&active.buffer(name)).map(|spec| spec.format == Format::Depth32);
+        let own_depth = match &active.pass.kind {
             PassKind::Mesh(MeshPass { depth: MeshDepth::Own(name), .. }) => Some(name),
             _ => None,
         };
-        let clears = matches!(site.pass.kind, PassKind::Clear(_));
-        let mut writes = site.pass.writes.iter().map(|write| &write.buffer);
+        let clears = matches!(active.pass.kind, PassKind::Clear(_));
+        let mut writes = active.pass.writes.iter().map(|write| &write.buffer);
         let why = if writes.len() > MAX_WRITES {
             format!("it has more than {MAX_WRITES} writes")
         } else if let Some(name) = writes.find(|name| is_depth(name).is_none_or(|depth| depth && !clears)) {
@@ -97,18 +98,18 @@ impl Planner<'_, '_> {
     }
 
     /// The pass's material, with the pass's params.
-    fn look(&self, site: Site, name: &str, task: &mut Task) -> Result<Rc<Look>, Skip> {
+    fn material(&self, active: ActivePass, name: &str, task: &mut Task) -> Result<Rc<MaterialInstance>, Skip> {
         let request = self.request;
         let material = request.project.materials.get(name);
         let material = material.ok_or_else(|| Skip::Unavailable(format!("its material {name} was not compiled")))?;
         fit::material(material, request.project, request.limits).map_err(Skip::BeyondDevice)?;
-        let mut look = Look::new(material, request.album);
-        look.set(WEIGHT_PARAMETER, &site.activated.weight(), request.album);
-        for param in &site.pass.params {
-            look.set(&param.name, &site.activated.evaluate(&param.source), request.album);
+        let mut material = MaterialInstance::new(material, request.images);
+        material.set(WEIGHT_PARAMETER, &active.activated.weight(), request.images);
+        for param in &active.pass.params {
+            material.set(&param.name, &active.activated.evaluate(&param.source), request.images);
         }
-        look.warnings().for_each(|warning| task.warn(warning));
-        Ok(Rc::new(look))
+        material.warnings().for_each(|warning| task.warn(warning));
+        Ok(Rc::new(material))
     }
 
     fn shader(&self, id: ShaderId) -> Result<Arc<Shader>, Skip> {
@@ -116,42 +117,48 @@ impl Planner<'_, '_> {
         shader.ok_or_else(|| Skip::Unavailable("its shader was not compiled".to_owned()))
     }
 
-    fn shader_pass(&self, site: Site, id: ShaderId, look: Option<Rc<Look>>, task: &mut Task) -> Result<(), Skip> {
-        let (reads, writes) = (task.bound.clone(), site.writes());
-        let mut uniforms = self.uniforms(site, &reads, &writes);
-        if look.is_none() {
-            pack(site, bytemuck::cast_slice_mut(&mut uniforms.params));
+    fn shader_pass(
+        &self,
+        active: ActivePass,
+        id: ShaderId,
+        material: Option<Rc<MaterialInstance>>,
+        task: &mut Task,
+    ) -> Result<(), Skip> {
+        let (reads, writes) = (task.bound.clone(), active.writes());
+        let mut uniforms = self.uniforms(active, &reads, &writes);
+        if material.is_none() {
+            pack(active, bytemuck::cast_slice_mut(&mut uniforms.params));
         }
-        let threads = match &site.pass.kind {
+        let threads = match &active.pass.kind {
             PassKind::Compute(compute) => {
-                let asked = self.threads_asked(site, compute);
+                let asked = self.threads_asked(active, compute);
                 uniforms.dispatch_size = UVec3::from(asked).extend(0);
                 let whole_groups = |axis: usize| asked[axis].checked_next_multiple_of(compute.threads[axis]);
                 Some([0, 1, 2].map(|axis| whole_groups(axis).unwrap_or(u32::MAX)))
             }
             _ => None,
         };
-        let job = ShaderJob { id, shader: self.shader(id)?, reads, writes, uniforms, look, threads };
+        let job = ShaderJob { id, shader: self.shader(id)?, reads, writes, uniforms, material, threads };
         fit::job(&job, self.request.limits).map_err(Skip::BeyondDevice)?;
-        if let Err(why) = self.watch(site, &job, task) {
+        if let Err(why) = self.watch(active, &job, task) {
             task.warn(format!("the watch cannot run: {why}"));
         }
         task.ops.push(Op::Shader(Box::new(job)));
         Ok(())
     }
 
-    fn threads_asked(&self, site: Site, compute: &ComputePass) -> [u32; 3] {
+    fn threads_asked(&self, active: ActivePass, compute: &ComputePass) -> [u32; 3] {
         match &compute.dispatch {
             Dispatch::Fixed(threads) => *threads,
             Dispatch::Buffer { name, scale } => {
-                let [x, y] = scaled(self.buffers.size_at(&site.buffer(name), site.pass.injection), *scale);
+                let [x, y] = scaled(self.buffers.size_at(&active.buffer(name), active.pass.injection), *scale);
                 [x, y, 1]
             }
         }
     }
 
-    fn uniforms(&self, site: Site, reads: &[Read], writes: &[BufferId]) -> PassUniforms {
-        let size = |id: Option<&BufferId>| id.map_or([1, 1], |id| self.buffers.size_at(id, site.pass.injection));
+    fn uniforms(&self, active: ActivePass, reads: &[Read], writes: &[BufferId]) -> PassUniforms {
+        let size = |id: Option<&BufferId>| id.map_or([1, 1], |id| self.buffers.size_at(id, active.pass.injection));
         let [width, height] = size(writes.first());
         PassUniforms {
             input_size: std::array::from_fn(|index| size_and_inverse(size(reads.get(index).map(|read| &read.buffer)))),
@@ -160,40 +167,43 @@ impl Planner<'_, '_> {
             view_rect: IVec4::new(0, 0, width as i32, height as i32),
             dispatch_size: UVec3::new(width, height, 1).extend(0),
             pixel_scale: Vec2::ONE,
-            weight: site.activated.run.weight,
+            weight: active.activated.run.weight,
             ..PassUniforms::default()
         }
     }
 
     /// Runs the pass's twin on copies of its outputs, if the pass is watched and the result is captured.
-    fn watch(&self, site: Site, job: &ShaderJob, task: &mut Task) -> Result<(), Skip> {
+    fn watch(&self, active: ActivePass, job: &ShaderJob, task: &mut Task) -> Result<(), Skip> {
         let request = self.request;
-        let path = &site.activated.pipeline.path;
-        let watch = request.project.watches.iter().find(|watch| watch.pipeline == *path && watch.pass == site.index);
+        let path = &active.activated.pipeline.path;
+        let watch = request.project.watches.iter().find(|watch| watch.pipeline == *path && watch.pass == active.index);
         let wanted = request.settings.captures.iter().any(|capture| capture.buffer == BufferId::WATCH);
         let Some(watch) = watch.filter(|_| wanted) else { return Ok(()) };
 
         let writes = WATCH_OUTPUTS.into_iter().take(job.writes.len()).collect();
-        let twin = ShaderJob { id: watch.shader, shader: self.shader(watch.shader)?, writes, ..job.clone() };
-        fit::job(&twin, request.limits).map_err(Skip::BeyondDevice)?;
-        for (index, (real, copy)) in (0..).zip(job.writes.iter().zip(&twin.writes)) {
-            let Some(spec) = self.buffers.spec_at(real, site.pass.injection) else { continue };
+        let watched = ShaderJob { id: watch.shader, shader: self.shader(watch.shader)?, writes, ..job.clone() };
+        fit::job(&watched, request.limits).map_err(Skip::BeyondDevice)?;
+        for (index, (real, copy)) in (0..).zip(job.writes.iter().zip(&watched.writes)) {
+            let Some(spec) = self.buffers.spec_at(real, active.pass.injection) else { continue };
             let format = if index == 0 { Format::Rgba32F } else { spec.format };
-            task.ops.push(Op::Define(copy.clone(), Spec { storage: spec.storage, ..Spec::new(format, spec.size) }));
-            if twin.shader.resources.iter().any(|resource| resource.source == Source::OutputBuffer(index)) {
+            task.ops.push(Op::Define(
+                copy.clone(),
+                BufferSpec { storage: spec.storage, ..BufferSpec::new(format, spec.size) },
+            ));
+            if watched.shader.resources.iter().any(|resource| resource.source == Source::OutputBuffer(index)) {
                 task.ops.push(Op::Copy(Read::now(real.clone()), copy.clone()));
             }
         }
-        task.ops.push(Op::Shader(Box::new(twin)));
+        task.ops.push(Op::Shader(Box::new(watched)));
         Ok(())
     }
 }
 
 /// Fills `DP_Params`.
-fn pack(site: Site, lanes: &mut [f32]) {
-    let values: Vec<Value> = site.pass.params.iter().map(|param| site.activated.evaluate(&param.source)).collect();
+fn pack(active: ActivePass, lanes: &mut [f32]) {
+    let values: Vec<Value> = active.pass.params.iter().map(|param| active.activated.evaluate(&param.source)).collect();
     for (value, start) in values.iter().zip(pack_params(values.iter().map(Value::ty)).unwrap_or_default()) {
-        let value = look::lanes(value);
+        let value = material_instance::lanes(value);
         lanes[start..][..value.len()].copy_from_slice(&value);
     }
 }

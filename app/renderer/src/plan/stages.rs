@@ -7,11 +7,11 @@ use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::source::stem;
 
 use super::build::{Planner, Task};
-use super::work::{DepthUse, MeshDraw, MeshJob, MeshJobKind, Mix, Op, Spec};
+use super::work::{Blending, BufferSpec, DepthUse, MeshDraw, MeshJob, MeshJobKind, Op};
 use super::{BufferId, Skip, Stage};
+use crate::draw_list::DrawItem;
 use crate::effects::{self, FullscreenStage};
-use crate::look::Look;
-use crate::roster::Item;
+use crate::material_instance::MaterialInstance;
 
 impl Stage {
     /// The built-in buffers that exist once this stage has been passed, whether or not it ran.
@@ -72,38 +72,45 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// The items that exist in this frame, with their stencil values.
-    pub(super) fn present(&self) -> impl Iterator<Item = (&'a Item, Option<u8>)> {
-        let items = self.request.roster.items.iter().zip(self.stencils.iter().copied());
+    pub(super) fn present(&self) -> impl Iterator<Item = (&'a DrawItem, Option<u8>)> {
+        let items = self.request.draw_list.items.iter().zip(self.stencils.iter().copied());
         items.zip(self.request.present).filter_map(|(item, present)| present.then_some(item))
     }
 
-    fn opaque_items(&self) -> impl Iterator<Item = &'a Item> {
-        self.present().map(|(item, _)| item).filter(|item| !item.look.material.blend_mode.is_blended())
+    fn opaque_items(&self) -> impl Iterator<Item = &'a DrawItem> {
+        self.present().map(|(item, _)| item).filter(|item| !item.material.compiled.blend_mode.is_blended())
     }
 
     /// Culls back faces unless the item's own material is two-sided.
     pub(super) fn draw(
         &self,
         task: &mut Task,
-        item: &'a Item,
-        look: &Rc<Look>,
+        item: &'a DrawItem,
+        material: &Rc<MaterialInstance>,
         purpose: MeshPurpose,
     ) -> Option<MeshDraw> {
-        let Some(&program) = look.material.program(purpose, self.request.roster.primitive(item).kind.vertices()) else {
-            task.warn(format!("{} is left out: it has no shader for this use", stem(&look.material.path)));
+        let Some(&program) = material.compiled.program(purpose, self.request.draw_list.primitive(item).kind.vertices())
+        else {
+            task.warn(format!("{} is left out: it has no shader for this use", stem(&material.compiled.path)));
             return None;
         };
-        let cull = (!item.look.material.two_sided).then_some(wgpu::Face::Back);
-        Some(MeshDraw { primitive: item.primitive, records: item.records.clone(), look: look.clone(), program, cull })
+        let cull = (!item.material.compiled.two_sided).then_some(wgpu::Face::Back);
+        Some(MeshDraw {
+            primitive: item.primitive,
+            records: item.records.clone(),
+            material: material.clone(),
+            program,
+            cull,
+        })
     }
 
     pub(super) fn own_draws(
         &self,
         task: &mut Task,
-        items: impl IntoIterator<Item = &'a Item>,
+        items: impl IntoIterator<Item = &'a DrawItem>,
         purpose: MeshPurpose,
     ) -> Vec<MeshDraw> {
-        items.into_iter().filter_map(|item| self.draw(task, item, &item.look, purpose)).collect()
+        items.into_iter().filter_map(|item| self.draw(task, item, &item.material, purpose)).collect()
     }
 
     fn opaque(&self, task: &mut Task, purpose: MeshPurpose, targets: &[BufferId], depth: DepthUse) {
@@ -120,31 +127,34 @@ impl<'a> Planner<'a, '_> {
 
     /// Runs with no caster too: the lighting needs a map of the size that it was told.
     fn shadows(&self, task: &mut Task) {
-        let casters = self.opaque_items().filter(|item| self.request.roster.object(item).shadow);
+        let casters = self.opaque_items().filter(|item| self.request.draw_list.object(item).shadow);
         let mut draws = self.own_draws(task, casters, MeshPurpose::Depth);
         draws.iter_mut().for_each(|draw| draw.cull = None);
         let job = MeshJob::new(draws, &[], DepthUse::Write(BufferId::SHADOW_MAP));
-        task.ops.push(Op::Define(BufferId::SHADOW_MAP, Spec::new(Format::Depth32, self.sunlight.shadow_map_size)));
+        task.ops
+            .push(Op::Define(BufferId::SHADOW_MAP, BufferSpec::new(Format::Depth32, self.sunlight.shadow_map_size)));
         task.ops.push(Op::Meshes(MeshJob { kind: MeshJobKind::Sun, ..job }));
     }
 
     fn translucency(&self, task: &mut Task) {
         let request = self.request;
-        let items = request.blended.iter().map(|&index| &request.roster.items[index]);
+        let items = request.blended.iter().map(|&index| &request.draw_list.items[index]);
         let draws = self.own_draws(task, items, MeshPurpose::Translucent);
 
-        let modulates = |draw: &MeshDraw| draw.look.material.blend_mode == BlendMode::Modulate;
+        let modulates = |draw: &MeshDraw| draw.material.compiled.blend_mode == BlendMode::Modulate;
         let mut jobs = Vec::new();
         for run in draws.chunk_by(|a, b| modulates(a) == modulates(b)) {
             let passes: &[_] = match (modulates(&run[0]), request.context.scene.view.separate_translucency) {
-                (false, true) => &[(BuiltIn::Translucency, Mix::Layer)],
-                (false, false) => &[(BuiltIn::SceneColor, Mix::Over)],
+                (false, true) => &[(BuiltIn::Translucency, Blending::Layer)],
+                (false, false) => &[(BuiltIn::SceneColor, Blending::Over)],
                 // One alpha cannot hold a coloured factor, so it is applied to both things that lie behind.
-                (true, true) => &[(BuiltIn::Translucency, Mix::Modulate), (BuiltIn::SceneColor, Mix::Modulate)],
-                (true, false) => &[(BuiltIn::SceneColor, Mix::Modulate)],
+                (true, true) => {
+                    &[(BuiltIn::Translucency, Blending::Modulate), (BuiltIn::SceneColor, Blending::Modulate)]
+                }
+                (true, false) => &[(BuiltIn::SceneColor, Blending::Modulate)],
             };
-            for &(target, mix) in passes {
-                jobs.push(MeshJob { mix, ..MeshJob::new(run.to_vec(), &[target.into()], DepthUse::TestScene) });
+            for &(target, blending) in passes {
+                jobs.push(MeshJob { blending, ..MeshJob::new(run.to_vec(), &[target.into()], DepthUse::TestScene) });
             }
         }
         finish(task, jobs);

@@ -7,7 +7,7 @@ use passlab_model::pipeline::FilterTerm;
 use passlab_model::source::Files;
 
 use super::*;
-use crate::setup::Setup;
+use crate::prepared::PreparedProject;
 use crate::{Capture, DeviceLimits, DrawSettings, View};
 
 const CUBE: &str = "[[object]]\nmesh = \"cube\"\n";
@@ -19,11 +19,11 @@ fn plan_with(files: &[(&str, &str)], settings: DrawSettings) -> Plan {
         [("scene.toml", "")].iter().chain(files).map(|&(path, text)| (path.into(), text.into())).collect();
     let project = Compiler::new().compile(&files, &Options::default());
     assert_eq!(project.diagnostics.iter().find(|diagnostic| diagnostic.is_error()), None);
-    let mut setup = Setup::new(DeviceLimits::default());
-    setup.set_project(Arc::new(project));
-    let instant = setup.instant(&mut View::new([64, 64])).unwrap();
+    let mut prepared = PreparedProject::new(DeviceLimits::default());
+    prepared.set_project(Arc::new(project));
+    let frame_inputs = prepared.frame_inputs(&mut View::new([64, 64])).unwrap();
     let settings = DrawSettings { pipeline: settings.pipeline.or(Some("CP.dsp".into())), ..settings };
-    Plan::clone(&setup.schedule(&instant, &settings).plan)
+    Plan::clone(&prepared.schedule(&frame_inputs, &settings).plan)
 }
 
 fn plan(pipeline: &str, scene: &str) -> Plan {

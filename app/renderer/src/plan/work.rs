@@ -14,26 +14,26 @@ use rustc_hash::FxHashMap;
 
 use super::effect::{Draw, Sunlight};
 use super::{BufferId, Plan};
-use crate::look::Look;
+use crate::material_instance::MaterialInstance;
 
 pub(crate) struct Schedule {
     pub plan: Arc<Plan>,
     /// One list for each step of the plan.
     pub ops: Vec<Vec<Op>>,
     /// What follows the last step.
-    pub finale: Vec<Op>,
-    pub specs: Specs,
+    pub final_ops: Vec<Op>,
+    pub specs: BufferSpecs,
     pub exports: Vec<Export>,
     /// The stencil value of each item of the roster, after `AssignStencil`.
     pub stencils: Vec<Option<u8>>,
     pub sunlight: Sunlight,
 }
 
-pub(crate) type Specs = FxHashMap<BufferId, Spec>;
+pub(crate) type BufferSpecs = FxHashMap<BufferId, BufferSpec>;
 
 /// What the executor needs to know to make a buffer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spec {
+pub(crate) struct BufferSpec {
     pub format: Format,
     pub size: [u32; 2],
     /// Its content at its first use in a frame.
@@ -43,7 +43,7 @@ pub(crate) struct Spec {
     pub history: bool,
 }
 
-impl Spec {
+impl BufferSpec {
     pub fn new(format: Format, size: [u32; 2]) -> Self {
         Self { format, size, clear: [0.0; 4], storage: false, history: false }
     }
@@ -67,7 +67,7 @@ impl Export {
 
 pub(crate) enum Op {
     /// Starts one of the renderer's own buffers afresh.
-    Define(BufferId, Spec),
+    Define(BufferId, BufferSpec),
     Effect(Draw),
     Shader(Box<ShaderJob>),
     Meshes(MeshJob),
@@ -77,7 +77,7 @@ pub(crate) enum Op {
     /// Writes a value wherever [`NANITE_MASK`] is set.
     Stamp {
         target: BufferId,
-        mix: Mix,
+        blending: Blending,
         value: Vec4,
         test_scene: bool,
     },
@@ -110,7 +110,7 @@ pub(crate) struct ShaderJob {
     /// All but `time`.
     pub uniforms: PassUniforms,
     /// Of a post-process material.
-    pub look: Option<Rc<Look>>,
+    pub material: Option<Rc<MaterialInstance>>,
     /// The threads of a compute pass, rounded up to whole groups of its `Threads`.
     pub threads: Option<[u32; 3]>,
 }
@@ -127,7 +127,7 @@ pub(crate) struct MeshJob {
     pub draws: Vec<MeshDraw>,
     /// By `@location`. They have one size.
     pub targets: [Option<BufferId>; MAX_WRITES],
-    pub mix: Mix,
+    pub blending: Blending,
     pub depth: DepthUse,
     pub kind: MeshJobKind,
 }
@@ -135,7 +135,7 @@ pub(crate) struct MeshJob {
 impl MeshJob {
     pub fn new(draws: Vec<MeshDraw>, targets: &[BufferId], depth: DepthUse) -> Self {
         let targets = std::array::from_fn(|location| targets.get(location).cloned());
-        Self { draws, targets, mix: Mix::REPLACE, depth, kind: MeshJobKind::Camera }
+        Self { draws, targets, blending: Blending::REPLACE, depth, kind: MeshJobKind::Camera }
     }
 }
 
@@ -152,7 +152,7 @@ pub(crate) struct MeshDraw {
     /// An index into the world's primitives.
     pub primitive: usize,
     pub records: Range<u32>,
-    pub look: Rc<Look>,
+    pub material: Rc<MaterialInstance>,
     pub program: MeshProgram,
     pub cull: Option<wgpu::Face>,
 }
@@ -170,7 +170,7 @@ pub(crate) enum DepthUse {
 
 /// How a draw's colour meets its target's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Mix {
+pub(crate) enum Blending {
     Pass(Blend),
     /// Premultiplied colour over a `Translucency` buffer, whose alpha is what still shows through.
     Layer,
@@ -180,6 +180,6 @@ pub(crate) enum Mix {
     Modulate,
 }
 
-impl Mix {
+impl Blending {
     pub const REPLACE: Self = Self::Pass(Blend::Replace);
 }

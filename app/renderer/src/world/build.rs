@@ -39,7 +39,7 @@ struct Builder<'a> {
     world: World,
     shapes: shapes::Library,
     reversed_meshes: FxHashMap<u64, Arc<Mesh>>,
-    namesakes: FxHashMap<&'a str, u32>,
+    name_counts: FxHashMap<&'a str, u32>,
     instance_count: usize,
     node_count: usize,
 }
@@ -60,7 +60,7 @@ impl<'a> Builder<'a> {
         if !self.reserve(object, &model) {
             return;
         }
-        let namesake = *self.namesakes.entry(&object.name).and_modify(|count| *count += 1).or_default();
+        let same_names = *self.name_counts.entry(&object.name).and_modify(|count| *count += 1).or_default();
         let copies = object.instances.map(|pattern| instances::lay_out(&pattern, object.scale));
         let mut rest_pose = Vec::new();
         animation::pose_nodes(&model, None, 0.0, &mut rest_pose);
@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
         let mut skins = BTreeMap::new();
         for (number, part) in model.parts.iter().enumerate() {
             let mut hasher = DefaultHasher::new();
-            (&object.name, namesake, number, model.meshes[part.mesh].id).hash(&mut hasher);
+            (&object.name, same_names, number, model.meshes[part.mesh].id).hash(&mut hasher);
             let rest = if part.skin.is_some() { Mat4::IDENTITY } else { rest_pose[part.node] };
             let mut primitive = self.primitive(PrimitiveId(hasher.finish()), index, &model, part, rest);
             if let Some(copies) = &copies {

@@ -42,13 +42,13 @@ fn distance_to(primitive: &Primitive, world_from_object: Mat4, palette: &[Mat4],
         Some(Ray { origin, direction: mesh_from_world.transform_vector3(ray.direction) })
     });
     local_rays
-        .filter(|ray| !palette.is_empty() || ray.meets(mesh.bounds))
+        .filter(|ray| !palette.is_empty() || ray.matches_term(mesh.bounds))
         .flat_map(|ray| mesh.triangles().filter_map(move |corners| ray.distance_to(corners.map(position))))
         .min_by(f32::total_cmp)
 }
 
 impl Ray {
-    fn meets(self, bounds: Bounds) -> bool {
+    fn matches_term(self, bounds: Bounds) -> bool {
         let padded = Bounds { extent: bounds.extent + 0.01, ..bounds };
         let [a, b] = padded.corners().map(|corner| (corner - self.origin) / self.direction);
         a.min(b).max_element().max(0.0) <= a.max(b).min_element()

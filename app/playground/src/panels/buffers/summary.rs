@@ -25,7 +25,7 @@ pub fn Summary() -> impl IntoView {
     let facts = move || viewer.seen.shown.get().map(|it| format!("{}, {} × {}", it.format, it.size[0], it.size[1]));
     let figures = move || {
         let (statistics, kind) = (viewer.seen.statistics.get()?, viewer.seen.shown.get()?.kind);
-        Some(figures(&statistics, viewer.style().shown_kind(kind), viewer.look()?.range))
+        Some(figures(&statistics, viewer.style().shown_kind(kind), viewer.color_mapping()?.range))
     };
     let figures = move || figures().unwrap_or_else(|| view! { <p class="muted">{INVITATION}</p> }.into_any());
     view! {

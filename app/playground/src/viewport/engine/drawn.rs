@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4Swizzles};
 use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::frame::BuiltIn;
-use passlab_renderer::inspect::{Layer, Look, Meaning, Rect, Reprojection, Subject};
+use passlab_renderer::inspect::{ColorMapping, Encoding, InspectedTexture, Layer, Rect, Reprojection};
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::{Capture, Frame, Image};
 
@@ -16,9 +16,9 @@ pub const DEPTH: Capture = Capture { buffer: BufferId::BuiltIn(BuiltIn::SceneDep
 /// In CSS pixels.
 const ARROW_SPACING: f32 = 20.0;
 /// As many as a column of them fits in the smallest texture limit of WebGPU.
-const MOST_THUMBNAILS: usize = 8192 / THUMBNAIL_SIZE[1] as usize;
+const MAX_THUMBNAILS: usize = 8192 / THUMBNAIL_SIZE[1] as usize;
 
-pub struct Drawn {
+pub struct DrawnFrame {
     pub frame: Frame,
     /// The same frame without pipelines, for the wipe.
     pub without: Option<Frame>,
@@ -29,7 +29,7 @@ pub struct Drawn {
     pub watched_channels: u8,
 }
 
-impl Drawn {
+impl DrawnFrame {
     fn image<'a>(&self, frame: &'a Frame, capture: &Capture) -> Option<&'a Image> {
         frame.captures[self.captures.iter().position(|other| other == capture)?].as_ref()
     }
@@ -49,41 +49,47 @@ impl Drawn {
         Shown { kind: Kind::of(capture, format, &self.frame.plan), format, channels, size: image.size() }
     }
 
-    fn subject(&self, frame: &Frame, capture: Option<&Capture>, style: &Style) -> Option<(Subject, Look)> {
+    fn source(
+        &self,
+        frame: &Frame,
+        capture: Option<&Capture>,
+        style: &Style,
+    ) -> Option<(InspectedTexture, ColorMapping)> {
         let Some(capture) = capture else {
-            let picture = Subject { view: frame.picture.view().clone(), channels: 4, meaning: Meaning::Plain };
-            return Some((picture, Look::PICTURE));
+            let picture =
+                InspectedTexture { view: frame.picture.view().clone(), channels: 4, encoding: Encoding::Plain };
+            return Some((picture, ColorMapping::PICTURE));
         };
         let image = self.image(frame, capture)?;
         let Shown { kind, channels, .. } = self.describe(capture, image);
-        let meaning = match style.shown_kind(kind) {
-            Kind::Plain | Kind::LinearColor => Meaning::Plain,
-            Kind::Depth => Meaning::Depth,
-            Kind::Stencil => Meaning::Stencil,
-            Kind::Motion => Meaning::Velocity(Reprojection {
+        let encoding = match style.shown_kind(kind) {
+            Kind::Plain | Kind::LinearColor => Encoding::Plain,
+            Kind::Depth => Encoding::Depth,
+            Kind::Stencil => Encoding::Stencil,
+            Kind::Motion => Encoding::Velocity(Reprojection {
                 depth: self.image(frame, &DEPTH)?.view().clone(),
                 clip_to_prev_clip: frame.view.clip_to_prev_clip,
                 jitter: frame.view.temporal_aa_jitter.xy(),
             }),
         };
-        Some((Subject { view: image.view().clone(), channels, meaning }, style.look(kind, channels)))
+        Some((InspectedTexture { view: image.view().clone(), channels, encoding }, style.color_mapping(kind, channels)))
     }
 
     /// What the viewport shows, or the right side of a comparison.
-    pub fn main(&self, viewer: Viewer) -> Option<(Subject, Look)> {
-        self.subject(&self.frame, self.inspected.as_ref(), &viewer.style())
+    pub fn main(&self, viewer: Viewer) -> Option<(InspectedTexture, ColorMapping)> {
+        self.source(&self.frame, self.inspected.as_ref(), &viewer.style())
     }
 
     /// The left side of a comparison.
-    pub fn compared(&self, viewer: Viewer) -> Option<Subject> {
+    pub fn compared(&self, viewer: Viewer) -> Option<InspectedTexture> {
         match viewer.comparison()? {
             Comparison::WithoutPipelines => {
-                Some(self.subject(self.without.as_ref()?, self.inspected.as_ref(), &viewer.style())?.0)
+                Some(self.source(self.without.as_ref()?, self.inspected.as_ref(), &viewer.style())?.0)
             }
             Comparison::CameraOnly => {
-                let (subject, _) = self.main(viewer)?;
-                let Meaning::Velocity(reprojection) = subject.meaning else { return None };
-                Some(Subject { meaning: Meaning::CameraMotion(reprojection), ..subject })
+                let (source, _) = self.main(viewer)?;
+                let Encoding::Velocity(reprojection) = source.encoding else { return None };
+                Some(InspectedTexture { encoding: Encoding::CameraMotion(reprojection), ..source })
             }
         }
     }
@@ -95,13 +101,17 @@ impl Drawn {
 
     /// For a canvas of this size.
     pub fn layers(&self, viewer: Viewer, size: [u32; 2]) -> Vec<Layer> {
-        let Some((main, mut look)) = self.main(viewer) else { return Vec::new() };
+        let Some((main, mut mapping)) = self.main(viewer) else { return Vec::new() };
         let (canvas, style) = (Rect::of_size(size), viewer.style());
         if self.inspected.is_some() && !style.hide_arrows {
-            look.arrows = Some(ARROW_SPACING * canvas.size.x / viewer.size.get().x);
+            mapping.arrows = Some(ARROW_SPACING * canvas.size.x / viewer.size.get().x);
         }
-        let layer =
-            |subject: Subject, clip| Layer { area: style.lens.area(canvas, subject.size()), subject, look, clip };
+        let layer = |source: InspectedTexture, clip| Layer {
+            area: style.lens.area(canvas, source.size()),
+            source,
+            mapping,
+            clip,
+        };
         let Some(compared) = self.compared(viewer) else { return vec![layer(main, canvas)] };
         let divider = Vec2::X * (canvas.size.x * viewer.divider.get()).round();
         let left = Rect { size: canvas.size.with_x(divider.x), ..canvas };
@@ -112,13 +122,13 @@ impl Drawn {
     pub fn thumbnails(&self) -> (Vec<BufferId>, Vec<Layer>) {
         let at_end = self.captures.iter().filter(|capture| capture.after.is_none());
         let found =
-            at_end.filter_map(|capture| Some((capture, self.subject(&self.frame, Some(capture), &Style::default())?)));
-        let place = |(index, (capture, (subject, look))): (usize, (&Capture, (Subject, Look)))| {
+            at_end.filter_map(|capture| Some((capture, self.source(&self.frame, Some(capture), &Style::default())?)));
+        let place = |(index, (capture, (source, mapping))): (usize, (&Capture, (InspectedTexture, ColorMapping)))| {
             let cell = Rect::of_size(THUMBNAIL_SIZE);
             let clip = Rect { origin: Vec2::Y * cell.size.y * index as f32, ..cell };
-            (capture.buffer.clone(), Layer { area: Lens::default().area(clip, subject.size()), subject, look, clip })
+            (capture.buffer.clone(), Layer { area: Lens::default().area(clip, source.size()), source, mapping, clip })
         };
-        found.take(MOST_THUMBNAILS).enumerate().map(place).unzip()
+        found.take(MAX_THUMBNAILS).enumerate().map(place).unzip()
     }
 }
 

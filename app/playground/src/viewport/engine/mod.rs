@@ -21,21 +21,21 @@ use passlab_renderer::{Capture, DrawSettings, Gpu, GpuError, Renderer};
 use web_sys::HtmlCanvasElement;
 
 use super::canvas::now;
-use super::pace::{self, Pace};
+use super::pace::{self, Throttle};
 use crate::viewer::{Reporter, Request, Status, Viewer};
-use drawn::Drawn;
+use drawn::DrawnFrame;
 use screen::Screen;
 use timeline::Timeline;
 
 /// After this many losses of the device, each soon after the last, the project is the likely cause.
-const MOST_LOSSES: u32 = 3;
+const MAX_LOSSES: u32 = 3;
 /// The times below are in milliseconds.
-const SOON: f64 = 20_000.0;
-const ADAPTER_PATIENCE: u32 = 500;
+const LOSS_WINDOW: f64 = 20_000.0;
+const ADAPTER_RETRY_DELAY: u32 = 500;
 /// How often thumbnails, statistics and GPU times follow a playing view.
 const REPORT_INTERVAL: f64 = 250.0;
 /// How often the rest of the page follows it. Each change costs the browser a layout and a paint.
-const ANNOUNCE_INTERVAL: f64 = 90.0;
+const PUBLISH_INTERVAL: f64 = 90.0;
 
 pub async fn run(
     viewer: Viewer,
@@ -55,8 +55,8 @@ pub async fn run(
         let started = now();
         engine.serve(&mut requests).await;
         drop(engine);
-        losses = if now() - started < SOON { losses + 1 } else { 1 };
-        if losses < MOST_LOSSES {
+        losses = if now() - started < LOSS_WINDOW { losses + 1 } else { 1 };
+        if losses < MAX_LOSSES {
             viewer.app.notices.info("The graphics device was lost. The viewport has started again.");
             continue;
         }
@@ -83,15 +83,15 @@ struct Engine {
     inspector: Inspector,
     screen: Screen,
     timeline: Timeline,
-    pace: Pace,
-    drawn: Option<Drawn>,
+    pace: Throttle,
+    drawn: Option<DrawnFrame>,
     /// Of the canvas, in the screen's own pixels.
     full_size: Vec2,
     settings: DrawSettings,
     inspected: Option<Capture>,
     work: Work,
     /// Requests that need a drawn frame.
-    errands: Vec<Request>,
+    deferred_requests: Vec<Request>,
     lost: bool,
     /// The last turn has already waited for the animation frame of the next.
     has_animation_frame: bool,
@@ -99,7 +99,7 @@ struct Engine {
     steady_cost: f32,
     last_edit: f64,
     last_report: f64,
-    last_announcement: f64,
+    last_publish: f64,
 }
 
 impl Engine {
@@ -122,19 +122,19 @@ impl Engine {
             inspector: Inspector::new(&gpu.device),
             screen: Screen::new(&gpu, canvas)?,
             timeline: Timeline::starting_at(viewer.seen.time.get_untracked()),
-            pace: Pace::default(),
+            pace: Throttle::default(),
             drawn: None,
             full_size: Vec2::ONE,
             settings: DrawSettings::default(),
             inspected: None,
             work: Work::Draw,
-            errands: Vec::new(),
+            deferred_requests: Vec::new(),
             lost: false,
             has_animation_frame: false,
             steady_cost: 0.0,
             last_edit: f64::MIN,
             last_report: f64::MIN,
-            last_announcement: f64::MIN,
+            last_publish: f64::MIN,
         })
     }
 
@@ -153,10 +153,10 @@ impl Engine {
                 self.accept(request);
             }
             let now = now();
-            if let Some(wait) = pace::wait_for_typist(self.steady_cost, (now - self.last_edit) as f32) {
+            if let Some(wait) = pace::wait_for_typing_pause(self.steady_cost, (now - self.last_edit) as f32) {
                 TimeoutFuture::new(wait as u32).await;
             } else if let Some(project) = self.due() {
-                self.turn(project, now).await;
+                self.run_frame(project, now).await;
             }
         }
     }
@@ -189,7 +189,7 @@ impl Engine {
                 Work::Draw
             }
             Request::Pick(_) | Request::FitRange | Request::FitRangeIfClipped | Request::SavePng | Request::SaveExr => {
-                self.errands.push(request);
+                self.deferred_requests.push(request);
                 Work::Probe
             }
             Request::DeviceLost => {
@@ -205,30 +205,30 @@ impl Engine {
         let viewer = self.viewer;
         untrack(|| {
             let wanted = self.work > Work::None || viewer.playing.get() || self.timeline.has_steps();
-            let in_sight = viewer.visible.get() && viewer.size.get().min_element() >= 1.0;
-            viewer.project().filter(|_| wanted && in_sight && !viewer.held.get() && !self.lost)
+            let is_visible = viewer.visible.get() && viewer.size.get().min_element() >= 1.0;
+            viewer.project().filter(|_| wanted && is_visible && !viewer.held.get() && !self.lost)
         })
     }
 
     /// Does what is due, and waits until the GPU has done it too.
-    async fn turn(&mut self, project: Arc<CompiledProject>, started: f64) {
+    async fn run_frame(&mut self, project: Arc<CompiledProject>, started: f64) {
         let playing = self.viewer.playing.get_untracked();
         let is_steady = Arc::ptr_eq(&project, self.renderer.project());
         let moved = self.timeline.tick(playing.then_some(started));
         let asked = std::mem::replace(&mut self.work, Work::None);
         let work = if moved { Work::Draw } else { asked };
         let report = work > Work::Probe && (!playing || started - self.last_report >= REPORT_INTERVAL);
-        let is_news =
-            asked > Work::None || !is_steady || !playing || started - self.last_announcement >= ANNOUNCE_INTERVAL;
+        let should_publish =
+            asked > Work::None || !is_steady || !playing || started - self.last_publish >= PUBLISH_INTERVAL;
 
         let (feedback, readings) = untrack(|| {
             let mut feedback = None;
             match work {
-                Work::Draw if is_news => {
+                Work::Draw if should_publish => {
                     self.follow_viewer(project);
                     feedback = self.redraw(report);
-                    self.announce();
-                    self.last_announcement = started;
+                    self.publish_state();
+                    self.last_publish = started;
                 }
                 Work::Draw => feedback = self.redraw(report),
                 Work::Present => self.present(),
@@ -243,7 +243,7 @@ impl Engine {
             self.reporter.publish(self.viewer.seen.measurements, measurements);
         }
         readings.await;
-        self.run_errands().await;
+        self.run_deferred_requests().await;
         let cost = (finished.await - started) as f32;
         drop(polling);
 
@@ -252,11 +252,11 @@ impl Engine {
             self.last_report = started;
         }
         if playing {
-            self.keep_pace(cost, is_steady).await;
+            self.adapt_to_cost(cost, is_steady).await;
         }
     }
 
-    async fn keep_pace(&mut self, cost: f32, is_steady: bool) {
+    async fn adapt_to_cost(&mut self, cost: f32, is_steady: bool) {
         // The frame after an edit also waits for its shaders, which says nothing about the adapter's pace.
         if !is_steady {
             return;
@@ -288,7 +288,7 @@ async fn request_gpu() -> Result<Gpu, GpuError> {
     if !matches!(first, Err(GpuError::NoAdapter(_))) {
         return first;
     }
-    TimeoutFuture::new(ADAPTER_PATIENCE).await;
+    TimeoutFuture::new(ADAPTER_RETRY_DELAY).await;
     Gpu::new().await
 }
 

@@ -10,7 +10,7 @@ use passlab_renderer::plan::Plan;
 use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback};
 
 use super::Engine;
-use super::drawn::{self, Drawn};
+use super::drawn::{self, DrawnFrame};
 use crate::viewer::{Comparison, Status, Tab, Viewer};
 
 impl Engine {
@@ -57,7 +57,7 @@ impl Engine {
     }
 
     /// The frame and its way to the canvas are one submission.
-    fn draw(&mut self, measure: bool) -> Result<Drawn, DrawError> {
+    fn draw(&mut self, measure: bool) -> Result<DrawnFrame, DrawError> {
         let Self { viewer, renderer, inspector, screen, timeline, full_size, settings, inspected, .. } = self;
         (settings.pipelines_off, settings.measure) = (true, false);
         let without = timeline.without.as_mut().map(|view| renderer.draw(view, settings)).transpose()?;
@@ -65,7 +65,7 @@ impl Engine {
         let watched_channels = drawn::watched_channels(renderer.project());
         let (drawn, target) = renderer.draw_and(&mut timeline.view, settings, |frame, encoder| {
             let (captures, inspected) = (settings.captures.clone(), inspected.clone());
-            let drawn = Drawn { frame, without, captures, inspected, watched_channels };
+            let drawn = DrawnFrame { frame, without, captures, inspected, watched_channels };
             let size = drawn.canvas_size(*full_size);
             let paint = |target: &wgpu::Texture| inspector.present_in(encoder, target, &drawn.layers(*viewer, size));
             let target = screen.paint(size, paint);
@@ -82,13 +82,13 @@ impl Engine {
         self.screen.show(target);
     }
 
-    pub(super) fn announce(&self) {
+    pub(super) fn publish_state(&self) {
         let seen = self.viewer.seen;
         self.reporter.publish(seen.status, Status::Running);
         self.reporter.publish(seen.frame, Some(self.timeline.view.frame()));
         self.reporter.publish(seen.time, self.timeline.view.time());
         self.reporter.publish(seen.scale, self.scale());
-        self.reporter.publish(seen.shown, self.drawn.as_ref().and_then(Drawn::shown));
+        self.reporter.publish(seen.shown, self.drawn.as_ref().and_then(DrawnFrame::shown));
         let is_shown = |plan: &Arc<Plan>| Arc::ptr_eq(plan, &seen.plan.read()) || *plan == *seen.plan.read();
         if let Some(drawn) = self.drawn.as_ref().filter(|drawn| !is_shown(&drawn.frame.plan)) {
             self.reporter.replace(seen.plan, drawn.frame.plan.clone());

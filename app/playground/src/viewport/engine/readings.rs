@@ -37,18 +37,18 @@ impl Engine {
 
     fn read_pointer(&mut self) -> Option<impl Future<Output = Option<Reading>> + use<>> {
         let (viewer, drawn) = (self.viewer, self.drawn.as_ref().filter(|drawn| drawn.inspected.is_some())?);
-        let (subject, _) = drawn.main(viewer)?;
+        let (source, _) = drawn.main(viewer)?;
         let canvas = Rect { origin: Vec2::ZERO, size: self.full_size };
-        let position = viewer.style().lens.texel_at(canvas, subject.size(), viewer.pointer.get()?)?;
-        let texel = self.inspector.texel(&subject, position);
-        let other = drawn.compared(viewer).filter(|other| other.size() == subject.size());
+        let position = viewer.style().lens.texel_at(canvas, source.size(), viewer.pointer.get()?)?;
+        let texel = self.inspector.texel(&source, position);
+        let other = drawn.compared(viewer).filter(|other| other.size() == source.size());
         let compared = OptionFuture::from(other.map(|other| self.inspector.texel(&other, position)));
         Some(async move { Some(Reading { position, texel: texel.await?, compared: compared.await.flatten() }) })
     }
 
     fn read_statistics(&mut self) -> Option<impl Future<Output = Option<Statistics>> + use<>> {
-        let (subject, look) = self.drawn.as_ref().filter(|drawn| drawn.inspected.is_some())?.main(self.viewer)?;
-        Some(self.inspector.statistics(&subject, &look))
+        let (source, mapping) = self.drawn.as_ref().filter(|drawn| drawn.inspected.is_some())?.main(self.viewer)?;
+        Some(self.inspector.statistics(&source, &mapping))
     }
 
     fn read_thumbnails(&mut self) -> Option<impl Future<Output = ()> + use<>> {
@@ -64,15 +64,15 @@ impl Engine {
         })
     }
 
-    pub(super) async fn run_errands(&mut self) {
-        for errand in std::mem::take(&mut self.errands) {
-            match errand {
+    pub(super) async fn run_deferred_requests(&mut self) {
+        for request in std::mem::take(&mut self.deferred_requests) {
+            match request {
                 Request::Pick(point) => self.pick(point),
                 Request::FitRange | Request::FitRangeIfClipped => {
-                    self.fit_range(errand == Request::FitRange).await;
+                    self.fit_range(request == Request::FitRange).await;
                 }
                 Request::SavePng | Request::SaveExr => {
-                    let saved = self.save(errand == Request::SaveExr).await;
+                    let saved = self.save(request == Request::SaveExr).await;
                     saved.unwrap_or_else(|| self.viewer.app.notices.info("This buffer does not exist at this moment."));
                 }
                 _ => {}
@@ -96,7 +96,7 @@ impl Engine {
     async fn fit_range(&mut self, always: bool) -> Option<()> {
         let span = untrack(|| self.read_statistics())?.await?.span()?;
         let kind = self.viewer.seen.shown.get_untracked()?.kind;
-        let [low, high] = untrack(|| self.viewer.look())?.range;
+        let [low, high] = untrack(|| self.viewer.color_mapping())?.range;
         if always || span[0] < low || span[1] > high {
             self.viewer.restyle(|style| style.range = Some(fitted_range(span, style.shown_kind(kind))));
         }
@@ -109,8 +109,8 @@ impl Engine {
         let texels = if exact {
             self.renderer.read_back(drawn.main_image()?).await.ok()?
         } else {
-            let (subject, look) = untrack(|| drawn.main(viewer))?;
-            let image = self.inspector.snapshot(subject.size(), &[Layer::whole(subject, look)]).await?;
+            let (source, mapping) = untrack(|| drawn.main(viewer))?;
+            let image = self.inspector.snapshot(source.size(), &[Layer::whole(source, mapping)]).await?;
             let values = image.rgba.as_chunks().0.iter().map(|pixel| pixel.map(|byte| f32::from(byte) / 255.0));
             Texels { size: image.size, values: values.collect() }
         };

@@ -9,13 +9,13 @@ use std::rc::Rc;
 use wgpu::util::RenderEncoder;
 
 use super::{Buffer, Counted, Device, MeshBuffers, Recorder, Targets, formats};
-use crate::plan::work::Mix;
+use crate::plan::work::Blending;
 
 /// Fewer are not worth a bundle.
-const FEWEST_BUNDLED: usize = 8;
+const MIN_BUNDLED_BATCHES: usize = 8;
 
 #[derive(PartialEq)]
-pub(crate) struct DrawList {
+pub(crate) struct DrawCalls {
     pub record_indices: Rc<Buffer>,
     pub batches: Rc<Vec<Batch>>,
     pub groups: Vec<wgpu::BindGroup>,
@@ -39,7 +39,7 @@ pub(crate) struct Bundles {
     current: Vec<Kept>,
 }
 
-type Kept = (DrawList, Option<Counted<wgpu::RenderBundle>>);
+type Kept = (DrawCalls, Option<Counted<wgpu::RenderBundle>>);
 
 impl Bundles {
     pub fn end_draw(&mut self) {
@@ -47,21 +47,21 @@ impl Bundles {
     }
 
     /// `Some` if the last draw had this list, with its bundle if it has one yet.
-    fn take(&mut self, list: &DrawList) -> Option<Option<Counted<wgpu::RenderBundle>>> {
+    fn take(&mut self, list: &DrawCalls) -> Option<Option<Counted<wgpu::RenderBundle>>> {
         let index = self.last.iter().position(|(last, _)| last == list)?;
         Some(self.last.swap_remove(index).1)
     }
 }
 
 impl Recorder<'_> {
-    pub fn draw_list(&mut self, list: DrawList, targets: &Targets, bundles: &mut Bundles) {
+    pub fn draw_calls(&mut self, list: DrawCalls, targets: &Targets, bundles: &mut Bundles) {
         let device = &self.resources.device;
         let calls: usize = list.batches.iter().map(|batch| batch.calls.len()).sum();
         device.count(|counters| counters.draw_calls += calls as u64);
         let only_reads_depth = targets.depth.as_ref().is_some_and(|(_, state)| !state.write);
         let can_bundle = device.gpu.has_read_only_bundles || !only_reads_depth;
         // Blended surfaces change their order as they move, and each order would make a new bundle.
-        if !can_bundle || list.batches.len() < FEWEST_BUNDLED || targets.mix != Mix::REPLACE {
+        if !can_bundle || list.batches.len() < MIN_BUNDLED_BATCHES || targets.blending != Blending::REPLACE {
             return list.encode(&mut self.render_pass(targets));
         }
         let bundle = bundles.take(&list).map(|bundle| bundle.unwrap_or_else(|| list.bundle(device, targets)));
@@ -73,7 +73,7 @@ impl Recorder<'_> {
     }
 }
 
-impl DrawList {
+impl DrawCalls {
     fn bundle(&self, device: &Device, targets: &Targets) -> Counted<wgpu::RenderBundle> {
         let colors = targets.colors.each_ref().map(|color| Some(color.as_ref()?.texture.kind.backing));
         let mut encoder = device.create_render_bundle_encoder(&wgpu::RenderBundleEncoderDescriptor {

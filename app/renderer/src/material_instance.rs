@@ -11,15 +11,15 @@ use passlab_model::pipeline::Value;
 pub(crate) const WEIGHT_PARAMETER: &str = "DreamPassWeight";
 
 #[derive(Clone, Debug)]
-pub(crate) struct Look {
-    pub material: Arc<CompiledMaterial>,
+pub(crate) struct MaterialInstance {
+    pub compiled: Arc<CompiledMaterial>,
     /// One of each for each of the material's parameters.
     pub vectors: Vec<Vec4>,
-    pub pictures: Vec<Picture>,
+    pub textures: Vec<TextureValue>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Picture {
+pub(crate) enum TextureValue {
     /// Drawn white.
     Unset,
     Image(Arc<Image>),
@@ -29,66 +29,68 @@ pub(crate) enum Picture {
 
 /// The images that texture parameters can name.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Album {
+pub(crate) struct ImageLibrary {
     pub assets: Assets,
     pub max_side: u32,
 }
 
-impl Album {
+impl ImageLibrary {
     /// `path` is a file of the project, or an asset path whose last segment is such a file's stem.
-    fn find(&self, path: &str) -> Picture {
+    fn find(&self, path: &str) -> TextureValue {
         let images = &self.assets.images;
         let by_stem = || images.iter().find(|(file, _)| names_image(path, file)).map(|(_, image)| image);
         match images.get(path).or_else(by_stem) {
-            Some(image) => self.admit(image, path),
-            None => Picture::Missing(format!("the project has no image for `{path}`, so it is plain grey")),
+            Some(image) => self.check_size(image, path),
+            None => TextureValue::Missing(format!("the project has no image for `{path}`, so it is plain grey")),
         }
     }
 
-    fn admit(&self, image: &Arc<Image>, name: &str) -> Picture {
+    fn check_size(&self, image: &Arc<Image>, name: &str) -> TextureValue {
         let ([width, height], limit) = (image.size, self.max_side);
         if (1..=limit).contains(&width) && (1..=limit).contains(&height) {
-            return Picture::Image(image.clone());
+            return TextureValue::Image(image.clone());
         }
-        Picture::Missing(format!("`{name}` is {width}x{height}, but this device takes 1 to {limit} texels on a side"))
+        TextureValue::Missing(format!(
+            "`{name}` is {width}x{height}, but this device takes 1 to {limit} texels on a side"
+        ))
     }
 }
 
-impl Look {
-    pub fn new(material: &Arc<CompiledMaterial>, album: &Album) -> Self {
+impl MaterialInstance {
+    pub fn new(material: &Arc<CompiledMaterial>, images: &ImageLibrary) -> Self {
         let count = material.parameters.len();
-        let mut look = Self {
-            material: material.clone(),
+        let mut instance = Self {
+            compiled: material.clone(),
             vectors: vec![Vec4::ZERO; count],
-            pictures: vec![Picture::Unset; count],
+            textures: vec![TextureValue::Unset; count],
         };
         for (index, parameter) in material.parameters.iter().enumerate() {
-            look.store(index, &parameter.default, album);
+            instance.store(index, &parameter.default, images);
         }
-        look
+        instance
     }
 
     /// Unreal compares parameter names without regard to case.
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.material.parameters.iter().position(|parameter| parameter.name.eq_ignore_ascii_case(name))
+        self.compiled.parameters.iter().position(|parameter| parameter.name.eq_ignore_ascii_case(name))
     }
 
     /// Does nothing if there is no such parameter: the compiler drops those that a material does not read.
-    pub fn set(&mut self, name: &str, value: &Value, album: &Album) {
+    pub fn set(&mut self, name: &str, value: &Value, images: &ImageLibrary) {
         if let Some(index) = self.index_of(name) {
-            self.store(index, value, album);
+            self.store(index, value, images);
         }
     }
 
-    pub fn set_image(&mut self, name: &str, image: &Arc<Image>, album: &Album) {
+    pub fn set_image(&mut self, name: &str, image: &Arc<Image>, images: &ImageLibrary) {
         if let Some(index) = self.index_of(name) {
-            self.pictures[index] = album.admit(image, name);
+            self.textures[index] = images.check_size(image, name);
         }
     }
 
-    fn store(&mut self, index: usize, value: &Value, album: &Album) {
+    fn store(&mut self, index: usize, value: &Value, images: &ImageLibrary) {
         match (value, lanes(value).as_slice()) {
-            (Value::Texture(Some(path)), _) => self.pictures[index] = album.find(path),
+            (Value::Texture(Some(path)), _) => self.textures[index] = images.find(path),
             (_, []) => {}
             (_, &[scalar]) => self.vectors[index] = Vec4::splat(scalar),
             (_, lanes) => {
@@ -100,21 +102,21 @@ impl Look {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.pictures.iter().filter_map(|picture| match picture {
-            Picture::Missing(why) => Some(why.clone()),
+        self.textures.iter().filter_map(|texture| match texture {
+            TextureValue::Missing(why) => Some(why.clone()),
             _ => None,
         })
     }
 
     /// Equal for two looks that draw alike.
     pub fn identity(&self) -> Vec<usize> {
-        let pictures = self.pictures.iter().map(|picture| match picture {
-            Picture::Unset => 0,
-            Picture::Missing(_) => 1,
-            Picture::Image(image) => Arc::as_ptr(image).addr(),
+        let textures = self.textures.iter().map(|texture| match texture {
+            TextureValue::Unset => 0,
+            TextureValue::Missing(_) => 1,
+            TextureValue::Image(image) => Arc::as_ptr(image).addr(),
         });
         let numbers = self.vectors.iter().flat_map(Vec4::to_array).map(|number| number.to_bits() as usize);
-        [Arc::as_ptr(&self.material).addr()].into_iter().chain(pictures).chain(numbers).collect()
+        [Arc::as_ptr(&self.compiled).addr()].into_iter().chain(textures).chain(numbers).collect()
     }
 }
 

@@ -11,15 +11,15 @@ use passlab_model::shader::Source;
 use rustc_hash::FxHashMap;
 
 use crate::DeviceLimits;
-use crate::look::{Album, Look};
+use crate::material_instance::{ImageLibrary, MaterialInstance};
 use crate::plan::fit;
 use crate::world::{Primitive, World};
 
 #[derive(Default)]
-pub(crate) struct Roster {
+pub(crate) struct DrawList {
     pub world: Rc<World>,
     /// Those with one look and one mesh are neighbours, and so are their records.
-    pub items: Vec<Item>,
+    pub items: Vec<DrawItem>,
     pub record_count: u32,
     /// The pipeline and buffer of each export that a material of the scene reads.
     pub exports_read: BTreeSet<(String, String)>,
@@ -28,20 +28,20 @@ pub(crate) struct Roster {
     pub errors: BTreeSet<String>,
 }
 
-pub(crate) struct Item {
+pub(crate) struct DrawItem {
     /// An index into the world's primitives.
     pub primitive: usize,
-    pub look: Rc<Look>,
+    pub material: Rc<MaterialInstance>,
     /// One for each instance.
     pub records: Range<u32>,
 }
 
-impl Roster {
-    pub fn new(world: Rc<World>, project: &CompiledProject, album: &Album, limits: &DeviceLimits) -> Self {
-        let mut roster = Self { world: world.clone(), ..Self::default() };
-        roster.warnings.extend(world.warnings().iter().cloned());
+impl DrawList {
+    pub fn new(world: Rc<World>, project: &CompiledProject, images: &ImageLibrary, limits: &DeviceLimits) -> Self {
+        let mut draw_list = Self { world: world.clone(), ..Self::default() };
+        draw_list.warnings.extend(world.warnings().iter().cloned());
         let mut usable = FxHashMap::default();
-        let mut looks = FxHashMap::default();
+        let mut instances = FxHashMap::default();
         let mut batches = FxHashMap::default();
         let mut entries = Vec::new();
         for (index, primitive) in world.primitives().iter().enumerate() {
@@ -50,31 +50,32 @@ impl Roster {
                     project
                         .materials
                         .get(name)
-                        .filter(|material| roster.admit_material(name, material, project, limits))
+                        .filter(|material| draw_list.check_material(name, material, project, limits))
                 })
             });
             let Some(material) = material else { continue };
-            if !roster.admit_mesh(&world.object(primitive).name, &primitive.mesh, limits) {
+            if !draw_list.check_mesh(&world.object(primitive).name, &primitive.mesh, limits) {
                 continue;
             }
-            let mut look = Look::new(material, album);
-            primitive.textures.iter().for_each(|(name, image)| look.set_image(name, image, album));
-            primitive.parameters.iter().for_each(|(name, value)| look.set(name, value, album));
-            roster.warnings.extend(look.warnings());
-            let look: &Rc<Look> = looks.entry(look.identity()).or_insert_with(|| Rc::new(look));
-            let batch = *batches.entry((Rc::as_ptr(look), primitive.mesh.id)).or_insert(index);
-            entries.push((batch, index, look.clone()));
+            let mut material = MaterialInstance::new(material, images);
+            primitive.textures.iter().for_each(|(name, image)| material.set_image(name, image, images));
+            primitive.parameters.iter().for_each(|(name, value)| material.set(name, value, images));
+            draw_list.warnings.extend(material.warnings());
+            let material: &Rc<MaterialInstance> =
+                instances.entry(material.identity()).or_insert_with(|| Rc::new(material));
+            let batch = *batches.entry((Rc::as_ptr(material), primitive.mesh.id)).or_insert(index);
+            entries.push((batch, index, material.clone()));
         }
         entries.sort_unstable_by_key(|&(batch, index, _)| (batch, index));
-        for (_, primitive, look) in entries {
-            let first = roster.record_count;
-            roster.record_count += world.primitives()[primitive].instances.len() as u32;
-            roster.items.push(Item { primitive, look, records: first..roster.record_count });
+        for (_, primitive, material) in entries {
+            let first = draw_list.record_count;
+            draw_list.record_count += world.primitives()[primitive].instances.len() as u32;
+            draw_list.items.push(DrawItem { primitive, material, records: first..draw_list.record_count });
         }
-        roster
+        draw_list
     }
 
-    fn admit_material(
+    fn check_material(
         &mut self,
         name: &str,
         material: &CompiledMaterial,
@@ -93,7 +94,7 @@ impl Roster {
         true
     }
 
-    fn admit_mesh(&mut self, name: &str, mesh: &Mesh, limits: &DeviceLimits) -> bool {
+    fn check_mesh(&mut self, name: &str, mesh: &Mesh, limits: &DeviceLimits) -> bool {
         let bytes = size_of_val(&*mesh.vertices).max(size_of_val(&*mesh.indices)) as u64;
         let limit = limits.limits.max_buffer_size;
         if bytes > limit {
@@ -102,11 +103,11 @@ impl Roster {
         bytes <= limit && !mesh.indices.is_empty()
     }
 
-    pub fn primitive(&self, item: &Item) -> &Primitive {
+    pub fn primitive(&self, item: &DrawItem) -> &Primitive {
         &self.world.primitives()[item.primitive]
     }
 
-    pub fn object(&self, item: &Item) -> &Object {
+    pub fn object(&self, item: &DrawItem) -> &Object {
         self.world.object(self.primitive(item))
     }
 }

@@ -16,7 +16,7 @@ const PASS_BYTES: usize = 16;
 const FLAG_STRIDE: usize = 256;
 
 #[derive(Default)]
-pub(crate) struct Meter {
+pub(crate) struct Profiler {
     /// The step that is being recorded. What lies between steps is not timed.
     pub step: Option<usize>,
     measuring: bool,
@@ -31,7 +31,7 @@ pub(crate) struct Meter {
     staging: Vec<Rc<Buffer>>,
 }
 
-impl Meter {
+impl Profiler {
     pub fn begin(&mut self, device: &Device, encoder: &mut wgpu::CommandEncoder, steps: usize, measuring: bool) {
         (self.step, self.measuring) = (None, measuring);
         self.timed.clear();

@@ -3,12 +3,12 @@
 use passlab_model::scene::Camera;
 
 use crate::DrawSettings;
-use crate::camera::Shot;
-use crate::roster::Roster;
+use crate::camera::FrameState;
+use crate::draw_list::DrawList;
 use crate::world::Pose;
 
 #[derive(PartialEq)]
-pub(crate) struct Occasion {
+pub(crate) struct PlanKey {
     pub settings: DrawSettings,
     pub camera: Camera,
     pub render_size: [u32; 2],
@@ -19,12 +19,13 @@ pub(crate) struct Occasion {
     pub blended: Vec<usize>,
 }
 
-impl Occasion {
-    pub fn new(roster: &Roster, pose: &Pose, shot: &Shot, settings: &DrawSettings) -> Self {
-        let Shot { camera, render_size, output_size, .. } = *shot;
-        let blended = roster.items.iter().enumerate().filter(|(_, item)| item.look.material.blend_mode.is_blended());
+impl PlanKey {
+    pub fn new(draw_list: &DrawList, pose: &Pose, frame: &FrameState, settings: &DrawSettings) -> Self {
+        let FrameState { camera, render_size, output_size, .. } = *frame;
+        let blended =
+            draw_list.items.iter().enumerate().filter(|(_, item)| item.material.compiled.blend_mode.is_blended());
         let distances = blended.filter_map(|(index, item)| {
-            let center = pose.worlds[item.primitive]?.transform_point3(roster.primitive(item).bounds.center);
+            let center = pose.worlds[item.primitive]?.transform_point3(draw_list.primitive(item).bounds.center);
             Some((center.distance_squared(camera.position), index))
         });
         let mut distances: Vec<_> = distances.collect();
@@ -34,7 +35,7 @@ impl Occasion {
             camera,
             render_size,
             output_size,
-            present: roster.items.iter().map(|item| pose.worlds[item.primitive].is_some()).collect(),
+            present: draw_list.items.iter().map(|item| pose.worlds[item.primitive].is_some()).collect(),
             blended: distances.into_iter().map(|(_, index)| index).collect(),
         }
     }
