@@ -65,7 +65,7 @@ pub(crate) struct Material {
     textures: Vec<(Texture, NodeId)>,
     /// The `@custom` functions that a root calls, directly or not.
     functions: BTreeMap<usize, custom::HlslFunction>,
-    emitted: emit::Memo,
+    emitted: emit::RequestCache,
 }
 
 impl Material {

@@ -7,7 +7,7 @@ use naga::{Expression, Handle};
 
 use super::Lowerer;
 use super::atomics::Memory;
-use super::buffers::Words;
+use super::buffers::WordPlace;
 use super::layout::Packing;
 use super::places::Place;
 use crate::syntax::ast::BinaryOp;
@@ -26,7 +26,7 @@ impl Lowerer<'_> {
     /// The memory of each such parameter in this call.
     pub(super) fn aliases(&mut self, function: &Function, arguments: &[ExprId]) -> Vec<(LocalId, Memory)> {
         let alias = |(parameter, &argument): (&Parameter, &ExprId)| {
-            self.needs.aliases.contains(&parameter.local).then_some(())?;
+            self.requirements.aliases.contains(&parameter.local).then_some(())?;
             Some((parameter.local, self.atomic_memory(argument)?))
         };
         function.parameters.iter().zip(arguments).filter_map(alias).collect()
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
 
     pub(super) fn alias_parameter(&mut self, name: &str, ty: Type, memory: Memory) -> Place {
         let computed = Some(self.value_argument(&format!("{name}_word"), Type::UINT));
-        let words = |array| Place::Words(Words { computed, ..Words::new(memory, array, Packing::Tight, ty) });
+        let words = |array| Place::Words(WordPlace { computed, ..WordPlace::new(memory, array, Packing::Tight, ty) });
         match memory {
             Memory::Shared(global) => words(self.shared_pointer(global)),
             Memory::Buffer(buffer) => {

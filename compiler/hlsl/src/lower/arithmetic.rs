@@ -104,7 +104,7 @@ impl Lowerer<'_> {
         }
         match op {
             // Some drivers leave a division by a constant zero undefined.
-            Divide if a.kind() == Kind::Float && self.is_everywhere(right, 0.0) => {
+            Divide if a.kind() == Kind::Float && self.is_filled_with(right, 0.0) => {
                 let one = self.float(1.0);
                 let infinity = self.binary(Divide, one, right);
                 return self.binary(Multiply, left, infinity);
@@ -119,7 +119,7 @@ impl Lowerer<'_> {
             left = self.at_run_time(left);
         }
         if op != Multiply {
-            (left, right) = (self.spread(left, shape.count()), self.spread(right, shape.count()));
+            (left, right) = (self.splat(left, shape.count()), self.splat(right, shape.count()));
         }
         let op = operator(op, shape.count() == 1);
         self.emit(Expression::Binary { op, left: left.handle, right: right.handle }, result)

@@ -35,11 +35,11 @@ pub struct AtomicWords {
 
 impl Lowerer<'_> {
     pub(super) fn word_kind(&self, memory: Memory) -> Kind {
-        self.needs.atomic.get(&memory).map_or(Kind::Uint, |words| words.kind)
+        self.requirements.atomic.get(&memory).map_or(Kind::Uint, |words| words.kind)
     }
 
     pub(super) fn word_type(&mut self, memory: Memory) -> Handle<naga::Type> {
-        match self.needs.atomic.get(&memory) {
+        match self.requirements.atomic.get(&memory) {
             Some(words) => self.intern(None, naga::TypeInner::Atomic(ir_scalar(words.kind))),
             None => self.ir_type(Type::UINT),
         }
@@ -56,8 +56,8 @@ impl Lowerer<'_> {
                 .filter(|&buffer| !matches!(self.resources[buffer].object.class, Class::Texture(_)))
                 .map(Memory::Buffer),
             ExprKind::Local(local) if program.is_reference(local) => {
-                self.is_stale |= self.needs.aliases.insert(local);
-                let memory = self.frame.aliased.get(&local).copied();
+                self.must_retry |= self.requirements.aliases.insert(local);
+                let memory = self.current.aliased.get(&local).copied();
                 // The call has been blamed for it.
                 if memory.is_none() && self.diagnostics.iter().any(Diagnostic::is_error) {
                     return None;
@@ -80,15 +80,15 @@ impl Lowerer<'_> {
     }
 
     fn make_atomic(&mut self, memory: Memory, wanted: AtomicWords) {
-        match self.needs.atomic.get(&memory) {
+        match self.requirements.atomic.get(&memory) {
             Some(known) if !wanted.is_ordered || *known == wanted => {}
             Some(known) if known.is_ordered => self.error(
                 "WebGPU cannot take both signed and unsigned minima or maxima in one variable",
                 "keep the `int`s and the `uint`s in separate variables",
             ),
             _ => {
-                self.needs.atomic.insert(memory, wanted);
-                self.is_stale = true;
+                self.requirements.atomic.insert(memory, wanted);
+                self.must_retry = true;
             }
         }
     }
@@ -166,10 +166,11 @@ impl Lowerer<'_> {
         {
             return;
         }
-        let has_live_texture = self.options.host.is_none() && !self.needs.read.is_disjoint(&self.needs.written);
+        let has_live_texture =
+            self.options.host.is_none() && !self.requirements.read.is_disjoint(&self.requirements.written);
         memory.set(Barrier::TEXTURE, memory.contains(Barrier::STORAGE) && has_live_texture);
         self.push(Statement::ControlBarrier(memory));
-        self.frame.barriers += 1;
+        self.current.barriers += 1;
         self.has_barriers = true;
     }
 }

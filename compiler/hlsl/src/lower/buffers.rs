@@ -17,7 +17,7 @@ use crate::syntax::ast::BinaryOp;
 use crate::types::{Class, Kind, Numeric, Object, Scalar, Struct, Type};
 
 /// A mirror that would need more padding than this in one place is given up.
-const WIDEST_GAP: u32 = 64;
+const MAX_PADDING: u32 = 64;
 
 pub struct Mirror {
     pub ty: Handle<naga::Type>,
@@ -48,7 +48,7 @@ impl Mirror {
 }
 
 #[derive(Clone, Copy)]
-pub struct Words {
+pub struct WordPlace {
     pub memory: Memory,
     /// Points at an array of words, or of registers if that is the packing.
     pub array: Handle<Expression>,
@@ -62,7 +62,7 @@ pub struct Words {
     pub step: u32,
 }
 
-impl Words {
+impl WordPlace {
     pub fn new(memory: Memory, array: Handle<Expression>, packing: Packing, ty: Type) -> Self {
         Self { memory, array, packing, offset: 0, computed: None, ty, row_major: true, step: 1 }
     }
@@ -77,7 +77,7 @@ impl Lowerer<'_> {
     pub(super) fn buffer_mirror(&mut self, buffer: ResourceId) -> Option<Rc<Mirror>> {
         let Object { class, element, row_major, .. } = self.resources[buffer].object;
         match class {
-            _ if self.needs.atomic.contains_key(&Memory::Buffer(buffer)) => None,
+            _ if self.requirements.atomic.contains_key(&Memory::Buffer(buffer)) => None,
             Class::Constants => self.mirror(element, Packing::Registers, row_major),
             Class::Structured { .. } => self.element_mirror(element, Packing::Tight, row_major),
             _ => None,
@@ -156,7 +156,7 @@ impl Lowerer<'_> {
 
     fn pad(&mut self, members: &mut Members, to: u32) -> Option<()> {
         let word = self.ir_type(Type::UINT);
-        let gap = to.checked_sub(members.end).filter(|&gap| gap <= WIDEST_GAP)?;
+        let gap = to.checked_sub(members.end).filter(|&gap| gap <= MAX_PADDING)?;
         (0..gap / 4).for_each(|_| self.add_member(members, "padding", word, None));
         Some(())
     }
@@ -192,14 +192,14 @@ impl Lowerer<'_> {
         self.write(pointer, value);
     }
 
-    pub(super) fn project_words(&mut self, words: Words, index: Index, ty: Type) -> Words {
+    pub(super) fn project_words(&mut self, words: WordPlace, index: Index, ty: Type) -> WordPlace {
         let (types, packing) = (&self.program.types, words.packing);
         let (stride, step) = match (words.ty, index) {
             (Type::Struct(id), Index::Known(field)) => {
                 let offsets = || packing.fields(types, id).map(|(offset, _)| offset).collect();
                 let offset = self.offsets.entry((words.ty, packing, false)).or_insert_with(offsets)[field as usize];
                 let row_major = types.structs[id].fields[field as usize].row_major;
-                return Words { offset: words.offset.wrapping_add(offset), ty, row_major, ..words };
+                return WordPlace { offset: words.offset.wrapping_add(offset), ty, row_major, ..words };
             }
             (Type::Numeric(numeric), _) if numeric.is_matrix() => {
                 let line = packing.stride(lines(numeric, words.row_major).1.into());
@@ -211,23 +211,23 @@ impl Lowerer<'_> {
                 (self.offsets.entry((words.ty, packing, words.row_major)).or_insert_with(offsets)[1], 1)
             }
         };
-        self.advance(Words { ty, step, ..words }, index, stride)
+        self.advance(WordPlace { ty, step, ..words }, index, stride)
     }
 
-    fn advance(&mut self, words: Words, index: Index, stride: u32) -> Words {
+    fn advance(&mut self, words: WordPlace, index: Index, stride: u32) -> WordPlace {
         match index {
-            Index::Known(index) => Words { offset: words.offset.wrapping_add(index.wrapping_mul(stride)), ..words },
+            Index::Known(index) => WordPlace { offset: words.offset.wrapping_add(index.wrapping_mul(stride)), ..words },
             Index::Computed(index) => {
                 let index = self.cast(index, Kind::Uint);
                 let distance =
                     if stride == 1 { index } else { self.with_number(BinaryOp::Multiply, index, stride.into()) };
                 let computed = words.computed.map_or(distance, |so_far| self.binary(BinaryOp::Add, so_far, distance));
-                Words { computed: Some(computed), ..words }
+                WordPlace { computed: Some(computed), ..words }
             }
         }
     }
 
-    pub(super) fn word_pointer(&mut self, words: Words) -> Handle<Expression> {
+    pub(super) fn word_pointer(&mut self, words: WordPlace) -> Handle<Expression> {
         let word = words.computed.map(|computed| match words.offset {
             0 => computed,
             offset => self.with_number(BinaryOp::Add, computed, offset.into()),
@@ -245,7 +245,7 @@ impl Lowerer<'_> {
         self.pointer_to(register, lane)
     }
 
-    pub(super) fn load_word(&mut self, words: Words) -> Value {
+    pub(super) fn load_word(&mut self, words: WordPlace) -> Value {
         let Some(numeric) = words.ty.numeric() else { return self.zero(words.ty) };
         let pointer = self.word_pointer(words);
         let word = self.read(pointer, Type::scalar(self.word_kind(words.memory).into()));
@@ -254,7 +254,7 @@ impl Lowerer<'_> {
         value.retyped(words.ty)
     }
 
-    pub(super) fn store_word(&mut self, words: Words, value: Value) {
+    pub(super) fn store_word(&mut self, words: WordPlace, value: Value) {
         let Some(numeric) = words.ty.numeric() else { return };
         let kind = self.word_kind(words.memory);
         let word = if numeric.kind() == Kind::Bool { self.cast(value, kind) } else { self.bitcast(value, kind) };
@@ -267,7 +267,7 @@ impl Lowerer<'_> {
         let (ty, pointer) = (self.resources[buffer].object.element, self.resource_pointer(buffer));
         match self.buffer_mirror(buffer) {
             Some(mirror) => mirrored(pointer, &mirror, ty),
-            None => Place::Words(Words::new(Memory::Buffer(buffer), pointer, Packing::Registers, ty)),
+            None => Place::Words(WordPlace::new(Memory::Buffer(buffer), pointer, Packing::Registers, ty)),
         }
     }
 
@@ -287,8 +287,10 @@ impl Lowerer<'_> {
     pub(super) fn buffer_element(&mut self, buffer: ResourceId, index: Value, ty: Type) -> Place {
         let (object, pointer) = (self.resources[buffer].object, self.resource_pointer(buffer));
         let (mut index, size) = (self.cast(index, Kind::Uint), self.program.types.census(ty).numbers);
-        let words =
-            Words { row_major: object.row_major, ..Words::new(Memory::Buffer(buffer), pointer, Packing::Tight, ty) };
+        let words = WordPlace {
+            row_major: object.row_major,
+            ..WordPlace::new(Memory::Buffer(buffer), pointer, Packing::Tight, ty)
+        };
         let place = if let Class::Bytes { .. } = object.class {
             let first = match self.numbers(index).as_deref() {
                 Some(&[address]) => self.uint(address as u32 / 4),

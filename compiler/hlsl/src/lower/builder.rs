@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::atomics::Memory;
-use super::counters::Counted;
+use super::counters::CounterValues;
 use super::objects::Objects;
 use super::places::Place;
 use crate::ir;
@@ -14,7 +14,7 @@ use crate::tree::{GlobalId, LocalId};
 use crate::types::{Numeric, Scalar, Type};
 
 /// An expression is given a name once its text has this many terms. Browsers refuse very deep ones.
-const LONGEST_EXPRESSION: u32 = 60;
+const MAX_TERMS: u32 = 60;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Value {
@@ -34,7 +34,7 @@ impl Value {
 }
 
 #[derive(Clone, Copy)]
-struct Facts {
+struct ExpressionInfo {
     terms: u32,
     is_constant: bool,
     /// Its components, once it is a part of a composed vector.
@@ -44,31 +44,31 @@ struct Facts {
 }
 
 #[derive(Default)]
-pub struct Frame {
+pub struct FunctionState {
     pub function: naga::Function,
     pub block: Block,
     /// Runs before the body.
     pub prologue: Block,
     /// The first expression that no `Emit` covers yet.
     unemitted: usize,
-    facts: Vec<Facts>,
+    info: Vec<ExpressionInfo>,
     variables: FxHashMap<Handle<naga::GlobalVariable>, Handle<Expression>>,
     pub locals: FxHashMap<LocalId, Place>,
     pub objects: FxHashMap<LocalId, Objects>,
     pub aliased: FxHashMap<LocalId, Memory>,
     pub returned_objects: Objects,
-    pub counted: Counted,
+    pub counter_values: CounterValues,
     /// The statics that are computed afresh in each function.
     pub statics: FxHashMap<GlobalId, Value>,
     /// Blocks around the one being built.
     pub nesting: u32,
     /// Turns of short loops so far, in the innermost loop's body.
-    pub turns: u32,
+    pub iterations: u32,
     /// Expressions in the functions that it calls, once for each call.
     pub inlined: usize,
     pub barriers: u32,
     /// Points at the counter of the loops that reach a barrier.
-    pub group_turns: Option<Handle<Expression>>,
+    pub group_iterations: Option<Handle<Expression>>,
     pub is_entry: bool,
 }
 
@@ -78,12 +78,13 @@ impl Lowerer<'_> {
     }
 
     fn flush(&mut self) {
-        let frame = &mut self.frame;
-        if frame.unemitted < frame.function.expressions.len() {
-            frame
-                .block
-                .push(Statement::Emit(frame.function.expressions.range_from(frame.unemitted)), naga::Span::UNDEFINED);
-            frame.unemitted = frame.function.expressions.len();
+        let current = &mut self.current;
+        if current.unemitted < current.function.expressions.len() {
+            current.block.push(
+                Statement::Emit(current.function.expressions.range_from(current.unemitted)),
+                naga::Span::UNDEFINED,
+            );
+            current.unemitted = current.function.expressions.len();
         }
     }
 
@@ -94,39 +95,39 @@ impl Lowerer<'_> {
         let stands_alone = is_result || expression.needs_pre_emit();
         if stands_alone {
             self.flush();
-            self.frame.unemitted += 1;
+            self.current.unemitted += 1;
         }
         let is_literal =
             matches!(expression, Expression::Literal(_) | Expression::Constant(_) | Expression::ZeroValue(_));
-        let mut facts =
-            Facts { terms: 1, is_constant: is_literal || !stands_alone, count: 0, has_generated_name: false };
+        let mut info =
+            ExpressionInfo { terms: 1, is_constant: is_literal || !stands_alone, count: 0, has_generated_name: false };
         ir::operands(&expression, &mut |operand| {
-            let operand = self.frame.facts[operand.index()];
-            facts.terms = facts.terms.saturating_add(operand.terms);
-            facts.is_constant &= operand.is_constant;
+            let operand = self.current.info[operand.index()];
+            info.terms = info.terms.saturating_add(operand.terms);
+            info.is_constant &= operand.is_constant;
         });
-        self.frame.facts.push(facts);
+        self.current.info.push(info);
         self.work += 1;
         let span = self.ir_span();
-        self.frame.function.expressions.append(expression, span)
+        self.current.function.expressions.append(expression, span)
     }
 
     pub(super) fn emit(&mut self, expression: Expression, ty: impl Into<Type>) -> Value {
         let value = Value { handle: self.append(expression), ty: ty.into() };
-        if self.frame.facts[value.handle.index()].terms > LONGEST_EXPRESSION {
+        if self.current.info[value.handle.index()].terms > MAX_TERMS {
             self.name(value, "part");
-            self.frame.facts[value.handle.index()].has_generated_name = true;
+            self.current.info[value.handle.index()].has_generated_name = true;
         }
         value
     }
 
     /// Makes it a `let`. A name that it already has stays, unless it was made up.
     pub(super) fn name(&mut self, value: Value, name: &str) {
-        let (function, facts) = (&mut self.frame.function, &mut self.frame.facts[value.handle.index()]);
-        let is_free = facts.has_generated_name || !function.named_expressions.contains_key(&value.handle);
+        let (function, info) = (&mut self.current.function, &mut self.current.info[value.handle.index()]);
+        let is_free = info.has_generated_name || !function.named_expressions.contains_key(&value.handle);
         if is_free && !function.expressions[value.handle].needs_pre_emit() {
             function.named_expressions.insert(value.handle, name.to_owned());
-            (facts.terms, facts.has_generated_name) = (1, false);
+            (info.terms, info.has_generated_name) = (1, false);
         }
     }
 
@@ -136,16 +137,16 @@ impl Lowerer<'_> {
     }
 
     /// The operand that supplies exactly these components, if the vector is composed on the spot.
-    pub(super) fn supplier(&self, vector: Value, indices: &[u8]) -> Option<Handle<Expression>> {
-        let function = &self.frame.function;
+    pub(super) fn operand_for(&self, vector: Value, indices: &[u8]) -> Option<Handle<Expression>> {
+        let function = &self.current.function;
         let Expression::Compose { ref components, .. } = function.expressions[vector.handle] else { return None };
         let mut end = 0;
-        let supplier = components.iter().copied().find(|component| {
+        let operand_for = components.iter().copied().find(|component| {
             let start = end;
-            end += self.frame.facts[component.index()].count;
+            end += self.current.info[component.index()].count;
             indices.iter().copied().eq(start..end)
         });
-        supplier.filter(|_| !function.named_expressions.contains_key(&vector.handle))
+        operand_for.filter(|_| !function.named_expressions.contains_key(&vector.handle))
     }
 
     pub(super) fn compose(&mut self, ty: Type, parts: &[Value]) -> Value {
@@ -153,7 +154,7 @@ impl Lowerer<'_> {
             [] => self.zero(ty),
             [only] if ty.numeric().is_some() => only.retyped(ty),
             _ => {
-                parts.iter().for_each(|part| self.frame.facts[part.handle.index()].count = part.numeric().count());
+                parts.iter().for_each(|part| self.current.info[part.handle.index()].count = part.numeric().count());
                 let components = parts.iter().map(|part| part.handle).collect();
                 let compose = Expression::Compose { ty: self.ir_type(ty), components };
                 self.emit(compose, ty)
@@ -163,7 +164,7 @@ impl Lowerer<'_> {
 
     /// Whether a browser would evaluate it while it compiles.
     pub(super) fn is_constant(&self, value: Value) -> bool {
-        self.frame.facts[value.handle.index()].is_constant
+        self.current.info[value.handle.index()].is_constant
     }
 
     /// Hides a constant from the browser, which refuses constant arithmetic whose result is not finite.
@@ -179,7 +180,7 @@ impl Lowerer<'_> {
     pub(super) fn push(&mut self, statement: Statement) {
         self.flush();
         let span = self.ir_span();
-        self.frame.block.push(statement, span);
+        self.current.block.push(statement, span);
     }
 
     pub(super) fn variable(&mut self, name: &str, ty: Type) -> Handle<Expression> {
@@ -190,16 +191,16 @@ impl Lowerer<'_> {
         let variable =
             naga::LocalVariable { name: Some(name.to_owned()), ty: self.ir_type(ty), init: init.map(|it| it.handle) };
         let span = self.ir_span();
-        let handle = self.frame.function.local_variables.append(variable, span);
+        let handle = self.current.function.local_variables.append(variable, span);
         self.append(Expression::LocalVariable(handle))
     }
 
     pub(super) fn global_pointer(&mut self, global: Handle<naga::GlobalVariable>) -> Handle<Expression> {
-        if let Some(&pointer) = self.frame.variables.get(&global) {
+        if let Some(&pointer) = self.current.variables.get(&global) {
             return pointer;
         }
         let pointer = self.append(Expression::GlobalVariable(global));
-        self.frame.variables.insert(global, pointer);
+        self.current.variables.insert(global, pointer);
         pointer
     }
 
@@ -209,7 +210,7 @@ impl Lowerer<'_> {
         ty: Handle<naga::Type>,
         binding: Option<naga::Binding>,
     ) -> Handle<Expression> {
-        let arguments = &mut self.frame.function.arguments;
+        let arguments = &mut self.current.function.arguments;
         arguments.push(naga::FunctionArgument { name: Some(name.to_owned()), ty, binding });
         let index = arguments.len() as u32 - 1;
         self.append(Expression::FunctionArgument(index))
@@ -227,21 +228,21 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn read(&mut self, pointer: Handle<Expression>, ty: Type) -> Value {
-        if !self.needs.uniform_loads.is_empty()
-            && self.needs.uniform_loads.contains(&self.span)
+        if !self.requirements.uniform_loads.is_empty()
+            && self.requirements.uniform_loads.contains(&self.span)
             && self.is_shared(pointer)
         {
             let result = Expression::WorkGroupUniformLoadResult { ty: self.ir_type(ty) };
             let result = self.append(result);
             self.push(Statement::WorkGroupUniformLoad { pointer, result });
-            self.frame.barriers += 1;
+            self.current.barriers += 1;
             return Value { handle: result, ty };
         }
         self.emit(Expression::Load { pointer }, ty)
     }
 
     fn is_shared(&self, pointer: Handle<Expression>) -> bool {
-        ir::space(&self.module, &self.frame.function, pointer) == naga::AddressSpace::WorkGroup
+        ir::space(&self.module, &self.current.function, pointer) == naga::AddressSpace::WorkGroup
     }
 
     pub(super) fn write(&mut self, pointer: Handle<Expression>, value: Value) {
@@ -251,18 +252,18 @@ impl Lowerer<'_> {
     /// Goes on building in `block`, and returns the one that was being built.
     pub(super) fn switch_block(&mut self, block: Block) -> Block {
         self.flush();
-        std::mem::replace(&mut self.frame.block, block)
+        std::mem::replace(&mut self.current.block, block)
     }
 
     pub(super) fn nested(&mut self, build: impl FnOnce(&mut Self)) -> Block {
         let outer = self.switch_block(Block::new());
-        self.frame.nesting += 1;
-        if self.frame.nesting > limits::BLOCK_DEPTH {
+        self.current.nesting += 1;
+        if self.current.nesting > limits::BLOCK_DEPTH {
             self.limit(format!("branches and loops are nested past the limit of {} levels", limits::BLOCK_DEPTH));
         } else {
             build(self);
         }
-        self.frame.nesting -= 1;
+        self.current.nesting -= 1;
         self.switch_block(outer)
     }
 
@@ -272,13 +273,13 @@ impl Lowerer<'_> {
     }
 
     /// Ends the function that is being built, and goes back to `outer`.
-    pub(super) fn close_frame(&mut self, outer: Frame, name: String) -> Frame {
+    pub(super) fn finish_function(&mut self, outer: FunctionState, name: String) -> FunctionState {
         let body = self.switch_block(Block::new());
-        let mut frame = std::mem::replace(&mut self.frame, outer);
-        frame.prologue.extend_block(body);
-        frame.function.body = std::mem::take(&mut frame.prologue);
-        frame.function.name = Some(name);
-        frame
+        let mut current = std::mem::replace(&mut self.current, outer);
+        current.prologue.extend_block(body);
+        current.function.body = std::mem::take(&mut current.prologue);
+        current.function.name = Some(name);
+        current
     }
 
     pub(super) fn call_ir(

@@ -6,7 +6,7 @@ use naga::{Expression, Handle, Statement};
 use rustc_hash::FxHashMap;
 
 use super::atomics::Memory;
-use super::builder::Frame;
+use super::builder::FunctionState;
 use super::objects::Objects;
 use super::places::Place;
 use super::{Lowerer, Value};
@@ -20,7 +20,7 @@ const CALL_DEPTH: u32 = 4;
 
 /// What is settled about a call's arguments at compile time.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Known {
+pub struct StaticArguments {
     objects: Objects,
     aliases: Vec<(LocalId, Memory)>,
 }
@@ -31,12 +31,12 @@ pub struct Specialization {
     /// What each parameter holds at the end.
     final_objects: Vec<Objects>,
     aliased: FxHashMap<LocalId, Memory>,
-    turns: u32,
+    iterations: u32,
     /// Its expressions, with those of the functions that it calls.
     size: usize,
     has_barriers: bool,
     /// It takes a last argument: the counter of the loops that reach a barrier.
-    counts_group_turns: bool,
+    counts_group_iterations: bool,
 }
 
 fn is_object(parameter: &Parameter) -> bool {
@@ -46,7 +46,7 @@ fn is_object(parameter: &Parameter) -> bool {
 impl<'a> Lowerer<'a> {
     pub(super) fn specialization(&mut self, id: FunctionId, arguments: &[ExprId]) -> Option<Rc<Specialization>> {
         let objects: Objects = arguments.iter().flat_map(|&argument| self.objects(argument)).collect();
-        let key = (id, Known { objects, aliases: self.aliases(&self.program.functions[id], arguments) });
+        let key = (id, StaticArguments { objects, aliases: self.aliases(&self.program.functions[id], arguments) });
         if let Some(known) = self.specializations.get(&key) {
             return Some(known.clone());
         }
@@ -60,9 +60,13 @@ impl<'a> Lowerer<'a> {
         Some(specialization)
     }
 
-    fn function(&mut self, function: &'a Function, Known { objects, aliases }: &Known) -> Specialization {
-        let outer = Box::new(std::mem::take(&mut self.frame));
-        self.frame.aliased.extend(aliases.iter().copied());
+    fn function(
+        &mut self,
+        function: &'a Function,
+        StaticArguments { objects, aliases }: &StaticArguments,
+    ) -> Specialization {
+        let outer = Box::new(std::mem::take(&mut self.current));
+        self.current.aliased.extend(aliases.iter().copied());
         self.span = function.span;
         self.begin_function(function, objects);
         self.block(function.body.as_deref().unwrap_or_default());
@@ -73,24 +77,24 @@ impl<'a> Lowerer<'a> {
         for parameter in &function.parameters {
             let own = objects.split_off(..self.object_count(parameter.ty)).unwrap_or_default();
             if !own.is_empty() {
-                self.frame.objects.insert(parameter.local, own.to_vec());
+                self.current.objects.insert(parameter.local, own.to_vec());
             }
             let place = self.parameter(parameter);
-            self.frame.locals.insert(parameter.local, place);
+            self.current.locals.insert(parameter.local, place);
             self.watch_local(parameter.local);
         }
         if function.result != Type::Void {
-            self.frame.function.result =
+            self.current.function.result =
                 Some(naga::FunctionResult { ty: self.ir_type(function.result), binding: None });
         }
-        self.frame.returned_objects = vec![None; self.object_count(function.result)];
+        self.current.returned_objects = vec![None; self.object_count(function.result)];
     }
 
     fn parameter(&mut self, parameter: &Parameter) -> Place {
         let (local, ty) = (&self.program.locals[parameter.local], parameter.ty);
         if is_object(parameter) {
             Place::Value(self.zero(ty))
-        } else if let Some(&memory) = self.frame.aliased.get(&parameter.local) {
+        } else if let Some(&memory) = self.current.aliased.get(&parameter.local) {
             self.alias_parameter(&local.name, ty, memory)
         } else if parameter.is_out() {
             Place::Pointer(self.pointer_argument(&local.name, ty), ty)
@@ -108,10 +112,10 @@ impl<'a> Lowerer<'a> {
         &mut self,
         function: &Function,
         objects: &[Option<super::ResourceId>],
-        outer: Box<Frame>,
+        outer: Box<FunctionState>,
     ) -> Specialization {
         // WGSL does not know that `discard`, an endless loop or a flattened chain of branches never gets here.
-        let body = &self.frame.block;
+        let body = &self.current.block;
         if function.result != Type::Void && (Exits::of(body).ends || !ends_in_return(body)) {
             let value = Some(self.zero(function.result).handle);
             self.push(Statement::Return { value });
@@ -120,21 +124,21 @@ impl<'a> Lowerer<'a> {
         let suffix =
             if outer.is_entry && self.options.entry.as_ref() == Some(&function.name) { Some("body") } else { None };
         let name = [&function.name[..]].into_iter().chain(textures).chain(suffix).collect::<Vec<_>>().join("_");
-        let mut frame = self.close_frame(*outer, name.replace(['.', '[', ']'], "_"));
+        let mut state = self.finish_function(*outer, name.replace(['.', '[', ']'], "_"));
         let final_objects =
-            function.parameters.iter().map(|it| frame.objects.remove(&it.local).unwrap_or_default()).collect();
+            function.parameters.iter().map(|it| state.objects.remove(&it.local).unwrap_or_default()).collect();
         Specialization {
-            size: frame.inlined.saturating_add(frame.function.expressions.len()),
+            size: state.inlined.saturating_add(state.function.expressions.len()),
             handle: self
                 .module
                 .functions
-                .append(frame.function, naga::Span::new(function.span.start, function.span.end)),
-            returned_objects: frame.returned_objects,
+                .append(state.function, naga::Span::new(function.span.start, function.span.end)),
+            returned_objects: state.returned_objects,
             final_objects,
-            aliased: frame.aliased,
-            turns: frame.turns,
-            has_barriers: frame.barriers > 0,
-            counts_group_turns: frame.group_turns.is_some(),
+            aliased: state.aliased,
+            iterations: state.iterations,
+            has_barriers: state.barriers > 0,
+            counts_group_iterations: state.group_iterations.is_some(),
         }
     }
 
@@ -165,7 +169,11 @@ impl<'a> Lowerer<'a> {
             } else {
                 let place = self.place(argument);
                 handles.push(match place {
-                    Place::Pointer(pointer, _) if self.can_lend(argument, parameter, parameters, arguments) => pointer,
+                    Place::Pointer(pointer, _)
+                        if self.can_pass_directly(argument, parameter, parameters, arguments) =>
+                    {
+                        pointer
+                    }
                     _ => {
                         let copy = self.copy_in(&place, parameter);
                         copies.push((place, copy, parameter.ty));
@@ -192,7 +200,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Whether passing the variable itself cannot be told from copying it in and out.
-    fn can_lend(
+    fn can_pass_directly(
         &self,
         argument: ExprId,
         parameter: &Parameter,
@@ -223,13 +231,13 @@ impl<'a> Lowerer<'a> {
         mut arguments: Vec<Handle<Expression>>,
         ty: Type,
     ) -> Value {
-        if callee.counts_group_turns {
-            arguments.push(self.group_turns());
+        if callee.counts_group_iterations {
+            arguments.push(self.group_iterations());
         }
-        self.frame.turns = self.frame.turns.saturating_add(callee.turns);
-        self.frame.barriers += u32::from(callee.has_barriers);
-        self.frame.inlined = self.frame.inlined.saturating_add(callee.size);
-        if self.frame.inlined > limits::NODES {
+        self.current.iterations = self.current.iterations.saturating_add(callee.iterations);
+        self.current.barriers += u32::from(callee.has_barriers);
+        self.current.inlined = self.current.inlined.saturating_add(callee.size);
+        if self.current.inlined > limits::NODES {
             self.limit(format!(
                 "with its calls expanded, as a GPU needs, the shader passes the limit of {} operations",
                 limits::NODES

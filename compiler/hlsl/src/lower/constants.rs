@@ -8,7 +8,7 @@ use crate::constant::Number;
 use crate::types::{Kind, Type};
 
 /// Whether WGSL has a literal for it. The shortest decimal of the largest float lies above it, so browsers refuse it.
-pub fn is_spellable(number: Number) -> bool {
+pub fn has_literal(number: Number) -> bool {
     (number.real() as f32).abs() < f32::MAX
 }
 
@@ -27,7 +27,7 @@ fn is_same(a: Number, b: Number) -> bool {
 
 /// Where a constant's expressions go.
 #[derive(Clone, Copy, PartialEq)]
-enum Home {
+enum ConstantScope {
     Module,
     Function,
 }
@@ -35,25 +35,28 @@ enum Home {
 impl Lowerer<'_> {
     pub(super) fn constant(&mut self, numbers: &[Number], ty: impl Into<Type>) -> Value {
         let ty = ty.into();
-        Value { handle: self.build_constant(numbers, ty, Home::Function), ty }
+        Value { handle: self.build_constant(numbers, ty, ConstantScope::Function), ty }
     }
 
     /// `None` if WGSL cannot spell it.
     pub(super) fn module_constant(&mut self, numbers: &[Number], ty: Type) -> Option<Handle<Expression>> {
-        numbers.iter().all(|&number| is_spellable(number)).then(|| self.build_constant(numbers, ty, Home::Module))
+        numbers
+            .iter()
+            .all(|&number| has_literal(number))
+            .then(|| self.build_constant(numbers, ty, ConstantScope::Module))
     }
 
-    fn build_constant(&mut self, numbers: &[Number], ty: Type, home: Home) -> Handle<Expression> {
+    fn build_constant(&mut self, numbers: &[Number], ty: Type, scope: ConstantScope) -> Handle<Expression> {
         let types = &self.program.types;
         let is_even = numbers.iter().all(|&number| is_same(number, numbers[0]));
         let expression = match ty.numeric().filter(|numeric| !numeric.is_grid()) {
-            Some(numeric) if numeric.count() == 1 && !is_spellable(numbers[0]) => {
+            Some(numeric) if numeric.count() == 1 && !has_literal(numbers[0]) => {
                 let bits = self.uint((numbers[0].real() as f32).to_bits());
                 return self.bitcast(bits, Kind::Float).handle;
             }
             Some(numeric) if numeric.count() == 1 => Expression::Literal(literal(numbers[0], numeric.kind())),
             Some(numeric) => {
-                let mut scalar = |number: &Number| self.build_constant(&[*number], Type::scalar(numeric.scalar), home);
+                let mut scalar = |number: &Number| self.build_constant(&[*number], Type::scalar(numeric.scalar), scope);
                 match is_even {
                     true => Expression::Splat { size: vector_size(numeric.count()), value: scalar(&numbers[0]) },
                     false => {
@@ -69,14 +72,14 @@ impl Lowerer<'_> {
                 let part = |index| {
                     let part = types.part(ty, index);
                     let own = rest.split_off(..types.census(part).numbers as usize).unwrap_or_default();
-                    self.build_constant(own, part, home)
+                    self.build_constant(own, part, scope)
                 };
                 Expression::Compose { components: (0..types.part_count(ty)).map(part).collect(), ty: self.ir_type(ty) }
             }
         };
-        match home {
-            Home::Module => self.module.global_expressions.append(expression, naga::Span::UNDEFINED),
-            Home::Function => self.append(expression),
+        match scope {
+            ConstantScope::Module => self.module.global_expressions.append(expression, naga::Span::UNDEFINED),
+            ConstantScope::Function => self.append(expression),
         }
     }
 
@@ -116,7 +119,7 @@ impl Lowerer<'_> {
             return None;
         }
         let mut numbers = Vec::new();
-        self.gather_numbers(&self.frame.function.expressions, value.handle, &mut numbers)?;
+        self.gather_numbers(&self.current.function.expressions, value.handle, &mut numbers)?;
         Some(numbers)
     }
 
@@ -144,7 +147,7 @@ impl Lowerer<'_> {
         Some(())
     }
 
-    pub(super) fn is_everywhere(&self, value: Value, number: f64) -> bool {
+    pub(super) fn is_filled_with(&self, value: Value, number: f64) -> bool {
         self.numbers(value).is_some_and(|numbers| numbers.iter().all(|&it| it == number))
     }
 }

@@ -16,7 +16,7 @@ impl Lowerer<'_> {
     pub(super) fn part(&mut self, value: Value, index: u32) -> Value {
         let types = &self.program.types;
         let ty = types.part(value.ty, index);
-        let function = &self.frame.function;
+        let function = &self.current.function;
         let is_named = || function.named_expressions.contains_key(&value.handle);
         let handle = match function.expressions[value.handle] {
             _ if self.is_own_part(value.ty) => value.handle,
@@ -39,7 +39,7 @@ impl Lowerer<'_> {
     pub(super) fn component(&mut self, value: Value, index: u8) -> Value {
         let numeric = value.numeric();
         if !numeric.is_grid() {
-            if let Some(handle) = self.supplier(value, &[index]) {
+            if let Some(handle) = self.operand_for(value, &[index]) {
                 return Value { handle, ty: Type::scalar(numeric.scalar) };
             }
             let part = self.part(value.retyped(Numeric::vector(numeric.scalar, numeric.count())), index.into());
@@ -50,7 +50,7 @@ impl Lowerer<'_> {
     }
 
     /// Makes a scalar a vector of `count`. Anything else stays as it is.
-    pub(super) fn spread(&mut self, value: Value, count: u8) -> Value {
+    pub(super) fn splat(&mut self, value: Value, count: u8) -> Value {
         if count == 1 || value.numeric().count() > 1 {
             return value;
         }
@@ -65,8 +65,8 @@ impl Lowerer<'_> {
             let components: Vec<Value> = indices.iter().map(|&index| self.component(value, index)).collect();
             self.compose(ty, &components)
         } else if from.count() == 1 {
-            self.spread(value, count)
-        } else if let Some(handle) = self.supplier(value, indices) {
+            self.splat(value, count)
+        } else if let Some(handle) = self.operand_for(value, indices) {
             Value { handle, ty }
         } else if indices.iter().copied().eq(0..from.count()) {
             value.retyped(ty)
@@ -94,7 +94,7 @@ impl Lowerer<'_> {
             _ if value.ty == to => value,
             (Some(from), Some(target)) => self.convert_numeric(value, from, target).retyped(to),
             _ if matches!(to, Type::Void | Type::Object(_)) => self.zero(to),
-            (Some(from), None) if from.count() == 1 && self.is_everywhere(value, 0.0) => self.zero(to),
+            (Some(from), None) if from.count() == 1 && self.is_filled_with(value, 0.0) => self.zero(to),
             (Some(from), None) if from.count() == 1 => self.fill(value, to),
             _ => self.construct(vec![value], to),
         }
@@ -105,7 +105,7 @@ impl Lowerer<'_> {
             self.cast(value, to.kind())
         } else if from.count() == 1 {
             let scalar = self.cast(value, to.kind());
-            let row = self.spread(scalar, if to.is_grid() { to.extent().1 } else { to.count() });
+            let row = self.splat(scalar, if to.is_grid() { to.extent().1 } else { to.count() });
             if to.is_grid() { self.compose(to.into(), &vec![row; to.extent().0.into()]) } else { row }
         } else if !to.is_grid() {
             let indices: Vec<u8> = (0..to.count()).map(|index| from.source_of(to, index)).collect();

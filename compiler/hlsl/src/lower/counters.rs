@@ -10,37 +10,37 @@ use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, ExprKind, LocalId, Loop};
 
 /// The counters of the loops around the code that is being built, and the variables that they decide.
-pub type Counted = FxHashMap<LocalId, Result<Number, Unknown>>;
+pub type CounterValues = FxHashMap<LocalId, Result<Number, Unknown>>;
 
 #[derive(Clone, Copy)]
 pub enum Unknown {
     /// It would be known if the body were copied for each value of this counter.
-    Awaits(LocalId),
+    NeedsUnrolling(LocalId),
     Varies,
 }
 
 impl Lowerer<'_> {
     pub(super) fn loop_body(&mut self, repeated: &Loop) {
         let Some((counter, ref values)) = repeated.counter else { return self.block(&repeated.body) };
-        if self.needs.unrolled.contains(&counter) {
+        if self.requirements.unrolled.contains(&counter) {
             for &value in values {
-                self.frame.counted.insert(counter, Ok(value));
+                self.current.counter_values.insert(counter, Ok(value));
                 let place = self.local(counter);
                 let current = self.load(&place);
-                let is_this_turn = self.with_number(BinaryOp::Equal, current, value.real());
-                self.when(is_this_turn, |this| this.block(&repeated.body));
+                let is_this_iteration = self.with_number(BinaryOp::Equal, current, value.real());
+                self.when(is_this_iteration, |this| this.block(&repeated.body));
             }
         } else {
-            self.frame.counted.insert(counter, Err(Unknown::Awaits(counter)));
+            self.current.counter_values.insert(counter, Err(Unknown::NeedsUnrolling(counter)));
             self.block(&repeated.body);
         }
-        self.frame.counted.remove(&counter);
+        self.current.counter_values.remove(&counter);
     }
 
     /// Follows a variable that keeps the value it is declared with.
-    pub(super) fn note_counted(&mut self, local: LocalId, initializer: ExprId) {
+    pub(super) fn track_counter_value(&mut self, local: LocalId, initializer: ExprId) {
         if self.program.locals[local].writes == 0 {
-            self.frame.counted.insert(local, self.counted(initializer));
+            self.current.counter_values.insert(local, self.counter_value(initializer));
         }
     }
 
@@ -53,28 +53,28 @@ impl Lowerer<'_> {
         };
         // An index outside the array may stand in a branch that this turn does not take.
         let last = self.program.types.part_count(self.program.exprs[base].ty).saturating_sub(1);
-        match self.counted(index) {
+        match self.counter_value(index) {
             Ok(index) => Some((base, index.integer().clamp(0, last.into()) as u32)),
-            Err(Unknown::Awaits(counter)) => {
-                self.is_stale |= self.needs.unrolled.insert(counter);
+            Err(Unknown::NeedsUnrolling(counter)) => {
+                self.must_retry |= self.requirements.unrolled.insert(counter);
                 Some((base, 0))
             }
             Err(Unknown::Varies) => None,
         }
     }
 
-    fn counted(&self, id: ExprId) -> Result<Number, Unknown> {
+    fn counter_value(&self, id: ExprId) -> Result<Number, Unknown> {
         let exprs = &self.program.exprs;
         let scalar = |id: ExprId| {
             exprs[id].ty.numeric().filter(|numeric| numeric.count() == 1).map(|it| it.scalar).ok_or(Unknown::Varies)
         };
         let own = scalar(id)?;
         match exprs[id].kind {
-            ExprKind::Local(local) => self.frame.counted.get(&local).copied().unwrap_or(Err(Unknown::Varies)),
-            ExprKind::Convert(operand) => Ok(self.counted(operand)?.to(own)),
-            ExprKind::Unary { op, operand } => Ok(constant::unary(op, self.counted(operand)?, own)),
+            ExprKind::Local(local) => self.current.counter_values.get(&local).copied().unwrap_or(Err(Unknown::Varies)),
+            ExprKind::Convert(operand) => Ok(self.counter_value(operand)?.to(own)),
+            ExprKind::Unary { op, operand } => Ok(constant::unary(op, self.counter_value(operand)?, own)),
             ExprKind::Binary { op, left, right } => {
-                Ok(constant::binary(op, self.counted(left)?, self.counted(right)?, scalar(left)?))
+                Ok(constant::binary(op, self.counter_value(left)?, self.counter_value(right)?, scalar(left)?))
             }
             _ => self.program.number(id).ok_or(Unknown::Varies),
         }

@@ -3,9 +3,9 @@
 use naga::{AddressSpace, Binding, BuiltIn, Expression, Statement};
 use passlab_model::shader::Stage;
 
-use super::builder::Frame;
+use super::builder::FunctionState;
 use super::calls::Specialization;
-use super::ports::{Direction, Port, Wire, ports, stage_of};
+use super::ports::{Direction, Port, PortBinding, ports, stage_of};
 use super::types::Members;
 use super::{Lowerer, Value};
 use crate::constant::Number;
@@ -34,18 +34,18 @@ impl Lowerer<'_> {
         let (inputs, outputs) = ports(self.program, function);
         let threads = self.options.threads.or(function.threads);
         self.stage = stage_of(self.program, id, self.options);
-        let input_wires = self.wires(&inputs.concat(), Direction::In)?;
-        let output_wires = self.wires(&outputs, Direction::Out)?;
+        let input_bindings = self.port_bindings(&inputs.concat(), Direction::In)?;
+        let output_bindings = self.port_bindings(&outputs, Direction::Out)?;
         self.span = function.span;
         self.check_stage(threads, &outputs);
-        self.frame.is_entry = true;
+        self.current.is_entry = true;
         let body = self.specialization(id, &[])?;
         eager_statics.iter().for_each(|&global| drop(self.global(global)));
         let outer = self.switch_block(naga::Block::new());
         self.watch_initial();
         let watch = self.switch_block(outer);
         self.initialize_statics();
-        self.frame.block.extend_block(watch);
+        self.current.block.extend_block(watch);
 
         let threads = threads.filter(|_| self.stage == Stage::Compute).unwrap_or([0; 3]);
         let workgroup_bytes = self.workgroup_bytes();
@@ -56,17 +56,17 @@ impl Lowerer<'_> {
             self.report(self.map.diagnostic(codes::NEEDS_FEATURE, function.span, message));
         }
         let split_group = Some(threads).filter(|&threads| threads != workgroup_size);
-        let results = self.run(function, &body, &inputs, &input_wires, split_group);
+        let results = self.run(function, &body, &inputs, &input_bindings, split_group);
         self.raise_loop_flag();
-        self.hand_out(&results, &outputs, &output_wires);
+        self.write_outputs(&results, &outputs, &output_bindings);
         self.close_entry(function, workgroup_size);
 
         let is_target = |port: &&Port| port.is("SV_Target");
         let varyings = inputs
             .iter()
             .flatten()
-            .zip(&input_wires)
-            .filter(|(_, wire)| matches!(wire.binding, Binding::Location { .. }));
+            .zip(&input_bindings)
+            .filter(|(_, port_binding)| matches!(port_binding.binding, Binding::Location { .. }));
         Some(Module {
             stage: self.stage,
             wgsl: String::new(),
@@ -109,16 +109,16 @@ impl Lowerer<'_> {
         function: &Function,
         body: &Specialization,
         inputs: &[Vec<Port>],
-        wires: &[Wire],
+        port_bindings: &[PortBinding],
         split_group: Option<[u32; 3]>,
     ) -> Vec<Value> {
-        let (mut wires, mut arguments, mut outputs) = (wires.iter(), Vec::new(), Vec::new());
+        let (mut port_bindings, mut arguments, mut outputs) = (port_bindings.iter(), Vec::new(), Vec::new());
         for (parameter, ports) in function.parameters.iter().zip(inputs) {
-            let input = |(port, wire): (&Port, &Wire)| {
-                let value = self.input(port, wire, split_group);
+            let input = |(port, port_binding): (&Port, &PortBinding)| {
+                let value = self.input(port, port_binding, split_group);
                 self.convert(value, port.ty)
             };
-            let values: Vec<Value> = ports.iter().zip(&mut wires).map(input).collect();
+            let values: Vec<Value> = ports.iter().zip(&mut port_bindings).map(input).collect();
             let value = parameter.is_in().then(|| self.construct(values, parameter.ty));
             if parameter.is_out() {
                 let variable = self.variable(&self.program.locals[parameter.local].name, parameter.ty);
@@ -140,24 +140,24 @@ impl Lowerer<'_> {
         values
     }
 
-    fn input(&mut self, port: &Port, wire: &Wire, split_group: Option<[u32; 3]>) -> Value {
-        match (&wire.binding, split_group) {
+    fn input(&mut self, port: &Port, port_binding: &PortBinding, split_group: Option<[u32; 3]>) -> Value {
+        match (&port_binding.binding, split_group) {
             (&Binding::BuiltIn(builtin), Some(threads)) => self.thread_id(builtin, threads),
             (Binding::BuiltIn(BuiltIn::Position { .. }), _) if port.ty.numeric().is_some_and(|it| it.count() == 4) => {
                 // Direct3D gives the clip position's w, and WebGPU its reciprocal.
-                let position = self.wired(&port.name, wire.binding.clone(), wire.ty.into());
+                let position = self.entry_argument(&port.name, port_binding.binding.clone(), port_binding.ty.into());
                 let (one, reciprocal) = (self.float(1.0), self.component(position, 3));
                 let parts = [self.leading(position, 3), self.binary(BinaryOp::Divide, one, reciprocal)];
                 self.compose(position.ty, &parts)
             }
-            _ => self.wired(&port.name, wire.binding.clone(), wire.ty.into()),
+            _ => self.entry_argument(&port.name, port_binding.binding.clone(), port_binding.ty.into()),
         }
     }
 
     /// The entry's argument with this binding, which is declared once.
-    fn wired(&mut self, name: &str, binding: Binding, ty: Type) -> Value {
+    fn entry_argument(&mut self, name: &str, binding: Binding, ty: Type) -> Value {
         let known =
-            self.frame.function.arguments.iter().position(|argument| argument.binding.as_ref() == Some(&binding));
+            self.current.function.arguments.iter().position(|argument| argument.binding.as_ref() == Some(&binding));
         let ir_type = self.ir_type(ty);
         let handle = match known {
             Some(index) => self.append(Expression::FunctionArgument(index as u32)),
@@ -169,7 +169,7 @@ impl Lowerer<'_> {
     /// An id as it would be had the group of `threads` not been split.
     fn thread_id(&mut self, builtin: BuiltIn, threads: [u32; 3]) -> Value {
         let ty = Type::vector(Scalar::Uint, 3);
-        let global = self.wired("thread", Binding::BuiltIn(BuiltIn::GlobalInvocationId), ty);
+        let global = self.entry_argument("thread", Binding::BuiltIn(BuiltIn::GlobalInvocationId), ty);
         if builtin == BuiltIn::GlobalInvocationId {
             return global;
         }
@@ -188,17 +188,17 @@ impl Lowerer<'_> {
         self.dot(id, strides)
     }
 
-    fn hand_out(&mut self, values: &[Value], ports: &[Port], wires: &[Wire]) {
+    fn write_outputs(&mut self, values: &[Value], ports: &[Port], port_bindings: &[PortBinding]) {
         let (mut members, mut components) = (Members::default(), Vec::new());
-        for ((&value, port), wire) in values.iter().zip(ports).zip(wires) {
+        for ((&value, port), port_binding) in values.iter().zip(ports).zip(port_bindings) {
             let is_first_target =
                 port.is("SV_Target") && port.semantic.as_ref().is_some_and(|semantic| semantic.index == 0);
             let value = is_first_target.then(|| self.watched_value()).flatten().unwrap_or(value);
-            let value = self.cast(value, wire.ty.kind());
-            let value = if value.numeric().count() < wire.ty.count() { self.widened(value) } else { value };
-            components.push(self.convert(value, wire.ty.into()).handle);
-            let ty = self.ir_type(wire.ty.into());
-            self.add_member(&mut members, &port.name, ty, Some(wire.binding.clone()));
+            let value = self.cast(value, port_binding.ty.kind());
+            let value = if value.numeric().count() < port_binding.ty.count() { self.widened(value) } else { value };
+            components.push(self.convert(value, port_binding.ty.into()).handle);
+            let ty = self.ir_type(port_binding.ty.into());
+            self.add_member(&mut members, &port.name, ty, Some(port_binding.binding.clone()));
         }
         let (result, value) = match &members.list[..] {
             [] => return,
@@ -208,12 +208,12 @@ impl Lowerer<'_> {
                 (naga::FunctionResult { ty, binding: None }, self.append(Expression::Compose { ty, components }))
             }
         };
-        self.frame.function.result = Some(result);
+        self.current.function.result = Some(result);
         self.push(Statement::Return { value: Some(value) });
     }
 
     fn close_entry(&mut self, function: &Function, workgroup_size: [u32; 3]) {
-        let frame = self.close_frame(Frame::default(), function.name.clone());
+        let current = self.finish_function(FunctionState::default(), function.name.clone());
         self.module.entry_points.push(naga::EntryPoint {
             name: function.name.clone(),
             stage: match self.stage {
@@ -224,7 +224,7 @@ impl Lowerer<'_> {
             early_depth_test: None,
             workgroup_size,
             workgroup_size_overrides: None,
-            function: frame.function,
+            function: current.function,
             mesh_info: None,
             task_payload: None,
             incoming_ray_payload: None,

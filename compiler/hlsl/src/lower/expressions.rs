@@ -176,13 +176,13 @@ impl Lowerer<'_> {
         (place, old, new)
     }
 
-    fn acts(&self, id: ExprId) -> bool {
+    fn has_side_effects(&self, id: ExprId) -> bool {
         self.program.exprs[id].purity == Purity::Acts
     }
 
     fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Value {
         let left = self.value(left);
-        if self.acts(right) {
+        if self.has_side_effects(right) {
             return self.maybe_evaluate(op, left, right);
         }
         let right = self.value(right);
@@ -204,7 +204,7 @@ impl Lowerer<'_> {
         let expr = &self.program.exprs[id];
         if let ExprKind::Conditional { condition, then, otherwise } = expr.kind
             && expr.ty.numeric().is_some_and(|numeric| !numeric.is_grid())
-            && !(self.acts(then) || self.acts(otherwise))
+            && !(self.has_side_effects(then) || self.has_side_effects(otherwise))
         {
             let (condition, then, otherwise) = (self.value(condition), self.value(then), self.value(otherwise));
             return self.select(condition, then, otherwise);

@@ -5,7 +5,7 @@ use passlab_model::shader::Stage;
 use rustc_hash::FxHashMap;
 
 use super::atomics::Memory;
-use super::buffers::Words;
+use super::buffers::WordPlace;
 use super::layout::Packing;
 use super::objects::Objects;
 use super::places::Place;
@@ -25,7 +25,7 @@ pub struct Globals {
     /// Whether each static local has been given its value.
     ready: FxHashMap<GlobalId, Handle<GlobalVariable>>,
     /// The turns that this thread's guarded loops have taken.
-    pub turns: Option<Handle<GlobalVariable>>,
+    pub iterations: Option<Handle<GlobalVariable>>,
     pub watch: Option<Handle<GlobalVariable>>,
     pub is_watch_reached: bool,
 }
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
 
     /// Evaluates a static's initialiser at the start of the function that is being built.
     fn recomputed(&mut self, id: GlobalId, initializer: ExprId) -> Value {
-        if let Some(&known) = self.frame.statics.get(&id) {
+        if let Some(&known) = self.current.statics.get(&id) {
             return known;
         }
         // The statics that it uses put themselves in the prologue first.
@@ -95,8 +95,8 @@ impl Lowerer<'_> {
         let value = self.value(initializer);
         self.name(value, &self.program.globals[id].name);
         let block = self.switch_block(outer);
-        self.frame.prologue.extend_block(block);
-        self.frame.statics.insert(id, value);
+        self.current.prologue.extend_block(block);
+        self.current.statics.insert(id, value);
         value
     }
 
@@ -116,8 +116,8 @@ impl Lowerer<'_> {
 
     fn group_shared(&mut self, id: GlobalId) -> Place {
         let (pointer, memory, ty) = (self.shared_pointer(id), Memory::Shared(id), self.program.globals[id].ty);
-        if self.needs.atomic.contains_key(&memory) {
-            Place::Words(Words::new(memory, pointer, Packing::Tight, ty))
+        if self.requirements.atomic.contains_key(&memory) {
+            Place::Words(WordPlace::new(memory, pointer, Packing::Tight, ty))
         } else {
             Place::Pointer(pointer, ty)
         }
@@ -133,7 +133,7 @@ impl Lowerer<'_> {
         let variable = self.globals.variables.get(&id).copied().unwrap_or_else(|| {
             let word = self.word_type(memory);
             let words = Some(self.program.types.census(global.ty).numbers);
-            let is_atomic = self.needs.atomic.contains_key(&memory);
+            let is_atomic = self.requirements.atomic.contains_key(&memory);
             let ty = if is_atomic { self.array_type(word, words) } else { self.ir_type(global.ty) };
             self.new_global(&global.name, AddressSpace::WorkGroup, ty)
         });
@@ -168,6 +168,6 @@ impl Lowerer<'_> {
             blocks.push((id, self.switch_block(outer)));
         }
         blocks.sort_by_key(|&(id, _)| id);
-        blocks.into_iter().for_each(|(_, block)| self.frame.block.extend_block(block));
+        blocks.into_iter().for_each(|(_, block)| self.current.block.extend_block(block));
     }
 }

@@ -130,7 +130,7 @@ impl Lowerer<'_> {
             ComponentOp::Bitcast16 => self.bitcast16(x, kind),
             ComponentOp::Clamp => self.clamp(x, values[1], values[2]),
             ComponentOp::SmoothStep => self.smooth_step(x, values[1], values[2]),
-            ComponentOp::Pow if self.is_everywhere(values[1], 2.0) => self.binary(BinaryOp::Multiply, x, x),
+            ComponentOp::Pow if self.is_filled_with(values[1], 2.0) => self.binary(BinaryOp::Multiply, x, x),
             ComponentOp::Pow => self.map(Math::Pow, values),
             ComponentOp::Rcp => {
                 let one = self.float(1.0);
@@ -256,7 +256,7 @@ impl Lowerer<'_> {
         let bytes: Vec<Value> = (0..7).map(|index| byte(self, words[usize::from(index / 4)], index)).collect();
         for (index, window) in (0..4).zip(bytes.windows(4)) {
             let wanted = byte(self, reference, index);
-            let pair = [self.spread(wanted, 4), self.compose(sums.ty, window)];
+            let pair = [self.splat(wanted, 4), self.compose(sums.ty, window)];
             let (high, low) = (self.map(Math::Max, &pair), self.map(Math::Min, &pair));
             let difference = self.binary(BinaryOp::Subtract, high, low);
             let (counts, more) = (self.cast(wanted, Kind::Bool), self.binary(BinaryOp::Add, sums, difference));

@@ -15,11 +15,11 @@ use crate::types::Type;
 use crate::{LOOP_FLAG, limits};
 
 /// Keeps a counter well below `u32::MAX`, which marks a loop that was cut short.
-const LARGEST_BUDGET: u32 = 1 << 30;
+const MAX_BUDGET: u32 = 1 << 30;
 
 impl Lowerer<'_> {
-    pub(super) fn repeat(&mut self, repeated: &Loop) {
-        let (outer_turns, barriers) = (std::mem::take(&mut self.frame.turns), self.frame.barriers);
+    pub(super) fn loop_statement(&mut self, repeated: &Loop) {
+        let (outer_iterations, barriers) = (std::mem::take(&mut self.current.iterations), self.current.barriers);
         self.span = repeated.span;
         let mut body = self.nested(|this| {
             if let Some(condition) = repeated.condition.filter(|_| !repeated.tests_last) {
@@ -38,12 +38,14 @@ impl Lowerer<'_> {
             }
         });
         self.span = repeated.span;
-        let weight = self.frame.turns.saturating_add(1);
-        let total =
-            repeated.turns.map(|turns| turns.saturating_mul(weight)).filter(|&total| total <= limits::SHORT_LOOP);
-        self.frame.turns = outer_turns.saturating_add(total.unwrap_or(0));
+        let weight = self.current.iterations.saturating_add(1);
+        let total = repeated
+            .turns
+            .map(|iterations| iterations.saturating_mul(weight))
+            .filter(|&total| total <= limits::SHORT_LOOP);
+        self.current.iterations = outer_iterations.saturating_add(total.unwrap_or(0));
         if let Some(budget) = self.budget().filter(|_| total.is_none()) {
-            let counter = self.counter(self.frame.barriers > barriers);
+            let counter = self.counter(self.current.barriers > barriers);
             body.extend_block(self.nested(|this| this.guard(counter, weight.min(budget + 1), budget)));
         }
         body.append(&mut rest);
@@ -57,58 +59,58 @@ impl Lowerer<'_> {
     }
 
     fn budget(&self) -> Option<u32> {
-        self.options.loop_budget.map(|budget| budget.min(LARGEST_BUDGET))
+        self.options.loop_budget.map(|budget| budget.min(MAX_BUDGET))
     }
 
-    fn thread_turns(&mut self) -> Handle<Expression> {
-        let turns = self.globals.turns.unwrap_or_else(|| self.new_private("loop_turns", Type::UINT));
-        self.globals.turns = Some(turns);
-        self.global_pointer(turns)
+    fn thread_iterations(&mut self) -> Handle<Expression> {
+        let iterations = self.globals.iterations.unwrap_or_else(|| self.new_private("loop_turns", Type::UINT));
+        self.globals.iterations = Some(iterations);
+        self.global_pointer(iterations)
     }
 
-    pub(super) fn group_turns(&mut self) -> Handle<Expression> {
-        let pointer = self.frame.group_turns.unwrap_or_else(|| match self.frame.is_entry {
+    pub(super) fn group_iterations(&mut self) -> Handle<Expression> {
+        let pointer = self.current.group_iterations.unwrap_or_else(|| match self.current.is_entry {
             true => self.variable("group_turns", Type::UINT),
             false => self.pointer_argument("group_turns", Type::UINT),
         });
-        *self.frame.group_turns.insert(pointer)
+        *self.current.group_iterations.insert(pointer)
     }
 
     fn counter(&mut self, reaches_barrier: bool) -> Handle<Expression> {
         if reaches_barrier {
-            self.group_turns()
-        } else if self.needs.separate_counters {
+            self.group_iterations()
+        } else if self.requirements.separate_counters {
             self.variable("own_turns", Type::UINT)
         } else {
-            self.thread_turns()
+            self.thread_iterations()
         }
     }
 
     /// Counts one turn, with those of the short loops inside it.
     fn guard(&mut self, counter: Handle<Expression>, weight: u32, budget: u32) {
-        let turns = self.read(counter, Type::UINT);
-        let is_spent = self.with_number(BinaryOp::GreaterEqual, turns, budget.into());
+        let iterations = self.read(counter, Type::UINT);
+        let is_spent = self.with_number(BinaryOp::GreaterEqual, iterations, budget.into());
         self.when(is_spent, |this| {
-            let (shared, spent) = (this.thread_turns(), this.uint(u32::MAX));
+            let (shared, spent) = (this.thread_iterations(), this.uint(u32::MAX));
             this.write(shared, spent);
             this.push(Statement::Break);
         });
-        let turns = self.read(counter, Type::UINT);
-        let more = self.with_number(BinaryOp::Add, turns, weight.into());
+        let iterations = self.read(counter, Type::UINT);
+        let more = self.with_number(BinaryOp::Add, iterations, weight.into());
         self.write(counter, more);
     }
 
     /// At the entry's end: tells the host if a loop was cut short. A vertex shader cannot write to storage.
     pub(super) fn raise_loop_flag(&mut self) {
-        if self.globals.turns.is_none() || self.options.host.is_none() || self.stage == Stage::Vertex {
+        if self.globals.iterations.is_none() || self.options.host.is_none() || self.stage == Stage::Vertex {
             return;
         }
         let (ty, access) = (self.ir_type(Type::UINT), StorageAccess::LOAD | StorageAccess::STORE);
         let flag = self.new_global(LOOP_FLAG, AddressSpace::Storage { access }, ty);
         self.resources.loop_flag = Some(flag);
-        let counter = self.thread_turns();
-        let turns = self.read(counter, Type::UINT);
-        let was_cut = self.with_number(BinaryOp::Equal, turns, u32::MAX.into());
+        let counter = self.thread_iterations();
+        let iterations = self.read(counter, Type::UINT);
+        let was_cut = self.with_number(BinaryOp::Equal, iterations, u32::MAX.into());
         self.when(was_cut, |this| {
             let (pointer, one) = (this.global_pointer(flag), this.uint(1));
             this.write(pointer, one);

@@ -59,7 +59,7 @@ impl Lowerer<'_> {
     }
 
     fn untransposed(&self, matrix: Value) -> Option<naga::Handle<Expression>> {
-        match self.frame.function.expressions[matrix.handle] {
+        match self.current.function.expressions[matrix.handle] {
             Expression::Math { fun: MathFunction::Transpose, arg, .. } => Some(arg),
             _ => None,
         }

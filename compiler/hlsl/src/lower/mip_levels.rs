@@ -54,7 +54,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn existing_level(&mut self, texture: ResourceId, level: Value) -> Value {
-        if self.is_everywhere(level, 0.0) {
+        if self.is_filled_with(level, 0.0) {
             return level;
         }
         let count = self.query(texture, ImageQuery::NumLevels);

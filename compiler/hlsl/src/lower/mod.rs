@@ -37,8 +37,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::atomics::{AtomicWords, Memory};
 use self::buffers::Mirror;
-use self::builder::{Frame, Value};
-use self::calls::{Known, Specialization};
+use self::builder::{FunctionState, Value};
+use self::calls::{Specialization, StaticArguments};
 use self::globals::Globals;
 use self::layout::Packing;
 pub use self::ports::stage_of;
@@ -52,7 +52,7 @@ use crate::{Module, Options, codes, limits, uniformity, wgsl};
 
 /// What decides how a variable is declared, but shows only in its uses. The lowering starts again when it learns more.
 #[derive(Default)]
-struct Needs {
+struct Requirements {
     /// Of writable textures.
     read: FxHashSet<ResourceId>,
     written: FxHashSet<ResourceId>,
@@ -75,9 +75,9 @@ struct Lowerer<'a> {
     options: &'a Options,
     watched: Option<&'a Watched>,
     stage: Stage,
-    needs: &'a mut Needs,
-    /// `needs` has grown, so this attempt is of no use.
-    is_stale: bool,
+    requirements: &'a mut Requirements,
+    /// `requirements` has grown, so this attempt is of no use.
+    must_retry: bool,
     module: naga::Module,
     layouter: naga::proc::Layouter,
     types: FxHashMap<Type, Handle<naga::Type>>,
@@ -86,9 +86,9 @@ struct Lowerer<'a> {
     offsets: FxHashMap<(Type, Packing, bool), Vec<u32>>,
     globals: Globals,
     resources: Resources,
-    specializations: FxHashMap<(FunctionId, Known), Rc<Specialization>>,
+    specializations: FxHashMap<(FunctionId, StaticArguments), Rc<Specialization>>,
     helpers: FxHashMap<Helper, Handle<naga::Function>>,
-    frame: Frame,
+    current: FunctionState,
     /// The source of what is being built.
     span: Span,
     /// How deep the lowering has recursed, through calls too.
@@ -110,14 +110,14 @@ pub fn lower(
     diagnostics: &mut Vec<Diagnostic>,
     work: &mut usize,
 ) -> Option<Module> {
-    let mut needs = Needs::default();
+    let mut requirements = Requirements::default();
     // The first divergence is the user's. Those after it may come of our attempt to mend it.
     let mut divergence = None;
     loop {
-        let mut lowerer = Lowerer::new(checked, map, options, &mut needs);
+        let mut lowerer = Lowerer::new(checked, map, options, &mut requirements);
         let interface = lowerer.entry(entry, &checked.eager_statics);
         *work += lowerer.work;
-        if lowerer.is_stale {
+        if lowerer.must_retry {
             continue;
         }
         if lowerer.diagnostics.iter().any(Diagnostic::is_error) {
@@ -128,7 +128,7 @@ pub fn lower(
             && let Some(found) = uniformity::divergent_barrier(&lowerer.module)
         {
             let first = divergence.get_or_insert_with(|| lowerer.divergence_error(&found));
-            if lowerer.mend(&found) {
+            if lowerer.require_uniform_sources(&found) {
                 continue;
             }
             diagnostics.push(first.clone());
@@ -139,15 +139,15 @@ pub fn lower(
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(checked: &'a Checked, map: &'a SourceMap, options: &'a Options, needs: &'a mut Needs) -> Self {
+    fn new(checked: &'a Checked, map: &'a SourceMap, options: &'a Options, requirements: &'a mut Requirements) -> Self {
         Self {
             program: &checked.program,
             map,
             options,
             watched: checked.watched.as_ref(),
             stage: Stage::Pixel,
-            needs,
-            is_stale: false,
+            requirements,
+            must_retry: false,
             module: naga::Module::default(),
             layouter: naga::proc::Layouter::default(),
             types: FxHashMap::default(),
@@ -157,7 +157,7 @@ impl<'a> Lowerer<'a> {
             resources: Resources::new(&checked.program),
             specializations: FxHashMap::default(),
             helpers: FxHashMap::default(),
-            frame: Frame::default(),
+            current: FunctionState::default(),
             span: Span::default(),
             depth: 0,
             work: 0,
@@ -194,15 +194,15 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Whether another attempt can make the barrier's conditions uniform.
-    fn mend(&mut self, divergence: &uniformity::Divergence) -> bool {
+    fn require_uniform_sources(&mut self, divergence: &uniformity::Divergence) -> bool {
         let mut has_grown = false;
         for source in &divergence.sources {
             match source.global.map(|global| (global, self.module.global_variables[global].space)) {
                 Some((_, naga::AddressSpace::WorkGroup)) => {
-                    has_grown |= self.needs.uniform_loads.insert(token_span(source.span))
+                    has_grown |= self.requirements.uniform_loads.insert(token_span(source.span))
                 }
-                Some((global, _)) if Some(global) == self.globals.turns => {
-                    has_grown |= !std::mem::replace(&mut self.needs.separate_counters, true);
+                Some((global, _)) if Some(global) == self.globals.iterations => {
+                    has_grown |= !std::mem::replace(&mut self.requirements.separate_counters, true);
                 }
                 _ => return false,
             }
@@ -220,7 +220,7 @@ impl<'a> Lowerer<'a> {
             let is_private = |global: Handle<naga::GlobalVariable>| {
                 self.module.global_variables[global].space == naga::AddressSpace::Private
             };
-            source.global.is_some_and(|global| is_private(global) && Some(global) != self.globals.turns)
+            source.global.is_some_and(|global| is_private(global) && Some(global) != self.globals.iterations)
         };
         error.with_help(match divergence.sources.iter().any(is_static) {
             true => "a `static` that is written may differ between threads: test a local variable or a parameter",

@@ -32,7 +32,7 @@ impl Lowerer<'_> {
     fn known_objects(&mut self, id: ExprId, count: usize) -> Objects {
         let program = self.program;
         match program.exprs[id].kind {
-            ExprKind::Local(local) => self.frame.objects.get(&local).cloned().unwrap_or_default(),
+            ExprKind::Local(local) => self.current.objects.get(&local).cloned().unwrap_or_default(),
             ExprKind::Global(global) => match (self.globals.objects.get(&global), &program.globals[global].storage) {
                 (Some(assigned), _) => assigned.clone(),
                 (None, &Storage::Static(Some(initializer))) => self.objects(initializer),
@@ -99,10 +99,10 @@ impl Lowerer<'_> {
             root = base;
         }
         let mut all = self.objects(root);
-        let is_conditional = self.frame.nesting > 0 || matches!(program.exprs[root].kind, ExprKind::Global(_));
+        let is_conditional = self.current.nesting > 0 || matches!(program.exprs[root].kind, ExprKind::Global(_));
         self.merge_objects(&mut all[start..], objects, is_conditional);
         match program.exprs[root].kind {
-            ExprKind::Local(local) => drop(self.frame.objects.insert(local, all)),
+            ExprKind::Local(local) => drop(self.current.objects.insert(local, all)),
             ExprKind::Global(global) => drop(self.globals.objects.insert(global, all)),
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use naga::{AddressSpace, Expression, Handle};
 
-use super::buffers::{Mirror, Words};
+use super::buffers::{Mirror, WordPlace};
 use super::resources::ResourceId;
 use super::{Lowerer, Value};
 use crate::ir;
@@ -19,7 +19,7 @@ pub enum Place {
     /// In a buffer whose WGSL type has HLSL's layout.
     Mirrored(Handle<Expression>, Rc<Mirror>, Type),
     /// In memory that is only an array of words.
-    Words(Words),
+    Words(WordPlace),
     Texel {
         texture: ResourceId,
         position: Value,
@@ -57,7 +57,7 @@ pub enum Index {
 impl Place {
     pub fn ty(&self) -> Type {
         match self {
-            Self::Value(Value { ty, .. }) | Self::Words(Words { ty, .. }) => *ty,
+            Self::Value(Value { ty, .. }) | Self::Words(WordPlace { ty, .. }) => *ty,
             Self::Pointer(_, ty) | Self::Mirrored(_, _, ty) => *ty,
             Self::Texel { ty, .. } | Self::Swizzle { ty, .. } | Self::Part { ty, .. } => *ty,
             Self::Guarded { base, .. } => base.ty(),
@@ -141,7 +141,7 @@ impl Lowerer<'_> {
             Place::Pointer(pointer, ty) => self.read(pointer, ty),
             Place::Mirrored(pointer, ref mirror, ty) if mirror.is_leaf() => self.load_leaf(pointer, mirror, ty),
             Place::Words(words) if self.program.types.part_count(words.ty) == 0 => self.load_word(words),
-            Place::Mirrored(_, _, ty) | Place::Words(Words { ty, .. }) => {
+            Place::Mirrored(_, _, ty) | Place::Words(WordPlace { ty, .. }) => {
                 let count = self.program.types.part_count(ty);
                 let part = |index| {
                     let part = self.project(place.clone(), Index::Known(index));
@@ -217,7 +217,7 @@ impl Lowerer<'_> {
     /// Whether it is a vector that no other thread can be writing to.
     fn is_own_vector(&self, place: &Place) -> bool {
         let &Place::Pointer(pointer, Type::Numeric(numeric)) = place else { return false };
-        let space = ir::space(&self.module, &self.frame.function, pointer);
+        let space = ir::space(&self.module, &self.current.function, pointer);
         !numeric.is_grid() && matches!(space, AddressSpace::Function | AddressSpace::Private)
     }
 

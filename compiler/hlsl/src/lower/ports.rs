@@ -37,7 +37,7 @@ impl Port {
 
 /// How a port is declared in WGSL.
 #[derive(Clone)]
-pub struct Wire {
+pub struct PortBinding {
     pub binding: Binding,
     pub ty: Numeric,
 }
@@ -157,33 +157,39 @@ impl Lowerer<'_> {
     }
 
     /// A wire for each port. `None` if any has an error.
-    pub(super) fn wires(&mut self, ports: &[Port], direction: Direction) -> Option<Vec<Wire>> {
+    pub(super) fn port_bindings(&mut self, ports: &[Port], direction: Direction) -> Option<Vec<PortBinding>> {
         let numbered = |port: &Port| {
             port.semantic.as_ref().filter(|_| port.is("TEXCOORD") || port.is("ATTRIBUTE")).map(|it| it.index)
         };
         let reserved: Vec<u32> = ports.iter().filter_map(numbered).collect();
         let mut free = (0..).filter(|location| !reserved.contains(location));
-        let mut wires: Vec<Wire> = Vec::new();
+        let mut port_bindings: Vec<PortBinding> = Vec::new();
         for port in ports {
             self.span = port.semantic.as_ref().map_or(port.span, |semantic| semantic.span);
-            let wire = self.wire(port, direction, &mut || numbered(port).or_else(|| free.next()).unwrap_or(0))?;
-            let clashes = |other: &Wire| match (&other.binding, &wire.binding) {
+            let port_binding =
+                self.port_binding(port, direction, &mut || numbered(port).or_else(|| free.next()).unwrap_or(0))?;
+            let clashes = |other: &PortBinding| match (&other.binding, &port_binding.binding) {
                 (Binding::Location { location: a, .. }, Binding::Location { location: b, .. }) => a == b,
                 (a, b) => a == b && direction == Direction::Out,
             };
-            if wires.iter().any(clashes) {
+            if port_bindings.iter().any(clashes) {
                 self.error(
                     format!("`{}` has a semantic whose number is already taken", port.name),
                     "give it another number",
                 );
                 return None;
             }
-            wires.push(wire);
+            port_bindings.push(port_binding);
         }
-        Some(wires)
+        Some(port_bindings)
     }
 
-    fn wire(&mut self, port: &Port, direction: Direction, next_location: &mut dyn FnMut() -> u32) -> Option<Wire> {
+    fn port_binding(
+        &mut self,
+        port: &Port,
+        direction: Direction,
+        next_location: &mut dyn FnMut() -> u32,
+    ) -> Option<PortBinding> {
         let (stage, name) = (self.stage, &port.name);
         let is_target = stage == Stage::Pixel && direction == Direction::Out;
         // A host may draw with no depth buffer.
@@ -205,14 +211,14 @@ impl Lowerer<'_> {
             (_, Some(own), Some(&(semantic, _, _, builtin, scalar, size))) => {
                 let ty = Numeric::vector(scalar, size);
                 if own.count() == size || (own.count() < size && direction == Direction::In) {
-                    return Some(Wire { binding: Binding::BuiltIn(builtin), ty });
+                    return Some(PortBinding { binding: Binding::BuiltIn(builtin), ty });
                 }
                 format!("`{semantic}` is a `{ty}`, and `{name}` is a `{own}`")
             }
             (Some(semantic), Some(own), None) if is_target && port.is("SV_Target") && semantic.index < TARGETS => {
                 let scalar = if own.scalar == Scalar::Bool { Scalar::Uint } else { own.scalar };
                 let ty = if self.options.host.is_some() { Numeric::vector(Scalar::Float, 4) } else { own.with(scalar) };
-                return Some(Wire { binding: location(semantic.index, None, None), ty });
+                return Some(PortBinding { binding: location(semantic.index, None, None), ty });
             }
             (Some(semantic), ..) if is_target || stage == Stage::Compute || is_system_value(semantic) => {
                 let way = if direction == Direction::In { "input" } else { "output" };
@@ -240,19 +246,19 @@ impl Lowerer<'_> {
         None
     }
 
-    fn varying(&self, number: u32, own: Numeric, modifiers: Modifiers, direction: Direction) -> Wire {
+    fn varying(&self, number: u32, own: Numeric, modifiers: Modifiers, direction: Direction) -> PortBinding {
         let ty = if own.scalar == Scalar::Bool { own.with(Scalar::Uint) } else { own };
         if self.stage == Stage::Vertex && direction == Direction::In {
-            return Wire { binding: location(number, None, None), ty };
+            return PortBinding { binding: location(number, None, None), ty };
         }
         if modifiers.has(Modifier::NoInterpolation) || ty.kind() != Kind::Float {
-            return Wire { binding: location(number, Some(Interpolation::Flat), None), ty };
+            return PortBinding { binding: location(number, Some(Interpolation::Flat), None), ty };
         }
         let interpolation =
             if modifiers.has(Modifier::NoPerspective) { Interpolation::Linear } else { Interpolation::Perspective };
         let sampling = [(Modifier::Sample, Sampling::Sample), (Modifier::Centroid, Sampling::Centroid)];
         let sampling =
             sampling.iter().find(|(modifier, _)| modifiers.has(*modifier)).map_or(Sampling::Center, |it| it.1);
-        Wire { binding: location(number, Some(interpolation), Some(sampling)), ty }
+        PortBinding { binding: location(number, Some(interpolation), Some(sampling)), ty }
     }
 }

@@ -110,13 +110,13 @@ impl Lowerer<'_> {
         match self.bound(texture) {
             Some(Bound::Output(format)) if format.is_integer() => Kind::Uint,
             Some(Bound::Output(_) | Bound::Texture { .. }) => Kind::Float,
-            _ if self.needs.compared.contains(&texture) => Kind::Float,
+            _ if self.requirements.compared.contains(&texture) => Kind::Float,
             _ => self.resources[texture].object.element.numeric().map_or(Kind::Float, |element| element.kind()),
         }
     }
 
     pub(super) fn is_buffer_backed(&self, texture: ResourceId) -> bool {
-        matches!(self.bound(texture), Some(Bound::Output(_))) && self.needs.read.contains(&texture)
+        matches!(self.bound(texture), Some(Bound::Output(_))) && self.requirements.read.contains(&texture)
     }
 
     pub(super) fn resource_pointer(&mut self, id: ResourceId) -> Handle<Expression> {
@@ -183,7 +183,7 @@ impl Lowerer<'_> {
         let (kind, multi) = (self.texel_kind(id), texture.access == Access::Multisampled);
         if texture.access != Access::Writable {
             let sampled = ImageClass::Sampled { kind: ir_scalar(kind).kind, multi };
-            let class = if self.needs.compared.contains(&id) { ImageClass::Depth { multi } } else { sampled };
+            let class = if self.requirements.compared.contains(&id) { ImageClass::Depth { multi } } else { sampled };
             return (class, Layout::Texture { filterable: self.is_filterable(id) && kind == Kind::Float });
         }
         let storable = self.declared_format(id).storable();
@@ -200,7 +200,7 @@ impl Lowerer<'_> {
             (_, _, 2) => StorageFormat::Rg32Uint,
             _ => StorageFormat::Rgba32Uint,
         };
-        let access = match (self.needs.read.contains(&id), self.needs.written.contains(&id)) {
+        let access = match (self.requirements.read.contains(&id), self.requirements.written.contains(&id)) {
             (true, true) => StorageAccess::LOAD | StorageAccess::STORE,
             (true, false) => StorageAccess::LOAD,
             (false, _) => StorageAccess::STORE,

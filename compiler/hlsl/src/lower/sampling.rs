@@ -38,7 +38,7 @@ impl Lowerer<'_> {
             self.require_stage(Stage::Pixel, "choose a mip level by itself", help);
         }
         let compares = matches!(sampling, Sampling::Compare | Sampling::CompareLevelZero | Sampling::GatherCompare);
-        self.is_stale |= compares && self.needs.compared.insert(texture);
+        self.must_retry |= compares && self.requirements.compared.insert(texture);
         let values = self.values(&arguments[2..]);
         let (extras, mut offsets) = values[1..].split_at(match sampling {
             Sampling::Auto | Sampling::Gather(_) => 0,
@@ -90,7 +90,8 @@ impl Lowerer<'_> {
 
     /// WGSL takes only small constant offsets. Any other moves the coordinates.
     fn offset_read(&mut self, mut read: Read, offset: Option<Value>) -> Value {
-        let offset = offset.filter(|&offset| !self.is_everywhere(offset, 0.0)).map(|offset| self.in_plane(offset, 0.0));
+        let offset =
+            offset.filter(|&offset| !self.is_filled_with(offset, 0.0)).map(|offset| self.in_plane(offset, 0.0));
         let is_filterable = self.is_filterable(read.texture);
         let small =
             offset.and_then(|offset| self.numbers(offset)).filter(|it| it.iter().all(|n| (-8.0..8.0).contains(n)));
@@ -110,7 +111,7 @@ impl Lowerer<'_> {
 
     fn device_read(&mut self, read: Read, offset: Option<Value>) -> Value {
         let Read { texture, sampling, at, extras, .. } = read;
-        let is_depth = self.needs.compared.contains(&texture);
+        let is_depth = self.requirements.compared.contains(&texture);
         let level = match sampling {
             Sampling::Bias if !is_depth => SampleLevel::Bias(self.at_run_time(extras[0]).handle),
             Sampling::Auto | Sampling::Bias | Sampling::Compare => SampleLevel::Auto,
@@ -153,7 +154,7 @@ impl Lowerer<'_> {
 
     /// A host's unfilterable textures are 2D and have one level.
     fn filter_by_loads(&mut self, Read { texture, sampler, sampling, at, .. }: Read) -> Value {
-        if self.needs.compared.contains(&texture) {
+        if self.requirements.compared.contains(&texture) {
             self.error("this texture cannot be sampled with a comparison", "load it, and compare the value yourself");
         }
         let (linear, wrap) = self.sampler_state(sampler);

@@ -3,7 +3,7 @@
 use naga::{Block, Statement, SwitchCase, SwitchValue};
 use passlab_model::shader::Stage;
 
-use super::constants::is_spellable;
+use super::constants::has_literal;
 use super::places::Place;
 use super::{Lowerer, Value};
 use crate::ir::Exits;
@@ -12,7 +12,7 @@ use crate::tree::{Case, ExprId, LocalId, Stmt};
 use crate::types::{Kind, Type};
 
 /// A longer chain of `else if` is flattened, as each link would nest the rest one level deeper.
-const LONGEST_NESTED_CHAIN: usize = 6;
+const MAX_NESTED_CHAIN: usize = 6;
 
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, statements: &[Stmt]) {
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
             Stmt::Declare(local, value) => self.declare(local, value),
             Stmt::InitializeOnce(global, value) => self.initialize_once(global, value),
             Stmt::If { ref arms, ref otherwise } => self.branches(arms, otherwise),
-            Stmt::Loop(ref repeated) => self.repeat(repeated),
+            Stmt::Loop(ref repeated) => self.loop_statement(repeated),
             Stmt::Switch { selector, ref cases } => self.switch(selector, cases),
             Stmt::Label(..) => {}
             Stmt::Break => self.push(Statement::Break),
@@ -57,9 +57,9 @@ impl Lowerer<'_> {
     fn return_value(&mut self, value: Option<ExprId>) {
         let value = value.map(|value| {
             self.span = self.program.exprs[value].span;
-            let (objects, mut returned) = (self.objects(value), std::mem::take(&mut self.frame.returned_objects));
+            let (objects, mut returned) = (self.objects(value), std::mem::take(&mut self.current.returned_objects));
             self.merge_objects(&mut returned, &objects, true);
-            self.frame.returned_objects = returned;
+            self.current.returned_objects = returned;
             self.value(value).handle
         });
         self.push(Statement::Return { value });
@@ -67,7 +67,7 @@ impl Lowerer<'_> {
 
     /// Its place. A `switch` can jump past a declaration, so the variable is made here if need be.
     pub(super) fn local(&mut self, id: LocalId) -> Place {
-        if let Some(place) = self.frame.locals.get(&id) {
+        if let Some(place) = self.current.locals.get(&id) {
             return place.clone();
         }
         let local = &self.program.locals[id];
@@ -75,30 +75,30 @@ impl Lowerer<'_> {
             Type::Object(_) => Place::Value(self.zero(local.ty)),
             ty => Place::Pointer(self.variable(&local.name, ty), ty),
         };
-        self.frame.locals.insert(id, place.clone());
+        self.current.locals.insert(id, place.clone());
         place
     }
 
     fn declare(&mut self, id: LocalId, initializer: Option<ExprId>) {
         // A loop's body may be built more than once.
-        self.frame.objects.remove(&id);
+        self.current.objects.remove(&id);
         let Some(initializer) = initializer else { return };
-        self.note_counted(id, initializer);
+        self.track_counter_value(id, initializer);
         let local = &self.program.locals[id];
         self.span = local.span;
         let objects = self.objects(initializer);
         if !objects.is_empty() {
-            self.frame.objects.insert(id, objects);
+            self.current.objects.insert(id, objects);
         }
         let value = self.value(initializer);
         let is_literal =
-            self.program.constant(initializer).is_some_and(|it| it.iter().all(|&number| is_spellable(number)));
+            self.program.constant(initializer).is_some_and(|it| it.iter().all(|&number| has_literal(number)));
         if local.writes == 0 && !self.is_constant(value) {
             self.name(value, &local.name);
-            self.frame.locals.insert(id, Place::Value(value));
-        } else if is_literal && (local.writes == 0 || self.frame.nesting == 0) {
+            self.current.locals.insert(id, Place::Value(value));
+        } else if is_literal && (local.writes == 0 || self.current.nesting == 0) {
             let pointer = self.initialized_variable(&local.name, local.ty, Some(value));
-            self.frame.locals.insert(id, Place::Pointer(pointer, local.ty));
+            self.current.locals.insert(id, Place::Pointer(pointer, local.ty));
         } else {
             let place = self.local(id);
             self.store(&place, value);
@@ -128,7 +128,7 @@ impl Lowerer<'_> {
 
     /// Builds the arm of the first condition that holds, or the one after the last.
     pub(super) fn chain(&mut self, conditions: &[ExprId], arm: &dyn Fn(&mut Self, usize)) {
-        if conditions.len() <= LONGEST_NESTED_CHAIN {
+        if conditions.len() <= MAX_NESTED_CHAIN {
             return self.nested_chain(conditions, 0, arm);
         }
         let (is_open, yes, no) = (self.variable("undecided", Type::BOOL), self.boolean(true), self.boolean(false));
@@ -163,9 +163,9 @@ impl Lowerer<'_> {
 
     fn switch(&mut self, selector: ExprId, cases: &[Case]) {
         let (selector, span) = (self.condition(selector), self.span);
-        self.frame.nesting += 2;
+        self.current.nesting += 2;
         let bodies: Vec<Block> = cases.iter().map(|case| self.nested(|this| this.block(&case.body))).collect();
-        self.frame.nesting -= 2;
+        self.current.nesting -= 2;
         self.span = span;
         if bodies.iter().rev().skip(1).all(|body| !Exits::of(body).ends) {
             return self.push_switch(selector, cases, bodies);

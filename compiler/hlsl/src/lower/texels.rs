@@ -3,7 +3,7 @@
 use naga::{Expression, Handle, ImageQuery, MathFunction as Math, RelationalFunction, Statement};
 use passlab_model::frame::Format;
 
-use super::builder::Frame;
+use super::builder::FunctionState;
 use super::places::Index;
 use super::resources::ResourceId;
 use super::{Lowerer, Value};
@@ -46,16 +46,16 @@ impl Lowerer<'_> {
         build: &dyn Fn(&mut Self, &[Value]) -> Option<Value>,
     ) -> Value {
         let function = self.helpers.get(&helper).copied().unwrap_or_else(|| {
-            let outer: Frame = std::mem::take(&mut self.frame);
+            let outer: FunctionState = std::mem::take(&mut self.current);
             let parameters: Vec<Value> =
                 arguments.iter().map(|&(name, value)| self.value_argument(name, value.ty)).collect();
             if let Some(value) = build(self, &parameters) {
-                self.frame.function.result = Some(naga::FunctionResult { ty: self.ir_type(result), binding: None });
+                self.current.function.result = Some(naga::FunctionResult { ty: self.ir_type(result), binding: None });
                 self.push(Statement::Return { value: Some(value.handle) });
             }
             let (Helper::Load { texture, .. } | Helper::Store(texture) | Helper::Filter { texture, .. }) = helper;
             let name = format!("{}_{purpose}", self.resources[texture].name.replace(['.', '[', ']'], "_"));
-            let function = self.close_frame(outer, name).function;
+            let function = self.finish_function(outer, name).function;
             self.module.functions.append(function, naga::Span::UNDEFINED)
         });
         self.helpers.insert(helper, function);
@@ -140,15 +140,15 @@ impl Lowerer<'_> {
 
     /// Evaluates a load or a sample as four components. A depth texture gives only one.
     pub(super) fn texel_value(&mut self, id: ResourceId, expression: Expression) -> Value {
-        let size = if self.needs.compared.contains(&id) { 1 } else { 4 };
+        let size = if self.requirements.compared.contains(&id) { 1 } else { 4 };
         let texel = self.emit(expression, Type::vector(self.texel_kind(id).into(), size));
         self.widened(texel)
     }
 
     pub(super) fn load_texel(&mut self, id: ResourceId, position: Value, level: Option<Value>, ty: Type) -> Value {
         let texture = self.texture(id);
-        self.is_stale |= texture.access == Access::Writable && self.needs.read.insert(id);
-        let level = level.filter(|&level| !self.is_everywhere(level, 0.0));
+        self.must_retry |= texture.access == Access::Writable && self.requirements.read.insert(id);
+        let level = level.filter(|&level| !self.is_filled_with(level, 0.0));
         let mut arguments = vec![("position", self.cast(position, Kind::Int))];
         arguments.extend(level.map(|level| ("level", level)));
         let (helper, texel) =
@@ -189,7 +189,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn store_texel(&mut self, id: ResourceId, position: Value, value: Value) {
-        self.needs.written.insert(id);
+        self.requirements.written.insert(id);
         let value = self.watch_in_place_of(id).unwrap_or(value);
         let value = self.cast(value, self.texel_kind(id));
         let arguments = [("position", self.cast(position, Kind::Int)), ("texel", self.widened(value))];

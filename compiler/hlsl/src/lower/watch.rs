@@ -19,10 +19,10 @@ impl Lowerer<'_> {
     }
 
     /// A scalar is grey, and a matrix shows its first row.
-    fn keep(&mut self, value: Value) {
+    fn store_watched(&mut self, value: Value) {
         let line = if value.numeric().is_grid() { self.part(value, 0) } else { value };
         let line = self.cast(line, Kind::Float);
-        let color = self.spread(line, 3);
+        let color = self.splat(line, 3);
         let (shown, pointer) = (self.widened(color), self.watch_pointer());
         self.write(pointer, shown);
         self.globals.is_watch_reached = true;
@@ -48,14 +48,14 @@ impl Lowerer<'_> {
 
     pub(super) fn watch_value(&mut self, id: ExprId, value: Value) {
         if self.is_watched(id) {
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 
     pub(super) fn watch_place(&mut self, id: ExprId, place: &Place) {
         if self.is_watched(id) {
             let value = self.load(place);
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
         if self.watched.is_some_and(|watched| watched.variable == Some(local.span)) && local.ty.numeric().is_some() {
             let place = self.local(id);
             let value = self.load(&place);
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 
@@ -82,7 +82,7 @@ impl Lowerer<'_> {
             && self.program.exprs[root].ty.numeric().is_some()
         {
             let value = self.value(root);
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
     pub(super) fn watch_initial(&mut self) {
         if let Some(initial) = self.watched.and_then(|watched| watched.initial) {
             let value = self.value(initial);
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 

@@ -21,7 +21,7 @@ pub enum Label {
 
 /// What a node is uniform only if.
 #[derive(Clone, Default)]
-pub struct Causes {
+pub struct Dependencies {
     pub sources: Vec<Source>,
     pub arguments: Vec<usize>,
     pub start: bool,
@@ -58,8 +58,8 @@ impl Graph {
     }
 
     /// Skips the nodes that earlier searches with the same `visited` have accounted for.
-    pub fn causes(&self, from: Node, visited: &mut [bool]) -> Causes {
-        let mut causes = Causes::default();
+    pub fn dependencies(&self, from: Node, visited: &mut [bool]) -> Dependencies {
+        let mut dependencies = Dependencies::default();
         let mut pending = std::collections::VecDeque::from([(from, None)]);
         while let Some((node, mut branch)) = pending.pop_front() {
             if std::mem::replace(&mut visited[node.0], true) {
@@ -67,20 +67,20 @@ impl Graph {
             }
             match self.labels[node.0] {
                 Label::Source(source) => {
-                    causes.branch = if causes.sources.is_empty() { branch } else { causes.branch };
-                    causes.sources.push(source);
+                    dependencies.branch = if dependencies.sources.is_empty() { branch } else { dependencies.branch };
+                    dependencies.sources.push(source);
                 }
                 Label::Argument(index) => {
-                    causes.branch = causes.branch.or(branch);
-                    causes.arguments.push(index);
+                    dependencies.branch = dependencies.branch.or(branch);
+                    dependencies.arguments.push(index);
                 }
-                Label::Start => causes.start = true,
+                Label::Start => dependencies.start = true,
                 // The last branch on the way is the one whose own condition leads there.
                 Label::Branch(span) => branch = Some(span),
                 Label::None => {}
             }
             pending.extend(self.edges[node.0].iter().map(|&next| (next, branch)));
         }
-        causes
+        dependencies
     }
 }

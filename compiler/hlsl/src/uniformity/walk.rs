@@ -2,7 +2,7 @@
 
 use naga::{AddressSpace, Binding, Block, BuiltIn, Expression, Function, Handle, Module, SampleLevel, Span, Statement};
 
-use super::graph::{Causes, Graph, Label, Node};
+use super::graph::{Dependencies, Graph, Label, Node};
 use super::{Divergence, Source};
 use crate::ir::{self, Exits};
 
@@ -15,8 +15,8 @@ pub enum Goal {
 
 /// Something that must be uniform, and the barrier or derivative that asks for it.
 #[derive(Clone, Copy)]
-struct Demand {
-    asker: Span,
+struct Requirement {
+    required_by: Span,
     branch: Option<Span>,
 }
 
@@ -24,11 +24,11 @@ struct Demand {
 #[derive(Default)]
 pub struct Summary {
     /// It must be called in uniform control flow.
-    of_call: Option<Demand>,
-    of_arguments: Vec<(usize, Demand)>,
-    result: Causes,
+    of_call: Option<Requirement>,
+    of_arguments: Vec<(usize, Requirement)>,
+    result: Dependencies,
     /// What each pointer argument points at afterwards.
-    pointees: Vec<(usize, Causes)>,
+    pointees: Vec<(usize, Dependencies)>,
 }
 
 /// The node of each argument's pointee, and then of each local variable.
@@ -45,15 +45,15 @@ struct Walk<'a> {
     variables: Variables,
     control: Node,
     /// Control flow at the top of the innermost loop.
-    turn: Option<Node>,
+    loop_head: Option<Node>,
     /// The variables at the jumps so far to the end of the innermost loop or `switch`, to its next turn, and out.
     at_break: Option<Variables>,
     at_continue: Option<Variables>,
     at_return: Option<Variables>,
     result: Node,
-    demands: Vec<(Node, Demand)>,
+    requirements: Vec<(Node, Requirement)>,
     /// A derivative outside any loop, which matters if the caller has one.
-    derivative: Option<Demand>,
+    derivative: Option<Requirement>,
 }
 
 pub fn summarize(
@@ -67,22 +67,32 @@ pub fn summarize(
     if walk.block(&function.body).ends {
         walk.at_return = walk.merged(walk.at_return.clone());
     }
-    let Walk { graph, demands, derivative, at_return, result, .. } = walk;
-    let mut summary =
-        Summary { of_call: derivative, result: graph.causes(result, &mut graph.unvisited()), ..Summary::default() };
+    let Walk { graph, requirements, derivative, at_return, result, .. } = walk;
+    let mut summary = Summary {
+        of_call: derivative,
+        result: graph.dependencies(result, &mut graph.unvisited()),
+        ..Summary::default()
+    };
     let mut visited = graph.unvisited();
-    for (node, demand) in demands {
-        let causes = graph.causes(node, &mut visited);
-        let demand = Demand { branch: demand.branch.or(causes.branch), ..demand };
-        summary.of_call = summary.of_call.or(Some(Demand { branch: None, ..demand }).filter(|_| causes.start));
-        summary.of_arguments.extend(causes.arguments.iter().map(|&index| (index, demand)));
-        if !causes.sources.is_empty() {
-            found.push(Divergence { barrier: demand.asker, branch: demand.branch, sources: causes.sources });
+    for (node, requirement) in requirements {
+        let dependencies = graph.dependencies(node, &mut visited);
+        let requirement = Requirement { branch: requirement.branch.or(dependencies.branch), ..requirement };
+        summary.of_call =
+            summary.of_call.or(Some(Requirement { branch: None, ..requirement }).filter(|_| dependencies.start));
+        summary.of_arguments.extend(dependencies.arguments.iter().map(|&index| (index, requirement)));
+        if !dependencies.sources.is_empty() {
+            found.push(Divergence {
+                barrier: requirement.required_by,
+                branch: requirement.branch,
+                sources: dependencies.sources,
+            });
         }
     }
     let pointers = function.arguments.iter().enumerate().filter(|(_, argument)| ir::is_pointer(module, argument));
     for ((index, _), variables) in pointers.zip(std::iter::repeat(&at_return)) {
-        summary.pointees.extend(variables.as_ref().map(|it| (index, graph.causes(it[index], &mut graph.unvisited()))));
+        summary
+            .pointees
+            .extend(variables.as_ref().map(|it| (index, graph.dependencies(it[index], &mut graph.unvisited()))));
     }
     summary
 }
@@ -117,12 +127,12 @@ impl<'a> Walk<'a> {
             values,
             variables,
             control,
-            turn: None,
+            loop_head: None,
             at_break: None,
             at_continue: None,
             at_return: None,
             result,
-            demands: Vec::new(),
+            requirements: Vec::new(),
             derivative: None,
         }
     }
@@ -146,11 +156,11 @@ impl<'a> Walk<'a> {
         self.graph.add(Label::Source(Source { span, global }), edges)
     }
 
-    fn demand_control(&mut self, demand: Demand) {
-        match (self.goal, self.turn) {
-            (Goal::Barriers, _) => self.demands.push((self.control, demand)),
-            (Goal::Derivatives, Some(turn)) => self.demands.push((turn, demand)),
-            (Goal::Derivatives, None) => self.derivative = self.derivative.or(Some(demand)),
+    fn require_uniform_control(&mut self, requirement: Requirement) {
+        match (self.goal, self.loop_head) {
+            (Goal::Barriers, _) => self.requirements.push((self.control, requirement)),
+            (Goal::Derivatives, Some(loop_head)) => self.requirements.push((loop_head, requirement)),
+            (Goal::Derivatives, None) => self.derivative = self.derivative.or(Some(requirement)),
         }
     }
 
@@ -171,7 +181,7 @@ impl<'a> Walk<'a> {
             }
             Expression::Derivative { .. }
             | Expression::ImageSample { level: SampleLevel::Auto | SampleLevel::Bias(_), .. } => {
-                self.demand_control(Demand { asker: span, branch: None });
+                self.require_uniform_control(Requirement { required_by: span, branch: None });
                 return self.source(span, None, edges);
             }
             _ => {}
@@ -214,7 +224,7 @@ impl<'a> Walk<'a> {
                 return self.branches(selector, &bodies, true, span);
             }
             Statement::Loop { ref body, ref continuing, break_if } => {
-                return self.repetition(body, continuing, break_if);
+                return self.loop_statement(body, continuing, break_if);
             }
             Statement::Break | Statement::Continue | Statement::Return { .. } => return self.jump(statement),
             Statement::Store { pointer, value } => self.store(pointer, self.values[value.index()]),
@@ -224,10 +234,12 @@ impl<'a> Walk<'a> {
             Statement::Atomic { result: Some(result), .. } => {
                 self.values[result.index()] = self.source(span, None, Vec::new())
             }
-            Statement::ControlBarrier(_) => self.demand_control(Demand { asker: span, branch: None }),
+            Statement::ControlBarrier(_) => {
+                self.require_uniform_control(Requirement { required_by: span, branch: None })
+            }
             Statement::WorkGroupUniformLoad { pointer, .. } => {
-                self.demand_control(Demand { asker: span, branch: None });
-                self.demands.push((self.values[pointer.index()], Demand { asker: span, branch: None }));
+                self.require_uniform_control(Requirement { required_by: span, branch: None });
+                self.requirements.push((self.values[pointer.index()], Requirement { required_by: span, branch: None }));
             }
             _ => {}
         }
@@ -273,22 +285,22 @@ impl<'a> Walk<'a> {
             _ => self.values[argument.index()],
         };
         let nodes: Vec<Node> = arguments.iter().enumerate().map(node).collect();
-        summary.of_call.into_iter().for_each(|demand| self.demand_control(demand));
-        self.demands.extend(summary.of_arguments.iter().map(|&(index, demand)| (nodes[index], demand)));
+        summary.of_call.into_iter().for_each(|requirement| self.require_uniform_control(requirement));
+        self.requirements.extend(summary.of_arguments.iter().map(|&(index, requirement)| (nodes[index], requirement)));
         if let Some(result) = result {
-            self.values[result.index()] = self.caused(&summary.result, &nodes);
+            self.values[result.index()] = self.dependent_node(&summary.result, &nodes);
         }
-        for (index, causes) in &summary.pointees {
-            let after = self.caused(causes, &nodes);
+        for (index, dependencies) in &summary.pointees {
+            let after = self.dependent_node(dependencies, &nodes);
             self.store(arguments[*index], after);
         }
     }
 
     /// A node for what a callee computes from its arguments.
-    fn caused(&mut self, causes: &Causes, arguments: &[Node]) -> Node {
-        let mut edges: Vec<Node> = causes.arguments.iter().map(|&index| arguments[index]).collect();
+    fn dependent_node(&mut self, dependencies: &Dependencies, arguments: &[Node]) -> Node {
+        let mut edges: Vec<Node> = dependencies.arguments.iter().map(|&index| arguments[index]).collect();
         edges.extend(
-            causes
+            dependencies
                 .sources
                 .iter()
                 .take(crate::limits::DIAGNOSTICS)
@@ -299,7 +311,7 @@ impl<'a> Walk<'a> {
 
     /// Control flow under a condition.
     fn under(&mut self, condition: Handle<Expression>, span: Span) -> Node {
-        if self.goal == Goal::Derivatives && self.turn.is_none() {
+        if self.goal == Goal::Derivatives && self.loop_head.is_none() {
             return self.control;
         }
         let test = self.graph.add(Label::Branch(span), vec![self.values[condition.index()]]);
@@ -343,17 +355,17 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn repetition(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>) -> Exits {
+    fn loop_statement(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>) -> Exits {
         let before = self.control;
-        let outer = (self.at_break.take(), self.at_continue.take(), self.turn);
-        let turn = self.graph.add(Label::None, vec![before]);
+        let outer = (self.at_break.take(), self.at_continue.take(), self.loop_head);
+        let loop_head = self.graph.add(Label::None, vec![before]);
         let mut changed = Vec::new();
         [body, continuing].into_iter().for_each(|block| self.changed_in(block, &mut changed));
         changed.sort_unstable();
         changed.dedup();
         let mut heads = self.variables.clone();
         changed.iter().for_each(|&variable| heads[variable] = self.graph.add(Label::None, vec![heads[variable]]));
-        (self.control, self.turn) = (turn, Some(turn));
+        (self.control, self.loop_head) = (loop_head, Some(loop_head));
         self.variables.clone_from(&heads);
         let exits = self.block(body);
         if exits.ends || exits.continues {
@@ -366,12 +378,15 @@ impl<'a> Walk<'a> {
             }
             changed.iter().for_each(|&variable| self.graph.link(heads[variable], self.variables[variable]));
         }
-        self.graph.link(turn, self.control);
+        self.graph.link(loop_head, self.control);
         self.variables = self.at_break.take().unwrap_or(heads);
-        (self.at_break, self.at_continue, self.turn) = outer;
+        (self.at_break, self.at_continue, self.loop_head) = outer;
         let exits = exits.of_loop(break_if.is_some());
-        self.control =
-            if exits == Exits::END || self.goal == Goal::Derivatives && self.turn.is_none() { before } else { turn };
+        self.control = if exits == Exits::END || self.goal == Goal::Derivatives && self.loop_head.is_none() {
+            before
+        } else {
+            loop_head
+        };
         exits
     }
 }

@@ -12,7 +12,7 @@ use crate::material::nodes::float_type;
 use crate::material::roots::in_pixel_stage;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Site {
+pub(super) enum EmitStage {
     Pixel,
     Vertex,
     /// The vertex as it was last frame.
@@ -22,7 +22,7 @@ pub(super) enum Site {
 /// The statements of one function.
 pub(super) struct Body<'b, 'm> {
     module: &'b mut Module<'m>,
-    site: Site,
+    stage: EmitStage,
     pub text: String,
     /// How each node is spelt as an operand. Names count up in the order of use, so equal graphs give equal text.
     operands: FxHashMap<NodeId, String>,
@@ -36,7 +36,7 @@ pub(super) struct Body<'b, 'm> {
 }
 
 /// The varying that carries the interpolated number with this index.
-pub(super) fn carrier(index: usize) -> String {
+pub(super) fn interpolator(index: usize) -> String {
     format!("Carried{}.{}", index / 4, &"xyzw"[index % 4..][..1])
 }
 
@@ -50,10 +50,10 @@ fn construct(width: usize, parts: &[String]) -> String {
 }
 
 impl<'b, 'm> Body<'b, 'm> {
-    pub fn new(module: &'b mut Module<'m>, site: Site) -> Self {
+    pub fn new(module: &'b mut Module<'m>, stage: EmitStage) -> Self {
         Self {
             module,
-            site,
+            stage,
             text: String::new(),
             operands: FxHashMap::default(),
             variables: 0,
@@ -74,7 +74,7 @@ impl<'b, 'm> Body<'b, 'm> {
     /// Writes what a node needs and has not been written, and gives its spelling.
     pub fn value(&mut self, root: NodeId) -> String {
         let nodes = &self.module.material.nodes;
-        let is_pixel = self.site == Site::Pixel;
+        let is_pixel = self.stage == EmitStage::Pixel;
         for id in nodes.reached([root], |node| !is_pixel || in_pixel_stage(node)) {
             if !self.operands.contains_key(&id) {
                 let operand = self.operand(id, &nodes[id]);
@@ -108,10 +108,10 @@ impl<'b, 'm> Body<'b, 'm> {
             Op::Input(read) => {
                 self.reads_viewport_uv |= **read == input::VIEWPORT_UV;
                 self.reads_facing |= **read == input::FACING;
-                let spelling = match self.site {
-                    Site::Pixel => None,
-                    Site::Vertex => read.vertex,
-                    Site::PreviousVertex => read.previous.or(read.vertex),
+                let spelling = match self.stage {
+                    EmitStage::Pixel => None,
+                    EmitStage::Vertex => read.vertex,
+                    EmitStage::PreviousVertex => read.previous.or(read.vertex),
                 };
                 return spelling.unwrap_or(read.hlsl).to_owned();
             }
@@ -123,7 +123,7 @@ impl<'b, 'm> Body<'b, 'm> {
                     mask[..node.width].iter().map(|component| ['x', 'y', 'z', 'w'][usize::from(*component)]).collect();
                 return format!("{}.{letters}", arguments[0]);
             }
-            Op::Interpolate if self.site != Site::Pixel => return arguments[0].clone(),
+            Op::Interpolate if self.stage != EmitStage::Pixel => return arguments[0].clone(),
             Op::Call { function, textures } => return self.call(*function, textures, arguments),
             Op::Interpolate => self.interpolate(id, node.width),
             Op::Join => construct(node.width, &arguments),
@@ -150,11 +150,14 @@ impl<'b, 'm> Body<'b, 'm> {
     fn interpolate(&mut self, id: NodeId, width: usize) -> String {
         let first: usize = self.interpolated.iter().map(|id| self.module.material.nodes[*id].width).sum();
         self.interpolated.push(id);
-        construct(width, &(first..first + width).map(|index| format!("PL_In.{}", carrier(index))).collect::<Vec<_>>())
+        construct(
+            width,
+            &(first..first + width).map(|index| format!("PL_In.{}", interpolator(index))).collect::<Vec<_>>(),
+        )
     }
 
     fn texture(&mut self, texture: &Texture) -> (String, bool) {
-        self.module.texture(texture, self.site == Site::PreviousVertex)
+        self.module.texture(texture, self.stage == EmitStage::PreviousVertex)
     }
 
     fn sample(
@@ -169,11 +172,11 @@ impl<'b, 'm> Body<'b, 'm> {
         let wraps = addressing == Addressing::Wrap || (addressing == Addressing::OfTexture && own_wraps);
         let sampler = format!("PL_{}{}", if linear { "Linear" } else { "Point" }, if wraps { "Wrap" } else { "Clamp" });
         let uv = &arguments[0];
-        match (mip, self.site) {
-            (Mip::Computed, Site::Pixel) => format!("{name}.Sample({sampler}, {uv})"),
-            (Mip::Bias, Site::Pixel) => format!("{name}.SampleBias({sampler}, {uv}, {})", arguments[1]),
+        match (mip, self.stage) {
+            (Mip::Computed, EmitStage::Pixel) => format!("{name}.Sample({sampler}, {uv})"),
+            (Mip::Bias, EmitStage::Pixel) => format!("{name}.SampleBias({sampler}, {uv}, {})", arguments[1]),
             (Mip::Level, _) => format!("{name}.SampleLevel({sampler}, {uv}, {})", arguments[1]),
-            (Mip::First, _) | (Mip::Computed | Mip::Bias, Site::Vertex | Site::PreviousVertex) => {
+            (Mip::First, _) | (Mip::Computed | Mip::Bias, EmitStage::Vertex | EmitStage::PreviousVertex) => {
                 format!("{name}.SampleLevel({sampler}, {uv}, 0.0)")
             }
         }

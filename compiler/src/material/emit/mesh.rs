@@ -10,7 +10,7 @@ use passlab_model::frame::BuiltIn;
 use passlab_model::shader::{Source, Stage};
 
 use super::Bindings;
-use super::expression::{Body, Site, carrier};
+use super::expression::{Body, EmitStage, interpolator};
 use super::module::{ENTRY, Module};
 use crate::material::Material;
 use crate::material::fields::Field;
@@ -72,16 +72,16 @@ struct Varyings {
 }
 
 impl Varyings {
-    fn carriers(&self, material: &Material) -> usize {
+    fn interpolators(&self, material: &Material) -> usize {
         self.interpolated.iter().map(|id| material.nodes[*id].width).sum::<usize>().div_ceil(4)
     }
 
     fn declaration(&self, material: &Material) -> String {
         let surface = SURFACE.iter().filter(|_| self.surface).map(|(ty, name)| format!("{ty} {name}"));
         let motion = ["float4 ClipNow", "float4 ClipBefore"].into_iter().filter(|_| self.motion).map(str::to_owned);
-        let carriers = (0..self.carriers(material)).map(|index| format!("float4 Carried{index}"));
+        let interpolators = (0..self.interpolators(material)).map(|index| format!("float4 Carried{index}"));
         let mut text = "struct PL_Varyings\n{\n    float4 SvPosition : SV_Position;\n".to_owned();
-        for (location, member) in surface.chain(motion).chain(carriers).enumerate() {
+        for (location, member) in surface.chain(motion).chain(interpolators).enumerate() {
             _ = writeln!(text, "    {member} : TEXCOORD{location};");
         }
         text + "};\n"
@@ -110,7 +110,7 @@ fn pixel_stage(mut module: Module, purpose: MeshPurpose, is_masked: bool) -> (Re
     let material = module.material;
     let scene_depth =
         (purpose == MeshPurpose::PassOutput).then(|| module.texture(&Texture::Scene(BuiltIn::SceneDepth), false).0);
-    let mut body = Body::new(&mut module, Site::Pixel);
+    let mut body = Body::new(&mut module, EmitStage::Pixel);
     let targets = targets(&mut body, material, purpose);
     let mask = is_masked.then(|| body.field(Field::OpacityMask));
     let mut parameters = "PL_Varyings PL_In".to_owned();
@@ -185,18 +185,18 @@ fn translucent(body: &mut Body, material: &Material) -> String {
 }
 
 /// A function that gives a vertex's final position. Every draw has the same one, so their depths agree.
-fn displacement(module: &mut Module, name: &str, site: Site) -> String {
+fn displacement(module: &mut Module, name: &str, stage: EmitStage) -> String {
     let offset = module.material.roots.offset;
-    let mut body = Body::new(module, site);
+    let mut body = Body::new(module, stage);
     let added = offset.map(|offset| format!(" + {}", body.value(offset))).unwrap_or_default();
     format!("float3 {name}(PL_Vertex PL_In)\n{{\n{}    return PL_In.Position{added};\n}}\n", body.text)
 }
 
 fn vertex_stage(mut module: Module, vertices: VertexKind, varyings: &Varyings) -> Request {
     let material = module.material;
-    let mut code = varyings.declaration(material) + &displacement(&mut module, "PL_Displace", Site::Vertex);
+    let mut code = varyings.declaration(material) + &displacement(&mut module, "PL_Displace", EmitStage::Vertex);
     if varyings.motion {
-        code += &displacement(&mut module, "PL_DisplaceBefore", Site::PreviousVertex);
+        code += &displacement(&mut module, "PL_DisplaceBefore", EmitStage::PreviousVertex);
     }
     let (skin_inputs, posed, posed_before) = match vertices {
         VertexKind::Rigid => (String::new(), "PL_Bind", "PL_Bind"),
@@ -211,7 +211,7 @@ fn vertex_stage(mut module: Module, vertices: VertexKind, varyings: &Varyings) -
         ),
     };
     let world = if varyings.motion { "PL_Draw.World" } else { "PL_Records[PL_Bind.Record].World" };
-    let mut body = Body::new(&mut module, Site::Vertex);
+    let mut body = Body::new(&mut module, EmitStage::Vertex);
     body.line(&format!("const PL_Vertex PL_In = PL_Place(PL_Bind, {posed}, {world}, PL_Translation());"));
     body.line("const float3 PL_Position = PL_Displace(PL_In);");
     body.line("PL_Varyings PL_Out = (PL_Varyings)0;");
@@ -225,14 +225,14 @@ fn vertex_stage(mut module: Module, vertices: VertexKind, varyings: &Varyings) -
         body.line("PL_Out.ClipNow = mul(float4(PL_Position, 1.0), PL_Mesh.UnjitteredToClip);");
         body.line("PL_Out.ClipBefore = PL_ClipBefore(PL_Position, PL_DisplaceBefore(PL_Before), PL_In.Record);");
     }
-    let mut carried = 0;
+    let mut packed = 0;
     for id in &varyings.interpolated {
         let (value, width) = (body.value(*id), material.nodes[*id].width);
         for component in 0..width {
             let pick = if width == 1 { "" } else { [".x", ".y", ".z", ".w"][component] };
-            body.line(&format!("PL_Out.{} = {value}{pick};", carrier(carried + component)));
+            body.line(&format!("PL_Out.{} = {value}{pick};", interpolator(packed + component)));
         }
-        carried += width;
+        packed += width;
     }
     _ = write!(
         code,

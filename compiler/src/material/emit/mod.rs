@@ -18,17 +18,17 @@ use super::graph::Texture;
 use super::report::Report;
 use super::{Material, PipelineSource, codes};
 use crate::shader::{Builder, Built, Request};
-use module::Bound;
+use module::TextureBinding;
 
 /// The requests that a material has written for its mesh draws, which a scene asks for at every compile.
 #[derive(Default)]
-pub(super) struct Memo(Mutex<FxHashMap<(MeshPurpose, VertexKind), Written>>);
+pub(super) struct RequestCache(Mutex<FxHashMap<(MeshPurpose, VertexKind), CachedRequests>>);
 
 /// A draw's requests, and the bindings that they were written for.
-type Written = (Bindings, Vec<Request>);
+type CachedRequests = (Bindings, Vec<Request>);
 
 /// What the textures are that only the rest of the project can tell. Any other of those kinds is black.
-type Bindings = Vec<(Texture, Bound)>;
+type Bindings = Vec<(Texture, TextureBinding)>;
 
 impl Material {
     fn bind_exports(&self, pipelines: &[PipelineSource]) -> Bindings {
@@ -37,7 +37,7 @@ impl Material {
             let source =
                 Source::Export { pipeline: export.pipeline.to_owned(), buffer: buffer.name.clone(), previous: false };
             let wraps = matches!(buffer.size, BufferSize::Fixed(_));
-            Some((export.texture.clone(), Bound { source, format: Some(buffer.format), wraps }))
+            Some((export.texture.clone(), TextureBinding { source, format: Some(buffer.format), wraps }))
         });
         bindings.collect()
     }
@@ -51,12 +51,12 @@ impl Material {
         builder: &mut Builder,
     ) -> Vec<Built> {
         let bindings = self.bind_exports(pipelines);
-        let mut memo = self.emitted.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if memo.get(&(purpose, vertices)).is_none_or(|(old, _)| *old != bindings) {
+        let mut cache = self.emitted.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if cache.get(&(purpose, vertices)).is_none_or(|(old, _)| *old != bindings) {
             let requests = mesh::requests(self, purpose, vertices, &bindings);
-            memo.insert((purpose, vertices), (bindings, requests));
+            cache.insert((purpose, vertices), (bindings, requests));
         }
-        let stages = memo[&(purpose, vertices)].1.iter().map(|request| {
+        let stages = cache[&(purpose, vertices)].1.iter().map(|request| {
             let may_read_scene =
                 request.stage == Stage::Pixel && matches!(purpose, MeshPurpose::Translucent | MeshPurpose::PassOutput);
             let built = builder.build(request);
@@ -98,7 +98,8 @@ impl Material {
     ) -> Result<ShaderId, Vec<Diagnostic>> {
         let mut bindings = self.bind_exports(pipelines);
         for (index, read) in (0..).zip(&pass.reads) {
-            let bound = Bound { source: Source::Input(index), format: pipeline.format_of(&read.buffer), wraps: false };
+            let bound =
+                TextureBinding { source: Source::Input(index), format: pipeline.format_of(&read.buffer), wraps: false };
             bindings.push((Texture::User(read.slot.as_str().into()), bound));
         }
         id_of(builder.build(&post_process::request(self, pass.injection, bindings)))

@@ -27,14 +27,14 @@ pub(super) fn is_in_node_library(operation: &Math) -> bool {
 
 /// What the renderer binds for a texture.
 #[derive(Clone, PartialEq)]
-pub(super) struct Bound {
+pub(super) struct TextureBinding {
     pub source: Source,
     pub format: Option<Format>,
     /// What its own sampler does.
     pub wraps: bool,
 }
 
-impl From<Source> for Bound {
+impl From<Source> for TextureBinding {
     fn from(source: Source) -> Self {
         Self { wraps: matches!(source, Source::MaterialTexture { .. }), source, format: None }
     }
@@ -42,7 +42,7 @@ impl From<Source> for Bound {
 
 pub(super) struct Module<'m> {
     pub material: &'m Material,
-    bindings: &'m [(Texture, Bound)],
+    bindings: &'m [(Texture, TextureBinding)],
     slots: Vec<Slot>,
     declarations: String,
     functions: BTreeSet<usize>,
@@ -50,7 +50,7 @@ pub(super) struct Module<'m> {
 }
 
 impl<'m> Module<'m> {
-    pub fn new(material: &'m Material, bindings: &'m [(Texture, Bound)]) -> Self {
+    pub fn new(material: &'m Material, bindings: &'m [(Texture, TextureBinding)]) -> Self {
         Self {
             material,
             bindings,
@@ -80,8 +80,8 @@ impl<'m> Module<'m> {
     /// A texture's name, and whether its own sampler wraps. `previous` asks for last frame's export.
     pub fn texture(&mut self, texture: &Texture, previous: bool) -> (String, bool) {
         let given = self.bindings.iter().find(|(key, _)| key == texture).map(|(_, bound)| bound.clone());
-        let Bound { mut source, format, wraps } = given.unwrap_or_else(|| {
-            Bound::from(match *texture {
+        let TextureBinding { mut source, format, wraps } = given.unwrap_or_else(|| {
+            TextureBinding::from(match *texture {
                 Texture::Parameter { index, srgb } => {
                     Source::MaterialTexture { parameter: self.block_index(index) as u32, srgb }
                 }

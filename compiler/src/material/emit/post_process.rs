@@ -8,7 +8,7 @@ use passlab_model::frame::{BuiltIn, Injection};
 use passlab_model::shader::{Source, Stage};
 
 use super::Bindings;
-use super::expression::{Body, Site};
+use super::expression::{Body, EmitStage};
 use super::module::{ENTRY, Module};
 use crate::material::Material;
 use crate::material::fields::Field;
@@ -37,7 +37,7 @@ fn chain_inputs(injection: Injection) -> impl Iterator<Item = (u8, Source)> {
 pub(super) fn request(material: &Material, injection: Injection, mut bindings: Bindings) -> Request {
     bindings.extend(chain_inputs(injection).map(|(slot, source)| (Texture::PostProcessInput(slot), source.into())));
     let mut module = Module::new(material, &bindings);
-    let mut body = Body::new(&mut module, Site::Pixel);
+    let mut body = Body::new(&mut module, EmitStage::Pixel);
     body.line("const float2 PL_ViewportUV = PL_Pixel.xy * PL_Pass.PL_PixelScale * PL_Pass.DP_OutputSize[0].zw;");
     let (color, alpha) = (body.field(Field::EmissiveColor), body.field(Field::Opacity));
     body.line(&format!("return float4({color}, {alpha});"));

@@ -3,7 +3,9 @@
 use std::f64::consts::TAU;
 
 use super::Outputs::{self, One};
-use super::{Argument, Call, Node, Open, any_width, choice, choices, flag, number, optional, pin, twinned, vector};
+use super::{
+    Argument, Call, Node, Open, any_width, choice, choices, flag, number, optional, pin, pin_with_default, vector,
+};
 use crate::material::codes;
 use crate::material::graph::math::{self, Math};
 use crate::material::graph::{Op, Term};
@@ -17,10 +19,10 @@ const A_AND_B: &[Argument] = &[pin("A", 0), pin("B", 0)];
 const WAVE: &[Argument] = &[pin("Input", 0), number("Period", 1.0)];
 
 const fn operands(a: f64, b: f64) -> [Argument; 4] {
-    [twinned("A", 0, "ConstA"), twinned("B", 0, "ConstB"), number("ConstA", a), number("ConstB", b)]
+    [pin_with_default("A", 0, "ConstA"), pin_with_default("B", 0, "ConstB"), number("ConstA", a), number("ConstB", b)]
 }
 
-const fn spelling(names: &'static str, arguments: &'static [Argument], math: &'static Math) -> Node {
+const fn math_node(names: &'static str, arguments: &'static [Argument], math: &'static Math) -> Node {
     Node::new(names, arguments, Outputs::Math(math), math.doc)
 }
 
@@ -47,11 +49,11 @@ pub(super) static NODES: &[Node] = &[
     Node::new("AppendVector", &[any_width("A", Open::Required), any_width("B", Open::Required)], One(0, append),
         "A's components, then B's."),
     Node::new("If",
-        &[pin("A", 1), twinned("B", 1, "ConstB"), pin("AGreaterThanB", 0), optional("AEqualsB", 0), pin("ALessThanB", 0),
+        &[pin("A", 1), pin_with_default("B", 1, "ConstB"), pin("AGreaterThanB", 0), optional("AEqualsB", 0), pin("ALessThanB", 0),
             number("ConstB", 0.0), number("EqualsThreshold", 1e-5)],
         One(0, three_way), "Picks a value by how A compares with B. Without AEqualsB, a tie counts as greater."),
     Node::new("StaticSwitch",
-        &[any_width("True A", Open::Required), any_width("False B", Open::Required), twinned("Value", 1, "DefaultValue"),
+        &[any_width("True A", Open::Required), any_width("False B", Open::Required), pin_with_default("Value", 1, "DefaultValue"),
             flag("DefaultValue", false)],
         One(0, static_switch), "Picks a value by a constant or a @static uniform, and drops the other."),
     platform_switch("QualitySwitch",
@@ -69,49 +71,49 @@ pub(super) static NODES: &[Node] = &[
     Node::new("Subtract", &operands(1.0, 1.0), Outputs::Math(&math::SUBTRACT), "A - B."),
     Node::new("Multiply", &operands(0.0, 1.0), Outputs::Math(&math::MULTIPLY), "A * B."),
     Node::new("Divide", &operands(1.0, 2.0), Outputs::Math(&math::DIVIDE), "A / B."),
-    spelling("Min", &operands(0.0, 1.0), &math::MIN),
-    spelling("Max", &operands(0.0, 1.0), &math::MAX),
-    spelling("LinearInterpolate Lerp",
-        &[twinned("A", 0, "ConstA"), twinned("B", 0, "ConstB"), twinned("Alpha", 0, "ConstAlpha"),
+    math_node("Min", &operands(0.0, 1.0), &math::MIN),
+    math_node("Max", &operands(0.0, 1.0), &math::MAX),
+    math_node("LinearInterpolate Lerp",
+        &[pin_with_default("A", 0, "ConstA"), pin_with_default("B", 0, "ConstB"), pin_with_default("Alpha", 0, "ConstAlpha"),
             number("ConstA", 0.0), number("ConstB", 1.0), number("ConstAlpha", 0.5)],
         &math::LERP),
-    spelling("Power", &[pin("Base", 0), twinned("Exponent", 0, "ConstExponent"), number("ConstExponent", 2.0)], &math::POW),
+    math_node("Power", &[pin("Base", 0), pin_with_default("Exponent", 0, "ConstExponent"), number("ConstExponent", 2.0)], &math::POW),
     Node::new("Clamp",
-        &[pin("Input", 0), twinned("Min", 0, "MinDefault"), twinned("Max", 0, "MaxDefault"),
+        &[pin("Input", 0), pin_with_default("Min", 0, "MinDefault"), pin_with_default("Max", 0, "MaxDefault"),
             choice::<ClampMode>("ClampMode"), number("MinDefault", 0.0), number("MaxDefault", 1.0)],
         One(0, clamp), "Holds a value between Min and Max, or on one side only."),
-    spelling("Step",
-        &[twinned("Y", 0, "ConstY"), twinned("X", 0, "ConstX"), number("ConstY", 0.0), number("ConstX", 1.0)], &math::STEP),
-    spelling("SmoothStep",
-        &[twinned("Min", 0, "ConstMin"), twinned("Max", 0, "ConstMax"), twinned("Value", 0, "ConstValue"),
+    math_node("Step",
+        &[pin_with_default("Y", 0, "ConstY"), pin_with_default("X", 0, "ConstX"), number("ConstY", 0.0), number("ConstX", 1.0)], &math::STEP),
+    math_node("SmoothStep",
+        &[pin_with_default("Min", 0, "ConstMin"), pin_with_default("Max", 0, "ConstMax"), pin_with_default("Value", 0, "ConstValue"),
             number("ConstMin", 0.0), number("ConstMax", 1.0), number("ConstValue", 0.0)],
         &math::SMOOTHSTEP),
-    spelling("Fmod", A_AND_B, &math::FMOD),
-    spelling("Abs", INPUT, &math::ABS),
-    spelling("Floor", INPUT, &math::FLOOR),
-    spelling("Ceil", INPUT, &math::CEIL),
-    spelling("Round", INPUT, &math::ROUND),
-    spelling("Truncate", INPUT, &math::TRUNC),
-    spelling("Frac", INPUT, &math::FRAC),
-    spelling("Sign", INPUT, &math::SIGN),
-    spelling("Saturate", INPUT, &math::SATURATE),
-    spelling("SquareRoot", INPUT, &math::SQRT),
-    spelling("DotProduct", A_AND_B, &math::DOT),
-    spelling("CrossProduct", &[pin("A", 3), pin("B", 3)], &math::CROSS),
-    spelling("Distance", A_AND_B, &math::DISTANCE),
-    spelling("Length", INPUT, &math::LENGTH),
-    spelling("Normalize", &[pin("VectorInput", 0)], &math::NORMALIZE),
-    spelling("DDX", &[pin("Value", 0)], &math::DDX),
-    spelling("DDY", &[pin("Value", 0)], &math::DDY),
-    spelling("Arcsine", INPUT, &math::ASIN),
-    spelling("Arccosine", INPUT, &math::ACOS),
-    spelling("Arctangent", INPUT, &math::ATAN),
-    spelling("Arctangent2", &[pin("Y", 0), pin("X", 0)], &math::ATAN2),
-    spelling("Exponential", INPUT, &math::EXP),
-    spelling("Exponential2", INPUT, &math::EXP2),
-    spelling("Logarithm", INPUT, &math::LOG),
-    spelling("Logarithm2", &[pin("X", 0)], &math::LOG2),
-    spelling("Logarithm10", &[pin("X", 0)], &math::LOG10),
+    math_node("Fmod", A_AND_B, &math::FMOD),
+    math_node("Abs", INPUT, &math::ABS),
+    math_node("Floor", INPUT, &math::FLOOR),
+    math_node("Ceil", INPUT, &math::CEIL),
+    math_node("Round", INPUT, &math::ROUND),
+    math_node("Truncate", INPUT, &math::TRUNC),
+    math_node("Frac", INPUT, &math::FRAC),
+    math_node("Sign", INPUT, &math::SIGN),
+    math_node("Saturate", INPUT, &math::SATURATE),
+    math_node("SquareRoot", INPUT, &math::SQRT),
+    math_node("DotProduct", A_AND_B, &math::DOT),
+    math_node("CrossProduct", &[pin("A", 3), pin("B", 3)], &math::CROSS),
+    math_node("Distance", A_AND_B, &math::DISTANCE),
+    math_node("Length", INPUT, &math::LENGTH),
+    math_node("Normalize", &[pin("VectorInput", 0)], &math::NORMALIZE),
+    math_node("DDX", &[pin("Value", 0)], &math::DDX),
+    math_node("DDY", &[pin("Value", 0)], &math::DDY),
+    math_node("Arcsine", INPUT, &math::ASIN),
+    math_node("Arccosine", INPUT, &math::ACOS),
+    math_node("Arctangent", INPUT, &math::ATAN),
+    math_node("Arctangent2", &[pin("Y", 0), pin("X", 0)], &math::ATAN2),
+    math_node("Exponential", INPUT, &math::EXP),
+    math_node("Exponential2", INPUT, &math::EXP2),
+    math_node("Logarithm", INPUT, &math::LOG),
+    math_node("Logarithm2", &[pin("X", 0)], &math::LOG2),
+    math_node("Logarithm10", &[pin("X", 0)], &math::LOG10),
 ];
 
 fn mask<'g>(call: &Call<'g>) -> Term<'g> {

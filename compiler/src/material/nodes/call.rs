@@ -67,7 +67,7 @@ impl<'g> Call<'g> {
     /// A pin or a numeric property, or its default.
     pub(super) fn get(&self, name: &str) -> Term<'g> {
         self.connected(name).unwrap_or_else(|| match self.argument(name).0 {
-            Kind::Pin(_, Open::Twin(twin)) => self.get(twin),
+            Kind::Pin(_, Open::Property(property)) => self.get(property),
             Kind::Pin(super::Width::UpTo(width), _) => self.graph.scalar(0.0).widen(width),
             Kind::Number(default) => self.graph.scalar(default),
             Kind::Vector(default) => self.graph.vector(default),

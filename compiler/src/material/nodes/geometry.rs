@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::Outputs::{Channels, Named, One};
 use super::space::Space;
-use super::{Argument, Call, Choice, Kind, Node, choice, choices, flag, number, optional, pin, twinned};
+use super::{Argument, Call, Choice, Kind, Node, choice, choices, flag, number, optional, pin, pin_with_default};
 use crate::material::graph::{Term, input, math};
 
 choices! {
@@ -69,7 +69,7 @@ pub(super) static NODES: &[Node] = &[
         &[pin("Input", 3), choice::<PointSpace>("Source TransformSourceType"), destination::<PointSpace>()],
         One(3, transform_point), "A point in another space. TranslatedWorld has the eye at its origin.").positional(1),
     Node::new("Fresnel",
-        &[twinned("ExponentIn", 1, "Exponent"), twinned("BaseReflectFractionIn", 1, "BaseReflectFraction"),
+        &[pin_with_default("ExponentIn", 1, "Exponent"), pin_with_default("BaseReflectFractionIn", 1, "BaseReflectFraction"),
             optional("Normal", 3), number("Exponent", 5.0), number("BaseReflectFraction", 0.04)],
         One(1, fresnel),
         "Rises from the base fraction where a world normal (by default the pixel's) faces the eye to 1 at the rim."),

@@ -168,7 +168,7 @@ pub(crate) enum Open {
     /// What the node's description says.
     Optional,
     /// This property.
-    Twin(&'static str),
+    Property(&'static str),
 }
 
 impl Argument {
@@ -221,8 +221,8 @@ const fn optional(names: &'static str, width: usize) -> Argument {
     Argument { names, kind: Kind::Pin(width_of(width), Open::Optional) }
 }
 
-const fn twinned(names: &'static str, width: usize, twin: &'static str) -> Argument {
-    Argument { names, kind: Kind::Pin(width_of(width), Open::Twin(twin)) }
+const fn pin_with_default(names: &'static str, width: usize, property: &'static str) -> Argument {
+    Argument { names, kind: Kind::Pin(width_of(width), Open::Property(property)) }
 }
 
 const fn any_width(names: &'static str, open: Open) -> Argument {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::Outputs::{Channels, One};
 use super::texture::{self, MipValueMode, SamplerSource};
-use super::{Argument, Call, Kind, Node, choice, choices, flag, number, optional, pin, twinned, vector, word};
+use super::{Argument, Call, Kind, Node, choice, choices, flag, number, optional, pin, pin_with_default, vector, word};
 use crate::material::graph::{Term, input, math};
 use crate::material::limits;
 
@@ -20,7 +20,7 @@ const SAMPLER_TYPES: &[&str] =
 pub(super) static NODES: &[Node] = &[
     Node::new("TextureSample",
         &[Argument { names: "TextureObject Tex", kind: Kind::Texture }, optional("Coordinates UV UVs", 3),
-            twinned("MipValue", 1, "ConstMipValue"), choice::<MipValueMode>("MipValueMode"),
+            pin_with_default("MipValue", 1, "ConstMipValue"), choice::<MipValueMode>("MipValueMode"),
             choice::<SamplerSource>("SamplerSource"), word("SamplerType", SAMPLER_TYPES),
             number("ConstCoordinate", 0.0), number("ConstMipValue", 0.0)],
         Channels(&["RGB", "R", "G", "B", "A", "RGBA"], texture::sample),
@@ -34,7 +34,7 @@ pub(super) static NODES: &[Node] = &[
             number("Speed", 0.25), number("ConstCoordinate", 0.0)],
         One(2, rotator), "Coordinates that turn about a centre, at Speed radians a second."),
     Node::new("BumpOffset",
-        &[optional("Coordinate", 2), pin("Height", 1), twinned("HeightRatioInput", 1, "HeightRatio"),
+        &[optional("Coordinate", 2), pin("Height", 1), pin_with_default("HeightRatioInput", 1, "HeightRatio"),
             number("HeightRatio", 0.05), number("ReferencePlane", 0.5), number("ConstCoordinate", 0.0)],
         One(2, |c| {
             let to_eye = c.tangent_space().direction_in_space(c.camera_vector()).xy();
@@ -53,7 +53,7 @@ pub(super) static NODES: &[Node] = &[
         One(0, vector_noise),
         "Three channels of noise. GradientALU adds the value after its gradient, VoronoiALU the distance after its nearest point. The pattern differs from Unreal's."),
     Node::new("SphereMask",
-        &[pin("A", 0), pin("B", 0), twinned("Radius", 1, "AttenuationRadius"), optional("Hardness", 1),
+        &[pin("A", 0), pin("B", 0), pin_with_default("Radius", 1, "AttenuationRadius"), optional("Hardness", 1),
             number("AttenuationRadius", 256.0), number("HardnessPercent", 100.0)],
         One(1, |c| {
             let hardness = c.connected("Hardness").unwrap_or_else(|| c.get("HardnessPercent") / 100.0);

@@ -6,7 +6,8 @@ use super::Outputs::{Channels, Named, One};
 use super::space::scene_depth;
 use super::texture::{SamplerSource, addressing};
 use super::{
-    Argument, Call, Node, Open, Outputs, any_width, choice, choices, flag, number, optional, text, twinned, vector,
+    Argument, Call, Node, Open, Outputs, any_width, choice, choices, flag, number, optional, pin_with_default, text,
+    vector,
 };
 use crate::material::codes;
 use crate::material::graph::{Mip, Op, Term, Texture, input, math};
@@ -61,7 +62,7 @@ pub(super) static VIEW_NODES: &[Node] = &[
         "The lit opaque scene behind a translucent surface: here, at a UV, or at an offset from here."),
     Node::new("PixelDepth", &[], One(1, |c| c.pixel_depth()), "This point's depth along the view axis, in centimetres."),
     Node::new("DepthFade",
-        &[twinned("InOpacity Opacity", 1, "OpacityDefault"), twinned("FadeDistance", 1, "FadeDistanceDefault"),
+        &[pin_with_default("InOpacity Opacity", 1, "OpacityDefault"), pin_with_default("FadeDistance", 1, "FadeDistanceDefault"),
             number("OpacityDefault", 1.0), number("FadeDistanceDefault", 100.0)],
         One(1, |c| {
             let gap = scene_depth(c.input(&input::VIEWPORT_UV)) - c.pixel_depth();
