@@ -9,7 +9,7 @@ use passlab_model::assets::{Image, Texels};
 
 use crate::{Result, ensure, error, limits};
 
-/// The format is told by the content. Values stay as stored: a material says whether they are sRGB.
+/// Detects the format from the content. Values stay as stored, because a material says whether they are sRGB.
 pub fn decode_image(bytes: &[u8]) -> Result<Image> {
     decode_counting(bytes, &mut 0)
 }

@@ -1,21 +1,21 @@
-//! What a file may ask for. A few bytes can claim gigabytes, so each is checked before the memory is taken.
+//! Limits on a file's contents. A few bytes can claim gigabytes, so each is checked before memory is allocated.
 
-/// What every WebGPU device takes.
+/// The largest side that every WebGPU device accepts.
 pub(crate) const IMAGE_SIDE: u32 = 8192;
-/// Over all the images of a model.
+/// The total for all the images of a model.
 pub(crate) const MODEL_PIXELS: usize = 8192 * 8192 + 4096 * 4096;
-/// Over a model's file and the files that it names.
+/// The total for a model's file and the files that it names.
 pub(crate) const MODEL_BYTES: usize = 256 << 20;
 pub(crate) const MODEL_JSON_BYTES: usize = 128 << 20;
 /// Three bytes of JSON can become hundreds in memory, so these are counted before it is parsed.
 pub(crate) const MODEL_JSON_OBJECTS: usize = 500_000;
 pub(crate) const MODEL_JSON_VALUES: usize = 4_000_000;
-/// Over all of a model's accessors, skins and animations.
+/// The total for a model's accessors, skins and animations.
 pub(crate) const MODEL_NUMBERS: usize = 32_000_000;
 pub(crate) const MODEL_VERTICES: usize = 2_000_000;
 pub(crate) const MODEL_TRIANGLES: usize = 4_000_000;
 pub(crate) const MODEL_PARTS: usize = 50_000;
 
 pub(crate) const ZIP_FILES: usize = 60_000;
-/// Unpacked.
+/// The total size of an archive's files once they are unpacked.
 pub(crate) const ZIP_BYTES: u64 = 256 << 20;

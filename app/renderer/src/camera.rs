@@ -9,7 +9,7 @@ const JITTER_SAMPLES: u32 = 8;
 /// Keeps the linear depth of the sky finite: 1e8 cm.
 const SKY_DEVICE_Z: f32 = 1e-8;
 
-/// Everything about one frame that the next one needs to know.
+/// The camera, sizes and times of one frame. The next frame measures its motion from them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct FrameState {
     pub camera: Camera,
@@ -23,7 +23,7 @@ pub(crate) struct FrameState {
 }
 
 impl FrameState {
-    /// Right, up and forward. A camera that looks straight up or down keeps +Y on its right.
+    /// Returns the right, up and forward axes. A camera that looks straight up or down keeps +Y on its right.
     fn axes(&self) -> [DVec3; 3] {
         let forward = (self.camera.target.as_dvec3() - self.camera.position.as_dvec3()).normalize_or(DVec3::X);
         let right = DVec3::Z.cross(forward).normalize_or(DVec3::Y);
@@ -35,7 +35,7 @@ impl FrameState {
         DMat4::from_cols(right, up, forward, DVec4::W).transpose()
     }
 
-    /// Reversed, with no far plane. `jitter` moves the picture, in screen-position units.
+    /// The projection has reversed depth and no far plane. `jitter` moves the picture, in screen-position units.
     fn clip_from_view(&self, jitter: Vec2) -> DMat4 {
         let zoom = 1.0 / (f64::from(self.camera.fov).to_radians() / 2.0).tan();
         let aspect = f64::from(self.output_size[0]) / f64::from(self.output_size[1]);

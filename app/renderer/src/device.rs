@@ -19,7 +19,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// Whether a render bundle can say that it only reads depth. If not, such passes are encoded in every frame.
+    /// Whether render bundles support read-only depth. If not, passes that need it are encoded in every frame.
     pub has_read_only_bundles: bool,
     errors: Arc<Mutex<Vec<String>>>,
 }
@@ -53,7 +53,7 @@ impl Gpu {
         Ok(Self { instance, adapter, device, queue, has_read_only_bundles: true, errors })
     }
 
-    /// What the device has complained of since the last call. A browser reports these some time after the draw.
+    /// Returns the device's errors since the last call. A browser reports them some time after the draw.
     pub fn take_errors(&self) -> Vec<String> {
         std::mem::take(&mut self.errors.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -78,7 +78,7 @@ fn with_largest_groups(adapter: &wgpu::Limits) -> wgpu::Limits {
     }
 }
 
-/// What a plan has to stay within. The default is what every WebGPU device has.
+/// The limits that a plan must stay within. The default is what every WebGPU device has.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeviceLimits {
     pub limits: wgpu::Limits,

@@ -18,13 +18,13 @@ use crate::world::{Primitive, World};
 #[derive(Default)]
 pub(crate) struct DrawList {
     pub world: Rc<World>,
-    /// Those with one look and one mesh are neighbours, and so are their records.
+    /// Items with the same material instance and mesh are adjacent, and so are their records.
     pub items: Vec<DrawItem>,
     pub record_count: u32,
     /// The pipeline and buffer of each export that a material of the scene reads.
     pub exports_read: BTreeSet<(String, String)>,
     pub warnings: BTreeSet<String>,
-    /// What is beyond the device.
+    /// Errors for the materials and meshes that exceed the device's limits.
     pub errors: BTreeSet<String>,
 }
 
@@ -32,7 +32,7 @@ pub(crate) struct DrawItem {
     /// An index into the world's primitives.
     pub primitive: usize,
     pub material: Rc<MaterialInstance>,
-    /// One for each instance.
+    /// The indices of its records, of which each instance has one.
     pub records: Range<u32>,
 }
 

@@ -14,7 +14,7 @@ use crate::GpuError;
 use crate::gpu::Texture;
 use crate::plan::{BufferId, Plan, StepId};
 
-/// The choices of one draw. None of them compiles anything or drops history.
+/// The options for one draw of a frame. Changing them neither compiles anything nor drops history.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DrawSettings {
     /// The path of the pipeline that runs at weight 1, beside the scene's activations, unless one of them names it.
@@ -49,7 +49,7 @@ pub enum DrawError {
     TooManyPixels { size: [u32; 2], limit: u64 },
 }
 
-/// A frame for the GPU. Its images and its feedback can be read once the draw has returned.
+/// A frame that was submitted. Its images and its feedback can be read once the draw has returned.
 pub struct Frame {
     pub plan: Arc<Plan>,
     /// `SceneColor` at the end of the frame: display values, at the output size.
@@ -73,7 +73,7 @@ pub struct Measurements {
     pub out_of_budget: Vec<StepId>,
 }
 
-/// A buffer's content on the GPU. It holds until the view that it came from is drawn again.
+/// A buffer's content on the GPU. It is valid until the view that it came from is drawn again.
 #[derive(Clone, Debug)]
 pub struct Image {
     pub(crate) texture: Rc<Texture>,

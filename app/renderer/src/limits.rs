@@ -1,6 +1,6 @@
 //! The renderer's own limits. The device's are in [`DeviceLimits`](crate::DeviceLimits).
 
-/// The declared buffers of all pipelines that run in one view, with their history and exports.
+/// The most memory for the declared buffers of all pipelines that run in one view, with their history and exports.
 pub(crate) const MAX_BUFFER_BYTES: u64 = 2 << 30;
 
 /// A view's built-in buffers take about 80 bytes a pixel.

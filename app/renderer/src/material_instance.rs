@@ -13,17 +13,17 @@ pub(crate) const WEIGHT_PARAMETER: &str = "DreamPassWeight";
 #[derive(Clone, Debug)]
 pub(crate) struct MaterialInstance {
     pub compiled: Arc<CompiledMaterial>,
-    /// One of each for each of the material's parameters.
+    /// `vectors` and `textures` each have one entry for every parameter of the material.
     pub vectors: Vec<Vec4>,
     pub textures: Vec<TextureValue>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum TextureValue {
-    /// Drawn white.
+    /// No image is assigned, so it is drawn white.
     Unset,
     Image(Arc<Image>),
-    /// Drawn mid grey, for this reason.
+    /// The image cannot be used for this reason, so it is drawn mid grey.
     Missing(String),
 }
 
@@ -108,7 +108,7 @@ impl MaterialInstance {
         })
     }
 
-    /// Equal for two looks that draw alike.
+    /// Returns a key that is equal for two instances that draw the same.
     pub fn identity(&self) -> Vec<usize> {
         let textures = self.textures.iter().map(|texture| match texture {
             TextureValue::Unset => 0,
@@ -120,7 +120,7 @@ impl MaterialInstance {
     }
 }
 
-/// A value as shaders get it: ints and bools are floats of the same value, and a texture has no lanes.
+/// Returns a value's components as shaders get them. Ints and bools become floats, and a texture has none.
 pub(crate) fn lanes(value: &Value) -> Vec<f32> {
     match value {
         Value::Float(components) => components.iter().map(|&component| component as f32).collect(),

@@ -17,7 +17,7 @@ use crate::view::FramePair;
 use crate::world::{Pose, World};
 use crate::{DeviceLimits, DrawError, DrawSettings, View};
 
-/// Two views are often drawn in turn, to compare them.
+/// A comparison draws two views alternately, and each has its own schedule.
 const SCHEDULES_KEPT: usize = 2;
 
 pub(crate) struct PreparedProject {
@@ -25,11 +25,11 @@ pub(crate) struct PreparedProject {
     pub draw_list: Rc<DrawList>,
     pub limits: DeviceLimits,
     images: ImageLibrary,
-    /// The latest first.
+    /// The cached schedules, with the latest first.
     schedules: Vec<(PlanKey, Rc<Schedule>)>,
 }
 
-/// One frame of one view.
+/// The camera and the pose of one frame of one view.
 pub(crate) struct FrameInputs {
     pub frames: FramePair,
     pub view: ViewUniforms,

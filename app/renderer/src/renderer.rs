@@ -1,4 +1,4 @@
-//! The renderer's front door.
+//! The renderer's public interface.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! What lasts from one frame to the next.
+//! A view, which holds the state that lasts from one frame to the next.
 
 use glam::Vec3;
 use passlab_model::scene::{Camera, Scene};
@@ -20,7 +20,7 @@ pub struct View {
     previous: Option<FrameState>,
     /// The current frame, if it has been drawn since the last cut.
     drawn: Option<FrameState>,
-    /// The camera was moved between two draws of the current frame.
+    /// Whether the camera was moved between two draws of the current frame.
     camera_edited: bool,
     pub(crate) memory: ViewMemory,
 }
@@ -30,9 +30,9 @@ pub struct View {
 pub(crate) struct FramePair {
     pub now: FrameState,
     pub previous: FrameState,
-    /// Nothing has moved, by definition.
+    /// Whether there is no previous frame, so that nothing counts as having moved.
     pub still: bool,
-    /// Last frame's picture does not line up with this one's.
+    /// Whether last frame's picture does not line up with this one's.
     pub cut: bool,
 }
 
@@ -110,7 +110,7 @@ impl View {
         self.camera = camera;
     }
 
-    /// The camera where it is now, with no velocity left.
+    /// Returns the camera at the current time, with its velocity applied to its position and then set to zero.
     pub fn camera(&self, scene: &Scene) -> Camera {
         let Camera { position, target, fov, velocity } = self.camera.unwrap_or(scene.camera);
         let moved = (velocity.as_dvec3() * self.time).as_vec3();
@@ -146,7 +146,7 @@ impl View {
             frame: self.frame,
             jitter: scene.view.jitter,
         };
-        // Looking around a paused frame is not motion: the camera then counts as having stood where it is.
+        // Moving the camera in a paused frame is not motion, so the previous frame is given the same camera.
         self.camera_edited |= self.drawn.replace(now).is_some_and(|drawn| drawn.camera != now.camera);
         match self.previous.filter(|previous| previous.render_size == now.render_size) {
             None => FramePair { now, previous: now, still: true, cut: true },

@@ -1,4 +1,4 @@
-//! What the pipeline around a pass can add to the faults of its HLSL.
+//! Improves the diagnostics of a pass's HLSL with what is known of its pipeline.
 
 use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
@@ -29,7 +29,7 @@ impl Setting<'_> {
         }
     }
 
-    /// The pipeline's own names do not reach HLSL, and each kind of body has its own.
+    /// Adds help for an unknown variable that is a name in the pipeline, or in another kind of pass.
     fn explain_unknown(&self, name: &str, diagnostic: &mut Diagnostic) {
         let (pass, pipeline) = (self.pass, self.pipeline);
         let is_compute = matches!(pass.kind, PassKind::Compute(_));
@@ -85,7 +85,7 @@ impl Setting<'_> {
             return;
         };
         if diagnostic.location.path == *self.path && block.span.touches(diagnostic.location.span.start) {
-            // After the other params, so that they keep their places in `DP_Params`.
+            // The statement goes after the other params, so that they keep their places in `DP_Params`.
             let last = self.pass.params.last().map_or(write.span, |param| param.span);
             let before = &self.text[..last.start as usize];
             let blanks = &before[before.trim_end().len()..];

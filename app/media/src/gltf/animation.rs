@@ -31,7 +31,7 @@ pub(super) fn clip(data: &mut Data, clip: &json::Animation, name: &str, hierarch
             animation::Property::Translation => Property::Translation,
             animation::Property::Rotation => Property::Rotation,
             animation::Property::Scale => Property::Scale,
-            // The mesh has the warning.
+            // The mesh already warns that morph targets are ignored.
             animation::Property::MorphTargetWeights => continue,
         };
         let sampler = clip

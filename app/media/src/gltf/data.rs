@@ -24,7 +24,7 @@ pub(super) struct Data<'a> {
     path: &'a str,
     read: &'a dyn Fn(&str) -> Option<Vec<u8>>,
     buffers: Vec<Cow<'a, [u8]>>,
-    /// Many primitives may share one.
+    /// The decoded accessors are cached, because many primitives may share one.
     accessors: BTreeMap<usize, Numbers>,
     bytes_taken: usize,
     numbers_taken: usize,
@@ -82,7 +82,7 @@ impl<'a> Data<'a> {
         Ok(data)
     }
 
-    /// A data URI, or a file of the project. Nothing else is ever asked for.
+    /// Reads a data URI or a file of the project. Any other URI is refused.
     pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>> {
         ensure!(
             self.bytes_taken <= limits::MODEL_BYTES,

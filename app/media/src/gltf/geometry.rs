@@ -57,7 +57,7 @@ impl Geometry {
         Ok((!indices.is_empty()).then(|| Mesh::new(vertices, influences, indices)))
     }
 
-    /// Three for each triangle, turned over to undo the mirror between the two spaces.
+    /// Returns three vertex indices for each triangle. Their winding is reversed, because our space mirrors glTF's.
     fn corners(&mut self, data: &mut Data, primitive: &Primitive, mode: Mode, vertices: usize) -> Result<Vec<u32>> {
         let indices = primitive.indices.map(|index| data.numbers(index, "indices", &[1])).transpose()?;
         let count = indices.as_ref().map_or(vertices, Numbers::len);
@@ -100,7 +100,7 @@ fn flatten(triangle: &mut [Vertex; 3]) {
     triangle.iter_mut().for_each(|vertex| vertex.normal = normal);
 }
 
-/// All have the same length.
+/// A primitive's vertex attributes, which all have the same length.
 struct Attributes {
     positions: Numbers,
     normals: Option<Numbers>,

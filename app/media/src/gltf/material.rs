@@ -17,7 +17,7 @@ use super::data::Data;
 use super::{get, known};
 use crate::{Result, error, images};
 
-/// Where what has been converted is in the model, by its index in the file.
+/// Maps the index of a material or an image in the file to its index in the model.
 #[derive(Default)]
 pub(super) struct Materials {
     materials: BTreeMap<Option<usize>, usize>,
@@ -143,7 +143,7 @@ fn set(material: &mut ModelMaterial, name: &str, components: &[f32]) {
     material.parameters.insert(name.to_owned(), Value::Float(components.iter().copied().map(f64::from).collect()));
 }
 
-/// Takes a specular-glossiness material for a dielectric, unless it also has metallic-roughness values with a map.
+/// Treats a specular-glossiness material as a dielectric, unless it also has metallic-roughness values with a map.
 fn as_metallic_roughness(source: &json::Material) -> Cow<'_, json::Material> {
     let glossy = source.extensions.as_ref().and_then(|all| all.pbr_specular_glossiness.as_ref());
     let Some(glossy) = glossy.filter(|_| source.pbr_metallic_roughness.base_color_texture.is_none()) else {

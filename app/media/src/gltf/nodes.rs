@@ -7,7 +7,7 @@ use passlab_model::assets::Node;
 use super::{direction, get, position, rotation};
 use crate::{Result, ensure, error};
 
-/// All but `order` are indexed as the file is.
+/// `order` lists the file's nodes with parents first. The other fields are indexed by a node's index in the file.
 pub(super) struct Hierarchy {
     order: Vec<usize>,
     places: Vec<usize>,
@@ -73,7 +73,7 @@ fn convert(node: &json::Node, parent: Option<usize>) -> Node {
             (node.scale.unwrap_or([1.0; 3]), node.rotation.unwrap_or_default().0, node.translation.unwrap_or_default())
         }
     };
-    // A matrix that flattens its node has no rotation to speak of.
+    // A matrix with a zero scale has no defined rotation, so it gets the identity.
     let rotation = Quat::from_vec4(Vec4::from(rotation(turn)).normalize_or(Vec4::W));
     Node { parent, translation: position(translation), rotation, scale: direction(scale) }
 }

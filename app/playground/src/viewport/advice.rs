@@ -1,4 +1,4 @@
-//! Says when something fails, or runs without being seen, and offers the remedy.
+//! Notifies the user when something fails or runs without being seen, and offers a fix.
 
 use leptos::prelude::*;
 use passlab_model::diagnostic::Severity;
@@ -120,7 +120,7 @@ fn sentence(clause: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-/// The object that a remedy is tried on: the selected one, or else a plain one near where the camera looks.
+/// Returns the object that a fix applies to: the selected one, or else a plain one near the camera's target.
 fn target_object(viewer: Viewer, scene: &Scene) -> Option<String> {
     let selected = viewer.selected.get().filter(|name| scene.objects.iter().any(|object| object.name == *name));
     let is_special = |object: &Object| {
@@ -179,7 +179,7 @@ fn edit_object(scene: &mut Scene, name: &str, change: &dyn Fn(&mut Object)) {
     }
 }
 
-/// Changes as little as makes a filter's clause select the object.
+/// Makes the smallest change to the object after which a filter's clause selects it.
 fn satisfy(object: &mut Object, terms: &[FilterTerm]) {
     for term in terms {
         match term {

@@ -74,7 +74,7 @@ impl Input {
         }
     }
 
-    /// A finger's reading stays, since it could not be seen under the finger.
+    /// After a touch the reading stays, since the finger hid it.
     pub fn leave(self, event: PointerEvent) {
         if event.pointer_type() == "mouse" {
             self.viewer.point_at(None);

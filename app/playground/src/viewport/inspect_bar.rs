@@ -108,8 +108,8 @@ fn Channels() -> impl IntoView {
     }
 }
 
-/// A click on a channel that is shown with others leaves it alone; on one that is alone, brings the colours back; on a
-/// hidden one, adds it. Alpha has no colour to be added as.
+/// Returns the channels to show after a click. A channel that is shown with others becomes the only one, a channel that
+/// is alone brings back RGB, and a hidden one is added. Alpha has no colour, so it is only shown alone.
 fn after_click(shown: [bool; 4], channel: usize) -> [bool; 4] {
     let alone = std::array::from_fn(|other| other == channel);
     match shown {
@@ -140,7 +140,7 @@ fn Range() -> impl IntoView {
     }
 }
 
-/// An end that is moved past the other takes it along.
+/// Sets one end of the range. If that passes the other end, the other moves too.
 fn with_end([low, high]: [f32; 2], end: usize, value: f32) -> [f32; 2] {
     let width = (high - low).max(value.abs() * 1e-3);
     match end {

@@ -79,7 +79,7 @@ fn line(side: Option<&'static str>, texel: Texel, shown: Shown) -> AnyView {
     let channel =
         |(name, value): (&'static str, f32)| view! { <span data-channel=name><i>{name}</i>" "{exact(value)}</span>" " };
     let stored = ["r", "g", "b", "a"].into_iter().zip(texel.stored).take(shown.channels.into());
-    // The camera's share of the motion is worked out, and stored nowhere.
+    // The camera's share of the motion is computed, so a comparison shows no stored values.
     let stored = stored.filter(|_| shown.kind != Kind::Motion || side.is_none());
     view! {
         <div>

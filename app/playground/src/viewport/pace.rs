@@ -13,7 +13,7 @@ const COMFORTABLE: f32 = 30.0;
 const SLOW_RUN: u32 = 3;
 const QUICK_RUN: u32 = 120;
 const LONGEST_REST: f32 = 1500.0;
-/// Longer than the gap between the keys of a word, in milliseconds.
+/// A pause of this many milliseconds is longer than the gap between the keys of a word.
 const TYPING_PAUSE: f32 = 300.0;
 
 #[derive(Debug, Default)]

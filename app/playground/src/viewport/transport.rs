@@ -94,7 +94,7 @@ fn Clock() -> impl IntoView {
     }
 }
 
-/// An input keeps to the hand that is on it, and not to frames that arrive late.
+/// Freezes an input's value while the user edits it, so that a frame which arrives late does not overwrite it.
 fn held_while<T: Clone + PartialEq + Send + Sync + 'static>(
     in_use: RwSignal<bool>,
     value: impl Fn() -> T + Send + Sync + 'static,

@@ -10,13 +10,13 @@ const HAZE_DISTANCE: f32 = 10_000.0;
 pub(super) struct Daylight {
     zenith: Vec3,
     horizon: Vec3,
-    /// Around the sun, and along the horizon below it.
+    /// The colour around the sun, and along the horizon below it.
     glow: Vec3,
     /// What a white surface reflects of the sky when it faces up.
     pub from_above: Vec3,
-    /// The same of the lit ground, when it faces down.
+    /// What a white surface reflects of the lit ground when it faces down.
     pub from_below: Vec3,
-    /// Per cm.
+    /// The haze's extinction coefficient, per cm.
     extinction: f32,
 }
 
@@ -35,7 +35,7 @@ impl Daylight {
         Self { zenith, horizon, glow, from_above, from_below, extinction }
     }
 
-    /// As `sky.wgsl` reads them.
+    /// Returns the values in the order that `sky.wgsl` reads them.
     pub fn params(&self) -> [Vec4; 5] {
         [self.zenith, self.horizon, self.glow, self.from_above, self.from_below]
             .map(|color| color.extend(self.extinction))

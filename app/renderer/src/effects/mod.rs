@@ -68,14 +68,14 @@ fn is_on(effect: Effect, context: &Context) -> bool {
     view.post_process && view.effects.contains(&effect)
 }
 
-/// The first of `params` that a shader sees is the target's size and its reciprocal; these follow it.
+/// The shader's first parameter is the target's size and its reciprocal. `params` follow it.
 fn draw(program: &'static Program, inputs: &[Input], target: Target, params: &[Vec4]) -> Draw {
     let [width, height] = target.size.map(|side| side as f32);
     let params = [&[vec4(width, height, width.recip(), height.recip())], params].concat();
     Draw { program, inputs: inputs.to_vec(), targets: vec![target], params }
 }
 
-/// From `SceneColor`, which is the first input, to `SceneColor`.
+/// Returns a draw that reads `SceneColor` as its first input, and writes `SceneColor`.
 fn filter(program: &'static Program, others: &[Input], size: [u32; 2], params: &[Vec4]) -> Draw {
     draw(program, &[&[BuiltIn::SceneColor.into()], others].concat(), Target::scene_color(size), params)
 }

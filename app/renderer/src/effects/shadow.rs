@@ -27,7 +27,7 @@ impl ShadowFrame {
         let toward_sun = context.scene.sun.direction;
         let right = toward_sun.cross(Vec3::Z).normalize_or(Vec3::Y);
         let sun_from_world = Mat3::from_cols(right, right.cross(toward_sun), toward_sun).transpose();
-        // A low sun sees the disc edge on, so the same texels can be finer that way.
+        // A low sun sees the disc edge on, so the map needs to cover less along that axis, and its texels are finer.
         let extent = radius * Vec3::new(1.0, (toward_sun.z.abs() + 0.35).min(1.0), DEPTH);
 
         let texel = 2.0 * extent / size as f32;
@@ -38,7 +38,7 @@ impl ShadowFrame {
         Self { clip_from_translated_world, size, extent }
     }
 
-    /// As `lighting.wgsl` reads them.
+    /// Returns the values in the order that `lighting.wgsl` reads them.
     pub fn params(&self, is_on: bool) -> [Vec4; 4] {
         let texel: Vec2 = 2.0 * self.extent.truncate() / self.size as f32;
         let [x, y, z] = [0, 1, 2].map(|row| self.clip_from_translated_world.row(row));

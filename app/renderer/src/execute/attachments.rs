@@ -1,4 +1,4 @@
-//! Splits a pass's writes into what WebGPU can draw at once.
+//! Splits a pass's writes into groups that WebGPU can draw in one render pass.
 
 use passlab_model::frame::Format;
 use passlab_model::pipeline::MAX_WRITES;
@@ -10,7 +10,7 @@ use crate::plan::work::Blending;
 
 /// Targets that one render pass can have.
 pub(super) struct TargetGroup {
-    /// By `@location`.
+    /// The buffers, indexed by `@location`.
     pub buffers: [Option<BufferId>; MAX_WRITES],
     pub size: [u32; 2],
     bytes: u32,
@@ -30,7 +30,7 @@ impl Executor<'_> {
         for (location, target) in targets.iter().enumerate() {
             let Some(id) = target else { continue };
             let TextureKind { backing, size, .. } = self.specs[id].kind();
-            // A stand-in for blending may take more bytes than its target, but never more than 8.
+            // A 16-bit copy for blending may take more bytes than its target, but never more than 8.
             let bytes = |group: &TargetGroup| formats::attachment_bytes(group.bytes, backing).max(group.bytes + 8);
             let fits =
                 |group: &TargetGroup| group.size == size && bytes(group) <= limit && !group.buffers.contains(target);
@@ -44,8 +44,8 @@ impl Executor<'_> {
         groups
     }
 
-    /// `draw` must begin one render pass on the targets that it is given. Where the device cannot blend 32-bit floats,
-    /// those are 16-bit stand-ins, filled before and copied back after.
+    /// `draw` must begin one render pass on the targets that it is given. If the device cannot blend 32-bit floats, it
+    /// is given 16-bit copies of such targets, which are copied back afterwards.
     pub(super) fn draw_on(&mut self, group: &TargetGroup, blending: Blending, draw: impl FnOnce(&mut Self, Targets)) {
         let blendable = |format: Format| format.is_filterable() || self.inputs.limits.blends_float32;
         let direct = group

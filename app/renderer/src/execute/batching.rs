@@ -1,4 +1,19 @@
-//! Turns a mesh job's draws into few draw calls. The result holds for as long as the schedule does.
+//! Batching turns a mesh job's draws into few draw calls. The result is reused for as long as the schedule is.
+//!
+//! Each instance of a primitive has a record, which holds its world matrix. The draw list puts primitives with the same
+//! material instance and mesh next to each other, and numbers their records in that order. A run of such draws is one
+//! batch, with one pipeline and one set of bind groups. Within a batch, draws whose records are consecutive merge into
+//! one instanced call.
+//!
+//! For example, take four crates with the records 0 to 3 and a ball with the record 4, and a pass that leaves out the
+//! third crate:
+//!
+//! ```text
+//! draws     crate 0..1, crate 1..2, crate 3..4, ball 4..5
+//! batches   crate: calls 0..2 and 3..4;  ball: call 4..5
+//! ```
+//!
+//! The velocity pass pushes two matrices with each draw, so its draws do not merge. It would make four calls.
 
 use std::rc::{Rc, Weak};
 
@@ -15,13 +30,13 @@ use crate::world::PrimitiveId;
 /// The batches of one render pass, and what each frame must supply them with.
 pub(super) struct Batching {
     pub batches: Rc<Vec<Batch>>,
-    /// The module of each bind group, and a draw with its look if the module uses that.
+    /// For each bind group: its module and, if that reads a material, the index of a draw that has the material.
     pub groups: Vec<(Rc<Module>, Option<usize>)>,
-    /// Whose each range is, and the range while it is blank.
+    /// For each call with a push range: its primitive, and the range filled with zeros.
     pub ranges: Vec<(PrimitiveId, PushRange)>,
 }
 
-/// Those of a view's last schedule, in the order of its render passes.
+/// The batches of a view's last schedule, in the order of its render passes.
 #[derive(Default)]
 pub(super) struct Batchings {
     schedule: Weak<Schedule>,
@@ -39,7 +54,7 @@ impl Batchings {
 }
 
 impl Executor<'_> {
-    /// For the draw's next render pass of meshes.
+    /// Returns the batches of the frame's next mesh render pass, and builds them on first use.
     pub(super) fn batching(&mut self, job: &MeshJob, state: RenderState) -> Rc<Batching> {
         let index = self.memory.batchings.next;
         if index == self.memory.batchings.all.len() {

@@ -1,4 +1,4 @@
-//! Finds what each resource of a compiled shader stands for.
+//! Finds the GPU object for each resource of a compiled shader.
 
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use crate::material_instance::{MaterialInstance, TextureValue};
 use crate::plan::BufferId;
 use crate::plan::work::{BEFORE_TONEMAP, Read};
 
-/// What differs from one draw or dispatch to the next.
+/// The resources that differ from one draw or dispatch to the next.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bindings<'b> {
     /// `PassUniforms` or `MeshUniforms`.

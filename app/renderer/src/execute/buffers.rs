@@ -31,7 +31,7 @@ impl Executor<'_> {
         }
     }
 
-    /// A texture for the rest of the draw, with any content.
+    /// Takes a texture from the pool, until it is released or the frame is drawn. Its content is undefined.
     pub(super) fn acquire(&mut self, kind: TextureKind) -> Rc<Texture> {
         self.memory.textures.take(kind, || self.recorder.resources.device.texture(kind))
     }
@@ -52,7 +52,7 @@ impl Executor<'_> {
         texture
     }
 
-    /// Forgets what the buffer holds.
+    /// Gives the buffer a new format and size, and drops its content.
     pub(super) fn define(&mut self, id: &BufferId, spec: BufferSpec) {
         let old = self.specs.insert(id.clone(), spec);
         if let Some(texture) = self.contents.remove(id).filter(|_| old.is_some_and(|old| !old.history)) {
@@ -60,7 +60,7 @@ impl Executor<'_> {
         }
     }
 
-    /// The buffer as a target. At its first use, the pass that this is for must apply the clear.
+    /// Returns the buffer as a render target. At its first use, the caller's render pass must apply the clear.
     pub(super) fn attach(&mut self, id: &BufferId) -> Attachment {
         if let Some(texture) = self.contents.get(id) {
             return Attachment::kept(texture);
@@ -79,7 +79,7 @@ impl Executor<'_> {
         Attachment { texture, clear: Some(spec.clear) }
     }
 
-    /// What the buffer holds at this moment.
+    /// Returns the buffer's current content, and clears it first if this is its first use.
     pub(super) fn content(&mut self, id: &BufferId) -> Rc<Texture> {
         let Attachment { texture, clear } = self.attach(id);
         if let Some(value) = clear {
@@ -88,7 +88,7 @@ impl Executor<'_> {
         texture
     }
 
-    /// What the current step sees of a buffer.
+    /// Returns the texture that the current step reads for a buffer.
     pub(super) fn read(&mut self, Read { buffer, previous }: &Read) -> Rc<Texture> {
         if *previous {
             self.previous(buffer, false)
@@ -101,7 +101,8 @@ impl Executor<'_> {
         }
     }
 
-    /// Where there is no history it is four zeros, which a format with no alpha could not hold.
+    /// Returns last frame's content. Without history that is an RGBA texture of zeros, because a format with no alpha
+    /// would read 1 there.
     pub(super) fn previous(&mut self, id: &BufferId, dropped: bool) -> Rc<Texture> {
         let Some(&BufferSpec { format, size, .. }) = self.specs.get(id) else {
             return self.recorder.resources.black.clone();
@@ -113,20 +114,21 @@ impl Executor<'_> {
         .unwrap_or_else(|| self.filled(TextureKind::new(Format::Rgba8, size), [0.0; 4]))
     }
 
-    /// A history buffer that nothing wrote still has a content to leave for the next frame: its `Clear` value.
+    /// Clears each history buffer that nothing wrote, so that the next frame reads its `Clear` value.
     pub(super) fn complete_histories(&mut self) {
         let ids: Vec<_> = self.specs.iter().filter(|(_, spec)| spec.history).map(|(id, _)| id.clone()).collect();
         ids.iter().for_each(|id| drop(self.content(id)));
     }
 
-    /// Call it before writing a buffer: if the step also reads it, it goes on reading what was there before.
+    /// Call this before writing a buffer. If the step also reads the buffer, it keeps reading the old content.
     pub(super) fn snapshot_if_read(&mut self, id: &BufferId, overwritten: bool) {
         if self.step.reads.iter().any(|read| read.buffer == *id && !read.previous) {
             self.snapshot(id, overwritten);
         }
     }
 
-    /// A buffer that is about to be `overwritten` in full can give up its texture, which saves the copy.
+    /// Keeps the buffer's content for the step's reads. If the buffer is about to be `overwritten` in full, the
+    /// snapshot takes its texture and no copy is made.
     pub(super) fn snapshot(&mut self, id: &BufferId, overwritten: bool) {
         if !self.exists(id) || self.snapshots.iter().any(|(taken, _)| taken == id) {
             return;

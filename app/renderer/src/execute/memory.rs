@@ -1,5 +1,7 @@
-//! What a view keeps on the GPU. A draw only ever writes what belongs to the current frame; `end_frame` turns that
-//! into the past. That is what lets a frame be drawn again.
+//! The GPU resources that a view keeps between frames.
+//!
+//! Drawing writes only the current frame's textures, and `end_frame` makes those the previous frame's. That is why a
+//! frame can be drawn again.
 
 use std::rc::{Rc, Weak};
 
@@ -16,7 +18,7 @@ pub(crate) struct ViewMemory {
     pub transform: TransformFeature,
     pub motion: MotionVectorFeature,
     pub(super) textures: Pool<TextureKind, Texture>,
-    /// By size.
+    /// These are pooled by their size in bytes.
     pub(super) output_buffers: Pool<u64, Buffer>,
     pub(super) range_buffers: Pool<usize, Buffer>,
     pub(super) histories: FxHashMap<BufferId, History>,
@@ -24,12 +26,12 @@ pub(crate) struct ViewMemory {
     pub(super) batchings: Batchings,
     pub(super) bundles: Bundles,
     pub(super) records: Option<Rc<Buffer>>,
-    /// This frame's and last frame's.
+    /// The joint matrices of this frame and of the last.
     pub(super) palettes: [Option<Rc<Buffer>>; 2],
     /// Counts the frames that were drawn and ended.
     pub(super) frame: u64,
     drawn: bool,
-    /// What the last draw was of, to tell when there has been an edit.
+    /// The draw list that was drawn last. A different one means that the project was edited.
     draw_list: Weak<DrawList>,
 }
 
@@ -37,7 +39,7 @@ pub(crate) struct ViewMemory {
 pub(super) struct History {
     pub previous: Option<Rc<Texture>>,
     current: Option<Rc<Texture>>,
-    /// The last draw wrote `current`.
+    /// Whether the last draw wrote `current`.
     written: bool,
 }
 
@@ -54,15 +56,15 @@ impl History {
 /// The copies of one exported buffer. Where one is absent, readers get the buffer's `Clear` value.
 #[derive(Default)]
 pub(super) struct Exported {
-    /// Its pipeline ran in the last draw.
+    /// Whether its pipeline ran in the last draw.
     pub running: bool,
-    /// As the frame began.
+    /// The copy that was current when the frame began.
     at_frame_start: Option<Rc<Texture>>,
     published: Option<Rc<Texture>>,
-    /// As the depth prepass began, in this frame and in the last.
+    /// The copies that were current when the depth prepass began, in this frame and in the last.
     pub at_prepass: Option<Rc<Texture>>,
     pub at_last_prepass: Option<Rc<Texture>>,
-    /// All of those, and any that is free.
+    /// Owns the textures above, and any spare ones.
     ring: Vec<Rc<Texture>>,
 }
 
@@ -71,7 +73,7 @@ impl Exported {
         self.published.clone().or_else(|| self.at_frame_start.clone()).filter(|_| self.running)
     }
 
-    /// The texture to copy the buffer into.
+    /// Returns the texture to copy the buffer into.
     pub fn publish(&mut self, device: &Device, kind: TextureKind) -> Rc<Texture> {
         let free = |texture: &Rc<Texture>| Rc::strong_count(texture) == 1;
         self.ring.retain(|texture| !free(texture) || texture.kind == kind);

@@ -76,7 +76,7 @@ impl Executor<'_> {
         }
     }
 
-    /// Every group must meet the depth that the pass began with, so only the `last` one writes the real buffer.
+    /// Every group must test against the depth that the pass began with, so only the `last` one writes the real buffer.
     fn mesh_group(&mut self, job: &MeshJob, group: &TargetGroup, last: bool) {
         let state = |compare, write| DepthState { compare, write };
         let mut stand_in = None;

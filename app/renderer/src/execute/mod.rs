@@ -30,7 +30,7 @@ use crate::view::FramePair;
 use crate::world::Pose;
 use crate::{DeviceLimits, DrawSettings, Frame, Image};
 
-/// What is being drawn.
+/// The read-only inputs of one draw of a frame.
 #[derive(Clone, Copy)]
 struct DrawInputs<'a> {
     project: &'a CompiledProject,
@@ -50,18 +50,18 @@ struct Executor<'a> {
     exports: &'a [Export],
     sunlight: &'a Sunlight,
     geometry: meshes::Geometry,
-    /// `View` at `BeginView`, and after it.
+    /// The `View` block at `BeginView`, and the one for every later point.
     views: [Slice; 2],
     step: &'a Step,
     /// The buffers that have been used in this frame.
     contents: FxHashMap<BufferId, Rc<Texture>>,
-    /// The built-in buffers that the frame has reached.
+    /// The built-in buffers whose stages the frame has passed so far.
     existing: Vec<BuiltIn>,
-    /// What the current step reads in place of the buffers that it also writes.
+    /// Copies of the buffers that the current step both reads and writes.
     snapshots: Vec<(BufferId, Rc<Texture>)>,
-    /// One texel of each export's `Clear` value.
+    /// A texel of the `Clear` value for each export that was read before it was published.
     unpublished: FxHashMap<BufferId, Rc<Texture>>,
-    /// Material parameters that have been uploaded, by look and size.
+    /// The material parameters that have been uploaded, by material instance and block size.
     parameters: FxHashMap<(*const MaterialInstance, u32), Slice>,
 }
 
@@ -127,7 +127,7 @@ impl<'a> Executor<'a> {
         if step.id == StepId::Stage(Stage::DepthPrepass) {
             self.memory.exports.values_mut().for_each(|export| export.at_prepass = export.latest());
         }
-        // A browser would decode every label in every frame.
+        // Labels are left out in a browser, which would decode each of them in every frame.
         if !ops.is_empty() && cfg!(not(target_family = "wasm")) {
             self.recorder.label = Some(step.id.to_string());
         }

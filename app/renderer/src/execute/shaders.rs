@@ -44,7 +44,8 @@ impl Executor<'_> {
         }
     }
 
-    /// WebGPU forbids two outputs on one texture. A pass that has such runs once for each, with the others on copies.
+    /// WebGPU forbids two outputs on one texture. A pass that writes a buffer twice therefore runs once for each of
+    /// those outputs, with the others bound to copies.
     fn compute(&mut self, job: &ShaderJob, module: &Module, bindings: Bindings, groups: [u32; 3]) {
         job.writes.iter().for_each(|id| self.snapshot_if_read(id, false));
         let block = self.recorder.resources.uniform(&self.pass_uniforms(job));

@@ -1,4 +1,4 @@
-//! Where each primitive was last frame. The view's matrices only know how the camera moved.
+//! Remembers where each primitive was in the last frame, because the view's matrices hold only the camera's motion.
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -22,9 +22,9 @@ pub struct MotionVectorFeature {
     pub stages: ShaderStages,
     /// Where the world matrix goes in the range.
     pub offset: usize,
-    /// Where last frame's goes.
+    /// Where last frame's matrix goes in the range.
     pub previous_offset: usize,
-    /// The frame that `current` is of.
+    /// The number of the frame that `current` was recorded in.
     frame: Option<u64>,
     current: RecordedFrame,
     previous: RecordedFrame,
@@ -34,7 +34,7 @@ pub struct MotionVectorFeature {
 /// One frame's matrices, by slot.
 #[derive(Default)]
 struct RecordedFrame {
-    /// Whose matrix it is, and where its joints are in `palette`.
+    /// The primitive in each slot, and where its joints are in `palette`.
     owners: Vec<Option<(PrimitiveId, Range<usize>)>>,
     worlds: Vec<Mat4>,
     palette: Vec<Mat4>,
@@ -80,7 +80,7 @@ impl MotionVectorFeature {
         &self.previous.worlds
     }
 
-    /// Last frame's joints, in the places that this frame's have.
+    /// Returns last frame's joint matrices, at the same indices as this frame's.
     pub fn previous_palette(&self) -> &[Mat4] {
         &self.previous_palette
     }
@@ -121,7 +121,7 @@ impl MotionVectorFeature {
             Some((id, joints)) if *id == placement.id && joints.len() == placement.joints.len() => {
                 self.previous_palette[placement.joints.clone()].copy_from_slice(&self.previous.palette[joints.clone()]);
             }
-            // Any other matrix would make the whole silhouette seem to have come from somewhere.
+            // A primitive without history takes its current matrix. Any other would give all its pixels a false motion.
             _ => (self.previous.owners[slot], self.previous.worlds[slot]) = (None, placement.world),
         }
     }

@@ -4,8 +4,8 @@ use glam::Mat4;
 use passlab_model::abi::DrawRange;
 use wgpu::ShaderStages;
 
-/// What other APIs call push constants. Core WebGPU has none, so it reaches the shader as a uniform block at a
-/// dynamic offset.
+/// Per-draw data, which other APIs call push constants. Core WebGPU has none, so it reaches the shader as a uniform
+/// block at a dynamic offset.
 #[derive(Clone, Debug)]
 pub struct PushRange {
     stages: ShaderStages,

@@ -14,7 +14,7 @@ use crate::world::PrimitiveId;
 /// Uploading this many unchanged records costs less than one more upload.
 const UPLOAD_GAP: usize = 32;
 
-/// Where one primitive is.
+/// One primitive's transform in this frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
     pub id: PrimitiveId,
@@ -23,7 +23,7 @@ pub struct Placement {
     pub joints: Range<usize>,
 }
 
-/// What one extraction found.
+/// The transforms of all primitives that exist in one frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transforms {
     /// A primitive keeps its slot for as long as it exists. After that another may take it.
@@ -37,7 +37,7 @@ pub struct TransformFeature {
     transforms: Rc<Transforms>,
     slots: FxHashMap<PrimitiveId, usize>,
     records: Vec<PrimitiveRecord>,
-    /// What the records are laid out for.
+    /// The draw list that decided the order of the records.
     draw_list: Weak<DrawList>,
 }
 

@@ -21,14 +21,14 @@ pub(crate) struct MeshBuffers {
 }
 
 struct Uploaded {
-    /// Keeps the address from being reused.
+    /// Keeps the image's address, which is the key, from being reused.
     image: Weak<Image>,
     texture: Rc<Texture>,
 }
 
 pub(crate) struct Content {
     meshes: FxHashMap<u64, Rc<MeshBuffers>>,
-    /// By address and sRGB.
+    /// Keyed by the image's address, and by whether it is read as sRGB.
     images: FxHashMap<(*const Image, bool), Uploaded>,
     record_indices: Option<Rc<Buffer>>,
     white: Arc<Image>,
@@ -60,7 +60,7 @@ impl Content {
         self.meshes.entry(mesh.id).or_insert_with(|| Rc::new(make())).clone()
     }
 
-    /// The numbers from 0, as a vertex buffer that tells each instance its record.
+    /// Returns a vertex buffer of the numbers from 0 up, from which each instance reads the index of its record.
     pub fn record_indices(&mut self, device: &Device, count: u32) -> Rc<Buffer> {
         let bytes = count as usize * size_of::<u32>();
         let (buffer, new) = device.reserve(&mut self.record_indices, "Record indices", bytes, BufferUsages::VERTEX);

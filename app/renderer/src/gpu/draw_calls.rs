@@ -1,7 +1,7 @@
 //! The draw calls of one render pass.
 //!
-//! In a browser each call crosses into JavaScript. So none repeats what is already set, and a list that is the same as
-//! in the last frame is replayed from a bundle.
+//! In a browser each call crosses into JavaScript. So state that is already set is not set again, and calls that are
+//! the same as in the last frame are replayed from a render bundle.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use wgpu::util::RenderEncoder;
 use super::{Buffer, Counted, Device, MeshBuffers, Recorder, Targets, formats};
 use crate::plan::work::Blending;
 
-/// Fewer are not worth a bundle.
+/// A bundle of fewer batches is not worth making.
 const MIN_BUNDLED_BATCHES: usize = 8;
 
 #[derive(PartialEq)]
@@ -25,14 +25,14 @@ pub(crate) struct DrawCalls {
 #[derive(PartialEq, Eq)]
 pub(crate) struct Batch {
     pub pipeline: wgpu::RenderPipeline,
-    /// Each stage's, as an index into the list's, and whether it takes the range's offset.
+    /// For each stage: its bind group as an index into `DrawCalls::groups`, and whether that takes the range's offset.
     pub groups: [Option<(usize, bool)>; 2],
     pub mesh: Rc<MeshBuffers>,
-    /// The records of each, and the offset of its range.
+    /// For each call: its records, and the offset of its push range.
     pub calls: Vec<(Range<u32>, u32)>,
 }
 
-/// The lists of a view's last draw and of this one.
+/// The draw calls of a view's last draw and of the current one, with their bundles.
 #[derive(Default)]
 pub(crate) struct Bundles {
     last: Vec<Kept>,
@@ -46,7 +46,7 @@ impl Bundles {
         self.last = std::mem::take(&mut self.current);
     }
 
-    /// `Some` if the last draw had this list, with its bundle if it has one yet.
+    /// Returns `Some` if the last draw made the same calls. The inner value is their bundle, if they have one yet.
     fn take(&mut self, list: &DrawCalls) -> Option<Option<Counted<wgpu::RenderBundle>>> {
         let index = self.last.iter().position(|(last, _)| last == list)?;
         Some(self.last.swap_remove(index).1)

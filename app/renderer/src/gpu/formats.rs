@@ -23,18 +23,19 @@ pub(crate) fn texel_bytes(format: TextureFormat) -> u32 {
     format.block_copy_size(None).expect("every backing format has one aspect")
 }
 
-/// What a pixel's colour attachments take once `format` is added to `taken` bytes of others, as WebGPU counts.
+/// Returns the bytes that a pixel's colour attachments take, as WebGPU counts them, once `format` is added to `taken`.
 pub(crate) fn attachment_bytes(taken: u32, format: TextureFormat) -> u32 {
     taken.next_multiple_of(format.target_component_alignment().unwrap_or(1))
         + format.target_pixel_byte_cost().unwrap_or(0)
 }
 
-/// A size, then a `float4` for each texel.
+/// The buffer holds a `uint4` with the size, and then a `float4` for each texel.
 pub(crate) fn output_buffer_bytes([width, height]: [u32; 2]) -> u64 {
     16 * (1 + u64::from(width) * u64::from(height))
 }
 
-/// Only these are ever drawn to, so the others of a widened texture keep the values that HLSL reads for them.
+/// Returns the format's own channels. Only those are drawn to, so the extra channels of a widened texture keep the
+/// values that HLSL expects to read there.
 pub(crate) fn channel_mask(format: Format) -> wgpu::ColorWrites {
     wgpu::ColorWrites::from_bits_truncate((1 << format.channels()) - 1)
 }
@@ -45,7 +46,7 @@ pub(crate) fn narrowed<T: Copy + From<u8>>(value: [T; 4], format: Format) -> [T;
     std::array::from_fn(|channel| if channel < channels { value[channel] } else { T::from(u8::from(channel == 3)) })
 }
 
-/// Colour targets without the empty places at the end, which a pass, its pipelines and its bundles must agree on.
+/// Drops the empty targets at the end. A pass, its pipelines and its bundles must agree on the number of targets.
 pub(crate) fn up_to_last<T>(targets: &[Option<T>]) -> &[Option<T>] {
     &targets[..targets.iter().rposition(Option::is_some).map_or(0, |last| last + 1)]
 }

@@ -80,7 +80,7 @@ impl Groups {
         group
     }
 
-    /// Drops the groups that have lost a part, or have long gone unused.
+    /// Drops the groups that bind an object which no longer exists, and those that have long gone unused.
     pub fn end_draw(&mut self, device: &Device) {
         let dropped = || device.counters().objects_created - device.counters().objects_alive;
         self.draws += 1;

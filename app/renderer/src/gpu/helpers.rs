@@ -1,4 +1,5 @@
-//! The renderer's own shaders: the frame of an effect's program, and the small ones that stand in for what WebGPU lacks.
+//! The renderer's own shaders: the declarations around an effect's program, and small ones that emulate what WebGPU
+//! lacks.
 
 use std::fmt::Write;
 use std::rc::Rc;
@@ -23,7 +24,7 @@ pub(crate) static STAMP: Program = Program {
     inputs: &["mask", "custom_depth", "scene_depth"],
 };
 
-/// Its resources are numbered in order. Their sources mean nothing: whoever draws with it binds them.
+/// The resources are numbered in order. Their sources are placeholders, because the caller binds them itself.
 fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
     let resource = |(binding, &layout)| Resource { binding, source: Source::Black, layout };
     Shader {
@@ -35,7 +36,7 @@ fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
         workgroup_size: [1; 3],
         workgroup_bytes: 0,
         targets: u8::MAX,
-        // Any of them may: `stamp.wgsl` does.
+        // `stamp.wgsl` discards, and assuming so is safe for the others.
         discards: true,
     }
 }

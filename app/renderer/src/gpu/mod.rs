@@ -38,7 +38,7 @@ pub(crate) struct Resources {
     pub groups: Groups,
     pub content: Content,
     pub profiler: Profiler,
-    /// Blocks that keep their place from frame to frame, and with it their bind groups.
+    /// Uniform blocks get the same offsets in every frame, so their bind groups can be reused.
     pub uniforms: Arena,
     pub black: Rc<Texture>,
     samplers: [[Rc<Counted<wgpu::Sampler>>; 2]; 2],

@@ -16,7 +16,7 @@ pub(crate) struct Device {
     counters: Rc<Cell<Counters>>,
 }
 
-/// Stands for one GPU object for as long as that exists.
+/// Identifies one GPU object, and counts it as alive until it is dropped.
 #[derive(Debug)]
 pub(crate) struct ObjectToken {
     pub id: u64,
@@ -45,7 +45,7 @@ impl<T> Deref for Counted<T> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TextureKind {
-    /// What it behaves as.
+    /// The format that shaders see. `backing` may have more channels.
     pub format: Format,
     pub backing: wgpu::TextureFormat,
     pub size: [u32; 2],
@@ -68,8 +68,8 @@ impl TextureKind {
     }
 }
 
-/// A browser frees textures and buffers only when it next collects garbage, so these two destroy theirs when dropped.
-/// Whoever records a use must keep them until that is submitted.
+/// A browser frees textures and buffers only when it next collects garbage, so `Texture` and `Buffer` destroy theirs
+/// when dropped. Code that records a use of one must keep it until the commands are submitted.
 #[derive(Debug)]
 pub(crate) struct Texture {
     pub raw: Counted<wgpu::Texture>,
@@ -149,7 +149,7 @@ impl Device {
         }
     }
 
-    /// It starts as zeros.
+    /// Creates a texture filled with zeros.
     pub fn texture(&self, kind: TextureKind) -> Rc<Texture> {
         let mut usage = TextureUsages::RENDER_ATTACHMENT
             | TextureUsages::TEXTURE_BINDING
@@ -176,7 +176,7 @@ impl Device {
         Rc::new(Buffer { raw: self.counted(self.create_buffer(&descriptor)) })
     }
 
-    /// The buffer in `slot`, replaced by a new one if it has fewer than `size` bytes. Says whether it is new.
+    /// Returns the buffer in `slot`, and whether it is new. One that has fewer than `size` bytes is replaced first.
     pub fn reserve(
         &self,
         slot: &mut Option<Rc<Buffer>>,

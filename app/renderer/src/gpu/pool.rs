@@ -1,4 +1,5 @@
-//! Objects that a frame borrows. The same requests in the same order get the same objects, and so the same bind groups.
+//! A pool of objects that a frame uses for a while. The same requests in the same order get the same objects, so their
+//! bind groups can be reused.
 
 use std::hash::Hash;
 use std::rc::Rc;
@@ -13,7 +14,7 @@ pub(crate) struct Pool<K, T> {
 }
 
 struct Bucket<T> {
-    /// With the number of draws since each was last taken.
+    /// Each object, with the number of draws since it was last taken.
     all: Vec<(Rc<T>, u32)>,
     /// How many of `all` this draw has taken.
     taken: usize,
@@ -27,7 +28,7 @@ impl<K, T> Default for Pool<K, T> {
 }
 
 impl<K: Hash + Eq, T> Pool<K, T> {
-    /// Its content is whatever its last user left.
+    /// The object still holds whatever its last user left in it.
     pub fn take(&mut self, key: K, make: impl FnOnce() -> Rc<T>) -> Rc<T> {
         let bucket =
             self.buckets.entry(key).or_insert_with(|| Bucket { all: Vec::new(), taken: 0, returned: Vec::new() });
@@ -48,7 +49,8 @@ impl<K: Hash + Eq, T> Pool<K, T> {
         }
     }
 
-    /// Takes everything back. It keeps what the draw used, which is not submitted yet, and with `trim` nothing else.
+    /// Makes every object available again. Those that the draw used are always kept, because its commands are not
+    /// submitted yet. With `trim`, all others are dropped.
     pub fn end_draw(&mut self, trim: bool) {
         let max_idle = if trim { 0 } else { MAX_IDLE_DRAWS };
         self.buckets.retain(|_, bucket| {

@@ -17,7 +17,7 @@ const FLAG_STRIDE: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Profiler {
-    /// The step that is being recorded. What lies between steps is not timed.
+    /// The step that is being recorded. Work between steps is not timed.
     pub step: Option<usize>,
     measuring: bool,
     /// The queries, and the buffer that they resolve into.
@@ -27,7 +27,7 @@ pub(crate) struct Profiler {
     flags: Option<Rc<Buffer>>,
     /// The steps that bound their loop flag.
     flagged: Vec<usize>,
-    /// One is free while no future holds it.
+    /// Buffers for reading results back. One is free if no future holds it.
     staging: Vec<Rc<Buffer>>,
 }
 
@@ -73,7 +73,7 @@ impl Profiler {
         let time_bytes = self.timed.len() * PASS_BYTES;
         let bytes = time_bytes + self.flagged.len() * size_of::<u32>();
         let staging = self.free_staging(device, bytes);
-        // If the device refuses the frame, what an earlier one left here must not pass for its results.
+        // The buffer is zeroed, so that a frame which the device refuses does not report an earlier frame's results.
         device.write(&staging, 0, &vec![0u8; bytes]);
         if let Some((queries, resolved)) = self.timestamps.as_ref().filter(|_| time_bytes > 0) {
             encoder.resolve_query_set(queries, 0..2 * self.timed.len() as u32, &resolved.raw, 0);
@@ -109,7 +109,7 @@ impl Profiler {
     }
 }
 
-/// `steps` has the number of passes of each. `period` is in nanoseconds a tick.
+/// Each of `steps` comes with its number of passes. `period` is the length of a tick in nanoseconds.
 fn milliseconds(steps: Vec<(StepId, usize)>, timestamps: &[u8], period: f32) -> Vec<(StepId, f32)> {
     let pairs = timestamps.chunks(PASS_BYTES).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
     let mut ticks = pairs.map(|[begin, end]| end.saturating_sub(begin) as f32);

@@ -111,9 +111,9 @@ pub(crate) struct DepthState {
 #[derive(Default)]
 pub(crate) struct Programs {
     compiled: FxHashMap<ShaderId, Rc<Module>>,
-    /// The renderer's own, by name and variant.
+    /// The renderer's own modules, by name and variant.
     own: FxHashMap<(&'static str, u32), Rc<Module>>,
-    /// By the ids of their modules.
+    /// Pipelines are keyed by the ids of their modules.
     render: FxHashMap<(u64, Option<u64>, RenderState), Counted<wgpu::RenderPipeline>>,
     compute: FxHashMap<u64, Counted<wgpu::ComputePipeline>>,
 }
@@ -167,7 +167,7 @@ impl Programs {
     }
 }
 
-/// A later module takes the group from an earlier one: the vertex stage that covers a target binds nothing.
+/// If two modules name one group, the later wins. The fullscreen vertex stage binds nothing, so it loses nothing.
 fn pipeline_layout(device: &Device, modules: &[&Module]) -> wgpu::PipelineLayout {
     device.count(|counters| counters.pipelines_created += 1);
     let mut groups = Vec::new();

@@ -11,7 +11,7 @@ use crate::plan::work::Blending;
 #[derive(Clone)]
 pub(crate) struct Attachment {
     pub texture: Rc<Texture>,
-    /// Absent to keep what it holds.
+    /// The value to clear it to, or `None` to keep its content.
     pub clear: Option<[f64; 4]>,
 }
 
@@ -33,7 +33,7 @@ impl Attachment {
     }
 }
 
-/// By `@location`.
+/// Colour attachments, indexed by `@location`.
 pub(crate) type Attachments = [Option<Attachment>; MAX_WRITES];
 
 /// What a render pass draws on.
@@ -41,7 +41,7 @@ pub(crate) type Attachments = [Option<Attachment>; MAX_WRITES];
 pub(crate) struct Targets {
     pub colors: Attachments,
     pub blending: Blending,
-    /// Unless it is written, shaders may read it too.
+    /// If the pass does not write depth, its shaders may also read that texture.
     pub depth: Option<(Attachment, DepthState)>,
 }
 
@@ -74,11 +74,11 @@ pub(crate) struct Recorder<'a> {
     pub encoder: wgpu::CommandEncoder,
     /// Names the passes that follow, in the device's messages and in GPU debuggers.
     pub label: Option<String>,
-    /// Textures that nothing else keeps until the submission.
+    /// Keeps temporary textures alive until the submission.
     pub borrowed: Vec<Rc<Texture>>,
 }
 
-/// It must be submitted before the next one is finished, which overwrites its uniforms.
+/// Recorded commands. Submit them before the next recording is finished, because that overwrites their uniforms.
 pub(crate) struct Recording {
     pub encoder: wgpu::CommandEncoder,
     _borrowed: Vec<Rc<Texture>>,
@@ -168,7 +168,7 @@ impl<'a> Recorder<'a> {
         self.render_pass(&Targets::only(Attachment::cleared(texture, value)));
     }
 
-    /// Rescales and converts where it must.
+    /// Copies a texture, and rescales or converts it if the two differ in size or format.
     pub fn copy(&mut self, from: &Rc<Texture>, to: &Rc<Texture>) {
         let layout = |texture: &Texture| (texture.kind.format, texture.kind.backing, texture.kind.size);
         if layout(from) == layout(to) {

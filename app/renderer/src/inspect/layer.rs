@@ -1,4 +1,4 @@
-//! What to look at, and how.
+//! Describes a texture to inspect, and how its values become colours.
 
 use glam::{Mat4, UVec2, UVec4, Vec2, Vec4};
 use passlab_model::abi::NEAR_PLANE;
@@ -30,14 +30,14 @@ pub enum Encoding {
     /// Encoded motion, decoded to texels since last frame: right, down and the length of the two.
     /// Where nothing was written, it is the camera's motion, as for any reader.
     Velocity(Reprojection),
-    /// The same, as if no object had moved.
+    /// Decoded like `Velocity`, but as if no object had moved.
     CameraMotion(Reprojection),
 }
 
-/// What the camera's share of the motion is worked out from.
+/// The inputs from which the camera's share of the motion is computed.
 #[derive(Clone, Debug)]
 pub struct Reprojection {
-    /// `SceneDepth`, of the subject's size.
+    /// `SceneDepth`, at the size of the inspected texture.
     pub depth: wgpu::TextureView,
     pub clip_to_prev_clip: Mat4,
     /// In screen-position units.
@@ -52,7 +52,7 @@ impl Encoding {
         }
     }
 
-    /// The constants of `texel.wgsl`.
+    /// Returns the matching constant of `texel.wgsl`.
     fn code(&self) -> u32 {
         match self {
             Self::Plain => 0,
@@ -85,7 +85,7 @@ impl ColorMapping {
         Self { channels: [true, true, true, false], range: [0.0, 1.0], gamma: false, marks: false, arrows: None };
 }
 
-/// In pixels of a target, from its top left corner.
+/// A rectangle in pixels of a target, measured from its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
     pub origin: Vec2,
@@ -110,14 +110,14 @@ impl Rect {
 pub struct Layer {
     pub source: InspectedTexture,
     pub mapping: ColorMapping,
-    /// Where the whole subject lies. When zoomed in, it reaches past the target.
+    /// Where the whole texture lies. When zoomed in, this reaches past the target.
     pub area: Rect,
     /// The part of the target to draw: whole pixels, inside the target.
     pub clip: Rect,
 }
 
 impl Layer {
-    /// The subject, texel for pixel.
+    /// Returns a layer that shows the whole texture, with one pixel for each texel.
     pub fn whole(source: InspectedTexture, mapping: ColorMapping) -> Self {
         let area = Rect::of_size(source.size());
         Self { source, mapping, area, clip: area }

@@ -15,18 +15,18 @@ pub const HISTOGRAM_BINS: usize = 128;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Texel {
-    /// As HLSL would load it.
+    /// The value as HLSL would load it.
     pub stored: [f32; 4],
-    /// In the units of the subject's [`Encoding`](super::Encoding). The sky's depth is 0.
+    /// The value in the units of the texture's [`Encoding`](super::Encoding). The sky's depth is 0.
     pub decoded: [f32; 4],
 }
 
-/// Of decoded, finite values, in the channels that were asked for.
+/// Statistics of the decoded, finite values in the channels that were asked for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statistics {
     /// The lowest and highest value of each channel that has any.
     pub extremes: [Option<[f32; 2]>; 4],
-    /// For each channel. Values outside the range count in the first or last bin.
+    /// One histogram for each channel. Values outside the range count in the first or last bin.
     pub histogram: Box<[[u32; HISTOGRAM_BINS]; 4]>,
     /// Texels with a NaN in any stored channel.
     pub not_a_number: u32,

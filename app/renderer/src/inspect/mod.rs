@@ -1,7 +1,7 @@
-//! Looking at buffers: as pictures, as single texels and as statistics.
+//! Inspects buffers: as pictures, as single texels and as statistics.
 //!
-//! An [`Inspector`] works on any texture that can be bound, and knows nothing of the frame that made it. Once it has
-//! seen a texture, looking at it again creates no GPU object.
+//! An [`Inspector`] works on any texture that can be bound, and knows nothing of the frame that made it. Inspecting a
+//! texture a second time creates no GPU object.
 
 mod bindings;
 mod layer;
@@ -49,7 +49,7 @@ impl Inspector {
         self.painter.snapshot(&mut self.bindings, size, layers)
     }
 
-    /// The exact value at a position, which must lie inside the subject.
+    /// Reads the exact value at a position, which must lie inside the texture.
     pub fn texel(
         &mut self,
         source: &InspectedTexture,
@@ -58,7 +58,7 @@ impl Inspector {
         self.analyzer.texel(&mut self.bindings, source, position)
     }
 
-    /// Sums up the channels that `mapping` shows, with a histogram over its range.
+    /// Computes statistics of the channels that `mapping` shows, with a histogram over its range.
     pub fn statistics(
         &mut self,
         source: &InspectedTexture,

@@ -27,7 +27,7 @@ impl Staging {
         buffer.map_async(wgpu::MapMode::Read, .., |result| drop(sender.send(result)));
         let (device, spare) = (device.clone(), self.0.clone());
         async move {
-            // Only a native device has to be waited on, and only it agrees to be.
+            // A native device has to be waited on. A browser refuses to wait, and maps the buffer from its event loop.
             _ = device.poll(wgpu::PollType::wait_indefinitely());
             mapped.await.ok()?.ok()?;
             let bytes = buffer.get_mapped_range(..).ok()?.to_vec();

@@ -101,7 +101,7 @@ impl<'a> ActivatedPipeline<'a> {
         self.run.parameters.iter().find(|(known, _)| known == name).map(|(_, value)| value)
     }
 
-    /// The name of an `Enabled` key's uniform, if that is false.
+    /// Returns the name of an `Enabled` key's uniform, if its value is false.
     pub fn disabling_uniform(&self, enabled: Option<&str>) -> Option<String> {
         enabled.filter(|name| self.value(name) == Some(&Value::Bool(false))).map(str::to_owned)
     }

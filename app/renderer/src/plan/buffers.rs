@@ -9,7 +9,8 @@ use super::effect::Context;
 use super::work::{BufferSpec, BufferSpecs, Export};
 use super::{BufferId, Off, PlannedBuffer, Request, fit};
 
-/// Rounded up, and at least 1. A product that only rounding lifts above a whole number counts as that number.
+/// Scales a size and rounds it up, to at least 1. A product that exceeds a whole number only by a rounding error counts
+/// as that number.
 pub(crate) fn scaled(size: [u32; 2], scale: f64) -> [u32; 2] {
     size.map(|side| ((f64::from(side) * scale * (1.0 - f64::from(f32::EPSILON))).ceil() as u32).max(1))
 }
@@ -24,7 +25,7 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
-    /// Turns off each pipeline whose buffers are beyond the device.
+    /// Also turns off each pipeline whose buffers exceed the device's limits.
     pub fn new(request: &Request, pipelines: &mut [ActivatedPipeline]) -> Self {
         let mut buffers = Self { output_size: request.context.output_size, ..Self::default() };
         for &built_in in BuiltIn::ALL {

@@ -37,7 +37,7 @@ const FRAME: [(&[Stage], Injection); 13] = {
     ]
 };
 
-/// All that a plan depends on.
+/// Every input of a plan.
 pub(crate) struct Request<'a> {
     pub project: &'a CompiledProject,
     pub draw_list: &'a DrawList,
@@ -53,7 +53,7 @@ pub(crate) struct Request<'a> {
 pub(super) struct Task {
     pub step: Step,
     pub ops: Vec<Op>,
-    /// What a pass binds, whether or not its code reaches it.
+    /// The buffers that a pass binds, whether or not its code reads them.
     pub bound: Vec<Read>,
     pub notes: Vec<Note>,
 }
@@ -123,7 +123,7 @@ fn unreached(point: Injection, view: &ViewSettings) -> Option<&'static str> {
     }
 }
 
-/// What is known of a frame before its steps are.
+/// Plans single steps, from what was decided for the frame as a whole.
 pub(super) struct Planner<'a, 'p> {
     pub request: &'p Request<'a>,
     pub buffers: &'p Buffers,

@@ -7,7 +7,7 @@ use passlab_model::scene::{Camera, Scene};
 use super::BufferId;
 use super::work::BufferSpec;
 
-/// What a stage may depend on.
+/// Every input of a fullscreen stage.
 pub(crate) struct Context<'a> {
     pub scene: &'a Scene,
     /// Where the camera is in this frame.
@@ -16,7 +16,7 @@ pub(crate) struct Context<'a> {
     pub output_size: [u32; 2],
 }
 
-/// How meshes see the sun.
+/// The sun's values that mesh draws need.
 pub(crate) struct Sunlight {
     /// From translated world space to the shadow map's clip space. Depth is reversed: 1 is nearest the sun.
     pub to_clip: Mat4,
@@ -30,7 +30,7 @@ pub(crate) struct Sunlight {
 /// `@builtin(position)`. Declared for it: `View` (the members of [`ViewUniforms`] by their HLSL names),
 /// `params: array<vec4f, 16>`, the samplers `point_clamp` and `linear_clamp`, and each input as a `texture_2d<f32>`.
 pub(crate) struct Program {
-    /// Unique.
+    /// The key of its cached module, so no two programs may share it.
     pub name: &'static str,
     pub source: &'static [&'static str],
     /// Only an input whose format is filterable can be used with `linear_clamp`.
@@ -42,9 +42,9 @@ pub(crate) struct Draw {
     pub program: &'static Program,
     /// One for each of the program's inputs. One that is also a target has its content from before the draw.
     pub inputs: Vec<Input>,
-    /// By `@location`.
+    /// The targets, indexed by `@location`.
     pub targets: Vec<Target>,
-    /// Up to 16.
+    /// At most 16 vectors, which the shader reads as `params`.
     pub params: Vec<Vec4>,
 }
 
@@ -72,7 +72,7 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    /// Writing it at another size than it has is how it is upscaled.
+    /// Writing `SceneColor` at a new size resizes it, which is how it is upscaled.
     pub fn scene_color(size: [u32; 2]) -> Self {
         Self { buffer: BufferId::SCENE_COLOR, format: BuiltIn::SceneColor.format(), size, history: false }
     }

@@ -1,4 +1,21 @@
-//! How data flows between steps: what each reads and writes, which stages are needed, and when exports are published.
+//! The data flow of a frame: what each step reads and writes, which stages are needed, and when exports are published.
+//!
+//! The steps are already in their final order, and [`connect`] goes over them three times. Forwards, it collects each
+//! step's reads and writes from its work and from its shaders' resources. Backwards, it skips each stage whose writes
+//! no later step reads. Forwards again, it numbers the versions of each buffer: version 0 is the clear value, and every
+//! write that runs adds one.
+//!
+//! For example, with TAA and motion blur off, and one pass that reads `SceneDepth` and `SceneColor`:
+//!
+//! ```text
+//! Depth prepass   writes SceneDepth#1
+//! Base pass       reads SceneDepth#1; writes SceneColor#1 and the G-buffer
+//! Velocity pass   skipped: nothing reads what it writes
+//! Lighting        reads SceneColor#1 and more; writes SceneColor#2
+//! the pass        reads SceneDepth#1, SceneColor#2; writes SceneColor#3
+//! ```
+//!
+//! If the pass also read `Velocity`, or the user inspected that buffer, the velocity pass would run.
 
 use passlab_model::frame::{BuiltIn, Injection};
 use passlab_model::shader::{ShaderId, Source, Stage as ShaderStage};
@@ -57,7 +74,8 @@ fn replace_tonemapper(tasks: &mut [Task]) {
     skip_stage(tasks, Stage::Tonemap, Skip::Replaced);
 }
 
-/// An export follows its last writer. If that one is skipped, what an earlier one wrote goes out at the end.
+/// An export is published right after its last writer. If that one is skipped, what an earlier one wrote is published
+/// at the end of the frame.
 fn publish(tasks: &mut [Task], exports: &[Export]) -> Vec<Op> {
     let mut final_ops = Vec::new();
     for export in exports.iter().filter(|export| export.running) {
@@ -76,7 +94,7 @@ impl Step {
         self.writes.iter().any(|write| write.buffer == *buffer)
     }
 
-    /// What a step reads of its own earlier draws is its own business.
+    /// A step's reads of the internal buffers that it wrote itself are not listed, since no other step is involved.
     fn note_read(&mut self, Read { buffer, previous }: Read) {
         let own = !previous && matches!(buffer, BufferId::Internal(_)) && self.writes_to(&buffer);
         let access = Access { buffer, previous, version: 0 };
@@ -97,7 +115,7 @@ struct Tracer<'t> {
     request: &'t Request<'t>,
     exports: &'t [Export],
     published: Vec<BufferId>,
-    /// How many of those the vertex stages see.
+    /// How many exports were published before the depth prepass. Vertex stages see only those.
     before_prepass: usize,
 }
 

@@ -1,4 +1,4 @@
-//! All that a plan knows of one frame. Time is not part of it, so most frames can use the plan of the last.
+//! The key under which a plan is cached. Time is not part of it, so most frames reuse the plan of the last frame.
 
 use passlab_model::scene::Camera;
 
@@ -13,9 +13,9 @@ pub(crate) struct PlanKey {
     pub camera: Camera,
     pub render_size: [u32; 2],
     pub output_size: [u32; 2],
-    /// Whether each item of the roster exists.
+    /// Whether each item of the draw list exists in this frame.
     pub present: Vec<bool>,
-    /// The indices of the blended ones among them, from back to front.
+    /// The indices of the blended items that exist, from back to front.
     pub blended: Vec<usize>,
 }
 

@@ -28,7 +28,8 @@ fn selects(mesh: &MeshPass, object: &Object, stencil: Option<u8>) -> bool {
     mesh.filter.iter().any(|clause| clause.iter().all(|term| matches_term(term, object, stencil)))
 }
 
-/// Whether the Nanite policy writes under a flagged primitive. It sees nothing of it but its stencil value.
+/// Whether the pass's `Nanite` policy writes its value where this Nanite primitive is. The policy can test only the
+/// primitive's stencil value.
 fn masks(mesh: &MeshPass, object: &Object, stencil: Option<u8>) -> bool {
     let mut stencil_terms = mesh.filter.iter().flatten().filter(|term| matches!(term, FilterTerm::Stencil { .. }));
     match mesh.nanite {
@@ -56,7 +57,7 @@ pub(super) fn stencils(request: &Request, active_passes: &[ActivePass]) -> Vec<O
     stencils
 }
 
-/// A way for a selected primitive to be drawn otherwise than its author may expect.
+/// A reason why a selected primitive is not drawn as the pass's author may expect.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum SelectionWarning {
     Nanite,
@@ -82,7 +83,7 @@ impl SelectionWarning {
     }
 }
 
-/// Gathers a pass's surprises, so that each kind is one warning however many objects meet it.
+/// Keeps the first object and a count for each kind, so that a pass gives one warning for many objects.
 #[derive(Default)]
 struct SelectionWarnings<'a>(std::collections::BTreeMap<SelectionWarning, (&'a str, usize)>);
 

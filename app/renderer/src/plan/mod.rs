@@ -28,7 +28,7 @@ pub use ids::{BufferId, Stage, StepId};
 pub(crate) use key::PlanKey;
 pub use reasons::{Note, Off, Skip};
 
-/// Its `Display` is the dump: every pipeline and step, as run or skipped, with the reason.
+/// The steps of one frame. Its `Display` lists every pipeline and step as run or skipped, with the reason.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     pub render_size: [u32; 2],
@@ -39,7 +39,7 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// The built-in buffers, the buffers of the pipelines that run, and the renderer's own that this frame uses.
     pub buffers: Vec<PlannedBuffer>,
-    /// The parts of the scene that are beyond the device.
+    /// Errors for the parts of the scene that exceed the device's limits.
     pub scene_errors: Vec<String>,
     /// Faults that belong to no one step, such as an override of an unknown parameter.
     pub warnings: Vec<String>,
@@ -84,7 +84,7 @@ pub struct Access {
 pub struct PlannedBuffer {
     pub id: BufferId,
     pub format: Format,
-    /// At the end of the frame. `SceneColor` has the render size until it is upscaled.
+    /// The size at the end of the frame. `SceneColor` has the render size until it is upscaled.
     pub size: [u32; 2],
     pub history: bool,
     pub export: bool,
@@ -108,7 +108,7 @@ impl Plan {
         self.scene_errors.iter().cloned().chain(pipelines).chain(steps).collect()
     }
 
-    /// The plan's own warnings, then each step's behind its name.
+    /// Returns the plan's own warnings, and then those of the steps, each prefixed with the step's name.
     pub fn all_warnings(&self) -> Vec<String> {
         let steps = self.steps.iter().flat_map(|step| step.warnings.iter().map(|text| format!("{}: {text}", step.id)));
         self.warnings.iter().cloned().chain(steps).collect()

@@ -18,7 +18,7 @@ use super::{BufferId, Skip, fit, scaled};
 use crate::camera::size_and_inverse;
 use crate::material_instance::{self, MaterialInstance, WEIGHT_PARAMETER};
 
-/// What a watch writes in place of its pass's outputs.
+/// The buffers that a watch writes in place of its pass's outputs.
 const WATCH_OUTPUTS: [BufferId; MAX_WRITES] = [
     BufferId::WATCH,
     BufferId::Internal("WatchOutput1"),
@@ -75,7 +75,7 @@ impl Planner<'_, '_> {
         Ok(())
     }
 
-    /// The compiler refuses all of this, but a file can suppress its errors.
+    /// The compiler reports each of these cases, but a file can suppress those errors.
     fn check_targets(&self, active: ActivePass) -> Result<(), Skip> {
         let is_depth =
             |name: &str| self.buffers.specs.get(&active.buffer(name)).map(|spec| spec.format == Format::Depth32);
@@ -172,7 +172,7 @@ impl Planner<'_, '_> {
         }
     }
 
-    /// Runs the pass's twin on copies of its outputs, if the pass is watched and the result is captured.
+    /// Runs the watch's version of the shader on copies of the outputs, if the pass is watched and the result captured.
     fn watch(&self, active: ActivePass, job: &ShaderJob, task: &mut Task) -> Result<(), Skip> {
         let request = self.request;
         let path = &active.activated.pipeline.path;

@@ -44,7 +44,7 @@ pub enum Skip {
     NotReached(&'static str),
     /// The `uniform bool` with this name is false.
     Disabled(String),
-    /// By the draw's settings, or for a stage by the view's.
+    /// A pass is switched off by the draw's settings, and a stage by the view's.
     SwitchedOff,
     /// Its shader or material is missing.
     Unavailable(String),

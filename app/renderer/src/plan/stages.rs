@@ -125,7 +125,7 @@ impl<'a> Planner<'a, '_> {
         finish(task, [MeshJob::new(draws, stencil.as_slice(), DepthUse::Write(BuiltIn::CustomDepth.into()))]);
     }
 
-    /// Runs with no caster too: the lighting needs a map of the size that it was told.
+    /// It runs even with no shadow caster, because the lighting expects a map of the planned size.
     fn shadows(&self, task: &mut Task) {
         let casters = self.opaque_items().filter(|item| self.request.draw_list.object(item).shadow);
         let mut draws = self.own_draws(task, casters, MeshPurpose::Depth);
@@ -147,7 +147,7 @@ impl<'a> Planner<'a, '_> {
             let passes: &[_] = match (modulates(&run[0]), request.context.scene.view.separate_translucency) {
                 (false, true) => &[(BuiltIn::Translucency, Blending::Layer)],
                 (false, false) => &[(BuiltIn::SceneColor, Blending::Over)],
-                // One alpha cannot hold a coloured factor, so it is applied to both things that lie behind.
+                // One alpha cannot hold a coloured factor, so the factor multiplies both buffers behind the surface.
                 (true, true) => {
                     &[(BuiltIn::Translucency, Blending::Modulate), (BuiltIn::SceneColor, Blending::Modulate)]
                 }

@@ -2,7 +2,7 @@
 
 use passlab_model::pipeline::Value;
 
-/// `value` as the type of `like`. A scalar fills a vector, and a short vector keeps the rest of `like`.
+/// Converts `value` to the type of `like`. A scalar fills a vector, and a short vector keeps the rest of `like`.
 pub(super) fn convert(value: &Value, like: &Value) -> Option<Value> {
     let numbers = match value {
         Value::Float(components) => components.clone(),

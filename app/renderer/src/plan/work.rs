@@ -20,11 +20,11 @@ pub(crate) struct Schedule {
     pub plan: Arc<Plan>,
     /// One list for each step of the plan.
     pub ops: Vec<Vec<Op>>,
-    /// What follows the last step.
+    /// The work that follows the last step.
     pub final_ops: Vec<Op>,
     pub specs: BufferSpecs,
     pub exports: Vec<Export>,
-    /// The stencil value of each item of the roster, after `AssignStencil`.
+    /// The stencil value of each item of the draw list, after `AssignStencil`.
     pub stencils: Vec<Option<u8>>,
     pub sunlight: Sunlight,
 }
@@ -38,7 +38,7 @@ pub(crate) struct BufferSpec {
     pub size: [u32; 2],
     /// Its content at its first use in a frame.
     pub clear: [f64; 4],
-    /// A compute pass writes it.
+    /// Whether a compute pass writes it.
     pub storage: bool,
     pub history: bool,
 }
@@ -51,7 +51,7 @@ impl BufferSpec {
 
 /// An exported buffer, of a pipeline that may be off.
 pub(crate) struct Export {
-    /// The names that materials know it by.
+    /// The pipeline's name. Materials find the export by this and by the buffer's name.
     pub pipeline: String,
     pub id: BufferId,
     pub format: Format,
@@ -66,13 +66,13 @@ impl Export {
 }
 
 pub(crate) enum Op {
-    /// Starts one of the renderer's own buffers afresh.
+    /// Gives one of the renderer's own buffers a format and a size, and drops its content.
     Define(BufferId, BufferSpec),
     Effect(Draw),
     Shader(Box<ShaderJob>),
     Meshes(MeshJob),
     Clear(BufferId, [f64; 4]),
-    /// Rescales and converts where it must.
+    /// Copies a buffer, and rescales or converts it if the two differ in size or format.
     Copy(Read, BufferId),
     /// Writes a value wherever [`NANITE_MASK`] is set.
     Stamp {
@@ -84,7 +84,7 @@ pub(crate) enum Op {
     Publish(BufferId),
 }
 
-/// 1 where custom depth shows a flagged primitive that the current pass takes.
+/// Holds 1 where custom depth shows a Nanite primitive that the current pass selects.
 pub(crate) const NANITE_MASK: BufferId = BufferId::Internal("NaniteMask");
 pub(crate) const BEFORE_TONEMAP: BufferId = BufferId::Internal("ColorBeforeTonemap");
 
@@ -107,9 +107,9 @@ pub(crate) struct ShaderJob {
     pub shader: Arc<Shader>,
     pub reads: Vec<Read>,
     pub writes: Vec<BufferId>,
-    /// All but `time`.
+    /// Every member is filled in except `time`, which changes while the plan is reused.
     pub uniforms: PassUniforms,
-    /// Of a post-process material.
+    /// The material, if the shader is that of a post-process material.
     pub material: Option<Rc<MaterialInstance>>,
     /// The threads of a compute pass, rounded up to whole groups of its `Threads`.
     pub threads: Option<[u32; 3]>,
@@ -125,7 +125,7 @@ impl ShaderJob {
 
 pub(crate) struct MeshJob {
     pub draws: Vec<MeshDraw>,
-    /// By `@location`. They have one size.
+    /// The targets, indexed by `@location`. They all have one size.
     pub targets: [Option<BufferId>; MAX_WRITES],
     pub blending: Blending,
     pub depth: DepthUse,
@@ -162,13 +162,13 @@ pub(crate) enum DepthUse {
     None,
     /// Keeps the nearest surface in this buffer, which may be larger than the targets.
     Write(BufferId),
-    /// Passes on the surface that this buffer holds.
+    /// Draws only where the depth equals this buffer's.
     Match(BufferId),
-    /// Passes on the scene's visible surface, or nearer.
+    /// Draws only on the scene's visible surface, or in front of it.
     TestScene,
 }
 
-/// How a draw's colour meets its target's.
+/// How a draw's colour is blended with its target's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Blending {
     Pass(Blend),

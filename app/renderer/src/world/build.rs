@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Actor, Instance, Primitive, PrimitiveId, PrimitiveKind, World, animation, instances, shapes};
 
-/// Over all primitives. The scene file's own limits cannot count the parts of a model.
+/// The most instances in all primitives together. The scene file's own limits cannot count the parts of a model.
 const MAX_INSTANCES: usize = 250_000;
-/// Each takes a matrix product in every frame.
+/// The most nodes and joints. Each costs a matrix product in every frame.
 const MAX_NODES: usize = 250_000;
 
 pub(super) fn build(scene: &Arc<Scene>, assets: &Assets) -> World {
@@ -172,7 +172,7 @@ fn instantiate(primitive: &mut Primitive, copies: &[Instance], rest: Mat4) {
     primitive.bounds = Bounds::around(boxes.flat_map(Bounds::corners)).unwrap_or_default();
 }
 
-/// A mirror turns every triangle over; this turns them back.
+/// Reverses the winding of every triangle, to make up for a transform that mirrors the mesh.
 fn reversed(mesh: &Mesh) -> Mesh {
     Mesh::new(mesh.vertices.clone(), mesh.influences.clone(), mesh.indices.iter().rev().copied().collect())
 }

@@ -11,7 +11,7 @@ use super::Instance;
 pub(super) struct Random(pub(super) u64);
 
 impl Random {
-    /// At least 0 and below 1.
+    /// Returns a number that is at least 0 and below 1.
     pub(super) fn unit(&mut self) -> f32 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
@@ -23,7 +23,7 @@ impl Random {
         FloatExt::lerp(low, high, self.unit())
     }
 
-    /// In a cube of side 1 around the origin.
+    /// Returns a point in a cube of side 1 around the origin.
     pub(super) fn in_cube(&mut self) -> Vec3 {
         Vec3::new(self.unit(), self.unit(), self.unit()) - 0.5
     }
@@ -42,7 +42,7 @@ pub(super) fn lay_out(pattern: &Instances, object_scale: Vec3) -> Vec<Instance> 
                 ((Vec2::from_angle(angle) * radius).extend(0.0), angle, 1.0)
             }
             Instances::Scatter { size, radii, scale, .. } => {
-                // The root spreads them evenly over the area.
+                // The square root spreads the copies evenly over the area.
                 let radius = random.between(radii.x * radii.x, radii.y * radii.y).sqrt();
                 let around = Vec2::from_angle(random.unit() * TAU) * radius;
                 (random.in_cube() * size + around.extend(0.0), random.unit() * TAU, random.between(scale.x, scale.y))

@@ -32,7 +32,7 @@ pub struct World {
     warnings: Vec<String>,
 }
 
-/// The same for as long as an object keeps its name and its mesh, whatever else is edited.
+/// Identifies a primitive across edits. It changes only with its object's name or mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PrimitiveId(pub u64);
 
@@ -56,7 +56,7 @@ pub struct Primitive {
     /// An index into the scene's objects, which has its layers, lists, stencil and flags.
     pub object: usize,
     pub kind: PrimitiveKind,
-    /// Its fronts are clockwise on screen also where its matrices mirror it.
+    /// Its front faces are clockwise on screen, even if its matrices mirror it.
     pub mesh: Arc<Mesh>,
     /// A key of the compiled project's materials.
     pub material: String,
@@ -64,13 +64,13 @@ pub struct Primitive {
     pub parameters: BTreeMap<String, Value>,
     /// The images of texture parameters, by name.
     pub textures: BTreeMap<String, Arc<Image>>,
-    /// At least one.
+    /// There is always at least one.
     pub instances: Vec<Instance>,
-    /// Around all instances, before the world matrix. A skinned mesh counts in its bind pose.
+    /// The box around all instances, before the world matrix. A skinned mesh counts in its bind pose.
     pub bounds: Bounds,
     /// Its matrices in [`Pose::palette`]; empty unless it is skinned.
     pub palette: Range<usize>,
-    /// The model's node that carries it, unless the palette or the instances do that.
+    /// The model's node that it moves with. A skinned or instanced primitive has none.
     node: Option<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! An object's place as a function of time. In doubles, so that motion stays smooth after hours.
+//! An object's transform as a function of time. It is computed in doubles, so that motion stays smooth after hours.
 
 use std::f64::consts::TAU;
 

@@ -27,7 +27,7 @@ pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
     Some(Hit { object, position: ray.origin + ray.direction * distance })
 }
 
-/// In lengths of the ray's direction, which an affine map does not change.
+/// Returns the distance in multiples of the ray's direction, which is the same in every space.
 fn distance_to(primitive: &Primitive, world_from_object: Mat4, palette: &[Mat4], ray: Ray) -> Option<f32> {
     let mesh = &primitive.mesh;
     let position = |index: usize| {

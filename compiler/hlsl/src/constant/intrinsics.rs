@@ -1,4 +1,4 @@
-//! Intrinsics on constants. Those that are not here run on the GPU.
+//! Evaluates intrinsics whose arguments are constant. Those that return `None` here are left to the GPU.
 
 use naga::MathFunction as F;
 

@@ -12,7 +12,7 @@ use crate::types::{Kind, Scalar};
 /// Every scalar of a value, in the order of an initialiser list.
 pub type Constant = Rc<[Number]>;
 
-/// Wide enough for a literal. A number of any other type is rounded or wrapped to its 32 bits.
+/// A number that is wide enough for a literal. A value of any other type is rounded or wrapped to its 32 bits.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Number {
     /// Also a `bool`, as 0 or 1.
@@ -75,7 +75,7 @@ pub fn unary(op: UnaryOp, operand: Number, scalar: Scalar) -> Number {
     result.to(scalar)
 }
 
-/// Both operands have the type `scalar`, but for the count of a shift.
+/// Both operands have the type `scalar`, except for the count of a shift.
 pub fn binary(op: BinaryOp, left: Number, right: Number, scalar: Scalar) -> Number {
     let on_integers = |apply: fn(i64, i64) -> i64| Number::Integer(apply(left.integer(), right.integer())).to(scalar);
     let arithmetic = |real: fn(f64, f64) -> f64, integer: fn(i64, i64) -> i64| match scalar.kind() {

@@ -1,7 +1,7 @@
 //! `inout` parameters that an atomic operation changes.
 //!
-//! A copy would lose the other threads' changes, so such a parameter stands for its argument. The function is built
-//! once for each memory, and is told where in it the argument lies.
+//! A copy would lose the other threads' changes, so such a parameter is an alias of its argument. The function is built
+//! once for each variable or buffer that it is called on, and takes the argument's offset in that memory.
 
 use naga::{Expression, Handle};
 
@@ -14,7 +14,7 @@ use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, Function, LocalId, Parameter};
 use crate::types::{Type, Types};
 
-/// Whether its words lie in the same order wherever it is stored, which a matrix's do not.
+/// Whether the type's words are in the same order wherever it is stored. That is not so for a matrix.
 fn has_one_layout(types: &Types, ty: Type) -> bool {
     match ty {
         Type::Array(_) => has_one_layout(types, types.part(ty, 0)),
@@ -23,7 +23,7 @@ fn has_one_layout(types: &Types, ty: Type) -> bool {
 }
 
 impl Lowerer<'_> {
-    /// The memory of each such parameter in this call.
+    /// Returns the memory that each aliased parameter refers to in this call.
     pub(super) fn aliases(&mut self, function: &Function, arguments: &[ExprId]) -> Vec<(LocalId, Memory)> {
         let alias = |(parameter, &argument): (&Parameter, &ExprId)| {
             self.requirements.aliases.contains(&parameter.local).then_some(())?;

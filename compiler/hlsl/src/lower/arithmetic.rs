@@ -1,4 +1,5 @@
-//! Operations on values. Each keeps the browser from evaluating, and so from refusing, what Direct3D would run.
+//! Operators and casts. A browser refuses some constant expressions that Direct3D would run, such as a division by
+//! zero, so those are written in a form that it cannot evaluate while it compiles.
 
 use naga::{BinaryOperator, Expression, MathFunction, RelationalFunction, UnaryOperator};
 
@@ -71,7 +72,7 @@ impl Lowerer<'_> {
         self.emit(Expression::Unary { op, expr: operand.handle }, numeric)
     }
 
-    /// An operator that the user wrote. Direct3D sets every bit of an integer that is divided by zero.
+    /// Lowers an operator that the user wrote. Direct3D sets every bit of an integer that is divided by zero.
     pub(super) fn operate(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let result = self.binary(op, left, right);
         let divides_integers =
@@ -89,7 +90,7 @@ impl Lowerer<'_> {
         self.numbers(value).is_none_or(|numbers| numbers.contains(&0.0))
     }
 
-    /// Per component. Either operand may be a scalar.
+    /// Applies the operator to each component. Either operand may be a scalar.
     pub(super) fn binary(&mut self, op: BinaryOp, mut left: Value, mut right: Value) -> Value {
         use BinaryOp::{Add, Divide, Multiply, Remainder, ShiftLeft, ShiftRight, Subtract};
         let (a, b) = (left.numeric(), right.numeric());
@@ -125,7 +126,7 @@ impl Lowerer<'_> {
         self.emit(Expression::Binary { op, left: left.handle, right: right.handle }, result)
     }
 
-    /// The checker has folded the user's constants. These are the ones that meet in an intrinsic's expansion.
+    /// Folds constants that arise in the expansion of an intrinsic. The checker has already folded the user's own.
     fn folded(&mut self, op: BinaryOp, left: Value, right: Value, result: Numeric) -> Option<Value> {
         let (a, b) = (self.numbers(left)?, self.numbers(right)?);
         let each = |index: usize| {
@@ -167,7 +168,7 @@ impl Lowerer<'_> {
         self.math(fun, arguments, arguments[0].ty)
     }
 
-    /// For scalars and vectors.
+    /// Selects between two scalars or two vectors.
     pub(super) fn select(&mut self, condition: Value, accept: Value, reject: Value) -> Value {
         self.emit(
             Expression::Select { condition: condition.handle, accept: accept.handle, reject: reject.handle },

@@ -29,7 +29,7 @@ pub enum AtomicOp {
 #[derive(Clone, Copy, PartialEq)]
 pub struct AtomicWords {
     kind: Kind,
-    /// A minimum or a maximum is taken, so the words' sign matters.
+    /// Whether a minimum or a maximum is taken, so that the sign of the words matters.
     is_ordered: bool,
 }
 
@@ -45,7 +45,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The memory that an atomic operation on the expression would change. Builds no code.
+    /// Returns the memory that an atomic operation on the expression would change. It emits no code.
     pub(super) fn atomic_memory(&mut self, destination: ExprId) -> Option<Memory> {
         let program = self.program;
         let memory = match program.exprs[program.root(destination)].kind {
@@ -58,7 +58,7 @@ impl Lowerer<'_> {
             ExprKind::Local(local) if program.is_reference(local) => {
                 self.must_retry |= self.requirements.aliases.insert(local);
                 let memory = self.current.aliased.get(&local).copied();
-                // The call has been blamed for it.
+                // The error has already been reported at the call.
                 if memory.is_none() && self.diagnostics.iter().any(Diagnostic::is_error) {
                     return None;
                 }
@@ -111,7 +111,7 @@ impl Lowerer<'_> {
         Some(())
     }
 
-    /// Gives the word that was there.
+    /// Returns the value that the word had before the operation.
     fn atomic_at(&mut self, place: &Place, op: AtomicOp, inputs: &[Value]) -> Option<Value> {
         let words = match *place {
             Place::Words(words) => words,

@@ -16,7 +16,7 @@ use super::{Lowerer, Value};
 use crate::syntax::ast::BinaryOp;
 use crate::types::{Class, Kind, Numeric, Object, Scalar, Struct, Type};
 
-/// A mirror that would need more padding than this in one place is given up.
+/// The largest gap, in bytes, that a mirror fills with padding. A type that needs more has no mirror.
 const MAX_PADDING: u32 = 64;
 
 pub struct Mirror {
@@ -25,15 +25,15 @@ pub struct Mirror {
 }
 
 enum Form {
-    /// It is the value's own type.
+    /// The stored type is the value's own type.
     Same,
-    /// It is wider, or transposed, or holds a `bool` as a `uint`.
+    /// The stored type is wider or transposed, or holds a `bool` as a `uint`.
     Leaf {
         stored: Numeric,
         transposed: bool,
     },
     Array(Rc<Mirror>),
-    /// Each field's member, which padding may have moved.
+    /// For each field: the index of its member, which padding may have moved, and its mirror.
     Struct(Vec<(u32, Rc<Mirror>)>),
 }
 
@@ -185,7 +185,7 @@ impl Lowerer<'_> {
         self.convert(value, ty)
     }
 
-    /// Only constant buffers have wider leaves, and they take no stores.
+    /// The value never needs widening, because only constant buffers have wider leaves and those are read-only.
     pub(super) fn store_leaf(&mut self, pointer: Handle<Expression>, mirror: &Mirror, value: Value) {
         let Form::Leaf { stored, transposed } = mirror.form else { return self.write(pointer, value) };
         let value = if transposed { self.transpose(value) } else { self.cast(value, stored.kind()) };
@@ -271,7 +271,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// In elements, or in words for a byte buffer.
+    /// Returns the length in elements, or in words for a byte buffer.
     pub(super) fn buffer_length(&mut self, buffer: ResourceId) -> Value {
         let (element, pointer) = (self.resources[buffer].object.element, self.resource_pointer(buffer));
         let length = self.emit(Expression::ArrayLength(pointer), Type::UINT);
@@ -303,7 +303,7 @@ impl Lowerer<'_> {
         } else {
             Place::Words(self.advance(words, self.buffer_index(index), size))
         };
-        // A host's own buffers are indexed by its own code.
+        // A host's read-only buffers need no bounds check, because only the host's own code indexes them.
         if self.options.host.is_some() && !object.class.is_writable() {
             return place;
         }

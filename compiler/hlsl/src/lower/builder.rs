@@ -27,7 +27,7 @@ impl Value {
         self.ty.numeric().unwrap_or(Numeric::vector(Scalar::Uint, 1))
     }
 
-    /// The same value under a type that WGSL does not tell from its own.
+    /// Returns the same value with another HLSL type, which must have the same WGSL type.
     pub fn retyped(self, ty: impl Into<Type>) -> Self {
         Self { ty: ty.into(), ..self }
     }
@@ -37,7 +37,7 @@ impl Value {
 struct ExpressionInfo {
     terms: u32,
     is_constant: bool,
-    /// Its components, once it is a part of a composed vector.
+    /// Its number of components. This is set when it becomes an operand of a composed vector.
     count: u8,
     /// It has a name only because it is long, so a name from the source may replace that one.
     has_generated_name: bool,
@@ -58,13 +58,13 @@ pub struct FunctionState {
     pub aliased: FxHashMap<LocalId, Memory>,
     pub returned_objects: Objects,
     pub counter_values: CounterValues,
-    /// The statics that are computed afresh in each function.
+    /// The values of the statics that each function computes for itself.
     pub statics: FxHashMap<GlobalId, Value>,
-    /// Blocks around the one being built.
+    /// How many blocks enclose the one that is being built.
     pub nesting: u32,
-    /// Turns of short loops so far, in the innermost loop's body.
+    /// The iterations of the short loops so far in the innermost loop's body.
     pub iterations: u32,
-    /// Expressions in the functions that it calls, once for each call.
+    /// The number of expressions in the functions that it calls, counted once for each call.
     pub inlined: usize,
     pub barriers: u32,
     /// Points at the counter of the loops that reach a barrier.
@@ -121,7 +121,7 @@ impl Lowerer<'_> {
         value
     }
 
-    /// Makes it a `let`. A name that it already has stays, unless it was made up.
+    /// Makes the value a `let`. If it already has a name, that stays unless it was generated.
     pub(super) fn name(&mut self, value: Value, name: &str) {
         let (function, info) = (&mut self.current.function, &mut self.current.info[value.handle.index()]);
         let is_free = info.has_generated_name || !function.named_expressions.contains_key(&value.handle);
@@ -136,7 +136,7 @@ impl Lowerer<'_> {
         value
     }
 
-    /// The operand that supplies exactly these components, if the vector is composed on the spot.
+    /// If the vector is an unnamed constructor, returns its operand that holds exactly these components.
     pub(super) fn operand_for(&self, vector: Value, indices: &[u8]) -> Option<Handle<Expression>> {
         let function = &self.current.function;
         let Expression::Compose { ref components, .. } = function.expressions[vector.handle] else { return None };
@@ -249,7 +249,7 @@ impl Lowerer<'_> {
         self.push(Statement::Store { pointer, value: value.handle });
     }
 
-    /// Goes on building in `block`, and returns the one that was being built.
+    /// Makes `block` the current block, and returns the previous one.
     pub(super) fn switch_block(&mut self, block: Block) -> Block {
         self.flush();
         std::mem::replace(&mut self.current.block, block)

@@ -1,4 +1,4 @@
-//! Functions, of which there is a copy for each set of resources that they are called with.
+//! Functions and calls. A function is built once for each set of resources that it is called with.
 
 use std::rc::Rc;
 
@@ -18,7 +18,7 @@ use crate::types::Type;
 /// A call takes as much of the compiler's stack as this many operators.
 const CALL_DEPTH: u32 = 4;
 
-/// What is settled about a call's arguments at compile time.
+/// What is known about a call's arguments at compile time.
 #[derive(PartialEq, Eq, Hash)]
 pub struct StaticArguments {
     objects: Objects,
@@ -28,14 +28,14 @@ pub struct StaticArguments {
 pub struct Specialization {
     pub handle: Handle<naga::Function>,
     pub returned_objects: Objects,
-    /// What each parameter holds at the end.
+    /// The resources that each parameter holds when the function returns.
     final_objects: Vec<Objects>,
     aliased: FxHashMap<LocalId, Memory>,
     iterations: u32,
-    /// Its expressions, with those of the functions that it calls.
+    /// Its number of expressions, including those of the functions that it calls.
     size: usize,
     has_barriers: bool,
-    /// It takes a last argument: the counter of the loops that reach a barrier.
+    /// Whether it takes one more argument, the counter of the loops that reach a barrier.
     counts_group_iterations: bool,
 }
 
@@ -199,7 +199,7 @@ impl<'a> Lowerer<'a> {
         result
     }
 
-    /// Whether passing the variable itself cannot be told from copying it in and out.
+    /// Whether passing a pointer to the variable behaves the same as copying it in and out.
     fn can_pass_directly(
         &self,
         argument: ExprId,

@@ -38,7 +38,7 @@ impl Lowerer<'_> {
         Value { handle: self.build_constant(numbers, ty, ConstantScope::Function), ty }
     }
 
-    /// `None` if WGSL cannot spell it.
+    /// Returns `None` if WGSL has no literal for one of the numbers.
     pub(super) fn module_constant(&mut self, numbers: &[Number], ty: Type) -> Option<Handle<Expression>> {
         numbers
             .iter()
@@ -89,7 +89,7 @@ impl Lowerer<'_> {
         self.constant(&vec![Number::Real(number); count], ty)
     }
 
-    /// Also stands for an object, for `void`, and for what could not be lowered.
+    /// Returns the type's zero. It is also the placeholder for an object, for `void` and for code with an error.
     pub(super) fn zero(&mut self, ty: Type) -> Value {
         match ty {
             Type::Numeric(_) | Type::Enum(..) => self.filled(0.0, ty),

@@ -7,7 +7,7 @@ use super::{Lowerer, Value};
 use crate::types::{Numeric, Type};
 
 impl Lowerer<'_> {
-    /// Whether WGSL has the value and its only part as one thing: `float1`, or `float1x3` and its row.
+    /// Whether the type and its only part are the same type in WGSL, as with `float1`, or `float1x3` and its row.
     pub(super) fn is_own_part(&self, ty: Type) -> bool {
         ty.numeric().is_some() && self.program.types.part_count(ty) <= 1
     }
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
         (0..self.program.types.part_count(value.ty)).map(|index| self.part(value, index)).collect()
     }
 
-    /// Counted row by row.
+    /// Returns one component. Those of a matrix are counted row by row.
     pub(super) fn component(&mut self, value: Value, index: u8) -> Value {
         let numeric = value.numeric();
         if !numeric.is_grid() {
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         self.swizzle(value, &[0, 1, 2, 3][..count.into()])
     }
 
-    /// Four components; those that the value lacks are taken from (0, 0, 0, 1).
+    /// Widens a value to four components. Those that it lacks are taken from (0, 0, 0, 1).
     pub(super) fn widened(&mut self, value: Value) -> Value {
         let Numeric { scalar, .. } = value.numeric();
         let mut parts = vec![value];
@@ -136,7 +136,7 @@ impl Lowerer<'_> {
         self.take(&mut values, ty)
     }
 
-    /// `pending` has the next value last.
+    /// Builds a `ty` from the next values. `pending` is a stack, so the next value is its last.
     fn take(&mut self, pending: &mut Vec<Value>, ty: Type) -> Value {
         let types = &self.program.types;
         let wanted = types.census(ty).leaves();

@@ -9,7 +9,7 @@ use crate::constant::{self, Number};
 use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, ExprKind, LocalId, Loop};
 
-/// The counters of the loops around the code that is being built, and the variables that they decide.
+/// The values of the enclosing loops' counters, and of the variables that are computed from them.
 pub type CounterValues = FxHashMap<LocalId, Result<Number, Unknown>>;
 
 #[derive(Clone, Copy)]
@@ -37,21 +37,21 @@ impl Lowerer<'_> {
         self.current.counter_values.remove(&counter);
     }
 
-    /// Follows a variable that keeps the value it is declared with.
+    /// Tracks the value of a variable that is never assigned after its declaration.
     pub(super) fn track_counter_value(&mut self, local: LocalId, initializer: ExprId) {
         if self.program.locals[local].writes == 0 {
             self.current.counter_values.insert(local, self.counter_value(initializer));
         }
     }
 
-    /// The whole and the index of the part that the expression picks, where the index is known in this turn.
+    /// Returns the base and the index of a field or an element, if the index is known in this copy of the loop's body.
     pub(super) fn known_part(&mut self, id: ExprId) -> Option<(ExprId, u32)> {
         let (base, index) = match self.program.exprs[id].kind {
             ExprKind::Part { base, index } => return Some((base, index)),
             ExprKind::Index { base, index } => (base, index),
             _ => return None,
         };
-        // An index outside the array may stand in a branch that this turn does not take.
+        // The index is clamped, because one outside the array may be in a branch that this iteration does not take.
         let last = self.program.types.part_count(self.program.exprs[base].ty).saturating_sub(1);
         match self.counter_value(index) {
             Ok(index) => Some((base, index.integer().clamp(0, last.into()) as u32)),

@@ -1,4 +1,4 @@
-//! The entry point: it gathers the inputs, initialises statics, calls the user's function and hands out the outputs.
+//! The entry point. It gathers the inputs, initialises statics, calls the user's function and writes the outputs.
 
 use naga::{AddressSpace, Binding, BuiltIn, Expression, Statement};
 use passlab_model::shader::Stage;
@@ -28,7 +28,7 @@ fn split(mut size: [u32; 3]) -> [u32; 3] {
 }
 
 impl Lowerer<'_> {
-    /// Everything of the module but its text.
+    /// Lowers the entry, and returns the module's description. Its WGSL is filled in later.
     pub(super) fn entry(&mut self, id: FunctionId, eager_statics: &[GlobalId]) -> Option<Module> {
         let function = &self.program.functions[id];
         let (inputs, outputs) = ports(self.program, function);
@@ -166,7 +166,7 @@ impl Lowerer<'_> {
         Value { handle, ty }
     }
 
-    /// An id as it would be had the group of `threads` not been split.
+    /// Computes a thread's id as it would be if the group of `threads` had not been split.
     fn thread_id(&mut self, builtin: BuiltIn, threads: [u32; 3]) -> Value {
         let ty = Type::vector(Scalar::Uint, 3);
         let global = self.entry_argument("thread", Binding::BuiltIn(BuiltIn::GlobalInvocationId), ty);

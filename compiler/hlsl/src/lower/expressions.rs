@@ -92,7 +92,7 @@ impl Lowerer<'_> {
         place
     }
 
-    /// A place that is only taken a part of. A watch on it must still see it whole.
+    /// Returns a place of which only a part is used. A watch on it still sees the whole value.
     fn base(&mut self, id: ExprId) -> Place {
         let place = self.place(id);
         self.watch_place(id, &place);

@@ -24,7 +24,7 @@ pub struct Globals {
     pub objects: FxHashMap<GlobalId, Objects>,
     /// Whether each static local has been given its value.
     ready: FxHashMap<GlobalId, Handle<GlobalVariable>>,
-    /// The turns that this thread's guarded loops have taken.
+    /// The variable that counts the iterations of this thread's guarded loops.
     pub iterations: Option<Handle<GlobalVariable>>,
     pub watch: Option<Handle<GlobalVariable>>,
     pub is_watch_reached: bool,
@@ -55,7 +55,8 @@ impl Lowerer<'_> {
             Storage::Resource => Place::Value(self.zero(ty)),
             _ if matches!(ty, Type::Object(_)) => Place::Value(self.zero(ty)),
             Storage::Constant(ref numbers) => Place::Value(self.named_constant(id, numbers)),
-            // WebGPU takes any private variable to differ between threads, so one that never changes is not made one.
+            // WebGPU assumes that a private variable differs between threads, so a static that never changes is not
+            // lowered to one.
             Storage::Static(None) if !global.is_written => Place::Value(self.zero(ty)),
             Storage::Static(Some(value))
                 if !global.is_written && self.program.exprs[value].purity == Purity::Uniform =>

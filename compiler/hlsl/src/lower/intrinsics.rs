@@ -117,7 +117,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// On scalars or vectors, with a result of the same size and of this kind.
+    /// Takes scalars or vectors. The result has their size, and components of this kind.
     fn per_component(&mut self, op: ComponentOp, values: &[Value], kind: Kind) -> Value {
         let x = values[0];
         match op {
@@ -189,7 +189,8 @@ impl Lowerer<'_> {
         pair.is_some_and(|(low, high)| low.iter().zip(&high).all(|(low, high)| low < high))
     }
 
-    /// WGSL's own may refuse bounds that cross, or take the middle of the three.
+    /// WGSL's `clamp` may refuse bounds that cross, or return the median of the three, so it is used only for constant
+    /// bounds that are in order.
     pub(super) fn clamp(&mut self, x: Value, low: Value, high: Value) -> Value {
         if self.are_ordered(low, high) {
             return self.map(Math::Clamp, &[x, low, high]);
@@ -198,7 +199,7 @@ impl Lowerer<'_> {
         self.map(Math::Min, &[raised, high])
     }
 
-    /// Some drivers leave edges that are not in order undefined.
+    /// Some drivers leave `smoothstep` undefined unless its edges are in order, so it is otherwise written out.
     fn smooth_step(&mut self, from: Value, to: Value, x: Value) -> Value {
         if self.are_ordered(from, to) {
             return self.map(Math::SmoothStep, &[from, to, x]);

@@ -6,9 +6,9 @@ use crate::types::{Numeric, Struct, Type, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Packing {
-    /// A constant buffer's: registers of four words, which nothing straddles.
+    /// The packing of a constant buffer: registers of four words, which no vector straddles.
     Registers,
-    /// A structured buffer's: no gaps at all.
+    /// The packing of a structured buffer, which has no gaps.
     Tight,
 }
 
@@ -22,7 +22,7 @@ impl Packing {
         self.stride(size) * (count - 1) + size
     }
 
-    /// Without any gap after it.
+    /// Returns the size of a value, without any gap after it.
     pub fn size(self, types: &Types, ty: Type, row_major: bool) -> u32 {
         match ty {
             _ if self == Self::Tight => types.census(ty).numbers,

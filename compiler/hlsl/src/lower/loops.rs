@@ -1,8 +1,19 @@
 //! Loops, and the guard that keeps a half-typed one from hanging the GPU.
 //!
-//! Each thread counts the turns of its loops that are not provably short, and leaves them once the budget is spent.
-//! A browser takes a global counter to differ between threads, so loops that reach a barrier use a second one, which
-//! is a local of the entry and is passed down by pointer.
+//! Each thread counts the iterations of its guarded loops, and leaves them once the count reaches the budget. A loop
+//! needs no guard if it is *short*: its bounds are constant, and it runs at most [`limits::SHORT_LOOP`] iterations
+//! including those of the short loops inside it. A guarded loop is charged for the short loops in its body.
+//!
+//! ```text
+//! while (Searching)                   // Guarded. Each iteration adds 1 + 4 to the count.
+//!     for (int i = 0; i < 4; i++) ..  // Short, so it has no guard.
+//! ```
+//!
+//! With a budget of 100, the `while` is cut short after 20 iterations. The guard then sets the counter to `u32::MAX`,
+//! so the thread's later guarded loops end at once, and the entry sets the loop flag for the host.
+//!
+//! A browser assumes that a global counter differs between threads, and would refuse a barrier that depends on it. So
+//! loops that reach a barrier use a second counter, which is a local of the entry and is passed down by pointer.
 
 use naga::{AddressSpace, Expression, Handle, Statement, StorageAccess};
 use passlab_model::shader::Stage;
@@ -86,7 +97,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Counts one turn, with those of the short loops inside it.
+    /// Leaves the loop if the budget is spent, and otherwise adds `weight` to the counter.
     fn guard(&mut self, counter: Handle<Expression>, weight: u32, budget: u32) {
         let iterations = self.read(counter, Type::UINT);
         let is_spent = self.with_number(BinaryOp::GreaterEqual, iterations, budget.into());
@@ -100,7 +111,8 @@ impl Lowerer<'_> {
         self.write(counter, more);
     }
 
-    /// At the entry's end: tells the host if a loop was cut short. A vertex shader cannot write to storage.
+    /// Sets the host's flag at the end of the entry if a loop was cut short. A vertex shader cannot write to storage,
+    /// so it sets none.
     pub(super) fn raise_loop_flag(&mut self) {
         if self.globals.iterations.is_none() || self.options.host.is_none() || self.stage == Stage::Vertex {
             return;

@@ -42,7 +42,8 @@ impl Lowerer<'_> {
         let (a, b) = (left.numeric(), right.numeric());
         if [a, b].iter().all(|it| it.is_native_matrix() || !it.is_matrix()) {
             let left = if self.is_constant(right) { self.at_run_time(left) } else { left };
-            // WGSL holds the transposes, so the operands swap; or stay, where it has the matrix as it was stored.
+            // WGSL holds each matrix transposed, so the operands swap. If one is itself a `transpose`, the two cancel:
+            // its operand is used and the order stays.
             let (left, right) = match (self.untransposed(left), self.untransposed(right)) {
                 (Some(stored), _) if !b.is_matrix() => (stored, right.handle),
                 (_, Some(stored)) if !a.is_matrix() => (left.handle, stored),

@@ -1,4 +1,4 @@
-//! The mip level that fits a pixel, which WGSL uses but does not tell.
+//! Computes the mip level that fits a pixel, which WGSL uses for sampling but has no function for.
 
 use naga::{DerivativeAxis, DerivativeControl, ImageQuery, MathFunction as Math};
 

@@ -50,20 +50,21 @@ use crate::tree::{FunctionId, LocalId, Program};
 use crate::types::Type;
 use crate::{Module, Options, codes, limits, uniformity, wgsl};
 
-/// What decides how a variable is declared, but shows only in its uses. The lowering starts again when it learns more.
+/// Facts that decide how something is declared, but that only its uses reveal. When the lowering finds a new one, it
+/// starts again.
 #[derive(Default)]
 struct Requirements {
-    /// Of writable textures.
+    /// The writable textures that are read, and those that are written.
     read: FxHashSet<ResourceId>,
     written: FxHashSet<ResourceId>,
-    /// The textures that meet a comparison sampler.
+    /// The textures that are used with a comparison sampler.
     compared: FxHashSet<ResourceId>,
     atomic: FxHashMap<Memory, AtomicWords>,
     /// The parameters that an atomic operation changes.
     aliases: FxHashSet<LocalId>,
     /// The reads of groupshared memory that decide whether a barrier is reached.
     uniform_loads: FxHashSet<Span>,
-    /// A guarded loop decides whether a barrier is reached, so loops cannot share a counter.
+    /// Whether loops need a counter each, because a guarded loop decides whether a barrier is reached.
     separate_counters: bool,
     /// The loop counters that choose a resource.
     unrolled: FxHashSet<LocalId>,
@@ -76,13 +77,13 @@ struct Lowerer<'a> {
     watched: Option<&'a Watched>,
     stage: Stage,
     requirements: &'a mut Requirements,
-    /// `requirements` has grown, so this attempt is of no use.
+    /// Whether `requirements` has grown during this attempt, so that its result must be dropped.
     must_retry: bool,
     module: naga::Module,
     layouter: naga::proc::Layouter,
     types: FxHashMap<Type, Handle<naga::Type>>,
     mirrors: FxHashMap<(Type, Packing, bool), Option<Rc<Mirror>>>,
-    /// Of a struct's fields, and of an array's first two elements.
+    /// The cached offsets of a struct's fields, or of an array's first two elements.
     offsets: FxHashMap<(Type, Packing, bool), Vec<u32>>,
     globals: Globals,
     resources: Resources,
@@ -111,7 +112,7 @@ pub fn lower(
     work: &mut usize,
 ) -> Option<Module> {
     let mut requirements = Requirements::default();
-    // The first divergence is the user's. Those after it may come of our attempt to mend it.
+    // Only the first divergence is reported, because later ones may be caused by our attempt to fix it.
     let mut divergence = None;
     loop {
         let mut lowerer = Lowerer::new(checked, map, options, &mut requirements);
@@ -193,7 +194,7 @@ impl<'a> Lowerer<'a> {
         Some(module)
     }
 
-    /// Whether another attempt can make the barrier's conditions uniform.
+    /// Adds the requirements that make the barrier's conditions uniform. Returns whether another attempt can succeed.
     fn require_uniform_sources(&mut self, divergence: &uniformity::Divergence) -> bool {
         let mut has_grown = false;
         for source in &divergence.sources {

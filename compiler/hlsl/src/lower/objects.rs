@@ -16,7 +16,7 @@ impl Lowerer<'_> {
         self.program.types.census(ty).objects as usize
     }
 
-    /// Builds no code.
+    /// Returns the resources that an expression holds. It emits no code.
     pub(super) fn objects(&mut self, id: ExprId) -> Objects {
         let count = self.object_count(self.program.exprs[id].ty);
         if count == 0 || !self.descend(2) {
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Overwrites `known`. Where that may or may not happen at run time, the two must agree.
+    /// Overwrites `known` with `new`. If the assignment is conditional, the two must name the same resources.
     pub(super) fn merge_objects(
         &mut self,
         known: &mut [Option<ResourceId>],
@@ -108,7 +108,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The resource that an expression of an object's type stands for. `None` has been reported.
+    /// Returns the resource that an expression of an object type refers to. If there is none, an error is reported.
     pub(super) fn resource(&mut self, id: ExprId) -> Option<ResourceId> {
         let reported = self.diagnostics.len();
         let resource = self.objects(id).first().copied().flatten();

@@ -13,7 +13,7 @@ use crate::types::{Bits, Type};
 
 #[derive(Clone)]
 pub enum Place {
-    /// A store to it is lost.
+    /// A value that has no storage, so a store to it is dropped.
     Value(Value),
     Pointer(Handle<Expression>, Type),
     /// In a buffer whose WGSL type has HLSL's layout.
@@ -26,7 +26,7 @@ pub enum Place {
         level: Option<Value>,
         ty: Type,
     },
-    /// Reads 0, and takes no store, unless `inside` holds.
+    /// Unless `inside` holds, a load gives 0 and a store is dropped.
     Guarded {
         base: Box<Place>,
         inside: Value,
@@ -115,7 +115,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Counted row by row.
+    /// Returns the place of one component. Those of a matrix are counted row by row.
     fn component_place(&mut self, place: Place, index: u8) -> Place {
         match place.ty().numeric() {
             Some(numeric) if numeric.is_matrix() => {

@@ -156,7 +156,7 @@ impl Lowerer<'_> {
         self.parts(value).into_iter().for_each(|part| self.split_value(part, values));
     }
 
-    /// A wire for each port. `None` if any has an error.
+    /// Returns the WGSL binding of each port, or `None` if any has an error.
     pub(super) fn port_bindings(&mut self, ports: &[Port], direction: Direction) -> Option<Vec<PortBinding>> {
         let numbered = |port: &Port| {
             port.semantic.as_ref().filter(|_| port.is("TEXCOORD") || port.is("ATTRIBUTE")).map(|it| it.index)

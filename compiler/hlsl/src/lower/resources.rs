@@ -1,4 +1,4 @@
-//! What is bound from outside: its declarations in WGSL, and its numbers.
+//! Declares the shader's resources in WGSL, and gives them their binding numbers.
 
 use std::ops::{Index, Range};
 
@@ -71,7 +71,7 @@ impl Resources {
         }
     }
 
-    /// `None` past the limit.
+    /// Returns the resources in a global, or `None` if it was declared past the limit on resources.
     pub fn of(&self, global: GlobalId) -> Option<impl Iterator<Item = ResourceId>> {
         Some(self.of_global.get(&global)?.clone().map(ResourceId))
     }

@@ -12,10 +12,10 @@ use crate::syntax::ast::BinaryOp;
 use crate::tree::ExprId;
 use crate::types::{Kind, Scalar, Type};
 
-/// Direct3D rounds a position to 1/256 of a texel before it picks texels, so one that is a hair short still counts.
+/// Direct3D rounds a position to 1/256 of a texel before it picks texels. Adding half of that has the same effect.
 const HALF_STEP: f64 = 1.0 / 512.0;
 
-/// One read, but for its offset.
+/// The arguments of one read, except for its offset.
 #[derive(Clone, Copy)]
 struct Read<'v> {
     texture: ResourceId,
@@ -71,7 +71,8 @@ impl Lowerer<'_> {
         Some(self.convert(texel, ty))
     }
 
-    /// WGSL has no clamp, so the texture is read at both levels.
+    /// WGSL cannot clamp the mip level, so the texture is read both freely and at the clamp, and one result is
+    /// selected.
     fn clamped_read(&mut self, read: Read, offset: Value, clamp: Value) -> Value {
         let Read { texture, at, extras, .. } = read;
         let gradients = match read.sampling {
@@ -213,7 +214,7 @@ impl Lowerer<'_> {
         self.named(name, inside)
     }
 
-    /// In the order of `Gather`.
+    /// Loads the four texels around a point, in the order that `Gather` returns them.
     fn quad(&mut self, texture: ResourceId, low: Value, high: Value) -> [Value; 4] {
         let corners = [
             ("lower_left", low, high),

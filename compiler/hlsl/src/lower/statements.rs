@@ -65,7 +65,7 @@ impl Lowerer<'_> {
         self.push(Statement::Return { value });
     }
 
-    /// Its place. A `switch` can jump past a declaration, so the variable is made here if need be.
+    /// Returns a local's place. A `switch` can jump past a declaration, so the variable is created here if need be.
     pub(super) fn local(&mut self, id: LocalId) -> Place {
         if let Some(place) = self.current.locals.get(&id) {
             return place.clone();
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         self.watch_local(id);
     }
 
-    /// An arm whose condition is constant is dropped or ends the chain, so code that cannot run asks for nothing.
+    /// An arm whose condition is constant is dropped or ends the chain, so code that cannot run is not lowered.
     fn branches(&mut self, arms: &[(ExprId, Vec<Stmt>)], otherwise: &[Stmt]) {
         let (mut conditions, mut bodies, mut last) = (Vec::new(), Vec::new(), otherwise);
         for (condition, body) in arms {
@@ -155,7 +155,7 @@ impl Lowerer<'_> {
         self.push(Statement::If { condition, accept, reject });
     }
 
-    /// Its value. The statement that comes next is blamed on it.
+    /// Lowers a condition. The next statement gets its span, so that errors about the branch point at the condition.
     pub(super) fn condition(&mut self, id: ExprId) -> Value {
         self.span = self.program.exprs[id].span;
         self.value(id)

@@ -37,7 +37,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Calls a helper, which `build` writes the first time, from the arguments as it sees them.
+    /// Calls a helper function. On first use, `build` writes its body from its parameters.
     pub(super) fn call_helper(
         &mut self,
         (helper, purpose): (Helper, &str),
@@ -62,7 +62,7 @@ impl Lowerer<'_> {
         self.call_ir(function, arguments.iter().map(|(_, value)| value.handle).collect(), result)
     }
 
-    /// A 1D texture is a 2D one of a single row, at which `row` points.
+    /// A 1D texture is stored as a 2D one with a single row, so a 1D coordinate gets `row` as its second component.
     pub(super) fn in_plane(&mut self, value: Value, row: f64) -> Value {
         let scalar = value.numeric().scalar;
         if value.numeric().count() > 1 {
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
         self.emit(Expression::ImageQuery { image, query }, Type::UINT)
     }
 
-    /// Of one layer: two numbers, or three for a volume.
+    /// Returns the size of one layer: two numbers, or three for a volume.
     pub(super) fn size(&mut self, id: ResourceId, level: Option<Value>) -> Value {
         let is_volume = self.texture(id).dimension == naga::ImageDimension::D3;
         let size = if self.is_buffer_backed(id) {
@@ -129,7 +129,7 @@ impl Lowerer<'_> {
         self.pointer_to(texels, Index::Computed(index))
     }
 
-    /// Four components, without a check. `level` is the sample of a multisampled texture.
+    /// Loads four components with no bounds check. For a multisampled texture, `level` is the index of the sample.
     pub(super) fn fetch(&mut self, id: ResourceId, at: Coordinates, level: Option<Value>) -> Value {
         let access = self.texture(id).access;
         let level = (access != Access::Writable).then(|| level.unwrap_or_else(|| self.zero(Type::INT)).handle);
@@ -201,7 +201,8 @@ impl Lowerer<'_> {
         });
     }
 
-    /// The channels that the declared format lacks are forced, where a wider one or a buffer stands in for it.
+    /// Stores a texel. If a wider format or a buffer backs the texture, the channels that its declared format lacks are
+    /// set to (0, 0, 1).
     fn put(&mut self, id: ResourceId, at: Coordinates, size: Value, mut texel: Value) {
         let (format, is_buffer) = (self.declared_format(id), self.is_buffer_backed(id));
         if is_buffer || format.storable() != format {

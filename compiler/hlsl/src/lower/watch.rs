@@ -59,7 +59,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// After a variable has been given its first value.
+    /// Call this after a variable has been given its first value.
     pub(super) fn watch_local(&mut self, id: LocalId) {
         let local = &self.program.locals[id];
         if self.watched.is_some_and(|watched| watched.variable == Some(local.span)) && local.ty.numeric().is_some() {
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// After a store to `target`, which may be a part of the watched variable.
+    /// Call this after a store to `target`, which may be a part of the watched variable.
     pub(super) fn watch_root(&mut self, target: ExprId) {
         let Some(watched) = self.watched else { return };
         let root = self.program.root(target);
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Before the entry runs, if a constant or a global is watched.
+    /// If a constant or a global is watched, stores its value before the entry runs.
     pub(super) fn watch_initial(&mut self) {
         if let Some(initial) = self.watched.and_then(|watched| watched.initial) {
             let value = self.value(initial);

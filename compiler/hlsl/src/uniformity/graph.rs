@@ -19,7 +19,7 @@ pub enum Label {
     Argument(usize),
 }
 
-/// What a node is uniform only if.
+/// The values that must all be uniform for a node to be uniform.
 #[derive(Clone, Default)]
 pub struct Dependencies {
     pub sources: Vec<Source>,

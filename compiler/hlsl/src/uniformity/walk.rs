@@ -13,21 +13,21 @@ pub enum Goal {
     Derivatives,
 }
 
-/// Something that must be uniform, and the barrier or derivative that asks for it.
+/// The barrier or derivative that requires a node to be uniform, and the branch that leads to it.
 #[derive(Clone, Copy)]
 struct Requirement {
     required_by: Span,
     branch: Option<Span>,
 }
 
-/// What a function means to its callers.
+/// What a function requires of its callers, and what its results depend on.
 #[derive(Default)]
 pub struct Summary {
-    /// It must be called in uniform control flow.
+    /// Present if the function must be called in uniform control flow.
     of_call: Option<Requirement>,
     of_arguments: Vec<(usize, Requirement)>,
     result: Dependencies,
-    /// What each pointer argument points at afterwards.
+    /// What the target of each pointer argument depends on after the call.
     pointees: Vec<(usize, Dependencies)>,
 }
 
@@ -46,7 +46,8 @@ struct Walk<'a> {
     control: Node,
     /// Control flow at the top of the innermost loop.
     loop_head: Option<Node>,
-    /// The variables at the jumps so far to the end of the innermost loop or `switch`, to its next turn, and out.
+    /// The variables, merged over every `break` so far of the innermost loop or `switch`. The next two fields hold the
+    /// same for `continue` and `return`.
     at_break: Option<Variables>,
     at_continue: Option<Variables>,
     at_return: Option<Variables>,
@@ -137,7 +138,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The variables as they may be here, or as they were in `other`.
+    /// Merges the current variables with `other`, for a point that both paths reach.
     fn merged(&mut self, other: Option<Variables>) -> Option<Variables> {
         let mut merged = other.unwrap_or_else(|| self.variables.clone());
         merged.iter_mut().zip(&self.variables).for_each(|(node, &own)| *node = self.graph.join(*node, own));
@@ -318,7 +319,7 @@ impl<'a> Walk<'a> {
         self.graph.join(self.control, test)
     }
 
-    /// Threads meet again after a statement that can only run to its end.
+    /// Threads reconverge after the statement, unless some branch leaves it by a jump.
     fn branches(&mut self, condition: Handle<Expression>, blocks: &[&Block], is_switch: bool, span: Span) -> Exits {
         let (before, inside, variables) = (self.control, self.under(condition, span), self.variables.clone());
         let outer_break = is_switch.then(|| self.at_break.take());

@@ -1,4 +1,4 @@
-//! What the user is told, and where.
+//! The diagnostics that the user gets, and where they point.
 
 use passlab_hlsl::{Options, codes};
 use passlab_model::diagnostic::{Diagnostic, Rule};

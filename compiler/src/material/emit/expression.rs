@@ -24,7 +24,7 @@ pub(super) struct Body<'b, 'm> {
     module: &'b mut Module<'m>,
     stage: EmitStage,
     pub text: String,
-    /// How each node is spelt as an operand. Names count up in the order of use, so equal graphs give equal text.
+    /// The HLSL for each node as an operand. Names are numbered in the order of use, so equal graphs give equal text.
     operands: FxHashMap<NodeId, String>,
     variables: usize,
     /// The `Interpolate` nodes that a pixel stage reads, in the order of their packing.
@@ -71,7 +71,7 @@ impl<'b, 'm> Body<'b, 'm> {
         self.value(self.module.material.roots[field])
     }
 
-    /// Writes what a node needs and has not been written, and gives its spelling.
+    /// Writes the statements that a node still needs, and returns the HLSL for its value.
     pub fn value(&mut self, root: NodeId) -> String {
         let nodes = &self.module.material.nodes;
         let is_pixel = self.stage == EmitStage::Pixel;
@@ -182,7 +182,8 @@ impl<'b, 'm> Body<'b, 'm> {
         }
     }
 
-    /// Gives the name of the result. Each `out` parameter is in that name with `_` and its index after it.
+    /// Writes a call, and returns the name of its result. An `out` parameter's variable has that name, then `_` and its
+    /// index.
     fn call(&mut self, index: usize, textures: &[Texture], numbers: Vec<String>) -> String {
         self.module.use_function(index);
         let function = &self.module.material.functions[&index];

@@ -20,14 +20,14 @@ use super::{Material, PipelineSource, codes};
 use crate::shader::{Builder, Built, Request};
 use module::TextureBinding;
 
-/// The requests that a material has written for its mesh draws, which a scene asks for at every compile.
+/// Caches a material's shader requests for mesh draws, because a scene asks for them at every compile.
 #[derive(Default)]
 pub(super) struct RequestCache(Mutex<FxHashMap<(MeshPurpose, VertexKind), CachedRequests>>);
 
 /// A draw's requests, and the bindings that they were written for.
 type CachedRequests = (Bindings, Vec<Request>);
 
-/// What the textures are that only the rest of the project can tell. Any other of those kinds is black.
+/// The bindings of the textures that depend on the rest of the project. Such a texture is black if it is not listed.
 type Bindings = Vec<(Texture, TextureBinding)>;
 
 impl Material {
@@ -65,7 +65,8 @@ impl Material {
         stages.collect()
     }
 
-    /// Graph code has been checked for this, but a `@custom` body can reach them through the engine's helpers.
+    /// Refuses a shader that reads the scene's textures. Graph code was checked earlier, but a `@custom` body can reach
+    /// them through the engine's helpers.
     fn refuse_scene_textures(&self, mut built: Built) -> Built {
         let mut resources = built.shader.iter().flat_map(|(_, shader)| &shader.resources);
         if resources.any(|resource| matches!(resource.source, Source::Scene(_))) {

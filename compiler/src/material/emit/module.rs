@@ -30,7 +30,7 @@ pub(super) fn is_in_node_library(operation: &Math) -> bool {
 pub(super) struct TextureBinding {
     pub source: Source,
     pub format: Option<Format>,
-    /// What its own sampler does.
+    /// Whether the texture's own sampler wraps.
     pub wraps: bool,
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Call<'g> {
     /// One for each argument of the node.
     pub given: Vec<Option<Given<'g>>>,
     pub post_process: bool,
-    /// What the node has to say about the call.
+    /// The diagnostics that the node reports for this call.
     pub remarks: RefCell<Vec<(Rule, String)>>,
 }
 
@@ -56,7 +56,7 @@ impl<'g> Call<'g> {
         self.argument(name).1.is_some()
     }
 
-    /// A pin, unless it is open.
+    /// Returns a pin's value, or `None` if nothing is connected to it.
     pub fn connected(&self, name: &str) -> Option<Term<'g>> {
         match self.argument(name).1 {
             Some(Given::Term(term)) => Some(*term),

@@ -111,7 +111,7 @@ impl Node {
         }
     }
 
-    /// What it gives, for people.
+    /// Describes its outputs, for hovers and the manual.
     pub fn result(&self) -> String {
         match self.outputs {
             Outputs::Math(math) => float_type(math.result_width(0)).to_owned(),
@@ -147,7 +147,7 @@ pub(crate) enum Kind {
     Number(f64),
     Vector(&'static [f64]),
     Flag(bool),
-    /// The words, and the one that holds if none is given.
+    /// The allowed words, and the default.
     Word(&'static [&'static str], &'static str),
     Text,
 }
@@ -160,14 +160,14 @@ pub(crate) enum Width {
     Any,
 }
 
-/// What a pin that is left open reads.
+/// The value of a pin that nothing is connected to.
 #[derive(Clone, Copy)]
 pub(crate) enum Open {
     /// Zero, with a warning.
     Required,
     /// What the node's description says.
     Optional,
-    /// This property.
+    /// The value of the property with this name.
     Property(&'static str),
 }
 
@@ -190,7 +190,7 @@ impl Argument {
         matches!(self.kind, Kind::Pin(..) | Kind::Texture)
     }
 
-    /// As a parameter of a signature: a pin with its type, a property with its default.
+    /// Formats it as a parameter of a signature: a pin with its type, or a property with its default.
     pub fn declaration(&self) -> String {
         let name = self.name();
         match self.kind {

@@ -36,7 +36,7 @@ impl<'g> Space<'g> {
         self.direction_in_space(point - self.origin)
     }
 
-    /// Cramer's rule, since the axes may be scaled or sheared.
+    /// Uses Cramer's rule, since the axes may be scaled or sheared.
     pub(super) fn direction_in_space(self, direction: Term<'g>) -> Term<'g> {
         let [x, y, z] = self.axes;
         let parts = [y.cross(z), z.cross(x), x.cross(y)].map(|normal| direction.dot(normal));

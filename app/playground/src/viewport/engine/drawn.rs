@@ -11,18 +11,18 @@ use passlab_renderer::{Capture, Frame, Image};
 use crate::viewer::inspection::{Kind, Shown, Style};
 use crate::viewer::{Comparison, Lens, THUMBNAIL_SIZE, Viewer};
 
-/// Motion is shown with its help.
+/// The capture that is needed to show the camera's share of the motion.
 pub const DEPTH: Capture = Capture { buffer: BufferId::BuiltIn(BuiltIn::SceneDepth), after: None };
 /// In CSS pixels.
 const ARROW_SPACING: f32 = 20.0;
-/// As many as a column of them fits in the smallest texture limit of WebGPU.
+/// A column of this many thumbnails fits in the smallest texture limit of WebGPU.
 const MAX_THUMBNAILS: usize = 8192 / THUMBNAIL_SIZE[1] as usize;
 
 pub struct DrawnFrame {
     pub frame: Frame,
     /// The same frame without pipelines, for the wipe.
     pub without: Option<Frame>,
-    /// What was asked of both.
+    /// The captures that were requested of both frames.
     pub captures: Vec<Capture>,
     pub inspected: Option<Capture>,
     /// How many channels a watched expression has.
@@ -99,7 +99,7 @@ impl DrawnFrame {
         if self.inspected.is_some() { full_size.as_uvec2().into() } else { self.frame.picture.size() }
     }
 
-    /// For a canvas of this size.
+    /// Returns the layers to present on a canvas of this size.
     pub fn layers(&self, viewer: Viewer, size: [u32; 2]) -> Vec<Layer> {
         let Some((main, mut mapping)) = self.main(viewer) else { return Vec::new() };
         let (canvas, style) = (Rect::of_size(size), viewer.style());

@@ -32,9 +32,9 @@ const MAX_LOSSES: u32 = 3;
 /// The times below are in milliseconds.
 const LOSS_WINDOW: f64 = 20_000.0;
 const ADAPTER_RETRY_DELAY: u32 = 500;
-/// How often thumbnails, statistics and GPU times follow a playing view.
+/// How often thumbnails, statistics and GPU times are updated while the view plays.
 const REPORT_INTERVAL: f64 = 250.0;
-/// How often the rest of the page follows it. Each change costs the browser a layout and a paint.
+/// How often the rest of the page is updated. Each change costs the browser a layout and a paint.
 const PUBLISH_INTERVAL: f64 = 90.0;
 
 pub async fn run(
@@ -67,7 +67,7 @@ pub async fn run(
     }
 }
 
-/// How much has to be done again. Each includes those before it.
+/// How much work has to be done again. Each level includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Work {
     None,
@@ -85,7 +85,7 @@ struct Engine {
     timeline: Timeline,
     pace: Throttle,
     drawn: Option<DrawnFrame>,
-    /// Of the canvas, in the screen's own pixels.
+    /// The size of the canvas in device pixels.
     full_size: Vec2,
     settings: DrawSettings,
     inspected: Option<Capture>,
@@ -93,9 +93,9 @@ struct Engine {
     /// Requests that need a drawn frame.
     deferred_requests: Vec<Request>,
     lost: bool,
-    /// The last turn has already waited for the animation frame of the next.
+    /// Whether the last frame has already waited for the browser's next animation frame.
     has_animation_frame: bool,
-    /// Of the last frame that played and built no shaders.
+    /// The milliseconds taken by the last frame that played and built no shaders.
     steady_cost: f32,
     last_edit: f64,
     last_report: f64,
@@ -105,7 +105,7 @@ struct Engine {
 impl Engine {
     async fn start(viewer: Viewer, reporter: Reporter, canvas: &HtmlCanvasElement) -> Result<Self, String> {
         let mut gpu = request_gpu().await.map_err(|error| match error {
-            // Its text is about wgpu's other back ends.
+            // The message is dropped, because it is about wgpu's other back ends.
             GpuError::NoAdapter(_) => String::new(),
             other => other.to_string(),
         })?;
@@ -163,7 +163,7 @@ impl Engine {
 
     async fn idle(&mut self, requests: &mut UnboundedReceiver<Request>) -> Option<Request> {
         self.timeline.stop_clock();
-        // One that came during the last turn has already marked the view as busy.
+        // A request that came during the last frame has already marked the view as busy.
         if let Ok(request) = requests.try_recv() {
             return Some(request);
         }
@@ -200,7 +200,7 @@ impl Engine {
         self.work = self.work.max(work);
     }
 
-    /// The project, if there is something to do and somewhere to show it.
+    /// Returns the project if there is work to do and the canvas is visible.
     fn due(&self) -> Option<Arc<CompiledProject>> {
         let viewer = self.viewer;
         untrack(|| {

@@ -1,4 +1,4 @@
-//! Drawing a frame as the viewer asks for it, putting it on the canvas, and telling the page of it.
+//! Draws a frame with the viewer's settings, presents it on the canvas, and publishes its state to the page.
 
 use std::sync::Arc;
 
@@ -14,8 +14,8 @@ use super::drawn::{self, DrawnFrame};
 use crate::viewer::{Comparison, Status, Tab, Viewer};
 
 impl Engine {
-    /// Takes over all that the viewer asks of a frame. The pace and the pixel ratio change without a request, so a
-    /// playing view also calls it now and then.
+    /// Copies the viewer's settings for the next frame. The automatic resolution and the pixel ratio change without a
+    /// request, so a playing view also calls this at intervals.
     pub(super) fn follow_viewer(&mut self, project: Arc<CompiledProject>) {
         let viewer = self.viewer;
         if !Arc::ptr_eq(&project, self.renderer.project()) {
@@ -34,7 +34,7 @@ impl Engine {
         self.settings = settings(viewer, self.inspected.as_ref());
     }
 
-    /// In the screen's own pixels, as far as the device allows.
+    /// Returns the canvas's size in device pixels, reduced if it exceeds the device's limit.
     fn measure_canvas(&self) -> Vec2 {
         let size = self.viewer.size.get() * (window().device_pixel_ratio() as f32).min(2.0);
         let limit = self.renderer.gpu().device.limits().max_texture_dimension_2d as f32;
@@ -49,14 +49,14 @@ impl Engine {
         let faults = self.viewer.seen.faults;
         self.drawn =
             self.draw(measure).inspect_err(|error| self.reporter.publish(faults, vec![error.to_string()])).ok();
-        // A frame that the device refuses takes its way to the canvas with it.
+        // If the device refuses the frame, it also drops the copy to the canvas, so that is submitted again.
         if !faults.read().is_empty() {
             self.present();
         }
         self.drawn.as_mut()?.frame.feedback.take()
     }
 
-    /// The frame and its way to the canvas are one submission.
+    /// Draws the frame and copies it to the canvas in one submission.
     fn draw(&mut self, measure: bool) -> Result<DrawnFrame, DrawError> {
         let Self { viewer, renderer, inspector, screen, timeline, full_size, settings, inspected, .. } = self;
         (settings.pipelines_off, settings.measure) = (true, false);

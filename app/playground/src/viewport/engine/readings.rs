@@ -14,7 +14,7 @@ use crate::viewer::{Reading, Request, THUMBNAIL_SIZE, Tab};
 use crate::{bridge, media};
 
 impl Engine {
-    /// Submits the reads at once. The future publishes them. Only a `report` includes the dear ones.
+    /// Submits the reads at once, and returns a future that publishes them. Only a `report` includes the costly ones.
     pub(super) fn take_readings(&mut self, report: bool) -> impl Future<Output = ()> + use<> {
         let (seen, reporter) = (self.viewer.seen, self.reporter);
         let reading = OptionFuture::from(self.read_pointer());

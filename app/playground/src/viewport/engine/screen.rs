@@ -57,7 +57,7 @@ impl Screen {
     }
 
     /// Firefox looks for finished work only at a submission, or else ten times a second, which would then be the frame
-    /// rate. This submits nothing again and again, until it is dropped.
+    /// rate. So this keeps making empty submissions until its result is dropped.
     pub fn keep_polling(&self) -> Option<Interval> {
         let queue = self.is_firefox.then(|| self.gpu.queue.clone())?;
         Some(Interval::new(4, move || _ = queue.submit([])))

@@ -1,4 +1,4 @@
-//! Moving time, for the view and for its twin that has no pipelines.
+//! Advances time for the view, and for the second view without pipelines that a comparison shows.
 
 use passlab_model::scene::Camera;
 use passlab_renderer::View;
@@ -13,10 +13,10 @@ pub struct Timeline {
     pub view: View,
     /// The left side of the wipe. It has a history of its own, so that no pipeline shows through temporal AA.
     pub without: Option<View>,
-    /// When the last frame of this spell of playing began, in milliseconds.
+    /// When the last frame began, in milliseconds. It is `None` while paused.
     clock: Option<f64>,
     steps: u32,
-    /// The current frame has not been drawn yet, so time must not pass it by.
+    /// Whether the current frame has yet to be drawn. Time must not advance before it is.
     fresh: bool,
 }
 

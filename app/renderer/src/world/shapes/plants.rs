@@ -1,4 +1,4 @@
-//! Shapes that grow: seeded, so they are the same everywhere.
+//! Rocks and plants. Their random numbers are seeded, so they are the same on every machine.
 
 use std::f32::consts::{PI, TAU};
 
