@@ -13,7 +13,7 @@ use super::build::Build;
 use super::codes;
 use super::report::{breaks_file, with_joint_fixes};
 use crate::material::{Material, PipelineSource};
-use crate::shader::advice::Setting;
+use crate::shader::advice::PassContext;
 use crate::shader::pass::PipelineCode;
 use crate::shader::{Built, Request, limits};
 
@@ -147,7 +147,7 @@ impl Passes<'_, '_> {
         let request = self.code.request(pass, self.build.builder.sources)?;
         let mut built = self.build.builder.build(&request);
         let BoundFile { path, text, bound, .. } = self.file;
-        Setting { path, text, pipeline: &bound.pipeline, pass }.advise(&mut built);
+        PassContext { path, text, pipeline: &bound.pipeline, pass }.advise(&mut built);
         self.suppress(&mut built);
         let program = built.shader.as_ref().map(|(id, _)| PassProgram::Hlsl(*id));
         if let Some(watch) = self.build.options.watch.as_ref().filter(|watch| built.files.contains(&watch.path)) {

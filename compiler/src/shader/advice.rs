@@ -10,14 +10,14 @@ use passlab_model::source::{FilePath, Location, Span, TextEdit};
 use super::{Built, codes};
 
 /// A pass, in its file.
-pub(crate) struct Setting<'a> {
+pub(crate) struct PassContext<'a> {
     pub path: &'a FilePath,
     pub text: &'a str,
     pub pipeline: &'a Pipeline,
     pub pass: &'a Pass,
 }
 
-impl Setting<'_> {
+impl PassContext<'_> {
     pub fn advise(&self, built: &mut Built) {
         for diagnostic in &mut built.diagnostics {
             if let Some(name) = diagnostic.unknown_variable.clone() {

@@ -94,7 +94,7 @@ impl<'a> SelectionWarnings<'a> {
 
     fn report(self, task: &mut Task) {
         for (warning, (first, count)) in self.0 {
-            let inputs = if count == 1 { "is".to_owned() } else { format!("and {} more are", count - 1) };
+            let subject = if count == 1 { "is".to_owned() } else { format!("and {} more are", count - 1) };
             task.warn(format!("`{first}` {subject} {}", warning.explain()));
         }
     }

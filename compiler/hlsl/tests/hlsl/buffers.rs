@@ -46,7 +46,7 @@ fn each_element_begins_a_register_and_the_last_is_shared() {
 }
 
 #[test]
-fn matrices_are_stored_by_columns_unless_told() {
+fn matrices_are_stored_by_columns_by_default() {
     let buffer = "cbuffer C { float2x3 A; row_major float2x3 B; float4x4 M[2]; };";
     let values = "A[One], B[One], M[One]._12, mul(A, float3(0, 0, 1)), mul(float2(1, 0), A).y";
     assert_words(buffer, "C", values, &[1., 5., 9., 16., 17., 18., 40., 8., 9., 4.]);
