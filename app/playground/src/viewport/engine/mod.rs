@@ -282,7 +282,7 @@ impl Engine {
     }
 }
 
-/// Chromium offers no adapter while its GPU process starts, as it does after a crash.
+/// Chromium offers no adapter while its GPU process starts, as it does after a crash, so a refusal is retried once.
 async fn request_gpu() -> Result<Gpu, GpuError> {
     let first = Gpu::new().await;
     if !matches!(first, Err(GpuError::NoAdapter(_))) {
