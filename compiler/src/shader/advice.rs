@@ -34,7 +34,7 @@ impl PassContext<'_> {
         let (pass, pipeline) = (self.pass, self.pipeline);
         let is_compute = matches!(pass.kind, PassKind::Compute(_));
         let is_body = matches!(pass.code(), Some(PassCode::Body(_)));
-        let writes = pass.writes.iter().filter(|_| is_compute || is_body);
+        let writes = if is_compute || is_body { &pass.writes[..] } else { &[] };
         let slot = pass.reads.iter().chain(writes).find(|binding| binding.buffer == name).map(|binding| &binding.slot);
         let param = pass
             .params

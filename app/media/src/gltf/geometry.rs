@@ -135,7 +135,7 @@ impl Attributes {
         let [first, second] = self.uvs.each_ref().map(|set| set.as_ref().map(|set| Vec2::from(set.get(index))));
         let normal = self.normals.as_ref().and_then(|normals| direction(normals.get(index)).try_normalize());
         // The mirror flips the bitangent, and ours points down the image where glTF's points up: the sign stays.
-        let tangent = self.tangents.as_ref().filter(|_| normal.is_some()).and_then(|tangents| {
+        let tangent = normal.and(self.tangents.as_ref()).and_then(|tangents| {
             let [x, y, z, w] = tangents.get(index);
             Some(direction([x, y, z]).try_normalize()?.extend(w.signum()).to_array())
         });

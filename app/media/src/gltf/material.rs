@@ -146,7 +146,7 @@ fn set(material: &mut ModelMaterial, name: &str, components: &[f32]) {
 /// Treats a specular-glossiness material as a dielectric, unless it also has metallic-roughness values with a map.
 fn as_metallic_roughness(source: &json::Material) -> Cow<'_, json::Material> {
     let glossy = source.extensions.as_ref().and_then(|all| all.pbr_specular_glossiness.as_ref());
-    let Some(glossy) = glossy.filter(|_| source.pbr_metallic_roughness.base_color_texture.is_none()) else {
+    let (Some(glossy), None) = (glossy, &source.pbr_metallic_roughness.base_color_texture) else {
         return Cow::Borrowed(source);
     };
     // The glossiness map is not read, so its middle value stands in for it.

@@ -142,7 +142,7 @@ impl Importer<'_> {
                 entry.insert(surfaces.map_err(|cause| error!("mesh `{name}`: {cause}"))?);
             }
             for surface in &converted[&index.value()] {
-                let skin = source.skin.filter(|_| surface.joints > 0);
+                let skin = if surface.joints > 0 { source.skin } else { None };
                 if let Some(skin) = skin {
                     let (has, needs) = (get(root, skin, "skin")?.joints.len(), surface.joints);
                     ensure!(

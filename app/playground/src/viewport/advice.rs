@@ -5,7 +5,7 @@ use passlab_model::diagnostic::Severity;
 use passlab_model::pipeline::FilterTerm;
 use passlab_model::scene::{MeshSource, Object, Scene, Shape};
 use passlab_model::source::{FilePath, Files, stem};
-use passlab_renderer::plan::Note;
+use passlab_renderer::plan::{Note, PipelineRun};
 
 use crate::catalog::numbered;
 use crate::documents::{Change, Content};
@@ -82,8 +82,8 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
         items.push(item(Severity::Warning, text, larger.map(Action::RaiseBudget)));
     }
     let run = plan.pipelines.iter().find(|run| Some(&run.path) == viewer.app.workspace.pipeline().as_ref());
-    if let Some((name, off)) =
-        run.and_then(|run| Some((&run.name, run.off.as_ref()?))).filter(|_| plan.errors().is_empty())
+    if let Some(PipelineRun { name, off: Some(off), .. }) = run
+        && plan.errors().is_empty()
     {
         items.push(item(Severity::Info, format!("{name} is not running: {off}"), None));
     }

@@ -118,14 +118,14 @@ impl Input {
 
     /// In a magnified buffer, the view goes the arrow's way; with Shift, by one texel.
     fn arrow(self, direction: Vec2, shift: bool) {
-        match self.viewer.seen.shown.get_untracked().filter(|_| self.is_magnified()) {
-            Some(shown) if shift => {
+        match self.viewer.seen.shown.get_untracked() {
+            Some(shown) if self.is_magnified() && shift => {
                 let frame = Rect { origin: Vec2::ZERO, size: self.viewer.size.get_untracked() };
                 let area = untrack(|| self.viewer.style()).lens.area(frame, shown.size);
                 self.drag(-direction * area.size / UVec2::from(shown.size).as_vec2(), true);
             }
-            Some(_) => self.drag(-direction * KEY_DRAG, true),
-            None => self.drag(direction * KEY_DRAG, shift),
+            Some(_) if self.is_magnified() => self.drag(-direction * KEY_DRAG, true),
+            _ => self.drag(direction * KEY_DRAG, shift),
         }
     }
 

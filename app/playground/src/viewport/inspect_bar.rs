@@ -97,13 +97,14 @@ fn Channels() -> impl IntoView {
         let title = "Show this channel alone, or add it to one that is alone";
         toggle(["R", "G", "B", "A"][channel], title, Signal::derive(move || shown()[channel]), choose)
     };
+    let button_count = move || if count.get() > 1 { count.get() } else { 0 };
     let gamma = move || viewer.color_mapping().is_some_and(|mapping| mapping.gamma);
     let flip_gamma = Callback::new(move |()| {
         let gamma = !untrack(gamma);
         viewer.restyle(|style| style.gamma = Some(gamma));
     });
     view! {
-        <span class="channels">{move || (0..count.get()).filter(|_| count.get() > 1).map(button).collect_view()}</span>
+        <span class="channels">{move || (0..button_count()).map(button).collect_view()}</span>
         {toggle("sRGB", "Encode linear values for the screen", Signal::derive(gamma), flip_gamma)}
     }
 }

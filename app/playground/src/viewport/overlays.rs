@@ -78,9 +78,10 @@ pub fn Readout() -> impl IntoView {
 fn line(side: Option<&'static str>, texel: Texel, shown: Shown) -> AnyView {
     let channel =
         |(name, value): (&'static str, f32)| view! { <span data-channel=name><i>{name}</i>" "{exact(value)}</span>" " };
-    let stored = ["r", "g", "b", "a"].into_iter().zip(texel.stored).take(shown.channels.into());
+
     // The camera's share of the motion is computed, so a comparison shows no stored values.
-    let stored = stored.filter(|_| shown.kind != Kind::Motion || side.is_none());
+    let count = if shown.kind == Kind::Motion && side.is_some() { 0 } else { shown.channels.into() };
+    let stored = ["r", "g", "b", "a"].into_iter().zip(texel.stored).take(count);
     view! {
         <div>
             {side.map(|side| view! { <span class="muted">{side}</span>" " })}
@@ -111,8 +112,10 @@ fn meaning(Texel { stored, decoded }: Texel, kind: Kind) -> Option<String> {
 pub fn EmptyState() -> impl IntoView {
     let viewer = Viewer::get();
     let seen = viewer.seen;
-    let missing =
-        Memo::new(move |_| viewer.inspected_buffer().filter(|_| seen.shown.read().is_none() && !seen.busy.get()));
+    let missing = Memo::new(move |_| {
+        let buffer = viewer.inspected_buffer()?;
+        (seen.shown.read().is_none() && !seen.busy.get()).then_some(buffer)
+    });
     move || match seen.status.get() {
         Status::NoWebGpu(reason) => view! {
             <div class="absence no-webgpu" role="status">
@@ -182,7 +185,9 @@ pub fn Badges() -> impl IntoView {
         (app.workspace.watch().as_ref() != Some(&selection) && is_pass_code(viewer, &selection)).then_some(selection)
     });
     let offer = move || {
-        watchable.get().filter(|_| *viewer.seen.status.read() == Status::Running)?;
+        if watchable.read().is_none() || *viewer.seen.status.read() != Status::Running {
+            return None;
+        }
         let watch = move |_| app.workspace.toggle_watch();
         Some(view! {
             <button class="badge" title="Show the selected expression's value (Alt+W)" on:click=watch>

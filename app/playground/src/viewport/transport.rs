@@ -99,7 +99,10 @@ fn held_while<T: Clone + PartialEq + Send + Sync + 'static>(
     in_use: RwSignal<bool>,
     value: impl Fn() -> T + Send + Sync + 'static,
 ) -> Memo<T> {
-    Memo::new(move |before: Option<&T>| before.filter(|_| in_use.get()).cloned().unwrap_or_else(&value))
+    Memo::new(move |before: Option<&T>| match before {
+        Some(before) if in_use.get() => before.clone(),
+        _ => value(),
+    })
 }
 
 #[component]

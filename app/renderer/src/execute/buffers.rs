@@ -55,7 +55,9 @@ impl Executor<'_> {
     /// Gives the buffer a new format and size, and drops its content.
     pub(super) fn define(&mut self, id: &BufferId, spec: BufferSpec) {
         let old = self.specs.insert(id.clone(), spec);
-        if let Some(texture) = self.contents.remove(id).filter(|_| old.is_some_and(|old| !old.history)) {
+        if let Some(texture) = self.contents.remove(id)
+            && old.is_some_and(|old| !old.history)
+        {
             self.release(texture);
         }
     }

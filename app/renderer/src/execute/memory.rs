@@ -70,7 +70,7 @@ pub(super) struct Exported {
 
 impl Exported {
     pub fn latest(&self) -> Option<Rc<Texture>> {
-        self.published.clone().or_else(|| self.at_frame_start.clone()).filter(|_| self.running)
+        if self.running { self.published.clone().or_else(|| self.at_frame_start.clone()) } else { None }
     }
 
     /// Returns the texture to copy the buffer into.

@@ -54,7 +54,10 @@ impl Profiler {
     /// The queries for the next pass, and the index of the first of its two.
     pub fn next_pass(&mut self) -> Option<(&wgpu::QuerySet, u32)> {
         let pass = self.timed.len() as u32;
-        let (queries, _) = self.timestamps.as_ref().filter(|_| self.measuring && pass < MAX_TIMED_PASSES)?;
+        if !self.measuring || pass >= MAX_TIMED_PASSES {
+            return None;
+        }
+        let (queries, _) = self.timestamps.as_ref()?;
         self.timed.push(self.step?);
         Some((queries, 2 * pass))
     }
@@ -69,13 +72,18 @@ impl Profiler {
     }
 
     pub fn end(&mut self, device: &Device, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) -> Option<Feedback> {
-        let flags = self.flags.clone().filter(|_| self.measuring)?;
+        if !self.measuring {
+            return None;
+        }
+        let flags = self.flags.clone()?;
         let time_bytes = self.timed.len() * PASS_BYTES;
         let bytes = time_bytes + self.flagged.len() * size_of::<u32>();
         let staging = self.free_staging(device, bytes);
         // The buffer is zeroed, so that a frame which the device refuses does not report an earlier frame's results.
         device.write(&staging, 0, &vec![0u8; bytes]);
-        if let Some((queries, resolved)) = self.timestamps.as_ref().filter(|_| time_bytes > 0) {
+        if let Some((queries, resolved)) = &self.timestamps
+            && time_bytes > 0
+        {
             encoder.resolve_query_set(queries, 0..2 * self.timed.len() as u32, &resolved.raw, 0);
             encoder.copy_buffer_to_buffer(&resolved.raw, 0, &staging.raw, 0, time_bytes as u64);
         }

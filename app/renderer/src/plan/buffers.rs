@@ -80,8 +80,10 @@ impl Buffers {
                 self.specs.insert(id, BufferSpec { history: spec.history && running, ..spec });
             }
         }
-        for built_in in stored.into_iter().filter_map(BuiltIn::parse).filter(|_| running) {
-            self.specs.entry(built_in.into()).and_modify(|spec| spec.storage = true);
+        if running {
+            for built_in in stored.into_iter().filter_map(BuiltIn::parse) {
+                self.specs.entry(built_in.into()).and_modify(|spec| spec.storage = true);
+            }
         }
     }
 

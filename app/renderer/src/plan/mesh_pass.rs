@@ -142,6 +142,7 @@ impl<'a> Planner<'a, '_> {
         replacement: Option<&Rc<MaterialInstance>>,
         task: &mut Task,
     ) -> Vec<MeshDraw> {
+        let replacement = if mesh.mode == MeshMode::Own { None } else { replacement };
         let (mut draws, mut selected) = (Vec::new(), 0);
         let mut warnings = SelectionWarnings::default();
         let mut weighted = FxHashMap::default();
@@ -153,7 +154,7 @@ impl<'a> Planner<'a, '_> {
             selected += 1;
             let own = &item.material.compiled;
             let special = own.blend_mode == BlendMode::Masked || own.moves_vertices;
-            let material = match replacement.filter(|_| mesh.mode != MeshMode::Own) {
+            let material = match replacement {
                 _ if object.nanite && masks(mesh, object, stencil) => continue,
                 _ if object.nanite => Err(SelectionWarning::Nanite),
                 _ if own.has_pass_output && (special || mesh.mode != MeshMode::Override) => Ok(&*weighted

@@ -178,7 +178,7 @@ impl Planner<'_, '_> {
         let path = &active.activated.pipeline.path;
         let watch = request.project.watches.iter().find(|watch| watch.pipeline == *path && watch.pass == active.index);
         let wanted = request.settings.captures.iter().any(|capture| capture.buffer == BufferId::WATCH);
-        let Some(watch) = watch.filter(|_| wanted) else { return Ok(()) };
+        let (Some(watch), true) = (watch, wanted) else { return Ok(()) };
 
         let writes = WATCH_OUTPUTS.into_iter().take(job.writes.len()).collect();
         let watched = ShaderJob { id: watch.shader, shader: self.shader(watch.shader)?, writes, ..job.clone() };

@@ -114,7 +114,8 @@ impl<'a> Builder<'a> {
     /// A part as a static primitive.
     fn primitive(&mut self, id: PrimitiveId, index: usize, model: &Model, part: &Part, rest: Mat4) -> Primitive {
         let object = &self.world.scene.objects[index];
-        let own = part.material.filter(|_| object.material.is_none()).map(|material| &model.materials[material]);
+        let own =
+            if object.material.is_none() { part.material.map(|material| &model.materials[material]) } else { None };
         let mut parameters = own.map(|material| material.parameters.clone()).unwrap_or_default();
         parameters.extend(object.parameters.clone());
         let textures = own.iter().flat_map(|material| &material.textures);

@@ -32,7 +32,10 @@ fn distance_to(primitive: &Primitive, world_from_object: Mat4, palette: &[Mat4],
     let mesh = &primitive.mesh;
     let position = |index: usize| {
         let bound = mesh.vertices[index].position;
-        let Some(influences) = mesh.influences.get(index).filter(|_| !palette.is_empty()) else { return bound };
+        if palette.is_empty() {
+            return bound;
+        }
+        let Some(influences) = mesh.influences.get(index) else { return bound };
         let joints = influences.joints.into_iter().zip(influences.weights);
         joints.map(|(joint, weight)| palette[joint as usize].transform_point3(bound) * weight).sum()
     };

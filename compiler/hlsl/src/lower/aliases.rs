@@ -26,7 +26,9 @@ impl Lowerer<'_> {
     /// Returns the memory that each aliased parameter refers to in this call.
     pub(super) fn aliases(&mut self, function: &Function, arguments: &[ExprId]) -> Vec<(LocalId, Memory)> {
         let alias = |(parameter, &argument): (&Parameter, &ExprId)| {
-            self.requirements.aliases.contains(&parameter.local).then_some(())?;
+            if !self.requirements.aliases.contains(&parameter.local) {
+                return None;
+            }
             Some((parameter.local, self.atomic_memory(argument)?))
         };
         function.parameters.iter().zip(arguments).filter_map(alias).collect()

@@ -140,13 +140,15 @@ impl Lowerer<'_> {
     pub(super) fn operand_for(&self, vector: Value, indices: &[u8]) -> Option<Handle<Expression>> {
         let function = &self.current.function;
         let Expression::Compose { ref components, .. } = function.expressions[vector.handle] else { return None };
+        if function.named_expressions.contains_key(&vector.handle) {
+            return None;
+        }
         let mut end = 0;
-        let operand_for = components.iter().copied().find(|component| {
+        components.iter().copied().find(|component| {
             let start = end;
             end += self.current.info[component.index()].count;
             indices.iter().copied().eq(start..end)
-        });
-        operand_for.filter(|_| !function.named_expressions.contains_key(&vector.handle))
+        })
     }
 
     pub(super) fn compose(&mut self, ty: Type, parts: &[Value]) -> Value {

@@ -47,7 +47,7 @@ impl Lowerer<'_> {
         self.initialize_statics();
         self.current.block.extend_block(watch);
 
-        let threads = threads.filter(|_| self.stage == Stage::Compute).unwrap_or([0; 3]);
+        let threads = if self.stage == Stage::Compute { threads.unwrap_or([0; 3]) } else { [0; 3] };
         let workgroup_bytes = self.workgroup_bytes();
         let can_split = self.options.host.is_some() && workgroup_bytes == 0 && !self.has_barriers;
         let workgroup_size = if can_split { split(threads) } else { threads };

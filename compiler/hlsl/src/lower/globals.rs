@@ -108,7 +108,9 @@ impl Lowerer<'_> {
             let numbers = initializer.and_then(|value| self.program.constant(value));
             let init = numbers.and_then(|numbers| self.module_constant(numbers, global.ty));
             self.module.global_variables[variable].init = init;
-            self.globals.uninitialized.extend(initializer.filter(|_| init.is_none()).map(|value| (id, value)));
+            if let (Some(value), None) = (initializer, init) {
+                self.globals.uninitialized.push((id, value));
+            }
             self.globals.variables.insert(id, variable);
             variable
         });

@@ -33,7 +33,9 @@ impl Lowerer<'_> {
         let (outer_iterations, barriers) = (std::mem::take(&mut self.current.iterations), self.current.barriers);
         self.span = repeated.span;
         let mut body = self.nested(|this| {
-            if let Some(condition) = repeated.condition.filter(|_| !repeated.tests_last) {
+            if let Some(condition) = repeated.condition
+                && !repeated.tests_last
+            {
                 let condition = this.condition(condition);
                 let is_over = this.unary(UnaryOp::Not, condition);
                 this.when(is_over, |this| this.push(Statement::Break));
@@ -43,7 +45,9 @@ impl Lowerer<'_> {
         let mut break_if = None;
         let continuing = self.nested(|this| {
             this.values(repeated.step.as_slice());
-            if let Some(condition) = repeated.condition.filter(|_| repeated.tests_last) {
+            if let Some(condition) = repeated.condition
+                && repeated.tests_last
+            {
                 let condition = this.condition(condition);
                 break_if = Some(this.unary(UnaryOp::Not, condition).handle);
             }
@@ -55,7 +59,9 @@ impl Lowerer<'_> {
             .map(|iterations| iterations.saturating_mul(weight))
             .filter(|&total| total <= limits::SHORT_LOOP);
         self.current.iterations = outer_iterations.saturating_add(total.unwrap_or(0));
-        if let Some(budget) = self.budget().filter(|_| total.is_none()) {
+        if let Some(budget) = self.budget()
+            && total.is_none()
+        {
             let counter = self.counter(self.current.barriers > barriers);
             body.extend_block(self.nested(|this| this.guard(counter, weight.min(budget + 1), budget)));
         }

@@ -159,7 +159,7 @@ impl Lowerer<'_> {
     /// Returns the WGSL binding of each port, or `None` if any has an error.
     pub(super) fn port_bindings(&mut self, ports: &[Port], direction: Direction) -> Option<Vec<PortBinding>> {
         let numbered = |port: &Port| {
-            port.semantic.as_ref().filter(|_| port.is("TEXCOORD") || port.is("ATTRIBUTE")).map(|it| it.index)
+            if port.is("TEXCOORD") || port.is("ATTRIBUTE") { port.semantic.as_ref().map(|it| it.index) } else { None }
         };
         let reserved: Vec<u32> = ports.iter().filter_map(numbered).collect();
         let mut free = (0..).filter(|location| !reserved.contains(location));

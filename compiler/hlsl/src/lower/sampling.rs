@@ -63,7 +63,9 @@ impl Lowerer<'_> {
             };
             let corners = (0..4).zip(offsets).map(corner).collect();
             self.construct(corners, ty)
-        } else if let Some(&clamp) = clamp.filter(|_| !compares) {
+        } else if let Some(&clamp) = clamp
+            && !compares
+        {
             self.clamped_read(read, offsets[0], clamp)
         } else {
             self.offset_read(read, offsets.first().copied())
@@ -96,10 +98,15 @@ impl Lowerer<'_> {
         let is_filterable = self.is_filterable(read.texture);
         let small =
             offset.and_then(|offset| self.numbers(offset)).filter(|it| it.iter().all(|n| (-8.0..8.0).contains(n)));
-        let constant = offset.zip(small.filter(|_| is_filterable)).map(|(offset, numbers)| {
-            self.constant(&numbers.into_iter().map(Number::Real).collect::<Vec<_>>(), offset.ty)
-        });
-        if let Some(offset) = offset.filter(|_| constant.is_none()) {
+        let constant = match (offset, small) {
+            (Some(offset), Some(numbers)) if is_filterable => {
+                Some(self.constant(&numbers.into_iter().map(Number::Real).collect::<Vec<_>>(), offset.ty))
+            }
+            _ => None,
+        };
+        if let Some(offset) = offset
+            && constant.is_none()
+        {
             let level = (read.sampling == Sampling::Level).then(|| self.existing_level(read.texture, read.extras[0]));
             let level = level.map(|level| self.cast(level, Kind::Uint));
             let size = self.size(read.texture, level);

@@ -155,7 +155,7 @@ impl Lowerer<'_> {
             (Helper::Load { texture: id, has_level: level.is_some() }, Type::vector(self.texel_kind(id).into(), 4));
         let loaded = self.call_helper((helper, "load"), &arguments, texel, &|this, parameters| {
             let (at, level) = (this.coordinates(texture, parameters[0], 0.0), parameters.get(1).copied());
-            let size = this.size(id, level.filter(|_| texture.access == Access::Sampled));
+            let size = this.size(id, if texture.access == Access::Sampled { level } else { None });
             let inside = this.is_inside(id, at, size, level);
             let found = if this.is_buffer_backed(id) {
                 let pointer = this.texel_pointer(id, at.within, size);
@@ -246,10 +246,15 @@ impl Lowerer<'_> {
                 let size = self.size(id, level);
                 let mut answers = self.parts(size);
                 answers.truncate((texture.sizes() - u8::from(texture.arrayed)).into());
-                answers.extend(texture.arrayed.then(|| self.query(id, ImageQuery::NumLayers)));
-                answers.extend(has_level.then(|| self.query(id, ImageQuery::NumLevels)));
-                answers
-                    .extend((texture.access == Access::Multisampled).then(|| self.query(id, ImageQuery::NumSamples)));
+                if texture.arrayed {
+                    answers.push(self.query(id, ImageQuery::NumLayers));
+                }
+                if has_level {
+                    answers.push(self.query(id, ImageQuery::NumLevels));
+                }
+                if texture.access == Access::Multisampled {
+                    answers.push(self.query(id, ImageQuery::NumSamples));
+                }
                 answers
             }
             Class::Bytes { .. } => {

@@ -78,8 +78,9 @@ pub fn summarize(
     for (node, requirement) in requirements {
         let dependencies = graph.dependencies(node, &mut visited);
         let requirement = Requirement { branch: requirement.branch.or(dependencies.branch), ..requirement };
-        summary.of_call =
-            summary.of_call.or(Some(Requirement { branch: None, ..requirement }).filter(|_| dependencies.start));
+        if dependencies.start {
+            summary.of_call.get_or_insert(Requirement { branch: None, ..requirement });
+        }
         summary.of_arguments.extend(dependencies.arguments.iter().map(|&index| (index, requirement)));
         if !dependencies.sources.is_empty() {
             found.push(Divergence {

@@ -77,11 +77,16 @@ impl Varyings {
     }
 
     fn declaration(&self, material: &Material) -> String {
-        let surface = SURFACE.iter().filter(|_| self.surface).map(|(ty, name)| format!("{ty} {name}"));
-        let motion = ["float4 ClipNow", "float4 ClipBefore"].into_iter().filter(|_| self.motion).map(str::to_owned);
-        let interpolators = (0..self.interpolators(material)).map(|index| format!("float4 Carried{index}"));
+        let mut members = Vec::new();
+        if self.surface {
+            members.extend(SURFACE.map(|(ty, name)| format!("{ty} {name}")));
+        }
+        if self.motion {
+            members.extend(["float4 ClipNow", "float4 ClipBefore"].map(str::to_owned));
+        }
+        members.extend((0..self.interpolators(material)).map(|index| format!("float4 Carried{index}")));
         let mut text = "struct PL_Varyings\n{\n    float4 SvPosition : SV_Position;\n".to_owned();
-        for (location, member) in surface.chain(motion).chain(interpolators).enumerate() {
+        for (location, member) in members.iter().enumerate() {
             _ = writeln!(text, "    {member} : TEXCOORD{location};");
         }
         text + "};\n"

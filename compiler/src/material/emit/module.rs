@@ -116,7 +116,9 @@ impl<'m> Module<'m> {
         let functions = || self.functions.iter().map(|index| &self.material.functions[index]);
         let blame = self.material.location.clone();
         let mut chunks = vec![library.clone()];
-        chunks.extend(self.needs_node_library.then(|| NODE_LIBRARY.clone()));
+        if self.needs_node_library {
+            chunks.push(NODE_LIBRARY.clone());
+        }
         functions().for_each(|function| self.declarations += &function.prototypes);
         chunks.push(Chunk::generated(self.declarations + code, blame.clone()));
         // The user's code comes last, so that its macros cannot reach ours.

@@ -178,7 +178,7 @@ impl Argument {
 
     /// A flag `bFoo` also answers to `Foo`.
     pub fn aliases(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let plain = self.name().strip_prefix('b').filter(|_| matches!(self.kind, Kind::Flag(_)));
+        let plain = if matches!(self.kind, Kind::Flag(_)) { self.name().strip_prefix('b') } else { None };
         self.names.split(' ').skip(1).chain(plain)
     }
 

@@ -206,7 +206,7 @@ impl Engine {
         untrack(|| {
             let wanted = self.work > Work::None || viewer.playing.get() || self.timeline.has_steps();
             let is_visible = viewer.visible.get() && viewer.size.get().min_element() >= 1.0;
-            viewer.project().filter(|_| wanted && is_visible && !viewer.held.get() && !self.lost)
+            if wanted && is_visible && !viewer.held.get() && !self.lost { viewer.project() } else { None }
         })
     }
 
