@@ -4,7 +4,7 @@ use naga::{Arena, Handle};
 
 use crate::builtins::Op;
 use crate::constant::{Constant, Number};
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{BinaryOp, Modifier, Modifiers, UnaryOp};
 use crate::types::{Bits, Numeric, Semantic, Type, Types};
 
@@ -66,7 +66,7 @@ impl Program {
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
-    pub span: Span,
+    pub span: TokenSpan,
     pub purity: Purity,
 }
 
@@ -223,10 +223,10 @@ pub enum Stmt {
         cases: Vec<Case>,
     },
     /// A label inside a block or an `if`, until the checker has rewritten its `switch`. `None` is `default`.
-    Label(Option<i64>, Span),
+    Label(Option<i64>, TokenSpan),
     Break,
     Continue,
-    Discard(Span),
+    Discard(TokenSpan),
     Return(Option<ExprId>),
 }
 
@@ -241,7 +241,7 @@ pub struct Loop {
     pub turns: Option<u32>,
     /// The variable that bounds the turns, with its value in each, if they are few.
     pub counter: Option<(LocalId, Vec<Number>)>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Debug)]
@@ -255,7 +255,7 @@ pub struct Case {
 pub struct Local {
     pub name: String,
     pub ty: Type,
-    pub span: Span,
+    pub span: TokenSpan,
     pub function: FunctionId,
     pub is_const: bool,
     /// How many places assign to it or to a part of it, besides its declaration.
@@ -266,7 +266,7 @@ pub struct Local {
 pub struct Global {
     pub name: String,
     pub ty: Type,
-    pub span: Span,
+    pub span: TokenSpan,
     pub storage: Storage,
     pub is_const: bool,
     pub is_written: bool,
@@ -287,7 +287,7 @@ pub enum Storage {
 pub struct Function {
     pub name: String,
     /// Of the name.
-    pub span: Span,
+    pub span: TokenSpan,
     /// A method's first is `this`.
     pub parameters: Vec<Parameter>,
     pub is_method: bool,

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::scopes::Entity;
 use crate::builtins::methods_of;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident};
 use crate::tree::{Components, ExprId, ExprKind, Gives, Storage};
 use crate::types::{Access, Bits, Class, Kind, Numeric, Object, Scalar, Shape, Type};
@@ -33,18 +33,18 @@ fn swizzle(name: &str, numeric: Numeric) -> Result<Components, String> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn part(&mut self, base: ExprId, index: u32, span: Span) -> ExprId {
+    pub(super) fn part(&mut self, base: ExprId, index: u32, span: TokenSpan) -> ExprId {
         let ty = self.program.types.part(self.ty(base), index);
         let part = self.add(ExprKind::Part { base, index }, ty, span);
         self.opened(part)
     }
 
-    pub(super) fn field_of(&mut self, object: ExprId, index: u32, bits: Option<Bits>, span: Span) -> ExprId {
+    pub(super) fn field_of(&mut self, object: ExprId, index: u32, bits: Option<Bits>, span: TokenSpan) -> ExprId {
         let base = self.part(object, index, span);
         bits.map_or(base, |bits| self.add(ExprKind::Bits { base, bits }, bits.ty, span))
     }
 
-    pub(super) fn member(&mut self, object: ExprId, member: Ident, span: Span) -> ExprId {
+    pub(super) fn member(&mut self, object: ExprId, member: Ident, span: TokenSpan) -> ExprId {
         let (ty, name) = (self.ty(object), self.spelling(member));
         if ty == Type::Error || name.is_empty() {
             return self.failed(span);
@@ -84,7 +84,14 @@ impl<'a> Checker<'a> {
         self.failed(member.span)
     }
 
-    fn bad_swizzle(&mut self, object: ExprId, numeric: Numeric, member: Ident, help: String, span: Span) -> ExprId {
+    fn bad_swizzle(
+        &mut self,
+        object: ExprId,
+        numeric: Numeric,
+        member: Ident,
+        help: String,
+        span: TokenSpan,
+    ) -> ExprId {
         let name = self.spelling(member);
         let error = self.diagnostic(member.span, format!("a `{numeric}` has no `{name}`"));
         // GLSL has a third set of letters.
@@ -97,14 +104,14 @@ impl<'a> Checker<'a> {
         self.swizzled(object, components, span)
     }
 
-    fn swizzled(&mut self, object: ExprId, components: Components, span: Span) -> ExprId {
+    fn swizzled(&mut self, object: ExprId, components: Components, span: TokenSpan) -> ExprId {
         let object = self.settle(object);
         let scalar = self.ty(object).numeric().map_or(Scalar::Float, |numeric| numeric.scalar);
         let ty = Type::vector(scalar, components.as_slice().len() as u8);
         self.add(ExprKind::Swizzle { base: object, components }, ty, span)
     }
 
-    pub(super) fn index(&mut self, object: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
+    pub(super) fn index(&mut self, object: ast::ExprId, index: ast::ExprId, span: TokenSpan) -> ExprId {
         let (base, level) = match self.texture_level(object) {
             Some((texture, level)) => (texture, Some(level)),
             None => (self.expr(object), None),
@@ -147,7 +154,7 @@ impl<'a> Checker<'a> {
         self.coerce(index, Type::vector(if is_signed { Scalar::Int } else { Scalar::Uint }, size))
     }
 
-    fn indexed(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
+    fn indexed(&mut self, base: ExprId, index: ExprId, span: TokenSpan) -> ExprId {
         let (ty, index) = (self.ty(base), self.integer_index(index, 1));
         let count = self.program.types.part_count(ty);
         match self.program.number(index).map(|number| number.integer()) {
@@ -166,7 +173,7 @@ impl<'a> Checker<'a> {
         object: Object,
         index: ExprId,
         level: Option<ExprId>,
-        span: Span,
+        span: TokenSpan,
     ) -> ExprId {
         let size = match object.class {
             Class::Texture(texture) if !texture.is_cube() => texture.coordinates(),

@@ -6,7 +6,7 @@ use super::Checker;
 use super::scopes::Entity;
 use crate::constant::Number;
 use crate::syntax::ast::{self, BinaryOp};
-use crate::syntax::{Span, Symbol};
+use crate::syntax::{Symbol, TokenSpan};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Bits, Field, Kind, Shape, Struct, Type, Types};
 
@@ -63,7 +63,7 @@ impl Checker<'_> {
     }
 
     /// Joins the values that a list of `element`s has for the bit fields of each word.
-    pub(super) fn pack_list(&mut self, element: Type, operands: Vec<ExprId>, span: Span) -> Vec<ExprId> {
+    pub(super) fn pack_list(&mut self, element: Type, operands: Vec<ExprId>, span: TokenSpan) -> Vec<ExprId> {
         let mut layout = Vec::new();
         if self.has_bit_fields {
             words(&self.program.types, element, &mut layout);
@@ -99,7 +99,7 @@ impl Checker<'_> {
         packed
     }
 
-    fn packed_word(&mut self, fields: &[Bits], values: &[ExprId], span: Span) -> ExprId {
+    fn packed_word(&mut self, fields: &[Bits], values: &[ExprId], span: TokenSpan) -> ExprId {
         let mut word = self.literal(Number::Integer(0), Type::UINT, span);
         for (bits, &value) in fields.iter().zip(values) {
             if self.program.types.census(self.ty(value)).leaves() != 1 {

@@ -4,7 +4,7 @@ use super::Checker;
 use super::templates::Argument;
 use crate::builtins::{ComponentOp, Op, Row, Sampling, Slot, WholeOp, methods_of};
 use crate::constant::Number;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{BinaryOp, Path};
 use crate::syntax::type_names::{self, ScalarName};
 use crate::tree::{ExprId, ExprKind, Storage};
@@ -22,7 +22,7 @@ fn is_generic(word: &str) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn intrinsic(&mut self, row: &'static Row, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn intrinsic(&mut self, row: &'static Row, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         if !row.accepts(arguments.len()) {
             return self.wrong_count(row, &arguments, span);
         }
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
         call.unwrap_or_else(|| self.failed(span))
     }
 
-    fn wrong_count(&mut self, row: &Row, arguments: &[ExprId], span: Span) -> ExprId {
+    fn wrong_count(&mut self, row: &Row, arguments: &[ExprId], span: TokenSpan) -> ExprId {
         // A list that lacks its `)` ends in an error, which is no argument.
         if arguments.last().is_some_and(|&last| self.ty(last) == Type::Error) {
             return self.failed(span);
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The shape that the generic arguments meet in, with the scalar of those that are `T` or `I`.
-    fn shared_type(&mut self, row: &Row, arguments: &[ExprId], span: Span) -> Option<Numeric> {
+    fn shared_type(&mut self, row: &Row, arguments: &[ExprId], span: TokenSpan) -> Option<Numeric> {
         let name = row.builtin.name;
         let (mut shape, mut scalar, mut needs_integers) = (Numeric::vector(Scalar::Bool, 1), None::<Scalar>, false);
         for (slot, &argument) in row.slots().zip(arguments).filter(|(slot, _)| is_generic(slot.word) && !slot.is_out) {
@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
         generics: Generics,
         mut done: Vec<ExprId>,
         arguments: &[ExprId],
-        span: Span,
+        span: TokenSpan,
     ) -> ExprId {
         let skipped = if generics.object.is_some() { 0 } else { done.len() };
         for (slot, &argument) in row.slots().skip(skipped).zip(arguments) {
@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
         self.add(kind, result, span)
     }
 
-    fn mul(&mut self, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
+    fn mul(&mut self, left: ExprId, right: ExprId, span: TokenSpan) -> Option<ExprId> {
         let (a, b) = (self.operand(left, "mul")?, self.operand(right, "mul")?);
         if a.shape == Shape::Scalar || b.shape == Shape::Scalar {
             return Some(self.binary(BinaryOp::Multiply, left, right, span));
@@ -168,7 +168,7 @@ impl<'a> Checker<'a> {
         Some(self.add(ExprKind::Builtin { op, arguments }, result.into(), span))
     }
 
-    fn matrix_function(&mut self, row: &Row, argument: ExprId, span: Span) -> Option<ExprId> {
+    fn matrix_function(&mut self, row: &Row, argument: ExprId, span: TokenSpan) -> Option<ExprId> {
         let name = row.builtin.name;
         let matrix = self.operand(argument, name)?;
         let (argument, result) = match matrix.shape {
@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
         Some(self.add(ExprKind::Builtin { op: row.op, arguments: vec![argument] }, result, span))
     }
 
-    fn atomic(&mut self, row: &Row, arguments: Vec<ExprId>, span: Span) -> Option<ExprId> {
+    fn atomic(&mut self, row: &Row, arguments: Vec<ExprId>, span: TokenSpan) -> Option<ExprId> {
         let (name, destination) = (row.builtin.name, arguments[0]);
         let shared = self.operand(destination, name)?;
         let problem = match self.program.exprs[self.program.root(destination)].kind {
@@ -217,7 +217,7 @@ impl<'a> Checker<'a> {
         object: Object,
         method: &'a Path,
         mut arguments: Vec<ExprId>,
-        span: Span,
+        span: TokenSpan,
     ) -> ExprId {
         let name = self.spelling(method.name);
         let named = || methods_of(object.class).filter(|row| row.builtin.name == name);
@@ -256,7 +256,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn dimensions(&mut self, row: &Row, base: ExprId, class: Class, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    fn dimensions(&mut self, row: &Row, base: ExprId, class: Class, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         let count = arguments.len();
         let (fits, has_level) = match class {
             Class::Texture(texture) => match (texture.access, count.checked_sub(texture.sizes().into())) {
@@ -287,7 +287,7 @@ impl<'a> Checker<'a> {
         base: ExprId,
         method: &'a Path,
         mut arguments: Vec<ExprId>,
-        span: Span,
+        span: TokenSpan,
     ) -> ExprId {
         let Some(explicit) = self.template_arguments(&method.arguments) else { return self.failed(span) };
         let generics = Generics { shared: Numeric::vector(Scalar::Uint, 1), object: None };

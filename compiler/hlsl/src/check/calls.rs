@@ -4,7 +4,7 @@ use super::Checker;
 use super::report::Owner;
 use super::scopes::{Callee, Entity, Entry, Overload, ScopeId, ScopeKind};
 use crate::builtins;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{Ident, Path, TemplateArgument};
 use crate::tree::{ExprId, ExprKind, FunctionId};
 use crate::types::Type;
@@ -15,7 +15,7 @@ struct Site<'a> {
     explicit: &'a [TemplateArgument],
     object: Option<ExprId>,
     arguments: Vec<ExprId>,
-    span: Span,
+    span: TokenSpan,
 }
 
 /// What decides between overloads that fit; less is better.
@@ -28,13 +28,13 @@ struct Rank {
 
 struct Candidate {
     function: FunctionId,
-    declared: Span,
+    declared: TokenSpan,
     /// Absent if it does not fit.
     rank: Option<Rank>,
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn call(&mut self, path: &'a Path, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn call(&mut self, path: &'a Path, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         let found = self.lookup_path(path).or_else(|| self.lookup_beside(path, &arguments));
         if let Some(ty) = self.as_type(path, found.map(|(entry, _)| entry)) {
             return self.named_constructor(path.name, ty, arguments, span);
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
         object: ExprId,
         method: &'a Path,
         arguments: Vec<ExprId>,
-        span: Span,
+        span: TokenSpan,
     ) -> ExprId {
         let ty = self.ty(object);
         let scope = match ty {
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn invoke(&mut self, object: ExprId, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn invoke(&mut self, object: ExprId, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         match (self.overloaded("()", object, &arguments, span), self.ty(object)) {
             (Some(call), _) => call,
             (None, Type::Error) => self.failed(span),
@@ -138,7 +138,7 @@ impl<'a> Checker<'a> {
         operator: &str,
         object: ExprId,
         arguments: &[ExprId],
-        span: Span,
+        span: TokenSpan,
     ) -> Option<ExprId> {
         let ty @ Type::Struct(_) = self.ty(object) else { return None };
         let symbol = self.names.find(&format!("operator{operator}"))?;

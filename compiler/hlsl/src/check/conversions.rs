@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::codes;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Kind, Numeric, Scalar, Type};
 
@@ -96,7 +96,7 @@ impl Checker<'_> {
     }
 
     /// Reports an implicit conversion that does not exist, and warns of one that drops components.
-    pub(super) fn allows(&mut self, from: Type, to: Type, span: Span) -> bool {
+    pub(super) fn allows(&mut self, from: Type, to: Type, span: TokenSpan) -> bool {
         let cost = self.conversion_cost(from, to);
         if cost.is_some_and(|cost| cost < cost::TRUNCATION) {
             return true;
@@ -129,7 +129,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn cast(&mut self, expr: ExprId, to: Type, span: Span) -> ExprId {
+    pub(super) fn cast(&mut self, expr: ExprId, to: Type, span: TokenSpan) -> ExprId {
         let from = self.ty(expr);
         if from == Type::Error || to == Type::Error {
             return self.failed(span);

@@ -5,7 +5,7 @@ use super::report::Owner;
 use super::scopes::Entity;
 use super::templates::Argument;
 use crate::constant::Number;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, FloatSuffix, Path, TemplateArgument};
 use crate::tree::{ExprId, ExprKind, GlobalId, Storage};
 use crate::types::{Class, Kind, Scalar, Type};
@@ -29,7 +29,7 @@ impl<'a> Checker<'a> {
         expr
     }
 
-    fn other_expr(&mut self, id: ast::ExprId, span: Span) -> ExprId {
+    fn other_expr(&mut self, id: ast::ExprId, span: TokenSpan) -> ExprId {
         match &self.ast[id].kind {
             ast::ExprKind::Name(path) => self.name(path),
             &ast::ExprKind::Unary { op, operand } => {
@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         ids.iter().map(|&id| self.expr(id)).collect()
     }
 
-    fn atom(&mut self, kind: &'a ast::ExprKind, span: Span) -> ExprId {
+    fn atom(&mut self, kind: &'a ast::ExprKind, span: TokenSpan) -> ExprId {
         let (number, scalar) = match *kind {
             ast::ExprKind::Bool(value) => (value.into(), Scalar::Bool),
             ast::ExprKind::Int { value, unsigned, long, .. } if value > u32::MAX.into() && (unsigned || long) => {
@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
         Some(self.program.types.census(ty).numbers * 4)
     }
 
-    pub(super) fn this(&mut self, span: Span) -> Option<ExprId> {
+    pub(super) fn this(&mut self, span: TokenSpan) -> Option<ExprId> {
         let function = Some(&self.program.functions[self.cx.function?]).filter(|function| function.is_method)?;
         let (local, ty) = (function.parameters[0].local, function.parameters[0].ty);
         Some(self.add(ExprKind::Local(local), ty, span))
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         self.entity_value(entry.entity, name, span)
     }
 
-    pub(super) fn entity_value(&mut self, entity: Entity, name: &str, span: Span) -> ExprId {
+    pub(super) fn entity_value(&mut self, entity: Entity, name: &str, span: TokenSpan) -> ExprId {
         match entity {
             Entity::Error => self.failed(span),
             Entity::Local(id) if Some(self.program.locals[id].function) == self.cx.function => {
@@ -176,7 +176,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn global(&mut self, id: GlobalId, span: Span) -> ExprId {
+    fn global(&mut self, id: GlobalId, span: TokenSpan) -> ExprId {
         self.note_use(Owner::Global(id), span);
         let global = self.add(ExprKind::Global(id), self.program.globals[id].ty, span);
         self.opened(global)

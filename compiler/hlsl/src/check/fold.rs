@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Checker, append};
 use crate::constant::{self, Constant, Number};
 use crate::limits;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::tree::{Expr, ExprId, ExprKind, Purity, Storage};
 use crate::types::Type;
 
@@ -13,7 +13,7 @@ use crate::types::Type;
 const LARGEST_FILL: u32 = 256;
 
 impl Checker<'_> {
-    pub(super) fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+    pub(super) fn add(&mut self, kind: ExprKind, ty: Type, span: TokenSpan) -> ExprId {
         let kind = match self.fold(&kind, ty) {
             Some(constant) => {
                 self.work += constant.len();
@@ -26,12 +26,12 @@ impl Checker<'_> {
         append(&mut self.program.exprs, Expr { kind, ty, span, purity })
     }
 
-    pub(super) fn literal(&mut self, number: Number, ty: Type, span: Span) -> ExprId {
+    pub(super) fn literal(&mut self, number: Number, ty: Type, span: TokenSpan) -> ExprId {
         self.add(ExprKind::Constant(Rc::new([number])), ty, span)
     }
 
     /// Reports it, if the shader has outgrown the limit.
-    pub(super) fn is_too_large(&mut self, span: Span) -> bool {
+    pub(super) fn is_too_large(&mut self, span: TokenSpan) -> bool {
         if self.work > limits::NODES {
             self.error(span, format!("the shader passes the limit of {} operations and constants", limits::NODES));
         }

@@ -6,7 +6,7 @@ use super::report::Owner;
 use super::scopes::{Callee, Entity, Overload, ScopeId, ScopeKind};
 use super::{Checker, Context, append};
 use crate::limits;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident, Modifier, Modifiers, StmtKind};
 use crate::tree::{ExprId, Function, FunctionId, Parameter};
 use crate::types::{Struct, Type};
@@ -15,7 +15,7 @@ use crate::types::{Struct, Type};
 #[derive(Clone, Copy)]
 pub struct Body<'a> {
     pub syntax: &'a ast::Function,
-    pub instance: Option<Span>,
+    pub instance: Option<TokenSpan>,
     scope: ScopeId,
     in_library: bool,
     is_requested: bool,
@@ -245,7 +245,7 @@ impl<'a> Checker<'a> {
             let result = this.program.functions[id].result;
             if !matches!(result, Type::Void | Type::Error) && !syntax.has_errors && this.can_end(&block) {
                 let (name, ty) = (this.spelling(syntax.path.name), this.type_name(result));
-                let closing_brace = Span { start: syntax.span.end - 1, ..syntax.span };
+                let closing_brace = TokenSpan { start: syntax.span.end - 1, ..syntax.span };
                 this.error(closing_brace, format!("`{name}` can end here without returning a `{ty}`"));
             }
             block

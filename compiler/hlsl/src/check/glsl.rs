@@ -14,7 +14,7 @@ use crate::codes;
 use crate::constant::Number;
 use crate::rewrite::{Binds, Finding, Rewrite};
 use crate::syntax::ast::{self, BinaryOp, Ident, Path};
-use crate::syntax::{Span, type_names};
+use crate::syntax::{TokenSpan, type_names};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
@@ -31,14 +31,14 @@ pub struct Pasted {
 
 impl<'a> Checker<'a> {
     /// Reports the error, and leaves its fix to be written when all of the shader is known.
-    fn report_rewrite(&mut self, diagnostic: Diagnostic, token: Span, rewrite: Rewrite, names_matrix: bool) {
+    fn report_rewrite(&mut self, diagnostic: Diagnostic, token: TokenSpan, rewrite: Rewrite, names_matrix: bool) {
         if !self.is_text_missing {
             self.note_rewrite(&diagnostic, token, rewrite, names_matrix);
             self.report(diagnostic);
         }
     }
 
-    fn note_rewrite(&mut self, diagnostic: &Diagnostic, token: Span, rewrite: Rewrite, names_matrix: bool) {
+    fn note_rewrite(&mut self, diagnostic: &Diagnostic, token: TokenSpan, rewrite: Rewrite, names_matrix: bool) {
         if !self.is_flooded() || rewrite == Rewrite::Product {
             let (location, message) = (diagnostic.location.clone(), diagnostic.message.clone());
             self.glsl.findings.push(Finding { location, message, token, rewrite, names_matrix });
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A fault in a macro's body is reported there, once, and not at each use of the macro.
-    fn at_spelling(&self, token: Span, message: String) -> Diagnostic {
+    fn at_spelling(&self, token: TokenSpan, message: String) -> Diagnostic {
         match self.map.spelled_by_user(token) {
             Some(location) => codes::HLSL_ERROR.at(location, message),
             None => self.diagnostic(token, message),
@@ -65,7 +65,7 @@ impl<'a> Checker<'a> {
         (path.qualifiers.is_empty() && !is_declared).then(|| self.spelling(path.name))
     }
 
-    fn has_name(&self, name: &str, at: Span) -> bool {
+    fn has_name(&self, name: &str, at: TokenSpan) -> bool {
         self.names.find(name).is_some_and(|symbol| self.lookup(Ident { symbol, span: at }).is_some())
     }
 
@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
         Some(self.add(ExprKind::Error, ty, path.span))
     }
 
-    pub(super) fn glsl_call(&mut self, path: &Path, arguments: &[ExprId], span: Span) -> Option<ExprId> {
+    pub(super) fn glsl_call(&mut self, path: &Path, arguments: &[ExprId], span: TokenSpan) -> Option<ExprId> {
         if let Some((twin, numeric)) = self.twin_type(path) {
             return Some(self.glsl_constructor(path.name, twin, numeric, arguments, span));
         }
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
         Some(self.add(ExprKind::Error, ty, span))
     }
 
-    fn twin_call(&mut self, name: Ident, twin: String, arguments: &[ExprId], span: Span) -> Option<ExprId> {
+    fn twin_call(&mut self, name: Ident, twin: String, arguments: &[ExprId], span: TokenSpan) -> Option<ExprId> {
         let row = builtins::intrinsic(&twin)?;
         let is_redefined = self.names.find(&twin).is_some_and(|it| self.scopes.own(self.scopes.global, it).is_some());
         let help = format!("HLSL calls it `{twin}`");
@@ -152,7 +152,14 @@ impl<'a> Checker<'a> {
         Some(if has_other_result { self.failed(span) } else { self.intrinsic(row, arguments.to_vec(), span) })
     }
 
-    fn glsl_constructor(&mut self, name: Ident, twin: String, to: Numeric, arguments: &[ExprId], span: Span) -> ExprId {
+    fn glsl_constructor(
+        &mut self,
+        name: Ident,
+        twin: String,
+        to: Numeric,
+        arguments: &[ExprId],
+        span: TokenSpan,
+    ) -> ExprId {
         let only = if let &[only] = arguments { Some(self.ty(only).numeric()) } else { None };
         let rewrite = match only {
             None => match self.surplus_template(&twin, to, arguments) {
@@ -188,7 +195,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `array.length()`.
-    pub(super) fn glsl_length(&mut self, length: u32, span: Span) -> ExprId {
+    pub(super) fn glsl_length(&mut self, length: u32, span: TokenSpan) -> ExprId {
         let error =
             self.diagnostic(span, "an array has no `length`").with_help(format!("this one has {length} elements"));
         let is_written = self.map.written(span).is_some();
@@ -243,7 +250,7 @@ impl<'a> Checker<'a> {
 
     /// A texture of a `@custom` function comes with a sampler. Those of a pass have one mip level, which `SampleLevel`
     /// reads in a compute pass and in a loop too.
-    fn texture_call(&self, name: &str, arguments: &[ExprId], span: Span) -> Option<(String, Type)> {
+    fn texture_call(&self, name: &str, arguments: &[ExprId], span: TokenSpan) -> Option<(String, Type)> {
         let texture = *arguments.first()?;
         self.program.types.as_object(self.ty(texture))?;
         let beside = |suffix: &str| {
@@ -266,7 +273,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `atan` with two arguments.
-    pub(super) fn glsl_atan(&mut self, name: Ident, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn glsl_atan(&mut self, name: Ident, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         let error = self.diagnostic(span, "`atan` does not take 2 arguments");
         let error = error.with_help("the angle of a point is `atan2(y, x)`");
         self.note_rewrite(&error, name.span, Rewrite::Word("atan2".to_owned()), false);
@@ -288,7 +295,7 @@ impl<'a> Checker<'a> {
             return None;
         }
         let end = self.ast[written].span.end;
-        let operator = Span { start: end, end: end + 1 };
+        let operator = TokenSpan { start: end, end: end + 1 };
         let error = self.at_spelling(operator, "GLSL's `*` multiplies matrices, but HLSL's only their elements".into());
         self.report_rewrite(error.with_help(MATRIX_HELP), operator, Rewrite::Product, false);
         let ty = match left.zip(right).map(|(a, b)| (a.shape, b.shape)) {
@@ -304,7 +311,13 @@ impl<'a> Checker<'a> {
     }
 
     /// A constructor of one of HLSL's own types, which may be used as GLSL would allow.
-    pub(super) fn named_constructor(&mut self, name: Ident, ty: Type, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn named_constructor(
+        &mut self,
+        name: Ident,
+        ty: Type,
+        arguments: Vec<ExprId>,
+        span: TokenSpan,
+    ) -> ExprId {
         let only = if let [only] = arguments[..] { self.ty(only).numeric() } else { None };
         let (reported, count) = (self.findings.diagnostics.len(), arguments.len());
         let value = self.constructor(ty, arguments, span);

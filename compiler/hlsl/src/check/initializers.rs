@@ -1,7 +1,7 @@
 //! Initialiser lists and constructors, which both flatten what they are given.
 
 use super::Checker;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::Type;
@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `float3(...)`, or a cast that is written like a call.
-    pub(super) fn constructor(&mut self, ty: Type, operands: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn constructor(&mut self, ty: Type, operands: Vec<ExprId>, span: TokenSpan) -> ExprId {
         match (ty, ty.numeric(), &operands[..]) {
             (Type::Error, ..) => self.failed(span),
             (_, Some(numeric), &[operand]) if numeric.count() == 1 => self.cast(operand, ty, span),
@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn construct(&mut self, ty: Type, operands: Vec<ExprId>, span: Span) -> ExprId {
+    fn construct(&mut self, ty: Type, operands: Vec<ExprId>, span: TokenSpan) -> ExprId {
         if ty == Type::Error || operands.iter().any(|&operand| self.ty(operand) == Type::Error) {
             return self.failed(span);
         }

@@ -6,7 +6,7 @@ use super::scopes::{Entity, ScopeKind};
 use super::{Checker, Context, append};
 use crate::constant::Number;
 use crate::limits;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Item, Modifier, Modifiers};
 use crate::tree::Block;
 use crate::types::{Enum, Field, Scalar, Struct, Type};
@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn item_span(&self, item: &Item) -> Span {
+    fn item_span(&self, item: &Item) -> TokenSpan {
         match item {
             Item::Variables(it) | Item::Typedef(it) => it.span,
             Item::Function(it) => it.path.name.span,

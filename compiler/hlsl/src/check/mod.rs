@@ -42,7 +42,7 @@ use self::report::{Findings, Owner};
 use self::scopes::{ScopeId, Scopes};
 use self::templates::{Argument, Templates};
 use crate::syntax::ast::Ast;
-use crate::syntax::{Names, Parsed, SourceMap, Span};
+use crate::syntax::{Names, Parsed, SourceMap, TokenSpan};
 use crate::tree::{ExprId, FunctionId, GlobalId, Program};
 use crate::types::{Struct, Type};
 use crate::{Options, Symbols};
@@ -121,7 +121,7 @@ struct Context {
     takes_labels: bool,
     in_library: bool,
     /// Inside a template: the use that asked for this instance.
-    instance: Option<Span>,
+    instance: Option<TokenSpan>,
 }
 
 impl Context {
@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
         self.program.exprs[expr].ty
     }
 
-    fn span(&self, expr: ExprId) -> Span {
+    fn span(&self, expr: ExprId) -> TokenSpan {
         self.program.exprs[expr].span
     }
 

@@ -4,7 +4,7 @@ use super::Checker;
 use crate::builtins::{ComponentOp, Op};
 use crate::codes;
 use crate::constant::Number;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 use crate::tree::{ExprId, ExprKind, Gives};
 use crate::types::{Kind, Numeric, Scalar, Shape, Type};
@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The type in which two operands meet.
-    pub(super) fn meet(&mut self, left: Numeric, right: Numeric, user: &str, span: Span) -> Option<Numeric> {
+    pub(super) fn meet(&mut self, left: Numeric, right: Numeric, user: &str, span: TokenSpan) -> Option<Numeric> {
         let common = left.common(right);
         if common.is_none() {
             let mismatch = self.diagnostic(span, format!("`{user}` cannot combine a `{left}` with a `{right}`"));
@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
         self.narrow(expr, if is_single { Numeric::vector(to.scalar, 1) } else { to })
     }
 
-    pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, span: Span) -> ExprId {
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, span: TokenSpan) -> ExprId {
         if let Some(call) = self.overloaded(op.spelling(), operand, &[], span) {
             return call;
         }
@@ -65,7 +65,7 @@ impl<'a> Checker<'a> {
         self.add(ExprKind::Unary { op, operand }, ty, span)
     }
 
-    fn needs_integers(&mut self, operator: &str, found: Numeric, span: Span) -> ExprId {
+    fn needs_integers(&mut self, operator: &str, found: Numeric, span: TokenSpan) -> ExprId {
         let help = match operator {
             "^" => "`^` is exclusive or; a power is `pow(x, y)`",
             _ => "convert the value with `(int)`, or take its bits with `asuint`",
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The type that a binary operator computes in.
-    fn computation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<Numeric> {
+    fn computation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: TokenSpan) -> Option<Numeric> {
         let operator = op.spelling();
         let (a, b) = (self.operand(left, operator), self.operand(right, operator));
         let (a, b) = (a?, b?);
@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
         self.binary_operand(right, if op.is_shift() { within.with(Scalar::Uint) } else { within })
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: TokenSpan) -> ExprId {
         if let Some(call) = self.overloaded(op.spelling(), left, &[right], span) {
             return call;
         }
@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
         self.add(ExprKind::Binary { op, left, right }, result.into(), span)
     }
 
-    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: TokenSpan) -> ExprId {
         let kind = match self.program.number(left) {
             Some(known) if known.is_true() == (op == BinaryOp::Or) => ExprKind::Convert(left),
             Some(_) => ExprKind::Convert(right),
@@ -124,12 +124,12 @@ impl<'a> Checker<'a> {
         self.add(kind, Type::BOOL, span)
     }
 
-    fn older_operator(&mut self, operator: &str, modern: &str, span: Span) {
+    fn older_operator(&mut self, operator: &str, modern: &str, span: TokenSpan) {
         let message = format!("`{operator}` on vectors is from before HLSL 2021, which refuses it");
         self.warn(codes::VECTOR_LOGIC, span, message, format!("write `{modern}`"));
     }
 
-    pub(super) fn conditional(&mut self, [condition, then, otherwise]: [ExprId; 3], span: Span) -> ExprId {
+    pub(super) fn conditional(&mut self, [condition, then, otherwise]: [ExprId; 3], span: TokenSpan) -> ExprId {
         let (Some(tested), Some(ty)) = (self.operand(condition, "?:"), self.arms_type(then, otherwise, span)) else {
             return self.failed(span);
         };
@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
         self.add(kind, ty, span)
     }
 
-    fn arms_type(&mut self, then: ExprId, otherwise: ExprId, span: Span) -> Option<Type> {
+    fn arms_type(&mut self, then: ExprId, otherwise: ExprId, span: TokenSpan) -> Option<Type> {
         match (self.ty(then), self.ty(otherwise)) {
             (Type::Error, _) | (_, Type::Error) => None,
             (a, b) if a == b && !matches!(a, Type::Numeric(_)) => Some(a),
@@ -177,7 +177,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, span: Span) -> ExprId {
+    pub(super) fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, span: TokenSpan) -> ExprId {
         if let Some(op) = op {
             return self.update(op, target, value, Gives::New, span);
         }
@@ -188,7 +188,7 @@ impl<'a> Checker<'a> {
         self.add(ExprKind::Assign { target, value }, self.ty(target), span)
     }
 
-    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives: Gives, span: Span) -> ExprId {
+    fn update(&mut self, op: BinaryOp, target: ExprId, operand: ExprId, gives: Gives, span: TokenSpan) -> ExprId {
         let ty = self.ty(target);
         if matches!(ty, Type::Struct(_))
             && let Some(call) = self.overloaded(&format!("{}=", op.spelling()), target, &[operand], span)

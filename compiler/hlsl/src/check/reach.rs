@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Checker;
 use super::report::Owner;
 use super::scopes::{Callee, Entity};
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::Modifier;
 use crate::tree::{ExprKind, FunctionId, GlobalId, Storage};
 use crate::{Options, codes, limits};
@@ -29,7 +29,8 @@ impl Checker<'_> {
             Some(function) => self.request(function),
             None if self.is_text_missing => {}
             None => {
-                let location = options.entry_location.clone().unwrap_or_else(|| self.map.location(Span::default()));
+                let location =
+                    options.entry_location.clone().unwrap_or_else(|| self.map.location(TokenSpan::default()));
                 let mut missing = codes::HLSL_ERROR.at(location, format!("there is no function `{name}` to run"));
                 if let Some(known) = passlab_model::diagnostic::closest(name, self.names_in(&scopes[..1])) {
                     missing = missing.with_help(format!("did you mean `{known}`?"));
@@ -85,12 +86,13 @@ impl Checker<'_> {
 
     /// Walks the uses from `roots`, reporting recursion and functions that have no body.
     fn reach(&mut self, roots: Vec<Owner>) -> FxHashSet<Owner> {
-        let mut uses: FxHashMap<Owner, Vec<(Owner, Span)>> = FxHashMap::default();
+        let mut uses: FxHashMap<Owner, Vec<(Owner, TokenSpan)>> = FxHashMap::default();
         for found in self.findings.uses.iter().rev() {
             uses.entry(found.by).or_default().push((found.used, found.span));
         }
         let (mut reached, mut active) = (FxHashSet::default(), FxHashSet::default());
-        let mut stack = vec![(Owner::Unit, roots.into_iter().map(|root| (root, Span::default())).collect::<Vec<_>>())];
+        let mut stack =
+            vec![(Owner::Unit, roots.into_iter().map(|root| (root, TokenSpan::default())).collect::<Vec<_>>())];
         while let Some((owner, pending)) = stack.last_mut() {
             let Some((used, span)) = pending.pop() else {
                 active.remove(owner);
@@ -109,7 +111,7 @@ impl Checker<'_> {
                         .with_label(self.map.location(span), "the call that closes the circle")
                         .with_help("write it as a loop");
                     self.report(recursion);
-                } else if is_new && function.body.is_none() && span != Span::default() {
+                } else if is_new && function.body.is_none() && span != TokenSpan::default() {
                     self.error(span, format!("`{}` is declared, but has no body", function.name));
                 }
             }

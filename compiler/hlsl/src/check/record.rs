@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Checker;
 use super::scopes::{Entity, ScopeId, ScopeKind};
 use crate::builtins::methods_of;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident};
 use crate::tree::{ExprId, ExprKind, FunctionId, Storage};
 use crate::types::{Shape, Type};
@@ -20,9 +20,9 @@ pub struct Recorder {
     /// Each with its scope and its type.
     definitions: Vec<(Definition, ScopeId, Option<Type>)>,
     /// Indices into `definitions`, by the span of the name.
-    defined: FxHashMap<Span, usize>,
-    references: Vec<(Span, Span)>,
-    expressions: Vec<(Span, ExprId)>,
+    defined: FxHashMap<TokenSpan, usize>,
+    references: Vec<(TokenSpan, TokenSpan)>,
+    expressions: Vec<(TokenSpan, ExprId)>,
 }
 
 impl Recorder {
@@ -39,19 +39,19 @@ pub struct Watched {
     /// One for each expansion of a macro and each instance of a template.
     pub exprs: FxHashSet<ExprId>,
     /// The name in the declaration of a variable.
-    pub variable: Option<Span>,
+    pub variable: Option<TokenSpan>,
     /// Its value before the entry runs.
     pub initial: Option<ExprId>,
 }
 
 impl Checker<'_> {
-    pub(super) fn record_reference(&mut self, used: Span, declared: Span) {
+    pub(super) fn record_reference(&mut self, used: TokenSpan, declared: TokenSpan) {
         if self.recorder.wants_symbols {
             self.recorder.references.push((used, declared));
         }
     }
 
-    pub(super) fn record_expression(&mut self, span: Span, expr: ExprId) {
+    pub(super) fn record_expression(&mut self, span: TokenSpan, expr: ExprId) {
         if self.recorder.wants_expressions {
             self.recorder.expressions.push((span, expr));
         }
@@ -178,7 +178,7 @@ impl Checker<'_> {
     /// Picks the smallest numeric expression or declared name that covers `target`.
     pub(super) fn watched(&mut self, target: &Location) -> Option<Watched> {
         let program = &self.program;
-        let covering = |span: Span, ty: Type| {
+        let covering = |span: TokenSpan, ty: Type| {
             let location = self.map.location(span);
             let covers = location.span.touches(target.span.start) && location.span.touches(target.span.end);
             (covers && location.path == target.path && ty.numeric().is_some()).then_some((location, ty))
@@ -191,7 +191,7 @@ impl Checker<'_> {
             .collect();
         // A macro's whole expansion shares one location. Its outermost expression is the one that is meant.
         let size = |location: &Location| location.span.end - location.span.start;
-        let rank = |location: &Location, span: Span| (size(location), std::cmp::Reverse(span.end - span.start));
+        let rank = |location: &Location, span: TokenSpan| (size(location), std::cmp::Reverse(span.end - span.start));
         let ((location, ty), span, expr) = candidates.iter().min_by_key(|((at, _), span, _)| rank(at, *span))?.clone();
         let peers = candidates.iter().filter(|((at, _), other, _)| rank(at, *other) == rank(&location, span));
         let exprs = peers.filter_map(|&(_, _, expr)| expr).collect();

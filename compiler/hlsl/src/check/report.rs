@@ -8,7 +8,7 @@ use super::Checker;
 use super::scopes::ScopeId;
 use crate::builtins::{INTRINSICS, foreign};
 use crate::syntax::ast::{Ident, Path};
-use crate::syntax::{Origin, Span, Symbol};
+use crate::syntax::{Origin, Symbol, TokenSpan};
 use crate::tree::{ExprId, ExprKind, FunctionId, GlobalId};
 use crate::types::{Class, Type};
 use crate::{codes, limits};
@@ -25,7 +25,7 @@ pub enum Owner {
 pub struct Use {
     pub by: Owner,
     pub used: Owner,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub struct Findings {
     /// The functions that assign to a static.
     pub static_writers: Vec<Owner>,
     /// The names that have been reported as unknown, each with the index and the span that its diagnostic got.
-    unknown: FxHashMap<(Owner, Symbol), (usize, Span)>,
+    unknown: FxHashMap<(Owner, Symbol), (usize, TokenSpan)>,
 }
 
 /// A moment in the checking, to give what was found since then to a declaration that did not exist yet.
@@ -70,11 +70,11 @@ impl<'a> Checker<'a> {
         self.findings.diagnostics.drain(mark.diagnostics..).any(|(_, diagnostic)| diagnostic.is_error())
     }
 
-    pub(super) fn note_use(&mut self, used: Owner, span: Span) {
+    pub(super) fn note_use(&mut self, used: Owner, span: TokenSpan) {
         self.findings.uses.push(Use { by: self.cx.owner, used, span });
     }
 
-    pub(super) fn diagnostic(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+    pub(super) fn diagnostic(&self, span: TokenSpan, message: impl Into<String>) -> Diagnostic {
         self.map.diagnostic(codes::HLSL_ERROR, span, message)
     }
 
@@ -94,12 +94,12 @@ impl<'a> Checker<'a> {
         self.findings.diagnostics.push((self.cx.owner, diagnostic));
     }
 
-    pub(super) fn error(&mut self, span: Span, message: impl Into<String>) {
+    pub(super) fn error(&mut self, span: TokenSpan, message: impl Into<String>) {
         self.report(self.diagnostic(span, message));
     }
 
     /// Reports valid HLSL that cannot run here, which matters only if the entry reaches it.
-    pub(super) fn refuse(&mut self, span: Span, what: &str, lack: &str) -> ExprId {
+    pub(super) fn refuse(&mut self, span: TokenSpan, what: &str, lack: &str) -> ExprId {
         self.report(self.map.diagnostic(
             codes::UNSUPPORTED,
             span,
@@ -109,29 +109,34 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports an error, and gives an expression to stand for what was wrong.
-    pub(super) fn fail(&mut self, span: Span, message: impl Into<String>) -> ExprId {
+    pub(super) fn fail(&mut self, span: TokenSpan, message: impl Into<String>) -> ExprId {
         self.error(span, message);
         self.failed(span)
     }
 
     /// Reports it when a count first passes its limit.
-    pub(super) fn hold_to(&mut self, limit: usize, count: usize, what: &str, span: Span) {
+    pub(super) fn hold_to(&mut self, limit: usize, count: usize, what: &str, span: TokenSpan) {
         if count == limit + 1 {
             self.error(span, format!("this passes the limit of {limit} {what}"));
         }
     }
 
-    pub(super) fn fail_with_help(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> ExprId {
+    pub(super) fn fail_with_help(
+        &mut self,
+        span: TokenSpan,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> ExprId {
         self.report(self.diagnostic(span, message).with_help(help));
         self.failed(span)
     }
 
-    pub(super) fn failed(&mut self, span: Span) -> ExprId {
+    pub(super) fn failed(&mut self, span: TokenSpan) -> ExprId {
         self.add(ExprKind::Error, Type::Error, span)
     }
 
     /// Only what the user wrote gets warnings.
-    pub(super) fn warn(&mut self, rule: Rule, span: Span, message: String, help: impl Into<String>) {
+    pub(super) fn warn(&mut self, rule: Rule, span: TokenSpan, message: String, help: impl Into<String>) {
         if matches!(self.map.origin(span), Origin::User { .. }) {
             self.report(self.map.diagnostic(rule, span, message).with_help(help));
         }
@@ -147,7 +152,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Extends the fix of the error at `index` to another use of the same unknown name, which gets no error.
-    fn fix_too(&mut self, (index, first): (usize, Span), name: Ident) {
+    fn fix_too(&mut self, (index, first): (usize, TokenSpan), name: Ident) {
         let Some(place) = self.map.spelled_by_user(name.span) else { return };
         let Some((_, error)) = self.findings.diagnostics.get_mut(index) else { return };
         let is_same = error.location.path == place.path && error.location == self.map.location(first);

@@ -7,7 +7,7 @@ use super::templates::{FunctionTemplate, StructTemplate};
 use super::{Checker, append};
 use crate::codes;
 use crate::syntax::ast::{Ident, Modifiers, Path};
-use crate::syntax::{Span, Symbol};
+use crate::syntax::{Symbol, TokenSpan};
 use crate::tree::{ExprId, FunctionId, GlobalId, LocalId};
 use crate::types::{Bits, Struct, Type};
 
@@ -26,7 +26,7 @@ pub enum ScopeKind {
     Namespace(Symbol),
     Members(Type),
     Template,
-    Block(Span),
+    Block(TokenSpan),
 }
 
 #[derive(Clone, Copy)]
@@ -51,13 +51,13 @@ pub enum Entity {
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub entity: Entity,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Copy)]
 pub struct Overload {
     pub callee: Callee,
-    pub span: Span,
+    pub span: TokenSpan,
     pub in_library: bool,
 }
 
@@ -140,7 +140,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn redefinition(&mut self, name: Ident, earlier: Span) {
+    pub(super) fn redefinition(&mut self, name: Ident, earlier: TokenSpan) {
         let diagnostic = self.diagnostic(name.span, format!("`{}` is already defined", self.spelling(name)));
         self.report(diagnostic.with_label(self.map.location(earlier), "the first definition"));
     }
@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Bodies are checked last, so the order of the text has to be enforced here.
-    pub(super) fn is_visible(&self, declared: Span, used: Span) -> bool {
+    pub(super) fn is_visible(&self, declared: TokenSpan, used: TokenSpan) -> bool {
         declared.start <= used.start || self.cx.in_library || self.cx.instance.is_some()
     }
 

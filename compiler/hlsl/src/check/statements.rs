@@ -2,7 +2,7 @@
 
 use super::scopes::ScopeKind;
 use super::{Checker, Context};
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, StmtId, StmtKind};
 use crate::tree::{Block, ExprId, Loop, Stmt};
 use crate::types::Type;
@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn in_block<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> T {
+    fn in_block<T>(&mut self, span: TokenSpan, check: impl FnOnce(&mut Self) -> T) -> T {
         let scope = self.scopes.open(self.cx.scope, ScopeKind::Block(span));
         self.in_scope(scope, check)
     }
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
         condition: Option<ast::ExprId>,
         step: Option<ast::ExprId>,
         body: StmtId,
-        span: Span,
+        span: TokenSpan,
     ) -> Loop {
         let counters = self.counters(init);
         let condition = condition.map(|condition| self.condition(condition));
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         Loop { condition, tests_last: false, step, body, turns, counter: course.and_then(|it| it.counter), span }
     }
 
-    fn return_statement(&mut self, value: Option<ast::ExprId>, span: Span, block: &mut Block) {
+    fn return_statement(&mut self, value: Option<ast::ExprId>, span: TokenSpan, block: &mut Block) {
         let result = self.cx.function.map_or(Type::Error, |function| self.program.functions[function].result);
         let value = match (value.map(|value| self.expr(value)), result) {
             (None, Type::Void | Type::Error) => None,

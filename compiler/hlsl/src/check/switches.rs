@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::scopes::ScopeKind;
 use super::{Checker, Context};
 use crate::constant::Number;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, BinaryOp};
 use crate::tree::{Block, Case, ExprId, ExprKind, LocalId, Stmt};
 use crate::types::{Scalar, Type};
@@ -21,11 +21,11 @@ struct Labels {
     direct: Vec<Option<i64>>,
     nested: Vec<Option<i64>>,
     entry: LocalId,
-    span: Span,
+    span: TokenSpan,
 }
 
 impl Checker<'_> {
-    pub(super) fn switch(&mut self, selector: ast::ExprId, cases: &[ast::Case], span: Span, block: &mut Block) {
+    pub(super) fn switch(&mut self, selector: ast::ExprId, cases: &[ast::Case], span: TokenSpan, block: &mut Block) {
         let Some(function) = self.cx.function else { return };
         let selector = self.expr(selector);
         let (ty, scalar) = (self.ty(selector), self.selector_scalar(selector));
@@ -102,7 +102,7 @@ impl Checker<'_> {
     }
 
     /// Gives the label's value in the selector's type.
-    fn admit(&mut self, value: Option<i64>, span: Span, labels: &mut Labels) -> Option<i64> {
+    fn admit(&mut self, value: Option<i64>, span: TokenSpan, labels: &mut Labels) -> Option<i64> {
         let value = value.map(|value| Number::Integer(value).to(labels.scalar).integer());
         if !labels.seen.insert(value) {
             self.error(span, "this `switch` already has this case");
@@ -172,7 +172,7 @@ impl Checker<'_> {
         self.add(ExprKind::Binary { op: BinaryOp::LessEqual, left, right }, Type::BOOL, labels.span)
     }
 
-    fn label_number(&mut self, number: usize, span: Span) -> ExprId {
+    fn label_number(&mut self, number: usize, span: TokenSpan) -> ExprId {
         self.literal(Number::Integer(number as i64), Type::UINT, span)
     }
 

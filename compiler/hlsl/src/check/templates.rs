@@ -9,7 +9,7 @@ use super::scopes::{Callee, Entity, ScopeId, ScopeKind};
 use super::{Checker, Context, append};
 use crate::constant::Number;
 use crate::limits;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident, TemplateArgument, TemplateParameter};
 use crate::tree::{ExprId, FunctionId};
 use crate::types::Type;
@@ -169,13 +169,13 @@ impl<'a> Checker<'a> {
         (known.len() <= parameters.len()).then_some(arguments)
     }
 
-    fn instance_context<T>(&self, template: &Template<T>, span: Span) -> Context {
+    fn instance_context<T>(&self, template: &Template<T>, span: TokenSpan) -> Context {
         let instance = Some(self.cx.instance.unwrap_or(span));
         Context { owner: self.cx.owner, in_library: template.in_library, instance, ..Context::new(template.scope) }
     }
 
     /// Runs `make` in an instance's context, unless templates have run away.
-    fn instantiate<T>(&mut self, cx: Context, span: Span, make: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    fn instantiate<T>(&mut self, cx: Context, span: TokenSpan, make: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         if self.templates.instance_count >= limits::TEMPLATE_INSTANCES || self.templates.depth >= limits::TEMPLATE_DEPTH
         {
             let (count, depth) = (limits::TEMPLATE_INSTANCES, limits::TEMPLATE_DEPTH);
@@ -192,7 +192,7 @@ impl<'a> Checker<'a> {
         &mut self,
         id: Handle<StructTemplate>,
         written: &'a [TemplateArgument],
-        span: Span,
+        span: TokenSpan,
     ) -> Type {
         let Some(known) = self.template_arguments(written) else { return Type::Error };
         let template = &self.templates.structs[id];
@@ -224,7 +224,7 @@ impl<'a> Checker<'a> {
         &mut self,
         id: Handle<StructTemplate>,
         arguments: &[Argument],
-        span: Span,
+        span: TokenSpan,
     ) -> Option<(&'a ast::Struct, ScopeId)> {
         let outer = self.templates.structs[id].scope;
         let partials: Vec<_> = self.templates.partials.get(&id)?.iter().copied().take(limits::OVERLOADS).collect();
@@ -281,7 +281,7 @@ impl<'a> Checker<'a> {
         id: Handle<FunctionTemplate>,
         explicit: &[Argument],
         arguments: &[ExprId],
-        span: Span,
+        span: TokenSpan,
     ) -> Option<FunctionId> {
         let template = &self.templates.functions[id];
         let (syntax, cx) = (self.templates.function_syntax[template.syntax], self.instance_context(template, span));

@@ -4,7 +4,7 @@ use super::Checker;
 use super::scopes::Entity;
 use super::templates::Argument;
 use crate::limits;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident, Modifier, Modifiers, Path, TemplateArgument};
 use crate::syntax::type_names::{self, ScalarName};
 use crate::types::{Class, Numeric, Object, Scalar, Semantic, Shape, Type};
@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
         element: Type,
         dimensions: &[Option<ast::ExprId>],
         open_length: Option<u32>,
-        span: Span,
+        span: TokenSpan,
     ) -> Type {
         dimensions.iter().enumerate().rev().fold(element, |element, (index, dimension)| {
             let length = match *dimension {
@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
         (value >= 1).then_some(u32::try_from(value).unwrap_or(u32::MAX))
     }
 
-    pub(super) fn is_within_limits(&mut self, ty: Type, span: Span) -> bool {
+    pub(super) fn is_within_limits(&mut self, ty: Type, span: TokenSpan) -> bool {
         let census = self.program.types.census(ty);
         let (limit, what) = match census {
             _ if census.leaves().max(census.parts / 2) > limits::TYPE_SCALARS => (limits::TYPE_SCALARS, "scalars"),

@@ -1,12 +1,12 @@
 //! Variables: local, static, shared and bound.
 
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FilePath, Span as TextSpan, TextEdit};
+use passlab_model::source::{FilePath, Span, TextEdit};
 
 use super::report::Owner;
 use super::scopes::Entity;
 use super::{Checker, append};
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident, Item, Modifier};
 use crate::tree::{Block, ExprId, ExprKind, FunctionId, Global, GlobalId, Local, LocalId, Stmt, Storage};
 use crate::types::{Class, Object, Type};
@@ -46,14 +46,14 @@ impl<'a> Checker<'a> {
         &mut self,
         function: FunctionId,
         name: &str,
-        span: Span,
+        span: TokenSpan,
         ty: Type,
         is_const: bool,
     ) -> LocalId {
         append(&mut self.program.locals, Local { name: name.to_owned(), ty, span, function, is_const, writes: 0 })
     }
 
-    fn new_global(&mut self, name: &str, span: Span, ty: Type, storage: Storage, is_const: bool) -> GlobalId {
+    fn new_global(&mut self, name: &str, span: TokenSpan, ty: Type, storage: Storage, is_const: bool) -> GlobalId {
         let global = Global { name: name.to_owned(), ty, span, storage, is_const, is_written: false };
         append(&mut self.program.globals, global)
     }
@@ -121,10 +121,10 @@ impl<'a> Checker<'a> {
     /// Makes a declaration `static`, unless it says that it is an input.
     fn static_edit(&self, variables: &ast::Variables) -> Option<(FilePath, TextEdit)> {
         let inputs = [Modifier::Uniform, Modifier::Extern, Modifier::In, Modifier::Out];
-        let first = Span { end: variables.span.start + 1, ..variables.span };
+        let first = TokenSpan { end: variables.span.start + 1, ..variables.span };
         self.map.written(first).filter(|_| !inputs.into_iter().any(|word| variables.ty.modifiers.has(word)))?;
         let place = self.map.location(first);
-        let span = TextSpan { end: place.span.start, ..place.span };
+        let span = Span { end: place.span.start, ..place.span };
         Some((place.path, TextEdit { span, text: "static ".to_owned() }))
     }
 
@@ -163,12 +163,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn loose_buffer(&mut self, span: Span) -> GlobalId {
+    fn loose_buffer(&mut self, span: TokenSpan) -> GlobalId {
         let buffer = self.loose.unwrap_or_else(|| self.new_buffer(GLOBALS, span));
         *self.loose.insert(buffer)
     }
 
-    fn new_buffer(&mut self, name: &str, span: Span) -> GlobalId {
+    fn new_buffer(&mut self, name: &str, span: TokenSpan) -> GlobalId {
         let element = Type::Struct(self.new_struct(format!("{}Data", name.trim_start_matches('$'))));
         let object = Object { class: Class::Constants, element, row_major: false, normalized: false };
         let ty = self.program.types.object(object);

@@ -45,7 +45,7 @@ pub use self::ports::stage_of;
 use self::resources::{ResourceId, Resources};
 use self::texels::Helper;
 use crate::check::{Checked, Watched};
-use crate::syntax::{SourceMap, Span};
+use crate::syntax::{SourceMap, TokenSpan};
 use crate::tree::{FunctionId, LocalId, Program};
 use crate::types::Type;
 use crate::{Module, Options, codes, limits, uniformity, wgsl};
@@ -63,7 +63,7 @@ struct Requirements {
     /// The parameters that an atomic operation changes.
     aliases: FxHashSet<LocalId>,
     /// The reads of groupshared memory that decide whether a barrier is reached.
-    uniform_loads: FxHashSet<Span>,
+    uniform_loads: FxHashSet<TokenSpan>,
     /// Whether loops need a counter each, because a guarded loop decides whether a barrier is reached.
     separate_counters: bool,
     /// The loop counters that choose a resource.
@@ -91,7 +91,7 @@ struct Lowerer<'a> {
     helpers: FxHashMap<Helper, Handle<naga::Function>>,
     current: FunctionState,
     /// The source of what is being built.
-    span: Span,
+    span: TokenSpan,
     /// How deep the lowering has recursed, through calls too.
     depth: u32,
     /// Expressions built so far, in all functions.
@@ -159,7 +159,7 @@ impl<'a> Lowerer<'a> {
             specializations: FxHashMap::default(),
             helpers: FxHashMap::default(),
             current: FunctionState::default(),
-            span: Span::default(),
+            span: TokenSpan::default(),
             depth: 0,
             work: 0,
             has_derivatives: false,
@@ -170,7 +170,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn finish(mut self, mut module: Module, entry: Span, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
+    fn finish(mut self, mut module: Module, entry: TokenSpan, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
         if self.has_derivatives && self.has_loops {
             for span in uniformity::derivatives_in_divergent_loops(&self.module) {
                 let message = "this takes derivatives in a loop that neighbouring pixels may leave at different turns";
@@ -281,6 +281,6 @@ impl<'a> Lowerer<'a> {
 }
 
 /// The module's spans count tokens, as the parser's do.
-fn token_span(span: naga::Span) -> Span {
-    span.to_range().map_or(Span::default(), |range| Span { start: range.start as u32, end: range.end as u32 })
+fn token_span(span: naga::Span) -> TokenSpan {
+    span.to_range().map_or(TokenSpan::default(), |range| TokenSpan { start: range.start as u32, end: range.end as u32 })
 }

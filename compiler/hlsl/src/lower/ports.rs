@@ -5,7 +5,7 @@ use passlab_model::shader::Stage;
 
 use super::{Lowerer, Value};
 use crate::Options;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{Modifier, Modifiers};
 use crate::tree::{Function, FunctionId, Program};
 use crate::types::{Kind, Numeric, Scalar, Semantic, Type, Types};
@@ -26,7 +26,7 @@ pub struct Port {
     pub ty: Type,
     pub modifiers: Modifiers,
     pub semantic: Option<Semantic>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 impl Port {

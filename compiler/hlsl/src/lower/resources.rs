@@ -14,7 +14,7 @@ use super::Lowerer;
 use super::atomics::Memory;
 use super::layout::Packing;
 use super::types::{Members, ir_scalar};
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::tree::{GlobalId, Program, Storage};
 use crate::types::{Access, Class, Kind, Object, Scalar, Texture, Type, Types};
 use crate::{Binding, Bound, LOOP_FLAG, codes, limits};
@@ -26,7 +26,7 @@ pub struct ResourceId(usize);
 pub struct Resource {
     pub name: String,
     pub object: Object,
-    span: Span,
+    span: TokenSpan,
     declared: Option<(Handle<GlobalVariable>, Layout)>,
 }
 
@@ -58,7 +58,7 @@ impl Resources {
         resources
     }
 
-    fn add(&mut self, types: &Types, name: String, ty: Type, span: Span) {
+    fn add(&mut self, types: &Types, name: String, ty: Type, span: TokenSpan) {
         if let Some(object) = types.as_object(ty) {
             return self.list.push(Resource { name, object, span, declared: None });
         }

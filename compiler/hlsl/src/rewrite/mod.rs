@@ -25,7 +25,7 @@ pub struct Finding {
     /// The location and the message of the diagnostic that gets the fix.
     pub location: Location,
     pub message: String,
-    pub token: syntax::Span,
+    pub token: syntax::TokenSpan,
     pub rewrite: Rewrite,
     pub names_matrix: bool,
 }

@@ -43,7 +43,7 @@ pub fn factory(parsed: &Parsed, record: &str, count: usize) -> Option<Factory> {
     if names.find(&name).is_some() {
         return ast.items.iter().any(is_same).then_some(Factory { name, definition: None });
     }
-    let token = |start: u32| syntax::Span { start, end: start + 1 };
+    let token = |start: u32| syntax::TokenSpan { start, end: start + 1 };
     let semicolon = [found.span.end - 1, found.span.end].into_iter().find(|at| map.written(token(*at)) == Some(";"))?;
     let Location { path, span } = map.location(token(semicolon));
     Some(Factory { name, definition: Some((Span { start: span.end, ..span }.in_file(&path), format!(" {text}"))) })

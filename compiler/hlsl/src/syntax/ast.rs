@@ -4,7 +4,7 @@
 
 use std::ops::Index;
 
-use super::{Span, Symbol};
+use super::{Symbol, TokenSpan};
 
 #[derive(Clone, Debug, Default)]
 pub struct Ast {
@@ -18,7 +18,7 @@ pub struct Ast {
 
 impl Ast {
     /// Whether `#pragma pack_matrix(row_major)` is in force at `span`.
-    pub fn packs_row_major(&self, span: Span) -> bool {
+    pub fn packs_row_major(&self, span: TokenSpan) -> bool {
         self.matrix_packing.iter().rfind(|(from, _)| *from <= span.start).is_some_and(|(_, row_major)| *row_major)
     }
 
@@ -58,7 +58,7 @@ impl Index<StmtId> for Ast {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ident {
     pub symbol: Symbol,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 /// `Name`, `A::B::Name`, `::Name` or `Name<float, 3>`.
@@ -71,7 +71,7 @@ pub struct Path {
     pub name: Ident,
     /// Empty without `<>`.
     pub arguments: Vec<TemplateArgument>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 /// A namespace, struct or enum in front of `::`.
@@ -158,7 +158,7 @@ pub struct Attribute {
     pub namespace: Option<Ident>,
     pub name: Ident,
     pub arguments: Vec<ExprId>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 /// A declaration: at the top, in a namespace, in a struct or in a block.
@@ -193,7 +193,7 @@ pub struct Variables {
     pub attributes: Vec<Attribute>,
     pub ty: Type,
     pub declarators: Vec<Declarator>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
@@ -217,14 +217,14 @@ pub struct Register {
     pub class: char,
     pub index: u32,
     pub space: u32,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 /// `: packoffset(c2.y)`
 #[derive(Clone, Copy, Debug)]
 pub struct PackOffset {
     pub bytes: u32,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
@@ -241,7 +241,7 @@ pub struct Function {
     pub body: Option<StmtId>,
     /// There is a syntax error in it, so statements may be missing: a missing `return` deserves no error.
     pub has_errors: bool,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
@@ -269,7 +269,7 @@ pub struct Struct {
     pub members: Vec<Item>,
     /// `template<...> using A = T;` arrives as a struct template whose instances are this type.
     pub alias: Option<Alias>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
@@ -285,14 +285,14 @@ pub struct Enum {
     pub scoped: bool,
     pub underlying: Option<Type>,
     pub values: Vec<(Ident, Option<ExprId>)>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
 pub struct Namespace {
     pub name: Option<Ident>,
     pub items: Vec<Item>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
@@ -301,14 +301,14 @@ pub struct ConstantBuffer {
     pub name: Ident,
     pub register: Option<Register>,
     pub members: Vec<Item>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
 pub struct Stmt {
     pub kind: StmtKind,
     pub attributes: Vec<Attribute>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
@@ -367,14 +367,14 @@ pub struct Case {
 pub struct CaseLabel {
     /// `None` is `default`.
     pub value: Option<ExprId>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     /// Parentheses leave no node, but the span covers them.
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Clone, Debug)]

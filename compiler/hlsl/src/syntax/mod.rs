@@ -21,7 +21,7 @@ pub use names::{Names, Symbol};
 pub use parser::KEYWORDS;
 pub use preprocess::DIRECTIVES;
 pub use scan::{Lexeme, LexemeKind, lexemes};
-pub use source_map::{MacroDefinition, SourceMap, Span};
+pub use source_map::{MacroDefinition, SourceMap, TokenSpan};
 
 use crate::limits;
 

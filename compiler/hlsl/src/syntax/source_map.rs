@@ -8,12 +8,12 @@ use super::{Chunk, Names, Origin, Symbol};
 
 /// A run of preprocessed tokens, `start..end`. Spans are ordered as the compiler reads them, across chunks and includes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
+pub struct TokenSpan {
     pub start: u32,
     pub end: u32,
 }
 
-impl Span {
+impl TokenSpan {
     /// The smallest span that covers both.
     pub fn to(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
@@ -63,24 +63,24 @@ impl SourceMap {
     }
 
     /// Where the span was written. A macro's argument is found where it stands, and its body at the macro's use.
-    pub fn location(&self, span: Span) -> Location {
+    pub fn location(&self, span: TokenSpan) -> Location {
         self.locate(self.site(span))
     }
 
     /// Where the first token of the span is spelled, even if that is in the body of a macro.
-    pub fn spelled(&self, span: Span) -> Location {
+    pub fn spelled(&self, span: TokenSpan) -> Location {
         self.locate(self.tokens_of(span)[0].site)
     }
 
     /// The same, if that is in a user's text.
-    pub(crate) fn spelled_by_user(&self, span: Span) -> Option<Location> {
+    pub(crate) fn spelled_by_user(&self, span: TokenSpan) -> Option<Location> {
         let site = self.tokens_of(span)[0].site;
         let is_word = !self.text(site).contains(['#', '(']);
         (is_word && self.is_users(site)).then(|| self.locate(site))
     }
 
     /// The chunk and the offset in it at which a user spelled the span's first token, then those at which it shows.
-    pub(crate) fn user_sites(&self, span: Span) -> impl Iterator<Item = (usize, u32)> {
+    pub(crate) fn user_sites(&self, span: TokenSpan) -> impl Iterator<Item = (usize, u32)> {
         let token = &self.tokens_of(span)[0];
         let sites = [token.site, self.visible(token)].into_iter().filter(|site| self.is_users(*site));
         sites.map(|site| (site.chunk as usize, site.start))
@@ -91,12 +91,12 @@ impl SourceMap {
     }
 
     /// Of the span's first token.
-    pub(crate) fn spelling<'a>(&'a self, span: Span, names: &'a Names) -> &'a str {
+    pub(crate) fn spelling<'a>(&'a self, span: TokenSpan, names: &'a Names) -> &'a str {
         self.tokens_of(span)[0].spelling(names)
     }
 
     /// The text at [`location`](Self::location).
-    pub(crate) fn visible_text(&self, span: Span) -> &str {
+    pub(crate) fn visible_text(&self, span: TokenSpan) -> &str {
         self.text(self.site(span))
     }
 
@@ -116,17 +116,17 @@ impl SourceMap {
     }
 
     /// The kind of text that the span begins in.
-    pub fn origin(&self, span: Span) -> &Origin {
+    pub fn origin(&self, span: TokenSpan) -> &Origin {
         &self.chunks[self.visible(&self.tokens_of(span)[0]).chunk as usize].origin
     }
 
-    pub fn is_library(&self, span: Span) -> bool {
+    pub fn is_library(&self, span: TokenSpan) -> bool {
         matches!(self.origin(span), Origin::Library { .. })
     }
 
     /// The text at [`location`](Self::location), unless a macro's body or the compiler supplied some of the span.
     /// Only such a span can be given a fix.
-    pub fn written(&self, span: Span) -> Option<&str> {
+    pub fn written(&self, span: TokenSpan) -> Option<&str> {
         let site = self.site(span);
         let is_plain = |token: &Token| !token.from_macro && token.site.chunk == site.chunk;
         let is_user = matches!(self.chunks[site.chunk as usize].origin, Origin::User { .. });
@@ -134,7 +134,7 @@ impl SourceMap {
     }
 
     /// A diagnostic at the span, with a label in the macro that it came out of, if any.
-    pub fn diagnostic(&self, rule: Rule, span: Span, message: impl Into<String>) -> Diagnostic {
+    pub fn diagnostic(&self, rule: Rule, span: TokenSpan, message: impl Into<String>) -> Diagnostic {
         let diagnostic = rule.at(self.location(span), message);
         let tokens = self.tokens_of(span);
         let call = tokens[0].call;
@@ -191,13 +191,13 @@ impl SourceMap {
     }
 
     /// Never empty.
-    fn tokens_of(&self, span: Span) -> &[Token] {
+    fn tokens_of(&self, span: TokenSpan) -> &[Token] {
         let start = (span.start as usize).min(self.tokens.len() - 1);
         &self.tokens[start..(span.end as usize).clamp(start + 1, self.tokens.len())]
     }
 
     /// A span that starts or ends inside a macro call takes in the whole call, unless it lies within one argument.
-    fn site(&self, span: Span) -> Site {
+    fn site(&self, span: TokenSpan) -> Site {
         let tokens = self.tokens_of(span);
         let mut ends = [&tokens[0], &tokens[tokens.len() - 1]].map(|token| (token.call, self.visible(token)));
         while ends[0].0 != ends[1].0 {

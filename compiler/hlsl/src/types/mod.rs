@@ -8,7 +8,7 @@ use naga::{Arena, Handle, UniqueArena};
 pub use numeric::{Kind, Numeric, Scalar, Shape};
 pub use object::{Access, Class, Object, Texture};
 
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::Modifiers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +81,7 @@ pub struct Struct {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
-    pub span: Span,
+    pub span: TokenSpan,
     pub ty: Type,
     pub modifiers: Modifiers,
     pub semantic: Option<Semantic>,
@@ -101,7 +101,7 @@ impl Field {
     }
 
     /// One that the text does not name.
-    pub fn implicit(name: &str, ty: Type, span: Span) -> Self {
+    pub fn implicit(name: &str, ty: Type, span: TokenSpan) -> Self {
         let (name, modifiers) = (name.to_owned(), Modifiers::default());
         Self { name, span, ty, modifiers, semantic: None, row_major: false, offset: None, bits: Vec::new() }
     }
@@ -130,7 +130,7 @@ pub struct Semantic {
     /// In upper case, without its number.
     pub name: String,
     pub index: u32,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 /// What a type holds, all the way down.

@@ -7,7 +7,7 @@ use crate::builtins::foreign;
 use crate::codes;
 use crate::syntax::ast::{Declarator, ExprId, ExprKind};
 use crate::syntax::token::Kind;
-use crate::syntax::{Parsed, Span};
+use crate::syntax::{Parsed, TokenSpan};
 
 const PRECISIONS: [&str; 3] = ["highp", "mediump", "lowp"];
 /// How far an array's size is looked through.
@@ -35,15 +35,15 @@ pub(super) fn drop_precisions(out: &mut Parsed, start: usize) {
                 continue;
             }
         };
-        let span = Span { start: index as u32, end: (index + length) as u32 };
+        let span = TokenSpan { start: index as u32, end: (index + length) as u32 };
         let mut error =
             out.map.diagnostic(codes::HLSL_ERROR, span, format!("`{}` is GLSL", token.spelling(&out.names)));
         if out.map.written(span).is_some() {
-            let with_next = Span { end: span.end + 1, ..span };
+            let with_next = TokenSpan { end: span.end + 1, ..span };
             let is_followed = length == 1 && out.map.written(with_next).is_some();
             let mut removed = error.location.span;
             if is_followed {
-                removed.end = out.map.location(Span { start: span.end, ..with_next }).span.start;
+                removed.end = out.map.location(TokenSpan { start: span.end, ..with_next }).span.start;
             }
             error = error.with_fix("Remove it", vec![TextEdit { span: removed, text: String::new() }]);
         }
@@ -74,8 +74,8 @@ impl Parser<'_> {
     }
 
     fn written_edit(&self, start: usize, end: usize, text: &str) -> Option<TextEdit> {
-        let (map, span) = (&self.out.map, Span { start: start as u32, end: end as u32 });
-        let ends = [start, end - 1].map(|at| Span { start: at as u32, end: at as u32 + 1 });
+        let (map, span) = (&self.out.map, TokenSpan { start: start as u32, end: end as u32 });
+        let ends = [start, end - 1].map(|at| TokenSpan { start: at as u32, end: at as u32 + 1 });
         ends.iter()
             .all(|end| map.written(*end).is_some())
             .then(|| TextEdit { span: map.location(span).span, text: text.into() })
@@ -110,7 +110,7 @@ impl Parser<'_> {
         // A function cannot return an array, and `float[2] a, b;` makes both arrays.
         let is_listed = self.kind_at(name + 1) == Kind::Comma && self.kind_at(name + 3) != Kind::Word;
         (self.kind_at(name + 1) != Kind::OpenParen && !is_listed).then_some(())?;
-        let size = self.out.map.visible_text(Span { start: open as u32, end: name as u32 });
+        let size = self.out.map.visible_text(TokenSpan { start: open as u32, end: name as u32 });
         let end = self.written_edit(name, name + 1, "")?.span.end;
         let mut edits = vec![
             self.written_edit(open, name, "")?,
@@ -123,7 +123,8 @@ impl Parser<'_> {
     /// Reads the constructor whose `(` is at `open` as a list.
     pub(super) fn array_constructor(&mut self, open: usize) -> ExprId {
         let start = self.next;
-        let error = self.diagnostic(Span { start: start as u32, end: open as u32 }, "HLSL has no array constructors");
+        let error =
+            self.diagnostic(TokenSpan { start: start as u32, end: open as u32 }, "HLSL has no array constructors");
         let error = error.with_help("give the elements in braces, as in `{ 1, 2, 1 }`");
         self.object(match self.list_edits(start) {
             Some(edits) => error.with_fix("Change to a list in braces", edits),

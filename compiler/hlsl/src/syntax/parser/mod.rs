@@ -18,7 +18,7 @@ pub use meanings::KEYWORDS;
 pub(super) use self::meanings::Meanings;
 use super::ast::Ident;
 use super::token::{Kind, Token};
-use super::{Parsed, Span, Symbol};
+use super::{Parsed, Symbol, TokenSpan};
 
 struct Parser<'a> {
     out: &'a mut Parsed,
@@ -110,13 +110,13 @@ impl Parser<'_> {
         found
     }
 
-    fn here(&self) -> Span {
+    fn here(&self) -> TokenSpan {
         self.span_from(self.next)
     }
 
     /// From the token `start` to the last one read, and never empty.
-    fn span_from(&self, start: usize) -> Span {
-        Span { start: start as u32, end: self.next.max(start + 1) as u32 }
+    fn span_from(&self, start: usize) -> TokenSpan {
+        TokenSpan { start: start as u32, end: self.next.max(start + 1) as u32 }
     }
 
     /// Takes the next token as a name, whatever it is.

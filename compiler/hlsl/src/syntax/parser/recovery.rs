@@ -5,11 +5,11 @@ use passlab_model::source::TextEdit;
 
 use super::Parser;
 use crate::syntax::token::Kind;
-use crate::syntax::{Origin, Span};
+use crate::syntax::{Origin, TokenSpan};
 use crate::{codes, limits};
 
 impl Parser<'_> {
-    pub(super) fn diagnostic(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+    pub(super) fn diagnostic(&self, span: TokenSpan, message: impl Into<String>) -> Diagnostic {
         self.out.map.diagnostic(codes::HLSL_ERROR, span, message)
     }
 
@@ -32,7 +32,7 @@ impl Parser<'_> {
         self.faults += 1;
     }
 
-    pub(super) fn warn(&mut self, rule: Rule, span: Span, message: String) {
+    pub(super) fn warn(&mut self, rule: Rule, span: TokenSpan, message: String) {
         if !self.out.map.is_library(span) {
             self.out.report(self.out.map.diagnostic(rule, span, message));
         }
@@ -207,7 +207,7 @@ impl Parser<'_> {
     pub(super) fn close_brace(&mut self, open: usize) {
         if !self.eat(Kind::CloseBrace) {
             self.unclosed_braces -= 1;
-            let span = Span { start: open as u32, end: open as u32 + 1 };
+            let span = TokenSpan { start: open as u32, end: open as u32 + 1 };
             self.stumble(|parser| parser.diagnostic(span, "this `{` is never closed"));
         }
     }

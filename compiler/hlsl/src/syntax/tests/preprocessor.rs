@@ -2,7 +2,7 @@ use passlab_model::source::apply_edits;
 
 use super::{parse, said, with_input};
 
-use crate::syntax::{Input, Parsed, Span, preprocess};
+use crate::syntax::{Input, Parsed, TokenSpan, preprocess};
 
 fn preprocess(input: &Input<'_>) -> Parsed {
     let (out, macros) = preprocess::begin(input);
@@ -98,7 +98,7 @@ fn includes_are_relative_to_their_file() {
     let files = [("lib/a.h", "#pragma once\na\n#include \"..\\b.h\""), ("b.h", "b\n#include <lib/a.h>")];
     let out = with_input("#define B \"b.h\"\n#include \"lib/a.h\"\n#include B", &files, preprocess);
     assert_eq!((spelled(&out).as_str(), &out.diagnostics[..]), ("a b b", &[][..]));
-    assert_eq!(&*out.map.location(Span { start: 1, end: 2 }).path, "b.h");
+    assert_eq!(&*out.map.location(TokenSpan { start: 1, end: 2 }).path, "b.h");
 }
 
 #[test]
@@ -135,14 +135,14 @@ fn spans_find_their_way_out_of_macros() {
     let text = "#define ADD(a, b) a + b\n#define ID(a) a\nADD(x * y, ID(z)) - ID(w)";
     let out = with_input(text, &[], preprocess);
     assert_eq!(spelled(&out), "x * y + z - w");
-    let written = |start, end| &text[out.map.location(Span { start, end }).span.range()];
+    let written = |start, end| &text[out.map.location(TokenSpan { start, end }).span.range()];
     assert_eq!([written(0, 3), written(4, 5), written(3, 4)], ["x * y", "z", "ADD(x * y, ID(z))"]);
     assert_eq!([written(2, 5), written(4, 7)], ["ADD(x * y, ID(z))", "ADD(x * y, ID(z)) - ID(w)"]);
     assert_eq!(
-        [Span { start: 4, end: 5 }, Span { start: 3, end: 4 }].map(|span| out.map.written(span)),
+        [TokenSpan { start: 4, end: 5 }, TokenSpan { start: 3, end: 4 }].map(|span| out.map.written(span)),
         [Some("z"), None]
     );
-    let labels = out.map.diagnostic(crate::codes::HLSL_ERROR, Span { start: 3, end: 4 }, "").labels;
+    let labels = out.map.diagnostic(crate::codes::HLSL_ERROR, TokenSpan { start: 3, end: 4 }, "").labels;
     assert_eq!(&text[labels[0].location.span.range()], "+");
 }
 
