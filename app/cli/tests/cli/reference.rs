@@ -10,6 +10,8 @@ use crate::project::repository;
 
 pub const SIZE: [u32; 2] = [96, 54];
 
+// Between lavapipe and SwiftShader, the worst examples differ by 17 in a tile, 2 on average and 0.14 in strength.
+
 /// The side of the squares that are compared, in pixels. It divides both sides of the picture.
 const TILE: usize = 6;
 /// How far a channel's mean over a tile may be from the reference's, in steps of 1/255.
