@@ -78,7 +78,6 @@ pub fn Readout() -> impl IntoView {
 fn line(side: Option<&'static str>, texel: Texel, shown: Shown) -> AnyView {
     let channel =
         |(name, value): (&'static str, f32)| view! { <span data-channel=name><i>{name}</i>" "{exact(value)}</span>" " };
-
     // The camera's share of the motion is computed, so a comparison shows no stored values.
     let count = if shown.kind == Kind::Motion && side.is_some() { 0 } else { shown.channels.into() };
     let stored = ["r", "g", "b", "a"].into_iter().zip(texel.stored).take(count);
