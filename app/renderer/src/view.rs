@@ -1,10 +1,10 @@
-//! What lasts from one frame to the next.
+//! A view, which holds the state that lasts from one frame to the next.
 
 use glam::Vec3;
 use passlab_model::scene::{Camera, Scene};
 
-use crate::camera::Shot;
-use crate::execute::Memory;
+use crate::camera::FrameState;
+use crate::execute::ViewMemory;
 use crate::features::MotionVectorFeature;
 use crate::plan::scaled;
 
@@ -17,22 +17,22 @@ pub struct View {
     delta: f64,
     frame: u32,
     /// The frame that motion is measured from. There is none after a cut.
-    previous: Option<Shot>,
+    previous: Option<FrameState>,
     /// The current frame, if it has been drawn since the last cut.
-    drawn: Option<Shot>,
-    /// The camera was moved between two draws of the current frame.
-    reframed: bool,
-    pub(crate) memory: Memory,
+    drawn: Option<FrameState>,
+    /// Whether the camera was moved between two draws of the current frame.
+    camera_edited: bool,
+    pub(crate) memory: ViewMemory,
 }
 
 /// The current frame and the one that its motion is measured from.
 #[derive(Clone, Copy)]
-pub(crate) struct Take {
-    pub now: Shot,
-    pub previous: Shot,
-    /// Nothing has moved, by definition.
+pub(crate) struct FramePair {
+    pub now: FrameState,
+    pub previous: FrameState,
+    /// Whether there is no previous frame, so that nothing counts as having moved.
     pub still: bool,
-    /// Last frame's picture does not line up with this one's.
+    /// Whether last frame's picture does not line up with this one's.
     pub cut: bool,
 }
 
@@ -48,8 +48,8 @@ impl View {
             frame: 0,
             previous: None,
             drawn: None,
-            reframed: false,
-            memory: Memory::default(),
+            camera_edited: false,
+            memory: ViewMemory::default(),
         }
     }
 
@@ -65,7 +65,7 @@ impl View {
         self.time = time;
         self.frame = self.frame.wrapping_add(1);
         self.previous = self.drawn.take().or(self.previous);
-        self.reframed = false;
+        self.camera_edited = false;
         self.memory.end_frame();
     }
 
@@ -110,7 +110,7 @@ impl View {
         self.camera = camera;
     }
 
-    /// The camera where it is now, with no velocity left.
+    /// Returns the camera at the current time, with its velocity applied to its position and then set to zero.
     pub fn camera(&self, scene: &Scene) -> Camera {
         let Camera { position, target, fov, velocity } = self.camera.unwrap_or(scene.camera);
         let moved = (velocity.as_dvec3() * self.time).as_vec3();
@@ -135,8 +135,8 @@ impl View {
     }
 
     /// Notes that the current frame is being drawn.
-    pub(crate) fn take(&mut self, scene: &Scene) -> Take {
-        let now = Shot {
+    pub(crate) fn begin_draw(&mut self, scene: &Scene) -> FramePair {
+        let now = FrameState {
             camera: self.camera(scene),
             render_size: scaled(self.size, f64::from(scene.view.screen_percentage) / 100.0),
             output_size: self.size,
@@ -146,14 +146,14 @@ impl View {
             frame: self.frame,
             jitter: scene.view.jitter,
         };
-        // Looking around a paused frame is not motion: the camera then counts as having stood where it is.
-        self.reframed |= self.drawn.replace(now).is_some_and(|drawn| drawn.camera != now.camera);
+        // Moving the camera in a paused frame is not motion, so the previous frame is given the same camera.
+        self.camera_edited |= self.drawn.replace(now).is_some_and(|drawn| drawn.camera != now.camera);
         match self.previous.filter(|previous| previous.render_size == now.render_size) {
-            None => Take { now, previous: now, still: true, cut: true },
-            Some(previous) if self.reframed => {
-                Take { now, previous: Shot { camera: now.camera, ..previous }, still: false, cut: true }
+            None => FramePair { now, previous: now, still: true, cut: true },
+            Some(previous) if self.camera_edited => {
+                FramePair { now, previous: FrameState { camera: now.camera, ..previous }, still: false, cut: true }
             }
-            Some(previous) => Take { now, previous, still: false, cut: false },
+            Some(previous) => FramePair { now, previous, still: false, cut: false },
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The words of a pipeline that exist only in its text. The keys are in [`passlab_model::keys`].
 
+pub use passlab_model::pipeline::MESH_OUTPUTS;
 use passlab_model::words;
 
 words! {
@@ -39,5 +40,3 @@ words! {
 
 /// The pipeline's blend weight in the view, which a `param` can use as if it were a uniform.
 pub const WEIGHT: &str = "DreamPassWeight";
-/// The slots that a mesh pass can write.
-pub const MESH_OUTPUTS: [&str; 4] = ["Output0", "Output1", "Output2", "Output3"];

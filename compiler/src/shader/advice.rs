@@ -1,4 +1,4 @@
-//! What the pipeline around a pass can add to the faults of its HLSL.
+//! Improves the diagnostics of a pass's HLSL with what is known of its pipeline.
 
 use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
@@ -10,21 +10,17 @@ use passlab_model::source::{FilePath, Location, Span, TextEdit};
 use super::{Built, codes};
 
 /// A pass, in its file.
-pub(crate) struct Setting<'a> {
+pub(crate) struct PassContext<'a> {
     pub path: &'a FilePath,
     pub text: &'a str,
     pub pipeline: &'a Pipeline,
     pub pass: &'a Pass,
 }
 
-impl Setting<'_> {
+impl PassContext<'_> {
     pub fn advise(&self, built: &mut Built) {
         for diagnostic in &mut built.diagnostics {
-            let name = diagnostic
-                .message
-                .strip_prefix("there is no variable called `")
-                .and_then(|rest| rest.strip_suffix('`'));
-            if let Some(name) = name.map(str::to_owned) {
+            if let Some(name) = diagnostic.unknown_variable.clone() {
                 self.explain_unknown(&name, diagnostic);
             }
         }
@@ -33,12 +29,12 @@ impl Setting<'_> {
         }
     }
 
-    /// The pipeline's own names do not reach HLSL, and each kind of body has its own.
+    /// Adds help for an unknown variable that is a name in the pipeline, or in another kind of pass.
     fn explain_unknown(&self, name: &str, diagnostic: &mut Diagnostic) {
         let (pass, pipeline) = (self.pass, self.pipeline);
         let is_compute = matches!(pass.kind, PassKind::Compute(_));
         let is_body = matches!(pass.code(), Some(PassCode::Body(_)));
-        let writes = pass.writes.iter().filter(|_| is_compute || is_body);
+        let writes = if is_compute || is_body { &pass.writes[..] } else { &[] };
         let slot = pass.reads.iter().chain(writes).find(|binding| binding.buffer == name).map(|binding| &binding.slot);
         let param = pass
             .params
@@ -89,7 +85,7 @@ impl Setting<'_> {
             return;
         };
         if diagnostic.location.path == *self.path && block.span.touches(diagnostic.location.span.start) {
-            // After the other params, so that they keep their places in `DP_Params`.
+            // The statement goes after the other params, so that they keep their places in `DP_Params`.
             let last = self.pass.params.last().map_or(write.span, |param| param.span);
             let before = &self.text[..last.start as usize];
             let blanks = &before[before.trim_end().len()..];

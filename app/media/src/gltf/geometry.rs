@@ -57,7 +57,7 @@ impl Geometry {
         Ok((!indices.is_empty()).then(|| Mesh::new(vertices, influences, indices)))
     }
 
-    /// Three for each triangle, turned over to undo the mirror between the two spaces.
+    /// Returns three vertex indices for each triangle. Their winding is reversed, because our space mirrors glTF's.
     fn corners(&mut self, data: &mut Data, primitive: &Primitive, mode: Mode, vertices: usize) -> Result<Vec<u32>> {
         let indices = primitive.indices.map(|index| data.numbers(index, "indices", &[1])).transpose()?;
         let count = indices.as_ref().map_or(vertices, Numbers::len);
@@ -100,7 +100,7 @@ fn flatten(triangle: &mut [Vertex; 3]) {
     triangle.iter_mut().for_each(|vertex| vertex.normal = normal);
 }
 
-/// All have the same length.
+/// A primitive's vertex attributes, which all have the same length.
 struct Attributes {
     positions: Numbers,
     normals: Option<Numbers>,
@@ -135,7 +135,7 @@ impl Attributes {
         let [first, second] = self.uvs.each_ref().map(|set| set.as_ref().map(|set| Vec2::from(set.get(index))));
         let normal = self.normals.as_ref().and_then(|normals| direction(normals.get(index)).try_normalize());
         // The mirror flips the bitangent, and ours points down the image where glTF's points up: the sign stays.
-        let tangent = self.tangents.as_ref().filter(|_| normal.is_some()).and_then(|tangents| {
+        let tangent = normal.and(self.tangents.as_ref()).and_then(|tangents| {
             let [x, y, z, w] = tangents.get(index);
             Some(direction([x, y, z]).try_normalize()?.extend(w.signum()).to_array())
         });

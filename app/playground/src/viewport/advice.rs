@@ -1,10 +1,11 @@
-//! Says when something fails, or runs without being seen, and offers the remedy.
+//! Notifies the user when something fails or runs without being seen, and offers a fix.
 
 use leptos::prelude::*;
+use passlab_model::diagnostic::Severity;
 use passlab_model::pipeline::FilterTerm;
 use passlab_model::scene::{MeshSource, Object, Scene, Shape};
 use passlab_model::source::{FilePath, Files, stem};
-use passlab_renderer::plan::Note;
+use passlab_renderer::plan::{Note, PipelineRun};
 
 use crate::catalog::numbered;
 use crate::documents::{Change, Content};
@@ -18,13 +19,13 @@ const LARGEST_BUDGET_OFFERED: u32 = 1 << 20;
 
 #[derive(Clone, PartialEq)]
 struct Item {
-    icon: &'static str,
+    severity: Severity,
     text: String,
-    remedy: Option<Remedy>,
+    action: Option<Action>,
 }
 
 #[derive(Clone, PartialEq)]
-enum Remedy {
+enum Action {
     RaiseBudget(u32),
     Select { object: String, terms: Vec<FilterTerm> },
     ShowExport { object: String, pipeline: FilePath, buffer: String },
@@ -43,15 +44,20 @@ pub fn Advice() -> impl IntoView {
         let all = items(viewer).unwrap_or_default();
         all.into_iter().filter(|item| !dismissed.read().contains(&item.text)).collect::<Vec<_>>()
     });
-    let row = move |Item { icon, text, remedy }| {
-        let button = remedy.map(|remedy| {
-            let label = remedy.label();
-            view! { <button on:click=move |_| remedy.clone().apply(viewer)>{label}</button> }
+    let row = move |Item { severity, text, action }| {
+        let icon = match severity {
+            Severity::Error => icons::ERROR,
+            Severity::Warning => icons::WARNING,
+            Severity::Info => icons::INFO,
+        };
+        let button = action.map(|action| {
+            let label = action.label();
+            view! { <button on:click=move |_| action.clone().apply(viewer)>{label}</button> }
         });
         let key = text.clone();
         let hide = move || dismissed.write().push(key.clone());
         view! {
-            <div class="advice floating" class:error=icon == icons::ERROR class:warning=icon == icons::WARNING>
+            <div class="advice floating" class:error=severity == Severity::Error class:warning=severity == Severity::Warning>
                 <Icon icon />
                 <p>{text}</p>
                 {button}
@@ -65,24 +71,24 @@ pub fn Advice() -> impl IntoView {
 
 fn items(viewer: Viewer) -> Option<Vec<Item>> {
     let (project, plan) = (viewer.project()?, viewer.seen.plan.get());
-    let item = |icon, text: String, remedy| Item { icon, text: sentence(&text), remedy };
+    let item = |severity, text: String, action| Item { severity, text: sentence(&text), action };
     let faults = viewer.seen.faults.get().into_iter().chain(plan.errors());
-    let mut items: Vec<Item> = faults.map(|text| item(icons::ERROR, text, None)).collect();
+    let mut items: Vec<Item> = faults.map(|text| item(Severity::Error, text, None)).collect();
 
     let budget = project.scene.view.loop_budget;
     let larger = Some(budget.saturating_mul(BUDGET_FACTOR)).filter(|larger| *larger <= LARGEST_BUDGET_OFFERED);
     for step in &viewer.seen.measurements.read().out_of_budget {
         let text = format!("a loop in {} was cut short after {budget} iterations", viewer.step_label(step));
-        items.push(item(icons::WARNING, text, larger.map(Remedy::RaiseBudget)));
+        items.push(item(Severity::Warning, text, larger.map(Action::RaiseBudget)));
     }
     let run = plan.pipelines.iter().find(|run| Some(&run.path) == viewer.app.workspace.pipeline().as_ref());
-    if let Some((name, off)) =
-        run.and_then(|run| Some((&run.name, run.off.as_ref()?))).filter(|_| plan.errors().is_empty())
+    if let Some(PipelineRun { name, off: Some(off), .. }) = run
+        && plan.errors().is_empty()
     {
-        items.push(item(icons::INFO, format!("{name} is not running: {off}"), None));
+        items.push(item(Severity::Info, format!("{name} is not running: {off}"), None));
     }
     if let Some(path) = viewer.app.workspace.pipeline().filter(|path| has_errors_only(viewer, path)) {
-        items.push(item(icons::INFO, format!("{} will run once its errors are mended", stem(&path)), None));
+        items.push(item(Severity::Info, format!("{} will run once its errors are fixed", stem(&path)), None));
     }
     if viewer.app.workspace.watch().is_some()
         && project.watches.is_empty()
@@ -90,15 +96,15 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
         && !viewer.app.compiler.is_busy()
     {
         let text = "there is no value to watch there: select a number or a vector in code that a pass reaches";
-        items.push(item(icons::INFO, text.to_owned(), Some(Remedy::StopWatching)));
+        items.push(item(Severity::Info, text.to_owned(), Some(Action::StopWatching)));
     }
-    let object = subject(viewer, &project.scene);
+    let object = target_object(viewer, &project.scene);
     items.extend(plan.notes.iter().map(|note| {
-        let remedy = object.clone().map(|object| match note.clone() {
-            Note::SelectsNothing { terms, .. } => Remedy::Select { object, terms },
-            Note::UnreadExport { pipeline, buffer } => Remedy::ShowExport { object, pipeline, buffer },
+        let action = object.clone().map(|object| match note.clone() {
+            Note::SelectsNothing { terms, .. } => Action::Select { object, terms },
+            Note::UnreadExport { pipeline, buffer } => Action::ShowExport { object, pipeline, buffer },
         });
-        item(icons::INFO, note.to_string(), remedy)
+        item(Severity::Info, note.to_string(), action)
     }));
     Some(items)
 }
@@ -114,8 +120,8 @@ fn sentence(clause: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-/// The object that a remedy is tried on: the selected one, or else a plain one near where the camera looks.
-fn subject(viewer: Viewer, scene: &Scene) -> Option<String> {
+/// Returns the object that a fix applies to: the selected one, or else a plain one near the camera's target.
+fn target_object(viewer: Viewer, scene: &Scene) -> Option<String> {
     let selected = viewer.selected.get().filter(|name| scene.objects.iter().any(|object| object.name == *name));
     let is_special = |object: &Object| {
         object.nanite
@@ -127,7 +133,7 @@ fn subject(viewer: Viewer, scene: &Scene) -> Option<String> {
     selected.or_else(|| Some(scene.objects.iter().min_by_key(rank)?.name.clone()))
 }
 
-impl Remedy {
+impl Action {
     fn label(&self) -> String {
         match self {
             Self::RaiseBudget(budget) => format!("Allow {budget}"),
@@ -143,7 +149,7 @@ impl Remedy {
             Self::RaiseBudget(budget) => edits.edit_scene(Box::new(move |scene| scene.view.loop_budget = budget)),
             Self::Select { object, terms } => {
                 viewer.select(Some(object.clone()));
-                edits.edit_scene(Box::new(move |scene| edit_object(scene, &object, &|object| meet(object, &terms))));
+                edits.edit_scene(Box::new(move |scene| edit_object(scene, &object, &|object| satisfy(object, &terms))));
             }
             Self::ShowExport { object, pipeline, buffer } => {
                 viewer.select(Some(object.clone()));
@@ -173,8 +179,8 @@ fn edit_object(scene: &mut Scene, name: &str, change: &dyn Fn(&mut Object)) {
     }
 }
 
-/// Changes as little as makes a filter's clause select the object.
-fn meet(object: &mut Object, terms: &[FilterTerm]) {
+/// Makes the smallest change to the object after which a filter's clause selects it.
+fn satisfy(object: &mut Object, terms: &[FilterTerm]) {
     for term in terms {
         match term {
             FilterTerm::Stencil { value, mask } => {
@@ -219,7 +225,7 @@ mod tests {
             FilterTerm::Layer(names(&["C", "D"])),
             FilterTerm::List("Foes".to_owned()),
         ];
-        meet(&mut object, &terms);
+        satisfy(&mut object, &terms);
         assert_eq!((object.stencil, object.layers, object.lists), (Some(0b1010), names(&["B", "C"]), names(&["Foes"])));
     }
 }

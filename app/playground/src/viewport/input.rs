@@ -13,7 +13,7 @@ use crate::viewer::{Request, Viewer, orbit};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 /// In CSS pixels: a press that moves less is a click, and a key moves the view this far.
-const CLICK_REACH: f32 = 4.0;
+const CLICK_DISTANCE: f32 = 4.0;
 const KEY_DRAG: f32 = 24.0;
 const KEY_ZOOM: f32 = 1.25;
 
@@ -47,7 +47,7 @@ impl Input {
         self.viewer.point_at(Some(self.uv(position(&event))));
     }
 
-    pub fn travel(self, event: PointerEvent) {
+    pub fn move_pointer(self, event: PointerEvent) {
         let now = position(&event);
         self.viewer.point_at(Some(self.uv(now)));
         let mut gesture = self.gesture.write_value();
@@ -55,7 +55,7 @@ impl Input {
         let before = std::mem::replace(&mut gesture.pointers[index].1, now);
         gesture.travelled += now.distance(before);
         match gesture.pointers[..] {
-            _ if gesture.travelled < CLICK_REACH => {}
+            _ if gesture.travelled < CLICK_DISTANCE => {}
             [_] => self.drag(now - before, event.shift_key() || event.buttons() != 1),
             [first, second] => {
                 let other = if index == 0 { second.1 } else { first.1 };
@@ -69,12 +69,12 @@ impl Input {
     pub fn release(self, event: PointerEvent) {
         let mut gesture = self.gesture.write_value();
         let was_down = gesture.pointers.extract_if(.., |(id, _)| *id == event.pointer_id()).count() > 0;
-        if was_down && event.type_() == "pointerup" && gesture.travelled < CLICK_REACH {
+        if was_down && event.type_() == "pointerup" && gesture.travelled < CLICK_DISTANCE {
             self.pick(self.uv(position(&event)));
         }
     }
 
-    /// A finger's reading stays, since it could not be seen under the finger.
+    /// After a touch the reading stays, since the finger hid it.
     pub fn leave(self, event: PointerEvent) {
         if event.pointer_type() == "mouse" {
             self.viewer.point_at(None);
@@ -118,14 +118,14 @@ impl Input {
 
     /// In a magnified buffer, the view goes the arrow's way; with Shift, by one texel.
     fn arrow(self, direction: Vec2, shift: bool) {
-        match self.viewer.seen.shown.get_untracked().filter(|_| self.is_magnified()) {
-            Some(shown) if shift => {
+        match self.viewer.seen.shown.get_untracked() {
+            Some(shown) if self.is_magnified() && shift => {
                 let frame = Rect { origin: Vec2::ZERO, size: self.viewer.size.get_untracked() };
                 let area = untrack(|| self.viewer.style()).lens.area(frame, shown.size);
                 self.drag(-direction * area.size / UVec2::from(shown.size).as_vec2(), true);
             }
-            Some(_) => self.drag(-direction * KEY_DRAG, true),
-            None => self.drag(direction * KEY_DRAG, shift),
+            Some(_) if self.is_magnified() => self.drag(-direction * KEY_DRAG, true),
+            _ => self.drag(direction * KEY_DRAG, shift),
         }
     }
 

@@ -88,7 +88,7 @@ fn Moment() -> impl IntoView {
 fn Channels() -> impl IntoView {
     let viewer = Viewer::get();
     let count = Memo::new(move |_| viewer.seen.shown.get().map_or(0, |shown| usize::from(shown.channels)));
-    let shown = move || viewer.look().map_or([false; 4], |look| look.channels);
+    let shown = move || viewer.color_mapping().map_or([false; 4], |mapping| mapping.channels);
     let button = move |channel: usize| {
         let choose = Callback::new(move |()| {
             let channels = after_click(untrack(shown), channel);
@@ -97,19 +97,20 @@ fn Channels() -> impl IntoView {
         let title = "Show this channel alone, or add it to one that is alone";
         toggle(["R", "G", "B", "A"][channel], title, Signal::derive(move || shown()[channel]), choose)
     };
-    let gamma = move || viewer.look().is_some_and(|look| look.gamma);
+    let button_count = move || if count.get() > 1 { count.get() } else { 0 };
+    let gamma = move || viewer.color_mapping().is_some_and(|mapping| mapping.gamma);
     let flip_gamma = Callback::new(move |()| {
         let gamma = !untrack(gamma);
         viewer.restyle(|style| style.gamma = Some(gamma));
     });
     view! {
-        <span class="channels">{move || (0..count.get()).filter(|_| count.get() > 1).map(button).collect_view()}</span>
+        <span class="channels">{move || (0..button_count()).map(button).collect_view()}</span>
         {toggle("sRGB", "Encode linear values for the screen", Signal::derive(gamma), flip_gamma)}
     }
 }
 
-/// A click on a channel that is shown with others leaves it alone; on one that is alone, brings the colours back; on a
-/// hidden one, adds it. Alpha has no colour to be added as.
+/// Returns the channels to show after a click. A channel that is shown with others becomes the only one, a channel that
+/// is alone brings back RGB, and a hidden one is added. Alpha has no colour, so it is only shown alone.
 fn after_click(shown: [bool; 4], channel: usize) -> [bool; 4] {
     let alone = std::array::from_fn(|other| other == channel);
     match shown {
@@ -122,7 +123,7 @@ fn after_click(shown: [bool; 4], channel: usize) -> [bool; 4] {
 #[component]
 fn Range() -> impl IntoView {
     let viewer = Viewer::get();
-    let range = move || viewer.look().map_or([0.0, 1.0], |look| look.range);
+    let range = move || viewer.color_mapping().map_or([0.0, 1.0], |mapping| mapping.range);
     let end = move |end: usize, label: &'static str| {
         let set = Callback::new(move |value: f64| {
             let range = with_end(untrack(range), end, value as f32);
@@ -140,7 +141,7 @@ fn Range() -> impl IntoView {
     }
 }
 
-/// An end that is moved past the other takes it along.
+/// Sets one end of the range. If that passes the other end, the other moves too.
 fn with_end([low, high]: [f32; 2], end: usize, value: f32) -> [f32; 2] {
     let width = (high - low).max(value.abs() * 1e-3);
     match end {

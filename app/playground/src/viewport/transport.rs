@@ -94,12 +94,15 @@ fn Clock() -> impl IntoView {
     }
 }
 
-/// An input keeps to the hand that is on it, and not to frames that arrive late.
+/// Freezes an input's value while the user edits it, so that a frame which arrives late does not overwrite it.
 fn held_while<T: Clone + PartialEq + Send + Sync + 'static>(
     in_use: RwSignal<bool>,
     value: impl Fn() -> T + Send + Sync + 'static,
 ) -> Memo<T> {
-    Memo::new(move |before: Option<&T>| before.filter(|_| in_use.get()).cloned().unwrap_or_else(&value))
+    Memo::new(move |before: Option<&T>| match before {
+        Some(before) if in_use.get() => before.clone(),
+        _ => value(),
+    })
 }
 
 #[component]

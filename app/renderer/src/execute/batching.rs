@@ -1,4 +1,19 @@
-//! Turns a mesh job's draws into few draw calls. The result holds for as long as the schedule does.
+//! Batching turns a mesh job's draws into few draw calls. The result is reused for as long as the schedule is.
+//!
+//! Each instance of a primitive has a record, which holds its world matrix. The draw list puts primitives with the same
+//! material instance and mesh next to each other, and numbers their records in that order. A run of such draws is one
+//! batch, with one pipeline and one set of bind groups. Within a batch, draws whose records are consecutive merge into
+//! one instanced call.
+//!
+//! For example, take four crates with the records 0 to 3 and a ball with the record 4, and a pass that leaves out the
+//! third crate:
+//!
+//! ```text
+//! draws     crate 0..1, crate 1..2, crate 3..4, ball 4..5
+//! batches   crate: calls 0..2 and 3..4;  ball: call 4..5
+//! ```
+//!
+//! The velocity pass pushes two matrices with each draw, so its draws do not merge. It would make four calls.
 
 use std::rc::{Rc, Weak};
 
@@ -15,13 +30,13 @@ use crate::world::PrimitiveId;
 /// The batches of one render pass, and what each frame must supply them with.
 pub(super) struct Batching {
     pub batches: Rc<Vec<Batch>>,
-    /// The module of each bind group, and a draw with its look if the module uses that.
+    /// For each bind group: its module and, if that reads a material, the index of a draw that has the material.
     pub groups: Vec<(Rc<Module>, Option<usize>)>,
-    /// Whose each range is, and the range while it is blank.
+    /// For each call with a push range: its primitive, and the range filled with zeros.
     pub ranges: Vec<(PrimitiveId, PushRange)>,
 }
 
-/// Those of a view's last schedule, in the order of its render passes.
+/// The batches of a view's last schedule, in the order of its render passes.
 #[derive(Default)]
 pub(super) struct Batchings {
     schedule: Weak<Schedule>,
@@ -39,7 +54,7 @@ impl Batchings {
 }
 
 impl Executor<'_> {
-    /// For the draw's next render pass of meshes.
+    /// Returns the batches of the frame's next mesh render pass, and builds them on first use.
     pub(super) fn batching(&mut self, job: &MeshJob, state: RenderState) -> Rc<Batching> {
         let index = self.memory.batchings.next;
         if index == self.memory.batchings.all.len() {
@@ -51,20 +66,20 @@ impl Executor<'_> {
     }
 
     fn batch(&mut self, job: &MeshJob, state: RenderState) -> Batching {
-        let (project, primitives) = (self.subject.project, self.subject.roster.world.primitives());
+        let (project, primitives) = (self.inputs.project, self.inputs.draw_list.world.primitives());
         let mesh = |draw: &MeshDraw| &primitives[draw.primitive].mesh;
-        let alike = |a: &MeshDraw, b: &MeshDraw| {
-            Rc::ptr_eq(&a.look, &b.look) && (a.program, a.cull, mesh(a).id) == (b.program, b.cull, mesh(b).id)
+        let same = |a: &MeshDraw, b: &MeshDraw| {
+            Rc::ptr_eq(&a.material, &b.material) && (a.program, a.cull, mesh(a).id) == (b.program, b.cull, mesh(b).id)
         };
         let silhouette = (job.kind == MeshJobKind::Silhouette).then(|| self.recorder.silhouette());
         let Resources { device, programs, content, .. } = &mut *self.recorder.resources;
         let (mut batches, mut groups, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
         let mut group_indices = FxHashMap::default();
         let mut end = 0;
-        for run in job.draws.chunk_by(alike) {
+        for run in job.draws.chunk_by(same) {
             let first = end;
             end += run.len();
-            let MeshDraw { program, cull, look, .. } = &run[0];
+            let MeshDraw { program, cull, material, .. } = &run[0];
             let Some(vertex) = programs.compiled(device, project, program.vertex) else { continue };
             let pixel = silhouette.clone().or_else(|| programs.compiled(device, project, program.pixel?));
             let state = RenderState { cull: *cull, vertices: Some(program.vertices), ..state };
@@ -84,10 +99,11 @@ impl Executor<'_> {
             let calls = calls.collect();
 
             let mut group_of = |module: Rc<Module>| {
-                let (has_look, has_range) = (uses_look(&module), module.range_size().is_some());
-                let index =
-                    group_indices.entry((module.id(), has_look.then_some(Rc::as_ptr(look)))).or_insert_with(|| {
-                        groups.push((module, has_look.then_some(first)));
+                let (has_material, has_range) = (uses_material(&module), module.range_size().is_some());
+                let index = group_indices
+                    .entry((module.id(), has_material.then_some(Rc::as_ptr(material))))
+                    .or_insert_with(|| {
+                        groups.push((module, has_material.then_some(first)));
                         groups.len() - 1
                     });
                 (*index, has_range)
@@ -105,7 +121,7 @@ fn blank_range(modules: &[Option<Rc<Module>>]) -> PushRange {
     PushRange::new(stages, size)
 }
 
-fn uses_look(module: &Module) -> bool {
+fn uses_material(module: &Module) -> bool {
     let mut sources = module.resources.iter().map(|resource| &resource.source);
     sources.any(|source| matches!(source, Source::MaterialParameters | Source::MaterialTexture { .. }))
 }

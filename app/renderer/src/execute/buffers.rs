@@ -7,17 +7,17 @@ use passlab_model::frame::Format;
 use super::Executor;
 use crate::gpu::{Attachment, Texture, TextureKind};
 use crate::plan::BufferId;
-use crate::plan::work::{Read, Spec};
+use crate::plan::work::{BufferSpec, Read};
 
 /// Which copy of an export a shader sees.
 #[derive(Clone, Copy)]
-pub(super) enum Moment {
+pub(super) enum ExportVersion {
     Now,
     Prepass,
     LastPrepass,
 }
 
-impl Spec {
+impl BufferSpec {
     pub(super) fn kind(&self) -> TextureKind {
         TextureKind::with_storage(self.format, self.size, self.storage)
     }
@@ -31,36 +31,38 @@ impl Executor<'_> {
         }
     }
 
-    /// A texture for the rest of the draw, with any content.
-    pub(super) fn borrow(&mut self, kind: TextureKind) -> Rc<Texture> {
+    /// Takes a texture from the pool, until it is released or the frame is drawn. Its content is undefined.
+    pub(super) fn acquire(&mut self, kind: TextureKind) -> Rc<Texture> {
         self.memory.textures.take(kind, || self.recorder.resources.device.texture(kind))
     }
 
-    pub(super) fn give_back(&mut self, texture: Rc<Texture>) {
-        self.memory.textures.give_back(&{ texture.kind }, texture);
+    pub(super) fn release(&mut self, texture: Rc<Texture>) {
+        self.memory.textures.release(&{ texture.kind }, texture);
     }
 
     pub(super) fn duplicate(&mut self, texture: &Rc<Texture>) -> Rc<Texture> {
-        let copy = self.borrow(texture.kind);
+        let copy = self.acquire(texture.kind);
         self.recorder.copy(texture, &copy);
         copy
     }
 
     pub(super) fn filled(&mut self, kind: TextureKind, value: [f64; 4]) -> Rc<Texture> {
-        let texture = self.borrow(kind);
+        let texture = self.acquire(kind);
         self.recorder.clear(&texture, value);
         texture
     }
 
-    /// Forgets what the buffer holds.
-    pub(super) fn define(&mut self, id: &BufferId, spec: Spec) {
+    /// Gives the buffer a new format and size, and drops its content.
+    pub(super) fn define(&mut self, id: &BufferId, spec: BufferSpec) {
         let old = self.specs.insert(id.clone(), spec);
-        if let Some(texture) = self.contents.remove(id).filter(|_| old.is_some_and(|old| !old.history)) {
-            self.give_back(texture);
+        if let Some(texture) = self.contents.remove(id)
+            && old.is_some_and(|old| !old.history)
+        {
+            self.release(texture);
         }
     }
 
-    /// The buffer as a target. At its first use, the pass that this is for must apply the clear.
+    /// Returns the buffer as a render target. At its first use, the caller's render pass must apply the clear.
     pub(super) fn attach(&mut self, id: &BufferId) -> Attachment {
         if let Some(texture) = self.contents.get(id) {
             return Attachment::kept(texture);
@@ -73,13 +75,13 @@ impl Executor<'_> {
                 .entry(id.clone())
                 .or_default()
                 .current(&self.recorder.resources.device, spec.kind()),
-            false => self.borrow(spec.kind()),
+            false => self.acquire(spec.kind()),
         };
         self.contents.insert(id.clone(), texture.clone());
         Attachment { texture, clear: Some(spec.clear) }
     }
 
-    /// What the buffer holds at this moment.
+    /// Returns the buffer's current content, and clears it first if this is its first use.
     pub(super) fn content(&mut self, id: &BufferId) -> Rc<Texture> {
         let Attachment { texture, clear } = self.attach(id);
         if let Some(value) = clear {
@@ -88,7 +90,7 @@ impl Executor<'_> {
         texture
     }
 
-    /// What the current step sees of a buffer.
+    /// Returns the texture that the current step reads for a buffer.
     pub(super) fn read(&mut self, Read { buffer, previous }: &Read) -> Rc<Texture> {
         if *previous {
             self.previous(buffer, false)
@@ -101,9 +103,12 @@ impl Executor<'_> {
         }
     }
 
-    /// Where there is no history it is four zeros, which a format with no alpha could not hold.
+    /// Returns last frame's content. Without history that is an RGBA texture of zeros, because a format with no alpha
+    /// would read 1 there.
     pub(super) fn previous(&mut self, id: &BufferId, dropped: bool) -> Rc<Texture> {
-        let Some(&Spec { format, size, .. }) = self.specs.get(id) else { return self.recorder.resources.black.clone() };
+        let Some(&BufferSpec { format, size, .. }) = self.specs.get(id) else {
+            return self.recorder.resources.black.clone();
+        };
         let kept = self.memory.histories.get(id).and_then(|history| history.previous.clone());
         kept.filter(|texture| {
             (texture.kind.format, texture.kind.size) == (format, size) && self.has_history() && !dropped
@@ -111,20 +116,21 @@ impl Executor<'_> {
         .unwrap_or_else(|| self.filled(TextureKind::new(Format::Rgba8, size), [0.0; 4]))
     }
 
-    /// A history buffer that nothing wrote still has a content to leave for the next frame: its `Clear` value.
+    /// Clears each history buffer that nothing wrote, so that the next frame reads its `Clear` value.
     pub(super) fn complete_histories(&mut self) {
         let ids: Vec<_> = self.specs.iter().filter(|(_, spec)| spec.history).map(|(id, _)| id.clone()).collect();
         ids.iter().for_each(|id| drop(self.content(id)));
     }
 
-    /// Call it before writing a buffer: if the step also reads it, it goes on reading what was there before.
-    pub(super) fn protect(&mut self, id: &BufferId, overwritten: bool) {
+    /// Call this before writing a buffer. If the step also reads the buffer, it keeps reading the old content.
+    pub(super) fn snapshot_if_read(&mut self, id: &BufferId, overwritten: bool) {
         if self.step.reads.iter().any(|read| read.buffer == *id && !read.previous) {
             self.snapshot(id, overwritten);
         }
     }
 
-    /// A buffer that is about to be `overwritten` in full can give up its texture, which saves the copy.
+    /// Keeps the buffer's content for the step's reads. If the buffer is about to be `overwritten` in full, the
+    /// snapshot takes its texture and no copy is made.
     pub(super) fn snapshot(&mut self, id: &BufferId, overwritten: bool) {
         if !self.exists(id) || self.snapshots.iter().any(|(taken, _)| taken == id) {
             return;
@@ -140,7 +146,7 @@ impl Executor<'_> {
 
     pub(super) fn drop_snapshots(&mut self) {
         while let Some((_, texture)) = self.snapshots.pop() {
-            self.give_back(texture);
+            self.release(texture);
         }
     }
 
@@ -151,14 +157,14 @@ impl Executor<'_> {
         self.recorder.copy(&content, &copy);
     }
 
-    pub(super) fn export(&mut self, pipeline: &str, buffer: &str, moment: Moment) -> Rc<Texture> {
+    pub(super) fn export(&mut self, pipeline: &str, buffer: &str, version: ExportVersion) -> Rc<Texture> {
         let Some(export) = self.exports.iter().find(|export| export.is(pipeline, buffer)) else {
             return self.recorder.resources.black.clone();
         };
-        let copy = self.memory.exports.get(&export.id).and_then(|copies| match moment {
-            Moment::Now => copies.latest(),
-            Moment::LastPrepass if !self.subject.take.still => copies.at_last_prepass.clone(),
-            Moment::Prepass | Moment::LastPrepass => copies.at_prepass.clone(),
+        let copy = self.memory.exports.get(&export.id).and_then(|copies| match version {
+            ExportVersion::Now => copies.latest(),
+            ExportVersion::LastPrepass if !self.inputs.frames.still => copies.at_last_prepass.clone(),
+            ExportVersion::Prepass | ExportVersion::LastPrepass => copies.at_prepass.clone(),
         });
         let copy = copy.filter(|texture| texture.kind.format == export.format);
         copy.or_else(|| self.unpublished.get(&export.id).cloned()).unwrap_or_else(|| {

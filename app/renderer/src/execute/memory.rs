@@ -1,22 +1,24 @@
-//! What a view keeps on the GPU. A draw only ever writes what belongs to the current frame; `end_frame` turns that
-//! into the past. That is what lets a frame be drawn again.
+//! The GPU resources that a view keeps between frames.
+//!
+//! Drawing writes only the current frame's textures, and `end_frame` makes those the previous frame's. That is why a
+//! frame can be drawn again.
 
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
 use super::batching::Batchings;
+use crate::draw_list::DrawList;
 use crate::features::{MotionVectorFeature, TransformFeature};
 use crate::gpu::{Buffer, Bundles, Device, Pool, Texture, TextureKind};
 use crate::plan::BufferId;
-use crate::roster::Roster;
 
 #[derive(Default)]
-pub(crate) struct Memory {
+pub(crate) struct ViewMemory {
     pub transform: TransformFeature,
     pub motion: MotionVectorFeature,
     pub(super) textures: Pool<TextureKind, Texture>,
-    /// By size.
+    /// These are pooled by their size in bytes.
     pub(super) output_buffers: Pool<u64, Buffer>,
     pub(super) range_buffers: Pool<usize, Buffer>,
     pub(super) histories: FxHashMap<BufferId, History>,
@@ -24,20 +26,20 @@ pub(crate) struct Memory {
     pub(super) batchings: Batchings,
     pub(super) bundles: Bundles,
     pub(super) records: Option<Rc<Buffer>>,
-    /// This frame's and last frame's.
+    /// The joint matrices of this frame and of the last.
     pub(super) palettes: [Option<Rc<Buffer>>; 2],
     /// Counts the frames that were drawn and ended.
     pub(super) frame: u64,
     drawn: bool,
-    /// What the last draw was of, to tell when there has been an edit.
-    roster: Weak<Roster>,
+    /// The draw list that was drawn last. A different one means that the project was edited.
+    draw_list: Weak<DrawList>,
 }
 
 #[derive(Default)]
 pub(super) struct History {
     pub previous: Option<Rc<Texture>>,
     current: Option<Rc<Texture>>,
-    /// The last draw wrote `current`.
+    /// Whether the last draw wrote `current`.
     written: bool,
 }
 
@@ -54,24 +56,24 @@ impl History {
 /// The copies of one exported buffer. Where one is absent, readers get the buffer's `Clear` value.
 #[derive(Default)]
 pub(super) struct Exported {
-    /// Its pipeline ran in the last draw.
+    /// Whether its pipeline ran in the last draw.
     pub running: bool,
-    /// As the frame began.
-    standing: Option<Rc<Texture>>,
+    /// The copy that was current when the frame began.
+    at_frame_start: Option<Rc<Texture>>,
     published: Option<Rc<Texture>>,
-    /// As the depth prepass began, in this frame and in the last.
+    /// The copies that were current when the depth prepass began, in this frame and in the last.
     pub at_prepass: Option<Rc<Texture>>,
     pub at_last_prepass: Option<Rc<Texture>>,
-    /// All of those, and any that is free.
+    /// Owns the textures above, and any spare ones.
     ring: Vec<Rc<Texture>>,
 }
 
 impl Exported {
     pub fn latest(&self) -> Option<Rc<Texture>> {
-        self.published.clone().or_else(|| self.standing.clone()).filter(|_| self.running)
+        if self.running { self.published.clone().or_else(|| self.at_frame_start.clone()) } else { None }
     }
 
-    /// The texture to copy the buffer into.
+    /// Returns the texture to copy the buffer into.
     pub fn publish(&mut self, device: &Device, kind: TextureKind) -> Rc<Texture> {
         let free = |texture: &Rc<Texture>| Rc::strong_count(texture) == 1;
         self.ring.retain(|texture| !free(texture) || texture.kind == kind);
@@ -83,7 +85,7 @@ impl Exported {
     }
 }
 
-impl Memory {
+impl ViewMemory {
     pub fn is_drawn(&self) -> bool {
         self.drawn
     }
@@ -97,8 +99,8 @@ impl Memory {
     }
 
     /// After an edit the textures that went unused are dropped at once, since they are unlikely to be wanted again.
-    pub(super) fn end_draw(&mut self, roster: &Rc<Roster>) {
-        let edited = !std::mem::replace(&mut self.roster, Rc::downgrade(roster)).ptr_eq(&self.roster);
+    pub(super) fn end_draw(&mut self, draw_list: &Rc<DrawList>) {
+        let edited = !std::mem::replace(&mut self.draw_list, Rc::downgrade(draw_list)).ptr_eq(&self.draw_list);
         self.bundles.end_draw();
         self.textures.end_draw(edited);
         self.output_buffers.end_draw(edited);
@@ -115,7 +117,7 @@ impl Memory {
             history.written
         });
         self.exports.retain(|_, export| {
-            (export.standing, export.at_last_prepass) = (export.latest(), export.at_prepass.take());
+            (export.at_frame_start, export.at_last_prepass) = (export.latest(), export.at_prepass.take());
             export.running
         });
     }

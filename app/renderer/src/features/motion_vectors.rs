@@ -1,4 +1,4 @@
-//! Where each primitive was last frame. The view's matrices only know how the camera moved.
+//! Remembers where each primitive was in the last frame, because the view's matrices hold only the camera's motion.
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -22,25 +22,25 @@ pub struct MotionVectorFeature {
     pub stages: ShaderStages,
     /// Where the world matrix goes in the range.
     pub offset: usize,
-    /// Where last frame's goes.
+    /// Where last frame's matrix goes in the range.
     pub previous_offset: usize,
-    /// The frame that `current` is of.
+    /// The number of the frame that `current` was recorded in.
     frame: Option<u64>,
-    current: Recording,
-    previous: Recording,
+    current: RecordedFrame,
+    previous: RecordedFrame,
     previous_palette: Vec<Mat4>,
 }
 
 /// One frame's matrices, by slot.
 #[derive(Default)]
-struct Recording {
-    /// Whose matrix it is, and where its joints are in `palette`.
+struct RecordedFrame {
+    /// The primitive in each slot, and where its joints are in `palette`.
     owners: Vec<Option<(PrimitiveId, Range<usize>)>>,
     worlds: Vec<Mat4>,
     palette: Vec<Mat4>,
 }
 
-impl Recording {
+impl RecordedFrame {
     fn record(&mut self, Transforms { slots, palette }: &Transforms) {
         self.owners.clear();
         self.owners.extend(slots.iter().map(|slot| slot.as_ref().map(|slot| (slot.id, slot.joints.clone()))));
@@ -58,8 +58,8 @@ impl Default for MotionVectorFeature {
             offset: offset_of!(DrawRange, world),
             previous_offset: offset_of!(DrawRange, previous_world),
             frame: None,
-            current: Recording::default(),
-            previous: Recording::default(),
+            current: RecordedFrame::default(),
+            previous: RecordedFrame::default(),
             previous_palette: Vec::new(),
         }
     }
@@ -80,7 +80,7 @@ impl MotionVectorFeature {
         &self.previous.worlds
     }
 
-    /// Last frame's joints, in the places that this frame's have.
+    /// Returns last frame's joint matrices, at the same indices as this frame's.
     pub fn previous_palette(&self) -> &[Mat4] {
         &self.previous_palette
     }
@@ -111,17 +111,17 @@ impl MotionVectorFeature {
         self.previous_palette.clone_from(&transforms.palette);
         for (slot, placement) in transforms.slots.iter().enumerate() {
             if let Some(placement) = placement {
-                self.recall(slot, placement);
+                self.carry_over(slot, placement);
             }
         }
     }
 
-    fn recall(&mut self, slot: usize, placement: &Placement) {
+    fn carry_over(&mut self, slot: usize, placement: &Placement) {
         match &self.previous.owners[slot] {
             Some((id, joints)) if *id == placement.id && joints.len() == placement.joints.len() => {
                 self.previous_palette[placement.joints.clone()].copy_from_slice(&self.previous.palette[joints.clone()]);
             }
-            // Any other matrix would make the whole silhouette seem to have come from somewhere.
+            // A primitive without history takes its current matrix. Any other would give all its pixels a false motion.
             _ => (self.previous.owners[slot], self.previous.worlds[slot]) = (None, placement.world),
         }
     }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wgpu::BufferUsages;
 
 use super::{Buffer, Device, Recorder, Texture, TextureKind, formats};
-use crate::look::Picture;
+use crate::material_instance::TextureValue;
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct MeshBuffers {
@@ -21,14 +21,14 @@ pub(crate) struct MeshBuffers {
 }
 
 struct Uploaded {
-    /// Keeps the address from being reused.
+    /// Keeps the image's address, which is the key, from being reused.
     image: Weak<Image>,
     texture: Rc<Texture>,
 }
 
 pub(crate) struct Content {
     meshes: FxHashMap<u64, Rc<MeshBuffers>>,
-    /// By address and sRGB.
+    /// Keyed by the image's address, and by whether it is read as sRGB.
     images: FxHashMap<(*const Image, bool), Uploaded>,
     record_indices: Option<Rc<Buffer>>,
     white: Arc<Image>,
@@ -60,7 +60,7 @@ impl Content {
         self.meshes.entry(mesh.id).or_insert_with(|| Rc::new(make())).clone()
     }
 
-    /// The numbers from 0, as a vertex buffer that tells each instance its record.
+    /// Returns a vertex buffer of the numbers from 0 up, from which each instance reads the index of its record.
     pub fn record_indices(&mut self, device: &Device, count: u32) -> Rc<Buffer> {
         let bytes = count as usize * size_of::<u32>();
         let (buffer, new) = device.reserve(&mut self.record_indices, "Record indices", bytes, BufferUsages::VERTEX);
@@ -78,12 +78,12 @@ impl Content {
 }
 
 impl Recorder<'_> {
-    pub fn picture(&mut self, picture: &Picture, srgb: bool) -> Rc<Texture> {
+    pub fn material_texture(&mut self, value: &TextureValue, srgb: bool) -> Rc<Texture> {
         let content = &self.resources.content;
-        let image = match picture {
-            Picture::Unset => &content.white,
-            Picture::Missing(_) => &content.grey,
-            Picture::Image(image) => image,
+        let image = match value {
+            TextureValue::Unset => &content.white,
+            TextureValue::Missing(_) => &content.grey,
+            TextureValue::Image(image) => image,
         };
         let key = (Arc::as_ptr(image), srgb);
         if let Some(Uploaded { texture, .. }) = content.images.get(&key) {

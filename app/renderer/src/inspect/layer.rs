@@ -1,18 +1,18 @@
-//! What to look at, and how.
+//! Describes a texture to inspect, and how its values become colours.
 
 use glam::{Mat4, UVec2, UVec4, Vec2, Vec4};
 use passlab_model::abi::NEAR_PLANE;
 
 /// A texture, and what its values stand for.
 #[derive(Clone, Debug)]
-pub struct Subject {
+pub struct InspectedTexture {
     pub view: wgpu::TextureView,
     /// How many channels its declared format has. The others read as (0, 0, 1), whatever the texture holds.
     pub channels: u8,
-    pub meaning: Meaning,
+    pub encoding: Encoding,
 }
 
-impl Subject {
+impl InspectedTexture {
     pub fn size(&self) -> [u32; 2] {
         let texture = self.view.texture();
         [texture.width(), texture.height()]
@@ -20,7 +20,7 @@ impl Subject {
 }
 
 #[derive(Clone, Debug)]
-pub enum Meaning {
+pub enum Encoding {
     /// The values as they are stored.
     Plain,
     /// Device Z, decoded to centimetres along the view direction. The sky is left out of ranges.
@@ -30,21 +30,21 @@ pub enum Meaning {
     /// Encoded motion, decoded to texels since last frame: right, down and the length of the two.
     /// Where nothing was written, it is the camera's motion, as for any reader.
     Velocity(Reprojection),
-    /// The same, as if no object had moved.
+    /// Decoded like `Velocity`, but as if no object had moved.
     CameraMotion(Reprojection),
 }
 
-/// What the camera's share of the motion is worked out from.
+/// The inputs from which the camera's share of the motion is computed.
 #[derive(Clone, Debug)]
 pub struct Reprojection {
-    /// `SceneDepth`, of the subject's size.
+    /// `SceneDepth`, at the size of the inspected texture.
     pub depth: wgpu::TextureView,
     pub clip_to_prev_clip: Mat4,
     /// In screen-position units.
     pub jitter: Vec2,
 }
 
-impl Meaning {
+impl Encoding {
     pub(super) fn reprojection(&self) -> Option<&Reprojection> {
         match self {
             Self::Velocity(reprojection) | Self::CameraMotion(reprojection) => Some(reprojection),
@@ -52,7 +52,7 @@ impl Meaning {
         }
     }
 
-    /// The constants of `texel.wgsl`.
+    /// Returns the matching constant of `texel.wgsl`.
     fn code(&self) -> u32 {
         match self {
             Self::Plain => 0,
@@ -66,7 +66,7 @@ impl Meaning {
 
 /// How decoded values become colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct ColorMapping {
     /// One channel alone is shown in grey.
     pub channels: [bool; 4],
     /// The values shown as black and as white; for motion, the speeds. They must differ.
@@ -79,13 +79,13 @@ pub struct Look {
     pub arrows: Option<f32>,
 }
 
-impl Look {
+impl ColorMapping {
     /// Display values, unchanged.
     pub const PICTURE: Self =
         Self { channels: [true, true, true, false], range: [0.0, 1.0], gamma: false, marks: false, arrows: None };
 }
 
-/// In pixels of a target, from its top left corner.
+/// A rectangle in pixels of a target, measured from its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
     pub origin: Vec2,
@@ -108,43 +108,43 @@ impl Rect {
 
 #[derive(Clone, Debug)]
 pub struct Layer {
-    pub subject: Subject,
-    pub look: Look,
-    /// Where the whole subject lies. When zoomed in, it reaches past the target.
+    pub source: InspectedTexture,
+    pub mapping: ColorMapping,
+    /// Where the whole texture lies. When zoomed in, this reaches past the target.
     pub area: Rect,
     /// The part of the target to draw: whole pixels, inside the target.
     pub clip: Rect,
 }
 
 impl Layer {
-    /// The subject, texel for pixel.
-    pub fn whole(subject: Subject, look: Look) -> Self {
-        let area = Rect::of_size(subject.size());
-        Self { subject, look, area, clip: area }
+    /// Returns a layer that shows the whole texture, with one pixel for each texel.
+    pub fn whole(source: InspectedTexture, mapping: ColorMapping) -> Self {
+        let area = Rect::of_size(source.size());
+        Self { source, mapping, area, clip: area }
     }
 
     /// Whether every pixel is just the colour of the texel under it.
     pub(super) fn is_copy(&self) -> bool {
-        let unscaled = self.area.size == Rect::of_size(self.subject.size()).size;
-        let plain = matches!(self.subject.meaning, Meaning::Plain) && self.subject.channels == 4;
-        plain && unscaled && self.look == Look::PICTURE && self.area.contains(self.clip)
+        let unscaled = self.area.size == Rect::of_size(self.source.size()).size;
+        let plain = matches!(self.source.encoding, Encoding::Plain) && self.source.channels == 4;
+        plain && unscaled && self.mapping == ColorMapping::PICTURE && self.area.contains(self.clip)
     }
 
     pub(super) fn uniforms(&self) -> LayerUniforms {
-        let reprojection = self.subject.meaning.reprojection();
+        let reprojection = self.source.encoding.reprojection();
         LayerUniforms {
             clip_to_prev_clip: reprojection.map_or(Mat4::IDENTITY, |camera| camera.clip_to_prev_clip),
             area: self.area.packed(),
             clip: self.clip.packed(),
-            channels: self.look.channels.map(u32::from).into(),
-            range: self.look.range.into(),
+            channels: self.mapping.channels.map(u32::from).into(),
+            range: self.mapping.range.into(),
             jitter: reprojection.map_or(Vec2::ZERO, |camera| camera.jitter),
             probe: UVec2::ZERO,
-            meaning: self.subject.meaning.code(),
-            stored_channels: self.subject.channels.into(),
-            gamma: self.look.gamma.into(),
-            marks: self.look.marks.into(),
-            arrow_spacing: self.look.arrows.unwrap_or_default(),
+            encoding: self.source.encoding.code(),
+            stored_channels: self.source.channels.into(),
+            gamma: self.mapping.gamma.into(),
+            marks: self.mapping.marks.into(),
+            arrow_spacing: self.mapping.arrows.unwrap_or_default(),
             near_plane: NEAR_PLANE,
         }
     }
@@ -161,7 +161,7 @@ pub(super) struct LayerUniforms {
     range: Vec2,
     jitter: Vec2,
     pub probe: UVec2,
-    meaning: u32,
+    encoding: u32,
     stored_channels: u32,
     gamma: u32,
     marks: u32,

@@ -1,4 +1,21 @@
-//! How data flows between steps: what each reads and writes, which stages are needed, and when exports are published.
+//! The data flow of a frame: what each step reads and writes, which stages are needed, and when exports are published.
+//!
+//! The steps are already in their final order, and [`connect`] goes over them three times. Forwards, it collects each
+//! step's reads and writes from its work and from its shaders' resources. Backwards, it skips each stage whose writes
+//! no later step reads. Forwards again, it numbers the versions of each buffer: version 0 is the clear value, and every
+//! write that runs adds one.
+//!
+//! For example, with TAA and motion blur off, and one pass that reads `SceneDepth` and `SceneColor`:
+//!
+//! ```text
+//! Depth prepass   writes SceneDepth#1
+//! Base pass       reads SceneDepth#1; writes SceneColor#1 and the G-buffer
+//! Velocity pass   skipped: nothing reads what it writes
+//! Lighting        reads SceneColor#1 and more; writes SceneColor#2
+//! the pass        reads SceneDepth#1, SceneColor#2; writes SceneColor#3
+//! ```
+//!
+//! If the pass also read `Velocity`, or the user inspected that buffer, the velocity pass would run.
 
 use passlab_model::frame::{BuiltIn, Injection};
 use passlab_model::shader::{ShaderId, Source, Stage as ShaderStage};
@@ -7,7 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::buffers::Buffers;
 use super::build::Task;
 use super::effect::Input;
-use super::work::{BEFORE_TONEMAP, DepthUse, Export, MeshJob, MeshJobKind, Op, Read, Spec};
+use super::work::{BEFORE_TONEMAP, BufferSpec, DepthUse, Export, MeshJob, MeshJobKind, Op, Read};
 use super::{Access, BufferId, Note, Request, Skip, Stage, Step, StepId};
 
 pub(super) fn written(buffer: BufferId) -> Access {
@@ -17,7 +34,7 @@ pub(super) fn written(buffer: BufferId) -> Access {
 /// Completes the steps, and returns the work that follows the last one.
 pub(super) fn connect(request: &Request, tasks: &mut [Task], buffers: &mut Buffers) -> Vec<Op> {
     replace_tonemapper(tasks);
-    let finale = publish(tasks, &buffers.exports);
+    let final_ops = publish(tasks, &buffers.exports);
     let mut tracer = Tracer { request, exports: &buffers.exports, published: Vec::new(), before_prepass: 0 };
     tasks.iter_mut().for_each(|task| tracer.trace(task));
 
@@ -27,13 +44,13 @@ pub(super) fn connect(request: &Request, tasks: &mut [Task], buffers: &mut Buffe
     }
     let needed = cull(request, tasks);
     if let (true, Some(task)) = (needed.contains(&BEFORE_TONEMAP), stage(tasks, Stage::Tonemap)) {
-        let spec = Spec::new(BuiltIn::SceneColor.format(), request.context.output_size);
+        let spec = BufferSpec::new(BuiltIn::SceneColor.format(), request.context.output_size);
         let keep = [Op::Define(BEFORE_TONEMAP, spec), Op::Copy(Read::now(BuiltIn::SceneColor), BEFORE_TONEMAP)];
         task.ops.splice(0..0, keep);
     }
     number_versions(tasks);
     list_internal_buffers(tasks, buffers);
-    finale
+    final_ops
 }
 
 fn stage(tasks: &mut [Task], stage: Stage) -> Option<&mut Task> {
@@ -57,18 +74,19 @@ fn replace_tonemapper(tasks: &mut [Task]) {
     skip_stage(tasks, Stage::Tonemap, Skip::Replaced);
 }
 
-/// An export follows its last writer. If that one is skipped, what an earlier one wrote goes out at the end.
+/// An export is published right after its last writer. If that one is skipped, what an earlier one wrote is published
+/// at the end of the frame.
 fn publish(tasks: &mut [Task], exports: &[Export]) -> Vec<Op> {
-    let mut finale = Vec::new();
+    let mut final_ops = Vec::new();
     for export in exports.iter().filter(|export| export.running) {
         let mut writers = tasks.iter_mut().rev().filter(|task| task.step.writes_to(&export.id));
         match writers.next() {
             Some(last) if last.runs() => last.ops.push(Op::Publish(export.id.clone())),
-            _ if writers.any(|task| task.runs()) => finale.push(Op::Publish(export.id.clone())),
+            _ if writers.any(|task| task.runs()) => final_ops.push(Op::Publish(export.id.clone())),
             _ => {}
         }
     }
-    finale
+    final_ops
 }
 
 impl Step {
@@ -76,7 +94,7 @@ impl Step {
         self.writes.iter().any(|write| write.buffer == *buffer)
     }
 
-    /// What a step reads of its own earlier draws is its own business.
+    /// A step's reads of the internal buffers that it wrote itself are not listed, since no other step is involved.
     fn note_read(&mut self, Read { buffer, previous }: Read) {
         let own = !previous && matches!(buffer, BufferId::Internal(_)) && self.writes_to(&buffer);
         let access = Access { buffer, previous, version: 0 };
@@ -97,7 +115,7 @@ struct Tracer<'t> {
     request: &'t Request<'t>,
     exports: &'t [Export],
     published: Vec<BufferId>,
-    /// How many of those the vertex stages see.
+    /// How many exports were published before the depth prepass. Vertex stages see only those.
     before_prepass: usize,
 }
 
@@ -162,7 +180,21 @@ impl Tracer<'_> {
                         step.note_read(Read { buffer: id.clone(), previous });
                     }
                 }
-                _ => {}
+                // The step has already listed its own reads and writes.
+                Source::Input(_) | Source::Output(_) | Source::OutputBuffer(_) => {}
+                // These are not buffers of the frame.
+                Source::View
+                | Source::Pass
+                | Source::Mesh
+                | Source::DrawRange
+                | Source::Records
+                | Source::Palette
+                | Source::PreviousPalette
+                | Source::MaterialParameters
+                | Source::MaterialTexture { .. }
+                | Source::Black
+                | Source::Sampler { .. }
+                | Source::LoopFlag => {}
             }
         }
     }
@@ -203,12 +235,12 @@ fn number_versions(tasks: &mut [Task]) {
 }
 
 fn list_internal_buffers(tasks: &[Task], buffers: &mut Buffers) {
-    let mut internal: Vec<(&BufferId, Spec)> = Vec::new();
+    let mut internal: Vec<(&BufferId, BufferSpec)> = Vec::new();
     for op in tasks.iter().flat_map(|task| &task.ops) {
         match op {
             Op::Define(id, spec) => internal.push((id, *spec)),
             Op::Effect(draw) => internal.extend(draw.targets.iter().map(|target| (&target.buffer, target.spec()))),
-            _ => {}
+            Op::Shader(_) | Op::Meshes(_) | Op::Clear(..) | Op::Copy(..) | Op::Stamp { .. } | Op::Publish(_) => {}
         }
     }
     for (index, (id, spec)) in internal.iter().enumerate() {
@@ -221,7 +253,7 @@ fn list_internal_buffers(tasks: &[Task], buffers: &mut Buffers) {
 pub(super) fn unread_exports(request: &Request, tasks: &[Task], exports: &[Export]) -> Vec<Note> {
     let unread = exports.iter().filter(|export| export.running).filter_map(|export| {
         let BufferId::Declared { pipeline, name } = &export.id else { return None };
-        let in_scene = request.roster.exports_read.iter().any(|(pipeline, buffer)| export.is(pipeline, buffer));
+        let in_scene = request.draw_list.exports_read.iter().any(|(pipeline, buffer)| export.is(pipeline, buffer));
         let in_other_pipeline = tasks.iter().any(|Task { step, .. }| {
             matches!(&step.id, StepId::Pass { pipeline: reader, .. } if reader != pipeline)
                 && step.reads.iter().any(|read| read.buffer == export.id)

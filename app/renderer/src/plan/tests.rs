@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
 use passlab_compiler::{Compiler, Options};
+use passlab_model::Word;
 use passlab_model::frame::{BuiltIn, Requirement, ViewKind};
 use passlab_model::pipeline::FilterTerm;
 use passlab_model::source::Files;
 
 use super::*;
-use crate::setup::Setup;
+use crate::prepared::PreparedProject;
 use crate::{Capture, DeviceLimits, DrawSettings, View};
 
 const CUBE: &str = "[[object]]\nmesh = \"cube\"\n";
@@ -18,11 +19,11 @@ fn plan_with(files: &[(&str, &str)], settings: DrawSettings) -> Plan {
         [("scene.toml", "")].iter().chain(files).map(|&(path, text)| (path.into(), text.into())).collect();
     let project = Compiler::new().compile(&files, &Options::default());
     assert_eq!(project.diagnostics.iter().find(|diagnostic| diagnostic.is_error()), None);
-    let mut setup = Setup::new(DeviceLimits::default());
-    setup.set_project(Arc::new(project));
-    let instant = setup.instant(&mut View::new([64, 64])).unwrap();
+    let mut prepared = PreparedProject::new(DeviceLimits::default());
+    prepared.set_project(Arc::new(project));
+    let frame_inputs = prepared.frame_inputs(&mut View::new([64, 64])).unwrap();
     let settings = DrawSettings { pipeline: settings.pipeline.or(Some("CP.dsp".into())), ..settings };
-    Plan::clone(&setup.schedule(&instant, &settings).plan)
+    Plan::clone(&prepared.schedule(&frame_inputs, &settings).plan)
 }
 
 fn plan(pipeline: &str, scene: &str) -> Plan {
@@ -134,6 +135,12 @@ fn a_view_skips_the_points_that_it_lacks() {
             (0..points.len()).filter(|n| matches!(skip_of(&plan, &format!("P{n}")), Some(Skip::NotReached(_))));
         assert_eq!(unreached.collect::<Vec<_>>(), expected, "{view}");
     }
+}
+
+#[test]
+fn the_frame_has_every_stage_once_in_the_declared_order() {
+    let steps: Vec<StepId> = plan("", "").steps.into_iter().map(|step| step.id).collect();
+    assert_eq!(steps, Stage::ALL.iter().copied().map(StepId::Stage).collect::<Vec<_>>());
 }
 
 #[test]

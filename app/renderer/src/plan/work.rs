@@ -14,36 +14,36 @@ use rustc_hash::FxHashMap;
 
 use super::effect::{Draw, Sunlight};
 use super::{BufferId, Plan};
-use crate::look::Look;
+use crate::material_instance::MaterialInstance;
 
 pub(crate) struct Schedule {
     pub plan: Arc<Plan>,
     /// One list for each step of the plan.
     pub ops: Vec<Vec<Op>>,
-    /// What follows the last step.
-    pub finale: Vec<Op>,
-    pub specs: Specs,
+    /// The work that follows the last step.
+    pub final_ops: Vec<Op>,
+    pub specs: BufferSpecs,
     pub exports: Vec<Export>,
-    /// The stencil value of each item of the roster, after `AssignStencil`.
+    /// The stencil value of each item of the draw list, after `AssignStencil`.
     pub stencils: Vec<Option<u8>>,
     pub sunlight: Sunlight,
 }
 
-pub(crate) type Specs = FxHashMap<BufferId, Spec>;
+pub(crate) type BufferSpecs = FxHashMap<BufferId, BufferSpec>;
 
 /// What the executor needs to know to make a buffer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spec {
+pub(crate) struct BufferSpec {
     pub format: Format,
     pub size: [u32; 2],
     /// Its content at its first use in a frame.
     pub clear: [f64; 4],
-    /// A compute pass writes it.
+    /// Whether a compute pass writes it.
     pub storage: bool,
     pub history: bool,
 }
 
-impl Spec {
+impl BufferSpec {
     pub fn new(format: Format, size: [u32; 2]) -> Self {
         Self { format, size, clear: [0.0; 4], storage: false, history: false }
     }
@@ -51,7 +51,7 @@ impl Spec {
 
 /// An exported buffer, of a pipeline that may be off.
 pub(crate) struct Export {
-    /// The names that materials know it by.
+    /// The pipeline's name. Materials find the export by this and by the buffer's name.
     pub pipeline: String,
     pub id: BufferId,
     pub format: Format,
@@ -66,25 +66,25 @@ impl Export {
 }
 
 pub(crate) enum Op {
-    /// Starts one of the renderer's own buffers afresh.
-    Define(BufferId, Spec),
+    /// Gives one of the renderer's own buffers a format and a size, and drops its content.
+    Define(BufferId, BufferSpec),
     Effect(Draw),
     Shader(Box<ShaderJob>),
     Meshes(MeshJob),
     Clear(BufferId, [f64; 4]),
-    /// Rescales and converts where it must.
+    /// Copies a buffer, and rescales or converts it if the two differ in size or format.
     Copy(Read, BufferId),
     /// Writes a value wherever [`NANITE_MASK`] is set.
     Stamp {
         target: BufferId,
-        mix: Mix,
+        blending: Blending,
         value: Vec4,
         test_scene: bool,
     },
     Publish(BufferId),
 }
 
-/// 1 where custom depth shows a flagged primitive that the current pass takes.
+/// Holds 1 where custom depth shows a Nanite primitive that the current pass selects.
 pub(crate) const NANITE_MASK: BufferId = BufferId::Internal("NaniteMask");
 pub(crate) const BEFORE_TONEMAP: BufferId = BufferId::Internal("ColorBeforeTonemap");
 
@@ -107,10 +107,10 @@ pub(crate) struct ShaderJob {
     pub shader: Arc<Shader>,
     pub reads: Vec<Read>,
     pub writes: Vec<BufferId>,
-    /// All but `time`.
+    /// Every member is filled in except `time`, which changes while the plan is reused.
     pub uniforms: PassUniforms,
-    /// Of a post-process material.
-    pub look: Option<Rc<Look>>,
+    /// The material, if the shader is that of a post-process material.
+    pub material: Option<Rc<MaterialInstance>>,
     /// The threads of a compute pass, rounded up to whole groups of its `Threads`.
     pub threads: Option<[u32; 3]>,
 }
@@ -125,9 +125,9 @@ impl ShaderJob {
 
 pub(crate) struct MeshJob {
     pub draws: Vec<MeshDraw>,
-    /// By `@location`. They have one size.
+    /// The targets, indexed by `@location`. They all have one size.
     pub targets: [Option<BufferId>; MAX_WRITES],
-    pub mix: Mix,
+    pub blending: Blending,
     pub depth: DepthUse,
     pub kind: MeshJobKind,
 }
@@ -135,7 +135,7 @@ pub(crate) struct MeshJob {
 impl MeshJob {
     pub fn new(draws: Vec<MeshDraw>, targets: &[BufferId], depth: DepthUse) -> Self {
         let targets = std::array::from_fn(|location| targets.get(location).cloned());
-        Self { draws, targets, mix: Mix::REPLACE, depth, kind: MeshJobKind::Camera }
+        Self { draws, targets, blending: Blending::REPLACE, depth, kind: MeshJobKind::Camera }
     }
 }
 
@@ -152,7 +152,7 @@ pub(crate) struct MeshDraw {
     /// An index into the world's primitives.
     pub primitive: usize,
     pub records: Range<u32>,
-    pub look: Rc<Look>,
+    pub material: Rc<MaterialInstance>,
     pub program: MeshProgram,
     pub cull: Option<wgpu::Face>,
 }
@@ -162,15 +162,15 @@ pub(crate) enum DepthUse {
     None,
     /// Keeps the nearest surface in this buffer, which may be larger than the targets.
     Write(BufferId),
-    /// Passes on the surface that this buffer holds.
+    /// Draws only where the depth equals this buffer's.
     Match(BufferId),
-    /// Passes on the scene's visible surface, or nearer.
+    /// Draws only on the scene's visible surface, or in front of it.
     TestScene,
 }
 
-/// How a draw's colour meets its target's.
+/// How a draw's colour is blended with its target's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Mix {
+pub(crate) enum Blending {
     Pass(Blend),
     /// Premultiplied colour over a `Translucency` buffer, whose alpha is what still shows through.
     Layer,
@@ -180,6 +180,6 @@ pub(crate) enum Mix {
     Modulate,
 }
 
-impl Mix {
+impl Blending {
     pub const REPLACE: Self = Self::Pass(Blend::Replace);
 }

@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Actor, Instance, Primitive, PrimitiveId, PrimitiveKind, World, animation, instances, shapes};
 
-/// Over all primitives. The scene file's own limits cannot count the parts of a model.
+/// The most instances in all primitives together. The scene file's own limits cannot count the parts of a model.
 const MAX_INSTANCES: usize = 250_000;
-/// Each takes a matrix product in every frame.
+/// The most nodes and joints. Each costs a matrix product in every frame.
 const MAX_NODES: usize = 250_000;
 
 pub(super) fn build(scene: &Arc<Scene>, assets: &Assets) -> World {
@@ -39,7 +39,7 @@ struct Builder<'a> {
     world: World,
     shapes: shapes::Library,
     reversed_meshes: FxHashMap<u64, Arc<Mesh>>,
-    namesakes: FxHashMap<&'a str, u32>,
+    name_counts: FxHashMap<&'a str, u32>,
     instance_count: usize,
     node_count: usize,
 }
@@ -60,7 +60,7 @@ impl<'a> Builder<'a> {
         if !self.reserve(object, &model) {
             return;
         }
-        let namesake = *self.namesakes.entry(&object.name).and_modify(|count| *count += 1).or_default();
+        let same_names = *self.name_counts.entry(&object.name).and_modify(|count| *count += 1).or_default();
         let copies = object.instances.map(|pattern| instances::lay_out(&pattern, object.scale));
         let mut rest_pose = Vec::new();
         animation::pose_nodes(&model, None, 0.0, &mut rest_pose);
@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
         let mut skins = BTreeMap::new();
         for (number, part) in model.parts.iter().enumerate() {
             let mut hasher = DefaultHasher::new();
-            (&object.name, namesake, number, model.meshes[part.mesh].id).hash(&mut hasher);
+            (&object.name, same_names, number, model.meshes[part.mesh].id).hash(&mut hasher);
             let rest = if part.skin.is_some() { Mat4::IDENTITY } else { rest_pose[part.node] };
             let mut primitive = self.primitive(PrimitiveId(hasher.finish()), index, &model, part, rest);
             if let Some(copies) = &copies {
@@ -114,7 +114,8 @@ impl<'a> Builder<'a> {
     /// A part as a static primitive.
     fn primitive(&mut self, id: PrimitiveId, index: usize, model: &Model, part: &Part, rest: Mat4) -> Primitive {
         let object = &self.world.scene.objects[index];
-        let own = part.material.filter(|_| object.material.is_none()).map(|material| &model.materials[material]);
+        let own =
+            if object.material.is_none() { part.material.map(|material| &model.materials[material]) } else { None };
         let mut parameters = own.map(|material| material.parameters.clone()).unwrap_or_default();
         parameters.extend(object.parameters.clone());
         let textures = own.iter().flat_map(|material| &material.textures);
@@ -172,7 +173,7 @@ fn instantiate(primitive: &mut Primitive, copies: &[Instance], rest: Mat4) {
     primitive.bounds = Bounds::around(boxes.flat_map(Bounds::corners)).unwrap_or_default();
 }
 
-/// A mirror turns every triangle over; this turns them back.
+/// Reverses the winding of every triangle, to make up for a transform that mirrors the mesh.
 fn reversed(mesh: &Mesh) -> Mesh {
     Mesh::new(mesh.vertices.clone(), mesh.influences.clone(), mesh.indices.iter().rev().copied().collect())
 }

@@ -27,12 +27,15 @@ pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
     Some(Hit { object, position: ray.origin + ray.direction * distance })
 }
 
-/// In lengths of the ray's direction, which an affine map does not change.
+/// Returns the distance in multiples of the ray's direction, which is the same in every space.
 fn distance_to(primitive: &Primitive, world_from_object: Mat4, palette: &[Mat4], ray: Ray) -> Option<f32> {
     let mesh = &primitive.mesh;
     let position = |index: usize| {
         let bound = mesh.vertices[index].position;
-        let Some(influences) = mesh.influences.get(index).filter(|_| !palette.is_empty()) else { return bound };
+        if palette.is_empty() {
+            return bound;
+        }
+        let Some(influences) = mesh.influences.get(index) else { return bound };
         let joints = influences.joints.into_iter().zip(influences.weights);
         joints.map(|(joint, weight)| palette[joint as usize].transform_point3(bound) * weight).sum()
     };
@@ -42,13 +45,13 @@ fn distance_to(primitive: &Primitive, world_from_object: Mat4, palette: &[Mat4],
         Some(Ray { origin, direction: mesh_from_world.transform_vector3(ray.direction) })
     });
     local_rays
-        .filter(|ray| !palette.is_empty() || ray.meets(mesh.bounds))
+        .filter(|ray| !palette.is_empty() || ray.matches_term(mesh.bounds))
         .flat_map(|ray| mesh.triangles().filter_map(move |corners| ray.distance_to(corners.map(position))))
         .min_by(f32::total_cmp)
 }
 
 impl Ray {
-    fn meets(self, bounds: Bounds) -> bool {
+    fn matches_term(self, bounds: Bounds) -> bool {
         let padded = Bounds { extent: bounds.extent + 0.01, ..bounds };
         let [a, b] = padded.corners().map(|corner| (corner - self.origin) / self.direction);
         a.min(b).max_element().max(0.0) <= a.max(b).min_element()

@@ -2,9 +2,9 @@
 
 use super::Checker;
 use super::templates::Argument;
-use crate::builtins::{Op, Row, Sampling, Slot, methods_of};
+use crate::builtins::{ComponentOp, Op, Row, Sampling, Slot, WholeOp, methods_of};
 use crate::constant::Number;
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{BinaryOp, Path};
 use crate::syntax::type_names::{self, ScalarName};
 use crate::tree::{ExprId, ExprKind, Storage};
@@ -22,13 +22,13 @@ fn is_generic(word: &str) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn intrinsic(&mut self, row: &'static Row, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn intrinsic(&mut self, row: &'static Row, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         if !row.accepts(arguments.len()) {
             return self.wrong_count(row, &arguments, span);
         }
         let call = match row.op {
-            Op::Mul => self.mul(arguments[0], arguments[1], span),
-            Op::Transpose | Op::Determinant => self.matrix_function(row, arguments[0], span),
+            Op::Whole(WholeOp::Mul) => self.mul(arguments[0], arguments[1], span),
+            Op::Whole(WholeOp::Transpose | WholeOp::Determinant) => self.matrix_function(row, arguments[0], span),
             Op::Atomic(_) | Op::CompareExchange => self.atomic(row, arguments, span),
             _ => self
                 .shared_type(row, &arguments, span)
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
         call.unwrap_or_else(|| self.failed(span))
     }
 
-    fn wrong_count(&mut self, row: &Row, arguments: &[ExprId], span: Span) -> ExprId {
+    fn wrong_count(&mut self, row: &Row, arguments: &[ExprId], span: TokenSpan) -> ExprId {
         // A list that lacks its `)` ends in an error, which is no argument.
         if arguments.last().is_some_and(|&last| self.ty(last) == Type::Error) {
             return self.failed(span);
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The shape that the generic arguments meet in, with the scalar of those that are `T` or `I`.
-    fn shared_type(&mut self, row: &Row, arguments: &[ExprId], span: Span) -> Option<Numeric> {
+    fn shared_type(&mut self, row: &Row, arguments: &[ExprId], span: TokenSpan) -> Option<Numeric> {
         let name = row.builtin.name;
         let (mut shape, mut scalar, mut needs_integers) = (Numeric::vector(Scalar::Bool, 1), None::<Scalar>, false);
         for (slot, &argument) in row.slots().zip(arguments).filter(|(slot, _)| is_generic(slot.word) && !slot.is_out) {
@@ -60,17 +60,20 @@ impl<'a> Checker<'a> {
             }
         }
         let scalar = self.settled(scalar.unwrap_or(Scalar::Float), arguments);
-        let shared = shape.with(if row.op == Op::Select { scalar } else { scalar.promoted() });
+        let shared =
+            shape.with(if row.op == Op::PerComponent(ComponentOp::Select) { scalar } else { scalar.promoted() });
         if needs_integers && !shared.scalar.is_integer() {
             self.error(span, format!("`{name}` needs integers, and this has a `{shared}`"));
             return None;
         }
         match shared.shape {
-            _ if shared.is_grid() && matches!(row.op, Op::Geometry(_)) => {
+            _ if shared.is_grid() && matches!(row.op, Op::Whole(WholeOp::Geometry(_))) => {
                 self.error(span, format!("`{name}` needs vectors, and this has a `{shared}`"));
                 None
             }
-            _ if matches!(row.op, Op::Geometry(_)) => Some(Numeric::vector(shared.scalar, shared.count())),
+            _ if matches!(row.op, Op::Whole(WholeOp::Geometry(_))) => {
+                Some(Numeric::vector(shared.scalar, shared.count()))
+            }
             _ => Some(shared),
         }
     }
@@ -128,7 +131,7 @@ impl<'a> Checker<'a> {
         generics: Generics,
         mut done: Vec<ExprId>,
         arguments: &[ExprId],
-        span: Span,
+        span: TokenSpan,
     ) -> ExprId {
         let skipped = if generics.object.is_some() { 0 } else { done.len() };
         for (slot, &argument) in row.slots().skip(skipped).zip(arguments) {
@@ -144,7 +147,7 @@ impl<'a> Checker<'a> {
         self.add(kind, result, span)
     }
 
-    fn mul(&mut self, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
+    fn mul(&mut self, left: ExprId, right: ExprId, span: TokenSpan) -> Option<ExprId> {
         let (a, b) = (self.operand(left, "mul")?, self.operand(right, "mul")?);
         if a.shape == Shape::Scalar || b.shape == Shape::Scalar {
             return Some(self.binary(BinaryOp::Multiply, left, right, span));
@@ -156,34 +159,34 @@ impl<'a> Checker<'a> {
         let a_to = if a.is_matrix() { Numeric::matrix(scalar, rows, inner) } else { vector(inner) };
         let b_to = if b.is_matrix() { Numeric::matrix(scalar, inner, columns) } else { vector(inner) };
         let (op, result) = match (a.is_matrix(), b.is_matrix()) {
-            (true, true) => (Op::Mul, Numeric::matrix(scalar, rows, columns)),
-            (true, false) => (Op::Mul, vector(rows)),
-            (false, true) => (Op::Mul, vector(columns)),
-            (false, false) => (Op::Geometry(naga::MathFunction::Dot), Numeric::vector(scalar, 1)),
+            (true, true) => (Op::Whole(WholeOp::Mul), Numeric::matrix(scalar, rows, columns)),
+            (true, false) => (Op::Whole(WholeOp::Mul), vector(rows)),
+            (false, true) => (Op::Whole(WholeOp::Mul), vector(columns)),
+            (false, false) => (Op::Whole(WholeOp::Geometry(naga::MathFunction::Dot)), Numeric::vector(scalar, 1)),
         };
         let arguments = vec![self.narrow(left, a_to), self.narrow(right, b_to)];
         Some(self.add(ExprKind::Builtin { op, arguments }, result.into(), span))
     }
 
-    fn matrix_function(&mut self, row: &Row, argument: ExprId, span: Span) -> Option<ExprId> {
+    fn matrix_function(&mut self, row: &Row, argument: ExprId, span: TokenSpan) -> Option<ExprId> {
         let name = row.builtin.name;
         let matrix = self.operand(argument, name)?;
         let (argument, result) = match matrix.shape {
-            Shape::Matrix { rows, columns } if row.op == Op::Transpose => {
+            Shape::Matrix { rows, columns } if row.op == Op::Whole(WholeOp::Transpose) => {
                 (argument, Numeric::matrix(matrix.scalar, columns, rows).into())
             }
             Shape::Matrix { rows, columns } if rows == columns => {
                 (self.convert(argument, matrix.with(Scalar::Float).into()), Type::FLOAT)
             }
             _ => {
-                let wanted = if row.op == Op::Transpose { "a matrix" } else { "a square matrix" };
+                let wanted = if row.op == Op::Whole(WholeOp::Transpose) { "a matrix" } else { "a square matrix" };
                 return Some(self.fail(span, format!("`{name}` needs {wanted}, and this is a `{matrix}`")));
             }
         };
         Some(self.add(ExprKind::Builtin { op: row.op, arguments: vec![argument] }, result, span))
     }
 
-    fn atomic(&mut self, row: &Row, arguments: Vec<ExprId>, span: Span) -> Option<ExprId> {
+    fn atomic(&mut self, row: &Row, arguments: Vec<ExprId>, span: TokenSpan) -> Option<ExprId> {
         let (name, destination) = (row.builtin.name, arguments[0]);
         let shared = self.operand(destination, name)?;
         let problem = match self.program.exprs[self.program.root(destination)].kind {
@@ -214,7 +217,7 @@ impl<'a> Checker<'a> {
         object: Object,
         method: &'a Path,
         mut arguments: Vec<ExprId>,
-        span: Span,
+        span: TokenSpan,
     ) -> ExprId {
         let name = self.spelling(method.name);
         let named = || methods_of(object.class).filter(|row| row.builtin.name == name);
@@ -253,7 +256,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn dimensions(&mut self, row: &Row, base: ExprId, class: Class, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    fn dimensions(&mut self, row: &Row, base: ExprId, class: Class, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         let count = arguments.len();
         let (fits, has_level) = match class {
             Class::Texture(texture) => match (texture.access, count.checked_sub(texture.sizes().into())) {
@@ -284,7 +287,7 @@ impl<'a> Checker<'a> {
         base: ExprId,
         method: &'a Path,
         mut arguments: Vec<ExprId>,
-        span: Span,
+        span: TokenSpan,
     ) -> ExprId {
         let Some(explicit) = self.template_arguments(&method.arguments) else { return self.failed(span) };
         let generics = Generics { shared: Numeric::vector(Scalar::Uint, 1), object: None };

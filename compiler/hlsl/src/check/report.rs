@@ -8,7 +8,7 @@ use super::Checker;
 use super::scopes::ScopeId;
 use crate::builtins::{INTRINSICS, foreign};
 use crate::syntax::ast::{Ident, Path};
-use crate::syntax::{Origin, Span, Symbol};
+use crate::syntax::{Origin, Symbol, TokenSpan};
 use crate::tree::{ExprId, ExprKind, FunctionId, GlobalId};
 use crate::types::{Class, Type};
 use crate::{codes, limits};
@@ -25,7 +25,7 @@ pub enum Owner {
 pub struct Use {
     pub by: Owner,
     pub used: Owner,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 #[derive(Default)]
@@ -34,8 +34,8 @@ pub struct Findings {
     pub uses: Vec<Use>,
     /// The functions that assign to a static.
     pub static_writers: Vec<Owner>,
-    /// The names that have been reported as unknown, each with the index that its diagnostic got.
-    unknown: FxHashMap<(Owner, Symbol), usize>,
+    /// The names that have been reported as unknown, each with the index and the span that its diagnostic got.
+    unknown: FxHashMap<(Owner, Symbol), (usize, TokenSpan)>,
 }
 
 /// A moment in the checking, to give what was found since then to a declaration that did not exist yet.
@@ -70,11 +70,11 @@ impl<'a> Checker<'a> {
         self.findings.diagnostics.drain(mark.diagnostics..).any(|(_, diagnostic)| diagnostic.is_error())
     }
 
-    pub(super) fn note_use(&mut self, used: Owner, span: Span) {
+    pub(super) fn note_use(&mut self, used: Owner, span: TokenSpan) {
         self.findings.uses.push(Use { by: self.cx.owner, used, span });
     }
 
-    pub(super) fn diagnostic(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+    pub(super) fn diagnostic(&self, span: TokenSpan, message: impl Into<String>) -> Diagnostic {
         self.map.diagnostic(codes::HLSL_ERROR, span, message)
     }
 
@@ -94,12 +94,12 @@ impl<'a> Checker<'a> {
         self.findings.diagnostics.push((self.cx.owner, diagnostic));
     }
 
-    pub(super) fn error(&mut self, span: Span, message: impl Into<String>) {
+    pub(super) fn error(&mut self, span: TokenSpan, message: impl Into<String>) {
         self.report(self.diagnostic(span, message));
     }
 
     /// Reports valid HLSL that cannot run here, which matters only if the entry reaches it.
-    pub(super) fn refuse(&mut self, span: Span, what: &str, lack: &str) -> ExprId {
+    pub(super) fn refuse(&mut self, span: TokenSpan, what: &str, lack: &str) -> ExprId {
         self.report(self.map.diagnostic(
             codes::UNSUPPORTED,
             span,
@@ -109,29 +109,34 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports an error, and gives an expression to stand for what was wrong.
-    pub(super) fn fail(&mut self, span: Span, message: impl Into<String>) -> ExprId {
+    pub(super) fn fail(&mut self, span: TokenSpan, message: impl Into<String>) -> ExprId {
         self.error(span, message);
         self.failed(span)
     }
 
     /// Reports it when a count first passes its limit.
-    pub(super) fn hold_to(&mut self, limit: usize, count: usize, what: &str, span: Span) {
+    pub(super) fn hold_to(&mut self, limit: usize, count: usize, what: &str, span: TokenSpan) {
         if count == limit + 1 {
             self.error(span, format!("this passes the limit of {limit} {what}"));
         }
     }
 
-    pub(super) fn fail_with_help(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> ExprId {
+    pub(super) fn fail_with_help(
+        &mut self,
+        span: TokenSpan,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> ExprId {
         self.report(self.diagnostic(span, message).with_help(help));
         self.failed(span)
     }
 
-    pub(super) fn failed(&mut self, span: Span) -> ExprId {
+    pub(super) fn failed(&mut self, span: TokenSpan) -> ExprId {
         self.add(ExprKind::Error, Type::Error, span)
     }
 
     /// Only what the user wrote gets warnings.
-    pub(super) fn warn(&mut self, rule: Rule, span: Span, message: String, help: impl Into<String>) {
+    pub(super) fn warn(&mut self, rule: Rule, span: TokenSpan, message: String, help: impl Into<String>) {
         if matches!(self.map.origin(span), Origin::User { .. }) {
             self.report(self.map.diagnostic(rule, span, message).with_help(help));
         }
@@ -147,10 +152,10 @@ impl<'a> Checker<'a> {
     }
 
     /// Extends the fix of the error at `index` to another use of the same unknown name, which gets no error.
-    fn fix_too(&mut self, index: usize, name: Ident) {
-        let (Some(place), written) = (self.map.spelled_by_user(name.span), self.spelling(name)) else { return };
+    fn fix_too(&mut self, (index, first): (usize, TokenSpan), name: Ident) {
+        let Some(place) = self.map.spelled_by_user(name.span) else { return };
         let Some((_, error)) = self.findings.diagnostics.get_mut(index) else { return };
-        let is_same = error.location.path == place.path && error.message.ends_with(&format!("`{written}`"));
+        let is_same = error.location.path == place.path && error.location == self.map.location(first);
         if let Some(fix) = error.fix.as_mut().filter(|fix| is_same && fix.edits.len() < limits::DIAGNOSTICS)
             && fix.edits.iter().all(|edit| edit.span != place.span)
         {
@@ -190,7 +195,7 @@ impl<'a> Checker<'a> {
             if let Some(&first) = self.findings.unknown.get(&key) {
                 return self.fix_too(first, name);
             }
-            self.findings.unknown.insert(key, self.findings.diagnostics.len());
+            self.findings.unknown.insert(key, (self.findings.diagnostics.len(), name.span));
         }
         if self.is_text_missing || written.is_empty() {
             return;
@@ -199,7 +204,10 @@ impl<'a> Checker<'a> {
             self.refuse(name.span, &format!("`{written}`"), lack);
             return;
         }
-        let diagnostic = self.diagnostic(name.span, format!("there is no {what} called `{written}`"));
+        let mut diagnostic = self.diagnostic(name.span, format!("there is no {what} called `{written}`"));
+        if what == "variable" && scope.is_none() {
+            diagnostic.unknown_variable = Some(written.into());
+        }
         let scopes: Vec<ScopeId> =
             scope.map_or_else(|| self.scopes.chain(self.cx.scope).collect(), |scope| vec![scope]);
         let diagnostic = if let Some(later) = scopes.iter().find_map(|&scope| self.scopes.member(scope, name.symbol)) {

@@ -1,20 +1,20 @@
 //! `inout` parameters that an atomic operation changes.
 //!
-//! A copy would lose the other threads' changes, so such a parameter stands for its argument. The function is built
-//! once for each memory, and is told where in it the argument lies.
+//! A copy would lose the other threads' changes, so such a parameter is an alias of its argument. The function is built
+//! once for each variable or buffer that it is called on, and takes the argument's offset in that memory.
 
 use naga::{Expression, Handle};
 
 use super::Lowerer;
 use super::atomics::Memory;
-use super::buffers::Words;
+use super::buffers::WordPlace;
 use super::layout::Packing;
 use super::places::Place;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, Function, LocalId, Parameter};
 use crate::types::{Type, Types};
 
-/// Whether its words lie in the same order wherever it is stored, which a matrix's do not.
+/// Whether the type's words are in the same order wherever it is stored. That is not so for a matrix.
 fn has_one_layout(types: &Types, ty: Type) -> bool {
     match ty {
         Type::Array(_) => has_one_layout(types, types.part(ty, 0)),
@@ -23,10 +23,12 @@ fn has_one_layout(types: &Types, ty: Type) -> bool {
 }
 
 impl Lowerer<'_> {
-    /// The memory of each such parameter in this call.
+    /// Returns the memory that each aliased parameter refers to in this call.
     pub(super) fn aliases(&mut self, function: &Function, arguments: &[ExprId]) -> Vec<(LocalId, Memory)> {
         let alias = |(parameter, &argument): (&Parameter, &ExprId)| {
-            self.needs.aliases.contains(&parameter.local).then_some(())?;
+            if !self.requirements.aliases.contains(&parameter.local) {
+                return None;
+            }
             Some((parameter.local, self.atomic_memory(argument)?))
         };
         function.parameters.iter().zip(arguments).filter_map(alias).collect()
@@ -34,7 +36,7 @@ impl Lowerer<'_> {
 
     pub(super) fn alias_parameter(&mut self, name: &str, ty: Type, memory: Memory) -> Place {
         let computed = Some(self.value_argument(&format!("{name}_word"), Type::UINT));
-        let words = |array| Place::Words(Words { computed, ..Words::new(memory, array, Packing::Tight, ty) });
+        let words = |array| Place::Words(WordPlace { computed, ..WordPlace::new(memory, array, Packing::Tight, ty) });
         match memory {
             Memory::Shared(global) => words(self.shared_pointer(global)),
             Memory::Buffer(buffer) => {

@@ -1,4 +1,5 @@
-//! Operations on values. Each keeps the browser from evaluating, and so from refusing, what Direct3D would run.
+//! Operators and casts. A browser refuses some constant expressions that Direct3D would run, such as a division by
+//! zero, so those are written in a form that it cannot evaluate while it compiles.
 
 use naga::{BinaryOperator, Expression, MathFunction, RelationalFunction, UnaryOperator};
 
@@ -63,12 +64,15 @@ impl Lowerer<'_> {
             UnaryOp::Negate => UnaryOperator::Negate,
             UnaryOp::Not => UnaryOperator::LogicalNot,
             UnaryOp::BitNot => UnaryOperator::BitwiseNot,
-            _ => return operand,
+            UnaryOp::Plus => return operand,
+            UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement => {
+                unreachable!("the checker turns `++` and `--` into updates")
+            }
         };
         self.emit(Expression::Unary { op, expr: operand.handle }, numeric)
     }
 
-    /// An operator that the user wrote. Direct3D sets every bit of an integer that is divided by zero.
+    /// Lowers an operator that the user wrote. Direct3D sets every bit of an integer that is divided by zero.
     pub(super) fn operate(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let result = self.binary(op, left, right);
         let divides_integers =
@@ -86,7 +90,7 @@ impl Lowerer<'_> {
         self.numbers(value).is_none_or(|numbers| numbers.contains(&0.0))
     }
 
-    /// Per component. Either operand may be a scalar.
+    /// Applies the operator to each component. Either operand may be a scalar.
     pub(super) fn binary(&mut self, op: BinaryOp, mut left: Value, mut right: Value) -> Value {
         use BinaryOp::{Add, Divide, Multiply, Remainder, ShiftLeft, ShiftRight, Subtract};
         let (a, b) = (left.numeric(), right.numeric());
@@ -101,7 +105,7 @@ impl Lowerer<'_> {
         }
         match op {
             // Some drivers leave a division by a constant zero undefined.
-            Divide if a.kind() == Kind::Float && self.is_everywhere(right, 0.0) => {
+            Divide if a.kind() == Kind::Float && self.is_filled_with(right, 0.0) => {
                 let one = self.float(1.0);
                 let infinity = self.binary(Divide, one, right);
                 return self.binary(Multiply, left, infinity);
@@ -116,13 +120,13 @@ impl Lowerer<'_> {
             left = self.at_run_time(left);
         }
         if op != Multiply {
-            (left, right) = (self.spread(left, shape.count()), self.spread(right, shape.count()));
+            (left, right) = (self.splat(left, shape.count()), self.splat(right, shape.count()));
         }
         let op = operator(op, shape.count() == 1);
         self.emit(Expression::Binary { op, left: left.handle, right: right.handle }, result)
     }
 
-    /// The checker has folded the user's constants. These are the ones that meet in an intrinsic's expansion.
+    /// Folds constants that arise in the expansion of an intrinsic. The checker has already folded the user's own.
     fn folded(&mut self, op: BinaryOp, left: Value, right: Value, result: Numeric) -> Option<Value> {
         let (a, b) = (self.numbers(left)?, self.numbers(right)?);
         let each = |index: usize| {
@@ -164,7 +168,7 @@ impl Lowerer<'_> {
         self.math(fun, arguments, arguments[0].ty)
     }
 
-    /// For scalars and vectors.
+    /// Selects between two scalars or two vectors.
     pub(super) fn select(&mut self, condition: Value, accept: Value, reject: Value) -> Value {
         self.emit(
             Expression::Select { condition: condition.handle, accept: accept.handle, reject: reject.handle },

@@ -10,7 +10,6 @@ use super::places::Place;
 use super::resources::ResourceId;
 use super::types::ir_scalar;
 use super::{Lowerer, Value};
-use crate::builtins::Op;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, ExprKind, GlobalId, Storage};
 use crate::types::{Class, Kind, Type};
@@ -22,25 +21,31 @@ pub enum Memory {
 }
 
 #[derive(Clone, Copy, PartialEq)]
+pub enum AtomicOp {
+    Function(AtomicFunction),
+    CompareExchange,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub struct AtomicWords {
     kind: Kind,
-    /// A minimum or a maximum is taken, so the words' sign matters.
+    /// Whether a minimum or a maximum is taken, so that the sign of the words matters.
     is_ordered: bool,
 }
 
 impl Lowerer<'_> {
     pub(super) fn word_kind(&self, memory: Memory) -> Kind {
-        self.needs.atomic.get(&memory).map_or(Kind::Uint, |words| words.kind)
+        self.requirements.atomic.get(&memory).map_or(Kind::Uint, |words| words.kind)
     }
 
     pub(super) fn word_type(&mut self, memory: Memory) -> Handle<naga::Type> {
-        match self.needs.atomic.get(&memory) {
+        match self.requirements.atomic.get(&memory) {
             Some(words) => self.intern(None, naga::TypeInner::Atomic(ir_scalar(words.kind))),
             None => self.ir_type(Type::UINT),
         }
     }
 
-    /// The memory that an atomic operation on the expression would change. Builds no code.
+    /// Returns the memory that an atomic operation on the expression would change. It emits no code.
     pub(super) fn atomic_memory(&mut self, destination: ExprId) -> Option<Memory> {
         let program = self.program;
         let memory = match program.exprs[program.root(destination)].kind {
@@ -51,9 +56,9 @@ impl Lowerer<'_> {
                 .filter(|&buffer| !matches!(self.resources[buffer].object.class, Class::Texture(_)))
                 .map(Memory::Buffer),
             ExprKind::Local(local) if program.is_reference(local) => {
-                self.is_stale |= self.needs.aliases.insert(local);
-                let memory = self.frame.aliased.get(&local).copied();
-                // The call has been blamed for it.
+                self.must_retry |= self.requirements.aliases.insert(local);
+                let memory = self.current.aliased.get(&local).copied();
+                // The error has already been reported at the call.
                 if memory.is_none() && self.diagnostics.iter().any(Diagnostic::is_error) {
                     return None;
                 }
@@ -75,29 +80,29 @@ impl Lowerer<'_> {
     }
 
     fn make_atomic(&mut self, memory: Memory, wanted: AtomicWords) {
-        match self.needs.atomic.get(&memory) {
+        match self.requirements.atomic.get(&memory) {
             Some(known) if !wanted.is_ordered || *known == wanted => {}
             Some(known) if known.is_ordered => self.error(
                 "WebGPU cannot take both signed and unsigned minima or maxima in one variable",
                 "keep the `int`s and the `uint`s in separate variables",
             ),
             _ => {
-                self.needs.atomic.insert(memory, wanted);
-                self.is_stale = true;
+                self.requirements.atomic.insert(memory, wanted);
+                self.must_retry = true;
             }
         }
     }
 
-    pub(super) fn atomic(&mut self, op: Op, arguments: &[ExprId]) -> Option<()> {
+    pub(super) fn atomic(&mut self, op: AtomicOp, arguments: &[ExprId]) -> Option<()> {
         let ty = self.program.exprs[arguments[0]].ty;
         let kind = ty.numeric()?.kind();
-        let is_ordered = matches!(op, Op::Atomic(AtomicFunction::Min | AtomicFunction::Max));
+        let is_ordered = matches!(op, AtomicOp::Function(AtomicFunction::Min | AtomicFunction::Max));
         if self.stage == Stage::Vertex {
             self.error("a vertex shader cannot write to a buffer", "do it in a compute or a pixel shader");
         }
         let memory = self.atomic_memory(arguments[0])?;
         self.make_atomic(memory, AtomicWords { kind, is_ordered });
-        let (inputs, original) = arguments[1..].split_at(if op == Op::CompareExchange { 2 } else { 1 });
+        let (inputs, original) = arguments[1..].split_at(if op == AtomicOp::CompareExchange { 2 } else { 1 });
         let destination = self.place(arguments[0]);
         let inputs: Vec<Value> = inputs.iter().map(|&input| self.value(input)).collect();
         let old = self.atomic_at(&destination, op, &inputs)?;
@@ -106,8 +111,8 @@ impl Lowerer<'_> {
         Some(())
     }
 
-    /// Gives the word that was there.
-    fn atomic_at(&mut self, place: &Place, op: Op, inputs: &[Value]) -> Option<Value> {
+    /// Returns the value that the word had before the operation.
+    fn atomic_at(&mut self, place: &Place, op: AtomicOp, inputs: &[Value]) -> Option<Value> {
         let words = match *place {
             Place::Words(words) => words,
             Place::Guarded { ref base, inside } => {
@@ -124,7 +129,10 @@ impl Lowerer<'_> {
         let kind = self.word_kind(words.memory);
         let inputs: Vec<Value> = inputs.iter().map(|&input| self.cast(input, kind)).collect();
         let (pointer, ty) = (self.word_pointer(words), Type::scalar(kind.into()));
-        let Op::Atomic(fun) = op else { return Some(self.compare_exchange(pointer, inputs[0], inputs[1])) };
+        let fun = match op {
+            AtomicOp::Function(fun) => fun,
+            AtomicOp::CompareExchange => return Some(self.compare_exchange(pointer, inputs[0], inputs[1])),
+        };
         let result = Expression::AtomicResult { ty: self.ir_type(ty), comparison: false };
         let result = self.append(result);
         self.push(Statement::Atomic { pointer, fun, value: inputs[0].handle, result: Some(result) });
@@ -158,10 +166,11 @@ impl Lowerer<'_> {
         {
             return;
         }
-        let has_live_texture = self.options.host.is_none() && !self.needs.read.is_disjoint(&self.needs.written);
+        let has_live_texture =
+            self.options.host.is_none() && !self.requirements.read.is_disjoint(&self.requirements.written);
         memory.set(Barrier::TEXTURE, memory.contains(Barrier::STORAGE) && has_live_texture);
         self.push(Statement::ControlBarrier(memory));
-        self.frame.barriers += 1;
+        self.current.barriers += 1;
         self.has_barriers = true;
     }
 }

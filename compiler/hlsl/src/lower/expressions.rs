@@ -58,10 +58,21 @@ impl Lowerer<'_> {
             ExprKind::Builtin { op, ref arguments } => {
                 self.builtin(op, arguments, expr.ty).unwrap_or_else(|| self.zero(expr.ty))
             }
-            _ => match self.location(id) {
+            ExprKind::Binary { .. } | ExprKind::ShortCircuit { .. } | ExprKind::Conditional { .. } => {
+                unreachable!("`value` lowers the operators that form chains")
+            }
+            ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::Part { .. }
+            | ExprKind::Index { .. }
+            | ExprKind::Swizzle { .. }
+            | ExprKind::Bits { .. }
+            | ExprKind::Contents(_)
+            | ExprKind::Element { .. }
+            | ExprKind::Error => match self.location(id) {
                 Some(place) => self.load(&place),
                 None => {
-                    self.error("this depends on code that has an error", "mend the other errors and warnings first");
+                    self.error("this depends on code that has an error", "fix the other errors and warnings first");
                     self.zero(expr.ty)
                 }
             },
@@ -81,7 +92,7 @@ impl Lowerer<'_> {
         place
     }
 
-    /// A place that is only taken a part of. A watch on it must still see it whole.
+    /// Returns a place of which only a part is used. A watch on it still sees the whole value.
     fn base(&mut self, id: ExprId) -> Place {
         let place = self.place(id);
         self.watch_place(id, &place);
@@ -165,13 +176,13 @@ impl Lowerer<'_> {
         (place, old, new)
     }
 
-    fn acts(&self, id: ExprId) -> bool {
+    fn has_side_effects(&self, id: ExprId) -> bool {
         self.program.exprs[id].purity == Purity::Acts
     }
 
     fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Value {
         let left = self.value(left);
-        if self.acts(right) {
+        if self.has_side_effects(right) {
             return self.maybe_evaluate(op, left, right);
         }
         let right = self.value(right);
@@ -193,7 +204,7 @@ impl Lowerer<'_> {
         let expr = &self.program.exprs[id];
         if let ExprKind::Conditional { condition, then, otherwise } = expr.kind
             && expr.ty.numeric().is_some_and(|numeric| !numeric.is_grid())
-            && !(self.acts(then) || self.acts(otherwise))
+            && !(self.has_side_effects(then) || self.has_side_effects(otherwise))
         {
             let (condition, then, otherwise) = (self.value(condition), self.value(then), self.value(otherwise));
             return self.select(condition, then, otherwise);

@@ -5,7 +5,7 @@ use passlab_model::shader::Stage;
 use rustc_hash::FxHashMap;
 
 use super::atomics::Memory;
-use super::buffers::Words;
+use super::buffers::WordPlace;
 use super::layout::Packing;
 use super::objects::Objects;
 use super::places::Place;
@@ -24,8 +24,8 @@ pub struct Globals {
     pub objects: FxHashMap<GlobalId, Objects>,
     /// Whether each static local has been given its value.
     ready: FxHashMap<GlobalId, Handle<GlobalVariable>>,
-    /// The turns that this thread's guarded loops have taken.
-    pub turns: Option<Handle<GlobalVariable>>,
+    /// The variable that counts the iterations of this thread's guarded loops.
+    pub iterations: Option<Handle<GlobalVariable>>,
     pub watch: Option<Handle<GlobalVariable>>,
     pub is_watch_reached: bool,
 }
@@ -55,7 +55,8 @@ impl Lowerer<'_> {
             Storage::Resource => Place::Value(self.zero(ty)),
             _ if matches!(ty, Type::Object(_)) => Place::Value(self.zero(ty)),
             Storage::Constant(ref numbers) => Place::Value(self.named_constant(id, numbers)),
-            // WebGPU takes any private variable to differ between threads, so one that never changes is not made one.
+            // WebGPU assumes that a private variable differs between threads, so a static that never changes is not
+            // lowered to one.
             Storage::Static(None) if !global.is_written => Place::Value(self.zero(ty)),
             Storage::Static(Some(value))
                 if !global.is_written && self.program.exprs[value].purity == Purity::Uniform =>
@@ -87,7 +88,7 @@ impl Lowerer<'_> {
 
     /// Evaluates a static's initialiser at the start of the function that is being built.
     fn recomputed(&mut self, id: GlobalId, initializer: ExprId) -> Value {
-        if let Some(&known) = self.frame.statics.get(&id) {
+        if let Some(&known) = self.current.statics.get(&id) {
             return known;
         }
         // The statics that it uses put themselves in the prologue first.
@@ -95,8 +96,8 @@ impl Lowerer<'_> {
         let value = self.value(initializer);
         self.name(value, &self.program.globals[id].name);
         let block = self.switch_block(outer);
-        self.frame.prologue.extend_block(block);
-        self.frame.statics.insert(id, value);
+        self.current.prologue.extend_block(block);
+        self.current.statics.insert(id, value);
         value
     }
 
@@ -107,7 +108,9 @@ impl Lowerer<'_> {
             let numbers = initializer.and_then(|value| self.program.constant(value));
             let init = numbers.and_then(|numbers| self.module_constant(numbers, global.ty));
             self.module.global_variables[variable].init = init;
-            self.globals.uninitialized.extend(initializer.filter(|_| init.is_none()).map(|value| (id, value)));
+            if let (Some(value), None) = (initializer, init) {
+                self.globals.uninitialized.push((id, value));
+            }
             self.globals.variables.insert(id, variable);
             variable
         });
@@ -116,8 +119,8 @@ impl Lowerer<'_> {
 
     fn group_shared(&mut self, id: GlobalId) -> Place {
         let (pointer, memory, ty) = (self.shared_pointer(id), Memory::Shared(id), self.program.globals[id].ty);
-        if self.needs.atomic.contains_key(&memory) {
-            Place::Words(Words::new(memory, pointer, Packing::Tight, ty))
+        if self.requirements.atomic.contains_key(&memory) {
+            Place::Words(WordPlace::new(memory, pointer, Packing::Tight, ty))
         } else {
             Place::Pointer(pointer, ty)
         }
@@ -133,7 +136,7 @@ impl Lowerer<'_> {
         let variable = self.globals.variables.get(&id).copied().unwrap_or_else(|| {
             let word = self.word_type(memory);
             let words = Some(self.program.types.census(global.ty).numbers);
-            let is_atomic = self.needs.atomic.contains_key(&memory);
+            let is_atomic = self.requirements.atomic.contains_key(&memory);
             let ty = if is_atomic { self.array_type(word, words) } else { self.ir_type(global.ty) };
             self.new_global(&global.name, AddressSpace::WorkGroup, ty)
         });
@@ -168,6 +171,6 @@ impl Lowerer<'_> {
             blocks.push((id, self.switch_block(outer)));
         }
         blocks.sort_by_key(|&(id, _)| id);
-        blocks.into_iter().for_each(|(_, block)| self.frame.block.extend_block(block));
+        blocks.into_iter().for_each(|(_, block)| self.current.block.extend_block(block));
     }
 }

@@ -1,4 +1,4 @@
-//! The mip level that fits a pixel, which WGSL uses but does not tell.
+//! Computes the mip level that fits a pixel, which WGSL uses for sampling but has no function for.
 
 use naga::{DerivativeAxis, DerivativeControl, ImageQuery, MathFunction as Math};
 
@@ -54,7 +54,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn existing_level(&mut self, texture: ResourceId, level: Value) -> Value {
-        if self.is_everywhere(level, 0.0) {
+        if self.is_filled_with(level, 0.0) {
             return level;
         }
         let count = self.query(texture, ImageQuery::NumLevels);

@@ -37,32 +37,34 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::atomics::{AtomicWords, Memory};
 use self::buffers::Mirror;
-use self::builder::{Frame, Value};
-use self::calls::{Known, Specialization};
+use self::builder::{FunctionState, Value};
+use self::calls::{Specialization, StaticArguments};
 use self::globals::Globals;
 use self::layout::Packing;
+pub use self::ports::stage_of;
 use self::resources::{ResourceId, Resources};
 use self::texels::Helper;
 use crate::check::{Checked, Watched};
-use crate::syntax::{SourceMap, Span};
+use crate::syntax::{SourceMap, TokenSpan};
 use crate::tree::{FunctionId, LocalId, Program};
 use crate::types::Type;
 use crate::{Module, Options, codes, limits, uniformity, wgsl};
 
-/// What decides how a variable is declared, but shows only in its uses. The lowering starts again when it learns more.
+/// Facts that decide how something is declared, but that only its uses reveal. When the lowering finds a new one, it
+/// starts again.
 #[derive(Default)]
-struct Needs {
-    /// Of writable textures.
+struct Requirements {
+    /// The writable textures that are read, and those that are written.
     read: FxHashSet<ResourceId>,
     written: FxHashSet<ResourceId>,
-    /// The textures that meet a comparison sampler.
+    /// The textures that are used with a comparison sampler.
     compared: FxHashSet<ResourceId>,
     atomic: FxHashMap<Memory, AtomicWords>,
     /// The parameters that an atomic operation changes.
     aliases: FxHashSet<LocalId>,
     /// The reads of groupshared memory that decide whether a barrier is reached.
-    uniform_loads: FxHashSet<Span>,
-    /// A guarded loop decides whether a barrier is reached, so loops cannot share a counter.
+    uniform_loads: FxHashSet<TokenSpan>,
+    /// Whether loops need a counter each, because a guarded loop decides whether a barrier is reached.
     separate_counters: bool,
     /// The loop counters that choose a resource.
     unrolled: FxHashSet<LocalId>,
@@ -74,22 +76,22 @@ struct Lowerer<'a> {
     options: &'a Options,
     watched: Option<&'a Watched>,
     stage: Stage,
-    needs: &'a mut Needs,
-    /// `needs` has grown, so this attempt is of no use.
-    is_stale: bool,
+    requirements: &'a mut Requirements,
+    /// Whether `requirements` has grown during this attempt, so that its result must be dropped.
+    must_retry: bool,
     module: naga::Module,
     layouter: naga::proc::Layouter,
     types: FxHashMap<Type, Handle<naga::Type>>,
     mirrors: FxHashMap<(Type, Packing, bool), Option<Rc<Mirror>>>,
-    /// Of a struct's fields, and of an array's first two elements.
+    /// The cached offsets of a struct's fields, or of an array's first two elements.
     offsets: FxHashMap<(Type, Packing, bool), Vec<u32>>,
     globals: Globals,
     resources: Resources,
-    specializations: FxHashMap<(FunctionId, Known), Rc<Specialization>>,
+    specializations: FxHashMap<(FunctionId, StaticArguments), Rc<Specialization>>,
     helpers: FxHashMap<Helper, Handle<naga::Function>>,
-    frame: Frame,
+    current: FunctionState,
     /// The source of what is being built.
-    span: Span,
+    span: TokenSpan,
     /// How deep the lowering has recursed, through calls too.
     depth: u32,
     /// Expressions built so far, in all functions.
@@ -97,6 +99,7 @@ struct Lowerer<'a> {
     has_derivatives: bool,
     has_barriers: bool,
     has_loops: bool,
+    has_discards: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -108,14 +111,14 @@ pub fn lower(
     diagnostics: &mut Vec<Diagnostic>,
     work: &mut usize,
 ) -> Option<Module> {
-    let mut needs = Needs::default();
-    // The first divergence is the user's. Those after it may come of our attempt to mend it.
+    let mut requirements = Requirements::default();
+    // Only the first divergence is reported, because later ones may be caused by our attempt to fix it.
     let mut divergence = None;
     loop {
-        let mut lowerer = Lowerer::new(checked, map, options, &mut needs);
+        let mut lowerer = Lowerer::new(checked, map, options, &mut requirements);
         let interface = lowerer.entry(entry, &checked.eager_statics);
         *work += lowerer.work;
-        if lowerer.is_stale {
+        if lowerer.must_retry {
             continue;
         }
         if lowerer.diagnostics.iter().any(Diagnostic::is_error) {
@@ -126,7 +129,7 @@ pub fn lower(
             && let Some(found) = uniformity::divergent_barrier(&lowerer.module)
         {
             let first = divergence.get_or_insert_with(|| lowerer.divergence_error(&found));
-            if lowerer.mend(&found) {
+            if lowerer.require_uniform_sources(&found) {
                 continue;
             }
             diagnostics.push(first.clone());
@@ -137,15 +140,15 @@ pub fn lower(
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(checked: &'a Checked, map: &'a SourceMap, options: &'a Options, needs: &'a mut Needs) -> Self {
+    fn new(checked: &'a Checked, map: &'a SourceMap, options: &'a Options, requirements: &'a mut Requirements) -> Self {
         Self {
             program: &checked.program,
             map,
             options,
             watched: checked.watched.as_ref(),
             stage: Stage::Pixel,
-            needs,
-            is_stale: false,
+            requirements,
+            must_retry: false,
             module: naga::Module::default(),
             layouter: naga::proc::Layouter::default(),
             types: FxHashMap::default(),
@@ -155,18 +158,19 @@ impl<'a> Lowerer<'a> {
             resources: Resources::new(&checked.program),
             specializations: FxHashMap::default(),
             helpers: FxHashMap::default(),
-            frame: Frame::default(),
-            span: Span::default(),
+            current: FunctionState::default(),
+            span: TokenSpan::default(),
             depth: 0,
             work: 0,
             has_derivatives: false,
             has_barriers: false,
             has_loops: false,
+            has_discards: false,
             diagnostics: Vec::new(),
         }
     }
 
-    fn finish(mut self, mut module: Module, entry: Span, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
+    fn finish(mut self, mut module: Module, entry: TokenSpan, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
         if self.has_derivatives && self.has_loops {
             for span in uniformity::derivatives_in_divergent_loops(&self.module) {
                 let message = "this takes derivatives in a loop that neighbouring pixels may leave at different turns";
@@ -190,16 +194,16 @@ impl<'a> Lowerer<'a> {
         Some(module)
     }
 
-    /// Whether another attempt can make the barrier's conditions uniform.
-    fn mend(&mut self, divergence: &uniformity::Divergence) -> bool {
+    /// Adds the requirements that make the barrier's conditions uniform. Returns whether another attempt can succeed.
+    fn require_uniform_sources(&mut self, divergence: &uniformity::Divergence) -> bool {
         let mut has_grown = false;
         for source in &divergence.sources {
             match source.global.map(|global| (global, self.module.global_variables[global].space)) {
                 Some((_, naga::AddressSpace::WorkGroup)) => {
-                    has_grown |= self.needs.uniform_loads.insert(token_span(source.span))
+                    has_grown |= self.requirements.uniform_loads.insert(token_span(source.span))
                 }
-                Some((global, _)) if Some(global) == self.globals.turns => {
-                    has_grown |= !std::mem::replace(&mut self.needs.separate_counters, true);
+                Some((global, _)) if Some(global) == self.globals.iterations => {
+                    has_grown |= !std::mem::replace(&mut self.requirements.separate_counters, true);
                 }
                 _ => return false,
             }
@@ -217,7 +221,7 @@ impl<'a> Lowerer<'a> {
             let is_private = |global: Handle<naga::GlobalVariable>| {
                 self.module.global_variables[global].space == naga::AddressSpace::Private
             };
-            source.global.is_some_and(|global| is_private(global) && Some(global) != self.globals.turns)
+            source.global.is_some_and(|global| is_private(global) && Some(global) != self.globals.iterations)
         };
         error.with_help(match divergence.sources.iter().any(is_static) {
             true => "a `static` that is written may differ between threads: test a local variable or a parameter",
@@ -265,7 +269,11 @@ impl<'a> Lowerer<'a> {
 
     fn require_stage(&mut self, stage: Stage, what: &str, help: &str) -> bool {
         if self.stage != stage {
-            let name = if stage == Stage::Pixel { "pixel" } else { "compute" };
+            let name = match stage {
+                Stage::Vertex => "vertex",
+                Stage::Pixel => "pixel",
+                Stage::Compute => "compute",
+            };
             self.error(format!("only a {name} shader can {what}"), help);
         }
         self.stage == stage
@@ -273,6 +281,6 @@ impl<'a> Lowerer<'a> {
 }
 
 /// The module's spans count tokens, as the parser's do.
-fn token_span(span: naga::Span) -> Span {
-    span.to_range().map_or(Span::default(), |range| Span { start: range.start as u32, end: range.end as u32 })
+fn token_span(span: naga::Span) -> TokenSpan {
+    span.to_range().map_or(TokenSpan::default(), |range| TokenSpan { start: range.start as u32, end: range.end as u32 })
 }

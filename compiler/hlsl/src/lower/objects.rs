@@ -16,7 +16,7 @@ impl Lowerer<'_> {
         self.program.types.census(ty).objects as usize
     }
 
-    /// Builds no code.
+    /// Returns the resources that an expression holds. It emits no code.
     pub(super) fn objects(&mut self, id: ExprId) -> Objects {
         let count = self.object_count(self.program.exprs[id].ty);
         if count == 0 || !self.descend(2) {
@@ -32,7 +32,7 @@ impl Lowerer<'_> {
     fn known_objects(&mut self, id: ExprId, count: usize) -> Objects {
         let program = self.program;
         match program.exprs[id].kind {
-            ExprKind::Local(local) => self.frame.objects.get(&local).cloned().unwrap_or_default(),
+            ExprKind::Local(local) => self.current.objects.get(&local).cloned().unwrap_or_default(),
             ExprKind::Global(global) => match (self.globals.objects.get(&global), &program.globals[global].storage) {
                 (Some(assigned), _) => assigned.clone(),
                 (None, &Storage::Static(Some(initializer))) => self.objects(initializer),
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Overwrites `known`. Where that may or may not happen at run time, the two must agree.
+    /// Overwrites `known` with `new`. If the assignment is conditional, the two must name the same resources.
     pub(super) fn merge_objects(
         &mut self,
         known: &mut [Option<ResourceId>],
@@ -99,16 +99,16 @@ impl Lowerer<'_> {
             root = base;
         }
         let mut all = self.objects(root);
-        let is_conditional = self.frame.nesting > 0 || matches!(program.exprs[root].kind, ExprKind::Global(_));
+        let is_conditional = self.current.nesting > 0 || matches!(program.exprs[root].kind, ExprKind::Global(_));
         self.merge_objects(&mut all[start..], objects, is_conditional);
         match program.exprs[root].kind {
-            ExprKind::Local(local) => drop(self.frame.objects.insert(local, all)),
+            ExprKind::Local(local) => drop(self.current.objects.insert(local, all)),
             ExprKind::Global(global) => drop(self.globals.objects.insert(global, all)),
             _ => {}
         }
     }
 
-    /// The resource that an expression of an object's type stands for. `None` has been reported.
+    /// Returns the resource that an expression of an object type refers to. If there is none, an error is reported.
     pub(super) fn resource(&mut self, id: ExprId) -> Option<ResourceId> {
         let reported = self.diagnostics.len();
         let resource = self.objects(id).first().copied().flatten();

@@ -4,9 +4,11 @@ use naga::{Binding, BuiltIn, Interpolation, Sampling};
 use passlab_model::shader::Stage;
 
 use super::{Lowerer, Value};
-use crate::syntax::Span;
+use crate::Options;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::{Modifier, Modifiers};
-use crate::types::{Kind, Numeric, Scalar, Semantic, Type};
+use crate::tree::{Function, FunctionId, Program};
+use crate::types::{Kind, Numeric, Scalar, Semantic, Type, Types};
 
 const LOCATIONS: u32 = 16;
 const TARGETS: u32 = 8;
@@ -24,7 +26,7 @@ pub struct Port {
     pub ty: Type,
     pub modifiers: Modifiers,
     pub semantic: Option<Semantic>,
-    pub span: Span,
+    pub span: TokenSpan,
 }
 
 impl Port {
@@ -35,7 +37,7 @@ impl Port {
 
 /// How a port is declared in WGSL.
 #[derive(Clone)]
-pub struct Wire {
+pub struct PortBinding {
     pub binding: Binding,
     pub ty: Numeric,
 }
@@ -59,9 +61,29 @@ const SYSTEM_VALUES: &[(&str, Stage, Direction, BuiltIn, Scalar, u8)] = &[
     ("SV_DepthLessEqual", Stage::Pixel, Direction::Out, BuiltIn::FragDepth, Scalar::Float, 1),
 ];
 
-/// Whether it tells that the entry is a compute shader.
-pub fn is_thread_id(port: &Port) -> bool {
+/// Returns the stage that the options name, or else the one that the entry's attributes and semantics imply.
+pub fn stage_of(program: &Program, entry: FunctionId, options: &Options) -> Stage {
+    if let Some(stage) = options.stage {
+        return stage;
+    }
+    let function = &program.functions[entry];
+    let (inputs, outputs) = ports(program, function);
+    if options.threads.or(function.threads).is_some() || inputs.iter().flatten().any(is_thread_id) {
+        Stage::Compute
+    } else if outputs.iter().any(|port| port.is("SV_Position")) {
+        Stage::Vertex
+    } else {
+        Stage::Pixel
+    }
+}
+
+fn is_thread_id(port: &Port) -> bool {
     SYSTEM_VALUES.iter().any(|&(name, stage, ..)| stage == Stage::Compute && port.is(name))
+}
+
+/// Semantics ignore case.
+fn is_system_value(semantic: &Semantic) -> bool {
+    semantic.name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"))
 }
 
 fn location(location: u32, interpolation: Option<Interpolation>, sampling: Option<Sampling>) -> Binding {
@@ -72,36 +94,60 @@ fn is_port(ty: Type) -> bool {
     !matches!(ty, Type::Array(_) | Type::Struct(_)) && !ty.numeric().is_some_and(Numeric::is_grid)
 }
 
-impl Lowerer<'_> {
-    /// Splits structs, arrays and matrices. A semantic on the whole counts up through its parts.
-    pub(super) fn split_port(&self, whole: Port, ports: &mut Vec<Port>) {
-        let (types, first) = (&self.program.types, ports.len());
-        if is_port(whole.ty) {
-            return ports.push(whole);
+/// Returns the inputs of each parameter, and all outputs. The outputs of the result come first.
+pub fn ports(program: &Program, function: &Function) -> (Vec<Vec<Port>>, Vec<Port>) {
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+    if function.result != Type::Void {
+        let (name, semantic) = (function.name.clone(), function.semantic.clone());
+        let result =
+            Port { name, ty: function.result, modifiers: function.result_modifiers, semantic, span: function.span };
+        split_port(&program.types, result, &mut outputs);
+    }
+    for parameter in &function.parameters {
+        let local = &program.locals[parameter.local];
+        let (name, semantic) = (local.name.clone(), parameter.semantic.clone());
+        let port = Port { name, ty: parameter.ty, modifiers: parameter.modifiers, semantic, span: local.span };
+        let mut own = Vec::new();
+        if parameter.is_in() {
+            split_port(&program.types, port.clone(), &mut own);
         }
-        for index in 0..types.part_count(whole.ty) {
-            let taken = (ports.len() - first) as u32;
-            let semantic =
-                whole.semantic.clone().map(|semantic| Semantic { index: semantic.index + taken, ..semantic });
-            let part = match whole.ty {
-                Type::Struct(id) => {
-                    let field = types.structs[id].fields[index as usize].clone();
-                    let modifiers =
-                        if whole.modifiers.has(Modifier::NoInterpolation) { whole.modifiers } else { field.modifiers };
-                    Port {
-                        name: field.name,
-                        ty: field.ty,
-                        modifiers,
-                        semantic: semantic.or(field.semantic),
-                        span: field.span,
-                    }
-                }
-                ty => Port { ty: types.part(ty, index), semantic, ..whole.clone() },
-            };
-            self.split_port(part, ports);
+        inputs.push(own);
+        if parameter.is_out() {
+            split_port(&program.types, port, &mut outputs);
         }
     }
+    (inputs, outputs)
+}
 
+/// Splits structs, arrays and matrices. A semantic on the whole counts up through its parts.
+fn split_port(types: &Types, whole: Port, ports: &mut Vec<Port>) {
+    let first = ports.len();
+    if is_port(whole.ty) {
+        return ports.push(whole);
+    }
+    for index in 0..types.part_count(whole.ty) {
+        let taken = (ports.len() - first) as u32;
+        let semantic = whole.semantic.clone().map(|semantic| Semantic { index: semantic.index + taken, ..semantic });
+        let part = match whole.ty {
+            Type::Struct(id) => {
+                let field = types.structs[id].fields[index as usize].clone();
+                let modifiers =
+                    if whole.modifiers.has(Modifier::NoInterpolation) { whole.modifiers } else { field.modifiers };
+                Port {
+                    name: field.name,
+                    ty: field.ty,
+                    modifiers,
+                    semantic: semantic.or(field.semantic),
+                    span: field.span,
+                }
+            }
+            ty => Port { ty: types.part(ty, index), semantic, ..whole.clone() },
+        };
+        split_port(types, part, ports);
+    }
+}
+
+impl Lowerer<'_> {
     /// Splits a value as its port is split.
     pub(super) fn split_value(&mut self, value: Value, values: &mut Vec<Value>) {
         if is_port(value.ty) {
@@ -110,34 +156,40 @@ impl Lowerer<'_> {
         self.parts(value).into_iter().for_each(|part| self.split_value(part, values));
     }
 
-    /// A wire for each port. `None` if any has an error.
-    pub(super) fn wires(&mut self, ports: &[Port], direction: Direction) -> Option<Vec<Wire>> {
+    /// Returns the WGSL binding of each port, or `None` if any has an error.
+    pub(super) fn port_bindings(&mut self, ports: &[Port], direction: Direction) -> Option<Vec<PortBinding>> {
         let numbered = |port: &Port| {
-            port.semantic.as_ref().filter(|_| port.is("TEXCOORD") || port.is("ATTRIBUTE")).map(|it| it.index)
+            if port.is("TEXCOORD") || port.is("ATTRIBUTE") { port.semantic.as_ref().map(|it| it.index) } else { None }
         };
         let reserved: Vec<u32> = ports.iter().filter_map(numbered).collect();
         let mut free = (0..).filter(|location| !reserved.contains(location));
-        let mut wires: Vec<Wire> = Vec::new();
+        let mut port_bindings: Vec<PortBinding> = Vec::new();
         for port in ports {
             self.span = port.semantic.as_ref().map_or(port.span, |semantic| semantic.span);
-            let wire = self.wire(port, direction, &mut || numbered(port).or_else(|| free.next()).unwrap_or(0))?;
-            let clashes = |other: &Wire| match (&other.binding, &wire.binding) {
+            let port_binding =
+                self.port_binding(port, direction, &mut || numbered(port).or_else(|| free.next()).unwrap_or(0))?;
+            let clashes = |other: &PortBinding| match (&other.binding, &port_binding.binding) {
                 (Binding::Location { location: a, .. }, Binding::Location { location: b, .. }) => a == b,
                 (a, b) => a == b && direction == Direction::Out,
             };
-            if wires.iter().any(clashes) {
+            if port_bindings.iter().any(clashes) {
                 self.error(
                     format!("`{}` has a semantic whose number is already taken", port.name),
                     "give it another number",
                 );
                 return None;
             }
-            wires.push(wire);
+            port_bindings.push(port_binding);
         }
-        Some(wires)
+        Some(port_bindings)
     }
 
-    fn wire(&mut self, port: &Port, direction: Direction, next_location: &mut dyn FnMut() -> u32) -> Option<Wire> {
+    fn port_binding(
+        &mut self,
+        port: &Port,
+        direction: Direction,
+        next_location: &mut dyn FnMut() -> u32,
+    ) -> Option<PortBinding> {
         let (stage, name) = (self.stage, &port.name);
         let is_target = stage == Stage::Pixel && direction == Direction::Out;
         // A host may draw with no depth buffer.
@@ -159,16 +211,16 @@ impl Lowerer<'_> {
             (_, Some(own), Some(&(semantic, _, _, builtin, scalar, size))) => {
                 let ty = Numeric::vector(scalar, size);
                 if own.count() == size || (own.count() < size && direction == Direction::In) {
-                    return Some(Wire { binding: Binding::BuiltIn(builtin), ty });
+                    return Some(PortBinding { binding: Binding::BuiltIn(builtin), ty });
                 }
                 format!("`{semantic}` is a `{ty}`, and `{name}` is a `{own}`")
             }
             (Some(semantic), Some(own), None) if is_target && port.is("SV_Target") && semantic.index < TARGETS => {
                 let scalar = if own.scalar == Scalar::Bool { Scalar::Uint } else { own.scalar };
                 let ty = if self.options.host.is_some() { Numeric::vector(Scalar::Float, 4) } else { own.with(scalar) };
-                return Some(Wire { binding: location(semantic.index, None, None), ty });
+                return Some(PortBinding { binding: location(semantic.index, None, None), ty });
             }
-            (Some(semantic), ..) if is_target || stage == Stage::Compute || semantic.name.starts_with("SV_") => {
+            (Some(semantic), ..) if is_target || stage == Stage::Compute || is_system_value(semantic) => {
                 let way = if direction == Direction::In { "input" } else { "output" };
                 format!("this stage has no {way} with the semantic of `{name}`")
             }
@@ -181,7 +233,7 @@ impl Lowerer<'_> {
         known.extend(match stage {
             _ if is_target => Some("SV_Target0 to SV_Target7"),
             Stage::Compute => None,
-            _ => Some("TEXCOORD0 and up"),
+            Stage::Vertex | Stage::Pixel => Some("TEXCOORD0 and up"),
         });
         self.error(
             problem,
@@ -194,19 +246,19 @@ impl Lowerer<'_> {
         None
     }
 
-    fn varying(&self, number: u32, own: Numeric, modifiers: Modifiers, direction: Direction) -> Wire {
+    fn varying(&self, number: u32, own: Numeric, modifiers: Modifiers, direction: Direction) -> PortBinding {
         let ty = if own.scalar == Scalar::Bool { own.with(Scalar::Uint) } else { own };
         if self.stage == Stage::Vertex && direction == Direction::In {
-            return Wire { binding: location(number, None, None), ty };
+            return PortBinding { binding: location(number, None, None), ty };
         }
         if modifiers.has(Modifier::NoInterpolation) || ty.kind() != Kind::Float {
-            return Wire { binding: location(number, Some(Interpolation::Flat), None), ty };
+            return PortBinding { binding: location(number, Some(Interpolation::Flat), None), ty };
         }
         let interpolation =
             if modifiers.has(Modifier::NoPerspective) { Interpolation::Linear } else { Interpolation::Perspective };
         let sampling = [(Modifier::Sample, Sampling::Sample), (Modifier::Centroid, Sampling::Centroid)];
         let sampling =
             sampling.iter().find(|(modifier, _)| modifiers.has(*modifier)).map_or(Sampling::Center, |it| it.1);
-        Wire { binding: location(number, Some(interpolation), Some(sampling)), ty }
+        PortBinding { binding: location(number, Some(interpolation), Some(sampling)), ty }
     }
 }

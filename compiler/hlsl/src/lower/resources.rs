@@ -1,4 +1,4 @@
-//! What is bound from outside: its declarations in WGSL, and its numbers.
+//! Declares the shader's resources in WGSL, and gives them their binding numbers.
 
 use std::ops::{Index, Range};
 
@@ -14,7 +14,7 @@ use super::Lowerer;
 use super::atomics::Memory;
 use super::layout::Packing;
 use super::types::{Members, ir_scalar};
-use crate::syntax::Span;
+use crate::syntax::TokenSpan;
 use crate::tree::{GlobalId, Program, Storage};
 use crate::types::{Access, Class, Kind, Object, Scalar, Texture, Type, Types};
 use crate::{Binding, Bound, LOOP_FLAG, codes, limits};
@@ -26,7 +26,7 @@ pub struct ResourceId(usize);
 pub struct Resource {
     pub name: String,
     pub object: Object,
-    span: Span,
+    span: TokenSpan,
     declared: Option<(Handle<GlobalVariable>, Layout)>,
 }
 
@@ -58,7 +58,7 @@ impl Resources {
         resources
     }
 
-    fn add(&mut self, types: &Types, name: String, ty: Type, span: Span) {
+    fn add(&mut self, types: &Types, name: String, ty: Type, span: TokenSpan) {
         if let Some(object) = types.as_object(ty) {
             return self.list.push(Resource { name, object, span, declared: None });
         }
@@ -71,7 +71,7 @@ impl Resources {
         }
     }
 
-    /// `None` past the limit.
+    /// Returns the resources in a global, or `None` if it was declared past the limit on resources.
     pub fn of(&self, global: GlobalId) -> Option<impl Iterator<Item = ResourceId>> {
         Some(self.of_global.get(&global)?.clone().map(ResourceId))
     }
@@ -110,13 +110,13 @@ impl Lowerer<'_> {
         match self.bound(texture) {
             Some(Bound::Output(format)) if format.is_integer() => Kind::Uint,
             Some(Bound::Output(_) | Bound::Texture { .. }) => Kind::Float,
-            _ if self.needs.compared.contains(&texture) => Kind::Float,
+            _ if self.requirements.compared.contains(&texture) => Kind::Float,
             _ => self.resources[texture].object.element.numeric().map_or(Kind::Float, |element| element.kind()),
         }
     }
 
     pub(super) fn is_buffer_backed(&self, texture: ResourceId) -> bool {
-        matches!(self.bound(texture), Some(Bound::Output(_))) && self.needs.read.contains(&texture)
+        matches!(self.bound(texture), Some(Bound::Output(_))) && self.requirements.read.contains(&texture)
     }
 
     pub(super) fn resource_pointer(&mut self, id: ResourceId) -> Handle<Expression> {
@@ -183,7 +183,7 @@ impl Lowerer<'_> {
         let (kind, multi) = (self.texel_kind(id), texture.access == Access::Multisampled);
         if texture.access != Access::Writable {
             let sampled = ImageClass::Sampled { kind: ir_scalar(kind).kind, multi };
-            let class = if self.needs.compared.contains(&id) { ImageClass::Depth { multi } } else { sampled };
+            let class = if self.requirements.compared.contains(&id) { ImageClass::Depth { multi } } else { sampled };
             return (class, Layout::Texture { filterable: self.is_filterable(id) && kind == Kind::Float });
         }
         let storable = self.declared_format(id).storable();
@@ -200,7 +200,7 @@ impl Lowerer<'_> {
             (_, _, 2) => StorageFormat::Rg32Uint,
             _ => StorageFormat::Rgba32Uint,
         };
-        let access = match (self.needs.read.contains(&id), self.needs.written.contains(&id)) {
+        let access = match (self.requirements.read.contains(&id), self.requirements.written.contains(&id)) {
             (true, true) => StorageAccess::LOAD | StorageAccess::STORE,
             (true, false) => StorageAccess::LOAD,
             (false, _) => StorageAccess::STORE,

@@ -12,10 +12,10 @@ use crate::syntax::ast::BinaryOp;
 use crate::tree::ExprId;
 use crate::types::{Kind, Scalar, Type};
 
-/// Direct3D rounds a position to 1/256 of a texel before it picks texels, so one that is a hair short still counts.
+/// Direct3D rounds a position to 1/256 of a texel before it picks texels. Adding half of that has the same effect.
 const HALF_STEP: f64 = 1.0 / 512.0;
 
-/// One read, but for its offset.
+/// The arguments of one read, except for its offset.
 #[derive(Clone, Copy)]
 struct Read<'v> {
     texture: ResourceId,
@@ -38,12 +38,16 @@ impl Lowerer<'_> {
             self.require_stage(Stage::Pixel, "choose a mip level by itself", help);
         }
         let compares = matches!(sampling, Sampling::Compare | Sampling::CompareLevelZero | Sampling::GatherCompare);
-        self.is_stale |= compares && self.needs.compared.insert(texture);
+        self.must_retry |= compares && self.requirements.compared.insert(texture);
         let values = self.values(&arguments[2..]);
         let (extras, mut offsets) = values[1..].split_at(match sampling {
             Sampling::Auto | Sampling::Gather(_) => 0,
             Sampling::Gradient => 2,
-            _ => 1,
+            Sampling::Bias
+            | Sampling::Level
+            | Sampling::Compare
+            | Sampling::CompareLevelZero
+            | Sampling::GatherCompare => 1,
         });
         let mut at = self.coordinates(self.texture(texture), values[0], 0.5);
         at.layer = at.layer.map(|layer| {
@@ -59,7 +63,9 @@ impl Lowerer<'_> {
             };
             let corners = (0..4).zip(offsets).map(corner).collect();
             self.construct(corners, ty)
-        } else if let Some(&clamp) = clamp.filter(|_| !compares) {
+        } else if let Some(&clamp) = clamp
+            && !compares
+        {
             self.clamped_read(read, offsets[0], clamp)
         } else {
             self.offset_read(read, offsets.first().copied())
@@ -67,7 +73,8 @@ impl Lowerer<'_> {
         Some(self.convert(texel, ty))
     }
 
-    /// WGSL has no clamp, so the texture is read at both levels.
+    /// WGSL cannot clamp the mip level, so the texture is read both freely and at the clamp, and one result is
+    /// selected.
     fn clamped_read(&mut self, read: Read, offset: Value, clamp: Value) -> Value {
         let Read { texture, at, extras, .. } = read;
         let gradients = match read.sampling {
@@ -86,14 +93,20 @@ impl Lowerer<'_> {
 
     /// WGSL takes only small constant offsets. Any other moves the coordinates.
     fn offset_read(&mut self, mut read: Read, offset: Option<Value>) -> Value {
-        let offset = offset.filter(|&offset| !self.is_everywhere(offset, 0.0)).map(|offset| self.in_plane(offset, 0.0));
+        let offset =
+            offset.filter(|&offset| !self.is_filled_with(offset, 0.0)).map(|offset| self.in_plane(offset, 0.0));
         let is_filterable = self.is_filterable(read.texture);
         let small =
             offset.and_then(|offset| self.numbers(offset)).filter(|it| it.iter().all(|n| (-8.0..8.0).contains(n)));
-        let constant = offset.zip(small.filter(|_| is_filterable)).map(|(offset, numbers)| {
-            self.constant(&numbers.into_iter().map(Number::Real).collect::<Vec<_>>(), offset.ty)
-        });
-        if let Some(offset) = offset.filter(|_| constant.is_none()) {
+        let constant = match (offset, small) {
+            (Some(offset), Some(numbers)) if is_filterable => {
+                Some(self.constant(&numbers.into_iter().map(Number::Real).collect::<Vec<_>>(), offset.ty))
+            }
+            _ => None,
+        };
+        if let Some(offset) = offset
+            && constant.is_none()
+        {
             let level = (read.sampling == Sampling::Level).then(|| self.existing_level(read.texture, read.extras[0]));
             let level = level.map(|level| self.cast(level, Kind::Uint));
             let size = self.size(read.texture, level);
@@ -106,7 +119,7 @@ impl Lowerer<'_> {
 
     fn device_read(&mut self, read: Read, offset: Option<Value>) -> Value {
         let Read { texture, sampling, at, extras, .. } = read;
-        let is_depth = self.needs.compared.contains(&texture);
+        let is_depth = self.requirements.compared.contains(&texture);
         let level = match sampling {
             Sampling::Bias if !is_depth => SampleLevel::Bias(self.at_run_time(extras[0]).handle),
             Sampling::Auto | Sampling::Bias | Sampling::Compare => SampleLevel::Auto,
@@ -126,7 +139,8 @@ impl Lowerer<'_> {
             Sampling::Gather(_) | Sampling::GatherCompare => {
                 (Some(SwizzleComponent::X), sampling == Sampling::GatherCompare)
             }
-            _ => (None, matches!(sampling, Sampling::Compare | Sampling::CompareLevelZero)),
+            Sampling::Compare | Sampling::CompareLevelZero => (None, true),
+            Sampling::Auto | Sampling::Bias | Sampling::Level | Sampling::Gradient => (None, false),
         };
         let sample = Expression::ImageSample {
             image: self.resource_pointer(texture),
@@ -148,7 +162,7 @@ impl Lowerer<'_> {
 
     /// A host's unfilterable textures are 2D and have one level.
     fn filter_by_loads(&mut self, Read { texture, sampler, sampling, at, .. }: Read) -> Value {
-        if self.needs.compared.contains(&texture) {
+        if self.requirements.compared.contains(&texture) {
             self.error("this texture cannot be sampled with a comparison", "load it, and compare the value yourself");
         }
         let (linear, wrap) = self.sampler_state(sampler);
@@ -207,7 +221,7 @@ impl Lowerer<'_> {
         self.named(name, inside)
     }
 
-    /// In the order of `Gather`.
+    /// Loads the four texels around a point, in the order that `Gather` returns them.
     fn quad(&mut self, texture: ResourceId, low: Value, high: Value) -> [Value; 4] {
         let corners = [
             ("lower_left", low, high),

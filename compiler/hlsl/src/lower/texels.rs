@@ -3,7 +3,7 @@
 use naga::{Expression, Handle, ImageQuery, MathFunction as Math, RelationalFunction, Statement};
 use passlab_model::frame::Format;
 
-use super::builder::Frame;
+use super::builder::FunctionState;
 use super::places::Index;
 use super::resources::ResourceId;
 use super::{Lowerer, Value};
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Calls a helper, which `build` writes the first time, from the arguments as it sees them.
+    /// Calls a helper function. On first use, `build` writes its body from its parameters.
     pub(super) fn call_helper(
         &mut self,
         (helper, purpose): (Helper, &str),
@@ -46,23 +46,23 @@ impl Lowerer<'_> {
         build: &dyn Fn(&mut Self, &[Value]) -> Option<Value>,
     ) -> Value {
         let function = self.helpers.get(&helper).copied().unwrap_or_else(|| {
-            let outer: Frame = std::mem::take(&mut self.frame);
+            let outer: FunctionState = std::mem::take(&mut self.current);
             let parameters: Vec<Value> =
                 arguments.iter().map(|&(name, value)| self.value_argument(name, value.ty)).collect();
             if let Some(value) = build(self, &parameters) {
-                self.frame.function.result = Some(naga::FunctionResult { ty: self.ir_type(result), binding: None });
+                self.current.function.result = Some(naga::FunctionResult { ty: self.ir_type(result), binding: None });
                 self.push(Statement::Return { value: Some(value.handle) });
             }
             let (Helper::Load { texture, .. } | Helper::Store(texture) | Helper::Filter { texture, .. }) = helper;
             let name = format!("{}_{purpose}", self.resources[texture].name.replace(['.', '[', ']'], "_"));
-            let function = self.close_frame(outer, name).function;
+            let function = self.finish_function(outer, name).function;
             self.module.functions.append(function, naga::Span::UNDEFINED)
         });
         self.helpers.insert(helper, function);
         self.call_ir(function, arguments.iter().map(|(_, value)| value.handle).collect(), result)
     }
 
-    /// A 1D texture is a 2D one of a single row, at which `row` points.
+    /// A 1D texture is stored as a 2D one with a single row, so a 1D coordinate gets `row` as its second component.
     pub(super) fn in_plane(&mut self, value: Value, row: f64) -> Value {
         let scalar = value.numeric().scalar;
         if value.numeric().count() > 1 {
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
         self.emit(Expression::ImageQuery { image, query }, Type::UINT)
     }
 
-    /// Of one layer: two numbers, or three for a volume.
+    /// Returns the size of one layer: two numbers, or three for a volume.
     pub(super) fn size(&mut self, id: ResourceId, level: Option<Value>) -> Value {
         let is_volume = self.texture(id).dimension == naga::ImageDimension::D3;
         let size = if self.is_buffer_backed(id) {
@@ -129,7 +129,7 @@ impl Lowerer<'_> {
         self.pointer_to(texels, Index::Computed(index))
     }
 
-    /// Four components, without a check. `level` is the sample of a multisampled texture.
+    /// Loads four components with no bounds check. For a multisampled texture, `level` is the index of the sample.
     pub(super) fn fetch(&mut self, id: ResourceId, at: Coordinates, level: Option<Value>) -> Value {
         let access = self.texture(id).access;
         let level = (access != Access::Writable).then(|| level.unwrap_or_else(|| self.zero(Type::INT)).handle);
@@ -140,22 +140,22 @@ impl Lowerer<'_> {
 
     /// Evaluates a load or a sample as four components. A depth texture gives only one.
     pub(super) fn texel_value(&mut self, id: ResourceId, expression: Expression) -> Value {
-        let size = if self.needs.compared.contains(&id) { 1 } else { 4 };
+        let size = if self.requirements.compared.contains(&id) { 1 } else { 4 };
         let texel = self.emit(expression, Type::vector(self.texel_kind(id).into(), size));
         self.widened(texel)
     }
 
     pub(super) fn load_texel(&mut self, id: ResourceId, position: Value, level: Option<Value>, ty: Type) -> Value {
         let texture = self.texture(id);
-        self.is_stale |= texture.access == Access::Writable && self.needs.read.insert(id);
-        let level = level.filter(|&level| !self.is_everywhere(level, 0.0));
+        self.must_retry |= texture.access == Access::Writable && self.requirements.read.insert(id);
+        let level = level.filter(|&level| !self.is_filled_with(level, 0.0));
         let mut arguments = vec![("position", self.cast(position, Kind::Int))];
         arguments.extend(level.map(|level| ("level", level)));
         let (helper, texel) =
             (Helper::Load { texture: id, has_level: level.is_some() }, Type::vector(self.texel_kind(id).into(), 4));
         let loaded = self.call_helper((helper, "load"), &arguments, texel, &|this, parameters| {
             let (at, level) = (this.coordinates(texture, parameters[0], 0.0), parameters.get(1).copied());
-            let size = this.size(id, level.filter(|_| texture.access == Access::Sampled));
+            let size = this.size(id, if texture.access == Access::Sampled { level } else { None });
             let inside = this.is_inside(id, at, size, level);
             let found = if this.is_buffer_backed(id) {
                 let pointer = this.texel_pointer(id, at.within, size);
@@ -189,7 +189,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn store_texel(&mut self, id: ResourceId, position: Value, value: Value) {
-        self.needs.written.insert(id);
+        self.requirements.written.insert(id);
         let value = self.watch_in_place_of(id).unwrap_or(value);
         let value = self.cast(value, self.texel_kind(id));
         let arguments = [("position", self.cast(position, Kind::Int)), ("texel", self.widened(value))];
@@ -201,7 +201,8 @@ impl Lowerer<'_> {
         });
     }
 
-    /// The channels that the declared format lacks are forced, where a wider one or a buffer stands in for it.
+    /// Stores a texel. If a wider format or a buffer backs the texture, the channels that its declared format lacks are
+    /// set to (0, 0, 1).
     fn put(&mut self, id: ResourceId, at: Coordinates, size: Value, mut texel: Value) {
         let (format, is_buffer) = (self.declared_format(id), self.is_buffer_backed(id));
         if is_buffer || format.storable() != format {
@@ -245,17 +246,25 @@ impl Lowerer<'_> {
                 let size = self.size(id, level);
                 let mut answers = self.parts(size);
                 answers.truncate((texture.sizes() - u8::from(texture.arrayed)).into());
-                answers.extend(texture.arrayed.then(|| self.query(id, ImageQuery::NumLayers)));
-                answers.extend(has_level.then(|| self.query(id, ImageQuery::NumLevels)));
-                answers
-                    .extend((texture.access == Access::Multisampled).then(|| self.query(id, ImageQuery::NumSamples)));
+                if texture.arrayed {
+                    answers.push(self.query(id, ImageQuery::NumLayers));
+                }
+                if has_level {
+                    answers.push(self.query(id, ImageQuery::NumLevels));
+                }
+                if texture.access == Access::Multisampled {
+                    answers.push(self.query(id, ImageQuery::NumSamples));
+                }
                 answers
             }
             Class::Bytes { .. } => {
                 let words = self.buffer_length(id);
                 vec![self.with_number(BinaryOp::Multiply, words, 4.0)]
             }
-            _ => vec![self.buffer_length(id), self.uint(self.program.types.census(object.element).numbers * 4)],
+            Class::Structured { .. } => {
+                vec![self.buffer_length(id), self.uint(self.program.types.census(object.element).numbers * 4)]
+            }
+            Class::Sampler { .. } | Class::Constants => unreachable!("the checker knows that it has no such method"),
         };
         targets.iter().zip(answers).for_each(|(&target, answer)| _ = self.assign(target, answer));
         Some(())

@@ -5,6 +5,7 @@ use naga::{Expression, Handle};
 use super::places::Place;
 use super::resources::ResourceId;
 use super::{Lowerer, Value};
+use crate::WatchedValue;
 use crate::tree::{ExprId, ExprKind, LocalId};
 use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
@@ -18,13 +19,27 @@ impl Lowerer<'_> {
     }
 
     /// A scalar is grey, and a matrix shows its first row.
-    fn keep(&mut self, value: Value) {
+    fn store_watched(&mut self, value: Value) {
         let line = if value.numeric().is_grid() { self.part(value, 0) } else { value };
         let line = self.cast(line, Kind::Float);
-        let color = self.spread(line, 3);
+        let color = self.splat(line, 3);
         let (shown, pointer) = (self.widened(color), self.watch_pointer());
         self.write(pointer, shown);
         self.globals.is_watch_reached = true;
+    }
+
+    /// Returns `None` if there is no watch, or if the entry does not reach it.
+    pub(super) fn describe_watch(&self) -> Option<WatchedValue> {
+        if !self.globals.is_watch_reached {
+            return None;
+        }
+        let watched = self.watched?;
+        let numeric = watched.ty.numeric()?;
+        Some(WatchedValue {
+            location: watched.location.clone(),
+            ty: self.program.types.name(watched.ty),
+            channels: if numeric.is_grid() { numeric.extent().1 } else { numeric.count() },
+        })
     }
 
     fn is_watched(&self, id: ExprId) -> bool {
@@ -33,28 +48,28 @@ impl Lowerer<'_> {
 
     pub(super) fn watch_value(&mut self, id: ExprId, value: Value) {
         if self.is_watched(id) {
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 
     pub(super) fn watch_place(&mut self, id: ExprId, place: &Place) {
         if self.is_watched(id) {
             let value = self.load(place);
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 
-    /// After a variable has been given its first value.
+    /// Call this after a variable has been given its first value.
     pub(super) fn watch_local(&mut self, id: LocalId) {
         let local = &self.program.locals[id];
         if self.watched.is_some_and(|watched| watched.variable == Some(local.span)) && local.ty.numeric().is_some() {
             let place = self.local(id);
             let value = self.load(&place);
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 
-    /// After a store to `target`, which may be a part of the watched variable.
+    /// Call this after a store to `target`, which may be a part of the watched variable.
     pub(super) fn watch_root(&mut self, target: ExprId) {
         let Some(watched) = self.watched else { return };
         let root = self.program.root(target);
@@ -67,15 +82,15 @@ impl Lowerer<'_> {
             && self.program.exprs[root].ty.numeric().is_some()
         {
             let value = self.value(root);
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 
-    /// Before the entry runs, if a constant or a global is watched.
+    /// If a constant or a global is watched, stores its value before the entry runs.
     pub(super) fn watch_initial(&mut self) {
         if let Some(initial) = self.watched.and_then(|watched| watched.initial) {
             let value = self.value(initial);
-            self.keep(value);
+            self.store_watched(value);
         }
     }
 

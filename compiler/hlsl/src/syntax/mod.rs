@@ -25,7 +25,7 @@ pub use parser::KEYWORDS;
 pub use preprocess::DIRECTIVES;
 pub use scan::{Lexeme, LexemeKind, lexemes};
 pub use sections::{FunctionName, IncludeLine, NameHash, Section, Sections};
-pub use source_map::{MacroDefinition, SourceMap, Span};
+pub use source_map::{MacroDefinition, SourceMap, TokenSpan};
 
 use crate::limits;
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::module::Module;
+use super::module::{Module, is_in_node_library};
 use crate::material::custom::HlslParameter;
 use crate::material::fields::Field;
 use crate::material::graph::{Addressing, Mip, Node, NodeId, Op, Texture, input};
@@ -12,7 +12,7 @@ use crate::material::nodes::float_type;
 use crate::material::roots::in_pixel_stage;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Site {
+pub(super) enum EmitStage {
     Pixel,
     Vertex,
     /// The vertex as it was last frame.
@@ -22,17 +22,21 @@ pub(super) enum Site {
 /// The statements of one function.
 pub(super) struct Body<'b, 'm> {
     module: &'b mut Module<'m>,
-    site: Site,
+    stage: EmitStage,
     pub text: String,
-    /// How each node is spelt as an operand. Names count up in the order of use, so equal graphs give equal text.
+    /// The HLSL for each node as an operand. Names are numbered in the order of use, so equal graphs give equal text.
     operands: FxHashMap<NodeId, String>,
     variables: usize,
     /// The `Interpolate` nodes that a pixel stage reads, in the order of their packing.
     pub interpolated: Vec<NodeId>,
+    /// Whether the statements read `PL_ViewportUV`, which the caller must then declare.
+    pub reads_viewport_uv: bool,
+    /// The same for `PL_Front`.
+    pub reads_facing: bool,
 }
 
 /// The varying that carries the interpolated number with this index.
-pub(super) fn carrier(index: usize) -> String {
+pub(super) fn interpolator(index: usize) -> String {
     format!("Carried{}.{}", index / 4, &"xyzw"[index % 4..][..1])
 }
 
@@ -46,14 +50,16 @@ fn construct(width: usize, parts: &[String]) -> String {
 }
 
 impl<'b, 'm> Body<'b, 'm> {
-    pub fn new(module: &'b mut Module<'m>, site: Site) -> Self {
+    pub fn new(module: &'b mut Module<'m>, stage: EmitStage) -> Self {
         Self {
             module,
-            site,
+            stage,
             text: String::new(),
             operands: FxHashMap::default(),
             variables: 0,
             interpolated: Vec::new(),
+            reads_viewport_uv: false,
+            reads_facing: false,
         }
     }
 
@@ -65,10 +71,10 @@ impl<'b, 'm> Body<'b, 'm> {
         self.value(self.module.material.roots[field])
     }
 
-    /// Writes what a node needs and has not been written, and gives its spelling.
+    /// Writes the statements that a node still needs, and returns the HLSL for its value.
     pub fn value(&mut self, root: NodeId) -> String {
         let nodes = &self.module.material.nodes;
-        let is_pixel = self.site == Site::Pixel;
+        let is_pixel = self.stage == EmitStage::Pixel;
         for id in nodes.reached([root], |node| !is_pixel || in_pixel_stage(node)) {
             if !self.operands.contains_key(&id) {
                 let operand = self.operand(id, &nodes[id]);
@@ -100,13 +106,14 @@ impl<'b, 'm> Body<'b, 'm> {
             Op::Parameter(global) => return format!("{}.{}", self.module.parameter(*global), &"xyzw"[..node.width]),
             Op::Input(read) if **read == input::PIXEL_NORMAL => return self.field(Field::Normal),
             Op::Input(read) => {
-                let vertex = read.vertex.filter(|_| self.site != Site::Pixel);
-                return read
-                    .previous
-                    .filter(|_| self.site == Site::PreviousVertex)
-                    .or(vertex)
-                    .unwrap_or(read.hlsl)
-                    .to_owned();
+                self.reads_viewport_uv |= **read == input::VIEWPORT_UV;
+                self.reads_facing |= **read == input::FACING;
+                let spelling = match self.stage {
+                    EmitStage::Pixel => None,
+                    EmitStage::Vertex => read.vertex,
+                    EmitStage::PreviousVertex => read.previous.or(read.vertex),
+                };
+                return spelling.unwrap_or(read.hlsl).to_owned();
             }
             Op::Swizzle(_) if self.module.material.nodes[node.arguments[0]].width == 1 => {
                 return format!("(({ty}){})", arguments[0]);
@@ -116,12 +123,12 @@ impl<'b, 'm> Body<'b, 'm> {
                     mask[..node.width].iter().map(|component| ['x', 'y', 'z', 'w'][usize::from(*component)]).collect();
                 return format!("{}.{letters}", arguments[0]);
             }
-            Op::Interpolate if self.site != Site::Pixel => return arguments[0].clone(),
+            Op::Interpolate if self.stage != EmitStage::Pixel => return arguments[0].clone(),
             Op::Call { function, textures } => return self.call(*function, textures, arguments),
             Op::Interpolate => self.interpolate(id, node.width),
             Op::Join => construct(node.width, &arguments),
             Op::Math(math) => {
-                self.module.needs_node_library |= math.hlsl.contains("PL_");
+                self.module.needs_node_library |= is_in_node_library(math);
                 (0..)
                     .zip(&arguments)
                     .fold(math.hlsl.to_owned(), |text, (pin, argument)| text.replace(&format!("${pin}"), argument))
@@ -143,11 +150,14 @@ impl<'b, 'm> Body<'b, 'm> {
     fn interpolate(&mut self, id: NodeId, width: usize) -> String {
         let first: usize = self.interpolated.iter().map(|id| self.module.material.nodes[*id].width).sum();
         self.interpolated.push(id);
-        construct(width, &(first..first + width).map(|index| format!("PL_In.{}", carrier(index))).collect::<Vec<_>>())
+        construct(
+            width,
+            &(first..first + width).map(|index| format!("PL_In.{}", interpolator(index))).collect::<Vec<_>>(),
+        )
     }
 
     fn texture(&mut self, texture: &Texture) -> (String, bool) {
-        self.module.texture(texture, self.site == Site::PreviousVertex)
+        self.module.texture(texture, self.stage == EmitStage::PreviousVertex)
     }
 
     fn sample(
@@ -162,15 +172,18 @@ impl<'b, 'm> Body<'b, 'm> {
         let wraps = addressing == Addressing::Wrap || (addressing == Addressing::OfTexture && own_wraps);
         let sampler = format!("PL_{}{}", if linear { "Linear" } else { "Point" }, if wraps { "Wrap" } else { "Clamp" });
         let uv = &arguments[0];
-        match (mip, self.site) {
-            (Mip::Computed, Site::Pixel) => format!("{name}.Sample({sampler}, {uv})"),
-            (Mip::Bias, Site::Pixel) => format!("{name}.SampleBias({sampler}, {uv}, {})", arguments[1]),
+        match (mip, self.stage) {
+            (Mip::Computed, EmitStage::Pixel) => format!("{name}.Sample({sampler}, {uv})"),
+            (Mip::Bias, EmitStage::Pixel) => format!("{name}.SampleBias({sampler}, {uv}, {})", arguments[1]),
             (Mip::Level, _) => format!("{name}.SampleLevel({sampler}, {uv}, {})", arguments[1]),
-            _ => format!("{name}.SampleLevel({sampler}, {uv}, 0.0)"),
+            (Mip::First, _) | (Mip::Computed | Mip::Bias, EmitStage::Vertex | EmitStage::PreviousVertex) => {
+                format!("{name}.SampleLevel({sampler}, {uv}, 0.0)")
+            }
         }
     }
 
-    /// Gives the name of the result. Each `out` parameter is in that name with `_` and its index after it.
+    /// Writes a call, and returns the name of its result. An `out` parameter's variable has that name, then `_` and its
+    /// index.
     fn call(&mut self, index: usize, textures: &[Texture], numbers: Vec<String>) -> String {
         self.module.use_function(index);
         let function = &self.module.material.functions[&index];

@@ -10,6 +10,7 @@ use passlab_model::shader::{Source, Stage};
 
 use crate::material::Material;
 use crate::material::graph::Texture;
+use crate::material::graph::math::{self, Math};
 use crate::shader::{Request, Slot};
 
 pub(super) const ENTRY: &str = "PL_Main";
@@ -17,16 +18,23 @@ pub(super) const ENTRY: &str = "PL_Main";
 static NODE_LIBRARY: LazyLock<Chunk> =
     LazyLock::new(|| Chunk::library("/Passlab/Nodes.ush", include_str!("nodes.ush")));
 
+/// Whether the operation's HLSL calls a function of `nodes.ush`.
+pub(super) fn is_in_node_library(operation: &Math) -> bool {
+    use math::{BLACK_BODY, CELL_NOISE, GRADIENT_NOISE, MOTION, VALUE_NOISE, VORONOI_NOISE};
+    let library = [&MOTION, &BLACK_BODY, &CELL_NOISE, &VALUE_NOISE, &GRADIENT_NOISE, &VORONOI_NOISE];
+    library.into_iter().any(|listed| std::ptr::eq(listed, operation))
+}
+
 /// What the renderer binds for a texture.
 #[derive(Clone, PartialEq)]
-pub(super) struct Bound {
+pub(super) struct TextureBinding {
     pub source: Source,
     pub format: Option<Format>,
-    /// What its own sampler does.
+    /// Whether the texture's own sampler wraps.
     pub wraps: bool,
 }
 
-impl From<Source> for Bound {
+impl From<Source> for TextureBinding {
     fn from(source: Source) -> Self {
         Self { wraps: matches!(source, Source::MaterialTexture { .. }), source, format: None }
     }
@@ -34,7 +42,7 @@ impl From<Source> for Bound {
 
 pub(super) struct Module<'m> {
     pub material: &'m Material,
-    bindings: &'m [(Texture, Bound)],
+    bindings: &'m [(Texture, TextureBinding)],
     slots: Vec<Slot>,
     declarations: String,
     functions: BTreeSet<usize>,
@@ -42,7 +50,7 @@ pub(super) struct Module<'m> {
 }
 
 impl<'m> Module<'m> {
-    pub fn new(material: &'m Material, bindings: &'m [(Texture, Bound)]) -> Self {
+    pub fn new(material: &'m Material, bindings: &'m [(Texture, TextureBinding)]) -> Self {
         Self {
             material,
             bindings,
@@ -72,8 +80,8 @@ impl<'m> Module<'m> {
     /// A texture's name, and whether its own sampler wraps. `previous` asks for last frame's export.
     pub fn texture(&mut self, texture: &Texture, previous: bool) -> (String, bool) {
         let given = self.bindings.iter().find(|(key, _)| key == texture).map(|(_, bound)| bound.clone());
-        let Bound { mut source, format, wraps } = given.unwrap_or_else(|| {
-            Bound::from(match *texture {
+        let TextureBinding { mut source, format, wraps } = given.unwrap_or_else(|| {
+            TextureBinding::from(match *texture {
                 Texture::Parameter { index, srgb } => {
                     Source::MaterialTexture { parameter: self.block_index(index) as u32, srgb }
                 }
@@ -108,7 +116,9 @@ impl<'m> Module<'m> {
         let functions = || self.functions.iter().map(|index| &self.material.functions[index]);
         let blame = self.material.location.clone();
         let mut chunks = vec![library.clone()];
-        chunks.extend(self.needs_node_library.then(|| NODE_LIBRARY.clone()));
+        if self.needs_node_library {
+            chunks.push(NODE_LIBRARY.clone());
+        }
         functions().for_each(|function| self.declarations += &function.prototypes);
         chunks.push(Chunk::generated(self.declarations + code, blame.clone()));
         // The user's code comes last, so that its macros cannot reach ours.

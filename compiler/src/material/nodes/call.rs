@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use passlab_model::diagnostic::Rule;
 
 use super::texture::Image;
-use super::{Kind, Node, Open, Outputs};
+use super::{Choice, Kind, Node, Open, Outputs};
 use crate::material::codes;
 use crate::material::graph::input::Input;
 use crate::material::graph::{Graph, Term};
@@ -25,7 +25,7 @@ pub(crate) struct Call<'g> {
     /// One for each argument of the node.
     pub given: Vec<Option<Given<'g>>>,
     pub post_process: bool,
-    /// What the node has to say about the call.
+    /// The diagnostics that the node reports for this call.
     pub remarks: RefCell<Vec<(Rule, String)>>,
 }
 
@@ -56,7 +56,7 @@ impl<'g> Call<'g> {
         self.argument(name).1.is_some()
     }
 
-    /// A pin, unless it is open.
+    /// Returns a pin's value, or `None` if nothing is connected to it.
     pub fn connected(&self, name: &str) -> Option<Term<'g>> {
         match self.argument(name).1 {
             Some(Given::Term(term)) => Some(*term),
@@ -67,7 +67,7 @@ impl<'g> Call<'g> {
     /// A pin or a numeric property, or its default.
     pub(super) fn get(&self, name: &str) -> Term<'g> {
         self.connected(name).unwrap_or_else(|| match self.argument(name).0 {
-            Kind::Pin(_, Open::Twin(twin)) => self.get(twin),
+            Kind::Pin(_, Open::Property(property)) => self.get(property),
             Kind::Pin(super::Width::UpTo(width), _) => self.graph.scalar(0.0).widen(width),
             Kind::Number(default) => self.graph.scalar(default),
             Kind::Vector(default) => self.graph.vector(default),
@@ -90,6 +90,12 @@ impl<'g> Call<'g> {
             (Kind::Word(_, default), _) => default,
             _ => "",
         }
+    }
+
+    pub(super) fn choice<T: Choice>(&self, name: &str) -> T {
+        let word = self.word(name);
+        let index = T::WORDS.iter().position(|known| *known == word);
+        T::ALL[index.expect("a node reads a choice as the type that its row declares")]
     }
 
     pub(super) fn text(&self, name: &str) -> &str {

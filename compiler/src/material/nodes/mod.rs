@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod call;
+mod choice;
 mod geometry;
 mod pattern;
 mod screen;
@@ -10,6 +11,7 @@ pub(crate) mod texture;
 
 pub(crate) use call::{Call, Given};
 
+use self::choice::{Choice, choices};
 use super::graph::Term;
 use super::graph::math::Math;
 
@@ -109,7 +111,7 @@ impl Node {
         }
     }
 
-    /// What it gives, for people.
+    /// Describes its outputs, for hovers and the manual.
     pub fn result(&self) -> String {
         match self.outputs {
             Outputs::Math(math) => float_type(math.result_width(0)).to_owned(),
@@ -145,7 +147,7 @@ pub(crate) enum Kind {
     Number(f64),
     Vector(&'static [f64]),
     Flag(bool),
-    /// The words, and the one that holds if none is given.
+    /// The allowed words, and the default.
     Word(&'static [&'static str], &'static str),
     Text,
 }
@@ -158,15 +160,15 @@ pub(crate) enum Width {
     Any,
 }
 
-/// What a pin that is left open reads.
+/// The value of a pin that nothing is connected to.
 #[derive(Clone, Copy)]
 pub(crate) enum Open {
     /// Zero, with a warning.
     Required,
     /// What the node's description says.
     Optional,
-    /// This property.
-    Twin(&'static str),
+    /// The value of the property with this name.
+    Property(&'static str),
 }
 
 impl Argument {
@@ -176,7 +178,7 @@ impl Argument {
 
     /// A flag `bFoo` also answers to `Foo`.
     pub fn aliases(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let plain = self.name().strip_prefix('b').filter(|_| matches!(self.kind, Kind::Flag(_)));
+        let plain = if matches!(self.kind, Kind::Flag(_)) { self.name().strip_prefix('b') } else { None };
         self.names.split(' ').skip(1).chain(plain)
     }
 
@@ -188,7 +190,7 @@ impl Argument {
         matches!(self.kind, Kind::Pin(..) | Kind::Texture)
     }
 
-    /// As a parameter of a signature: a pin with its type, a property with its default.
+    /// Formats it as a parameter of a signature: a pin with its type, or a property with its default.
     pub fn declaration(&self) -> String {
         let name = self.name();
         match self.kind {
@@ -219,8 +221,8 @@ const fn optional(names: &'static str, width: usize) -> Argument {
     Argument { names, kind: Kind::Pin(width_of(width), Open::Optional) }
 }
 
-const fn twinned(names: &'static str, width: usize, twin: &'static str) -> Argument {
-    Argument { names, kind: Kind::Pin(width_of(width), Open::Twin(twin)) }
+const fn pin_with_default(names: &'static str, width: usize, property: &'static str) -> Argument {
+    Argument { names, kind: Kind::Pin(width_of(width), Open::Property(property)) }
 }
 
 const fn any_width(names: &'static str, open: Open) -> Argument {
@@ -242,6 +244,10 @@ const fn flag(names: &'static str, default: bool) -> Argument {
 /// The first word is the default.
 const fn word(names: &'static str, words: &'static [&'static str]) -> Argument {
     Argument { names, kind: Kind::Word(words, words[0]) }
+}
+
+const fn choice<T: Choice>(names: &'static str) -> Argument {
+    word(names, T::WORDS)
 }
 
 const fn text(names: &'static str) -> Argument {

@@ -1,4 +1,4 @@
-//! Drawing a frame as the viewer asks for it, putting it on the canvas, and telling the page of it.
+//! Draws a frame with the viewer's settings, presents it on the canvas, and publishes its state to the page.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use passlab_renderer::plan::Plan;
 use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback};
 
 use super::Engine;
-use super::drawn::{self, Drawn};
+use super::drawn::{self, DrawnFrame};
 use crate::viewer::{Comparison, Status, Tab, Viewer};
 
 impl Engine {
-    /// Takes over all that the viewer asks of a frame. The pace and the pixel ratio change without a request, so a
-    /// playing view also calls it now and then.
+    /// Copies the viewer's settings for the next frame. The automatic resolution and the pixel ratio change without a
+    /// request, so a playing view also calls this at intervals.
     pub(super) fn follow_viewer(&mut self, project: Arc<CompiledProject>) {
         let viewer = self.viewer;
         if !Arc::ptr_eq(&project, self.renderer.project()) {
@@ -34,7 +34,7 @@ impl Engine {
         self.settings = settings(viewer, self.inspected.as_ref());
     }
 
-    /// In the screen's own pixels, as far as the device allows.
+    /// Returns the canvas's size in device pixels, reduced if it exceeds the device's limit.
     fn measure_canvas(&self) -> Vec2 {
         let size = self.viewer.size.get() * (window().device_pixel_ratio() as f32).min(2.0);
         let limit = self.renderer.gpu().device.limits().max_texture_dimension_2d as f32;
@@ -49,15 +49,15 @@ impl Engine {
         let faults = self.viewer.seen.faults;
         self.drawn =
             self.draw(measure).inspect_err(|error| self.reporter.publish(faults, vec![error.to_string()])).ok();
-        // A frame that the device refuses takes its way to the canvas with it.
+        // If the device refuses the frame, it also drops the copy to the canvas, so that is submitted again.
         if !faults.read().is_empty() {
             self.present();
         }
         self.drawn.as_mut()?.frame.feedback.take()
     }
 
-    /// The frame and its way to the canvas are one submission.
-    fn draw(&mut self, measure: bool) -> Result<Drawn, DrawError> {
+    /// Draws the frame and copies it to the canvas in one submission.
+    fn draw(&mut self, measure: bool) -> Result<DrawnFrame, DrawError> {
         let Self { viewer, renderer, inspector, screen, timeline, full_size, settings, inspected, .. } = self;
         (settings.pipelines_off, settings.measure) = (true, false);
         let without = timeline.without.as_mut().map(|view| renderer.draw(view, settings)).transpose()?;
@@ -65,7 +65,7 @@ impl Engine {
         let watched_channels = drawn::watched_channels(renderer.project());
         let (drawn, target) = renderer.draw_and(&mut timeline.view, settings, |frame, encoder| {
             let (captures, inspected) = (settings.captures.clone(), inspected.clone());
-            let drawn = Drawn { frame, without, captures, inspected, watched_channels };
+            let drawn = DrawnFrame { frame, without, captures, inspected, watched_channels };
             let size = drawn.canvas_size(*full_size);
             let paint = |target: &wgpu::Texture| inspector.present_in(encoder, target, &drawn.layers(*viewer, size));
             let target = screen.paint(size, paint);
@@ -82,13 +82,13 @@ impl Engine {
         self.screen.show(target);
     }
 
-    pub(super) fn announce(&self) {
+    pub(super) fn publish_state(&self) {
         let seen = self.viewer.seen;
         self.reporter.publish(seen.status, Status::Running);
         self.reporter.publish(seen.frame, Some(self.timeline.view.frame()));
         self.reporter.publish(seen.time, self.timeline.view.time());
         self.reporter.publish(seen.scale, self.scale());
-        self.reporter.publish(seen.shown, self.drawn.as_ref().and_then(Drawn::shown));
+        self.reporter.publish(seen.shown, self.drawn.as_ref().and_then(DrawnFrame::shown));
         let is_shown = |plan: &Arc<Plan>| Arc::ptr_eq(plan, &seen.plan.read()) || *plan == *seen.plan.read();
         if let Some(drawn) = self.drawn.as_ref().filter(|drawn| !is_shown(&drawn.frame.plan)) {
             self.reporter.replace(seen.plan, drawn.frame.plan.clone());

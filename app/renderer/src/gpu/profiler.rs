@@ -16,8 +16,8 @@ const PASS_BYTES: usize = 16;
 const FLAG_STRIDE: usize = 256;
 
 #[derive(Default)]
-pub(crate) struct Meter {
-    /// The step that is being recorded. What lies between steps is not timed.
+pub(crate) struct Profiler {
+    /// The step that is being recorded. Work between steps is not timed.
     pub step: Option<usize>,
     measuring: bool,
     /// The queries, and the buffer that they resolve into.
@@ -27,11 +27,11 @@ pub(crate) struct Meter {
     flags: Option<Rc<Buffer>>,
     /// The steps that bound their loop flag.
     flagged: Vec<usize>,
-    /// One is free while no future holds it.
+    /// Buffers for reading results back. One is free if no future holds it.
     staging: Vec<Rc<Buffer>>,
 }
 
-impl Meter {
+impl Profiler {
     pub fn begin(&mut self, device: &Device, encoder: &mut wgpu::CommandEncoder, steps: usize, measuring: bool) {
         (self.step, self.measuring) = (None, measuring);
         self.timed.clear();
@@ -54,7 +54,10 @@ impl Meter {
     /// The queries for the next pass, and the index of the first of its two.
     pub fn next_pass(&mut self) -> Option<(&wgpu::QuerySet, u32)> {
         let pass = self.timed.len() as u32;
-        let (queries, _) = self.timestamps.as_ref().filter(|_| self.measuring && pass < MAX_TIMED_PASSES)?;
+        if !self.measuring || pass >= MAX_TIMED_PASSES {
+            return None;
+        }
+        let (queries, _) = self.timestamps.as_ref()?;
         self.timed.push(self.step?);
         Some((queries, 2 * pass))
     }
@@ -69,13 +72,18 @@ impl Meter {
     }
 
     pub fn end(&mut self, device: &Device, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) -> Option<Feedback> {
-        let flags = self.flags.clone().filter(|_| self.measuring)?;
+        if !self.measuring {
+            return None;
+        }
+        let flags = self.flags.clone()?;
         let time_bytes = self.timed.len() * PASS_BYTES;
         let bytes = time_bytes + self.flagged.len() * size_of::<u32>();
         let staging = self.free_staging(device, bytes);
-        // If the device refuses the frame, what an earlier one left here must not pass for its results.
+        // The buffer is zeroed, so that a frame which the device refuses does not report an earlier frame's results.
         device.write(&staging, 0, &vec![0u8; bytes]);
-        if let Some((queries, resolved)) = self.timestamps.as_ref().filter(|_| time_bytes > 0) {
+        if let Some((queries, resolved)) = &self.timestamps
+            && time_bytes > 0
+        {
             encoder.resolve_query_set(queries, 0..2 * self.timed.len() as u32, &resolved.raw, 0);
             encoder.copy_buffer_to_buffer(&resolved.raw, 0, &staging.raw, 0, time_bytes as u64);
         }
@@ -109,7 +117,7 @@ impl Meter {
     }
 }
 
-/// `steps` has the number of passes of each. `period` is in nanoseconds a tick.
+/// Each of `steps` comes with its number of passes. `period` is the length of a tick in nanoseconds.
 fn milliseconds(steps: Vec<(StepId, usize)>, timestamps: &[u8], period: f32) -> Vec<(StepId, f32)> {
     let pairs = timestamps.chunks(PASS_BYTES).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
     let mut ticks = pairs.map(|[begin, end]| end.saturating_sub(begin) as f32);

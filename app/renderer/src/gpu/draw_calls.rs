@@ -1,7 +1,7 @@
 //! The draw calls of one render pass.
 //!
-//! In a browser each call crosses into JavaScript. So none repeats what is already set, and a list that is the same as
-//! in the last frame is replayed from a bundle.
+//! In a browser each call crosses into JavaScript. So state that is already set is not set again, and calls that are
+//! the same as in the last frame are replayed from a render bundle.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -9,13 +9,13 @@ use std::rc::Rc;
 use wgpu::util::RenderEncoder;
 
 use super::{Buffer, Counted, Device, MeshBuffers, Recorder, Targets, formats};
-use crate::plan::work::Mix;
+use crate::plan::work::Blending;
 
-/// Fewer are not worth a bundle.
-const FEWEST_BUNDLED: usize = 8;
+/// A bundle of fewer batches is not worth making.
+const MIN_BUNDLED_BATCHES: usize = 8;
 
 #[derive(PartialEq)]
-pub(crate) struct DrawList {
+pub(crate) struct DrawCalls {
     pub record_indices: Rc<Buffer>,
     pub batches: Rc<Vec<Batch>>,
     pub groups: Vec<wgpu::BindGroup>,
@@ -25,43 +25,43 @@ pub(crate) struct DrawList {
 #[derive(PartialEq, Eq)]
 pub(crate) struct Batch {
     pub pipeline: wgpu::RenderPipeline,
-    /// Each stage's, as an index into the list's, and whether it takes the range's offset.
+    /// For each stage: its bind group as an index into `DrawCalls::groups`, and whether that takes the range's offset.
     pub groups: [Option<(usize, bool)>; 2],
     pub mesh: Rc<MeshBuffers>,
-    /// The records of each, and the offset of its range.
+    /// For each call: its records, and the offset of its push range.
     pub calls: Vec<(Range<u32>, u32)>,
 }
 
-/// The lists of a view's last draw and of this one.
+/// The draw calls of a view's last draw and of the current one, with their bundles.
 #[derive(Default)]
 pub(crate) struct Bundles {
     last: Vec<Kept>,
     current: Vec<Kept>,
 }
 
-type Kept = (DrawList, Option<Counted<wgpu::RenderBundle>>);
+type Kept = (DrawCalls, Option<Counted<wgpu::RenderBundle>>);
 
 impl Bundles {
     pub fn end_draw(&mut self) {
         self.last = std::mem::take(&mut self.current);
     }
 
-    /// `Some` if the last draw had this list, with its bundle if it has one yet.
-    fn take(&mut self, list: &DrawList) -> Option<Option<Counted<wgpu::RenderBundle>>> {
+    /// Returns `Some` if the last draw made the same calls. The inner value is their bundle, if they have one yet.
+    fn take(&mut self, list: &DrawCalls) -> Option<Option<Counted<wgpu::RenderBundle>>> {
         let index = self.last.iter().position(|(last, _)| last == list)?;
         Some(self.last.swap_remove(index).1)
     }
 }
 
 impl Recorder<'_> {
-    pub fn draw_list(&mut self, list: DrawList, targets: &Targets, bundles: &mut Bundles) {
+    pub fn draw_calls(&mut self, list: DrawCalls, targets: &Targets, bundles: &mut Bundles) {
         let device = &self.resources.device;
         let calls: usize = list.batches.iter().map(|batch| batch.calls.len()).sum();
         device.count(|counters| counters.draw_calls += calls as u64);
         let only_reads_depth = targets.depth.as_ref().is_some_and(|(_, state)| !state.write);
         let can_bundle = device.gpu.has_read_only_bundles || !only_reads_depth;
         // Blended surfaces change their order as they move, and each order would make a new bundle.
-        if !can_bundle || list.batches.len() < FEWEST_BUNDLED || targets.mix != Mix::REPLACE {
+        if !can_bundle || list.batches.len() < MIN_BUNDLED_BATCHES || targets.blending != Blending::REPLACE {
             return list.encode(&mut self.render_pass(targets));
         }
         let bundle = bundles.take(&list).map(|bundle| bundle.unwrap_or_else(|| list.bundle(device, targets)));
@@ -73,7 +73,7 @@ impl Recorder<'_> {
     }
 }
 
-impl DrawList {
+impl DrawCalls {
     fn bundle(&self, device: &Device, targets: &Targets) -> Counted<wgpu::RenderBundle> {
         let colors = targets.colors.each_ref().map(|color| Some(color.as_ref()?.texture.kind.backing));
         let mut encoder = device.create_render_bundle_encoder(&wgpu::RenderBundleEncoderDescriptor {
