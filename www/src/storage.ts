@@ -4,7 +4,7 @@ import { type IDBPDatabase, openDB } from "idb";
 
 function explain(error: unknown): never {
   const isFull = error instanceof Error && error.name === "QuotaExceededError";
-  throw new Error(`this browser's storage is ${isFull ? "full" : "unavailable"}`, { cause: error });
+  throw Object.assign(new Error(`this browser's storage is ${isFull ? "full" : "unavailable"}`, { cause: error }), { isFull });
 }
 
 function local<T>(use: (storage: Storage) => T): T {

@@ -29,12 +29,12 @@ pub struct FocusRequest {
 
 /// The file in the editor, and the pipeline that runs.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct OpenFiles {
     pub open: Option<FilePath>,
     pub pipeline: Option<FilePath>,
 }
 
-impl Place {
+impl OpenFiles {
     /// Fills in each where it is missing or names no such file.
     pub fn completed(self, contents: &Contents) -> Self {
         let open = self.open.filter(|path| contents.has_file(path));
@@ -74,8 +74,8 @@ impl Workspace {
         self.pipeline.get()
     }
 
-    pub fn place(self) -> Place {
-        Place { open: self.open(), pipeline: self.pipeline() }
+    pub fn open_files(self) -> OpenFiles {
+        OpenFiles { open: self.open(), pipeline: self.pipeline() }
     }
 
     /// The editor's selection, which is empty at a bare cursor.
@@ -93,9 +93,9 @@ impl Workspace {
     }
 
     /// Starts afresh in the project that has just been opened.
-    pub fn reset(self, place: Place, has_every_tab: bool) {
+    pub fn reset(self, open_files: OpenFiles, has_every_tab: bool) {
         let contents = self.documents.contents();
-        let Place { open, pipeline } = place.completed(&contents);
+        let OpenFiles { open, pipeline } = open_files.completed(&contents);
         let mut tabs = Vec::from_iter(pipeline.clone());
         if has_every_tab || contents.files.len() <= TABS_AT_START {
             tabs.extend(contents.files.keys().filter(|path| Some(*path) != pipeline.as_ref()).cloned());
@@ -169,7 +169,7 @@ impl Workspace {
         }
         if transaction.changes.iter().any(|change| matches!(change, Change::Put(..))) {
             self.tabs.write().retain(|path| after.has_file(path));
-            let Place { open, pipeline } = self.place().completed(after);
+            let OpenFiles { open, pipeline } = self.open_files().completed(after);
             self.pipeline.set(pipeline);
             match open {
                 Some(path) => self.open_file(&path),

@@ -111,7 +111,7 @@ impl CompilerClient {
             }
         });
         let wanted = Memo::new(move |_| {
-            let first = scope::first_files(&documents.contents().files, workspace.place());
+            let first = scope::first_files(&documents.contents().files, workspace.open_files());
             (workspace.watch(), workspace.pipeline(), first)
         });
         Effect::new(move || {
@@ -220,10 +220,10 @@ impl CompilerClient {
         let worker = self.worker.get_value();
         let mut worker = worker.lock().await;
         self.is_queued.set_value(false);
-        let (document, watch, place) =
-            untrack(|| (self.documents.document(), self.workspace.watch(), self.workspace.place()));
+        let (document, watch, open_files) =
+            untrack(|| (self.documents.document(), self.workspace.watch(), self.workspace.open_files()));
         let contents = document.contents();
-        let (running, first) = (place.pipeline.clone(), scope::first_files(&contents.files, place));
+        let (running, first) = (open_files.pipeline.clone(), scope::first_files(&contents.files, open_files));
         let query = query::Compile { only: first.clone(), watch, models: Some(models(&contents)), running };
         let result = async {
             self.recover(&mut worker, &document).await?;
@@ -247,7 +247,7 @@ impl CompilerClient {
         let is_new = !worker.holds(document) && self.documents.is_open(document);
         let clean = self.clean.write_value().take_if(|_| is_new);
         if let Some(files) = clean {
-            let only = scope::first_files(&files, untrack(|| self.workspace.place()));
+            let only = scope::first_files(&files, untrack(|| self.workspace.open_files()));
             worker.compile(document, &files, query::Compile { only, watch: None, models: None, running: None }).await?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FileKind, FilePath, Files};
 
 use crate::documents::is_pipeline;
-use crate::workspace::Place;
+use crate::workspace::OpenFiles;
 
 /// A project with more than either of these is large. `docs/playground.md` gives them.
 const MOST_PIPELINES: usize = 4;
@@ -25,7 +25,7 @@ fn is_dreamshader(path: &str) -> bool {
 
 /// The pipeline that runs and the open file, to which the compiler adds the scene and all that they need. `None` for a
 /// small project, which is compiled whole.
-pub fn first_files(files: &Files, Place { open, pipeline }: Place) -> Option<Vec<FilePath>> {
+pub fn first_files(files: &Files, OpenFiles { open, pipeline }: OpenFiles) -> Option<Vec<FilePath>> {
     let has_over = |most: usize, test: fn(&str) -> bool| files.keys().filter(|path| test(path)).nth(most).is_some();
     let is_large = has_over(MOST_DREAMSHADER_FILES, is_dreamshader) || has_over(MOST_PIPELINES, is_pipeline);
     let open = open.filter(|path| is_dreamshader(path) && Some(path) != pipeline.as_ref());
@@ -66,7 +66,7 @@ mod tests {
 
     #[test]
     fn only_a_large_project_is_compiled_in_part() {
-        let place = |open: &str| Place { open: Some(open.into()), pipeline: Some("A.dsp".into()) };
+        let place = |open: &str| OpenFiles { open: Some(open.into()), pipeline: Some("A.dsp".into()) };
         assert_eq!(first_files(&materials(32), place("M0.dss")), None);
         assert_eq!(first_files(&materials(33), place("M0.dss")), Some(vec!["A.dsp".into(), "M0.dss".into()]));
         assert_eq!(first_files(&materials(33), place("Other.toml")), Some(vec!["A.dsp".into()]));

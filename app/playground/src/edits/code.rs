@@ -6,7 +6,7 @@ use passlab_model::editor::FileEdits;
 use passlab_model::source::{FilePath, Location, TextEdit};
 use passlab_protocol::query::{self, Cursor};
 
-use super::{Edits, Present};
+use super::{Edits, Snapshot};
 use crate::documents::{Change, Transaction};
 use crate::notices::Notice;
 use crate::workspace::follow_span;
@@ -15,16 +15,16 @@ impl Edits {
     /// `name` is where the symbol stands in the present text.
     pub fn rename_symbol(self, name: Location, new_name: String) {
         let asked_in = self.documents.contents().text(&name.path).unwrap_or_default();
-        self.submit(async move |present: &Present| {
+        self.submit(async move |snapshot: &Snapshot| {
             let refusal = |reason: &str| Notice::error(format!("Not renamed: {reason}."));
-            let span = present.contents.text(&name.path).and_then(|text| follow_span(name.span, &asked_in, &text));
+            let span = snapshot.contents.text(&name.path).and_then(|text| follow_span(name.span, &asked_in, &text));
             let offset = span.ok_or_else(|| refusal("the name was edited meanwhile"))?.start;
             let query = query::Rename { at: Cursor { path: name.path.clone(), offset }, name: new_name.clone() };
-            let files = present.ask(query).await?.map_err(|it| refusal(&it))?;
+            let files = snapshot.ask(query).await?.map_err(|it| refusal(&it))?;
             let announcement = (files.len() > 1).then(|| format!("Renamed in {} files.", files.len()));
             let mut changes = Vec::new();
             for FileEdits { path, edits } in files {
-                changes.extend(present.renamed_tuning(&path, &edits).await?);
+                changes.extend(snapshot.renamed_tuning(&path, &edits).await?);
                 changes.push(Change::Edit(path, edits));
             }
             Ok(Transaction { announcement, ..Transaction::new(format!("the rename to {new_name}"), changes) })
@@ -32,20 +32,22 @@ impl Edits {
     }
 
     pub fn format(self, path: FilePath) {
-        self.submit(async move |present: &Present| match present.ask(query::Format { path: path.clone() }).await? {
-            Ok(edits) if edits.is_empty() => Err(Notice::info("The file is already formatted.")),
-            Ok(edits) => Ok(in_editor("Format", &path, edits)),
-            Err(reason) => Err(Notice::info(format!("Not formatted: {reason}"))),
+        self.submit(async move |snapshot: &Snapshot| {
+            match snapshot.ask(query::Format { path: path.clone() }).await? {
+                Ok(edits) if edits.is_empty() => Err(Notice::info("The file is already formatted.")),
+                Ok(edits) => Ok(in_editor("Format", &path, edits)),
+                Err(reason) => Err(Notice::info(format!("Not formatted: {reason}"))),
+            }
         });
     }
 
     /// Applies a diagnostic's fix. If its file has changed since, the same diagnostic is looked up in the new text.
     pub fn fix(self, diagnostic: Diagnostic) {
-        self.submit(async move |present: &Present| {
+        self.submit(async move |snapshot: &Snapshot| {
             self.compiler.settled().await;
             let Location { path, span } = &diagnostic.location;
             let compiled = untrack(|| self.compiler.compiled());
-            let compiled = compiled.filter(|it| it.files.get(path) == present.contents.files.get(path));
+            let compiled = compiled.filter(|it| it.files.get(path) == snapshot.contents.files.get(path));
             let alike = compiled.iter().flat_map(|it| it.diagnostics.iter()).filter(|other| {
                 (other.code, &other.message, &other.location.path) == (diagnostic.code, &diagnostic.message, path)
             });
@@ -57,10 +59,10 @@ impl Edits {
 
     /// Applies every fix in these files, and those that become possible after them.
     pub fn fix_all(self, paths: Vec<FilePath>) {
-        self.submit(async move |present: &Present| {
+        self.submit(async move |snapshot: &Snapshot| {
             let mut changes = Vec::new();
             for path in &paths {
-                let edits = present.ask(query::FixAll { path: path.clone() }).await?;
+                let edits = snapshot.ask(query::FixAll { path: path.clone() }).await?;
                 if !edits.is_empty() {
                     changes.push(Change::Edit(path.clone(), edits));
                 }
@@ -74,7 +76,7 @@ impl Edits {
     }
 }
 
-impl Present {
+impl Snapshot {
     /// Values are tuned by name, so they follow a uniform whose declared name is among the edits.
     async fn renamed_tuning(&self, path: &FilePath, edits: &[TextEdit]) -> Result<Option<Change>, Notice> {
         let Some(mut tuning) = self.contents.tunings.get(path).cloned() else { return Ok(None) };

@@ -44,13 +44,13 @@ pub struct Edits {
 }
 
 /// A project as it is at the start of a change's turn.
-pub struct Present {
+pub struct Snapshot {
     pub contents: Contents,
     document: Document,
     compiler: CompilerClient,
 }
 
-impl Present {
+impl Snapshot {
     pub async fn ask<Q: Call<Query>>(&self, query: Q) -> Result<Q::Answer, Notice> {
         self.compiler.ask_about(&self.document, &self.contents.files, query).await.map_err(Notice::error)
     }
@@ -58,7 +58,7 @@ impl Present {
 
 /// The transaction, or why there is none.
 type Outcome = Result<Transaction, Notice>;
-type Preparation = Box<dyn Fn(Present) -> LocalBoxFuture<'static, Outcome>>;
+type Preparation = Box<dyn Fn(Snapshot) -> LocalBoxFuture<'static, Outcome>>;
 
 /// Counts a change as not yet applied for as long as it lives.
 pub struct Unapplied(RwSignal<u32>);
@@ -104,11 +104,11 @@ impl Edits {
         self.after_queue(Box::new(move || self.documents.redo()));
     }
 
-    pub fn submit(self, prepare: impl AsyncFn(&Present) -> Outcome + 'static) {
+    pub fn submit(self, prepare: impl AsyncFn(&Snapshot) -> Outcome + 'static) {
         let prepare = Rc::new(prepare);
-        self.run(Box::new(move |present| {
+        self.run(Box::new(move |snapshot| {
             let prepare = prepare.clone();
-            async move { prepare(&present).await }.boxed_local()
+            async move { prepare(&snapshot).await }.boxed_local()
         }));
     }
 
@@ -120,9 +120,9 @@ impl Edits {
             let turn = turn.lock().await;
             let outcome = loop {
                 let contents = document.contents();
-                let present =
-                    Present { contents: contents.clone(), document: document.clone(), compiler: self.compiler };
-                let outcome = prepare(present).await;
+                let snapshot =
+                    Snapshot { contents: contents.clone(), document: document.clone(), compiler: self.compiler };
+                let outcome = prepare(snapshot).await;
                 if contents.is_same_version(&document.contents()) {
                     break outcome;
                 }

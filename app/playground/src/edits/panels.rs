@@ -9,7 +9,7 @@ use passlab_model::scene::{SAMPLE_SCENE_FILE, Scene, scene_file};
 use passlab_model::source::{FilePath, TextEdit, apply_edits};
 use passlab_protocol::query;
 
-use super::{Edits, Present};
+use super::{Edits, Snapshot};
 use crate::documents::{Change, Content, Transaction};
 use crate::notices::Notice;
 use crate::ui::Action;
@@ -21,18 +21,18 @@ impl Edits {
     /// Changes the pipeline that runs now, even if another does by the time that it is written.
     pub fn edit_pipeline(self, mutation: Mutation<Pipeline>) {
         let Some(path) = untrack(|| self.workspace.pipeline()) else { return };
-        self.submit(async move |present: &Present| {
-            let edits = present.pipeline_edits(&path, &mutation).await?;
-            self.unless_it_breaks(present, &path, edits).await
+        self.submit(async move |snapshot: &Snapshot| {
+            let edits = snapshot.pipeline_edits(&path, &mutation).await?;
+            self.unless_it_breaks(snapshot, &path, edits).await
         });
     }
 
     /// Gives a mesh pass of the pipeline that runs a filter, as it was typed.
     pub fn edit_filter(self, pass: String, filter: String) {
         let Some(path) = untrack(|| self.workspace.pipeline()) else { return };
-        self.submit(async move |present: &Present| {
+        self.submit(async move |snapshot: &Snapshot| {
             let query = query::WriteFilter { path: path.clone(), pass: pass.clone(), filter: filter.clone() };
-            let edits = present
+            let edits = snapshot
                 .ask(query)
                 .await?
                 .map_err(|cause| refusal(&path, &format!("in the filter `{filter}`, {cause}")))?;
@@ -41,15 +41,15 @@ impl Edits {
     }
 
     pub fn edit_scene(self, mutation: Mutation<Scene>) {
-        self.submit(async move |present: &Present| present.scene_transaction(&mutation).await);
+        self.submit(async move |snapshot: &Snapshot| snapshot.scene_transaction(&mutation).await);
     }
 
     /// A change that would break the project is offered, not made: it may be the first of two that belong together.
-    async fn unless_it_breaks(self, present: &Present, path: &FilePath, edits: Vec<TextEdit>) -> super::Outcome {
-        let error = present.ask(query::ErrorAfter { path: path.clone(), edits: edits.clone() }).await?;
+    async fn unless_it_breaks(self, snapshot: &Snapshot, path: &FilePath, edits: Vec<TextEdit>) -> super::Outcome {
+        let error = snapshot.ask(query::ErrorAfter { path: path.clone(), edits: edits.clone() }).await?;
         let transaction = key_change(path, edits);
         let Some(error) = error else { return Ok(transaction) };
-        let files = present.contents.files.clone();
+        let files = snapshot.contents.files.clone();
         let write = move || {
             if Arc::ptr_eq(&files, &self.documents.contents().files) {
                 self.documents.apply(transaction.clone());
@@ -59,7 +59,7 @@ impl Edits {
     }
 }
 
-impl Present {
+impl Snapshot {
     pub(super) async fn pipeline_edits(
         &self,
         path: &FilePath,

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::pipeline::Pipeline;
 
-use super::{Edits, Present};
+use super::{Edits, Snapshot};
 use crate::documents::{Cause, Change, Transaction, Tuning};
 use crate::notices::Notice;
 
@@ -31,8 +31,8 @@ impl Edits {
     pub fn adopt(self) {
         let Some(path) = untrack(|| self.workspace.pipeline()) else { return };
         let running = untrack(|| self.compiler.project()).unwrap_or_default();
-        self.submit(async move |present: &Present| {
-            let tuning = present.contents.tuning(&path);
+        self.submit(async move |snapshot: &Snapshot| {
+            let tuning = snapshot.contents.tuning(&path);
             let tuned = running.pipeline(&path).map(|it| tuning.overrides(&it.description.parameters));
             let unwritten = RefCell::new(tuned.unwrap_or_default());
             let write_defaults = |pipeline: &mut Pipeline| {
@@ -41,7 +41,7 @@ impl Edits {
                     parameter.default = tuning.value_of(parameter).unwrap_or_else(|| parameter.default.clone());
                 }
             };
-            let edits = present.pipeline_edits(&path, &write_defaults).await?;
+            let edits = snapshot.pipeline_edits(&path, &write_defaults).await?;
             let names: Vec<String> = unwritten.take().into_keys().collect();
             if !names.is_empty() {
                 let names = names.join(", ");

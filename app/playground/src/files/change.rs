@@ -9,7 +9,7 @@ use super::names::{TakenNames, is_within};
 use super::{asset_path, is_text};
 use crate::catalog::Template;
 use crate::documents::{Change, Content, Contents, Transaction, Tuning, is_pipeline};
-use crate::edits::Present;
+use crate::edits::Snapshot;
 use crate::notices::Notice;
 use crate::state::App;
 
@@ -48,12 +48,12 @@ pub fn delete_path(app: App, target: &str) {
 /// Renames or moves a file or a folder, and rewrites the text that refers to it.
 pub fn rename_path(app: App, from: FilePath, to: String) -> Result<(), String> {
     plan_moves(&app.documents.contents(), &from, &to)?;
-    app.edits.submit(async move |present: &Present| {
-        let contents = &present.contents;
+    app.edits.submit(async move |snapshot: &Snapshot| {
+        let contents = &snapshot.contents;
         let moves = plan_moves(contents, &from, &to)
             .map_err(|reason| Notice::error(format!("{from} was not renamed. {reason}")))?;
         let query = query::MoveFiles { assets: contents.blobs.keys().cloned().collect(), moves: moves.clone() };
-        let files = present.ask(query).await?;
+        let files = snapshot.ask(query).await?;
         let announcement = match &files[..] {
             [] => None,
             [only] => Some(format!("Renamed {from}, and updated {}.", only.path)),

@@ -8,7 +8,7 @@ use passlab_model::source::{FileKind, FilePath, stem};
 use crate::bridge;
 use crate::catalog::numbered;
 use crate::documents::Transaction;
-use crate::edits::Present;
+use crate::edits::Snapshot;
 use crate::state::App;
 
 #[component]
@@ -46,13 +46,13 @@ pub fn Preview(path: FilePath) -> impl IntoView {
 
 /// Appends an object to the scene file, and shows that file.
 fn add_to_scene(app: App, model: FilePath) {
-    app.edits.submit(async move |present: &Present| {
+    app.edits.submit(async move |snapshot: &Snapshot| {
         let add = |scene: &mut Scene| {
             let is_free = |name: &String| scene.objects.iter().all(|object| object.name != *name);
             let name = numbered(stem(&model), "").find(is_free).expect("the names are endless");
             scene.objects.push(Object::new(name, MeshSource::Model(model.to_string())));
         };
-        let shows = Some(scene_file(present.contents.files.keys()));
-        Ok(Transaction { shows, ..present.scene_transaction(&add).await? })
+        let shows = Some(scene_file(snapshot.contents.files.keys()));
+        Ok(Transaction { shows, ..snapshot.scene_transaction(&add).await? })
     });
 }

@@ -16,7 +16,7 @@ use crate::catalog::CATALOG;
 use crate::compiler::CompilerClient;
 use crate::documents::{Change, Document, Documents, Transaction};
 use crate::notices::{Notice, Notices, Topic};
-use crate::saving::{self, Look, SavedProjects};
+use crate::saving::{self, SavedProjects, SavedView};
 use crate::ui::Action;
 use crate::workspace::Workspace;
 
@@ -28,14 +28,14 @@ pub struct Projects {
     compiler: CompilerClient,
     saved: SavedProjects,
     notices: Notices,
-    view: StoredValue<Option<Box<dyn View>>, LocalStorage>,
+    viewer: StoredValue<Option<Box<dyn View>>, LocalStorage>,
     refusal: RwSignal<Option<String>>,
     /// Counts the attempts to open something, so that a slow one does not replace a later one.
     attempts: StoredValue<u32>,
     /// The address bar already names the next project.
     is_loading: StoredValue<bool>,
     /// How the open project looked when it was opened, or when that was last stored.
-    stored_look: StoredValue<Option<Look>>,
+    stored_view: StoredValue<Option<SavedView>>,
     /// Only an embed keeps it.
     as_opened: StoredValue<Project>,
 }
@@ -60,13 +60,13 @@ pub enum Start {
 struct Loaded {
     address: Address,
     document: Document,
-    look: Look,
+    view: SavedView,
     unreadable: Vec<String>,
 }
 
 impl Loaded {
-    fn new(address: Address, Project { contents, look }: Project) -> Self {
-        Self { address, document: Document::new(contents), look, unreadable: Vec::new() }
+    fn new(address: Address, Project { contents, view }: Project) -> Self {
+        Self { address, document: Document::new(contents), view, unreadable: Vec::new() }
     }
 }
 
@@ -79,7 +79,7 @@ impl Projects {
         saved: SavedProjects,
         notices: Notices,
     ) -> Self {
-        let (view, refusal, attempts, is_loading, stored_look, as_opened) = Default::default();
+        let (viewer, refusal, attempts, is_loading, stored_view, as_opened) = Default::default();
         Self {
             embedded,
             documents,
@@ -87,21 +87,21 @@ impl Projects {
             compiler,
             saved,
             notices,
-            view,
+            viewer,
             refusal,
             attempts,
             is_loading,
-            stored_look,
+            stored_view,
             as_opened,
         }
     }
 
     /// Opens what the address names, now and whenever it changes.
-    pub fn start(self, view: impl View + 'static) {
-        self.view.set_value(Some(Box::new(view)));
+    pub fn start(self, viewer: impl View + 'static) {
+        self.viewer.set_value(Some(Box::new(viewer)));
         self.open(Address::current());
         window_event_listener(leptos::ev::hashchange, move |_| self.open(Address::current()));
-        window_event_listener(leptos::ev::pagehide, move |_| self.store_look());
+        window_event_listener(leptos::ev::pagehide, move |_| self.store_view());
         let stored_id = Memo::new(move |_| self.saved.stored_id_of(&self.documents.document()));
         Effect::new(move || {
             if let Some(id) = stored_id.get().filter(|_| !self.is_loading.get_value()) {
@@ -109,20 +109,21 @@ impl Projects {
             }
         });
         Effect::new(move || {
-            self.workspace.place();
-            self.store_look();
+            self.workspace.open_files();
+            self.store_view();
         });
     }
 
     /// The open project as it is now. It does not subscribe.
     pub fn project(self) -> Project {
-        let view = self.view.read_value();
-        let look =
-            untrack(|| Look::new(self.workspace.place(), view.as_ref().map(|it| it.snapshot()).unwrap_or_default()));
-        Project { contents: self.documents.contents(), look }
+        let viewer = self.viewer.read_value();
+        let view = untrack(|| {
+            SavedView::new(self.workspace.open_files(), viewer.as_ref().map(|it| it.snapshot()).unwrap_or_default())
+        });
+        Project { contents: self.documents.contents(), view }
     }
 
-    /// Why the address could not be opened. The page then shows this in place of a project.
+    /// Why the address could not be opened. The page then shows this in open_files of a project.
     pub fn refusal(self) -> Option<String> {
         self.refusal.get()
     }
@@ -137,19 +138,19 @@ impl Projects {
 
     /// Makes an embed's project what it was when it was opened, in one step that can be undone.
     pub fn reset(self) {
-        let (Project { contents: old, look }, now) = (self.as_opened.get_value(), self.documents.contents());
+        let (Project { contents: old, view }, now) = (self.as_opened.get_value(), self.documents.contents());
         let files = now.paths().chain(old.paths()).map(|path| Change::Put(path.clone(), old.content(path)));
         let values =
             now.tunings.keys().chain(old.tunings.keys()).map(|path| Change::Tune(path.clone(), old.tuning(path)));
         let announcement = Some("The example is as it was.".to_owned());
         self.documents
             .apply(Transaction { announcement, ..Transaction::new("the reset", files.chain(values).collect()) });
-        self.workspace.reset(look.place(), self.embedded);
-        self.restore_view(&look.view, usual_start());
+        self.workspace.reset(view.open_files(), self.embedded);
+        self.restore_view(&view.keys, usual_start());
     }
 
     fn restore_view(self, keys: &ViewState, start: Start) -> Vec<String> {
-        self.view.read_value().as_ref().map(|view| untrack(|| view.restore(keys, start))).unwrap_or_default()
+        self.viewer.read_value().as_ref().map(|viewer| untrack(|| viewer.restore(keys, start))).unwrap_or_default()
     }
 
     /// Saves it as a new project, and opens that.
@@ -157,7 +158,7 @@ impl Projects {
         *self.attempts.write_value() += 1;
         let loaded = Loaded::new(Address::Home, project);
         let id = self.saved.add(&loaded.document);
-        loaded.look.write(&id);
+        loaded.view.write(&id);
         let address = Address::Saved(id);
         self.push(&address);
         self.install(Loaded { address, ..loaded }, usual_start());
@@ -165,7 +166,7 @@ impl Projects {
 
     pub fn delete(self, id: String) {
         spawn_local(async move {
-            self.store_look();
+            self.store_view();
             let was_open = self.open_id().as_ref() == Some(&id);
             let deleted = self.saved.delete(&id).await;
             if was_open && self.open_id().is_none() {
@@ -207,7 +208,7 @@ impl Projects {
         let attempt = self.attempts.get_value() + 1;
         self.attempts.set_value(attempt);
         self.is_loading.set_value(true);
-        self.store_look();
+        self.store_view();
         spawn_local(async move {
             let loaded = self.load(address).await;
             let crashed = match &loaded {
@@ -260,25 +261,25 @@ impl Projects {
 
     async fn load_saved(self, id: String) -> Result<Loaded, String> {
         let document = self.saved.open(&id).await?;
-        Ok(Loaded { document, look: Look::read(&id), address: Address::Saved(id), unreadable: Vec::new() })
+        Ok(Loaded { document, view: SavedView::read(&id), address: Address::Saved(id), unreadable: Vec::new() })
     }
 
-    fn install(self, Loaded { address, document, look, mut unreadable }: Loaded, start: Start) {
-        self.store_look();
+    fn install(self, Loaded { address, document, view, mut unreadable }: Loaded, start: Start) {
+        self.store_view();
         self.notices.clear();
         self.is_loading.set_value(false);
         self.refusal.set(None);
         self.documents.open(document);
-        self.workspace.reset(look.place(), self.embedded);
+        self.workspace.reset(view.open_files(), self.embedded);
         self.compiler.reset();
-        unreadable.extend(self.restore_view(&look.view, start));
+        unreadable.extend(self.restore_view(&view.keys, start));
         if !unreadable.is_empty() {
             let keys = unreadable.join(", ");
             self.notices.error(format!("Part of the saved view could not be read, and was left out: {keys}."));
         }
-        self.stored_look.set_value(Some(self.project().look));
+        self.stored_view.set_value(Some(self.project().view));
         match address {
-            _ if self.embedded => self.as_opened.set_value(Project { contents: self.documents.contents(), look }),
+            _ if self.embedded => self.as_opened.set_value(Project { contents: self.documents.contents(), view }),
             Address::Saved(id) => self.take_address(id),
             Address::Example(_) | Address::Link(_) => {
                 address.stand_in_for_home();
@@ -292,25 +293,25 @@ impl Projects {
         let address = Address::Saved(id.clone());
         if address != Address::current() {
             address.show(false);
-            self.project().look.write(&id);
+            self.project().view.write(&id);
         }
         saving::set_last_opened(&id);
         bridge::mark_running(&address.key());
     }
 
     /// A tab in which only time has passed stores nothing, so it leaves what a tab in use has stored.
-    fn store_look(self) {
+    fn store_view(self) {
         let Some(id) = self.open_id().filter(|_| !self.embedded) else { return };
-        let still = |mut look: Look| {
-            if !look.view.contains_key("paused") {
-                look.view.remove("time");
+        let still = |mut view: SavedView| {
+            if !view.keys.contains_key("paused") {
+                view.keys.remove("time");
             }
-            look
+            view
         };
-        let look = self.project().look;
-        if self.stored_look.get_value().map(still) != Some(still(look.clone())) {
-            look.write(&id);
-            self.stored_look.set_value(Some(look));
+        let view = self.project().view;
+        if self.stored_view.get_value().map(still) != Some(still(view.clone())) {
+            view.write(&id);
+            self.stored_view.set_value(Some(view));
         }
     }
 }

@@ -5,7 +5,7 @@ use passlab_model::source::{Files, stem};
 use passlab_protocol::Blobs;
 
 use crate::documents::{Contents, read_tunings, write_tunings};
-use crate::saving::Look;
+use crate::saving::SavedView;
 
 /// The key of a link that holds the project's name.
 const NAME: &str = "name";
@@ -13,22 +13,22 @@ const NAME: &str = "name";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
     pub contents: Contents,
-    pub look: Look,
+    pub view: SavedView,
 }
 
 impl Project {
     pub fn new(contents: Contents) -> Self {
-        Self { contents, look: Look::default() }.completed()
+        Self { contents, view: SavedView::default() }.completed()
     }
 
     /// Fills in the name, the open file and the pipeline where they are missing or name no such file.
     fn completed(self) -> Self {
-        let Self { mut contents, look } = self;
-        let place = look.place().completed(&contents);
+        let Self { mut contents, view } = self;
+        let open_files = view.open_files().completed(&contents);
         if contents.name.trim().is_empty() {
-            contents.name = place.pipeline.as_deref().map_or("Untitled", stem).to_owned();
+            contents.name = open_files.pipeline.as_deref().map_or("Untitled", stem).to_owned();
         }
-        Self { contents, look: Look::new(place, look.view) }
+        Self { contents, view: SavedView::new(open_files, view.keys) }
     }
 
     /// The names of the values that cannot be read are added to `unreadable`.
@@ -42,11 +42,11 @@ impl Project {
             blobs: assets.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect::<Blobs>().into(),
             tunings,
         };
-        Self { contents, look: Look { open: Some(open.into()), pipeline, view } }.completed()
+        Self { contents, view: SavedView { open: Some(open.into()), pipeline, keys: view } }.completed()
     }
 
     pub fn into_link(self) -> Link {
-        let Self { contents, look: Look { open, pipeline, mut view } } = self;
+        let Self { contents, view: SavedView { open, pipeline, keys: mut view } } = self;
         view.insert(NAME.to_owned(), contents.name.into());
         let mut link = Link {
             files: contents.files.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect(),
@@ -73,12 +73,12 @@ mod tests {
 
     #[test]
     fn the_named_pipeline_runs_else_the_open_one_else_the_first() {
-        let runs = |open, pipeline| project(open, pipeline).look.pipeline.unwrap().to_string();
+        let runs = |open, pipeline| project(open, pipeline).view.pipeline.unwrap().to_string();
         assert_eq!(runs("B.dsp", Some("C.dsp")), "C.dsp");
         assert_eq!(runs("B.dsp", Some("C")), "C.dsp");
         assert_eq!(runs("C.dsp", Some("A.dss")), "C.dsp");
         assert_eq!(runs("A.dss", None), "B.dsp");
-        assert_eq!(project("Gone.dsp", None).look.open.as_deref(), Some("B.dsp"));
+        assert_eq!(project("Gone.dsp", None).view.open.as_deref(), Some("B.dsp"));
     }
 
     #[test]

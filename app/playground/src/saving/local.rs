@@ -6,38 +6,40 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::bridge;
-use crate::workspace::Place;
+use crate::workspace::OpenFiles;
 
 const LAST_OPENED: &str = "passlab:last";
 
 /// The open file, the camera and the like. It is no part of the record, so looking at a project is never a conflict.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Look {
+pub struct SavedView {
     pub open: Option<FilePath>,
     pub pipeline: Option<FilePath>,
-    pub view: ViewState,
+    /// As a link has them.
+    #[serde(rename = "view")]
+    pub keys: ViewState,
 }
 
-impl Look {
-    pub fn new(Place { open, pipeline }: Place, view: ViewState) -> Self {
-        Self { open, pipeline, view }
+impl SavedView {
+    pub fn new(OpenFiles { open, pipeline }: OpenFiles, keys: ViewState) -> Self {
+        Self { open, pipeline, keys }
     }
 
-    pub fn place(&self) -> Place {
-        Place { open: self.open.clone(), pipeline: self.pipeline.clone() }
+    pub fn open_files(&self) -> OpenFiles {
+        OpenFiles { open: self.open.clone(), pipeline: self.pipeline.clone() }
     }
 
     pub fn read(id: &str) -> Self {
-        read(&look_key(id)).and_then(|text| parse(&text).ok()).unwrap_or_default()
+        read(&view_key(id)).and_then(|text| parse(&text).ok()).unwrap_or_default()
     }
 
     /// A failure loses no work, so it is not reported.
     pub fn write(&self, id: &str) {
-        write(&look_key(id), self);
+        write(&view_key(id), self);
     }
 }
 
-fn look_key(id: &str) -> String {
+fn view_key(id: &str) -> String {
     format!("passlab:view:{id}")
 }
 
@@ -55,7 +57,7 @@ fn edit_key(id: &str) -> String {
 }
 
 pub fn forget(id: &str) {
-    [look_key(id), edit_key(id)].iter().for_each(|key| remove(key));
+    [view_key(id), edit_key(id)].iter().for_each(|key| remove(key));
 }
 
 /// The id of the project that the home page opens.

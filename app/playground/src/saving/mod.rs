@@ -20,7 +20,7 @@ use leptos::task::spawn_local;
 
 use draft::Draft;
 pub use draft::Status;
-pub use local::{Look, last_opened, set_last_opened};
+pub use local::{SavedView, last_opened, set_last_opened};
 use record::{Outcome, Summary, random_id};
 use recovery::{Leftover, Recovered};
 use trash::Deleted;
@@ -240,9 +240,9 @@ impl SavedProjects {
                     self.go_on_in_a_copy(draft);
                 }
             }
-            Err(_) if self.empty_trash(f64::INFINITY).await => {}
-            Err(cause) => {
-                draft.borrow_mut().failure = Some(cause);
+            Err(error) if error.is_full && self.empty_trash(f64::INFINITY).await => {}
+            Err(error) => {
+                draft.borrow_mut().failure = Some(error.message);
                 self.drafts.notify();
                 TimeoutFuture::new((RETRY_DELAY + 10.0 * (js_sys::Date::now() - started).min(RETRY_DELAY)) as u32)
                     .await;
@@ -287,7 +287,7 @@ impl SavedProjects {
             )
         }));
         if is_copy {
-            Look::read(origin).write(&id);
+            SavedView::read(origin).write(&id);
             self.list_records().await;
         }
         let draft = self.keep(Draft::recovered(id, Document::new(contents), head, stored, source));

@@ -113,7 +113,12 @@ pub enum Outcome {
     Missing,
 }
 
-pub async fn write(write: &Write) -> Result<Outcome, String> {
+pub struct WriteError {
+    pub message: String,
+    pub is_full: bool,
+}
+
+pub async fn write(write: &Write) -> Result<Outcome, WriteError> {
     let file = |(path, content): &(FilePath, Option<Content>)| {
         let content = match content {
             Some(Content::Text(text)) => JsValue::from_str(text),
@@ -124,7 +129,11 @@ pub async fn write(write: &Write) -> Result<Outcome, String> {
     };
     let files = write.files.iter().map(file).collect();
     let outcome = bridge::write_record(&write.id, to_js(&write.head), to_js(&write.base), write.is_whole, files).await;
-    from_js(&outcome.map_err(|error| message_of(&error))?)
+    let explain = |error: JsValue| {
+        let is_full = js_sys::Reflect::get(&error, &"isFull".into()).is_ok_and(|flag| flag.is_truthy());
+        WriteError { message: message_of(&error), is_full }
+    };
+    from_js(&outcome.map_err(explain)?).map_err(|message| WriteError { message, is_full: false })
 }
 
 pub async fn mark_deleted(id: &str) -> Result<(), String> {

@@ -6,7 +6,7 @@ use passlab_protocol::{Blobs, decode};
 use serde::Deserialize;
 
 use super::journal::{self, Journal};
-use super::local::{self, Look};
+use super::local::{self, SavedView};
 use super::record::{self, Head, Revision, Summary, random_id};
 use crate::bridge::{self, message_of};
 use crate::documents::{Contents, read_tunings};
@@ -98,9 +98,9 @@ impl Leftover {
         let missing = (blobs.len() < assets).then(|| "a model or an image".to_owned());
         let mut contents = Contents { name, files: files.into(), blobs: blobs.into(), ..Contents::default() };
         // It kept the values of the running pipeline among the keys of the view.
-        let mut look = Look::read(id);
-        let running = look.place().completed(&contents).pipeline;
-        let tuned = passlab_link::take_tuned_values(&mut look.view, running.as_deref());
+        let mut view = SavedView::read(id);
+        let running = view.open_files().completed(&contents).pipeline;
+        let tuned = passlab_link::take_tuned_values(&mut view.keys, running.as_deref());
         contents.tunings = read_tunings(&tuned, &mut Vec::new()).into();
         let revision = Revision { writer: FORMAT_1_WRITER.to_owned(), count: modified as u64 };
         Ok((Head::new(&contents, modified, revision), contents, missing))

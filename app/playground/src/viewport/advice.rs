@@ -9,7 +9,7 @@ use passlab_renderer::plan::{Note, PipelineRun};
 
 use crate::catalog::numbered;
 use crate::documents::{Change, Content};
-use crate::edits::{Present, add_missing};
+use crate::edits::{Snapshot, add_missing};
 use crate::ui::{Icon, IconButton, icons};
 use crate::viewer::Viewer;
 
@@ -154,13 +154,13 @@ impl Action {
             Self::ShowExport { object, pipeline, buffer } => {
                 viewer.select(Some(object.clone()));
                 viewer.show_picture();
-                edits.submit(async move |present: &Present| {
-                    let (name, text) = reading_material(&present.contents.files, stem(&pipeline), &buffer);
+                edits.submit(async move |snapshot: &Snapshot| {
+                    let (name, text) = reading_material(&snapshot.contents.files, stem(&pipeline), &buffer);
                     let assign = |object: &mut Object| {
                         (object.material, object.parameters) = (Some(name.clone()), Default::default())
                     };
                     let mut transaction =
-                        present.scene_transaction(&|scene| edit_object(scene, &object, &assign)).await?;
+                        snapshot.scene_transaction(&|scene| edit_object(scene, &object, &assign)).await?;
                     transaction
                         .changes
                         .push(Change::Put(format!("{name}.dss").into(), Some(Content::Text(text.into()))));
