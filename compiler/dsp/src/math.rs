@@ -21,6 +21,8 @@ pub struct Math {
     pub shape: Shape,
     /// What a material's shader runs. `$0` to `$2` stand for the operands.
     pub hlsl: &'static str,
+    /// Whether `hlsl` calls a function of the materials' `nodes.ush`.
+    pub needs_node_library: bool,
     pub fold: Fold,
     pub doc: &'static str,
     pub in_pipeline: Option<InPipeline>,
@@ -146,6 +148,7 @@ macro_rules! intrinsics {
             pins: &[$(stringify!($pin)),+],
             shape: $shape,
             hlsl: $hlsl,
+            needs_node_library: false,
             fold: $fold,
             doc: $doc,
             in_pipeline: intrinsics!(@optional $($in_pipeline)?),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::module::{Module, is_in_node_library};
+use super::module::Module;
 use crate::material::custom::HlslParameter;
 use crate::material::fields::Field;
 use crate::material::graph::{Addressing, Mip, Node, NodeId, Op, Texture, input};
@@ -128,7 +128,7 @@ impl<'b, 'm> Body<'b, 'm> {
             Op::Interpolate => self.interpolate(id, node.width),
             Op::Join => construct(node.width, &arguments),
             Op::Math(math) => {
-                self.module.needs_node_library |= is_in_node_library(math);
+                self.module.needs_node_library |= math.needs_node_library;
                 (0..)
                     .zip(&arguments)
                     .fold(math.hlsl.to_owned(), |text, (pin, argument)| text.replace(&format!("${pin}"), argument))

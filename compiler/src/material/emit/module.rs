@@ -10,20 +10,12 @@ use passlab_model::shader::{Source, Stage};
 
 use crate::material::Material;
 use crate::material::graph::Texture;
-use crate::material::graph::math::{self, Math};
 use crate::shader::{Request, Slot};
 
 pub(super) const ENTRY: &str = "PL_Main";
 
 static NODE_LIBRARY: LazyLock<Chunk> =
     LazyLock::new(|| Chunk::library("/Passlab/Nodes.ush", include_str!("nodes.ush")));
-
-/// Whether the operation's HLSL calls a function of `nodes.ush`.
-pub(super) fn is_in_node_library(operation: &Math) -> bool {
-    use math::{BLACK_BODY, CELL_NOISE, GRADIENT_NOISE, MOTION, VALUE_NOISE, VORONOI_NOISE};
-    let library = [&MOTION, &BLACK_BODY, &CELL_NOISE, &VALUE_NOISE, &GRADIENT_NOISE, &VORONOI_NOISE];
-    library.into_iter().any(|listed| std::ptr::eq(listed, operation))
-}
 
 /// What the renderer binds for a texture.
 #[derive(Clone, PartialEq)]

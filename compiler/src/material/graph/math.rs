@@ -6,13 +6,17 @@ pub(crate) use passlab_dsp::math::*;
 
 /// Declares rows that source text cannot call by name.
 macro_rules! unnamed {
-    ($($row:ident $shape:expr, $hlsl:literal, $fold:expr;)+) => {
+    (needs_node_library: $library:literal; $($row:ident $shape:expr, $hlsl:literal, $fold:expr;)+) => {
         $(pub(crate) static $row: Math =
-            Math { name: stringify!($row), pins: &[], shape: $shape, hlsl: $hlsl, fold: $fold, doc: "", in_pipeline: None };)+
+            Math {
+                name: stringify!($row), pins: &[], shape: $shape, hlsl: $hlsl, needs_node_library: $library,
+                fold: $fold, doc: "", in_pipeline: None,
+            };)+
     };
 }
 
 unnamed! {
+    needs_node_library: false;
     ADD Widest, "$0 + $1", PerLane(|a, b, _| a + b);
     SUBTRACT Widest, "$0 - $1", PerLane(|a, b, _| a - b);
     MULTIPLY Widest, "$0 * $1", PerLane(|a, b, _| a * b);
@@ -31,6 +35,10 @@ unnamed! {
     LINEAR_DEPTH Fixed(&[1], 1), "ConvertFromDeviceZ($0)", Never;
     // Takes a viewport UV and a view depth.
     UNPROJECT Fixed(&[2, 1], 3), "mul(float4(ViewportUVToScreenPos($0) * $1, $1, 1.0), View.ScreenToTranslatedWorld).xyz", Never;
+}
+
+unnamed! {
+    needs_node_library: true;
     // Takes a texel of Velocity, its viewport UV and its device Z.
     MOTION Fixed(&[4, 2, 1], 2), "PL_Motion($0, $1, $2)", Never;
     BLACK_BODY Fixed(&[1], 3), "PL_BlackBody($0)", Never;
