@@ -24,6 +24,11 @@ impl<T> Versions<T> {
         self.latest.as_ref()
     }
 
+    /// Like [`Self::find`], but it does not count as a use, so it has no effect on what is dropped next.
+    pub fn peek(&self, is_current: impl Fn(&T) -> bool) -> Option<&T> {
+        self.latest.iter().chain(&self.earlier).find(|result| is_current(result))
+    }
+
     /// Drops the result that has been unused for longer.
     pub fn insert(&mut self, result: T) -> &T {
         self.earlier = self.latest.take();

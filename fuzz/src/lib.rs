@@ -3,7 +3,7 @@
 mod mutate;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use passlab_compiler::{Compiler, Options, editor};
+use passlab_compiler::{Compiler, Options};
 use passlab_model::diagnostic::{Code, Diagnostic};
 use passlab_model::source::Files;
 
@@ -29,7 +29,8 @@ pub fn check_wgsl(wgsl: &str) {
 /// Compiles `text` as the file `path` beside `others`, formats it, and asks the editor about one place in it.
 pub fn check_project(path: &str, text: &str, others: &[(&str, &str)]) {
     let files: Files = others.iter().chain([&(path, text)]).map(|&(path, text)| (path.into(), text.into())).collect();
-    let project = Compiler::new().compile(&files, &Options::default());
+    let mut compiler = Compiler::new();
+    let project = compiler.compile(&files, &Options::default());
     check_diagnostics(&project.diagnostics, path, text);
     project.shaders.values().for_each(|shader| check_wgsl(&shader.wgsl));
 
@@ -38,7 +39,8 @@ pub fn check_project(path: &str, text: &str, others: &[(&str, &str)]) {
     }
     let offset =
         text.bytes().fold(0_u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % (text.len() as u32 + 1);
-    editor::complete(&files, path, offset);
-    editor::hover(&files, path, offset);
-    editor::signature_help(&files, path, offset);
+    let editor = compiler.editor(&files);
+    editor.complete(path, offset);
+    editor.hover(path, offset);
+    editor.signature_help(path, offset);
 }

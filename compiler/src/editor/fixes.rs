@@ -4,33 +4,36 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FileKind, FilePath, MAX_TEXT_BYTES, Sources, Span, TextEdit, apply_edits};
+use passlab_model::source::{FileKind, FilePath, MAX_TEXT_BYTES, Span, TextEdit, apply_edits};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Editor;
 use super::overlay::Overlay;
 use crate::{Compiler, Options, SceneChoice};
 
 /// One compile reports a limited number of faults, and one fix may uncover the next.
 const ROUNDS: usize = 64;
 
-/// The edits of the file's present text that apply every quick fix, including those that other fixes uncover.
-pub fn fix_all(sources: &dyn Sources, path: &str) -> Vec<TextEdit> {
-    let (Some(original), path) = (sources.read(path), FilePath::from(path)) else { return Vec::new() };
-    let (mut compiler, options) = (Compiler::new(), options_for(&path));
-    let (mut text, mut kept) = (original.clone(), vec![Kept { old: 0, new: 0, length: original.len() }]);
-    let mut seen = FxHashSet::from_iter([xxh3_64(text.as_bytes())]);
-    for _ in 0..ROUNDS {
-        let project = Overlay { base: sources, changed: [(path.clone(), text.clone())].into() };
-        let diagnostics = compiler.compile(&project, &options).diagnostics;
-        let edits = compatible_edits(diagnostics.iter().filter(|found| found.location.path == path));
-        let fixed: Arc<str> = apply_edits(&text, &edits).into();
-        if fixed.len() > MAX_TEXT_BYTES || !seen.insert(xxh3_64(fixed.as_bytes())) {
-            break;
+impl Editor<'_> {
+    /// The edits of the file's present text that apply every quick fix, including those that other fixes uncover.
+    pub fn fix_all(&self, path: &str) -> Vec<TextEdit> {
+        let (Some(original), path) = (self.sources.read(path), FilePath::from(path)) else { return Vec::new() };
+        let (mut compiler, options) = (Compiler::new(), options_for(&path));
+        let (mut text, mut kept) = (original.clone(), vec![Kept { old: 0, new: 0, length: original.len() }]);
+        let mut seen = FxHashSet::from_iter([xxh3_64(text.as_bytes())]);
+        for _ in 0..ROUNDS {
+            let project = Overlay { base: self.sources, changed: [(path.clone(), text.clone())].into() };
+            let diagnostics = compiler.check_trial(&project, &options, self.materials);
+            let edits = compatible_edits(diagnostics.iter().filter(|found| found.location.path == path));
+            let fixed: Arc<str> = apply_edits(&text, &edits).into();
+            if fixed.len() > MAX_TEXT_BYTES || !seen.insert(xxh3_64(fixed.as_bytes())) {
+                break;
+            }
+            (text, kept) = (fixed, still_kept(&kept, &edits));
         }
-        (text, kept) = (fixed, still_kept(&kept, &edits));
+        edits_around(&kept, &original, &text)
     }
-    edits_around(&kept, &original, &text)
 }
 
 fn options_for(path: &FilePath) -> Options {

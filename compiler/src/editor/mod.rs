@@ -1,5 +1,7 @@
 //! Answers for an editor, on half-typed code. Offsets count UTF-8 bytes.
 
+mod cache;
+mod cursor;
 mod fixes;
 mod hlsl;
 mod layout;
@@ -12,18 +14,20 @@ mod renaming;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
+
 use passlab_dsp::syntax::{self, Scalar};
 use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
 use passlab_model::frame::{BuiltIn, Format, Injection};
-use passlab_model::scene::scene_file;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, TextEdit};
 
-pub use self::fixes::fix_all;
-pub use self::moves::move_files;
-use crate::material::{Cache, Library};
-use crate::scene;
+use self::cache::BoundPipelines;
+pub(crate) use self::cache::Cache;
+use crate::material::Library;
+use crate::project::SceneCache;
+use crate::shader::SectionCache;
 
 const NOTHING_TO_RENAME: &str = "there is nothing to rename here";
 
@@ -33,10 +37,10 @@ struct Language {
     hover: Query<Hover>,
     signature_help: Query<SignatureHelp>,
     definition: Query<Location>,
-    rename: fn(&dyn Sources, &FilePath, u32, &str) -> Renamed,
+    rename: fn(&Editor, &FilePath, u32, &str) -> Renamed,
 }
 
-type Query<T> = fn(&dyn Sources, &FilePath, u32) -> Option<T>;
+type Query<T> = fn(&Editor, &FilePath, u32) -> Option<T>;
 type Renamed = Result<Vec<FileEdits>, String>;
 
 macro_rules! language {
@@ -64,66 +68,71 @@ const BINDINGS: &Language = &Language {
     rename: pipeline::rename,
 };
 
-/// A place in a file, and the languages that may know of it: the innermost first.
-struct Cursor {
-    path: FilePath,
-    offset: u32,
-    languages: Vec<&'static Language>,
+/// Answers queries about a project whose files do not change meanwhile. [`crate::Compiler::editor`] makes one.
+pub struct Editor<'a> {
+    sources: &'a dyn Sources,
+    library: Library<'a>,
+    /// The compiler's cache, which queries only read.
+    materials: &'a crate::material::Cache,
+    pipelines: &'a BoundPipelines,
+    scenes: &'a SceneCache,
+    sections: &'a Cell<SectionCache>,
 }
 
-impl Cursor {
-    fn new(sources: &dyn Sources, path: &str, offset: u32) -> Option<Self> {
-        let (text, path) = (sources.read(path)?, FilePath::from(path));
-        let offset = text.floor_char_boundary(offset as usize) as u32;
-        let host = match FileKind::of(&path)? {
+impl Editor<'_> {
+    /// What can be written at the cursor.
+    pub fn complete(&self, path: &str, offset: u32) -> Option<Completions> {
+        self.ask(path, offset, |language| language.complete)
+    }
+
+    /// What the word at the cursor is.
+    pub fn hover(&self, path: &str, offset: u32) -> Option<Hover> {
+        self.ask(path, offset, |language| language.hover)
+    }
+
+    /// The parameters of the call that the cursor is in.
+    pub fn signature_help(&self, path: &str, offset: u32) -> Option<SignatureHelp> {
+        self.ask(path, offset, |language| language.signature_help)
+    }
+
+    /// Where the name at the cursor is declared.
+    pub fn definition(&self, path: &str, offset: u32) -> Option<Location> {
+        self.ask(path, offset, |language| language.definition)
+    }
+
+    /// The edits, in every file concerned, that rename the name at the cursor. The error says why there are none.
+    pub fn rename(&self, path: &str, offset: u32, new_name: &str) -> Result<Vec<FileEdits>, String> {
+        let (offset, languages) = self.languages_at(path, offset).ok_or(NOTHING_TO_RENAME)?;
+        let mut refusal = NOTHING_TO_RENAME.to_owned();
+        // The outer language goes first: a name that it hands to HLSL has uses in both.
+        for language in languages.iter().rev() {
+            match (language.rename)(self, &path.into(), offset, new_name) {
+                Err(reason) if refusal == NOTHING_TO_RENAME => refusal = reason,
+                Err(_) => {}
+                Ok(edits) => return renaming::check_no_new_errors(self, &edits).map(|()| edits),
+            }
+        }
+        Err(refusal)
+    }
+
+    fn ask<T>(&self, path: &str, offset: u32, query: fn(&Language) -> Query<T>) -> Option<T> {
+        let (offset, languages) = self.languages_at(path, offset)?;
+        languages.iter().find_map(|language| query(language)(self, &path.into(), offset))
+    }
+
+    /// Moves the offset back to a character boundary, and lists the languages that may answer there, the innermost
+    /// first.
+    fn languages_at(&self, path: &str, offset: u32) -> Option<(u32, Vec<&'static Language>)> {
+        let offset = self.sources.read(path)?.floor_char_boundary(offset as usize) as u32;
+        let host = match FileKind::of(path)? {
             FileKind::Pipeline => PIPELINE,
             FileKind::Material | FileKind::Instance | FileKind::Header => MATERIAL,
-            FileKind::Hlsl => return Some(Self { path, offset, languages: vec![HLSL, BINDINGS] }),
+            FileKind::Hlsl => return Some((offset, vec![HLSL, BINDINGS])),
             FileKind::Scene | FileKind::Model | FileKind::Image => return None,
         };
-        let in_hlsl = syntax::parse(&path, &text, &[]).raw_blocks.iter().any(|block| block.touches(offset));
-        Some(Self { path, offset, languages: if in_hlsl { vec![HLSL, host] } else { vec![host] } })
+        let in_hlsl = self.library.open(path)?.raw_blocks.iter().any(|block| block.touches(offset));
+        Some((offset, if in_hlsl { vec![HLSL, host] } else { vec![host] }))
     }
-}
-
-fn ask<T>(sources: &dyn Sources, path: &str, offset: u32, query: fn(&Language) -> Query<T>) -> Option<T> {
-    let cursor = Cursor::new(sources, path, offset)?;
-    cursor.languages.iter().find_map(|language| query(language)(sources, &cursor.path, cursor.offset))
-}
-
-/// What can be written at the cursor.
-pub fn complete(sources: &dyn Sources, path: &str, offset: u32) -> Option<Completions> {
-    ask(sources, path, offset, |language| language.complete)
-}
-
-/// What the word at the cursor is.
-pub fn hover(sources: &dyn Sources, path: &str, offset: u32) -> Option<Hover> {
-    ask(sources, path, offset, |language| language.hover)
-}
-
-/// The parameters of the call that the cursor is in.
-pub fn signature_help(sources: &dyn Sources, path: &str, offset: u32) -> Option<SignatureHelp> {
-    ask(sources, path, offset, |language| language.signature_help)
-}
-
-/// Where the name at the cursor is declared.
-pub fn definition(sources: &dyn Sources, path: &str, offset: u32) -> Option<Location> {
-    ask(sources, path, offset, |language| language.definition)
-}
-
-/// The edits, in every file concerned, that give the name at the cursor a new one. The error says why there are none.
-pub fn rename(sources: &dyn Sources, path: &str, offset: u32, new_name: &str) -> Result<Vec<FileEdits>, String> {
-    let cursor = Cursor::new(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
-    let mut refusal = NOTHING_TO_RENAME.to_owned();
-    // The outer language goes first: a name that it hands to HLSL has uses in both.
-    for language in cursor.languages.iter().rev() {
-        match (language.rename)(sources, &cursor.path, cursor.offset, new_name) {
-            Err(reason) if refusal == NOTHING_TO_RENAME => refusal = reason,
-            Err(_) => {}
-            Ok(edits) => return renaming::check_no_new_errors(sources, &edits).map(|()| edits),
-        }
-    }
-    Err(refusal)
 }
 
 /// The edits that lay out a `.dsp`, `.dss`, `.dsi` or `.dsh` file. The error says why it is left as it is.
@@ -139,15 +148,6 @@ pub fn format(sources: &dyn Sources, path: &str) -> Result<Vec<TextEdit>, String
         Ok(formatted) => Ok(layout::edits_between(&text, &formatted)),
         Err(reasons) => Err(reasons.first().map(describe).unwrap_or_default()),
     }
-}
-
-fn with_library<T>(sources: &dyn Sources, answer: impl FnOnce(&Library) -> T) -> T {
-    answer(&Library::new(sources, &[], scene::MATERIALS, &mut Cache::default()))
-}
-
-fn root_scene(sources: &dyn Sources) -> scene::Parsed {
-    let path = scene_file(&sources.paths());
-    sources.read(&path).map_or_else(scene::sample, |text| scene::parse(&path, &text))
 }
 
 /// The words to colour.

@@ -7,6 +7,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::FileEdits;
 use passlab_model::source::{LineIndex, Sources, apply_edits};
 
+use super::Editor;
 use super::overlay::Overlay;
 use crate::shader::pass::is_taken;
 use crate::{Compiler, Options, SceneChoice};
@@ -40,13 +41,14 @@ pub(super) fn check_no_swizzle(name: &str) -> Result<(), String> {
 }
 
 /// Refuses edits after which some file has more errors of a code than it has now.
-pub(super) fn check_no_new_errors(sources: &dyn Sources, files: &[FileEdits]) -> Result<(), String> {
+pub(super) fn check_no_new_errors(editor: &Editor, files: &[FileEdits]) -> Result<(), String> {
+    let sources = editor.sources;
     let edited =
         |file: &FileEdits| Some((file.path.clone(), apply_edits(&sources.read(&file.path)?, &file.edits).into()));
     let renamed = Overlay { base: sources, changed: files.iter().filter_map(edited).collect() };
     let (mut compiler, options) = (Compiler::new(), Options { scene: SceneChoice::NotDrawn, ..Options::default() });
     let mut faults = |sources: &dyn Sources| {
-        let mut diagnostics = compiler.compile(sources, &options).diagnostics;
+        let mut diagnostics = compiler.check_trial(sources, &options, editor.materials);
         diagnostics.retain(is_fault);
         diagnostics
     };

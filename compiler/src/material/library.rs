@@ -90,6 +90,8 @@ pub(crate) struct Library<'a> {
     paths: Vec<FilePath>,
     built_in: Vec<(&'static str, &'static str)>,
     cache: &'a RefCell<Entries>,
+    /// Another cache, which is searched first and never changed.
+    read_only: Option<&'a RefCell<Entries>>,
     /// The files that are known to be current.
     opened: RefCell<FxHashMap<FilePath, Option<Arc<SourceFile>>>>,
     finished: RefCell<FxHashMap<FilePath, Arc<Checked>>>,
@@ -133,7 +135,23 @@ impl<'a> Library<'a> {
         }
         entries.headers.sweep();
         let (opened, finished, declared) = Default::default();
-        Self { sources, paths, built_in, cache: &cache.0, opened, finished, declared }
+        Self { sources, paths, built_in, cache: &cache.0, read_only: None, opened, finished, declared }
+    }
+
+    /// Reuses the results of another cache too, unless that was filled with other defines.
+    pub fn also_reading(mut self, other: &'a Cache) -> Self {
+        if other.0.borrow().defines == self.cache.borrow().defines {
+            self.read_only = Some(&other.0);
+        }
+        self
+    }
+
+    fn peek_parsed(&self, path: &FilePath, text: &str) -> Option<Arc<SourceFile>> {
+        self.read_only?.borrow().parsed.get(path)?.peek(|file| &*file.text == text).cloned()
+    }
+
+    fn peek_checked(&self, path: &FilePath, basis: &Basis) -> Option<Arc<Checked>> {
+        Some(self.read_only?.borrow().checked.get(path)?.peek(|old| old.basis.is_same(basis))?.checked.clone())
     }
 
     /// Every source of the project, sorted.
@@ -150,6 +168,9 @@ impl<'a> Library<'a> {
         let read = if own.is_some() { None } else { self.sources.read(path) };
         let path = FilePath::from(path);
         let file = own.or(read.as_deref()).map(|text| {
+            if let Some(file) = self.peek_parsed(&path, text) {
+                return file;
+            }
             let cache = &mut *self.cache.borrow_mut();
             let parse = || Arc::new(passlab_dsp::parse(&path, text, &cache.defines));
             cache.parsed.entry(path.clone()).or_default().find_or_insert(|file| &*file.text == text, parse)
@@ -218,7 +239,9 @@ impl<'a> Library<'a> {
         };
         let cache = &mut *self.cache.borrow_mut();
         let versions = cache.checked.entry(path.clone()).or_default();
-        let checked = versions.find(|old| old.basis.is_same(&basis)).map(|old| old.checked.clone());
+        let checked = self
+            .peek_checked(path, &basis)
+            .or_else(|| Some(versions.find(|old| old.basis.is_same(&basis))?.checked.clone()));
         let checked = checked.unwrap_or_else(|| {
             #[cfg(test)]
             (cache.checks += 1);

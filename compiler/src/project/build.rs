@@ -20,7 +20,7 @@ use crate::shader::{self, Builder};
 /// What one compile leaves for the next.
 #[derive(Default)]
 pub(super) struct Caches {
-    scenes: SceneCache,
+    pub scenes: SceneCache,
     bindings: Bindings,
     pub materials: material::Cache,
     pub shaders: shader::Cache,
@@ -31,7 +31,7 @@ pub(super) struct Caches {
 pub struct Batch<'a> {
     sources: &'a dyn Sources,
     options: &'a Options,
-    library: Library<'a>,
+    pub(super) library: Library<'a>,
     pipeline_paths: Vec<FilePath>,
     scene_paths: Vec<FilePath>,
     scenes: &'a mut SceneCache,

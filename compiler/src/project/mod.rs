@@ -13,12 +13,16 @@ mod scenes;
 mod tests;
 
 use passlab_model::compiled::CompiledProject;
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Sources;
 
 pub use self::build::Batch;
 use self::build::{Caches, Outcome};
 use self::last_good::LastGood;
 pub use self::options::{Options, SceneChoice};
+pub(crate) use self::scenes::SceneCache;
+use crate::editor::{self, Editor};
+use crate::material;
 use crate::reads::{Reads, Recorder};
 
 /// Keep one for as long as a project is open: it compiles only what has changed.
@@ -26,6 +30,7 @@ use crate::reads::{Reads, Recorder};
 pub struct Compiler {
     caches: Caches,
     last_good: LastGood,
+    queries: editor::Cache,
 }
 
 impl Compiler {
@@ -40,6 +45,26 @@ impl Compiler {
         }
         self.caches.shaders.sweep();
         outcome.project
+    }
+
+    /// Answers an editor's queries about the project. They reuse what compiles have cached, and evict none of it.
+    pub fn editor<'a>(&'a mut self, sources: &'a dyn Sources) -> Editor<'a> {
+        let Caches { materials, scenes, shaders, .. } = &mut self.caches;
+        Editor::new(sources, &mut self.queries, materials, scenes, &mut shaders.sections)
+    }
+
+    /// Checks a project with some trial edits, reusing the materials that another compiler has checked.
+    pub(crate) fn check_trial(
+        &mut self,
+        sources: &dyn Sources,
+        options: &Options,
+        materials: &material::Cache,
+    ) -> Vec<Diagnostic> {
+        let mut batch = self.batch(sources, options);
+        batch.library = batch.library.also_reading(materials);
+        let diagnostics = batch.build(options.only.as_deref()).project.diagnostics;
+        self.caches.shaders.sweep();
+        diagnostics
     }
 
     /// For a caller that compiles many files one by one, in a time that does not grow with the rest of the project.

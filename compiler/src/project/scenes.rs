@@ -35,11 +35,11 @@ impl ChosenScene {
 }
 
 #[derive(Default)]
-pub(super) struct SceneCache(Versions<(FilePath, Arc<str>, Arc<SceneFile>)>);
+pub(crate) struct SceneCache(Versions<(FilePath, Arc<str>, Arc<SceneFile>)>);
 
 impl SceneCache {
     /// `candidates` are the spellings of `scene.toml` that the project has. `only` is absent if all of it is compiled.
-    pub fn load(
+    pub(super) fn load(
         &mut self,
         sources: &dyn Sources,
         choice: &SceneChoice,
@@ -64,6 +64,12 @@ impl SceneCache {
         let reported = if *choice == SceneChoice::Project { candidates } else { asked };
         report.add_harmless(scene::ignored_files(candidates, reported));
         ChosenScene { file, is_checked, is_drawn }
+    }
+
+    /// The scene of this text, if a compile has parsed it.
+    pub fn peek(&self, path: &FilePath, text: &Arc<str>) -> Option<Arc<Scene>> {
+        let (.., file) = self.0.peek(|(old_path, old_text, _)| old_path == path && is_same_text(old_text, text))?;
+        Some(file.parsed.scene.clone())
     }
 
     fn parse(&mut self, path: &FilePath, text: &Arc<str>) -> Arc<SceneFile> {

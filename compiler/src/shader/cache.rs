@@ -22,7 +22,7 @@ use crate::versions::Versions;
 #[derive(Default)]
 pub(crate) struct Cache {
     entries: Recent<Versions<Entry>>,
-    sections: SectionCache,
+    pub sections: SectionCache,
     pub runs: Runs,
 }
 

@@ -34,6 +34,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use self::build::is_engine;
 pub(crate) use self::cache::Cache;
 pub(crate) use self::code::SectionCache;
+pub(crate) use self::queries::OtherFunctions;
 
 /// One entry point to compile.
 ///

@@ -26,7 +26,7 @@ use super::places::Place;
 pub(super) struct Slice<'a> {
     pub code: &'a Code,
     /// For each text, whether each of its sections is kept.
-    kept: Vec<Vec<bool>>,
+    pub kept: Vec<Vec<bool>>,
     /// The functions that are left out, by name: the index of the text, and that of the section.
     omitted: FxHashMap<NameHash, Vec<(usize, usize)>>,
 }

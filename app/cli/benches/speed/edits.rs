@@ -1,6 +1,7 @@
 //! How long the compiler takes to answer an edit in a large project.
 
-use passlab_compiler::{Compiler, Options, editor};
+use passlab_compiler::editor::Editor;
+use passlab_compiler::{Compiler, Options};
 use passlab_model::source::Files;
 
 use crate::projects::{self, PASSES};
@@ -21,8 +22,8 @@ pub fn run() -> anyhow::Result<()> {
         project
             .measure("no change while the include is broken", "Lib.ush", line, |_| format!("float Half = Col\n{line}"));
         let offset = project.files["Lib.ush"].find("Weight > 0.5").expect("the library has it") as u32;
-        let hover = |_| milliseconds(|| assert!(editor::hover(&project.files, "Lib.ush", offset).is_some()));
-        report("a hover in the include", median((0..ROUNDS).map(hover).collect()));
+        project.measure_query("a hover in the include", |editor| editor.hover("Lib.ush", offset).is_some());
+        project.measure_query("a completion there", |editor| editor.complete("Lib.ush", offset).is_some());
     }
 
     println!("48 passes in blocks, and the same include");
@@ -61,6 +62,11 @@ impl Project {
 
     fn assert_compiles(&mut self) {
         assert_eq!(self.compiler.compile(&self.files, &self.options).diagnostics, []);
+    }
+
+    fn measure_query(&mut self, name: &str, is_answered: impl Fn(&Editor) -> bool) {
+        let round = |_| milliseconds(|| assert!(is_answered(&self.compiler.editor(&self.files))));
+        report(name, median((0..ROUNDS).map(round).collect()));
     }
 
     /// Replaces the first `old` of a file in each round, and restores the file afterwards.

@@ -8,6 +8,7 @@ use anyhow::Context;
 use lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, PublishDiagnosticsParams, Uri,
 };
+use passlab_compiler::editor::Editor;
 use passlab_compiler::{Compiler, Options, SceneChoice};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Sources};
@@ -66,6 +67,11 @@ impl Documents {
         Ok((workspace, path))
     }
 
+    /// Answers queries with the compiler that checks this project.
+    pub fn editor<'a>(&'a mut self, workspace: &'a Workspace) -> Editor<'a> {
+        self.compilers.entry(workspace.root().to_owned()).or_default().editor(workspace)
+    }
+
     pub fn diagnostics_of(&self, uri: &Uri) -> &[Diagnostic] {
         self.open.iter().find(|document| document.uri == *uri).map_or(&[], |document| &document.diagnostics)
     }
@@ -90,7 +96,7 @@ impl Documents {
         self.listings.get_mut().retain(|root, _| roots.contains(root));
         for root in roots {
             let workspace = self.workspace_at(&root);
-            let mut compiler = old_compilers.remove(&root).unwrap_or_default();
+            let mut compiler = old_compilers.remove(workspace.root()).unwrap_or_default();
             let documents: Vec<_> = self.open.iter_mut().filter(|document| root_of(&document.file) == root).collect();
             let paths: Vec<FilePath> = documents.iter().map(|document| disk::relative(&root, &document.file)).collect();
             let options = Options { models: Some(workspace.models()), ..options_for(&paths) };
@@ -104,7 +110,7 @@ impl Documents {
                     document.diagnostics.iter().map(|found| convert::diagnostic(&workspace, &lines, found)).collect();
                 published.push(PublishDiagnosticsParams::new(document.uri.clone(), markers, None));
             }
-            self.compilers.insert(root, compiler);
+            self.compilers.insert(workspace.root().to_owned(), compiler);
         }
         published
     }

@@ -45,7 +45,7 @@ fn serve(connection: &Connection) -> anyhow::Result<()> {
         match queued.or_else(|| connection.receiver.recv().ok()) {
             None => return Ok(()),
             Some(Message::Request(request)) if connection.handle_shutdown(&request)? => return Ok(()),
-            Some(Message::Request(request)) => connection.sender.send(answer(&documents, request).into())?,
+            Some(Message::Request(request)) => connection.sender.send(answer(&mut documents, request).into())?,
             Some(Message::Notification(notification)) => match take_note(&mut documents, notification) {
                 Ok(is_change) => has_changed |= is_change,
                 Err(error) => eprintln!("dsc: {error:#}"),
@@ -97,7 +97,7 @@ fn take_note(documents: &mut Documents, Notification { method, params }: Notific
     Ok(true)
 }
 
-fn answer(documents: &Documents, Request { id, method, params }: Request) -> Response {
+fn answer(documents: &mut Documents, Request { id, method, params }: Request) -> Response {
     let result = match method.as_str() {
         request::Completion::METHOD => call(requests::complete, documents, params),
         request::HoverRequest::METHOD => call(requests::hover, documents, params),
@@ -115,8 +115,8 @@ fn answer(documents: &Documents, Request { id, method, params }: Request) -> Res
 }
 
 fn call<P: serde::de::DeserializeOwned, R: serde::Serialize>(
-    handler: fn(&Documents, P) -> anyhow::Result<R>,
-    documents: &Documents,
+    handler: fn(&mut Documents, P) -> anyhow::Result<R>,
+    documents: &mut Documents,
     params: Value,
 ) -> anyhow::Result<Value> {
     let params = serde_json::from_value(params).context("the request's parameters are malformed")?;

@@ -8,7 +8,7 @@ use lsp_types::{
     HoverContents, LanguageString, MarkedString, ParameterInformation, ParameterLabel, RenameParams, SignatureHelp,
     SignatureInformation, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
 };
-use passlab_compiler::editor;
+use passlab_compiler::editor::{self, Editor};
 use passlab_model::editor::Signature;
 use passlab_model::source::{FilePath, LineIndex, Sources};
 
@@ -35,14 +35,14 @@ impl Cursor {
         Ok(Self { workspace, path, text, offset: 0 })
     }
 
-    fn ask<T>(&self, question: fn(&dyn Sources, &str, u32) -> T) -> T {
-        question(&self.workspace, &self.path, self.offset)
+    fn ask<'a, T>(&'a self, documents: &'a mut Documents, query: fn(&Editor<'a>, &str, u32) -> T) -> T {
+        query(&documents.editor(&self.workspace), &self.path, self.offset)
     }
 }
 
-pub fn complete(documents: &Documents, place: TextDocumentPositionParams) -> anyhow::Result<Vec<CompletionItem>> {
+pub fn complete(documents: &mut Documents, place: TextDocumentPositionParams) -> anyhow::Result<Vec<CompletionItem>> {
     let cursor = Cursor::new(documents, &place)?;
-    let completions = cursor.ask(editor::complete).unwrap_or_default();
+    let completions = cursor.ask(documents, Editor::complete).unwrap_or_default();
     let range = convert::range(&LineIndex::new(&cursor.text), completions.replace);
     let items = completions.items.into_iter().map(|item| CompletionItem {
         text_edit: Some(TextEdit::new(range, item.label.clone()).into()),
@@ -55,9 +55,9 @@ pub fn complete(documents: &Documents, place: TextDocumentPositionParams) -> any
     Ok(items.collect())
 }
 
-pub fn hover(documents: &Documents, place: TextDocumentPositionParams) -> anyhow::Result<Option<Hover>> {
+pub fn hover(documents: &mut Documents, place: TextDocumentPositionParams) -> anyhow::Result<Option<Hover>> {
     let cursor = Cursor::new(documents, &place)?;
-    Ok(cursor.ask(editor::hover).map(|hover| {
+    Ok(cursor.ask(documents, Editor::hover).map(|hover| {
         let code = MarkedString::LanguageString(LanguageString { language: "hlsl".to_owned(), value: hover.code });
         let contents = HoverContents::Array(vec![code, MarkedString::String(as_markdown(&hover.doc))]);
         Hover { contents, range: Some(convert::range(&LineIndex::new(&cursor.text), hover.span)) }
@@ -70,10 +70,10 @@ fn as_markdown(text: &str) -> String {
 }
 
 pub fn signature_help(
-    documents: &Documents,
+    documents: &mut Documents,
     place: TextDocumentPositionParams,
 ) -> anyhow::Result<Option<SignatureHelp>> {
-    Ok(Cursor::new(documents, &place)?.ask(editor::signature_help).map(|help| SignatureHelp {
+    Ok(Cursor::new(documents, &place)?.ask(documents, Editor::signature_help).map(|help| SignatureHelp {
         signatures: help.signatures.into_iter().map(signature).collect(),
         active_signature: Some(help.active_signature as u32),
         active_parameter: Some(help.active_parameter as u32),
@@ -91,34 +91,35 @@ fn signature(Signature { label, parameters, doc }: Signature) -> SignatureInform
 }
 
 pub fn definition(
-    documents: &Documents,
+    documents: &mut Documents,
     place: TextDocumentPositionParams,
 ) -> anyhow::Result<Option<lsp_types::Location>> {
     let cursor = Cursor::new(documents, &place)?;
-    Ok(cursor.ask(editor::definition).and_then(|location| convert::location(&cursor.workspace, &location)))
+    Ok(cursor.ask(documents, Editor::definition).and_then(|location| convert::location(&cursor.workspace, &location)))
 }
 
-pub fn rename(documents: &Documents, params: RenameParams) -> anyhow::Result<WorkspaceEdit> {
+pub fn rename(documents: &mut Documents, params: RenameParams) -> anyhow::Result<WorkspaceEdit> {
     let Cursor { workspace, path, offset, .. } = Cursor::new(documents, &params.text_document_position)?;
-    let files = editor::rename(&workspace, &path, offset, &params.new_name).map_err(|reason| anyhow!(reason))?;
+    let files =
+        documents.editor(&workspace).rename(&path, offset, &params.new_name).map_err(|reason| anyhow!(reason))?;
     let changes = files.iter().filter_map(|file| {
         Some((convert::uri_of(&workspace, &file.path)?, convert::edits(&workspace.read(&file.path)?, &file.edits)))
     });
     Ok(WorkspaceEdit::new(changes.collect()))
 }
 
-pub fn format(documents: &Documents, params: DocumentFormattingParams) -> anyhow::Result<Vec<TextEdit>> {
+pub fn format(documents: &mut Documents, params: DocumentFormattingParams) -> anyhow::Result<Vec<TextEdit>> {
     let Cursor { workspace, path, text, .. } = Cursor::at_start(documents, &params.text_document.uri)?;
     Ok(convert::edits(&text, &editor::format(&workspace, &path).map_err(|reason| anyhow!(reason))?))
 }
 
-pub fn quick_fixes(documents: &Documents, params: CodeActionParams) -> anyhow::Result<Vec<CodeAction>> {
+pub fn quick_fixes(documents: &mut Documents, params: CodeActionParams) -> anyhow::Result<Vec<CodeAction>> {
     let uri = &params.text_document.uri;
     let Cursor { workspace, path, text, .. } = Cursor::at_start(documents, uri)?;
     // It compiles the file several times, so it is worked out only for an editor that asks for it by its kind.
     let is_all = |kind: &CodeActionKind| [CodeActionKind::SOURCE, CodeActionKind::SOURCE_FIX_ALL].contains(kind);
     if params.context.only.iter().flatten().any(is_all) {
-        let edits = convert::edits(&text, &editor::fix_all(&workspace, &path));
+        let edits = convert::edits(&text, &documents.editor(&workspace).fix_all(&path));
         return Ok(vec![CodeAction {
             title: "Fix all".to_owned(),
             kind: Some(CodeActionKind::SOURCE_FIX_ALL),

@@ -70,23 +70,23 @@ impl CompilerService for Workspace {
     }
 
     fn complete(&mut self, query::Complete { at }: query::Complete) -> Option<Completions> {
-        editor::complete(&self.files, &at.path, at.offset)
+        self.compiler.editor(&self.files).complete(&at.path, at.offset)
     }
 
     fn hover(&mut self, query::Hover { at }: query::Hover) -> Option<Hover> {
-        editor::hover(&self.files, &at.path, at.offset)
+        self.compiler.editor(&self.files).hover(&at.path, at.offset)
     }
 
     fn signature(&mut self, query::Signature { at }: query::Signature) -> Option<SignatureHelp> {
-        editor::signature_help(&self.files, &at.path, at.offset)
+        self.compiler.editor(&self.files).signature_help(&at.path, at.offset)
     }
 
     fn definition(&mut self, query::Definition { at }: query::Definition) -> Option<Location> {
-        editor::definition(&self.files, &at.path, at.offset)
+        self.compiler.editor(&self.files).definition(&at.path, at.offset)
     }
 
     fn rename(&mut self, query::Rename { at, name }: query::Rename) -> Result<Vec<FileEdits>, String> {
-        editor::rename(&self.files, &at.path, at.offset, &name)
+        self.compiler.editor(&self.files).rename(&at.path, at.offset, &name)
     }
 
     fn format(&mut self, query::Format { path }: query::Format) -> Edits {
@@ -94,11 +94,11 @@ impl CompilerService for Workspace {
     }
 
     fn fix_all(&mut self, query::FixAll { path }: query::FixAll) -> Vec<TextEdit> {
-        editor::fix_all(&self.files, &path)
+        self.compiler.editor(&self.files).fix_all(&path)
     }
 
     fn move_files(&mut self, query::MoveFiles { assets, moves }: query::MoveFiles) -> Vec<FileEdits> {
-        editor::move_files(&self.files, &assets, &moves)
+        self.compiler.editor(&self.files).move_files(&assets, &moves)
     }
 
     /// Fixing one error may uncover others, so those do not count against an edit.

@@ -1,14 +1,12 @@
-//! What the checker knows of one shader, and where a cursor stands in it.
+//! What the checker knows of one shader.
 
-use passlab_hlsl::syntax::{Lexeme, LexemeKind, MacroDefinition, Parsed, lexemes};
-use passlab_hlsl::{Builtin, Chunk, Definition, Members, Options, Origin, Symbols, TypeInfo, Visibility};
+use passlab_hlsl::syntax::{MacroDefinition, Parsed};
+use passlab_hlsl::{Chunk, Definition, Options, Origin, Symbols, TypeInfo, Visibility};
 use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FilePath, Location, Sources, Span};
 use rustc_hash::FxHashMap;
 
-use super::signature::open_call;
-use super::units;
-use crate::shader::{Request, SectionCache, is_engine};
+use crate::shader::{Request, is_engine};
 
 pub(super) struct Analysis {
     pub request: Request,
@@ -32,7 +30,7 @@ impl Analysis {
         Self::parsed_by(request, &mut |request| request.parse(sources))
     }
 
-    fn parsed_by(mut request: Request, parse: &mut dyn FnMut(&Request) -> Parsed) -> Self {
+    pub fn parsed_by(mut request: Request, parse: &mut dyn FnMut(&Request) -> Parsed) -> Self {
         // With paths of their own, the names in generated text can be told apart, and their comments found.
         let mut generated = Vec::new();
         let mut encloses = None;
@@ -56,7 +54,7 @@ impl Analysis {
     }
 
     /// The chunk that a place is in, and the place's range in that chunk's text.
-    fn chunk_at(&self, place: &Location) -> Option<(&Chunk, Span)> {
+    pub fn chunk_at(&self, place: &Location) -> Option<(&Chunk, Span)> {
         self.parsed.map.chunks().iter().filter(|chunk| *chunk.path() == place.path).find_map(|chunk| {
             let extent = chunk.extent().map_or(Span::new(0, chunk.text.len()), |extent| extent.span);
             let relative = || Span { start: place.span.start - extent.start, end: place.span.end - extent.start };
@@ -155,113 +153,5 @@ impl Analysis {
             }
             Visibility::Member(_) => false,
         }
-    }
-}
-
-/// A question's place: the shader, and the written tokens around the offset.
-pub(super) struct Cursor<'a> {
-    pub analysis: &'a Analysis,
-    pub path: &'a FilePath,
-    /// Those that start before the cursor, then the word that starts at it. Their spans count from the file's start.
-    pub tokens: Vec<Lexeme<'a>>,
-    pub offset: u32,
-    /// The blanks and comments between the last token and the cursor.
-    gap: &'a str,
-}
-
-/// Which of a shader's shared functions a question needs to know.
-#[derive(Clone, Copy)]
-pub(super) enum Functions {
-    All,
-    /// Those that the code at the cursor names, which in a large include is far less to check.
-    Named,
-}
-
-pub(super) fn with_cursor<T>(
-    sources: &dyn Sources,
-    path: &FilePath,
-    offset: u32,
-    functions: Functions,
-    answer: &dyn Fn(&Cursor<'_>) -> Option<T>,
-) -> Option<T> {
-    let (place, cache) = (Span { start: offset, end: offset }.in_file(path), &mut SectionCache::default());
-    let request = units::at(sources, path, offset, cache)?;
-    let analysis = match functions {
-        Functions::All => Analysis::new(request, sources),
-        Functions::Named => Analysis::parsed_by(request, &mut |request| request.parse_around(&place, sources, cache)),
-    };
-    let (chunk, within) = analysis.chunk_at(&place)?;
-    let mut tokens = lexemes(&chunk.text);
-    let at = within.start;
-    tokens.retain(|token| token.span.start < at || (token.span.start == at && token.kind == LexemeKind::Word));
-    let gap = chunk.text.get(tokens.last().map_or(0, |last| last.span.end as usize)..at as usize).unwrap_or_default();
-    for Lexeme { span, .. } in &mut tokens {
-        *span = Span { start: span.start + (offset - at), end: span.end + (offset - at) };
-    }
-    let cursor = Cursor { analysis: &analysis, path, tokens, offset, gap };
-    if cursor.is_in_node() { None } else { answer(&cursor) }
-}
-
-impl<'a> Cursor<'a> {
-    pub fn locate(&self, token: &Lexeme<'_>) -> Location {
-        token.span.in_file(self.path)
-    }
-
-    /// The word under the cursor, if any, and the tokens before it.
-    pub fn word(&self) -> (Option<&Lexeme<'a>>, &[Lexeme<'a>]) {
-        match self.tokens.split_last() {
-            Some((last, before)) if last.kind == LexemeKind::Word && last.span.touches(self.offset) => {
-                (Some(last), before)
-            }
-            _ => (None, &self.tokens),
-        }
-    }
-
-    /// The tokens before the word under the cursor that are on its line. A backslash continues a line.
-    pub fn line(&self) -> &[Lexeme<'a>] {
-        let (word, before) = self.word();
-        let joined = self.gap.replace("\\\r\n", "").replace("\\\n", "");
-        if word.map_or(joined.contains(['\n', '\r']), |word| word.starts_line) {
-            return &[];
-        }
-        &before[before.iter().rposition(|token| token.starts_line).unwrap_or(0)..]
-    }
-
-    /// In a `@custom` body, `UE.Name(...)` is not HLSL but graph code.
-    fn is_in_node(&self) -> bool {
-        let before = self.word().1;
-        let calls = std::iter::successors(Some(before), |tokens| open_call(tokens).map(|(_, before, _)| before));
-        let is_node =
-            |tokens: &[Lexeme<'_>]| matches!(tokens, [.., Lexeme { text: "UE", .. }, Lexeme { text: ".", .. }]);
-        !self.analysis.request.is_pass && calls.into_iter().any(is_node)
-    }
-
-    pub fn is_in_comment(&self) -> bool {
-        let last_line = self.gap.rsplit(['\n', '\r']).next().unwrap_or_default();
-        last_line.contains("//") || self.gap.rfind("/*") > self.gap.rfind("*/")
-    }
-
-    /// The string of the `#include` that the cursor is in.
-    pub fn included(&self) -> Option<&Lexeme<'a>> {
-        let [.., hash, word, path] = &self.tokens[..] else { return None };
-        let is_include = (hash.text, word.text, path.kind) == ("#", "include", LexemeKind::String);
-        (is_include && path.span.touches(self.offset)).then_some(path)
-    }
-
-    /// The type of the object, if `tokens` end with an object and its dot.
-    pub fn object(&self, tokens: &[Lexeme<'_>]) -> Option<&'a TypeInfo> {
-        let [.., last, Lexeme { text: ".", .. }] = tokens else { return None };
-        self.analysis.type_ending_with(&self.locate(last))
-    }
-
-    /// The rows of the intrinsic, or of the built-in method, that `name` is after the tokens `before`.
-    pub fn builtins(&self, name: &str, before: &[Lexeme<'_>]) -> Vec<Builtin> {
-        let mut rows = match self.object(before).map(|object| &object.members) {
-            Some(Members::Methods(methods)) => methods.clone(),
-            _ if before.last().is_some_and(|last| last.text == ".") => Vec::new(),
-            _ => passlab_hlsl::intrinsics().collect(),
-        };
-        rows.retain(|row| row.name == name);
-        rows
     }
 }

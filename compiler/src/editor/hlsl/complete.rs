@@ -1,15 +1,19 @@
 //! Completion.
 
 use passlab_dsp::shader_path;
-use passlab_hlsl::syntax::{DIRECTIVES, Lexeme, LexemeKind, MacroDefinition, type_names};
+use passlab_dsp::syntax::TokenKind;
+use passlab_hlsl::syntax::{DIRECTIVES, MacroDefinition, type_names};
 use passlab_hlsl::{Builtin, Definition, Members, TypeInfo, Visibility};
 use passlab_model::editor::{Completion, Completions, SymbolKind};
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 use rustc_hash::FxHashSet;
 
-use super::analysis::{Analysis, Cursor, Functions, with_cursor};
+use super::analysis::Analysis;
+use super::context::{Context, with_context};
+use crate::editor::Editor;
+use crate::editor::cursor::{Token, texts};
 use crate::editor::naming::is_new_name;
-use crate::shader::engine;
+use crate::shader::{OtherFunctions, engine};
 
 const SEMANTICS: [(&str, &str); 9] = [
     ("SV_Position", "The pixel's centre."),
@@ -27,15 +31,13 @@ const PRAGMAS: [&str; 4] = ["once", "pack_matrix", "push_macro", "pop_macro"];
 
 const ATTRIBUTES: [&str; 5] = ["numthreads", "unroll", "loop", "branch", "flatten"];
 
-pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
-    with_cursor(sources, path, offset, Functions::All, &|cursor| {
-        if let Some(written) = cursor.included() {
-            let end = written.span.end - u32::from(written.text[1..].ends_with('"'));
-            let items = if offset <= end { files(sources, path) } else { Vec::new() };
-            return Some(Completions { replace: Span { start: written.span.start + 1, end }, items });
+pub(in crate::editor) fn complete(editor: &Editor, path: &FilePath, offset: u32) -> Option<Completions> {
+    with_context(editor, path, offset, OtherFunctions::Declared, &|context| {
+        if let Some(replace) = context.included().and(context.cursor.string) {
+            return Some(Completions { replace, items: files(editor.sources, path) });
         }
-        let replace = cursor.word().0.map_or(Span { start: offset, end: offset }, |word| word.span);
-        let mut items = words(cursor, replace)?;
+        let replace = context.cursor.identifier().map_or(Span { start: offset, end: offset }, |word| word.span);
+        let mut items = words(context, replace)?;
         let mut seen = FxHashSet::default();
         items.retain(|item| seen.insert(item.label.clone()));
         Some(Completions { replace, items })
@@ -43,14 +45,13 @@ pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset
 }
 
 /// `None` leaves the question to the language around the HLSL.
-fn words(cursor: &Cursor<'_>, replace: Span) -> Option<Vec<Completion>> {
-    let (analysis, before) = (cursor.analysis, cursor.word().1);
-    let is_literal = |token: &Lexeme<'_>| matches!(token.kind, LexemeKind::Number | LexemeKind::String);
-    if cursor.is_in_comment() || before.last().is_some_and(|last| is_literal(last) && last.span.touches(cursor.offset))
-    {
+fn words(context: &Context<'_>, replace: Span) -> Option<Vec<Completion>> {
+    let (analysis, before) = (context.analysis, context.cursor.before());
+    let is_literal = |token: &Token<'_>| matches!(token.kind, TokenKind::Number | TokenKind::String);
+    if context.cursor.is_in_comment || context.cursor.touched().is_some_and(is_literal) {
         return Some(Vec::new());
     }
-    let line = cursor.line();
+    let line = context.line();
     if let Some(items) =
         line.split_first().filter(|(hash, _)| hash.text == "#").and_then(|(_, rest)| directive(analysis, rest))
     {
@@ -58,23 +59,23 @@ fn words(cursor: &Cursor<'_>, replace: Span) -> Option<Vec<Completion>> {
     }
     Some(match before {
         _ if declares_name(analysis, before, line) => Vec::new(),
-        [.., Lexeme { text: ".", .. }] => members(analysis, cursor.object(before)?),
-        [.., owner, Lexeme { text: "::", .. }] => {
+        [.., Token { text: ".", .. }] => members(analysis, context.object(before)?),
+        [.., owner, Token { text: "::", .. }] => {
             let inside = Visibility::Member(owner.text.to_owned());
             declared(analysis, &mut analysis.symbols.definitions.iter().filter(|found| found.visibility == inside))
         }
-        [.., Lexeme { text: "[", starts_line: true, .. }] => ATTRIBUTES.map(keyword).into(),
-        [.., Lexeme { text: ":", .. }] => {
+        [.., Token { text: "[", starts_line: true, .. }] => ATTRIBUTES.map(keyword).into(),
+        [.., Token { text: ":", .. }] => {
             let semantics = SEMANTICS.map(|(name, doc)| item(name, SymbolKind::Value, "", doc));
-            semantics.into_iter().chain(in_scope(cursor, replace)).collect()
+            semantics.into_iter().chain(in_scope(context, replace)).collect()
         }
-        _ => in_scope(cursor, replace),
+        _ => in_scope(context, replace),
     })
 }
 
 /// What fits after the `#` and `tokens`. `None` in the body of a macro, which is code.
-fn directive(analysis: &Analysis, tokens: &[Lexeme<'_>]) -> Option<Vec<Completion>> {
-    let words: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+fn directive(analysis: &Analysis, tokens: &[Token<'_>]) -> Option<Vec<Completion>> {
+    let words = texts(tokens);
     Some(match words[..] {
         [] => DIRECTIVES.map(keyword).into(),
         ["pragma"] => PRAGMAS.map(keyword).into(),
@@ -87,7 +88,7 @@ fn directive(analysis: &Analysis, tokens: &[Lexeme<'_>]) -> Option<Vec<Completio
     })
 }
 
-fn declares_name(analysis: &Analysis, before: &[Lexeme<'_>], line: &[Lexeme<'_>]) -> bool {
+fn declares_name(analysis: &Analysis, before: &[Token<'_>], line: &[Token<'_>]) -> bool {
     let is_declared = |word: &str| {
         let mut definitions = analysis.symbols.definitions.iter();
         definitions.any(|found| found.kind == SymbolKind::Type && found.name == word)
@@ -102,7 +103,7 @@ fn declares_name(analysis: &Analysis, before: &[Lexeme<'_>], line: &[Lexeme<'_>]
     let (earlier, _) = before.split_at(before.len() - line.len());
     let last_line = earlier.iter().rposition(|token| token.starts_line).map_or(earlier, |start| &earlier[start..]);
     let code = if last_line.first().is_some_and(|first| first.text == "#") { line } else { before };
-    is_new_name(&code.iter().map(|token| token.text).collect::<Vec<_>>(), &is_type)
+    is_new_name(&texts(code), &is_type)
 }
 
 fn macros(analysis: &Analysis) -> Vec<Completion> {
@@ -134,8 +135,8 @@ fn declared(analysis: &Analysis, definitions: &mut dyn Iterator<Item = &Definiti
 }
 
 /// The nearest names come first.
-fn in_scope(cursor: &Cursor<'_>, word: Span) -> Vec<Completion> {
-    let (analysis, place) = (cursor.analysis, word.in_file(cursor.path));
+fn in_scope(context: &Context<'_>, word: Span) -> Vec<Completion> {
+    let (analysis, place) = (context.analysis, word.in_file(context.cursor.path));
     let visible = analysis.symbols.definitions.iter().filter(|definition| analysis.is_visible(definition, &place));
     let (locals, globals): (Vec<_>, Vec<_>) = visible.partition(|found| found.visibility != Visibility::Global);
     let (engine, own): (Vec<_>, Vec<_>) =

@@ -2,44 +2,47 @@
 
 use passlab_dsp::shader_path;
 use passlab_model::editor::Hover;
-use passlab_model::source::{FilePath, Location, Sources, Span};
+use passlab_model::source::{FilePath, Location, Span};
 
-use super::analysis::{Cursor, Functions, with_cursor};
+use super::context::{Context, with_context};
+use crate::editor::Editor;
+use crate::shader::OtherFunctions;
 
-pub(in crate::editor) fn hover(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Hover> {
-    with_cursor(sources, path, offset, Functions::Named, &|cursor| {
-        let (code, doc) = describe(cursor)?;
-        Some(Hover { span: cursor.word().0?.span, code, doc })
+pub(in crate::editor) fn hover(editor: &Editor, path: &FilePath, offset: u32) -> Option<Hover> {
+    with_context(editor, path, offset, OtherFunctions::Omitted, &|context| {
+        let (code, doc) = describe(context)?;
+        Some(Hover { span: context.cursor.identifier()?.span, code, doc })
     })
 }
 
-fn describe(cursor: &Cursor<'_>) -> Option<(String, String)> {
-    let (word, before) = cursor.word();
-    let (name, place, analysis) = (word?.text, cursor.locate(word?), cursor.analysis);
+fn describe(context: &Context<'_>) -> Option<(String, String)> {
+    let (word, before) = (context.cursor.identifier(), context.cursor.before());
+    let (name, place, analysis) = (word?.text, context.locate(word?), context.analysis);
     if let Some(found) = analysis.macro_named(name) {
         return Some((format!("#define {}", found.text), analysis.comment_at(&found.location)));
     }
     if let Some(definition) = analysis.definition_at(&place) {
         return Some((analysis.public(definition)?.1, analysis.doc(definition)));
     }
-    let rows = cursor.builtins(name, before);
+    let rows = context.builtins(name, before);
     if let Some(first) = rows.first() {
         return Some((rows.iter().map(|row| row.signature).collect::<Vec<_>>().join("\n"), first.doc.to_owned()));
     }
-    let (object, swizzle) = (cursor.object(before)?, analysis.type_ending_with(&place)?);
+    let (object, swizzle) = (context.object(before)?, analysis.type_ending_with(&place)?);
     Some((format!("{} {name}", swizzle.name), format!("Part of a {}.", object.name)))
 }
 
-pub(in crate::editor) fn definition(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Location> {
-    with_cursor(sources, path, offset, Functions::Named, &|cursor| {
-        if let Some(written) = cursor.included() {
-            let file = shader_path(path, written.text.trim_matches('"')).filter(|file| sources.read(file).is_some())?;
+pub(in crate::editor) fn definition(editor: &Editor, path: &FilePath, offset: u32) -> Option<Location> {
+    with_context(editor, path, offset, OtherFunctions::Omitted, &|context| {
+        if let Some(written) = context.included() {
+            let file =
+                shader_path(path, written.text.trim_matches('"')).filter(|file| editor.sources.read(file).is_some())?;
             return Some(Span::default().in_file(&file.into()));
         }
-        let (word, analysis) = (cursor.word().0?, cursor.analysis);
+        let (word, analysis) = (context.cursor.identifier()?, context.analysis);
         match analysis.macro_named(word.text) {
             Some(found) => analysis.source_of(&found.location),
-            None => analysis.source_of(&analysis.definition_at(&cursor.locate(word))?.location),
+            None => analysis.source_of(&analysis.definition_at(&context.locate(word))?.location),
         }
     })
 }

@@ -2,12 +2,13 @@
 
 mod analysis;
 mod complete;
+mod context;
 mod describe;
 mod rename;
+mod shaders;
 mod signature;
 #[cfg(test)]
 mod tests;
-mod units;
 
 use passlab_hlsl::syntax::ast::Modifier;
 use passlab_hlsl::syntax::{KEYWORDS, type_names};

@@ -8,10 +8,12 @@ use passlab_hlsl::{Definition, Visibility};
 use passlab_model::editor::{FileEdits, SymbolKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
 
-use super::analysis::{Analysis, Functions, with_cursor};
-use super::units;
+use super::analysis::Analysis;
+use super::context::with_context;
+use super::shaders;
 use crate::editor::renaming::check_no_swizzle;
-use crate::shader::{Request, SectionCache, is_engine};
+use crate::editor::{Editor, NOTHING_TO_RENAME};
+use crate::shader::{OtherFunctions, Request, is_engine};
 
 /// What is being renamed.
 struct Target {
@@ -22,23 +24,23 @@ struct Target {
 
 /// The error says why the name cannot be changed.
 pub(in crate::editor) fn rename(
-    sources: &dyn Sources,
+    editor: &Editor,
     path: &FilePath,
     offset: u32,
     new_name: &str,
 ) -> Result<Vec<FileEdits>, String> {
-    let target = target(sources, path, offset).ok_or("there is nothing to rename here")?;
+    let target = target(editor, path, offset).ok_or(NOTHING_TO_RENAME)?;
     check_spelling(new_name)?;
     if target.is_macro {
         check_no_swizzle(new_name)?;
     }
     let mut places = BTreeSet::new();
-    for request in shaders_with(sources, path, offset, &target)? {
-        let analysis = Analysis::new(request, sources);
+    for request in shaders_with(editor, path, offset, &target)? {
+        let analysis = Analysis::new(request, editor.sources);
         check_free(&analysis, &target, new_name)?;
         places.extend(if target.is_macro { spellings(&analysis, &target.name) } else { uses(&analysis, &target)? });
         if !target.is_macro && is_entry(&analysis, &target) {
-            places.insert(entry_key(sources, &analysis.request.blame, &target.name)?);
+            places.insert(entry_key(editor.sources, &analysis.request.blame, &target.name)?);
         }
     }
     let places: Vec<Location> = places.into_iter().collect();
@@ -48,27 +50,27 @@ pub(in crate::editor) fn rename(
     Ok(places.chunk_by(|a, b| a.path == b.path).map(file).collect())
 }
 
-fn target(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Target> {
-    with_cursor(sources, path, offset, Functions::Named, &|cursor| {
-        let word = cursor.word().0?;
-        let of_macro = cursor.analysis.macro_named(word.text).map(|found| found.location);
+fn target(editor: &Editor, path: &FilePath, offset: u32) -> Option<Target> {
+    with_context(editor, path, offset, OtherFunctions::Omitted, &|context| {
+        let word = context.cursor.identifier()?;
+        let of_macro = context.analysis.macro_named(word.text).map(|found| found.location);
         let is_macro = of_macro.is_some();
         let declared =
-            of_macro.or_else(|| Some(cursor.analysis.definition_at(&cursor.locate(word))?.location.clone()))?;
+            of_macro.or_else(|| Some(context.analysis.definition_at(&context.locate(word))?.location.clone()))?;
         Some(Target { name: word.text.to_owned(), declared, is_macro })
     })
 }
 
-fn shaders_with(sources: &dyn Sources, path: &FilePath, offset: u32, target: &Target) -> Result<Vec<Request>, String> {
+fn shaders_with(editor: &Editor, path: &FilePath, offset: u32, target: &Target) -> Result<Vec<Request>, String> {
     let (name, declared) = (&target.name, &target.declared);
-    let own = units::at(sources, path, offset, &mut SectionCache::default());
+    let own = shaders::at(editor, path, offset);
     match FileKind::of(&declared.path) {
         _ if is_engine(&declared.path) => Err(format!("`{name}` is not declared in this HLSL")),
         Some(FileKind::Material | FileKind::Header) => match own {
             Some(own) if own.blame.span.touches(declared.span.start) => Ok(vec![own]),
             _ => Err(format!("`{name}` is part of the function's signature: rename it there")),
         },
-        _ => Ok(units::reading(sources, &declared.path).into_iter().chain(own).collect()),
+        _ => Ok(shaders::reading(editor, &declared.path).into_iter().chain(own).collect()),
     }
 }
 

@@ -1,18 +1,21 @@
 //! Help with the parameters of the call that the cursor is in.
 
 use passlab_hlsl::syntax::type_names::{self, Shape};
-use passlab_hlsl::syntax::{Lexeme, LexemeKind};
 use passlab_hlsl::{Definition, Members};
 use passlab_model::editor::{Signature, SignatureHelp, SymbolKind};
-use passlab_model::source::{FilePath, Sources, Span};
+use passlab_model::source::{FilePath, Span};
 
-use super::analysis::{Cursor, Functions, with_cursor};
+use super::context::{Context, with_context};
+use crate::editor::Editor;
+use crate::editor::cursor::Token;
+use crate::shader::OtherFunctions;
 
-pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
-    with_cursor(sources, path, offset, Functions::Named, &|cursor| {
-        let (name, before, active_parameter) = open_call(&cursor.tokens)?;
-        let signatures = signatures(cursor, name, before);
-        let chosen = cursor.analysis.definition_at(&cursor.locate(name)).map(|found| &found.declaration);
+pub(in crate::editor) fn signature_help(editor: &Editor, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
+    with_context(editor, path, offset, OtherFunctions::Omitted, &|context| {
+        let (call, tokens) = (context.cursor.call()?, &context.cursor.tokens);
+        let (name, before, active_parameter) = (&tokens[call.callee], &tokens[..call.callee], call.argument);
+        let signatures = signatures(context, name, before);
+        let chosen = context.analysis.definition_at(&context.locate(name)).map(|found| &found.declaration);
         let rank =
             |signature: &Signature| (signature.parameters.len() <= active_parameter, Some(&signature.label) != chosen);
         let active_signature = (0..signatures.len()).min_by_key(|&index| rank(&signatures[index]))?;
@@ -20,29 +23,8 @@ pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, 
     })
 }
 
-/// The name of the innermost call that is still open, the tokens before it, and how many commas it has had.
-pub(super) fn open_call<'a, 't>(tokens: &'a [Lexeme<'t>]) -> Option<(&'a Lexeme<'t>, &'a [Lexeme<'t>], usize)> {
-    let (mut depth, mut commas) = (0, 0);
-    for (index, token) in tokens.iter().enumerate().rev() {
-        match (token.text, depth) {
-            (";" | "{" | "}", _) => return None,
-            (")" | "]", _) => depth += 1,
-            (",", 0) => commas += 1,
-            ("(" | "[", 0) => match tokens[..index].split_last() {
-                Some((name, before)) if token.text == "(" && name.kind == LexemeKind::Word => {
-                    return Some((name, before, commas));
-                }
-                _ => commas = 0,
-            },
-            ("(" | "[", _) => depth -= 1,
-            _ => {}
-        }
-    }
-    None
-}
-
-fn signatures(cursor: &Cursor<'_>, name: &Lexeme<'_>, before: &[Lexeme<'_>]) -> Vec<Signature> {
-    let analysis = cursor.analysis;
+fn signatures(context: &Context<'_>, name: &Token<'_>, before: &[Token<'_>]) -> Vec<Signature> {
+    let analysis = context.analysis;
     if let Some(found) = analysis.macro_named(name.text)
         && let Some((head, _)) = found.text.split_once(')').filter(|_| found.text[name.text.len()..].starts_with('('))
     {
@@ -53,7 +35,7 @@ fn signatures(cursor: &Cursor<'_>, name: &Lexeme<'_>, before: &[Lexeme<'_>]) -> 
         return vec![signature(&format!("{}({components})", name.text), "A vector may stand for several.".to_owned())];
     }
     let all = &analysis.symbols.definitions;
-    let candidates: Vec<&Definition> = match cursor.object(before).map(|object| &object.members) {
+    let candidates: Vec<&Definition> = match context.object(before).map(|object| &object.members) {
         Some(Members::Struct(members)) => members.iter().map(|&index| &all[index]).collect(),
         _ if before.last().is_some_and(|last| last.text == ".") => Vec::new(),
         _ => all.iter().collect(),
@@ -61,7 +43,7 @@ fn signatures(cursor: &Cursor<'_>, name: &Lexeme<'_>, before: &[Lexeme<'_>]) -> 
     let functions =
         candidates.into_iter().filter(|found| found.kind == SymbolKind::Function && found.name == name.text);
     let builtins =
-        cursor.builtins(name.text, before).into_iter().map(|row| signature(row.signature, row.doc.to_owned()));
+        context.builtins(name.text, before).into_iter().map(|row| signature(row.signature, row.doc.to_owned()));
     let mut signatures: Vec<_> =
         functions.map(|found| signature(&found.declaration, analysis.doc(found))).chain(builtins).collect();
     signatures.dedup_by(|a, b| a.label == b.label);

@@ -6,7 +6,8 @@ use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FilePath, Files, Span, apply_edits};
 
 use super::analysis::Analysis;
-use crate::editor;
+use crate::Compiler;
+use crate::shader::OtherFunctions;
 use crate::shader::pass::unbound_request;
 
 struct Case {
@@ -38,30 +39,32 @@ impl Case {
     /// Checks that the first names are offered and the others are not.
     #[track_caller]
     fn offers(&self, present: &[&str], absent: &[&str]) {
-        let items = editor::complete(&self.files, &self.path, self.offset).unwrap().items;
+        let items = Compiler::new().editor(&self.files).complete(&self.path, self.offset).unwrap().items;
         let is_offered = |name: &&&str| items.iter().any(|item| item.label == **name);
         assert_eq!(present.iter().chain(absent).filter(is_offered).copied().collect::<Vec<_>>(), present);
     }
 
     fn hover(&self) -> String {
-        editor::hover(&self.files, &self.path, self.offset)
+        Compiler::new()
+            .editor(&self.files)
+            .hover(&self.path, self.offset)
             .map_or_else(String::new, |it| format!("{} | {}", it.code, it.doc))
     }
 
     fn parameter(&self) -> String {
-        let help = editor::signature_help(&self.files, &self.path, self.offset).unwrap();
+        let help = Compiler::new().editor(&self.files).signature_help(&self.path, self.offset).unwrap();
         let signature = &help.signatures[help.active_signature];
         signature.label[signature.parameters[help.active_parameter].range()].to_owned()
     }
 
     fn definition(&self) -> Option<String> {
-        let found = editor::definition(&self.files, &self.path, self.offset)?;
+        let found = Compiler::new().editor(&self.files).definition(&self.path, self.offset)?;
         Some(format!("{} {}", found.path, &self.files[&found.path][found.span.range()]))
     }
 
     /// The files that change, once the name is `New`.
     fn renamed(&self) -> Result<Vec<String>, String> {
-        let files = editor::rename(&self.files, &self.path, self.offset, "New")?;
+        let files = Compiler::new().editor(&self.files).rename(&self.path, self.offset, "New")?;
         Ok(files.iter().map(|file| apply_edits(&self.files[&file.path], &file.edits)).collect())
     }
 }
@@ -107,6 +110,30 @@ fn a_function_that_no_pass_calls_gets_answers_from_the_first_pass_that_really_in
     assert_eq!(with_library("Get$A()").hover(), "int3 GetA() | One.");
     assert_eq!(with_library("GET(A).x$y").hover(), "int2 xy | Part of a int3.");
     with_library("Ge$").offers(&["GetA"], &[]);
+}
+
+#[test]
+fn completion_in_an_include_offers_every_function_without_checking_their_bodies() {
+    let library = "// Opens with {.\nfloat A(float X = 1) { float InA = X; { return InA; } }\nstatic float K;
+        template<typename T> T B(T X) {\n#if 1\nreturn X;\n#endif\n}\nfloat2 A(float2 X) { return X; }
+        void Here() { float Mine; $ }\nvoid Open() { float Y = 1;\nvoid Last() { float InLast; }";
+    let case = project(&[("L.ush", library)]);
+    case.offers(&["Mine", "A", "B", "K", "Open", "Last"], &["InA", "InLast"]);
+
+    let mut compiler = Compiler::new();
+    let editor = compiler.editor(&case.files);
+    let whole = Analysis::new(super::shaders::at(&editor, &case.path, case.offset).unwrap(), &case.files);
+    let globals = |analysis: &Analysis| -> Vec<_> {
+        let all = analysis.symbols.definitions.iter();
+        let globals = all.filter(|found| found.visibility == passlab_hlsl::Visibility::Global);
+        globals.map(|found| (found.declaration.clone(), analysis.doc(found))).collect()
+    };
+    let has_local = |analysis: &Analysis| analysis.symbols.definitions.iter().any(|found| found.name == "InA");
+    let around = super::context::with_context(&editor, &case.path, case.offset, OtherFunctions::Declared, &|context| {
+        Some((globals(context.analysis), has_local(context.analysis)))
+    });
+    assert!(has_local(&whole));
+    assert_eq!(around, Some((globals(&whole), false)));
 }
 
 #[test]

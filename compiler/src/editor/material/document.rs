@@ -1,9 +1,9 @@
 //! One file as the editor sees it: its namespace, and the locals at a place in it.
 
 use passlab_dsp::syntax::{self, Declarator, FunctionBody, Name, SourceFile, Statement, StatementKind};
-use passlab_model::source::{FilePath, Sources, Span};
+use passlab_model::source::Span;
 
-use crate::editor::with_library;
+use crate::editor::cursor::Cursor;
 use crate::material::Library;
 use crate::material::eval::{Evaluator, Mode, Type};
 use crate::material::graph::Graph;
@@ -11,29 +11,19 @@ use crate::material::report::Report;
 use crate::material::scope::{Function, Scope};
 
 pub(super) struct Document<'a> {
-    pub sources: &'a dyn Sources,
     pub library: &'a Library<'a>,
     pub file: &'a SourceFile,
     pub scope: &'a Scope<'a>,
 }
 
 pub(super) fn with_document<T>(
-    sources: &dyn Sources,
-    path: &FilePath,
-    answer: impl FnOnce(&Document) -> Option<T>,
-) -> Option<T> {
-    with_library(sources, |library| open(sources, library, path, answer))
-}
-
-pub(super) fn open<T>(
-    sources: &dyn Sources,
     library: &Library,
     path: &str,
     answer: impl FnOnce(&Document) -> Option<T>,
 ) -> Option<T> {
     let unit = library.unit(library.open(path)?);
     let scope = Scope::new(&unit.files, false, &mut Report::default());
-    answer(&Document { sources, library, file: unit.root(), scope: &scope })
+    answer(&Document { library, file: unit.root(), scope: &scope })
 }
 
 /// A parameter or a local. One whose statement does not parse has only its name.
@@ -43,14 +33,8 @@ pub(super) struct Local<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// The identifier that touches `offset`, which may be empty.
-    pub fn word_at(&self, offset: u32) -> Span {
-        let is_outside = |c: char| !(c.is_ascii_alphanumeric() || c == '_');
-        let (before, after) = self.file.text.split_at(offset as usize);
-        Span::new(
-            before.trim_end_matches(|c| !is_outside(c)).len(),
-            before.len() + after.find(is_outside).unwrap_or(after.len()),
-        )
+    pub fn cursor(&self, offset: u32) -> Cursor<'a> {
+        Cursor::in_dream_shader(self.file, offset)
     }
 
     pub fn function_at(&self, offset: u32) -> Option<&'a Function<'a>> {

@@ -3,32 +3,33 @@
 //! The tokens left of the cursor say what kind of place it is in, which works in a statement that does not parse.
 //! Completion lists the symbols of that place; the other answers look the word at the cursor up among them.
 
+mod context;
 mod document;
 mod rename;
-mod site;
 mod symbols;
 #[cfg(test)]
 mod tests;
 
 use passlab_dsp::syntax::DeclarationKind;
 use passlab_model::editor::{Completion, Completions, Hover, Signature, SignatureHelp};
-use passlab_model::source::{FilePath, Location, Sources, Span};
+use passlab_model::source::{FilePath, Location, Span};
 
+use super::Editor;
 use crate::material::unit::open_include;
+use context::{Context, argument_name};
 use document::with_document;
 pub(super) use rename::rename;
-use site::Site;
 
-pub(super) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
-    with_document(sources, path, |document| {
-        let replace = document.word_at(offset);
-        let site = document.site(replace, true)?;
-        let symbols = match site {
+pub(super) fn complete(editor: &Editor, path: &FilePath, offset: u32) -> Option<Completions> {
+    with_document(&editor.library, path, |document| {
+        let cursor = document.cursor(offset);
+        let (replace, context) = (cursor.word, Context::at(&cursor, true)?);
+        let symbols = match context {
             // An instance declares no name of its own: it repeats one of its parent's.
-            Site::Value | Site::ArgumentName { .. } if document.declares_name(replace.start) => {
-                document.inherited_uniforms().filter(|_| document.is_instance()).unwrap_or_default()
+            Context::Value | Context::ArgumentName { .. } if document.declares_name(&cursor) => {
+                if document.is_instance() { document.inherited_uniforms().unwrap_or_default() } else { Vec::new() }
             }
-            _ => document.symbols(&site, replace.start),
+            _ => document.symbols(&context, replace.start),
         };
         let items = symbols.into_iter().filter(|symbol| !symbol.is_alias);
         let items =
@@ -37,31 +38,32 @@ pub(super) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> O
     })
 }
 
-pub(super) fn hover(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Hover> {
-    with_document(sources, path, |document| {
-        let span = document.word_at(offset);
-        let symbol = document.symbol(span).filter(|symbol| !symbol.code.is_empty())?;
-        Some(Hover { span, code: symbol.code, doc: symbol.doc })
+pub(super) fn hover(editor: &Editor, path: &FilePath, offset: u32) -> Option<Hover> {
+    with_document(&editor.library, path, |document| {
+        let cursor = document.cursor(offset);
+        let symbol = document.symbol(&cursor).filter(|symbol| !symbol.code.is_empty())?;
+        Some(Hover { span: cursor.word, code: symbol.code, doc: symbol.doc })
     })
 }
 
-pub(super) fn signature_help(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
-    with_document(sources, path, |document| {
-        let call = document.call_around(offset)?;
-        let callable = document.callable(&call.callee)?;
+pub(super) fn signature_help(editor: &Editor, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
+    with_document(&editor.library, path, |document| {
+        let cursor = document.cursor(offset);
+        let call = cursor.call()?;
+        let callable = document.callable(&document.callee(&cursor, call)?)?;
         let (label, parameters) = callable.label();
-        let named = call.argument_name.and_then(|name| callable.position(name));
+        let named = argument_name(&cursor, call).and_then(|name| callable.position(name));
         let signature = Signature { label, parameters, doc: callable.doc };
         Some(SignatureHelp {
             signatures: vec![signature],
             active_signature: 0,
-            active_parameter: named.unwrap_or(call.position),
+            active_parameter: named.unwrap_or(call.argument),
         })
     })
 }
 
-pub(super) fn definition(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Location> {
-    with_document(sources, path, |document| {
+pub(super) fn definition(editor: &Editor, path: &FilePath, offset: u32) -> Option<Location> {
+    with_document(&editor.library, path, |document| {
         let included = document.file.declarations.iter().find_map(|declaration| match &declaration.kind {
             DeclarationKind::Include(include) if include.path_span.touches(offset) => {
                 open_include(document.file, include, &|path| document.library.open(path))
@@ -70,7 +72,7 @@ pub(super) fn definition(sources: &dyn Sources, path: &FilePath, offset: u32) ->
         });
         match included {
             Some(file) => Some(file.locate(Span::default())),
-            None => document.symbol(document.word_at(offset))?.location,
+            None => document.symbol(&document.cursor(offset))?.location,
         }
     })
 }

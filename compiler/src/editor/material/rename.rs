@@ -6,10 +6,11 @@ use passlab_dsp::syntax::{self, DeclarationKind, Expr, ExprKind, Pass, PassState
 use passlab_model::editor::{FileEdits, SymbolKind};
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
 
-use super::document::{Document, open};
+use super::context::Context;
+use super::document::{Document, with_document};
 use super::symbols::Symbol;
 use crate::editor::renaming::{check_unreserved, without_suffix};
-use crate::editor::with_library;
+use crate::editor::{Editor, NOTHING_TO_RENAME};
 use crate::material::scope::{Global, material_name};
 use crate::material::{Library, parent_argument};
 
@@ -31,50 +32,41 @@ struct Renaming<'a> {
 
 /// The error says why the name cannot be changed.
 pub(in crate::editor) fn rename(
-    sources: &dyn Sources,
+    editor: &Editor,
     path: &FilePath,
     offset: u32,
     new: &str,
 ) -> Result<Vec<FileEdits>, String> {
-    with_library(sources, |library| {
-        let found = open(sources, library, path, |document| subject(document, offset));
-        let new = without_suffix(new, found.as_ref().map_or("", |(_, suffix)| suffix));
-        let symbol = found.map(|(symbol, _)| symbol);
-        let symbol = symbol.filter(|symbol| !matches!(symbol.kind, SymbolKind::File | SymbolKind::Buffer));
-        let Symbol { label: old, location, .. } = symbol.ok_or("there is nothing to rename here")?;
-        let is_spelt = |at: &Location| sources.read(&at.path).is_some_and(|text| text[at.span.range()] == old);
-        let declaration =
-            location.filter(is_spelt).ok_or(format!("`{old}` is not declared under that name in this project"))?;
-        if !syntax::is_identifier(new) || syntax::RESERVED.contains(&new) || syntax::is_type_name(new) {
-            return Err(format!("`{new}` cannot be a name"));
-        }
-        let (places, owners) = Default::default();
-        let mut renaming = Renaming {
-            sources,
-            library,
-            old: &old,
-            new,
-            declaration: &declaration,
-            places,
-            owners,
-            names_material: false,
-        };
-        renaming.visit_all()?;
-        if renaming.names_material && new != old && library.names().iter().any(|name| name == new) {
-            return Err(format!("there is a material `{new}` already"));
-        }
-        Ok(renaming.edits())
-    })
+    let (sources, library) = (editor.sources, &editor.library);
+    let found = with_document(library, path, |document| subject(document, offset));
+    let new = without_suffix(new, found.as_ref().map_or("", |(_, suffix)| suffix));
+    let symbol = found.map(|(symbol, _)| symbol);
+    let symbol = symbol.filter(|symbol| !matches!(symbol.kind, SymbolKind::File | SymbolKind::Buffer));
+    let Symbol { label: old, location, .. } = symbol.ok_or(NOTHING_TO_RENAME)?;
+    let is_spelt = |at: &Location| sources.read(&at.path).is_some_and(|text| text[at.span.range()] == old);
+    let declaration =
+        location.filter(is_spelt).ok_or(format!("`{old}` is not declared under that name in this project"))?;
+    if !syntax::is_identifier(new) || syntax::RESERVED.contains(&new) || syntax::is_type_name(new) {
+        return Err(format!("`{new}` cannot be a name"));
+    }
+    let (places, owners) = Default::default();
+    let mut renaming =
+        Renaming { sources, library, old: &old, new, declaration: &declaration, places, owners, names_material: false };
+    renaming.visit_all()?;
+    if renaming.names_material && new != old && library.names().iter().any(|name| name == new) {
+        return Err(format!("there is a material `{new}` already"));
+    }
+    Ok(renaming.edits())
 }
 
 /// What the word at the cursor names, and the suffix that follows that name in a word such as `MapSampler`.
 fn subject(document: &Document, offset: u32) -> Option<(Symbol, &'static str)> {
-    let word = document.word_at(offset);
-    document.symbol(word).map(|symbol| (symbol, "")).or_else(|| {
+    let cursor = document.cursor(offset);
+    document.symbol(&cursor).map(|symbol| (symbol, "")).or_else(|| {
         document.function_at(offset)?.custom.as_ref()?;
-        let texture = document.file.slice(word).strip_suffix(SAMPLER)?;
+        let texture = document.file.slice(cursor.word).strip_suffix(SAMPLER)?;
         let parameter = document.locals(offset).into_iter().find(|local| local.name.text == texture)?;
-        Some((document.symbol(parameter.name.span)?, SAMPLER))
+        Some((document.symbol(&document.cursor(parameter.name.span.start))?, SAMPLER))
     })
 }
 
@@ -91,14 +83,13 @@ pub(super) fn material_of(pass: &Pass) -> Option<(&str, &Expr)> {
 
 impl Renaming<'_> {
     fn visit_all(&mut self) -> Result<(), String> {
-        let (sources, library) = (self.sources, self.library);
-        let paths = sources.paths();
-        for path in &paths {
+        let (library, paths) = (self.library, self.library.paths());
+        for path in paths {
             if let Some(FileKind::Material | FileKind::Header | FileKind::Instance) = FileKind::of(path) {
-                open(sources, library, path, |document| Some(self.visit_material(document))).transpose()?;
+                with_document(library, path, |document| Some(self.visit_material(document))).transpose()?;
             }
         }
-        for path in &paths {
+        for path in paths {
             match FileKind::of(path) {
                 Some(FileKind::Pipeline) => library.open(path).iter().for_each(|file| self.visit_pipeline(file)),
                 Some(FileKind::Instance) => library.open(path).iter().for_each(|file| self.visit_instance(file)),
@@ -115,9 +106,10 @@ impl Renaming<'_> {
         for token in file.tokens.iter().copied().chain(in_bodies).filter(|token| token.kind == TokenKind::Identifier) {
             let (word, start) = (file.slice(token.span), token.span.start);
             if word == self.old && self.is_use(document, token.span) {
-                let site = document.site(token.span, false);
-                if site.is_some_and(|site| document.symbols(&site, start).iter().any(|symbol| symbol.label == self.new))
-                {
+                let context = Context::at(&document.cursor(start), false);
+                if context.is_some_and(|context| {
+                    document.symbols(&context, start).iter().any(|symbol| symbol.label == self.new)
+                }) {
                     return Err(format!("`{}` is taken where `{}` is used in {}", self.new, self.old, file.path));
                 }
                 self.places.insert(file.locate(token.span));
@@ -157,7 +149,10 @@ impl Renaming<'_> {
     fn is_use(&self, document: &Document, span: Span) -> bool {
         let body = document.function_at(span.start).and_then(|function| function.custom.as_ref());
         let is_bodys_own = body.is_some_and(|body| body.declared.contains(self.old));
-        !is_bodys_own && document.symbol(span).is_some_and(|symbol| symbol.location.as_ref() == Some(self.declaration))
+        !is_bodys_own
+            && document
+                .symbol(&document.cursor(span.start))
+                .is_some_and(|symbol| symbol.location.as_ref() == Some(self.declaration))
     }
 
     /// Whether the renamed local is in scope at a place that has the new name already.

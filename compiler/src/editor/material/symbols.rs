@@ -5,8 +5,9 @@ use passlab_model::Word;
 use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FileKind, Location, Span, stem};
 
-use super::document::{self, Document};
-use super::site::{Callee, Site};
+use super::context::{Callee, Context};
+use super::document::{Document, with_document};
+use crate::editor::cursor::{Cursor, word_around};
 use crate::material::eval::{SAMPLING_FUNCTIONS, Type, as_node_call, class_of};
 use crate::material::fields::FIELDS;
 use crate::material::graph::math;
@@ -142,42 +143,45 @@ const KEYWORDS: [&str; 20] = [
 const TYPES: [&str; 8] = ["float", "float2", "float3", "float4", "int", "bool", "material", "SamplerState"];
 
 impl<'a> Document<'a> {
-    /// What the word in `span` means.
-    pub fn symbol(&self, span: Span) -> Option<Symbol> {
-        let (word, site) = (self.file.slice(span), self.site(span, false)?);
-        let label = match &site {
-            Site::PragmaKey { .. } => settings::find_key(word).map_or(word, |key| key.name),
+    /// What the word at the cursor means.
+    pub fn symbol(&self, cursor: &Cursor<'_>) -> Option<Symbol> {
+        let (word, context) = (self.file.slice(cursor.word), Context::at(cursor, false)?);
+        let label = match &context {
+            Context::PragmaKey { .. } => settings::find_key(word).map_or(word, |key| key.name),
             _ => word,
         };
-        let symbol = self.symbols(&site, span.start).into_iter().find(|symbol| symbol.label == label);
-        symbol.or_else(|| self.swizzle(&site, word))
+        let symbol = self.symbols(&context, cursor.word.start).into_iter().find(|symbol| symbol.label == label);
+        symbol.or_else(|| self.swizzle(&context, word))
     }
 
-    fn swizzle(&self, site: &Site, word: &str) -> Option<Symbol> {
-        let &Site::Member(object) = site else { return None };
-        let whole = Span { end: self.word_at(object.end + 1).end, ..object };
+    fn swizzle(&self, context: &Context, word: &str) -> Option<Symbol> {
+        let &Context::Member(object) = context else { return None };
+        let whole = Span {
+            end: word_around(&self.file.text, self.file.text.ceil_char_boundary(object.end as usize + 1) as u32).end,
+            ..object
+        };
         let Type::Number(_, width) = self.type_of(whole)? else { return None };
         Some(Symbol::new(word, SymbolKind::Member, format!("{} {word}", float_type(width)), ""))
     }
 
     /// The nearest declarations come first.
-    pub fn symbols(&self, site: &Site, offset: u32) -> Vec<Symbol> {
-        match *site {
-            Site::Value => self.values(offset),
-            Site::Member(object) => self.members(object),
-            Site::Node => {
+    pub fn symbols(&self, context: &Context, offset: u32) -> Vec<Symbol> {
+        match *context {
+            Context::Value => self.values(offset),
+            Context::Member(object) => self.members(object),
+            Context::Node => {
                 nodes::all().flat_map(|node| node.names().map(move |name| Callable::node(node).symbol(name))).collect()
             }
-            Site::ArgumentName { ref callee, may_be_value } => {
+            Context::ArgumentName { ref callee, may_be_value } => {
                 let mut symbols = if may_be_value { self.values(offset) } else { Vec::new() };
                 symbols.extend(self.argument_names(callee));
                 symbols
             }
-            Site::Property { argument, pipeline } => self.property_values(argument, pipeline),
-            Site::PragmaName => {
+            Context::Property { argument, pipeline } => self.property_values(argument, pipeline),
+            Context::PragmaName => {
                 vec![Symbol::word(if self.is_instance() { "instance" } else { "material" }, SymbolKind::Keyword)]
             }
-            Site::PragmaKey { instance } => {
+            Context::PragmaKey { instance } => {
                 let keys = settings::KEYS.iter().filter(|key| key.on_instances || !instance);
                 let parent = Symbol::new(
                     "Parent",
@@ -191,7 +195,7 @@ impl<'a> Document<'a> {
                     .chain(keys.map(|key| Symbol::new(key.name, SymbolKind::Key, key.name, key.doc)))
                     .collect()
             }
-            Site::PragmaValue("Parent") => {
+            Context::PragmaValue("Parent") => {
                 let material =
                     |name: String| Some(Symbol::word(&name, SymbolKind::Value).at(self.library.locate(&name).ok()?));
                 self.library
@@ -201,15 +205,15 @@ impl<'a> Document<'a> {
                     .filter(|symbol| symbol.label != stem(&self.file.path))
                     .collect()
             }
-            Site::PragmaValue(key) => {
+            Context::PragmaValue(key) => {
                 let values = settings::find_key(key).map(settings::Key::values).unwrap_or_default();
                 values.into_iter().map(|value| Symbol::word(value, SymbolKind::Value)).collect()
             }
-            Site::Tag => {
+            Context::Tag => {
                 let tags = uniforms::TAGS.into_iter().chain([("custom", "The function's body is real HLSL.")]);
                 tags.map(|(tag, doc)| Symbol::new(tag, SymbolKind::Key, format!("@{tag}"), doc)).collect()
             }
-            Site::SamplerType => Decoding::ALL
+            Context::SamplerType => Decoding::ALL
                 .iter()
                 .map(|kind| Symbol::new(kind.name(), SymbolKind::Value, kind.name(), kind.doc()))
                 .collect(),
@@ -257,7 +261,7 @@ impl<'a> Document<'a> {
     /// The uniforms of an instance's material, under the names that the instance knows them by.
     pub fn inherited_uniforms(&self) -> Option<Vec<Symbol>> {
         let base = self.library.ancestors(&self.file.path).pop()?;
-        document::open(self.sources, self.library, &base, |material| {
+        with_document(self.library, &base, |material| {
             let uniforms = material.scope.globals.iter().filter(|global| global.is_uniform());
             Some(
                 uniforms
@@ -359,7 +363,7 @@ impl<'a> Document<'a> {
         if let nodes::Kind::Word(words, _) = argument.kind {
             return words.iter().map(|word| Symbol::word(word, SymbolKind::Value)).collect();
         }
-        let paths = self.sources.paths().into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
+        let paths = self.library.paths().iter().cloned().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
         if argument.name() == "Pipeline" {
             return paths
                 .map(|path| Symbol::new(stem(&path), SymbolKind::File, &*path, "").at(Span::default().in_file(&path)))

@@ -1,6 +1,6 @@
 use passlab_model::source::{Files, apply_edits};
 
-use crate::editor;
+use crate::Compiler;
 
 const HEADER: &str = "/// Weighs the channels.\nfloat Grey(float3 Colour, float Gain = 1.0) { return Colour.g * Gain; }\n\
     struct Hit { float3 Point; float Depth; };\nuniform float Shared = 1.0;\n";
@@ -24,7 +24,9 @@ fn material(body: &str) -> String {
 
 fn offered_in(path: &str, text: &str) -> Vec<String> {
     let (files, offset) = project(path, text);
-    editor::complete(&files, path, offset)
+    Compiler::new()
+        .editor(&files)
+        .complete(path, offset)
         .map_or(Vec::new(), |all| all.items.into_iter().map(|item| item.label).collect())
 }
 
@@ -91,7 +93,7 @@ fn hover_shows_a_declaration_and_its_doc() {
         ("m.Opacity = UE.SceneTexture(Filt|ered = true).Color.r;", "bFiltered = false", "property"),
     ] {
         let (files, offset) = project("M.dss", &material(body));
-        let hover = editor::hover(&files, "M.dss", offset).expect(body);
+        let hover = Compiler::new().editor(&files).hover("M.dss", offset).expect(body);
         assert_eq!(hover.code, code);
         assert!(hover.doc.contains(doc), "{body}: {}", hover.doc);
     }
@@ -105,7 +107,7 @@ fn signature_help_follows_names_and_positions() {
         ("m.Opacity = UE.Fresnel(Normal = float3(0, 0, 1)|", "float3 Normal"),
     ] {
         let (files, offset) = project("M.dss", &material(body));
-        let help = editor::signature_help(&files, "M.dss", offset).expect(body);
+        let help = Compiler::new().editor(&files).signature_help("M.dss", offset).expect(body);
         let signature = &help.signatures[0];
         assert_eq!(&signature.label[signature.parameters[help.active_parameter].range()], active);
     }
@@ -122,7 +124,7 @@ fn definitions_cross_files() {
         ("MI.dsi", "#pragma instance(Parent = \"M\")\nuniform float4 Ti|nt = 0;".to_owned(), "M.dss", "Tint = 1"),
     ] {
         let (files, offset) = project(path, &text);
-        let found = editor::definition(&files, path, offset).expect(&text);
+        let found = Compiler::new().editor(&files).definition(path, offset).expect(&text);
         assert_eq!(&*found.path, file);
         assert!(files[file][found.span.start as usize..].starts_with(following), "{text}");
     }
@@ -132,7 +134,7 @@ fn renamed(text: &str, new_name: &str) -> Result<Files, String> {
     let (mut files, offset) = project("M.dss", text);
     files.insert("MI.dsi".into(), "#pragma instance(Parent = \"M\")\nuniform float4 Tint = 0;".into());
     files.insert("scene.toml".into(), "[[object]]\nname = \"M\"\nmaterial = \"M\"\n".into());
-    for file in editor::rename(&files, "M.dss", offset, new_name)? {
+    for file in Compiler::new().editor(&files).rename("M.dss", offset, new_name)? {
         files.insert(file.path.clone(), apply_edits(&files[&file.path], &file.edits).into());
     }
     Ok(files)
@@ -183,9 +185,10 @@ fn every_answer_survives_every_truncation() {
     let text = material("float3 c = UE.Fresnel(Normal = Map.Sample(UE.TexCoord()).xyz)[0]; m.Emissive = Grey(c);");
     for (offset, _) in text.char_indices() {
         let files: Files = [("M.dss".into(), text[..offset].into())].into();
-        let replaced = editor::complete(&files, "M.dss", offset as u32).map(|completions| completions.replace);
+        let replaced =
+            Compiler::new().editor(&files).complete("M.dss", offset as u32).map(|completions| completions.replace);
         assert!(replaced.is_none_or(|span| span.touches(offset as u32)));
-        editor::hover(&files, "M.dss", offset as u32);
-        editor::signature_help(&files, "M.dss", offset as u32);
+        Compiler::new().editor(&files).hover("M.dss", offset as u32);
+        Compiler::new().editor(&files).signature_help("M.dss", offset as u32);
     }
 }

@@ -13,15 +13,17 @@ use rustc_hash::FxHashSet;
 
 use self::references::{Target, references};
 use self::relocation::{Moved, Relocation};
-use super::with_library;
+use super::Editor;
+use crate::Compiler;
 
-/// The edits to make before each file of `moves` goes from its old path to its new one. `sources` is the project
-/// before that, `assets` lists its models and images, and the answer has the old paths.
-pub fn move_files(sources: &dyn Sources, assets: &[FilePath], moves: &[(FilePath, FilePath)]) -> Vec<FileEdits> {
-    let (moved, paths) = (Moved::new(sources, moves), sources.paths());
-    with_library(sources, |before| {
-        with_library(&moved, |after| edits(sources, &Relocation::new(&moved, &paths, assets, [before, after])))
-    })
+impl Editor<'_> {
+    /// The edits to make before each file of `moves` goes from its old path to its new one. `assets` lists the
+    /// project's models and images, and the answer has the old paths.
+    pub fn move_files(&self, assets: &[FilePath], moves: &[(FilePath, FilePath)]) -> Vec<FileEdits> {
+        let (moved, mut compiler) = (Moved::new(self.sources, moves), Compiler::new());
+        let after = compiler.editor(&moved);
+        edits(self.sources, &Relocation::new(&moved, self.library.paths(), assets, [&self.library, &after.library]))
+    }
 }
 
 fn edits(sources: &dyn Sources, relocation: &Relocation) -> Vec<FileEdits> {

@@ -5,7 +5,6 @@ use passlab_model::source::{FilePath, Files, apply_edits};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::move_files;
 use crate::{Compiler, Options, SceneChoice};
 
 const PROJECT: [(&str, &str); 11] = [
@@ -53,7 +52,7 @@ fn files(files: &[(&str, &str)]) -> Files {
 
 fn answer(files: &Files, moves: &[(&str, &str)]) -> Vec<FileEdits> {
     let moves: Vec<_> = moves.iter().map(|&(old, new)| (old.into(), new.into())).collect();
-    move_files(files, &ASSETS.map(FilePath::from), &moves)
+    Compiler::new().editor(files).move_files(&ASSETS.map(FilePath::from), &moves)
 }
 
 /// Each edit as its file, the old text and the new.
@@ -147,7 +146,7 @@ fn a_folder_of_thousands_of_files_moves() {
     }
     let moves: Vec<_> = project.keys().map(|path| (path.clone(), format!("Deep/{path}").into())).collect();
     project.insert("Root.ush".into(), "".into());
-    let edits = move_files(&project, &[], &moves);
+    let edits = Compiler::new().editor(&project).move_files(&[], &moves);
     assert_eq!(edits.len(), 3000);
     assert!(edits.iter().all(|file| matches!(&file.edits[..], [only] if only.text == "../../Root.ush")));
 }

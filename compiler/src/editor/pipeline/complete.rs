@@ -11,34 +11,35 @@ use passlab_model::editor::{Completion, Completions, SymbolKind};
 use passlab_model::frame::{BuiltIn, Format, Injection, Resolution};
 use passlab_model::keys::*;
 use passlab_model::pipeline::{KindWord, MeshMode, ValueType};
-use passlab_model::source::{FileKind, FilePath, Sources, Span, resolve};
+use passlab_model::source::{FileKind, FilePath, Span, resolve};
 
-use super::cursor::{Area, CursorContext};
+use super::context::{Area, Context};
 use super::describe::{KEYWORDS, buffer_detail, key_doc};
-use super::{Document, uses, with_library};
+use super::{Document, Editor, uses};
 use crate::editor::naming::is_new_name;
 
 type Items = Vec<Completion>;
 
-pub(in crate::editor) fn complete(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Completions> {
-    let file = passlab_dsp::parse(path, &sources.read(path)?, &[]);
-    let cursor = CursorContext::new(&file, offset)?;
+pub(in crate::editor) fn complete(editor: &Editor, path: &FilePath, offset: u32) -> Option<Completions> {
+    let file = editor.library.open(path)?;
+    let context = Context::new(&file, offset)?;
     // The half-typed statement is blanked out, so that the rest of the file parses as it was meant.
     let mut text = file.text.to_string();
-    if matches!(cursor.area, Area::Pass | Area::TopLevel) {
-        text.replace_range(cursor.statement.range(), &" ".repeat(cursor.statement.range().len()));
+    if matches!(context.area, Area::Pass | Area::TopLevel) {
+        text.replace_range(context.statement.range(), &" ".repeat(context.statement.range().len()));
     }
-    let completer = Completer { document: Document::of_text(sources, path, &text), cursor: &cursor };
-    let items = match cursor.area {
+    let document = Document { editor, bound: passlab_dsp::bind(path, &text, &[], None).into() };
+    let completer = Completer { document, context: &context };
+    let items = match context.area {
         Area::TopLevel => completer.top_level(),
         Area::Pass => completer.in_pass(&EnclosingPass::new(&completer.document, offset)?),
         Area::Directive => completer.directive(),
-        Area::Doc if file.text[..cursor.replace.start as usize].ends_with('@') => words::<DocTag>(SymbolKind::Key),
+        Area::Doc if file.text[..context.replace.start as usize].ends_with('@') => words::<DocTag>(SymbolKind::Key),
         Area::Doc => Items::new(),
     };
     // An injection point is one word, dot and all.
-    let dotted = file.text[..cursor.replace.start as usize].strip_suffix("PostProcess.");
-    let replace = dotted.map_or(cursor.replace, |before| Span { start: before.len() as u32, ..cursor.replace });
+    let dotted = file.text[..context.replace.start as usize].strip_suffix("PostProcess.");
+    let replace = dotted.map_or(context.replace, |before| Span { start: before.len() as u32, ..context.replace });
     (!items.is_empty()).then_some(Completions { replace, items })
 }
 
@@ -113,21 +114,27 @@ impl<'a> EnclosingPass<'a> {
 
 struct Completer<'a> {
     document: Document<'a>,
-    cursor: &'a CursorContext<'a>,
+    context: &'a Context<'a>,
 }
 
 impl Completer<'_> {
+    fn is_in_string(&self) -> bool {
+        self.context.cursor.string.is_some()
+    }
+
     fn directive(&self) -> Items {
         let codes = |severity| {
             let rules = crate::rules().into_iter().filter(|rule| rule.severity == severity);
             rules.map(|rule| item(&rule.code.to_string(), SymbolKind::Constant, "", rule.summary)).collect()
         };
-        match (self.cursor.words.as_slice(), self.cursor.argument()) {
+        match (self.context.words.as_slice(), self.context.argument()) {
             ([], _) => keywords(&DIRECTIVES[..DIRECTIVES.len() - 1]),
             (["pragma"], _) => keywords(&["pipeline", "disable_warning", "disable_error"]),
             (["pragma", "disable_warning", ..], Some(_)) => codes(Severity::Warning),
             (["pragma", "disable_error", ..], Some(_)) => codes(Severity::Error),
-            (["pragma", "pipeline", ..], Some([])) => keys(|key: PipelineKey| !self.cursor.words.contains(&key.name())),
+            (["pragma", "pipeline", ..], Some([])) => {
+                keys(|key: PipelineKey| !self.context.words.contains(&key.name()))
+            }
             (["pragma", "pipeline", ..], Some([key, "=", ..])) => match PipelineKey::parse(key).map(Key::kind) {
                 // The pragma's values are not expressions, so constants and functions are not offered.
                 Some(KeyKind::Plain(Plain::Flag(_))) => keywords(&["true", "false"]),
@@ -144,10 +151,10 @@ impl Completer<'_> {
     }
 
     fn top_level(&self) -> Items {
-        match (self.cursor.words.as_slice(), self.cursor.argument()) {
-            _ if self.cursor.in_string => Items::new(),
+        match (self.context.words.as_slice(), self.context.argument()) {
+            _ if self.is_in_string() => Items::new(),
             (["uniform" | "static" | "const", .., ","], _)
-                if is_new_name(&self.cursor.words, &syntax::is_type_name) =>
+                if is_new_name(&self.context.words, &syntax::is_type_name) =>
             {
                 Items::new()
             }
@@ -159,7 +166,7 @@ impl Completer<'_> {
             }
             (["pass", _, ":"], _) => words::<KindWord>(SymbolKind::Type),
             (["buffer", _, ":"], _) => some_words(SymbolKind::Type, |format: Format| !format.is_integer()),
-            (["buffer", ..], Some([])) => keys(|key: BufferKey| !self.cursor.words.contains(&key.name())),
+            (["buffer", ..], Some([])) => keys(|key: BufferKey| !self.context.words.contains(&key.name())),
             (["buffer", ..], Some([key, "=", rest @ ..])) => match BufferKey::parse(key).map(Key::kind) {
                 Some(KeyKind::Plain(plain)) => self.plain_value(plain),
                 Some(KeyKind::Special(SpecialBufferKey::Resolution)) => values::<Resolution>(),
@@ -176,13 +183,13 @@ impl Completer<'_> {
     }
 
     fn in_pass(&self, pass: &EnclosingPass) -> Items {
-        match self.cursor.words.as_slice() {
+        match self.context.words.as_slice() {
             [key, "=", ..] if !matches!(*key, "read" | "write") => match PassKey::parse(key).map(Key::kind) {
                 Some(KeyKind::Plain(plain)) => self.plain_value(plain),
                 Some(KeyKind::Special(key)) => self.special_value(pass, *key),
                 None => Items::new(),
             },
-            _ if self.cursor.in_string => Items::new(),
+            _ if self.is_in_string() => Items::new(),
             [] => self.statements(pass),
             ["read", .., buffer, "."]
                 if self.document.bound.pipeline.buffer(buffer).is_some_and(|buffer| buffer.history) =>
@@ -206,7 +213,7 @@ impl Completer<'_> {
                     .map(|each| item(&each.name, SymbolKind::Member, each.default.ty().name(), &each.description))
                     .collect()
             }
-            ["param", _, "=", ..] if self.cursor.words.last() != Some(&".") => {
+            ["param", _, "=", ..] if self.context.words.last() != Some(&".") => {
                 [self.uniforms(|_| true), keywords(&[WEIGHT]), self.numbers()].concat()
             }
             _ => Items::new(),
@@ -230,7 +237,7 @@ impl Completer<'_> {
 
     fn plain_value<Owner>(&self, key: &Plain<Owner>) -> Items {
         match key {
-            _ if self.cursor.in_string => Items::new(),
+            _ if self.is_in_string() => Items::new(),
             Plain::Flag(_) => [keywords(&["true", "false"]), self.constants(|ty| ty == ValueType::Bool)].concat(),
             Plain::Integer(_) | Plain::Number { .. } | Plain::Color(_) => self.numbers(),
             Plain::Word { words, .. } | Plain::WordSet { words, .. } => listed_values(words),
@@ -238,7 +245,7 @@ impl Completer<'_> {
     }
 
     fn special_value(&self, pass: &EnclosingPass, key: SpecialPassKey) -> Items {
-        let call = self.cursor.open_call().map(|(callee, _)| callee);
+        let call = self.context.open_call().map(|(callee, _)| callee);
         match (key, call) {
             (SpecialPassKey::Material, _) => self.strings(self.materials(pass.kind), SymbolKind::File, true),
             (SpecialPassKey::Shader, _) => self.strings(self.shader_files(), SymbolKind::File, true),
@@ -246,12 +253,12 @@ impl Completer<'_> {
             (SpecialPassKey::Filter, Some(term @ ("Layer" | "List"))) => {
                 self.strings(self.groups(term == "Layer"), SymbolKind::Value, false)
             }
-            _ if self.cursor.in_string => Items::new(),
+            _ if self.is_in_string() => Items::new(),
             (SpecialPassKey::Injection, _) => some_words(SymbolKind::Value, |point| {
                 !pass.workload().is_some_and(|work| matches!(support(point, work), Support::Refused(_)))
             }),
             (SpecialPassKey::Enabled, _) => self.switches(),
-            (SpecialPassKey::Dispatch, _) if self.cursor.words.len() == 2 => self.buffers(pass, Access::Read),
+            (SpecialPassKey::Dispatch, _) if self.context.words.len() == 2 => self.buffers(pass, Access::Read),
             (SpecialPassKey::Filter, None) => words::<FilterWord>(SymbolKind::Function),
             (SpecialPassKey::Depth, None) => values::<DepthWord>(),
             (SpecialPassKey::Depth, Some(_)) => self.declared_buffers(|format| format == Format::Depth32),
@@ -265,7 +272,7 @@ impl Completer<'_> {
     /// Offers names, in quotes where they need them and the cursor is not in a string already.
     fn strings(&self, names: Vec<String>, kind: SymbolKind, needs_quotes: bool) -> Items {
         let is_bare = |name: &str| {
-            self.cursor.in_string || (!needs_quotes && syntax::is_identifier(name) && !syntax::is_type_name(name))
+            self.is_in_string() || (!needs_quotes && syntax::is_identifier(name) && !syntax::is_type_name(name))
         };
         names
             .iter()
@@ -279,21 +286,21 @@ impl Completer<'_> {
 
     /// The project's own materials, except those whose domain does not suit the pass.
     fn materials(&self, kind: KindWord) -> Vec<String> {
-        with_library(self.document.sources, |library| {
-            let suits = |name: &String| match library.lookup(name) {
-                passlab_dsp::MaterialLookup::Found(material) => {
-                    (material.domain == Domain::Surface) == (kind == KindWord::Mesh)
-                }
-                _ => true,
-            };
-            let is_own = |name: &String| library.find(name).map_or(true, |path| !path.starts_with('/'));
-            library.names().into_iter().filter(is_own).filter(suits).collect()
-        })
+        let library = &self.document.editor.library;
+        let suits = |name: &String| match library.lookup(name) {
+            passlab_dsp::MaterialLookup::Found(material) => {
+                (material.domain == Domain::Surface) == (kind == KindWord::Mesh)
+            }
+            _ => true,
+        };
+        let is_own = |name: &String| library.find(name).map_or(true, |path| !path.starts_with('/'));
+        library.names().into_iter().filter(is_own).filter(suits).collect()
     }
 
     fn shader_files(&self) -> Vec<String> {
         let folder = resolve(&self.document.bound.file.path, "") + "/";
-        let files = self.document.sources.paths().into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Hlsl));
+        let files =
+            self.document.editor.sources.paths().into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Hlsl));
         let written = |path: FilePath| {
             path.strip_prefix(folder.trim_start_matches('/')).map_or(format!("/Project/{path}"), String::from)
         };
@@ -314,9 +321,12 @@ impl Completer<'_> {
 
     /// The scene's layers, or its lists.
     fn groups(&self, layers: bool) -> Vec<String> {
-        let scene = crate::editor::root_scene(self.document.sources).scene;
+        let scene = self.document.editor.scene();
         let used = scene.objects.iter().flat_map(|object| if layers { &object.layers } else { &object.lists });
-        let mut names = scene.layers.clone().filter(|_| layers).unwrap_or_else(|| used.cloned().collect());
+        let mut names = match &scene.layers {
+            Some(declared) if layers => declared.clone(),
+            _ => used.cloned().collect(),
+        };
         names.sort();
         names.dedup();
         names
@@ -354,7 +364,7 @@ impl Completer<'_> {
 
     /// Offers the constants, constructors and functions that a constant expression can use.
     fn numbers(&self) -> Items {
-        if self.cursor.words.last() == Some(&".") {
+        if self.context.words.last() == Some(&".") {
             return Items::new();
         }
         let constructors = ["float2", "float3", "float4", "int2", "uint3"].map(|ty| item(ty, SymbolKind::Type, "", ""));

@@ -8,10 +8,10 @@ use passlab_model::Word;
 use passlab_model::editor::Hover;
 use passlab_model::frame::BuiltIn;
 use passlab_model::pipeline::{Binding, Buffer, BufferSize, Pass};
-use passlab_model::source::{FilePath, Location, Sources, Span};
+use passlab_model::source::{FilePath, Location, Span};
 
 use super::signature::signature;
-use super::{Document, uses, with_library};
+use super::{Document, Editor, uses};
 
 pub(super) const KEYWORDS: [(&str, &str); 10] = [
     ("uniform", "Declares a value that an activation can override while the pipeline runs."),
@@ -49,8 +49,8 @@ fn listed<'a>(heading: &str, names: impl Iterator<Item = &'a String>) -> String 
     if names.is_empty() { String::new() } else { format!("{heading} {}.", names.join(", ")) }
 }
 
-pub(in crate::editor) fn hover(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Hover> {
-    let document = Document::open(sources, path)?;
+pub(in crate::editor) fn hover(editor: &Editor, path: &FilePath, offset: u32) -> Option<Hover> {
+    let document = Document::open(editor, path)?;
     let Some(mention) = document.mention_at(offset) else { return document.keyword(offset) };
     let name = mention.name.as_str();
     let (code, doc) = match mention.role {
@@ -75,8 +75,8 @@ pub(in crate::editor) fn hover(sources: &dyn Sources, path: &FilePath, offset: u
     Some(Hover { span: mention.span, code, doc })
 }
 
-pub(in crate::editor) fn definition(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<Location> {
-    let document = Document::open(sources, path)?;
+pub(in crate::editor) fn definition(editor: &Editor, path: &FilePath, offset: u32) -> Option<Location> {
+    let document = Document::open(editor, path)?;
     document.definition(&document.mention_at(offset)?)
 }
 
@@ -162,7 +162,7 @@ impl Document<'_> {
                 file.locate(declared?.span)
             }
             Role::Slot => self.in_material(mention).unwrap_or(file.locate(mention.span)),
-            Role::Material => with_library(self.sources, |library| library.locate(name).ok())?,
+            Role::Material => self.editor.library.locate(name).ok()?,
             Role::Shader => Span::default().in_file(&shader_path(&file.path, name)?.into()),
             Role::Entry => {
                 let (pass, _) = self.pass_at(offset)?;
@@ -177,7 +177,7 @@ impl Document<'_> {
             }
             Role::Function | Role::Key { .. } | Role::Word(_) => return None,
         };
-        self.sources.read(&found.path).map(|_| found)
+        self.editor.sources.read(&found.path).map(|_| found)
     }
 
     /// The parameter or the input of the pass's material that a slot stands for.
@@ -185,8 +185,8 @@ impl Document<'_> {
         let pass = self.pass_at(slot.span.start)?.1?;
         let written = &pass.material()?.written;
         match pass.params.iter().any(|param| param.span.touches(slot.span.start)) {
-            true => uses::material_parameter(self.sources, written, &slot.name),
-            false => uses::material_inputs(self.sources, written, &slot.name).into_iter().next(),
+            true => uses::material_parameter(&self.editor.library, written, &slot.name),
+            false => uses::material_inputs(&self.editor.library, written, &slot.name).into_iter().next(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Completion, hover, signature help, go to definition and rename for `.dsp` files.
 
 mod complete;
-mod cursor;
+mod context;
 mod describe;
 mod rename;
 mod signature;
@@ -9,31 +9,29 @@ mod signature;
 mod tests;
 mod uses;
 
+use std::sync::Arc;
+
 use passlab_dsp::mentions::{Mention, Role, mentions};
 use passlab_dsp::syntax::{self, DeclarationKind, TokenKind};
 use passlab_dsp::{Bound, MaterialFacts, MaterialLookup};
 use passlab_model::pipeline::Pass;
-use passlab_model::source::{FilePath, Sources};
+use passlab_model::source::FilePath;
 
 pub(super) use self::complete::complete;
 pub(super) use self::describe::{definition, hover};
 pub(super) use self::rename::rename;
 pub(super) use self::signature::signature_help;
-use super::with_library;
+use super::Editor;
 
 /// A pipeline file, bound as far as its errors allow.
 struct Document<'a> {
-    sources: &'a dyn Sources,
-    bound: Bound,
+    editor: &'a Editor<'a>,
+    bound: Arc<Bound>,
 }
 
 impl<'a> Document<'a> {
-    fn open(sources: &'a dyn Sources, path: &FilePath) -> Option<Self> {
-        Some(Self::of_text(sources, path, &sources.read(path)?))
-    }
-
-    fn of_text(sources: &'a dyn Sources, path: &FilePath, text: &str) -> Self {
-        Self { sources, bound: passlab_dsp::bind(path, text, &[], None) }
+    fn open(editor: &'a Editor<'a>, path: &FilePath) -> Option<Self> {
+        Some(Self { editor, bound: editor.pipeline(path)? })
     }
 
     /// What the word at the cursor stands for. In code that does not parse, a declared name is known by its spelling.
@@ -59,7 +57,7 @@ impl<'a> Document<'a> {
     }
 
     fn material(&self, written: &str) -> Option<MaterialFacts> {
-        match with_library(self.sources, |library| library.lookup(written)) {
+        match self.editor.library.lookup(written) {
             MaterialLookup::Found(material) => Some(material),
             _ => None,
         }

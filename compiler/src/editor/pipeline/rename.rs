@@ -8,16 +8,16 @@ use passlab_dsp::syntax::{self, PassStatementKind, TokenKind};
 use passlab_dsp::words::WEIGHT;
 use passlab_model::editor::FileEdits;
 use passlab_model::pipeline::{Pass, PassKind};
-use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
+use passlab_model::source::{FileKind, FilePath, Location, Span, TextEdit};
 
 use super::Document;
-use super::cursor::word_around;
 use super::uses::{self, HlslSource};
+use crate::editor::cursor::word_around;
 use crate::editor::renaming::{check_no_swizzle, check_unreserved, without_suffix};
-use crate::editor::{NOTHING_TO_RENAME, Renamed, hlsl, material};
+use crate::editor::{Editor, NOTHING_TO_RENAME, Renamed, hlsl, material};
 
-pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: u32, new: &str) -> Renamed {
-    let (document, mention, suffix) = rename_target(sources, path, offset).ok_or(NOTHING_TO_RENAME)?;
+pub(in crate::editor) fn rename(editor: &Editor, path: &FilePath, offset: u32, new: &str) -> Renamed {
+    let (document, mention, suffix) = rename_target(editor, path, offset).ok_or(NOTHING_TO_RENAME)?;
     let new = without_suffix(new, &suffix);
     let mut renaming = Renaming { document: &document, old: &mention.name, new, edits: BTreeMap::new() };
     let declared =
@@ -35,7 +35,7 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
             let is_param = pass.params.iter().any(|param| param.span.touches(mention.span.start));
             match document.in_material(&mention) {
                 Some(parameter) if is_param => {
-                    return material::rename(sources, &parameter.path, parameter.span.start, new);
+                    return material::rename(editor, &parameter.path, parameter.span.start, new);
                 }
                 _ if !is_param && matches!(pass.kind, PassKind::Mesh(_)) => {
                     return Err("a mesh pass's outputs have fixed names".into());
@@ -43,8 +43,8 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
                 _ => renaming.slot(pass)?,
             }
         }
-        Role::Material => return declared().and_then(|at| material::rename(sources, &at.path, at.span.start, new)),
-        Role::Entry => return declared().and_then(|at| hlsl::rename(sources, &at.path, at.span.start, new)),
+        Role::Material => return declared().and_then(|at| material::rename(editor, &at.path, at.span.start, new)),
+        Role::Entry => return declared().and_then(|at| hlsl::rename(editor, &at.path, at.span.start, new)),
         Role::Shader | Role::Function | Role::Key { .. } | Role::Word(_) => return Err(NOTHING_TO_RENAME.into()),
     }
     renaming.finish()
@@ -52,13 +52,9 @@ pub(in crate::editor) fn rename(sources: &dyn Sources, path: &FilePath, offset: 
 
 /// The name at the cursor with its pipeline, and the suffix that follows it in a word such as `MaskSize`. In a shader
 /// file, the name is a slot of some pass that runs the file.
-fn rename_target<'a>(
-    sources: &'a dyn Sources,
-    path: &FilePath,
-    offset: u32,
-) -> Option<(Document<'a>, Mention, String)> {
+fn rename_target<'a>(editor: &'a Editor<'a>, path: &FilePath, offset: u32) -> Option<(Document<'a>, Mention, String)> {
     let is_pipeline = FileKind::of(path) == Some(FileKind::Pipeline);
-    let documents = if is_pipeline { vec![Document::open(sources, path)?] } else { pipelines(sources).collect() };
+    let documents = if is_pipeline { vec![Document::open(editor, path)?] } else { pipelines(editor).collect() };
     documents.into_iter().find_map(|document| {
         let own = is_pipeline.then(|| document.mention_at(offset)).flatten();
         let (mention, suffix) = own.map(|own| (own, String::new())).or_else(|| document.slot_in_hlsl(path, offset))?;
@@ -66,15 +62,14 @@ fn rename_target<'a>(
     })
 }
 
-fn pipelines(sources: &dyn Sources) -> impl Iterator<Item = Document<'_>> {
-    let paths = sources.paths().into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
-    paths.filter_map(move |path| Document::open(sources, &path))
+fn pipelines<'a>(editor: &'a Editor<'a>) -> impl Iterator<Item = Document<'a>> {
+    editor.pipeline_paths().filter_map(move |path| Document::open(editor, path))
 }
 
 impl Document<'_> {
     /// The slot whose name the HLSL at the cursor uses, and the rest of that word.
     fn slot_in_hlsl(&self, path: &FilePath, offset: u32) -> Option<(Mention, String)> {
-        let text = self.sources.read(path)?;
+        let text = self.editor.sources.read(path)?;
         let word = word_around(&text, offset);
         let is_here = |place: &Location| place.path == *path && place.span.start == word.start;
         self.bound.pipeline.passes.iter().find_map(|pass| {
@@ -114,7 +109,7 @@ impl Renaming<'_> {
     }
 
     fn global(&mut self, role: Role) {
-        let (Document { sources, bound }, old) = (self.document, self.old);
+        let (Document { editor, bound }, old) = (self.document, self.old);
         let file = &bound.file;
         self.change(
             mentions(file)
@@ -131,9 +126,11 @@ impl Renaming<'_> {
                 .map(|word| file.locate(word.span)),
         );
         match role {
-            Role::Variable => self.change(uses::overrides(*sources, &bound.pipeline.name, old).unwrap_or_default()),
+            Role::Variable => {
+                self.change(uses::overrides(editor.sources, &bound.pipeline.name, old).unwrap_or_default())
+            }
             Role::Buffer => {
-                self.change(uses::export_reads(*sources, &bound.pipeline.name, old));
+                self.change(uses::export_reads(&editor.library, &bound.pipeline.name, old));
                 bound.pipeline.passes.iter().for_each(|pass| self.short_bindings(pass));
             }
             _ => {}
@@ -194,9 +191,9 @@ impl Renaming<'_> {
 
     /// Renames a slot, and the same slot of every pass, in any pipeline, that shares code or a material which uses it.
     fn slot(&mut self, first: &Pass) -> Result<(), String> {
-        let Document { sources, bound } = self.document;
+        let Document { editor, bound } = self.document;
         let others: Vec<Document> =
-            pipelines(*sources).filter(|other| other.bound.file.path != bound.file.path).collect();
+            pipelines(editor).filter(|other| other.bound.file.path != bound.file.path).collect();
         let passes = others
             .iter()
             .chain([self.document])

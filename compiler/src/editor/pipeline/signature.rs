@@ -5,13 +5,14 @@ use passlab_dsp::syntax::NumericType;
 use passlab_dsp::words::{DepthWord, FilterWord, NaniteWord};
 use passlab_model::Word;
 use passlab_model::editor::{Signature, SignatureHelp};
-use passlab_model::source::{FilePath, Sources, Span};
+use passlab_model::source::{FilePath, Span};
 
-use super::cursor::CursorContext;
+use super::context::Context;
+use crate::editor::Editor;
 
-pub(in crate::editor) fn signature_help(sources: &dyn Sources, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
-    let file = passlab_dsp::parse(path, &sources.read(path)?, &[]);
-    let (callee, active_parameter) = CursorContext::new(&file, offset)?.open_call()?;
+pub(in crate::editor) fn signature_help(editor: &Editor, path: &FilePath, offset: u32) -> Option<SignatureHelp> {
+    let file = editor.library.open(path)?;
+    let (callee, active_parameter) = Context::new(&file, offset)?.open_call()?;
     Some(SignatureHelp { signatures: vec![signature(callee)?], active_signature: 0, active_parameter })
 }
 

@@ -1,6 +1,6 @@
 use passlab_model::source::{Files, apply_edits};
 
-use crate::editor;
+use crate::{Compiler, editor};
 
 const DECLARATIONS: &str = "/// @desc 强度 😀\nuniform float Gain = 0.5;\nuniform bool On;\nconst float Half = 1.0 / 2;\n\
     buffer Heat : R16F(Scale = Half, History = true, Export = true);\nbuffer Z : Depth32;\n\
@@ -71,7 +71,9 @@ fn completion_knows_its_place_in_half_typed_code() {
         ("pass P : fullscreen { Entry = ¦; Shader = \"Blur.usf\"; }", "Blur,Tap", "Draw"),
     ] {
         let (files, offset) = project(text);
-        let labels: Vec<String> = editor::complete(&files, PATH, offset)
+        let labels: Vec<String> = Compiler::new()
+            .editor(&files)
+            .complete(PATH, offset)
             .unwrap_or_default()
             .items
             .into_iter()
@@ -92,7 +94,7 @@ fn completion_replaces_the_whole_half_typed_word() {
     ] {
         let (files, offset) = project(text);
         assert_eq!(
-            editor::complete(&files, PATH, offset).map(|all| &files[PATH][all.replace.range()]),
+            Compiler::new().editor(&files).complete(PATH, offset).map(|all| &files[PATH][all.replace.range()]),
             replaced,
             "{text}"
         );
@@ -114,7 +116,7 @@ fn hover_tells_what_a_word_is() {
         ("pass P : copy { re¦ad Heat; }", "read", "a buffer to read"),
     ] {
         let (files, offset) = project(text);
-        let hover = editor::hover(&files, PATH, offset).unwrap_or_else(|| panic!("{text}"));
+        let hover = Compiler::new().editor(&files).hover(PATH, offset).unwrap_or_else(|| panic!("{text}"));
         assert!(hover.code == code && hover.doc.contains(doc) && hover.span.touches(offset), "{text}: {hover:?}");
     }
 }
@@ -128,7 +130,7 @@ fn signature_help_follows_the_innermost_open_call() {
         ("buffer B : R8(Clear = float2(1, 2), ¦", None),
     ] {
         let (files, offset) = project(text);
-        let help = editor::signature_help(&files, PATH, offset);
+        let help = Compiler::new().editor(&files).signature_help(PATH, offset);
         let parameter = help
             .as_ref()
             .map(|help| &help.signatures[0].label[help.signatures[0].parameters[help.active_parameter].range()]);
@@ -149,7 +151,7 @@ fn definition_crosses_files() {
         ("pass P : fullscreen { Material = \"Post\"; read ¦Warm = Heat; }", "Post.dss", "Warm\""),
     ] {
         let (files, offset) = project(text);
-        let found = editor::definition(&files, PATH, offset).unwrap_or_else(|| panic!("{text}"));
+        let found = Compiler::new().editor(&files).definition(PATH, offset).unwrap_or_else(|| panic!("{text}"));
         assert!(
             &*found.path == path && files[path][found.span.start as usize..].starts_with(rest),
             "{text}: {found:?}"
@@ -160,7 +162,7 @@ fn definition_crosses_files() {
 /// The files that change, as they become.
 fn renamed(text: &str, new: &str) -> Result<Files, String> {
     let (files, offset) = project(text);
-    let changes = editor::rename(&files, PATH, offset, new)?.into_iter();
+    let changes = Compiler::new().editor(&files).rename(PATH, offset, new)?.into_iter();
     Ok(changes.map(|change| (change.path.clone(), apply_edits(&files[&change.path], &change.edits).into())).collect())
 }
 
@@ -223,8 +225,10 @@ fn renaming_a_slot_reaches_its_uses_and_every_pass_that_shares_them() {
 #[test]
 fn a_slot_can_be_renamed_from_a_shader_file() {
     let (files, _) = project("");
-    let changes =
-        editor::rename(&files, "Fx/Tap.ush", files["Fx/Tap.ush"].find("Source").unwrap() as u32, "New").unwrap();
+    let changes = Compiler::new()
+        .editor(&files)
+        .rename("Fx/Tap.ush", files["Fx/Tap.ush"].find("Source").unwrap() as u32, "New")
+        .unwrap();
     assert_eq!(
         changes.iter().map(|change| (&*change.path, change.edits.len())).collect::<Vec<_>>(),
         [("B.dsp", 1), ("Fx/Tap.ush", 2)]
@@ -280,12 +284,17 @@ fn no_position_in_half_typed_text_panics() {
         for typed in [&text[..cut], text] {
             let (files, offset) = (Files::from([(PATH.into(), typed.into())]), cut as u32);
             let spans = [
-                editor::complete(&files, PATH, offset).map(|all| all.replace),
-                editor::hover(&files, PATH, offset).map(|hover| hover.span),
+                Compiler::new().editor(&files).complete(PATH, offset).map(|all| all.replace),
+                Compiler::new().editor(&files).hover(PATH, offset).map(|hover| hover.span),
             ];
             assert!(spans.into_iter().flatten().all(|span| typed.get(span.range()).is_some()), "{typed} at {cut}");
-            assert!(editor::signature_help(&files, PATH, offset).is_none_or(|help| !help.signatures.is_empty()));
-            for change in editor::rename(&files, PATH, offset, "New").unwrap_or_default() {
+            assert!(
+                Compiler::new()
+                    .editor(&files)
+                    .signature_help(PATH, offset)
+                    .is_none_or(|help| !help.signatures.is_empty())
+            );
+            for change in Compiler::new().editor(&files).rename(PATH, offset, "New").unwrap_or_default() {
                 assert!(apply_edits(typed, &change.edits).contains("New"));
             }
         }

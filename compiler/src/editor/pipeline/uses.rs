@@ -9,7 +9,8 @@ use passlab_model::pipeline::{Pass, PassCode, PassKind};
 use passlab_model::scene::scene_file;
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
 
-use super::{Document, with_library};
+use super::Document;
+use crate::material::Library;
 use crate::material::scope::asset_name;
 
 /// A range of HLSL in a file.
@@ -43,7 +44,11 @@ impl Document<'_> {
     }
 
     fn whole_file(&self, path: &str) -> Option<HlslSource> {
-        self.sources.read(path).map(|text| HlslSource { path: path.into(), span: Span::new(0, text.len()), text })
+        self.editor.sources.read(path).map(|text| HlslSource {
+            path: path.into(),
+            span: Span::new(0, text.len()),
+            text,
+        })
     }
 
     /// `root`, and the project's files that it includes.
@@ -75,7 +80,7 @@ impl Document<'_> {
         let is_write = pass.writes.iter().any(|write| write.slot == slot);
         match &pass.kind {
             PassKind::FullscreenMaterial(material) if is_read => {
-                return material_inputs(self.sources, &material.written, slot);
+                return material_inputs(&self.editor.library, &material.written, slot);
             }
             _ if !is_read && !is_write && pass.params.iter().all(|param| param.name != slot) => return Vec::new(),
             _ => {}
@@ -125,15 +130,12 @@ pub(super) fn functions(document: &Document, pass: &syntax::Pass, shader: Option
 }
 
 /// The `.dss` of a material or of an instance's base, and its headers.
-fn material_files(sources: &dyn Sources, written: &str) -> Vec<Arc<SourceFile>> {
-    with_library(sources, |library| {
-        let base = library.ancestors(&library.find(written).ok()?).pop()?;
-        Some(library.unit(library.open(&base)?).files)
-    })
-    .unwrap_or_default()
+fn material_files(library: &Library, written: &str) -> Vec<Arc<SourceFile>> {
+    let base = library.find(written).ok().and_then(|path| library.open(&library.ancestors(&path).pop()?));
+    base.map(|base| library.unit(base).files).unwrap_or_default()
 }
 
-pub(super) fn material_parameter(sources: &dyn Sources, material: &str, name: &str) -> Option<Location> {
+pub(super) fn material_parameter(library: &Library, material: &str, name: &str) -> Option<Location> {
     let declared_in = |file: &Arc<SourceFile>| {
         file.declarations.iter().find_map(|declaration| {
             let DeclarationKind::Variables(group) = &declaration.kind else { return None };
@@ -145,7 +147,7 @@ pub(super) fn material_parameter(sources: &dyn Sources, material: &str, name: &s
                 .map(|each| file.locate(each.name.span))
         })
     };
-    material_files(sources, material).iter().find_map(declared_in)
+    material_files(library, material).iter().find_map(declared_in)
 }
 
 /// For each call of a node, its arguments of the form `Key = "text"` or `Key = Word`, with the places of their values.
@@ -171,19 +173,19 @@ fn node_calls<'a>(file: &'a SourceFile, key: &str) -> Vec<Vec<(&'a str, &'a str,
 }
 
 /// The material's `UserSceneTexture` names that are `name`.
-pub(super) fn material_inputs(sources: &dyn Sources, material: &str, name: &str) -> Vec<Location> {
-    let files = material_files(sources, material);
+pub(super) fn material_inputs(library: &Library, material: &str, name: &str) -> Vec<Location> {
+    let files = material_files(library, material);
     let arguments = files.iter().flat_map(|file| node_calls(file, "UserSceneTexture")).flatten();
     arguments.filter(|(key, value, _)| (*key, *value) == ("UserSceneTexture", name)).map(|(.., place)| place).collect()
 }
 
 /// Where materials name an exported buffer.
-pub(super) fn export_reads(sources: &dyn Sources, pipeline: &str, buffer: &str) -> Vec<Location> {
+pub(super) fn export_reads(library: &Library, pipeline: &str, buffer: &str) -> Vec<Location> {
     let mut places = Vec::new();
     for path in
-        sources.paths().iter().filter(|path| matches!(FileKind::of(path), Some(FileKind::Material | FileKind::Header)))
+        library.paths().iter().filter(|path| matches!(FileKind::of(path), Some(FileKind::Material | FileKind::Header)))
     {
-        let file = passlab_dsp::parse(path, &sources.read(path).unwrap_or_default(), &[]);
+        let Some(file) = library.open(path) else { continue };
         let calls = node_calls(&file, "Buffer").into_iter();
         let ours =
             calls.filter(|call| call.iter().any(|(key, value, _)| *key == "Pipeline" && asset_name(value) == pipeline));

@@ -3,13 +3,13 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{Files, apply_edits};
 
 use super::{diagnose, errors, files, material, pass};
-use crate::editor::fix_all;
+use crate::Compiler;
 
 /// The first file after fix all, which must leave the project without errors.
 #[track_caller]
 fn fixed(project: &[(&str, &str)]) -> String {
     let (mut files, (path, text)) = (files(project), project[0]);
-    let fixed = apply_edits(text, &fix_all(&files, path));
+    let fixed = apply_edits(text, &Compiler::new().editor(&files).fix_all(path));
     files.insert(path.into(), fixed.as_str().into());
     let left: Vec<_> = diagnose(&files).into_iter().filter(|it| it.is_error() || it.code == UNREACHED.code).collect();
     assert_eq!(left, [], "{fixed}");
@@ -75,9 +75,10 @@ fn a_shared_matrix_takes_the_products_of_every_pass_along() {
 fn a_headers_matrix_waits_for_the_products_in_other_files() {
     let (header, shared) = ("mat2 Turn() { return mat2(0, 1, 1, 2); }", "hlsl {\n#include \"L.ush\"\n}\n");
     let mut project = files(&[("L.ush", header), ("A.dsp", &(shared.to_owned() + &pass("Out.xy = Turn() * UV;")))]);
-    assert_eq!(fix_all(&project, "L.ush"), []);
+    assert_eq!(Compiler::new().editor(&project).fix_all("L.ush"), []);
     for path in ["A.dsp", "L.ush"] {
-        project.insert(path.into(), apply_edits(&project[path], &fix_all(&project, path)).into());
+        project
+            .insert(path.into(), apply_edits(&project[path], &Compiler::new().editor(&project).fix_all(path)).into());
     }
     assert_eq!(errors(&project), []);
     assert!(project["A.dsp"].contains("mul(UV, Turn())"));
@@ -186,7 +187,7 @@ fn nested_calls_that_double_their_text_end() {
     for text in [pass("Out = @;"), material("m.Emissive = @;")] {
         let path = if text.starts_with("pass") { "A.dsp" } else { "M.dss" };
         let text = text.replace('@', &format!("{}1.5{}", "mod(".repeat(24), ", 2.)".repeat(24)));
-        assert!(apply_edits(&text, &fix_all(&files(&[(path, &text)]), path)).len() < 1 << 16);
+        assert!(apply_edits(&text, &Compiler::new().editor(&files(&[(path, &text)])).fix_all(path)).len() < 1 << 16);
     }
 }
 

@@ -1,10 +1,16 @@
 use super::{material, pass, with_cursor};
-use crate::editor::complete;
+use crate::Compiler;
 
 fn offered(path: &str, text: &str) -> Vec<String> {
     let base = ("Base.dss", "uniform float Tint;\nexport void Base(inout material m) { m.Emissive = Tint; }");
     let (files, path, offset) = with_cursor(&[(path, text), base]);
-    complete(&files, &path, offset).into_iter().flat_map(|all| all.items).map(|item| item.label).collect()
+    Compiler::new()
+        .editor(&files)
+        .complete(&path, offset)
+        .into_iter()
+        .flat_map(|all| all.items)
+        .map(|item| item.label)
+        .collect()
 }
 
 #[test]

@@ -1,12 +1,17 @@
 use passlab_model::source::apply_edits;
 
 use super::{material, pass, with_cursor};
-use crate::editor::rename;
+use crate::Compiler;
 
 /// The texts that change.
 fn renamed(project: &[(&str, &str)], new: &str) -> Result<String, String> {
     let (files, path, offset) = with_cursor(project);
-    Ok(rename(&files, &path, offset, new)?.iter().map(|file| apply_edits(&files[&file.path], &file.edits)).collect())
+    Ok(Compiler::new()
+        .editor(&files)
+        .rename(&path, offset, new)?
+        .iter()
+        .map(|file| apply_edits(&files[&file.path], &file.edits))
+        .collect())
 }
 
 #[test]

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::{Compiler, Options, SceneChoice, editor};
+use crate::{Compiler, Options, SceneChoice};
 
 const INSERTIONS: &[&str] = &[
     "{",
@@ -89,11 +89,12 @@ fn damage(compiler: &mut Compiler, mut files: Files, file: Index, at: Index, rem
         assert!(files.contains_key(&found.location.path), "{found:?}");
         assert!(places.all(|(text, range)| text.get(range).is_some()), "{found:?}");
     }
-    editor::complete(&files, &path, cursor);
-    editor::hover(&files, &path, cursor);
-    editor::signature_help(&files, &path, cursor);
-    editor::definition(&files, &path, cursor);
-    _ = editor::rename(&files, &path, cursor, "Renamed");
+    let editor = compiler.editor(&files);
+    editor.complete(&path, cursor);
+    editor.hover(&path, cursor);
+    editor.signature_help(&path, cursor);
+    editor.definition(&path, cursor);
+    _ = editor.rename(&path, cursor, "Renamed");
 }
 
 #[test]

@@ -3,6 +3,7 @@ mod damage;
 mod headers;
 mod incremental;
 mod passes;
+mod queries;
 mod random_edits;
 mod scope;
 mod shared_code;

@@ -1,38 +1,43 @@
 //! Finds the shaders that a piece of HLSL is part of, since its names mean nothing without them.
 
-use passlab_dsp::syntax::{DeclarationKind, FunctionBody};
+use passlab_dsp::syntax::{DeclarationKind, FunctionBody, SourceFile};
 use passlab_hlsl::Chunk;
 use passlab_model::shader::Stage;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, Span};
 
+use crate::editor::Editor;
+use crate::shader::Request;
 use crate::shader::pass::{PipelineCode, unbound_request};
-use crate::shader::{Request, SectionCache};
 
 /// The one shader that best explains the cursor.
-pub(super) fn at(sources: &dyn Sources, path: &FilePath, offset: u32, cache: &mut SectionCache) -> Option<Request> {
-    let text = sources.read(path)?;
+pub(super) fn at(editor: &Editor, path: &FilePath, offset: u32) -> Option<Request> {
+    let text = editor.sources.read(path)?;
     let cursor = Span { start: offset, end: offset }.in_file(path);
     match FileKind::of(path)? {
-        FileKind::Pipeline => of_pipeline(sources, path).into_iter().find(|request| request.holds(&cursor)),
+        FileKind::Pipeline => of_pipeline(editor, path).into_iter().find(|request| request.holds(&cursor)),
         FileKind::Hlsl => {
-            let sections = cache.of(&Chunk::file(path.clone(), text));
+            let sections = editor.with_sections(|cache| cache.of(&Chunk::file(path.clone(), text)));
             let around = sections.list[sections.index_at(offset)].function.as_ref().map(|name| &*name.text);
-            let mut requests = of_all_pipelines(sources);
+            let mut requests = of_all_pipelines(editor);
             requests.sort_by_key(|request| request.entry.as_deref() != around);
-            requests.into_iter().find(|request| request.reads(path, sources, cache)).or_else(|| alone(sources, path))
+            requests.into_iter().find(|request| reads(editor, request, path)).or_else(|| alone(editor.sources, path))
         }
-        _ => of_material(path, &text, offset),
+        _ => of_material(&*editor.library.open(path)?, offset),
     }
 }
 
 /// Every shader that has text from this file. A shader file that no pass uses is one by itself.
-pub(super) fn reading(sources: &dyn Sources, path: &FilePath) -> Vec<Request> {
+pub(super) fn reading(editor: &Editor, path: &FilePath) -> Vec<Request> {
     if FileKind::of(path) == Some(FileKind::Pipeline) {
-        return of_pipeline(sources, path);
+        return of_pipeline(editor, path);
     }
-    let (mut requests, mut cache) = (of_all_pipelines(sources), SectionCache::default());
-    requests.retain(|request| request.reads(path, sources, &mut cache));
-    if requests.is_empty() { Vec::from_iter(alone(sources, path)) } else { requests }
+    let mut requests = of_all_pipelines(editor);
+    requests.retain(|request| reads(editor, request, path));
+    if requests.is_empty() { Vec::from_iter(alone(editor.sources, path)) } else { requests }
+}
+
+fn reads(editor: &Editor, request: &Request, path: &FilePath) -> bool {
+    editor.with_sections(|cache| request.reads(path, editor.sources, cache))
 }
 
 fn alone(sources: &dyn Sources, path: &FilePath) -> Option<Request> {
@@ -41,23 +46,21 @@ fn alone(sources: &dyn Sources, path: &FilePath) -> Option<Request> {
     Some(request)
 }
 
-fn of_all_pipelines(sources: &dyn Sources) -> Vec<Request> {
-    let pipelines = sources.paths().into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
-    pipelines.flat_map(|pipeline| of_pipeline(sources, &pipeline)).collect()
+fn of_all_pipelines(editor: &Editor) -> Vec<Request> {
+    editor.pipeline_paths().flat_map(|pipeline| of_pipeline(editor, pipeline)).collect()
 }
 
 /// The shared code by itself comes first, as it may use no pass's bindings.
-fn of_pipeline(sources: &dyn Sources, path: &FilePath) -> Vec<Request> {
-    let Some(text) = sources.read(path) else { return Vec::new() };
-    let pipeline = passlab_dsp::bind(path, &text, &[], None).pipeline;
-    let code = PipelineCode::new(path, &text, &pipeline);
-    let passes = pipeline.passes.iter().filter_map(|pass| code.request(pass, sources).ok());
+fn of_pipeline(editor: &Editor, path: &FilePath) -> Vec<Request> {
+    let Some(bound) = editor.pipeline(path) else { return Vec::new() };
+    let code = PipelineCode::new(path, &bound.file.text, &bound.pipeline);
+    let passes = bound.pipeline.passes.iter().filter_map(|pass| code.request(pass, editor.sources).ok());
     code.shared_request().into_iter().chain(passes).collect()
 }
 
 /// A `@custom` function is HLSL from its result type on. The file's others go before it, as it may call them.
-fn of_material(path: &FilePath, text: &str, offset: u32) -> Option<Request> {
-    let file = passlab_dsp::parse(path, text, &[]);
+fn of_material(file: &SourceFile, offset: u32) -> Option<Request> {
+    let (path, text) = (&file.path, &*file.text);
     let body = *file.raw_blocks.iter().find(|block| block.touches(offset))?;
     let mut functions = Vec::new();
     for declaration in &file.declarations {
