@@ -110,7 +110,7 @@ impl Asset {
         files.all(|(path, text)| disk::read(path).is_ok_and(|bytes| bytes == text.as_bytes()))
     }
 
-    /// Shaders are named by their content and go first, so the JSON on disk always finds all of its own.
+    /// Shaders are named by their content and written first, so every shader that the JSON on disk names exists.
     pub fn write(&self) -> anyhow::Result<()> {
         self.shaders.iter().try_for_each(|(path, wgsl)| disk::write(path, wgsl))?;
         disk::write(&self.json_file, &self.json)?;

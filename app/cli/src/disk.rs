@@ -39,7 +39,7 @@ fn to_text(bytes: &[u8]) -> anyhow::Result<String> {
 /// Replaces the file in one step, so that no reader and no crash ever sees half of it.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let replace = || {
-        // Through a link, it is the target that changes.
+        // If the path is a symbolic link, its target is replaced.
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         if target.exists() && !target.is_file() {
             return std::fs::write(&target, bytes);
@@ -72,7 +72,7 @@ pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("our data has only string keys") + "\n"
 }
 
-/// `root` and all that is under it, but for hidden files and build output.
+/// Walks `root` and everything under it, except hidden files and build output.
 pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
@@ -89,7 +89,7 @@ pub fn list(root: &Path) -> Vec<FilePath> {
     paths
 }
 
-/// `path` from `root`, as the compiler spells paths.
+/// Returns `path` relative to `root`, spelled as the compiler spells paths.
 pub fn relative(root: &Path, path: &Path) -> FilePath {
     let path = pathdiff::diff_paths(path, root).unwrap_or_else(|| path.to_owned());
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into()
@@ -107,7 +107,7 @@ pub fn absolute(path: &Path) -> PathBuf {
     clean
 }
 
-/// A path for messages: from the current folder, if it lies inside that.
+/// Returns a path for messages, which is relative to the current folder if it lies inside that.
 pub fn shown(path: &Path) -> PathBuf {
     let path = absolute(path);
     let inside = std::env::current_dir().ok().and_then(|current| Some(path.strip_prefix(current).ok()?.to_owned()));

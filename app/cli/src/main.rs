@@ -33,7 +33,7 @@ fn run() -> anyhow::Result<bool> {
     let verb = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.verb,
         Err(message) => {
-            // A reader that has gone, such as `head`, is no failure.
+            // A closed pipe, as `head` leaves one, is not a failure.
             let _ = message.print();
             return Ok(!message.use_stderr());
         }

@@ -16,13 +16,13 @@ pub struct Report<'a> {
     workspace: &'a Workspace,
     stream: Box<dyn Write>,
     on_terminal: bool,
-    /// How often each was printed, by source root. Several sources can share one faulty material, which is told once;
-    /// what one source says twice is printed twice.
+    /// How often each diagnostic was printed, by source root. A broken material that several sources share is reported
+    /// once, but a diagnostic that one source has twice is printed twice.
     seen: HashMap<(PathBuf, Diagnostic), usize>,
 }
 
 impl<'a> Report<'a> {
-    /// For the original's verbs, whose log is their output.
+    /// For the verbs of DreamShader's own `dsc`, which log to standard output.
     pub fn to_stdout(workspace: &'a Workspace) -> Self {
         Self::new(workspace, std::io::stdout())
     }
@@ -42,7 +42,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn line(&mut self, text: impl Display) {
-        // A reader that has gone, such as `head`, must not stop the work or change the exit code.
+        // A closed pipe, as `head` leaves one, must not stop the work or change the exit code.
         let _ = writeln!(self.stream, "{text}");
     }
 
@@ -50,7 +50,7 @@ impl<'a> Report<'a> {
         self.accept(std::slice::from_ref(diagnostic));
     }
 
-    /// Reports them all, and tells whether none is an error.
+    /// Reports the diagnostics, and returns true if none is an error.
     pub fn accept(&mut self, diagnostics: &[Diagnostic]) -> bool {
         let workspace = self.workspace;
         let key = |diagnostic: &Diagnostic| (workspace.root().to_owned(), diagnostic.clone());

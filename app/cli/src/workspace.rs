@@ -18,7 +18,7 @@ const ROOT_NAME: &str = "DShader";
 
 pub struct Workspace {
     root: PathBuf,
-    /// Tells this root from the others of the same command, in an output folder.
+    /// The subfolder of an output folder that keeps this root's files apart from those of the command's other roots.
     branch: PathBuf,
     defines: Vec<(String, String)>,
     listing: OnceCell<Vec<FilePath>>,
@@ -26,7 +26,7 @@ pub struct Workspace {
     texts: RefCell<BTreeMap<FilePath, Result<Arc<str>, String>>>,
     /// The files that could not be read since the last compile, each with the cause.
     failures: RefCell<Vec<(FilePath, String)>>,
-    /// What there is to say about the earlier failures.
+    /// The warnings about files that earlier compiles could not read.
     warnings: RefCell<BTreeMap<FilePath, Diagnostic>>,
 }
 
@@ -81,7 +81,7 @@ impl Workspace {
         Ok(projects)
     }
 
-    /// The same, for a command whose output belongs to one project.
+    /// Like [`Self::open_each`], for a command whose output belongs to one project.
     pub fn open(inputs: &Inputs, kinds: &[FileKind]) -> anyhow::Result<(Self, Vec<FilePath>)> {
         let mut projects = Self::open_each(inputs, kinds)?;
         if let [(first, _), (second, _), ..] = &projects[..] {
@@ -194,12 +194,12 @@ impl Workspace {
         project
     }
 
-    /// The same for a command that compiles nothing else.
+    /// Like [`Self::compile`], for a command that compiles nothing else.
     pub fn compile_alone(&self, path: &FilePath, kinds: &[FileKind], options: &Options) -> CompiledProject {
         self.compile(&mut Compiler::new().batch(self, options), path, kinds)
     }
 
-    /// The compiler itself reports a file that it needs and does not find. This tells why, if there is more to say.
+    /// Explains why a file could not be read, if that adds to the compiler's own report that it is missing.
     fn explain(&self, path: &FilePath, cause: &str) -> Option<Diagnostic> {
         if self.root.join(&**path).is_file() {
             return Some(unreadable(path, cause));

@@ -12,7 +12,7 @@ use super::Editor;
 use super::overlay::Overlay;
 use crate::{Compiler, Options, SceneChoice};
 
-/// One compile reports a limited number of faults, and one fix may uncover the next.
+/// One compile reports a limited number of errors, and one fix may uncover the next.
 const ROUNDS: usize = 64;
 
 impl Editor<'_> {
@@ -38,7 +38,7 @@ impl Editor<'_> {
 
 fn options_for(path: &FilePath) -> Options {
     let kind = FileKind::of(path);
-    // An included file has its faults only as a part of the files that include it.
+    // An included file is only checked as a part of the files that include it.
     let is_included = matches!(kind, None | Some(FileKind::Hlsl | FileKind::Header));
     Options { only: (!is_included).then(|| vec![path.clone()]), scene: SceneChoice::NotDrawn, ..Options::default() }
 }
@@ -63,7 +63,7 @@ fn compatible_edits<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Ve
     taken.into_values().cloned().collect()
 }
 
-/// A stretch that no edit has touched, by its start in the original text and in the latest.
+/// A range that no edit has touched. `old` is its start in the original text, and `new` its start in the latest.
 #[derive(Clone, Copy)]
 struct Kept {
     old: usize,

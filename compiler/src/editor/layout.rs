@@ -2,7 +2,8 @@
 
 use passlab_model::source::{Span, TextEdit};
 
-/// Changes the blanks between the characters that both texts have. Where they part, one edit covers the rest.
+/// Returns edits that change only whitespace, for as long as the other characters of both texts agree from the start
+/// and from the end. One edit covers whatever lies between.
 pub(super) fn edits_between(old: &str, new: &str) -> Vec<TextEdit> {
     let solid = |text: &str| text.char_indices().filter(|(_, each)| !each.is_ascii_whitespace()).collect::<Vec<_>>();
     let (before, after) = (solid(old), solid(new));

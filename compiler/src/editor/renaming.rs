@@ -17,12 +17,12 @@ pub(super) fn without_suffix<'a>(typed: &'a str, suffix: &str) -> &'a str {
     typed.strip_suffix(suffix).filter(|stem| !stem.is_empty()).unwrap_or(typed)
 }
 
-/// Refuses a name that HLSL or the engine has a use for.
+/// Refuses a name that HLSL or the engine already uses.
 pub(super) fn check_unreserved(name: &str) -> Result<(), String> {
     if is_taken(name) { Err(format!("`{name}` is a name of HLSL or of the engine")) } else { Ok(()) }
 }
 
-/// Refuses a macro, which a binding is too, that would replace a vector's or a matrix's components.
+/// Refuses to name a macro like a swizzle, because it would replace every such swizzle. A binding is a macro too.
 pub(super) fn check_no_swizzle(name: &str) -> Result<(), String> {
     let picks_from = |letters: &str| name.len() <= 4 && name.chars().all(|letter| letters.contains(letter));
     let is_element = |part: &str| {
@@ -70,7 +70,7 @@ pub(super) fn check_no_new_errors(editor: &Editor, files: &[FileEdits]) -> Resul
     Err(format!("that would break line {line} of {path}: {}", fault.message))
 }
 
-/// These warnings are errors in Unreal, or once the code is called.
+/// Some warnings count too, because they are errors in Unreal or become errors once the code is called.
 fn is_fault(diagnostic: &Diagnostic) -> bool {
     diagnostic.is_error()
         || [UNREACHED, NOT_PORTABLE_SYNTAX, HIDES_ENGINE_NAME].iter().any(|it| it.code == diagnostic.code)

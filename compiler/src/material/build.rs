@@ -21,7 +21,7 @@ use super::uniforms::{self, Kind, Uniform};
 use super::unit::Unit;
 use super::{Checked, Material, codes, limits};
 
-/// What tells a material from the others that are built from the same unit.
+/// What distinguishes a material from the instances that are built from the same unit.
 pub(super) struct Identity {
     pub name: String,
     pub location: Location,
@@ -45,7 +45,7 @@ pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<I
     report.extend(shared.diagnostics.iter().cloned());
     let (own_uniforms, outline) = check_declarations(&scope, unit.root(), &mut report);
     let uniforms = shared.uniforms.iter().cloned().chain(own_uniforms).collect();
-    // A run of faulty code would only add errors that follow from those.
+    // Running code that has errors would only add follow-up errors.
     let can_run = report.errors() == 0;
     let entry = find_entry(&scope, unit.root(), &mut report);
     let settings = read_settings(unit, entry.is_some(), &mut report);
@@ -74,21 +74,21 @@ pub(super) fn conclude(report: Report, files: &[Arc<SourceFile>], material: Opti
     Checked { diagnostics, material: material.filter(|_| !fails).map(Arc::new) }
 }
 
-/// What a check of every function learns.
+/// The call graph, and the globals that any function refers to.
 #[derive(Default)]
 pub(super) struct Outline {
     calls: Vec<Vec<(usize, Location)>>,
     named: FxHashSet<usize>,
 }
 
-/// That of the shared headers, and that of the rest.
+/// The references in the shared headers, followed by those in the rest of the unit.
 type Outlines<'a> = [&'a Outline; 2];
 
 fn empty_graph(root: &SourceFile) -> Graph {
     Graph::new(root.locate(Span::default()))
 }
 
-/// Checks all that the scope does not inherit.
+/// Checks every declaration, except those that the scope inherits from checked headers.
 pub(super) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut Report) -> (Vec<Uniform>, Outline) {
     let graph = empty_graph(root);
     let mut checker = Evaluator::new(scope, &graph, root, Mode::Check);
@@ -101,7 +101,7 @@ pub(super) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut 
     (uniforms, Outline { calls, named })
 }
 
-/// Reports each call that closes a circle. The search keeps its own stack, since chains may be long.
+/// Reports each call that closes a cycle. The search keeps its own stack, since call chains may be long.
 fn report_cycles(scope: &Scope, calls: &[Vec<(usize, Location)>], report: &mut Report) {
     let (mut visited, mut active) = (vec![false; calls.len()], vec![false; calls.len()]);
     for start in scope.inherited.functions..calls.len() {
@@ -271,7 +271,7 @@ fn report_unread(
     material: &Location,
     report: &mut Report,
 ) {
-    // An instance may flip a switch, and so come to read whatever the code names.
+    // An instance may flip a static switch, and may then read any uniform that the code refers to.
     let has_switch = uniforms.iter().any(|uniform| uniform.kind == Kind::Switch);
     let is_named = |global: &usize| outlines.iter().any(|outline| outline.named.contains(global));
     let is_read = |global: &usize| read.contains(global) || (has_switch && is_named(global));

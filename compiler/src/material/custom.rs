@@ -11,19 +11,20 @@ use super::report::Report;
 use super::scope::Function;
 use super::{Library, codes};
 
-/// What the name of a lifted call's parameter starts with.
+/// A `UE.` call in a body is *lifted*: the graph computes it, and passes it in as a hidden parameter. This is the
+/// prefix of that parameter's name.
 const LIFTED: &str = "PL_L";
 
 pub(crate) struct Body {
-    /// The `#include` lines that it starts with. They go to file scope, where their functions can be defined.
+    /// The `#include` lines at the start of the body. They move to file scope, where functions can be defined.
     includes: Vec<Span>,
-    /// All that follows them.
+    /// The rest of the body.
     code: Span,
     /// Its `UE.` calls, each with its output selector.
     pub lifted: Vec<Expr>,
     /// The names that it calls and does not define.
     pub calls: Vec<(String, Span)>,
-    /// The names that follow a type.
+    /// The names that the body declares, recognised by the type before them.
     pub declared: FxHashSet<String>,
     /// Every name outside the lifted calls.
     pub mentioned: FxHashSet<String>,
@@ -89,13 +90,14 @@ impl Body {
     }
 }
 
-/// The HLSL front end sees a hidden parameter in place of each `UE.` call, and a fix may have copied one.
+/// Puts the `UE.` calls back into quick fixes. The HLSL front end sees a hidden parameter in place of each call, and a
+/// fix may have copied its name.
 pub(crate) fn restore_lifted_calls(library: &Library, diagnostics: &mut [Diagnostic]) {
     for Diagnostic { location, fix, .. } in diagnostics {
         for edit in fix.iter_mut().flat_map(|fix| &mut fix.edits).filter(|edit| edit.text.contains(LIFTED)) {
             let Some(file) = library.open(&location.path) else { continue };
             let Some(block) = file.raw_blocks.iter().find(|block| block.touches(edit.span.start)) else { continue };
-            // The last goes first, as the name of the eleventh starts with that of the second.
+            // This goes backwards, because the eleventh parameter's name starts with the second's.
             for (index, call) in Body::scan(&file, *block, &mut Report::default()).lifted.iter().enumerate().rev() {
                 let written = file.slice(call.span);
                 edit.text = edit.text.replace(&stand_in(index, written), written).replace(&lifted_name(index), written);
@@ -110,7 +112,7 @@ pub(crate) fn restore_lifted_calls(library: &Library, diagnostics: &mut [Diagnos
     }
 }
 
-/// As long as the call, and with as many lines.
+/// Returns the hidden parameter's name, padded to the length and the line count of the call.
 fn stand_in(index: usize, call: &str) -> String {
     let name = lifted_name(index) + &call.matches(['\r', '\n']).collect::<String>();
     format!("{name:0$}", call.len())
@@ -122,7 +124,7 @@ pub(crate) fn discard(file: &SourceFile, span: Span) -> Diagnostic {
         .with_help("set `BlendMode = Masked` and write `OpacityMask`")
 }
 
-/// The index of the last token of `UE.Node(...)` and of its one selector, given that of `UE`.
+/// Given the index of the token `UE`, returns that of the last token of `UE.Node(...)`, including one output selector.
 fn end_of_node_call<'t>(start: usize, text: &dyn Fn(usize) -> &'t str) -> usize {
     let mut end = start + 2;
     if text(end + 1) != "(" {
@@ -214,7 +216,7 @@ impl HlslFunction {
     }
 }
 
-/// No longer than the shortest call, `UE.If()`.
+/// The name must be no longer than the shortest call, `UE.If()`.
 fn lifted_name(index: usize) -> String {
     format!("{LIFTED}{index}")
 }

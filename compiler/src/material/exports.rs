@@ -36,7 +36,7 @@ impl Material {
 }
 
 impl Export<'_> {
-    /// With the `file` that holds the node, an error may have a fix.
+    /// If the `file` that holds the node is given, an error may come with a quick fix.
     pub fn resolve<'p>(
         &self,
         pipelines: &[PipelineSource<'p>],
@@ -110,7 +110,8 @@ impl Library<'_> {
         material.exports().filter_map(fault).collect()
     }
 
-    /// Where the pipeline `start` names the material, or one does whose exports `start`'s materials lead to.
+    /// Finds where the material is used by the pipeline `start`, or by a pipeline whose exports the materials of
+    /// `start` read, directly or not.
     fn use_of(&self, material: &Material, start: &str, pipelines: &[PipelineSource]) -> Option<Location> {
         let mut reached = vec![start.to_owned()];
         let mut next = 0;

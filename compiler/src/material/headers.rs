@@ -16,7 +16,7 @@ use super::scope::{HeaderScope, Scope};
 use super::uniforms::Uniform;
 use super::unit::Unit;
 
-/// The default stands for no headers.
+/// The result of checking some headers. The default value stands for none.
 #[derive(Default)]
 pub(super) struct Headers {
     pub scope: HeaderScope,
@@ -52,7 +52,7 @@ impl HeaderCache {
         self.0.entry(key).or_insert_with(check).1.clone()
     }
 
-    /// Drops what no cached file rests on.
+    /// Drops the entries that no cached file depends on.
     pub fn sweep(&mut self) {
         self.0.retain(|_, (_, headers)| Arc::strong_count(headers) > 1);
     }

@@ -25,7 +25,8 @@ pub(super) fn location(file: &SourceFile) -> Location {
     pragmas(file, "instance").next().map_or(file.locate(Span::default()), |(_, at)| at)
 }
 
-/// `parent` is absent if the file names none, and else the material or why there is none.
+/// `parent` is `None` if the file names no parent. Otherwise it is that material, or the error that says why it is
+/// unavailable.
 pub(super) fn check(file: &Arc<SourceFile>, parent: Option<Result<Arc<Material>, Diagnostic>>) -> Checked {
     let files = std::slice::from_ref(file);
     let mut report = Report::default();
@@ -48,7 +49,7 @@ pub(super) fn check(file: &Arc<SourceFile>, parent: Option<Result<Arc<Material>,
     if report.errors() > 0 {
         return build::conclude(report, files, None);
     }
-    // The parent has told of all else. Other switches and settings may bring out new errors.
+    // The parent's check has reported everything else, but other switches and settings may cause new errors.
     let built = build::check(&parent.unit, &parent.headers, Some(identity));
     for error in built.diagnostics.into_iter().filter(Diagnostic::is_error) {
         let broken =
@@ -88,7 +89,7 @@ fn check_shape(file: &SourceFile, report: &mut Report) {
     }
 }
 
-/// What is wrong with the overrides whatever the parent is.
+/// Reports the errors in the overrides that do not depend on the parent.
 fn check_overrides(scope: &Scope, overrides: &[Uniform], report: &mut Report) {
     let mut seen = FxHashMap::default();
     for uniform in overrides {
@@ -139,7 +140,7 @@ fn replace_default(uniforms: &mut [Uniform], new: &Uniform) -> Result<(), Box<Di
         ));
     }
     match (&mut old.parameter.default, &new.parameter.default) {
-        // A shorter vector leaves the parent's last components, such as its alpha.
+        // A shorter vector keeps the parent's last components, such as its alpha.
         (Value::Float(old), Value::Float(new)) => old.iter_mut().zip(new).for_each(|(old, new)| *old = *new),
         (old, new) => old.clone_from(new),
     }

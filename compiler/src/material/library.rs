@@ -47,11 +47,11 @@ impl Cache {
 struct Check {
     basis: Basis,
     checked: Arc<Checked>,
-    /// Keeps them in their cache, also while the file has errors.
+    /// Keeps the checked headers in their cache, even while the file has errors.
     _headers: Option<Arc<Headers>>,
 }
 
-/// All that a check depends on.
+/// Every input of a check. Its result is reused while these are the same.
 enum Basis {
     Unit(Arc<Unit>),
     Instance(Arc<SourceFile>, Parent),
@@ -98,7 +98,7 @@ pub(crate) struct Library<'a> {
     declared: OnceCell<FxHashMap<String, Vec<(Rank, Location)>>>,
 }
 
-/// Of the declarations of one name, only those of the first rank count.
+/// When a name has several declarations, only those of the lowest rank count.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Project,
@@ -284,7 +284,7 @@ impl<'a> Library<'a> {
         }))
     }
 
-    /// A file, its parent and so on, up to a repeat or to one past the limit.
+    /// Lists the file, its parent, and so on. It stops before a repeat, or one step past the depth limit.
     pub fn ancestors(&self, path: &FilePath) -> Vec<FilePath> {
         let parent_of = |path: &FilePath| {
             let file = self.open(path).filter(|_| FileKind::of(path) == Some(FileKind::Instance))?;

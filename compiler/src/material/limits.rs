@@ -1,8 +1,8 @@
 //! Where the compiler stops, so that no material can exhaust it. docs/materials.md lists these.
 
-/// The turns of one loop. This one is the language's.
+/// The iterations of one loop. DreamShader sets this limit.
 pub const LOOP_TURNS: usize = 64;
-/// Expressions, statements and inlined calls inside one another.
+/// The nesting depth of expressions, statements and inlined calls.
 pub const NESTING: usize = 320;
 /// Expressions and statements evaluated, with helpers inlined and loops unrolled.
 pub const STEPS: usize = 1_000_000;
@@ -11,13 +11,13 @@ pub const NODES: usize = 100_000;
 pub const ARRAY_LENGTH: usize = 1024;
 /// The uniforms that one material reads. They must fit one uniform block.
 pub const PARAMETERS: usize = 1024;
-/// Files that include one another in a chain.
+/// The depth of nested includes.
 pub const INCLUDE_DEPTH: usize = 32;
-/// Instances that are one another's parents.
+/// The length of an instance's chain of parents.
 pub const INSTANCE_DEPTH: usize = 32;
 /// Numbers that a material carries from its vertices to its pixels.
 pub const INTERPOLATED: usize = 24;
-/// The octaves of `UE.Noise`. This one is Unreal's.
+/// The octaves of `UE.Noise`. Unreal sets this limit.
 pub const NOISE_LEVELS: usize = 10;
-/// Errors after which unknown names get no suggestion, each of which reads every known name.
+/// After this many errors, unknown names get no suggestion, because each suggestion scans every known name.
 pub const SUGGESTIONS: usize = 100;

@@ -52,14 +52,14 @@ pub(crate) struct Checked {
 /// A material or an instance that has no errors.
 pub(crate) struct Material {
     name: String,
-    /// Of its name, or of an instance's pragma.
+    /// The location of its name, or of an instance's pragma.
     location: Location,
-    /// The `.dss` that it is, or that it is an instance of.
+    /// Its own `.dss`, or for an instance, that of its base material.
     unit: Arc<unit::Unit>,
     headers: Arc<headers::Headers>,
     settings: settings::Settings,
     uniforms: Vec<uniforms::Uniform>,
-    /// Those of `uniforms` that a root reads, in the order of the parameter block.
+    /// The indices of the uniforms that a root reads, in the order of the parameter block.
     block: Vec<usize>,
     nodes: Nodes,
     roots: roots::Roots,
@@ -71,7 +71,7 @@ pub(crate) struct Material {
 }
 
 impl Material {
-    /// With no programs yet.
+    /// Describes the material. The list of programs is left empty.
     pub fn description(&self) -> CompiledMaterial {
         CompiledMaterial {
             path: self.location.path.clone(),
@@ -121,7 +121,7 @@ impl Material {
     }
 }
 
-/// Where Unreal keeps the material `name` that is declared at `location`: its folder mirrors the source's.
+/// Returns Unreal's package path for the material `name` that `file` declares. Its folder mirrors the source's.
 pub(crate) fn package(file: &str, name: &str) -> String {
     format!("/Game/{}", resolve(file, name).trim_start_matches('/'))
 }

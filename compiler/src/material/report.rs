@@ -28,7 +28,7 @@ impl Report {
         self.errors
     }
 
-    /// In the order of the text.
+    /// Returns the diagnostics in source order.
     pub fn finish(mut self) -> Vec<Diagnostic> {
         self.diagnostics.sort_by(|a, b| a.location.cmp(&b.location));
         self.diagnostics

@@ -18,7 +18,7 @@ pub(super) struct Roots {
     /// `WorldPositionOffset`, unless it is zero.
     pub offset: Option<NodeId>,
     pub pass_output: Option<[Option<NodeId>; 4]>,
-    /// Where each field is assigned, then where the pass output is.
+    /// The location of each field's assignment, followed by that of the pass output.
     places: Vec<Location>,
 }
 
@@ -151,7 +151,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Without a field, the roots are the pass output's.
+    /// `field` is `None` if the roots belong to the pass output.
     fn pixel_stage(&mut self, roots: &[NodeId], field: Option<Field>, what: &str, at: &Location) {
         if self.settings.is_post_process() {
             return;

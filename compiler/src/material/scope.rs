@@ -21,7 +21,7 @@ pub(crate) struct Scope<'a> {
     pub globals: Vec<Global<'a>>,
     pub functions: Vec<Function<'a>>,
     pub structs: Vec<Struct<'a>>,
-    /// A header is missing, so an unknown name is probably one of its.
+    /// A header is missing, so an unknown name was probably declared there.
     pub incomplete: bool,
     /// How many of the items come from `headers`, and so have been checked already.
     pub inherited: Counts,
@@ -58,7 +58,7 @@ pub(crate) enum Item {
     Global(usize),
     Function(usize),
     Struct(usize),
-    /// Its declaration has been reported.
+    /// Its declaration has an error, which has been reported.
     Broken,
 }
 
@@ -142,7 +142,8 @@ impl<'a> Scope<'a> {
         Self { incomplete, undeclared: Some(RefCell::default()), ..Self::default() }.with_files(files, 0, report)
     }
 
-    /// `files` begins with those of `headers`. There is no scope if the rest declare a name that the headers looked for.
+    /// `files` must begin with the files of `headers`. Returns `None` if the other files declare a name that the
+    /// headers looked up and did not find.
     pub(super) fn extending(
         headers: &'a HeaderScope,
         files: &'a [Arc<SourceFile>],
@@ -197,7 +198,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Declares what the files from `first` on hold.
+    /// Adds the declarations of `files[first..]`.
     fn with_files(mut self, files: &'a [Arc<SourceFile>], first: usize, report: &mut Report) -> Self {
         let mut broken = Vec::new();
         for (index, file) in files.iter().enumerate().skip(first) {
@@ -235,7 +236,7 @@ impl<'a> Scope<'a> {
         self.find(name).map(|(_, location)| location)
     }
 
-    /// Returns the names that it was meant to declare but could not.
+    /// Adds a declaration, and returns the names that an error kept it from declaring.
     fn add(
         &mut self,
         file: &'a SourceFile,
@@ -301,7 +302,7 @@ impl<'a> Scope<'a> {
     fn declare(&mut self, file: &SourceFile, name: &'a Name, item: Item, report: &mut Report) {
         let at = file.locate(name.span);
         match self.find(&name.text).filter(|(item, _)| *item != Item::Broken) {
-            // An instance has its own word for this.
+            // An instance reports this under a code of its own.
             Some(_) if FileKind::of(&file.path) == Some(FileKind::Instance) => {}
             Some((_, first)) => {
                 let repeated = codes::DUPLICATE_NAME.at(at, format!("`{}` is declared twice", name.text));

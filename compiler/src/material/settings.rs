@@ -120,11 +120,11 @@ const BLEND_ALIASES: [(&str, BlendMode); 4] = [
     ("PremultipliedAlpha", BlendMode::AlphaComposite),
 ];
 
-/// A key that contains one of these is ignored without a word.
+/// A key that contains one of these is ignored silently.
 #[rustfmt::skip]
 const SILENT_KEYS: [&str; 9] =
     ["backend", "substrate", "blendablepriority", "phys", "profile", "nanite", "tessell", "lod", "usedwith"];
-/// A key that contains one of these, or is spelt like `bFlag`, is taken for a property of Unreal's.
+/// A key that contains one of these, or is spelt like `bFlag`, is assumed to be one of Unreal's properties.
 #[rustfmt::skip]
 const UNREAL_KEYS: &[&str] = &[
     "transluc", "refraction", "displacement", "decal", "stencil", "lightmass", "blendable", "shadow", "dither",
@@ -133,7 +133,7 @@ const UNREAL_KEYS: &[&str] = &[
     "sky", "reflection", "responsive", "thinsurface", "usage", "attributes", "mobile", "forward", "lightmap", "alpha",
 ];
 
-/// Without case, blanks, `_` and `-`.
+/// Normalises a word for comparison, ignoring case, blanks, `_` and `-`.
 fn plain(word: &str) -> String {
     word.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).collect::<String>().to_ascii_lowercase()
 }
@@ -147,7 +147,7 @@ pub(crate) fn find_key(written: &str) -> Option<&'static Key> {
 }
 
 impl Key {
-    /// The words that it takes. The first is the default of a key that is no flag.
+    /// The values that the key accepts. Unless the key is a flag, the first is its default.
     pub fn values(&self) -> Vec<&'static str> {
         match self.takes {
             Takes::Domain => vec!["Surface", "PostProcess"],

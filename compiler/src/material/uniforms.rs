@@ -46,7 +46,7 @@ pub(crate) const TAGS: [(&str, &str); 8] = [
     ("sampler", "How a texture's texels are decoded."),
 ];
 
-/// The uniforms and the textures of a unit, but for those that its scope inherits.
+/// Lists the uniforms and textures of a unit, except those that its scope inherits from checked headers.
 pub(crate) fn declared<'a>(scope: &'a Scope<'a>, evaluator: &mut Evaluator<'a>) -> Vec<Uniform> {
     let mut uniforms = Vec::new();
     for (index, global) in scope.globals.iter().enumerate().skip(scope.inherited.globals) {
@@ -82,7 +82,7 @@ fn parameter(global: &Global, default: pipeline::Value, kind: Kind) -> Parameter
     let tag = |key: &str| global.doc.tag(key);
     let name = global.outside_name();
     Parameter {
-        // No `param` can spell a name with a space in it.
+        // The space in a constant's name ensures that no `param` can set it.
         name: if global.is_uniform() { name.to_owned() } else { format!("const {name}") },
         default,
         group: tag("group").map(|tag| tag.value.clone()).unwrap_or_default(),

@@ -1,4 +1,4 @@
-//! A file together with all that it includes.
+//! A translation unit: a file together with everything that it includes.
 
 use std::sync::Arc;
 
@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 use super::{codes, limits};
 
 pub(crate) struct Unit {
-    /// Each file once, after those that it includes. The last is the one that the unit is of.
+    /// Each file appears once, after those that it includes. The last is the root file.
     pub files: Vec<Arc<SourceFile>>,
-    /// Why a file is missing from `files`.
+    /// The errors of the includes that could not be loaded.
     pub faults: Vec<Diagnostic>,
 }
 
@@ -68,7 +68,7 @@ impl Unit {
     }
 }
 
-/// Blames each buffer, pass and block of the pipeline, or the include itself if there are none.
+/// Reports an error at each buffer, pass and block of an included pipeline, or at the include if it has none.
 fn refuse_pipeline(pipeline: Option<&SourceFile>, include: Location) -> Vec<Diagnostic> {
     let refusals = pipeline.map(SourceFile::refusals_as_include).unwrap_or_default();
     if refusals.is_empty() {

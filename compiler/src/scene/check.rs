@@ -20,7 +20,8 @@ impl Parsed {
         self.references.iter().flat_map(check).collect()
     }
 
-    /// `known` cannot list a model that lies above the source root, so such a one passes.
+    /// Warns about models that are not in `known`. A model above the source root cannot be listed there, so it is
+    /// accepted.
     pub(crate) fn check_models(&self, known: &[FilePath]) -> Vec<Diagnostic> {
         let paths = || known.iter().map(|path| &**path);
         let is_missing = |path: &str| !path.starts_with("../") && paths().all(|known| known != path);

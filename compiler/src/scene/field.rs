@@ -106,12 +106,12 @@ impl<'a> Field<'a> {
         self.expect(self.as_table(), "one table of keys").map(|_| self.quiet_entries())
     }
 
-    /// None, and no report, if this is not a table.
+    /// Like [`Self::entries`], but it returns an empty list and reports nothing if this is not a table.
     pub fn quiet_entries(self) -> Vec<Self> {
         self.as_table().into_iter().flat_map(TableLike::iter).filter_map(|(name, _)| self.get(name)).collect()
     }
 
-    /// This table, once any key that is not `known` has been reported.
+    /// Reports each key that is not in `known`, and returns this table.
     pub fn table(self, known: &[&str]) -> Option<Self> {
         for entry in self.entries()?.into_iter().filter(|entry| !known.contains(&entry.name)) {
             let message = format!("`{}` has no key `{}`", self.name, entry.name);
@@ -143,7 +143,7 @@ impl<'a> Field<'a> {
         self.value().and_then(toml_edit::Value::as_bool) == Some(false)
     }
 
-    /// `false` takes away what the base has.
+    /// Reads an optional value, for which `false` removes the base scene's value.
     pub fn unless_false<T>(self, read: impl FnOnce(Self) -> Option<T>) -> Option<Option<T>> {
         if self.is_false() { Some(None) } else { read(self).map(Some) }
     }

@@ -10,7 +10,7 @@ pub(super) const DIAGNOSTICS: usize = 1000;
 pub(super) const OBJECTS: usize = 50_000;
 pub(super) const INSTANCES_PER_OBJECT: u32 = 100_000;
 pub(super) const LOOP_BUDGET: u32 = 1 << 24;
-/// For every number, so that products of a few stay finite.
+/// The largest magnitude of any number, chosen so that a product of a few stays finite.
 pub(super) const MAGNITUDE: f64 = 1e9;
 /// The shortest period, in seconds.
 pub(super) const PERIOD: f64 = 1e-3;

@@ -49,7 +49,7 @@ struct Tables {
 #[derive(Clone, Debug)]
 struct Reference {
     owner: Owner,
-    /// Of its `material` or `pipeline`, if the file writes that.
+    /// The location of its `material` or `pipeline` value, if the file has one.
     name: Option<Location>,
     parameters: Vec<(String, Location)>,
 }
@@ -65,7 +65,7 @@ pub(crate) fn parse(path: &FilePath, text: &str) -> Parsed {
     read::read(path, text)
 }
 
-/// A warning for each of `asked` that would be the project's scene, if `all` did not have a better spelling of it.
+/// Warns about each scene file in `asked` that is ignored because `all` has a preferred spelling of `scene.toml`.
 pub(crate) fn ignored_files(all: &[FilePath], asked: &[FilePath]) -> Vec<Diagnostic> {
     let used = scene_file(all);
     let warn = |path: &FilePath| {
@@ -76,7 +76,7 @@ pub(crate) fn ignored_files(all: &[FilePath], asked: &[FilePath]) -> Vec<Diagnos
     asked.iter().filter(is_ignored).map(warn).collect()
 }
 
-/// The TOML of a scene file that is within the limits, with the file's own offsets.
+/// Parses a scene file as TOML, keeping the file's offsets. Returns `None` if it is invalid or past a limit.
 pub(crate) fn document(text: &str) -> Option<toml_edit::Document<String>> {
     let text = read::without_lone_returns(text);
     size::excess(&text).is_none().then(|| toml_edit::Document::parse(text.into_owned()).ok())?

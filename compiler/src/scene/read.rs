@@ -1,4 +1,4 @@
-//! Reads a scene file over its base.
+//! Reads a scene file, and applies it on top of its base scene.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -37,7 +37,7 @@ pub(super) fn read_document(path: &FilePath, document: &Document<String>) -> Par
     reader.finish(file)
 }
 
-/// TOML refuses a lone CR as a line ending. Offsets stay as they are.
+/// Replaces each lone CR, which TOML refuses, with LF. Offsets stay as they are.
 pub(super) fn without_lone_returns(text: &str) -> Cow<'_, str> {
     let mut mended = Cow::Borrowed(text);
     for (offset, _) in text.match_indices('\r').filter(|(offset, _)| !text[offset + 1..].starts_with('\n')) {
@@ -99,7 +99,7 @@ impl Reader {
         }
         root.table(ROOT_KEYS);
         if let Some(base) = root.get("base") {
-            // Without its base, every object that changes one of the base's would be reported too.
+            // Reading on without the base would add an error for each object that modifies one of the base's.
             let Some(scene) = read_base(base) else { return };
             self.scene = Scene::clone(&scene);
         }

@@ -1,4 +1,4 @@
-//! Measures a scene file before its document is built, in which two bytes of text can take a kilobyte.
+//! Checks a scene file's size before its TOML document is built, because two bytes of text can take a kilobyte there.
 
 use toml_parser::Source;
 use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};

@@ -10,10 +10,10 @@ use super::read::without_lone_returns;
 const DEPTH: usize = 3;
 
 pub(crate) struct StringValue {
-    /// From the root, such as `object`, `parameters`, `Albedo`.
+    /// The keys that lead to it from the root, such as `object`, `parameters`, `Albedo`.
     pub keys: Vec<String>,
     pub value: String,
-    /// With the quotes.
+    /// It includes the quotes.
     pub span: Span,
 }
 
@@ -23,7 +23,7 @@ pub(crate) fn strings(text: &str) -> Vec<StringValue> {
     let tokens = Source::new(&text).lex().filter(|token| !matches!(token.kind(), Whitespace | Comment));
     let tokens: Vec<_> = tokens.map(|token| (token.kind(), token.span().start()..token.span().end())).collect();
     let mut found = Vec::new();
-    // The keys that lead to the present place, and each open bracket with how many of them lead to that.
+    // `keys` leads to the current token. `open` holds each open bracket, with the length that `keys` had there.
     let (mut keys, mut open) = (Vec::new(), Vec::<(TokenKind, usize)>::new());
     let (mut header_length, mut in_header, mut key) = (0, false, Vec::new());
     for (index, (kind, range)) in tokens.iter().enumerate() {

@@ -19,7 +19,7 @@ use crate::disk;
 use crate::workspace::{Workspace, is_one_of, root_of};
 
 struct Document {
-    /// As the editor spells it.
+    /// The URI as the editor spelled it.
     uri: Uri,
     file: PathBuf,
     text: String,
@@ -29,7 +29,7 @@ struct Document {
 #[derive(Default)]
 pub struct Documents {
     open: Vec<Document>,
-    /// Those whose markers are still to be cleared.
+    /// The closed files whose diagnostics the editor still shows.
     closed: Vec<Uri>,
     compilers: BTreeMap<PathBuf, Compiler>,
     listings: RefCell<BTreeMap<PathBuf, Listing>>,

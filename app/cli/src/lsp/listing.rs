@@ -46,7 +46,7 @@ fn modified(folder: &Path) -> Option<SystemTime> {
     folder.metadata().ok()?.modified().ok()
 }
 
-/// Whether a further change would get another time. File systems round times, some of them to two seconds.
+/// Whether a further change would get a different timestamp. File systems round timestamps, some to two seconds.
 fn is_settled(time: SystemTime, now: SystemTime) -> bool {
     let is_coarse = time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() == 0);
     let step = Duration::from_millis(if is_coarse { 2000 } else { 20 });

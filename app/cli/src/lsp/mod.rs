@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use documents::Documents;
 
-/// How long no message must come before a change is compiled, so that a queue of keys costs one compile.
+/// A change is compiled once no message has come for this long, so that queued keystrokes cost one compile.
 const QUIET: Duration = Duration::from_millis(2);
 
 pub fn run() -> anyhow::Result<bool> {
@@ -85,7 +85,7 @@ fn capabilities() -> ServerCapabilities {
     }
 }
 
-/// Tells whether the project may have changed.
+/// Returns whether the project may have changed.
 fn take_note(documents: &mut Documents, Notification { method, params }: Notification) -> anyhow::Result<bool> {
     match method.as_str() {
         notice::DidOpenTextDocument::METHOD => documents.open(serde_json::from_value(params)?),

@@ -95,18 +95,18 @@ struct Stored {
 
 pub struct Registry {
     folder: PathBuf,
-    /// Compute first, then by number.
+    /// Compute slots come first, and each kind is sorted by number.
     pub slots: Vec<Slot>,
     _lock: Option<File>,
 }
 
 impl Registry {
-    /// For reading only: nothing is written.
+    /// Opens the registry for reading only.
     pub fn at(assets: &Path) -> Self {
         Self { folder: assets.join(".dreampass"), slots: Vec::new(), _lock: None }
     }
 
-    /// Waits for other runs of `dsc`, which would else hand out the same slots.
+    /// Opens the registry once no other run of `dsc` holds it, so that two runs cannot assign the same slots.
     pub fn lock(assets: &Path) -> anyhow::Result<Self> {
         let registry = Self::at(assets);
         let take = || {

@@ -29,7 +29,8 @@ pub struct Arguments {
     _unused: EngineOptions,
 }
 
-/// Scripts pass these for the engine's sake. A check writes nothing, and has one shader platform.
+/// Scripts written for the engine pass these options. They have no effect, since a check writes nothing and has one
+/// shader platform.
 #[derive(Args)]
 struct EngineOptions {
     #[arg(long, hide = true)]
@@ -78,7 +79,7 @@ struct Checker<'a> {
     workspace: &'a Workspace,
     options: &'a Options,
     batch: Batch<'a>,
-    /// Those that the pipelines checked so far would take, if they were the first to be compiled.
+    /// The slots that the pipelines checked so far would take in an empty registry.
     slots: Vec<Slot>,
 }
 

@@ -36,7 +36,7 @@ struct Generated {
     kind: &'static str,
     package: String,
     object: String,
-    /// From the Unreal project's folder.
+    /// The path is relative to the Unreal project's folder.
     file: String,
     source: String,
 }

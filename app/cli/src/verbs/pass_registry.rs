@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     Ok(job.report.finish("pass-registry", counts))
 }
 
-/// Each mode returns the counts of its last line.
+/// The state that the verb's modes share. Each mode returns the counts for the summary line.
 struct Job<'a> {
     workspace: &'a Workspace,
     folder: &'a Path,
@@ -144,7 +144,7 @@ impl Job<'_> {
             let message = format!("{cause:#}; it is now Registry.json.unreadable");
             self.report.add_for_file(codes::REGISTRY_MOVED_ASIDE, &file, message);
         }
-        // First, so that the pipelines can have the slots.
+        // Unused slots are freed first, so that the pipelines can take them.
         let freed = self.drop_garbage();
         let paths = self.workspace.all(PIPELINES);
         if paths.is_empty() {

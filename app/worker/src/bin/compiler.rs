@@ -17,9 +17,9 @@ use wasm_bindgen::prelude::wasm_bindgen;
 struct Workspace {
     files: Files,
     compiler: Compiler,
-    /// The files of the last compile, if that was not of all.
+    /// The files that the last compile was limited to, if it was limited.
     only: Option<Vec<FilePath>>,
-    /// What the page has.
+    /// The project as the page last received it. Only differences from it are sent.
     sent: CompiledProject,
 }
 
@@ -39,7 +39,7 @@ pub fn answer(message: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
     }))
 }
 
-/// For `www/build/site.ts`.
+/// Compiles a gallery example ahead of time, for `www/build/site.ts`.
 #[wasm_bindgen]
 pub fn precompile(paths: Vec<String>, texts: Vec<String>) -> Vec<u8> {
     let mut files = Files::new();

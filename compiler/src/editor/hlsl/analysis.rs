@@ -21,7 +21,7 @@ pub(super) struct Analysis {
 struct Generated {
     path: FilePath,
     blame: Location,
-    /// The user's text that comes next, which is what its open blocks enclose.
+    /// The user's text that follows this chunk. Any block that the chunk leaves open encloses it.
     encloses: Option<Location>,
 }
 
@@ -66,7 +66,8 @@ impl Analysis {
         self.chunk_at(place).and_then(|(chunk, span)| chunk.text.get(span.range()))
     }
 
-    /// Where the user can see what stands at `place`: there, or at the statement that it was generated from.
+    /// Maps generated code to the statement that it came from, and the user's code to itself. Returns `None` for the
+    /// engine's code.
     pub fn source_of(&self, place: &Location) -> Option<Location> {
         let generated = self.generated.iter().find(|generated| generated.path == place.path);
         Some(generated.map_or(place, |generated| &generated.blame).clone()).filter(|found| !is_engine(&found.path))
@@ -99,7 +100,8 @@ impl Analysis {
         if own.is_empty() && definition.kind == SymbolKind::Function { shared().cloned().unwrap_or(own) } else { own }
     }
 
-    /// The name and the declaration as the user would write them, or `None` for one of the compiler's own.
+    /// Returns the name and the declaration as the user would write them, or `None` if the name is internal to the
+    /// compiler.
     pub fn public(&self, definition: &Definition) -> Option<(String, String)> {
         let Definition { name, declaration, location, .. } = definition;
         if let Some(binding) = self.request.reserved.iter().find(|binding| binding.declared == *name)

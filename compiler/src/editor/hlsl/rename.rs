@@ -1,4 +1,15 @@
-//! Renaming, in every shader that sees the name.
+//! Renames an HLSL name. The result is an edit of its declaration, and of each use in every shader that sees it.
+//!
+//! A name is identified by the location of its declaration. Each shader that reads the declaring file is checked, the
+//! new name is tested for clashes there, and the references to that declaration are collected. Renaming the parameter in
+//!
+//! ```text
+//! #define TWICE (a + a)
+//! float F(float a) { { float a; } return TWICE * a; }
+//! ```
+//!
+//! changes the parameter, the last `a`, and both in the macro, whose expansion refers to it. The inner `a` is another
+//! declaration, and stays. A macro has no scope, so renaming one changes every word that is spelled like it.
 
 use std::collections::BTreeSet;
 

@@ -9,7 +9,7 @@ use crate::editor::Editor;
 use crate::shader::Request;
 use crate::shader::pass::{PipelineCode, unbound_request};
 
-/// The one shader that best explains the cursor.
+/// Chooses the shader in whose context the code at the cursor is analysed.
 pub(super) fn at(editor: &Editor, path: &FilePath, offset: u32) -> Option<Request> {
     let text = editor.sources.read(path)?;
     let cursor = Span { start: offset, end: offset }.in_file(path);
@@ -26,7 +26,7 @@ pub(super) fn at(editor: &Editor, path: &FilePath, offset: u32) -> Option<Reques
     }
 }
 
-/// Every shader that has text from this file. A shader file that no pass uses is one by itself.
+/// Lists every shader that has text from this file. A file that no pass uses counts as a shader of its own.
 pub(super) fn reading(editor: &Editor, path: &FilePath) -> Vec<Request> {
     if FileKind::of(path) == Some(FileKind::Pipeline) {
         return of_pipeline(editor, path);
@@ -58,7 +58,8 @@ fn of_pipeline(editor: &Editor, path: &FilePath) -> Vec<Request> {
     code.shared_request().into_iter().chain(passes).collect()
 }
 
-/// A `@custom` function is HLSL from its result type on. The file's others go before it, as it may call them.
+/// A `@custom` function is valid HLSL from its return type on. The file's other `@custom` functions go before it,
+/// because it may call them.
 fn of_material(file: &SourceFile, offset: u32) -> Option<Request> {
     let (path, text) = (&file.path, &*file.text);
     let body = *file.raw_blocks.iter().find(|block| block.touches(offset))?;

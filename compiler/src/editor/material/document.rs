@@ -48,7 +48,7 @@ impl<'a> Document<'a> {
         })
     }
 
-    /// Outermost first.
+    /// Lists the parameters and locals that are in scope at `offset`, the outermost first.
     pub fn locals(&self, offset: u32) -> Vec<Local<'a>> {
         let Some(function) = self.function_at(offset) else { return Vec::new() };
         let parameters = function.syntax.parameters.iter();

@@ -1,4 +1,12 @@
-//! Renaming, in materials and headers, and in the instances, pipelines and scenes that use their names.
+//! Renames a name of a material or a header. The result is the edits of every file that uses it.
+//!
+//! First, each word that is spelled like the name is resolved, in every material, header and instance, and counts if it
+//! leads to the same declaration. That also finds the materials that have the name as a parameter. Then instances,
+//! pipelines and scenes are searched for references to those materials and their parameters.
+//!
+//! For example, renaming `uniform float Tint` in `Lib.dsh` changes `Tint` in `M.dss`, which includes that header. It
+//! also changes `param Tint` in a pass with `Material = "M"`, and the key `Tint` in the `parameters` of an object that
+//! `M` is assigned to. A local `Tint` in another material stays.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +33,7 @@ struct Renaming<'a> {
     declaration: &'a Location,
     /// Where the old name stands.
     places: BTreeSet<Location>,
-    /// The materials whose parameter it is.
+    /// The materials that have the renamed uniform as a parameter.
     owners: BTreeSet<FilePath>,
     names_material: bool,
 }

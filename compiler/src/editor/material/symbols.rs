@@ -23,7 +23,7 @@ pub(super) struct Symbol {
     pub code: String,
     pub doc: String,
     pub location: Option<Location>,
-    /// It is understood, but another spelling is offered.
+    /// Hover recognises an alias, but completion offers only the main spelling.
     pub is_alias: bool,
 }
 
@@ -63,9 +63,9 @@ impl Symbol {
 
 /// A node, an intrinsic or a function.
 pub(super) struct Callable {
-    /// All before the `(`.
+    /// The text before the `(`.
     head: String,
-    /// Each one's symbol has its declaration as its code.
+    /// The `code` of each symbol is the parameter's declaration.
     parameters: Vec<Symbol>,
     node: Option<&'static Node>,
     tail: String,

@@ -47,7 +47,7 @@ impl Sources for Moved<'_> {
     }
 }
 
-/// Files of one kind, which are known by their stems. Of namesakes, the first path in order counts.
+/// An index of the files of one kind by their stems. If several share a stem, the first path in sorted order wins.
 struct Named<'a> {
     paths: FxHashSet<&'a str>,
     by_stem: FxHashMap<&'a str, &'a str>,
@@ -123,7 +123,7 @@ impl<'a> Relocation<'a> {
         };
         let (rank, old) = find(self.moved.before, from, written)?;
         let (from, new) = (self.moved.new_path(from), self.moved.new_path(&old));
-        // It keeps the place that it starts from, unless another file would now be found first.
+        // The new path is relative to the same folder as the old one, unless another file would then be found first.
         let alike = match rank {
             0 if written.starts_with("/Game/") => format!("/Game/{new}"),
             0 if written.starts_with(['/', '\\']) => format!("/{new}"),

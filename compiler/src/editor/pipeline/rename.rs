@@ -1,4 +1,16 @@
-//! Renaming, with every use that must follow for the project to mean the same.
+//! Renames a name of a pipeline. The result is every edit that the project needs in order to mean the same.
+//!
+//! A uniform, a buffer or a pass is renamed in its file, in the scene's overrides and in the materials that read an
+//! export. A *slot*, the name under which a pass's code sees a binding, is harder, because passes can share that code:
+//!
+//! ```text
+//! A.dsp       pass A : fullscreen { Shader = "Blur.usf"; read Source = Heat; ... }
+//! B.dsp       pass B : fullscreen { Shader = "Blur.usf"; read Source; ... }
+//! Blur.usf    Source.Load(0) * SourceSize
+//! ```
+//!
+//! Renaming A's `Source` to `In` gives `In` and `InSize` in the shader. B uses that edited code, so its slot follows and
+//! becomes `read In = Source;`. This repeats until no further pass uses edited code.
 
 use std::collections::BTreeMap;
 

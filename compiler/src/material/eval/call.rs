@@ -48,7 +48,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Gives up on a call that has failed. It may have been meant to write the variables that it is given.
+    /// Recovers from a call that has an error. The call may have been meant to write its arguments, so they must cause
+    /// no further errors.
     fn skip(&mut self, arguments: &'a [Argument]) -> Value<'a> {
         for name in arguments.iter().filter_map(|argument| argument.value.word()) {
             if let Some(&local) = self.frame.names.get(name) {
@@ -73,7 +74,7 @@ impl<'a> Evaluator<'a> {
         self.skip(arguments)
     }
 
-    /// `None` if it has been reported already, or need not be.
+    /// Returns the error for an unknown function, or `None` if it has been reported already or needs no report.
     fn unknown_function(&mut self, name: &str, span: Span) -> Option<Diagnostic> {
         if let Some(message) = glsl::message(name) {
             return Some(codes::GLSL_NAME.at(self.at(span), message));
@@ -106,7 +107,7 @@ impl<'a> Evaluator<'a> {
         None
     }
 
-    /// The arguments of a call that takes no names.
+    /// Returns the arguments of a call that accepts only positional ones.
     pub(super) fn positional(&mut self, arguments: &'a [Argument]) -> Option<Vec<&'a Expr>> {
         if let Some(name) = arguments.iter().find_map(|argument| argument.name.as_ref()) {
             self.fail(codes::NAMED_CONSTRUCTOR_ARGUMENT, name.span, "this call takes its arguments by position only");
@@ -115,7 +116,7 @@ impl<'a> Evaluator<'a> {
         Some(arguments.iter().map(|argument| &argument.value).collect())
     }
 
-    /// The argument for each of `names`, where there is one.
+    /// Finds the argument for each of the parameters in `names`, if the call gives one.
     pub(super) fn match_arguments(
         &mut self,
         callee: &str,
@@ -193,7 +194,7 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    /// What a parameter starts as, and where it is copied back to.
+    /// Returns a parameter's initial value, and the place that an `out` or `inout` parameter is copied back to.
     fn argument(&mut self, expr: &'a Expr, direction: Direction, ty: &Type) -> (Value<'a>, Option<Place>) {
         if direction == Direction::In {
             return (self.initializer(expr, ty, codes::OPERAND_MISMATCH), None);
@@ -216,7 +217,7 @@ impl<'a> Evaluator<'a> {
         self.positional(arguments).map_or(Value::Unknown, |parts| self.construct(&ty, &parts, span))
     }
 
-    /// `T(a, b)` and `{a, b}`.
+    /// Evaluates a constructor, `T(a, b)`, or an initializer list, `{a, b}`.
     pub(super) fn construct(&mut self, ty: &Type, parts: &[&'a Expr], span: Span) -> Value<'a> {
         let (given, wanted, noun) = match *ty {
             Type::Number(scalar, width) => {

@@ -98,7 +98,8 @@ impl<'a> Evaluator<'a> {
         self.exit(output(None, &self.frame.returns), function.syntax.name.span);
     }
 
-    /// Declares the body's own variables, so that a lifted call that names one is told why it cannot.
+    /// Declares the body's own variables, so that a lifted call that uses one gets an error that explains why it
+    /// cannot.
     fn hide_body_names(&mut self, body: &'a Body) {
         if body.lifted.is_empty() {
             return;

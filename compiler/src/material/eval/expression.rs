@@ -13,7 +13,7 @@ use crate::material::scope::Item;
 use crate::material::{codes, limits};
 
 impl<'a> Evaluator<'a> {
-    /// An expression that is read.
+    /// Evaluates an expression whose value is read, so it must be initialised.
     pub(super) fn value(&mut self, expr: &'a Expr) -> Value<'a> {
         let value = self.operand(expr);
         self.read(value, expr.span)
@@ -43,7 +43,8 @@ impl<'a> Evaluator<'a> {
         });
     }
 
-    /// An expression that may yet be unset, or have no value: a statement, or what a member is taken from.
+    /// Evaluates an expression that may be uninitialised or have no value, such as a statement or the object before a
+    /// `.`.
     pub(super) fn operand(&mut self, expr: &'a Expr) -> Value<'a> {
         if !self.enter(expr.span) {
             return Value::Unknown;
@@ -119,7 +120,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The value as a number, or else a report under `rule`.
+    /// Returns the value as a number, or reports an error under `rule`.
     pub(super) fn as_number(&mut self, value: Value<'a>, span: Span, rule: Rule) -> Option<Number<'a>> {
         match value {
             Value::Number(number) => return Some(number),
@@ -137,7 +138,7 @@ impl<'a> Evaluator<'a> {
         self.as_number(value, expr.span, rule)
     }
 
-    /// The numbers at one width, which is that of every vector among them.
+    /// Widens the scalars among the numbers to the width of the vectors, which must all have the same.
     pub(super) fn unify(&mut self, numbers: &[Number<'a>], span: Span, rule: Rule) -> Option<Vec<Term<'a>>> {
         let widths = || numbers.iter().map(|number| number.term.width).filter(|width| *width > 1);
         let width = widths().min().unwrap_or(1);
@@ -227,7 +228,7 @@ impl<'a> Evaluator<'a> {
         self.choose(test, values, span)
     }
 
-    /// A value of the expression's type, without its effects.
+    /// Returns a value of the expression's type, without the expression's side effects.
     fn unrun(&mut self, expr: &'a Expr) -> Value<'a> {
         let values = self.frame.values.clone();
         self.steps += values.len() / 8;
@@ -259,7 +260,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// The operator's row, and whether it is a test. Bit operators have none.
+/// Returns the operator's graph operation, and whether its result is a `bool`. Bitwise operators have no operation.
 fn operator(op: BinaryOp) -> Option<(&'static Math, bool)> {
     Some(match op {
         BinaryOp::Add => (&math::ADD, false),

@@ -1,4 +1,4 @@
-//! Functions: checking one apart from its callers, and inlining it.
+//! Checks a function independently of its callers, and inlines it at a call.
 
 use passlab_dsp::syntax::{Direction, Expr, FunctionBody};
 use passlab_model::source::{Location, Span};
@@ -11,9 +11,9 @@ use crate::material::graph::{Term, Unset, math};
 
 /// A `return` that a run reached.
 pub(super) struct Exit<'a> {
-    /// When it is taken, unless an earlier exit is.
+    /// The condition under which this `return` is taken, unless an earlier one is.
     condition: Term<'a>,
-    /// The parameters, then the result.
+    /// The values of the parameters at this point, followed by the returned value.
     values: Vec<Value<'a>>,
     at: Location,
 }
@@ -47,7 +47,7 @@ impl<'a> Evaluator<'a> {
         Some(self.at_file_scope(function.file, |this| this.initializer(default, ty, codes::VALUE_MISMATCH)))
     }
 
-    /// Evaluates a function on arguments that could be anything.
+    /// Evaluates a function with unknown values for its arguments.
     pub fn evaluate_alone(&mut self, index: usize) {
         let signature = self.signature(index);
         let mut arguments = Vec::new();
@@ -80,7 +80,7 @@ impl<'a> Evaluator<'a> {
         roots.collect()
     }
 
-    /// Gives what the function leaves in each parameter, then its result.
+    /// Returns the final value of each parameter, followed by the function's result.
     pub(super) fn inline(&mut self, index: usize, signature: Signature, arguments: Vec<Value<'a>>) -> Vec<Value<'a>> {
         let function = &self.scope.functions[index];
         let frame = Frame {
@@ -114,7 +114,7 @@ impl<'a> Evaluator<'a> {
 
     fn end_body(&mut self, index: usize, flow: Flow) {
         let function = self.scope.functions[index].syntax;
-        // A syntax error may have cost the very statement that seems to be missing.
+        // After a syntax error, the statement that seems to be missing may only have failed to parse.
         let is_whole = || !self.scope.functions[index].file.has_errors();
         let falls_off = if self.mode == Mode::Run { flow != Flow::Return } else { self.frame.exits.is_empty() };
         let lacks_return = falls_off && !matches!(self.frame.returns, Type::Void | Type::Unknown) && is_whole();

@@ -1,4 +1,19 @@
-//! Runs graph code, with nodes for values: helpers inline, loops unroll, and branches become selects.
+//! Evaluates a material's code symbolically. The result is one graph node for each field that the material sets.
+//!
+//! The evaluator is an interpreter whose numbers are graph nodes. Helpers are inlined, loops are unrolled, and
+//! operations on constants are folded. For a branch on a run-time condition, it runs both arms from the same state, and
+//! each variable that they leave different becomes a select. Early `return`s are merged in the same way.
+//!
+//! ```text
+//! uniform float Gain;                         the value of X afterwards
+//! float X = 1;                                1
+//! for (int I = 0; I < 2; ++I) X *= 2;         4
+//! if (Gain > 0) X = Gain;                     select(Gain > 0, Gain, 4)
+//! m.Roughness = X;
+//! ```
+//!
+//! `Roughness` is that select, and neither the loop nor `X` is left in the graph. The same code serves two passes:
+//! [`Mode::Check`] type-checks every function, and then [`Mode::Run`] builds the graph from the entry.
 
 mod call;
 mod custom;
@@ -33,7 +48,7 @@ pub(crate) enum Mode {
     /// Visits each statement once and inlines nothing. It finds what is wrong whatever the values are, also in code
     /// that never runs.
     Check,
-    /// Builds the graph, and finds what depends on values.
+    /// Builds the graph, and finds the errors that depend on values.
     Run,
 }
 
@@ -42,7 +57,7 @@ pub(crate) struct Evaluator<'a> {
     graph: &'a Graph,
     mode: Mode,
     pub post_process: bool,
-    /// The values of `@static` uniforms, by their outside names.
+    /// The values of `@static` uniforms, by their public names.
     pub switches: FxHashMap<&'a str, bool>,
     pub report: Report,
     pub findings: Findings<'a>,
@@ -57,13 +72,13 @@ pub(crate) struct Evaluator<'a> {
 
 pub(crate) type Fields<'a> = Rc<[(&'a str, Type)]>;
 
-/// What evaluation learns beside values.
+/// The facts that evaluation collects as it goes.
 pub(crate) struct Findings<'a> {
     /// For each function, the functions that it calls, and where.
     pub calls: Vec<Vec<(usize, Location)>>,
     /// For each `@custom` function, the widths of its lifted calls.
     pub lifted_widths: Vec<Vec<usize>>,
-    /// The globals that code names.
+    /// The globals that the code refers to.
     pub named: FxHashSet<usize>,
     /// For each field of the material, where it was last assigned.
     pub assignments: Vec<Option<Location>>,
@@ -75,9 +90,9 @@ struct Frame<'a> {
     file: &'a SourceFile,
     function: Option<usize>,
     returns: Type,
-    /// Parameters first.
+    /// The parameters come first.
     locals: Vec<Local<'a>>,
-    /// Of `locals`. They are kept apart, since a branch copies them.
+    /// The value of each of `locals`. They are stored separately because a branch copies them.
     values: Vec<Value<'a>>,
     names: FxHashMap<&'a str, usize>,
     /// The run-time conditions that hold here.
@@ -95,7 +110,7 @@ struct Local<'a> {
     ty: Type,
     access: Access,
     written: bool,
-    /// The outer local of the same name, which is an error.
+    /// The outer local that this one shadows. Shadowing is an error.
     hides: Option<usize>,
 }
 
@@ -184,13 +199,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Reports, and gives the value that causes no further report.
+    /// Reports an error, and returns [`Value::Unknown`], which causes no follow-up errors.
     fn fail(&mut self, rule: Rule, span: Span, message: impl Into<String>) -> Value<'a> {
         self.add(rule.at(self.at(span), message));
         Value::Unknown
     }
 
-    /// For a fault that depends on values, which only a run knows.
+    /// Reports an error that depends on values. Those are known only in [`Mode::Run`].
     fn add_if_running(&mut self, diagnostic: Diagnostic) {
         if self.mode == Mode::Run {
             self.add(diagnostic);

@@ -12,7 +12,7 @@ use crate::material::codes;
 use crate::material::graph::Term;
 use crate::material::nodes::{self, Call, Given, Kind, Node, Open, Outputs, Width};
 
-/// A node, and what [`Call::build`] gave.
+/// A node together with the result of [`Call::build`].
 struct Built<'a> {
     node: &'static Node,
     terms: Vec<Term<'a>>,
@@ -68,7 +68,7 @@ impl<'a> Evaluator<'a> {
         self.build_node(name, arguments, span).map_or(Value::Unknown, |built| built.bare())
     }
 
-    /// `UE.Name` and `UE.Name(...).Member`. `None` for any other member.
+    /// Evaluates `UE.Name` or `UE.Name(...).Member`. Returns `None` for any other member access.
     pub(super) fn node_member(&mut self, object: &'a Expr, member: &Name) -> Option<Value<'a>> {
         if object.word() == Some("UE") {
             if self.find_node(&member.text, member.span).is_some() {
@@ -94,7 +94,8 @@ impl<'a> Evaluator<'a> {
         Some(Value::Unknown)
     }
 
-    /// `UE.Name(...)[k]`: an output, or a component of the only one. `None` for any other index.
+    /// Evaluates `UE.Name(...)[k]`, which selects an output, or a component if the node has only one output. Returns
+    /// `None` for any other indexing.
     pub(super) fn node_index(&mut self, object: &'a Expr, index: &'a Expr) -> Option<Value<'a>> {
         let (name, arguments) = as_node_call(object)?;
         let Some(built) = self.build_node(name, arguments, object.span) else { return Some(Value::Unknown) };
@@ -127,7 +128,7 @@ impl<'a> Evaluator<'a> {
     fn build_node(&mut self, name: &Name, arguments: &'a [Argument], span: Span) -> Option<Built<'a>> {
         let (class, class_span) = class_of(name, arguments);
         let node = self.find_node(class, class_span)?;
-        // Every node of Unreal's has a comment, `Desc`.
+        // Every node in Unreal has a `Desc` property, which is a comment.
         let is_foreign = |argument: &Argument| {
             is_named(argument, "Desc") || (name.text == "Expression" && is_named(argument, "Class"))
         };
@@ -286,7 +287,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::String(_) => None,
             _ => {
                 let number = self.number(expr, codes::PROPERTY_MISMATCH)?;
-                // Unreal keeps a three-vector as a colour, so it takes an alpha and drops it.
+                // Unreal stores a three-component vector as a colour, so it accepts an alpha and drops it.
                 if (width, number.term.width) == (3, 4) { Some(number.term.xyz()) } else { number.fit(width) }
             }
         };

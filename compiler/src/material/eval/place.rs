@@ -11,7 +11,7 @@ use crate::material::codes;
 use crate::material::fields::{self, FIELDS};
 use crate::material::graph::Unset;
 
-/// From a value to something inside it.
+/// One access into a value: a field, an element or a swizzle.
 enum Step {
     Part(usize),
     Components(Vec<u8>),
@@ -125,7 +125,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// An index below `count`. A check takes 0 for one that only a run can know.
+    /// Evaluates an index, which must be below `count`. [`Mode::Check`] assumes 0 for an index that only [`Mode::Run`]
+    /// can know.
     pub(super) fn constant_index(&mut self, index: &'a Expr, count: usize, rule: Rule) -> Option<usize> {
         let term = self.number(index, rule)?.term;
         let message = match term.constant().filter(|_| term.width == 1).map(|constant| constant.x) {
@@ -244,11 +245,11 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    /// `++` and `--`.
+    /// Evaluates `++` or `--`.
     pub(super) fn step(&mut self, unary: UnaryOp, op: BinaryOp, target: &'a Expr) -> Value<'a> {
         let Some(place) = self.place(target) else { return Value::Unknown };
         let before = self.read(self.load(&place), target.span);
-        // The lowest label leaves the variable's own.
+        // `bool` is the lowest-ranked scalar type, so the result keeps the variable's type.
         let one = Value::number(self.graph.scalar(1.0), Scalar::Bool);
         let after = self.binary(op, [(before.clone(), target.span), (one, target.span)], target.span);
         self.store(&place, after.clone());

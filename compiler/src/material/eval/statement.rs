@@ -7,7 +7,7 @@ use super::{Access, Evaluator, Mode, Type, Value};
 use crate::material::graph::{Term, math};
 use crate::material::{codes, custom, limits};
 
-/// Where control goes after a statement. A check always goes on to the next.
+/// Where control goes after a statement. In [`Mode::Check`] it always goes to the next one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flow {
     Next,
@@ -21,7 +21,7 @@ struct Loop<'a> {
     step: Option<&'a Expr>,
     body: &'a Statement,
     tests_first: bool,
-    /// Where to report it.
+    /// Where an error about the whole loop is reported.
     head: Span,
 }
 

@@ -23,12 +23,12 @@ pub(crate) enum Type {
     Struct(usize),
     Array(Rc<Type>, usize),
     Void,
-    /// Of something whose error has been reported.
+    /// The type of an expression whose error has been reported.
     Unknown,
 }
 
 impl Type {
-    /// The longest array, for when the true length is not known.
+    /// Returns the longest possible array type, for when the real length is not known.
     pub fn array_of(element: Self) -> Self {
         Self::Array(Rc::new(element), limits::ARRAY_LENGTH)
     }
@@ -50,12 +50,13 @@ pub(crate) enum Value<'a> {
 pub(crate) struct Number<'a> {
     pub term: Term<'a>,
     pub scalar: Scalar,
-    /// The node with several outputs that this is a bare call of.
+    /// The node that was called, if it has several outputs and none of them has been selected.
     pub bare: Option<&'static Node>,
 }
 
 impl<'a> Number<'a> {
-    /// At this width, if it is that wide, is a scalar, or is a node's whole colour where its `RGB` is wanted.
+    /// Converts the number to `width` components. That works if it has that width already, if it is a scalar, or if it
+    /// is a node's whole colour and only `RGB` is wanted.
     pub fn fit(self, width: usize) -> Option<Term<'a>> {
         match (self.term.width, self.bare.map(|node| &node.outputs)) {
             (own, _) if own == width || own == 1 => Some(self.term.widen(width)),
@@ -152,7 +153,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The value as one of type `ty`, or else a report under `rule`.
+    /// Converts the value to `ty`, or reports an error under `rule`.
     pub(super) fn convert(&mut self, value: Value<'a>, ty: &Type, span: Span, rule: Rule) -> Value<'a> {
         match (&value, ty) {
             (Value::Unknown, _) | (_, Type::Unknown) => Value::Unknown,

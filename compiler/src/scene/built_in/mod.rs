@@ -10,7 +10,7 @@ macro_rules! files {
     ($($name:literal,)+) => { &[$((concat!("/Passlab/", $name), include_str!($name))),+] };
 }
 
-/// Paths and texts.
+/// The path and the text of each built-in material.
 pub(crate) const MATERIALS: &[(&str, &str)] = files! {
     "courtyard-1/M_CourtyardGlass.dss",
     "courtyard-1/M_CourtyardLattice.dss",

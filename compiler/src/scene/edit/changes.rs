@@ -38,13 +38,13 @@ impl Change {
         }
     }
 
-    /// Whether its value follows from other keys while it is not written.
+    /// Whether the key's default depends on other keys.
     pub fn is_dependent(self) -> bool {
         matches!(self.key, "jitter" | "parameters")
     }
 }
 
-/// The scenes have as many objects, and as many activations.
+/// Lists the keys that differ. Both scenes must have the same numbers of objects and of activations.
 pub(super) fn changes(old: &Scene, new: &Scene) -> Result<Vec<Change>, String> {
     let in_table =
         |table, keys: Vec<(&'static str, Value)>| keys.into_iter().map(move |(key, _)| Change { table, key });
@@ -57,7 +57,8 @@ pub(super) fn changes(old: &Scene, new: &Scene) -> Result<Vec<Change>, String> {
     changes.extend(in_table(Table::Sun, differences(keys::SUN, &old.sun, &new.sun)?));
     for (index, (old, new)) in old.objects.iter().zip(&new.objects).enumerate().filter(|(_, (old, new))| old != new) {
         changes.extend(in_table(Table::Object(index), differences(keys::OBJECT, old, new)?));
-        // Another material drops the values that came from the base, so those that are to stay must be written.
+        // Assigning another material drops the parameters that came from the base, so any that should stay must be
+        // written.
         if old.material != new.material && old.parameters == new.parameters {
             changes.push(Change { table: Table::Object(index), key: "parameters" });
         }
@@ -77,7 +78,7 @@ pub(super) fn differences<T>(keys: &[Key<T>], old: &T, new: &T) -> Result<Vec<(&
     keys.iter().filter(|key| (key.differs)(old, new)).map(entry).collect()
 }
 
-/// Floats are compared as `f32`, which is all that is drawn with.
+/// Floats are compared as `f32`, which is the precision that the renderer uses.
 pub(super) fn is_same(a: Option<&Value>, b: Option<&Value>) -> bool {
     match (a, b) {
         (Some(Value::Float(a)), Some(Value::Float(b))) => *a.value() as f32 == *b.value() as f32,

@@ -32,7 +32,7 @@ impl Editor {
         &self.layout.broken
     }
 
-    /// Of the original text.
+    /// Returns all changes so far, as edits of the original text.
     pub fn edits(&self) -> Vec<TextEdit> {
         let edit = |(old, new): &(Range<usize>, Range<usize>)| TextEdit {
             span: Span::new(old.start, old.end),
@@ -50,7 +50,7 @@ impl Editor {
         found.value.map_or(!found.items.is_empty(), |value| value.kind == Kind::InlineTable)
     }
 
-    /// Of an array that is already written, only the elements that differ change.
+    /// Sets a value. If it is an array that the file already has, only the elements that differ are rewritten.
     pub fn set(&mut self, path: &[Step], value: &Value) -> Result<(), String> {
         let found = self.layout.outline.find(path);
         match (found.value, value) {
@@ -63,10 +63,10 @@ impl Editor {
         }
     }
 
-    /// Keeps every comment.
+    /// Removes a value, and keeps every comment.
     pub fn remove(&mut self, path: &[Step]) -> Result<(), String> {
         while let Some(&(holder, index)) = self.layout.outline.find(path).items.last() {
-            // A section's keys go before its header does.
+            // A section's keys are removed before its header.
             let inner = &holder.items[index].value;
             let last_key = inner.items.len().checked_sub(1).filter(|_| inner.kind == Kind::Section);
             let splices = match last_key {
@@ -163,7 +163,7 @@ impl Editor {
         Ok(())
     }
 
-    /// For a key that is not written, in a table that may not be either.
+    /// Adds a key that the file lacks. Its table is created too, if necessary.
     fn add(&self, path: &[Step], value: &Value) -> Result<Vec<Splice>, String> {
         let (holder, steps) = self.layout.outline.find(path).holder;
         let (outer, rest) = path.split_at(path.len() - steps);
@@ -183,7 +183,7 @@ impl Editor {
         Ok(self.layout.insert(holder, index, &text))
     }
 
-    /// Of a section, from its header to the next.
+    /// Returns a node's span. For a section, that reaches from its header to the next header.
     fn extent(&self, holder: &Node) -> Range<usize> {
         if holder.kind != Kind::Section {
             return holder.span.clone();
@@ -192,7 +192,7 @@ impl Editor {
         holder.span.start..next.map_or(self.text().len(), |next| next.start)
     }
 
-    /// The key would be there twice once that line is fixed.
+    /// Refuses to add a key that a line with a syntax error may have, since fixing that line would make it a duplicate.
     fn check_key_is_not_broken(&self, within: Range<usize>, key: &str) -> Result<(), String> {
         self.refuse_broken(|span| {
             let keys = self.text()[span.clone()].split(['=', '\r', '\n']).next().unwrap_or_default();
@@ -201,7 +201,8 @@ impl Editor {
         })
     }
 
-    /// Without its header, a broken line of a section would fall to the one before.
+    /// Refuses to remove a section that has a line with a syntax error, since that line would join the previous
+    /// section.
     fn check_section_is_sound(&self, index: usize) -> Result<(), String> {
         let extent = self.extent(&self.layout.outline.file.items[index].value);
         self.refuse_broken(|span| extent.contains(&span.start) && !is_header(&self.text()[span.clone()]))

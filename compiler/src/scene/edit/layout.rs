@@ -16,11 +16,11 @@ fn insertion(offset: usize, text: String) -> Splice {
 }
 
 pub(super) struct Layout {
-    /// As the user wrote it.
+    /// The text as the user wrote it.
     pub text: String,
     /// The lines that have syntax errors.
     pub broken: Vec<Range<usize>>,
-    /// As the parser sees it, with the same offsets.
+    /// The text with its broken lines masked for the parser. The offsets are the same.
     pub toml: String,
     pub outline: Outline,
 }
@@ -31,7 +31,7 @@ impl Layout {
         Self { outline: Outline::new(&toml), text, broken, toml }
     }
 
-    /// The line end of this line, else of the one before it.
+    /// Returns this line's ending, or the previous line's if it has none.
     fn newline(&self, offset: usize) -> &str {
         let ending = |offset| &self.text[line_end(&self.toml, offset)..next_line(&self.toml, offset)];
         match ending(offset) {
@@ -109,7 +109,7 @@ impl Layout {
         }
     }
 
-    /// It goes under the file's heading, and above the first header.
+    /// Inserts the first top-level key, below the file's opening comment and above the first header.
     fn first_top_level_key(&self, text: &str) -> Splice {
         let header = self.outline.file.items.get(1).map(|section| section.start);
         let Some(first) = header.into_iter().chain(self.broken.first().map(|span| span.start)).min() else {
@@ -118,7 +118,7 @@ impl Layout {
         insertion(self.with_own_comments(first), format!("{text}{0}{0}", self.newline(first)))
     }
 
-    /// As a paragraph at the end of the file.
+    /// Adds the lines as a paragraph at the end of the file.
     pub fn append(&self, lines: &[String]) -> Splice {
         let end = self.toml.len();
         let (newline, is_open_line) = (self.newline(end), line_start(&self.toml, end) < end);

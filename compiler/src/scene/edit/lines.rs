@@ -11,12 +11,12 @@ pub(super) fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(first, |end| end + 1)
 }
 
-/// Before the line end.
+/// Returns the offset of the line ending.
 pub(super) fn line_end(text: &str, offset: usize) -> usize {
     text[offset..].find(['\r', '\n']).map_or(text.len(), |length| offset + length)
 }
 
-/// After the line end.
+/// Returns the offset just after the line ending.
 pub(super) fn next_line(text: &str, offset: usize) -> usize {
     text[offset..].find('\n').map_or(text.len(), |length| offset + length + 1)
 }

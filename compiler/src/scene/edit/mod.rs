@@ -1,7 +1,21 @@
 //! Writes changed settings into a scene file, leaving the rest of its text alone.
 //!
-//! The file may have errors. A change is a difference from what can be read of it, and the file is read again
-//! afterwards to see that it says what was wanted.
+//! The result is a list of small text edits. The file may have errors, so the work has four steps:
+//!
+//! 1. `recovery` masks the lines that have syntax errors, and the rest is read as a scene.
+//! 2. `changes` lists the keys in which the wanted scene differs from that one.
+//! 3. `editor` sets or removes each key. `outline` finds where it is written, and `layout` fits the new text in.
+//! 4. The new text is read again. Unless it has the wanted values and no more errors, the edit is refused.
+//!
+//! For example, to raise the camera to 250 in
+//!
+//! ```toml
+//! [camera]
+//! position = [0, -400, 120]  # From the gate.
+//! ```
+//!
+//! the one change is `position` of the camera. Only its last element differs, so the one edit replaces `120`, and the
+//! other numbers and the comment stay as they were written.
 
 mod changes;
 mod editor;
@@ -90,7 +104,7 @@ fn write(text: &str, wanted: &Scene) -> Result<Vec<TextEdit>, String> {
 
 struct Writer<'a> {
     editor: Editor,
-    /// What the editor's text said when it was last read.
+    /// The scene that the edited text described when it was last parsed.
     now: Parsed,
     wanted: &'a Scene,
 }
@@ -138,7 +152,7 @@ impl Writer<'_> {
 
     fn is_written(&self, change: Change) -> bool {
         match (change.key, change.value(&self.now.scene), change.value(self.wanted)) {
-            // The base's values may be there too.
+            // The object may also have parameters from the base scene.
             ("parameters", Some(Value::InlineTable(now)), Some(Value::InlineTable(wanted))) => {
                 wanted.iter().all(|(name, value)| is_same(now.get(name), Some(value)))
             }
@@ -147,7 +161,7 @@ impl Writer<'_> {
         }
     }
 
-    /// The paths of the file's tables that make up this one of the scene, in order.
+    /// Returns the paths of the TOML tables that contribute to this part of the scene, in order.
     fn paths(&self, table: Table) -> Vec<Vec<Step>> {
         let tables = &self.now.tables;
         match table {
@@ -204,7 +218,7 @@ impl Writer<'_> {
         self.editor.set(path.ok_or("its table could not be read")?, value)
     }
 
-    /// Says whether the key was written.
+    /// Removes a key, and returns whether the file had it.
     fn remove(&mut self, table: Table, keys: &[Step]) -> Result<bool, String> {
         let mut paths: Vec<Vec<Step>> = self.paths(table).iter().map(|path| [path, keys].concat()).collect();
         paths.retain(|path| self.editor.has(path));

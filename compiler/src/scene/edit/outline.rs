@@ -41,9 +41,9 @@ pub(super) struct Node {
 }
 
 pub(super) struct Item {
-    /// From the node that holds it: a dotted key, an element's index, or a header's keys with their indices.
+    /// The path from its parent node: a dotted key, an element's index, or a header's keys with their indices.
     pub path: Vec<Step>,
-    /// Of the key, if there is one.
+    /// The offset of the key, or of the value if there is no key.
     pub start: usize,
     pub value: Node,
 }
@@ -63,7 +63,7 @@ pub(super) struct Outline {
 pub(super) struct Found<'a> {
     /// The value, if it is written in one piece.
     pub value: Option<&'a Node>,
-    /// Each item that writes the value or a part of it, as its holder and its index there.
+    /// Each item that writes the value or a part of it, given as its parent node and its index there.
     pub items: Vec<(&'a Node, usize)>,
     /// The innermost node on the way, and the number of steps that are left from there.
     pub holder: (&'a Node, usize),

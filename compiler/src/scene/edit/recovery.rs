@@ -81,7 +81,7 @@ fn statement_at(toml: &str, offset: usize) -> (Range<usize>, bool) {
     (start..toml.len(), depth == 0 && !in_string)
 }
 
-/// Adds the lines that follow, up to one that `resumes`, but for the comments before that one.
+/// Extends `span` up to the first line for which `resumes` is true. The comments just before that line are left out.
 fn extend(toml: &str, mut span: Range<usize>, resumes: impl Fn(&str) -> bool) -> Range<usize> {
     let mut start = span.end;
     for line in toml[span.end..].split_inclusive('\n').take_while(|line| !resumes(line)) {
@@ -97,7 +97,7 @@ fn is_blank(line: &str) -> bool {
     line.trim().is_empty() || line.trim_start().starts_with('#')
 }
 
-/// Also one that has lost its first bracket.
+/// Whether the line is a table header, or one that lacks its opening bracket.
 pub(super) fn is_header(line: &str) -> bool {
     let code = line.split('#').next().unwrap_or_default().trim();
     let is_bare_word = |word: &str| word.chars().all(|character| character.is_ascii_alphabetic() || character == '.');
