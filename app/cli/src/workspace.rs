@@ -112,7 +112,10 @@ impl Workspace {
 
     /// Where `Saved/` goes: beside `DShader/`, or else in the current folder.
     pub fn project_folder(&self) -> &Path {
-        self.root.parent().filter(|_| self.root.ends_with(ROOT_NAME)).unwrap_or(Path::new("."))
+        match self.root.parent() {
+            Some(parent) if self.root.ends_with(ROOT_NAME) => parent,
+            _ => Path::new("."),
+        }
     }
 
     pub fn asset_folder(&self, folder: &AssetFolder) -> PathBuf {

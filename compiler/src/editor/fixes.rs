@@ -20,7 +20,7 @@ impl Editor<'_> {
     pub fn fix_all(&self, path: &str) -> Vec<TextEdit> {
         let (Some(original), path) = (self.sources.read(path), FilePath::from(path)) else { return Vec::new() };
         let (mut compiler, options) = (Compiler::new(), options_for(&path));
-        let (mut text, mut kept) = (original.clone(), vec![Kept { old: 0, new: 0, length: original.len() }]);
+        let (mut text, mut kept) = (original.clone(), vec![Unchanged { old: 0, new: 0, length: original.len() }]);
         let mut seen = FxHashSet::from_iter([xxh3_64(text.as_bytes())]);
         for _ in 0..ROUNDS {
             let project = Overlay { base: self.sources, changed: [(path.clone(), text.clone())].into() };
@@ -30,7 +30,7 @@ impl Editor<'_> {
             if fixed.len() > MAX_TEXT_BYTES || !seen.insert(xxh3_64(fixed.as_bytes())) {
                 break;
             }
-            (text, kept) = (fixed, still_kept(&kept, &edits));
+            (text, kept) = (fixed, still_unchanged(&kept, &edits));
         }
         edits_around(&kept, &original, &text)
     }
@@ -65,14 +65,14 @@ fn compatible_edits<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Ve
 
 /// A range that no edit has touched. `old` is its start in the original text, and `new` its start in the latest.
 #[derive(Clone, Copy)]
-struct Kept {
+struct Unchanged {
     old: usize,
     new: usize,
     length: usize,
 }
 
 /// What is left of `kept` after `edits` of the latest text. Both are sorted.
-fn still_kept(kept: &[Kept], edits: &[TextEdit]) -> Vec<Kept> {
+fn still_unchanged(kept: &[Unchanged], edits: &[TextEdit]) -> Vec<Unchanged> {
     let (mut left, mut edits) = (Vec::new(), edits.iter().peekable());
     // Where the last edit ends, before and after it is made.
     let (mut before, mut after) = (0, 0);
@@ -82,7 +82,7 @@ fn still_kept(kept: &[Kept], edits: &[TextEdit]) -> Vec<Kept> {
             let edit = edits.next_if(|edit| (edit.span.start as usize) < end);
             let (from, to) = (run.new.max(before), edit.map_or(end, |edit| edit.span.start as usize));
             if from < to {
-                left.push(Kept { old: run.old + from - run.new, new: after + from - before, length: to - from });
+                left.push(Unchanged { old: run.old + from - run.new, new: after + from - before, length: to - from });
             }
             let Some(edit) = edit else { break };
             (before, after) = (edit.span.end as usize, after + to - before + edit.text.len());
@@ -91,9 +91,9 @@ fn still_kept(kept: &[Kept], edits: &[TextEdit]) -> Vec<Kept> {
     left
 }
 
-fn edits_around(kept: &[Kept], old: &str, new: &str) -> Vec<TextEdit> {
+fn edits_around(kept: &[Unchanged], old: &str, new: &str) -> Vec<TextEdit> {
     let (mut edits, mut from_old, mut from_new) = (Vec::new(), 0, 0);
-    for run in kept.iter().chain([&Kept { old: old.len(), new: new.len(), length: 0 }]) {
+    for run in kept.iter().chain([&Unchanged { old: old.len(), new: new.len(), length: 0 }]) {
         if old[from_old..run.old] != new[from_new..run.new] {
             edits.push(TextEdit { span: Span::new(from_old, run.old), text: new[from_new..run.new].to_owned() });
         }

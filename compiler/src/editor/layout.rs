@@ -5,8 +5,9 @@ use passlab_model::source::{Span, TextEdit};
 /// Returns edits that change only whitespace, for as long as the other characters of both texts agree from the start
 /// and from the end. One edit covers whatever lies between.
 pub(super) fn edits_between(old: &str, new: &str) -> Vec<TextEdit> {
-    let solid = |text: &str| text.char_indices().filter(|(_, each)| !each.is_ascii_whitespace()).collect::<Vec<_>>();
-    let (before, after) = (solid(old), solid(new));
+    let non_blank =
+        |text: &str| text.char_indices().filter(|(_, each)| !each.is_ascii_whitespace()).collect::<Vec<_>>();
+    let (before, after) = (non_blank(old), non_blank(new));
     let is_same = |(a, b): &(&(usize, char), &(usize, char))| a.1 == b.1;
     let head: Vec<_> = before.iter().zip(&after).take_while(is_same).collect();
     let tail: Vec<_> =

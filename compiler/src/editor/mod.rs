@@ -138,8 +138,8 @@ impl Editor<'_> {
 /// The edits that lay out a `.dsp`, `.dss`, `.dsi` or `.dsh` file. The error says why it is left as it is.
 pub fn format(sources: &dyn Sources, path: &str) -> Result<Vec<TextEdit>, String> {
     use FileKind::*;
-    let text =
-        sources.read(path).filter(|_| matches!(FileKind::of(path), Some(Pipeline | Material | Instance | Header)));
+    let is_dream_shader = matches!(FileKind::of(path), Some(Pipeline | Material | Instance | Header));
+    let text = if is_dream_shader { sources.read(path) } else { None };
     let text = text.ok_or("only `.dsp`, `.dss`, `.dsi` and `.dsh` files can be formatted")?;
     let describe = |reason: &Diagnostic| {
         format!("line {}: {}", LineIndex::new(&text).position(reason.location.span.start).line, reason.message)

@@ -47,31 +47,31 @@ pub(super) fn check_no_new_errors(editor: &Editor, files: &[FileEdits]) -> Resul
         |file: &FileEdits| Some((file.path.clone(), apply_edits(&sources.read(&file.path)?, &file.edits).into()));
     let renamed = Overlay { base: sources, changed: files.iter().filter_map(edited).collect() };
     let (mut compiler, options) = (Compiler::new(), Options { scene: SceneChoice::NotDrawn, ..Options::default() });
-    let mut faults = |sources: &dyn Sources| {
+    let mut errors = |sources: &dyn Sources| {
         let mut diagnostics = compiler.check_trial(sources, &options, editor.materials);
-        diagnostics.retain(is_fault);
+        diagnostics.retain(counts_as_error);
         diagnostics
     };
-    let after = faults(&renamed);
+    let after = errors(&renamed);
     if after.is_empty() {
         return Ok(());
     }
-    let before = faults(sources);
+    let before = errors(sources);
     let mut surplus = BTreeMap::new();
-    for (faults, sign) in [(&after, 1), (&before, -1)] {
-        faults.iter().for_each(|fault| *surplus.entry((&fault.location.path, fault.code)).or_insert(0) += sign);
+    for (errors, sign) in [(&after, 1), (&before, -1)] {
+        errors.iter().for_each(|error| *surplus.entry((&error.location.path, error.code)).or_insert(0) += sign);
     }
-    let added = after.iter().filter(|fault| surplus[&(&fault.location.path, fault.code)] > 0);
-    let Some(fault) = added.min_by_key(|fault| before.iter().any(|old| old.message == fault.message)) else {
+    let added = after.iter().filter(|error| surplus[&(&error.location.path, error.code)] > 0);
+    let Some(error) = added.min_by_key(|error| before.iter().any(|old| old.message == error.message)) else {
         return Ok(());
     };
-    let path = &fault.location.path;
-    let line = LineIndex::new(&renamed.read(path).unwrap_or_default()).position(fault.location.span.start).line;
-    Err(format!("that would break line {line} of {path}: {}", fault.message))
+    let path = &error.location.path;
+    let line = LineIndex::new(&renamed.read(path).unwrap_or_default()).position(error.location.span.start).line;
+    Err(format!("that would break line {line} of {path}: {}", error.message))
 }
 
 /// Some warnings count too, because they are errors in Unreal or become errors once the code is called.
-fn is_fault(diagnostic: &Diagnostic) -> bool {
+fn counts_as_error(diagnostic: &Diagnostic) -> bool {
     diagnostic.is_error()
         || [UNREACHED, NOT_PORTABLE_SYNTAX, HIDES_ENGINE_NAME].iter().any(|it| it.code == diagnostic.code)
 }

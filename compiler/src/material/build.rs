@@ -34,16 +34,16 @@ pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<I
     let mut report = Report::default();
     report.extend(unit.files.iter().flat_map(|file| &file.diagnostics).cloned());
     if unit.files.iter().any(|file| file.uncertain) {
-        return conclude(report, &unit.files, None);
+        return apply_suppressions(report, &unit.files, None);
     }
-    report.extend(unit.faults.iter().cloned());
-    let (incomplete, none) = (!unit.faults.is_empty(), Headers::default());
+    report.extend(unit.errors.iter().cloned());
+    let (incomplete, none) = (!unit.errors.is_empty(), Headers::default());
     let (scope, shared) = match Scope::extending(&headers.scope, &unit.files, incomplete, &mut report) {
         Some(scope) => (scope, &**headers),
         None => (Scope::new(&unit.files, incomplete, &mut report), &none),
     };
     report.extend(shared.diagnostics.iter().cloned());
-    let (own_uniforms, outline) = check_declarations(&scope, unit.root(), &mut report);
+    let (own_uniforms, references) = check_declarations(&scope, unit.root(), &mut report);
     let uniforms = shared.uniforms.iter().cloned().chain(own_uniforms).collect();
     // Running code that has errors would only add follow-up errors.
     let can_run = report.errors() == 0;
@@ -58,38 +58,38 @@ pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<I
         Some((entry, name)) => {
             let location = scope.functions[entry].location();
             let identity = instance.unwrap_or(Identity { name: name.to_owned(), location, settings, uniforms });
-            run_entry(unit, headers, &scope, entry, identity, [&shared.outline, &outline], &mut report)
+            run_entry(unit, headers, &scope, entry, identity, [&shared.references, &references], &mut report)
         }
     };
-    conclude(report, &unit.files, material)
+    apply_suppressions(report, &unit.files, material)
 }
 
 /// Applies the files' suppressions. A silenced error stays if nothing else explains why there is no material.
-pub(super) fn conclude(report: Report, files: &[Arc<SourceFile>], material: Option<Material>) -> Checked {
+pub(super) fn apply_suppressions(report: Report, files: &[Arc<SourceFile>], material: Option<Material>) -> Checked {
     let all = report.finish();
     let is_silenced = |diagnostic: &Diagnostic| files.iter().any(|file| file.suppressions.covers(diagnostic));
     let fails = all.iter().any(|diagnostic| diagnostic.is_error() && !is_silenced(diagnostic));
     let explains = |diagnostic: &Diagnostic| diagnostic.is_error() && !fails && material.is_none();
     let diagnostics = all.into_iter().filter(|diagnostic| !is_silenced(diagnostic) || explains(diagnostic)).collect();
-    Checked { diagnostics, material: material.filter(|_| !fails).map(Arc::new) }
+    Checked { diagnostics, material: if fails { None } else { material.map(Arc::new) } }
 }
 
 /// The call graph, and the globals that any function refers to.
 #[derive(Default)]
-pub(super) struct Outline {
+pub(super) struct References {
     calls: Vec<Vec<(usize, Location)>>,
     named: FxHashSet<usize>,
 }
 
 /// The references in the shared headers, followed by those in the rest of the unit.
-type Outlines<'a> = [&'a Outline; 2];
+type UnitReferences<'a> = [&'a References; 2];
 
 fn empty_graph(root: &SourceFile) -> Graph {
     Graph::new(root.locate(Span::default()))
 }
 
 /// Checks every declaration, except those that the scope inherits from checked headers.
-pub(super) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut Report) -> (Vec<Uniform>, Outline) {
+pub(super) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut Report) -> (Vec<Uniform>, References) {
     let graph = empty_graph(root);
     let mut checker = Evaluator::new(scope, &graph, root, Mode::Check);
     let uniforms = uniforms::declared(scope, &mut checker);
@@ -98,7 +98,7 @@ pub(super) fn check_declarations(scope: &Scope, root: &SourceFile, report: &mut 
     let Findings { calls, named, .. } = checker.findings;
     report.extend(checker.report.finish());
     report_cycles(scope, &calls, report);
-    (uniforms, Outline { calls, named })
+    (uniforms, References { calls, named })
 }
 
 /// Reports each call that closes a cycle. The search keeps its own stack, since call chains may be long.
@@ -161,8 +161,10 @@ fn read_settings(unit: &Unit, has_entry: bool, report: &mut Report) -> Settings 
         for (_, at) in pragmas(file, "instance") {
             report.add(codes::MISPLACED_DECLARATION.at(at, "`#pragma instance` belongs in a .dsi file"));
         }
-        for (_, at) in pragmas(file, "material").filter(|_| file.path != root.path || !(has_entry || root.has_errors()))
-        {
+        if file.path == root.path && (has_entry || root.has_errors()) {
+            continue;
+        }
+        for (_, at) in pragmas(file, "material") {
             let unused =
                 codes::SETTINGS_WITHOUT_ENTRY.at(at, "this file exports no material, so these settings do nothing");
             report.add(unused.with_help("a material is `export void Name(inout material m)`"));
@@ -196,7 +198,7 @@ fn run_entry(
     scope: &Scope,
     entry: usize,
     identity: Identity,
-    outlines: Outlines,
+    references: UnitReferences,
     report: &mut Report,
 ) -> Option<Material> {
     let Identity { name, location, settings, uniforms } = identity;
@@ -205,7 +207,7 @@ fn run_entry(
     runner.post_process = settings.is_post_process();
     for uniform in uniforms.iter().filter(|uniform| uniform.kind == Kind::Switch) {
         let on = uniform.parameter.default != Value::Float(vec![0.0]);
-        runner.switches.insert(scope.globals[uniform.global].outside_name(), on);
+        runner.switches.insert(scope.globals[uniform.global].public_name(), on);
     }
     let fields = runner.evaluate_entry(entry);
     let Evaluator { report: run_report, findings, .. } = runner;
@@ -223,7 +225,7 @@ fn run_entry(
     if report.errors() > errors {
         return None;
     }
-    report_unread(&uniforms, &globals_read(&nodes, &nodes.reached(written, |_| true)), outlines, &location, report);
+    report_unread(&uniforms, &globals_read(&nodes, &nodes.reached(written, |_| true)), references, &location, report);
 
     let reached = nodes.reached(roots.all(), |_| true);
     let read = globals_read(&nodes, &reached);
@@ -242,7 +244,7 @@ fn run_entry(
         block: (0..uniforms.len()).filter(|index| read.contains(&uniforms[*index].global)).collect(),
         uniforms,
         textures: textures.filter(|(texture, _)| seen.insert(texture.clone())).collect(),
-        functions: custom_functions(scope, &nodes, &reached, outlines, &lifted_widths),
+        functions: custom_functions(scope, &nodes, &reached, references, &lifted_widths),
         nodes,
         roots,
         emitted: Default::default(),
@@ -267,13 +269,13 @@ fn globals_read(nodes: &Nodes, reached: &[NodeId]) -> FxHashSet<usize> {
 fn report_unread(
     uniforms: &[Uniform],
     read: &FxHashSet<usize>,
-    outlines: Outlines,
+    references: UnitReferences,
     material: &Location,
     report: &mut Report,
 ) {
     // An instance may flip a static switch, and may then read any uniform that the code refers to.
     let has_switch = uniforms.iter().any(|uniform| uniform.kind == Kind::Switch);
-    let is_named = |global: &usize| outlines.iter().any(|outline| outline.named.contains(global));
+    let is_named = |global: &usize| references.iter().any(|part| part.named.contains(global));
     let is_read = |global: &usize| read.contains(global) || (has_switch && is_named(global));
     for uniform in uniforms {
         if uniform.is_settable && uniform.location.path == material.path && !is_read(&uniform.global) {
@@ -287,7 +289,7 @@ fn custom_functions(
     scope: &Scope,
     nodes: &Nodes,
     reached: &[NodeId],
-    outlines: Outlines,
+    references: UnitReferences,
     lifted_widths: &[Vec<usize>],
 ) -> BTreeMap<usize, HlslFunction> {
     let (mut functions, mut lines) = (BTreeMap::new(), BTreeMap::new());
@@ -295,7 +297,7 @@ fn custom_functions(
     while let Some(index) = pending.pop() {
         let function = &scope.functions[index];
         if let (Some(body), false) = (&function.custom, functions.contains_key(&index)) {
-            let calls = outlines.iter().filter_map(|outline| outline.calls.get(index)).flatten();
+            let calls = references.iter().filter_map(|part| part.calls.get(index)).flatten();
             let callees = calls.map(|(callee, _)| *callee);
             let callees: Vec<usize> = callees.filter(|callee| scope.functions[*callee].custom.is_some()).collect();
             pending.extend(&callees);

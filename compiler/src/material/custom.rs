@@ -205,7 +205,10 @@ impl HlslFunction {
 
         let excerpt = |span: Span| Chunk::excerpt(&file.locate(span), lines);
         let opening = format!("\n{}\n{{\n{}", head(&signature.declared), signature.cleared);
-        let fallback = returns.filter(|_| !body.returns).map(|ty| format!("return ({ty})0;")).unwrap_or_default();
+        let fallback = match returns {
+            Some(ty) if !body.returns => format!("return ({ty})0;"),
+            _ => String::new(),
+        };
         let definition = vec![
             Chunk::generated(opening, function.location()),
             Chunk { text: body.without_lifted_calls(file).into(), ..excerpt(body.code) },

@@ -10,7 +10,7 @@ use passlab_dsp::syntax::SourceFile;
 use passlab_model::diagnostic::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use super::build::{Outline, check_declarations};
+use super::build::{References, check_declarations};
 use super::report::Report;
 use super::scope::{HeaderScope, Scope};
 use super::uniforms::Uniform;
@@ -22,18 +22,19 @@ pub(super) struct Headers {
     pub scope: HeaderScope,
     pub diagnostics: Vec<Diagnostic>,
     pub uniforms: Vec<Uniform>,
-    pub outline: Outline,
+    pub references: References,
 }
 
 impl Headers {
     fn check(files: &[Arc<SourceFile>], incomplete: bool) -> Self {
-        let Some(last) = files.last().filter(|_| files.iter().all(|file| !file.uncertain)) else {
+        let Some(last) = files.last() else { return Self::default() };
+        if files.iter().any(|file| file.uncertain) {
             return Self::default();
-        };
+        }
         let mut report = Report::default();
         let scope = Scope::of_headers(files, incomplete, &mut report);
-        let (uniforms, outline) = check_declarations(&scope, last, &mut report);
-        Self { scope: scope.detach(files), diagnostics: report.finish(), uniforms, outline }
+        let (uniforms, references) = check_declarations(&scope, last, &mut report);
+        Self { scope: scope.detach(files), diagnostics: report.finish(), uniforms, references }
     }
 }
 
@@ -46,7 +47,7 @@ pub(super) struct HeaderCache(FxHashMap<Key, (Vec<Arc<SourceFile>>, Arc<Headers>
 
 impl HeaderCache {
     pub fn of(&mut self, unit: &Unit) -> Arc<Headers> {
-        let (files, incomplete) = (&unit.files[..unit.files.len() - 1], !unit.faults.is_empty());
+        let (files, incomplete) = (&unit.files[..unit.files.len() - 1], !unit.errors.is_empty());
         let key = (files.iter().map(|file| Arc::as_ptr(file).addr()).collect(), incomplete);
         let check = || (files.to_vec(), Arc::new(Headers::check(files, incomplete)));
         self.0.entry(key).or_insert_with(check).1.clone()

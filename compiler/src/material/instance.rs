@@ -32,7 +32,7 @@ pub(super) fn check(file: &Arc<SourceFile>, parent: Option<Result<Arc<Material>,
     let mut report = Report::default();
     report.extend(file.diagnostics.iter().cloned());
     if file.uncertain {
-        return build::conclude(report, files, None);
+        return build::apply_suppressions(report, files, None);
     }
     check_shape(file, &mut report);
     let scope = Scope::new(files, false, &mut Report::default());
@@ -42,12 +42,12 @@ pub(super) fn check(file: &Arc<SourceFile>, parent: Option<Result<Arc<Material>,
         Some(Ok(parent)) => parent,
         missing => {
             report.extend(missing.and_then(Result::err));
-            return build::conclude(report, files, None);
+            return build::apply_suppressions(report, files, None);
         }
     };
     let identity = identity(file, &parent, &overrides, &mut report);
     if report.errors() > 0 {
-        return build::conclude(report, files, None);
+        return build::apply_suppressions(report, files, None);
     }
     // The parent's check has reported everything else, but other switches and settings may cause new errors.
     let built = build::check(&parent.unit, &parent.headers, Some(identity));
@@ -56,7 +56,7 @@ pub(super) fn check(file: &Arc<SourceFile>, parent: Option<Result<Arc<Material>,
             codes::BROKEN_PARENT.at(location(file), "the parent does not compile with this instance's settings");
         report.add(broken.with_label(error.location, error.message));
     }
-    build::conclude(report, files, built.material.and_then(Arc::into_inner))
+    build::apply_suppressions(report, files, built.material.and_then(Arc::into_inner))
 }
 
 fn check_shape(file: &SourceFile, report: &mut Report) {

@@ -20,15 +20,15 @@ const DEFAULT_FILE: (&str, &str) = ("/Passlab/Default.dss", include_str!("defaul
 
 /// What one compile leaves for the next.
 #[derive(Default)]
-pub(crate) struct Cache(RefCell<Entries>);
+pub(crate) struct Cache(RefCell<CacheEntries>);
 
 #[derive(Default)]
-struct Entries {
+struct CacheEntries {
     defines: Vec<(String, String)>,
     /// The paths that the project had in the last compile.
     paths: Vec<FilePath>,
     parsed: FxHashMap<FilePath, Versions<Arc<SourceFile>>>,
-    checked: FxHashMap<FilePath, Versions<Check>>,
+    checked: FxHashMap<FilePath, Versions<CachedCheck>>,
     headers: HeaderCache,
     /// How many files have been checked.
     #[cfg(test)]
@@ -44,22 +44,22 @@ impl Cache {
     }
 }
 
-struct Check {
-    basis: Basis,
+struct CachedCheck {
+    inputs: CheckInputs,
     checked: Arc<Checked>,
     /// Keeps the checked headers in their cache, even while the file has errors.
     _headers: Option<Arc<Headers>>,
 }
 
 /// Every input of a check. Its result is reused while these are the same.
-enum Basis {
+enum CheckInputs {
     Unit(Arc<Unit>),
     Instance(Arc<SourceFile>, Parent),
 }
 
 type Parent = Option<Result<Arc<Material>, Diagnostic>>;
 
-impl Basis {
+impl CheckInputs {
     fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Unit(a), Self::Unit(b)) => a.is_same(b),
@@ -71,16 +71,16 @@ impl Basis {
     }
 }
 
-impl Check {
-    fn new(basis: Basis, cache: &mut HeaderCache) -> Self {
-        let (checked, headers) = match &basis {
-            Basis::Unit(unit) => {
+impl CachedCheck {
+    fn new(inputs: CheckInputs, cache: &mut HeaderCache) -> Self {
+        let (checked, headers) = match &inputs {
+            CheckInputs::Unit(unit) => {
                 let headers = cache.of(unit);
                 (build::check(unit, &headers, None), Some(headers))
             }
-            Basis::Instance(file, parent) => (instance::check(file, parent.clone()), None),
+            CheckInputs::Instance(file, parent) => (instance::check(file, parent.clone()), None),
         };
-        Self { basis, checked: Arc::new(checked), _headers: headers }
+        Self { inputs, checked: Arc::new(checked), _headers: headers }
     }
 }
 
@@ -89,9 +89,9 @@ pub(crate) struct Library<'a> {
     sources: &'a dyn Sources,
     paths: Vec<FilePath>,
     built_in: Vec<(&'static str, &'static str)>,
-    cache: &'a RefCell<Entries>,
+    cache: &'a RefCell<CacheEntries>,
     /// Another cache, which is searched first and never changed.
-    read_only: Option<&'a RefCell<Entries>>,
+    read_only: Option<&'a RefCell<CacheEntries>>,
     /// The files that are known to be current.
     opened: RefCell<FxHashMap<FilePath, Option<Arc<SourceFile>>>>,
     finished: RefCell<FxHashMap<FilePath, Arc<Checked>>>,
@@ -122,7 +122,7 @@ impl<'a> Library<'a> {
     ) -> Self {
         let entries = cache.0.get_mut();
         if entries.defines != defines {
-            *entries = Entries { defines: defines.to_vec(), ..Entries::default() };
+            *entries = CacheEntries { defines: defines.to_vec(), ..CacheEntries::default() };
         }
         let built_in = [built_in, &[DEFAULT_FILE]].concat();
         let paths = sources.paths();
@@ -150,8 +150,8 @@ impl<'a> Library<'a> {
         self.read_only?.borrow().parsed.get(path)?.peek(|file| &*file.text == text).cloned()
     }
 
-    fn peek_checked(&self, path: &FilePath, basis: &Basis) -> Option<Arc<Checked>> {
-        Some(self.read_only?.borrow().checked.get(path)?.peek(|old| old.basis.is_same(basis))?.checked.clone())
+    fn peek_checked(&self, path: &FilePath, inputs: &CheckInputs) -> Option<Arc<Checked>> {
+        Some(self.read_only?.borrow().checked.get(path)?.peek(|old| old.inputs.is_same(inputs))?.checked.clone())
     }
 
     /// Every source of the project, sorted.
@@ -233,19 +233,19 @@ impl<'a> Library<'a> {
             return checked.clone();
         }
         let Some(file) = self.open(path) else { return Arc::new(Checked { diagnostics: Vec::new(), material: None }) };
-        let basis = match FileKind::of(path) {
-            Some(FileKind::Instance) => Basis::Instance(file.clone(), self.parent(&file)),
-            _ => Basis::Unit(Arc::new(self.unit(file))),
+        let inputs = match FileKind::of(path) {
+            Some(FileKind::Instance) => CheckInputs::Instance(file.clone(), self.parent(&file)),
+            _ => CheckInputs::Unit(Arc::new(self.unit(file))),
         };
         let cache = &mut *self.cache.borrow_mut();
         let versions = cache.checked.entry(path.clone()).or_default();
         let checked = self
-            .peek_checked(path, &basis)
-            .or_else(|| Some(versions.find(|old| old.basis.is_same(&basis))?.checked.clone()));
+            .peek_checked(path, &inputs)
+            .or_else(|| Some(versions.find(|old| old.inputs.is_same(&inputs))?.checked.clone()));
         let checked = checked.unwrap_or_else(|| {
             #[cfg(test)]
             (cache.checks += 1);
-            versions.insert(Check::new(basis, &mut cache.headers)).checked.clone()
+            versions.insert(CachedCheck::new(inputs, &mut cache.headers)).checked.clone()
         });
         self.finished.borrow_mut().insert(path.clone(), checked.clone());
         checked
@@ -267,7 +267,7 @@ impl<'a> Library<'a> {
             Err(Unresolved::Ambiguous(all)) => {
                 let ambiguous =
                     codes::AMBIGUOUS_PARENT.at(at, format!("{} materials are named `{written}`", all.len()));
-                all.into_iter().fold(ambiguous, |fault, place| fault.with_label(place, "this is one"))
+                all.into_iter().fold(ambiguous, |error, place| error.with_label(place, "this is one"))
             }
             Ok(path) => match self.ancestors(&path) {
                 chain if chain.contains(&file.path) => codes::PARENT_CYCLE.at(at, "this instance is its own ancestor"),
@@ -287,7 +287,10 @@ impl<'a> Library<'a> {
     /// Lists the file, its parent, and so on. It stops before a repeat, or one step past the depth limit.
     pub fn ancestors(&self, path: &FilePath) -> Vec<FilePath> {
         let parent_of = |path: &FilePath| {
-            let file = self.open(path).filter(|_| FileKind::of(path) == Some(FileKind::Instance))?;
+            if FileKind::of(path) != Some(FileKind::Instance) {
+                return None;
+            }
+            let file = self.open(path)?;
             self.find(instance::parent_argument(&file)?.value.trim()).ok()
         };
         let mut chain = Vec::new();
@@ -335,6 +338,8 @@ fn names_in(file: &SourceFile) -> Vec<(&str, Rank, Location)> {
             _ => {}
         }
     }
-    guesses.extend(file.has_errors().then(|| (stem(&file.path), Span::default())));
+    if file.has_errors() {
+        guesses.push((stem(&file.path), Span::default()));
+    }
     guesses.into_iter().map(|(name, span)| (name, Rank::Guessed, file.locate(span))).collect()
 }

@@ -1,7 +1,7 @@
 //! Where the compiler stops, so that no material can exhaust it. docs/materials.md lists these.
 
 /// The iterations of one loop. DreamShader sets this limit.
-pub const LOOP_TURNS: usize = 64;
+pub const LOOP_ITERATIONS: usize = 64;
 /// The nesting depth of expressions, statements and inlined calls.
 pub const NESTING: usize = 320;
 /// Expressions and statements evaluated, with helpers inlined and loops unrolled.

@@ -75,7 +75,7 @@ impl Roots {
             if row.is_ignored() && written.is_some() {
                 report.add(codes::IGNORED.at(place.clone(), format!("`{}` has no effect here", row.names[0])));
             }
-            let written = written.filter(|_| is_used(row.field, settings));
+            let written = if is_used(row.field, settings) { *written } else { None };
             let value = written.unwrap_or_else(|| graph.vector(row.default));
             fields.push(match row.field {
                 Field::Normal if !settings.is_post_process() => world_normal(graph, written, settings),
@@ -145,9 +145,9 @@ impl Checker<'_> {
                 (_, [Texture::Scene(_) | Texture::PostProcessInput(_) | Texture::User(_)]) => "the scene's textures",
                 _ => continue,
             };
-            let fault = codes::WRONG_STAGE
+            let error = codes::WRONG_STAGE
                 .at(at.clone(), format!("{what} is computed at the vertices, and cannot use {lacking}"));
-            self.report.add(fault.with_label(self.nodes.origin(id).clone(), "this reads it"));
+            self.report.add(error.with_label(self.nodes.origin(id).clone(), "this reads it"));
         }
     }
 
@@ -158,7 +158,7 @@ impl Checker<'_> {
         }
         for id in self.nodes.reached(roots.iter().copied(), in_pixel_stage) {
             let (op, origin) = (&self.nodes[id].op, self.nodes.origin(id).clone());
-            let fault = match (op, op.textures()) {
+            let error = match (op, op.textures()) {
                 (Op::Input(read), _) if **read == input::PIXEL_NORMAL && field == Some(Field::Normal) => {
                     codes::WRONG_STAGE
                         .at(at.clone(), "`Normal` cannot depend on the pixel's normal, which is made from it")
@@ -176,7 +176,7 @@ impl Checker<'_> {
                 }
                 _ => continue,
             };
-            self.report.add(fault);
+            self.report.add(error);
         }
     }
 

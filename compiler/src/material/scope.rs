@@ -84,7 +84,7 @@ pub(crate) struct Struct<'a> {
 }
 
 /// The name that `@name` gives a declaration, or else its own.
-fn outside_name<'a>(doc: &'a Doc, name: &'a Name) -> &'a str {
+fn public_name<'a>(doc: &'a Doc, name: &'a Name) -> &'a str {
     doc.tag("name").map(|tag| tag.value.trim_matches('"')).filter(|value| !value.is_empty()).unwrap_or(&name.text)
 }
 
@@ -102,12 +102,12 @@ pub(crate) fn material_name<'a>(doc: &'a Doc, function: &'a syntax::Function) ->
     let is_entry = function.linkage == Linkage::Export
         && function.return_type.text == "void"
         && matches!(&function.parameters[..], [only] if only.direction == Direction::InOut && only.ty.text == "material");
-    is_entry.then(|| asset_name(outside_name(doc, &function.name)))
+    is_entry.then(|| asset_name(public_name(doc, &function.name)))
 }
 
 impl<'a> Global<'a> {
-    pub fn outside_name(&self) -> &'a str {
-        outside_name(self.doc, &self.declarator.name)
+    pub fn public_name(&self) -> &'a str {
+        public_name(self.doc, &self.declarator.name)
     }
 
     pub fn location(&self) -> Location {

@@ -49,14 +49,14 @@ impl Default for Settings {
 
 pub(crate) struct Key {
     pub name: &'static str,
-    takes: Takes,
+    takes: ValueKind,
     /// An instance may replace it.
     pub on_instances: bool,
     pub doc: &'static str,
 }
 
 #[derive(Clone, Copy)]
-enum Takes {
+enum ValueKind {
     Domain,
     BlendMode,
     ShadingModel,
@@ -66,27 +66,27 @@ enum Takes {
     Usage(Usage),
 }
 
-const fn key(name: &'static str, takes: Takes, on_instances: bool, doc: &'static str) -> Key {
+const fn key(name: &'static str, takes: ValueKind, on_instances: bool, doc: &'static str) -> Key {
     Key { name, takes, on_instances, doc }
 }
 
 const fn usage(name: &'static str, usage: Usage) -> Key {
-    key(name, Takes::Usage(usage), false, "Lets a mesh pass draw that kind of mesh with this material.")
+    key(name, ValueKind::Usage(usage), false, "Lets a mesh pass draw that kind of mesh with this material.")
 }
 
 #[rustfmt::skip]
 pub(crate) const KEYS: &[Key] = &[
-    key("Domain", Takes::Domain, false, "Surface for meshes and mesh passes, PostProcess for fullscreen passes."),
-    key("BlendMode", Takes::BlendMode, true, "How the surface combines with what is behind it."),
-    key("ShadingModel", Takes::ShadingModel, true, "Unlit shows EmissiveColor only."),
-    key("TwoSided", Takes::Flag(|s| &mut s.two_sided), true, "Draws back faces too."),
-    key("OpacityMaskClipValue", Takes::ClipValue, true, "The OpacityMask below which a Masked surface has a hole; 0.3333 by default."),
-    key("BlendableLocation", Takes::Location, true, "Whether the material expects HDR or display values. The pass's Injection decides when it runs."),
-    key("bDisablePreExposureScale", Takes::Flag(|s| &mut s.disables_pre_exposure_scale), false, "Must be true if a fullscreen pass writes a buffer with this material."),
-    key("BlendableOutputAlpha", Takes::Flag(|s| &mut s.outputs_alpha), false, "A post-process material writes Opacity as its alpha, in place of 1."),
-    key("bAllowNegativeEmissiveColor", Takes::Flag(|s| &mut s.negative_emissive), false, "EmissiveColor is not held at 0 or above."),
-    key("bTangentSpaceNormal", Takes::Flag(|s| &mut s.tangent_space_normal), false, "True by default. If false, Normal is in world space."),
-    key("bEnableNewHLSLGenerator", Takes::Flag(|s| &mut s.new_hlsl_generator), false, "Must be false in a material with a pass node."),
+    key("Domain", ValueKind::Domain, false, "Surface for meshes and mesh passes, PostProcess for fullscreen passes."),
+    key("BlendMode", ValueKind::BlendMode, true, "How the surface combines with what is behind it."),
+    key("ShadingModel", ValueKind::ShadingModel, true, "Unlit shows EmissiveColor only."),
+    key("TwoSided", ValueKind::Flag(|s| &mut s.two_sided), true, "Draws back faces too."),
+    key("OpacityMaskClipValue", ValueKind::ClipValue, true, "The OpacityMask below which a Masked surface has a hole; 0.3333 by default."),
+    key("BlendableLocation", ValueKind::Location, true, "Whether the material expects HDR or display values. The pass's Injection decides when it runs."),
+    key("bDisablePreExposureScale", ValueKind::Flag(|s| &mut s.disables_pre_exposure_scale), false, "Must be true if a fullscreen pass writes a buffer with this material."),
+    key("BlendableOutputAlpha", ValueKind::Flag(|s| &mut s.outputs_alpha), false, "A post-process material writes Opacity as its alpha, in place of 1."),
+    key("bAllowNegativeEmissiveColor", ValueKind::Flag(|s| &mut s.negative_emissive), false, "EmissiveColor is not held at 0 or above."),
+    key("bTangentSpaceNormal", ValueKind::Flag(|s| &mut s.tangent_space_normal), false, "True by default. If false, Normal is in world space."),
+    key("bEnableNewHLSLGenerator", ValueKind::Flag(|s| &mut s.new_hlsl_generator), false, "Must be false in a material with a pass node."),
     usage("bUsedWithSkeletalMesh", Usage::SkeletalMesh),
     usage("bUsedWithInstancedStaticMeshes", Usage::InstancedStaticMeshes),
     usage("bUsedWithSplineMeshes", Usage::SplineMesh),
@@ -150,12 +150,12 @@ impl Key {
     /// The values that the key accepts. Unless the key is a flag, the first is its default.
     pub fn values(&self) -> Vec<&'static str> {
         match self.takes {
-            Takes::Domain => vec!["Surface", "PostProcess"],
-            Takes::BlendMode => BlendMode::ALL.iter().map(|mode| mode.name()).collect(),
-            Takes::ShadingModel => vec!["DefaultLit", "Unlit"],
-            Takes::Location => LOCATIONS.to_vec(),
-            Takes::ClipValue => Vec::new(),
-            Takes::Flag(_) | Takes::Usage(_) => vec!["true", "false"],
+            ValueKind::Domain => vec!["Surface", "PostProcess"],
+            ValueKind::BlendMode => BlendMode::ALL.iter().map(|mode| mode.name()).collect(),
+            ValueKind::ShadingModel => vec!["DefaultLit", "Unlit"],
+            ValueKind::Location => LOCATIONS.to_vec(),
+            ValueKind::ClipValue => Vec::new(),
+            ValueKind::Flag(_) | ValueKind::Usage(_) => vec!["true", "false"],
         }
     }
 }
@@ -212,17 +212,17 @@ impl Settings {
         });
     }
 
-    fn set(&mut self, takes: Takes, value: &str) -> Outcome {
+    fn set(&mut self, takes: ValueKind, value: &str) -> Outcome {
         let unprefixed = ["MD_", "BLEND_", "MSM_", "BL_"].iter().find_map(|prefix| value.strip_prefix(prefix));
         let word = plain(unprefixed.unwrap_or(value));
         let is = |name: &str| name.eq_ignore_ascii_case(&word);
         let truth = (is("true") || is("false")).then(|| is("true"));
         match (takes, truth) {
-            (Takes::Domain, _) if is("Surface") => self.domain = Domain::Surface,
-            (Takes::Domain, _) if is("PostProcess") => self.domain = Domain::PostProcess,
-            (Takes::Domain, _) if UNREAL_DOMAINS.into_iter().any(is) => return Outcome::UnrealOnly,
-            (Takes::Domain, _) => return Outcome::Invalid(codes::BAD_DOMAIN),
-            (Takes::BlendMode, _) => {
+            (ValueKind::Domain, _) if is("Surface") => self.domain = Domain::Surface,
+            (ValueKind::Domain, _) if is("PostProcess") => self.domain = Domain::PostProcess,
+            (ValueKind::Domain, _) if UNREAL_DOMAINS.into_iter().any(is) => return Outcome::UnrealOnly,
+            (ValueKind::Domain, _) => return Outcome::Invalid(codes::BAD_DOMAIN),
+            (ValueKind::BlendMode, _) => {
                 let mut modes = BlendMode::ALL.iter().map(|mode| (mode.name(), *mode)).chain(BLEND_ALIASES);
                 match modes.find(|(name, _)| is(name)) {
                     Some((_, mode)) => self.blend_mode = mode,
@@ -230,24 +230,25 @@ impl Settings {
                     None => return Outcome::Invalid(codes::BAD_BLEND_MODE),
                 }
             }
-            (Takes::ShadingModel, _) if is("DefaultLit") || is("Lit") || is("Unlit") => self.lit = !is("Unlit"),
-            (Takes::ShadingModel, _) if DRAWN_AS_LIT.into_iter().any(is) => {
+            (ValueKind::ShadingModel, _) if is("DefaultLit") || is("Lit") || is("Unlit") => self.lit = !is("Unlit"),
+            (ValueKind::ShadingModel, _) if DRAWN_AS_LIT.into_iter().any(is) => {
                 self.lit = true;
                 return Outcome::DrawnAsLit;
             }
-            (Takes::ShadingModel, _) if is("Substrate") || is("Strata") => return Outcome::UnrealOnly,
-            (Takes::ShadingModel, _) => return Outcome::Invalid(codes::BAD_SHADING_MODEL),
-            (Takes::Location, _) => match LOCATIONS.into_iter().position(is) {
+            (ValueKind::ShadingModel, _) if is("Substrate") || is("Strata") => return Outcome::UnrealOnly,
+            (ValueKind::ShadingModel, _) => return Outcome::Invalid(codes::BAD_SHADING_MODEL),
+            (ValueKind::Location, _) => match LOCATIONS.into_iter().position(is) {
                 Some(index) => self.expects_tonemapped = index < 2,
                 None => return Outcome::Invalid(codes::UNKNOWN_SETTING),
             },
-            (Takes::ClipValue, _) => match value.trim_end_matches(['f', 'F']).parse::<f32>() {
+            (ValueKind::ClipValue, _) => match value.trim_end_matches(['f', 'F']).parse::<f32>() {
                 Ok(number) if number.is_finite() => self.clip_value = number.into(),
                 _ => return Outcome::Invalid(codes::UNKNOWN_SETTING),
             },
-            (Takes::Flag(flag), Some(truth)) => *flag(self) = truth,
-            (Takes::Usage(usage), Some(truth)) => self.usage.extend(truth.then_some(usage)),
-            (Takes::Flag(_) | Takes::Usage(_), None) => return Outcome::Invalid(codes::UNKNOWN_SETTING),
+            (ValueKind::Flag(flag), Some(truth)) => *flag(self) = truth,
+            (ValueKind::Usage(usage), Some(true)) => self.usage.push(usage),
+            (ValueKind::Usage(_), Some(false)) => {}
+            (ValueKind::Flag(_) | ValueKind::Usage(_), None) => return Outcome::Invalid(codes::UNKNOWN_SETTING),
         }
         Outcome::Set
     }

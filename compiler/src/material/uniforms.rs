@@ -80,14 +80,14 @@ pub(crate) fn declared<'a>(scope: &'a Scope<'a>, evaluator: &mut Evaluator<'a>) 
 
 fn parameter(global: &Global, default: pipeline::Value, kind: Kind) -> Parameter {
     let tag = |key: &str| global.doc.tag(key);
-    let name = global.outside_name();
+    let name = global.public_name();
     Parameter {
         // The space in a constant's name ensures that no `param` can set it.
         name: if global.is_uniform() { name.to_owned() } else { format!("const {name}") },
         default,
         group: tag("group").map(|tag| tag.value.clone()).unwrap_or_default(),
         description: global.doc.description(),
-        slider: tag("slider").filter(|_| kind == Kind::Scalar).and_then(Tag::range),
+        slider: if kind == Kind::Scalar { tag("slider").and_then(Tag::range) } else { None },
         sort: tag("sort").and_then(|tag| tag.value.parse().ok()).unwrap_or(0),
         span: global.declarator.name.span,
     }

@@ -13,7 +13,7 @@ pub(crate) struct Unit {
     /// Each file appears once, after those that it includes. The last is the root file.
     pub files: Vec<Arc<SourceFile>>,
     /// The errors of the includes that could not be loaded.
-    pub faults: Vec<Diagnostic>,
+    pub errors: Vec<Diagnostic>,
 }
 
 /// Parses the file at a path, if there is one.
@@ -21,7 +21,7 @@ pub(crate) type Open<'a> = &'a dyn Fn(&str) -> Option<Arc<SourceFile>>;
 
 impl Unit {
     pub fn load(root: Arc<SourceFile>, open: Open) -> Self {
-        let mut unit = Self { files: Vec::new(), faults: Vec::new() };
+        let mut unit = Self { files: Vec::new(), errors: Vec::new() };
         unit.add(root, open, &mut Vec::new(), &mut FxHashSet::default());
         unit
     }
@@ -31,7 +31,7 @@ impl Unit {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        self.faults == other.faults && self.files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
+        self.errors == other.errors && self.files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
     }
 
     fn add(&mut self, file: Arc<SourceFile>, open: Open, chain: &mut Vec<FilePath>, added: &mut FxHashSet<FilePath>) {
@@ -40,10 +40,10 @@ impl Unit {
             let (at, written) = (file.locate(include.path_span), &include.path);
             let included = open_include(&file, include, open);
             if FileKind::of(written) == Some(FileKind::Pipeline) {
-                self.faults.extend(refuse_pipeline(included.as_deref(), at));
+                self.errors.extend(refuse_pipeline(included.as_deref(), at));
                 continue;
             }
-            self.faults.push(match included {
+            self.errors.push(match included {
                 _ if written.ends_with(".dsm") || written.ends_with(".dsf") => codes::UNREAL_ONLY
                     .at(at, format!("`{written}` is in the 1.x language, which Passlab does not read")),
                 None => codes::MISSING_INCLUDE.at(at, format!("there is no header `{written}`")).with_help(
@@ -78,11 +78,11 @@ fn refuse_pipeline(pipeline: Option<&SourceFile>, include: Location) -> Vec<Diag
 }
 
 pub(crate) fn open_include(from: &SourceFile, include: &Include, open: Open) -> Option<Arc<SourceFile>> {
-    include_places(&from.path, &include.path).iter().find_map(|path| open(path))
+    include_candidates(&from.path, &include.path).iter().find_map(|path| open(path))
 }
 
 /// The paths at which an include that is written in the file `from` is looked for, in order.
-pub(crate) fn include_places(from: &str, written: &str) -> Vec<String> {
+pub(crate) fn include_candidates(from: &str, written: &str) -> Vec<String> {
     let mut written = written.trim().replace('\\', "/");
     match FileKind::of(&written) {
         Some(FileKind::Header | FileKind::Material | FileKind::Pipeline) => {}
@@ -106,7 +106,7 @@ mod tests {
         let parse = |path: &str, text| Arc::new(passlab_dsp::parse(&path.into(), text, &[]));
         let unit = Unit::load(parse("M.dss", "#include \"A.dsp\""), &|path| Some(parse(path, "buffer B : R8;")));
         let places: Vec<_> =
-            unit.faults.iter().map(|fault| (fault.code, &*fault.location.path, fault.location.span.range())).collect();
+            unit.errors.iter().map(|fault| (fault.code, &*fault.location.path, fault.location.span.range())).collect();
         assert_eq!(places, [(codes::PIPELINE_INCLUDED.code, "A.dsp", 7..8)]);
     }
 }

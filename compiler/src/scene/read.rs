@@ -39,11 +39,11 @@ pub(super) fn read_document(path: &FilePath, document: &Document<String>) -> Par
 
 /// Replaces each lone CR, which TOML refuses, with LF. Offsets stay as they are.
 pub(super) fn without_lone_returns(text: &str) -> Cow<'_, str> {
-    let mut mended = Cow::Borrowed(text);
+    let mut fixed = Cow::Borrowed(text);
     for (offset, _) in text.match_indices('\r').filter(|(offset, _)| !text[offset + 1..].starts_with('\n')) {
-        mended.to_mut().replace_range(offset..=offset, "\n");
+        fixed.to_mut().replace_range(offset..=offset, "\n");
     }
-    mended
+    fixed
 }
 
 fn syntax_error(file: &File, text: &str, error: &TomlError) -> Diagnostic {
@@ -126,8 +126,8 @@ impl Reader {
             let before = *camera;
             apply(table, keys::CAMERA, camera);
             if (camera.target - camera.position).try_normalize().is_none() {
-                let culprit = table.get("target").or(table.get("position")).unwrap_or(table);
-                culprit.fail::<()>(
+                let at_fault = table.get("target").or(table.get("position")).unwrap_or(table);
+                at_fault.fail::<()>(
                     codes::OUT_OF_RANGE,
                     "the camera's `position` and `target` are the same point".to_owned(),
                 );

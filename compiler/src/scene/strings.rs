@@ -45,7 +45,10 @@ pub(crate) fn strings(text: &str) -> Vec<StringValue> {
             Atom | BasicString | LiteralString | MlBasicString | MlLiteralString => {
                 let written = &text[range.clone()];
                 let value = if *kind == Atom { None } else { decode(written) };
-                if let Some(value) = value.clone().filter(|_| previous == Equals && keys.len() <= DEPTH) {
+                if previous == Equals
+                    && keys.len() <= DEPTH
+                    && let Some(value) = value.clone()
+                {
                     found.push(StringValue { keys: keys.clone(), value, span: Span::new(range.start, range.end) });
                 }
                 if previous != Dot {

@@ -19,7 +19,7 @@ use serde_json::Value;
 use documents::Documents;
 
 /// A change is compiled once no message has come for this long, so that queued keystrokes cost one compile.
-const QUIET: Duration = Duration::from_millis(2);
+const DEBOUNCE: Duration = Duration::from_millis(2);
 
 pub fn run() -> anyhow::Result<bool> {
     let (connection, threads) = Connection::stdio();
@@ -34,7 +34,7 @@ fn serve(connection: &Connection) -> anyhow::Result<()> {
     let mut documents = Documents::default();
     let mut has_changed = false;
     loop {
-        let queued = if has_changed { connection.receiver.recv_timeout(QUIET).ok() } else { None };
+        let queued = if has_changed { connection.receiver.recv_timeout(DEBOUNCE).ok() } else { None };
         if has_changed && queued.as_ref().is_none_or(waits_for_diagnostics) {
             has_changed = false;
             for published in documents.check() {
@@ -46,7 +46,7 @@ fn serve(connection: &Connection) -> anyhow::Result<()> {
             None => return Ok(()),
             Some(Message::Request(request)) if connection.handle_shutdown(&request)? => return Ok(()),
             Some(Message::Request(request)) => connection.sender.send(answer(&mut documents, request).into())?,
-            Some(Message::Notification(notification)) => match take_note(&mut documents, notification) {
+            Some(Message::Notification(notification)) => match handle_notification(&mut documents, notification) {
                 Ok(is_change) => has_changed |= is_change,
                 Err(error) => eprintln!("dsc: {error:#}"),
             },
@@ -86,7 +86,10 @@ fn capabilities() -> ServerCapabilities {
 }
 
 /// Returns whether the project may have changed.
-fn take_note(documents: &mut Documents, Notification { method, params }: Notification) -> anyhow::Result<bool> {
+fn handle_notification(
+    documents: &mut Documents,
+    Notification { method, params }: Notification,
+) -> anyhow::Result<bool> {
     match method.as_str() {
         notice::DidOpenTextDocument::METHOD => documents.open(serde_json::from_value(params)?),
         notice::DidChangeTextDocument::METHOD => documents.change(serde_json::from_value(params)?),

@@ -16,17 +16,17 @@ use super::convert;
 use super::documents::Documents;
 use crate::workspace::Workspace;
 
-struct Cursor {
+struct DocumentPosition {
     workspace: Workspace,
     path: FilePath,
     text: Arc<str>,
     offset: u32,
 }
 
-impl Cursor {
+impl DocumentPosition {
     fn new(documents: &Documents, place: &TextDocumentPositionParams) -> anyhow::Result<Self> {
-        let cursor = Self::at_start(documents, &place.text_document.uri)?;
-        Ok(Self { offset: convert::offset(&LineIndex::new(&cursor.text), place.position), ..cursor })
+        let position = Self::at_start(documents, &place.text_document.uri)?;
+        Ok(Self { offset: convert::offset(&LineIndex::new(&position.text), place.position), ..position })
     }
 
     fn at_start(documents: &Documents, uri: &Uri) -> anyhow::Result<Self> {
@@ -41,9 +41,9 @@ impl Cursor {
 }
 
 pub fn complete(documents: &mut Documents, place: TextDocumentPositionParams) -> anyhow::Result<Vec<CompletionItem>> {
-    let cursor = Cursor::new(documents, &place)?;
-    let completions = cursor.ask(documents, Editor::complete).unwrap_or_default();
-    let range = convert::range(&LineIndex::new(&cursor.text), completions.replace);
+    let position = DocumentPosition::new(documents, &place)?;
+    let completions = position.ask(documents, Editor::complete).unwrap_or_default();
+    let range = convert::range(&LineIndex::new(&position.text), completions.replace);
     let items = completions.items.into_iter().map(|item| CompletionItem {
         text_edit: Some(TextEdit::new(range, item.label.clone()).into()),
         label: item.label,
@@ -56,11 +56,11 @@ pub fn complete(documents: &mut Documents, place: TextDocumentPositionParams) ->
 }
 
 pub fn hover(documents: &mut Documents, place: TextDocumentPositionParams) -> anyhow::Result<Option<Hover>> {
-    let cursor = Cursor::new(documents, &place)?;
-    Ok(cursor.ask(documents, Editor::hover).map(|hover| {
+    let position = DocumentPosition::new(documents, &place)?;
+    Ok(position.ask(documents, Editor::hover).map(|hover| {
         let code = MarkedString::LanguageString(LanguageString { language: "hlsl".to_owned(), value: hover.code });
         let contents = HoverContents::Array(vec![code, MarkedString::String(as_markdown(&hover.doc))]);
-        Hover { contents, range: Some(convert::range(&LineIndex::new(&cursor.text), hover.span)) }
+        Hover { contents, range: Some(convert::range(&LineIndex::new(&position.text), hover.span)) }
     }))
 }
 
@@ -73,7 +73,7 @@ pub fn signature_help(
     documents: &mut Documents,
     place: TextDocumentPositionParams,
 ) -> anyhow::Result<Option<SignatureHelp>> {
-    Ok(Cursor::new(documents, &place)?.ask(documents, Editor::signature_help).map(|help| SignatureHelp {
+    Ok(DocumentPosition::new(documents, &place)?.ask(documents, Editor::signature_help).map(|help| SignatureHelp {
         signatures: help.signatures.into_iter().map(signature).collect(),
         active_signature: Some(help.active_signature as u32),
         active_parameter: Some(help.active_parameter as u32),
@@ -94,12 +94,15 @@ pub fn definition(
     documents: &mut Documents,
     place: TextDocumentPositionParams,
 ) -> anyhow::Result<Option<lsp_types::Location>> {
-    let cursor = Cursor::new(documents, &place)?;
-    Ok(cursor.ask(documents, Editor::definition).and_then(|location| convert::location(&cursor.workspace, &location)))
+    let position = DocumentPosition::new(documents, &place)?;
+    Ok(position
+        .ask(documents, Editor::definition)
+        .and_then(|location| convert::location(&position.workspace, &location)))
 }
 
 pub fn rename(documents: &mut Documents, params: RenameParams) -> anyhow::Result<WorkspaceEdit> {
-    let Cursor { workspace, path, offset, .. } = Cursor::new(documents, &params.text_document_position)?;
+    let DocumentPosition { workspace, path, offset, .. } =
+        DocumentPosition::new(documents, &params.text_document_position)?;
     let files =
         documents.editor(&workspace).rename(&path, offset, &params.new_name).map_err(|reason| anyhow!(reason))?;
     let changes = files.iter().filter_map(|file| {
@@ -109,13 +112,14 @@ pub fn rename(documents: &mut Documents, params: RenameParams) -> anyhow::Result
 }
 
 pub fn format(documents: &mut Documents, params: DocumentFormattingParams) -> anyhow::Result<Vec<TextEdit>> {
-    let Cursor { workspace, path, text, .. } = Cursor::at_start(documents, &params.text_document.uri)?;
+    let DocumentPosition { workspace, path, text, .. } =
+        DocumentPosition::at_start(documents, &params.text_document.uri)?;
     Ok(convert::edits(&text, &editor::format(&workspace, &path).map_err(|reason| anyhow!(reason))?))
 }
 
 pub fn quick_fixes(documents: &mut Documents, params: CodeActionParams) -> anyhow::Result<Vec<CodeAction>> {
     let uri = &params.text_document.uri;
-    let Cursor { workspace, path, text, .. } = Cursor::at_start(documents, uri)?;
+    let DocumentPosition { workspace, path, text, .. } = DocumentPosition::at_start(documents, uri)?;
     // It compiles the file several times, so it is worked out only for an editor that asks for it by its kind.
     let is_all = |kind: &CodeActionKind| [CodeActionKind::SOURCE, CodeActionKind::SOURCE_FIX_ALL].contains(kind);
     if params.context.only.iter().flatten().any(is_all) {
@@ -131,7 +135,10 @@ pub fn quick_fixes(documents: &mut Documents, params: CodeActionParams) -> anyho
     let asked = convert::span(&lines, params.range);
     let actions = documents.diagnostics_of(uri).iter().filter_map(|diagnostic| {
         let span = diagnostic.location.span;
-        let fix = diagnostic.fix.as_ref().filter(|_| span.start <= asked.end && asked.start <= span.end)?;
+        if asked.end < span.start || span.end < asked.start {
+            return None;
+        }
+        let fix = diagnostic.fix.as_ref()?;
         Some(CodeAction {
             title: fix.title.clone(),
             kind: Some(CodeActionKind::QUICKFIX),

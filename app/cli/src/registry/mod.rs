@@ -208,7 +208,10 @@ pub fn reserve(slots: &mut Vec<Slot>, path: &FilePath, pipeline: &Pipeline) -> R
         slots.iter().cloned().partition(|slot| slot.pipeline != object || is_needed(slot, pipeline));
     for pass in &pipeline.passes {
         let has_slot = kept.iter().any(|slot| slot.pipeline == object && slot.pass == pass.name);
-        let Some(kind) = SlotKind::of(pass).filter(|_| !has_slot) else { continue };
+        if has_slot {
+            continue;
+        }
+        let Some(kind) = SlotKind::of(pass) else { continue };
         let is_free = |number: &usize| !kept.iter().any(|slot| slot.kind == kind && slot.slot == *number);
         let Some(slot) = (0..kind.capacity()).find(is_free) else {
             let message = format!("all {} {} slots are taken", kind.capacity(), kind.name().to_lowercase());

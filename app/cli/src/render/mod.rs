@@ -76,8 +76,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let mut project = workspace.compile_alone(&path, PIPELINES, &options);
     project.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Info);
     let project = Arc::new(project);
-    let is_sound = report.accept(&project.diagnostics);
-    let Some(pipeline) = project.pipeline(&path).filter(|_| is_sound) else { return Ok(false) };
+    if !report.accept(&project.diagnostics) {
+        return Ok(false);
+    }
+    let Some(pipeline) = project.pipeline(&path) else { return Ok(false) };
 
     let output = output_of(arguments, pipeline)?;
     let settings = settings_of(arguments, pipeline)?;

@@ -90,7 +90,7 @@ impl Checker<'_> {
             return self.workspace.compile_alone(path, &[FileKind::Scene], &options).diagnostics;
         }
         let mut project = self.workspace.compile(&mut self.batch, path, DREAMSHADER_FILES);
-        let pipeline = project.pipeline(path).filter(|_| self.options.shaders);
+        let pipeline = if self.options.shaders { project.pipeline(path) } else { None };
         let about_slots = pipeline.and_then(|pipeline| self.take_slots(path, &pipeline.description));
         project.diagnostics.extend(about_slots);
         project.diagnostics

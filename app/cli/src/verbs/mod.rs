@@ -36,8 +36,10 @@ fn bind_all(
     let mut batch = compiler.batch(workspace, &options);
     let bind = |path: &FilePath| {
         let project = workspace.compile(&mut batch, path, PIPELINES);
-        let is_sound = report.accept(&project.diagnostics);
-        Some((path.clone(), project.pipeline(path).filter(|_| is_sound)?.description.clone()))
+        if !report.accept(&project.diagnostics) {
+            return None;
+        }
+        Some((path.clone(), project.pipeline(path)?.description.clone()))
     };
     paths.iter().filter_map(bind).collect()
 }

@@ -117,10 +117,11 @@ fn check_free(analysis: &Analysis, target: &Target, name: &str) -> Result<(), St
     // A macro replaces members and parameters too, and its own parameters capture what its body names.
     let is_captured = (target.is_macro && !spellings(analysis, name).is_empty())
         || analysis.macros().iter().any(|found| {
-            let head = found.text.split_inclusive(')').next().filter(|_| is_function_like(found.text));
-            head.is_some_and(|head| {
-                spells(head, name) && !spells(head, &target.name) && spells(found.text, &target.name)
-            })
+            let head = found.text.split_inclusive(')').next();
+            is_function_like(found.text)
+                && head.is_some_and(|head| {
+                    spells(head, name) && !spells(head, &target.name) && spells(found.text, &target.name)
+                })
         });
     let is_taken = is_captured
         || (is_macro && (own.is_some() || target.is_macro))
@@ -188,8 +189,10 @@ fn entry_key(sources: &dyn Sources, pass: &Location, name: &str) -> Result<Locat
     let file = passlab_dsp::parse(&pass.path, &sources.read(&pass.path).unwrap_or_default(), &[]);
     let whole = file.declarations.iter().map(|declaration| declaration.span).find(|span| span.touches(pass.span.start));
     let value = file.tokens.array_windows().find_map(|[key, _, value]| {
-        let is_key = whole?.touches(key.span.start) && file.slice(key.span) == "Entry";
-        let start = value.span.start as usize + file.slice(value.span).find(name).filter(|_| is_key)?;
+        if !whole?.touches(key.span.start) || file.slice(key.span) != "Entry" {
+            return None;
+        }
+        let start = value.span.start as usize + file.slice(value.span).find(name)?;
         Some(Span::new(start, start + name.len()).in_file(&pass.path))
     });
     value.ok_or_else(|| format!("the pass runs `{name}` by default: give it an `Entry = {name};` first"))

@@ -26,7 +26,8 @@ pub(in crate::editor) fn signature_help(editor: &Editor, path: &FilePath, offset
 fn signatures(context: &Context<'_>, name: &Token<'_>, before: &[Token<'_>]) -> Vec<Signature> {
     let analysis = context.analysis;
     if let Some(found) = analysis.macro_named(name.text)
-        && let Some((head, _)) = found.text.split_once(')').filter(|_| found.text[name.text.len()..].starts_with('('))
+        && found.text[name.text.len()..].starts_with('(')
+        && let Some((head, _)) = found.text.split_once(')')
     {
         return vec![signature(&format!("{head})"), analysis.comment_at(&found.location))];
     }
@@ -60,7 +61,9 @@ fn signature(label: &str, doc: String) -> Signature {
             ('(', 1) => start = at + 1,
             (',', 1) | (')', 0) => {
                 let text = label[start..at].trim_start();
-                parameters.extend((!text.is_empty()).then(|| Span::new(at - text.len(), at)));
+                if !text.is_empty() {
+                    parameters.push(Span::new(at - text.len(), at));
+                }
                 start = at + 1;
             }
             _ => {}

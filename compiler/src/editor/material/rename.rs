@@ -140,8 +140,7 @@ impl Renaming<'_> {
                 check_unreserved(self.new)?;
             }
         }
-        let is_parameter =
-            |global: &Global| global.location() == *self.declaration && global.outside_name() == self.old;
+        let is_parameter = |global: &Global| global.location() == *self.declaration && global.public_name() == self.old;
         if document.scope.globals.iter().any(is_parameter) {
             self.owners.insert(file.path.clone());
         }
@@ -225,7 +224,9 @@ impl Renaming<'_> {
             let (Some(range), Some(written)) = (material.span(), material.as_str()) else { continue };
             self.visit_reference(path, &text, Span::new(range.start, range.end), written);
             let key = object.get("parameters").and_then(|values| values.as_table_like()?.key(self.old)?.span());
-            if let Some(key) = key.filter(|_| self.has_parameter(written)) {
+            if let Some(key) = key
+                && self.has_parameter(written)
+            {
                 self.places.insert(Span::new(key.start, key.end).in_file(path));
             }
         }

@@ -265,7 +265,7 @@ impl<'a> Document<'a> {
             let uniforms = material.scope.globals.iter().filter(|global| global.is_uniform());
             Some(
                 uniforms
-                    .map(|global| Symbol { label: global.outside_name().to_owned(), ..Symbol::global(global) })
+                    .map(|global| Symbol { label: global.public_name().to_owned(), ..Symbol::global(global) })
                     .collect(),
             )
         })

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::references::{Reference, Target};
 use crate::material::scope::asset_name;
-use crate::material::unit::include_places;
+use crate::material::unit::include_candidates;
 use crate::material::{Library, package};
 
 /// The project after the move, with its texts as they were.
@@ -48,12 +48,12 @@ impl Sources for Moved<'_> {
 }
 
 /// An index of the files of one kind by their stems. If several share a stem, the first path in sorted order wins.
-struct Named<'a> {
+struct StemIndex<'a> {
     paths: FxHashSet<&'a str>,
     by_stem: FxHashMap<&'a str, &'a str>,
 }
 
-impl<'a> Named<'a> {
+impl<'a> StemIndex<'a> {
     fn new(kind: FileKind, paths: impl Iterator<Item = &'a str>) -> Self {
         let paths: FxHashSet<&str> = paths.filter(|path| FileKind::of(path) == Some(kind)).collect();
         let mut by_stem = FxHashMap::default();
@@ -73,9 +73,9 @@ impl<'a> Named<'a> {
 pub(super) struct Relocation<'a> {
     moved: &'a Moved<'a>,
     materials: [&'a Library<'a>; 2],
-    images: [Named<'a>; 2],
-    models: Named<'a>,
-    pipelines: Named<'a>,
+    images: [StemIndex<'a>; 2],
+    models: StemIndex<'a>,
+    pipelines: StemIndex<'a>,
 }
 
 impl<'a> Relocation<'a> {
@@ -90,9 +90,9 @@ impl<'a> Relocation<'a> {
         Self {
             moved,
             materials,
-            images: [Named::new(FileKind::Image, assets()), Named::new(FileKind::Image, moved_assets)],
-            models: Named::new(FileKind::Model, assets()),
-            pipelines: Named::new(FileKind::Pipeline, paths.iter().map(|path| &**path)),
+            images: [StemIndex::new(FileKind::Image, assets()), StemIndex::new(FileKind::Image, moved_assets)],
+            models: StemIndex::new(FileKind::Model, assets()),
+            pipelines: StemIndex::new(FileKind::Pipeline, paths.iter().map(|path| &**path)),
         }
     }
 
@@ -119,7 +119,7 @@ impl<'a> Relocation<'a> {
 
     fn header(&self, from: &str, written: &str) -> Option<String> {
         let find = |sources: &dyn Sources, from, written: &str| {
-            include_places(from, written).into_iter().enumerate().find(|(_, path)| sources.read(path).is_some())
+            include_candidates(from, written).into_iter().enumerate().find(|(_, path)| sources.read(path).is_some())
         };
         let (rank, old) = find(self.moved.before, from, written)?;
         let (from, new) = (self.moved.new_path(from), self.moved.new_path(&old));
@@ -133,7 +133,7 @@ impl<'a> Relocation<'a> {
         };
         let has_extension = FileKind::of(written.trim()).is_some();
         let spellings = [alike, relative(from, new)].into_iter().flat_map(|full| {
-            let short = full.strip_suffix(".dsh").filter(|_| !has_extension).map(str::to_owned);
+            let short = if has_extension { None } else { full.strip_suffix(".dsh").map(str::to_owned) };
             short.into_iter().chain([full])
         });
         let finds_it = |text: &String| find(self.moved, from, text).is_some_and(|(_, path)| path == new);

@@ -69,7 +69,8 @@ pub(in crate::editor) fn hover(editor: &Editor, path: &FilePath, offset: u32) ->
         Role::Function => signature(name).map(|found| (found.label, found.doc))?,
         Role::Key { doc, takes, default } => (name.to_owned(), key_doc(doc, takes, default)),
         Role::Word(doc) => {
-            (signature(name).filter(|_| name != "Own").map_or(name.to_owned(), |found| found.label), doc.to_owned())
+            let call = if name == "Own" { None } else { signature(name) };
+            (call.map_or(name.to_owned(), |found| found.label), doc.to_owned())
         }
     };
     Some(Hover { span: mention.span, code, doc })

@@ -185,7 +185,7 @@ impl<'a> Evaluator<'a> {
             }
             (Type::Sampler, None) => Value::Sampler,
             (Type::Number(scalar, _), _) if global.is_switch() => {
-                let on = self.switches.get(global.outside_name()).copied();
+                let on = self.switches.get(global.public_name()).copied();
                 let on = on.unwrap_or_else(|| self.default_of(index).is_some_and(|default| default[0] != 0.0));
                 Value::number(self.graph.scalar(f64::from(u8::from(on))), scalar)
             }

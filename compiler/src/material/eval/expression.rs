@@ -218,7 +218,7 @@ impl<'a> Evaluator<'a> {
             // The other arm may index past an array's end, so it is not run. It still decides the type.
             let (taken, other) = if constant.x != 0.0 { (0, 1) } else { (1, 0) };
             values[taken] = self.value(arms[taken]);
-            values[other] = self.unrun(arms[other]);
+            values[other] = self.typed_without_effects(arms[other]);
         } else {
             self.branch(test, span, &mut |this, arm| {
                 values[arm] = this.value(arms[arm]);
@@ -229,7 +229,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Returns a value of the expression's type, without the expression's side effects.
-    fn unrun(&mut self, expr: &'a Expr) -> Value<'a> {
+    fn typed_without_effects(&mut self, expr: &'a Expr) -> Value<'a> {
         let values = self.frame.values.clone();
         self.steps += values.len() / 8;
         self.mode = Mode::Check;

@@ -12,7 +12,7 @@ use crate::material::fields::{self, FIELDS};
 use crate::material::graph::Unset;
 
 /// One access into a value: a field, an element or a swizzle.
-enum Step {
+enum Projection {
     Part(usize),
     Components(Vec<u8>),
 }
@@ -20,7 +20,7 @@ enum Step {
 /// Something that can be assigned to.
 pub(super) struct Place {
     local: usize,
-    steps: Vec<Step>,
+    steps: Vec<Projection>,
     pub ty: Type,
     span: Span,
 }
@@ -37,10 +37,10 @@ pub(super) fn is_swizzle_like(text: &str) -> bool {
     text.chars().all(|letter| "xyzwrgba".contains(letter))
 }
 
-fn follow<'a>(value: &Value<'a>, step: &Step) -> Value<'a> {
+fn follow<'a>(value: &Value<'a>, step: &Projection) -> Value<'a> {
     match (value, step) {
-        (Value::Compound(_, parts), Step::Part(index)) => parts.get(*index).cloned().unwrap_or(Value::Unknown),
-        (Value::Number(number), Step::Components(components)) => {
+        (Value::Compound(_, parts), Projection::Part(index)) => parts.get(*index).cloned().unwrap_or(Value::Unknown),
+        (Value::Number(number), Projection::Components(components)) => {
             Value::number(number.term.pick(components), number.scalar)
         }
         _ => Value::Unknown,
@@ -68,54 +68,55 @@ impl<'a> Evaluator<'a> {
         self.index_step(&value.ty(), index).map_or(Value::Unknown, |(step, _)| follow(&value, &step))
     }
 
-    fn member_step(&mut self, ty: &Type, member: &Name) -> Option<(Step, Type)> {
+    fn member_step(&mut self, ty: &Type, member: &Name) -> Option<(Projection, Type)> {
         let (name, at) = (member.text.as_str(), self.at(member.span));
-        let fault = match *ty {
-            Type::Unknown => return None,
-            Type::Number(scalar, width) => {
-                match swizzle(name) {
+        let error =
+            match *ty {
+                Type::Unknown => return None,
+                Type::Number(scalar, width) => match swizzle(name) {
                     Some(components) if components.iter().all(|component| usize::from(*component) < width) => {
                         let ty = Type::Number(scalar, components.len());
-                        return Some((Step::Components(components), ty));
+                        return Some((Projection::Components(components), ty));
                     }
                     _ => codes::BAD_SWIZZLE.at(at, format!("`{}` has no `.{name}`", self.spell(ty))).with_help(
                         format!("a swizzle is up to four of `{}`, or of `{}`", &"xyzw"[..width], &"rgba"[..width]),
                     ),
+                },
+                Type::Material => match fields::find(name) {
+                    Some(row) => {
+                        return Some((Projection::Part(row.field as usize), Type::Number(Scalar::Float, row.width())));
+                    }
+                    None if matches!(name, "FrontMaterial" | "MaterialAttributes") => {
+                        codes::UNREAL_ONLY.at(at, format!("the field `{name}` exists only inside Unreal"))
+                    }
+                    None => codes::UNKNOWN_FIELD
+                        .at(at, format!("a material has no field `{name}`"))
+                        .with_suggestion(name, FIELDS.iter().flat_map(|row| row.names).copied()),
+                },
+                Type::Struct(index) => {
+                    let fields = self.fields(index);
+                    match fields.iter().position(|(field, _)| *field == name) {
+                        Some(position) => return Some((Projection::Part(position), fields[position].1.clone())),
+                        None => codes::NO_SUCH_MEMBER
+                            .at(at, format!("`{}` has no field `{name}`", self.spell(ty)))
+                            .with_suggestion(name, fields.iter().map(|(field, _)| *field)),
+                    }
                 }
-            }
-            Type::Material => match fields::find(name) {
-                Some(row) => return Some((Step::Part(row.field as usize), Type::Number(Scalar::Float, row.width()))),
-                None if matches!(name, "FrontMaterial" | "MaterialAttributes") => {
-                    codes::UNREAL_ONLY.at(at, format!("the field `{name}` exists only inside Unreal"))
-                }
-                None => codes::UNKNOWN_FIELD
-                    .at(at, format!("a material has no field `{name}`"))
-                    .with_suggestion(name, FIELDS.iter().flat_map(|row| row.names).copied()),
-            },
-            Type::Struct(index) => {
-                let fields = self.fields(index);
-                match fields.iter().position(|(field, _)| *field == name) {
-                    Some(position) => return Some((Step::Part(position), fields[position].1.clone())),
-                    None => codes::NO_SUCH_MEMBER
-                        .at(at, format!("`{}` has no field `{name}`", self.spell(ty)))
-                        .with_suggestion(name, fields.iter().map(|(field, _)| *field)),
-                }
-            }
-            Type::Void => codes::NO_VALUE.at(at, "this call is a statement, and has no value"),
-            _ => codes::NO_SUCH_MEMBER.at(at, format!("`{}` has no member `{name}`", self.spell(ty))),
-        };
-        self.add(fault);
+                Type::Void => codes::NO_VALUE.at(at, "this call is a statement, and has no value"),
+                _ => codes::NO_SUCH_MEMBER.at(at, format!("`{}` has no member `{name}`", self.spell(ty))),
+            };
+        self.add(error);
         None
     }
 
-    fn index_step(&mut self, ty: &Type, index: &'a Expr) -> Option<(Step, Type)> {
+    fn index_step(&mut self, ty: &Type, index: &'a Expr) -> Option<(Projection, Type)> {
         match ty {
             Type::Number(scalar, width) => {
                 let position = self.constant_index(index, *width, codes::VECTOR_INDEX)?;
-                Some((Step::Components(vec![position as u8]), Type::Number(*scalar, 1)))
+                Some((Projection::Components(vec![position as u8]), Type::Number(*scalar, 1)))
             }
             Type::Array(element, length) => {
-                Some((Step::Part(self.constant_index(index, *length, codes::ARRAY_INDEX)?), Type::clone(element)))
+                Some((Projection::Part(self.constant_index(index, *length, codes::ARRAY_INDEX)?), Type::clone(element)))
             }
             Type::Unknown => None,
             _ => {
@@ -129,7 +130,8 @@ impl<'a> Evaluator<'a> {
     /// can know.
     pub(super) fn constant_index(&mut self, index: &'a Expr, count: usize, rule: Rule) -> Option<usize> {
         let term = self.number(index, rule)?.term;
-        let message = match term.constant().filter(|_| term.width == 1).map(|constant| constant.x) {
+        let scalar = if term.width == 1 { term.constant() } else { None };
+        let message = match scalar.map(|constant| constant.x) {
             Some(position) if position.fract() == 0.0 && (0.0..count as f64).contains(&position) => {
                 return Some(position as usize);
             }
@@ -170,8 +172,10 @@ impl<'a> Evaluator<'a> {
             }
         };
         match &next.0 {
-            Step::Part(field) if place.ty == Type::Material => self.findings.assignments[*field] = Some(self.at(span)),
-            Step::Components(all) if (1..all.len()).any(|index| all[..index].contains(&all[index])) => {
+            Projection::Part(field) if place.ty == Type::Material => {
+                self.findings.assignments[*field] = Some(self.at(span))
+            }
+            Projection::Components(all) if (1..all.len()).any(|index| all[..index].contains(&all[index])) => {
                 self.fail(codes::NOT_ASSIGNABLE, span, "a swizzle that repeats a component cannot be written");
                 return None;
             }
@@ -214,11 +218,11 @@ impl<'a> Evaluator<'a> {
         self.frame.values[place.local] = self.replace(whole, &place.steps, value, place.span);
     }
 
-    fn replace(&mut self, whole: Value<'a>, steps: &[Step], value: Value<'a>, span: Span) -> Value<'a> {
+    fn replace(&mut self, whole: Value<'a>, steps: &[Projection], value: Value<'a>, span: Span) -> Value<'a> {
         let Some((step, rest)) = steps.split_first() else { return value };
         let part = self.replace(follow(&whole, step), rest, value, span);
         match (whole, step, part) {
-            (Value::Compound(ty, mut parts), Step::Part(index), part) if *index < parts.len() => {
+            (Value::Compound(ty, mut parts), Projection::Part(index), part) if *index < parts.len() => {
                 self.steps += if Rc::strong_count(&parts) > 1 { parts.len() / 8 } else { 0 };
                 Rc::make_mut(&mut parts)[*index] = part;
                 Value::Compound(ty, parts)
@@ -226,7 +230,7 @@ impl<'a> Evaluator<'a> {
             (Value::Number(whole), ..) if self.mode == Mode::Run && whole.term.unset() == Some(Unset::Field) => {
                 self.fail(codes::UNSET_FIELD, span, "a field must be set whole before a component of it is written")
             }
-            (Value::Number(whole), Step::Components(components), Value::Number(part)) => {
+            (Value::Number(whole), Projection::Components(components), Value::Number(part)) => {
                 Value::number(whole.term.with(components, part.term), whole.scalar)
             }
             _ => Value::Unknown,

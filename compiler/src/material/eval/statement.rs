@@ -155,33 +155,35 @@ impl<'a> Evaluator<'a> {
         Flow::Next
     }
 
-    fn repeat(&mut self, shape: &Loop<'a>) -> Flow {
+    fn repeat(&mut self, source: &Loop<'a>) -> Flow {
         self.frame.loops.push(self.frame.conditions.len());
         let flow = match self.mode {
-            Mode::Run => self.unroll(shape),
+            Mode::Run => self.unroll(source),
             Mode::Check => {
-                if let Some(condition) = shape.condition {
+                if let Some(condition) = source.condition {
                     self.condition(condition);
                 }
-                self.turn(shape)
+                self.iteration(source)
             }
         };
         self.frame.loops.pop();
         if flow == Flow::Return { flow } else { Flow::Next }
     }
 
-    fn turn(&mut self, shape: &Loop<'a>) -> Flow {
-        let flow = self.nested(shape.body);
-        if let (Flow::Next | Flow::Continue, Some(step)) = (flow, shape.step) {
+    fn iteration(&mut self, source: &Loop<'a>) -> Flow {
+        let flow = self.nested(source.body);
+        if let (Flow::Next | Flow::Continue, Some(step)) = (flow, source.step) {
             self.operand(step);
         }
         flow
     }
 
-    fn unroll(&mut self, shape: &Loop<'a>) -> Flow {
-        let mut turns = 0;
-        let fault = loop {
-            if let Some(condition) = shape.condition.filter(|_| shape.tests_first || turns > 0) {
+    fn unroll(&mut self, source: &Loop<'a>) -> Flow {
+        let mut iterations = 0;
+        let message = loop {
+            if let Some(condition) = source.condition
+                && (source.tests_first || iterations > 0)
+            {
                 let Some(test) = self.condition(condition) else { return Flow::Next };
                 match test.constant() {
                     Some(constant) if constant.x == 0.0 => return Flow::Next,
@@ -189,16 +191,16 @@ impl<'a> Evaluator<'a> {
                     None => break "a loop is unrolled, so its count must be known while compiling".to_owned(),
                 }
             }
-            if turns == limits::LOOP_TURNS {
-                break format!("a loop is unrolled, and may take at most {} turns", limits::LOOP_TURNS);
+            if iterations == limits::LOOP_ITERATIONS {
+                break format!("a loop is unrolled, and may take at most {} turns", limits::LOOP_ITERATIONS);
             }
-            turns += 1;
-            if let flow @ (Flow::Break | Flow::Return) = self.turn(shape) {
+            iterations += 1;
+            if let flow @ (Flow::Break | Flow::Return) = self.iteration(source) {
                 return flow;
             }
         };
         self.halt(
-            codes::NOT_UNROLLABLE.at(self.at(shape.head), fault).with_help("a `@custom` function has real loops"),
+            codes::NOT_UNROLLABLE.at(self.at(source.head), message).with_help("a `@custom` function has real loops"),
         );
         Flow::Return
     }

@@ -69,7 +69,7 @@ fn generated() -> Vec<(&'static str, String)> {
         .iter()
         .map(|math| vec![code([format!("{}({})", math.name, math.pins.join(", "))]), math.doc.to_owned()]);
     let limits = [
-        ("Turns of one loop", limits::LOOP_TURNS),
+        ("Turns of one loop", limits::LOOP_ITERATIONS),
         ("Expressions, statements and calls inside one another", limits::NESTING),
         ("Expressions and statements, once inlined and unrolled", limits::STEPS),
         ("Nodes of a graph", limits::NODES),

@@ -10,16 +10,16 @@ use super::outline::{Kind, Node, Step};
 use super::recovery::is_header;
 
 /// Each step costs a parse of the whole file. A change in a panel takes a few.
-const MOST_STEPS: usize = 300;
+const MAX_STEPS: usize = 300;
 
-pub(super) struct Editor {
+pub(super) struct TomlEditor {
     layout: Layout,
     /// Each changed span of the original text, and of the present text, in order.
     changes: Vec<(Range<usize>, Range<usize>)>,
     steps: usize,
 }
 
-impl Editor {
+impl TomlEditor {
     pub fn new(text: &str, broken: Vec<Range<usize>>) -> Self {
         Self { layout: Layout::new(text.to_owned(), broken), changes: Vec::new(), steps: 0 }
     }
@@ -65,17 +65,16 @@ impl Editor {
 
     /// Removes a value, and keeps every comment.
     pub fn remove(&mut self, path: &[Step]) -> Result<(), String> {
-        while let Some(&(holder, index)) = self.layout.outline.find(path).items.last() {
+        while let Some(&(parent, index)) = self.layout.outline.find(path).items.last() {
             // A section's keys are removed before its header.
-            let inner = &holder.items[index].value;
-            let last_key = inner.items.len().checked_sub(1).filter(|_| inner.kind == Kind::Section);
-            let splices = match last_key {
-                Some(last) => self.layout.remove(inner, last),
+            let inner = &parent.items[index].value;
+            let splices = match inner.items.len().checked_sub(1) {
+                Some(last) if inner.kind == Kind::Section => self.layout.remove(inner, last),
                 None if inner.kind == Kind::Section => {
-                    self.check_section_is_sound(index)?;
-                    self.layout.remove(holder, index)
+                    self.check_section_is_not_broken(index)?;
+                    self.layout.remove(parent, index)
                 }
-                None => self.layout.remove(holder, index),
+                _ => self.layout.remove(parent, index),
             };
             self.apply(splices)?;
         }
@@ -88,12 +87,12 @@ impl Editor {
         // Once its header is gone, the same path leads to the next table. So the header goes last.
         for remaining in (0..self.layout.outline.find(&path).items.len()).rev() {
             let found = self.layout.outline.find(&path);
-            let &(holder, index) = found.items.get(remaining).ok_or("the table could not be removed")?;
-            let splices = if holder.kind == Kind::File {
-                self.check_section_is_sound(index)?;
-                vec![self.layout.remove_section(&holder.items[index].value)]
+            let &(parent, index) = found.items.get(remaining).ok_or("the table could not be removed")?;
+            let splices = if parent.kind == Kind::File {
+                self.check_section_is_not_broken(index)?;
+                vec![self.layout.remove_section(&parent.items[index].value)]
             } else {
-                self.layout.remove(holder, index)
+                self.layout.remove(parent, index)
             };
             self.apply(splices)?;
         }
@@ -109,7 +108,7 @@ impl Editor {
                 (array.items.len(), self.layout.insert(array, array.items.len(), &table))
             }
             (_, last) => {
-                let index = match last.map(|&(holder, index)| holder.items[index].path.get(1)) {
+                let index = match last.map(|&(parent, index)| parent.items[index].path.get(1)) {
                     Some(Some(Step::Index(last))) => last + 1,
                     Some(_) => return Err(format!("`{list}` is not a list of tables")),
                     None => self.check_key_is_not_broken(0..self.text().len(), list).map(|()| 0)?,
@@ -127,7 +126,7 @@ impl Editor {
     }
 
     /// Whether a scalar of the text has this value. Numbers are compared as `f32`.
-    fn says(&self, scalar: &Node, value: &Value) -> bool {
+    fn has_value(&self, scalar: &Node, value: &Value) -> bool {
         let number =
             |value: &Value| value.as_float().or(value.as_integer().map(|whole| whole as f64)).map(|it| it as f32);
         self.layout.toml[scalar.span.clone()].parse::<Value>().is_ok_and(|written| match value.as_str() {
@@ -142,7 +141,7 @@ impl Editor {
             let is_vector = array.items.len() == wanted.len() && !wanted.iter().any(|value| value.is_str());
             let splices = match (array.items.get(index).map(|item| &item.value), wanted.get(index)) {
                 (None, None) => break,
-                (Some(old), Some(new)) if self.says(old, new) => {
+                (Some(old), Some(new)) if self.has_value(old, new) => {
                     index += 1;
                     continue;
                 }
@@ -150,7 +149,7 @@ impl Editor {
                     index += 1;
                     self.layout.replace(old, new.to_string())
                 }
-                (Some(old), _) if !wanted[index..].iter().any(|later| self.says(old, later)) => {
+                (Some(old), _) if !wanted[index..].iter().any(|later| self.has_value(old, later)) => {
                     self.layout.remove(array, index)
                 }
                 _ => {
@@ -165,31 +164,31 @@ impl Editor {
 
     /// Adds a key that the file lacks. Its table is created too, if necessary.
     fn add(&self, path: &[Step], value: &Value) -> Result<Vec<Splice>, String> {
-        let (holder, steps) = self.layout.outline.find(path).holder;
+        let (parent, steps) = self.layout.outline.find(path).parent;
         let (outer, rest) = path.split_at(path.len() - steps);
-        let (Kind::Section | Kind::InlineTable, [Step::Key(first), inner @ ..]) = (holder.kind, rest) else {
+        let (Kind::Section | Kind::InlineTable, [Step::Key(first), inner @ ..]) = (parent.kind, rest) else {
             return Err(format!("`{}` is not a table", dotted(outer)));
         };
-        self.check_key_is_not_broken(if outer.is_empty() { 0..self.text().len() } else { self.extent(holder) }, first)?;
-        let sibling = holder.items.iter().rposition(|item| item.path.first() == rest.first());
+        self.check_key_is_not_broken(if outer.is_empty() { 0..self.text().len() } else { self.extent(parent) }, first)?;
+        let sibling = parent.items.iter().rposition(|item| item.path.first() == rest.first());
         let (index, text) = match sibling {
             Some(sibling) => (sibling + 1, format!("{} = {value}", dotted(rest))),
-            None if inner.is_empty() => (holder.items.len(), format!("{} = {value}", dotted(rest))),
+            None if inner.is_empty() => (parent.items.len(), format!("{} = {value}", dotted(rest))),
             None if outer.is_empty() => {
                 return Ok(vec![self.layout.append(&[format!("[{first}]"), format!("{} = {value}", dotted(inner))])]);
             }
-            None => (holder.items.len(), format!("{first} = {{ {} = {value} }}", dotted(inner))),
+            None => (parent.items.len(), format!("{first} = {{ {} = {value} }}", dotted(inner))),
         };
-        Ok(self.layout.insert(holder, index, &text))
+        Ok(self.layout.insert(parent, index, &text))
     }
 
     /// Returns a node's span. For a section, that reaches from its header to the next header.
-    fn extent(&self, holder: &Node) -> Range<usize> {
-        if holder.kind != Kind::Section {
-            return holder.span.clone();
+    fn extent(&self, parent: &Node) -> Range<usize> {
+        if parent.kind != Kind::Section {
+            return parent.span.clone();
         }
-        let next = self.layout.outline.file.items.iter().find(|section| section.start > holder.span.start);
-        holder.span.start..next.map_or(self.text().len(), |next| next.start)
+        let next = self.layout.outline.file.items.iter().find(|section| section.start > parent.span.start);
+        parent.span.start..next.map_or(self.text().len(), |next| next.start)
     }
 
     /// Refuses to add a key that a line with a syntax error may have, since fixing that line would make it a duplicate.
@@ -203,7 +202,7 @@ impl Editor {
 
     /// Refuses to remove a section that has a line with a syntax error, since that line would join the previous
     /// section.
-    fn check_section_is_sound(&self, index: usize) -> Result<(), String> {
+    fn check_section_is_not_broken(&self, index: usize) -> Result<(), String> {
         let extent = self.extent(&self.layout.outline.file.items[index].value);
         self.refuse_broken(|span| extent.contains(&span.start) && !is_header(&self.text()[span.clone()]))
     }
@@ -216,8 +215,8 @@ impl Editor {
 
     fn apply(&mut self, mut splices: Vec<Splice>) -> Result<(), String> {
         self.steps += 1;
-        if self.steps > MOST_STEPS {
-            return Err(format!("more than {MOST_STEPS} values would change at once"));
+        if self.steps > MAX_STEPS {
+            return Err(format!("more than {MAX_STEPS} values would change at once"));
         }
         splices.retain(|(span, text)| self.text()[span.clone()] != *text);
         splices.sort_by_key(|(span, _)| (span.start, span.end));

@@ -47,7 +47,7 @@ impl Layout {
     }
 
     /// Copies the comments inside `span`, which is about to go, to lines of their own above it.
-    fn rescue_comments(&self, span: &Range<usize>) -> Splice {
+    fn move_comments_above(&self, span: &Range<usize>) -> Splice {
         let (lead, newline) = (indent(&self.toml, span.start), self.newline(span.start));
         let line = |comment: &Range<usize>| format!("{lead}{}{newline}", &self.text[comment.clone()]);
         insertion(line_start(&self.toml, span.start), self.outline.comments_in(span).iter().map(line).collect())
@@ -63,18 +63,18 @@ impl Layout {
     }
 
     pub fn replace(&self, value: &Node, text: String) -> Vec<Splice> {
-        vec![self.rescue_comments(&value.span), (value.span.clone(), text)]
+        vec![self.move_comments_above(&value.span), (value.span.clone(), text)]
     }
 
-    /// Adds an item that will have this index in its holder.
-    pub fn insert(&self, holder: &Node, index: usize, text: &str) -> Vec<Splice> {
-        let previous = index.checked_sub(1).map(|index| holder.items[index].span());
-        match (holder.kind, previous) {
+    /// Adds an item that will have this index in its parent.
+    pub fn insert(&self, parent: &Node, index: usize, text: &str) -> Vec<Splice> {
+        let previous = index.checked_sub(1).map(|index| parent.items[index].span());
+        match (parent.kind, previous) {
             (Kind::Section, Some(previous)) => vec![self.line_after(&previous, text)],
-            (Kind::Section, None) if holder.span.is_empty() => vec![self.first_top_level_key(text)],
-            (Kind::Section, None) => vec![self.line_after(&holder.span, text)],
+            (Kind::Section, None) if parent.span.is_empty() => vec![self.first_top_level_key(text)],
+            (Kind::Section, None) => vec![self.line_after(&parent.span, text)],
             (_, Some(previous)) => self.insert_after(&previous, text),
-            (_, None) => vec![self.insert_first(holder, text)],
+            (_, None) => vec![self.insert_first(parent, text)],
         }
     }
 
@@ -92,10 +92,10 @@ impl Layout {
         }
     }
 
-    fn insert_first(&self, holder: &Node, text: &str) -> Splice {
-        let inside = holder.span.start + 1..holder.span.end - 1;
+    fn insert_first(&self, parent: &Node, text: &str) -> Splice {
+        let inside = parent.span.start + 1..parent.span.end - 1;
         let newline = self.newline(inside.start);
-        match holder.items.first().map(|first| first.start) {
+        match parent.items.first().map(|first| first.start) {
             Some(first) if starts_line(&self.toml, first) => {
                 insertion(line_end(&self.toml, inside.start), format!("{newline}{}{text},", indent(&self.toml, first)))
             }
@@ -104,7 +104,7 @@ impl Layout {
                 let line = format!("{}    {text},{newline}", indent(&self.toml, inside.end));
                 insertion(line_start(&self.toml, inside.end), line)
             }
-            None if holder.kind == Kind::InlineTable => (inside, format!(" {text} ")),
+            None if parent.kind == Kind::InlineTable => (inside, format!(" {text} ")),
             None => (inside, text.to_owned()),
         }
     }
@@ -133,13 +133,13 @@ impl Layout {
     }
 
     /// Removes an item, but none of the comments in it or around it.
-    pub fn remove(&self, holder: &Node, index: usize) -> Vec<Splice> {
-        let item = &holder.items[index];
+    pub fn remove(&self, parent: &Node, index: usize) -> Vec<Splice> {
+        let item = &parent.items[index];
         let erase = |span| (with_blanks(&self.toml, span), String::new());
         let mut span = item.span();
-        let mut splices = vec![self.rescue_comments(&span)];
-        if matches!(holder.kind, Kind::Array | Kind::InlineTable) {
-            let previous = index.checked_sub(1).map(|index| holder.items[index].value.span.end);
+        let mut splices = vec![self.move_comments_above(&span)];
+        if matches!(parent.kind, Kind::Array | Kind::InlineTable) {
+            let previous = index.checked_sub(1).map(|index| parent.items[index].value.span.end);
             let is_one_line = |from: usize, to: usize| !self.toml[from..to].contains('\n');
             match (self.comma_after(span.end), previous) {
                 (Some(comma), _) if is_one_line(span.end, comma) => span.end = comma + 1,
@@ -171,7 +171,9 @@ impl Layout {
         let end = line_end(toml, section.items.last().map_or(section.span.end, |last| last.value.span.end));
         // One of the two blank lines around it goes too.
         let blank_before = previous_line(toml, start).filter(|line| line.is_empty());
-        if let Some(blank) = blank_before.filter(|_| rest_of_line(toml, next_line(toml, end)).is_empty()) {
+        if let Some(blank) = blank_before
+            && rest_of_line(toml, next_line(toml, end)).is_empty()
+        {
             start = blank.start;
         }
         (with_blanks(toml, start..end), String::new())

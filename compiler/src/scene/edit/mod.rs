@@ -35,7 +35,7 @@ use toml_edit::Value;
 
 use super::{Parsed, keys, read};
 use changes::{Change, Table, changes, differences, is_same};
-use editor::Editor;
+use editor::TomlEditor;
 use outline::Step;
 
 /// What can be read of a scene file. Unlike a compile, it goes on past lines with syntax errors.
@@ -65,7 +65,7 @@ fn errors(parsed: &Parsed) -> Vec<String> {
 fn write(text: &str, wanted: &Scene) -> Result<Vec<TextEdit>, String> {
     let (now, broken) = read_past_errors(text)?;
     let (mut old, old_errors) = (Scene::clone(&now.scene), errors(&now));
-    let mut writer = Writer { editor: Editor::new(text, broken), now, wanted };
+    let mut writer = Writer { editor: TomlEditor::new(text, broken), now, wanted };
     if writer.resize_lists(&mut old)? {
         writer.read_again()?;
     }
@@ -103,7 +103,7 @@ fn write(text: &str, wanted: &Scene) -> Result<Vec<TextEdit>, String> {
 }
 
 struct Writer<'a> {
-    editor: Editor,
+    editor: TomlEditor,
     /// The scene that the edited text described when it was last parsed.
     now: Parsed,
     wanted: &'a Scene,

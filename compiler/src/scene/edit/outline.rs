@@ -66,7 +66,7 @@ pub(super) struct Found<'a> {
     /// Each item that writes the value or a part of it, given as its parent node and its index there.
     pub items: Vec<(&'a Node, usize)>,
     /// The innermost node on the way, and the number of steps that are left from there.
-    pub holder: (&'a Node, usize),
+    pub parent: (&'a Node, usize),
 }
 
 impl Outline {
@@ -84,7 +84,7 @@ impl Outline {
     }
 
     pub fn find(&self, path: &[Step]) -> Found<'_> {
-        let mut found = Found { value: None, items: Vec::new(), holder: (&self.file.items[0].value, path.len()) };
+        let mut found = Found { value: None, items: Vec::new(), parent: (&self.file.items[0].value, path.len()) };
         search(&self.file, path, &mut found);
         found
     }
@@ -103,8 +103,8 @@ fn search<'a>(node: &'a Node, path: &[Step], found: &mut Found<'a>) {
                 found.value = Some(&item.value);
             }
         } else if let Some(rest) = path.strip_prefix(&item.path[..]) {
-            if rest.len() < found.holder.1 {
-                found.holder = (&item.value, rest.len());
+            if rest.len() < found.parent.1 {
+                found.parent = (&item.value, rest.len());
             }
             search(&item.value, rest, found);
         }

@@ -11,12 +11,12 @@ use crate::scene::read::without_lone_returns;
 use crate::scene::size;
 
 /// Each error costs a parse of the whole file.
-const MOST_ERRORS: usize = 50;
+const MAX_ERRORS: usize = 50;
 
 /// The document, and the spans that were left out of it, in order. Each is whole lines, without the last line end.
 pub(super) fn recover(text: &str) -> Result<(Document<String>, Vec<Range<usize>>), String> {
     let mut broken: Vec<Range<usize>> = Vec::new();
-    for _ in 0..=MOST_ERRORS {
+    for _ in 0..=MAX_ERRORS {
         let toml = masked(text, &broken);
         if let Some(excess) = size::excess(&toml) {
             return Err(excess);
@@ -25,13 +25,13 @@ pub(super) fn recover(text: &str) -> Result<(Document<String>, Vec<Range<usize>>
             Ok(document) => return Ok((document, broken)),
             Err(error) => error,
         };
-        let span = error.span().map(|span| faulty_lines(&toml, toml.floor_char_boundary(span.start)));
+        let span = error.span().map(|span| broken_lines(&toml, toml.floor_char_boundary(span.start)));
         let span = span.filter(|span| !span.is_empty() && !broken.contains(span));
         let span = span.ok_or_else(|| error.message().replace('\n', "; "))?;
         broken.retain(|old| old.end <= span.start || span.end <= old.start);
         broken.insert(broken.partition_point(|old| old.start < span.start), span);
     }
-    Err(format!("it has more than {MOST_ERRORS} syntax errors"))
+    Err(format!("it has more than {MAX_ERRORS} syntax errors"))
 }
 
 /// `text` as the TOML parser is to see it, with the same offsets.
@@ -45,7 +45,7 @@ pub(super) fn masked(text: &str, broken: &[Range<usize>]) -> String {
     toml
 }
 
-fn faulty_lines(toml: &str, error: usize) -> Range<usize> {
+fn broken_lines(toml: &str, error: usize) -> Range<usize> {
     let (statement, is_closed) = statement_at(toml, error);
     let first = statement.start..line_end(toml, statement.start);
     let line = line_start(toml, error)..line_end(toml, error);
