@@ -1,7 +1,8 @@
 //! Renames an HLSL name. The result is an edit of its declaration, and of each use in every shader that sees it.
 //!
 //! A name is identified by the location of its declaration. Each shader that reads the declaring file is checked, the
-//! new name is tested for clashes there, and the references to that declaration are collected. Renaming the parameter in
+//! new name is tested for clashes there, and the references to that declaration are collected. Renaming the
+//! parameter in
 //!
 //! ```text
 //! #define TWICE (a + a)

@@ -1,4 +1,4 @@
-//! What kind of place the cursor is in.
+//! The syntactic context of a cursor in a material, which decides the names that can stand there.
 
 use passlab_dsp::syntax;
 use passlab_model::source::Span;

@@ -1,7 +1,7 @@
 //! Answers inside materials, instances and headers.
 //!
-//! The tokens left of the cursor say what kind of place it is in, which works in a statement that does not parse.
-//! Completion lists the symbols of that place; the other answers look the word at the cursor up among them.
+//! The tokens left of the cursor give its context, which works even in a statement that does not parse. Completion
+//! lists the symbols of that context, and the other queries look up the word at the cursor among them.
 
 mod context;
 mod document;

@@ -1,4 +1,4 @@
-//! The names that mean something at each kind of place.
+//! The names that mean something in each context.
 
 use passlab_dsp::syntax::{self, DeclarationKind, Declarator, Name, SourceFile, TEXTURE_TYPES};
 use passlab_model::Word;
@@ -363,16 +363,16 @@ impl<'a> Document<'a> {
         if let nodes::Kind::Word(words, _) = argument.kind {
             return words.iter().map(|word| Symbol::word(word, SymbolKind::Value)).collect();
         }
-        let paths = self.library.paths().iter().cloned().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
+        let paths = self.library.paths().iter().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline));
         if argument.name() == "Pipeline" {
             return paths
-                .map(|path| Symbol::new(stem(&path), SymbolKind::File, &*path, "").at(Span::default().in_file(&path)))
+                .map(|path| Symbol::new(stem(path), SymbolKind::File, &**path, "").at(Span::default().in_file(path)))
                 .collect();
         }
         let mut symbols: Vec<Symbol> = Vec::new();
         for file in paths
             .filter(|path| pipeline.is_none_or(|name| name == stem(path)))
-            .filter_map(|path| self.library.open(&path))
+            .filter_map(|path| self.library.open(path))
         {
             let names = file.declarations.iter().flat_map(|declaration| match (&declaration.kind, argument.name()) {
                 (DeclarationKind::Buffer(buffer), "Buffer") => vec![&buffer.name],

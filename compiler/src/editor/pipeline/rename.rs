@@ -9,8 +9,8 @@
 //! Blur.usf    Source.Load(0) * SourceSize
 //! ```
 //!
-//! Renaming A's `Source` to `In` gives `In` and `InSize` in the shader. B uses that edited code, so its slot follows and
-//! becomes `read In = Source;`. This repeats until no further pass uses edited code.
+//! Renaming A's `Source` to `In` gives `In` and `InSize` in the shader. B uses that edited code, so its slot follows
+//! and becomes `read In = Source;`. This repeats until no further pass uses edited code.
 
 use std::collections::BTreeMap;
 
