@@ -44,11 +44,11 @@ impl Export<'_> {
     ) -> Result<&'p Buffer, Box<Diagnostic>> {
         let Self { pipeline: name, buffer, .. } = *self;
         let at = self.at.clone();
-        let guess = |fault: Diagnostic, key: &str, written: &str, guess: Option<&str>| match guess.zip(file) {
+        let guess = |error: Diagnostic, key: &str, written: &str, guess: Option<&str>| match guess.zip(file) {
             Some((guess, file)) => {
-                file.with_respelling(fault.with_help(format!("did you mean `{guess}`?")), key, written, guess)
+                file.with_respelling(error.with_help(format!("did you mean `{guess}`?")), key, written, guess)
             }
-            None => fault,
+            None => error,
         };
         let named: Vec<&PipelineSource> = pipelines.iter().filter(|source| stem(source.path) == name).collect();
         Err(Box::new(match named[..] {
@@ -95,7 +95,7 @@ impl Export<'_> {
 impl Library<'_> {
     /// Checks a material's `UE.DreamPassBuffer` nodes against the project's pipelines.
     pub fn check_exports(&self, material: &Material, pipelines: &[PipelineSource]) -> Vec<Diagnostic> {
-        let fault = |export: Export| match self.use_of(material, export.pipeline, pipelines) {
+        let check = |export: Export| match self.use_of(material, export.pipeline, pipelines) {
             Some(place) => {
                 let message =
                     format!("this material reads an export of `{}`, which cannot be built without it", export.pipeline);
@@ -105,9 +105,9 @@ impl Library<'_> {
                         .with_label(place, "a pass uses the material here"),
                 )
             }
-            None => export.resolve(pipelines, self.open(&export.at.path).as_deref()).err().map(|fault| *fault),
+            None => export.resolve(pipelines, self.open(&export.at.path).as_deref()).err().map(|error| *error),
         };
-        material.exports().filter_map(fault).collect()
+        material.exports().filter_map(check).collect()
     }
 
     /// Finds where the material is used by the pipeline `start`, or by a pipeline whose exports the materials of

@@ -117,7 +117,7 @@ fn identity(file: &SourceFile, parent: &Material, overrides: &[Uniform], report:
     settings.apply(file, &keys, true, report);
     let mut uniforms = parent.uniforms.clone();
     for new in overrides.iter().filter(|uniform| uniform.is_settable) {
-        report.extend(replace_default(&mut uniforms, new).err().map(|fault| *fault));
+        report.extend(replace_default(&mut uniforms, new).err().map(|error| *error));
     }
     Identity { name: stem(&file.path).to_owned(), location: location(file), settings, uniforms }
 }
@@ -126,11 +126,11 @@ fn replace_default(uniforms: &mut [Uniform], new: &Uniform) -> Result<(), Box<Di
     let (name, at) = (&new.parameter.name, new.location.clone());
     let Some(index) = uniforms.iter().position(|old| old.parameter.name == *name) else {
         let names = || uniforms.iter().map(|old| old.parameter.name.as_str());
-        let fault = match names().find(|old| old.eq_ignore_ascii_case(name)) {
+        let error = match names().find(|old| old.eq_ignore_ascii_case(name)) {
             Some(old) => codes::OVERRIDE_CASE.at(at, format!("the parent spells `{name}` as `{old}`")),
             None => codes::UNKNOWN_OVERRIDE.at(at, format!("the parent has no parameter `{name}`")),
         };
-        return Err(Box::new(fault.with_suggestion(name, names())));
+        return Err(Box::new(error.with_suggestion(name, names())));
     };
     let old = &mut uniforms[index];
     if old.kind != new.kind {

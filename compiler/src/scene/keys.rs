@@ -21,7 +21,8 @@ pub(super) struct Key<T> {
     pub differs: fn(&T, &T) -> bool,
 }
 
-/// `field: reader => writer`, where the field has the key's name; or `field in reader`, for a reader that adds to it.
+/// A row is `field: reader => writer`, where the field has the key's name. `field in reader` is for a reader that adds
+/// to the field's present value.
 macro_rules! keys {
     ($($field:ident $(: $read:expr)? $(, in $extend:expr)? $(=> $write:expr)?;)+) => {
         &[$(Key {
@@ -203,7 +204,7 @@ fn volume(field: Field) -> Option<Volume> {
     })
 }
 
-/// A model's path is from the source root, where the file that the page edits lies.
+/// A model's path is relative to the source root, which is the folder of the scene file that the page edits.
 pub(super) fn write_mesh(mesh: &MeshSource) -> Toml {
     match mesh {
         MeshSource::Shape(shape) => word(shape),
@@ -224,7 +225,7 @@ fn integer(value: &(impl Into<i64> + Copy)) -> Toml {
     (*value).into().into()
 }
 
-/// With the fewest digits that give the same `f32`.
+/// Writes a number with the fewest digits that give the same `f32`.
 fn number(value: &f32) -> Toml {
     value.to_string().parse().unwrap_or_else(|_| f64::from(*value).into())
 }
