@@ -65,7 +65,7 @@ impl Cache {
     pub fn sweep(&mut self) {
         self.entries.sweep(|_| false);
         self.sections.0.sweep(|_| false);
-        self.runs.entries.sweep(|run| run.as_ref().is_some_and(|run| Arc::strong_count(run) > 1));
+        self.runs.entries.sweep(|run| Arc::strong_count(run) > 1);
     }
 
     #[cfg(test)]

@@ -7,6 +7,7 @@ mod code;
 pub(crate) mod codes;
 mod collisions;
 pub(crate) mod engine;
+mod groups;
 mod includes;
 pub(crate) mod limits;
 pub(crate) mod pass;

@@ -18,6 +18,16 @@ impl<T> Default for Recent<T> {
 }
 
 impl<T> Recent<T> {
+    pub fn get(&mut self, key: u64) -> Option<&T> {
+        let (value, used) = self.entries.get_mut(&key)?;
+        *used = self.age;
+        Some(value)
+    }
+
+    pub fn insert(&mut self, key: u64, value: T) {
+        self.entries.insert(key, (value, self.age));
+    }
+
     pub fn get_or_insert_with(&mut self, key: u64, make: impl FnOnce() -> T) -> &mut T {
         let (value, used) = self.entries.entry(key).or_insert_with(|| (make(), 0));
         *used = self.age;

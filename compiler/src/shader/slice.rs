@@ -18,11 +18,12 @@ use passlab_model::shader::Stage;
 use passlab_model::source::{Location, Span};
 use rustc_hash::FxHashMap;
 
-use super::code::Code;
+use super::code::{Code, Text};
 use super::engine;
 use super::includes::ListedIncludes;
 use super::places::Place;
 
+#[derive(Clone)]
 pub(super) struct Slice<'a> {
     pub code: &'a Code,
     /// For each text, whether each of its sections is kept.
@@ -38,11 +39,19 @@ impl<'a> Slice<'a> {
     }
 
     pub fn for_entry(code: &'a Code, entry: &str) -> Self {
-        let (mut slice, mut named) = (Self::whole(code), vec![NameHash::of(entry)]);
+        let mut slice = Self::without_functions(code, |text| text.is_shared);
+        slice.keep(vec![NameHash::of(entry)]);
+        slice
+    }
+
+    /// Leaves out the functions of the chosen texts, unless the rest of the code names them.
+    pub fn without_functions(code: &'a Code, is_chosen: fn(&Text) -> bool) -> Self {
+        let (mut slice, mut named) = (Self::whole(code), Vec::new());
         for (text_index, text) in code.texts.iter().enumerate() {
+            let is_chosen = is_chosen(text);
             for (index, section) in text.sections.list.iter().enumerate() {
                 match &section.function {
-                    Some(name) if text.is_shared => {
+                    Some(name) if is_chosen => {
                         slice.kept[text_index][index] = false;
                         slice.omitted.entry(name.hash).or_default().push((text_index, index));
                     }
@@ -68,6 +77,17 @@ impl<'a> Slice<'a> {
 
     pub fn is_whole(&self) -> bool {
         self.omitted.is_empty()
+    }
+
+    pub fn omits_any(&self, names: &[NameHash]) -> bool {
+        names.iter().any(|name| self.omitted.contains_key(name))
+    }
+
+    /// The functions that are left out, in the order of the text.
+    pub fn omitted_in_order(&self) -> Vec<NameHash> {
+        let sections = self.code.texts.iter().zip(&self.kept).flat_map(|(text, kept)| text.sections.list.iter().zip(kept));
+        let omitted = sections.filter(|(_, is_kept)| !**is_kept);
+        omitted.filter_map(|(section, _)| Some(section.function.as_ref()?.hash)).collect()
     }
 
     pub fn bytes(&self) -> usize {

@@ -69,7 +69,7 @@ impl<'a> Job<'a> {
                 self.work += built.work;
                 return None;
             }
-            if !slice.keep(run.needed.clone()) {
+            if !slice.keep(run.pasted.clone()) {
                 add_omitted(&mut built.diagnostics, shared, &slice);
                 return Some(built);
             }
@@ -82,11 +82,10 @@ impl<'a> Job<'a> {
     fn check_shared_code(&mut self, slice: &mut Slice<'_>) -> Option<Vec<Diagnostic>> {
         let request = shared::request(self.request, slice.code, self.sections)?;
         let code = Code::gather(&request, self.sources, self.sections);
-        // The budget of loops does not matter to a check.
-        let (built, run) = self.runs.run(&request, &Slice::whole(&code), 0);
+        let (built, run) = self.runs.check(&request, &code);
         self.shared_work = Some((run.key, built.work));
         self.used.push(run.clone());
-        slice.keep(run.needed.clone());
+        slice.keep(run.misread.clone());
         (!run.is_incomplete && !built.has_glsl).then_some(built.diagnostics)
     }
 

@@ -1,5 +1,6 @@
 mod changes;
 mod damage;
+mod groups;
 mod headers;
 mod incremental;
 mod passes;

@@ -157,7 +157,8 @@ fn all_48_slots_can_include_a_header_as_large_as_fidelityfx() {
     let pipeline = format!("hlsl {{\n#define A_GPU\n#include \"a.h\"\n}}\n{passes}");
     let workspace = Workspace::new(&[("A.dsp", &pipeline), ("a.h", &header)]);
     workspace.assert_says(&[]);
-    assert_eq!(workspace.runs(), [48, 1]);
+    // The header is checked once for all passes, in three groups.
+    assert_eq!(workspace.runs(), [48, 3]);
 }
 
 #[test]
