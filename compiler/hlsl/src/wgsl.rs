@@ -30,9 +30,11 @@ pub fn write(module: &mut Module, has_derivatives: bool) -> Result<Text, Fault> 
         span: error.spans().last().map(|&(span, _)| span),
     })?;
     for handle in module.functions.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
-        module.functions[handle].body = tidied(module, &module.functions[handle]);
+        let placements = placements(module, &module.functions[handle]);
+        rewrite_emits(&mut module.functions[handle].body, &placements);
     }
-    module.entry_points[0].function.body = tidied(module, &module.entry_points[0].function);
+    let placements = placements(module, &module.entry_points[0].function);
+    rewrite_emits(&mut module.entry_points[0].function.body, &placements);
     let start = if has_derivatives { ANY_DERIVATIVES } else { "" };
     let mut writer = naga::back::wgsl::Writer::new(start.to_owned(), naga::back::wgsl::WriterFlags::empty());
     writer.write(module, &info).map_err(|error| Fault { message: causes(&error), span: None })?;
@@ -45,33 +47,49 @@ fn causes(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |&error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
-/// The body, changed only in where the writer will put a `let`.
+/// How the writer is to spell an expression.
+#[derive(Clone, Copy, PartialEq)]
+enum Placement {
+    /// The writer decides whether it gets a `let`.
+    Default,
+    Named,
+    InPlace,
+}
+
+/// Decides, for each expression, whether the writer will give it a `let`.
 ///
 /// The writer gives each load in an `Emit` a made-up name, so `a + b` takes three lines. A load that nothing can
 /// change before its use is left out of its `Emit`, and so is written in place. A call's named result is given one.
-fn tidied(module: &Module, function: &Function) -> Block {
+fn placements(module: &Module, function: &Function) -> Vec<Placement> {
     let count = function.expressions.len();
     let mut clock = Clock { module, now: Moment::default(), born: vec![None; count], delays: vec![Delay::None; count] };
     clock.block(function, &function.body);
     let mut delays = clock.delays;
-    let mut in_place = vec![false; count];
+    let mut placements = vec![Placement::Default; count];
+    for handle in function.named_expressions.keys() {
+        placements[handle.index()] = Placement::Named;
+    }
     for (handle, expression) in function.expressions.iter().rev() {
-        if function.named_expressions.contains_key(&handle) {
+        if placements[handle.index()] == Placement::Named {
             continue;
         }
         let mut delay = delays[handle.index()];
         if let Expression::Load { pointer } = *expression {
-            in_place[handle.index()] = match ir::space(module, function, pointer) {
+            let is_in_place = match ir::space(module, function, pointer) {
                 AddressSpace::Function => delay < Delay::Stores,
                 space => delay == Delay::None || ir::is_read_only(space),
             };
-            delay = if in_place[handle.index()] { delay } else { Delay::None };
+            if is_in_place {
+                placements[handle.index()] = Placement::InPlace;
+            } else {
+                delay = Delay::None;
+            }
         }
-        ir::operands(expression, &mut |operand| delays[operand.index()] = delays[operand.index()].max(delay));
+        if delay != Delay::None {
+            ir::operands(expression, &mut |operand| delays[operand.index()] = delays[operand.index()].max(delay));
+        }
     }
-    let mut body = function.body.clone();
-    rewrite_emits(&mut body, function, &in_place);
-    body
+    placements
 }
 
 /// What may happen between an expression's evaluation and its last use.
@@ -134,25 +152,30 @@ impl Clock<'_> {
     }
 }
 
-fn rewrite_emits(block: &mut Block, function: &Function, in_place: &[bool]) {
-    let emit = |handle| Statement::Emit(Range::new_from_bounds(handle, handle));
-    for (mut statement, span) in std::mem::take(block).span_into_iter() {
-        let inner = |block: &mut Block| rewrite_emits(block, function, in_place);
+fn rewrite_emits(block: &mut Block, placements: &[Placement]) {
+    let emit = |first, last| Statement::Emit(Range::new_from_bounds(first, last));
+    let is_emitted = |handle: &Handle<Expression>| placements[handle.index()] != Placement::InPlace;
+    let statements = std::mem::replace(block, Block::with_capacity(block.len()));
+    for (mut statement, span) in statements.span_into_iter() {
+        let inner = |block: &mut Block| rewrite_emits(block, placements);
         let mut named_result = None;
         match &mut statement {
-            Statement::Emit(range) if range.clone().any(|handle| in_place[handle.index()]) => {
-                range.filter(|handle| !in_place[handle.index()]).for_each(|handle| block.push(emit(handle), span));
+            Statement::Emit(range) => {
+                while let Some(first) = range.find(is_emitted) {
+                    let last = range.take_while(is_emitted).last().unwrap_or(first);
+                    block.push(emit(first, last), span);
+                }
                 continue;
             }
             Statement::If { accept, reject, .. } => [accept, reject].into_iter().for_each(inner),
             Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| inner(&mut case.body)),
             Statement::Loop { body, continuing, .. } => [body, continuing].into_iter().for_each(inner),
-            Statement::Call { result, .. } => {
-                named_result = result.filter(|it| function.named_expressions.contains_key(it))
-            }
+            Statement::Call { result, .. } => named_result = result.filter(|it| placements[it.index()] == Placement::Named),
             _ => {}
         }
         block.push(statement, span);
-        named_result.into_iter().for_each(|result| block.push(emit(result), span));
+        if let Some(result) = named_result {
+            block.push(emit(result, result), span);
+        }
     }
 }

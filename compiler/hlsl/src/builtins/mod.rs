@@ -130,11 +130,11 @@ impl Op {
 
 impl Row {
     pub fn result(&self) -> &'static str {
-        self.builtin.signature.split(' ').next().unwrap_or_default()
+        self.parameters.result(self.builtin.signature)
     }
 
     pub fn accepts(&self, count: usize) -> bool {
-        self.slots().nth(count).map_or(self.slots().len() == count, |first_absent| first_absent.is_optional)
+        self.parameters.accepts(count)
     }
 
     pub fn slots(&self) -> impl ExactSizeIterator<Item = Slot> {

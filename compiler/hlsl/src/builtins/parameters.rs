@@ -15,6 +15,8 @@ pub struct Slot {
 pub(super) struct Parameters {
     list: [Parameter; MOST],
     count: u8,
+    /// The length of the signature's first word, which is the type of the result.
+    result_length: u8,
 }
 
 /// The word of its type is the range `start..end` of the signature.
@@ -32,7 +34,10 @@ impl Parameters {
         let bytes = signature.as_bytes();
         assert!(bytes.len() <= u8::MAX as usize);
         let mut next = Parameter { start: 0, end: 0, is_out: false, is_optional: false };
-        let mut parameters = Self { list: [next; MOST], count: 0 };
+        let mut parameters = Self { list: [next; MOST], count: 0, result_length: 0 };
+        while bytes[parameters.result_length as usize] != b' ' {
+            parameters.result_length += 1;
+        }
         // The start of the word that is being read, and how many words of the parameter came before it.
         let (mut at, mut word, mut words) = (0, 0, 0);
         while at < bytes.len() {
@@ -56,6 +61,15 @@ impl Parameters {
             }
         }
         parameters
+    }
+
+    pub fn result(&self, signature: &'static str) -> &'static str {
+        &signature[..self.result_length.into()]
+    }
+
+    pub fn accepts(&self, count: usize) -> bool {
+        let list = &self.list[..self.count.into()];
+        list.get(count).map_or(list.len() == count, |first_absent| first_absent.is_optional)
     }
 
     pub fn slots(&self, signature: &'static str) -> impl ExactSizeIterator<Item = Slot> {

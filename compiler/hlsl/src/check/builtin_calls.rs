@@ -99,10 +99,10 @@ impl<'a> Checker<'a> {
             ("Position", Some(texture)) => {
                 Type::vector(Scalar::Int, texture.coordinates() + u8::from(texture.access == Access::Sampled))
             }
-            _ => match (type_names::numeric(word.trim_end_matches('N')), Class::named(word)) {
-                (Some((name, _)), _) if is_generic(word) => shared.with(scalar(name)).into(),
-                (Some((name, shape)), _) => Numeric { scalar: scalar(name), shape }.into(),
-                (None, class) => class.map_or(Type::Error, |class| {
+            _ => match type_names::numeric(word.strip_suffix('N').unwrap_or(word)) {
+                Some((name, _)) if is_generic(word) => shared.with(scalar(name)).into(),
+                Some((name, shape)) => Numeric { scalar: scalar(name), shape }.into(),
+                None => Class::named(word).map_or(Type::Error, |class| {
                     self.program.types.object(Object {
                         class,
                         element: Type::Void,
@@ -134,6 +134,7 @@ impl<'a> Checker<'a> {
         span: TokenSpan,
     ) -> ExprId {
         let skipped = if generics.object.is_some() { 0 } else { done.len() };
+        done.reserve_exact(arguments.len());
         for (slot, &argument) in row.slots().skip(skipped).zip(arguments) {
             done.push(self.argument(slot, generics, argument));
         }

@@ -98,7 +98,7 @@ impl<'a> Checker<'a> {
     fn using(&mut self, path: &'a ast::Path, is_one_name: bool) {
         match self.lookup_path(path).map(|(entry, _)| entry) {
             None => self.unknown_path(path, if is_one_name { "name" } else { "namespace" }),
-            Some(entry) if is_one_name => _ = self.scopes.entries.insert((self.cx.scope, path.name.symbol), entry),
+            Some(entry) if is_one_name => self.scopes.insert(self.cx.scope, path.name.symbol, entry),
             Some(entry) => match entry.entity {
                 Entity::Namespace(scope)
                     if self.scopes.import_count(self.cx.scope).max(self.scopes.import_count(scope))

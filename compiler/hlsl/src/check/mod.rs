@@ -145,7 +145,7 @@ impl Context {
 
 impl<'a> Checker<'a> {
     fn new(parsed: &'a Parsed, options: &Options) -> Self {
-        let scopes = Scopes::new();
+        let scopes = Scopes::new(&parsed.names);
         Self {
             ast: &parsed.ast,
             names: &parsed.names,

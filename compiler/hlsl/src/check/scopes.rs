@@ -7,7 +7,7 @@ use super::templates::{FunctionTemplate, StructTemplate};
 use super::{Checker, append};
 use crate::codes;
 use crate::syntax::ast::{Ident, Modifiers, Path};
-use crate::syntax::{Symbol, TokenSpan};
+use crate::syntax::{Names, Symbol, TokenSpan};
 use crate::tree::{ExprId, FunctionId, GlobalId, LocalId};
 use crate::types::{Bits, Struct, Type};
 
@@ -70,6 +70,8 @@ pub enum Callee {
 pub struct Scopes {
     pub arena: Arena<Scope>,
     pub entries: FxHashMap<(ScopeId, Symbol), Entry>,
+    /// By symbol, whether any scope declares it. A built-in type or an intrinsic then needs no search of the scopes.
+    is_declared: Vec<bool>,
     pub overloads: Arena<Vec<Overload>>,
     /// The parent of `global`, so that a user's names hide the library's from the user alone.
     pub library: ScopeId,
@@ -77,12 +79,14 @@ pub struct Scopes {
 }
 
 impl Scopes {
-    pub fn new() -> Self {
+    pub fn new(names: &Names) -> Self {
         let mut arena = Arena::new();
         let mut file = |parent| append(&mut arena, Scope { parent, kind: ScopeKind::File, imports: Vec::new() });
         let library = file(None);
         let global = file(Some(library));
-        Self { arena, entries: FxHashMap::default(), overloads: Arena::new(), library, global }
+        let is_declared = vec![false; names.spellings().len()];
+        let entries = FxHashMap::with_capacity_and_hasher(is_declared.len(), Default::default());
+        Self { arena, entries, is_declared, overloads: Arena::new(), library, global }
     }
 
     pub fn open(&mut self, parent: ScopeId, kind: ScopeKind) -> ScopeId {
@@ -92,6 +96,11 @@ impl Scopes {
     /// The scope and those around it, innermost first.
     pub fn chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.arena[scope].parent)
+    }
+
+    pub fn insert(&mut self, scope: ScopeId, name: Symbol, entry: Entry) {
+        self.is_declared[name.index()] = true;
+        self.entries.insert((scope, name), entry);
     }
 
     pub fn own(&self, scope: ScopeId, name: Symbol) -> Option<Entry> {
@@ -134,7 +143,7 @@ impl<'a> Checker<'a> {
                 {
                     self.hides_library(name);
                 }
-                self.scopes.entries.insert((scope, name.symbol), Entry { entity, span: name.span });
+                self.scopes.insert(scope, name.symbol, Entry { entity, span: name.span });
                 self.record_entity(name, entity);
             }
         }
@@ -158,6 +167,9 @@ impl<'a> Checker<'a> {
     /// The innermost meaning of a name, and the scope that has it.
     pub(super) fn lookup(&self, name: Ident) -> Option<(Entry, ScopeId)> {
         let scopes = &self.scopes;
+        if !scopes.is_declared[name.symbol.index()] {
+            return None;
+        }
         let fallback = self.cx.in_library.then_some(scopes.global);
         scopes.chain(self.cx.scope).chain(fallback).find_map(|scope| {
             let entry = scopes.member(scope, name.symbol)?;

@@ -278,8 +278,12 @@ impl Lowerer<'_> {
     pub(super) fn finish_function(&mut self, outer: FunctionState, name: String) -> FunctionState {
         let body = self.switch_block(Block::new());
         let mut current = std::mem::replace(&mut self.current, outer);
-        current.prologue.extend_block(body);
-        current.function.body = std::mem::take(&mut current.prologue);
+        current.function.body = if current.prologue.is_empty() {
+            body
+        } else {
+            current.prologue.extend_block(body);
+            std::mem::take(&mut current.prologue)
+        };
         current.function.name = Some(name);
         current
     }

@@ -90,13 +90,14 @@ impl Lexer<'_> {
 
     fn token(&mut self, chunk: u32, names: &mut Names) -> Token {
         let start = self.at;
-        let kind = self.scan();
+        let is_plain_word = self.plain_word();
+        let kind = if is_plain_word { Kind::Word } else { self.scan() };
         let text = &self.text[start..self.at];
         let mut token = Token::new(kind, Site { chunk, start: start as u32, end: self.at as u32 });
         token.starts_line = std::mem::take(&mut self.starts_line);
         token.follows_space = std::mem::take(&mut self.follows_space);
         match kind {
-            Kind::Word if !text.bytes().all(is_word_byte) => {
+            Kind::Word if !is_plain_word && !text.bytes().all(is_word_byte) => {
                 token.foreign = !text.is_ascii();
                 token.symbol = names.intern(&text.replace(['\\', '\r', '\n', ' ', '\t'], ""));
             }
@@ -110,6 +111,20 @@ impl Lexer<'_> {
             _ => {}
         }
         token
+    }
+
+    /// Takes a word that has no backslash and no foreign letter, as nearly all do, and so needs no second look.
+    fn plain_word(&mut self) -> bool {
+        let rest = &self.bytes[self.at..];
+        if !matches!(rest, [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) {
+            return false;
+        }
+        let length = rest.iter().position(|&byte| !is_word_byte(byte)).unwrap_or(rest.len());
+        let is_plain = !matches!(rest.get(length), Some(b'\\' | 0x80..));
+        if is_plain {
+            self.at += length;
+        }
+        is_plain
     }
 
     fn scan(&mut self) -> Kind {
@@ -181,5 +196,13 @@ impl Lexer<'_> {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }

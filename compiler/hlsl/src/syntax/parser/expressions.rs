@@ -291,7 +291,7 @@ impl Parser<'_> {
             return self.keyword_expression();
         }
         // The line before ended where an operand was due.
-        if self.at_fresh_line() && self.is_type(self.next) {
+        if self.is_type(self.next) && self.at_fresh_line() {
             return self.no_expression();
         }
         let path = self.path("a name");

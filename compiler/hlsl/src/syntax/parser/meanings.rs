@@ -54,17 +54,31 @@ pub(super) enum Meaning {
 
 impl Meaning {
     fn of(word: &str) -> Self {
+        match word.as_bytes() {
+            [b'a'..=b'z', ..] => Self::of_lowercase(word),
+            [b'A'..=b'Z', ..] => Self::of_object_type(word).unwrap_or_default(),
+            _ => Self::Value,
+        }
+    }
+
+    fn of_object_type(word: &str) -> Option<Self> {
+        if type_names::TEMPLATES.contains(&word) {
+            return Some(Self::TypeTemplate);
+        }
+        type_names::PLAIN.contains(&word).then_some(Self::Type)
+    }
+
+    /// Keywords, modifiers and numeric types all start with a lowercase letter.
+    fn of_lowercase(word: &str) -> Self {
         match type_names::numeric(word) {
             Some((_, Shape::Scalar)) if matches!(word, "float" | "half" | "double" | "int" | "bool") => Self::Scalar,
             Some(_) => Self::Type,
             None if word == "void" => Self::Scalar,
             None if KEYWORDS.contains(&word) => Self::Keyword,
-            None if type_names::TEMPLATES.contains(&word) => Self::TypeTemplate,
-            None if type_names::PLAIN.contains(&word) => Self::Type,
-            None => {
+            None => Self::of_object_type(word).unwrap_or_else(|| {
                 let modifier = Modifier::ALL.iter().find(|(_, spelling)| *spelling == word);
                 modifier.map_or(Self::Value, |(modifier, _)| Self::Modifier(*modifier))
-            }
+            }),
         }
     }
 

@@ -15,6 +15,7 @@ mod types;
 
 pub use meanings::KEYWORDS;
 
+use self::meanings::Meaning;
 pub(super) use self::meanings::Meanings;
 use super::ast::Ident;
 use super::token::{Kind, Token};
@@ -40,6 +41,10 @@ struct Parser<'a> {
 pub(super) fn parse(out: &mut Parsed, start: usize, mut meanings: Meanings) -> Meanings {
     meanings.learn(&out.names);
     glsl::drop_precisions(out, start);
+    // Typical code has an expression for every second token, and a statement for every twelfth.
+    let token_count = out.map.tokens.len() - start;
+    out.ast.exprs.reserve(token_count / 2);
+    out.ast.stmts.reserve(token_count / 12);
     let brace =
         |token: &Token| isize::from(token.kind == Kind::OpenBrace) - isize::from(token.kind == Kind::CloseBrace);
     let mut parser = Parser {
@@ -76,6 +81,11 @@ impl Parser<'_> {
     fn word_at(&self, index: usize) -> &str {
         let token = self.token(index);
         if token.kind == Kind::Word { &self.out.names[token.symbol] } else { "" }
+    }
+
+    /// The keyword at `index`, or "" for any other token. This is quicker than reading the word.
+    fn keyword_at(&self, index: usize) -> &str {
+        if self.meaning_at(index) == Some(Meaning::Keyword) { self.word_at(index) } else { "" }
     }
 
     fn word(&self) -> &str {

@@ -18,10 +18,10 @@ impl Parser<'_> {
     /// Looks past the modifiers and the qualified name at `start`, without reading them.
     pub(super) fn glimpse_type(&self, start: usize) -> Option<Glimpse> {
         let mut at = start;
-        while self.modifier_at(at).is_some() || matches!(self.word_at(at), "typename" | "struct" | "enum") {
+        while self.modifier_at(at).is_some() || matches!(self.keyword_at(at), "typename" | "struct" | "enum") {
             at += 1;
         }
-        if self.word_at(at) == "unsigned" {
+        if self.keyword_at(at) == "unsigned" {
             return Some(Glimpse { end: at + 1 + usize::from(self.is_type(at + 1)), is_type: true });
         }
         let is_marked = at > start;
@@ -117,6 +117,10 @@ impl Parser<'_> {
 
     pub(super) fn path(&mut self, wanted: &str) -> Path {
         let start = self.next;
+        if (self.is_name(start) || self.is_type(start)) && !matches!(self.kind_at(start + 1), Kind::Less | Kind::Scope) {
+            let name = self.take_ident();
+            return self.simple_path(name);
+        }
         let global = self.eat(Kind::Scope);
         let mut qualifiers = Vec::new();
         loop {

@@ -23,6 +23,13 @@ pub(super) struct File {
     pub alias: Option<String>,
 }
 
+impl File {
+    /// Whether no `#if` cuts the next token.
+    fn is_live(&self) -> bool {
+        self.conditionals.last().is_none_or(Conditional::is_live)
+    }
+}
+
 impl Preprocessor<'_> {
     pub(super) fn load(&mut self, chunk: Chunk) -> (u32, Rc<Vec<Token>>) {
         let index = self.out.map.chunks.len() as u32;
@@ -72,13 +79,30 @@ impl Preprocessor<'_> {
                 return Token::new(Kind::End, Site::default());
             };
             file.next += 1;
-            let is_live = file.conditionals.last().is_none_or(Conditional::is_live);
+            let is_live = file.is_live();
             if token.kind == Kind::Hash && token.starts_line {
                 self.directive(is_live);
             } else if is_live {
                 return token;
             }
         }
+    }
+
+    /// Copies the open file's tokens to the output, up to the first that may be a macro, a directive or an error.
+    pub(super) fn copy_plain_tokens(&mut self) {
+        let Some(file) = self.files.last_mut() else { return };
+        if self.halted || !self.pending.is_empty() || !file.is_live() {
+            return;
+        }
+        let is_plain = |token: &&Token| match token.kind {
+            Kind::Word => !token.foreign && self.macros.meaning(token.symbol).is_none(),
+            Kind::Hash | Kind::Stray | Kind::Unclosed => false,
+            _ => true,
+        };
+        let rest = &file.tokens[file.next..];
+        let count = rest.iter().take_while(is_plain).count();
+        self.out.map.tokens.extend_from_slice(&rest[..count]);
+        file.next += count;
     }
 
     /// The number of the line that `offset` of the open file is on.
@@ -125,6 +149,7 @@ impl Preprocessor<'_> {
         let (index, tokens) = self.lexed.get(&path).cloned().unwrap_or_else(|| self.load(chunk));
         self.lexed.insert(path, (index, tokens.clone()));
         self.spend(tokens.len(), at);
+        self.out.map.tokens.reserve(tokens.len());
         self.enter(index, tokens);
     }
 }

@@ -139,6 +139,7 @@ impl Preprocessor<'_> {
         self.enter(chunk, tokens);
         self.file().conditionals = std::mem::take(&mut self.carried);
         while !self.files.is_empty() {
+            self.copy_plain_tokens();
             let token = self.next_expanded();
             if token.kind == Kind::End {
                 if is_continued && self.files.len() == 1 {
