@@ -14,7 +14,7 @@ use crate::reads::{Reads, Recorder, is_same_text};
 use crate::versions::Versions;
 
 /// All that a pipeline may refer to.
-pub(super) struct Surroundings<'a> {
+pub(super) struct Environment<'a> {
     pub sources: &'a dyn Sources,
     pub defines: &'a Defines,
     /// Absent if references are not checked.
@@ -27,11 +27,11 @@ pub(super) struct BoundFile {
     pub text: Arc<str>,
     pub bound: Bound,
     defines: Vec<(String, String)>,
-    answers: Option<Answers>,
+    dependencies: Option<Dependencies>,
 }
 
 /// What the project told the binder.
-struct Answers {
+struct Dependencies {
     materials: Vec<(String, MaterialLookup)>,
     files: Reads,
     layers: Layers,
@@ -61,32 +61,32 @@ impl ProjectFacts for Facts<'_> {
 }
 
 impl BoundFile {
-    fn new(path: &FilePath, text: Arc<str>, around: &Surroundings<'_>) -> Self {
-        let facts = around.materials.map(|library| Facts {
+    fn new(path: &FilePath, text: Arc<str>, environment: &Environment<'_>) -> Self {
+        let facts = environment.materials.map(|library| Facts {
             library,
             materials: RefCell::default(),
-            files: Recorder::new(around.sources),
-            layers: &around.layers,
+            files: Recorder::new(environment.sources),
+            layers: &environment.layers,
         });
-        let bound = passlab_dsp::bind(path, &text, around.defines, facts.as_ref().map(|facts| facts as _));
-        let answers = facts.map(|facts| Answers {
+        let bound = passlab_dsp::bind(path, &text, environment.defines, facts.as_ref().map(|facts| facts as _));
+        let dependencies = facts.map(|facts| Dependencies {
             materials: facts.materials.into_inner(),
             files: facts.files.take(),
-            layers: around.layers.clone(),
+            layers: environment.layers.clone(),
         });
-        Self { path: path.clone(), text, bound, defines: around.defines.to_vec(), answers }
+        Self { path: path.clone(), text, bound, defines: environment.defines.to_vec(), dependencies }
     }
 
-    fn is_current(&self, text: &Arc<str>, around: &Surroundings<'_>) -> bool {
-        let answers_hold = || match (&self.answers, around.materials) {
-            (Some(answers), Some(library)) => {
-                answers.layers == around.layers
-                    && answers.files.still_hold(around.sources)
-                    && answers.materials.iter().all(|(written, found)| library.lookup(written) == *found)
+    fn is_current(&self, text: &Arc<str>, environment: &Environment<'_>) -> bool {
+        let dependencies_hold = || match (&self.dependencies, environment.materials) {
+            (Some(dependencies), Some(library)) => {
+                dependencies.layers == environment.layers
+                    && dependencies.files.still_hold(environment.sources)
+                    && dependencies.materials.iter().all(|(written, found)| library.lookup(written) == *found)
             }
-            (answers, library) => answers.is_none() && library.is_none(),
+            (dependencies, library) => dependencies.is_none() && library.is_none(),
         };
-        is_same_text(&self.text, text) && self.defines == around.defines && answers_hold()
+        is_same_text(&self.text, text) && self.defines == environment.defines && dependencies_hold()
     }
 }
 
@@ -94,11 +94,11 @@ impl BoundFile {
 pub(super) struct Bindings(FxHashMap<FilePath, Versions<Arc<BoundFile>>>);
 
 impl Bindings {
-    fn bind(&mut self, path: &FilePath, text: &Arc<str>, around: &Surroundings<'_>) -> Arc<BoundFile> {
+    fn bind(&mut self, path: &FilePath, text: &Arc<str>, environment: &Environment<'_>) -> Arc<BoundFile> {
         let versions = self.0.entry(path.clone()).or_default();
         versions.find_or_insert(
-            |file| file.is_current(text, around),
-            || Arc::new(BoundFile::new(path, text.clone(), around)),
+            |file| file.is_current(text, environment),
+            || Arc::new(BoundFile::new(path, text.clone(), environment)),
         )
     }
 
@@ -115,14 +115,14 @@ pub(super) fn is_pipeline(path: &str) -> bool {
 /// The project's pipelines, bound as one run needs them.
 pub(super) struct Pipelines<'a> {
     bindings: &'a mut Bindings,
-    pub around: Surroundings<'a>,
+    pub environment: Environment<'a>,
     paths: &'a [FilePath],
     bound: BTreeMap<FilePath, Arc<BoundFile>>,
 }
 
 impl<'a> Pipelines<'a> {
-    pub fn new(bindings: &'a mut Bindings, around: Surroundings<'a>, paths: &'a [FilePath]) -> Self {
-        Self { bindings, around, paths, bound: BTreeMap::new() }
+    pub fn new(bindings: &'a mut Bindings, environment: Environment<'a>, paths: &'a [FilePath]) -> Self {
+        Self { bindings, environment, paths, bound: BTreeMap::new() }
     }
 
     pub fn named<'n>(&self, names: impl Iterator<Item = &'n str>) -> Vec<FilePath> {
@@ -132,8 +132,8 @@ impl<'a> Pipelines<'a> {
 
     pub fn bind(&mut self, path: &FilePath, report: &mut Report) -> Option<Arc<BoundFile>> {
         if !self.bound.contains_key(path) {
-            let text = report.read(self.around.sources, path)?;
-            self.bound.insert(path.clone(), self.bindings.bind(path, &text, &self.around));
+            let text = report.read(self.environment.sources, path)?;
+            self.bound.insert(path.clone(), self.bindings.bind(path, &text, &self.environment));
         }
         self.bound.get(path).cloned()
     }

@@ -8,7 +8,7 @@ use passlab_model::scene::is_scene_file;
 use passlab_model::shader::ShaderId;
 use passlab_model::source::{FilePath, Sources};
 
-use super::binding::{Bindings, BoundFile, Pipelines, Surroundings, is_pipeline};
+use super::binding::{Bindings, BoundFile, Pipelines, Environment, is_pipeline};
 use super::materials::{self, Materials};
 use super::report::Report;
 use super::scenes::{ChosenScene, SceneCache};
@@ -91,13 +91,13 @@ impl<'a> Batch<'a> {
         let mut report = Report::default();
         let scene = self.scenes.load(sources, &options.scene, &self.scene_paths, only, &mut report);
 
-        let around = Surroundings {
+        let environment = Environment {
             sources,
             defines: &options.defines,
             materials: options.references.then_some(library),
             layers: scene.file.layers.clone(),
         };
-        let mut files = Pipelines::new(self.bindings, around, &self.pipeline_paths);
+        let mut files = Pipelines::new(self.bindings, environment, &self.pipeline_paths);
         let selection = select(asked, scene, &mut files, library, options, &mut report);
 
         let builder = Builder::new(sources, self.shaders, selection.scene.scene().view.loop_budget);
@@ -129,7 +129,7 @@ fn select(
         report.add_all(&file.bound.diagnostics);
     }
 
-    let materials = Materials::gather(library, asked, &pipelines, scene.drawn(), options, files.around.sources, report);
+    let materials = Materials::gather(library, asked, &pipelines, scene.drawn(), options, files.environment.sources, report);
     let mut exporters = files.named(materials.pipelines_read());
     // Only the descriptions of these are needed, so their diagnostics are not reported.
     for path in activated.iter().chain(&exporters) {

@@ -36,7 +36,7 @@ impl Sources for Overlay<'_> {
 }
 
 impl LastGood {
-    pub fn mend(
+    pub fn substitute(
         &mut self,
         outcome: &mut Outcome,
         mut reads: Reads,
@@ -45,22 +45,22 @@ impl LastGood {
         caches: &mut Caches,
     ) {
         self.texts.retain(|path, _| reads.found(path) || sources.read(path).is_some());
-        let stand_ins = outcome.broken.iter().filter_map(|path| {
+        let substitutes = outcome.broken.iter().filter_map(|path| {
             let text = self.texts.get(path).filter(|text| sources.read(path).as_ref() != Some(text))?;
             Some((path.clone(), text.clone()))
         });
-        let overlay = Overlay { texts: stand_ins.collect(), below: sources };
+        let overlay = Overlay { texts: substitutes.collect(), below: sources };
         if !overlay.texts.is_empty() {
             // A watch is a place in the text as it is now.
             let watch = options.watch.clone().filter(|watch| !overlay.texts.contains_key(&watch.path));
-            let mut mended;
-            (mended, reads) = caches.build(&overlay, &Options { watch, ..options.clone() });
-            mended.project.diagnostics = std::mem::take(&mut outcome.project.diagnostics);
-            mended.project.stale.extend(overlay.texts.into_keys());
-            *outcome = mended;
+            let mut rebuilt;
+            (rebuilt, reads) = caches.build(&overlay, &Options { watch, ..options.clone() });
+            rebuilt.project.diagnostics = std::mem::take(&mut outcome.project.diagnostics);
+            rebuilt.project.stale.extend(overlay.texts.into_keys());
+            *outcome = rebuilt;
         }
         self.remember_texts(outcome, &reads);
-        self.fill_gaps(outcome);
+        self.keep_previous_programs(outcome);
         self.project = CompiledProject { diagnostics: Vec::new(), ..outcome.project.clone() };
     }
 
@@ -74,7 +74,7 @@ impl LastGood {
         self.texts.extend(good.map(|(path, text)| (path.clone(), text.clone())));
     }
 
-    fn fill_gaps(&self, outcome: &mut Outcome) {
+    fn keep_previous_programs(&self, outcome: &mut Outcome) {
         let (old, project) = (&self.project, &mut outcome.project);
         let mut materials: Vec<&String> = outcome.failed_materials.iter().map(|(name, _)| name).collect();
         for pipeline in old.pipelines.iter().filter(|pipeline| outcome.failed_pipelines.contains(&pipeline.path)) {

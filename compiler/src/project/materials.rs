@@ -32,8 +32,8 @@ impl Materials {
         report: &mut Report,
     ) -> Self {
         let passes = pipelines.iter().filter(|_| options.references).flat_map(|file| &file.bound.pipeline.passes);
-        let worn = scene.into_iter().flat_map(|scene| &scene.objects).flat_map(materials_of).map(|(name, _)| name);
-        let names: BTreeSet<&str> = passes.filter_map(|pass| Some(&*pass.material()?.written)).chain(worn).collect();
+        let assigned = scene.into_iter().flat_map(|scene| &scene.objects).flat_map(materials_of).map(|(name, _)| name);
+        let names: BTreeSet<&str> = passes.filter_map(|pass| Some(&*pass.material()?.written)).chain(assigned).collect();
         let used: Vec<_> =
             names.into_iter().filter_map(|name| Some((library.find(name).ok()?, scene.is_some()))).collect();
         let is_material = |path: &&FilePath| {
@@ -74,7 +74,7 @@ impl Materials {
 /// How a material is put to use.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
-    Worn(VertexKind),
+    Assigned(VertexKind),
     Stencilled(VertexKind),
     Override(VertexKind),
     /// Its shader belongs to the pass, so only its description is needed.
@@ -96,19 +96,19 @@ pub(super) fn compile(
     let has_mesh_pass = passes(project).any(|(pass, _)| matches!(pass.kind, PassKind::Mesh(_)));
     let mut failed = Vec::new();
     // What a material that does not compile was to be worn for falls to the default one.
-    let mut grey = roles.get(DEFAULT_MATERIAL).cloned().unwrap_or_default();
+    let mut default_roles = roles.get(DEFAULT_MATERIAL).cloned().unwrap_or_default();
     for (name, roles) in roles.iter().filter(|(name, _)| *name != DEFAULT_MATERIAL) {
         let path = build.library.find(name).ok();
         match path.as_ref().and_then(|path| compile_material(path, roles, has_mesh_pass, build)) {
             Some(material) => _ = project.materials.insert(name.clone(), material),
             None => {
-                grey.extend(roles.iter().filter(|role| matches!(role, Role::Worn(_) | Role::Stencilled(_))));
+                default_roles.extend(roles.iter().filter(|role| matches!(role, Role::Assigned(_) | Role::Stencilled(_))));
                 failed.extend(path.map(|path| (name.clone(), path)));
             }
         }
     }
-    let default = build.library.find(DEFAULT_MATERIAL).ok().filter(|_| !grey.is_empty());
-    let default = default.and_then(|path| compile_material(&path, &grey, has_mesh_pass, build));
+    let default = build.library.find(DEFAULT_MATERIAL).ok().filter(|_| !default_roles.is_empty());
+    let default = default.and_then(|path| compile_material(&path, &default_roles, has_mesh_pass, build));
     project.materials.extend(default.map(|material| (DEFAULT_MATERIAL.to_owned(), material)));
     failed
 }
@@ -124,7 +124,7 @@ fn roles(scene: Option<&Scene>, project: &CompiledProject) -> Roles {
     for object in scene.into_iter().flat_map(|scene| &scene.objects) {
         for (name, vertices) in materials_of(object) {
             has_skins |= vertices == VertexKind::Skinned;
-            add(name, Role::Worn(vertices));
+            add(name, Role::Assigned(vertices));
             if object.stencil.is_some() || object.nanite {
                 add(name, Role::Stencilled(vertices));
             }
@@ -168,7 +168,7 @@ fn purposes(role: Role, material: &CompiledMaterial, has_mesh_pass: bool) -> Vec
     use MeshPurpose::*;
     let is_opaque = !material.blend_mode.is_blended();
     match role {
-        Role::Worn(vertices) => {
+        Role::Assigned(vertices) => {
             let purposes = [
                 (Depth, is_opaque),
                 (GBuffer, is_opaque),

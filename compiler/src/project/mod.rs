@@ -36,7 +36,7 @@ impl Compiler {
     pub fn compile(&mut self, sources: &dyn Sources, options: &Options) -> CompiledProject {
         let (mut outcome, reads) = self.caches.build(sources, options);
         if options.keep_last_good {
-            self.last_good.mend(&mut outcome, reads, sources, options, &mut self.caches);
+            self.last_good.substitute(&mut outcome, reads, sources, options, &mut self.caches);
         }
         self.caches.shaders.sweep();
         outcome.project

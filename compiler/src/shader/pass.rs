@@ -65,7 +65,7 @@ impl<'a> PipelineCode<'a> {
         let code = pass.code().ok_or("it has no HLSL")?;
         let threads = if let PassKind::Compute(compute) = &pass.kind { Some(compute.threads) } else { None };
         let stage = if threads.is_some() { Stage::Compute } else { Stage::Pixel };
-        let mut request = Request { threads, ..surroundings(stage, pass.span.in_file(self.path)) };
+        let mut request = Request { threads, ..base_request(stage, pass.span.in_file(self.path)) };
         self.bind(pass, &mut request)?;
         if !matches!(code, PassCode::File { .. }) {
             request.add_shared(&self.shared);
@@ -196,7 +196,7 @@ const PIXEL_HEAD: &str = ")
     float2 UV = Pixel / DP_OutputSize[0].xy;
 ";
 
-fn surroundings(stage: Stage, blame: Location) -> Request {
+fn base_request(stage: Stage, blame: Location) -> Request {
     let mut request = Request { entry: None, is_pass: true, ..Request::new(stage, "", blame, engine::PASS.to_vec()) };
     request.slots = vec![
         Slot::new("PL_Pass", Source::Pass),
@@ -212,7 +212,7 @@ pub(crate) fn unbound_request(blame: Location) -> Request {
 }
 
 pub(super) fn unbound_request_in(stage: Stage, blame: Location) -> Request {
-    let mut request = surroundings(stage, blame);
+    let mut request = base_request(stage, blame);
     add_positional_names(&mut request, &[], &[]);
     request
 }

@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
     pub(super) fn part(&mut self, base: ExprId, index: u32, span: TokenSpan) -> ExprId {
         let ty = self.program.types.part(self.ty(base), index);
         let part = self.add(ExprKind::Part { base, index }, ty, span);
-        self.opened(part)
+        self.buffer_contents(part)
     }
 
     pub(super) fn field_of(&mut self, object: ExprId, index: u32, bits: Option<Bits>, span: TokenSpan) -> ExprId {
@@ -95,17 +95,17 @@ impl<'a> Checker<'a> {
         let name = self.spelling(member);
         let error = self.diagnostic(member.span, format!("a `{numeric}` has no `{name}`"));
         // GLSL has a third set of letters.
-        let twin: Option<String> = name.chars().map(|letter| "xyzw".chars().nth("stpq".find(letter)?)).collect();
-        let Some((components, twin)) = twin.and_then(|twin| Some((swizzle(&twin, numeric).ok()?, twin))) else {
+        let equivalent: Option<String> = name.chars().map(|letter| "xyzw".chars().nth("stpq".find(letter)?)).collect();
+        let Some((components, equivalent)) = equivalent.and_then(|equivalent| Some((swizzle(&equivalent, numeric).ok()?, equivalent))) else {
             self.report(error.with_help(help));
             return self.failed(member.span);
         };
-        self.report(self.suggest(error, member, help, &twin));
+        self.report(self.suggest(error, member, help, &equivalent));
         self.swizzled(object, components, span)
     }
 
     fn swizzled(&mut self, object: ExprId, components: Components, span: TokenSpan) -> ExprId {
-        let object = self.settle(object);
+        let object = self.concretize(object);
         let scalar = self.ty(object).numeric().map_or(Scalar::Float, |numeric| numeric.scalar);
         let ty = Type::vector(scalar, components.as_slice().len() as u8);
         self.add(ExprKind::Swizzle { base: object, components }, ty, span)
@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Why the expression cannot be assigned to.
-    pub(super) fn obstacle_to_writing(&self, target: ExprId) -> Option<(String, Option<&'static str>)> {
+    pub(super) fn why_not_assignable(&self, target: ExprId) -> Option<(String, Option<&'static str>)> {
         let program = &self.program;
         let constant = |name: &str| Some((format!("`{name}` is constant, so it cannot be changed"), None));
         match program.exprs[target].kind {
@@ -195,12 +195,12 @@ impl<'a> Checker<'a> {
                 let repeats = (1..picked.len()).any(|index| picked[..index].contains(&picked[index]));
                 let repetition =
                     repeats.then(|| ("a swizzle that repeats a component cannot be written".to_owned(), None));
-                repetition.or_else(|| self.obstacle_to_writing(base))
+                repetition.or_else(|| self.why_not_assignable(base))
             }
             ExprKind::Part { base, .. }
             | ExprKind::Index { base, .. }
             | ExprKind::Bits { base, .. }
-            | ExprKind::Update { target: base, gives: Gives::Target, .. } => self.obstacle_to_writing(base),
+            | ExprKind::Update { target: base, gives: Gives::Target, .. } => self.why_not_assignable(base),
             ExprKind::Conditional { .. } => Some((
                 "in HLSL `?:` gives a value and not a variable, so it cannot be written to".to_owned(),
                 Some("use `if` and `else`"),
@@ -222,7 +222,7 @@ impl<'a> Checker<'a> {
 
     /// Checks that the expression can be assigned to, and notes that it is.
     pub(super) fn write_to(&mut self, target: ExprId) -> bool {
-        if let Some((message, help)) = self.obstacle_to_writing(target) {
+        if let Some((message, help)) = self.why_not_assignable(target) {
             let mut diagnostic = self.diagnostic(self.span(target), message);
             diagnostic.help = help.map(str::to_owned);
             let diagnostic = self.offer_static(target, diagnostic);

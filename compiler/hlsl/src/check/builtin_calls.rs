@@ -53,13 +53,13 @@ impl<'a> Checker<'a> {
         let (mut shape, mut scalar, mut needs_integers) = (Numeric::vector(Scalar::Bool, 1), None::<Scalar>, false);
         for (slot, &argument) in row.slots().zip(arguments).filter(|(slot, _)| is_generic(slot.word) && !slot.is_out) {
             let numeric = self.operand(argument, name)?;
-            shape = self.meet(shape, numeric, name, span)?;
+            shape = self.common_type(shape, numeric, name, span)?;
             if slot.word.len() == 1 {
                 scalar = Some(scalar.map_or(numeric.scalar, |scalar| scalar.common(numeric.scalar)));
                 needs_integers |= slot.word == "I";
             }
         }
-        let scalar = self.settled(scalar.unwrap_or(Scalar::Float), arguments);
+        let scalar = self.concrete_scalar(scalar.unwrap_or(Scalar::Float), arguments);
         let shared =
             shape.with(if row.op == Op::PerComponent(ComponentOp::Select) { scalar } else { scalar.promoted() });
         if needs_integers && !shared.scalar.is_integer() {
@@ -292,7 +292,7 @@ impl<'a> Checker<'a> {
     ) -> ExprId {
         let Some(explicit) = self.template_arguments(&method.arguments) else { return self.failed(span) };
         let generics = Generics { shared: Numeric::vector(Scalar::Uint, 1), object: None };
-        let value = arguments.get(1).map(|&value| self.settle(value)).map(|value| self.ty(value));
+        let value = arguments.get(1).map(|&value| self.concretize(value)).map(|value| self.ty(value));
         let ty = match (explicit.first(), row.op, value) {
             (Some(&Argument::Type(ty)), ..) => ty,
             (_, Op::Load, _) => self.word_type(row.result(), generics),

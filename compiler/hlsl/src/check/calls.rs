@@ -10,7 +10,7 @@ use crate::tree::{ExprId, ExprKind, FunctionId};
 use crate::types::Type;
 
 /// A call as it is written.
-struct Site<'a> {
+struct CallSite<'a> {
     name: Ident,
     explicit: &'a [TemplateArgument],
     object: Option<ExprId>,
@@ -35,7 +35,7 @@ struct Candidate {
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, path: &'a Path, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
-        let found = self.lookup_path(path).or_else(|| self.lookup_beside(path, &arguments));
+        let found = self.lookup_path(path).or_else(|| self.lookup_by_arguments(path, &arguments));
         if let Some(ty) = self.as_type(path, found.map(|(entry, _)| entry)) {
             return self.named_constructor(path.name, ty, arguments, span);
         }
@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
         match (found, intrinsic) {
             (Some((Entry { entity: Entity::Functions(set), .. }, scope)), _) => {
                 let overloads = self.visible_overloads(&self.scopes.overloads[set], scope, path.name);
-                let site = Site { name: path.name, explicit: &path.arguments, object: None, arguments, span };
+                let site = CallSite { name: path.name, explicit: &path.arguments, object: None, arguments, span };
                 self.call_overloads(&overloads, site, intrinsic)
             }
             (_, Some(row))
@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A function is also found in the namespace of an argument's struct or enum.
-    fn lookup_beside(&self, path: &Path, arguments: &[ExprId]) -> Option<(Entry, ScopeId)> {
+    fn lookup_by_arguments(&self, path: &Path, arguments: &[ExprId]) -> Option<(Entry, ScopeId)> {
         let types = arguments.iter().map(|&argument| self.ty(argument)).filter(|ty| !matches!(ty, Type::Numeric(_)));
         let mut scopes = types.filter_map(|ty| self.members.get(&ty)).flat_map(|&scope| self.scopes.chain(scope));
         let function = |scope: ScopeId| {
@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
         match scope.and_then(|scope| self.scopes.member(scope, method.name.symbol)).map(|entry| entry.entity) {
             Some(Entity::Functions(set)) => {
                 let site =
-                    Site { name: method.name, explicit: &method.arguments, object: Some(object), arguments, span };
+                    CallSite { name: method.name, explicit: &method.arguments, object: Some(object), arguments, span };
                 self.call_overloads(&self.scopes.overloads[set].clone(), site, None)
             }
             Some(_) => {
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         let ty @ Type::Struct(_) = self.ty(object) else { return None };
         let symbol = self.names.find(&format!("operator{operator}"))?;
         let Entity::Functions(set) = self.scopes.member(*self.members.get(&ty)?, symbol)?.entity else { return None };
-        let site = Site {
+        let site = CallSite {
             name: Ident { symbol, span },
             explicit: &[],
             object: Some(object),
@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
     fn call_overloads(
         &mut self,
         overloads: &[Overload],
-        site: Site<'a>,
+        site: CallSite<'a>,
         intrinsic: Option<&'static builtins::Row>,
     ) -> ExprId {
         let mark = self.mark();
@@ -171,13 +171,13 @@ impl<'a> Checker<'a> {
             return self.intrinsic(row, site.arguments, site.span);
         }
         let winners: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.rank == best).collect();
-        let is_hopeless = self.has_failed_since(mark) || site.arguments.iter().any(|&it| self.ty(it) == Type::Error);
+        let has_earlier_error = self.has_failed_since(mark) || site.arguments.iter().any(|&it| self.ty(it) == Type::Error);
         match winners[..] {
             [winner] if self.takes(winner.function, site.arguments.len()) => {
                 self.record_reference(site.name.span, winner.declared);
                 self.call_function(winner.function, site)
             }
-            _ if is_hopeless => self.failed(site.span),
+            _ if has_earlier_error => self.failed(site.span),
             _ => {
                 // A broken signature has been reported, but that must count as reached.
                 for winner in &winners {
@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn candidates(&mut self, overloads: &[Overload], site: &Site<'a>) -> Option<Vec<Candidate>> {
+    fn candidates(&mut self, overloads: &[Overload], site: &CallSite<'a>) -> Option<Vec<Candidate>> {
         let explicit = self.template_arguments(site.explicit)?;
         let mut candidates = Vec::new();
         for overload in overloads {
@@ -228,7 +228,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn no_overload(&mut self, candidates: &[&Candidate], is_ambiguous: bool, site: &Site<'a>) -> ExprId {
+    fn no_overload(&mut self, candidates: &[&Candidate], is_ambiguous: bool, site: &CallSite<'a>) -> ExprId {
         let (name, count) = (self.spelling(site.name), site.arguments.len());
         let given: Vec<String> = site.arguments.iter().map(|&argument| self.type_name(self.ty(argument))).collect();
         let given = given.join(", ");
@@ -253,7 +253,7 @@ impl<'a> Checker<'a> {
         self.failed(site.span)
     }
 
-    fn call_function(&mut self, function: FunctionId, site: Site<'a>) -> ExprId {
+    fn call_function(&mut self, function: FunctionId, site: CallSite<'a>) -> ExprId {
         self.request(function);
         self.note_use(Owner::Function(function), site.span);
         let mut arguments = Vec::with_capacity(site.arguments.len() + 1);
@@ -280,19 +280,19 @@ impl<'a> Checker<'a> {
         if matches!(parameter, Type::Struct(_)) {
             return self.coerce(argument, parameter);
         }
-        let fits = self.allows(parameter, own, span) && (!is_in || self.allows(own, parameter, span));
+        let fits = self.check_conversion(parameter, own, span) && (!is_in || self.check_conversion(own, parameter, span));
         if fits { argument } else { self.failed(span) }
     }
 
     /// The object of a method. One that cannot be changed is passed as a copy.
-    fn receiver(&mut self, method: FunctionId, site: &Site<'a>) -> ExprId {
+    fn receiver(&mut self, method: FunctionId, site: &CallSite<'a>) -> ExprId {
         let ty = self.program.functions[method].parameters[0].ty;
         let object = site.object.or_else(|| self.this(site.span));
         let Some(object) = object.filter(|&object| self.conversion_cost(self.ty(object), ty).is_some()) else {
             return self.fail(site.span, format!("the method `{}` needs an object", self.spelling(site.name)));
         };
         let object = self.convert(object, ty);
-        if self.obstacle_to_writing(object).is_some() {
+        if self.why_not_assignable(object).is_some() {
             return self.add(ExprKind::Convert(object), ty, self.span(object));
         }
         self.receivers.entry(method).or_default().push(object);

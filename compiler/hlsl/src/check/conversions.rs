@@ -88,7 +88,7 @@ impl Checker<'_> {
 
     /// Converts as an assignment would.
     pub(super) fn coerce(&mut self, expr: ExprId, to: Type) -> ExprId {
-        if self.allows(self.ty(expr), to, self.span(expr)) {
+        if self.check_conversion(self.ty(expr), to, self.span(expr)) {
             self.convert(expr, to)
         } else {
             self.failed(self.span(expr))
@@ -96,7 +96,7 @@ impl Checker<'_> {
     }
 
     /// Reports an implicit conversion that does not exist, and warns of one that drops components.
-    pub(super) fn allows(&mut self, from: Type, to: Type, span: TokenSpan) -> bool {
+    pub(super) fn check_conversion(&mut self, from: Type, to: Type, span: TokenSpan) -> bool {
         let cost = self.conversion_cost(from, to);
         if cost.is_some_and(|cost| cost < cost::TRUNCATION) {
             return true;
@@ -147,14 +147,14 @@ impl Checker<'_> {
     }
 
     /// The type that a literal takes when nothing gives it one: `uint` if it is too large for `int`.
-    pub(super) fn settled(&self, scalar: Scalar, operands: &[ExprId]) -> Scalar {
+    pub(super) fn concrete_scalar(&self, scalar: Scalar, operands: &[ExprId]) -> Scalar {
         let is_large =
             |&operand: &ExprId| self.program.number(operand).is_some_and(|it| it.integer() > i32::MAX.into());
         if scalar == Scalar::LiteralInt && operands.iter().any(is_large) { Scalar::Uint } else { scalar.concrete() }
     }
 
-    pub(super) fn settle(&mut self, expr: ExprId) -> ExprId {
+    pub(super) fn concretize(&mut self, expr: ExprId) -> ExprId {
         let Type::Numeric(numeric) = self.ty(expr) else { return expr };
-        self.convert(expr, numeric.with(self.settled(numeric.scalar, &[expr])).into())
+        self.convert(expr, numeric.with(self.concrete_scalar(numeric.scalar, &[expr])).into())
     }
 }

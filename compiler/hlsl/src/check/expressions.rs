@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
             }
             &ast::ExprKind::Comma { left, right } => {
                 let (left, right) = (self.expr(left), self.expr(right));
-                let right = self.settle(right);
+                let right = self.concretize(right);
                 self.add(ExprKind::Comma { left, right }, self.ty(right), span)
             }
             ast::ExprKind::Call { callee, arguments } => {
@@ -179,11 +179,11 @@ impl<'a> Checker<'a> {
     fn global(&mut self, id: GlobalId, span: TokenSpan) -> ExprId {
         self.note_use(Owner::Global(id), span);
         let global = self.add(ExprKind::Global(id), self.program.globals[id].ty, span);
-        self.opened(global)
+        self.buffer_contents(global)
     }
 
     /// What a constant buffer holds, or any other expression as it is.
-    pub(super) fn opened(&mut self, expr: ExprId) -> ExprId {
+    pub(super) fn buffer_contents(&mut self, expr: ExprId) -> ExprId {
         match self.program.types.as_object(self.ty(expr)) {
             Some(object) if object.class == Class::Constants => {
                 self.add(ExprKind::Contents(expr), object.element, self.span(expr))

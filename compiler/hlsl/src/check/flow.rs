@@ -17,7 +17,7 @@ pub struct Counter {
 }
 
 /// What is known of a loop's turns.
-pub struct Course {
+pub struct LoopBound {
     /// At most.
     pub turns: u32,
     pub counter: Option<(LocalId, Vec<Number>)>,
@@ -91,12 +91,12 @@ impl Checker<'_> {
     }
 
     /// Present if a counter that only the step changes soon makes the loop's condition false.
-    pub(super) fn course(&mut self, counters: &[Counter], condition: ExprId, step: Option<ExprId>) -> Option<Course> {
+    pub(super) fn loop_bound(&mut self, counters: &[Counter], condition: ExprId, step: Option<ExprId>) -> Option<LoopBound> {
         match self.program.exprs[condition].kind {
-            ExprKind::Constant(ref constant) => (!constant[0].is_true()).then_some(Course { turns: 1, counter: None }),
+            ExprKind::Constant(ref constant) => (!constant[0].is_true()).then_some(LoopBound { turns: 1, counter: None }),
             ExprKind::ShortCircuit { op: BinaryOp::And, left, right }
             | ExprKind::Binary { op: BinaryOp::And, left, right } => {
-                self.course(counters, left, step).or_else(|| self.course(counters, right, step))
+                self.loop_bound(counters, left, step).or_else(|| self.loop_bound(counters, right, step))
             }
             ExprKind::Binary { op, left, right } if self.work <= limits::NODES => {
                 let local = self.as_local(self.unconverted(left))?;
@@ -117,7 +117,7 @@ impl Checker<'_> {
                 self.work += turns.unwrap_or(limits::SHORT_LOOP as usize) / 16;
                 let turns = turns? as u32;
                 let counter = (turns <= limits::TYPE_OBJECTS).then(|| (local, values.take(turns as usize).collect()));
-                Some(Course { turns, counter })
+                Some(LoopBound { turns, counter })
             }
             _ => None,
         }

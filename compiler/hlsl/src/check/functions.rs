@@ -46,14 +46,14 @@ impl<'a> Checker<'a> {
     fn plain_function(&mut self, syntax: &'a ast::Function) {
         let (name, scope, mark) = (syntax.path.name, self.cx.scope, self.mark());
         let signature = self.signature(syntax);
-        let id = match self.twin(scope, name, &signature) {
+        let id = match self.find_declaration(scope, name, &signature) {
             Some(earlier) => self.redeclare(earlier, syntax, &signature),
             None => {
                 let id = self.new_function(syntax, &signature, self.scopes.struct_of(scope));
                 if !syntax.path.qualifiers.is_empty() {
                     self.error(syntax.path.span, format!("no such `{}` was declared there", self.spelling(name)));
                 }
-                if scope == self.scopes.global && self.twin(self.scopes.library, name, &signature).is_some() {
+                if scope == self.scopes.global && self.find_declaration(self.scopes.library, name, &signature).is_some() {
                     self.hides_library(name);
                 }
                 self.add_overload(name, Callee::Function(id));
@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
                 id
             }
         };
-        self.hand_over(mark, Owner::Function(id));
+        self.reassign_owner(mark, Owner::Function(id));
         self.limit_overloads(name);
         if !self.cx.in_library && self.cx.instance.is_none() {
             self.request(id);
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
         for parameter in &syntax.parameters {
             let element = self.resolve_type(&parameter.ty);
             parameters.push(self.initialized(element, &parameter.declarator));
-            self.hold_to(limits::PARAMETERS, parameters.len(), "parameters", parameter.ty.path.span);
+            self.check_limit(limits::PARAMETERS, parameters.len(), "parameters", parameter.ty.path.span);
         }
         Signature { result, parameters }
     }
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The function of `scope` with this name and these parameters.
-    fn twin(&self, scope: ScopeId, name: Ident, signature: &Signature) -> Option<FunctionId> {
+    fn find_declaration(&self, scope: ScopeId, name: Ident, signature: &Signature) -> Option<FunctionId> {
         let Entity::Functions(set) = self.scopes.own(scope, name.symbol)?.entity else { return None };
         if signature.types().any(|ty| ty == Type::Error) {
             return None;
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
     /// No fault of one function, reached or not: calls would choose among only some of the overloads.
     pub(super) fn limit_overloads(&mut self, name: Ident) {
         if let Some(Entity::Functions(set)) = self.scopes.own(self.cx.scope, name.symbol).map(|entry| entry.entity) {
-            self.hold_to(limits::OVERLOADS, self.scopes.overloads[set].len(), "overloads", name.span);
+            self.check_limit(limits::OVERLOADS, self.scopes.overloads[set].len(), "overloads", name.span);
         }
     }
 

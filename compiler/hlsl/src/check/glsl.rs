@@ -21,7 +21,7 @@ use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 const MATRIX_HELP: &str = "GLSL's columns become HLSL's rows, so each product `a * b` must first become `mul(b, a)`";
 
 #[derive(Default)]
-pub struct Pasted {
+pub struct GlslUses {
     pub findings: Vec<Finding>,
     /// The shapes of the matrices that were named in GLSL. With one of these, `*` is GLSL's product.
     matrices: Vec<Shape>,
@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
     }
 
     fn note_rewrite(&mut self, diagnostic: &Diagnostic, token: TokenSpan, rewrite: Rewrite, names_matrix: bool) {
-        if !self.is_flooded() || rewrite == Rewrite::Product {
+        if !self.is_at_error_limit() || rewrite == Rewrite::Product {
             let (location, message) = (diagnostic.location.clone(), diagnostic.message.clone());
             self.glsl.findings.push(Finding { location, message, token, rewrite, names_matrix });
         }
@@ -69,14 +69,14 @@ impl<'a> Checker<'a> {
         self.names.find(name).is_some_and(|symbol| self.lookup(Ident { symbol, span: at }).is_some())
     }
 
-    fn twin_type(&mut self, path: &Path) -> Option<(String, Numeric)> {
-        let twin = foreign::twin(self.undeclared(path)?)?;
-        let (scalar, shape) = type_names::numeric(&twin)?;
+    fn equivalent_type(&mut self, path: &Path) -> Option<(String, Numeric)> {
+        let equivalent = foreign::twin(self.undeclared(path)?)?;
+        let (scalar, shape) = type_names::numeric(&equivalent)?;
         let numeric = self.numeric_type(path.name, scalar, shape).numeric()?;
         if numeric.is_matrix() && !self.glsl.matrices.contains(&shape) {
             self.glsl.matrices.push(shape);
         }
-        Some((twin, numeric))
+        Some((equivalent, numeric))
     }
 
     pub(super) fn glsl_type(&mut self, path: &'a Path) -> Option<Type> {
@@ -85,12 +85,12 @@ impl<'a> Checker<'a> {
             self.foreign_name(path.name, "type", help, Rewrite::ParameterType("Texture2D"), false);
             return Some(self.object_type(path, crate::types::Class::named("Texture2D")?));
         }
-        let (twin, numeric) = self.twin_type(path)?;
+        let (equivalent, numeric) = self.equivalent_type(path)?;
         self.foreign_name(
             path.name,
             "type",
-            format!("HLSL calls it `{twin}`"),
-            Rewrite::Word(twin),
+            format!("HLSL calls it `{equivalent}`"),
+            Rewrite::Word(equivalent),
             numeric.is_matrix(),
         );
         Some(numeric.into())
@@ -105,12 +105,12 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn glsl_call(&mut self, path: &Path, arguments: &[ExprId], span: TokenSpan) -> Option<ExprId> {
-        if let Some((twin, numeric)) = self.twin_type(path) {
-            return Some(self.glsl_constructor(path.name, twin, numeric, arguments, span));
+        if let Some((equivalent, numeric)) = self.equivalent_type(path) {
+            return Some(self.glsl_constructor(path.name, equivalent, numeric, arguments, span));
         }
         let name = self.undeclared(path)?;
-        if let Some(twin) = foreign::twin(name) {
-            return self.twin_call(path.name, twin, arguments, span);
+        if let Some(equivalent) = foreign::twin(name) {
+            return self.equivalent_call(path.name, equivalent, arguments, span);
         }
         let help = foreign::advice(name)?.to_owned();
         // There is no fix for these, but the products with their results need one.
@@ -133,19 +133,19 @@ impl<'a> Checker<'a> {
         Some(self.add(ExprKind::Error, ty, span))
     }
 
-    fn twin_call(&mut self, name: Ident, twin: String, arguments: &[ExprId], span: TokenSpan) -> Option<ExprId> {
-        let row = builtins::intrinsic(&twin)?;
-        let is_redefined = self.names.find(&twin).is_some_and(|it| self.scopes.own(self.scopes.global, it).is_some());
-        let help = format!("HLSL calls it `{twin}`");
-        let rewrite = match twin.as_str() {
+    fn equivalent_call(&mut self, name: Ident, equivalent: String, arguments: &[ExprId], span: TokenSpan) -> Option<ExprId> {
+        let row = builtins::intrinsic(&equivalent)?;
+        let is_redefined = self.names.find(&equivalent).is_some_and(|it| self.scopes.own(self.scopes.global, it).is_some());
+        let help = format!("HLSL calls it `{equivalent}`");
+        let rewrite = match equivalent.as_str() {
             _ if is_redefined => Rewrite::None,
             // GLSL's are signed, and -1 where no bit is set.
             "firstbithigh" | "firstbitlow" | "countbits" if self.ty(*arguments.first()?) != Type::Error => {
                 let signed = self.widest(arguments, Scalar::Int);
-                Rewrite::Call(format!("{}({twin}($0))", self.type_name(signed)), Binds::Tightly)
+                Rewrite::Call(format!("{}({equivalent}($0))", self.type_name(signed)), Binds::Tightly)
             }
-            _ if twin.starts_with("Interlocked") => Rewrite::Statement(twin),
-            _ => Rewrite::Word(twin),
+            _ if equivalent.starts_with("Interlocked") => Rewrite::Statement(equivalent),
+            _ => Rewrite::Word(equivalent),
         };
         let has_other_result = matches!(rewrite, Rewrite::Statement(_));
         self.foreign_name(name, "function", help, rewrite, false);
@@ -155,30 +155,30 @@ impl<'a> Checker<'a> {
     fn glsl_constructor(
         &mut self,
         name: Ident,
-        twin: String,
+        equivalent: String,
         to: Numeric,
         arguments: &[ExprId],
         span: TokenSpan,
     ) -> ExprId {
         let only = if let &[only] = arguments { Some(self.ty(only).numeric()) } else { None };
         let rewrite = match only {
-            None => match self.surplus_template(&twin, to, arguments) {
+            None => match self.surplus_template(&equivalent, to, arguments) {
                 Some(template) => Rewrite::Call(template, Binds::Tightly),
-                None => Rewrite::Word(twin.clone()),
+                None => Rewrite::Word(equivalent.clone()),
             },
-            Some(Some(from)) if from.count() == to.count() => Rewrite::Word(twin.clone()),
+            Some(Some(from)) if from.count() == to.count() => Rewrite::Word(equivalent.clone()),
             Some(Some(from)) if to.is_matrix() && from.count() == 1 => {
                 let (rows, columns) = to.extent();
                 let one = |cell: u8| if cell / columns == cell % columns { "1" } else { "0" };
                 let identity: Vec<&str> = (0..rows * columns).map(one).collect();
-                Rewrite::Call(format!("#0 * {twin}({})", identity.join(", ")), Binds::Loosely)
+                Rewrite::Call(format!("#0 * {equivalent}({})", identity.join(", ")), Binds::Loosely)
             }
-            Some(Some(from)) if from.reshapes_to(to) => Rewrite::Cast(Some(twin.clone())),
-            Some(None) if !to.is_matrix() => Rewrite::Cast(Some(twin.clone())),
+            Some(Some(from)) if from.reshapes_to(to) => Rewrite::Cast(Some(equivalent.clone())),
+            Some(None) if !to.is_matrix() => Rewrite::Cast(Some(equivalent.clone())),
             Some(_) => Rewrite::None,
         };
         let is_plain = matches!(rewrite, Rewrite::Word(_));
-        self.foreign_name(name, "function", format!("HLSL calls it `{twin}`"), rewrite, to.is_matrix());
+        self.foreign_name(name, "function", format!("HLSL calls it `{equivalent}`"), rewrite, to.is_matrix());
         let value = is_plain.then(|| self.constructor(to.into(), arguments.to_vec(), span));
         value
             .filter(|value| self.ty(*value) != Type::Error)
@@ -186,12 +186,12 @@ impl<'a> Checker<'a> {
     }
 
     /// GLSL drops the components of a vector's last argument that it has no room for.
-    fn surplus_template(&self, twin: &str, to: Numeric, arguments: &[ExprId]) -> Option<String> {
+    fn surplus_template(&self, equivalent: &str, to: Numeric, arguments: &[ExprId]) -> Option<String> {
         let (&last, others) = arguments.split_last().filter(|_| !to.is_matrix())?;
         let count = |argument: ExprId| self.ty(argument).numeric().map(|numeric| usize::from(numeric.count()));
         let room = usize::from(to.count()).checked_sub(others.iter().map(|&it| count(it)).sum::<Option<usize>>()?)?;
         let leading: String = (0..others.len()).map(|index| format!("${index}, ")).collect();
-        (1..count(last)?).contains(&room).then(|| format!("{twin}({leading}#{}.{})", others.len(), &"xyzw"[..room]))
+        (1..count(last)?).contains(&room).then(|| format!("{equivalent}({leading}#{}.{})", others.len(), &"xyzw"[..room]))
     }
 
     /// `array.length()`.
@@ -224,7 +224,7 @@ impl<'a> Checker<'a> {
     /// For an argument of the call that is being checked.
     fn has_side_effects(&self, value: ExprId) -> bool {
         // No fix is made then, and this takes a look at the whole shader.
-        if self.is_flooded() || self.is_text_missing {
+        if self.is_at_error_limit() || self.is_text_missing {
             return false;
         }
         let mut writers: FxHashSet<Owner> =

@@ -224,7 +224,7 @@ impl<'a> Checker<'a> {
             field.ty = Type::Error;
         }
         let index = self.program.types.structs[id].fields.len();
-        self.hold_to(limits::FIELDS, index + 1, "fields", field.span);
+        self.check_limit(limits::FIELDS, index + 1, "fields", field.span);
         self.program.types.structs[id].fields.push(field);
         self.program.types.structs[id].free_bits = 0;
         index as u32

@@ -70,9 +70,9 @@ pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
     if let Some(entry) = entry {
         checker.is_too_large(checker.program.functions[entry].span);
     }
-    checker.settle_methods();
+    checker.mark_mutating_methods();
     let eager_statics = checker.eager_statics();
-    let mut diagnostics = checker.conclude(entry, &eager_statics, &parsed.diagnostics, options);
+    let mut diagnostics = checker.final_diagnostics(entry, &eager_statics, &parsed.diagnostics, options);
     crate::rewrite::add_fixes(parsed, &checker.glsl.findings, &mut diagnostics);
     let watched = options.watch.as_ref().and_then(|watch| checker.watched(&watch.location));
     let symbols = checker.symbols();
@@ -91,7 +91,7 @@ struct Checker<'a> {
     scopes: Scopes,
     cx: Context,
     findings: Findings,
-    glsl: glsl::Pasted,
+    glsl: glsl::GlslUses,
     recorder: Recorder,
     templates: Templates<'a>,
     bodies: FxHashMap<FunctionId, Body<'a>>,
@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
             cx: Context::new(scopes.global),
             scopes,
             findings: Findings::default(),
-            glsl: glsl::Pasted::default(),
+            glsl: glsl::GlslUses::default(),
             recorder: Recorder::new(options),
             templates: Templates::default(),
             bodies: FxHashMap::default(),

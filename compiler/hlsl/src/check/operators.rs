@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The type in which two operands meet.
-    pub(super) fn meet(&mut self, left: Numeric, right: Numeric, user: &str, span: TokenSpan) -> Option<Numeric> {
+    pub(super) fn common_type(&mut self, left: Numeric, right: Numeric, user: &str, span: TokenSpan) -> Option<Numeric> {
         let common = left.common(right);
         if common.is_none() {
             let mismatch = self.diagnostic(span, format!("`{user}` cannot combine a `{left}` with a `{right}`"));
@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
     /// Converts a number, warning if it loses components.
     pub(super) fn narrow(&mut self, expr: ExprId, to: Numeric) -> ExprId {
         if let Some(from) = self.ty(expr).numeric() {
-            self.allows(from.into(), to.into(), self.span(expr));
+            self.check_conversion(from.into(), to.into(), self.span(expr));
         }
         self.convert(expr, to.into())
     }
@@ -74,11 +74,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The type that a binary operator computes in.
-    fn computation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: TokenSpan) -> Option<Numeric> {
+    fn operation_type(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: TokenSpan) -> Option<Numeric> {
         let operator = op.spelling();
         let (a, b) = (self.operand(left, operator), self.operand(right, operator));
         let (a, b) = (a?, b?);
-        let common = self.meet(a, b, operator, span)?;
+        let common = self.common_type(a, b, operator, span)?;
         let scalar = match op {
             BinaryOp::And | BinaryOp::Or => Scalar::Bool,
             BinaryOp::Equal | BinaryOp::NotEqual => common.scalar,
@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
                 return None;
             }
             _ if op.is_shift() && self.program.number(right).is_some() => a.scalar.promoted(),
-            _ if op.is_shift() => self.settled(a.scalar.promoted(), &[left]),
+            _ if op.is_shift() => self.concrete_scalar(a.scalar.promoted(), &[left]),
             _ => common.scalar.promoted(),
         };
         Some(common.with(scalar))
@@ -103,13 +103,13 @@ impl<'a> Checker<'a> {
         if let Some(call) = self.overloaded(op.spelling(), left, &[right], span) {
             return call;
         }
-        let Some(within) = self.computation(op, left, right, span) else { return self.failed(span) };
+        let Some(within) = self.operation_type(op, left, right, span) else { return self.failed(span) };
         let (left, right) = (self.binary_operand(left, within), self.right_operand(op, right, within));
         if matches!(op, BinaryOp::And | BinaryOp::Or) {
             if within.count() == 1 {
                 return self.short_circuit(op, left, right, span);
             }
-            self.older_operator(op.spelling(), if op == BinaryOp::And { "and(a, b)" } else { "or(a, b)" }, span);
+            self.warn_of_vector_operator(op.spelling(), if op == BinaryOp::And { "and(a, b)" } else { "or(a, b)" }, span);
         }
         let result = if op.is_comparison() { within.with(Scalar::Bool) } else { within };
         self.add(ExprKind::Binary { op, left, right }, result.into(), span)
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
         self.add(kind, Type::BOOL, span)
     }
 
-    fn older_operator(&mut self, operator: &str, modern: &str, span: TokenSpan) {
+    fn warn_of_vector_operator(&mut self, operator: &str, modern: &str, span: TokenSpan) {
         let message = format!("`{operator}` on vectors is from before HLSL 2021, which refuses it");
         self.warn(codes::VECTOR_LOGIC, span, message, format!("write `{modern}`"));
     }
@@ -135,8 +135,8 @@ impl<'a> Checker<'a> {
         };
         if tested.count() > 1 {
             let Some(arms) = self.operand(then, "?:").and(ty.numeric()) else { return self.failed(span) };
-            let Some(common) = self.meet(tested.with(arms.scalar), arms, "?:", span) else { return self.failed(span) };
-            self.older_operator("?:", "select(condition, a, b)", span);
+            let Some(common) = self.common_type(tested.with(arms.scalar), arms, "?:", span) else { return self.failed(span) };
+            self.warn_of_vector_operator("?:", "select(condition, a, b)", span);
             let condition = self.narrow(condition, common.with(Scalar::Bool));
             let arguments = vec![condition, self.narrow(then, common), self.narrow(otherwise, common)];
             return self.add(
@@ -163,8 +163,8 @@ impl<'a> Checker<'a> {
             (a, b) if a == b && !matches!(a, Type::Numeric(_)) => Some(a),
             (a, b) => match (a.numeric(), b.numeric()) {
                 (Some(a), Some(b)) => {
-                    let common = self.meet(a, b, "?:", span)?;
-                    Some(common.with(self.settled(common.scalar, &[then, otherwise])).into())
+                    let common = self.common_type(a, b, "?:", span)?;
+                    Some(common.with(self.concrete_scalar(common.scalar, &[then, otherwise])).into())
                 }
                 _ if self.conversion_cost(a, b).is_some() => Some(b),
                 _ if self.conversion_cost(b, a).is_some() => Some(a),
@@ -198,11 +198,11 @@ impl<'a> Checker<'a> {
         if !self.write_to(target) {
             return self.failed(span);
         }
-        let (Some(computed), Some(own)) = (self.computation(op, target, operand, span), ty.numeric()) else {
+        let (Some(computed), Some(own)) = (self.operation_type(op, target, operand, span), ty.numeric()) else {
             return self.failed(span);
         };
         if own.shape != Shape::Scalar
-            && !self.allows(computed.into(), own.with(computed.scalar).into(), self.span(operand))
+            && !self.check_conversion(computed.into(), own.with(computed.scalar).into(), self.span(operand))
         {
             return self.failed(span);
         }

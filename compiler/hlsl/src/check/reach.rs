@@ -47,7 +47,7 @@ impl Checker<'_> {
     }
 
     /// Finds the methods that change their object, directly or through other methods.
-    pub(super) fn settle_methods(&mut self) {
+    pub(super) fn mark_mutating_methods(&mut self) {
         let program = &self.program;
         let methods = program.functions.iter().filter(|(_, function)| function.is_method);
         let mut changing: Vec<FunctionId> =
@@ -124,7 +124,7 @@ impl Checker<'_> {
     }
 
     /// Every diagnostic in the order of the text. For a host, errors that the entry does not reach become warnings.
-    pub(super) fn conclude(
+    pub(super) fn final_diagnostics(
         &mut self,
         entry: Option<FunctionId>,
         eager_statics: &[GlobalId],

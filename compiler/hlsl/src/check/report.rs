@@ -55,10 +55,10 @@ impl<'a> Checker<'a> {
         Mark { diagnostics: self.findings.diagnostics.len(), uses: self.findings.uses.len() }
     }
 
-    pub(super) fn hand_over(&mut self, mark: Mark, heir: Owner) {
+    pub(super) fn reassign_owner(&mut self, mark: Mark, new_owner: Owner) {
         let diagnostics = self.findings.diagnostics[mark.diagnostics..].iter_mut().map(|(owner, _)| owner);
         let uses = self.findings.uses[mark.uses..].iter_mut().map(|found| &mut found.by);
-        diagnostics.chain(uses).filter(|owner| **owner == self.cx.owner).for_each(|owner| *owner = heir);
+        diagnostics.chain(uses).filter(|owner| **owner == self.cx.owner).for_each(|owner| *owner = new_owner);
     }
 
     pub(super) fn has_failed_since(&self, mark: Mark) -> bool {
@@ -78,14 +78,14 @@ impl<'a> Checker<'a> {
         self.map.diagnostic(codes::HLSL_ERROR, span, message)
     }
 
-    pub(super) fn is_flooded(&self) -> bool {
+    pub(super) fn is_at_error_limit(&self) -> bool {
         self.findings.diagnostics.len() >= limits::DIAGNOSTICS
     }
 
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
         // Past the limit each declaration still keeps one error, which holds it back from the lowering.
         let has_failed = |(owner, last): &(Owner, Diagnostic)| *owner == self.cx.owner && last.is_error();
-        if self.is_flooded() && (!diagnostic.is_error() || self.findings.diagnostics.last().is_some_and(has_failed)) {
+        if self.is_at_error_limit() && (!diagnostic.is_error() || self.findings.diagnostics.last().is_some_and(has_failed)) {
             return;
         }
         if let Some(instance) = self.cx.instance {
@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports it when a count first passes its limit.
-    pub(super) fn hold_to(&mut self, limit: usize, count: usize, what: &str, span: TokenSpan) {
+    pub(super) fn check_limit(&mut self, limit: usize, count: usize, what: &str, span: TokenSpan) {
         if count == limit + 1 {
             self.error(span, format!("this passes the limit of {limit} {what}"));
         }
@@ -152,7 +152,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Extends the fix of the error at `index` to another use of the same unknown name, which gets no error.
-    fn fix_too(&mut self, (index, first): (usize, TokenSpan), name: Ident) {
+    fn extend_fix(&mut self, (index, first): (usize, TokenSpan), name: Ident) {
         let Some(place) = self.map.spelled_by_user(name.span) else { return };
         let Some((_, error)) = self.findings.diagnostics.get_mut(index) else { return };
         let is_same = error.location.path == place.path && error.location == self.map.location(first);
@@ -171,7 +171,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn names_in(&self, scopes: &[ScopeId]) -> Vec<&'a str> {
-        if self.is_flooded() {
+        if self.is_at_error_limit() {
             return Vec::new();
         }
         let imports = scopes.iter().flat_map(|&scope| &self.scopes.arena[scope].imports);
@@ -193,7 +193,7 @@ impl<'a> Checker<'a> {
         if self.cx.function.is_some() {
             let key = (self.cx.owner, name.symbol);
             if let Some(&first) = self.findings.unknown.get(&key) {
-                return self.fix_too(first, name);
+                return self.extend_fix(first, name);
             }
             self.findings.unknown.insert(key, (self.findings.diagnostics.len(), name.span));
         }
@@ -214,8 +214,8 @@ impl<'a> Checker<'a> {
             self.diagnostic(name.span, format!("`{written}` is used before it is declared"))
                 .with_label(self.map.location(later.span), "declared here")
                 .with_help("move the declaration above this line")
-        } else if let Some(twin) = foreign::twin(written) {
-            diagnostic.with_help(format!("HLSL calls it `{twin}`"))
+        } else if let Some(equivalent) = foreign::twin(written) {
+            diagnostic.with_help(format!("HLSL calls it `{equivalent}`"))
         } else if let Some(advice) = foreign::advice(written) {
             diagnostic.with_help(advice)
         } else {

@@ -102,9 +102,9 @@ impl<'a> Checker<'a> {
         let condition = condition.map(|condition| self.condition(condition));
         let step = step.map(|step| self.expr(step));
         let body = self.within(Context { in_loop: true, takes_labels: false, ..self.cx }, |this| this.branch(body));
-        let course = condition.and_then(|condition| self.course(&counters, condition, step));
-        let turns = course.as_ref().map(|course| course.turns);
-        Loop { condition, tests_last: false, step, body, turns, counter: course.and_then(|it| it.counter), span }
+        let bound = condition.and_then(|condition| self.loop_bound(&counters, condition, step));
+        let turns = bound.as_ref().map(|bound| bound.turns);
+        Loop { condition, tests_last: false, step, body, turns, counter: bound.and_then(|it| it.counter), span }
     }
 
     fn return_statement(&mut self, value: Option<ast::ExprId>, span: TokenSpan, block: &mut Block) {

@@ -62,7 +62,7 @@ impl Checker<'_> {
     fn case(&mut self, case: &ast::Case, labels: &mut Labels) -> Case {
         let mut own = Vec::new();
         for label in &case.labels {
-            own.extend(self.label_value(label).map(|value| self.admit(value, label.span, labels)));
+            own.extend(self.label_value(label).map(|value| self.add_label(value, label.span, labels)));
         }
         labels.direct.extend(&own);
         let mut body = Vec::new();
@@ -102,12 +102,12 @@ impl Checker<'_> {
     }
 
     /// Gives the label's value in the selector's type.
-    fn admit(&mut self, value: Option<i64>, span: TokenSpan, labels: &mut Labels) -> Option<i64> {
+    fn add_label(&mut self, value: Option<i64>, span: TokenSpan, labels: &mut Labels) -> Option<i64> {
         let value = value.map(|value| Number::Integer(value).to(labels.scalar).integer());
         if !labels.seen.insert(value) {
             self.error(span, "this `switch` already has this case");
         }
-        self.hold_to(limits::CASES, labels.seen.len(), "cases", span);
+        self.check_limit(limits::CASES, labels.seen.len(), "cases", span);
         value
     }
 
@@ -134,7 +134,7 @@ impl Checker<'_> {
             }
             match statement {
                 Stmt::Label(value, span) => {
-                    let value = self.admit(value, span, labels);
+                    let value = self.add_label(value, span, labels);
                     labels.nested.push(value);
                 }
                 Stmt::If { arms, otherwise } if is_target => {

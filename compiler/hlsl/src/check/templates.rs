@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         let Some(arguments) = self.template_arguments(&syntax.path.arguments) else { return };
         let signature = self.signature(syntax);
         let id = self.new_function(syntax, &signature, self.scopes.struct_of(self.cx.scope));
-        self.hand_over(mark, Owner::Function(id));
+        self.reassign_owner(mark, Owner::Function(id));
         self.request(id);
         for overload in &self.scopes.overloads[set] {
             if let Callee::Template(template) = overload.callee {
@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
             let partials = self.templates.partials.entry(template).or_default();
             partials.push(syntax);
             let count = partials.len();
-            self.hold_to(limits::OVERLOADS, count, "partial specialisations", syntax.name.span);
+            self.check_limit(limits::OVERLOADS, count, "partial specialisations", syntax.name.span);
         } else if let Some(arguments) = self.template_arguments(&syntax.specialization) {
             self.define_struct_instance(template, syntax, arguments);
         }

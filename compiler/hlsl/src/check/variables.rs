@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
             };
             // An error in the type belongs to all of the names, so to the whole unit if there are several.
             if self.cx.owner == Owner::Unit && (element != Type::Error || variables.declarators.len() == 1) {
-                self.hand_over(mark, Owner::Global(global));
+                self.reassign_owner(mark, Owner::Global(global));
             }
             mark = self.mark();
         }

@@ -4,7 +4,7 @@ use passlab_model::diagnostic::ascii_lookalike;
 use passlab_model::source::Span;
 
 use super::Names;
-use super::token::{Kind, Site, Token};
+use super::token::{Kind, ChunkSpan, Token};
 
 pub(super) fn lex(text: &str, chunk: u32, names: &mut Names) -> Vec<Token> {
     lex_parts(text, &[Span::new(0, text.len())], chunk, names)
@@ -93,7 +93,7 @@ impl Lexer<'_> {
         let is_plain_word = self.plain_word();
         let kind = if is_plain_word { Kind::Word } else { self.scan() };
         let text = &self.text[start..self.at];
-        let mut token = Token::new(kind, Site { chunk, start: start as u32, end: self.at as u32 });
+        let mut token = Token::new(kind, ChunkSpan { chunk, start: start as u32, end: self.at as u32 });
         token.starts_line = std::mem::take(&mut self.starts_line);
         token.follows_space = std::mem::take(&mut self.follows_space);
         match kind {

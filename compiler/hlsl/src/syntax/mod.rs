@@ -80,11 +80,11 @@ impl Prelude {
 
 impl Parsed {
     fn report(&mut self, diagnostic: Diagnostic) {
-        let is_due = |told: &[Diagnostic]| {
-            let alike = told.iter().filter(|other| other.severity == diagnostic.severity);
-            alike.count() < limits::SYNTAX_ERRORS && !told.contains(&diagnostic)
+        let is_wanted = |reported: &[Diagnostic]| {
+            let alike = reported.iter().filter(|other| other.severity == diagnostic.severity);
+            alike.count() < limits::SYNTAX_ERRORS && !reported.contains(&diagnostic)
         };
-        if is_due(&self.diagnostics) {
+        if is_wanted(&self.diagnostics) {
             self.diagnostics.push(diagnostic);
         }
     }

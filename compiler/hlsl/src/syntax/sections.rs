@@ -21,7 +21,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::ast::Item;
 use super::lexer::lex;
 use super::preprocess::header_name;
-use super::token::{Kind, Site, Token};
+use super::token::{Kind, ChunkSpan, Token};
 use super::{Chunk, Names, Parsed};
 
 /// Stands for a name across texts, each of which has symbols of its own.
@@ -83,18 +83,18 @@ impl Sections {
         let Scan { includes, has_computed_include, .. } = scan;
 
         let mut spellings: Vec<NameHash> = names.spellings().map(NameHash::of).collect();
-        let mut cutter = Cutter::new(text, &tokens, &spellings);
+        let mut builder = SectionBuilder::new(text, &tokens, &spellings);
         for function in functions {
-            if cutter.next < function.tokens.start {
-                cutter.cut(function.tokens.start, false);
+            if builder.next < function.tokens.start {
+                builder.cut(function.tokens.start, false);
             }
             let symbol = tokens[function.name].symbol;
-            let section = cutter.cut(function.tokens.end, false);
+            let section = builder.cut(function.tokens.end, false);
             section.function = Some(FunctionName { text: names[symbol].into(), hash: spellings[symbol.index()] });
             section.names.extend(function.ended_by.map(|name| spellings[tokens[name].symbol.index()]));
         }
-        cutter.cut(tokens.len(), true);
-        let list = cutter.sections;
+        builder.cut(tokens.len(), true);
+        let list = builder.sections;
 
         spellings.sort_unstable();
         let is_opaque = has_computed_include || OPAQUE_NAMES.iter().any(|name| names.find(name).is_some());
@@ -115,7 +115,7 @@ impl Sections {
         self.list.partition_point(|section| section.span.end <= offset).min(self.list.len() - 1)
     }
 
-    fn at(&self, site: Site) -> &Section {
+    fn at(&self, site: ChunkSpan) -> &Section {
         &self.list[self.index_at(site.start)]
     }
 }
@@ -255,7 +255,7 @@ fn after_macro_calls(tokens: &[Token]) -> usize {
 }
 
 /// Makes sections of the tokens, from left to right.
-struct Cutter<'a> {
+struct SectionBuilder<'a> {
     text: &'a str,
     tokens: &'a [Token],
     /// By symbol.
@@ -266,7 +266,7 @@ struct Cutter<'a> {
     sections: Vec<Section>,
 }
 
-impl<'a> Cutter<'a> {
+impl<'a> SectionBuilder<'a> {
     fn new(text: &'a str, tokens: &'a [Token], spellings: &'a [NameHash]) -> Self {
         Self { text, tokens, spellings, last_seen: vec![usize::MAX; spellings.len()], next: 0, sections: Vec::new() }
     }

@@ -3,7 +3,7 @@
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::{self, Location};
 
-use super::token::{Site, Token};
+use super::token::{ChunkSpan, Token};
 use super::{Chunk, Names, Origin, Symbol};
 
 /// A run of preprocessed tokens, `start..end`. Spans are ordered as the compiler reads them, across chunks and includes.
@@ -24,7 +24,7 @@ impl TokenSpan {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Call {
     /// From the name to the closing parenthesis.
-    pub site: Site,
+    pub site: ChunkSpan,
     /// The call in whose arguments it stands. That one is always older, and call 0 is the file itself.
     pub parent: u32,
 }
@@ -32,9 +32,9 @@ pub(super) struct Call {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MacroRecord {
     pub symbol: Symbol,
-    pub name: Site,
+    pub name: ChunkSpan,
     /// From the name to the end of the body.
-    pub whole: Site,
+    pub whole: ChunkSpan,
 }
 
 /// A `#define`, for an editor.
@@ -86,7 +86,7 @@ impl SourceMap {
         sites.map(|site| (site.chunk as usize, site.start))
     }
 
-    fn is_users(&self, site: Site) -> bool {
+    fn is_users(&self, site: ChunkSpan) -> bool {
         matches!(self.chunks[site.chunk as usize].origin, Origin::User { .. })
     }
 
@@ -112,7 +112,7 @@ impl SourceMap {
             Some(call) => self.calls[call as usize].site,
             None => token.site,
         };
-        self.is_users(site).then(|| self.locate(Site { start: site.end, ..site }))
+        self.is_users(site).then(|| self.locate(ChunkSpan { start: site.end, ..site }))
     }
 
     /// The kind of text that the span begins in.
@@ -172,7 +172,7 @@ impl SourceMap {
         }
     }
 
-    pub(super) fn locate(&self, site: Site) -> Location {
+    pub(super) fn locate(&self, site: ChunkSpan) -> Location {
         let (path, offset) = match &self.chunks[site.chunk as usize].origin {
             Origin::User { path, offset, .. } => (path, *offset),
             Origin::Library { path } => (path, 0),
@@ -181,12 +181,12 @@ impl SourceMap {
         source::Span { start: offset + site.start, end: offset + site.end }.in_file(path)
     }
 
-    pub(super) fn text(&self, site: Site) -> &str {
+    pub(super) fn text(&self, site: ChunkSpan) -> &str {
         &self.chunks[site.chunk as usize].text[site.start as usize..site.end as usize]
     }
 
     /// What a reader of the file sees of a token: itself, or the macro call that it came out of.
-    pub(super) fn visible(&self, token: &Token) -> Site {
+    pub(super) fn visible(&self, token: &Token) -> ChunkSpan {
         if token.from_macro { self.calls[token.call as usize].site } else { token.site }
     }
 
@@ -197,7 +197,7 @@ impl SourceMap {
     }
 
     /// A span that starts or ends inside a macro call takes in the whole call, unless it lies within one argument.
-    fn site(&self, span: TokenSpan) -> Site {
+    fn site(&self, span: TokenSpan) -> ChunkSpan {
         let tokens = self.tokens_of(span);
         let mut ends = [&tokens[0], &tokens[tokens.len() - 1]].map(|token| (token.call, self.visible(token)));
         while ends[0].0 != ends[1].0 {

@@ -125,13 +125,13 @@ impl Kind {
 
 /// A range of bytes in one chunk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Site {
+pub(super) struct ChunkSpan {
     pub chunk: u32,
     pub start: u32,
     pub end: u32,
 }
 
-impl Site {
+impl ChunkSpan {
     /// Grows to cover `other`, if that is in the same chunk.
     pub fn to(self, other: Self) -> Self {
         if self.chunk != other.chunk {
@@ -154,13 +154,13 @@ pub(super) struct Token {
     pub from_macro: bool,
     /// The spelling, unless it is punctuation.
     pub symbol: Symbol,
-    pub site: Site,
+    pub site: ChunkSpan,
     /// The innermost written macro call that it stands in or came out of, or 0.
     pub call: u32,
 }
 
 impl Token {
-    pub fn new(kind: Kind, site: Site) -> Self {
+    pub fn new(kind: Kind, site: ChunkSpan) -> Self {
         Self {
             kind,
             starts_line: false,

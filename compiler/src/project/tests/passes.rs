@@ -179,9 +179,9 @@ fn an_unknown_name_that_the_pipeline_knows_gets_a_way_in() {
     let text =
         "uniform float Tint = 1;\r\npass P : fullscreen {\r\n  write Out = SceneColor;\r\n  hlsl { Out = Tint; } }";
     let fix = Workspace::new(&[("A.dsp", text)]).project.diagnostics.remove(0).fix.unwrap();
-    let mended = passlab_model::source::apply_edits(text, &fix.edits);
-    assert!(mended.contains("SceneColor;\r\n  param Tint = Tint;\r\n  hlsl"), "{mended}");
-    Workspace::new(&[("A.dsp", &mended)]).assert_says(&[]);
+    let fixed = passlab_model::source::apply_edits(text, &fix.edits);
+    assert!(fixed.contains("SceneColor;\r\n  param Tint = Tint;\r\n  hlsl"), "{fixed}");
+    Workspace::new(&[("A.dsp", &fixed)]).assert_says(&[]);
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Parser<'_> {
             return name;
         }
         if self.at(Kind::OpenBracket) && !may_lack_name {
-            self.stumble(|parser| {
+            self.report_and_recover(|parser| {
                 let error = parser.diagnostic(parser.here(), "an array's size goes after its name");
                 error.with_help("write it as in `float weights[3] = { 1, 2, 1 };`")
             });

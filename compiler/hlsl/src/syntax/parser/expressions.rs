@@ -1,7 +1,7 @@
 //! Expressions, from the loosest operator to the tightest.
 
 use super::Parser;
-use super::types::Glimpse;
+use super::types::TypeLookahead;
 use crate::limits;
 use crate::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Ident, TemplateArgument, UnaryOp};
 use crate::syntax::literal;
@@ -14,7 +14,7 @@ impl Parser<'_> {
         let mut height = self.tallest_operand(&kind) + 1;
         if height > limits::EXPRESSION_HEIGHT {
             let message = format!("this expression chains more than {} operations", limits::EXPRESSION_HEIGHT);
-            self.stumble(|parser| parser.diagnostic(span, message).with_help("split it into several statements"));
+            self.report_and_recover(|parser| parser.diagnostic(span, message).with_help("split it into several statements"));
             (kind, height) = (ExprKind::Error, 1);
         }
         self.heights.push(height);
@@ -156,7 +156,7 @@ impl Parser<'_> {
 
     /// A name in parentheses that an operand follows at once is a cast even if it is no known type.
     fn at_cast(&self) -> bool {
-        let Some(Glimpse { end, is_type }) = self.glimpse_type(self.next + 1) else { return false };
+        let Some(TypeLookahead { end, is_type }) = self.peek_type(self.next + 1) else { return false };
         match self.kind_at(end) {
             Kind::CloseParen if !is_type => {
                 let operand = self.token(end + 1);
@@ -212,7 +212,7 @@ impl Parser<'_> {
             self.expected("the name of a member");
             return ExprKind::Member { object, member: self.no_name() };
         }
-        let is_call = self.glimpse_type(self.next).is_some_and(|name| self.kind_at(name.end) == Kind::OpenParen);
+        let is_call = self.peek_type(self.next).is_some_and(|name| self.kind_at(name.end) == Kind::OpenParen);
         if is_call || matches!(self.word(), "template" | "operator") {
             let method = self.path("the name of a method");
             return ExprKind::MethodCall { object, method, arguments: self.arguments() };
@@ -252,7 +252,7 @@ impl Parser<'_> {
 
     fn no_expression(&mut self) -> ExprKind {
         if self.at(Kind::OpenBrace) && self.kind_at(self.next.wrapping_sub(1)) == Kind::Assign {
-            self.stumble(|parser| {
+            self.report_and_recover(|parser| {
                 let error = parser.diagnostic(parser.here(), "a list in braces can only initialise a declaration");
                 error.with_help("use a constructor, such as `float3(1, 2, 3)`")
             });
@@ -271,7 +271,7 @@ impl Parser<'_> {
                 ExprKind::Int { value: literal::character(text), unsigned: false, long: false, decimal: true }
             }
             Kind::Number => literal::number(text).unwrap_or_else(|message| {
-                self.object(self.diagnostic(span, message));
+                self.report(self.diagnostic(span, message));
                 ExprKind::Error
             }),
             _ => {

@@ -83,7 +83,7 @@ impl Parser<'_> {
 
     /// The edits that turn the array constructor at `start` into a list.
     fn list_edits(&self, start: usize) -> Option<Vec<TextEdit>> {
-        let (open, mut depth) = (self.array_constructor_at(start).filter(|_| self.has_room())?, 0);
+        let (open, mut depth) = (self.array_constructor_at(start).filter(|_| self.is_under_error_limit())?, 0);
         let close = (open..).take_while(|at| !matches!(self.kind_at(*at), Kind::End | Kind::Semicolon)).find(|at| {
             depth += i32::from(self.kind_at(*at) == Kind::OpenParen) - i32::from(self.kind_at(*at) == Kind::CloseParen);
             depth == 0
@@ -94,7 +94,7 @@ impl Parser<'_> {
     /// Reads `[3] weights`, whose name is at `name`.
     pub(super) fn size_before_name(&mut self, name: usize) -> Declarator {
         let open = self.next;
-        self.stumble(|parser| {
+        self.report_and_recover(|parser| {
             let error = parser.diagnostic(parser.here(), "an array's size goes after its name");
             let error = error.with_help("write it as in `float weights[3] = { 1, 2, 1 };`");
             match parser.size_edits(open, name) {
@@ -126,7 +126,7 @@ impl Parser<'_> {
         let error =
             self.diagnostic(TokenSpan { start: start as u32, end: open as u32 }, "HLSL has no array constructors");
         let error = error.with_help("give the elements in braces, as in `{ 1, 2, 1 }`");
-        self.object(match self.list_edits(start) {
+        self.report(match self.list_edits(start) {
             Some(edits) => error.with_fix("Change to a list in braces", edits),
             None => error,
         });

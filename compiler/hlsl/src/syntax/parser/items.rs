@@ -11,7 +11,7 @@ use crate::syntax::token::Kind;
 use crate::syntax::{Symbol, type_names};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum DeclarationContext {
     /// The top of the shader, a namespace or a constant buffer.
     Global,
     Struct,
@@ -27,26 +27,26 @@ pub(super) struct Head {
 
 impl Parser<'_> {
     pub(super) fn file(&mut self) -> Vec<Item> {
-        let mut items = self.items(Place::Global);
+        let mut items = self.items(DeclarationContext::Global);
         while self.at(Kind::CloseBrace) {
             // After an earlier error, the brace probably belongs to what that error cut short.
-            if self.faults == 0 {
-                self.stumble(|parser| parser.diagnostic(parser.here(), "this `}` closes nothing"));
+            if self.error_count == 0 {
+                self.report_and_recover(|parser| parser.diagnostic(parser.here(), "this `}` closes nothing"));
             }
             self.bump();
-            items.append(&mut self.items(Place::Global));
+            items.append(&mut self.items(DeclarationContext::Global));
         }
         items
     }
 
     /// Declarations up to a `}` or the end.
-    pub(super) fn items(&mut self, place: Place) -> Vec<Item> {
+    pub(super) fn items(&mut self, place: DeclarationContext) -> Vec<Item> {
         let mut items = Vec::new();
         while !matches!(self.kind(), Kind::CloseBrace | Kind::End) {
             if self.eat(Kind::Semicolon) || self.skip_effect() {
                 continue;
             }
-            self.recover();
+            self.end_recovery();
             let start = self.next;
             let attributes = self.attributes();
             if self.at_declaration() || self.is_type(self.next) {
@@ -60,7 +60,7 @@ impl Parser<'_> {
     }
 
     fn not_a_declaration(&mut self, items: &mut Vec<Item>) {
-        self.stumble(|parser| {
+        self.report_and_recover(|parser| {
             let spelling = parser.token(parser.next).spelling(&parser.out.names);
             let error = parser.diagnostic(parser.here(), format!("expected a declaration, found `{spelling}`"));
             match spelling {
@@ -102,7 +102,7 @@ impl Parser<'_> {
             ),
             Some(Meaning::Modifier(_)) if self.modifier_at(self.next).is_some() => true,
             _ if matches!(self.word(), "_Static_assert" | "static_assert") => true,
-            _ => self.glimpse_type(self.next).is_some_and(|ty| match self.kind_at(ty.end) {
+            _ => self.peek_type(self.next).is_some_and(|ty| match self.kind_at(ty.end) {
                 Kind::Word if ty.is_type => true,
                 // Two unknown words are a misspelt type and a name, unless the first is all of a half-typed line.
                 Kind::Word => self.is_name(ty.end) && !self.is_type(ty.end) && !self.token(ty.end).starts_line,
@@ -124,10 +124,10 @@ impl Parser<'_> {
         let is_entry = self.at(Kind::OpenBracket) && self.word_at(self.next + 1) == "numthreads";
         let is_function = |end: usize| self.is_name(end) && self.kind_at(end + 1) == Kind::OpenParen;
         self.token(self.next).starts_line
-            && (is_entry || self.glimpse_type(self.next).is_some_and(|ty| ty.is_type && is_function(ty.end)))
+            && (is_entry || self.peek_type(self.next).is_some_and(|ty| ty.is_type && is_function(ty.end)))
     }
 
-    pub(super) fn declaration(&mut self, place: Place, mut attributes: Vec<Attribute>, items: &mut Vec<Item>) {
+    pub(super) fn declaration(&mut self, place: DeclarationContext, mut attributes: Vec<Attribute>, items: &mut Vec<Item>) {
         let start = attributes.first().map_or(self.next, |first| first.span.start as usize);
         if self.eat_word("template") {
             let scope = self.meanings.open_scope();
@@ -152,7 +152,7 @@ impl Parser<'_> {
         }
     }
 
-    fn typed_declaration(&mut self, mut head: Head, place: Place, items: &mut Vec<Item>) {
+    fn typed_declaration(&mut self, mut head: Head, place: DeclarationContext, items: &mut Vec<Item>) {
         let modifiers = self.modifiers(Modifiers::default());
         let defines_type = self.at_type_definition();
         let ty = self.declared_type(&mut head, modifiers, place, items);
@@ -160,7 +160,7 @@ impl Parser<'_> {
             return self.end_statement();
         }
         let is_function = self.word() == "operator"
-            || self.glimpse_type(self.next).is_some_and(|name| self.kind_at(name.end) == Kind::OpenParen)
+            || self.peek_type(self.next).is_some_and(|name| self.kind_at(name.end) == Kind::OpenParen)
             || self.at_qualified_name();
         if !is_function {
             items.push(Item::Variables(self.variables(head.start, head.attributes, ty, place)));
@@ -171,9 +171,9 @@ impl Parser<'_> {
             return self.member_definition(path, items);
         }
         let function = self.function(head, ty, path);
-        if place == Place::Block && function.body.is_some() {
+        if place == DeclarationContext::Block && function.body.is_some() {
             let name = function.path.name;
-            self.object(self.diagnostic(name.span, "a function cannot be defined inside another"));
+            self.report(self.diagnostic(name.span, "a function cannot be defined inside another"));
             return items.push(Item::Error { name });
         }
         items.push(Item::Function(Box::new(function)));
@@ -197,8 +197,8 @@ impl Parser<'_> {
                 member.initializer = member.initializer.or(initializer);
                 member.dimensions.iter_mut().zip(dimensions).for_each(|(own, given)| *own = own.or(given));
             }
-            Some(_) => self.object(self.diagnostic(path.span, "this member has been given its value already")),
-            None => self.object(self.diagnostic(path.span, "no struct above has this `static` member")),
+            Some(_) => self.report(self.diagnostic(path.span, "this member has been given its value already")),
+            None => self.report(self.diagnostic(path.span, "no struct above has this `static` member")),
         }
         self.end_statement();
     }
@@ -222,12 +222,12 @@ impl Parser<'_> {
         true
     }
 
-    pub(super) fn variables(&mut self, start: usize, attributes: Vec<Attribute>, ty: Type, place: Place) -> Variables {
+    pub(super) fn variables(&mut self, start: usize, attributes: Vec<Attribute>, ty: Type, place: DeclarationContext) -> Variables {
         let mut declarators = Vec::new();
         loop {
             // A bit field that only pads has no name.
-            let declarator = self.declarator(place == Place::Struct && self.at_width());
-            if place == Place::Block {
+            let declarator = self.declarator(place == DeclarationContext::Struct && self.at_width());
+            if place == DeclarationContext::Block {
                 self.meanings.shadow(declarator.name.symbol, Meaning::Value);
             }
             declarators.push(declarator);
@@ -243,7 +243,7 @@ impl Parser<'_> {
             self.meanings.declare(path.name.symbol, Meaning::FunctionTemplate);
         }
         self.warn_if_reserved(path.name);
-        let (faults, scope) = (self.faults, self.meanings.open_scope());
+        let (error_count, scope) = (self.error_count, self.meanings.open_scope());
         let parameters = self.parameters();
         self.eat_word("const");
         let semantic = self.eat(Kind::Colon).then(|| self.ident("a semantic"));
@@ -256,7 +256,7 @@ impl Parser<'_> {
             self.end_statement();
         }
         self.meanings.close_scope(scope);
-        let (has_errors, span) = (self.faults > faults, self.span_from(start));
+        let (has_errors, span) = (self.error_count > error_count, self.span_from(start));
         Function { template, attributes, result, path, parameters, semantic, body, has_errors, span }
     }
 
@@ -294,7 +294,7 @@ impl Parser<'_> {
         let ty = self.ty();
         if matches!(self.kind(), Kind::And | Kind::Star) {
             let error = self.diagnostic(self.here(), "HLSL has no references or pointers");
-            self.object(error.with_help("mark the parameter `inout` or `out`"));
+            self.report(error.with_help("mark the parameter `inout` or `out`"));
             self.bump();
         }
         let declarator = self.declarator(true);

@@ -101,7 +101,7 @@ pub(in crate::syntax) struct Meanings {
 
 impl Meanings {
     /// Gives the words that are new their built-in meanings.
-    pub(super) fn learn(&mut self, names: &Names) {
+    pub(super) fn add_new_names(&mut self, names: &Names) {
         self.by_symbol.extend(names.spellings().skip(self.by_symbol.len()).map(Meaning::of));
     }
 

@@ -30,7 +30,7 @@ struct Parser<'a> {
     depth: usize,
     recovering: bool,
     /// How many errors there have been, reported or not.
-    faults: usize,
+    error_count: usize,
     /// A `>` ends the expression being read, as that is a template's argument.
     in_template: bool,
     /// How many more `{` than `}` there are, less those that have been reported.
@@ -39,7 +39,7 @@ struct Parser<'a> {
 
 /// Parses the tokens from `start` on, and returns what the words mean after them.
 pub(super) fn parse(out: &mut Parsed, start: usize, mut meanings: Meanings) -> Meanings {
-    meanings.learn(&out.names);
+    meanings.add_new_names(&out.names);
     glsl::drop_precisions(out, start);
     // Typical code has an expression for every second token, and a statement for every twelfth.
     let token_count = out.map.tokens.len() - start;
@@ -55,7 +55,7 @@ pub(super) fn parse(out: &mut Parsed, start: usize, mut meanings: Meanings) -> M
         next: start,
         depth: 0,
         recovering: false,
-        faults: 0,
+        error_count: 0,
         in_template: false,
     };
     let mut items = parser.file();

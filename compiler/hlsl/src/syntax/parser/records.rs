@@ -1,7 +1,7 @@
 //! Declarations that name a type or hold other declarations.
 
 use super::Parser;
-use super::items::{Head, Place};
+use super::items::{Head, DeclarationContext};
 use super::meanings::Meaning;
 use crate::syntax::Symbol;
 use crate::syntax::ast::{
@@ -24,7 +24,7 @@ impl Parser<'_> {
         &mut self,
         head: &mut Head,
         modifiers: Modifiers,
-        place: Place,
+        place: DeclarationContext,
         items: &mut Vec<Item>,
     ) -> Type {
         if !self.at_type_definition() {
@@ -36,7 +36,7 @@ impl Parser<'_> {
     }
 
     /// The name of a new type, which is made up if there is none.
-    fn type_name(&mut self, meaning: Meaning, place: Place) -> Ident {
+    fn type_name(&mut self, meaning: Meaning, place: DeclarationContext) -> Ident {
         if matches!(self.kind(), Kind::OpenBrace | Kind::Colon) {
             let symbol = self.out.names.intern(&format!("Unnamed{}", self.next));
             return Ident { symbol, ..self.no_name() };
@@ -46,14 +46,14 @@ impl Parser<'_> {
         name
     }
 
-    fn declare_type(&mut self, name: Symbol, meaning: Meaning, place: Place) {
+    fn declare_type(&mut self, name: Symbol, meaning: Meaning, place: DeclarationContext) {
         match place {
-            Place::Block => self.meanings.shadow(name, meaning),
-            Place::Global | Place::Struct => self.meanings.declare(name, meaning),
+            DeclarationContext::Block => self.meanings.shadow(name, meaning),
+            DeclarationContext::Global | DeclarationContext::Struct => self.meanings.declare(name, meaning),
         }
     }
 
-    fn structure(&mut self, head: &mut Head, place: Place, items: &mut Vec<Item>) -> Ident {
+    fn structure(&mut self, head: &mut Head, place: DeclarationContext, items: &mut Vec<Item>) -> Ident {
         self.bump();
         let template = head.template.take();
         let name = self.type_name(if template.is_some() { Meaning::TypeTemplate } else { Meaning::Type }, place);
@@ -66,7 +66,7 @@ impl Parser<'_> {
             parser.path("the name of a struct")
         };
         let bases = if self.eat(Kind::Colon) { self.separated(Kind::OpenBrace, base) } else { Vec::new() };
-        let members = self.members(|parser| parser.items(Place::Struct));
+        let members = self.members(|parser| parser.items(DeclarationContext::Struct));
         let span = self.span_from(head.start);
         items.push(Item::Struct(Struct { template, name, specialization, bases, members, alias: None, span }));
         name
@@ -82,7 +82,7 @@ impl Parser<'_> {
         members
     }
 
-    fn enumeration(&mut self, place: Place, items: &mut Vec<Item>) -> Ident {
+    fn enumeration(&mut self, place: DeclarationContext, items: &mut Vec<Item>) -> Ident {
         let start = self.next;
         self.bump();
         let scoped = self.eat_word("class") || self.eat_word("struct");
@@ -109,11 +109,11 @@ impl Parser<'_> {
         name
     }
 
-    pub(super) fn typedef(&mut self, mut head: Head, place: Place, items: &mut Vec<Item>) {
+    pub(super) fn typedef(&mut self, mut head: Head, place: DeclarationContext, items: &mut Vec<Item>) {
         self.bump();
         let modifiers = self.modifiers(Modifiers::default());
         let ty = self.declared_type(&mut head, modifiers, place, items);
-        let aliases = self.variables(head.start, head.attributes, ty, Place::Global);
+        let aliases = self.variables(head.start, head.attributes, ty, DeclarationContext::Global);
         for alias in &aliases.declarators {
             self.declare_type(alias.name.symbol, Meaning::Type, place);
         }
@@ -121,7 +121,7 @@ impl Parser<'_> {
         items.push(Item::Typedef(aliases));
     }
 
-    pub(super) fn using(&mut self, place: Place) -> Item {
+    pub(super) fn using(&mut self, place: DeclarationContext) -> Item {
         let start = self.next;
         self.bump();
         let item = if self.eat_word("namespace") {
@@ -163,16 +163,16 @@ impl Parser<'_> {
         let name = self.is_name(self.next).then(|| self.take_ident());
         let items = match self.at(Kind::Scope) {
             true => vec![self.nested(Self::namespace)],
-            false => self.members(|parser| parser.items(Place::Global)),
+            false => self.members(|parser| parser.items(DeclarationContext::Global)),
         };
         Item::Namespace(Namespace { name, items, span: self.span_from(start) })
     }
 
     pub(super) fn constant_buffer(&mut self, head: Head) -> Item {
         self.bump();
-        let mut declarator = Declarator::named(self.type_name(Meaning::Value, Place::Global));
+        let mut declarator = Declarator::named(self.type_name(Meaning::Value, DeclarationContext::Global));
         self.clauses(&mut declarator);
-        let members = self.members(|parser| parser.items(Place::Global));
+        let members = self.members(|parser| parser.items(DeclarationContext::Global));
         let Declarator { name, register, .. } = declarator;
         let span = self.span_from(head.start);
         Item::ConstantBuffer(ConstantBuffer { attributes: head.attributes, name, register, members, span })

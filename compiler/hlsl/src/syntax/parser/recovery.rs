@@ -14,22 +14,22 @@ impl Parser<'_> {
     }
 
     /// Reports an error after which the parser does not know where it is.
-    pub(super) fn stumble(&mut self, diagnostic: impl FnOnce(&Self) -> Diagnostic) {
+    pub(super) fn report_and_recover(&mut self, diagnostic: impl FnOnce(&Self) -> Diagnostic) {
         let is_explained = |index: usize| self.token(index).foreign || self.kind_at(index) == Kind::Error;
         if !self.recovering && !is_explained(self.next) && !is_explained(self.next.saturating_sub(1)) {
             let diagnostic = diagnostic(self);
             self.out.report(diagnostic);
         }
         self.recovering = true;
-        self.faults += 1;
+        self.error_count += 1;
     }
 
     /// Reports an error that leaves the parser on its way.
-    pub(super) fn object(&mut self, diagnostic: Diagnostic) {
+    pub(super) fn report(&mut self, diagnostic: Diagnostic) {
         if !self.recovering {
             self.out.report(diagnostic);
         }
-        self.faults += 1;
+        self.error_count += 1;
     }
 
     pub(super) fn warn(&mut self, rule: Rule, span: TokenSpan, message: String) {
@@ -39,21 +39,21 @@ impl Parser<'_> {
     }
 
     pub(super) fn expected(&mut self, wanted: &str) {
-        self.stumble(|parser| {
+        self.report_and_recover(|parser| {
             let error = parser.expectation(wanted);
             let [name, open] = [2, 1].map(|back| parser.next.wrapping_sub(back));
             let is_empty_list = parser.is_name(name)
                 && parser.kind_at(open) == Kind::OpenParen
                 && matches!(parser.kind(), Kind::Semicolon | Kind::OpenBrace);
             match [")", "]"].into_iter().find(|close| is_empty_list || wanted.ends_with(&format!("`{close}`"))) {
-                Some(close) if parser.has_room() => parser.with_insertion(error, parser.missing_closers(close)),
+                Some(close) if parser.is_under_error_limit() => parser.with_insertion(error, parser.missing_closers(close)),
                 _ => error,
             }
         });
     }
 
     /// Whether another error is sure to be shown. A fix that looks through the whole statement is made only then.
-    pub(super) fn has_room(&self) -> bool {
+    pub(super) fn is_under_error_limit(&self) -> bool {
         self.out.diagnostics.len() < limits::SYNTAX_ERRORS
     }
 
@@ -130,7 +130,7 @@ impl Parser<'_> {
         }
         let is_just_missing = self.token(self.next).starts_line || matches!(self.kind(), Kind::CloseBrace | Kind::End);
         if !self.recovering && is_just_missing {
-            return self.stumble(Self::missing_semicolon);
+            return self.report_and_recover(Self::missing_semicolon);
         }
         self.expected("`;`");
         self.skip_statement();
@@ -208,7 +208,7 @@ impl Parser<'_> {
         if !self.eat(Kind::CloseBrace) {
             self.unclosed_braces -= 1;
             let span = TokenSpan { start: open as u32, end: open as u32 + 1 };
-            self.stumble(|parser| parser.diagnostic(span, "this `{` is never closed"));
+            self.report_and_recover(|parser| parser.diagnostic(span, "this `{` is never closed"));
         }
     }
 
@@ -225,7 +225,7 @@ impl Parser<'_> {
     /// Past the limit, the rest of the shader is dropped.
     fn within<T>(&mut self, limit: usize, read: fn(&mut Self) -> T) -> T {
         if self.depth >= limit && !self.at(Kind::End) {
-            self.stumble(|parser| parser.diagnostic(parser.here(), format!("the code nests more than {limit} deep")));
+            self.report_and_recover(|parser| parser.diagnostic(parser.here(), format!("the code nests more than {limit} deep")));
             self.next = self.out.map.tokens.len() - 1;
             self.out.incomplete = true;
         }
@@ -236,7 +236,7 @@ impl Parser<'_> {
     }
 
     /// Errors are worth reporting again, unless nothing is left to read.
-    pub(super) fn recover(&mut self) {
+    pub(super) fn end_recovery(&mut self) {
         self.recovering &= self.at(Kind::End);
     }
 }

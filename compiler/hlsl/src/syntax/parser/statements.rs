@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::Parser;
-use super::items::Place;
+use super::items::DeclarationContext;
 use crate::syntax::ast::{Attribute, Case, CaseLabel, ExprId, Item, Stmt, StmtId, StmtKind};
 use crate::syntax::token::Kind;
 
@@ -45,7 +45,7 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self) -> StmtId {
-        self.recover();
+        self.end_recovery();
         let start = self.next;
         let attributes = self.attributes();
         let kind = self.nested(Self::statement_kind);
@@ -85,7 +85,7 @@ impl Parser<'_> {
         }
         if self.at_declaration() {
             let mut items = Vec::new();
-            self.declaration(Place::Block, Vec::new(), &mut items);
+            self.declaration(DeclarationContext::Block, Vec::new(), &mut items);
             return StmtKind::Declaration(items);
         }
         let value = self.expression();
@@ -93,7 +93,7 @@ impl Parser<'_> {
     }
 
     fn stray_else(&mut self) -> StmtKind {
-        self.stumble(|parser| parser.diagnostic(parser.span_from(parser.next - 1), "this `else` has no `if`"));
+        self.report_and_recover(|parser| parser.diagnostic(parser.span_from(parser.next - 1), "this `else` has no `if`"));
         StmtKind::Error
     }
 
@@ -120,7 +120,7 @@ impl Parser<'_> {
     }
 
     /// What a condition or a loop governs. After an error in its head, no second one is made of its absence.
-    fn governed(&mut self) -> StmtId {
+    fn substatement(&mut self) -> StmtId {
         if self.recovering && self.at_block_end() {
             return self.add_statement(self.next - 1, Vec::new(), StmtKind::Error);
         }
@@ -133,7 +133,7 @@ impl Parser<'_> {
     /// Whether the parenthesis at `open` holds a declaration.
     fn declares_condition(&self, open: usize) -> bool {
         let is_initialised = |end: usize| self.is_name(end) && self.kind_at(end + 1) == Kind::Assign;
-        self.kind_at(open) == Kind::OpenParen && self.glimpse_type(open + 1).is_some_and(|ty| is_initialised(ty.end))
+        self.kind_at(open) == Kind::OpenParen && self.peek_type(open + 1).is_some_and(|ty| is_initialised(ty.end))
     }
 
     /// Reads `(T x = e)`, and gives the declaration and a use of `x`.
@@ -141,7 +141,7 @@ impl Parser<'_> {
         self.bump();
         let start = self.next;
         let ty = self.ty();
-        let variables = self.variables(start, Vec::new(), ty, Place::Block);
+        let variables = self.variables(start, Vec::new(), ty, DeclarationContext::Block);
         let name = variables.declarators[0].name;
         let declaration =
             self.add_statement(start, Vec::new(), StmtKind::Declaration(vec![Item::Variables(variables)]));
@@ -163,13 +163,13 @@ impl Parser<'_> {
 
     fn if_chain(&mut self) -> StmtKind {
         self.with_condition(|parser, condition| {
-            let mut arms = vec![(condition, parser.governed())];
+            let mut arms = vec![(condition, parser.substatement())];
             while parser.eat_word("else") {
                 if parser.word() != "if" || parser.declares_condition(parser.next + 1) {
-                    return StmtKind::If { arms, otherwise: Some(parser.governed()) };
+                    return StmtKind::If { arms, otherwise: Some(parser.substatement()) };
                 }
                 parser.bump();
-                arms.push((parser.condition(), parser.governed()));
+                arms.push((parser.condition(), parser.substatement()));
             }
             StmtKind::If { arms, otherwise: None }
         })
@@ -189,7 +189,7 @@ impl Parser<'_> {
         self.expect(Kind::Semicolon);
         let step = (!self.at(Kind::CloseParen)).then(|| self.expression());
         self.close(Kind::CloseParen);
-        let body = self.governed();
+        let body = self.substatement();
         self.meanings.close_scope(scope);
         StmtKind::For { init, condition, step, body }
     }
@@ -200,7 +200,7 @@ impl Parser<'_> {
             StmtKind::Empty
         } else if self.at_declaration() {
             let ty = self.ty();
-            StmtKind::Declaration(vec![Item::Variables(self.variables(start, Vec::new(), ty, Place::Block))])
+            StmtKind::Declaration(vec![Item::Variables(self.variables(start, Vec::new(), ty, DeclarationContext::Block))])
         } else {
             StmtKind::Expr(self.expression())
         };
@@ -212,17 +212,17 @@ impl Parser<'_> {
     fn while_loop(&mut self) -> StmtKind {
         let start = self.next;
         if !self.declares_condition(start) {
-            return StmtKind::While { condition: self.condition(), body: self.governed() };
+            return StmtKind::While { condition: self.condition(), body: self.substatement() };
         }
         let turn = self.with_condition(|parser, condition| {
-            let arms = vec![(condition, parser.governed())];
+            let arms = vec![(condition, parser.substatement())];
             StmtKind::If { arms, otherwise: Some(parser.add_statement(parser.next - 1, Vec::new(), StmtKind::Break)) }
         });
         StmtKind::For { init: None, condition: None, step: None, body: self.add_statement(start, Vec::new(), turn) }
     }
 
     fn do_loop(&mut self) -> StmtKind {
-        let body = self.governed();
+        let body = self.substatement();
         if !self.eat_word("while") {
             self.expected("`while`");
             return StmtKind::DoWhile { body, condition: self.error_expression() };
@@ -240,7 +240,7 @@ impl Parser<'_> {
         let mut cases = Vec::new();
         if self.eat(Kind::OpenBrace) {
             while !self.at_block_end() {
-                self.recover();
+                self.end_recovery();
                 let (labels, mut body) = (self.case_labels(), Vec::new());
                 while !self.at_block_end() && !matches!(self.word(), "case" | "default") {
                     body.push(self.listed_statement());
@@ -249,7 +249,7 @@ impl Parser<'_> {
             }
             self.close_brace(open);
         } else {
-            cases.push(Case { labels: self.case_labels(), body: vec![self.governed()] });
+            cases.push(Case { labels: self.case_labels(), body: vec![self.substatement()] });
         }
         self.meanings.close_scope(scope);
         cases

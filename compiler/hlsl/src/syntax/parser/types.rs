@@ -7,7 +7,7 @@ use crate::syntax::ast::{Ident, Modifiers, Path, Qualifier, TemplateArgument, Te
 use crate::syntax::token::Kind;
 
 /// What a look ahead found.
-pub(super) struct Glimpse {
+pub(super) struct TypeLookahead {
     /// The token after it.
     pub end: usize,
     /// It is certainly a type, and not just any name.
@@ -16,13 +16,13 @@ pub(super) struct Glimpse {
 
 impl Parser<'_> {
     /// Looks past the modifiers and the qualified name at `start`, without reading them.
-    pub(super) fn glimpse_type(&self, start: usize) -> Option<Glimpse> {
+    pub(super) fn peek_type(&self, start: usize) -> Option<TypeLookahead> {
         let mut at = start;
         while self.modifier_at(at).is_some() || matches!(self.keyword_at(at), "typename" | "struct" | "enum") {
             at += 1;
         }
         if self.keyword_at(at) == "unsigned" {
-            return Some(Glimpse { end: at + 1 + usize::from(self.is_type(at + 1)), is_type: true });
+            return Some(TypeLookahead { end: at + 1 + usize::from(self.is_type(at + 1)), is_type: true });
         }
         let is_marked = at > start;
         at += usize::from(self.kind_at(at) == Kind::Scope);
@@ -33,7 +33,7 @@ impl Parser<'_> {
             }
             at = self.past_template_arguments(at).unwrap_or(at + 1);
             if self.kind_at(at) != Kind::Scope {
-                return Some(Glimpse { end: at, is_type: is_type || is_marked });
+                return Some(TypeLookahead { end: at, is_type: is_type || is_marked });
             }
             at += 1;
         }
@@ -175,8 +175,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn type_or_value(&mut self) -> TemplateArgument {
-        match self.glimpse_type(self.next) {
-            Some(Glimpse { end, is_type: true }) if self.kind_at(end) != Kind::OpenParen => {
+        match self.peek_type(self.next) {
+            Some(TypeLookahead { end, is_type: true }) if self.kind_at(end) != Kind::OpenParen => {
                 TemplateArgument::Type(self.ty())
             }
             _ => TemplateArgument::Value(self.conditional()),

@@ -13,7 +13,7 @@ impl Preprocessor<'_> {
         let outer = std::mem::replace(&mut self.in_condition, true);
         let tokens = self.expand_all(line.operands);
         self.in_condition = outer;
-        let mut tokens: Vec<Token> = tokens.into_iter().filter_map(|token| self.screen(token)).collect();
+        let mut tokens: Vec<Token> = tokens.into_iter().filter_map(|token| self.check_characters(token)).collect();
         if tokens.iter().any(|token| token.kind == Kind::Error) {
             return false;
         }

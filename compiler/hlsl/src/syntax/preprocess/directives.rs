@@ -6,7 +6,7 @@ use passlab_model::source::TextEdit;
 
 use super::Preprocessor;
 use crate::codes;
-use crate::syntax::token::{Kind, Site, Token};
+use crate::syntax::token::{Kind, ChunkSpan, Token};
 
 pub const DIRECTIVES: [&str; 13] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma", "line", "error",
@@ -64,8 +64,8 @@ impl Preprocessor<'_> {
             "include" => self.include(&line),
             "pragma" => self.pragma(operands),
             "line" => self.renumber(&line),
-            "error" => self.say(codes::HLSL_ERROR, &line),
-            "warning" => self.say(codes::WARNING_DIRECTIVE, &line),
+            "error" => self.report_directive(codes::HLSL_ERROR, &line),
+            "warning" => self.report_directive(codes::WARNING_DIRECTIVE, &line),
             // The marker that another preprocessor leaves: `# 12 "file" 1`.
             _ if word.kind == Kind::Number => {}
             _ => self.unknown_directive(&word),
@@ -80,7 +80,7 @@ impl Preprocessor<'_> {
                 let (text, at) = (&self.out.map.chunks[word.site.chunk as usize].text, word.site.start as usize);
                 let start = text[..at].rfind('#').unwrap_or(at) as u32;
                 let end = text[at..].find(['\n', '\r', '/']).map_or(text.len(), |length| at + length) as u32;
-                let span = self.out.map.locate(Site { start, end, ..word.site }).span;
+                let span = self.out.map.locate(ChunkSpan { start, end, ..word.site }).span;
                 let error = error.with_help("that line is GLSL; HLSL needs nothing in its place");
                 error.with_fix("Remove it", vec![TextEdit { span, text: String::new() }])
             }
@@ -135,7 +135,7 @@ impl Preprocessor<'_> {
         match line.operands.first() {
             Some(first) if first.foreign || matches!(first.kind, Kind::Stray | Kind::Unclosed) => {
                 for token in line.operands.iter().filter(|token| token.kind == first.kind) {
-                    self.screen(*token);
+                    self.check_characters(*token);
                 }
             }
             first => {
@@ -152,7 +152,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn say(&mut self, rule: Rule, line: &Line<'_>) {
+    fn report_directive(&mut self, rule: Rule, line: &Line<'_>) {
         let site = line.operands.iter().fold(line.word.site, |site, token| site.to(token.site));
         let words: Vec<&str> = self.out.map.text(site).split_whitespace().filter(|word| *word != "\\").collect();
         self.report(rule.at(self.out.map.locate(site), format!("#{}", words.join(" "))));

@@ -6,7 +6,7 @@ use super::macros::{Macro, Meaning, Special};
 use crate::syntax::Names;
 use crate::syntax::lexer::lex;
 use crate::syntax::source_map::Call;
-use crate::syntax::token::{Kind, Site, Token};
+use crate::syntax::token::{Kind, ChunkSpan, Token};
 use crate::{codes, limits};
 
 impl Preprocessor<'_> {
@@ -51,7 +51,7 @@ impl Preprocessor<'_> {
         }
         self.depth += 1;
         self.spend(tokens.len(), first);
-        self.pending.push(Token::new(Kind::End, Site::default()));
+        self.pending.push(Token::new(Kind::End, ChunkSpan::default()));
         self.pending.extend(tokens.iter().rev());
         expanded.extend(std::iter::repeat_with(|| self.next_expanded()).take_while(|token| token.kind != Kind::End));
         self.depth -= 1;
@@ -219,10 +219,10 @@ impl Preprocessor<'_> {
     fn stringise(&mut self, place: Token, argument: &[Token]) -> Token {
         let text = quote(&spell(argument, &self.out.names));
         self.spend(text.len(), &place);
-        self.made(Kind::String, &text, place)
+        self.synthesize(Kind::String, &text, place)
     }
 
-    fn made(&mut self, kind: Kind, text: &str, place: Token) -> Token {
+    fn synthesize(&mut self, kind: Kind, text: &str, place: Token) -> Token {
         Token { kind, symbol: self.out.names.intern(text), ..place }
     }
 
@@ -235,7 +235,7 @@ impl Preprocessor<'_> {
             }
             Special::File => {
                 let text = self.file().alias.clone().unwrap_or_else(|| quote(self.chunk().path()));
-                return Some(self.made(Kind::String, &text, name));
+                return Some(self.synthesize(Kind::String, &text, name));
             }
             Special::Pragma => return self.parenthesised(&name).map(|inside| self.pragma_operator(&inside)).err(),
             Special::Defined | Special::HasInclude if !self.in_condition => return Some(name),
@@ -250,7 +250,7 @@ impl Preprocessor<'_> {
                 Err(left) => return Some(left),
             },
         };
-        Some(self.made(Kind::Number, &number.to_string(), name))
+        Some(self.synthesize(Kind::Number, &number.to_string(), name))
     }
 
     fn pragma_operator(&mut self, inside: &[Token]) {

@@ -9,7 +9,7 @@ use super::directives::{Conditional, Line};
 use super::expand::spell;
 use crate::limits;
 use crate::syntax::lexer::{lex, lex_parts};
-use crate::syntax::token::{Kind, Site, Token};
+use crate::syntax::token::{Kind, ChunkSpan, Token};
 use crate::syntax::{Chunk, Names, Origin};
 
 pub(super) struct File {
@@ -42,7 +42,7 @@ impl Preprocessor<'_> {
         };
         self.out.map.chunks.push(chunk);
         if let Some(message) = refusal {
-            self.halt(&Token::new(Kind::End, Site { chunk: index, start: 0, end: 0 }), message);
+            self.halt(&Token::new(Kind::End, ChunkSpan { chunk: index, start: 0, end: 0 }), message);
         }
         (index, tokens.into())
     }
@@ -76,7 +76,7 @@ impl Preprocessor<'_> {
             let halted = self.halted;
             let file = self.file();
             let Some(&token) = file.tokens.get(file.next).filter(|_| !halted) else {
-                return Token::new(Kind::End, Site::default());
+                return Token::new(Kind::End, ChunkSpan::default());
             };
             file.next += 1;
             let is_live = file.is_live();

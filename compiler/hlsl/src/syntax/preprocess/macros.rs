@@ -6,7 +6,7 @@ use super::Preprocessor;
 use super::directives::Line;
 use crate::codes;
 use crate::syntax::source_map::MacroRecord;
-use crate::syntax::token::{Kind, Site, Token};
+use crate::syntax::token::{Kind, ChunkSpan, Token};
 use crate::syntax::{Names, Symbol};
 
 pub(super) struct Macro {
@@ -15,7 +15,7 @@ pub(super) struct Macro {
     /// The last parameter takes all the arguments that are left.
     pub variadic: bool,
     pub body: Vec<Token>,
-    name: Site,
+    name: ChunkSpan,
 }
 
 impl Macro {
@@ -142,7 +142,7 @@ impl Preprocessor<'_> {
         self.macros.entry(name.symbol).meaning = Some(Meaning::Macro(Arc::new(definition)));
     }
 
-    fn report_redefinition(&mut self, name: &Token, old: Site) {
+    fn report_redefinition(&mut self, name: &Token, old: ChunkSpan) {
         let message = format!("`{}` is defined already, as something else", self.spelling(name));
         let warning = self.out.map.diagnostic_at(codes::MACRO_REDEFINED, name, message);
         self.report(match self.out.map.chunks[old.chunk as usize].origin {
@@ -156,7 +156,7 @@ impl Preprocessor<'_> {
         let mut names = Vec::new();
         let mut previous = Kind::OpenParen;
         for (index, token) in tokens.iter().enumerate().skip(1) {
-            let Some(token) = self.screen(*token) else { continue };
+            let Some(token) = self.check_characters(*token) else { continue };
             match (previous, token.kind) {
                 (Kind::OpenParen | Kind::Comma, Kind::Word) if names.contains(&token.symbol) => {
                     self.error(&token, format!("the macro has two parameters named `{}`", self.spelling(&token)));

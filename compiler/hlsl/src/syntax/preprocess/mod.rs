@@ -19,7 +19,7 @@ pub(super) use self::files::header_name;
 pub(super) use self::macros::Macros;
 use super::ast::Ast;
 use super::source_map::SourceMap;
-use super::token::{Kind, Site, Token};
+use super::token::{Kind, ChunkSpan, Token};
 use super::{Chunk, Includes, Input, Names, Origin, Parsed, Symbol};
 use crate::stage::STAGE_MACRO;
 use crate::{codes, limits};
@@ -86,7 +86,7 @@ pub(super) fn preprocess(
     chunks: &[Chunk],
     includes: &dyn Includes,
 ) -> (Parsed, Macros) {
-    let mut end = out.map.tokens.pop().map_or(Site::default(), |end| end.site);
+    let mut end = out.map.tokens.pop().map_or(ChunkSpan::default(), |end| end.site);
     let earlier = out.map.tokens.len();
     out.work = 0;
     let mut preprocessor = Preprocessor {
@@ -131,7 +131,7 @@ fn predefined(input: &Input<'_>) -> Chunk {
 
 impl Preprocessor<'_> {
     /// Reads a chunk and all that it includes, and returns where it ends.
-    fn run(&mut self, chunk: Chunk, is_continued: bool) -> Site {
+    fn run(&mut self, chunk: Chunk, is_continued: bool) -> ChunkSpan {
         let end = chunk.text.len() as u32;
         let (chunk, tokens) = self.load(chunk);
         self.out.work += tokens.len();
@@ -146,11 +146,11 @@ impl Preprocessor<'_> {
                     self.carried = std::mem::take(&mut self.file().conditionals);
                 }
                 self.leave();
-            } else if let Some(token) = self.screen(token) {
+            } else if let Some(token) = self.check_characters(token) {
                 self.out.map.tokens.push(token);
             }
         }
-        Site { chunk, start: end, end }
+        ChunkSpan { chunk, start: end, end }
     }
 
     /// Takes `cost` from the budget of work, and halts when that is spent.
@@ -182,14 +182,14 @@ impl Preprocessor<'_> {
     }
 
     /// Reports a token that HLSL does not have, and returns what was probably meant.
-    fn screen(&mut self, token: Token) -> Option<Token> {
+    fn check_characters(&mut self, token: Token) -> Option<Token> {
         match token.kind {
             Kind::Word if token.foreign => Some(self.foreign_name(token)),
             Kind::Stray => self.stray(token),
             Kind::Unclosed => {
                 let what =
                     if self.spelling(&token) == "/*" { "comment has no `*/`" } else { "string has no closing `\"`" };
-                let opening = Site { end: token.site.start + self.spelling(&token).len() as u32, ..token.site };
+                let opening = ChunkSpan { end: token.site.start + self.spelling(&token).len() as u32, ..token.site };
                 self.error(&Token { site: opening, ..token }, format!("this {what}"));
                 Some(Token { kind: Kind::Error, ..token })
             }
@@ -200,41 +200,41 @@ impl Preprocessor<'_> {
     fn stray(&mut self, token: Token) -> Option<Token> {
         let character = self.spelling(&token).chars().next()?;
         let code = format!("U+{:04X}", u32::from(character));
-        let Some(twin) = ascii_lookalike(character) else {
+        let Some(ascii) = ascii_lookalike(character) else {
             let is_invisible = character.escape_debug().len() > 2 || character.is_control();
             let shown = if is_invisible { code } else { format!("`{character}`") };
             self.error(&token, format!("HLSL has no use for the character {shown}"));
             return (!is_invisible).then_some(Token { kind: Kind::Error, ..token });
         };
-        if twin == ' ' {
-            self.report_twin(&token, format!("{code} is not an ordinary space"), " ");
+        if ascii == ' ' {
+            self.report_lookalike(&token, format!("{code} is not an ordinary space"), " ");
             return None;
         }
-        self.report_twin(&token, format!("`{character}` ({code}) is not `{twin}`"), &twin.to_string());
-        let kind = Kind::punctuator(&[twin as u8]).map_or(Kind::Error, |(kind, _)| kind);
+        self.report_lookalike(&token, format!("`{character}` ({code}) is not `{ascii}`"), &ascii.to_string());
+        let kind = Kind::punctuator(&[ascii as u8]).map_or(Kind::Error, |(kind, _)| kind);
         Some(Token { kind, foreign: true, ..token })
     }
 
     fn foreign_name(&mut self, token: Token) -> Token {
         let written = self.spelling(&token).to_owned();
-        let twin = |letter: char| if letter.is_ascii() { Some(letter) } else { ascii_lookalike(letter) };
-        let Some(twin) = written.chars().map(twin).collect::<Option<String>>() else {
+        let ascii = |letter: char| if letter.is_ascii() { Some(letter) } else { ascii_lookalike(letter) };
+        let Some(ascii) = written.chars().map(ascii).collect::<Option<String>>() else {
             if self.foreign_names.insert(token.symbol) {
                 self.error(&token, format!("`{written}` is not a name: HLSL takes ASCII letters, digits and `_`"));
             }
             return Token { kind: Kind::Error, ..token };
         };
-        self.report_twin(&token, format!("`{written}` has full-width characters, and is not `{twin}`"), &twin);
-        let kind = if twin.starts_with(|first: char| first.is_ascii_digit()) { Kind::Number } else { Kind::Word };
-        Token { kind, symbol: self.out.names.intern(&twin), ..token }
+        self.report_lookalike(&token, format!("`{written}` has full-width characters, and is not `{ascii}`"), &ascii);
+        let kind = if ascii.starts_with(|first: char| first.is_ascii_digit()) { Kind::Number } else { Kind::Word };
+        Token { kind, symbol: self.out.names.intern(&ascii), ..token }
     }
 
     /// Reports where the character is spelled, even in a macro, since that is where it must be changed.
-    fn report_twin(&mut self, token: &Token, message: String, twin: &str) {
-        let help = if twin == " " { "use a space".to_owned() } else { format!("use `{twin}`") };
+    fn report_lookalike(&mut self, token: &Token, message: String, ascii: &str) {
+        let help = if ascii == " " { "use a space".to_owned() } else { format!("use `{ascii}`") };
         let mut diagnostic = codes::HLSL_ERROR.at(self.out.map.locate(token.site), message).with_help(help);
         if matches!(self.out.map.chunks[token.site.chunk as usize].origin, Origin::User { .. }) {
-            diagnostic = diagnostic.with_replacement(twin);
+            diagnostic = diagnostic.with_replacement(ascii);
         }
         self.report(diagnostic);
     }
