@@ -1,4 +1,4 @@
-//! Binds a pipeline against the project, unless nothing that it asked about has changed.
+//! Binds a pipeline against the project, or reuses the result if nothing that it depends on has changed.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,7 +30,7 @@ pub(super) struct BoundFile {
     dependencies: Option<Dependencies>,
 }
 
-/// What the project told the binder.
+/// What the binder looked up in the project. The binding is reused while these are unchanged.
 struct Dependencies {
     materials: Vec<(String, MaterialLookup)>,
     files: Reads,

@@ -17,7 +17,7 @@ use crate::material::{self, Library, PipelineSource};
 use crate::scene;
 use crate::shader::{self, Builder};
 
-/// What one compile leaves for the next.
+/// The caches that last from one compile to the next.
 #[derive(Default)]
 pub(super) struct Caches {
     scenes: SceneCache,
@@ -45,7 +45,7 @@ pub(super) struct Outcome {
     pub broken: BTreeSet<FilePath>,
     /// The pipelines that are left out for errors, in whichever file those are.
     pub failed_pipelines: Vec<FilePath>,
-    /// The same for materials, by name and file.
+    /// The materials that are left out for errors, by name and file.
     pub failed_materials: Vec<(String, FilePath)>,
 }
 

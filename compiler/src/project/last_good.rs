@@ -1,7 +1,16 @@
 //! Keeps a project running while some of its files are broken.
 //!
 //! The project is built a second time with each broken file's last good text in its place, so that edits to all other
-//! files still show. What does not compile even so keeps the form that it last ran in.
+//! files still show. A pipeline or a material that fails even then keeps its programs from the previous compile.
+//!
+//! Say that `A.dsp` includes `Lib.ush`, and the user leaves a half-typed line in `Lib.ush` and then edits `A.dsp`:
+//!
+//! 1. The first build reads both files as they are. It reports the error, and lists `Lib.ush` as broken.
+//! 2. The second build reads the new `A.dsp` and the last `Lib.ush` that had no errors.
+//! 3. The result has the diagnostics of the first build and the programs of the second, and lists `Lib.ush` as stale.
+//!
+//! If the new `A.dsp` calls a function that the old `Lib.ush` lacks, the second build fails too. The pipeline of the
+//! previous compile then keeps running, and `A.dsp` is stale as well.
 
 use std::sync::Arc;
 
@@ -16,7 +25,7 @@ use crate::reads::Reads;
 #[derive(Default)]
 pub(super) struct LastGood {
     texts: FxHashMap<FilePath, Arc<str>>,
-    /// What the last compile gave.
+    /// The result of the previous compile, without its diagnostics.
     project: CompiledProject,
 }
 
@@ -36,6 +45,7 @@ impl Sources for Overlay<'_> {
 }
 
 impl LastGood {
+    /// Replaces what is broken in `outcome` with its last good version, and remembers what is good now.
     pub fn substitute(
         &mut self,
         outcome: &mut Outcome,
@@ -51,7 +61,7 @@ impl LastGood {
         });
         let overlay = Overlay { texts: substitutes.collect(), below: sources };
         if !overlay.texts.is_empty() {
-            // A watch is a place in the text as it is now.
+            // A watch's offsets refer to the current text, so they mean nothing in an older one.
             let watch = options.watch.clone().filter(|watch| !overlay.texts.contains_key(&watch.path));
             let mut rebuilt;
             (rebuilt, reads) = caches.build(&overlay, &Options { watch, ..options.clone() });

@@ -95,7 +95,7 @@ pub(super) fn compile(
     let roles = roles(scene, project);
     let has_mesh_pass = passes(project).any(|(pass, _)| matches!(pass.kind, PassKind::Mesh(_)));
     let mut failed = Vec::new();
-    // What a material that does not compile was to be worn for falls to the default one.
+    // Objects whose material does not compile are drawn with the default material.
     let mut default_roles = roles.get(DEFAULT_MATERIAL).cloned().unwrap_or_default();
     for (name, roles) in roles.iter().filter(|(name, _)| *name != DEFAULT_MATERIAL) {
         let path = build.library.find(name).ok();

@@ -158,14 +158,14 @@ impl Passes<'_, '_> {
         program.ok_or_else(|| "its HLSL has errors".to_owned())
     }
 
-    /// Compiling it would only repeat what the binder has said.
+    /// Returns whether the binder found an error in the shared code. Compiling that code would only repeat the error.
     fn is_shared_code_refused(&self) -> bool {
         self.file.bound.diagnostics.iter().any(|found| {
             found.is_error() && found.location.path == self.file.path && self.code.is_shared(found.location.span.start)
         })
     }
 
-    /// A silenced error is told after all if it alone explains why there is no shader.
+    /// Drops suppressed diagnostics. A suppressed error stays if nothing else explains why there is no shader.
     fn suppress(&self, built: &mut Built) {
         let is_silenced = |found: &Diagnostic| self.file.bound.file.suppressions.covers(found);
         let is_explained =
@@ -185,7 +185,7 @@ impl Passes<'_, '_> {
         }
     }
 
-    /// Unreal does not compile it, so its faults are only warnings.
+    /// Checks shared code that no pass uses. Unreal does not compile it, so its errors become warnings.
     fn check_unused_shared_code(&mut self) {
         let is_inline = |pass: &Pass| pass.code().is_some_and(|code| !matches!(code, PassCode::File { .. }));
         let bound = &self.file.bound;

@@ -19,7 +19,7 @@ pub(super) struct Report {
     pub broken: BTreeSet<FilePath>,
 }
 
-/// Whether it is an error that the file it is in must answer for.
+/// Returns whether the diagnostic makes its file broken. A reference to a broken material does not.
 pub(super) fn breaks_file(diagnostic: &Diagnostic) -> bool {
     diagnostic.is_error() && diagnostic.code != BROKEN_MATERIAL.code
 }
@@ -50,14 +50,14 @@ fn joined((mut fix, other): (Fix, &Fix)) -> Option<Fix> {
 }
 
 impl Report {
-    /// The binder may say one thing twice, and its word is kept as it is.
+    /// Adds diagnostics without removing repeats, which the binder may report on purpose.
     pub fn add_all(&mut self, diagnostics: &[Diagnostic]) {
         self.broken
             .extend(diagnostics.iter().filter(|found| breaks_file(found)).map(|error| error.location.path.clone()));
         self.diagnostics.extend_from_slice(diagnostics);
     }
 
-    /// For code that several shaders or files share, each of which finds the same faults in it.
+    /// Adds diagnostics and skips repeats, because each user of shared code finds the same errors in it.
     pub fn add_new(&mut self, mut diagnostics: Vec<Diagnostic>) {
         if diagnostics.is_empty() {
             return;
@@ -69,7 +69,7 @@ impl Report {
         self.indexed = self.diagnostics.len();
     }
 
-    /// For what leaves its file usable, whatever its severity.
+    /// Adds diagnostics that do not make their file broken, even if they are errors.
     pub fn add_harmless(&mut self, diagnostics: Vec<Diagnostic>) {
         self.diagnostics.extend(diagnostics);
     }

@@ -82,7 +82,7 @@ pub(super) fn build(request: &Request, parsed: &Parsed, loop_budget: u32) -> Bui
     }
 }
 
-/// The causes, then those of the other diagnostics that no error among the causes explains.
+/// Joins two lists of diagnostics, and drops each of `others` that overlaps an error in `causes`.
 pub(super) fn with_causes(mut causes: Vec<Diagnostic>, mut others: Vec<Diagnostic>) -> Vec<Diagnostic> {
     others.retain(|found| !causes.iter().any(|cause| cause.is_error() && overlap(&cause.location, &found.location)));
     causes.append(&mut others);

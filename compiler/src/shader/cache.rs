@@ -1,6 +1,6 @@
 //! Keeps built shaders by the text that they came from, wherever in its file that text stands.
 //!
-//! This is the cheap first look. After an edit, [`Job`] may still find that no token of the shader has changed.
+//! This lookup is cheap, so it comes first. After an edit, [`Job`] may still find that no token has changed.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -27,13 +27,13 @@ pub(crate) struct Cache {
 }
 
 struct Entry {
-    /// Its diagnostics are those of `anchored`.
+    /// Its diagnostics are kept in `anchored` instead.
     built: Built,
     anchored: Anchored,
     includes: Reads,
     /// The lines that the chunks began on, if the code may ask for `__LINE__`.
     lines: Option<Vec<u32>>,
-    /// Keeps them cached, for the next edit of an include.
+    /// Holding the runs keeps them cached for the next edit of an include.
     _runs: Vec<Arc<Run>>,
 }
 

@@ -11,10 +11,10 @@ use passlab_model::source::Location;
 #[derive(Clone, Debug)]
 pub(crate) struct Reserved {
     pub name: String,
-    /// What it is declared as here, which differs where HLSL or the engine has the name too.
+    /// The name in the generated declaration. It differs from `name` if HLSL or the engine uses that too.
     pub declared: String,
-    /// What declares it and makes it a macro. The output of a pixel body has none, but a variable of its name would
-    /// hide it.
+    /// The code that declares the name and defines it as a macro. The output of a pixel body has none, but is
+    /// reserved because a variable of its name would hide it.
     pub declaration: Option<Chunk>,
     /// The statement.
     pub location: Location,

@@ -19,7 +19,7 @@ impl Includes for ProjectIncludes<'_> {
     }
 }
 
-/// The same, among files that have been read already.
+/// Resolves includes among files that have been read already.
 pub(super) struct ListedIncludes<'a>(FxHashMap<&'a str, &'a Chunk>);
 
 impl<'a> ListedIncludes<'a> {

@@ -47,7 +47,7 @@ pub(crate) struct Request {
     pub shared: Range<usize>,
     /// Without one, the code is only checked.
     pub entry: Option<String>,
-    /// Where to report what has no better place.
+    /// Diagnostics that have no place in the user's text are reported here.
     pub blame: Location,
     pub stage: Stage,
     pub group: u32,
@@ -57,7 +57,7 @@ pub(crate) struct Request {
     pub slots: Vec<Slot>,
     pub watch: Option<Location>,
     pub is_pass: bool,
-    /// It checks shared code as a shader would that calls none of it.
+    /// The request checks shared code, and treats all of its functions as unreached.
     pub is_unreached: bool,
     pub reserved: Vec<collisions::Reserved>,
 }
@@ -87,7 +87,7 @@ impl Request {
         self.chunks.extend_from_slice(chunks);
     }
 
-    /// Hashes all that affects the shader, but for its text and where in a file anything stands.
+    /// Hashes every input that affects the shader, except its text and offsets.
     fn hash_settings(&self, loop_budget: u32, hasher: &mut impl Hasher) {
         let Self {
             chunks: _,
@@ -115,7 +115,7 @@ impl Request {
 pub(crate) struct Slot {
     pub name: String,
     pub source: Source,
-    /// Of a buffer that a pipeline declares. Other textures are known by their source.
+    /// This is set for a buffer that a pipeline declares. The format of other textures follows from their source.
     pub format: Option<Format>,
 }
 
@@ -131,7 +131,7 @@ impl Slot {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Built {
-    /// Absent after an error that leaves the code without a meaning.
+    /// This is `None` if an error kept the code from compiling.
     pub shader: Option<(ShaderId, Arc<Shader>)>,
     pub diagnostics: Vec<Diagnostic>,
     /// What the watch picked, and its type.

@@ -10,7 +10,8 @@ use super::Request;
 #[derive(Clone)]
 pub(super) struct Place {
     pub location: Location,
-    /// Of a user's text, within which diagnostics keep their offset. A place without one is blamed as a whole.
+    /// This is set for a user's text, in which diagnostics keep their relative offsets. Otherwise a diagnostic
+    /// covers the whole place.
     pub text_hash: Option<u64>,
 }
 

@@ -28,7 +28,7 @@ pub(crate) struct Runs {
 
 pub(super) struct Run {
     pub key: u64,
-    /// Its diagnostics are those of `anchored`.
+    /// Its diagnostics are kept in `anchored` instead.
     built: Built,
     anchored: Anchored,
     context: u64,

@@ -63,7 +63,7 @@ impl<'a> Slice<'a> {
         slice
     }
 
-    /// Takes in the functions of these names and all that they name, and tells whether there were any.
+    /// Adds the functions of these names and all that they name. Returns whether the slice grew.
     pub fn keep(&mut self, mut names: Vec<NameHash>) -> bool {
         let before = self.omitted.len();
         while let Some(name) = names.pop() {

@@ -25,7 +25,7 @@ pub(super) struct Job<'a> {
     loop_budget: u32,
     sections: &'a mut SectionCache,
     runs: &'a mut Runs,
-    /// The runs that the result rests on.
+    /// The runs that the result was made from.
     used: Vec<Arc<Run>>,
     work: usize,
     shared_work: Option<(u64, usize)>,
@@ -56,7 +56,7 @@ impl<'a> Job<'a> {
         (Built { shared_work: self.shared_work, ..built }, self.used)
     }
 
-    /// `None` if nothing can be left out. That is so with pasted GLSL too, whose fixes must see all of the code.
+    /// Returns `None` if nothing can be left out, or if there is pasted GLSL, whose fixes must see all of the code.
     fn compile_slice(&mut self, code: &Code) -> Option<Built> {
         let mut slice = Slice::for_entry(code, self.request.entry.as_ref()?);
         if slice.is_whole() || slice.bytes() > LARGEST_SLICE_BYTES {
@@ -78,7 +78,7 @@ impl<'a> Job<'a> {
         None
     }
 
-    /// `None` if the check found GLSL, or could not read all of the code and so cannot vouch for the slice.
+    /// Returns `None` if the check found GLSL or could not read all of the code. The slice may then be wrong.
     fn check_shared_code(&mut self, slice: &mut Slice<'_>) -> Option<Vec<Diagnostic>> {
         let request = shared::request(self.request, slice.code, self.sections)?;
         let code = Code::gather(&request, self.sources, self.sections);
@@ -96,7 +96,8 @@ impl<'a> Job<'a> {
     }
 }
 
-/// An error in a template counts for the function that uses it, which is the one with the label.
+/// Adds the shared check's diagnostics for the functions that the slice leaves out. An error in a template belongs to
+/// the function that uses the template, which its label points at.
 fn add_omitted(diagnostics: &mut Vec<Diagnostic>, mut shared: Vec<Diagnostic>, slice: &Slice<'_>) {
     shared.retain_mut(|found| {
         found.labels.retain(|label| !shared::is_own_text(&label.location));

@@ -52,7 +52,7 @@ impl Checker<'_> {
             }
             return None;
         }
-        // Only a nameless one can be empty, which ends its word.
+        // Only an unnamed bit field can have width 0, and it ends the current word.
         let least = u8::from(declarator.name.symbol != Symbol::EMPTY);
         let given = self.constant_integer(width, "a bit field's width")?;
         let bits = u8::try_from(given).ok().filter(|bits| (least..=WORD).contains(bits));

@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
         self.fail_with_help(span, format!("`{name}` does not take {}", super::calls::arguments(count)), help)
     }
 
-    /// The shape that the generic arguments meet in, with the scalar of those that are `T` or `I`.
+    /// Finds the common shape of the generic arguments, and the common scalar of those that are `T` or `I`.
     fn shared_type(&mut self, row: &Row, arguments: &[ExprId], span: TokenSpan) -> Option<Numeric> {
         let name = row.builtin.name;
         let (mut shape, mut scalar, mut needs_integers) = (Numeric::vector(Scalar::Bool, 1), None::<Scalar>, false);
@@ -234,7 +234,7 @@ impl<'a> Checker<'a> {
         if let (Class::Texture(texture), Some(at)) = (object.class, offset)
             && texture.is_cube()
         {
-            // What follows the offset of other textures comes in its place.
+            // A cube's methods have no offset parameter, so a placeholder keeps the later arguments in position.
             if !row.accepts(arguments.len() + 1) {
                 return self.fail(self.span(arguments[at]), "a cube texture takes no offset");
             }

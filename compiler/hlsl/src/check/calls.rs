@@ -1,4 +1,17 @@
-//! Calls of the user's functions and methods, and the choice among overloads.
+//! Checks calls of the user's functions and methods, and resolves overloads.
+//!
+//! Each visible overload that can take the arguments is a candidate. Its cost is the sum of the costs of converting
+//! each argument, and the cheapest candidate wins. At equal cost, a user's function beats the engine's, and then a
+//! plain function beats a template. A tie that remains is an ambiguous call. For `F(V)`, where `V` is an `int3`:
+//!
+//! ```text
+//! void F(int2 A);      truncation, which costs most
+//! void F(float3 A);    conversion from integers to floats
+//! void F(uint3 A);     change of sign, which costs least, so this one is called
+//! void F(int4 A);      no implicit conversion, so it is not a candidate
+//! ```
+//!
+//! If an intrinsic has the same name, it takes the call when the arguments are numbers and no overload matches exactly.
 
 use super::Checker;
 use super::report::Owner;
@@ -18,7 +31,7 @@ struct CallSite<'a> {
     span: TokenSpan,
 }
 
-/// What decides between overloads that fit; less is better.
+/// Orders the overloads that can take a call's arguments. The least rank wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     cost: u64,
@@ -29,7 +42,7 @@ struct Rank {
 struct Candidate {
     function: FunctionId,
     declared: TokenSpan,
-    /// Absent if it does not fit.
+    /// This is `None` if the function cannot take the arguments.
     rank: Option<Rank>,
 }
 
@@ -76,7 +89,7 @@ impl<'a> Checker<'a> {
         scopes.find_map(function)
     }
 
-    /// Those that are declared by now, in the scope and what it imports. The library's stand behind the user's.
+    /// Lists the overloads that are declared before the call, in the scope, its imports and the engine's library.
     fn visible_overloads(&self, set: &[Overload], scope: ScopeId, name: Ident) -> Vec<Overload> {
         let is_member = self.scopes.struct_of(scope).is_some();
         let library = (scope == self.scopes.global).then_some(&self.scopes.library);
@@ -132,7 +145,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The call of a struct's own operator, if it has one.
+    /// Calls a struct's overloaded operator, if it has one.
     pub(super) fn overloaded(
         &mut self,
         operator: &str,
@@ -153,7 +166,7 @@ impl<'a> Checker<'a> {
         Some(self.call_overloads(&self.scopes.overloads[set].clone(), site, None))
     }
 
-    /// `intrinsic` has the same name, and serves numbers that no overload takes exactly.
+    /// Resolves the call. `intrinsic` is the intrinsic of the same name, if there is one.
     fn call_overloads(
         &mut self,
         overloads: &[Overload],
@@ -179,7 +192,7 @@ impl<'a> Checker<'a> {
             }
             _ if has_earlier_error => self.failed(site.span),
             _ => {
-                // A broken signature has been reported, but that must count as reached.
+                // The signature's error is reported already. Noting the use keeps it from becoming a warning.
                 for winner in &winners {
                     if self.parameter_types(winner.function).any(|ty| ty == Type::Error) {
                         self.note_use(Owner::Function(winner.function), site.span);
@@ -300,7 +313,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Such as "1 argument".
+/// Spells a count, such as "1 argument".
 pub fn arguments(count: usize) -> String {
     format!("{count} argument{}", if count == 1 { "" } else { "s" })
 }

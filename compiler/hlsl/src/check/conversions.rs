@@ -1,4 +1,4 @@
-//! Which types turn into which, and at what cost to an overload.
+//! Implicit conversions and casts, and their costs in overload resolution.
 
 use super::Checker;
 use crate::codes;
@@ -72,7 +72,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Converts without asking whether that is allowed.
+    /// Converts without checking that the conversion is allowed.
     pub(super) fn convert(&mut self, expr: ExprId, to: Type) -> ExprId {
         match (self.ty(expr), to) {
             (from, _) if from == to || from == Type::Error => expr,

@@ -1,4 +1,4 @@
-//! Finding what a template's parameters stand for, from the types that its patterns meet.
+//! Deduces template arguments by matching parameter types against the types of a call's arguments.
 
 use super::Checker;
 use super::templates::{Argument, parameter_name};
@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
         bindings.into_iter().map(|(_, argument)| argument).collect()
     }
 
-    /// Of two partial specialisations that fit the same arguments: whether `wide` fits all that `narrow` does, and more.
+    /// Returns whether `narrow` is more specialised than `wide`. Both must match the same arguments.
     pub(super) fn is_narrower(&self, narrow: &'a ast::Struct, wide: &'a ast::Struct) -> bool {
         let covers = |outer: &'a ast::Struct, inner: &'a ast::Struct| {
             self.covers([outer, inner], &outer.specialization, &inner.specialization, &mut Vec::new())
@@ -93,7 +93,8 @@ impl<'a> Checker<'a> {
         covers(wide, narrow) && !covers(narrow, wide)
     }
 
-    /// `taken` has what each parameter of the outer one has stood for: a parameter of the inner one, or else nothing.
+    /// Returns whether `outer` matches all that `inner` does. `taken` records which parameter of `inner`, if any, each
+    /// parameter of `outer` has matched.
     fn covers(
         &self,
         owners @ [outer, inner]: [&'a ast::Struct; 2],
@@ -121,7 +122,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// What would stand in `<>` after the type's name.
+    /// Lists the template arguments that would spell the type.
     fn arguments_of(&self, ty: Type) -> Vec<Argument> {
         let size = |size: u8| Argument::Value(size.into());
         match ty {

@@ -182,7 +182,7 @@ impl<'a> Checker<'a> {
         self.buffer_contents(global)
     }
 
-    /// What a constant buffer holds, or any other expression as it is.
+    /// Replaces a constant buffer with the struct that it holds. Other expressions are returned unchanged.
     pub(super) fn buffer_contents(&mut self, expr: ExprId) -> ExprId {
         match self.program.types.as_object(self.ty(expr)) {
             Some(object) if object.class == Class::Constants => {
@@ -192,7 +192,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `what` is the thing that needs the value, for the error.
+    /// Evaluates an integer constant. `what` names its purpose in the error.
     pub(super) fn constant_integer(&mut self, id: ast::ExprId, what: &str) -> Option<i64> {
         let value = self.expr(id);
         self.integer_value(value, what)

@@ -1,4 +1,4 @@
-//! What can be told about control flow without running it.
+//! Static analysis of control flow: how a block can exit, and how often a loop can run.
 
 use super::Checker;
 use crate::builtins::{ComponentOp, Op};
@@ -16,9 +16,9 @@ pub struct Counter {
     writes_before: u32,
 }
 
-/// What is known of a loop's turns.
+/// An upper bound on a loop's iterations.
 pub struct LoopBound {
-    /// At most.
+    /// The loop runs at most this often.
     pub turns: u32,
     pub counter: Option<(LocalId, Vec<Number>)>,
 }
@@ -90,7 +90,7 @@ impl Checker<'_> {
         init.iter().filter_map(start).collect()
     }
 
-    /// Present if a counter that only the step changes soon makes the loop's condition false.
+    /// Finds a bound, if a counter that only the step changes makes the condition false within a few iterations.
     pub(super) fn loop_bound(&mut self, counters: &[Counter], condition: ExprId, step: Option<ExprId>) -> Option<LoopBound> {
         match self.program.exprs[condition].kind {
             ExprKind::Constant(ref constant) => (!constant[0].is_true()).then_some(LoopBound { turns: 1, counter: None }),
@@ -133,7 +133,7 @@ impl Checker<'_> {
         }
     }
 
-    /// A constant, or the constant that `min` or `clamp` holds a value under.
+    /// Finds a constant upper bound: the value itself, or the limit of a `min` or a `clamp`.
     fn upper_bound(&self, expr: ExprId) -> Option<Number> {
         match &self.program.exprs[expr].kind {
             ExprKind::Builtin { op: Op::PerComponent(ComponentOp::Math(naga::MathFunction::Min)), arguments } => {

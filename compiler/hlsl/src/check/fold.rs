@@ -30,7 +30,7 @@ impl Checker<'_> {
         self.add(ExprKind::Constant(Rc::new([number])), ty, span)
     }
 
-    /// Reports it, if the shader has outgrown the limit.
+    /// Returns whether the shader is past the limit of nodes, and reports an error if so.
     pub(super) fn is_too_large(&mut self, span: TokenSpan) -> bool {
         if self.work > limits::NODES {
             self.error(span, format!("the shader passes the limit of {} operations and constants", limits::NODES));

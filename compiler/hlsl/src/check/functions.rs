@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
         self.written_parameters(id).iter().map(declaration).collect()
     }
 
-    /// The function of `scope` with this name and these parameters.
+    /// Finds the function of `scope` with this name and these parameter types.
     fn find_declaration(&self, scope: ScopeId, name: Ident, signature: &Signature) -> Option<FunctionId> {
         let Entity::Functions(set) = self.scopes.own(scope, name.symbol)?.entity else { return None };
         if signature.types().any(|ty| ty == Type::Error) {
@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// No fault of one function, reached or not: calls would choose among only some of the overloads.
+    /// Too many overloads are an error of the whole shader, because any call could then resolve to the wrong one.
     pub(super) fn limit_overloads(&mut self, name: Ident) {
         if let Some(Entity::Functions(set)) = self.scopes.own(self.cx.scope, name.symbol).map(|entry| entry.entity) {
             self.check_limit(limits::OVERLOADS, self.scopes.overloads[set].len(), "overloads", name.span);

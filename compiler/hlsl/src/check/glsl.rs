@@ -221,9 +221,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// For an argument of the call that is being checked.
+    /// `value` must be an argument of the call that is being checked.
     fn has_side_effects(&self, value: ExprId) -> bool {
-        // No fix is made then, and this takes a look at the whole shader.
+        // No fix is offered in these cases, so the search of the whole shader can be skipped.
         if self.is_at_error_limit() || self.is_text_missing {
             return false;
         }

@@ -7,7 +7,7 @@ use crate::tree::{ExprId, ExprKind};
 use crate::types::Type;
 
 impl<'a> Checker<'a> {
-    /// A variable's type, which its list may complete, and its first value.
+    /// Returns a variable's type and initial value. An initialiser list may supply an array's length.
     pub(super) fn initialized(&mut self, element: Type, declarator: &ast::Declarator) -> (Type, Option<ExprId>) {
         let Some(initializer) = declarator.initializer else { return (self.declared_type(element, declarator), None) };
         let ast::ExprKind::List(_) = self.ast[initializer].kind else {
@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
         self.add(ExprKind::Construct(operands), ty, span)
     }
 
-    /// Whether each texture or sampler meets a place of its own type.
+    /// Checks that each texture or sampler initialises a member of the same type.
     fn objects_line_up(&self, ty: Type, operands: &[ExprId]) -> bool {
         let types = &self.program.types;
         if operands.iter().map(|&operand| self.ty(operand)).chain([ty]).all(|ty| types.census(ty).objects == 0) {

@@ -113,7 +113,7 @@ struct Checker<'a> {
     work: usize,
 }
 
-/// Where the checker stands.
+/// The scope and the declaration that are being checked.
 #[derive(Clone, Copy)]
 struct Context {
     scope: ScopeId,

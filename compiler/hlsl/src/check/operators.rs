@@ -10,7 +10,7 @@ use crate::tree::{ExprId, ExprKind, Gives};
 use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
 impl<'a> Checker<'a> {
-    /// The operand's type, if it is a number. `user` is what needs one, for the error.
+    /// Returns the operand's type, or reports that it is not numeric. `user` names the operator in that error.
     pub(super) fn operand(&mut self, expr: ExprId, user: &str) -> Option<Numeric> {
         let ty = self.ty(expr);
         if ty.numeric().is_none() && ty != Type::Error {
@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
         ty.numeric()
     }
 
-    /// The type in which two operands meet.
+    /// Returns the type that both operands convert to, or reports that there is none.
     pub(super) fn common_type(&mut self, left: Numeric, right: Numeric, user: &str, span: TokenSpan) -> Option<Numeric> {
         let common = left.common(right);
         if common.is_none() {
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
         self.convert(expr, to.into())
     }
 
-    /// As `narrow`, but a scalar stays one.
+    /// Converts like `narrow`, but does not splat a scalar.
     fn binary_operand(&mut self, expr: ExprId, to: Numeric) -> ExprId {
         let is_single = self.ty(expr).numeric().is_some_and(|numeric| numeric.count() == 1);
         self.narrow(expr, if is_single { Numeric::vector(to.scalar, 1) } else { to })

@@ -1,4 +1,4 @@
-//! What the entry reaches, and what follows from that.
+//! Finds the entry and the code that it reaches, and turns errors in other code into warnings.
 
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Location;

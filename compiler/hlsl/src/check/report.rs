@@ -1,4 +1,4 @@
-//! Diagnostics, and whose fault each is.
+//! Reports diagnostics, and records the declaration that each belongs to.
 
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
 use passlab_model::source::TextEdit;
@@ -13,7 +13,7 @@ use crate::tree::{ExprId, ExprKind, FunctionId, GlobalId};
 use crate::types::{Class, Type};
 use crate::{codes, limits};
 
-/// What an error belongs to, and what a use leads to.
+/// A node of the graph of uses. Its errors count only if the entry reaches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
     /// Declarations that every entry depends on.
@@ -38,7 +38,7 @@ pub struct Findings {
     unknown: FxHashMap<(Owner, Symbol), (usize, TokenSpan)>,
 }
 
-/// A moment in the checking, to give what was found since then to a declaration that did not exist yet.
+/// A position in the findings. Those after it can be reassigned to a declaration once that has an id.
 #[derive(Clone, Copy)]
 pub struct Mark {
     diagnostics: usize,
@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
-        // Past the limit each declaration still keeps one error, which holds it back from the lowering.
+        // Past the limit each declaration still keeps one error, so that it is never lowered.
         let has_failed = |(owner, last): &(Owner, Diagnostic)| *owner == self.cx.owner && last.is_error();
         if self.is_at_error_limit() && (!diagnostic.is_error() || self.findings.diagnostics.last().is_some_and(has_failed)) {
             return;
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
         self.failed(span)
     }
 
-    /// Reports it when a count first passes its limit.
+    /// Reports an error when a count first passes its limit.
     pub(super) fn check_limit(&mut self, limit: usize, count: usize, what: &str, span: TokenSpan) {
         if count == limit + 1 {
             self.error(span, format!("this passes the limit of {limit} {what}"));

@@ -31,7 +31,7 @@ pub enum ScopeKind {
 
 #[derive(Clone, Copy)]
 pub enum Entity {
-    /// A declaration that has been reported.
+    /// A declaration whose error has been reported.
     Error,
     Local(LocalId),
     Global(GlobalId),
@@ -42,7 +42,7 @@ pub enum Entity {
     Value(ExprId),
     /// With the modifiers that a typedef gave it.
     Type(Type, Modifiers),
-    /// Inside itself, with the instance that its bare name means.
+    /// Within the template's own body, the type is the instance that its bare name means.
     StructTemplate(Handle<StructTemplate>, Option<Type>),
     Functions(Handle<Vec<Overload>>),
     Namespace(ScopeId),
@@ -111,7 +111,7 @@ impl Scopes {
         self.own(scope, name).or_else(|| self.arena[scope].imports.iter().find_map(|&import| self.own(import, name)))
     }
 
-    /// Lends `scope` the names of `other`, and those that `other` has borrowed.
+    /// Makes the names of `other`, and those that it imports, visible in `scope`.
     pub fn import(&mut self, scope: ScopeId, other: ScopeId) {
         for import in [vec![other], self.arena[other].imports.clone()].concat() {
             if !self.arena[scope].imports.contains(&import) {

@@ -96,7 +96,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Absent after an error.
+    /// Returns `None` after an error.
     fn label_value(&mut self, label: &ast::CaseLabel) -> Option<Option<i64>> {
         label.value.map_or(Some(None), |value| self.constant_integer(value, "a `case`").map(Some))
     }

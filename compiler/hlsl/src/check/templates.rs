@@ -22,14 +22,14 @@ pub enum Argument {
 
 /// A template, and the place that its instances are checked in.
 pub struct Template<Instance> {
-    /// An index into the syntax of its kind.
+    /// An index into `function_syntax` or `struct_syntax`.
     syntax: usize,
     scope: ScopeId,
     in_library: bool,
     instances: FxHashMap<Vec<Argument>, Instance>,
 }
 
-/// An instance is absent where its signature makes no sense.
+/// An instance is `None` if substituting its arguments into the signature fails.
 pub type FunctionTemplate = Template<Option<FunctionId>>;
 pub type StructTemplate = Template<Type>;
 
@@ -39,7 +39,7 @@ pub struct Templates<'a> {
     structs: Arena<StructTemplate>,
     function_syntax: Vec<&'a ast::Function>,
     struct_syntax: Vec<&'a ast::Struct>,
-    /// Each with its template and the arguments that it spells out.
+    /// The explicit specialisations, each with its template and its written arguments.
     specializations: Vec<(Handle<FunctionTemplate>, Vec<Argument>, FunctionId)>,
     partials: FxHashMap<Handle<StructTemplate>, Vec<&'a ast::Struct>>,
     instance_count: usize,
@@ -69,7 +69,7 @@ impl<'a> Checker<'a> {
         self.record_function(syntax, None);
     }
 
-    /// Where the syntax is kept of an earlier declaration that has no body.
+    /// Finds the index of the syntax of an earlier declaration that has no body.
     fn template_prototype(&self, syntax: &ast::Function) -> Option<usize> {
         let Entity::Functions(set) = self.scopes.own(self.cx.scope, syntax.path.name.symbol)?.entity else {
             return None;
@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
         Context { owner: self.cx.owner, in_library: template.in_library, instance, ..Context::new(template.scope) }
     }
 
-    /// Runs `make` in an instance's context, unless templates have run away.
+    /// Runs `make` in an instance's context, unless a limit on instances is reached.
     fn instantiate<T>(&mut self, cx: Context, span: TokenSpan, make: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         if self.templates.instance_count >= limits::TEMPLATE_INSTANCES || self.templates.depth >= limits::TEMPLATE_DEPTH
         {
@@ -266,7 +266,7 @@ impl<'a> Checker<'a> {
         self.templates.instance_count += 1;
         self.templates.structs[id].instances.insert(arguments.clone(), ty);
         self.arguments.insert(instance, arguments);
-        // An instance is shared, so its errors belong to no one user.
+        // Several functions may use an instance, so its errors belong to none of them.
         let scope = self.scopes.open(self.cx.scope, ScopeKind::Template);
         self.within(Context { scope, owner: Owner::Unit, ..self.cx }, |this| {
             this.declare(syntax.name, Entity::StructTemplate(id, Some(ty)));

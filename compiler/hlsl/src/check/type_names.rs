@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
         Some(ty)
     }
 
-    /// A declaration's own, with those of its typedef.
+    /// Returns a declaration's modifiers, together with those of its typedef.
     pub(super) fn modifiers(&self, ty: &ast::Type) -> Modifiers {
         let Some(Entity::Type(_, inherited)) = self.lookup(ty.path.name).map(|(entry, _)| entry.entity) else {
             return ty.modifiers;

@@ -69,7 +69,7 @@ impl<'a> Checker<'a> {
         self.named_global(name, ty, constant.map_or(Storage::Static(value), Storage::Constant), is_const)
     }
 
-    /// `buffer` is the `cbuffer` that they stand in.
+    /// Declares global variables. `buffer` is the `cbuffer` that encloses them, if any.
     pub(super) fn global_variables(&mut self, variables: &'a ast::Variables, buffer: Option<GlobalId>) {
         let mut mark = self.mark();
         let element = self.resolve_type(&variables.ty);
@@ -101,7 +101,7 @@ impl<'a> Checker<'a> {
                 self.buffer_member(buffer, &variables.ty, declarator, ty);
                 continue;
             };
-            // An error in the type belongs to all of the names, so to the whole unit if there are several.
+            // An error in a type that several variables share cannot be assigned to just one of them.
             if self.cx.owner == Owner::Unit && (element != Type::Error || variables.declarators.len() == 1) {
                 self.reassign_owner(mark, Owner::Global(global));
             }
@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         Some((place.path, TextEdit { span, text: "static ".to_owned() }))
     }
 
-    /// If `target` is a part of a global without `static`, gives the error of writing it the fix that adds that.
+    /// Adds a fix that inserts `static` to the error, if `target` is part of a global that lacks it.
     pub(super) fn offer_static(&mut self, mut target: ExprId, error: Diagnostic) -> Diagnostic {
         let kind = |id: ExprId| &self.program.exprs[id].kind;
         let is_loose = |id: ExprId| match *kind(id) {

@@ -10,7 +10,7 @@
 //! // The end.                                  other text; the last section is always of this kind
 //! ```
 //!
-//! Macros can make the written text misleading, so [`Parsed::misread_functions`] holds it against a real parse.
+//! Macros can make the written text misleading, so [`Parsed::misread_functions`] compares it with a real parse.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -37,18 +37,18 @@ impl NameHash {
 pub struct Sections {
     /// They cover the whole text, in order.
     pub list: Vec<Section>,
-    /// Also those that an `#if` cuts.
+    /// This also lists the lines that an `#if` disables.
     pub includes: Vec<IncludeLine>,
     /// The tokens alone do not tell what the text means or includes, as with `__LINE__` or `#include MACRO`.
     pub is_opaque: bool,
     /// It has more `{` than `}`.
     pub leaves_block_open: bool,
-    /// Sorted.
+    /// The hashes of all names in the text, sorted.
     spellings: Vec<NameHash>,
 }
 
 pub struct Section {
-    /// From the end of the token before it.
+    /// It starts at the end of the previous token, so it includes the comments above it.
     pub span: Span,
     pub function: Option<FunctionName>,
     /// Each word in it, once.

@@ -1,4 +1,4 @@
-//! The way back from the preprocessed tokens to the text that the user wrote.
+//! Maps preprocessed tokens back to the text that the user wrote.
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::{self, Location};
@@ -79,7 +79,8 @@ impl SourceMap {
         (is_word && self.is_users(site)).then(|| self.locate(site))
     }
 
-    /// The chunk and the offset in it at which a user spelled the span's first token, then those at which it shows.
+    /// Lists the chunk and offset where the span's first token is spelled, then those of the macro call that it came
+    /// from. Places outside the user's text are left out.
     pub(crate) fn user_sites(&self, span: TokenSpan) -> impl Iterator<Item = (usize, u32)> {
         let token = &self.tokens_of(span)[0];
         let sites = [token.site, self.visible(token)].into_iter().filter(|site| self.is_users(*site));
@@ -90,7 +91,7 @@ impl SourceMap {
         matches!(self.chunks[site.chunk as usize].origin, Origin::User { .. })
     }
 
-    /// Of the span's first token.
+    /// Returns the spelling of the span's first token.
     pub(crate) fn spelling<'a>(&'a self, span: TokenSpan, names: &'a Names) -> &'a str {
         self.tokens_of(span)[0].spelling(names)
     }
@@ -190,7 +191,7 @@ impl SourceMap {
         if token.from_macro { self.calls[token.call as usize].site } else { token.site }
     }
 
-    /// Never empty.
+    /// The result is never empty.
     fn tokens_of(&self, span: TokenSpan) -> &[Token] {
         let start = (span.start as usize).min(self.tokens.len() - 1);
         &self.tokens[start..(span.end as usize).clamp(start + 1, self.tokens.len())]

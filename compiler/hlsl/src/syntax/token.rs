@@ -155,7 +155,7 @@ pub(super) struct Token {
     /// The spelling, unless it is punctuation.
     pub symbol: Symbol,
     pub site: ChunkSpan,
-    /// The innermost written macro call that it stands in or came out of, or 0.
+    /// The index of the innermost macro call in a file that holds or produced it, or 0.
     pub call: u32,
 }
 

@@ -91,7 +91,7 @@ impl Meaning {
     }
 }
 
-/// Namespaces and structs are not told apart: a type that one of them declares is a type from there on.
+/// The scopes of namespaces and structs are ignored, so a type that one declares is a type for the rest of the shader.
 #[derive(Clone, Default)]
 pub(in crate::syntax) struct Meanings {
     by_symbol: Vec<Meaning>,
@@ -109,14 +109,14 @@ impl Meanings {
         self.by_symbol.get(name.index()).copied().unwrap_or_default()
     }
 
-    /// For the rest of the shader.
+    /// Gives the name a meaning for the rest of the shader.
     pub(super) fn declare(&mut self, name: Symbol, meaning: Meaning) {
         if let Some(slot @ (Meaning::Value | Meaning::Type)) = self.by_symbol.get_mut(name.index()) {
             *slot = meaning;
         }
     }
 
-    /// Until the scope ends.
+    /// Gives the name a meaning until the scope ends.
     pub(super) fn shadow(&mut self, name: Symbol, meaning: Meaning) {
         let outer = self.get(name);
         if outer != meaning && !matches!(outer, Meaning::Modifier(_)) && name.index() < self.by_symbol.len() {

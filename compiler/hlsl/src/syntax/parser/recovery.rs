@@ -1,4 +1,4 @@
-//! Syntax errors, and finding the way back after one.
+//! Reports syntax errors, and recovers from them.
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::TextEdit;
@@ -13,7 +13,7 @@ impl Parser<'_> {
         self.out.map.diagnostic(codes::HLSL_ERROR, span, message)
     }
 
-    /// Reports an error after which the parser does not know where it is.
+    /// Reports an error, and suppresses further ones until the next statement or declaration.
     pub(super) fn report_and_recover(&mut self, diagnostic: impl FnOnce(&Self) -> Diagnostic) {
         let is_explained = |index: usize| self.token(index).foreign || self.kind_at(index) == Kind::Error;
         if !self.recovering && !is_explained(self.next) && !is_explained(self.next.saturating_sub(1)) {
@@ -24,7 +24,7 @@ impl Parser<'_> {
         self.error_count += 1;
     }
 
-    /// Reports an error that leaves the parser on its way.
+    /// Reports an error that needs no recovery.
     pub(super) fn report(&mut self, diagnostic: Diagnostic) {
         if !self.recovering {
             self.out.report(diagnostic);
@@ -212,12 +212,12 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads something that may hold its own kind.
+    /// Parses a recursive construct, within the limit of nesting.
     pub(super) fn nested<T>(&mut self, read: fn(&mut Self) -> T) -> T {
         self.within(limits::NESTING, read)
     }
 
-    /// The same for a part of an expression, which may nest deeper.
+    /// Parses an operand, within the higher limit of nesting that expressions have.
     pub(super) fn operand<T>(&mut self, read: fn(&mut Self) -> T) -> T {
         self.within(limits::EXPRESSION_NESTING, read)
     }
@@ -235,7 +235,7 @@ impl Parser<'_> {
         result
     }
 
-    /// Errors are worth reporting again, unless nothing is left to read.
+    /// Lets errors be reported again, unless the input has ended.
     pub(super) fn end_recovery(&mut self) {
         self.recovering &= self.at(Kind::End);
     }

@@ -119,7 +119,7 @@ impl Parser<'_> {
         condition
     }
 
-    /// What a condition or a loop governs. After an error in its head, no second one is made of its absence.
+    /// Parses the body of an `if` or a loop. After an error in its head, a missing body is not reported too.
     fn substatement(&mut self) -> StmtId {
         if self.recovering && self.at_block_end() {
             return self.add_statement(self.next - 1, Vec::new(), StmtKind::Error);

@@ -6,7 +6,7 @@ use crate::limits;
 use crate::syntax::ast::{Ident, Modifiers, Path, Qualifier, TemplateArgument, TemplateParameter, Type};
 use crate::syntax::token::Kind;
 
-/// What a look ahead found.
+/// What looking ahead over a possible type found.
 pub(super) struct TypeLookahead {
     /// The token after it.
     pub end: usize,

@@ -43,7 +43,7 @@ impl From<bool> for Value {
 
 type Outcome<T = Value> = Result<T, (Token, String)>;
 
-/// Its functions take `live`, which is false in an operand that does not count, where 1 / 0 is no error.
+/// Its functions take `live`, which is false in a short-circuited operand. Division by zero is no error there.
 struct Evaluator<'a> {
     tokens: &'a [Token],
     names: &'a Names,

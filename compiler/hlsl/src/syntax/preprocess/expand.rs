@@ -1,4 +1,22 @@
-//! Replaces macros, by the rules of C.
+//! Expands macros, by the rules of C.
+//!
+//! A macro's replacement is pushed onto the `pending` stack and read again, so the macros in it expand too. A
+//! `MacroEnd` token follows it. Until that is read, the macro is disabled, and each use of its name is marked `frozen`
+//! and never expands. An argument is expanded before it is substituted, unless it is an operand of `#` or `##`. With
+//!
+//! ```text
+//! #define K 2
+//! #define F(x) x * F(K)
+//! ```
+//!
+//! the call `F(K)` goes through these steps:
+//!
+//! ```text
+//! output      pending                 step
+//!             2 * F ( K ) MacroEnd    The argument `K` expands to `2`, which replaces `x`. `F` is disabled.
+//! 2 * F (     K ) MacroEnd            The inner `F` is frozen.
+//! 2 * F ( 2 )                         `K` expands, and `MacroEnd` enables `F` again.
+//! ```
 
 use super::Preprocessor;
 use super::files::header_name;
@@ -58,7 +76,7 @@ impl Preprocessor<'_> {
         expanded
     }
 
-    /// Puts the macro's replacement back to be read again, or returns what stands in its place.
+    /// Pushes the macro's replacement to be read again. Returns a token instead if the name does not expand.
     fn invoke(&mut self, name: Token, definition: &Macro) -> Option<Token> {
         let mut inside = Vec::new();
         if definition.parameters.is_some() {
@@ -86,7 +104,7 @@ impl Preprocessor<'_> {
         None
     }
 
-    /// Reads what follows an opening parenthesis, through the closing one. The error is what stands for `name` instead.
+    /// Reads the arguments and the closing parenthesis. On failure, returns the token to put out for `name`.
     fn parenthesised(&mut self, name: &Token) -> Result<Vec<Token>, Token> {
         let open = self.next_unexpanded();
         if open.kind != Kind::OpenParen {
