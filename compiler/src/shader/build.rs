@@ -14,7 +14,7 @@ use super::{Built, Request, Slot, codes, collisions, engine, limits};
 
 impl Request {
     pub fn parse(&self, sources: &dyn Sources) -> Parsed {
-        engine::prelude(self.stage).parse(&self.chunks, &ProjectIncludes(sources))
+        engine::parse(self.stage, &self.chunks, &ProjectIncludes(sources))
     }
 
     /// Whether the place is in the user's text of one of the chunks.

@@ -277,7 +277,7 @@ impl Statement<'_> {
 /// Whether HLSL or the engine has a use of its own for the name.
 pub(crate) fn is_taken(name: &str) -> bool {
     static TAKEN: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
-        let parsed = engine::prelude(Stage::Pixel).parse(&*engine::PASS, &NoIncludes);
+        let parsed = engine::parse(Stage::Pixel, &*engine::PASS, &NoIncludes);
         let declared = parsed.ast.items.iter().filter_map(|item| match item {
             Item::Variables(variables) => Some(variables.declarators[0].name),
             Item::Function(function) => Some(function.path.name),

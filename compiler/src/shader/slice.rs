@@ -124,7 +124,7 @@ impl<'a> Slice<'a> {
             chunk.parts = Some(self.sections(index).map(|section| section.span).collect());
         }
         let (chunks, included) = chunks.split_at(self.code.chunk_count);
-        let mut parsed = engine::prelude(stage).parse(chunks, &ListedIncludes::new(included));
+        let mut parsed = engine::parse(stage, chunks, &ListedIncludes::new(included));
         parsed.omitted_functions = self.omitted_names();
         parsed
     }

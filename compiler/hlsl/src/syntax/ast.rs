@@ -3,15 +3,17 @@
 //! The parser bounds the height of every tree, so a walk may recurse.
 
 use std::ops::Index;
+use std::sync::Arc;
 
+use super::arena::Arena;
 use super::{Symbol, TokenSpan};
 
 #[derive(Clone, Debug, Default)]
 pub struct Ast {
     /// In the order of the text.
     pub items: Vec<Item>,
-    pub(super) exprs: Vec<Expr>,
-    pub(super) stmts: Vec<Stmt>,
+    pub(super) exprs: Arena<Expr>,
+    pub(super) stmts: Arena<Stmt>,
     /// The token at which each `#pragma pack_matrix` takes effect, and whether it says `row_major`.
     pub(super) matrix_packing: Vec<(u32, bool)>,
 }
@@ -23,8 +25,8 @@ impl Ast {
     }
 
     /// Every statement, inner ones first.
-    pub fn stmts(&self) -> &[Stmt] {
-        &self.stmts
+    pub fn stmts(&self) -> impl DoubleEndedIterator<Item = &Stmt> {
+        self.stmts.iter()
     }
 
     /// Every expression, operands first.
@@ -165,7 +167,7 @@ pub struct Attribute {
 #[derive(Clone, Debug)]
 pub enum Item {
     Variables(Variables),
-    Function(Box<Function>),
+    Function(Arc<Function>),
     Struct(Struct),
     Enum(Enum),
     /// `typedef T A, B[2];` or `using A = T;`.

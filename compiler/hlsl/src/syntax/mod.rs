@@ -1,5 +1,6 @@
 //! From text to a syntax tree: the preprocessor, the lexer and the parser.
 
+mod arena;
 pub mod ast;
 mod chunk;
 mod lexer;
@@ -48,7 +49,7 @@ pub struct Parsed {
 
 /// Preprocesses and parses. There is always a tree: what could not be read is an `Error` node or is left out.
 pub fn parse(input: &Input<'_>) -> Parsed {
-    Prelude::new(input).parsed
+    Prelude::read_input(input).parsed
 }
 
 /// Whole declarations that many shaders begin with, read once.
@@ -61,6 +62,13 @@ pub struct Prelude {
 
 impl Prelude {
     pub fn new(input: &Input<'_>) -> Self {
+        let mut prelude = Self::read_input(input);
+        prelude.parsed.ast.exprs.share();
+        prelude.parsed.ast.stmts.share();
+        prelude
+    }
+
+    fn read_input(input: &Input<'_>) -> Self {
         let (parsed, macros) = preprocess::begin(input);
         Self { parsed, macros, meanings: parser::Meanings::default() }.read(input.chunks, input.includes)
     }

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::sync::{LazyLock, OnceLock};
 
-use passlab_hlsl::syntax::Prelude;
-use passlab_hlsl::{Chunk, Input, NoIncludes};
+use passlab_hlsl::syntax::{Parsed, Prelude};
+use passlab_hlsl::{Chunk, Includes, Input, NoIncludes};
 use passlab_model::Word;
 use passlab_model::abi::{PassUniforms, ViewUniforms};
 use passlab_model::frame::BuiltIn;
@@ -35,20 +35,27 @@ const SCENE_TEXTURES: [(&str, BuiltIn); 10] = [
     ("GBufferVelocityTexture", BuiltIn::Velocity),
 ];
 
-/// What comes before every shader.
-pub(super) fn prelude(stage: Stage) -> &'static Prelude {
+/// Parses the engine's declarations and then `chunks`. The engine's part is parsed only once for each stage.
+pub(super) fn parse(stage: Stage, chunks: &[Chunk], includes: &dyn Includes) -> Parsed {
     static PRELUDES: [OnceLock<Prelude>; 3] = [const { OnceLock::new() }; 3];
-    PRELUDES[stage as usize].get_or_init(|| {
-        let chunks = [
-            Chunk::library("/Engine/Generated/Uniforms.ush", uniforms()),
-            Chunk::library("/Engine/Private/Common.ush", include_str!("Common.ush")),
-            Chunk::library("/Engine/Private/SceneTextures.ush", include_str!("SceneTextures.ush")),
-        ];
-        Prelude::new(&Input { chunks: &chunks, defines: &defines(stage), includes: &NoIncludes })
-    })
+    static PASS_PRELUDES: [OnceLock<Prelude>; 3] = [const { OnceLock::new() }; 3];
+    match chunks.strip_prefix(&*PASS) {
+        Some(rest) => PASS_PRELUDES[stage as usize].get_or_init(|| prelude(stage, &*PASS)).parse(rest, includes),
+        None => PRELUDES[stage as usize].get_or_init(|| prelude(stage, &[])).parse(chunks, includes),
+    }
 }
 
-/// What comes after that in a pass.
+/// Parses what comes before every shader, and then `more`.
+fn prelude(stage: Stage, more: &[Chunk]) -> Prelude {
+    let common = [
+        Chunk::library("/Engine/Generated/Uniforms.ush", uniforms()),
+        Chunk::library("/Engine/Private/Common.ush", include_str!("Common.ush")),
+        Chunk::library("/Engine/Private/SceneTextures.ush", include_str!("SceneTextures.ush")),
+    ];
+    Prelude::new(&Input { chunks: &[&common, more].concat(), defines: &defines(stage), includes: &NoIncludes })
+}
+
+/// The first chunks of every pass.
 pub(super) static PASS: LazyLock<[Chunk; 2]> = LazyLock::new(|| {
     let uniforms = format!("cbuffer PL_Pass\n{{\n{}}}\n", declare_members(PassUniforms::MEMBERS));
     [

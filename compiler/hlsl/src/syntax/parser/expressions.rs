@@ -48,7 +48,7 @@ impl Parser<'_> {
 
     pub(super) fn name_expression(&mut self, name: Ident) -> ExprId {
         let id = self.add(self.next, ExprKind::Name(self.simple_path(name)));
-        self.out.ast.exprs[id.0 as usize].span = name.span;
+        self.out.ast.exprs.own_mut(id.0 as usize).span = name.span;
         id
     }
 
@@ -242,7 +242,7 @@ impl Parser<'_> {
                 self.bump();
                 let inner = self.enclosed(Self::expression);
                 self.close(Kind::CloseParen);
-                self.out.ast.exprs[inner.0 as usize].span = self.span_from(start);
+                self.out.ast.exprs.own_mut(inner.0 as usize).span = self.span_from(start);
                 return inner;
             }
             _ => self.no_expression(),

@@ -176,7 +176,7 @@ impl Parser<'_> {
             self.report(self.diagnostic(name.span, "a function cannot be defined inside another"));
             return items.push(Item::Error { name });
         }
-        items.push(Item::Function(Box::new(function)));
+        items.push(Item::Function(function.into()));
     }
 
     fn ends_type_definition(&self) -> bool {

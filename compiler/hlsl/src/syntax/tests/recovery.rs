@@ -104,7 +104,7 @@ proptest! {
     ) {
         let text = format!("{opening} {}", words.join(" "));
         let out = parse(&text);
-        let spans = out.ast.exprs().map(|(_, expr)| expr.span).chain(out.ast.stmts().iter().map(|stmt| stmt.span));
+        let spans = out.ast.exprs().map(|(_, expr)| expr.span).chain(out.ast.stmts().map(|stmt| stmt.span));
         let reported = crate::compile_parsed(&out, &crate::Options { symbols: true, ..crate::Options::default() }).diagnostics;
         let places = spans.map(|span| out.map.location(span)).chain(reported.into_iter().map(|found| found.location));
         for place in places {
