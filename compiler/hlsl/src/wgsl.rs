@@ -155,7 +155,8 @@ impl Clock<'_> {
 fn rewrite_emits(block: &mut Block, placements: &[Placement]) {
     let emit = |first, last| Statement::Emit(Range::new_from_bounds(first, last));
     let is_emitted = |handle: &Handle<Expression>| placements[handle.index()] != Placement::InPlace;
-    let statements = std::mem::replace(block, Block::with_capacity(block.len()));
+    // Splitting an `Emit` adds statements.
+    let statements = std::mem::replace(block, Block::with_capacity(2 * block.len()));
     for (mut statement, span) in statements.span_into_iter() {
         let inner = |block: &mut Block| rewrite_emits(block, placements);
         let mut named_result = None;

@@ -10,6 +10,7 @@
 //! the pass names `B`, which names `A`. `C` is left out, so no edit of `C` changes the slice's key.
 
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use passlab_hlsl::syntax::{NameHash, Parsed, Section};
@@ -28,14 +29,23 @@ pub(super) struct Slice<'a> {
     pub code: &'a Code,
     /// For each text, whether each of its sections is kept.
     kept: Vec<Vec<bool>>,
-    /// The functions that are left out, by name: the index of the text, and that of the section.
-    omitted: FxHashMap<NameHash, Vec<(usize, usize)>>,
+    /// The functions that may be left out.
+    functions: Rc<Vec<Function>>,
+    /// For each name that is left out, the index in `functions` of its last overload.
+    omitted: FxHashMap<NameHash, usize>,
+}
+
+struct Function {
+    text: usize,
+    section: usize,
+    /// The index of the previous function of this name. A list for each name would cost an allocation each.
+    previous_overload: Option<usize>,
 }
 
 impl<'a> Slice<'a> {
     pub fn whole(code: &'a Code) -> Self {
         let kept = code.texts.iter().map(|text| vec![true; text.sections.list.len()]).collect();
-        Self { code, kept, omitted: FxHashMap::default() }
+        Self { code, kept, functions: Rc::default(), omitted: FxHashMap::default() }
     }
 
     pub fn for_entry(code: &'a Code, entry: &str) -> Self {
@@ -47,18 +57,23 @@ impl<'a> Slice<'a> {
     /// Leaves out the functions of the chosen texts, unless the rest of the code names them.
     pub fn without_functions(code: &'a Code, is_chosen: fn(&Text) -> bool) -> Self {
         let (mut slice, mut named) = (Self::whole(code), Vec::new());
+        let section_count = slice.kept.iter().map(Vec::len).sum();
+        let mut functions = Vec::with_capacity(section_count);
+        slice.omitted.reserve(section_count);
         for (text_index, text) in code.texts.iter().enumerate() {
             let is_chosen = is_chosen(text);
             for (index, section) in text.sections.list.iter().enumerate() {
                 match &section.function {
                     Some(name) if is_chosen => {
                         slice.kept[text_index][index] = false;
-                        slice.omitted.entry(name.hash).or_default().push((text_index, index));
+                        let previous_overload = slice.omitted.insert(name.hash, functions.len());
+                        functions.push(Function { text: text_index, section: index, previous_overload });
                     }
                     _ => named.extend(&section.names),
                 }
             }
         }
+        slice.functions = Rc::new(functions);
         slice.keep(named);
         slice
     }
@@ -67,7 +82,10 @@ impl<'a> Slice<'a> {
     pub fn keep(&mut self, mut names: Vec<NameHash>) -> bool {
         let before = self.omitted.len();
         while let Some(name) = names.pop() {
-            for (text, section) in self.omitted.remove(&name).unwrap_or_default() {
+            let mut overload = self.omitted.remove(&name);
+            while let Some(index) = overload {
+                let Function { text, section, previous_overload } = self.functions[index];
+                overload = previous_overload;
                 self.kept[text][section] = true;
                 names.extend(&self.code.texts[text].sections.list[section].names);
             }
@@ -105,8 +123,8 @@ impl<'a> Slice<'a> {
     }
 
     fn omitted_names(&self) -> Vec<Arc<str>> {
-        let name = |&(text, section): &(usize, usize)| self.code.texts[text].sections.list[section].function.as_ref();
-        self.omitted.values().filter_map(|overloads| Some(name(overloads.first()?)?.text.clone())).collect()
+        let name = |it: &Function| self.code.texts[it.text].sections.list[it.section].function.as_ref();
+        self.omitted.values().filter_map(|&index| Some(name(&self.functions[index])?.text.clone())).collect()
     }
 
     pub fn omitted_names_hash(&self) -> u64 {

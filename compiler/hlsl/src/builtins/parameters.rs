@@ -8,7 +8,6 @@ const MOST: usize = 6;
 pub struct Slot {
     pub word: &'static str,
     pub is_out: bool,
-    pub is_optional: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,10 +72,9 @@ impl Parameters {
     }
 
     pub fn slots(&self, signature: &'static str) -> impl ExactSizeIterator<Item = Slot> {
-        self.list[..self.count.into()].iter().map(|&Parameter { start, end, is_out, is_optional }| Slot {
+        self.list[..self.count.into()].iter().map(|&Parameter { start, end, is_out, .. }| Slot {
             word: &signature[start.into()..end.into()],
             is_out,
-            is_optional,
         })
     }
 }

@@ -274,21 +274,21 @@ impl<'a> SectionBuilder<'a> {
     /// Adds the section that ends before the token `end`.
     fn cut(&mut self, end: usize, is_last: bool) -> &mut Section {
         let (tokens, index) = (&self.tokens[self.next..end], self.sections.len());
-        let (mut names, mut bytes) = (Vec::new(), Vec::with_capacity(tokens.len() * 8));
-        for token in tokens {
+        let (mut names, mut bytes) = (Vec::with_capacity(tokens.len() / 4), vec![[0; 8]; tokens.len()]);
+        for (token, bytes) in tokens.iter().zip(&mut bytes) {
             let spelling = self.spellings[token.symbol.index()];
             if token.kind == Kind::Word && std::mem::replace(&mut self.last_seen[token.symbol.index()], index) != index
             {
                 names.push(spelling);
             }
             let spacing = if token.starts_line { 2 } else { u64::from(token.follows_space) };
-            bytes.extend((spelling.0 ^ ((token.kind as u64) << 2) ^ spacing).to_le_bytes());
+            *bytes = (spelling.0 ^ ((token.kind as u64) << 2) ^ spacing).to_le_bytes();
         }
         let start = self.sections.last().map_or(0, |last| last.span.end);
         let span = Span { start, end: if is_last { self.text.len() as u32 } else { self.tokens[end - 1].site.end } };
         let text_hash = xxh3_64(self.text[span.range()].as_bytes());
         self.next = end;
-        self.sections.push(Section { span, function: None, names, token_hash: xxh3_64(&bytes), text_hash });
+        self.sections.push(Section { span, function: None, names, token_hash: xxh3_64(bytes.as_flattened()), text_hash });
         &mut self.sections[index]
     }
 }
