@@ -171,7 +171,9 @@ fn rewrite_emits(block: &mut Block, placements: &[Placement]) {
             Statement::If { accept, reject, .. } => [accept, reject].into_iter().for_each(inner),
             Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| inner(&mut case.body)),
             Statement::Loop { body, continuing, .. } => [body, continuing].into_iter().for_each(inner),
-            Statement::Call { result, .. } => named_result = result.filter(|it| placements[it.index()] == Placement::Named),
+            Statement::Call { result, .. } => {
+                named_result = result.filter(|it| placements[it.index()] == Placement::Named)
+            }
             _ => {}
         }
         block.push(statement, span);

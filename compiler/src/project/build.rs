@@ -8,7 +8,7 @@ use passlab_model::scene::is_scene_file;
 use passlab_model::shader::ShaderId;
 use passlab_model::source::{FilePath, Sources};
 
-use super::binding::{Bindings, BoundFile, Pipelines, Environment, is_pipeline};
+use super::binding::{Bindings, BoundFile, Environment, Pipelines, is_pipeline};
 use super::materials::{self, Materials};
 use super::report::Report;
 use super::scenes::{ChosenScene, SceneCache};
@@ -129,7 +129,8 @@ fn select(
         report.add_all(&file.bound.diagnostics);
     }
 
-    let materials = Materials::gather(library, asked, &pipelines, scene.drawn(), options, files.environment.sources, report);
+    let materials =
+        Materials::gather(library, asked, &pipelines, scene.drawn(), options, files.environment.sources, report);
     let mut exporters = files.named(materials.pipelines_read());
     // Only the descriptions of these are needed, so their diagnostics are not reported.
     for path in activated.iter().chain(&exporters) {

@@ -33,7 +33,8 @@ impl Materials {
     ) -> Self {
         let passes = pipelines.iter().filter(|_| options.references).flat_map(|file| &file.bound.pipeline.passes);
         let assigned = scene.into_iter().flat_map(|scene| &scene.objects).flat_map(materials_of).map(|(name, _)| name);
-        let names: BTreeSet<&str> = passes.filter_map(|pass| Some(&*pass.material()?.written)).chain(assigned).collect();
+        let names: BTreeSet<&str> =
+            passes.filter_map(|pass| Some(&*pass.material()?.written)).chain(assigned).collect();
         let used: Vec<_> =
             names.into_iter().filter_map(|name| Some((library.find(name).ok()?, scene.is_some()))).collect();
         let is_material = |path: &&FilePath| {
@@ -102,7 +103,8 @@ pub(super) fn compile(
         match path.as_ref().and_then(|path| compile_material(path, roles, has_mesh_pass, build)) {
             Some(material) => _ = project.materials.insert(name.clone(), material),
             None => {
-                default_roles.extend(roles.iter().filter(|role| matches!(role, Role::Assigned(_) | Role::Stencilled(_))));
+                default_roles
+                    .extend(roles.iter().filter(|role| matches!(role, Role::Assigned(_) | Role::Stencilled(_))));
                 failed.extend(path.map(|path| (name.clone(), path)));
             }
         }

@@ -90,7 +90,8 @@ impl Runs {
             let (built, run) = self.run(request, slice, NO_LOOP_BUDGET);
             merged.work += built.work;
             for found in built.diagnostics {
-                if merged.diagnostics.iter().all(|it| (&it.location, &it.message) != (&found.location, &found.message)) {
+                if merged.diagnostics.iter().all(|it| (&it.location, &it.message) != (&found.location, &found.message))
+                {
                     merged.diagnostics.push(found);
                 }
             }

@@ -103,7 +103,8 @@ impl<'a> Slice<'a> {
 
     /// The functions that are left out, in the order of the text.
     pub fn omitted_in_order(&self) -> Vec<NameHash> {
-        let sections = self.code.texts.iter().zip(&self.kept).flat_map(|(text, kept)| text.sections.list.iter().zip(kept));
+        let sections =
+            self.code.texts.iter().zip(&self.kept).flat_map(|(text, kept)| text.sections.list.iter().zip(kept));
         let omitted = sections.filter(|(_, is_kept)| !**is_kept);
         omitted.filter_map(|(section, _)| Some(section.function.as_ref()?.hash)).collect()
     }

@@ -72,9 +72,8 @@ impl Parameters {
     }
 
     pub fn slots(&self, signature: &'static str) -> impl ExactSizeIterator<Item = Slot> {
-        self.list[..self.count.into()].iter().map(|&Parameter { start, end, is_out, .. }| Slot {
-            word: &signature[start.into()..end.into()],
-            is_out,
-        })
+        self.list[..self.count.into()]
+            .iter()
+            .map(|&Parameter { start, end, is_out, .. }| Slot { word: &signature[start.into()..end.into()], is_out })
     }
 }

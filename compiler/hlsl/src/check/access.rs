@@ -96,7 +96,9 @@ impl<'a> Checker<'a> {
         let error = self.diagnostic(member.span, format!("a `{numeric}` has no `{name}`"));
         // GLSL has a third set of letters.
         let equivalent: Option<String> = name.chars().map(|letter| "xyzw".chars().nth("stpq".find(letter)?)).collect();
-        let Some((components, equivalent)) = equivalent.and_then(|equivalent| Some((swizzle(&equivalent, numeric).ok()?, equivalent))) else {
+        let Some((components, equivalent)) =
+            equivalent.and_then(|equivalent| Some((swizzle(&equivalent, numeric).ok()?, equivalent)))
+        else {
             self.report(error.with_help(help));
             return self.failed(member.span);
         };

@@ -184,7 +184,8 @@ impl<'a> Checker<'a> {
             return self.intrinsic(row, site.arguments, site.span);
         }
         let winners: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.rank == best).collect();
-        let has_earlier_error = self.has_failed_since(mark) || site.arguments.iter().any(|&it| self.ty(it) == Type::Error);
+        let has_earlier_error =
+            self.has_failed_since(mark) || site.arguments.iter().any(|&it| self.ty(it) == Type::Error);
         match winners[..] {
             [winner] if self.takes(winner.function, site.arguments.len()) => {
                 self.record_reference(site.name.span, winner.declared);
@@ -293,7 +294,8 @@ impl<'a> Checker<'a> {
         if matches!(parameter, Type::Struct(_)) {
             return self.coerce(argument, parameter);
         }
-        let fits = self.check_conversion(parameter, own, span) && (!is_in || self.check_conversion(own, parameter, span));
+        let fits =
+            self.check_conversion(parameter, own, span) && (!is_in || self.check_conversion(own, parameter, span));
         if fits { argument } else { self.failed(span) }
     }
 

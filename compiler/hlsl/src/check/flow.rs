@@ -91,9 +91,16 @@ impl Checker<'_> {
     }
 
     /// Finds a bound, if a counter that only the step changes makes the condition false within a few iterations.
-    pub(super) fn loop_bound(&mut self, counters: &[Counter], condition: ExprId, step: Option<ExprId>) -> Option<LoopBound> {
+    pub(super) fn loop_bound(
+        &mut self,
+        counters: &[Counter],
+        condition: ExprId,
+        step: Option<ExprId>,
+    ) -> Option<LoopBound> {
         match self.program.exprs[condition].kind {
-            ExprKind::Constant(ref constant) => (!constant[0].is_true()).then_some(LoopBound { turns: 1, counter: None }),
+            ExprKind::Constant(ref constant) => {
+                (!constant[0].is_true()).then_some(LoopBound { turns: 1, counter: None })
+            }
             ExprKind::ShortCircuit { op: BinaryOp::And, left, right }
             | ExprKind::Binary { op: BinaryOp::And, left, right } => {
                 self.loop_bound(counters, left, step).or_else(|| self.loop_bound(counters, right, step))

@@ -53,7 +53,8 @@ impl<'a> Checker<'a> {
                 if !syntax.path.qualifiers.is_empty() {
                     self.error(syntax.path.span, format!("no such `{}` was declared there", self.spelling(name)));
                 }
-                if scope == self.scopes.global && self.find_declaration(self.scopes.library, name, &signature).is_some() {
+                if scope == self.scopes.global && self.find_declaration(self.scopes.library, name, &signature).is_some()
+                {
                     self.hides_library(name);
                 }
                 self.add_overload(name, Callee::Function(id));

@@ -133,9 +133,16 @@ impl<'a> Checker<'a> {
         Some(self.add(ExprKind::Error, ty, span))
     }
 
-    fn equivalent_call(&mut self, name: Ident, equivalent: String, arguments: &[ExprId], span: TokenSpan) -> Option<ExprId> {
+    fn equivalent_call(
+        &mut self,
+        name: Ident,
+        equivalent: String,
+        arguments: &[ExprId],
+        span: TokenSpan,
+    ) -> Option<ExprId> {
         let row = builtins::intrinsic(&equivalent)?;
-        let is_redefined = self.names.find(&equivalent).is_some_and(|it| self.scopes.own(self.scopes.global, it).is_some());
+        let is_redefined =
+            self.names.find(&equivalent).is_some_and(|it| self.scopes.own(self.scopes.global, it).is_some());
         let help = format!("HLSL calls it `{equivalent}`");
         let rewrite = match equivalent.as_str() {
             _ if is_redefined => Rewrite::None,
@@ -191,7 +198,9 @@ impl<'a> Checker<'a> {
         let count = |argument: ExprId| self.ty(argument).numeric().map(|numeric| usize::from(numeric.count()));
         let room = usize::from(to.count()).checked_sub(others.iter().map(|&it| count(it)).sum::<Option<usize>>()?)?;
         let leading: String = (0..others.len()).map(|index| format!("${index}, ")).collect();
-        (1..count(last)?).contains(&room).then(|| format!("{equivalent}({leading}#{}.{})", others.len(), &"xyzw"[..room]))
+        (1..count(last)?)
+            .contains(&room)
+            .then(|| format!("{equivalent}({leading}#{}.{})", others.len(), &"xyzw"[..room]))
     }
 
     /// `array.length()`.

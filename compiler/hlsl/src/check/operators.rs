@@ -20,7 +20,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Returns the type that both operands convert to, or reports that there is none.
-    pub(super) fn common_type(&mut self, left: Numeric, right: Numeric, user: &str, span: TokenSpan) -> Option<Numeric> {
+    pub(super) fn common_type(
+        &mut self,
+        left: Numeric,
+        right: Numeric,
+        user: &str,
+        span: TokenSpan,
+    ) -> Option<Numeric> {
         let common = left.common(right);
         if common.is_none() {
             let mismatch = self.diagnostic(span, format!("`{user}` cannot combine a `{left}` with a `{right}`"));
@@ -109,7 +115,11 @@ impl<'a> Checker<'a> {
             if within.count() == 1 {
                 return self.short_circuit(op, left, right, span);
             }
-            self.warn_of_vector_operator(op.spelling(), if op == BinaryOp::And { "and(a, b)" } else { "or(a, b)" }, span);
+            self.warn_of_vector_operator(
+                op.spelling(),
+                if op == BinaryOp::And { "and(a, b)" } else { "or(a, b)" },
+                span,
+            );
         }
         let result = if op.is_comparison() { within.with(Scalar::Bool) } else { within };
         self.add(ExprKind::Binary { op, left, right }, result.into(), span)
@@ -135,7 +145,9 @@ impl<'a> Checker<'a> {
         };
         if tested.count() > 1 {
             let Some(arms) = self.operand(then, "?:").and(ty.numeric()) else { return self.failed(span) };
-            let Some(common) = self.common_type(tested.with(arms.scalar), arms, "?:", span) else { return self.failed(span) };
+            let Some(common) = self.common_type(tested.with(arms.scalar), arms, "?:", span) else {
+                return self.failed(span);
+            };
             self.warn_of_vector_operator("?:", "select(condition, a, b)", span);
             let condition = self.narrow(condition, common.with(Scalar::Bool));
             let arguments = vec![condition, self.narrow(then, common), self.narrow(otherwise, common)];

@@ -85,7 +85,9 @@ impl<'a> Checker<'a> {
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
         // Past the limit each declaration still keeps one error, so that it is never lowered.
         let has_failed = |(owner, last): &(Owner, Diagnostic)| *owner == self.cx.owner && last.is_error();
-        if self.is_at_error_limit() && (!diagnostic.is_error() || self.findings.diagnostics.last().is_some_and(has_failed)) {
+        if self.is_at_error_limit()
+            && (!diagnostic.is_error() || self.findings.diagnostics.last().is_some_and(has_failed))
+        {
             return;
         }
         if let Some(instance) = self.cx.instance {

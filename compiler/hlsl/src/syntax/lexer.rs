@@ -4,7 +4,7 @@ use passlab_model::diagnostic::ascii_lookalike;
 use passlab_model::source::Span;
 
 use super::Names;
-use super::token::{Kind, ChunkSpan, Token};
+use super::token::{ChunkSpan, Kind, Token};
 
 pub(super) fn lex(text: &str, chunk: u32, names: &mut Names) -> Vec<Token> {
     lex_parts(text, &[Span::new(0, text.len())], chunk, names)

@@ -21,7 +21,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::ast::Item;
 use super::lexer::lex;
 use super::preprocess::header_name;
-use super::token::{Kind, ChunkSpan, Token};
+use super::token::{ChunkSpan, Kind, Token};
 use super::{Chunk, Names, Parsed};
 
 /// Stands for a name across texts, each of which has symbols of its own.
@@ -288,7 +288,13 @@ impl<'a> SectionBuilder<'a> {
         let span = Span { start, end: if is_last { self.text.len() as u32 } else { self.tokens[end - 1].site.end } };
         let text_hash = xxh3_64(self.text[span.range()].as_bytes());
         self.next = end;
-        self.sections.push(Section { span, function: None, names, token_hash: xxh3_64(bytes.as_flattened()), text_hash });
+        self.sections.push(Section {
+            span,
+            function: None,
+            names,
+            token_hash: xxh3_64(bytes.as_flattened()),
+            text_hash,
+        });
         &mut self.sections[index]
     }
 }

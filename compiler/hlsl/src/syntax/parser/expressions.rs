@@ -14,7 +14,9 @@ impl Parser<'_> {
         let mut height = self.tallest_operand(&kind) + 1;
         if height > limits::EXPRESSION_HEIGHT {
             let message = format!("this expression chains more than {} operations", limits::EXPRESSION_HEIGHT);
-            self.report_and_recover(|parser| parser.diagnostic(span, message).with_help("split it into several statements"));
+            self.report_and_recover(|parser| {
+                parser.diagnostic(span, message).with_help("split it into several statements")
+            });
             (kind, height) = (ExprKind::Error, 1);
         }
         self.heights.push(height);

@@ -127,7 +127,12 @@ impl Parser<'_> {
             && (is_entry || self.peek_type(self.next).is_some_and(|ty| ty.is_type && is_function(ty.end)))
     }
 
-    pub(super) fn declaration(&mut self, place: DeclarationContext, mut attributes: Vec<Attribute>, items: &mut Vec<Item>) {
+    pub(super) fn declaration(
+        &mut self,
+        place: DeclarationContext,
+        mut attributes: Vec<Attribute>,
+        items: &mut Vec<Item>,
+    ) {
         let start = attributes.first().map_or(self.next, |first| first.span.start as usize);
         if self.eat_word("template") {
             let scope = self.meanings.open_scope();
@@ -222,7 +227,13 @@ impl Parser<'_> {
         true
     }
 
-    pub(super) fn variables(&mut self, start: usize, attributes: Vec<Attribute>, ty: Type, place: DeclarationContext) -> Variables {
+    pub(super) fn variables(
+        &mut self,
+        start: usize,
+        attributes: Vec<Attribute>,
+        ty: Type,
+        place: DeclarationContext,
+    ) -> Variables {
         let mut declarators = Vec::new();
         loop {
             // A bit field that only pads has no name.

@@ -1,7 +1,7 @@
 //! Declarations that name a type or hold other declarations.
 
 use super::Parser;
-use super::items::{Head, DeclarationContext};
+use super::items::{DeclarationContext, Head};
 use super::meanings::Meaning;
 use crate::syntax::Symbol;
 use crate::syntax::ast::{

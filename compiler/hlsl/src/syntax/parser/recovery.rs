@@ -46,7 +46,9 @@ impl Parser<'_> {
                 && parser.kind_at(open) == Kind::OpenParen
                 && matches!(parser.kind(), Kind::Semicolon | Kind::OpenBrace);
             match [")", "]"].into_iter().find(|close| is_empty_list || wanted.ends_with(&format!("`{close}`"))) {
-                Some(close) if parser.is_under_error_limit() => parser.with_insertion(error, parser.missing_closers(close)),
+                Some(close) if parser.is_under_error_limit() => {
+                    parser.with_insertion(error, parser.missing_closers(close))
+                }
                 _ => error,
             }
         });
@@ -225,7 +227,9 @@ impl Parser<'_> {
     /// Past the limit, the rest of the shader is dropped.
     fn within<T>(&mut self, limit: usize, read: fn(&mut Self) -> T) -> T {
         if self.depth >= limit && !self.at(Kind::End) {
-            self.report_and_recover(|parser| parser.diagnostic(parser.here(), format!("the code nests more than {limit} deep")));
+            self.report_and_recover(|parser| {
+                parser.diagnostic(parser.here(), format!("the code nests more than {limit} deep"))
+            });
             self.next = self.out.map.tokens.len() - 1;
             self.out.incomplete = true;
         }

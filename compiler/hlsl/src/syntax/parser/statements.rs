@@ -93,7 +93,9 @@ impl Parser<'_> {
     }
 
     fn stray_else(&mut self) -> StmtKind {
-        self.report_and_recover(|parser| parser.diagnostic(parser.span_from(parser.next - 1), "this `else` has no `if`"));
+        self.report_and_recover(|parser| {
+            parser.diagnostic(parser.span_from(parser.next - 1), "this `else` has no `if`")
+        });
         StmtKind::Error
     }
 
@@ -200,7 +202,12 @@ impl Parser<'_> {
             StmtKind::Empty
         } else if self.at_declaration() {
             let ty = self.ty();
-            StmtKind::Declaration(vec![Item::Variables(self.variables(start, Vec::new(), ty, DeclarationContext::Block))])
+            StmtKind::Declaration(vec![Item::Variables(self.variables(
+                start,
+                Vec::new(),
+                ty,
+                DeclarationContext::Block,
+            ))])
         } else {
             StmtKind::Expr(self.expression())
         };

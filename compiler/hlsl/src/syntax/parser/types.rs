@@ -117,7 +117,8 @@ impl Parser<'_> {
 
     pub(super) fn path(&mut self, wanted: &str) -> Path {
         let start = self.next;
-        if (self.is_name(start) || self.is_type(start)) && !matches!(self.kind_at(start + 1), Kind::Less | Kind::Scope) {
+        if (self.is_name(start) || self.is_type(start)) && !matches!(self.kind_at(start + 1), Kind::Less | Kind::Scope)
+        {
             let name = self.take_ident();
             return self.simple_path(name);
         }

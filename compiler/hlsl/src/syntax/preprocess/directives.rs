@@ -6,7 +6,7 @@ use passlab_model::source::TextEdit;
 
 use super::Preprocessor;
 use crate::codes;
-use crate::syntax::token::{Kind, ChunkSpan, Token};
+use crate::syntax::token::{ChunkSpan, Kind, Token};
 
 pub const DIRECTIVES: [&str; 13] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma", "line", "error",

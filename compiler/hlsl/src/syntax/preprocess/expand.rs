@@ -24,7 +24,7 @@ use super::macros::{Macro, Meaning, Special};
 use crate::syntax::Names;
 use crate::syntax::lexer::lex;
 use crate::syntax::source_map::Call;
-use crate::syntax::token::{Kind, ChunkSpan, Token};
+use crate::syntax::token::{ChunkSpan, Kind, Token};
 use crate::{codes, limits};
 
 impl Preprocessor<'_> {

@@ -9,7 +9,7 @@ use super::directives::{Conditional, Line};
 use super::expand::spell;
 use crate::limits;
 use crate::syntax::lexer::{lex, lex_parts};
-use crate::syntax::token::{Kind, ChunkSpan, Token};
+use crate::syntax::token::{ChunkSpan, Kind, Token};
 use crate::syntax::{Chunk, Names, Origin};
 
 pub(super) struct File {

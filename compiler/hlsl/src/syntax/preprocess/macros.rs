@@ -6,7 +6,7 @@ use super::Preprocessor;
 use super::directives::Line;
 use crate::codes;
 use crate::syntax::source_map::MacroRecord;
-use crate::syntax::token::{Kind, ChunkSpan, Token};
+use crate::syntax::token::{ChunkSpan, Kind, Token};
 use crate::syntax::{Names, Symbol};
 
 pub(super) struct Macro {

@@ -19,7 +19,7 @@ pub(super) use self::files::header_name;
 pub(super) use self::macros::Macros;
 use super::ast::Ast;
 use super::source_map::SourceMap;
-use super::token::{Kind, ChunkSpan, Token};
+use super::token::{ChunkSpan, Kind, Token};
 use super::{Chunk, Includes, Input, Names, Origin, Parsed, Symbol};
 use crate::stage::STAGE_MACRO;
 use crate::{codes, limits};
