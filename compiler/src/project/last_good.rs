@@ -1,7 +1,16 @@
 //! Keeps a project running while some of its files are broken.
 //!
 //! The project is built a second time with each broken file's last good text in its place, so that edits to all other
-//! files still show. What does not compile even so keeps the form that it last ran in.
+//! files still show. A pipeline or a material that fails even then keeps its programs from the previous compile.
+//!
+//! Say that `A.dsp` includes `Lib.ush`, and the user leaves a half-typed line in `Lib.ush` and then edits `A.dsp`:
+//!
+//! 1. The first build reads both files as they are. It reports the error, and lists `Lib.ush` as broken.
+//! 2. The second build reads the new `A.dsp` and the last `Lib.ush` that had no errors.
+//! 3. The result has the diagnostics of the first build and the programs of the second, and lists `Lib.ush` as stale.
+//!
+//! If the new `A.dsp` calls a function that the old `Lib.ush` lacks, the second build fails too. The pipeline of the
+//! previous compile then keeps running, and `A.dsp` is stale as well.
 
 use std::sync::Arc;
 
@@ -16,7 +25,7 @@ use crate::reads::Reads;
 #[derive(Default)]
 pub(super) struct LastGood {
     texts: FxHashMap<FilePath, Arc<str>>,
-    /// What the last compile gave.
+    /// The result of the previous compile, without its diagnostics.
     project: CompiledProject,
 }
 
@@ -36,7 +45,8 @@ impl Sources for Overlay<'_> {
 }
 
 impl LastGood {
-    pub fn mend(
+    /// Replaces what is broken in `outcome` with its last good version, and remembers what is good now.
+    pub fn substitute(
         &mut self,
         outcome: &mut Outcome,
         mut reads: Reads,
@@ -45,22 +55,22 @@ impl LastGood {
         caches: &mut Caches,
     ) {
         self.texts.retain(|path, _| reads.found(path) || sources.read(path).is_some());
-        let stand_ins = outcome.broken.iter().filter_map(|path| {
+        let substitutes = outcome.broken.iter().filter_map(|path| {
             let text = self.texts.get(path).filter(|text| sources.read(path).as_ref() != Some(text))?;
             Some((path.clone(), text.clone()))
         });
-        let overlay = Overlay { texts: stand_ins.collect(), below: sources };
+        let overlay = Overlay { texts: substitutes.collect(), below: sources };
         if !overlay.texts.is_empty() {
-            // A watch is a place in the text as it is now.
+            // A watch's offsets refer to the current text, so they mean nothing in an older one.
             let watch = options.watch.clone().filter(|watch| !overlay.texts.contains_key(&watch.path));
-            let mut mended;
-            (mended, reads) = caches.build(&overlay, &Options { watch, ..options.clone() });
-            mended.project.diagnostics = std::mem::take(&mut outcome.project.diagnostics);
-            mended.project.stale.extend(overlay.texts.into_keys());
-            *outcome = mended;
+            let mut rebuilt;
+            (rebuilt, reads) = caches.build(&overlay, &Options { watch, ..options.clone() });
+            rebuilt.project.diagnostics = std::mem::take(&mut outcome.project.diagnostics);
+            rebuilt.project.stale.extend(overlay.texts.into_keys());
+            *outcome = rebuilt;
         }
         self.remember_texts(outcome, &reads);
-        self.fill_gaps(outcome);
+        self.keep_previous_programs(outcome);
         self.project = CompiledProject { diagnostics: Vec::new(), ..outcome.project.clone() };
     }
 
@@ -74,7 +84,7 @@ impl LastGood {
         self.texts.extend(good.map(|(path, text)| (path.clone(), text.clone())));
     }
 
-    fn fill_gaps(&self, outcome: &mut Outcome) {
+    fn keep_previous_programs(&self, outcome: &mut Outcome) {
         let (old, project) = (&self.project, &mut outcome.project);
         let mut materials: Vec<&String> = outcome.failed_materials.iter().map(|(name, _)| name).collect();
         for pipeline in old.pipelines.iter().filter(|pipeline| outcome.failed_pipelines.contains(&pipeline.path)) {

@@ -66,7 +66,7 @@ fn parse_with_empty_bodies(slice: &Slice, stage: Stage) -> Parsed {
         chunks.push(chunk);
     }
     let (chunks, included) = chunks.split_at(slice.code.chunk_count);
-    engine::prelude(stage).parse(chunks, &ListedIncludes::new(included))
+    engine::parse(stage, chunks, &ListedIncludes::new(included))
 }
 
 /// The whole text, except for what stands between the braces of each function that is not kept.

@@ -10,6 +10,7 @@
 //! the pass names `B`, which names `A`. `C` is left out, so no edit of `C` changes the slice's key.
 
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use passlab_hlsl::syntax::{NameHash, Parsed, Section};
@@ -18,47 +19,73 @@ use passlab_model::shader::Stage;
 use passlab_model::source::{Location, Span};
 use rustc_hash::FxHashMap;
 
-use super::code::Code;
+use super::code::{Code, Text};
 use super::engine;
 use super::includes::ListedIncludes;
 use super::places::Place;
 
+#[derive(Clone)]
 pub(super) struct Slice<'a> {
     pub code: &'a Code,
     /// For each text, whether each of its sections is kept.
     pub kept: Vec<Vec<bool>>,
-    /// The functions that are left out, by name: the index of the text, and that of the section.
-    omitted: FxHashMap<NameHash, Vec<(usize, usize)>>,
+    /// The functions that may be left out.
+    functions: Rc<Vec<Function>>,
+    /// For each name that is left out, the index in `functions` of its last overload.
+    omitted: FxHashMap<NameHash, usize>,
+}
+
+struct Function {
+    text: usize,
+    section: usize,
+    /// The index of the previous function of this name. A list for each name would cost an allocation each.
+    previous_overload: Option<usize>,
 }
 
 impl<'a> Slice<'a> {
     pub fn whole(code: &'a Code) -> Self {
         let kept = code.texts.iter().map(|text| vec![true; text.sections.list.len()]).collect();
-        Self { code, kept, omitted: FxHashMap::default() }
+        Self { code, kept, functions: Rc::default(), omitted: FxHashMap::default() }
     }
 
     pub fn for_entry(code: &'a Code, entry: &str) -> Self {
-        let (mut slice, mut named) = (Self::whole(code), vec![NameHash::of(entry)]);
+        let mut slice = Self::without_functions(code, |text| text.is_shared);
+        slice.keep(vec![NameHash::of(entry)]);
+        slice
+    }
+
+    /// Leaves out the functions of the chosen texts, unless the rest of the code names them.
+    pub fn without_functions(code: &'a Code, is_chosen: fn(&Text) -> bool) -> Self {
+        let (mut slice, mut named) = (Self::whole(code), Vec::new());
+        let section_count = slice.kept.iter().map(Vec::len).sum();
+        let mut functions = Vec::with_capacity(section_count);
+        slice.omitted.reserve(section_count);
         for (text_index, text) in code.texts.iter().enumerate() {
+            let is_chosen = is_chosen(text);
             for (index, section) in text.sections.list.iter().enumerate() {
                 match &section.function {
-                    Some(name) if text.is_shared => {
+                    Some(name) if is_chosen => {
                         slice.kept[text_index][index] = false;
-                        slice.omitted.entry(name.hash).or_default().push((text_index, index));
+                        let previous_overload = slice.omitted.insert(name.hash, functions.len());
+                        functions.push(Function { text: text_index, section: index, previous_overload });
                     }
                     _ => named.extend(&section.names),
                 }
             }
         }
+        slice.functions = Rc::new(functions);
         slice.keep(named);
         slice
     }
 
-    /// Takes in the functions of these names and all that they name, and tells whether there were any.
+    /// Adds the functions of these names and all that they name. Returns whether the slice grew.
     pub fn keep(&mut self, mut names: Vec<NameHash>) -> bool {
         let before = self.omitted.len();
         while let Some(name) = names.pop() {
-            for (text, section) in self.omitted.remove(&name).unwrap_or_default() {
+            let mut overload = self.omitted.remove(&name);
+            while let Some(index) = overload {
+                let Function { text, section, previous_overload } = self.functions[index];
+                overload = previous_overload;
                 self.kept[text][section] = true;
                 names.extend(&self.code.texts[text].sections.list[section].names);
             }
@@ -68,6 +95,18 @@ impl<'a> Slice<'a> {
 
     pub fn is_whole(&self) -> bool {
         self.omitted.is_empty()
+    }
+
+    pub fn omits_any(&self, names: &[NameHash]) -> bool {
+        names.iter().any(|name| self.omitted.contains_key(name))
+    }
+
+    /// The functions that are left out, in the order of the text.
+    pub fn omitted_in_order(&self) -> Vec<NameHash> {
+        let sections =
+            self.code.texts.iter().zip(&self.kept).flat_map(|(text, kept)| text.sections.list.iter().zip(kept));
+        let omitted = sections.filter(|(_, is_kept)| !**is_kept);
+        omitted.filter_map(|(section, _)| Some(section.function.as_ref()?.hash)).collect()
     }
 
     pub fn bytes(&self) -> usize {
@@ -85,8 +124,8 @@ impl<'a> Slice<'a> {
     }
 
     fn omitted_names(&self) -> Vec<Arc<str>> {
-        let name = |&(text, section): &(usize, usize)| self.code.texts[text].sections.list[section].function.as_ref();
-        self.omitted.values().filter_map(|overloads| Some(name(overloads.first()?)?.text.clone())).collect()
+        let name = |it: &Function| self.code.texts[it.text].sections.list[it.section].function.as_ref();
+        self.omitted.values().filter_map(|&index| Some(name(&self.functions[index])?.text.clone())).collect()
     }
 
     pub fn omitted_names_hash(&self) -> u64 {
@@ -104,7 +143,7 @@ impl<'a> Slice<'a> {
             chunk.parts = Some(self.sections(index).map(|section| section.span).collect());
         }
         let (chunks, included) = chunks.split_at(self.code.chunk_count);
-        let mut parsed = engine::prelude(stage).parse(chunks, &ListedIncludes::new(included));
+        let mut parsed = engine::parse(stage, chunks, &ListedIncludes::new(included));
         parsed.omitted_functions = self.omitted_names();
         parsed
     }

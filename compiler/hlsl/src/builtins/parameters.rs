@@ -8,13 +8,14 @@ const MOST: usize = 6;
 pub struct Slot {
     pub word: &'static str,
     pub is_out: bool,
-    pub is_optional: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Parameters {
     list: [Parameter; MOST],
     count: u8,
+    /// The length of the signature's first word, which is the type of the result.
+    result_length: u8,
 }
 
 /// The word of its type is the range `start..end` of the signature.
@@ -32,7 +33,10 @@ impl Parameters {
         let bytes = signature.as_bytes();
         assert!(bytes.len() <= u8::MAX as usize);
         let mut next = Parameter { start: 0, end: 0, is_out: false, is_optional: false };
-        let mut parameters = Self { list: [next; MOST], count: 0 };
+        let mut parameters = Self { list: [next; MOST], count: 0, result_length: 0 };
+        while bytes[parameters.result_length as usize] != b' ' {
+            parameters.result_length += 1;
+        }
         // The start of the word that is being read, and how many words of the parameter came before it.
         let (mut at, mut word, mut words) = (0, 0, 0);
         while at < bytes.len() {
@@ -58,11 +62,18 @@ impl Parameters {
         parameters
     }
 
+    pub fn result(&self, signature: &'static str) -> &'static str {
+        &signature[..self.result_length.into()]
+    }
+
+    pub fn accepts(&self, count: usize) -> bool {
+        let list = &self.list[..self.count.into()];
+        list.get(count).map_or(list.len() == count, |first_absent| first_absent.is_optional)
+    }
+
     pub fn slots(&self, signature: &'static str) -> impl ExactSizeIterator<Item = Slot> {
-        self.list[..self.count.into()].iter().map(|&Parameter { start, end, is_out, is_optional }| Slot {
-            word: &signature[start.into()..end.into()],
-            is_out,
-            is_optional,
-        })
+        self.list[..self.count.into()]
+            .iter()
+            .map(|&Parameter { start, end, is_out, .. }| Slot { word: &signature[start.into()..end.into()], is_out })
     }
 }

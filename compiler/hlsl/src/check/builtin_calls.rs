@@ -47,19 +47,19 @@ impl<'a> Checker<'a> {
         self.fail_with_help(span, format!("`{name}` does not take {}", super::calls::arguments(count)), help)
     }
 
-    /// The shape that the generic arguments meet in, with the scalar of those that are `T` or `I`.
+    /// Finds the common shape of the generic arguments, and the common scalar of those that are `T` or `I`.
     fn shared_type(&mut self, row: &Row, arguments: &[ExprId], span: TokenSpan) -> Option<Numeric> {
         let name = row.builtin.name;
         let (mut shape, mut scalar, mut needs_integers) = (Numeric::vector(Scalar::Bool, 1), None::<Scalar>, false);
         for (slot, &argument) in row.slots().zip(arguments).filter(|(slot, _)| is_generic(slot.word) && !slot.is_out) {
             let numeric = self.operand(argument, name)?;
-            shape = self.meet(shape, numeric, name, span)?;
+            shape = self.common_type(shape, numeric, name, span)?;
             if slot.word.len() == 1 {
                 scalar = Some(scalar.map_or(numeric.scalar, |scalar| scalar.common(numeric.scalar)));
                 needs_integers |= slot.word == "I";
             }
         }
-        let scalar = self.settled(scalar.unwrap_or(Scalar::Float), arguments);
+        let scalar = self.concrete_scalar(scalar.unwrap_or(Scalar::Float), arguments);
         let shared =
             shape.with(if row.op == Op::PerComponent(ComponentOp::Select) { scalar } else { scalar.promoted() });
         if needs_integers && !shared.scalar.is_integer() {
@@ -99,10 +99,10 @@ impl<'a> Checker<'a> {
             ("Position", Some(texture)) => {
                 Type::vector(Scalar::Int, texture.coordinates() + u8::from(texture.access == Access::Sampled))
             }
-            _ => match (type_names::numeric(word.trim_end_matches('N')), Class::named(word)) {
-                (Some((name, _)), _) if is_generic(word) => shared.with(scalar(name)).into(),
-                (Some((name, shape)), _) => Numeric { scalar: scalar(name), shape }.into(),
-                (None, class) => class.map_or(Type::Error, |class| {
+            _ => match type_names::numeric(word.strip_suffix('N').unwrap_or(word)) {
+                Some((name, _)) if is_generic(word) => shared.with(scalar(name)).into(),
+                Some((name, shape)) => Numeric { scalar: scalar(name), shape }.into(),
+                None => Class::named(word).map_or(Type::Error, |class| {
                     self.program.types.object(Object {
                         class,
                         element: Type::Void,
@@ -134,6 +134,7 @@ impl<'a> Checker<'a> {
         span: TokenSpan,
     ) -> ExprId {
         let skipped = if generics.object.is_some() { 0 } else { done.len() };
+        done.reserve_exact(arguments.len());
         for (slot, &argument) in row.slots().skip(skipped).zip(arguments) {
             done.push(self.argument(slot, generics, argument));
         }
@@ -233,7 +234,7 @@ impl<'a> Checker<'a> {
         if let (Class::Texture(texture), Some(at)) = (object.class, offset)
             && texture.is_cube()
         {
-            // What follows the offset of other textures comes in its place.
+            // A cube's methods have no offset parameter, so a placeholder keeps the later arguments in position.
             if !row.accepts(arguments.len() + 1) {
                 return self.fail(self.span(arguments[at]), "a cube texture takes no offset");
             }
@@ -291,7 +292,7 @@ impl<'a> Checker<'a> {
     ) -> ExprId {
         let Some(explicit) = self.template_arguments(&method.arguments) else { return self.failed(span) };
         let generics = Generics { shared: Numeric::vector(Scalar::Uint, 1), object: None };
-        let value = arguments.get(1).map(|&value| self.settle(value)).map(|value| self.ty(value));
+        let value = arguments.get(1).map(|&value| self.concretize(value)).map(|value| self.ty(value));
         let ty = match (explicit.first(), row.op, value) {
             (Some(&Argument::Type(ty)), ..) => ty,
             (_, Op::Load, _) => self.word_type(row.result(), generics),

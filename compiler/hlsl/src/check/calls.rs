@@ -1,4 +1,17 @@
-//! Calls of the user's functions and methods, and the choice among overloads.
+//! Checks calls of the user's functions and methods, and resolves overloads.
+//!
+//! Each visible overload that can take the arguments is a candidate. Its cost is the sum of the costs of converting
+//! each argument, and the cheapest candidate wins. At equal cost, a user's function beats the engine's, and then a
+//! plain function beats a template. A tie that remains is an ambiguous call. For `F(V)`, where `V` is an `int3`:
+//!
+//! ```text
+//! void F(int2 A);      truncation, which costs most
+//! void F(float3 A);    conversion from integers to floats
+//! void F(uint3 A);     change of sign, which costs least, so this one is called
+//! void F(int4 A);      no implicit conversion, so it is not a candidate
+//! ```
+//!
+//! If an intrinsic has the same name, it takes the call when the arguments are numbers and no overload matches exactly.
 
 use super::Checker;
 use super::report::Owner;
@@ -10,7 +23,7 @@ use crate::tree::{ExprId, ExprKind, FunctionId};
 use crate::types::Type;
 
 /// A call as it is written.
-struct Site<'a> {
+struct CallSite<'a> {
     name: Ident,
     explicit: &'a [TemplateArgument],
     object: Option<ExprId>,
@@ -18,7 +31,7 @@ struct Site<'a> {
     span: TokenSpan,
 }
 
-/// What decides between overloads that fit; less is better.
+/// Orders the overloads that can take a call's arguments. The least rank wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     cost: u64,
@@ -29,13 +42,13 @@ struct Rank {
 struct Candidate {
     function: FunctionId,
     declared: TokenSpan,
-    /// Absent if it does not fit.
+    /// This is `None` if the function cannot take the arguments.
     rank: Option<Rank>,
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, path: &'a Path, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
-        let found = self.lookup_path(path).or_else(|| self.lookup_beside(path, &arguments));
+        let found = self.lookup_path(path).or_else(|| self.lookup_by_arguments(path, &arguments));
         if let Some(ty) = self.as_type(path, found.map(|(entry, _)| entry)) {
             return self.named_constructor(path.name, ty, arguments, span);
         }
@@ -43,7 +56,7 @@ impl<'a> Checker<'a> {
         match (found, intrinsic) {
             (Some((Entry { entity: Entity::Functions(set), .. }, scope)), _) => {
                 let overloads = self.visible_overloads(&self.scopes.overloads[set], scope, path.name);
-                let site = Site { name: path.name, explicit: &path.arguments, object: None, arguments, span };
+                let site = CallSite { name: path.name, explicit: &path.arguments, object: None, arguments, span };
                 self.call_overloads(&overloads, site, intrinsic)
             }
             (_, Some(row))
@@ -64,7 +77,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A function is also found in the namespace of an argument's struct or enum.
-    fn lookup_beside(&self, path: &Path, arguments: &[ExprId]) -> Option<(Entry, ScopeId)> {
+    fn lookup_by_arguments(&self, path: &Path, arguments: &[ExprId]) -> Option<(Entry, ScopeId)> {
         let types = arguments.iter().map(|&argument| self.ty(argument)).filter(|ty| !matches!(ty, Type::Numeric(_)));
         let mut scopes = types.filter_map(|ty| self.members.get(&ty)).flat_map(|&scope| self.scopes.chain(scope));
         let function = |scope: ScopeId| {
@@ -76,7 +89,7 @@ impl<'a> Checker<'a> {
         scopes.find_map(function)
     }
 
-    /// Those that are declared by now, in the scope and what it imports. The library's stand behind the user's.
+    /// Lists the overloads that are declared before the call, in the scope, its imports and the engine's library.
     fn visible_overloads(&self, set: &[Overload], scope: ScopeId, name: Ident) -> Vec<Overload> {
         let is_member = self.scopes.struct_of(scope).is_some();
         let library = (scope == self.scopes.global).then_some(&self.scopes.library);
@@ -113,7 +126,7 @@ impl<'a> Checker<'a> {
         match scope.and_then(|scope| self.scopes.member(scope, method.name.symbol)).map(|entry| entry.entity) {
             Some(Entity::Functions(set)) => {
                 let site =
-                    Site { name: method.name, explicit: &method.arguments, object: Some(object), arguments, span };
+                    CallSite { name: method.name, explicit: &method.arguments, object: Some(object), arguments, span };
                 self.call_overloads(&self.scopes.overloads[set].clone(), site, None)
             }
             Some(_) => {
@@ -132,7 +145,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The call of a struct's own operator, if it has one.
+    /// Calls a struct's overloaded operator, if it has one.
     pub(super) fn overloaded(
         &mut self,
         operator: &str,
@@ -143,7 +156,7 @@ impl<'a> Checker<'a> {
         let ty @ Type::Struct(_) = self.ty(object) else { return None };
         let symbol = self.names.find(&format!("operator{operator}"))?;
         let Entity::Functions(set) = self.scopes.member(*self.members.get(&ty)?, symbol)?.entity else { return None };
-        let site = Site {
+        let site = CallSite {
             name: Ident { symbol, span },
             explicit: &[],
             object: Some(object),
@@ -153,11 +166,11 @@ impl<'a> Checker<'a> {
         Some(self.call_overloads(&self.scopes.overloads[set].clone(), site, None))
     }
 
-    /// `intrinsic` has the same name, and serves numbers that no overload takes exactly.
+    /// Resolves the call. `intrinsic` is the intrinsic of the same name, if there is one.
     fn call_overloads(
         &mut self,
         overloads: &[Overload],
-        site: Site<'a>,
+        site: CallSite<'a>,
         intrinsic: Option<&'static builtins::Row>,
     ) -> ExprId {
         let mark = self.mark();
@@ -171,15 +184,16 @@ impl<'a> Checker<'a> {
             return self.intrinsic(row, site.arguments, site.span);
         }
         let winners: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.rank == best).collect();
-        let is_hopeless = self.has_failed_since(mark) || site.arguments.iter().any(|&it| self.ty(it) == Type::Error);
+        let has_earlier_error =
+            self.has_failed_since(mark) || site.arguments.iter().any(|&it| self.ty(it) == Type::Error);
         match winners[..] {
             [winner] if self.takes(winner.function, site.arguments.len()) => {
                 self.record_reference(site.name.span, winner.declared);
                 self.call_function(winner.function, site)
             }
-            _ if is_hopeless => self.failed(site.span),
+            _ if has_earlier_error => self.failed(site.span),
             _ => {
-                // A broken signature has been reported, but that must count as reached.
+                // The signature's error is reported already. Noting the use keeps it from becoming a warning.
                 for winner in &winners {
                     if self.parameter_types(winner.function).any(|ty| ty == Type::Error) {
                         self.note_use(Owner::Function(winner.function), site.span);
@@ -191,7 +205,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn candidates(&mut self, overloads: &[Overload], site: &Site<'a>) -> Option<Vec<Candidate>> {
+    fn candidates(&mut self, overloads: &[Overload], site: &CallSite<'a>) -> Option<Vec<Candidate>> {
         let explicit = self.template_arguments(site.explicit)?;
         let mut candidates = Vec::new();
         for overload in overloads {
@@ -228,7 +242,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn no_overload(&mut self, candidates: &[&Candidate], is_ambiguous: bool, site: &Site<'a>) -> ExprId {
+    fn no_overload(&mut self, candidates: &[&Candidate], is_ambiguous: bool, site: &CallSite<'a>) -> ExprId {
         let (name, count) = (self.spelling(site.name), site.arguments.len());
         let given: Vec<String> = site.arguments.iter().map(|&argument| self.type_name(self.ty(argument))).collect();
         let given = given.join(", ");
@@ -253,7 +267,7 @@ impl<'a> Checker<'a> {
         self.failed(site.span)
     }
 
-    fn call_function(&mut self, function: FunctionId, site: Site<'a>) -> ExprId {
+    fn call_function(&mut self, function: FunctionId, site: CallSite<'a>) -> ExprId {
         self.request(function);
         self.note_use(Owner::Function(function), site.span);
         let mut arguments = Vec::with_capacity(site.arguments.len() + 1);
@@ -280,19 +294,20 @@ impl<'a> Checker<'a> {
         if matches!(parameter, Type::Struct(_)) {
             return self.coerce(argument, parameter);
         }
-        let fits = self.allows(parameter, own, span) && (!is_in || self.allows(own, parameter, span));
+        let fits =
+            self.check_conversion(parameter, own, span) && (!is_in || self.check_conversion(own, parameter, span));
         if fits { argument } else { self.failed(span) }
     }
 
     /// The object of a method. One that cannot be changed is passed as a copy.
-    fn receiver(&mut self, method: FunctionId, site: &Site<'a>) -> ExprId {
+    fn receiver(&mut self, method: FunctionId, site: &CallSite<'a>) -> ExprId {
         let ty = self.program.functions[method].parameters[0].ty;
         let object = site.object.or_else(|| self.this(site.span));
         let Some(object) = object.filter(|&object| self.conversion_cost(self.ty(object), ty).is_some()) else {
             return self.fail(site.span, format!("the method `{}` needs an object", self.spelling(site.name)));
         };
         let object = self.convert(object, ty);
-        if self.obstacle_to_writing(object).is_some() {
+        if self.why_not_assignable(object).is_some() {
             return self.add(ExprKind::Convert(object), ty, self.span(object));
         }
         self.receivers.entry(method).or_default().push(object);
@@ -300,7 +315,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Such as "1 argument".
+/// Spells a count, such as "1 argument".
 pub fn arguments(count: usize) -> String {
     format!("{count} argument{}", if count == 1 { "" } else { "s" })
 }

@@ -1,4 +1,4 @@
-//! What can be told about control flow without running it.
+//! Static analysis of control flow: how a block can exit, and how often a loop can run.
 
 use super::Checker;
 use crate::builtins::{ComponentOp, Op};
@@ -16,9 +16,9 @@ pub struct Counter {
     writes_before: u32,
 }
 
-/// What is known of a loop's turns.
-pub struct Course {
-    /// At most.
+/// An upper bound on a loop's iterations.
+pub struct LoopBound {
+    /// The loop runs at most this often.
     pub turns: u32,
     pub counter: Option<(LocalId, Vec<Number>)>,
 }
@@ -90,13 +90,20 @@ impl Checker<'_> {
         init.iter().filter_map(start).collect()
     }
 
-    /// Present if a counter that only the step changes soon makes the loop's condition false.
-    pub(super) fn course(&mut self, counters: &[Counter], condition: ExprId, step: Option<ExprId>) -> Option<Course> {
+    /// Finds a bound, if a counter that only the step changes makes the condition false within a few iterations.
+    pub(super) fn loop_bound(
+        &mut self,
+        counters: &[Counter],
+        condition: ExprId,
+        step: Option<ExprId>,
+    ) -> Option<LoopBound> {
         match self.program.exprs[condition].kind {
-            ExprKind::Constant(ref constant) => (!constant[0].is_true()).then_some(Course { turns: 1, counter: None }),
+            ExprKind::Constant(ref constant) => {
+                (!constant[0].is_true()).then_some(LoopBound { turns: 1, counter: None })
+            }
             ExprKind::ShortCircuit { op: BinaryOp::And, left, right }
             | ExprKind::Binary { op: BinaryOp::And, left, right } => {
-                self.course(counters, left, step).or_else(|| self.course(counters, right, step))
+                self.loop_bound(counters, left, step).or_else(|| self.loop_bound(counters, right, step))
             }
             ExprKind::Binary { op, left, right } if self.work <= limits::NODES => {
                 let local = self.as_local(self.unconverted(left))?;
@@ -117,7 +124,7 @@ impl Checker<'_> {
                 self.work += turns.unwrap_or(limits::SHORT_LOOP as usize) / 16;
                 let turns = turns? as u32;
                 let counter = (turns <= limits::TYPE_OBJECTS).then(|| (local, values.take(turns as usize).collect()));
-                Some(Course { turns, counter })
+                Some(LoopBound { turns, counter })
             }
             _ => None,
         }
@@ -133,7 +140,7 @@ impl Checker<'_> {
         }
     }
 
-    /// A constant, or the constant that `min` or `clamp` holds a value under.
+    /// Finds a constant upper bound: the value itself, or the limit of a `min` or a `clamp`.
     fn upper_bound(&self, expr: ExprId) -> Option<Number> {
         match &self.program.exprs[expr].kind {
             ExprKind::Builtin { op: Op::PerComponent(ComponentOp::Math(naga::MathFunction::Min)), arguments } => {

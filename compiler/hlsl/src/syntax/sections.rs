@@ -10,7 +10,7 @@
 //! // The end.                                  other text; the last section is always of this kind
 //! ```
 //!
-//! Macros can make the written text misleading, so [`Parsed::misread_functions`] holds it against a real parse.
+//! Macros can make the written text misleading, so [`Parsed::misread_functions`] compares it with a real parse.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::ast::Item;
 use super::lexer::lex;
 use super::preprocess::header_name;
-use super::token::{Kind, Site, Token};
+use super::token::{ChunkSpan, Kind, Token};
 use super::{Chunk, Names, Parsed};
 
 /// Stands for a name across texts, each of which has symbols of its own.
@@ -37,18 +37,18 @@ impl NameHash {
 pub struct Sections {
     /// They cover the whole text, in order.
     pub list: Vec<Section>,
-    /// Also those that an `#if` cuts.
+    /// This also lists the lines that an `#if` disables.
     pub includes: Vec<IncludeLine>,
     /// The tokens alone do not tell what the text means or includes, as with `__LINE__` or `#include MACRO`.
     pub is_opaque: bool,
     /// It has more `{` than `}`.
     pub leaves_block_open: bool,
-    /// Sorted.
+    /// The hashes of all names in the text, sorted.
     spellings: Vec<NameHash>,
 }
 
 pub struct Section {
-    /// From the end of the token before it.
+    /// It starts at the end of the previous token, so it includes the comments above it.
     pub span: Span,
     pub function: Option<FunctionName>,
     /// Each word in it, once.
@@ -83,18 +83,18 @@ impl Sections {
         let Scan { includes, has_computed_include, .. } = scan;
 
         let mut spellings: Vec<NameHash> = names.spellings().map(NameHash::of).collect();
-        let mut cutter = Cutter::new(text, &tokens, &spellings);
+        let mut builder = SectionBuilder::new(text, &tokens, &spellings);
         for function in functions {
-            if cutter.next < function.tokens.start {
-                cutter.cut(function.tokens.start, false);
+            if builder.next < function.tokens.start {
+                builder.cut(function.tokens.start, false);
             }
             let symbol = tokens[function.name].symbol;
-            let section = cutter.cut(function.tokens.end, false);
+            let section = builder.cut(function.tokens.end, false);
             section.function = Some(FunctionName { text: names[symbol].into(), hash: spellings[symbol.index()] });
             section.names.extend(function.ended_by.map(|name| spellings[tokens[name].symbol.index()]));
         }
-        cutter.cut(tokens.len(), true);
-        let list = cutter.sections;
+        builder.cut(tokens.len(), true);
+        let list = builder.sections;
 
         spellings.sort_unstable();
         let is_opaque = has_computed_include || OPAQUE_NAMES.iter().any(|name| names.find(name).is_some());
@@ -115,7 +115,7 @@ impl Sections {
         self.list.partition_point(|section| section.span.end <= offset).min(self.list.len() - 1)
     }
 
-    fn at(&self, site: Site) -> &Section {
+    fn at(&self, site: ChunkSpan) -> &Section {
         &self.list[self.index_at(site.start)]
     }
 }
@@ -255,7 +255,7 @@ fn after_macro_calls(tokens: &[Token]) -> usize {
 }
 
 /// Makes sections of the tokens, from left to right.
-struct Cutter<'a> {
+struct SectionBuilder<'a> {
     text: &'a str,
     tokens: &'a [Token],
     /// By symbol.
@@ -266,7 +266,7 @@ struct Cutter<'a> {
     sections: Vec<Section>,
 }
 
-impl<'a> Cutter<'a> {
+impl<'a> SectionBuilder<'a> {
     fn new(text: &'a str, tokens: &'a [Token], spellings: &'a [NameHash]) -> Self {
         Self { text, tokens, spellings, last_seen: vec![usize::MAX; spellings.len()], next: 0, sections: Vec::new() }
     }
@@ -274,21 +274,27 @@ impl<'a> Cutter<'a> {
     /// Adds the section that ends before the token `end`.
     fn cut(&mut self, end: usize, is_last: bool) -> &mut Section {
         let (tokens, index) = (&self.tokens[self.next..end], self.sections.len());
-        let (mut names, mut bytes) = (Vec::new(), Vec::with_capacity(tokens.len() * 8));
-        for token in tokens {
+        let (mut names, mut bytes) = (Vec::with_capacity(tokens.len() / 4), vec![[0; 8]; tokens.len()]);
+        for (token, bytes) in tokens.iter().zip(&mut bytes) {
             let spelling = self.spellings[token.symbol.index()];
             if token.kind == Kind::Word && std::mem::replace(&mut self.last_seen[token.symbol.index()], index) != index
             {
                 names.push(spelling);
             }
             let spacing = if token.starts_line { 2 } else { u64::from(token.follows_space) };
-            bytes.extend((spelling.0 ^ ((token.kind as u64) << 2) ^ spacing).to_le_bytes());
+            *bytes = (spelling.0 ^ ((token.kind as u64) << 2) ^ spacing).to_le_bytes();
         }
         let start = self.sections.last().map_or(0, |last| last.span.end);
         let span = Span { start, end: if is_last { self.text.len() as u32 } else { self.tokens[end - 1].site.end } };
         let text_hash = xxh3_64(self.text[span.range()].as_bytes());
         self.next = end;
-        self.sections.push(Section { span, function: None, names, token_hash: xxh3_64(&bytes), text_hash });
+        self.sections.push(Section {
+            span,
+            function: None,
+            names,
+            token_hash: xxh3_64(bytes.as_flattened()),
+            text_hash,
+        });
         &mut self.sections[index]
     }
 }

@@ -54,17 +54,31 @@ pub(super) enum Meaning {
 
 impl Meaning {
     fn of(word: &str) -> Self {
+        match word.as_bytes() {
+            [b'a'..=b'z', ..] => Self::of_lowercase(word),
+            [b'A'..=b'Z', ..] => Self::of_object_type(word).unwrap_or_default(),
+            _ => Self::Value,
+        }
+    }
+
+    fn of_object_type(word: &str) -> Option<Self> {
+        if type_names::TEMPLATES.contains(&word) {
+            return Some(Self::TypeTemplate);
+        }
+        type_names::PLAIN.contains(&word).then_some(Self::Type)
+    }
+
+    /// Keywords, modifiers and numeric types all start with a lowercase letter.
+    fn of_lowercase(word: &str) -> Self {
         match type_names::numeric(word) {
             Some((_, Shape::Scalar)) if matches!(word, "float" | "half" | "double" | "int" | "bool") => Self::Scalar,
             Some(_) => Self::Type,
             None if word == "void" => Self::Scalar,
             None if KEYWORDS.contains(&word) => Self::Keyword,
-            None if type_names::TEMPLATES.contains(&word) => Self::TypeTemplate,
-            None if type_names::PLAIN.contains(&word) => Self::Type,
-            None => {
+            None => Self::of_object_type(word).unwrap_or_else(|| {
                 let modifier = Modifier::ALL.iter().find(|(_, spelling)| *spelling == word);
                 modifier.map_or(Self::Value, |(modifier, _)| Self::Modifier(*modifier))
-            }
+            }),
         }
     }
 
@@ -77,7 +91,7 @@ impl Meaning {
     }
 }
 
-/// Namespaces and structs are not told apart: a type that one of them declares is a type from there on.
+/// The scopes of namespaces and structs are ignored, so a type that one declares is a type for the rest of the shader.
 #[derive(Clone, Default)]
 pub(in crate::syntax) struct Meanings {
     by_symbol: Vec<Meaning>,
@@ -87,7 +101,7 @@ pub(in crate::syntax) struct Meanings {
 
 impl Meanings {
     /// Gives the words that are new their built-in meanings.
-    pub(super) fn learn(&mut self, names: &Names) {
+    pub(super) fn add_new_names(&mut self, names: &Names) {
         self.by_symbol.extend(names.spellings().skip(self.by_symbol.len()).map(Meaning::of));
     }
 
@@ -95,14 +109,14 @@ impl Meanings {
         self.by_symbol.get(name.index()).copied().unwrap_or_default()
     }
 
-    /// For the rest of the shader.
+    /// Gives the name a meaning for the rest of the shader.
     pub(super) fn declare(&mut self, name: Symbol, meaning: Meaning) {
         if let Some(slot @ (Meaning::Value | Meaning::Type)) = self.by_symbol.get_mut(name.index()) {
             *slot = meaning;
         }
     }
 
-    /// Until the scope ends.
+    /// Gives the name a meaning until the scope ends.
     pub(super) fn shadow(&mut self, name: Symbol, meaning: Meaning) {
         let outer = self.get(name);
         if outer != meaning && !matches!(outer, Meaning::Modifier(_)) && name.index() < self.by_symbol.len() {

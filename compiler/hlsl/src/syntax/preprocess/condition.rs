@@ -13,7 +13,7 @@ impl Preprocessor<'_> {
         let outer = std::mem::replace(&mut self.in_condition, true);
         let tokens = self.expand_all(line.operands);
         self.in_condition = outer;
-        let mut tokens: Vec<Token> = tokens.into_iter().filter_map(|token| self.screen(token)).collect();
+        let mut tokens: Vec<Token> = tokens.into_iter().filter_map(|token| self.check_characters(token)).collect();
         if tokens.iter().any(|token| token.kind == Kind::Error) {
             return false;
         }
@@ -43,7 +43,7 @@ impl From<bool> for Value {
 
 type Outcome<T = Value> = Result<T, (Token, String)>;
 
-/// Its functions take `live`, which is false in an operand that does not count, where 1 / 0 is no error.
+/// Its functions take `live`, which is false in a short-circuited operand. Division by zero is no error there.
 struct Evaluator<'a> {
     tokens: &'a [Token],
     names: &'a Names,

@@ -1,4 +1,22 @@
-//! Replaces macros, by the rules of C.
+//! Expands macros, by the rules of C.
+//!
+//! A macro's replacement is pushed onto the `pending` stack and read again, so the macros in it expand too. A
+//! `MacroEnd` token follows it. Until that is read, the macro is disabled, and each use of its name is marked `frozen`
+//! and never expands. An argument is expanded before it is substituted, unless it is an operand of `#` or `##`. With
+//!
+//! ```text
+//! #define K 2
+//! #define F(x) x * F(K)
+//! ```
+//!
+//! the call `F(K)` goes through these steps:
+//!
+//! ```text
+//! output      pending                 step
+//!             2 * F ( K ) MacroEnd    The argument `K` expands to `2`, which replaces `x`. `F` is disabled.
+//! 2 * F (     K ) MacroEnd            The inner `F` is frozen.
+//! 2 * F ( 2 )                         `K` expands, and `MacroEnd` enables `F` again.
+//! ```
 
 use super::Preprocessor;
 use super::files::header_name;
@@ -6,7 +24,7 @@ use super::macros::{Macro, Meaning, Special};
 use crate::syntax::Names;
 use crate::syntax::lexer::lex;
 use crate::syntax::source_map::Call;
-use crate::syntax::token::{Kind, Site, Token};
+use crate::syntax::token::{ChunkSpan, Kind, Token};
 use crate::{codes, limits};
 
 impl Preprocessor<'_> {
@@ -51,14 +69,14 @@ impl Preprocessor<'_> {
         }
         self.depth += 1;
         self.spend(tokens.len(), first);
-        self.pending.push(Token::new(Kind::End, Site::default()));
+        self.pending.push(Token::new(Kind::End, ChunkSpan::default()));
         self.pending.extend(tokens.iter().rev());
         expanded.extend(std::iter::repeat_with(|| self.next_expanded()).take_while(|token| token.kind != Kind::End));
         self.depth -= 1;
         expanded
     }
 
-    /// Puts the macro's replacement back to be read again, or returns what stands in its place.
+    /// Pushes the macro's replacement to be read again. Returns a token instead if the name does not expand.
     fn invoke(&mut self, name: Token, definition: &Macro) -> Option<Token> {
         let mut inside = Vec::new();
         if definition.parameters.is_some() {
@@ -86,7 +104,7 @@ impl Preprocessor<'_> {
         None
     }
 
-    /// Reads what follows an opening parenthesis, through the closing one. The error is what stands for `name` instead.
+    /// Reads the arguments and the closing parenthesis. On failure, returns the token to put out for `name`.
     fn parenthesised(&mut self, name: &Token) -> Result<Vec<Token>, Token> {
         let open = self.next_unexpanded();
         if open.kind != Kind::OpenParen {
@@ -219,10 +237,10 @@ impl Preprocessor<'_> {
     fn stringise(&mut self, place: Token, argument: &[Token]) -> Token {
         let text = quote(&spell(argument, &self.out.names));
         self.spend(text.len(), &place);
-        self.made(Kind::String, &text, place)
+        self.synthesize(Kind::String, &text, place)
     }
 
-    fn made(&mut self, kind: Kind, text: &str, place: Token) -> Token {
+    fn synthesize(&mut self, kind: Kind, text: &str, place: Token) -> Token {
         Token { kind, symbol: self.out.names.intern(text), ..place }
     }
 
@@ -235,7 +253,7 @@ impl Preprocessor<'_> {
             }
             Special::File => {
                 let text = self.file().alias.clone().unwrap_or_else(|| quote(self.chunk().path()));
-                return Some(self.made(Kind::String, &text, name));
+                return Some(self.synthesize(Kind::String, &text, name));
             }
             Special::Pragma => return self.parenthesised(&name).map(|inside| self.pragma_operator(&inside)).err(),
             Special::Defined | Special::HasInclude if !self.in_condition => return Some(name),
@@ -250,7 +268,7 @@ impl Preprocessor<'_> {
                 Err(left) => return Some(left),
             },
         };
-        Some(self.made(Kind::Number, &number.to_string(), name))
+        Some(self.synthesize(Kind::Number, &number.to_string(), name))
     }
 
     fn pragma_operator(&mut self, inside: &[Token]) {

@@ -9,7 +9,7 @@ use super::directives::{Conditional, Line};
 use super::expand::spell;
 use crate::limits;
 use crate::syntax::lexer::{lex, lex_parts};
-use crate::syntax::token::{Kind, Site, Token};
+use crate::syntax::token::{ChunkSpan, Kind, Token};
 use crate::syntax::{Chunk, Names, Origin};
 
 pub(super) struct File {
@@ -21,6 +21,13 @@ pub(super) struct File {
     pub line: (u32, u32),
     /// The name that `#line` gave it, with quotes.
     pub alias: Option<String>,
+}
+
+impl File {
+    /// Whether no `#if` cuts the next token.
+    fn is_live(&self) -> bool {
+        self.conditionals.last().is_none_or(Conditional::is_live)
+    }
 }
 
 impl Preprocessor<'_> {
@@ -35,7 +42,7 @@ impl Preprocessor<'_> {
         };
         self.out.map.chunks.push(chunk);
         if let Some(message) = refusal {
-            self.halt(&Token::new(Kind::End, Site { chunk: index, start: 0, end: 0 }), message);
+            self.halt(&Token::new(Kind::End, ChunkSpan { chunk: index, start: 0, end: 0 }), message);
         }
         (index, tokens.into())
     }
@@ -69,16 +76,33 @@ impl Preprocessor<'_> {
             let halted = self.halted;
             let file = self.file();
             let Some(&token) = file.tokens.get(file.next).filter(|_| !halted) else {
-                return Token::new(Kind::End, Site::default());
+                return Token::new(Kind::End, ChunkSpan::default());
             };
             file.next += 1;
-            let is_live = file.conditionals.last().is_none_or(Conditional::is_live);
+            let is_live = file.is_live();
             if token.kind == Kind::Hash && token.starts_line {
                 self.directive(is_live);
             } else if is_live {
                 return token;
             }
         }
+    }
+
+    /// Copies the open file's tokens to the output, up to the first that may be a macro, a directive or an error.
+    pub(super) fn copy_plain_tokens(&mut self) {
+        let Some(file) = self.files.last_mut() else { return };
+        if self.halted || !self.pending.is_empty() || !file.is_live() {
+            return;
+        }
+        let is_plain = |token: &&Token| match token.kind {
+            Kind::Word => !token.foreign && self.macros.meaning(token.symbol).is_none(),
+            Kind::Hash | Kind::Stray | Kind::Unclosed => false,
+            _ => true,
+        };
+        let rest = &file.tokens[file.next..];
+        let count = rest.iter().take_while(is_plain).count();
+        self.out.map.tokens.extend_from_slice(&rest[..count]);
+        file.next += count;
     }
 
     /// The number of the line that `offset` of the open file is on.
@@ -125,6 +149,7 @@ impl Preprocessor<'_> {
         let (index, tokens) = self.lexed.get(&path).cloned().unwrap_or_else(|| self.load(chunk));
         self.lexed.insert(path, (index, tokens.clone()));
         self.spend(tokens.len(), at);
+        self.out.map.tokens.reserve(tokens.len());
         self.enter(index, tokens);
     }
 }
