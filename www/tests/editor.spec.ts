@@ -20,7 +20,7 @@ test("words are coloured as the compiler names them", async ({ playground }) => 
   await expect(playground.editor.locator(".code-constant")).toContainText(["BeforePostProcess", "1.0", "RGBA16F"]);
 });
 
-test("a typo is underlined, listed, explained and mended by its quick fix", async ({ page, playground }) => {
+test("a typo is underlined, listed, explained and fixed by its quick fix", async ({ page, playground }) => {
   await playground.open(tint());
   await expect(playground.problems).toHaveCount(0);
   await playground.replace("RGBA16F", "RGBA16G");

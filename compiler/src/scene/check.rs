@@ -51,10 +51,10 @@ fn check_object(object: &Object, reference: &Reference, materials: &Library) -> 
     };
     match (material, &reference.name) {
         (Some(material), Some(location)) if !material.is_surface() => {
-            vec![
-                codes::NOT_A_SURFACE
-                    .at(location.clone(), format!("`{name}` is a post-process material, so no object can wear it")),
-            ]
+            vec![codes::NOT_A_SURFACE.at(
+                location.clone(),
+                format!("`{name}` is a post-process material, so it cannot be assigned to an object"),
+            )]
         }
         (Some(material), _) if !reference.parameters.is_empty() => {
             check_parameters(name, &material.description().parameters, &object.parameters, reference)

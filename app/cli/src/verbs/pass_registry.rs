@@ -165,7 +165,7 @@ impl Job<'_> {
                 self.report.add_for_file(
                     codes::SLOTS_LOST,
                     &***path,
-                    "its slots may now be another's; mend it and compile it",
+                    "its slots may now be another's; fix it and compile it",
                 );
             }
         }

@@ -4,6 +4,8 @@ mod keys;
 mod plain;
 mod references;
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use passlab_model::Word;
 use passlab_model::pipeline::{Parameter, Pipeline, Value};
@@ -61,12 +63,12 @@ pub fn Details() -> impl IntoView {
 #[component]
 pub fn Sliders() -> impl IntoView {
     let viewer = Viewer::get();
-    let fields = move || value_sections(viewer).into_iter().flat_map(|section| section.fields).collect();
+    let fields = move || value_sections(viewer).into_iter().flat_map(|section| section.fields()).collect();
     view! { <div class="sliders">{bare_form(fields)}</div> }
 }
 
 /// Reads what the running pipeline's text says, which may be broken, with its path and the project's files.
-fn with_written<T>(viewer: Viewer, read: impl FnOnce(&Pipeline, &FilePath, &Files) -> T) -> Option<T> {
+fn with_written<T>(viewer: Viewer, read: impl FnOnce(&Pipeline, &FilePath, &Arc<Files>) -> T) -> Option<T> {
     let (path, compiled) = (viewer.app.workspace.pipeline()?, viewer.app.compiler.compiled()?);
     Some(read(compiled.written_pipeline(&path)?, &path, &compiled.files))
 }
@@ -133,29 +135,33 @@ fn weight(viewer: Viewer) -> Field {
     Field { revert, ..field.hint("DP_Weight. At 0 the pipeline does not run.") }
 }
 
-fn key_sections(viewer: Viewer, pipeline: &Pipeline, path: &FilePath, files: &Files) -> Vec<Section> {
-    let whole: Part<Pipeline> = Part::new(move |mutation| viewer.app.edits.edit_pipeline(mutation));
-    let section = |kind: &str, name: &str, note: &str, span: passlab_model::source::Span, fields| Section {
-        note: note.to_owned(),
-        source: Some(span.in_file(path)),
-        ..Section::new(&format!("{kind} {name}"), fields).folded()
-    };
-    let buffers = pipeline.buffers.iter().map(|buffer| {
-        let name = buffer.name.clone();
-        let part = whole.inner(move |pipeline| pipeline.buffers.iter_mut().find(|buffer| buffer.name == name));
-        let note = note(buffer.format.name(), &buffer.description);
-        section("buffer", &buffer.name, &note, buffer.span, keys::of_buffer(buffer, part))
+fn key_sections(viewer: Viewer, pipeline: &Pipeline, path: &FilePath, files: &Arc<Files>) -> Vec<Section> {
+    let whole = move || Part::<Pipeline>::new(move |mutation| viewer.app.edits.edit_pipeline(mutation));
+    let shared = Arc::new(pipeline.clone());
+    let buffers = pipeline.buffers.iter().enumerate().map(|(index, buffer)| {
+        let pipeline = shared.clone();
+        let fields = move || {
+            let name = pipeline.buffers[index].name.clone();
+            let part = whole().inner(move |pipeline| pipeline.buffers.iter_mut().find(|buffer| buffer.name == name));
+            keys::of_buffer(&pipeline.buffers[index], part)
+        };
+        let (note, source) = (note(buffer.format.name(), &buffer.description), Some(buffer.span.in_file(path)));
+        Section { note, source, ..Section::lazy(&format!("buffer {}", buffer.name), fields).folded() }
     });
-    let choices = references::Choices::new(path, files.keys());
-    let passes = pipeline.passes.iter().map(|pass| {
-        let name = pass.name.clone();
-        let part = whole.inner(move |pipeline| pipeline.passes.iter_mut().find(|pass| pass.name == name));
-        let note = note(pass.kind.word().name(), &pass.description);
-        let mut fields = keys::of_pass(viewer, pipeline, pass, &choices, &part);
-        fields.extend(references::of_bindings(pipeline, pass, &part));
-        section("pass", &pass.name, &note, pass.span, fields)
+    let passes = pipeline.passes.iter().enumerate().map(|(index, pass)| {
+        let (pipeline, own_path, files) = (shared.clone(), path.clone(), files.clone());
+        let fields = move || {
+            let (pass, choices) = (&pipeline.passes[index], references::Choices::new(&own_path, files.keys()));
+            let name = pass.name.clone();
+            let part = whole().inner(move |pipeline| pipeline.passes.iter_mut().find(|pass| pass.name == name));
+            let mut fields = keys::of_pass(viewer, &pipeline, pass, &choices, &part);
+            fields.extend(references::of_bindings(&pipeline, pass, &part));
+            fields
+        };
+        let (note, source) = (note(pass.kind.word().name(), &pass.description), Some(pass.span.in_file(path)));
+        Section { note, source, ..Section::lazy(&format!("pass {}", pass.name), fields).folded() }
     });
-    let own = Section::new("Pipeline", keys::of_pipeline(pipeline, &whole)).folded();
+    let own = Section::new("Pipeline", keys::of_pipeline(pipeline, &whole())).folded();
     std::iter::once(own).chain(buffers).chain(passes).collect()
 }
 

@@ -18,13 +18,22 @@ pub struct Section {
     pub source: Option<Location>,
     /// It starts closed.
     pub folded: bool,
-    pub fields: Vec<Field>,
+    /// Called only while the section is open, since a pipeline may have a thousand of them.
+    pub fields: Option<Arc<dyn Fn() -> Vec<Field> + Send + Sync>>,
     pub actions: Vec<Action>,
 }
 
 impl Section {
     pub fn new(title: &str, fields: Vec<Field>) -> Self {
-        Self { title: title.to_owned(), fields, ..Self::default() }
+        Self::lazy(title, move || fields.clone())
+    }
+
+    pub fn lazy(title: &str, fields: impl Fn() -> Vec<Field> + Send + Sync + 'static) -> Self {
+        Self { title: title.to_owned(), fields: Some(Arc::new(fields)), ..Self::default() }
+    }
+
+    pub fn fields(&self) -> Vec<Field> {
+        self.fields.as_ref().map(|fields| fields()).unwrap_or_default()
     }
 
     pub fn folded(self) -> Self {

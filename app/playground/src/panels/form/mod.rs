@@ -46,10 +46,12 @@ fn section(section: Memo<Section>) -> AnyView {
         };
         view! { <button on:click=run>{label}</button> }
     };
+    let is_open = RwSignal::new(!folded);
+    let toggle = move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
     view! {
-        <details class="section" open=!folded aria-label=title.clone()>
+        <details class="section" open=!folded aria-label=title.clone() on:toggle=toggle>
             <summary>{title.clone()} <span class="section-note">{move || section.read().note.clone()}</span></summary>
-            {fields(derived(move || section.read().fields.clone()))}
+            {fields(derived(move || if is_open.get() { section.get().fields() } else { Vec::new() }))}
             <div class="section-actions">
                 {move || has_source.get().then(|| view! { <button on:click=reveal>"Go to source"</button> })}
                 {move || labels.get().into_iter().enumerate().map(action).collect_view()}
