@@ -8,7 +8,7 @@ import { expect, type Playground, test } from "../tests/playground";
 import { tint } from "../tests/projects";
 import { durations, percentiles } from "./figures";
 
-const KEYS = 30;
+const KEYS = 100;
 const KEY_INTERVAL_MS = 150;
 
 /** Pastes each text over the last, so that the compiler has seen none of them. Prints the time in the worker. */
@@ -80,8 +80,8 @@ test.describe("without WebGPU", () => {
       await playground.append("\n// ");
       await expect(playground.status).toHaveText("Saved");
       const start = await busy();
-      await page.keyboard.type("x".repeat(KEYS * 2), { delay: KEY_INTERVAL_MS });
-      console.log(`${(((await busy()) - start) / KEYS / 2).toFixed(1)} ms of main thread for a key, ${when}`);
+      await page.keyboard.type("x".repeat(KEYS), { delay: KEY_INTERVAL_MS });
+      console.log(`${(((await busy()) - start) / KEYS).toFixed(1)} ms of main thread for a key, ${when}`);
     };
     await timeKeys("while warming up");
     await timeKeys("without the model");
