@@ -37,10 +37,10 @@ test("in Firefox the home page plays, and the device refuses nothing", async ({ 
   expect(await firefox.$eval(NOTES, (notes) => notes.textContent)).toBe("");
 });
 
-test("in Firefox a link compiles, and an edit changes the picture", async ({ firefox, baseURL }) => {
+test("in Firefox a link compiles, and an edit changes the picture and is saved", async ({ firefox, baseURL }) => {
   const files = { "CP_Test.dsp": PIPELINE, "scene.toml": SCENE };
   await firefox.goto(`${baseURL}?paused${fragmentOf({ files, open: "CP_Test.dsp" })}`);
-  const canvas = (await firefox.waitForSelector(CANVAS))!;
+  let canvas = (await firefox.waitForSelector(CANVAS))!;
   const color = async () => pixelOf(PNG.sync.read(Buffer.from(await canvas.screenshot())), CRATE);
   await expect.poll(color).toEqual([204, 0, 0]);
 
@@ -49,5 +49,11 @@ test("in Firefox a link compiles, and an edit changes the picture", async ({ fir
   await firefox.keyboard.press("End");
   await firefox.keyboard.up("Control");
   await firefox.keyboard.type("pass Green : fullscreen { write Result = SceneColor; hlsl { Result = float4(0, 1, 0, 1); } }");
+  await expect.poll(color).toEqual([0, 255, 0]);
+
+  // Once the journal has gone, the edit can come back only from IndexedDB.
+  await firefox.waitForFunction(() => !Object.keys(localStorage).some((key) => key.startsWith("passlab:journal")));
+  await firefox.reload();
+  canvas = (await firefox.waitForSelector(CANVAS))!;
   await expect.poll(color).toEqual([0, 255, 0]);
 });
