@@ -172,6 +172,7 @@ class Player {
     await expect(this.page).toHaveURL(/#project=/);
     this.arrive(stateOf({ files, tunings: {} }));
     await this.store();
+    await this.check();
   }
 
   async check(): Promise<void> {
