@@ -48,6 +48,10 @@ pub struct ViewSettings {
     pub path_traced: bool,
     pub effects: Vec<Effect>,
     pub jitter: bool,
+    pub conditions: Vec<Condition>,
+    pub velocity: VelocityMode,
+    /// Both the exposure and the pre-exposure that scene colour is stored with.
+    pub exposure: f32,
     /// How many iterations the loops of one thread may run, unless they are provably short.
     pub loop_budget: u32,
     /// The view depth that depth of field keeps sharp, in cm. Without it, the distance to the camera's target.
@@ -72,6 +76,9 @@ impl Default for ViewSettings {
             path_traced: false,
             effects: vec![Effect::Taa, Effect::Bloom],
             jitter: true,
+            conditions: Vec::new(),
+            velocity: VelocityMode::Movers,
+            exposure: 1.0,
             loop_budget: 16_384,
             focus_distance: None,
             aperture: 0.6,
@@ -88,6 +95,22 @@ words! {
         Dof = "dof", "Depth of field.";
         Bloom = "bloom", "Glow around bright pixels.";
         Fxaa = "fxaa", "Edge smoothing on the finished picture.";
+    }
+}
+
+words! {
+    /// Something that a pass may meet in Unreal, and that must not change its result.
+    pub enum Condition {
+        Padded = "padded", "The scene's textures are larger than the view, as in the editor.";
+        Offset = "offset", "The view starts at a corner other than 0 of the scene's textures, as in split screen.";
+        Garbage = "garbage", "Memory that Direct3D leaves undefined starts as junk, not as 0.";
+    }
+}
+
+words! {
+    pub enum VelocityMode {
+        Movers = "movers", "Only what moves or deforms writes Velocity, as in Unreal by default.";
+        All = "all", "Every opaque surface writes Velocity.";
     }
 }
 

@@ -55,6 +55,9 @@ pub(super) const VIEW: &[Key<ViewSettings>] = keys! {
     path_traced: Field::boolean => boolean;
     effects: |field| field.list(Field::word) => words;
     jitter: Field::boolean => boolean;
+    conditions: |field| field.list(Field::word) => words;
+    velocity: Field::word => word;
+    exposure: |field| Some(field.within(1e-6..=1e6)? as f32) => number;
     loop_budget: |field| Some(field.whole(1.0..=limits::LOOP_BUDGET.into())? as u32) => integer;
     focus_distance: |field| field.unless_false(Field::size) => |distance| or_false(distance, number);
     aperture: |field| Some(field.within(0.0..=3.0)? as f32) => number;

@@ -62,6 +62,7 @@ fn view_fields(view: &ViewSettings, part: Part<ViewSettings>) -> Vec<Field> {
             view.jitter = view.effects.contains(&Effect::Taa);
         }
     });
+    let exposure = part.setter(|view, exposure: f64| view.exposure = exposure.clamp(1e-6, 1e6) as f32);
     let budget = part.setter(|view, budget: f64| view.loop_budget = budget.max(1.0) as u32);
     let flag = |label, on: bool, member: fn(&mut ViewSettings) -> &mut bool| {
         Field::toggle(label, on, part.setter(move |view, on| *member(view) = on))
@@ -76,6 +77,9 @@ fn view_fields(view: &ViewSettings, part: Part<ViewSettings>) -> Vec<Field> {
         ),
         Field::words("Effects", &view.effects, effects),
         flag("Jitter", view.jitter, |view| &mut view.jitter).hint("Keep it on without taa to write your own."),
+        Field::number("Exposure", view.exposure.into(), Numbers::ANY.slider(0.1, 8.0), exposure),
+        Field::word("Motion vectors", view.velocity, part.setter(|view, mode| view.velocity = mode)),
+        Field::words("Conditions", &view.conditions, part.setter(|view, one| tick(&mut view.conditions, one))),
         flag("Post processing", view.post_process, |view| &mut view.post_process),
         flag("Scene resolve", view.scene_resolve, |view| &mut view.scene_resolve),
         flag("Custom stencil", view.custom_stencil, |view| &mut view.custom_stencil),
