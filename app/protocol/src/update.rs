@@ -96,6 +96,7 @@ mod tests {
             workgroup_bytes: 0,
             targets: 1,
             discards: false,
+            unset_variables: Vec::new(),
         };
         let shaders = sources.iter().map(shader).map(|shader| (shader.id(), Arc::new(shader))).collect();
         CompiledProject { shaders, ..CompiledProject::default() }

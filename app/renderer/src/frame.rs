@@ -8,6 +8,7 @@ use std::sync::Arc;
 use passlab_model::abi::ViewUniforms;
 use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::pipeline::Value;
+use passlab_model::scene::{Condition, Scene};
 use passlab_model::source::FilePath;
 
 use crate::GpuError;
@@ -28,9 +29,17 @@ pub struct DrawSettings {
     pub pipelines_off: bool,
     /// Leaves `Velocity` empty, so that its readers fall back to the camera's motion everywhere.
     pub camera_only_vectors: bool,
+    /// Replaces the scene's conditions.
+    pub conditions: Option<Vec<Condition>>,
     pub captures: Vec<Capture>,
     /// Asks for [`Frame::feedback`].
     pub measure: bool,
+}
+
+impl DrawSettings {
+    pub fn conditions_in<'a>(&'a self, scene: &'a Scene) -> &'a [Condition] {
+        self.conditions.as_ref().unwrap_or(&scene.view.conditions)
+    }
 }
 
 /// A request for a buffer's content. It counts as a read, so the stage that fills the buffer runs.

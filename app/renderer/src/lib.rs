@@ -5,6 +5,7 @@
 //! depends on has changed. A draw changes nothing that a later draw of the same frame reads: only [`View::advance`] does.
 
 mod camera;
+mod conditions;
 mod device;
 mod draw_list;
 mod effects;
@@ -18,6 +19,7 @@ mod material_instance;
 pub mod plan;
 mod prepared;
 mod renderer;
+pub mod verify;
 mod view;
 pub mod world;
 

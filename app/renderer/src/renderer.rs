@@ -5,7 +5,8 @@ use std::sync::Arc;
 use passlab_model::assets::{Assets, Texels};
 use passlab_model::compiled::CompiledProject;
 
-use crate::gpu::{self, Resources};
+use crate::execute::{Experiment, Results};
+use crate::gpu::{self, Device, Recording, Resources};
 use crate::prepared::PreparedProject;
 use crate::world::World;
 use crate::{Counters, DeviceLimits, DrawError, DrawSettings, Frame, Gpu, GpuError, Image, View, execute};
@@ -47,6 +48,10 @@ impl Renderer {
         &self.resources.device.gpu
     }
 
+    pub(crate) fn device(&self) -> &Device {
+        &self.resources.device
+    }
+
     pub fn project(&self) -> &Arc<CompiledProject> {
         &self.prepared.project
     }
@@ -68,13 +73,33 @@ impl Renderer {
         settings: &DrawSettings,
         then: impl FnOnce(Frame, &mut wgpu::CommandEncoder) -> T,
     ) -> Result<T, DrawError> {
-        let frame_inputs = self.prepared.frame_inputs(view)?;
-        let schedule = self.prepared.schedule(&frame_inputs, settings);
-        let (frame, mut recording) =
-            execute::record(&mut self.resources, &mut view.memory, &self.prepared, &frame_inputs, &schedule, settings);
+        let (frame, mut recording, _) = self.record(view, settings, None)?;
         let result = then(frame, &mut recording.encoder);
         recording.submit(&self.gpu().queue);
         Ok(result)
+    }
+
+    pub(crate) fn draw_experiment(
+        &mut self,
+        view: &mut View,
+        settings: &DrawSettings,
+        experiment: &Experiment,
+    ) -> Result<(Frame, Results), DrawError> {
+        let (frame, recording, results) = self.record(view, settings, Some(experiment))?;
+        recording.submit(&self.gpu().queue);
+        Ok((frame, results.expect("an experiment has results")))
+    }
+
+    fn record(
+        &mut self,
+        view: &mut View,
+        settings: &DrawSettings,
+        experiment: Option<&Experiment>,
+    ) -> Result<(Frame, Recording, Option<Results>), DrawError> {
+        let Self { prepared, resources } = self;
+        let frame_inputs = prepared.frame_inputs(view)?;
+        let schedule = prepared.schedule(&frame_inputs, settings);
+        Ok(execute::record(resources, &mut view.memory, prepared, &frame_inputs, &schedule, settings, experiment))
     }
 
     /// The image's texels as HLSL would load them, but `CustomStencil` as 0 to 255. The copy is submitted at once.

@@ -45,6 +45,8 @@ pub struct Module {
     pub targets: u8,
     /// Whether the entry reaches a `discard` or a `clip`.
     pub discards: bool,
+    /// The variables that [`JUNK`](passlab_model::shader::JUNK) fills. Only a hosted shader has any.
+    pub unset_variables: Vec<String>,
     /// What the watch picked, if the entry reaches it.
     pub watched: Option<WatchedValue>,
 }

@@ -19,6 +19,7 @@ pub mod pipeline;
 pub mod scene;
 pub mod shader;
 pub mod source;
+pub mod verify;
 pub mod word;
 
 pub use word::Word;

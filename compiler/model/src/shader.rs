@@ -4,6 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::frame::{BuiltIn, Format};
 
+/// The id of the override constant that says how many of a shader's `unset_variables` start as junk, and not as 0.
+/// A shader that lists none does not have it.
+pub const JUNK: u16 = 0;
+
 /// A hash of a shader's content: equal ids share one GPU module. It is stored as text, because a JSON number has too
 /// few bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -51,6 +55,9 @@ pub struct Shader {
     pub targets: u8,
     /// Whether a pixel shader may discard a pixel, and so leave its targets as they were.
     pub discards: bool,
+    /// The names of the variables that the code may read before it sets them. See [`JUNK`].
+    #[serde(default)]
+    pub unset_variables: Vec<String>,
 }
 
 impl Shader {

@@ -125,7 +125,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         error.with_help("for a UV, multiply its `xy` by `DP_OutputSize[0].zw`")
     }));
     let is_linked = resources.len() == module.bindings.len() && varyings.is_empty();
-    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, discards, .. } = module;
+    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, discards, unset_variables, .. } = module;
     let group = request.group;
     is_linked.then_some(Shader {
         stage,
@@ -137,6 +137,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         workgroup_bytes,
         targets,
         discards,
+        unset_variables,
     })
 }
 

@@ -45,9 +45,10 @@ pub(super) struct Batchings {
 }
 
 impl Batchings {
-    pub fn begin_draw(&mut self, schedule: &Rc<Schedule>) {
-        if self.schedule.as_ptr() != Rc::as_ptr(schedule) {
-            *self = Self { schedule: Rc::downgrade(schedule), ..Self::default() };
+    /// Without a schedule, the draw neither reuses batches nor leaves any to reuse.
+    pub fn begin_draw(&mut self, schedule: Option<&Rc<Schedule>>) {
+        if schedule.map(Rc::as_ptr) != Some(self.schedule.as_ptr()) {
+            *self = Self { schedule: schedule.map(Rc::downgrade).unwrap_or_default(), ..Self::default() };
         }
         self.next = 0;
     }
@@ -71,6 +72,7 @@ impl Executor<'_> {
         let same = |a: &MeshDraw, b: &MeshDraw| {
             Rc::ptr_eq(&a.material, &b.material) && (a.program, a.cull, mesh(a).id) == (b.program, b.cull, mesh(b).id)
         };
+        let junk = self.conditions.junk_variables;
         let silhouette = (job.kind == MeshJobKind::Silhouette).then(|| self.recorder.silhouette());
         let Resources { device, programs, content, .. } = &mut *self.recorder.resources;
         let (mut batches, mut groups, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
@@ -80,8 +82,8 @@ impl Executor<'_> {
             let first = end;
             end += run.len();
             let MeshDraw { program, cull, material, .. } = &run[0];
-            let Some(vertex) = programs.compiled(device, project, program.vertex) else { continue };
-            let pixel = silhouette.clone().or_else(|| programs.compiled(device, project, program.pixel?));
+            let Some(vertex) = programs.compiled(device, project, program.vertex, junk) else { continue };
+            let pixel = silhouette.clone().or_else(|| programs.compiled(device, project, program.pixel?, junk));
             let state = RenderState { cull: *cull, vertices: Some(program.vertices), ..state };
             let pipeline = programs.render(device, &vertex, pixel.as_deref(), state);
             let modules = [Some(vertex), pixel];

@@ -35,7 +35,7 @@ impl Executor<'_> {
     fn bind_resource(&mut self, resource: &Resource, stage: ShaderStages, with: Bindings) -> Bound {
         let layout = resource.layout;
         match &resource.source {
-            Source::View => Bound::Buffer(self.view()),
+            Source::View => Bound::Buffer(self.users_view()),
             Source::Pass | Source::Mesh => self.block_or_zeros(with.block.cloned(), layout),
             Source::DrawRange => {
                 let size = block_size(layout).into();
@@ -89,7 +89,7 @@ impl Executor<'_> {
     }
 
     fn bind_read(&mut self, read: &Read, layout: Layout) -> Bound {
-        let texture = self.read(read);
+        let texture = self.users_read(read);
         self.texture_or_black(texture, layout)
     }
 

@@ -6,7 +6,9 @@ mod bindings;
 mod buffers;
 mod memory;
 mod meshes;
+mod padding;
 mod shaders;
+mod trials;
 
 use std::rc::Rc;
 
@@ -14,11 +16,14 @@ use glam::Vec4;
 use passlab_model::abi::ViewUniforms;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::frame::{BuiltIn, Injection, ViewKind};
+use passlab_model::scene::Condition;
 use rustc_hash::FxHashMap;
 
 pub(crate) use memory::ViewMemory;
+pub(crate) use trials::{Experiment, Observation, Results, Trial};
 
 use crate::camera::size_and_inverse;
+use crate::conditions::{Conditions, JUNK_TEXEL};
 use crate::draw_list::DrawList;
 use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture};
 use crate::material_instance::MaterialInstance;
@@ -51,7 +56,11 @@ struct Executor<'a> {
     sunlight: &'a Sunlight,
     geometry: meshes::Geometry,
     /// The `View` block at `BeginView`, and the one for every later point.
+    view_blocks: [ViewUniforms; 2],
+    /// The same two, uploaded.
     views: [Slice; 2],
+    conditions: Conditions,
+    padded: padding::PaddedReads,
     step: &'a Step,
     /// The buffers that have been used in this frame.
     contents: FxHashMap<BufferId, Rc<Texture>>,
@@ -72,13 +81,23 @@ pub(crate) fn record(
     frame_inputs: &FrameInputs,
     schedule: &Rc<Schedule>,
     settings: &DrawSettings,
-) -> (Frame, Recording) {
+    experiment: Option<&Experiment>,
+) -> (Frame, Recording, Option<Results>) {
     let Schedule { plan, ops, final_ops, specs, exports, stencils, sunlight } = &**schedule;
     let (PreparedProject { project, draw_list, limits, .. }, FrameInputs { frames, view, pose }) =
         (prepared, frame_inputs);
     let inputs = DrawInputs { project, draw_list, pose, settings, frames, view, limits };
     memory.begin_draw();
-    memory.batchings.begin_draw(schedule);
+    // Trials add render passes, so the batches of such a draw fit no other.
+    memory.batchings.begin_draw(experiment.is_none().then_some(schedule));
+    let conditions = settings.conditions_in(&project.scene);
+    let mut specs = specs.clone();
+    for (id, spec) in specs.iter_mut().filter(|(_, spec)| spec.is_uncleared) {
+        if conditions.contains(&Condition::Garbage) || experiment.is_some_and(|it| it.junk_buffers.contains(id)) {
+            spec.clear = JUNK_TEXEL;
+        }
+    }
+    let mut running = experiment.map(|experiment| trials::Running::new(experiment, plan, &resources.device));
     for export in exports.iter().filter(|export| export.running) {
         memory.exports.entry(export.id.clone()).or_default().running = true;
     }
@@ -86,10 +105,13 @@ pub(crate) fn record(
     let mut executor = Executor {
         geometry: meshes::prepare(resources, memory, inputs, stencils),
         views: [resources.uniform(&early_view), resources.uniform(view)],
+        view_blocks: [early_view, *view],
+        conditions: Conditions::new(conditions),
+        padded: Default::default(),
         recorder: Recorder::new(resources),
         memory,
         inputs,
-        specs: specs.clone(),
+        specs,
         exports,
         sunlight,
         step: &plan.steps[0],
@@ -104,7 +126,7 @@ pub(crate) fn record(
 
     let mut captures = vec![None; settings.captures.len()];
     for (index, (step, ops)) in plan.steps.iter().zip(ops).enumerate() {
-        executor.step(index, step, ops);
+        executor.step(index, step, ops, running.as_mut());
         executor.capture(Some(&step.id), &mut captures);
     }
     final_ops.iter().for_each(|op| executor.op(op));
@@ -114,14 +136,15 @@ pub(crate) fn record(
 
     let Recorder { resources: Resources { profiler, device, .. }, encoder, .. } = &mut executor.recorder;
     let feedback = profiler.end(device, encoder, &plan.steps);
+    let results = running.map(|running| running.finish(&mut executor));
     let recording = executor.recorder.finish();
     memory.end_draw(draw_list);
     resources.groups.end_draw(&resources.device);
-    (Frame { plan: plan.clone(), picture, captures, view: *view, feedback }, recording)
+    (Frame { plan: plan.clone(), picture, captures, view: *view, feedback }, recording, results)
 }
 
 impl<'a> Executor<'a> {
-    fn step(&mut self, index: usize, step: &'a Step, ops: &[Op]) {
+    fn step(&mut self, index: usize, step: &'a Step, ops: &[Op], running: Option<&mut trials::Running>) {
         self.step = step;
         self.recorder.resources.profiler.step = step.skipped.is_none().then_some(index);
         if step.id == StepId::Stage(Stage::DepthPrepass) {
@@ -131,12 +154,20 @@ impl<'a> Executor<'a> {
         if !ops.is_empty() && cfg!(not(target_family = "wasm")) {
             self.recorder.label = Some(step.id.to_string());
         }
-        ops.iter().for_each(|op| self.op(op));
-        self.drop_snapshots();
+        match running {
+            Some(running) if step.skipped.is_none() => self.try_step(ops, running),
+            _ => self.run(ops.iter()),
+        }
         if let StepId::Stage(stage) = step.id {
             self.existing.extend(stage.creates());
         }
         self.recorder.resources.profiler.step = None;
+    }
+
+    fn run<'o>(&mut self, ops: impl Iterator<Item = &'o Op>) {
+        ops.for_each(|op| self.op(op));
+        self.drop_snapshots();
+        self.drop_padded_reads();
     }
 
     fn op(&mut self, op: &Op) {
@@ -159,8 +190,12 @@ impl<'a> Executor<'a> {
         }
     }
 
+    fn view_index(&self) -> usize {
+        usize::from(self.step.point != Injection::BeginView)
+    }
+
     fn view(&self) -> Slice {
-        self.views[usize::from(self.step.point != Injection::BeginView)].clone()
+        self.views[self.view_index()].clone()
     }
 
     fn has_history(&self) -> bool {

@@ -6,14 +6,16 @@ use passlab_model::frame::Format;
 use passlab_model::shader::Source;
 
 use super::Executor;
+use super::attachments::TargetGroup;
 use super::bindings::Bindings;
-use crate::gpu::{Module, Resources, Slice, TextureKind, formats};
+use crate::conditions::ViewRect;
+use crate::gpu::{Attachment, Bound, Module, Resources, Slice, Targets, TextureKind, formats};
 use crate::plan::work::{Blending, ShaderJob};
 
 impl Executor<'_> {
     pub(super) fn shader(&mut self, job: &ShaderJob) {
         let Resources { programs, device, .. } = &mut *self.recorder.resources;
-        let Some(module) = programs.compiled(device, self.inputs.project, job.id) else { return };
+        let Some(module) = programs.compiled(device, self.inputs.project, job.id, self.conditions.junk_variables) else { return };
         let bindings = Bindings { material: job.material.as_deref(), reads: &job.reads, ..Bindings::default() };
         match job.groups() {
             Some(groups) => self.compute(job, &module, bindings, groups),
@@ -24,7 +26,8 @@ impl Executor<'_> {
     fn pass_uniforms(&self, job: &ShaderJob) -> PassUniforms {
         let view = self.inputs.view;
         let time = Vec4::new(view.game_time, view.delta_time, view.real_time, view.frame_number as f32);
-        PassUniforms { time, ..job.uniforms }
+        let placed = self.conditions.padding.map(|padding| job.placed_uniforms(padding.layout, self.max_side()));
+        PassUniforms { time, ..placed.unwrap_or(job.uniforms) }
     }
 
     /// A write that the shader has no output for is left as it is.
@@ -38,10 +41,27 @@ impl Executor<'_> {
             let pixel_scale = job.uniforms.output_size[0].xy() / UVec2::from(group.size).as_vec2();
             let block = self.recorder.resources.uniform(&PassUniforms { pixel_scale, ..uniforms });
             let bound = self.bind(module, Bindings { block: Some(&block), ..bindings });
-            self.draw_on(&group, Blending::REPLACE, |this, targets| {
-                this.recorder.draw_fullscreen(module, &bound, &targets)
-            });
+            match (uniforms.view_rect.xy().as_vec2() / pixel_scale).round().as_uvec2() {
+                UVec2::ZERO => self.draw_on(&group, Blending::REPLACE, |this, targets| {
+                    this.recorder.draw_fullscreen(module, &bound, &targets)
+                }),
+                corner => self.draw_at_corner(&group, corner, module, &bound),
+            }
         }
+    }
+
+    /// `SV_Position` includes the view's corner only if the view is drawn there, so all of the group's targets are padded.
+    fn draw_at_corner(&mut self, group: &TargetGroup, corner: UVec2, module: &Module, bound: &[Bound]) {
+        let size = UVec2::from(group.size);
+        let corner = corner.min(UVec2::splat(self.max_side()) - size);
+        let rect = ViewRect { corner, size, texture: corner + size };
+        let targets = group.buffers.each_ref().map(|id| {
+            let texture = self.content(id.as_ref()?);
+            Some((self.pad(&texture, rect), texture))
+        });
+        let colors = targets.each_ref().map(|target| Some(Attachment::kept(&target.as_ref()?.0)));
+        self.recorder.draw_fullscreen_from(corner.into(), module, bound, &Targets::colors(colors));
+        targets.into_iter().flatten().for_each(|(copy, texture)| self.unpad(copy, rect, &texture));
     }
 
     /// WebGPU forbids two outputs on one texture. A pass that writes a buffer twice therefore runs once for each of
@@ -58,10 +78,18 @@ impl Executor<'_> {
                     if own_round == round { texture } else { self.duplicate(&texture) }
                 })
                 .collect();
+            let mut padded = Vec::new();
+            for (index, output) in outputs.iter_mut().enumerate().filter(|(index, _)| job.writes_built_in[*index]) {
+                if let Some(rect) = self.view_rect(output.kind.size) {
+                    let copy = self.pad(output, rect);
+                    padded.push((index, rect, std::mem::replace(output, copy)));
+                }
+            }
             while outputs.len() < outputs_used(module) {
                 outputs.push(self.filled(TextureKind::with_storage(Format::Rgba32F, [1, 1], true), [0.0; 4]));
             }
             self.dispatch(module, Bindings { block: Some(&block), outputs: &outputs, ..bindings }, groups);
+            padded.into_iter().for_each(|(index, rect, texture)| self.unpad(outputs[index].clone(), rect, &texture));
         }
     }
 

@@ -23,6 +23,10 @@ pub(crate) fn texel_bytes(format: TextureFormat) -> u32 {
     format.block_copy_size(None).expect("every backing format has one aspect")
 }
 
+pub(crate) fn has_byte_channels(format: TextureFormat) -> bool {
+    texel_bytes(format) == u32::from(format.components())
+}
+
 /// Returns the bytes that a pixel's colour attachments take, as WebGPU counts them, once `format` is added to `taken`.
 pub(crate) fn attachment_bytes(taken: u32, format: TextureFormat) -> u32 {
     taken.next_multiple_of(format.target_component_alignment().unwrap_or(1))

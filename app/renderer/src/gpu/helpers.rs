@@ -11,6 +11,7 @@ use passlab_model::shader::{Layout, Resource, Shader, Source, Stage};
 
 use super::{Attachment, Bound, Module, Recorder, Slice, Targets, Texture};
 use crate::camera::size_and_inverse;
+use crate::conditions::{Fill, ViewRect};
 use crate::plan::effect::Program;
 
 const PARAM_BYTES: usize = PARAM_VECTORS * size_of::<Vec4>();
@@ -18,6 +19,7 @@ const PARAM_BYTES: usize = PARAM_VECTORS * size_of::<Vec4>();
 static BLIT: Program = Program { name: "Blit", source: &[include_str!("shaders/blit.wgsl")], inputs: &["source"] };
 static COPY_DEPTH: Program =
     Program { name: "CopyDepth", source: &[include_str!("shaders/copy_depth.wgsl")], inputs: &["source"] };
+static PAD: Program = Program { name: "Pad", source: &[include_str!("shaders/pad.wgsl")], inputs: &["source"] };
 pub(crate) static STAMP: Program = Program {
     name: "Stamp",
     source: &[include_str!("shaders/stamp.wgsl")],
@@ -25,7 +27,7 @@ pub(crate) static STAMP: Program = Program {
 };
 
 /// The resources are numbered in order. Their sources are placeholders, because the caller binds them itself.
-fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
+pub(super) fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
     let resource = |(binding, &layout)| Resource { binding, source: Source::Black, layout };
     Shader {
         stage,
@@ -38,6 +40,7 @@ fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
         targets: u8::MAX,
         // `stamp.wgsl` discards, and assuming so is safe for the others.
         discards: true,
+        unset_variables: Vec::new(),
     }
 }
 
@@ -70,7 +73,7 @@ fn program_shader(program: &Program, filterable: u32) -> Shader {
 }
 
 impl Recorder<'_> {
-    fn helper(&mut self, name: &'static str, make: &dyn Fn() -> Shader) -> Rc<Module> {
+    pub(super) fn helper(&mut self, name: &'static str, make: &dyn Fn() -> Shader) -> Rc<Module> {
         self.resources.programs.own(&self.resources.device, (name, 0), make)
     }
 
@@ -120,6 +123,13 @@ impl Recorder<'_> {
             None,
             &Targets::only(Attachment::cleared(to, [0.0; 4])),
         );
+    }
+
+    /// Draws a view into its place in a larger texture.
+    pub fn pad(&mut self, from: &Rc<Texture>, to: &Rc<Texture>, rect: ViewRect, fill: Fill) {
+        let params = [Vec4::from((rect.corner.as_vec2(), rect.margin().as_vec2())), Vec4::splat(fill as u8 as f32)];
+        let target = Targets::only(Attachment::cleared(to, [0.0; 4]));
+        self.program(&PAD, std::slice::from_ref(from), &params, None, &target);
     }
 
     /// Copies the rectangle that two depth textures share, from their top left corners.

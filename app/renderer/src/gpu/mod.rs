@@ -1,6 +1,7 @@
 //! GPU objects and their caches. Nothing here knows of pipelines, passes or frames.
 
 mod arena;
+mod checks;
 mod content;
 mod draw_calls;
 pub(crate) mod formats;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 use passlab_model::frame::Format;
 
 pub(crate) use arena::{Arena, UNIFORM_ALIGNMENT};
+pub(crate) use checks::Checks;
 pub(crate) use content::{Content, MeshBuffers};
 pub(crate) use draw_calls::{Batch, Bundles, DrawCalls};
 pub(crate) use groups::{Bound, Groups};

@@ -1,12 +1,13 @@
 //! Shader modules and pipelines, cached by content, so that an edit builds only what it changed.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use passlab_model::abi::attribute;
 use passlab_model::compiled::{CompiledProject, VertexKind};
 use passlab_model::mesh::{Influences, Vertex};
 use passlab_model::pipeline::{Blend, MAX_WRITES};
-use passlab_model::shader::{Layout, Resource, Shader, ShaderId, Source, Stage};
+use passlab_model::shader::{JUNK, Layout, Resource, Shader, ShaderId, Source, Stage};
 use rustc_hash::FxHashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, ShaderStages, vertex_attr_array};
 
@@ -17,6 +18,8 @@ pub(crate) struct Module {
     raw: Counted<wgpu::ShaderModule>,
     entry: String,
     group: u32,
+    /// How many of its unset variables start as junk.
+    junk_variables: u32,
     /// Bit n is set if it writes `@location(n)`.
     pub targets: u8,
     /// Whether it may leave a pixel as it was.
@@ -27,7 +30,7 @@ pub(crate) struct Module {
 }
 
 impl Module {
-    fn new(device: &Device, shader: &Shader) -> Rc<Self> {
+    fn new(device: &Device, shader: &Shader, junk_variables: u32) -> Rc<Self> {
         let stage = match shader.stage {
             Stage::Vertex => ShaderStages::VERTEX,
             Stage::Pixel => ShaderStages::FRAGMENT,
@@ -48,6 +51,7 @@ impl Module {
             raw: device.counted(device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })),
             entry: shader.entry.clone(),
             group: shader.group,
+            junk_variables,
             targets: shader.targets,
             discards: shader.discards,
             stage,
@@ -58,6 +62,11 @@ impl Module {
 
     pub fn id(&self) -> u64 {
         self.raw.token.id
+    }
+
+    fn constants(&self) -> Vec<(&'static str, f64)> {
+        static JUNK_ID: LazyLock<String> = LazyLock::new(|| JUNK.to_string());
+        if self.junk_variables > 0 { vec![(&JUNK_ID, self.junk_variables.into())] } else { Vec::new() }
     }
 
     /// The size of the per-draw range that it declares.
@@ -110,7 +119,8 @@ pub(crate) struct DepthState {
 
 #[derive(Default)]
 pub(crate) struct Programs {
-    compiled: FxHashMap<ShaderId, Rc<Module>>,
+    /// The project's modules, by shader and by how many of its variables start as junk.
+    compiled: FxHashMap<(ShaderId, u32), Rc<Module>>,
     /// The renderer's own modules, by name and variant.
     own: FxHashMap<(&'static str, u32), Rc<Module>>,
     /// Pipelines are keyed by the ids of their modules.
@@ -119,21 +129,26 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
-    pub fn compiled(&mut self, device: &Device, project: &CompiledProject, id: ShaderId) -> Option<Rc<Module>> {
-        if let Some(module) = self.compiled.get(&id) {
-            return Some(module.clone());
-        }
-        let module = Module::new(device, project.shaders.get(&id)?);
-        Some(self.compiled.entry(id).or_insert(module).clone())
+    pub fn compiled(
+        &mut self,
+        device: &Device,
+        project: &CompiledProject,
+        id: ShaderId,
+        junk_variables: u32,
+    ) -> Option<Rc<Module>> {
+        let shader = project.shaders.get(&id)?;
+        let junk_variables = junk_variables.min(shader.unset_variables.len() as u32);
+        let module = self.compiled.entry((id, junk_variables));
+        Some(module.or_insert_with(|| Module::new(device, shader, junk_variables)).clone())
     }
 
     pub fn own(&mut self, device: &Device, key: (&'static str, u32), make: &dyn Fn() -> Shader) -> Rc<Module> {
-        self.own.entry(key).or_insert_with(|| Module::new(device, &make())).clone()
+        self.own.entry(key).or_insert_with(|| Module::new(device, &make(), 0)).clone()
     }
 
     /// Drops the modules that `project` no longer has, and their pipelines.
     pub fn keep_only(&mut self, project: &CompiledProject) {
-        let gone = self.compiled.extract_if(|id, _| !project.shaders.contains_key(id));
+        let gone = self.compiled.extract_if(|(id, _), _| !project.shaders.contains_key(id));
         let gone: Vec<u64> = gone.map(|(_, module)| module.id()).collect();
         self.render.retain(|(vertex, pixel, _), _| !gone.iter().any(|id| id == vertex || Some(*id) == *pixel));
         self.compute.retain(|id, _| !gone.contains(id));
@@ -146,7 +161,7 @@ impl Programs {
                 layout: Some(&pipeline_layout(device, &[module])),
                 module: &module.raw,
                 entry_point: Some(&module.entry),
-                compilation_options: Default::default(),
+                compilation_options: with_constants(&module.constants()),
                 cache: None,
             }))
         };
@@ -165,6 +180,10 @@ impl Programs {
             entry.or_insert_with(|| device.counted(render_pipeline(device, vertex, pixel, state))),
         )
     }
+}
+
+fn with_constants<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {
+    wgpu::PipelineCompilationOptions { constants, ..Default::default() }
 }
 
 /// If two modules name one group, the later wins. The fullscreen vertex stage binds nothing, so it loses nothing.
@@ -225,13 +244,14 @@ fn render_pipeline(
         Some(VertexKind::Skinned) => &VERTEX_BUFFERS[..],
     };
     let modules: Vec<_> = [Some(vertex), pixel].into_iter().flatten().collect();
+    let pixel_constants = pixel.map(Module::constants).unwrap_or_default();
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: Some(&pipeline_layout(device, &modules)),
         vertex: wgpu::VertexState {
             module: &vertex.raw,
             entry_point: Some(&vertex.entry),
-            compilation_options: Default::default(),
+            compilation_options: with_constants(&vertex.constants()),
             buffers,
         },
         primitive: wgpu::PrimitiveState {
@@ -250,7 +270,7 @@ fn render_pipeline(
         fragment: pixel.map(|pixel| wgpu::FragmentState {
             module: &pixel.raw,
             entry_point: Some(&pixel.entry),
-            compilation_options: Default::default(),
+            compilation_options: with_constants(&pixel_constants),
             targets: &targets,
         }),
         multiview_mask: None,

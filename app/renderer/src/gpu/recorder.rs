@@ -154,6 +154,11 @@ impl<'a> Recorder<'a> {
 
     /// Runs a pixel shader once for each texel of the targets.
     pub fn draw_fullscreen(&mut self, pixel: &Module, bound: &[Bound], targets: &Targets) {
+        self.draw_fullscreen_from([0, 0], pixel, bound, targets);
+    }
+
+    /// The same, for the texels from `corner` on.
+    pub fn draw_fullscreen_from(&mut self, [x, y]: [u32; 2], pixel: &Module, bound: &[Bound], targets: &Targets) {
         let (vertex, group) = (self.triangle(), self.resources.group(pixel, bound));
         let Resources { device, programs, .. } = &mut *self.resources;
         let pipeline = programs.render(device, &vertex, Some(pixel), targets.state());
@@ -161,11 +166,23 @@ impl<'a> Recorder<'a> {
         let mut pass = self.render_pass(targets);
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &group, &[]);
+        if let Some(target) = targets.colors.iter().flatten().next()
+            && [x, y] != [0, 0]
+        {
+            let [width, height] = target.texture.kind.size;
+            pass.set_scissor_rect(x, y, width - x, height - y);
+        }
         pass.draw(0..3, 0..1);
     }
 
     pub fn clear(&mut self, texture: &Rc<Texture>, value: [f64; 4]) {
         self.render_pass(&Targets::only(Attachment::cleared(texture, value)));
+    }
+
+    /// Fills `to` with the part of `from` that starts at a corner. The two have the same format.
+    pub fn crop(&mut self, from: &Texture, [x, y]: [u32; 2], to: &Texture) {
+        let part = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..from.raw.as_image_copy() };
+        self.encoder.copy_texture_to_texture(part, to.raw.as_image_copy(), to.kind.extent());
     }
 
     /// Copies a texture, and rescales or converts it if the two differ in size or format.

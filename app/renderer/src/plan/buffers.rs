@@ -87,8 +87,8 @@ impl Buffers {
         }
     }
 
-    pub fn list(&mut self, id: BufferId, &BufferSpec { format, size, history, .. }: &BufferSpec, export: bool) {
-        self.listed.push(PlannedBuffer { id, format, size, history, export });
+    pub fn list(&mut self, id: BufferId, &BufferSpec { format, size, history, is_uncleared, .. }: &BufferSpec, export: bool) {
+        self.listed.push(PlannedBuffer { id, format, size, history, export, is_uncleared });
     }
 
     pub fn spec_at(&self, id: &BufferId, point: Injection) -> Option<BufferSpec> {
@@ -113,6 +113,7 @@ fn spec_of(buffer: &Buffer, storage: bool, context: &Context) -> BufferSpec {
         format: buffer.format,
         size,
         clear: buffer.clear.unwrap_or_default(),
+        is_uncleared: buffer.clear.is_none(),
         storage,
         history: buffer.history,
     }

@@ -4,8 +4,10 @@ use passlab_model::compiled::{CompiledMaterial, CompiledProject};
 use passlab_model::pipeline::Buffer;
 use passlab_model::shader::{Layout, Shader, Source};
 
+use super::Request;
 use super::work::{BufferSpec, ShaderJob};
 use crate::DeviceLimits;
+use crate::conditions::Conditions;
 use crate::gpu::formats;
 use crate::limits::{MAX_BUFFER_BYTES, MAX_DISPATCH_THREADS};
 
@@ -66,8 +68,8 @@ fn bindings(shader: &Shader, limits: &wgpu::Limits) -> Fit {
     within(storage, limits.max_storage_buffers_per_shader_stage, "storage buffers")
 }
 
-pub(super) fn job(job: &ShaderJob, device: &DeviceLimits) -> Fit {
-    let (shader, limits) = (&*job.shader, &device.limits);
+pub(super) fn job(job: &ShaderJob, request: &Request) -> Fit {
+    let (shader, limits) = (&*job.shader, &request.limits.limits);
     bindings(shader, limits)?;
     let (Some(threads), Some(groups)) = (job.threads, job.groups()) else { return Ok(()) };
 
@@ -84,9 +86,11 @@ pub(super) fn job(job: &ShaderJob, device: &DeviceLimits) -> Fit {
     if product(threads) > MAX_DISPATCH_THREADS {
         return Err(format!("it dispatches {} threads, but the limit is {MAX_DISPATCH_THREADS}", product(threads)));
     }
+    let padding = Conditions::new(request.settings.conditions_in(request.context.scene)).padding;
+    let uniforms = padding.map_or(job.uniforms, |it| job.placed_uniforms(it.layout, limits.max_texture_dimension_2d));
     for resource in &shader.resources {
         if let Source::OutputBuffer(index) = resource.source {
-            let size = job.uniforms.output_size[usize::from(index)];
+            let size = uniforms.output_size[usize::from(index)];
             let bytes = formats::output_buffer_bytes([size.x as u32, size.y as u32]);
             within(bytes, limits.max_storage_buffer_binding_size, "bytes to read an output that it writes")?;
         }

@@ -88,6 +88,8 @@ pub struct PlannedBuffer {
     pub size: [u32; 2],
     pub history: bool,
     pub export: bool,
+    /// It has `Clear = None`.
+    pub is_uncleared: bool,
 }
 
 impl Plan {

@@ -138,8 +138,9 @@ impl Planner<'_, '_> {
             }
             _ => None,
         };
-        let job = ShaderJob { id, shader: self.shader(id)?, reads, writes, uniforms, material, threads };
-        fit::job(&job, self.request.limits).map_err(Skip::BeyondDevice)?;
+        let writes_built_in = std::array::from_fn(|index| matches!(writes.get(index), Some(BufferId::BuiltIn(_))));
+        let job = ShaderJob { id, shader: self.shader(id)?, reads, writes, writes_built_in, uniforms, material, threads };
+        fit::job(&job, self.request).map_err(Skip::BeyondDevice)?;
         if let Err(why) = self.watch(active, &job, task) {
             task.warn(format!("the watch cannot run: {why}"));
         }
@@ -182,7 +183,7 @@ impl Planner<'_, '_> {
 
         let writes = WATCH_OUTPUTS.into_iter().take(job.writes.len()).collect();
         let watched = ShaderJob { id: watch.shader, shader: self.shader(watch.shader)?, writes, ..job.clone() };
-        fit::job(&watched, request.limits).map_err(Skip::BeyondDevice)?;
+        fit::job(&watched, request).map_err(Skip::BeyondDevice)?;
         for (index, (real, copy)) in (0..).zip(job.writes.iter().zip(&watched.writes)) {
             let Some(spec) = self.buffers.spec_at(real, active.pass.injection) else { continue };
             let format = if index == 0 { Format::Rgba32F } else { spec.format };

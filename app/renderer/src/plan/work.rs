@@ -38,6 +38,8 @@ pub(crate) struct BufferSpec {
     pub size: [u32; 2],
     /// Its content at its first use in a frame.
     pub clear: [f64; 4],
+    /// It has `Clear = None`, so under `garbage` it starts as junk.
+    pub is_uncleared: bool,
     /// Whether a compute pass writes it.
     pub storage: bool,
     pub history: bool,
@@ -45,7 +47,7 @@ pub(crate) struct BufferSpec {
 
 impl BufferSpec {
     pub fn new(format: Format, size: [u32; 2]) -> Self {
-        Self { format, size, clear: [0.0; 4], storage: false, history: false }
+        Self { format, size, clear: [0.0; 4], is_uncleared: false, storage: false, history: false }
     }
 }
 
@@ -107,6 +109,8 @@ pub(crate) struct ShaderJob {
     pub shader: Arc<Shader>,
     pub reads: Vec<Read>,
     pub writes: Vec<BufferId>,
+    /// Whether each write is a built-in buffer, or stands in for one in a watch.
+    pub writes_built_in: [bool; MAX_WRITES],
     /// Every member is filled in except `time`, which changes while the plan is reused.
     pub uniforms: PassUniforms,
     /// The material, if the shader is that of a post-process material.

@@ -29,6 +29,7 @@ fn shaders(matrices: u32) -> [Shader; 2] {
             workgroup_bytes: 0,
             targets: 1,
             discards: false,
+            unset_variables: Vec::new(),
         },
     )
 }

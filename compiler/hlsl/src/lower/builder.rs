@@ -54,6 +54,8 @@ pub struct FunctionState {
     info: Vec<ExpressionInfo>,
     variables: FxHashMap<Handle<naga::GlobalVariable>, Handle<Expression>>,
     pub locals: FxHashMap<LocalId, Place>,
+    /// The locals that have been neither set nor used yet, each with the `nesting` of its declaration.
+    pub unset: Vec<(LocalId, u32)>,
     pub objects: FxHashMap<LocalId, Objects>,
     pub aliased: FxHashMap<LocalId, Memory>,
     pub returned_objects: Objects,

@@ -70,6 +70,7 @@ impl<'a> Lowerer<'a> {
         self.span = function.span;
         self.begin_function(function, objects);
         self.block(function.body.as_deref().unwrap_or_default());
+        self.fill_unset_parameters();
         self.end_function(function, objects, outer)
     }
 
@@ -82,6 +83,7 @@ impl<'a> Lowerer<'a> {
             let place = self.parameter(parameter);
             self.current.locals.insert(parameter.local, place);
             self.watch_local(parameter.local);
+            self.declare_unset_parameter(parameter);
         }
         if function.result != Type::Void {
             self.current.function.result =

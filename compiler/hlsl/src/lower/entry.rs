@@ -46,6 +46,7 @@ impl Lowerer<'_> {
         let watch = self.switch_block(outer);
         self.initialize_statics();
         self.current.block.extend_block(watch);
+        self.fill_group_shared();
 
         let threads = if self.stage == Stage::Compute { threads.unwrap_or([0; 3]) } else { [0; 3] };
         let workgroup_bytes = self.workgroup_bytes();
@@ -78,6 +79,7 @@ impl Lowerer<'_> {
             workgroup_bytes,
             targets: outputs.iter().filter(is_target).filter_map(|port| Some(1 << port.semantic.as_ref()?.index)).sum(),
             discards: self.has_discards,
+            unset_variables: self.junk.variables.iter().map(|(_, name)| name.clone()).collect(),
             watched: self.describe_watch(),
         })
     }
@@ -155,7 +157,7 @@ impl Lowerer<'_> {
     }
 
     /// The entry's argument with this binding, which is declared once.
-    fn entry_argument(&mut self, name: &str, binding: Binding, ty: Type) -> Value {
+    pub(super) fn entry_argument(&mut self, name: &str, binding: Binding, ty: Type) -> Value {
         let known =
             self.current.function.arguments.iter().position(|argument| argument.binding.as_ref() == Some(&binding));
         let ir_type = self.ir_type(ty);

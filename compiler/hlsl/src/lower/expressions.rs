@@ -151,6 +151,7 @@ impl Lowerer<'_> {
 
     /// Converts the value to the target's type, and gives what the target then holds.
     pub(super) fn assign(&mut self, target: ExprId, value: Value) -> Value {
+        self.note_assignment(target);
         let (place, value) = (self.place(target), self.convert(value, self.program.exprs[target].ty));
         self.store_to(target, &place, value)
     }

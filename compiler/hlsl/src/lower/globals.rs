@@ -126,6 +126,13 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn reached_group_shared(&self) -> Vec<GlobalId> {
+        let is_shared = |id: &GlobalId| matches!(self.program.globals[*id].storage, Storage::GroupShared);
+        let mut reached: Vec<_> = self.globals.variables.keys().copied().filter(is_shared).collect();
+        reached.sort();
+        reached
+    }
+
     pub(super) fn shared_pointer(&mut self, id: GlobalId) -> Handle<Expression> {
         self.require_stage(
             Stage::Compute,

@@ -14,6 +14,7 @@ mod entry;
 mod expressions;
 mod globals;
 mod intrinsics;
+mod junk;
 mod layout;
 mod loops;
 mod matrices;
@@ -86,6 +87,7 @@ struct Lowerer<'a> {
     /// The cached offsets of a struct's fields, or of an array's first two elements.
     offsets: FxHashMap<(Type, Packing, bool), Vec<u32>>,
     globals: Globals,
+    junk: junk::Junk,
     resources: Resources,
     specializations: FxHashMap<(FunctionId, StaticArguments), Rc<Specialization>>,
     helpers: FxHashMap<Helper, Handle<naga::Function>>,
@@ -155,6 +157,7 @@ impl<'a> Lowerer<'a> {
             mirrors: FxHashMap::default(),
             offsets: FxHashMap::default(),
             globals: Globals::default(),
+            junk: junk::Junk::default(),
             resources: Resources::new(&checked.program),
             specializations: FxHashMap::default(),
             helpers: FxHashMap::default(),

@@ -114,7 +114,19 @@ impl Lowerer<'_> {
             let shift = self.binary(BinaryOp::Divide, offset, size);
             read.at.within = self.binary(BinaryOp::Add, read.at.within, shift);
         }
-        if is_filterable { self.device_read(read, constant) } else { self.filter_by_loads(read) }
+        if !is_filterable {
+            return self.filter_by_loads(read);
+        }
+        // Software adapters do not round as Direct3D does, so on a border between texels they pick either one.
+        let picks_texels = matches!(read.sampling, Sampling::Gather(_)) || !self.sampler_state(read.sampler).0;
+        if picks_texels && self.bound(read.texture).is_some() {
+            let size = self.size(read.texture, None);
+            let size = self.cast(size, Kind::Float);
+            let step = self.filled(HALF_STEP, size.ty);
+            let shift = self.binary(BinaryOp::Divide, step, size);
+            read.at.within = self.binary(BinaryOp::Add, read.at.within, shift);
+        }
+        self.device_read(read, constant)
     }
 
     fn device_read(&mut self, read: Read, offset: Option<Value>) -> Value {
@@ -200,7 +212,13 @@ impl Lowerer<'_> {
                         this.compose(quad[0].ty, &channels)
                     }
                     _ => {
+                        // At a texel's centre, a rounding error must not let a neighbour through.
                         let weight = this.binary(BinaryOp::Subtract, position, corner);
+                        let (weight, whole) = (this.named("fraction", weight), this.map(Math::Round, &[weight]));
+                        let error = this.binary(BinaryOp::Subtract, weight, whole);
+                        let error = this.map(Math::Abs, &[error]);
+                        let is_whole = this.with_number(BinaryOp::Less, error, HALF_STEP);
+                        let weight = this.select(is_whole, whole, weight);
                         this.blend(quad, weight)
                     }
                 })

@@ -62,11 +62,13 @@ impl Lowerer<'_> {
             self.current.returned_objects = returned;
             self.value(value).handle
         });
+        self.fill_unset_parameters();
         self.push(Statement::Return { value });
     }
 
     /// Returns a local's place. A `switch` can jump past a declaration, so the variable is created here if need be.
     pub(super) fn local(&mut self, id: LocalId) -> Place {
+        self.fill_if_unset(id);
         if let Some(place) = self.current.locals.get(&id) {
             return place.clone();
         }
@@ -82,7 +84,7 @@ impl Lowerer<'_> {
     fn declare(&mut self, id: LocalId, initializer: Option<ExprId>) {
         // A loop's body may be built more than once.
         self.current.objects.remove(&id);
-        let Some(initializer) = initializer else { return };
+        let Some(initializer) = initializer else { return self.declare_unset(id) };
         self.track_counter_value(id, initializer);
         let local = &self.program.locals[id];
         self.span = local.span;
