@@ -106,16 +106,17 @@ gpu_block! {
 gpu_block! {
     /// The uniforms that describe its pass to an HLSL pass or a post-process material.
     pub struct PassUniforms {
-        input_size: [Vec4; MAX_READS] = "DP_InputSize", "Each read's size in texels, and its reciprocal.";
+        input_size: [Vec4; MAX_READS] = "DP_InputSize", "The size of each read's whole texture in texels, and its reciprocal.";
         input_uv_rect: [Vec4; MAX_READS] = "DP_InputUVRect", "The part of each read that the view covers: min and max UV.";
-        output_size: [Vec4; MAX_WRITES] = "DP_OutputSize", "Each write's size in texels, and its reciprocal.";
+        output_size: [Vec4; MAX_WRITES] = "DP_OutputSize", "The size of each write's whole texture in texels, and its reciprocal.";
         params: [Vec4; PARAM_VECTORS] = "DP_Params", "The params, packed.";
-        view_rect: IVec4 = "DP_ViewRect", "Output 0's rectangle in texels: min and max.";
+        view_rect: IVec4 = "DP_ViewRect", "The part of output 0 that the view covers: min and max texel.";
         dispatch_size: UVec4 = "DP_DispatchSize", "The threads asked for. A dispatch rounds up to whole groups.";
         time: Vec4 = "DP_Time", "World time, delta time, real time and the frame number.";
         pixel_scale: Vec2 = "PL_PixelScale", "Output 0's size over the size of the targets being drawn.";
         weight: f32 = "DP_Weight", "The pipeline's blend weight in this view.";
         padding: f32 = "PL_Padding", "Unused.";
+        color_uv_rect: Vec4 = "PL_ColorUVRect", "The part of the pass's SceneColor that the view covers: min and max UV.";
     }
 }
 

@@ -51,7 +51,7 @@ impl PassContext<'_> {
             _ if pipeline.format_of(name).is_some() => format!("to read that buffer, add `read {name};` to the pass"),
             (_, "DreamPassWeight") => return self.offer_name("HLSL calls it", name, "DP_Weight", diagnostic),
             (_, "UV") if is_compute && is_body => {
-                "a compute pass has `Id`: use `(Id.xy + 0.5) * DP_OutputSize[0].zw`".to_owned()
+                "a compute pass has `Id`: use `(Id.xy + 0.5) / DP_DispatchSize.xy`".to_owned()
             }
             (_, "Pixel" | "SvPosition") if is_compute && is_body => {
                 "a compute pass has `Id`: use `Id.xy + 0.5`".to_owned()

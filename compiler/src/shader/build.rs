@@ -122,7 +122,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
     let varyings = if request.is_pass { &module.varyings[..] } else { &[] };
     diagnostics.extend(varyings.iter().map(|location| {
         let error = codes::UNBOUND_RESOURCE.at(location.clone(), "a fullscreen pass has no input but `SV_Position`");
-        error.with_help("for a UV, multiply its `xy` by `DP_OutputSize[0].zw`")
+        error.with_help("the view's UV is `(Position.xy - DP_ViewRect.xy) / (DP_ViewRect.zw - DP_ViewRect.xy)`")
     }));
     let is_linked = resources.len() == module.bindings.len() && varyings.is_empty();
     let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, discards, .. } = module;

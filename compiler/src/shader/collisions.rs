@@ -11,6 +11,8 @@ use passlab_model::source::Location;
 #[derive(Clone, Debug)]
 pub(crate) struct Reserved {
     pub name: String,
+    /// The statement's own name, such as `Scene` for `SceneSize`. A macro may make the one from the other.
+    pub slot: String,
     /// The name in the generated declaration. It differs from `name` if HLSL or the engine uses that too.
     pub declared: String,
     /// The code that declares the name and defines it as a macro. The output of a pixel body has none, but is

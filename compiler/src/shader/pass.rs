@@ -104,7 +104,7 @@ impl<'a> PipelineCode<'a> {
         let format = |binding: &Binding| self.pipeline.format_of(&binding.buffer).unwrap_or(Format::Rgba16F);
         let mut inputs = Vec::new();
         for (index, read) in pass.reads.iter().enumerate().take(MAX_READS) {
-            let mut statement = Statement { request, location: read.span.in_file(self.path) };
+            let mut statement = Statement { request, name: &read.slot, location: read.span.in_file(self.path) };
             let when = if read.previous { "as it was last frame" } else { "as it is before this pass" };
             let doc = format!("The buffer {} ({}), {when}.", read.buffer, format(read));
             let name = statement.declare("Texture2D<float4>", &read.slot, None, &doc);
@@ -118,7 +118,7 @@ impl<'a> PipelineCode<'a> {
         let mut outputs = Vec::new();
         for (index, write) in pass.writes.iter().enumerate().take(MAX_WRITES) {
             let is_compute = request.stage == Stage::Compute;
-            let mut statement = Statement { request, location: write.span.in_file(self.path) };
+            let mut statement = Statement { request, name: &write.slot, location: write.span.in_file(self.path) };
             statement.declare_size(write, format!("DP_OutputSize[{index}]"));
             if is_compute {
                 let doc = format!("The buffer {} ({}), to write.", write.buffer, format(write));
@@ -138,7 +138,7 @@ impl<'a> PipelineCode<'a> {
         for ((param, ty), start) in typed.into_iter().zip(starts) {
             let lanes = format!("DP_Params[{}].{}", start / 4, &"xyzw"[start % 4..][..ty.lanes()]);
             let value = if matches!(ty, ValueType::Int | ValueType::Bool) { format!("({ty}){lanes}") } else { lanes };
-            let mut statement = Statement { request, location: param.span.in_file(self.path) };
+            let mut statement = Statement { request, name: &param.name, location: param.span.in_file(self.path) };
             statement.declare(&ty.to_string(), &param.name, Some(value), "A param of the pass.");
         }
         Ok(())
@@ -161,7 +161,13 @@ impl<'a> PipelineCode<'a> {
                     format!(",\n// Goes to {}. It starts as 0.\nout float4 {name} : SV_Target{index}", write.buffer),
                     location.clone(),
                 ));
-                request.reserved.push(Reserved { declared: name.clone(), name, declaration: None, location });
+                request.reserved.push(Reserved {
+                    declared: name.clone(),
+                    slot: name.clone(),
+                    name,
+                    declaration: None,
+                    location,
+                });
             }
             request.chunks.push(generated(&format!("{PIXEL_HEAD}{zeroes}{{")));
         }
@@ -188,12 +194,12 @@ const PIXEL_SIGNATURE: &str = "void DreamPassMainPS(float4 PL_Position : SV_Posi
 
 const PIXEL_HEAD: &str = ")
 {
-    // Pixel in xy.
+    // The pixel's centre in the texture of output 0, where the view may not start at 0.
     float4 SvPosition = float4(PL_Position.xy * PL_PixelScale, PL_Position.zw);
-    // The pixel's centre, in the texels of output 0.
-    float2 Pixel = SvPosition.xy;
-    // Pixel over the size of output 0: 0 to 1, with y down.
-    float2 UV = Pixel / DP_OutputSize[0].xy;
+    // The pixel's centre in the texels of output 0, counted from the view's corner.
+    float2 Pixel = SvPosition.xy - DP_ViewRect.xy;
+    // Pixel over the size of the view in output 0: 0 to 1, with y down.
+    float2 UV = Pixel / float2(DP_ViewRect.zw - DP_ViewRect.xy);
 ";
 
 fn base_request(stage: Stage, blame: Location) -> Request {
@@ -243,12 +249,14 @@ fn add_positional_names(request: &mut Request, inputs: &[String], outputs: &[Str
 /// A `read`, a `write` or a `param`, as it declares its names.
 struct Statement<'a> {
     request: &'a mut Request,
+    name: &'a str,
     location: Location,
 }
 
 impl Statement<'_> {
     fn declare_size(&mut self, binding: &Binding, value: String) {
-        let doc = format!("The size of {} in texels, and its reciprocal.", binding.buffer);
+        let doc =
+            format!("The size of {} in texels, and its reciprocal. The view may cover only a part.", binding.buffer);
         self.declare("float4", &format!("{}Size", binding.slot), Some(value), &doc);
     }
 
@@ -266,6 +274,7 @@ impl Statement<'_> {
         let location = self.location.clone();
         self.request.reserved.push(Reserved {
             name: name.to_owned(),
+            slot: self.name.to_owned(),
             declared: declared.clone(),
             declaration: Some(chunk),
             location,

@@ -44,7 +44,8 @@ pub(super) fn request(shader: &Request, code: &Code, cache: &mut SectionCache) -
         Request { entry: None, ..Request::new(shader.stage, "", blame, libraries.cloned().collect()) }
     };
     request.is_unreached = true;
-    request.reserved = shader.reserved.iter().filter(|reserved| is_named(&reserved.name)).cloned().collect();
+    let named = shader.reserved.iter().filter(|reserved| is_named(&reserved.name) || is_named(&reserved.slot));
+    request.reserved = named.cloned().collect();
     request.chunks.extend(request.reserved.iter().filter_map(|reserved| reserved.declaration.clone()));
     request.chunks.extend(chunks);
     Some(request)

@@ -167,6 +167,7 @@ impl Planner<'_, '_> {
             view_rect: IVec4::new(0, 0, width as i32, height as i32),
             dispatch_size: UVec3::new(width, height, 1).extend(0),
             pixel_scale: Vec2::ONE,
+            color_uv_rect: Vec4::new(0.0, 0.0, 1.0, 1.0),
             weight: active.activated.run.weight,
             ..PassUniforms::default()
         }

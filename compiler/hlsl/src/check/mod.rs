@@ -17,6 +17,7 @@ mod glsl;
 mod initializers;
 mod items;
 mod operators;
+mod pasted;
 mod reach;
 mod record;
 mod report;

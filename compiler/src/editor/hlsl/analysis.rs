@@ -115,9 +115,15 @@ impl Analysis {
         (!name.is_empty() && !is_internal).then(|| (name.clone(), declaration.clone()))
     }
 
-    /// The macros that a user or the engine has defined, the latest first.
+    /// The macros that a user or the engine has defined, the latest first. An engine's macro that is also declared as
+    /// a function is left to that declaration, which has the types.
     pub fn macros(&self) -> Vec<MacroDefinition<'_>> {
-        let mut macros: Vec<_> = self.parsed.map.macros().filter(|found| !self.is_generated(&found.location)).collect();
+        let is_hidden = |found: &MacroDefinition<'_>| {
+            let name = &self.parsed.names[found.symbol];
+            self.is_generated(&found.location)
+                || is_engine(&found.location.path) && (name.starts_with("PL_") || self.engine_function(name).is_some())
+        };
+        let mut macros: Vec<_> = self.parsed.map.macros().filter(|found| !is_hidden(found)).collect();
         macros.reverse();
         macros
     }
@@ -125,6 +131,11 @@ impl Analysis {
     pub fn macro_named(&self, name: &str) -> Option<MacroDefinition<'_>> {
         let symbol = self.parsed.names.find(name)?;
         self.macros().into_iter().find(|found| found.symbol == symbol)
+    }
+
+    pub fn engine_function(&self, name: &str) -> Option<&Definition> {
+        let mut functions = self.symbols.definitions.iter().filter(|found| found.kind == SymbolKind::Function);
+        functions.find(|found| found.name == name && is_engine(&found.location.path))
     }
 
     /// What the name at `place` declares or refers to.

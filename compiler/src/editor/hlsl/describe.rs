@@ -21,7 +21,7 @@ fn describe(context: &Context<'_>) -> Option<(String, String)> {
     if let Some(found) = analysis.macro_named(name) {
         return Some((format!("#define {}", found.text), analysis.comment_at(&found.location)));
     }
-    if let Some(definition) = analysis.definition_at(&place) {
+    if let Some(definition) = analysis.definition_at(&place).or_else(|| analysis.engine_function(name)) {
         return Some((analysis.public(definition)?.1, analysis.doc(definition)));
     }
     let rows = context.builtins(name, before);

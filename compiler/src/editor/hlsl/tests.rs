@@ -167,7 +167,10 @@ fn a_custom_body_sees_its_parameters() {
 fn hover_gives_types_and_docs() {
     assert_eq!(body("Out = Ha$lf(1);").hover(), "float Half(float X) | Halves it.");
     assert_eq!(body("Out = View.$GameTime;").hover(), "float GameTime | World time in seconds.");
-    assert_eq!(body("Out = InSi$ze;").hover(), "float4 InSize | The size of SceneDepth in texels, and its reciprocal.");
+    assert_eq!(
+        body("Out = InSi$ze;").hover(),
+        "float4 InSize | The size of SceneDepth in texels, and its reciprocal. The view may cover only a part."
+    );
     assert_eq!(body("Out = Square$(UV.xyxy);").hover(), "float4 Square(float4 X) | X times X.");
     assert_eq!(body("Out = UV.x$yxy;").hover(), "float4 xyxy | Part of a float2.");
     assert_eq!(body("#define TWO 2 // A pair.\nOut = TW$O;").hover(), "#define TWO 2 | A pair.");

@@ -11,6 +11,8 @@ use crate::material::graph::{Addressing, Mip, Node, NodeId, Op, Texture, input};
 use crate::material::nodes::float_type;
 use crate::material::roots::in_pixel_stage;
 
+const WHOLE_TEXTURE: &str = "float4(0.0, 0.0, 1.0, 1.0)";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum EmitStage {
     Pixel,
@@ -137,8 +139,8 @@ impl<'b, 'm> Body<'b, 'm> {
                 self.sample(texture, *linear, *addressing, *mip, &arguments)
             }
             Op::Size(texture) => {
-                self.module.needs_node_library = true;
-                format!("PL_Size({})", self.texture(texture).0)
+                let rect = self.module.view_rect(texture).unwrap_or_else(|| WHOLE_TEXTURE.to_owned());
+                format!("PL_ViewTexels({}, {rect}).zw", self.texture(texture).0)
             }
             Op::Output(None) => arguments[0].clone(),
             Op::Output(Some(parameter)) => format!("{}_{parameter}", arguments[0]),
@@ -169,6 +171,9 @@ impl<'b, 'm> Body<'b, 'm> {
         arguments: &[String],
     ) -> String {
         let (name, own_wraps) = self.texture(texture);
+        if let Some(rect) = self.module.view_rect(texture) {
+            return format!("PL_{}InView({name}, {rect}, {})", if linear { "Linear" } else { "Point" }, arguments[0]);
+        }
         let wraps = addressing == Addressing::Wrap || (addressing == Addressing::OfTexture && own_wraps);
         let sampler = format!("PL_{}{}", if linear { "Linear" } else { "Point" }, if wraps { "Wrap" } else { "Clamp" });
         let uv = &arguments[0];

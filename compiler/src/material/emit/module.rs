@@ -69,10 +69,9 @@ impl<'m> Module<'m> {
         format!("PL_Material.Values[{}]", self.block_index(global))
     }
 
-    /// A texture's name, and whether its own sampler wraps. `previous` asks for last frame's export.
-    pub fn texture(&mut self, texture: &Texture, previous: bool) -> (String, bool) {
+    fn binding(&self, texture: &Texture) -> TextureBinding {
         let given = self.bindings.iter().find(|(key, _)| key == texture).map(|(_, bound)| bound.clone());
-        let TextureBinding { mut source, format, wraps } = given.unwrap_or_else(|| {
+        given.unwrap_or_else(|| {
             TextureBinding::from(match *texture {
                 Texture::Parameter { index, srgb } => {
                     Source::MaterialTexture { parameter: self.block_index(index) as u32, srgb }
@@ -81,7 +80,22 @@ impl<'m> Module<'m> {
                 Texture::User(ref name) if &**name == "SceneColor" => Source::Scene(BuiltIn::SceneColor),
                 Texture::User(_) | Texture::PostProcessInput(_) | Texture::Export { .. } => Source::Black,
             })
-        });
+        })
+    }
+
+    /// The HLSL for the UVs that the view covers in a texture, if that may be less than all of it.
+    pub fn view_rect(&self, texture: &Texture) -> Option<String> {
+        Some(match self.binding(texture).source {
+            Source::Scene(BuiltIn::SceneColor) if !self.material.is_surface() => "PL_Pass.PL_ColorUVRect".to_owned(),
+            Source::Scene(_) => "PL_SceneUVRect()".to_owned(),
+            Source::Input(index) => format!("PL_Pass.DP_InputUVRect[{index}]"),
+            _ => return None,
+        })
+    }
+
+    /// A texture's name, and whether its own sampler wraps. `previous` asks for last frame's export.
+    pub fn texture(&mut self, texture: &Texture, previous: bool) -> (String, bool) {
+        let TextureBinding { mut source, format, wraps } = self.binding(texture);
         if let Source::Export { previous: asked, .. } = &mut source {
             *asked = previous;
         }

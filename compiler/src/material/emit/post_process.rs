@@ -38,7 +38,10 @@ pub(super) fn request(material: &Material, injection: Injection, mut bindings: B
     bindings.extend(chain_inputs(injection).map(|(slot, source)| (Texture::PostProcessInput(slot), source.into())));
     let mut module = Module::new(material, &bindings);
     let mut body = Body::new(&mut module, EmitStage::Pixel);
-    body.line("const float2 PL_ViewportUV = PL_Pixel.xy * PL_Pass.PL_PixelScale * PL_Pass.DP_OutputSize[0].zw;");
+    body.line("const float2 PL_PixelPosition = PL_Pixel.xy * PL_Pass.PL_PixelScale - PL_Pass.DP_ViewRect.xy;");
+    body.line(
+        "const float2 PL_ViewportUV = PL_PixelPosition / float2(PL_Pass.DP_ViewRect.zw - PL_Pass.DP_ViewRect.xy);",
+    );
     let (color, alpha) = (body.field(Field::EmissiveColor), body.field(Field::Opacity));
     body.line(&format!("return float4({color}, {alpha});"));
     let code = format!("float4 {ENTRY}(float4 PL_Pixel : SV_Position) : SV_Target0\n{{\n{}}}\n", body.text);

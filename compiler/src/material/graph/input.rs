@@ -73,6 +73,8 @@ inputs! {
 
     VIEWPORT_UV 2 "PL_ViewportUV", vertex = "PL_Project(PL_In.Position, View.TranslatedWorldToClip)",
         previous = "PL_Project(PL_In.Position, View.PrevTranslatedWorldToClip)";
+    // Only a post-process material has this one.
+    TARGET_PIXEL 2 "PL_PixelPosition";
     TIME 1 "View.GameTime", previous = "View.PrevFrameGameTime";
     REAL_TIME 1 "View.RealTime", previous = "(View.RealTime - View.GameTime + View.PrevFrameGameTime)";
     DELTA_TIME 1 "View.DeltaTime";

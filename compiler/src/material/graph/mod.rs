@@ -54,6 +54,7 @@ pub(crate) enum Op {
         addressing: Addressing,
         mip: Mip,
     },
+    /// The size of the view in the texture, which for an image is all of it.
     Size(Texture),
     /// Computes its argument in the vertex shader, and interpolates it.
     Interpolate,

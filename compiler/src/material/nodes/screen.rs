@@ -43,9 +43,9 @@ pub(super) static VIEW_NODES: &[Node] = &[
     Node::new("ScreenPosition ViewportUV", &[],
         Named(&[("ViewportUV", 2), ("PixelPosition", 2)], |c| {
             let uv = c.input(&input::VIEWPORT_UV);
-            vec![uv, uv * c.input(&input::VIEW_SIZE).xy()]
+            vec![uv, if c.post_process { c.input(&input::TARGET_PIXEL) } else { uv * c.input(&input::VIEW_SIZE).xy() }]
         }),
-        "Where this pixel's centre is in the view: from 0 to 1, and in pixels."),
+        "Where this pixel's centre is in the view: from 0 to 1, and in pixels. In a fullscreen pass those are its target's pixels."),
     Node::new("ViewSize", &[], One(2, |c| c.input(&input::VIEW_SIZE).xy()), "The view's size in pixels."),
     Node::new("SceneTexelSize", &[], One(2, |c| c.input(&input::BUFFER_SIZE).pick(&[2, 3])),
         "The size in UV of one texel of the scene's textures."),
@@ -212,6 +212,6 @@ fn scene_texture<'g>(call: &Call<'g>) -> Vec<Term<'g>> {
             call.graph.scalar(0.0)
         }
     };
-    let size = call.input(&input::BUFFER_SIZE);
+    let size = call.input(&input::VIEW_SIZE);
     vec![field.widen(4), size.xy(), size.pick(&[2, 3])]
 }

@@ -21,10 +21,10 @@
 use super::Preprocessor;
 use super::files::header_name;
 use super::macros::{Macro, Meaning, Special};
-use crate::syntax::Names;
 use crate::syntax::lexer::lex;
 use crate::syntax::source_map::Call;
 use crate::syntax::token::{ChunkSpan, Kind, Token};
+use crate::syntax::{Names, Origin};
 use crate::{codes, limits};
 
 impl Preprocessor<'_> {
@@ -217,6 +217,12 @@ impl Preprocessor<'_> {
     /// Joins the token at `right` to the one before it. `place` is the body's token that it stands for.
     fn paste(&mut self, tokens: &mut Vec<Token>, right: usize, place: Token) {
         let left = tokens[right - 1];
+        // A library's macro pastes only onto a word that was not expanded on its way there. See `check/pasted.rs`.
+        let is_library = matches!(self.out.map.chunks[place.site.chunk as usize].origin, Origin::Library { .. });
+        if is_library && (left.kind != Kind::Word || left.frozen) {
+            tokens.remove(right);
+            return;
+        }
         let text = format!("{}{}", self.spelling(&left), self.spelling(&tokens[right]));
         self.spend(text.len(), &place);
         let pieces = lex(&text, 0, &mut self.out.names);
