@@ -20,7 +20,7 @@ mod wgsl;
 
 use passlab_model::diagnostic::Diagnostic;
 
-pub use options::{Bound, Host, Options, Watch};
+pub use options::{Bound, Dxc, Host, Options, Watch};
 pub use output::{Binding, GLOBALS, LOOP_FLAG, Module, Output, WatchedValue};
 pub use symbols::{Builtin, Definition, Members, Symbols, TypeInfo, Visibility};
 pub use syntax::{Chunk, Includes, Input, NoIncludes, Origin};
@@ -43,10 +43,11 @@ fn generate(
     mut diagnostics: Vec<Diagnostic>,
     options: &Options,
 ) -> Output {
-    let entry = checked.entry.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+    let entry = checked.entry.filter(|_| !diagnostics.iter().any(Diagnostic::stops_drawing));
     let mut work = parsed.work + checked.work;
     let module =
         entry.and_then(|entry| lower::lower(&checked, entry, &parsed.map, options, &mut diagnostics, &mut work));
+    diagnostics.iter_mut().filter(|it| !options.dxc.is_sure_to_refuse(it.code)).for_each(Diagnostic::tolerate);
     Output { diagnostics, module, symbols: checked.symbols, work, has_glsl: checked.has_glsl }
 }
 

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use passlab_model::diagnostic::Code;
 use passlab_model::frame::Format;
 use passlab_model::shader::Stage;
 use passlab_model::source::Location;
+
+use crate::codes;
 
 /// The default options compile a stand-alone shader's `main`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +31,7 @@ pub struct Options {
     pub symbols: bool,
     /// Without an entry, checks the functions as a hosted shader checks those that it does not reach.
     pub unreached: bool,
+    pub dxc: Dxc,
 }
 
 impl Default for Options {
@@ -43,6 +47,27 @@ impl Default for Options {
             watch: None,
             symbols: false,
             unreached: false,
+            dxc: Dxc::Unused,
+        }
+    }
+}
+
+/// How DXC will compile the same code. What it is then sure to refuse is an error, though one that does not stop
+/// drawing. What else it may refuse is a warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dxc {
+    Unused,
+    Hlsl2021,
+    /// Unreal may compile a material as either.
+    Hlsl2018Or2021,
+}
+
+impl Dxc {
+    pub(crate) fn is_sure_to_refuse(self, code: Code) -> bool {
+        match self {
+            Self::Unused => false,
+            Self::Hlsl2021 => true,
+            Self::Hlsl2018Or2021 => codes::TAKEN_AS_HLSL_2018.iter().all(|rule| rule.code != code),
         }
     }
 }

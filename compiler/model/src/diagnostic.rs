@@ -35,15 +35,22 @@ words! {
 pub struct Rule {
     pub code: Code,
     pub severity: Severity,
+    pub is_still_drawn: bool,
     pub summary: &'static str,
 }
 
 impl Rule {
+    /// Marks the errors of code that Unreal refuses and Passlab can run. They fail a check, but do not stop drawing.
+    pub const fn still_drawn(self) -> Self {
+        Self { is_still_drawn: true, ..self }
+    }
+
     pub fn at(self, location: Location, message: impl Into<String>) -> Diagnostic {
-        let Self { code, severity, .. } = self;
+        let Self { code, severity, is_still_drawn, .. } = self;
         Diagnostic {
             code,
             severity,
+            is_still_drawn,
             location,
             message: message.into(),
             labels: Vec::new(),
@@ -58,6 +65,8 @@ impl Rule {
 pub struct Diagnostic {
     pub code: Code,
     pub severity: Severity,
+    /// Unreal refuses the code, but Passlab can run it.
+    pub is_still_drawn: bool,
     pub location: Location,
     /// States the problem, on one line.
     pub message: String,
@@ -85,8 +94,26 @@ pub struct Fix {
 }
 
 impl Diagnostic {
+    /// Whether it fails a check.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Whether it is an error that leaves nothing to run.
+    pub fn stops_drawing(&self) -> bool {
+        self.is_error() && !self.is_still_drawn
+    }
+
+    /// Turns an error that does not stop drawing into a warning, for a caller that only runs the code.
+    pub fn tolerate(&mut self) {
+        if self.is_still_drawn {
+            self.severity = Severity::Warning;
+        }
+    }
+
+    /// Reports the same problem under another rule.
+    pub fn reclassify(&mut self, rule: Rule) {
+        (self.code, self.severity, self.is_still_drawn) = (rule.code, rule.severity, rule.is_still_drawn);
     }
 
     pub fn with_label(mut self, location: Location, message: impl Into<String>) -> Self {

@@ -31,17 +31,19 @@ macro_rules! words {
 }
 
 /// Declares diagnostic codes as constants, and `ALL`, which lists them for the manual:
-/// `UNKNOWN_FORMAT = Dsh 7305, Error, "A buffer has a format that does not exist.";`.
+/// `UNKNOWN_FORMAT = Dsh 7305, Error, "A buffer has a format that does not exist.";`. The severity `Error still_drawn`
+/// makes a rule [`still_drawn`](crate::diagnostic::Rule::still_drawn).
 #[macro_export]
 macro_rules! codes {
-    ($($name:ident = $family:ident $number:literal, $severity:ident, $summary:literal;)+) => {
+    ($($name:ident = $family:ident $number:literal, $severity:ident $($modifier:ident)?, $summary:literal;)+) => {
         $(
             #[doc = $summary]
             pub const $name: $crate::diagnostic::Rule = $crate::diagnostic::Rule {
                 code: $crate::diagnostic::Code::$family($number),
                 severity: $crate::diagnostic::Severity::$severity,
+                is_still_drawn: false,
                 summary: $summary,
-            };
+            }$(.$modifier())?;
         )+
         pub const ALL: &[$crate::diagnostic::Rule] = &[$($name),+];
     };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use passlab_hlsl::codes::{HIDES_ENGINE_NAME, NOT_PORTABLE_SYNTAX, UNREACHED};
+use passlab_hlsl::codes::{HIDES_ENGINE_NAME, UNREACHED};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::FileEdits;
 use passlab_model::source::{LineIndex, Sources, apply_edits};
@@ -72,6 +72,5 @@ pub(super) fn check_no_new_errors(editor: &Editor, files: &[FileEdits]) -> Resul
 
 /// Some warnings count too, because they are errors in Unreal or become errors once the code is called.
 fn counts_as_error(diagnostic: &Diagnostic) -> bool {
-    diagnostic.is_error()
-        || [UNREACHED, NOT_PORTABLE_SYNTAX, HIDES_ENGINE_NAME].iter().any(|it| it.code == diagnostic.code)
+    diagnostic.is_error() || [UNREACHED, HIDES_ENGINE_NAME].iter().any(|it| it.code == diagnostic.code)
 }

@@ -36,7 +36,7 @@ pub(super) fn compile(files: &[Arc<BoundFile>], build: &mut Build<'_>, project: 
         build.report.add_new(sizes);
 
         // In a running project a broken material costs only its own pass.
-        let is_fatal = if build.options.keep_last_good { breaks_file } else { Diagnostic::is_error };
+        let is_fatal = if build.options.keep_last_good { breaks_file } else { Diagnostic::stops_drawing };
         if file.bound.diagnostics.iter().chain(built.iter().flat_map(|shader| &shader.diagnostics)).any(is_fatal) {
             failed.push(file.path.clone());
         } else {
@@ -168,9 +168,9 @@ impl Passes<'_, '_> {
     /// Drops suppressed diagnostics. A suppressed error stays if nothing else explains why there is no shader.
     fn suppress(&self, built: &mut Built) {
         let is_silenced = |found: &Diagnostic| self.file.bound.file.suppressions.covers(found);
-        let is_explained =
-            built.shader.is_some() || built.diagnostics.iter().any(|found| found.is_error() && !is_silenced(found));
-        built.diagnostics.retain(|found| !is_silenced(found) || (found.is_error() && !is_explained));
+        let is_explained = built.shader.is_some()
+            || built.diagnostics.iter().any(|found| found.stops_drawing() && !is_silenced(found));
+        built.diagnostics.retain(|found| !is_silenced(found) || (found.stops_drawing() && !is_explained));
     }
 
     fn watch(&mut self, pass: usize, request: Request, watch: &Location) {
@@ -195,7 +195,7 @@ impl Passes<'_, '_> {
         let Some(request) = self.code.shared_request() else { return };
         let mut built = self.build.builder.build(&request);
         for error in built.diagnostics.iter_mut().filter(|found| found.is_error()) {
-            (error.code, error.severity) = (UNREACHED.code, UNREACHED.severity);
+            error.reclassify(UNREACHED);
         }
         self.suppress(&mut built);
         self.shaders.push(built);

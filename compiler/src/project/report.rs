@@ -19,9 +19,10 @@ pub(super) struct Report {
     pub broken: BTreeSet<FilePath>,
 }
 
-/// Returns whether the diagnostic makes its file broken. A reference to a broken material does not.
+/// Returns whether the diagnostic makes its file broken. A reference to a broken material does not, and neither does
+/// code that only Unreal refuses.
 pub(super) fn breaks_file(diagnostic: &Diagnostic) -> bool {
-    diagnostic.is_error() && diagnostic.code != BROKEN_MATERIAL.code
+    diagnostic.stops_drawing() && diagnostic.code != BROKEN_MATERIAL.code
 }
 
 /// Each shader that finds a fault in shared code has a fix for its own part of the file. The fault's fix is all of

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use passlab_hlsl::syntax::{self, Parsed};
-use passlab_hlsl::{Binding, Bound, Chunk, Host, Module, Options, Watch};
+use passlab_hlsl::{Binding, Bound, Chunk, Dxc, Host, Module, Options, Watch};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Layout, Resource, Shader, Source};
@@ -47,6 +47,7 @@ impl Request {
             host: Some(Host { resources }),
             watch,
             unreached: self.is_unreached,
+            dxc: if self.is_pass { Dxc::Hlsl2021 } else { Dxc::Hlsl2018Or2021 },
             ..Options::default()
         }
     }
@@ -84,7 +85,8 @@ pub(super) fn build(request: &Request, parsed: &Parsed, loop_budget: u32) -> Bui
 
 /// Joins two lists of diagnostics, and drops each of `others` that overlaps an error in `causes`.
 pub(super) fn with_causes(mut causes: Vec<Diagnostic>, mut others: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    others.retain(|found| !causes.iter().any(|cause| cause.is_error() && overlap(&cause.location, &found.location)));
+    others
+        .retain(|found| !causes.iter().any(|cause| cause.stops_drawing() && overlap(&cause.location, &found.location)));
     causes.append(&mut others);
     causes
 }

@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use passlab_compiler::{Options, SceneChoice};
 use passlab_model::assets::Texels;
 use passlab_model::compiled::CompiledPipeline;
-use passlab_model::diagnostic::Severity;
+use passlab_model::diagnostic::{Diagnostic, Severity};
 use passlab_model::number::nine_digits;
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::{Capture, DrawSettings, Frame, Gpu, Measurements, Renderer, View};
@@ -75,6 +75,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let options = Options { scene: scene.map_or(SceneChoice::Project, SceneChoice::File), ..workspace.options() };
     let mut project = workspace.compile_alone(&path, PIPELINES, &options);
     project.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Info);
+    project.diagnostics.iter_mut().for_each(Diagnostic::tolerate);
     let project = Arc::new(project);
     if !report.accept(&project.diagnostics) {
         return Ok(false);

@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let warnings = report.count(|diagnostic| diagnostic.severity == Severity::Warning);
     let mut counts = format!("{sources} source(s), {errors} error(s), {warnings} warning(s)");
     if arguments.shaders {
-        let shader_errors = report.count(|diagnostic| diagnostic.is_error() && diagnostic.code == SHADER_ERROR);
+        let shader_errors = report.count(|it| it.is_error() && (it.code == SHADER_ERROR || it.is_still_drawn));
         counts += &format!(", {shader_errors} shader error(s)");
     }
     Ok(report.finish("check", counts))

@@ -115,3 +115,13 @@ fn the_export_of_a_pipeline_that_is_not_active_holds_its_clear_value() {
     let color = glow(&project, "", "UE.DreamPassBuffer(Pipeline = \"A\", Buffer = \"Data\").rgb", "");
     assert_eq!(color, [0.25, 0.5, 2.0]);
 }
+
+#[test]
+fn code_that_only_dxc_refuses_is_drawn_and_fails_the_check() {
+    let project = Project::new(&[("A.dsp", &CLOCK.replace("Id.xy + Shift", "Id.xy > 0 ? 7 : Shift"))]);
+    let run = project.succeeds("render A.dsp --size 16x16 --probe Data:3,0");
+    assert_eq!(numbers(&run.stdout)[..2], [7.0, 0.0]);
+    assert!(run.stderr.contains("PL1102"), "{}", run.stderr);
+    let check = project.fails("check A.dsp -Shaders").stdout;
+    assert!(check.contains("1 error(s), 0 warning(s), 1 shader error(s)"), "{check}");
+}

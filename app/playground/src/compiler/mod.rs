@@ -260,7 +260,7 @@ impl CompilerClient {
         first: Option<Vec<FilePath>>,
         written: Arc<Written>,
     ) {
-        if !project.diagnostics.iter().any(Diagnostic::is_error) {
+        if !project.diagnostics.iter().any(Diagnostic::stops_drawing) {
             self.clean.set_value(Some(files.clone()));
         }
         let diagnostics = match (&first, &*self.checked.read_value()) {

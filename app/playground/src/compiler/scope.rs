@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn an_earlier_check_counts_only_for_files_that_are_as_it_saw_them() {
-        let rule = Rule { code: Code::Pl(1), severity: Severity::Error, summary: "" };
+        let rule = Rule { code: Code::Pl(1), severity: Severity::Error, is_still_drawn: false, summary: "" };
         let error = |index: usize, text: &str| rule.at(Span::default().in_file(&format!("M{index}.dss").into()), text);
         let checked =
             Checked { files: materials(4).into(), diagnostics: (0..4).map(|index| error(index, "old")).collect() };

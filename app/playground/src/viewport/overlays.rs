@@ -168,7 +168,7 @@ pub fn Badges() -> impl IntoView {
         let text = format!("Stale: running the last good {}", path.rsplit('/').next().unwrap_or_default());
         let show_error = move |_| {
             let project = untrack(|| viewer.project()).unwrap_or_default();
-            let errors = || project.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+            let errors = || project.diagnostics.iter().filter(|diagnostic| diagnostic.stops_drawing());
             let error = errors().find(|error| error.location.path == path).or_else(|| errors().next());
             error.into_iter().for_each(|error| app.workspace.reveal(&error.location));
         };

@@ -62,7 +62,7 @@ impl Lab {
 
     pub fn compile(&mut self) {
         let project = self.compiler.compile(&self.files, &self.options);
-        let errors = project.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|error| {
+        let errors = project.diagnostics.iter().filter(|diagnostic| diagnostic.stops_drawing()).map(|error| {
             let place = &error.location;
             let text = self.files.get(&place.path).and_then(|text| text.get(place.span.range()));
             format!("{} at `{}`: {}: {}", place.path, text.unwrap_or("?"), error.code, error.message)

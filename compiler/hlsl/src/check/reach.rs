@@ -143,17 +143,19 @@ impl Checker<'_> {
             syntax.iter().map(|diagnostic| (self.owner_at(diagnostic), diagnostic.clone())).collect();
         let mut diagnostics: Vec<Diagnostic> = (syntax.into_iter().chain(self.findings.diagnostics.drain(..)))
             .filter(|(owner, it)| it.code != codes::UNSUPPORTED.code || reached.contains(owner))
-            .map(|(owner, diagnostic)| match is_lenient && diagnostic.is_error() && !reached.contains(&owner) {
-                true => Diagnostic { code: codes::UNREACHED.code, severity: codes::UNREACHED.severity, ..diagnostic },
-                false => diagnostic,
+            .map(|(owner, mut diagnostic)| {
+                if is_lenient && diagnostic.stops_drawing() && !reached.contains(&owner) {
+                    diagnostic.reclassify(codes::UNREACHED);
+                }
+                diagnostic
             })
             .collect();
         diagnostics
             .sort_by(|a, b| (&a.location.path, a.location.span.start).cmp(&(&b.location.path, b.location.span.start)));
-        diagnostics.dedup_by(|a, b| a.location == b.location && a.message == b.message && a.severity == b.severity);
-        let (mut errors, mut warnings) = (0, 0);
+        diagnostics.dedup_by(|a, b| a.location == b.location && a.message == b.message && a.code == b.code);
+        let (mut errors, mut others) = (0, 0);
         diagnostics.retain(|diagnostic| {
-            let count = if diagnostic.is_error() { &mut errors } else { &mut warnings };
+            let count = if diagnostic.stops_drawing() { &mut errors } else { &mut others };
             *count += 1;
             *count <= limits::DIAGNOSTICS
         });

@@ -62,12 +62,12 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn has_failed_since(&self, mark: Mark) -> bool {
-        self.findings.diagnostics[mark.diagnostics..].iter().any(|(_, diagnostic)| diagnostic.is_error())
+        self.findings.diagnostics[mark.diagnostics..].iter().any(|(_, diagnostic)| diagnostic.stops_drawing())
     }
 
     /// Drops what has been reported since the mark, and says whether there was an error in it.
     pub(super) fn retract(&mut self, mark: Mark) -> bool {
-        self.findings.diagnostics.drain(mark.diagnostics..).any(|(_, diagnostic)| diagnostic.is_error())
+        self.findings.diagnostics.drain(mark.diagnostics..).any(|(_, diagnostic)| diagnostic.stops_drawing())
     }
 
     pub(super) fn note_use(&mut self, used: Owner, span: TokenSpan) {
@@ -84,9 +84,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
         // Past the limit each declaration still keeps one error, so that it is never lowered.
-        let has_failed = |(owner, last): &(Owner, Diagnostic)| *owner == self.cx.owner && last.is_error();
+        let has_failed = |(owner, last): &(Owner, Diagnostic)| *owner == self.cx.owner && last.stops_drawing();
         if self.is_at_error_limit()
-            && (!diagnostic.is_error() || self.findings.diagnostics.last().is_some_and(has_failed))
+            && (!diagnostic.stops_drawing() || self.findings.diagnostics.last().is_some_and(has_failed))
         {
             return;
         }

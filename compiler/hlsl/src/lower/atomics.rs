@@ -59,7 +59,7 @@ impl Lowerer<'_> {
                 self.must_retry |= self.requirements.aliases.insert(local);
                 let memory = self.current.aliased.get(&local).copied();
                 // The error has already been reported at the call.
-                if memory.is_none() && self.diagnostics.iter().any(Diagnostic::is_error) {
+                if memory.is_none() && self.diagnostics.iter().any(Diagnostic::stops_drawing) {
                     return None;
                 }
                 memory

@@ -121,7 +121,7 @@ pub fn lower(
         if lowerer.must_retry {
             continue;
         }
-        if lowerer.diagnostics.iter().any(Diagnostic::is_error) {
+        if lowerer.diagnostics.iter().any(Diagnostic::stops_drawing) {
             diagnostics.append(&mut lowerer.diagnostics);
             return None;
         }

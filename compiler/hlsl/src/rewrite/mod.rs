@@ -112,7 +112,7 @@ impl<'a> Rewriter<'a> {
         // The file of each product, or `None` for one that cannot be rewritten.
         let mut product_files = FxHashSet::default();
         // A syntax error may hide a product.
-        if self.parsed.diagnostics.iter().any(Diagnostic::is_error) {
+        if self.parsed.diagnostics.iter().any(Diagnostic::stops_drawing) {
             product_files.insert(None);
         }
         for finding in findings {

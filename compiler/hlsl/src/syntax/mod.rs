@@ -89,7 +89,7 @@ impl Prelude {
 impl Parsed {
     fn report(&mut self, diagnostic: Diagnostic) {
         let is_wanted = |reported: &[Diagnostic]| {
-            let alike = reported.iter().filter(|other| other.severity == diagnostic.severity);
+            let alike = reported.iter().filter(|other| other.stops_drawing() == diagnostic.stops_drawing());
             alike.count() < limits::SYNTAX_ERRORS && !reported.contains(&diagnostic)
         };
         if is_wanted(&self.diagnostics) {

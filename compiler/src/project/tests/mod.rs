@@ -6,6 +6,7 @@ mod incremental;
 mod passes;
 mod queries;
 mod random_edits;
+mod refusals;
 mod scope;
 mod shared_code;
 
