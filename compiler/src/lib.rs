@@ -21,6 +21,7 @@ pub fn rules() -> Vec<Rule> {
         shader::codes::ALL,
         project::codes::ALL,
         scene::codes::ALL,
+        editor::findings::codes::ALL,
     ];
     let mut rules = tables.concat();
     rules.sort_by_key(|rule| rule.code);

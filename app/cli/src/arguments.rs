@@ -41,6 +41,8 @@ pub enum Verb {
     Hlsl(verbs::hlsl::Arguments),
     /// Run a pipeline on a scene, and save or probe what it draws
     Render(render::Arguments),
+    /// Check that pipelines give the same result under Unreal's conditions
+    Verify(render::verify::Arguments),
     /// Start a pipeline from a template
     New(verbs::new::Arguments),
     /// Make a playground link of a folder

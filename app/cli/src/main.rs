@@ -49,6 +49,7 @@ fn run() -> anyhow::Result<bool> {
         Verb::PassRegistry(arguments) => verbs::pass_registry::run(&arguments),
         Verb::Hlsl(arguments) => verbs::hlsl::run(&arguments),
         Verb::Render(arguments) => render::run(&arguments),
+        Verb::Verify(arguments) => render::verify::run(&arguments),
         Verb::New(arguments) => verbs::new::run(&arguments),
         Verb::Share(arguments) => verbs::link::share(&arguments),
         Verb::Unpack(arguments) => verbs::link::unpack(&arguments),

@@ -147,6 +147,7 @@ impl ShaderJob {
                 uniforms.view_rect = IVec4::from((rect.corner.as_ivec2(), (rect.corner + rect.size).as_ivec2()));
             }
         }
+        uniforms.color_uv_rect = layout.place(self.color_size, max_side).uv_rect();
         uniforms
     }
 }

@@ -17,18 +17,37 @@ pub struct Finding {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fault {
     /// From the same inputs, the pass writes other values when the view is only a part of its textures.
-    Misplaced { condition: Condition, buffer: String, percent: u8 },
+    Misplaced {
+        condition: Condition,
+        buffer: String,
+        percent: u8,
+    },
     /// The pass finds the view, but some of its reads land outside. They are `far` if much of the result comes from
     /// well beyond the border.
-    ReadsOutside { condition: Condition, buffer: String, percent: u8, far: bool },
+    ReadsOutside {
+        condition: Condition,
+        buffer: String,
+        percent: u8,
+        far: bool,
+    },
     /// Its result depends on a variable that was never set.
-    UnsetVariable { name: Option<String>, buffer: String },
+    UnsetVariable {
+        name: Option<String>,
+        buffer: String,
+    },
     /// A buffer with `Clear = None`, which this pass is the first to use, keeps or passes on its first content.
-    UnclearedBuffer { buffer: String },
-    NotANumber { buffer: String, frame: u32 },
+    UnclearedBuffer {
+        buffer: String,
+    },
+    NotANumber {
+        buffer: String,
+        frame: u32,
+    },
     LoopCutShort,
     /// Two runs on the same inputs differ, so nothing else can be measured.
-    Unstable { buffer: String },
+    Unstable {
+        buffer: String,
+    },
 }
 
 impl Fault {

@@ -2,6 +2,7 @@
 
 mod cache;
 mod cursor;
+pub(crate) mod findings;
 mod fixes;
 mod hlsl;
 mod layout;
@@ -25,6 +26,7 @@ use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, Te
 
 use self::cache::BoundPipelines;
 pub(crate) use self::cache::Cache;
+pub use self::findings::codes::NOT_RUN;
 use crate::material::Library;
 use crate::project::SceneCache;
 use crate::shader::SectionCache;

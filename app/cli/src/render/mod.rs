@@ -1,8 +1,10 @@
 //! `dsc render`.
 
 mod media;
+mod options;
 mod output;
 mod values;
+pub mod verify;
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -12,18 +14,18 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use passlab_compiler::{Options, SceneChoice};
+use passlab_compiler::Compiler;
 use passlab_model::assets::Texels;
 use passlab_model::compiled::CompiledPipeline;
-use passlab_model::diagnostic::{Diagnostic, Severity};
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::number::nine_digits;
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::{Capture, DrawSettings, Frame, Gpu, Measurements, Renderer, View};
 
 use crate::arguments::ProjectOptions;
 use crate::report::Report;
-use crate::verbs::PIPELINES;
 use crate::workspace::Workspace;
+use options::FrameOptions;
 use output::Output;
 use values::Probe;
 
@@ -32,19 +34,8 @@ pub struct Arguments {
     /// The pipeline
     #[arg(value_name = "FILE.dsp")]
     file: PathBuf,
-    /// [default: the source root's scene.toml, else the sample scene]
-    #[arg(long, value_name = "FILE")]
-    scene: Option<PathBuf>,
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
-    size: [u32; 2],
-    /// Draw this many frames, from time 0
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    frames: u32,
-    #[arg(long, value_name = "N", default_value_t = 60.0, value_parser = values::frame_rate)]
-    fps: f64,
-    /// Give a uniform a value
-    #[arg(long, value_name = "NAME=V[,V..]")]
-    set: Vec<String>,
+    #[command(flatten)]
+    frames: FrameOptions,
     /// Save this buffer in place of the picture
     #[arg(long, value_name = "NAME")]
     buffer: Option<String>,
@@ -68,13 +59,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let workspace = Workspace::around(Some(&arguments.file), &arguments.project)?;
     let mut report = Report::to_stderr(&workspace);
     let path = workspace.locate(&arguments.file);
-    let scene = arguments.scene.as_ref().map(|file| workspace.locate(file));
-    if let Some(Err(diagnostic)) = scene.as_ref().map(|scene| workspace.input(scene, &[])) {
-        return Ok(report.accept(&[*diagnostic]));
-    }
-    let options = Options { scene: scene.map_or(SceneChoice::Project, SceneChoice::File), ..workspace.options() };
-    let mut project = workspace.compile_alone(&path, PIPELINES, &options);
-    project.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Info);
+    let mut project = arguments.frames.compile(&workspace, &mut Compiler::new(), &path);
     project.diagnostics.iter_mut().for_each(Diagnostic::tolerate);
     let project = Arc::new(project);
     if !report.accept(&project.diagnostics) {
@@ -102,17 +87,10 @@ fn output_of(arguments: &Arguments, pipeline: &CompiledPipeline) -> anyhow::Resu
 fn settings_of(arguments: &Arguments, pipeline: &CompiledPipeline) -> anyhow::Result<DrawSettings> {
     let names = arguments.probe.iter().map(|probe| &probe.buffer).chain(&arguments.buffer);
     Ok(DrawSettings {
-        pipeline: Some(pipeline.path.clone()),
-        overrides: arguments
-            .set
-            .iter()
-            .map(|text| values::assignment(text, &pipeline.description))
-            .collect::<Result<_, _>>()?,
         captures: names
             .map(|name| values::buffer(name, pipeline).map(|buffer| Capture { buffer, after: None }))
             .collect::<Result<_, _>>()?,
-        measure: true,
-        ..DrawSettings::default()
+        ..arguments.frames.settings(pipeline)?
     })
 }
 
@@ -127,7 +105,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn all_frames(mut self) -> anyhow::Result<()> {
-        let Arguments { frames, fps, size, .. } = *self.arguments;
+        let FrameOptions { frames, fps, size, .. } = self.arguments.frames;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
         let progress =
             if frames > 1 { ProgressBar::new(frames.into()).with_style(style) } else { ProgressBar::hidden() };

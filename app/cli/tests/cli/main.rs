@@ -12,3 +12,4 @@ mod reference;
 mod registry;
 mod render;
 mod tools;
+mod verify;

@@ -111,6 +111,8 @@ pub(crate) struct ShaderJob {
     pub writes: Vec<BufferId>,
     /// Whether each write is a built-in buffer, or stands in for one in a watch.
     pub writes_built_in: [bool; MAX_WRITES],
+    /// The size of `SceneColor` at the pass's injection point.
+    pub color_size: [u32; 2],
     /// Every member is filled in except `time`, which changes while the plan is reused.
     pub uniforms: PassUniforms,
     /// The material, if the shader is that of a post-process material.

@@ -75,7 +75,8 @@ impl Lender for Renderer {
 
 /// Checks the pipeline that `settings` names, with its values. The scene's own conditions are set aside.
 pub async fn verify(lender: &mut impl Lender, settings: &DrawSettings, frames: Frames) -> Result<Verdict, VerifyError> {
-    let settings = DrawSettings { conditions: Some(Vec::new()), captures: Vec::new(), measure: true, ..settings.clone() };
+    let settings =
+        DrawSettings { conditions: Some(Vec::new()), captures: Vec::new(), measure: true, ..settings.clone() };
     let mut view = View::new(frames.size);
     view.set_camera(frames.camera);
     view.set_delta(1.0 / frames.fps);
@@ -155,7 +156,8 @@ impl<L: Lender> Check<'_, L> {
 
     async fn plain_frame(&mut self, passes: &[CheckedPass], index: u32) -> Result<Frame, VerifyError> {
         let nan_checks = passes.iter().filter(|pass| pass.has_code).map(|pass| pass.step.clone()).collect();
-        let Outcome { mut frame, observations, .. } = self.draw(Experiment { nan_checks, ..Default::default() }).await?;
+        let Outcome { mut frame, observations, .. } =
+            self.draw(Experiment { nan_checks, ..Default::default() }).await?;
         let errors = frame.plan.errors();
         if !errors.is_empty() {
             return Err(VerifyError::BeyondDevice(errors));
@@ -186,7 +188,8 @@ impl<L: Lender> Check<'_, L> {
         for &pass in passes {
             let layouts = if pass.sees_view(plan) { &LAYOUTS[..] } else { &[] };
             let conditions = layouts.iter().map(|&(_, layout)| padded(layout, Fill::Loud));
-            let conditions: Vec<_> = conditions.chain(pass.may_have_unset_variables().then(|| junk(usize::MAX))).collect();
+            let conditions: Vec<_> =
+                conditions.chain(pass.may_have_unset_variables().then(|| junk(usize::MAX))).collect();
             if !conditions.is_empty() {
                 let first = trials.len();
                 trials.extend([Conditions::default()].into_iter().chain(conditions).map(|it| pass.trial(it, false)));
@@ -202,7 +205,8 @@ impl<L: Lender> Check<'_, L> {
                 self.note_once(&pass.step, Fault::Unstable { buffer });
                 continue;
             }
-            let differing = |conditions| outcome.difference(range.clone().find(|&it| trials[it].conditions == conditions)?);
+            let differing =
+                |conditions| outcome.difference(range.clone().find(|&it| trials[it].conditions == conditions)?);
             let layouts = LAYOUTS.into_iter().filter(|&(_, layout)| differing(padded(layout, Fill::Loud)).is_some());
             self.examine_placement(pass, layouts.collect()).await?;
             if let Some(buffer) = differing(junk(usize::MAX)) {
@@ -214,7 +218,11 @@ impl<L: Lender> Check<'_, L> {
     }
 
     /// Notes the most serious difference, under the first condition that has one so serious.
-    async fn examine_placement(&mut self, pass: &CheckedPass, layouts: Vec<(Condition, Layout)>) -> Result<(), VerifyError> {
+    async fn examine_placement(
+        &mut self,
+        pass: &CheckedPass,
+        layouts: Vec<(Condition, Layout)>,
+    ) -> Result<(), VerifyError> {
         let mut worst: Option<(Difference, Condition, String)> = None;
         for (condition, layout) in layouts {
             let fills = [Fill::Edge, Fill::Zero, Fill::Loud, Fill::LoudFarOut].map(|fill| padded(layout, fill));

@@ -3,6 +3,7 @@
 mod harness;
 
 mod buffers;
+mod conditions;
 mod economy;
 mod effects;
 mod engine;

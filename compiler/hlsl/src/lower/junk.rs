@@ -17,11 +17,11 @@ use passlab_model::shader::JUNK;
 
 use super::places::{Index, Place};
 use super::{Lowerer, Value};
+use crate::Origin;
+use crate::syntax::TokenSpan;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, ExprKind, LocalId, Parameter};
 use crate::types::Type;
-use crate::Origin;
-use crate::syntax::TokenSpan;
 
 /// Every type can hold it, and it is far from what code expects of a colour, a weight or a count.
 const JUNK_NUMBER: f64 = 12345.0;

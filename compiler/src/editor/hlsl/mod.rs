@@ -12,6 +12,7 @@ mod tests;
 
 use passlab_hlsl::syntax::ast::Modifier;
 use passlab_hlsl::syntax::{KEYWORDS, type_names};
+pub(super) use shaders::custom_functions;
 
 pub(super) use self::complete::complete;
 pub(super) use self::describe::{definition, hover};

@@ -26,6 +26,12 @@ pub(super) fn at(editor: &Editor, path: &FilePath, offset: u32) -> Option<Reques
     }
 }
 
+/// The `@custom` functions of a material's own file, if it has any.
+pub(in crate::editor) fn custom_functions(editor: &Editor, path: &FilePath) -> Option<Request> {
+    let file = editor.library.open(path)?;
+    of_material(&file, file.raw_blocks.last()?.start)
+}
+
 /// Lists every shader that has text from this file. A file that no pass uses counts as a shader of its own.
 pub(super) fn reading(editor: &Editor, path: &FilePath) -> Vec<Request> {
     if FileKind::of(path) == Some(FileKind::Pipeline) {

@@ -1,0 +1,221 @@
+//! `dsc verify`. Each pipeline holds many passes, since every pass is tried by itself.
+
+use crate::project::Project;
+
+/// Surfaces of many depths and colours that reach every border, and one that moves.
+const SCENE: &str = r#"
+[view]
+effects = []
+[sun]
+shadows = false
+[camera]
+position = [-500, 0, 120]
+target = [0, 0, 40]
+[[object]]
+mesh = "plane"
+scale = [60, 60, 1]
+[[object]]
+mesh = "cube"
+position = [0, -900, 50]
+rotation = [0, 20, 30]
+instances = { grid = [3, 9, 2], step = [260, 230, 240] }
+stencil = 2
+layers = ["Marked"]
+[[object]]
+mesh = "sphere"
+position = [-200, 60, 60]
+velocity = [0, 300, 0]
+"#;
+
+/// Each line of `pipeline` that ends in `// CODE text` must get that code, with a message or help that has the text.
+/// No other line may get any.
+#[track_caller]
+fn check(pipeline: &str, more: &[(&str, &str)]) {
+    let project = Project::new(&[&[("scene.toml", SCENE), ("P.dsp", pipeline)], more].concat());
+    let run = project.run(&["verify", "P.dsp", "--size", "160x90", "--frames", "2"]);
+    let mut expected = Vec::new();
+    for (path, text) in [&[("P.dsp", pipeline)], more].concat() {
+        for (number, line) in (1..).zip(text.lines()) {
+            if let Some((code, text)) = line.split_once("// PL").and_then(|(_, mark)| mark.split_once(' ')) {
+                expected.push((format!("{path}({number},"), format!("PL{code}"), text));
+            }
+        }
+    }
+    let mut found: Vec<_> = run.stdout.lines().filter(|line| line.contains(": PL5")).collect();
+    for (place, code, text) in &expected {
+        let index = found.iter().position(|it| it.starts_with(place) && it.contains(code) && it.contains(text));
+        found.remove(index.unwrap_or_else(|| panic!("no {code} {text:?} at {place}:\n{}{}", run.stdout, run.stderr)));
+    }
+    assert!(found.is_empty(), "{}", found.join("\n"));
+    let fails = expected.iter().any(|(_, code, _)| !["PL5003", "PL5009"].contains(&&**code));
+    run.exits(fails.into()).says(if fails { "RESULT=FAILED" } else { "RESULT=OK" });
+}
+
+/// A pass from SceneColor, as `Scene`, to SceneColor, as `Out`.
+fn on_scene(name: &str, kind: &str, more: &str, code: &str) -> String {
+    format!("pass {name} : {kind} {{ read Scene = SceneColor; write Out = SceneColor; {more} hlsl {{\n{code}\n}} }}\n")
+}
+
+fn pixel(name: &str, code: &str) -> String {
+    on_scene(name, "fullscreen", "", code)
+}
+
+#[test]
+fn a_view_coordinate_on_a_scene_texture_is_found_at_its_line() {
+    let passes = [
+        pixel(
+            "Fog",
+            "float2 At = UV;\nOut = lerp(DreamPassSample(Scene, UV), 0.8,\nsaturate(CalcSceneDepth(At) / 9000)); // PL5001 DreamPassSceneUV(At)",
+        ),
+        pixel("Sound", "Out = DreamPassSample(Scene, UV);"),
+        pixel("Raw", "Out = Scene.Sample(DP_LinearClamp, UV); // PL5001 DreamPassSample(Scene, UV)"),
+        pixel("Texel", "Out = Scene.Load(int3(Pixel, 0)); // PL5001 `offset`"),
+        on_scene(
+            "Store",
+            "compute",
+            "",
+            "float4 Color = DreamPassLoad(Scene, Id.xy);\nOut[Id.xy] = Color.gbra; // PL5001 Out[DP_ViewRect.xy + Id.xy]",
+        ),
+    ];
+    check(&passes.concat(), &[]);
+}
+
+#[test]
+fn a_texture_coordinate_or_size_taken_for_the_views_is_found_at_its_line() {
+    let passes = [
+        "buffer Kept : RGBA16F;\npass Keep : copy { read SceneColor; write Kept; }\n".to_owned(),
+        pixel(
+            "Twice",
+            "Out = DreamPassSample(Scene, DreamPassSceneUV(UV)) * 0.5 + DreamPassSample(Scene, UV) * 0.5; // PL5001 do not convert",
+        ),
+        pixel(
+            "Step",
+            "Out = DreamPassSample(Scene, UV);\nfloat2 Step = 2 * SceneSize.zw; // PL5001 whole texture\nOut += Out - DreamPassSample(Scene, clamp(UV + Step, 0.1, 0.9));",
+        ),
+        on_scene(
+            "Own",
+            "fullscreen",
+            "read Kept;",
+            "Out = Kept[uint2(SvPosition.xy)]; // PL5001 subtract `DP_ViewRect.xy`",
+        ),
+        pixel(
+            "Vignette",
+            "Out = DreamPassSample(Scene, UV) + 1;\nOut *= saturate(1 - length(SvPosition.xy * View.ViewSizeAndInvSize.zw - 0.5)); // PL5001 includes the view's corner",
+        ),
+    ];
+    check(&passes.concat(), &[]);
+}
+
+#[test]
+fn dithers_rounding_and_thresholds_are_no_faults() {
+    let with_color = |name, code: &str| pixel(name, &format!("Out = DreamPassSample(Scene, UV);\n{code}"));
+    let passes = [
+        "hlsl {\n#include \"/Engine/Private/Random.ush\"\n}\n".to_owned(),
+        "buffer Half : RGBA16F(Scale = 0.5);\nbuffer Odd : RGBA8(Scale = 0.37);\n".to_owned(),
+        "pass Between : compute { read Scene = SceneColor; write Out = Half; hlsl { float2 At = (Id.xy + 0.5) * OutSize.zw;
+            Out[Id.xy] = float4(Scene.SampleLevel(DP_PointClamp, DreamPassSceneUV(At), 0).rgb, CalcSceneDepth(DreamPassSceneUV(At)) > 900); } }\n".to_owned(),
+        "pass Posterize : fullscreen { read Scene = SceneColor; write Out = Odd; hlsl { Out = floor(DreamPassSample(Scene, UV) * 6) / 6; } }\n".to_owned(),
+        with_color("Lines", "Out *= 1 - 0.4 * fmod(floor(SvPosition.y), 2);"),
+        with_color("Waves", "Out *= 0.8 + 0.2 * sin(SvPosition.y * 0.35);"),
+        with_color("Grain", "Out *= 0.5 + frac(sin(dot(SvPosition.xy, float2(12.9898, 78.233))) * 43758.5453);"),
+        with_color("OneBit", "Out = Luminance(Out.rgb) > InterleavedGradientNoise(SvPosition.xy, 0);"),
+        on_scene("Store", "compute", "", "Out[DP_ViewRect.xy + Id.xy] = DreamPassLoad(Scene, Id.xy) * 0.5;"),
+        with_color("Clamped", "float2 Texel = View.ViewSizeAndInvSize.zw;\nOut += DreamPassSample(Scene, clamp(UV + 5 * Texel, 0.5 * Texel, 1 - 0.5 * Texel));"),
+    ];
+    check(&passes.concat(), &[]);
+}
+
+#[test]
+fn a_read_outside_the_view_is_a_warning_near_the_border_and_an_error_far_from_it() {
+    let near = [
+        pixel(
+            "Blur",
+            "Out = DreamPassSample(Scene, UV) / 2;\nfor (int X = -8; X <= 8; ++X)\nOut += DreamPassSample(Scene, UV + X * View.ViewSizeAndInvSize.zw) / 34; // PL5003 clamp(UV, 0.5",
+        ),
+        pixel(
+            "Least",
+            "Out = DreamPassLoad(Scene, Pixel);\nOut = min(Out, DreamPassLoad(Scene, Pixel + 1)); // PL5003 clamp(Pixel, 0",
+        ),
+        pixel("After", "Out = floor(DreamPassSample(Scene, UV) * 4) / 4;"),
+    ];
+    check(&near.concat(), &[]);
+    check(&pixel("Shrink", "Out = DreamPassSample(Scene, UV * 2); // PL5002 reads outside"), &[]);
+}
+
+#[test]
+fn undefined_memory_is_found_where_it_is_declared() {
+    let pipeline = "
+        buffer A : RGBA32F(Export = true);
+        buffer Mask : R8(Clear = None); // PL5005 pass `Mark`
+        buffer Halves : R8(Clear = None, Export = true);
+        pass Count : compute { write Out = A; hlsl {
+            groupshared float2 Tile[64];
+            groupshared uint Count; // PL5004 GroupMemoryBarrierWithGroupSync
+            [numthreads(8, 8, 1)] void Main(uint3 Id : SV_DispatchThreadID, uint Index : SV_GroupIndex) {
+                Tile[Index] = Id.xy; InterlockedAdd(Count, 1); GroupMemoryBarrierWithGroupSync();
+                Out[Id.xy] = float4(Tile[63 - Index], Count, 0); } } }
+        pass Sum : fullscreen { write Out = A; hlsl {
+            float Set; if (UV.x > 0.5) Set = 1; else Set = 2;
+            float Total; // PL5004 `Total`
+            for (int Index = 0; Index < Pixel.x; ++Index) Total += Set;
+            Out = Total; } }
+        pass Early : fullscreen { write Out = A; hlsl {
+            void Hit(float X,
+                out float Distance) // PL5004 make it `inout`
+            { if (X > 80) return; Distance = X; }
+            float4 Main(float4 At : SV_Position) : SV_Target0 { float Found = 0; Hit(At.x, Found); return Found; } } }
+        pass Left : fullscreen { write Out = Halves; hlsl { if (UV.x > 0.5) discard; Out = 1; } }
+        pass Right : fullscreen { write Out = Halves; hlsl { if (UV.x < 0.5) discard; Out = 0.5; } }
+        pass Mark : mesh { Filter = Layer(Marked); Material = \"M_Mark\"; write Output0 = Mask; }
+        pass Use : fullscreen { read Mask; write Out = A; hlsl { Out = DreamPassSample(Mask, UV); } }";
+    let material =
+        "#pragma material(ShadingModel = Unlit, bUsedWithInstancedStaticMeshes = true, bUsedWithSkeletalMesh = true)
+        export void M_Mark(inout material m) { UE.DreamPassOutput(Output0 = 1.0); }";
+    check(pipeline, &[("M_Mark.dss", material)]);
+}
+
+#[test]
+fn a_nan_is_blamed_on_the_pass_that_makes_it() {
+    let pipeline = "
+        uniform bool Extra = false;
+        buffer A : RGBA16F;
+        buffer B : RGBA16F(Export = true);
+        buffer Bytes : RG8(Export = true);
+        buffer Past : R32F(History = true);
+        pass Make : fullscreen { write Out = A; hlsl { Out = sqrt(UV.x - 0.5); } } // PL5006 to A in frame 0
+        pass Inherit : fullscreen { read A; write Out = B; hlsl { Out = DreamPassSample(A, UV); } }
+        pass Hide : fullscreen { write Out = Bytes; hlsl { Out.g = log(UV.x - 0.5); } } // PL5006 to Bytes
+        pass Later : compute { read Old = Past.Previous; write Out = Past; hlsl { Out[Id.xy] = sqrt(1 - 2 * Old[Id.xy].r); } } // PL5006 in frame 1
+        pass Endless : fullscreen { write Out = Bytes; hlsl { while (Pixel.x + Pixel.y < 2) Out += 1; } } // PL5007 cut short
+        pass Off : clear { Enabled = Extra; Value = 0; write B; } // PL5009 did not run";
+    check(pipeline, &[]);
+}
+
+#[test]
+fn material_nodes_are_sound_and_a_fault_in_a_shader_file_is_reported_there() {
+    let pipeline = "
+        pass Nodes : fullscreen { Material = \"PP\"; write SceneColor; }
+        pass File : fullscreen { Shader = \"S.usf\"; Entry = MainPS; read Scene = SceneColor; write Out = SceneColor; }";
+    let material = "#pragma material(Domain = PostProcess, BlendableLocation = SceneColorAfterDOF)
+        export void PP(inout material m) {
+            float2 At = UE.ScreenPosition().ViewportUV + 3.0 / UE.ViewSize();
+            m.EmissiveColor = UE.SceneTexture(SceneTextureId = PostProcessInput0, Coordinates = At, bFiltered = true).Color.rgb
+                + UE.SceneTexture(SceneTextureId = WorldNormal).Color.rgb * 0.1 + saturate(UE.SceneDepth() / 5000.0); }";
+    let shader = "float4 Unused(float2 UV) { return CalcSceneDepth(UV); }
+        float4 Tap(Texture2D Image, float2 At) {
+            return Image.SampleLevel(DP_LinearClamp, At, 0); } // PL5001 pass `File`
+        float4 MainPS(float4 Position : SV_Position) : SV_Target0 { return Tap(Scene, float2(0.5, 0.6)); }";
+    check(pipeline, &[("PP.dss", material), ("S.usf", shader)]);
+}
+
+#[test]
+fn all_pipelines_are_checked_and_one_that_does_not_compile_fails() {
+    let sound = pixel("Keep", "Out = DreamPassSample(Scene, UV);");
+    let scene = "[view]\neffects = []\nconditions = [\"offset\", \"garbage\"]\n";
+    let project = Project::new(&[("scene.toml", scene), ("A.dsp", &sound), ("Fx/B.dsp", &sound)]);
+    let last = "DreamShader verify: 2 source(s), 2 pass(es), 0 error(s), 0 warning(s). RESULT=OK";
+    project.succeeds("verify -All --size 33x7").ends_with(last);
+    project.write("A.dsp", sound.replace("UV", "Vu"));
+    project.fails("verify -All --size 1x1").says("A.dsp(2,").says("2 source(s), 1 pass(es), 1 error(s)");
+    Project::new(&[]).fails("verify -All").says("there is no .dsp file");
+}

@@ -1,0 +1,147 @@
+//! Which names each expression of the user's code is computed from.
+//!
+//! It goes by names alone, whatever their scope and order. That is too rough to find a fault, but enough to point at
+//! the likely line of one that has been measured:
+//!
+//! ```text
+//! float Depth(float2 At) { return CalcSceneDepth(At); }    // `At` comes from Centre, UV and Step.
+//! float2 Centre = UV + Step;
+//! Out = Depth(Centre);
+//! ```
+
+use passlab_hlsl::Origin;
+use passlab_hlsl::syntax::ast::{Declarator, Expr, ExprId, ExprKind, Function, Item, Modifiers, StmtKind};
+use passlab_hlsl::syntax::{Parsed, TokenSpan};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(super) type Names<'p> = FxHashSet<&'p str>;
+
+pub(super) struct Flow<'p> {
+    pub parsed: &'p Parsed,
+    /// The user's expressions that the entry reaches, in the order of the text.
+    pub expressions: Vec<&'p Expr>,
+    /// The user's global variables, and the locals and parameters of the functions that the entry reaches.
+    pub variables: Vec<(Modifiers, &'p Declarator)>,
+    /// Every use of a name, a member or a function, sorted by its first token.
+    uses: Vec<(u32, &'p str)>,
+    /// The expressions that each variable is given, and that each function returns.
+    sources: FxHashMap<&'p str, Vec<TokenSpan>>,
+}
+
+fn holds(outer: TokenSpan, inner: TokenSpan) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
+fn functions_in<'p>(items: &'p [Item], functions: &mut Vec<&'p Function>) {
+    for item in items {
+        match item {
+            Item::Function(function) => functions.push(function),
+            Item::Struct(record) => functions_in(&record.members, functions),
+            Item::Namespace(namespace) => functions_in(&namespace.items, functions),
+            _ => {}
+        }
+    }
+}
+
+impl<'p> Flow<'p> {
+    /// Without an entry, or with one that the code lacks, all of it counts as reached.
+    pub fn new(parsed: &'p Parsed, entry: Option<&str>) -> Self {
+        let used = |(_, expression): (ExprId, &Expr)| match &expression.kind {
+            ExprKind::Name(path) | ExprKind::Call { callee: path, .. } | ExprKind::MethodCall { method: path, .. } => {
+                Some(path.name)
+            }
+            ExprKind::Member { member, .. } => Some(*member),
+            _ => None,
+        };
+        let mut uses: Vec<_> =
+            parsed.ast.exprs().filter_map(used).map(|name| (name.span.start, &parsed.names[name.symbol])).collect();
+        uses.sort_unstable_by_key(|(start, _)| *start);
+        let mut flow =
+            Self { parsed, uses, expressions: Vec::new(), variables: Vec::new(), sources: Default::default() };
+
+        let functions = flow.reached_functions(entry);
+        let is_users = |span: TokenSpan| matches!(parsed.map.origin(span), Origin::User { .. });
+        let owner = |span: TokenSpan| functions.iter().find(|function| is_users(span) && holds(function.span, span));
+        flow.expressions = parsed.ast.exprs().map(|(_, found)| found).filter(|it| owner(it.span).is_some()).collect();
+        flow.expressions.sort_by_key(|expression| expression.span.start);
+
+        let mut items: Vec<_> = parsed.ast.items.iter().collect();
+        for statement in parsed.ast.stmts() {
+            match (&statement.kind, owner(statement.span)) {
+                (StmtKind::Declaration(declared), Some(_)) => items.extend(declared),
+                (StmtKind::Return(Some(value)), Some(function)) => flow.add(flow.name_of(function), *value),
+                _ => {}
+            }
+        }
+        for item in items {
+            if let Item::Variables(variables) = item {
+                flow.variables.extend(variables.declarators.iter().map(|it| (variables.ty.modifiers, it)));
+            }
+        }
+        let parameters = functions.iter().flat_map(|function| &function.parameters);
+        flow.variables.extend(parameters.map(|parameter| (parameter.ty.modifiers, &parameter.declarator)));
+        flow.variables.retain(|(_, variable)| is_users(variable.name.span));
+        for (_, variable) in flow.variables.clone() {
+            variable.initializer.into_iter().for_each(|value| flow.add(&parsed.names[variable.name.symbol], value));
+        }
+        flow.expressions.clone().into_iter().for_each(|expression| flow.follow(expression, &functions));
+        flow
+    }
+
+    fn name_of(&self, function: &Function) -> &'p str {
+        &self.parsed.names[function.path.name.symbol]
+    }
+
+    fn reached_functions(&self, entry: Option<&str>) -> Vec<&'p Function> {
+        let mut all = Vec::new();
+        functions_in(&self.parsed.ast.items, &mut all);
+        all.retain(|function| !self.parsed.map.is_library(function.span));
+        let mut reached: Vec<_> = all.extract_if(.., |function| Some(self.name_of(function)) == entry).collect();
+        let mut next = 0;
+        while let Some(function) = reached.get(next) {
+            let called: Names = self.used_in(function.span).collect();
+            reached.extend(all.extract_if(.., |function| called.contains(self.name_of(function))));
+            next += 1;
+        }
+        if reached.is_empty() { all } else { reached }
+    }
+
+    fn add(&mut self, name: &'p str, value: ExprId) {
+        self.sources.entry(name).or_default().push(self.parsed.ast[value].span);
+    }
+
+    fn follow(&mut self, expression: &Expr, functions: &[&'p Function]) {
+        let parsed = self.parsed;
+        match &expression.kind {
+            ExprKind::Assign { target, value, .. } => {
+                if let Some(variable) = self.used_in(parsed.ast[*target].span).next() {
+                    self.add(variable, *value);
+                }
+            }
+            ExprKind::Call { callee, arguments } | ExprKind::MethodCall { method: callee, arguments, .. } => {
+                for function in functions.iter().filter(|function| function.path.name.symbol == callee.name.symbol) {
+                    for (parameter, &argument) in function.parameters.iter().zip(arguments) {
+                        self.add(&parsed.names[parameter.declarator.name.symbol], argument);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn used_in(&self, span: TokenSpan) -> impl Iterator<Item = &'p str> + use<'p> {
+        let [first, end] = [span.start, span.end].map(|token| self.uses.partition_point(|(start, _)| *start < token));
+        self.uses[first..end].to_vec().into_iter().map(|(_, name)| name)
+    }
+
+    /// The names in an expression, and all that flow into them.
+    pub fn origins(&self, expression: ExprId) -> Names<'p> {
+        let (mut names, mut open) = (Names::default(), vec![self.parsed.ast[expression].span]);
+        while let Some(span) = open.pop() {
+            for name in self.used_in(span).filter(|name| names.insert(name)) {
+                open.extend(self.sources.get(name).into_iter().flatten());
+            }
+        }
+        names
+    }
+}

@@ -1,0 +1,306 @@
+//! Finds the line of a pass's HLSL that most likely causes a measured fault.
+
+use passlab_hlsl::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Modifier};
+use passlab_hlsl::syntax::{Parsed, TokenSpan};
+use passlab_model::Word;
+use passlab_model::frame::BuiltIn;
+use passlab_model::pipeline::{Binding, Pass};
+use passlab_model::scene::Condition;
+use passlab_model::source::Location;
+
+use super::flow::{Flow, Names};
+
+/// The engine's functions whose first argument is a UV or a texel of the scene's textures.
+const SCENE_HELPERS: [&str; 8] = [
+    "CalcSceneDepth",
+    "LookupDeviceZ",
+    "CalcSceneColor",
+    "CalcSceneCustomDepth",
+    "CalcSceneCustomStencil",
+    "GetGBufferData",
+    "GetScreenSpaceData",
+    "SceneTextureLookup",
+];
+
+/// What turns a UV of the view into one of the scene's textures.
+const SCENE_UV: [&str; 6] = [
+    "DreamPassSceneUV",
+    "ViewportUVToBufferUV",
+    "SvPositionToBufferUV",
+    "GetDefaultSceneTextureUV",
+    "ViewportUVToSceneTextureUV",
+    "ScreenPositionScaleBias",
+];
+
+/// What holds the view's corner in the scene's textures.
+const SCENE_CORNER: [&str; 2] = ["ViewRectMin", "ViewRectMinAndSize"];
+
+const CLAMPS: [&str; 4] = ["clamp", "saturate", "min", "ClampSceneTextureUV"];
+
+pub(super) struct Suspect {
+    pub location: Location,
+    /// What to write there, if that is more than the fault's general advice.
+    pub help: Option<String>,
+}
+
+pub(super) struct Suspects<'p> {
+    flow: Flow<'p>,
+    pass: &'p Pass,
+    accesses: Vec<Access<'p>>,
+    /// The names that hold `SV_Position`, if that includes the view's corner.
+    positions: Vec<&'p str>,
+}
+
+/// A read or a write of a texture.
+struct Access<'p> {
+    span: TokenSpan,
+    texture: Texture<'p>,
+    coordinates: ExprId,
+    /// What the coordinates are computed from.
+    origins: Names<'p>,
+    counts_texels: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Texture<'p> {
+    /// The scene's textures, through the helper or the struct of this name.
+    Scene(&'p str),
+    BuiltInRead(&'p str),
+    BuiltInWrite(&'p str),
+    Own(&'p str),
+}
+
+fn is_built_in(binding: &Binding) -> bool {
+    BuiltIn::parse(&binding.buffer).is_some()
+}
+
+impl Access<'_> {
+    fn comes_from(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.origins.contains(name))
+    }
+
+    /// Whether the coordinates go through the rectangle of a read, as those of `DreamPassSample` do.
+    fn uses_rect(&self) -> bool {
+        self.origins.iter().any(|name| name.ends_with("UVRect") || *name == "DreamPassInputUV")
+    }
+}
+
+impl<'p> Suspects<'p> {
+    pub fn new(parsed: &'p Parsed, entry: Option<&str>, pass: &'p Pass) -> Self {
+        let flow = Flow::new(parsed, entry);
+        let mut positions = Vec::new();
+        if pass.writes.first().is_some_and(is_built_in) {
+            let is_position = |semantic| parsed.names[semantic].eq_ignore_ascii_case("SV_Position");
+            let declared = flow.variables.iter().filter(|(_, it)| it.semantic.is_some_and(|it| is_position(it.symbol)));
+            positions.extend(declared.map(|(_, variable)| &parsed.names[variable.name.symbol]).chain(["SvPosition"]));
+        }
+        let mut suspects = Self { flow, pass, accesses: Vec::new(), positions };
+        suspects.accesses = suspects.flow.expressions.iter().filter_map(|found| suspects.access(found)).collect();
+        suspects
+    }
+
+    fn access(&self, expression: &Expr) -> Option<Access<'p>> {
+        let names = &self.flow.parsed.names;
+        let (texture, coordinates, counts_texels) = match &expression.kind {
+            ExprKind::Call { callee, arguments } => match &names[callee.name.symbol] {
+                name if SCENE_HELPERS.contains(&name) => (Texture::Scene(name), *arguments.first()?, None),
+                name if name.starts_with("Texture2DSample") => {
+                    (self.texture(*arguments.first()?)?, *arguments.get(2)?, Some(false))
+                }
+                _ => return None,
+            },
+            ExprKind::MethodCall { object, method, arguments } => match &names[method.name.symbol] {
+                "Load" => (self.texture(*object)?, *arguments.first()?, Some(true)),
+                name if name.starts_with("Sample") || name.starts_with("Gather") => {
+                    (self.texture(*object)?, *arguments.get(1)?, Some(false))
+                }
+                _ => return None,
+            },
+            ExprKind::Index { object, index } => (self.texture(*object)?, *index, Some(true)),
+            _ => return None,
+        };
+        let origins = self.flow.origins(coordinates);
+        // A helper is overloaded for texels. Coordinates that were neither a UV nor divided by a size are taken for those.
+        let is_scaled = |name: &&str| name.contains("UV") || name.contains("Size") || *name == "DP_ViewRect";
+        let counts_texels = counts_texels.unwrap_or_else(|| !origins.iter().any(is_scaled));
+        Some(Access { span: expression.span, texture, coordinates, origins, counts_texels })
+    }
+
+    fn texture(&self, object: ExprId) -> Option<Texture<'p>> {
+        let origins = self.flow.origins(object);
+        if origins.contains("SceneTexturesStruct") {
+            return Some(Texture::Scene("SceneTexturesStruct"));
+        }
+        // A value that was read from a texture comes from it too, but also from a call or from coordinates.
+        let is_value = |name: &&str| name.starts_with("Sample") || name.starts_with("Gather") || *name == "Load";
+        if origins.iter().any(is_value) {
+            return None;
+        }
+        let find = |bindings: &'p [Binding], prefix: &str| {
+            let is_used = |(index, binding): &(usize, &Binding)| {
+                origins.contains(&*binding.slot) || origins.contains(&*format!("{prefix}{index}"))
+            };
+            bindings.iter().enumerate().filter(is_used).map(|(_, binding)| binding).max_by_key(|it| is_built_in(it))
+        };
+        let writes = if self.pass.compute().is_some() { &self.pass.writes[..] } else { &[] };
+        match (find(&self.pass.reads, "DP_Input"), find(writes, "DP_Output")) {
+            (Some(read), _) if is_built_in(read) => Some(Texture::BuiltInRead(&read.slot)),
+            (_, Some(write)) if is_built_in(write) => Some(Texture::BuiltInWrite(&write.slot)),
+            (read, write) => read.or(write).map(|binding| Texture::Own(&binding.slot)),
+        }
+    }
+
+    fn at(&self, span: TokenSpan, help: String) -> Suspect {
+        Suspect { location: self.flow.parsed.map.location(span), help: Some(help) }
+    }
+
+    /// The coordinates as they are written, if they are short.
+    fn written(&self, access: &Access) -> &'p str {
+        let parsed = self.flow.parsed;
+        let text = parsed.map.written(parsed.ast[access.coordinates].span);
+        let text = text.filter(|text| text.len() <= 40 && !text.contains('\n') && !text.contains("int3"));
+        text.unwrap_or(if access.counts_texels { "Pixel" } else { "UV" })
+    }
+
+    pub fn misplaced(&self, condition: Condition) -> Option<Suspect> {
+        let found = self.unconverted(condition).or_else(|| self.overconverted(condition));
+        found.or_else(|| if condition == Condition::Offset { self.position() } else { self.texture_size() })
+    }
+
+    /// An access to the scene's textures at coordinates of the view.
+    pub fn unconverted(&self, condition: Condition) -> Option<Suspect> {
+        self.accesses.iter().find_map(|access| {
+            let has_corner = access.comes_from(&SCENE_CORNER) || access.comes_from(&self.positions);
+            let is_converted = has_corner
+                || access.uses_rect()
+                || access.comes_from(&SCENE_UV)
+                || (access.counts_texels && (condition != Condition::Offset || access.comes_from(&["DP_ViewRect"])));
+            let at = self.written(access);
+            let help = match (access.texture, access.counts_texels) {
+                _ if is_converted => return None,
+                (Texture::Own(_), _) => return None,
+                (Texture::Scene(name @ "SceneTextureLookup"), _) => {
+                    format!("`{name}` takes a UV of its texture: write `ViewportUVToSceneTextureUV({at}, Id)`")
+                }
+                (Texture::Scene(name), false) => {
+                    format!(
+                        "`{name}` takes a UV of the scene's textures, not of the view: write `DreamPassSceneUV({at})`"
+                    )
+                }
+                (Texture::Scene(name), true) => {
+                    format!("`{name}` takes a texel of the scene's textures: write `uint2(View.ViewRectMin.xy + {at})`")
+                }
+                (Texture::BuiltInRead(name), false) => format!(
+                    "the view is only a part of `{name}`: write `DreamPassSample({name}, {at})`, or sample it at \
+                     `lerp({name}UVRect.xy, {name}UVRect.zw, {at})`"
+                ),
+                (Texture::BuiltInRead(name), true) => {
+                    format!("the view may not start at texel 0 of `{name}`: write `DreamPassLoad({name}, {at})`")
+                }
+                (Texture::BuiltInWrite(name), _) => {
+                    format!("the view may not start at texel 0 of `{name}`: write `{name}[DP_ViewRect.xy + {at}]`")
+                }
+            };
+            Some(self.at(access.span, help))
+        })
+    }
+
+    /// An access that wants coordinates of the view, and gets those of the scene's textures.
+    fn overconverted(&self, condition: Condition) -> Option<Suspect> {
+        self.accesses.iter().find_map(|access| {
+            let (Texture::Own(name) | Texture::BuiltInRead(name)) = access.texture else { return None };
+            let wants_view = matches!(access.texture, Texture::Own(_)) || access.uses_rect();
+            let is_raw_position = access.comes_from(&self.positions)
+                && !access.comes_from(&["DP_ViewRect"])
+                && !access.comes_from(&SCENE_CORNER);
+            let help = match () {
+                () if !wants_view => return None,
+                () if access.comes_from(&SCENE_UV) => {
+                    format!("this read of `{name}` takes a UV of the view: do not convert it for the scene's textures")
+                }
+                () if is_raw_position && condition == Condition::Offset => format!(
+                    "`SV_Position` includes the view's corner, and this read of `{name}` counts from it: subtract `DP_ViewRect.xy`"
+                ),
+                () => return None,
+            };
+            Some(self.at(access.span, help))
+        })
+    }
+
+    /// The first name or member that the user wrote and that `is_wanted`.
+    fn first_use(&self, is_wanted: impl Fn(&str) -> bool) -> Option<(&'p str, TokenSpan)> {
+        let parsed = self.flow.parsed;
+        self.flow.expressions.iter().find_map(|expression| {
+            let name = match &expression.kind {
+                ExprKind::Name(path) | ExprKind::Call { callee: path, .. } => path.name,
+                ExprKind::MethodCall { method, .. } => method.name,
+                ExprKind::Member { member, .. } => *member,
+                _ => return None,
+            };
+            parsed.map.written(name.span).filter(|name| is_wanted(name)).map(|text| (text, name.span))
+        })
+    }
+
+    fn texture_size(&self) -> Option<Suspect> {
+        let built_ins = || self.pass.reads.iter().chain(&self.pass.writes).filter(|binding| is_built_in(binding));
+        let is_own = |name: &str| built_ins().any(|binding| name.strip_suffix("Size") == Some(&binding.slot));
+        let general =
+            ["BufferSizeAndInvSize", "GetSceneTextureBufferSize", "DP_InputSize", "DP_OutputSize", "GetDimensions"];
+        let (name, span) = self.first_use(is_own).or_else(|| self.first_use(|name| general.contains(&name)))?;
+        let size = match self.pass.code() {
+            Some(_) => {
+                "`DP_ViewRect.zw - DP_ViewRect.xy` in output 0, and `View.ViewSizeAndInvSize` at render resolution"
+            }
+            None => "`GetSceneTextureViewSize(Id)`",
+        };
+        Some(self.at(span, format!("`{name}` is the size of the whole texture; the view's size is {size}")))
+    }
+
+    fn position(&self) -> Option<Suspect> {
+        let (name, span) = self.first_use(|name| self.positions.contains(&name))?;
+        Some(self.at(span, format!("`{name}` includes the view's corner: write `{name}.xy - DP_ViewRect.xy`")))
+    }
+
+    /// A read of the scene's textures that nothing holds inside the view. One that steps away from its pixel goes first.
+    pub fn unclamped(&self) -> Option<Suspect> {
+        let reads = self.accesses.iter().filter(|it| matches!(it.texture, Texture::Scene(_) | Texture::BuiltInRead(_)));
+        let access = reads.min_by_key(|access| (!self.is_stepped(access), access.comes_from(&CLAMPS)))?;
+        let help = match (access.texture, access.counts_texels) {
+            (Texture::Scene("SceneTextureLookup"), _) => Some("clamp the UV: `ClampSceneTextureUV(UV, Id)`"),
+            (_, true) => Some("clamp the view's pixel: `clamp(Pixel, 0, View.ViewSizeAndInvSize.xy - 1)`"),
+            (_, false) => None,
+        };
+        Some(Suspect { location: self.flow.parsed.map.location(access.span), help: help.map(str::to_owned) })
+    }
+
+    /// Whether something is added to the coordinates, there or in a variable that they use.
+    fn is_stepped(&self, access: &Access) -> bool {
+        let ast = &self.flow.parsed.ast;
+        let is_variable = |name: &str| {
+            let mut variables = self.flow.variables.iter();
+            variables.any(|(_, variable)| &self.flow.parsed.names[variable.name.symbol] == name && name != "UV")
+        };
+        let span = ast[access.coordinates].span;
+        let is_sum = |expression: &&Expr| {
+            matches!(expression.kind, ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, .. })
+                && (span.start..span.end).contains(&expression.span.start)
+        };
+        self.flow.expressions.iter().any(|found| is_sum(&found)) || access.origins.iter().any(|name| is_variable(name))
+    }
+
+    pub fn unset(&self, name: &str) -> Option<Suspect> {
+        let mut variables = self.flow.variables.iter();
+        let (modifiers, variable) =
+            variables.find(|(_, it)| &self.flow.parsed.names[it.name.symbol] == name && it.initializer.is_none())?;
+        let help = if modifiers.has(Modifier::GroupShared) {
+            format!(
+                "let the group set `{name}`, and call `GroupMemoryBarrierWithGroupSync()` before any thread uses it"
+            )
+        } else if modifiers.has(Modifier::Out) {
+            format!("set all of `{name}` at the start of the function, or make it `inout`")
+        } else {
+            format!("give `{name}` a value where it is declared")
+        };
+        Some(self.at(variable.name.span, help))
+    }
+}
