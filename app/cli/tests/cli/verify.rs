@@ -18,7 +18,7 @@ scale = [60, 60, 1]
 mesh = "cube"
 position = [0, -900, 50]
 rotation = [0, 20, 30]
-instances = { grid = [3, 9, 2], step = [260, 230, 240] }
+instances = { pattern = "grid", count = [3, 9, 2], step = [260, 230, 240] }
 stencil = 2
 layers = ["Marked"]
 [[object]]

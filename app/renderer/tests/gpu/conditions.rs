@@ -16,9 +16,8 @@ fn the_names_describe_the_view_inside_its_textures() {
                 View.BufferSizeAndInvSize, View.BufferBilinearUVMinMax, View.ScreenPositionScaleBias, Scene[uint2(0, 0)] };
             Out[Id.xy] = Values[Id.x]; } }
         pass Draw : fullscreen { write Out = SceneColor; write Own = B; hlsl {
-            Own = float4(SvPosition.xy - DP_ViewRect.xy, DP_ViewRect.xy);
-            float3 Ray = SvPositionToTranslatedWorld(float4(SvPosition.xy, 0.1, 1));
-            Out = float4(UV, Ray.yz); } }
+            Own = float4(UV, SvPositionToTranslatedWorld(float4(SvPosition.xy, 0.1, 1)).yz);
+            Out = float4(SvPosition.xy - DP_ViewRect.xy, DP_ViewRect.xy); } }
         pass Keep : copy { read SceneColor; write C; }
         buffer B : RGBA32F;
         buffer C : RGBA32F;";
@@ -33,9 +32,9 @@ fn the_names_describe_the_view_inside_its_textures() {
     assert_near(values[5], [(x + 0.5) / width, (y + 0.5) / height, (x + 63.5) / width, (y + 63.5) / height], 1e-6);
     assert_near(values[6], [32.0 / width, -32.0 / height, (y + 32.0) / height, (x + 32.0) / width], 1e-6);
     assert_eq!(values[7], [2.0, 0.0, 2.0, 2.0], "what lies outside the view is loud");
-    assert_eq!(lab.at("B", 3, 5), [3.5, 5.5, x, y]);
+    assert_eq!(lab.at("C", 3, 5), [3.5, 5.5, x, y]);
     // Device Z 0.1 is 100 cm away, where the view spans 200 cm.
-    assert_near(lab.at("C", 47, 15), [47.5 / 64.0, 15.5 / 64.0, 15.5 * 3.125, 16.5 * 3.125], 0.03);
+    assert_near(lab.at("B", 47, 15), [47.5 / 64.0, 15.5 / 64.0, 15.5 * 3.125, 16.5 * 3.125], 1e-3);
 }
 
 #[test]
