@@ -27,6 +27,9 @@ const SIGNIFICANCE: f32 = 5.0;
 /// Even an exact layout lets one texel in this many differ.
 const STRAY_TEXELS: usize = 2000;
 
+/// A filter's rounding lets a trace of the loud fill into the last texel, whatever the size of the buffer's own values.
+const LEAK: Tolerance = Tolerance { absolute: [4.0 / 255.0; 4], relative: 4.0 / 255.0 };
+
 /// The results of one write of a pass.
 pub(super) struct Samples {
     pub plain: Texels,
@@ -62,7 +65,7 @@ impl Tolerance {
     pub fn new(plain: &Texels, has_byte_channels: bool) -> Self {
         let absolute = std::array::from_fn(|channel| {
             let largest = plain.values.iter().map(|texel| texel[channel].abs()).fold(0.0, f32::max);
-            if has_byte_channels { 1.5 / 255.0 } else { largest.clamp(1e-4, 1.0) / 255.0 }
+            if has_byte_channels { 1.5 / 255.0 } else { largest.clamp(0.05, 1.0) / 255.0 }
         });
         Self { absolute, relative: 1.0 / 255.0 }
     }
@@ -103,10 +106,9 @@ pub(super) fn classify(samples: &Samples, tolerance: Tolerance, is_exact: bool) 
     if is_misplaced {
         return found(Kind::Misplaced, count(tolerance.differences(plain, loud)));
     }
-    let clear = tolerance.times(4.0);
-    match count(clear.differences(edge, loud)) {
+    match count(LEAK.differences(edge, loud)) {
         0 => None,
-        outside if count(clear.differences(edge, loud_far_out)) > total / 4 => found(Kind::ReadsFarOutside, outside),
+        outside if count(LEAK.differences(edge, loud_far_out)) > total / 4 => found(Kind::ReadsFarOutside, outside),
         outside => found(Kind::ReadsJustOutside, outside),
     }
 }

@@ -106,6 +106,10 @@ impl<'p> Flow<'p> {
         if reached.is_empty() { all } else { reached }
     }
 
+    pub fn is_variable(&self, name: &str) -> bool {
+        self.variables.iter().any(|(_, variable)| &self.parsed.names[variable.name.symbol] == name)
+    }
+
     fn add(&mut self, name: &'p str, value: ExprId) {
         self.sources.entry(name).or_default().push(self.parsed.ast[value].span);
     }
@@ -114,7 +118,10 @@ impl<'p> Flow<'p> {
         let parsed = self.parsed;
         match &expression.kind {
             ExprKind::Assign { target, value, .. } => {
-                if let Some(variable) = self.used_in(parsed.ast[*target].span).next() {
+                // A store to one of the pass's outputs changes no variable.
+                if let Some(variable) = self.used_in(parsed.ast[*target].span).next()
+                    && self.is_variable(variable)
+                {
                     self.add(variable, *value);
                 }
             }

@@ -276,16 +276,12 @@ impl<'p> Suspects<'p> {
     /// Whether something is added to the coordinates, there or in a variable that they use.
     fn is_stepped(&self, access: &Access) -> bool {
         let ast = &self.flow.parsed.ast;
-        let is_variable = |name: &str| {
-            let mut variables = self.flow.variables.iter();
-            variables.any(|(_, variable)| &self.flow.parsed.names[variable.name.symbol] == name && name != "UV")
-        };
         let span = ast[access.coordinates].span;
         let is_sum = |expression: &&Expr| {
             matches!(expression.kind, ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, .. })
                 && (span.start..span.end).contains(&expression.span.start)
         };
-        self.flow.expressions.iter().any(|found| is_sum(&found)) || access.origins.iter().any(|name| is_variable(name))
+        self.flow.expressions.iter().any(|found| is_sum(&found)) || access.origins.iter().any(|name| *name != "UV" && self.flow.is_variable(name))
     }
 
     pub fn unset(&self, name: &str) -> Option<Suspect> {
