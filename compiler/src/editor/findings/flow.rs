@@ -24,6 +24,8 @@ pub(super) struct Flow<'p> {
     pub variables: Vec<(Modifiers, &'p Declarator)>,
     /// Every use of a name, a member or a function, sorted by its first token.
     uses: Vec<(u32, &'p str)>,
+    /// The reads of textures. What such a read gives is not computed from its coordinates or its texture.
+    reads: Vec<TokenSpan>,
     /// The expressions that each variable is given, and that each function returns.
     sources: FxHashMap<&'p str, Vec<TokenSpan>>,
 }
@@ -45,7 +47,7 @@ fn functions_in<'p>(items: &'p [Item], functions: &mut Vec<&'p Function>) {
 
 impl<'p> Flow<'p> {
     /// Without an entry, or with one that the code lacks, all of it counts as reached.
-    pub fn new(parsed: &'p Parsed, entry: Option<&str>) -> Self {
+    pub fn new(parsed: &'p Parsed, entry: Option<&str>, is_read: fn(&Self, &Expr) -> bool) -> Self {
         let used = |(_, expression): (ExprId, &Expr)| match &expression.kind {
             ExprKind::Name(path) | ExprKind::Call { callee: path, .. } | ExprKind::MethodCall { method: path, .. } => {
                 Some(path.name)
@@ -56,8 +58,14 @@ impl<'p> Flow<'p> {
         let mut uses: Vec<_> =
             parsed.ast.exprs().filter_map(used).map(|name| (name.span.start, &parsed.names[name.symbol])).collect();
         uses.sort_unstable_by_key(|(start, _)| *start);
-        let mut flow =
-            Self { parsed, uses, expressions: Vec::new(), variables: Vec::new(), sources: Default::default() };
+        let mut flow = Self {
+            parsed,
+            uses,
+            expressions: Vec::new(),
+            variables: Vec::new(),
+            reads: Vec::new(),
+            sources: Default::default(),
+        };
 
         let functions = flow.reached_functions(entry);
         let is_users = |span: TokenSpan| matches!(parsed.map.origin(span), Origin::User { .. });
@@ -85,6 +93,7 @@ impl<'p> Flow<'p> {
             variable.initializer.into_iter().for_each(|value| flow.add(&parsed.names[variable.name.symbol], value));
         }
         flow.expressions.clone().into_iter().for_each(|expression| flow.follow(expression, &functions));
+        flow.reads = flow.expressions.iter().filter(|it| is_read(&flow, it)).map(|read| read.span).collect();
         flow
     }
 
@@ -138,7 +147,10 @@ impl<'p> Flow<'p> {
 
     fn used_in(&self, span: TokenSpan) -> impl Iterator<Item = &'p str> + use<'p> {
         let [first, end] = [span.start, span.end].map(|token| self.uses.partition_point(|(start, _)| *start < token));
-        self.uses[first..end].to_vec().into_iter().map(|(_, name)| name)
+        let inner_reads: Vec<_> = self.reads.iter().filter(|read| holds(span, **read)).collect();
+        let is_outside = |start: &u32| inner_reads.iter().all(|read| !(read.start..read.end).contains(start));
+        let uses = self.uses[first..end].iter().filter(|(start, _)| is_outside(start));
+        uses.map(|(_, name)| *name).collect::<Vec<_>>().into_iter()
     }
 
     /// The names in an expression, and all that flow into them.

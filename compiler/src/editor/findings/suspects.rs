@@ -74,6 +74,28 @@ fn is_built_in(binding: &Binding) -> bool {
     BuiltIn::parse(&binding.buffer).is_some()
 }
 
+fn is_sampling(method: &str) -> bool {
+    method.starts_with("Sample") || method.starts_with("Gather")
+}
+
+fn is_read(flow: &Flow, expression: &Expr) -> bool {
+    let Parsed { ast, names, .. } = flow.parsed;
+    match &expression.kind {
+        ExprKind::Call { callee, .. } => {
+            let name = &names[callee.name.symbol];
+            SCENE_HELPERS.contains(&name) || name.starts_with("Texture2DSample")
+        }
+        ExprKind::MethodCall { method, .. } => {
+            is_sampling(&names[method.name.symbol]) || &names[method.name.symbol] == "Load"
+        }
+        // A binding is the only name of that kind that the user has not declared.
+        ExprKind::Index { object, .. } => {
+            matches!(&ast[*object].kind, ExprKind::Name(path) if !flow.is_variable(&names[path.name.symbol]) && !names[path.name.symbol].starts_with("DP_"))
+        }
+        _ => false,
+    }
+}
+
 impl Access<'_> {
     fn comes_from(&self, names: &[&str]) -> bool {
         names.iter().any(|name| self.origins.contains(name))
@@ -87,7 +109,7 @@ impl Access<'_> {
 
 impl<'p> Suspects<'p> {
     pub fn new(parsed: &'p Parsed, entry: Option<&str>, pass: &'p Pass) -> Self {
-        let flow = Flow::new(parsed, entry);
+        let flow = Flow::new(parsed, entry, is_read);
         let mut positions = Vec::new();
         if pass.writes.first().is_some_and(is_built_in) {
             let is_position = |semantic| parsed.names[semantic].eq_ignore_ascii_case("SV_Position");
@@ -111,9 +133,7 @@ impl<'p> Suspects<'p> {
             },
             ExprKind::MethodCall { object, method, arguments } => match &names[method.name.symbol] {
                 "Load" => (self.texture(*object)?, *arguments.first()?, Some(true)),
-                name if name.starts_with("Sample") || name.starts_with("Gather") => {
-                    (self.texture(*object)?, *arguments.get(1)?, Some(false))
-                }
+                name if is_sampling(name) => (self.texture(*object)?, *arguments.get(1)?, Some(false)),
                 _ => return None,
             },
             ExprKind::Index { object, index } => (self.texture(*object)?, *index, Some(true)),
@@ -130,11 +150,6 @@ impl<'p> Suspects<'p> {
         let origins = self.flow.origins(object);
         if origins.contains("SceneTexturesStruct") {
             return Some(Texture::Scene("SceneTexturesStruct"));
-        }
-        // A value that was read from a texture comes from it too, but also from a call or from coordinates.
-        let is_value = |name: &&str| name.starts_with("Sample") || name.starts_with("Gather") || *name == "Load";
-        if origins.iter().any(is_value) {
-            return None;
         }
         let find = |bindings: &'p [Binding], prefix: &str| {
             let is_used = |(index, binding): &(usize, &Binding)| {
@@ -281,7 +296,8 @@ impl<'p> Suspects<'p> {
             matches!(expression.kind, ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, .. })
                 && (span.start..span.end).contains(&expression.span.start)
         };
-        self.flow.expressions.iter().any(|found| is_sum(&found)) || access.origins.iter().any(|name| *name != "UV" && self.flow.is_variable(name))
+        self.flow.expressions.iter().any(|found| is_sum(&found))
+            || access.origins.iter().any(|name| *name != "UV" && self.flow.is_variable(name))
     }
 
     pub fn unset(&self, name: &str) -> Option<Suspect> {
