@@ -38,7 +38,8 @@ pass Measure : compute
             // Each thread meters one column of a 64 by 64 grid.
             for (int Row = 0; Row < 64; ++Row)
             {
-                float Stop = log2(max(Luminance(DreamPassSample(Scene, (float2(Thread, Row) + 0.5) / 64).rgb), 1e-5));
+                float2 At = DreamPassInputUV(0, (float2(Thread, Row) + 0.5) / 64);
+                float Stop = log2(max(Luminance(Scene.SampleLevel(DP_PointClamp, At, 0).rgb), 1e-5));
                 InterlockedAdd(Counts[(uint)(saturate((Stop - DarkestStop) / StopRange) * (BinCount - 1))], 1);
             }
             GroupMemoryBarrierWithGroupSync();

@@ -75,6 +75,6 @@ pass Combine : fullscreen
             Soft += DreamPassSample(Blurred, UV + (float2(Corner % 2, Corner / 2) - 0.5) * BlurredSize.zw) / 4;
 
         Result = DreamPassSample(Scene, UV);
-        Result.rgb = lerp(Result.rgb, Soft.rgb, smoothstep(1, 3, Soft.a * ResultSize.x));
+        Result.rgb = lerp(Result.rgb, Soft.rgb, smoothstep(1, 3, Soft.a * (DP_ViewRect.z - DP_ViewRect.x)));
     }
 }

@@ -93,7 +93,7 @@ pass Gather : fullscreen
             for (int Index = 0; Index < Count; ++Index)
             {
                 float2 Step = Along * (2 * (Index + Dither) / Count - 1);
-                float2 At = UV + Step * ResultSize.zw;
+                float2 At = clamp(Pixel + Step, 0.5, SmearSize.xy - 0.5) * SmearSize.zw;
                 float3 There = Smear.SampleLevel(DP_PointClamp, At, 0).xyz;
 
                 // A nearer tap counts if it smears over this pixel; a farther one, if this pixel's smear uncovers it.

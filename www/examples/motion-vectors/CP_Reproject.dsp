@@ -46,7 +46,7 @@ pass Compare : fullscreen
 
         float Error = saturate((distance(Warped, Actual) - 0.02) * Contrast) * (1 - View.CameraCut);
         Result.rgb = lerp(Luminance(Actual) * 0.6, float3(1, 0.1, 0.15), Error);
-        if (abs(UV.x - Divider) * ResultSize.x < 1)
+        if (abs(UV.x - Divider) * CurrentSize.x < 1)
             Result.rgb = 1;
     }
 }

@@ -39,6 +39,8 @@ pass MeasureRows : compute
 
 pass Paint : fullscreen
 {
+    // After temporal AA, which would take the line for a part of the wall behind it.
+    Injection = PostProcess.AfterMotionBlur;
     read Scene = SceneColor;
     read Rows = RowDistance;
     write Result = SceneColor;

@@ -15,6 +15,9 @@ buffer Puddles : R8;
 
 hlsl
 {
+    // In Unreal the scene's textures may go on beyond the view.
+    float2 InView(float2 At) { return clamp(At, 0.5 * View.ViewSizeAndInvSize.zw, 1 - 0.5 * View.ViewSizeAndInvSize.zw); }
+
     // The opaque surface at a view UV, relative to the camera.
     float3 SurfaceAt(float2 At)
     {
@@ -29,7 +32,7 @@ hlsl
     {
         float4 Clip = mul(float4(Point, 1), View.TranslatedWorldToClip);
         float2 At = ScreenPosToViewportUV(Clip.xy / Clip.w);
-        return float3(At, Clip.w - CalcSceneDepth(DreamPassSceneUV(At)));
+        return float3(At, Clip.w - CalcSceneDepth(DreamPassSceneUV(InView(At))));
     }
 }
 
@@ -94,7 +97,7 @@ pass Reflect : fullscreen
 
             float OnScreen = smoothstep(-0.2, 0.05, Hit.y) * (dot(Ray, View.ViewForward) > 0);
             float Fresnel = lerp(0.45, 1, Pow5(1 - saturate(dot(Ray, Normal))));
-            Result.rgb = lerp(Result.rgb, min(DreamPassSample(Scene, Hit).rgb, 20), Wet * Fresnel * OnScreen);
+            Result.rgb = lerp(Result.rgb, min(DreamPassSample(Scene, InView(Hit)).rgb, 20), Wet * Fresnel * OnScreen);
         }
     }
 }

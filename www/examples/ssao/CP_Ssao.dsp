@@ -15,10 +15,13 @@ buffer Occlusion : R8;
 
 hlsl
 {
+    // In Unreal the scene's textures may go on beyond the view.
+    float2 InView(float2 At) { return clamp(At, 0.5 * View.ViewSizeAndInvSize.zw, 1 - 0.5 * View.ViewSizeAndInvSize.zw); }
+
     // The opaque surface at a view UV, relative to the camera.
     float3 SurfaceAt(float2 At)
     {
-        float Distance = CalcSceneDepth(DreamPassSceneUV(At));
+        float Distance = CalcSceneDepth(DreamPassSceneUV(InView(At)));
         return mul(float4(ViewportUVToScreenPos(At) * Distance, Distance, 1), View.ScreenToTranslatedWorld).xyz;
     }
 }

@@ -50,7 +50,7 @@ pass Resolve : fullscreen
         {
             for (int X = -1; X <= 1; ++X)
             {
-                float2 At = UV + float2(X, Y) * ResultSize.zw;
+                float2 At = clamp(Pixel + float2(X, Y), 0.5, KeptSize.xy - 0.5) * KeptSize.zw;
                 float3 Tap = RGBToYCoCg(Compress(DreamPassSample(Scene, At).rgb));
                 Mean += Tap / 9;
                 MeanSquare += Tap * Tap / 9;
@@ -74,7 +74,7 @@ pass Resolve : fullscreen
         Result = DreamPassSample(Scene, UV);
         Kept = float4(lerp(Compress(Result.rgb), Bounded, Trust), 1);
 
-        float Side = (UV.x - Divider) * ResultSize.x;
+        float Side = (UV.x - Divider) * KeptSize.x;
         if (Side > 0)
             Result.rgb = Side < 1.5 && Divider > 0 ? 3 : Expand(Kept.rgb);
     }

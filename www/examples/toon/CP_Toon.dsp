@@ -13,6 +13,12 @@ uniform float InkWidth = 1.0;
 /// @group Ink
 uniform float3 InkColor = float3(0.01, 0.005, 0.03);
 
+hlsl
+{
+    // In Unreal the scene's textures may go on beyond the view.
+    float2 InView(float2 At) { return clamp(At, 0.5 * View.ViewSizeAndInvSize.zw, 1 - 0.5 * View.ViewSizeAndInvSize.zw); }
+}
+
 pass Bands : fullscreen
 {
     read Scene = SceneColor;
@@ -51,12 +57,12 @@ pass Ink : fullscreen
         for (int Axis = 0; Axis < 2; ++Axis)
         {
             // Device Z is linear across a plane, so it bends only at an edge.
-            float2 Step = float2(Axis, 1 - Axis) * round(Nib) * ResultSize.zw;
-            float Before = LookupDeviceZ(DreamPassSceneUV(UV - Step));
-            float After = LookupDeviceZ(DreamPassSceneUV(UV + Step));
+            float2 Step = float2(Axis, 1 - Axis) * round(Nib) * View.ViewSizeAndInvSize.zw;
+            float Before = LookupDeviceZ(DreamPassSceneUV(InView(UV - Step)));
+            float After = LookupDeviceZ(DreamPassSceneUV(InView(UV + Step)));
             Edge += smoothstep(0.02, 0.04, abs(Before + After - 2 * Z) / max(Z, 0.002));
 
-            float3 Turn = DreamPassSample(Normals, UV + Step).rgb - DreamPassSample(Normals, UV).rgb;
+            float3 Turn = DreamPassSample(Normals, InView(UV + Step)).rgb - DreamPassSample(Normals, UV).rgb;
             Edge += smoothstep(0.35, 0.5, length(Turn)) * (Z > 0);
         }
         Result = DreamPassSample(Scene, UV);

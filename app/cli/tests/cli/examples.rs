@@ -13,6 +13,13 @@ fn picture(project: &Project, arguments: &[&str]) -> Vec<u8> {
     passlab_media::decode_image(&project.bytes("out.png")).unwrap().rgba
 }
 
+/// Odd sides put the texels of smaller buffers out of step with the view's.
+#[track_caller]
+fn verify(project: &Project, arguments: &[&str]) {
+    let common = ["verify", "--size", "161x91", "--frames", "2", "--fps", "15"];
+    project.run(&[&common, arguments].concat()).exits(0).says(" 0 warning(s)");
+}
+
 fn files_in(folder: &Path, extension: &str) -> Vec<std::path::PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
@@ -37,6 +44,7 @@ fn each_gallery_example_is_clean_and_matches_its_reference() {
         let project = Project::new(&[("off.toml", &switched_off)]);
         project.run(&["check", "-All", "-Shaders", "--root", root]).exits(0).says(" 0 warning(s)");
         project.run(&["fmt", "-All", "-Check", "--root", root]).exits(0);
+        verify(&project, &[open, "--root", root]);
 
         let with = picture(&project, &[open, "--root", root]);
         let without = picture(&project, &[open, "--root", root, "--scene", "off.toml"]);
@@ -47,13 +55,39 @@ fn each_gallery_example_is_clean_and_matches_its_reference() {
     }
 }
 
+#[test]
+fn each_template_is_sound_under_unreals_conditions() {
+    for template in std::fs::read_dir(repository().join("www/templates")).unwrap().map(Result::unwrap) {
+        if template.path().is_dir() {
+            let project = Project::new(&[]);
+            project.run(&["new", template.file_name().to_str().unwrap(), "Mine"]).exits(0);
+            verify(&project, &["-All"]);
+        }
+    }
+}
+
+/// The line is painted after temporal AA, so nothing would smooth a mask that shook.
+#[test]
+fn the_outlines_mask_stands_still_under_jitter() {
+    let scene = "[[object]]\nmesh = \"knot\"\nposition = [0, 150, 60]\nscale = 3\nlayers = [\"Highlight\"]\n";
+    let (project, root) = (Project::new(&[("still.toml", scene)]), repository().join("www/examples/outline"));
+    let options = ["--scene", "still.toml", "--size", "160x90", "--frames", "4", "--buffer", "Mask", "--out", "#.png"];
+    project.run(&[&["render", "CP_Outline.dsp", "--root", root.to_str().unwrap()], &options[..]].concat()).exits(0);
+    let masks =
+        [1, 2, 3].map(|frame| passlab_media::decode_image(&project.bytes(&format!("{frame}.png"))).unwrap().rgba);
+    assert!(masks[0].chunks(4).filter(|texel| texel[0] > 0).count() > 500);
+    for mask in &masks[1..] {
+        assert!(mask.chunks(4).zip(masks[0].chunks(4)).filter(|(a, b)| a != b).count() <= 2);
+    }
+}
+
 fn fences<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     let opening = format!("\n```{language}\n");
     page.split(&opening).skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
 }
 
 #[test]
-fn each_pipeline_in_the_manual_compiles() {
+fn each_pipeline_in_the_manual_is_clean() {
     let mut pipelines = 0;
     for page in files_in(&repository().join("docs"), "md") {
         let text = std::fs::read_to_string(&page).unwrap();
@@ -65,6 +99,7 @@ fn each_pipeline_in_the_manual_compiles() {
                 project.write(&format!("Material{index}.dss"), material);
             }
             project.succeeds(&format!("check {path} -Shaders")).says(" 0 warning(s)");
+            verify(&project, &[&path]);
             pipelines += 1;
         }
     }
