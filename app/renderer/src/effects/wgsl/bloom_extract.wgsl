@@ -1,6 +1,6 @@
-// Light below this does not bloom, and from twice it on all does.
+// Bloom fades in between this brightness and twice this brightness.
 const THRESHOLD = 1.0;
-// A glint of one pixel would flicker as it crosses the pixel grid.
+// Brightness is capped, or a highlight of one pixel would flicker as it crosses the pixel grid.
 const CEILING = 40.0;
 
 fn bright(uv: vec2f) -> vec3f {

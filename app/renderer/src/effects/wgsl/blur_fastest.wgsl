@@ -1,4 +1,4 @@
-// The longest streak in a square of `stride` texels, and a `margin` around it.
+// Finds the longest motion vector in a square of `stride` texels, extended by `margin` on each side.
 @fragment
 fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let stride = i32(params[1].x);

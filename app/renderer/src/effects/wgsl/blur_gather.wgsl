@@ -2,8 +2,8 @@ const PAIRS = 6;
 
 fn motion_at(uv: vec2f) -> vec4f { return textureSampleLevel(motion, point_clamp, uv, 0.0); }
 
-// How much of the exposure shows the sample here: one in front if its streak reaches this pixel, and one behind,
-// which stands in for the hidden background, if this pixel's own streak reaches it.
+// Returns the weight of a sample. One in front of this pixel counts if its own blur reaches the pixel. One behind counts
+// if the pixel's blur reaches it, because it approximates the background that the moving object hides.
 fn coverage(center: vec4f, other: vec4f, apart: f32) -> f32 {
     let behind = saturate(0.5 + (other.z - center.z) * 12.0);
     return mix(saturate(length(other.xy) - apart + 0.5), saturate(length(center.xy) - apart + 0.5), behind);

@@ -1,4 +1,4 @@
-// xy: half of the streak, in render pixels, no longer than a tile. z: the logarithm of the depth.
+// Writes half of the blur vector to xy, in render pixels and clamped to one tile, and the logarithm of the depth to z.
 @fragment
 fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let device_z = textureLoad(depth, vec2i(place.xy), 0).r;

@@ -1,5 +1,5 @@
 const PI = 3.14159265;
-// The largest half float.
+// This is the largest finite 16-bit float.
 const BRIGHTEST = 65504.0;
 
 fn target_size() -> vec2f { return params[0].xy; }
@@ -9,17 +9,18 @@ fn luminance(rgb: vec3f) -> f32 { return dot(rgb, vec3f(0.2126, 0.7152, 0.0722))
 
 fn bilinear(image: texture_2d<f32>, uv: vec2f) -> vec4f { return textureSampleLevel(image, linear_clamp, uv, 0.0); }
 
-// The mean of four samples at the corners of a box.
+// Returns the mean of four samples at the corners of a box.
 fn box_filter(image: texture_2d<f32>, uv: vec2f, reach: vec2f) -> vec4f {
     let other = vec2f(reach.x, -reach.y);
     return (bilinear(image, uv + reach) + bilinear(image, uv - reach) + bilinear(image, uv + other) + bilinear(image, uv - other)) * 0.25;
 }
 
-// A user's pass may write anything. One bad texel must not spread over the picture, or stay in the history.
+// Removes NaNs, infinities and negative values. A user's pass may write them, and one such texel would spread over the
+// picture or stay in the history.
 fn sane(rgb: vec3f) -> vec3f {
     let is_nan = (bitcast<vec3u>(rgb) & vec3u(0x7fffffffu)) > vec3u(0x7f800000u);
     return clamp(select(rgb, vec3f(0.0), is_nan), vec3f(0.0), vec3f(BRIGHTEST));
 }
 
-// 0 to 1, and far apart for neighbouring pixels.
+// Returns low-discrepancy noise from 0 to 1, so neighbouring pixels get very different values.
 fn dither(pixel: vec2f) -> f32 { return fract(dot(pixel, vec2f(0.7548777, 0.5698403))); }

@@ -1,5 +1,5 @@
 const TAPS = 40;
-// The cosine and sine of the golden angle.
+// Rotates by the golden angle, which spreads the taps evenly over a disc.
 const TURN = mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
 
 // Gathers the samples whose blur reaches this pixel. Alpha is the mean radius of what was gathered.
@@ -13,9 +13,9 @@ fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
         let reach = params[1].x * sqrt(f32(tap) / f32(TAPS));
         direction = TURN * direction;
         let other = bilinear(prepared, uv + direction * reach * View.ViewSizeAndInvSize.zw);
-        // What is behind cannot spread over something sharper.
+        // A blurred background must not bleed over a sharper foreground.
         let radius = select(abs(other.a), min(abs(other.a), abs(center.a) * 1.5), other.a > center.a);
-        // A sample that does not reach counts as the mean so far, which keeps the weights even.
+        // A sample whose blur falls short of this pixel is replaced by the mean so far, which keeps the weights even.
         sum += mix(sum / f32(tap), vec4f(other.rgb, radius), saturate(radius - reach + 1.0));
     }
     return sum / f32(TAPS + 1);

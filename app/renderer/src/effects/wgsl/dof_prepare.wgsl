@@ -1,4 +1,4 @@
-// Colour at half size, with the blur radius of the nearest of its four pixels.
+// Downsamples the colour to half size. Alpha is the blur radius of the nearest of the four source pixels.
 @fragment
 fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let uv = place.xy * target_texel();

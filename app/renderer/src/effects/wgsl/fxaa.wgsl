@@ -2,7 +2,7 @@ const SEARCH_STEPS = 6;
 
 fn luma_at(place: vec2f) -> f32 { return luminance(bilinear(color, place * target_texel()).rgb); }
 
-// Walks along an edge until its luma changes. Gives the distance in pixels, and that change.
+// Walks along an edge until its luma changes. Returns the distance in pixels, and the change in luma.
 fn find_end(start: vec2f, direction: vec2f, edge_luma: f32, tolerance: f32) -> vec2f {
     var end = vec2f(0.0);
     for (var index = 0; index < SEARCH_STEPS && abs(end.y) < tolerance; index++) {
@@ -41,7 +41,7 @@ fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let ends_on_other_side = nearer.y * jump > jump * jump * 0.25;
     let covered = select(0.0, 0.5 - (nearer.x - 0.5) / (one.x + other.x - 1.0), ends_on_other_side);
 
-    // A lone pixel has no edge to follow.
+    // An isolated pixel has no edge to follow, so it is blended by its contrast alone.
     let isolation = smoothstep(0.4, 1.0, abs(dot(before + after, vec2f(0.25))) / contrast);
     return vec4f(bilinear(color, (place + across * max(covered, 0.5 * isolation)) * target_texel()).rgb, center.a);
 }

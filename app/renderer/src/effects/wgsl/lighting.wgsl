@@ -1,6 +1,6 @@
-// The rows of the matrix from translated world space to the shadow map's clip space.
+// Returns a row of the matrix from translated world space to the shadow map's clip space.
 fn shadow_row(index: u32) -> vec4f { return params[6u + index]; }
-// The size of a texel in cm along the map's x and y; the map's size in texels; 1 if there are shadows.
+// xy is the size of a shadow map texel in cm, z is the map's size in texels, and w is 1 if shadows are on.
 fn shadow_scale() -> vec4f { return params[9]; }
 
 fn lit_texels(corner: vec2f, receiver: f32, across: vec2f, down: vec2f) -> f32 {
@@ -8,10 +8,10 @@ fn lit_texels(corner: vec2f, receiver: f32, across: vec2f, down: vec2f) -> f32 {
     return dot(step(casters, vec4f(receiver)), across.xyyx * down.yyxx);
 }
 
-// 0 in shadow to 1 in the sun, through a smooth filter four texels wide.
+// Returns 0 in shadow and 1 in sunlight, with percentage-closer filtering over 4x4 texels.
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
     let texel = shadow_scale().xy;
-    // Lifted until the filter's footprint is clear of the surface itself.
+    // The point is offset along the normal, so that the surface does not shadow itself within the filter's footprint.
     let slope = abs(vec2f(dot(normal, normalize(shadow_row(0u).xyz)), dot(normal, normalize(shadow_row(1u).xyz))));
     let lifted = vec4f(position + normal * (1.8 * dot(slope, texel)) + View.DirectionalLightDirection * texel.x, 1.0);
     let clip = vec3f(dot(shadow_row(0u), lifted), dot(shadow_row(1u), lifted), dot(shadow_row(2u), lifted));
@@ -33,7 +33,8 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 
 fn pow5(x: f32) -> f32 { return x * x * x * x * x; }
 
-// GGX with height-correlated Smith visibility and Schlick's Fresnel, times pi as the sun's colour is divided by it.
+// Evaluates GGX with height-correlated Smith visibility and Schlick's Fresnel. The result is multiplied by pi, because
+// the sun's colour is already divided by pi.
 fn sun_specular(f0: vec3f, roughness: f32, normal: vec3f, eye: vec3f) -> vec3f {
     let sun = View.DirectionalLightDirection;
     let between = sun + eye;
@@ -101,7 +102,7 @@ fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
     var light = emissive.rgb + reflected_light(pixel, position, -ray, surface);
     if extinction() > 0.0 {
         let hidden = 1.0 - exp(-extinction() * length(position));
-        // Thin air is blue; only a long way of it has the colour of the horizon.
+        // Haze is blue over short distances, and takes the colour of the horizon over long ones.
         light = mix(light, mix(light_from_above(), clear_sky(ray), 0.12 + 0.88 * hidden * hidden), hidden);
     }
     return vec4f(min(light, vec3f(BRIGHTEST)), emissive.a);

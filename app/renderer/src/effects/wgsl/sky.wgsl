@@ -5,27 +5,27 @@ fn light_from_above() -> vec3f { return params[4].rgb; }
 fn light_from_below() -> vec3f { return params[5].rgb; }
 fn extinction() -> f32 { return params[1].w; }
 
-// The sky without clouds or the sun's disc. Below the horizon it is the haze that hides distant ground.
+// Returns the sky without clouds or the sun's disc. Below the horizon it is the haze that hides distant ground.
 fn clear_sky(ray: vec3f) -> vec3f {
     let low = 1.0 - saturate(ray.z);
     let low2 = low * low;
     let band = low2 * low2 * low2;
     let away = 1.0 - dot(ray, View.DirectionalLightDirection);
     let halo = 0.3 / (1.0 + 45.0 * away) + 1.4 / (1.0 + 700.0 * away);
-    // Where the sun is low, its light has crossed more air: it adds warmth and has lost its blue.
+    // Near the horizon, sunlight has crossed more air, so it is warmer and less blue.
     let along_horizon = band * band * (0.12 + 0.85 / (1.0 + 4.0 * away));
     let air = mix(zenith_color(), horizon_color(), band * 0.85 + low2 * 0.15) * (1.0 - 0.45 * along_horizon);
     return air + glow_color() * (halo + along_horizon) + luminance(glow_color()) * halo * vec3f(0.1, 0.35, 0.15);
 }
 
-// What a mirror shows: the clear sky over an endless lit ground.
+// Returns the environment for reflections: the clear sky above an infinite lit ground.
 fn environment(ray: vec3f, blur: f32) -> vec3f {
-    // It darkens toward the nadir, where a mirror would see its own shadow.
+    // The ground darkens toward the nadir, where a mirror would see its own shadow.
     let ground = mix(light_from_below(), light_from_above() * 0.3, 0.35) * (1.25 + min(ray.z, 0.0));
     return mix(clear_sky(ray), ground, smoothstep(-blur, 0.05 + blur, -ray.z));
 }
 
-// What a white surface reflects of that environment.
+// Approximates the diffuse light that a surface with this normal receives from the environment.
 fn ambient(normal: vec3f) -> vec3f {
     let upright = 1.0 - normal.z * normal.z;
     let sunward = 0.5 + 0.5 * dot(normal, View.DirectionalLightDirection);
@@ -52,7 +52,7 @@ fn cloud_density(ray: vec3f) -> f32 {
     return broad * 0.55 + medium * 0.26 + fine;
 }
 
-// For a ray above the horizon.
+// Blends the clouds over the clear sky. The ray must point above the horizon.
 fn with_clouds(clear: vec3f, ray: vec3f) -> vec3f {
     let away = 1.0 - dot(ray, View.DirectionalLightDirection);
     let density = cloud_density(ray);

@@ -1,7 +1,7 @@
-// The share of a new frame when the picture is still, and when it moves.
+// These are the blend weights of the new frame, for a still pixel and for a moving one.
 const STILL_RATE = 0.08;
 const MOVING_RATE = 0.2;
-// In pixels a frame.
+// A pixel counts as still below this speed, in pixels per frame.
 const STILL_SPEED = 0.005;
 
 struct Resolved {
@@ -15,7 +15,7 @@ fn expand(value: vec3f) -> vec3f { return value / max(1.0 - max(value.r, max(val
 
 fn on_screen(pixel: vec2i) -> vec2i { return clamp(pixel, vec2i(0), vec2i(View.ViewSizeAndInvSize.xy) - 1); }
 
-// Of the nearest surface around a pixel, so that a smoothed edge moves with its object.
+// Returns the motion of the nearest surface around a pixel, so that an antialiased edge moves with its object.
 fn nearest_motion(pixel: vec2i) -> vec2f {
     let texel = View.ViewSizeAndInvSize.zw;
     let before = textureGather(0, depth, point_clamp, vec2f(pixel) * texel);
@@ -30,7 +30,8 @@ fn nearest_motion(pixel: vec2i) -> vec2f {
     return offset_to_last_frame(on_screen(pixel + vec2i(nearest.xy)), nearest.z);
 }
 
-// Catmull-Rom without its four corners. Bilinear would blur a little more with every frame of motion.
+// Samples the history with a Catmull-Rom filter that omits the four corner taps. A bilinear sample would add blur in
+// every frame of motion.
 fn sharp_history(uv: vec2f) -> vec4f {
     let place = uv * target_size() - 0.5;
     let t = fract(place);
@@ -47,7 +48,8 @@ fn sharp_history(uv: vec2f) -> vec4f {
 }
 
 struct Neighbourhood {
-    // Sums weighted for a filter of one render pixel, and of one output pixel; the weight is in w.
+    // These are weighted sums, with the total weight in w. The broad filter is one render pixel wide, and the narrow
+    // one is one output pixel wide.
     broad: vec4f,
     narrow: vec4f,
     low: vec3f,
@@ -78,7 +80,7 @@ fn neighbourhood(place: vec2f) -> Neighbourhood {
 @fragment
 fn main(@builtin(position) output_place: vec4f) -> Resolved {
     let uv = output_place.xy * target_texel();
-    // Where this pixel's centre is in the jittered picture, in render pixels.
+    // This is the pixel's centre in the jittered picture, in render pixels.
     let place = (uv + View.TemporalAAJitter.xy * vec2f(0.5, -0.5)) * View.ViewSizeAndInvSize.xy;
     let pixel = on_screen(vec2i(place));
     let around = neighbourhood(place);
@@ -92,13 +94,14 @@ fn main(@builtin(position) output_place: vec4f) -> Resolved {
     } else {
         past = sharp_history(uv + offset);
     }
-    // Alpha is 0 with no history. Else it counts the frames that a pixel has been still for, or is minus its speed.
+    // The history's alpha is 0 if it is empty. A still pixel stores its number of still frames there, and a moving one
+    // stores its speed, negated.
     let is_uncovered = -past.a > 0.5 + 3.0 * speed;
     var frames = 1.0;
     if past.a != 0.0 && !is_uncovered && all(abs(uv + offset - 0.5) <= vec2f(0.5)) {
         let moving = saturate(speed * 0.5);
         frames = select(4.0, min(past.a + 1.0, 32.0), past.a >= 1.0);
-        // A still picture gets some slack, or detail thinner than a pixel would flicker.
+        // The clamp is wider for a still pixel, or detail thinner than a pixel would flicker.
         let slack = (around.high - around.low) * select(0.0, 0.25, speed < STILL_SPEED && past.a > 0.0);
         let kept = clamp(compress(max(past.rgb, vec3f(0.0))), around.low - slack, around.high + slack);
         let rate = max(mix(STILL_RATE, MOVING_RATE, moving), select(0.0, 1.0 / frames, speed < STILL_SPEED));

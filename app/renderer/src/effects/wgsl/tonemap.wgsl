@@ -1,7 +1,7 @@
 const CONTRAST = 1.5;
 // Keeps 18% grey at 18%: 0.18 ^ CONTRAST * 0.82 / 0.18.
 const SHOULDER = 0.347897;
-// Channels are mixed before the curve and parted after it, so that very bright colours turn white as on film.
+// Channels are mixed before the curve and separated after it, so that very bright colours turn white as on film.
 const CROSSTALK = 0.1;
 
 fn filmic(hdr: vec3f) -> vec3f {

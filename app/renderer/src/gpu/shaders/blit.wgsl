@@ -1,5 +1,5 @@
-// params[0]: the target's size and its reciprocal. params[1].x: how many channels the source has.
-// It filters by hand, because depth and 32-bit floats cannot be filtered by a sampler.
+// Copies the source to a target of any size. It filters by hand, because a sampler cannot filter depth or 32-bit floats.
+// params[0] is the target's size and its reciprocal, and params[1].x is the number of channels in the source.
 
 fn fetch(texel: vec2i) -> vec4f {
     let value = textureLoad(source, clamp(texel, vec2i(0), vec2i(textureDimensions(source)) - 1), 0);

@@ -1,4 +1,5 @@
-// params[0]: the target's size and its reciprocal. params[1]: the value. params[2].x: 1 to drop what the scene hides.
+// Writes the value params[1] wherever the mask is set. If params[2].x is 1, it skips pixels that the scene hides.
+// params[0] is the target's size and its reciprocal.
 
 @fragment
 fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
