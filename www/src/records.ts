@@ -37,6 +37,10 @@ export function readRecord(id: string): Promise<[Head, string[], Content[]] | un
   });
 }
 
+export function readHead(id: string): Promise<unknown> {
+  return projects((database) => database.get("heads", id));
+}
+
 /** Writes only over the revision `base`, or over an earlier one of the same writer. */
 export function writeRecord(id: string, head: Head, base: Revision | null, isWhole: boolean, files: [string, Content?][]) {
   return projects(async (database) => {

@@ -74,6 +74,9 @@ extern "C" {
     /// An array of the head, the paths and the files, or `undefined`.
     #[wasm_bindgen(catch, js_name = readRecord)]
     pub async fn read_record(id: &str) -> Result<JsValue, JsValue>;
+    /// The head alone, or `undefined`.
+    #[wasm_bindgen(catch, js_name = readHead)]
+    pub async fn read_head(id: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = writeRecord)]
     pub async fn write_record(
         id: &str,

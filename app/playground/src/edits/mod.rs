@@ -96,7 +96,7 @@ impl Edits {
 
     /// Undoes the last step, once the changes that were asked for before have been made.
     pub fn undo(self, in_editor: bool) {
-        let editing = untrack(|| self.workspace.open()).filter(|_| in_editor);
+        let editing = if in_editor { untrack(|| self.workspace.open()) } else { None };
         self.after_queue(Box::new(move || self.documents.undo(editing.as_ref())));
     }
 

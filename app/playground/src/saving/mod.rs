@@ -21,7 +21,7 @@ use leptos::task::spawn_local;
 use draft::Draft;
 pub use draft::Status;
 pub use local::{SavedView, last_opened, set_last_opened};
-use record::{Outcome, Summary, random_id};
+use record::{Outcome, Revision, Summary, random_id};
 use recovery::{Leftover, Recovered};
 use trash::Deleted;
 
@@ -44,7 +44,8 @@ type Shared = Rc<RefCell<Draft>>;
 pub struct SavedProjects {
     documents: Documents,
     notices: Notices,
-    /// Of the open project, and of closed ones until they are written.
+    /// The drafts of the open project, of closed projects that are not yet written, and of the last [`CLOSED_KEPT`]
+    /// closed projects that are.
     drafts: RwSignal<Vec<Shared>, LocalStorage>,
     /// The records by id, as they were last listed or written.
     records: RwSignal<BTreeMap<String, Summary>>,
@@ -130,9 +131,15 @@ impl SavedProjects {
         }
     }
 
-    /// A project that has changes which are not yet written is taken from memory.
+    /// A project is taken from memory if it has changes that are not yet written, or if its record has no newer ones.
     pub async fn open(self, id: &str) -> Result<Document, String> {
         let recovered = self.recover(Some(id)).await;
+        if self.find(|draft| draft.id == id && draft.is_written()).is_some()
+            && let Some(revision) = record::read_revision(id).await
+            && let Some(document) = self.document_at(id, &revision)
+        {
+            return Ok(document);
+        }
         let unwritten = || self.find(|draft| draft.id == id && !draft.is_written());
         let record = if unwritten().is_some() { None } else { record::read(id).await? };
         if let Some(draft) = unwritten() {
@@ -142,8 +149,9 @@ impl SavedProjects {
         if head.deleted.is_some() {
             return Err(DELETED.to_owned());
         }
-        if let Some(draft) = self.find(|draft| draft.id == id && draft.has_revision(&head.revision)) {
-            return Ok(draft.borrow().document.clone());
+        // Another call may have opened the project while its files were read.
+        if let Some(document) = self.document_at(id, &head.revision) {
+            return Ok(document);
         }
         let document = Document::new(contents);
         self.keep(Draft::saved(id.to_owned(), document.clone(), head));
@@ -303,6 +311,10 @@ impl SavedProjects {
 
     fn draft_of(self, document: &Document) -> Option<Shared> {
         self.find(|draft| draft.document == *document)
+    }
+
+    fn document_at(self, id: &str, revision: &Revision) -> Option<Document> {
+        Some(self.find(|draft| draft.id == id && draft.has_revision(revision))?.borrow().document.clone())
     }
 
     fn is_kept(self, draft: &Shared) -> bool {

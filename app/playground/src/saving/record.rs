@@ -92,6 +92,13 @@ pub async fn read(id: &str) -> Result<Option<(Head, Contents)>, String> {
     Ok(Some((head, contents)))
 }
 
+/// Returns the project's revision without reading its files. It is `None` whenever [`read`] has something else to say:
+/// the project is missing, deleted, damaged or from a newer version.
+pub async fn read_revision(id: &str) -> Option<Revision> {
+    let head: Head = from_js(&bridge::read_head(id).await.ok()?).ok()?;
+    (head.version <= VERSION && head.deleted.is_none()).then_some(head.revision)
+}
+
 pub struct Write {
     pub id: String,
     pub head: Head,
