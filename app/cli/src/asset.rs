@@ -47,7 +47,7 @@ impl Package {
         &self.0
     }
 
-    /// Such as `/Game/Fx/A.A`.
+    /// Returns Unreal's object path, such as `/Game/Fx/A.A`.
     pub fn object(&self) -> String {
         format!("{}.{}", self.0, self.0.rsplit('/').next().unwrap_or_default())
     }
@@ -122,7 +122,7 @@ impl Asset {
     }
 }
 
-/// What `decompile` needs of an asset.
+/// The part of an asset's JSON that `decompile` reads.
 #[derive(Deserialize)]
 pub struct StoredPipeline {
     pub source: FilePath,

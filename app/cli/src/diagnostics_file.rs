@@ -1,4 +1,4 @@
-//! The JSON that `-DiagnosticsOut` writes, in the original's schema.
+//! The JSON that `-DiagnosticsOut` writes, in the schema of DreamShader's own `dsc`.
 
 use std::collections::BTreeMap;
 use std::time::SystemTime;

@@ -57,7 +57,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     replace().with_context(|| format!("cannot write {}", shown(path).display()))
 }
 
-/// Writes all of the files, or none if that would replace other content.
+/// Writes the files, unless one of them exists already with different content. In that case it writes none.
 pub fn write_new(folder: &Path, files: &[(String, Vec<u8>)]) -> anyhow::Result<()> {
     for (name, bytes) in files {
         let path = folder.join(name);
@@ -81,7 +81,7 @@ pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
     walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).flatten()
 }
 
-/// The files of [`walk`], sorted.
+/// Returns the sorted paths of the files that [`walk`] finds.
 pub fn list(root: &Path) -> Vec<FilePath> {
     let mut paths: Vec<FilePath> =
         walk(root).filter(|entry| entry.file_type().is_file()).map(|entry| relative(root, entry.path())).collect();
@@ -95,7 +95,7 @@ pub fn relative(root: &Path, path: &Path) -> FilePath {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into()
 }
 
-/// An absolute path with no `..` in it. Links stay as they are, so the user recognises the result.
+/// Returns an absolute path with no `..` in it. Symbolic links are not resolved, so the user recognises the result.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
     for component in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {

@@ -19,7 +19,7 @@ use clap::{CommandFactory, Parser};
 
 use arguments::{Cli, Verb};
 
-/// Scripts written for the original know two exit codes: 0, and 1 for everything else.
+/// Scripts written for DreamShader's own `dsc` expect only two exit codes: 0 for success, and 1 for any failure.
 fn main() -> ExitCode {
     let succeeded = run().unwrap_or_else(|error| {
         eprintln!("dsc: {error:#}");
@@ -33,7 +33,7 @@ fn run() -> anyhow::Result<bool> {
     let verb = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.verb,
         Err(message) => {
-            // A closed pipe, as `head` leaves one, is not a failure.
+            // A closed pipe, as in `dsc --help | head`, is not a failure.
             let _ = message.print();
             return Ok(!message.use_stderr());
         }

@@ -22,12 +22,12 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    /// For the verbs of DreamShader's own `dsc`, which log to standard output.
+    /// Reports to standard output, as the verbs of DreamShader's own `dsc` do.
     pub fn to_stdout(workspace: &'a Workspace) -> Self {
         Self::new(workspace, std::io::stdout())
     }
 
-    /// For verbs whose standard output is data.
+    /// Reports to standard error, for verbs that write data to standard output.
     pub fn to_stderr(workspace: &'a Workspace) -> Self {
         Self::new(workspace, std::io::stderr())
     }
@@ -36,13 +36,13 @@ impl<'a> Report<'a> {
         Self { workspace, on_terminal: stream.is_terminal(), stream: Box::new(stream), seen: HashMap::new() }
     }
 
-    /// Goes on with the files of another source root.
+    /// Switches to another source root, in which the paths of later diagnostics are resolved.
     pub fn enter(&mut self, workspace: &'a Workspace) {
         self.workspace = workspace;
     }
 
     pub fn line(&mut self, text: impl Display) {
-        // A closed pipe, as `head` leaves one, must not stop the work or change the exit code.
+        // A closed pipe, as in `dsc check | head`, must not stop the work or change the exit code.
         let _ = writeln!(self.stream, "{text}");
     }
 

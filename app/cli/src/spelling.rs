@@ -50,7 +50,7 @@ pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) 
     Ok(standard)
 }
 
-/// Case and dashes do not count: `-DiagnosticsOut` is `--diagnostics-out`.
+/// Ignores case and dashes, so `-DiagnosticsOut` matches `--diagnostics-out`.
 fn is_same_word(left: &str, right: &str) -> bool {
     left.replace('-', "").eq_ignore_ascii_case(&right.replace('-', ""))
 }
@@ -86,7 +86,7 @@ fn is_option(argument: &OsString) -> bool {
     argument.to_string_lossy().strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()))
 }
 
-/// Whether what follows an unknown option is its value, and not the input.
+/// Returns whether the argument after an unknown option is that option's value, and not an input file.
 fn is_bare_value(argument: &OsString) -> bool {
     let text = argument.to_string_lossy();
     !is_option(argument) && FileKind::of(&text).is_none() && !text.starts_with("/Game/") && !text.contains('#')

@@ -22,7 +22,7 @@ pub struct Workspace {
     branch: PathBuf,
     defines: Vec<(String, String)>,
     listing: OnceCell<Vec<FilePath>>,
-    /// Each file is read once, so a diagnostic is placed in the text that it was found in.
+    /// Each file is read once, so a diagnostic's offsets fit its text even if the file changes on disk.
     texts: RefCell<BTreeMap<FilePath, Result<Arc<str>, String>>>,
     /// The files that could not be read since the last compile, each with the cause.
     failures: RefCell<Vec<(FilePath, String)>>,
@@ -48,7 +48,7 @@ impl Workspace {
         }
     }
 
-    /// For a caller that has listed the files already. `listing` is sorted.
+    /// Opens a project whose files the caller has listed already. `listing` must be sorted.
     pub fn listed(root: &Path, listing: Vec<FilePath>) -> Self {
         Self { listing: listing.into(), ..Self::at(root) }
     }
@@ -110,7 +110,7 @@ impl Workspace {
         &self.root
     }
 
-    /// Where `Saved/` goes: beside `DShader/`, or else in the current folder.
+    /// Returns the folder that holds `Saved/`: the parent of `DShader/`, or else the current folder.
     pub fn project_folder(&self) -> &Path {
         match self.root.parent() {
             Some(parent) if self.root.ends_with(ROOT_NAME) => parent,
@@ -122,12 +122,12 @@ impl Workspace {
         disk::absolute(&folder.assets.clone().unwrap_or_else(|| self.project_folder().join("Saved/Passlab")))
     }
 
-    /// Where a file goes in a folder that mirrors the sources.
+    /// Returns a file's place under `out`, a folder that mirrors the layout of the sources.
     pub fn mirrored(&self, out: &Path, path: &str) -> PathBuf {
         out.join(&self.branch).join(path.trim_start_matches("../"))
     }
 
-    /// The path for messages.
+    /// Returns the path as messages show it.
     pub fn shown(&self, path: &str) -> String {
         disk::shown(&self.root.join(path)).display().to_string()
     }
@@ -170,7 +170,7 @@ impl Workspace {
         self.texts.borrow_mut().entry(path.into()).or_insert_with(load).clone()
     }
 
-    /// Options that check, with no scene to draw.
+    /// Returns the options for a compile that draws no scene.
     pub fn options(&self) -> Options {
         let defines = self.defines.clone();
         Options { defines, scene: SceneChoice::NotDrawn, models: Some(self.models()), ..Options::default() }
@@ -180,8 +180,8 @@ impl Workspace {
         self.listing().iter().filter(|path| is_one_of(path, &[FileKind::Model])).cloned().collect()
     }
 
-    /// Compiles a file that the user named, and what it needs. The diagnostics also tell of files that could not be
-    /// read. `batch` must be one of this workspace.
+    /// Compiles a file that the user named, and what it needs. The diagnostics include warnings about files that
+    /// could not be read. `batch` must have been made from this workspace.
     pub fn compile(&self, batch: &mut Batch<'_>, path: &FilePath, kinds: &[FileKind]) -> CompiledProject {
         if let Err(diagnostic) = self.input(path, kinds) {
             return CompiledProject { diagnostics: vec![*diagnostic], ..CompiledProject::default() };

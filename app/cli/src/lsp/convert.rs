@@ -1,4 +1,4 @@
-//! Between our types and the protocol's. Both count columns in UTF-16 units; the protocol counts from 0.
+//! Converts between our types and the protocol's. Both count columns in UTF-16 units; the protocol counts from 0.
 
 use std::path::PathBuf;
 

@@ -59,7 +59,7 @@ impl Documents {
         self.closed.push(params.text_document.uri.clone());
     }
 
-    /// The project of a file, with the editor's text over what is on disk, and the file's path in it.
+    /// Returns a file's project, and its path there. The editor's unsaved text takes the place of what is on disk.
     pub fn project_of(&self, uri: &Uri) -> anyhow::Result<(Workspace, FilePath)> {
         let file = convert::file_of(uri).with_context(|| format!("{} is not a file", uri.as_str()))?;
         let workspace = self.workspace_at(&root_of(&file));
@@ -87,7 +87,7 @@ impl Documents {
         workspace
     }
 
-    /// Compiles each project that has an open file, and returns the markers of every open or just closed one.
+    /// Compiles each project that has an open file, and returns the diagnostics of each open or just closed file.
     pub fn check(&mut self) -> Vec<PublishDiagnosticsParams> {
         let mut published: Vec<_> =
             self.closed.drain(..).map(|uri| PublishDiagnosticsParams::new(uri, Vec::new(), None)).collect();

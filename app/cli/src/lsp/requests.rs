@@ -64,7 +64,7 @@ pub fn hover(documents: &mut Documents, place: TextDocumentPositionParams) -> an
     }))
 }
 
-/// Docs are plain text, and may be a stranger's: none of it may become a link or an image.
+/// Escapes plain text. Comments may come from untrusted files, so none may turn into a link or an image.
 fn as_markdown(text: &str) -> String {
     text.chars().flat_map(|letter| "\\*_[]<>#".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
 }
@@ -120,7 +120,7 @@ pub fn format(documents: &mut Documents, params: DocumentFormattingParams) -> an
 pub fn quick_fixes(documents: &mut Documents, params: CodeActionParams) -> anyhow::Result<Vec<CodeAction>> {
     let uri = &params.text_document.uri;
     let DocumentPosition { workspace, path, text, .. } = DocumentPosition::at_start(documents, uri)?;
-    // It compiles the file several times, so it is worked out only for an editor that asks for it by its kind.
+    // Fix all compiles the file several times, so it is computed only when the editor asks for that kind of action.
     let is_all = |kind: &CodeActionKind| [CodeActionKind::SOURCE, CodeActionKind::SOURCE_FIX_ALL].contains(kind);
     if params.context.only.iter().flatten().any(is_all) {
         let edits = convert::edits(&text, &documents.editor(&workspace).fix_all(&path));

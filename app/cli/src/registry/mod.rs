@@ -1,5 +1,5 @@
 //! The slot registry. Unreal runs each HLSL pass in one of a fixed number of shader slots, so a project that needs
-//! more must fail here too. Ours is kept with our assets, apart from the one that the engine keeps.
+//! more must fail here too. This registry is stored with Passlab's assets, and is separate from the engine's.
 
 mod snapshot;
 
@@ -65,7 +65,7 @@ pub struct Slot {
     pub code: SlotCode,
 }
 
-/// What a slot runs. It is empty while the slot is only reserved.
+/// The code that a slot runs. It is empty while the slot is only reserved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SlotCode {
@@ -79,7 +79,7 @@ pub struct SlotCode {
 }
 
 impl Slot {
-    /// Such as `C00`.
+    /// Returns the slot's name, such as `C00`.
     pub fn name(&self) -> String {
         format!("{}{:02}", &self.kind.name()[..1], self.slot)
     }
@@ -195,7 +195,7 @@ impl Registry {
     }
 }
 
-/// Whether the slot's pipeline, as it is now, still has that pass.
+/// Returns whether the pipeline still has the pass that the slot was assigned to.
 pub fn is_needed(slot: &Slot, pipeline: &Pipeline) -> bool {
     pipeline.passes.iter().any(|pass| pass.name == slot.pass && SlotKind::of(pass) == Some(slot.kind))
 }

@@ -17,7 +17,7 @@ pub struct Snapshot {
     shader: String,
     entry: String,
     main_file: String,
-    /// Text by path from the source root.
+    /// The text of each file, by its path from the source root.
     files: BTreeMap<String, String>,
 }
 
@@ -68,7 +68,7 @@ impl Snapshot {
     }
 }
 
-/// A file from above the source root must not land above the snapshot's folder.
+/// Returns the file's path in the snapshot. It stays inside that folder even if the file lies above the source root.
 fn stored_name(path: &str) -> String {
     path.replace("../", "Parent/")
 }

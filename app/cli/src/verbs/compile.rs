@@ -51,7 +51,7 @@ pub struct Build<'a> {
 }
 
 impl Build<'_> {
-    /// Builds one source, and tells whether that worked. A source with an error changes nothing on disk.
+    /// Builds one source, and returns whether it succeeded. A source with an error changes nothing on disk.
     pub fn source(&mut self, path: &FilePath, registry: &mut Registry, report: &mut Report) -> bool {
         let mut project = self.workspace.compile(&mut self.batch, path, SOURCES);
         project.diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());

@@ -30,7 +30,7 @@ pub struct IrArguments {
     json: bool,
 }
 
-/// A file's suffix, and what writes its text.
+/// The suffix of an output file, and the function that writes its text.
 type Form = (&'static str, fn(&Bound) -> String);
 
 pub fn ir(arguments: &IrArguments) -> anyhow::Result<bool> {

@@ -70,7 +70,7 @@ fn format(workspace: &Workspace, path: &FilePath, arguments: &Arguments, report:
     if report.write(codes::FILE_UNWRITABLE, &target, bytes) { outcome } else { Outcome::Failed }
 }
 
-/// A file keeps its byte order mark, and the encoding that it stands for.
+/// Encodes `text` with the same byte order mark and encoding as the `original` bytes.
 fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
     let marked = format!("\u{FEFF}{text}");
     match original {

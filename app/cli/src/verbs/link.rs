@@ -75,7 +75,7 @@ pub fn unpack(arguments: &UnpackArguments) -> anyhow::Result<bool> {
     let files: Vec<_> =
         link.files.into_iter().map(|(path, text)| (path, text.into_bytes())).chain(link.assets).collect();
     let folder = arguments.folder.as_ref().unwrap_or(&arguments.out);
-    // A link is a stranger's data: it may not plant such things as `.git/hooks` or `.vscode/tasks.json`.
+    // A link is untrusted, so it must not create files such as `.git/hooks` or `.vscode/tasks.json`.
     let hidden = files.iter().find(|(path, _)| path.split('/').any(|part| part.starts_with('.')));
     if let Some((path, _)) = hidden {
         anyhow::bail!("the link holds the hidden path {path:?}; nothing was written");

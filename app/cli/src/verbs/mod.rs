@@ -1,4 +1,4 @@
-//! One module for each verb. A verb's `run` tells whether it succeeded.
+//! One module for each verb. A verb's `run` returns whether it succeeded.
 
 pub mod check;
 pub mod compile;

@@ -1,4 +1,5 @@
-//! `@custom` functions as graph code sees them: one node, with the lifted `UE.` calls as hidden inputs.
+//! Checks and calls `@custom` functions. A call becomes one node of the graph. The `UE.` calls in the body are *lifted*:
+//! they are evaluated as graph code, and passed to that node as extra inputs.
 
 use passlab_dsp::syntax::Direction;
 use passlab_model::source::Span;
@@ -66,7 +67,7 @@ impl<'a> Evaluator<'a> {
         self.fail(rule, span, message);
     }
 
-    /// Runs in the function's own frame, which holds its arguments.
+    /// Adds the node for a call. The current frame must be the function's own, and hold its arguments.
     pub(super) fn run_custom(&mut self, index: usize, body: &'a Body) {
         let function = &self.scope.functions[index];
         let parameters = &function.syntax.parameters;

@@ -1,4 +1,4 @@
-//! Types as written, and the variables that are declared with them.
+//! Resolves type names, and evaluates the declarations of variables.
 
 use std::rc::Rc;
 
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
         self.struct_fields[index].insert(fields.into()).clone()
     }
 
-    /// The value that an expression or a `{ }` list gives a variable of type `ty`.
+    /// Returns the value that an expression or a `{ }` list gives a variable of type `ty`.
     pub(super) fn initializer(&mut self, expr: &'a Expr, ty: &Type, rule: Rule) -> Value<'a> {
         match &expr.kind {
             ExprKind::List(items) => self.construct(ty, &items.iter().collect::<Vec<_>>(), expr.span),
@@ -209,7 +209,7 @@ impl<'a> Evaluator<'a> {
         if value.is_constant() { value } else { self.fail(rule, span, "this cannot be worked out while compiling") }
     }
 
-    /// The components of a numeric uniform's initializer, if it has a valid one.
+    /// Returns the components of a numeric uniform's initializer, if it has a valid one.
     pub fn default_of(&mut self, index: usize) -> Option<Vec<f64>> {
         let global = &self.scope.globals[index];
         let expr = global.declarator.initializer.as_ref()?;

@@ -138,7 +138,7 @@ impl<'a> Evaluator<'a> {
         self.as_number(value, expr.span, rule)
     }
 
-    /// Widens the scalars among the numbers to the width of the vectors, which must all have the same.
+    /// Broadcasts the scalars among `numbers` to the width of the vectors. The vectors must all have the same width.
     pub(super) fn unify(&mut self, numbers: &[Number<'a>], span: Span, rule: Rule) -> Option<Vec<Term<'a>>> {
         let widths = || numbers.iter().map(|number| number.term.width).filter(|width| *width > 1);
         let width = widths().min().unwrap_or(1);

@@ -9,7 +9,7 @@ use crate::material::codes;
 use crate::material::fields::FIELDS;
 use crate::material::graph::{Term, Unset, math};
 
-/// A `return` that a run reached.
+/// A `return` statement that evaluation has reached.
 pub(super) struct Exit<'a> {
     /// The condition under which this `return` is taken, unless an earlier one is.
     condition: Term<'a>,
@@ -40,7 +40,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// The value of a parameter that a call leaves out.
+    /// Returns the default value of a parameter, for a call that omits its argument.
     pub(super) fn default_argument(&mut self, index: usize, parameter: usize, ty: &Type) -> Option<Value<'a>> {
         let function = &self.scope.functions[index];
         let default = function.syntax.parameters[parameter].declarator.initializer.as_ref()?;

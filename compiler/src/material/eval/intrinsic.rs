@@ -101,7 +101,7 @@ impl<'a> Evaluator<'a> {
         self.sample((texture, arguments[0].span), Some(arguments[1]), &arguments[2..])
     }
 
-    /// `rest` holds the coordinates, and perhaps a mip level.
+    /// Samples a texture. `rest` holds the coordinates and an optional mip level.
     fn sample(
         &mut self,
         (texture, span): (Value<'a>, Span),

@@ -45,8 +45,8 @@ use super::{codes, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
-    /// Visits each statement once and inlines nothing. It finds what is wrong whatever the values are, also in code
-    /// that never runs.
+    /// Visits each statement once and inlines nothing. It finds the errors that do not depend on values, even in
+    /// code that never runs.
     Check,
     /// Builds the graph, and finds the errors that depend on values.
     Run,
@@ -66,7 +66,7 @@ pub(crate) struct Evaluator<'a> {
     struct_fields: Vec<Option<Fields<'a>>>,
     nesting: usize,
     steps: usize,
-    /// After an error that leaves the rest meaningless, nothing more is evaluated or reported.
+    /// A fatal error, such as a limit, sets this. Nothing more is then evaluated or reported.
     halted: bool,
 }
 
@@ -119,7 +119,7 @@ enum Access {
     Writable,
     Constant,
     Input,
-    /// A variable of a `@custom` body, as a lifted call sees it.
+    /// The variable belongs to a `@custom` body. The body's lifted calls run before it, so they cannot use it.
     InBody,
 }
 
@@ -180,7 +180,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The type of an expression among these locals, for an editor.
+    /// Returns the type that an expression has when these locals are in scope. Editor queries use it.
     pub fn type_of(&mut self, expr: &'a Expr, locals: &[(&'a str, Type)]) -> Type {
         for (name, ty) in locals {
             let value = self.opaque(ty);
@@ -241,14 +241,14 @@ impl<'a> Evaluator<'a> {
         self.nesting -= 1;
     }
 
-    /// Evaluates in another frame, and gives that frame back.
+    /// Calls `evaluate` with `frame` as the current frame, and returns the result together with that frame.
     fn within<T>(&mut self, frame: Frame<'a>, evaluate: impl FnOnce(&mut Self) -> T) -> (T, Frame<'a>) {
         let outer = std::mem::replace(&mut self.frame, frame);
         let result = evaluate(self);
         (result, std::mem::replace(&mut self.frame, outer))
     }
 
-    /// Evaluates where no local is in scope.
+    /// Calls `evaluate` with no locals in scope.
     fn at_file_scope<T>(&mut self, file: &'a SourceFile, evaluate: impl FnOnce(&mut Self) -> T) -> T {
         self.within(Frame::new(file), evaluate).0
     }

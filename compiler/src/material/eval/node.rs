@@ -35,14 +35,14 @@ impl<'a> Built<'a> {
     }
 }
 
-/// The name and the arguments, if this is `UE.Name(...)`.
+/// Returns the name and the arguments if the expression is `UE.Name(...)`.
 pub(crate) fn as_node_call(expr: &Expr) -> Option<(&Name, &[Argument])> {
     let ExprKind::Call { callee, arguments } = &expr.bare().kind else { return None };
     let ExprKind::Member { object, member } = &callee.kind else { return None };
     (object.word() == Some("UE")).then_some((member, arguments))
 }
 
-/// An enum word or a string; the two are interchangeable.
+/// Returns the text of an enum value, which may be written as a name or as a string.
 fn word_of(expr: &Expr) -> Option<&str> {
     match &expr.bare().kind {
         ExprKind::Name(word) | ExprKind::String(word) => Some(word),
@@ -54,7 +54,7 @@ fn is_named(argument: &Argument, name: &str) -> bool {
     argument.name.as_ref().is_some_and(|written| written.text == name)
 }
 
-/// The node's name and where it is written, which for `UE.Expression` is in its `Class`.
+/// Returns the node's name and its span. For `UE.Expression`, the `Class` argument names the node.
 pub(crate) fn class_of<'e>(name: &'e Name, arguments: &'e [Argument]) -> (&'e str, Span) {
     let class = arguments.iter().find(|argument| name.text == "Expression" && is_named(argument, "Class"));
     match class.and_then(|class| Some((word_of(&class.value)?, class.value.span))) {
@@ -209,7 +209,7 @@ impl<'a> Evaluator<'a> {
         valid.then_some(given)
     }
 
-    /// Which of the node's arguments this one is.
+    /// Returns the index of the node's input that this argument sets.
     fn node_slot(&mut self, node: &Node, position: usize, argument: &Argument) -> Option<usize> {
         let names = || node.arguments.iter().map(nodes::Argument::name);
         let (at, title) = (self.at(argument.span()), node.name());

@@ -25,14 +25,14 @@ pub(super) struct Place {
     span: Span,
 }
 
-/// The components that a swizzle names, whatever the width of the value.
+/// Returns the component indices of a swizzle, without checking them against the value's width.
 fn swizzle(text: &str) -> Option<Vec<u8>> {
     let within =
         |letters: &str| text.chars().map(|letter| Some(letters.find(letter)? as u8)).collect::<Option<Vec<u8>>>();
     within("xyzw").or_else(|| within("rgba")).filter(|components| (1..=4).contains(&components.len()))
 }
 
-/// Whether `text` has only the letters of swizzles, so that it was meant as one.
+/// Returns whether `text` has only swizzle letters, and so was probably meant as a swizzle.
 pub(super) fn is_swizzle_like(text: &str) -> bool {
     text.chars().all(|letter| "xyzwrgba".contains(letter))
 }
@@ -208,7 +208,7 @@ impl<'a> Evaluator<'a> {
         None
     }
 
-    /// What the place holds, which may be unset.
+    /// Returns the value in the place, which may be uninitialised.
     pub(super) fn load(&self, place: &Place) -> Value<'a> {
         place.steps.iter().fold(self.frame.values[place.local].clone(), |value, step| follow(&value, step))
     }

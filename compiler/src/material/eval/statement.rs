@@ -31,7 +31,7 @@ impl<'a> Evaluator<'a> {
         flows.find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next)
     }
 
-    /// Drops the locals that `evaluate` declares.
+    /// Calls `evaluate` in a new scope, and then drops the locals that it declared.
     fn scoped(&mut self, evaluate: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
         let outer = self.frame.locals.len();
         let flow = evaluate(self);

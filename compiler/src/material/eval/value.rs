@@ -15,7 +15,7 @@ use crate::material::{codes, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
-    /// One to four floats. The scalar kind is only a label.
+    /// A scalar or a vector. Its components are computed as floats, whatever its declared scalar type.
     Number(Scalar, usize),
     Texture(Dimension),
     Sampler,
@@ -37,7 +37,7 @@ impl Type {
 #[derive(Clone)]
 pub(crate) enum Value<'a> {
     Number(Number<'a>),
-    /// It has no image while it is unset.
+    /// A texture. The image is `None` while the variable is uninitialised.
     Texture(Dimension, Option<Image>),
     Sampler,
     /// A material, a struct or an array.
@@ -111,7 +111,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The types of a compound's parts.
+    /// Returns the types of the fields or elements of a compound type.
     pub(super) fn parts(&mut self, ty: &Type) -> Vec<Type> {
         match ty {
             Type::Material => FIELDS.iter().map(|row| Type::Number(Scalar::Float, row.width())).collect(),
@@ -186,7 +186,7 @@ impl<'a> Evaluator<'a> {
         Value::Unknown
     }
 
-    /// What a variable holds after the branch `at`, given what each arm left in it.
+    /// Returns a variable's value after the branch `at`, by selecting between the values that its two arms left.
     pub(super) fn merge(
         &mut self,
         condition: Term<'a>,
