@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use passlab_dsp::hlsl::Outline;
+use passlab_dsp::hlsl::TopLevel;
 use passlab_dsp::shader_path;
 use passlab_hlsl::syntax::ast::{Item, Modifier};
 use passlab_hlsl::syntax::{KEYWORDS, type_names};
@@ -39,7 +39,7 @@ impl<'a> PipelineCode<'a> {
             _ => None,
         });
         let entries: FxHashSet<&str> = named.collect();
-        let functions = if entries.is_empty() { Vec::new() } else { Outline::new(text, block.span).functions };
+        let functions = if entries.is_empty() { Vec::new() } else { TopLevel::new(text, block.span).functions };
         let mut start = block.span.start;
         for function in functions.into_iter().filter(|function| entries.contains(&*function.name)) {
             code.shared.push(code.excerpt(Span { start, end: function.span.start }));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use passlab_dsp::hlsl::Outline;
+use passlab_dsp::hlsl::TopLevel;
 use passlab_dsp::{IncludeWalk, shader_path};
 use passlab_model::pipeline::{PassCode, Pipeline};
 use passlab_model::source::{FilePath, Sources, Span};
@@ -41,7 +41,7 @@ impl Snapshot {
         let mut main_text = Some(text);
         while let Some(path) = walk.next() {
             let Some(text) = main_text.take().or_else(|| Some(workspace.read(&path)?.to_string())) else { continue };
-            walk.follow(&path, Outline::new(&text, Span::new(0, text.len())).included());
+            walk.follow(&path, TopLevel::new(&text, Span::new(0, text.len())).included());
             files.insert(path, text);
         }
         Some(Self { source: source.clone(), shader: shader.to_owned(), entry: entry.to_owned(), main_file, files })

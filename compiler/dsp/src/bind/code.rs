@@ -7,7 +7,7 @@ use passlab_model::source::{FilePath, Location, Span};
 use super::Binder;
 use super::pass_builder::PassBuilder;
 use crate::codes;
-use crate::hlsl::{Liveness, Outline};
+use crate::hlsl::{Liveness, TopLevel};
 use crate::syntax;
 
 pub(crate) const DEFAULT_ENTRY: &str = "Main";
@@ -27,14 +27,14 @@ pub(super) enum EntryLookup {
 }
 
 impl EntryLookup {
-    /// `path` is the file that `outline` was made from.
-    pub fn find(outline: &Outline, path: &FilePath, name: &str) -> Self {
-        match outline.function(name) {
+    /// `path` is the file that `top_level` was made from.
+    pub fn find(top_level: &TopLevel, path: &FilePath, name: &str) -> Self {
+        match top_level.function(name) {
             Some(function) => Self::Found {
                 group_size: function.group_size(),
-                doubtful: outline.doubtful_numthreads(name).map(|used| (used.span.in_file(path), used.liveness)),
+                doubtful: top_level.doubtful_numthreads(name).map(|used| (used.span.in_file(path), used.liveness)),
             },
-            None => Self::Missing(outline.functions.iter().map(|function| function.name.clone()).collect()),
+            None => Self::Missing(top_level.functions.iter().map(|function| function.name.clone()).collect()),
         }
     }
 }
@@ -65,8 +65,8 @@ impl Binder<'_> {
             });
         }
         let Some(block) = pass.block else { return Some(PassCode::Shared { entry: entry? }) };
-        pass.outline = Outline::new(&self.file.text, block.code);
-        Some(match pass.outline.has_declarations {
+        pass.top_level = TopLevel::new(&self.file.text, block.code);
+        Some(match pass.top_level.has_declarations {
             true => PassCode::Block { block: self.hlsl_text(block), entry: entry.unwrap_or(DEFAULT_ENTRY.into()) },
             false => PassCode::Body(self.hlsl_text(block)),
         })
@@ -91,11 +91,11 @@ impl Binder<'_> {
             (Some(PassCode::File { .. }), _) => {}
             (Some(PassCode::Body(_)), _) => self.body(pass),
             (Some(PassCode::Block { entry, .. }), _) => {
-                let found = EntryLookup::find(&pass.outline, &self.file.path, entry);
+                let found = EntryLookup::find(&pass.top_level, &self.file.path, entry);
                 self.entry(pass, found, "the pass's `hlsl` block");
             }
-            (Some(PassCode::Shared { entry }), Some((_, outline))) => {
-                let found = EntryLookup::find(outline, &self.file.path, entry);
+            (Some(PassCode::Shared { entry }), Some((_, top_level))) => {
+                let found = EntryLookup::find(top_level, &self.file.path, entry);
                 self.entry(pass, found, "the file's `hlsl` block");
             }
             (Some(PassCode::Shared { .. }), None) if self.gaps.any => pass.fault = Some("its entry is missing".into()),
@@ -115,7 +115,7 @@ impl Binder<'_> {
             let message = "this pass's block holds statements and no functions, so there is no entry to name";
             self.error(codes::ENTRY_WITH_BODY, statement, message);
         }
-        for include in &pass.outline.includes {
+        for include in &pass.top_level.includes {
             let misplaced =
                 self.at(codes::INCLUDE_IN_BODY, include.line, "this `#include` would land inside a function");
             self.report(misplaced.with_help("move it to an `hlsl` block outside the passes"));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::buffers::DeclaredBuffer;
 use super::pass_builder::PassBuilder;
 use super::{Binder, Global, ParseGaps};
-use crate::hlsl::Outline;
+use crate::hlsl::TopLevel;
 use crate::syntax::{Buffer, Declaration, DeclarationKind, Doc, HlslBlock, Name, Pass, Pragma, Storage, Tag};
 use crate::words::{DocTag, WEIGHT};
 use crate::{codes, limits};
@@ -178,7 +178,7 @@ impl<'a> Binder<'a> {
         }
         doc.tags().for_each(|tag| self.useless_tag(tag, "an `hlsl` block", &[]));
         self.pipeline.shared_hlsl = Some(self.hlsl_text(block));
-        self.shared = Some((block, Outline::new(&self.file.text, block.code)));
+        self.shared = Some((block, TopLevel::new(&self.file.text, block.code)));
     }
 
     /// Reads the description of a declaration that takes only `@desc`, and reports its other tags.

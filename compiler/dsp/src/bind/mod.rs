@@ -31,7 +31,7 @@ use passlab_model::source::{FilePath, Span, stem};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::ProjectFacts;
-use crate::hlsl::Outline;
+use crate::hlsl::TopLevel;
 use crate::syntax::{self, Defines, SourceFile};
 use crate::{codes, limits};
 use buffers::DeclaredBuffer;
@@ -93,7 +93,7 @@ struct Binder<'a> {
     buffers: Vec<DeclaredBuffer<'a>>,
     names: FxHashMap<&'a str, Global>,
     /// The file's own `hlsl` block.
-    shared: Option<(syntax::HlslBlock, Outline)>,
+    shared: Option<(syntax::HlslBlock, TopLevel)>,
     gaps: ParseGaps<'a>,
 }
 

@@ -6,7 +6,7 @@ use passlab_model::keys::{Key, PassKey};
 use passlab_model::pipeline::*;
 use passlab_model::source::Span;
 
-use crate::hlsl::Outline;
+use crate::hlsl::TopLevel;
 use crate::syntax::{self, PassStatementKind};
 
 const THREADS: [u32; 3] = [8, 8, 1];
@@ -83,8 +83,8 @@ pub(super) struct PassBuilder<'a> {
     pub writes: Vec<BufferUse<'a>>,
     pub params: Vec<Param>,
     pub block: Option<syntax::HlslBlock>,
-    /// The outline of `block`. It is empty unless the pass runs that block.
-    pub outline: Outline,
+    /// The top level of `block`. It is empty unless the pass runs that block.
+    pub top_level: TopLevel,
     pub code: Option<PassCode>,
     /// The entry's `[numthreads]`.
     pub group_size: Option<[u32; 3]>,
@@ -116,7 +116,7 @@ impl<'a> PassBuilder<'a> {
             writes: Vec::new(),
             params: Vec::new(),
             block: None,
-            outline: Outline::default(),
+            top_level: TopLevel::default(),
             code: None,
             group_size: None,
             fault: None,

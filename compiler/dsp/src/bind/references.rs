@@ -13,7 +13,7 @@ use super::pass_builder::PassBuilder;
 use super::requirements::MATERIAL_INPUTS;
 use crate::codes;
 use crate::facts::{Domain, MaterialFacts, MaterialLookup, ProjectFacts, shader_path};
-use crate::hlsl::Outline;
+use crate::hlsl::TopLevel;
 use crate::includes::IncludeWalk;
 use crate::syntax::is_identifier;
 use crate::words::MESH_OUTPUTS;
@@ -34,14 +34,14 @@ fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> EntryLookup
             all_read = false;
             continue;
         };
-        let outline = Outline::new(&text, Span::new(0, text.len()));
-        match EntryLookup::find(&outline, &path.as_str().into(), name) {
+        let top_level = TopLevel::new(&text, Span::new(0, text.len()));
+        match EntryLookup::find(&top_level, &path.as_str().into(), name) {
             EntryLookup::Missing(functions) => known.splice(0..0, functions).for_each(drop),
             found => return found,
         }
         let is_unknown = |written: &str| written.is_empty() || shader_path(&path, written).is_none();
-        all_read &= !outline.included().any(|written| is_unknown(written) && !is_engine_path(written));
-        walk.follow(&path, outline.included());
+        all_read &= !top_level.included().any(|written| is_unknown(written) && !is_engine_path(written));
+        walk.follow(&path, top_level.included());
     }
     if all_read { EntryLookup::Missing(known) } else { EntryLookup::Hidden }
 }

@@ -97,14 +97,14 @@ impl Binder<'_> {
     /// Checks the file's `hlsl` block. It is compiled, without its entries, in front of every inline pass, so it must
     /// not use their macros, and no code can call one of its entries.
     pub(super) fn shared_code(&mut self, passes: &[PassBuilder]) {
-        let Some((block, outline)) = self.shared.take().filter(|_| !self.gaps.any) else { return };
+        let Some((block, top_level)) = self.shared.take().filter(|_| !self.gaps.any) else { return };
         let named: FxHashSet<&str> = passes
             .iter()
             .filter(|pass| matches!(pass.code, Some(PassCode::Shared { .. })))
             .filter_map(PassBuilder::entry)
             .collect();
         let entries: Vec<&hlsl::Function> =
-            outline.functions.iter().filter(|function| named.contains(function.name.as_str())).collect();
+            top_level.functions.iter().filter(|function| named.contains(function.name.as_str())).collect();
         let entry_around = |span: Span| {
             let entry = entries.get(entries.partition_point(|entry| entry.span.end <= span.start))?;
             (entry.span.start <= span.start).then_some(entry.name.as_str())

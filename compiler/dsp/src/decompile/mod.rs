@@ -7,7 +7,7 @@ use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::pipeline::*;
 use passlab_model::source::{FilePath, Span, TextEdit, apply_edits, resolve};
 
-use crate::hlsl::Outline;
+use crate::hlsl::TopLevel;
 use crate::{bind, codes};
 
 #[derive(Clone, Debug)]
@@ -101,7 +101,7 @@ pub(crate) fn inexpressible(pipeline: &Pipeline) -> Vec<(Rule, String)> {
 /// Returns the pipeline with its relative shader paths and includes rewritten to start at the output's folder.
 fn rebased(pipeline: &Pipeline, options: &DecompileOptions) -> Pipeline {
     let rebase_includes = |block: &mut HlslBlock| {
-        let includes = Outline::new(&block.text, Span::new(0, block.text.len())).includes;
+        let includes = TopLevel::new(&block.text, Span::new(0, block.text.len())).includes;
         let edits = includes.iter().filter(|include| !include.path.is_empty()).map(|include| {
             let (from, to) = (format!("\"{}\"", include.path), format!("\"{}\"", rebase(&include.path, options)));
             TextEdit { span: include.line, text: block.text[include.line.range()].replacen(&from, &to, 1) }

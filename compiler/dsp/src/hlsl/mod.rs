@@ -12,7 +12,7 @@ pub use conditionals::Liveness;
 
 /// The top level of a block or a file.
 #[derive(Clone, Debug, Default)]
-pub struct Outline {
+pub struct TopLevel {
     pub functions: Vec<Function>,
     /// It holds whole functions or types, not the statements of one function.
     pub has_declarations: bool,
@@ -57,7 +57,7 @@ pub struct Include {
     pub line: Span,
 }
 
-impl Outline {
+impl TopLevel {
     pub fn new(text: &str, within: Span) -> Self {
         let mut scanner = Scanner { text, ..Scanner::default() };
         let mut directive_end = 0;
@@ -66,12 +66,12 @@ impl Outline {
                 let code = &text[..within.end as usize];
                 directive_end = continued_line_end(code, token.span.start);
                 scanner.conditionals.directive(&text[token.span.range()]);
-                scanner.outline.includes.extend(include(code, token.span));
+                scanner.top_level.includes.extend(include(code, token.span));
             } else if token.span.start >= directive_end && token.kind != TokenKind::Doc {
                 scanner.take(token);
             }
         }
-        scanner.outline
+        scanner.top_level
     }
 
     /// The paths of its `#include` lines, as they are written.
@@ -128,7 +128,7 @@ fn include(text: &str, directive: Span) -> Option<Include> {
 #[derive(Default)]
 struct Scanner<'a> {
     text: &'a str,
-    outline: Outline,
+    top_level: TopLevel,
     /// The top-level tokens since the last `;` or `}`.
     head: Vec<Token>,
     /// Where each `numthreads` attribute is named in `head`, and whether an `#if` removes it.
@@ -144,7 +144,7 @@ impl Scanner<'_> {
         match (&self.text[token.span.range()], self.depth) {
             ("{", 0) => {
                 (self.open, self.depth) = (self.function(), 1);
-                self.outline.has_declarations |= self.open.is_some();
+                self.top_level.has_declarations |= self.open.is_some();
                 self.clear_head();
             }
             ("{", _) => self.depth += 1,
@@ -152,14 +152,14 @@ impl Scanner<'_> {
                 self.depth = 0;
                 let closed =
                     self.open.take().map(|function| Function { span: function.span.to(token.span), ..function });
-                self.outline.functions.extend(closed);
+                self.top_level.functions.extend(closed);
             }
             ("}", _) => self.depth = self.depth.saturating_sub(1),
             (";", 0) => self.clear_head(),
             (word, 0) => {
                 let follows_bracket = || self.head.last().is_some_and(|last| &self.text[last.span.range()] == "[");
                 let is_numthreads = word.eq_ignore_ascii_case("numthreads") && follows_bracket();
-                self.outline.has_declarations |=
+                self.top_level.has_declarations |=
                     is_numthreads || matches!(word, "groupshared" | "struct" | "cbuffer" | "tbuffer");
                 if is_numthreads {
                     self.numthreads.push((self.head.len(), self.conditionals.current()));

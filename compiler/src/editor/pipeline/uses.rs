@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use passlab_dsp::hlsl::{self, Function, Outline};
+use passlab_dsp::hlsl::{self, Function, TopLevel};
 use passlab_dsp::syntax::{self, DeclarationKind, PassStatementKind, SourceFile, TokenKind};
 use passlab_dsp::{IncludeWalk, READ_SUFFIXES, WRITE_SUFFIXES, shader_path};
 use passlab_model::pipeline::{Pass, PassCode, PassKind};
@@ -55,7 +55,7 @@ impl Document<'_> {
     fn with_includes(&self, root: Option<HlslSource>) -> Vec<HlslSource> {
         let (mut all, mut next, mut walk) = (Vec::<HlslSource>::new(), root, IncludeWalk::default());
         while let Some(code) = next {
-            walk.follow(&code.path, Outline::new(&code.text, code.span).included());
+            walk.follow(&code.path, TopLevel::new(&code.text, code.span).included());
             all.push(code);
             next = walk.by_ref().filter(|path| **path != *all[0].path).find_map(|path| self.whole_file(&path));
         }
@@ -69,7 +69,7 @@ impl Document<'_> {
             PassCode::File { written, .. } => self.shader_file(&self.bound.file.path, written),
             PassCode::Block { block, .. } | PassCode::Body(block) => Some(self.own_code(block.span)),
             PassCode::Shared { entry } => self.bound.pipeline.shared_hlsl.as_ref().and_then(|block| {
-                Some(self.own_code(Outline::new(&self.bound.file.text, block.span).function(entry)?.span))
+                Some(self.own_code(TopLevel::new(&self.bound.file.text, block.span).function(entry)?.span))
             }),
         })
     }
@@ -124,7 +124,7 @@ pub(super) fn functions(document: &Document, pass: &syntax::Pass, shader: Option
         None => Vec::from_iter(block.map(|span| document.own_code(span))),
     };
     let of = |code: HlslSource| {
-        Outline::new(&code.text, code.span).functions.into_iter().map(move |function| (code.path.clone(), function))
+        TopLevel::new(&code.text, code.span).functions.into_iter().map(move |function| (code.path.clone(), function))
     };
     code.into_iter().flat_map(of).collect()
 }

@@ -6,8 +6,8 @@ use passlab_model::source::{LineIndex, Span, TextEdit};
 use toml_edit::{Key, Value};
 
 use super::layout::{Layout, Splice};
-use super::outline::{Kind, Node, Step};
 use super::recovery::is_header;
+use super::tree::{Kind, Node, Step};
 
 /// Each step costs a parse of the whole file. A change in a panel takes a few.
 const MAX_STEPS: usize = 300;
@@ -42,17 +42,17 @@ impl TomlEditor {
     }
 
     pub fn has(&self, path: &[Step]) -> bool {
-        !self.layout.outline.find(path).items.is_empty()
+        !self.layout.tree.find(path).items.is_empty()
     }
 
     pub fn has_table(&self, path: &[Step]) -> bool {
-        let found = self.layout.outline.find(path);
+        let found = self.layout.tree.find(path);
         found.value.map_or(!found.items.is_empty(), |value| value.kind == Kind::InlineTable)
     }
 
     /// Sets a value. If it is an array that the file already has, only the elements that differ are rewritten.
     pub fn set(&mut self, path: &[Step], value: &Value) -> Result<(), String> {
-        let found = self.layout.outline.find(path);
+        let found = self.layout.tree.find(path);
         match (found.value, value) {
             (Some(old), Value::Array(new)) if old.kind == Kind::Array => {
                 self.set_elements(path, &new.iter().collect::<Vec<_>>())
@@ -65,7 +65,7 @@ impl TomlEditor {
 
     /// Removes a value, and keeps every comment.
     pub fn remove(&mut self, path: &[Step]) -> Result<(), String> {
-        while let Some(&(parent, index)) = self.layout.outline.find(path).items.last() {
+        while let Some(&(parent, index)) = self.layout.tree.find(path).items.last() {
             // A section's keys are removed before its header.
             let inner = &parent.items[index].value;
             let splices = match inner.items.len().checked_sub(1) {
@@ -85,8 +85,8 @@ impl TomlEditor {
     pub fn remove_table(&mut self, list: &str, index: usize) -> Result<(), String> {
         let path = [list.into(), Step::Index(index)];
         // Once its header is gone, the same path leads to the next table. So the header goes last.
-        for remaining in (0..self.layout.outline.find(&path).items.len()).rev() {
-            let found = self.layout.outline.find(&path);
+        for remaining in (0..self.layout.tree.find(&path).items.len()).rev() {
+            let found = self.layout.tree.find(&path);
             let &(parent, index) = found.items.get(remaining).ok_or("the table could not be removed")?;
             let splices = if parent.kind == Kind::File {
                 self.check_section_is_not_broken(index)?;
@@ -101,7 +101,7 @@ impl TomlEditor {
 
     /// Appends to a top-level list of tables, and returns the new table's index.
     pub fn push_table(&mut self, list: &str, entries: Vec<(&str, Value)>) -> Result<usize, String> {
-        let found = self.layout.outline.find(&[list.into()]);
+        let found = self.layout.tree.find(&[list.into()]);
         let (index, splices) = match (found.value, found.items.last()) {
             (Some(array), _) if array.kind == Kind::Array => {
                 let table = Value::from_iter(entries).to_string();
@@ -137,7 +137,7 @@ impl TomlEditor {
 
     fn set_elements(&mut self, path: &[Step], wanted: &[&Value]) -> Result<(), String> {
         let mut index = 0;
-        while let Some(array) = self.layout.outline.find(path).value {
+        while let Some(array) = self.layout.tree.find(path).value {
             let is_vector = array.items.len() == wanted.len() && !wanted.iter().any(|value| value.is_str());
             let splices = match (array.items.get(index).map(|item| &item.value), wanted.get(index)) {
                 (None, None) => break,
@@ -164,7 +164,7 @@ impl TomlEditor {
 
     /// Adds a key that the file lacks. Its table is created too, if necessary.
     fn add(&self, path: &[Step], value: &Value) -> Result<Vec<Splice>, String> {
-        let (parent, steps) = self.layout.outline.find(path).parent;
+        let (parent, steps) = self.layout.tree.find(path).parent;
         let (outer, rest) = path.split_at(path.len() - steps);
         let (Kind::Section | Kind::InlineTable, [Step::Key(first), inner @ ..]) = (parent.kind, rest) else {
             return Err(format!("`{}` is not a table", dotted(outer)));
@@ -187,7 +187,7 @@ impl TomlEditor {
         if parent.kind != Kind::Section {
             return parent.span.clone();
         }
-        let next = self.layout.outline.file.items.iter().find(|section| section.start > parent.span.start);
+        let next = self.layout.tree.file.items.iter().find(|section| section.start > parent.span.start);
         parent.span.start..next.map_or(self.text().len(), |next| next.start)
     }
 
@@ -203,7 +203,7 @@ impl TomlEditor {
     /// Refuses to remove a section that has a line with a syntax error, since that line would join the previous
     /// section.
     fn check_section_is_not_broken(&self, index: usize) -> Result<(), String> {
-        let extent = self.extent(&self.layout.outline.file.items[index].value);
+        let extent = self.extent(&self.layout.tree.file.items[index].value);
         self.refuse_broken(|span| extent.contains(&span.start) && !is_header(&self.text()[span.clone()]))
     }
 

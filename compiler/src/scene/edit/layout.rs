@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::lines::{
     BLANKS, indent, line_end, line_start, next_line, previous_line, rest_of_line, starts_line, with_blanks,
 };
-use super::outline::{Kind, Node, Outline};
 use super::recovery::masked;
+use super::tree::{Kind, Node, TomlTree};
 
 /// Text to put in the place of a span.
 pub(super) type Splice = (Range<usize>, String);
@@ -22,13 +22,13 @@ pub(super) struct Layout {
     pub broken: Vec<Range<usize>>,
     /// The text with its broken lines masked for the parser. The offsets are the same.
     pub toml: String,
-    pub outline: Outline,
+    pub tree: TomlTree,
 }
 
 impl Layout {
     pub fn new(text: String, broken: Vec<Range<usize>>) -> Self {
         let toml = masked(&text, &broken);
-        Self { outline: Outline::new(&toml), text, broken, toml }
+        Self { tree: TomlTree::new(&toml), text, broken, toml }
     }
 
     /// Returns this line's ending, or the previous line's if it has none.
@@ -50,7 +50,7 @@ impl Layout {
     fn move_comments_above(&self, span: &Range<usize>) -> Splice {
         let (lead, newline) = (indent(&self.toml, span.start), self.newline(span.start));
         let line = |comment: &Range<usize>| format!("{lead}{}{newline}", &self.text[comment.clone()]);
-        insertion(line_start(&self.toml, span.start), self.outline.comments_in(span).iter().map(line).collect())
+        insertion(line_start(&self.toml, span.start), self.tree.comments_in(span).iter().map(line).collect())
     }
 
     /// The offset of the comma that follows an item.
@@ -111,7 +111,7 @@ impl Layout {
 
     /// Inserts the first top-level key, below the file's opening comment and above the first header.
     fn first_top_level_key(&self, text: &str) -> Splice {
-        let header = self.outline.file.items.get(1).map(|section| section.start);
+        let header = self.tree.file.items.get(1).map(|section| section.start);
         let Some(first) = header.into_iter().chain(self.broken.first().map(|span| span.start)).min() else {
             return self.append(&[text.to_owned()]);
         };

@@ -4,7 +4,7 @@
 //!
 //! 1. `recovery` masks the lines that have syntax errors, and the rest is read as a scene.
 //! 2. `changes` lists the keys in which the wanted scene differs from that one.
-//! 3. `editor` sets or removes each key. `outline` finds where it is written, and `layout` fits the new text in.
+//! 3. `editor` sets or removes each key. `tree` finds where it is written, and `layout` fits the new text in.
 //! 4. The new text is read again. Unless it has the wanted values and no more errors, the edit is refused.
 //!
 //! For example, to raise the camera to 250 in
@@ -21,10 +21,10 @@ mod changes;
 mod editor;
 mod layout;
 mod lines;
-mod outline;
 mod recovery;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -36,7 +36,7 @@ use toml_edit::Value;
 use super::{Parsed, keys, read};
 use changes::{Change, Table, changes, differences, is_same};
 use editor::TomlEditor;
-use outline::Step;
+use tree::Step;
 
 /// What can be read of a scene file. Unlike a compile, it goes on past lines with syntax errors.
 pub fn describe(text: &str) -> Scene {

@@ -54,7 +54,7 @@ impl Item {
     }
 }
 
-pub(super) struct Outline {
+pub(super) struct TomlTree {
     pub file: Node,
     pub comments: Vec<Range<usize>>,
 }
@@ -69,7 +69,7 @@ pub(super) struct Found<'a> {
     pub parent: (&'a Node, usize),
 }
 
-impl Outline {
+impl TomlTree {
     pub fn new(toml: &str) -> Self {
         let source = Source::new(toml);
         let tokens: Vec<_> = source.lex().collect();
