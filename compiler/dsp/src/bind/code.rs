@@ -65,7 +65,7 @@ impl Binder<'_> {
             });
         }
         let Some(block) = pass.block else { return Some(PassCode::Shared { entry: entry? }) };
-        pass.top_level = TopLevel::new(&self.file.text, block.code);
+        pass.top_level = TopLevel::of_block(self.file, block.code);
         Some(match pass.top_level.has_declarations {
             true => PassCode::Block { block: self.hlsl_text(block), entry: entry.unwrap_or(DEFAULT_ENTRY.into()) },
             false => PassCode::Body(self.hlsl_text(block)),

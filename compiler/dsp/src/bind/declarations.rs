@@ -178,7 +178,7 @@ impl<'a> Binder<'a> {
         }
         doc.tags().for_each(|tag| self.useless_tag(tag, "an `hlsl` block", &[]));
         self.pipeline.shared_hlsl = Some(self.hlsl_text(block));
-        self.shared = Some((block, TopLevel::new(&self.file.text, block.code)));
+        self.shared = Some((block, TopLevel::of_block(self.file, block.code)));
     }
 
     /// Reads the description of a declaration that takes only `@desc`, and reports its other tags.

@@ -28,7 +28,7 @@ struct Slot<'a> {
 impl Slot<'_> {
     fn macros(&self) -> impl Iterator<Item = String> {
         let own = self.is_macro.then(|| self.name.to_owned());
-        own.into_iter().chain(self.suffixes.iter().map(|suffix| format!("{}{suffix}", self.name)))
+        own.into_iter().chain(self.suffixes.iter().map(|suffix| [self.name, suffix].concat()))
     }
 }
 
@@ -109,7 +109,7 @@ impl Binder<'_> {
             let entry = entries.get(entries.partition_point(|entry| entry.span.end <= span.start))?;
             (entry.span.start <= span.start).then_some(entry.name.as_str())
         };
-        let (file, identifiers) = (self.file, hlsl::identifiers(&self.file.text, block.code));
+        let (file, identifiers) = (self.file, hlsl::block_identifiers(self.file, block.code));
         let mut macros = defined_macros(passes);
         for identifier in identifiers.iter().filter(|identifier| entry_around(identifier.span).is_none()) {
             if let Some((name, (pass, place))) = macros.remove_entry(file.slice(identifier.span)) {
@@ -117,9 +117,12 @@ impl Binder<'_> {
                 self.error_with_label(codes::MACRO_IN_SHARED_CODE, identifier.span, message, (place, "defined here"));
             }
         }
+        if entries.is_empty() {
+            return;
+        }
         let defined: FxHashSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
         let own_blocks = passes.iter().filter(|pass| pass.runs_hlsl()).filter_map(|pass| pass.block);
-        for call in identifiers.into_iter().chain(own_blocks.flat_map(|own| hlsl::identifiers(&file.text, own.code))) {
+        for call in identifiers.into_iter().chain(own_blocks.flat_map(|own| hlsl::block_identifiers(file, own.code))) {
             let name = file.slice(call.span);
             if call.is_called && defined.contains(name) && entry_around(call.span) != Some(name) {
                 let called = self.at(

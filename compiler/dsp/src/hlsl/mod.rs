@@ -3,10 +3,12 @@
 
 mod conditionals;
 
+use std::borrow::Cow;
+
 use passlab_model::source::{FilePath, Span, oversized};
 
 use crate::syntax::lexer::{identifier_length, line_length, trim_blanks};
-use crate::syntax::{Token, TokenKind, tokenize};
+use crate::syntax::{SourceFile, Token, TokenKind, tokenize};
 use conditionals::Conditionals;
 pub use conditionals::Liveness;
 
@@ -59,9 +61,18 @@ pub struct Include {
 
 impl TopLevel {
     pub fn new(text: &str, within: Span) -> Self {
+        Self::scan(text, within, &tokens(text, within))
+    }
+
+    /// Like [`Self::new`], for a block of HLSL in a file that has been parsed.
+    pub(crate) fn of_block(file: &SourceFile, block: Span) -> Self {
+        Self::scan(&file.text, block, &block_tokens(file, block))
+    }
+
+    fn scan(text: &str, within: Span, tokens: &[Token]) -> Self {
         let mut scanner = Scanner { text, ..Scanner::default() };
         let mut directive_end = 0;
-        for token in tokens(text, within) {
+        for &token in tokens {
             if token.kind == TokenKind::Directive && token.span.start >= directive_end {
                 let code = &text[..within.end as usize];
                 directive_end = continued_line_end(code, token.span.start);
@@ -105,6 +116,18 @@ impl TopLevel {
 fn tokens(text: &str, within: Span) -> Vec<Token> {
     // The HLSL front end refuses such a file.
     if oversized(text).is_some() { Vec::new() } else { tokenize(&FilePath::default(), text, within) }
+}
+
+/// Reuses the file's tokens, unless the block may have others when it is lexed by itself. That happens if the file was
+/// preprocessed, or if a `#` follows the block's `{` on the same line, where the file's lexer takes it for a stray.
+fn block_tokens(file: &SourceFile, block: Span) -> Cow<'_, [Token]> {
+    let [start, end] = [block.start, block.end].map(|at| file.tokens.partition_point(|token| token.span.start < at));
+    let own = &file.tokens[start..end];
+    if file.preprocessor_lines.is_empty() && own.first().is_none_or(|first| first.kind != TokenKind::Unknown) {
+        Cow::Borrowed(own)
+    } else {
+        Cow::Owned(tokens(&file.text, block))
+    }
 }
 
 /// The end of a `#` line, with the lines that backslashes join to it.
@@ -233,8 +256,17 @@ pub struct Identifier {
 
 /// Every identifier outside comments and strings, those of `#` lines included.
 pub fn identifiers(text: &str, within: Span) -> Vec<Identifier> {
-    let mut flat = Vec::new();
-    for token in tokens(text, within) {
+    identifiers_among(text, &tokens(text, within))
+}
+
+/// Like [`identifiers`], for a block of HLSL in a file that has been parsed.
+pub(crate) fn block_identifiers(file: &SourceFile, block: Span) -> Vec<Identifier> {
+    identifiers_among(&file.text, &block_tokens(file, block))
+}
+
+fn identifiers_among(text: &str, lexed: &[Token]) -> Vec<Identifier> {
+    let mut flat = Vec::with_capacity(lexed.len());
+    for &token in lexed {
         match token.kind {
             TokenKind::Directive => {
                 let operand = text[token.span.range()].trim_start_matches(['#', ' ', '\t']);

@@ -84,18 +84,22 @@ impl Lexer<'_> {
         let rest = &self.text[self.at..];
         match *rest.as_bytes() {
             [b'\n' | b'\r', ..] => (self.at, self.starts_line, self.only_blanks) = (self.at + 1, true, true),
-            [byte, ..] if is_blank(byte) => self.at += 1,
+            [byte, ..] if is_blank(byte) => self.at += rest.bytes().take_while(|byte| is_blank(*byte)).count(),
             [b'/', b'/', b'/', ..] if !rest.starts_with("////") => self.push(TokenKind::Doc, line_length(rest), false),
             [b'/', b'/', ..] => self.comment(line_length(rest)),
             [b'/', b'*', ..] => self.block_comment(rest),
             [b'#', ..] if self.only_blanks => self.directive(&rest[..line_length(rest)]),
             [b'"', ..] => self.string(rest),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(rest),
-            _ => match (&rest[..identifier_length(rest)], symbol_length(rest)) {
-                ("", 0) => self.unknown(rest),
-                ("", length) => self.push(TokenKind::Symbol, length, false),
-                (word, _) if RESERVED.contains(&word) => self.push(TokenKind::Reserved, word.len(), false),
-                (word, _) => self.push(TokenKind::Identifier, word.len(), false),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                let word = &rest[..identifier_length(rest)];
+                // Reserved words are in lower case, so a capital saves the search.
+                let is_reserved = word.as_bytes()[0].is_ascii_lowercase() && RESERVED.contains(&word);
+                self.push(if is_reserved { TokenKind::Reserved } else { TokenKind::Identifier }, word.len(), false);
+            }
+            _ => match symbol_length(rest) {
+                0 => self.unknown(rest),
+                length => self.push(TokenKind::Symbol, length, false),
             },
         }
     }
@@ -269,9 +273,10 @@ pub(super) fn without_comment(line: &str) -> &str {
 fn symbol_length(text: &str) -> usize {
     match *text.as_bytes() {
         [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] => 3,
-        [first, second, ..] if first == second && b"<>+-&|".contains(&first) => 2,
-        [first, b'=', ..] if b"<>=!+-*/%&|^".contains(&first) => 2,
-        [first, ..] if b"(){}[],;:.?~<>=!+-*/%&|^".contains(&first) => 1,
+        [first @ (b'<' | b'>' | b'+' | b'-' | b'&' | b'|'), second, ..] if first == second => 2,
+        [b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^', b'=', ..] => 2,
+        [b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^', ..] => 1,
+        [b'(' | b')' | b'{' | b'}' | b'[' | b']' | b',' | b';' | b':' | b'.' | b'?' | b'~', ..] => 1,
         _ => 0,
     }
 }
