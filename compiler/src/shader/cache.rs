@@ -37,9 +37,38 @@ struct Entry {
     _runs: Vec<Arc<Run>>,
 }
 
+/// A request that is made at every compile. Its text is hashed only once.
+pub(crate) struct HashedRequest {
+    request: Request,
+    text_hash: TextHash,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub(super) struct TextHash(u64);
+
+impl HashedRequest {
+    pub fn new(request: Request) -> Self {
+        Self { text_hash: TextHash::of(&request), request }
+    }
+
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    pub(super) fn text_hash(&self) -> TextHash {
+        self.text_hash
+    }
+}
+
 impl Cache {
-    pub(super) fn build(&mut self, request: &Request, sources: &dyn Sources, loop_budget: u32) -> Built {
-        let versions = self.entries.get_or_insert_with(key(request, loop_budget), Versions::default);
+    pub(super) fn build(
+        &mut self,
+        request: &Request,
+        text: TextHash,
+        sources: &dyn Sources,
+        loop_budget: u32,
+    ) -> Built {
+        let versions = self.entries.get_or_insert_with(key(request, text, loop_budget), Versions::default);
         let is_current = |entry: &Entry| {
             entry.includes.still_hold(sources) && entry.lines.as_ref().is_none_or(|old| *old == lines(request))
         };
@@ -86,13 +115,21 @@ fn lines(request: &Request) -> Vec<u32> {
 }
 
 /// Hashes every input that affects the shader. Offsets are left out, so that moving code keeps its entry.
-fn key(request: &Request, loop_budget: u32) -> u64 {
+fn key(request: &Request, text: TextHash, loop_budget: u32) -> u64 {
     let mut hasher = Xxh3Default::new();
     request.hash_settings(loop_budget, &mut hasher);
-    request.shared.hash(&mut hasher);
-    for chunk in &request.chunks {
-        (&chunk.text, chunk.path(), std::mem::discriminant(&chunk.origin)).hash(&mut hasher);
-        request.watch.as_ref().map(|_| &chunk.origin).hash(&mut hasher);
-    }
+    text.hash(&mut hasher);
     hasher.finish()
+}
+
+impl TextHash {
+    pub fn of(request: &Request) -> Self {
+        let mut hasher = Xxh3Default::new();
+        request.shared.hash(&mut hasher);
+        for chunk in &request.chunks {
+            (&chunk.text, chunk.path(), std::mem::discriminant(&chunk.origin)).hash(&mut hasher);
+            request.watch.as_ref().map(|_| &chunk.origin).hash(&mut hasher);
+        }
+        Self(hasher.finish())
+    }
 }

@@ -33,7 +33,8 @@ use passlab_model::source::{FilePath, Location, Sources};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::build::is_engine;
-pub(crate) use self::cache::Cache;
+use self::cache::TextHash;
+pub(crate) use self::cache::{Cache, HashedRequest};
 pub(crate) use self::code::SectionCache;
 pub(crate) use self::queries::OtherFunctions;
 
@@ -184,7 +185,15 @@ impl<'a> Builder<'a> {
 
     /// Text that has only moved is not compiled again, and its diagnostics move with it.
     pub fn build(&mut self, request: &Request) -> Built {
-        let built = self.cache.build(request, self.sources, self.loop_budget);
+        self.build_by(request, TextHash::of(request))
+    }
+
+    pub fn build_hashed(&mut self, hashed: &HashedRequest) -> Built {
+        self.build_by(hashed.request(), hashed.text_hash())
+    }
+
+    fn build_by(&mut self, request: &Request, text: TextHash) -> Built {
+        let built = self.cache.build(request, text, self.sources, self.loop_budget);
         if request.watch.is_none() {
             self.work.add(&built);
         }

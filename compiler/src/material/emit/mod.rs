@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::graph::Texture;
 use super::report::Report;
 use super::{Material, PipelineSource, codes};
-use crate::shader::{Builder, Built, Request};
+use crate::shader::{Builder, Built, HashedRequest};
 use module::TextureBinding;
 
 /// Caches a material's shader requests for mesh draws, because a scene asks for them at every compile.
@@ -25,7 +25,7 @@ use module::TextureBinding;
 pub(super) struct RequestCache(Mutex<FxHashMap<(MeshPurpose, VertexKind), CachedRequests>>);
 
 /// A draw's requests, and the bindings that they were written for.
-type CachedRequests = (Bindings, Vec<Request>);
+type CachedRequests = (Bindings, Vec<HashedRequest>);
 
 /// The bindings of the textures that depend on the rest of the project. Such a texture is black if it is not listed.
 type Bindings = Vec<(Texture, TextureBinding)>;
@@ -53,13 +53,14 @@ impl Material {
         let bindings = self.bind_exports(pipelines);
         let mut cache = self.emitted.0.lock().unwrap_or_else(PoisonError::into_inner);
         if cache.get(&(purpose, vertices)).is_none_or(|(old, _)| *old != bindings) {
-            let requests = mesh::requests(self, purpose, vertices, &bindings);
+            let requests =
+                mesh::requests(self, purpose, vertices, &bindings).into_iter().map(HashedRequest::new).collect();
             cache.insert((purpose, vertices), (bindings, requests));
         }
-        let stages = cache[&(purpose, vertices)].1.iter().map(|request| {
-            let may_read_scene =
-                request.stage == Stage::Pixel && matches!(purpose, MeshPurpose::Translucent | MeshPurpose::PassOutput);
-            let built = builder.build(request);
+        let stages = cache[&(purpose, vertices)].1.iter().map(|hashed| {
+            let may_read_scene = hashed.request().stage == Stage::Pixel
+                && matches!(purpose, MeshPurpose::Translucent | MeshPurpose::PassOutput);
+            let built = builder.build_hashed(hashed);
             if may_read_scene { built } else { self.refuse_scene_textures(built) }
         });
         stages.collect()
