@@ -1,6 +1,6 @@
 //! Puts the shader of an HLSL pass together: the engine, the pass's bindings, then its code in any of the four forms.
 
-use std::fmt::Write;
+use std::fmt::{Arguments, Write};
 use std::sync::LazyLock;
 
 use passlab_dsp::hlsl::TopLevel;
@@ -221,19 +221,21 @@ pub(super) fn unbound_request_in(stage: Stage, blame: Location) -> Request {
 /// those beyond its writes lead nowhere.
 fn add_positional_names(request: &mut Request, inputs: &[String], outputs: &[String]) {
     let is_compute = request.stage == Stage::Compute;
-    let mut text = format!("// 1 in a compute pass, else 0.\n#define DP_COMPUTE {}\n", u8::from(is_compute));
-    let mut declare = |ty: &str, name: &str, binding: Option<&String>, doc: String| match binding {
+    // This runs for every pass at every key, and growing the text would take longer than writing it.
+    let mut text = String::with_capacity(1000);
+    _ = writeln!(text, "// 1 in a compute pass, else 0.\n#define DP_COMPUTE {}", u8::from(is_compute));
+    let mut declare = |ty: &str, name: &str, binding: Option<&String>, doc: Arguments<'_>| match binding {
         Some(binding) => _ = writeln!(text, "// {doc}\nstatic const {ty}<float4> {name} = {binding};"),
         None => _ = writeln!(text, "// {doc} The pass has none.\n{ty}<float4> {name};"),
     };
     for index in 0..MAX_READS {
         let name = format!("DP_Input{index}");
-        declare("Texture2D", &name, inputs.get(index), format!("Read number {index}."));
+        declare("Texture2D", &name, inputs.get(index), format_args!("Read number {index}."));
         request.slots.extend((index >= inputs.len()).then(|| Slot::new(name, Source::Black)));
     }
     for index in (0..MAX_WRITES).filter(|_| is_compute) {
         let name = format!("DP_Output{index}");
-        declare("RWTexture2D", &name, outputs.get(index), format!("Write number {index}."));
+        declare("RWTexture2D", &name, outputs.get(index), format_args!("Write number {index}."));
         let spare = || Slot::new(name, Source::Output(index as u8)).with_format(Format::Rgba32F);
         request.slots.extend((index >= outputs.len()).then(spare));
     }
