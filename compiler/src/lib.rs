@@ -1,6 +1,7 @@
 //! Project files in; diagnostics, editor answers and compiled pipelines out.
 
 pub mod editor;
+mod listing;
 mod material;
 mod project;
 mod reads;

@@ -26,6 +26,11 @@ pub trait Sources {
 
     /// Any text file, also one that `paths` does not list.
     fn read(&self, path: &str) -> Option<Arc<str>>;
+
+    /// Reads each of `paths`, which must be sorted. An implementation may find many files faster together.
+    fn read_each(&self, paths: &[FilePath]) -> Vec<Option<Arc<str>>> {
+        paths.iter().map(|path| self.read(path)).collect()
+    }
 }
 
 /// A project held in memory.
@@ -38,6 +43,17 @@ impl Sources for Files {
 
     fn read(&self, path: &str) -> Option<Arc<str>> {
         self.get(path).cloned()
+    }
+
+    /// Walks both sorted lists in step. Most paths came from this map, so their addresses settle most comparisons.
+    fn read_each(&self, paths: &[FilePath]) -> Vec<Option<Arc<str>>> {
+        let mut files = self.iter().peekable();
+        let read = |path: &FilePath| {
+            while files.next_if(|(other, _)| !Arc::ptr_eq(other, path) && *other < path).is_some() {}
+            let (_, text) = files.peek().filter(|(other, _)| Arc::ptr_eq(other, path) || *other == path)?;
+            Some(Arc::clone(text))
+        };
+        paths.iter().map(read).collect()
     }
 }
 
@@ -253,6 +269,13 @@ mod tests {
             assert_eq!(index.offset(LineColumn { line, column }), offset);
         }
         assert_eq!(index.offset(LineColumn { line: 1, column: 99 }), 1);
+    }
+
+    #[test]
+    fn files_that_are_read_together_may_be_missing_or_far_apart() {
+        let files: Files = ["b", "c", "d", "f"].map(|name| (name.into(), name.to_uppercase().into())).into();
+        let texts = files.read_each(&["a", "b", "e", "f", "g"].map(FilePath::from));
+        assert_eq!(texts.iter().map(Option::as_deref).collect::<Vec<_>>(), [None, Some("B"), None, Some("F"), None]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use passlab_dsp::Bound;
 use passlab_model::scene::{Scene, scene_file};
-use passlab_model::source::{FileKind, FilePath, Sources};
+use passlab_model::source::{FilePath, Sources};
 use rustc_hash::FxHashMap;
 
 use super::Editor;
@@ -49,7 +49,7 @@ impl<'a> Editor<'a> {
     }
 
     pub(super) fn pipeline_paths(&self) -> impl Iterator<Item = &FilePath> {
-        self.library.paths().iter().filter(|path| FileKind::of(path) == Some(FileKind::Pipeline))
+        self.library.listing().pipelines.iter()
     }
 
     /// A pipeline file, bound as far as its errors allow.
@@ -63,7 +63,7 @@ impl<'a> Editor<'a> {
 
     /// The project's scene, or the sample scene if it has none.
     pub(super) fn scene(&self) -> Arc<Scene> {
-        let path = scene_file(self.library.paths());
+        let path = scene_file(&self.library.listing().scenes);
         let Some(text) = self.sources.read(&path) else { return scene::sample().scene };
         self.scenes.peek(&path, &text).unwrap_or_else(|| scene::parse(&path, &text).scene)
     }

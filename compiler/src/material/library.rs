@@ -1,19 +1,21 @@
 //! The materials of a project: finding one by name, and checking it no more often than it changes.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::sync::Arc;
 
-use passlab_dsp::syntax::{DeclarationKind, SourceFile};
+use passlab_dsp::syntax::SourceFile;
 use passlab_dsp::{Defines, MaterialLookup};
 use passlab_model::compiled::DEFAULT_MATERIAL;
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, stem};
+use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
 use rustc_hash::FxHashMap;
 
 use super::headers::{HeaderCache, Headers};
-use super::scope::{asset_name, material_name};
+use super::index::{NameIndex, Rank, names_in};
+use super::scope::asset_name;
 use super::unit::Unit;
 use super::{Checked, Material, build, codes, instance, limits, package};
+use crate::listing::Listing;
 use crate::versions::Versions;
 
 const DEFAULT_FILE: (&str, &str) = ("/Passlab/Default.dss", include_str!("default.dss"));
@@ -26,7 +28,9 @@ pub(crate) struct Cache(RefCell<CacheEntries>);
 struct CacheEntries {
     defines: Vec<(String, String)>,
     /// The paths that the project had in the last compile.
-    paths: Vec<FilePath>,
+    listing: Arc<Listing>,
+    /// It covers the materials of `listing`, and then the built-in ones.
+    index: NameIndex,
     parsed: FxHashMap<FilePath, Versions<Arc<SourceFile>>>,
     checked: FxHashMap<FilePath, Versions<CachedCheck>>,
     headers: HeaderCache,
@@ -87,7 +91,9 @@ impl CachedCheck {
 /// The materials of a project, checked on demand.
 pub(crate) struct Library<'a> {
     sources: &'a dyn Sources,
-    paths: Vec<FilePath>,
+    /// The sources that the index of names is read from.
+    indexed: &'a dyn Sources,
+    listing: Arc<Listing>,
     built_in: Vec<(&'static str, &'static str)>,
     cache: &'a RefCell<CacheEntries>,
     /// Another cache, which is searched first and never changed.
@@ -95,16 +101,8 @@ pub(crate) struct Library<'a> {
     /// The files that are known to be current.
     opened: RefCell<FxHashMap<FilePath, Option<Arc<SourceFile>>>>,
     finished: RefCell<FxHashMap<FilePath, Arc<Checked>>>,
-    declared: OnceCell<FxHashMap<String, Vec<(Rank, Location)>>>,
-}
-
-/// When a name has several declarations, only those of the lowest rank count.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Project,
-    /// A file whose entry does not parse may have been meant to declare the name.
-    Guessed,
-    BuiltIn,
+    /// Whether the cache's index is known to be current.
+    is_indexed: Cell<bool>,
 }
 
 pub(crate) enum Unresolved {
@@ -126,16 +124,24 @@ impl<'a> Library<'a> {
         }
         let built_in = [built_in, &[DEFAULT_FILE]].concat();
         let paths = sources.paths();
-        let exists =
-            |path: &FilePath| paths.binary_search(path).is_ok() || built_in.iter().any(|(own, _)| *own == &**path);
-        if entries.paths != paths {
+        if !entries.listing.is_of(&paths) {
+            let exists =
+                |path: &FilePath| paths.binary_search(path).is_ok() || built_in.iter().any(|(own, _)| *own == &**path);
             entries.parsed.retain(|path, _| exists(path));
             entries.checked.retain(|path, _| exists(path));
-            entries.paths.clone_from(&paths);
+            entries.listing = Arc::new(Listing::new(paths));
+            entries.index = NameIndex::default();
         }
         entries.headers.sweep();
-        let (opened, finished, declared) = Default::default();
-        Self { sources, paths, built_in, cache: &cache.0, read_only: None, opened, finished, declared }
+        let (listing, cache) = (entries.listing.clone(), &cache.0);
+        let (opened, finished, is_indexed) = Default::default();
+        Self { sources, indexed: sources, listing, built_in, cache, read_only: None, opened, finished, is_indexed }
+    }
+
+    /// Looks for names in `sources`, which must hold the same text as the library's own. A caller that records what a
+    /// compile reads can so leave out the files that were only indexed.
+    pub fn indexing(self, sources: &'a dyn Sources) -> Self {
+        Self { indexed: sources, ..self }
     }
 
     /// Reuses the results of another cache too, unless that was filled with other defines.
@@ -156,7 +162,11 @@ impl<'a> Library<'a> {
 
     /// Every source of the project, sorted.
     pub fn paths(&self) -> &[FilePath] {
-        &self.paths
+        &self.listing.all
+    }
+
+    pub fn listing(&self) -> &Listing {
+        &self.listing
     }
 
     /// The syntax tree of a file of the project, or of a built-in one.
@@ -167,14 +177,7 @@ impl<'a> Library<'a> {
         let own = self.built_in.iter().find(|(own, _)| *own == path).map(|(_, text)| *text);
         let read = if own.is_some() { None } else { self.sources.read(path) };
         let path = FilePath::from(path);
-        let file = own.or(read.as_deref()).map(|text| {
-            if let Some(file) = self.peek_parsed(&path, text) {
-                return file;
-            }
-            let cache = &mut *self.cache.borrow_mut();
-            let parse = || Arc::new(passlab_dsp::parse(&path, text, &cache.defines));
-            cache.parsed.entry(path.clone()).or_default().find_or_insert(|file| &*file.text == text, parse)
-        });
+        let file = own.or(read.as_deref()).map(|text| self.parse(&path, text));
         self.opened.borrow_mut().insert(path, file.clone());
         file
     }
@@ -183,20 +186,37 @@ impl<'a> Library<'a> {
         Unit::load(root, &|path| self.open(path))
     }
 
-    fn declared(&self) -> &FxHashMap<String, Vec<(Rank, Location)>> {
-        self.declared.get_or_init(|| {
-            let own = self.paths.iter().map(|path| (path.clone(), Rank::Project));
-            let built_in = self.built_in.iter().map(|(path, _)| (FilePath::from(*path), Rank::BuiltIn));
-            let mut declared: FxHashMap<String, Vec<(Rank, Location)>> = FxHashMap::default();
-            for (path, rank) in own.chain(built_in).filter(|(path, _)| &**path != DEFAULT_FILE.0) {
-                let is_material = matches!(FileKind::of(&path), Some(FileKind::Material | FileKind::Instance));
-                let Some(file) = is_material.then(|| self.open(&path)).flatten() else { continue };
-                for (name, certainty, location) in names_in(&file) {
-                    declared.entry(name.to_owned()).or_default().push((rank.max(certainty), location));
-                }
-            }
-            declared
+    fn parse(&self, path: &FilePath, text: &str) -> Arc<SourceFile> {
+        self.peek_parsed(path, text).unwrap_or_else(|| {
+            let cache = &mut *self.cache.borrow_mut();
+            let parse = || Arc::new(passlab_dsp::parse(path, text, &cache.defines));
+            cache.parsed.entry(path.clone()).or_default().find_or_insert(|file| &*file.text == text, parse)
         })
+    }
+
+    /// Returns whether the file is of use only to files that include it: a header, or a `.dss` with no material.
+    pub fn is_include_only(&self, path: &str) -> bool {
+        match FileKind::of(path) {
+            Some(FileKind::Material) => self.open(path).is_some_and(|file| names_in(&file).is_empty()),
+            kind => kind == Some(FileKind::Header),
+        }
+    }
+
+    fn index(&self) -> Ref<'_, NameIndex> {
+        if !self.is_indexed.replace(true) {
+            let own = &self.listing.materials;
+            let is_named = |path: &str| path != DEFAULT_FILE.0 && FileKind::of(path) != Some(FileKind::Header);
+            let mut texts = self.indexed.read_each(own);
+            texts.extend(self.built_in.iter().map(|(path, text)| is_named(path).then(|| Arc::from(*text))));
+            // Parsing borrows the cache.
+            let mut index = std::mem::take(&mut self.cache.borrow_mut().index);
+            index.update(texts, &|file, text| match own.get(file) {
+                Some(path) => (self.parse(path, text), Rank::Project),
+                None => (self.parse(&self.built_in[file - own.len()].0.into(), text), Rank::BuiltIn),
+            });
+            self.cache.borrow_mut().index = index;
+        }
+        Ref::map(self.cache.borrow(), |cache| &cache.index)
     }
 
     /// Where the material or instance with this bare name or object path is declared.
@@ -205,14 +225,14 @@ impl<'a> Library<'a> {
             return Ok(Span::default().in_file(&DEFAULT_FILE.0.into()));
         }
         let name = asset_name(written);
-        let all = self.declared().get(name).ok_or(Unresolved::Missing)?;
-        let best = all.iter().map(|(rank, _)| *rank).min();
-        let mut found: Vec<Location> =
-            all.iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, at)| at.clone()).collect();
-        found.dedup_by(|a, b| a.path == b.path);
-        match (&found[..], found.iter().find(|at| written.contains(&package(&at.path, name)))) {
-            ([only], _) | (_, Some(only)) => Ok(only.clone()),
-            _ => Err(Unresolved::Ambiguous(found)),
+        let mut found = self.index().find(name);
+        match found.len() {
+            0 => Err(Unresolved::Missing),
+            1 => Ok(found.remove(0)),
+            _ => match found.iter().position(|at| written.contains(&package(&at.path, name))) {
+                Some(meant) => Ok(found.remove(meant)),
+                None => Err(Unresolved::Ambiguous(found)),
+            },
         }
     }
 
@@ -222,9 +242,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let mut names: Vec<String> = self.declared().keys().cloned().collect();
-        names.sort();
-        names
+        self.index().names().map(str::to_owned).collect()
     }
 
     /// Checks a `.dss`, `.dsi` or `.dsh`. While nothing that it read has changed, the same `Arc` comes back.
@@ -257,7 +275,7 @@ impl<'a> Library<'a> {
         Some(Err(match self.find(written) {
             Err(Unresolved::Missing) => {
                 let missing = codes::UNKNOWN_PARENT.at(at, format!("there is no material `{written}`"));
-                match passlab_model::diagnostic::closest(written, self.declared().keys().map(String::as_str)) {
+                match passlab_model::diagnostic::closest(written, self.index().names()) {
                     Some(name) => {
                         missing.with_help(format!("did you mean `{name}`?")).with_replacement(&format!("\"{name}\""))
                     }
@@ -320,26 +338,4 @@ impl<'a> Library<'a> {
             },
         }
     }
-}
-
-/// The name that a `.dss` or a `.dsi` declares, or those that a broken one may have been meant to.
-fn names_in(file: &SourceFile) -> Vec<(&str, Rank, Location)> {
-    if FileKind::of(&file.path) == Some(FileKind::Instance) {
-        return vec![(stem(&file.path), Rank::Project, instance::location(file))];
-    }
-    let mut guesses = Vec::new();
-    for declaration in &file.declarations {
-        match &declaration.kind {
-            DeclarationKind::Function(function) => match material_name(&declaration.doc, function) {
-                Some(name) => return vec![(name, Rank::Project, file.locate(function.name.span))],
-                None => continue,
-            },
-            DeclarationKind::Broken(names) => guesses.extend(names.iter().map(|name| (name.text.as_str(), name.span))),
-            _ => {}
-        }
-    }
-    if file.has_errors() {
-        guesses.push((stem(&file.path), Span::default()));
-    }
-    guesses.into_iter().map(|(name, span)| (name, Rank::Guessed, file.locate(span))).collect()
 }

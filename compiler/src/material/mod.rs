@@ -13,6 +13,7 @@ mod exports;
 pub(crate) mod fields;
 pub(crate) mod graph;
 mod headers;
+mod index;
 mod instance;
 mod library;
 mod limits;

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use passlab_model::compiled::{CompiledProject, PassProgram};
-use passlab_model::scene::is_scene_file;
 use passlab_model::shader::ShaderId;
 use passlab_model::source::{FilePath, Sources};
 
@@ -32,8 +31,6 @@ pub struct Batch<'a> {
     sources: &'a dyn Sources,
     options: &'a Options,
     pub(super) library: Library<'a>,
-    pipeline_paths: Vec<FilePath>,
-    scene_paths: Vec<FilePath>,
     scenes: &'a mut SceneCache,
     bindings: &'a mut Bindings,
     shaders: &'a mut shader::Cache,
@@ -72,10 +69,8 @@ impl<'a> Batch<'a> {
     pub(super) fn new(caches: &'a mut Caches, sources: &'a dyn Sources, options: &'a Options) -> Self {
         let Caches { scenes, bindings, materials, shaders } = caches;
         let library = Library::new(sources, &options.defines, scene::MATERIALS, materials);
-        let paths = |is_wanted: fn(&str) -> bool| library.paths().iter().filter(move |path| is_wanted(path)).cloned();
-        let (pipeline_paths, scene_paths): (Vec<_>, _) = (paths(is_pipeline).collect(), paths(is_scene_file).collect());
-        bindings.keep_only(&pipeline_paths);
-        Self { sources, options, library, pipeline_paths, scene_paths, scenes, bindings, shaders }
+        bindings.keep_only(&library.listing().pipelines);
+        Self { sources, options, library, scenes, bindings, shaders }
     }
 
     /// Gives what a compile gives whose [`Options::only`] lists these files. No last good version stands in.
@@ -89,7 +84,7 @@ impl<'a> Batch<'a> {
         let (sources, options, library) = (self.sources, self.options, &self.library);
         let asked = only.unwrap_or(library.paths());
         let mut report = Report::default();
-        let scene = self.scenes.load(sources, &options.scene, &self.scene_paths, only, &mut report);
+        let scene = self.scenes.load(sources, &options.scene, &library.listing().scenes, only, &mut report);
 
         let environment = Environment {
             sources,
@@ -97,7 +92,7 @@ impl<'a> Batch<'a> {
             materials: options.references.then_some(library),
             layers: scene.file.layers.clone(),
         };
-        let mut files = Pipelines::new(self.bindings, environment, &self.pipeline_paths);
+        let mut files = Pipelines::new(self.bindings, environment, &library.listing().pipelines);
         let selection = select(asked, scene, &mut files, library, options, &mut report);
 
         let builder = Builder::new(sources, self.shaders, selection.scene.scene().view.loop_budget);

@@ -42,6 +42,16 @@ impl Sources for Overlay<'_> {
     fn read(&self, path: &str) -> Option<Arc<str>> {
         self.texts.get(path).cloned().or_else(|| self.below.read(path))
     }
+
+    fn read_each(&self, paths: &[FilePath]) -> Vec<Option<Arc<str>>> {
+        let mut texts = self.below.read_each(paths);
+        for (path, text) in &self.texts {
+            if let Ok(index) = paths.binary_search(path) {
+                texts[index] = Some(text.clone());
+            }
+        }
+        texts
+    }
 }
 
 impl LastGood {

@@ -74,10 +74,11 @@ impl Compiler {
 }
 
 impl Caches {
-    /// Builds the project once, and returns the files that it read too.
+    /// Builds the project once, and also returns the files that it used.
     fn build(&mut self, sources: &dyn Sources, options: &Options) -> (Outcome, Reads) {
-        let sources = Recorder::new(sources);
-        let outcome = Batch::new(self, &sources, options).build(options.only.as_deref());
-        (outcome, sources.take())
+        let recorder = Recorder::new(sources);
+        let mut batch = Batch::new(self, &recorder, options);
+        batch.library = batch.library.indexing(sources);
+        (batch.build(options.only.as_deref()), recorder.take())
     }
 }

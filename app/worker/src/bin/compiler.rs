@@ -7,7 +7,7 @@ use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
 use passlab_model::pipeline::Pipeline;
-use passlab_model::scene::{Scene, scene_file};
+use passlab_model::scene::{Scene, is_scene_file, scene_file};
 use passlab_model::source::{FilePath, Files, Location, TextEdit, apply_edits};
 use passlab_protocol::query::{self, CompilerService, Edits, Request, Written};
 use passlab_protocol::{Precompiled, ProjectUpdate, decode, encode};
@@ -149,7 +149,9 @@ impl Workspace {
     fn written(&self, running: Option<FilePath>) -> Written {
         let is_stale = |path: &FilePath| self.sent.stale.contains(path);
         let broken = running.filter(|path| is_stale(path) || self.sent.pipeline(path).is_none());
-        let scene = Some(scene_file(self.files.keys())).filter(is_stale);
+        // Finding the scene takes a walk over all paths, so that is done only if it may be stale.
+        let may_be_stale = self.sent.stale.iter().any(|path| is_scene_file(path));
+        let scene = may_be_stale.then(|| scene_file(self.files.keys())).filter(is_stale);
         Written {
             pipeline: broken.map(|path| (path.clone(), self.describe(&path))),
             scene: scene.map(|path| scene::describe(self.text(&path))),

@@ -132,6 +132,26 @@ fn a_check_is_repeated_only_when_something_that_it_read_has_changed() {
 }
 
 #[test]
+fn names_follow_edits_and_files_that_come_and_go() {
+    let mut files = Files::new();
+    let mut cache = Cache::default();
+    let mut after = |path: &str, name: Option<&str>| {
+        match name {
+            Some(name) => files.insert(path.into(), format!("export void {name}(inout material m) {{}}").into()),
+            None => files.remove(path),
+        };
+        let library =
+            Library::new(&files, &[], &[("/Passlab/M.dss", "export void M(inout material m) {}")], &mut cache);
+        format!("{} in {}", library.names().join(" "), library.find("M").ok().as_deref().unwrap_or("several"))
+    };
+    assert_eq!(after("B.dss", Some("Z")), "M Z in /Passlab/M.dss");
+    assert_eq!(after("B.dss", Some("M")), "M in B.dss");
+    assert_eq!(after("A.dss", Some("M")), "M in several");
+    assert_eq!(after("B.dss", Some("K")), "K M in A.dss");
+    assert_eq!(after("A.dss", None), "K M in /Passlab/M.dss");
+}
+
+#[test]
 fn a_material_keeps_its_name_while_its_entry_is_half_typed() {
     let files = project("export void M(inout material\n--- A.dsh\n");
     assert!(matches!(Library::new(&files, &[], &[], &mut Cache::default()).lookup("M"), MaterialLookup::Broken(_)));
