@@ -1,6 +1,7 @@
 //! Answers for an editor, on half-typed code. Offsets count UTF-8 bytes.
 
 mod cache;
+mod comments;
 mod cursor;
 mod fixes;
 mod hlsl;
@@ -25,6 +26,7 @@ use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, Te
 
 use self::cache::BoundPipelines;
 pub(crate) use self::cache::Cache;
+use self::comments::drop_frame;
 use crate::material::Library;
 use crate::project::SceneCache;
 use crate::shader::SectionCache;
@@ -82,17 +84,23 @@ pub struct Editor<'a> {
 impl Editor<'_> {
     /// What can be written at the cursor.
     pub fn complete(&self, path: &str, offset: u32) -> Option<Completions> {
-        self.ask(path, offset, |language| language.complete)
+        let mut completions = self.ask(path, offset, |language| language.complete)?;
+        completions.items.iter_mut().for_each(|item| drop_frame(&mut item.doc));
+        Some(completions)
     }
 
     /// What the word at the cursor is.
     pub fn hover(&self, path: &str, offset: u32) -> Option<Hover> {
-        self.ask(path, offset, |language| language.hover)
+        let mut hover = self.ask(path, offset, |language| language.hover)?;
+        drop_frame(&mut hover.doc);
+        Some(hover)
     }
 
     /// The parameters of the call that the cursor is in.
     pub fn signature_help(&self, path: &str, offset: u32) -> Option<SignatureHelp> {
-        self.ask(path, offset, |language| language.signature_help)
+        let mut help = self.ask(path, offset, |language| language.signature_help)?;
+        help.signatures.iter_mut().for_each(|signature| drop_frame(&mut signature.doc));
+        Some(help)
     }
 
     /// Where the name at the cursor is declared.
@@ -113,6 +121,12 @@ impl Editor<'_> {
             }
         }
         Err(refusal)
+    }
+
+    /// Returns whether some errors of the file show only in a compile of the materials that include it. Examples are
+    /// those in a `@custom` body, and those that depend on a helper's arguments.
+    pub fn is_include_only(&self, path: &str) -> bool {
+        self.library.is_include_only(path)
     }
 
     fn ask<T>(&self, path: &str, offset: u32, query: fn(&Language) -> Query<T>) -> Option<T> {

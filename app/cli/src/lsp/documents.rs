@@ -99,8 +99,7 @@ impl Documents {
             let mut compiler = old_compilers.remove(workspace.root()).unwrap_or_default();
             let documents: Vec<_> = self.open.iter_mut().filter(|document| root_of(&document.file) == root).collect();
             let paths: Vec<FilePath> = documents.iter().map(|document| disk::relative(&root, &document.file)).collect();
-            let options = Options { models: Some(workspace.models()), ..options_for(&paths) };
-            let diagnostics = compiler.compile(&workspace, &options).diagnostics;
+            let diagnostics = diagnose(&mut compiler, &workspace, &paths);
             for (document, path) in documents.into_iter().zip(&paths) {
                 document.diagnostics =
                     diagnostics.iter().filter(|found| found.location.path == *path).cloned().collect();
@@ -114,6 +113,20 @@ impl Documents {
         }
         published
     }
+}
+
+/// Compiles the open files. If a header among them has no error by itself, it compiles the whole project too, since
+/// `@custom` bodies and helpers' values are checked only in the materials that use them.
+fn diagnose(compiler: &mut Compiler, workspace: &Workspace, open: &[FilePath]) -> Vec<Diagnostic> {
+    let options = Options { models: Some(workspace.models()), ..options_for(open) };
+    let diagnostics = compiler.compile(workspace, &options).diagnostics;
+    let is_clean = |path: &FilePath| !diagnostics.iter().any(|found| found.is_error() && found.location.path == *path);
+    let may_be_included = |path: &FilePath| is_one_of(path, &[FileKind::Header, FileKind::Material]);
+    let mut candidates = open.iter().filter(|path| may_be_included(path) && is_clean(path));
+    if options.only.is_some() && candidates.any(|path| compiler.editor(workspace).is_include_only(path)) {
+        return compiler.compile(workspace, &Options { only: None, ..options }).diagnostics;
+    }
+    diagnostics
 }
 
 /// A shader file means something only to the pipelines that use it, so with one open, all of them are compiled.

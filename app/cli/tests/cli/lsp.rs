@@ -25,10 +25,13 @@ struct Editor {
 
 impl Editor {
     fn open(text: &str) -> Self {
-        let project = Project::new(&[("我的 效果/A.dsp", "// what is saved does not count")]);
+        Self::open_in(Project::new(&[("我的 效果/A.dsp", "// what is saved does not count")]), "我的 效果/A.dsp", text)
+    }
+
+    fn open_in(project: Project, path: &str, text: &str) -> Self {
         let mut server =
             project.command().args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let uri = url::Url::from_file_path(project.path("我的 效果/A.dsp")).unwrap().to_string();
+        let uri = url::Url::from_file_path(project.path(path)).unwrap().to_string();
         let mut editor =
             Self { replies: BufReader::new(server.stdout.take().unwrap()), server, uri, _project: project };
         assert_eq!(
@@ -124,6 +127,27 @@ fn a_typo_is_marked_and_its_fix_clears_it() {
     let edits = editor.ask("formatting", json!({ "options": { "tabSize": 4, "insertSpaces": true } }));
     assert!(!edits.as_array().unwrap().is_empty());
     editor.quit();
+}
+
+#[test]
+fn an_included_file_gets_the_errors_that_only_its_materials_show() {
+    let custom = "/// @custom\nfloat F(float X)\n{ return Gian; }\n";
+    let helper = "float F(int X)\n{ float A[2] = { 1, 2 };\nreturn A[X]; }\n";
+    for (path, text, mistake, mended, place) in [
+        ("Lib.dsh", custom, "Gian", "X", range(2, 9, 13)),
+        ("Lib.dss", custom, "Gian", "X", range(2, 9, 13)),
+        ("Lib.dsh", helper, "[X]", "[1]", range(2, 9, 10)),
+    ] {
+        let material = format!("#include \"{path}\"\nexport void M(inout material m) {{ m.Metallic = F(5); }}");
+        let mut editor = Editor::open_in(Project::new(&[(path, ""), ("M.dss", &material)]), path, text);
+        let diagnostics = editor.diagnostics();
+        assert_eq!((&diagnostics[0]["range"], &diagnostics[0]["severity"]), (&place, &json!(1)), "{diagnostics}");
+        let changes = json!([{ "text": text.replace(mistake, mended) }]);
+        let document = json!({ "uri": editor.uri, "version": 2 });
+        editor.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
+        assert_eq!(editor.diagnostics(), json!([]));
+        editor.quit();
+    }
 }
 
 #[test]

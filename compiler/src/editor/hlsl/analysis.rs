@@ -6,6 +6,7 @@ use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FilePath, Location, Sources, Span};
 use rustc_hash::FxHashMap;
 
+use crate::editor::comments::{description_above, description_after};
 use crate::shader::{Request, is_engine};
 
 pub(super) struct Analysis {
@@ -85,12 +86,11 @@ impl Analysis {
         if lines.next().is_some_and(|own| own.contains(['(', '{', ';'])) {
             return String::new();
         }
-        let lines = lines.skip_while(|line| line.starts_with('['));
-        let mut comment: Vec<&str> = lines.map_while(|line| line.strip_prefix("//")).collect();
-        if comment.is_empty() {
-            comment.extend(after.split(['\n', '\r']).next().and_then(|line| Some(line.split_once("//")?.1)));
+        let above = description_above(lines.skip_while(|line| line.starts_with('[')), &name.path);
+        match after.split(['\n', '\r']).next().and_then(|line| Some(&line[line.find("//")?..])) {
+            Some(trailing) if above.is_empty() => description_after(trailing).to_owned(),
+            _ => above,
         }
-        comment.iter().rev().map(|line| line.trim_start_matches('/').trim()).collect::<Vec<_>>().join(" ")
     }
 
     /// Overloads share the comment of whichever has one.

@@ -70,6 +70,32 @@ impl Case {
 }
 
 #[test]
+fn banners_and_file_headers_are_not_descriptions() {
+    let cases = [
+        ("// Halves it,\n//\n// exactly.\n", "Halves it, exactly."),
+        ("// ======\n// Maths\n// ======\n", ""),
+        ("// ======\r\n// Maths\r\n// ======\r\n// Halves it.\r\n", "Halves it."),
+        ("//------\n// Maths\n//------\n//\n/// Halves it.\n", "Halves it."),
+        ("// --- Maths ---\n// Halves it.\n", "Halves it."),
+        ("////////\n// Maths\n////////\n", ""),
+        ("// - halves it\n// -1 gives -0.5\n", "- halves it -1 gives -0.5"),
+        ("// Copyright Someone.\n// All rights reserved.\n", ""),
+        ("#pragma once\n\n// Lib.ush: helpers for passes.\n", ""),
+        ("// Copyright Someone.\n\n// Halves it.\n", "Halves it."),
+        ("static float A;\n// Halves it. MIT license.\n", "Halves it. MIT license."),
+    ];
+    let pipeline =
+        "hlsl {\n#include \"Fx/Lib.ush\"\n}\npass P : fullscreen { write Out = SceneColor; hlsl { Out = Ha$lf(1); } }";
+    for (above, description) in cases {
+        let library = format!("{above}float Half(float X) {{ return X / 2; }}");
+        let hover = project(&[("A.dsp", pipeline), ("Fx/Lib.ush", &library)]).hover();
+        assert_eq!(hover, format!("float Half(float X) | {description}"), "{above}");
+    }
+    let uniform = project(&[("A.dsp", "/// =====\n/// How strong.\n/// =====\nuniform float Ga$in = 1;")]).hover();
+    assert!(uniform.ends_with(" | How strong."), "{uniform}");
+}
+
+#[test]
 fn completion_knows_what_is_in_scope() {
     let present = [
         "Early", "In", "InSize", "InUVRect", "Out", "OutSize", "Gain", "UV", "Half", "View", "DP_Time", "lerp",
