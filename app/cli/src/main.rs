@@ -19,6 +19,10 @@ use clap::{CommandFactory, Parser};
 
 use arguments::{Cli, Verb};
 
+/// Allocation is a fifth of a compile with the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Scripts written for DreamShader's own `dsc` expect only two exit codes: 0 for success, and 1 for any failure.
 fn main() -> ExitCode {
     let succeeded = run().unwrap_or_else(|error| {

@@ -3,6 +3,7 @@
 mod commands;
 mod edits;
 mod gpu;
+mod memory;
 mod peers;
 mod projects;
 mod scaling;
@@ -10,9 +11,6 @@ mod scaling;
 use std::time::Instant;
 
 use passlab_model::source::Files;
-
-#[global_allocator]
-static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();

@@ -7,7 +7,7 @@ use passlab_model::compiled::CompiledProject;
 use passlab_model::source::Files;
 use passlab_renderer::{DrawSettings, Gpu, Renderer, View};
 
-use crate::{MEMORY, files, median, milliseconds};
+use crate::{files, median, memory, milliseconds};
 
 pub fn run() -> anyhow::Result<()> {
     let gpu = pollster::block_on(Gpu::new())?;
@@ -22,9 +22,8 @@ pub fn run() -> anyhow::Result<()> {
 
 fn compare(name: &str, count: usize, measure: impl Fn(usize) -> f64) {
     let [(time, memory), (tenfold_time, tenfold_memory)] = [count, count * 10].map(|count| {
-        let before = MEMORY.current_usage();
-        MEMORY.reset_peak_usage();
-        (measure(count), (MEMORY.peak_usage() - before) as f64 / 1e6)
+        let (time, bytes) = memory::with_peak(|| measure(count));
+        (time, bytes as f64 / 1e6)
     });
     println!(
         "{name}, {count} to {}: {time:.2} to {tenfold_time:.2} ms (x{:.1}), {memory:.1} to {tenfold_memory:.1} MB (x{:.1})",
