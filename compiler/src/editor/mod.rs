@@ -3,6 +3,7 @@
 mod cache;
 mod comments;
 mod cursor;
+pub(crate) mod findings;
 mod fixes;
 mod hlsl;
 mod layout;
@@ -27,6 +28,7 @@ use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, Te
 use self::cache::BoundPipelines;
 pub(crate) use self::cache::Cache;
 use self::comments::drop_frame;
+pub use self::findings::codes::NOT_RUN;
 use crate::material::Library;
 use crate::project::SceneCache;
 use crate::shader::SectionCache;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use passlab_hlsl::syntax::{self, Parsed};
-use passlab_hlsl::{Binding, Bound, Chunk, Host, Module, Options, Watch};
+use passlab_hlsl::{Binding, Bound, Chunk, Dxc, Host, Module, Options, Watch};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Layout, Resource, Shader, Source};
@@ -47,6 +47,7 @@ impl Request {
             host: Some(Host { resources }),
             watch,
             unreached: self.is_unreached,
+            dxc: if self.is_pass { Dxc::Hlsl2021 } else { Dxc::Hlsl2018Or2021 },
             ..Options::default()
         }
     }
@@ -84,7 +85,8 @@ pub(super) fn build(request: &Request, parsed: &Parsed, loop_budget: u32) -> Bui
 
 /// Joins two lists of diagnostics, and drops each of `others` that overlaps an error in `causes`.
 pub(super) fn with_causes(mut causes: Vec<Diagnostic>, mut others: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    others.retain(|found| !causes.iter().any(|cause| cause.is_error() && overlap(&cause.location, &found.location)));
+    others
+        .retain(|found| !causes.iter().any(|cause| cause.stops_drawing() && overlap(&cause.location, &found.location)));
     causes.append(&mut others);
     causes
 }
@@ -122,10 +124,10 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
     let varyings = if request.is_pass { &module.varyings[..] } else { &[] };
     diagnostics.extend(varyings.iter().map(|location| {
         let error = codes::UNBOUND_RESOURCE.at(location.clone(), "a fullscreen pass has no input but `SV_Position`");
-        error.with_help("for a UV, multiply its `xy` by `DP_OutputSize[0].zw`")
+        error.with_help("the view's UV is `(Position.xy - DP_ViewRect.xy) / (DP_ViewRect.zw - DP_ViewRect.xy)`")
     }));
     let is_linked = resources.len() == module.bindings.len() && varyings.is_empty();
-    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, discards, .. } = module;
+    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, discards, unset_variables, .. } = module;
     let group = request.group;
     is_linked.then_some(Shader {
         stage,
@@ -137,6 +139,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         workgroup_bytes,
         targets,
         discards,
+        unset_variables,
     })
 }
 
