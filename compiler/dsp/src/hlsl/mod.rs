@@ -3,16 +3,18 @@
 
 mod conditionals;
 
+use std::borrow::Cow;
+
 use passlab_model::source::{FilePath, Span, oversized};
 
 use crate::syntax::lexer::{identifier_length, line_length, trim_blanks};
-use crate::syntax::{Token, TokenKind, tokenize};
+use crate::syntax::{SourceFile, Token, TokenKind, tokenize};
 use conditionals::Conditionals;
 pub use conditionals::Liveness;
 
 /// The top level of a block or a file.
 #[derive(Clone, Debug, Default)]
-pub struct Outline {
+pub struct TopLevel {
     pub functions: Vec<Function>,
     /// It holds whole functions or types, not the statements of one function.
     pub has_declarations: bool,
@@ -57,21 +59,30 @@ pub struct Include {
     pub line: Span,
 }
 
-impl Outline {
+impl TopLevel {
     pub fn new(text: &str, within: Span) -> Self {
+        Self::scan(text, within, &tokens(text, within))
+    }
+
+    /// Like [`Self::new`], for a block of HLSL in a file that has been parsed.
+    pub(crate) fn of_block(file: &SourceFile, block: Span) -> Self {
+        Self::scan(&file.text, block, &block_tokens(file, block))
+    }
+
+    fn scan(text: &str, within: Span, tokens: &[Token]) -> Self {
         let mut scanner = Scanner { text, ..Scanner::default() };
         let mut directive_end = 0;
-        for token in tokens(text, within) {
+        for &token in tokens {
             if token.kind == TokenKind::Directive && token.span.start >= directive_end {
                 let code = &text[..within.end as usize];
                 directive_end = continued_line_end(code, token.span.start);
                 scanner.conditionals.directive(&text[token.span.range()]);
-                scanner.outline.includes.extend(include(code, token.span));
+                scanner.top_level.includes.extend(include(code, token.span));
             } else if token.span.start >= directive_end && token.kind != TokenKind::Doc {
                 scanner.take(token);
             }
         }
-        scanner.outline
+        scanner.top_level
     }
 
     /// The paths of its `#include` lines, as they are written.
@@ -107,6 +118,18 @@ fn tokens(text: &str, within: Span) -> Vec<Token> {
     if oversized(text).is_some() { Vec::new() } else { tokenize(&FilePath::default(), text, within) }
 }
 
+/// Reuses the file's tokens, unless the block may have others when it is lexed by itself. That happens if the file was
+/// preprocessed, or if a `#` follows the block's `{` on the same line, where the file's lexer takes it for a stray.
+fn block_tokens(file: &SourceFile, block: Span) -> Cow<'_, [Token]> {
+    let [start, end] = [block.start, block.end].map(|at| file.tokens.partition_point(|token| token.span.start < at));
+    let own = &file.tokens[start..end];
+    if file.preprocessor_lines.is_empty() && own.first().is_none_or(|first| first.kind != TokenKind::Unknown) {
+        Cow::Borrowed(own)
+    } else {
+        Cow::Owned(tokens(&file.text, block))
+    }
+}
+
 /// The end of a `#` line, with the lines that backslashes join to it.
 fn continued_line_end(text: &str, start: u32) -> u32 {
     let mut end = start as usize + line_length(&text[start as usize..]);
@@ -128,7 +151,7 @@ fn include(text: &str, directive: Span) -> Option<Include> {
 #[derive(Default)]
 struct Scanner<'a> {
     text: &'a str,
-    outline: Outline,
+    top_level: TopLevel,
     /// The top-level tokens since the last `;` or `}`.
     head: Vec<Token>,
     /// Where each `numthreads` attribute is named in `head`, and whether an `#if` removes it.
@@ -144,7 +167,7 @@ impl Scanner<'_> {
         match (&self.text[token.span.range()], self.depth) {
             ("{", 0) => {
                 (self.open, self.depth) = (self.function(), 1);
-                self.outline.has_declarations |= self.open.is_some();
+                self.top_level.has_declarations |= self.open.is_some();
                 self.clear_head();
             }
             ("{", _) => self.depth += 1,
@@ -152,14 +175,14 @@ impl Scanner<'_> {
                 self.depth = 0;
                 let closed =
                     self.open.take().map(|function| Function { span: function.span.to(token.span), ..function });
-                self.outline.functions.extend(closed);
+                self.top_level.functions.extend(closed);
             }
             ("}", _) => self.depth = self.depth.saturating_sub(1),
             (";", 0) => self.clear_head(),
             (word, 0) => {
                 let follows_bracket = || self.head.last().is_some_and(|last| &self.text[last.span.range()] == "[");
                 let is_numthreads = word.eq_ignore_ascii_case("numthreads") && follows_bracket();
-                self.outline.has_declarations |=
+                self.top_level.has_declarations |=
                     is_numthreads || matches!(word, "groupshared" | "struct" | "cbuffer" | "tbuffer");
                 if is_numthreads {
                     self.numthreads.push((self.head.len(), self.conditionals.current()));
@@ -233,8 +256,17 @@ pub struct Identifier {
 
 /// Every identifier outside comments and strings, those of `#` lines included.
 pub fn identifiers(text: &str, within: Span) -> Vec<Identifier> {
-    let mut flat = Vec::new();
-    for token in tokens(text, within) {
+    identifiers_among(text, &tokens(text, within))
+}
+
+/// Like [`identifiers`], for a block of HLSL in a file that has been parsed.
+pub(crate) fn block_identifiers(file: &SourceFile, block: Span) -> Vec<Identifier> {
+    identifiers_among(&file.text, &block_tokens(file, block))
+}
+
+fn identifiers_among(text: &str, lexed: &[Token]) -> Vec<Identifier> {
+    let mut flat = Vec::with_capacity(lexed.len());
+    for &token in lexed {
         match token.kind {
             TokenKind::Directive => {
                 let operand = text[token.span.range()].trim_start_matches(['#', ' ', '\t']);
