@@ -16,6 +16,7 @@ pub mod keys;
 pub mod mesh;
 pub mod number;
 pub mod pipeline;
+pub mod roots;
 pub mod scene;
 pub mod shader;
 pub mod source;
