@@ -107,6 +107,29 @@ fn each_pipeline_in_the_manual_is_clean() {
 }
 
 #[test]
+fn each_fault_in_the_manual_is_found_and_its_advice_mends_it() {
+    let text = std::fs::read_to_string(repository().join("docs/unreal.md")).unwrap();
+    let mended = [
+        ("CalcSceneDepth(UV)", "CalcSceneDepth(DreamPassSceneUV(UV))"),
+        ("Scene.Sample(DP_LinearClamp, UV)", "DreamPassSample(Scene, UV)"),
+        ("UV * SceneSize.xy", "UV * (DP_ViewRect.zw - DP_ViewRect.xy)"),
+        ("Result[Id.xy]", "Result[DP_ViewRect.xy + Id.xy]"),
+        ("At = UV + float2(X, 0) * Texel", "At = clamp(UV + float2(X, 0) * Texel, 0.5 * Texel, 1 - 0.5 * Texel)"),
+        ("// First write: ", ""),
+    ];
+    let faulty = ["padded", "offset", "garbage"].map(|it| fences(&text, &format!("dsp conditions={it}"))).concat();
+    assert_eq!(faulty.len(), mended.len());
+    let project = Project::new(&[("Faulty.dsp", &faulty.concat())]);
+    let run = project.fails("verify Faulty.dsp --size 161x91 --frames 1").says("5 error(s), 1 warning(s)");
+    for pass in ["Fog", "Warm", "Grid", "Invert", "Smear", "Tiles"] {
+        assert!(run.stdout.contains(&format!("pass `{pass}`")), "{}", run.stdout);
+    }
+    assert!(mended.iter().all(|(_, new)| text.contains(new.trim_start_matches("At = "))));
+    project.write("Mended.dsp", mended.iter().fold(faulty.concat(), |text, (old, new)| text.replace(old, new)));
+    verify(&project, &["Mended.dsp"]);
+}
+
+#[test]
 fn the_manuals_links_lead_somewhere() {
     for page in [files_in(&repository().join("docs"), "md"), vec![repository().join("README.md")]].concat() {
         let text = std::fs::read_to_string(&page).unwrap();

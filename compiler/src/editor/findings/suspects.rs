@@ -279,7 +279,9 @@ impl<'p> Suspects<'p> {
     /// A read of the scene's textures that nothing holds inside the view. One that steps away from its pixel goes first.
     pub fn unclamped(&self) -> Option<Suspect> {
         let reads = self.accesses.iter().filter(|it| matches!(it.texture, Texture::Scene(_) | Texture::BuiltInRead(_)));
-        let access = reads.min_by_key(|access| (!self.is_stepped(access), access.comes_from(&CLAMPS)))?;
+        let access = reads.min_by_key(|access| {
+            (!self.has_sum(access) && !self.has_variable(access), access.comes_from(&CLAMPS), !self.has_sum(access))
+        })?;
         let help = match (access.texture, access.counts_texels) {
             (Texture::Scene("SceneTextureLookup"), _) => Some("clamp the UV: `ClampSceneTextureUV(UV, Id)`"),
             (_, true) => Some("clamp the view's pixel: `clamp(Pixel, 0, View.ViewSizeAndInvSize.xy - 1)`"),
@@ -288,16 +290,16 @@ impl<'p> Suspects<'p> {
         Some(Suspect { location: self.flow.parsed.map.location(access.span), help: help.map(str::to_owned) })
     }
 
-    /// Whether something is added to the coordinates, there or in a variable that they use.
-    fn is_stepped(&self, access: &Access) -> bool {
-        let ast = &self.flow.parsed.ast;
-        let span = ast[access.coordinates].span;
-        let is_sum = |expression: &&Expr| {
+    fn has_sum(&self, access: &Access) -> bool {
+        let span = self.flow.parsed.ast[access.coordinates].span;
+        self.flow.expressions.iter().any(|expression| {
             matches!(expression.kind, ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, .. })
                 && (span.start..span.end).contains(&expression.span.start)
-        };
-        self.flow.expressions.iter().any(|found| is_sum(&found))
-            || access.origins.iter().any(|name| *name != "UV" && self.flow.is_variable(name))
+        })
+    }
+
+    fn has_variable(&self, access: &Access) -> bool {
+        access.origins.iter().any(|name| *name != "UV" && self.flow.is_variable(name))
     }
 
     pub fn unset(&self, name: &str) -> Option<Suspect> {
