@@ -1,6 +1,5 @@
 //! The names that a pass gives its reads, writes and params. In Unreal, those of an HLSL pass are macros.
 
-use passlab_model::frame::Injection;
 use passlab_model::keys::PassKey;
 use passlab_model::pipeline::PassCode;
 use passlab_model::source::Span;
@@ -81,8 +80,6 @@ impl Binder<'_> {
             let message = |what| format!("this defines `{name}`, which is {what}");
             if pass.entry() == Some(&name) || name == main {
                 return self.error(codes::SLOT_CLASH, slot.span, message("the name of the pass's entry function"));
-            } else if name == "View" && pass.point == Injection::BeginView {
-                return self.error(codes::SLOT_CLASH, slot.span, message("reserved at `BeginView`"));
             } else if first != slot.span {
                 return self.error_with_label(
                     codes::SLOT_CLASH,
