@@ -1,8 +1,8 @@
 //! The matrices and constants of a view. Matrices are named for their spaces, destination first.
 
 use glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4};
-use passlab_model::abi::{NEAR_PLANE, ViewUniforms};
-use passlab_model::scene::Camera;
+use passlab_model::abi::{NEAR_PLANE, ViewUniforms, high_and_low};
+use passlab_model::scene::{Camera, Scene};
 
 const JITTER_SAMPLES: u32 = 8;
 
@@ -25,7 +25,7 @@ pub(crate) struct FrameState {
 impl FrameState {
     /// Returns the right, up and forward axes. A camera that looks straight up or down keeps +Y on its right.
     fn axes(&self) -> [DVec3; 3] {
-        let forward = (self.camera.target.as_dvec3() - self.camera.position.as_dvec3()).normalize_or(DVec3::X);
+        let forward = (self.camera.target - self.camera.position).normalize_or(DVec3::X);
         let right = DVec3::Z.cross(forward).normalize_or(DVec3::Y);
         [right, forward.cross(right), forward]
     }
@@ -76,13 +76,32 @@ impl FrameState {
     }
 
     fn previous_clip_from_clip(&self, previous: &Self) -> DMat4 {
-        let moved = self.camera.position.as_dvec3() - previous.camera.position.as_dvec3();
+        let moved = self.camera.position - previous.camera.position;
         previous.clip_from_translated(Vec2::ZERO)
             * DMat4::from_translation(moved)
             * self.clip_from_translated(Vec2::ZERO).inverse()
     }
 
-    pub fn uniforms(&self, previous: &Self, cut: bool, sun: &passlab_model::scene::Sun) -> ViewUniforms {
+    pub fn uniforms(&self, previous: &Self, cut: bool, scene: &Scene) -> ViewUniforms {
+        let Scene { sun, view, .. } = scene;
+        ViewUniforms {
+            directional_light_color: sun.color.extend(1.0),
+            directional_light_direction: sun.direction,
+            atmosphere_light_direction: [sun.direction.extend(1.0), Vec4::new(0.0, 0.0, 1.0, 1.0)],
+            pre_exposure: view.exposure,
+            one_over_pre_exposure: view.exposure.recip(),
+            ..self.camera_uniforms(previous, cut)
+        }
+    }
+
+    /// `View` at `BeginView`, where Unreal knows neither the last frame nor the lights and the exposure.
+    pub fn early_uniforms(&self, cut: bool) -> ViewUniforms {
+        self.camera_uniforms(self, cut)
+    }
+
+    fn camera_uniforms(&self, previous: &Self, cut: bool) -> ViewUniforms {
+        let ([high, low], [previous_high, previous_low]) =
+            (high_and_low(-self.camera.position), high_and_low(-previous.camera.position));
         let (jitter, previous_jitter) = (self.screen_jitter(), previous.screen_jitter());
         let (sample, sample_count, pixel_jitter) = self.jitter_sample();
         let [right, up, forward] = self.axes().map(|axis| axis.as_vec3());
@@ -112,8 +131,8 @@ impl FrameState {
             buffer_size_and_inv_size: size,
             buffer_bilinear_uv_min_max: Vec4::new(0.5 * size.z, 0.5 * size.w, 1.0 - 0.5 * size.z, 1.0 - 0.5 * size.w),
             screen_position_scale_bias: Vec4::new(0.5, -0.5, 0.5, 0.5),
-            directional_light_color: sun.color.extend(1.0),
-            atmosphere_light_direction: [sun.direction.extend(1.0), Vec4::new(0.0, 0.0, 1.0, 1.0)],
+            directional_light_color: Vec4::ZERO,
+            atmosphere_light_direction: [Vec4::ZERO; 2],
             view_forward: forward,
             near_plane: NEAR_PLANE,
             view_up: up,
@@ -122,15 +141,15 @@ impl FrameState {
             game_time: self.time as f32,
             translated_world_camera_origin: Vec3::ZERO,
             real_time: self.real_time as f32,
-            pre_view_translation_high: -self.camera.position,
+            pre_view_translation_high: high,
             delta_time: self.delta as f32,
-            pre_view_translation_low: Vec3::ZERO,
+            pre_view_translation_low: low,
             prev_frame_game_time: previous.time as f32,
-            prev_pre_view_translation_high: -previous.camera.position,
+            prev_pre_view_translation_high: previous_high,
             pre_exposure: 1.0,
-            prev_pre_view_translation_low: Vec3::ZERO,
+            prev_pre_view_translation_low: previous_low,
             one_over_pre_exposure: 1.0,
-            directional_light_direction: sun.direction,
+            directional_light_direction: Vec3::ZERO,
             frame_number: self.frame,
             resolution_fraction_and_inv: Vec2::new(fraction, 1.0 / fraction),
             state_frame_index: self.frame,

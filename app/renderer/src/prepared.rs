@@ -70,7 +70,7 @@ impl PreparedProject {
         }
         let scene = &self.project.scene;
         let frames = view.begin_draw(scene);
-        let uniforms = frames.now.uniforms(&frames.previous, frames.cut, &scene.sun);
+        let uniforms = frames.now.uniforms(&frames.previous, frames.cut, scene);
         Ok(FrameInputs { frames, view: uniforms, pose: self.draw_list.world.pose(frames.now.time) })
     }
 

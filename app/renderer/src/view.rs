@@ -113,7 +113,7 @@ impl View {
     /// Returns the camera at the current time, with its velocity applied to its position and then set to zero.
     pub fn camera(&self, scene: &Scene) -> Camera {
         let Camera { position, target, fov, velocity } = self.camera.unwrap_or(scene.camera);
-        let moved = (velocity.as_dvec3() * self.time).as_vec3();
+        let moved = velocity.as_dvec3() * self.time;
         Camera { position: position + moved, target: target + moved, fov, velocity: Vec3::ZERO }
     }
 

@@ -56,6 +56,8 @@ impl Default for Options {
 pub struct Host {
     /// By [`Binding::name`](crate::Binding::name). Other textures are filterable, and other samplers linear.
     pub resources: BTreeMap<String, Bound>,
+    /// Bit n is set if the target of pixel output n holds 16-bit floats.
+    pub half_targets: u8,
 }
 
 /// What the host will bind to a resource.

@@ -3,12 +3,25 @@
 //! A `Mat4` transforms column vectors and is stored by columns. The same bytes, declared `row_major` in HLSL,
 //! transform row vectors, as Unreal's matrices do.
 
-use glam::{IVec4, Mat4, UVec4, Vec2, Vec3, Vec4};
+use glam::{DMat4, DVec3, IVec4, Mat4, UVec4, Vec2, Vec3, Vec4};
 
 use crate::pipeline::{MAX_READS, MAX_WRITES, PARAM_VECTORS};
 
 /// The distance of the near plane in centimetres. Device Z is this divided by the view depth.
 pub const NEAR_PLANE: f32 = 10.0;
+
+/// A position in the world as two floats that add up to it: the nearest float, and the rest.
+pub fn high_and_low(position: DVec3) -> [Vec3; 2] {
+    let high = position.as_vec3();
+    [high, (position - high.as_dvec3()).as_vec3()]
+}
+
+/// A world matrix as shaders get it. The low part of its translation takes the three zeros at the ends of its axes, so
+/// that a draw's two matrices still fit in 128 bytes.
+pub fn split_translation(world: DMat4) -> Mat4 {
+    let ([high, low], axes) = (high_and_low(world.w_axis.truncate()), world.as_mat4());
+    Mat4::from_cols(axes.x_axis.with_w(low.x), axes.y_axis.with_w(low.y), axes.z_axis.with_w(low.z), high.extend(1.0))
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
@@ -92,7 +105,7 @@ gpu_block! {
         pre_view_translation_low: Vec3 = "PreViewTranslationLow", "Adds up with its High twin to minus the camera position.";
         prev_frame_game_time: f32 = "PrevFrameGameTime", "Last frame's GameTime.";
         prev_pre_view_translation_high: Vec3 = "PrevPreViewTranslationHigh", "Last frame's PreViewTranslationHigh.";
-        pre_exposure: f32 = "PreExposure", "The scale that scene colour is stored with; 1 here.";
+        pre_exposure: f32 = "PreExposure", "The scale that scene colour is stored with, up to the tonemapper. It is 1 at BeginView.";
         prev_pre_view_translation_low: Vec3 = "PrevPreViewTranslationLow", "Last frame's PreViewTranslationLow.";
         one_over_pre_exposure: f32 = "OneOverPreExposure", "The reciprocal of PreExposure.";
         directional_light_direction: Vec3 = "DirectionalLightDirection", "Toward the sun, in world space.";
@@ -129,27 +142,27 @@ gpu_block! {
         ground_color: Vec4 = "GroundColor", "The same, facing down.";
         target_inv_size: Vec2 = "TargetInvSize", "Turns a pixel of the target into a viewport UV.";
         test_scene_depth: u32 = "TestSceneDepth", "1 if a PassOutput shader must drop what SceneDepth hides.";
-        padding: u32 = "Padding", "Unused.";
+        half_targets: u32 = "HalfTargets", "Bit n is set if target n holds 16-bit floats.";
     }
 }
 
 gpu_block! {
     /// One static or skinned primitive, or one instance. A vertex goes through `Instance`, then `World`.
     pub struct PrimitiveRecord {
-        world: Mat4 = "World", "From the object's space to world space.";
+        world: Mat4 = "World", "From the object's space to world space. The w of each axis is the low part of the translation.";
         instance: Mat4 = "Instance", "From the mesh to the object's space. It never changes over time.";
         bounds_center: Vec3 = "BoundsCenter", "The centre of the mesh's box, in its own space.";
         random: f32 = "Random", "0 to 1 for an instance, else 0.";
         bounds_extent: Vec3 = "BoundsExtent", "The half size of that box.";
         stencil: f32 = "Stencil", "The custom stencil value.";
-        indices: UVec4 = "Indices", "x: its first matrix in the palette. y: 1 if it has no history.";
+        indices: UVec4 = "Indices", "x: its first matrix in the palette. y: 1 if it has no history. z: 1 if it writes no velocity, unless its material animates an offset.";
     }
 }
 
 gpu_block! {
     /// The 128 bytes that go with every velocity draw.
     pub struct DrawRange {
-        world: Mat4 = "World", "From the object's space to world space.";
+        world: Mat4 = "World", "As in the primitive's record.";
         previous_world: Mat4 = "PreviousWorld", "The same, last frame.";
     }
 }

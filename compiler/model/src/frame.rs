@@ -47,11 +47,11 @@ words! {
         CustomStencil = "CustomStencil", "Stencil values 0 to 255. It cannot be bound: use CalcSceneCustomStencil.";
         GBufferA = "GBufferA", "The world normal, times 0.5 plus 0.5.";
         GBufferB = "GBufferB", "Metallic, specular, roughness, and the shading model over 255.";
-        GBufferC = "GBufferC", "Base colour, and ambient occlusion in alpha.";
+        GBufferC = "GBufferC", "Base colour, stored with the sRGB curve, and ambient occlusion in alpha.";
         GBufferD = "GBufferD", "Custom data; 0 here.";
         GBufferE = "GBufferE", "Precomputed shadow factors; 1 here.";
         GBufferF = "GBufferF", "The world tangent, times 0.5 plus 0.5, and anisotropy.";
-        Velocity = "Velocity", "Encoded screen motion: use DecodeVelocityFromTexture. 0 where nothing was written.";
+        Velocity = "Velocity", "Encoded screen motion: use DecodeVelocityFromTexture. 0 for the sky and for what stands still.";
         Translucency = "Translucency", "Premultiplied translucent colour; alpha is how much background still shows.";
     }
 }
@@ -66,6 +66,11 @@ impl BuiltIn {
             Self::GBufferB | Self::GBufferC | Self::GBufferD | Self::GBufferE => Format::Rgba8,
             Self::Velocity => Format::Rg32F,
         }
+    }
+
+    /// Whether its colour is stored with the sRGB curve. Shaders read and write linear values all the same.
+    pub fn is_srgb(self) -> bool {
+        self == Self::GBufferC
     }
 }
 
@@ -88,6 +93,11 @@ words! {
     }
 }
 
+pub const LARGEST_HALF: f32 = 65504.0;
+
+/// The format of the texture that a compute pass writes in place of an sRGB one, which WebGPU cannot store to.
+pub const SRGB_STAND_IN: Format = Format::Rgba16F;
+
 impl Format {
     pub fn channels(self) -> u8 {
         match self {
@@ -109,6 +119,11 @@ impl Format {
     /// Whether every WebGPU device can filter it. Shaders filter the others themselves.
     pub fn is_filterable(self) -> bool {
         matches!(self.storable(), Self::Rgba8 | Self::Rgba16F)
+    }
+
+    /// Whether it holds 16-bit floats, where a finite value past [`LARGEST_HALF`] is stored as that.
+    pub fn is_half(self) -> bool {
+        self.storable() == Self::Rgba16F
     }
 
     pub fn is_integer(self) -> bool {

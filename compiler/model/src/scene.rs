@@ -1,8 +1,10 @@
 //! A `scene.toml` with its base merged in and every default filled.
+//!
+//! Places in the world have 64 bits, because floats are 8 cm apart at 1,000 km from the origin.
 
 use std::collections::BTreeMap;
 
-use glam::{UVec3, Vec2, Vec3};
+use glam::{DVec3, UVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::frame::ViewKind;
@@ -116,8 +118,8 @@ words! {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Camera {
-    pub position: Vec3,
-    pub target: Vec3,
+    pub position: DVec3,
+    pub target: DVec3,
     /// Horizontal, in degrees.
     pub fov: f32,
     /// Moves position and target, in cm/s.
@@ -126,7 +128,7 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { position: Vec3::new(-500.0, 0.0, 0.0), target: Vec3::ZERO, fov: 90.0, velocity: Vec3::ZERO }
+        Self { position: DVec3::new(-500.0, 0.0, 0.0), target: DVec3::ZERO, fov: 90.0, velocity: Vec3::ZERO }
     }
 }
 
@@ -153,7 +155,7 @@ impl Default for Sun {
 pub struct Object {
     pub name: String,
     pub mesh: MeshSource,
-    pub position: Vec3,
+    pub position: DVec3,
     /// Roll, pitch and yaw in degrees, applied in that order.
     pub rotation: Vec3,
     pub scale: Vec3,
@@ -190,7 +192,7 @@ impl Object {
         Self {
             name: name.into(),
             mesh,
-            position: Vec3::ZERO,
+            position: DVec3::ZERO,
             rotation: Vec3::ZERO,
             scale: Vec3::ONE,
             velocity: Vec3::ZERO,
@@ -306,7 +308,7 @@ pub struct Activation {
 /// A box along the world's axes. Weight fades to 0 over `blend_radius` outside it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Volume {
-    pub center: Vec3,
+    pub center: DVec3,
     /// Half its size.
     pub extent: Vec3,
     pub blend_radius: f32,

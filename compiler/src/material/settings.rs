@@ -82,7 +82,7 @@ pub(crate) const KEYS: &[Key] = &[
     key("TwoSided", ValueKind::Flag(|s| &mut s.two_sided), true, "Draws back faces too."),
     key("OpacityMaskClipValue", ValueKind::ClipValue, true, "The OpacityMask below which a Masked surface has a hole; 0.3333 by default."),
     key("BlendableLocation", ValueKind::Location, true, "Whether the material expects HDR or display values. The pass's Injection decides when it runs."),
-    key("bDisablePreExposureScale", ValueKind::Flag(|s| &mut s.disables_pre_exposure_scale), false, "Must be true if a fullscreen pass writes a buffer with this material."),
+    key("bDisablePreExposureScale", ValueKind::Flag(|s| &mut s.disables_pre_exposure_scale), false, "Up to the tonemapper, read and write colour as it is stored, and not in scene units. Must be true if a fullscreen pass writes a buffer with this material."),
     key("BlendableOutputAlpha", ValueKind::Flag(|s| &mut s.outputs_alpha), false, "A post-process material writes Opacity as its alpha, in place of 1."),
     key("bAllowNegativeEmissiveColor", ValueKind::Flag(|s| &mut s.negative_emissive), false, "EmissiveColor is not held at 0 or above."),
     key("bTangentSpaceNormal", ValueKind::Flag(|s| &mut s.tangent_space_normal), false, "True by default. If false, Normal is in world space."),

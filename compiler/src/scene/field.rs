@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use passlab_model::Word;
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::pipeline::Value;
@@ -219,6 +219,11 @@ impl<'a> Field<'a> {
 
     pub fn vector(self) -> Option<Vec3> {
         self.array(Self::float).map(Vec3::from)
+    }
+
+    /// A place in the world.
+    pub fn point(self) -> Option<DVec3> {
+        self.array(Self::number).map(DVec3::from)
     }
 
     pub fn sizes(self) -> Option<Vec3> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{UVec3, Vec2, Vec3};
+use glam::{DVec3, UVec3, Vec2, Vec3};
 use passlab_model::Word;
 use passlab_model::pipeline::Value;
 use passlab_model::scene::{
@@ -66,8 +66,8 @@ pub(super) const VIEW: &[Key<ViewSettings>] = keys! {
 };
 
 pub(super) const CAMERA: &[Key<Camera>] = keys! {
-    position: Field::vector => vector;
-    target: Field::vector => vector;
+    position: Field::point => point;
+    target: Field::point => point;
     fov: |field| Some(field.within(1.0..=179.0)? as f32) => number;
     velocity: Field::vector => vector;
 };
@@ -83,7 +83,7 @@ pub(super) const SUN: &[Key<Sun>] = keys! {
 pub(super) const OBJECT: &[Key<Object>] = keys! {
     name: Field::string;
     mesh: mesh => write_mesh;
-    position: Field::vector => vector;
+    position: Field::point => point;
     rotation: Field::vector => vector;
     scale: Field::vector_or_number => vector;
     velocity: Field::vector => vector;
@@ -201,7 +201,7 @@ fn instances(field: Field) -> Option<Instances> {
 fn volume(field: Field) -> Option<Volume> {
     let table = field.table(&["center", "extent", "blend_radius"])?;
     Some(Volume {
-        center: table.get_or("center", Vec3::ZERO, Field::vector)?,
+        center: table.get_or("center", DVec3::ZERO, Field::point)?,
         extent: table.require("extent")?.sizes()?,
         blend_radius: table.get_or("blend_radius", 0.0, Field::size)?,
     })
@@ -217,7 +217,7 @@ pub(super) fn write_mesh(mesh: &MeshSource) -> Toml {
 
 fn write_volume(volume: &Volume) -> Toml {
     let Volume { center, extent, blend_radius } = volume;
-    Toml::from_iter([("center", vector(center)), ("extent", vector(extent)), ("blend_radius", number(blend_radius))])
+    Toml::from_iter([("center", point(center)), ("extent", vector(extent)), ("blend_radius", number(blend_radius))])
 }
 
 fn boolean(value: &bool) -> Toml {
@@ -235,6 +235,11 @@ fn number(value: &f32) -> Toml {
 
 fn vector(value: &Vec3) -> Toml {
     value.to_array().iter().map(number).collect()
+}
+
+fn point(value: &DVec3) -> Toml {
+    let coordinate = |value: f64| value.to_string().parse().unwrap_or_else(|_| Toml::from(value));
+    value.to_array().into_iter().map(coordinate).collect()
 }
 
 fn string(value: &impl AsRef<str>) -> Toml {

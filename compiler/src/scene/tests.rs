@@ -66,7 +66,7 @@ fn keys_are_read_and_the_rest_keep_their_defaults() {
         (view.kind, view.screen_percentage, view.effects),
         (ViewKind::Editor, 50.0, vec![Effect::Bloom, Effect::Fxaa])
     );
-    assert_eq!((camera.position, camera.fov), (vec3(-400.0, 10.5, 0.0), 60.0));
+    assert_eq!((camera.position, camera.fov), (glam::dvec3(-400.0, 10.5, 0.0), 60.0));
     let expected = Object {
         rotation: vec3(1.0, 2.0, 3.0),
         velocity: vec3(0.0, 120.0, 0.0),
@@ -80,7 +80,7 @@ fn keys_are_read_and_the_rest_keep_their_defaults() {
     assert_eq!(activations[0].overrides["Tint"], Value::Float(vec![1.0, 0.0, 0.0, 1.0]));
     assert_eq!(
         activations[1].volume,
-        Some(Volume { center: glam::Vec3::ZERO, extent: vec3(1.0, 2.0, 3.0), blend_radius: 50.0 })
+        Some(Volume { center: glam::DVec3::ZERO, extent: vec3(1.0, 2.0, 3.0), blend_radius: 50.0 })
     );
 }
 

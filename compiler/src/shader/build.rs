@@ -44,7 +44,8 @@ impl Request {
             group: self.group,
             threads: self.threads,
             loop_budget: Some(loop_budget),
-            host: Some(Host { resources }),
+            // A watch shows its value in a first target of 32-bit floats.
+            host: Some(Host { resources, half_targets: self.half_targets & !u8::from(watch.is_some()) }),
             watch,
             unreached: self.is_unreached,
             ..Options::default()

@@ -56,6 +56,8 @@ pub(crate) struct Request {
     pub threads: Option<[u32; 3]>,
     /// Every resource that the chunks declare.
     pub slots: Vec<Slot>,
+    /// Bit n is set if the target of pixel output n holds 16-bit floats.
+    pub half_targets: u8,
     pub watch: Option<Location>,
     pub is_pass: bool,
     /// The request checks shared code, and treats all of its functions as unreached.
@@ -76,6 +78,7 @@ impl Request {
             group: 0,
             threads: None,
             slots: Vec::new(),
+            half_targets: 0,
             watch: None,
             is_pass: false,
             is_unreached: false,
@@ -99,12 +102,14 @@ impl Request {
             group,
             threads,
             slots,
+            half_targets,
             watch,
             is_pass,
             is_unreached,
             reserved,
         } = self;
         (entry, &blame.path, stage, group, threads, slots, watch, is_pass, is_unreached, loop_budget).hash(hasher);
+        half_targets.hash(hasher);
         for reserved in reserved {
             (&reserved.name, reserved.declaration.is_some(), &reserved.location.path).hash(hasher);
         }

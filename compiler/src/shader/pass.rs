@@ -8,7 +8,8 @@ use passlab_dsp::shader_path;
 use passlab_hlsl::syntax::ast::{Item, Modifier};
 use passlab_hlsl::syntax::{KEYWORDS, type_names};
 use passlab_hlsl::{Chunk, NoIncludes};
-use passlab_model::frame::Format;
+use passlab_model::Word;
+use passlab_model::frame::{BuiltIn, Format, SRGB_STAND_IN};
 use passlab_model::pipeline::{
     Binding, HlslBlock, MAX_READS, MAX_WRITES, Pass, PassCode, PassKind, Pipeline, ValueType, pack_params,
 };
@@ -123,10 +124,13 @@ impl<'a> PipelineCode<'a> {
             if is_compute {
                 let doc = format!("The buffer {} ({}), to write.", write.buffer, format(write));
                 let name = statement.declare("RWTexture2D<float4>", &write.slot, None, &doc);
-                request.slots.push(Slot::new(&name, Source::Output(index as u8)).with_format(format(write)));
+                let is_srgb = BuiltIn::parse(&write.buffer).is_some_and(BuiltIn::is_srgb);
+                let stored = if is_srgb { SRGB_STAND_IN } else { format(write) };
+                request.slots.push(Slot::new(&name, Source::Output(index as u8)).with_format(stored));
                 outputs.push(name);
             }
         }
+        request.half_targets = half_targets(self.pipeline, pass);
         add_positional_names(request, &inputs, &outputs);
         self.bind_params(pass, request)
     }
@@ -168,6 +172,12 @@ impl<'a> PipelineCode<'a> {
         request.chunks.extend([self.excerpt(block.span), generated("}}")]);
         if is_compute { "DreamPassMainCS" } else { "DreamPassMainPS" }
     }
+}
+
+/// Bit n is set if the pass's write n holds 16-bit floats.
+pub(crate) fn half_targets(pipeline: &Pipeline, pass: &Pass) -> u8 {
+    let is_half = |write: &Binding| pipeline.format_of(&write.buffer).is_some_and(Format::is_half);
+    pass.writes.iter().take(MAX_WRITES).rev().fold(0, |bits, write| bits << 1 | u8::from(is_half(write)))
 }
 
 const COMPUTE_HEAD: &str = "

@@ -24,6 +24,15 @@ struct Press {
     has_moved: bool,
 }
 
+/// A number has the digits of a float, unless those would drop the millimetres of a place far from the origin.
+fn shown(value: f64) -> String {
+    if (1e5..=1e9).contains(&value.abs()) {
+        ((value * 1e3).round() / 1e3).to_string()
+    } else {
+        (value as f32).to_string()
+    }
+}
+
 /// Text that is no finite number, and a number that its owner refuses, give way to the value as it was.
 #[component]
 pub fn NumberInput(
@@ -32,7 +41,7 @@ pub fn NumberInput(
     set: Callback<f64>,
     #[prop(optional)] scrub: Option<Scrub>,
 ) -> impl IntoView {
-    let text = Memo::new(move |_| (value.get() as f32).to_string());
+    let text = Memo::new(move |_| shown(value.get()));
     let commit = move |event: Event| {
         let input: HtmlInputElement = event_target(&event);
         if (input.value_as_number() as f32).is_finite() {

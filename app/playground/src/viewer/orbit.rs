@@ -1,22 +1,22 @@
 //! Moving the camera round its target. Drags are in widths of the viewport: x right, y down.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2};
 use passlab_model::abi::NEAR_PLANE;
 use passlab_model::scene::Camera;
 use serde::{Deserialize, Serialize};
 
 /// Just short of straight up or down, where the camera's right would be undefined.
-const STEEPEST: f32 = FRAC_PI_2 - 0.02;
-const NEAREST: f32 = NEAR_PLANE * 1.5;
-const FARTHEST: f32 = 1e6;
+const STEEPEST: f64 = FRAC_PI_2 - 0.02;
+const NEAREST: f64 = NEAR_PLANE as f64 * 1.5;
+const FARTHEST: f64 = 1e6;
 
 /// The part of a camera that the user moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewpoint {
-    pub position: Vec3,
-    pub target: Vec3,
+    pub position: DVec3,
+    pub target: DVec3,
 }
 
 impl Viewpoint {
@@ -32,34 +32,34 @@ impl Viewpoint {
 
 /// The scene turns with the drag: half a turn across the viewport.
 pub fn orbit(camera: Camera, drag: Vec2) -> Camera {
-    let forward = forward(camera);
+    let (forward, drag) = (forward(camera), drag.as_dvec2());
     let yaw = forward.y.atan2(forward.x) + drag.x * PI;
     let pitch = (forward.z.clamp(-1.0, 1.0).asin() - drag.y * PI).clamp(-STEEPEST, STEEPEST);
-    let forward = (Vec2::from_angle(yaw) * pitch.cos()).extend(pitch.sin());
+    let forward = (DVec2::from_angle(yaw) * pitch.cos()).extend(pitch.sin());
     Camera { position: camera.target - forward * distance(camera), ..camera }
 }
 
 /// The target stays under the pointer.
 pub fn pan(camera: Camera, drag: Vec2) -> Camera {
-    let forward = forward(camera);
-    let right = Vec3::Z.cross(forward).normalize_or(Vec3::Y);
+    let (forward, drag) = (forward(camera), drag.as_dvec2());
+    let right = DVec3::Z.cross(forward).normalize_or(DVec3::Y);
     let up = forward.cross(right);
-    let width = 2.0 * distance(camera) * (camera.fov.to_radians() / 2.0).tan();
+    let width = 2.0 * distance(camera) * (f64::from(camera.fov).to_radians() / 2.0).tan();
     let shift = (up * drag.y - right * drag.x) * width;
     Camera { position: camera.position + shift, target: camera.target + shift, ..camera }
 }
 
 /// Moves toward the target, so that it looks `factor` times as large.
 pub fn dolly(camera: Camera, factor: f32) -> Camera {
-    let distance = (distance(camera) / factor).clamp(NEAREST, FARTHEST);
+    let distance = (distance(camera) / f64::from(factor)).clamp(NEAREST, FARTHEST);
     Camera { position: camera.target - forward(camera) * distance, ..camera }
 }
 
-fn forward(camera: Camera) -> Vec3 {
-    (camera.target - camera.position).normalize_or(Vec3::X)
+fn forward(camera: Camera) -> DVec3 {
+    (camera.target - camera.position).normalize_or(DVec3::X)
 }
 
-fn distance(camera: Camera) -> f32 {
+fn distance(camera: Camera) -> f64 {
     camera.position.distance(camera.target).max(NEAREST)
 }
 
@@ -69,7 +69,7 @@ mod tests {
 
     /// The default camera stands at (-500, 0, 0), looks along X and sees 1000 cm across at its target.
     #[track_caller]
-    fn assert_at(camera: Camera, position: [f32; 3], target: [f32; 3]) {
+    fn assert_at(camera: Camera, position: [f64; 3], target: [f64; 3]) {
         assert!(camera.position.abs_diff_eq(position.into(), 0.01), "{camera:?}");
         assert!(camera.target.abs_diff_eq(target.into(), 0.01), "{camera:?}");
     }
@@ -98,8 +98,18 @@ mod tests {
     }
 
     #[test]
+    fn a_small_drag_moves_a_far_camera_as_it_does_a_near_one() {
+        let far = Camera {
+            position: DVec3::new(1e8 - 500.0, 1e8, 0.0),
+            target: DVec3::new(1e8, 1e8, 0.0),
+            ..Camera::default()
+        };
+        assert_at(pan(far, Vec2::new(0.001, 0.0)), [1e8 - 500.0, 1e8 - 1.0, 0.0], [1e8, 1e8 - 1.0, 0.0]);
+    }
+
+    #[test]
     fn a_camera_on_its_target_still_moves() {
-        let camera = Camera { position: Vec3::ZERO, ..Camera::default() };
+        let camera = Camera { position: DVec3::ZERO, ..Camera::default() };
         assert_at(orbit(camera, Vec2::ZERO), [-NEAREST, 0.0, 0.0], [0.0; 3]);
     }
 }

@@ -83,7 +83,9 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
         Some(Inspection { style, ..Inspection::of(BufferId::named(&pipeline, name), after) })
     });
 
-    viewer.camera.set(keys.read("camera", |it: Viewpoint| (it.position - it.target).is_finite().then_some(it)));
+    viewer.camera.set(
+        keys.read("camera", |it: Viewpoint| (it.position.as_vec3() - it.target.as_vec3()).is_finite().then_some(it)),
+    );
     viewer.passes_off.set(off.unwrap_or_default());
     viewer.inspection.set(inspection);
     viewer.wipe.set(keys.read("wipe", Some).unwrap_or(false));

@@ -106,7 +106,7 @@ pub(crate) fn depth_of_field(context: &Context) -> Vec<Draw> {
         return Vec::new();
     }
     let Context { scene, camera, render_size, .. } = *context;
-    let focus = scene.view.focus_distance.unwrap_or(camera.position.distance(camera.target));
+    let focus = scene.view.focus_distance.unwrap_or(camera.position.distance(camera.target) as f32);
     let lens = [vec4(scene.view.aperture / 100.0 * render_size[0] as f32, focus / NEAR_PLANE, 0.0, 0.0)];
     let [prepared, blurred] = ["DofPrepared", "DofBlurred"].map(|name| scratch(name, divided(render_size, 2)));
     let depth = Input::from(BuiltIn::SceneDepth);

@@ -1,6 +1,6 @@
 //! Fits the sun's shadow map around what the camera looks at.
 
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use crate::plan::effect::Context;
 
@@ -21,7 +21,7 @@ impl ShadowFrame {
     pub fn new(context: &Context) -> Self {
         let Context { camera, render_size: [width, height], .. } = *context;
         let size = (width.max(height) * 2).next_multiple_of(512).min(2048);
-        let needed = (1.5 * camera.position.distance(camera.target) / MIN_RADIUS).max(1.0);
+        let needed = (1.5 * camera.position.distance(camera.target) as f32 / MIN_RADIUS).max(1.0);
         let radius = MIN_RADIUS * 1.5_f32.powf(needed.log(1.5).ceil());
 
         let toward_sun = context.scene.sun.direction;
@@ -31,10 +31,13 @@ impl ShadowFrame {
         let extent = radius * Vec3::new(1.0, (toward_sun.z.abs() + 0.35).min(1.0), DEPTH);
 
         let texel = 2.0 * extent / size as f32;
-        let center = (sun_from_world * camera.target / texel).round() * texel;
+        // The grid of texels is tied to the scene and not to the origin, so a scene has the same shadows anywhere.
+        let anchor = context.scene.objects.first().map_or(DVec3::ZERO, |object| object.position);
+        let from_anchor = |point: DVec3| sun_from_world.as_dmat3() * (point - anchor);
+        let center = (from_anchor(camera.target) / texel.as_dvec3()).round() * texel.as_dvec3();
         let clip_from_translated_world = Mat4::from_translation(Vec3::Z * 0.5)
             * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / extent)
-            * Mat4::from_mat3_translation(sun_from_world, sun_from_world * camera.position - center);
+            * Mat4::from_mat3_translation(sun_from_world, (from_anchor(camera.position) - center).as_vec3());
         Self { clip_from_translated_world, size, extent }
     }
 

@@ -19,7 +19,11 @@ pub(super) enum ExportVersion {
 
 impl BufferSpec {
     pub(super) fn kind(&self) -> TextureKind {
-        TextureKind::with_storage(self.format, self.size, self.storage)
+        if self.srgb {
+            TextureKind::srgb(self.size)
+        } else {
+            TextureKind::with_storage(self.format, self.size, self.storage)
+        }
     }
 }
 

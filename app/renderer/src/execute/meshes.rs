@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use glam::UVec2;
-use passlab_model::abi::MeshUniforms;
+use passlab_model::abi::{MeshUniforms, split_translation};
 use passlab_model::frame::{BuiltIn, Format};
 use wgpu::{BufferUsages, CompareFunction};
 
 use super::attachments::TargetGroup;
 use super::bindings::Bindings;
+use super::stores::can_overflow;
 use super::{DrawInputs, Executor, ViewMemory};
 use crate::features::{Placement, PushRange};
 use crate::gpu::{
@@ -35,7 +36,8 @@ pub(super) fn prepare(
     let DrawInputs { draw_list, pose, frames, .. } = inputs;
     let placements = draw_list.items.iter().filter_map(|item| {
         let primitive = draw_list.primitive(item);
-        Some(Placement { id: primitive.id, world: pose.worlds[item.primitive]?, joints: primitive.palette.clone() })
+        let world = split_translation(pose.worlds[item.primitive]?);
+        Some(Placement { id: primitive.id, world, joints: primitive.palette.clone() })
     });
     memory.transform.extract(placements, pose.palette.clone());
     memory.motion.transforms = Some(memory.transform.transforms().clone());
@@ -97,11 +99,13 @@ impl Executor<'_> {
             }
         };
         let test_in_shader = job.depth == DepthUse::TestScene && depth.is_none();
-        let block = self.mesh_uniforms(job.kind, group.size, test_in_shader);
         self.draw_on(group, job.blending, |this, targets| {
             let targets = Targets { depth, ..targets };
+            let block = this.mesh_uniforms(job.kind, group.size, test_in_shader, targets.halves());
             let list = this.draw_calls(job, targets.state(), &block);
-            this.recorder.draw_calls(list, &targets, &mut this.memory.bundles);
+            this.blend_within_range(can_overflow(job.blending, &job.draws), targets, |this, targets| {
+                this.recorder.draw_calls(list, targets, &mut this.memory.bundles)
+            });
         });
         if let Some((copy, real)) = stand_in {
             if last {
@@ -111,7 +115,7 @@ impl Executor<'_> {
         }
     }
 
-    fn mesh_uniforms(&mut self, kind: MeshJobKind, size: [u32; 2], test_in_shader: bool) -> Slice {
+    fn mesh_uniforms(&mut self, kind: MeshJobKind, size: [u32; 2], test_in_shader: bool, half_targets: u32) -> Slice {
         let (DrawInputs { frames, view, .. }, sun) = (self.inputs, self.sunlight);
         self.recorder.resources.uniform(&MeshUniforms {
             translated_world_to_clip: if kind == MeshJobKind::Sun {
@@ -125,7 +129,7 @@ impl Executor<'_> {
             ground_color: sun.ground_color.extend(1.0),
             target_inv_size: UVec2::from(size).as_vec2().recip(),
             test_scene_depth: test_in_shader.into(),
-            padding: 0,
+            half_targets,
         })
     }
 

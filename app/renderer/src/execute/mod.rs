@@ -7,6 +7,7 @@ mod buffers;
 mod memory;
 mod meshes;
 mod shaders;
+mod stores;
 
 use std::rc::Rc;
 
@@ -20,7 +21,7 @@ pub(crate) use memory::ViewMemory;
 
 use crate::camera::size_and_inverse;
 use crate::draw_list::DrawList;
-use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture};
+use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture, formats};
 use crate::material_instance::MaterialInstance;
 use crate::plan::effect::{Draw, Input, Sunlight};
 use crate::plan::work::{Blending, BufferSpec, BufferSpecs, Export, NANITE_MASK, Op, Read, Schedule};
@@ -82,7 +83,7 @@ pub(crate) fn record(
     for export in exports.iter().filter(|export| export.running) {
         memory.exports.entry(export.id.clone()).or_default().running = true;
     }
-    let early_view = frames.now.uniforms(&frames.now, frames.cut, &project.scene.sun);
+    let early_view = frames.now.early_uniforms(frames.cut);
     let mut executor = Executor {
         geometry: meshes::prepare(resources, memory, inputs, stencils),
         views: [resources.uniform(&early_view), resources.uniform(view)],
@@ -190,9 +191,13 @@ impl<'a> Executor<'a> {
     fn stamp(&mut self, target: &BufferId, blending: Blending, value: Vec4, test_scene: bool) {
         let inputs = [NANITE_MASK, BuiltIn::CustomDepth.into(), BuiltIn::SceneDepth.into()].map(|id| self.content(&id));
         for group in self.group(&[Some(target.clone())]) {
-            let params = [size_and_inverse(group.size), value, Vec4::splat(test_scene.into())];
             self.draw_on(&group, blending, |this, targets| {
-                this.recorder.program(&STAMP, &inputs, &params, None, &targets)
+                let formats = targets.colors.iter().flatten().map(|color| color.texture.kind.format);
+                let value = formats.fold(value, |value, format| value.map(|it| formats::within_range(it, format)));
+                let params = [size_and_inverse(group.size), value, Vec4::splat(test_scene.into())];
+                this.blend_within_range(stores::can_overflow(blending, &[]), targets, |this, targets| {
+                    this.recorder.program(&STAMP, &inputs, &params, None, targets)
+                })
             });
         }
     }

@@ -61,7 +61,9 @@ impl Executor<'_> {
             while outputs.len() < outputs_used(module) {
                 outputs.push(self.filled(TextureKind::with_storage(Format::Rgba32F, [1, 1], true), [0.0; 4]));
             }
-            self.dispatch(module, Bindings { block: Some(&block), outputs: &outputs, ..bindings }, groups);
+            self.with_storable(&outputs, |this, outputs| {
+                this.dispatch(module, Bindings { block: Some(&block), outputs, ..bindings }, groups)
+            });
         }
     }
 

@@ -89,6 +89,13 @@ impl MotionVectorFeature {
         self.previous.owners.get(slot).is_some_and(Option::is_some)
     }
 
+    /// Whether the primitive in `slot` has another world matrix, or other joints, than in the last frame.
+    pub fn has_moved(&self, slot: usize) -> bool {
+        let Some(Some((_, joints))) = self.current.owners.get(slot) else { return false };
+        self.current.worlds[slot] != self.previous.worlds[slot]
+            || self.current.palette[joints.clone()] != self.previous_palette[joints.clone()]
+    }
+
     /// Whether it has something to push with each draw of a shader that declares `range`. Such draws cannot merge.
     pub fn is_recording(&self, range: &PushRange) -> bool {
         self.transforms.is_some()

@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use glam::{Mat4, UVec4};
 use passlab_model::abi::PrimitiveRecord;
+use passlab_model::scene::VelocityMode;
 use rustc_hash::FxHashMap;
 
 use super::MotionVectorFeature;
@@ -18,6 +19,7 @@ const UPLOAD_GAP: usize = 32;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
     pub id: PrimitiveId,
+    /// In the form of [`split_translation`](passlab_model::abi::split_translation).
     pub world: Mat4,
     /// Its joints in [`Transforms::palette`].
     pub joints: Range<usize>,
@@ -89,10 +91,12 @@ impl TransformFeature {
             self.lay_out(draw_list);
             changed.push(0..self.records.len());
         }
+        let movers_only = draw_list.world.scene().view.velocity == VelocityMode::Movers;
         for (item, stencil) in draw_list.items.iter().zip(stencils) {
             let Some(slot) = self.slot(draw_list.primitive(item).id) else { continue };
             let Some(Placement { world, joints, .. }) = &self.transforms.slots[slot] else { continue };
-            let indices = UVec4::new(joints.start as u32, u32::from(!motion.has_history(slot)), 0, 0);
+            let is_left_out = movers_only && !motion.has_moved(slot);
+            let indices = UVec4::new(joints.start as u32, u32::from(!motion.has_history(slot)), is_left_out.into(), 0);
             let state = (*world, f32::from(stencil.unwrap_or(0)), indices);
             let range = item.records.start as usize..item.records.end as usize;
             let records = &mut self.records[range.clone()];

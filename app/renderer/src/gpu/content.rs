@@ -97,12 +97,11 @@ impl Recorder<'_> {
 
     /// Each mip is a filtered half of the one before it. An sRGB image is filtered in linear light.
     fn upload(&mut self, image: &Image, srgb: bool) -> Rc<Texture> {
-        let backing = if srgb { wgpu::TextureFormat::Rgba8UnormSrgb } else { wgpu::TextureFormat::Rgba8Unorm };
-        let kind = TextureKind { backing, ..TextureKind::new(Format::Rgba8, image.size) };
+        let kind = if srgb { TextureKind::srgb(image.size) } else { TextureKind::new(Format::Rgba8, image.size) };
         let levels = kind.extent().max_mips(wgpu::TextureDimension::D2);
         let device = self.resources.device.clone();
         let texture = device.texture(TextureKind { levels, ..kind });
-        let bytes_per_row = Some(image.size[0] * formats::texel_bytes(backing));
+        let bytes_per_row = Some(image.size[0] * formats::texel_bytes(kind.backing));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         device.gpu.queue.write_texture(texture.raw.as_image_copy(), &image.rgba, layout, kind.extent());
 

@@ -1,6 +1,6 @@
 //! The textures that back the language's formats.
 
-use passlab_model::frame::Format;
+use passlab_model::frame::{Format, LARGEST_HALF};
 use wgpu::TextureFormat;
 
 /// With `storage`, a narrow format is widened to one that a compute pass can write.
@@ -44,6 +44,11 @@ pub(crate) fn channel_mask(format: Format) -> wgpu::ColorWrites {
 pub(crate) fn narrowed<T: Copy + From<u8>>(value: [T; 4], format: Format) -> [T; 4] {
     let channels = usize::from(format.channels());
     std::array::from_fn(|channel| if channel < channels { value[channel] } else { T::from(u8::from(channel == 3)) })
+}
+
+/// Holds a finite value within the range of a format of 16-bit floats, as Direct3D does when it stores one.
+pub(crate) fn within_range(value: f32, format: Format) -> f32 {
+    if format.is_half() && value.is_finite() { value.clamp(-LARGEST_HALF, LARGEST_HALF) } else { value }
 }
 
 /// Drops the empty targets at the end. A pass, its pipelines and its bundles must agree on the number of targets.

@@ -18,6 +18,11 @@ const PARAM_BYTES: usize = PARAM_VECTORS * size_of::<Vec4>();
 static BLIT: Program = Program { name: "Blit", source: &[include_str!("shaders/blit.wgsl")], inputs: &["source"] };
 static COPY_DEPTH: Program =
     Program { name: "CopyDepth", source: &[include_str!("shaders/copy_depth.wgsl")], inputs: &["source"] };
+static UNDO_OVERFLOW: Program = Program {
+    name: "UndoOverflow",
+    source: &[include_str!("shaders/undo_overflow.wgsl")],
+    inputs: &["before", "after"],
+};
 pub(crate) static STAMP: Program = Program {
     name: "Stamp",
     source: &[include_str!("shaders/stamp.wgsl")],
@@ -43,7 +48,7 @@ fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
 
 /// Bit n of `filterable` is set if input n can be filtered.
 fn program_shader(program: &Program, filterable: u32) -> Shader {
-    let mut wgsl = program.source.join("\n") + "\nstruct ViewUniforms {\n";
+    let mut wgsl = program.source.join("\n") + include_str!("shaders/half.wgsl") + "\nstruct ViewUniforms {\n";
     for member in ViewUniforms::MEMBERS {
         let _ = match member.ty.array_length {
             Some(length) => writeln!(wgsl, "    {}: array<{}, {length}>,", member.name, member.ty.wgsl),
@@ -112,7 +117,8 @@ impl Recorder<'_> {
     }
 
     pub(super) fn blit(&mut self, from: &Rc<Texture>, to: &Rc<Texture>) {
-        let params = [size_and_inverse(to.kind.size), Vec4::splat(from.kind.format.channels().into())];
+        let formats = Vec4::new(from.kind.format.channels().into(), to.kind.format.is_half().into(), 0.0, 0.0);
+        let params = [size_and_inverse(to.kind.size), formats];
         self.program(
             &BLIT,
             std::slice::from_ref(from),
@@ -120,6 +126,11 @@ impl Recorder<'_> {
             None,
             &Targets::only(Attachment::cleared(to, [0.0; 4])),
         );
+    }
+
+    /// Takes two copies of a target of 16-bit floats, from before and after blending, and holds what overflowed at 65504.
+    pub fn undo_overflow(&mut self, copies: &[Rc<Texture>; 2], to: &Rc<Texture>) {
+        self.program(&UNDO_OVERFLOW, copies, &[], None, &Targets::only(Attachment::kept(to)));
     }
 
     /// Copies the rectangle that two depth textures share, from their top left corners.

@@ -63,6 +63,11 @@ impl TextureKind {
         Self { format, backing: formats::backing(format, storage), size, storage, levels: 1 }
     }
 
+    /// Eight bits a channel, with the sRGB curve on the colour.
+    pub fn srgb(size: [u32; 2]) -> Self {
+        Self { backing: wgpu::TextureFormat::Rgba8UnormSrgb, ..Self::new(Format::Rgba8, size) }
+    }
+
     pub fn extent(&self) -> wgpu::Extent3d {
         wgpu::Extent3d { width: self.size[0], height: self.size[1], depth_or_array_layers: 1 }
     }

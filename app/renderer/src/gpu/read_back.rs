@@ -74,6 +74,13 @@ fn decode_row(row: &[u8], kind: TextureKind, values: &mut Vec<[f32; 4]>) {
                 _ => bytemuck::pod_read_unaligned(bytes),
             };
         }
+        if kind.backing.has_srgb_suffix() {
+            value[..3].iter_mut().for_each(|channel| *channel = srgb_to_linear(*channel));
+        }
         formats::narrowed(value, kind.format)
     }));
+}
+
+fn srgb_to_linear(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }

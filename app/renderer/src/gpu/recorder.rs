@@ -28,7 +28,8 @@ impl Attachment {
     fn clear_value(&self) -> Option<[f64; 4]> {
         let format = self.texture.kind.format;
         let (low, high) = if format == Format::Depth32 { (0.0, 1.0) } else { (f32::MIN.into(), f32::MAX.into()) };
-        let legal = |channel: f64| if channel.is_nan() { 0.0 } else { channel.clamp(low, high) };
+        let finite = |channel: f64| if channel.is_nan() { 0.0 } else { channel.clamp(low, high) };
+        let legal = |channel: f64| f64::from(formats::within_range(finite(channel) as f32, format));
         Some(formats::narrowed(self.clear?.map(legal), format))
     }
 }
@@ -57,6 +58,12 @@ impl Targets {
         }
         let state = DepthState { compare: wgpu::CompareFunction::Always, write: true };
         Self { depth: Some((attachment, state)), ..Self::colors(Default::default()) }
+    }
+
+    /// Bit n is set if target n holds 16-bit floats.
+    pub fn halves(&self) -> u32 {
+        let is_half = |color: &Option<Attachment>| color.as_ref().is_some_and(|it| it.texture.kind.format.is_half());
+        self.colors.iter().rev().fold(0, |bits, color| bits << 1 | u32::from(is_half(color)))
     }
 
     pub fn state(&self) -> RenderState {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use passlab_model::compiled::CompiledPipeline;
 use passlab_model::frame::Requirement;
 use passlab_model::pipeline::{ParamSource, Value};
@@ -121,9 +121,9 @@ impl<'a> ActivatedPipeline<'a> {
     }
 }
 
-fn weight_at(activation: &Activation, camera: Vec3) -> f32 {
+fn weight_at(activation: &Activation, camera: DVec3) -> f32 {
     let presence = activation.volume.map_or(1.0, |volume| {
-        let outside = ((camera - volume.center).abs() - volume.extent).max(Vec3::ZERO).length();
+        let outside = ((camera - volume.center).as_vec3().abs() - volume.extent).max(Vec3::ZERO).length();
         if outside == 0.0 { 1.0 } else { (1.0 - outside / volume.blend_radius).max(0.0) }
     });
     (activation.weight * presence).clamp(0.0, 1.0)

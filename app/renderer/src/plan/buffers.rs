@@ -34,7 +34,11 @@ impl Buffers {
                 BuiltIn::Translucency => [0.0, 0.0, 0.0, 1.0],
                 _ => [0.0; 4],
             };
-            let spec = BufferSpec { clear, ..BufferSpec::new(built_in.format(), request.context.render_size) };
+            let spec = BufferSpec {
+                clear,
+                srgb: built_in.is_srgb(),
+                ..BufferSpec::new(built_in.format(), request.context.render_size)
+            };
             buffers.specs.insert(built_in.into(), spec);
             let size = buffers.size_at(&built_in.into(), Injection::EndOfView);
             buffers.list(built_in.into(), &BufferSpec { size, ..spec }, false);
@@ -115,5 +119,6 @@ fn spec_of(buffer: &Buffer, storage: bool, context: &Context) -> BufferSpec {
         clear: buffer.clear.unwrap_or_default(),
         storage,
         history: buffer.history,
+        srgb: false,
     }
 }

@@ -25,7 +25,8 @@ impl PlanKey {
         let blended =
             draw_list.items.iter().enumerate().filter(|(_, item)| item.material.compiled.blend_mode.is_blended());
         let distances = blended.filter_map(|(index, item)| {
-            let center = pose.worlds[item.primitive]?.transform_point3(draw_list.primitive(item).bounds.center);
+            let center =
+                pose.worlds[item.primitive]?.transform_point3(draw_list.primitive(item).bounds.center.as_dvec3());
             Some((center.distance_squared(camera.position), index))
         });
         let mut distances: Vec<_> = distances.collect();

@@ -188,7 +188,11 @@ impl Planner<'_, '_> {
             let format = if index == 0 { Format::Rgba32F } else { spec.format };
             task.ops.push(Op::Define(
                 copy.clone(),
-                BufferSpec { storage: spec.storage, ..BufferSpec::new(format, spec.size) },
+                BufferSpec {
+                    storage: spec.storage,
+                    srgb: spec.srgb && index > 0,
+                    ..BufferSpec::new(format, spec.size)
+                },
             ));
             if watched.shader.resources.iter().any(|resource| resource.source == Source::OutputBuffer(index)) {
                 task.ops.push(Op::Copy(Read::now(real.clone()), copy.clone()));

@@ -41,11 +41,13 @@ pub(crate) struct BufferSpec {
     /// Whether a compute pass writes it.
     pub storage: bool,
     pub history: bool,
+    /// Whether its colour is stored with the sRGB curve.
+    pub srgb: bool,
 }
 
 impl BufferSpec {
     pub fn new(format: Format, size: [u32; 2]) -> Self {
-        Self { format, size, clear: [0.0; 4], storage: false, history: false }
+        Self { format, size, clear: [0.0; 4], storage: false, history: false, srgb: false }
     }
 }
 

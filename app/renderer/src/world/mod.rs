@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Mat4;
+use glam::{DMat4, Mat4};
 use passlab_model::assets::{Assets, Image, Model};
 use passlab_model::compiled::VertexKind;
 use passlab_model::mesh::{Bounds, Mesh};
@@ -85,7 +85,7 @@ pub struct Instance {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pose {
     /// The world matrix of each primitive; `None` while it does not exist.
-    pub worlds: Vec<Option<Mat4>>,
+    pub worlds: Vec<Option<DMat4>>,
     /// The joints of all skinned primitives. Its length and order never change in one world.
     pub palette: Vec<Mat4>,
 }
@@ -142,8 +142,9 @@ impl World {
             if motion::is_alive(object, time) {
                 let world = motion::world_from_object(object, time);
                 for index in actor.primitives.clone() {
-                    pose.worlds[index] =
-                        Some(self.primitives[index].node.map_or(world, |node| world * model_from_node[node]));
+                    pose.worlds[index] = Some(
+                        self.primitives[index].node.map_or(world, |node| world * model_from_node[node].as_dmat4()),
+                    );
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DMat4, DQuat, DVec3, Mat4};
+use glam::{DMat4, DQuat, DVec3};
 use passlab_model::scene::Object;
 
 pub(super) fn is_alive(object: &Object, time: f64) -> bool {
@@ -11,9 +11,9 @@ pub(super) fn is_alive(object: &Object, time: f64) -> bool {
 }
 
 /// An instanced object's scale is in its instances.
-pub(super) fn world_from_object(object: &Object, time: f64) -> Mat4 {
+pub(super) fn world_from_object(object: &Object, time: f64) -> DMat4 {
     let angle = |period: f64, phase: f64| (time / period + phase) * TAU;
-    let mut position = object.position.as_dvec3() + object.velocity.as_dvec3() * time;
+    let mut position = object.position + object.velocity.as_dvec3() * time;
     let mut rotation = object.rotation.as_dvec3() + object.spin.as_dvec3() * time;
     if let Some(orbit) = object.orbit {
         let (sin, cos) = angle(orbit.period, orbit.phase).sin_cos();
@@ -25,7 +25,7 @@ pub(super) fn world_from_object(object: &Object, time: f64) -> Mat4 {
         rotation += swing.rotation.as_dvec3() * amount;
     }
     let scale = if object.instances.is_some() { DVec3::ONE } else { object.scale.as_dvec3() };
-    DMat4::from_scale_rotation_translation(scale, rotator(rotation), position).as_mat4()
+    DMat4::from_scale_rotation_translation(scale, rotator(rotation), position)
 }
 
 /// Unreal's signs: roll lowers +Y, pitch raises +X, and yaw turns +X toward +Y.

@@ -1,6 +1,6 @@
 //! Finds the surface under the cursor.
 
-use glam::{Mat4, Vec3};
+use glam::{DMat4, DVec3, Mat4, Vec3};
 use passlab_model::mesh::Bounds;
 
 use super::{Pose, Primitive, World};
@@ -8,7 +8,7 @@ use super::{Pose, Primitive, World};
 /// In world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
-    pub origin: Vec3,
+    pub origin: DVec3,
     pub direction: Vec3,
 }
 
@@ -16,7 +16,7 @@ pub struct Ray {
 pub struct Hit {
     /// An index into the scene's objects.
     pub object: usize,
-    pub position: Vec3,
+    pub position: DVec3,
 }
 
 pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
@@ -24,11 +24,11 @@ pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
         Some((distance_to(primitive, (*matrix)?, &pose.palette[primitive.palette.clone()], ray)?, primitive.object))
     });
     let (distance, object) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(Hit { object, position: ray.origin + ray.direction * distance })
+    Some(Hit { object, position: ray.origin + (ray.direction * distance).as_dvec3() })
 }
 
 /// Returns the distance in multiples of the ray's direction, which is the same in every space.
-fn distance_to(primitive: &Primitive, world_from_object: Mat4, palette: &[Mat4], ray: Ray) -> Option<f32> {
+fn distance_to(primitive: &Primitive, world_from_object: DMat4, palette: &[Mat4], ray: Ray) -> Option<f32> {
     let mesh = &primitive.mesh;
     let position = |index: usize| {
         let bound = mesh.vertices[index].position;
@@ -40,18 +40,25 @@ fn distance_to(primitive: &Primitive, world_from_object: Mat4, palette: &[Mat4],
         joints.map(|(joint, weight)| palette[joint as usize].transform_point3(bound) * weight).sum()
     };
     let local_rays = primitive.instances.iter().filter_map(|instance| {
-        let mesh_from_world = (world_from_object * instance.object_from_mesh).try_inverse()?;
-        let origin = mesh_from_world.transform_point3(ray.origin);
-        Some(Ray { origin, direction: mesh_from_world.transform_vector3(ray.direction) })
+        let mesh_from_world = (world_from_object * instance.object_from_mesh.as_dmat4()).try_inverse()?;
+        let origin = mesh_from_world.transform_point3(ray.origin).as_vec3();
+        Some(MeshRay { origin, direction: mesh_from_world.transform_vector3(ray.direction.as_dvec3()).as_vec3() })
     });
     local_rays
-        .filter(|ray| !palette.is_empty() || ray.matches_term(mesh.bounds))
+        .filter(|ray| !palette.is_empty() || ray.crosses(mesh.bounds))
         .flat_map(|ray| mesh.triangles().filter_map(move |corners| ray.distance_to(corners.map(position))))
         .min_by(f32::total_cmp)
 }
 
-impl Ray {
-    fn matches_term(self, bounds: Bounds) -> bool {
+/// A ray in the space of a mesh, where floats are precise enough.
+#[derive(Clone, Copy)]
+struct MeshRay {
+    origin: Vec3,
+    direction: Vec3,
+}
+
+impl MeshRay {
+    fn crosses(self, bounds: Bounds) -> bool {
         let padded = Bounds { extent: bounds.extent + 0.01, ..bounds };
         let [a, b] = padded.corners().map(|corner| (corner - self.origin) / self.direction);
         a.min(b).max_element().max(0.0) <= a.max(b).min_element()

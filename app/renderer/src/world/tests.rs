@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{Mat4, Quat, UVec3, Vec2, Vec3, Vec4, vec3};
+use glam::{DVec3, Mat4, Quat, UVec3, Vec2, Vec3, Vec4, dvec3, vec3};
 use passlab_model::Word;
 use passlab_model::assets::{Animation, Assets, Channel, Interpolation, Model, Node, Part, Property};
 use passlab_model::scene::{Clip, Instances, MeshSource, Object, Orbit, Scene, Shape, Swing};
@@ -20,7 +20,7 @@ fn world(objects: impl Into<Vec<Object>>) -> World {
 }
 
 fn matrix(object: Object, time: f64) -> Mat4 {
-    world([object]).pose(time).worlds[0].unwrap()
+    world([object]).pose(time).worlds[0].unwrap().as_mat4()
 }
 
 #[track_caller]
@@ -43,7 +43,7 @@ fn rotations_have_unreals_signs() {
 
 #[test]
 fn a_point_is_scaled_then_turned_then_moved() {
-    let (position, velocity) = (vec3(10.0, 0.0, 0.0), vec3(0.0, 120.0, 0.0));
+    let (position, velocity) = (dvec3(10.0, 0.0, 0.0), vec3(0.0, 120.0, 0.0));
     let object = Object {
         position,
         velocity,
@@ -109,7 +109,7 @@ fn every_vertex_of_every_shape_has_a_frame() {
 #[test]
 fn a_mirrored_object_still_shows_its_outside() {
     let world = world([Object { scale: vec3(-1.0, 2.0, 1.0), ..cube() }]);
-    let (mesh, placed) = (&world.primitives[0].mesh, world.pose(0.0).worlds[0].unwrap());
+    let (mesh, placed) = (&world.primitives[0].mesh, world.pose(0.0).worlds[0].unwrap().as_mat4());
     for [a, b, c] in
         mesh.triangles().map(|corners| corners.map(|index| placed.transform_point3(mesh.vertices[index].position)))
     {
@@ -121,16 +121,17 @@ fn a_mirrored_object_still_shows_its_outside() {
 fn a_bevel_has_its_radius_after_scaling() {
     let world = world([Object { scale: vec3(4.0, 1.0, 1.0), bevel: 10.0, ..cube() }]);
     let corner = vec3(190.0, 40.0, 40.0);
-    let hit =
-        world.pick(0.0, Ray { origin: corner + vec3(100.0, 100.0, -20.0), direction: vec3(-1.0, -1.0, 0.0) }).unwrap();
-    assert_near(hit.position, corner + vec3(7.071, 7.071, -20.0));
+    let hit = world
+        .pick(0.0, Ray { origin: corner.as_dvec3() + dvec3(100.0, 100.0, -20.0), direction: vec3(-1.0, -1.0, 0.0) })
+        .unwrap();
+    assert_near(hit.position.as_vec3(), corner + vec3(7.071, 7.071, -20.0));
 }
 
 #[test]
 fn identities_survive_edits_but_not_a_new_name_or_mesh() {
     let ids = |objects: &[Object]| world(objects).primitives.iter().map(|primitive| primitive.id).collect::<Vec<_>>();
     let first = ids(&[cube()])[0];
-    assert_eq!(ids(&[shape(Shape::Cone), Object { position: Vec3::X, stencil: Some(1), ..cube() }])[1], first);
+    assert_eq!(ids(&[shape(Shape::Cone), Object { position: DVec3::X, stencil: Some(1), ..cube() }])[1], first);
     assert_ne!(ids(&[Object { name: "Other".to_owned(), ..cube() }])[0], first);
     assert_ne!(ids(&[Object { mesh: MeshSource::Shape(Shape::Cone), ..cube() }])[0], first);
     assert_ne!(ids(&[cube(), cube()])[1], first);
@@ -140,8 +141,8 @@ fn identities_survive_edits_but_not_a_new_name_or_mesh() {
 fn instances_are_laid_out_in_centimetres_and_scaled_one_by_one() {
     let places = |instances: Instances| {
         let world =
-            world([Object { instances: Some(instances), scale: Vec3::splat(2.0), position: Vec3::Z, ..cube() }]);
-        let (primitive, placed) = (&world.primitives[0], world.pose(0.0).worlds[0].unwrap());
+            world([Object { instances: Some(instances), scale: Vec3::splat(2.0), position: DVec3::Z, ..cube() }]);
+        let (primitive, placed) = (&world.primitives[0], world.pose(0.0).worlds[0].unwrap().as_mat4());
         assert_eq!(primitive.kind, PrimitiveKind::Instanced);
         primitive
             .instances
@@ -209,7 +210,7 @@ fn animated(property: Property, interpolation: Interpolation, values: &[Vec4], o
 
 #[test]
 fn animation_interpolates_holds_its_ends_and_loops() {
-    let place = |world: &World, time: f64| world.pose(time).worlds[0].unwrap().transform_point3(Vec3::ZERO);
+    let place = |world: &World, time: f64| world.pose(time).worlds[0].unwrap().as_mat4().transform_point3(Vec3::ZERO);
     let rise = [Vec4::ZERO, Vec4::Z * 80.0];
     let linear = animated(Property::Translation, Interpolation::Linear, &rise, cube());
     assert_eq!([0.5, 1.5, 3.5, 5.5].map(|time| place(&linear, time).z), [0.0, 20.0, 80.0, 20.0]);
@@ -246,12 +247,21 @@ fn what_cannot_be_drawn_is_named_and_the_rest_stays() {
 
 #[test]
 fn picking_finds_the_nearest_living_surface() {
-    let near = Object { position: Vec3::X * -200.0, alive: Some([0.0, 1.0]), ..shape(Shape::Cone) };
+    let near = Object { position: DVec3::X * -200.0, alive: Some([0.0, 1.0]), ..shape(Shape::Cone) };
     let world = world([Object { scale: Vec3::splat(2.0), ..cube() }, near]);
-    let pick = |time, z| world.pick(time, Ray { origin: vec3(-500.0, 0.01, z), direction: Vec3::X });
+    let pick = |time, z| world.pick(time, Ray { origin: dvec3(-500.0, 0.01, z), direction: Vec3::X });
     assert_eq!(
         [(0.0, 0.0), (1.0, 0.0), (0.0, 60.0), (0.0, 101.0)].map(|(time, z)| pick(time, z).map(|hit| hit.object)),
         [Some(1), Some(0), Some(0), None]
     );
-    assert_near(pick(0.0, 0.0).unwrap().position, vec3(-225.0, 0.01, 0.0));
+    assert_near(pick(0.0, 0.0).unwrap().position.as_vec3(), vec3(-225.0, 0.01, 0.0));
+}
+
+#[test]
+fn picking_is_as_exact_far_from_the_origin() {
+    let position = dvec3(1e8 + 0.25, 1e8 + 3.0, 0.0);
+    let world = world([Object { position, ..cube() }]);
+    let pick = |y| world.pick(0.0, Ray { origin: position + dvec3(-500.0, y, 1.0), direction: Vec3::X });
+    assert_near((pick(49.9).unwrap().position - position).as_vec3(), vec3(-50.0, 49.9, 1.0));
+    assert_eq!(pick(50.1), None);
 }

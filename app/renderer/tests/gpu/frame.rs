@@ -117,6 +117,10 @@ fn a_dispatch_rounds_up_to_whole_groups_also_when_they_are_split() {
     assert_eq!([[63, 31], [64, 31], [63, 32]].map(|[x, y]| lab.at("Out", x, y)[0]), [33.0, 0.0, 0.0]);
 }
 
+/// The levels 124 and 203 of the sRGB curve, which are the nearest to 0.2 and 0.6.
+const SRGB_0_2: f32 = 0.201_556_25;
+const SRGB_0_6: f32 = 0.597_201_8;
+
 fn painted(pipeline: &str) -> Lab {
     let body = "m.BaseColor = float3(1, 0.6, 0.2); m.Metallic = 0.2; m.Specular = 0.4; m.Roughness = 0.8;
                 m.AmbientOcclusion = 0.6; m.EmissiveColor = float3(0, 0, 5);";
@@ -131,7 +135,6 @@ fn built_in_buffers_hold_the_surface() {
         ("SceneDepth", [0.02, 0.0, 0.0, 1.0]),
         ("CustomDepth", [0.0, 0.0, 0.0, 1.0]),
         ("GBufferB", [0.2, 0.4, 0.8, 1.0 / 255.0]),
-        ("GBufferC", [1.0, 0.6, 0.2, 0.6]),
         ("GBufferD", [0.0; 4]),
         ("GBufferE", [1.0; 4]),
         ("Translucency", [0.0, 0.0, 0.0, 1.0]),
@@ -139,6 +142,7 @@ fn built_in_buffers_hold_the_surface() {
     for (name, value) in expected {
         assert_near(lab.at(name, 32, 32), value, 1e-6);
     }
+    assert_near(lab.at("GBufferC", 32, 32), [1.0, SRGB_0_6, SRGB_0_2, 0.6], 1e-6);
     assert_eq!(lab.at("GBufferA", 32, 32)[..3], [0.0, 0.5, 0.5]);
     let tangent = glam::Vec4::from(lab.at("GBufferF", 32, 32)).truncate() * 2.0 - 1.0;
     assert_near([tangent.x, tangent.length()], [0.0, 1.0], 1e-3);
@@ -155,9 +159,28 @@ fn a_g_buffer_write_changes_the_lighting_and_leaves_other_texels_alone() {
         "pass P : fullscreen { Injection = AfterBasePass; write C = GBufferC;
              hlsl { if (Pixel.x > 32) discard; C = float4(GetGBufferData(UV).BaseColor.bgr, 0.6); } }",
     );
-    assert_near(lab.at("GBufferC", 30, 32), [0.2, 0.6, 1.0, 0.6], 1e-6);
+    assert_near(lab.at("GBufferC", 30, 32), [SRGB_0_2, SRGB_0_6, 1.0, 0.6], 1e-6);
     assert_eq!(lit(&mut lab, 34), lit(&mut painted(""), 34));
     assert!(lit(&mut lab, 30)[0] < 0.4 * lit(&mut lab, 34)[0]);
+}
+
+#[test]
+fn dark_base_colours_keep_their_hue_whoever_writes_them() {
+    // The levels 17, 7 and 6 of the sRGB curve.
+    let (dark, stored) = ("float4(0.0056, 0.0021, 0.0018, 0.2)", [0.005_605, 0.002_125, 0.001_821, 0.2]);
+    for code in [
+        format!("fullscreen {{ write C = GBufferC; hlsl {{ if (Pixel.x > 32) discard; C = {dark}; }}"),
+        format!("compute {{ write C = GBufferC; hlsl {{ if (Id.x < 32) C[Id.xy] = {dark}; }}"),
+        format!("compute {{ write C = GBufferC; hlsl {{ if (Id.x < 32) C[Id.xy] = C[Id.xy].r * {dark}; }}"),
+    ] {
+        let mut lab = painted(&format!(
+            "buffer Seen : RGBA32F; pass P : {code} Injection = AfterBasePass; }}
+            pass Q : copy {{ Injection = AfterBasePass; read GBufferC; write Seen; }}"
+        ));
+        assert_near(lab.at("GBufferC", 30, 32), stored, 1e-6);
+        assert_near(lab.at("Seen", 30, 32), stored, 1e-4);
+        assert_near(lab.at("GBufferC", 34, 32), [1.0, SRGB_0_6, SRGB_0_2, 0.6], 1e-6);
+    }
 }
 
 #[test]

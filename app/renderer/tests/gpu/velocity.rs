@@ -33,7 +33,13 @@ fn unproject([x, y]: [u32; 2], depth: f64, eye: DVec3) -> DVec3 {
     eye + dvec3(1.0, (f64::from(x) + 0.5 - 32.0) / 32.0, (32.0 - f64::from(y) - 0.5) / 32.0) * (depth - eye.x)
 }
 
+/// With dense vectors, so that "no motion" is a value that was written.
 fn lab(scene: &str, materials: &[(&str, &str)]) -> Lab {
+    let view = PLAIN.replace("[view]", "[view]\nvelocity = \"all\"");
+    Lab::new(&[&[("scene.toml", format!("{view}{scene}").as_str())], materials].concat())
+}
+
+fn movers_only(scene: &str, materials: &[(&str, &str)]) -> Lab {
     Lab::new(&[&[("scene.toml", format!("{PLAIN}{scene}").as_str())], materials].concat())
 }
 
@@ -57,6 +63,36 @@ fn the_object_moves_the_camera_moves_or_both() {
         }
         assert_eq!(motion(&mut lab, 0, 63), None, "the sky");
     }
+}
+
+#[test]
+fn by_default_what_stands_still_writes_nothing_and_hides_what_moves() {
+    let scene = "[camera]\nvelocity = [0, 937.5, 0]\n".to_owned()
+        + &slab("Mover", [500.0, 0.0, 1500.0], "velocity = [0, 2812.5, 0]")
+        + &slab("Still", [0.0, 0.0, 200.0], "");
+    let mut lab = movers_only(&scene, &[]);
+    assert_eq!(motion(&mut lab, 45, 32), None, "nothing has moved in the first frame");
+    assert_motion(lab.step(), [45, 32], [1.0, 0.0]);
+    assert_eq!(lab.at("Velocity", 31, 32), [0.0, 0.0, 0.0, 1.0]);
+
+    lab.view.advance(FRAME);
+    lab.edit("scene.toml", "[50, 0, 0]", "[50, 46.875, 0]");
+    assert_motion(&mut lab, [33, 32], [2.0, 0.0]);
+    assert_eq!(motion(lab.step(), 33, 32), None, "it has come to rest");
+}
+
+#[test]
+fn by_default_bones_and_animated_offsets_count_as_motion() {
+    let offset = |name, offset| material(name, "", "", &format!("m.WorldPositionOffset = float3(0, {offset}, 0);"));
+    let scene = slab("Sways", [0.0, -300.0, 100.0], "material = \"M_Sway\"")
+        + &slab("Shifted", [0.0, -150.0, 100.0], "material = \"M_Shift\"")
+        + &object("Walks", "figure", "position = [0, 0, -250]; scale = 2")
+        + &object("Rests", "figure", "position = [0, 200, -250]; scale = 2; animation = false");
+    let materials = [("M_Sway.dss", &*offset("M_Sway", "937.5 * UE.Time()")), ("M_Shift.dss", &offset("M_Shift", "5"))];
+    let mut lab = movers_only(&scene, &materials);
+    assert_motion(lab.step(), [13, 32], [1.0, 0.0]);
+    assert_eq!([22, 32, 44].map(|x| lab.at("SceneDepth", x, 32)[0] > 0.0), [true; 3]);
+    assert_eq!([22, 32, 44].map(|x| motion(&mut lab, x, 32).is_some()), [false, true, false]);
 }
 
 #[test]

@@ -44,9 +44,9 @@ fn per_component(op: ComponentOp, [a, b, c]: [Number; 3], result: Kind) -> Optio
         Select => *if a.is_true() { &b } else { &c },
         Sign => Number::Integer(i64::from(a.real() > 0.0) - i64::from(a.real() < 0.0)),
         Bitcast => bitcast(a, result)?,
-        Pow if a.real() > 0.0 => Number::Real(a.real().powf(b.real())),
+        Pow => Number::Real(a.real().powf(b.real())),
         Rcp => Number::Real(a.real().recip()),
-        Pow | Bitcast16 | FloatToHalf | HalfToFloat | IsFinite | IsInf | IsNan | Ldexp | Log10 | Mad | SmoothStep => {
+        Bitcast16 | FloatToHalf | HalfToFloat | IsFinite | IsInf | IsNan | Ldexp | Log10 | Mad | SmoothStep => {
             return None;
         }
     })

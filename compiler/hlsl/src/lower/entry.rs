@@ -196,7 +196,11 @@ impl Lowerer<'_> {
             let value = is_first_target.then(|| self.watched_value()).flatten().unwrap_or(value);
             let value = self.cast(value, port_binding.ty.kind());
             let value = if value.numeric().count() < port_binding.ty.count() { self.widened(value) } else { value };
-            components.push(self.convert(value, port_binding.ty.into()).handle);
+            let value = self.convert(value, port_binding.ty.into());
+            let half_targets = self.options.host.as_ref().map_or(0, |host| host.half_targets);
+            let is_half =
+                port.is("SV_Target") && port.semantic.as_ref().is_some_and(|it| half_targets >> it.index & 1 == 1);
+            components.push(if is_half { self.within_half_range(value) } else { value }.handle);
             let ty = self.ir_type(port_binding.ty.into());
             self.add_member(&mut members, &port.name, ty, Some(port_binding.binding.clone()));
         }

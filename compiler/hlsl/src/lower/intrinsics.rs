@@ -130,8 +130,7 @@ impl Lowerer<'_> {
             ComponentOp::Bitcast16 => self.bitcast16(x, kind),
             ComponentOp::Clamp => self.clamp(x, values[1], values[2]),
             ComponentOp::SmoothStep => self.smooth_step(x, values[1], values[2]),
-            ComponentOp::Pow if self.is_filled_with(values[1], 2.0) => self.binary(BinaryOp::Multiply, x, x),
-            ComponentOp::Pow => self.map(Math::Pow, values),
+            ComponentOp::Pow => self.power(x, values[1]),
             ComponentOp::Rcp => {
                 let one = self.float(1.0);
                 self.binary(BinaryOp::Divide, one, x)
@@ -156,14 +155,8 @@ impl Lowerer<'_> {
                 };
                 self.cast(sign, Kind::Int)
             }
-            ComponentOp::FloatToHalf | ComponentOp::HalfToFloat => {
-                let convert = |index| {
-                    let component = self.component(x, index);
-                    self.convert_half(component)
-                };
-                let components: Vec<Value> = (0..x.numeric().count()).map(convert).collect();
-                self.compose(x.numeric().with(kind.into()).into(), &components)
-            }
+            ComponentOp::FloatToHalf => self.float_to_half(x),
+            ComponentOp::HalfToFloat => self.half_to_float(x),
             ComponentOp::IsFinite => self.compare_with_infinity(BinaryOp::Less, x),
             ComponentOp::IsInf => self.compare_with_infinity(BinaryOp::Equal, x),
             ComponentOp::IsNan => self.compare_with_infinity(BinaryOp::Greater, x),
@@ -171,7 +164,7 @@ impl Lowerer<'_> {
     }
 
     /// Compares the bits of the magnitude, because WGSL may assume that no float is infinite or NaN.
-    fn compare_with_infinity(&mut self, test: BinaryOp, x: Value) -> Value {
+    pub(super) fn compare_with_infinity(&mut self, test: BinaryOp, x: Value) -> Value {
         let bits = self.bitcast(x, Kind::Uint);
         let magnitude = self.with_number(BinaryOp::BitAnd, bits, (!SIGN_BIT).into());
         self.with_number(test, magnitude, EXPONENT_BITS.into())
@@ -212,17 +205,6 @@ impl Lowerer<'_> {
         self.binary(BinaryOp::Multiply, square, ease)
     }
 
-    fn convert_half(&mut self, value: Value) -> Value {
-        let pair = Type::vector(Scalar::Float, 2);
-        if value.numeric().kind() == Kind::Float {
-            let parts = [value, self.float(0.0)];
-            let padded = self.compose(pair, &parts);
-            return self.math(Math::Pack2x16float, &[padded], Type::UINT);
-        }
-        let halves = self.math(Math::Unpack2x16float, &[value], pair);
-        self.component(halves, 0)
-    }
-
     fn geometry(&mut self, fun: Math, values: &[Value], ty: Type) -> Value {
         if fun == Math::Dot {
             return self.dot(values[0], values[1]);
@@ -243,7 +225,7 @@ impl Lowerer<'_> {
     fn lit(&mut self, n_dot_l: Value, n_dot_h: Value, power: Value) -> Value {
         let (zero, one) = (self.float(0.0), self.float(1.0));
         let (diffuse, least) = (self.map(Math::Max, &[n_dot_l, zero]), self.map(Math::Min, &[n_dot_l, n_dot_h]));
-        let (is_dark, highlight) = (self.binary(BinaryOp::Less, least, zero), self.map(Math::Pow, &[n_dot_h, power]));
+        let (is_dark, highlight) = (self.binary(BinaryOp::Less, least, zero), self.power(n_dot_h, power));
         let specular = self.select(is_dark, zero, highlight);
         self.compose(Type::vector(Scalar::Float, 4), &[one, diffuse, specular, one])
     }

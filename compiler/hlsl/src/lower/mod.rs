@@ -13,6 +13,7 @@ mod counters;
 mod entry;
 mod expressions;
 mod globals;
+mod halves;
 mod intrinsics;
 mod layout;
 mod loops;
@@ -21,6 +22,7 @@ mod mip_levels;
 mod objects;
 mod places;
 mod ports;
+mod power;
 mod resources;
 mod sampling;
 mod statements;
@@ -181,6 +183,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         diagnostics.append(&mut self.diagnostics);
+        self.flag_constant_exponents();
         match wgsl::write(&mut self.module, self.has_derivatives) {
             Ok(text) => (module.entry, module.wgsl) = (text.entry, text.wgsl),
             Err(fault) => {

@@ -12,14 +12,15 @@ use crate::syntax::ast::BinaryOp;
 use crate::tree::ExprId;
 use crate::types::{Access, Class, Kind, Scalar, Texture, Type};
 
-const LARGEST_HALF: f64 = 65504.0;
-
-/// A function that we write, once for each resource that needs it.
+/// A function that we write, once for each resource or size of vector that needs it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Helper {
     Load { texture: ResourceId, has_level: bool },
     Store(ResourceId),
     Filter { texture: ResourceId, linear: bool, wrap: bool, sampling: Sampling },
+    Power(u8),
+    FloatToHalf(u8),
+    WithinHalfRange,
 }
 
 /// A place in a texture, as WGSL takes it.
@@ -53,8 +54,12 @@ impl Lowerer<'_> {
                 self.current.function.result = Some(naga::FunctionResult { ty: self.ir_type(result), binding: None });
                 self.push(Statement::Return { value: Some(value.handle) });
             }
-            let (Helper::Load { texture, .. } | Helper::Store(texture) | Helper::Filter { texture, .. }) = helper;
-            let name = format!("{}_{purpose}", self.resources[texture].name.replace(['.', '[', ']'], "_"));
+            let name = match helper {
+                Helper::Load { texture, .. } | Helper::Store(texture) | Helper::Filter { texture, .. } => {
+                    format!("{}_{purpose}", self.resources[texture].name.replace(['.', '[', ']'], "_"))
+                }
+                Helper::Power(_) | Helper::FloatToHalf(_) | Helper::WithinHalfRange => purpose.to_owned(),
+            };
             let function = self.finish_function(outer, name).function;
             self.module.functions.append(function, naga::Span::UNDEFINED)
         });
@@ -210,6 +215,9 @@ impl Lowerer<'_> {
             let present = if is_buffer { self.rounded_to(format, present) } else { present };
             texel = self.widened(present);
         }
+        if !is_buffer && format.is_half() {
+            texel = self.within_half_range(texel);
+        }
         if is_buffer {
             let pointer = self.texel_pointer(id, at.within, size);
             return self.write(pointer, texel);
@@ -228,9 +236,8 @@ impl Lowerer<'_> {
                 self.with_number(BinaryOp::Divide, steps, 255.0)
             }
             Format::Rgba16F => {
-                let (low, high) = (self.filled(-LARGEST_HALF, value.ty), self.filled(LARGEST_HALF, value.ty));
-                let held = self.clamp(value, low, high);
-                self.map(Math::QuantizeToF16, &[held])
+                let bits = self.float_to_half(value);
+                self.half_to_float(bits)
             }
             _ => self.cast(value, Kind::Float),
         }

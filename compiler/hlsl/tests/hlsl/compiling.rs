@@ -39,7 +39,7 @@ pub fn compile(source: &str, options: &Options) -> Output {
 
 pub fn hosted(resources: &[(&str, Bound)]) -> Options {
     let resources = resources.iter().map(|&(name, bound)| (name.to_owned(), bound)).collect();
-    Options { host: Some(Host { resources }), ..Options::default() }
+    Options { host: Some(Host { resources, ..Host::default() }), ..Options::default() }
 }
 
 pub fn line(source: &str, diagnostic: &Diagnostic) -> u32 {

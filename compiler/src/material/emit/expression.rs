@@ -133,6 +133,10 @@ impl<'b, 'm> Body<'b, 'm> {
                     .zip(&arguments)
                     .fold(math.hlsl.to_owned(), |text, (pin, argument)| text.replace(&format!("${pin}"), argument))
             }
+            Op::Sample { texture, linear, addressing, mip } if self.module.is_pre_exposed(texture) => {
+                self.sample(texture, *linear, *addressing, *mip, &arguments)
+                    + " * float4(View.OneOverPreExposure.xxx, 1.0)"
+            }
             Op::Sample { texture, linear, addressing, mip } => {
                 self.sample(texture, *linear, *addressing, *mip, &arguments)
             }

@@ -14,7 +14,7 @@ use super::expression::{Body, EmitStage, interpolator};
 use super::module::{ENTRY, Module};
 use crate::material::Material;
 use crate::material::fields::Field;
-use crate::material::graph::{NodeId, Texture};
+use crate::material::graph::{NodeId, Op, Texture, input};
 use crate::shader::{Request, declare_members};
 
 const SLOTS: [(&str, Source); 5] = [
@@ -32,8 +32,7 @@ fn library(path: &str, own: &str) -> Chunk {
         block("PL_Record", PrimitiveRecord::MEMBERS),
         block("PL_DrawRange", DrawRange::MEMBERS),
     ];
-    let shared = "ConstantBuffer<PL_MeshBlock> PL_Mesh;\nStructuredBuffer<PL_Record> PL_Records;\n";
-    Chunk::library(path, blocks.concat() + shared + own)
+    Chunk::library(path, blocks.concat() + include_str!("mesh.ush") + own)
 }
 
 static VERTEX_LIBRARY: LazyLock<Chunk> = LazyLock::new(|| {
@@ -139,7 +138,8 @@ fn pixel_stage(mut module: Module, purpose: MeshPurpose, is_masked: bool) -> (Re
     }
     let varyings = Varyings { surface: true, motion: purpose == MeshPurpose::Velocity, interpolated };
     let code = format!("{}void {ENTRY}({parameters})\n{{\n{text}}}\n", varyings.declaration(material));
-    (Request { group: 1, ..module.request(Stage::Pixel, &PIXEL_LIBRARY, &SLOTS, &code) }, varyings)
+    let half_targets = u8::from(purpose == MeshPurpose::GBuffer);
+    (Request { group: 1, half_targets, ..module.request(Stage::Pixel, &PIXEL_LIBRARY, &SLOTS, &code) }, varyings)
 }
 
 /// The `float4` for each target of the draw.
@@ -156,7 +156,7 @@ fn targets(body: &mut Body, material: &Material, purpose: MeshPurpose) -> Vec<St
                     .map(|field| body.field(field));
             let shading_model = u8::from(material.settings.lit);
             vec![
-                format!("float4(min({emissive}, PL_MaxHalf), 0.0)"),
+                format!("float4({emissive} * View.PreExposure, 0.0)"),
                 format!("float4({normal} * 0.5 + 0.5, 0.0)"),
                 format!("float4({metallic}, {specular}, {roughness}, {shading_model}.0 / 255.0)"),
                 format!("float4({color}, {occlusion})"),
@@ -165,7 +165,11 @@ fn targets(body: &mut Body, material: &Material, purpose: MeshPurpose) -> Vec<St
         MeshPurpose::Translucent => vec![translucent(body, material)],
         MeshPurpose::PassOutput => {
             let pins = material.roots.pass_output.unwrap_or_default();
-            pins.iter().map(|pin| pin.map_or("(float4)0.0".to_owned(), |pin| body.value(pin))).collect()
+            let output = |(target, pin): (usize, Option<NodeId>)| match pin {
+                Some(pin) => format!("PL_ForTarget({target}, {})", body.value(pin)),
+                None => "(float4)0.0".to_owned(),
+            };
+            pins.into_iter().enumerate().map(output).collect()
         }
     }
 }
@@ -178,6 +182,9 @@ fn translucent(body: &mut Body, material: &Material) -> String {
         let surface =
             [Normal, BaseColor, Metallic, Specular, Roughness, AmbientOcclusion].map(|field| body.field(field));
         color = format!("{color} + PL_Shade(PL_In.Position, {})", surface.join(", "));
+    }
+    if blend_mode != BlendMode::Modulate {
+        color = format!("({color}) * View.PreExposure");
     }
     let (color, opacity) = (format!("min({color}, PL_MaxHalf)"), format!("saturate({})", body.field(Opacity)));
     match blend_mode {
@@ -195,6 +202,16 @@ fn displacement(module: &mut Module, name: &str, stage: EmitStage) -> String {
     let mut body = Body::new(module, stage);
     let added = offset.map(|offset| format!(" + {}", body.value(offset))).unwrap_or_default();
     format!("float3 {name}(PL_Vertex PL_In)\n{{\n{}    return PL_In.Position{added};\n}}\n", body.text)
+}
+
+/// Whether the offset may differ from last frame's on a mesh that stands still.
+fn has_animated_offset(material: &Material) -> bool {
+    let nodes = &material.nodes;
+    nodes.reached(material.roots.offset, |_| true).into_iter().any(|id| match &nodes[id].op {
+        Op::Input(read) => read.previous.is_some() || **read == input::POSITION,
+        Op::Call { .. } => true,
+        op => matches!(op.textures(), [Texture::Export { .. }]),
+    })
 }
 
 fn vertex_stage(mut module: Module, vertices: VertexKind, varyings: &Varyings) -> Request {
@@ -217,7 +234,7 @@ fn vertex_stage(mut module: Module, vertices: VertexKind, varyings: &Varyings) -
     };
     let world = if varyings.motion { "PL_Draw.World" } else { "PL_Records[PL_Bind.Record].World" };
     let mut body = Body::new(&mut module, EmitStage::Vertex);
-    body.line(&format!("const PL_Vertex PL_In = PL_Place(PL_Bind, {posed}, {world}, PL_Translation());"));
+    body.line(&format!("const PL_Vertex PL_In = PL_Place(PL_Bind, {posed}, {world}, PL_Origin({world}));"));
     body.line("const float3 PL_Position = PL_Displace(PL_In);");
     body.line("PL_Varyings PL_Out = (PL_Varyings)0;");
     body.line("PL_Out.SvPosition = mul(float4(PL_Position, 1.0), PL_Mesh.TranslatedWorldToClip);");
@@ -226,9 +243,13 @@ fn vertex_stage(mut module: Module, vertices: VertexKind, varyings: &Varyings) -
         SURFACE[1..].iter().for_each(|(_, name)| body.line(&format!("PL_Out.{name} = PL_In.{name};")));
     }
     if varyings.motion {
-        body.line(&format!("const PL_Vertex PL_Before = PL_Place(PL_Bind, {posed_before}, PL_Draw.PreviousWorld, PL_TranslationBefore());"));
+        body.line(&format!("const PL_Vertex PL_Before = PL_Place(PL_Bind, {posed_before}, PL_Draw.PreviousWorld, PL_OriginBefore(PL_Draw.PreviousWorld));"));
         body.line("PL_Out.ClipNow = mul(float4(PL_Position, 1.0), PL_Mesh.UnjitteredToClip);");
         body.line("PL_Out.ClipBefore = PL_ClipBefore(PL_Position, PL_DisplaceBefore(PL_Before), PL_In.Record);");
+        if !has_animated_offset(material) {
+            // Every vertex of a primitive that stands still goes to one point outside the view.
+            body.line("if (PL_Records[PL_In.Record].Indices.z != 0) PL_Out.SvPosition = float4(2.0, 2.0, 0.0, 1.0);");
+        }
     }
     let mut packed = 0;
     for id in &varyings.interpolated {

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use super::graph::Texture;
 use super::report::Report;
 use super::{Material, PipelineSource, codes};
+use crate::shader::pass::half_targets;
 use crate::shader::{Builder, Built, Request};
 use module::TextureBinding;
 
@@ -103,7 +104,8 @@ impl Material {
                 TextureBinding { source: Source::Input(index), format: pipeline.format_of(&read.buffer), wraps: false };
             bindings.push((Texture::User(read.slot.as_str().into()), bound));
         }
-        id_of(builder.build(&post_process::request(self, pass.injection, bindings)))
+        let request = post_process::request(self, pass.injection, bindings);
+        id_of(builder.build(&Request { half_targets: half_targets(pipeline, pass), ..request }))
     }
 
     /// The errors and warnings of its `@custom` bodies, whether or not anything draws it.

@@ -39,6 +39,8 @@ pub(super) struct Module<'m> {
     declarations: String,
     functions: BTreeSet<usize>,
     pub needs_node_library: bool,
+    /// Whether a post-process material divides the colour of its inputs by the pre-exposure.
+    pub scales_inputs: bool,
 }
 
 impl<'m> Module<'m> {
@@ -50,6 +52,7 @@ impl<'m> Module<'m> {
             declarations: String::new(),
             functions: BTreeSet::new(),
             needs_node_library: false,
+            scales_inputs: false,
         }
     }
 
@@ -92,6 +95,15 @@ impl<'m> Module<'m> {
             self.slots.len() - 1
         });
         (self.slots[index].name.clone(), wraps)
+    }
+
+    /// Whether the colour that is read from a texture is divided by the pre-exposure, to be in scene units.
+    pub fn is_pre_exposed(&self, texture: &Texture) -> bool {
+        match texture {
+            Texture::Scene(BuiltIn::SceneColor) => true,
+            Texture::PostProcessInput(0..=2) | Texture::User(_) => self.scales_inputs,
+            _ => false,
+        }
     }
 
     pub fn use_function(&mut self, index: usize) {

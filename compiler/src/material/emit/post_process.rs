@@ -37,10 +37,14 @@ fn chain_inputs(injection: Injection) -> impl Iterator<Item = (u8, Source)> {
 pub(super) fn request(material: &Material, injection: Injection, mut bindings: Bindings) -> Request {
     bindings.extend(chain_inputs(injection).map(|(slot, source)| (Texture::PostProcessInput(slot), source.into())));
     let mut module = Module::new(material, &bindings);
+    let has_scene_units = !material.settings.disables_pre_exposure_scale;
+    let writes_hdr = !injection.is_tonemapped();
+    module.scales_inputs = has_scene_units && (writes_hdr || injection == Injection::ReplaceTonemapper);
     let mut body = Body::new(&mut module, EmitStage::Pixel);
     body.line("const float2 PL_ViewportUV = PL_Pixel.xy * PL_Pass.PL_PixelScale * PL_Pass.DP_OutputSize[0].zw;");
     let (color, alpha) = (body.field(Field::EmissiveColor), body.field(Field::Opacity));
-    body.line(&format!("return float4({color}, {alpha});"));
+    let scale = if has_scene_units && writes_hdr { " * View.PreExposure" } else { "" };
+    body.line(&format!("return float4({color}{scale}, {alpha});"));
     let code = format!("float4 {ENTRY}(float4 PL_Pixel : SV_Position) : SV_Target0\n{{\n{}}}\n", body.text);
     module.request(Stage::Pixel, &LIBRARY, &[("PL_Pass", Source::Pass)], &code)
 }

@@ -66,6 +66,7 @@ inputs! {
     OBJECT_Y 3 "PL_Records[PL_In.Record].World[1].xyz", vertex = "PL_In.World[1].xyz", without_mesh = Y;
     OBJECT_Z 3 "PL_Records[PL_In.Record].World[2].xyz", vertex = "PL_In.World[2].xyz", without_mesh = Z;
     OBJECT_ORIGIN 3 "PL_Records[PL_In.Record].World[3].xyz", vertex = "PL_In.World[3].xyz", without_mesh = ZERO;
+    TRANSLATED_ORIGIN 3 "PL_Origin(PL_Records[PL_In.Record].World)", vertex = "PL_In.Origin";
     INSTANCE_X 3 "PL_Records[PL_In.Record].Instance[0].xyz", without_mesh = X;
     INSTANCE_Y 3 "PL_Records[PL_In.Record].Instance[1].xyz", without_mesh = Y;
     INSTANCE_Z 3 "PL_Records[PL_In.Record].Instance[2].xyz", without_mesh = Z;

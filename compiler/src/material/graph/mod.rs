@@ -2,6 +2,7 @@
 
 pub(crate) mod input;
 pub(crate) mod math;
+mod positions;
 mod term;
 
 use std::cell::RefCell;
@@ -207,8 +208,11 @@ impl Graph {
     /// Spreads the operands to the widths that `math` takes, and folds it if they are all constant.
     pub fn apply<'g>(&'g self, math: &'static Math, operands: &[Term<'g>]) -> Term<'g> {
         let widest = operands.iter().map(|term| term.width).max().unwrap_or(1);
-        let operands: Vec<Term> =
+        let mut operands: Vec<Term> =
             operands.iter().enumerate().map(|(pin, term)| term.widen(math.pin_width(pin, widest))).collect();
+        if *math == math::SUBTRACT || *math == math::DISTANCE {
+            operands = self.translated_pair(operands[0], operands[1]).unwrap_or(operands);
+        }
         let width = math.result_width(widest);
         let constants: Option<Vec<[f64; 4]>> = operands.iter().map(|term| Some(term.constant()?.to_array())).collect();
         // A result that no float holds is left to the GPU, since shader text cannot spell it.

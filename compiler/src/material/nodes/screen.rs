@@ -69,7 +69,7 @@ pub(super) static VIEW_NODES: &[Node] = &[
             c.get("InOpacity") * (gap / c.get("FadeDistance").at_least(1e-5)).saturate()
         }),
         "An opacity that fades to 0 as the surface nears the opaque scene behind it."),
-    Node::new("EyeAdaptation", &[], One(1, |c| c.graph.scalar(1.0)), "The exposure, which is always 1 here."),
+    Node::new("EyeAdaptation", &[], One(1, |c| c.input(&input::PRE_EXPOSURE)), "The view's exposure."),
     Node::new("Time", &[number("Period", 0.0), flag("bOverride_Period", false), flag("bIgnorePause", false)],
         One(1, time), "Seconds of game time. With a Period, it starts again at 0 after each.").positional(1),
     Node::new("DeltaTime", &[], One(1, |c| c.input(&input::DELTA_TIME)), "The length of this frame in seconds."),

@@ -1,4 +1,4 @@
-use glam::{Vec3, vec3};
+use glam::Vec3;
 use passlab_model::pipeline::Value;
 use passlab_model::scene::{Activation, Effect, MeshSource, Object, SAMPLE_SCENE_FILE, Scene, Shape, Volume};
 use passlab_model::source::apply_edits;
@@ -47,7 +47,7 @@ fn knot(scene: &mut Scene) -> &mut Object {
 const SET_WIDTH: Change = |scene| drop(scene.activations[0].overrides.insert("Width".into(), Value::Int(6)));
 const DROP_WIDTH: Change = |scene| drop(scene.activations[0].overrides.remove("Width"));
 const SET_FOV: Change = |scene| scene.camera.fov = 40.0;
-const VOLUME: Volume = Volume { center: Vec3::ZERO, extent: Vec3::ONE, blend_radius: 2.0 };
+const VOLUME: Volume = Volume { center: glam::DVec3::ZERO, extent: Vec3::ONE, blend_radius: 2.0 };
 
 #[test]
 fn one_lane_of_a_vector_changes() {
@@ -126,9 +126,10 @@ fn an_activation_takes_only_its_own_comments_along() {
 #[test]
 fn tables_are_appended() {
     let add: Change = |scene| {
-        scene
-            .objects
-            .push(Object { position: vec3(1.5, 0.0, 0.0), ..Object::new("B", MeshSource::Model("M/B.glb".into())) });
+        scene.objects.push(Object {
+            position: glam::dvec3(1.5, 0.0, 0.0),
+            ..Object::new("B", MeshSource::Model("M/B.glb".into()))
+        });
     };
     check("version = 1\n«¦\n[[object]]\nname = \"B\"\nmesh = \"M/B.glb\"\nposition = [1.5, 0, 0]\n»", add);
     check("object = [{ mesh = 'cube' }«¦, { name = \"B\", mesh = \"M/B.glb\", position = [1.5, 0, 0] }»]", add);
@@ -200,7 +201,7 @@ fn what_cannot_be_placed_is_refused_with_the_reason() {
     check_refused("base = 'none'", SET_FOV, "`base` cannot be `none`");
     check_refused(&"?\n".repeat(99), SET_FOV, "more than 50 syntax errors");
     check_refused("[[activation]]\npipeline = 'A'\nweight =", |scene| scene.activations.clear(), "line 3");
-    check_refused("", |scene| scene.camera.position = Vec3::ZERO, "the same point");
+    check_refused("", |scene| scene.camera.position = glam::DVec3::ZERO, "the same point");
     check_refused("", |scene| scene.camera.velocity.x = f32::NAN, "`velocity` must be from");
     check_refused(SAMPLE_SCENE_FILE, |scene| knot(scene).alive_every = Some(7.0), "`alive_every` can only");
     check_refused(SAMPLE_SCENE_FILE, |scene| scene.objects.clear(), "removed in the text");
@@ -319,4 +320,11 @@ fn a_change_in_a_damaged_file_is_refused_or_changes_nothing_else() {
         }
     }
     assert!(tried > 400 && written * 100 > tried * 90, "{written} of {tried}");
+}
+
+#[test]
+fn a_position_far_from_the_origin_keeps_its_digits() {
+    check("[camera]\nposition = [99999499.75, «0¦100000000.1», 0]\n", |scene| {
+        scene.camera.position.y = 100_000_000.1
+    });
 }

@@ -178,6 +178,16 @@ impl Field {
         Self::numbers(label, &vector.as_dvec3().to_array(), Numbers { step: Some(step), ..Numbers::ANY }, set)
     }
 
+    /// A place in the world, in centimetres.
+    pub fn point(label: &str, point: DVec3, part: Part<DVec3>) -> Self {
+        let set = part.setter(|point, lanes: Lanes| {
+            let mut numbers = point.to_array();
+            lanes.write(&mut numbers);
+            *point = numbers.into();
+        });
+        Self::numbers(label, &point.to_array(), Numbers { step: Some(1.0), ..Numbers::ANY }, set)
+    }
+
     /// `chosen` is offered too, if it is not among the options.
     pub fn choice(
         label: &str,

@@ -1,6 +1,6 @@
 //! The scene's activations: which pipelines run, how strongly, where, and with what values.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::pipeline::Parameter;
 use passlab_model::scene::{Activation, Scene, Volume};
@@ -13,7 +13,7 @@ use crate::panels::values::{ValueInput, images, parameter_field};
 use crate::ui::Action;
 use crate::viewer::Viewer;
 
-const NEW_VOLUME: Volume = Volume { center: Vec3::ZERO, extent: Vec3::splat(500.0), blend_radius: 200.0 };
+const NEW_VOLUME: Volume = Volume { center: DVec3::ZERO, extent: Vec3::splat(500.0), blend_radius: 200.0 };
 
 pub fn sections(viewer: Viewer, project: &CompiledProject, scene: &Scene, whole: &Part<Scene>) -> Vec<Section> {
     let section = |(index, activation): (usize, &Activation)| {
@@ -75,7 +75,7 @@ fn fields(viewer: Viewer, project: &CompiledProject, activation: &Activation, pa
         let part = part.inner(|activation| activation.volume.as_mut());
         let radius = part.setter(|volume, radius: f64| volume.blend_radius = radius.max(0.0) as f32);
         fields.extend([
-            Field::vector("Volume centre", volume.center, 1.0, part.inner(|volume| Some(&mut volume.center))),
+            Field::point("Volume centre", volume.center, part.inner(|volume| Some(&mut volume.center))),
             Field::vector("Volume extent", volume.extent, 1.0, part.inner(|volume| Some(&mut volume.extent))),
             Field::number("Blend radius", volume.blend_radius.into(), Numbers::ANY, radius),
         ]);

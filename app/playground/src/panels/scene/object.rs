@@ -54,7 +54,8 @@ fn placement(object: &Object, part: &Part<Object>) -> Vec<Field> {
         Field::vector(label, value, step, part.inner(move |object| Some(member(object))))
     };
     vec![
-        vector("Position", object.position, 1.0, |object| &mut object.position).hint("In centimetres."),
+        Field::point("Position", object.position, part.inner(|object| Some(&mut object.position)))
+            .hint("In centimetres."),
         vector("Rotation", object.rotation, 1.0, |object| &mut object.rotation).hint("Roll, pitch and yaw in degrees."),
         vector("Scale", object.scale, 0.01, |object| &mut object.scale),
         vector("Velocity", object.velocity, 1.0, |object| &mut object.velocity).hint("In cm/s."),

@@ -85,7 +85,7 @@ impl Engine {
         let view = &drawn.frame.view;
         let near = ((point - 0.5) * Vec2::new(2.0, -2.0)).extend(1.0);
         let direction = view.clip_to_translated_world.project_point3(near).normalize();
-        let origin = -(view.pre_view_translation_high + view.pre_view_translation_low);
+        let origin = -(view.pre_view_translation_high.as_dvec3() + view.pre_view_translation_low.as_dvec3());
         let hit = world.pick(self.timeline.view.time(), Ray { origin, direction });
         self.viewer.select(hit.map(|hit| world.scene().objects[hit.object].name.clone()));
         if hit.is_some() {

@@ -1,6 +1,4 @@
 const PI = 3.14159265;
-// The largest half float.
-const BRIGHTEST = 65504.0;
 
 fn target_size() -> vec2f { return params[0].xy; }
 fn target_texel() -> vec2f { return params[0].zw; }
@@ -18,7 +16,7 @@ fn box_filter(image: texture_2d<f32>, uv: vec2f, reach: vec2f) -> vec4f {
 // A user's pass may write anything. One bad texel must not spread over the picture, or stay in the history.
 fn sane(rgb: vec3f) -> vec3f {
     let is_nan = (bitcast<vec3u>(rgb) & vec3u(0x7fffffffu)) > vec3u(0x7f800000u);
-    return clamp(select(rgb, vec3f(0.0), is_nan), vec3f(0.0), vec3f(BRIGHTEST));
+    return clamp(select(rgb, vec3f(0.0), is_nan), vec3f(0.0), vec3f(LARGEST_HALF));
 }
 
 // 0 to 1, and far apart for neighbouring pixels.

@@ -91,18 +91,18 @@ fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let position = projected.xyz / projected.w;
     let ray = normalize(position);
     if device_z == 0.0 {
-        return vec4f(min(emissive.rgb + sky(ray), vec3f(BRIGHTEST)), emissive.a);
+        return within_half_range(vec4f(emissive.rgb + sky(ray) * View.PreExposure, emissive.a));
     }
     let surface = textureLoad(gbuffer_b, pixel, 0);
     let is_unlit = surface.a == 0.0;
     if is_unlit {
         return emissive;
     }
-    var light = emissive.rgb + reflected_light(pixel, position, -ray, surface);
+    var light = emissive.rgb + reflected_light(pixel, position, -ray, surface) * View.PreExposure;
     if extinction() > 0.0 {
         let hidden = 1.0 - exp(-extinction() * length(position));
         // Thin air is blue; only a long way of it has the colour of the horizon.
-        light = mix(light, mix(light_from_above(), clear_sky(ray), 0.12 + 0.88 * hidden * hidden), hidden);
+        light = mix(light, mix(light_from_above(), clear_sky(ray), 0.12 + 0.88 * hidden * hidden) * View.PreExposure, hidden);
     }
-    return vec4f(min(light, vec3f(BRIGHTEST)), emissive.a);
+    return within_half_range(vec4f(light, emissive.a));
 }

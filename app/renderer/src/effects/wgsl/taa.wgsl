@@ -11,7 +11,7 @@ struct Resolved {
 
 // Blending is done on compressed light, or one bright sample would outweigh all the others.
 fn compress(light: vec3f) -> vec3f { return light / (1.0 + max(light.r, max(light.g, light.b))); }
-fn expand(value: vec3f) -> vec3f { return value / max(1.0 - max(value.r, max(value.g, value.b)), 1.0 / BRIGHTEST); }
+fn expand(value: vec3f) -> vec3f { return value / max(1.0 - max(value.r, max(value.g, value.b)), 1.0 / LARGEST_HALF); }
 
 fn on_screen(pixel: vec2i) -> vec2i { return clamp(pixel, vec2i(0), vec2i(View.ViewSizeAndInvSize.xy) - 1); }
 
@@ -105,6 +105,6 @@ fn main(@builtin(position) output_place: vec4f) -> Resolved {
         let fresh = around.narrow + vec4f(result, 1.0) * mix(0.02, 0.4, moving);
         result = (kept * (1.0 - rate) + fresh.rgb * rate) / (1.0 - rate + fresh.w * rate);
     }
-    let light = expand(result);
+    let light = min(expand(result), vec3f(LARGEST_HALF));
     return Resolved(vec4f(light, textureLoad(color, pixel, 0).a), vec4f(light, select(-speed, frames, speed < STILL_SPEED)));
 }

@@ -1,4 +1,5 @@
 // params[0]: the target's size and its reciprocal. params[1].x: how many channels the source has.
+// params[1].y: 1 if the target holds 16-bit floats.
 // It filters by hand, because depth and 32-bit floats cannot be filtered by a sampler.
 
 fn fetch(texel: vec2i) -> vec4f {
@@ -6,16 +7,21 @@ fn fetch(texel: vec2i) -> vec4f {
     return select(vec4f(0.0, 0.0, 0.0, 1.0), value, vec4f(0.0, 1.0, 2.0, 3.0) < params[1].xxxx);
 }
 
-@fragment
-fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
+fn filtered(position: vec2f) -> vec4f {
     let size = vec2f(textureDimensions(source));
     if all(size == params[0].xy) {
-        return fetch(vec2i(position.xy));
+        return fetch(vec2i(position));
     }
-    let at = position.xy * (size / params[0].xy) - 0.5;
+    let at = position * (size / params[0].xy) - 0.5;
     let first = vec2i(floor(at));
     let weight = fract(at);
     let top = mix(fetch(first), fetch(first + vec2i(1, 0)), weight.x);
     let bottom = mix(fetch(first + vec2i(0, 1)), fetch(first + vec2i(1, 1)), weight.x);
     return mix(top, bottom, weight.y);
+}
+
+@fragment
+fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let value = filtered(position.xy);
+    return select(value, within_half_range(value), params[1].y != 0.0);
 }
