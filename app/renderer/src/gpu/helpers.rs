@@ -11,6 +11,7 @@ use passlab_model::shader::{Layout, Resource, Shader, Source, Stage};
 
 use super::{Attachment, Bound, Module, Recorder, Slice, Targets, Texture};
 use crate::camera::size_and_inverse;
+use crate::conditions::{Fill, ViewRect};
 use crate::plan::effect::Program;
 
 const PARAM_BYTES: usize = PARAM_VECTORS * size_of::<Vec4>();
@@ -23,6 +24,7 @@ static UNDO_OVERFLOW: Program = Program {
     source: &[include_str!("shaders/undo_overflow.wgsl")],
     inputs: &["before", "after"],
 };
+static PAD: Program = Program { name: "Pad", source: &[include_str!("shaders/pad.wgsl")], inputs: &["source"] };
 pub(crate) static STAMP: Program = Program {
     name: "Stamp",
     source: &[include_str!("shaders/stamp.wgsl")],
@@ -30,7 +32,7 @@ pub(crate) static STAMP: Program = Program {
 };
 
 /// The resources are numbered in order. Their sources are placeholders, because the caller binds them itself.
-fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
+pub(super) fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
     let resource = |(binding, &layout)| Resource { binding, source: Source::Black, layout };
     Shader {
         stage,
@@ -43,6 +45,7 @@ fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
         targets: u8::MAX,
         // `stamp.wgsl` discards, and assuming so is safe for the others.
         discards: true,
+        unset_variables: Vec::new(),
     }
 }
 
@@ -75,7 +78,7 @@ fn program_shader(program: &Program, filterable: u32) -> Shader {
 }
 
 impl Recorder<'_> {
-    fn helper(&mut self, name: &'static str, make: &dyn Fn() -> Shader) -> Rc<Module> {
+    pub(super) fn helper(&mut self, name: &'static str, make: &dyn Fn() -> Shader) -> Rc<Module> {
         self.resources.programs.own(&self.resources.device, (name, 0), make)
     }
 
@@ -131,6 +134,13 @@ impl Recorder<'_> {
     /// Takes two copies of a target of 16-bit floats, from before and after blending, and holds what overflowed at 65504.
     pub fn undo_overflow(&mut self, copies: &[Rc<Texture>; 2], to: &Rc<Texture>) {
         self.program(&UNDO_OVERFLOW, copies, &[], None, &Targets::only(Attachment::kept(to)));
+    }
+
+    /// Draws a view into its place in a larger texture.
+    pub fn pad(&mut self, from: &Rc<Texture>, to: &Rc<Texture>, rect: ViewRect, fill: Fill) {
+        let params = [Vec4::from((rect.corner.as_vec2(), rect.margin().as_vec2())), Vec4::splat(fill as u8 as f32)];
+        let target = Targets::only(Attachment::cleared(to, [0.0; 4]));
+        self.program(&PAD, std::slice::from_ref(from), &params, None, &target);
     }
 
     /// Copies the rectangle that two depth textures share, from their top left corners.

@@ -15,6 +15,7 @@ mod expressions;
 mod globals;
 mod halves;
 mod intrinsics;
+mod junk;
 mod layout;
 mod loops;
 mod matrices;
@@ -88,6 +89,7 @@ struct Lowerer<'a> {
     /// The cached offsets of a struct's fields, or of an array's first two elements.
     offsets: FxHashMap<(Type, Packing, bool), Vec<u32>>,
     globals: Globals,
+    junk: junk::Junk,
     resources: Resources,
     specializations: FxHashMap<(FunctionId, StaticArguments), Rc<Specialization>>,
     helpers: FxHashMap<Helper, Handle<naga::Function>>,
@@ -123,7 +125,7 @@ pub fn lower(
         if lowerer.must_retry {
             continue;
         }
-        if lowerer.diagnostics.iter().any(Diagnostic::is_error) {
+        if lowerer.diagnostics.iter().any(Diagnostic::stops_drawing) {
             diagnostics.append(&mut lowerer.diagnostics);
             return None;
         }
@@ -157,6 +159,7 @@ impl<'a> Lowerer<'a> {
             mirrors: FxHashMap::default(),
             offsets: FxHashMap::default(),
             globals: Globals::default(),
+            junk: junk::Junk::default(),
             resources: Resources::new(&checked.program),
             specializations: FxHashMap::default(),
             helpers: FxHashMap::default(),

@@ -41,7 +41,10 @@ pub(super) fn request(material: &Material, injection: Injection, mut bindings: B
     let writes_hdr = !injection.is_tonemapped();
     module.scales_inputs = has_scene_units && (writes_hdr || injection == Injection::ReplaceTonemapper);
     let mut body = Body::new(&mut module, EmitStage::Pixel);
-    body.line("const float2 PL_ViewportUV = PL_Pixel.xy * PL_Pass.PL_PixelScale * PL_Pass.DP_OutputSize[0].zw;");
+    body.line("const float2 PL_PixelPosition = PL_Pixel.xy * PL_Pass.PL_PixelScale - PL_Pass.DP_ViewRect.xy;");
+    body.line(
+        "const float2 PL_ViewportUV = PL_PixelPosition / float2(PL_Pass.DP_ViewRect.zw - PL_Pass.DP_ViewRect.xy);",
+    );
     let (color, alpha) = (body.field(Field::EmissiveColor), body.field(Field::Opacity));
     let scale = if has_scene_units && writes_hdr { " * View.PreExposure" } else { "" };
     body.line(&format!("return float4({color}{scale}, {alpha});"));
