@@ -30,7 +30,8 @@ buffer Summed : R16F(Clear = 40000);
 hlsl
 {
     float4 Large(float Z) { return float4(Z + 1e6, Z - 65520, asfloat(uint2(0x7f800000, 0x7fc00000) + (uint)Z)); }
-    bool IsHeld(float4 V) { return V.x == 65504 && V.y == -65504 && isinf(V.z) && isnan(V.w); }
+    // SwiftShader stores an infinity in 16 bits as NaN.
+    bool IsHeld(float4 V) { return V.x == 65504 && V.y == -65504 && !isfinite(V.z) && isnan(V.w); }
 }
 
 pass Draw : fullscreen { write Wide; write Drawn; hlsl { Wide = Drawn = Large(DP_Weight - 1); } }

@@ -1,69 +1,93 @@
 //! Splits a pass's writes into groups that WebGPU can draw in one render pass.
 
+use passlab_model::compiled::BlendMode;
 use passlab_model::frame::Format;
-use passlab_model::pipeline::MAX_WRITES;
+use passlab_model::pipeline::{Blend, MAX_WRITES};
 
 use super::Executor;
 use crate::gpu::{Attachment, Attachments, Targets, TextureKind, formats};
 use crate::plan::BufferId;
-use crate::plan::work::Blending;
+use crate::plan::work::{Blending, MeshDraw};
 
 /// Targets that one render pass can have.
 pub(super) struct TargetGroup {
     /// The buffers, indexed by `@location`.
     pub buffers: [Option<BufferId>; MAX_WRITES],
     pub size: [u32; 2],
+    blending: Blending,
+    /// For each buffer that is blended in a copy, the format of that copy.
+    stand_ins: [Option<Format>; MAX_WRITES],
     bytes: u32,
 }
 
 impl TargetGroup {
-    pub fn empty(size: [u32; 2]) -> Self {
-        Self { buffers: Default::default(), size, bytes: 0 }
+    pub fn empty(size: [u32; 2], blending: Blending) -> Self {
+        Self { buffers: Default::default(), size, blending, stand_ins: Default::default(), bytes: 0 }
+    }
+}
+
+/// Whether the blend of these draws can be larger than both of the values that go into it.
+fn can_overflow(blending: Blending, draws: &[MeshDraw]) -> bool {
+    use BlendMode::{Additive, AlphaComposite, Modulate};
+    match blending {
+        Blending::Pass(blend) => matches!(blend, Blend::Add | Blend::AlphaBlend),
+        Blending::Layer | Blending::Over | Blending::Modulate => {
+            draws.iter().any(|draw| matches!(draw.material.compiled.blend_mode, Additive | AlphaComposite | Modulate))
+        }
     }
 }
 
 impl Executor<'_> {
     /// Targets share a group if they are distinct, have one size, and stay within the device's bytes for a pixel.
-    pub(super) fn group(&self, targets: &[Option<BufferId>]) -> Vec<TargetGroup> {
+    /// `draws` is empty unless meshes are drawn.
+    pub(super) fn group(
+        &self,
+        targets: &[Option<BufferId>],
+        blending: Blending,
+        draws: &[MeshDraw],
+    ) -> Vec<TargetGroup> {
         let limit = self.inputs.limits.limits.max_color_attachment_bytes_per_sample;
         let mut groups: Vec<TargetGroup> = Vec::new();
         for (location, target) in targets.iter().enumerate() {
             let Some(id) = target else { continue };
-            let TextureKind { backing, size, .. } = self.specs[id].kind();
-            // A 16-bit copy for blending may take more bytes than its target, but never more than 8.
-            let bytes = |group: &TargetGroup| formats::attachment_bytes(group.bytes, backing).max(group.bytes + 8);
+            let TextureKind { format, backing, size, .. } = self.specs[id].kind();
+            let stand_in = self.stand_in(format, blending, draws);
+            let backing = stand_in.map_or(backing, |format| formats::backing(format, false));
+            let bytes = |group: &TargetGroup| formats::attachment_bytes(group.bytes, backing);
             let fits =
                 |group: &TargetGroup| group.size == size && bytes(group) <= limit && !group.buffers.contains(target);
             let index = groups.iter().position(fits).unwrap_or_else(|| {
-                groups.push(TargetGroup::empty(size));
+                groups.push(TargetGroup::empty(size, blending));
                 groups.len() - 1
             });
             groups[index].bytes = bytes(&groups[index]);
-            groups[index].buffers[location] = Some(id.clone());
+            (groups[index].buffers[location], groups[index].stand_ins[location]) = (Some(id.clone()), stand_in);
         }
         groups
     }
 
-    /// `draw` must begin one render pass on the targets that it is given. If the device cannot blend 32-bit floats, it
-    /// is given 16-bit copies of such targets, which are copied back afterwards.
-    pub(super) fn draw_on(&mut self, group: &TargetGroup, blending: Blending, draw: impl FnOnce(&mut Self, Targets)) {
-        let blendable = |format: Format| format.is_filterable() || self.inputs.limits.blends_float32;
-        let direct = group
-            .buffers
-            .each_ref()
-            .map(|id| id.as_ref().is_none_or(|id| blending == Blending::REPLACE || blendable(self.specs[id].format)));
+    /// A device that cannot blend 32-bit floats blends them in 16 bits. One that can takes 32 bits for 16-bit floats
+    /// that may overflow, since only the copy back can hold a sum at 65504.
+    fn stand_in(&self, format: Format, blending: Blending, draws: &[MeshDraw]) -> Option<Format> {
+        if self.inputs.limits.blends_float32 {
+            (format.is_half() && can_overflow(blending, draws)).then_some(Format::Rgba32F)
+        } else {
+            (!format.is_filterable() && blending != Blending::REPLACE).then_some(Format::Rgba16F)
+        }
+    }
+
+    /// `draw` must begin one render pass on the targets that it is given. Stand-ins among them are then copied back.
+    pub(super) fn draw_on(&mut self, group: &TargetGroup, draw: impl FnOnce(&mut Self, Targets)) {
         let mut stand_ins = Vec::new();
         let colors: Attachments = std::array::from_fn(|location| {
             let id = group.buffers[location].as_ref()?;
-            if direct[location] {
-                return Some(self.attach(id));
-            }
-            let (real, stand_in) = (self.content(id), self.acquire(TextureKind::new(Format::Rgba16F, group.size)));
+            let Some(format) = group.stand_ins[location] else { return Some(self.attach(id)) };
+            let (real, stand_in) = (self.content(id), self.acquire(TextureKind::new(format, group.size)));
             self.recorder.copy(&real, &stand_in);
             stand_ins.push((stand_in.clone(), real));
             Some(Attachment::kept(&stand_in))
         });
-        draw(self, Targets { colors, blending, depth: None });
+        draw(self, Targets { colors, blending: group.blending, depth: None });
         for (stand_in, real) in stand_ins {
             self.recorder.copy(&stand_in, &real);
             self.release(stand_in);

@@ -9,7 +9,6 @@ use wgpu::{BufferUsages, CompareFunction};
 
 use super::attachments::TargetGroup;
 use super::bindings::Bindings;
-use super::stores::can_overflow;
 use super::{DrawInputs, Executor, ViewMemory};
 use crate::features::{Placement, PushRange};
 use crate::gpu::{
@@ -69,9 +68,9 @@ impl Executor<'_> {
             return;
         }
         job.targets.iter().flatten().for_each(|id| self.snapshot_if_read(id, false));
-        let mut groups = self.group(&job.targets);
+        let mut groups = self.group(&job.targets, job.blending, &job.draws);
         if let (true, DepthUse::Write(depth)) = (groups.is_empty(), &job.depth) {
-            groups.push(TargetGroup::empty(self.specs[depth].size));
+            groups.push(TargetGroup::empty(self.specs[depth].size, job.blending));
         }
         for (index, group) in groups.iter().enumerate() {
             self.mesh_group(job, group, index + 1 == groups.len());
@@ -99,13 +98,11 @@ impl Executor<'_> {
             }
         };
         let test_in_shader = job.depth == DepthUse::TestScene && depth.is_none();
-        self.draw_on(group, job.blending, |this, targets| {
+        self.draw_on(group, |this, targets| {
             let targets = Targets { depth, ..targets };
             let block = this.mesh_uniforms(job.kind, group.size, test_in_shader, targets.halves());
             let list = this.draw_calls(job, targets.state(), &block);
-            this.blend_within_range(can_overflow(job.blending, &job.draws), targets, |this, targets| {
-                this.recorder.draw_calls(list, targets, &mut this.memory.bundles)
-            });
+            this.recorder.draw_calls(list, &targets, &mut this.memory.bundles);
         });
         if let Some((copy, real)) = stand_in {
             if last {

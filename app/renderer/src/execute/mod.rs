@@ -8,7 +8,6 @@ mod memory;
 mod meshes;
 mod padding;
 mod shaders;
-mod stores;
 mod trials;
 
 use std::rc::Rc;
@@ -225,14 +224,12 @@ impl<'a> Executor<'a> {
 
     fn stamp(&mut self, target: &BufferId, blending: Blending, value: Vec4, test_scene: bool) {
         let inputs = [NANITE_MASK, BuiltIn::CustomDepth.into(), BuiltIn::SceneDepth.into()].map(|id| self.content(&id));
-        for group in self.group(&[Some(target.clone())]) {
-            self.draw_on(&group, blending, |this, targets| {
+        for group in self.group(&[Some(target.clone())], blending, &[]) {
+            self.draw_on(&group, |this, targets| {
                 let formats = targets.colors.iter().flatten().map(|color| color.texture.kind.format);
                 let value = formats.fold(value, |value, format| value.map(|it| formats::within_range(it, format)));
                 let params = [size_and_inverse(group.size), value, Vec4::splat(test_scene.into())];
-                this.blend_within_range(stores::can_overflow(blending, &[]), targets, |this, targets| {
-                    this.recorder.program(&STAMP, &inputs, &params, None, targets)
-                })
+                this.recorder.program(&STAMP, &inputs, &params, None, &targets)
             });
         }
     }

@@ -1,21 +1,26 @@
 //! Fullscreen and compute passes.
 
+use std::rc::Rc;
+
 use glam::{UVec2, Vec4, Vec4Swizzles};
 use passlab_model::abi::PassUniforms;
-use passlab_model::frame::Format;
+use passlab_model::frame::{Format, SRGB_STAND_IN};
 use passlab_model::shader::Source;
 
 use super::Executor;
 use super::attachments::TargetGroup;
 use super::bindings::Bindings;
 use crate::conditions::ViewRect;
-use crate::gpu::{Attachment, Bound, Module, Resources, Slice, Targets, TextureKind, formats};
+use crate::gpu::{Attachment, Bound, Module, Resources, Slice, Targets, Texture, TextureKind, formats};
 use crate::plan::work::{Blending, ShaderJob};
 
 impl Executor<'_> {
     pub(super) fn shader(&mut self, job: &ShaderJob) {
         let Resources { programs, device, .. } = &mut *self.recorder.resources;
-        let Some(module) = programs.compiled(device, self.inputs.project, job.id, self.conditions.junk_variables) else { return };
+        let Some(module) = programs.compiled(device, self.inputs.project, job.id, self.conditions.junk_variables)
+        else {
+            return;
+        };
         let bindings = Bindings { material: job.material.as_deref(), reads: &job.reads, ..Bindings::default() };
         match job.groups() {
             Some(groups) => self.compute(job, &module, bindings, groups),
@@ -37,14 +42,14 @@ impl Executor<'_> {
             .collect();
         targets.iter().flatten().for_each(|id| self.snapshot_if_read(id, !module.discards));
         let uniforms = self.pass_uniforms(job);
-        for group in self.group(&targets) {
+        for group in self.group(&targets, Blending::REPLACE, &[]) {
             let pixel_scale = job.uniforms.output_size[0].xy() / UVec2::from(group.size).as_vec2();
             let block = self.recorder.resources.uniform(&PassUniforms { pixel_scale, ..uniforms });
             let bound = self.bind(module, Bindings { block: Some(&block), ..bindings });
             match (uniforms.view_rect.xy().as_vec2() / pixel_scale).round().as_uvec2() {
-                UVec2::ZERO => self.draw_on(&group, Blending::REPLACE, |this, targets| {
-                    this.recorder.draw_fullscreen(module, &bound, &targets)
-                }),
+                UVec2::ZERO => {
+                    self.draw_on(&group, |this, targets| this.recorder.draw_fullscreen(module, &bound, &targets))
+                }
                 corner => self.draw_at_corner(&group, corner, module, &bound),
             }
         }
@@ -92,6 +97,21 @@ impl Executor<'_> {
                 this.dispatch(module, Bindings { block: Some(&block), outputs, ..bindings }, groups)
             });
             padded.into_iter().for_each(|(index, rect, texture)| self.unpad(outputs[index].clone(), rect, &texture));
+        }
+    }
+
+    /// Calls `dispatch` with the outputs. WebGPU cannot store to an sRGB one, so a copy takes its place meanwhile.
+    fn with_storable(&mut self, outputs: &[Rc<Texture>], dispatch: impl FnOnce(&mut Self, &[Rc<Texture>])) {
+        let mut storable = outputs.to_vec();
+        for output in storable.iter_mut().filter(|output| output.kind.backing.has_srgb_suffix()) {
+            let stand_in = self.acquire(TextureKind::with_storage(SRGB_STAND_IN, output.kind.size, true));
+            self.recorder.copy(output, &stand_in);
+            *output = stand_in;
+        }
+        dispatch(self, &storable);
+        for (stand_in, output) in storable.into_iter().zip(outputs).filter(|(used, output)| !Rc::ptr_eq(used, output)) {
+            self.recorder.copy(&stand_in, output);
+            self.release(stand_in);
         }
     }
 

@@ -19,11 +19,6 @@ const PARAM_BYTES: usize = PARAM_VECTORS * size_of::<Vec4>();
 static BLIT: Program = Program { name: "Blit", source: &[include_str!("shaders/blit.wgsl")], inputs: &["source"] };
 static COPY_DEPTH: Program =
     Program { name: "CopyDepth", source: &[include_str!("shaders/copy_depth.wgsl")], inputs: &["source"] };
-static UNDO_OVERFLOW: Program = Program {
-    name: "UndoOverflow",
-    source: &[include_str!("shaders/undo_overflow.wgsl")],
-    inputs: &["before", "after"],
-};
 static PAD: Program = Program { name: "Pad", source: &[include_str!("shaders/pad.wgsl")], inputs: &["source"] };
 pub(crate) static STAMP: Program = Program {
     name: "Stamp",
@@ -129,11 +124,6 @@ impl Recorder<'_> {
             None,
             &Targets::only(Attachment::cleared(to, [0.0; 4])),
         );
-    }
-
-    /// Takes two copies of a target of 16-bit floats, from before and after blending, and holds what overflowed at 65504.
-    pub fn undo_overflow(&mut self, copies: &[Rc<Texture>; 2], to: &Rc<Texture>) {
-        self.program(&UNDO_OVERFLOW, copies, &[], None, &Targets::only(Attachment::kept(to)));
     }
 
     /// Draws a view into its place in a larger texture.

@@ -91,7 +91,12 @@ impl Buffers {
         }
     }
 
-    pub fn list(&mut self, id: BufferId, &BufferSpec { format, size, history, is_uncleared, .. }: &BufferSpec, export: bool) {
+    pub fn list(
+        &mut self,
+        id: BufferId,
+        &BufferSpec { format, size, history, is_uncleared, .. }: &BufferSpec,
+        export: bool,
+    ) {
         self.listed.push(PlannedBuffer { id, format, size, history, export, is_uncleared });
     }
 

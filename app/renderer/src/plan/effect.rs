@@ -29,7 +29,7 @@ pub(crate) struct Sunlight {
 /// A fragment shader. Its WGSL is `source` joined, and must have `@fragment fn main`, which takes at most
 /// `@builtin(position)`. Declared for it: `View` (the members of [`ViewUniforms`] by their HLSL names),
 /// `params: array<vec4f, 16>`, the samplers `point_clamp` and `linear_clamp`, each input as a `texture_2d<f32>`,
-/// and the functions of `half.wgsl`.
+/// and what `half.wgsl` has.
 pub(crate) struct Program {
     /// The key of its cached module, so no two programs may share it.
     pub name: &'static str,

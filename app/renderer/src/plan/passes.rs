@@ -139,7 +139,8 @@ impl Planner<'_, '_> {
             _ => None,
         };
         let writes_built_in = std::array::from_fn(|index| matches!(writes.get(index), Some(BufferId::BuiltIn(_))));
-        let job = ShaderJob { id, shader: self.shader(id)?, reads, writes, writes_built_in, uniforms, material, threads };
+        let job =
+            ShaderJob { id, shader: self.shader(id)?, reads, writes, writes_built_in, uniforms, material, threads };
         fit::job(&job, self.request).map_err(Skip::BeyondDevice)?;
         if let Err(why) = self.watch(active, &job, task) {
             task.warn(format!("the watch cannot run: {why}"));

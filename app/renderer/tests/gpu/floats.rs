@@ -113,4 +113,6 @@ fn mesh_passes_and_their_blending_stay_finite() {
     assert_eq!(lab.at("Wide", 32, 32)[0], 1e6);
     assert_eq!(lab.at("Sum", 32, 32), [65504.0, -65504.0, 0.0, 1.0]);
     assert_near(lab.at("Sum", 3, 32), [40000.0, -40000.0, 0.0, 1.0], 32.0);
+    lab.edit("M_Big.dss", "float2(Big, -Big)", "float2(Big, -Big * 1e38)");
+    assert_eq!(lab.at("Sum", 32, 32), [65504.0, -INFINITY, 0.0, 1.0]);
 }
