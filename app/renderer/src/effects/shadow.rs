@@ -8,6 +8,9 @@ use crate::plan::effect::Context;
 const MIN_RADIUS: f32 = 1800.0;
 /// How far toward the sun a caster may be, in radii.
 const DEPTH: f32 = 4.0;
+/// The grid of texels starts at a multiple of this many cm near the scene, so a scene that is moved by such a distance
+/// keeps the very same shadows.
+const ANCHOR_STEP: f64 = 1e4;
 
 pub(super) struct ShadowFrame {
     pub clip_from_translated_world: Mat4,
@@ -31,8 +34,8 @@ impl ShadowFrame {
         let extent = radius * Vec3::new(1.0, (toward_sun.z.abs() + 0.35).min(1.0), DEPTH);
 
         let texel = 2.0 * extent / size as f32;
-        // The grid of texels is tied to the scene and not to the origin, so a scene has the same shadows anywhere.
-        let anchor = context.scene.objects.first().map_or(DVec3::ZERO, |object| object.position);
+        let first = context.scene.objects.first().map_or(DVec3::ZERO, |object| object.position);
+        let anchor = (first / ANCHOR_STEP).round() * ANCHOR_STEP;
         let from_anchor = |point: DVec3| sun_from_world.as_dmat3() * (point - anchor);
         let center = (from_anchor(camera.target) / texel.as_dvec3()).round() * texel.as_dvec3();
         let clip_from_translated_world = Mat4::from_translation(Vec3::Z * 0.5)

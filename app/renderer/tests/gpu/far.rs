@@ -5,6 +5,7 @@ use passlab_model::assets::Texels;
 
 use crate::harness::{Lab, assert_near, material, object};
 
+const NEAR: DVec3 = dvec3(3.3, 0.7, 0.0);
 const FAR: DVec3 = dvec3(1e8 + 3.3, -1e8 + 0.7, 2.5e7);
 
 const PIPELINE: &str = "buffer Offset : RGBA32F; buffer Local : RGBA32F; buffer Seen : RGBA32F;
@@ -45,7 +46,7 @@ fn largest_difference(a: &Texels, b: &Texels) -> f32 {
 
 #[test]
 fn depth_velocity_shadows_and_differences_of_positions_are_the_same() {
-    let (mut near, mut far) = (scene_at(DVec3::ZERO), scene_at(FAR));
+    let (mut near, mut far) = (scene_at(NEAR), scene_at(FAR));
     assert!(near.at("Velocity", 32, 30)[0] > 0.0 && near.at("Offset", 32, 30)[3] > 200.0);
     let tolerances =
         [("SceneDepth", 1e-6), ("Velocity", 1e-3), ("SceneColor", 0.004), ("Offset", 0.02), ("Local", 0.02)];

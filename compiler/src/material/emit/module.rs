@@ -114,7 +114,7 @@ impl<'m> Module<'m> {
     /// Whether the colour that is read from a texture is divided by the pre-exposure, to be in scene units.
     pub fn is_pre_exposed(&self, texture: &Texture) -> bool {
         match texture {
-            Texture::Scene(BuiltIn::SceneColor) => true,
+            Texture::Scene(BuiltIn::SceneColor) => self.material.is_surface() || self.scales_inputs,
             Texture::PostProcessInput(0..=2) | Texture::User(_) => self.scales_inputs,
             _ => false,
         }
