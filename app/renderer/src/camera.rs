@@ -108,6 +108,7 @@ impl FrameState {
             temporal_aa_jitter: Vec4::from((jitter, previous_jitter)),
             temporal_aa_params: Vec4::new(sample as f32, sample_count as f32, pixel_jitter.x, pixel_jitter.y),
             view_rect_min: Vec4::ZERO,
+            view_rect_min_and_size: Vec4::new(0.0, 0.0, size.x, size.y).as_uvec4(),
             view_size_and_inv_size: size,
             buffer_size_and_inv_size: size,
             buffer_bilinear_uv_min_max: Vec4::new(0.5 * size.z, 0.5 * size.w, 1.0 - 0.5 * size.z, 1.0 - 0.5 * size.w),

@@ -26,6 +26,7 @@ pub struct Options {
     pub loop_budget: Option<u32>,
     /// Set when a renderer runs the shader from its [`Binding`](crate::Binding) list.
     pub host: Option<Host>,
+    pub internal: InternalNames,
     pub watch: Option<Watch>,
     /// Whether to fill [`Output::symbols`](crate::Output::symbols).
     pub symbols: bool,
@@ -44,6 +45,7 @@ impl Default for Options {
             threads: None,
             loop_budget: None,
             host: None,
+            internal: InternalNames::default(),
             watch: None,
             symbols: false,
             unreached: false,
@@ -83,6 +85,20 @@ pub struct Host {
     pub resources: BTreeMap<String, Bound>,
 }
 
+/// The names in library and generated text that a user's code cannot see, and that are never suggested.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct InternalNames {
+    pub prefix: Option<&'static str>,
+    /// Names that the user chose, though generated text declares them.
+    pub except: Vec<String>,
+}
+
+impl InternalNames {
+    pub fn covers(&self, name: &str) -> bool {
+        self.prefix.is_some_and(|prefix| name.starts_with(prefix)) && !self.except.iter().any(|other| other == name)
+    }
+}
+
 /// What the host will bind to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bound {
@@ -90,6 +106,8 @@ pub enum Bound {
     Texture {
         filterable: bool,
     },
+    /// A texture with a byte in `r` as 0 to 1, which loads as a stencil view does: with the whole number in `g`.
+    Stencil,
     Sampler {
         linear: bool,
         wrap: bool,

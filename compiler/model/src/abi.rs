@@ -100,6 +100,7 @@ gpu_block! {
         resolution_fraction_and_inv: Vec2 = "ResolutionFractionAndInv", "Render size over output size, and its reciprocal.";
         state_frame_index: u32 = "StateFrameIndex", "Counts this view's frames.";
         state_frame_index_mod8: u32 = "StateFrameIndexMod8", "StateFrameIndex modulo 8.";
+        view_rect_min_and_size: UVec4 = "ViewRectMinAndSize", "ViewRectMin in xy, and the render size in zw.";
     }
 }
 

@@ -233,6 +233,8 @@ fn run_entry(
         report.add(codes::TOO_LARGE.at(location, format!("a material can read {} uniforms", limits::PARAMETERS)));
         return None;
     }
+    let functions = custom_functions(scope, &nodes, &reached, references, &lifted_widths);
+    report.extend(unbound_lookup(scope, &nodes, &reached, &functions, &settings));
     let mut seen = FxHashSet::default();
     let textures = reached.iter().flat_map(|id| nodes[*id].op.textures().iter().map(|texture| (texture.clone(), *id)));
     Some(Material {
@@ -244,7 +246,7 @@ fn run_entry(
         block: (0..uniforms.len()).filter(|index| read.contains(&uniforms[*index].global)).collect(),
         uniforms,
         textures: textures.filter(|(texture, _)| seen.insert(texture.clone())).collect(),
-        functions: custom_functions(scope, &nodes, &reached, references, &lifted_widths),
+        functions,
         nodes,
         roots,
         emitted: Default::default(),
@@ -283,6 +285,29 @@ fn report_unread(
             report.add(codes::UNREAD_UNIFORM.at(uniform.location.clone(), message));
         }
     }
+}
+
+/// Warns of the first `SceneTextureLookup`, unless a node makes Unreal bind the scene's textures.
+fn unbound_lookup(
+    scope: &Scope,
+    nodes: &Nodes,
+    reached: &[NodeId],
+    functions: &BTreeMap<usize, HlslFunction>,
+    settings: &Settings,
+) -> Option<Diagnostic> {
+    let call = functions.keys().map(|index| &scope.functions[*index]).find_map(|function| {
+        let (_, span) = function.custom.as_ref()?.calls.iter().find(|(name, _)| name == "SceneTextureLookup")?;
+        Some(function.file.locate(*span))
+    })?;
+    let is_node = |id: &NodeId| matches!(nodes[*id].op.textures(), [Texture::Scene(_) | Texture::PostProcessInput(_)]);
+    (!reached.iter().any(is_node)).then(|| {
+        let id = if settings.is_post_process() { "PostProcessInput0" } else { "SceneDepth" };
+        codes::LOOKUP_WITHOUT_NODE
+            .at(call, "Unreal binds the scene's textures only if the material also has a `SceneTexture` node")
+            .with_help(format!(
+                "pass `UE.SceneTexture(SceneTextureId = {id}).Color` to the function, even if it is not used"
+            ))
+    })
 }
 
 fn custom_functions(

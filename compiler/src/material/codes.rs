@@ -116,4 +116,5 @@ passlab_model::codes! {
     BROKEN_PARENT = Pl 3016, Error, "An instance's parent has errors.";
     UNKNOWN_SAMPLER = Pl 3017, Error, "`@sampler` names a sampler type that does not exist.";
     SHORT_DEFAULT = Pl 3018, Warning, "A uniform's default has fewer components than the uniform.";
+    LOOKUP_WITHOUT_NODE = Pl 3019, Warning, "A body calls `SceneTextureLookup` in a material that has no `SceneTexture` node, where Unreal binds no scene texture.";
 }

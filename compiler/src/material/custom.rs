@@ -12,8 +12,10 @@ use super::scope::Function;
 use super::{Library, codes};
 
 /// A `UE.` call in a body is *lifted*: the graph computes it, and passes it in as a hidden parameter. This is the
-/// prefix of that parameter's name.
-const LIFTED: &str = "PL_L";
+/// prefix of that parameter's name, which stands in the user's text and so cannot be an internal one.
+const LIFTED: &str = "UE__";
+
+const PARAMETERS: &str = "Parameters";
 
 pub(crate) struct Body {
     /// The `#include` lines at the start of the body. They move to file scope, where functions can be defined.
@@ -157,6 +159,27 @@ pub(crate) struct HlslFunction {
     pub definition: Vec<Chunk>,
     /// The `@custom` functions that its body calls.
     pub callees: Vec<usize>,
+    pub needs: Needs,
+    /// Its name and those of its parameters.
+    pub chosen_names: Vec<String>,
+}
+
+/// Which parts of the engine a body may use. Each costs time or a texture, so it is left out where the text shows that
+/// it cannot be needed. An included file may need anything.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Needs {
+    pub parameters: bool,
+    pub lookups: bool,
+    /// What `Parameters` takes from the scene's depth in a post-process material.
+    pub depth: bool,
+}
+
+impl Needs {
+    fn of(text: &str, has_includes: bool) -> Self {
+        // Every name that needs one of them has this in it, such as `GetWorldPosition` and `ClampSceneTextureUV`.
+        let has = |part| has_includes || text.contains(part) || text.contains("include");
+        Self { parameters: has("Parameters"), lookups: has("SceneTexture"), depth: has("Position") }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -204,18 +227,37 @@ impl HlslFunction {
         }
 
         let excerpt = |span: Span| Chunk::excerpt(&file.locate(span), lines);
-        let opening = format!("\n{}\n{{\n{}", head(&signature.declared), signature.cleared);
+        let code = body.without_lifted_calls(file);
+        let mut needs = Needs::of(&code, !body.includes.is_empty());
+        needs.parameters &=
+            !body.declared.contains(PARAMETERS) && !signature.names.iter().any(|name| name == PARAMETERS);
+        let mut opening = format!("\n{}\n{{\n{}", head(&signature.declared), signature.cleared);
+        if needs.parameters {
+            opening += &format!("PL_PARAMETERS {PARAMETERS} = PL_Parameters;\n");
+        }
         let fallback = match returns {
             Some(ty) if !body.returns => format!("return ({ty})0;"),
             _ => String::new(),
         };
         let definition = vec![
             Chunk::generated(opening, function.location()),
-            Chunk { text: body.without_lifted_calls(file).into(), ..excerpt(body.code) },
+            Chunk { text: code.into(), ..excerpt(body.code) },
             Chunk::generated(format!("\n{fallback}}}\n"), function.location()),
         ];
         let includes = body.includes.iter().map(|span| excerpt(*span)).collect();
-        Self { name: name.to_owned(), returns, parameters: signature.kinds, prototypes, includes, definition, callees }
+        let Signature { kinds: parameters, names: mut chosen_names, .. } = signature;
+        chosen_names.push(name.to_owned());
+        Self {
+            name: name.to_owned(),
+            returns,
+            parameters,
+            prototypes,
+            includes,
+            definition,
+            callees,
+            needs,
+            chosen_names,
+        }
     }
 }
 
@@ -227,6 +269,7 @@ fn lifted_name(index: usize) -> String {
 #[derive(Default)]
 struct Signature {
     kinds: Vec<HlslParameter>,
+    names: Vec<String>,
     declared: Vec<String>,
     without_samplers: Vec<String>,
     /// The arguments with which the overload without samplers calls the full one.
@@ -246,10 +289,12 @@ impl Signature {
             }
         };
         self.kinds.push(kind);
+        self.names.push(name.to_owned());
         self.declared.push(declaration.clone());
         self.without_samplers.push(declaration);
         self.forwarded.push(name.to_owned());
         if number.is_none() {
+            self.names.push(format!("{name}Sampler"));
             self.declared.push(format!("SamplerState {name}Sampler"));
             self.forwarded.push("PL_LinearWrap".to_owned());
         }

@@ -26,7 +26,7 @@ pub(crate) mod tests;
 pub(crate) mod uniforms;
 pub(crate) mod unit;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use custom::restore_lifted_calls;
@@ -91,6 +91,17 @@ impl Material {
     /// The names of the pipelines whose exports it reads.
     pub fn pipelines_read(&self) -> Vec<&str> {
         self.exports().map(|export| export.pipeline).collect()
+    }
+
+    /// A `@custom` function, and those that it calls, directly or not.
+    fn callees(&self, function: usize) -> BTreeSet<usize> {
+        let (mut reached, mut pending) = (BTreeSet::new(), vec![function]);
+        while let Some(index) = pending.pop() {
+            if reached.insert(index) {
+                pending.extend(&self.functions[&index].callees);
+            }
+        }
+        reached
     }
 
     fn parameters(&self) -> Vec<Parameter> {

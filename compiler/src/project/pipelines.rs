@@ -148,7 +148,7 @@ impl Passes<'_, '_> {
         let request = self.code.request(pass, self.build.builder.sources)?;
         let mut built = self.build.builder.build(&request);
         let BoundFile { path, text, bound, .. } = self.file;
-        PassContext { path, text, pipeline: &bound.pipeline, pass }.advise(&mut built);
+        PassContext { path, text, pipeline: &bound.pipeline, pass }.advise(&mut built, self.build.builder.sources);
         self.suppress(&mut built);
         let program = built.shader.as_ref().map(|(id, _)| PassProgram::Hlsl(*id));
         if let Some(watch) = self.build.options.watch.as_ref().filter(|watch| built.files.contains(&watch.path)) {

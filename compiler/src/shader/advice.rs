@@ -5,8 +5,9 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::BuiltIn;
 use passlab_model::pipeline::{ParamSource, Pass, PassCode, PassKind, Pipeline};
 use passlab_model::shader::Stage;
-use passlab_model::source::{FilePath, Location, Span, TextEdit};
+use passlab_model::source::{FilePath, Location, Sources, Span, TextEdit};
 
+use super::headers::Header;
 use super::{Built, codes};
 
 /// A pass, in its file.
@@ -18,10 +19,14 @@ pub(crate) struct PassContext<'a> {
 }
 
 impl PassContext<'_> {
-    pub fn advise(&self, built: &mut Built) {
+    pub fn advise(&self, built: &mut Built, sources: &dyn Sources) {
         for diagnostic in &mut built.diagnostics {
-            if let Some(name) = diagnostic.unknown_variable.clone() {
-                self.explain_unknown(&name, diagnostic);
+            match diagnostic.unknown_variable.clone() {
+                Some(name) if diagnostic.code == codes::NEEDS_INCLUDE.code => {
+                    self.offer_include(&name, diagnostic, sources)
+                }
+                Some(name) => self.explain_unknown(&name, diagnostic),
+                None => {}
             }
         }
         if let Some((_, shader)) = built.shader.as_ref().filter(|(_, shader)| shader.stage == Stage::Pixel) {
@@ -63,6 +68,24 @@ impl PassContext<'_> {
             _ => return,
         };
         (diagnostic.help, diagnostic.fix) = (Some(help), None);
+    }
+
+    fn offer_include(&self, name: &str, diagnostic: &mut Diagnostic, sources: &dyn Sources) {
+        let (Some(header), Location { path, span }) = (Header::declaring(name), &diagnostic.location) else { return };
+        let edit = match (self.pass.code(), &self.pipeline.shared_hlsl) {
+            _ if path != self.path => header.edit_of_file(&sources.read(path).unwrap_or_default()),
+            (Some(PassCode::Block { block, .. }), _) if block.span.touches(span.start) => {
+                header.edit_of_block(self.text, block.span)
+            }
+            (_, Some(shared)) => header.edit_of_block(self.text, shared.span),
+            (_, None) => header.edit_of_pipeline(self.text),
+        };
+        if matches!(self.pass.code(), Some(PassCode::Body(block)) if path == self.path && block.span.touches(span.start))
+        {
+            diagnostic.help =
+                Some("a block of statements cannot include, so the line goes in the file's `hlsl` block".to_owned());
+        }
+        *diagnostic = diagnostic.clone().with_fix(format!("Add `{}`", header.directive()), vec![edit]);
     }
 
     fn offer_name(&self, help: &str, written: &str, meant: &str, diagnostic: &mut Diagnostic) {

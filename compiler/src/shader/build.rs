@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use passlab_hlsl::syntax::{self, Parsed};
-use passlab_hlsl::{Binding, Bound, Chunk, Dxc, Host, Module, Options, Watch};
+use passlab_hlsl::{Binding, Bound, Chunk, Dxc, Host, InternalNames, Module, Options, Watch};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
-use passlab_model::shader::{Layout, Resource, Shader, Source};
+use passlab_model::shader::{Layout, Resource, Shader, Source, Stage};
 use passlab_model::source::{Location, Sources};
 
 use super::includes::ProjectIncludes;
-use super::{Built, Request, Slot, codes, collisions, engine, limits};
+use super::{Built, Request, Slot, codes, collisions, engine, headers, limits, spellings};
 
 impl Request {
     pub fn parse(&self, sources: &dyn Sources) -> Parsed {
@@ -29,6 +29,12 @@ impl Request {
         self.slots.iter().chain(&*engine::SLOTS)
     }
 
+    pub fn internal_names(&self) -> InternalNames {
+        let chosen = self.chosen_names.iter().chain(self.reserved.iter().map(|reserved| &reserved.name));
+        let except = chosen.filter(|name| name.starts_with(engine::INTERNAL_PREFIX)).cloned().collect();
+        InternalNames { prefix: Some(engine::INTERNAL_PREFIX), except }
+    }
+
     fn options(&self, loop_budget: u32) -> Options {
         let mut resources: std::collections::BTreeMap<_, _> =
             self.all_slots().filter_map(|slot| Some((slot.name.clone(), bound(slot)?))).collect();
@@ -45,6 +51,7 @@ impl Request {
             threads: self.threads,
             loop_budget: Some(loop_budget),
             host: Some(Host { resources }),
+            internal: self.internal_names(),
             watch,
             unreached: self.is_unreached,
             dxc: if self.is_pass { Dxc::Hlsl2021 } else { Dxc::Hlsl2018Or2021 },
@@ -57,6 +64,7 @@ fn bound(slot: &Slot) -> Option<Bound> {
     match (&slot.source, slot.format) {
         (&Source::Sampler { linear, wrap }, _) => Some(Bound::Sampler { linear, wrap }),
         (Source::Output(_), Some(format)) => Some(Bound::Output(format)),
+        _ if slot.name == engine::STENCIL_TEXTURE => Some(Bound::Stencil),
         (Source::Scene(buffer), _) => Some(Bound::Texture { filterable: buffer.format().is_filterable() }),
         (_, format) => format.map(|format| Bound::Texture { filterable: format.is_filterable() }),
     }
@@ -65,6 +73,12 @@ fn bound(slot: &Slot) -> Option<Bound> {
 pub(super) fn build(request: &Request, parsed: &Parsed, loop_budget: u32) -> Built {
     let output = passlab_hlsl::compile_parsed(parsed, &request.options(loop_budget));
     let mut diagnostics = with_causes(collisions::check(parsed, &request.reserved), output.diagnostics);
+    spellings::explain(parsed, &mut diagnostics);
+    match (request.is_pass, request.stage) {
+        (true, _) => diagnostics.extend(headers::check(parsed)),
+        (false, Stage::Vertex) => diagnostics.extend(spellings::check_vertex_members(parsed)),
+        (false, _) => {}
+    }
     let watched = output.module.as_ref().and_then(|module| module.watched.clone());
     let shader = output.module.and_then(|module| link(module, request, parsed, &mut diagnostics));
     diagnostics.extend(shader.iter().flat_map(|shader| limits::check_shader(shader, &request.blame)));
@@ -111,7 +125,12 @@ fn keep_out_of_engine(diagnostic: &mut Diagnostic, blame: &Location) {
 fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>) -> Option<Shader> {
     let mut resources = Vec::new();
     for binding in &module.bindings {
-        let source = match (request.all_slots().find(|slot| slot.name == binding.name), binding.layout) {
+        // A resource of the user's own gets nothing by having the name of one of ours.
+        let is_users = binding.location.as_ref().is_some_and(|location| !is_engine(&location.path));
+        let engine_slots =
+            if is_users && binding.name.starts_with(engine::INTERNAL_PREFIX) { &[][..] } else { &engine::SLOTS };
+        let slot = request.slots.iter().chain(engine_slots).find(|slot| slot.name == binding.name);
+        let source = match (slot, binding.layout) {
             (Some(Slot { source: Source::Output(index), .. }), Layout::Storage { .. }) => Source::OutputBuffer(*index),
             (Some(slot), _) => slot.source.clone(),
             (None, _) => {

@@ -3,7 +3,7 @@
 use passlab_hlsl::Chunk;
 use passlab_hlsl::codes::HLSL_ERROR;
 use passlab_hlsl::syntax::ast::{ExprKind, Ident, Item, StmtKind};
-use passlab_hlsl::syntax::{Origin, Parsed};
+use passlab_hlsl::syntax::{Origin, Parsed, Symbol};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Location;
 
@@ -63,6 +63,17 @@ fn collision(parsed: &Parsed, at: Ident, usage: Use, reserved: &Reserved) -> Dia
     };
     let error = parsed.map.diagnostic(HLSL_ERROR, at.span, message);
     error.with_label(reserved.location.clone(), "the binding").with_help(help)
+}
+
+/// Whether the user's code declares anything of this name, in any scope.
+pub(super) fn is_declared_by_user(parsed: &Parsed, symbol: Symbol) -> bool {
+    let mut is_declared = false;
+    visit_names(parsed, &mut |name, usage| {
+        is_declared |= name.symbol == symbol
+            && matches!(usage, Use::Variable | Use::Declaration)
+            && !parsed.map.is_library(name.span);
+    });
+    is_declared
 }
 
 fn visit_names(parsed: &Parsed, visit: &mut dyn FnMut(Ident, Use)) {

@@ -8,9 +8,9 @@ use passlab_model::source::{FileKind, Location, Sources, Span, relative};
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
-use super::{codes, engine};
+use super::{codes, engine, headers};
 
-/// The project's files. Any other virtual path is an empty file.
+/// The project's files. Any other virtual path declares nothing that code can use.
 pub(super) struct ProjectIncludes<'a>(pub &'a dyn Sources);
 
 impl Includes for ProjectIncludes<'_> {
@@ -35,7 +35,7 @@ impl Includes for ListedIncludes<'_> {
 }
 
 fn open(from: &str, written: &str, read: impl FnOnce(&str) -> Option<Chunk>) -> Result<Chunk, String> {
-    let Some(path) = shader_path(from, written) else { return Ok(Chunk::library(written, "")) };
+    let Some(path) = shader_path(from, written) else { return Ok(Chunk::library(written, headers::text(written))) };
     read(&path).ok_or_else(|| format!("there is no file `{path}`"))
 }
 
@@ -60,7 +60,7 @@ pub(super) fn check(code: &Code, sources: &dyn Sources, is_pass: bool) -> Vec<Di
 }
 
 fn check_virtual(written: &str, location: &Location, is_pass: bool) -> Option<Diagnostic> {
-    if !written.starts_with('/') || engine::INCLUDES.contains(&written) {
+    if !written.starts_with('/') || engine::includes().any(|path| path == written) {
         return None;
     }
     if is_pass && !["/Engine/", "/Plugin/", "/ThirdParty/"].iter().any(|root| written.starts_with(root)) {
@@ -78,7 +78,10 @@ fn missing(path: &str, location: Location, sources: &dyn Sources) -> Diagnostic 
     let paths = sources.paths();
     let shaders = paths.iter().map(|path| &**path).filter(|path| FileKind::of(path) == Some(FileKind::Hlsl));
     let name = path.rsplit('/').next();
-    let namesake = shaders.clone().chain(engine::INCLUDES).find(|other| other.rsplit('/').next() == name);
+    let namesake = shaders
+        .clone()
+        .chain(engine::includes().map(|path| -> &str { path }))
+        .find(|other| other.rsplit('/').next() == name);
     let Some(other) = namesake.or_else(|| closest(path, shaders)) else { return error };
     let Location { path: from, span } = &error.location;
     let meant = if other.starts_with('/') { other.to_owned() } else { relative(from, other) };

@@ -8,6 +8,7 @@ pub(crate) mod codes;
 mod collisions;
 pub(crate) mod engine;
 mod groups;
+mod headers;
 mod includes;
 pub(crate) mod limits;
 pub(crate) mod pass;
@@ -18,6 +19,7 @@ mod runs;
 mod shared;
 mod slice;
 mod sliced;
+mod spellings;
 
 use std::fmt::Write;
 use std::hash::{Hash, Hasher};
@@ -61,6 +63,8 @@ pub(crate) struct Request {
     /// The request checks shared code, and treats all of its functions as unreached.
     pub is_unreached: bool,
     pub reserved: Vec<collisions::Reserved>,
+    /// The names that the user chose and generated text declares, apart from the reserved ones.
+    pub chosen_names: Vec<String>,
 }
 
 impl Request {
@@ -80,6 +84,7 @@ impl Request {
             is_pass: false,
             is_unreached: false,
             reserved: Vec::new(),
+            chosen_names: Vec::new(),
         }
     }
 
@@ -103,7 +108,9 @@ impl Request {
             is_pass,
             is_unreached,
             reserved,
+            chosen_names,
         } = self;
+        chosen_names.hash(hasher);
         (entry, &blame.path, stage, group, threads, slots, watch, is_pass, is_unreached, loop_budget).hash(hasher);
         for reserved in reserved {
             (&reserved.name, reserved.declaration.is_some(), &reserved.location.path).hash(hasher);

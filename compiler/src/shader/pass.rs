@@ -287,11 +287,11 @@ impl Statement<'_> {
 pub(crate) fn is_taken(name: &str) -> bool {
     static TAKEN: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
         let parsed = engine::parse(Stage::Pixel, &*engine::PASS, &NoIncludes);
-        let declared = parsed.ast.items.iter().filter_map(|item| match item {
-            Item::Variables(variables) => Some(variables.declarators[0].name),
-            Item::Function(function) => Some(function.path.name),
-            Item::Struct(record) => Some(record.name),
-            _ => None,
+        let declared = parsed.ast.items.iter().flat_map(|item| match item {
+            Item::Variables(variables) => variables.declarators.iter().map(|declarator| declarator.name).collect(),
+            Item::Function(function) => vec![function.path.name],
+            Item::Struct(record) => vec![record.name],
+            _ => Vec::new(),
         });
         let words = [KEYWORDS, type_names::PLAIN, type_names::TEMPLATES].concat().into_iter();
         let words = words.chain(Modifier::ALL.iter().map(|(_, word)| *word));

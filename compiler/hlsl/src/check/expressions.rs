@@ -46,10 +46,12 @@ impl<'a> Checker<'a> {
                 let right = self.concretize(right);
                 self.add(ExprKind::Comma { left, right }, self.ty(right), span)
             }
-            ast::ExprKind::Call { callee, arguments } => self.pasted_or(callee, arguments).unwrap_or_else(|| {
-                let arguments = self.exprs(arguments);
-                self.call(callee, arguments, span)
-            }),
+            ast::ExprKind::Call { callee, arguments } => {
+                self.library_form(callee, arguments, span).unwrap_or_else(|| {
+                    let arguments = self.exprs(arguments);
+                    self.call(callee, arguments, span)
+                })
+            }
             ast::ExprKind::MethodCall { object, method, arguments } => {
                 let (object, arguments) = (self.expr(*object), self.exprs(arguments));
                 self.method_call(object, method, arguments, span)

@@ -16,8 +16,8 @@ mod functions;
 mod glsl;
 mod initializers;
 mod items;
+mod library;
 mod operators;
-mod pasted;
 mod reach;
 mod record;
 mod report;
@@ -47,7 +47,7 @@ use crate::syntax::ast::Ast;
 use crate::syntax::{Names, Parsed, SourceMap, TokenSpan};
 use crate::tree::{ExprId, FunctionId, GlobalId, Program};
 use crate::types::{Struct, Type};
-use crate::{Options, Symbols};
+use crate::{InternalNames, Options, Symbols};
 
 pub struct Checked {
     pub program: Program,
@@ -88,6 +88,7 @@ struct Checker<'a> {
     /// Some of the text is missing, so a name that seems unknown may well be declared.
     is_text_missing: bool,
     omitted_functions: &'a [Arc<str>],
+    internal: InternalNames,
     program: Program,
     scopes: Scopes,
     cx: Context,
@@ -153,6 +154,7 @@ impl<'a> Checker<'a> {
             map: &parsed.map,
             is_text_missing: parsed.incomplete,
             omitted_functions: &parsed.omitted_functions,
+            internal: options.internal.clone(),
             program: Program::default(),
             cx: Context::new(scopes.global),
             scopes,

@@ -179,9 +179,10 @@ impl<'a> Checker<'a> {
         let imports = scopes.iter().flat_map(|&scope| &self.scopes.arena[scope].imports);
         let scopes: FxHashSet<ScopeId> = scopes.iter().chain(imports).copied().collect();
         let names = self.names;
-        let declared = self.scopes.entries.keys().filter(|(scope, _)| scopes.contains(scope));
+        let declared = (self.scopes.entries.iter())
+            .filter(|((scope, name), entry)| scopes.contains(scope) && !self.is_internal(&names[*name], entry.span));
         let omitted = if scopes.contains(&self.scopes.global) { self.omitted_functions } else { &[] };
-        declared.map(|&(_, name)| &names[name]).chain(omitted.iter().map(|name| &**name)).collect()
+        declared.map(|(&(_, name), _)| &names[name]).chain(omitted.iter().map(|name| &**name)).collect()
     }
 
     pub(super) fn unknown_path(&mut self, path: &'a Path, what: &str) {
@@ -212,7 +213,8 @@ impl<'a> Checker<'a> {
         }
         let scopes: Vec<ScopeId> =
             scope.map_or_else(|| self.scopes.chain(self.cx.scope).collect(), |scope| vec![scope]);
-        let diagnostic = if let Some(later) = scopes.iter().find_map(|&scope| self.scopes.member(scope, name.symbol)) {
+        let later = scopes.iter().find_map(|&scope| self.scopes.member(scope, name.symbol));
+        let diagnostic = if let Some(later) = later.filter(|later| !self.is_hidden(name, later.span)) {
             self.diagnostic(name.span, format!("`{written}` is used before it is declared"))
                 .with_label(self.map.location(later.span), "declared here")
                 .with_help("move the declaration above this line")

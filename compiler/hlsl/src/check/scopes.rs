@@ -155,6 +155,9 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn hides_library(&mut self, name: Ident) {
+        if self.internal.covers(self.spelling(name)) {
+            return;
+        }
         let message = format!("`{}` takes the place of the engine's own", self.spelling(name));
         self.warn(codes::HIDES_ENGINE_NAME, name.span, message, "rename it: in Unreal the two may collide");
     }
@@ -172,7 +175,7 @@ impl<'a> Checker<'a> {
         }
         let fallback = self.cx.in_library.then_some(scopes.global);
         scopes.chain(self.cx.scope).chain(fallback).find_map(|scope| {
-            let entry = scopes.member(scope, name.symbol)?;
+            let entry = scopes.member(scope, name.symbol).filter(|entry| !self.is_hidden(name, entry.span))?;
             let is_unordered = scope == scopes.library || scopes.struct_of(scope).is_some();
             (is_unordered || self.is_visible(entry.span, name.span)).then_some((entry, scope))
         })
@@ -191,7 +194,9 @@ impl<'a> Checker<'a> {
 
     fn lookup_in(&self, scope: ScopeId, name: Ident) -> Option<(Entry, ScopeId)> {
         let library = (scope == self.scopes.global).then_some(self.scopes.library);
-        std::iter::once(scope).chain(library).find_map(|scope| Some((self.scopes.member(scope, name.symbol)?, scope)))
+        std::iter::once(scope).chain(library).find_map(|scope| {
+            Some((self.scopes.member(scope, name.symbol).filter(|entry| !self.is_hidden(name, entry.span))?, scope))
+        })
     }
 
     /// The scope that stands before a path's last name. `None` after an error.

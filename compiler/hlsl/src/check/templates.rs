@@ -91,7 +91,9 @@ impl<'a> Checker<'a> {
         let signature = self.signature(syntax);
         let id = self.new_function(syntax, &signature, self.scopes.struct_of(self.cx.scope));
         self.reassign_owner(mark, Owner::Function(id));
-        self.request(id);
+        if !self.cx.in_library {
+            self.request(id);
+        }
         for overload in &self.scopes.overloads[set] {
             if let Callee::Template(template) = overload.callee {
                 self.templates.specializations.push((template, arguments.clone(), id));

@@ -83,7 +83,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_filterable(&self, texture: ResourceId) -> bool {
-        self.bound(texture) != Some(Bound::Texture { filterable: false })
+        !matches!(self.bound(texture), Some(Bound::Texture { filterable: false } | Bound::Stencil))
     }
 
     /// Whether it is linear, and whether it wraps.
@@ -109,7 +109,7 @@ impl Lowerer<'_> {
     pub(super) fn texel_kind(&self, texture: ResourceId) -> Kind {
         match self.bound(texture) {
             Some(Bound::Output(format)) if format.is_integer() => Kind::Uint,
-            Some(Bound::Output(_) | Bound::Texture { .. }) => Kind::Float,
+            Some(Bound::Output(_) | Bound::Texture { .. } | Bound::Stencil) => Kind::Float,
             _ if self.requirements.compared.contains(&texture) => Kind::Float,
             _ => self.resources[texture].object.element.numeric().map_or(Kind::Float, |element| element.kind()),
         }

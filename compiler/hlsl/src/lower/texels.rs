@@ -7,6 +7,7 @@ use super::builder::FunctionState;
 use super::places::Index;
 use super::resources::ResourceId;
 use super::{Lowerer, Value};
+use crate::Bound;
 use crate::builtins::Sampling;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::ExprId;
@@ -142,6 +143,12 @@ impl Lowerer<'_> {
     pub(super) fn texel_value(&mut self, id: ResourceId, expression: Expression) -> Value {
         let size = if self.requirements.compared.contains(&id) { 1 } else { 4 };
         let texel = self.emit(expression, Type::vector(self.texel_kind(id).into(), size));
+        if self.bound(id) == Some(Bound::Stencil) {
+            let (stored, zero) = (self.component(texel, 0), self.zero(Type::scalar(Scalar::Float)));
+            // The extra half keeps the conversion to an integer from falling short.
+            let value = self.with_number(BinaryOp::Multiply, stored, 255.5);
+            return self.compose(texel.ty, &[zero, value, zero, zero]);
+        }
         self.widened(texel)
     }
 

@@ -6,6 +6,7 @@ use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FilePath, Location, Sources, Span};
 use rustc_hash::FxHashMap;
 
+use crate::shader::engine::INTERNAL_PREFIX;
 use crate::shader::{Request, is_engine};
 
 pub(super) struct Analysis {
@@ -110,8 +111,8 @@ impl Analysis {
             let declaration = declaration.trim_start_matches("static const ").replace(name, &binding.name);
             return Some((binding.name.clone(), declaration));
         }
-        let is_internal =
-            is_engine(&location.path) && (name.starts_with("PL_") || self.request.entry.as_ref() == Some(name));
+        let is_internal = is_engine(&location.path)
+            && (name.starts_with(INTERNAL_PREFIX) || self.request.entry.as_ref() == Some(name));
         (!name.is_empty() && !is_internal).then(|| (name.clone(), declaration.clone()))
     }
 
@@ -121,7 +122,8 @@ impl Analysis {
         let is_hidden = |found: &MacroDefinition<'_>| {
             let name = &self.parsed.names[found.symbol];
             self.is_generated(&found.location)
-                || is_engine(&found.location.path) && (name.starts_with("PL_") || self.engine_function(name).is_some())
+                || is_engine(&found.location.path)
+                    && (name.starts_with(INTERNAL_PREFIX) || self.engine_function(name).is_some())
         };
         let mut macros: Vec<_> = self.parsed.map.macros().filter(|found| !is_hidden(found)).collect();
         macros.reverse();

@@ -190,6 +190,6 @@ fn files(sources: &dyn Sources, from: &FilePath) -> Vec<Completion> {
             (0..=from.matches('/').count()).flat_map(|ups| tails().map(move |tail| "../".repeat(ups) + tail));
         ways.find(|written| shader_path(from, written).as_deref() == Some(path))
     };
-    let written = paths.iter().filter_map(relative).chain(engine::INCLUDES.map(str::to_owned));
+    let written = paths.iter().filter_map(relative).chain(engine::includes().map(str::to_owned));
     written.map(|path| item(&path, SymbolKind::File, "", "")).collect()
 }

@@ -6,8 +6,8 @@ use passlab_model::shader::Stage;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, Span};
 
 use crate::editor::Editor;
-use crate::shader::Request;
 use crate::shader::pass::{PipelineCode, unbound_request};
+use crate::shader::{Request, engine};
 
 /// Chooses the shader in whose context the code at the cursor is analysed.
 pub(super) fn at(editor: &Editor, path: &FilePath, offset: u32) -> Option<Request> {
@@ -81,5 +81,8 @@ fn of_material(file: &SourceFile, offset: u32) -> Option<Request> {
         textures.map(|parameter| &parameter.declarator.name).map(|name| sampler(&name.text, name.span.in_file(path)));
     let lines = LineIndex::new(text);
     let code = functions.iter().map(|(_, span)| Chunk::excerpt(&span.in_file(path), &lines));
-    Some(Request::new(Stage::Pixel, "", body.in_file(path), samplers.chain(code).collect()))
+    let parameters = "// The pixel that is being shaded. At the vertices it is an FMaterialVertexParameters.\n\
+        static FMaterialPixelParameters Parameters;";
+    let engine = engine::CUSTOM.iter().cloned().chain([Chunk::library("/Engine/Generated/Parameters.ush", parameters)]);
+    Some(Request::new(Stage::Pixel, "", body.in_file(path), engine.chain(samplers).chain(code).collect()))
 }

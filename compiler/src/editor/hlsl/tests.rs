@@ -7,8 +7,8 @@ use passlab_model::source::{FilePath, Files, Span, apply_edits};
 
 use super::analysis::Analysis;
 use crate::Compiler;
-use crate::shader::OtherFunctions;
 use crate::shader::pass::unbound_request;
+use crate::shader::{OtherFunctions, engine};
 
 struct Case {
     files: Files,
@@ -229,7 +229,9 @@ fn rename_follows_scopes_macros_files_and_entries() {
 #[test]
 fn the_manual_lists_every_name_of_the_engine() {
     const HEADING: &str = "## Reference\n";
-    let analysis = Analysis::new(unbound_request(Span::default().in_file(&"A.usf".into())), &Files::new());
+    let mut request = unbound_request(Span::default().in_file(&"A.usf".into()));
+    request.chunks.extend_from_slice(&*engine::CUSTOM);
+    let analysis = Analysis::new(request, &Files::new());
     let mut tables: Vec<(String, String)> = Vec::new();
     let mut last_name = String::new();
     for definition in &analysis.symbols.definitions {
@@ -239,6 +241,7 @@ fn the_manual_lists_every_name_of_the_engine() {
             passlab_hlsl::Visibility::Local(_) => continue,
             passlab_hlsl::Visibility::Member(owner) => format!("Members of `{owner}`"),
             _ if definition.location.path.starts_with("/Plugin/") => "In every pass".to_owned(),
+            _ if definition.location.path == *engine::CUSTOM[1].path() => "Only in a `@custom` function".to_owned(),
             _ => "In every pass and `@custom` function".to_owned(),
         };
         if std::mem::replace(&mut last_name, name.clone()) == name {

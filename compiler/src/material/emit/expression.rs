@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::module::Module;
+use super::module::{Module, WHOLE_TEXTURE};
+use super::parameters::Filled;
 use crate::material::custom::HlslParameter;
 use crate::material::fields::Field;
-use crate::material::graph::{Addressing, Mip, Node, NodeId, Op, Texture, input};
+use crate::material::graph::input::Input;
+use crate::material::graph::{Addressing, Mip, Node, NodeId, Nodes, Op, Texture, input};
 use crate::material::nodes::float_type;
 use crate::material::roots::in_pixel_stage;
-
-const WHOLE_TEXTURE: &str = "float4(0.0, 0.0, 1.0, 1.0)";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum EmitStage {
@@ -23,8 +23,9 @@ pub(super) enum EmitStage {
 
 /// The statements of one function.
 pub(super) struct Body<'b, 'm> {
-    module: &'b mut Module<'m>,
-    stage: EmitStage,
+    pub(super) module: &'b mut Module<'m>,
+    nodes: &'m Nodes,
+    pub(super) stage: EmitStage,
     pub text: String,
     /// The HLSL for each node as an operand. Names are numbered in the order of use, so equal graphs give equal text.
     operands: FxHashMap<NodeId, String>,
@@ -35,6 +36,7 @@ pub(super) struct Body<'b, 'm> {
     pub reads_viewport_uv: bool,
     /// The same for `PL_Front`.
     pub reads_facing: bool,
+    pub(super) parameters: Filled,
 }
 
 /// The varying that carries the interpolated number with this index.
@@ -53,8 +55,15 @@ fn construct(width: usize, parts: &[String]) -> String {
 
 impl<'b, 'm> Body<'b, 'm> {
     pub fn new(module: &'b mut Module<'m>, stage: EmitStage) -> Self {
+        let nodes = &module.material.nodes;
+        Self::of_graph(module, nodes, stage)
+    }
+
+    /// For a graph other than the material's own.
+    pub fn of_graph(module: &'b mut Module<'m>, nodes: &'m Nodes, stage: EmitStage) -> Self {
         Self {
             module,
+            nodes,
             stage,
             text: String::new(),
             operands: FxHashMap::default(),
@@ -62,6 +71,7 @@ impl<'b, 'm> Body<'b, 'm> {
             interpolated: Vec::new(),
             reads_viewport_uv: false,
             reads_facing: false,
+            parameters: Filled::Nothing,
         }
     }
 
@@ -75,7 +85,7 @@ impl<'b, 'm> Body<'b, 'm> {
 
     /// Writes the statements that a node still needs, and returns the HLSL for its value.
     pub fn value(&mut self, root: NodeId) -> String {
-        let nodes = &self.module.material.nodes;
+        let nodes = self.nodes;
         let is_pixel = self.stage == EmitStage::Pixel;
         for id in nodes.reached([root], |node| !is_pixel || in_pixel_stage(node)) {
             if !self.operands.contains_key(&id) {
@@ -107,17 +117,8 @@ impl<'b, 'm> Body<'b, 'm> {
             }
             Op::Parameter(global) => return format!("{}.{}", self.module.parameter(*global), &"xyzw"[..node.width]),
             Op::Input(read) if **read == input::PIXEL_NORMAL => return self.field(Field::Normal),
-            Op::Input(read) => {
-                self.reads_viewport_uv |= **read == input::VIEWPORT_UV;
-                self.reads_facing |= **read == input::FACING;
-                let spelling = match self.stage {
-                    EmitStage::Pixel => None,
-                    EmitStage::Vertex => read.vertex,
-                    EmitStage::PreviousVertex => read.previous.or(read.vertex),
-                };
-                return spelling.unwrap_or(read.hlsl).to_owned();
-            }
-            Op::Swizzle(_) if self.module.material.nodes[node.arguments[0]].width == 1 => {
+            Op::Input(read) => return self.input(read).to_owned(),
+            Op::Swizzle(_) if self.nodes[node.arguments[0]].width == 1 => {
                 return format!("(({ty}){})", arguments[0]);
             }
             Op::Swizzle(mask) => {
@@ -126,7 +127,10 @@ impl<'b, 'm> Body<'b, 'm> {
                 return format!("{}.{letters}", arguments[0]);
             }
             Op::Interpolate if self.stage != EmitStage::Pixel => return arguments[0].clone(),
-            Op::Call { function, textures } => return self.call(*function, textures, arguments),
+            Op::Call { function, textures } => {
+                self.fill_parameters(id, *function);
+                return self.call(*function, textures, arguments);
+            }
             Op::Interpolate => self.interpolate(id, node.width),
             Op::Join => construct(node.width, &arguments),
             Op::Math(math) => {
@@ -149,8 +153,19 @@ impl<'b, 'm> Body<'b, 'm> {
         self.variable(ty, &value)
     }
 
+    pub fn input(&mut self, read: &Input) -> &'static str {
+        self.reads_viewport_uv |= *read == input::VIEWPORT_UV;
+        self.reads_facing |= *read == input::FACING;
+        let spelling = match self.stage {
+            EmitStage::Pixel => None,
+            EmitStage::Vertex => read.vertex,
+            EmitStage::PreviousVertex => read.previous.or(read.vertex),
+        };
+        spelling.unwrap_or(read.hlsl)
+    }
+
     fn interpolate(&mut self, id: NodeId, width: usize) -> String {
-        let first: usize = self.interpolated.iter().map(|id| self.module.material.nodes[*id].width).sum();
+        let first: usize = self.interpolated.iter().map(|id| self.nodes[*id].width).sum();
         self.interpolated.push(id);
         construct(
             width,
@@ -171,7 +186,7 @@ impl<'b, 'm> Body<'b, 'm> {
         arguments: &[String],
     ) -> String {
         let (name, own_wraps) = self.texture(texture);
-        if let Some(rect) = self.module.view_rect(texture) {
+        if let Some(rect) = self.module.view_rect(texture).filter(|_| addressing == Addressing::View) {
             return format!("PL_{}InView({name}, {rect}, {})", if linear { "Linear" } else { "Point" }, arguments[0]);
         }
         let wraps = addressing == Addressing::Wrap || (addressing == Addressing::OfTexture && own_wraps);

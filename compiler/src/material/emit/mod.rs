@@ -1,8 +1,10 @@
 //! The HLSL of one use of a material.
 
 mod expression;
+mod lookups;
 mod mesh;
 mod module;
+mod parameters;
 mod post_process;
 
 use std::sync::{Mutex, PoisonError};

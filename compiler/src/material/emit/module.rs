@@ -8,11 +8,16 @@ use passlab_hlsl::Chunk;
 use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::shader::{Source, Stage};
 
+use super::lookups;
 use crate::material::Material;
 use crate::material::graph::Texture;
-use crate::shader::{Request, Slot};
+use crate::shader::{Request, Slot, engine};
 
 pub(super) const ENTRY: &str = "PL_Main";
+
+/// The UVs that the view covers in a texture of the render resolution.
+pub(super) const SCENE_RECT: &str = "PL_SceneUVRect()";
+pub(super) const WHOLE_TEXTURE: &str = "float4(0.0, 0.0, 1.0, 1.0)";
 
 static NODE_LIBRARY: LazyLock<Chunk> =
     LazyLock::new(|| Chunk::library("/Passlab/Nodes.ush", include_str!("nodes.ush")));
@@ -69,7 +74,7 @@ impl<'m> Module<'m> {
         format!("PL_Material.Values[{}]", self.block_index(global))
     }
 
-    fn binding(&self, texture: &Texture) -> TextureBinding {
+    pub fn binding(&self, texture: &Texture) -> TextureBinding {
         let given = self.bindings.iter().find(|(key, _)| key == texture).map(|(_, bound)| bound.clone());
         given.unwrap_or_else(|| {
             TextureBinding::from(match *texture {
@@ -87,7 +92,7 @@ impl<'m> Module<'m> {
     pub fn view_rect(&self, texture: &Texture) -> Option<String> {
         Some(match self.binding(texture).source {
             Source::Scene(BuiltIn::SceneColor) if !self.material.is_surface() => "PL_Pass.PL_ColorUVRect".to_owned(),
-            Source::Scene(_) => "PL_SceneUVRect()".to_owned(),
+            Source::Scene(_) => SCENE_RECT.to_owned(),
             Source::Input(index) => format!("PL_Pass.DP_InputUVRect[{index}]"),
             _ => return None,
         })
@@ -109,22 +114,21 @@ impl<'m> Module<'m> {
     }
 
     pub fn use_function(&mut self, index: usize) {
-        let mut pending = vec![index];
-        while let Some(index) = pending.pop() {
-            if self.functions.insert(index) {
-                pending.extend(&self.material.functions[&index].callees);
-            }
-        }
+        self.functions.extend(self.material.callees(index));
     }
 
     /// `library` declares the resources in `slots`, and `code` holds the entry.
     pub fn request(mut self, stage: Stage, library: &Chunk, slots: &[(&str, Source)], code: &str) -> Request {
+        let looks_up = self.functions.iter().any(|index| self.material.functions[index].needs.lookups);
+        let lookups = looks_up.then(|| lookups::library(&mut self));
         let functions = || self.functions.iter().map(|index| &self.material.functions[index]);
         let blame = self.material.location.clone();
-        let mut chunks = vec![library.clone()];
+        let mut chunks = if self.functions.is_empty() { Vec::new() } else { engine::CUSTOM.to_vec() };
+        chunks.push(library.clone());
         if self.needs_node_library {
             chunks.push(NODE_LIBRARY.clone());
         }
+        chunks.extend(lookups);
         functions().for_each(|function| self.declarations += &function.prototypes);
         chunks.push(Chunk::generated(self.declarations + code, blame.clone()));
         // The user's code comes last, so that its macros cannot reach ours.
@@ -135,6 +139,7 @@ impl<'m> Module<'m> {
         }
         chunks.extend(functions().flat_map(|function| &function.definition).cloned());
         self.slots.extend(slots.iter().map(|(name, source)| Slot::new(*name, source.clone())));
-        Request { slots: self.slots, ..Request::new(stage, ENTRY, blame, chunks) }
+        let chosen_names = functions().flat_map(|function| &function.chosen_names).cloned().collect();
+        Request { slots: self.slots, chosen_names, ..Request::new(stage, ENTRY, blame, chunks) }
     }
 }

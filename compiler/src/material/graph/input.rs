@@ -75,6 +75,9 @@ inputs! {
         previous = "PL_Project(PL_In.Position, View.PrevTranslatedWorldToClip)";
     // Only a post-process material has this one.
     TARGET_PIXEL 2 "PL_PixelPosition";
+    // Only the functions behind SceneTextureLookup have these two.
+    TEXTURE_UV 2 "PL_TextureUV";
+    LOOKUP_VIEWPORT_UV 2 "BufferUVToViewportUV(PL_TextureUV)";
     TIME 1 "View.GameTime", previous = "View.PrevFrameGameTime";
     REAL_TIME 1 "View.RealTime", previous = "(View.RealTime - View.GameTime + View.PrevFrameGameTime)";
     DELTA_TIME 1 "View.DeltaTime";

@@ -108,6 +108,8 @@ pub(crate) enum Addressing {
     Wrap,
     /// Wraps, unless the texture is an exported buffer that follows the view's size.
     OfTexture,
+    /// The coordinates are the view's, which may be a part of the texture. They are clamped to it.
+    View,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -120,9 +120,9 @@ impl<'g> Term<'g> {
         if self.constant().is_some() { self } else { self.graph.node(Op::Interpolate, self.width, &[self]) }
     }
 
-    /// The texel of a screen-sized texture at these coordinates.
+    /// The texel of a screen-sized texture at this UV of the view.
     pub fn look_up(self, texture: Texture, linear: bool) -> Self {
-        self.graph.node(Op::Sample { texture, linear, addressing: Addressing::Clamp, mip: Mip::First }, 4, &[self])
+        self.graph.node(Op::Sample { texture, linear, addressing: Addressing::View, mip: Mip::First }, 4, &[self])
     }
 }
 

@@ -5,11 +5,13 @@ mod call;
 mod choice;
 mod geometry;
 mod pattern;
+mod scene_texture;
 mod screen;
 pub(crate) mod space;
 pub(crate) mod texture;
 
 pub(crate) use call::{Call, Given};
+pub(crate) use scene_texture::{LOOKUPS, Lookup, scene_texture_names};
 
 use self::choice::{Choice, choices};
 use super::graph::Term;

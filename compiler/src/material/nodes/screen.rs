@@ -3,6 +3,7 @@
 use passlab_model::frame::BuiltIn;
 
 use super::Outputs::{Channels, Named, One};
+use super::scene_texture::{SceneTextureId, scene_texture};
 use super::space::scene_depth;
 use super::texture::{SamplerSource, addressing};
 use super::{
@@ -91,7 +92,7 @@ fn export<'g>(call: &Call<'g>) -> Term<'g> {
     call.graph.node(sample, 4, &[call.pin_or("Coordinates", &input::VIEWPORT_UV)])
 }
 
-fn with_size(color: Term<'_>, texture: Texture) -> Vec<Term<'_>> {
+pub(super) fn with_size(color: Term<'_>, texture: Texture) -> Vec<Term<'_>> {
     let size = color.graph.node(Op::Size(texture), 2, &[]);
     vec![color, size, 1.0 / size]
 }
@@ -114,7 +115,7 @@ fn screen_input<'g>(call: &Call<'g>) -> Term<'g> {
     }
 }
 
-fn scene_color(call: &Call) -> Texture {
+pub(super) fn scene_color(call: &Call) -> Texture {
     if call.post_process {
         let message = "a post-process material cannot read `SceneColor`: use `SceneTextureId = PostProcessInput0`";
         call.report(codes::WRONG_DOMAIN, message.to_owned());
@@ -156,62 +157,4 @@ fn view_property<'g>(call: &Call<'g>) -> Term<'g> {
         ViewProperty::NearPlane => call.input(&input::NEAR_PLANE),
         ViewProperty::WorldSpaceViewPosition | ViewProperty::WorldSpaceCameraPosition => call.eye(),
     }
-}
-
-choices! {
-    enum SceneTextureId {
-        SceneColor, PostProcessInput0, PostProcessInput1, PostProcessInput2, PostProcessInput3,
-        PostProcessInput4, PostProcessInput5, PostProcessInput6, SceneDepth, CustomDepth, CustomStencil,
-        WorldNormal, WorldTangent, Velocity, BaseColor, StoredBaseColor, Metallic, Specular,
-        StoredSpecular, Roughness, MaterialAO, Anisotropy, DiffuseColor, SpecularColor, ShadingModelID,
-        ShadingModelColor, AmbientOcclusion, SubsurfaceColor, Opacity, DecalMask, SeparateTranslucency,
-        IsFirstPerson,
-    }
-}
-
-fn scene_texture<'g>(call: &Call<'g>) -> Vec<Term<'g>> {
-    use BuiltIn::{CustomDepth, CustomStencil, GBufferA, GBufferB, GBufferC, GBufferF, SceneDepth, Velocity};
-    use SceneTextureId as Id;
-    let (uv, id) = (call.pin_or("Coordinates", &input::VIEWPORT_UV), call.choice("SceneTextureId"));
-    let read = |buffer| uv.look_up(Texture::Scene(buffer), call.flag("bFiltered"));
-    let nearest = |buffer| uv.look_up(Texture::Scene(buffer), false);
-    let byte = |buffer, channel| (nearest(buffer).component(channel) * 255.0).map(&math::ROUND);
-    let whole = |texture: Texture| with_size(uv.look_up(texture.clone(), call.flag("bFiltered")), texture);
-    let field = match id {
-        Id::SceneColor => return whole(scene_color(call)),
-        Id::PostProcessInput0 => return whole(Texture::PostProcessInput(0)),
-        Id::PostProcessInput1 => return whole(Texture::PostProcessInput(1)),
-        Id::PostProcessInput2 => return whole(Texture::PostProcessInput(2)),
-        Id::PostProcessInput3 => return whole(Texture::PostProcessInput(3)),
-        Id::PostProcessInput4 => return whole(Texture::PostProcessInput(4)),
-        Id::PostProcessInput5 => return whole(Texture::PostProcessInput(5)),
-        Id::PostProcessInput6 => return whole(Texture::PostProcessInput(6)),
-        Id::SceneDepth => read(SceneDepth).component(0).map(&math::LINEAR_DEPTH),
-        Id::CustomDepth => read(CustomDepth).component(0).map(&math::LINEAR_DEPTH),
-        Id::CustomStencil => byte(CustomStencil, 0),
-        Id::WorldNormal => read(GBufferA).xyz() * 2.0 - 1.0,
-        Id::WorldTangent => read(GBufferF).xyz() * 2.0 - 1.0,
-        Id::Anisotropy => read(GBufferF).component(3),
-        Id::Velocity => call.graph.apply(&math::MOTION, &[nearest(Velocity), uv, nearest(SceneDepth).component(0)]),
-        Id::BaseColor | Id::StoredBaseColor => read(GBufferC).xyz(),
-        Id::MaterialAO => read(GBufferC).component(3),
-        Id::Metallic => read(GBufferB).component(0),
-        Id::Specular | Id::StoredSpecular => read(GBufferB).component(1),
-        Id::Roughness => read(GBufferB).component(2),
-        Id::DiffuseColor => read(GBufferC).xyz() * (1.0 - read(GBufferB).component(0)),
-        Id::SpecularColor => {
-            (read(GBufferB).component(1) * 0.08).lerp(read(GBufferC).xyz(), read(GBufferB).component(0))
-        }
-        Id::ShadingModelID => byte(GBufferB, 3),
-        Id::ShadingModelColor => {
-            byte(GBufferB, 3).select(call.graph.vector(&[0.1, 1.0, 0.1]), call.graph.vector(&[0.1, 0.1, 0.2]))
-        }
-        Id::AmbientOcclusion => call.graph.scalar(1.0),
-        Id::SubsurfaceColor | Id::Opacity | Id::DecalMask | Id::SeparateTranslucency | Id::IsFirstPerson => {
-            call.report(codes::APPROXIMATED, format!("Passlab's frame has no {id:?}, so it reads as 0"));
-            call.graph.scalar(0.0)
-        }
-    };
-    let size = call.input(&input::VIEW_SIZE);
-    vec![field.widen(4), size.xy(), size.pick(&[2, 3])]
 }

@@ -10,17 +10,25 @@ use passlab_model::abi::{PassUniforms, ViewUniforms};
 use passlab_model::frame::BuiltIn;
 use passlab_model::shader::{Source, Stage};
 
+use super::headers::HEADERS;
 use super::{Slot, declare_members};
+use crate::material::nodes::scene_texture_names;
 
-/// The files that a shader may include, though it has all that they declare already.
-pub(crate) const INCLUDES: [&str; 6] = [
+/// The names of the compiler's own that start with this are hidden from the user's code.
+pub(crate) const INTERNAL_PREFIX: &str = "PL_";
+
+/// The files that a shader starts with. Including one again does nothing.
+const STANDARD_INCLUDES: [&str; 4] = [
     "/Engine/Public/Platform.ush",
     "/Engine/Private/Common.ush",
     "/Engine/Private/SceneTexturesCommon.ush",
-    "/Engine/Private/DeferredShadingCommon.ush",
-    "/Engine/Private/Random.ush",
     "/Plugin/DreamShader/Pass/DreamPass.ush",
 ];
+
+/// The files that a shader may include, though it has all that they declare already.
+pub(crate) fn includes() -> impl Iterator<Item = &'static str> + Clone {
+    STANDARD_INCLUDES.into_iter().chain(HEADERS.iter().map(|header| header.path))
+}
 
 const SCENE_TEXTURES: [(&str, BuiltIn); 10] = [
     ("SceneColorTexture", BuiltIn::SceneColor),
@@ -37,12 +45,13 @@ const SCENE_TEXTURES: [(&str, BuiltIn); 10] = [
 
 /// Parses the engine's declarations and then `chunks`. The engine's part is parsed only once for each stage.
 pub(super) fn parse(stage: Stage, chunks: &[Chunk], includes: &dyn Includes) -> Parsed {
-    static PRELUDES: [OnceLock<Prelude>; 3] = [const { OnceLock::new() }; 3];
-    static PASS_PRELUDES: [OnceLock<Prelude>; 3] = [const { OnceLock::new() }; 3];
-    match chunks.strip_prefix(&*PASS) {
-        Some(rest) => PASS_PRELUDES[stage as usize].get_or_init(|| prelude(stage, &*PASS)).parse(rest, includes),
-        None => PRELUDES[stage as usize].get_or_init(|| prelude(stage, &[])).parse(chunks, includes),
-    }
+    static PRELUDES: [[OnceLock<Prelude>; 3]; 3] = [const { [const { OnceLock::new() }; 3] }; 3];
+    let (kind, start): (usize, &[Chunk]) = match chunks {
+        _ if chunks.starts_with(&*PASS) => (0, &*PASS),
+        _ if chunks.starts_with(&*CUSTOM) => (1, &*CUSTOM),
+        _ => (2, &[]),
+    };
+    PRELUDES[kind][stage as usize].get_or_init(|| prelude(stage, start)).parse(&chunks[start.len()..], includes)
 }
 
 /// Parses what comes before every shader, and then `more`.
@@ -50,6 +59,7 @@ fn prelude(stage: Stage, more: &[Chunk]) -> Prelude {
     let common = [
         Chunk::library("/Engine/Generated/Uniforms.ush", uniforms()),
         Chunk::library("/Engine/Private/Common.ush", include_str!("Common.ush")),
+        Chunk::library("/Engine/Private/LargeWorld.ush", include_str!("LargeWorld.ush")),
         Chunk::library("/Engine/Private/SceneTextures.ush", include_str!("SceneTextures.ush")),
     ];
     Prelude::new(&Input { chunks: &[&common, more].concat(), defines: &defines(stage), includes: &NoIncludes })
@@ -64,6 +74,18 @@ pub(super) static PASS: LazyLock<[Chunk; 2]> = LazyLock::new(|| {
     ]
 });
 
+/// The first chunks of every material's shader that has a `@custom` body.
+pub(crate) static CUSTOM: LazyLock<[Chunk; 2]> = LazyLock::new(|| {
+    let mut ids = String::new();
+    for (id, name) in scene_texture_names().iter().enumerate() {
+        _ = writeln!(ids, "// The id of the scene texture {name}.\n#define PPI_{name} {id}");
+    }
+    [
+        Chunk::library("/Engine/Generated/SceneTextureIds.ush", ids),
+        Chunk::library("/Engine/Generated/Material.ush", include_str!("Material.ush")),
+    ]
+});
+
 fn uniforms() -> String {
     let mut textures = String::new();
     for (name, buffer) in SCENE_TEXTURES {
@@ -74,6 +96,8 @@ fn uniforms() -> String {
          // The camera, the view's size, the time and the sun.\n\
          ConstantBuffer<FViewUniforms> View;\n\
          struct FSceneTextures\n{{\n{textures}\
+         // The custom stencil value in y. It can be loaded, but not sampled.\n\
+         Texture2D<uint2> CustomStencilTexture;\n\
          // Takes the nearest texel, and clamps at the edges.\n\
          SamplerState PointClampSampler;\n}};\n\
          // The built-in buffers, as they were before this pass.\n\
@@ -86,18 +110,25 @@ pub(super) fn sampler(name: &str, linear: bool, wrap: bool) -> Slot {
     Slot::new(name, Source::Sampler { linear, wrap })
 }
 
+pub(super) const STENCIL_TEXTURE: &str = "SceneTexturesStruct.CustomStencilTexture";
+
 /// The resources of the prelude.
 pub(super) static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| {
     let texture = |(name, buffer)| Slot::new(format!("SceneTexturesStruct.{name}"), Source::Scene(buffer));
     let others = [
         Slot::new("View", Source::View),
         Slot::new("PL_CustomStencil", Source::Scene(BuiltIn::CustomStencil)),
+        Slot::new(STENCIL_TEXTURE, Source::Scene(BuiltIn::CustomStencil)),
         Slot::new(passlab_hlsl::LOOP_FLAG, Source::LoopFlag),
         sampler("SceneTexturesStruct.PointClampSampler", false, false),
         sampler("PL_PointClamp", false, false),
         sampler("PL_LinearClamp", true, false),
         sampler("PL_PointWrap", false, true),
         sampler("PL_LinearWrap", true, true),
+        sampler("GlobalPointClampedSampler", false, false),
+        sampler("GlobalBilinearClampedSampler", true, false),
+        sampler("GlobalPointWrappedSampler", false, true),
+        sampler("GlobalBilinearWrappedSampler", true, true),
     ];
     SCENE_TEXTURES.into_iter().map(texture).chain(others).collect()
 });

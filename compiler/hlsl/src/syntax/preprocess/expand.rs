@@ -217,7 +217,7 @@ impl Preprocessor<'_> {
     /// Joins the token at `right` to the one before it. `place` is the body's token that it stands for.
     fn paste(&mut self, tokens: &mut Vec<Token>, right: usize, place: Token) {
         let left = tokens[right - 1];
-        // A library's macro pastes only onto a word that was not expanded on its way there. See `check/pasted.rs`.
+        // A library's macro pastes only onto a word that was not expanded on its way there. See `check/library.rs`.
         let is_library = matches!(self.out.map.chunks[place.site.chunk as usize].origin, Origin::Library { .. });
         if is_library && (left.kind != Kind::Word || left.frozen) {
             tokens.remove(right);
