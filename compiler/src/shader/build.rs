@@ -146,7 +146,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         error.with_help("the view's UV is `(Position.xy - DP_ViewRect.xy) / (DP_ViewRect.zw - DP_ViewRect.xy)`")
     }));
     let is_linked = resources.len() == module.bindings.len() && varyings.is_empty();
-    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, discards, .. } = module;
+    let Module { stage, wgsl, entry, workgroup_size, workgroup_bytes, targets, discards, unset_variables, .. } = module;
     let group = request.group;
     is_linked.then_some(Shader {
         stage,
@@ -158,6 +158,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         workgroup_bytes,
         targets,
         discards,
+        unset_variables,
     })
 }
 
