@@ -118,6 +118,7 @@ impl ViewRect {
         let center = rect.xy() + half_view;
         ViewUniforms {
             view_rect_min: Vec4::new(corner.x, corner.y, 0.0, 0.0),
+            view_rect_min_and_size: (self.corner, self.size).into(),
             buffer_size_and_inv_size: buffer,
             buffer_bilinear_uv_min_max: rect + Vec4::from((half_texel, -half_texel)),
             screen_position_scale_bias: Vec4::new(half_view.x, -half_view.y, center.y, center.x),

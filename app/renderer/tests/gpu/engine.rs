@@ -158,6 +158,69 @@ fn the_scene() {
     );
 }
 
+#[test]
+fn the_large_world_view() {
+    check(
+        1e-4,
+        &[
+            ("float4(DFHackToFloat(PrimaryView.WorldCameraOrigin), ResolvedView.NearPlane)", [-500.0, 0.0, 0.0, 10.0]),
+            (
+                "float4(LWCToFloat(ResolveView().PreViewTranslation).xy, DFDemote(ResolvedView.PrevWorldCameraOrigin).xy)",
+                [500.0, 0.0, -500.0, 0.0],
+            ),
+            ("mul(float4(-300, 100, -50, 1), DFDemote(PrimaryView.WorldToClip))", [100.0, -50.0, 10.0, 200.0]),
+            ("mul(float4(100, -50, 10, 200), LWCHackToFloat(PrimaryView.ClipToWorld))", [-300.0, 100.0, -50.0, 1.0]),
+            ("mul(float4(100, -50, 200, 1), DFDemote(PrimaryView.ScreenToWorld))", [-300.0, 100.0, -50.0, 1.0]),
+            (
+                "mul(float4(200, 100, -50, 1), (ResolvedView = ResolveView()).TranslatedWorldToClip)",
+                [100.0, -50.0, 10.0, 200.0],
+            ),
+            ("View.ViewRectMinAndSize", [0.0, 0.0, 64.0, 64.0]),
+        ],
+    );
+}
+
+#[test]
+fn the_stencil_texture_and_other_names_of_unreal() {
+    const STENCIL: &str = "SceneTexturesStruct.CustomStencilTexture";
+    check(
+        5e-3,
+        &[
+            (&format!("float4({STENCIL}[uint2(32, 32)], {STENCIL}.Load(0))"), [0.0, 7.0, 0.0, 0.0]),
+            (&format!("{STENCIL}.GatherGreen(GlobalPointClampedSampler, Middle)"), [7.0; 4]),
+            (
+                "float4(length(GetGBufferData(Middle).WorldTangent), GetGBufferData(Middle).CustomData.xy, GetGBufferData(Middle).Anisotropy)",
+                [1.0, 0.0, 0.0, 0.0],
+            ),
+            (
+                "MaterialFloat4(PositiveClampedPow(float2(-2, 3), 2), ClampedPow(-2.0, 3), MaxHalfFloat)",
+                [0.0, 9.0, 8.0, 65504.0],
+            ),
+            (
+                "Texture2DSampleBias(SceneTexturesStruct.GBufferBTexture, GlobalBilinearWrappedSampler, Middle + 1, 0).rgbb",
+                [0.25, 1.0, 0.6, 0.6],
+            ),
+            (
+                "Texture2DSampleGrad(SceneTexturesStruct.GBufferBTexture, GlobalBilinearClampedSampler, Middle + 1, 0, 0).rgbb",
+                [0.0; 4],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn the_scenes_colour_is_found_after_the_upscaler() {
+    let mut lab = on_cube(
+        "buffer B : RGBA32F(Resolution = Output);
+        pass P : fullscreen { Injection = PostProcess.AfterTonemap; read Scene = SceneColor; write Out = B;
+            hlsl { Out = float4(CalcSceneColor(DreamPassSceneUV(UV)) - DreamPassLoad(Scene, Pixel).rgb, Pixel.x); } }",
+    );
+    lab.edit("scene.toml", "[view]", "[view]\nscreen_percentage = 50\nconditions = [\"offset\"]");
+    for (index, texel) in lab.texels("B").values.iter().enumerate() {
+        assert_eq!(*texel, [0.0, 0.0, 0.0, (index % 64) as f32 + 0.5]);
+    }
+}
+
 /// `Ramp` is 4x2, and holds each texel's `Pixel` and `UV`.
 const RAMP: &str = "buffer Ramp : RGBA32F(Size = int2(4, 2)); buffer B : RGBA32F(Size = int2(2, 2));
     pass Fill : fullscreen { write Out = Ramp; hlsl { Out = float4(Pixel, UV); } }\n";

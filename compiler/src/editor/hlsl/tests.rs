@@ -72,11 +72,26 @@ impl Case {
 #[test]
 fn completion_knows_what_is_in_scope() {
     let present = [
-        "Early", "In", "InSize", "InUVRect", "Out", "OutSize", "Gain", "UV", "Half", "View", "DP_Time", "lerp",
-        "UNROLL", "float3",
+        "Early",
+        "In",
+        "InSize",
+        "InUVRect",
+        "Out",
+        "OutSize",
+        "Gain",
+        "UV",
+        "Half",
+        "View",
+        "DP_Time",
+        "lerp",
+        "UNROLL",
+        "float3",
+        "DreamPassSample",
     ];
-    body("float Early; { float Inner; } Out = $\nfloat Late;")
-        .offers(&present, &["Inner", "Late", "X", "Id", "PL_Position", "PL_PixelScale", "DreamPassMainPS"]);
+    body("float Early; { float Inner; } Out = $\nfloat Late;").offers(
+        &present,
+        &["Inner", "Late", "X", "Id", "PL_Position", "PL_PixelScale", "PL_OF_READ", "Parameters", "DreamPassMainPS"],
+    );
     body("for (int I = 0; I < 2; ++I) { Out += sat$ }").offers(&["I", "saturate"], &[]);
     body("// Ga$").offers(&[], &["Gain"]);
     body("Out = 1.$").offers(&[], &["x", "Gain"]);
@@ -154,6 +169,20 @@ fn a_custom_body_sees_its_parameters() {
     let custom =
         |code: &str| project(&[("M.dss", &format!("/// @custom\nfloat3 F(Texture2D T, float2 At) {{ {code} }}"))]);
     custom("return $").offers(&["T", "TSampler", "At", "Texture2DSample"], &["DP_Time"]);
+    custom("return $").offers(
+        &["Parameters", "SceneTextureLookup", "PPI_SceneDepth", "ResolvedView"],
+        &["PL_Lookup", "PL_PARAMETERS"],
+    );
+    custom("return Parameters.$").offers(&["SvPosition", "TexCoords"], &[]);
+    custom("return ResolvedView.$").offers(&["GameTime", "WorldCameraOrigin"], &[]);
+    custom("return SceneTextureLookup(At, 14, false).$").offers(&["rgb"], &[]);
+    assert_eq!(custom("return SceneTextureLookup(At, $").parameter(), "int Id");
+    assert!(
+        custom("return GetSceneTexture$ViewSize(1);")
+            .hover()
+            .starts_with("float4 GetSceneTextureViewSize(int Id) | The size")
+    );
+    assert!(custom("return Parameters.Camera$Vector;").hover().ends_with("to the eye."));
     custom("return UE.$").offers(&["Time"], &[]);
     custom("return UE.Panner(max(1, 2), $").offers(&[], &["TSampler"]);
     custom("return At.$").offers(&["xy"], &[]);
@@ -175,6 +204,12 @@ fn hover_gives_types_and_docs() {
     assert_eq!(body("Out = UV.x$yxy;").hover(), "float4 xyxy | Part of a float2.");
     assert_eq!(body("#define TWO 2 // A pair.\nOut = TW$O;").hover(), "#define TWO 2 | A pair.");
     assert!(body("Out = U$V.x;").hover().starts_with("float2 UV | Pixel over"));
+    assert!(
+        body("Out = DreamPass$Load(In, 0);")
+            .hover()
+            .starts_with("float4 DreamPassLoad(Texture2D<float4> Input, int2 Pixel) | One texel")
+    );
+    assert_eq!(body("Out = DreamPassSample(In, U$V);").hover(), body("Out = U$V.x;").hover());
     assert!(body("Out = le$rp(").hover().contains(" lerp("));
     assert!(body("Out = In.Lo$ad(0);").hover().contains(" Load("));
 }

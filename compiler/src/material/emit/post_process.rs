@@ -17,7 +17,10 @@ use crate::shader::{Request, declare_members};
 
 static LIBRARY: LazyLock<Chunk> = LazyLock::new(|| {
     let members = declare_members(PassUniforms::MEMBERS);
-    let text = format!("struct PL_PassBlock\n{{\n{members}}};\nConstantBuffer<PL_PassBlock> PL_Pass;\n");
+    let text = format!(
+        "struct PL_PassBlock\n{{\n{members}}};\nConstantBuffer<PL_PassBlock> PL_Pass;\n\
+        float2 PL_ColorUV(float2 BufferUV) {{ return PL_MoveUV(BufferUV, PL_Pass.PL_ColorUVRect); }}\n"
+    );
     Chunk::library("/Passlab/PostProcess.ush", text)
 });
 

@@ -1,5 +1,6 @@
 mod changes;
 mod damage;
+mod engine_names;
 mod groups;
 mod headers;
 mod incremental;

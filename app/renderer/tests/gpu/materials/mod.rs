@@ -1,5 +1,6 @@
 //! What graph code means, by value.
 
+mod custom;
 mod language;
 mod nodes;
 mod surfaces;
@@ -60,9 +61,13 @@ fn post_process(globals: &str, cases: &[Case], more_scene: &str, others: &[(&str
 
 /// Runs the cases in a mesh pass over the objects of the list `Probed`. `statements` may set fields.
 fn mesh_pass(settings: &str, statements: &str, cases: &[Case], objects: &str) -> Lab {
+    mesh_pass_with("", settings, statements, cases, objects)
+}
+
+fn mesh_pass_with(globals: &str, settings: &str, statements: &str, cases: &[Case], objects: &str) -> Lab {
     let material = format!(
         "#pragma material(bUsedWithInstancedStaticMeshes = true, bUsedWithSkeletalMesh = true{settings})
-        uniform float Case;
+        uniform float Case;\n{globals}
         export void M(inout material m) {{ {statements}\n{} UE.DreamPassOutput(Output0 = Picked); }}",
         selection(cases)
     );
