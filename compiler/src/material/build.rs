@@ -300,7 +300,9 @@ fn unbound_lookup(
         Some(function.file.locate(*span))
     })?;
     let is_node = |id: &NodeId| matches!(nodes[*id].op.textures(), [Texture::Scene(_) | Texture::PostProcessInput(_)]);
-    (!reached.iter().any(is_node)).then(|| {
+    // An opaque material gets an error for it later.
+    let may_read = settings.is_post_process() || settings.blend_mode.is_blended();
+    (may_read && !reached.iter().any(is_node)).then(|| {
         let id = if settings.is_post_process() { "PostProcessInput0" } else { "SceneDepth" };
         codes::LOOKUP_WITHOUT_NODE
             .at(call, "Unreal binds the scene's textures only if the material also has a `SceneTexture` node")

@@ -105,7 +105,7 @@ pub(super) fn with_causes(mut causes: Vec<Diagnostic>, mut others: Vec<Diagnosti
     causes
 }
 
-fn overlap(a: &Location, b: &Location) -> bool {
+pub(super) fn overlap(a: &Location, b: &Location) -> bool {
     a.path == b.path && a.span.start < b.span.end && b.span.start < a.span.end
 }
 

@@ -8,6 +8,7 @@ use passlab_model::source::TextEdit;
 
 use self::Advice::{LargeWorld, Same, Say};
 use self::Owner::{Nothing, Parameters, Textures, View};
+use super::build::overlap;
 use super::headers::is_member;
 use super::{codes, collisions};
 
@@ -30,7 +31,7 @@ enum Advice {
     Say(&'static str),
 }
 
-/// Each row has one or more names, with spaces between. A name that ends in `*` stands for all that start so.
+/// Each row has one or more names, with spaces between. A `*` stands for any text.
 #[rustfmt::skip]
 const SPELLINGS: &[(Owner, &str, Advice)] = &[
     (View, "WorldCameraOrigin PrevWorldCameraOrigin PreViewTranslation PrevPreViewTranslation WorldToClip ClipToWorld ScreenToWorld", LargeWorld),
@@ -85,6 +86,8 @@ const SPELLINGS: &[(Owner, &str, Advice)] = &[
     (Textures, "ScreenSpaceAOTexture", Say("the frame has no screen-space occlusion: use 1")),
 
     (Nothing, "SCREEN_PASS_TEXTURE_VIEWPORT", Say("its values come from C++, which a pass does not have: `read X` gives `XSize` and `XUVRect` instead")),
+    (Nothing, "*_ViewportSize *_ViewportSizeInverse *_ViewportMin *_ViewportMax *_UVViewportMin *_UVViewportMax *_UVViewportSize *_ExtentInverse *_Extent",
+        Say("a pass has no `SCREEN_PASS_TEXTURE_VIEWPORT`: `read X` gives `XSize` and `XUVRect` instead")),
     (Nothing, "ScreenAlignedPosition", Say("for `ScreenAlignedPosition(P)`, write `ViewportUVToBufferUV(ScreenPosToViewportUV(P.xy / P.w))`")),
     (Nothing, "ScreenAlignedUV", Say("write `ViewportUVToBufferUV`")),
     (Nothing, "ScreenPositionToBufferUV", Say("for `ScreenPositionToBufferUV(P)`, write `ViewportUVToBufferUV(ScreenPosToViewportUV(P.xy / P.w))`")),
@@ -119,8 +122,10 @@ const SPELLINGS: &[(Owner, &str, Advice)] = &[
     (Nothing, "GlobalTrilinearClampedSampler", Say("use `GlobalBilinearClampedSampler`")),
     (Nothing, "GlobalTrilinearWrappedSampler", Say("use `GlobalBilinearWrappedSampler`")),
     (Nothing, "Parameters", Say("only the body of a `@custom` function has it, and can hand it on as an `FMaterialPixelParameters`; a pass has `UV` and `SvPosition`")),
-    (Nothing, "SceneTextureLookup GetDefaultSceneTextureUV ViewportUVToSceneTextureUV ClampSceneTextureUV GetSceneTextureViewSize GetSceneTextureBufferSize PPI_*",
+    (Nothing, "SceneTextureLookup GetDefaultSceneTextureUV ViewportUVToSceneTextureUV ClampSceneTextureUV GetSceneTextureViewSize GetSceneTextureBufferSize",
         Say("only a material has it: in a pass, `read X = SceneColor;` gives `DreamPassSample(X, UV)`, `XSize` and `XUVRect`")),
+    (Nothing, "GetViewportUV GetPixelPosition GetScreenPosition GetTranslatedWorldPosition GetWorldPosition",
+        Say("only a material has it: a pass has `UV` and `Pixel`, and rebuilds a position from depth with `SvPositionToTranslatedWorld`")),
     (Nothing, "EyeAdaptationLookup EyeAdaptation", Say("the exposure is `View.PreExposure`")),
 ];
 
@@ -130,7 +135,10 @@ const DEMOTERS: [&str; 4] = ["DFHackToFloat", "DFDemote", "LWCHackToFloat", "LWC
 const LARGE_WORLD_TYPES: [&str; 3] = ["FDFVector3", "FDFMatrix", "FDFInverseMatrix"];
 
 fn advice(owner: Owner, name: &str) -> Option<Advice> {
-    let is_meant = |known: &str| known.strip_suffix('*').map_or(known == name, |start| name.starts_with(start));
+    let is_meant = |known: &str| match known.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => known == name,
+    };
     SPELLINGS.iter().find(|(of, names, _)| *of == owner && names.split(' ').any(is_meant)).map(|(.., advice)| *advice)
 }
 
@@ -182,9 +190,7 @@ fn explain_name(parsed: &Parsed, word: Ident, error: &mut Diagnostic) {
     let name = &parsed.names[word.symbol];
     let Some((owner, whole)) = owner(parsed, word.span) else { return };
     let Some(advice) = advice(owner, name) else { return };
-    // A typo of a name that does exist is the likelier mistake, where a row stands for many names.
-    let is_typo = error.fix.is_some() && name.starts_with("PPI_");
-    if is_typo || owner == Nothing && collisions::is_declared_by_user(parsed, word.symbol) {
+    if owner == Nothing && collisions::is_declared_by_user(parsed, word.symbol) {
         return;
     }
     let (help, replacement) = match advice {
@@ -220,10 +226,9 @@ fn explain_large_world(parsed: &Parsed, error: &mut Diagnostic) {
     };
     // The error may be at an operator or a swizzle beside the value.
     let is_near = |span: TokenSpan| {
-        let around = map.location(TokenSpan { start: span.start.saturating_sub(1), end: span.end + 2 });
-        around.path == error.location.path
-            && around.span.start < error.location.span.end
-            && error.location.span.start < around.span.end
+        let beside =
+            [span.start.saturating_sub(1), span.end, span.end + 1].map(|start| TokenSpan { start, end: start + 1 });
+        beside.into_iter().chain([span]).any(|span| overlap(&map.location(span), &error.location))
     };
     let values = parsed.ast.exprs().filter(|(_, expr)| is_large(&expr.kind)).map(|(_, expr)| expr.span);
     let edit = |span: TokenSpan| {
@@ -269,7 +274,7 @@ mod tests {
         };
         for (owner, names, advice) in SPELLINGS {
             let object = ["", "View.", "Parameters.", "SceneTexturesStruct."][*owner as usize];
-            let name = names.split(' ').next().unwrap().trim_end_matches('*');
+            let name = names.split(' ').next().unwrap().replace('*', "X");
             let code = format!("{object}{name};");
             let material = |field| {
                 format!(

@@ -227,7 +227,8 @@ const RAMP: &str = "buffer Ramp : RGBA32F(Size = int2(4, 2)); buffer B : RGBA32F
 
 #[test]
 fn all_four_forms_see_the_bindings() {
-    const VALUE: &str = "DreamPassSample(In, 0.5) * K + DreamPassLoad(DP_Input0, int2(3, 1)) + InSize.xyxy * N + InUVRect * Flag + V.xyzz";
+    const VALUE: &str =
+        "DreamPassSample(In, 0.5) * K + DP_Input0[uint2(3, 1)] + InSize.xyxy * N + InUVRect * Flag + V.xyzz";
     const BINDINGS: &str =
         "read In = Ramp; write Out = B; param K = 2.0; param V = float3(1, 2, 3); param N = -3; param Flag = true;";
     let pixel = format!("float4 Run(float4 P : sv_position) : SV_TARGET {{ return {VALUE}; }}");

@@ -45,7 +45,10 @@ impl<'a> Checker<'a> {
             }
             self.unify(&parameter.ty.path, Argument::Type(ty), &mut bindings);
         }
-        Some(bindings.into_iter().map(|(_, argument)| argument).collect())
+        let known = |(name, argument): (Symbol, Option<Argument>)| {
+            argument.or_else(|| self.constant_argument(syntax, name, arguments))
+        };
+        Some(bindings.into_iter().map(known).collect())
     }
 
     fn unify(&self, pattern: &'a Path, actual: Argument, bindings: &mut Bindings) {

@@ -3,13 +3,14 @@
 //! | Form | Value |
 //! |---|---|
 //! | `__pasted_or(X, X##Suffix, Fallback, "message", "help")` | The pasted name. If it does not exist, DXC would refuse the code: that is reported, and the value is the fallback |
-//! | `__constant_or(Value, Fallback)` | The value as an `int` if it is constant, else the fallback. The value is never computed |
 //! | `__is_selected(Member)` | Whether any code outside the library has this name after a `.` |
+//! | `template<int __Id = -1> float F(int Id)` | `__Id` is the argument for `Id` if that is constant, else the default |
 
 use super::Checker;
+use super::templates::Argument;
 use crate::codes;
-use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, ExprKind, Ident, Path};
+use crate::syntax::{Symbol, TokenSpan};
 use crate::tree::ExprId;
 use crate::types::{Scalar, Type};
 
@@ -39,13 +40,6 @@ impl<'a> Checker<'a> {
                     self.expr(fallback)
                 }))
             }
-            ("__constant_or", &[value, fallback]) => {
-                let value = self.expr(value);
-                Some(match self.program.number(value) {
-                    Some(number) => self.literal(number.to(Scalar::Int), Type::INT, span),
-                    None => self.expr(fallback),
-                })
-            }
             ("__is_selected", &[wanted]) => {
                 let ExprKind::Name(wanted) = &self.ast[wanted].kind else { return None };
                 let is_selected = self.ast.exprs().any(|(_, expr)| {
@@ -56,6 +50,19 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The value that a call gives to a template parameter such as `__Id`.
+    pub(super) fn constant_argument(
+        &self,
+        syntax: &ast::Function,
+        name: Symbol,
+        arguments: &[ExprId],
+    ) -> Option<Argument> {
+        let wanted = self.names[name].strip_prefix("__").filter(|_| self.map.is_library(syntax.span))?;
+        let index =
+            syntax.parameters.iter().position(|parameter| self.spelling(parameter.declarator.name) == wanted)?;
+        Some(Argument::Value(self.program.number(*arguments.get(index)?)?.to(Scalar::Int).integer()))
     }
 
     fn text(&self, string: ast::ExprId) -> &'a str {

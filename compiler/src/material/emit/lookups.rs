@@ -25,26 +25,29 @@ pub(super) fn library(module: &mut Module) -> Chunk {
             let value = body.value(root);
             format!("{}    return {value};\n", body.text)
         };
-        _ = writeln!(text, "template<> float4 PL_Lookup<{id}>{LOOKUP_PARAMETERS}\n{{");
+        _ = writeln!(text, "template<> float4 SceneTextureLookup<{id}>{LOOKUP_PARAMETERS}\n{{");
         if filtered != nearest {
             _ = writeln!(text, "    if (bFiltered)\n    {{\n{}    }}", statements(*filtered));
         }
         _ = writeln!(text, "{}}}", statements(*nearest));
-        _ = writeln!(colors, "    case {id}: return PL_Lookup<{id}>(PL_TextureUV, Id, bFiltered);");
+        _ = writeln!(colors, "    case {id}: return SceneTextureLookup<{id}>(PL_TextureUV, Id, bFiltered);");
 
         let Some(texture) = texture else { continue };
         let rect = module.view_rect(texture).unwrap_or_else(|| WHOLE_TEXTURE.to_owned());
         if rect != SCENE_RECT {
             let (name, _) = module.texture(texture, false);
-            _ = writeln!(text, "template<> float2 PL_SizeOf<{id}>(int Id) {{ return PL_Size({name}); }}");
-            _ = writeln!(sizes, "    if (Id == {id}) return PL_Size({name});");
+            _ = writeln!(
+                text,
+                "template<> float4 GetSceneTextureBufferSize<{id}>(int Id) {{ return PL_WithInverse(PL_Size({name})); }}"
+            );
+            _ = writeln!(sizes, "    if (Id == {id}) return PL_WithInverse(PL_Size({name}));");
             _ = writeln!(rects, "    if (Id == {id}) return {rect};");
         }
     }
     _ = writeln!(
         text,
-        "template<> float4 PL_Lookup<-1>{LOOKUP_PARAMETERS}\n{{\n    switch (Id)\n    {{\n{colors}    }}\n    return 0;\n}}\n\
-        template<> float2 PL_SizeOf<-1>(int Id)\n{{\n{sizes}    return View.BufferSizeAndInvSize.xy;\n}}\n\
+        "template<> float4 SceneTextureLookup<-1>{LOOKUP_PARAMETERS}\n{{\n    switch (Id)\n    {{\n{colors}    }}\n    return 0;\n}}\n\
+        template<> float4 GetSceneTextureBufferSize<-1>(int Id)\n{{\n{sizes}    return View.BufferSizeAndInvSize;\n}}\n\
         float4 PL_UVRectOf(int Id)\n{{\n{rects}    return {SCENE_RECT};\n}}"
     );
     Chunk::library("/Passlab/SceneTextureLookup.ush", text)

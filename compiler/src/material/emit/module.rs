@@ -101,6 +101,9 @@ impl<'m> Module<'m> {
     /// A texture's name, and whether its own sampler wraps. `previous` asks for last frame's export.
     pub fn texture(&mut self, texture: &Texture, previous: bool) -> (String, bool) {
         let TextureBinding { mut source, format, wraps } = self.binding(texture);
+        if let Some(name) = engine::texture_of(&source) {
+            return (name.to_owned(), wraps);
+        }
         if let Source::Export { previous: asked, .. } = &mut source {
             *asked = previous;
         }

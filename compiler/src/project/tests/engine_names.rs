@@ -135,7 +135,7 @@ fn internal_names_are_neither_usable_nor_suggested() {
             "{error:?}"
         );
     }
-    for name in ["PL_Pass.DP_Weight", "PL_Texture0[uint2(0, 0)].x", "PL_HereUV.x"] {
+    for name in ["PL_Pass.DP_Weight", "PL_CustomStencil[uint2(0, 0)].x", "PL_HereUV.x"] {
         assert!(post_process(&format!("return {name};")).only().message.starts_with("there is no"), "{name}");
     }
     body(

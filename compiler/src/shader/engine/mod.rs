@@ -133,6 +133,11 @@ pub(super) static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| {
     SCENE_TEXTURES.into_iter().map(texture).chain(others).collect()
 });
 
+/// The prelude's own `Texture2D` for a built-in buffer. Code that uses it, and not one of its own, binds that buffer once.
+pub(crate) fn texture_of(source: &Source) -> Option<&'static str> {
+    SLOTS.iter().find(|slot| slot.source == *source && slot.name != STENCIL_TEXTURE).map(|slot| slot.name.as_str())
+}
+
 /// The macros by which code tells its stage.
 fn defines(stage: Stage) -> Vec<(String, String)> {
     let stages = [(Stage::Vertex, "VERTEX"), (Stage::Pixel, "PIXEL"), (Stage::Compute, "COMPUTE")];
