@@ -89,3 +89,17 @@ fn light_that_the_exposure_takes_past_65504_stays_finite() {
         assert!(texels.values.as_flattened().iter().all(|value| value.is_finite()));
     }
 }
+
+#[test]
+fn a_custom_bodys_lookup_has_the_units_of_the_node() {
+    let custom = "/// @custom
+        float3 Look(float Node) {
+            return float3(SceneTextureLookup(GetDefaultSceneTextureUV(Parameters, 14), 14, false).g, Node, EyeAdaptationLookup());
+        }";
+    let body = "m.EmissiveColor = Look(UE.SceneTexture(SceneTextureId = PostProcessInput0).Color.g);";
+    let post = material("PP", "Domain = PostProcess, BlendableLocation = ReplacingTonemapper", custom, body);
+    let pipeline =
+        "pass P : fullscreen { Injection = PostProcess.ReplaceTonemapper; Material = \"PP\"; write SceneColor; }";
+    let mut lab = lab(4.0, &flat(), &[("CP.dsp", pipeline), ("PP.dss", &post)]);
+    assert_eq!(lab.at("SceneColor", 32, 32), [0.5, 0.5, 4.0, 1.0]);
+}

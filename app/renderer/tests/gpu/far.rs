@@ -10,7 +10,7 @@ const FAR: DVec3 = dvec3(1e8 + 3.3, -1e8 + 0.7, 2.5e7);
 
 const PIPELINE: &str = "buffer Offset : RGBA32F; buffer Local : RGBA32F; buffer Seen : RGBA32F;
     pass P : mesh { Filter = Layer(L); Material = \"M_Places\"; write Output0 = Offset; write Output1 = Local; }
-    pass Q : fullscreen { write Seen; hlsl { Seen = float4(View.PreViewTranslationLow, DP_Weight); } }";
+    pass Q : fullscreen { write Seen; hlsl { Seen = float4(ResolvedView.PreViewTranslation.Low, DP_Weight); } }";
 
 const PLACES: &str = "float3 P = UE.WorldPosition();
     UE.DreamPassOutput(
