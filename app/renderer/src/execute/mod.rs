@@ -25,7 +25,7 @@ pub(crate) use trials::{Experiment, Observation, Results, Trial};
 use crate::camera::size_and_inverse;
 use crate::conditions::{Conditions, JUNK_TEXEL};
 use crate::draw_list::DrawList;
-use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture};
+use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture, formats};
 use crate::material_instance::MaterialInstance;
 use crate::plan::effect::{Draw, Input, Sunlight};
 use crate::plan::work::{Blending, BufferSpec, BufferSpecs, Export, NANITE_MASK, Op, Read, Schedule};
@@ -101,7 +101,7 @@ pub(crate) fn record(
     for export in exports.iter().filter(|export| export.running) {
         memory.exports.entry(export.id.clone()).or_default().running = true;
     }
-    let early_view = frames.now.uniforms(&frames.now, frames.cut, &project.scene.sun);
+    let early_view = frames.now.early_uniforms(frames.cut);
     let mut executor = Executor {
         geometry: meshes::prepare(resources, memory, inputs, stencils),
         views: [resources.uniform(&early_view), resources.uniform(view)],
@@ -224,9 +224,11 @@ impl<'a> Executor<'a> {
 
     fn stamp(&mut self, target: &BufferId, blending: Blending, value: Vec4, test_scene: bool) {
         let inputs = [NANITE_MASK, BuiltIn::CustomDepth.into(), BuiltIn::SceneDepth.into()].map(|id| self.content(&id));
-        for group in self.group(&[Some(target.clone())]) {
-            let params = [size_and_inverse(group.size), value, Vec4::splat(test_scene.into())];
-            self.draw_on(&group, blending, |this, targets| {
+        for group in self.group(&[Some(target.clone())], blending, &[]) {
+            self.draw_on(&group, |this, targets| {
+                let formats = targets.colors.iter().flatten().map(|color| color.texture.kind.format);
+                let value = formats.fold(value, |value, format| value.map(|it| formats::within_range(it, format)));
+                let params = [size_and_inverse(group.size), value, Vec4::splat(test_scene.into())];
                 this.recorder.program(&STAMP, &inputs, &params, None, &targets)
             });
         }

@@ -46,7 +46,7 @@ pub(super) fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
 
 /// Bit n of `filterable` is set if input n can be filtered.
 fn program_shader(program: &Program, filterable: u32) -> Shader {
-    let mut wgsl = program.source.join("\n") + "\nstruct ViewUniforms {\n";
+    let mut wgsl = program.source.join("\n") + include_str!("shaders/half.wgsl") + "\nstruct ViewUniforms {\n";
     for member in ViewUniforms::MEMBERS {
         let _ = match member.ty.array_length {
             Some(length) => writeln!(wgsl, "    {}: array<{}, {length}>,", member.name, member.ty.wgsl),
@@ -115,7 +115,8 @@ impl Recorder<'_> {
     }
 
     pub(super) fn blit(&mut self, from: &Rc<Texture>, to: &Rc<Texture>) {
-        let params = [size_and_inverse(to.kind.size), Vec4::splat(from.kind.format.channels().into())];
+        let formats = Vec4::new(from.kind.format.channels().into(), to.kind.format.is_half().into(), 0.0, 0.0);
+        let params = [size_and_inverse(to.kind.size), formats];
         self.program(
             &BLIT,
             std::slice::from_ref(from),
