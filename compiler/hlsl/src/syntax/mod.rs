@@ -6,6 +6,7 @@ mod chunk;
 mod lexer;
 mod literal;
 mod names;
+mod optional;
 mod parser;
 mod preprocess;
 mod scan;
@@ -22,6 +23,7 @@ use passlab_model::diagnostic::Diagnostic;
 
 pub use chunk::{Chunk, Includes, Input, NoIncludes, Origin};
 pub use names::{Names, Symbol};
+pub(crate) use optional::OptionalItems;
 pub use parser::KEYWORDS;
 pub use preprocess::DIRECTIVES;
 pub use scan::{Lexeme, LexemeKind, lexemes};
@@ -45,6 +47,7 @@ pub struct Parsed {
     pub omitted_functions: Vec<Arc<str>>,
     /// The tokens that were read or produced after the prelude.
     pub(crate) work: usize,
+    pub(crate) optional: Arc<OptionalItems>,
 }
 
 /// Preprocesses and parses. There is always a tree: what could not be read is an `Error` node or is left out.
@@ -65,6 +68,7 @@ impl Prelude {
         let mut prelude = Self::read_input(input);
         prelude.parsed.ast.exprs.share();
         prelude.parsed.ast.stmts.share();
+        prelude.parsed.optional = Arc::new(OptionalItems::new(&prelude.parsed));
         prelude
     }
 

@@ -146,6 +146,12 @@ fn internal_names_are_neither_usable_nor_suggested() {
 }
 
 #[test]
+fn an_engine_name_that_nothing_spells_is_still_suggested() {
+    assert!(body("", "Out = Luminanse(1);").fixed().contains("Luminance(1)"));
+    assert!(body("", "Out = ResolvedVeiw.GameTime;").fixed().contains("ResolvedView"));
+}
+
+#[test]
 fn a_users_own_name_may_start_as_ours_do() {
     let mut workspace = body(
         "static float PL_Padding = 2; float PL_Foo() { return PL_Padding; }",
