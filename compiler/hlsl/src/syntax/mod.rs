@@ -91,6 +91,13 @@ impl Prelude {
 }
 
 impl Parsed {
+    /// Every name and keyword after the prelude, as the preprocessor gave them.
+    pub fn words(&self) -> impl Iterator<Item = ast::Ident> {
+        let tokens = (self.optional.end as u32..).zip(&self.map.tokens[self.optional.end..]);
+        let words = tokens.filter(|(_, token)| token.kind == token::Kind::Word);
+        words.map(|(start, token)| ast::Ident { symbol: token.symbol, span: TokenSpan { start, end: start + 1 } })
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         let is_wanted = |reported: &[Diagnostic]| {
             let alike = reported.iter().filter(|other| other.stops_drawing() == diagnostic.stops_drawing());

@@ -17,7 +17,7 @@ pub(crate) struct OptionalItems {
     /// The optional items that each item names.
     named: Vec<Vec<usize>>,
     /// Where the prelude's tokens end.
-    end: usize,
+    pub(super) end: usize,
 }
 
 impl OptionalItems {
@@ -33,7 +33,7 @@ impl OptionalItems {
                 }
                 Item::Variables(variables) => (Vec::new(), variables.span),
                 Item::ConstantBuffer(buffer) => (Vec::new(), buffer.span),
-                _ => return Self::default(),
+                _ => return Self { end: optional.end, ..Self::default() },
             };
             optional.always.push(names.is_empty() || !prelude.map.is_library(span));
             names.iter().for_each(|name| optional.declaring.entry(name.symbol).or_default().push(index));
