@@ -209,4 +209,5 @@ passlab_model::codes! {
     RUNS_IN_OTHER_ORDER = Pl 2006, Warning, "A buffer is written at `ReplaceTonemapper` and read at `AfterMotionBlur`, which runs first.";
     ADOPT_INVALID = Pl 2007, Error, "Adopt Into Source was given a value that no `.dsp` file can hold, or whose place in this file has an error.";
     CONDITIONAL_NUMTHREADS = Pl 2008, Warning, "A group size comes from a `[numthreads]` that an `#if` removes or may remove. As in Unreal, the first one counts.";
+    UNREAL_ONLY_MATERIAL = Pl 2060, Error, "A pass needs a material that only Unreal can build.";
 }

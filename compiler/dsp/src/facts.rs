@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use passlab_model::pipeline::{Parameter, Usage};
+use passlab_model::roots::{Rooted, name_of_virtual};
 use passlab_model::source::{Location, resolve};
 
 pub trait ProjectFacts {
@@ -26,6 +27,11 @@ pub enum MaterialLookup {
     Ambiguous(Vec<Location>),
     /// Its source does not compile. The place is that of its first error.
     Broken(Location),
+    /// Only Unreal can build it, because of what stands at this place.
+    UnrealOnly {
+        cause: String,
+        place: Location,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,11 +72,15 @@ pub struct Layers {
 }
 
 /// The path from the source root of a `Shader` or an `#include` that is written in the file `from`.
-/// `None` for a virtual path outside `/Project/`, which no project file can stand for.
+/// `None` for a virtual path that no project file can stand for.
 pub fn shader_path(from: &str, written: &str) -> Option<String> {
     let written = written.replace('\\', "/");
-    match written.strip_prefix('/') {
-        Some(virtual_path) => virtual_path.strip_prefix("Project/").map(|path| resolve("", path)),
-        None => Some(resolve(from, &written)),
+    if written.starts_with('/') {
+        // Passlab has its own version of these files, also for a project that holds the plugin.
+        return name_of_virtual(&written).filter(|_| !written.starts_with("/Plugin/DreamShader/Pass/"));
     }
+    let path = resolve(from, &written);
+    // A path that climbs out of its plugin leads to the project's folder, which lies above the project's root.
+    let leaves_plugin = Rooted::of(from).plugin.is_some() && !path.starts_with("Plugins/");
+    Some(if leaves_plugin { format!("../{path}") } else { path })
 }

@@ -105,6 +105,8 @@ pub enum FileKind {
     Material,
     Instance,
     Header,
+    /// A `.dsm` or a `.dsf`: the 1.x language, which only Unreal reads.
+    Legacy,
     Hlsl,
     Scene,
     Model,
@@ -123,6 +125,7 @@ impl FileKind {
             "dss" => Self::Material,
             "dsi" => Self::Instance,
             "dsh" => Self::Header,
+            "dsm" | "dsf" => Self::Legacy,
             "usf" | "ush" | "hlsl" | "hlsli" | "h" | "fxh" => Self::Hlsl,
             "toml" => Self::Scene,
             "glb" | "gltf" => Self::Model,

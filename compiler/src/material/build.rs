@@ -19,7 +19,7 @@ use super::scope::{Scope, material_name};
 use super::settings::Settings;
 use super::uniforms::{self, Kind, Uniform};
 use super::unit::Unit;
-use super::{Checked, Material, codes, limits};
+use super::{Checked, Material, Unchecked, codes, limits};
 
 /// What distinguishes a material from the instances that are built from the same unit.
 pub(super) struct Identity {
@@ -32,16 +32,22 @@ pub(super) struct Identity {
 /// Checks a `.dss` or a `.dsh`. With the identity of an instance, it builds that in place of the file's own material.
 pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<Identity>) -> Checked {
     let mut report = Report::default();
-    report.extend(unit.files.iter().flat_map(|file| &file.diagnostics).cloned());
-    if unit.files.iter().any(|file| file.uncertain) {
+    if unit.root().is_legacy {
+        let message = format!("`{}` is in the 1.x language, which only Unreal reads", unit.root().path);
+        report.add(codes::UNREAL_ONLY.at(unit.root().locate(Span::default()), message));
+        return apply_suppressions(report, &unit.files, None);
+    }
+    report.extend(unit.all_files().flat_map(|file| &file.diagnostics).cloned());
+    if unit.all_files().any(|file| file.uncertain) {
         return apply_suppressions(report, &unit.files, None);
     }
     report.extend(unit.errors.iter().cloned());
     let (incomplete, none) = (!unit.errors.is_empty(), Headers::default());
-    let (scope, shared) = match Scope::extending(&headers.scope, &unit.files, incomplete, &mut report) {
+    let (mut scope, shared) = match Scope::extending(&headers.scope, &unit.files, incomplete, &mut report) {
         Some(scope) => (scope, &**headers),
         None => (Scope::new(&unit.files, incomplete, &mut report), &none),
     };
+    scope.link(unit, &mut report);
     report.extend(shared.diagnostics.iter().cloned());
     let (own_uniforms, references) = check_declarations(&scope, unit.root(), &mut report);
     let uniforms = shared.uniforms.iter().cloned().chain(own_uniforms).collect();
@@ -49,10 +55,11 @@ pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<I
     let can_run = report.errors() == 0;
     let entry = find_entry(&scope, unit.root(), &mut report);
     let settings = read_settings(unit, entry.is_some(), &mut report);
+    let can_run = can_run && !report.has(codes::UNREAL_ONLY);
     let material = match entry {
         _ if !can_run => None,
         None => {
-            run_exports(&scope, unit.root(), &mut report);
+            run_exports(&scope, unit, &mut report);
             None
         }
         Some((entry, name)) => {
@@ -66,12 +73,17 @@ pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<I
 
 /// Applies the files' suppressions. A silenced error stays if nothing else explains why there is no material.
 pub(super) fn apply_suppressions(report: Report, files: &[Arc<SourceFile>], material: Option<Material>) -> Checked {
-    let all = report.finish();
+    let (causes, all): (Vec<_>, Vec<_>) =
+        report.finish().into_iter().partition(|found| found.code == codes::UNREAL_ONLY.code);
+    let unchecked = causes.into_iter().next().map(|cause| Unchecked { cause: cause.message, place: cause.location });
+    let material = material.filter(|_| unchecked.is_none());
     let is_silenced = |diagnostic: &Diagnostic| files.iter().any(|file| file.suppressions.covers(diagnostic));
     let fails = all.iter().any(|diagnostic| diagnostic.is_error() && !is_silenced(diagnostic));
     let explains = |diagnostic: &Diagnostic| diagnostic.is_error() && !fails && material.is_none();
-    let diagnostics = all.into_iter().filter(|diagnostic| !is_silenced(diagnostic) || explains(diagnostic)).collect();
-    Checked { diagnostics, material: if fails { None } else { material.map(Arc::new) } }
+    let mut diagnostics: Vec<_> = all.into_iter().filter(|found| !is_silenced(found) || explains(found)).collect();
+    let unchecked = unchecked.filter(|_| !fails);
+    diagnostics.extend(unchecked.as_ref().zip(files.last()).map(|(unchecked, root)| unchecked.note(&root.path)));
+    Checked { diagnostics, material: if fails { None } else { material.map(Arc::new) }, unchecked }
 }
 
 /// The call graph, and the globals that any function refers to.
@@ -177,9 +189,11 @@ fn read_settings(unit: &Unit, has_entry: bool, report: &mut Report) -> Settings 
 }
 
 /// A file of exported functions stands for Unreal's function assets. It is checked, and makes no material.
-fn run_exports(scope: &Scope, root: &SourceFile, report: &mut Report) {
+fn run_exports(scope: &Scope, unit: &Unit, report: &mut Report) {
+    let root = unit.root();
     let graph = empty_graph(root);
     let mut runner = Evaluator::new(scope, &graph, root, Mode::Run);
+    runner.collections = Some(&unit.collections);
     for index in exported(scope, root) {
         runner.evaluate_alone(index);
         if let Some((at, _)) = runner.findings.pass_output.take() {
@@ -204,6 +218,7 @@ fn run_entry(
     let Identity { name, location, settings, uniforms } = identity;
     let graph = empty_graph(unit.root());
     let mut runner = Evaluator::new(scope, &graph, unit.root(), Mode::Run);
+    runner.collections = Some(&unit.collections);
     runner.post_process = settings.is_post_process();
     for uniform in uniforms.iter().filter(|uniform| uniform.kind == Kind::Switch) {
         let on = uniform.parameter.default != Value::Float(vec![0.0]);
@@ -234,6 +249,7 @@ fn run_entry(
         return None;
     }
     let functions = custom_functions(scope, &nodes, &reached, references, &lifted_widths);
+    report.extend(clash_of_names(scope, &functions));
     report.extend(unbound_lookup(scope, &nodes, &reached, &functions, &settings));
     let mut seen = FxHashSet::default();
     let textures = reached.iter().flat_map(|id| nodes[*id].op.textures().iter().map(|texture| (texture.clone(), *id)));
@@ -285,6 +301,15 @@ fn report_unread(
             report.add(codes::UNREAD_UNIFORM.at(uniform.location.clone(), message));
         }
     }
+}
+
+/// The functions of a material and of its function assets become one shader here, so they need different names.
+fn clash_of_names(scope: &Scope, functions: &BTreeMap<usize, HlslFunction>) -> Option<Diagnostic> {
+    let mut seen = FxHashSet::default();
+    let again =
+        functions.keys().map(|index| &scope.functions[*index]).find(|function| !seen.insert(function.name()))?;
+    let message = format!("two of its sources each have a `@custom` function `{}`", again.name());
+    Some(codes::UNREAL_ONLY.at(again.location(), message))
 }
 
 /// Warns of the first `SceneTextureLookup`, unless a node makes Unreal bind the scene's textures.

@@ -98,7 +98,7 @@ passlab_model::codes! {
     PARENT_CYCLE = Dsh 8263, Error, "An instance is its own ancestor.";
     MISSING_INCLUDE = Dsh 8292, Error, "A material includes a file that does not exist.";
 
-    UNREAL_ONLY = Pl 3001, Error, "A material uses a feature that exists only inside Unreal.";
+    UNREAL_ONLY = Pl 3001, Info, "A source is not checked, because it uses something that exists only inside Unreal.";
     IGNORED = Pl 3002, Info, "A material's setting or field has no effect in Passlab.";
     APPROXIMATED = Pl 3003, Info, "Passlab draws something simpler than Unreal would.";
     TOO_LARGE = Pl 3004, Error, "A material is past one of the compiler's limits.";
@@ -117,4 +117,7 @@ passlab_model::codes! {
     UNKNOWN_SAMPLER = Pl 3017, Error, "`@sampler` names a sampler type that does not exist.";
     SHORT_DEFAULT = Pl 3018, Warning, "A uniform's default has fewer components than the uniform.";
     LOOKUP_WITHOUT_NODE = Pl 3019, Warning, "A body calls `SceneTextureLookup` in a material that has no `SceneTexture` node, where Unreal binds no scene texture.";
+    EXTERN_MISMATCH = Pl 3030, Error, "An `extern` function has other parameters or another result than its source.";
+    UNSET_COLLECTION = Pl 3031, Info, "The scene gives a collection's parameter no value, so it is 0.";
+    UNNAMED_COLLECTION = Pl 3032, Error, "`UE.CollectionParameter` names no collection or no parameter.";
 }

@@ -186,8 +186,11 @@ impl Needs {
 pub(crate) enum HlslParameter {
     In(&'static str),
     Out(&'static str),
-    Texture,
+    /// It holds the HLSL type.
+    Texture(&'static str),
 }
+
+pub(crate) const FLAT_TEXTURE: &str = "Texture2D";
 
 fn numeric_type(name: &str) -> Option<&'static str> {
     use syntax::Scalar::{Bool, Int, Uint};
@@ -200,7 +203,21 @@ fn numeric_type(name: &str) -> Option<&'static str> {
     })
 }
 
+fn texture_type(name: &str) -> &'static str {
+    match name {
+        "TextureCube" => "TextureCube",
+        "Texture2DArray" => "Texture2DArray",
+        "Texture3D" | "VolumeTexture" => "Texture3D",
+        _ => FLAT_TEXTURE,
+    }
+}
+
 impl HlslFunction {
+    /// Whether it takes a volume, a cube map or an array, each of which is a flat image here.
+    pub fn takes_deep_texture(&self) -> bool {
+        self.parameters.iter().any(|parameter| matches!(parameter, HlslParameter::Texture(ty) if *ty != FLAT_TEXTURE))
+    }
+
     pub fn new(
         function: &Function,
         body: &Body,
@@ -212,10 +229,10 @@ impl HlslFunction {
         let returns = numeric_type(&function.syntax.return_type.text);
         let mut signature = Signature::default();
         for parameter in &function.syntax.parameters {
-            signature.add(&parameter.declarator.name.text, numeric_type(&parameter.ty.text), parameter.direction);
+            signature.add(&parameter.declarator.name.text, &parameter.ty.text, parameter.direction);
         }
         for (index, width) in lifted_widths.iter().enumerate() {
-            signature.add(&lifted_name(index), Some(float_type(*width)), Direction::In);
+            signature.add(&lifted_name(index), float_type(*width), Direction::In);
         }
         let head = |parameters: &[String]| format!("{} {name}({})", returns.unwrap_or("void"), parameters.join(", "));
         let mut prototypes = format!("{};\n", head(&signature.declared));
@@ -279,9 +296,10 @@ struct Signature {
 }
 
 impl Signature {
-    fn add(&mut self, name: &str, number: Option<&'static str>, direction: Direction) {
+    fn add(&mut self, name: &str, ty: &str, direction: Direction) {
+        let number = numeric_type(ty);
         let (kind, declaration) = match (number, direction) {
-            (None, _) => (HlslParameter::Texture, format!("Texture2D {name}")),
+            (None, _) => (HlslParameter::Texture(texture_type(ty)), format!("{} {name}", texture_type(ty))),
             (Some(ty), Direction::In) => (HlslParameter::In(ty), format!("{ty} {name}")),
             (Some(ty), _) => {
                 self.cleared += &format!("{name} = ({ty})0;\n");

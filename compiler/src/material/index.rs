@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use passlab_dsp::syntax::{DeclarationKind, SourceFile};
+use passlab_dsp::syntax::{DeclarationKind, Linkage, SourceFile};
 use passlab_model::source::{FileKind, Location, Span, stem};
 
+use super::externs::Asset;
 use super::instance;
-use super::scope::material_name;
+use super::scope::{asset_name, material_name};
 use crate::reads::is_same_text;
 
 /// It holds for one list of files, and must be replaced when that list changes.
@@ -20,6 +21,7 @@ pub(super) struct NameIndex {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
+    /// A material's name, or the path of a function asset.
     name: Box<str>,
     rank: Rank,
     file: usize,
@@ -30,7 +32,7 @@ struct Entry {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     Project,
-    /// A file whose entry does not parse may have been meant to declare the name.
+    /// A file whose entry does not parse may have been meant to declare the name. So may one in the 1.x language.
     Guessed,
     BuiltIn,
 }
@@ -57,6 +59,9 @@ impl NameIndex {
             for (name, rank, location) in names_in(&parsed) {
                 self.entries.push(Entry { name: name.into(), rank: rank.max(lowest), file, location });
             }
+            for (asset, location) in function_assets_in(&parsed) {
+                self.entries.push(Entry { name: asset.path().into(), rank: lowest, file, location });
+            }
         }
         // This sort takes linear time when all but a few entries are in order.
         self.entries.sort();
@@ -71,9 +76,9 @@ impl NameIndex {
         found
     }
 
-    /// Yields each name once, in order.
+    /// Yields the name of each material once, in order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.entries.chunk_by(|a, b| a.name == b.name).map(|same| &*same[0].name)
+        self.entries.chunk_by(|a, b| a.name == b.name).map(|same| &*same[0].name).filter(|name| !name.starts_with('/'))
     }
 }
 
@@ -81,6 +86,9 @@ impl NameIndex {
 pub(super) fn names_in(file: &SourceFile) -> Vec<(&str, Rank, Location)> {
     if FileKind::of(&file.path) == Some(FileKind::Instance) {
         return vec![(stem(&file.path), Rank::Project, instance::location(file))];
+    }
+    if file.is_legacy {
+        return Vec::from_iter(legacy_name(file).map(|(name, span)| (name, Rank::Guessed, file.locate(span))));
     }
     let mut guesses = Vec::new();
     for declaration in &file.declarations {
@@ -97,4 +105,24 @@ pub(super) fn names_in(file: &SourceFile) -> Vec<(&str, Rank, Location)> {
         guesses.push((stem(&file.path), Span::default()));
     }
     guesses.into_iter().map(|(name, span)| (name, Rank::Guessed, file.locate(span))).collect()
+}
+
+/// Finds `M_A` in `Shader(Name = "Fx/M_A")`.
+fn legacy_name(file: &SourceFile) -> Option<(&str, Span)> {
+    let text = |index: usize| file.tokens.get(index).map_or("", |token| file.slice(token.span));
+    let start = (0..file.tokens.len()).find(|index| text(*index) == "Shader" && text(index + 1) == "(")?;
+    let mut head = (start..file.tokens.len()).take_while(|index| text(*index) != "{");
+    let value = head.find(|index| text(*index).eq_ignore_ascii_case("Name") && text(index + 1) == "=")? + 2;
+    Some((asset_name(text(value)), file.tokens.get(value)?.span))
+}
+
+fn function_assets_in(file: &SourceFile) -> impl Iterator<Item = (Asset, Location)> {
+    file.declarations.iter().filter(|_| !file.is_legacy).filter_map(|declaration| match &declaration.kind {
+        DeclarationKind::Function(function)
+            if function.linkage == Linkage::Export && material_name(&declaration.doc, function).is_none() =>
+        {
+            Some((Asset::of_export(&file.path, &declaration.doc, function)?, file.locate(function.name.span)))
+        }
+        _ => None,
+    })
 }

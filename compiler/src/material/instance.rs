@@ -25,7 +25,7 @@ pub(super) fn location(file: &SourceFile) -> Location {
     pragmas(file, "instance").next().map_or(file.locate(Span::default()), |(_, at)| at)
 }
 
-/// `parent` is `None` if the file names no parent. Otherwise it is that material, or the error that says why it is
+/// `parent` is `None` if the file names no parent. Otherwise it is that material, or the diagnostic that says why it is
 /// unavailable.
 pub(super) fn check(file: &Arc<SourceFile>, parent: Option<Result<Arc<Material>, Diagnostic>>) -> Checked {
     let files = std::slice::from_ref(file);
@@ -51,6 +51,7 @@ pub(super) fn check(file: &Arc<SourceFile>, parent: Option<Result<Arc<Material>,
     }
     // The parent's check has reported everything else, but other switches and settings may cause new errors.
     let built = build::check(&parent.unit, &parent.headers, Some(identity));
+    report.extend(built.unchecked.map(|unchecked| codes::UNREAL_ONLY.at(unchecked.place, unchecked.cause)));
     for error in built.diagnostics.into_iter().filter(Diagnostic::is_error) {
         let broken =
             codes::BROKEN_PARENT.at(location(file), "the parent does not compile with this instance's settings");

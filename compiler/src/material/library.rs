@@ -10,11 +10,13 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
 use rustc_hash::FxHashMap;
 
+use super::collections::Collections;
+use super::externs::{self, Asset};
 use super::headers::{HeaderCache, Headers};
 use super::index::{NameIndex, Rank, names_in};
 use super::scope::asset_name;
 use super::unit::Unit;
-use super::{Checked, Material, build, codes, instance, limits, package};
+use super::{Checked, Material, Unchecked, build, codes, instance, limits, package};
 use crate::listing::Listing;
 use crate::versions::Versions;
 
@@ -103,6 +105,7 @@ pub(crate) struct Library<'a> {
     finished: RefCell<FxHashMap<FilePath, Arc<Checked>>>,
     /// Whether the cache's index is known to be current.
     is_indexed: Cell<bool>,
+    collections: RefCell<Arc<Collections>>,
 }
 
 pub(crate) enum Unresolved {
@@ -134,8 +137,19 @@ impl<'a> Library<'a> {
         }
         entries.headers.sweep();
         let (listing, cache) = (entries.listing.clone(), &cache.0);
-        let (opened, finished, is_indexed) = Default::default();
-        Self { sources, indexed: sources, listing, built_in, cache, read_only: None, opened, finished, is_indexed }
+        let (opened, finished, is_indexed, collections) = Default::default();
+        Self {
+            sources,
+            indexed: sources,
+            listing,
+            built_in,
+            cache,
+            read_only: None,
+            opened,
+            finished,
+            is_indexed,
+            collections,
+        }
     }
 
     /// Looks for names in `sources`, which must hold the same text as the library's own. A caller that records what a
@@ -183,7 +197,27 @@ impl<'a> Library<'a> {
     }
 
     pub fn unit(&self, root: Arc<SourceFile>) -> Unit {
-        Unit::load(root, &|path| self.open(path))
+        Unit::load(root, self)
+    }
+
+    /// The unit with all else that its check depends on.
+    fn linked_unit(&self, root: Arc<SourceFile>) -> Unit {
+        let mut unit = Unit { collections: self.collections.borrow().clone(), ..self.unit(root) };
+        externs::link(&mut unit, self);
+        unit
+    }
+
+    /// The `.dss` that exports this function asset.
+    pub(super) fn source_of(&self, asset: &Asset) -> Option<Arc<SourceFile>> {
+        let found = self.index().find(asset.path());
+        self.open(&found.first()?.path)
+    }
+
+    /// Gives later checks the values of a scene's parameter collections.
+    pub fn use_collections(&self, collections: &Arc<Collections>) {
+        if self.collections.replace(collections.clone()) != *collections {
+            self.finished.borrow_mut().clear();
+        }
     }
 
     fn parse(&self, path: &FilePath, text: &str) -> Arc<SourceFile> {
@@ -250,10 +284,10 @@ impl<'a> Library<'a> {
         if let Some(checked) = self.finished.borrow().get(path) {
             return checked.clone();
         }
-        let Some(file) = self.open(path) else { return Arc::new(Checked { diagnostics: Vec::new(), material: None }) };
+        let Some(file) = self.open(path) else { return Arc::default() };
         let inputs = match FileKind::of(path) {
             Some(FileKind::Instance) => CheckInputs::Instance(file.clone(), self.parent(&file)),
-            _ => CheckInputs::Unit(Arc::new(self.unit(file))),
+            _ => CheckInputs::Unit(Arc::new(self.linked_unit(file))),
         };
         let cache = &mut *self.cache.borrow_mut();
         let versions = cache.checked.entry(path.clone()).or_default();
@@ -273,6 +307,9 @@ impl<'a> Library<'a> {
         let argument = instance::parent_argument(file)?;
         let (written, at) = (argument.value.trim(), file.locate(argument.value_span));
         Some(Err(match self.find(written) {
+            Err(Unresolved::Missing) if asset_name(written) != written => {
+                codes::UNREAL_ONLY.at(at, format!("the parent `{written}` is an asset with no source in this project"))
+            }
             Err(Unresolved::Missing) => {
                 let missing = codes::UNKNOWN_PARENT.at(at, format!("there is no material `{written}`"));
                 match passlab_model::diagnostic::closest(written, self.index().names()) {
@@ -292,9 +329,12 @@ impl<'a> Library<'a> {
                 chain if chain.len() > limits::INSTANCE_DEPTH => {
                     codes::TOO_LARGE.at(at, format!("this instance has more than {} ancestors", limits::INSTANCE_DEPTH))
                 }
-                _ => match &self.check(&path).material {
-                    Some(material) => return Some(Ok(material.clone())),
-                    None => codes::BROKEN_PARENT
+                _ => match &*self.check(&path) {
+                    Checked { material: Some(material), .. } => return Some(Ok(material.clone())),
+                    Checked { unchecked: Some(Unchecked { cause, place }), .. } => {
+                        codes::UNREAL_ONLY.at(place.clone(), cause.clone())
+                    }
+                    _ => codes::BROKEN_PARENT
                         .at(at, format!("`{written}` has errors"))
                         .with_label(self.first_error(&path), "the first is here"),
                 },
@@ -332,9 +372,12 @@ impl<'a> Library<'a> {
         match self.find(written) {
             Err(Unresolved::Missing) => MaterialLookup::Missing { known: self.names() },
             Err(Unresolved::Ambiguous(all)) => MaterialLookup::Ambiguous(all),
-            Ok(path) => match &self.check(&path).material {
-                Some(material) => MaterialLookup::Found(material.facts()),
-                None => MaterialLookup::Broken(self.first_error(&path)),
+            Ok(path) => match &*self.check(&path) {
+                Checked { material: Some(material), .. } => MaterialLookup::Found(material.facts()),
+                Checked { unchecked: Some(Unchecked { cause, place }), .. } => {
+                    MaterialLookup::UnrealOnly { cause: cause.clone(), place: place.clone() }
+                }
+                _ => MaterialLookup::Broken(self.first_error(&path)),
             },
         }
     }

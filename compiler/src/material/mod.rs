@@ -6,10 +6,12 @@
 
 mod build;
 pub mod codes;
+pub(crate) mod collections;
 mod custom;
 mod emit;
 pub(crate) mod eval;
 mod exports;
+mod externs;
 pub(crate) mod fields;
 pub(crate) mod graph;
 mod headers;
@@ -35,7 +37,8 @@ use passlab_dsp::MaterialFacts;
 use passlab_model::compiled::CompiledMaterial;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::Parameter;
-use passlab_model::source::{Location, resolve};
+use passlab_model::roots::asset_path;
+use passlab_model::source::{FilePath, Location, Span, resolve};
 
 pub(crate) use exports::PipelineSource;
 pub(crate) use instance::parent_argument;
@@ -44,10 +47,32 @@ pub(crate) use library::{Cache, Library, Unresolved};
 use graph::{NodeId, Nodes, Texture};
 
 /// The outcome of checking one file.
+#[derive(Default)]
 pub(crate) struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// Absent if the file has errors, or declares no material.
     pub material: Option<Arc<Material>>,
+    /// Present if the file has no errors, but only Unreal can build it.
+    pub unchecked: Option<Unchecked>,
+}
+
+/// Why only Unreal can check a source.
+#[derive(Clone)]
+pub(crate) struct Unchecked {
+    /// It is a whole clause, such as "`Domain = UI` exists only inside Unreal".
+    pub cause: String,
+    pub place: Location,
+}
+
+impl Unchecked {
+    /// The one note that a source gets. It is always in that source, so that counting notes counts sources.
+    fn note(&self, source: &FilePath) -> Diagnostic {
+        let note = |at| codes::UNREAL_ONLY.at(at, format!("not checked: {}", self.cause));
+        match self.place.path == *source {
+            true => note(self.place.clone()),
+            false => note(Span::default().in_file(source)).with_label(self.place.clone(), "the cause"),
+        }
+    }
 }
 
 /// A material or an instance that has no errors.
@@ -135,5 +160,5 @@ impl Material {
 
 /// Returns Unreal's package path for the material `name` that `file` declares. Its folder mirrors the source's.
 pub(crate) fn package(file: &str, name: &str) -> String {
-    format!("/Game/{}", resolve(file, name).trim_start_matches('/'))
+    asset_path(&resolve(file, name))
 }

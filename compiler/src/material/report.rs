@@ -1,8 +1,10 @@
 //! Collects diagnostics.
 
-use passlab_model::diagnostic::{Code, Diagnostic};
+use passlab_model::diagnostic::{Code, Diagnostic, Rule};
 use passlab_model::source::Location;
 use rustc_hash::FxHashSet;
+
+use super::codes;
 
 /// Keeps one diagnostic for each code and place, however often the place is inlined or unrolled.
 #[derive(Default)]
@@ -15,7 +17,7 @@ pub(crate) struct Report {
 impl Report {
     pub fn add(&mut self, diagnostic: Diagnostic) {
         if self.seen.insert((diagnostic.code, diagnostic.location.clone())) {
-            self.errors += usize::from(diagnostic.is_error());
+            self.errors += usize::from(diagnostic.is_error() || diagnostic.code == codes::UNREAL_ONLY.code);
             self.diagnostics.push(diagnostic);
         }
     }
@@ -24,8 +26,13 @@ impl Report {
         diagnostics.into_iter().for_each(|diagnostic| self.add(diagnostic));
     }
 
+    /// Counts what leaves no material: errors, and uses of what only Unreal has.
     pub fn errors(&self) -> usize {
         self.errors
+    }
+
+    pub fn has(&self, rule: Rule) -> bool {
+        self.diagnostics.iter().any(|found| found.code == rule.code)
     }
 
     /// Returns the diagnostics in source order.

@@ -4,25 +4,30 @@ use std::sync::Arc;
 
 use passlab_dsp::syntax::{Include, SourceFile};
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::roots::Rooted;
 use passlab_model::source::{FileKind, FilePath, Location, resolve};
 use rustc_hash::FxHashSet;
 
-use super::{codes, limits};
+use super::collections::Collections;
+use super::externs::Linked;
+use super::{Library, codes, limits};
+use crate::listing::Listing;
 
+#[derive(Default)]
 pub(crate) struct Unit {
     /// Each file appears once, after those that it includes. The last is the root file.
     pub files: Vec<Arc<SourceFile>>,
-    /// The errors of the includes that could not be loaded.
+    /// Says why an include could not be loaded.
     pub errors: Vec<Diagnostic>,
+    /// The sources of the `extern` functions that it calls, directly or not.
+    pub linked: Vec<Linked>,
+    pub collections: Arc<Collections>,
 }
 
-/// Parses the file at a path, if there is one.
-pub(crate) type Open<'a> = &'a dyn Fn(&str) -> Option<Arc<SourceFile>>;
-
 impl Unit {
-    pub fn load(root: Arc<SourceFile>, open: Open) -> Self {
-        let mut unit = Self { files: Vec::new(), errors: Vec::new() };
-        unit.add(root, open, &mut Vec::new(), &mut FxHashSet::default());
+    pub fn load(root: Arc<SourceFile>, library: &Library) -> Self {
+        let mut unit = Self::default();
+        unit.add(root, library, &mut Vec::new(), &mut FxHashSet::default());
         unit
     }
 
@@ -30,22 +35,39 @@ impl Unit {
         &self.files[self.files.len() - 1]
     }
 
-    pub fn is_same(&self, other: &Self) -> bool {
-        self.errors == other.errors && self.files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
+    /// Its own files, then those that are linked. A header that several of them include appears for each.
+    pub fn all_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.files.iter().chain(self.linked.iter().flat_map(|linked| &linked.files))
     }
 
-    fn add(&mut self, file: Arc<SourceFile>, open: Open, chain: &mut Vec<FilePath>, added: &mut FxHashSet<FilePath>) {
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.errors == other.errors
+            && self.collections == other.collections
+            && self.all_files().map(Arc::as_ptr).eq(other.all_files().map(Arc::as_ptr))
+            && self.linked.iter().map(|linked| &linked.asset).eq(other.linked.iter().map(|linked| &linked.asset))
+    }
+
+    fn add(
+        &mut self,
+        file: Arc<SourceFile>,
+        library: &Library,
+        chain: &mut Vec<FilePath>,
+        added: &mut FxHashSet<FilePath>,
+    ) {
         chain.push(file.path.clone());
         for include in file.includes() {
             let (at, written) = (file.locate(include.path_span), &include.path);
-            let included = open_include(&file, include, open);
+            let included = open_include(&file, include, library);
             if FileKind::of(written) == Some(FileKind::Pipeline) {
                 self.errors.extend(refuse_pipeline(included.as_deref(), at));
                 continue;
             }
             self.errors.push(match included {
-                _ if written.ends_with(".dsm") || written.ends_with(".dsf") => codes::UNREAL_ONLY
-                    .at(at, format!("`{written}` is in the 1.x language, which Passlab does not read")),
+                _ if FileKind::of(written) == Some(FileKind::Legacy)
+                    || included.as_ref().is_some_and(|file| file.is_legacy) =>
+                {
+                    codes::UNREAL_ONLY.at(at, format!("`{written}` is in the 1.x language, which only Unreal reads"))
+                }
                 None => codes::MISSING_INCLUDE.at(at, format!("there is no header `{written}`")).with_help(
                     "a .dsh or .dss is looked for beside this file, in the source root and in its Packages folder",
                 ),
@@ -57,7 +79,7 @@ impl Unit {
                     codes::TOO_LARGE.at(at, format!("includes are more than {} deep", limits::INCLUDE_DEPTH))
                 }
                 Some(header) => {
-                    self.add(header, open, chain, added);
+                    self.add(header, library, chain, added);
                     continue;
                 }
             });
@@ -77,24 +99,31 @@ fn refuse_pipeline(pipeline: Option<&SourceFile>, include: Location) -> Vec<Diag
     refusals.into_iter().map(|refusal| refusal.with_label(include.clone(), "included here")).collect()
 }
 
-pub(crate) fn open_include(from: &SourceFile, include: &Include, open: Open) -> Option<Arc<SourceFile>> {
-    include_candidates(&from.path, &include.path).iter().find_map(|path| open(path))
+pub(crate) fn open_include(from: &SourceFile, include: &Include, library: &Library) -> Option<Arc<SourceFile>> {
+    include_candidates(&from.path, &include.path, library.listing()).iter().find_map(|path| library.open(path))
 }
 
-/// The paths at which an include that is written in the file `from` is looked for, in order.
-pub(crate) fn include_candidates(from: &str, written: &str) -> Vec<String> {
+/// The paths at which an include that is written in the file `from` is looked for, in order. Only one that starts with
+/// a slash can leave the root of that file.
+pub(crate) fn include_candidates(from: &str, written: &str, listing: &Listing) -> Vec<String> {
     let mut written = written.trim().replace('\\', "/");
     match FileKind::of(&written) {
         Some(FileKind::Header | FileKind::Material | FileKind::Pipeline) => {}
         Some(_) => return Vec::new(),
         None => written.push_str(".dsh"),
     }
+    let Rooted { root, inside, .. } = Rooted::of(from);
     let mut places = match written.strip_prefix("/Game/").or(written.strip_prefix('/')) {
-        Some(rooted) => vec![resolve("", rooted)],
-        None => vec![resolve(from, &written), resolve("", &written), resolve("Packages/", &written)],
+        Some(rooted) => {
+            let others = [""].into_iter().chain(listing.plugin_roots.iter().map(String::as_str));
+            let roots = [root].into_iter().chain(others.filter(|other| *other != root));
+            roots.map(|root| (root, resolve("", rooted))).collect()
+        }
+        None => [inside, "", "Packages/"].map(|base| (root, resolve(base, &written))).to_vec(),
     };
-    places.retain(|path| !path.starts_with("../") || from.starts_with("../"));
     places
+        .retain(|(_, path)| (!path.starts_with("../") || from.starts_with("../")) && Rooted::of(path).plugin.is_none());
+    places.into_iter().map(|(root, path)| format!("{root}{path}")).collect()
 }
 
 #[cfg(test)]
@@ -103,8 +132,11 @@ mod tests {
 
     #[test]
     fn an_included_pipeline_is_refused_at_its_own_declarations() {
-        let parse = |path: &str, text| Arc::new(passlab_dsp::parse(&path.into(), text, &[]));
-        let unit = Unit::load(parse("M.dss", "#include \"A.dsp\""), &|path| Some(parse(path, "buffer B : R8;")));
+        let files = [("M.dss", "#include \"A.dsp\""), ("A.dsp", "buffer B : R8;")];
+        let files: passlab_model::source::Files = files.map(|(path, text)| (path.into(), text.into())).into();
+        let mut cache = crate::material::Cache::default();
+        let library = Library::new(&files, &[], &[], &mut cache);
+        let unit = Unit::load(library.open("M.dss").unwrap(), &library);
         let places: Vec<_> =
             unit.errors.iter().map(|fault| (fault.code, &*fault.location.path, fault.location.span.range())).collect();
         assert_eq!(places, [(codes::PIPELINE_INCLUDED.code, "A.dsp", 7..8)]);

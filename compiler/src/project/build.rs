@@ -85,6 +85,7 @@ impl<'a> Batch<'a> {
         let asked = only.unwrap_or(library.paths());
         let mut report = Report::default();
         let scene = self.scenes.load(sources, &options.scene, &library.listing().scenes, only, &mut report);
+        library.use_collections(&scene.file.parsed.collections);
 
         let environment = Environment {
             sources,

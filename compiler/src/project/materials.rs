@@ -38,7 +38,10 @@ impl Materials {
         let used: Vec<_> =
             names.into_iter().filter_map(|name| Some((library.find(name).ok()?, scene.is_some()))).collect();
         let is_material = |path: &&FilePath| {
-            matches!(FileKind::of(path), Some(FileKind::Material | FileKind::Instance | FileKind::Header))
+            matches!(
+                FileKind::of(path),
+                Some(FileKind::Material | FileKind::Instance | FileKind::Header | FileKind::Legacy)
+            )
         };
         let readable = asked.iter().filter(is_material).filter(|path| report.read(sources, path).is_some());
         let mut paths: BTreeMap<FilePath, bool> = readable.map(|path| (path.clone(), true)).collect();

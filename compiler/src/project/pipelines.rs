@@ -125,7 +125,11 @@ impl Passes<'_, '_> {
     fn material(&self, MaterialReference { written, .. }: &MaterialReference) -> Result<Arc<Material>, String> {
         let library = self.build.library;
         let path = library.find(written).map_err(|_| format!("the material `{written}` has no source"))?;
-        library.check(&path).material.clone().ok_or_else(|| format!("the material `{written}` has errors"))
+        let checked = library.check(&path);
+        checked.material.clone().ok_or_else(|| match &checked.unchecked {
+            Some(unchecked) => format!("only Unreal can build the material `{written}`: {}", unchecked.cause),
+            None => format!("the material `{written}` has errors"),
+        })
     }
 
     fn post_process(&mut self, pass: &Pass, reference: &MaterialReference) -> Result<PassProgram, String> {

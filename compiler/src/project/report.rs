@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use passlab_dsp::codes::BROKEN_MATERIAL;
+use passlab_dsp::codes::{BROKEN_MATERIAL, UNREAL_ONLY_MATERIAL};
 use passlab_model::diagnostic::{Code, Diagnostic, Fix};
 use passlab_model::source::{FilePath, Location, Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,7 +22,7 @@ pub(super) struct Report {
 /// Returns whether the diagnostic makes its file broken. A reference to a broken material does not, and neither does
 /// code that only Unreal refuses.
 pub(super) fn breaks_file(diagnostic: &Diagnostic) -> bool {
-    diagnostic.stops_drawing() && diagnostic.code != BROKEN_MATERIAL.code
+    diagnostic.stops_drawing() && ![BROKEN_MATERIAL.code, UNREAL_ONLY_MATERIAL.code].contains(&diagnostic.code)
 }
 
 /// Each shader that finds a fault in shared code has a fix for its own part of the file. The fault's fix is all of

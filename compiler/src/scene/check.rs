@@ -8,7 +8,7 @@ use passlab_model::scene::{Activation, Object};
 use passlab_model::source::{FilePath, Location, relative, stem};
 
 use super::{Owner, Parsed, Reference, codes, materials_of};
-use crate::material::{Library, PipelineSource, Unresolved};
+use crate::material::{Checked, Library, PipelineSource, Unchecked, Unresolved};
 
 impl Parsed {
     /// `pipelines` must list every pipeline of the project; only those that activations name need a description.
@@ -43,7 +43,15 @@ fn check_object(object: &Object, reference: &Reference, materials: &Library) -> 
     // The last is the object's only material, or one of those for models, which all have the same parameters.
     let Some((name, _)) = materials_of(object).pop() else { return Vec::new() };
     let material = match (materials.find(name), &reference.name) {
-        (Ok(path), _) => materials.check(&path).material.clone(),
+        (Ok(path), _) => match (&*materials.check(&path), &reference.name) {
+            (Checked { unchecked: Some(Unchecked { cause, place }), .. }, Some(location)) => {
+                let message = format!("this object needs `{name}`, which only Unreal can build: {cause}");
+                return vec![
+                    codes::UNREAL_ONLY_MATERIAL.at(location.clone(), message).with_label(place.clone(), "the cause"),
+                ];
+            }
+            (checked, _) => checked.material.clone(),
+        },
         (Err(unresolved), Some(location)) => {
             return vec![unresolved_material(name, location.clone(), unresolved, materials)];
         }

@@ -19,4 +19,5 @@ passlab_model::codes! {
     PARAMETER_MISMATCH = Pl 4016, Warning, "The scene gives a parameter a value of another type.";
     UNKNOWN_MODEL = Pl 4017, Warning, "An object's model is not in the project. The scene is drawn without it.";
     IGNORED_SCENE = Pl 4018, Warning, "Two files at the source root are `scene.toml` but for their case, and this one is not used.";
+    UNREAL_ONLY_MATERIAL = Pl 4030, Error, "An object needs a material that only Unreal can build. It is drawn grey.";
 }

@@ -255,6 +255,15 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// Reads a number, or two to four in brackets.
+    pub fn components(self) -> Option<Vec<f64>> {
+        match self.elements().map(|elements| elements.len()) {
+            None if self.as_number().is_some() => Some(vec![self.component()?]),
+            Some(2..=4) => self.list(Self::component),
+            _ => self.expect(None, "a number, or two to four numbers in brackets"),
+        }
+    }
+
     fn component(self) -> Option<f64> {
         self.expect(self.as_number().filter(|&number| (number as f32).is_finite()), "finite numbers")
     }

@@ -21,6 +21,8 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::scene::{MeshSource, Object, Scene, Shape, is_scene_file, scene_file};
 use passlab_model::source::{FilePath, Location, Span};
 
+use crate::material::collections::Collections;
+
 pub(crate) use built_in::{MATERIALS, sample};
 pub use edit::{describe, edit};
 pub(crate) use strings::strings;
@@ -30,6 +32,7 @@ pub(crate) use strings::strings;
 pub(crate) struct Parsed {
     pub scene: Arc<Scene>,
     pub diagnostics: Vec<Diagnostic>,
+    pub collections: Arc<Collections>,
     references: Vec<Reference>,
     /// Each model's path, and the `mesh` that names it.
     models: Vec<(String, Location)>,

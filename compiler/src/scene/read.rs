@@ -12,8 +12,10 @@ use toml_edit::{Document, TomlError};
 use super::field::{Field, File, inside_quotes};
 use super::keys::{self, Key};
 use super::{Owner, Parsed, Reference, Tables, built_in, codes, limits, size};
+use crate::material::collections::Collections;
 
-const ROOT_KEYS: &[&str] = &["version", "base", "layers", "remove", "view", "camera", "sun", "object", "activation"];
+const ROOT_KEYS: &[&str] =
+    &["version", "base", "layers", "remove", "view", "camera", "sun", "object", "activation", "collection"];
 
 pub(super) fn read(path: &FilePath, text: &str) -> Parsed {
     let file = File { path, diagnostics: Default::default(), errors: Default::default() };
@@ -77,6 +79,7 @@ fn apply<T>(table: Field, keys: &[Key<T>], target: &mut T) {
 #[derive(Default)]
 struct Reader {
     scene: Scene,
+    collections: Collections,
     references: Vec<Reference>,
     models: Vec<(String, Location)>,
     tables: Tables,
@@ -84,10 +87,10 @@ struct Reader {
 
 impl Reader {
     fn finish(self, file: File) -> Parsed {
-        let Self { scene, references, models, tables } = self;
+        let Self { scene, collections, references, models, tables } = self;
         let mut diagnostics = file.diagnostics.into_inner();
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.span);
-        Parsed { scene: Arc::new(scene), diagnostics, references, models, tables }
+        Parsed { scene: Arc::new(scene), diagnostics, collections: Arc::new(collections), references, models, tables }
     }
 
     fn root(&mut self, root: Field) {
@@ -105,6 +108,13 @@ impl Reader {
         }
         self.scene.layers = root.get("layers").and_then(|layers| layers.list(Field::string));
         self.settings(root);
+        for table in root.get("collection").and_then(Field::entries).unwrap_or_default() {
+            for entry in table.entries().unwrap_or_default() {
+                if let Some(value) = entry.components() {
+                    self.collections.insert(table.name, entry.name, value);
+                }
+            }
+        }
         if let Some(names) = root.get("remove") {
             self.remove(names);
         }

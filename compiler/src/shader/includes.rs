@@ -4,6 +4,7 @@ use passlab_dsp::shader_path;
 use passlab_hlsl::syntax::IncludeLine;
 use passlab_hlsl::{Chunk, Includes, Origin};
 use passlab_model::diagnostic::{Diagnostic, closest};
+use passlab_model::roots::{Rooted, virtual_path};
 use passlab_model::source::{FileKind, Location, Sources, Span, relative};
 use rustc_hash::FxHashMap;
 
@@ -36,7 +37,12 @@ impl Includes for ListedIncludes<'_> {
 
 fn open(from: &str, written: &str, read: impl FnOnce(&str) -> Option<Chunk>) -> Result<Chunk, String> {
     let Some(path) = shader_path(from, written) else { return Ok(Chunk::library(written, headers::text(written))) };
-    read(&path).ok_or_else(|| format!("there is no file `{path}`"))
+    let of_other_plugin = || is_in_plugin(written).then(|| Chunk::library(written, ""));
+    read(&path).or_else(of_other_plugin).ok_or_else(|| format!("there is no file `{path}`"))
+}
+
+fn is_in_plugin(written: &str) -> bool {
+    written.starts_with("/Plugin/")
 }
 
 /// Checks every `#include` line of the code. As in Unreal, which copies a pass's files before it compiles them, no
@@ -47,7 +53,7 @@ pub(super) fn check(code: &Code, sources: &dyn Sources, is_pass: bool) -> Vec<Di
         let Origin::User { path, offset, .. } = &text.chunk.origin else { continue };
         for IncludeLine { written, span } in &text.sections.includes {
             let location = Span { start: offset + span.start, end: offset + span.end }.in_file(path);
-            diagnostics.extend(check_virtual(written, &location, is_pass));
+            diagnostics.extend(check_virtual(written, &location, sources, is_pass));
             if is_pass
                 && !written.starts_with('/')
                 && let Some(included) = shader_path(path, written).filter(|included| sources.read(included).is_none())
@@ -59,7 +65,7 @@ pub(super) fn check(code: &Code, sources: &dyn Sources, is_pass: bool) -> Vec<Di
     diagnostics
 }
 
-fn check_virtual(written: &str, location: &Location, is_pass: bool) -> Option<Diagnostic> {
+fn check_virtual(written: &str, location: &Location, sources: &dyn Sources, is_pass: bool) -> Option<Diagnostic> {
     if !written.starts_with('/') || engine::includes().any(|path| path == written) {
         return None;
     }
@@ -67,10 +73,17 @@ fn check_virtual(written: &str, location: &Location, is_pass: bool) -> Option<Di
         let message = format!("Unreal keeps no copy of `{written}` with the pass, so it will not notice it change");
         return Some(codes::UNTRACKED_INCLUDE.at(location.clone(), message).with_help("include it by a relative path"));
     }
-    shader_path("", written).is_none().then(|| {
-        let warning = codes::FOREIGN_INCLUDE.at(location.clone(), format!("`{written}` exists only in Unreal"));
-        warning.with_help("it is empty here, so copy what you need of it into the project")
-    })
+    if let Some(path) = shader_path("", written) {
+        if !is_in_plugin(written) || sources.read(&path).is_some() {
+            return None;
+        }
+        let folder = Rooted::of(&path).root;
+        if !folder.is_empty() && sources.paths().iter().any(|other| other.starts_with(folder)) {
+            return Some(missing(&path, location.clone(), sources));
+        }
+    }
+    let warning = codes::FOREIGN_INCLUDE.at(location.clone(), format!("`{written}` exists only in Unreal"));
+    Some(warning.with_help("it is empty here, so copy what you need of it into the project"))
 }
 
 fn missing(path: &str, location: Location, sources: &dyn Sources) -> Diagnostic {
@@ -84,7 +97,11 @@ fn missing(path: &str, location: Location, sources: &dyn Sources) -> Diagnostic 
         .find(|other| other.rsplit('/').next() == name);
     let Some(other) = namesake.or_else(|| closest(path, shaders)) else { return error };
     let Location { path: from, span } = &error.location;
-    let meant = if other.starts_with('/') { other.to_owned() } else { relative(from, other) };
+    let meant = match other {
+        _ if other.starts_with('/') => other.to_owned(),
+        _ if Rooted::of(other).root != Rooted::of(from).root => virtual_path(other),
+        _ => relative(from, other),
+    };
     let text = sources.read(from).unwrap_or_default();
     let mut parts = text.get(span.range()).unwrap_or_default().split(['"', '<', '>']);
     let start = span.start as usize + parts.next().map_or(0, str::len) + 1;

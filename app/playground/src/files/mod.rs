@@ -36,7 +36,7 @@ pub fn FileLabel(path: FilePath) -> impl IntoView {
     let app = App::get();
     let icon = match FileKind::of(&path) {
         Some(FileKind::Pipeline) => icons::PASSES,
-        Some(FileKind::Material | FileKind::Instance) => icons::MATERIAL,
+        Some(FileKind::Material | FileKind::Instance | FileKind::Legacy) => icons::MATERIAL,
         Some(FileKind::Header | FileKind::Hlsl) => icons::CODE,
         Some(FileKind::Scene | FileKind::Model) => icons::CUBE,
         Some(FileKind::Image) => icons::IMAGE,

@@ -3,6 +3,7 @@
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
 use passlab_model::keys::PassKey;
 use passlab_model::pipeline::{FilterTerm, KindWord, MeshMode, PassCode, Usage};
+use passlab_model::roots;
 use passlab_model::source::{Span, oversized};
 use passlab_model::word::choices;
 use rustc_hash::FxHashSet;
@@ -41,7 +42,10 @@ fn find_entry(facts: &dyn ProjectFacts, root: String, name: &str) -> EntryLookup
         }
         let is_unknown = |written: &str| written.is_empty() || shader_path(&path, written).is_none();
         all_read &= !top_level.included().any(|written| is_unknown(written) && !is_engine_path(written));
-        walk.follow(&path, top_level.included());
+        let is_foreign = |written: &str| {
+            is_engine_path(written) && shader_path(&path, written).is_none_or(|path| facts.read(&path).is_none())
+        };
+        walk.follow(&path, top_level.included().filter(|written| !is_foreign(written)));
     }
     if all_read { EntryLookup::Missing(known) } else { EntryLookup::Hidden }
 }
@@ -112,6 +116,13 @@ impl Binder<'_> {
             MaterialLookup::Broken(place) => self
                 .at(codes::BROKEN_MATERIAL, span, format!("material `{written}` has errors"))
                 .with_label(place, "the first of them"),
+            MaterialLookup::UnrealOnly { cause, place } => self
+                .at(
+                    codes::UNREAL_ONLY_MATERIAL,
+                    span,
+                    format!("this pass needs `{written}`, which only Unreal can build: {cause}"),
+                )
+                .with_label(place, "the cause"),
         };
         self.report(diagnostic);
         None
@@ -256,10 +267,10 @@ impl Binder<'_> {
 
     fn shader_file(&mut self, facts: &dyn ProjectFacts, pass: &mut PassBuilder) {
         let Some(written) = pass.values.shader.clone().filter(|_| pass.runs_hlsl()) else { return };
-        if is_engine_path(&written) {
-            return self.skip_external_reference(pass, PassKey::Shader, &written);
-        }
         let Some(path) = shader_path(&self.file.path, &written).filter(|path| facts.read(path).is_some()) else {
+            if is_engine_path(&written) {
+                return self.skip_external_reference(pass, PassKey::Shader, &written);
+            }
             let missing =
                 self.at(codes::SHADER_NOT_FOUND, pass.place(PassKey::Shader), format!("there is no file `{written}`"));
             return self.report(
@@ -268,7 +279,7 @@ impl Binder<'_> {
         };
         if let Some(PassCode::File { virtual_path, entry, .. }) = &mut pass.code {
             if !path.starts_with("../") {
-                *virtual_path = format!("/Project/{path}");
+                *virtual_path = roots::virtual_path(&path);
             }
             let found = find_entry(facts, path, entry);
             self.entry(pass, found, &format!("`{written}`"));

@@ -15,9 +15,13 @@ pub(crate) use declarations::doc_line;
 use printer::Printer;
 
 /// Lays out a `.dsp`, `.dss`, `.dsi` or `.dsh` file. The error says why it must stay as it is: an info if it uses
-/// `#if`, else errors.
+/// `#if` or the 1.x language, else errors.
 pub fn format(path: &FilePath, text: &str) -> Result<String, Vec<Diagnostic>> {
     let file = parse(path, text, &[]);
+    if file.is_legacy {
+        let message = "this file is in the 1.x language, so `fmt` leaves it as it is";
+        return Err(vec![codes::FORMAT_SKIPPED.at(file.locate(Span::default()), message)]);
+    }
     if let Some(&line) = file.preprocessor_lines.iter().find(|line| opens_conditional(file.slice(**line))) {
         let message = "this file uses `#if`, so `fmt` sees only one of its variants and leaves it as it is";
         return Err(vec![codes::FORMAT_SKIPPED.at(file.locate(line), message)]);

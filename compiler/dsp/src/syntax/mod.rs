@@ -10,7 +10,7 @@ mod suppress;
 mod tree;
 
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FilePath, Span, oversized};
+use passlab_model::source::{FileKind, FilePath, Span, oversized};
 
 pub use doc::{Doc, DocLine, Tag};
 pub use expr::{
@@ -47,15 +47,23 @@ pub fn parse(path: &FilePath, text: &str, defines: &Defines) -> SourceFile {
     let (declarations, trailing_doc) = parser.file();
     let raw_blocks = parser.raw_blocks.clone();
     let lexed = parser.finish();
+    let has_legacy_block = lexed.diagnostics.iter().any(|found| found.code == codes::LEGACY_BLOCK.code);
     if !preprocessed.uncertain {
         diagnostics.extend(lexed.diagnostics);
     }
+    let is_legacy = match FileKind::of(path) {
+        Some(FileKind::Header) => has_legacy_block,
+        kind => kind == Some(FileKind::Legacy),
+    };
     limit_errors(&mut diagnostics);
     let is_include = |index: &usize| matches!(declarations[*index].kind, DeclarationKind::Include(_));
+    let is_extern = |index: &usize| matches!(&declarations[*index].kind, DeclarationKind::Function(function) if function.is_extern());
     SourceFile {
         path: path.clone(),
         text: text.into(),
         include_indices: (0..declarations.len()).filter(is_include).collect(),
+        extern_indices: (0..declarations.len()).filter(is_extern).collect(),
+        is_legacy,
         declarations,
         trailing_doc,
         tokens: lexed.tokens,

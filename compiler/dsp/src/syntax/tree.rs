@@ -16,6 +16,10 @@ pub struct SourceFile {
     pub declarations: Vec<Declaration>,
     /// The indices of the declarations that are includes.
     pub(super) include_indices: Vec<usize>,
+    /// The indices of the declarations that stand for function assets.
+    pub(super) extern_indices: Vec<usize>,
+    /// It is in the 1.x language, so only its tokens mean anything.
+    pub is_legacy: bool,
     /// Doc lines that no declaration follows.
     pub trailing_doc: Doc,
     /// Every token except comments and the lines that the preprocessor removed. The last marks the end of the file.
@@ -40,6 +44,14 @@ impl SourceFile {
     pub fn includes(&self) -> impl Iterator<Item = &Include> {
         self.include_indices.iter().filter_map(|index| match &self.declarations[*index].kind {
             DeclarationKind::Include(include) => Some(include),
+            _ => None,
+        })
+    }
+
+    /// Its `extern` prototypes, each with its doc block.
+    pub fn externs(&self) -> impl Iterator<Item = (&Doc, &Function)> {
+        self.extern_indices.iter().filter_map(|index| match &self.declarations[*index] {
+            Declaration { doc, kind: DeclarationKind::Function(function), .. } => Some((doc, function)),
             _ => None,
         })
     }
@@ -226,6 +238,13 @@ pub struct Function {
     pub name: Name,
     pub parameters: Vec<Parameter>,
     pub body: FunctionBody,
+}
+
+impl Function {
+    /// Whether it stands for a function asset.
+    pub fn is_extern(&self) -> bool {
+        self.linkage == Linkage::Extern && matches!(self.body, FunctionBody::None)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -41,6 +41,12 @@ impl ProjectFacts for Project {
             "Rigid" => MaterialFacts { usage: Vec::new(), ..mask },
             "New" => MaterialFacts { uses_new_hlsl_generator: true, ..mask },
             "Twice" => return MaterialLookup::Ambiguous(vec![location; 2]),
+            "Widget" => {
+                return MaterialLookup::UnrealOnly {
+                    cause: "`Domain = UI` exists only inside Unreal".into(),
+                    place: location,
+                };
+            }
             "Broken" => return MaterialLookup::Broken(location),
             _ => return MaterialLookup::Missing { known: vec!["Post".into()] },
         })

@@ -16,6 +16,8 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+use crate::source::resolve;
+
 pub use layout::{Entry, Layout, Plugin};
 pub use settings::{SETTINGS_FILE, source_directory};
 
@@ -46,6 +48,11 @@ impl<'a> Rooted<'a> {
         in_plugin().unwrap_or(Self { plugin: None, root: "", inside: name })
     }
 
+    /// Whether the root is a plugin's `Shaders` folder, which holds HLSL and no sources.
+    pub fn is_shaders(&self) -> bool {
+        self.root.rsplit('/').nth(1) == Some(SHADERS)
+    }
+
     /// The package whose `Assets` folder holds the file, such as `@scope/kit`, and the file's path from that folder.
     pub fn package_asset(&self) -> Option<(&'a str, &'a str)> {
         let path = below(self.inside, "Packages")?;
@@ -57,8 +64,36 @@ impl<'a> Rooted<'a> {
 /// Whether Unreal builds a source of this name. It skips `Packages/`, but for each package's `Assets/`.
 pub fn is_built(name: &str) -> bool {
     let rooted = Rooted::of(name);
-    !rooted.root.ends_with("/Shaders/")
-        && (below(rooted.inside, "Packages").is_none() || rooted.package_asset().is_some())
+    !rooted.is_shaders() && (below(rooted.inside, "Packages").is_none() || rooted.package_asset().is_some())
+}
+
+/// The path of the asset that Unreal builds from a source with this name, which has no extension here.
+pub fn asset_path(name: &str) -> String {
+    let rooted = Rooted::of(name);
+    let mount = rooted.plugin.unwrap_or("Game");
+    match rooted.package_asset() {
+        Some((package, rest)) => format!("/{mount}/DreamShaderPackages/{}/{rest}", package.trim_start_matches('@')),
+        None => format!("/{mount}/{}", rooted.inside.trim_start_matches('/')),
+    }
+}
+
+/// The name of the file that a virtual shader path stands for, if a project can have it.
+pub fn name_of_virtual(path: &str) -> Option<String> {
+    if let Some(rest) = below(path, "/Project") {
+        return Some(resolve("", rest));
+    }
+    let (plugin, rest) = below(path, "/Plugin")?.split_once('/')?;
+    Some(resolve(&format!("{PLUGINS}/{plugin}/{SHADERS}/"), rest))
+}
+
+/// Undoes [`name_of_virtual`].
+pub fn virtual_path(name: &str) -> String {
+    match Rooted::of(name) {
+        rooted @ Rooted { plugin: Some(plugin), inside, .. } if rooted.is_shaders() => {
+            format!("/Plugin/{plugin}/{inside}")
+        }
+        _ => format!("/Project/{name}"),
+    }
 }
 
 /// The rest of `path`, if it lies in `folder`. Everything lies in the empty folder.

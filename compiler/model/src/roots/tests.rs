@@ -99,3 +99,10 @@ fn only_the_assets_of_a_package_are_built() {
     }
     assert!(!is_built("Plugins/Toon/Shaders/A.dss"));
 }
+
+#[test]
+fn an_asset_lies_under_the_mount_of_its_root() {
+    assert_eq!(asset_path("Fx/A"), "/Game/Fx/A");
+    assert_eq!(asset_path("Plugins/Toon/DreamSource/Shader/Fx/A"), "/Toon/Fx/A");
+    assert_eq!(asset_path("Packages/@me/kit/Assets/Fx/A"), "/Game/DreamShaderPackages/me/kit/Fx/A");
+}

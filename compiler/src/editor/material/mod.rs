@@ -66,7 +66,7 @@ pub(super) fn definition(editor: &Editor, path: &FilePath, offset: u32) -> Optio
     with_document(&editor.library, path, |document| {
         let included = document.file.declarations.iter().find_map(|declaration| match &declaration.kind {
             DeclarationKind::Include(include) if include.path_span.touches(offset) => {
-                open_include(document.file, include, &|path| document.library.open(path))
+                open_include(document.file, include, document.library)
             }
             _ => None,
         });

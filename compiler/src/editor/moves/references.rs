@@ -56,7 +56,7 @@ pub(super) fn references(path: &FilePath, text: &str) -> Vec<Reference> {
     match FileKind::of(path) {
         Some(FileKind::Scene) => in_scene(text),
         None | Some(FileKind::Hlsl) => includes(text, Target::Shader),
-        Some(FileKind::Model | FileKind::Image) => Vec::new(),
+        Some(FileKind::Legacy | FileKind::Model | FileKind::Image) => Vec::new(),
         Some(kind) => {
             let mut found = includes(text, Target::Include);
             found.extend(in_dream_shader(path, text, kind));

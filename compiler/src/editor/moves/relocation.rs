@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use passlab_dsp::shader_path;
 use passlab_model::assets::image_name;
+use passlab_model::roots::{Rooted, virtual_path};
 use passlab_model::source::{FileKind, FilePath, Sources, relative, resolve, stem};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -113,26 +114,30 @@ impl<'a> Relocation<'a> {
         let old = shader_path(from, written).filter(|path| self.moved.before.read(path).is_some())?;
         let (from, new) = (self.moved.new_path(from), self.moved.new_path(&old));
         let is_virtual = written.starts_with(['/', '\\']);
-        let rewritten = if is_virtual { format!("/Project/{new}") } else { relative(from, new) };
+        let rewritten = if is_virtual { virtual_path(new) } else { relative(from, new) };
         [written.to_owned(), rewritten].into_iter().find(|text| shader_path(from, text).as_deref() == Some(new))
     }
 
     fn header(&self, from: &str, written: &str) -> Option<String> {
         let find = |sources: &dyn Sources, from, written: &str| {
-            include_candidates(from, written).into_iter().enumerate().find(|(_, path)| sources.read(path).is_some())
+            include_candidates(from, written, self.materials[0].listing())
+                .into_iter()
+                .enumerate()
+                .find(|(_, path)| sources.read(path).is_some())
         };
         let (rank, old) = find(self.moved.before, from, written)?;
         let (from, new) = (self.moved.new_path(from), self.moved.new_path(&old));
         // The new path is relative to the same folder as the old one, unless another file would then be found first.
+        let inside = Rooted::of(new).inside;
         let alike = match rank {
-            0 if written.starts_with("/Game/") => format!("/Game/{new}"),
-            0 if written.starts_with(['/', '\\']) => format!("/{new}"),
+            _ if written.starts_with("/Game/") => format!("/Game/{inside}"),
+            _ if written.starts_with(['/', '\\']) => format!("/{inside}"),
             0 => relative(from, new),
-            1 => new.to_owned(),
-            _ => new.strip_prefix("Packages/").unwrap_or(new).to_owned(),
+            1 => inside.to_owned(),
+            _ => inside.strip_prefix("Packages/").unwrap_or(inside).to_owned(),
         };
         let has_extension = FileKind::of(written.trim()).is_some();
-        let spellings = [alike, relative(from, new)].into_iter().flat_map(|full| {
+        let spellings = [alike, relative(from, new), format!("/{inside}")].into_iter().flat_map(|full| {
             let short = if has_extension { None } else { full.strip_suffix(".dsh").map(str::to_owned) };
             short.into_iter().chain([full])
         });

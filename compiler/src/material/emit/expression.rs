@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::module::{Module, WHOLE_TEXTURE};
 use super::parameters::Filled;
-use crate::material::custom::HlslParameter;
+use crate::material::custom::{FLAT_TEXTURE, HlslParameter};
 use crate::material::fields::Field;
 use crate::material::graph::input::Input;
 use crate::material::graph::{Addressing, Mip, Node, NodeId, Nodes, Op, Texture, input};
@@ -217,9 +217,14 @@ impl<'b, 'm> Body<'b, 'm> {
         for (position, parameter) in function.parameters.iter().enumerate() {
             arguments.extend(match parameter {
                 HlslParameter::In(ty) => numbers.next().map(|number| format!("({ty}){number}")),
-                HlslParameter::Texture => {
-                    textures.next().map(|texture| format!("{}, PL_LinearWrap", self.texture(texture).0))
-                }
+                HlslParameter::Texture(ty) => textures.next().map(|texture| {
+                    let mut name = self.texture(texture).0;
+                    if *ty != FLAT_TEXTURE {
+                        self.line(&format!("{ty} {result}_{position}; {result}_{position}.Image = {name};"));
+                        name = format!("{result}_{position}");
+                    }
+                    format!("{name}, PL_LinearWrap")
+                }),
                 HlslParameter::Out(ty) => {
                     self.line(&format!("{ty} {result}_{position};"));
                     Some(format!("{result}_{position}"))

@@ -22,6 +22,9 @@ pub(super) const WHOLE_TEXTURE: &str = "float4(0.0, 0.0, 1.0, 1.0)";
 static NODE_LIBRARY: LazyLock<Chunk> =
     LazyLock::new(|| Chunk::library("/Passlab/Nodes.ush", include_str!("nodes.ush")));
 
+static DEEP_TEXTURES: LazyLock<Chunk> =
+    LazyLock::new(|| Chunk::library("/Passlab/DeepTextures.ush", include_str!("deep_textures.ush")));
+
 /// What the renderer binds for a texture.
 #[derive(Clone, PartialEq)]
 pub(super) struct TextureBinding {
@@ -144,6 +147,9 @@ impl<'m> Module<'m> {
             chunks.push(NODE_LIBRARY.clone());
         }
         chunks.extend(lookups);
+        if functions().any(|function| function.takes_deep_texture()) {
+            chunks.push(DEEP_TEXTURES.clone());
+        }
         functions().for_each(|function| self.declarations += &function.prototypes);
         chunks.push(Chunk::generated(self.declarations + code, blame.clone()));
         // The user's code comes last, so that its macros cannot reach ours.

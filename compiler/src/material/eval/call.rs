@@ -26,7 +26,7 @@ impl<'a> Evaluator<'a> {
                 _ => self.method(object, member, arguments, span),
             },
             ExprKind::Type(name) => self.constructor(name, callee.span, arguments, span),
-            ExprKind::Name(name) => match (math::intrinsic(name), self.scope.item(name)) {
+            ExprKind::Name(name) => match (math::intrinsic(name), self.item(name)) {
                 (Some(math), _) if math.name == "atan" && arguments.len() == 2 => {
                     let message = "`atan` takes one argument, and `atan2` two";
                     let error = codes::ARGUMENT_COUNT.at(self.at(arguments[1].span()), message);
@@ -66,7 +66,7 @@ impl<'a> Evaluator<'a> {
             _ => None,
         };
         let widths = glsl::sole_arguments(callee, arguments).into_iter().filter_map(width).collect();
-        let is_declared = |name: &str| self.scope.item(name).is_some();
+        let is_declared = |name: &str| self.item(name).is_some();
         let translator =
             glsl::Translator { file: self.frame.file, is_declared: &is_declared, is_material: true, widths };
         let error = translator.fix(error, callee, arguments, span);
@@ -176,6 +176,7 @@ impl<'a> Evaluator<'a> {
             places.push(place);
         }
         let mut results = match self.mode {
+            Mode::Run if function.syntax.is_extern() => self.call_extern(index, &signature, values, span),
             Mode::Run => self.inline(index, signature, values),
             Mode::Check => {
                 if let Some(caller) = self.frame.function {

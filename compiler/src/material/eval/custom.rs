@@ -9,7 +9,6 @@ use super::{Access, Evaluator, Type, Value};
 use crate::material::codes;
 use crate::material::custom::Body;
 use crate::material::graph::Op;
-use crate::material::nodes::texture::Dimension;
 use crate::material::scope::Item;
 
 impl<'a> Evaluator<'a> {
@@ -22,8 +21,7 @@ impl<'a> Evaluator<'a> {
                     (Type::Number(..), Direction::InOut) => {
                         (codes::CUSTOM_INOUT, "a `@custom` function has no `inout`: use an `in` and an `out`")
                     }
-                    (Type::Number(..) | Type::Unknown, _) | (Type::Texture(Dimension::Flat), Direction::In) => continue,
-                    (Type::Texture(_), Direction::In) => (codes::UNREAL_ONLY, "Passlab's HLSL has only `Texture2D`"),
+                    (Type::Number(..) | Type::Unknown, _) | (Type::Texture(_), Direction::In) => continue,
                     _ => (codes::CUSTOM_SIGNATURE, "a `@custom` function takes only numbers, and textures as inputs"),
                 };
                 this.fail(rule, parameter.span, message);
@@ -45,7 +43,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn check_call_from_body(&mut self, caller: usize, name: &str, span: Span) {
-        let Some(Item::Function(callee)) = self.scope.item(name) else { return };
+        let Some(Item::Function(callee)) = self.item(name) else { return };
         let tag = self.scope.functions[caller].doc.tag("custom");
         let (rule, message) = match &self.scope.functions[callee].custom {
             None => (
@@ -107,7 +105,7 @@ impl<'a> Evaluator<'a> {
         }
         self.steps += body.mentioned.len();
         for name in &body.mentioned {
-            let is_own = body.declared.contains(name) || self.scope.item(name).is_none();
+            let is_own = body.declared.contains(name) || self.item(name).is_none();
             if is_own && !self.frame.names.contains_key(name.as_str()) {
                 self.frame.push(name, Span::default(), Type::Unknown, Access::InBody, Value::Unknown);
             }

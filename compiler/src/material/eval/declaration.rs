@@ -25,7 +25,7 @@ pub(super) enum Memo<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn named_type(&mut self, name: &str, span: Span) -> Type {
-        match (NumericType::parse(name), self.scope.item(name), name) {
+        match (NumericType::parse(name), self.item(name), name) {
             (Some(NumericType { is_matrix: true, .. }), ..) => self.refuse_matrix(span),
             (Some(NumericType { scalar, width, .. }), ..) => return Type::Number(scalar, width),
             (_, Some(Item::Struct(index)), _) => return Type::Struct(index),
@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
                     if !names.insert(text) {
                         this.fail(codes::DUPLICATE_NAME, *span, format!("the struct has two fields named `{text}`"));
                     }
-                    let ty = match this.scope.item(&ty.text) {
+                    let ty = match this.item(&ty.text) {
                         Some(Item::Struct(_)) => {
                             this.fail(codes::BAD_AGGREGATE, ty.span, "a struct cannot hold a struct").ty()
                         }
@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
                 None if is_constant => self.lacks_value(name),
                 None => self.unset(&ty),
             };
-            if let (Some(Item::Global(index)), Mode::Check) = (self.scope.item(&name.text), self.mode) {
+            if let (Some(Item::Global(index)), Mode::Check) = (self.item(&name.text), self.mode) {
                 let hides =
                     codes::HIDDEN_GLOBAL.at(self.at(name.span), format!("this local hides the global `{}`", name.text));
                 self.add(hides.with_label(self.scope.globals[index].location(), "the global is declared here"));

@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a> {
             }
             return self.frame.values[local].clone();
         }
-        match self.scope.item(name) {
+        match self.item(name) {
             Some(Item::Global(index)) => {
                 self.findings.named.insert(index);
                 self.global(index)

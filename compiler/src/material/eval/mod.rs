@@ -19,6 +19,7 @@ mod call;
 mod custom;
 mod declaration;
 mod expression;
+mod externs;
 mod function;
 mod intrinsic;
 mod node;
@@ -37,10 +38,11 @@ pub(crate) use intrinsic::SAMPLING_FUNCTIONS;
 pub(crate) use node::{as_node_call, class_of};
 pub(crate) use value::{Type, Value};
 
+use super::collections::Collections;
 use super::fields::FIELDS;
 use super::graph::{Graph, Term};
 use super::report::Report;
-use super::scope::Scope;
+use super::scope::{Item, Scope};
 use super::{codes, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +59,7 @@ pub(crate) struct Evaluator<'a> {
     graph: &'a Graph,
     mode: Mode,
     pub post_process: bool,
+    pub collections: Option<&'a Collections>,
     /// The values of `@static` uniforms, by their public names.
     pub switches: FxHashMap<&'a str, bool>,
     pub report: Report,
@@ -162,6 +165,7 @@ impl<'a> Evaluator<'a> {
             graph,
             mode,
             post_process: false,
+            collections: None,
             switches: FxHashMap::default(),
             report: Report::default(),
             findings: Findings {
@@ -193,10 +197,18 @@ impl<'a> Evaluator<'a> {
         self.frame.file.locate(span)
     }
 
+    fn item(&self, name: &str) -> Option<Item> {
+        self.scope.item_in(self.frame.file, name)
+    }
+
+    /// What exists only inside Unreal counts only in code that runs, and there it ends the run.
     fn add(&mut self, diagnostic: Diagnostic) {
-        if !self.halted {
-            self.report.add(diagnostic);
+        let is_unreal_only = diagnostic.code == codes::UNREAL_ONLY.code;
+        if self.halted || (is_unreal_only && self.mode == Mode::Check) {
+            return;
         }
+        self.report.add(diagnostic);
+        self.halted = is_unreal_only;
     }
 
     /// Reports an error, and returns [`Value::Unknown`], which causes no follow-up errors.

@@ -28,7 +28,7 @@ impl<'a> Built<'a> {
         Value::float(match self.node.outputs {
             Outputs::Channels(channels, _) => {
                 let components = channels[index].chars().filter_map(|channel| Some("RGBA".find(channel)? as u8));
-                self.terms[0].pick(&components.collect::<Vec<_>>())
+                self.terms[0].widen(4).pick(&components.collect::<Vec<_>>())
             }
             _ => self.terms[index],
         })
@@ -79,7 +79,11 @@ impl<'a> Evaluator<'a> {
             return Some(Value::Unknown);
         }
         let (name, arguments) = as_node_call(object)?;
-        let Some(built) = self.build_node(name, arguments, object.span) else { return Some(Value::Unknown) };
+        let Some(mut built) = self.build_node(name, arguments, object.span) else { return Some(Value::Unknown) };
+        // A collection's scalar has its value in every channel.
+        if let (Outputs::Channels(..), [whole]) = (&built.node.outputs, &mut built.terms[..]) {
+            *whole = whole.widen(4);
+        }
         let outputs = built.node.named_outputs();
         if let Some(index) = outputs.iter().position(|(output, _)| *output == member.text) {
             return Some(built.output(index));
@@ -134,9 +138,19 @@ impl<'a> Evaluator<'a> {
         };
         let given =
             self.node_arguments(node, arguments.iter().filter(|argument| !is_foreign(argument)).collect(), span)?;
+        // Its width depends on the scene, which a check of headers must not.
+        if node.name() == nodes::collection::NAME && self.mode == Mode::Check {
+            return None;
+        }
         self.graph.set_origin(self.at(span));
-        let call =
-            Call { graph: self.graph, node, given, post_process: self.post_process, remarks: RefCell::default() };
+        let call = Call {
+            graph: self.graph,
+            node,
+            given,
+            post_process: self.post_process,
+            collections: self.collections,
+            remarks: RefCell::default(),
+        };
         if matches!(node.outputs, Outputs::None) && self.mode == Mode::Run {
             self.pass_output(&call, span);
         }

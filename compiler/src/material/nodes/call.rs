@@ -7,6 +7,7 @@ use passlab_model::diagnostic::Rule;
 use super::texture::Image;
 use super::{Choice, Kind, Node, Open, Outputs};
 use crate::material::codes;
+use crate::material::collections::Collections;
 use crate::material::graph::input::Input;
 use crate::material::graph::{Graph, Term};
 
@@ -25,6 +26,7 @@ pub(crate) struct Call<'g> {
     /// One for each argument of the node.
     pub given: Vec<Option<Given<'g>>>,
     pub post_process: bool,
+    pub collections: Option<&'g Collections>,
     /// The diagnostics that the node reports for this call.
     pub remarks: RefCell<Vec<(Rule, String)>>,
 }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod call;
 mod choice;
+pub(crate) mod collection;
 mod geometry;
 mod pattern;
 mod scene_texture;
@@ -36,11 +37,10 @@ pub(crate) fn find(name: &str) -> Option<&'static Node> {
 
 /// What kind of Unreal-only node `name` is, if it is one.
 pub(crate) fn unreal_only(name: &str) -> Option<&'static str> {
-    const KINDS: [(&str, &str); 14] = [
+    const KINDS: [(&str, &str); 13] = [
         ("MaterialAttribute", "a node for whole materials"),
         ("Substrate", "a Substrate node"),
         ("Strata", "a Substrate node"),
-        ("CollectionParameter", "a parameter collection node"),
         ("FunctionCall", "a call of a material function asset"),
         ("Particle", "a particle node"),
         ("DynamicParameter", "a particle node"),

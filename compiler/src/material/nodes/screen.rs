@@ -47,6 +47,7 @@ pub(super) static VIEW_NODES: &[Node] = &[
             vec![uv, if c.post_process { c.input(&input::TARGET_PIXEL) } else { uv * c.input(&input::VIEW_SIZE).xy() }]
         }),
         "Where this pixel's centre is in the view: from 0 to 1, and in pixels. In a fullscreen pass those are its target's pixels."),
+    super::collection::NODE,
     Node::new("ViewSize", &[], One(2, |c| c.input(&input::VIEW_SIZE).xy()), "The view's size in pixels."),
     Node::new("SceneTexelSize", &[], One(2, |c| c.input(&input::BUFFER_SIZE).pick(&[2, 3])),
         "The size in UV of one texel of the scene's textures."),

@@ -2,7 +2,7 @@ use passlab_model::source::Span;
 
 use super::{Parsed, Parser};
 use crate::syntax::lexer::{TokenKind, number_value, unescape};
-use crate::syntax::{Argument, BinaryOp, Expr, ExprKind, UnaryOp, is_type_name};
+use crate::syntax::{Argument, BinaryOp, Expr, ExprKind, Name, UnaryOp, is_type_name};
 use crate::{codes, limits};
 
 impl Parser<'_> {
@@ -136,6 +136,7 @@ impl Parser<'_> {
         let kind = match (token.kind, text) {
             (TokenKind::Number, _) => number_value(text).unwrap_or(ExprKind::Integer { value: 0, unsigned: false }),
             (TokenKind::String, _) => ExprKind::String(unescape(text)),
+            (TokenKind::Identifier, _) if !self.is_pipeline && self.is_qualifier(1) => return Ok(self.qualified_name()),
             (TokenKind::Identifier, _) if is_type_name(text) => ExprKind::Type(text.to_owned()),
             (TokenKind::Identifier, _) => ExprKind::Name(text.to_owned()),
             (_, "true" | "false") => ExprKind::Bool(text == "true"),
@@ -147,6 +148,21 @@ impl Parser<'_> {
             _ => return Err(self.expected(codes::EXPECTED_EXPRESSION, "a value")),
         };
         Ok(Expr::new(kind, self.bump()))
+    }
+
+    /// Whether `::` and a name stand this far ahead.
+    fn is_qualifier(&self, ahead: usize) -> bool {
+        self.word(ahead) == ":" && self.word(ahead + 1) == ":" && self.is_name(ahead + 2)
+    }
+
+    /// `A::B` means `A_B`, the name that a function of a 1.x namespace has.
+    fn qualified_name(&mut self) -> Expr {
+        let Name { mut text, span } = self.take_name();
+        while self.is_qualifier(0) {
+            self.at += 2;
+            text = format!("{text}_{}", self.take_name().text);
+        }
+        Expr::new(ExprKind::Name(text), self.since(span))
     }
 
     fn parenthesized(&mut self) -> Parsed<Expr> {

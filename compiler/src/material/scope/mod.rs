@@ -1,5 +1,7 @@
 //! The one namespace of a unit: its globals, functions and structs.
 
+mod linking;
+
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -30,6 +32,7 @@ pub(crate) struct Scope<'a> {
     positions: Vec<Position>,
     /// In a scope of headers alone, the names that were looked up and have no usable declaration.
     undeclared: Option<RefCell<FxHashSet<String>>>,
+    links: linking::Links<'a>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -84,7 +87,7 @@ pub(crate) struct Struct<'a> {
 }
 
 /// The name that `@name` gives a declaration, or else its own.
-fn public_name<'a>(doc: &'a Doc, name: &'a Name) -> &'a str {
+pub(super) fn public_name<'a>(doc: &'a Doc, name: &'a Name) -> &'a str {
     doc.tag("name").map(|tag| tag.value.trim_matches('"')).filter(|value| !value.is_empty()).unwrap_or(&name.text)
 }
 
@@ -276,11 +279,6 @@ impl<'a> Scope<'a> {
             report.add(codes::UNREAL_ONLY.at(file.locate(tag.span), message));
             return false;
         }
-        if syntax.linkage == Linkage::Extern {
-            let message = format!("`extern {name}` stands for a function asset, which exists only inside Unreal");
-            report.add(codes::UNREAL_ONLY.at(at, message).with_help("write its body in a .dsh"));
-            return false;
-        }
         if math::intrinsic(name).is_some() {
             report.add(codes::INTRINSIC_REDEFINED.at(at, format!("`{name}` is an intrinsic, and cannot be redefined")));
             return false;
@@ -289,6 +287,13 @@ impl<'a> Scope<'a> {
             report.add(codes::MISPLACED_DECLARATION.at(at, "a header or an included file cannot `export`"));
         }
         match syntax.body {
+            FunctionBody::None if syntax.is_extern() => {
+                if !matches!(self.find(name), Some((Item::Function(_), _))) {
+                    self.declare(file, &syntax.name, Item::Function(self.functions.len()), report);
+                    self.functions.push(function);
+                }
+                return true;
+            }
             // Any order of declaration is accepted, so a prototype adds nothing.
             FunctionBody::None => return true,
             FunctionBody::Custom(span) => function.custom = Some(Arc::new(Body::scan(file, span, report))),
@@ -301,7 +306,12 @@ impl<'a> Scope<'a> {
 
     fn declare(&mut self, file: &SourceFile, name: &'a Name, item: Item, report: &mut Report) {
         let at = file.locate(name.span);
-        match self.find(&name.text).filter(|(item, _)| *item != Item::Broken) {
+        // The source of an asset may include the header that declares it as `extern`.
+        let gives_way = |old: Item| match (old, item) {
+            (Item::Function(old), Item::Function(_)) => self.functions[old].syntax.is_extern(),
+            _ => old == Item::Broken,
+        };
+        match self.find(&name.text).filter(|(old, _)| !gives_way(*old)) {
             // An instance reports this under a code of its own.
             Some(_) if FileKind::of(&file.path) == Some(FileKind::Instance) => {}
             Some((_, first)) => {
