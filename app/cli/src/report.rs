@@ -98,7 +98,12 @@ impl<'a> Report<'a> {
         let Diagnostic { code, location, message, help, .. } = diagnostic;
         let place = lines.position(location.span.start);
         let help = help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
-        let line = format!("{shown}({},{}): {code}: {message}{help}", place.line, place.column);
+        let severity = match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Info => "note",
+        };
+        let line = format!("{shown}({},{}): {code}: {severity}: {message}{help}", place.line, place.column);
         line.replace(char::is_control, " ")
     }
 

@@ -16,6 +16,13 @@ fn a_diagnostic_is_one_line_and_the_counts_come_last() {
 }
 
 #[test]
+fn a_piped_message_starts_with_its_severity() {
+    let pipeline = "buffer Unused : R8;\npass P : compute { write Out = Unused; hlsl { Out[Id.xy] = Missing; } }";
+    let project = Project::new(&[("A.dsp", pipeline), ("B.dsp", COPY)]);
+    project.fails("check -All -Shaders").says("DSH7357: warning: ").says("DSH8322: error: ").says("DSH8339: note: ");
+}
+
+#[test]
 fn hlsl_is_compiled_only_when_asked() {
     let project = Project::new(&[("A.dsp", BAD_HLSL), ("B.dsp", COPY)]);
     project.succeeds("check A.dsp");

@@ -84,7 +84,7 @@ fn a_missing_model_is_reported_on_its_line() {
     project.write("scene.toml", "[[object]]\nmesh = \"Statue.glb\"\n[[object]]\nmesh = \"Statu.glb\"\n");
     project.write("Statue.glb", "glTF");
     let run =
-        project.succeeds("check scene.toml").says("scene.toml(4,8): PL4017: the project has no model `Statu.glb`");
+        project.succeeds("check scene.toml").says("scene.toml(4,8): PL4017: warning: the project has no model `Statu.glb`");
     assert!(!format!("{run:?}").contains("scene.toml(2,"), "{run:?}");
 }
 
