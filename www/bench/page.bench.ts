@@ -50,6 +50,8 @@ async function openLargestExample(playground: Playground): Promise<string> {
   return largest.id;
 }
 
+test.use({ checks: true });
+
 test.describe("without WebGPU", () => {
   test.use({ webgpu: false });
 
@@ -105,7 +107,7 @@ test("the download for the first picture", async ({ context, page, playground })
 });
 
 test("script time per frame of the sample scene", async ({ context, page, playground }) => {
-  await page.goto("./");
+  await page.goto("./?unchecked");
   const session = await context.newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const drawn = async (): Promise<number> => Number(await playground.canvas.getAttribute("data-frame"));

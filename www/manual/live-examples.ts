@@ -8,13 +8,15 @@ interface Chapter {
 }
 type Item = string | { Chapter?: Chapter };
 
-const FENCE = /^```(dsp|dss)\n(.*?)^```$/gms;
+const FENCE = /^```(dsp|dss)( [^\n]*)?\n(.*?)^```$/gms;
+/** What may follow a fence's language: `conditions` for the switches, or `conditions=padded,offset` to start with some on. */
+const FENCE_OPTION = /^conditions(?:=([a-z,]+))?$/;
 const GALLERY_LINK = /^\[.*\]\(\.\.\/www\/examples\/([\w-]+)\/\)$/gm;
 
 /** The page's materials, by the name that each exports. */
 function materialsOf(page: string): Map<string, string> {
   const materials = new Map<string, string>();
-  for (const [, language, text = ""] of page.matchAll(FENCE)) {
+  for (const [, language, , text = ""] of page.matchAll(FENCE)) {
     const name = /export\s+void\s+(\w+)/.exec(text)?.[1];
     if (language === "dss" && name) materials.set(name, text);
   }
@@ -30,12 +32,19 @@ function linkOf(pipeline: string, materials: Map<string, string>): string {
   return `#v1=${deflateSync(JSON.stringify({ files, open })).toString("base64url")}`;
 }
 
+function attributesOf(option: string): string {
+  if (!option) return "";
+  const match = FENCE_OPTION.exec(option);
+  if (!match) throw new Error(`a dsp fence takes only "conditions" or "conditions=NAME,NAME", not "${option}"`);
+  return ` conditions="${match[1] ?? ""}"`;
+}
+
 function withEmbeds(page: string): string {
   const materials = materialsOf(page);
   const embed = (attributes: string): string => `<div><passlab-example ${attributes}></passlab-example></div>`;
   const live = page
-    .replace(FENCE, (fence, language: string, text: string) =>
-      language === "dsp" ? embed(`src="${linkOf(text, materials)}"`) : fence,
+    .replace(FENCE, (fence, language: string, option: string | undefined, text: string) =>
+      language === "dsp" ? embed(`src="${linkOf(text, materials)}"${attributesOf(option?.trim() ?? "")}`) : fence,
     )
     .replace(GALLERY_LINK, (_, id: string) => embed(`example="${id}" poster="../examples/${id}/thumbnail.png"`));
   return live === page ? page : `${live}\n\n<script src="../embed.js" defer></script>\n`;

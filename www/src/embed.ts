@@ -78,9 +78,17 @@ class PasslabExample extends HTMLElement {
     const frame = Object.assign(document.createElement("iframe"), {
       title: this.title || "Passlab example",
       name: poster ? `poster:${poster}` : "",
-      src: `${ROOT}?embed${this.hasAttribute("paused") ? "&paused" : ""}${await this.fragment()}`,
+      src: `${ROOT}?${this.switches()}${await this.fragment()}`,
     });
     this.box.replaceChildren(frame);
+  }
+
+  private switches(): string {
+    const switches = ["embed"];
+    if (this.hasAttribute("paused")) switches.push("paused");
+    const conditions = this.getAttribute("conditions");
+    if (conditions !== null) switches.push(`conditions=${encodeURIComponent(conditions.replaceAll(/\s+/g, ","))}`);
+    return switches.join("&");
   }
 
   /** Only the fragment of a link is used, so the iframe is always of our own origin. */

@@ -2,6 +2,9 @@
 //
 // - `test.use({ webgpu: false })` hides WebGPU. Nothing is drawn, and all but the picture works.
 // - `playground.open(...)` adds `?paused`, which draws one frame and then only what an action changes.
+//
+// It also adds `?unchecked`, as the check under Unreal's conditions draws at moments that a test does not choose.
+// `test.use({ checks: true })` leaves that out.
 
 import { readFileSync } from "node:fs";
 import { deflateSync, inflateSync } from "node:zlib";
@@ -36,7 +39,10 @@ export class Playground {
   readonly undo: Locator;
   readonly redo: Locator;
 
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    private readonly switches = "paused",
+  ) {
     this.editor = page.locator(".cm-content");
     this.problems = page.locator('[aria-label="Problems"] li');
     this.notices = page.getByRole("log", { name: "Notices" });
@@ -48,13 +54,13 @@ export class Playground {
 
   /** Opens a link or a fragment, paused, and waits for its first compile. */
   async open(project: Link | string = ""): Promise<void> {
-    await this.page.goto(`./?paused${typeof project === "string" ? project : fragmentOf(project)}`);
+    await this.page.goto(`./?${this.switches}${typeof project === "string" ? project : fragmentOf(project)}`);
     await this.compiled();
   }
 
   /** As `open`, but also in a page that shows another project, from which the name tells it apart. */
   async openNamed(project: Link & { name: string }): Promise<void> {
-    await this.page.goto(`./?paused${fragmentOf(project)}`);
+    await this.page.goto(`./?${this.switches}${fragmentOf(project)}`);
     await expect(this.page.getByLabel("Project name")).toHaveValue(project.name);
     await expect(this.page.locator(".problems .tally:visible, .problems .failure").first()).toBeVisible();
     await this.compiled();
@@ -202,8 +208,9 @@ export class Playground {
 }
 
 /** An exception or a panic in any tab fails the test. */
-export const test = base.extend<{ webgpu: boolean; playground: Playground }>({
+export const test = base.extend<{ webgpu: boolean; checks: boolean; playground: Playground }>({
   webgpu: [true, { option: true }],
+  checks: [false, { option: true }],
   context: async ({ context, webgpu }, use) => {
     const errors: string[] = [];
     context.on("weberror", (error) => errors.push(String(error.error())));
@@ -212,5 +219,5 @@ export const test = base.extend<{ webgpu: boolean; playground: Playground }>({
     await use(context);
     expect(errors).toEqual([]);
   },
-  playground: ({ page }, use) => use(new Playground(page)),
+  playground: ({ page, webgpu, checks }, use) => use(new Playground(page, webgpu && !checks ? "paused&unchecked" : "paused")),
 });

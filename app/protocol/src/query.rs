@@ -7,6 +7,7 @@ use passlab_model::editor::{self, Completions, FileEdits, SignatureHelp};
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
 use passlab_model::source::{FilePath, Location, TextEdit};
+use passlab_model::verify::Finding;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::calls;
@@ -52,6 +53,8 @@ calls! {
     signature: Signature { at: Cursor } -> Option<SignatureHelp>;
     definition: Definition { at: Cursor } -> Option<Location>;
     rename: Rename { at: Cursor, name: String } -> Result<Vec<FileEdits>, String>;
+    /// Puts a finding of the check under Unreal's conditions into words.
+    explain: Explain { finding: Finding } -> Diagnostic;
     format: Format { path: FilePath } -> Edits;
     fix_all: FixAll { path: FilePath } -> Vec<TextEdit>;
     /// The edits that keep every reference right when files move from and to these paths.

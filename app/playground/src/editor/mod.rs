@@ -19,6 +19,8 @@ use positions::{Edit, Range, edits_for_editor};
 use crate::bridge::{CodeEditor, to_js};
 use crate::documents::{Applied, Cause, Change, Document};
 use crate::state::App;
+use crate::viewer::Viewer;
+use crate::viewer::check::Explained;
 use crate::workspace::FocusRequest;
 
 /// A handle to the page's one CodeMirror, which keeps each file's selection and scroll position.
@@ -48,14 +50,16 @@ pub fn docs_address(diagnostic: &Diagnostic) -> String {
 }
 
 /// Call it once, above the editor's components.
-pub fn provide(app: App) {
+pub fn provide(viewer: Viewer) {
+    let app = viewer.app;
     let code = StoredValue::new_local(CodeEditor::new(Host::new(app).into()).into());
     let editor = Editor { app, code, shown: StoredValue::default() };
     provide_context(editor);
     app.documents.listen(move |applied| editor.follow(applied));
+    let findings = Memo::new(move |_| viewer.findings());
     Effect::new(move || {
         editor.show_open_file();
-        editor.underline_problems();
+        editor.underline_problems(&findings.get());
     });
     Effect::new(move || {
         if let Some(words) = app.compiler.vocabulary() {
@@ -120,12 +124,13 @@ impl Editor {
     }
 
     /// CodeMirror moves the old underlines along with the text until a compile has caught up with it.
-    fn underline_problems(self) {
+    fn underline_problems(self, findings: &[Explained]) {
         let (Some(path), Some(compiled)) = (self.app.workspace.open(), self.app.compiler.compiled()) else { return };
         let present = self.app.documents.contents().text(&path);
         let Some(text) = present.filter(|text| compiled.files.get(&path) == Some(text)) else { return };
         let index = LineIndex::new(&text);
-        let in_file = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.location.path == path);
+        let all = findings.iter().map(|it| &it.diagnostic).chain(compiled.diagnostics.iter());
+        let in_file = all.filter(|diagnostic| diagnostic.location.path == path);
         let problems = in_file.take(crate::limits::PROBLEMS_SHOWN).map(|diagnostic| Problem {
             range: Range::new(&index, diagnostic.location.span),
             severity: diagnostic.severity,

@@ -16,6 +16,7 @@ pub use tree::{AddMenu, FileTree, Tree};
 
 use crate::state::App;
 use crate::ui::{Icon, icons};
+use crate::viewer::Viewer;
 
 /// What a texture parameter calls an image of the project.
 pub fn asset_path(image: &str) -> String {
@@ -33,7 +34,7 @@ fn is_text(path: &str) -> bool {
 /// A file's icon and name, marked if it has errors or is the pipeline that runs.
 #[component]
 pub fn FileLabel(path: FilePath) -> impl IntoView {
-    let app = App::get();
+    let (app, viewer) = (App::get(), Viewer::get());
     let icon = match FileKind::of(&path) {
         Some(FileKind::Pipeline) => icons::PASSES,
         Some(FileKind::Material | FileKind::Instance) => icons::MATERIAL,
@@ -44,9 +45,8 @@ pub fn FileLabel(path: FilePath) -> impl IntoView {
     };
     let name = file_name(&path).to_owned();
     let own = path.clone();
-    let is_broken = Memo::new(move |_| {
-        app.compiler.count_problems(|problem| problem.is_error() && problem.location.path == own) > 0
-    });
+    let is_broken =
+        Memo::new(move |_| viewer.count_problems(|problem| problem.is_error() && problem.location.path == own) > 0);
     let is_running = move || app.workspace.pipeline().as_ref() == Some(&path);
     view! {
         <span class="file-label" class:broken=is_broken class:running=is_running>

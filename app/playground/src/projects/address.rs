@@ -63,8 +63,12 @@ impl Address {
 
 /// Whether the address has a switch such as `?embed`.
 pub fn has_switch(name: &str) -> bool {
-    web_sys::UrlSearchParams::new_with_str(&window().location().search().unwrap_or_default())
-        .is_ok_and(|switches| switches.has(name))
+    switch_value(name).is_some()
+}
+
+/// What follows the switch's `=`, which is empty if there is none.
+pub fn switch_value(name: &str) -> Option<String> {
+    web_sys::UrlSearchParams::new_with_str(&window().location().search().ok()?).ok()?.get(name)
 }
 
 /// The playground's address, without switches or a fragment.

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_link::{Link, ViewState};
 
-pub use address::{Address, has_switch, site_address};
+pub use address::{Address, has_switch, site_address, switch_value};
 pub use project::Project;
 
 use crate::bridge;

@@ -19,8 +19,9 @@ use crate::{bridge, editor};
 pub fn Page() -> impl IntoView {
     let app = App::new(has_switch("embed"));
     provide_context(app);
-    editor::provide(app);
-    app.projects.start(Viewer::provide(app));
+    let viewer = Viewer::provide(app);
+    editor::provide(viewer);
+    app.projects.start(viewer);
     let undo_keys = move |is_redo, in_editor| if is_redo { app.edits.redo() } else { app.edits.undo(in_editor) };
     bridge::watch_undo_keys(Closure::<dyn Fn(bool, bool)>::new(undo_keys).into_js_value());
     Effect::new(move || {

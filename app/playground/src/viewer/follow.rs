@@ -5,7 +5,7 @@ use passlab_model::scene::Camera;
 use passlab_model::source::FilePath;
 use passlab_renderer::plan::{BufferId, Note, Plan, StepId};
 
-use super::{Request, Tab, Viewer};
+use super::{Comparison, Request, Tab, Viewer};
 use crate::documents::Change;
 
 pub fn start(viewer: Viewer) {
@@ -14,6 +14,7 @@ pub fn start(viewer: Viewer) {
     follow_moved_pipelines(viewer);
     show_what_would_be_invisible(viewer);
     show_the_watch(viewer);
+    compare_from_one_start(viewer);
 }
 
 fn wake_the_engine(viewer: Viewer) {
@@ -31,6 +32,7 @@ fn wake_the_engine(viewer: Viewer) {
         app.documents.tunings();
         viewer.camera.track();
         viewer.passes_off.track();
+        viewer.conditions.track();
         // Pausing measures the frame that stays on show.
         viewer.playing.track();
         viewer.resolution.track();
@@ -50,6 +52,7 @@ fn wake_the_engine(viewer: Viewer) {
     });
     Effect::new(move || {
         app.assets.track();
+        viewer.schedule.start_round();
         viewer.request(Request::Assets);
     });
     Effect::new(move || {
@@ -99,10 +102,9 @@ fn show_what_would_be_invisible(viewer: Viewer) {
         let handled = handled.flatten().filter(|_| viewer.project().is_some());
         let Some(path) = started.get().filter(|path| handled.as_ref() != Some(path)) else { return handled };
         untrack(|| {
-            if viewer
-                .inspected_buffer()
-                .is_some_and(|buffer| buffer != BufferId::WATCH && !viewer.buffers().contains(&buffer))
-            {
+            let is_gone = |buffer| buffer != BufferId::WATCH && !viewer.buffers().contains(&buffer);
+            let shows_old_finding = handled.is_some() && viewer.style().condition.is_some();
+            if shows_old_finding || viewer.inspected_buffer().is_some_and(is_gone) {
                 viewer.inspection.set(None);
             }
             if let (None, Some(buffer)) = (viewer.inspected_buffer(), unseen_result(&viewer.seen.plan.get(), &path)) {
@@ -126,6 +128,16 @@ fn unseen_result(plan: &Plan, path: &FilePath) -> Option<BufferId> {
     }
     let declared = || written.iter().rev().copied().filter(|id| matches!(id, BufferId::Declared { .. }));
     declared().find(|id| is_export(id)).or_else(|| declared().next()).cloned()
+}
+
+/// The two sides of a condition's comparison start with no history, so that only the condition sets them apart.
+fn compare_from_one_start(viewer: Viewer) {
+    let comparison = Memo::new(move |_| viewer.comparison());
+    Effect::new(move || {
+        if let Some(Comparison::Under(_)) = comparison.get() {
+            viewer.request(Request::Restart(viewer.seen.time.get_untracked()));
+        }
+    });
 }
 
 /// A watch takes over the viewport, and ends when the viewport shows anything else.

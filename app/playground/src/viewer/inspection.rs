@@ -1,6 +1,7 @@
 //! Which buffer the viewport shows in place of the picture, and how.
 
 use passlab_model::frame::{BuiltIn, Format};
+use passlab_model::scene::Condition;
 use passlab_renderer::Capture;
 use passlab_renderer::inspect::ColorMapping;
 use passlab_renderer::plan::{BufferId, Plan, Stage, StepId};
@@ -41,6 +42,9 @@ pub struct Style {
     pub hide_arrows: bool,
     /// Show the camera's share of the motion beside the true vectors.
     pub camera_only: bool,
+    /// Show the plain result beside the one under this condition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub condition: Option<Condition>,
     pub lens: Lens,
 }
 
@@ -128,6 +132,16 @@ pub fn fitted_range([low, high]: [f32; 2], kind: Kind) -> [f32; 2] {
     if low < high { [low, high] } else { [0.0, 1.0] }
 }
 
+/// If a channel lies wholly outside `range`, returns one that shows all channels with room to spare. A value that
+/// differs from them then differs on screen, whether it is higher or lower.
+pub fn range_with_headroom(extremes: &[Option<[f32; 2]>], range: [f32; 2]) -> Option<[f32; 2]> {
+    let channels = || extremes.iter().flatten();
+    let is_hidden =
+        |&[low, high]: &[f32; 2]| (low >= range[1] && high > range[1]) || (high <= range[0] && low < range[0]);
+    let widen = |[from, to]: [f32; 2], &[low, high]: &[f32; 2]| [from.min(2.0 * low), to.max(2.0 * high)];
+    channels().any(is_hidden).then(|| channels().fold([0.0; 2], widen))
+}
+
 /// The shortest text that reads back as the same float.
 pub fn exact(value: f32) -> String {
     if value == 0.0 || (1e-4..1e9).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
@@ -160,6 +174,14 @@ mod tests {
         assert_eq!(fitted_range([-3.0, -3.0], Kind::Plain), [-3.0, 0.0]);
         assert_eq!(fitted_range([0.0, 0.0], Kind::Plain), [0.0, 1.0]);
         assert_eq!(fitted_range([2.0, 5.0], Kind::Motion), [0.0, 5.0]);
+    }
+
+    #[test]
+    fn a_comparison_gets_another_range_only_if_a_channel_would_be_flat() {
+        let range = |red| range_with_headroom(&[Some(red), Some([0.0, 1.0]), None], [0.0, 1.0]);
+        assert_eq!(range([16.0, 64.0]), Some([0.0, 128.0]));
+        assert_eq!(range([-3.0, -1.0]), Some([-6.0, 2.0]));
+        assert_eq!([[0.1, 50.0], [0.0, 0.0], [1.0, 1.0]].map(range), [None; 3]);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The owner of how the project is looked at: what the viewport and the panels share.
 
+pub mod check;
+mod conditions;
 mod follow;
 pub mod inspection;
 mod lens;
@@ -16,13 +18,14 @@ use leptos::prelude::*;
 use passlab_model::Word;
 use passlab_model::compiled::{CompiledPipeline, CompiledProject};
 use passlab_model::frame::BuiltIn;
-use passlab_model::scene::Camera;
+use passlab_model::scene::{Camera, Condition};
 use passlab_model::source::stem;
-use passlab_renderer::Measurements;
 use passlab_renderer::inspect::{ColorMapping, Statistics, Texel};
 use passlab_renderer::plan::{BufferId, Plan, StepId};
+use passlab_renderer::{DrawSettings, Measurements};
 use wasm_bindgen::closure::Closure;
 
+pub use conditions::condition_label;
 use inspection::{Inspection, Shown, Style};
 pub use lens::Lens;
 use orbit::Viewpoint;
@@ -43,6 +46,10 @@ pub struct Viewer {
     /// In place of the scene's, once the user has moved it.
     pub camera: Setting<Option<Viewpoint>>,
     pub passes_off: Setting<BTreeSet<StepId>>,
+    /// Those that are switched on by hand, beside the scene's own.
+    pub conditions: Setting<BTreeSet<Condition>>,
+    /// Whether their switches are shown. An embed has to ask for them.
+    pub offers_conditions: Setting<bool>,
     pub inspection: Setting<Option<Inspection>>,
     /// Whether the left part of the view is drawn without pipelines.
     pub wipe: Setting<bool>,
@@ -62,6 +69,7 @@ pub struct Viewer {
     /// False while the tab is hidden or the embed is scrolled out of sight.
     pub visible: Setting<bool>,
     pub seen: Seen,
+    schedule: check::Schedule,
     requests: StoredValue<UnboundedSender<Request>>,
     /// The engine's end of the requests, until there is a canvas to start it on.
     inbox: StoredValue<Option<UnboundedReceiver<Request>>>,
@@ -88,6 +96,8 @@ pub struct Seen {
     pub statistics: Setting<Option<Statistics>>,
     /// RGBA bytes, of [`THUMBNAIL_SIZE`].
     pub thumbnails: Setting<BTreeMap<BufferId, Vec<u8>>>,
+    /// The last check under Unreal's conditions, which may be of an earlier state.
+    pub checked: Setting<Option<check::Checked>>,
 }
 
 pub const THUMBNAIL_SIZE: [u32; 2] = [192, 108];
@@ -116,6 +126,8 @@ pub struct Reading {
 pub enum Comparison {
     WithoutPipelines,
     CameraOnly,
+    /// The left has no condition, and the right only this one.
+    Under(Condition),
 }
 
 impl Comparison {
@@ -124,6 +136,7 @@ impl Comparison {
         match self {
             Self::WithoutPipelines => ["Without", "With"],
             Self::CameraOnly => ["Camera only", "True vectors"],
+            Self::Under(condition) => ["Plain", condition_label(condition)],
         }
     }
 }
@@ -152,6 +165,8 @@ pub enum Request {
     Edit,
     /// The project's models or images have changed.
     Assets,
+    /// The user has asked for a check under Unreal's conditions.
+    Check,
     Step,
     Seek(f64),
     /// Drops all history, and starts again at this time.
@@ -161,6 +176,8 @@ pub enum Request {
     FitRange,
     /// The same, but only if the present range hides values.
     FitRangeIfClipped,
+    /// Fits it to the plain side of a comparison, if that would be one flat colour.
+    FitRangeToPlain,
     SavePng,
     SaveExr,
     DeviceLost,
@@ -177,6 +194,8 @@ impl Viewer {
             held: Setting::default(),
             camera: Setting::default(),
             passes_off: Setting::default(),
+            conditions: Setting::default(),
+            offers_conditions: Setting::default(),
             inspection: Setting::default(),
             wipe: Setting::default(),
             divider: Setting::default(),
@@ -188,10 +207,12 @@ impl Viewer {
             engaged: Setting::default(),
             visible: Setting::default(),
             seen: Seen::default(),
+            schedule: check::Schedule::new(app.embedded),
             requests: StoredValue::new(sender),
             inbox: StoredValue::new(Some(receiver)),
         };
         viewer.engage(!app.embedded);
+        viewer.offers_conditions.set(!app.embedded);
         viewer.visible.set(true);
         bridge::watch_visibility(
             Closure::<dyn Fn(bool)>::new(move |visible| viewer.visible.set(visible)).into_js_value(),
@@ -237,6 +258,23 @@ impl Viewer {
         self.app.workspace.pipeline().and_then(|path| tunings.get(&path).cloned()).unwrap_or_default()
     }
 
+    /// What runs, and with which values.
+    pub fn draw_settings(self) -> DrawSettings {
+        let tuning = self.tuning();
+        DrawSettings {
+            pipeline: self.app.workspace.pipeline(),
+            weight: tuning.weight,
+            overrides: self.with_pipeline(|it| tuning.overrides(&it.description.parameters)).unwrap_or_default(),
+            passes_off: self.passes_off.get(),
+            ..DrawSettings::default()
+        }
+    }
+
+    /// Whether the canvas can be seen, and may be drawn on.
+    pub fn is_on_screen(self) -> bool {
+        self.visible.get() && self.size.get().min_element() >= 1.0 && !self.held.get()
+    }
+
     pub fn engage(self, engaged: bool) {
         self.engaged.set(engaged);
     }
@@ -262,7 +300,12 @@ impl Viewer {
     }
 
     pub fn toggle_wipe(self) {
-        self.wipe.set(!self.wipe.get_untracked());
+        self.wipe.set(!untrack(|| self.is_wiping()));
+        self.restyle(|style| style.condition = None);
+    }
+
+    pub fn is_wiping(self) -> bool {
+        self.wipe.get() && self.can_wipe() && self.style().condition.is_none()
     }
 
     pub fn move_divider(self, place: f32) {
@@ -345,7 +388,7 @@ impl Viewer {
         if style.camera_only && !style.raw && self.inspected_buffer() == Some(BuiltIn::Velocity.into()) {
             return Some(Comparison::CameraOnly);
         }
-        (self.wipe.get() && self.can_wipe()).then_some(Comparison::WithoutPipelines)
+        style.condition.map(Comparison::Under).or(self.is_wiping().then_some(Comparison::WithoutPipelines))
     }
 
     /// The declared buffers of the pipelines that run, then the built-in ones.

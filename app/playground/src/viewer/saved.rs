@@ -1,8 +1,11 @@
 //! What the viewport shows, as the keys of a link or a saved project. Only what differs from a fresh start is written.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use passlab_link::ViewState;
 use passlab_model::Word;
+use passlab_model::scene::Condition;
 use passlab_model::source::FilePath;
 use passlab_renderer::plan::{BufferId, Stage, StepId};
 use serde::de::DeserializeOwned;
@@ -12,7 +15,7 @@ use serde_json::Value as Json;
 use super::inspection::{Inspection, Style};
 use super::orbit::Viewpoint;
 use super::{Request, Viewer};
-use crate::projects::{Start, View};
+use crate::projects::{Start, View, switch_value};
 
 /// In seconds. Past this, a 32-bit float cannot tell one frame's time from the next.
 pub const LATEST_TIME: f64 = 100_000.0;
@@ -45,6 +48,7 @@ fn snapshot(viewer: Viewer) -> ViewState {
     let running = viewer.app.workspace.pipeline().unwrap_or_default();
     let time = (viewer.seen.time.get() * 1e4).round() / 1e4;
     let off: Vec<String> = viewer.passes_off.read().iter().map(|step| step_name(step, &running)).collect();
+    let conditions = viewer.conditions.get();
     let inspected =
         viewer.inspection.get().filter(|it| it.capture.buffer != BufferId::WATCH).map(|it| SavedInspection {
             buffer: buffer_name(&it.capture.buffer, &running),
@@ -56,6 +60,7 @@ fn snapshot(viewer: Viewer) -> ViewState {
         ("time", to_json((time > 0.0).then_some(time))),
         ("paused", to_json((!viewer.playing.get()).then_some(true))),
         ("off", to_json((!off.is_empty()).then_some(off))),
+        ("conditions", to_json((!conditions.is_empty()).then_some(conditions))),
         ("inspect", to_json(inspected)),
         ("wipe", to_json(viewer.wipe.get().then_some(true))),
         ("divider", to_json(viewer.comparison().map(|_| viewer.divider.get()))),
@@ -85,6 +90,7 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
 
     viewer.camera.set(keys.read("camera", |it: Viewpoint| (it.position - it.target).is_finite().then_some(it)));
     viewer.passes_off.set(off.unwrap_or_default());
+    restore_conditions(viewer, keys.read("conditions", Some));
     viewer.inspection.set(inspection);
     viewer.wipe.set(keys.read("wipe", Some).unwrap_or(false));
     viewer.divider.set(keys.read("divider", fraction).unwrap_or(0.5));
@@ -95,8 +101,25 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     viewer.seen.frame.set(None);
     viewer.seen.plan.signal.set(Default::default());
     viewer.seen.measurements.set(Default::default());
+    viewer.seen.checked.signal.set(None);
     viewer.request(Request::Restart(time));
     keys.unreadable
+}
+
+/// An embed's address can ask for the switches, and name the conditions that start on.
+fn restore_conditions(viewer: Viewer, saved: Option<Vec<Condition>>) {
+    let asked = switch_value("conditions").filter(|_| viewer.app.embedded);
+    let mut conditions = BTreeSet::from_iter(saved.unwrap_or_default());
+    for name in asked.iter().flat_map(|list| list.split([',', ' '])).filter(|name| !name.is_empty()) {
+        if let Some(condition) = Condition::parse(name) {
+            conditions.insert(condition);
+        } else {
+            let known = Condition::names().collect::<Vec<_>>().join(", ");
+            viewer.app.notices.error(format!("There is no condition named {name}. The conditions are: {known}."));
+        }
+    }
+    viewer.offers_conditions.set(!viewer.app.embedded || asked.is_some() || !conditions.is_empty());
+    viewer.conditions.set(conditions);
 }
 
 struct Keys<'a> {

@@ -13,10 +13,6 @@ use crate::edits::{Snapshot, add_missing};
 use crate::ui::{Icon, IconButton, icons};
 use crate::viewer::Viewer;
 
-/// The budget that is offered is this many times the last, up to a limit that a driver still survives.
-const BUDGET_FACTOR: u32 = 4;
-const LARGEST_BUDGET_OFFERED: u32 = 1 << 20;
-
 #[derive(Clone, PartialEq)]
 struct Item {
     severity: Severity,
@@ -76,10 +72,9 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
     let mut items: Vec<Item> = faults.map(|text| item(Severity::Error, text, None)).collect();
 
     let budget = project.scene.view.loop_budget;
-    let larger = Some(budget.saturating_mul(BUDGET_FACTOR)).filter(|larger| *larger <= LARGEST_BUDGET_OFFERED);
-    for step in &viewer.seen.measurements.read().out_of_budget {
+    for step in viewer.seen.measurements.read().out_of_budget.iter().filter(|step| !viewer.lists_cut_loop(step)) {
         let text = format!("a loop in {} was cut short after {budget} iterations", viewer.step_label(step));
-        items.push(item(Severity::Warning, text, larger.map(Action::RaiseBudget)));
+        items.push(item(Severity::Warning, text, viewer.larger_loop_budget().map(Action::RaiseBudget)));
     }
     let run = plan.pipelines.iter().find(|run| Some(&run.path) == viewer.app.workspace.pipeline().as_ref());
     if let Some(PipelineRun { name, off: Some(off), .. }) = run
@@ -146,7 +141,7 @@ impl Action {
     fn apply(self, viewer: Viewer) {
         let edits = viewer.app.edits;
         match self {
-            Self::RaiseBudget(budget) => edits.edit_scene(Box::new(move |scene| scene.view.loop_budget = budget)),
+            Self::RaiseBudget(budget) => viewer.set_loop_budget(budget),
             Self::Select { object, terms } => {
                 viewer.select(Some(object.clone()));
                 edits.edit_scene(Box::new(move |scene| edit_object(scene, &object, &|object| satisfy(object, &terms))));

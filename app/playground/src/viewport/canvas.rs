@@ -1,4 +1,4 @@
-//! What the viewport needs of the browser. The TypeScript is in `www/src/canvas.ts`.
+//! What the viewport needs of the browser. The TypeScript is in `www/src/canvas.ts` and `idle.ts`.
 
 use wasm_bindgen::prelude::*;
 
@@ -10,6 +10,13 @@ extern "C" {
 
     #[wasm_bindgen(js_name = workDone)]
     pub fn work_done(queue: &JsValue, then_frame: bool) -> js_sys::Promise;
+
+    #[wasm_bindgen(js_name = idleMoment)]
+    pub fn idle_moment() -> js_sys::Promise;
+
+    /// Since the last key or turn of the wheel. It is 0 during a drag.
+    #[wasm_bindgen(js_name = millisecondsSinceInput)]
+    pub fn milliseconds_since_input() -> f64;
 }
 
 #[wasm_bindgen]

@@ -1,11 +1,13 @@
-//! The bar under the canvas: time, and what is shown.
+//! The bar under the canvas: time, Unreal's conditions, and what is shown.
 
 use leptos::ev::Event;
 use leptos::prelude::*;
+use passlab_model::Word;
+use passlab_model::scene::Condition;
 use passlab_renderer::plan::BufferId;
 
 use crate::ui::{IconButton, dropdown, icons};
-use crate::viewer::{LATEST_TIME, Request, Viewer};
+use crate::viewer::{LATEST_TIME, Request, Viewer, condition_label};
 
 /// How many seconds the scrubber spans. It moves on as time passes its end.
 const SCRUB_SPAN: f64 = 20.0;
@@ -17,13 +19,13 @@ pub fn Transport() -> impl IntoView {
     let (playing, embedded) = (viewer.playing, viewer.app.embedded);
     let icon = Signal::derive(move || if playing.get() { icons::PAUSE } else { icons::PLAY });
     let label = Signal::derive(move || if playing.get() { "Pause" } else { "Play" }.to_owned());
-    let wiping = move || viewer.wipe.get() && viewer.can_wipe();
     view! {
         <div class="bar transport" role="group" aria-label="Playback and view">
             <IconButton icon=icons::TO_START label="Restart" on_click=move || viewer.request(Request::Restart(0.0)) />
             <IconButton icon label on_click=move || viewer.play(!playing.get_untracked()) />
             <IconButton icon=icons::STEP label="Step one frame" on_click=move || viewer.step() />
             {(!embedded).then(|| view! { <Clock /> })}
+            {move || viewer.offers_conditions.get().then(|| view! { <ConditionSwitches /> })}
             <span class="transport-view">
                 <IconButton
                     icon=icons::CAMERA
@@ -34,7 +36,7 @@ pub fn Transport() -> impl IntoView {
                 <IconButton
                     icon=icons::WIPE
                     label="Compare with and without the pipeline"
-                    attr:aria-pressed=move || wiping().to_string()
+                    attr:aria-pressed=move || viewer.is_wiping().to_string()
                     prop:disabled=move || !viewer.can_wipe()
                     on_click=move || viewer.toggle_wipe()
                 />
@@ -103,6 +105,41 @@ fn held_while<T: Clone + PartialEq + Send + Sync + 'static>(
         Some(before) if in_use.get() => before.clone(),
         _ => value(),
     })
+}
+
+#[component]
+fn ConditionSwitches() -> impl IntoView {
+    let viewer = Viewer::get();
+    let switch = move |&condition: &Condition| {
+        let is_in_scene = Memo::new(move |_| viewer.scene_has(condition));
+        let is_on = move || is_in_scene.get() || viewer.conditions.read().contains(&condition);
+        let title = move || {
+            let note = if is_in_scene.get() { "scene.toml has it on." } else { "A sound pipeline looks the same." };
+            format!("{condition}: {} {note}", condition.doc())
+        };
+        let flip = move |_| {
+            if !is_in_scene.get_untracked() {
+                viewer.switch_condition(condition, !untrack(is_on));
+            }
+        };
+        view! {
+            <button
+                class="quiet"
+                data-condition=condition.name()
+                title=title
+                aria-pressed=move || is_on().to_string()
+                aria-disabled=move || is_in_scene.get().then_some("true")
+                on:click=flip
+            >
+                {condition_label(condition)}
+            </button>
+        }
+    };
+    view! {
+        <span class="conditions" role="group" aria-label="Unreal's conditions">
+            {Condition::ALL.iter().map(switch).collect_view()}
+        </span>
+    }
 }
 
 #[component]

@@ -89,6 +89,10 @@ impl CompilerService for Workspace {
         self.compiler.editor(&self.files).rename(&at.path, at.offset, &name)
     }
 
+    fn explain(&mut self, query::Explain { finding }: query::Explain) -> Diagnostic {
+        self.compiler.editor(&self.files).explain(&finding, &[])
+    }
+
     fn format(&mut self, query::Format { path }: query::Format) -> Edits {
         editor::format(&self.files, &path)
     }

@@ -20,8 +20,8 @@ const MAX_THUMBNAILS: usize = 8192 / THUMBNAIL_SIZE[1] as usize;
 
 pub struct DrawnFrame {
     pub frame: Frame,
-    /// The same frame without pipelines, for the wipe.
-    pub without: Option<Frame>,
+    /// The same frame without pipelines or without conditions, for a comparison.
+    pub left: Option<Frame>,
     /// The captures that were requested of both frames.
     pub captures: Vec<Capture>,
     pub inspected: Option<Capture>,
@@ -83,8 +83,8 @@ impl DrawnFrame {
     /// The left side of a comparison.
     pub fn compared(&self, viewer: Viewer) -> Option<InspectedTexture> {
         match viewer.comparison()? {
-            Comparison::WithoutPipelines => {
-                Some(self.source(self.without.as_ref()?, self.inspected.as_ref(), &viewer.style())?.0)
+            Comparison::WithoutPipelines | Comparison::Under(_) => {
+                Some(self.source(self.left.as_ref()?, self.inspected.as_ref(), &viewer.style())?.0)
             }
             Comparison::CameraOnly => {
                 let (source, _) = self.main(viewer)?;

@@ -1,17 +1,21 @@
 //! The one task that owns the GPU. It never starts a frame before the last is done, and sleeps when nothing changes.
 
+mod checker;
 mod drawn;
 mod picture;
 mod readings;
 mod screen;
 mod timeline;
 
+use std::cell::RefCell;
+use std::pin::pin;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use futures::StreamExt;
-use futures::channel::mpsc::UnboundedReceiver;
+use futures::channel::mpsc::{self, Sender, UnboundedReceiver};
 use futures::channel::oneshot;
-use futures::future::OptionFuture;
+use futures::future::{OptionFuture, select};
 use glam::Vec2;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -23,6 +27,7 @@ use web_sys::HtmlCanvasElement;
 use super::canvas::now;
 use super::pace::{self, Throttle};
 use crate::viewer::{Reporter, Request, Status, Viewer};
+use checker::Checker;
 use drawn::DrawnFrame;
 use screen::Screen;
 use timeline::Timeline;
@@ -45,17 +50,24 @@ pub async fn run(
 ) {
     let mut losses = 0;
     loop {
-        let mut engine = match Engine::start(viewer, reporter, &canvas).await {
+        let (wake_checker, changes) = mpsc::channel(0);
+        let mut engine = match Engine::start(viewer, reporter, &canvas, wake_checker).await {
             Ok(engine) => engine,
             Err(reason) => {
                 reporter.publish(viewer.seen.status, Status::NoWebGpu(reason));
                 return reporter.publish(viewer.seen.busy, false);
             }
         };
-        let started = now();
-        engine.serve(&mut requests).await;
+        let (started, checker) = (now(), engine.checker.clone());
+        // A new device takes up the check that the last one left.
+        engine.accept(Request::Check);
+        select(pin!(engine.serve(&mut requests)), pin!(checker.run(changes))).await;
         drop(engine);
         losses = if now() - started < LOSS_WINDOW { losses + 1 } else { 1 };
+        if losses > 1 {
+            checker.give_up();
+        }
+        drop(checker);
         if losses < MAX_LOSSES {
             viewer.app.notices.info("The graphics device was lost. The viewport has started again.");
             continue;
@@ -79,7 +91,10 @@ enum Work {
 struct Engine {
     viewer: Viewer,
     reporter: Reporter,
-    renderer: Renderer,
+    /// The checker borrows it between frames, so no borrow may last over an `await`.
+    renderer: Rc<RefCell<Renderer>>,
+    checker: Rc<Checker>,
+    wake_checker: Sender<()>,
     inspector: Inspector,
     screen: Screen,
     timeline: Timeline,
@@ -88,6 +103,7 @@ struct Engine {
     /// The size of the canvas in device pixels.
     full_size: Vec2,
     settings: DrawSettings,
+    left_settings: Option<DrawSettings>,
     inspected: Option<Capture>,
     work: Work,
     /// Requests that need a drawn frame.
@@ -103,7 +119,12 @@ struct Engine {
 }
 
 impl Engine {
-    async fn start(viewer: Viewer, reporter: Reporter, canvas: &HtmlCanvasElement) -> Result<Self, String> {
+    async fn start(
+        viewer: Viewer,
+        reporter: Reporter,
+        canvas: &HtmlCanvasElement,
+        wake_checker: Sender<()>,
+    ) -> Result<Self, String> {
         let mut gpu = request_gpu().await.map_err(|error| match error {
             // The message is dropped, because it is about wgpu's other back ends.
             GpuError::NoAdapter(_) => String::new(),
@@ -115,17 +136,21 @@ impl Engine {
         gpu.device.set_device_lost_callback(move |_, _| drop(sender.unbounded_send(Request::DeviceLost)));
         let mut renderer = Renderer::new(&gpu);
         renderer.set_assets(viewer.app.assets.get_untracked());
+        let (renderer, screen) = (Rc::new(RefCell::new(renderer)), Screen::new(&gpu, canvas)?);
         Ok(Self {
             viewer,
             reporter,
+            checker: Rc::new(Checker::new(viewer, reporter, renderer.clone(), screen.queue())),
+            wake_checker,
             renderer,
             inspector: Inspector::new(&gpu.device),
-            screen: Screen::new(&gpu, canvas)?,
+            screen,
             timeline: Timeline::starting_at(viewer.seen.time.get_untracked()),
             pace: Throttle::default(),
             drawn: None,
             full_size: Vec2::ONE,
             settings: DrawSettings::default(),
+            left_settings: None,
             inspected: None,
             work: Work::Draw,
             deferred_requests: Vec::new(),
@@ -172,23 +197,31 @@ impl Engine {
     }
 
     fn accept(&mut self, request: Request) {
+        // A full channel already holds a call to wake up.
+        _ = self.wake_checker.try_send(());
         let work = match request {
             Request::Draw | Request::Retry => Work::Draw,
             Request::Present => Work::Present,
             Request::Probe => Work::Probe,
+            Request::Check => Work::None,
             Request::Edit => {
                 self.last_edit = now();
                 Work::None
             }
             Request::Assets => {
-                self.renderer.set_assets(self.viewer.app.assets.get_untracked());
+                self.renderer.borrow_mut().set_assets(self.viewer.app.assets.get_untracked());
                 Work::Draw
             }
             Request::Step | Request::Seek(_) | Request::Restart(_) => {
                 self.timeline.request(request);
                 Work::Draw
             }
-            Request::Pick(_) | Request::FitRange | Request::FitRangeIfClipped | Request::SavePng | Request::SaveExr => {
+            Request::Pick(_)
+            | Request::FitRange
+            | Request::FitRangeIfClipped
+            | Request::FitRangeToPlain
+            | Request::SavePng
+            | Request::SaveExr => {
                 self.deferred_requests.push(request);
                 Work::Probe
             }
@@ -205,15 +238,15 @@ impl Engine {
         let viewer = self.viewer;
         untrack(|| {
             let wanted = self.work > Work::None || viewer.playing.get() || self.timeline.has_steps();
-            let is_visible = viewer.visible.get() && viewer.size.get().min_element() >= 1.0;
-            if wanted && is_visible && !viewer.held.get() && !self.lost { viewer.project() } else { None }
+            if wanted && viewer.is_on_screen() && !self.lost { viewer.project() } else { None }
         })
     }
 
     /// Does what is due, and waits until the GPU has done it too.
     async fn run_frame(&mut self, project: Arc<CompiledProject>, started: f64) {
         let playing = self.viewer.playing.get_untracked();
-        let is_steady = Arc::ptr_eq(&project, self.renderer.project());
+        let is_steady = Arc::ptr_eq(&project, self.renderer.borrow().project());
+        let follows_check = self.checker.begin_frame();
         let moved = self.timeline.tick(playing.then_some(started));
         let asked = std::mem::replace(&mut self.work, Work::None);
         let work = if moved { Work::Draw } else { asked };
@@ -252,12 +285,13 @@ impl Engine {
             self.last_report = started;
         }
         if playing {
-            self.adapt_to_cost(cost, is_steady).await;
+            self.adapt_to_cost(cost, is_steady && !follows_check).await;
         }
     }
 
     async fn adapt_to_cost(&mut self, cost: f32, is_steady: bool) {
-        // The frame after an edit also waits for its shaders, which says nothing about the adapter's pace.
+        // The frame after an edit also waits for its shaders, and one after a draw of the check for that, which says
+        // nothing about the adapter's pace.
         if !is_steady {
             return;
         }
@@ -273,7 +307,7 @@ impl Engine {
 
     fn report_device_errors(&mut self) {
         let faults = self.viewer.seen.faults;
-        let mut errors = self.renderer.gpu().take_errors();
+        let mut errors = self.renderer.borrow().gpu().take_errors();
         errors.retain(|error| !faults.read_untracked().contains(error));
         if !errors.is_empty() {
             self.reporter.replace(faults, [faults.get_untracked(), errors].concat());

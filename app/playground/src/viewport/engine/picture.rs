@@ -18,8 +18,8 @@ impl Engine {
     /// request, so a playing view also calls this at intervals.
     pub(super) fn follow_viewer(&mut self, project: Arc<CompiledProject>) {
         let viewer = self.viewer;
-        if !Arc::ptr_eq(&project, self.renderer.project()) {
-            self.renderer.set_project(project);
+        if !Arc::ptr_eq(&project, self.renderer.borrow().project()) {
+            self.renderer.borrow_mut().set_project(project);
             self.inspector.forget_textures();
             self.reporter.publish(viewer.seen.faults, Vec::new());
         }
@@ -28,16 +28,16 @@ impl Engine {
         if self.timeline.view.size() != size {
             self.inspector.forget_textures();
         }
-        let wipe = viewer.comparison() == Some(Comparison::WithoutPipelines);
-        self.timeline.arrange(size, viewer.present_camera(), wipe);
         self.inspected = viewer.inspection.get().map(|inspection| inspection.capture);
         self.settings = settings(viewer, self.inspected.as_ref());
+        self.left_settings = viewer.comparison().and_then(|comparison| left_settings(comparison, &self.settings));
+        self.timeline.arrange(size, viewer.present_camera(), self.left_settings.is_some());
     }
 
     /// Returns the canvas's size in device pixels, reduced if it exceeds the device's limit.
     fn measure_canvas(&self) -> Vec2 {
         let size = self.viewer.size.get() * (window().device_pixel_ratio() as f32).min(2.0);
-        let limit = self.renderer.gpu().device.limits().max_texture_dimension_2d as f32;
+        let limit = self.renderer.borrow().gpu().device.limits().max_texture_dimension_2d as f32;
         (size * (limit / size.max_element()).min(1.0)).round().max(Vec2::ONE)
     }
 
@@ -58,14 +58,17 @@ impl Engine {
 
     /// Draws the frame and copies it to the canvas in one submission.
     fn draw(&mut self, measure: bool) -> Result<DrawnFrame, DrawError> {
-        let Self { viewer, renderer, inspector, screen, timeline, full_size, settings, inspected, .. } = self;
-        (settings.pipelines_off, settings.measure) = (true, false);
-        let without = timeline.without.as_mut().map(|view| renderer.draw(view, settings)).transpose()?;
-        (settings.pipelines_off, settings.measure) = (false, measure);
+        let Self {
+            viewer, renderer, inspector, screen, timeline, full_size, settings, left_settings, inspected, ..
+        } = self;
+        let mut renderer = renderer.borrow_mut();
+        let left = timeline.left.as_mut().zip(left_settings.as_ref());
+        let left = left.map(|(view, settings)| renderer.draw(view, settings)).transpose()?;
+        settings.measure = measure;
         let watched_channels = drawn::watched_channels(renderer.project());
         let (drawn, target) = renderer.draw_and(&mut timeline.view, settings, |frame, encoder| {
             let (captures, inspected) = (settings.captures.clone(), inspected.clone());
-            let drawn = DrawnFrame { frame, without, captures, inspected, watched_channels };
+            let drawn = DrawnFrame { frame, left, captures, inspected, watched_channels };
             let size = drawn.canvas_size(*full_size);
             let paint = |target: &wgpu::Texture| inspector.present_in(encoder, target, &drawn.layers(*viewer, size));
             let target = screen.paint(size, paint);
@@ -105,13 +108,14 @@ fn settings(viewer: Viewer, inspected: Option<&Capture>) -> DrawSettings {
             captures.push(capture);
         }
     }
-    let tuning = viewer.tuning();
-    DrawSettings {
-        pipeline: viewer.app.workspace.pipeline(),
-        weight: tuning.weight,
-        overrides: viewer.with_pipeline(|it| tuning.overrides(&it.description.parameters)).unwrap_or_default(),
-        passes_off: viewer.passes_off.get(),
-        captures,
-        ..DrawSettings::default()
+    DrawSettings { conditions: Some(viewer.drawn_conditions()), captures, ..viewer.draw_settings() }
+}
+
+/// Returns the settings of a comparison's left side, if that needs a draw of its own.
+fn left_settings(comparison: Comparison, right: &DrawSettings) -> Option<DrawSettings> {
+    match comparison {
+        Comparison::WithoutPipelines => Some(DrawSettings { pipelines_off: true, ..right.clone() }),
+        Comparison::Under(_) => Some(DrawSettings { conditions: Some(Vec::new()), ..right.clone() }),
+        Comparison::CameraOnly => None,
     }
 }

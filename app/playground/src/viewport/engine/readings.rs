@@ -9,7 +9,7 @@ use passlab_renderer::inspect::{Layer, Rect, Statistics};
 use passlab_renderer::world::Ray;
 
 use super::Engine;
-use crate::viewer::inspection::fitted_range;
+use crate::viewer::inspection::{fitted_range, range_with_headroom};
 use crate::viewer::{Reading, Request, THUMBNAIL_SIZE, Tab};
 use crate::{bridge, media};
 
@@ -71,6 +71,7 @@ impl Engine {
                 Request::FitRange | Request::FitRangeIfClipped => {
                     self.fit_range(request == Request::FitRange).await;
                 }
+                Request::FitRangeToPlain => _ = self.fit_range_to_plain().await,
                 Request::SavePng | Request::SaveExr => {
                     let saved = self.save(request == Request::SaveExr).await;
                     saved.unwrap_or_else(|| self.viewer.app.notices.info("This buffer does not exist at this moment."));
@@ -81,7 +82,8 @@ impl Engine {
     }
 
     fn pick(&self, point: Vec2) {
-        let (Some(drawn), world) = (&self.drawn, self.renderer.world()) else { return };
+        let renderer = self.renderer.borrow();
+        let (Some(drawn), world) = (&self.drawn, renderer.world()) else { return };
         let view = &drawn.frame.view;
         let near = ((point - 0.5) * Vec2::new(2.0, -2.0)).extend(1.0);
         let direction = view.clip_to_translated_world.project_point3(near).normalize();
@@ -103,11 +105,21 @@ impl Engine {
         Some(())
     }
 
+    async fn fit_range_to_plain(&mut self) -> Option<()> {
+        let (viewer, drawn) = (self.viewer, self.drawn.as_ref()?);
+        let (plain, (_, mapping)) = untrack(|| drawn.compared(viewer).zip(drawn.main(viewer)))?;
+        let statistics = self.inspector.statistics(&plain, &mapping).await?;
+        let range = range_with_headroom(&statistics.extremes, mapping.range)?;
+        viewer.restyle(|style| style.range = Some(range));
+        Some(())
+    }
+
     /// An EXR has the stored values. A PNG has what is on screen, a pixel for each texel.
     async fn save(&mut self, exact: bool) -> Option<()> {
         let (viewer, drawn) = (self.viewer, self.drawn.as_ref()?);
         let texels = if exact {
-            self.renderer.read_back(drawn.main_image()?).await.ok()?
+            let texels = self.renderer.borrow_mut().read_back(drawn.main_image()?);
+            texels.await.ok()?
         } else {
             let (source, mapping) = untrack(|| drawn.main(viewer))?;
             let image = self.inspector.snapshot(source.size(), &[Layer::whole(source, mapping)]).await?;

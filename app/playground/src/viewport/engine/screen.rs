@@ -24,6 +24,10 @@ impl Screen {
         Ok(Self { gpu: gpu.clone(), surface, queue, size: [0; 2], is_firefox: is_firefox() })
     }
 
+    pub fn queue(&self) -> JsValue {
+        self.queue.clone()
+    }
+
     /// Give the result to [`Screen::show`] once the work of `draw` is submitted.
     pub fn paint(&mut self, size: [u32; 2], draw: impl FnOnce(&wgpu::Texture)) -> Option<wgpu::SurfaceTexture> {
         if std::mem::replace(&mut self.size, size) != size {

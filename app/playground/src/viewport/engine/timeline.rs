@@ -1,4 +1,4 @@
-//! Advances time for the view, and for the second view without pipelines that a comparison shows.
+//! Advances time for the view, and for the second view that a comparison shows.
 
 use passlab_model::scene::Camera;
 use passlab_renderer::View;
@@ -11,8 +11,8 @@ const LONGEST_FRAME: f64 = 0.1;
 
 pub struct Timeline {
     pub view: View,
-    /// The left side of the wipe. It has a history of its own, so that no pipeline shows through temporal AA.
-    pub without: Option<View>,
+    /// The left side of a comparison. It has a history of its own, so that the right does not show through temporal AA.
+    pub left: Option<View>,
     /// When the last frame began, in milliseconds. It is `None` while paused.
     clock: Option<f64>,
     steps: u32,
@@ -28,7 +28,7 @@ impl Timeline {
         if time > 0.0 {
             view.seek(time - STEP * f64::from(steps));
         }
-        Self { view, without: None, clock: None, steps, fresh: true }
+        Self { view, left: None, clock: None, steps, fresh: true }
     }
 
     pub fn request(&mut self, request: Request) {
@@ -70,10 +70,10 @@ impl Timeline {
         true
     }
 
-    pub fn arrange(&mut self, size: [u32; 2], camera: Option<Camera>, wipe: bool) {
-        self.without.take_if(|_| !wipe);
-        if wipe && self.without.is_none() {
-            self.without.insert(View::new(size)).seek(self.view.time());
+    pub fn arrange(&mut self, size: [u32; 2], camera: Option<Camera>, has_left: bool) {
+        self.left.take_if(|_| !has_left);
+        if has_left && self.left.is_none() {
+            self.left.insert(View::new(size)).seek(self.view.time());
         }
         for view in self.views() {
             view.resize(size);
@@ -82,7 +82,7 @@ impl Timeline {
     }
 
     fn views(&mut self) -> impl Iterator<Item = &mut View> {
-        std::iter::once(&mut self.view).chain(&mut self.without)
+        std::iter::once(&mut self.view).chain(&mut self.left)
     }
 }
 

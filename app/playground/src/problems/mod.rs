@@ -1,4 +1,6 @@
-//! The list of diagnostics.
+//! The list of diagnostics: the compiler's, and the findings of the check under Unreal's conditions.
+
+mod mark;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,32 +8,38 @@ use leptos::prelude::*;
 use passlab_model::Word;
 use passlab_model::diagnostic::{Diagnostic, Label, Severity};
 use passlab_model::source::{Files, LineColumn, LineIndex};
+use passlab_model::verify::{Fault, Finding};
 
 use crate::compiler::failure_message;
 use crate::editor::docs_address;
 use crate::limits::PROBLEMS_SHOWN;
 use crate::state::App;
 use crate::ui::{Icon, Prose, icons};
+use crate::viewer::check::Explained;
+use crate::viewer::{Viewer, condition_label};
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq)]
 struct Row {
     diagnostic: Diagnostic,
+    finding: Option<Finding>,
     /// The file, with the line and the column if it is one of the project's.
     place: String,
 }
 
 /// Errors first.
-fn rows(diagnostics: &[Diagnostic], files: &Files) -> Vec<Row> {
+fn rows(diagnostics: &[Diagnostic], findings: &[Explained], files: &Files) -> Vec<Row> {
     let mut indices = BTreeMap::new();
-    let by_severity = |severity| diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
-    let row = |diagnostic: &Diagnostic| {
+    let found = findings.iter().map(|it| (&it.diagnostic, Some(&it.finding)));
+    let all = diagnostics.iter().map(|diagnostic| (diagnostic, None)).chain(found);
+    let by_severity = |severity| all.clone().filter(move |(diagnostic, _)| diagnostic.severity == severity);
+    let row = |(diagnostic, finding): (&Diagnostic, Option<&Finding>)| {
         let path = &diagnostic.location.path;
         let place = files.get_key_value(path).map_or(path.to_string(), |(path, text)| {
             let index = indices.entry(path).or_insert_with(|| LineIndex::new(text));
             let LineColumn { line, column } = index.position(diagnostic.location.span.start);
             format!("{path}:{line}:{column}")
         });
-        Row { diagnostic: diagnostic.clone(), place }
+        Row { diagnostic: diagnostic.clone(), finding: finding.cloned(), place }
     };
     Severity::ALL.iter().copied().flat_map(by_severity).take(PROBLEMS_SHOWN).map(row).collect()
 }
@@ -46,13 +54,16 @@ fn icon_of(severity: Severity) -> &'static str {
 
 #[component]
 pub fn Problems() -> impl IntoView {
-    let app = App::get();
+    let (app, viewer) = (App::get(), Viewer::get());
+    let findings = Memo::new(move |_| viewer.findings());
     let rows = Memo::new(move |_| {
-        app.compiler.compiled().map_or(Vec::new(), |compiled| rows(&compiled.diagnostics, &compiled.files))
+        app.compiler
+            .compiled()
+            .map_or(Vec::new(), |compiled| rows(&compiled.diagnostics, &findings.get(), &compiled.files))
     });
-    let total = Memo::new(move |_| app.compiler.count_problems(|_| true));
+    let total = Memo::new(move |_| viewer.count_problems(|_| true));
     let tally = move |&severity: &Severity| {
-        let count = Memo::new(move |_| app.compiler.count_problems(|diagnostic| diagnostic.severity == severity));
+        let count = Memo::new(move |_| viewer.count_problems(|diagnostic| diagnostic.severity == severity));
         view! {
             <span class=format!("tally {severity}") hidden=move || count.get() == 0>
                 <Icon icon=icon_of(severity) />
@@ -90,7 +101,9 @@ pub fn Problems() -> impl IntoView {
                 </div>
                 <span class="muted">{move || unlisted().map(|more| format!("{more} are not listed"))}</span>
                 <span class="muted" hidden=move || !app.compiler.is_checking()>"Checking other files…"</span>
+                <span class="spacer"></span>
                 <button class="fix-all quiet" hidden=move || !fixable.get() on:click=fix_all>"Fix all"</button>
+                {(!app.embedded).then(|| view! { <mark::CheckMark /> })}
             </div>
             {failure}
             <ul aria-label="Problems" aria-busy=move || (app.compiler.is_busy() || app.compiler.is_checking()).to_string()>
@@ -105,6 +118,7 @@ fn Problem(row: Row) -> impl IntoView {
     let app = App::get();
     let docs = docs_address(&row.diagnostic);
     let Diagnostic { code, severity, location, message, labels, help, fix, .. } = row.diagnostic.clone();
+    let evidence = row.finding.map(finding_button);
     let fix = fix.map(|fix| {
         let apply = move |_| {
             app.edits.fix(row.diagnostic.clone());
@@ -127,10 +141,36 @@ fn Problem(row: Row) -> impl IntoView {
             <a href=docs target="_blank">{code.to_string()}</a>
             <div class="particulars">
                 <span>{row.place}</span>
+                {evidence}
                 {fix}
                 {help.map(|help| view! { <span><Prose text=help /></span> })}
                 {labels.into_iter().map(label).collect_view()}
             </div>
         </li>
     }
+}
+
+/// Shows a finding in the viewport, until it is pressed again. A cut loop has no picture, and offers a larger budget.
+fn finding_button(finding: Finding) -> AnyView {
+    let viewer = Viewer::get();
+    if finding.fault == Fault::LoopCutShort {
+        let offer = move |budget| {
+            view! { <button class="evidence" on:click=move |_| viewer.set_loop_budget(budget)>{format!("Allow {budget}")}</button> }
+        };
+        return untrack(|| viewer.larger_loop_budget()).map(offer).into_any();
+    }
+    let Some(buffer) = finding.fault.buffer() else { return ().into_any() };
+    let moment = format!("{buffer} after {}", finding.pass);
+    let (label, title) = match finding.fault.condition().map(condition_label) {
+        Some(name) => ("Show side by side".to_owned(), format!("{moment}: Plain on the left, {name} on the right")),
+        None => (format!("Show {buffer}"), moment),
+    };
+    let finding = StoredValue::new(finding);
+    let is_shown = move || viewer.is_showing(&finding.read_value());
+    let flip =
+        move |_| if untrack(is_shown) { viewer.show_picture() } else { viewer.show_finding(&finding.get_value()) };
+    view! {
+        <button class="evidence" title=title aria-pressed=move || is_shown().to_string() on:click=flip>{label}</button>
+    }
+    .into_any()
 }
