@@ -59,7 +59,7 @@ impl Documents {
         self.closed.push(params.text_document.uri.clone());
     }
 
-    /// The project of a file, with the editor's text over what is on disk, and the file's path in it.
+    /// Returns a file's project, and its path there. The editor's unsaved text takes the place of what is on disk.
     pub fn project_of(&self, uri: &Uri) -> anyhow::Result<(Workspace, FilePath)> {
         let file = convert::file_of(uri).with_context(|| format!("{} is not a file", uri.as_str()))?;
         let workspace = self.workspace_at(&root_of(&file));
@@ -87,7 +87,7 @@ impl Documents {
         workspace
     }
 
-    /// Compiles each project that has an open file, and returns the markers of every open or just closed one.
+    /// Compiles each project that has an open file, and returns the diagnostics of each open or just closed file.
     pub fn check(&mut self) -> Vec<PublishDiagnosticsParams> {
         let mut published: Vec<_> =
             self.closed.drain(..).map(|uri| PublishDiagnosticsParams::new(uri, Vec::new(), None)).collect();
@@ -99,8 +99,7 @@ impl Documents {
             let mut compiler = old_compilers.remove(workspace.root()).unwrap_or_default();
             let documents: Vec<_> = self.open.iter_mut().filter(|document| root_of(&document.file) == root).collect();
             let paths: Vec<FilePath> = documents.iter().map(|document| disk::relative(&root, &document.file)).collect();
-            let options = Options { models: Some(workspace.models()), ..options_for(&paths) };
-            let diagnostics = compiler.compile(&workspace, &options).diagnostics;
+            let diagnostics = diagnose(&mut compiler, &workspace, &paths);
             for (document, path) in documents.into_iter().zip(&paths) {
                 document.diagnostics =
                     diagnostics.iter().filter(|found| found.location.path == *path).cloned().collect();
@@ -114,6 +113,20 @@ impl Documents {
         }
         published
     }
+}
+
+/// Compiles the open files. If a header among them has no error by itself, it compiles the whole project too, since
+/// `@custom` bodies and helpers' values are checked only in the materials that use them.
+fn diagnose(compiler: &mut Compiler, workspace: &Workspace, open: &[FilePath]) -> Vec<Diagnostic> {
+    let options = Options { models: Some(workspace.models()), ..options_for(open) };
+    let diagnostics = compiler.compile(workspace, &options).diagnostics;
+    let is_clean = |path: &FilePath| !diagnostics.iter().any(|found| found.is_error() && found.location.path == *path);
+    let may_be_included = |path: &FilePath| is_one_of(path, &[FileKind::Header, FileKind::Material]);
+    let mut candidates = open.iter().filter(|path| may_be_included(path) && is_clean(path));
+    if options.only.is_some() && candidates.any(|path| compiler.editor(workspace).is_include_only(path)) {
+        return compiler.compile(workspace, &Options { only: None, ..options }).diagnostics;
+    }
+    diagnostics
 }
 
 /// A shader file means something only to the pipelines that use it, so with one open, all of them are compiled.
