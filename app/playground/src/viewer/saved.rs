@@ -6,8 +6,8 @@ use leptos::prelude::*;
 use passlab_link::ViewState;
 use passlab_model::Word;
 use passlab_model::scene::Condition;
-use passlab_model::source::FilePath;
-use passlab_renderer::plan::{BufferId, Stage, StepId};
+use passlab_renderer::plan::BufferId;
+use passlab_renderer::plan::saved_names::{buffer_id, buffer_name, step_id, step_name};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -20,7 +20,6 @@ use crate::projects::{Start, View, switch_value};
 /// In seconds. Past this, a 32-bit float cannot tell one frame's time from the next.
 pub const LATEST_TIME: f64 = 100_000.0;
 
-/// A name is bare in the pipeline that runs, and else has its pipeline's path and a colon before it.
 #[derive(Serialize, Deserialize)]
 struct SavedInspection {
     buffer: String,
@@ -82,10 +81,9 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     let paused = keys.read("paused", Some).unwrap_or(false);
     let off = keys.read("off", |names: Vec<String>| Some(names.iter().map(|name| step_id(name, &running)).collect()));
     let inspection = keys.read("inspect", |saved: SavedInspection| {
-        let (pipeline, name) = split(&saved.buffer, &running);
         let style = Style { lens: saved.style.lens.confined(), ..saved.style };
         let after = saved.after.map(|name| step_id(&name, &running));
-        Some(Inspection { style, ..Inspection::of(BufferId::named(&pipeline, name), after) })
+        Some(Inspection { style, ..Inspection::of(buffer_id(&saved.buffer, &running), after) })
     });
 
     viewer.camera.set(
@@ -139,48 +137,4 @@ impl Keys<'_> {
 
 fn fraction(value: f32) -> Option<f32> {
     (0.0..=1.0).contains(&value).then_some(value)
-}
-
-fn qualified(pipeline: &FilePath, name: &str, running: &FilePath) -> String {
-    if pipeline == running { name.to_owned() } else { format!("{pipeline}:{name}") }
-}
-
-fn split<'a>(name: &'a str, running: &FilePath) -> (FilePath, &'a str) {
-    name.rsplit_once(':').map_or((running.clone(), name), |(pipeline, name)| (pipeline.into(), name))
-}
-
-fn buffer_name(buffer: &BufferId, running: &FilePath) -> String {
-    match buffer {
-        BufferId::Declared { pipeline, name } => qualified(pipeline, name, running),
-        _ => buffer.name().to_owned(),
-    }
-}
-
-fn step_name(step: &StepId, running: &FilePath) -> String {
-    match step {
-        StepId::Stage(stage) => stage.to_string(),
-        // A pass may be called Bloom too.
-        StepId::Pass { pipeline, name } if Stage::parse(name).is_some() => format!("{pipeline}:{name}"),
-        StepId::Pass { pipeline, name } => qualified(pipeline, name, running),
-    }
-}
-
-fn step_id(name: &str, running: &FilePath) -> StepId {
-    let (pipeline, pass) = split(name, running);
-    Stage::parse(name).map_or_else(|| StepId::pass(&pipeline, pass), StepId::Stage)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn steps_come_back_whatever_they_are_called() {
-        let (running, other) = (FilePath::from("A.dsp"), FilePath::from("Fx/B.dsp"));
-        let passes =
-            [(&running, "Blur"), (&running, "Bloom"), (&other, "Blur")].map(|(path, name)| StepId::pass(path, name));
-        for step in passes.into_iter().chain([StepId::Stage(Stage::Bloom)]) {
-            assert_eq!(step_id(&step_name(&step, &running), &running), step);
-        }
-    }
 }

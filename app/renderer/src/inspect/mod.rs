@@ -4,6 +4,7 @@
 //! texture a second time creates no GPU object.
 
 mod bindings;
+mod kind;
 mod layer;
 mod measure;
 mod present;
@@ -11,6 +12,7 @@ mod staging;
 
 use passlab_model::assets::Image;
 
+pub use kind::{DisplayOptions, Kind};
 pub use layer::{ColorMapping, Encoding, InspectedTexture, Layer, Rect, Reprojection};
 pub use measure::{HISTOGRAM_BINS, Statistics, Texel};
 

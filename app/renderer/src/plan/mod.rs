@@ -12,6 +12,7 @@ mod key;
 mod mesh_pass;
 mod passes;
 mod reasons;
+pub mod saved_names;
 mod stages;
 #[cfg(test)]
 mod tests;
