@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub enum GpuError {
     #[error("no WebGPU adapter is available: {0}")]
     NoAdapter(String),
+    #[error("no adapter has `{wanted}` in its name; this machine has: {}", available.join("; "))]
+    UnknownAdapter { wanted: String, available: Vec<String> },
     #[error("the graphics adapter gave no device: {0}")]
     NoDevice(String),
     #[error("the GPU did not return its results; the device may be lost")]
@@ -32,6 +34,22 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = instance.request_adapter(&options).await.map_err(|e| GpuError::NoAdapter(e.to_string()))?;
+        Self::open(instance, adapter).await
+    }
+
+    /// Takes the first adapter whose [name](Self::adapter_name) has `wanted` in it, in any case.
+    pub async fn named(wanted: &str) -> Result<Self, GpuError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+        let available: Vec<String> = adapters.iter().map(name_of).collect();
+        match available.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
+            Some(index) => Self::open(instance, adapters.swap_remove(index)).await,
+            None if available.is_empty() => Err(GpuError::NoAdapter("no graphics driver was found".to_owned())),
+            None => Err(GpuError::UnknownAdapter { wanted: wanted.to_owned(), available }),
+        }
+    }
+
+    async fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let optional = wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::TIMESTAMP_QUERY;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & optional,
@@ -53,6 +71,11 @@ impl Gpu {
         Ok(Self { instance, adapter, device, queue, has_read_only_bundles: true, errors })
     }
 
+    /// The device, the graphics API and the driver, each of which can change a picture's low bits.
+    pub fn adapter_name(&self) -> String {
+        name_of(&self.adapter)
+    }
+
     /// Returns the device's errors since the last call. A browser reports them some time after the draw.
     pub fn take_errors(&self) -> Vec<String> {
         std::mem::take(&mut self.errors.lock().unwrap_or_else(PoisonError::into_inner))
@@ -64,6 +87,11 @@ impl Gpu {
             blends_float32: self.device.features().contains(wgpu::Features::FLOAT32_BLENDABLE),
         }
     }
+}
+
+fn name_of(adapter: &wgpu::Adapter) -> String {
+    let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = adapter.get_info();
+    format!("{name}, {backend}, {driver} {driver_info}").trim_end_matches([',', ' ']).to_owned()
 }
 
 /// A thread group that shares memory cannot be split, so these are the only limits raised above the defaults.

@@ -69,15 +69,25 @@ impl View {
         self.memory.end_frame();
     }
 
+    /// Starts the next frame at the same time, and with the same length, so that history converges.
+    pub fn hold(&mut self) {
+        let delta = self.delta;
+        self.advance_to(self.time);
+        self.delta = delta;
+    }
+
     /// Sets the length of the current frame. It matters for the first, which has none before it; the default is 1/60 s.
     pub fn set_delta(&mut self, delta: f64) {
         self.delta = delta;
     }
 
     /// Starts a frame at any time. It reports no motion, and `.Previous` buffers keep their content.
+    /// Before the first frame it sets the real time too, as if the view had been running since time 0.
     pub fn seek(&mut self, time: f64) {
         if self.memory.is_drawn() {
             self.advance(self.delta);
+        } else if self.frame == 0 {
+            self.real_time = time;
         }
         self.time = time;
         self.cut();

@@ -5,6 +5,7 @@
 //! are read back and looked into.
 
 mod compare;
+mod nan;
 mod passes;
 
 use std::rc::Rc;
@@ -14,6 +15,7 @@ use passlab_model::scene::{Camera, Condition};
 use passlab_model::verify::{Fault, Finding};
 
 use self::compare::{Difference, Kind, Samples, Tolerance};
+pub use self::nan::{Nans, draw_finding_nans};
 use self::passes::{CheckedPass, checked_passes};
 use crate::conditions::{Conditions, Fill, Layout, Padding};
 use crate::execute::{Experiment, Observation, Trial};
@@ -32,11 +34,37 @@ pub struct Frames {
     pub size: [u32; 2],
     /// History and motion need at least two.
     pub count: u32,
+    /// How many more times the last one is drawn, with time held.
+    pub settle: u32,
     pub fps: f64,
     /// The time of the first.
     pub time: f64,
     /// Replaces the scene's camera.
     pub camera: Option<Camera>,
+}
+
+impl Frames {
+    /// Counts those that settle too.
+    pub fn total(&self) -> u32 {
+        self.count.saturating_add(self.settle)
+    }
+
+    /// A view that is at the first frame.
+    pub fn view(&self) -> View {
+        let mut view = View::new(self.size);
+        view.set_camera(self.camera);
+        view.set_delta(1.0 / self.fps);
+        view.seek(self.time);
+        view
+    }
+
+    /// Takes the view to its next frame.
+    pub fn advance(&self, view: &mut View) {
+        match view.frame() + 1 {
+            next if next < self.count => view.advance_to(self.time + f64::from(next) / self.fps),
+            _ => view.hold(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -77,17 +105,13 @@ impl Lender for Renderer {
 pub async fn verify(lender: &mut impl Lender, settings: &DrawSettings, frames: Frames) -> Result<Verdict, VerifyError> {
     let settings =
         DrawSettings { conditions: Some(Vec::new()), captures: Vec::new(), measure: true, ..settings.clone() };
-    let mut view = View::new(frames.size);
-    view.set_camera(frames.camera);
-    view.set_delta(1.0 / frames.fps);
-    view.seek(frames.time);
     let found = lender.lend(|renderer| (renderer.device().clone(), checked_passes(renderer.project(), &settings)));
     let (device, passes) = found.await.ok_or(VerifyError::Cancelled)?;
-    let mut check = Check { lender, device, settings, view, faults: Vec::new() };
+    let mut check = Check { lender, device, settings, view: frames.view(), faults: Vec::new() };
 
     let mut frame = check.plain_frame(&passes, 0).await?;
-    for index in 1..frames.count {
-        check.view.advance_to(frames.time + f64::from(index) / frames.fps);
+    for index in 1..frames.total() {
+        frames.advance(&mut check.view);
         frame = check.plain_frame(&passes, index).await?;
     }
     let plan = frame.plan;
@@ -162,13 +186,7 @@ impl<L: Lender> Check<'_, L> {
         if !errors.is_empty() {
             return Err(VerifyError::BeyondDevice(errors));
         }
-        for observation in &observations {
-            if let Observation::NanAfter(step, buffer) = observation
-                && !observations.contains(&Observation::NanBefore(step.clone()))
-            {
-                self.note_once(step, Fault::NotANumber { buffer: buffer.name().to_owned(), frame: index });
-            }
-        }
+        nan::sources(&observations, index).for_each(|(step, fault)| self.note_once(step, fault));
         if let Some(feedback) = frame.feedback.take() {
             feedback.await?.out_of_budget.iter().for_each(|step| self.note_once(step, Fault::LoopCutShort));
         }

@@ -93,6 +93,7 @@ impl Checker {
         let frames = untrack(|| Frames {
             size: small_size(viewer.size.get()),
             count: FRAME_COUNT,
+            settle: 0,
             fps: FPS,
             time: viewer.seen.time.get(),
             camera: viewer.present_camera(),
