@@ -11,7 +11,7 @@ use crate::frame::ViewKind;
 use crate::pipeline::Value;
 use crate::source::FilePath;
 
-const SCENE_FILE: &str = "scene.toml";
+pub const SCENE_FILE: &str = "scene.toml";
 
 /// Whether `path` is `scene.toml` at the source root, in any case.
 pub fn is_scene_file(path: &str) -> bool {

@@ -144,6 +144,9 @@ impl Build<'_> {
         if let Some(models) = &self.options.models {
             self.report.add_harmless(scene.file.parsed.check_models(models));
         }
+        if let Some(images) = &self.options.images {
+            self.report.add_harmless(scene.file.parsed.check_images(images));
+        }
     }
 
     /// Builds the programs of the passes, then those of the materials that the scene and the passes use.

@@ -10,6 +10,8 @@ pub struct Options {
     pub scene: SceneChoice,
     /// The project's `.glb` and `.gltf` files. Without the list, those that the scene names are not checked.
     pub models: Option<Vec<FilePath>>,
+    /// The same for its PNG and JPEG files.
+    pub images: Option<Vec<FilePath>>,
     /// Whether to compile HLSL. Without it, passes that need a shader are unavailable.
     pub shaders: bool,
     /// Whether to check what a pipeline says of materials, shader files and layers.
@@ -28,6 +30,7 @@ impl Default for Options {
             only: None,
             scene: SceneChoice::Project,
             models: None,
+            images: None,
             shaders: true,
             references: true,
             keep_last_good: false,

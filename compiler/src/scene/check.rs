@@ -1,7 +1,8 @@
-//! Checks the materials, models, pipelines and parameters that a scene names against the project.
+//! Checks the materials, models, images, pipelines and parameters that a scene names against the project.
 
 use std::collections::BTreeMap;
 
+use passlab_model::assets::{image_name, names_image};
 use passlab_model::diagnostic::{Diagnostic, closest};
 use passlab_model::pipeline::{Parameter, Value};
 use passlab_model::scene::{Activation, Object};
@@ -20,22 +21,46 @@ impl Parsed {
         self.references.iter().flat_map(check).collect()
     }
 
-    /// Warns about models that are not in `known`. A model above the source root cannot be listed there, so it is
+    /// Reports models that are not in `known`. A model above the source root cannot be listed there, so it is
     /// accepted.
     pub(crate) fn check_models(&self, known: &[FilePath]) -> Vec<Diagnostic> {
         let paths = || known.iter().map(|path| &**path);
         let is_missing = |path: &str| !path.starts_with("../") && paths().all(|known| known != path);
         let report = |(path, location): &(String, Location)| {
-            let warning = codes::UNKNOWN_MODEL.at(location.clone(), format!("the project has no model `{path}`"));
+            let error = codes::MISSING_FILE.at(location.clone(), format!("the project has no model `{path}`"));
             match closest(path, paths()) {
                 Some(other) => {
                     let written = toml_edit::Value::from(relative(&location.path, other)).to_string();
-                    warning.with_help(format!("it has `{other}`")).with_replacement(&written)
+                    error.with_help(format!("it has `{other}`")).with_replacement(&written)
                 }
-                None => warning,
+                None => error,
             }
         };
         self.models.iter().filter(|(path, _)| is_missing(path)).map(report).collect()
+    }
+
+    /// Reports images that are not in `known`. An asset path, such as `/Game/T_Noise`, may exist in Unreal alone.
+    pub(crate) fn check_images(&self, known: &[FilePath]) -> Vec<Diagnostic> {
+        let values = self.references.iter().flat_map(|reference| {
+            let values = match reference.owner {
+                Owner::Object(index) => &self.scene.objects[index].parameters,
+                Owner::Activation(index) => &self.scene.activations[index].overrides,
+            };
+            reference.parameters.iter().filter_map(|(name, location)| Some((values.get(name)?, location)))
+        });
+        let report = |(value, location): (&Value, &Location)| {
+            let Value::Texture(Some(image)) = value else { return None };
+            let is_asset = image.starts_with('/') || image.contains("'/") || image.contains("\"/");
+            if is_asset || known.iter().any(|path| names_image(image, path)) {
+                return None;
+            }
+            let error = codes::MISSING_FILE.at(location.clone(), format!("the project has no image `{image}`"));
+            Some(match closest(image_name(image), known.iter().map(|path| stem(path))) {
+                Some(other) => error.with_help(format!("it has `{other}`")),
+                None => error,
+            })
+        };
+        values.filter_map(report).collect()
     }
 }
 

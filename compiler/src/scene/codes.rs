@@ -17,6 +17,6 @@ passlab_model::codes! {
     UNKNOWN_PIPELINE = Pl 4014, Error, "An activation names a pipeline that does not exist.";
     UNKNOWN_PARAMETER = Pl 4015, Warning, "The scene sets a parameter that its pipeline or material does not have.";
     PARAMETER_MISMATCH = Pl 4016, Warning, "The scene gives a parameter a value of another type.";
-    UNKNOWN_MODEL = Pl 4017, Warning, "An object's model is not in the project. The scene is drawn without it.";
+    MISSING_FILE = Pl 4017, Error, "A model or an image that the scene names is not in the project. The scene is drawn without it.";
     IGNORED_SCENE = Pl 4018, Warning, "Two files at the source root are `scene.toml` but for their case, and this one is not used.";
 }

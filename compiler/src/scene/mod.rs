@@ -22,6 +22,7 @@ use passlab_model::scene::{MeshSource, Object, Scene, Shape, is_scene_file, scen
 use passlab_model::source::{FilePath, Location, Span};
 
 pub(crate) use built_in::{MATERIALS, sample};
+pub use codes::MISSING_FILE;
 pub use edit::{describe, edit};
 pub(crate) use strings::strings;
 
