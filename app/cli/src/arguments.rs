@@ -46,9 +46,9 @@ pub enum Verb {
     /// Start a pipeline from a template
     New(verbs::new::Arguments),
     /// Make a playground link of a folder
-    Share(verbs::link::ShareArguments),
+    Share(verbs::share::Arguments),
     /// Write the files of a playground link into a folder
-    Unpack(verbs::link::UnpackArguments),
+    Unpack(verbs::unpack::Arguments),
     /// Serve editors over the Language Server Protocol
     Lsp(LspArguments),
 }
@@ -58,6 +58,8 @@ pub struct LspArguments {
     /// Editors pass this; standard input and output are the only transport
     #[arg(long, hide = true)]
     stdio: bool,
+    #[arg(long, hide = true)]
+    client_process_id: Option<String>,
 }
 
 #[derive(Args, Default)]
@@ -66,8 +68,15 @@ pub struct ProjectOptions {
     #[arg(long, value_name = "DIR")]
     pub root: Option<PathBuf>,
     /// A name for #if conditions
-    #[arg(long, alias = "d", value_name = "NAME[=VALUE]")]
+    #[arg(long, alias = "d", value_name = "NAME[=VALUE]", value_parser = define)]
     pub define: Vec<String>,
+}
+
+fn define(text: &str) -> Result<String, &'static str> {
+    let name = text.split_once('=').map_or(text, |(name, _)| name);
+    let is_name = name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    is_name.then(|| text.to_owned()).ok_or("a define's name has only letters, digits and `_`, as in LEVEL=2")
 }
 
 #[derive(Args)]

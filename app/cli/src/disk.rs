@@ -1,5 +1,6 @@
 //! Reading and writing files.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -36,13 +37,17 @@ fn to_text(bytes: &[u8]) -> anyhow::Result<String> {
     decode(bytes).ok_or_else(|| anyhow!("it is not UTF-8 or UTF-16 text; save it as UTF-8"))
 }
 
-/// Replaces the file in one step, so that no reader and no crash ever sees half of it.
+/// Replaces the file in one step, so that no reader and no crash ever sees half of it. A read-only file is
+/// refused, although a rename could replace it.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let replace = || {
         // If the path is a symbolic link, its target is replaced.
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         if target.exists() && !target.is_file() {
             return std::fs::write(&target, bytes);
+        }
+        if is_read_only(&target) {
+            return Err(std::io::Error::other("it is read-only"));
         }
         let folder = target.parent().unwrap_or(&target);
         std::fs::create_dir_all(folder)?;
@@ -57,6 +62,10 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     replace().with_context(|| format!("cannot write {}", shown(path).display()))
 }
 
+pub fn is_read_only(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.permissions().readonly())
+}
+
 /// Writes the files, unless one of them exists already with different content. In that case it writes none.
 pub fn write_new(folder: &Path, files: &[(String, Vec<u8>)]) -> anyhow::Result<()> {
     for (name, bytes) in files {
@@ -65,28 +74,66 @@ pub fn write_new(folder: &Path, files: &[(String, Vec<u8>)]) -> anyhow::Result<(
             bail!("{} already exists; nothing was written. Choose another folder with --out", path.display());
         }
     }
-    files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+    let mut absent = files.iter().filter(|(name, _)| !folder.join(name).exists());
+    absent.try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
 }
 
 pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("our data has only string keys") + "\n"
 }
 
+fn is_searched(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    !(name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name))
+}
+
+fn try_walk(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
+    let is_wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || is_searched(entry.file_name());
+    walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted)
+}
+
 /// Walks `root` and everything under it, except hidden files and build output.
 pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name))
-    };
-    walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted).flatten()
+    try_walk(root).flatten()
 }
 
 /// Returns the sorted paths of the files that [`walk`] finds.
 pub fn list(root: &Path) -> Vec<FilePath> {
-    let mut paths: Vec<FilePath> =
-        walk(root).filter(|entry| entry.file_type().is_file()).map(|entry| relative(root, entry.path())).collect();
+    survey(root).0
+}
+
+/// A place that may hold sources and could not be searched.
+pub struct Gap {
+    pub path: FilePath,
+    pub cause: String,
+}
+
+/// As [`list`], with the gaps in that list.
+pub fn survey(root: &Path) -> (Vec<FilePath>, Vec<Gap>) {
+    let (mut paths, mut gaps) = (Vec::new(), Vec::new());
+    for entry in try_walk(root) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => paths.push(relative(root, entry.path())),
+            Ok(_) => {}
+            Err(error) => gaps.extend(gap_of(root, &error)),
+        }
+    }
     paths.sort();
-    paths
+    gaps.sort_by(|a, b| a.path.cmp(&b.path));
+    (paths, gaps)
+}
+
+/// A link to a folder above it hides nothing, and neither does a name that is never searched.
+fn gap_of(root: &Path, error: &walkdir::Error) -> Option<Gap> {
+    let (path, error) = (error.path().unwrap_or(root), error.io_error()?);
+    if path != root && !is_searched(path.file_name()?) {
+        return None;
+    }
+    let cause = match path.read_link() {
+        Ok(target) => format!("cannot follow this link to {}: {error}", target.display()),
+        Err(_) => format!("cannot search this folder: {error}"),
+    };
+    Some(Gap { path: relative(root, path), cause })
 }
 
 /// Returns `path` relative to `root`, spelled as the compiler spells paths.

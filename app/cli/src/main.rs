@@ -3,6 +3,7 @@
 mod arguments;
 mod asset;
 mod codes;
+mod console;
 mod diagnostics_file;
 mod disk;
 mod lsp;
@@ -18,6 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use arguments::{Cli, Verb};
+use console::Stream;
 
 /// Allocation is a fifth of a compile with the system's allocator.
 #[global_allocator]
@@ -26,10 +28,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Scripts written for DreamShader's own `dsc` expect only two exit codes: 0 for success, and 1 for any failure.
 fn main() -> ExitCode {
     let succeeded = run().unwrap_or_else(|error| {
-        eprintln!("dsc: {error:#}");
+        console::error(error);
         false
     });
-    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if console::finish() && succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn run() -> anyhow::Result<bool> {
@@ -37,8 +39,8 @@ fn run() -> anyhow::Result<bool> {
     let verb = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.verb,
         Err(message) => {
-            // A closed pipe, as in `dsc --help | head`, is not a failure.
-            let _ = message.print();
+            let stream = if message.use_stderr() { Stream::Stderr } else { Stream::Stdout };
+            stream.record(message.print());
             return Ok(!message.use_stderr());
         }
     };
@@ -55,8 +57,8 @@ fn run() -> anyhow::Result<bool> {
         Verb::Render(arguments) => render::run(&arguments),
         Verb::Verify(arguments) => render::verify::run(&arguments),
         Verb::New(arguments) => verbs::new::run(&arguments),
-        Verb::Share(arguments) => verbs::link::share(&arguments),
-        Verb::Unpack(arguments) => verbs::link::unpack(&arguments),
+        Verb::Share(arguments) => verbs::share::run(&arguments),
+        Verb::Unpack(arguments) => verbs::unpack::run(&arguments),
         Verb::Lsp(_) => lsp::run(),
     }
 }

@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use passlab_model::diagnostic::{Diagnostic, Rule, Severity};
 use passlab_model::source::{LineIndex, Location, Sources, Span};
 
+use crate::console::Stream;
 use crate::disk;
 use crate::workspace::Workspace;
 
 pub struct Report<'a> {
     workspace: &'a Workspace,
-    stream: Box<dyn Write>,
+    stream: Stream,
     on_terminal: bool,
     /// How often each diagnostic was printed, by source root. A broken material that several sources share is reported
     /// once, but a diagnostic that one source has twice is printed twice.
@@ -24,26 +24,29 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// Reports to standard output, as the verbs of DreamShader's own `dsc` do.
     pub fn to_stdout(workspace: &'a Workspace) -> Self {
-        Self::new(workspace, std::io::stdout())
+        Self::new(workspace, Stream::Stdout)
     }
 
     /// Reports to standard error, for verbs that write data to standard output.
     pub fn to_stderr(workspace: &'a Workspace) -> Self {
-        Self::new(workspace, std::io::stderr())
+        Self::new(workspace, Stream::Stderr)
     }
 
-    fn new(workspace: &'a Workspace, stream: impl Write + IsTerminal + 'static) -> Self {
-        Self { workspace, on_terminal: stream.is_terminal(), stream: Box::new(stream), seen: HashMap::new() }
+    fn new(workspace: &'a Workspace, stream: Stream) -> Self {
+        let mut report = Self { workspace, on_terminal: stream.is_terminal(), stream, seen: HashMap::new() };
+        report.enter(workspace);
+        report
     }
 
-    /// Switches to another source root, in which the paths of later diagnostics are resolved.
+    /// Switches to another source root, in which the paths of later diagnostics are resolved. What kept `--all`
+    /// from finding its sources is reported here, so that no verb can overlook it.
     pub fn enter(&mut self, workspace: &'a Workspace) {
         self.workspace = workspace;
+        self.accept(workspace.search_errors());
     }
 
     pub fn line(&mut self, text: impl Display) {
-        // A closed pipe, as in `dsc check | head`, must not stop the work or change the exit code.
-        let _ = writeln!(self.stream, "{text}");
+        self.stream.line(text);
     }
 
     pub fn add(&mut self, diagnostic: &Diagnostic) {

@@ -2,12 +2,53 @@
 
 use std::ffi::OsString;
 
-use anyhow::Context;
+use anyhow::{Context, bail, ensure};
 use clap::{Arg, Command};
 use passlab_model::diagnostic::closest;
 use passlab_model::source::FileKind;
 
-use crate::codes;
+use crate::{codes, console};
+
+/// Switches that scripts pass to every Unreal commandlet. None of them changes what a verb does.
+const UNREAL_SWITCHES: &[&str] = &[
+    "AbsLog",
+    "AllowCommandletRendering",
+    "AllowStdOutLogVerbosity",
+    "BuildMachine",
+    "CrashForUAT",
+    "DDC",
+    "ForceLogFlush",
+    "FullStdOutLogOutput",
+    "Log",
+    "LogCmds",
+    "Multiprocess",
+    "NoCrashDialog",
+    "NoLogTimes",
+    "NoP4",
+    "NoPause",
+    "NoShaderCompile",
+    "NoSound",
+    "NoSourceControl",
+    "NoSplash",
+    "NullRHI",
+    "RenderOffscreen",
+    "Run",
+    "SCCProvider",
+    "Silent",
+    "StdOut",
+    "Unattended",
+    "UTF8Output",
+];
+
+/// With these, DreamShader's `dsc` finds the engine and the project to start. Each has a value.
+const UNREAL_LOCATIONS: &[&str] = &["Engine", "Project"];
+
+/// DreamShader's own options that have a value. It takes an empty value of these as absent.
+const MAY_BE_EMPTY: &[&str] =
+    &["as", "asset", "define", "diagnostics-out", "out", "platform", "quality", "source", "source-file", "timeout"];
+
+/// What a word processor or a web page makes of an option's `-`.
+const LONG_DASHES: [char; 3] = ['–', '—', '−'];
 
 pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) -> anyhow::Result<Vec<OsString>> {
     cli.build();
@@ -23,6 +64,11 @@ pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) 
             standard.extend(arguments);
             break;
         }
+        ensure!(
+            !argument.to_string_lossy().starts_with(LONG_DASHES),
+            "{} starts with a long dash, so nothing was run; an option starts with `-`",
+            argument.display()
+        );
         let Some(text) = argument.to_str().filter(|text| text.starts_with('-') && *text != "-") else {
             standard.push(argument);
             continue;
@@ -32,19 +78,28 @@ pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) 
             None => (text, None),
         };
         let Some((long, option)) = find_option(verb, key) else {
-            warn_of_unknown(verb, key);
-            if value.is_none() {
-                arguments.next_if(is_bare_value);
+            if UNREAL_LOCATIONS.iter().any(|name| is_same_word(name, key)) {
+                console::warn(format!("{key} is ignored; dsc works on the current folder, or on --root DIR"));
+                if value.is_none() {
+                    arguments.next_if(is_bare_value);
+                }
+            } else if !is_unreal_switch(key) {
+                bail!(unknown(verb, key));
             }
             continue;
         };
         let takes_value = option.get_action().takes_values();
         let is_value = |next: &OsString| if takes_value { !is_option(next) } else { truth(next).is_some() };
+        let spelled = OsString::from(format!("--{long}"));
         match value.map(OsString::from).or_else(|| arguments.next_if(is_value)) {
-            Some(value) if value.is_empty() => {}
-            Some(value) if takes_value => standard.push([format!("--{long}=").into(), value].into_iter().collect()),
-            Some(value) if !is_switched_on(key, &value)? => {}
-            _ => standard.push(format!("--{long}").into()),
+            Some(value) if takes_value && value.is_empty() => {
+                // Without its `-Out`, `fmt` would rewrite the sources.
+                let is_absent = MAY_BE_EMPTY.contains(&long) && (verb.get_name(), long) != ("fmt", "out");
+                ensure!(is_absent, "{key} has an empty value, so nothing was run");
+            }
+            Some(value) if takes_value => standard.push([spelled, "=".into(), value].into_iter().collect()),
+            Some(value) if !is_switched_on(key, &value)? => standard.retain(|earlier| *earlier != spelled),
+            _ => standard.push(spelled),
         }
     }
     Ok(standard)
@@ -76,17 +131,22 @@ fn find_option<'a>(verb: &'a Command, key: &str) -> Option<(&'a str, &'a Arg)> {
     })
 }
 
-fn warn_of_unknown(verb: &Command, key: &str) {
+fn is_unreal_switch(key: &str) -> bool {
+    key.to_ascii_lowercase().starts_with("-ini:") || UNREAL_SWITCHES.iter().any(|name| is_same_word(name, key))
+}
+
+fn unknown(verb: &Command, key: &str) -> String {
     let near = closest(key.trim_start_matches('-'), verb.get_arguments().filter_map(Arg::get_long));
-    let hint = near.map(|name| format!("; did you mean --{name}?")).unwrap_or_default();
-    eprintln!("dsc: warning: `{}` has no option {key}, so it is ignored{hint}", verb.get_name());
+    let verb = verb.get_name();
+    let hint = near.map_or(format!("see `dsc {verb} --help`"), |name| format!("did you mean --{name}?"));
+    format!("`{verb}` has no option {key}, so nothing was run; {hint}")
 }
 
 fn is_option(argument: &OsString) -> bool {
     argument.to_string_lossy().strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()))
 }
 
-/// Returns whether the argument after an unknown option is that option's value, and not an input file.
+/// Returns whether the argument after an ignored option is that option's value, and not an input file.
 fn is_bare_value(argument: &OsString) -> bool {
     let text = argument.to_string_lossy();
     !is_option(argument) && FileKind::of(&text).is_none() && !text.starts_with("/Game/") && !text.contains('#')
@@ -106,6 +166,6 @@ fn truth(value: &OsString) -> Option<bool> {
 
 fn is_switched_on(key: &str, value: &OsString) -> anyhow::Result<bool> {
     let code = codes::BAD_FLAG.code;
-    truth(value)
-        .with_context(|| format!("{code}: {key} is a switch, so its value is true or false, not `{}`", value.display()))
+    let written = if value.is_empty() { "empty".to_owned() } else { format!("`{}`", value.display()) };
+    truth(value).with_context(|| format!("{code}: {key} is a switch, so its value is true or false, not {written}"))
 }

@@ -1,18 +1,18 @@
 //! A project on disk, as the compiler sees it.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use passlab_compiler::{Batch, Compiler, Options, SceneChoice};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::{Diagnostic, Severity};
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 
 use crate::arguments::{AssetFolder, Inputs, ProjectOptions};
-use crate::{codes, disk};
+use crate::{codes, console, disk};
 
 const ROOT_NAME: &str = "DShader";
 
@@ -28,6 +28,12 @@ pub struct Workspace {
     failures: RefCell<Vec<(FilePath, String)>>,
     /// The warnings about files that earlier compiles could not read.
     warnings: RefCell<BTreeMap<FilePath, Diagnostic>>,
+    /// Why a search for every source may have missed some, or found none.
+    search_errors: Vec<Diagnostic>,
+    /// The files that compiles have read, but for those that were only searched for a material's name.
+    used: RefCell<BTreeSet<FilePath>>,
+    /// The files of a project that is not on disk.
+    in_memory: Option<BTreeMap<FilePath, Vec<u8>>>,
 }
 
 impl Workspace {
@@ -45,12 +51,34 @@ impl Workspace {
             texts: RefCell::default(),
             failures: RefCell::default(),
             warnings: RefCell::default(),
+            search_errors: Vec::new(),
+            used: RefCell::default(),
+            in_memory: None,
         }
     }
 
     /// Opens a project whose files the caller has listed already. `listing` must be sorted.
     pub fn listed(root: &Path, listing: Vec<FilePath>) -> Self {
         Self { listing: listing.into(), ..Self::at(root) }
+    }
+
+    /// A project that has these files, and reads nothing from the disk. Messages show `name` as its folder.
+    pub fn in_memory(name: &str, files: BTreeMap<FilePath, Vec<u8>>, options: &ProjectOptions) -> Self {
+        let (listing, defines) = (files.keys().cloned().collect(), parse_defines(&options.define));
+        Self { in_memory: Some(files), defines, ..Self::listed(name.as_ref(), listing) }
+    }
+
+    /// Lists the project for a command that must see all of it.
+    pub fn searched(mut self) -> Self {
+        let (listing, gaps) = disk::survey(&self.root);
+        self.listing = listing.into();
+        let report = |gap: disk::Gap| codes::NOT_SEARCHED.at(Span::default().in_file(&gap.path), gap.cause);
+        self.search_errors = gaps.into_iter().map(report).collect();
+        self
+    }
+
+    pub fn search_errors(&self) -> &[Diagnostic] {
+        &self.search_errors
     }
 
     /// Finds the files that `inputs` name, each in its own project. `--all` takes those of `kinds`.
@@ -60,9 +88,20 @@ impl Workspace {
         let first = Self::around(named.first().map(|file| file.as_path()), &inputs.project)?;
         if named.is_empty() {
             ensure!(inputs.all, "no input: name a file, or pass --all");
-            let paths = first.all(kinds);
-            return Ok(vec![(first, paths)]);
+            let mut workspace = first.searched();
+            let paths = workspace.all(kinds);
+            if paths.is_empty() {
+                let message = format!("no file under this folder ends in {}", extensions_of(kinds));
+                let error = codes::NO_SOURCES.at(Span::default().in_file(&"".into()), message);
+                workspace.search_errors.push(error.with_help("run dsc in the project's folder, or pass --root DIR"));
+            }
+            return Ok(vec![(workspace, paths)]);
         }
+        ensure!(
+            !inputs.all,
+            "both --all and {} were given, so nothing was run; name files, or pass --all, with --root DIR for a folder",
+            named[0].display()
+        );
         let (defines, mut common) = (first.defines.clone(), first.root.clone());
         let mut projects = vec![(first, Vec::new())];
         for file in named {
@@ -101,6 +140,9 @@ impl Workspace {
     /// Tries a relative path in the current folder, the source root and the project, in that order.
     pub fn locate(&self, file: &Path) -> FilePath {
         let slashed = PathBuf::from(file.to_string_lossy().replace('\\', "/"));
+        if self.in_memory.is_some() {
+            return slashed.to_string_lossy().into();
+        }
         let places = [file.to_owned(), self.root.join(&slashed), self.project_folder().join(&slashed)];
         let found = places.iter().find(|place| place.exists()).unwrap_or(&places[0]);
         disk::relative(&self.root, &disk::absolute(found))
@@ -162,8 +204,32 @@ impl Workspace {
         self.text(path).map_err(|cause| unreadable(path, &cause).into())
     }
 
+    /// The content of a model or an image.
+    pub fn bytes(&self, path: &str) -> anyhow::Result<Vec<u8>> {
+        self.note_use(path);
+        match &self.in_memory {
+            Some(files) => files.get(path).cloned().context("the project has no such file"),
+            None => disk::read(&self.root.join(path)),
+        }
+    }
+
+    fn note_use(&self, path: &str) {
+        if !self.used.borrow().contains(path) {
+            self.used.borrow_mut().insert(path.into());
+        }
+    }
+
+    /// The paths that have been asked for so far. Some may not exist.
+    pub fn used(&self) -> BTreeSet<FilePath> {
+        self.used.borrow().clone()
+    }
+
     fn text(&self, path: &str) -> Result<Arc<str>, String> {
         let load = || {
+            if let Some(files) = &self.in_memory {
+                let bytes = files.get(path).ok_or("the project has no such file")?;
+                return Ok(String::from_utf8_lossy(bytes).into());
+            }
             let text = disk::read_source(&self.root.join(path)).map(Arc::from).map_err(|error| error.to_string());
             text.inspect_err(|cause| self.failures.borrow_mut().push((path.into(), cause.clone())))
         };
@@ -172,8 +238,13 @@ impl Workspace {
 
     /// Returns the options for a compile that draws no scene.
     pub fn options(&self) -> Options {
-        let defines = self.defines.clone();
-        Options { defines, scene: SceneChoice::NotDrawn, models: Some(self.models()), ..Options::default() }
+        Options {
+            defines: self.defines.clone(),
+            scene: SceneChoice::NotDrawn,
+            models: Some(self.models()),
+            images: Some(self.listing().iter().filter(|path| is_one_of(path, &[FileKind::Image])).cloned().collect()),
+            ..Options::default()
+        }
     }
 
     pub fn models(&self) -> Vec<FilePath> {
@@ -222,7 +293,13 @@ impl Sources for Workspace {
     }
 
     fn read(&self, path: &str) -> Option<Arc<str>> {
+        self.note_use(path);
         self.text(path).ok()
+    }
+
+    /// Only the index of material names reads files together, which is no use of them.
+    fn read_each(&self, paths: &[FilePath]) -> Vec<Option<Arc<str>>> {
+        paths.iter().map(|path| self.text(path).ok()).collect()
     }
 }
 
@@ -248,10 +325,14 @@ fn find_root(file: Option<&Path>, options: &ProjectOptions) -> anyhow::Result<Pa
     })
 }
 
-fn wrong_kind(path: &FilePath, kinds: &[FileKind]) -> Diagnostic {
+fn extensions_of(kinds: &[FileKind]) -> String {
     let extensions = ["dsp", "dss", "dsi", "dsh"].map(|extension| format!(".{extension}"));
     let wanted: Vec<String> = extensions.into_iter().filter(|end| is_one_of(&format!("A{end}"), kinds)).collect();
-    let message = format!("this command takes only files that end in {}", wanted.join(", "));
+    wanted.join(", ")
+}
+
+fn wrong_kind(path: &FilePath, kinds: &[FileKind]) -> Diagnostic {
+    let message = format!("this command takes only files that end in {}", extensions_of(kinds));
     codes::WRONG_KIND_OF_FILE.at(Span::default().in_file(path), message)
 }
 
@@ -267,7 +348,7 @@ fn parse_defines(arguments: &[String]) -> Vec<(String, String)> {
     for argument in arguments {
         let (name, value) = argument.split_once('=').unwrap_or((argument, ""));
         if name.starts_with("DS_") {
-            eprintln!("dsc: warning: names that start with DS_ are read-only, so the define {name} is ignored");
+            console::warn(format!("names that start with DS_ are read-only, so the define {name} is ignored"));
         } else {
             defines.push((name.to_owned(), value.to_owned()));
         }

@@ -1,8 +1,8 @@
-//! PNG and JPEG in; PNG and EXR out.
+//! PNG, JPEG and EXR in; PNG and EXR out.
 
 use std::io::Cursor;
 
-use exr::prelude::{Encoding, SpecificChannels, Vec2, WritableImage};
+use exr::prelude::{Encoding, MetaData, ReadChannels, ReadLayers, SpecificChannels, Vec2, WritableImage};
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 use passlab_model::assets::{Image, Texels};
@@ -41,6 +41,25 @@ pub fn encode_png(image: &Image) -> Result<Vec<u8>> {
         .write_image(&image.rgba, image.size[0], image.size[1], ExtendedColorType::Rgba8)
         .map_err(|cause| error!("the PNG could not be written: {cause}"))?;
     Ok(bytes)
+}
+
+/// Reads the first layer that has red, green and blue. Where it has no alpha, that is 1.
+pub fn decode_exr(bytes: &[u8]) -> Result<Texels> {
+    let damaged = |cause| error!("it is not an EXR image with red, green and blue: {cause}");
+    for header in MetaData::read_from_buffered(bytes, false).map_err(damaged)?.headers {
+        let (Vec2(width, height), side) = (header.layer_size, limits::IMAGE_SIDE as usize);
+        ensure!(width.max(height) <= side, "the image is {width} by {height} pixels, and the limit is {side} a side");
+    }
+    let create = |Vec2(width, height): Vec2<usize>, _: &_| Texels {
+        size: [width as u32, height as u32],
+        values: vec![[0.0; 4]; width * height],
+    };
+    let store = |texels: &mut Texels, Vec2(x, y): Vec2<usize>, texel: (f32, f32, f32, f32)| {
+        texels.values[y * texels.size[0] as usize + x] = texel.into();
+    };
+    let channels = exr::prelude::read().no_deep_data().largest_resolution_level().rgba_channels(create, store);
+    let image = channels.first_valid_layer().all_attributes().from_buffered(Cursor::new(bytes)).map_err(damaged)?;
+    Ok(image.layer_data.channel_data.pixels)
 }
 
 /// Four channels of 32-bit floats, bit for bit.

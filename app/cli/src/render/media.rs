@@ -3,37 +3,61 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use passlab_model::assets::{Assets, names_image};
+use passlab_compiler::scene::MISSING_FILE;
+use passlab_model::assets::{Assets, Model, names_image};
 use passlab_model::compiled::CompiledProject;
+use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::Value;
 use passlab_model::scene::MeshSource;
-use passlab_model::source::FileKind;
+use passlab_model::source::{FileKind, FilePath, Span};
 use passlab_renderer::DrawSettings;
 
+use crate::codes;
 use crate::report::Report;
 use crate::workspace::Workspace;
-use crate::{codes, disk};
 
 /// What cannot be loaded is reported and left out.
 pub fn load(workspace: &Workspace, project: &CompiledProject, settings: &DrawSettings, report: &mut Report) -> Assets {
-    let read = |path: &str| disk::read(&workspace.root().join(path));
     let mut assets = Assets::default();
     for path in models(project) {
-        let model =
-            read(path).and_then(|bytes| Ok(passlab_media::decode_model(path, &bytes, &|part| read(part).ok())?));
+        // The compile has reported a model that the root lacks.
+        let is_reported = !path.starts_with("../") && workspace.listing().binary_search(&path.into()).is_err();
         // An empty model takes a broken one's place, so that the renderer does not report it again.
-        let model = model.map_err(|error| report.add_for_file(codes::BROKEN_MEDIA, path, error)).unwrap_or_default();
+        let model = read_model(workspace, path).unwrap_or_else(|error| {
+            if !is_reported {
+                report.add_for_file(codes::BROKEN_MEDIA, path, error);
+            }
+            Model::default()
+        });
         assets.models.insert(path.to_owned(), Arc::new(model));
     }
-    let textures = textures(project, settings);
-    let images = workspace.listing().iter().filter(|path| FileKind::of(path) == Some(FileKind::Image));
-    for path in images.filter(|path| textures.iter().any(|asset| names_image(asset, path))) {
-        match read(path).and_then(|bytes| Ok(passlab_media::decode_image(&bytes)?)) {
+    for path in images(workspace, project, settings) {
+        match workspace.bytes(path).and_then(|bytes| Ok(passlab_media::decode_image(&bytes)?)) {
             Ok(image) => drop(assets.images.insert(path.to_string(), Arc::new(image))),
             Err(error) => report.add_for_file(codes::BROKEN_MEDIA, &**path, error),
         }
     }
     assets
+}
+
+pub fn read_model(workspace: &Workspace, path: &str) -> anyhow::Result<Model> {
+    Ok(passlab_media::decode_model(path, &workspace.bytes(path)?, &|part| workspace.bytes(part).ok())?)
+}
+
+/// The image files that a texture of the project or of the settings names.
+pub fn images<'w>(workspace: &'w Workspace, project: &CompiledProject, settings: &DrawSettings) -> Vec<&'w FilePath> {
+    let textures = textures(project, settings);
+    let images = workspace.listing().iter().filter(|path| FileKind::of(path) == Some(FileKind::Image));
+    images.filter(|path| textures.iter().any(|asset| names_image(asset, path))).collect()
+}
+
+/// Reports the missing models above the source root, which the compiler cannot list.
+pub fn missing_outside_root(workspace: &Workspace, project: &CompiledProject) -> Vec<Diagnostic> {
+    let is_missing = |path: &&str| path.starts_with("../") && !workspace.root().join(path).is_file();
+    let report = |path: &str| {
+        MISSING_FILE.at(Span::default().in_file(&path.into()), "the scene names this model, which does not exist")
+    };
+    models(project).into_iter().filter(is_missing).map(report).collect()
 }
 
 fn models(project: &CompiledProject) -> BTreeSet<&str> {

@@ -5,9 +5,11 @@ use passlab_model::Word;
 use passlab_model::compiled::CompiledPipeline;
 use passlab_model::frame::BuiltIn;
 use passlab_model::pipeline::{Pipeline, Value, ValueType};
+use passlab_model::scene::Camera;
 use passlab_renderer::plan::BufferId;
+use serde::Deserialize;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Probe {
     pub buffer: String,
     pub x: u32,
@@ -27,6 +29,51 @@ pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
 
 pub fn frame_rate(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|rate: &f64| rate.is_normal() && *rate > 0.0).ok_or("a frame rate is a number above 0")
+}
+
+pub fn time(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|time| is_time(*time)).ok_or("a time is a number of seconds, 0 or more")
+}
+
+pub fn is_time(time: f64) -> bool {
+    time >= 0.0 && (time as f32).is_finite()
+}
+
+/// Where the camera is, and what it looks at. A link has the same keys.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Viewpoint {
+    position: [f64; 3],
+    target: [f64; 3],
+}
+
+impl Viewpoint {
+    pub fn is_valid(&self) -> bool {
+        self.position != self.target && self.position.iter().chain(&self.target).all(|it| (*it as f32).is_finite())
+    }
+
+    /// The scene's camera keeps its field of view and its velocity.
+    pub fn place(self, camera: Camera) -> Camera {
+        Camera { position: self.position.into(), target: self.target.into(), ..camera }
+    }
+}
+
+pub fn viewpoint(text: &str) -> Result<Viewpoint, &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    let viewpoint = match numbers.as_deref() {
+        Some(&[x, y, z, tx, ty, tz]) => Some(Viewpoint { position: [x, y, z], target: [tx, ty, tz] }),
+        _ => None,
+    };
+    viewpoint
+        .filter(Viewpoint::is_valid)
+        .ok_or("a camera is a position and another point to look at, such as -500,0,100,0,0,0")
+}
+
+pub fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    let quotient = above.trim().parse::<f64>().ok().zip(below.trim().parse::<f64>().ok()).map(|(a, b)| a / b);
+    quotient
+        .filter(|it| it.is_finite() && *it >= 0.0)
+        .ok_or("a tolerance is a number, 0 or more, such as 0.01 or 2/255")
 }
 
 pub fn probe(text: &str) -> Result<Probe, &'static str> {
@@ -58,7 +105,7 @@ pub fn assignment(text: &str, pipeline: &Pipeline) -> anyhow::Result<(String, Va
     Ok((name.to_owned(), value))
 }
 
-fn value(text: &str, ty: ValueType) -> Option<Value> {
+pub fn value(text: &str, ty: ValueType) -> Option<Value> {
     Some(match ty {
         ValueType::Texture2D => Value::Texture((!text.eq_ignore_ascii_case("None")).then(|| text.to_owned())),
         ValueType::Int => Value::Int(text.parse::<i32>().ok()?.into()),

@@ -2,44 +2,58 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{bail, ensure};
 use clap::Args;
 use passlab_compiler::Compiler;
 use passlab_compiler::editor::NOT_RUN;
 use passlab_model::diagnostic::{Diagnostic, Severity};
 use passlab_model::source::{FilePath, Span};
+use passlab_renderer::Renderer;
 use passlab_renderer::plan::StepId;
-use passlab_renderer::verify::{Frames, verify};
-use passlab_renderer::{Gpu, Renderer};
+use passlab_renderer::verify::verify;
 
-use super::{FrameOptions, media};
+use super::media;
+use super::options::{FrameOptions, OutputOptions};
+use super::run::Run;
+use super::subject::Subject;
 use crate::arguments::Inputs;
+use crate::codes;
 use crate::report::Report;
 use crate::verbs::PIPELINES;
 use crate::workspace::Workspace;
 
 #[derive(Args)]
-#[command(mut_arg("size", |size| size.default_value("320x180")), mut_arg("frames", |frames| frames.default_value("3")))]
+#[command(mut_arg("size", |size| size.default_value("320x180")))]
+#[command(mut_arg("frames", |frames| frames.default_value("3").help("Draw this many frames")))]
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
     frames: FrameOptions,
+    #[command(flatten, next_help_heading = "For one pipeline, as in `render`")]
+    output: OutputOptions,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let projects = Workspace::open_each(&arguments.inputs, PIPELINES)?;
     let pipelines: usize = projects.iter().map(|(_, paths)| paths.len()).sum();
-    if pipelines == 0 {
-        bail!("there is no .dsp file under {}", projects[0].0.root().display());
+    let Arguments { frames: options, output, .. } = arguments;
+    if *output != OutputOptions::default() {
+        ensure!(output.asks_for_a_result(), "--buffer and --hdr choose what --out saves or --compare compares");
+        ensure!(
+            pipelines <= 1,
+            "--out, --compare, --probe, --dump and --timings are about one pipeline, and there are {pipelines}; name one"
+        );
     }
-    let renderer = Renderer::new(&pollster::block_on(Gpu::new())?);
-    let mut verifier = Verifier { options: &arguments.frames, compiler: Compiler::new(), renderer, checked: 0 };
+    let renderer = options.renderer()?;
+    let mut verifier = Verifier { options, output, compiler: Compiler::new(), renderer, checked: 0 };
     let mut report = Report::to_stdout(&projects[0].0);
     for (workspace, paths) in &projects {
         report.enter(workspace);
         for path in paths {
-            verifier.verify(workspace, path, &mut report).with_context(|| workspace.shown(path))?;
+            if let Err(error) = verifier.verify(workspace, path, &mut report) {
+                report.add_for_file(codes::NOT_VERIFIED, &**path, error);
+            }
         }
     }
     let errors = report.count(Diagnostic::is_error);
@@ -51,6 +65,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
 
 struct Verifier<'a> {
     options: &'a FrameOptions,
+    output: &'a OutputOptions,
     compiler: Compiler,
     renderer: Renderer,
     /// How many passes have been checked.
@@ -67,8 +82,11 @@ impl Verifier<'_> {
         let settings = self.options.settings(pipeline)?;
         self.renderer.set_project(project.clone());
         self.renderer.set_assets(media::load(workspace, &project, &settings, report));
-        let FrameOptions { size, frames: count, fps, .. } = *self.options;
-        let frames = Frames { size, count, fps, time: 0.0, camera: None };
+        let frames = self.options.frames(&project.scene);
+        if self.output.asks_for_a_result() {
+            let mut run = Run::new(self.output, pipeline, frames, settings.clone(), Subject::default())?;
+            run.all_frames(&mut self.renderer, report)?;
+        }
         let verdict = pollster::block_on(verify(&mut self.renderer, &settings, frames))?;
         let errors = self.renderer.gpu().take_errors();
         if !errors.is_empty() {

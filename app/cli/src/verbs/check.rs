@@ -1,14 +1,17 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
 use passlab_compiler::{Batch, Compiler, Options, SceneChoice};
 use passlab_model::diagnostic::{Code, Diagnostic, Severity};
 use passlab_model::pipeline::Pipeline;
-use passlab_model::source::{FileKind, FilePath, Span};
+use passlab_model::scene::is_scene_file;
+use passlab_model::source::{FileKind, FilePath, Sources, Span};
 
-use super::{DREAMSHADER_FILES, SOURCES};
+use super::DREAMSHADER_FILES;
 use crate::arguments::{AssetFolder, Inputs};
 use crate::registry::{Slot, SlotKind, reserve};
+use crate::render::media;
 use crate::report::Report;
 use crate::workspace::Workspace;
 use crate::{codes, diagnostics_file};
@@ -44,25 +47,46 @@ struct EngineOptions {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
-    let projects = Workspace::open_each(&arguments.inputs, SOURCES)?;
-    let sources: usize = projects.iter().map(|(_, paths)| paths.len()).sum();
+    let Arguments { inputs, shaders, diagnostics_out, .. } = arguments;
+    let projects = Workspace::open_each(inputs, DREAMSHADER_FILES)?;
+    // With `--all`, a header is a part of the sources that include it.
+    let is_source = |path: &&FilePath| !(inputs.all && is_header(path));
+    let mut sources = projects.iter().flat_map(|(_, paths)| paths).filter(is_source).count();
+    let is_folder = sources > 1 || diagnostics_out.as_ref().is_some_and(|out| out.is_dir());
     let mut report = Report::to_stdout(&projects[0].0);
     for (workspace, paths) in &projects {
         report.enter(workspace);
-        let (shaders, references) = (arguments.shaders, !arguments.inputs.no_references);
-        let options = &Options { shaders, references, ..workspace.options() };
+        let options = &Options { shaders: *shaders, references: !inputs.no_references, ..workspace.options() };
         let mut compiler = Compiler::new();
         let mut checker = Checker { workspace, options, batch: compiler.batch(workspace, options), slots: Vec::new() };
-        for path in paths {
-            let diagnostics = checker.check(path);
+        let mut results = Vec::new();
+        let mut add = |path: &FilePath, diagnostics: Vec<Diagnostic>| {
             report.accept(&diagnostics);
-            if let Some(out) = &arguments.diagnostics_out {
-                let is_folder = sources > 1 || out.is_dir();
-                let file =
-                    if is_folder { workspace.mirrored(out, &format!("{path}.diagnostics.json")) } else { out.clone() };
-                let json = diagnostics_file::to_json(workspace, path, &diagnostics);
-                report.write(codes::DIAGNOSTICS_UNWRITABLE, &file, json);
+            results.push((path.clone(), diagnostics));
+        };
+        let (headers, others): (Vec<_>, Vec<_>) = paths.iter().partition(|path| is_header(path));
+        others.into_iter().for_each(|path| add(path, checker.check(path)));
+        if inputs.all {
+            let included = workspace.used();
+            for path in headers.into_iter().filter(|path| !included.contains(*path)) {
+                add(path, checker.check_syntax(path));
+                sources += 1;
             }
+            scenes(workspace).iter().for_each(|path| add(path, checker.check(path)));
+            workspace.search_errors().iter().for_each(|error| add(&error.location.path, vec![error.clone()]));
+        } else {
+            checker.check_headers(&headers).into_iter().for_each(|(path, diagnostics)| add(path, diagnostics));
+        }
+        match diagnostics_out {
+            Some(out) if is_folder => {
+                for (path, diagnostics) in &results {
+                    let file = workspace.mirrored(out, &format!("{path}.diagnostics.json"));
+                    let json = diagnostics_file::to_json(workspace, path, diagnostics);
+                    report.write(codes::DIAGNOSTICS_UNWRITABLE, &file, json);
+                }
+            }
+            Some(out) => _ = report.write(codes::DIAGNOSTICS_UNWRITABLE, out, joint_json(workspace, &results)),
+            None => {}
         }
     }
     let errors = report.count(Diagnostic::is_error);
@@ -73,6 +97,31 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
         counts += &format!(", {shader_errors} shader error(s)");
     }
     Ok(report.finish("check", counts))
+}
+
+fn is_header(path: &str) -> bool {
+    FileKind::of(path) == Some(FileKind::Header)
+}
+
+/// The root's `scene.toml`, and every other TOML file that has a table or a key that marks it as a scene.
+fn scenes(workspace: &Workspace) -> Vec<FilePath> {
+    const MARKS: [&str; 7] =
+        ["[[object]]", "[[light]]", "[[activation]]", "[view]", "[camera]", "[sun]", "base = \"courtyard"];
+    let is_marked = |text: &str| text.lines().any(|line| MARKS.iter().any(|mark| line.trim_start().starts_with(mark)));
+    let mut paths = workspace.all(&[FileKind::Scene]);
+    paths.retain(|path| is_scene_file(path) || workspace.read(path).is_none_or(|text| is_marked(&text)));
+    paths
+}
+
+/// One file for a source and for the headers and scenes beside it. What several of them found is listed once.
+fn joint_json(workspace: &Workspace, results: &[(FilePath, Vec<Diagnostic>)]) -> String {
+    let mut all: Vec<Diagnostic> = Vec::new();
+    for (_, diagnostics) in results {
+        let known: HashSet<_> = all.iter().collect();
+        let new: Vec<_> = diagnostics.iter().filter(|found| !known.contains(found)).cloned().collect();
+        all.extend(new);
+    }
+    diagnostics_file::to_json(workspace, &results.first().map(|(path, _)| path.clone()).unwrap_or_default(), &all)
 }
 
 struct Checker<'a> {
@@ -86,14 +135,46 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn check(&mut self, path: &FilePath) -> Vec<Diagnostic> {
         if FileKind::of(path) == Some(FileKind::Scene) {
-            let options = Options { scene: SceneChoice::File(path.clone()), ..self.options.clone() };
-            return self.workspace.compile_alone(path, &[FileKind::Scene], &options).diagnostics;
+            return self.check_scene(path);
         }
         let mut project = self.workspace.compile(&mut self.batch, path, DREAMSHADER_FILES);
         let pipeline = if self.options.shaders { project.pipeline(path) } else { None };
         let about_slots = pipeline.and_then(|pipeline| self.take_slots(path, &pipeline.description));
         project.diagnostics.extend(about_slots);
         project.diagnostics
+    }
+
+    fn check_scene(&self, path: &FilePath) -> Vec<Diagnostic> {
+        let options = Options { scene: SceneChoice::File(path.clone()), ..self.options.clone() };
+        let mut project = self.workspace.compile_alone(path, &[FileKind::Scene], &options);
+        project.diagnostics.extend(media::missing_outside_root(self.workspace, &project));
+        project.diagnostics
+    }
+
+    /// A header may use names that only the files that include it declare, so those decide. One that no file includes
+    /// is checked by itself.
+    fn check_headers<'p>(&mut self, headers: &[&'p FilePath]) -> Vec<(&'p FilePath, Vec<Diagnostic>)> {
+        if headers.is_empty() {
+            return Vec::new();
+        }
+        let materials = self.workspace.all(&[FileKind::Material]);
+        let through_materials = self.batch.compile(&materials).diagnostics;
+        let included = self.workspace.used();
+        let check = |&path: &&'p FilePath| match included.contains(path) && self.workspace.read(path).is_some() {
+            true => (path, through_materials.iter().filter(|found| found.location.path == *path).cloned().collect()),
+            false => (path, self.check(path)),
+        };
+        headers.iter().map(check).collect()
+    }
+
+    /// Leaves out what may only be wrong because no file includes the header.
+    fn check_syntax(&mut self, path: &FilePath) -> Vec<Diagnostic> {
+        let mut diagnostics = self.check(path);
+        if let Some(text) = self.workspace.read(path) {
+            let syntax = passlab_dsp::parse(path, &text, self.workspace.defines()).diagnostics;
+            diagnostics.retain(|found| found.severity == Severity::Info || syntax.contains(found));
+        }
+        diagnostics
     }
 
     fn take_slots(&mut self, path: &FilePath, pipeline: &Pipeline) -> Option<Diagnostic> {

@@ -63,6 +63,10 @@ fn format(workspace: &Workspace, path: &FilePath, arguments: &Arguments, report:
             return Outcome::Failed;
         }
         Some(out) if !arguments.check => workspace.mirrored(out, path),
+        _ if outcome == Outcome::Rewritten && disk::is_read_only(&source) => {
+            report.add_for_file(codes::READ_ONLY, &**path, "this file is read-only, so it was left alone");
+            return Outcome::LeftAlone;
+        }
         _ if outcome == Outcome::Rewritten => source.clone(),
         _ => return outcome,
     };

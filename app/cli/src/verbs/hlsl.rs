@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -7,9 +6,9 @@ use passlab_model::shader::Stage;
 use passlab_model::source::resolve;
 
 use crate::arguments::ProjectOptions;
-use crate::disk;
 use crate::report::Report;
 use crate::workspace::Workspace;
+use crate::{console, disk};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -91,7 +90,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let Some(module) = output.module else { return Ok(false) };
     match &arguments.out {
         Some(out) => disk::write(out, module.wgsl)?,
-        None => std::io::stdout().write_all(module.wgsl.as_bytes())?,
+        None => console::print(module.wgsl.strip_suffix('\n').unwrap_or(&module.wgsl)),
     }
     Ok(true)
 }

@@ -6,10 +6,11 @@ pub mod decompile;
 pub mod dump;
 pub mod format;
 pub mod hlsl;
-pub mod link;
 pub mod list_generated;
 pub mod new;
 pub mod pass_registry;
+pub mod share;
+pub mod unpack;
 
 use passlab_compiler::{Compiler, Options};
 use passlab_model::pipeline::Pipeline;

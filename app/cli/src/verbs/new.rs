@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 
-use crate::disk;
+use crate::{console, disk};
 
 const PLACEHOLDER: &str = "__NAME__";
 
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
         arguments.template.files().iter().map(|(path, text)| (fill(path), fill(text).into_bytes())).collect();
     disk::write_new(&arguments.out, &files)?;
     for (path, _) in files {
-        println!("Wrote {}", disk::shown(&arguments.out.join(path)).display());
+        console::print(format!("Wrote {}", disk::shown(&arguments.out.join(path)).display()));
     }
     Ok(true)
 }

@@ -44,7 +44,11 @@ impl State {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
-    let workspace = Workspace::around(None, &arguments.project)?;
+    let workspace = Workspace::around(None, &arguments.project)?.searched();
+    if !workspace.search_errors().is_empty() {
+        // The slots of the pipelines that were missed would look unused.
+        return Ok(Report::to_stdout(&workspace).finish("pass-registry", "the sources could not all be found"));
+    }
     let folder = workspace.asset_folder(&arguments.assets);
     let writes = arguments.gc || arguments.rebuild;
     let registry = if writes { Registry::lock(&folder)? } else { Registry::at(&folder) };

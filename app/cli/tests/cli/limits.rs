@@ -48,6 +48,12 @@ fn passes_and_buffers_are_counted() {
         Project::new(&[("A.dsp", &buffers.chain(passes).collect::<String>())])
     };
     pipeline(1000, 1000).succeeds("check A.dsp");
-    pipeline(1001, 1).fails("check A.dsp").says("A.dsp(1001,8): PL2002: error: the limit is 1000 buffers").says("1 error(s)");
-    pipeline(1, 1001).fails("check A.dsp").says("A.dsp(1002,6): PL2002: error: the limit is 1000 passes").says("1 error(s)");
+    pipeline(1001, 1)
+        .fails("check A.dsp")
+        .says("A.dsp(1001,8): PL2002: error: the limit is 1000 buffers")
+        .says("1 error(s)");
+    pipeline(1, 1001)
+        .fails("check A.dsp")
+        .says("A.dsp(1002,6): PL2002: error: the limit is 1000 passes")
+        .says("1 error(s)");
 }

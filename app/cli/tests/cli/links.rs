@@ -50,3 +50,48 @@ fn the_outline_example_fits_in_a_chat_message() {
     let length = project.succeeds("share .").stdout.len();
     assert!(length < 2000, "{length}");
 }
+
+fn paths_in(link: &str) -> Vec<String> {
+    let link = passlab_link::Link::parse(link).unwrap();
+    link.files.into_keys().chain(link.assets.into_keys()).collect()
+}
+
+#[test]
+fn a_link_of_a_subfolder_has_what_its_pipeline_needs_and_no_more() {
+    let pipeline = "pass P : fullscreen { Injection = EndOfView; Material = \"PP\"; write SceneColor; }
+        pass Q : fullscreen { Shader = \"../Lib/Q.usf\"; Entry = Main; write SceneColor; }";
+    let material = |name| {
+        format!(
+            "#include \"Lib/Half.dsh\"\n#pragma material(Domain = PostProcess)\n/// @default /Game/T_{name}\nuniform Texture2D Map;
+            export void {name}(inout material m) {{ m.Emissive = Half() * Map.Sample(UE.TexCoord()).rgb; }}"
+        )
+    };
+    let project = Project::new(&[
+        ("DShader/Fx/A.dsp", pipeline),
+        ("DShader/Alone/B.dsp", COPY),
+        ("DShader/Materials/PP.dss", &material("PP")),
+        ("DShader/Materials/Other.dss", &material("Other")),
+        ("DShader/Lib/Half.dsh", "float Half() { return 0.5; }"),
+        ("DShader/Lib/Q.usf", "#include \"/Project/Lib/One.ush\"\nfloat4 Main() : SV_Target0 { return One; }"),
+        ("DShader/Lib/One.ush", "static const float One = 1;"),
+        ("DShader/T_PP.png", ""),
+        ("DShader/T_Other.png", ""),
+        ("DShader/Alone/scene.toml", "version = 1"),
+        ("DShader/scene.toml", "[[object]]\nmesh = \"Models/Rock.glb\""),
+        ("DShader/Models/Rock.glb", ""),
+    ]);
+    let link = project.succeeds("share DShader/Fx").says("also holds DShader/Lib/One.ush").never_says("warning").stdout;
+    let texts = ["Fx/A.dsp", "Lib/Half.dsh", "Lib/One.ush", "Lib/Q.usf", "Materials/PP.dss", "scene.toml"];
+    assert_eq!(paths_in(&link), [&texts[..], &["Models/Rock.glb", "T_PP.png"]].concat());
+    assert_eq!(paths_in(&project.succeeds("share DShader/Alone").stdout), ["B.dsp", "scene.toml"]);
+}
+
+#[test]
+fn a_link_takes_in_a_file_above_the_root() {
+    let project = Project::new(&[
+        ("Fx/A.dsp", "pass Q : fullscreen { Shader = \"../Lib/Q.usf\"; Entry = Main; write SceneColor; }"),
+        ("Fx/scene.toml", "version = 1"),
+        ("Lib/Q.usf", "float4 Main() : SV_Target0 { return 1; }"),
+    ]);
+    assert_eq!(paths_in(&project.succeeds("share Fx").stdout), ["Fx/A.dsp", "Lib/Q.usf", "scene.toml"]);
+}

@@ -1,5 +1,6 @@
 //! Runs `dsc` as users and their scripts do.
 
+mod accidents;
 mod check;
 mod compile;
 mod examples;
@@ -7,6 +8,7 @@ mod limits;
 mod links;
 mod lsp;
 mod options;
+mod pictures;
 mod project;
 mod reference;
 mod registry;

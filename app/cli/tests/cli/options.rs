@@ -9,7 +9,7 @@ fn verbs_and_options_take_every_spelling() {
     for line in [
         "CHECK A.dsp -Define=LEVEL=2",
         "check -d=LEVEL=2 -Source=A.dsp",
-        "Check ---define \"LEVEL\" -D LEVEL=2 -FILE=\"A.dsp\" -All",
+        "Check ---define \"LEVEL\" -D LEVEL=2 -FILE=\"A.dsp\" -All -All=no",
         "-Define LEVEL=2 -Shaders false check A.dsp",
         "check A.dsp -D=LEVEL=2 -Shaders -Shaders -Platform=SM5 -Platform=SM6",
         "check --define LEVEL=2 -Shaders=off -DiagnosticsOut= A.dsp",
@@ -29,10 +29,35 @@ fn a_switch_takes_truth_values_only() {
 }
 
 #[test]
-fn an_unknown_option_is_named_and_ignored() {
+fn a_slip_in_an_option_runs_nothing() {
+    let messy = "uniform   float X;\n";
+    let project = Project::new(&[("A.dsp", messy)]);
+    for (line, cause) in [
+        ("fmt -All -Chek", "did you mean --check?"),
+        ("fmt A.dsp --dry-run", "no option --dry-run"),
+        ("fmt -Check= A.dsp", "DSH9110"),
+        ("fmt A.dsp -Out=", "empty value"),
+        ("fmt A.dsp -Out", "value is required"),
+        ("fmt A.dsp –Check", "long dash"),
+        ("fmt -All A.dsp", "both --all and A.dsp"),
+        ("fmt -All --root=", "empty value"),
+        ("fmt -All -D A.dsp", "a define's name"),
+        ("check -Shader A.dsp", "did you mean --shaders?"),
+        ("render A.dsp --compare=", "empty value"),
+        ("render A.dsp --tolerance 0.1", "--compare"),
+        ("new compute B --force", "no option --force"),
+    ] {
+        assert_eq!(project.fails(line).says(cause).stdout, "", "{line}");
+    }
+    assert_eq!(project.text("A.dsp"), messy);
+    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn unreals_own_switches_are_ignored() {
     let project = Project::new(&[("A.dsp", COPY)]);
-    project.succeeds("check -Shader A.dsp").says("-Shader,").says("did you mean --shaders?");
-    project.succeeds("check -Project My.uproject -unattended A.dsp").says("-Project").says("-unattended");
+    assert_eq!(project.succeeds("check -unattended -NoPause -abslog=C:/a.log -nullrhi A.dsp").stderr, "");
+    project.succeeds("check -Project My.uproject A.dsp").says("-Project is ignored").says("1 source(s)");
     project.succeeds("check A.dsp -D=DS_PLATFORM=Mac").says("DS_PLATFORM is ignored");
 }
 
@@ -47,7 +72,7 @@ fn every_failure_exits_with_1() {
     project.fails("decompile /Game/A -DiagnosticsOut=out.json");
     assert_eq!(project.json("out.json")["files"][1]["diagnostics"][0]["code"], "PL6001");
     project.fails("check Missing.dsp").says("Missing.dsp(1,1): PL6001");
-    project.succeeds("check -All").ends_with("DreamShader check: 0 source(s), 0 error(s), 0 warning(s). RESULT=OK");
+    project.fails("check -All").ends_with("DreamShader check: 0 source(s), 1 error(s), 0 warning(s). RESULT=FAILED");
     project.succeeds("--help").says("pass-registry");
     project.succeeds("render -h").says("--probe");
 }

@@ -21,7 +21,7 @@ fn probes_print_the_last_frame_with_nine_digits() {
         "render A.dsp --size 16x16 --frames 3 --fps 20 --set Offset=-0.5,10 --probe Data:3,1 --probe Data:0,0",
     );
     assert_eq!(run.stdout, "probe Data 3 1 2.5 11 0.100000001 2\nprobe Data 0 0 -0.5 10 0.100000001 2\n");
-    assert_eq!(run.stderr, "");
+    assert!(run.stderr.lines().all(|line| line.starts_with("dsc: note: ")), "{}", run.stderr);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_missing_model_is_reported_on_its_line() {
     project.write("scene.toml", "[[object]]\nmesh = \"Statue.glb\"\n[[object]]\nmesh = \"Statu.glb\"\n");
     project.write("Statue.glb", "glTF");
     let run =
-        project.succeeds("check scene.toml").says("scene.toml(4,8): PL4017: warning: the project has no model `Statu.glb`");
+        project.fails("check scene.toml").says("scene.toml(4,8): PL4017: error: the project has no model `Statu.glb`");
     assert!(!format!("{run:?}").contains("scene.toml(2,"), "{run:?}");
 }
 

@@ -60,3 +60,11 @@ fn a_size_that_does_not_match_is_refused() {
     assert!(encode_png(&Image { size: [2, 2], rgba: vec![0; 4] }).is_err());
     assert!(encode_exr(&Texels { size: [0, 0], values: Vec::new() }).is_err());
 }
+
+#[test]
+fn an_exr_comes_back_whole_and_a_cut_one_is_refused() {
+    let texels = Texels { size: [1, 2], values: vec![[1e30, -0.25, f32::INFINITY, 0.0], [1e-30, 2.0, 3.0, 4.0]] };
+    let bytes = encode_exr(&texels).unwrap();
+    assert_eq!(passlab_media::decode_exr(&bytes).unwrap(), texels);
+    assert!((0..bytes.len()).all(|length| passlab_media::decode_exr(&bytes[..length]).is_err()));
+}

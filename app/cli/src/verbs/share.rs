@@ -1,0 +1,193 @@
+//! `dsc share`: a link with a folder's files, and with what they need from the rest of their project.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use clap::Args;
+use passlab_compiler::{Compiler, Options, SceneChoice};
+use passlab_link::{Link, TunedValues, VALUES_FILE, read_values_file};
+use passlab_model::compiled::CompiledProject;
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::scene::{MeshSource, SCENE_FILE, is_scene_file, scene_file};
+use passlab_model::source::{FileKind, FilePath, is_project_path};
+use passlab_renderer::DrawSettings;
+
+use super::SOURCES;
+use crate::arguments::ProjectOptions;
+use crate::render::media;
+use crate::workspace::{Workspace, is_one_of, is_source, root_of};
+use crate::{console, disk};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A project's folder, or a folder inside one
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The file that the link opens on, from DIR [default: the first .dsp]
+    #[arg(long, value_name = "PATH")]
+    open: Option<String>,
+    /// The address of the playground
+    #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+    site: String,
+    /// The source root [default: the one that holds DIR, else DIR]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
+    ensure!(arguments.folder.is_dir(), "{} is not a folder", arguments.folder.display());
+    let folder = disk::absolute(&arguments.folder);
+    let own = files_of(&folder)?;
+    let open = match &arguments.open {
+        Some(open) => own.iter().find(|path| is_source(path) && ***path == *open.replace('\\', "/")),
+        None => own.iter().filter(|path| is_source(path)).min_by_key(|path| !is_one_of(path, super::PIPELINES)),
+    };
+    let named = arguments.open.as_ref().map(|open| format!(" named {open}")).unwrap_or_default();
+    let open = folder.join(&**open.with_context(|| format!("{} holds no source{named}", arguments.folder.display()))?);
+
+    let root = arguments.root.clone().unwrap_or_else(|| root_of(&folder.join(SCENE_FILE)));
+    let workspace = Workspace::around(None, &ProjectOptions { root: Some(root), ..Default::default() })?;
+    let selection = Selection::new(&workspace, &folder, &own);
+
+    let (base, mut link) = selection.link(&folder, workspace.root())?;
+    link.open = disk::relative(&base, &open).to_string();
+    link.set_tuned_values(tuned_values(&[workspace.root(), &folder], &base, &link)?);
+    let fragment = link.to_fragment()?;
+    for file in selection.files.iter().filter(|file| !file.starts_with(&folder)) {
+        console::note(format!("the link also holds {}, which is needed", disk::shown(file).display()));
+    }
+    if let Some(error) = selection.errors.first() {
+        let file = workspace.shown(&error.location.path);
+        console::warn(format!("the link opens with an error in {file}: {}", error.message));
+    }
+    console::print(format!("{}{fragment}", arguments.site));
+    Ok(true)
+}
+
+/// The files under `folder` that a link can hold.
+fn files_of(folder: &Path) -> anyhow::Result<Vec<FilePath>> {
+    let shown = |path: &str| disk::shown(&folder.join(path)).display().to_string();
+    let (paths, gaps) = disk::survey(folder);
+    if let Some(gap) = gaps.first() {
+        bail!("{}: {}", shown(&gap.path), gap.cause);
+    }
+    let (kept, others): (Vec<_>, Vec<_>) =
+        paths.into_iter().partition(|path| FileKind::of(path).is_some() || path.ends_with(".bin"));
+    for path in others.iter().filter(|path| ***path != *VALUES_FILE) {
+        console::warn(format!("{} is no source, model or image, so it is left out", shown(path)));
+    }
+    Ok(kept)
+}
+
+/// What goes into the link. The paths are absolute.
+struct Selection {
+    files: BTreeSet<PathBuf>,
+    /// The files that a compile read as text, whatever they are called.
+    texts: BTreeSet<PathBuf>,
+    /// The folder's own sources, from which the rest was found.
+    sources: Vec<PathBuf>,
+    /// The folder's own scene, else the root's.
+    scene: Option<PathBuf>,
+    /// The files that the scene's models are made of.
+    models: BTreeSet<PathBuf>,
+    /// Those that the sources have where they are.
+    errors: Vec<Diagnostic>,
+}
+
+impl Selection {
+    fn new(workspace: &Workspace, folder: &Path, own: &[FilePath]) -> Self {
+        let on_disk = |path: &FilePath| disk::absolute(&workspace.root().join(&**path));
+        let existing = |paths: BTreeSet<FilePath>| -> BTreeSet<PathBuf> {
+            paths.iter().map(on_disk).filter(|file| file.is_file()).collect()
+        };
+        let scene_of = |folder: &Path, paths: &[FilePath]| {
+            paths.iter().any(|path| is_scene_file(path)).then(|| folder.join(&*scene_file(paths)))
+        };
+        let scene = scene_of(folder, own).or_else(|| scene_of(workspace.root(), workspace.listing()));
+        let sources = own.iter().filter(|path| is_one_of(path, SOURCES)).map(|path| folder.join(&**path));
+        let sources: Vec<_> = sources.collect();
+
+        let choice = scene.as_ref().map(|scene| SceneChoice::File(disk::relative(workspace.root(), scene)));
+        let project = compile(workspace, workspace.root(), &sources, choice.unwrap_or(SceneChoice::Project));
+        let texts = existing(workspace.used());
+        for object in &project.scene.objects {
+            if let MeshSource::Model(path) = &object.mesh {
+                // A model names its buffers and images only inside itself. A broken one is shared as it is.
+                _ = media::read_model(workspace, path);
+            }
+        }
+        let models = &existing(workspace.used()) - &texts;
+        let images = media::images(workspace, &project, &DrawSettings::default()).into_iter().map(on_disk);
+        let own = own.iter().map(|path| folder.join(&**path));
+        let files = own.chain(texts.iter().cloned()).chain(models.iter().cloned()).chain(images).collect();
+        Self { files, texts, sources, scene, models, errors: errors_of(project) }
+    }
+
+    /// Returns the link, and the folder that its paths start from: the innermost in which the sources still compile.
+    fn link(&self, folder: &Path, root: &Path) -> anyhow::Result<(PathBuf, Link)> {
+        let holds_all = |base: &&Path| self.files.iter().all(|file| file.starts_with(base));
+        let outer = root.ancestors().find(holds_all).context("the files that are needed lie on different drives")?;
+        let mut lost = None;
+        for base in [folder, outer].into_iter().filter(holds_all) {
+            let link = self.link_from(base)?;
+            if base == root && self.scene.as_ref().is_none_or(|scene| scene.parent() == Some(root)) {
+                return Ok((base.to_owned(), link));
+            }
+            let workspace = Workspace::in_memory("", files_in(&link), &ProjectOptions::default());
+            let errors = errors_of(compile(&workspace, base, &self.sources, SceneChoice::Project));
+            let is_new = |error: &Diagnostic| self.errors.iter().all(|known| known.code != error.code);
+            match errors.into_iter().find(is_new) {
+                Some(error) => lost = Some(format!("{}: {}", error.location.path, error.message)),
+                None => return Ok((base.to_owned(), link)),
+            }
+        }
+        bail!("a link cannot hold these files so that they still compile. {}", lost.unwrap_or_default())
+    }
+
+    fn link_from(&self, base: &Path) -> anyhow::Result<Link> {
+        let scene_folder = self.scene.as_deref().and_then(Path::parent).unwrap_or(base);
+        let mut link = Link::default();
+        for file in &self.files {
+            // A link's scene lies in its root, so the models that it names move with it.
+            let moves = Some(file) == self.scene.as_ref() || self.models.contains(file);
+            let moved = Some(disk::relative(scene_folder, file)).filter(|path| moves && is_project_path(path));
+            let path = moved.unwrap_or_else(|| disk::relative(base, file)).to_string();
+            let unreadable = || format!("cannot read {}", disk::shown(file).display());
+            if is_source(&path) || self.texts.contains(file) {
+                link.files.insert(path, disk::read_source(file).with_context(unreadable)?);
+            } else {
+                link.assets.insert(path, disk::read(file).with_context(unreadable)?);
+            }
+        }
+        Ok(link)
+    }
+}
+
+/// `base` is where the workspace's root lies among `sources`.
+fn compile(workspace: &Workspace, base: &Path, sources: &[PathBuf], scene: SceneChoice) -> CompiledProject {
+    let only: Vec<_> = sources.iter().map(|file| disk::relative(base, file)).collect();
+    Compiler::new().batch(workspace, &Options { scene, ..workspace.options() }).compile(&only)
+}
+
+fn errors_of(project: CompiledProject) -> Vec<Diagnostic> {
+    project.diagnostics.into_iter().filter(Diagnostic::is_error).collect()
+}
+
+pub fn files_in(link: &Link) -> BTreeMap<FilePath, Vec<u8>> {
+    let texts = link.files.iter().map(|(path, text)| (path.as_str().into(), text.clone().into_bytes()));
+    texts.chain(link.assets.iter().map(|(path, bytes)| (path.as_str().into(), bytes.clone()))).collect()
+}
+
+/// Reads the values that each of `folders` keeps for the link's pipelines. The later folder wins.
+fn tuned_values(folders: &[&Path], base: &Path, link: &Link) -> anyhow::Result<TunedValues> {
+    let mut tuned = TunedValues::new();
+    for folder in folders.iter().filter(|folder| folder.join(VALUES_FILE).exists()) {
+        let file = folder.join(VALUES_FILE);
+        let values = disk::read_source(&file).and_then(|text| read_values_file(&text).map_err(anyhow::Error::msg));
+        let values = values.with_context(|| format!("cannot read {}", disk::shown(&file).display()))?;
+        tuned.extend(values.into_iter().map(|(path, it)| (disk::relative(base, &folder.join(path)).to_string(), it)));
+    }
+    tuned.retain(|path, _| link.files.contains_key(path));
+    Ok(tuned)
+}
