@@ -24,6 +24,7 @@ use passlab_model::source::{FilePath, Location, Span};
 use crate::material::collections::Collections;
 
 pub(crate) use built_in::{MATERIALS, sample};
+pub use codes::MISSING_FILE;
 pub use edit::{describe, edit};
 pub(crate) use strings::strings;
 
