@@ -64,7 +64,7 @@ pub struct LspArguments {
 
 #[derive(Args, Default)]
 pub struct ProjectOptions {
-    /// The source root [default: the DShader folder above the file, else the file's folder]
+    /// The source root [default: that of the file's project, else the file's folder]
     #[arg(long, value_name = "DIR")]
     pub root: Option<PathBuf>,
     /// A name for #if conditions
@@ -87,7 +87,7 @@ pub struct Inputs {
     /// A source file
     #[arg(long, alias = "file", value_name = "FILE")]
     pub source: Vec<PathBuf>,
-    /// Every source under the root, but for Packages/
+    /// Every source of the project and of its plugins; of a package, only its Assets/
     #[arg(long)]
     pub all: bool,
     /// Do not look at materials, shader files and layers

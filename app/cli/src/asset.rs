@@ -23,7 +23,7 @@ pub struct Package(String);
 impl Package {
     pub fn of_source(path: &str) -> Self {
         let inside = path.trim_start_matches("../");
-        Self(format!("/Game/{}", inside.rsplit_once('.').map_or(inside, |(name, _)| name)))
+        Self(passlab_model::roots::asset_path(inside.rsplit_once('.').map_or(inside, |(name, _)| name)))
     }
 
     /// Takes `/Game/Fx/A`, `/Game/Fx/A.A`, or either as Unreal copies it: `Class'/Game/Fx/A.A'`.

@@ -36,7 +36,7 @@ pub fn to_json(workspace: &Workspace, source: &FilePath, diagnostics: &[Diagnost
         let text = workspace.read(path).unwrap_or_default();
         let lines = LineIndex::new(&text);
         let entries: Vec<Entry> = diagnostics.into_iter().map(|diagnostic| entry(diagnostic, &text, &lines)).collect();
-        json!({ "path": disk::absolute(&workspace.root().join(&**path)).to_string_lossy(), "diagnostics": entries })
+        json!({ "path": disk::absolute(&workspace.file(path)).to_string_lossy(), "diagnostics": entries })
     });
     disk::to_json(&json!({
         "schema": "dreamshader-diagnostics",

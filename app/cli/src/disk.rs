@@ -87,14 +87,20 @@ fn is_searched(name: &OsStr) -> bool {
     !(name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name))
 }
 
-fn try_walk(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
-    let is_wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || is_searched(entry.file_name());
+fn try_walk(
+    root: &Path,
+    is_skipped: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
+    let is_wanted = move |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || (is_searched(entry.file_name()) && !(entry.file_type().is_dir() && is_skipped(entry.path())))
+    };
     walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted)
 }
 
 /// Walks `root` and everything under it, except hidden files and build output.
 pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
-    try_walk(root).flatten()
+    try_walk(root, |_| false).flatten()
 }
 
 /// Returns the sorted paths of the files that [`walk`] finds.
@@ -110,8 +116,13 @@ pub struct Gap {
 
 /// As [`list`], with the gaps in that list.
 pub fn survey(root: &Path) -> (Vec<FilePath>, Vec<Gap>) {
+    survey_without(root, &|_| false)
+}
+
+/// As [`survey`], without the folders that `is_skipped` picks.
+pub fn survey_without(root: &Path, is_skipped: &dyn Fn(&Path) -> bool) -> (Vec<FilePath>, Vec<Gap>) {
     let (mut paths, mut gaps) = (Vec::new(), Vec::new());
-    for entry in try_walk(root) {
+    for entry in try_walk(root, is_skipped) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => paths.push(relative(root, entry.path())),
             Ok(_) => {}

@@ -10,6 +10,7 @@ mod lsp;
 mod registry;
 mod render;
 mod report;
+mod roots;
 mod spelling;
 mod verbs;
 mod workspace;

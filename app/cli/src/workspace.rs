@@ -1,6 +1,7 @@
 //! A project on disk, as the compiler sees it.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,12 +13,12 @@ use passlab_model::diagnostic::{Diagnostic, Severity};
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 
 use crate::arguments::{AssetFolder, Inputs, ProjectOptions};
+use crate::roots::Roots;
+pub use crate::roots::root_of;
 use crate::{codes, console, disk};
 
-const ROOT_NAME: &str = "DShader";
-
 pub struct Workspace {
-    root: PathBuf,
+    roots: Roots,
     /// The subfolder of an output folder that keeps this root's files apart from those of the command's other roots.
     branch: PathBuf,
     defines: Vec<(String, String)>,
@@ -39,12 +40,16 @@ pub struct Workspace {
 impl Workspace {
     /// Finds the source root for `file`, or for the current folder.
     pub fn around(file: Option<&Path>, options: &ProjectOptions) -> anyhow::Result<Self> {
-        Ok(Self { defines: parse_defines(&options.define), ..Self::at(&find_root(file, options)?) })
+        Ok(Self { defines: parse_defines(&options.define), ..Self::of(Roots::find(options.root.as_deref(), file)?) })
     }
 
     pub fn at(root: &Path) -> Self {
+        Self::of(Roots::at(root))
+    }
+
+    fn of(roots: Roots) -> Self {
         Self {
-            root: disk::absolute(root),
+            roots,
             branch: PathBuf::new(),
             defines: Vec::new(),
             listing: OnceCell::new(),
@@ -70,7 +75,7 @@ impl Workspace {
 
     /// Lists the project for a command that must see all of it.
     pub fn searched(mut self) -> Self {
-        let (listing, gaps) = disk::survey(&self.root);
+        let (listing, gaps) = self.roots.survey();
         self.listing = listing.into();
         let report = |gap: disk::Gap| codes::NOT_SEARCHED.at(Span::default().in_file(&gap.path), gap.cause);
         self.search_errors = gaps.into_iter().map(report).collect();
@@ -102,20 +107,28 @@ impl Workspace {
             "both --all and {} were given, so nothing was run; name files, or pass --all, with --root DIR for a folder",
             named[0].display()
         );
-        let (defines, mut common) = (first.defines.clone(), first.root.clone());
+        let (defines, mut common) = (first.defines.clone(), first.root().to_owned());
         let mut projects = vec![(first, Vec::new())];
+        let mut by_folder = BTreeMap::new();
         for file in named {
-            let root = if file.exists() { find_root(Some(file), &inputs.project)? } else { projects[0].0.root.clone() };
-            let index = projects.iter().position(|(workspace, _)| workspace.root == root).unwrap_or_else(|| {
-                while !root.starts_with(&common) && common.pop() {}
-                projects.push((Self { defines: defines.clone(), ..Self::at(&root) }, Vec::new()));
-                projects.len() - 1
-            });
+            let index = match by_folder.entry(file.parent()) {
+                _ if !file.exists() => 0,
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let roots = Roots::find(inputs.project.root.as_deref(), Some(file))?;
+                    let known = projects.iter().position(|(workspace, _)| workspace.root() == roots.root());
+                    *new.insert(known.unwrap_or_else(|| {
+                        while !roots.root().starts_with(&common) && common.pop() {}
+                        projects.push((Self { defines: defines.clone(), ..Self::of(roots) }, Vec::new()));
+                        projects.len() - 1
+                    }))
+                }
+            };
             let (workspace, paths) = &mut projects[index];
             paths.push(workspace.locate(file));
         }
         for (workspace, _) in &mut projects {
-            workspace.branch = workspace.root.strip_prefix(&common).unwrap_or(Path::new("")).to_owned();
+            workspace.branch = workspace.root().strip_prefix(&common).unwrap_or(Path::new("")).to_owned();
         }
         Ok(projects)
     }
@@ -124,7 +137,7 @@ impl Workspace {
     pub fn open(inputs: &Inputs, kinds: &[FileKind]) -> anyhow::Result<(Self, Vec<FilePath>)> {
         let mut projects = Self::open_each(inputs, kinds)?;
         if let [(first, _), (second, _), ..] = &projects[..] {
-            let [first, second] = [first, second].map(|workspace| workspace.root.display());
+            let [first, second] = [first, second].map(|workspace| workspace.root().display());
             bail!("these files have different source roots, {first} and {second}; pass --root to give them one");
         }
         Ok(projects.remove(0))
@@ -132,7 +145,7 @@ impl Workspace {
 
     pub fn all(&self, kinds: &[FileKind]) -> Vec<FilePath> {
         let mut paths = self.paths();
-        paths.retain(|path| !path.starts_with("Packages/") && is_one_of(path, kinds));
+        paths.retain(|path| self.roots.covers(path) && is_one_of(path, kinds));
         paths.sort_by_cached_key(|path| path.to_lowercase());
         paths
     }
@@ -143,21 +156,28 @@ impl Workspace {
         if self.in_memory.is_some() {
             return slashed.to_string_lossy().into();
         }
-        let places = [file.to_owned(), self.root.join(&slashed), self.project_folder().join(&slashed)];
+        let places = [file.to_owned(), self.root().join(&slashed), self.project_folder().join(&slashed)];
         let found = places.iter().find(|place| place.exists()).unwrap_or(&places[0]);
-        disk::relative(&self.root, &disk::absolute(found))
+        self.name(found)
     }
 
     pub fn root(&self) -> &Path {
-        &self.root
+        self.roots.root()
     }
 
-    /// Returns the folder that holds `Saved/`: the parent of `DShader/`, or else the current folder.
+    /// Where the file of this name lies. One of a plugin does not lie under the root.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.roots.file(name)
+    }
+
+    /// Undoes [`Self::file`].
+    pub fn name(&self, file: &Path) -> FilePath {
+        self.roots.name(&disk::absolute(file))
+    }
+
+    /// Returns the folder that holds `Saved/`: the project's, or else the current folder.
     pub fn project_folder(&self) -> &Path {
-        match self.root.parent() {
-            Some(parent) if self.root.ends_with(ROOT_NAME) => parent,
-            _ => Path::new("."),
-        }
+        self.roots.project_folder()
     }
 
     pub fn asset_folder(&self, folder: &AssetFolder) -> PathBuf {
@@ -171,17 +191,17 @@ impl Workspace {
 
     /// Returns the path as messages show it.
     pub fn shown(&self, path: &str) -> String {
-        disk::shown(&self.root.join(path)).display().to_string()
+        disk::shown(&self.file(path)).display().to_string()
     }
 
-    /// Every file under the root, of any kind.
+    /// Every file under the roots, of any kind.
     pub fn listing(&self) -> &[FilePath] {
-        self.listing.get_or_init(|| disk::list(&self.root))
+        self.listing.get_or_init(|| self.roots.survey().0)
     }
 
     /// Makes an editor's unsaved text stand in for a file.
     pub fn overlay(&mut self, path: FilePath, text: Arc<str>) {
-        let mut listing = self.listing.take().unwrap_or_else(|| disk::list(&self.root));
+        let mut listing = self.listing.take().unwrap_or_else(|| self.roots.survey().0);
         if let Err(place) = listing.binary_search(&path) {
             listing.insert(place, path.clone());
         }
@@ -193,7 +213,7 @@ impl Workspace {
     pub fn input(&self, path: &FilePath, kinds: &[FileKind]) -> Result<Arc<str>, Box<Diagnostic>> {
         if !kinds.is_empty() && !is_one_of(path, kinds) {
             let refusal = wrong_kind(path, kinds);
-            let is_folder = self.root.join(&**path).is_dir();
+            let is_folder = self.file(path).is_dir();
             return Err(if is_folder {
                 refusal.with_help("for a whole folder, pass --all --root DIR")
             } else {
@@ -209,7 +229,7 @@ impl Workspace {
         self.note_use(path);
         match &self.in_memory {
             Some(files) => files.get(path).cloned().context("the project has no such file"),
-            None => disk::read(&self.root.join(path)),
+            None => disk::read(&self.file(path)),
         }
     }
 
@@ -230,7 +250,7 @@ impl Workspace {
                 let bytes = files.get(path).ok_or("the project has no such file")?;
                 return Ok(String::from_utf8_lossy(bytes).into());
             }
-            let text = disk::read_source(&self.root.join(path)).map(Arc::from).map_err(|error| error.to_string());
+            let text = disk::read_source(&self.file(path)).map(Arc::from).map_err(|error| error.to_string());
             text.inspect_err(|cause| self.failures.borrow_mut().push((path.into(), cause.clone())))
         };
         self.texts.borrow_mut().entry(path.into()).or_insert_with(load).clone()
@@ -275,7 +295,7 @@ impl Workspace {
 
     /// Explains why a file could not be read, if that adds to the compiler's own report that it is missing.
     fn explain(&self, path: &FilePath, cause: &str) -> Option<Diagnostic> {
-        if self.root.join(&**path).is_file() {
+        if self.file(path).is_file() {
             return Some(unreadable(path, cause));
         }
         let twin = self.listing().iter().find(|listed| listed.eq_ignore_ascii_case(path))?;
@@ -315,16 +335,6 @@ fn unreadable(path: &FilePath, cause: &str) -> Diagnostic {
     codes::FILE_UNREADABLE.at(Span::default().in_file(path), format!("cannot read this file: {cause}"))
 }
 
-fn find_root(file: Option<&Path>, options: &ProjectOptions) -> anyhow::Result<PathBuf> {
-    Ok(match (&options.root, file.filter(|file| file.exists())) {
-        (Some(root), _) if !root.is_dir() => bail!("the source root {} is not a folder", root.display()),
-        (Some(root), _) => disk::absolute(root),
-        (None, Some(file)) => root_of(file),
-        (None, None) if Path::new(ROOT_NAME).is_dir() => disk::absolute(ROOT_NAME.as_ref()),
-        (None, None) => disk::absolute(".".as_ref()),
-    })
-}
-
 fn extensions_of(kinds: &[FileKind]) -> String {
     let extensions = ["dsp", "dss", "dsi", "dsh"].map(|extension| format!(".{extension}"));
     let wanted: Vec<String> = extensions.into_iter().filter(|end| is_one_of(&format!("A{end}"), kinds)).collect();
@@ -334,13 +344,6 @@ fn extensions_of(kinds: &[FileKind]) -> String {
 fn wrong_kind(path: &FilePath, kinds: &[FileKind]) -> Diagnostic {
     let message = format!("this command takes only files that end in {}", extensions_of(kinds));
     codes::WRONG_KIND_OF_FILE.at(Span::default().in_file(path), message)
-}
-
-/// The nearest folder above `file` that is named `DShader`, else its own.
-pub fn root_of(file: &Path) -> PathBuf {
-    let file = disk::absolute(file);
-    let folder = file.parent().unwrap_or(&file);
-    folder.ancestors().find(|folder| folder.ends_with(ROOT_NAME)).unwrap_or(folder).to_owned()
 }
 
 fn parse_defines(arguments: &[String]) -> Vec<(String, String)> {

@@ -187,7 +187,7 @@ passlab_model::codes! {
     ADOPT_PREPROCESSED = Dsh 8149, Error, "Adopt Into Source does not edit a declaration that a preprocessor conditional holds or divides.";
     AMBIGUOUS_MATERIAL = Dsh 8330, Error, "More than one material has that name.";
     BROKEN_MATERIAL = Dsh 8331, Error, "A pass's material has errors.";
-    FORMAT_SKIPPED = Dsh 9043, Info, "`fmt` leaves a file that uses `#if` outside HLSL as it is.";
+    FORMAT_SKIPPED = Dsh 9043, Info, "`fmt` leaves a file as it is if that uses `#if` outside HLSL, or the 1.x language.";
     FORMAT_UNSAFE = Dsh 9044, Error, "`fmt` would have changed more than the layout, so it changed nothing.";
     ADOPT_SHARED_DECLARATION = Dsh 9107, Error, "Adopt Into Source changes only the defaults in a declaration of several uniforms.";
     INEXPRESSIBLE_CODE = Dsh 9211, Warning, "A compiled pass has no material and no HLSL.";

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::code::Code;
 use super::{codes, engine, headers};
 
-/// The project's files. Any other virtual path declares nothing that code can use.
+/// The files of the project and of its plugins. Any other virtual path declares nothing that code can use.
 pub(super) struct ProjectIncludes<'a>(pub &'a dyn Sources);
 
 impl Includes for ProjectIncludes<'_> {
@@ -36,9 +36,10 @@ impl Includes for ListedIncludes<'_> {
 }
 
 fn open(from: &str, written: &str, read: impl FnOnce(&str) -> Option<Chunk>) -> Result<Chunk, String> {
-    let Some(path) = shader_path(from, written) else { return Ok(Chunk::library(written, headers::text(written))) };
-    let of_other_plugin = || is_in_plugin(written).then(|| Chunk::library(written, ""));
-    read(&path).or_else(of_other_plugin).ok_or_else(|| format!("there is no file `{path}`"))
+    let stand_in = || Chunk::library(written, headers::text(written));
+    let Some(path) = shader_path(from, written) else { return Ok(stand_in()) };
+    // The plugin may be one of the engine's.
+    read(&path).or_else(|| is_in_plugin(written).then(stand_in)).ok_or_else(|| format!("there is no file `{path}`"))
 }
 
 fn is_in_plugin(written: &str) -> bool {

@@ -8,7 +8,6 @@ use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::is_scene_file;
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 
-use super::DREAMSHADER_FILES;
 use crate::arguments::{AssetFolder, Inputs};
 use crate::registry::{Slot, SlotKind, reserve};
 use crate::render::media;
@@ -17,6 +16,10 @@ use crate::workspace::Workspace;
 use crate::{codes, diagnostics_file};
 
 const SHADER_ERROR: Code = Code::Dsh(8322);
+/// A source has one such note at most.
+const NOT_CHECKED: Code = Code::Pl(3001);
+const KINDS: &[FileKind] =
+    &[FileKind::Pipeline, FileKind::Material, FileKind::Instance, FileKind::Header, FileKind::Legacy];
 
 #[derive(Args)]
 pub struct Arguments {
@@ -48,7 +51,7 @@ struct EngineOptions {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let Arguments { inputs, shaders, diagnostics_out, .. } = arguments;
-    let projects = Workspace::open_each(inputs, DREAMSHADER_FILES)?;
+    let projects = Workspace::open_each(inputs, KINDS)?;
     // With `--all`, a header is a part of the sources that include it.
     let is_source = |path: &&FilePath| !(inputs.all && is_header(path));
     let mut sources = projects.iter().flat_map(|(_, paths)| paths).filter(is_source).count();
@@ -96,6 +99,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
         let shader_errors = report.count(|it| it.is_error() && (it.code == SHADER_ERROR || it.is_still_drawn));
         counts += &format!(", {shader_errors} shader error(s)");
     }
+    let unchecked = report.count(|diagnostic| diagnostic.code == NOT_CHECKED);
+    if unchecked > 0 {
+        counts += &format!(", {unchecked} not checked");
+    }
     Ok(report.finish("check", counts))
 }
 
@@ -137,7 +144,7 @@ impl Checker<'_> {
         if FileKind::of(path) == Some(FileKind::Scene) {
             return self.check_scene(path);
         }
-        let mut project = self.workspace.compile(&mut self.batch, path, DREAMSHADER_FILES);
+        let mut project = self.workspace.compile(&mut self.batch, path, KINDS);
         let pipeline = if self.options.shaders { project.pipeline(path) } else { None };
         let about_slots = pipeline.and_then(|pipeline| self.take_slots(path, &pipeline.description));
         project.diagnostics.extend(about_slots);

@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     };
     let out =
         arguments.out.clone().unwrap_or_else(|| package.file(&workspace.root().join("Decompiled/Pipelines"), "dsp"));
-    let output_path = disk::relative(workspace.root(), &disk::absolute(&out));
+    let output_path = workspace.name(&out);
 
     let mut report = Report::to_stdout(&workspace);
     let diagnostics = if is_one_of(&output_path, PIPELINES) {
@@ -89,7 +89,7 @@ fn decompile(
     let origin = arguments.source_file.is_none().then(|| package.object());
     let options = DecompileOptions { origin, source_path: stored.source, output_path: output_path.clone() };
     let decompiled = passlab_dsp::decompile(&stored.pipeline, &options);
-    match disk::write(&workspace.root().join(&**output_path), &decompiled.text) {
+    match disk::write(&workspace.file(output_path), &decompiled.text) {
         Ok(()) => decompiled.warnings,
         Err(cause) => vec![codes::FILE_UNWRITABLE.at(Span::default().in_file(output_path), format!("{cause:#}"))],
     }

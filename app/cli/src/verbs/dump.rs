@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use passlab_dsp::Bound;
+use passlab_model::roots::Rooted;
 use passlab_model::source::Sources;
 
 use super::{PIPELINES, bind_all};
@@ -55,7 +56,8 @@ fn dump(arguments: &Arguments, verb: &str, default_folder: &str, forms: &[Form])
         // The project's compile resolved the references; binding again adds the syntax that dumps quote.
         let bound = Bound { pipeline, ..passlab_dsp::bind(&path, &text, workspace.defines(), None) };
         for (suffix, to_text) in forms {
-            let file = workspace.mirrored(&out.join("Project"), &format!("{path}.{suffix}"));
+            let Rooted { plugin, inside, .. } = Rooted::of(&path);
+            let file = workspace.mirrored(&out.join(plugin.unwrap_or("Project")), &format!("{inside}.{suffix}"));
             written += usize::from(report.write(codes::DUMP_UNWRITABLE, &file, to_text(&bound)));
         }
     }

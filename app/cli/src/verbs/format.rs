@@ -51,7 +51,7 @@ fn format(workspace: &Workspace, path: &FilePath, arguments: &Arguments, report:
         Err(diagnostics) if report.accept(&diagnostics) => return Outcome::LeftAlone,
         Err(_) => return Outcome::Failed,
     };
-    let source = workspace.root().join(&**path);
+    let source = workspace.file(path);
     let outcome = if formatted == *text { Outcome::AlreadyFormatted } else { Outcome::Rewritten };
     let target = match &arguments.out {
         _ if arguments.check && outcome == Outcome::Rewritten => {

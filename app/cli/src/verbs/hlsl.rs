@@ -52,8 +52,9 @@ impl Includes for IncludeFolders<'_> {
             |folder: &PathBuf| disk::relative(root, &disk::absolute(&folder.join(written.trim_start_matches('/'))));
         let nearest = passlab_dsp::shader_path(from, written).unwrap_or_else(|| resolve("", written));
         let mut paths = [nearest.into()].into_iter().chain(self.folders.iter().map(in_folder));
-        let path =
-            paths.find(|path| root.join(&**path).exists()).ok_or_else(|| format!("there is no file `{written}`"))?;
+        let path = paths
+            .find(|path| self.workspace.file(path).exists())
+            .ok_or_else(|| format!("there is no file `{written}`"))?;
         let text = self.workspace.input(&path, &[]).map_err(|unreadable| unreadable.message)?;
         Ok(Chunk::file(path, text))
     }

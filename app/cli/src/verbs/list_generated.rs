@@ -43,7 +43,10 @@ struct Generated {
 
 impl Generated {
     fn new(kind: &'static str, package: &Package, source: &str) -> Self {
-        let file = format!("{}.uasset", package.path().replacen("/Game", "Content", 1));
+        let file = match package.path()[1..].split_once('/').unwrap_or_default() {
+            ("Game", rest) => format!("Content/{rest}.uasset"),
+            (plugin, rest) => format!("Plugins/{plugin}/Content/{rest}.uasset"),
+        };
         Self { kind, package: package.path().to_owned(), object: package.object(), file, source: source.to_owned() }
     }
 }

@@ -9,6 +9,7 @@ use passlab_compiler::{Compiler, Options, SceneChoice};
 use passlab_link::{Link, TunedValues, VALUES_FILE, read_values_file};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::roots::Rooted;
 use passlab_model::scene::{MeshSource, SCENE_FILE, is_scene_file, scene_file};
 use passlab_model::source::{FileKind, FilePath, is_project_path};
 use passlab_renderer::DrawSettings;
@@ -93,11 +94,13 @@ struct Selection {
     models: BTreeSet<PathBuf>,
     /// Those that the sources have where they are.
     errors: Vec<Diagnostic>,
+    /// The files of plugins, which keep their names in a link.
+    of_plugins: BTreeMap<PathBuf, FilePath>,
 }
 
 impl Selection {
     fn new(workspace: &Workspace, folder: &Path, own: &[FilePath]) -> Self {
-        let on_disk = |path: &FilePath| disk::absolute(&workspace.root().join(&**path));
+        let on_disk = |path: &FilePath| disk::absolute(&workspace.file(path));
         let existing = |paths: BTreeSet<FilePath>| -> BTreeSet<PathBuf> {
             paths.iter().map(on_disk).filter(|file| file.is_file()).collect()
         };
@@ -121,12 +124,16 @@ impl Selection {
         let images = media::images(workspace, &project, &DrawSettings::default()).into_iter().map(on_disk);
         let own = own.iter().map(|path| folder.join(&**path));
         let files = own.chain(texts.iter().cloned()).chain(models.iter().cloned()).chain(images).collect();
-        Self { files, texts, sources, scene, models, errors: errors_of(project) }
+        let of_plugins = workspace.used().into_iter().filter(|path| Rooted::of(path).plugin.is_some());
+        let of_plugins =
+            of_plugins.map(|path| (on_disk(&path), path)).filter(|(file, _)| !file.starts_with(workspace.root()));
+        Self { files, texts, sources, scene, models, errors: errors_of(project), of_plugins: of_plugins.collect() }
     }
 
     /// Returns the link, and the folder that its paths start from: the innermost in which the sources still compile.
     fn link(&self, folder: &Path, root: &Path) -> anyhow::Result<(PathBuf, Link)> {
-        let holds_all = |base: &&Path| self.files.iter().all(|file| file.starts_with(base));
+        let holds_all =
+            |base: &&Path| self.files.iter().all(|file| file.starts_with(base) || self.of_plugins.contains_key(file));
         let outer = root.ancestors().find(holds_all).context("the files that are needed lie on different drives")?;
         let mut lost = None;
         for base in [folder, outer].into_iter().filter(holds_all) {
@@ -152,7 +159,8 @@ impl Selection {
             // A link's scene lies in its root, so the models that it names move with it.
             let moves = Some(file) == self.scene.as_ref() || self.models.contains(file);
             let moved = Some(disk::relative(scene_folder, file)).filter(|path| moves && is_project_path(path));
-            let path = moved.unwrap_or_else(|| disk::relative(base, file)).to_string();
+            let path =
+                self.of_plugins.get(file).cloned().or(moved).unwrap_or_else(|| disk::relative(base, file)).to_string();
             let unreadable = || format!("cannot read {}", disk::shown(file).display());
             if is_source(&path) || self.texts.contains(file) {
                 link.files.insert(path, disk::read_source(file).with_context(unreadable)?);

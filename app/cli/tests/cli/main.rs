@@ -13,5 +13,6 @@ mod project;
 mod reference;
 mod registry;
 mod render;
+mod roots;
 mod tools;
 mod verify;

@@ -9,6 +9,7 @@ use passlab_model::source::Span;
 
 use super::place::Place;
 use super::{Evaluator, Mode, SAMPLING_FUNCTIONS, Type, Value};
+use crate::material::externs::Asset;
 use crate::material::graph::math;
 use crate::material::scope::Item;
 use crate::material::{codes, limits, nodes};
@@ -181,7 +182,9 @@ impl<'a> Evaluator<'a> {
             Mode::Check => {
                 if let Some(caller) = self.frame.function {
                     let at = self.at(span);
-                    self.findings.calls[caller].push((index, at));
+                    let source = Asset::of_extern(function.doc).filter(|_| function.syntax.is_extern());
+                    let callee = source.and_then(|asset| self.scope.source_of(&asset)).unwrap_or(index);
+                    self.findings.calls[caller].push((callee, at));
                 }
                 signature.parameters.iter().chain([&signature.returns]).map(|ty| self.opaque(ty)).collect()
             }

@@ -1,6 +1,7 @@
 mod changes;
 mod damage;
 mod engine_names;
+mod externs;
 mod groups;
 mod headers;
 mod incremental;

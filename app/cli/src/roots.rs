@@ -1,0 +1,166 @@
+//! Finds the project around a file, and its source roots.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use passlab_model::roots::{Entry, Layout, PLUGINS, Plugin, ROOT_NAMES, Rooted, SETTINGS_FILE, is_built};
+use passlab_model::source::FilePath;
+
+use crate::disk::{self, Gap};
+
+pub struct Roots {
+    /// The project's folder. It is absolute.
+    folder: PathBuf,
+    layout: Layout,
+    /// The root from which the names of files start.
+    root: PathBuf,
+    /// The root was chosen among those of the plugins, so the other plugins only supply includes.
+    is_of_plugin: bool,
+}
+
+impl Roots {
+    /// Takes the root that the user chose, else that of `file`, else that of the current folder.
+    pub fn find(chosen: Option<&Path>, file: Option<&Path>) -> anyhow::Result<Self> {
+        if let Some(root) = chosen {
+            ensure!(root.is_dir(), "the source root {} is not a folder", root.display());
+            return Ok(Self::at(root));
+        }
+        Ok(file.filter(|file| file.exists()).map_or_else(Self::current, Self::around))
+    }
+
+    /// Starts at this source root, and adds the plugins of the project that it belongs to.
+    pub fn at(root: &Path) -> Self {
+        let root = disk::absolute(root);
+        match Self::holding(&root) {
+            Some(project) if project.root == root => project,
+            Some(Self { folder, layout, .. }) if layout.folders().iter().any(|other| folder.join(other) == root) => {
+                let layout =
+                    Layout { root: disk::relative(&folder, &root).to_string(), is_root_missing: false, ..layout };
+                Self { is_of_plugin: true, ..Self::new(folder, layout) }
+            }
+            _ => Self::new(root, Layout::default()),
+        }
+    }
+
+    /// The project that has `file` in one of its roots. Without one, the root is the file's folder.
+    pub fn around(file: &Path) -> Self {
+        let file = disk::absolute(file);
+        let folder = file.parent().unwrap_or(&file);
+        Self::holding(folder).unwrap_or_else(|| {
+            // A newer root may have taken the place of this one.
+            let older = folder.ancestors().find(|folder| folder.ends_with(ROOT_NAMES[1]));
+            Self::new(older.unwrap_or(folder).to_owned(), Layout::default())
+        })
+    }
+
+    fn current() -> Self {
+        let folder = disk::absolute(".".as_ref());
+        let here = Self::read(&folder);
+        if here.is_project() {
+            return Self::holding(&here.root).unwrap_or(here);
+        }
+        let is_unreal = |above: &&Path| is_marked(above) && Self::read(above).layout.is_unreal;
+        Self::holding(&folder).or_else(|| folder.ancestors().find(is_unreal).map(Self::read)).unwrap_or(here)
+    }
+
+    fn new(folder: PathBuf, layout: Layout) -> Self {
+        Self { root: disk::absolute(&folder.join(&layout.root)), folder, layout, is_of_plugin: false }
+    }
+
+    fn read(folder: &Path) -> Self {
+        let settings = disk::read_text(&folder.join(SETTINGS_FILE)).unwrap_or_default();
+        let list = |path: &str| {
+            let entry = |entry: std::fs::DirEntry| Entry {
+                name: entry.file_name().to_string_lossy().into(),
+                is_folder: entry.path().is_dir(),
+            };
+            // A root that cannot be listed is still the root, so that the search for sources reports it.
+            let folder = folder.join(path);
+            folder.is_dir().then(|| folder.read_dir().into_iter().flatten().flatten().map(entry).collect())
+        };
+        Self::new(folder.to_owned(), Layout::find_now(&settings, list))
+    }
+
+    /// The nearest project that has `folder` in one of its roots. A plugin belongs to the project around it.
+    fn holding(folder: &Path) -> Option<Self> {
+        let mut found: Option<Self> = None;
+        for project in folder.ancestors().filter(|above| is_marked(above)).map(Self::read) {
+            let is_in_plugin = |plugin: &Plugin| {
+                plugin.parts.iter().any(|part| folder.starts_with(project.folder.join(&plugin.folder).join(part)))
+            };
+            let is_in_own_root = project.is_project() && folder.starts_with(&project.root);
+            let is_plugin =
+                |inner: &Self| project.layout.plugins.iter().any(|it| project.folder.join(&it.folder) == inner.folder);
+            if found.as_ref().map_or(is_in_own_root || project.layout.plugins.iter().any(is_in_plugin), is_plugin) {
+                found = Some(project);
+            }
+        }
+        found
+    }
+
+    /// Whether it is more than a plain folder.
+    fn is_project(&self) -> bool {
+        self.layout.is_unreal || !self.layout.root.is_empty()
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The folder that holds `Saved/`. For a plain folder of sources, that is the current one.
+    pub fn project_folder(&self) -> &Path {
+        if self.is_project() { &self.folder } else { Path::new(".") }
+    }
+
+    /// Where the file of this name lies.
+    pub fn file(&self, name: &str) -> PathBuf {
+        match Rooted::of(name).plugin {
+            Some(_) => self.folder.join(self.layout.path_of(name)),
+            None => self.root.join(name),
+        }
+    }
+
+    /// The name that the compiler knows a file by. `file` must be absolute.
+    pub fn name(&self, file: &Path) -> FilePath {
+        let name = self.layout.name_of(&disk::relative(&self.folder, file));
+        if Rooted::of(&name).plugin.is_some() { name } else { disk::relative(&self.root, file) }
+    }
+
+    /// Whether `--all` takes a source of this name.
+    pub fn covers(&self, name: &str) -> bool {
+        is_built(name) && !(self.is_of_plugin && Rooted::of(name).plugin.is_some())
+    }
+
+    /// The sorted names of the files in all roots, and the places that could not be searched.
+    pub fn survey(&self) -> (Vec<FilePath>, Vec<Gap>) {
+        let (mut names, mut gaps) = (Vec::new(), Vec::new());
+        let is_skipped = |folder: &Path| self.layout.skips(&disk::relative(&self.folder, folder));
+        for folder in self.layout.folders().iter().map(|folder| disk::absolute(&self.folder.join(folder))) {
+            let (paths, missed) = disk::survey_without(&folder, &is_skipped);
+            let name = |path: FilePath| if folder == self.root { path } else { self.name(&folder.join(&*path)) };
+            names.extend(paths.into_iter().map(name));
+            gaps.extend(missed.into_iter().map(|gap| Gap { path: name(gap.path), ..gap }));
+        }
+        names.sort();
+        names.dedup();
+        (names, gaps)
+    }
+}
+
+/// Whether the folder may be that of a project or of a plugin. The test is cheaper than a search for roots.
+fn is_marked(folder: &Path) -> bool {
+    ROOT_NAMES.into_iter().chain([SETTINGS_FILE, PLUGINS]).any(|mark| folder.join(mark).exists())
+}
+
+/// The source root that holds `file`, which may be a plugin's. Without one, it is the file's folder.
+pub fn root_of(file: &Path) -> PathBuf {
+    let roots = Roots::around(file);
+    let name = roots.name(&disk::absolute(file));
+    match Rooted::of(&name) {
+        Rooted { plugin: Some(_), inside, .. } => {
+            let file = disk::absolute(file);
+            file.ancestors().nth(inside.split('/').count()).unwrap_or(&file).to_owned()
+        }
+        _ => roots.root,
+    }
+}

@@ -1,0 +1,1 @@
+This is in no root.

@@ -1,0 +1,1 @@
+This root is not in use.
