@@ -167,11 +167,17 @@ impl Checker<'_> {
         let materials = self.workspace.all(&[FileKind::Material]);
         let through_materials = self.batch.compile(&materials).diagnostics;
         let included = self.workspace.used();
-        let check = |&path: &&'p FilePath| match included.contains(path) && self.workspace.read(path).is_some() {
+        let check = |&path: &&'p FilePath| match included.contains(path) && self.is_readable(path) {
             true => (path, through_materials.iter().filter(|found| found.location.path == *path).cloned().collect()),
             false => (path, self.check(path)),
         };
         headers.iter().map(check).collect()
+    }
+
+    /// A header in the 1.x language is not read for the files that include it.
+    fn is_readable(&self, path: &FilePath) -> bool {
+        let parse = |text: &str| passlab_dsp::parse(path, text, self.workspace.defines());
+        self.workspace.read(path).is_some_and(|text| !parse(&text).is_legacy)
     }
 
     /// Leaves out what may only be wrong because no file includes the header.
