@@ -13,6 +13,8 @@ buffer Meter : RGBA32F(Size = int2(64, 1), History = true);
 
 hlsl
 {
+    #include "/Engine/Private/GammaCorrectionCommon.ush"
+
     static const int BinCount = 64;
     static const float DarkestStop = -8;
     static const float StopRange = 12;
@@ -38,8 +40,8 @@ pass Measure : compute
             // Each thread meters one column of a 64 by 64 grid.
             for (int Row = 0; Row < 64; ++Row)
             {
-                float2 At = DreamPassInputUV(0, (float2(Thread, Row) + 0.5) / 64);
-                float Stop = log2(max(Luminance(Scene.SampleLevel(DP_PointClamp, At, 0).rgb), 1e-5));
+                float2 At = (float2(Thread, Row) + 0.5) / 64, Edge = 0.5 * View.ViewSizeAndInvSize.zw;
+                float Stop = log2(max(Luminance(DreamPassSample(Scene, clamp(At, Edge, 1 - Edge)).rgb), 1e-5));
                 InterlockedAdd(Counts[(uint)(saturate((Stop - DarkestStop) / StopRange) * (BinCount - 1))], 1);
             }
             GroupMemoryBarrierWithGroupSync();

@@ -16,6 +16,8 @@ buffer Reach : RG16F(Scale = 0.0625);
 
 hlsl
 {
+    #include "/Engine/Private/Random.ush"
+
     static const float LongestSmear = 48;
 
     // From a pixel to where its surface was last frame, in UV.

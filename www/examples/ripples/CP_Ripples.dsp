@@ -12,6 +12,11 @@ uniform bool Calm = false;
 /// @desc r: height. g: its speed. ba: its slope.
 buffer Waves : RGBA16F(Size = int2(256, 256), History = true, Export = true);
 
+hlsl
+{
+    #include "/Engine/Private/Random.ush"
+}
+
 pass Advance : compute
 {
     read Last = Waves.Previous;

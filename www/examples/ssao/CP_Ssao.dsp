@@ -15,6 +15,9 @@ buffer Occlusion : R8;
 
 hlsl
 {
+    #include "/Engine/Private/DeferredShadingCommon.ush"
+    #include "/Engine/Private/Random.ush"
+
     // In Unreal the scene's textures may go on beyond the view.
     float2 InView(float2 At) { return clamp(At, 0.5 * View.ViewSizeAndInvSize.zw, 1 - 0.5 * View.ViewSizeAndInvSize.zw); }
 

@@ -13,6 +13,8 @@ buffer Accumulated : RGBA16F(History = true);
 
 hlsl
 {
+    #include "/Engine/Private/DeferredShadingCommon.ush"
+
     // From a pixel to where its surface was last frame, in UV.
     float2 OffsetToLastFrame(float2 At, float4 Encoded)
     {

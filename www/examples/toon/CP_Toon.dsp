@@ -15,6 +15,8 @@ uniform float3 InkColor = float3(0.01, 0.005, 0.03);
 
 hlsl
 {
+    #include "/Engine/Private/DeferredShadingCommon.ush"
+
     // In Unreal the scene's textures may go on beyond the view.
     float2 InView(float2 At) { return clamp(At, 0.5 * View.ViewSizeAndInvSize.zw, 1 - 0.5 * View.ViewSizeAndInvSize.zw); }
 }
