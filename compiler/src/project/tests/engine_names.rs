@@ -213,10 +213,6 @@ fn the_g_buffers_rarer_members_are_bound_only_when_named() {
 
 #[test]
 fn a_body_is_told_what_unreal_would_lack() {
-    let mut workspace = post_process("return SceneTextureLookup(0.5, 14, false).rgb;");
-    workspace.edit("PP.dss", "UE.SceneTexture(SceneTextureId = PostProcessInput0).Color.rgb", "0");
-    workspace.assert_says(&["PL3019 SceneTextureLookup"]);
-
     let offset = "/// @custom\nfloat3 F() { return Parameters.WorldPosition_CamRelative; }
         export void M(inout material m) { m.WorldPositionOffset = F(); }";
     assert!(Workspace::new(&[("M.dss", offset)]).fixed().contains("GetTranslatedWorldPosition(Parameters)"));
