@@ -103,13 +103,15 @@ fn is_header(path: &str) -> bool {
     FileKind::of(path) == Some(FileKind::Header)
 }
 
-/// The root's `scene.toml`, and every other TOML file that has a table or a key that marks it as a scene.
+/// Each `scene.toml`, and every other TOML file that has a table or a key that marks it as a scene.
 fn scenes(workspace: &Workspace) -> Vec<FilePath> {
     const MARKS: [&str; 7] =
         ["[[object]]", "[[light]]", "[[activation]]", "[view]", "[camera]", "[sun]", "base = \"courtyard"];
     let is_marked = |text: &str| text.lines().any(|line| MARKS.iter().any(|mark| line.trim_start().starts_with(mark)));
     let mut paths = workspace.all(&[FileKind::Scene]);
-    paths.retain(|path| is_scene_file(path) || workspace.read(path).is_none_or(|text| is_marked(&text)));
+    paths.retain(|path| {
+        path.rsplit('/').next().is_some_and(is_scene_file) || workspace.read(path).is_none_or(|text| is_marked(&text))
+    });
     paths
 }
 

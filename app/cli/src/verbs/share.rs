@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let workspace = Workspace::around(None, &ProjectOptions { root: Some(root), ..Default::default() })?;
     let selection = Selection::new(&workspace, &folder, &own);
 
-    let (base, mut link) = selection.link(&folder, workspace.root())?;
+    let (base, mut link) = selection.link(&workspace, &folder)?;
     link.open = disk::relative(&base, &open).to_string();
     link.set_tuned_values(tuned_values(&[workspace.root(), &folder], &base, &link)?);
     let fragment = link.to_fragment()?;
@@ -99,7 +99,7 @@ impl Selection {
     fn new(workspace: &Workspace, folder: &Path, own: &[FilePath]) -> Self {
         let on_disk = |path: &FilePath| disk::absolute(&workspace.root().join(&**path));
         let existing = |paths: BTreeSet<FilePath>| -> BTreeSet<PathBuf> {
-            paths.iter().map(on_disk).filter(|file| file.is_file()).collect()
+            paths.iter().filter(|path| workspace.bytes(path).is_ok()).map(on_disk).collect()
         };
         let scene_of = |folder: &Path, paths: &[FilePath]| {
             paths.iter().any(|path| is_scene_file(path)).then(|| folder.join(&*scene_file(paths)))
@@ -125,12 +125,13 @@ impl Selection {
     }
 
     /// Returns the link, and the folder that its paths start from: the innermost in which the sources still compile.
-    fn link(&self, folder: &Path, root: &Path) -> anyhow::Result<(PathBuf, Link)> {
+    fn link(&self, workspace: &Workspace, folder: &Path) -> anyhow::Result<(PathBuf, Link)> {
+        let root = workspace.root();
         let holds_all = |base: &&Path| self.files.iter().all(|file| file.starts_with(base));
         let outer = root.ancestors().find(holds_all).context("the files that are needed lie on different drives")?;
         let mut lost = None;
         for base in [folder, outer].into_iter().filter(holds_all) {
-            let link = self.link_from(base)?;
+            let link = self.link_from(workspace, base)?;
             if base == root && self.scene.as_ref().is_none_or(|scene| scene.parent() == Some(root)) {
                 return Ok((base.to_owned(), link));
             }
@@ -145,7 +146,7 @@ impl Selection {
         bail!("a link cannot hold these files so that they still compile. {}", lost.unwrap_or_default())
     }
 
-    fn link_from(&self, base: &Path) -> anyhow::Result<Link> {
+    fn link_from(&self, workspace: &Workspace, base: &Path) -> anyhow::Result<Link> {
         let scene_folder = self.scene.as_deref().and_then(Path::parent).unwrap_or(base);
         let mut link = Link::default();
         for file in &self.files {
@@ -153,11 +154,13 @@ impl Selection {
             let moves = Some(file) == self.scene.as_ref() || self.models.contains(file);
             let moved = Some(disk::relative(scene_folder, file)).filter(|path| moves && is_project_path(path));
             let path = moved.unwrap_or_else(|| disk::relative(base, file)).to_string();
-            let unreadable = || format!("cannot read {}", disk::shown(file).display());
+            let name = disk::relative(workspace.root(), file);
+            let unreadable = || format!("cannot read {}", workspace.shown(&name));
             if is_source(&path) || self.texts.contains(file) {
-                link.files.insert(path, disk::read_source(file).with_context(unreadable)?);
+                let text = workspace.input(&name, &[]).map_err(|error| anyhow::Error::msg(error.message));
+                link.files.insert(path, text.with_context(|| workspace.shown(&name))?.to_string());
             } else {
-                link.assets.insert(path, disk::read(file).with_context(unreadable)?);
+                link.assets.insert(path, workspace.bytes(&name).with_context(unreadable)?);
             }
         }
         Ok(link)
