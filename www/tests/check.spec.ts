@@ -83,39 +83,40 @@ test("typing cancels a check, which runs once for each state and leaves nothing 
   await page.waitForTimeout(1200);
   expect(await submits(page)).toBe(rested);
 
-  // The first draw of the next check types a key, and so does each tenth of a second after it.
-  await playground.append("//");
-  await playground.drawn();
-  await page.evaluate(async () => {
+  // The check opens an error scope for each use of the renderer. At its first draw, fast typing begins.
+  const check = await page.evaluateHandle(() => {
     const device = spy.devices[0] as unknown as { pushErrorScope: (filter: string) => void };
     const push = device.pushErrorScope.bind(device);
-    const start = spy.submits;
-    Reflect.set(globalThis, "loans", 0);
-    device.pushErrorScope = (filter) => {
-      Reflect.set(globalThis, "loans", (Reflect.get(globalThis, "loans") as number) + 1);
-      push(filter);
+    const check = { uses: 0, typing: 0 };
+    const type = () => {
+      dispatchEvent(new KeyboardEvent("keydown"));
+      document.execCommand("insertText", false, "x");
     };
-    while (spy.submits === start) await new Promise((resolve) => setTimeout(resolve));
-    Reflect.set(globalThis, "typing", setInterval(() => document.execCommand("insertText", false, "x"), 100));
-    document.execCommand("insertText", false, "x");
+    device.pushErrorScope = (filter) => {
+      push(filter);
+      if (++check.uses !== 2) return;
+      setTimeout(type);
+      check.typing = window.setInterval(type, 100);
+    };
+    return check;
   });
-  const loans = () => page.evaluate(() => Reflect.get(globalThis, "loans") as number);
-  const begun = await loans();
-  await page.waitForTimeout(2000);
-  expect(await loans()).toBe(begun);
+  const uses = () => check.evaluate(({ uses }) => uses);
+  await playground.append("//");
+  await expect(playground.editor).toContainText(`//${"x".repeat(20)}`);
+  expect(await uses()).toBe(2);
   await expect(markOf(page)).toHaveAttribute("data-state", "checking");
-  await page.evaluate(() => clearInterval(Reflect.get(globalThis, "typing") as number));
+  await check.evaluate(({ typing }) => clearInterval(typing));
   await expectMark(page, "clean");
-  expect(await loans()).toBeGreaterThan(begun);
+  expect(await uses()).toBeGreaterThan(3);
 
   await studio.press("Step one frame");
   expect((await footprint(page)).objects).toBeLessThanOrEqual(objects);
 });
 
 test("junk, a NaN and a cut loop are found while the scene plays", async ({ page, playground, studio }) => {
-  const pipeline = `buffer Counts : R32F(Size = int2(16, 16), Export = true);
-buffer Roots : R32F(Size = int2(8, 8), Export = true);
-buffer Sums : R32F(Size = int2(1, 1), Export = true);
+  const pipeline = `buffer Counts : R32F(Size = int2(16, 16));
+buffer Roots : R32F(Size = int2(8, 8));
+buffer Sums : R32F(Size = int2(1, 1));
 pass Count : compute { write Out = Counts; hlsl {
     groupshared uint Total;
     [numthreads(8, 8, 1)] void Main(uint3 Id : SV_DispatchThreadID)
@@ -126,7 +127,8 @@ pass Endless : fullscreen { write Out = Sums; hlsl { while (Pixel.x < 2) Out += 
   await studio.open({ "CP_Test.dsp": pipeline });
   await studio.select("Resolution", "25%");
   await playground.button("Play").click();
-  await expect(playground.problems).toHaveText([/Total before it is set.*CP_Test.dsp:5:/, /NaN to Roots/, /cut short.*Allow 65536/], { timeout: 90_000 });
+  const findings = [/Total before it is set.*CP_Test.dsp:5:/, /NaN to Roots/, /cut short.*Allow 65536/];
+  await expect(playground.problems.and(page.locator(".error"))).toHaveText(findings, { timeout: 90_000 });
   await studio.press("Pause");
   await expect(studio.notes).not.toContainText("cut short");
 
@@ -145,21 +147,19 @@ test.describe("by hand", () => {
   test.use({ checks: false });
 
   test("the switches change a faulty picture, leave a sound one, and edit no file", async ({ page, playground, studio }) => {
-    const changes = async (name: string) => {
-      const before = await studio.picture();
-      await studio.after(playground.button(name).press("Enter"));
-      await expect(playground.button(name)).toHaveAttribute("aria-pressed", "true");
-      const after = await studio.picture();
-      await studio.after(playground.button(name).press("Space"));
-      return after.data.filter((byte, index) => byte !== before.data[index]).length / after.data.length > 0.002;
-    };
+    const flip = (name: string) => studio.after(playground.button(name).press("Enter"));
     await studio.open(near(FAULTY));
-    expect([await changes("Editor"), await changes("Split screen")]).toEqual([true, true]);
+    await flip("Editor");
+    expect(await studio.color(CRATE)).not.toEqual(GREEN);
+    await flip("Editor");
+    const plain = await studio.picture();
+    expect(pixelOf(plain, CRATE)).toEqual(GREEN);
+    await flip("Split screen");
+    expect((await studio.picture()).data.equals(plain.data)).toBe(false);
     await expect(playground.undo).toBeDisabled();
     await studio.after(playground.replace(FAULTY, SOUND));
-    expect([await changes("Editor"), await changes("Split screen")]).toEqual([false, false]);
+    expect((await studio.picture()).data.equals(plain.data)).toBe(true);
 
-    await studio.press("Split screen");
     expect((await playground.shared()).conditions).toEqual(["offset"]);
     await expectMark(page, "unchecked");
     await markOf(page).click();

@@ -10,7 +10,7 @@ use passlab_renderer::DrawSettings;
 use passlab_renderer::plan::{Skip, StepId};
 
 use super::setting::Setting;
-use super::{Request, Status, Viewer};
+use super::{Status, Viewer};
 use crate::documents::is_pipeline;
 use crate::projects::has_switch;
 
@@ -88,7 +88,8 @@ impl Viewer {
     fn subject(self) -> Option<Subject> {
         let compiled = self.app.compiler.compiled()?;
         let is_present = Arc::ptr_eq(&compiled.files, &self.app.documents.files());
-        (is_present && self.obstacle().is_none()).then(|| Subject {
+        let is_compiled = self.with_pipeline(|_| ()).is_some();
+        (is_present && is_compiled && self.obstacle().is_none()).then(|| Subject {
             files: compiled.files,
             settings: self.draw_settings(),
             round: self.schedule.round.get(),
@@ -104,9 +105,18 @@ impl Viewer {
             _ if self.held.get() => Some("the project is paused, to be safe"),
             _ if self.app.workspace.pipeline().is_none() => Some("no pipeline is open"),
             _ if self.app.compiler.failure().is_some() => Some("the compiler stopped"),
-            _ if is_stale || self.with_pipeline(|_| ()).is_none() => Some("there are errors to fix first"),
+            _ if is_stale || self.has_only_errors() => Some("there are errors to fix first"),
             _ => None,
         }
+    }
+
+    /// Whether the pipeline has errors and no version that runs. One that has just been opened may only be waiting for
+    /// its compile.
+    pub fn has_only_errors(self) -> bool {
+        let (Some(path), Some(compiled)) = (self.app.workspace.pipeline(), self.app.compiler.compiled()) else {
+            return false;
+        };
+        compiled.project.pipeline(&path).is_none() && compiled.written_pipeline(&path).is_some()
     }
 
     /// Only another pipeline's own text certainly has no bearing on the one that runs.
@@ -127,7 +137,6 @@ impl Viewer {
     pub fn check_again(self) {
         self.schedule.start_round();
         self.schedule.requested.set(untrack(|| self.subject()));
-        self.request(Request::Check);
     }
 
     pub fn check_progress(self) -> Progress {
@@ -147,10 +156,12 @@ impl Viewer {
     /// What the last check found in the present text of the pipeline that runs. A change of a value leaves it listed
     /// until the next check ends, so that the page does not move under a slider.
     pub fn findings(self) -> Vec<Explained> {
-        let (files, pipeline) = (self.app.documents.files(), self.app.workspace.pipeline());
+        // With no findings, its readers are not woken at each key.
         match &*self.seen.checked.read() {
             Some(Checked { subject, outcome: Ok(report) })
-                if Arc::ptr_eq(&subject.files, &files) && subject.settings.pipeline == pipeline =>
+                if !report.findings.is_empty()
+                    && Arc::ptr_eq(&subject.files, &self.app.documents.files())
+                    && subject.settings.pipeline == self.app.workspace.pipeline() =>
             {
                 report.findings.clone()
             }

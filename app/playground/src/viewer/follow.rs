@@ -56,6 +56,11 @@ fn wake_the_engine(viewer: Viewer) {
         viewer.request(Request::Assets);
     });
     Effect::new(move || {
+        if viewer.due_check().is_some() {
+            viewer.request(Request::Check);
+        }
+    });
+    Effect::new(move || {
         viewer.pointer.track();
         if viewer.inspection.read_untracked().is_some() {
             viewer.request(Request::Probe);
@@ -131,12 +136,14 @@ fn unseen_result(plan: &Plan, path: &FilePath) -> Option<BufferId> {
 }
 
 /// The two sides of a condition's comparison start with no history, so that only the condition sets them apart.
+/// The picture starts again after it too, since its history may hold what the fault wrote.
 fn compare_from_one_start(viewer: Viewer) {
-    let comparison = Memo::new(move |_| viewer.comparison());
-    Effect::new(move || {
-        if let Some(Comparison::Under(_)) = comparison.get() {
+    let comparison = Memo::new(move |_| viewer.comparison().filter(|it| matches!(it, Comparison::Under(_))));
+    Effect::new(move |before: Option<Option<Comparison>>| {
+        if comparison.get() != before.flatten() {
             viewer.request(Request::Restart(viewer.seen.time.get_untracked()));
         }
+        comparison.get()
     });
 }
 

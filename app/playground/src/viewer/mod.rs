@@ -165,7 +165,7 @@ pub enum Request {
     Edit,
     /// The project's models or images have changed.
     Assets,
-    /// The user has asked for a check under Unreal's conditions.
+    /// A check under Unreal's conditions is due.
     Check,
     Step,
     Seek(f64),

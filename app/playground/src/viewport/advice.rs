@@ -82,7 +82,7 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
     {
         items.push(item(Severity::Info, format!("{name} is not running: {off}"), None));
     }
-    if let Some(path) = viewer.app.workspace.pipeline().filter(|path| has_errors_only(viewer, path)) {
+    if let Some(path) = viewer.app.workspace.pipeline().filter(|_| viewer.has_only_errors()) {
         items.push(item(Severity::Info, format!("{} will run once its errors are fixed", stem(&path)), None));
     }
     if viewer.app.workspace.watch().is_some()
@@ -102,12 +102,6 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
         item(Severity::Info, note.to_string(), action)
     }));
     Some(items)
-}
-
-/// In a large project, a pipeline that has just been opened is not compiled yet, and so not known to be broken.
-fn has_errors_only(viewer: Viewer, pipeline: &FilePath) -> bool {
-    let compiled = viewer.app.compiler.compiled();
-    compiled.is_some_and(|it| it.project.pipeline(pipeline).is_none() && it.written_pipeline(pipeline).is_some())
 }
 
 fn sentence(clause: &str) -> String {

@@ -197,13 +197,15 @@ impl Engine {
     }
 
     fn accept(&mut self, request: Request) {
-        // A full channel already holds a call to wake up.
-        _ = self.wake_checker.try_send(());
         let work = match request {
             Request::Draw | Request::Retry => Work::Draw,
             Request::Present => Work::Present,
             Request::Probe => Work::Probe,
-            Request::Check => Work::None,
+            Request::Check => {
+                // A full channel already holds a call to wake up.
+                _ = self.wake_checker.try_send(());
+                Work::None
+            }
             Request::Edit => {
                 self.last_edit = now();
                 Work::None
@@ -290,8 +292,8 @@ impl Engine {
     }
 
     async fn adapt_to_cost(&mut self, cost: f32, is_steady: bool) {
-        // The frame after an edit also waits for its shaders, and one after a draw of the check for that, which says
-        // nothing about the adapter's pace.
+        // The frame after an edit also waits for its shaders, and a frame may queue behind the check. Neither says
+        // anything about the adapter's pace.
         if !is_steady {
             return;
         }
