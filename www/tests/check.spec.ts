@@ -74,8 +74,9 @@ test("typing cancels a check, which runs once for each state and leaves nothing 
   await spyOnGpu(page);
   await studio.open(near(SOUND));
   await expectMark(page, "clean");
-  await studio.press("Step one frame");
-  const { objects } = await footprint(page);
+  // A draw releases the bind groups of the check's textures.
+  const objects = () => studio.press("Step one frame").then(async () => (await footprint(page)).objects);
+  const atFirst = await objects();
 
   await studio.after(playground.canvas.press("ArrowLeft"));
   await studio.after(playground.canvas.press("Home"));
@@ -109,8 +110,14 @@ test("typing cancels a check, which runs once for each state and leaves nothing 
   await expectMark(page, "clean");
   expect(await uses()).toBeGreaterThan(3);
 
-  await studio.press("Step one frame");
-  expect((await footprint(page)).objects).toBeLessThanOrEqual(objects);
+  // A frame that overlaps the check needs a second buffer for its timings, which is kept for the next time.
+  const afterTyping = await objects();
+  expect(afterTyping).toBeLessThanOrEqual(atFirst + 1);
+  const used = await uses();
+  await markOf(page).click();
+  await expect.poll(uses).toBeGreaterThan(used);
+  await expectMark(page, "clean");
+  expect(await objects()).toBeLessThanOrEqual(afterTyping);
 });
 
 test("junk, a NaN and a cut loop are found while the scene plays", async ({ page, playground, studio }) => {
@@ -136,7 +143,7 @@ pass Endless : fullscreen { write Out = Sums; hlsl { while (Pixel.x < 2) Out += 
   await expect(studio.number("Range to")).toHaveValue("128");
   const [plain, junk] = sides(await studio.picture());
   expect(junk).not.toEqual(plain);
-  await expect(await studio.hover(CRATE)).toContainText(/Garbage r (?!64 ).*Plain r 64/);
+  await expect(await studio.hover([0.55, 0.4])).toContainText(/Garbage r (?!64 ).*Plain r 64/);
 
   await studio.press("Show Roots");
   await expect(page.getByRole("combobox", { name: "Moment in the frame" }).locator(":checked")).toHaveText("after Root");
@@ -170,13 +177,12 @@ test.describe("by hand", () => {
 
   test("an embed has the switches only if it asks, and can start with one on", async ({ page, playground, studio }) => {
     const fragment = fragmentOf({ files: { ...near(FAULTY), "scene.toml": SCENE }, open: "CP_Test.dsp" });
-    await studio.after(page.goto(`./?embed&paused${fragment}`));
+    await page.goto(`./?embed&paused${fragment}`);
+    await expect(playground.editor).toContainText(FAULTY);
+    await expect(playground.button("Step one frame")).toBeVisible();
     await expect(playground.button("Editor")).toHaveCount(0);
 
-    await page.goto("docs/index.html");
-    await page.setContent(`<script src="../embed.js"></script><passlab-example paused conditions="padded" src="${fragment}"></passlab-example>`);
-    const address = await page.locator("passlab-example iframe").getAttribute("src");
-    await studio.after(page.goto(address!));
+    await studio.after(page.goto(`./?embed&paused&conditions=padded${fragment}`));
     await expect(playground.button("Editor")).toHaveAttribute("aria-pressed", "true");
     expect(await studio.color(CRATE)).not.toEqual(GREEN);
     await studio.press("Editor");

@@ -15,6 +15,13 @@ test("the manual's pipelines are live, and bring their materials", async ({ page
   await expect(page.locator("passlab-example").first().frameLocator("iframe").locator(".cm-content")).toContainText("Highlight");
 });
 
+test("a fence can start its example under a condition", async ({ page }) => {
+  await page.goto("docs/unreal.html");
+  const example = page.locator('passlab-example[conditions="padded"]').first();
+  await example.scrollIntoViewIfNeeded();
+  await expect(example.locator("iframe")).toHaveAttribute("src", /\?embed&conditions=padded#v1=/);
+});
+
 test("the manual can be searched", async ({ page }) => {
   await page.goto("docs/?search=ClipToPrevClip");
   await expect(page.locator("#mdbook-searchresults")).toContainText("Motion vectors");
