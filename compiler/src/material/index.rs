@@ -32,7 +32,8 @@ struct Entry {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     Project,
-    /// A file whose entry does not parse may have been meant to declare the name. So may one in the 1.x language.
+    /// A file whose entry does not parse may have been meant to declare the name. The names of a 1.x file, and
+    /// of a package's example, give way likewise.
     Guessed,
     BuiltIn,
 }

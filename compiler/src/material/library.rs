@@ -7,6 +7,7 @@ use passlab_dsp::syntax::SourceFile;
 use passlab_dsp::{Defines, MaterialLookup};
 use passlab_model::compiled::DEFAULT_MATERIAL;
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::roots::is_built;
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
 use rustc_hash::FxHashMap;
 
@@ -245,7 +246,7 @@ impl<'a> Library<'a> {
             // Parsing borrows the cache.
             let mut index = std::mem::take(&mut self.cache.borrow_mut().index);
             index.update(texts, &|file, text| match own.get(file) {
-                Some(path) => (self.parse(path, text), Rank::Project),
+                Some(path) => (self.parse(path, text), if is_built(path) { Rank::Project } else { Rank::Guessed }),
                 None => (self.parse(&self.built_in[file - own.len()].0.into(), text), Rank::BuiltIn),
             });
             self.cache.borrow_mut().index = index;

@@ -8,6 +8,7 @@ use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::is_scene_file;
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 
+use super::NOT_CHECKED;
 use crate::arguments::{AssetFolder, Inputs};
 use crate::registry::{Slot, SlotKind, reserve};
 use crate::render::media;
@@ -16,8 +17,6 @@ use crate::workspace::Workspace;
 use crate::{codes, diagnostics_file};
 
 const SHADER_ERROR: Code = Code::Dsh(8322);
-/// A source has one such note at most.
-const NOT_CHECKED: Code = Code::Pl(3001);
 const KINDS: &[FileKind] =
     &[FileKind::Pipeline, FileKind::Material, FileKind::Instance, FileKind::Header, FileKind::Legacy];
 

@@ -60,7 +60,9 @@ impl Build<'_> {
         }
         let source = self.workspace.shown(path);
         let Some(pipeline) = project.pipeline(path) else {
-            report.line(format!("Checked {source}. A material is built into each pipeline that uses it."));
+            if project.diagnostics.iter().all(|diagnostic| diagnostic.code != super::NOT_CHECKED) {
+                report.line(format!("Checked {source}. A material is built into each pipeline that uses it."));
+            }
             return true;
         };
         if !report.accept(&registry.assign(self.workspace, path, &pipeline.description)) {

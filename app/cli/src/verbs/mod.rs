@@ -13,12 +13,16 @@ pub mod share;
 pub mod unpack;
 
 use passlab_compiler::{Compiler, Options};
+use passlab_model::diagnostic::Code;
 use passlab_model::pipeline::Pipeline;
 use passlab_model::source::{FileKind, FilePath};
 
 use crate::arguments::Inputs;
 use crate::report::Report;
 use crate::workspace::Workspace;
+
+/// The note on a source that only Unreal can check. A source has one at most.
+const NOT_CHECKED: Code = Code::Pl(3001);
 
 pub const PIPELINES: &[FileKind] = &[FileKind::Pipeline];
 /// The files that Unreal builds an asset from.

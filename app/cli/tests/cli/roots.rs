@@ -76,6 +76,13 @@ fn errors_in_plugins_and_packages_fail_the_check() {
 }
 
 #[test]
+fn a_copy_of_a_packages_example_is_not_ambiguous() {
+    let project = mixed();
+    project.write("Art/Shaders/Packages/@me/kit/Examples/A.dss", project.text("Art/Shaders/Fx/PP_Weather.dss"));
+    project.succeeds("check Fx/CP_All.dsp");
+}
+
+#[test]
 fn what_is_not_checked_is_an_error_where_it_is_needed() {
     let project = mixed();
     project.write("Art/Shaders/A.dsp", "pass P : fullscreen { Material = \"MI_OfOld\"; write SceneColor; }");
