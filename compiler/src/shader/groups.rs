@@ -33,7 +33,7 @@ pub(super) struct Groups<'a> {
 
 /// `None` if one check of the whole code is better.
 pub(super) fn split(code: &Code) -> Option<Groups<'_>> {
-    let bytes = code.texts.iter().map(|text| text.chunk.text.len()).sum();
+    let bytes = Slice::whole(code).bytes();
     if !CODE_BYTES.contains(&bytes) {
         return None;
     }

@@ -104,7 +104,7 @@ pub(super) fn check(parsed: &Parsed) -> Vec<Diagnostic> {
     let (mut settled, mut warnings) = (Vec::new(), Vec::new());
     let markers = HEADERS.each_ref().map(|header| names.find(header.marker));
     let mut is_seen = vec![false; names.spellings().len()];
-    for word in map.words() {
+    for word in parsed.words() {
         if let Some(index) = markers.iter().position(|marker| *marker == Some(word.symbol)) {
             settled.push(HEADERS[index].path);
         } else if matches!(map.origin(word.span), Origin::User { .. })

@@ -109,8 +109,14 @@ impl<'a> Slice<'a> {
         omitted.filter_map(|(section, _)| Some(section.function.as_ref()?.hash)).collect()
     }
 
+    /// The engine's text is not counted, since only what the rest names of it is checked.
     pub fn bytes(&self) -> usize {
-        (0..self.kept.len()).flat_map(|text| self.sections(text)).map(|section| section.span.range().len()).sum()
+        let is_checked = |text: &usize| !matches!(self.code.texts[*text].chunk.origin, Origin::Library { .. });
+        (0..self.kept.len())
+            .filter(is_checked)
+            .flat_map(|text| self.sections(text))
+            .map(|section| section.span.range().len())
+            .sum()
     }
 
     /// The name of the function at this place, if it is left out.

@@ -173,7 +173,7 @@ pub(super) fn explain(parsed: &Parsed, diagnostics: &mut [Diagnostic]) {
     if errors.is_empty() {
         return;
     }
-    for word in parsed.map.words().filter(|word| !parsed.map.is_library(word.span)) {
+    for word in parsed.words().filter(|word| !parsed.map.is_library(word.span)) {
         let (name, location) = (&parsed.names[word.symbol], parsed.map.location(word.span));
         // All of a macro's tokens have one location, so the message must be about this one.
         if let Some(error) = errors.iter_mut().find(|error| error.location == location && error.message.contains(name))
@@ -246,7 +246,7 @@ fn explain_large_world(parsed: &Parsed, error: &mut Diagnostic) {
 pub(super) fn check_vertex_members(parsed: &Parsed) -> Vec<Diagnostic> {
     const INSTEAD: &str = "GetTranslatedWorldPosition(Parameters)";
     let Some(symbol) = parsed.names.find("WorldPosition_CamRelative") else { return Vec::new() };
-    let uses = parsed.map.words().filter(|word| word.symbol == symbol && !parsed.map.is_library(word.span));
+    let uses = parsed.words().filter(|word| word.symbol == symbol && !parsed.map.is_library(word.span));
     let warn = |word: Ident| {
         let (_, whole) = owner(parsed, word.span).filter(|(owner, _)| *owner == Parameters)?;
         let message = "this runs at the vertices, where Unreal may lack `WorldPosition_CamRelative`";

@@ -100,7 +100,7 @@ pub fn shadertoy_input(name: &str) -> Option<(&'static str, &'static str, &'stat
         "iTime" => ("View", "View.GameTime", "float"),
         "iTimeDelta" => ("View", "View.DeltaTime", "float"),
         "iFrame" => ("View", "int(View.FrameNumber)", "int"),
-        "iResolution" => ("DP_OutputSize", "float3(DP_OutputSize[0].xy, 1)", "float3"),
+        "iResolution" => ("DP_ViewRect", "float3(DP_ViewRect.zw - DP_ViewRect.xy, 1)", "float3"),
         _ => return None,
     })
 }

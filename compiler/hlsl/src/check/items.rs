@@ -12,7 +12,7 @@ use crate::tree::Block;
 use crate::types::{Enum, Field, Scalar, Struct, Type};
 
 impl<'a> Checker<'a> {
-    pub(super) fn top_level(&mut self, items: &'a [Item]) {
+    pub(super) fn top_level(&mut self, items: impl Iterator<Item = &'a Item>) {
         for item in items {
             let in_library = self.map.is_library(self.item_span(item));
             let scope = if in_library { self.scopes.library } else { self.scopes.global };

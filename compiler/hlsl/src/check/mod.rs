@@ -44,7 +44,7 @@ use self::report::{Findings, Owner};
 use self::scopes::{ScopeId, Scopes};
 use self::templates::{Argument, Templates};
 use crate::syntax::ast::Ast;
-use crate::syntax::{Names, Parsed, SourceMap, TokenSpan};
+use crate::syntax::{Names, OptionalItems, Parsed, SourceMap, TokenSpan};
 use crate::tree::{ExprId, FunctionId, GlobalId, Program};
 use crate::types::{Struct, Type};
 use crate::{InternalNames, Options, Symbols};
@@ -63,7 +63,10 @@ pub struct Checked {
 /// The diagnostics include the parser's.
 pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
     let mut checker = Checker::new(parsed, options);
-    checker.top_level(&parsed.ast.items);
+    // An editor lists every name, needed or not.
+    let needed = if options.symbols { Vec::new() } else { parsed.optional.needed(parsed) };
+    let items = parsed.ast.items.iter().enumerate().filter(|(index, _)| needed.get(*index) != Some(&false));
+    checker.top_level(items.map(|(_, item)| item));
     let entry = checker.entry(options);
     while let Some(function) = checker.queue.pop_front() {
         checker.body(function);
@@ -88,6 +91,7 @@ struct Checker<'a> {
     /// Some of the text is missing, so a name that seems unknown may well be declared.
     is_text_missing: bool,
     omitted_functions: &'a [Arc<str>],
+    optional: &'a OptionalItems,
     internal: InternalNames,
     program: Program,
     scopes: Scopes,
@@ -154,6 +158,7 @@ impl<'a> Checker<'a> {
             map: &parsed.map,
             is_text_missing: parsed.incomplete,
             omitted_functions: &parsed.omitted_functions,
+            optional: &parsed.optional,
             internal: options.internal.clone(),
             program: Program::default(),
             cx: Context::new(scopes.global),

@@ -182,7 +182,12 @@ impl<'a> Checker<'a> {
         let declared = (self.scopes.entries.iter())
             .filter(|((scope, name), entry)| scopes.contains(scope) && !self.is_internal(&names[*name], entry.span));
         let omitted = if scopes.contains(&self.scopes.global) { self.omitted_functions } else { &[] };
-        declared.map(|(&(_, name), _)| &names[name]).chain(omitted.iter().map(|name| &**name)).collect()
+        let mut known: Vec<_> =
+            declared.map(|(&(_, name), _)| &names[name]).chain(omitted.iter().map(|name| &**name)).collect();
+        if scopes.contains(&self.scopes.library) {
+            known.extend(self.optional.names().map(|name| &names[name]).filter(|name| !self.internal.covers(name)));
+        }
+        known
     }
 
     pub(super) fn unknown_path(&mut self, path: &'a Path, what: &str) {

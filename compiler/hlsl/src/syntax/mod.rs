@@ -6,6 +6,7 @@ mod chunk;
 mod lexer;
 mod literal;
 mod names;
+mod optional;
 mod parser;
 mod preprocess;
 mod scan;
@@ -22,6 +23,7 @@ use passlab_model::diagnostic::Diagnostic;
 
 pub use chunk::{Chunk, Includes, Input, NoIncludes, Origin};
 pub use names::{Names, Symbol};
+pub(crate) use optional::OptionalItems;
 pub use parser::KEYWORDS;
 pub use preprocess::DIRECTIVES;
 pub use scan::{Lexeme, LexemeKind, lexemes};
@@ -45,6 +47,7 @@ pub struct Parsed {
     pub omitted_functions: Vec<Arc<str>>,
     /// The tokens that were read or produced after the prelude.
     pub(crate) work: usize,
+    pub(crate) optional: Arc<OptionalItems>,
 }
 
 /// Preprocesses and parses. There is always a tree: what could not be read is an `Error` node or is left out.
@@ -65,6 +68,7 @@ impl Prelude {
         let mut prelude = Self::read_input(input);
         prelude.parsed.ast.exprs.share();
         prelude.parsed.ast.stmts.share();
+        prelude.parsed.optional = Arc::new(OptionalItems::new(&prelude.parsed));
         prelude
     }
 
@@ -87,6 +91,13 @@ impl Prelude {
 }
 
 impl Parsed {
+    /// Every name and keyword after the prelude, as the preprocessor gave them.
+    pub fn words(&self) -> impl Iterator<Item = ast::Ident> {
+        let tokens = (self.optional.end as u32..).zip(&self.map.tokens[self.optional.end..]);
+        let words = tokens.filter(|(_, token)| token.kind == token::Kind::Word);
+        words.map(|(start, token)| ast::Ident { symbol: token.symbol, span: TokenSpan { start, end: start + 1 } })
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         let is_wanted = |reported: &[Diagnostic]| {
             let alike = reported.iter().filter(|other| other.stops_drawing() == diagnostic.stops_drawing());

@@ -3,8 +3,7 @@
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::{self, Location};
 
-use super::ast::Ident;
-use super::token::{ChunkSpan, Kind, Token};
+use super::token::{ChunkSpan, Token};
 use super::{Chunk, Names, Origin, Symbol};
 
 /// A run of preprocessed tokens, `start..end`. Spans are ordered as the compiler reads them, across chunks and includes.
@@ -156,12 +155,6 @@ impl SourceMap {
             origin: &self.chunks[record.name.chunk as usize].origin,
             text: self.text(record.whole),
         })
-    }
-
-    /// Every name and keyword that the preprocessor gave, in order.
-    pub fn words(&self) -> impl Iterator<Item = Ident> {
-        let words = (0..).zip(&self.tokens).filter(|(_, token)| token.kind == Kind::Word);
-        words.map(|(start, token)| Ident { symbol: token.symbol, span: TokenSpan { start, end: start + 1 } })
     }
 
     /// Every chunk that was read, included files too.

@@ -73,8 +73,9 @@ fn a_silenced_warning_goes_and_a_silenced_error_stays_if_nothing_is_built() {
 
 #[test]
 fn an_error_in_a_custom_body_is_at_its_own_text() {
-    let text = "/// @custom\nfloat F() { float t = UE.Time(); return t * Parameters.SvPosition.x; }\nENTRY { m.Emissive = F(); }";
-    assert_eq!(errors(text, true), ["DSH8322 Parameters"]);
+    let text =
+        "/// @custom\nfloat F() { float t = UE.Time(); return t * Parameters.Nope.x; }\nENTRY { m.Emissive = F(); }";
+    assert_eq!(errors(text, true), ["DSH8322 Nope"]);
 }
 
 #[test]

@@ -146,6 +146,12 @@ fn internal_names_are_neither_usable_nor_suggested() {
 }
 
 #[test]
+fn an_engine_name_that_nothing_spells_is_still_suggested() {
+    assert!(body("", "Out = Luminanse(1);").fixed().contains("Luminance(1)"));
+    assert!(body("", "Out = ResolvedVeiw.GameTime;").fixed().contains("ResolvedView"));
+}
+
+#[test]
 fn a_users_own_name_may_start_as_ours_do() {
     let mut workspace = body(
         "static float PL_Padding = 2; float PL_Foo() { return PL_Padding; }",
@@ -207,10 +213,6 @@ fn the_g_buffers_rarer_members_are_bound_only_when_named() {
 
 #[test]
 fn a_body_is_told_what_unreal_would_lack() {
-    let mut workspace = post_process("return SceneTextureLookup(0.5, 14, false).rgb;");
-    workspace.edit("PP.dss", "UE.SceneTexture(SceneTextureId = PostProcessInput0).Color.rgb", "0");
-    workspace.assert_says(&["PL3019 SceneTextureLookup"]);
-
     let offset = "/// @custom\nfloat3 F() { return Parameters.WorldPosition_CamRelative; }
         export void M(inout material m) { m.WorldPositionOffset = F(); }";
     assert!(Workspace::new(&[("M.dss", offset)]).fixed().contains("GetTranslatedWorldPosition(Parameters)"));

@@ -47,7 +47,7 @@ fn a_binding_takes_its_name_as_a_macro_would() {
 
     let mut member = with_code("fullscreen", "Out = GetGBufferData(UV).Roughness;");
     member.edit("A.dsp", "param Gain", "param Roughness");
-    member.assert_says(&["DSH8322 Roughness"]);
+    member.assert_says(&["DSH8322 Roughness", "PL1505 GetGBufferData"]);
 }
 
 #[test]

@@ -75,7 +75,17 @@ pub(super) fn begin(input: &Input<'_>) -> (Parsed, Macros) {
     let macros = Macros::new(&mut names);
     let (ast, map) = (Ast::default(), SourceMap::new());
     let (diagnostics, pasted, omitted_functions) = Default::default();
-    let out = Parsed { ast, names, map, diagnostics, pasted, omitted_functions, incomplete: false, work: 0 };
+    let out = Parsed {
+        ast,
+        names,
+        map,
+        diagnostics,
+        pasted,
+        omitted_functions,
+        incomplete: false,
+        work: 0,
+        optional: Default::default(),
+    };
     preprocess(out, macros, &[predefined(input)], input.includes)
 }
 
