@@ -83,6 +83,8 @@ impl Dxc {
 pub struct Host {
     /// By [`Binding::name`](crate::Binding::name). Other textures are filterable, and other samplers linear.
     pub resources: BTreeMap<String, Bound>,
+    /// Bit n is set if the target of pixel output n holds 16-bit floats.
+    pub half_targets: u8,
 }
 
 /// The names in library and generated text that a user's code cannot see, and that are never suggested.
