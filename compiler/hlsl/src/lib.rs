@@ -4,6 +4,7 @@ mod builtins;
 mod check;
 pub mod codes;
 mod constant;
+mod dxc;
 mod ir;
 pub mod limits;
 mod lower;
@@ -47,6 +48,12 @@ fn generate(
     let mut work = parsed.work + checked.work;
     let module =
         entry.and_then(|entry| lower::lower(&checked, entry, &parsed.map, options, &mut diagnostics, &mut work));
+    if let Some(entry) = entry.filter(|_| module.is_some() && options.watch.is_none()) {
+        diagnostics.extend(dxc::simulation::check(&checked.program, entry, parsed));
+    }
+    if options.dxc == Dxc::Unused {
+        diagnostics.retain(|it| it.code != codes::HALF_AS_NAME.code);
+    }
     diagnostics.iter_mut().filter(|it| !options.dxc.is_sure_to_refuse(it.code)).for_each(Diagnostic::tolerate);
     Output { diagnostics, module, symbols: checked.symbols, work, has_glsl: checked.has_glsl }
 }

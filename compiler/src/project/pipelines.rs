@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use passlab_hlsl::codes::UNREACHED;
+use passlab_hlsl::codes::{REFUSED_UNREACHED, UNREACHED};
 use passlab_model::compiled::{CompiledPipeline, CompiledProject, PassProgram, Watch};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::{MaterialReference, MeshMode, Pass, PassCode, PassKind};
@@ -62,6 +62,7 @@ pub(super) fn describe<'a>(sources: impl Iterator<Item = &'a PipelineSource<'a>>
 
 /// A file may hold the entries of several passes, each of which makes sense only with its own pass's bindings. So a
 /// fault in unreached code counts only if every shader that reads the file finds it there, and none reaches it.
+/// One that DXC refuses counts if any shader finds it, but is reported only once.
 fn agreed_diagnostics(shaders: &[Built]) -> Vec<Diagnostic> {
     let is_agreed = |found: &&Diagnostic| {
         let is_inline = FileKind::of(&found.location.path) == Some(FileKind::Pipeline);
@@ -69,7 +70,12 @@ fn agreed_diagnostics(shaders: &[Built]) -> Vec<Diagnostic> {
             Some(other) => !other.is_error(),
             None => is_inline || !shader.files.contains(&found.location.path),
         };
-        found.code != UNREACHED.code || shaders.iter().all(agrees)
+        let is_reached = |other: &Diagnostic| other.location == found.location && other.stops_drawing();
+        match found.code {
+            code if code == UNREACHED.code => shaders.iter().all(agrees),
+            code if code == REFUSED_UNREACHED.code => !shaders.iter().flat_map(|it| &it.diagnostics).any(is_reached),
+            _ => true,
+        }
     };
     let all = || shaders.iter().flat_map(|shader| &shader.diagnostics);
     with_joint_fixes(all().filter(is_agreed), all())

@@ -80,7 +80,14 @@ impl<'a> Checker<'a> {
             _ => Vec::new(),
         };
         let missing = self.diagnostic(member.span, format!("`{}` has no {what} called `{name}`", self.type_name(ty)));
-        self.report(self.did_you_mean(missing, member, known));
+        let missing = self.did_you_mean(missing, member, known);
+        // The engine's structs have members that we lack.
+        let field = if let Type::Struct(id) = ty { self.program.types.structs[id].fields.first() } else { None };
+        if field.is_some_and(|field| self.map.written(field.span).is_some()) {
+            self.report_invalid(missing);
+        } else {
+            self.report(missing);
+        }
         self.failed(member.span)
     }
 
@@ -99,7 +106,7 @@ impl<'a> Checker<'a> {
         let Some((components, equivalent)) =
             equivalent.and_then(|equivalent| Some((swizzle(&equivalent, numeric).ok()?, equivalent)))
         else {
-            self.report(error.with_help(help));
+            self.report_invalid(error.with_help(help));
             return self.failed(member.span);
         };
         self.report(self.suggest(error, member, help, &equivalent));
@@ -152,6 +159,7 @@ impl<'a> Checker<'a> {
 
     /// Converts to `size` integers, which are signed only if they already were.
     fn integer_index(&mut self, index: ExprId, size: u8) -> ExprId {
+        let index = self.check_index(index, size);
         let is_signed = self.ty(index).numeric().is_some_and(|numeric| numeric.kind() == Kind::Int);
         self.coerce(index, Type::vector(if is_signed { Scalar::Int } else { Scalar::Uint }, size))
     }

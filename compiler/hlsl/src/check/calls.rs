@@ -53,18 +53,33 @@ impl<'a> Checker<'a> {
             return self.named_constructor(path.name, ty, arguments, span);
         }
         let intrinsic = builtins::intrinsic(self.spelling(path.name)).filter(|_| path.qualifiers.is_empty());
+        let is_variable = |entry: &Entry| !matches!(entry.entity, Entity::Functions(_) | Entity::Error);
+        let hiding = match found.map(|(entry, _)| entry).filter(is_variable) {
+            Some(variable) => intrinsic.map(|_| variable.span),
+            None => self.being_declared(path).filter(|_| found.is_some() || intrinsic.is_some()),
+        };
+        if let Some(declared) = hiding {
+            self.hidden_function(path.name, declared);
+        }
         match (found, intrinsic) {
             (Some((Entry { entity: Entity::Functions(set), .. }, scope)), _) => {
                 let overloads = self.visible_overloads(&self.scopes.overloads[set], scope, path.name);
                 let site = CallSite { name: path.name, explicit: &path.arguments, object: None, arguments, span };
-                self.call_overloads(&overloads, site, intrinsic)
+                let call = self.call_overloads(&overloads, site, intrinsic);
+                let is_intrinsic = matches!(self.program.exprs[call].kind, ExprKind::Builtin { .. });
+                if let Some(method) =
+                    overloads.first().filter(|_| is_intrinsic && self.scopes.struct_of(scope).is_some())
+                {
+                    self.hidden_function(path.name, method.span);
+                }
+                call
             }
             (_, Some(row))
                 if row.builtin.name == "atan" && matches!(arguments[..], [_, x] if self.ty(x) != Type::Error) =>
             {
                 self.glsl_atan(path.name, arguments, span)
             }
-            (_, Some(row)) => self.intrinsic(row, arguments, span),
+            (_, Some(row)) => self.call_intrinsic(row, arguments, span),
             (Some(_), None) => {
                 let object = self.name(path);
                 self.invoke(object, arguments, span)
@@ -74,6 +89,11 @@ impl<'a> Checker<'a> {
                 self.failed(span)
             }),
         }
+    }
+
+    fn call_intrinsic(&mut self, row: &'static builtins::Row, mut arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
+        self.check_builtin_arguments(row, &mut arguments);
+        self.intrinsic(row, arguments, span)
     }
 
     /// A function is also found in the namespace of an argument's struct or enum.
@@ -108,13 +128,18 @@ impl<'a> Checker<'a> {
         &mut self,
         object: ExprId,
         method: &'a Path,
-        arguments: Vec<ExprId>,
+        mut arguments: Vec<ExprId>,
         span: TokenSpan,
     ) -> ExprId {
         let ty = self.ty(object);
         let scope = match ty {
             Type::Error => return self.failed(span),
             Type::Object(id) => {
+                let (mut rows, name) =
+                    (builtins::methods_of(self.program.types.objects[id].class), self.spelling(method.name));
+                if let Some(row) = rows.find(|row| row.builtin.name == name && row.accepts(arguments.len())) {
+                    self.check_builtin_arguments(row, &mut arguments);
+                }
                 return self.builtin_method(object, self.program.types.objects[id], method, arguments, span);
             }
             Type::Array(id) if self.spelling(method.name) == "length" && arguments.is_empty() => {
@@ -181,7 +206,7 @@ impl<'a> Checker<'a> {
             && are_numbers
             && best.is_none_or(|best| best.cost > 0)
         {
-            return self.intrinsic(row, site.arguments, site.span);
+            return self.call_intrinsic(row, site.arguments, site.span);
         }
         let winners: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.rank == best).collect();
         let has_earlier_error =
@@ -189,6 +214,14 @@ impl<'a> Checker<'a> {
         match winners[..] {
             [winner] if self.takes(winner.function, site.arguments.len()) => {
                 self.record_reference(site.name.span, winner.declared);
+                // Unreal's own functions may have other overloads than ours.
+                let is_plain = |it: &&Candidate| it.rank.is_some_and(|rank| !rank.in_library && !rank.is_template);
+                if candidates.len() > 1 && is_plain(&winner) {
+                    let others: Vec<FunctionId> = candidates.iter().filter(is_plain).map(|it| it.function).collect();
+                    self.check_literal_arguments(winner.function, &others, &site.arguments);
+                } else if site.explicit.is_empty() && best.is_some_and(|rank| rank.is_template && !rank.in_library) {
+                    self.check_deduced_literals(winner.function, &site.arguments);
+                }
                 self.call_function(winner.function, site)
             }
             _ if has_earlier_error => self.failed(site.span),
@@ -259,11 +292,13 @@ impl<'a> Checker<'a> {
             let signature = format!("{name}({})", self.parameter_declarations(candidate.function).join(", "));
             diagnostic = diagnostic.with_label(self.map.location(candidate.declared), signature);
         }
-        self.report(if is_ambiguous {
-            diagnostic.with_help("cast the arguments to the types of the one you mean")
+        if is_ambiguous {
+            self.report(diagnostic.with_help("cast the arguments to the types of the one you mean"));
+        } else if candidates.iter().any(|candidate| self.map.is_library(candidate.declared)) {
+            self.report(diagnostic);
         } else {
-            diagnostic
-        });
+            self.report_invalid(diagnostic);
+        }
         self.failed(site.span)
     }
 
@@ -278,7 +313,10 @@ impl<'a> Checker<'a> {
             let parameter = &self.written_parameters(function)[index];
             let (ty, is_in, is_out, default) = (parameter.ty, parameter.is_in(), parameter.is_out(), parameter.default);
             arguments.extend(match site.arguments.get(index) {
-                Some(&argument) if is_out => Some(self.out_argument(argument, ty, is_in)),
+                Some(&argument) if is_out => {
+                    self.check_out_argument(argument, ty);
+                    Some(self.out_argument(argument, ty, is_in))
+                }
                 Some(&argument) => Some(self.coerce(argument, ty)),
                 None => default,
             });

@@ -98,6 +98,9 @@ impl Checker<'_> {
     /// Reports an implicit conversion that does not exist, and warns of one that drops components.
     pub(super) fn check_conversion(&mut self, from: Type, to: Type, span: TokenSpan) -> bool {
         let cost = self.conversion_cost(from, to);
+        if cost.is_some() && from != to && matches!((from, to), (Type::Array(_), Type::Array(_))) {
+            self.check_array_conversion(from, to, span);
+        }
         if cost.is_some_and(|cost| cost < cost::TRUNCATION) {
             return true;
         }
@@ -108,14 +111,30 @@ impl Checker<'_> {
             return true;
         }
         let mismatch = self.diagnostic(span, format!("a `{wanted}` is needed here, and this is a `{given}`"));
-        self.report(match (from, to) {
-            (Type::Numeric(_), Type::Numeric(_)) => {
+        let is_numeric = matches!((from, to), (Type::Numeric(_), Type::Numeric(_)));
+        let mismatch = match (from, to) {
+            _ if is_numeric => {
                 mismatch.with_help(format!("nothing grows by itself: give the other components with `{wanted}(...)`"))
             }
             _ if self.can_cast(from, to) => mismatch.with_help(format!("a cast converts it: `({wanted})`")),
             _ => mismatch,
-        });
+        };
+        if is_numeric {
+            self.report_invalid(mismatch)
+        } else {
+            self.report(mismatch)
+        }
         false
+    }
+
+    /// `half` may be `float` in Unreal, so only another kind of scalar is sure to be refused.
+    fn check_array_conversion(&mut self, from: Type, to: Type, span: TokenSpan) {
+        let types = &self.program.types;
+        let kind = |array: Type| types.part(array, 0).numeric().map(Numeric::kind);
+        if kind(from) != kind(to) {
+            let what = format!("a `{}` where a `{}` is needed", types.name(from), types.name(to));
+            self.dxc_refuses_types(span, &what, "cast the array");
+        }
     }
 
     fn can_cast(&self, from: Type, to: Type) -> bool {

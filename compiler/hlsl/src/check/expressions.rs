@@ -4,6 +4,7 @@ use super::Checker;
 use super::report::Owner;
 use super::scopes::Entity;
 use super::templates::Argument;
+use crate::codes;
 use crate::constant::Number;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, FloatSuffix, Path, TemplateArgument};
@@ -139,8 +140,18 @@ impl<'a> Checker<'a> {
             }
             return self.failed(span);
         };
+        if self.being_declared(path).is_some() {
+            let message = format!("to DXC this is the `{name}` that is being declared, which has no value yet");
+            self.warn(codes::MAY_READ_UNSET, span, message, "give the new variable another name");
+        }
         self.record_reference(path.name.span, entry.span);
         self.entity_value(entry.entity, name, span)
+    }
+
+    /// The declaration of the name, if this is inside its first value.
+    pub(super) fn being_declared(&self, path: &Path) -> Option<TokenSpan> {
+        let is_plain = path.qualifiers.is_empty() && !path.global;
+        self.initializing.filter(|name| is_plain && name.symbol == path.name.symbol).map(|name| name.span)
     }
 
     pub(super) fn entity_value(&mut self, entity: Entity, name: &str, span: TokenSpan) -> ExprId {
@@ -212,6 +223,11 @@ impl<'a> Checker<'a> {
                 diagnostic = diagnostic.with_help("use a `static const` or a `#define`");
             }
             self.report(diagnostic);
+        }
+        if let Some(number) = number.filter(|_| self.late_constants.contains(&value)) {
+            let help = format!("compute it from integer scalars, with no intrinsic; it is {}", number.integer());
+            let what = format!("{what} that comes from a float, a component, a member or an intrinsic");
+            self.dxc_refuses(codes::NOT_CONSTANT_FOR_DXC, self.span(value), &what, &help, None);
         }
         number.map(Number::integer)
     }

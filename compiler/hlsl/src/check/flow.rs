@@ -24,40 +24,44 @@ pub struct LoopBound {
 }
 
 impl Checker<'_> {
-    pub(super) fn can_end(&self, block: &[Stmt]) -> bool {
-        self.exits(block).ends
+    /// To DXC, control goes on after a `discard`.
+    pub(super) fn can_end(&self, block: &[Stmt], after_discard: Exits) -> bool {
+        self.exits(block, after_discard).ends
     }
 
-    fn exits(&self, block: &[Stmt]) -> Exits {
-        block.iter().fold(Exits::END, |so_far, statement| so_far.then(|| self.statement_exits(statement)))
+    fn exits(&self, block: &[Stmt], after_discard: Exits) -> Exits {
+        block
+            .iter()
+            .fold(Exits::END, |so_far, statement| so_far.then(|| self.statement_exits(statement, after_discard)))
     }
 
-    fn statement_exits(&self, statement: &Stmt) -> Exits {
+    fn statement_exits(&self, statement: &Stmt, after_discard: Exits) -> Exits {
         let truth = |condition: ExprId| self.program.number(condition).map(Number::is_true);
         match statement {
-            Stmt::Return(_) | Stmt::Discard(_) => Exits::default(),
+            Stmt::Return(_) => Exits::default(),
+            Stmt::Discard(_) => after_discard,
             Stmt::Break => Exits { breaks: true, ..Exits::default() },
             Stmt::Continue => Exits { continues: true, ..Exits::default() },
             Stmt::If { arms, otherwise } => {
                 let mut exits = Exits::default();
                 for (condition, body) in arms {
                     match truth(*condition) {
-                        Some(true) => return exits.or(self.exits(body)),
+                        Some(true) => return exits.or(self.exits(body, after_discard)),
                         Some(false) => {}
-                        None => exits = exits.or(self.exits(body)),
+                        None => exits = exits.or(self.exits(body, after_discard)),
                     }
                 }
-                exits.or(self.exits(otherwise))
+                exits.or(self.exits(otherwise, after_discard))
             }
             Stmt::Loop(repeated) => {
                 let can_fail = repeated.condition.is_some_and(|condition| truth(condition) != Some(true));
-                let exits = self.exits(&repeated.body).of_loop(can_fail);
+                let exits = self.exits(&repeated.body, after_discard).of_loop(can_fail);
                 if can_fail && !repeated.tests_last { exits.or(Exits::END) } else { exits }
             }
             Stmt::Switch { selector, cases } => {
                 let is_enum = matches!(self.program.exprs[self.unconverted(*selector)].ty, Type::Enum(..));
                 let is_total = is_enum || cases.iter().any(|case| case.labels.contains(&None));
-                let each: Vec<Exits> = cases.iter().map(|case| self.exits(&case.body)).collect();
+                let each: Vec<Exits> = cases.iter().map(|case| self.exits(&case.body, after_discard)).collect();
                 let ends = !is_total || each.iter().any(|it| it.breaks) || each.last().is_none_or(|it| it.ends);
                 Exits { ends, continues: each.iter().any(|it| it.continues), ..Exits::default() }
             }

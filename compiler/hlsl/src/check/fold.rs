@@ -14,7 +14,10 @@ const LARGEST_FILL: u32 = 256;
 
 impl Checker<'_> {
     pub(super) fn add(&mut self, kind: ExprKind, ty: Type, span: TokenSpan) -> ExprId {
-        let kind = match self.fold(&kind, ty) {
+        let folded = self.fold(&kind, ty);
+        let is_scalar = folded.as_ref().map_or(matches!(kind, ExprKind::Global(_)), |constant| constant.len() == 1);
+        let is_late = is_scalar && self.is_folded_late(&kind);
+        let kind = match folded {
             Some(constant) => {
                 self.work += constant.len();
                 ExprKind::Constant(constant)
@@ -23,7 +26,11 @@ impl Checker<'_> {
         };
         self.work += 1;
         let purity = self.purity(&kind);
-        append(&mut self.program.exprs, Expr { kind, ty, span, purity })
+        let id = append(&mut self.program.exprs, Expr { kind, ty, span, purity });
+        if is_late {
+            self.late_constants.insert(id);
+        }
+        id
     }
 
     pub(super) fn literal(&mut self, number: Number, ty: Type, span: TokenSpan) -> ExprId {

@@ -5,11 +5,12 @@ use naga::Handle;
 use super::report::Owner;
 use super::scopes::{Callee, Entity, Overload, ScopeId, ScopeKind};
 use super::{Checker, Context, append};
-use crate::limits;
+use crate::ir::Exits;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident, Modifier, Modifiers, StmtKind};
 use crate::tree::{ExprId, Function, FunctionId, Parameter};
 use crate::types::{Struct, Type};
+use crate::{codes, limits};
 
 /// A function's body, and the place that it is checked in.
 #[derive(Clone, Copy)]
@@ -190,7 +191,19 @@ impl<'a> Checker<'a> {
         for (index, (written, &(ty, default))) in syntax.parameters.iter().zip(&signature.parameters).enumerate() {
             let (name, modifiers) = (written.declarator.name, written.ty.modifiers);
             let local = self.new_local(id, self.spelling(name), name.span, ty, modifiers.has(Modifier::Const));
-            let default = default.or_else(|| earlier.get(index)?.default);
+            let inherited = earlier.get(index).and_then(|parameter| parameter.default);
+            let follows_default = self.written_parameters(id).last().is_some_and(|last| last.default.is_some());
+            let refused = match (default, inherited) {
+                (Some(_), Some(_)) => Some(("a default that the prototype has given already", "remove it here")),
+                (None, None) if follows_default => {
+                    Some(("a parameter without a default after one that has it", "give it a default"))
+                }
+                _ => None,
+            };
+            if let Some((what, help)) = refused {
+                self.dxc_refuses(codes::NOT_PORTABLE_SYNTAX, written.ty.path.span.to(name.span), what, help, None);
+            }
+            let default = default.or(inherited);
             let parameter =
                 Parameter { local, ty, modifiers, semantic: self.semantic(written.declarator.semantic), default };
             self.program.functions[id].parameters.push(parameter);
@@ -244,10 +257,16 @@ impl<'a> Checker<'a> {
             }
             statements.iter().for_each(|&statement| this.statement(statement, &mut block));
             let result = this.program.functions[id].result;
-            if !matches!(result, Type::Void | Type::Error) && !syntax.has_errors && this.can_end(&block) {
+            if !matches!(result, Type::Void | Type::Error) && !syntax.has_errors && this.can_end(&block, Exits::END) {
                 let (name, ty) = (this.spelling(syntax.path.name), this.type_name(result));
                 let closing_brace = TokenSpan { start: syntax.span.end - 1, ..syntax.span };
-                this.error(closing_brace, format!("`{name}` can end here without returning a `{ty}`"));
+                if this.can_end(&block, Exits::default()) {
+                    let message = format!("`{name}` can end here without returning a `{ty}`");
+                    this.report_invalid(this.diagnostic(closing_brace, message));
+                } else {
+                    let what = format!("`{name}`, which returns no `{ty}` after its `discard`");
+                    this.dxc_refuses_types(closing_brace, &what, "add a `return`");
+                }
             }
             block
         });

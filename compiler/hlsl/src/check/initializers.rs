@@ -12,11 +12,18 @@ impl<'a> Checker<'a> {
         let Some(initializer) = declarator.initializer else { return (self.declared_type(element, declarator), None) };
         let ast::ExprKind::List(_) = self.ast[initializer].kind else {
             let ty = self.declared_type(element, declarator);
+            let outer = self.initializing.replace(declarator.name);
             let value = self.expr(initializer);
+            self.initializing = outer;
+            if self.late_constants.contains(&value) {
+                self.late_names.insert(declarator.name.span);
+            }
             return (ty, Some(self.coerce(value, ty)));
         };
         let mut operands = Vec::new();
+        let outer = self.initializing.replace(declarator.name);
         self.flatten_list(initializer, &mut operands);
+        self.initializing = outer;
         let operands = self.pack_list(element, operands, self.ast[initializer].span);
         let ty = match declarator.dimensions.split_first() {
             Some((None, inner)) if element != Type::Void => {
@@ -45,7 +52,13 @@ impl<'a> Checker<'a> {
     pub(super) fn constructor(&mut self, ty: Type, operands: Vec<ExprId>, span: TokenSpan) -> ExprId {
         match (ty, ty.numeric(), &operands[..]) {
             (Type::Error, ..) => self.failed(span),
-            (_, Some(numeric), &[operand]) if numeric.count() == 1 => self.cast(operand, ty, span),
+            (_, Some(numeric), &[operand]) if numeric.count() == 1 => {
+                if let Some(given) = self.ty(operand).numeric().filter(|given| given.count() > 1) {
+                    let what = format!("a `{given}` in `{numeric}(...)`");
+                    self.dxc_refuses_types(span, &what, "pick one component");
+                }
+                self.cast(operand, ty, span)
+            }
             (_, Some(_), _) => self.construct(ty, operands, span),
             _ => {
                 let name = self.type_name(ty);
@@ -66,11 +79,13 @@ impl<'a> Checker<'a> {
         if wanted != given {
             let name = self.type_name(ty);
             let message = format!("`{name}` needs {wanted} components, and this has {given}");
-            return match operands.len() {
-                1 if given == 1 => self.fail_with_help(span, message, format!("`({name})x` fills it with one value")),
-                1 if given > wanted => self.fail_with_help(span, message, format!("`({name})x` drops the rest")),
-                _ => self.fail(span, message),
-            };
+            let error = self.diagnostic(span, message);
+            self.report_invalid(match operands.len() {
+                1 if given == 1 => error.with_help(format!("`({name})x` fills it with one value")),
+                1 if given > wanted => error.with_help(format!("`({name})x` drops the rest")),
+                _ => error,
+            });
+            return self.failed(span);
         }
         if !self.objects_line_up(ty, &operands) {
             return self.fail(span, format!("these values are not the ones that `{}` holds", self.type_name(ty)));

@@ -9,6 +9,7 @@ mod builtin_calls;
 mod calls;
 mod conversions;
 mod deduction;
+mod dxc;
 mod expressions;
 mod flow;
 mod fold;
@@ -33,7 +34,7 @@ use std::sync::Arc;
 use naga::Handle;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, TextEdit};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use record::Watched;
 
@@ -42,7 +43,7 @@ use self::record::Recorder;
 use self::report::{Findings, Owner};
 use self::scopes::{ScopeId, Scopes};
 use self::templates::{Argument, Templates};
-use crate::syntax::ast::Ast;
+use crate::syntax::ast::{Ast, Ident};
 use crate::syntax::{Names, Parsed, SourceMap, TokenSpan};
 use crate::tree::{ExprId, FunctionId, GlobalId, Program};
 use crate::types::{Struct, Type};
@@ -72,7 +73,8 @@ pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
     }
     checker.mark_mutating_methods();
     let eager_statics = checker.eager_statics();
-    let mut diagnostics = checker.final_diagnostics(entry, &eager_statics, &parsed.diagnostics, options);
+    let mut diagnostics = checker.final_diagnostics(entry, &eager_statics, parsed, options);
+    checker.offer_renames(&mut diagnostics);
     crate::rewrite::add_fixes(parsed, &checker.glsl.findings, &mut diagnostics);
     let watched = options.watch.as_ref().and_then(|watch| checker.watched(&watch.location));
     let symbols = checker.symbols();
@@ -109,6 +111,11 @@ struct Checker<'a> {
     /// For each member of that buffer, the edit that would make it `static`.
     loose_fixes: Vec<Option<(FilePath, TextEdit)>>,
     has_bit_fields: bool,
+    /// The variable whose first value is being checked. To DXC it is in scope already.
+    initializing: Option<Ident>,
+    /// The scalar constants that DXC folds only in its optimiser, and the declared names that stand for such.
+    late_constants: FxHashSet<ExprId>,
+    late_names: FxHashSet<TokenSpan>,
     /// Expressions and constant numbers made so far.
     work: usize,
 }
@@ -168,6 +175,9 @@ impl<'a> Checker<'a> {
             loose: None,
             loose_fixes: Vec::new(),
             has_bit_fields: false,
+            initializing: None,
+            late_constants: FxHashSet::default(),
+            late_names: FxHashSet::default(),
             work: 0,
         }
     }
@@ -183,7 +193,7 @@ impl<'a> Checker<'a> {
         self.within(Context { scope, ..self.cx }, check)
     }
 
-    fn spelling(&self, name: crate::syntax::ast::Ident) -> &'a str {
+    fn spelling(&self, name: Ident) -> &'a str {
         &self.names[name.symbol]
     }
 

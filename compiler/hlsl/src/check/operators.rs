@@ -5,7 +5,7 @@ use crate::builtins::{ComponentOp, Op};
 use crate::codes;
 use crate::constant::Number;
 use crate::syntax::TokenSpan;
-use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::syntax::ast::{BinaryOp, Ident, UnaryOp};
 use crate::tree::{ExprId, ExprKind, Gives};
 use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
@@ -30,7 +30,11 @@ impl<'a> Checker<'a> {
         let common = left.common(right);
         if common.is_none() {
             let mismatch = self.diagnostic(span, format!("`{user}` cannot combine a `{left}` with a `{right}`"));
-            self.report(if user == "*" { mismatch.with_help("the matrix product is `mul(a, b)`") } else { mismatch });
+            self.report_invalid(if user == "*" {
+                mismatch.with_help("the matrix product is `mul(a, b)`")
+            } else {
+                mismatch
+            });
         }
         common
     }
@@ -51,6 +55,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, span: TokenSpan) -> ExprId {
         if let Some(call) = self.overloaded(op.spelling(), operand, &[], span) {
+            let message = "some versions of DXC refuse an overloaded operator with one operand".to_owned();
+            self.warn(codes::MAY_BE_REFUSED, span, message, "make it a method with a name");
             return call;
         }
         let Some(numeric) = self.operand(operand, op.spelling()) else { return self.failed(span) };
@@ -66,6 +72,7 @@ impl<'a> Checker<'a> {
                 return self.update(if is_up { BinaryOp::Add } else { BinaryOp::Subtract }, operand, one, gives, span);
             }
         };
+        self.check_scoped_enums(&[operand], op.spelling());
         let ty = numeric.with(scalar).into();
         let operand = self.convert(operand, ty);
         self.add(ExprKind::Unary { op, operand }, ty, span)
@@ -76,7 +83,9 @@ impl<'a> Checker<'a> {
             "^" => "`^` is exclusive or; a power is `pow(x, y)`",
             _ => "convert the value with `(int)`, or take its bits with `asuint`",
         };
-        self.fail_with_help(span, format!("`{operator}` needs integers, and this has a `{found}`"), help)
+        let message = format!("`{operator}` needs integers, and this has a `{found}`");
+        self.report_invalid(self.diagnostic(span, message).with_help(help));
+        self.failed(span)
     }
 
     /// The type that a binary operator computes in.
@@ -110,16 +119,16 @@ impl<'a> Checker<'a> {
             return call;
         }
         let Some(within) = self.operation_type(op, left, right, span) else { return self.failed(span) };
+        let written = [left, right];
+        if !op.is_comparison() || self.ty(left) != self.ty(right) {
+            self.check_scoped_enums(&written, op.spelling());
+        }
         let (left, right) = (self.binary_operand(left, within), self.right_operand(op, right, within));
         if matches!(op, BinaryOp::And | BinaryOp::Or) {
             if within.count() == 1 {
                 return self.short_circuit(op, left, right, span);
             }
-            self.warn_of_vector_operator(
-                op.spelling(),
-                if op == BinaryOp::And { "and(a, b)" } else { "or(a, b)" },
-                span,
-            );
+            self.vector_operator(op.spelling(), if op == BinaryOp::And { "and" } else { "or" }, &written, span);
         }
         let result = if op.is_comparison() { within.with(Scalar::Bool) } else { within };
         self.add(ExprKind::Binary { op, left, right }, result.into(), span)
@@ -134,9 +143,25 @@ impl<'a> Checker<'a> {
         self.add(kind, Type::BOOL, span)
     }
 
-    fn warn_of_vector_operator(&mut self, operator: &str, modern: &str, span: TokenSpan) {
-        let message = format!("`{operator}` on vectors is from before HLSL 2021, which refuses it");
-        self.warn(codes::VECTOR_LOGIC, span, message, format!("write `{modern}`"));
+    fn vector_operator(&mut self, operator: &str, intrinsic: &str, operands: &[ExprId], span: TokenSpan) {
+        let what = format!("`{operator}` on vectors in HLSL 2021");
+        let help = format!("write `{intrinsic}({}a, b)`", if operands.len() == 3 { "condition, " } else { "" });
+        // The user's own function or variable of that name would take the call.
+        let is_free = self.names.find(intrinsic).is_none_or(|symbol| self.lookup(Ident { symbol, span }).is_none());
+        // Some versions of DXC fail on `and` and `or` of other numbers.
+        let is_bool = |&operand: &ExprId| self.ty(operand).numeric().is_some_and(|it| it.scalar == Scalar::Bool);
+        let fits = is_free && (operands.len() == 3 || operands.iter().all(is_bool));
+        let call = self.spelled_call(intrinsic, operands).filter(|_| fits);
+        self.dxc_refuses(codes::VECTOR_LOGIC, span, &what, &help, call);
+    }
+
+    fn check_scoped_enums(&mut self, operands: &[ExprId], operator: &str) {
+        for &operand in operands {
+            if matches!(self.ty(operand), Type::Enum(id, _) if self.program.types.enums[id].scoped) {
+                let what = format!("an `enum class` as a number in `{operator}`");
+                return self.dxc_refuses_types(self.span(operand), &what, "cast it to `int`");
+            }
+        }
     }
 
     pub(super) fn conditional(&mut self, [condition, then, otherwise]: [ExprId; 3], span: TokenSpan) -> ExprId {
@@ -148,7 +173,7 @@ impl<'a> Checker<'a> {
             let Some(common) = self.common_type(tested.with(arms.scalar), arms, "?:", span) else {
                 return self.failed(span);
             };
-            self.warn_of_vector_operator("?:", "select(condition, a, b)", span);
+            self.vector_operator("?:", "select", &[condition, then, otherwise], span);
             let condition = self.narrow(condition, common.with(Scalar::Bool));
             let arguments = vec![condition, self.narrow(then, common), self.narrow(otherwise, common)];
             return self.add(
@@ -157,6 +182,7 @@ impl<'a> Checker<'a> {
                 span,
             );
         }
+        self.check_choice([condition, then, otherwise], ty, span);
         let condition = self.convert(condition, Type::BOOL);
         let [then, otherwise] = [then, otherwise].map(|arm| match ty {
             Type::Numeric(numeric) => self.narrow(arm, numeric),
@@ -217,6 +243,11 @@ impl<'a> Checker<'a> {
             && !self.check_conversion(computed.into(), own.with(computed.scalar).into(), self.span(operand))
         {
             return self.failed(span);
+        }
+        let is_bitwise = matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor);
+        if !is_bitwise && (own.scalar == Scalar::Bool || matches!(ty, Type::Enum(..))) {
+            let what = format!("arithmetic that changes a `{}` in place", self.type_name(ty));
+            self.dxc_refuses_types(span, &what, "assign the new value with `=`");
         }
         let within = own.with(computed.scalar);
         let operand = self.right_operand(op, operand, within);

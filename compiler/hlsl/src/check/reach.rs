@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Checker;
 use super::report::Owner;
 use super::scopes::{Callee, Entity};
-use crate::syntax::TokenSpan;
 use crate::syntax::ast::Modifier;
+use crate::syntax::{GrammarError, Parsed, TokenSpan};
 use crate::tree::{ExprKind, FunctionId, GlobalId, Storage};
-use crate::{Options, codes, limits};
+use crate::{Dxc, Options, codes, limits};
 
 impl Checker<'_> {
     pub(super) fn entry(&mut self, options: &Options) -> Option<FunctionId> {
@@ -123,12 +123,13 @@ impl Checker<'_> {
         reached
     }
 
-    /// Every diagnostic in the order of the text. For a host, errors that the entry does not reach become warnings.
+    /// Every diagnostic in the order of the text. For a host, errors that the entry does not reach do not stop
+    /// drawing, and those that DXC may not have become warnings.
     pub(super) fn final_diagnostics(
         &mut self,
         entry: Option<FunctionId>,
         eager_statics: &[GlobalId],
-        syntax: &[Diagnostic],
+        parsed: &Parsed,
         options: &Options,
     ) -> Vec<Diagnostic> {
         let mut roots: Vec<Owner> = match entry {
@@ -139,13 +140,28 @@ impl Checker<'_> {
         roots.extend(eager_statics.iter().map(|&global| Owner::Global(global)).chain([Owner::Unit]));
         let reached = self.reach(roots);
         let is_lenient = (options.unreached || (options.host.is_some() && entry.is_some())) && !self.is_text_missing;
-        let syntax: Vec<(Owner, Diagnostic)> =
-            syntax.iter().map(|diagnostic| (self.owner_at(diagnostic), diagnostic.clone())).collect();
+        if entry.is_some() {
+            let globals = self.program.globals.iter().map(|(id, _)| id);
+            let globals: Vec<GlobalId> = globals.filter(|&id| reached.contains(&Owner::Global(id))).collect();
+            self.check_group_shared_size(&globals);
+        }
+        let mut invalid = std::mem::take(&mut self.findings.invalid);
+        invalid.extend(
+            parsed.grammar_errors.iter().filter(|it| self.is_surely_malformed(it)).map(|it| it.location.clone()),
+        );
+        let mut syntax: Vec<(Owner, Diagnostic)> =
+            parsed.diagnostics.iter().map(|found| (self.owner_at(&found.location), found.clone())).collect();
+        syntax.extend(crate::dxc::syntax::check(parsed).into_iter().map(|found| (Owner::Unit, found)));
         let mut diagnostics: Vec<Diagnostic> = (syntax.into_iter().chain(self.findings.diagnostics.drain(..)))
             .filter(|(owner, it)| it.code != codes::UNSUPPORTED.code || reached.contains(owner))
             .map(|(owner, mut diagnostic)| {
                 if is_lenient && diagnostic.stops_drawing() && !reached.contains(&owner) {
-                    diagnostic.reclassify(codes::UNREACHED);
+                    if invalid.contains(&diagnostic.location) && options.dxc != Dxc::Unused {
+                        diagnostic.reclassify(codes::REFUSED_UNREACHED);
+                        diagnostic.message += ", and DXC refuses that even in code that is not used";
+                    } else {
+                        diagnostic.reclassify(codes::UNREACHED);
+                    }
                 }
                 diagnostic
             })
@@ -162,9 +178,21 @@ impl Checker<'_> {
         diagnostics
     }
 
+    /// A word in capitals that nothing declares may be a macro of the engine's, which could make the code whole.
+    fn is_surely_malformed(&self, error: &GrammarError) -> bool {
+        let Owner::Function(function) = self.owner_at(&error.location) else { return false };
+        let Some(body) = self.bodies[&function].syntax.body.map(|body| self.ast[body].span) else { return false };
+        let may_be_macro = |at: u32| {
+            let word = self.map.spelling(TokenSpan { start: at, end: at + 1 }, self.names);
+            word.starts_with(|letter: char| letter.is_ascii_uppercase())
+                && !word.contains(|letter: char| letter.is_ascii_lowercase())
+                && self.names.find(word).is_none_or(|symbol| !self.scopes.is_declared(symbol))
+        };
+        error.is_unclosed_block || (body.start < error.token && !(body.start..=error.token).any(may_be_macro))
+    }
+
     /// The function whose body holds a syntax error.
-    fn owner_at(&self, diagnostic: &Diagnostic) -> Owner {
-        let Location { path, span } = &diagnostic.location;
+    fn owner_at(&self, Location { path, span }: &Location) -> Owner {
         let holds = |whole: Location| whole.path == *path && whole.span.start < span.start && span.end < whole.span.end;
         let broken = self.bodies.iter().filter(|(_, body)| body.syntax.has_errors && body.instance.is_none());
         let holders = broken.filter(|(_, body)| holds(self.map.location(body.syntax.span))).map(|(&id, _)| id);

@@ -1,7 +1,7 @@
 //! Reports diagnostics, and records the declaration that each belongs to.
 
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
-use passlab_model::source::TextEdit;
+use passlab_model::source::{Location, TextEdit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
@@ -34,6 +34,8 @@ pub struct Findings {
     pub uses: Vec<Use>,
     /// The functions that assign to a static.
     pub static_writers: Vec<Owner>,
+    /// The places of the errors that are surely DXC's too.
+    pub invalid: FxHashSet<Location>,
     /// The names that have been reported as unknown, each with the index and the span that its diagnostic got.
     unknown: FxHashMap<(Owner, Symbol), (usize, TokenSpan)>,
 }
@@ -94,6 +96,12 @@ impl<'a> Checker<'a> {
             diagnostic = diagnostic.with_label(self.map.location(instance), "the template is used here");
         }
         self.findings.diagnostics.push((self.cx.owner, diagnostic));
+    }
+
+    /// Reports an error that DXC surely has too. Others may come from a name or a feature that only we lack.
+    pub(super) fn report_invalid(&mut self, diagnostic: Diagnostic) {
+        self.findings.invalid.insert(diagnostic.location.clone());
+        self.report(diagnostic);
     }
 
     pub(super) fn error(&mut self, span: TokenSpan, message: impl Into<String>) {

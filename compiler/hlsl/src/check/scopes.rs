@@ -7,7 +7,7 @@ use super::templates::{FunctionTemplate, StructTemplate};
 use super::{Checker, append};
 use crate::codes;
 use crate::syntax::ast::{Ident, Modifiers, Path};
-use crate::syntax::{Names, Symbol, TokenSpan};
+use crate::syntax::{Names, Symbol, TokenSpan, type_names};
 use crate::tree::{ExprId, FunctionId, GlobalId, LocalId};
 use crate::types::{Bits, Struct, Type};
 
@@ -103,6 +103,10 @@ impl Scopes {
         self.entries.insert((scope, name), entry);
     }
 
+    pub fn is_declared(&self, name: Symbol) -> bool {
+        self.is_declared[name.index()]
+    }
+
     pub fn own(&self, scope: ScopeId, name: Symbol) -> Option<Entry> {
         self.entries.get(&(scope, name)).copied()
     }
@@ -143,15 +147,28 @@ impl<'a> Checker<'a> {
                 {
                     self.hides_library(name);
                 }
+                if scope == self.scopes.global && !matches!(entity, Entity::Type(..) | Entity::Error) {
+                    self.check_global_name(name);
+                }
                 self.scopes.insert(scope, name.symbol, Entry { entity, span: name.span });
                 self.record_entity(name, entity);
             }
         }
     }
 
+    /// DXC declares the built-in types in the global scope, so only an inner scope can reuse their names.
+    fn check_global_name(&mut self, name: Ident) {
+        let word = self.spelling(name);
+        if type_names::numeric(word).is_some() || matches!(word, "sampler" | "string") {
+            self.dxc_refuses(codes::RESERVED_WORD, name.span, &format!("`{word}` as a global name"), "rename it", None);
+        }
+    }
+
     pub(super) fn redefinition(&mut self, name: Ident, earlier: TokenSpan) {
         let diagnostic = self.diagnostic(name.span, format!("`{}` is already defined", self.spelling(name)));
-        self.report(diagnostic.with_label(self.map.location(earlier), "the first definition"));
+        let diagnostic = diagnostic.with_label(self.map.location(earlier), "the first definition");
+        // DXC tells overloads apart by `out` too.
+        if self.cx.function.is_some() { self.report_invalid(diagnostic) } else { self.report(diagnostic) }
     }
 
     pub(super) fn hides_library(&mut self, name: Ident) {

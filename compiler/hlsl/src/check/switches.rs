@@ -50,10 +50,10 @@ impl Checker<'_> {
 
     fn selector_scalar(&mut self, selector: ExprId) -> Scalar {
         let ty = self.ty(selector);
-        let scalar =
-            ty.numeric().filter(|it| it.count() == 1).map(|it| it.scalar.promoted()).filter(|it| it.is_integer());
+        let integer = |scalar: Scalar| if scalar.is_integer() { scalar } else { Scalar::Int };
+        let scalar = ty.numeric().filter(|it| it.count() == 1).map(|it| integer(it.scalar));
         if scalar.is_none() && ty != Type::Error {
-            let message = format!("`switch` needs an integer, and this is a `{}`", self.type_name(ty));
+            let message = format!("`switch` needs one number, and this is a `{}`", self.type_name(ty));
             self.error(self.span(selector), message);
         }
         scalar.map_or(Scalar::Int, |scalar| scalar.kind().into())

@@ -19,6 +19,7 @@ pub mod type_names;
 use std::sync::Arc;
 
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::Location;
 
 pub use chunk::{Chunk, Includes, Input, NoIncludes, Origin};
 pub use names::{Names, Symbol};
@@ -39,12 +40,22 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
     /// An include is missing or a limit was reached, so a name that seems unknown may well be declared.
     pub incomplete: bool,
+    /// The errors of grammar, as opposed to those of spelling and of limits.
+    pub(crate) grammar_errors: Vec<GrammarError>,
     /// What `##` made.
     pub pasted: Vec<Symbol>,
     /// For the caller to fill: the functions that it left out of the chunks, which a misspelt call may have meant.
     pub omitted_functions: Vec<Arc<str>>,
     /// The tokens that were read or produced after the prelude.
     pub(crate) work: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GrammarError {
+    pub location: Location,
+    /// The token that the parser stopped at.
+    pub token: u32,
+    pub is_unclosed_block: bool,
 }
 
 /// Preprocesses and parses. There is always a tree: what could not be read is an `Error` node or is left out.

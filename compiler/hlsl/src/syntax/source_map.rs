@@ -102,7 +102,7 @@ impl SourceMap {
     }
 
     /// Where to write what must come between the token at `index` and the next. `None` inside a macro's expansion.
-    pub(super) fn gap_after(&self, index: usize) -> Option<Location> {
+    pub(crate) fn gap_after(&self, index: usize) -> Option<Location> {
         let outermost = |token: &Token| {
             let calls = std::iter::successors(Some(token.call), |call| Some(self.calls[*call as usize].parent));
             calls.take_while(|call| *call != 0).last()

@@ -5,6 +5,7 @@ mod buffers;
 mod cases;
 mod compiling;
 mod diagnostics;
+mod dxc;
 mod editing;
 mod entries;
 mod expressions;

@@ -17,7 +17,11 @@ impl Parser<'_> {
         let mut attributes = Vec::new();
         while self.eat(Kind::OpenBracket) {
             let is_double = self.eat(Kind::OpenBracket);
-            attributes.append(&mut self.separated(Kind::CloseBracket, Self::attribute));
+            let mut listed = self.separated(Kind::CloseBracket, Self::attribute);
+            if let Some(second) = listed.get(1).filter(|_| !is_double) {
+                self.dxc_refuses(second.span, "two attributes in one `[]`", "give each its own brackets", None);
+            }
+            attributes.append(&mut listed);
             for _ in 0..=u8::from(is_double) {
                 self.close(Kind::CloseBracket);
             }
@@ -51,7 +55,7 @@ impl Parser<'_> {
         let is_next_declaration = self.is_type(self.next) && self.at_fresh_line();
         if self.is_name(self.next) && !is_next_declaration {
             let name = self.take_ident();
-            self.warn_if_reserved(name);
+            self.check_name(name);
             return name;
         }
         if self.at(Kind::OpenBracket) && !may_lack_name {

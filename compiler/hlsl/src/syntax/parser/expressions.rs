@@ -272,10 +272,20 @@ impl Parser<'_> {
             Kind::Character => {
                 ExprKind::Int { value: literal::character(text), unsigned: false, long: false, decimal: true }
             }
-            Kind::Number => literal::number(text).unwrap_or_else(|message| {
-                self.report(self.diagnostic(span, message));
-                ExprKind::Error
-            }),
+            Kind::Number => match literal::number(text) {
+                Ok(float @ ExprKind::Float { .. }) if !text.contains(['.', 'e', 'E']) => {
+                    let (digits, suffix) = text.split_at(text.len() - 1);
+                    let pointed = format!("{digits}.0{suffix}");
+                    let help = format!("write `{pointed}`");
+                    self.dxc_refuses(span, "a float's suffix on a whole number", &help, Some(&pointed));
+                    float
+                }
+                Ok(number) => number,
+                Err(message) => {
+                    self.report(self.diagnostic(span, message));
+                    ExprKind::Error
+                }
+            },
             _ => {
                 let unquoted = |text: &str| text[1..text.len() - 1].to_owned();
                 let mut joined = unquoted(text);

@@ -4,7 +4,7 @@ use super::Parser;
 use super::meanings::Meaning;
 use crate::codes;
 use crate::syntax::ast::{
-    Attribute, Declarator, ExprKind, Function, Ident, Item, Modifier, Modifiers, Parameter, Path, Qualifier,
+    Attribute, Declarator, ExprKind, Function, Item, Modifier, Modifiers, Parameter, Path, Qualifier,
     TemplateParameter, Type, Variables,
 };
 use crate::syntax::token::Kind;
@@ -253,10 +253,10 @@ impl Parser<'_> {
         if template.is_some() {
             self.meanings.declare(path.name.symbol, Meaning::FunctionTemplate);
         }
-        self.warn_if_reserved(path.name);
+        self.check_name(path.name);
         let (error_count, scope) = (self.error_count, self.meanings.open_scope());
         let parameters = self.parameters();
-        self.eat_word("const");
+        self.skip_refused_word("const", "after a method's parameters");
         let semantic = self.eat(Kind::Colon).then(|| self.ident("a semantic"));
         if !matches!(self.kind(), Kind::OpenBrace | Kind::Semicolon) && !self.token(self.next).starts_line {
             self.expected("`{` or `;`");
@@ -322,15 +322,6 @@ impl Parser<'_> {
             _ => None,
         };
         Some(Item::StaticAssert { condition: *arguments.first()?, message })
-    }
-
-    pub(super) fn warn_if_reserved(&mut self, name: Ident) {
-        let word = &self.out.names[name.symbol];
-        if matches!(word, "point" | "line" | "triangle" | "lineadj" | "triangleadj" | "linear" | "centroid" | "shared")
-        {
-            let message = format!("DXC reserves the word `{word}`, so Unreal will refuse this name");
-            self.warn(codes::NOT_PORTABLE_SYNTAX, name.span, message);
-        }
     }
 }
 

@@ -1,10 +1,11 @@
 //! What each word means at this point. The grammar depends on it: `(a)-b` is a cast only if `a` is a type.
 
 use super::Parser;
-use crate::syntax::ast::Modifier;
+use crate::codes;
+use crate::syntax::ast::{Ident, Modifier};
 use crate::syntax::token::Kind;
 use crate::syntax::type_names::{self, Shape};
-use crate::syntax::{Names, Symbol};
+use crate::syntax::{Names, Origin, Symbol};
 
 /// The reserved words, other than modifiers and types.
 pub const KEYWORDS: &[&str] = &[
@@ -37,6 +38,12 @@ pub const KEYWORDS: &[&str] = &[
     "using",
     "while",
 ];
+
+/// The words that can be names here and that DXC reserves. It reserves the names of built-in templates too.
+const RESERVED_BY_DXC: &str = "asm auto catch centroid char const_cast delete dynamic_cast explicit friend goto \
+    interface line lineadj linear long mutable new packoffset point private protected public register \
+    reinterpret_cast sampler_state shared short signed static_cast technique technique10 technique11 Technique throw \
+    triangle triangleadj try typeid union virtual wchar_t";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -71,7 +78,7 @@ impl Meaning {
     /// Keywords, modifiers and numeric types all start with a lowercase letter.
     fn of_lowercase(word: &str) -> Self {
         match type_names::numeric(word) {
-            Some((_, Shape::Scalar)) if matches!(word, "float" | "half" | "double" | "int" | "bool") => Self::Scalar,
+            Some((_, Shape::Scalar)) if matches!(word, "float" | "double" | "int" | "bool") => Self::Scalar,
             Some(_) => Self::Type,
             None if word == "void" => Self::Scalar,
             None if KEYWORDS.contains(&word) => Self::Keyword,
@@ -156,6 +163,26 @@ impl Parser<'_> {
             Some(Meaning::Modifier(modifier)) => is_contextual(modifier),
             Some(_) => true,
         }
+    }
+
+    /// Reports a declared name that Unreal refuses, or may.
+    pub(super) fn check_name(&mut self, name: Ident) {
+        if !matches!(self.out.map.origin(name.span), Origin::User { .. }) {
+            return;
+        }
+        let word = &self.out.names[name.symbol];
+        let is_reserved = match self.meanings.get(name.symbol) {
+            Meaning::TypeTemplate => type_names::TEMPLATES.contains(&word),
+            _ => word.len() > 2 && RESERVED_BY_DXC.contains(word) && RESERVED_BY_DXC.split(' ').any(|it| it == word),
+        };
+        let (rule, message) = match word {
+            "half" => {
+                (codes::HALF_AS_NAME, "Unreal may define `half` as a macro, and then refuses this name".to_owned())
+            }
+            _ if is_reserved => (codes::RESERVED_WORD, format!("DXC refuses the reserved word `{word}` as a name")),
+            _ => return,
+        };
+        self.out.report(self.out.map.diagnostic(rule, name.span, message).with_help("rename it"));
     }
 
     pub(super) fn is_type(&self, index: usize) -> bool {

@@ -42,6 +42,10 @@ impl Parser<'_> {
             return Ident { symbol, ..self.no_name() };
         }
         let name = self.ident("a name");
+        // A constant buffer's name is in no scope.
+        if meaning != Meaning::Value {
+            self.check_name(name);
+        }
         self.declare_type(name.symbol, meaning, place);
         name
     }
@@ -62,7 +66,7 @@ impl Parser<'_> {
             return name;
         }
         let base = |parser: &mut Self| {
-            parser.eat_word("public");
+            parser.skip_refused_word("public", "before a base");
             parser.path("the name of a struct")
         };
         let bases = if self.eat(Kind::Colon) { self.separated(Kind::OpenBrace, base) } else { Vec::new() };
@@ -94,7 +98,9 @@ impl Parser<'_> {
         let values = self.members(|parser| {
             let mut values = Vec::new();
             while parser.is_name(parser.next) {
-                values.push((parser.take_ident(), parser.eat(Kind::Assign).then(|| parser.conditional())));
+                let name = parser.take_ident();
+                parser.check_name(name);
+                values.push((name, parser.eat(Kind::Assign).then(|| parser.conditional())));
                 if !parser.eat(Kind::Comma) && !parser.at(Kind::CloseBrace) {
                     parser.expected("`,` or `}`");
                 }
@@ -161,6 +167,7 @@ impl Parser<'_> {
         let start = self.next;
         self.bump();
         let name = self.is_name(self.next).then(|| self.take_ident());
+        name.into_iter().for_each(|name| self.check_name(name));
         let items = match self.at(Kind::Scope) {
             true => vec![self.nested(Self::namespace)],
             false => self.members(|parser| parser.items(DeclarationContext::Global)),

@@ -5,7 +5,7 @@ use passlab_model::source::TextEdit;
 
 use super::Parser;
 use crate::syntax::token::Kind;
-use crate::syntax::{Origin, TokenSpan};
+use crate::syntax::{GrammarError, Origin, TokenSpan};
 use crate::{codes, limits};
 
 impl Parser<'_> {
@@ -18,6 +18,11 @@ impl Parser<'_> {
         let is_explained = |index: usize| self.token(index).foreign || self.kind_at(index) == Kind::Error;
         if !self.recovering && !is_explained(self.next) && !is_explained(self.next.saturating_sub(1)) {
             let diagnostic = diagnostic(self);
+            // A `{` may start C++'s `float x { 1 }`, which DXC takes.
+            if self.is_under_error_limit() && !self.at(Kind::OpenBrace) {
+                let (location, token) = (diagnostic.location.clone(), self.next as u32);
+                self.out.grammar_errors.push(GrammarError { location, token, is_unclosed_block: false });
+            }
             self.out.report(diagnostic);
         }
         self.recovering = true;
@@ -35,6 +40,26 @@ impl Parser<'_> {
     pub(super) fn warn(&mut self, rule: Rule, span: TokenSpan, message: String) {
         if !self.out.map.is_library(span) {
             self.out.report(self.out.map.diagnostic(rule, span, message));
+        }
+    }
+
+    /// Reports syntax that is read here. `replacement` is for the whole span.
+    pub(super) fn dxc_refuses(&mut self, span: TokenSpan, what: &str, help: &str, replacement: Option<&str>) {
+        let map = &self.out.map;
+        if matches!(map.origin(span), Origin::User { .. }) {
+            let error = map.diagnostic(codes::NOT_PORTABLE_SYNTAX, span, format!("DXC refuses {what}")).with_help(help);
+            self.out.report(match replacement.filter(|_| map.written(span).is_some()) {
+                Some(text) => error.with_replacement(text),
+                None => error,
+            });
+        }
+    }
+
+    /// Skips a word of C++ that means nothing in HLSL.
+    pub(super) fn skip_refused_word(&mut self, word: &str, place: &str) {
+        if self.word() == word {
+            self.dxc_refuses(self.here(), &format!("`{word}` {place}"), "remove it", None);
+            self.bump();
         }
     }
 
@@ -210,7 +235,9 @@ impl Parser<'_> {
         if !self.eat(Kind::CloseBrace) {
             self.unclosed_braces -= 1;
             let span = TokenSpan { start: open as u32, end: open as u32 + 1 };
+            let known = self.out.grammar_errors.len();
             self.report_and_recover(|parser| parser.diagnostic(span, "this `{` is never closed"));
+            self.out.grammar_errors[known..].iter_mut().for_each(|error| error.is_unclosed_block = true);
         }
     }
 

@@ -74,8 +74,9 @@ pub(super) fn begin(input: &Input<'_>) -> (Parsed, Macros) {
     let mut names = Names::default();
     let macros = Macros::new(&mut names);
     let (ast, map) = (Ast::default(), SourceMap::new());
-    let (diagnostics, pasted, omitted_functions) = Default::default();
-    let out = Parsed { ast, names, map, diagnostics, pasted, omitted_functions, incomplete: false, work: 0 };
+    let (diagnostics, grammar_errors, pasted, omitted_functions) = Default::default();
+    let out =
+        Parsed { ast, names, map, diagnostics, grammar_errors, pasted, omitted_functions, incomplete: false, work: 0 };
     preprocess(out, macros, &[predefined(input)], input.includes)
 }
 
