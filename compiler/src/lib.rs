@@ -1,6 +1,7 @@
 //! Project files in; diagnostics, editor answers and compiled pipelines out.
 
 pub mod editor;
+mod listing;
 mod material;
 mod project;
 mod reads;
@@ -21,6 +22,7 @@ pub fn rules() -> Vec<Rule> {
         shader::codes::ALL,
         project::codes::ALL,
         scene::codes::ALL,
+        editor::findings::codes::ALL,
     ];
     let mut rules = tables.concat();
     rules.sort_by_key(|rule| rule.code);

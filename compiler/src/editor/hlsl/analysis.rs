@@ -6,6 +6,7 @@ use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FilePath, Location, Sources, Span};
 use rustc_hash::FxHashMap;
 
+use crate::editor::comments::{description_above, description_after};
 use crate::shader::{Request, is_engine};
 
 pub(super) struct Analysis {
@@ -85,12 +86,11 @@ impl Analysis {
         if lines.next().is_some_and(|own| own.contains(['(', '{', ';'])) {
             return String::new();
         }
-        let lines = lines.skip_while(|line| line.starts_with('['));
-        let mut comment: Vec<&str> = lines.map_while(|line| line.strip_prefix("//")).collect();
-        if comment.is_empty() {
-            comment.extend(after.split(['\n', '\r']).next().and_then(|line| Some(line.split_once("//")?.1)));
+        let above = description_above(lines.skip_while(|line| line.starts_with('[')), &name.path);
+        match after.split(['\n', '\r']).next().and_then(|line| Some(&line[line.find("//")?..])) {
+            Some(trailing) if above.is_empty() => description_after(trailing).to_owned(),
+            _ => above,
         }
-        comment.iter().rev().map(|line| line.trim_start_matches('/').trim()).collect::<Vec<_>>().join(" ")
     }
 
     /// Overloads share the comment of whichever has one.
@@ -115,9 +115,15 @@ impl Analysis {
         (!name.is_empty() && !is_internal).then(|| (name.clone(), declaration.clone()))
     }
 
-    /// The macros that a user or the engine has defined, the latest first.
+    /// The macros that a user or the engine has defined, the latest first. An engine's macro that is also declared as
+    /// a function is left to that declaration, which has the types.
     pub fn macros(&self) -> Vec<MacroDefinition<'_>> {
-        let mut macros: Vec<_> = self.parsed.map.macros().filter(|found| !self.is_generated(&found.location)).collect();
+        let is_hidden = |found: &MacroDefinition<'_>| {
+            let name = &self.parsed.names[found.symbol];
+            self.is_generated(&found.location)
+                || is_engine(&found.location.path) && (name.starts_with("PL_") || self.engine_function(name).is_some())
+        };
+        let mut macros: Vec<_> = self.parsed.map.macros().filter(|found| !is_hidden(found)).collect();
         macros.reverse();
         macros
     }
@@ -125,6 +131,11 @@ impl Analysis {
     pub fn macro_named(&self, name: &str) -> Option<MacroDefinition<'_>> {
         let symbol = self.parsed.names.find(name)?;
         self.macros().into_iter().find(|found| found.symbol == symbol)
+    }
+
+    pub fn engine_function(&self, name: &str) -> Option<&Definition> {
+        let mut functions = self.symbols.definitions.iter().filter(|found| found.kind == SymbolKind::Function);
+        functions.find(|found| found.name == name && is_engine(&found.location.path))
     }
 
     /// What the name at `place` declares or refers to.
