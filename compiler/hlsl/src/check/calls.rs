@@ -92,6 +92,9 @@ impl<'a> Checker<'a> {
     }
 
     fn call_intrinsic(&mut self, row: &'static builtins::Row, mut arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
+        if !row.accepts(arguments.len()) {
+            self.findings.invalid.insert(self.map.location(span));
+        }
         self.check_builtin_arguments(row, &mut arguments);
         self.intrinsic(row, arguments, span)
     }

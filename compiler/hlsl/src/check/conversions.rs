@@ -157,6 +157,13 @@ impl Checker<'_> {
             return self
                 .fail(span, format!("a `{}` cannot be cast to a `{}`", self.type_name(from), self.type_name(to)));
         }
+        if from.numeric().is_some() && self.program.types.census(to).objects > 0 {
+            self.dxc_refuses_types(
+                span,
+                "a cast of a number to a type that holds textures",
+                "set each member by itself",
+            );
+        }
         match (from, to) {
             (Type::Struct(from), Type::Struct(to)) if self.program.types.distance_to_base(from, to).is_some() => {
                 self.convert(expr, Type::Struct(to))

@@ -5,12 +5,12 @@ use passlab_model::source::{Location, TextEdit};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use crate::builtins::{ComponentOp, Op, Row};
+use crate::builtins::{ComponentOp, Op, Row, WholeOp};
 use crate::codes;
 use crate::syntax::ast::{self, Ident, StmtKind};
 use crate::syntax::{Origin, TokenSpan};
-use crate::tree::{ExprId, ExprKind, FunctionId, GlobalId, LocalId, Storage};
-use crate::types::{Kind, Scalar, Type};
+use crate::tree::{ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Storage};
+use crate::types::{Kind, Numeric, Scalar, Type};
 
 /// Direct3D's limit.
 const GROUP_SHARED_BYTES: usize = 32 << 10;
@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
     /// DXC neither fills nor cuts an index. Returns one of the right size.
     pub(super) fn check_index(&mut self, index: ExprId, size: u8) -> ExprId {
         let Type::Numeric(numeric) = self.ty(index) else { return index };
-        let wanted = crate::types::Numeric::vector(numeric.scalar.concrete(), size);
+        let wanted = Numeric::vector(numeric.scalar.concrete(), size);
         if numeric.count() == size || !numeric.reshapes_to(wanted) {
             return index;
         }
@@ -128,13 +128,18 @@ impl<'a> Checker<'a> {
 
     /// DXC cuts a vector down for an intrinsic's vector parameter, but not for a scalar one.
     pub(super) fn check_builtin_arguments(&mut self, row: &Row, arguments: &mut [ExprId]) {
+        let is_matrix = |&argument: &ExprId| self.ty(argument).numeric().is_some_and(Numeric::is_matrix);
+        let is_shared_shape = matches!(row.op, Op::PerComponent(_) | Op::Whole(WholeOp::Geometry(_)));
+        let wants_matrices = is_shared_shape && arguments.iter().any(is_matrix);
         for (slot, argument) in row.slots().zip(arguments) {
             let Type::Numeric(numeric) = self.ty(*argument) else { continue };
             let is_scalar_slot = matches!(slot.word, "float" | "int" | "uint") && row.op != Op::Store;
             let is_cast = row.op == Op::PerComponent(ComponentOp::Bitcast);
             let help = match numeric.scalar {
                 Scalar::Bool | Scalar::MinFloat if is_cast => "cast it to a type of 32 bits first",
-                _ if is_scalar_slot && numeric.count() > 1 => "pick one component",
+                _ if numeric.count() == 1 => continue,
+                _ if is_scalar_slot || (matches!(row.op, Op::Atomic(_)) && slot.word == "I") => "pick one component",
+                _ if wants_matrices && !numeric.is_matrix() => "cast it to the type of the matrix",
                 _ => continue,
             };
             let what = format!("a `{numeric}` as this argument of `{}`", row.builtin.name);
@@ -235,6 +240,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Code that an `#if` or an error leaves out may use the variable too, and so may a template's other instances.
+    fn sees_all_uses(&self, local: &Local) -> bool {
+        let syntax = self.bodies.get(&local.function).map(|body| body.syntax);
+        let Some(syntax) = syntax.filter(|it| it.template.is_none() && !it.has_errors) else { return false };
+        let Some((chunk, start)) = self.map.user_sites(local.span).next() else { return false };
+        let text = &self.map.chunks()[chunk].text;
+        let closing_brace = self.map.user_sites(TokenSpan { start: syntax.span.end - 1, ..syntax.span }).next();
+        let end = closing_brace.filter(|&(last, _)| last == chunk).map_or(text.len(), |(_, end)| end as usize);
+        text.get(start as usize..end).is_some_and(|rest| !rest.contains('#'))
+    }
+
     /// Offers to rename each local variable whose name DXC refuses. All uses of a local are in one function, so the
     /// fix is whole even if other functions were left out.
     pub(super) fn offer_renames(&self, diagnostics: &mut [Diagnostic]) {
@@ -266,10 +282,7 @@ impl<'a> Checker<'a> {
                 is_plain.then(|| TextEdit { span: place.span, text: name.clone() })
             };
             let edits: Option<Vec<_>> = uses.get(&id).into_iter().flatten().chain([&local.span]).map(edit).collect();
-            // Code that is left out by an `#if` or by an error may use the variable too.
-            let syntax = self.bodies.get(&local.function).map(|body| body.syntax).filter(|it| it.template.is_none());
-            let is_whole = syntax.is_some_and(|it| !it.has_errors && !self.map.visible_text(it.span).contains("#if"));
-            if let Some(mut edits) = edits.filter(|_| is_whole && self.names.find(&name).is_none()) {
+            if let Some(mut edits) = edits.filter(|_| self.sees_all_uses(local) && self.names.find(&name).is_none()) {
                 edits.sort_by_key(|edit| edit.span);
                 edits.dedup();
                 *found = found.clone().with_fix(format!("Rename it to `{name}`"), edits);

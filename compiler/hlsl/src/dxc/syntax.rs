@@ -98,11 +98,29 @@ impl<'a> Lints<'a> {
                 Item::Function(function) if is_users(self.parsed, function.span) => self.function(function),
                 Item::Struct(record) if is_users(self.parsed, record.span) => {
                     self.items(&record.members, Declared::Field);
+                    if declared == Declared::Local {
+                        self.local_members(&record.members);
+                    }
                 }
                 Item::Namespace(namespace) => self.group(namespace.span, &namespace.items, declared),
                 Item::ConstantBuffer(buffer) => self.group(buffer.span, &buffer.members, declared),
                 _ => {}
             }
+        }
+    }
+
+    fn local_members(&mut self, members: &[Item]) {
+        for member in members {
+            let (span, what) = match member {
+                Item::Variables(it) if it.ty.modifiers.has(Modifier::Static) => (it.span, "a `static` variable"),
+                Item::Function(it) if it.template.is_some() => (it.path.name.span, "a template"),
+                _ => continue,
+            };
+            self.refuse(
+                span,
+                &format!("{what} in a struct that is inside a function"),
+                "declare it outside the struct",
+            );
         }
     }
 
@@ -170,7 +188,13 @@ impl<'a> Lints<'a> {
 
     fn function(&mut self, function: &Function) {
         self.declared_type(&function.result, Declared::Function);
-        function.parameters.iter().for_each(|parameter| self.declared_type(&parameter.ty, Declared::Parameter));
+        for parameter in &function.parameters {
+            self.declared_type(&parameter.ty, Declared::Parameter);
+            let default = parameter.declarator.initializer.map(|default| &self.parsed.ast[default]);
+            if let Some(list) = default.filter(|default| matches!(default.kind, ExprKind::List(_))) {
+                self.refuse(list.span, "a list in braces as a default", "use a constructor, or a named constant");
+            }
+        }
         let name = function.path.name;
         if let Some(operator) = self.parsed.names[name.symbol].strip_prefix("operator")
             && (matches!(operator, "++" | "--")

@@ -157,7 +157,8 @@ impl Simulation<'_> {
             (Add | Subtract | Multiply, Some(_), _) if b.is_unset() && is_float => return b.doubted(),
             _ => {}
         }
-        let may_cancel = (a.is_unset() || b.is_unset()) && faults.meets(self.unset_faults);
+        let has_unset = a.is_unset() || b.is_unset();
+        let may_cancel = has_unset && faults.meets(self.unset_faults);
         let a = if may_cancel { self.reordered(a) } else { a };
         let b = if may_cancel || op == Subtract { self.reordered(b) } else { b };
         let is_checked = matches!(op, Add | Subtract | Multiply) && (a.has_input() || b.has_input());
@@ -173,10 +174,10 @@ impl Simulation<'_> {
                     Knowledge::Opaque { sample, has_input: derived.has_input() }
                 }
             }
-            (Subtract, Some((x, y))) if x == y && a.is_opaque() => return Knowledge::Unknown.into(),
+            (Subtract | Divide, Some((x, y))) if x == y && a.is_opaque() => return Knowledge::Unknown.into(),
             (Add | Subtract | Multiply | Divide, _) => derived.knowledge,
             (Remainder, _) if is_float => derived.knowledge,
-            _ if derived.is_run_time() => Knowledge::Bounded,
+            _ if derived.is_run_time() && !has_unset => Knowledge::Bounded,
             _ => Knowledge::Unknown,
         };
         Lane { knowledge, ..derived }

@@ -63,9 +63,11 @@ impl Fault {
         if let Some(call) = self.call.filter(|&call| call != self.span) {
             found = found.with_label(map.location(call), "in this call");
         }
+        let next = TokenSpan { start: self.span.end, end: self.span.end + 1 };
+        let has_fix = is_sure && map.spelling(next, &parsed.names) == "]";
         match (self.problem, map.visible_text(self.span)) {
-            (Problem::UnknownLength, "unroll") if is_sure => found.with_replacement("loop"),
-            (Problem::UnknownLength, "UNROLL") if is_sure => found.with_replacement("LOOP"),
+            (Problem::UnknownLength, "unroll") if has_fix => found.with_replacement("loop"),
+            (Problem::UnknownLength, "UNROLL") if has_fix => found.with_replacement("LOOP"),
             (Problem::Unset(local), _) => with_first_value(found, local, program, parsed),
             _ => found,
         }

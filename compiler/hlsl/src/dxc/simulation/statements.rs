@@ -17,6 +17,8 @@ const CONTINUE: usize = 2;
 
 /// The iterations after which a loop is no longer followed one by one.
 const MOST_TURNS: u64 = 256;
+/// DXC neither unrolls nor refuses a loop whose condition is too large to copy.
+const LARGEST_CONDITION: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum Hint {
@@ -294,9 +296,10 @@ impl Simulation<'_> {
     /// Runs the iterations one by one. If the loop's length turns out to be unknown, returns whether DXC surely finds
     /// so too. Control is still live if the loop was not followed to its end.
     fn unroll(&mut self, repeated: &Loop, mut test: Lane, count: Option<u64>) -> Option<bool> {
-        let condition = repeated.condition.map(|condition| &self.program.exprs[condition]);
-        let is_conjunction =
-            condition.is_some_and(|it| matches!(it.kind, ExprKind::ShortCircuit { op: BinaryOp::And, .. }));
+        let condition = repeated.condition.map(|condition| &self.program.exprs[condition].kind);
+        // Either side of an `&&` can end the loop.
+        let is_conjunction = matches!(condition, Some(ExprKind::ShortCircuit { op: BinaryOp::And, .. }));
+        let mut was_known = true;
         for turn in 0..MOST_TURNS {
             if count == Some(turn) {
                 self.jump(BREAK);
@@ -304,48 +307,52 @@ impl Simulation<'_> {
             if !self.is_live {
                 return None;
             }
-            if test.truth().is_none() && count.is_none() && !is_conjunction {
-                // DXC leaves a loop alone if its condition branches or calls.
-                let is_simple = condition.is_some_and(|it| self.is_simple_comparison(&it.kind));
-                let is_strict =
-                    condition.is_some_and(|it| matches!(it.kind, ExprKind::Binary { op: BinaryOp::Less, .. }));
-                let is_extreme = |lane: Lane| lane.constant().is_some_and(|number| number.real() >= i32::MAX.into());
-                let [a, b] = self.compared;
-                let is_sure = match a.sample().zip(b.sample()) {
-                    // DXC counts the iterations from `x` up to `x + 2`, but not always if the end is included.
-                    Some((a, b)) if are_close(a, b) => (!is_strict).then_some(false),
-                    samples => Some(is_simple && samples.is_some() && !is_extreme(a) && !is_extreme(b)),
-                };
+            // DXC looks at the condition after each iteration, so the first test alone decides nothing.
+            if test.truth().is_none() && !was_known && count.is_none() && !is_conjunction {
+                let is_sure = self.is_surely_unknown(repeated.condition?);
                 self.cx.is_doubtful |= is_sure != Some(true);
                 return is_sure.filter(|_| test.is_run_time());
             }
+            was_known = test.truth().is_some();
             test = self.turn(repeated);
         }
         self.cx.is_doubtful = true;
-        let is_counted = condition.is_some_and(|it| matches!(it.kind, ExprKind::Binary { .. }));
-        (count.is_none() && repeated.turns.is_none() && !is_counted && self.exits[BREAK].is_some()).then_some(false)
+        let is_counted = repeated.turns.is_some() || matches!(condition, Some(ExprKind::Binary { .. }));
+        (count.is_none() && !is_counted && self.exits[BREAK].is_some()).then_some(false)
     }
 
-    fn is_simple_comparison(&self, condition: &ExprKind) -> bool {
-        matches!(*condition, ExprKind::Binary { op, left, right } if op.is_comparison() && self.is_simple(left) && self.is_simple(right))
+    /// Judges a condition that was just evaluated. `None` means that DXC can count the iterations.
+    fn is_surely_unknown(&self, condition: ExprId) -> Option<bool> {
+        let op = match self.program.exprs[condition].kind {
+            ExprKind::Binary { op, .. } if op.is_comparison() => op,
+            _ => return Some(false),
+        };
+        let [a, b] = self.compared;
+        let is_extreme = |lane: Lane| lane.constant().is_some_and(|number| number.real() >= i32::MAX.into());
+        match a.sample().zip(b.sample()) {
+            // DXC counts the iterations from `x` up to `x + 2`, but not always if the end is included.
+            Some((a, b)) if are_close(a, b) => {
+                matches!(op, BinaryOp::LessEqual | BinaryOp::GreaterEqual).then_some(false)
+            }
+            Some(_) => Some(self.size(condition) <= LARGEST_CONDITION && !is_extreme(a) && !is_extreme(b)),
+            None => Some(false),
+        }
     }
 
-    fn is_simple(&self, id: ExprId) -> bool {
+    /// Counts the operations and operands of a loop's condition. One that branches or calls counts as too large.
+    fn size(&self, id: ExprId) -> usize {
         let expr = &self.program.exprs[id];
-        match expr.kind {
-            ExprKind::Conditional { .. } | ExprKind::ShortCircuit { .. } => false,
-            ExprKind::Convert(operand) | ExprKind::Update { target: operand, .. } => self.is_simple(operand),
-            ExprKind::Unary { operand, .. }
-            | ExprKind::Part { base: operand, .. }
-            | ExprKind::Swizzle { base: operand, .. } => self.is_simple(operand),
-            ExprKind::Binary { left, right, .. } | ExprKind::Index { base: left, index: right } => {
-                self.is_simple(left) && self.is_simple(right)
-            }
-            _ if expr.purity == Purity::Acts => false,
-            ExprKind::Builtin { arguments: ref operands, .. } | ExprKind::Construct(ref operands) => {
-                operands.iter().all(|&operand| self.is_simple(operand))
-            }
-            _ => true,
+        let sum = |operands: &[ExprId]| operands.iter().map(|&operand| self.size(operand)).sum::<usize>();
+        1 + match expr.kind {
+            ExprKind::Conditional { .. } | ExprKind::ShortCircuit { .. } => LARGEST_CONDITION,
+            ExprKind::Convert(operand)
+            | ExprKind::Update { target: operand, .. }
+            | ExprKind::Unary { operand, .. }
+            | ExprKind::Swizzle { base: operand, .. } => sum(&[operand]),
+            ExprKind::Binary { left, right, .. } | ExprKind::Index { base: left, index: right } => sum(&[left, right]),
+            _ if expr.purity == Purity::Acts => LARGEST_CONDITION,
+            ExprKind::Builtin { arguments: ref operands, .. } | ExprKind::Construct(ref operands) => sum(operands),
+            _ => 0,
         }
     }
 

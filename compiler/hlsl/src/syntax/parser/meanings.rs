@@ -167,7 +167,14 @@ impl Parser<'_> {
 
     /// Reports a declared name that Unreal refuses, or may.
     pub(super) fn check_name(&mut self, name: Ident) {
-        if !matches!(self.out.map.origin(name.span), Origin::User { .. }) {
+        if matches!(self.out.map.origin(name.span), Origin::User { .. }) {
+            self.check_parameter_name(name);
+        }
+    }
+
+    /// A generated function, such as that around a `@custom` body, has the user's names for its parameters.
+    pub(super) fn check_parameter_name(&mut self, name: Ident) {
+        if self.out.map.is_library(name.span) {
             return;
         }
         let word = &self.out.names[name.symbol];
