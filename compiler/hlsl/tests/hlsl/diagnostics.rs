@@ -50,7 +50,7 @@ fn each_mistake_gets_one_error_at_its_place() {
         ("switch ((int)P.x) { case 1: { case 2 - 1: break; } }", "case 2 - 1", "already"),
         ("switch ((int)P.x) { case 0: while (P.y > 0) { case 1: P.y--; } }", "case 1", "into a loop"),
         ("if (P.x > 0) { default: P = 0; }", "default", "outside any `switch`"),
-        ("switch (P.x) { default: break; }", "P.x", "integer"),
+        ("switch (P.xy) { default: break; }", "P.xy", "one number"),
         ("(P.x > 0 ? P.y : P.z) = 1;", "(P.x > 0 ? P.y : P.z)", "`if`"),
         ("P.x++ = 1;", "P.x++", "not a variable"),
         ("continue;", "continue;", "outside"),

@@ -128,7 +128,7 @@ fn unreached_code_is_refused_only_for_errors_that_dxc_surely_has_too() {
         ("float G() { return 1 }", sure),
         ("float3 G() { return V.xy; }", sure),
         ("float3 G() { return float3(1); }", sure),
-        ("float G() { return V.q; }", sure),
+        ("float G() { return V.k; }", sure),
         ("float G() { if (F > 0) return 1; }", sure),
         ("float K(float a) { return a; } float G() { return K(); }", sure),
         ("struct H { float a; }; float G(H h) { return h.b; }", sure),

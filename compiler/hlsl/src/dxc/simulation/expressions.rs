@@ -143,13 +143,14 @@ impl Simulation<'_> {
         let (faults, is_float) = (a.faults.union(b.faults), scalar.kind() == Kind::Float);
         let constant = |number: Number| Lane::from(Knowledge::Constant(number));
         let is_zero = |lane: Lane| lane.truth() == Some(false);
+        let is_largest = |lane: Lane| lane.constant() == Some(Number::Integer(u32::MAX.into()));
         match (op, a.constant(), b.constant()) {
             (_, Some(a), Some(b)) => return constant(constant::binary(op, a, b, scalar)).with_faults(faults),
             (Multiply | BitAnd | And, ..) if is_zero(a) || is_zero(b) => {
                 return constant(Number::Integer(0).to(scalar));
             }
             (Divide, ..) if is_zero(a) => return a,
-            (GreaterEqual | Less, ..) if scalar.kind() == Kind::Uint && is_zero(b) => {
+            (GreaterEqual | Less, ..) if scalar.kind() == Kind::Uint && (is_zero(b) || is_largest(a)) => {
                 return constant((op == GreaterEqual).into());
             }
             // LLVM keeps these as constant expressions, which DXC mostly takes.
@@ -261,14 +262,9 @@ impl Simulation<'_> {
         for (((parameter, &argument), place), output) in parameters.iter().zip(arguments).zip(places).zip(outputs) {
             // A method that changes a temporary object changes a copy.
             if parameter.is_out() && !matches!(exprs[argument].kind, ExprKind::Convert(_)) {
-                let (new, old) = (self.convert(output, parameter.ty, exprs[argument].ty), self.load(&place));
+                let value = self.convert(output, parameter.ty, exprs[argument].ty);
                 // DXC may leave the argument as it is where the function sets nothing.
-                let kept = |(&new, &old): (&Lane, &Lane)| match new.is_unset() && !parameter.is_in() {
-                    true if old.is_unset() => old.doubted(),
-                    true => Knowledge::Unknown.into(),
-                    false => new.doubted(),
-                };
-                self.store(&place, &new.iter().zip(&*old).map(kept).collect::<Vec<_>>());
+                self.store(&place, &value.iter().map(|lane| lane.doubted()).collect::<Vec<_>>());
             }
         }
         result

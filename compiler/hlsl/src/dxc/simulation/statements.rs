@@ -328,13 +328,12 @@ impl Simulation<'_> {
             _ => return Some(false),
         };
         let [a, b] = self.compared;
-        let is_extreme = |lane: Lane| lane.constant().is_some_and(|number| number.real() >= i32::MAX.into());
         match a.sample().zip(b.sample()) {
             // DXC counts the iterations from `x` up to `x + 2`, but not always if the end is included.
             Some((a, b)) if are_close(a, b) => {
                 matches!(op, BinaryOp::LessEqual | BinaryOp::GreaterEqual).then_some(false)
             }
-            Some(_) => Some(self.size(condition) <= LARGEST_CONDITION && !is_extreme(a) && !is_extreme(b)),
+            Some(_) => Some(self.size(condition) <= LARGEST_CONDITION),
             None => Some(false),
         }
     }

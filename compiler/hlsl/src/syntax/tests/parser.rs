@@ -40,8 +40,15 @@ fn shape(out: &Parsed, id: ExprId) -> String {
 
 #[track_caller]
 fn reads(locals: &str, expression: &str, expected: &str) {
+    reads_with_refusals(locals, expression, expected, 0);
+}
+
+/// `refusals` counts what only DXC refuses.
+#[track_caller]
+fn reads_with_refusals(locals: &str, expression: &str, expected: &str, refusals: usize) {
     let out = parse(&format!("struct S {{}}; template<int N> int f(); void g() {{ {locals} return {expression}; }}"));
-    assert_eq!(out.diagnostics, []);
+    assert!(out.diagnostics.iter().all(|found| found.is_still_drawn), "{:?}", out.diagnostics);
+    assert_eq!(out.diagnostics.len(), refusals);
     assert_eq!(shape(&out, out.ast.exprs().last().unwrap().0), expected);
 }
 
@@ -54,7 +61,8 @@ fn operators_bind_as_in_c() {
 
 #[test]
 fn numbers_take_every_form() {
-    reads("", "g(0x1Fu, 017, 0b11, 1., .5h, 1e2, 2f, 'a', 1.#INF)", "g(31u, 15, 3, 1.0, 0.5, 100.0, 2.0, 97, inf)");
+    reads("", "g(0x1Fu, 017, 0b11, 1., .5h, 1e2, 2.f, 'a', 1.#INF)", "g(31u, 15, 3, 1.0, 0.5, 100.0, 2.0, 97, inf)");
+    reads_with_refusals("", "2f", "2.0", 1);
     reads("", "1.xx + 0.5f.rrr + 2..x", "((1.xx + 0.5.rrr) + 2.0.x)");
 }
 
@@ -66,7 +74,7 @@ fn what_a_name_means_decides_casts_and_templates() {
     reads("", "(unsigned int2)a + (float(b)) + (S::v)", "((cast<uint2>(a) + float(b)) + S::v)");
     reads("", "f<(2 > 1)>(a) + (a<b>(c))", "(f<(2 > 1)>(a) + ((a < b) > c))");
     reads("", "b.Load<vector<float, 2>>(0) + b.S::m()", "(b.Load<vector<float, 2>>(0) + b.S::m())");
-    reads("float sample, vector;", "sample < vector", "(sample < vector)");
+    reads_with_refusals("float sample, vector;", "sample < vector", "(sample < vector)", 1);
 }
 
 #[test]
@@ -79,7 +87,7 @@ fn every_kind_of_declaration_parses() {
         namespace A::B { enum class Mode : uint { X, Y = 1 << 2, }; static const enum { Z } z = Z; }
         using namespace A;
         struct Base;
-        class Base { float f(float x = 1) const; static float g(void) { return 0; } Base operator+(Base o); };
+        class Base { float f(float x = 1); static float g(void) { return 0; } Base operator+(Base o); };
         float Base::f(float) { return this.g(); }
         template<typename T, uint N = 2> struct List : Base { T at[N]; T operator[](int i) { return at[i]; } };
         template<> struct List<int, 1> {};

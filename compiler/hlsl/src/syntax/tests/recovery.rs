@@ -27,7 +27,7 @@ fn a_fault_in_a_statement_gets_one_error() {
         ("a = b[1;", "; | expected `]`, found `;`"),
         ("a = b ? c;", "; | expected `:`, found `;`"),
         ("float a =\nfloat b = 2;", "= | expected an expression after `=`"),
-        ("float half = 0.5;", "half | expected a name, found the reserved word `half`"),
+        ("float double = 0.5;", "double | expected a name, found the reserved word `double`"),
         ("float4 out = 1;", "out | expected a name, found the reserved word `out`"),
         ("float[2] a = float[2](1, 2);", "[ | an array's size goes after its name"),
         ("a = { 1, 2 };", "{ | a list in braces can only initialise a declaration"),
@@ -58,7 +58,7 @@ fn a_fault_in_a_declaration_gets_one_error() {
     reports("struct S { float a; }; float S::a = 1;", "S::a | no struct above has this `static` member");
     reports("void f() {} }", "} | this `}` closes nothing");
     reports("a = 1;\nif (a) { b(); }\nc++;", "a | expected a declaration, found `a`");
-    reports("static const float3 point = 0;", "point | DXC reserves the word `point`, so Unreal will refuse this name");
+    reports("static const float3 point = 0;", "point | DXC refuses the reserved word `point` as a name");
 }
 
 #[test]
