@@ -21,7 +21,7 @@ mod wgsl;
 use passlab_model::diagnostic::Diagnostic;
 
 pub use options::{Bound, Dxc, Host, Options, Watch};
-pub use output::{Binding, GLOBALS, LOOP_FLAG, Module, Output, WatchedValue};
+pub use output::{Binding, GLOBALS, LOOP_FLAG, Module, Output, TABLES, WatchedValue};
 pub use symbols::{Builtin, Definition, Members, Symbols, TypeInfo, Visibility};
 pub use syntax::{Chunk, Includes, Input, NoIncludes, Origin};
 

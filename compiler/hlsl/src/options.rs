@@ -76,6 +76,7 @@ impl Dxc {
 ///
 /// With a host, only the resources that the entry reaches are numbered; errors in functions that it does not reach
 /// are warnings; a large group that shares no memory is split; an output that is also read is backed by a buffer;
+/// large constants are read from [`TABLES`](crate::TABLES);
 /// a spent loop budget sets [`LOOP_FLAG`](crate::LOOP_FLAG); and every pixel output is widened to `float4`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Host {

@@ -45,6 +45,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn member(&mut self, object: ExprId, member: Ident, span: TokenSpan) -> ExprId {
+        let object = self.buffer_contents(object);
         let (ty, name) = (self.ty(object), self.spelling(member));
         if ty == Type::Error || name.is_empty() {
             return self.failed(span);
@@ -71,8 +72,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn no_member(&mut self, ty: Type, member: Ident, what: &str) -> ExprId {
         let name = self.spelling(member);
-        if let Some(lack) = crate::builtins::foreign::refused(name) {
-            return self.refuse(member.span, &format!("`{name}`"), lack);
+        if let Some(reason) = crate::builtins::foreign::refused(name, false) {
+            return self.refuse_because(member.span, &format!("`{name}`"), reason);
         }
         let known = match (self.members.get(&ty), self.program.types.as_object(ty)) {
             (Some(&scope), _) => self.names_in(&[scope]),

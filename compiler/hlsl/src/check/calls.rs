@@ -111,6 +111,7 @@ impl<'a> Checker<'a> {
         arguments: Vec<ExprId>,
         span: TokenSpan,
     ) -> ExprId {
+        let object = self.buffer_contents(object);
         let ty = self.ty(object);
         let scope = match ty {
             Type::Error => return self.failed(span),

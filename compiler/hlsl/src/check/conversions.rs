@@ -61,6 +61,7 @@ impl Checker<'_> {
                     && types.census(from.element).leaves() == types.census(to.element).leaves();
                 self.conversion_cost(from.element, to.element).filter(|_| is_same_size)
             }
+            _ if self.is_buffer_of(from, to) || self.is_buffer_of(to, from) => Some(cost::TRIVIAL),
             (Type::Object(from), Type::Object(to)) => {
                 let (from, to) = (types.objects[from], types.objects[to]);
                 let form = |element: Type| element.numeric().map(|numeric| (numeric.kind(), numeric.extent()));
@@ -77,6 +78,8 @@ impl Checker<'_> {
         match (self.ty(expr), to) {
             (from, _) if from == to || from == Type::Error => expr,
             (_, Type::Error) => self.failed(self.span(expr)),
+            (from, _) if self.is_buffer_of(from, to) => self.buffer_contents(expr),
+            (from, _) if self.is_buffer_of(to, from) => self.buffer_holding(expr, to),
             (Type::Struct(from), Type::Struct(base)) if self.program.types.distance_to_base(from, base).is_some() => {
                 let parent = self.program.types.part(self.ty(expr), 0);
                 let parent = self.add(ExprKind::Part { base: expr, index: 0 }, parent, self.span(expr));

@@ -8,7 +8,7 @@ use crate::constant::Number;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, FloatSuffix, Path, TemplateArgument};
 use crate::tree::{ExprId, ExprKind, GlobalId, Storage};
-use crate::types::{Class, Kind, Scalar, Type};
+use crate::types::{Kind, Scalar, Type};
 
 impl<'a> Checker<'a> {
     /// Long chains of operators recurse through here alone, so its frame is kept small.
@@ -88,10 +88,10 @@ impl<'a> Checker<'a> {
             ast::ExprKind::Float { value, suffix } => match suffix {
                 FloatSuffix::None => (Number::Real(value), Scalar::LiteralFloat),
                 FloatSuffix::Float => (Number::Real(value), Scalar::Float),
-                FloatSuffix::Half => (Number::Real(value), Scalar::Half),
+                FloatSuffix::Half => (Number::Real(value), self.effective_scalar(Scalar::Half)),
                 FloatSuffix::Double => return self.refuse(span, "a number with the suffix `L`", "doubles"),
             },
-            ast::ExprKind::SizeOf(ref operand) => match self.size_of(operand) {
+            ast::ExprKind::SizeOf(ref operand) => match self.size_of(operand, span) {
                 Some(bytes) => (Number::Integer(bytes.into()), Scalar::Uint),
                 None => return self.failed(span),
             },
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         self.literal(number.to(scalar), Type::scalar(scalar), span)
     }
 
-    fn size_of(&mut self, operand: &'a TemplateArgument) -> Option<u32> {
+    fn size_of(&mut self, operand: &'a TemplateArgument, span: TokenSpan) -> Option<u32> {
         let ty = match operand {
             TemplateArgument::Value(value) => {
                 let value = self.expr(*value);
@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
                 Argument::Value(_) => Type::INT,
             },
         };
-        Some(self.program.types.census(ty).numbers * 4)
+        self.byte_size(ty, span)
     }
 
     pub(super) fn this(&mut self, span: TokenSpan) -> Option<ExprId> {
@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn name(&mut self, path: &'a Path) -> ExprId {
         let (span, name) = (path.span, self.spelling(path.name));
-        let Some((entry, _)) = self.lookup_path(path) else {
+        let Some((entry, _)) = self.lookup_path(path).or_else(|| self.earlier_loop_variable(path)) else {
             match self.as_type(path, None) {
                 Some(_) => self.error(span, format!("`{name}` is a type, and a value is needed here")),
                 None => match self.glsl_variable(path) {
@@ -180,16 +180,6 @@ impl<'a> Checker<'a> {
         self.note_use(Owner::Global(id), span);
         let global = self.add(ExprKind::Global(id), self.program.globals[id].ty, span);
         self.buffer_contents(global)
-    }
-
-    /// Replaces a constant buffer with the struct that it holds. Other expressions are returned unchanged.
-    pub(super) fn buffer_contents(&mut self, expr: ExprId) -> ExprId {
-        match self.program.types.as_object(self.ty(expr)) {
-            Some(object) if object.class == Class::Constants => {
-                self.add(ExprKind::Contents(expr), object.element, self.span(expr))
-            }
-            _ => expr,
-        }
     }
 
     /// Evaluates an integer constant. `what` names its purpose in the error.

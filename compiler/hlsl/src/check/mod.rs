@@ -7,6 +7,7 @@ mod access;
 mod bit_fields;
 mod builtin_calls;
 mod calls;
+mod constant_buffers;
 mod conversions;
 mod deduction;
 mod expressions;
@@ -14,8 +15,10 @@ mod flow;
 mod fold;
 mod functions;
 mod glsl;
+mod hidden_types;
 mod initializers;
 mod items;
+mod loop_variables;
 mod operators;
 mod pasted;
 mod reach;
@@ -110,6 +113,8 @@ struct Checker<'a> {
     /// For each member of that buffer, the edit that would make it `static`.
     loose_fixes: Vec<Option<(FilePath, TextEdit)>>,
     has_bit_fields: bool,
+    /// Whether `half` and the `min` types are the 16-bit types.
+    has_16_bit_types: bool,
     /// Expressions and constant numbers made so far.
     work: usize,
 }
@@ -169,6 +174,7 @@ impl<'a> Checker<'a> {
             loose: None,
             loose_fixes: Vec::new(),
             has_bit_fields: false,
+            has_16_bit_types: options.host.is_none() && type_names::names_16_bit_type(parsed),
             work: 0,
         }
     }

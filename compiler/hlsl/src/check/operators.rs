@@ -193,6 +193,7 @@ impl<'a> Checker<'a> {
         if let Some(op) = op {
             return self.update(op, target, value, Gives::New, span);
         }
+        let target = self.assigned_buffer(target);
         if !self.write_to(target) {
             return self.failed(span);
         }

@@ -102,11 +102,11 @@ impl<'a> Checker<'a> {
 
     /// Reports valid HLSL that cannot run here, which matters only if the entry reaches it.
     pub(super) fn refuse(&mut self, span: TokenSpan, what: &str, lack: &str) -> ExprId {
-        self.report(self.map.diagnostic(
-            codes::UNSUPPORTED,
-            span,
-            format!("{what} is not supported: WebGPU has no {lack}"),
-        ));
+        self.refuse_because(span, what, &format!("WebGPU has no {lack}"))
+    }
+
+    pub(super) fn refuse_because(&mut self, span: TokenSpan, what: &str, reason: &str) -> ExprId {
+        self.report(self.map.diagnostic(codes::UNSUPPORTED, span, format!("{what} is not supported: {reason}")));
         self.failed(span)
     }
 
@@ -202,8 +202,8 @@ impl<'a> Checker<'a> {
         if self.is_text_missing || written.is_empty() {
             return;
         }
-        if let Some(lack) = foreign::refused(written) {
-            self.refuse(name.span, &format!("`{written}`"), lack);
+        if let Some(reason) = foreign::refused(written, what == "function") {
+            self.refuse_because(name.span, &format!("`{written}`"), reason);
             return;
         }
         let mut diagnostic = self.diagnostic(name.span, format!("there is no {what} called `{written}`"));

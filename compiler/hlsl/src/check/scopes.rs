@@ -70,6 +70,10 @@ pub enum Callee {
 pub struct Scopes {
     pub arena: Arena<Scope>,
     pub entries: FxHashMap<(ScopeId, Symbol), Entry>,
+    /// The structs and enums whose name a variable or a function of the same scope has taken.
+    pub hidden_types: FxHashMap<(ScopeId, Symbol), Entry>,
+    /// What the latest `for` directly inside a block declared under each name.
+    pub loop_variables: FxHashMap<(ScopeId, Symbol), Entry>,
     /// By symbol, whether any scope declares it. A built-in type or an intrinsic then needs no search of the scopes.
     is_declared: Vec<bool>,
     pub overloads: Arena<Vec<Overload>>,
@@ -86,7 +90,8 @@ impl Scopes {
         let global = file(Some(library));
         let is_declared = vec![false; names.spellings().len()];
         let entries = FxHashMap::with_capacity_and_hasher(is_declared.len(), Default::default());
-        Self { arena, entries, is_declared, overloads: Arena::new(), library, global }
+        let (hidden_types, loop_variables) = Default::default();
+        Self { arena, entries, hidden_types, loop_variables, is_declared, overloads: Arena::new(), library, global }
     }
 
     pub fn open(&mut self, parent: ScopeId, kind: ScopeKind) -> ScopeId {
@@ -135,6 +140,7 @@ impl<'a> Checker<'a> {
         let scope = self.cx.scope;
         match self.scopes.own(scope, name.symbol) {
             Some(_) if matches!(entity, Entity::Error) || self.spelling(name).is_empty() => {}
+            Some(earlier) if self.share_name_with_type(name, earlier, entity) => {}
             Some(earlier) if !matches!(earlier.entity, Entity::Error) => self.redefinition(name, earlier.span),
             _ => {
                 if !matches!(entity, Entity::Functions(_) | Entity::Namespace(_) | Entity::Error)
@@ -174,7 +180,11 @@ impl<'a> Checker<'a> {
         scopes.chain(self.cx.scope).chain(fallback).find_map(|scope| {
             let entry = scopes.member(scope, name.symbol)?;
             let is_unordered = scope == scopes.library || scopes.struct_of(scope).is_some();
-            (is_unordered || self.is_visible(entry.span, name.span)).then_some((entry, scope))
+            if is_unordered || self.is_visible(entry.span, name.span) {
+                return Some((entry, scope));
+            }
+            let hidden = scopes.hidden_types.get(&(scope, name.symbol))?;
+            self.is_visible(hidden.span, name.span).then_some((*hidden, scope))
         })
     }
 
@@ -199,7 +209,9 @@ impl<'a> Checker<'a> {
         let mut scope = path.global.then_some(self.scopes.global);
         for qualifier in &path.qualifiers {
             let name = qualifier.name;
-            let Some((entry, _)) = scope.map_or_else(|| self.lookup(name), |scope| self.lookup_in(scope, name)) else {
+            let Some((entry, _)) =
+                scope.map_or_else(|| self.lookup_qualifier(name), |scope| self.lookup_in(scope, name))
+            else {
                 self.unknown(name, "namespace or type", scope);
                 return None;
             };

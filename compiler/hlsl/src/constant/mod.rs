@@ -12,7 +12,7 @@ use crate::types::{Kind, Scalar};
 /// Every scalar of a value, in the order of an initialiser list.
 pub type Constant = Rc<[Number]>;
 
-/// A number that is wide enough for a literal. A value of any other type is rounded or wrapped to its 32 bits.
+/// A number that is wide enough for a literal. A value of any other type is rounded or wrapped to its bits.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Number {
     /// Also a `bool`, as 0 or 1.
@@ -50,6 +50,10 @@ impl Number {
         match (scalar, scalar.kind(), self) {
             (Scalar::LiteralInt, ..) => Self::Integer(self.integer()),
             (Scalar::LiteralFloat, ..) => Self::Real(self.real()),
+            (Scalar::Int16, _, Self::Integer(value)) => Self::Integer((value as i16).into()),
+            (Scalar::Int16, _, Self::Real(value)) => Self::Integer((value as i16).into()),
+            (Scalar::Uint16, _, Self::Integer(value)) => Self::Integer((value as u16).into()),
+            (Scalar::Uint16, _, Self::Real(value)) => Self::Integer((value as u16).into()),
             (_, Kind::Bool, _) => self.is_true().into(),
             (_, Kind::Float, _) => Self::Real((self.real() as f32).into()),
             (_, Kind::Int, Self::Integer(value)) => Self::Integer((value as i32).into()),
@@ -82,6 +86,7 @@ pub fn binary(op: BinaryOp, left: Number, right: Number, scalar: Scalar) -> Numb
         Kind::Float => Number::Real(real(left.real(), right.real())).to(scalar),
         Kind::Bool | Kind::Int | Kind::Uint => on_integers(integer),
     };
+    let shift_count = || right.integer() & i64::from(scalar.shift_mask());
     match op {
         BinaryOp::Equal => (left == right).into(),
         BinaryOp::NotEqual => (left != right).into(),
@@ -97,8 +102,8 @@ pub fn binary(op: BinaryOp, left: Number, right: Number, scalar: Scalar) -> Numb
         // Direct3D sets every bit when it divides an integer by zero.
         BinaryOp::Divide => arithmetic(|a, b| a / b, |a, b| a.checked_div(b).unwrap_or(-1)),
         BinaryOp::Remainder => arithmetic(|a, b| a % b, |a, b| a.checked_rem(b).unwrap_or(-1)),
-        BinaryOp::ShiftLeft => on_integers(|a, b| a << (b & 31)),
-        BinaryOp::ShiftRight => on_integers(|a, b| a >> (b & 31)),
+        BinaryOp::ShiftLeft => Number::Integer(left.integer() << shift_count()).to(scalar),
+        BinaryOp::ShiftRight => Number::Integer(left.integer() >> shift_count()).to(scalar),
         BinaryOp::BitAnd => on_integers(|a, b| a & b),
         BinaryOp::BitOr => on_integers(|a, b| a | b),
         BinaryOp::BitXor => on_integers(|a, b| a ^ b),

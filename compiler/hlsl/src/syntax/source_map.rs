@@ -158,6 +158,10 @@ impl SourceMap {
     }
 
     /// Every chunk that was read, included files too.
+    pub(crate) fn has_word(&self, word: super::Symbol) -> bool {
+        self.tokens.iter().any(|token| token.symbol == word)
+    }
+
     pub fn chunks(&self) -> &[Chunk] {
         &self.chunks
     }

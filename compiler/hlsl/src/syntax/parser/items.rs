@@ -238,7 +238,7 @@ impl Parser<'_> {
         loop {
             // A bit field that only pads has no name.
             let declarator = self.declarator(place == DeclarationContext::Struct && self.at_width());
-            if place == DeclarationContext::Block {
+            if place != DeclarationContext::Struct {
                 self.meanings.shadow(declarator.name.symbol, Meaning::Value);
             }
             declarators.push(declarator);

@@ -14,9 +14,16 @@ impl Parser<'_> {
     pub(super) fn at_type_definition(&self) -> bool {
         match self.word() {
             "enum" if matches!(self.word_at(self.next + 1), "class" | "struct") => true,
-            "struct" | "class" | "enum" => !(self.is_type(self.next + 1) && self.is_name(self.next + 2)),
+            "struct" | "class" | "enum" => !self.at_tagged_variable(),
             _ => false,
         }
+    }
+
+    /// A variable may have taken the name of the type, which is then no longer known as one.
+    fn at_tagged_variable(&self) -> bool {
+        let (ty, name) = (self.next + 1, self.next + 2);
+        let is_hidden_type = self.is_name(ty) && !self.token(name).starts_line;
+        (self.is_type(ty) || is_hidden_type) && self.is_name(name)
     }
 
     /// The type of a declaration. One that is defined on the spot goes into `items`.
@@ -161,10 +168,12 @@ impl Parser<'_> {
         let start = self.next;
         self.bump();
         let name = self.is_name(self.next).then(|| self.take_ident());
+        let scope = self.meanings.open_scope();
         let items = match self.at(Kind::Scope) {
             true => vec![self.nested(Self::namespace)],
             false => self.members(|parser| parser.items(DeclarationContext::Global)),
         };
+        self.meanings.close_scope(scope);
         Item::Namespace(Namespace { name, items, span: self.span_from(start) })
     }
 
