@@ -114,6 +114,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         let source = match (request.all_slots().find(|slot| slot.name == binding.name), binding.layout) {
             (Some(Slot { source: Source::Output(index), .. }), Layout::Storage { .. }) => Source::OutputBuffer(*index),
             (Some(slot), _) => slot.source.clone(),
+            (None, _) if binding.name == passlab_hlsl::TABLES => Source::Tables(module.tables[..].into()),
             (None, _) => {
                 diagnostics.push(unbound(binding, request, parsed));
                 continue;

@@ -29,11 +29,11 @@ pub(super) struct Bindings<'b> {
 
 impl Executor<'_> {
     pub(super) fn bind(&mut self, module: &Module, with: Bindings) -> Vec<Bound> {
-        module.resources.iter().map(|resource| self.bind_resource(resource, module.stage, with)).collect()
+        module.resources.iter().map(|resource| self.bind_resource(resource, module, with)).collect()
     }
 
-    fn bind_resource(&mut self, resource: &Resource, stage: ShaderStages, with: Bindings) -> Bound {
-        let layout = resource.layout;
+    fn bind_resource(&mut self, resource: &Resource, module: &Module, with: Bindings) -> Bound {
+        let (layout, stage) = (resource.layout, module.stage);
         match &resource.source {
             Source::View => Bound::Buffer(self.users_view()),
             Source::Pass | Source::Mesh => self.block_or_zeros(with.block.cloned(), layout),
@@ -46,6 +46,7 @@ impl Executor<'_> {
             Source::Palette => Bound::Buffer(self.geometry.palette.clone()),
             Source::PreviousPalette => Bound::Buffer(self.geometry.previous_palette.clone()),
             Source::LoopFlag => Bound::Buffer(self.recorder.resources.profiler.loop_flag()),
+            Source::Tables(_) => Bound::Buffer(module.tables.clone().expect("a module uploads its tables")),
             Source::Output(index) => Bound::Texture(with.outputs[usize::from(*index)].clone()),
             Source::OutputBuffer(index) => {
                 let backed = with.output_buffers.iter().find(|(backed, _)| backed == index);

@@ -13,6 +13,7 @@ mod profiler;
 mod programs;
 mod read_back;
 mod recorder;
+mod tables;
 
 use std::rc::Rc;
 

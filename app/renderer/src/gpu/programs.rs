@@ -11,7 +11,7 @@ use passlab_model::shader::{JUNK, Layout, Resource, Shader, ShaderId, Source, St
 use rustc_hash::FxHashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, ShaderStages, vertex_attr_array};
 
-use super::{Counted, Device, formats};
+use super::{Counted, Device, Slice, formats, tables};
 use crate::plan::work::Blending;
 
 pub(crate) struct Module {
@@ -26,6 +26,7 @@ pub(crate) struct Module {
     pub discards: bool,
     pub stage: ShaderStages,
     pub resources: Vec<Resource>,
+    pub tables: Option<Slice>,
     pub layout: Counted<wgpu::BindGroupLayout>,
 }
 
@@ -56,6 +57,7 @@ impl Module {
             discards: shader.discards,
             stage,
             resources: shader.resources.clone(),
+            tables: tables::upload(device, shader),
             layout: device.counted(layout),
         })
     }

@@ -194,6 +194,7 @@ impl Tracer<'_> {
                 | Source::MaterialTexture { .. }
                 | Source::Black
                 | Source::Sampler { .. }
+                | Source::Tables(_)
                 | Source::LoopFlag => {}
             }
         }
