@@ -28,6 +28,10 @@ pub const PARAMETERS: usize = 200;
 pub const CASES: usize = 1_000;
 /// Textures, samplers and buffers in one array or struct.
 pub const TYPE_OBJECTS: u32 = 128;
+/// Textures, samplers or buffers that one index chooses between at run time.
+pub const CHOSEN_RESOURCES: usize = 16;
+/// Scalars in a constant that is written as a WGSL constructor. Drivers compile larger ones very slowly.
+pub const INLINE_SCALARS: u32 = 64;
 /// Arrays and structs inside each other.
 pub const TYPE_DEPTH: u32 = 12;
 /// Textures, samplers and buffers that a shader declares.

@@ -12,6 +12,9 @@ pub const GLOBALS: &str = "$Globals";
 /// The name of the `u32` in storage that a hosted shader sets when its loop budget is spent.
 pub const LOOP_FLAG: &str = "$LoopFlag";
 
+/// The name of the storage buffer in which a hosted shader finds [`Module::tables`].
+pub const TABLES: &str = "$Tables";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Output {
     pub diagnostics: Vec<Diagnostic>,
@@ -34,6 +37,8 @@ pub struct Module {
     pub entry: String,
     /// The resources that the entry reaches, in the order of their numbers.
     pub bindings: Vec<Binding>,
+    /// The words of the large constant tables, which the host binds as [`TABLES`].
+    pub tables: Vec<u32>,
     /// The semantics of the inputs that are not system values, which a vertex stage or a mesh must supply.
     pub varyings: Vec<Location>,
     /// The group's size as the HLSL sees it.
@@ -63,12 +68,13 @@ pub struct WatchedValue {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Binding {
-    /// The variable's or the `cbuffer`'s name. A resource inside a global is `Name.Member` or `Name[0]`.
+    /// The variable's or the `cbuffer`'s name. A resource inside a global is `Name.Member` or `Name[0]`, and
+    /// a buffer's counter is `Name.Counter`.
     pub name: String,
     pub binding: u32,
     /// A `RWTexture2D` that a buffer backs has a `Storage` layout. A sampler that meets only unfilterable textures
     /// is not bound, as those are read by loads.
     pub layout: Layout,
-    /// Where it is declared. Absent for the loop flag.
+    /// Where it is declared. Absent for the loop flag and the tables.
     pub location: Option<Location>,
 }

@@ -1,5 +1,7 @@
 //! A compiled shader stage, and what must be bound to run it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::frame::{BuiltIn, Format};
@@ -127,6 +129,8 @@ pub enum Source {
     },
     /// A `u32` that the shader sets to 1 when its loops run out of their budget.
     LoopFlag,
+    /// The words of the shader's large constant tables, in a read-only storage buffer.
+    Tables(Arc<[u32]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -72,23 +72,37 @@ const ADVICE: &[(&[&str], &str)] = &[
     (&["let", "var", "auto"], "a declaration begins with its type, as in `float3 color = 0;`"),
 ];
 
-/// The beginnings of names that HLSL has and WebGPU lacks, and what they are.
+const NO_WAVES: &str =
+    "it needs WebGPU's optional feature `subgroups`, and Passlab uses only the features that every device has";
+const NO_RAYS: &str = "WebGPU has no ray tracing";
+
+/// The beginnings of names that HLSL has and that cannot run here, and why.
 const REFUSED: &[(&[&str], &str)] = &[
-    (&["WaveActive", "WavePrefix", "WaveRead", "WaveGet", "WaveIs", "WaveMatch", "WaveMulti"], "wave intrinsics"),
-    (&["QuadRead", "QuadAny", "QuadAll"], "wave intrinsics"),
-    (&["asdouble"], "doubles"),
-    (&["EvaluateAttribute", "GetAttributeAtVertex"], "way to evaluate an input at another place"),
-    (&["GetRenderTargetSample", "GetSamplePosition"], "way to ask for sample positions"),
-    (&["CheckAccessFullyMapped"], "tiled resources"),
-    (&["AppendStructuredBuffer", "ConsumeStructuredBuffer"], "buffer counters"),
-    (&["IncrementCounter", "DecrementCounter"], "buffer counters"),
-    (&["Texture2DMSArray"], "arrays of multisampled textures"),
-    (&["TextureBuffer"], "texture buffers"),
-    (&["RasterizerOrdered"], "ordered writes"),
-    (&["InputPatch", "OutputPatch"], "tessellation"),
-    (&["PointStream", "LineStream", "TriangleStream"], "geometry shaders"),
-    (&["Raytracing", "RayQuery", "TraceRay"], "ray tracing"),
-    (&["printf", "errorf", "abort"], "way to report from a shader"),
+    (&["WaveActive", "WavePrefix", "WaveRead", "WaveGet", "WaveIs", "WaveMatch", "WaveMulti"], NO_WAVES),
+    (&["QuadRead", "QuadAny", "QuadAll"], NO_WAVES),
+    (&["asdouble"], "WebGPU has no doubles"),
+    (&["EvaluateAttribute", "GetAttributeAtVertex"], "WebGPU has no way to evaluate an input at another place"),
+    (&["GetRenderTargetSample", "GetSamplePosition"], "WebGPU has no way to ask for sample positions"),
+    (&["CheckAccessFullyMapped"], "WebGPU has no tiled resources"),
+    (&["Texture2DMSArray"], "WebGPU has no arrays of multisampled textures"),
+    (&["TextureBuffer"], "WebGPU has no texture buffers"),
+    (&["ResourceDescriptorHeap", "SamplerDescriptorHeap"], "WebGPU has no descriptor heaps"),
+    (&["RasterizerOrdered"], "WebGPU has no ordered writes"),
+    (&["InputPatch", "OutputPatch"], "WebGPU has no tessellation"),
+    (&["PointStream", "LineStream", "TriangleStream"], "WebGPU has no geometry shaders"),
+    (&["SetMeshOutputCounts", "DispatchMesh"], "WebGPU has no mesh shaders"),
+    (&["Raytracing", "RayQuery", "TraceRay", "RayDesc", "BuiltInTriangleIntersectionAttributes"], NO_RAYS),
+    (&["RAY_FLAG_", "HIT_KIND_TRIANGLE_", "COMMITTED_", "CANDIDATE_"], NO_RAYS),
+    (&["printf", "errorf", "abort"], "WebGPU has no way to report from a shader"),
+];
+
+/// The intrinsics of ray shaders. Many are also common names of variables, so only a call counts.
+#[rustfmt::skip]
+const RAY_FUNCTIONS: &[&str] = &[
+    "AcceptHitAndEndSearch", "CallShader", "DispatchRaysDimensions", "DispatchRaysIndex", "GeometryIndex", "HitKind",
+    "IgnoreHit", "InstanceID", "InstanceIndex", "ObjectRayDirection", "ObjectRayOrigin", "ObjectToWorld",
+    "ObjectToWorld3x4", "ObjectToWorld4x3", "PrimitiveIndex", "RayFlags", "RayTCurrent", "RayTMin", "ReportHit",
+    "WorldRayDirection", "WorldRayOrigin", "WorldToObject", "WorldToObject3x4", "WorldToObject4x3",
 ];
 
 /// The sampler of every pass that filters.
@@ -149,7 +163,10 @@ pub fn advice(name: &str) -> Option<&'static str> {
     ADVICE.iter().find(|(names, _)| names.contains(&name)).map(|&(_, advice)| advice)
 }
 
-/// What WebGPU lacks for this name to work.
-pub fn refused(name: &str) -> Option<&'static str> {
-    REFUSED.iter().find(|(starts, _)| starts.iter().any(|start| name.starts_with(start))).map(|&(_, what)| what)
+/// Why this name of HLSL cannot run here.
+pub fn refused(name: &str, is_called: bool) -> Option<&'static str> {
+    if is_called && RAY_FUNCTIONS.contains(&name) {
+        return Some(NO_RAYS);
+    }
+    REFUSED.iter().find(|(starts, _)| starts.iter().any(|start| name.starts_with(start))).map(|&(_, why)| why)
 }

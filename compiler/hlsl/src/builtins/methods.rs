@@ -15,7 +15,10 @@ pub fn methods_of(class: Class) -> impl Iterator<Item = &'static Row> {
             (Access::Multisampled, _) => &[MULTISAMPLED],
             (Access::Writable, _) => &[WRITABLE],
         },
-        Class::Structured { .. } => &[STRUCTURED],
+        Class::Structured { writable: false } => &[STRUCTURED, STRUCTURED_SIZE],
+        Class::Structured { writable: true } => &[STRUCTURED, STRUCTURED_SIZE, COUNTER],
+        Class::Stack { appends: true } => &[APPEND, STRUCTURED_SIZE],
+        Class::Stack { appends: false } => &[CONSUME, STRUCTURED_SIZE],
         Class::Bytes { writable: false } => &[BYTES],
         Class::Bytes { writable: true } => &[BYTES, WRITABLE_BYTES],
         Class::Sampler { .. } | Class::Constants => &[],
@@ -80,7 +83,27 @@ const WRITABLE: &[Row] = &[
 #[rustfmt::skip]
 const STRUCTURED: &[Row] = &[
     row("Load", Op::Load, "Element Load(uint index)", "One element. 0 outside the buffer."),
+];
+
+#[rustfmt::skip]
+const STRUCTURED_SIZE: &[Row] = &[
     row("GetDimensions", Op::GetDimensions, "void GetDimensions(out uint count, [out uint stride])", "The number of elements, and the bytes in each."),
+];
+
+#[rustfmt::skip]
+const COUNTER: &[Row] = &[
+    row("IncrementCounter", Op::Count { up: true }, "uint IncrementCounter()", "Adds 1 to the buffer's counter, and gives its value from before."),
+    row("DecrementCounter", Op::Count { up: false }, "uint DecrementCounter()", "Takes 1 from the buffer's counter, and gives its new value."),
+];
+
+#[rustfmt::skip]
+const APPEND: &[Row] = &[
+    row("Append", Op::Append, "void Append(Element value)", "Stores the value at the buffer's counter, and adds 1 to the counter."),
+];
+
+#[rustfmt::skip]
+const CONSUME: &[Row] = &[
+    row("Consume", Op::Consume, "Element Consume()", "Takes 1 from the buffer's counter, and gives the element there."),
 ];
 
 #[rustfmt::skip]

@@ -4,7 +4,7 @@
 //!
 //! | Word | Meaning |
 //! |---|---|
-//! | `floatN`, `intN`, `uintN`, `boolN` | that scalar, in the shape that the arguments share |
+//! | `floatN`, `intN`, `uintN`, `boolN` and the like | that scalar, in the shape that the arguments share |
 //! | `T`, `I` | the type that the arguments share; `I` is an integer |
 //! | `S` | the scalar of `T` |
 //! | `Element`, `Element4` | what the object holds; four of its scalar |
@@ -56,6 +56,12 @@ pub enum Op {
     Barrier(Barrier),
     Sample(Sampling),
     Load,
+    /// `IncrementCounter` or `DecrementCounter`.
+    Count {
+        up: bool,
+    },
+    Append,
+    Consume,
     GetDimensions,
     LevelOfDetail {
         clamped: bool,
@@ -97,6 +103,9 @@ pub enum ComponentOp {
 pub enum WholeOp {
     /// A function of vectors that means the same in WGSL.
     Geometry(MathFunction),
+    /// This dot product of the first two arguments, plus the third.
+    DotAdd(MathFunction),
+    AddUint64,
     All,
     Any,
     ColorToBytes,

@@ -6,7 +6,7 @@ use crate::builtins::{ComponentOp, Op, Row, Sampling, Slot, WholeOp, methods_of}
 use crate::constant::Number;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{BinaryOp, Path};
-use crate::syntax::type_names::{self, ScalarName};
+use crate::syntax::type_names;
 use crate::tree::{ExprId, ExprKind, Storage};
 use crate::types::{Access, Class, Kind, Numeric, Object, Scalar, Shape, Type};
 
@@ -22,9 +22,15 @@ fn is_generic(word: &str) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn intrinsic(&mut self, row: &'static Row, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
+    pub(super) fn intrinsic(&mut self, row: &'static Row, mut arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         if !row.accepts(arguments.len()) {
             return self.wrong_count(row, &arguments, span);
+        }
+        if row.op == Op::PerComponent(ComponentOp::Math(naga::MathFunction::CountOneBits))
+            && let Some(numeric @ Numeric { scalar: Scalar::Int16, .. }) = self.ty(arguments[0]).numeric()
+        {
+            // Widening a negative number would set 16 more bits.
+            arguments[0] = self.convert(arguments[0], numeric.with(Scalar::Uint16).into());
         }
         let call = match row.op {
             Op::Whole(WholeOp::Mul) => self.mul(arguments[0], arguments[1], span),
@@ -67,6 +73,13 @@ impl<'a> Checker<'a> {
             return None;
         }
         match shared.shape {
+            shape if row.op == Op::Whole(WholeOp::AddUint64) && !matches!(shape, Shape::Vector(2 | 4)) => {
+                self.error(
+                    span,
+                    format!("`{name}` needs a `uint2` or a `uint4`, and this has a `{}`", shared.with(Scalar::Uint)),
+                );
+                None
+            }
             _ if shared.is_grid() && matches!(row.op, Op::Whole(WholeOp::Geometry(_))) => {
                 self.error(span, format!("`{name}` needs vectors, and this has a `{shared}`"));
                 None
@@ -79,12 +92,7 @@ impl<'a> Checker<'a> {
     }
 
     fn word_type(&mut self, word: &str, Generics { shared, object }: Generics) -> Type {
-        let scalar = |name| match name {
-            ScalarName::Bool => Scalar::Bool,
-            ScalarName::Int => Scalar::Int,
-            ScalarName::Uint => Scalar::Uint,
-            _ => Scalar::Float,
-        };
+        let scalar = |name| Scalar::spelled(word, name).unwrap_or(Scalar::Float);
         let element = object.map_or(Type::Error, |object| object.element);
         let texture = object.and_then(|it| if let Class::Texture(texture) = it.class { Some(texture) } else { None });
         match (word, texture) {
@@ -191,7 +199,9 @@ impl<'a> Checker<'a> {
         let (name, destination) = (row.builtin.name, arguments[0]);
         let shared = self.operand(destination, name)?;
         let problem = match self.program.exprs[self.program.root(destination)].kind {
-            _ if shared.count() > 1 || !shared.scalar.is_integer() => Some("one `int` or `uint`"),
+            _ if shared.count() > 1 || !shared.scalar.is_integer() || shared.scalar.is_16_bit() => {
+                Some("one `int` or `uint`")
+            }
             _ if matches!(self.program.exprs[destination].kind, ExprKind::Bits { .. }) => {
                 Some("a whole `int` or `uint`")
             }
@@ -227,6 +237,16 @@ impl<'a> Checker<'a> {
             return self.dimensions(first, base, object.class, arguments, span);
         }
         let Some(row) = named().find(|row| row.accepts(arguments.len())) else {
+            let has_status = |row: &Row| {
+                let status = arguments.split_last().filter(|(_, rest)| rest.len() == row.slots().len());
+                matches!(row.op, Op::Sample(_) | Op::Load)
+                    && status.is_some_and(|(&last, _)| {
+                        self.ty(last) == Type::UINT && self.why_not_assignable(last).is_none()
+                    })
+            };
+            if named().any(has_status) {
+                return self.refuse(span, &format!("the status of `{name}`"), "tiled resources");
+            }
             return self.wrong_count(first, &arguments, span);
         };
         let is_integer = object.element.numeric().is_some_and(|element| element.kind() != Kind::Float);
@@ -243,7 +263,7 @@ impl<'a> Checker<'a> {
         let is_positive = |&clamp: &ExprId| self.program.number(clamp).is_none_or(|number| number.real() > 0.0);
         match (object.class, row.op) {
             (Class::Bytes { .. }, _) => self.byte_method(row, base, method, arguments, span),
-            (Class::Structured { .. }, _) => self.element(base, object, arguments[0], None, span),
+            (Class::Structured { .. }, Op::Load) => self.element(base, object, arguments[0], None, span),
             (_, Op::Sample(Sampling::Compare)) if arguments.get(4).is_some_and(is_positive) => {
                 self.refuse(self.span(arguments[4]), "a clamp above 0", "comparison at a chosen mip level")
             }

@@ -10,7 +10,7 @@ use crate::types::Type;
 impl<'a> Checker<'a> {
     pub(super) fn statement(&mut self, id: StmtId, block: &mut Block) {
         let statement = &self.ast[id];
-        let span = statement.span;
+        let (span, scope) = (statement.span, self.cx.scope);
         match &statement.kind {
             StmtKind::Empty | StmtKind::Error => {}
             StmtKind::Block(inner) => {
@@ -25,7 +25,10 @@ impl<'a> Checker<'a> {
             }
             &StmtKind::For { init, condition, step, body } => self.in_block(span, |this| {
                 let start = block.len();
-                init.into_iter().for_each(|init| this.statement(init, block));
+                if let Some(init) = init {
+                    this.statement(init, block);
+                    this.note_loop_variables(init, scope);
+                }
                 let repeated = this.repetition(&block[start..], condition, step, body, span);
                 block.push(Stmt::Loop(repeated));
             }),
@@ -59,7 +62,7 @@ impl<'a> Checker<'a> {
     fn branch(&mut self, id: StmtId) -> Block {
         let mut block = Vec::new();
         match self.ast[id].kind {
-            StmtKind::Declaration(_) | StmtKind::Labelled { .. } => {
+            StmtKind::Declaration(_) | StmtKind::For { .. } | StmtKind::Labelled { .. } => {
                 self.in_block(self.ast[id].span, |this| this.statement(id, &mut block))
             }
             _ => self.statement(id, &mut block),

@@ -3,11 +3,18 @@
 use super::Checker;
 use super::scopes::Entity;
 use super::templates::Argument;
-use crate::limits;
-use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident, Modifier, Modifiers, Path, TemplateArgument};
 use crate::syntax::type_names::{self, ScalarName};
+use crate::syntax::{Parsed, TokenSpan};
+use crate::types::layout::Packing;
 use crate::types::{Class, Numeric, Object, Scalar, Semantic, Shape, Type};
+use crate::{codes, limits};
+
+/// DXC takes such code only with `-enable-16bit-types`, which also changes `half` and the `min` types.
+pub(super) fn names_16_bit_type(parsed: &Parsed) -> bool {
+    let mut types = parsed.names.spellings().filter(|it| it.contains("16_t") && type_names::numeric(it).is_some());
+    types.any(|name| parsed.names.find(name).is_some_and(|name| parsed.map.has_word(name)))
+}
 
 impl<'a> Checker<'a> {
     pub(super) fn resolve_type(&mut self, ty: &'a ast::Type) -> Type {
@@ -20,7 +27,7 @@ impl<'a> Checker<'a> {
             return ty;
         }
         match found {
-            Some(_) => self.error(path.span, format!("`{}` is not a type", self.spelling(path.name))),
+            Some((hider, _)) => return self.hidden_type(path, hider),
             None => match self.glsl_type(path) {
                 Some(ty) => return ty,
                 None => self.unknown_path(path, "type"),
@@ -73,22 +80,25 @@ impl<'a> Checker<'a> {
 
     pub(super) fn numeric_type(&mut self, name: Ident, scalar: ScalarName, shape: Shape) -> Type {
         let spelling = self.spelling(name);
-        let scalar = match (scalar, spelling.starts_with("min") || spelling.contains("16_t")) {
-            (ScalarName::Bool, _) => Scalar::Bool,
-            (ScalarName::Int, false) => Scalar::Int,
-            (ScalarName::Int, true) => Scalar::MinInt,
-            (ScalarName::Uint, false) => Scalar::Uint,
-            (ScalarName::Uint, true) => Scalar::MinUint,
-            (ScalarName::Float, false) if spelling.starts_with("half") => Scalar::Half,
-            (ScalarName::Float, false) => Scalar::Float,
-            (ScalarName::Float, true) => Scalar::MinFloat,
-            (ScalarName::Double | ScalarName::Int64 | ScalarName::Uint64, _) => {
-                let lack = if scalar == ScalarName::Double { "doubles" } else { "64-bit integers" };
-                self.refuse(name.span, &format!("`{spelling}`"), lack);
-                return Type::Error;
-            }
+        let Some(scalar) = Scalar::spelled(spelling, scalar) else {
+            let lack = if scalar == ScalarName::Double { "doubles" } else { "64-bit integers" };
+            self.refuse(name.span, &format!("`{spelling}`"), lack);
+            return Type::Error;
         };
-        Numeric { scalar, shape }.into()
+        Numeric { scalar: self.effective_scalar(scalar), shape }.into()
+    }
+
+    pub(super) fn effective_scalar(&self, scalar: Scalar) -> Scalar {
+        if self.has_16_bit_types { scalar.with_16_bit_types() } else { scalar }
+    }
+
+    /// What `sizeof` gives.
+    pub(super) fn byte_size(&mut self, ty: Type, span: TokenSpan) -> Option<u32> {
+        if let Some(problem) = self.program.types.layout_problem(ty) {
+            self.report(self.map.diagnostic(codes::UNSUPPORTED, span, problem));
+            return None;
+        }
+        Some(Packing::Tight.size(&self.program.types, ty, false))
     }
 
     /// `vector<T, N>` has one dimension, and `matrix<T, R, C>` two.
@@ -137,7 +147,7 @@ impl<'a> Checker<'a> {
             let holds = match class {
                 Class::Texture(_) => "a scalar or a vector of numbers in `<>`",
                 Class::Constants => "a struct of numbers in `<>`",
-                Class::Structured { .. } => "a type of numbers in `<>`",
+                Class::Structured { .. } | Class::Stack { .. } => "a type of numbers in `<>`",
                 Class::Sampler { .. } | Class::Bytes { .. } => "no `<>`",
             };
             self.error(path.span, format!("`{}` takes {holds}", class.name()));
@@ -194,7 +204,9 @@ impl<'a> Checker<'a> {
             _ if census.depth > limits::TYPE_DEPTH => (limits::TYPE_DEPTH, "levels of structs and arrays"),
             _ => return true,
         };
-        self.error(span, format!("this type holds more than the limit of {limit} {what}"));
+        // A library may declare a large table of resources that the entry never reaches.
+        let rule = if census.numbers == 0 && census.objects > 0 { codes::UNSUPPORTED } else { codes::HLSL_ERROR };
+        self.report(self.map.diagnostic(rule, span, format!("this type holds more than the limit of {limit} {what}")));
         false
     }
 

@@ -76,7 +76,18 @@ impl<'a> Checker<'a> {
         let modifiers = self.modifiers(&variables.ty);
         for declarator in &variables.declarators {
             let name = declarator.name;
-            let (ty, value) = self.initialized(element, declarator);
+            let is_object = matches!(element, Type::Object(_));
+            let (ty, value) = if is_object && declarator.dimensions == [None] && declarator.initializer.is_none() {
+                let what = format!("`{}`, an array without a size,", self.spelling(name));
+                self.refuse_because(name.span, &what, "WebGPU binds each resource by itself, so give the array a size");
+                (Type::Error, None)
+            } else {
+                self.initialized(element, declarator)
+            };
+            if is_object && ty == Type::Error && !modifiers.has(Modifier::Static) {
+                // An array that cannot be used still takes a binding number.
+                self.new_global(self.spelling(name), name.span, element, Storage::Resource, true);
+            }
             let census = self.program.types.census(ty);
             let global = if modifiers.has(Modifier::GroupShared) {
                 if value.is_some() || census.objects > 0 {

@@ -8,15 +8,16 @@ use naga::{Expression, Handle};
 use super::Lowerer;
 use super::atomics::Memory;
 use super::buffers::WordPlace;
-use super::layout::Packing;
 use super::places::Place;
-use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, Function, LocalId, Parameter};
+use crate::types::layout::{Packing, WORD};
 use crate::types::{Type, Types};
 
-/// Whether the type's words are in the same order wherever it is stored. That is not so for a matrix.
+/// Whether the type's words are in the same order wherever it is stored. That is not so for a matrix, or
+/// for 16-bit scalars.
 fn has_one_layout(types: &Types, ty: Type) -> bool {
     match ty {
+        _ if types.census(ty).halves > 0 => false,
         Type::Array(_) => has_one_layout(types, types.part(ty, 0)),
         _ => !ty.numeric().is_some_and(|numeric| numeric.is_matrix()),
     }
@@ -36,12 +37,13 @@ impl Lowerer<'_> {
 
     pub(super) fn alias_parameter(&mut self, name: &str, ty: Type, memory: Memory) -> Place {
         let computed = Some(self.value_argument(&format!("{name}_word"), Type::UINT));
-        let words = |array| Place::Words(WordPlace { computed, ..WordPlace::new(memory, array, Packing::Tight, ty) });
+        let words = |array, packing| Place::Words(WordPlace { computed, ..WordPlace::new(memory, array, packing, ty) });
         match memory {
-            Memory::Shared(global) => words(self.shared_pointer(global)),
+            Memory::Table(_) => unreachable!("a constant is never written"),
+            Memory::Shared(global) => words(self.shared_pointer(global), Packing::Words),
             Memory::Buffer(buffer) => {
                 let inside = self.value_argument(&format!("{name}_inside"), Type::BOOL);
-                Place::Guarded { base: Box::new(words(self.resource_pointer(buffer))), inside }
+                Place::Guarded { base: Box::new(words(self.resource_pointer(buffer), Packing::Tight)), inside }
             }
         }
     }
@@ -52,18 +54,18 @@ impl Lowerer<'_> {
             place => (place, None),
         };
         match place {
-            Place::Words(words) if words.ty == ty && words.step == 1 && has_one_layout(&self.program.types, ty) => {
-                let word = match words.computed {
-                    Some(computed) => self.with_number(BinaryOp::Add, computed, words.offset.into()),
-                    None => self.uint(words.offset),
-                };
+            Place::Words(words)
+                if words.ty == ty && words.step.is_none() && has_one_layout(&self.program.types, ty) =>
+            {
+                let words = if words.unit == WORD { words } else { self.word_around(words).0 };
+                let word = self.computed_offset(words).unwrap_or_else(|| self.uint(words.offset));
                 handles.extend([Some(word), inside].into_iter().flatten().map(|value| value.handle));
             }
             _ => {
                 self.span = self.program.exprs[argument].span;
                 self.error(
                     "an `Interlocked` operation changes this, so it cannot be copied for the call",
-                    "pass a whole variable, field or element of exactly the parameter's type, and no matrix",
+                    "pass a whole variable, field or element of exactly the parameter's type, and no matrix or 16-bit type",
                 );
             }
         }

@@ -72,8 +72,21 @@ impl Lowerer<'_> {
         self.emit(Expression::Unary { op, expr: operand.handle }, numeric)
     }
 
-    /// Lowers an operator that the user wrote. Direct3D sets every bit of an integer that is divided by zero.
-    pub(super) fn operate(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+    /// Lowers an operator that the user wrote.
+    pub(super) fn operate(&mut self, op: BinaryOp, left: Value, mut right: Value) -> Value {
+        let scalar = left.numeric().scalar;
+        if op.is_shift() && scalar.is_16_bit() {
+            right = self.with_number(BinaryOp::BitAnd, right, scalar.shift_mask().into());
+        }
+        let result = self.defined_result(op, left, right);
+        match op {
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor | BinaryOp::ShiftRight => result,
+            _ => self.wrapped(result),
+        }
+    }
+
+    /// Direct3D sets every bit of an integer that is divided by zero.
+    fn defined_result(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let result = self.binary(op, left, right);
         let divides_integers =
             matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && left.numeric().kind() != Kind::Float;

@@ -8,6 +8,7 @@ use passlab_model::shader::Stage;
 
 use super::places::Place;
 use super::resources::ResourceId;
+use super::tables::TableId;
 use super::types::ir_scalar;
 use super::{Lowerer, Value};
 use crate::syntax::ast::BinaryOp;
@@ -18,6 +19,7 @@ use crate::types::{Class, Kind, Type};
 pub enum Memory {
     Shared(GlobalId),
     Buffer(ResourceId),
+    Table(TableId),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,9 +54,20 @@ impl Lowerer<'_> {
             ExprKind::Global(global) => {
                 matches!(program.globals[global].storage, Storage::GroupShared).then_some(Memory::Shared(global))
             }
-            ExprKind::Element { object, .. } => (self.objects(object).first().copied().flatten())
-                .filter(|&buffer| !matches!(self.resources[buffer].object.class, Class::Texture(_)))
-                .map(Memory::Buffer),
+            ExprKind::Element { object, .. } => match self.candidates(object)[..] {
+                [buffer] if !matches!(self.resources[buffer].object.class, Class::Texture(_)) => {
+                    Some(Memory::Buffer(buffer))
+                }
+                [_, _, ..] => {
+                    self.span = program.exprs[destination].span;
+                    self.error(
+                        "an `Interlocked` operation changes this through a parameter, so its buffer cannot be chosen at run time",
+                        "pass the buffer and the index to the function",
+                    );
+                    return None;
+                }
+                _ => None,
+            },
             ExprKind::Local(local) if program.is_reference(local) => {
                 self.must_retry |= self.requirements.aliases.insert(local);
                 let memory = self.current.aliased.get(&local).copied();
@@ -67,7 +80,7 @@ impl Lowerer<'_> {
             _ => None,
         };
         match memory {
-            Some(memory) => self.make_atomic(memory, AtomicWords { kind: Kind::Uint, is_ordered: false }),
+            Some(memory) => self.require_atomic_words(memory),
             None => {
                 self.span = program.exprs[destination].span;
                 self.error(
@@ -77,6 +90,10 @@ impl Lowerer<'_> {
             }
         }
         memory
+    }
+
+    pub(super) fn require_atomic_words(&mut self, memory: Memory) {
+        self.make_atomic(memory, AtomicWords { kind: Kind::Uint, is_ordered: false });
     }
 
     fn make_atomic(&mut self, memory: Memory, wanted: AtomicWords) {
@@ -112,7 +129,7 @@ impl Lowerer<'_> {
     }
 
     /// Returns the value that the word had before the operation.
-    fn atomic_at(&mut self, place: &Place, op: AtomicOp, inputs: &[Value]) -> Option<Value> {
+    pub(super) fn atomic_at(&mut self, place: &Place, op: AtomicOp, inputs: &[Value]) -> Option<Value> {
         let words = match *place {
             Place::Words(words) => words,
             Place::Guarded { ref base, inside } => {

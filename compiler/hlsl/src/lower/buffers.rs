@@ -8,12 +8,13 @@ use std::rc::Rc;
 use naga::{Expression, Handle};
 
 use super::atomics::Memory;
-use super::layout::{Packing, lines};
 use super::places::{Index, Place};
 use super::resources::ResourceId;
 use super::types::Members;
-use super::{Lowerer, Value};
+use super::{Lowerer, Value, wgsl_limits};
+use crate::codes;
 use crate::syntax::ast::BinaryOp;
+use crate::types::layout::{Packing, WORD, lines};
 use crate::types::{Class, Kind, Numeric, Object, Scalar, Struct, Type};
 
 /// The largest gap, in bytes, that a mirror fills with padding. A type that needs more has no mirror.
@@ -53,18 +54,25 @@ pub struct WordPlace {
     /// Points at an array of words, or of registers if that is the packing.
     pub array: Handle<Expression>,
     pub packing: Packing,
+    /// The bytes that the offsets count: a word, or half of one in a buffer that holds 16-bit scalars.
+    pub unit: u32,
     pub offset: u32,
     /// Added to `offset`.
     pub computed: Option<Value>,
     pub ty: Type,
     pub row_major: bool,
-    /// The distance between a vector's components.
-    pub step: u32,
+    /// The bytes from one of a vector's components to the next, if they are not adjacent.
+    pub step: Option<u32>,
 }
 
 impl WordPlace {
     pub fn new(memory: Memory, array: Handle<Expression>, packing: Packing, ty: Type) -> Self {
-        Self { memory, array, packing, offset: 0, computed: None, ty, row_major: true, step: 1 }
+        Self { memory, array, packing, unit: WORD, offset: 0, computed: None, ty, row_major: true, step: None }
+    }
+
+    /// The size of its scalars, if it is numeric.
+    fn scalar_size(&self) -> u32 {
+        self.ty.numeric().map_or(WORD, |numeric| self.packing.scalar_size(numeric.scalar))
     }
 }
 
@@ -79,7 +87,7 @@ impl Lowerer<'_> {
         match class {
             _ if self.requirements.atomic.contains_key(&Memory::Buffer(buffer)) => None,
             Class::Constants => self.mirror(element, Packing::Registers, row_major),
-            Class::Structured { .. } => self.element_mirror(element, Packing::Tight, row_major),
+            Class::Structured { .. } | Class::Stack { .. } => self.element_mirror(element, Packing::Tight, row_major),
             _ => None,
         }
     }
@@ -110,7 +118,7 @@ impl Lowerer<'_> {
             None => self.mirror(ty, packing, row_major),
         }?;
         let stride = packing.stride(packing.size(&self.program.types, ty, row_major));
-        (self.layouter[mirror.ty].to_stride() == stride * 4).then_some(mirror)
+        (self.layouter[mirror.ty].to_stride() == stride).then_some(mirror)
     }
 
     fn leaf_mirror(
@@ -120,6 +128,9 @@ impl Lowerer<'_> {
         row_major: bool,
         is_element: bool,
     ) -> Option<Rc<Mirror>> {
+        if numeric.scalar.is_16_bit() {
+            return None;
+        }
         let (count, length) = lines(numeric, row_major);
         let fills_register = packing == Packing::Registers && (is_element || count > 1);
         let stored_length = if fills_register && length < 3 { 4 } else { length };
@@ -141,14 +152,17 @@ impl Lowerer<'_> {
         for (field, (offset, _)) in types.structs[id].fields.iter().zip(packing.fields(types, id)) {
             let mirror = self.mirror(field.ty, packing, field.row_major)?;
             let alignment = self.layouter[mirror.ty].alignment;
-            if alignment.round_up(members.end) != offset * 4 {
-                self.pad(&mut members, Some(offset * 4).filter(|&bytes| alignment.is_aligned(bytes))?)?;
+            if alignment.round_up(members.end) != offset {
+                self.pad(&mut members, Some(offset).filter(|&bytes| alignment.is_aligned(bytes))?)?;
             }
             self.add_member(&mut members, &field.name, mirror.ty, None);
             fields.push((members.list.len() as u32 - 1, mirror));
         }
-        let end = packing.stride(members.end / 4) * 4;
+        let end = packing.stride(members.end);
         self.pad(&mut members, Some(end).filter(|&end| end > 0)?)?;
+        if members.list.len() > wgsl_limits::MEMBERS {
+            return None;
+        }
         let is_same = members.list.len() == fields.len() && fields.iter().all(|(_, mirror)| mirror.is_same());
         let ty = self.struct_type(&types.structs[id].name, members);
         Some(Rc::new(Mirror { ty, form: if is_same { Form::Same } else { Form::Struct(fields) } }))
@@ -198,20 +212,20 @@ impl Lowerer<'_> {
             (Type::Struct(id), Index::Known(field)) => {
                 let offsets = || packing.fields(types, id).map(|(offset, _)| offset).collect();
                 let offset = self.offsets.entry((words.ty, packing, false)).or_insert_with(offsets)[field as usize];
-                let row_major = types.structs[id].fields[field as usize].row_major;
-                return WordPlace { offset: words.offset.wrapping_add(offset), ty, row_major, ..words };
+                let row_major = packing == Packing::Words || types.structs[id].fields[field as usize].row_major;
+                return WordPlace { offset: words.offset.wrapping_add(offset / words.unit), ty, row_major, ..words };
             }
             (Type::Numeric(numeric), _) if numeric.is_matrix() => {
-                let line = packing.stride(lines(numeric, words.row_major).1.into());
-                if words.row_major { (line, 1) } else { (1, line) }
+                let line = packing.stride(u32::from(lines(numeric, words.row_major).1) * words.scalar_size());
+                if words.row_major { (line, None) } else { (words.scalar_size(), Some(line)) }
             }
-            (Type::Numeric(_), _) => (words.step, 1),
+            (Type::Numeric(_), _) => (words.step.unwrap_or(words.scalar_size()), None),
             _ => {
                 let offsets = || vec![0, packing.stride(packing.size(types, ty, words.row_major))];
-                (self.offsets.entry((words.ty, packing, words.row_major)).or_insert_with(offsets)[1], 1)
+                (self.offsets.entry((words.ty, packing, words.row_major)).or_insert_with(offsets)[1], None)
             }
         };
-        self.advance(WordPlace { ty, step, ..words }, index, stride)
+        self.advance(WordPlace { ty, step, ..words }, index, stride / words.unit)
     }
 
     fn advance(&mut self, words: WordPlace, index: Index, stride: u32) -> WordPlace {
@@ -227,14 +241,21 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn word_pointer(&mut self, words: WordPlace) -> Handle<Expression> {
-        let word = words.computed.map(|computed| match words.offset {
+    /// The place's whole offset, unless that is a constant.
+    pub(super) fn computed_offset(&mut self, words: WordPlace) -> Option<Value> {
+        words.computed.map(|computed| match words.offset {
             0 => computed,
             offset => self.with_number(BinaryOp::Add, computed, offset.into()),
-        });
-        let (register, lane) = match (word, words.packing) {
-            (None, Packing::Tight) => return self.pointer_to(words.array, Index::Known(words.offset)),
-            (Some(word), Packing::Tight) => return self.pointer_to(words.array, Index::Computed(word)),
+        })
+    }
+
+    pub(super) fn word_pointer(&mut self, words: WordPlace) -> Handle<Expression> {
+        let words = if words.unit == WORD { words } else { self.word_around(words).0 };
+        let (register, lane) = match (self.computed_offset(words), words.packing) {
+            (None, Packing::Tight | Packing::Words) => return self.pointer_to(words.array, Index::Known(words.offset)),
+            (Some(word), Packing::Tight | Packing::Words) => {
+                return self.pointer_to(words.array, Index::Computed(word));
+            }
             (None, Packing::Registers) => (Index::Known(words.offset / 4), Index::Known(words.offset % 4)),
             (Some(word), Packing::Registers) => (
                 Index::Computed(self.with_number(BinaryOp::Divide, word, 4.0)),
@@ -247,8 +268,14 @@ impl Lowerer<'_> {
 
     pub(super) fn load_word(&mut self, words: WordPlace) -> Value {
         let Some(numeric) = words.ty.numeric() else { return self.zero(words.ty) };
-        let pointer = self.word_pointer(words);
-        let word = self.read(pointer, Type::scalar(self.word_kind(words.memory).into()));
+        let word = match words.memory {
+            Memory::Table(table) => self.table_word(table, words),
+            _ if words.scalar_size() < WORD => return self.load_half_word(words, numeric.scalar).retyped(words.ty),
+            Memory::Shared(_) | Memory::Buffer(_) => {
+                let pointer = self.word_pointer(words);
+                self.read(pointer, Type::scalar(self.word_kind(words.memory).into()))
+            }
+        };
         let value =
             if numeric.kind() == Kind::Bool { self.cast(word, Kind::Bool) } else { self.bitcast(word, numeric.kind()) };
         value.retyped(words.ty)
@@ -256,10 +283,30 @@ impl Lowerer<'_> {
 
     pub(super) fn store_word(&mut self, words: WordPlace, value: Value) {
         let Some(numeric) = words.ty.numeric() else { return };
+        if words.scalar_size() < WORD {
+            return self.store_half_word(words, value);
+        }
         let kind = self.word_kind(words.memory);
         let word = if numeric.kind() == Kind::Bool { self.cast(value, kind) } else { self.bitcast(value, kind) };
         let pointer = self.word_pointer(words);
         self.write(pointer, word);
+    }
+
+    pub(super) fn check_layout(&mut self, ty: Type) {
+        if let Some(problem) = self.program.types.layout_problem(ty) {
+            self.report(self.map.diagnostic(codes::UNSUPPORTED, self.span, problem));
+        }
+    }
+
+    /// The size of the type's narrowest scalar.
+    fn unit(&self, ty: Type) -> u32 {
+        if self.program.types.census(ty).halves > 0 { WORD / 2 } else { WORD }
+    }
+
+    /// The `ty` at the start of a buffer that has no mirror.
+    fn buffer_words(&mut self, buffer: ResourceId, packing: Packing, ty: Type) -> WordPlace {
+        let words = WordPlace::new(Memory::Buffer(buffer), self.resource_pointer(buffer), packing, ty);
+        WordPlace { unit: self.unit(ty), row_major: self.resources[buffer].object.row_major, ..words }
     }
 
     /// What a constant buffer holds.
@@ -267,7 +314,7 @@ impl Lowerer<'_> {
         let (ty, pointer) = (self.resources[buffer].object.element, self.resource_pointer(buffer));
         match self.buffer_mirror(buffer) {
             Some(mirror) => mirrored(pointer, &mirror, ty),
-            None => Place::Words(WordPlace::new(Memory::Buffer(buffer), pointer, Packing::Registers, ty)),
+            None => Place::Words(self.buffer_words(buffer, Packing::Registers, ty)),
         }
     }
 
@@ -275,28 +322,27 @@ impl Lowerer<'_> {
     pub(super) fn buffer_length(&mut self, buffer: ResourceId) -> Value {
         let (element, pointer) = (self.resources[buffer].object.element, self.resource_pointer(buffer));
         let length = self.emit(Expression::ArrayLength(pointer), Type::UINT);
-        match self.program.types.census(element).numbers {
-            words @ 2.. if self.buffer_mirror(buffer).is_none() => {
-                self.with_number(BinaryOp::Divide, length, words.into())
-            }
-            _ => length,
+        if self.buffer_mirror(buffer).is_some() {
+            return length;
         }
+        let (unit, size) = (self.unit(element), Packing::Tight.size(&self.program.types, element, false));
+        let units = if unit == WORD { length } else { self.with_number(BinaryOp::Multiply, length, 2.0) };
+        if size > unit { self.with_number(BinaryOp::Divide, units, (size / unit).into()) } else { units }
     }
 
     /// An element of a structured buffer, or the `ty` at a byte address.
     pub(super) fn buffer_element(&mut self, buffer: ResourceId, index: Value, ty: Type) -> Place {
-        let (object, pointer) = (self.resources[buffer].object, self.resource_pointer(buffer));
-        let (mut index, size) = (self.cast(index, Kind::Uint), self.program.types.census(ty).numbers);
-        let words = WordPlace {
-            row_major: object.row_major,
-            ..WordPlace::new(Memory::Buffer(buffer), pointer, Packing::Tight, ty)
-        };
+        let (object, words) = (self.resources[buffer].object, self.buffer_words(buffer, Packing::Tight, ty));
+        let (mut index, pointer) = (self.cast(index, Kind::Uint), words.array);
+        let size = Packing::Tight.size(&self.program.types, ty, false) / words.unit;
         let place = if let Class::Bytes { .. } = object.class {
-            let first = match self.numbers(index).as_deref() {
-                Some(&[address]) => self.uint(address as u32 / 4),
-                _ => self.with_number(BinaryOp::Divide, index, 4.0),
-            };
+            self.check_layout(ty);
+            let first = self.with_number(BinaryOp::Divide, index, words.unit.into());
+            // The word that holds the last byte must be inside.
             index = if size > 1 { self.with_number(BinaryOp::Add, first, (size - 1).into()) } else { first };
+            if words.unit < WORD {
+                index = self.with_number(BinaryOp::Divide, index, 2.0);
+            }
             Place::Words(self.advance(words, self.buffer_index(first), 1))
         } else if let Some(mirror) = self.buffer_mirror(buffer) {
             mirrored(self.pointer_to(pointer, self.buffer_index(index)), &mirror, ty)

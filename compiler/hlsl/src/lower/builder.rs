@@ -7,10 +7,12 @@ use super::Lowerer;
 use super::atomics::Memory;
 use super::counters::CounterValues;
 use super::objects::Objects;
-use super::places::Place;
+use super::places::{Index, Place};
+use super::resources::ResourceId;
+use super::wgsl_limits;
 use crate::ir;
 use crate::limits;
-use crate::tree::{GlobalId, LocalId};
+use crate::tree::{ExprId, GlobalId, LocalId};
 use crate::types::{Numeric, Scalar, Type};
 
 /// An expression is given a name once its text has this many terms. Browsers refuse very deep ones.
@@ -57,6 +59,8 @@ pub struct FunctionState {
     /// The locals that have been neither set nor used yet, each with the `nesting` of its declaration.
     pub unset: Vec<(LocalId, u32)>,
     pub objects: FxHashMap<LocalId, Objects>,
+    /// The resource that an expression stands for in the case of a `switch` that is being built.
+    pub chosen: FxHashMap<ExprId, ResourceId>,
     pub aliased: FxHashMap<LocalId, Memory>,
     pub returned_objects: Objects,
     pub counter_values: CounterValues,
@@ -75,7 +79,7 @@ pub struct FunctionState {
 }
 
 impl Lowerer<'_> {
-    fn ir_span(&self) -> naga::Span {
+    pub(super) fn ir_span(&self) -> naga::Span {
         naga::Span::new(self.span.start, self.span.end)
     }
 
@@ -157,6 +161,14 @@ impl Lowerer<'_> {
         match parts {
             [] => self.zero(ty),
             [only] if ty.numeric().is_some() => only.retyped(ty),
+            _ if parts.len() > wgsl_limits::CONSTRUCTOR_ELEMENTS && matches!(ty, Type::Array(_)) => {
+                let array = self.variable("elements", ty);
+                for (index, &part) in (0..).zip(parts) {
+                    let element = self.pointer_to(array, Index::Known(index));
+                    self.write(element, part);
+                }
+                self.read(array, ty)
+            }
             _ => {
                 parts.iter().for_each(|part| self.current.info[part.handle.index()].count = part.numeric().count());
                 let components = parts.iter().map(|part| part.handle).collect();

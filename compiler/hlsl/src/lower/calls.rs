@@ -1,4 +1,5 @@
-//! Functions and calls. A function is built once for each set of resources that it is called with.
+//! Functions and calls. A function is built once for each set of resources and tables that it is called with, and for
+//! each value of a parameter that chooses a resource.
 
 use std::rc::Rc;
 
@@ -7,9 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::atomics::Memory;
 use super::builder::FunctionState;
-use super::objects::Objects;
+use super::objects::{Candidates, Objects};
 use super::places::Place;
+use super::tables::TableId;
 use super::{Lowerer, Value};
+use crate::constant::Number;
 use crate::ir::{Exits, ends_in_return};
 use crate::limits;
 use crate::tree::{ExprId, ExprKind, Function, FunctionId, LocalId, Parameter, Purity};
@@ -23,6 +26,9 @@ const CALL_DEPTH: u32 = 4;
 pub struct StaticArguments {
     objects: Objects,
     aliases: Vec<(LocalId, Memory)>,
+    tables: Vec<(LocalId, TableId)>,
+    /// The parameters that choose a resource, with their values as the bits of an `f64`.
+    numbers: Vec<(LocalId, u64)>,
 }
 
 pub struct Specialization {
@@ -31,6 +37,8 @@ pub struct Specialization {
     /// The resources that each parameter holds when the function returns.
     final_objects: Vec<Objects>,
     aliased: FxHashMap<LocalId, Memory>,
+    /// The parameters that stand for a table, and so take no argument.
+    tables: Vec<LocalId>,
     iterations: u32,
     /// Its number of expressions, including those of the functions that it calls.
     size: usize,
@@ -39,14 +47,9 @@ pub struct Specialization {
     counts_group_iterations: bool,
 }
 
-fn is_object(parameter: &Parameter) -> bool {
-    matches!(parameter.ty, Type::Object(_))
-}
-
 impl<'a> Lowerer<'a> {
     pub(super) fn specialization(&mut self, id: FunctionId, arguments: &[ExprId]) -> Option<Rc<Specialization>> {
-        let objects: Objects = arguments.iter().flat_map(|&argument| self.objects(argument)).collect();
-        let key = (id, StaticArguments { objects, aliases: self.aliases(&self.program.functions[id], arguments) });
+        let key = (id, self.static_arguments(&self.program.functions[id], arguments));
         if let Some(known) = self.specializations.get(&key) {
             return Some(known.clone());
         }
@@ -60,21 +63,39 @@ impl<'a> Lowerer<'a> {
         Some(specialization)
     }
 
-    fn function(
-        &mut self,
-        function: &'a Function,
-        StaticArguments { objects, aliases }: &StaticArguments,
-    ) -> Specialization {
+    fn static_arguments(&mut self, function: &Function, arguments: &[ExprId]) -> StaticArguments {
+        let objects: Objects = arguments.iter().flat_map(|&argument| self.objects(argument)).collect();
+        let (mut tables, mut numbers) = (Vec::new(), Vec::new());
+        for (parameter, &argument) in function.parameters.iter().zip(arguments) {
+            let local = parameter.local;
+            if self.requirements.specialized.contains(&local) {
+                numbers.extend(self.known_number(argument).map(|number| (local, number.real().to_bits())));
+            } else if !parameter.is_out() && self.program.locals[local].writes == 0 {
+                tables.extend(self.table(argument).map(|table| (local, table)));
+            }
+        }
+        StaticArguments { objects, aliases: self.aliases(function, arguments), tables, numbers }
+    }
+
+    fn function(&mut self, function: &'a Function, known: &StaticArguments) -> Specialization {
+        let StaticArguments { objects, aliases, tables, numbers } = known;
         let outer = Box::new(std::mem::take(&mut self.current));
         self.current.aliased.extend(aliases.iter().copied());
+        for &(local, table) in tables {
+            let place = self.whole_table(table);
+            self.current.locals.insert(local, place);
+        }
+        for &(local, bits) in numbers {
+            self.current.counter_values.insert(local, Ok(Number::Real(f64::from_bits(bits))));
+        }
         self.span = function.span;
         self.begin_function(function, objects);
         self.block(function.body.as_deref().unwrap_or_default());
         self.fill_unset_parameters();
-        self.end_function(function, objects, outer)
+        self.end_function(function, known, outer)
     }
 
-    fn begin_function(&mut self, function: &Function, mut objects: &[Option<super::ResourceId>]) {
+    fn begin_function(&mut self, function: &Function, mut objects: &[Candidates]) {
         for parameter in &function.parameters {
             let own = objects.split_off(..self.object_count(parameter.ty)).unwrap_or_default();
             if !own.is_empty() {
@@ -89,12 +110,14 @@ impl<'a> Lowerer<'a> {
             self.current.function.result =
                 Some(naga::FunctionResult { ty: self.ir_type(function.result), binding: None });
         }
-        self.current.returned_objects = vec![None; self.object_count(function.result)];
+        self.current.returned_objects = vec![Vec::new(); self.object_count(function.result)];
     }
 
     fn parameter(&mut self, parameter: &Parameter) -> Place {
         let (local, ty) = (&self.program.locals[parameter.local], parameter.ty);
-        if is_object(parameter) {
+        if let Some(table) = self.current.locals.get(&parameter.local) {
+            table.clone()
+        } else if self.is_placeholder(ty) {
             Place::Value(self.zero(ty))
         } else if let Some(&memory) = self.current.aliased.get(&parameter.local) {
             self.alias_parameter(&local.name, ty, memory)
@@ -113,7 +136,7 @@ impl<'a> Lowerer<'a> {
     fn end_function(
         &mut self,
         function: &Function,
-        objects: &[Option<super::ResourceId>],
+        StaticArguments { objects, tables, .. }: &StaticArguments,
         outer: Box<FunctionState>,
     ) -> Specialization {
         // WGSL does not know that `discard`, an endless loop or a flattened chain of branches never gets here.
@@ -138,6 +161,7 @@ impl<'a> Lowerer<'a> {
             returned_objects: state.returned_objects,
             final_objects,
             aliased: state.aliased,
+            tables: tables.iter().map(|&(local, _)| local).collect(),
             iterations: state.iterations,
             has_barriers: state.barriers > 0,
             counts_group_iterations: state.group_iterations.is_some(),
@@ -160,7 +184,7 @@ impl<'a> Lowerer<'a> {
     ) -> Value {
         let (mut handles, mut copies) = (Vec::with_capacity(arguments.len()), Vec::new());
         for (parameter, &argument) in parameters.iter().zip(arguments) {
-            if is_object(parameter) {
+            if self.is_placeholder(parameter.ty) || callee.tables.contains(&parameter.local) {
                 if self.program.exprs[argument].purity == Purity::Acts {
                     self.value(argument);
                 }

@@ -93,6 +93,7 @@ impl Lowerer<'_> {
         match (value.ty.numeric(), to.numeric()) {
             _ if value.ty == to => value,
             (Some(from), Some(target)) => self.convert_numeric(value, from, target).retyped(to),
+            _ if matches!((value.ty, to), (Type::Object(_), Type::Object(_))) => value.retyped(to),
             _ if matches!(to, Type::Void | Type::Object(_)) => self.zero(to),
             (Some(from), None) if from.count() == 1 && self.is_filled_with(value, 0.0) => self.zero(to),
             (Some(from), None) if from.count() == 1 => self.fill(value, to),
@@ -102,15 +103,15 @@ impl Lowerer<'_> {
 
     fn convert_numeric(&mut self, value: Value, from: Numeric, to: Numeric) -> Value {
         if from.extent() == to.extent() {
-            self.cast(value, to.kind())
+            self.cast_to(value, to.scalar)
         } else if from.count() == 1 {
-            let scalar = self.cast(value, to.kind());
+            let scalar = self.cast_to(value, to.scalar);
             let row = self.splat(scalar, if to.is_grid() { to.extent().1 } else { to.count() });
             if to.is_grid() { self.compose(to.into(), &vec![row; to.extent().0.into()]) } else { row }
         } else if !to.is_grid() {
             let indices: Vec<u8> = (0..to.count()).map(|index| from.source_of(to, index)).collect();
             let picked = self.swizzle(value, &indices);
-            self.cast(picked, to.kind())
+            self.cast_to(picked, to.scalar)
         } else if from.is_grid() {
             let row = Type::vector(to.scalar, to.extent().1);
             self.by_rows(&[value], to, &|this, rows| this.convert(rows[0], row))
@@ -161,13 +162,14 @@ impl Lowerer<'_> {
             && let Some(next) = pending.pop()
         {
             match (next.ty, next.ty.numeric().filter(|numeric| !numeric.is_grid()), ty.numeric()) {
+                (Type::Object(_), _, None) => return next.retyped(ty),
                 (Type::Object(_), ..) | (_, Some(_), None) => return self.zero(ty),
                 (_, Some(piece), Some(_)) if piece.count() > missing => {
                     let rest: Vec<u8> = (missing..piece.count()).collect();
                     pending.extend([self.swizzle(next, &rest), self.leading(next, missing)]);
                 }
                 (_, Some(piece), Some(to)) => {
-                    pieces.push(self.cast(next, to.kind()));
+                    pieces.push(self.cast_to(next, to.scalar));
                     missing -= piece.count();
                 }
                 (_, None, _) => pending.extend(self.parts(next).into_iter().rev()),

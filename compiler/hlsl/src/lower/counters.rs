@@ -1,6 +1,7 @@
-//! Loop counters that choose a texture, a sampler or a buffer.
+//! Loop counters and parameters that choose a texture, a sampler or a buffer.
 //!
-//! Such a loop keeps its shape, but has a copy of its body for each value of the counter.
+//! Such a loop keeps its shape, but has a copy of its body for each value of the counter. Such a function is built
+//! once for each constant that it is called with.
 
 use rustc_hash::FxHashMap;
 
@@ -16,6 +17,8 @@ pub type CounterValues = FxHashMap<LocalId, Result<Number, Unknown>>;
 pub enum Unknown {
     /// It would be known if the body were copied for each value of this counter.
     NeedsUnrolling(LocalId),
+    /// It might be known if the function were built for each value of this parameter.
+    NeedsSpecializing(LocalId),
     Varies,
 }
 
@@ -53,13 +56,29 @@ impl Lowerer<'_> {
         };
         // The index is clamped, because one outside the array may be in a branch that this iteration does not take.
         let last = self.program.types.part_count(self.program.exprs[base].ty).saturating_sub(1);
-        match self.counter_value(index) {
-            Ok(index) => Some((base, index.integer().clamp(0, last.into()) as u32)),
-            Err(Unknown::NeedsUnrolling(counter)) => {
-                self.must_retry |= self.requirements.unrolled.insert(counter);
-                Some((base, 0))
-            }
-            Err(Unknown::Varies) => None,
+        Some((base, self.known_number(index)?.integer().clamp(0, last.into()) as u32))
+    }
+
+    /// Returns the value in this copy of the code. If it takes more copies to know it, the lowering starts again.
+    pub(super) fn known_number(&mut self, id: ExprId) -> Option<Number> {
+        self.must_retry |= match self.counter_value(id) {
+            Ok(number) => return Some(number),
+            Err(Unknown::Varies) => return None,
+            Err(Unknown::NeedsUnrolling(counter)) => self.requirements.unrolled.insert(counter),
+            Err(Unknown::NeedsSpecializing(parameter)) => self.requirements.specialized.insert(parameter),
+        };
+        Some(Number::Integer(0))
+    }
+
+    /// Why a variable whose value has not been tracked is unknown.
+    fn untracked(&self, id: LocalId) -> Unknown {
+        let local = &self.program.locals[id];
+        let mut parameters = self.program.functions[local.function].parameters.iter();
+        let is_fixed_input = local.writes == 0 && parameters.any(|it| it.local == id && !it.is_out());
+        if is_fixed_input && !self.requirements.specialized.contains(&id) {
+            Unknown::NeedsSpecializing(id)
+        } else {
+            Unknown::Varies
         }
     }
 
@@ -70,12 +89,16 @@ impl Lowerer<'_> {
         };
         let own = scalar(id)?;
         match exprs[id].kind {
-            ExprKind::Local(local) => self.current.counter_values.get(&local).copied().unwrap_or(Err(Unknown::Varies)),
+            ExprKind::Local(local) => match self.current.counter_values.get(&local) {
+                Some(&tracked) => Ok(tracked?.to(own)),
+                None => Err(self.untracked(local)),
+            },
             ExprKind::Convert(operand) => Ok(self.counter_value(operand)?.to(own)),
             ExprKind::Unary { op, operand } => Ok(constant::unary(op, self.counter_value(operand)?, own)),
-            ExprKind::Binary { op, left, right } => {
-                Ok(constant::binary(op, self.counter_value(left)?, self.counter_value(right)?, scalar(left)?))
-            }
+            ExprKind::Binary { op, left, right } => match (self.counter_value(left), self.counter_value(right)) {
+                (_, Err(Unknown::Varies)) => Err(Unknown::Varies),
+                (a, b) => Ok(constant::binary(op, a?, b?, scalar(left)?)),
+            },
             _ => self.program.number(id).ok_or(Unknown::Varies),
         }
     }

@@ -74,6 +74,7 @@ impl Lowerer<'_> {
             entry: String::new(),
             varyings: varyings.filter_map(|(port, _)| Some(self.map.location(port.semantic.as_ref()?.span))).collect(),
             bindings: self.bind_resources(),
+            tables: std::mem::take(&mut self.tables.words),
             threads,
             workgroup_size,
             workgroup_bytes,

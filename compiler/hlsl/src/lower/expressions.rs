@@ -32,7 +32,10 @@ impl Lowerer<'_> {
     fn other_value(&mut self, id: ExprId) -> Value {
         let expr = &self.program.exprs[id];
         match expr.kind {
-            ExprKind::Constant(ref numbers) => self.constant(numbers, expr.ty),
+            ExprKind::Constant(ref numbers) => match self.table_place(id) {
+                Some(table) => self.load(&table),
+                None => self.constant(numbers, expr.ty),
+            },
             ExprKind::Convert(operand) => {
                 let value = self.value(operand);
                 self.convert(value, expr.ty)
@@ -43,7 +46,8 @@ impl Lowerer<'_> {
             }
             ExprKind::Unary { op, operand } => {
                 let operand = self.value(operand);
-                self.unary(op, operand)
+                let result = self.unary(op, operand).retyped(expr.ty);
+                self.wrapped(result)
             }
             ExprKind::Comma { left, right } => {
                 self.value(left);
@@ -55,9 +59,7 @@ impl Lowerer<'_> {
                 if gives == Gives::Old { old } else { new }
             }
             ExprKind::Call { function, ref arguments } => self.call(function, arguments, expr.ty),
-            ExprKind::Builtin { op, ref arguments } => {
-                self.builtin(op, arguments, expr.ty).unwrap_or_else(|| self.zero(expr.ty))
-            }
+            ExprKind::Builtin { op, ref arguments } => self.chosen_builtin(op, arguments, expr.ty),
             ExprKind::Binary { .. } | ExprKind::ShortCircuit { .. } | ExprKind::Conditional { .. } => {
                 unreachable!("`value` lowers the operators that form chains")
             }
@@ -103,9 +105,10 @@ impl Lowerer<'_> {
     fn location(&mut self, id: ExprId) -> Option<Place> {
         let expr = &self.program.exprs[id];
         Some(match expr.kind {
+            ExprKind::Constant(_) => self.table_place(id)?,
             ExprKind::Local(local) => self.local(local),
             ExprKind::Global(global) => self.global(global),
-            ExprKind::Part { base, index } if !matches!(expr.ty, Type::Object(_)) || expr.purity == Purity::Acts => {
+            ExprKind::Part { base, index } if !self.is_placeholder(expr.ty) || expr.purity == Purity::Acts => {
                 let base = self.base(base);
                 self.project(base, Index::Known(index))
             }
@@ -122,8 +125,8 @@ impl Lowerer<'_> {
             ExprKind::Update { target, op, operand, within, gives: Gives::Target } => {
                 self.update(target, op, operand, within).0
             }
-            ExprKind::Contents(object) => match self.resource(object) {
-                Some(buffer) => self.contents(buffer),
+            ExprKind::Contents(object) => match self.choice(object) {
+                Some(choice) => self.chosen_place(choice, &Self::contents),
                 None => Place::Value(self.zero(expr.ty)),
             },
             ExprKind::Element { object, index, level } => self.element(object, index, level, expr.ty),
@@ -132,12 +135,12 @@ impl Lowerer<'_> {
     }
 
     fn element(&mut self, object: ExprId, index: ExprId, level: Option<ExprId>, ty: Type) -> Place {
-        let Some(resource) = self.resource(object) else { return Place::Value(self.zero(ty)) };
+        let Some(choice) = self.choice(object) else { return Place::Value(self.zero(ty)) };
         let (level, index) = (level.map(|level| self.value(level)), self.value(index));
-        match self.resources[resource].object.class {
+        self.chosen_place(choice, &|this, resource| match this.resources[resource].object.class {
             Class::Texture(_) => Place::Texel { texture: resource, position: index, level, ty },
-            _ => self.buffer_element(resource, index, ty),
-        }
+            _ => this.buffer_element(resource, index, ty),
+        })
     }
 
     /// The right side is evaluated first.

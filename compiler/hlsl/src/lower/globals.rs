@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::atomics::Memory;
 use super::buffers::WordPlace;
-use super::layout::Packing;
 use super::objects::Objects;
 use super::places::Place;
 use super::{Lowerer, Value};
@@ -14,6 +13,7 @@ use crate::constant::Number;
 use crate::syntax::ast::UnaryOp;
 use crate::tree::{ExprId, GlobalId, Purity, Storage};
 use crate::types::Type;
+use crate::types::layout::Packing;
 
 #[derive(Default)]
 pub struct Globals {
@@ -40,7 +40,17 @@ impl Lowerer<'_> {
         let name = Some(name.trim_start_matches('$').replace(['.', '[', ']'], "_"));
         let memory_decorations = naga::MemoryDecorations::empty();
         let variable = GlobalVariable { name, space, binding: None, ty, init: None, memory_decorations };
-        self.module.global_variables.append(variable, naga::Span::UNDEFINED)
+        let span = self.ir_span();
+        self.module.global_variables.append(variable, span)
+    }
+
+    /// Declares the variable of a static or a groupshared global, with the span of its name.
+    fn declare_global(&mut self, id: GlobalId, space: AddressSpace, ty: Handle<naga::Type>) -> Handle<GlobalVariable> {
+        let global = &self.program.globals[id];
+        let outer = std::mem::replace(&mut self.span, global.span);
+        let variable = self.new_global(&global.name, space, ty);
+        self.span = outer;
+        variable
     }
 
     pub(super) fn new_private(&mut self, name: &str, ty: Type) -> Handle<GlobalVariable> {
@@ -51,9 +61,12 @@ impl Lowerer<'_> {
     pub(super) fn global(&mut self, id: GlobalId) -> Place {
         let global = &self.program.globals[id];
         let ty = global.ty;
+        if let Some(table) = self.global_table(id) {
+            return self.whole_table(table);
+        }
         match global.storage {
-            Storage::Resource => Place::Value(self.zero(ty)),
-            _ if matches!(ty, Type::Object(_)) => Place::Value(self.zero(ty)),
+            Storage::Resource => Place::Value(self.resource_numbers(id)),
+            _ if self.is_placeholder(ty) => Place::Value(self.zero(ty)),
             Storage::Constant(ref numbers) => Place::Value(self.named_constant(id, numbers)),
             // WebGPU assumes that a private variable differs between threads, so a static that never changes is not
             // lowered to one.
@@ -104,8 +117,10 @@ impl Lowerer<'_> {
     fn static_pointer(&mut self, id: GlobalId, initializer: Option<ExprId>) -> Handle<Expression> {
         let global = &self.program.globals[id];
         let variable = self.globals.variables.get(&id).copied().unwrap_or_else(|| {
-            let variable = self.new_private(&global.name, global.ty);
-            let numbers = initializer.and_then(|value| self.program.constant(value));
+            let ty = self.ir_type(global.ty);
+            let variable = self.declare_global(id, AddressSpace::Private, ty);
+            let numbers =
+                initializer.filter(|&value| self.table(value).is_none()).and_then(|it| self.program.constant(it));
             let init = numbers.and_then(|numbers| self.module_constant(numbers, global.ty));
             self.module.global_variables[variable].init = init;
             if let (Some(value), None) = (initializer, init) {
@@ -120,7 +135,7 @@ impl Lowerer<'_> {
     fn group_shared(&mut self, id: GlobalId) -> Place {
         let (pointer, memory, ty) = (self.shared_pointer(id), Memory::Shared(id), self.program.globals[id].ty);
         if self.requirements.atomic.contains_key(&memory) {
-            Place::Words(WordPlace::new(memory, pointer, Packing::Tight, ty))
+            Place::Words(WordPlace::new(memory, pointer, Packing::Words, ty))
         } else {
             Place::Pointer(pointer, ty)
         }
@@ -145,7 +160,7 @@ impl Lowerer<'_> {
             let words = Some(self.program.types.census(global.ty).numbers);
             let is_atomic = self.requirements.atomic.contains_key(&memory);
             let ty = if is_atomic { self.array_type(word, words) } else { self.ir_type(global.ty) };
-            self.new_global(&global.name, AddressSpace::WorkGroup, ty)
+            self.declare_global(id, AddressSpace::WorkGroup, ty)
         });
         self.globals.variables.insert(id, variable);
         self.global_pointer(variable)
@@ -173,8 +188,9 @@ impl Lowerer<'_> {
         let mut blocks = Vec::new();
         while let Some((id, initializer)) = self.globals.uninitialized.pop() {
             let outer = self.switch_block(Block::new());
-            let (place, value) = (self.global(id), self.value(initializer));
-            self.store(&place, value);
+            let place = self.global(id);
+            let source = self.table_place(initializer).unwrap_or_else(|| Place::Value(self.value(initializer)));
+            self.copy(&place, &source);
             blocks.push((id, self.switch_block(outer)));
         }
         blocks.sort_by_key(|&(id, _)| id);

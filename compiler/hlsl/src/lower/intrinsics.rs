@@ -21,11 +21,13 @@ impl Lowerer<'_> {
         match op {
             Op::PerComponent(op) => {
                 let (values, result) = (self.values(arguments), ty.numeric()?);
-                Some(self.by_rows(&values, result, &|this, row| this.per_component(op, row, result.kind())))
+                let value = self.by_rows(&values, result, &|this, row| this.per_component(op, row, result.kind()));
+                Some(self.wrapped(value))
             }
             Op::Whole(op) => {
                 let values = self.values(arguments);
-                Some(self.whole(op, &values, ty))
+                let value = self.whole(op, &values, ty).retyped(ty);
+                Some(self.wrapped(value))
             }
             Op::Derivative(axis, control) => {
                 let x = self.value(arguments[0]);
@@ -35,6 +37,9 @@ impl Lowerer<'_> {
             Op::Modf => Some(self.modf(arguments)),
             Op::Sample(sampling) => self.sample(sampling, arguments, ty),
             Op::Load => self.load_method(arguments, ty),
+            Op::Count { up } => self.resource(arguments[0]).map(|buffer| self.count(buffer, up)),
+            Op::Append => self.append_element(arguments),
+            Op::Consume => self.consume_element(arguments[0], ty),
             Op::LevelOfDetail { clamped } => self.level_of_detail(clamped, arguments),
             Op::SinCos => {
                 self.sin_cos(arguments);
@@ -80,6 +85,11 @@ impl Lowerer<'_> {
             WholeOp::Transpose => self.transpose(x),
             WholeOp::Determinant => self.determinant(x),
             WholeOp::Geometry(fun) => self.geometry(fun, values, ty),
+            WholeOp::DotAdd(fun) => {
+                let product = self.math(fun, &values[..2], ty);
+                self.binary(BinaryOp::Add, product, values[2])
+            }
+            WholeOp::AddUint64 => self.add_uint64(x, values[1]),
             WholeOp::Lit => self.lit(x, values[1], values[2]),
             WholeOp::Dst => {
                 let (a, b) = (self.component(x, 1), self.component(values[1], 1));
@@ -100,7 +110,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn bitcast16(&mut self, x: Value, kind: Kind) -> Value {
+    pub(super) fn bitcast16(&mut self, x: Value, kind: Kind) -> Value {
         let bits = match x.numeric().kind() {
             own if own == kind => return x,
             Kind::Float => self.per_component(ComponentOp::FloatToHalf, &[x], Kind::Uint),
@@ -121,6 +131,7 @@ impl Lowerer<'_> {
     fn per_component(&mut self, op: ComponentOp, values: &[Value], kind: Kind) -> Value {
         let x = values[0];
         match op {
+            ComponentOp::Math(Math::ReverseBits) => self.reverse_bits(x),
             ComponentOp::Math(fun) => {
                 let result = self.map(fun, values);
                 self.cast(result, kind)
@@ -246,6 +257,18 @@ impl Lowerer<'_> {
         let (is_dark, highlight) = (self.binary(BinaryOp::Less, least, zero), self.map(Math::Pow, &[n_dot_h, power]));
         let specular = self.select(is_dark, zero, highlight);
         self.compose(Type::vector(Scalar::Float, 4), &[one, diffuse, specular, one])
+    }
+
+    /// A low word has overflowed if its sum is less than an operand.
+    fn add_uint64(&mut self, a: Value, b: Value) -> Value {
+        let sums = self.binary(BinaryOp::Add, a, b);
+        let overflows = self.binary(BinaryOp::Less, sums, a);
+        let (overflows, mut carries) = (self.cast(overflows, Kind::Uint), Vec::new());
+        for low in (0..a.numeric().count()).step_by(2) {
+            carries.extend([self.uint(0), self.component(overflows, low)]);
+        }
+        let carries = self.compose(a.ty, &carries);
+        self.binary(BinaryOp::Add, sums, carries)
     }
 
     fn msad4(&mut self, reference: Value, source: Value, mut sums: Value) -> Value {

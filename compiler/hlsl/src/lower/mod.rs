@@ -4,9 +4,11 @@ mod aliases;
 mod arithmetic;
 mod atomics;
 mod bit_fields;
+mod buffer_counters;
 mod buffers;
 mod builder;
 mod calls;
+mod choices;
 mod constants;
 mod conversions;
 mod counters;
@@ -15,19 +17,21 @@ mod expressions;
 mod globals;
 mod intrinsics;
 mod junk;
-mod layout;
 mod loops;
 mod matrices;
 mod mip_levels;
+mod narrow;
 mod objects;
 mod places;
 mod ports;
 mod resources;
 mod sampling;
 mod statements;
+mod tables;
 mod texels;
 mod types;
 mod watch;
+mod wgsl_limits;
 
 use std::rc::Rc;
 
@@ -41,14 +45,15 @@ use self::buffers::Mirror;
 use self::builder::{FunctionState, Value};
 use self::calls::{Specialization, StaticArguments};
 use self::globals::Globals;
-use self::layout::Packing;
 pub use self::ports::stage_of;
 use self::resources::{ResourceId, Resources};
+use self::tables::Tables;
 use self::texels::Helper;
 use crate::check::{Checked, Watched};
 use crate::syntax::{SourceMap, TokenSpan};
 use crate::tree::{FunctionId, LocalId, Program};
 use crate::types::Type;
+use crate::types::layout::Packing;
 use crate::{Module, Options, codes, limits, uniformity, wgsl};
 
 /// Facts that decide how something is declared, but that only its uses reveal. When the lowering finds a new one, it
@@ -69,6 +74,10 @@ struct Requirements {
     separate_counters: bool,
     /// The loop counters that choose a resource.
     unrolled: FxHashSet<LocalId>,
+    /// The parameters that choose a resource.
+    specialized: FxHashSet<LocalId>,
+    /// Whether a resource is chosen at run time, so that every object must carry the number of its resource.
+    numbers_objects: bool,
 }
 
 struct Lowerer<'a> {
@@ -89,6 +98,7 @@ struct Lowerer<'a> {
     globals: Globals,
     junk: junk::Junk,
     resources: Resources,
+    tables: Tables,
     specializations: FxHashMap<(FunctionId, StaticArguments), Rc<Specialization>>,
     helpers: FxHashMap<Helper, Handle<naga::Function>>,
     current: FunctionState,
@@ -159,6 +169,7 @@ impl<'a> Lowerer<'a> {
             globals: Globals::default(),
             junk: junk::Junk::default(),
             resources: Resources::new(&checked.program),
+            tables: Tables::default(),
             specializations: FxHashMap::default(),
             helpers: FxHashMap::default(),
             current: FunctionState::default(),
@@ -183,6 +194,7 @@ impl<'a> Lowerer<'a> {
                 );
             }
         }
+        self.check_wgsl_limits(entry);
         diagnostics.append(&mut self.diagnostics);
         match wgsl::write(&mut self.module, self.has_derivatives) {
             Ok(text) => (module.entry, module.wgsl) = (text.entry, text.wgsl),

@@ -1,15 +1,20 @@
-//! Which resource each texture, sampler or buffer in the code stands for. That is settled at compile time.
+//! Which resource each texture, sampler or buffer in the code stands for. That is settled at compile time, but
+//! for an index that is known only at run time, which leaves a few candidates.
 
 use super::Lowerer;
 use super::resources::ResourceId;
 use crate::limits;
-use crate::tree::{ExprId, ExprKind, Purity, Storage};
+use crate::tree::{ExprId, ExprKind, Storage};
 use crate::types::Type;
 
-/// One for each object in a value, in the order of an initialiser list. It is absent until it is assigned.
-pub type Objects = Vec<Option<ResourceId>>;
+/// The resources that an object may stand for, in order. There are none until it is assigned.
+pub type Candidates = Vec<ResourceId>;
 
-const STATIC_CHOICE: &str = "choose with `if`, and use a different one in each branch";
+/// One for each object in a value, in the order of an initialiser list.
+pub type Objects = Vec<Candidates>;
+
+const RUN_TIME_CHOICE: &str = "WebGPU cannot choose between textures, samplers or buffers while it runs";
+const STATIC_CHOICE: &str = "index one global array of them, or use a different one in each branch of an `if`";
 
 impl Lowerer<'_> {
     pub(super) fn object_count(&self, ty: Type) -> usize {
@@ -20,12 +25,15 @@ impl Lowerer<'_> {
     pub(super) fn objects(&mut self, id: ExprId) -> Objects {
         let count = self.object_count(self.program.exprs[id].ty);
         if count == 0 || !self.descend(2) {
-            return vec![None; count];
+            return vec![Vec::new(); count];
+        }
+        if let Some(&chosen) = self.current.chosen.get(&id) {
+            return vec![vec![chosen]];
         }
         let mut objects = self.known_objects(id, count);
         self.depth -= 2;
         self.work += 1;
-        objects.resize(count, None);
+        objects.resize(count, Vec::new());
         objects
     }
 
@@ -37,7 +45,8 @@ impl Lowerer<'_> {
                 (Some(assigned), _) => assigned.clone(),
                 (None, &Storage::Static(Some(initializer))) => self.objects(initializer),
                 (None, Storage::Resource) => {
-                    let objects: Option<Objects> = self.resources.of(global).map(|ids| ids.map(Some).collect());
+                    let objects: Option<Objects> =
+                        self.resources.of(global).map(|ids| ids.map(|id| vec![id]).collect());
                     objects.unwrap_or_else(|| {
                         self.limit(format!(
                             "the shader declares more than the limit of {} resources",
@@ -48,12 +57,11 @@ impl Lowerer<'_> {
                 }
                 _ => Vec::new(),
             },
-            ExprKind::Part { .. } | ExprKind::Index { .. } => {
-                let Some((base, index)) = self.known_part(id) else {
-                    let message = "WebGPU needs a constant, or the counter of a `for` with constant bounds, \
-                        to index an array of textures, samplers or buffers";
-                    self.error(message, STATIC_CHOICE);
-                    return Vec::new();
+            ExprKind::Part { base, .. } | ExprKind::Index { base, .. } => {
+                let Some((_, index)) = self.known_part(id) else {
+                    let mut any = vec![Vec::new(); count];
+                    self.objects(base).chunks(count).for_each(|element| self.join_objects(&mut any, element));
+                    return any;
                 };
                 let start = program.types.census_before(program.exprs[base].ty, index).objects as usize;
                 self.objects(base).into_iter().skip(start).take(count).collect()
@@ -68,35 +76,50 @@ impl Lowerer<'_> {
                 .unwrap_or_default(),
             ExprKind::Conditional { then, otherwise, .. } => {
                 let (mut objects, others) = (self.objects(then), self.objects(otherwise));
-                self.merge_objects(&mut objects, &others, true);
+                self.join_objects(&mut objects, &others);
                 objects
             }
             _ => Vec::new(),
         }
     }
 
-    /// Overwrites `known` with `new`. If the assignment is conditional, the two must name the same resources.
-    pub(super) fn merge_objects(
-        &mut self,
-        known: &mut [Option<ResourceId>],
-        new: &[Option<ResourceId>],
-        is_conditional: bool,
-    ) {
-        for (known, &new) in known.iter_mut().zip(new) {
-            if is_conditional && known.zip(new).is_some_and(|(known, new)| known != new) {
-                self.error("WebGPU cannot choose between textures, samplers or buffers while it runs", STATIC_CHOICE);
+    /// Adds the candidates of `other`. As in DXC, those of one object must all be in one global.
+    pub(super) fn join_objects(&mut self, known: &mut [Candidates], other: &[Candidates]) {
+        for (known, other) in known.iter_mut().zip(other) {
+            known.extend(other);
+            known.sort();
+            known.dedup();
+            if known.iter().any(|&id| self.resources[id].span != self.resources[known[0]].span) {
+                self.error(RUN_TIME_CHOICE, STATIC_CHOICE);
+                known.truncate(1);
             }
-            *known = new.or(*known);
+            self.must_retry |= known.len() > 1 && !std::mem::replace(&mut self.requirements.numbers_objects, true);
+        }
+    }
+
+    /// Overwrites `known` with `new`. If the assignment is conditional, the two must name the same resources.
+    fn merge_objects(&mut self, known: &mut [Candidates], new: &[Candidates], is_conditional: bool) {
+        for (known, new) in known.iter_mut().zip(new).filter(|(_, new)| !new.is_empty()) {
+            if is_conditional && !known.is_empty() && known != new {
+                self.error(RUN_TIME_CHOICE, STATIC_CHOICE);
+            }
+            known.clone_from(new);
         }
     }
 
     /// Notes that `target` now holds these objects.
-    pub(super) fn assign_objects(&mut self, target: ExprId, objects: &[Option<ResourceId>]) {
+    pub(super) fn assign_objects(&mut self, target: ExprId, objects: &[Candidates]) {
         let program = self.program;
         let (mut root, mut start) = (target, 0);
         while let Some((base, index)) = self.known_part(root) {
             start += program.types.census_before(program.exprs[base].ty, index).objects as usize;
             root = base;
+        }
+        if matches!(program.exprs[root].kind, ExprKind::Index { .. }) {
+            return self.error(
+                "a texture, sampler or buffer cannot be stored at an index that is known only at run time",
+                STATIC_CHOICE,
+            );
         }
         let mut all = self.objects(root);
         let is_conditional = self.current.nesting > 0 || matches!(program.exprs[root].kind, ExprKind::Global(_));
@@ -108,19 +131,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Returns the resource that an expression of an object type refers to. If there is none, an error is reported.
-    pub(super) fn resource(&mut self, id: ExprId) -> Option<ResourceId> {
-        let reported = self.diagnostics.len();
-        let resource = self.objects(id).first().copied().flatten();
-        if self.program.exprs[id].purity == Purity::Acts {
-            self.value(id);
-        }
-        if resource.is_none() && self.diagnostics.len() == reported {
-            self.error(
-                "this texture, sampler or buffer has not been given a value",
-                "assign it one that is declared globally",
-            );
-        }
-        resource
+    /// Returns the resources that an expression of an object type may stand for. It emits no code.
+    pub(super) fn candidates(&mut self, id: ExprId) -> Candidates {
+        self.objects(id).pop().unwrap_or_default()
     }
 }

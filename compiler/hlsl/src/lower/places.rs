@@ -5,6 +5,7 @@ use std::rc::Rc;
 use naga::{AddressSpace, Expression, Handle};
 
 use super::buffers::{Mirror, WordPlace};
+use super::choices::Choice;
 use super::resources::ResourceId;
 use super::{Lowerer, Value};
 use crate::ir;
@@ -30,6 +31,11 @@ pub enum Place {
     Guarded {
         base: Box<Place>,
         inside: Value,
+    },
+    /// One for each candidate of the choice.
+    Chosen {
+        choice: Choice,
+        options: Vec<Place>,
     },
     Swizzle {
         base: Box<Place>,
@@ -61,6 +67,7 @@ impl Place {
             Self::Pointer(_, ty) | Self::Mirrored(_, _, ty) => *ty,
             Self::Texel { ty, .. } | Self::Swizzle { ty, .. } | Self::Part { ty, .. } => *ty,
             Self::Guarded { base, .. } => base.ty(),
+            Self::Chosen { options, .. } => options[0].ty(),
             Self::Bits { bits, .. } => bits.ty,
         }
     }
@@ -70,6 +77,7 @@ impl Place {
         match self {
             Self::Pointer(..) | Self::Words(_) => true,
             Self::Guarded { base, .. } | Self::Swizzle { base, .. } => base.is_divisible(),
+            Self::Chosen { options, .. } => options.iter().all(Self::is_divisible),
             _ => false,
         }
     }
@@ -108,6 +116,9 @@ impl Lowerer<'_> {
             (Place::Guarded { base, inside }, _) => {
                 Place::Guarded { base: Box::new(self.project(*base, index)), inside }
             }
+            (Place::Chosen { choice, options }, _) => {
+                Place::Chosen { choice, options: options.into_iter().map(|it| self.project(it, index)).collect() }
+            }
             (Place::Swizzle { base, components, .. }, Index::Known(index)) => {
                 self.component_place(*base, components.as_slice()[index as usize])
             }
@@ -141,6 +152,13 @@ impl Lowerer<'_> {
             Place::Pointer(pointer, ty) => self.read(pointer, ty),
             Place::Mirrored(pointer, ref mirror, ty) if mirror.is_leaf() => self.load_leaf(pointer, mirror, ty),
             Place::Words(words) if self.program.types.part_count(words.ty) == 0 => self.load_word(words),
+            Place::Mirrored(_, _, ty @ Type::Array(_)) | Place::Words(WordPlace { ty: ty @ Type::Array(_), .. })
+                if self.is_large(ty) =>
+            {
+                let copy = self.variable("copy", ty);
+                self.copy(&Place::Pointer(copy, ty), place);
+                self.read(copy, ty)
+            }
             Place::Mirrored(_, _, ty) | Place::Words(WordPlace { ty, .. }) => {
                 let count = self.program.types.part_count(ty);
                 let part = |index| {
@@ -154,6 +172,9 @@ impl Lowerer<'_> {
             Place::Guarded { ref base, inside } => {
                 let (value, zero) = (self.load(base), self.zero(base.ty()));
                 self.either(inside, value, zero)
+            }
+            Place::Chosen { ref choice, ref options } => {
+                self.dispatch(choice, place.ty(), &|this, index| this.load(&options[index]))
             }
             Place::Swizzle { ref base, components, .. } => {
                 let whole = self.load(base);
@@ -191,6 +212,12 @@ impl Lowerer<'_> {
             Place::Words(words) if self.program.types.part_count(words.ty) == 0 => self.store_word(words, value),
             Place::Texel { texture, position, .. } => self.store_texel(texture, position, value),
             Place::Guarded { ref base, inside } => self.when(inside, |this| this.store(base, value)),
+            Place::Chosen { ref choice, ref options } => {
+                self.dispatch(choice, Type::Void, &|this, index| {
+                    this.store(&options[index], value);
+                    value
+                });
+            }
             Place::Bits { ref word, bits } => {
                 let old = self.load(word);
                 let new = self.insert_bits(old, bits, value);

@@ -12,22 +12,42 @@ use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::atomics::Memory;
-use super::layout::Packing;
 use super::types::{Members, ir_scalar};
 use crate::syntax::TokenSpan;
 use crate::tree::{GlobalId, Program, Storage};
+use crate::types::layout::{Packing, REGISTER};
 use crate::types::{Access, Class, Kind, Object, Scalar, Texture, Type, Types};
-use crate::{Binding, Bound, LOOP_FLAG, codes, limits};
+use crate::{Binding, Bound, LOOP_FLAG, TABLES, codes, limits};
 
 /// Resources count up in the order of their declarations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ResourceId(usize);
+
+impl ResourceId {
+    pub fn number(self) -> u32 {
+        self.0 as u32
+    }
+}
 
 pub struct Resource {
     pub name: String,
     pub object: Object,
-    span: TokenSpan,
+    /// Of the name of the global that it is, or is in.
+    pub span: TokenSpan,
     declared: Option<(Handle<GlobalVariable>, Layout)>,
+    counter: Option<Handle<GlobalVariable>>,
+}
+
+impl Resource {
+    fn counter_name(&self) -> String {
+        format!("{}.Counter", self.name)
+    }
+}
+
+pub fn storage(writable: bool) -> AddressSpace {
+    AddressSpace::Storage {
+        access: if writable { StorageAccess::LOAD | StorageAccess::STORE } else { StorageAccess::LOAD },
+    }
 }
 
 #[derive(Default)]
@@ -60,7 +80,7 @@ impl Resources {
 
     fn add(&mut self, types: &Types, name: String, ty: Type, span: TokenSpan) {
         if let Some(object) = types.as_object(ty) {
-            return self.list.push(Resource { name, object, span, declared: None });
+            return self.list.push(Resource { name, object, span, declared: None, counter: None });
         }
         for index in 0..types.part_count(ty) {
             let name = match ty {
@@ -128,15 +148,27 @@ impl Lowerer<'_> {
         self.global_pointer(variable)
     }
 
+    pub(super) fn counter_pointer(&mut self, id: ResourceId) -> Handle<Expression> {
+        let variable = self.resources[id].counter.unwrap_or_else(|| {
+            self.check_stage_may_use(id);
+            let ty = self.intern(None, TypeInner::Atomic(naga::Scalar::U32));
+            self.new_global(&self.resources[id].counter_name(), storage(true), ty)
+        });
+        self.resources.list[id.0].counter = Some(variable);
+        self.global_pointer(variable)
+    }
+
+    fn check_stage_may_use(&mut self, id: ResourceId) {
+        let class = self.resources[id].object.class;
+        if class.is_writable() && self.stage == Stage::Vertex {
+            self.error(format!("a vertex shader cannot use a `{}`", class.name()), "WebGPU lets it only read");
+        }
+    }
+
     fn resource_type(&mut self, id: ResourceId) -> (AddressSpace, Handle<naga::Type>, Layout) {
         let object = self.resources[id].object;
-        let storage = |writable| {
-            let access = if writable { StorageAccess::LOAD | StorageAccess::STORE } else { StorageAccess::LOAD };
-            AddressSpace::Storage { access }
-        };
-        if object.class.is_writable() && self.stage == Stage::Vertex {
-            self.error(format!("a vertex shader cannot use a `{}`", object.class.name()), "WebGPU lets it only read");
-        }
+        self.check_stage_may_use(id);
+        self.check_layout(object.element);
         match object.class {
             Class::Sampler { comparison } => {
                 let layout = Layout::Sampler { filtering: self.sampler_state(id).0 };
@@ -156,14 +188,16 @@ impl Lowerer<'_> {
                 )
             }
             Class::Constants => {
-                let registers = Packing::Registers.size(&self.program.types, object.element, false).div_ceil(4).max(1);
+                let registers =
+                    Packing::Registers.size(&self.program.types, object.element, false).div_ceil(REGISTER).max(1);
                 let ty = self.buffer_mirror(id).map(|mirror| mirror.ty).unwrap_or_else(|| {
                     let register = self.ir_type(Type::vector(Scalar::Uint, 4));
                     self.array_type(register, Some(registers))
                 });
                 (AddressSpace::Uniform, ty, Layout::Uniform { size: self.layouter[ty].size })
             }
-            Class::Structured { writable } | Class::Bytes { writable } => {
+            Class::Structured { .. } | Class::Stack { .. } | Class::Bytes { .. } => {
+                let writable = object.class.is_writable();
                 let element =
                     self.buffer_mirror(id).map_or_else(|| self.word_type(Memory::Buffer(id)), |mirror| mirror.ty);
                 (storage(writable), self.array_type(element, None), Layout::Storage { writable })
@@ -214,20 +248,29 @@ impl Lowerer<'_> {
         (ImageClass::Storage { format, access }, Layout::StorageTexture(storable))
     }
 
-    /// Numbers the resources that were reached. Without a host, those that were not keep their numbers too.
+    /// Numbers the resources that were reached. Without a host, those that were not keep their numbers too. What the
+    /// code does not declare comes last.
     pub(super) fn bind_resources(&mut self) -> Vec<Binding> {
-        let mut bindings = Vec::new();
-        let reached = self.resources.list.iter().enumerate().filter_map(|(index, resource)| {
-            let (variable, layout) = resource.declared?;
-            Some((index, &resource.name[..], variable, layout, Some(self.map.location(resource.span))))
-        });
-        let flag = self.resources.loop_flag.map(|flag| (0, LOOP_FLAG, flag, Layout::Storage { writable: true }, None));
-        for (index, name, variable, layout, location) in reached.chain(flag) {
-            let binding = if self.options.host.is_some() { bindings.len() } else { index } as u32;
-            self.module.global_variables[variable].binding =
-                Some(naga::ResourceBinding { group: self.options.group, binding });
-            bindings.push(Binding { name: name.to_owned(), binding, layout, location });
+        let (list, is_hosted) = (&self.resources.list, self.options.host.is_some());
+        let (mut bindings, mut next) = (Vec::new(), 0);
+        let mut bind = |found: Option<(Handle<GlobalVariable>, Layout)>, name: &str, span: Option<TokenSpan>| {
+            if let Some((variable, layout)) = found {
+                self.module.global_variables[variable].binding =
+                    Some(naga::ResourceBinding { group: self.options.group, binding: next });
+                let location = span.map(|span| self.map.location(span));
+                bindings.push(Binding { name: name.to_owned(), binding: next, layout, location });
+            }
+            next += u32::from(found.is_some() || !is_hosted);
+        };
+        let buffer = |variable: Option<_>, writable| variable.map(|variable| (variable, Layout::Storage { writable }));
+        for resource in list {
+            bind(resource.declared, &resource.name, Some(resource.span));
         }
+        for resource in list.iter().filter(|resource| resource.counter.is_some()) {
+            bind(buffer(resource.counter, true), &resource.counter_name(), Some(resource.span));
+        }
+        bind(buffer(self.resources.loop_flag, true), LOOP_FLAG, None);
+        bind(buffer(self.tables.buffer, false), TABLES, None);
         bindings
     }
 }

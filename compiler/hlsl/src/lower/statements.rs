@@ -58,7 +58,7 @@ impl Lowerer<'_> {
         let value = value.map(|value| {
             self.span = self.program.exprs[value].span;
             let (objects, mut returned) = (self.objects(value), std::mem::take(&mut self.current.returned_objects));
-            self.merge_objects(&mut returned, &objects, true);
+            self.join_objects(&mut returned, &objects);
             self.current.returned_objects = returned;
             self.value(value).handle
         });
@@ -73,10 +73,12 @@ impl Lowerer<'_> {
             return place.clone();
         }
         let local = &self.program.locals[id];
+        let outer = std::mem::replace(&mut self.span, local.span);
         let place = match local.ty {
-            Type::Object(_) => Place::Value(self.zero(local.ty)),
+            ty if self.is_placeholder(ty) => Place::Value(self.zero(ty)),
             ty => Place::Pointer(self.variable(&local.name, ty), ty),
         };
+        self.span = outer;
         self.current.locals.insert(id, place.clone());
         place
     }
@@ -88,6 +90,15 @@ impl Lowerer<'_> {
         self.track_counter_value(id, initializer);
         let local = &self.program.locals[id];
         self.span = local.span;
+        if let Some(table) = self.table_place(initializer) {
+            if local.writes == 0 {
+                self.current.locals.insert(id, table);
+            } else {
+                let place = self.local(id);
+                self.copy(&place, &table);
+            }
+            return;
+        }
         let objects = self.objects(initializer);
         if !objects.is_empty() {
             self.current.objects.insert(id, objects);

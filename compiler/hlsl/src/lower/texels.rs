@@ -10,6 +10,7 @@ use super::{Lowerer, Value};
 use crate::builtins::Sampling;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::ExprId;
+use crate::types::layout::Packing;
 use crate::types::{Access, Class, Kind, Scalar, Texture, Type};
 
 const LARGEST_HALF: f64 = 65504.0;
@@ -261,8 +262,8 @@ impl Lowerer<'_> {
                 let words = self.buffer_length(id);
                 vec![self.with_number(BinaryOp::Multiply, words, 4.0)]
             }
-            Class::Structured { .. } => {
-                vec![self.buffer_length(id), self.uint(self.program.types.census(object.element).numbers * 4)]
+            Class::Structured { .. } | Class::Stack { .. } => {
+                vec![self.buffer_length(id), self.uint(Packing::Tight.size(&self.program.types, object.element, false))]
             }
             Class::Sampler { .. } | Class::Constants => unreachable!("the checker knows that it has no such method"),
         };

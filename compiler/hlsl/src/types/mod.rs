@@ -1,5 +1,6 @@
 //! HLSL's types.
 
+pub mod layout;
 mod numeric;
 mod object;
 
@@ -137,6 +138,8 @@ pub struct Semantic {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
     pub numbers: u32,
+    /// How many of the numbers have 16 bits.
+    pub halves: u32,
     pub objects: u32,
     /// Elements and fields at every level: the work of a walk over a value.
     pub parts: u32,
@@ -153,6 +156,7 @@ impl Census {
         let add = |sum: u32, count: u32| sum.saturating_add(count.saturating_mul(times));
         Self {
             numbers: add(self.numbers, part.numbers),
+            halves: add(self.halves, part.halves),
             objects: add(self.objects, part.objects),
             parts: add(self.parts, part.parts.saturating_add(1)),
             depth: self.depth.max(part.depth + 1),
@@ -184,8 +188,12 @@ impl Types {
     pub fn census(&self, ty: Type) -> Census {
         match ty {
             Type::Void => Census::default(),
-            Type::Error | Type::Enum(..) => Census { numbers: 1, ..Census::default() },
-            Type::Numeric(numeric) => Census { numbers: numeric.count().into(), ..Census::default() },
+            Type::Error => Census { numbers: 1, ..Census::default() },
+            Type::Enum(_, scalar) => self.census(Type::scalar(scalar)),
+            Type::Numeric(numeric) => {
+                let numbers = numeric.count().into();
+                Census { numbers, halves: if numeric.scalar.is_16_bit() { numbers } else { 0 }, ..Census::default() }
+            }
             Type::Object(_) => Census { objects: 1, ..Census::default() },
             Type::Struct(id) => self.structs[id].census,
             Type::Array(id) => Census::default().with(self.census(self.arrays[id].element), self.arrays[id].length),

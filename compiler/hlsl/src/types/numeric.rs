@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::syntax::type_names::ScalarName;
 pub use crate::syntax::type_names::Shape;
 
 /// What a scalar is when it runs.
@@ -15,29 +16,68 @@ pub enum Kind {
 
 /// What a scalar is to the checker, in the order in which mixed operands convert.
 ///
-/// The narrow types run as their 32-bit kind, but functions can be overloaded on them. A literal type belongs to a
-/// constant without a suffix, which is exact until it meets another type.
+/// The narrow types are held as their 32-bit kind, but functions can be overloaded on them, and the 16-bit integers
+/// wrap. A literal type belongs to a constant without a suffix, which is exact until it meets another type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scalar {
     Bool,
     LiteralInt,
     MinInt,
     MinUint,
+    Int16,
+    Uint16,
     Int,
     Uint,
     LiteralFloat,
     MinFloat,
+    Float16,
     Half,
     Float,
 }
 
 impl Scalar {
+    /// The scalar of a type name such as `min16uint3`. `None` if it has 64 bits.
+    pub fn spelled(spelling: &str, name: ScalarName) -> Option<Self> {
+        let by_width = |least, sixteen, full| match spelling {
+            _ if spelling.starts_with("min") => least,
+            _ if spelling.contains("16_t") => sixteen,
+            _ => full,
+        };
+        Some(match name {
+            ScalarName::Bool => Self::Bool,
+            ScalarName::Int => by_width(Self::MinInt, Self::Int16, Self::Int),
+            ScalarName::Uint => by_width(Self::MinUint, Self::Uint16, Self::Uint),
+            ScalarName::Float if spelling.starts_with("half") => Self::Half,
+            ScalarName::Float => by_width(Self::MinFloat, Self::Float16, Self::Float),
+            ScalarName::Double | ScalarName::Int64 | ScalarName::Uint64 => return None,
+        })
+    }
+
+    /// What it is under DXC's `-enable-16bit-types`.
+    pub fn with_16_bit_types(self) -> Self {
+        match self {
+            Self::MinInt => Self::Int16,
+            Self::MinUint => Self::Uint16,
+            Self::MinFloat | Self::Half => Self::Float16,
+            _ => self,
+        }
+    }
+
+    pub fn is_16_bit(self) -> bool {
+        matches!(self, Self::Int16 | Self::Uint16 | Self::Float16)
+    }
+
+    /// The bits of a shift's count that are used.
+    pub fn shift_mask(self) -> u8 {
+        if self.is_16_bit() { 15 } else { 31 }
+    }
+
     pub fn kind(self) -> Kind {
         match self {
             Self::Bool => Kind::Bool,
-            Self::LiteralInt | Self::MinInt | Self::Int => Kind::Int,
-            Self::MinUint | Self::Uint => Kind::Uint,
-            Self::LiteralFloat | Self::MinFloat | Self::Half | Self::Float => Kind::Float,
+            Self::LiteralInt | Self::MinInt | Self::Int16 | Self::Int => Kind::Int,
+            Self::MinUint | Self::Uint16 | Self::Uint => Kind::Uint,
+            Self::LiteralFloat | Self::MinFloat | Self::Float16 | Self::Half | Self::Float => Kind::Float,
         }
     }
 
@@ -70,9 +110,12 @@ impl Scalar {
             Self::LiteralInt | Self::Int => "int",
             Self::MinInt => "min16int",
             Self::MinUint => "min16uint",
+            Self::Int16 => "int16_t",
+            Self::Uint16 => "uint16_t",
             Self::Uint => "uint",
             Self::LiteralFloat | Self::Float => "float",
             Self::MinFloat => "min16float",
+            Self::Float16 => "float16_t",
             Self::Half => "half",
         }
     }

@@ -18,9 +18,19 @@ pub struct Object {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
     Texture(Texture),
-    Sampler { comparison: bool },
-    Structured { writable: bool },
-    Bytes { writable: bool },
+    Sampler {
+        comparison: bool,
+    },
+    Structured {
+        writable: bool,
+    },
+    /// A structured buffer that is only appended to, or only consumed.
+    Stack {
+        appends: bool,
+    },
+    Bytes {
+        writable: bool,
+    },
     Constants,
 }
 
@@ -90,6 +100,8 @@ const CLASSES: &[(&str, Class)] = {
         ("SamplerComparisonState", Class::Sampler { comparison: true }),
         ("StructuredBuffer", Class::Structured { writable: false }),
         ("RWStructuredBuffer", Class::Structured { writable: true }),
+        ("AppendStructuredBuffer", Class::Stack { appends: true }),
+        ("ConsumeStructuredBuffer", Class::Stack { appends: false }),
         ("Buffer", Class::Structured { writable: false }),
         ("RWBuffer", Class::Structured { writable: true }),
         ("ByteAddressBuffer", Class::Bytes { writable: false }),
@@ -115,6 +127,7 @@ impl Class {
         match self {
             Self::Texture(texture) => texture.access == Access::Writable,
             Self::Structured { writable } | Self::Bytes { writable } => writable,
+            Self::Stack { .. } => true,
             Self::Sampler { .. } | Self::Constants => false,
         }
     }
