@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 pub(crate) struct Reads {
     /// Each file that was asked for, and what it held.
     texts: FxHashMap<FilePath, Option<Arc<str>>>,
+    /// Each file whose read error was asked for, and the answer.
+    errors: FxHashMap<FilePath, Option<String>>,
     /// The project's paths, if they were asked for.
     paths: Option<Vec<FilePath>>,
 }
@@ -20,7 +22,9 @@ impl Reads {
             (Some(old), Some(new)) => is_same_text(old, &new),
             (old, new) => old.is_none() && new.is_none(),
         };
-        self.texts.iter().all(holds) && self.paths.as_ref().is_none_or(|paths| *paths == sources.paths())
+        self.texts.iter().all(holds)
+            && self.errors.iter().all(|(path, old)| *old == sources.read_error(path))
+            && self.paths.as_ref().is_none_or(|paths| *paths == sources.paths())
     }
 
     /// Whether the file was asked for, and was there.
@@ -67,5 +71,9 @@ impl Sources for Recorder<'_> {
         let text = self.sources.read(path);
         texts.insert(path.into(), text.clone());
         text
+    }
+
+    fn read_error(&self, path: &str) -> Option<String> {
+        self.reads.borrow_mut().errors.entry(path.into()).or_insert_with(|| self.sources.read_error(path)).clone()
     }
 }

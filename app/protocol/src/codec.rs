@@ -13,7 +13,8 @@ calls! {
     trait MediaService;
 
     /// The decoder is large, so the page does not carry it.
-    decode_texts: DecodeTexts { files: Vec<Arc<[u8]>> } -> Result<Vec<Result<Arc<str>, String>>, String>;
+    /// Gives each text, and whether bytes that are not of its encoding were replaced.
+    decode_texts: DecodeTexts { files: Vec<Arc<[u8]>> } -> Result<Vec<(Arc<str>, bool)>, String>;
     decode_image: DecodeImage { bytes: Arc<[u8]> } -> Result<Image, String>;
     /// A `.gltf` may name any of the files.
     decode_model: DecodeModel { path: FilePath, files: Arc<Blobs> } -> Result<Model, String>;

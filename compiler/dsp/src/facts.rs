@@ -12,6 +12,11 @@ pub trait ProjectFacts {
     /// A shader file's text, by its path from the source root.
     fn read(&self, path: &str) -> Option<Arc<str>>;
 
+    /// An error message, if the file exists and yet `read` cannot give its text.
+    fn read_error(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     fn layers(&self) -> Layers;
 }
 

@@ -18,4 +18,8 @@ impl Sources for Overlay<'_> {
     fn read(&self, path: &str) -> Option<Arc<str>> {
         self.changed.read(path).or_else(|| self.base.read(path))
     }
+
+    fn read_error(&self, path: &str) -> Option<String> {
+        self.base.read_error(path)
+    }
 }

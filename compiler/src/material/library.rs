@@ -180,7 +180,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn unit(&self, root: Arc<SourceFile>) -> Unit {
-        Unit::load(root, &|path| self.open(path))
+        Unit::load(root, &|path| self.open(path), self.sources)
     }
 
     fn declared(&self) -> &FxHashMap<String, Vec<(Rank, Location)>> {

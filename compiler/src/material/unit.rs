@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use passlab_dsp::syntax::{Include, SourceFile};
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FileKind, FilePath, Location, resolve};
+use passlab_model::source::{FileKind, FilePath, Location, Sources, resolve};
 use rustc_hash::FxHashSet;
 
 use super::{codes, limits};
@@ -20,9 +20,9 @@ pub(crate) struct Unit {
 pub(crate) type Open<'a> = &'a dyn Fn(&str) -> Option<Arc<SourceFile>>;
 
 impl Unit {
-    pub fn load(root: Arc<SourceFile>, open: Open) -> Self {
+    pub fn load(root: Arc<SourceFile>, open: Open, sources: &dyn Sources) -> Self {
         let mut unit = Self { files: Vec::new(), errors: Vec::new() };
-        unit.add(root, open, &mut Vec::new(), &mut FxHashSet::default());
+        unit.add(root, open, sources, &mut Vec::new(), &mut FxHashSet::default());
         unit
     }
 
@@ -34,7 +34,14 @@ impl Unit {
         self.errors == other.errors && self.files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
     }
 
-    fn add(&mut self, file: Arc<SourceFile>, open: Open, chain: &mut Vec<FilePath>, added: &mut FxHashSet<FilePath>) {
+    fn add(
+        &mut self,
+        file: Arc<SourceFile>,
+        open: Open,
+        sources: &dyn Sources,
+        chain: &mut Vec<FilePath>,
+        added: &mut FxHashSet<FilePath>,
+    ) {
         chain.push(file.path.clone());
         for include in file.includes() {
             let (at, written) = (file.locate(include.path_span), &include.path);
@@ -46,6 +53,11 @@ impl Unit {
             self.errors.push(match included {
                 _ if written.ends_with(".dsm") || written.ends_with(".dsf") => codes::UNREAL_ONLY
                     .at(at, format!("`{written}` is in the 1.x language, which Passlab does not read")),
+                None if let Some(message) =
+                    include_candidates(&file.path, written).iter().find_map(|path| sources.read_error(path)) =>
+                {
+                    codes::MISSING_INCLUDE.at(at, message)
+                }
                 None => codes::MISSING_INCLUDE.at(at, format!("there is no header `{written}`")).with_help(
                     "a .dsh or .dss is looked for beside this file, in the source root and in its Packages folder",
                 ),
@@ -57,7 +69,7 @@ impl Unit {
                     codes::TOO_LARGE.at(at, format!("includes are more than {} deep", limits::INCLUDE_DEPTH))
                 }
                 Some(header) => {
-                    self.add(header, open, chain, added);
+                    self.add(header, open, sources, chain, added);
                     continue;
                 }
             });
@@ -104,7 +116,11 @@ mod tests {
     #[test]
     fn an_included_pipeline_is_refused_at_its_own_declarations() {
         let parse = |path: &str, text| Arc::new(passlab_dsp::parse(&path.into(), text, &[]));
-        let unit = Unit::load(parse("M.dss", "#include \"A.dsp\""), &|path| Some(parse(path, "buffer B : R8;")));
+        let unit = Unit::load(
+            parse("M.dss", "#include \"A.dsp\""),
+            &|path| Some(parse(path, "buffer B : R8;")),
+            &passlab_model::source::Files::new(),
+        );
         let places: Vec<_> =
             unit.errors.iter().map(|fault| (fault.code, &*fault.location.path, fault.location.span.range())).collect();
         assert_eq!(places, [(codes::PIPELINE_INCLUDED.code, "A.dsp", 7..8)]);

@@ -55,6 +55,10 @@ impl ProjectFacts for Facts<'_> {
         self.files.read(path)
     }
 
+    fn read_error(&self, path: &str) -> Option<String> {
+        self.files.read_error(path)
+    }
+
     fn layers(&self) -> Layers {
         self.layers.clone()
     }

@@ -42,6 +42,10 @@ impl Sources for Overlay<'_> {
     fn read(&self, path: &str) -> Option<Arc<str>> {
         self.texts.get(path).cloned().or_else(|| self.below.read(path))
     }
+
+    fn read_error(&self, path: &str) -> Option<String> {
+        self.below.read_error(path)
+    }
 }
 
 impl LastGood {

@@ -78,7 +78,7 @@ impl Report {
     pub fn read(&mut self, sources: &dyn Sources, path: &FilePath) -> Option<std::sync::Arc<str>> {
         let text = sources.read(path);
         if text.is_none() {
-            let message = format!("`{path}` does not exist, or is not text in UTF-8 or UTF-16");
+            let message = sources.why_absent(path);
             self.add_new(vec![codes::UNREADABLE_FILE.at(Span::default().in_file(path), message)]);
         }
         text

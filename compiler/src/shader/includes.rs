@@ -16,6 +16,7 @@ pub(super) struct ProjectIncludes<'a>(pub &'a dyn Sources);
 impl Includes for ProjectIncludes<'_> {
     fn open(&self, from: &str, written: &str) -> Result<Chunk, String> {
         open(from, written, |path| Some(Chunk::file(path, self.0.read(path)?)))
+            .map_err(|missing| shader_path(from, written).and_then(|path| self.0.read_error(&path)).unwrap_or(missing))
     }
 }
 
@@ -74,6 +75,9 @@ fn check_virtual(written: &str, location: &Location, is_pass: bool) -> Option<Di
 }
 
 fn missing(path: &str, location: Location, sources: &dyn Sources) -> Diagnostic {
+    if let Some(message) = sources.read_error(path) {
+        return codes::MISSING_INCLUDE.at(location, message);
+    }
     let error = codes::MISSING_INCLUDE.at(location, format!("there is no file `{path}`"));
     let paths = sources.paths();
     let shaders = paths.iter().map(|path| &**path).filter(|path| FileKind::of(path) == Some(FileKind::Hlsl));

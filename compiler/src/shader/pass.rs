@@ -74,7 +74,7 @@ impl<'a> PipelineCode<'a> {
             PassCode::File { written, entry, .. } => {
                 let path =
                     shader_path(self.path, written).ok_or_else(|| format!("`{written}` exists only in Unreal"))?;
-                let text = sources.read(&path).ok_or_else(|| format!("there is no file `{path}`"))?;
+                let text = sources.read(&path).ok_or_else(|| sources.why_absent(&path))?;
                 request.chunks.push(Chunk::file(path, text));
                 entry
             }

@@ -16,9 +16,8 @@ pub fn answer(message: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
 struct Codecs;
 
 impl MediaService for Codecs {
-    fn decode_texts(&mut self, DecodeTexts { files }: DecodeTexts) -> Result<Vec<Result<Arc<str>, String>>, String> {
-        let text = |bytes: &Arc<[u8]>| Ok(source::decode(bytes).ok_or("not UTF-8 or UTF-16 text")?.into());
-        Ok(files.iter().map(text).collect())
+    fn decode_texts(&mut self, DecodeTexts { files }: DecodeTexts) -> Result<Vec<(Arc<str>, bool)>, String> {
+        Ok(files.iter().map(|bytes| source::decode(bytes)).map(|it| (it.text.into(), it.is_lossy)).collect())
     }
 
     fn decode_image(&mut self, DecodeImage { bytes }: DecodeImage) -> Result<Image, String> {

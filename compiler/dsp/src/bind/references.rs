@@ -260,6 +260,9 @@ impl Binder<'_> {
             return self.skip_external_reference(pass, PassKey::Shader, &written);
         }
         let Some(path) = shader_path(&self.file.path, &written).filter(|path| facts.read(path).is_some()) else {
+            if let Some(message) = shader_path(&self.file.path, &written).and_then(|path| facts.read_error(&path)) {
+                return self.report(self.at(codes::SHADER_NOT_FOUND, pass.place(PassKey::Shader), message));
+            }
             let missing =
                 self.at(codes::SHADER_NOT_FOUND, pass.place(PassKey::Shader), format!("there is no file `{written}`"));
             return self.report(

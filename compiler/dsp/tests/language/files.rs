@@ -13,7 +13,7 @@ fn variants(text: &str) -> Vec<String> {
         text.replace("    ", "\t"),
         text.trim_end().to_owned(),
         format!("\u{FEFF}{text}"),
-        decode(&utf16).unwrap(),
+        decode(&utf16).text,
         text.replace(";\n", "; /* 中文，注释；😀 */\n"),
     ]
 }

@@ -281,7 +281,8 @@ impl<'p> Suspects<'p> {
             matches!(expression.kind, ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Subtract, .. })
                 && (span.start..span.end).contains(&expression.span.start)
         };
-        self.flow.expressions.iter().any(|found| is_sum(&found)) || access.origins.iter().any(|name| *name != "UV" && self.flow.is_variable(name))
+        self.flow.expressions.iter().any(|found| is_sum(&found))
+            || access.origins.iter().any(|name| *name != "UV" && self.flow.is_variable(name))
     }
 
     pub fn unset(&self, name: &str) -> Option<Suspect> {
