@@ -24,7 +24,7 @@ passlab_model::codes! {
     SNAPSHOT_MISSING = Dsh 9208, Warning, "A slot's snapshot files are missing.";
     SLOT_STATE_UNKNOWN = Dsh 9209, Warning, "A slot's source has errors, so it is not known whether its pass still exists.";
     BAD_DECOMPILE_TARGET = Dsh 9210, Error, "The `-Out` of `decompile` does not end in `.dsp`.";
-    FILE_UNREADABLE = Pl 6001, Error, "A file is missing, cannot be read, or is neither UTF-8 nor UTF-16 with a byte order mark.";
+    FILE_UNREADABLE = Pl 6001, Error, "A file is missing, or cannot be read.";
     WRONG_KIND_OF_FILE = Pl 6002, Error, "A command was given a kind of file that it does not take.";
     FILE_UNWRITABLE = Pl 6003, Error, "A file could not be written.";
     BROKEN_MEDIA = Pl 6004, Error, "A model or an image could not be loaded. The scene is drawn without it.";

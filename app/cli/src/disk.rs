@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail, ensure};
 use passlab_model::source::{FilePath, MAX_TEXT_BYTES, decode};
 
 /// Folders that hold no sources, and often hold very many files.
@@ -24,16 +24,15 @@ fn read_at_most(limit: usize, path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(std::fs::read(path)?)
 }
 
+/// Reads one of our own files, in which a byte of another encoding is damage.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    to_text(&read(path)?)
+    let decoded = decode(&read(path)?);
+    ensure!(!decoded.is_lossy, "it is not UTF-8 or UTF-16 text");
+    Ok(decoded.text)
 }
 
 pub fn read_source(path: &Path) -> anyhow::Result<String> {
-    to_text(&read_at_most(MAX_TEXT_BYTES, path)?)
-}
-
-fn to_text(bytes: &[u8]) -> anyhow::Result<String> {
-    decode(bytes).ok_or_else(|| anyhow!("it is not UTF-8 or UTF-16 text; save it as UTF-8"))
+    Ok(decode(&read_at_most(MAX_TEXT_BYTES, path)?).text)
 }
 
 /// Replaces the file in one step, so that no reader and no crash ever sees half of it.

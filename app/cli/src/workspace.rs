@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use anyhow::{bail, ensure};
 use passlab_compiler::{Batch, Compiler, Options, SceneChoice};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::{Diagnostic, Severity};
-use passlab_model::source::{FileKind, FilePath, Sources, Span};
+use passlab_model::source::{FileKind, FilePath, Sources, Span, decode};
 
 use crate::arguments::{AssetFolder, Inputs, ProjectOptions};
 use crate::{codes, disk};
@@ -202,9 +203,28 @@ impl Workspace {
         self.compile(&mut Compiler::new().batch(self, options), path, kinds)
     }
 
-    /// Explains why a file could not be read, if that adds to the compiler's own report that it is missing.
+    /// A folder that cannot be entered hides whether the file exists.
+    fn may_be_file(&self, path: &str) -> bool {
+        self.root
+            .join(path)
+            .metadata()
+            .map_or_else(|error| error.kind() == ErrorKind::PermissionDenied, |it| it.is_file())
+    }
+
+    /// Refuses to change a file if its text lacks some of its bytes.
+    pub fn check_rewritable(&self, path: &str) -> Result<(), String> {
+        let has_replacement = self.read(path).is_some_and(|text| text.contains(char::REPLACEMENT_CHARACTER));
+        if has_replacement && disk::read(&self.root.join(path)).is_ok_and(|bytes| decode(&bytes).is_lossy) {
+            return Err(format!(
+                "`{path}` has bytes that are not UTF-8, which a change would lose; save it as UTF-8 first"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Explains why a file could not be read, where the compiler may have gone on without it.
     fn explain(&self, path: &FilePath, cause: &str) -> Option<Diagnostic> {
-        if self.root.join(&**path).is_file() {
+        if self.may_be_file(path) {
             return Some(unreadable(path, cause));
         }
         let twin = self.listing().iter().find(|listed| listed.eq_ignore_ascii_case(path))?;
@@ -223,6 +243,11 @@ impl Sources for Workspace {
 
     fn read(&self, path: &str) -> Option<Arc<str>> {
         self.text(path).ok()
+    }
+
+    fn read_error(&self, path: &str) -> Option<String> {
+        let cause = self.text(path).err().filter(|_| self.may_be_file(path))?;
+        Some(format!("cannot read `{path}`: {cause}"))
     }
 }
 

@@ -19,8 +19,8 @@ passlab_model::codes! {
     INTERNAL = Pl 1109, Error, "Valid HLSL could not be turned into WGSL. This is a fault of Passlab.";
     UNSUPPORTED = Pl 1110, Error, "An entry reaches HLSL that WebGPU cannot run, such as a wave intrinsic or a double.";
     BEYOND_WGSL = Pl 1111, Warning, "A shader passes a limit of WGSL, so some browsers may refuse it.";
-    LOOP_SCOPE = Pl 1112, Warning, "A variable is used after the `for` that declares it, which HLSL 2021 refuses. In a `@custom` body this is a warning.";
+    LOOP_SCOPE = Pl 1112, Error still_drawn, "A variable is used after the `for` that declares it, which HLSL 2021 refuses. In a `@custom` body this is a warning.";
 }
 
 /// The rules for code that DXC takes as HLSL 2018.
-pub(crate) const TAKEN_AS_HLSL_2018: &[passlab_model::diagnostic::Rule] = &[VECTOR_LOGIC];
+pub(crate) const TAKEN_AS_HLSL_2018: &[passlab_model::diagnostic::Rule] = &[VECTOR_LOGIC, LOOP_SCOPE];

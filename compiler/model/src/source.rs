@@ -26,6 +26,16 @@ pub trait Sources {
 
     /// Any text file, also one that `paths` does not list.
     fn read(&self, path: &str) -> Option<Arc<str>>;
+
+    /// An error message, if the file exists and yet `read` cannot give its text.
+    fn read_error(&self, _path: &str) -> Option<String> {
+        None
+    }
+
+    /// The error message for a file whose text `read` cannot give.
+    fn why_absent(&self, path: &str) -> String {
+        self.read_error(path).unwrap_or_else(|| format!("there is no file `{path}`"))
+    }
 }
 
 /// A project held in memory.
@@ -41,10 +51,19 @@ impl Sources for Files {
     }
 }
 
-/// Turns a file's bytes into text: UTF-8, or what its byte order mark says. `None` if the bytes are not that.
-pub fn decode(bytes: &[u8]) -> Option<String> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    (!malformed).then(|| text.into_owned())
+/// The text of a file.
+#[derive(Debug, PartialEq)]
+pub struct Decoded {
+    pub text: String,
+    /// Whether bytes of the file were replaced by U+FFFD. Such text must never be written back over the file.
+    pub is_lossy: bool,
+}
+
+/// Reads a file's bytes as UTF-8, or as what its byte order mark says. Like DXC, it takes bytes of another encoding,
+/// which are harmless in a comment.
+pub fn decode(bytes: &[u8]) -> Decoded {
+    let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+    Decoded { text: text.into_owned(), is_lossy }
 }
 
 /// The file name without its folder and extension.
@@ -280,8 +299,9 @@ mod tests {
 
     #[test]
     fn byte_order_marks_choose_the_encoding() {
-        assert_eq!(decode(b"\xEF\xBB\xBFab").as_deref(), Some("ab"));
-        assert_eq!(decode(b"\xFF\xFEa\0b\0").as_deref(), Some("ab"));
-        assert_eq!(decode(b"a\xD6\xD0"), None);
+        let decoded = |text: &str, is_lossy| Decoded { text: text.to_owned(), is_lossy };
+        assert_eq!(decode(b"\xEF\xBB\xBFab"), decoded("ab", false));
+        assert_eq!(decode(b"\xFF\xFEa\0b\0"), decoded("ab", false));
+        assert_eq!(decode(b"/* \xE9*/\xD6\nb"), decoded("/* \u{FFFD}*/\u{FFFD}\nb", true));
     }
 }

@@ -105,6 +105,8 @@ pub fn rename(documents: &mut Documents, params: RenameParams) -> anyhow::Result
         DocumentPosition::new(documents, &params.text_document_position)?;
     let files =
         documents.editor(&workspace).rename(&path, offset, &params.new_name).map_err(|reason| anyhow!(reason))?;
+    // The editor would open each file and save it, with whatever it made of those bytes.
+    files.iter().try_for_each(|file| workspace.check_rewritable(&file.path)).map_err(|reason| anyhow!(reason))?;
     let changes = files.iter().filter_map(|file| {
         Some((convert::uri_of(&workspace, &file.path)?, convert::edits(&workspace.read(&file.path)?, &file.edits)))
     });

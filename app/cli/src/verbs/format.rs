@@ -66,6 +66,11 @@ fn format(workspace: &Workspace, path: &FilePath, arguments: &Arguments, report:
         _ if outcome == Outcome::Rewritten => source.clone(),
         _ => return outcome,
     };
+    if let Err(reason) = workspace.check_rewritable(path) {
+        let first = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        report.add(&codes::FILE_UNWRITABLE.at(Span::new(first, first).in_file(path), reason));
+        return Outcome::Failed;
+    }
     let bytes = encode_like(&disk::read(&source).unwrap_or_default(), &formatted);
     if report.write(codes::FILE_UNWRITABLE, &target, bytes) { outcome } else { Outcome::Failed }
 }

@@ -64,8 +64,36 @@ fn files_as_people_save_them_give_the_same_result() {
         project.write("A.dsp", saved);
         assert_eq!(project.fails("check A.dsp -Shaders").stdout, clean);
     }
-    project.write("A.dsp", b"// \xD7\xA2\xCA\xCD\n");
-    project.fails("check A.dsp").says("PL6001").says("save it as UTF-8");
+    project.write("A.dsp", [b"// \xD7\xA2\xCA\xCD\n", BAD_HLSL.as_bytes()].concat());
+    assert_eq!(project.fails("check A.dsp -Shaders").stdout, clean);
+}
+
+#[test]
+fn bytes_of_another_encoding_are_never_written_over() {
+    let saved = b"uniform   float Turn = 90;\n// In \xB0.\n";
+    let project = Project::new(&[]);
+    project.write("A.dsp", saved);
+    project.fails("fmt A.dsp").says("A.dsp(2,7)").says("save it as UTF-8");
+    assert_eq!(project.bytes("A.dsp"), saved);
+    project.write("A.dsp", "uniform   float Turn = 90;\n// In \u{FFFD}.\n");
+    project.succeeds("fmt A.dsp").says("1 rewritten");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_not_called_missing() {
+    let project = Project::new(&[
+        ("A.dsp", "pass P : fullscreen { Shader = \"Big.ush\"; Entry = Main; write SceneColor; }"),
+        ("B.dsp", "hlsl {\n#include \"Big.ush\"\n}\npass P : fullscreen { write Out = SceneColor; hlsl { Out = 1; } }"),
+        ("C.dss", "#include \"Big.dsh\"\n"),
+    ]);
+    for name in ["Big.ush", "Big.dsh"] {
+        std::fs::File::create(project.path(name)).unwrap().set_len(17 << 20).unwrap();
+    }
+    for file in ["A.dsp", "B.dsp", "C.dss"] {
+        let said =
+            project.fails(&format!("check {file} -Shaders")).says("error: cannot read `Big.").says("16 MB").stdout;
+        assert!(!said.contains("there is no"), "{said}");
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ pass Tint : fullscreen
 ";
 
 struct Editor {
-    _project: Project,
+    project: Project,
     server: Child,
     replies: BufReader<ChildStdout>,
     uri: String,
@@ -29,8 +29,7 @@ impl Editor {
         let mut server =
             project.command().args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let uri = url::Url::from_file_path(project.path("我的 效果/A.dsp")).unwrap().to_string();
-        let mut editor =
-            Self { replies: BufReader::new(server.stdout.take().unwrap()), server, uri, _project: project };
+        let mut editor = Self { replies: BufReader::new(server.stdout.take().unwrap()), server, uri, project };
         assert_eq!(
             editor.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]["hoverProvider"],
             true
@@ -103,6 +102,23 @@ fn questions_are_answered_at_utf16_positions() {
         json!([{ "range": range(1, 14, 18), "newText": "Power" }, { "range": range(5, 25, 29), "newText": "Power" }]);
     assert_eq!(renamed["changes"][&editor.uri], edits);
     assert_eq!(editor.request("textDocument/unknown", json!({}))["error"]["code"], -32601);
+    editor.quit();
+}
+
+#[test]
+fn a_rename_leaves_a_file_of_another_encoding_alone() {
+    let pass = "pass P : fullscreen { write Out = SceneColor; hlsl { Out = Turn(); } }";
+    let mut editor = Editor::open(&format!("{pass}\nhlsl {{\n#include \"Lib.ush\"\n}}\n"));
+    editor.diagnostics();
+    let mut rename = |library: &[u8]| {
+        editor.project.write("我的 效果/Lib.ush", library);
+        let position = json!({ "line": 0, "character": pass.find("Turn") });
+        let params = json!({ "textDocument": { "uri": editor.uri }, "position": position, "newName": "Angle" });
+        editor.request("textDocument/rename", params)
+    };
+    assert_eq!(rename(b"float Turn() { return 90; }")["result"]["changes"].as_object().unwrap().len(), 2);
+    let refusal = rename(b"float Turn() { return 90; } // \xB0");
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("`Lib.ush` has bytes that are not UTF-8"));
     editor.quit();
 }
 

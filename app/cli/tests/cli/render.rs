@@ -125,3 +125,17 @@ fn code_that_only_dxc_refuses_is_drawn_and_fails_the_check() {
     let check = project.fails("check A.dsp -Shaders").stdout;
     assert!(check.contains("1 error(s), 0 warning(s), 1 shader error(s)"), "{check}");
 }
+
+#[test]
+fn large_tables_are_bound_to_their_pass() {
+    let table = |scale: u32| (0..4096).map(|index| format!("{},", index * scale)).collect::<String>();
+    let (whole, real) = (table(3), table(5));
+    let pipeline = format!(
+        "buffer Data : RGBA32F(Size = int2(4, 1), Export = true);
+        hlsl {{ static const uint Whole[] = {{ {whole} }}; static const float2 Real[] = {{ {real} }}; }}
+        pass Fill : compute {{ write Out = Data; hlsl {{ Out[Id.xy] = float4(Real[Id.x + 2044], Whole[Id.x + 4092], 0); }} }}"
+    );
+    let run = Project::new(&[("A.dsp", &pipeline), ("scene.toml", SCENE)])
+        .succeeds("render A.dsp --size 16x16 --probe Data:3,0");
+    assert_eq!((&*run.stdout, &*run.stderr), ("probe Data 3 0 20470 20475 12285 0\n", ""));
+}

@@ -21,7 +21,7 @@ use crate::projects::Project;
 use crate::state::App;
 use crate::{limits, media};
 
-/// How many of the files that were left out a notice names.
+/// How many files a notice names.
 const NAMED: usize = 3;
 /// How many files are read at once. One by one, the waits would be most of the time.
 const READ_AT_ONCE: usize = 256;
@@ -34,6 +34,8 @@ struct Import {
     tunings: Tunings,
     /// Each with its reason.
     left_out: Vec<String>,
+    /// The files in which bytes that are not UTF-8 were replaced.
+    lossy: Vec<String>,
     /// The name of the zip or the folder, if just one came.
     bundle: Option<String>,
 }
@@ -99,6 +101,12 @@ async fn read_all(picked: &[Picked]) -> Result<Import, String> {
     Ok(import)
 }
 
+fn first_few(names: &[String]) -> String {
+    let more = names.len().saturating_sub(NAMED);
+    let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
+    format!("{}{rest}", names[..names.len() - more].join(", "))
+}
+
 impl Import {
     /// Whether such a file is worth reading. If not, it is listed as left out.
     fn admits(&mut self, path: &str, size: usize) -> bool {
@@ -125,9 +133,12 @@ impl Import {
         let mut texts = media::call(codec::DecodeTexts { files: encoded.collect() }).await?.into_iter();
         for (path, bytes) in files {
             let text = if needs_decoding(&path) { texts.next() } else { None };
-            let content = text.map_or(Ok(Content::Blob(bytes)), |text| text.map(Content::Text));
-            if let Err(reason) = content.and_then(|content| self.add(&path, content)) {
-                self.left_out.push(format!("{path} ({reason})"));
+            let (content, is_lossy) =
+                text.map_or((Content::Blob(bytes), false), |(text, is_lossy)| (Content::Text(text), is_lossy));
+            match self.add(&path, content) {
+                Ok(()) if is_lossy => self.lossy.push(path.to_string()),
+                Ok(()) => {}
+                Err(reason) => self.left_out.push(format!("{path} ({reason})")),
             }
         }
         Ok(())
@@ -168,10 +179,12 @@ impl Import {
                 app.projects.create(Project::new(contents));
             }
         }
+        if !self.lossy.is_empty() {
+            let files = first_few(&self.lossy);
+            app.notices.info(format!("Bytes that are not UTF-8 became \u{FFFD} in this project's copy of {files}."));
+        }
         if !self.left_out.is_empty() {
-            let more = self.left_out.len().saturating_sub(NAMED);
-            let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
-            app.notices.error(format!("Left out: {}{rest}.", self.left_out[..self.left_out.len() - more].join(", ")));
+            app.notices.error(format!("Left out: {}.", first_few(&self.left_out)));
         }
         Ok(())
     }

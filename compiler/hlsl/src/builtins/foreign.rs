@@ -72,8 +72,7 @@ const ADVICE: &[(&[&str], &str)] = &[
     (&["let", "var", "auto"], "a declaration begins with its type, as in `float3 color = 0;`"),
 ];
 
-const NO_WAVES: &str =
-    "it needs WebGPU's optional feature `subgroups`, and Passlab uses only the features that every device has";
+const NO_WAVES: &str = "wave intrinsics need WebGPU's optional feature `subgroups`, and Passlab uses only the features that every device has";
 const NO_RAYS: &str = "WebGPU has no ray tracing";
 
 /// The beginnings of names that HLSL has and that cannot run here, and why.

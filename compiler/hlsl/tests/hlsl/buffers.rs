@@ -164,3 +164,50 @@ fn resources_are_numbered_as_declared_whether_used_or_not() {
         module.wgsl
     );
 }
+
+/// DXC puts the fields at the offsets that the test below expects.
+const NARROW: &str = "struct N { uint16_t X; uint Y; uint16_t Z; };
+    struct S { uint16_t A; uint B; int16_t C; uint16_t3 D; int16_t E[3]; uint16_t F; N N; uint16_t G; uint16_t2x3 M;
+               uint16_t H; uint16_t4 I; };";
+
+#[test]
+fn sixteen_bit_scalars_take_two_bytes() {
+    let offsets = |declaration: &str, s: &str| {
+        let source = format!(
+            "{NARROW} {declaration} RWStructuredBuffer<uint> Out;
+            [numthreads(1, 1, 1)] void main(uint Zero : SV_GroupIndex)
+            {{
+                uint One = Zero + 1;
+                uint all[] = {{ {s}.B & 0xFFFF, {s}.C, {s}.D[One], {s}.E[One], {s}.F, {s}.N.Z, {s}.G, {s}.M[One][2], {s}.H, {s}.I.x }};
+                for (int i = 0; i < 10; i++) Out[i] = all[i];
+            }}"
+        );
+        // Each half of a word holds its own offset in bytes.
+        let words = (0..64).map(|word| (word * 4) | ((word * 4 + 2) << 16)).collect();
+        let resources = [("Data", Resource::Buffer(words)), ("Out", zeros(10))];
+        run(&module(&source, &Options::default()), &resources, [1, 1]).words("Out").to_vec()
+    };
+    assert_eq!(offsets("ConstantBuffer<S> Data;", "Data"), [4, 8, 12, 32, 50, 72, 74, 114, 116, 120]);
+    let tight = [4, 8, 12, 18, 22, 32, 36, 48, 50, 52];
+    assert_eq!(offsets("StructuredBuffer<S> Data;", "Data[One]"), tight.map(|offset| offset + 60));
+    assert_eq!(offsets("ByteAddressBuffer Data;", "Data.Load<S>(One * 8)"), tight.map(|offset| offset + 8));
+}
+
+#[test]
+fn threads_store_to_the_halves_of_one_word() {
+    let source = "RWStructuredBuffer<int16_t> Shorts; RWByteAddressBuffer Bytes;
+        [numthreads(8, 1, 1)] void main(uint Id : SV_GroupIndex)
+        {
+            uint count, stride;
+            Shorts.GetDimensions(count, stride);
+            if (Id > 0) Shorts[Id] += Shorts[Id] < 0 ? count : stride;
+            if (Id == 1) Bytes.Store<float16_t2>(2, Bytes.Load<float16_t>(6) * float2(2, -1));
+        }";
+    let resources = [
+        ("Shorts", Resource::Buffer(vec![0xFFF0_0007, 0x0001_FFFF])),
+        ("Bytes", Resource::Buffer(vec![7, 0x3C00_0000])),
+    ];
+    let results = run(&module(source, &Options::default()), &resources, [1, 1]);
+    assert_eq!(results.words("Shorts"), [0xFFF4_0007, 0x0003_0003]);
+    assert_eq!(results.words("Bytes"), [0x4000_0007, 0x3C00_BC00]);
+}

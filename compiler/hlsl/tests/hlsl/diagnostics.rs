@@ -149,7 +149,10 @@ fn slips_and_foreign_words_come_with_a_fix_that_works() {
 
 #[test]
 fn what_webgpu_lacks_is_refused_by_name() {
-    only(&pixel("", "P = WaveActiveSum(P);"), codes::UNSUPPORTED, "WaveActiveSum", "wave intrinsics");
+    only(&pixel("", "P = WaveActiveSum(P);"), codes::UNSUPPORTED, "WaveActiveSum", "optional feature `subgroups`");
+    only(&pixel("Texture2D All[];", "P = All[3][P.xy];"), codes::UNSUPPORTED, "All", "without a size");
+    only(&pixel("Texture2D T[17];", "P = T[P.x][P.xy];"), codes::UNSUPPORTED, "T[P.x]", "the limit is 16");
+    only(&pixel("struct B { uint16_t A : 4; };", "P = sizeof(B);"), codes::UNSUPPORTED, "sizeof(B)", "`uint16_t` bit");
     only(&pixel("", "double2 d = 1; P.xy = d;"), codes::UNSUPPORTED, "double2", "doubles");
     let shadow = "Texture2D T; SamplerComparisonState C;";
     only(
@@ -206,4 +209,18 @@ fn errors_that_a_pass_does_not_reach_are_warnings() {
         assert_eq!(reached.diagnostics.iter().filter(|it| it.is_error()).count(), errors, "{body}");
         assert!(reached.module.is_none());
     }
+}
+
+#[test]
+fn the_limits_of_wgsl_are_warned_of_at_the_declaration() {
+    let array = |length: u32| format!("float4 Big[{length}];");
+    let used = "Big[P.x] = P; P = Big[P.y];";
+    only(&pixel("", &format!("{} {used}", array(513))), codes::BEYOND_WGSL, "Big", "local variables");
+    only(&pixel(&format!("static {}", array(513)), used), codes::BEYOND_WGSL, "Big", "8208 bytes of `static`");
+    assert_eq!(compile(&pixel(&format!("static {}", array(512)), used), &Options::default()).diagnostics, []);
+    let shared = format!("groupshared {} [numthreads(1, 1, 1)] void main() {{ Big[0] = 1; }}", array(1025));
+    only(&shared, codes::BEYOND_WGSL, "Big", "16384");
+    let fields: String = (1..=1024).map(|index| format!("float F{index};")).collect();
+    only(&pixel(&format!("struct S {{ {fields} }};"), "S s = (S)0; P = s.F1;"), codes::BEYOND_WGSL, "F1024", "1023");
+    assert_eq!(compile(&pixel(&format!("cbuffer C {{ {fields} }};"), "P = F1;"), &Options::default()).diagnostics, []);
 }

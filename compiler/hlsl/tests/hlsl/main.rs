@@ -15,5 +15,7 @@ mod limits;
 mod loops;
 mod manual;
 mod programs;
+mod resources;
 mod sweeps;
+mod tables;
 mod textures;

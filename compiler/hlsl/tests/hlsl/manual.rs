@@ -25,7 +25,15 @@ fn the_manual_lists_every_intrinsic_and_method() {
     let page = std::fs::read_to_string(PAGE).unwrap();
     let mut current = page.split("\n### Intrinsics").next().filter(|it| it.contains(HEADING)).unwrap().to_owned();
     current += &table("Intrinsics", intrinsics());
-    for name in ["Texture2D", "Texture2DMS", "RWTexture2D", "StructuredBuffer", "RWByteAddressBuffer"] {
+    for name in [
+        "Texture2D",
+        "Texture2DMS",
+        "RWTexture2D",
+        "RWStructuredBuffer",
+        "AppendStructuredBuffer",
+        "ConsumeStructuredBuffer",
+        "RWByteAddressBuffer",
+    ] {
         current += &table(&format!("Methods of `{name}`"), methods(name));
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {
