@@ -90,8 +90,7 @@ fn a_file_that_cannot_be_read_is_not_called_missing() {
         std::fs::File::create(project.path(name)).unwrap().set_len(17 << 20).unwrap();
     }
     for file in ["A.dsp", "B.dsp", "C.dss"] {
-        let said =
-            project.fails(&format!("check {file} -Shaders")).says("error: cannot read `Big.").says("16 MB").stdout;
+        let said = project.fails(&format!("check {file} -Shaders")).says("cannot read `Big.").says("16 MB").stdout;
         assert!(!said.contains("there is no"), "{said}");
     }
 }

@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
 
     /// What `sizeof` gives.
     pub(super) fn byte_size(&mut self, ty: Type, span: TokenSpan) -> Option<u32> {
-        if let Some(problem) = self.program.types.layout_problem(ty) {
+        if let Some(problem) = self.program.types.layout_problem(ty, Packing::Tight) {
             self.report(self.map.diagnostic(codes::UNSUPPORTED, span, problem));
             return None;
         }

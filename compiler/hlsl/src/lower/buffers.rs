@@ -292,8 +292,8 @@ impl Lowerer<'_> {
         self.write(pointer, word);
     }
 
-    pub(super) fn check_layout(&mut self, ty: Type) {
-        if let Some(problem) = self.program.types.layout_problem(ty) {
+    pub(super) fn check_layout(&mut self, ty: Type, packing: Packing) {
+        if let Some(problem) = self.program.types.layout_problem(ty, packing) {
             self.report(self.map.diagnostic(codes::UNSUPPORTED, self.span, problem));
         }
     }
@@ -336,7 +336,7 @@ impl Lowerer<'_> {
         let (mut index, pointer) = (self.cast(index, Kind::Uint), words.array);
         let size = Packing::Tight.size(&self.program.types, ty, false) / words.unit;
         let place = if let Class::Bytes { .. } = object.class {
-            self.check_layout(ty);
+            self.check_layout(ty, Packing::Tight);
             let first = self.with_number(BinaryOp::Divide, index, words.unit.into());
             // The word that holds the last byte must be inside.
             index = if size > 1 { self.with_number(BinaryOp::Add, first, (size - 1).into()) } else { first };

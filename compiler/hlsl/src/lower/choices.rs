@@ -18,7 +18,6 @@ use crate::tree::{ExprId, ExprKind, GlobalId, Purity};
 use crate::types::Type;
 use crate::{codes, limits};
 
-#[derive(Clone)]
 pub struct Choice {
     /// There is at least one.
     candidates: Candidates,
@@ -107,7 +106,7 @@ impl Lowerer<'_> {
             return within(self, choice.candidates[0]);
         }
         let options = choice.candidates.iter().map(|&resource| within(self, resource)).collect();
-        Place::Chosen { choice, options }
+        Place::Chosen { choice: choice.into(), options }
     }
 
     /// Lowers a built-in once for each resource that it may work on.

@@ -3,7 +3,7 @@
 use super::places::{Index, Place};
 use super::{Lowerer, Value};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::tree::{ExprId, ExprKind, Gives, Purity};
+use crate::tree::{ExprId, ExprKind, Gives, GlobalId, Purity};
 use crate::types::{Bits, Class, Numeric, Type};
 
 impl Lowerer<'_> {
@@ -63,8 +63,8 @@ impl Lowerer<'_> {
             ExprKind::Binary { .. } | ExprKind::ShortCircuit { .. } | ExprKind::Conditional { .. } => {
                 unreachable!("`value` lowers the operators that form chains")
             }
+            ExprKind::Global(global) => self.global_value(global),
             ExprKind::Local(_)
-            | ExprKind::Global(_)
             | ExprKind::Part { .. }
             | ExprKind::Index { .. }
             | ExprKind::Swizzle { .. }
@@ -125,13 +125,21 @@ impl Lowerer<'_> {
             ExprKind::Update { target, op, operand, within, gives: Gives::Target } => {
                 self.update(target, op, operand, within).0
             }
-            ExprKind::Contents(object) => match self.choice(object) {
-                Some(choice) => self.chosen_place(choice, &Self::contents),
-                None => Place::Value(self.zero(expr.ty)),
-            },
+            ExprKind::Contents(object) => self.chosen_contents(object, expr.ty),
             ExprKind::Element { object, index, level } => self.element(object, index, level, expr.ty),
             _ => return None,
         })
+    }
+
+    fn chosen_contents(&mut self, object: ExprId, ty: Type) -> Place {
+        let Some(choice) = self.choice(object) else { return Place::Value(self.zero(ty)) };
+        self.chosen_place(choice, &Self::contents)
+    }
+
+    /// Statics that are computed from each other recurse through here, so it stays clear of `location`'s large frame.
+    fn global_value(&mut self, global: GlobalId) -> Value {
+        let place = self.global(global);
+        self.load(&place)
     }
 
     fn element(&mut self, object: ExprId, index: ExprId, level: Option<ExprId>, ty: Type) -> Place {

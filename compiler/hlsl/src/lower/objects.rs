@@ -14,7 +14,8 @@ pub type Candidates = Vec<ResourceId>;
 pub type Objects = Vec<Candidates>;
 
 const RUN_TIME_CHOICE: &str = "WebGPU cannot choose between textures, samplers or buffers while it runs";
-const STATIC_CHOICE: &str = "index one global array of them, or use a different one in each branch of an `if`";
+const STATIC_CHOICE: &str =
+    "index one global array, loop with constant bounds, or use a different one in each branch of an `if`";
 
 impl Lowerer<'_> {
     pub(super) fn object_count(&self, ty: Type) -> usize {

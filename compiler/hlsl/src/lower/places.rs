@@ -34,7 +34,7 @@ pub enum Place {
     },
     /// One for each candidate of the choice.
     Chosen {
-        choice: Choice,
+        choice: Rc<Choice>,
         options: Vec<Place>,
     },
     Swizzle {

@@ -68,17 +68,19 @@ pub fn stage_of(program: &Program, entry: FunctionId, options: &Options) -> Stag
     }
     let function = &program.functions[entry];
     let (inputs, outputs) = ports(program, function);
-    if options.threads.or(function.threads).is_some() || inputs.iter().flatten().any(is_thread_id) {
+    let has_input_of = |stage| inputs.iter().flatten().any(|port| is_system_input(port, stage));
+    let has_vertex_id = has_input_of(Stage::Vertex) && !outputs.iter().any(|port| port.is("SV_Target"));
+    if options.threads.or(function.threads).is_some() || has_input_of(Stage::Compute) {
         Stage::Compute
-    } else if outputs.iter().any(|port| port.is("SV_Position")) {
+    } else if outputs.iter().any(|port| port.is("SV_Position")) || has_vertex_id {
         Stage::Vertex
     } else {
         Stage::Pixel
     }
 }
 
-fn is_thread_id(port: &Port) -> bool {
-    SYSTEM_VALUES.iter().any(|&(name, stage, ..)| stage == Stage::Compute && port.is(name))
+fn is_system_input(port: &Port, stage: Stage) -> bool {
+    SYSTEM_VALUES.iter().any(|&(name, at, direction, ..)| at == stage && direction == Direction::In && port.is(name))
 }
 
 /// Semantics ignore case.
@@ -192,6 +194,8 @@ impl Lowerer<'_> {
     ) -> Option<PortBinding> {
         let (stage, name) = (self.stage, &port.name);
         let is_target = stage == Stage::Pixel && direction == Direction::Out;
+        // As in Direct3D, this is the name of an ordinary attribute there.
+        let is_attribute = stage == Stage::Vertex && direction == Direction::In && port.is("SV_Position");
         // A host may draw with no depth buffer.
         let has_depth = self.options.host.is_none();
         let available = SYSTEM_VALUES.iter().filter(|&&(_, at, way, builtin, ..)| {
@@ -220,7 +224,9 @@ impl Lowerer<'_> {
                 let ty = if self.options.host.is_some() { Numeric::vector(Scalar::Float, 4) } else { own.with(scalar) };
                 return Some(PortBinding { binding: location(semantic.index, None, None), ty });
             }
-            (Some(semantic), ..) if is_target || stage == Stage::Compute || is_system_value(semantic) => {
+            (Some(semantic), ..)
+                if is_target || stage == Stage::Compute || (is_system_value(semantic) && !is_attribute) =>
+            {
                 let way = if direction == Direction::In { "input" } else { "output" };
                 format!("this stage has no {way} with the semantic of `{name}`")
             }

@@ -168,7 +168,6 @@ impl Lowerer<'_> {
     fn resource_type(&mut self, id: ResourceId) -> (AddressSpace, Handle<naga::Type>, Layout) {
         let object = self.resources[id].object;
         self.check_stage_may_use(id);
-        self.check_layout(object.element);
         match object.class {
             Class::Sampler { comparison } => {
                 let layout = Layout::Sampler { filtering: self.sampler_state(id).0 };
@@ -188,6 +187,7 @@ impl Lowerer<'_> {
                 )
             }
             Class::Constants => {
+                self.check_layout(object.element, Packing::Registers);
                 let registers =
                     Packing::Registers.size(&self.program.types, object.element, false).div_ceil(REGISTER).max(1);
                 let ty = self.buffer_mirror(id).map(|mirror| mirror.ty).unwrap_or_else(|| {
@@ -197,6 +197,7 @@ impl Lowerer<'_> {
                 (AddressSpace::Uniform, ty, Layout::Uniform { size: self.layouter[ty].size })
             }
             Class::Structured { .. } | Class::Stack { .. } | Class::Bytes { .. } => {
+                self.check_layout(object.element, Packing::Tight);
                 let writable = object.class.is_writable();
                 let element =
                     self.buffer_mirror(id).map_or_else(|| self.word_type(Memory::Buffer(id)), |mirror| mirror.ty);

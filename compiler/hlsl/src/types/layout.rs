@@ -80,12 +80,20 @@ pub fn lines(numeric: Numeric, row_major: bool) -> (u8, u8) {
 
 impl Types {
     /// Says why the type cannot have the layout that DXC gives it, if it cannot.
-    pub fn layout_problem(&self, ty: Type) -> Option<String> {
+    pub fn layout_problem(&self, ty: Type, packing: Packing) -> Option<String> {
         match ty {
-            Type::Array(id) => self.layout_problem(self.arrays[id].element),
+            // DXC gives the last line of such a matrix the room of 32-bit scalars, which no rule of packing explains.
+            Type::Numeric(numeric)
+                if packing == Packing::Registers && numeric.is_matrix() && numeric.scalar.is_16_bit() =>
+            {
+                Some(format!(
+                    "the layout of a `{numeric}` in a constant buffer is not supported: use an array of vectors"
+                ))
+            }
+            Type::Array(id) => self.layout_problem(self.arrays[id].element, packing),
             Type::Struct(id) => self.structs[id].fields.iter().find_map(|field| {
                 let Some(bits) = field.bits.iter().find(|bits| self.census(bits.ty).halves > 0) else {
-                    return self.layout_problem(field.ty);
+                    return self.layout_problem(field.ty, packing);
                 };
                 let (name, narrow) = (self.name(ty), self.name(bits.ty));
                 Some(format!(

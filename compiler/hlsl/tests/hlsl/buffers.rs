@@ -167,7 +167,7 @@ fn resources_are_numbered_as_declared_whether_used_or_not() {
 
 /// DXC puts the fields at the offsets that the test below expects.
 const NARROW: &str = "struct N { uint16_t X; uint Y; uint16_t Z; };
-    struct S { uint16_t A; uint B; int16_t C; uint16_t3 D; int16_t E[3]; uint16_t F; N N; uint16_t G; uint16_t2x3 M;
+    struct S { uint16_t A; uint B; int16_t C; uint16_t3 D; int16_t E[3]; uint16_t F; N N; uint16_t G; uint16_t2 M[3];
                uint16_t H; uint16_t4 I; };";
 
 #[test]
@@ -178,7 +178,7 @@ fn sixteen_bit_scalars_take_two_bytes() {
             [numthreads(1, 1, 1)] void main(uint Zero : SV_GroupIndex)
             {{
                 uint One = Zero + 1;
-                uint all[] = {{ {s}.B & 0xFFFF, {s}.C, {s}.D[One], {s}.E[One], {s}.F, {s}.N.Z, {s}.G, {s}.M[One][2], {s}.H, {s}.I.x }};
+                uint all[] = {{ {s}.B & 0xFFFF, {s}.C, {s}.D[One], {s}.E[One], {s}.F, {s}.N.Z, {s}.G, {s}.M[2][One], {s}.H, {s}.I.x }};
                 for (int i = 0; i < 10; i++) Out[i] = all[i];
             }}"
         );
@@ -187,7 +187,7 @@ fn sixteen_bit_scalars_take_two_bytes() {
         let resources = [("Data", Resource::Buffer(words)), ("Out", zeros(10))];
         run(&module(&source, &Options::default()), &resources, [1, 1]).words("Out").to_vec()
     };
-    assert_eq!(offsets("ConstantBuffer<S> Data;", "Data"), [4, 8, 12, 32, 50, 72, 74, 114, 116, 120]);
+    assert_eq!(offsets("ConstantBuffer<S> Data;", "Data"), [4, 8, 12, 32, 50, 72, 74, 114, 116, 118]);
     let tight = [4, 8, 12, 18, 22, 32, 36, 48, 50, 52];
     assert_eq!(offsets("StructuredBuffer<S> Data;", "Data[One]"), tight.map(|offset| offset + 60));
     assert_eq!(offsets("ByteAddressBuffer Data;", "Data.Load<S>(One * 8)"), tight.map(|offset| offset + 8));

@@ -153,6 +153,7 @@ fn what_webgpu_lacks_is_refused_by_name() {
     only(&pixel("Texture2D All[];", "P = All[3][P.xy];"), codes::UNSUPPORTED, "All", "without a size");
     only(&pixel("Texture2D T[17];", "P = T[P.x][P.xy];"), codes::UNSUPPORTED, "T[P.x]", "the limit is 16");
     only(&pixel("struct B { uint16_t A : 4; };", "P = sizeof(B);"), codes::UNSUPPORTED, "sizeof(B)", "`uint16_t` bit");
+    only(&pixel("float16_t2x2 M;", "P = M[0].x;"), codes::UNSUPPORTED, "M[0].x", "`float16_t2x2` in a constant buffer");
     only(&pixel("", "double2 d = 1; P.xy = d;"), codes::UNSUPPORTED, "double2", "doubles");
     let shadow = "Texture2D T; SamplerComparisonState C;";
     only(

@@ -208,3 +208,10 @@ fn the_wgsl_reads_like_the_source() {
         assert!(wgsl.contains(wanted), "{wanted}\n{wgsl}");
     }
 }
+
+#[test]
+fn a_vertex_attribute_may_be_called_sv_position() {
+    let source = "float4 main(float2 Uv : TEXCOORD0, float4 At : SV_Position) : SV_Position { return At + Uv.x; }";
+    let module = module(source, &Options::default());
+    assert!(module.stage == Stage::Vertex && module.wgsl.contains("@location(1) At"), "{}", module.wgsl);
+}
