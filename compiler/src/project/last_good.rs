@@ -46,6 +46,16 @@ impl Sources for Overlay<'_> {
     fn read_error(&self, path: &str) -> Option<String> {
         self.below.read_error(path)
     }
+
+    fn read_each(&self, paths: &[FilePath]) -> Vec<Option<Arc<str>>> {
+        let mut texts = self.below.read_each(paths);
+        for (path, text) in &self.texts {
+            if let Ok(index) = paths.binary_search(path) {
+                texts[index] = Some(text.clone());
+            }
+        }
+        texts
+    }
 }
 
 impl LastGood {
