@@ -94,6 +94,7 @@ mod tests {
             resources: Vec::new(),
             workgroup_size: [0; 3],
             workgroup_bytes: 0,
+            variable_bytes: 0,
             targets: 1,
             discards: false,
             unset_variables: Vec::new(),

@@ -61,6 +61,7 @@ impl Gpu {
     pub fn limits(&self) -> DeviceLimits {
         DeviceLimits {
             limits: self.device.limits(),
+            is_software: self.adapter.get_info().device_type == wgpu::DeviceType::Cpu,
             blends_float32: self.device.features().contains(wgpu::Features::FLOAT32_BLENDABLE),
         }
     }
@@ -82,5 +83,7 @@ fn with_largest_groups(adapter: &wgpu::Limits) -> wgpu::Limits {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeviceLimits {
     pub limits: wgpu::Limits,
+    /// A driver that runs on the CPU takes many minutes to compile more variables than WGSL promises.
+    pub is_software: bool,
     pub blends_float32: bool,
 }

@@ -46,6 +46,8 @@ pub struct Module {
     /// The group's size in the WGSL, which divides `threads`.
     pub workgroup_size: [u32; 3],
     pub workgroup_bytes: u32,
+    /// The bytes of the statics, or of the local variables of one function, whichever is most.
+    pub variable_bytes: u32,
     /// Bit n is set if a pixel shader writes `SV_Target`n.
     pub targets: u8,
     /// Whether the entry reaches a `discard` or a `clip`.

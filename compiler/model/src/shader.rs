@@ -37,6 +37,9 @@ pub enum Stage {
     Compute,
 }
 
+/// The bytes that WGSL promises to a shader's statics, and to the local variables of each function.
+pub const VARIABLE_BYTES: u32 = 8_192;
+
 /// One entry point in a WGSL module of its own.
 ///
 /// Its resources are all in one bind group: 1 for the pixel stage of a mesh draw, else 0. A fullscreen pixel
@@ -53,6 +56,9 @@ pub struct Shader {
     /// Dispatch enough of these to cover the threads asked for, rounded up to whole `Threads`.
     pub workgroup_size: [u32; 3],
     pub workgroup_bytes: u32,
+    /// The bytes of the statics, or of the local variables of one function, whichever is most.
+    #[serde(default)]
+    pub variable_bytes: u32,
     /// Bit n is set if a pixel shader writes `@location(n)`, which is always a `vec4<f32>`.
     pub targets: u8,
     /// Whether a pixel shader may discard a pixel, and so leave its targets as they were.

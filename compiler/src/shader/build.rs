@@ -138,6 +138,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         resources,
         workgroup_size,
         workgroup_bytes,
+        variable_bytes: module.variable_bytes,
         targets,
         discards,
         unset_variables,

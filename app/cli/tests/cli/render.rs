@@ -139,3 +139,13 @@ fn large_tables_are_bound_to_their_pass() {
         .succeeds("render A.dsp --size 16x16 --probe Data:3,0");
     assert_eq!((&*run.stdout, &*run.stderr), ("probe Data 3 0 20470 20475 12285 0\n", ""));
 }
+
+#[test]
+fn lavapipe_is_not_given_more_variables_than_wgsl_promises() {
+    let pipeline = "buffer Data : RGBA32F(Size = int2(4, 1), Export = true);
+        pass Fill : compute { write Out = Data; hlsl {
+            float4 Big[600]; Big[Id.x] = 1; Out[Id.xy] = Big[Id.x]; } }";
+    let project = Project::new(&[("A.dsp", pipeline), ("scene.toml", SCENE)]);
+    project.succeeds("check A.dsp -Shaders").says("A.dsp(3,20): PL1111");
+    project.fails("render A.dsp --size 16x16").says("but this device allows 8192");
+}

@@ -37,6 +37,7 @@ pub(super) fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
         resources: (0..).zip(layouts).map(resource).collect(),
         workgroup_size: [1; 3],
         workgroup_bytes: 0,
+        variable_bytes: 0,
         targets: u8::MAX,
         // `stamp.wgsl` discards, and assuming so is safe for the others.
         discards: true,

@@ -2,7 +2,7 @@
 
 use passlab_model::compiled::{CompiledMaterial, CompiledProject};
 use passlab_model::pipeline::Buffer;
-use passlab_model::shader::{Layout, Shader, Source};
+use passlab_model::shader::{Layout, Shader, Source, VARIABLE_BYTES};
 
 use super::Request;
 use super::work::{BufferSpec, ShaderJob};
@@ -49,7 +49,12 @@ pub(crate) fn shaders_of<'a>(
 }
 
 pub(crate) fn material(material: &CompiledMaterial, project: &CompiledProject, device: &DeviceLimits) -> Fit {
-    shaders_of(material, project).try_for_each(|shader| bindings(shader, &device.limits))
+    shaders_of(material, project).try_for_each(|shader| variables(shader, device).and(bindings(shader, &device.limits)))
+}
+
+fn variables(shader: &Shader, device: &DeviceLimits) -> Fit {
+    let limit = if device.is_software { VARIABLE_BYTES } else { u32::MAX };
+    within(shader.variable_bytes, limit, "bytes of local or `static` variables")
 }
 
 fn bindings(shader: &Shader, limits: &wgpu::Limits) -> Fit {
@@ -70,6 +75,7 @@ fn bindings(shader: &Shader, limits: &wgpu::Limits) -> Fit {
 
 pub(super) fn job(job: &ShaderJob, request: &Request) -> Fit {
     let (shader, limits) = (&*job.shader, &request.limits.limits);
+    variables(shader, request.limits)?;
     bindings(shader, limits)?;
     let (Some(threads), Some(groups)) = (job.threads, job.groups()) else { return Ok(()) };
 

@@ -27,6 +27,7 @@ fn shaders(matrices: u32) -> [Shader; 2] {
             resources,
             workgroup_size: [0; 3],
             workgroup_bytes: 0,
+            variable_bytes: 0,
             targets: 1,
             discards: false,
             unset_variables: Vec::new(),

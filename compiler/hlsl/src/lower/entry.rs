@@ -28,7 +28,7 @@ fn split(mut size: [u32; 3]) -> [u32; 3] {
 }
 
 impl Lowerer<'_> {
-    /// Lowers the entry, and returns the module's description. Its WGSL is filled in later.
+    /// Lowers the entry, and returns the module's description. Its WGSL and its sizes of variables are filled in later.
     pub(super) fn entry(&mut self, id: FunctionId, eager_statics: &[GlobalId]) -> Option<Module> {
         let function = &self.program.functions[id];
         let (inputs, outputs) = ports(self.program, function);
@@ -78,6 +78,7 @@ impl Lowerer<'_> {
             threads,
             workgroup_size,
             workgroup_bytes,
+            variable_bytes: 0,
             targets: outputs.iter().filter(is_target).filter_map(|port| Some(1 << port.semantic.as_ref()?.index)).sum(),
             discards: self.has_discards,
             unset_variables: self.junk.variables.iter().map(|(_, name)| name.clone()).collect(),

@@ -194,7 +194,7 @@ impl<'a> Lowerer<'a> {
                 );
             }
         }
-        self.check_wgsl_limits(entry);
+        module.variable_bytes = self.check_wgsl_limits(entry);
         diagnostics.append(&mut self.diagnostics);
         match wgsl::write(&mut self.module, self.has_derivatives) {
             Ok(text) => (module.entry, module.wgsl) = (text.entry, text.wgsl),

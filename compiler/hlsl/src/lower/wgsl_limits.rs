@@ -3,6 +3,7 @@
 //! The checker's own limits keep a shader inside the others: those on nesting, and on the cases of a `switch`.
 
 use naga::{AddressSpace, Handle};
+use passlab_model::shader::VARIABLE_BYTES;
 
 use super::{Lowerer, token_span};
 use crate::codes;
@@ -13,8 +14,6 @@ pub const MEMBERS: usize = 1_023;
 /// A larger array is filled element by element.
 pub const CONSTRUCTOR_ELEMENTS: usize = 2_047;
 const PARAMETERS: usize = 255;
-const FUNCTION_BYTES: usize = 8_192;
-const PRIVATE_BYTES: usize = 8_192;
 const WORKGROUP_BYTES: usize = 16_384;
 
 const SMALLER_ARRAYS: &str = "use smaller arrays; a `static const` table does not count";
@@ -26,9 +25,10 @@ struct Usage {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn check_wgsl_limits(&mut self, entry: TokenSpan) {
+    /// Returns [`Module::variable_bytes`](crate::Module::variable_bytes).
+    pub(super) fn check_wgsl_limits(&mut self, entry: TokenSpan) -> u32 {
         let (module, program) = (&self.module, self.program);
-        let mut warnings = Vec::new();
+        let (mut warnings, mut most) = (Vec::new(), 0);
         let mut check = |Usage { amount, span }, limit: usize, what: &str, help: &str| {
             if amount > limit {
                 let message = format!("this makes {amount} {what}, and WGSL only promises a limit of {limit}");
@@ -41,7 +41,8 @@ impl Lowerer<'_> {
         for (function, span) in functions.chain([(&module.entry_points[0].function, entry)]) {
             let locals = &function.local_variables;
             let bytes = self.bytes(&mut locals.iter().map(|(id, local)| (local.ty, or_entry(locals.get_span(id)))));
-            check(bytes, FUNCTION_BYTES, "bytes of local variables in one function", SMALLER_ARRAYS);
+            most = most.max(bytes.amount);
+            check(bytes, VARIABLE_BYTES as usize, "bytes of local variables in one function", SMALLER_ARRAYS);
             check(Usage { amount: function.arguments.len(), span }, PARAMETERS, "parameters", "pass a struct");
         }
         let in_space = |space| {
@@ -51,7 +52,9 @@ impl Lowerer<'_> {
                     .map(|(handle, variable)| (variable.ty, or_entry(module.global_variables.get_span(handle)))),
             )
         };
-        check(in_space(AddressSpace::Private), PRIVATE_BYTES, "bytes of `static` variables", SMALLER_ARRAYS);
+        let statics = in_space(AddressSpace::Private);
+        most = most.max(statics.amount);
+        check(statics, VARIABLE_BYTES as usize, "bytes of `static` variables", SMALLER_ARRAYS);
         // A host checks this limit against its device.
         if self.options.host.is_none() {
             let help = "share less, or use smaller groups";
@@ -66,6 +69,7 @@ impl Lowerer<'_> {
             }
         }
         warnings.into_iter().for_each(|warning| self.report(warning));
+        u32::try_from(most).unwrap_or(u32::MAX)
     }
 
     fn bytes(&self, variables: &mut dyn Iterator<Item = (Handle<naga::Type>, TokenSpan)>) -> Usage {
