@@ -18,6 +18,8 @@ passlab_model::codes! {
     TOO_COMPLEX = Pl 1108, Error, "A shader is too large, or nested too deeply, for WebGPU.";
     INTERNAL = Pl 1109, Error, "Valid HLSL could not be turned into WGSL. This is a fault of Passlab.";
     UNSUPPORTED = Pl 1110, Error, "An entry reaches HLSL that WebGPU cannot run, such as a wave intrinsic or a double.";
+    BEYOND_WGSL = Pl 1111, Warning, "A shader passes a limit of WGSL, so some browsers may refuse it.";
+    LOOP_SCOPE = Pl 1112, Error still_drawn, "A variable is used after the `for` that declares it, which HLSL 2021 refuses. In a `@custom` body this is a warning.";
     COMPOSITE_CHOICE = Pl 1200, Error still_drawn, "`?:` chooses between structs or arrays, which DXC refuses.";
     HIDDEN_FUNCTION = Pl 1201, Error still_drawn, "A variable hides the function that is called, so DXC refuses the call.";
     RESERVED_WORD = Pl 1202, Error still_drawn, "A name is a word that DXC reserves.";
@@ -36,4 +38,5 @@ passlab_model::codes! {
 }
 
 /// The rules for code that DXC takes as HLSL 2018.
-pub(crate) const TAKEN_AS_HLSL_2018: &[passlab_model::diagnostic::Rule] = &[VECTOR_LOGIC, REDECLARED_COUNTER];
+pub(crate) const TAKEN_AS_HLSL_2018: &[passlab_model::diagnostic::Rule] =
+    &[VECTOR_LOGIC, LOOP_SCOPE, REDECLARED_COUNTER];

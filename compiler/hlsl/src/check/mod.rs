@@ -7,6 +7,7 @@ mod access;
 mod bit_fields;
 mod builtin_calls;
 mod calls;
+mod constant_buffers;
 mod conversions;
 mod deduction;
 mod dxc;
@@ -15,8 +16,10 @@ mod flow;
 mod fold;
 mod functions;
 mod glsl;
+mod hidden_types;
 mod initializers;
 mod items;
+mod loop_variables;
 mod operators;
 mod pasted;
 mod reach;
@@ -112,6 +115,8 @@ struct Checker<'a> {
     /// For each member of that buffer, the edit that would make it `static`.
     loose_fixes: Vec<Option<(FilePath, TextEdit)>>,
     has_bit_fields: bool,
+    /// Whether `half` and the `min` types are the 16-bit types.
+    has_16_bit_types: bool,
     /// The variable whose first value is being checked. To DXC it is in scope already.
     initializing: Option<Ident>,
     /// The scalar constants that DXC folds only in its optimiser, and the declared names that stand for such.
@@ -176,6 +181,7 @@ impl<'a> Checker<'a> {
             loose: None,
             loose_fixes: Vec::new(),
             has_bit_fields: false,
+            has_16_bit_types: options.host.is_none() && type_names::names_16_bit_type(parsed),
             initializing: None,
             late_constants: FxHashSet::default(),
             late_names: FxHashSet::default(),

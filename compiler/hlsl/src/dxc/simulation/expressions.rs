@@ -376,7 +376,7 @@ impl Simulation<'_> {
                 }
             }
         }
-        if matches!(op, Op::Clip | Op::Atomic(_) | Op::CompareExchange) {
+        if matches!(op, Op::Clip | Op::Atomic(_) | Op::CompareExchange | Op::Append) {
             self.reach_result(faults);
         }
         let mut result = |ty| match is_run_time {
