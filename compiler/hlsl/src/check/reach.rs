@@ -158,7 +158,7 @@ impl Checker<'_> {
                 if is_lenient && diagnostic.stops_drawing() && !reached.contains(&owner) {
                     if invalid.contains(&diagnostic.location) && options.dxc != Dxc::Unused {
                         diagnostic.reclassify(codes::REFUSED_UNREACHED);
-                        diagnostic.message += ", and DXC refuses that even in code that is not used";
+                        diagnostic.message += " (DXC refuses this even in code that is not used)";
                     } else {
                         diagnostic.reclassify(codes::UNREACHED);
                     }

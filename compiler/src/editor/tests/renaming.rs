@@ -53,7 +53,7 @@ fn a_name_that_would_collide_is_refused_with_the_reason() {
         ("A.dsp", &slot, "UV", "would break"),
         ("A.dsp", "uniform float ¦A;", "lerp", "word of the pipeline"),
         ("A.dsp", &pass("float ¦a = 1; Out = a;"), "InSize", "in use"),
-        ("A.dsp", &pass("float ¦a = 1; Out = a;"), "point", "DXC reserves"),
+        ("A.dsp", &pass("float ¦a = 1; Out = a;"), "point", "reserved word `point`"),
         ("A.usf", "float ¦a;", "double2", "word of HLSL"),
         ("A.usf", "#define ¦K 2", "xy", "swizzle"),
         ("A.usf", "#define ¦K 2\nfloat F(Texture2D t) { return t.Load(K).x; }", "Load", "in use"),

@@ -1,6 +1,6 @@
 //! HLSL that several passes share: it is checked once, and each pass compiles only the functions that it names.
 
-use passlab_hlsl::codes::UNREACHED;
+use passlab_hlsl::codes::{REFUSED_UNREACHED, UNREACHED};
 
 use super::Workspace;
 
@@ -45,7 +45,7 @@ fn an_edit_compiles_only_the_passes_that_reach_it() {
     assert_eq!(workspace.edit("Lib.ush", "X + 1", "X + 7"), 1);
     assert_eq!(workspace.edit("Lib.ush", "X * 3", "X * 7"), 2);
     assert_eq!(workspace.edit("Lib.ush", "X * 4", "X *"), 0);
-    workspace.assert_says(&[&unreached(";")]);
+    workspace.assert_says(&[&format!("{} ;", REFUSED_UNREACHED.code)]);
     assert_eq!(workspace.edit("Lib.ush", "float Second", "float Added() { return 0; }\nfloat Second"), 0);
 }
 

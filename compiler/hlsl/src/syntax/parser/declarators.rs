@@ -55,11 +55,7 @@ impl Parser<'_> {
         let is_next_declaration = self.is_type(self.next) && self.at_fresh_line();
         if self.is_name(self.next) && !is_next_declaration {
             let name = self.take_ident();
-            if may_lack_name {
-                self.check_parameter_name(name)
-            } else {
-                self.check_name(name)
-            }
+            self.check_name(name);
             return name;
         }
         if self.at(Kind::OpenBracket) && !may_lack_name {

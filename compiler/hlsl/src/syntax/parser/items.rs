@@ -263,8 +263,9 @@ impl Parser<'_> {
             self.skip_to_body();
         }
         let body = self.at(Kind::OpenBrace).then(|| self.block());
-        if body.is_none() {
-            self.end_statement();
+        match body {
+            Some(_) => parameters.iter().for_each(|parameter| self.check_generated_name(parameter.declarator.name)),
+            None => self.end_statement(),
         }
         self.meanings.close_scope(scope);
         let (has_errors, span) = (self.error_count > error_count, self.span_from(start));

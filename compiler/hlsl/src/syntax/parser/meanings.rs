@@ -168,20 +168,21 @@ impl Parser<'_> {
     /// Reports a declared name that Unreal refuses, or may.
     pub(super) fn check_name(&mut self, name: Ident) {
         if matches!(self.out.map.origin(name.span), Origin::User { .. }) {
-            self.check_parameter_name(name);
+            self.report_if_reserved(name);
         }
     }
 
     /// A generated function, such as that around a `@custom` body, has the user's names for its parameters.
-    pub(super) fn check_parameter_name(&mut self, name: Ident) {
-        if self.out.map.is_library(name.span) {
-            return;
+    pub(super) fn check_generated_name(&mut self, name: Ident) {
+        if matches!(self.out.map.origin(name.span), Origin::Generated { .. }) {
+            self.report_if_reserved(name);
         }
+    }
+
+    fn report_if_reserved(&mut self, name: Ident) {
         let word = &self.out.names[name.symbol];
-        let is_reserved = match self.meanings.get(name.symbol) {
-            Meaning::TypeTemplate => type_names::TEMPLATES.contains(&word),
-            _ => word.len() > 2 && RESERVED_BY_DXC.contains(word) && RESERVED_BY_DXC.split(' ').any(|it| it == word),
-        };
+        let is_listed = || RESERVED_BY_DXC.contains(word) && RESERVED_BY_DXC.split(' ').any(|it| it == word);
+        let is_reserved = word.len() > 2 && (type_names::TEMPLATES.contains(&word) || is_listed());
         let (rule, message) = match word {
             "half" => {
                 (codes::HALF_AS_NAME, "Unreal may define `half` as a macro, and then refuses this name".to_owned())
