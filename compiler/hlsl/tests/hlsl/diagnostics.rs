@@ -55,7 +55,7 @@ fn each_mistake_gets_one_error_at_its_place() {
         ("P.x++ = 1;", "P.x++", "not a variable"),
         ("continue;", "continue;", "outside"),
         ("P = (P.x > 0 ? T : U).Sample(Z, 0);", "(P.x > 0 ? T : U).Sample(Z, 0)", "while it runs"),
-        ("Texture2D t[2] = { T, U }; for (int i = 0; i < Input; i++) P = t[i][0];", "t[i][0]", "constant bounds"),
+        ("Texture2D t[2] = { T, U }; for (int i = 0; i < Input; i++) P = t[i][P.xy];", "t[i][P.xy]", "constant bounds"),
         ("Texture2D t; P = t.Load(0);", "t.Load(0)", "not been given"),
         ("GroupMemoryBarrierWithGroupSync();", "GroupMemoryBarrierWithGroupSync()", "compute"),
         ("uint n; InterlockedAdd(n, 1);", "n", "groupshared"),

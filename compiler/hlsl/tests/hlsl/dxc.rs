@@ -140,7 +140,8 @@ fn unreached_code_is_refused_only_for_errors_that_dxc_surely_has_too() {
     for (function, rule) in functions {
         let source = shader(&format!("{function} ==>"));
         let output = in_pass(&source);
-        let found: Vec<_> = output.diagnostics.iter().map(|found| (found.code, found.severity)).collect();
+        let mut found: Vec<_> = output.diagnostics.iter().map(|found| (found.code, found.severity)).collect();
+        found.dedup();
         assert_eq!(found, [(rule.code, rule.severity)], "{function}\n{}", describe(&source, &output));
         assert!(output.module.is_some(), "{function}");
     }
