@@ -8,6 +8,7 @@ pub(crate) mod codes;
 mod collisions;
 pub(crate) mod engine;
 mod groups;
+mod headers;
 mod includes;
 pub(crate) mod limits;
 pub(crate) mod pass;
@@ -18,6 +19,7 @@ mod runs;
 mod shared;
 mod slice;
 mod sliced;
+mod spellings;
 
 use std::fmt::Write;
 use std::hash::{Hash, Hasher};
@@ -57,11 +59,15 @@ pub(crate) struct Request {
     pub threads: Option<[u32; 3]>,
     /// Every resource that the chunks declare.
     pub slots: Vec<Slot>,
+    /// Bit n is set if the target of pixel output n holds 16-bit floats.
+    pub half_targets: u8,
     pub watch: Option<Location>,
     pub is_pass: bool,
     /// The request checks shared code, and treats all of its functions as unreached.
     pub is_unreached: bool,
     pub reserved: Vec<collisions::Reserved>,
+    /// The names that the user chose and generated text declares, apart from the reserved ones.
+    pub chosen_names: Vec<String>,
 }
 
 impl Request {
@@ -77,10 +83,12 @@ impl Request {
             group: 0,
             threads: None,
             slots: Vec::new(),
+            half_targets: 0,
             watch: None,
             is_pass: false,
             is_unreached: false,
             reserved: Vec::new(),
+            chosen_names: Vec::new(),
         }
     }
 
@@ -100,12 +108,16 @@ impl Request {
             group,
             threads,
             slots,
+            half_targets,
             watch,
             is_pass,
             is_unreached,
             reserved,
+            chosen_names,
         } = self;
+        chosen_names.hash(hasher);
         (entry, &blame.path, stage, group, threads, slots, watch, is_pass, is_unreached, loop_budget).hash(hasher);
+        half_targets.hash(hasher);
         for reserved in reserved {
             (&reserved.name, reserved.declaration.is_some(), &reserved.location.path).hash(hasher);
         }

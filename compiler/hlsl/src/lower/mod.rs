@@ -15,6 +15,7 @@ mod counters;
 mod entry;
 mod expressions;
 mod globals;
+mod halves;
 mod intrinsics;
 mod junk;
 mod loops;
@@ -24,6 +25,7 @@ mod narrow;
 mod objects;
 mod places;
 mod ports;
+mod power;
 mod resources;
 mod sampling;
 mod statements;
@@ -196,6 +198,7 @@ impl<'a> Lowerer<'a> {
         }
         module.variable_bytes = self.check_wgsl_limits(entry);
         diagnostics.append(&mut self.diagnostics);
+        self.flag_constant_exponents();
         match wgsl::write(&mut self.module, self.has_derivatives) {
             Ok(text) => (module.entry, module.wgsl) = (text.entry, text.wgsl),
             Err(fault) => {

@@ -66,6 +66,7 @@ inputs! {
     OBJECT_Y 3 "PL_Records[PL_In.Record].World[1].xyz", vertex = "PL_In.World[1].xyz", without_mesh = Y;
     OBJECT_Z 3 "PL_Records[PL_In.Record].World[2].xyz", vertex = "PL_In.World[2].xyz", without_mesh = Z;
     OBJECT_ORIGIN 3 "PL_Records[PL_In.Record].World[3].xyz", vertex = "PL_In.World[3].xyz", without_mesh = ZERO;
+    TRANSLATED_ORIGIN 3 "PL_Origin(PL_Records[PL_In.Record].World)", vertex = "PL_In.Origin";
     INSTANCE_X 3 "PL_Records[PL_In.Record].Instance[0].xyz", without_mesh = X;
     INSTANCE_Y 3 "PL_Records[PL_In.Record].Instance[1].xyz", without_mesh = Y;
     INSTANCE_Z 3 "PL_Records[PL_In.Record].Instance[2].xyz", without_mesh = Z;
@@ -75,6 +76,9 @@ inputs! {
         previous = "PL_Project(PL_In.Position, View.PrevTranslatedWorldToClip)";
     // Only a post-process material has this one.
     TARGET_PIXEL 2 "PL_PixelPosition";
+    // Only the functions behind SceneTextureLookup have these two.
+    TEXTURE_UV 2 "PL_TextureUV";
+    LOOKUP_VIEWPORT_UV 2 "BufferUVToViewportUV(PL_TextureUV)";
     TIME 1 "View.GameTime", previous = "View.PrevFrameGameTime";
     REAL_TIME 1 "View.RealTime", previous = "(View.RealTime - View.GameTime + View.PrevFrameGameTime)";
     DELTA_TIME 1 "View.DeltaTime";
