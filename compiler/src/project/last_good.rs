@@ -43,6 +43,10 @@ impl Sources for Overlay<'_> {
         self.texts.get(path).cloned().or_else(|| self.below.read(path))
     }
 
+    fn read_error(&self, path: &str) -> Option<String> {
+        self.below.read_error(path)
+    }
+
     fn read_each(&self, paths: &[FilePath]) -> Vec<Option<Arc<str>>> {
         let mut texts = self.below.read_each(paths);
         for (path, text) in &self.texts {

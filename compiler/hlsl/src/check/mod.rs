@@ -7,16 +7,20 @@ mod access;
 mod bit_fields;
 mod builtin_calls;
 mod calls;
+mod constant_buffers;
 mod conversions;
 mod deduction;
+mod dxc;
 mod expressions;
 mod flow;
 mod fold;
 mod functions;
 mod glsl;
+mod hidden_types;
 mod initializers;
 mod items;
 mod library;
+mod loop_variables;
 mod operators;
 mod reach;
 mod record;
@@ -34,7 +38,7 @@ use std::sync::Arc;
 use naga::Handle;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, TextEdit};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use record::Watched;
 
@@ -43,7 +47,7 @@ use self::record::Recorder;
 use self::report::{Findings, Owner};
 use self::scopes::{ScopeId, Scopes};
 use self::templates::{Argument, Templates};
-use crate::syntax::ast::Ast;
+use crate::syntax::ast::{Ast, Ident};
 use crate::syntax::{Names, OptionalItems, Parsed, SourceMap, TokenSpan};
 use crate::tree::{ExprId, FunctionId, GlobalId, Program};
 use crate::types::{Struct, Type};
@@ -76,7 +80,8 @@ pub fn check(parsed: &Parsed, options: &Options) -> (Checked, Vec<Diagnostic>) {
     }
     checker.mark_mutating_methods();
     let eager_statics = checker.eager_statics();
-    let mut diagnostics = checker.final_diagnostics(entry, &eager_statics, &parsed.diagnostics, options);
+    let mut diagnostics = checker.final_diagnostics(entry, &eager_statics, parsed, options);
+    checker.offer_renames(&mut diagnostics);
     crate::rewrite::add_fixes(parsed, &checker.glsl.findings, &mut diagnostics);
     let watched = options.watch.as_ref().and_then(|watch| checker.watched(&watch.location));
     let symbols = checker.symbols();
@@ -115,6 +120,13 @@ struct Checker<'a> {
     /// For each member of that buffer, the edit that would make it `static`.
     loose_fixes: Vec<Option<(FilePath, TextEdit)>>,
     has_bit_fields: bool,
+    /// Whether `half` and the `min` types are the 16-bit types.
+    has_16_bit_types: bool,
+    /// The variable whose first value is being checked. To DXC it is in scope already.
+    initializing: Option<Ident>,
+    /// The scalar constants that DXC folds only in its optimiser, and the declared names that stand for such.
+    late_constants: FxHashSet<ExprId>,
+    late_names: FxHashSet<TokenSpan>,
     /// Expressions and constant numbers made so far.
     work: usize,
 }
@@ -176,6 +188,10 @@ impl<'a> Checker<'a> {
             loose: None,
             loose_fixes: Vec::new(),
             has_bit_fields: false,
+            has_16_bit_types: options.host.is_none() && type_names::names_16_bit_type(parsed),
+            initializing: None,
+            late_constants: FxHashSet::default(),
+            late_names: FxHashSet::default(),
             work: 0,
         }
     }
@@ -191,7 +207,7 @@ impl<'a> Checker<'a> {
         self.within(Context { scope, ..self.cx }, check)
     }
 
-    fn spelling(&self, name: crate::syntax::ast::Ident) -> &'a str {
+    fn spelling(&self, name: Ident) -> &'a str {
         &self.names[name.symbol]
     }
 
