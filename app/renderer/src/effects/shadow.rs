@@ -1,6 +1,6 @@
 //! Fits the sun's shadow map around what the camera looks at.
 
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use crate::plan::effect::Context;
 
@@ -8,6 +8,9 @@ use crate::plan::effect::Context;
 const MIN_RADIUS: f32 = 1800.0;
 /// How far toward the sun a caster may be, in radii.
 const DEPTH: f32 = 4.0;
+/// The grid of texels starts at a multiple of this many cm near the scene, so a scene that is moved by such a distance
+/// keeps the very same shadows.
+const ANCHOR_STEP: f64 = 1e4;
 
 pub(super) struct ShadowFrame {
     pub clip_from_translated_world: Mat4,
@@ -21,7 +24,7 @@ impl ShadowFrame {
     pub fn new(context: &Context) -> Self {
         let Context { camera, render_size: [width, height], .. } = *context;
         let size = (width.max(height) * 2).next_multiple_of(512).min(2048);
-        let needed = (1.5 * camera.position.distance(camera.target) / MIN_RADIUS).max(1.0);
+        let needed = (1.5 * camera.position.distance(camera.target) as f32 / MIN_RADIUS).max(1.0);
         let radius = MIN_RADIUS * 1.5_f32.powf(needed.log(1.5).ceil());
 
         let toward_sun = context.scene.sun.direction;
@@ -31,10 +34,13 @@ impl ShadowFrame {
         let extent = radius * Vec3::new(1.0, (toward_sun.z.abs() + 0.35).min(1.0), DEPTH);
 
         let texel = 2.0 * extent / size as f32;
-        let center = (sun_from_world * camera.target / texel).round() * texel;
+        let first = context.scene.objects.first().map_or(DVec3::ZERO, |object| object.position);
+        let anchor = (first / ANCHOR_STEP).round() * ANCHOR_STEP;
+        let from_anchor = |point: DVec3| sun_from_world.as_dmat3() * (point - anchor);
+        let center = (from_anchor(camera.target) / texel.as_dvec3()).round() * texel.as_dvec3();
         let clip_from_translated_world = Mat4::from_translation(Vec3::Z * 0.5)
             * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / extent)
-            * Mat4::from_mat3_translation(sun_from_world, sun_from_world * camera.position - center);
+            * Mat4::from_mat3_translation(sun_from_world, (from_anchor(camera.position) - center).as_vec3());
         Self { clip_from_translated_world, size, extent }
     }
 

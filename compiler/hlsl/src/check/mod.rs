@@ -18,9 +18,9 @@ mod glsl;
 mod hidden_types;
 mod initializers;
 mod items;
+mod library;
 mod loop_variables;
 mod operators;
-mod pasted;
 mod reach;
 mod record;
 mod report;
@@ -50,7 +50,7 @@ use crate::syntax::ast::Ast;
 use crate::syntax::{Names, Parsed, SourceMap, TokenSpan};
 use crate::tree::{ExprId, FunctionId, GlobalId, Program};
 use crate::types::{Struct, Type};
-use crate::{Options, Symbols};
+use crate::{InternalNames, Options, Symbols};
 
 pub struct Checked {
     pub program: Program,
@@ -91,6 +91,7 @@ struct Checker<'a> {
     /// Some of the text is missing, so a name that seems unknown may well be declared.
     is_text_missing: bool,
     omitted_functions: &'a [Arc<str>],
+    internal: InternalNames,
     program: Program,
     scopes: Scopes,
     cx: Context,
@@ -158,6 +159,7 @@ impl<'a> Checker<'a> {
             map: &parsed.map,
             is_text_missing: parsed.incomplete,
             omitted_functions: &parsed.omitted_functions,
+            internal: options.internal.clone(),
             program: Program::default(),
             cx: Context::new(scopes.global),
             scopes,
