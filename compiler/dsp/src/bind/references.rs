@@ -268,6 +268,9 @@ impl Binder<'_> {
     fn shader_file(&mut self, facts: &dyn ProjectFacts, pass: &mut PassBuilder) {
         let Some(written) = pass.values.shader.clone().filter(|_| pass.runs_hlsl()) else { return };
         let Some(path) = shader_path(&self.file.path, &written).filter(|path| facts.read(path).is_some()) else {
+            if let Some(message) = shader_path(&self.file.path, &written).and_then(|path| facts.read_error(&path)) {
+                return self.report(self.at(codes::SHADER_NOT_FOUND, pass.place(PassKey::Shader), message));
+            }
             if is_engine_path(&written) {
                 return self.skip_external_reference(pass, PassKey::Shader, &written);
             }

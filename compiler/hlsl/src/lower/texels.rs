@@ -11,6 +11,7 @@ use crate::Bound;
 use crate::builtins::Sampling;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::ExprId;
+use crate::types::layout::Packing;
 use crate::types::{Access, Class, Kind, Scalar, Texture, Type};
 
 /// A function that we write, once for each resource or size of vector that needs it.
@@ -275,8 +276,8 @@ impl Lowerer<'_> {
                 let words = self.buffer_length(id);
                 vec![self.with_number(BinaryOp::Multiply, words, 4.0)]
             }
-            Class::Structured { .. } => {
-                vec![self.buffer_length(id), self.uint(self.program.types.census(object.element).numbers * 4)]
+            Class::Structured { .. } | Class::Stack { .. } => {
+                vec![self.buffer_length(id), self.uint(Packing::Tight.size(&self.program.types, object.element, false))]
             }
             Class::Sampler { .. } | Class::Constants => unreachable!("the checker knows that it has no such method"),
         };

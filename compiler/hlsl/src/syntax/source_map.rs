@@ -102,7 +102,7 @@ impl SourceMap {
     }
 
     /// Where to write what must come between the token at `index` and the next. `None` inside a macro's expansion.
-    pub(super) fn gap_after(&self, index: usize) -> Option<Location> {
+    pub(crate) fn gap_after(&self, index: usize) -> Option<Location> {
         let outermost = |token: &Token| {
             let calls = std::iter::successors(Some(token.call), |call| Some(self.calls[*call as usize].parent));
             calls.take_while(|call| *call != 0).last()
@@ -158,6 +158,10 @@ impl SourceMap {
     }
 
     /// Every chunk that was read, included files too.
+    pub(crate) fn has_word(&self, word: super::Symbol) -> bool {
+        self.tokens.iter().any(|token| token.symbol == word)
+    }
+
     pub fn chunks(&self) -> &[Chunk] {
         &self.chunks
     }

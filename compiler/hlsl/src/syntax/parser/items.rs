@@ -4,7 +4,7 @@ use super::Parser;
 use super::meanings::Meaning;
 use crate::codes;
 use crate::syntax::ast::{
-    Attribute, Declarator, ExprKind, Function, Ident, Item, Modifier, Modifiers, Parameter, Path, Qualifier,
+    Attribute, Declarator, ExprKind, Function, Item, Modifier, Modifiers, Parameter, Path, Qualifier,
     TemplateParameter, Type, Variables,
 };
 use crate::syntax::token::Kind;
@@ -238,7 +238,7 @@ impl Parser<'_> {
         loop {
             // A bit field that only pads has no name.
             let declarator = self.declarator(place == DeclarationContext::Struct && self.at_width());
-            if place == DeclarationContext::Block {
+            if place != DeclarationContext::Struct {
                 self.meanings.shadow(declarator.name.symbol, Meaning::Value);
             }
             declarators.push(declarator);
@@ -253,18 +253,19 @@ impl Parser<'_> {
         if template.is_some() {
             self.meanings.declare(path.name.symbol, Meaning::FunctionTemplate);
         }
-        self.warn_if_reserved(path.name);
+        self.check_name(path.name);
         let (error_count, scope) = (self.error_count, self.meanings.open_scope());
         let parameters = self.parameters();
-        self.eat_word("const");
+        self.skip_refused_word("const", "after a method's parameters");
         let semantic = self.eat(Kind::Colon).then(|| self.ident("a semantic"));
         if !matches!(self.kind(), Kind::OpenBrace | Kind::Semicolon) && !self.token(self.next).starts_line {
             self.expected("`{` or `;`");
             self.skip_to_body();
         }
         let body = self.at(Kind::OpenBrace).then(|| self.block());
-        if body.is_none() {
-            self.end_statement();
+        match body {
+            Some(_) => parameters.iter().for_each(|parameter| self.check_generated_name(parameter.declarator.name)),
+            None => self.end_statement(),
         }
         self.meanings.close_scope(scope);
         let (has_errors, span) = (self.error_count > error_count, self.span_from(start));
@@ -322,15 +323,6 @@ impl Parser<'_> {
             _ => None,
         };
         Some(Item::StaticAssert { condition: *arguments.first()?, message })
-    }
-
-    pub(super) fn warn_if_reserved(&mut self, name: Ident) {
-        let word = &self.out.names[name.symbol];
-        if matches!(word, "point" | "line" | "triangle" | "lineadj" | "triangleadj" | "linear" | "centroid" | "shared")
-        {
-            let message = format!("DXC reserves the word `{word}`, so Unreal will refuse this name");
-            self.warn(codes::NOT_PORTABLE_SYNTAX, name.span, message);
-        }
     }
 }
 
