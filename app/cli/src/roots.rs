@@ -68,7 +68,7 @@ impl Roots {
     }
 
     fn read(folder: &Path) -> Self {
-        let settings = disk::read_text(&folder.join(SETTINGS_FILE)).unwrap_or_default();
+        let settings = disk::read_source(&folder.join(SETTINGS_FILE)).unwrap_or_default();
         let list = |path: &str| {
             let entry = |entry: std::fs::DirEntry| Entry {
                 name: entry.file_name().to_string_lossy().into(),
