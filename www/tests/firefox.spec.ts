@@ -37,12 +37,14 @@ test("in Firefox the home page plays, and the device refuses nothing", async ({ 
   expect(await firefox.$eval(NOTES, (notes) => notes.textContent)).toBe("");
 });
 
-test("in Firefox a link compiles, and an edit changes the picture and is saved", async ({ firefox, baseURL }) => {
+test("in Firefox a link compiles and is checked, and an edit changes the picture and is saved", async ({ firefox, baseURL }) => {
   const files = { "CP_Test.dsp": PIPELINE, "scene.toml": SCENE };
   await firefox.goto(`${baseURL}?paused${fragmentOf({ files, open: "CP_Test.dsp" })}`);
   let canvas = (await firefox.waitForSelector(CANVAS))!;
   const color = async () => pixelOf(PNG.sync.read(Buffer.from(await canvas.screenshot())), CRATE);
   await expect.poll(color).toEqual([204, 0, 0]);
+  const finding = await firefox.waitForSelector('[aria-label="Problems"] li.error', { timeout: 90_000 });
+  expect(await finding!.evaluate((item) => item.textContent)).toContain("writes NaN to Ramp");
 
   await firefox.click(".cm-content");
   await firefox.keyboard.down("Control");
