@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::UVec2;
-use passlab_model::abi::MeshUniforms;
+use passlab_model::abi::{MeshUniforms, split_translation};
 use passlab_model::frame::{BuiltIn, Format};
 use wgpu::{BufferUsages, CompareFunction};
 
@@ -35,7 +35,8 @@ pub(super) fn prepare(
     let DrawInputs { draw_list, pose, frames, .. } = inputs;
     let placements = draw_list.items.iter().filter_map(|item| {
         let primitive = draw_list.primitive(item);
-        Some(Placement { id: primitive.id, world: pose.worlds[item.primitive]?, joints: primitive.palette.clone() })
+        let world = split_translation(pose.worlds[item.primitive]?);
+        Some(Placement { id: primitive.id, world, joints: primitive.palette.clone() })
     });
     memory.transform.extract(placements, pose.palette.clone());
     memory.motion.transforms = Some(memory.transform.transforms().clone());
@@ -67,9 +68,9 @@ impl Executor<'_> {
             return;
         }
         job.targets.iter().flatten().for_each(|id| self.snapshot_if_read(id, false));
-        let mut groups = self.group(&job.targets);
+        let mut groups = self.group(&job.targets, job.blending, &job.draws);
         if let (true, DepthUse::Write(depth)) = (groups.is_empty(), &job.depth) {
-            groups.push(TargetGroup::empty(self.specs[depth].size));
+            groups.push(TargetGroup::empty(self.specs[depth].size, job.blending));
         }
         for (index, group) in groups.iter().enumerate() {
             self.mesh_group(job, group, index + 1 == groups.len());
@@ -97,9 +98,9 @@ impl Executor<'_> {
             }
         };
         let test_in_shader = job.depth == DepthUse::TestScene && depth.is_none();
-        let block = self.mesh_uniforms(job.kind, group.size, test_in_shader);
-        self.draw_on(group, job.blending, |this, targets| {
+        self.draw_on(group, |this, targets| {
             let targets = Targets { depth, ..targets };
+            let block = this.mesh_uniforms(job.kind, group.size, test_in_shader, targets.halves());
             let list = this.draw_calls(job, targets.state(), &block);
             this.recorder.draw_calls(list, &targets, &mut this.memory.bundles);
         });
@@ -111,7 +112,7 @@ impl Executor<'_> {
         }
     }
 
-    fn mesh_uniforms(&mut self, kind: MeshJobKind, size: [u32; 2], test_in_shader: bool) -> Slice {
+    fn mesh_uniforms(&mut self, kind: MeshJobKind, size: [u32; 2], test_in_shader: bool, half_targets: u32) -> Slice {
         let (DrawInputs { frames, view, .. }, sun) = (self.inputs, self.sunlight);
         self.recorder.resources.uniform(&MeshUniforms {
             translated_world_to_clip: if kind == MeshJobKind::Sun {
@@ -125,7 +126,7 @@ impl Executor<'_> {
             ground_color: sun.ground_color.extend(1.0),
             target_inv_size: UVec2::from(size).as_vec2().recip(),
             test_scene_depth: test_in_shader.into(),
-            padding: 0,
+            half_targets,
         })
     }
 
