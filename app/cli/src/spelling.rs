@@ -91,7 +91,8 @@ pub fn to_standard(mut cli: Command, arguments: impl Iterator<Item = OsString>) 
         let takes_value = option.get_action().takes_values();
         let is_value = |next: &OsString| if takes_value { !is_option(next) } else { truth(next).is_some() };
         let spelled = OsString::from(format!("--{long}"));
-        match value.map(OsString::from).or_else(|| arguments.next_if(is_value)) {
+        let without_quotes = |next: OsString| next.to_str().map_or_else(|| next.clone(), |text| unquoted(text).into());
+        match value.map(OsString::from).or_else(|| arguments.next_if(is_value).map(without_quotes)) {
             Some(value) if takes_value && value.is_empty() => {
                 // Without its `-Out`, `fmt` would rewrite the sources.
                 let is_absent = MAY_BE_EMPTY.contains(&long) && (verb.get_name(), long) != ("fmt", "out");

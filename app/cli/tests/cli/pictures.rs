@@ -66,12 +66,12 @@ fn a_sequence_is_compared_frame_by_frame() {
 
 #[test]
 fn time_and_camera_are_set_and_settling_holds_them() {
-    let options = "P.dsp --size 8x8 --time 2 --fps 4 --frames 2 --settle 3 --camera -150,0,0,0,0,0 \
+    let options = "P.dsp --size 8x8 --time 2 --fps 4 --frames 2 --settle 3 --camera -170,0,0,0,0,0 \
         --probe Data:0,0 --probe Data:1,0 --probe SceneDepth:4,4";
     let project = project(CLOCK);
     for verb in ["render", "verify"] {
         let run = project.succeeds(&format!("{verb} {options}")).says("Data 0 0 2.25 0.25 2.25 1\n");
-        run.says("Data 1 0 5 5 5 5\n").says("SceneDepth 4 4 0.1000000").says(if verb == "render" {
+        run.says("Data 1 0 5 5 5 5\n").says("SceneDepth 4 4 0.083333").says(if verb == "render" {
             "Wipe did not run"
         } else {
             "RESULT=OK"
@@ -102,7 +102,7 @@ fn buffers_are_visible_and_the_linear_picture_is_not_tonemapped() {
         "buffer Mask : R8; buffer Clear : RGBA8;
         pass A : clear { write Mask; Value = 0.2; }
         pass B : clear { write Clear; Value = float4(1, 0, 0, 0); }
-        pass C : fullscreen { Injection = BeforeDOF; write Out = SceneColor; hlsl { Out = float4(8, 2, 0.5, 0); } }",
+        pass C : fullscreen { Injection = PostProcess.BeforeDOF; write Out = SceneColor; hlsl { Out = float4(8, 2, 0.5, 0); } }",
     );
     for (buffer, color) in [("Mask", [51, 51, 51, 255]), ("Clear", [255, 0, 0, 255]), ("SceneDepth", [38, 38, 38, 255])]
     {
@@ -130,7 +130,7 @@ fn a_link_is_drawn_as_its_author_saw_it() {
         pipeline: Some("Fx/P.dsp".into()),
         view: serde_json::from_value(json!({
             "values": { "Gain": 3, "Wipes": true },
-            "camera": { "position": [-150, 0, 0], "target": [0, 0, 0] },
+            "camera": { "position": [-170, 0, 0], "target": [0, 0, 0] },
             "time": 2.5,
             "inspect": { "buffer": "Data", "after": "Fill", "style": { "range": [0, 12.5], "hide_arrows": true } },
         }))
@@ -141,7 +141,7 @@ fn a_link_is_drawn_as_its_author_saw_it() {
     let address = format!("https://example.com/{}", link.to_fragment().unwrap());
     project
         .succeeds(&format!("render {address} --size 8x8 --fps 4 --out a.exr --probe SceneDepth:4,4"))
-        .says("4 4 0.1000000");
+        .says("4 4 0.083333");
     assert_eq!(texels(&project, "a.exr")[0], [2.5, 0.25, 2.5, 3.0]);
 
     link.view.insert("off".into(), json!(["Wipe"]));
