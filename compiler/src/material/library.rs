@@ -183,7 +183,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn unit(&self, root: Arc<SourceFile>) -> Unit {
-        Unit::load(root, &|path| self.open(path))
+        Unit::load(root, &|path| self.open(path), self.sources)
     }
 
     fn parse(&self, path: &FilePath, text: &str) -> Arc<SourceFile> {

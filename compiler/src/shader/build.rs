@@ -134,6 +134,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         let source = match (slot, binding.layout) {
             (Some(Slot { source: Source::Output(index), .. }), Layout::Storage { .. }) => Source::OutputBuffer(*index),
             (Some(slot), _) => slot.source.clone(),
+            (None, _) if binding.name == passlab_hlsl::TABLES => Source::Tables(module.tables[..].into()),
             (None, _) => {
                 diagnostics.push(unbound(binding, request, parsed));
                 continue;
@@ -157,6 +158,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
         resources,
         workgroup_size,
         workgroup_bytes,
+        variable_bytes: module.variable_bytes,
         targets,
         discards,
         unset_variables,

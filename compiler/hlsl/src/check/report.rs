@@ -1,7 +1,7 @@
 //! Reports diagnostics, and records the declaration that each belongs to.
 
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
-use passlab_model::source::TextEdit;
+use passlab_model::source::{Location, TextEdit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
@@ -34,6 +34,8 @@ pub struct Findings {
     pub uses: Vec<Use>,
     /// The functions that assign to a static.
     pub static_writers: Vec<Owner>,
+    /// The places of the errors that are surely DXC's too.
+    pub invalid: FxHashSet<Location>,
     /// The names that have been reported as unknown, each with the index and the span that its diagnostic got.
     unknown: FxHashMap<(Owner, Symbol), (usize, TokenSpan)>,
 }
@@ -96,17 +98,23 @@ impl<'a> Checker<'a> {
         self.findings.diagnostics.push((self.cx.owner, diagnostic));
     }
 
+    /// Reports an error that DXC surely has too. Others may come from a name or a feature that only we lack.
+    pub(super) fn report_invalid(&mut self, diagnostic: Diagnostic) {
+        self.findings.invalid.insert(diagnostic.location.clone());
+        self.report(diagnostic);
+    }
+
     pub(super) fn error(&mut self, span: TokenSpan, message: impl Into<String>) {
         self.report(self.diagnostic(span, message));
     }
 
     /// Reports valid HLSL that cannot run here, which matters only if the entry reaches it.
     pub(super) fn refuse(&mut self, span: TokenSpan, what: &str, lack: &str) -> ExprId {
-        self.report(self.map.diagnostic(
-            codes::UNSUPPORTED,
-            span,
-            format!("{what} is not supported: WebGPU has no {lack}"),
-        ));
+        self.refuse_because(span, what, &format!("WebGPU has no {lack}"))
+    }
+
+    pub(super) fn refuse_because(&mut self, span: TokenSpan, what: &str, reason: &str) -> ExprId {
+        self.report(self.map.diagnostic(codes::UNSUPPORTED, span, format!("{what} is not supported: {reason}")));
         self.failed(span)
     }
 
@@ -182,7 +190,12 @@ impl<'a> Checker<'a> {
         let declared = (self.scopes.entries.iter())
             .filter(|((scope, name), entry)| scopes.contains(scope) && !self.is_internal(&names[*name], entry.span));
         let omitted = if scopes.contains(&self.scopes.global) { self.omitted_functions } else { &[] };
-        declared.map(|(&(_, name), _)| &names[name]).chain(omitted.iter().map(|name| &**name)).collect()
+        let mut known: Vec<_> =
+            declared.map(|(&(_, name), _)| &names[name]).chain(omitted.iter().map(|name| &**name)).collect();
+        if scopes.contains(&self.scopes.library) {
+            known.extend(self.optional.names().map(|name| &names[name]).filter(|name| !self.internal.covers(name)));
+        }
+        known
     }
 
     pub(super) fn unknown_path(&mut self, path: &'a Path, what: &str) {
@@ -203,8 +216,8 @@ impl<'a> Checker<'a> {
         if self.is_text_missing || written.is_empty() {
             return;
         }
-        if let Some(lack) = foreign::refused(written) {
-            self.refuse(name.span, &format!("`{written}`"), lack);
+        if let Some(reason) = foreign::refused(written, what == "function") {
+            self.refuse_because(name.span, &format!("`{written}`"), reason);
             return;
         }
         let mut diagnostic = self.diagnostic(name.span, format!("there is no {what} called `{written}`"));

@@ -6,6 +6,7 @@ mod chunk;
 mod lexer;
 mod literal;
 mod names;
+mod optional;
 mod parser;
 mod preprocess;
 mod scan;
@@ -19,9 +20,11 @@ pub mod type_names;
 use std::sync::Arc;
 
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::Location;
 
 pub use chunk::{Chunk, Includes, Input, NoIncludes, Origin};
 pub use names::{Names, Symbol};
+pub(crate) use optional::OptionalItems;
 pub use parser::KEYWORDS;
 pub use preprocess::DIRECTIVES;
 pub use scan::{Lexeme, LexemeKind, lexemes};
@@ -39,12 +42,23 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
     /// An include is missing or a limit was reached, so a name that seems unknown may well be declared.
     pub incomplete: bool,
+    /// The errors of grammar, as opposed to those of spelling and of limits.
+    pub(crate) grammar_errors: Vec<GrammarError>,
     /// What `##` made.
     pub pasted: Vec<Symbol>,
     /// For the caller to fill: the functions that it left out of the chunks, which a misspelt call may have meant.
     pub omitted_functions: Vec<Arc<str>>,
     /// The tokens that were read or produced after the prelude.
     pub(crate) work: usize,
+    pub(crate) optional: Arc<OptionalItems>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GrammarError {
+    pub location: Location,
+    /// The token that the parser stopped at.
+    pub token: u32,
+    pub is_unclosed_block: bool,
 }
 
 /// Preprocesses and parses. There is always a tree: what could not be read is an `Error` node or is left out.
@@ -65,6 +79,7 @@ impl Prelude {
         let mut prelude = Self::read_input(input);
         prelude.parsed.ast.exprs.share();
         prelude.parsed.ast.stmts.share();
+        prelude.parsed.optional = Arc::new(OptionalItems::new(&prelude.parsed));
         prelude
     }
 
@@ -87,6 +102,13 @@ impl Prelude {
 }
 
 impl Parsed {
+    /// Every name and keyword after the prelude, as the preprocessor gave them.
+    pub fn words(&self) -> impl Iterator<Item = ast::Ident> {
+        let tokens = (self.optional.end as u32..).zip(&self.map.tokens[self.optional.end..]);
+        let words = tokens.filter(|(_, token)| token.kind == token::Kind::Word);
+        words.map(|(start, token)| ast::Ident { symbol: token.symbol, span: TokenSpan { start, end: start + 1 } })
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         let is_wanted = |reported: &[Diagnostic]| {
             let alike = reported.iter().filter(|other| other.stops_drawing() == diagnostic.stops_drawing());

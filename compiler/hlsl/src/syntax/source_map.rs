@@ -3,8 +3,7 @@
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::{self, Location};
 
-use super::ast::Ident;
-use super::token::{ChunkSpan, Kind, Token};
+use super::token::{ChunkSpan, Token};
 use super::{Chunk, Names, Origin, Symbol};
 
 /// A run of preprocessed tokens, `start..end`. Spans are ordered as the compiler reads them, across chunks and includes.
@@ -103,7 +102,7 @@ impl SourceMap {
     }
 
     /// Where to write what must come between the token at `index` and the next. `None` inside a macro's expansion.
-    pub(super) fn gap_after(&self, index: usize) -> Option<Location> {
+    pub(crate) fn gap_after(&self, index: usize) -> Option<Location> {
         let outermost = |token: &Token| {
             let calls = std::iter::successors(Some(token.call), |call| Some(self.calls[*call as usize].parent));
             calls.take_while(|call| *call != 0).last()
@@ -158,13 +157,11 @@ impl SourceMap {
         })
     }
 
-    /// Every name and keyword that the preprocessor gave, in order.
-    pub fn words(&self) -> impl Iterator<Item = Ident> {
-        let words = (0..).zip(&self.tokens).filter(|(_, token)| token.kind == Kind::Word);
-        words.map(|(start, token)| Ident { symbol: token.symbol, span: TokenSpan { start, end: start + 1 } })
+    /// Every chunk that was read, included files too.
+    pub(crate) fn has_word(&self, word: super::Symbol) -> bool {
+        self.tokens.iter().any(|token| token.symbol == word)
     }
 
-    /// Every chunk that was read, included files too.
     pub fn chunks(&self) -> &[Chunk] {
         &self.chunks
     }
