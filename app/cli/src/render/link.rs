@@ -66,6 +66,7 @@ impl SharedView {
     }
 
     pub fn frame_options(&self, mut options: FrameOptions) -> anyhow::Result<FrameOptions> {
+        options.scene = options.scene.or(self.key("scene")?);
         let camera = self.key::<Viewpoint>("camera")?;
         ensure!(camera.is_none_or(|camera| camera.is_valid()), "the link's `camera` looks nowhere");
         options.camera = options.camera.or(camera);

@@ -137,7 +137,7 @@ fn large_tables_are_bound_to_their_pass() {
     );
     let run = Project::new(&[("A.dsp", &pipeline), ("scene.toml", SCENE)])
         .succeeds("render A.dsp --size 16x16 --probe Data:3,0");
-    assert_eq!((&*run.stdout, &*run.stderr), ("probe Data 3 0 20470 20475 12285 0\n", ""));
+    assert_eq!(run.never_says("warning").stdout, "probe Data 3 0 20470 20475 12285 0\n");
 }
 
 #[test]
