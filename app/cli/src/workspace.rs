@@ -296,7 +296,8 @@ impl Workspace {
 
     /// A folder that cannot be entered hides whether the file exists.
     fn may_be_file(&self, path: &str) -> bool {
-        self.file(path).metadata().map_or_else(|error| error.kind() == ErrorKind::PermissionDenied, |it| it.is_file())
+        let is_denied = |error: std::io::Error| error.kind() == ErrorKind::PermissionDenied;
+        self.in_memory.is_none() && self.file(path).metadata().map_or_else(is_denied, |it| it.is_file())
     }
 
     /// Refuses to change a file if its text lacks some of its bytes.

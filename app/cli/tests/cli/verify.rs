@@ -217,5 +217,5 @@ fn all_pipelines_are_checked_and_one_that_does_not_compile_fails() {
     project.succeeds("verify -All --size 33x7").ends_with(last);
     project.write("A.dsp", sound.replace("UV", "Vu"));
     project.fails("verify -All --size 1x1").says("A.dsp(2,").says("2 source(s), 1 pass(es), 1 error(s)");
-    Project::new(&[]).fails("verify -All").says("there is no .dsp file");
+    Project::new(&[]).fails("verify -All").says("PL6006: error: no file under this folder ends in .dsp");
 }
