@@ -33,6 +33,8 @@ pub enum SymbolKind {
     Buffer,
     Macro,
     File,
+    Pass,
+    Parameter,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +65,29 @@ pub struct Signature {
 pub struct FileEdits {
     pub path: FilePath,
     pub edits: Vec<TextEdit>,
+}
+
+/// An entry of a file's outline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DocumentSymbol {
+    pub name: String,
+    pub kind: SymbolKind,
+    /// Its type, its format or its kind of pass.
+    pub detail: String,
+    /// The whole declaration.
+    pub span: Span,
+    pub name_span: Span,
+    /// How many other entries enclose it.
+    pub depth: u32,
+}
+
+/// What a word of a file is, for an editor to colour it by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SemanticToken {
+    pub span: Span,
+    pub kind: SymbolKind,
+    /// The language or the engine declares it.
+    pub is_built_in: bool,
 }
 
 /// The words that an editor colours.

@@ -3,6 +3,7 @@
 mod cache;
 mod comments;
 mod cursor;
+mod dependencies;
 pub(crate) mod findings;
 mod fixes;
 mod hlsl;
@@ -10,13 +11,16 @@ mod layout;
 mod material;
 mod moves;
 mod naming;
+mod outline;
 mod overlay;
 mod pipeline;
 mod renaming;
+mod semantic_tokens;
 #[cfg(test)]
 mod tests;
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 
 use passlab_dsp::syntax::{self, Scalar};
 use passlab_model::Word;
@@ -41,10 +45,12 @@ struct Language {
     hover: Query<Hover>,
     signature_help: Query<SignatureHelp>,
     definition: Query<Location>,
+    references: Query<Places>,
     rename: fn(&Editor, &FilePath, u32, &str) -> Renamed,
 }
 
 type Query<T> = fn(&Editor, &FilePath, u32) -> Option<T>;
+type Places = BTreeSet<Location>;
 type Renamed = Result<Vec<FileEdits>, String>;
 
 macro_rules! language {
@@ -54,6 +60,7 @@ macro_rules! language {
             hover: $module::hover,
             signature_help: $module::signature_help,
             definition: $module::definition,
+            references: $module::references,
             rename: $module::rename,
         }
     };
@@ -69,6 +76,7 @@ const BINDINGS: &Language = &Language {
     hover: |_, _, _| None,
     signature_help: |_, _, _| None,
     definition: |_, _, _| None,
+    references: pipeline::references,
     rename: pipeline::rename,
 };
 
@@ -108,6 +116,15 @@ impl Editor<'_> {
     /// Where the name at the cursor is declared.
     pub fn definition(&self, path: &str, offset: u32) -> Option<Location> {
         self.ask(path, offset, |language| language.definition)
+    }
+
+    /// Every place in the project that declares or uses the name at the cursor, sorted by file and offset.
+    pub fn references(&self, path: &str, offset: u32) -> Vec<Location> {
+        let Some((offset, languages)) = self.languages_at(path, offset) else { return Vec::new() };
+        // As in a rename, the outer language goes first.
+        let places = languages.iter().rev().find_map(|language| (language.references)(self, &path.into(), offset));
+        // The built-in materials are no files of the project.
+        places.into_iter().flatten().filter(|place| self.sources.read(&place.path).is_some()).collect()
     }
 
     /// The edits, in every file concerned, that rename the name at the cursor. The error says why there are none.

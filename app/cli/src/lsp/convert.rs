@@ -75,11 +75,12 @@ pub fn item_kind(kind: SymbolKind) -> CompletionItemKind {
         SymbolKind::Keyword => CompletionItemKind::KEYWORD,
         SymbolKind::Type => CompletionItemKind::STRUCT,
         SymbolKind::Function => CompletionItemKind::FUNCTION,
-        SymbolKind::Variable | SymbolKind::Buffer => CompletionItemKind::VARIABLE,
+        SymbolKind::Variable | SymbolKind::Buffer | SymbolKind::Parameter => CompletionItemKind::VARIABLE,
         SymbolKind::Constant | SymbolKind::Macro => CompletionItemKind::CONSTANT,
         SymbolKind::Member => CompletionItemKind::FIELD,
         SymbolKind::Key => CompletionItemKind::PROPERTY,
         SymbolKind::Value => CompletionItemKind::ENUM_MEMBER,
+        SymbolKind::Pass => CompletionItemKind::CLASS,
         SymbolKind::File => CompletionItemKind::FILE,
     }
 }

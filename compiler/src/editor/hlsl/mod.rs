@@ -4,6 +4,8 @@ mod analysis;
 mod complete;
 mod context;
 mod describe;
+mod outline;
+mod references;
 mod rename;
 mod shaders;
 mod signature;
@@ -16,6 +18,8 @@ pub(super) use shaders::custom_functions;
 
 pub(super) use self::complete::complete;
 pub(super) use self::describe::{definition, hover};
+pub(super) use self::outline::outline;
+pub(super) use self::references::references;
 pub(super) use self::rename::rename;
 pub(super) use self::signature::signature_help;
 

@@ -14,25 +14,17 @@
 
 use std::collections::BTreeSet;
 
-use passlab_hlsl::syntax::ast::ExprKind;
 use passlab_hlsl::syntax::{LexemeKind, lexemes, type_names};
 use passlab_hlsl::{Definition, Visibility};
 use passlab_model::editor::{FileEdits, SymbolKind};
-use passlab_model::source::{FileKind, FilePath, Location, Sources, Span, TextEdit};
+use passlab_model::source::{FileKind, FilePath, Location, TextEdit};
 
 use super::analysis::Analysis;
-use super::context::with_context;
+use super::references::{Target, entry_key, is_entry, spellings, target, uses};
 use super::shaders;
 use crate::editor::renaming::check_no_swizzle;
 use crate::editor::{Editor, NOTHING_TO_RENAME};
-use crate::shader::{OtherFunctions, Request, is_engine};
-
-/// What is being renamed.
-struct Target {
-    name: String,
-    declared: Location,
-    is_macro: bool,
-}
+use crate::shader::{Request, is_engine};
 
 /// The error says why the name cannot be changed.
 pub(in crate::editor) fn rename(
@@ -50,7 +42,11 @@ pub(in crate::editor) fn rename(
     for request in shaders_with(editor, path, offset, &target)? {
         let analysis = Analysis::new(request, editor.sources);
         check_free(&analysis, &target, new_name)?;
-        places.extend(if target.is_macro { spellings(&analysis, &target.name) } else { uses(&analysis, &target)? });
+        places.extend(if target.is_macro {
+            spellings(&analysis, &target.name)
+        } else {
+            spelled_uses(&analysis, &target)?
+        });
         if !target.is_macro && is_entry(&analysis, &target) {
             places.insert(entry_key(editor.sources, &analysis.request.blame, &target.name)?);
         }
@@ -60,17 +56,6 @@ pub(in crate::editor) fn rename(
     let file =
         |places: &[Location]| FileEdits { path: places[0].path.clone(), edits: places.iter().map(edit).collect() };
     Ok(places.chunk_by(|a, b| a.path == b.path).map(file).collect())
-}
-
-fn target(editor: &Editor, path: &FilePath, offset: u32) -> Option<Target> {
-    with_context(editor, path, offset, OtherFunctions::Omitted, &|context| {
-        let word = context.cursor.identifier()?;
-        let of_macro = context.analysis.macro_named(word.text).map(|found| found.location);
-        let is_macro = of_macro.is_some();
-        let declared =
-            of_macro.or_else(|| Some(context.analysis.definition_at(&context.locate(word))?.location.clone()))?;
-        Some(Target { name: word.text.to_owned(), declared, is_macro })
-    })
 }
 
 fn shaders_with(editor: &Editor, path: &FilePath, offset: u32, target: &Target) -> Result<Vec<Request>, String> {
@@ -134,67 +119,11 @@ fn is_function_like(definition: &str) -> bool {
     definition.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_').starts_with('(')
 }
 
-/// A macro replaces every word that is spelled like it.
-fn spellings(analysis: &Analysis, name: &str) -> Vec<Location> {
-    let mut places = Vec::new();
-    for chunk in analysis.parsed.map.chunks() {
-        let Some(Location { path, span }) = chunk.extent().filter(|extent| !is_engine(&extent.path)) else { continue };
-        let words = lexemes(&chunk.text).into_iter().filter(|token| token.text == name);
-        places.extend(
-            words.map(|word| {
-                Span { start: span.start + word.span.start, end: span.start + word.span.end }.in_file(&path)
-            }),
-        );
+fn spelled_uses(analysis: &Analysis, target: &Target) -> Result<Vec<Location>, String> {
+    let places = uses(analysis, target);
+    if places.iter().all(|place| analysis.text_at(place) == Some(&target.name) && !is_engine(&place.path)) {
+        Ok(places)
+    } else {
+        Err(format!("a macro puts `{}` together, so it must be renamed by hand", target.name))
     }
-    places
-}
-
-fn uses(analysis: &Analysis, target: &Target) -> Result<Vec<Location>, String> {
-    let definitions = &analysis.symbols.definitions;
-    let references =
-        analysis.symbols.references.iter().filter(|(_, index)| definitions[*index].location == target.declared);
-    let declared = definitions.iter().map(|found| &found.location).find(|place| **place == target.declared);
-    let mut places = Vec::new();
-    for place in references.map(|(place, _)| place).chain(declared) {
-        let is_name = |place: &Location| analysis.text_at(place) == Some(&target.name) && !is_engine(&place.path);
-        let found = if is_name(place) { vec![place.clone()] } else { inside_macro(analysis, place, &target.name) };
-        if found.is_empty() || !found.iter().all(is_name) {
-            return Err(format!("a macro puts `{}` together, so it must be renamed by hand", target.name));
-        }
-        places.extend(found);
-    }
-    Ok(places)
-}
-
-/// Where the macro that is called at `call` spells the name.
-fn inside_macro(analysis: &Analysis, call: &Location, name: &str) -> Vec<Location> {
-    let parsed = &analysis.parsed;
-    let names = parsed.ast.exprs().filter_map(|(_, expression)| match &expression.kind {
-        ExprKind::Name(path) | ExprKind::Call { callee: path, .. } | ExprKind::MethodCall { method: path, .. } => {
-            Some(path.name)
-        }
-        ExprKind::Member { member, .. } => Some(*member),
-        _ => None,
-    });
-    let there = names.filter(|found| parsed.names[found.symbol] == *name && parsed.map.location(found.span) == *call);
-    there.map(|found| parsed.map.spelled(found.span)).collect()
-}
-
-fn is_entry(analysis: &Analysis, target: &Target) -> bool {
-    let is_target = |found: &Definition| found.location == target.declared && found.visibility == Visibility::Global;
-    analysis.request.entry.as_ref() == Some(&target.name) && analysis.symbols.definitions.iter().any(is_target)
-}
-
-/// The name in the `Entry` statement of the pass that is declared at `pass`.
-fn entry_key(sources: &dyn Sources, pass: &Location, name: &str) -> Result<Location, String> {
-    let file = passlab_dsp::parse(&pass.path, &sources.read(&pass.path).unwrap_or_default(), &[]);
-    let whole = file.declarations.iter().map(|declaration| declaration.span).find(|span| span.touches(pass.span.start));
-    let value = file.tokens.array_windows().find_map(|[key, _, value]| {
-        if !whole?.touches(key.span.start) || file.slice(key.span) != "Entry" {
-            return None;
-        }
-        let start = value.span.start as usize + file.slice(value.span).find(name)?;
-        Some(Span::new(start, start + name.len()).in_file(&pass.path))
-    });
-    value.ok_or_else(|| format!("the pass runs `{name}` by default: give it an `Entry = {name};` first"))
 }

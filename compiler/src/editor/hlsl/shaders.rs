@@ -52,7 +52,7 @@ fn alone(sources: &dyn Sources, path: &FilePath) -> Option<Request> {
     Some(request)
 }
 
-fn of_all_pipelines(editor: &Editor) -> Vec<Request> {
+pub(super) fn of_all_pipelines(editor: &Editor) -> Vec<Request> {
     editor.pipeline_paths().flat_map(|pipeline| of_pipeline(editor, pipeline)).collect()
 }
 

@@ -1,6 +1,6 @@
 //! One file as the editor sees it: its namespace, and the locals at a place in it.
 
-use passlab_dsp::syntax::{self, Declarator, FunctionBody, Name, SourceFile, Statement, StatementKind};
+use passlab_dsp::syntax::{self, Declarator, FunctionBody, Name, SourceFile, Statement, StatementKind, TokenKind};
 use passlab_model::source::Span;
 
 use crate::editor::cursor::Cursor;
@@ -46,6 +46,20 @@ impl<'a> Document<'a> {
             };
             function.file.path == self.file.path && (function.syntax.name.span.end + 1..=end).contains(&offset)
         })
+    }
+
+    /// Every identifier of the file, those in `@custom` bodies last.
+    pub fn identifiers(&self) -> Vec<Span> {
+        let file = self.file;
+        let in_bodies = file.raw_blocks.iter().flat_map(|block| syntax::tokenize(&file.path, &file.text, *block));
+        let tokens = file.tokens.iter().copied().chain(in_bodies);
+        tokens.filter(|token| token.kind == TokenKind::Identifier).map(|token| token.span).collect()
+    }
+
+    /// Whether `offset` is in a `@custom` function whose HLSL declares the name for itself.
+    pub fn body_declares(&self, offset: u32, name: &str) -> bool {
+        let body = self.function_at(offset).and_then(|function| function.custom.as_ref());
+        body.is_some_and(|body| body.declared.contains(name))
     }
 
     /// Lists the parameters and locals that are in scope at `offset`, the outermost first.

@@ -5,6 +5,7 @@
 
 mod context;
 mod document;
+mod references;
 mod rename;
 mod symbols;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use super::Editor;
 use crate::material::unit::open_include;
 use context::{Context, argument_name};
 use document::with_document;
+pub(super) use references::{references, references_to_material};
 pub(super) use rename::rename;
 
 pub(super) fn complete(editor: &Editor, path: &FilePath, offset: u32) -> Option<Completions> {

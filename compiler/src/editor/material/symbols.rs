@@ -150,8 +150,15 @@ impl<'a> Document<'a> {
             Context::PragmaKey { .. } => settings::find_key(word).map_or(word, |key| key.name),
             _ => word,
         };
-        let symbol = self.symbols(&context, cursor.word.start).into_iter().find(|symbol| symbol.label == label);
-        symbol.or_else(|| self.swizzle(&context, word))
+        self.symbol_named(&context, cursor.word.start, label).or_else(|| self.swizzle(&context, word))
+    }
+
+    pub fn symbol_named(&self, context: &Context, offset: u32, name: &str) -> Option<Symbol> {
+        let symbols = match context {
+            Context::Value => self.values(offset, Some(name)),
+            _ => self.symbols(context, offset),
+        };
+        symbols.into_iter().find(|symbol| symbol.label == name)
     }
 
     fn swizzle(&self, context: &Context, word: &str) -> Option<Symbol> {
@@ -167,13 +174,13 @@ impl<'a> Document<'a> {
     /// The nearest declarations come first.
     pub fn symbols(&self, context: &Context, offset: u32) -> Vec<Symbol> {
         match *context {
-            Context::Value => self.values(offset),
+            Context::Value => self.values(offset, None),
             Context::Member(object) => self.members(object),
             Context::Node => {
                 nodes::all().flat_map(|node| node.names().map(move |name| Callable::node(node).symbol(name))).collect()
             }
             Context::ArgumentName { ref callee, may_be_value } => {
-                let mut symbols = if may_be_value { self.values(offset) } else { Vec::new() };
+                let mut symbols = if may_be_value { self.values(offset, None) } else { Vec::new() };
                 symbols.extend(self.argument_names(callee));
                 symbols
             }
@@ -224,7 +231,9 @@ impl<'a> Document<'a> {
         FileKind::of(&self.file.path) == Some(FileKind::Instance)
     }
 
-    fn values(&self, offset: u32) -> Vec<Symbol> {
+    /// With `wanted`, globals and functions of other names are left out, since a large header has thousands.
+    fn values(&self, offset: u32, wanted: Option<&str>) -> Vec<Symbol> {
+        let is_wanted = |name: &str| wanted.is_none_or(|wanted| wanted == name);
         let mut symbols = Vec::new();
         let is_here = |field: &Symbol| {
             field.location.as_ref().is_some_and(|at| at.path == self.file.path && at.span.start == offset)
@@ -237,7 +246,8 @@ impl<'a> Document<'a> {
         if self.is_instance() {
             symbols.extend(self.inherited_uniforms().unwrap_or_default());
         } else {
-            symbols.extend(self.scope.globals.iter().map(Symbol::global));
+            let globals = self.scope.globals.iter().filter(|global| is_wanted(&global.declarator.name.text));
+            symbols.extend(globals.map(Symbol::global));
         }
         for item in &self.scope.structs {
             let name = &item.syntax.name;
@@ -248,7 +258,7 @@ impl<'a> Document<'a> {
         }
         let own = self.scope.functions.iter().map(|function| function.name());
         let built_in = math::INTRINSICS.iter().map(|math| math.name).chain(SAMPLING_FUNCTIONS.map(|(name, _)| name));
-        for name in own.chain(built_in) {
+        for name in own.chain(built_in).filter(|name| is_wanted(name)) {
             let symbol = self.callable(&Callee::Function(name)).map(|callable| callable.symbol(name));
             symbols.extend(symbol.map(|symbol| Symbol { location: self.scope.location(name).cloned(), ..symbol }));
         }
@@ -395,5 +405,5 @@ fn read_slots(pass: &syntax::Pass) -> Vec<&Name> {
         syntax::PassStatementKind::Read(binding) => Some(binding.slot_name()),
         _ => None,
     });
-    if super::rename::material_of(pass).is_some() { slots.collect() } else { Vec::new() }
+    if super::references::material_of(pass).is_some() { slots.collect() } else { Vec::new() }
 }

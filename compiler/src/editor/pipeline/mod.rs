@@ -1,8 +1,9 @@
-//! Completion, hover, signature help, go to definition and rename for `.dsp` files.
+//! Completion, hover, signature help, go to definition, references and rename for `.dsp` files.
 
 mod complete;
 mod context;
 mod describe;
+mod references;
 mod rename;
 mod signature;
 #[cfg(test)]
@@ -19,8 +20,10 @@ use passlab_model::source::FilePath;
 
 pub(super) use self::complete::complete;
 pub(super) use self::describe::{definition, hover};
+pub(super) use self::references::references;
 pub(super) use self::rename::rename;
 pub(super) use self::signature::signature_help;
+pub(super) use self::uses::{HlslSource, code_of, material_files, with_includes};
 use super::Editor;
 
 /// A pipeline file, bound as far as its errors allow.

@@ -15,21 +15,21 @@
 use std::collections::BTreeMap;
 
 use passlab_dsp::math::intrinsic;
-use passlab_dsp::mentions::{Mention, Role, mentions};
-use passlab_dsp::syntax::{self, PassStatementKind, TokenKind};
+use passlab_dsp::mentions::Role;
+use passlab_dsp::syntax;
 use passlab_dsp::words::WEIGHT;
 use passlab_model::editor::FileEdits;
 use passlab_model::pipeline::{Pass, PassKind};
-use passlab_model::source::{FileKind, FilePath, Location, Span, TextEdit};
+use passlab_model::source::{FilePath, Location, Span, TextEdit};
 
 use super::Document;
+use super::references::{passes_sharing, target};
 use super::uses::{self, HlslSource};
-use crate::editor::cursor::word_around;
 use crate::editor::renaming::{check_no_swizzle, check_unreserved, without_suffix};
 use crate::editor::{Editor, NOTHING_TO_RENAME, Renamed, hlsl, material};
 
 pub(in crate::editor) fn rename(editor: &Editor, path: &FilePath, offset: u32, new: &str) -> Renamed {
-    let (document, mention, suffix) = rename_target(editor, path, offset).ok_or(NOTHING_TO_RENAME)?;
+    let (document, mention, suffix) = target(editor, path, offset).ok_or(NOTHING_TO_RENAME)?;
     let new = without_suffix(new, &suffix);
     let mut renaming = Renaming { document: &document, old: &mention.name, new, edits: BTreeMap::new() };
     let declared =
@@ -62,52 +62,6 @@ pub(in crate::editor) fn rename(editor: &Editor, path: &FilePath, offset: u32, n
     renaming.finish()
 }
 
-/// The name at the cursor with its pipeline, and the suffix that follows it in a word such as `MaskSize`. In a shader
-/// file, the name is a slot of some pass that runs the file.
-fn rename_target<'a>(editor: &'a Editor<'a>, path: &FilePath, offset: u32) -> Option<(Document<'a>, Mention, String)> {
-    let is_pipeline = FileKind::of(path) == Some(FileKind::Pipeline);
-    let documents = if is_pipeline { vec![Document::open(editor, path)?] } else { pipelines(editor).collect() };
-    documents.into_iter().find_map(|document| {
-        let own = is_pipeline.then(|| document.mention_at(offset)).flatten();
-        let (mention, suffix) = own.map(|own| (own, String::new())).or_else(|| document.slot_in_hlsl(path, offset))?;
-        Some((document, mention, suffix))
-    })
-}
-
-fn pipelines<'a>(editor: &'a Editor<'a>) -> impl Iterator<Item = Document<'a>> {
-    editor.pipeline_paths().filter_map(move |path| Document::open(editor, path))
-}
-
-impl Document<'_> {
-    /// The slot whose name the HLSL at the cursor uses, and the rest of that word.
-    fn slot_in_hlsl(&self, path: &FilePath, offset: u32) -> Option<(Mention, String)> {
-        let text = self.editor.sources.read(path)?;
-        let word = word_around(&text, offset);
-        let is_here = |place: &Location| place.path == *path && place.span.start == word.start;
-        self.bound.pipeline.passes.iter().find_map(|pass| {
-            let bindings = pass.reads.iter().chain(&pass.writes).map(|binding| (&binding.slot, binding.span));
-            let mut slots = bindings.chain(pass.params.iter().map(|param| (&param.name, param.span)));
-            let (name, span) = slots.find(|(name, _)| self.slot_uses(pass, name).iter().any(is_here))?;
-            let suffix = text[word.range()].strip_prefix(name)?.to_owned();
-            Some((Mention { role: Role::Slot, name: name.clone(), span, declares: false, within: 0 }, suffix))
-        })
-    }
-
-    /// The slot of each read, write and param of a pass, and whether it is in the short form, where it also names the
-    /// buffer.
-    fn slots_of(&self, pass: &Pass) -> Vec<(&syntax::Name, bool)> {
-        let statements = self.pass_at(pass.span.start).into_iter().flat_map(|(written, _)| &written.statements);
-        let slots = statements.filter_map(|statement| match &statement.kind {
-            PassStatementKind::Read(binding) | PassStatementKind::Write(binding) => {
-                Some((binding.slot_name(), binding.slot.is_none()))
-            }
-            PassStatementKind::Param(param) => Some((&param.key, false)),
-            _ => None,
-        });
-        slots.collect()
-    }
-}
-
 struct Renaming<'a> {
     document: &'a Document<'a>,
     old: &'a str,
@@ -121,31 +75,10 @@ impl Renaming<'_> {
     }
 
     fn global(&mut self, role: Role) {
-        let (Document { editor, bound }, old) = (self.document, self.old);
-        let file = &bound.file;
-        self.change(
-            mentions(file)
-                .iter()
-                .filter(|each| (each.role, each.name.as_str()) == (role, old))
-                .map(|each| file.locate(each.span)),
-        );
-        // Text that did not parse, or that `#if` removed, has no syntax tree, so its names are matched by spelling.
-        let unparsed = file.broken_spans().into_iter().chain(file.inactive_lines.iter().copied());
-        let words = unparsed.flat_map(|span| syntax::tokenize(&file.path, &file.text, span));
-        self.change(
-            words
-                .filter(|word| word.kind == TokenKind::Identifier && file.slice(word.span) == old)
-                .map(|word| file.locate(word.span)),
-        );
-        match role {
-            Role::Variable => {
-                self.change(uses::overrides(editor.sources, &bound.pipeline.name, old).unwrap_or_default())
-            }
-            Role::Buffer => {
-                self.change(uses::export_reads(&editor.library, &bound.pipeline.name, old));
-                bound.pipeline.passes.iter().for_each(|pass| self.short_bindings(pass));
-            }
-            _ => {}
+        let document = self.document;
+        self.change(document.global_places(role, self.old));
+        if role == Role::Buffer {
+            document.bound.pipeline.passes.iter().for_each(|pass| self.short_bindings(pass));
         }
     }
 
@@ -203,34 +136,15 @@ impl Renaming<'_> {
 
     /// Renames a slot, and the same slot of every pass, in any pipeline, that shares code or a material which uses it.
     fn slot(&mut self, first: &Pass) -> Result<(), String> {
-        let Document { editor, bound } = self.document;
-        let others: Vec<Document> =
-            pipelines(editor).filter(|other| other.bound.file.path != bound.file.path).collect();
-        let passes = others
-            .iter()
-            .chain([self.document])
-            .flat_map(|document| document.bound.pipeline.passes.iter().map(move |pass| (document, pass)));
-        let mut waiting: Vec<_> =
-            passes.map(|(document, pass)| (document, pass, document.slot_uses(pass, self.old))).collect();
-        let is_due = |edits: &BTreeMap<Location, String>, pass: &Pass, uses: &[Location]| {
-            std::ptr::eq(pass, first) || uses.iter().any(|place| edits.contains_key(place))
-        };
-        while let Some(index) = waiting.iter().position(|(_, pass, uses)| is_due(&self.edits, pass, uses)) {
-            let (document, pass, uses) = waiting.swap_remove(index);
+        let documents = self.document.with_other_pipelines();
+        for (document, pass, uses) in passes_sharing(&documents, first, self.old) {
             if self.new != self.old {
                 self.check_free(document, pass)?;
             }
             self.change(uses);
-            let is_material_write = |span: Span| {
-                pass.material().is_some() && pass.writes.iter().any(|write| write.span.touches(span.start))
-            };
-            for (slot, is_short) in document
-                .slots_of(pass)
-                .into_iter()
-                .filter(|(slot, _)| slot.text == self.old && !is_material_write(slot.span))
-            {
+            for (place, is_short) in document.slot_declarations(pass, self.old) {
                 let text = if is_short { format!("{} = {}", self.new, self.old) } else { self.new.to_owned() };
-                self.edits.insert(document.bound.file.locate(slot.span), text);
+                self.edits.insert(place, text);
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use passlab_dsp::hlsl::{self, Function, TopLevel};
 use passlab_dsp::syntax::{self, DeclarationKind, PassStatementKind, SourceFile, TokenKind};
-use passlab_dsp::{IncludeWalk, READ_SUFFIXES, WRITE_SUFFIXES, shader_path};
+use passlab_dsp::{Bound, IncludeWalk, READ_SUFFIXES, WRITE_SUFFIXES, shader_path};
 use passlab_model::pipeline::{Pass, PassCode, PassKind};
 use passlab_model::scene::scene_file;
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
@@ -14,13 +14,31 @@ use crate::material::Library;
 use crate::material::scope::asset_name;
 
 /// A range of HLSL in a file.
-pub(super) struct HlslSource {
-    path: FilePath,
-    text: Arc<str>,
-    span: Span,
+pub(in crate::editor) struct HlslSource {
+    pub path: FilePath,
+    pub text: Arc<str>,
+    pub span: Span,
 }
 
 impl HlslSource {
+    pub fn block(file: &SourceFile, span: Span) -> Self {
+        Self { path: file.path.clone(), text: file.text.clone(), span }
+    }
+
+    pub fn file(sources: &dyn Sources, path: &str) -> Option<Self> {
+        sources.read(path).map(|text| Self { path: path.into(), span: Span::new(0, text.len()), text })
+    }
+
+    /// The file that a `Shader` key or an `#include` in the file `from` names.
+    pub fn named(sources: &dyn Sources, from: &str, written: &str) -> Option<Self> {
+        Self::file(sources, &shader_path(from, written)?)
+    }
+
+    /// A search of the text is much quicker than lexing it, so it serves to pass over most code.
+    fn contains(&self, word: &str) -> bool {
+        self.text[self.span.range()].contains(word)
+    }
+
     /// Every identifier, members included.
     pub fn all_words(&self) -> impl Iterator<Item = (&str, Location)> {
         let words = hlsl::identifiers(&self.text, self.span).into_iter();
@@ -34,44 +52,35 @@ impl HlslSource {
     }
 }
 
-impl Document<'_> {
-    fn own_code(&self, span: Span) -> HlslSource {
-        HlslSource { path: self.bound.file.path.clone(), text: self.bound.file.text.clone(), span }
-    }
-
-    fn shader_file(&self, from: &str, written: &str) -> Option<HlslSource> {
-        self.whole_file(&shader_path(from, written)?)
-    }
-
-    fn whole_file(&self, path: &str) -> Option<HlslSource> {
-        self.editor.sources.read(path).map(|text| HlslSource {
-            path: path.into(),
-            span: Span::new(0, text.len()),
-            text,
-        })
-    }
-
-    /// `root`, and the project's files that it includes.
-    fn with_includes(&self, root: Option<HlslSource>) -> Vec<HlslSource> {
-        let (mut all, mut next, mut walk) = (Vec::<HlslSource>::new(), root, IncludeWalk::default());
-        while let Some(code) = next {
+/// `root`, and the project's files that it includes.
+pub(in crate::editor) fn with_includes(sources: &dyn Sources, root: Option<HlslSource>) -> Vec<HlslSource> {
+    let (mut all, mut next, mut walk) = (Vec::<HlslSource>::new(), root, IncludeWalk::default());
+    while let Some(code) = next {
+        if code.contains("include") {
             walk.follow(&code.path, TopLevel::new(&code.text, code.span).included());
-            all.push(code);
-            next = walk.by_ref().filter(|path| **path != *all[0].path).find_map(|path| self.whole_file(&path));
         }
-        all
+        all.push(code);
+        next = walk.by_ref().filter(|path| **path != *all[0].path).find_map(|path| HlslSource::file(sources, &path));
     }
+    all
+}
 
-    /// The HLSL that sees a pass's bindings.
+/// The HLSL that sees a pass's bindings.
+pub(in crate::editor) fn code_of(sources: &dyn Sources, bound: &Bound, pass: &Pass) -> Vec<HlslSource> {
+    let (Some(code), file) = (pass.code(), &bound.file) else { return Vec::new() };
+    let root = match code {
+        PassCode::File { written, .. } => HlslSource::named(sources, &file.path, written),
+        PassCode::Block { block, .. } | PassCode::Body(block) => Some(HlslSource::block(file, block.span)),
+        PassCode::Shared { entry } => bound.pipeline.shared_hlsl.as_ref().and_then(|block| {
+            Some(HlslSource::block(file, TopLevel::new(&file.text, block.span).function(entry)?.span))
+        }),
+    };
+    with_includes(sources, root)
+}
+
+impl Document<'_> {
     pub(super) fn code_of(&self, pass: &Pass) -> Vec<HlslSource> {
-        let Some(code) = pass.code() else { return Vec::new() };
-        self.with_includes(match code {
-            PassCode::File { written, .. } => self.shader_file(&self.bound.file.path, written),
-            PassCode::Block { block, .. } | PassCode::Body(block) => Some(self.own_code(block.span)),
-            PassCode::Shared { entry } => self.bound.pipeline.shared_hlsl.as_ref().and_then(|block| {
-                Some(self.own_code(TopLevel::new(&self.bound.file.text, block.span).function(entry)?.span))
-            }),
-        })
+        code_of(self.editor.sources, &self.bound, pass)
     }
 
     /// Where `slot` is spelt in the pass's HLSL or its material, by itself or in front of a suffix such as `Size`.
@@ -94,6 +103,7 @@ impl Document<'_> {
         };
         self.code_of(pass)
             .iter()
+            .filter(|code| code.contains(slot))
             .flat_map(HlslSource::words)
             .filter(|(word, _)| is_use(word))
             .map(|(_, place)| stem(place))
@@ -119,9 +129,10 @@ pub(super) fn functions(document: &Document, pass: &syntax::Pass, shader: Option
         _ => None,
     });
     let block = own.or(document.bound.pipeline.shared_hlsl.as_ref().map(|block| block.span));
+    let (sources, file) = (document.editor.sources, &document.bound.file);
     let code = match shader {
-        Some(written) => document.with_includes(document.shader_file(&document.bound.file.path, written)),
-        None => Vec::from_iter(block.map(|span| document.own_code(span))),
+        Some(written) => with_includes(sources, HlslSource::named(sources, &file.path, written)),
+        None => Vec::from_iter(block.map(|span| HlslSource::block(file, span))),
     };
     let of = |code: HlslSource| {
         TopLevel::new(&code.text, code.span).functions.into_iter().map(move |function| (code.path.clone(), function))
@@ -130,7 +141,7 @@ pub(super) fn functions(document: &Document, pass: &syntax::Pass, shader: Option
 }
 
 /// The `.dss` of a material or of an instance's base, and its headers.
-fn material_files(library: &Library, written: &str) -> Vec<Arc<SourceFile>> {
+pub(in crate::editor) fn material_files(library: &Library, written: &str) -> Vec<Arc<SourceFile>> {
     let base = library.find(written).ok().and_then(|path| library.open(&library.ancestors(&path).pop()?));
     base.map(|base| library.unit(base).files).unwrap_or_default()
 }

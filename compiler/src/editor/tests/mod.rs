@@ -3,6 +3,8 @@
 mod fixes;
 mod missing;
 mod naming;
+mod outline;
+mod references;
 mod renaming;
 
 use passlab_model::diagnostic::Diagnostic;
