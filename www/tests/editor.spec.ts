@@ -107,6 +107,33 @@ test("go to definition crosses files", async ({ page, playground }) => {
   expect(await selection(page)).toBe("Twice");
 });
 
+test("references and symbols are listed, narrowed and opened from the keyboard", async ({ page, playground }) => {
+  const text = TINT.replace("Texel * Amount", "Twice(Texel)") + 'hlsl\n{\n#include "Lib.ush"\n}\n';
+  const library = "/* 两倍 😀 */ float4 Twice(float4 X) { return 2 * X; }\nfloat4 Four(float4 X) { return 2 * Twice(X); }\n";
+  await playground.open(tint(text, { "Lib.ush": library }));
+  const rows = page.locator(".places").getByRole("option");
+  await playground.select("Twi");
+  await page.keyboard.press("Shift+F12");
+  await expect(rows).toHaveText([/Twice\(Texel\).*CP_Tint.dsp:\d+$/, /Lib.ush:1$/, /Lib.ush:2$/]);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await expect(playground.editor).toHaveAttribute("aria-label", "Source of Lib.ush");
+  await expect.poll(() => selection(page)).toBe("Twice");
+
+  await page.keyboard.press("Control+Shift+O");
+  await expect(rows).toHaveText([/^Twice/, /^Four/]);
+  await page.keyboard.type("fo");
+  await expect(rows).toHaveText([/^Four/]);
+  await page.keyboard.press("Enter");
+  await expect.poll(() => selection(page)).toBe("Four");
+
+  await playground.choose("Commands", "Go to symbol");
+  await expect(page.getByRole("combobox", { name: "Go to symbol" })).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(rows).toHaveCount(0);
+  await expect(playground.editor).toBeFocused();
+});
+
 test("rename changes every use, as one undo step", async ({ page, playground }) => {
   await playground.open(tint());
   await playground.select("Amo");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::editor::{self, Completions, FileEdits, SignatureHelp};
+use passlab_model::editor::{self, Completions, DocumentSymbol, FileEdits, SignatureHelp};
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
 use passlab_model::source::{FilePath, Location, TextEdit};
@@ -51,6 +51,8 @@ calls! {
     hover: Hover { at: Cursor } -> Option<editor::Hover>;
     signature: Signature { at: Cursor } -> Option<SignatureHelp>;
     definition: Definition { at: Cursor } -> Option<Location>;
+    references: References { at: Cursor } -> Vec<Location>;
+    symbols: Symbols { path: FilePath } -> Vec<DocumentSymbol>;
     rename: Rename { at: Cursor, name: String } -> Result<Vec<FileEdits>, String>;
     format: Format { path: FilePath } -> Edits;
     fix_all: FixAll { path: FilePath } -> Vec<TextEdit>;

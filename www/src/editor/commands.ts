@@ -5,6 +5,7 @@ import { nextDiagnostic } from "@codemirror/lint";
 import { openSearchPanel } from "@codemirror/search";
 import { type Command, EditorView, keymap } from "@codemirror/view";
 import { context, cursorAt, hostOf } from "./host";
+import { listReferences, listSymbols } from "./places";
 import { quickFix } from "./problems";
 import { openRenameBar } from "./rename";
 
@@ -15,6 +16,8 @@ export const commands = {
   quickFix: { key: "Mod-.", run: quickFix },
   fixAll: { key: "Mod-Alt-.", run: handled(({ state }) => hostOf(state).fixAll(state.facet(context).path)) },
   definition: { key: "F12", run: handled(({ state }) => hostOf(state).goToDefinition(...cursorAt(state))) },
+  references: { key: "Shift-F12", run: handled(listReferences) },
+  symbols: { key: "Mod-Shift-o", run: handled(listSymbols) },
   rename: { key: "F2", run: openRenameBar },
   watch: { key: "Alt-w", mac: "Ctrl-w", run: handled(({ state }) => hostOf(state).watch()) },
   format: { key: "Shift-Alt-f", mac: "Shift-Cmd-f", run: handled(({ state }) => hostOf(state).format(state.facet(context).path)) },

@@ -21,6 +21,7 @@ import { answers } from "./answers";
 import { commandKeys, commands } from "./commands";
 import { changesOf, context, cursorAt, type Edit, type Host, lineAndColumn, offsets, type Range } from "./host";
 import { highlighter, shaderLanguage, type Vocabulary } from "./language";
+import { placeList } from "./places";
 import { type Problem, toDiagnostic } from "./problems";
 import { renameBar } from "./rename";
 import { signatureHelp } from "./signature";
@@ -67,6 +68,7 @@ const common: Extension = [
   answers,
   signatureHelp,
   renameBar,
+  placeList,
   leaveWithTab,
   keepCursorInSight,
   commandKeys,

@@ -26,6 +26,16 @@ export interface Signature {
   count: number;
 }
 
+/** A reference or a symbol. */
+export interface Place {
+  path: string;
+  range: Range;
+  /** The text before the name, the name, and the text after it. */
+  parts: [string, string, string];
+  /** How many other symbols enclose it. */
+  depth: number;
+}
+
 type Cursor = [path: string, line: number, column: number];
 type Question<T> = (...cursor: Cursor) => Promise<T | null>;
 
@@ -36,6 +46,9 @@ export interface Host {
   hover: Question<{ range: Range; code: string; doc: string }>;
   signature: Question<Signature>;
   goToDefinition(...cursor: Cursor): void;
+  references: Question<Place[]>;
+  symbols(path: string): Promise<Place[] | null>;
+  reveal(...range: [...Cursor, toLine: number, toColumn: number]): void;
   rename(...rename: [...Cursor, endColumn: number, name: string]): void;
   format(path: string): void;
   fixAll(path: string): void;

@@ -1,26 +1,18 @@
 //! Converts between our types and the protocol's. Both count columns in UTF-16 units; the protocol counts from 0.
 
-use std::path::PathBuf;
-
 use lsp_types::{
     CompletionItemKind, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Position, Range, Uri,
 };
 use passlab_model::diagnostic::{Diagnostic, Severity};
 use passlab_model::editor::SymbolKind;
 use passlab_model::source::{LineColumn, LineIndex, Location, Sources, Span, TextEdit};
-use url::Url;
 
+use super::uris;
 use crate::disk;
 use crate::workspace::Workspace;
 
-pub fn file_of(uri: &Uri) -> Option<PathBuf> {
-    Url::parse(uri.as_str()).ok()?.to_file_path().ok()
-}
-
 pub fn uri_of(workspace: &Workspace, path: &str) -> Option<Uri> {
-    let url = Url::from_file_path(disk::absolute(&workspace.root().join(path))).ok()?;
-    // A URL may hold brackets in its path; a URI may not.
-    url.as_str().replace('[', "%5B").replace(']', "%5D").parse().ok()
+    uris::uri_of(&disk::absolute(&workspace.root().join(path)))
 }
 
 pub fn offset(lines: &LineIndex, position: Position) -> u32 {
@@ -41,6 +33,18 @@ pub fn range(lines: &LineIndex, span: Span) -> Range {
 pub fn location(workspace: &Workspace, Location { path, span }: &Location) -> Option<lsp_types::Location> {
     let text = workspace.read(path)?;
     Some(lsp_types::Location::new(uri_of(workspace, path)?, range(&LineIndex::new(&text), *span)))
+}
+
+/// `places` must be sorted, so that the lines of each file are indexed once.
+pub fn locations(workspace: &Workspace, places: &[Location]) -> Vec<lsp_types::Location> {
+    let mut converted = Vec::new();
+    for in_file in places.chunk_by(|a, b| a.path == b.path) {
+        let path = &in_file[0].path;
+        let (Some(text), Some(uri)) = (workspace.read(path), uri_of(workspace, path)) else { continue };
+        let lines = LineIndex::new(&text);
+        converted.extend(in_file.iter().map(|place| lsp_types::Location::new(uri.clone(), range(&lines, place.span))));
+    }
+    converted
 }
 
 pub fn edits(text: &str, edits: &[TextEdit]) -> Vec<lsp_types::TextEdit> {

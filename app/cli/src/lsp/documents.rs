@@ -1,53 +1,61 @@
 //! The files that the editor has open, and the projects that they lie in.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, PublishDiagnosticsParams, Uri,
+    DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams,
+    DidOpenTextDocumentParams, PublishDiagnosticsParams, Uri,
 };
+use passlab_compiler::Compiler;
 use passlab_compiler::editor::Editor;
-use passlab_compiler::{Compiler, Options, SceneChoice};
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FileKind, FilePath, LineIndex, Sources};
+use passlab_model::source::{FilePath, LineIndex, Sources};
+use serde_json::Value;
 
-use super::convert;
+use super::client::Client;
 use super::listing::Listing;
+use super::uris::{file_of, uri_of};
+use super::{convert, diagnostics};
 use crate::disk;
-use crate::workspace::{Workspace, is_one_of, root_of};
+use crate::workspace::{Workspace, root_of};
 
 struct Document {
-    /// The URI as the editor spelled it.
-    uri: Uri,
-    file: PathBuf,
     text: String,
+    version: i32,
     diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Default)]
 pub struct Documents {
-    open: Vec<Document>,
-    /// The closed files whose diagnostics the editor still shows.
-    closed: Vec<Uri>,
+    pub client: Client,
+    /// The folders of the editor's workspace.
+    folders: Vec<PathBuf>,
+    open: BTreeMap<PathBuf, Document>,
     compilers: BTreeMap<PathBuf, Compiler>,
     listings: RefCell<BTreeMap<PathBuf, Listing>>,
+    /// A query has found a folder changed since the last check.
+    was_listed_again: Cell<bool>,
 }
 
 impl Documents {
+    pub fn new(client: Client, folders: Vec<PathBuf>) -> Self {
+        Self { client, folders, ..Self::default() }
+    }
+
     pub fn open(&mut self, params: DidOpenTextDocumentParams) {
-        let lsp_types::TextDocumentItem { uri, text, .. } = params.text_document;
-        if let Some(file) = convert::file_of(&uri) {
-            self.open.retain(|document| document.file != file);
-            self.open.push(Document { uri, file, text, diagnostics: Vec::new() });
+        let lsp_types::TextDocumentItem { uri, text, version, .. } = params.text_document;
+        if let Some(file) = file_of(uri.as_str()) {
+            self.open.insert(file, Document { text, version, diagnostics: Vec::new() });
         }
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
-        let Some(document) = self.open.iter_mut().find(|document| document.uri == params.text_document.uri) else {
-            return;
-        };
+        let file = file_of(params.text_document.uri.as_str());
+        let Some(document) = file.and_then(|file| self.open.get_mut(&file)) else { return };
+        document.version = params.text_document.version;
         for change in params.content_changes {
             let replaced = change.range.map(|range| convert::span(&LineIndex::new(&document.text), range).range());
             document.text.replace_range(replaced.unwrap_or(0..document.text.len()), &change.text);
@@ -55,14 +63,36 @@ impl Documents {
     }
 
     pub fn close(&mut self, params: &DidCloseTextDocumentParams) {
-        self.open.retain(|document| document.uri != params.text_document.uri);
-        self.closed.push(params.text_document.uri.clone());
+        if let Some(file) = file_of(params.text_document.uri.as_str()) {
+            self.open.remove(&file);
+        }
+    }
+
+    pub fn change_folders(&mut self, DidChangeWorkspaceFoldersParams { event }: DidChangeWorkspaceFoldersParams) {
+        let removed: Vec<_> = event.removed.iter().filter_map(|folder| file_of(folder.uri.as_str())).collect();
+        self.folders.retain(|folder| !removed.contains(folder));
+        self.folders.extend(event.added.iter().filter_map(|folder| file_of(folder.uri.as_str())));
+    }
+
+    /// Whether a change on disk may matter. Most do not: a build or a save in Unreal changes thousands of files.
+    pub fn is_affected_by(&self, params: &Value) -> bool {
+        let mut files =
+            params["changes"].as_array().into_iter().flatten().filter_map(|change| file_of(change["uri"].as_str()?));
+        files.any(|file| !self.open.contains_key(&file) && may_matter(&file))
+            || self.was_listed_again.get()
+            || self.listings.borrow().values().any(|listing| !listing.is_current())
+    }
+
+    /// The source roots in use that the editor does not watch as a part of its workspace.
+    pub fn roots_outside_workspace(&self) -> BTreeSet<PathBuf> {
+        let is_outside = |root: &&PathBuf| !self.folders.iter().any(|folder| root.starts_with(folder));
+        self.compilers.keys().filter(is_outside).cloned().collect()
     }
 
     /// Returns a file's project, and its path there. The editor's unsaved text takes the place of what is on disk.
     pub fn project_of(&self, uri: &Uri) -> anyhow::Result<(Workspace, FilePath)> {
-        let file = convert::file_of(uri).with_context(|| format!("{} is not a file", uri.as_str()))?;
-        let workspace = self.workspace_at(&root_of(&file));
+        let file = file_of(uri.as_str()).with_context(|| format!("{} is not a file", uri.as_str()))?;
+        let workspace = self.workspace_at(&self.root_of(&file));
         let path = disk::relative(workspace.root(), &file);
         Ok((workspace, path))
     }
@@ -73,68 +103,68 @@ impl Documents {
     }
 
     pub fn diagnostics_of(&self, uri: &Uri) -> &[Diagnostic] {
-        self.open.iter().find(|document| document.uri == *uri).map_or(&[], |document| &document.diagnostics)
+        file_of(uri.as_str()).and_then(|file| self.open.get(&file)).map_or(&[], |document| &document.diagnostics)
+    }
+
+    fn root_of(&self, file: &Path) -> PathBuf {
+        let root = root_of(file);
+        let folder = self.folders.iter().filter(|folder| file.starts_with(folder)).min();
+        match folder {
+            Some(folder) if !root.ends_with("DShader") => folder.clone(),
+            _ => root,
+        }
     }
 
     fn workspace_at(&self, root: &Path) -> Workspace {
         let mut listings = self.listings.borrow_mut();
-        let listing = listings.remove(root).filter(Listing::is_current).unwrap_or_else(|| Listing::new(root));
+        let listing = listings.remove(root).filter(Listing::is_current).unwrap_or_else(|| {
+            self.was_listed_again.set(true);
+            Listing::new(root)
+        });
         let mut workspace = Workspace::listed(root, listing.files.clone());
         listings.insert(root.to_owned(), listing);
-        for document in self.open.iter().filter(|document| document.file.starts_with(root)) {
-            workspace.overlay(disk::relative(root, &document.file), document.text.as_str().into());
+        for (file, document) in self.open.iter().filter(|(file, _)| file.starts_with(root)) {
+            workspace.overlay(disk::relative(root, file), document.text.as_str().into());
         }
         workspace
     }
 
-    /// Compiles each project that has an open file, and returns the diagnostics of each open or just closed file.
+    /// Compiles each project that has an open file. Returns the diagnostics of the open files, and then the errors of
+    /// closed ones. Only the former have a version.
     pub fn check(&mut self) -> Vec<PublishDiagnosticsParams> {
-        let mut published: Vec<_> =
-            self.closed.drain(..).map(|uri| PublishDiagnosticsParams::new(uri, Vec::new(), None)).collect();
-        let mut old_compilers = std::mem::take(&mut self.compilers);
-        let roots: BTreeSet<PathBuf> = self.open.iter().map(|document| root_of(&document.file)).collect();
-        self.listings.get_mut().retain(|root, _| roots.contains(root));
-        for root in roots {
-            let workspace = self.workspace_at(&root);
-            let mut compiler = old_compilers.remove(workspace.root()).unwrap_or_default();
-            let documents: Vec<_> = self.open.iter_mut().filter(|document| root_of(&document.file) == root).collect();
-            let paths: Vec<FilePath> = documents.iter().map(|document| disk::relative(&root, &document.file)).collect();
-            let diagnostics = diagnose(&mut compiler, &workspace, &paths);
-            for (document, path) in documents.into_iter().zip(&paths) {
-                document.diagnostics =
-                    diagnostics.iter().filter(|found| found.location.path == *path).cloned().collect();
-                let text = workspace.read(path).unwrap_or_default();
-                let lines = LineIndex::new(&text);
-                let markers =
-                    document.diagnostics.iter().map(|found| convert::diagnostic(&workspace, &lines, found)).collect();
-                published.push(PublishDiagnosticsParams::new(document.uri.clone(), markers, None));
-            }
-            self.compilers.insert(workspace.root().to_owned(), compiler);
+        let mut projects: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+        for file in self.open.keys() {
+            projects.entry(self.root_of(file)).or_default().push(file.clone());
         }
+        self.open.values_mut().for_each(|document| document.diagnostics.clear());
+        self.listings.get_mut().retain(|root, _| projects.contains_key(root));
+        self.compilers.retain(|root, _| projects.contains_key(root));
+        // Two projects may use the same file.
+        let mut markers: BTreeMap<PathBuf, Vec<lsp_types::Diagnostic>> = BTreeMap::new();
+        for (root, files) in projects {
+            let workspace = self.workspace_at(&root);
+            let paths: Vec<FilePath> = files.iter().map(|file| disk::relative(&root, file)).collect();
+            for (path, found) in diagnostics::diagnose(self.compilers.entry(root).or_default(), &workspace, &paths) {
+                let Some(text) = workspace.read(&path) else { continue };
+                let (file, lines) = (disk::absolute(&workspace.root().join(&*path)), LineIndex::new(&text));
+                let converted = found.iter().map(|found| convert::diagnostic(&workspace, &lines, found));
+                markers.entry(file.clone()).or_default().extend(converted);
+                if let Some(document) = self.open.get_mut(&file) {
+                    document.diagnostics.extend(found);
+                }
+            }
+        }
+        self.was_listed_again.set(false);
+        let publish = |(file, markers): (PathBuf, _)| {
+            let version = self.open.get(&file).map(|document| document.version);
+            Some(PublishDiagnosticsParams::new(uri_of(&file)?, markers, version))
+        };
+        let mut published: Vec<_> = markers.into_iter().filter_map(publish).collect();
+        published.sort_by_key(|file| file.version.is_none());
         published
     }
 }
 
-/// Compiles the open files. If a header among them has no error by itself, it compiles the whole project too, since
-/// `@custom` bodies and helpers' values are checked only in the materials that use them.
-fn diagnose(compiler: &mut Compiler, workspace: &Workspace, open: &[FilePath]) -> Vec<Diagnostic> {
-    let options = Options { models: Some(workspace.models()), ..options_for(open) };
-    let diagnostics = compiler.compile(workspace, &options).diagnostics;
-    let is_clean = |path: &FilePath| !diagnostics.iter().any(|found| found.is_error() && found.location.path == *path);
-    let may_be_included = |path: &FilePath| is_one_of(path, &[FileKind::Header, FileKind::Material]);
-    let mut candidates = open.iter().filter(|path| may_be_included(path) && is_clean(path));
-    if options.only.is_some() && candidates.any(|path| compiler.editor(workspace).is_include_only(path)) {
-        return compiler.compile(workspace, &Options { only: None, ..options }).diagnostics;
-    }
-    diagnostics
-}
-
-/// A shader file means something only to the pipelines that use it, so with one open, all of them are compiled.
-fn options_for(open: &[FilePath]) -> Options {
-    let has = |kind| open.iter().any(|path| is_one_of(path, &[kind]));
-    Options {
-        only: (!has(FileKind::Hlsl)).then(|| open.to_vec()),
-        scene: if has(FileKind::Scene) { SceneChoice::Project } else { SceneChoice::NotDrawn },
-        ..Options::default()
-    }
+fn may_matter(file: &Path) -> bool {
+    passlab_model::source::FileKind::of(&file.to_string_lossy()).is_some()
 }

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use anyhow::anyhow;
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, CompletionItem, DocumentFormattingParams, Documentation, Hover,
-    HoverContents, LanguageString, MarkedString, ParameterInformation, ParameterLabel, RenameParams, SignatureHelp,
+    CodeAction, CodeActionKind, CodeActionParams, CompletionItem, DocumentFormattingParams, DocumentSymbolParams,
+    DocumentSymbolResponse, Documentation, Hover, HoverContents, LanguageString, MarkedString, ParameterInformation,
+    ParameterLabel, ReferenceParams, RenameParams, SemanticTokens, SemanticTokensParams, SignatureHelp,
     SignatureInformation, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
 };
 use passlab_compiler::editor::{self, Editor};
-use passlab_model::editor::Signature;
+use passlab_model::editor::{Signature, SymbolKind};
 use passlab_model::source::{FilePath, LineIndex, Sources};
 
-use super::convert;
 use super::documents::Documents;
+use super::{convert, symbols};
 use crate::workspace::Workspace;
 
 struct DocumentPosition {
@@ -98,6 +99,42 @@ pub fn definition(
     Ok(position
         .ask(documents, Editor::definition)
         .and_then(|location| convert::location(&position.workspace, &location)))
+}
+
+pub fn references(documents: &mut Documents, params: ReferenceParams) -> anyhow::Result<Vec<lsp_types::Location>> {
+    let position = DocumentPosition::new(documents, &params.text_document_position)?;
+    let mut places = position.ask(documents, Editor::references);
+    if !params.context.include_declaration
+        && let Some(declared) = position.ask(documents, Editor::definition)
+    {
+        places
+            .retain(|place| place.path != declared.path || !declared.span.range().contains(&place.span.range().start));
+    }
+    Ok(convert::locations(&position.workspace, &places))
+}
+
+pub fn document_symbols(
+    documents: &mut Documents,
+    params: DocumentSymbolParams,
+) -> anyhow::Result<DocumentSymbolResponse> {
+    let uri = &params.text_document.uri;
+    let DocumentPosition { workspace, path, text, .. } = DocumentPosition::at_start(documents, uri)?;
+    let (found, lines) = (documents.editor(&workspace).document_symbols(&path), LineIndex::new(&text));
+    Ok(if documents.client.nests_symbols {
+        symbols::tree(&lines, &found).into()
+    } else {
+        symbols::list(&lines, uri, &found).into()
+    })
+}
+
+pub fn semantic_tokens(documents: &mut Documents, params: SemanticTokensParams) -> anyhow::Result<SemanticTokens> {
+    let DocumentPosition { workspace, path, text, .. } =
+        DocumentPosition::at_start(documents, &params.text_document.uri)?;
+    let mut tokens = documents.editor(&workspace).semantic_tokens(&path);
+    if documents.client.has_grammar {
+        tokens.retain(|token| token.kind != SymbolKind::Keyword);
+    }
+    Ok(SemanticTokens { result_id: None, data: symbols::tokens(&LineIndex::new(&text), &tokens) })
 }
 
 pub fn rename(documents: &mut Documents, params: RenameParams) -> anyhow::Result<WorkspaceEdit> {

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::io::BufReader;
 use std::process::{Child, ChildStdout, Stdio};
 
@@ -17,7 +18,7 @@ pass Tint : fullscreen
 ";
 
 struct Editor {
-    _project: Project,
+    project: Project,
     server: Child,
     replies: BufReader<ChildStdout>,
     uri: String,
@@ -29,21 +30,59 @@ impl Editor {
     }
 
     fn open_in(project: Project, path: &str, text: &str) -> Self {
+        let mut editor = Self::start(project, json!({ "capabilities": {} }));
+        editor.show(&uri(&editor.project, path), text);
+        editor
+    }
+
+    fn start(project: Project, initialize: Value) -> Self {
         let mut server =
             project.command().args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let uri = url::Url::from_file_path(project.path(path)).unwrap().to_string();
         let mut editor =
-            Self { replies: BufReader::new(server.stdout.take().unwrap()), server, uri, _project: project };
-        assert_eq!(
-            editor.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]["hoverProvider"],
-            true
-        );
+            Self { replies: BufReader::new(server.stdout.take().unwrap()), server, uri: String::new(), project };
+        assert_eq!(editor.request("initialize", initialize)["result"]["capabilities"]["hoverProvider"], true);
         editor.notify("initialized", json!({}));
-        editor.notify(
-            "textDocument/didOpen",
-            json!({ "textDocument": { "uri": editor.uri, "languageId": "dsp", "version": 1, "text": text } }),
-        );
         editor
+    }
+
+    /// Opens a file, which later questions are about.
+    fn show(&mut self, uri: &str, text: &str) {
+        self.uri = uri.to_owned();
+        let document = json!({ "uri": uri, "languageId": "dsp", "version": 1, "text": text });
+        self.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    }
+
+    fn show_saved(&mut self, path: &str) {
+        self.show(&uri(&self.project, path), &self.project.text(path));
+    }
+
+    /// Waits for the compile of every change so far, and returns what the server has sent meanwhile.
+    fn settle(&mut self) -> Vec<Value> {
+        self.send(Request::new(2.into(), "textDocument/codeAction".to_owned(), Value::Null).into());
+        std::iter::repeat_with(|| self.receive()).take_while(|message| message["method"].is_string()).collect()
+    }
+
+    /// The same, as the name of each file that got diagnostics, and their number.
+    fn counts(&mut self) -> Vec<String> {
+        let count = |message: &Value| {
+            let name = message["params"]["uri"].as_str()?.rsplit('/').next()?;
+            Some(format!("{name} {}", message["params"]["diagnostics"].as_array()?.len()))
+        };
+        self.settle().iter().filter_map(count).collect()
+    }
+
+    fn changed_on_disk(&mut self, path: &str) {
+        let changes = json!([{ "uri": uri(&self.project, path), "type": 2 }]);
+        self.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+    }
+
+    /// The names of the files that a rename at this place edits.
+    fn renamed_files(&mut self, mut place: Value) -> Vec<String> {
+        self.settle();
+        place["newName"] = json!("Renamed");
+        let edit = self.ask("rename", place);
+        let names = edit["changes"].as_object().unwrap().keys().map(|uri| uri.rsplit('/').next().unwrap().to_owned());
+        names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     fn send(&mut self, message: Message) {
@@ -69,14 +108,20 @@ impl Editor {
     }
 
     fn diagnostics(&mut self) -> Value {
-        self.receive()["params"]["diagnostics"].take()
+        let mut published = self.settle().into_iter().map(|mut message| message["params"].take());
+        published.rfind(|params| params["uri"] == self.uri).unwrap()["diagnostics"].take()
     }
 
     fn quit(mut self) {
+        self.settle();
         self.request("shutdown", Value::Null);
         self.notify("exit", Value::Null);
         assert!(self.server.wait().unwrap().success());
     }
+}
+
+fn uri(project: &Project, path: &str) -> String {
+    url::Url::from_file_path(project.path(path)).unwrap().to_string()
 }
 
 fn at(line: u32, character: u32) -> Value {
@@ -158,5 +203,151 @@ fn fix_all_is_given_to_an_editor_that_asks_for_it() {
     let actions = editor.ask("codeAction", json!({ "range": range(0, 0, 0), "context": context }));
     let edits = actions[0]["edit"]["changes"][&editor.uri].as_array().unwrap();
     assert_eq!(edits.iter().map(|edit| &edit["newText"]).collect::<Vec<_>>(), ["float2", "float2(1, 2);"]);
+    editor.quit();
+}
+
+const RUNS_SHADER: &str = "pass P : fullscreen { Shader = \"Fx.usf\"; Entry = Main; write SceneColor; }\n";
+const SHADER: &str = "#include \"Lib.ush\"\nfloat4 Main() : SV_Target0 { return Half(1); }\n";
+const LIBRARY: &str = "float Half(float X) { return X / 2; }\n";
+
+#[test]
+fn an_error_in_a_closed_file_marks_its_pipeline_until_the_disk_changes() {
+    let broken = LIBRARY.replace("X /", "Gian /");
+    let project = Project::new(&[("A.dsp", RUNS_SHADER), ("Fx.usf", SHADER), ("Lib.ush", &broken)]);
+    let capabilities = json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let mut editor = Editor::start(project, json!({ "capabilities": capabilities }));
+    assert_eq!(editor.receive()["params"]["registrations"][0]["method"], "workspace/didChangeWatchedFiles");
+
+    editor.show_saved("A.dsp");
+    let [pipeline, library] = &editor.settle()[..] else { panic!("two files have errors") };
+    let (marker, library_uri) = (&pipeline["params"]["diagnostics"][0], uri(&editor.project, "Lib.ush"));
+    assert_eq!((&marker["range"], &marker["severity"]), (&range(0, 31, 39), &json!(1)));
+    assert!(marker["message"].as_str().unwrap().starts_with("in line 1 of Lib.ush: "), "{marker}");
+    assert_eq!(marker["relatedInformation"][0]["location"], json!({ "uri": library_uri, "range": range(0, 29, 33) }));
+    assert_eq!(
+        (&library["params"]["uri"], &library["params"]["diagnostics"][0]["range"]),
+        (&json!(library_uri), &range(0, 29, 33))
+    );
+
+    editor.project.write("Lib.ush", LIBRARY);
+    editor.changed_on_disk("Lib.ush");
+    assert_eq!(editor.counts(), ["Lib.ush 0", "A.dsp 0"]);
+    editor.project.write("Lib.ush", &broken);
+    editor.changed_on_disk("Lib.ush");
+    assert_eq!(editor.counts(), ["A.dsp 1", "Lib.ush 1"]);
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri } }));
+    assert_eq!(editor.counts(), ["A.dsp 0", "Lib.ush 0"]);
+    editor.quit();
+}
+
+#[test]
+fn shared_code_marks_only_the_pipeline_that_it_fails_in() {
+    let with_param = RUNS_SHADER.replace("write", "param K = 1.0; write");
+    let project = Project::new(&[
+        ("A.dsp", RUNS_SHADER),
+        ("B.dsp", &with_param),
+        ("Fx.usf", "float4 Main() : SV_Target0 { return K; }"),
+    ]);
+    let mut editor = Editor::start(project, json!({ "capabilities": {} }));
+    editor.show_saved("A.dsp");
+    assert_eq!(editor.counts(), ["A.dsp 1", "Fx.usf 1"]);
+    editor.show_saved("B.dsp");
+    assert_eq!(editor.counts(), ["A.dsp 1", "B.dsp 0"]);
+    editor.quit();
+}
+
+#[test]
+fn a_workspace_folder_is_one_project() {
+    let caller = |name: &str| {
+        format!("#include \"../Lib/Lib.dsh\"\nexport void {name}(inout material m) {{ m.Metallic = Half(1); }}")
+    };
+    let files = [("Lib/Lib.dsh", LIBRARY), ("Fx/A.dss", &caller("A")), ("Other/B.dss", &caller("B"))];
+    for key in ["workspaceFolders", "rootUri"] {
+        let project = Project::new(&files);
+        let folders = json!([{ "uri": uri(&project, ""), "name": "" }]);
+        let named = if key == "rootUri" { &folders[0]["uri"] } else { &folders };
+        let mut editor = Editor::start(project, json!({ "capabilities": {}, key: named }));
+        editor.show_saved("Lib/Lib.dsh");
+        assert_eq!(editor.renamed_files(at(0, 7)), ["A.dss", "B.dss", "Lib.dsh"]);
+        editor.notify("workspace/didChangeWorkspaceFolders", json!({ "event": { "added": [], "removed": folders } }));
+        assert_eq!(editor.renamed_files(at(0, 7)), ["Lib.dsh"]);
+        editor.notify("workspace/didChangeWorkspaceFolders", json!({ "event": { "added": folders, "removed": [] } }));
+        assert_eq!(editor.renamed_files(at(0, 7)), ["A.dss", "B.dss", "Lib.dsh"]);
+        editor.quit();
+    }
+}
+
+#[test]
+fn the_exit_code_says_whether_there_was_a_shutdown() {
+    for (shuts_down, exits) in [(true, true), (true, false), (false, true), (false, false)] {
+        let mut editor = Editor::start(Project::new(&[]), json!({ "capabilities": {} }));
+        assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32602);
+        if shuts_down {
+            editor.request("shutdown", Value::Null);
+            assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32600);
+        }
+        let mut input = editor.server.stdin.take();
+        if exits {
+            Message::from(Notification::new("exit".to_owned(), ())).write(input.as_mut().unwrap()).unwrap();
+        } else {
+            drop(input.take());
+        }
+        assert_eq!(editor.server.wait().unwrap().code(), Some(i32::from(!shuts_down)));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_uri_comes_back_as_the_editor_spelled_it() {
+    for spelled in ["[a|b] ^", "%5Ba%7Cb%5D%20%5E", "%5ba|b%5d%20^"] {
+        let project = Project::new(&[("[a|b] ^/Fx.usf", SHADER), ("[a|b] ^/Lib.ush", LIBRARY)]);
+        let (folder, mut editor) = (uri(&project, ""), Editor::start(project, json!({ "capabilities": {} })));
+        editor.show(&format!("{folder}{spelled}/Fx.usf"), SHADER);
+        assert_eq!(editor.diagnostics(), json!([]));
+        let edit = editor.ask("rename", json!({ "position": { "line": 1, "character": 8 }, "newName": "Start" }));
+        assert_eq!(edit["changes"][&editor.uri][0]["newText"], "Start");
+        assert_eq!(editor.ask("definition", at(1, 37))["uri"], format!("{folder}%5Ba%7Cb%5D%20%5E/Lib.ush"));
+        editor.quit();
+    }
+}
+
+#[test]
+fn references_symbols_and_tokens_count_utf16_units() {
+    let capabilities = json!({ "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } } });
+    let mut editor = Editor::start(Project::new(&[]), json!({ "capabilities": capabilities }));
+    editor.show(&uri(&editor.project, "A.dsp"), &TEXT.replace('\n', "\r\n"));
+    editor.settle();
+
+    let places = [range(1, 14, 18), range(5, 25, 29)].map(|range| json!({ "uri": editor.uri, "range": range }));
+    for (includes, expected) in [(true, &places[..]), (false, &places[1..])] {
+        let params =
+            json!({ "position": { "line": 5, "character": 26 }, "context": { "includeDeclaration": includes } });
+        assert_eq!(editor.ask("references", params), json!(expected));
+    }
+
+    let symbols = editor.ask("documentSymbol", json!({}));
+    assert_eq!((&symbols[0]["name"], &symbols[1]["name"]), (&json!("Gain"), &json!("Tint")));
+    assert_eq!(symbols[1]["children"][1]["selectionRange"], range(5, 21, 22));
+
+    let data: Vec<u32> = serde_json::from_value(editor.ask("semanticTokens/full", json!({}))["data"].take()).unwrap();
+    let (mut line, mut column, mut words) = (0, 0, Vec::new());
+    for token in data.chunks(5) {
+        (line, column) = (line + token[0], if token[0] == 0 { column + token[1] } else { token[1] });
+        let units: Vec<u16> = TEXT.lines().nth(line as usize).unwrap().encode_utf16().collect();
+        words.push(String::from_utf16(&units[column as usize..][..token[2] as usize]).unwrap());
+    }
+    let expected =
+        "uniform float Gain pass Tint fullscreen write Out SceneColor param K Gain hlsl Out lerp K View GameTime";
+    assert_eq!(words.join(" "), expected);
+    editor.quit();
+}
+
+#[test]
+fn an_editor_that_takes_no_tree_gets_a_list_of_symbols() {
+    let mut editor = Editor::open(TEXT);
+    editor.settle();
+    let symbols = editor.ask("documentSymbol", json!({}));
+    assert_eq!((&symbols[3]["name"], &symbols[3]["containerName"]), (&json!("K"), &json!("Tint")));
+    assert_eq!(symbols[3]["location"]["uri"], editor.uri);
     editor.quit();
 }

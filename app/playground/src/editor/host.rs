@@ -7,13 +7,14 @@ use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_model::editor::{Completions, SignatureHelp};
-use passlab_model::source::{FilePath, LineColumn, LineIndex, Location, Span, difference};
+use passlab_model::source::{FilePath, Files, LineColumn, LineIndex, Location, Span, difference};
 use passlab_protocol::Call;
 use passlab_protocol::query::{self, Cursor, Query};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
+use super::places;
 use super::positions::{Range, with_line_ending_of};
 use crate::bridge::to_js;
 use crate::documents::{Change, Gesture, Transaction};
@@ -99,6 +100,26 @@ impl Host {
         });
     }
 
+    /// Gives `null`, and says why, if there are none.
+    pub fn references(&self, path: &str, line: u32, column: u32) -> Promise {
+        let answer = self.app.compiler.ask(query::References { at: self.cursor(path, line, column) });
+        self.list_places(answer, "There is no name here to look for.", places::references)
+    }
+
+    /// Gives `null`, and says why, if there are none.
+    pub fn symbols(&self, path: &str) -> Promise {
+        let path = FilePath::from(path);
+        let answer = self.app.compiler.ask(query::Symbols { path: path.clone() });
+        self.list_places(answer, "This file declares nothing.", move |files, symbols| {
+            places::symbols(files, &path, symbols)
+        })
+    }
+
+    /// Opens the file, and selects from one position to the other.
+    pub fn reveal(&self, path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32) {
+        self.app.workspace.reveal(&self.location(path, [(from_line, from_column), (to_line, to_column)]));
+    }
+
     /// The name stands on one line, from `column` to `end`.
     pub fn rename(&self, path: &str, line: u32, column: u32, end: u32, name: String) {
         self.app.edits.rename_symbol(self.location(path, [(line, column), (line, end)]), name);
@@ -153,6 +174,25 @@ impl Host {
 
     fn cursor(&self, path: &str, line: u32, column: u32) -> Cursor {
         Cursor { path: path.into(), offset: self.location(path, [(line, column); 2]).span.start }
+    }
+
+    /// An answer about text that has changed since is dropped.
+    fn list_places<T>(
+        &self,
+        answer: impl Future<Output = Result<Vec<T>, String>> + 'static,
+        if_empty: &'static str,
+        present: impl FnOnce(&Files, &[T]) -> JsValue + 'static,
+    ) -> Promise {
+        let (app, asked_in) = (self.app, self.app.documents.contents());
+        future_to_promise(async move {
+            match answer.await {
+                Ok(_) if !asked_in.is_same_version(&app.documents.contents()) => {}
+                Ok(found) if found.is_empty() => app.notices.info(if_empty),
+                Ok(found) => return Ok(present(&asked_in.files, &found)),
+                Err(message) => app.notices.error(message),
+            }
+            Ok(JsValue::NULL)
+        })
     }
 
     /// The answer's positions are in the text as it is now; CodeMirror maps them through later keystrokes.

@@ -2,6 +2,7 @@
 
 mod host;
 mod pane;
+mod places;
 mod positions;
 
 use std::rc::Rc;

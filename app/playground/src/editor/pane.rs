@@ -10,11 +10,13 @@ use crate::state::App;
 use crate::ui::{IconButton, Item, Menu, icons};
 
 /// The label, the name in `www/src/editor/commands.ts`, and the keys.
-const COMMANDS: [(&str, &str, &str); 9] = [
+const COMMANDS: [(&str, &str, &str); 11] = [
     ("Complete", "complete", "Ctrl+Space"),
     ("Quick fix", "quickFix", "Ctrl+."),
     ("Fix all in this file", "fixAll", "Ctrl+Alt+."),
     ("Go to definition", "definition", "F12"),
+    ("Find references", "references", "Shift+F12"),
+    ("Go to symbol", "symbols", "Ctrl+Shift+O"),
     ("Rename symbol", "rename", "F2"),
     ("Watch selection", "watch", "Alt+W"),
     ("Format", "format", "Shift+Alt+F"),

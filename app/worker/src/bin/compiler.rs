@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use passlab_compiler::{Compiler, Options, editor, scene};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
+use passlab_model::editor::{Completions, DocumentSymbol, FileEdits, Hover, SignatureHelp, Vocabulary};
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::{Scene, is_scene_file, scene_file};
 use passlab_model::source::{FilePath, Files, Location, TextEdit, apply_edits};
@@ -83,6 +83,14 @@ impl CompilerService for Workspace {
 
     fn definition(&mut self, query::Definition { at }: query::Definition) -> Option<Location> {
         self.compiler.editor(&self.files).definition(&at.path, at.offset)
+    }
+
+    fn references(&mut self, query::References { at }: query::References) -> Vec<Location> {
+        self.compiler.editor(&self.files).references(&at.path, at.offset)
+    }
+
+    fn symbols(&mut self, query::Symbols { path }: query::Symbols) -> Vec<DocumentSymbol> {
+        self.compiler.editor(&self.files).document_symbols(&path)
     }
 
     fn rename(&mut self, query::Rename { at, name }: query::Rename) -> Result<Vec<FileEdits>, String> {
