@@ -7,6 +7,7 @@ use passlab_model::editor::{self, Completions, DocumentSymbol, FileEdits, Signat
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
 use passlab_model::source::{FilePath, Location, TextEdit};
+use passlab_model::verify::Finding;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::calls;
@@ -54,6 +55,8 @@ calls! {
     references: References { at: Cursor } -> Vec<Location>;
     symbols: Symbols { path: FilePath } -> Vec<DocumentSymbol>;
     rename: Rename { at: Cursor, name: String } -> Result<Vec<FileEdits>, String>;
+    /// Puts a finding of the check under Unreal's conditions into words.
+    explain: Explain { finding: Finding } -> Diagnostic;
     format: Format { path: FilePath } -> Edits;
     fix_all: FixAll { path: FilePath } -> Vec<TextEdit>;
     /// The edits that keep every reference right when files move from and to these paths.

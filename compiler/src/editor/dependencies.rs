@@ -36,7 +36,7 @@ impl Editor<'_> {
             found.extend(includes.iter().map(|include| (include.line, shader(&include.path))));
         }
         for include in file.includes() {
-            if let Some(header) = open_include(&file, include, &|path| library.open(path)) {
+            if let Some(header) = open_include(&file, include, library) {
                 found.push((
                     include.path_span,
                     library.unit(header).files.iter().map(|file| file.path.clone()).collect(),

@@ -12,8 +12,10 @@ use super::scope::Function;
 use super::{Library, codes};
 
 /// A `UE.` call in a body is *lifted*: the graph computes it, and passes it in as a hidden parameter. This is the
-/// prefix of that parameter's name.
-const LIFTED: &str = "PL_L";
+/// prefix of that parameter's name, which stands in the user's text and so cannot be an internal one.
+const LIFTED: &str = "UE__";
+
+const PARAMETERS: &str = "Parameters";
 
 pub(crate) struct Body {
     /// The `#include` lines at the start of the body. They move to file scope, where functions can be defined.
@@ -157,14 +159,38 @@ pub(crate) struct HlslFunction {
     pub definition: Vec<Chunk>,
     /// The `@custom` functions that its body calls.
     pub callees: Vec<usize>,
+    pub needs: Needs,
+    /// Its name and those of its parameters.
+    pub chosen_names: Vec<String>,
+}
+
+/// Which parts of the engine a body may use. Each costs time or a texture, so it is left out where the text shows that
+/// it cannot be needed. An included file may need anything.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Needs {
+    pub parameters: bool,
+    pub lookups: bool,
+    /// What `Parameters` takes from the scene's depth in a post-process material.
+    pub depth: bool,
+}
+
+impl Needs {
+    fn of(text: &str, has_includes: bool) -> Self {
+        // Every name that needs one of them has this in it, such as `GetWorldPosition` and `ClampSceneTextureUV`.
+        let has = |part| has_includes || text.contains(part) || text.contains("include");
+        Self { parameters: has("Parameters"), lookups: has("SceneTexture"), depth: has("Position") }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum HlslParameter {
     In(&'static str),
     Out(&'static str),
-    Texture,
+    /// It holds the HLSL type.
+    Texture(&'static str),
 }
+
+pub(crate) const FLAT_TEXTURE: &str = "Texture2D";
 
 fn numeric_type(name: &str) -> Option<&'static str> {
     use syntax::Scalar::{Bool, Int, Uint};
@@ -177,7 +203,21 @@ fn numeric_type(name: &str) -> Option<&'static str> {
     })
 }
 
+fn texture_type(name: &str) -> &'static str {
+    match name {
+        "TextureCube" => "TextureCube",
+        "Texture2DArray" => "Texture2DArray",
+        "Texture3D" | "VolumeTexture" => "Texture3D",
+        _ => FLAT_TEXTURE,
+    }
+}
+
 impl HlslFunction {
+    /// Whether it takes a volume, a cube map or an array, each of which is a flat image here.
+    pub fn takes_deep_texture(&self) -> bool {
+        self.parameters.iter().any(|parameter| matches!(parameter, HlslParameter::Texture(ty) if *ty != FLAT_TEXTURE))
+    }
+
     pub fn new(
         function: &Function,
         body: &Body,
@@ -189,10 +229,10 @@ impl HlslFunction {
         let returns = numeric_type(&function.syntax.return_type.text);
         let mut signature = Signature::default();
         for parameter in &function.syntax.parameters {
-            signature.add(&parameter.declarator.name.text, numeric_type(&parameter.ty.text), parameter.direction);
+            signature.add(&parameter.declarator.name.text, &parameter.ty.text, parameter.direction);
         }
         for (index, width) in lifted_widths.iter().enumerate() {
-            signature.add(&lifted_name(index), Some(float_type(*width)), Direction::In);
+            signature.add(&lifted_name(index), float_type(*width), Direction::In);
         }
         let head = |parameters: &[String]| format!("{} {name}({})", returns.unwrap_or("void"), parameters.join(", "));
         let mut prototypes = format!("{};\n", head(&signature.declared));
@@ -204,18 +244,37 @@ impl HlslFunction {
         }
 
         let excerpt = |span: Span| Chunk::excerpt(&file.locate(span), lines);
-        let opening = format!("\n{}\n{{\n{}", head(&signature.declared), signature.cleared);
+        let code = body.without_lifted_calls(file);
+        let mut needs = Needs::of(&code, !body.includes.is_empty());
+        needs.parameters &=
+            !body.declared.contains(PARAMETERS) && !signature.names.iter().any(|name| name == PARAMETERS);
+        let mut opening = format!("\n{}\n{{\n{}", head(&signature.declared), signature.cleared);
+        if needs.parameters {
+            opening += &format!("PL_PARAMETERS {PARAMETERS} = PL_Parameters;\n");
+        }
         let fallback = match returns {
             Some(ty) if !body.returns => format!("return ({ty})0;"),
             _ => String::new(),
         };
         let definition = vec![
             Chunk::generated(opening, function.location()),
-            Chunk { text: body.without_lifted_calls(file).into(), ..excerpt(body.code) },
+            Chunk { text: code.into(), ..excerpt(body.code) },
             Chunk::generated(format!("\n{fallback}}}\n"), function.location()),
         ];
         let includes = body.includes.iter().map(|span| excerpt(*span)).collect();
-        Self { name: name.to_owned(), returns, parameters: signature.kinds, prototypes, includes, definition, callees }
+        let Signature { kinds: parameters, names: mut chosen_names, .. } = signature;
+        chosen_names.push(name.to_owned());
+        Self {
+            name: name.to_owned(),
+            returns,
+            parameters,
+            prototypes,
+            includes,
+            definition,
+            callees,
+            needs,
+            chosen_names,
+        }
     }
 }
 
@@ -227,6 +286,7 @@ fn lifted_name(index: usize) -> String {
 #[derive(Default)]
 struct Signature {
     kinds: Vec<HlslParameter>,
+    names: Vec<String>,
     declared: Vec<String>,
     without_samplers: Vec<String>,
     /// The arguments with which the overload without samplers calls the full one.
@@ -236,9 +296,10 @@ struct Signature {
 }
 
 impl Signature {
-    fn add(&mut self, name: &str, number: Option<&'static str>, direction: Direction) {
+    fn add(&mut self, name: &str, ty: &str, direction: Direction) {
+        let number = numeric_type(ty);
         let (kind, declaration) = match (number, direction) {
-            (None, _) => (HlslParameter::Texture, format!("Texture2D {name}")),
+            (None, _) => (HlslParameter::Texture(texture_type(ty)), format!("{} {name}", texture_type(ty))),
             (Some(ty), Direction::In) => (HlslParameter::In(ty), format!("{ty} {name}")),
             (Some(ty), _) => {
                 self.cleared += &format!("{name} = ({ty})0;\n");
@@ -246,10 +307,12 @@ impl Signature {
             }
         };
         self.kinds.push(kind);
+        self.names.push(name.to_owned());
         self.declared.push(declaration.clone());
         self.without_samplers.push(declaration);
         self.forwarded.push(name.to_owned());
         if number.is_none() {
+            self.names.push(format!("{name}Sampler"));
             self.declared.push(format!("SamplerState {name}Sampler"));
             self.forwarded.push("PL_LinearWrap".to_owned());
         }

@@ -6,10 +6,12 @@
 
 mod build;
 pub mod codes;
+pub(crate) mod collections;
 mod custom;
 mod emit;
 pub(crate) mod eval;
 mod exports;
+mod externs;
 pub(crate) mod fields;
 pub(crate) mod graph;
 mod headers;
@@ -27,7 +29,7 @@ pub(crate) mod tests;
 pub(crate) mod uniforms;
 pub(crate) mod unit;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use custom::restore_lifted_calls;
@@ -35,7 +37,8 @@ use passlab_dsp::MaterialFacts;
 use passlab_model::compiled::CompiledMaterial;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::Parameter;
-use passlab_model::source::{Location, resolve};
+use passlab_model::roots::asset_path;
+use passlab_model::source::{FilePath, Location, Span, resolve};
 
 pub(crate) use exports::PipelineSource;
 pub(crate) use instance::parent_argument;
@@ -44,10 +47,32 @@ pub(crate) use library::{Cache, Library, Unresolved};
 use graph::{NodeId, Nodes, Texture};
 
 /// The outcome of checking one file.
+#[derive(Default)]
 pub(crate) struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// Absent if the file has errors, or declares no material.
     pub material: Option<Arc<Material>>,
+    /// Present if the file has no errors, but only Unreal can build it.
+    pub unchecked: Option<Unchecked>,
+}
+
+/// Why only Unreal can check a source.
+#[derive(Clone)]
+pub(crate) struct Unchecked {
+    /// It is a whole clause, such as "`Domain = UI` exists only inside Unreal".
+    pub cause: String,
+    pub place: Location,
+}
+
+impl Unchecked {
+    /// The one note that a source gets. It is always in that source, so that counting notes counts sources.
+    fn note(&self, source: &FilePath) -> Diagnostic {
+        let note = |at| codes::UNREAL_ONLY.at(at, format!("not checked: {}", self.cause));
+        match self.place.path == *source {
+            true => note(self.place.clone()),
+            false => note(Span::default().in_file(source)).with_label(self.place.clone(), "the cause"),
+        }
+    }
 }
 
 /// A material or an instance that has no errors.
@@ -94,6 +119,17 @@ impl Material {
         self.exports().map(|export| export.pipeline).collect()
     }
 
+    /// A `@custom` function, and those that it calls, directly or not.
+    fn callees(&self, function: usize) -> BTreeSet<usize> {
+        let (mut reached, mut pending) = (BTreeSet::new(), vec![function]);
+        while let Some(index) = pending.pop() {
+            if reached.insert(index) {
+                pending.extend(&self.functions[&index].callees);
+            }
+        }
+        reached
+    }
+
     fn parameters(&self) -> Vec<Parameter> {
         self.block.iter().map(|index| self.uniforms[*index].parameter.clone()).collect()
     }
@@ -124,5 +160,5 @@ impl Material {
 
 /// Returns Unreal's package path for the material `name` that `file` declares. Its folder mirrors the source's.
 pub(crate) fn package(file: &str, name: &str) -> String {
-    format!("/Game/{}", resolve(file, name).trim_start_matches('/'))
+    asset_path(&resolve(file, name))
 }

@@ -85,6 +85,7 @@ impl<'a> Batch<'a> {
         let asked = only.unwrap_or(library.paths());
         let mut report = Report::default();
         let scene = self.scenes.load(sources, &options.scene, &library.listing().scenes, only, &mut report);
+        library.use_collections(&scene.file.parsed.collections);
 
         let environment = Environment {
             sources,
@@ -143,6 +144,9 @@ impl Build<'_> {
         self.report.add_harmless(scene.file.parsed.check(self.library, self.pipelines));
         if let Some(models) = &self.options.models {
             self.report.add_harmless(scene.file.parsed.check_models(models));
+        }
+        if let Some(images) = &self.options.images {
+            self.report.add_harmless(scene.file.parsed.check_images(images));
         }
     }
 

@@ -125,7 +125,11 @@ impl Passes<'_, '_> {
     fn material(&self, MaterialReference { written, .. }: &MaterialReference) -> Result<Arc<Material>, String> {
         let library = self.build.library;
         let path = library.find(written).map_err(|_| format!("the material `{written}` has no source"))?;
-        library.check(&path).material.clone().ok_or_else(|| format!("the material `{written}` has errors"))
+        let checked = library.check(&path);
+        checked.material.clone().ok_or_else(|| match &checked.unchecked {
+            Some(unchecked) => format!("only Unreal can build the material `{written}`: {}", unchecked.cause),
+            None => format!("the material `{written}` has errors"),
+        })
     }
 
     fn post_process(&mut self, pass: &Pass, reference: &MaterialReference) -> Result<PassProgram, String> {
@@ -148,7 +152,7 @@ impl Passes<'_, '_> {
         let request = self.code.request(pass, self.build.builder.sources)?;
         let mut built = self.build.builder.build(&request);
         let BoundFile { path, text, bound, .. } = self.file;
-        PassContext { path, text, pipeline: &bound.pipeline, pass }.advise(&mut built);
+        PassContext { path, text, pipeline: &bound.pipeline, pass }.advise(&mut built, self.build.builder.sources);
         self.suppress(&mut built);
         let program = built.shader.as_ref().map(|(id, _)| PassProgram::Hlsl(*id));
         if let Some(watch) = self.build.options.watch.as_ref().filter(|watch| built.files.contains(&watch.path)) {

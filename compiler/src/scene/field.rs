@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use passlab_model::Word;
 use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::pipeline::Value;
@@ -221,6 +221,11 @@ impl<'a> Field<'a> {
         self.array(Self::float).map(Vec3::from)
     }
 
+    /// A place in the world.
+    pub fn point(self) -> Option<DVec3> {
+        self.array(Self::number).map(DVec3::from)
+    }
+
     pub fn sizes(self) -> Option<Vec3> {
         self.array(Self::size).map(Vec3::from)
     }
@@ -247,6 +252,15 @@ impl<'a> Field<'a> {
             }
             Some(Toml::Array(array)) if (1..=4).contains(&array.len()) => self.list(Self::component).map(Value::Float),
             _ => self.expect(None, "a number, up to four numbers in brackets, true or false, or an image's name"),
+        }
+    }
+
+    /// Reads a number, or two to four in brackets.
+    pub fn components(self) -> Option<Vec<f64>> {
+        match self.elements().map(|elements| elements.len()) {
+            None if self.as_number().is_some() => Some(vec![self.component()?]),
+            Some(2..=4) => self.list(Self::component),
+            _ => self.expect(None, "a number, or two to four numbers in brackets"),
         }
     }
 

@@ -1,9 +1,11 @@
 //! Which buffer the viewport shows in place of the picture, and how.
 
-use passlab_model::frame::{BuiltIn, Format};
+use passlab_model::frame::Format;
+use passlab_model::scene::Condition;
 use passlab_renderer::Capture;
-use passlab_renderer::inspect::ColorMapping;
-use passlab_renderer::plan::{BufferId, Plan, Stage, StepId};
+pub use passlab_renderer::inspect::Kind;
+use passlab_renderer::inspect::{ColorMapping, DisplayOptions};
+use passlab_renderer::plan::{BufferId, StepId};
 use serde::{Deserialize, Serialize};
 
 use super::lens::Lens;
@@ -41,83 +43,26 @@ pub struct Style {
     pub hide_arrows: bool,
     /// Show the camera's share of the motion beside the true vectors.
     pub camera_only: bool,
+    /// Show the plain result beside the one under this condition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub condition: Option<Condition>,
     pub lens: Lens,
 }
 
-/// How a buffer's values are to be understood.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Plain,
-    LinearColor,
-    Depth,
-    Stencil,
-    Motion,
-}
-
-impl Kind {
-    pub fn of(capture: &Capture, format: Format, plan: &Plan) -> Self {
-        match capture.buffer {
-            _ if format == Format::Depth32 => Self::Depth,
-            BufferId::BuiltIn(BuiltIn::CustomStencil) => Self::Stencil,
-            BufferId::BuiltIn(BuiltIn::Velocity) => Self::Motion,
-            BufferId::BuiltIn(BuiltIn::GBufferC | BuiltIn::Translucency) => Self::LinearColor,
-            BufferId::BuiltIn(BuiltIn::SceneColor) if !is_tonemapped(capture, plan) => Self::LinearColor,
-            _ => Self::Plain,
-        }
-    }
-
-    /// Whether what is stored differs from what it means.
-    pub fn is_encoded(self) -> bool {
-        matches!(self, Self::Depth | Self::Stencil | Self::Motion)
-    }
-
-    pub fn unit(self) -> &'static str {
-        match self {
-            Self::Depth => "cm",
-            Self::Motion => "px",
-            Self::Plain | Self::LinearColor | Self::Stencil => "",
-        }
-    }
-}
-
-fn is_tonemapped(capture: &Capture, plan: &Plan) -> bool {
-    let Some(step) = capture.after.as_ref().and_then(|id| plan.step(id)) else { return true };
-    match step.id {
-        StepId::Stage(stage) => stage >= Stage::Tonemap,
-        StepId::Pass { .. } => step.point.is_tonemapped(),
-    }
-}
-
 impl Style {
+    fn display(&self) -> DisplayOptions {
+        let Self { channels, range, gamma, raw, .. } = *self;
+        DisplayOptions { channels, range, gamma, raw }
+    }
+
     /// What the values are shown as.
     pub fn shown_kind(&self, kind: Kind) -> Kind {
-        if self.raw && kind.is_encoded() { Kind::Plain } else { kind }
+        self.display().shown_kind(kind)
     }
 
     /// For a buffer that has this many `channels`.
     pub fn color_mapping(&self, kind: Kind, channels: u8) -> ColorMapping {
-        let kind = self.shown_kind(kind);
-        let stored = |channel: usize| channel < channels.into();
-        let chosen = self.channels.map(|on| std::array::from_fn(|channel| on[channel] && stored(channel)));
-        let channels = match kind {
-            // The speed is the third decoded value.
-            Kind::Motion => [false, false, true, false],
-            _ => chosen.filter(|on| on.contains(&true)).unwrap_or([true, stored(1), stored(2), false]),
-        };
-        let natural = match kind {
-            Kind::Depth => [0.0, 3000.0],
-            Kind::Motion => [0.0, 2.0],
-            Kind::Stencil => [0.0, 255.0],
-            Kind::Plain | Kind::LinearColor => [0.0, 1.0],
-        };
-        let range = self.range.filter(|[low, high]| low < high && (high - low).is_finite()).unwrap_or(natural);
-        ColorMapping {
-            channels,
-            range,
-            gamma: self.gamma.unwrap_or(kind == Kind::LinearColor),
-            marks: true,
-            arrows: None,
-        }
+        self.display().color_mapping(kind, channels)
     }
 }
 
@@ -126,6 +71,16 @@ pub fn fitted_range([low, high]: [f32; 2], kind: Kind) -> [f32; 2] {
     let flat = low == high || kind == Kind::Motion;
     let (low, high) = if flat { (low.min(0.0), high.max(0.0)) } else { (low, high) };
     if low < high { [low, high] } else { [0.0, 1.0] }
+}
+
+/// If a channel lies wholly outside `range`, returns one that shows all channels with room to spare. A value that
+/// differs from them then differs on screen, whether it is higher or lower.
+pub fn range_with_headroom(extremes: &[Option<[f32; 2]>], range: [f32; 2]) -> Option<[f32; 2]> {
+    let channels = || extremes.iter().flatten();
+    let is_hidden =
+        |&[low, high]: &[f32; 2]| (low >= range[1] && high > range[1]) || (high <= range[0] && low < range[0]);
+    let widen = |[from, to]: [f32; 2], &[low, high]: &[f32; 2]| [from.min(2.0 * low), to.max(2.0 * high)];
+    channels().any(is_hidden).then(|| channels().fold([0.0; 2], widen))
 }
 
 /// The shortest text that reads back as the same float.
@@ -160,6 +115,14 @@ mod tests {
         assert_eq!(fitted_range([-3.0, -3.0], Kind::Plain), [-3.0, 0.0]);
         assert_eq!(fitted_range([0.0, 0.0], Kind::Plain), [0.0, 1.0]);
         assert_eq!(fitted_range([2.0, 5.0], Kind::Motion), [0.0, 5.0]);
+    }
+
+    #[test]
+    fn a_comparison_gets_another_range_only_if_a_channel_would_be_flat() {
+        let range = |red| range_with_headroom(&[Some(red), Some([0.0, 1.0]), None], [0.0, 1.0]);
+        assert_eq!(range([16.0, 64.0]), Some([0.0, 128.0]));
+        assert_eq!(range([-3.0, -1.0]), Some([-6.0, 2.0]));
+        assert_eq!([[0.1, 50.0], [0.0, 0.0], [1.0, 1.0]].map(range), [None; 3]);
     }
 
     #[test]

@@ -1,10 +1,13 @@
 //! What the viewport shows, as the keys of a link or a saved project. Only what differs from a fresh start is written.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use passlab_link::ViewState;
 use passlab_model::Word;
-use passlab_model::source::FilePath;
-use passlab_renderer::plan::{BufferId, Stage, StepId};
+use passlab_model::scene::Condition;
+use passlab_renderer::plan::BufferId;
+use passlab_renderer::plan::saved_names::{buffer_id, buffer_name, step_id, step_name};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -12,12 +15,11 @@ use serde_json::Value as Json;
 use super::inspection::{Inspection, Style};
 use super::orbit::Viewpoint;
 use super::{Request, Viewer};
-use crate::projects::{Start, View};
+use crate::projects::{Start, View, switch_value};
 
 /// In seconds. Past this, a 32-bit float cannot tell one frame's time from the next.
 pub const LATEST_TIME: f64 = 100_000.0;
 
-/// A name is bare in the pipeline that runs, and else has its pipeline's path and a colon before it.
 #[derive(Serialize, Deserialize)]
 struct SavedInspection {
     buffer: String,
@@ -45,6 +47,7 @@ fn snapshot(viewer: Viewer) -> ViewState {
     let running = viewer.app.workspace.pipeline().unwrap_or_default();
     let time = (viewer.seen.time.get() * 1e4).round() / 1e4;
     let off: Vec<String> = viewer.passes_off.read().iter().map(|step| step_name(step, &running)).collect();
+    let conditions = viewer.conditions.get();
     let inspected =
         viewer.inspection.get().filter(|it| it.capture.buffer != BufferId::WATCH).map(|it| SavedInspection {
             buffer: buffer_name(&it.capture.buffer, &running),
@@ -56,6 +59,7 @@ fn snapshot(viewer: Viewer) -> ViewState {
         ("time", to_json((time > 0.0).then_some(time))),
         ("paused", to_json((!viewer.playing.get()).then_some(true))),
         ("off", to_json((!off.is_empty()).then_some(off))),
+        ("conditions", to_json((!conditions.is_empty()).then_some(conditions))),
         ("inspect", to_json(inspected)),
         ("wipe", to_json(viewer.wipe.get().then_some(true))),
         ("divider", to_json(viewer.comparison().map(|_| viewer.divider.get()))),
@@ -77,14 +81,16 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     let paused = keys.read("paused", Some).unwrap_or(false);
     let off = keys.read("off", |names: Vec<String>| Some(names.iter().map(|name| step_id(name, &running)).collect()));
     let inspection = keys.read("inspect", |saved: SavedInspection| {
-        let (pipeline, name) = split(&saved.buffer, &running);
         let style = Style { lens: saved.style.lens.confined(), ..saved.style };
         let after = saved.after.map(|name| step_id(&name, &running));
-        Some(Inspection { style, ..Inspection::of(BufferId::named(&pipeline, name), after) })
+        Some(Inspection { style, ..Inspection::of(buffer_id(&saved.buffer, &running), after) })
     });
 
-    viewer.camera.set(keys.read("camera", |it: Viewpoint| (it.position - it.target).is_finite().then_some(it)));
+    viewer.camera.set(
+        keys.read("camera", |it: Viewpoint| (it.position.as_vec3() - it.target.as_vec3()).is_finite().then_some(it)),
+    );
     viewer.passes_off.set(off.unwrap_or_default());
+    restore_conditions(viewer, keys.read("conditions", Some));
     viewer.inspection.set(inspection);
     viewer.wipe.set(keys.read("wipe", Some).unwrap_or(false));
     viewer.divider.set(keys.read("divider", fraction).unwrap_or(0.5));
@@ -95,8 +101,25 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     viewer.seen.frame.set(None);
     viewer.seen.plan.signal.set(Default::default());
     viewer.seen.measurements.set(Default::default());
+    viewer.seen.checked.signal.set(None);
     viewer.request(Request::Restart(time));
     keys.unreadable
+}
+
+/// An embed's address can ask for the switches, and name the conditions that start on.
+fn restore_conditions(viewer: Viewer, saved: Option<Vec<Condition>>) {
+    let asked = switch_value("conditions").filter(|_| viewer.app.embedded);
+    let mut conditions = BTreeSet::from_iter(saved.unwrap_or_default());
+    for name in asked.iter().flat_map(|list| list.split([',', ' '])).filter(|name| !name.is_empty()) {
+        if let Some(condition) = Condition::parse(name) {
+            conditions.insert(condition);
+        } else {
+            let known = Condition::names().collect::<Vec<_>>().join(", ");
+            viewer.app.notices.error(format!("There is no condition named {name}. The conditions are: {known}."));
+        }
+    }
+    viewer.offers_conditions.set(!viewer.app.embedded || asked.is_some() || !conditions.is_empty());
+    viewer.conditions.set(conditions);
 }
 
 struct Keys<'a> {
@@ -114,48 +137,4 @@ impl Keys<'_> {
 
 fn fraction(value: f32) -> Option<f32> {
     (0.0..=1.0).contains(&value).then_some(value)
-}
-
-fn qualified(pipeline: &FilePath, name: &str, running: &FilePath) -> String {
-    if pipeline == running { name.to_owned() } else { format!("{pipeline}:{name}") }
-}
-
-fn split<'a>(name: &'a str, running: &FilePath) -> (FilePath, &'a str) {
-    name.rsplit_once(':').map_or((running.clone(), name), |(pipeline, name)| (pipeline.into(), name))
-}
-
-fn buffer_name(buffer: &BufferId, running: &FilePath) -> String {
-    match buffer {
-        BufferId::Declared { pipeline, name } => qualified(pipeline, name, running),
-        _ => buffer.name().to_owned(),
-    }
-}
-
-fn step_name(step: &StepId, running: &FilePath) -> String {
-    match step {
-        StepId::Stage(stage) => stage.to_string(),
-        // A pass may be called Bloom too.
-        StepId::Pass { pipeline, name } if Stage::parse(name).is_some() => format!("{pipeline}:{name}"),
-        StepId::Pass { pipeline, name } => qualified(pipeline, name, running),
-    }
-}
-
-fn step_id(name: &str, running: &FilePath) -> StepId {
-    let (pipeline, pass) = split(name, running);
-    Stage::parse(name).map_or_else(|| StepId::pass(&pipeline, pass), StepId::Stage)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn steps_come_back_whatever_they_are_called() {
-        let (running, other) = (FilePath::from("A.dsp"), FilePath::from("Fx/B.dsp"));
-        let passes =
-            [(&running, "Blur"), (&running, "Bloom"), (&other, "Blur")].map(|(path, name)| StepId::pass(path, name));
-        for step in passes.into_iter().chain([StepId::Stage(Stage::Bloom)]) {
-            assert_eq!(step_id(&step_name(&step, &running), &running), step);
-        }
-    }
 }

@@ -92,7 +92,7 @@ impl SourceMap {
     }
 
     /// Returns the spelling of the span's first token.
-    pub(crate) fn spelling<'a>(&'a self, span: TokenSpan, names: &'a Names) -> &'a str {
+    pub fn spelling<'a>(&'a self, span: TokenSpan, names: &'a Names) -> &'a str {
         self.tokens_of(span)[0].spelling(names)
     }
 

@@ -1,8 +1,10 @@
 //! The HLSL of one use of a material.
 
 mod expression;
+mod lookups;
 mod mesh;
 mod module;
+mod parameters;
 mod post_process;
 
 use std::sync::{Mutex, PoisonError};
@@ -17,7 +19,8 @@ use rustc_hash::FxHashMap;
 use super::graph::Texture;
 use super::report::Report;
 use super::{Material, PipelineSource, codes};
-use crate::shader::{Builder, Built, HashedRequest};
+use crate::shader::pass::half_targets;
+use crate::shader::{Builder, Built, HashedRequest, Request};
 use module::TextureBinding;
 
 /// Caches a material's shader requests for mesh draws, because a scene asks for them at every compile.
@@ -104,7 +107,8 @@ impl Material {
                 TextureBinding { source: Source::Input(index), format: pipeline.format_of(&read.buffer), wraps: false };
             bindings.push((Texture::User(read.slot.as_str().into()), bound));
         }
-        id_of(builder.build(&post_process::request(self, pass.injection, bindings)))
+        let request = post_process::request(self, pass.injection, bindings);
+        id_of(builder.build(&Request { half_targets: half_targets(pipeline, pass), ..request }))
     }
 
     /// The errors and warnings of its `@custom` bodies, whether or not anything draws it.
