@@ -49,7 +49,7 @@ fn inherited_errors(
         return Vec::new();
     }
     // Shared code may be wrong only with the bindings of another pipeline, so this file is compiled by itself.
-    let options = Options { models: Some(workspace.models()), ..options_for(std::slice::from_ref(path)) };
+    let options = options_for(workspace, std::slice::from_ref(path));
     let mut errors = compiler.compile(workspace, &options).diagnostics;
     errors.retain(|found| found.is_error() && found.location.path != *path);
     let mark = |(span, needed): (Span, Vec<FilePath>)| {
@@ -79,7 +79,7 @@ fn summary(workspace: &Workspace, causes: &[&Diagnostic], location: Location) ->
 /// Compiles the open files. If a header among them has no error by itself, it compiles the whole project too, since
 /// `@custom` bodies and helpers' values are checked only in the materials that use them.
 fn compile(compiler: &mut Compiler, workspace: &Workspace, open: &[FilePath]) -> Vec<Diagnostic> {
-    let options = Options { models: Some(workspace.models()), ..options_for(open) };
+    let options = options_for(workspace, open);
     let diagnostics = compiler.compile(workspace, &options).diagnostics;
     let is_clean = |path: &FilePath| !diagnostics.iter().any(|found| found.is_error() && found.location.path == *path);
     let may_be_included = |path: &FilePath| is_one_of(path, &[FileKind::Header, FileKind::Material]);
@@ -91,11 +91,11 @@ fn compile(compiler: &mut Compiler, workspace: &Workspace, open: &[FilePath]) ->
 }
 
 /// A shader file means something only to the pipelines that use it, so with one open, all of them are compiled.
-fn options_for(open: &[FilePath]) -> Options {
+fn options_for(workspace: &Workspace, open: &[FilePath]) -> Options {
     let has = |kind| open.iter().any(|path| is_one_of(path, &[kind]));
     Options {
         only: (!has(FileKind::Hlsl)).then(|| open.to_vec()),
         scene: if has(FileKind::Scene) { SceneChoice::Project } else { SceneChoice::NotDrawn },
-        ..Options::default()
+        ..workspace.options()
     }
 }

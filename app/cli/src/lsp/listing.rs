@@ -8,7 +8,7 @@ use passlab_model::source::{FileKind, FilePath};
 use crate::disk;
 
 pub struct Listing {
-    /// The sources and the models, sorted.
+    /// The sources, the models and the images, sorted.
     pub files: Vec<FilePath>,
     /// A folder's time of modification changes when a file is added to it, renamed or removed. It is `None` if it
     /// cannot be relied on.
@@ -26,9 +26,7 @@ impl Listing {
             if entry.file_type().is_dir() {
                 let time = modified(entry.path()).filter(|time| is_settled(*time, now));
                 folders.push((entry.into_path(), time));
-            } else if entry.file_type().is_file()
-                && FileKind::of(&entry.file_name().to_string_lossy()).is_some_and(|kind| kind != FileKind::Image)
-            {
+            } else if entry.file_type().is_file() && FileKind::of(&entry.file_name().to_string_lossy()).is_some() {
                 files.push(disk::relative(root, entry.path()));
             }
         }

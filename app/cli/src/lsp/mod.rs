@@ -4,6 +4,7 @@ mod client;
 mod convert;
 mod diagnostics;
 mod documents;
+mod link;
 mod listing;
 mod requests;
 mod server;

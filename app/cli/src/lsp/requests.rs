@@ -7,14 +7,14 @@ use lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, CompletionItem, DocumentFormattingParams, DocumentSymbolParams,
     DocumentSymbolResponse, Documentation, Hover, HoverContents, LanguageString, MarkedString, ParameterInformation,
     ParameterLabel, ReferenceParams, RenameParams, SemanticTokens, SemanticTokensParams, SignatureHelp,
-    SignatureInformation, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
+    SignatureInformation, TextDocumentIdentifier, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
 };
 use passlab_compiler::editor::{self, Editor};
 use passlab_model::editor::{Signature, SymbolKind};
 use passlab_model::source::{FilePath, LineIndex, Sources};
 
 use super::documents::Documents;
-use super::{convert, symbols};
+use super::{convert, link, symbols};
 use crate::workspace::Workspace;
 
 struct DocumentPosition {
@@ -185,4 +185,15 @@ pub fn quick_fixes(documents: &mut Documents, params: CodeActionParams) -> anyho
         })
     });
     Ok(actions.collect())
+}
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LinkParams {
+    text_document: TextDocumentIdentifier,
+}
+
+pub fn link_fragment(documents: &mut Documents, params: LinkParams) -> anyhow::Result<String> {
+    let DocumentPosition { workspace, path, .. } = DocumentPosition::at_start(documents, &params.text_document.uri)?;
+    Ok(link::link_to(&workspace, &path)?.to_fragment()?)
 }

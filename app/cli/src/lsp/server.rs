@@ -13,6 +13,7 @@ use super::documents::Documents;
 use super::requests;
 use super::uris::Spellings;
 use super::watchers::Watchers;
+use crate::console;
 
 /// A change is compiled once no message has come for this long, so that queued keystrokes cost one compile.
 const DEBOUNCE: Duration = Duration::from_millis(2);
@@ -62,7 +63,7 @@ impl<'a> Server<'a> {
                 Some(Message::Notification(_)) if self.is_shut_down => {}
                 Some(Message::Notification(Notification { method, params })) => {
                     if let Err(error) = self.take_notice(&method, params) {
-                        eprintln!("dsc: {method}: {error:#}");
+                        console::warn(format!("{method} is ignored: {error:#}"));
                     }
                 }
                 Some(Message::Request(Request { id, method, params })) => {
@@ -143,6 +144,7 @@ impl<'a> Server<'a> {
             request::Rename::METHOD => call(requests::rename, documents, params),
             request::Formatting::METHOD => call(requests::format, documents, params),
             request::CodeActionRequest::METHOD => call(requests::quick_fixes, documents, params),
+            "dsc/linkFragment" => call(requests::link_fragment, documents, params),
             _ => Err((ErrorCode::MethodNotFound, format!("dsc does not answer {method}"))),
         }?;
         self.spellings.restore(&mut result);

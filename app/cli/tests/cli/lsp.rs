@@ -351,3 +351,25 @@ fn an_editor_that_takes_no_tree_gets_a_list_of_symbols() {
     assert_eq!(symbols[3]["location"]["uri"], editor.uri);
     editor.quit();
 }
+
+#[test]
+fn a_link_has_the_unsaved_pipeline_and_only_what_it_needs() {
+    let material = |name: &str| format!("export void {name}(inout material m) {{ m.Metallic = 1; }}");
+    let project = Project::new(&[
+        ("A.dsp", ""),
+        ("B.dsp", TEXT),
+        ("Fx.usf", SHADER),
+        ("Lib.ush", LIBRARY),
+        ("M_Used.dss", &material("M_Used")),
+        ("M_Other.dss", &material("M_Other")),
+        ("Other.png", ""),
+        ("scene.toml", "[[object]]\nname = \"Ball\"\nmesh = \"sphere\"\nmaterial = \"M_Used\"\n"),
+    ]);
+    let mut editor = Editor::open_in(project, "A.dsp", RUNS_SHADER);
+    editor.settle();
+    let answer = editor.request("dsc/linkFragment", json!({ "textDocument": { "uri": editor.uri } }));
+    let link = passlab_link::Link::parse(answer["result"].as_str().unwrap()).unwrap();
+    assert_eq!(Vec::from_iter(link.files.keys()), ["A.dsp", "Fx.usf", "Lib.ush", "M_Used.dss", "scene.toml"]);
+    assert_eq!((link.open.as_str(), link.files["A.dsp"].as_str(), link.assets.len()), ("A.dsp", RUNS_SHADER, 0));
+    editor.quit();
+}
