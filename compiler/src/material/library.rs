@@ -201,7 +201,7 @@ impl<'a> Library<'a> {
     }
 
     /// The unit with all else that its check depends on.
-    fn linked_unit(&self, root: Arc<SourceFile>) -> Unit {
+    pub fn linked_unit(&self, root: Arc<SourceFile>) -> Unit {
         let mut unit = Unit { collections: self.collections.borrow().clone(), ..self.unit(root) };
         externs::link(&mut unit, self);
         unit

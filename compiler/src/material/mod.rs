@@ -11,7 +11,7 @@ mod custom;
 mod emit;
 pub(crate) mod eval;
 mod exports;
-mod externs;
+pub(crate) mod externs;
 pub(crate) mod fields;
 pub(crate) mod graph;
 mod headers;
