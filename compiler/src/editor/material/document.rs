@@ -3,7 +3,7 @@
 use passlab_dsp::syntax::{self, Declarator, FunctionBody, Name, SourceFile, Statement, StatementKind, TokenKind};
 use passlab_model::source::Span;
 
-use crate::editor::cursor::Cursor;
+use crate::editor::cursor::{Cursor, word_around};
 use crate::material::Library;
 use crate::material::eval::{Evaluator, Mode, Type};
 use crate::material::graph::Graph;
@@ -54,6 +54,19 @@ impl<'a> Document<'a> {
         let in_bodies = file.raw_blocks.iter().flat_map(|block| syntax::tokenize(&file.path, &file.text, *block));
         let tokens = file.tokens.iter().copied().chain(in_bodies);
         tokens.filter(|token| token.kind == TokenKind::Identifier).map(|token| token.span).collect()
+    }
+
+    /// If the word is a part of `A::B`, returns all of that, and the name `A_B` that it stands for.
+    pub fn qualified_name(&self, word: Span) -> Option<(Span, String)> {
+        let (text, mut whole) = (&*self.file.text, word);
+        while text[..whole.start as usize].ends_with("::") {
+            whole.start = word_around(text, whole.start - 2).start;
+        }
+        while text[whole.end as usize..].starts_with("::") {
+            whole.end = word_around(text, whole.end + 2).end;
+        }
+        let is_qualified = whole != word && !self.file.raw_blocks.iter().any(|block| block.touches(word.start));
+        is_qualified.then(|| (whole, self.file.slice(whole).replace("::", "_")))
     }
 
     /// Whether `offset` is in a `@custom` function whose HLSL declares the name for itself.

@@ -3,6 +3,7 @@
 //! The tokens left of the cursor give its context, which works even in a statement that does not parse. Completion
 //! lists the symbols of that context, and the other queries look up the word at the cursor among them.
 
+mod assets;
 mod context;
 mod document;
 mod references;

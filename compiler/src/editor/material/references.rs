@@ -12,6 +12,7 @@ use passlab_dsp::syntax::{DeclarationKind, Expr, ExprKind, Pass, PassStatementKi
 use passlab_model::editor::SymbolKind;
 use passlab_model::source::{FileKind, FilePath, Location, Sources, Span};
 
+use super::assets::declarations_of_asset;
 use super::document::{Document, with_document};
 use super::symbols::Symbol;
 use crate::editor::{Editor, Places, pipeline};
@@ -37,6 +38,12 @@ pub(in crate::editor) fn references(editor: &Editor, path: &FilePath, offset: u3
             let mut places = Places::new();
             for name in spellings(editor, &label, &declaration) {
                 places.append(&mut Search::run(editor, &name, &declaration).places);
+            }
+            for function in declarations_of_asset(&editor.library, &declaration) {
+                if function.location != declaration {
+                    places.append(&mut Search::run(editor, &function.name, &function.location).places);
+                }
+                places.extend(function.in_tag);
             }
             Some(places)
         }
@@ -132,7 +139,7 @@ impl<'a> Search<'a> {
 
     fn visit_all(&mut self) {
         let (library, name) = (self.library, self.name);
-        for path in self.files_spelling(&[name]) {
+        for path in self.files_spelling(&[name, if name.contains('_') { "::" } else { name }]) {
             with_document(library, path, |document| {
                 self.visit_material(document);
                 Some(())
@@ -153,6 +160,12 @@ impl<'a> Search<'a> {
         let file = document.file;
         for span in document.identifiers() {
             let (word, start) = (file.slice(span), span.start);
+            if let Some((whole, name)) = document.qualified_name(span) {
+                if name == self.name && self.is_use(document, start) {
+                    self.places.insert(file.locate(whole));
+                }
+                continue;
+            }
             let is_sampler = word.strip_suffix(SAMPLER) == Some(self.name) && self.is_custom_parameter(document, start);
             if is_sampler || (word == self.name && self.is_use(document, start)) {
                 self.places.insert(file.locate(Span { start, end: start + self.name.len() as u32 }));

@@ -6,12 +6,13 @@ use passlab_dsp::syntax;
 use passlab_model::editor::{FileEdits, SymbolKind};
 use passlab_model::source::{FilePath, Location, TextEdit};
 
+use super::assets::declarations_of_asset;
 use super::context::Context;
 use super::document::{Document, with_document};
 use super::references::{Search, subject};
 use super::symbols::Symbol;
 use crate::editor::renaming::{check_unreserved, without_suffix};
-use crate::editor::{Editor, NOTHING_TO_RENAME, Renamed};
+use crate::editor::{Editor, NOTHING_TO_RENAME, Places, Renamed};
 
 /// The error says why the name cannot be changed.
 pub(in crate::editor) fn rename(editor: &Editor, path: &FilePath, offset: u32, new: &str) -> Renamed {
@@ -27,15 +28,25 @@ pub(in crate::editor) fn rename(editor: &Editor, path: &FilePath, offset: u32, n
     if !syntax::is_identifier(new) || syntax::RESERVED.contains(&new) || syntax::is_type_name(new) {
         return Err(format!("`{new}` cannot be a name"));
     }
-    let search = Search::run(editor, &old, &declaration);
-    for path in search.files_spelling(&[&old, new]) {
-        with_document(library, path, |document| Some(check_free(&search, document, new))).transpose()?;
+    // An exported function gives its asset its name, so every `extern` of that asset follows.
+    let mut functions = declarations_of_asset(library, &declaration);
+    if !functions.iter().any(|function| function.names_asset && function.location == declaration) {
+        functions.clear();
     }
-    if search.names_material && new != old && library.names().iter().any(|name| name == new) {
-        return Err(format!("there is a material `{new}` already"));
+    let mut places: Places = functions.iter().flat_map(|function| function.in_tag.iter().cloned()).collect();
+    let externs = functions.iter().filter(|function| !function.in_tag.is_empty() && function.name == old);
+    for declaration in [&declaration].into_iter().chain(externs.map(|function| &function.location)) {
+        let mut search = Search::run(editor, &old, declaration);
+        for path in search.files_spelling(&[&old, new]) {
+            with_document(library, path, |document| Some(check_free(&search, document, new))).transpose()?;
+        }
+        if search.names_material && new != old && library.names().iter().any(|name| name == new) {
+            return Err(format!("there is a material `{new}` already"));
+        }
+        places.append(&mut search.places);
     }
     let mut files: BTreeMap<FilePath, Vec<TextEdit>> = BTreeMap::new();
-    for Location { path, span } in search.places {
+    for Location { path, span } in places {
         files.entry(path).or_default().push(TextEdit { span, text: new.to_owned() });
     }
     Ok(files.into_iter().map(|(path, edits)| FileEdits { path, edits }).collect())

@@ -146,6 +146,9 @@ impl<'a> Document<'a> {
     /// What the word at the cursor means.
     pub fn symbol(&self, cursor: &Cursor<'_>) -> Option<Symbol> {
         let (word, context) = (self.file.slice(cursor.word), Context::at(cursor, false)?);
+        if let Some((_, name)) = self.qualified_name(cursor.word) {
+            return self.symbol_named(&context, cursor.word.start, &name);
+        }
         let label = match &context {
             Context::PragmaKey { .. } => settings::find_key(word).map_or(word, |key| key.name),
             _ => word,

@@ -23,7 +23,7 @@ pub(super) use self::describe::{definition, hover};
 pub(super) use self::references::references;
 pub(super) use self::rename::rename;
 pub(super) use self::signature::signature_help;
-pub(super) use self::uses::{HlslSource, code_of, material_files, with_includes};
+pub(super) use self::uses::{HlslSource, code_of, with_includes};
 use super::Editor;
 
 /// A pipeline file, bound as far as its errors allow.

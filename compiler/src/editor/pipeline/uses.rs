@@ -141,7 +141,7 @@ pub(super) fn functions(document: &Document, pass: &syntax::Pass, shader: Option
 }
 
 /// The `.dss` of a material or of an instance's base, and its headers.
-pub(in crate::editor) fn material_files(library: &Library, written: &str) -> Vec<Arc<SourceFile>> {
+fn material_files(library: &Library, written: &str) -> Vec<Arc<SourceFile>> {
     let base = library.find(written).ok().and_then(|path| library.open(&library.ancestors(&path).pop()?));
     base.map(|base| library.unit(base).files).unwrap_or_default()
 }

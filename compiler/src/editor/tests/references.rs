@@ -1,4 +1,4 @@
-use passlab_model::source::{Files, LineIndex, Location};
+use passlab_model::source::{Files, LineIndex, Location, apply_edits};
 
 use super::with_cursor;
 use crate::Compiler;
@@ -94,13 +94,36 @@ fn a_materials_names_are_found_under_both_their_spellings() {
 }
 
 #[test]
+fn an_exported_function_is_found_and_renamed_through_its_externs() {
+    let (files, path, offset) = with_cursor(&[
+        ("Fn/Twice.dss", "export float ¦Fx_Twice(float X) { return X * 2; }"),
+        (
+            "A.dss",
+            "/// @asset /Game/Fn/Fx_Twice.Fx_Twice\nextern float Fx_Twice(float X);\nfloat F() { return Fx::Twice(1); }",
+        ),
+        ("B.dss", "/// @asset /Game/Fn/fx_twice\nextern float Double(float X);\nfloat F() { return Double(1); }"),
+    ]);
+    let mut compiler = Compiler::new();
+    let editor = compiler.editor(&files);
+    let expected = "A.dss:1 A.dss:1 A.dss:2 A.dss:3 B.dss:1 B.dss:2 B.dss:3 Fn/Twice.dss:1";
+    assert_eq!(lines(&files, &editor.references(&path, offset)), expected);
+    assert_eq!(lines(&files, &editor.references("A.dss", files["A.dss"].rfind("Twice").unwrap() as u32)), expected);
+    assert_eq!(editor.dependencies("B.dss")[0].1, std::slice::from_ref(&path));
+
+    let edits = editor.rename(&path, offset, "New").unwrap();
+    let texts: Vec<_> = edits.iter().map(|file| apply_edits(&files[&file.path], &file.edits)).collect();
+    assert_eq!(texts[0], "/// @asset /Game/Fn/New.New\nextern float New(float X);\nfloat F() { return New(1); }");
+    assert_eq!(texts[1], files["B.dss"].replace("fx_twice", "New"));
+}
+
+#[test]
 fn a_file_knows_where_it_names_the_files_that_it_needs() {
     let files = super::files(&PROJECT);
     let needs = |path: &str| {
         let found = Compiler::new().editor(&files).dependencies(path).into_iter();
         found.map(|(span, needed)| format!("{} {}", &files[path][span.range()], needed.join(" "))).collect::<Vec<_>>()
     };
-    assert_eq!(needs("A.dsp"), ["\"Blur.usf\" Blur.usf Lib.ush", "\"MI\" Lib.dsh M.dss MI.dsi M.dss"]);
+    assert_eq!(needs("A.dsp"), ["\"Blur.usf\" Blur.usf Lib.ush", "\"MI\" MI.dsi Lib.dsh M.dss"]);
     assert_eq!(needs("M.dss"), ["\"Lib.dsh\" Lib.dsh"]);
 }
 
