@@ -87,8 +87,9 @@ fn is_searched(name: &OsStr) -> bool {
     !(name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name))
 }
 
-fn try_walk(
-    root: &Path,
+/// Walks `root` and everything under it, except hidden files, build output and the folders that `is_skipped` picks.
+pub fn try_walk(
+    root: impl AsRef<Path>,
     is_skipped: impl Fn(&Path) -> bool,
 ) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
     let is_wanted = move |entry: &walkdir::DirEntry| {
@@ -98,12 +99,7 @@ fn try_walk(
     walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted)
 }
 
-/// Walks `root` and everything under it, except hidden files and build output.
-pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
-    try_walk(root, |_| false).flatten()
-}
-
-/// Returns the sorted paths of the files that [`walk`] finds.
+/// Returns the sorted paths of the files that [`try_walk`] finds.
 pub fn list(root: &Path) -> Vec<FilePath> {
     survey(root).0
 }

@@ -8,6 +8,7 @@ use passlab_model::source::FilePath;
 
 use crate::disk::{self, Gap};
 
+#[derive(Clone, PartialEq)]
 pub struct Roots {
     /// The project's folder. It is absolute.
     folder: PathBuf,
@@ -67,7 +68,8 @@ impl Roots {
         Self { root: disk::absolute(&folder.join(&layout.root)), folder, layout, is_of_plugin: false }
     }
 
-    fn read(folder: &Path) -> Self {
+    /// The roots of the project in this folder.
+    pub fn read(folder: &Path) -> Self {
         let settings = disk::read_text(&folder.join(SETTINGS_FILE)).unwrap_or_default();
         let list = |path: &str| {
             let entry = |entry: std::fs::DirEntry| Entry {
@@ -99,7 +101,7 @@ impl Roots {
     }
 
     /// Whether it is more than a plain folder.
-    fn is_project(&self) -> bool {
+    pub fn is_project(&self) -> bool {
         self.layout.is_unreal || !self.layout.root.is_empty()
     }
 
@@ -131,11 +133,22 @@ impl Roots {
         is_built(name) && !(self.is_of_plugin && Rooted::of(name).plugin.is_some())
     }
 
+    /// The folders that hold the project's files.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        self.layout.folders().iter().map(|folder| disk::absolute(&self.folder.join(folder))).collect()
+    }
+
+    /// Every file and folder that [`Self::survey`] meets.
+    pub fn walk(&self) -> impl Iterator<Item = walkdir::DirEntry> {
+        let is_skipped = |folder: &Path| self.layout.skips(&disk::relative(&self.folder, folder));
+        self.folders().into_iter().flat_map(move |folder| disk::try_walk(folder, is_skipped)).flatten()
+    }
+
     /// The sorted names of the files in all roots, and the places that could not be searched.
     pub fn survey(&self) -> (Vec<FilePath>, Vec<Gap>) {
         let (mut names, mut gaps) = (Vec::new(), Vec::new());
         let is_skipped = |folder: &Path| self.layout.skips(&disk::relative(&self.folder, folder));
-        for folder in self.layout.folders().iter().map(|folder| disk::absolute(&self.folder.join(folder))) {
+        for folder in self.folders() {
             let (paths, missed) = disk::survey_without(&folder, &is_skipped);
             let name = |path: FilePath| if folder == self.root { path } else { self.name(&folder.join(&*path)) };
             names.extend(paths.into_iter().map(name));

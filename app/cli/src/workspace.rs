@@ -63,14 +63,14 @@ impl Workspace {
     }
 
     /// Opens a project whose files the caller has listed already. `listing` must be sorted.
-    pub fn listed(root: &Path, listing: Vec<FilePath>) -> Self {
-        Self { listing: listing.into(), ..Self::at(root) }
+    pub fn listed(roots: Roots, listing: Vec<FilePath>) -> Self {
+        Self { listing: listing.into(), ..Self::of(roots) }
     }
 
     /// A project that has these files, and reads nothing from the disk. Messages show `name` as its folder.
     pub fn in_memory(name: &str, files: BTreeMap<FilePath, Vec<u8>>, options: &ProjectOptions) -> Self {
         let (listing, defines) = (files.keys().cloned().collect(), parse_defines(&options.define));
-        Self { in_memory: Some(files), defines, ..Self::listed(name.as_ref(), listing) }
+        Self { in_memory: Some(files), defines, ..Self::listed(Roots::at(name.as_ref()), listing) }
     }
 
     /// Lists the project for a command that must see all of it.
