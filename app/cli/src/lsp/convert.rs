@@ -12,7 +12,7 @@ use crate::disk;
 use crate::workspace::Workspace;
 
 pub fn uri_of(workspace: &Workspace, path: &str) -> Option<Uri> {
-    uris::uri_of(&disk::absolute(&workspace.root().join(path)))
+    uris::uri_of(&disk::absolute(&workspace.file(path)))
 }
 
 pub fn offset(lines: &LineIndex, position: Position) -> u32 {

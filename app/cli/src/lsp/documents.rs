@@ -1,7 +1,6 @@
-//! The files that the editor has open, and the projects that they lie in.
+//! The files that the editor has open, and a compiler for each project that they lie in.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -12,15 +11,16 @@ use lsp_types::{
 use passlab_compiler::Compiler;
 use passlab_compiler::editor::Editor;
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::source::{FilePath, LineIndex, Sources};
+use passlab_model::roots::SETTINGS_FILE;
+use passlab_model::source::{FileKind, FilePath, LineIndex, Sources};
 use serde_json::Value;
 
 use super::client::Client;
-use super::listing::Listing;
+use super::projects::Projects;
 use super::uris::{file_of, uri_of};
 use super::{convert, diagnostics};
 use crate::disk;
-use crate::workspace::{Workspace, root_of};
+use crate::workspace::{Workspace, is_one_of};
 
 struct Document {
     text: String,
@@ -31,18 +31,15 @@ struct Document {
 #[derive(Default)]
 pub struct Documents {
     pub client: Client,
-    /// The folders of the editor's workspace.
-    folders: Vec<PathBuf>,
+    pub projects: Projects,
     open: BTreeMap<PathBuf, Document>,
+    /// By source root.
     compilers: BTreeMap<PathBuf, Compiler>,
-    listings: RefCell<BTreeMap<PathBuf, Listing>>,
-    /// A query has found a folder changed since the last check.
-    was_listed_again: Cell<bool>,
 }
 
 impl Documents {
     pub fn new(client: Client, folders: Vec<PathBuf>) -> Self {
-        Self { client, folders, ..Self::default() }
+        Self { client, projects: Projects::new(folders), ..Self::default() }
     }
 
     pub fn open(&mut self, params: DidOpenTextDocumentParams) {
@@ -70,30 +67,22 @@ impl Documents {
 
     pub fn change_folders(&mut self, DidChangeWorkspaceFoldersParams { event }: DidChangeWorkspaceFoldersParams) {
         let removed: Vec<_> = event.removed.iter().filter_map(|folder| file_of(folder.uri.as_str())).collect();
-        self.folders.retain(|folder| !removed.contains(folder));
-        self.folders.extend(event.added.iter().filter_map(|folder| file_of(folder.uri.as_str())));
+        self.projects.folders.retain(|folder| !removed.contains(folder));
+        self.projects.folders.extend(event.added.iter().filter_map(|folder| file_of(folder.uri.as_str())));
     }
 
     /// Whether a change on disk may matter. Most do not: a build or a save in Unreal changes thousands of files.
     pub fn is_affected_by(&self, params: &Value) -> bool {
         let mut files =
             params["changes"].as_array().into_iter().flatten().filter_map(|change| file_of(change["uri"].as_str()?));
-        files.any(|file| !self.open.contains_key(&file) && may_matter(&file))
-            || self.was_listed_again.get()
-            || self.listings.borrow().values().any(|listing| !listing.is_current())
-    }
-
-    /// The source roots in use that the editor does not watch as a part of its workspace.
-    pub fn roots_outside_workspace(&self) -> BTreeSet<PathBuf> {
-        let is_outside = |root: &&PathBuf| !self.folders.iter().any(|folder| root.starts_with(folder));
-        self.compilers.keys().filter(is_outside).cloned().collect()
+        files.any(|file| !self.open.contains_key(&file) && may_matter(&file)) || self.projects.have_changed()
     }
 
     /// Returns a file's project, and its path there. The editor's unsaved text takes the place of what is on disk.
-    pub fn project_of(&self, uri: &Uri) -> anyhow::Result<(Workspace, FilePath)> {
+    pub fn project_of(&mut self, uri: &Uri) -> anyhow::Result<(Workspace, FilePath)> {
         let file = file_of(uri.as_str()).with_context(|| format!("{} is not a file", uri.as_str()))?;
-        let workspace = self.workspace_at(&self.root_of(&file));
-        let path = disk::relative(workspace.root(), &file);
+        let workspace = self.workspace_of(&file);
+        let path = workspace.name(&file);
         Ok((workspace, path))
     }
 
@@ -106,25 +95,15 @@ impl Documents {
         file_of(uri.as_str()).and_then(|file| self.open.get(&file)).map_or(&[], |document| &document.diagnostics)
     }
 
-    fn root_of(&self, file: &Path) -> PathBuf {
-        let root = root_of(file);
-        let folder = self.folders.iter().filter(|folder| file.starts_with(folder)).min();
-        match folder {
-            Some(folder) if !root.ends_with("DShader") => folder.clone(),
-            _ => root,
-        }
-    }
-
-    fn workspace_at(&self, root: &Path) -> Workspace {
-        let mut listings = self.listings.borrow_mut();
-        let listing = listings.remove(root).filter(Listing::is_current).unwrap_or_else(|| {
-            self.was_listed_again.set(true);
-            Listing::new(root)
-        });
-        let mut workspace = Workspace::listed(root, listing.files.clone());
-        listings.insert(root.to_owned(), listing);
-        for (file, document) in self.open.iter().filter(|(file, _)| file.starts_with(root)) {
-            workspace.overlay(disk::relative(root, file), document.text.as_str().into());
+    fn workspace_of(&mut self, file: &Path) -> Workspace {
+        let mut workspace = self.projects.workspace_of(file);
+        for (file, document) in &self.open {
+            let name = workspace.name(file);
+            // Of the files outside its roots, a project can use only shaders.
+            let is_outside = name.starts_with("../") || Path::new(&*name).is_absolute();
+            if !is_outside || is_one_of(&name, &[FileKind::Hlsl]) {
+                workspace.overlay(name, document.text.as_str().into());
+            }
         }
         workspace
     }
@@ -134,19 +113,18 @@ impl Documents {
     pub fn check(&mut self) -> Vec<PublishDiagnosticsParams> {
         let mut projects: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
         for file in self.open.keys() {
-            projects.entry(self.root_of(file)).or_default().push(file.clone());
+            projects.entry(self.projects.roots_of(file).root().to_owned()).or_default().push(file.clone());
         }
         self.open.values_mut().for_each(|document| document.diagnostics.clear());
-        self.listings.get_mut().retain(|root, _| projects.contains_key(root));
         self.compilers.retain(|root, _| projects.contains_key(root));
         // Two projects may use the same file.
         let mut markers: BTreeMap<PathBuf, Vec<lsp_types::Diagnostic>> = BTreeMap::new();
         for (root, files) in projects {
-            let workspace = self.workspace_at(&root);
-            let paths: Vec<FilePath> = files.iter().map(|file| disk::relative(&root, file)).collect();
+            let workspace = self.workspace_of(&files[0]);
+            let paths: Vec<FilePath> = files.iter().map(|file| workspace.name(file)).collect();
             for (path, found) in diagnostics::diagnose(self.compilers.entry(root).or_default(), &workspace, &paths) {
                 let Some(text) = workspace.read(&path) else { continue };
-                let (file, lines) = (disk::absolute(&workspace.root().join(&*path)), LineIndex::new(&text));
+                let (file, lines) = (disk::absolute(&workspace.file(&path)), LineIndex::new(&text));
                 let converted = found.iter().map(|found| convert::diagnostic(&workspace, &lines, found));
                 markers.entry(file.clone()).or_default().extend(converted);
                 if let Some(document) = self.open.get_mut(&file) {
@@ -154,7 +132,7 @@ impl Documents {
                 }
             }
         }
-        self.was_listed_again.set(false);
+        self.projects.keep_only(|root| self.compilers.contains_key(root));
         let publish = |(file, markers): (PathBuf, _)| {
             let version = self.open.get(&file).map(|document| document.version);
             Some(PublishDiagnosticsParams::new(uri_of(&file)?, markers, version))
@@ -166,5 +144,5 @@ impl Documents {
 }
 
 fn may_matter(file: &Path) -> bool {
-    passlab_model::source::FileKind::of(&file.to_string_lossy()).is_some()
+    FileKind::of(&file.to_string_lossy()).is_some() || file.ends_with(SETTINGS_FILE)
 }

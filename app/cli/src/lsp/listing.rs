@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use passlab_model::source::{FileKind, FilePath};
 
-use crate::disk;
+use crate::roots::Roots;
 
 pub struct Listing {
     /// The sources, the models and the images, sorted.
@@ -16,21 +16,22 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(root: &Path) -> Self {
-        Self::at(root, SystemTime::now())
+    pub fn new(roots: &Roots) -> Self {
+        Self::at(roots, SystemTime::now())
     }
 
-    fn at(root: &Path, now: SystemTime) -> Self {
+    fn at(roots: &Roots, now: SystemTime) -> Self {
         let (mut files, mut folders) = (Vec::new(), Vec::new());
-        for entry in disk::walk(root) {
+        for entry in roots.walk() {
             if entry.file_type().is_dir() {
                 let time = modified(entry.path()).filter(|time| is_settled(*time, now));
                 folders.push((entry.into_path(), time));
             } else if entry.file_type().is_file() && FileKind::of(&entry.file_name().to_string_lossy()).is_some() {
-                files.push(disk::relative(root, entry.path()));
+                files.push(roots.name(entry.path()));
             }
         }
         files.sort();
+        files.dedup();
         Self { files, folders }
     }
 
@@ -58,15 +59,15 @@ mod tests {
     #[test]
     fn a_listing_holds_until_a_file_comes_or_goes() {
         let root = tempfile::tempdir().unwrap();
-        let (root, folder) = (root.path(), root.path().join("Fx"));
+        let (roots, folder) = (Roots::at(root.path()), root.path().join("Fx"));
         std::fs::create_dir(&folder).unwrap();
         for name in ["A.dsp", "Notes.txt"] {
             std::fs::write(folder.join(name), "").unwrap();
         }
         let changed = modified(&folder).unwrap();
-        assert!(!Listing::at(root, changed).is_current(), "a change in the same instant would go unnoticed");
+        assert!(!Listing::at(&roots, changed).is_current(), "a change in the same instant would go unnoticed");
 
-        let listing = Listing::at(root, changed + Duration::from_secs(3));
+        let listing = Listing::at(&roots, changed + Duration::from_secs(3));
         assert_eq!(listing.files, [FilePath::from("Fx/A.dsp")]);
         std::fs::write(folder.join("A.dsp"), "// edited").unwrap();
         assert!(listing.is_current());

@@ -6,6 +6,7 @@ mod diagnostics;
 mod documents;
 mod link;
 mod listing;
+mod projects;
 mod requests;
 mod server;
 mod symbols;

@@ -25,12 +25,12 @@ struct DocumentPosition {
 }
 
 impl DocumentPosition {
-    fn new(documents: &Documents, place: &TextDocumentPositionParams) -> anyhow::Result<Self> {
+    fn new(documents: &mut Documents, place: &TextDocumentPositionParams) -> anyhow::Result<Self> {
         let position = Self::at_start(documents, &place.text_document.uri)?;
         Ok(Self { offset: convert::offset(&LineIndex::new(&position.text), place.position), ..position })
     }
 
-    fn at_start(documents: &Documents, uri: &Uri) -> anyhow::Result<Self> {
+    fn at_start(documents: &mut Documents, uri: &Uri) -> anyhow::Result<Self> {
         let (workspace, path) = documents.project_of(uri)?;
         let text = workspace.input(&path, &[]).map_err(|unreadable| anyhow!(unreadable.message))?;
         Ok(Self { workspace, path, text, offset: 0 })

@@ -99,16 +99,15 @@ impl<'a> Server<'a> {
         for params in cleared.chain(messages) {
             self.send(Notification::new(notice::PublishDiagnostics::METHOD.to_owned(), params))?;
         }
-        let requests = self.watchers.watch_outside(self.documents.roots_outside_workspace());
+        let requests = self.watchers.watch_outside(self.documents.projects.outside_workspace());
         requests.into_iter().try_for_each(|request| self.send(request))
     }
 
     fn take_notice(&mut self, method: &str, mut params: Value) -> anyhow::Result<()> {
-        if method == notice::DidChangeWatchedFiles::METHOD {
-            self.has_changed = self.has_changed || self.documents.is_affected_by(&params);
-            return Ok(());
+        // The spellings of files that are not open are not worth keeping.
+        if method != notice::DidChangeWatchedFiles::METHOD {
+            self.spellings.normalize(&mut params);
         }
-        self.spellings.normalize(&mut params);
         match method {
             notice::Initialized::METHOD => {
                 return self.watchers.watch_workspace().map_or(Ok(()), |request| self.send(request));
@@ -117,8 +116,12 @@ impl<'a> Server<'a> {
             notice::DidChangeTextDocument::METHOD => self.documents.change(from_value(params)?),
             notice::DidCloseTextDocument::METHOD => self.documents.close(&from_value(params)?),
             notice::DidChangeWorkspaceFolders::METHOD => self.documents.change_folders(from_value(params)?),
+            notice::DidChangeWatchedFiles::METHOD if self.documents.is_affected_by(&params) => {}
             notice::DidSaveTextDocument::METHOD => {}
             _ => return Ok(()),
+        }
+        if method != notice::DidChangeTextDocument::METHOD {
+            self.documents.projects.forget_roots();
         }
         self.has_changed = true;
         Ok(())

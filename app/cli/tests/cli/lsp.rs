@@ -373,3 +373,38 @@ fn a_link_has_the_unsaved_pipeline_and_only_what_it_needs() {
     assert_eq!((link.open.as_str(), link.files["A.dsp"].as_str(), link.assets.len()), ("A.dsp", RUNS_SHADER, 0));
     editor.quit();
 }
+
+#[test]
+fn an_unreal_project_is_followed_into_its_plugins_and_its_shaders_folder() {
+    let shader = SHADER.replace("Lib.ush", "/Plugin/Toon/Lib.ush");
+    let project = Project::new(&[
+        ("Game/Game.uproject", "{}"),
+        ("Game/DreamSource/Shader/A.dsp", &RUNS_SHADER.replace("Fx.usf", "../../Shaders/Fx.usf")),
+        ("Game/Shaders/Fx.usf", &shader),
+        ("Game/Plugins/Art/Kit/Toon.uplugin", "{}"),
+        ("Game/Plugins/Art/Kit/Shaders/Lib.ush", LIBRARY),
+    ]);
+    let folder = uri(&project, "");
+    let mut editor = Editor::start(project, json!({ "capabilities": {}, "rootUri": folder }));
+    editor.show_saved("Game/Plugins/Art/Kit/Shaders/Lib.ush");
+    assert_eq!(editor.renamed_files(at(0, 7)), ["Fx.usf", "Lib.ush"]);
+    let library = editor.uri.clone();
+    editor.show(&uri(&editor.project, "Game/Shaders/Fx.usf"), &shader.replace("(1)", "(Gian)"));
+    assert_eq!(editor.counts(), ["Lib.ush 0", "Fx.usf 1"]);
+    assert_eq!(editor.ask("definition", at(1, 37))["uri"], library);
+    editor.quit();
+}
+
+#[test]
+fn a_root_outside_the_workspace_is_watched_while_it_has_an_open_file() {
+    let watching = json!({ "didChangeWatchedFiles": { "dynamicRegistration": true, "relativePatternSupport": true } });
+    let mut editor =
+        Editor::start(Project::new(&[("Fx/A.dsp", TEXT)]), json!({ "capabilities": { "workspace": watching } }));
+    editor.settle();
+    editor.show_saved("Fx/A.dsp");
+    let registration = editor.settle()[1]["params"]["registrations"][0].take();
+    assert_eq!(registration["registerOptions"]["watchers"][0]["globPattern"]["baseUri"], uri(&editor.project, "Fx"));
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri } }));
+    assert_eq!(editor.settle()[1]["params"]["unregisterations"][0]["id"], registration["id"]);
+    editor.quit();
+}
