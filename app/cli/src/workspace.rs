@@ -43,10 +43,6 @@ impl Workspace {
         Ok(Self { defines: parse_defines(&options.define), ..Self::of(Roots::find(options.root.as_deref(), file)?) })
     }
 
-    pub fn at(root: &Path) -> Self {
-        Self::of(Roots::at(root))
-    }
-
     fn of(roots: Roots) -> Self {
         Self {
             roots,
