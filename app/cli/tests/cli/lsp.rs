@@ -301,12 +301,13 @@ fn the_exit_code_says_whether_there_was_a_shutdown() {
 fn a_uri_comes_back_as_the_editor_spelled_it() {
     for spelled in ["[a|b] ^", "%5Ba%7Cb%5D%20%5E", "%5ba|b%5d%20^"] {
         let project = Project::new(&[("[a|b] ^/Fx.usf", SHADER), ("[a|b] ^/Lib.ush", LIBRARY)]);
-        let (folder, mut editor) = (uri(&project, ""), Editor::start(project, json!({ "capabilities": {} })));
-        editor.show(&format!("{folder}{spelled}/Fx.usf"), SHADER);
+        let (folder, mut editor) =
+            (uri(&project, "").trim_end_matches('/').to_owned(), Editor::start(project, json!({ "capabilities": {} })));
+        editor.show(&format!("{folder}/{spelled}/Fx.usf"), SHADER);
         assert_eq!(editor.diagnostics(), json!([]));
         let edit = editor.ask("rename", json!({ "position": { "line": 1, "character": 8 }, "newName": "Start" }));
         assert_eq!(edit["changes"][&editor.uri][0]["newText"], "Start");
-        assert_eq!(editor.ask("definition", at(1, 37))["uri"], format!("{folder}%5Ba%7Cb%5D%20%5E/Lib.ush"));
+        assert_eq!(editor.ask("definition", at(1, 37))["uri"], format!("{folder}/%5Ba%7Cb%5D%20%5E/Lib.ush"));
         editor.quit();
     }
 }
