@@ -85,6 +85,11 @@ pub(super) fn subject(document: &Document, offset: u32) -> Option<(Symbol, &'sta
     })
 }
 
+fn may_name_argument(file: &SourceFile, word: Span) -> bool {
+    file.tokens_before(word.start).last().is_some_and(|last| ["(", ","].contains(&file.slice(last.span)))
+        && file.text[word.end as usize..].trim_start().starts_with(['=', '/'])
+}
+
 /// The value of a pass's `Material` key.
 pub(super) fn material_of(pass: &Pass) -> Option<(&str, &Expr)> {
     pass.statements.iter().find_map(|statement| match &statement.kind {
@@ -157,9 +162,15 @@ impl<'a> Search<'a> {
     }
 
     fn visit_material(&mut self, document: &Document) {
-        let file = document.file;
+        let (file, declared) = (document.file, self.declaration);
+        let owner = document.function_at(declared.span.start).filter(|_| file.path == declared.path);
         for span in document.identifiers() {
             let (word, start) = (file.slice(span), span.start);
+            // Resolving a word is slow, and outside its function a local can be named only as an argument's name.
+            let is_outside = |owner| !document.function_at(start).is_some_and(|here| std::ptr::eq(here, owner));
+            if word == self.name && !may_name_argument(file, span) && owner.is_some_and(is_outside) {
+                continue;
+            }
             if let Some((whole, name)) = document.qualified_name(span) {
                 if name == self.name && self.is_use(document, start) {
                     self.places.insert(file.locate(whole));

@@ -94,6 +94,16 @@ fn a_materials_names_are_found_under_both_their_spellings() {
 }
 
 #[test]
+fn a_parameter_is_found_where_a_call_names_it() {
+    let text = "float F(float ¦A) { return A; }\nfloat G(float A)\n{ return F(A = 1)\n+ F(A); }";
+    let (files, path, offset) = with_cursor(&[("Lib.dsh", text)]);
+    assert_eq!(
+        lines(&files, &Compiler::new().editor(&files).references(&path, offset)),
+        "Lib.dsh:1 Lib.dsh:1 Lib.dsh:3"
+    );
+}
+
+#[test]
 fn an_exported_function_is_found_and_renamed_through_its_externs() {
     let (files, path, offset) = with_cursor(&[
         ("Fn/Twice.dss", "export float ¦Fx_Twice(float X) { return X * 2; }"),
