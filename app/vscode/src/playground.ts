@@ -1,6 +1,6 @@
 // Opens a pipeline in the playground. The link holds its files as the editor has them, saved or not.
 
-import { env, Uri, workspace } from "vscode";
+import { env, UIKind, Uri, workspace } from "vscode";
 import type { Server } from "./server";
 
 export async function linkTo(server: Server, file: Uri | undefined): Promise<string> {
@@ -13,7 +13,10 @@ export async function linkTo(server: Server, file: Uri | undefined): Promise<str
 }
 
 export async function openInBrowser(link: string, storage: Uri): Promise<void> {
-  if (process.platform !== "win32" || env.remoteName) return void (await env.openExternal(Uri.parse(link)));
+  let address = Uri.parse(link);
+  // An editor in a browser turns a local address into that of its proxy, and may drop the fragment as it does.
+  if (env.uiKind === UIKind.Web) address = (await env.asExternalUri(address.with({ fragment: "" }))).with({ fragment: address.fragment });
+  if (process.platform !== "win32" || env.remoteName) return void (await env.openExternal(address));
   // Windows opens no address of more than about 2,000 characters, so a page on disk leads there.
   const page = Uri.file(Uri.joinPath(storage, "playground.html").fsPath);
   const script = `location.replace(${JSON.stringify(link).replaceAll("<", "\\u003c")})`;
