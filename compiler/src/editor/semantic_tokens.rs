@@ -222,12 +222,12 @@ impl<'a> Classifier<'a> {
             } else if neighbour(-1) == "." {
                 let kind = if neighbour(1) == "(" { SymbolKind::Function } else { SymbolKind::Member };
                 Some((kind, self.is_material && neighbour(-2) == "UE"))
+            } else if self.is_material && ["(", ","].contains(&neighbour(-1)) && neighbour(1) == "=" {
+                Some((SymbolKind::Key, false))
             } else if let Some(kind) = self.reserved(token.text) {
                 Some((kind, true))
             } else if is_declaration && neighbour(1) != "(" {
                 Some((locals.declare(token.text), false))
-            } else if self.is_material && ["(", ","].contains(&neighbour(-1)) && neighbour(1) == "=" {
-                Some((SymbolKind::Key, false))
             } else {
                 let own =
                     locals.kinds.get(token.text).or_else(|| scopes.iter().find_map(|names| names.get(token.text)));
