@@ -201,6 +201,10 @@ impl<'a> Library<'a> {
         Unit::load(root, self)
     }
 
+    pub(super) fn read_error(&self, path: &str) -> Option<String> {
+        self.sources.read_error(path)
+    }
+
     /// The unit with all else that its check depends on.
     pub fn linked_unit(&self, root: Arc<SourceFile>) -> Unit {
         let mut unit = Unit { collections: self.collections.borrow().clone(), ..self.unit(root) };

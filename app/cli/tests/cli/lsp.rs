@@ -155,6 +155,23 @@ fn questions_are_answered_at_utf16_positions() {
 }
 
 #[test]
+fn a_rename_leaves_a_file_of_another_encoding_alone() {
+    let pass = "pass P : fullscreen { write Out = SceneColor; hlsl { Out = Turn(); } }";
+    let mut editor = Editor::open(&format!("{pass}\nhlsl {{\n#include \"Lib.ush\"\n}}\n"));
+    editor.diagnostics();
+    let mut rename = |library: &[u8]| {
+        editor.project.write("我的 效果/Lib.ush", library);
+        let position = json!({ "line": 0, "character": pass.find("Turn") });
+        let params = json!({ "textDocument": { "uri": editor.uri }, "position": position, "newName": "Angle" });
+        editor.request("textDocument/rename", params)
+    };
+    assert_eq!(rename(b"float Turn() { return 90; }")["result"]["changes"].as_object().unwrap().len(), 2);
+    let refusal = rename(b"float Turn() { return 90; } // \xB0");
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("`Lib.ush` has bytes that are not UTF-8"));
+    editor.quit();
+}
+
+#[test]
 fn a_typo_is_marked_and_its_fix_clears_it() {
     let mut editor = Editor::open(&TEXT.replace("= Gain;", "= Gian;"));
     let diagnostics = editor.diagnostics();

@@ -61,6 +61,7 @@ impl Checker<'_> {
                     && types.census(from.element).leaves() == types.census(to.element).leaves();
                 self.conversion_cost(from.element, to.element).filter(|_| is_same_size)
             }
+            _ if self.is_buffer_of(from, to) || self.is_buffer_of(to, from) => Some(cost::TRIVIAL),
             (Type::Object(from), Type::Object(to)) => {
                 let (from, to) = (types.objects[from], types.objects[to]);
                 let form = |element: Type| element.numeric().map(|numeric| (numeric.kind(), numeric.extent()));
@@ -77,6 +78,8 @@ impl Checker<'_> {
         match (self.ty(expr), to) {
             (from, _) if from == to || from == Type::Error => expr,
             (_, Type::Error) => self.failed(self.span(expr)),
+            (from, _) if self.is_buffer_of(from, to) => self.buffer_contents(expr),
+            (from, _) if self.is_buffer_of(to, from) => self.buffer_holding(expr, to),
             (Type::Struct(from), Type::Struct(base)) if self.program.types.distance_to_base(from, base).is_some() => {
                 let parent = self.program.types.part(self.ty(expr), 0);
                 let parent = self.add(ExprKind::Part { base: expr, index: 0 }, parent, self.span(expr));
@@ -98,6 +101,9 @@ impl Checker<'_> {
     /// Reports an implicit conversion that does not exist, and warns of one that drops components.
     pub(super) fn check_conversion(&mut self, from: Type, to: Type, span: TokenSpan) -> bool {
         let cost = self.conversion_cost(from, to);
+        if cost.is_some() && from != to && matches!((from, to), (Type::Array(_), Type::Array(_))) {
+            self.check_array_conversion(from, to, span);
+        }
         if cost.is_some_and(|cost| cost < cost::TRUNCATION) {
             return true;
         }
@@ -108,14 +114,30 @@ impl Checker<'_> {
             return true;
         }
         let mismatch = self.diagnostic(span, format!("a `{wanted}` is needed here, and this is a `{given}`"));
-        self.report(match (from, to) {
-            (Type::Numeric(_), Type::Numeric(_)) => {
+        let is_numeric = matches!((from, to), (Type::Numeric(_), Type::Numeric(_)));
+        let mismatch = match (from, to) {
+            _ if is_numeric => {
                 mismatch.with_help(format!("nothing grows by itself: give the other components with `{wanted}(...)`"))
             }
             _ if self.can_cast(from, to) => mismatch.with_help(format!("a cast converts it: `({wanted})`")),
             _ => mismatch,
-        });
+        };
+        if is_numeric {
+            self.report_invalid(mismatch)
+        } else {
+            self.report(mismatch)
+        }
         false
+    }
+
+    /// `half` may be `float` in Unreal, so only another kind of scalar is sure to be refused.
+    fn check_array_conversion(&mut self, from: Type, to: Type, span: TokenSpan) {
+        let types = &self.program.types;
+        let kind = |array: Type| types.part(array, 0).numeric().map(Numeric::kind);
+        if kind(from) != kind(to) {
+            let what = format!("a `{}` where a `{}` is needed", types.name(from), types.name(to));
+            self.dxc_refuses_types(span, &what, "cast the array");
+        }
     }
 
     fn can_cast(&self, from: Type, to: Type) -> bool {
@@ -137,6 +159,13 @@ impl Checker<'_> {
         if !self.can_cast(from, to) {
             return self
                 .fail(span, format!("a `{}` cannot be cast to a `{}`", self.type_name(from), self.type_name(to)));
+        }
+        if from.numeric().is_some() && self.program.types.census(to).objects > 0 {
+            self.dxc_refuses_types(
+                span,
+                "a cast of a number to a type that holds textures",
+                "set each member by itself",
+            );
         }
         match (from, to) {
             (Type::Struct(from), Type::Struct(to)) if self.program.types.distance_to_base(from, to).is_some() => {
