@@ -16,7 +16,7 @@ use super::assets::declarations_of_asset;
 use super::document::{Document, with_document};
 use super::symbols::Symbol;
 use crate::editor::{Editor, Places, pipeline};
-use crate::material::scope::{Global, asset_name, material_name};
+use crate::material::scope::{Function, Global, asset_name, material_name};
 use crate::material::{Library, parent_argument};
 
 /// In a `@custom` body, a texture's name with this after it is its sampler.
@@ -167,7 +167,8 @@ impl<'a> Search<'a> {
         for span in document.identifiers() {
             let (word, start) = (file.slice(span), span.start);
             // Resolving a word is slow, and outside its function a local can be named only as an argument's name.
-            let is_outside = |owner| !document.function_at(start).is_some_and(|here| std::ptr::eq(here, owner));
+            let is_outside =
+                |owner: &Function| !document.function_at(start).is_some_and(|here| std::ptr::eq(here, owner));
             if word == self.name && !may_name_argument(file, span) && owner.is_some_and(is_outside) {
                 continue;
             }
