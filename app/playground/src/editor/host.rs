@@ -177,7 +177,7 @@ impl Host {
     }
 
     /// An answer about text that has changed since is dropped.
-    fn list_places<T>(
+    fn list_places<T: 'static>(
         &self,
         answer: impl Future<Output = Result<Vec<T>, String>> + 'static,
         if_empty: &'static str,
