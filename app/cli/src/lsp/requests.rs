@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use anyhow::anyhow;
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, CompletionItem, DocumentFormattingParams, Documentation, Hover,
-    HoverContents, LanguageString, MarkedString, ParameterInformation, ParameterLabel, RenameParams, SignatureHelp,
-    SignatureInformation, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionParams, CompletionItem, DocumentFormattingParams, DocumentSymbolParams,
+    DocumentSymbolResponse, Documentation, Hover, HoverContents, LanguageString, MarkedString, ParameterInformation,
+    ParameterLabel, ReferenceParams, RenameParams, SemanticTokens, SemanticTokensParams, SignatureHelp,
+    SignatureInformation, TextDocumentIdentifier, TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
 };
 use passlab_compiler::editor::{self, Editor};
-use passlab_model::editor::Signature;
+use passlab_model::editor::{Signature, SymbolKind};
 use passlab_model::source::{FilePath, LineIndex, Sources};
 
-use super::convert;
 use super::documents::Documents;
+use super::{convert, link, symbols};
 use crate::workspace::Workspace;
 
 struct DocumentPosition {
@@ -24,12 +25,12 @@ struct DocumentPosition {
 }
 
 impl DocumentPosition {
-    fn new(documents: &Documents, place: &TextDocumentPositionParams) -> anyhow::Result<Self> {
+    fn new(documents: &mut Documents, place: &TextDocumentPositionParams) -> anyhow::Result<Self> {
         let position = Self::at_start(documents, &place.text_document.uri)?;
         Ok(Self { offset: convert::offset(&LineIndex::new(&position.text), place.position), ..position })
     }
 
-    fn at_start(documents: &Documents, uri: &Uri) -> anyhow::Result<Self> {
+    fn at_start(documents: &mut Documents, uri: &Uri) -> anyhow::Result<Self> {
         let (workspace, path) = documents.project_of(uri)?;
         let text = workspace.input(&path, &[]).map_err(|unreadable| anyhow!(unreadable.message))?;
         Ok(Self { workspace, path, text, offset: 0 })
@@ -100,6 +101,42 @@ pub fn definition(
         .and_then(|location| convert::location(&position.workspace, &location)))
 }
 
+pub fn references(documents: &mut Documents, params: ReferenceParams) -> anyhow::Result<Vec<lsp_types::Location>> {
+    let position = DocumentPosition::new(documents, &params.text_document_position)?;
+    let mut places = position.ask(documents, Editor::references);
+    if !params.context.include_declaration
+        && let Some(declared) = position.ask(documents, Editor::definition)
+    {
+        places
+            .retain(|place| place.path != declared.path || !declared.span.range().contains(&place.span.range().start));
+    }
+    Ok(convert::locations(&position.workspace, &places))
+}
+
+pub fn document_symbols(
+    documents: &mut Documents,
+    params: DocumentSymbolParams,
+) -> anyhow::Result<DocumentSymbolResponse> {
+    let uri = &params.text_document.uri;
+    let DocumentPosition { workspace, path, text, .. } = DocumentPosition::at_start(documents, uri)?;
+    let (found, lines) = (documents.editor(&workspace).document_symbols(&path), LineIndex::new(&text));
+    Ok(if documents.client.nests_symbols {
+        symbols::tree(&lines, &found).into()
+    } else {
+        symbols::list(&lines, uri, &found).into()
+    })
+}
+
+pub fn semantic_tokens(documents: &mut Documents, params: SemanticTokensParams) -> anyhow::Result<SemanticTokens> {
+    let DocumentPosition { workspace, path, text, .. } =
+        DocumentPosition::at_start(documents, &params.text_document.uri)?;
+    let mut tokens = documents.editor(&workspace).semantic_tokens(&path);
+    if documents.client.has_grammar {
+        tokens.retain(|token| token.kind != SymbolKind::Keyword);
+    }
+    Ok(SemanticTokens { result_id: None, data: symbols::tokens(&LineIndex::new(&text), &tokens) })
+}
+
 pub fn rename(documents: &mut Documents, params: RenameParams) -> anyhow::Result<WorkspaceEdit> {
     let DocumentPosition { workspace, path, offset, .. } =
         DocumentPosition::new(documents, &params.text_document_position)?;
@@ -150,4 +187,15 @@ pub fn quick_fixes(documents: &mut Documents, params: CodeActionParams) -> anyho
         })
     });
     Ok(actions.collect())
+}
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LinkParams {
+    text_document: TextDocumentIdentifier,
+}
+
+pub fn link_fragment(documents: &mut Documents, params: LinkParams) -> anyhow::Result<String> {
+    let DocumentPosition { workspace, path, .. } = DocumentPosition::at_start(documents, &params.text_document.uri)?;
+    Ok(link::link_to(&workspace, &path)?.to_fragment()?)
 }

@@ -3,8 +3,10 @@
 //! The tokens left of the cursor give its context, which works even in a statement that does not parse. Completion
 //! lists the symbols of that context, and the other queries look up the word at the cursor among them.
 
+mod assets;
 mod context;
 mod document;
+mod references;
 mod rename;
 mod symbols;
 #[cfg(test)]
@@ -18,6 +20,7 @@ use super::Editor;
 use crate::material::unit::open_include;
 use context::{Context, argument_name};
 use document::with_document;
+pub(super) use references::{references, references_to_material};
 pub(super) use rename::rename;
 
 pub(super) fn complete(editor: &Editor, path: &FilePath, offset: u32) -> Option<Completions> {
