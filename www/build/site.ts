@@ -70,6 +70,7 @@ const site: Site = {
   page: publishModule("passlab-playground", "src/page.ts"),
   compiler: publishModule("compiler", "src/workers/wasm.ts"),
   media: publishModule("media", "src/workers/wasm.ts"),
+  folder: { script: publish("folder.js", bundle("src/folder/index.ts")), watcher: publish("watcher.js", bundle("src/workers/watcher.ts")) },
   ...publishExamples(readExamples(source("examples")), precompile),
   templates: readTemplates(source("templates")),
 };

@@ -7,6 +7,7 @@ import { site } from "./site";
 export * from "./canvas";
 export { crashedBefore, markRunning } from "./crashes";
 export { CodeEditor } from "./editor/editor";
+export * from "./folders";
 export { idleMoment, millisecondsSinceInput } from "./idle";
 export { pickFiles, watchDrops } from "./picking";
 export * from "./records";

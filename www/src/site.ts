@@ -9,6 +9,8 @@ export interface Site {
   page: WorkerFiles;
   compiler: WorkerFiles;
   media: WorkerFiles;
+  /** The code of a live folder, and the worker that watches one. */
+  folder: { script: string; watcher: string };
   examples: { id: string; title: string; summary: string; project: string; precompiled: string; thumbnail?: string }[];
   /** The first example's project, so that the first screen waits for no further download. */
   firstProject: string;

@@ -34,6 +34,9 @@ export function database(name: string, stores: string[]): <T>(use: (database: ID
   };
 }
 
+/** By a project's id, the folder that it follows. */
+export const folderLinks = database("passlab-folders", ["links"]);
+
 export function storedKeys(): string[] {
   return local(Object.keys);
 }

@@ -1,0 +1,33 @@
+// From paths to handles. The page and the watcher both use it.
+
+export const join = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
+export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+export const lastPart = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
+/** A `catch` handler for a file or a folder that need not exist. */
+export function unlessMissing(error: unknown): undefined {
+  if (!(error instanceof Error && ["NotFoundError", "TypeMismatchError"].includes(error.name))) throw error;
+}
+
+export async function folderAt(top: FileSystemDirectoryHandle, path: string, create = false): Promise<FileSystemDirectoryHandle> {
+  for (const part of path ? path.split("/") : []) top = await top.getDirectoryHandle(part, { create });
+  return top;
+}
+
+export async function fileAt(top: FileSystemDirectoryHandle, path: string, create = false): Promise<FileSystemFileHandle> {
+  return (await folderAt(top, parentOf(path), create)).getFileHandle(lastPart(path), { create });
+}
+
+export async function entriesOf(folder: FileSystemDirectoryHandle): Promise<(FileSystemDirectoryHandle | FileSystemFileHandle)[]> {
+  const entries = [];
+  for await (const entry of folder.values()) entries.push(entry as FileSystemDirectoryHandle | FileSystemFileHandle);
+  return entries;
+}
+
+/** One by one, the waits would be most of the time. */
+const AT_ONCE = 64;
+
+export async function forEach<T>(items: Iterable<T>, act: (item: T) => Promise<unknown>): Promise<void> {
+  const list = [...items];
+  for (let start = 0; start < list.length; start += AT_ONCE) await Promise.all(list.slice(start, start + AT_ONCE).map(act));
+}
