@@ -19,6 +19,10 @@ export function canOpenFolders(): boolean {
   return typeof showDirectoryPicker === "function";
 }
 
+export function followsFolder(): boolean {
+  return session?.isClosed === false;
+}
+
 /** Gives nothing if the user cancels, and the id of a saved project if one follows that folder already. */
 export async function pickFolder(findRoots: FindRoots): Promise<Opened | string | undefined> {
   const handle = await showDirectoryPicker({ id: "project", mode: "readwrite" }).catch((error: Error) => {

@@ -112,9 +112,54 @@ test("a zip or a folder with a pipeline opens as a project, from its source root
   mkdirSync(info.outputPath("Mine/Lib"), { recursive: true });
   writeFileSync(info.outputPath("Mine/CP_Loose.dsp"), TINT);
   writeFileSync(info.outputPath("Mine/Lib/A.ush"), "// a");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), playground.choose("Projects", "Open a folder")]);
-  await chooser.setFiles(info.outputPath("Mine"));
+  await playground.importFolder(info.outputPath("Mine"));
   await expect.poll(() => playground.saved()).toEqual({ "CP_Loose.dsp": TINT, "Lib/A.ush": "// a" });
+  await expect(playground.notices).toContainText("cannot follow a folder, so the page has a copy");
+});
+
+test("an export keeps the root that the project came from, and takes another", async ({ page, playground }) => {
+  const exported = async () => Object.keys(unzipSync((await playground.download(() => playground.button("Export").click())).bytes)).sort();
+  const files = {
+    "Game/Config/DefaultDreamSource.ini": '[/Script/DreamShader.DreamShaderSourceSettings]\nSourceDirectory=(Path="Art/Fx")\n',
+    "Game/Art/Fx/CP_Tint.dsp": TINT,
+    "Game/DShader/CP_Old.dsp": TINT,
+    "Game/Plugins/Toon/Toon.uplugin": "{}",
+    "Game/Plugins/Toon/Shaders/A.ush": "",
+  };
+  await playground.open(tint());
+  await playground.drop({ "Game.zip": zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)]))) });
+  await expect(page.getByLabel("Project name")).toHaveValue("Game");
+  await playground.reload();
+  expect(await exported()).toEqual(["Art/Fx/CP_Tint.dsp", "Plugins/Toon/Shaders/A.ush"]);
+
+  await playground.button("Choose the source root").click();
+  await page.getByLabel("Source root", { exact: true }).fill("../Outside");
+  await page.keyboard.press("Enter");
+  await expect(playground.notices).toContainText("no folder inside a project");
+  await playground.button("DreamSource/Shader").click();
+  await page.keyboard.press("Escape");
+  await playground.reload();
+  expect(await exported()).toEqual(["DreamSource/Shader/CP_Tint.dsp", "Plugins/Toon/Shaders/A.ush"]);
+});
+
+test("any scene file can run, and the panel, a reload, a link and a rename keep to it", async ({ page, playground }) => {
+  const budget = page.getByRole("spinbutton", { name: "Loop budget" });
+  await playground.open(tint(TINT, { "Scenes/Night.toml": "[view]\nloop_budget = 77\n" }));
+  await page.getByRole("tab", { name: "Scene" }).click();
+  await page.getByLabel("Scene file").selectOption("Scenes/Night.toml");
+  await expect(budget).toHaveValue("77");
+  await playground.enter("Loop budget", 78);
+  await expect.poll(() => playground.saved()).toMatchObject({ "Scenes/Night.toml": "[view]\nloop_budget = 78\n", "scene.toml": tint().files["scene.toml"] });
+  await playground.reload();
+  await playground.renameFile("Scenes/Night.toml", "Dusk.toml");
+  await expect.poll(async () => (await playground.shared()).scene).toBe("Dusk.toml");
+  await page.getByRole("tab", { name: "Scene" }).click();
+  await expect(budget).toHaveValue("78");
+
+  await (await playground.showTree()).getByTitle("Dusk.toml", { exact: true }).press("Delete");
+  await expect(budget).not.toHaveValue("78");
+  await playground.undo.click();
+  await expect(budget).toHaveValue("78");
 });
 
 test("a path in a zip cannot leave the project", async ({ page, playground }) => {
@@ -125,14 +170,13 @@ test("a path in a zip cannot leave the project", async ({ page, playground }) =>
   await expect(listed(page)).toHaveText(["CP_Tint.dsp", "scene.toml"]);
 });
 
-test("a backup zip in a folder is left out, and a file that comes again replaces its original", async ({ page, playground }, info) => {
+test("a backup zip in a folder is left out, and a file that comes again replaces its original", async ({ playground }, info) => {
   mkdirSync(info.outputPath("Mine/Lib"), { recursive: true });
   writeFileSync(info.outputPath("Mine/CP_Tint.dsp"), TINT);
   writeFileSync(info.outputPath("Mine/Lib/A.ush"), "// new");
   writeFileSync(info.outputPath("Mine/backup.zip"), zipSync({ "CP_Tint.dsp": strToU8("// old"), "Lib/A.ush": strToU8("// old") }));
   await playground.open(tint());
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), playground.choose("Projects", "Open a folder")]);
-  await chooser.setFiles(info.outputPath("Mine"));
+  await playground.importFolder(info.outputPath("Mine"));
   await expect(playground.notices).toContainText("Left out: backup.zip");
   expect(await playground.saved()).toEqual({ "CP_Tint.dsp": TINT, "Lib/A.ush": "// new" });
 

@@ -188,6 +188,13 @@ export class Playground {
     await this.editor.dispatchEvent("drop", { dataTransfer });
   }
 
+  /** Opens a folder as a browser does that cannot follow one. */
+  async importFolder(path: string): Promise<void> {
+    await this.page.evaluate(() => Object.assign(window, { showDirectoryPicker: undefined }));
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.choose("Projects", "Open a folder")]);
+    await chooser.setFiles(path);
+  }
+
   /** Types a number into a field of a panel. */
   async enter(name: string, value: number): Promise<void> {
     await this.page.getByRole("spinbutton", { name, exact: true }).fill(String(value));

@@ -113,8 +113,7 @@ test("50 MB of text saves, and a key in a large file outruns no reload", async (
   writeFileSync(info.outputPath("Large/CP_Tint.dsp"), TINT);
   for (let index = 0; index < 25; index++) writeFileSync(info.outputPath(`Large/${index}.ush`), large(index));
   await playground.open(tint());
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), playground.choose("Projects", "Open a folder")]);
-  await chooser.setFiles(info.outputPath("Large"));
+  await playground.importFolder(info.outputPath("Large"));
   await expect(page.getByLabel("Project name")).toHaveValue("Large");
   await expect(playground.status).toHaveText("Saved");
 

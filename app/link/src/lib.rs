@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 
 pub use values::{TunedValues, Tuning, VALUES_FILE, read_values_file, take_tuned_values, write_values_file};
 
+/// The key of a link that names the scene file that runs, if that is not `scene.toml`.
+pub const SCENE_KEY: &str = "scene";
+
 const VERSION: u32 = 1;
 /// The most JSON that a link may unpack to.
 const MAX_UNPACKED_BYTES: usize = 8 << 20;

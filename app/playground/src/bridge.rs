@@ -5,6 +5,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
+use crate::documents::Content;
+
 #[wasm_bindgen(raw_module = "passlab:bridge")]
 extern "C" {
     pub type CodeEditor;
@@ -125,6 +127,28 @@ extern "C" {
     pub fn pick_files(folder: bool) -> js_sys::Promise;
     #[wasm_bindgen(js_name = watchDrops)]
     pub fn watch_drops(dropped: JsValue);
+
+    #[wasm_bindgen(js_name = canOpenFolders)]
+    pub fn can_open_folders() -> bool;
+    #[wasm_bindgen(js_name = followsFolder)]
+    pub fn follows_folder() -> bool;
+    /// A folder that has been read for the first time.
+    pub type OpenedFolder;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &OpenedFolder) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn root(this: &OpenedFolder) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
+    pub fn files(this: &OpenedFolder) -> Array;
+    #[wasm_bindgen(method, getter)]
+    pub fn link(this: &OpenedFolder) -> JsValue;
+    /// A promise of an [`OpenedFolder`], of the id of the project that has the folder already, or of `undefined`.
+    #[wasm_bindgen(js_name = pickFolder)]
+    pub fn pick_folder(find_roots: JsValue) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = followFolder)]
+    pub fn follow_folder(host: JsValue, find_roots: JsValue, id: Option<String>, link: JsValue) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = folderEdited)]
+    pub fn folder_edited(names: Array, moves: Array, undoes_disk: bool);
 }
 
 /// A worker answers one message at a time, in order. After a failure it starts again with no memory.
@@ -135,6 +159,23 @@ pub async fn call_worker(name: &str, message: &[u8]) -> Result<Vec<u8>, String> 
 
 pub fn bytes_of(array: JsValue) -> Vec<u8> {
     array.unchecked_into::<Uint8Array>().to_vec()
+}
+
+/// A string, bytes, or `undefined` for no file.
+pub fn content_to_js(content: Option<&Content>) -> JsValue {
+    match content {
+        Some(Content::Text(text)) => JsValue::from_str(text),
+        Some(Content::Blob(bytes)) => Uint8Array::from(&bytes[..]).into(),
+        None => JsValue::UNDEFINED,
+    }
+}
+
+pub fn content_from_js(content: JsValue) -> Option<Content> {
+    match content.as_string() {
+        Some(text) => Some(Content::Text(text.into())),
+        None if content.is_undefined() => None,
+        None => Some(Content::Blob(bytes_of(content).into())),
+    }
 }
 
 /// What a JavaScript exception says.

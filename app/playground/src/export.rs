@@ -2,24 +2,36 @@
 
 use std::sync::Arc;
 
+use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_link::{VALUES_FILE, write_values_file};
+use passlab_model::roots::{ROOT_NAMES, Rooted};
 use passlab_protocol::codec;
 
 use crate::documents::{Contents, write_tunings};
-use crate::notices::Notices;
+use crate::files::TakenNames;
+use crate::state::App;
+use crate::ui::{Menu, icons};
 use crate::{bridge, media};
 
-/// The folder of an Unreal project that holds the sources.
-pub const SOURCE_ROOT: &str = "DShader/";
+/// The source root of a project that came from none. Every release of DreamShader reads it.
+const USUAL_ROOT: &str = ROOT_NAMES[1];
 
-pub fn export(Contents { name, files, blobs, tunings }: Contents, notices: Notices) {
+fn root(app: App) -> String {
+    app.projects.root().unwrap_or_else(|| USUAL_ROOT.to_owned())
+}
+
+pub fn export(app: App) {
+    let (Contents { name, files, blobs, tunings }, notices) = (app.documents.contents(), app.notices);
     let texts = files.iter().map(|(path, text)| (&**path, Arc::<[u8]>::from(text.clone())));
     let mut entries: Vec<_> = texts.chain(blobs.iter().map(|(path, bytes)| (&**path, bytes.clone()))).collect();
     if !tunings.is_empty() {
         entries.push((VALUES_FILE, write_values_file(write_tunings(&tunings)).into_bytes().into()));
     }
-    let entries = entries.into_iter().map(|(path, bytes)| (format!("{SOURCE_ROOT}{path}").into(), bytes));
+    let root = untrack(|| root(app));
+    // The name of a plugin's file starts at the project's folder already.
+    let place = |path: &str| if Rooted::of(path).plugin.is_some() { path.to_owned() } else { format!("{root}/{path}") };
+    let entries = entries.into_iter().map(|(path, bytes)| (place(path).into(), bytes));
     let request = codec::Zip { files: entries.collect() };
     spawn_local(async move {
         match media::call(request).await {
@@ -33,4 +45,32 @@ pub fn export(Contents { name, files, blobs, tunings }: Contents, notices: Notic
             ));
         }
     });
+}
+
+/// Lets the user choose the source root of the export.
+#[component]
+pub fn ExportMenu() -> impl IntoView {
+    let app = App::get();
+    let choose = move |event| {
+        let field = event_target::<web_sys::HtmlInputElement>(&event);
+        let typed = field.value().trim().replace('\\', "/").trim_end_matches('/').to_owned();
+        match TakenNames::default().check_free(&typed) {
+            Ok(()) => app.projects.choose_root(typed),
+            Err(_) => {
+                app.notices
+                    .error(format!("“{typed}” is no folder inside a project. Write a path such as Art/Shaders."));
+                field.set_value(&untrack(|| root(app)));
+            }
+        }
+    };
+    let usual = move |name: &'static str| {
+        view! { <button aria-pressed=move || (root(app) == name).to_string() on:click=move |_| app.projects.choose_root(name.to_owned())>{name}</button> }
+    };
+    view! {
+        <Menu id="export-root" label="Choose the source root" icon=icons::CHEVRON_DOWN>
+            <p class="hint">"The folder of the Unreal project that Export puts the sources in:"</p>
+            <input aria-label="Source root" spellcheck="false" prop:value=move || root(app) on:change=choose />
+            <div>{usual(ROOT_NAMES[1])} {usual(ROOT_NAMES[0])}</div>
+        </Menu>
+    }
 }

@@ -9,6 +9,7 @@ mod editor;
 mod edits;
 mod export;
 mod files;
+mod folder;
 mod limits;
 mod media;
 mod notices;

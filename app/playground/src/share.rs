@@ -31,7 +31,7 @@ fn Sharing() -> impl IntoView {
             return view! {
                 <h2 role="alert">"No link was made"</h2>
                 <p class="sentence"><Prose text=error.to_string() /> ". Send the project as a zip instead."</p>
-                <button on:click=move |_| export(app.documents.contents(), app.notices)><Icon icon=icons::DOWNLOAD /> "Download zip"</button>
+                <button on:click=move |_| export(app)><Icon icon=icons::DOWNLOAD /> "Download zip"</button>
             }
             .into_any();
         }

@@ -6,6 +6,7 @@ use passlab_model::assets::Assets;
 use crate::compiler::CompilerClient;
 use crate::documents::Documents;
 use crate::edits::Edits;
+use crate::folder::Folders;
 use crate::notices::Notices;
 use crate::projects::Projects;
 use crate::saving::SavedProjects;
@@ -24,6 +25,7 @@ pub struct App {
     pub edits: Edits,
     pub saved: SavedProjects,
     pub projects: Projects,
+    pub folders: Folders,
 }
 
 impl App {
@@ -38,7 +40,11 @@ impl App {
             saved.start();
         }
         let projects = Projects::new(embedded, documents, workspace, compiler, saved, notices);
-        Self { embedded, notices, documents, workspace, compiler, assets, edits, saved, projects }
+        let folders = Folders::new(documents, saved, projects, notices);
+        if !embedded {
+            folders.start();
+        }
+        Self { embedded, notices, documents, workspace, compiler, assets, edits, saved, projects, folders }
     }
 
     /// The page's one instance, from any component.

@@ -1,7 +1,8 @@
-//! The owner of what the user has open: the tabs, the pipeline that runs, the selection and the watch.
+//! The owner of what the user has open: the tabs, the pipeline and the scene that run, the selection and the watch.
 
 use leptos::prelude::*;
-use passlab_model::source::{FilePath, Location, Span, difference};
+use passlab_model::scene::{is_scene_file, scene_file};
+use passlab_model::source::{FileKind, FilePath, Location, Span, difference};
 
 use crate::documents::{Applied, Change, Contents, Documents, is_pipeline};
 use crate::notices::Notices;
@@ -16,6 +17,8 @@ pub struct Workspace {
     tabs: RwSignal<Vec<FilePath>>,
     open: RwSignal<Option<FilePath>>,
     pipeline: RwSignal<Option<FilePath>>,
+    /// It outlasts its file, so that the choice comes back when a deletion is undone.
+    scene: RwSignal<Option<FilePath>>,
     selection: RwSignal<Option<Location>>,
     watch: RwSignal<Option<Location>>,
     focus_request: RwSignal<Option<FocusRequest>>,
@@ -52,6 +55,7 @@ impl Workspace {
             tabs: RwSignal::default(),
             open: RwSignal::default(),
             pipeline: RwSignal::default(),
+            scene: RwSignal::default(),
             selection: RwSignal::default(),
             watch: RwSignal::default(),
             focus_request: RwSignal::default(),
@@ -72,6 +76,21 @@ impl Workspace {
     /// The `.dsp` that runs: the one opened last.
     pub fn pipeline(self) -> Option<FilePath> {
         self.pipeline.get()
+    }
+
+    /// The scene file that the user chose in place of `scene.toml`, while the project has it.
+    pub fn scene(self) -> Option<FilePath> {
+        let is_other_scene = |path: &FilePath| FileKind::of(path) == Some(FileKind::Scene) && !is_scene_file(path);
+        self.scene.get().filter(|path| is_other_scene(path) && self.documents.has_text(path))
+    }
+
+    /// The file of the scene that runs. The project need not have it yet.
+    pub fn scene_file(self) -> FilePath {
+        self.scene().unwrap_or_else(|| scene_file(&self.documents.paths()))
+    }
+
+    pub fn choose_scene(self, path: Option<FilePath>) {
+        self.scene.set(path);
     }
 
     pub fn open_files(self) -> OpenFiles {
@@ -197,6 +216,7 @@ impl Workspace {
         self.tabs.write().iter_mut().for_each(follow);
         self.open.write().iter_mut().for_each(follow);
         self.pipeline.write().iter_mut().for_each(follow);
+        self.scene.write().iter_mut().for_each(follow);
     }
 }
 

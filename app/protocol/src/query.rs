@@ -44,9 +44,9 @@ calls! {
     trait CompilerService;
 
     /// Without `only`, of the whole project.
-    compile: Compile { only: Option<Vec<FilePath>>, watch: Option<Location>, models: Option<Vec<FilePath>>, running: Option<FilePath> } -> (ProjectUpdate, Written);
+    compile: Compile { only: Option<Vec<FilePath>>, watch: Option<Location>, models: Option<Vec<FilePath>>, running: Option<FilePath>, scene: Option<FilePath> } -> (ProjectUpdate, Written);
     /// The diagnostics of the whole project.
-    check: Check { models: Vec<FilePath> } -> Vec<Diagnostic>;
+    check: Check { models: Vec<FilePath>, scene: Option<FilePath> } -> Vec<Diagnostic>;
     vocabulary: Vocabulary {} -> editor::Vocabulary;
     complete: Complete { at: Cursor } -> Option<Completions>;
     hover: Hover { at: Cursor } -> Option<editor::Hover>;

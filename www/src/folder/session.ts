@@ -38,6 +38,7 @@ interface Write {
 }
 
 export class Session implements Choices {
+  isClosed = false;
   private readonly view: View;
   private readonly listeners = new AbortController();
   private disk?: Disk;
@@ -64,7 +65,6 @@ export class Session implements Choices {
   private isQueued = false;
   private isPutting = false;
   private mayHaveMoved = false;
-  private isClosed = false;
 
   constructor(
     private readonly host: Host,
@@ -331,6 +331,9 @@ export class Session implements Choices {
     });
     if (isComplete) for (const write of deletions.filter((write) => !makesRoom(write))) await this.writeOne(disk, write);
     this.link.writing.clear();
+    // The first file of an Unreal project makes its source root.
+    this.mayHaveMoved ||= this.link.root === undefined;
+    if (this.mayHaveMoved) this.schedule(RETRY_DELAY);
     this.storedAs = undefined;
     if (this.problems.size > 0) await this.checkAccess(disk);
   }

@@ -69,6 +69,7 @@ impl SharedView {
         let camera = self.key::<Viewpoint>("camera")?;
         ensure!(camera.is_none_or(|camera| camera.is_valid()), "the link's `camera` looks nowhere");
         options.camera = options.camera.or(camera);
+        options.scene = options.scene.or(self.key(passlab_link::SCENE_KEY)?);
         if let (None, Some(time)) = (options.time, self.key::<f64>("time")?) {
             ensure!(values::is_time(time), "the link's `time` is out of range");
             // The playground starts a frame early, so that the frame at the link's time has motion to show.

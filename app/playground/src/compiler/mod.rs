@@ -112,11 +112,16 @@ impl CompilerClient {
         });
         let wanted = Memo::new(move |_| {
             let first = scope::first_files(&documents.contents().files, workspace.open_files());
-            (workspace.watch(), workspace.pipeline(), first)
+            (workspace.watch(), workspace.pipeline(), workspace.scene(), first)
         });
-        Effect::new(move || {
-            wanted.with(|_| ());
+        Effect::new(move |before: Option<Option<FilePath>>| {
+            let scene = wanted.read().2.clone();
+            // The last check may have been of the same text, but of another scene.
+            if before.flatten() != scene {
+                client.checked.set_value(None);
+            }
             client.compile();
+            scene
         });
         spawn_local(async move {
             if let Ok(words) = client.ask(query::Vocabulary {}).await {
@@ -224,7 +229,8 @@ impl CompilerClient {
             untrack(|| (self.documents.document(), self.workspace.watch(), self.workspace.open_files()));
         let contents = document.contents();
         let (running, first) = (open_files.pipeline.clone(), scope::first_files(&contents.files, open_files));
-        let query = query::Compile { only: first.clone(), watch, models: Some(models(&contents)), running };
+        let scene = self.scene();
+        let query = query::Compile { only: first.clone(), watch, models: Some(models(&contents)), running, scene };
         let result = async {
             self.recover(&mut worker, &document).await?;
             worker.compile(&document, &contents.files, query).await
@@ -243,12 +249,17 @@ impl CompilerClient {
         }
     }
 
+    fn scene(self) -> Option<FilePath> {
+        untrack(|| self.workspace.scene())
+    }
+
     async fn recover(self, worker: &mut Worker, document: &Document) -> Result<(), String> {
         let is_new = !worker.holds(document) && self.documents.is_open(document);
         let clean = self.clean.write_value().take_if(|_| is_new);
         if let Some(files) = clean {
             let only = scope::first_files(&files, untrack(|| self.workspace.open_files()));
-            worker.compile(document, &files, query::Compile { only, watch: None, models: None, running: None }).await?;
+            let query = query::Compile { only, watch: None, models: None, running: None, scene: self.scene() };
+            worker.compile(document, &files, query).await?;
         }
         Ok(())
     }
@@ -290,7 +301,12 @@ impl CompilerClient {
             if !Arc::ptr_eq(&contents.files, &self.documents.contents().files) || self.is_busy.get_untracked() {
                 continue;
             }
-            let answer = checker.call(&document, &contents.files, query::Check { models: models(&contents) }).await;
+            let scene = self.scene();
+            let query = query::Check { models: models(&contents), scene: scene.clone() };
+            let answer = checker.call(&document, &contents.files, query).await;
+            if scene != self.scene() {
+                continue;
+            }
             match (answer, self.compiled.get_untracked().filter(|_| self.documents.is_open(&document))) {
                 (Ok(diagnostics), Some(Compiled { project, files, first, written, .. })) => {
                     self.checked.set_value(Some(Checked { files: contents.files, diagnostics }));

@@ -21,11 +21,18 @@ pub struct Transaction {
     pub shows: Option<FilePath>,
     /// What to tell the user, beside an offer to undo it.
     pub announcement: Option<String>,
+    /// It brings in what a live folder has, or takes that back.
+    pub is_from_disk: bool,
 }
 
 impl Transaction {
     pub fn new(label: impl Into<String>, changes: Vec<Change>) -> Self {
         Self { label: label.into(), changes, ..Self::default() }
+    }
+
+    /// The step that takes it back.
+    fn opposite(&self, inverse: Vec<Change>) -> Self {
+        Self { typed_in: self.typed_in.clone(), is_from_disk: self.is_from_disk, ..Self::new(&self.label, inverse) }
     }
 
     fn commutes_with(&self, changes: &[Change]) -> bool {
@@ -78,8 +85,7 @@ impl History {
         if self.undo.len() == MOST_STEPS {
             self.undo.remove(0);
         }
-        let (typed_in, gesture) = (made.typed_in.clone(), made.gesture);
-        self.undo.push(Transaction { typed_in, gesture, ..Transaction::new(&made.label, inverse) });
+        self.undo.push(Transaction { gesture: made.gesture, ..made.opposite(inverse) });
     }
 
     pub fn extend_last(&mut self, inverse: Vec<Change>) {
@@ -107,7 +113,7 @@ impl History {
 
 fn replay(step: Transaction, contents: &mut Contents, opposite: &mut Vec<Transaction>) -> Transaction {
     let inverse = apply_all(contents, &step.changes);
-    opposite.push(Transaction { typed_in: step.typed_in.clone(), ..Transaction::new(&step.label, inverse) });
+    opposite.push(step.opposite(inverse));
     let restored = step.changes.iter().find_map(|change| match change {
         Change::Put(path, Some(_)) => Some(path.clone()),
         _ => None,

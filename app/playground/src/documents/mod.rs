@@ -112,6 +112,12 @@ impl Documents {
         self.contents().paths().cloned().collect()
     }
 
+    /// Typing does not wake its readers.
+    pub fn has_text(self, path: &str) -> bool {
+        self.changed.paths.track();
+        self.contents().files.contains_key(path)
+    }
+
     pub fn files(self) -> Arc<Files> {
         self.changed.files.track();
         self.contents().files

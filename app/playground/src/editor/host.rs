@@ -121,7 +121,8 @@ impl Host {
     /// Ctrl+S, which habit presses.
     pub fn save(&self) {
         let App { embedded, documents, saved, notices, .. } = self.app;
-        if embedded {
+        // The header says how far a live folder has been written.
+        if embedded || crate::bridge::follows_folder() {
             return;
         }
         untrack(|| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use passlab_model::pipeline::Pipeline;
-use passlab_model::scene::{SAMPLE_SCENE_FILE, Scene, scene_file};
+use passlab_model::scene::{SAMPLE_SCENE_FILE, Scene, is_scene_file};
 use passlab_model::source::{FilePath, TextEdit, apply_edits};
 use passlab_protocol::query;
 
@@ -41,7 +41,8 @@ impl Edits {
     }
 
     pub fn edit_scene(self, mutation: Mutation<Scene>) {
-        self.submit(async move |snapshot: &Snapshot| snapshot.scene_transaction(&mutation).await);
+        let path = untrack(|| self.workspace.scene_file());
+        self.submit(async move |snapshot: &Snapshot| snapshot.scene_transaction(path.clone(), &mutation).await);
     }
 
     /// A change that would break the project is offered, not made: it may be the first of two that belong together.
@@ -76,9 +77,11 @@ impl Snapshot {
     }
 
     /// A project without a scene file gets one, which builds on the sample scene.
-    pub async fn scene_transaction(&self, mutation: &dyn Fn(&mut Scene)) -> super::Outcome {
-        let path = scene_file(self.contents.files.keys());
+    pub async fn scene_transaction(&self, path: FilePath, mutation: &dyn Fn(&mut Scene)) -> super::Outcome {
         let written = self.contents.text(&path);
+        if written.is_none() && !is_scene_file(&path) {
+            return Err(refusal(&path, "it has been renamed or deleted"));
+        }
         let text = written.clone().unwrap_or_else(|| SAMPLE_SCENE_FILE.into());
         let mut wanted = self.ask(query::DescribeScene { text: text.clone() }).await?;
         mutation(&mut wanted);

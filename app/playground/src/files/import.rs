@@ -13,8 +13,8 @@ use passlab_protocol::codec;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::is_text;
-use super::placing::{common_folder, places, rooted};
+use super::placing::{Sources, common_folder, places, rooted, settings_file};
+use super::{is_file_of_project, is_text};
 use crate::bridge::{self, Picked, message_of};
 use crate::documents::{Cause, Change, Content, Contents, Document, Transaction, Tunings, is_pipeline, read_tunings};
 use crate::projects::Project;
@@ -25,6 +25,8 @@ use crate::{limits, media};
 const NAMED: usize = 3;
 /// How many files are read at once. One by one, the waits would be most of the time.
 const READ_AT_ONCE: usize = 256;
+const ONLY_A_COPY: &str = "This browser cannot follow a folder, so the page has a copy of it. Your edits do not reach \
+                           the disk: Export gives them back. Chrome and Edge can follow a folder.";
 
 #[derive(Default)]
 struct Import {
@@ -36,18 +38,24 @@ struct Import {
     left_out: Vec<String>,
     /// The name of the zip or the folder, if just one came.
     bundle: Option<String>,
+    /// The source root that the files lay in.
+    root: Option<String>,
 }
 
 pub fn import_drops(app: App) {
-    bridge::watch_drops(Closure::<dyn Fn(Promise)>::new(move |picked| import(app, picked)).into_js_value());
+    bridge::watch_drops(Closure::<dyn Fn(Promise)>::new(move |picked| import(app, picked, false)).into_js_value());
 }
 
 pub fn pick_and_import(app: App, folder: bool) {
-    import(app, bridge::pick_files(folder));
+    if folder && bridge::can_open_folders() {
+        return app.folders.pick();
+    }
+    import(app, bridge::pick_files(folder), folder);
 }
 
 /// The files go to the project that was open when they were chosen, also if reading them takes long.
-fn import(app: App, picked: Promise) {
+/// `stands_in_for_live` is whether the user asked for a live folder, which this browser cannot give.
+fn import(app: App, picked: Promise, stands_in_for_live: bool) {
     spawn_local(async move {
         let imported = async {
             let picked = JsFuture::from(picked).await.map_err(|error| message_of(&error))?;
@@ -56,6 +64,9 @@ fn import(app: App, picked: Promise) {
             let _unapplied = app.edits.expect_change();
             if !picked.is_empty() {
                 read_all(&picked).await?.take_in(app, target)?;
+                if stands_in_for_live {
+                    app.notices.info(ONLY_A_COPY);
+                }
             }
             Ok::<(), String>(())
         };
@@ -69,20 +80,22 @@ async fn read_all(picked: &[Picked]) -> Result<Import, String> {
     let paths: Vec<String> = picked.iter().map(Picked::path).collect();
     let bundle = match &paths[..] {
         [only] if is_loose_zip(only) => Some(stem(only).to_owned()),
-        _ => common_folder(&paths).map(|folder| folder.trim_end_matches('/').to_owned()),
+        _ => common_folder(paths.iter()).map(|folder| folder.trim_end_matches('/').to_owned()),
     };
-    let mut import = Import { bundle, ..Import::default() };
+    let read = async |(index, path): &(usize, FilePath)| {
+        let bytes = picked[*index].read().await.map_err(|error| format!("{path}: {}", message_of(&error)))?;
+        Ok::<_, String>((path.clone(), Arc::<[u8]>::from(bridge::bytes_of(bytes))))
+    };
+    let settings = match settings_file(&paths) {
+        Some(index) => Some(read(&(index, paths[index].as_str().into())).await?.1),
+        None => None,
+    };
+    let Sources { files, root } = rooted(&paths, &text_of(settings).await?);
+    let mut import = Import { bundle, root, ..Import::default() };
     let (archives, mut loose): (Vec<_>, Vec<_>) =
-        rooted(&paths).into_iter().partition(|&(index, _)| is_loose_zip(&paths[index]));
-    loose.retain(|&(index, path)| import.admits(path, picked[index].size() as usize));
-    if loose.iter().chain(&archives).map(|&(index, _)| picked[index].size()).sum::<f64>() > limits::IMPORT_BYTES as f64
-    {
-        return Err(format!("the files come to more than {} MB", limits::IMPORT_BYTES >> 20));
-    }
-    let read = async |&(index, path): &(usize, &str)| {
-        let bytes = picked[index].read().await.map_err(|error| format!("{path}: {}", message_of(&error)))?;
-        Ok::<_, String>((FilePath::from(path), Arc::<[u8]>::from(bridge::bytes_of(bytes))))
-    };
+        files.into_iter().partition(|(index, _)| is_loose_zip(&paths[*index]));
+    loose.retain(|(index, path)| import.admits(path, picked[*index].size() as usize));
+    limits::check_import(loose.len(), loose.iter().chain(&archives).map(|(index, _)| picked[*index].size()).sum())?;
     // A loose file is likely newer than its twin in a zip, and the first to come keeps its path.
     for batch in loose.chunks(READ_AT_ONCE) {
         import.add_all(try_join_all(batch.iter().map(read)).await?).await?;
@@ -91,12 +104,20 @@ async fn read_all(picked: &[Picked]) -> Result<Import, String> {
         let (name, bytes) = read(archive).await?;
         let files = media::call(codec::Unzip { bytes }).await.map_err(|cause| format!("{name}: {cause}"))?;
         let paths: Vec<String> = files.keys().map(ToString::to_string).collect();
-        let unpacked =
-            rooted(&paths).into_iter().map(|(index, path)| (FilePath::from(path), files[&*paths[index]].clone()));
+        let bytes_at = |index: usize| files[&*paths[index]].clone();
+        let sources = rooted(&paths, &text_of(settings_file(&paths).map(bytes_at)).await?);
+        import.root = import.root.or(sources.root);
+        let unpacked = sources.files.into_iter().map(|(index, path)| (path, bytes_at(index)));
         let admitted = unpacked.filter(|(path, bytes)| import.admits(path, bytes.len())).collect();
         import.add_all(admitted).await?;
     }
     Ok(import)
+}
+
+/// No file gives the empty text.
+async fn text_of(file: Option<Arc<[u8]>>) -> Result<Arc<str>, String> {
+    let Some(bytes) = file else { return Ok("".into()) };
+    media::call(codec::DecodeTexts { files: vec![bytes] }).await?.remove(0)
 }
 
 impl Import {
@@ -106,7 +127,7 @@ impl Import {
             "its path leaves the project".to_owned()
         } else if is_zip(path) {
             "a zip is unpacked only if it comes by itself".to_owned()
-        } else if !is_usable(path) {
+        } else if !is_file_of_project(path) && path != VALUES_FILE {
             "not a source, a model or an image".to_owned()
         } else if needs_decoding(path) && size > MAX_TEXT_BYTES {
             format!("larger than the limit of {} MB", MAX_TEXT_BYTES >> 20)
@@ -118,9 +139,7 @@ impl Import {
     }
 
     async fn add_all(&mut self, files: Vec<(FilePath, Arc<[u8]>)>) -> Result<(), String> {
-        if self.entries.len() + files.len() > limits::IMPORT_FILES {
-            return Err(format!("there are more than {} files", limits::IMPORT_FILES));
-        }
+        limits::check_import(self.entries.len() + files.len(), 0.0)?;
         let encoded = files.iter().filter(|(path, _)| needs_decoding(path)).map(|(_, bytes)| bytes.clone());
         let mut texts = media::call(codec::DecodeTexts { files: encoded.collect() }).await?.into_iter();
         for (path, bytes) in files {
@@ -165,7 +184,7 @@ impl Import {
                 let name = self.bundle.unwrap_or_default();
                 let mut contents = Contents { name, tunings: self.tunings.into(), ..Contents::default() };
                 self.entries.into_iter().for_each(|(path, content)| drop(contents.put(&path, Some(content))));
-                app.projects.create(Project::new(contents));
+                app.projects.create(Project::new(contents).with_root(self.root));
             }
         }
         if !self.left_out.is_empty() {
@@ -233,9 +252,4 @@ fn needs_decoding(path: &str) -> bool {
 
 fn is_zip(path: &str) -> bool {
     path.to_ascii_lowercase().ends_with(".zip")
-}
-
-/// A `.gltf` keeps its vertices in a `.bin`.
-fn is_usable(path: &str) -> bool {
-    FileKind::of(path).is_some() || path == VALUES_FILE || path.to_ascii_lowercase().ends_with(".bin")
 }

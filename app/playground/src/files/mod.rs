@@ -11,6 +11,7 @@ use leptos::prelude::*;
 use passlab_model::source::{FileKind, FilePath};
 
 pub use import::{import_drops, pick_and_import};
+pub use names::TakenNames;
 pub use preview::Preview;
 pub use tree::{AddMenu, FileTree, Tree};
 
@@ -27,7 +28,12 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn is_text(path: &str) -> bool {
+/// Whether a project has use for such a file. A `.gltf` keeps its vertices in a `.bin`.
+pub fn is_file_of_project(path: &str) -> bool {
+    FileKind::of(path).is_some() || path.to_ascii_lowercase().ends_with(".bin")
+}
+
+pub fn is_text(path: &str) -> bool {
     FileKind::of(path).is_some_and(|kind| !matches!(kind, FileKind::Model | FileKind::Image))
 }
 

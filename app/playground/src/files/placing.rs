@@ -2,33 +2,69 @@
 
 use std::collections::BTreeMap;
 
-use passlab_model::source::FilePath;
+use passlab_model::roots::{Layout, ROOT_NAMES, Rooted, SETTINGS_FILE};
+use passlab_model::source::{FilePath, is_project_path};
 
-use super::names::{TakenNames, is_same_name};
+use super::names::{TakenNames, is_same_name, is_within};
 use crate::documents::is_pipeline;
-use crate::export::SOURCE_ROOT;
 
-/// The paths that count, by index, as seen from the source root: the `DShader` folder if there is one, else the
-/// folder that holds a whole project.
-pub fn rooted(paths: &[String]) -> Vec<(usize, &str)> {
-    let is_litter =
-        |path: &str| path.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part != ".."));
-    let kept: Vec<String> = paths.iter().filter(|path| !is_litter(path)).cloned().collect();
-    let source_root = |path: &String| {
-        let at = format!("/{path}").find(&format!("/{SOURCE_ROOT}"))?;
-        Some(path[..at + SOURCE_ROOT.len()].to_owned())
+/// The files of a drop or a zip that count.
+pub struct Sources {
+    /// The index of each among all paths, and its name in the project.
+    pub files: Vec<(usize, FilePath)>,
+    /// The source root, from the folder of the Unreal project, if they came with one.
+    pub root: Option<String>,
+}
+
+fn is_litter(path: &str) -> bool {
+    path.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part != ".."))
+}
+
+/// The folder of the project that the files are, with its slash. It is the outermost that looks like an Unreal project,
+/// else the one that holds them all if there is a pipeline among them.
+fn project_folder(paths: &[String]) -> Option<&str> {
+    let is_sign = |rest: &str| {
+        let is_descriptor = [".uproject", ".uplugin"].iter().any(|ending| rest.ends_with(ending));
+        (is_descriptor && !rest.contains('/'))
+            || rest == SETTINGS_FILE
+            || ROOT_NAMES.iter().any(|root| is_within(rest, root))
+            || Rooted::of(rest).plugin.is_some()
     };
-    let project_folder =
-        || common_folder(&kept).filter(|_| kept.iter().any(|path| is_pipeline(path))).map(str::to_owned);
-    let root = kept.iter().filter_map(source_root).min_by_key(String::len).or_else(project_folder).unwrap_or_default();
-    let counted = paths.iter().enumerate().filter(|(_, path)| !is_litter(path));
-    counted.filter_map(|(index, path)| Some((index, path.strip_prefix(&root)?))).collect()
+    let kept = || paths.iter().filter(|path| !is_litter(path));
+    let unreal = kept().filter_map(|path| {
+        let mut starts = std::iter::once(0).chain(path.match_indices('/').map(|(slash, _)| slash + 1));
+        Some(&path[..starts.find(|&start| is_sign(&path[start..]))?])
+    });
+    let plain = || common_folder(kept()).filter(|_| kept().any(|path| is_pipeline(path)));
+    unreal.min_by_key(|folder| folder.len()).or_else(plain)
+}
+
+/// The index of the file that may move the source root.
+pub fn settings_file(paths: &[String]) -> Option<usize> {
+    let folder = project_folder(paths)?;
+    paths.iter().position(|path| path.strip_prefix(folder) == Some(SETTINGS_FILE))
+}
+
+/// `settings` is the text of [`settings_file`]. Files that are no project keep their paths.
+pub fn rooted(paths: &[String], settings: &str) -> Sources {
+    let kept = paths.iter().enumerate().filter(|(_, path)| !is_litter(path));
+    let Some(folder) = project_folder(paths) else {
+        return Sources { files: kept.map(|(index, path)| (index, path.as_str().into())).collect(), root: None };
+    };
+    let inside: Vec<_> = kept.filter_map(|(index, path)| Some((index, path.strip_prefix(folder)?))).collect();
+    let layout = Layout::of_files(settings, inside.iter().map(|&(_, path)| path));
+    let named = inside.into_iter().filter_map(|(index, path)| match is_project_path(path) {
+        true => layout.holds(path).then(|| (index, layout.name_of(path))),
+        // It stays in the list, so that the import reports it.
+        false => Some((index, path.into())),
+    });
+    Sources { files: named.collect(), root: Some(layout.root.clone()).filter(|root| !root.is_empty()) }
 }
 
 /// The first folder of every path, with its slash.
-pub fn common_folder(paths: &[String]) -> Option<&str> {
-    let first = paths.first()?;
-    Some(&first[..=first.find('/')?]).filter(|folder| paths.iter().all(|path| path.starts_with(folder)))
+pub fn common_folder<'a>(mut paths: impl Iterator<Item = &'a String>) -> Option<&'a str> {
+    let first = paths.next()?;
+    Some(&first[..=first.find('/')?]).filter(|folder| paths.all(|path| path.starts_with(folder)))
 }
 
 /// The place in a project that has `existing` for each of `paths`, or why it has none.
@@ -87,7 +123,7 @@ mod tests {
 
     fn from_root(paths: &[&str]) -> Vec<String> {
         let paths: Vec<String> = paths.iter().map(ToString::to_string).collect();
-        rooted(&paths).into_iter().map(|(_, path)| path.to_owned()).collect()
+        rooted(&paths, "").files.into_iter().map(|(_, path)| path.to_string()).collect()
     }
 
     #[test]
@@ -96,6 +132,9 @@ mod tests {
         assert_eq!(from_root(&["DShader/A.dsp", "DShader/.DS_Store"]), ["A.dsp"]);
         assert_eq!(from_root(&["Mine/A.dsp", "Mine/scene.toml", "__MACOSX/Mine/A.dsp"]), ["A.dsp", "scene.toml"]);
         assert_eq!(from_root(&["MyDShader/A.png"]), ["MyDShader/A.png"]);
+        assert_eq!(from_root(&["Game/DShader/Old.dsp", "Game/DreamSource/Shader/New.dsp"]), ["New.dsp"]);
+        let plugin = ["G/Plugins/Art/Kit/Toon.uplugin", "G/Plugins/Art/Kit/Shaders/A.ush", "G/G.uproject", "G/B.png"];
+        assert_eq!(from_root(&plugin), ["Plugins/Toon/Shaders/A.ush"]);
     }
 
     fn placed(paths: &[&str], open: &str) -> Vec<String> {

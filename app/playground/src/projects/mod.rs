@@ -6,10 +6,12 @@ mod project;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use passlab_link::{Link, ViewState};
+use passlab_link::{Link, SCENE_KEY, ViewState};
+use passlab_model::source::is_project_path;
 
 pub use address::{Address, has_switch, site_address, switch_value};
 pub use project::Project;
+use project::ROOT_KEY;
 
 use crate::bridge;
 use crate::catalog::CATALOG;
@@ -30,6 +32,8 @@ pub struct Projects {
     notices: Notices,
     viewer: StoredValue<Option<Box<dyn View>>, LocalStorage>,
     refusal: RwSignal<Option<String>>,
+    /// The source root that the open project came from, or that the user chose for its export.
+    root: RwSignal<Option<String>>,
     /// Counts the attempts to open something, so that a slow one does not replace a later one.
     attempts: StoredValue<u32>,
     /// The address bar already names the next project.
@@ -79,7 +83,7 @@ impl Projects {
         saved: SavedProjects,
         notices: Notices,
     ) -> Self {
-        let (viewer, refusal, attempts, is_loading, stored_view, as_opened) = Default::default();
+        let (viewer, refusal, root, attempts, is_loading, stored_view, as_opened) = Default::default();
         Self {
             embedded,
             documents,
@@ -89,6 +93,7 @@ impl Projects {
             notices,
             viewer,
             refusal,
+            root,
             attempts,
             is_loading,
             stored_view,
@@ -110,6 +115,8 @@ impl Projects {
         });
         Effect::new(move || {
             self.workspace.open_files();
+            self.workspace.scene();
+            self.root.track();
             self.store_view();
         });
     }
@@ -117,10 +124,21 @@ impl Projects {
     /// The open project as it is now. It does not subscribe.
     pub fn project(self) -> Project {
         let viewer = self.viewer.read_value();
-        let view = untrack(|| {
-            SavedView::new(self.workspace.open_files(), viewer.as_ref().map(|it| it.snapshot()).unwrap_or_default())
-        });
-        Project { contents: self.documents.contents(), view }
+        untrack(|| {
+            let mut keys = viewer.as_ref().map(|it| it.snapshot()).unwrap_or_default();
+            keys.extend(self.workspace.scene().map(|path| (SCENE_KEY.to_owned(), (*path).into())));
+            let view = SavedView::new(self.workspace.open_files(), keys);
+            Project { contents: self.documents.contents(), view }.with_root(self.root())
+        })
+    }
+
+    /// The source root for an export, if the project has one of its own.
+    pub fn root(self) -> Option<String> {
+        self.root.get()
+    }
+
+    pub fn choose_root(self, root: String) {
+        self.root.set(Some(root));
     }
 
     /// Why the address could not be opened. The page then shows this in open_files of a project.
@@ -150,6 +168,9 @@ impl Projects {
     }
 
     fn restore_view(self, keys: &ViewState, start: Start) -> Vec<String> {
+        let path = |key| keys.get(key).and_then(|value| value.as_str()).filter(|path| is_project_path(path));
+        self.workspace.choose_scene(path(SCENE_KEY).map(Into::into));
+        self.root.set(path(ROOT_KEY).map(str::to_owned));
         self.viewer.read_value().as_ref().map(|viewer| untrack(|| viewer.restore(keys, start))).unwrap_or_default()
     }
 

@@ -9,6 +9,8 @@ use crate::saving::SavedView;
 
 /// The key of a link that holds the project's name.
 const NAME: &str = "name";
+/// The key of a view that holds the source root of an export.
+pub(super) const ROOT_KEY: &str = "root";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
@@ -19,6 +21,12 @@ pub struct Project {
 impl Project {
     pub fn new(contents: Contents) -> Self {
         Self { contents, view: SavedView::default() }.completed()
+    }
+
+    /// Notes the source root that it came from, which an export then keeps.
+    pub fn with_root(mut self, root: Option<String>) -> Self {
+        self.view.keys.extend(root.map(|root| (ROOT_KEY.to_owned(), root.into())));
+        self
     }
 
     /// Fills in the name, the open file and the pipeline where they are missing or name no such file.

@@ -122,7 +122,12 @@ impl Draft {
     }
 
     pub fn has_revision(&self, revision: &Revision) -> bool {
-        self.revision == *revision && self.last_edit == local::last_edit(&self.id)
+        self.revision == *revision && self.is_latest()
+    }
+
+    /// Whether no other tab has edited the project since this one read or edited it.
+    pub fn is_latest(&self) -> bool {
+        self.last_edit == local::last_edit(&self.id)
     }
 
     /// If the files do not fit, the journal at least names them.

@@ -99,6 +99,18 @@ impl SavedProjects {
         self.id_of(document).filter(|_| self.draft_of(document).is_some_and(|draft| draft.borrow().was_stored))
     }
 
+    /// Whether no other tab has edited its project since this one read or edited it.
+    pub fn is_latest(self, document: &Document) -> bool {
+        self.draft_of(document).is_some_and(|draft| draft.borrow().is_latest())
+    }
+
+    /// As [`Self::id_of`], but only while the record holds exactly what the document does. It does not subscribe.
+    pub fn written_id_of(self, document: &Document) -> Option<String> {
+        let draft = self.draft_of(document)?;
+        let draft = draft.borrow();
+        (draft.is_written() && draft.is_latest()).then(|| draft.id.clone())
+    }
+
     /// The newest first. [`Self::refresh`] brings in what other tabs have done.
     pub fn list(self) -> Vec<Listed> {
         let mut rows = BTreeMap::new();

@@ -1,7 +1,7 @@
 //! A saved project in IndexedDB: a head, and a row for each file. Every write is one transaction, so the record is
 //! always whole, and a key rewrites only its own file. `www/src/records.ts` runs the transactions.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::Array;
 use passlab_link::TunedValues;
 use passlab_model::source::FilePath;
 use serde::{Deserialize, Serialize};
@@ -83,11 +83,7 @@ pub async fn read(id: &str) -> Result<Option<(Head, Contents)>, String> {
     head.apply(&mut contents);
     let [paths, files] = [1, 2].map(|index| record.get(index).unchecked_into::<Array>());
     for (path, file) in paths.iter().zip(files.iter()) {
-        let content = match file.as_string() {
-            Some(text) => Content::Text(text.into()),
-            None => Content::Blob(bridge::bytes_of(file).into()),
-        };
-        contents.put(&path.as_string().unwrap_or_default().into(), Some(content));
+        contents.put(&path.as_string().unwrap_or_default().into(), bridge::content_from_js(file));
     }
     Ok(Some((head, contents)))
 }
@@ -127,12 +123,7 @@ pub struct WriteError {
 
 pub async fn write(write: &Write) -> Result<Outcome, WriteError> {
     let file = |(path, content): &(FilePath, Option<Content>)| {
-        let content = match content {
-            Some(Content::Text(text)) => JsValue::from_str(text),
-            Some(Content::Blob(bytes)) => Uint8Array::from(&bytes[..]).into(),
-            None => JsValue::UNDEFINED,
-        };
-        Array::of2(&JsValue::from_str(path), &content)
+        Array::of2(&JsValue::from_str(path), &bridge::content_to_js(content.as_ref()))
     };
     let files = write.files.iter().map(file).collect();
     let outcome = bridge::write_record(&write.id, to_js(&write.head), to_js(&write.base), write.is_whole, files).await;

@@ -6,7 +6,7 @@ use super::Refusal;
 use super::menus::{ExamplesMenu, NewMenu, ProjectsMenu};
 use super::status::{ProjectName, UndoButtons, guard_unsaved_work};
 use crate::editor::{EditorBody, EditorCommands, FileTabs};
-use crate::export::export;
+use crate::export::{ExportMenu, export};
 use crate::files::{AddMenu, FileTree, Tree, import_drops};
 use crate::panels::Panels;
 use crate::problems::Problems;
@@ -53,6 +53,8 @@ pub fn Playground() -> impl IntoView {
     view! {
         <div class="playground">
             <Header />
+            // `www/src/folder/view.ts` fills this, and the mark in the header.
+            <div id="folder-bar"></div>
             <Refusal />
             <main class="workbench" style=sizes hidden=move || app.projects.refusal().is_some()>
                 <div class="sidebar" hidden=move || !files.is_shown()>
@@ -102,7 +104,7 @@ fn Header() -> impl IntoView {
                 <NewMenu />
                 <ProjectsMenu />
             </div>
-            <div class="identity" hidden=is_refused><ProjectName /></div>
+            <div class="identity" hidden=is_refused><ProjectName /><div id="folder-mark"></div></div>
             <div class="exits">
                 <Show when=move || !is_refused()><UndoButtons /></Show>
                 <a class="button quiet" href="docs/index.html" target="_blank" aria-label="Docs">
@@ -110,10 +112,11 @@ fn Header() -> impl IntoView {
                     <span>"Docs"</span>
                 </a>
                 <Show when=move || !is_refused()>
-                    <button class="quiet" aria-label="Export" title="Download a zip for an Unreal project" on:click=move |_| export(app.documents.contents(), app.notices)>
+                    <button class="quiet" aria-label="Export" title="Download a zip for an Unreal project" on:click=move |_| export(app)>
                         <Icon icon=icons::DOWNLOAD />
                         <span>"Export"</span>
                     </button>
+                    <ExportMenu />
                     <ShareMenu />
                 </Show>
             </div>

@@ -49,7 +49,7 @@ pub fn guard_unsaved_work(app: App) {
         let Some((is_open, id, name, cause)) = failed.get() else { return app.notices.withdraw(Topic::Storage) };
         let notice = if is_open {
             Notice::error(format!("Your edits are not being saved: {cause}. Export the project to keep them."))
-                .with(Action::new("Download zip", move || export(app.documents.contents(), app.notices)))
+                .with(Action::new("Download zip", move || export(app)))
         } else {
             Notice::error(format!("“{name}” is not saved: {cause}. This tab still has it."))
                 .with(Action::new("Open it again", move || app.projects.navigate(Address::Saved(id.clone()))))

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use passlab_compiler::{Compiler, Options, editor, scene};
+use passlab_compiler::{Compiler, Options, SceneChoice, editor, scene};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
@@ -19,6 +19,8 @@ struct Workspace {
     compiler: Compiler,
     /// The files that the last compile was limited to, if it was limited.
     only: Option<Vec<FilePath>>,
+    /// The scene file of the last compile, if the page chose one.
+    scene: Option<FilePath>,
     /// The project as the page last received it. Only differences from it are sent.
     sent: CompiledProject,
 }
@@ -51,17 +53,20 @@ pub fn precompile(paths: Vec<String>, texts: Vec<String>) -> Vec<u8> {
 }
 
 impl CompilerService for Workspace {
-    fn compile(&mut self, query::Compile { only, watch, models, running }: query::Compile) -> (ProjectUpdate, Written) {
+    fn compile(&mut self, query: query::Compile) -> (ProjectUpdate, Written) {
+        let query::Compile { only, watch, models, running, scene } = query;
+        self.scene = scene;
         self.only.clone_from(&only);
-        let options = Options { keep_last_good: true, only, watch, models, ..Options::default() };
+        let options = Options { keep_last_good: true, only, watch, models, ..self.options() };
         let compiled = self.compiler.compile(&self.files, &options);
         let update = ProjectUpdate::between(&self.sent, &compiled);
         self.sent = compiled;
         (update, self.written(running))
     }
 
-    fn check(&mut self, query::Check { models }: query::Check) -> Vec<Diagnostic> {
-        let options = Options { keep_last_good: true, models: Some(models), ..Options::default() };
+    fn check(&mut self, query::Check { models, scene }: query::Check) -> Vec<Diagnostic> {
+        self.scene = scene;
+        let options = Options { keep_last_good: true, models: Some(models), ..self.options() };
         self.compiler.compile(&self.files, &options).diagnostics
     }
 
@@ -110,7 +115,7 @@ impl CompilerService for Workspace {
         let mut edited = self.files.clone();
         edited.insert(path.clone(), apply_edits(self.text(&path), &edits).into());
         let only = self.only.as_ref().map(|only| [only, std::slice::from_ref(&path)].concat());
-        let options = Options { only, ..Options::default() };
+        let options = Options { only, ..self.options() };
         let [before, after] = [&self.files, &edited].map(|files| {
             let diagnostics = self.compiler.compile(files, &options).diagnostics;
             diagnostics.into_iter().filter(Diagnostic::is_error).map(|error| error.message).collect::<Vec<_>>()
@@ -142,6 +147,10 @@ impl CompilerService for Workspace {
 }
 
 impl Workspace {
+    fn options(&self) -> Options {
+        Options { scene: self.scene.clone().map_or(SceneChoice::Project, SceneChoice::File), ..Options::default() }
+    }
+
     fn text(&self, path: &str) -> &str {
         self.files.get(path).map_or("", |text| text)
     }
@@ -155,7 +164,7 @@ impl Workspace {
         let broken = running.filter(|path| is_stale(path) || self.sent.pipeline(path).is_none());
         // Finding the scene takes a walk over all paths, so that is done only if it may be stale.
         let may_be_stale = self.sent.stale.iter().any(|path| is_scene_file(path));
-        let scene = may_be_stale.then(|| scene_file(self.files.keys())).filter(is_stale);
+        let scene = self.scene.clone().or_else(|| may_be_stale.then(|| scene_file(self.files.keys()))).filter(is_stale);
         Written {
             pipeline: broken.map(|path| (path.clone(), self.describe(&path))),
             scene: scene.map(|path| scene::describe(self.text(&path))),

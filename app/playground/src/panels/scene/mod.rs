@@ -1,13 +1,15 @@
-//! The Scene panel: the selected object, the view's settings and the activations. All are kept in `scene.toml`.
+//! The Scene panel: the selected object, the view's settings and the activations. All are kept in the scene file.
 
 mod activations;
 mod object;
 
 use leptos::prelude::*;
-use passlab_model::scene::{Camera, Effect, Scene, ViewSettings, scene_file};
+use passlab_model::scene::{Camera, Effect, Scene, ViewSettings, is_scene_file, scene_file};
+use passlab_model::source::FileKind;
 
 use super::form::{Field, Numbers, Section, form, tick};
 use super::part::Part;
+use crate::files::file_name;
 use crate::ui::{Action, dropdown};
 use crate::viewer::Viewer;
 
@@ -23,17 +25,25 @@ pub fn ScenePanel() -> impl IntoView {
             .map(|object| (Some(object.name.clone()), object.name.clone()));
         std::iter::once((None, "Click an object, or choose one".to_owned())).chain(objects).collect()
     };
-    let file = Memo::new(move |_| {
+    let scenes = Memo::new(move |_| {
         let paths = app.documents.paths();
-        Some(scene_file(&paths)).filter(|path| paths.contains(path))
+        let usual = Some(scene_file(&paths)).filter(|path| paths.contains(path));
+        let mut scenes = vec![(None, usual.as_deref().unwrap_or("The sample scene").to_owned())];
+        let others = paths.iter().filter(|path| FileKind::of(path) == Some(FileKind::Scene) && !is_scene_file(path));
+        scenes.extend(others.map(|path| (Some(path.clone()), path.to_string())));
+        scenes
     });
+    let file = Memo::new(move |_| Some(app.workspace.scene_file()).filter(|path| app.documents.has_text(path)));
     let open = move |_| file.get_untracked().iter().for_each(|path| app.workspace.open_file(path));
     view! {
         <div class="panel-head">
             {dropdown("Object", objects, move || viewer.selected.get(), move |name| viewer.select(name))}
             <span class="spacer"></span>
+            <Show when=move || { scenes.read().len() > 1 }>
+                {dropdown("Scene file", move || scenes.get(), move || app.workspace.scene(), move |path| app.workspace.choose_scene(path))}
+            </Show>
             <Show when=move || file.read().is_some()>
-                <button class="quiet" on:click=open>"Open scene.toml"</button>
+                <button class="quiet" on:click=open>{move || format!("Open {}", file_name(&file.get().unwrap_or_default()))}</button>
             </Show>
         </div>
         <div class="panel-scroll">{form(move || sections(viewer))}</div>
