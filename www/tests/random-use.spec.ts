@@ -1,6 +1,7 @@
 // Plays random sequences of what users do, against a plain model of what the page must then hold.
 // PASSLAB_SEEDS=50 plays more of them.
 
+import { Folder, pickPrivateFolder } from "./folder";
 import { expect, type Files, Playground, test } from "./playground";
 import { TINT } from "./projects";
 import { type Fault, faultyStorage, readRecord, type SavedProject } from "./storage";
@@ -8,6 +9,8 @@ import { type Fault, faultyStorage, readRecord, type SavedProject } from "./stor
 test.use({ webgpu: false });
 
 const STEPS = 45;
+/** Each of these waits for a write to the disk. */
+const STEPS_IN_A_FOLDER = 20;
 const PIPELINE = `${TINT}buffer Extra : R8(Export = false);\nhlsl\n{\n#include "Lib/Shared0.ush"\n}\n`;
 const SCENE = "[view]\nloop_budget = 1000 # mine\n";
 const ERRORS = [["Result = Texel", "Result = Oops + Texel"], ["pass Keep", "buffer Oops : ; pass Keep"]] as const;
@@ -33,6 +36,8 @@ class Player {
   private state!: State;
   private undone: State[] = [];
   private done: State[] = [];
+  /** The states that a change on disk has followed. */
+  private readonly beforeDisk = new Set<State>();
   private isFull = false;
   private counter = 0;
 
@@ -40,6 +45,8 @@ class Player {
     private readonly playground: Playground,
     private readonly setStorage: (fault: Fault) => Promise<void>,
     private seed: number,
+    /** The project follows it, and is then the only one. */
+    private readonly folder?: Folder,
   ) {}
 
   private get page() {
@@ -120,10 +127,27 @@ class Player {
       await expect(this.playground.editor).toHaveAttribute("aria-label", `Source of ${path}`);
       await this.change(({ files, gains }) => Object.assign(files, { [path]: pipeline, [shared]: text }) && (gains[path] = 1));
     },
-    undo: () => this.replay(this.playground.undo, this.done, this.undone),
-    "undo again": () => this.replay(this.playground.undo, this.done, this.undone),
+    "save on disk": async () => {
+      if (!this.folder) return false;
+      const path = this.pick(Object.keys(this.state.files));
+      const text = `${this.state.files[path]}${path.endsWith(".toml") ? "#" : "//"} on disk ${++this.counter}\n`;
+      await this.folder.write({ [path]: this.pick([text, "", null]) });
+      return this.changeOnDisk({ [path]: text }, ({ files }) => (files[path] = text));
+    },
+    "rename on disk": async () => {
+      if (!this.folder) return false;
+      const [from, to] = [this.pick(pipelinesOf(this.state.files)), `CP_${++this.counter}.dsp`];
+      await this.folder.write({ [from]: null });
+      return this.changeOnDisk({ [to]: this.state.files[from]! }, ({ files, gains }) => {
+        [files[to], gains[to]] = [files[from]!, gains[from]!];
+        for (const values of [files, gains]) delete values[from];
+      });
+    },
+    undo: () => this.undo(),
+    "undo again": () => this.undo(),
     redo: () => this.replay(this.playground.redo, this.undone, this.done),
     duplicate: async () => {
+      if (this.folder) return false;
       const before = await this.id();
       await this.playground.choose("Projects", "Duplicate");
       await expect.poll(() => this.id()).not.toBe(before);
@@ -145,7 +169,7 @@ class Player {
       return this.arrive(this.projects.get(await this.id())!);
     },
     "second tab": async () => {
-      if (this.isFull) return false;
+      if (this.isFull || this.folder) return false;
       const [other, id] = [new Playground(await this.page.context().newPage()), await this.id()];
       await other.open(`#project=${id}`);
       if (this.pick([true, false])) {
@@ -167,7 +191,7 @@ class Player {
 
   async start(): Promise<void> {
     const files = { "CP_0.dsp": PIPELINE, "CP_00.dsp": PIPELINE, "Lib/Shared0.ush": "", "scene.toml": SCENE };
-    await this.playground.open({ files });
+    await (this.folder ? this.folder.start(files) : this.playground.open({ files }));
     await this.playground.editor.press("Control+s");
     await expect(this.page).toHaveURL(/#project=/);
     this.arrive(stateOf({ files, tunings: {} }));
@@ -180,6 +204,10 @@ class Player {
     await this.playground.compiled();
     const { files, open, pipeline = open, values, tunings } = await this.playground.shared();
     expect(stateOf({ files, tunings: { ...(tunings as object), [pipeline as string]: { values } } as SavedProject["tunings"] })).toEqual(this.state);
+    if (this.folder) {
+      await this.folder.inStep();
+      expect(await this.folder.read()).toEqual(this.state.files);
+    }
     await expect.poll(() => this.playground.asksBeforeClosing()).toBe(this.unsaved.size > 0);
     for (const [id, state] of this.projects) {
       if (!this.unsaved.has(id)) expect(stateOf(await readRecord(this.page, id))).toEqual(state);
@@ -211,6 +239,23 @@ class Player {
     await this.become(next);
   }
 
+  private async changeOnDisk(files: Files, change: (state: State) => unknown): Promise<void> {
+    await this.folder!.write(files);
+    await expect.poll(async () => (await this.playground.shared()).files).toMatchObject(files);
+    this.beforeDisk.add(this.state);
+    await this.change(change);
+  }
+
+  /** Undoing a change on disk must leave the disk as it is, and ask. */
+  private async undo(): Promise<boolean> {
+    if (!this.beforeDisk.has(this.done.at(-1)!)) return this.replay(this.playground.undo, this.done, this.undone);
+    await this.playground.undo.click();
+    await expect(this.folder!.bar).toContainText("changed both here and on disk");
+    expect(await this.folder!.read()).toEqual(this.state.files);
+    await this.playground.redo.click();
+    return true;
+  }
+
   private async replay(button: Playground["undo"], from: State[], to: State[]): Promise<boolean> {
     if (from.length === 0) return false;
     await button.click();
@@ -235,19 +280,24 @@ class Player {
   }
 }
 
-for (let seed = 1; seed <= Number(process.env.PASSLAB_SEEDS ?? 3); seed++) {
-  test(`no text or value is lost, and the status is true: seed ${seed}`, async ({ context, page, playground }) => {
-    test.slow();
-    const setStorage = await faultyStorage(context);
-    const player = new Player(playground, (fault) => setStorage(page, fault), seed * 7_654_321);
-    await player.start();
-    for (let step = 0; step < STEPS; ) {
-      const name = player.pick(Object.keys(player.actions));
-      await test.step(`${step}: ${name}`, async () => {
-        if ((await player.actions[name]!()) === false) return;
-        await player.check();
-        step++;
-      });
-    }
-  });
+const SEEDS = Number(process.env.PASSLAB_SEEDS ?? 3);
+
+for (const [place, seeds, steps] of [["the browser", SEEDS, STEPS], ["a folder", Math.ceil(SEEDS / 3), STEPS_IN_A_FOLDER]] as const) {
+  for (let seed = 1; seed <= seeds; seed++) {
+    test(`no text or value is lost in ${place}, and the status is true: seed ${seed}`, async ({ context, page, playground }) => {
+      test.slow();
+      const setStorage = await faultyStorage(context);
+      await pickPrivateFolder(context);
+      const player = new Player(playground, (fault) => setStorage(page, fault), seed * 7_654_321, place === "a folder" ? new Folder(playground) : undefined);
+      await player.start();
+      for (let step = 0; step < steps; ) {
+        const name = player.pick(Object.keys(player.actions));
+        await test.step(`${step}: ${name}`, async () => {
+          if ((await player.actions[name]!()) === false) return;
+          await player.check();
+          step++;
+        });
+      }
+    });
+  }
 }
