@@ -52,7 +52,7 @@ export function followFolder(host: Host, findRoots: FindRoots, id?: string, link
   return followed;
 }
 
-/** `undoesDisk` is whether the change takes back one that came from the folder. */
+/** Without names, only the project's id has changed. `undoesDisk` is whether the change takes back one that came from the folder. */
 export function folderEdited(names: string[], moves: [string, string][], undoesDisk: boolean): void {
   const tell = (session: Session) => session.edited(names, moves, undoesDisk);
   if (waiting) waiting.push(tell);

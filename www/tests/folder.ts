@@ -16,7 +16,10 @@ export async function pickPrivateFolder(context: BrowserContext): Promise<void> 
     Object.assign(window, { showDirectoryPicker });
     Object.assign(FileSystemHandle.prototype, {
       queryPermission: () => Promise.resolve(isDenied() ? "prompt" : "granted"),
-      requestPermission: () => Promise.resolve((document.cookie = "denied=false; path=/") && "granted"),
+      requestPermission: () => {
+        document.cookie = "denied=false; path=/";
+        return Promise.resolve("granted");
+      },
     });
   }, NAME);
 }

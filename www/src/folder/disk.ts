@@ -36,9 +36,9 @@ export class Disk {
     const watcher = (this.watcher = new Worker(site.folder.watcher, { type: "module" }));
     const send = (message: ToWatcher) => watcher.postMessage(message);
     send({ top: this.top, folders: this.roots.folders() });
-    return new Promise((resolve, reject: (error: unknown) => void) => {
+    return new Promise((resolve, reject) => {
       let isListed = false;
-      const fail = (error: unknown) => (isListed ? failed() : reject(error));
+      const fail = (error: Error) => (isListed ? failed() : reject(error));
       watcher.onerror = () => fail(new Error("the script that watches it did not load"));
       watcher.onmessage = ({ data }: MessageEvent<FromWatcher>) => {
         if ("failure" in data) return fail(data.failure);
@@ -50,7 +50,7 @@ export class Disk {
           isListed = true;
           resolve(names);
         } catch (error) {
-          reject(error);
+          fail(error as Error);
         }
       };
     });

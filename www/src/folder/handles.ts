@@ -20,7 +20,7 @@ export async function fileAt(top: FileSystemDirectoryHandle, path: string, creat
 
 export async function entriesOf(folder: FileSystemDirectoryHandle): Promise<(FileSystemDirectoryHandle | FileSystemFileHandle)[]> {
   const entries = [];
-  for await (const entry of folder.values()) entries.push(entry as FileSystemDirectoryHandle | FileSystemFileHandle);
+  for await (const entry of folder.values()) entries.push(entry);
   return entries;
 }
 

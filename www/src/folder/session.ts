@@ -20,6 +20,8 @@ const WRITE_DELAY = 300;
 const SETTLE_DELAY = 300;
 const MOST_SETTLE_WAITS = 5;
 const RETRY_DELAY = 1000;
+/** For a failure that takes long to find, such as a folder with too many files. */
+const LONG_RETRY_DELAY = 15_000;
 /** A base that no version has, so that any difference is a conflict. */
 const UNKNOWN = "?";
 
@@ -98,7 +100,7 @@ export class Session implements Choices {
       if (undoesDisk) this.distrust(name);
     }
     this.show();
-    this.schedule(undoesDisk ? 0 : WRITE_DELAY);
+    this.schedule(undoesDisk || names.length === 0 ? 0 : WRITE_DELAY);
   }
 
   /** Writes the last edits. It takes nothing more from the disk. */
@@ -200,7 +202,8 @@ export class Session implements Choices {
     }
     const isStored = await this.store();
     this.show();
-    if (this.outage || !isStored || [...this.problems.values()].some(({ cause }) => cause)) this.schedule(RETRY_DELAY);
+    if (this.outage?.kind === "other") this.schedule(LONG_RETRY_DELAY);
+    else if (this.outage || !isStored || [...this.problems.values()].some(({ cause }) => cause)) this.schedule(RETRY_DELAY);
   }
 
   private async connect(): Promise<Disk> {
@@ -214,6 +217,7 @@ export class Session implements Choices {
     if (this.link.root && !root) throw new DOMException("", "NotFoundError");
     if (root !== this.link.root) [this.link.root, this.storedAs] = [root, undefined];
     this.disconnect();
+    this.onDisk.clear();
     const changed = (names: string[]) => {
       names.forEach((name) => this.suspect(name));
       this.schedule(0);

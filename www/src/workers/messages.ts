@@ -14,4 +14,4 @@ export type Answer = Reply | string;
 export type ToWatcher = { top: FileSystemDirectoryHandle; folders: string[] } | { admitted: boolean[] };
 
 /** The first `changed` lists every file, and `bytes` is their size. */
-export type FromWatcher = { unknown: [path: string, isFolder: boolean][] } | { changed: string[]; bytes?: number } | { failure: unknown };
+export type FromWatcher = { unknown: [path: string, isFolder: boolean][] } | { changed: string[]; bytes?: number } | { failure: Error };

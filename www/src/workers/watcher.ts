@@ -109,5 +109,5 @@ async function watch(top: FileSystemDirectoryHandle, folders: string[]): Promise
 
 onmessage = ({ data }: MessageEvent<ToWatcher>) => {
   if ("admitted" in data) questions.shift()!(data.admitted);
-  else watch(data.top, data.folders).catch((failure: unknown) => send({ failure }));
+  else watch(data.top, data.folders).catch((failure: Error) => send({ failure }));
 };

@@ -38,6 +38,9 @@ impl Folders {
     /// From now on, each project that is opened follows its folder, if it has one.
     pub fn start(self) {
         self.documents.listen(report_edit);
+        // A project that goes on in a copy takes its folder along.
+        let id = Memo::new(move |_| self.saved.id_of(&self.documents.document()));
+        Effect::new(move || id.with(|_| bridge::folder_edited(Array::new(), Array::new(), false)));
         Effect::new(move || {
             let document = self.documents.document();
             let (id, link) = (untrack(|| self.saved.id_of(&document)), self.new_link.write_value().take());
@@ -80,7 +83,7 @@ impl Folders {
             }
         }
         // The browser does not tell what lies above a folder, so a source root that was chosen itself has only its name.
-        let by_name = ROOT_NAMES.into_iter().find(|root| root.rsplit('/').next() == Some(&contents.name));
+        let by_name = ROOT_NAMES.into_iter().find(|root| root.rsplit('/').next() == Some(contents.name.as_str()));
         let root = folder.root().filter(|root| !root.is_empty()).or(by_name.map(str::to_owned));
         self.projects.create(Project::new(contents).with_root(root));
         self.new_link.set_value(Some(folder.link()));

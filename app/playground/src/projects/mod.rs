@@ -126,7 +126,7 @@ impl Projects {
         let viewer = self.viewer.read_value();
         untrack(|| {
             let mut keys = viewer.as_ref().map(|it| it.snapshot()).unwrap_or_default();
-            keys.extend(self.workspace.scene().map(|path| (SCENE_KEY.to_owned(), (*path).into())));
+            keys.extend(self.workspace.scene().map(|path| (SCENE_KEY.to_owned(), path.to_string().into())));
             let view = SavedView::new(self.workspace.open_files(), keys);
             Project { contents: self.documents.contents(), view }.with_root(self.root())
         })
@@ -168,7 +168,7 @@ impl Projects {
     }
 
     fn restore_view(self, keys: &ViewState, start: Start) -> Vec<String> {
-        let path = |key| keys.get(key).and_then(|value| value.as_str()).filter(|path| is_project_path(path));
+        let path = |key: &str| keys.get(key).and_then(|value| value.as_str()).filter(|path| is_project_path(path));
         self.workspace.choose_scene(path(SCENE_KEY).map(Into::into));
         self.root.set(path(ROOT_KEY).map(str::to_owned));
         self.viewer.read_value().as_ref().map(|viewer| untrack(|| viewer.restore(keys, start))).unwrap_or_default()
