@@ -19,9 +19,9 @@ export async function fileAt(top: FileSystemDirectoryHandle, path: string, creat
 }
 
 export async function entriesOf(folder: FileSystemDirectoryHandle): Promise<(FileSystemDirectoryHandle | FileSystemFileHandle)[]> {
-  const entries = [];
+  const entries: FileSystemHandle[] = [];
   for await (const entry of folder.values()) entries.push(entry);
-  return entries;
+  return entries as (FileSystemDirectoryHandle | FileSystemFileHandle)[];
 }
 
 /** One by one, the waits would be most of the time. */
