@@ -68,6 +68,12 @@ impl Unit {
                 {
                     codes::UNREAL_ONLY.at(at, format!("`{written}` is in the 1.x language, which only Unreal reads"))
                 }
+                None if let Some(message) = include_candidates(&file.path, written, library.listing())
+                    .iter()
+                    .find_map(|path| library.read_error(path)) =>
+                {
+                    codes::MISSING_INCLUDE.at(at, message)
+                }
                 None => codes::MISSING_INCLUDE.at(at, format!("there is no header `{written}`")).with_help(
                     "a .dsh or .dss is looked for beside this file, in the source root and in its Packages folder",
                 ),

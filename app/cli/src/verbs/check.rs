@@ -8,6 +8,7 @@ use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::is_scene_file;
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 
+use super::NOT_CHECKED;
 use crate::arguments::{AssetFolder, Inputs};
 use crate::registry::{Slot, SlotKind, reserve};
 use crate::render::media;
@@ -16,8 +17,6 @@ use crate::workspace::Workspace;
 use crate::{codes, diagnostics_file};
 
 const SHADER_ERROR: Code = Code::Dsh(8322);
-/// A source has one such note at most.
-const NOT_CHECKED: Code = Code::Pl(3001);
 const KINDS: &[FileKind] =
     &[FileKind::Pipeline, FileKind::Material, FileKind::Instance, FileKind::Header, FileKind::Legacy];
 
@@ -110,13 +109,15 @@ fn is_header(path: &str) -> bool {
     FileKind::of(path) == Some(FileKind::Header)
 }
 
-/// The root's `scene.toml`, and every other TOML file that has a table or a key that marks it as a scene.
+/// Each `scene.toml`, and every other TOML file that has a table or a key that marks it as a scene.
 fn scenes(workspace: &Workspace) -> Vec<FilePath> {
     const MARKS: [&str; 7] =
         ["[[object]]", "[[light]]", "[[activation]]", "[view]", "[camera]", "[sun]", "base = \"courtyard"];
     let is_marked = |text: &str| text.lines().any(|line| MARKS.iter().any(|mark| line.trim_start().starts_with(mark)));
     let mut paths = workspace.all(&[FileKind::Scene]);
-    paths.retain(|path| is_scene_file(path) || workspace.read(path).is_none_or(|text| is_marked(&text)));
+    paths.retain(|path| {
+        path.rsplit('/').next().is_some_and(is_scene_file) || workspace.read(path).is_none_or(|text| is_marked(&text))
+    });
     paths
 }
 
@@ -167,11 +168,17 @@ impl Checker<'_> {
         let materials = self.workspace.all(&[FileKind::Material]);
         let through_materials = self.batch.compile(&materials).diagnostics;
         let included = self.workspace.used();
-        let check = |&path: &&'p FilePath| match included.contains(path) && self.workspace.read(path).is_some() {
+        let check = |&path: &&'p FilePath| match included.contains(path) && self.is_readable(path) {
             true => (path, through_materials.iter().filter(|found| found.location.path == *path).cloned().collect()),
             false => (path, self.check(path)),
         };
         headers.iter().map(check).collect()
+    }
+
+    /// A header in the 1.x language is not read for the files that include it.
+    fn is_readable(&self, path: &FilePath) -> bool {
+        let parse = |text: &str| passlab_dsp::parse(path, text, self.workspace.defines());
+        self.workspace.read(path).is_some_and(|text| !parse(&text).is_legacy)
     }
 
     /// Leaves out what may only be wrong because no file includes the header.

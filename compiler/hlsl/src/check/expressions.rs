@@ -4,11 +4,12 @@ use super::Checker;
 use super::report::Owner;
 use super::scopes::Entity;
 use super::templates::Argument;
+use crate::codes;
 use crate::constant::Number;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, FloatSuffix, Path, TemplateArgument};
 use crate::tree::{ExprId, ExprKind, GlobalId, Storage};
-use crate::types::{Class, Kind, Scalar, Type};
+use crate::types::{Kind, Scalar, Type};
 
 impl<'a> Checker<'a> {
     /// Long chains of operators recurse through here alone, so its frame is kept small.
@@ -90,10 +91,10 @@ impl<'a> Checker<'a> {
             ast::ExprKind::Float { value, suffix } => match suffix {
                 FloatSuffix::None => (Number::Real(value), Scalar::LiteralFloat),
                 FloatSuffix::Float => (Number::Real(value), Scalar::Float),
-                FloatSuffix::Half => (Number::Real(value), Scalar::Half),
+                FloatSuffix::Half => (Number::Real(value), self.effective_scalar(Scalar::Half)),
                 FloatSuffix::Double => return self.refuse(span, "a number with the suffix `L`", "doubles"),
             },
-            ast::ExprKind::SizeOf(ref operand) => match self.size_of(operand) {
+            ast::ExprKind::SizeOf(ref operand) => match self.size_of(operand, span) {
                 Some(bytes) => (Number::Integer(bytes.into()), Scalar::Uint),
                 None => return self.failed(span),
             },
@@ -109,7 +110,7 @@ impl<'a> Checker<'a> {
         self.literal(number.to(scalar), Type::scalar(scalar), span)
     }
 
-    fn size_of(&mut self, operand: &'a TemplateArgument) -> Option<u32> {
+    fn size_of(&mut self, operand: &'a TemplateArgument, span: TokenSpan) -> Option<u32> {
         let ty = match operand {
             TemplateArgument::Value(value) => {
                 let value = self.expr(*value);
@@ -120,7 +121,7 @@ impl<'a> Checker<'a> {
                 Argument::Value(_) => Type::INT,
             },
         };
-        Some(self.program.types.census(ty).numbers * 4)
+        self.byte_size(ty, span)
     }
 
     pub(super) fn this(&mut self, span: TokenSpan) -> Option<ExprId> {
@@ -131,7 +132,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn name(&mut self, path: &'a Path) -> ExprId {
         let (span, name) = (path.span, self.spelling(path.name));
-        let Some((entry, _)) = self.lookup_path(path) else {
+        let Some((entry, _)) = self.lookup_path(path).or_else(|| self.earlier_loop_variable(path)) else {
             match self.as_type(path, None) {
                 Some(_) => self.error(span, format!("`{name}` is a type, and a value is needed here")),
                 None => match self.glsl_variable(path) {
@@ -141,8 +142,18 @@ impl<'a> Checker<'a> {
             }
             return self.failed(span);
         };
+        if self.being_declared(path).is_some() {
+            let message = format!("to DXC this is the `{name}` that is being declared, which has no value yet");
+            self.warn(codes::MAY_READ_UNSET, span, message, "give the new variable another name");
+        }
         self.record_reference(path.name.span, entry.span);
         self.entity_value(entry.entity, name, span)
+    }
+
+    /// The declaration of the name, if this is inside its first value.
+    pub(super) fn being_declared(&self, path: &Path) -> Option<TokenSpan> {
+        let is_plain = path.qualifiers.is_empty() && !path.global;
+        self.initializing.filter(|name| is_plain && name.symbol == path.name.symbol).map(|name| name.span)
     }
 
     pub(super) fn entity_value(&mut self, entity: Entity, name: &str, span: TokenSpan) -> ExprId {
@@ -184,16 +195,6 @@ impl<'a> Checker<'a> {
         self.buffer_contents(global)
     }
 
-    /// Replaces a constant buffer with the struct that it holds. Other expressions are returned unchanged.
-    pub(super) fn buffer_contents(&mut self, expr: ExprId) -> ExprId {
-        match self.program.types.as_object(self.ty(expr)) {
-            Some(object) if object.class == Class::Constants => {
-                self.add(ExprKind::Contents(expr), object.element, self.span(expr))
-            }
-            _ => expr,
-        }
-    }
-
     /// Evaluates an integer constant. `what` names its purpose in the error.
     pub(super) fn constant_integer(&mut self, id: ast::ExprId, what: &str) -> Option<i64> {
         let value = self.expr(id);
@@ -214,6 +215,11 @@ impl<'a> Checker<'a> {
                 diagnostic = diagnostic.with_help("use a `static const` or a `#define`");
             }
             self.report(diagnostic);
+        }
+        if let Some(number) = number.filter(|_| self.late_constants.contains(&value)) {
+            let help = format!("compute it from integer scalars, with no intrinsic; it is {}", number.integer());
+            let what = format!("{what} that comes from a float, a component, a member or an intrinsic");
+            self.dxc_refuses(codes::NOT_CONSTANT_FOR_DXC, self.span(value), &what, &help, None);
         }
         number.map(Number::integer)
     }

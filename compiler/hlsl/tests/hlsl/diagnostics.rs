@@ -50,12 +50,12 @@ fn each_mistake_gets_one_error_at_its_place() {
         ("switch ((int)P.x) { case 1: { case 2 - 1: break; } }", "case 2 - 1", "already"),
         ("switch ((int)P.x) { case 0: while (P.y > 0) { case 1: P.y--; } }", "case 1", "into a loop"),
         ("if (P.x > 0) { default: P = 0; }", "default", "outside any `switch`"),
-        ("switch (P.x) { default: break; }", "P.x", "integer"),
+        ("switch (P.xy) { default: break; }", "P.xy", "one number"),
         ("(P.x > 0 ? P.y : P.z) = 1;", "(P.x > 0 ? P.y : P.z)", "`if`"),
         ("P.x++ = 1;", "P.x++", "not a variable"),
         ("continue;", "continue;", "outside"),
         ("P = (P.x > 0 ? T : U).Sample(Z, 0);", "(P.x > 0 ? T : U).Sample(Z, 0)", "while it runs"),
-        ("Texture2D t[2] = { T, U }; for (int i = 0; i < Input; i++) P = t[i][0];", "t[i][0]", "constant bounds"),
+        ("Texture2D t[2] = { T, U }; for (int i = 0; i < Input; i++) P = t[i][P.xy];", "t[i][P.xy]", "constant bounds"),
         ("Texture2D t; P = t.Load(0);", "t.Load(0)", "not been given"),
         ("GroupMemoryBarrierWithGroupSync();", "GroupMemoryBarrierWithGroupSync()", "compute"),
         ("uint n; InterlockedAdd(n, 1);", "n", "groupshared"),
@@ -149,7 +149,11 @@ fn slips_and_foreign_words_come_with_a_fix_that_works() {
 
 #[test]
 fn what_webgpu_lacks_is_refused_by_name() {
-    only(&pixel("", "P = WaveActiveSum(P);"), codes::UNSUPPORTED, "WaveActiveSum", "wave intrinsics");
+    only(&pixel("", "P = WaveActiveSum(P);"), codes::UNSUPPORTED, "WaveActiveSum", "optional feature `subgroups`");
+    only(&pixel("Texture2D All[];", "P = All[3][P.xy];"), codes::UNSUPPORTED, "All", "without a size");
+    only(&pixel("Texture2D T[17];", "P = T[P.x][P.xy];"), codes::UNSUPPORTED, "T[P.x]", "the limit is 16");
+    only(&pixel("struct B { uint16_t A : 4; };", "P = sizeof(B);"), codes::UNSUPPORTED, "sizeof(B)", "`uint16_t` bit");
+    only(&pixel("float16_t2x2 M;", "P = M[0].x;"), codes::UNSUPPORTED, "M[0].x", "`float16_t2x2` in a constant buffer");
     only(&pixel("", "double2 d = 1; P.xy = d;"), codes::UNSUPPORTED, "double2", "doubles");
     let shadow = "Texture2D T; SamplerComparisonState C;";
     only(
@@ -206,4 +210,18 @@ fn errors_that_a_pass_does_not_reach_are_warnings() {
         assert_eq!(reached.diagnostics.iter().filter(|it| it.is_error()).count(), errors, "{body}");
         assert!(reached.module.is_none());
     }
+}
+
+#[test]
+fn the_limits_of_wgsl_are_warned_of_at_the_declaration() {
+    let array = |length: u32| format!("float4 Big[{length}];");
+    let used = "Big[P.x] = P; P = Big[P.y];";
+    only(&pixel("", &format!("{} {used}", array(513))), codes::BEYOND_WGSL, "Big", "local variables");
+    only(&pixel(&format!("static {}", array(513)), used), codes::BEYOND_WGSL, "Big", "8208 bytes of `static`");
+    assert_eq!(compile(&pixel(&format!("static {}", array(512)), used), &Options::default()).diagnostics, []);
+    let shared = format!("groupshared {} [numthreads(1, 1, 1)] void main() {{ Big[0] = 1; }}", array(1025));
+    only(&shared, codes::BEYOND_WGSL, "Big", "16384");
+    let fields: String = (1..=1024).map(|index| format!("float F{index};")).collect();
+    only(&pixel(&format!("struct S {{ {fields} }};"), "S s = (S)0; P = s.F1;"), codes::BEYOND_WGSL, "F1024", "1023");
+    assert_eq!(compile(&pixel(&format!("cbuffer C {{ {fields} }};"), "P = F1;"), &Options::default()).diagnostics, []);
 }
