@@ -12,6 +12,8 @@ export interface Version {
   content: Content;
   hash: string;
   mark?: Mark;
+  /** Its time and size, unless it has only just changed. */
+  stamp?: string;
   /** Its bytes, if some of them became U+FFFD, so that the text cannot give them back. */
   original?: Uint8Array<ArrayBuffer>;
 }

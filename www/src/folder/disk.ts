@@ -3,7 +3,7 @@
 import { site } from "../site";
 import type { FromWatcher, ToWatcher } from "../workers/messages";
 import { ABSENT, decode, hashOf, type Version } from "./content";
-import { entriesOf, fileAt, folderAt, lastPart, parentOf, unlessMissing } from "./handles";
+import { entriesOf, fileAt, folderAt, isAtRest, lastPart, parentOf, stampOf, unlessMissing } from "./handles";
 import type { FindRoots, Roots } from "./host";
 
 /** A file that is saved while it is being read has to be read again. */
@@ -31,8 +31,8 @@ export class Disk {
     return new Disk(top, await findRoots(list, readText));
   }
 
-  /** Gives the names of all files. After that, `changed` hears of each file that may have changed. */
-  watch(changed: (names: string[]) => void, failed: () => void): Promise<string[]> {
+  /** Gives the stamp of every file, by name. After that, `changed` hears of each file that may have changed. */
+  watch(changed: (names: string[]) => void, failed: () => void): Promise<Map<string, string>> {
     const watcher = (this.watcher = new Worker(site.folder.watcher, { type: "module" }));
     const send = (message: ToWatcher) => watcher.postMessage(message);
     send({ top: this.top, folders: this.roots.folders() });
@@ -43,12 +43,11 @@ export class Disk {
       watcher.onmessage = ({ data }: MessageEvent<FromWatcher>) => {
         if ("failure" in data) return fail(data.failure);
         if ("unknown" in data) return send({ admitted: data.unknown.map(([path, isFolder]) => this.roots.admits(path, isFolder)) });
-        const names = data.changed.map((path) => this.roots.nameOf(path));
-        if (isListed) return changed(names);
+        if ("changed" in data) return changed(data.changed.map((path) => this.roots.nameOf(path)));
         try {
-          this.roots.checkTotal(names.length, data.bytes ?? 0);
+          this.roots.checkTotal(data.stamps.size, data.bytes);
           isListed = true;
-          resolve(names);
+          resolve(new Map([...data.stamps].map(([path, stamp]) => [this.roots.nameOf(path), stamp])));
         } catch (error) {
           fail(error as Error);
         }
@@ -100,8 +99,7 @@ export class Disk {
         // It refuses a read-only file, which must not be deleted either. The file changes only when the stream closes.
         stream = await handle.createWritable();
         if (bytes) await stream.write(bytes);
-        const now = await handle.getFile();
-        const isUntouched = now.lastModified === before.lastModified && now.size === before.size;
+        const isUntouched = stampOf(await handle.getFile()) === stampOf(before);
         await (isUntouched && bytes ? stream.close() : stream.abort());
         if (isUntouched && !bytes) await this.remove(path);
         return isUntouched;
@@ -119,8 +117,9 @@ export class Disk {
     if (!file) return undefined;
     const limit = this.roots.sizeLimit(name);
     if (file.size > limit) throw new Error(`it is larger than the limit of ${limit >> 20} MB`);
+    const stamp = isAtRest(file) ? stampOf(file) : undefined;
     const bytes = await bytesOf(file);
-    return { file, version: isText ? decode(bytes) : { content: bytes, hash: hashOf(bytes) } };
+    return { file, version: { ...(isText ? decode(bytes) : { content: bytes, hash: hashOf(bytes) }), stamp } };
   }
 
   /** Also removes the folders that this leaves empty, up to a source root. */

@@ -24,6 +24,13 @@ export async function entriesOf(folder: FileSystemDirectoryHandle): Promise<(Fil
   return entries as (FileSystemDirectoryHandle | FileSystemFileHandle)[];
 }
 
+/** Some disks keep times this coarse, in milliseconds, so a file may change again without a new time. */
+const TIME_STEP = 2000;
+
+/** Whether the file's time and size are sure to change when its content does. */
+export const isAtRest = (file: File) => Math.abs(Date.now() - file.lastModified) > TIME_STEP;
+export const stampOf = (file: File) => `${file.lastModified} ${file.size}`;
+
 /** One by one, the waits would be most of the time. */
 const AT_ONCE = 64;
 

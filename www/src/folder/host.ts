@@ -48,6 +48,8 @@ export interface Link {
   root?: string;
   /** By name, the hash of the content that the page and the disk last agreed on. */
   bases: Map<string, string>;
+  /** By name, the time and the size that the file had with that content. */
+  stamps: Map<string, string>;
   /** By name, the hash of what the page was about to write. */
   writing: Map<string, string>;
 }

@@ -13,19 +13,20 @@ export async function open(handle: FileSystemDirectoryHandle, findRoots: FindRoo
   if (known !== undefined) return known;
   const disk = await Disk.at(handle, findRoots);
   const root = disk.roots.root();
-  const opened: Opened = { name: handle.name, root, files: [], link: { version: LINK_VERSION, handle, root, bases: new Map(), writing: new Map() } };
+  const link: Link = { version: LINK_VERSION, handle, root, bases: new Map(), stamps: new Map(), writing: new Map() };
+  const opened: Opened = { name: handle.name, root, files: [], link };
   try {
-    await forEach(await disk.watch(ignore, ignore), async (name) => {
+    const stamps = await disk.watch(ignore, ignore).finally(() => disk.stopWatching());
+    await forEach(stamps.keys(), async (name) => {
       // The session tries again, and reports what it cannot read.
       const version = await disk.read(name).catch(ignore);
       if (!version) return;
       opened.files.push([name, version.content]);
-      opened.link.bases.set(name, version.hash);
+      link.bases.set(name, version.hash);
+      if (version.stamp) link.stamps.set(name, version.stamp);
     });
   } catch (error) {
     throw new Error(causeOf(error), { cause: error });
-  } finally {
-    disk.stopWatching();
   }
   const values = await disk.read(disk.roots.valuesFile(), true).catch(ignore);
   if (values) opened.files.push([disk.roots.valuesFile(), values.content]);

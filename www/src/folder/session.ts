@@ -49,6 +49,8 @@ export class Session implements Choices {
   private readonly onDisk = new Map<string, Version | undefined>();
   /** By name, the file's last version on disk, also after it was deleted or renamed. It gives a new file its encoding. */
   private readonly lastSeen = new Map<string, Version>();
+  /** By the new name of a file that was renamed in the page, its name on disk. */
+  private readonly origins = new Map<string, string>();
   /** By a name in lower case, each way that it has been spelled. */
   private readonly spellings = new Map<string, Set<string>>();
   /** The files to read again. */
@@ -89,9 +91,8 @@ export class Session implements Choices {
 
   edited(names: string[], moves: [string, string][], undoesDisk: boolean): void {
     if (this.isPutting || this.isClosed) return;
-    for (const [to, version] of moves.map(([from, to]) => [to, this.lastSeen.get(from)] as const)) {
-      if (version) this.lastSeen.set(to, version);
-    }
+    const origins = moves.map(([from, to]) => [to, this.origins.get(from) ?? from] as const);
+    for (const [to, origin] of origins) this.origins.set(to, origin);
     for (const name of names) {
       this.unwritten.add(name);
       this.unsettled.add(name);
@@ -227,8 +228,14 @@ export class Session implements Choices {
       this.schedule(0);
     };
     try {
-      const names = await disk.watch(changed, failed);
-      for (const name of [...names, ...this.link.bases.keys(), ...this.host.names()]) this.suspect(name);
+      const stamps = await disk.watch(changed, failed);
+      // Reading thousands of files again would hold up the first real change for seconds.
+      const isAsLeft = (name: string) =>
+        stamps.has(name) && stamps.get(name) === this.link.stamps.get(name) && hashOf(this.host.content(name)) === this.link.bases.get(name);
+      for (const name of new Set([...stamps.keys(), ...this.link.bases.keys(), ...this.host.names(), ...this.unsettled])) {
+        if (isAsLeft(name) && !this.unsettled.has(name)) this.spellingsOf(name);
+        else this.suspect(name);
+      }
     } catch (error) {
       disk.stopWatching();
       throw error;
@@ -248,13 +255,18 @@ export class Session implements Choices {
   }
 
   private suspect(name: string): void {
+    for (const spelling of this.spellingsOf(name)) this.stale.add(spelling);
+  }
+
+  /** Adds this one to them. */
+  private spellingsOf(name: string): Set<string> {
     const spellings = this.spellings.get(name.toLowerCase()) ?? new Set();
     this.spellings.set(name.toLowerCase(), spellings.add(name));
-    for (const spelling of spellings) this.stale.add(spelling);
+    return spellings;
   }
 
   private hasTwin(name: string): boolean {
-    return (this.spellings.get(name.toLowerCase())?.size ?? 0) > 1;
+    return this.spellingsOf(name).size > 1;
   }
 
   private async readStale(disk: Disk): Promise<void> {
@@ -313,7 +325,7 @@ export class Session implements Choices {
     if (taken.length > 0) this.put(taken, `the change on disk to ${taken.length === 1 ? taken[0]![0] : `${taken.length} files`}`, true);
     // A rename from before a reload is known only by its content.
     const deleted = new Map(writes.filter(({ hash }) => hash === ABSENT).map(({ name }) => [this.onDisk.get(name)!.hash, this.onDisk.get(name)]));
-    return writes.map((write) => ({ ...write, like: this.onDisk.get(write.name) ?? this.lastSeen.get(write.name) ?? deleted.get(write.hash) }));
+    return writes.map((write) => ({ ...write, like: this.onDisk.get(write.name) ?? this.lastSeen.get(this.origins.get(write.name) ?? write.name) ?? deleted.get(write.hash) }));
   }
 
   private async write(disk: Disk, writes: Write[]): Promise<void> {
@@ -386,7 +398,12 @@ export class Session implements Choices {
 
   private settle(name: string, hash: string): void {
     this.setBase(name, hash);
-    for (const names of [this.unsettled, this.unwritten, this.convertible, this.problems]) names.delete(name);
+    const stamp = this.onDisk.get(name)?.stamp;
+    if (stamp && stamp !== this.link.stamps.get(name)) {
+      this.link.stamps.set(name, stamp);
+      this.storedAs = undefined;
+    }
+    for (const names of [this.unsettled, this.unwritten, this.origins, this.convertible, this.problems]) names.delete(name);
   }
 
   private distrust(name: string): void {
@@ -394,8 +411,10 @@ export class Session implements Choices {
   }
 
   private setBase(name: string, hash: string): void {
-    const { bases, writing } = this.link;
-    if (writing.delete(name) || (bases.get(name) ?? ABSENT) !== hash) this.storedAs = undefined;
+    const { bases, stamps, writing } = this.link;
+    if (!writing.delete(name) && (bases.get(name) ?? ABSENT) === hash) return;
+    this.storedAs = undefined;
+    stamps.delete(name);
     if (hash === ABSENT) bases.delete(name);
     else bases.set(name, hash);
   }
@@ -408,7 +427,7 @@ export class Session implements Choices {
     if (id === undefined) return false;
     if (id === this.storedAs) return true;
     this.storedAs = id;
-    const link = { ...this.link, bases: new Map(this.link.bases), writing: new Map(this.link.writing) };
+    const link = { ...this.link, bases: new Map(this.link.bases), stamps: new Map(this.link.stamps), writing: new Map(this.link.writing) };
     await folderLinks((database) => database.put("links", link, id)).catch(() => (this.storedAs = undefined));
     return this.storedAs === id;
   }

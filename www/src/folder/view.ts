@@ -161,7 +161,7 @@ export class View {
       element("div", "head", problems.length > 1 ? list : element("h2", "", problem.name), element("span", "spacer"), close),
       Object.assign(element("div", "sides", table(problem)), { tabIndex: 0, role: "group", ariaLabel: "Differences" }),
       element("div", "choices", pageSides[problem.kind](), side("Keep the disk's version", (chosen) => this.choices.keepDisk(chosen))),
-      element("p", "muted", "Undo brings back the version that you do not keep."),
+      element("p", "muted", problem.kind === "conflict" ? "Undo brings back the version that you do not keep." : describe(problem, 0)),
     );
     if (!this.dialog.open) this.dialog.showModal();
     close.focus();

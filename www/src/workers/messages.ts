@@ -13,5 +13,5 @@ export type Answer = Reply | string;
 /** The first message starts the watcher of a folder. Each later one answers its last question. */
 export type ToWatcher = { top: FileSystemDirectoryHandle; folders: string[] } | { admitted: boolean[] };
 
-/** The first `changed` lists every file, and `bytes` is their size. */
-export type FromWatcher = { unknown: [path: string, isFolder: boolean][] } | { changed: string[]; bytes?: number } | { failure: Error };
+/** `stamps` comes once, before any change. It has the time and the size of every file, by path. */
+export type FromWatcher = { unknown: [path: string, isFolder: boolean][] } | { stamps: Map<string, string>; bytes: number } | { changed: string[] } | { failure: Error };

@@ -3,7 +3,7 @@
 //
 // The browser's observer gives the news at once. Polling goes on beside it, since network drives send no events.
 
-import { entriesOf, folderAt, forEach, join, parentOf, unlessMissing } from "../folder/handles";
+import { entriesOf, folderAt, forEach, isAtRest, join, parentOf, stampOf, unlessMissing } from "../folder/handles";
 import type { FromWatcher, ToWatcher } from "./messages";
 
 interface ChangeRecord {
@@ -19,8 +19,6 @@ declare const FileSystemObserver: new (changed: (records: ChangeRecord[]) => voi
 
 /** The pause between two scans is at least so many milliseconds, and so many times as long as a scan. */
 const PAUSES = { observed: [500, 10], alone: [250, 1] } as const;
-/** Some disks keep times this coarse, in milliseconds, so a file may change again without a new time. */
-const TIME_STEP = 2000;
 /** Of files and folders, counting those that are of no use to a project. */
 const MOST_ENTRIES = 100_000;
 
@@ -58,7 +56,7 @@ async function scan(top: FileSystemDirectoryHandle, folders: string[]): Promise<
       if (handle.kind === "directory") return walk(handle, join(path, handle.name));
       const file = await handle.getFile().catch(() => undefined);
       bytes += file?.size ?? 0;
-      found.set(join(path, handle.name), file ? `${file.lastModified} ${file.size} ${Date.now() - file.lastModified < TIME_STEP}` : "unreadable");
+      found.set(join(path, handle.name), file ? `${stampOf(file)}${isAtRest(file) ? "" : " recent"}` : "unreadable");
     });
   };
   await top.keys().next();
@@ -92,7 +90,7 @@ async function hear(root: string, records: ChangeRecord[]): Promise<void> {
 async function watch(top: FileSystemDirectoryHandle, folders: string[]): Promise<never> {
   const { found, bytes } = await scan(top, folders);
   stamps = found;
-  send({ changed: [...found.keys()], bytes });
+  send({ stamps, bytes });
   const observe = async (root: string) => new FileSystemObserver((records) => void hear(root, records)).observe(await folderAt(top, root), { recursive: true });
   const [shortest, factor] = await Promise.all(folders.map(observe)).then(() => PAUSES.observed, () => PAUSES.alone);
   for (;;) {
