@@ -6,11 +6,15 @@ import { causeOf, Disk } from "./disk";
 import { forEach } from "./handles";
 import { type FindRoots, type Host, type Link, LINK_VERSION, type Opened } from "./host";
 import { Session } from "./session";
+import { whileReading } from "./view";
 
 /** Reads a folder, and writes nothing to it. If a saved project follows it already, gives that one's id instead. */
 export async function open(handle: FileSystemDirectoryHandle, findRoots: FindRoots): Promise<Opened | string> {
   const known = await projectOf(handle).catch(() => undefined);
-  if (known !== undefined) return known;
+  return known ?? whileReading(handle.name, read(handle, findRoots));
+}
+
+async function read(handle: FileSystemDirectoryHandle, findRoots: FindRoots): Promise<Opened> {
   const disk = await Disk.at(handle, findRoots);
   const root = disk.roots.root();
   const link: Link = { version: LINK_VERSION, handle, root, bases: new Map(), stamps: new Map(), writing: new Map() };

@@ -63,6 +63,13 @@ function describe({ kind, name, cause }: Problem, others: number): string {
   }
 }
 
+/** Says so in the header for as long as a new folder is being read. */
+export function whileReading<T>(folder: string, reading: Promise<T>): Promise<T> {
+  const mark = Object.assign(element("span", "folder-mark", `Reading “${folder}”…`), { role: "status" });
+  document.getElementById("folder-mark")?.append(mark);
+  return reading.finally(() => mark.remove());
+}
+
 export class View {
   private readonly mark = element("span", "folder-mark");
   private readonly bar = element("div", "folder-bar");
