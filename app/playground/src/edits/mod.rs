@@ -46,6 +46,8 @@ pub struct Edits {
 /// A project as it is at the start of a change's turn.
 pub struct Snapshot {
     pub contents: Contents,
+    /// The scene file that the user chose, if any.
+    scene: Option<FilePath>,
     document: Document,
     compiler: CompilerClient,
 }
@@ -114,14 +116,19 @@ impl Edits {
 
     fn run(self, prepare: Preparation) {
         let (document, gesture) = (untrack(|| self.documents.document()), self.documents.gesture());
+        let scene = untrack(|| self.workspace.scene());
         let (unapplied, turn) = (self.expect_change(), self.turn.get_value());
         *self.under_way.write() += 1;
         spawn_local(async move {
             let turn = turn.lock().await;
             let outcome = loop {
                 let contents = document.contents();
-                let snapshot =
-                    Snapshot { contents: contents.clone(), document: document.clone(), compiler: self.compiler };
+                let snapshot = Snapshot {
+                    contents: contents.clone(),
+                    scene: scene.clone(),
+                    document: document.clone(),
+                    compiler: self.compiler,
+                };
                 let outcome = prepare(snapshot).await;
                 if contents.is_same_version(&document.contents()) {
                     break outcome;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use passlab_model::pipeline::Pipeline;
-use passlab_model::scene::{SAMPLE_SCENE_FILE, Scene, is_scene_file};
+use passlab_model::scene::{SAMPLE_SCENE_FILE, Scene, scene_file};
 use passlab_model::source::{FilePath, TextEdit, apply_edits};
 use passlab_protocol::query;
 
@@ -41,8 +41,7 @@ impl Edits {
     }
 
     pub fn edit_scene(self, mutation: Mutation<Scene>) {
-        let path = untrack(|| self.workspace.scene_file());
-        self.submit(async move |snapshot: &Snapshot| snapshot.scene_transaction(path.clone(), &mutation).await);
+        self.submit(async move |snapshot: &Snapshot| snapshot.scene_transaction(&mutation).await);
     }
 
     /// A change that would break the project is offered, not made: it may be the first of two that belong together.
@@ -76,10 +75,16 @@ impl Snapshot {
             .map_err(|cause| refusal(path, &cause))
     }
 
+    /// The file of the scene that ran when the change was asked for.
+    pub fn scene_file(&self) -> FilePath {
+        self.scene.clone().unwrap_or_else(|| scene_file(self.contents.files.keys()))
+    }
+
     /// A project without a scene file gets one, which builds on the sample scene.
-    pub async fn scene_transaction(&self, path: FilePath, mutation: &dyn Fn(&mut Scene)) -> super::Outcome {
+    pub async fn scene_transaction(&self, mutation: &dyn Fn(&mut Scene)) -> super::Outcome {
+        let path = self.scene_file();
         let written = self.contents.text(&path);
-        if written.is_none() && !is_scene_file(&path) {
+        if written.is_none() && self.scene.is_some() {
             return Err(refusal(&path, "it has been renamed or deleted"));
         }
         let text = written.clone().unwrap_or_else(|| SAMPLE_SCENE_FILE.into());

@@ -46,13 +46,13 @@ pub fn Preview(path: FilePath) -> impl IntoView {
 
 /// Appends an object to the scene file, and shows that file.
 fn add_to_scene(app: App, model: FilePath) {
-    let file = untrack(|| app.workspace.scene_file());
     app.edits.submit(async move |snapshot: &Snapshot| {
+        let file = snapshot.scene_file();
         let add = |scene: &mut Scene| {
             let is_free = |name: &String| scene.objects.iter().all(|object| object.name != *name);
             let name = numbered(stem(&model), "").find(is_free).expect("the names are endless");
             scene.objects.push(Object::new(name, MeshSource::Model(relative(&file, &model))));
         };
-        Ok(Transaction { shows: Some(file.clone()), ..snapshot.scene_transaction(file.clone(), &add).await? })
+        Ok(Transaction { shows: Some(file.clone()), ..snapshot.scene_transaction(&add).await? })
     });
 }
