@@ -75,10 +75,18 @@ impl Snapshot {
             .map_err(|cause| refusal(path, &cause))
     }
 
+    /// The file of the scene that ran when the change was asked for.
+    pub fn scene_file(&self) -> FilePath {
+        self.scene.clone().unwrap_or_else(|| scene_file(self.contents.files.keys()))
+    }
+
     /// A project without a scene file gets one, which builds on the sample scene.
     pub async fn scene_transaction(&self, mutation: &dyn Fn(&mut Scene)) -> super::Outcome {
-        let path = scene_file(self.contents.files.keys());
+        let path = self.scene_file();
         let written = self.contents.text(&path);
+        if written.is_none() && self.scene.is_some() {
+            return Err(refusal(&path, "it has been renamed or deleted"));
+        }
         let text = written.clone().unwrap_or_else(|| SAMPLE_SCENE_FILE.into());
         let mut wanted = self.ask(query::DescribeScene { text: text.clone() }).await?;
         mutation(&mut wanted);
