@@ -106,7 +106,7 @@ impl ViewRect {
         (self.size / 4).max(UVec2::splat(32))
     }
 
-    fn uv_rect(&self) -> Vec4 {
+    pub fn uv_rect(&self) -> Vec4 {
         let texture = self.texture.as_vec2();
         Vec4::from((self.corner.as_vec2() / texture, (self.corner + self.size).as_vec2() / texture))
     }

@@ -142,6 +142,7 @@ gpu_block! {
         prev_unjittered_to_clip: Mat4 = "PrevUnjitteredToClip", "Last frame's, from last frame's translated world.";
         sky_color: Vec4 = "SkyColor", "The ambient light that a white surface facing up reflects.";
         ground_color: Vec4 = "GroundColor", "The same, facing down.";
+        color_uv_rect: Vec4 = "ColorUVRect", "The part of SceneColor that the view covers: min and max UV.";
         target_inv_size: Vec2 = "TargetInvSize", "Turns a pixel of the target into a viewport UV.";
         test_scene_depth: u32 = "TestSceneDepth", "1 if a PassOutput shader must drop what SceneDepth hides.";
         half_targets: u32 = "HalfTargets", "Bit n is set if target n holds 16-bit floats.";

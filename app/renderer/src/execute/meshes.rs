@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use passlab_model::abi::{MeshUniforms, split_translation};
 use passlab_model::frame::{BuiltIn, Format};
 use wgpu::{BufferUsages, CompareFunction};
@@ -14,6 +14,7 @@ use crate::features::{Placement, PushRange};
 use crate::gpu::{
     Attachment, Buffer, DepthState, DrawCalls, RenderState, Resources, Slice, Targets, TextureKind, UNIFORM_ALIGNMENT,
 };
+use crate::plan::BufferId;
 use crate::plan::work::{DepthUse, MeshJob, MeshJobKind};
 use crate::world::PrimitiveId;
 
@@ -114,7 +115,9 @@ impl Executor<'_> {
 
     fn mesh_uniforms(&mut self, kind: MeshJobKind, size: [u32; 2], test_in_shader: bool, half_targets: u32) -> Slice {
         let (DrawInputs { frames, view, .. }, sun) = (self.inputs, self.sunlight);
+        let color_rect = self.specs.get(&BufferId::SCENE_COLOR).and_then(|spec| self.view_rect(spec.size));
         self.recorder.resources.uniform(&MeshUniforms {
+            color_uv_rect: color_rect.map_or(Vec4::new(0.0, 0.0, 1.0, 1.0), |rect| rect.uv_rect()),
             translated_world_to_clip: if kind == MeshJobKind::Sun {
                 sun.to_clip
             } else {

@@ -78,6 +78,23 @@ fn a_sound_pipeline_gives_the_same_buffers_under_every_condition() {
 }
 
 #[test]
+fn a_mesh_pass_after_the_upscaler_finds_the_view_in_scene_color() {
+    let pipeline = "
+        buffer Seen : RGBA32F;
+        pass Ramp : fullscreen { Injection = PostProcess.AfterTonemap; write Out = SceneColor; hlsl { Out = float4(UV, 0, 1); } }
+        pass Mark : mesh { Injection = PostProcess.AfterTonemap; Filter = Layer(Marked); Material = \"M_Mark\"; write Output0 = Seen; }";
+    let settings = "ShadingModel = Unlit, BlendMode = Translucent";
+    let mark = material("M_Mark", settings, "", "UE.DreamPassOutput(Output0 = float4(UE.SceneColor(), 1.0));");
+    let seen = |conditions: &str| {
+        let scene = scene(&format!("screen_percentage = 50\nconditions = [{conditions}]"));
+        Lab::new(&[("CP.dsp", pipeline), ("M_Mark.dss", &mark), ("scene.toml", &scene)]).texels("Seen").values
+    };
+    let plain = seen("");
+    assert!(plain.iter().any(|texel| texel[0] > 0.1));
+    plain.iter().zip(seen("'offset'")).for_each(|(plain, other)| assert_near(other, *plain, 0.002));
+}
+
+#[test]
 fn undefined_memory_is_zero_by_default_and_junk_under_garbage() {
     let pipeline = "
         buffer Uncleared : R32F(Clear = None);

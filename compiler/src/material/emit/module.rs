@@ -97,7 +97,8 @@ impl<'m> Module<'m> {
     /// The HLSL for the UVs that the view covers in a texture, if that may be less than all of it.
     pub fn view_rect(&self, texture: &Texture) -> Option<String> {
         Some(match self.binding(texture).source {
-            Source::Scene(BuiltIn::SceneColor) if !self.material.is_surface() => "PL_Pass.PL_ColorUVRect".to_owned(),
+            Source::Scene(BuiltIn::SceneColor) if self.material.is_surface() => "PL_Mesh.ColorUVRect".to_owned(),
+            Source::Scene(BuiltIn::SceneColor) => "PL_Pass.PL_ColorUVRect".to_owned(),
             Source::Scene(_) => SCENE_RECT.to_owned(),
             Source::Input(index) => format!("PL_Pass.DP_InputUVRect[{index}]"),
             _ => return None,
