@@ -43,6 +43,8 @@ pub enum Verb {
     Render(render::Arguments),
     /// Check that pipelines give the same result under Unreal's conditions
     Verify(render::verify::Arguments),
+    /// Print every value of one pixel or thread of a pass
+    Trace(render::trace::Arguments),
     /// Start a pipeline from a template
     New(verbs::new::Arguments),
     /// Make a playground link of a folder

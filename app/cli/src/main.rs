@@ -57,6 +57,7 @@ fn run() -> anyhow::Result<bool> {
         Verb::Hlsl(arguments) => verbs::hlsl::run(&arguments),
         Verb::Render(arguments) => render::run(&arguments),
         Verb::Verify(arguments) => render::verify::run(&arguments),
+        Verb::Trace(arguments) => render::trace::run(&arguments),
         Verb::New(arguments) => verbs::new::run(&arguments),
         Verb::Share(arguments) => verbs::share::run(&arguments),
         Verb::Unpack(arguments) => verbs::unpack::run(&arguments),

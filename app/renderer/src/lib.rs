@@ -19,6 +19,7 @@ mod material_instance;
 pub mod plan;
 mod prepared;
 mod renderer;
+pub mod trace;
 pub mod verify;
 mod view;
 pub mod world;

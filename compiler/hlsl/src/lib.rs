@@ -21,8 +21,8 @@ mod wgsl;
 
 use passlab_model::diagnostic::Diagnostic;
 
-pub use options::{Bound, Dxc, Host, InternalNames, Options, Watch};
-pub use output::{Binding, GLOBALS, LOOP_FLAG, Module, Output, TABLES, WatchedValue};
+pub use options::{Bound, Dxc, Host, InternalNames, Marker, Options, TRACE_MARKER, Tracing, Watch};
+pub use output::{Binding, GLOBALS, LOOP_FLAG, Module, Output, TABLES, TRACE, WatchedValue};
 pub use symbols::{Builtin, Definition, Members, Symbols, TypeInfo, Visibility};
 pub use syntax::{Chunk, Includes, Input, NoIncludes, Origin};
 
@@ -48,7 +48,7 @@ fn generate(
     let mut work = parsed.work + checked.work;
     let module =
         entry.and_then(|entry| lower::lower(&checked, entry, &parsed.map, options, &mut diagnostics, &mut work));
-    if let Some(entry) = entry.filter(|_| module.is_some() && options.watch.is_none()) {
+    if let Some(entry) = entry.filter(|_| module.is_some() && options.watch.is_none() && options.trace.is_none()) {
         diagnostics.extend(dxc::simulation::check(&checked.program, entry, parsed));
     }
     if options.dxc == Dxc::Unused {

@@ -6,6 +6,7 @@ use passlab_model::diagnostic::Code;
 use passlab_model::frame::Format;
 use passlab_model::shader::Stage;
 use passlab_model::source::Location;
+use passlab_model::trace::Tracepoint;
 
 use crate::codes;
 
@@ -28,6 +29,8 @@ pub struct Options {
     pub host: Option<Host>,
     pub internal: InternalNames,
     pub watch: Option<Watch>,
+    /// Instruments a pixel or a compute shader, so that one invocation records what it does in [`TRACE`](crate::TRACE).
+    pub trace: Option<Tracing>,
     /// Whether to fill [`Output::symbols`](crate::Output::symbols).
     pub symbols: bool,
     /// Without an entry, checks the functions as a hosted shader checks those that it does not reach.
@@ -47,6 +50,7 @@ impl Default for Options {
             host: None,
             internal: InternalNames::default(),
             watch: None,
+            trace: None,
             symbols: false,
             unreached: false,
             dxc: Dxc::Unused,
@@ -127,4 +131,25 @@ pub struct Watch {
     pub location: Location,
     /// For a compute shader, the `RWTexture2D` whose stores write the watched value.
     pub output: Option<String>,
+}
+
+/// Generated code places a [`Marker`] by declaring a local with this name, followed by the marker's index.
+pub const TRACE_MARKER: &str = "PL_Marker";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Tracing {
+    /// Goes into the record, so that a host can tell apart the shaders that share one.
+    pub program: u32,
+    /// Generated parameters whose names start with this are left out, as internal ones are.
+    pub hidden_prefix: Option<&'static str>,
+    pub markers: Vec<Marker>,
+}
+
+/// Ties generated code to the source that it was made from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Marker {
+    /// The statements that follow were made from this place.
+    Source(Location),
+    /// If the marker's variable is an array, its elements are the event's values.
+    Tracepoint(Tracepoint),
 }

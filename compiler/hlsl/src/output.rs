@@ -3,6 +3,7 @@
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::shader::{Layout, Stage};
 use passlab_model::source::Location;
+use passlab_model::trace::Tracepoint;
 
 use crate::symbols::Symbols;
 
@@ -14,6 +15,9 @@ pub const LOOP_FLAG: &str = "$LoopFlag";
 
 /// The name of the storage buffer in which a hosted shader finds [`Module::tables`].
 pub const TABLES: &str = "$Tables";
+
+/// The name of the storage buffer that an instrumented shader writes its record to.
+pub const TRACE: &str = "$Trace";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Output {
@@ -56,6 +60,8 @@ pub struct Module {
     pub unset_variables: Vec<String>,
     /// What the watch picked, if the entry reaches it.
     pub watched: Option<WatchedValue>,
+    /// Only an instrumented shader has any.
+    pub tracepoints: Vec<Tracepoint>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +83,6 @@ pub struct Binding {
     /// A `RWTexture2D` that a buffer backs has a `Storage` layout. A sampler that meets only unfilterable textures
     /// is not bound, as those are read by loads.
     pub layout: Layout,
-    /// Where it is declared. Absent for the loop flag and the tables.
+    /// Where it is declared. Absent for the loop flag, the tables and the trace.
     pub location: Option<Location>,
 }

@@ -213,6 +213,8 @@ pub enum Stmt {
     Declare(LocalId, Option<ExprId>),
     /// Gives a static local its value the first time that control passes.
     InitializeOnce(GlobalId, ExprId),
+    /// Where a constant or a static local that needs no code is declared. Only a shader that is traced has these.
+    DeclareStatic(GlobalId),
     If {
         arms: Vec<(ExprId, Block)>,
         otherwise: Block,

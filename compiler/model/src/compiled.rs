@@ -10,6 +10,7 @@ use crate::pipeline::{Parameter, Pipeline};
 use crate::scene::Scene;
 use crate::shader::{Shader, ShaderId};
 use crate::source::{FilePath, Location};
+use crate::trace::TracedPass;
 
 /// The name of the plain grey material. It is the default, and it replaces a broken material.
 pub const DEFAULT_MATERIAL: &str = "/Passlab/Default";
@@ -27,6 +28,8 @@ pub struct CompiledProject {
     pub stale: Vec<FilePath>,
     /// One for each pass that reaches the watched expression.
     pub watches: Vec<Watch>,
+    /// Present if the compile was asked to trace a pass, and the project has that pass.
+    pub traced: Option<TracedPass>,
 }
 
 impl CompiledProject {

@@ -20,6 +20,7 @@ pub mod roots;
 pub mod scene;
 pub mod shader;
 pub mod source;
+pub mod trace;
 pub mod verify;
 pub mod word;
 

@@ -137,6 +137,8 @@ pub enum Source {
     LoopFlag,
     /// The words of the shader's large constant tables, in a read-only storage buffer.
     Tables(Arc<[u32]>),
+    /// The [record](crate::trace::record) of an instrumented shader.
+    Trace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -27,6 +27,7 @@ pub(super) struct Identity {
     pub location: Location,
     pub settings: Settings,
     pub uniforms: Vec<Uniform>,
+    pub is_traced: bool,
 }
 
 /// Checks a `.dss` or a `.dsh`. With the identity of an instance, it builds that in place of the file's own material.
@@ -64,7 +65,8 @@ pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<I
         }
         Some((entry, name)) => {
             let location = scope.functions[entry].location();
-            let identity = instance.unwrap_or(Identity { name: name.to_owned(), location, settings, uniforms });
+            let identity =
+                instance.unwrap_or(Identity { name: name.to_owned(), location, settings, uniforms, is_traced: false });
             run_entry(unit, headers, &scope, entry, identity, [&shared.references, &references], &mut report)
         }
     };
@@ -215,7 +217,7 @@ fn run_entry(
     references: UnitReferences,
     report: &mut Report,
 ) -> Option<Material> {
-    let Identity { name, location, settings, uniforms } = identity;
+    let Identity { name, location, settings, uniforms, is_traced } = identity;
     let graph = empty_graph(unit.root());
     let mut runner = Evaluator::new(scope, &graph, unit.root(), Mode::Run);
     runner.collections = Some(&unit.collections);
@@ -224,8 +226,11 @@ fn run_entry(
         let on = uniform.parameter.default != Value::Float(vec![0.0]);
         runner.switches.insert(scope.globals[uniform.global].public_name(), on);
     }
+    if is_traced {
+        runner.start_trace();
+    }
     let fields = runner.evaluate_entry(entry);
-    let Evaluator { report: run_report, findings, .. } = runner;
+    let Evaluator { report: run_report, findings, trace, .. } = runner;
     let failed = run_report.errors() > 0;
     report.extend(run_report.finish());
     if failed {
@@ -266,6 +271,7 @@ fn run_entry(
         nodes,
         roots,
         emitted: Default::default(),
+        trace,
     })
 }
 

@@ -13,7 +13,7 @@ use super::{Library, codes};
 
 /// A `UE.` call in a body is *lifted*: the graph computes it, and passes it in as a hidden parameter. This is the
 /// prefix of that parameter's name, which stands in the user's text and so cannot be an internal one.
-const LIFTED: &str = "UE__";
+pub(crate) const LIFTED: &str = "UE__";
 
 const PARAMETERS: &str = "Parameters";
 

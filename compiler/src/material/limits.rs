@@ -17,6 +17,8 @@ pub const INCLUDE_DEPTH: usize = 32;
 pub const INSTANCE_DEPTH: usize = 32;
 /// Numbers that a material carries from its vertices to its pixels.
 pub const INTERPOLATED: usize = 24;
+/// The steps of graph code that a trace follows, and their values, counted together.
+pub const TRACED_VALUES: usize = 4096;
 /// The octaves of `UE.Noise`. Unreal sets this limit.
 pub const NOISE_LEVELS: usize = 10;
 /// After this many errors, unknown names get no suggestion, because each suggestion scans every known name.

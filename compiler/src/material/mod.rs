@@ -32,7 +32,7 @@ pub(crate) mod unit;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub(crate) use custom::restore_lifted_calls;
+pub(crate) use custom::{LIFTED, restore_lifted_calls};
 use passlab_dsp::MaterialFacts;
 use passlab_model::compiled::CompiledMaterial;
 use passlab_model::diagnostic::Diagnostic;
@@ -94,6 +94,8 @@ pub(crate) struct Material {
     /// The `@custom` functions that a root calls, directly or not.
     functions: BTreeMap<usize, custom::HlslFunction>,
     emitted: emit::RequestCache,
+    /// Present in the material that [`Self::traced`] returns.
+    trace: Option<eval::TraceLog>,
 }
 
 impl Material {
@@ -108,6 +110,18 @@ impl Material {
             parameters: self.parameters(),
             programs: Vec::new(),
         }
+    }
+
+    /// Evaluates the material again, with a log of its code. Its pixel shaders then have the markers for a trace.
+    pub fn traced(&self) -> Option<Arc<Self>> {
+        let identity = build::Identity {
+            name: self.name.clone(),
+            location: self.location.clone(),
+            settings: self.settings.clone(),
+            uniforms: self.uniforms.clone(),
+            is_traced: true,
+        };
+        build::check(&self.unit, &self.headers, Some(identity)).material
     }
 
     pub fn is_surface(&self) -> bool {

@@ -92,7 +92,7 @@ impl Roots {
         }
     }
 
-    fn pass_pins(&self) -> impl Iterator<Item = NodeId> + use<> {
+    pub fn pass_pins(&self) -> impl Iterator<Item = NodeId> + use<> {
         self.pass_output.into_iter().flatten().flatten()
     }
 

@@ -75,10 +75,10 @@ impl LastGood {
         });
         let overlay = Overlay { texts: substitutes.collect(), below: sources };
         if !overlay.texts.is_empty() {
-            // A watch's offsets refer to the current text, so they mean nothing in an older one.
+            // The offsets of a watch and of a trace refer to the current text, so they mean nothing in an older one.
             let watch = options.watch.clone().filter(|watch| !overlay.texts.contains_key(&watch.path));
             let mut rebuilt;
-            (rebuilt, reads) = caches.build(&overlay, &Options { watch, ..options.clone() });
+            (rebuilt, reads) = caches.build(&overlay, &Options { watch, trace: None, ..options.clone() });
             rebuilt.project.diagnostics = std::mem::take(&mut outcome.project.diagnostics);
             rebuilt.project.stale.extend(overlay.texts.into_keys());
             *outcome = rebuilt;

@@ -11,6 +11,7 @@ mod report;
 mod scenes;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;

@@ -1,4 +1,5 @@
 use passlab_model::source::{FilePath, Location};
+use passlab_model::trace::TraceTarget;
 
 /// The default compiles everything, ready to be drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +22,8 @@ pub struct Options {
     /// A variable or an expression in the HLSL of a pass, to compile
     /// [`watches`](passlab_model::compiled::CompiledProject::watches) for.
     pub watch: Option<Location>,
+    /// A pass to compile [instrumented programs](passlab_model::compiled::CompiledProject::traced) for.
+    pub trace: Option<TraceTarget>,
 }
 
 impl Default for Options {
@@ -35,6 +38,7 @@ impl Default for Options {
             references: true,
             keep_last_good: false,
             watch: None,
+            trace: None,
         }
     }
 }

@@ -25,7 +25,7 @@ impl Request {
             .any(|text| text.path == place.path && text.span.touches(place.span.start))
     }
 
-    fn all_slots(&self) -> impl Iterator<Item = &Slot> {
+    pub(super) fn all_slots(&self) -> impl Iterator<Item = &Slot> {
         self.slots.iter().chain(&*engine::SLOTS)
     }
 
@@ -35,7 +35,7 @@ impl Request {
         InternalNames { prefix: Some(engine::INTERNAL_PREFIX), except }
     }
 
-    fn options(&self, loop_budget: u32) -> Options {
+    pub(super) fn options(&self, loop_budget: u32) -> Options {
         let mut resources: std::collections::BTreeMap<_, _> =
             self.all_slots().filter_map(|slot| Some((slot.name.clone(), bound(slot)?))).collect();
         let watch = self.watch.clone().map(|location| {
@@ -123,7 +123,12 @@ fn keep_out_of_engine(diagnostic: &mut Diagnostic, blame: &Location) {
     }
 }
 
-fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Vec<Diagnostic>) -> Option<Shader> {
+pub(super) fn link(
+    module: Module,
+    request: &Request,
+    parsed: &Parsed,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Shader> {
     let mut resources = Vec::new();
     for binding in &module.bindings {
         // A resource of the user's own gets nothing by having the name of one of ours.
@@ -135,6 +140,7 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
             (Some(Slot { source: Source::Output(index), .. }), Layout::Storage { .. }) => Source::OutputBuffer(*index),
             (Some(slot), _) => slot.source.clone(),
             (None, _) if binding.name == passlab_hlsl::TABLES => Source::Tables(module.tables[..].into()),
+            (None, _) if binding.name == passlab_hlsl::TRACE => Source::Trace,
             (None, _) => {
                 diagnostics.push(unbound(binding, request, parsed));
                 continue;

@@ -20,13 +20,14 @@ mod shared;
 mod slice;
 mod sliced;
 mod spellings;
+mod trace;
 
 use std::fmt::Write;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use passlab_hlsl::Chunk;
+use passlab_hlsl::{Chunk, Marker};
 use passlab_model::abi::Member;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
@@ -68,6 +69,8 @@ pub(crate) struct Request {
     pub reserved: Vec<collisions::Reserved>,
     /// The names that the user chose and generated text declares, apart from the reserved ones.
     pub chosen_names: Vec<String>,
+    /// Those that the generated text places. Only a material that is being traced has any.
+    pub markers: Vec<Marker>,
 }
 
 impl Request {
@@ -89,6 +92,7 @@ impl Request {
             is_unreached: false,
             reserved: Vec::new(),
             chosen_names: Vec::new(),
+            markers: Vec::new(),
         }
     }
 
@@ -114,6 +118,7 @@ impl Request {
             is_unreached,
             reserved,
             chosen_names,
+            markers: _,
         } = self;
         chosen_names.hash(hasher);
         (entry, &blame.path, stage, group, threads, slots, watch, is_pass, is_unreached, loop_budget).hash(hasher);

@@ -7,6 +7,7 @@ pub mod media;
 mod options;
 mod run;
 mod subject;
+pub mod trace;
 mod values;
 pub mod verify;
 
@@ -24,6 +25,7 @@ use crate::workspace::Workspace;
 use link::SharedView;
 use options::{FrameOptions, OutputOptions};
 use run::Run;
+use trace::TraceOptions;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -39,26 +41,39 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
+    render(arguments, None)
+}
+
+fn render(arguments: &Arguments, trace: Option<&TraceOptions>) -> anyhow::Result<bool> {
     let (workspace, shared) = open(arguments)?;
     let (path, options) = (&shared.pipeline, shared.frame_options(arguments.frames.clone())?);
     let mut report = Report::to_stderr(&workspace);
     let mut compiler = Compiler::new();
-    let mut project = options.compile(&workspace, &mut compiler, path);
+    let mut project = options.compile(&workspace, &mut compiler, path, trace.map(|trace| trace.target(path)));
     project.diagnostics.iter_mut().for_each(Diagnostic::tolerate);
     report.accept(&project.diagnostics);
     let project = Arc::new(project);
     // A missing model or image fails the run, but the rest of the scene is still drawn.
     let can_draw = project.diagnostics.iter().all(|found| !found.is_error() || found.code == MISSING_FILE.code);
     let (Some(pipeline), true) = (project.pipeline(path), can_draw) else { return Ok(false) };
+    trace.map(|trace| trace.check(pipeline)).transpose()?;
 
     let mut settings = options.settings(pipeline)?;
     shared.apply(&mut settings, &project, pipeline)?;
     let assets = media::load(&workspace, &project, &settings, &mut report);
-    let mut run = Run::new(&arguments.output, pipeline, options.frames(&project.scene), settings, shared.subject()?)?;
+    let mut output = arguments.output.clone();
+    // A run that is asked for nothing else saves a picture.
+    if !output.asks_for_a_result() && trace.is_none() {
+        output.out = Some(format!("{}.png", pipeline.description.name).into());
+    }
+    let mut run = Run::new(&output, pipeline, options.frames(&project.scene), settings.clone(), shared.subject()?)?;
     let mut renderer = options.renderer()?;
     renderer.set_project(project.clone());
     renderer.set_assets(assets);
-    run.all_frames(&mut renderer, &mut report)?;
+    let mut view = run.all_frames(&mut renderer, &mut report)?;
+    if let Some(trace) = trace {
+        trace.print(&mut renderer, &mut view, &settings, &workspace, path)?;
+    }
     for finding in run.sources_of_nan(&mut renderer)? {
         let diagnostic = compiler.editor(&workspace).explain(&finding, workspace.defines());
         report.add(&Diagnostic { severity: Severity::Warning, ..diagnostic });

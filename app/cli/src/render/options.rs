@@ -1,4 +1,4 @@
-//! The options that `render` and `verify` share.
+//! The options that `render`, `trace` and `verify` share.
 
 use std::path::PathBuf;
 
@@ -8,6 +8,7 @@ use passlab_model::compiled::{CompiledPipeline, CompiledProject};
 use passlab_model::diagnostic::Severity;
 use passlab_model::scene::Scene;
 use passlab_model::source::FilePath;
+use passlab_model::trace::TraceTarget;
 use passlab_renderer::verify::Frames;
 use passlab_renderer::{DrawSettings, Gpu, Renderer};
 
@@ -87,12 +88,19 @@ impl OutputOptions {
 
 impl FrameOptions {
     /// Compiles a pipeline with its scene. Notes are left out of the diagnostics.
-    pub fn compile(&self, workspace: &Workspace, compiler: &mut Compiler, path: &FilePath) -> CompiledProject {
+    pub fn compile(
+        &self,
+        workspace: &Workspace,
+        compiler: &mut Compiler,
+        path: &FilePath,
+        trace: Option<TraceTarget>,
+    ) -> CompiledProject {
         let scene = self.scene.as_ref().map(|file| workspace.locate(file));
         if let Some(Err(diagnostic)) = scene.as_ref().map(|scene| workspace.input(scene, &[])) {
             return CompiledProject { diagnostics: vec![*diagnostic], ..CompiledProject::default() };
         }
-        let options = Options { scene: scene.map_or(SceneChoice::Project, SceneChoice::File), ..workspace.options() };
+        let options =
+            Options { scene: scene.map_or(SceneChoice::Project, SceneChoice::File), trace, ..workspace.options() };
         let mut project = workspace.compile(&mut compiler.batch(workspace, &options), path, PIPELINES);
         project.diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Info);
         project

@@ -48,9 +48,7 @@ impl<'a> Run<'a> {
         subject: Subject,
     ) -> anyhow::Result<Self> {
         let subject = Subject::asked_for(options, pipeline)?.unwrap_or(subject);
-        // A run that is asked for nothing else saves a picture.
-        let default = (!options.asks_for_a_result()).then(|| format!("{}.png", pipeline.description.name).into());
-        let out = options.out.clone().or(default).map(|path| ImageFile::new("--out", path)).transpose()?;
+        let out = options.out.clone().map(|path| ImageFile::new("--out", path)).transpose()?;
         let comparison = Comparison::new(options, out.as_ref(), frames.count - 1)?;
         let probed = options.probe.iter().map(|probe| values::buffer(&probe.buffer, pipeline));
         let probed: Vec<_> =
@@ -73,7 +71,8 @@ impl<'a> Run<'a> {
         })
     }
 
-    pub fn all_frames(&mut self, renderer: &mut Renderer, report: &mut Report) -> anyhow::Result<()> {
+    /// Returns the view, which is at the last frame.
+    pub fn all_frames(&mut self, renderer: &mut Renderer, report: &mut Report) -> anyhow::Result<View> {
         let (count, total) = (self.frames.count, self.frames.total());
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
         let progress = if total > 1 { ProgressBar::new(total.into()).with_style(style) } else { ProgressBar::hidden() };
@@ -91,7 +90,8 @@ impl<'a> Run<'a> {
         let frame = self.wait_for(renderer, frame, &progress)?;
         progress.finish_and_clear();
         self.print_results(renderer, &frame)?;
-        self.save_and_compare(renderer, &frame, count - 1, &progress, report)
+        self.save_and_compare(renderer, &frame, count - 1, &progress, report)?;
+        Ok(view)
     }
 
     /// Only the last frame is searched for NaN, so that the search adds little to a run.

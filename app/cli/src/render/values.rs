@@ -27,6 +27,16 @@ pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
         .ok_or("a size is two numbers above 0, such as 1280x720")
 }
 
+/// A pixel or a thread.
+pub fn invocation(text: &str) -> Result<[u32; 3], &'static str> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y]) => Ok([x, y, 0]),
+        Some(&[x, y, z]) => Ok([x, y, z]),
+        _ => Err("a pixel is two whole numbers from 0 up, such as 640,360; a thread may have a third"),
+    }
+}
+
 pub fn frame_rate(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|rate: &f64| rate.is_normal() && *rate > 0.0).ok_or("a frame rate is a number above 0")
 }
@@ -125,7 +135,7 @@ pub fn value(text: &str, ty: ValueType) -> Option<Value> {
     })
 }
 
-fn unknown<'a>(pipeline: &Pipeline, what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
+pub fn unknown<'a>(pipeline: &Pipeline, what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
     let known = known.collect::<Vec<_>>().join(", ");
     anyhow!("{} has no {what} `{name}`; it has {}", pipeline.name, if known.is_empty() { "none" } else { &known })
 }

@@ -74,7 +74,7 @@ struct Verifier<'a> {
 
 impl Verifier<'_> {
     fn verify(&mut self, workspace: &Workspace, path: &FilePath, report: &mut Report) -> anyhow::Result<()> {
-        let project = Arc::new(self.options.compile(workspace, &mut self.compiler, path));
+        let project = Arc::new(self.options.compile(workspace, &mut self.compiler, path, None));
         report.accept(&project.diagnostics);
         let can_draw = !project.diagnostics.iter().any(Diagnostic::stops_drawing);
         let (Some(pipeline), true) = (project.pipeline(path), can_draw) else { return Ok(()) };

@@ -15,4 +15,5 @@ mod registry;
 mod render;
 mod roots;
 mod tools;
+mod trace;
 mod verify;

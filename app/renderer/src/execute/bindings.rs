@@ -46,6 +46,9 @@ impl Executor<'_> {
             Source::Palette => Bound::Buffer(self.geometry.palette.clone()),
             Source::PreviousPalette => Bound::Buffer(self.geometry.previous_palette.clone()),
             Source::LoopFlag => Bound::Buffer(self.recorder.resources.profiler.loop_flag()),
+            Source::Trace => {
+                Bound::Buffer(Slice::whole(self.trace_record.as_ref().expect("only a trace runs instrumented shaders")))
+            }
             Source::Tables(_) => Bound::Buffer(module.tables.clone().expect("a module uploads its tables")),
             Source::Output(index) => Bound::Texture(with.outputs[usize::from(*index)].clone()),
             Source::OutputBuffer(index) => {

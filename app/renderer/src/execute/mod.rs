@@ -8,6 +8,7 @@ mod memory;
 mod meshes;
 mod padding;
 mod shaders;
+mod tracing;
 mod trials;
 
 use std::rc::Rc;
@@ -20,12 +21,13 @@ use passlab_model::scene::Condition;
 use rustc_hash::FxHashMap;
 
 pub(crate) use memory::ViewMemory;
+pub(crate) use tracing::{Domain, TracedOutput, TracedRun};
 pub(crate) use trials::{Experiment, Observation, Results, Trial};
 
 use crate::camera::size_and_inverse;
 use crate::conditions::{Conditions, JUNK_TEXEL};
 use crate::draw_list::DrawList;
-use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture, formats};
+use crate::gpu::{Buffer, Recorder, Recording, Resources, STAMP, Slice, Targets, Texture, formats};
 use crate::material_instance::MaterialInstance;
 use crate::plan::effect::{Draw, Input, Sunlight};
 use crate::plan::work::{Blending, BufferSpec, BufferSpecs, Export, NANITE_MASK, Op, Read, Schedule};
@@ -72,6 +74,8 @@ struct Executor<'a> {
     unpublished: FxHashMap<BufferId, Rc<Texture>>,
     /// The material parameters that have been uploaded, by material instance and block size.
     parameters: FxHashMap<(*const MaterialInstance, u32), Slice>,
+    /// The buffer that an instrumented shader writes, while one runs.
+    trace_record: Option<Rc<Buffer>>,
 }
 
 pub(crate) fn record(
@@ -120,6 +124,7 @@ pub(crate) fn record(
         snapshots: Vec::new(),
         unpublished: FxHashMap::default(),
         parameters: FxHashMap::default(),
+        trace_record: None,
     };
     let Recorder { resources: Resources { profiler, device, .. }, encoder, .. } = &mut executor.recorder;
     profiler.begin(device, encoder, plan.steps.len(), settings.measure);

@@ -46,7 +46,7 @@ impl Executor<'_> {
             let pixel_scale = job.uniforms.output_size[0].xy() / UVec2::from(group.size).as_vec2();
             let block = self.recorder.resources.uniform(&PassUniforms { pixel_scale, ..uniforms });
             let bound = self.bind(module, Bindings { block: Some(&block), ..bindings });
-            match (uniforms.view_rect.xy().as_vec2() / pixel_scale).round().as_uvec2() {
+            match self.drawn_corner(job, group.size) {
                 UVec2::ZERO => {
                     self.draw_on(&group, |this, targets| this.recorder.draw_fullscreen(module, &bound, &targets))
                 }
@@ -55,10 +55,17 @@ impl Executor<'_> {
         }
     }
 
+    /// The `SV_Position` at which the view starts, in a draw on targets of this size.
+    pub(super) fn drawn_corner(&self, job: &ShaderJob, size: [u32; 2]) -> UVec2 {
+        let size = UVec2::from(size);
+        let pixel_scale = job.uniforms.output_size[0].xy() / size.as_vec2();
+        let corner = (self.pass_uniforms(job).view_rect.xy().as_vec2() / pixel_scale).round().as_uvec2();
+        corner.min(UVec2::splat(self.max_side()).saturating_sub(size))
+    }
+
     /// `SV_Position` includes the view's corner only if the view is drawn there, so all of the group's targets are padded.
     fn draw_at_corner(&mut self, group: &TargetGroup, corner: UVec2, module: &Module, bound: &[Bound]) {
         let size = UVec2::from(group.size);
-        let corner = corner.min(UVec2::splat(self.max_side()) - size);
         let rect = ViewRect { corner, size, texture: corner + size };
         let targets = group.buffers.each_ref().map(|id| {
             let texture = self.content(id.as_ref()?);

@@ -1,4 +1,4 @@
-//! Extra runs of passes, for the check under Unreal's conditions.
+//! Extra runs of passes, for the check under Unreal's conditions and for a trace.
 //!
 //! A trial runs just before its pass, on the same inputs and on scratch copies of the pass's writes. So one frame tries
 //! every pass by itself, and a fault in one pass does not show in the next.
@@ -7,8 +7,9 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use passlab_model::frame::Format;
+use passlab_model::trace::record::Request;
 
-use super::Executor;
+use super::{Executor, TracedRun};
 use crate::GpuError;
 use crate::conditions::Conditions;
 use crate::gpu::{Checks, Device, Texture, formats};
@@ -23,6 +24,8 @@ pub(crate) struct Experiment {
     pub nan_checks: Vec<StepId>,
     /// These start as junk if they have `Clear = None`, in the real frame.
     pub junk_buffers: Vec<BufferId>,
+    /// The pass to run with its instrumented programs, and what they are to record.
+    pub trace: Option<(StepId, Request)>,
 }
 
 #[derive(Clone)]
@@ -45,6 +48,8 @@ pub(crate) struct Results {
     /// For each trial that asked for them, its writes. They are valid until the view is drawn again.
     pub kept: Vec<Vec<Rc<Texture>>>,
     pub observations: Pin<Box<dyn Future<Output = Result<Vec<Observation>, GpuError>>>>,
+    /// Absent if the pass to trace did not run, or has no instrumented program.
+    pub traced: Option<TracedRun>,
 }
 
 /// An experiment while its frame is being recorded.
@@ -52,6 +57,7 @@ pub(super) struct Running<'e> {
     experiment: &'e Experiment,
     checks: Checks<Observation>,
     kept: Vec<Vec<Rc<Texture>>>,
+    traced: Option<TracedRun>,
 }
 
 impl<'e> Running<'e> {
@@ -59,18 +65,22 @@ impl<'e> Running<'e> {
         let tried = experiment.trials.iter().map(|trial| &trial.step).chain(&experiment.nan_checks);
         let most_checks = tried.filter_map(|id| plan.step(id)).map(|step| step.reads.len() + 2 * step.writes.len());
         let checks = Checks::with_capacity(device, most_checks.sum());
-        Self { experiment, checks, kept: vec![Vec::new(); experiment.trials.len()] }
+        Self { experiment, checks, kept: vec![Vec::new(); experiment.trials.len()], traced: None }
     }
 
     pub fn finish(self, executor: &mut Executor) -> Results {
-        Results { kept: self.kept, observations: Box::pin(self.checks.finish(&mut executor.recorder)) }
+        Results {
+            kept: self.kept,
+            observations: Box::pin(self.checks.finish(&mut executor.recorder)),
+            traced: self.traced,
+        }
     }
 }
 
 impl Executor<'_> {
     /// Runs the current step, with its trials and checks.
     pub(super) fn try_step(&mut self, ops: &[Op], running: &mut Running) {
-        let (step, Running { experiment, checks, kept }) = (self.step, running);
+        let (step, Running { experiment, checks, kept, traced }) = (self.step, running);
         let writes: Vec<_> = step.writes.iter().map(|write| write.buffer.clone()).collect();
         let checks_nan = experiment.nan_checks.contains(&step.id);
         let mut widened = Vec::new();
@@ -83,9 +93,15 @@ impl Executor<'_> {
             widened = self.widened_trial(ops, &writes);
         }
         let trials = experiment.trials.iter().enumerate().filter(|(_, trial)| trial.step == step.id);
-        let trials: Vec<_> = trials.map(|(index, it)| (index, self.trial(ops, &writes, it.conditions))).collect();
+        let trials: Vec<_> =
+            trials.map(|(index, it)| (index, self.trial(ops.iter(), &writes, it.conditions))).collect();
+        let request = experiment.trace.as_ref().filter(|(traced, _)| *traced == step.id);
+        let traced_run = request.and_then(|(_, request)| self.trace_step(ops, *request));
 
         self.run(ops.iter());
+        if let Some(run) = traced_run {
+            self.keep_real_outputs(traced.insert(run));
+        }
         for (position, id) in writes.iter().enumerate() {
             if checks_nan {
                 let texture = widened.get(position).cloned().unwrap_or_else(|| self.content(id));
@@ -123,13 +139,18 @@ impl Executor<'_> {
             };
             self.specs.insert(id.clone(), BufferSpec::new(format, specs[id].size));
         }
-        let results = self.trial(ops, writes, self.conditions);
+        let results = self.trial(ops.iter(), writes, self.conditions);
         self.specs = specs;
         results
     }
 
     /// Runs the step on copies of its writes, and returns those.
-    fn trial(&mut self, ops: &[Op], writes: &[BufferId], conditions: Conditions) -> Vec<Rc<Texture>> {
+    pub(super) fn trial<'o>(
+        &mut self,
+        ops: impl Iterator<Item = &'o Op>,
+        writes: &[BufferId],
+        conditions: Conditions,
+    ) -> Vec<Rc<Texture>> {
         let mut real = Vec::new();
         for id in writes {
             let (texture, copy) = (self.content(id), self.acquire(self.specs[id].kind()));
@@ -138,7 +159,7 @@ impl Executor<'_> {
             real.push((id.clone(), texture));
         }
         let outer = std::mem::replace(&mut self.conditions, conditions);
-        self.run(ops.iter().filter(|op| !matches!(op, Op::Publish(_))));
+        self.run(ops.filter(|op| !matches!(op, Op::Publish(_))));
         self.conditions = outer;
         let results = writes.iter().map(|id| self.content(id)).collect();
         self.contents.extend(real.into_iter().rev());

@@ -29,7 +29,7 @@ pub(crate) use objects::{Buffer, Counted, Device, Slice, Texture, TextureKind};
 pub(crate) use pool::Pool;
 pub(crate) use profiler::Profiler;
 pub(crate) use programs::{DepthState, Module, Programs, RenderState};
-pub(crate) use read_back::read_back;
+pub(crate) use read_back::{read_back, read_texel, read_words};
 pub(crate) use recorder::{Attachment, Attachments, Recorder, Recording, Targets};
 
 use crate::Gpu;

@@ -1,10 +1,12 @@
 //! Brings textures and buffers back to the CPU.
 
+use std::rc::Rc;
+
 use futures::channel::oneshot;
 use half::f16;
 use passlab_model::assets::Texels;
 
-use super::{Buffer, Device, Texture, TextureKind, formats};
+use super::{Buffer, Device, Recorder, Texture, TextureKind, formats};
 use crate::GpuError;
 
 /// Ends a mapping, also one that is still pending because its future was dropped.
@@ -59,6 +61,31 @@ pub(crate) fn read_back(device: &Device, texture: &Texture) -> impl Future<Outpu
             with_bytes(&device, &band, read).await?;
         }
         Ok(Texels { size: kind.size, values })
+    }
+}
+
+/// Reads one texel of a colour texture. The copy is submitted when the future is first polled.
+pub(crate) async fn read_texel(device: &Device, texture: &Texture, [x, y]: [u32; 2]) -> Result<[f32; 4], GpuError> {
+    let single = device.texture(TextureKind { size: [1, 1], ..texture.kind });
+    let from = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.raw.as_image_copy() };
+    let mut encoder = device.create_command_encoder(&Default::default());
+    encoder.copy_texture_to_texture(from, single.raw.as_image_copy(), single.kind.extent());
+    device.gpu.queue.submit([encoder.finish()]);
+    read_back(device, &single).await?.get(0, 0).ok_or(GpuError::ReadBack)
+}
+
+/// Resolves, after the submission, to what the buffer holds at this point of the recording.
+pub(crate) fn read_words(
+    recorder: &mut Recorder,
+    buffer: Rc<Buffer>,
+) -> impl Future<Output = Result<Vec<u32>, GpuError>> + use<> {
+    let device = recorder.resources.device.clone();
+    let staging = device.buffer("Read-back", buffer.raw.size(), wgpu::BufferUsages::MAP_READ);
+    recorder.encoder.copy_buffer_to_buffer(&buffer.raw, 0, &staging.raw, 0, None);
+    async move {
+        // The buffer must outlive the submission.
+        let _buffer = buffer;
+        with_bytes(&device, &staging, bytemuck::pod_collect_to_vec).await
     }
 }
 

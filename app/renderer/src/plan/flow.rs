@@ -195,6 +195,7 @@ impl Tracer<'_> {
                 | Source::Black
                 | Source::Sampler { .. }
                 | Source::Tables(_)
+                | Source::Trace
                 | Source::LoopFlag => {}
             }
         }

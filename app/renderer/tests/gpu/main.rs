@@ -18,4 +18,5 @@ mod lighting;
 mod materials;
 mod mesh_passes;
 mod push_range;
+mod trace;
 mod velocity;

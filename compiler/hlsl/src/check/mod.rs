@@ -120,6 +120,7 @@ struct Checker<'a> {
     /// For each member of that buffer, the edit that would make it `static`.
     loose_fixes: Vec<Option<(FilePath, TextEdit)>>,
     has_bit_fields: bool,
+    is_traced: bool,
     /// Whether `half` and the `min` types are the 16-bit types.
     has_16_bit_types: bool,
     /// The variable whose first value is being checked. To DXC it is in scope already.
@@ -188,6 +189,7 @@ impl<'a> Checker<'a> {
             loose: None,
             loose_fixes: Vec::new(),
             has_bit_fields: false,
+            is_traced: options.trace.is_some(),
             has_16_bit_types: options.host.is_none() && type_names::names_16_bit_type(parsed),
             initializing: None,
             late_constants: FxHashSet::default(),

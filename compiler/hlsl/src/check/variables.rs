@@ -33,6 +33,8 @@ impl<'a> Checker<'a> {
                 if let Some(value) = value.filter(|_| !is_constant) {
                     self.program.globals[global].is_written = true;
                     block.push(Stmt::InitializeOnce(global, value));
+                } else if self.is_traced {
+                    block.push(Stmt::DeclareStatic(global));
                 }
             } else {
                 let local = self.new_local(function, self.spelling(name), name.span, ty, is_const);

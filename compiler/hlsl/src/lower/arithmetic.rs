@@ -79,6 +79,7 @@ impl Lowerer<'_> {
             right = self.with_number(BinaryOp::BitAnd, right, scalar.shift_mask().into());
         }
         let result = self.defined_result(op, left, right);
+        self.trace_binary(op, [left, right], result);
         match op {
             BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor | BinaryOp::ShiftRight => result,
             _ => self.wrapped(result),
@@ -99,7 +100,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn may_hold_zero(&self, value: Value) -> bool {
+    pub(super) fn may_hold_zero(&self, value: Value) -> bool {
         self.numbers(value).is_none_or(|numbers| numbers.contains(&0.0))
     }
 

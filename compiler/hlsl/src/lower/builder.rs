@@ -9,9 +9,11 @@ use super::counters::CounterValues;
 use super::objects::Objects;
 use super::places::{Index, Place};
 use super::resources::ResourceId;
+use super::trace_events::FunctionTracing;
 use super::wgsl_limits;
 use crate::ir;
 use crate::limits;
+use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, GlobalId, LocalId};
 use crate::types::{Numeric, Scalar, Type};
 
@@ -76,6 +78,7 @@ pub struct FunctionState {
     /// Points at the counter of the loops that reach a barrier.
     pub group_iterations: Option<Handle<Expression>>,
     pub is_entry: bool,
+    pub tracing: FunctionTracing,
 }
 
 impl Lowerer<'_> {
@@ -286,6 +289,21 @@ impl Lowerer<'_> {
     pub(super) fn when(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
         let accept = self.nested(build);
         self.push(Statement::If { condition: condition.handle, accept, reject: Block::new() });
+    }
+
+    /// Builds a loop that runs `build`'s code for each index below `length`.
+    pub(super) fn for_each_index(&mut self, length: u32, build: &dyn Fn(&mut Self, Value)) {
+        let (counter, zero) = (self.variable("element", Type::UINT), self.uint(0));
+        self.write(counter, zero);
+        let body = self.nested(|this| {
+            let index = this.read(counter, Type::UINT);
+            let is_done = this.with_number(BinaryOp::GreaterEqual, index, length.into());
+            this.when(is_done, |this| this.push(Statement::Break));
+            build(this, index);
+            let next = this.with_number(BinaryOp::Add, index, 1.0);
+            this.write(counter, next);
+        });
+        self.push(Statement::Loop { body, continuing: Block::new(), break_if: None });
     }
 
     /// Ends the function that is being built, and goes back to `outer`.

@@ -104,6 +104,7 @@ impl<'a> Lowerer<'a> {
             let place = self.parameter(parameter);
             self.current.locals.insert(parameter.local, place);
             self.watch_local(parameter.local);
+            self.trace_parameter(parameter);
             self.declare_unset_parameter(parameter);
         }
         if function.result != Type::Void {
@@ -170,19 +171,14 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[ExprId], ty: Type) -> Value {
         match self.specialization(id, arguments) {
-            Some(callee) => self.pass_arguments(&callee, &self.program.functions[id].parameters, arguments, ty),
+            Some(callee) => self.pass_arguments(&callee, id, arguments, ty),
             None => self.zero(ty),
         }
     }
 
-    fn pass_arguments(
-        &mut self,
-        callee: &Specialization,
-        parameters: &[Parameter],
-        arguments: &[ExprId],
-        ty: Type,
-    ) -> Value {
-        let (mut handles, mut copies) = (Vec::with_capacity(arguments.len()), Vec::new());
+    fn pass_arguments(&mut self, callee: &Specialization, id: FunctionId, arguments: &[ExprId], ty: Type) -> Value {
+        let parameters = &self.program.functions[id].parameters;
+        let (mut handles, mut outputs) = (Vec::with_capacity(arguments.len()), Vec::new());
         for (parameter, &argument) in parameters.iter().zip(arguments) {
             if self.is_placeholder(parameter.ty) || callee.tables.contains(&parameter.local) {
                 if self.program.exprs[argument].purity == Purity::Acts {
@@ -198,21 +194,28 @@ impl<'a> Lowerer<'a> {
                     Place::Pointer(pointer, _)
                         if self.can_pass_directly(argument, parameter, parameters, arguments) =>
                     {
+                        outputs.push((argument, place, None));
                         pointer
                     }
                     _ => {
                         let copy = self.copy_in(&place, parameter);
-                        copies.push((place, copy, parameter.ty));
+                        outputs.push((argument, place, Some((copy, parameter.ty))));
                         copy
                     }
                 });
             }
         }
+        self.trace_call(id);
         let result = self.call_specialization(callee, handles, ty);
-        for (place, copy, ty) in copies {
-            let value = self.read(copy, ty);
-            let value = self.convert(value, place.ty());
-            self.store(&place, value);
+        self.trace_leave(id);
+        for (argument, mut place, copy) in outputs {
+            if let Some((copy, ty)) = copy {
+                let value = self.read(copy, ty);
+                let value = self.convert(value, place.ty());
+                self.store(&place, value);
+                place = Place::Value(value);
+            }
+            self.trace_assignment(argument, place);
         }
         for ((parameter, &argument), objects) in parameters.iter().zip(arguments).zip(&callee.final_objects) {
             if parameter.is_out() && !objects.is_empty() {

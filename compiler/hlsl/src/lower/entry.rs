@@ -39,6 +39,7 @@ impl Lowerer<'_> {
         self.span = function.span;
         self.check_stage(threads, &outputs);
         self.current.is_entry = true;
+        self.begin_trace(id);
         let body = self.specialization(id, &[])?;
         eager_statics.iter().for_each(|&global| drop(self.global(global)));
         let outer = self.switch_block(naga::Block::new());
@@ -59,6 +60,7 @@ impl Lowerer<'_> {
         let split_group = Some(threads).filter(|&threads| threads != workgroup_size);
         let results = self.run(function, &body, &inputs, &input_bindings, split_group);
         self.raise_loop_flag();
+        self.end_trace();
         self.write_outputs(&results, &outputs, &output_bindings);
         self.close_entry(function, workgroup_size);
 
@@ -83,6 +85,7 @@ impl Lowerer<'_> {
             discards: self.has_discards,
             unset_variables: self.junk.variables.iter().map(|(_, name)| name.clone()).collect(),
             watched: self.describe_watch(),
+            tracepoints: std::mem::take(&mut self.tracepoints),
         })
     }
 
@@ -201,6 +204,7 @@ impl Lowerer<'_> {
             let value = self.cast(value, port_binding.ty.kind());
             let value = if value.numeric().count() < port_binding.ty.count() { self.widened(value) } else { value };
             let value = self.convert(value, port_binding.ty.into());
+            let value = if is_first_target { self.tagged(value) } else { value };
             let half_targets = self.options.host.as_ref().map_or(0, |host| host.half_targets);
             let is_half =
                 port.is("SV_Target") && port.semantic.as_ref().is_some_and(|it| half_targets >> it.index & 1 == 1);

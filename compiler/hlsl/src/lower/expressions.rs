@@ -114,8 +114,9 @@ impl Lowerer<'_> {
             }
             ExprKind::Part { .. } => Place::Value(self.zero(expr.ty)),
             ExprKind::Index { base, index } => {
-                let (base, index) = (self.base(base), self.value(index));
-                self.project(base, Index::Computed(index))
+                let (base, value) = (self.base(base), self.value(index));
+                self.trace_index(index, value);
+                self.project(base, Index::Computed(value))
             }
             ExprKind::Swizzle { base, components } => {
                 let base = self.base(base);
@@ -172,6 +173,7 @@ impl Lowerer<'_> {
         if let &Place::Bits { bits, .. } = place {
             value = self.extract_bits(value, Bits { offset: 0, ..bits });
         }
+        self.trace_assignment(target, Place::Value(value));
         self.watch_root(target);
         self.watch_value(target, value);
         value
@@ -197,7 +199,7 @@ impl Lowerer<'_> {
         if self.has_side_effects(right) {
             return self.maybe_evaluate(op, left, right);
         }
-        let right = self.value(right);
+        let right = self.value_needed_if(right, left, op == BinaryOp::And);
         self.binary(op, left, right)
     }
 
@@ -218,7 +220,9 @@ impl Lowerer<'_> {
             && expr.ty.numeric().is_some_and(|numeric| !numeric.is_grid())
             && !(self.has_side_effects(then) || self.has_side_effects(otherwise))
         {
-            let (condition, then, otherwise) = (self.value(condition), self.value(then), self.value(otherwise));
+            let condition = self.value(condition);
+            let then = self.value_needed_if(then, condition, true);
+            let otherwise = self.value_needed_if(otherwise, condition, false);
             return self.select(condition, then, otherwise);
         }
         self.branching_conditional(id)

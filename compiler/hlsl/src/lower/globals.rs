@@ -106,7 +106,10 @@ impl Lowerer<'_> {
         }
         // The statics that it uses put themselves in the prologue first.
         let outer = self.switch_block(Block::new());
+        // The conditions around its first use do not exist yet in the prologue.
+        let conditions = std::mem::take(&mut self.current.tracing.conditions);
         let value = self.value(initializer);
+        self.current.tracing.conditions = conditions;
         self.name(value, &self.program.globals[id].name);
         let block = self.switch_block(outer);
         self.current.prologue.extend_block(block);
@@ -180,6 +183,7 @@ impl Lowerer<'_> {
             let (place, value, yes) = (this.global(id), this.value(initializer), this.boolean(true));
             this.store(&place, value);
             this.write(pointer, yes);
+            this.trace_static(id);
         });
     }
 
@@ -191,6 +195,7 @@ impl Lowerer<'_> {
             let place = self.global(id);
             let source = self.table_place(initializer).unwrap_or_else(|| Place::Value(self.value(initializer)));
             self.copy(&place, &source);
+            self.trace_static(id);
             blocks.push((id, self.switch_block(outer)));
         }
         blocks.sort_by_key(|&(id, _)| id);

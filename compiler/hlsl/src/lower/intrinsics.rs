@@ -19,14 +19,16 @@ impl Lowerer<'_> {
     /// `None` where there is no value: the result is `void`, or an error has been reported.
     pub(super) fn builtin(&mut self, op: Op, arguments: &[ExprId], ty: Type) -> Option<Value> {
         match op {
-            Op::PerComponent(op) => {
+            Op::PerComponent(each) => {
                 let (values, result) = (self.values(arguments), ty.numeric()?);
-                let value = self.by_rows(&values, result, &|this, row| this.per_component(op, row, result.kind()));
+                let value = self.by_rows(&values, result, &|this, row| this.per_component(each, row, result.kind()));
+                self.trace_intrinsic(op, &values, value);
                 Some(self.wrapped(value))
             }
-            Op::Whole(op) => {
+            Op::Whole(whole) => {
                 let values = self.values(arguments);
-                let value = self.whole(op, &values, ty).retyped(ty);
+                let value = self.whole(whole, &values, ty).retyped(ty);
+                self.trace_intrinsic(op, &values, value);
                 Some(self.wrapped(value))
             }
             Op::Derivative(axis, control) => {

@@ -124,7 +124,10 @@ impl Lowerer<'_> {
         let (ty, types) = (place.ty(), &self.program.types);
         match ty {
             _ if types.census(ty).numbers == 0 => {}
-            Type::Array(_) => self.fill_elements(place, types.part_count(ty)),
+            Type::Array(_) => self.for_each_index(types.part_count(ty), &|this, index| {
+                let element = this.project(place.clone(), Index::Computed(index));
+                this.store_junk(&element);
+            }),
             Type::Struct(_) => {
                 for index in 0..types.part_count(ty) {
                     let field = self.project(place.clone(), Index::Known(index));
@@ -136,20 +139,5 @@ impl Lowerer<'_> {
                 self.store(place, junk);
             }
         }
-    }
-
-    fn fill_elements(&mut self, array: &Place, length: u32) {
-        let (counter, zero) = (self.variable("element", Type::UINT), self.uint(0));
-        self.write(counter, zero);
-        let body = self.nested(|this| {
-            let index = this.read(counter, Type::UINT);
-            let is_done = this.with_number(BinaryOp::GreaterEqual, index, length.into());
-            this.when(is_done, |this| this.push(Statement::Break));
-            let element = this.project(array.clone(), Index::Computed(index));
-            this.store_junk(&element);
-            let next = this.with_number(BinaryOp::Add, index, 1.0);
-            this.write(counter, next);
-        });
-        self.push(Statement::Loop { body, continuing: Block::new(), break_if: None });
     }
 }

@@ -17,6 +17,7 @@
 
 use naga::{AddressSpace, Expression, Handle, Statement, StorageAccess};
 use passlab_model::shader::Stage;
+use passlab_model::trace::Event;
 
 use super::Lowerer;
 use crate::ir::Exits;
@@ -32,6 +33,7 @@ impl Lowerer<'_> {
     pub(super) fn loop_statement(&mut self, repeated: &Loop) {
         let (outer_iterations, barriers) = (std::mem::take(&mut self.current.iterations), self.current.barriers);
         self.span = repeated.span;
+        self.trace_loop(repeated.span, Event::LoopStart);
         let mut body = self.nested(|this| {
             if let Some(condition) = repeated.condition
                 && !repeated.tests_last
@@ -41,7 +43,10 @@ impl Lowerer<'_> {
                 this.when(is_over, |this| this.push(Statement::Break));
             }
         });
-        let mut rest = self.nested(|this| this.loop_body(repeated));
+        let mut rest = self.nested(|this| {
+            this.trace_loop(repeated.span, Event::Turn);
+            this.loop_body(repeated);
+        });
         let mut break_if = None;
         let continuing = self.nested(|this| {
             this.values(repeated.step.as_slice());
@@ -73,6 +78,7 @@ impl Lowerer<'_> {
         }
         self.has_loops = true;
         self.push(Statement::Loop { body, continuing, break_if });
+        self.trace_loop(repeated.span, Event::LoopEnd);
     }
 
     fn budget(&self) -> Option<u32> {

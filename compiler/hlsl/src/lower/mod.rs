@@ -31,6 +31,9 @@ mod sampling;
 mod statements;
 mod tables;
 mod texels;
+mod trace_events;
+mod trace_record;
+mod trace_variables;
 mod types;
 mod watch;
 mod wgsl_limits;
@@ -40,6 +43,7 @@ use std::rc::Rc;
 use naga::Handle;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::shader::Stage;
+use passlab_model::trace::Tracepoint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::atomics::{AtomicWords, Memory};
@@ -51,6 +55,7 @@ pub use self::ports::stage_of;
 use self::resources::{ResourceId, Resources};
 use self::tables::Tables;
 use self::texels::Helper;
+use self::trace_record::Tracer;
 use crate::check::{Checked, Watched};
 use crate::syntax::{SourceMap, TokenSpan};
 use crate::tree::{FunctionId, LocalId, Program};
@@ -87,6 +92,9 @@ struct Lowerer<'a> {
     map: &'a SourceMap,
     options: &'a Options,
     watched: Option<&'a Watched>,
+    /// Present while a shader is being instrumented.
+    tracer: Option<Tracer<'a>>,
+    tracepoints: Vec<Tracepoint>,
     stage: Stage,
     requirements: &'a mut Requirements,
     /// Whether `requirements` has grown during this attempt, so that its result must be dropped.
@@ -160,6 +168,8 @@ impl<'a> Lowerer<'a> {
             map,
             options,
             watched: checked.watched.as_ref(),
+            tracer: None,
+            tracepoints: Vec::new(),
             stage: Stage::Pixel,
             requirements,
             must_retry: false,

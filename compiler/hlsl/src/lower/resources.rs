@@ -17,7 +17,7 @@ use crate::syntax::TokenSpan;
 use crate::tree::{GlobalId, Program, Storage};
 use crate::types::layout::{Packing, REGISTER};
 use crate::types::{Access, Class, Kind, Object, Scalar, Texture, Type, Types};
-use crate::{Binding, Bound, LOOP_FLAG, TABLES, codes, limits};
+use crate::{Binding, Bound, LOOP_FLAG, TABLES, TRACE, codes, limits};
 
 /// Resources count up in the order of their declarations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -272,6 +272,9 @@ impl Lowerer<'_> {
         }
         bind(buffer(self.resources.loop_flag, true), LOOP_FLAG, None);
         bind(buffer(self.tables.buffer, false), TABLES, None);
+        if let Some(tracer) = self.tracer {
+            bind(buffer(Some(tracer.buffer), true), TRACE, None);
+        }
         bindings
     }
 }

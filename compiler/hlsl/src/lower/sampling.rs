@@ -70,7 +70,10 @@ impl Lowerer<'_> {
         } else {
             self.offset_read(read, offsets.first().copied())
         };
-        Some(self.convert(texel, ty))
+        let result = self.convert(texel, ty);
+        let offset = offsets.first().copied().filter(|_| offsets.len() < 4);
+        self.trace_sample([texture, sampler], at.within, offset, result);
+        Some(result)
     }
 
     /// WGSL cannot clamp the mip level, so the texture is read both freely and at the clamp, and one result is

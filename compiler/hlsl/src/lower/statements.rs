@@ -2,6 +2,7 @@
 
 use naga::{Block, Statement, SwitchCase, SwitchValue};
 use passlab_model::shader::Stage;
+use passlab_model::trace::Role;
 
 use super::constants::has_literal;
 use super::places::Place;
@@ -31,7 +32,16 @@ impl Lowerer<'_> {
     fn statement(&mut self, statement: &Stmt) {
         match *statement {
             Stmt::Expr(expr) => _ = self.value(expr),
-            Stmt::Declare(local, value) => self.declare(local, value),
+            Stmt::Declare(local, None) => {
+                // The trace reads it first, so that this does not count as a use before it is set.
+                self.trace_declaration(local, Role::Unset);
+                self.declare(local, None);
+            }
+            Stmt::Declare(local, value) => {
+                self.declare(local, value);
+                self.trace_declaration(local, Role::Declaration);
+            }
+            Stmt::DeclareStatic(global) => self.trace_static(global),
             Stmt::InitializeOnce(global, value) => self.initialize_once(global, value),
             Stmt::If { ref arms, ref otherwise } => self.branches(arms, otherwise),
             Stmt::Loop(ref repeated) => self.loop_statement(repeated),
@@ -49,6 +59,7 @@ impl Lowerer<'_> {
 
     pub(super) fn discard(&mut self) {
         if self.require_stage(Stage::Pixel, "discard", "use `return`, or skip the write") {
+            self.trace_discard();
             self.push(Statement::Kill);
             self.has_discards = true;
         }
@@ -60,7 +71,9 @@ impl Lowerer<'_> {
             let (objects, mut returned) = (self.objects(value), std::mem::take(&mut self.current.returned_objects));
             self.join_objects(&mut returned, &objects);
             self.current.returned_objects = returned;
-            self.value(value).handle
+            let value = self.value(value);
+            self.trace_return(value);
+            value.handle
         });
         self.fill_unset_parameters();
         self.push(Statement::Return { value });

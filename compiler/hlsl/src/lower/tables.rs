@@ -174,18 +174,9 @@ impl Lowerer<'_> {
             let value = self.load(source);
             return self.store(target, value);
         }
-        let (counter, zero, length) =
-            (self.variable("element", Type::UINT), self.uint(0), self.program.types.part_count(ty));
-        self.write(counter, zero);
-        let body = self.nested(|this| {
-            let index = this.read(counter, Type::UINT);
-            let is_done = this.with_number(BinaryOp::GreaterEqual, index, length.into());
-            this.when(is_done, |this| this.push(Statement::Break));
+        self.for_each_index(self.program.types.part_count(ty), &|this, index| {
             let [target, source] = [target, source].map(|whole| this.project(whole.clone(), Index::Computed(index)));
             this.copy(&target, &source);
-            let next = this.with_number(BinaryOp::Add, index, 1.0);
-            this.write(counter, next);
         });
-        self.push(Statement::Loop { body, continuing: naga::Block::new(), break_if: None });
     }
 }

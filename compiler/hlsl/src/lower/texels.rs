@@ -180,7 +180,9 @@ impl Lowerer<'_> {
             let (found, zero) = (this.named("texel", found), this.zero(texel));
             Some(this.select(inside, found, zero))
         });
-        self.convert(loaded, ty)
+        let result = self.convert(loaded, ty);
+        self.trace_load(id, position, level, result);
+        result
     }
 
     pub(super) fn load_method(&mut self, arguments: &[ExprId], ty: Type) -> Option<Value> {
@@ -203,6 +205,7 @@ impl Lowerer<'_> {
 
     pub(super) fn store_texel(&mut self, id: ResourceId, position: Value, value: Value) {
         self.requirements.written.insert(id);
+        self.trace_store(id, position, value);
         let value = self.watch_in_place_of(id).unwrap_or(value);
         let value = self.cast(value, self.texel_kind(id));
         let arguments = [("position", self.cast(position, Kind::Int)), ("texel", self.widened(value))];

@@ -13,7 +13,7 @@ RWStructuredBuffer<float4> CaseOutput;
 [numthreads(1, 1, 1)] void main() { CaseOutput[0] = Test(CaseInput[0]); }
 ";
 
-fn numbers(source: &str, key: &str) -> Option<Vec<f32>> {
+pub fn numbers(source: &str, key: &str) -> Option<Vec<f32>> {
     let text = source.lines().find_map(|line| line.strip_prefix(key))?;
     Some(text.split_whitespace().map(|number| number.parse().unwrap()).collect())
 }

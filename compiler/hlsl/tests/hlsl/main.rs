@@ -20,3 +20,4 @@ mod resources;
 mod sweeps;
 mod tables;
 mod textures;
+mod trace;

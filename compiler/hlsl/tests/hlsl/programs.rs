@@ -3,12 +3,14 @@
 use std::fmt;
 
 use passlab_hlsl::{LOOP_FLAG, Options, codes};
+use passlab_model::trace::{Action, Role};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::compiling::{compile, describe, hosted, module};
 use crate::gpu::{Resource, run, zeros};
+use crate::trace;
 
 /// `Global()` changes the last.
 const VARIABLES: [&str; 7] = ["a", "b", "v.x", "v.y", "list[0]", "list[1]", "g"];
@@ -91,11 +93,32 @@ impl fmt::Display for Block<'_> {
     }
 }
 
-struct Machine([u32; 7]);
+/// The variables, and the name and the whole value of each that was assigned to, in order.
+struct Machine([u32; 7], Vec<(String, Vec<f64>)>);
 
 impl Machine {
+    fn run(program: &Stmt) -> Self {
+        let mut machine = Self(INPUTS, Vec::new());
+        if machine.statement(program).is_ok() {
+            machine.update(0, "+", &Expr::Read(1));
+        }
+        machine
+    }
+
+    /// What the entry writes to `Out`.
+    fn outputs(&self) -> Vec<u32> {
+        [&self.0[..1], &self.0[2..]].concat()
+    }
+
+    fn log(&mut self, at: usize) {
+        let name = |at: usize| VARIABLES[at].split(['.', '[']).next().unwrap();
+        let parts = (0..VARIABLES.len()).filter(|&other| name(other) == name(at));
+        self.1.push((name(at).to_owned(), parts.map(|part| self.0[part].into()).collect()));
+    }
+
     fn set(&mut self, at: usize, value: u32) -> u32 {
         self.0[at] = value;
+        self.log(at);
         value
     }
 
@@ -141,7 +164,10 @@ impl Machine {
                 self.block(body)?;
                 self.update(0, "+", &Expr::Number(kept));
             }
-            Stmt::Swap => self.0.swap(2, 3),
+            Stmt::Swap => {
+                self.0.swap(2, 3);
+                self.log(2);
+            }
             Stmt::If(arms) => match arms.iter().find(|(test, _)| self.value(test).is_multiple_of(4)) {
                 Some((_, body)) => self.block(body)?,
                 None => _ = self.value(&Expr::Increment(0)),
@@ -248,17 +274,33 @@ fn options() -> Options {
     Options { loop_budget: Some(10_000), ..hosted(&[]) }
 }
 
+fn resources() -> [(&'static str, Resource); 3] {
+    [("In", Resource::Buffer(INPUTS.to_vec())), ("Out", zeros(6)), (LOOP_FLAG, zeros(1))]
+}
+
 #[test]
 fn effects_happen_in_hlsls_order() {
     for program in programs(Config::default().cases as usize / 8) {
-        let mut machine = Machine(INPUTS);
-        if machine.statement(&program).is_ok() {
-            machine.update(0, "+", &Expr::Read(1));
-        }
         let source = source(&program, "", "In[0]", "In[5]");
-        let resources = [("In", Resource::Buffer(INPUTS.to_vec())), ("Out", zeros(6)), (LOOP_FLAG, zeros(1))];
-        let results = run(&module(&source, &options()), &resources, [1, 1]);
-        assert_eq!(results.words("Out"), [&machine.0[..1], &machine.0[2..]].concat(), "{source}");
+        let results = run(&module(&source, &options()), &resources(), [1, 1]);
+        assert_eq!(results.words("Out"), Machine::run(&program).outputs(), "{source}");
+    }
+}
+
+#[test]
+fn a_trace_has_the_assignments_that_the_interpreter_makes() {
+    for program in programs(Config::default().cases as usize / 16) {
+        let (machine, source) = (Machine::run(&program), source(&program, "", "In[0]", "In[5]"));
+        let (trace, results) = trace::run(&module(&source, &trace::traced(options())), &resources(), [1, 1], [0, 0]);
+        assert_eq!(results.words("Out"), machine.outputs(), "{source}");
+        // The interpreter has neither the entry, nor the loops' counters, nor the parameter of `Triple`.
+        let assignments = trace.steps.iter().filter_map(|step| match &step.action {
+            Action::Variable { role: Role::Assignment, name, value } if name != "i" && name != "x" => {
+                step.parent.map(|_| (name.clone(), value.numbers().collect::<Vec<_>>()))
+            }
+            _ => None,
+        });
+        assert_eq!(assignments.collect::<Vec<_>>(), machine.1, "{source}");
     }
 }
 

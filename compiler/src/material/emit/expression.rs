@@ -28,7 +28,7 @@ pub(super) struct Body<'b, 'm> {
     pub(super) stage: EmitStage,
     pub text: String,
     /// The HLSL for each node as an operand. Names are numbered in the order of use, so equal graphs give equal text.
-    operands: FxHashMap<NodeId, String>,
+    pub(super) operands: FxHashMap<NodeId, String>,
     variables: usize,
     /// The `Interpolate` nodes that a pixel stage reads, in the order of their packing.
     pub interpolated: Vec<NodeId>,

@@ -115,6 +115,10 @@ fn pixel_stage(mut module: Module, purpose: MeshPurpose, is_masked: bool) -> (Re
     let scene_depth =
         (purpose == MeshPurpose::PassOutput).then(|| module.texture(&Texture::Scene(BuiltIn::SceneDepth), false).0);
     let mut body = Body::new(&mut module, EmitStage::Pixel);
+    if purpose == MeshPurpose::PassOutput {
+        let roots = material.roots.pass_pins().chain(is_masked.then(|| material.roots[Field::OpacityMask]));
+        body.trace(&roots.collect::<Vec<_>>());
+    }
     let targets = targets(&mut body, material, purpose);
     let mask = is_masked.then(|| body.field(Field::OpacityMask));
     let mut parameters = "PL_Varyings PL_In".to_owned();

@@ -6,6 +6,7 @@ mod mesh;
 mod module;
 mod parameters;
 mod post_process;
+mod trace;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -93,6 +94,16 @@ impl Material {
         stages.map(|stages| MeshProgram { purpose, vertices, vertex: stages[0], pixel: stages.get(1).copied() })
     }
 
+    /// The requests behind [`Self::mesh_program`], written anew.
+    pub fn mesh_requests(
+        &self,
+        purpose: MeshPurpose,
+        vertices: VertexKind,
+        pipelines: &[PipelineSource],
+    ) -> Vec<Request> {
+        mesh::requests(self, purpose, vertices, &self.bind_exports(pipelines))
+    }
+
     /// The pixel shader of a fullscreen pass.
     pub fn post_process(
         &self,
@@ -101,14 +112,17 @@ impl Material {
         pipelines: &[PipelineSource],
         builder: &mut Builder,
     ) -> Result<ShaderId, Vec<Diagnostic>> {
+        id_of(builder.build(&self.post_process_request(pipeline, pass, pipelines)))
+    }
+
+    pub fn post_process_request(&self, pipeline: &Pipeline, pass: &Pass, pipelines: &[PipelineSource]) -> Request {
         let mut bindings = self.bind_exports(pipelines);
         for (index, read) in (0..).zip(&pass.reads) {
             let bound =
                 TextureBinding { source: Source::Input(index), format: pipeline.format_of(&read.buffer), wraps: false };
             bindings.push((Texture::User(read.slot.as_str().into()), bound));
         }
-        let request = post_process::request(self, pass.injection, bindings);
-        id_of(builder.build(&Request { half_targets: half_targets(pipeline, pass), ..request }))
+        Request { half_targets: half_targets(pipeline, pass), ..post_process::request(self, pass.injection, bindings) }
     }
 
     /// The errors and warnings of its `@custom` bodies, whether or not anything draws it.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use passlab_hlsl::Chunk;
+use passlab_hlsl::{Chunk, Marker};
 use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::shader::{Source, Stage};
 
@@ -49,6 +49,7 @@ pub(super) struct Module<'m> {
     pub needs_node_library: bool,
     /// Whether a post-process material divides the colour of its inputs by the pre-exposure.
     pub scales_inputs: bool,
+    pub markers: Vec<Marker>,
 }
 
 impl<'m> Module<'m> {
@@ -61,6 +62,7 @@ impl<'m> Module<'m> {
             functions: BTreeSet::new(),
             needs_node_library: false,
             scales_inputs: false,
+            markers: Vec::new(),
         }
     }
 
@@ -162,6 +164,6 @@ impl<'m> Module<'m> {
         chunks.extend(functions().flat_map(|function| &function.definition).cloned());
         self.slots.extend(slots.iter().map(|(name, source)| Slot::new(*name, source.clone())));
         let chosen_names = functions().flat_map(|function| &function.chosen_names).cloned().collect();
-        Request { slots: self.slots, chosen_names, ..Request::new(stage, ENTRY, blame, chunks) }
+        Request { slots: self.slots, chosen_names, markers: self.markers, ..Request::new(stage, ENTRY, blame, chunks) }
     }
 }

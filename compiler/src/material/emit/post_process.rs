@@ -48,6 +48,7 @@ pub(super) fn request(material: &Material, injection: Injection, mut bindings: B
     body.line(
         "const float2 PL_ViewportUV = PL_PixelPosition / float2(PL_Pass.DP_ViewRect.zw - PL_Pass.DP_ViewRect.xy);",
     );
+    body.trace(&[material.roots[Field::EmissiveColor], material.roots[Field::Opacity]]);
     let (color, alpha) = (body.field(Field::EmissiveColor), body.field(Field::Opacity));
     let scale = if has_scene_units && writes_hdr { " * View.PreExposure" } else { "" };
     body.line(&format!("return float4({color}{scale}, {alpha});"));

@@ -6,6 +6,7 @@ use passlab_dsp::glsl;
 use passlab_dsp::syntax::{Argument, Direction, Expr, ExprKind};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::Span;
+use passlab_model::trace::Event;
 
 use super::place::Place;
 use super::{Evaluator, Mode, SAMPLING_FUNCTIONS, Type, Value};
@@ -176,6 +177,11 @@ impl<'a> Evaluator<'a> {
             values.push(value);
             places.push(place);
         }
+        self.log_computed(span, &values);
+        let is_graph_code = function.custom.is_none();
+        if is_graph_code {
+            self.log(span, || Event::Call { function: function.name().to_owned() });
+        }
         let mut results = match self.mode {
             Mode::Run if function.syntax.is_extern() => self.call_extern(index, &signature, values, span),
             Mode::Run => self.inline(index, signature, values),
@@ -189,6 +195,10 @@ impl<'a> Evaluator<'a> {
                 signature.parameters.iter().chain([&signature.returns]).map(|ty| self.opaque(ty)).collect()
             }
         };
+        self.log_computed(span, &results);
+        if is_graph_code {
+            self.log(span, || Event::Leave);
+        }
         let result = results.pop().unwrap_or(Value::Unknown);
         for (place, value) in places.iter().zip(results) {
             if let Some(place) = place {

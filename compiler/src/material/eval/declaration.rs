@@ -7,6 +7,7 @@ use passlab_dsp::syntax::{Declarator, Expr, ExprKind, Name, NumericType, Storage
 use passlab_model::Word;
 use passlab_model::diagnostic::Rule;
 use passlab_model::source::{FileKind, Span};
+use passlab_model::trace::Role;
 use rustc_hash::FxHashSet;
 
 use super::{Access, Evaluator, Fields, Mode, Type, Value};
@@ -130,6 +131,8 @@ impl<'a> Evaluator<'a> {
                     codes::HIDDEN_GLOBAL.at(self.at(name.span), format!("this local hides the global `{}`", name.text));
                 self.add(hides.with_label(self.scope.globals[index].location(), "the global is declared here"));
             }
+            let role = if declarator.initializer.is_some() { Role::Declaration } else { Role::Unset };
+            self.log_variable(name.span, role, &name.text, &value);
             self.declare(name, ty, if is_constant { Access::Constant } else { Access::Writable }, value);
         }
     }

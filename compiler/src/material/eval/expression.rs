@@ -222,6 +222,7 @@ impl<'a> Evaluator<'a> {
         } else {
             self.branch(test, span, &mut |this, arm| {
                 values[arm] = this.value(arms[arm]);
+                this.log_computed(arms[arm].span, &values[arm..=arm]);
                 Flow::Next
             });
         }

@@ -2,6 +2,7 @@
 
 use passlab_dsp::syntax::{Direction, Expr, FunctionBody};
 use passlab_model::source::{Location, Span};
+use passlab_model::trace::{Event, Role};
 
 use super::statement::Flow;
 use super::{Access, Evaluator, Frame, Mode, Type, Value};
@@ -12,7 +13,7 @@ use crate::material::graph::{Term, Unset, math};
 /// A `return` statement that evaluation has reached.
 pub(super) struct Exit<'a> {
     /// The condition under which this `return` is taken, unless an earlier one is.
-    condition: Term<'a>,
+    pub condition: Term<'a>,
     /// The values of the parameters at this point, followed by the returned value.
     values: Vec<Value<'a>>,
     at: Location,
@@ -88,13 +89,19 @@ impl<'a> Evaluator<'a> {
             returns: signature.returns,
             called_conditionally: self.frame.is_conditional(),
             called_in_loop: self.frame.is_in_loop(),
+            called_if: self.reached_if(),
             ..Frame::new(function.file)
         };
         let count = arguments.len();
         let (_, frame) = self.within(frame, |this| {
             for ((parameter, ty), value) in function.syntax.parameters.iter().zip(signature.parameters).zip(arguments) {
                 let access = if parameter.direction == Direction::In { Access::Input } else { Access::Writable };
-                this.declare(&parameter.declarator.name, ty, access, value);
+                let name = &parameter.declarator.name;
+                // The HLSL front end traces the parameters of a `@custom` function.
+                if parameter.direction != Direction::Out && function.custom.is_none() {
+                    this.log_variable(name.span, Role::Parameter, &name.text, &value);
+                }
+                this.declare(name, ty, access, value);
             }
             match (&function.syntax.body, &function.custom) {
                 (FunctionBody::Graph(block), _) => {
@@ -147,6 +154,7 @@ impl<'a> Evaluator<'a> {
             (None, _) => self.fail(codes::VALUE_MISMATCH, span, format!("this must return `{}`", self.spell(&returns))),
             (Some(value), _) => self.initializer(value, &returns, codes::VALUE_MISMATCH),
         };
+        self.log_value(span, &result, Event::Return);
         self.exit(result, span);
         if self.mode == Mode::Run { Flow::Return } else { Flow::Next }
     }

@@ -25,6 +25,7 @@ mod intrinsic;
 mod node;
 mod place;
 mod statement;
+mod trace;
 mod value;
 
 use std::rc::Rc;
@@ -36,6 +37,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use intrinsic::SAMPLING_FUNCTIONS;
 pub(crate) use node::{as_node_call, class_of};
+pub(crate) use trace::{LogEntry, TraceLog};
 pub(crate) use value::{Type, Value};
 
 use super::collections::Collections;
@@ -64,6 +66,7 @@ pub(crate) struct Evaluator<'a> {
     pub switches: FxHashMap<&'a str, bool>,
     pub report: Report,
     pub findings: Findings<'a>,
+    pub trace: Option<TraceLog>,
     frame: Frame<'a>,
     globals: Vec<declaration::Memo<'a>>,
     struct_fields: Vec<Option<Fields<'a>>>,
@@ -105,6 +108,8 @@ struct Frame<'a> {
     exits: Vec<function::Exit<'a>>,
     called_conditionally: bool,
     called_in_loop: bool,
+    /// The condition under which the function is called. Only code that is logged for a trace has one.
+    called_if: Option<Term<'a>>,
 }
 
 struct Local<'a> {
@@ -140,6 +145,7 @@ impl<'a> Frame<'a> {
             exits: Vec::new(),
             called_conditionally: false,
             called_in_loop: false,
+            called_if: None,
         }
     }
 
@@ -175,6 +181,7 @@ impl<'a> Evaluator<'a> {
                 assignments: vec![None; FIELDS.len()],
                 pass_output: None,
             },
+            trace: None,
             frame: Frame::new(root),
             globals: vec![declaration::Memo::Pending; scope.globals.len()],
             struct_fields: vec![None; scope.structs.len()],

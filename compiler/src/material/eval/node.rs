@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use passlab_dsp::syntax::{Argument, Expr, ExprKind, Name, Scalar};
 use passlab_model::source::Span;
+use passlab_model::trace::Role;
 
 use super::place::is_swizzle_like;
 use super::value::Number;
@@ -179,7 +180,13 @@ impl<'a> Evaluator<'a> {
             self.add(conditional.with_help("choose the values in the branch, and call it once after"));
         }
         let pins = call.node.arguments.iter().map(|pin| call.connected(pin.name()).map(|term| term.widen(4)));
-        self.findings.pass_output.get_or_insert((at, pins.collect()));
+        let pins: Vec<_> = pins.collect();
+        for (pin, term) in call.node.arguments.iter().zip(&pins) {
+            if let Some(term) = *term {
+                self.log_variable(span, Role::Assignment, pin.name(), &Value::float(term));
+            }
+        }
+        self.findings.pass_output.get_or_insert((at, pins));
     }
 
     fn node_arguments(

@@ -12,17 +12,17 @@ use crate::material::fields::{self, FIELDS};
 use crate::material::graph::Unset;
 
 /// One access into a value: a field, an element or a swizzle.
-enum Projection {
+pub(super) enum Projection {
     Part(usize),
     Components(Vec<u8>),
 }
 
 /// Something that can be assigned to.
 pub(super) struct Place {
-    local: usize,
-    steps: Vec<Projection>,
+    pub local: usize,
+    pub steps: Vec<Projection>,
     pub ty: Type,
-    span: Span,
+    pub span: Span,
 }
 
 /// Returns the component indices of a swizzle, without checking them against the value's width.
@@ -216,6 +216,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn store(&mut self, place: &Place, value: Value<'a>) {
         let whole = std::mem::replace(&mut self.frame.values[place.local], Value::Unknown);
         self.frame.values[place.local] = self.replace(whole, &place.steps, value, place.span);
+        self.log_assignment(place);
     }
 
     fn replace(&mut self, whole: Value<'a>, steps: &[Projection], value: Value<'a>, span: Span) -> Value<'a> {

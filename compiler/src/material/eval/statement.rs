@@ -2,6 +2,7 @@
 
 use passlab_dsp::syntax::{Expr, Statement, StatementKind};
 use passlab_model::source::Span;
+use passlab_model::trace::Event;
 
 use super::{Access, Evaluator, Mode, Type, Value};
 use crate::material::graph::{Term, math};
@@ -118,6 +119,7 @@ impl<'a> Evaluator<'a> {
 
     /// Runs arm 0 and arm 1 from the same state, and selects between the states that they leave.
     pub(super) fn branch(&mut self, test: Term<'a>, span: Span, arm: &mut dyn FnMut(&mut Self, usize) -> Flow) -> Flow {
+        self.log_computed(span, &[Value::float(test)]);
         let before = self.frame.values.clone();
         self.steps += before.len() / 8;
         self.frame.conditions.push(test);
@@ -158,7 +160,14 @@ impl<'a> Evaluator<'a> {
     fn repeat(&mut self, source: &Loop<'a>) -> Flow {
         self.frame.loops.push(self.frame.conditions.len());
         let flow = match self.mode {
-            Mode::Run => self.unroll(source),
+            Mode::Run => {
+                // A `return` in the loop changes the condition, but the loop must still end where it started.
+                let condition = self.reached_if();
+                self.log_if(condition, source.head, Some(Event::LoopStart), Vec::new());
+                let flow = self.unroll(source);
+                self.log_if(condition, source.head, Some(Event::LoopEnd), Vec::new());
+                flow
+            }
             Mode::Check => {
                 if let Some(condition) = source.condition {
                     self.condition(condition);
@@ -195,6 +204,7 @@ impl<'a> Evaluator<'a> {
                 break format!("a loop is unrolled, and may take at most {} turns", limits::LOOP_ITERATIONS);
             }
             iterations += 1;
+            self.log(source.head, || Event::Turn);
             if let flow @ (Flow::Break | Flow::Return) = self.iteration(source) {
                 return flow;
             }

@@ -141,6 +141,10 @@ impl Nodes {
         self.nodes.len()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+        (0..).map(NodeId).zip(&self.nodes)
+    }
+
     pub fn origin(&self, id: NodeId) -> &Location {
         &self.origins[id.index()]
     }
