@@ -84,7 +84,7 @@ fn a_mesh_pass_after_the_upscaler_finds_the_view_in_scene_color() {
         pass Ramp : fullscreen { Injection = PostProcess.AfterTonemap; write Out = SceneColor; hlsl { Out = float4(UV, 0, 1); } }
         pass Mark : mesh { Injection = PostProcess.AfterTonemap; Filter = Layer(Marked); Material = \"M_Mark\"; write Output0 = Seen; }";
     let settings = "ShadingModel = Unlit, BlendMode = Translucent";
-    let mark = material("M_Mark", settings, "", "UE.DreamPassOutput(Output0 = float4(UE.SceneColor(), 1.0));");
+    let mark = material("M_Mark", settings, "", "UE.DreamPassOutput(Output0 = float4(UE.SceneColor().rgb, 1.0));");
     let seen = |conditions: &str| {
         let scene = scene(&format!("screen_percentage = 50\nconditions = [{conditions}]"));
         Lab::new(&[("CP.dsp", pipeline), ("M_Mark.dss", &mark), ("scene.toml", &scene)]).texels("Seen").values
