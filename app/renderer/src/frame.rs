@@ -34,6 +34,8 @@ pub struct DrawSettings {
     pub captures: Vec<Capture>,
     /// Asks for [`Frame::feedback`].
     pub measure: bool,
+    /// With `measure`, also asks for [`Measurements::non_finite`].
+    pub scan: bool,
 }
 
 impl DrawSettings {
@@ -80,6 +82,17 @@ pub struct Measurements {
     pub milliseconds: Vec<(StepId, f32)>,
     /// The steps in which a loop ran out of its budget and was cut short.
     pub out_of_budget: Vec<StepId>,
+    /// The first write of a pass that holds a NaN, or else the first that holds an infinity.
+    pub non_finite: Option<NonFinite>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NonFinite {
+    pub step: StepId,
+    pub buffer: BufferId,
+    /// One of those that are near the middle.
+    pub texel: [u32; 2],
+    pub is_nan: bool,
 }
 
 /// A buffer's content on the GPU. It is valid until the view that it came from is drawn again.

@@ -7,6 +7,7 @@
 mod camera;
 mod conditions;
 mod device;
+pub mod difference;
 mod draw_list;
 mod effects;
 mod execute;
@@ -14,6 +15,7 @@ pub mod features;
 mod frame;
 mod gpu;
 pub mod inspect;
+mod lender;
 mod limits;
 mod material_instance;
 pub mod plan;
@@ -25,6 +27,7 @@ mod view;
 pub mod world;
 
 pub use device::{DeviceLimits, Gpu, GpuError};
-pub use frame::{Capture, Counters, DrawError, DrawSettings, Feedback, Frame, Image, Measurements};
+pub use frame::{Capture, Counters, DrawError, DrawSettings, Feedback, Frame, Image, Measurements, NonFinite};
+pub use lender::Lender;
 pub use renderer::Renderer;
-pub use view::View;
+pub use view::{Checkpoint, SETTLING_FRAMES, View};

@@ -4,9 +4,31 @@ use glam::Vec3;
 use passlab_model::scene::{Camera, Scene};
 
 use crate::camera::FrameState;
-use crate::execute::ViewMemory;
+use crate::execute::{Inheritance, ViewMemory};
 use crate::features::MotionVectorFeature;
 use crate::plan::scaled;
+
+/// How many frames history gets to converge in. One that keeps 95% in each frame is then within 0.2% of its end.
+pub const SETTLING_FRAMES: u32 = 128;
+
+/// All that sets a frame apart from another at the same time.
+pub struct Checkpoint {
+    time: f64,
+    real_time: f64,
+    delta: f64,
+    frame: u32,
+    camera: Option<Camera>,
+    camera_edited: bool,
+    previous: Option<FrameState>,
+    inheritance: Inheritance,
+}
+
+impl Checkpoint {
+    /// The time of the frame before it.
+    pub fn previous_time(&self) -> f64 {
+        self.previous.map_or(self.time, |previous| previous.time)
+    }
+}
 
 /// One viewpoint's time, camera and history. It starts at frame 0 and time 0, and belongs to one renderer.
 pub struct View {
@@ -56,6 +78,38 @@ impl View {
     /// Starts the next frame, `delta` seconds later.
     pub fn advance(&mut self, delta: f64) {
         self.advance_to(self.time + delta);
+    }
+
+    /// As [`advance`](Self::advance), but the frame that ends can be returned to.
+    pub fn advance_from_checkpoint(&mut self, delta: f64) -> Checkpoint {
+        let Self { time, real_time, delta: own_delta, frame, camera, camera_edited, previous, .. } = *self;
+        let inheritance = self.memory.inheritance();
+        self.advance(delta);
+        self.memory.spare_inheritance();
+        Checkpoint { time, real_time, delta: own_delta, frame, camera, camera_edited, previous, inheritance }
+    }
+
+    /// Starts the checkpoint's frame again. Objects get their motion from the last draw, so draw a frame at
+    /// [`Checkpoint::previous_time`] first. Returns the camera that the frame had.
+    pub fn return_to(&mut self, checkpoint: Checkpoint) -> Option<Camera> {
+        self.advance_to(checkpoint.time);
+        Checkpoint {
+            time: self.time,
+            real_time: self.real_time,
+            delta: self.delta,
+            frame: self.frame,
+            camera: self.camera,
+            camera_edited: self.camera_edited,
+            previous: self.previous,
+            ..
+        } = checkpoint;
+        self.memory.inherit(checkpoint.inheritance);
+        self.camera
+    }
+
+    /// Drops history and exports, and leaves time where it is.
+    pub fn forget_history(&mut self) {
+        self.memory.forget_history();
     }
 
     /// Starts the next frame at exactly `time`, which a sum of deltas would miss by a rounding error.

@@ -22,7 +22,7 @@ mod wgsl;
 use passlab_model::diagnostic::Diagnostic;
 
 pub use options::{Bound, Dxc, Host, InternalNames, Marker, Options, TRACE_MARKER, Tracing, Watch};
-pub use output::{Binding, GLOBALS, LOOP_FLAG, Module, Output, TABLES, TRACE, WatchedValue};
+pub use output::{Binding, GLOBALS, LOOP_FLAG, Module, Output, TABLES, TRACE};
 pub use symbols::{Builtin, Definition, Members, Symbols, TypeInfo, Visibility};
 pub use syntax::{Chunk, Includes, Input, NoIncludes, Origin};
 

@@ -7,6 +7,7 @@ use passlab_model::frame::Format;
 use passlab_model::shader::Stage;
 use passlab_model::source::Location;
 use passlab_model::trace::Tracepoint;
+use passlab_model::watch::WatchChoice;
 
 use crate::codes;
 
@@ -127,8 +128,9 @@ pub enum Bound {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Watch {
     /// Picks the smallest numeric expression or declared variable that covers it. The name in a declaration
-    /// shows the last value that the variable was given. A scalar fills `rgb`; absent components are (0, 0, 0, 1).
+    /// stands for every value that the variable is given.
     pub location: Location,
+    pub choice: WatchChoice,
     /// For a compute shader, the `RWTexture2D` whose stores write the watched value.
     pub output: Option<String>,
 }

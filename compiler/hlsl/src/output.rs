@@ -4,6 +4,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::shader::{Layout, Stage};
 use passlab_model::source::Location;
 use passlab_model::trace::Tracepoint;
+use passlab_model::watch::WatchedValue;
 
 use crate::symbols::Symbols;
 
@@ -62,16 +63,6 @@ pub struct Module {
     pub watched: Option<WatchedValue>,
     /// Only an instrumented shader has any.
     pub tracepoints: Vec<Tracepoint>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct WatchedValue {
-    /// The expression or the variable that the selection was widened to.
-    pub location: Location,
-    /// The name of its HLSL type.
-    pub ty: String,
-    /// How many channels of the output it fills. A matrix shows its first row.
-    pub channels: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]

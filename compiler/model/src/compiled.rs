@@ -9,8 +9,9 @@ use crate::diagnostic::Diagnostic;
 use crate::pipeline::{Parameter, Pipeline};
 use crate::scene::Scene;
 use crate::shader::{Shader, ShaderId};
-use crate::source::{FilePath, Location};
+use crate::source::FilePath;
 use crate::trace::TracedPass;
+use crate::watch::Watch;
 
 /// The name of the plain grey material. It is the default, and it replaces a broken material.
 pub const DEFAULT_MATERIAL: &str = "/Passlab/Default";
@@ -26,7 +27,7 @@ pub struct CompiledProject {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that have errors, and whose last good version is used instead.
     pub stale: Vec<FilePath>,
-    /// One for each pass that reaches the watched expression.
+    /// One for each pass and each mesh program that reaches the watched expression.
     pub watches: Vec<Watch>,
     /// Present if the compile was asked to trace a pass, and the project has that pass.
     pub traced: Option<TracedPass>,
@@ -36,23 +37,6 @@ impl CompiledProject {
     pub fn pipeline(&self, path: &FilePath) -> Option<&CompiledPipeline> {
         self.pipelines.iter().find(|pipeline| pipeline.path == *path)
     }
-}
-
-/// A variant of an HLSL pass's shader that writes the watched value to output 0, which must be `RGBA32F`.
-///
-/// Run it just before the pass, with the pass's reads and uniforms, on scratch copies of all the pass's writes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Watch {
-    pub pipeline: FilePath,
-    /// An index into the pipeline's passes.
-    pub pass: usize,
-    pub shader: ShaderId,
-    /// The expression that the selection was widened to.
-    pub location: Location,
-    /// Its HLSL type. A scalar fills `rgb`; absent components are (0, 0, 0, 1).
-    pub ty: String,
-    /// How many channels hold its components. A matrix shows its first row.
-    pub channels: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -22,6 +22,7 @@ pub mod shader;
 pub mod source;
 pub mod trace;
 pub mod verify;
+pub mod watch;
 pub mod word;
 
 pub use word::Word;

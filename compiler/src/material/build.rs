@@ -10,7 +10,7 @@ use passlab_model::source::{FileKind, LineIndex, Location, Span};
 use rustc_hash::FxHashSet;
 
 use super::custom::HlslFunction;
-use super::eval::{Evaluator, Findings, Mode};
+use super::eval::{Evaluator, Findings, Instrumentation, Mode};
 use super::graph::{Graph, NodeId, Nodes, Op, Texture};
 use super::headers::Headers;
 use super::report::Report;
@@ -27,7 +27,7 @@ pub(super) struct Identity {
     pub location: Location,
     pub settings: Settings,
     pub uniforms: Vec<Uniform>,
-    pub is_traced: bool,
+    pub instrumentation: Option<Instrumentation>,
 }
 
 /// Checks a `.dss` or a `.dsh`. With the identity of an instance, it builds that in place of the file's own material.
@@ -65,8 +65,13 @@ pub(super) fn check(unit: &Arc<Unit>, headers: &Arc<Headers>, instance: Option<I
         }
         Some((entry, name)) => {
             let location = scope.functions[entry].location();
-            let identity =
-                instance.unwrap_or(Identity { name: name.to_owned(), location, settings, uniforms, is_traced: false });
+            let identity = instance.unwrap_or(Identity {
+                name: name.to_owned(),
+                location,
+                settings,
+                uniforms,
+                instrumentation: None,
+            });
             run_entry(unit, headers, &scope, entry, identity, [&shared.references, &references], &mut report)
         }
     };
@@ -217,7 +222,7 @@ fn run_entry(
     references: UnitReferences,
     report: &mut Report,
 ) -> Option<Material> {
-    let Identity { name, location, settings, uniforms, is_traced } = identity;
+    let Identity { name, location, settings, uniforms, instrumentation } = identity;
     let graph = empty_graph(unit.root());
     let mut runner = Evaluator::new(scope, &graph, unit.root(), Mode::Run);
     runner.collections = Some(&unit.collections);
@@ -226,8 +231,8 @@ fn run_entry(
         let on = uniform.parameter.default != Value::Float(vec![0.0]);
         runner.switches.insert(scope.globals[uniform.global].public_name(), on);
     }
-    if is_traced {
-        runner.start_trace();
+    if let Some(instrumentation) = instrumentation {
+        runner.start_log(instrumentation);
     }
     let fields = runner.evaluate_entry(entry);
     let Evaluator { report: run_report, findings, trace, .. } = runner;

@@ -120,7 +120,7 @@ fn identity(file: &SourceFile, parent: &Material, overrides: &[Uniform], report:
     for new in overrides.iter().filter(|uniform| uniform.is_settable) {
         report.extend(replace_default(&mut uniforms, new).err().map(|error| *error));
     }
-    Identity { name: stem(&file.path).to_owned(), location: location(file), settings, uniforms, is_traced: false }
+    Identity { name: stem(&file.path).to_owned(), location: location(file), settings, uniforms, instrumentation: None }
 }
 
 fn replace_default(uniforms: &mut [Uniform], new: &Uniform) -> Result<(), Box<Diagnostic>> {

@@ -33,6 +33,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use custom::{LIFTED, restore_lifted_calls};
+pub(crate) use eval::Instrumentation;
 use passlab_dsp::MaterialFacts;
 use passlab_model::compiled::CompiledMaterial;
 use passlab_model::diagnostic::Diagnostic;
@@ -94,7 +95,7 @@ pub(crate) struct Material {
     /// The `@custom` functions that a root calls, directly or not.
     functions: BTreeMap<usize, custom::HlslFunction>,
     emitted: emit::RequestCache,
-    /// Present in the material that [`Self::traced`] returns.
+    /// Present in the material that [`Self::instrumented`] returns.
     trace: Option<eval::TraceLog>,
 }
 
@@ -112,16 +113,21 @@ impl Material {
         }
     }
 
-    /// Evaluates the material again, with a log of its code. Its pixel shaders then have the markers for a trace.
-    pub fn traced(&self) -> Option<Arc<Self>> {
+    /// Evaluates the material again, with a log of its code. Its pixel shaders then record or show what was logged.
+    pub fn instrumented(&self, instrumentation: Instrumentation) -> Option<Arc<Self>> {
         let identity = build::Identity {
             name: self.name.clone(),
             location: self.location.clone(),
             settings: self.settings.clone(),
             uniforms: self.uniforms.clone(),
-            is_traced: true,
+            instrumentation: Some(instrumentation),
         };
         build::check(&self.unit, &self.headers, Some(identity)).material
+    }
+
+    /// What the watch picked in graph code, if this material was instrumented for one.
+    pub fn watched_value(&self) -> Option<passlab_model::watch::WatchedValue> {
+        self.trace.as_ref()?.watch.as_ref()?.describe()
     }
 
     pub fn is_surface(&self) -> bool {

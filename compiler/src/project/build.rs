@@ -11,7 +11,7 @@ use super::binding::{Bindings, BoundFile, Environment, Pipelines, is_pipeline};
 use super::materials::{self, Materials};
 use super::report::Report;
 use super::scenes::{ChosenScene, SceneCache};
-use super::{Options, pipelines, trace};
+use super::{Options, material_watches, pipelines, trace};
 use crate::material::{self, Library, PipelineSource};
 use crate::scene;
 use crate::shader::{self, Builder};
@@ -159,6 +159,8 @@ impl Build<'_> {
             pipelines::describe(self.pipelines.iter().filter(|source| exporters.contains(source.path)), &mut project);
         }
         let failed_materials = materials::compile(scene.drawn(), &mut self, &mut project);
+        let watches = material_watches::compile(pipelines, &mut self, &project);
+        project.watches.extend(watches);
         project.traced = trace::compile(pipelines, &mut self, &project);
         project.shaders = shader_ids(&project).filter_map(|id| Some((id, self.builder.shader(id)?))).collect();
         let broken;
@@ -177,5 +179,5 @@ pub(super) fn shader_ids(project: &CompiledProject) -> impl Iterator<Item = Shad
     let meshes = project.materials.values().flat_map(|material| &material.programs);
     let meshes = meshes.flat_map(|program| [Some(program.vertex), program.pixel]).flatten();
     let traced = project.traced.iter().flat_map(|traced| traced.shader_ids());
-    passes.chain(meshes).chain(project.watches.iter().map(|watch| watch.shader)).chain(traced)
+    passes.chain(meshes).chain(project.watches.iter().flat_map(|watch| watch.shaders.ids())).chain(traced)
 }

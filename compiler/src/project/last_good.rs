@@ -15,7 +15,7 @@
 use std::sync::Arc;
 
 use passlab_model::compiled::{CompiledProject, PassProgram};
-use passlab_model::source::{FilePath, Files, Sources};
+use passlab_model::source::{FilePath, Files, Location, Sources};
 use rustc_hash::FxHashMap;
 
 use super::Options;
@@ -78,7 +78,9 @@ impl LastGood {
             // The offsets of a watch and of a trace refer to the current text, so they mean nothing in an older one.
             let watch = options.watch.clone().filter(|watch| !overlay.texts.contains_key(&watch.path));
             let mut rebuilt;
-            (rebuilt, reads) = caches.build(&overlay, &Options { watch, trace: None, ..options.clone() });
+            (rebuilt, reads) = caches.build(&overlay, &Options { watch, ..options.clone() });
+            let is_stale = |location: &Location| overlay.texts.contains_key(&location.path);
+            rebuilt.project.traced.take_if(|traced| traced.locations().any(is_stale));
             rebuilt.project.diagnostics = std::mem::take(&mut outcome.project.diagnostics);
             rebuilt.project.stale.extend(overlay.texts.into_keys());
             *outcome = rebuilt;

@@ -4,6 +4,7 @@ mod binding;
 mod build;
 pub(crate) mod codes;
 mod last_good;
+mod material_watches;
 mod materials;
 mod options;
 mod pipelines;

@@ -1,5 +1,6 @@
 use passlab_model::source::{FilePath, Location};
 use passlab_model::trace::TraceTarget;
+use passlab_model::watch::WatchChoice;
 
 /// The default compiles everything, ready to be drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,10 +20,11 @@ pub struct Options {
     pub references: bool,
     /// Whether a broken file's last good version stands in for it. Otherwise a broken pipeline is left out.
     pub keep_last_good: bool,
-    /// A variable or an expression in the HLSL of a pass, to compile
+    /// A variable or an expression in a pass or a material, to compile
     /// [`watches`](passlab_model::compiled::CompiledProject::watches) for.
     pub watch: Option<Location>,
-    /// A pass to compile [instrumented programs](passlab_model::compiled::CompiledProject::traced) for.
+    pub watch_choice: WatchChoice,
+    /// A step to compile [instrumented programs](passlab_model::compiled::CompiledProject::traced) for.
     pub trace: Option<TraceTarget>,
 }
 
@@ -38,6 +40,7 @@ impl Default for Options {
             references: true,
             keep_last_good: false,
             watch: None,
+            watch_choice: WatchChoice::default(),
             trace: None,
         }
     }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use passlab_hlsl::codes::{REFUSED_UNREACHED, UNREACHED};
-use passlab_model::compiled::{CompiledPipeline, CompiledProject, PassProgram, Watch};
+use passlab_model::compiled::{CompiledPipeline, CompiledProject, PassProgram};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::{MaterialReference, MeshMode, Pass, PassCode, PassKind};
 use passlab_model::source::{FileKind, FilePath, Location};
+use passlab_model::watch::{Watch, WatchShaders};
 
 use super::binding::BoundFile;
 use super::build::Build;
@@ -187,11 +188,11 @@ impl Passes<'_, '_> {
         if watch.path == self.file.path && !request.holds(watch) {
             return;
         }
-        let built = self.build.builder.build(&Request { watch: Some(watch.clone()), ..request });
-        if let (Some((shader, _)), Some(passlab_hlsl::WatchedValue { location, ty, channels })) =
-            (built.shader, built.watched)
-        {
-            self.watches.push(Watch { pipeline: self.file.path.clone(), pass, shader, location, ty, channels });
+        let watch = Some((watch.clone(), self.build.options.watch_choice));
+        let built = self.build.builder.build(&Request { watch, ..request });
+        if let (Some((shader, _)), Some(value)) = (built.shader, built.watched) {
+            let shaders = WatchShaders::Pass { pipeline: self.file.path.clone(), pass, shader };
+            self.watches.push(Watch { shaders, value });
         }
     }
 

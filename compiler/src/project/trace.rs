@@ -7,37 +7,35 @@ use passlab_model::compiled::{CompiledProject, MeshProgram, MeshPurpose, PassPro
 use passlab_model::pipeline::{Parameter, Pass};
 use passlab_model::shader::{ShaderId, Source};
 use passlab_model::source::FilePath;
-use passlab_model::trace::{Event, TracedPass, TracedProgram, TracedShaders, Tracepoint};
+use passlab_model::trace::{Event, TraceTarget, TracedPass, TracedProgram, TracedShaders, Tracepoint};
 
 use super::binding::BoundFile;
 use super::build::Build;
-use crate::material::Material;
+use crate::material::{Instrumentation, Material};
 use crate::shader::Request;
 use crate::shader::pass::PipelineCode;
 
 /// Call this once the plain programs are in the project.
 pub(super) fn compile(files: &[Arc<BoundFile>], build: &mut Build, project: &CompiledProject) -> Option<TracedPass> {
     let target = build.options.trace.clone()?;
-    let file = files.iter().find(|file| file.path == target.pipeline)?;
-    let pipeline = project.pipeline(&target.pipeline)?;
-    let (pass, program) =
-        pipeline.description.passes.iter().zip(&pipeline.programs).find(|(pass, _)| pass.name == target.pass)?;
-    let mut programs = Programs { build, file, pass, built: Vec::new() };
-    let results = match program {
-        PassProgram::Hlsl(_) => vec![programs.hlsl()],
-        PassProgram::PostProcess { material, .. } => {
-            project.materials.get(material).map(|material| programs.post_process(&material.path)).into_iter().collect()
-        }
-        // Which materials it draws with is known only once a frame is planned.
-        PassProgram::Mesh { .. } => {
-            let mut results = Vec::new();
-            for material in project.materials.values() {
-                let plain = material.programs.iter().filter(|program| program.purpose == MeshPurpose::PassOutput);
-                results.extend(plain.map(|program| programs.mesh(&material.path, *program)));
+    let mut programs = Programs { build, pass: None, built: Vec::new() };
+    let results = match &target {
+        TraceTarget::BasePass => programs.meshes(project, MeshPurpose::GBuffer),
+        TraceTarget::Translucency => programs.meshes(project, MeshPurpose::Translucent),
+        TraceTarget::Pass { pipeline, pass: name } => {
+            let (file, pipeline) = (files.iter().find(|file| file.path == *pipeline)?, project.pipeline(pipeline)?);
+            let mut passes = pipeline.description.passes.iter().zip(&pipeline.programs);
+            let (pass, program) = passes.find(|(pass, _)| pass.name == *name)?;
+            programs.pass = Some(pass);
+            match program {
+                PassProgram::Hlsl(_) => vec![programs.hlsl(file, pass)],
+                PassProgram::PostProcess { material, .. } => {
+                    vec![programs.post_process(file, pass, &project.materials.get(material)?.path)]
+                }
+                PassProgram::Mesh { .. } => programs.meshes(project, MeshPurpose::PassOutput),
+                PassProgram::Fixed | PassProgram::Unavailable { .. } => Vec::new(),
             }
-            results
         }
-        PassProgram::Fixed | PassProgram::Unavailable { .. } => Vec::new(),
     };
     let failures = results.into_iter().filter_map(Result::err).collect();
     Some(TracedPass { target, programs: programs.built, failures })
@@ -45,22 +43,32 @@ pub(super) fn compile(files: &[Arc<BoundFile>], build: &mut Build, project: &Com
 
 struct Programs<'a, 'b> {
     build: &'a mut Build<'b>,
-    file: &'a BoundFile,
-    pass: &'a Pass,
+    /// Absent in a stage of the renderer.
+    pass: Option<&'a Pass>,
     built: Vec<TracedProgram>,
 }
 
 impl Programs<'_, '_> {
-    fn hlsl(&mut self) -> Result<(), String> {
-        let code = PipelineCode::new(&self.file.path, &self.file.text, &self.file.bound.pipeline);
-        let request = code.request(self.pass, self.build.builder.sources)?;
+    fn hlsl(&mut self, file: &BoundFile, pass: &Pass) -> Result<(), String> {
+        let code = PipelineCode::new(&file.path, &file.text, &file.bound.pipeline);
+        let request = code.request(pass, self.build.builder.sources)?;
         self.add(&request, &[], TracedShaders::Pass)
     }
 
-    fn post_process(&mut self, path: &FilePath) -> Result<(), String> {
+    fn post_process(&mut self, file: &BoundFile, pass: &Pass, path: &FilePath) -> Result<(), String> {
         let material = self.material(path)?;
-        let request = material.post_process_request(&self.file.bound.pipeline, self.pass, self.build.pipelines);
+        let request = material.post_process_request(&file.bound.pipeline, pass, self.build.pipelines);
         self.add(&request, &material.description().parameters, TracedShaders::Pass)
+    }
+
+    /// Which materials a step draws with is known only once a frame is planned, so all are built.
+    fn meshes(&mut self, project: &CompiledProject, purpose: MeshPurpose) -> Vec<Result<(), String>> {
+        let mut results = Vec::new();
+        for material in project.materials.values() {
+            let plain = material.programs.iter().filter(|program| program.purpose == purpose);
+            results.extend(plain.map(|program| self.mesh(&material.path, *program)));
+        }
+        results
     }
 
     /// The varyings are packed in the order of their use, which tracing changes, so the vertex stage is built too.
@@ -78,7 +86,9 @@ impl Programs<'_, '_> {
 
     fn material(&self, path: &FilePath) -> Result<Arc<Material>, String> {
         let plain = self.build.library.check(path).material.clone();
-        plain.and_then(|material| material.traced()).ok_or_else(|| format!("{path} is too large"))
+        plain
+            .and_then(|material| material.instrumented(Instrumentation::Trace))
+            .ok_or_else(|| format!("{path} is too large"))
     }
 
     fn add(
@@ -103,10 +113,10 @@ impl Programs<'_, '_> {
     fn name_of(&self, source: &Source, parameters: &[Parameter]) -> Option<String> {
         Some(match source {
             Source::Input(index) => {
-                let read = self.pass.reads.get(usize::from(*index))?;
+                let read = self.pass?.reads.get(usize::from(*index))?;
                 format!("{}{}", read.buffer, if read.previous { ".Previous" } else { "" })
             }
-            Source::Output(index) => self.pass.writes.get(usize::from(*index))?.buffer.clone(),
+            Source::Output(index) => self.pass?.writes.get(usize::from(*index))?.buffer.clone(),
             Source::Scene(buffer) => buffer.name().to_owned(),
             Source::Export { pipeline, buffer, .. } => format!("{pipeline}.{buffer}"),
             Source::MaterialTexture { parameter, .. } => parameters.get(*parameter as usize)?.name.clone(),

@@ -38,10 +38,10 @@ impl Request {
     pub(super) fn options(&self, loop_budget: u32) -> Options {
         let mut resources: std::collections::BTreeMap<_, _> =
             self.all_slots().filter_map(|slot| Some((slot.name.clone(), bound(slot)?))).collect();
-        let watch = self.watch.clone().map(|location| {
+        let watch = self.watch.clone().map(|(location, choice)| {
             let output = self.slots.iter().find(|slot| slot.source == Source::Output(0)).map(|slot| slot.name.clone());
             resources.extend(output.clone().map(|name| (name, Bound::Output(Format::Rgba32F))));
-            Watch { location, output }
+            Watch { location, choice, output }
         });
         Options {
             entry: self.entry.clone(),

@@ -33,6 +33,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
 use passlab_model::shader::{Shader, ShaderId, Source, Stage};
 use passlab_model::source::{FilePath, Location, Sources};
+use passlab_model::watch::{WatchChoice, WatchedValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::build::is_engine;
@@ -62,7 +63,7 @@ pub(crate) struct Request {
     pub slots: Vec<Slot>,
     /// Bit n is set if the target of pixel output n holds 16-bit floats.
     pub half_targets: u8,
-    pub watch: Option<Location>,
+    pub watch: Option<(Location, WatchChoice)>,
     pub is_pass: bool,
     /// The request checks shared code, and treats all of its functions as unreached.
     pub is_unreached: bool,
@@ -154,7 +155,7 @@ pub(crate) struct Built {
     pub shader: Option<(ShaderId, Arc<Shader>)>,
     pub diagnostics: Vec<Diagnostic>,
     /// What the watch picked, and its type.
-    pub watched: Option<passlab_hlsl::WatchedValue>,
+    pub watched: Option<WatchedValue>,
     /// The project's files that the code came from.
     pub files: std::collections::BTreeSet<FilePath>,
     /// Its tokens and operations.

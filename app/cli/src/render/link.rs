@@ -65,8 +65,11 @@ impl SharedView {
         value.with_context(|| format!("the link's `{key}` cannot be read"))
     }
 
+    pub fn is_paused(&self) -> anyhow::Result<bool> {
+        Ok(self.key("paused")?.unwrap_or(false))
+    }
+
     pub fn frame_options(&self, mut options: FrameOptions) -> anyhow::Result<FrameOptions> {
-        options.scene = options.scene.or(self.key("scene")?);
         let camera = self.key::<Viewpoint>("camera")?;
         ensure!(camera.is_none_or(|camera| camera.is_valid()), "the link's `camera` looks nowhere");
         options.camera = options.camera.or(camera);

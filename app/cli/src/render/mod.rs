@@ -67,6 +67,7 @@ fn render(arguments: &Arguments, trace: Option<&TraceOptions>) -> anyhow::Result
         output.out = Some(format!("{}.png", pipeline.description.name).into());
     }
     let mut run = Run::new(&output, pipeline, options.frames(&project.scene), settings.clone(), shared.subject()?)?;
+    run.settles_first = shared.is_paused()? && !arguments.frames.counts_frames();
     let mut renderer = options.renderer()?;
     renderer.set_project(project.clone());
     renderer.set_assets(assets);

@@ -116,6 +116,11 @@ impl FrameOptions {
         Ok(Renderer::new(&gpu))
     }
 
+    /// Whether `--frames` or `--settle` says how many frames to draw.
+    pub fn counts_frames(&self) -> bool {
+        self.frames.is_some() || self.settle > 0
+    }
+
     pub fn frames(&self, scene: &Scene) -> Frames {
         let Self { size, frames, fps, time, settle, camera, .. } = *self;
         let camera = camera.map(|viewpoint| viewpoint.place(scene.camera));

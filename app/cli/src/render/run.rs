@@ -10,7 +10,7 @@ use passlab_model::verify::Finding;
 use passlab_renderer::inspect::Inspector;
 use passlab_renderer::plan::{Plan, Skip, StepId};
 use passlab_renderer::verify::{Frames, Nans, draw_finding_nans};
-use passlab_renderer::{Capture, DrawSettings, Frame, Measurements, Renderer, View};
+use passlab_renderer::{Capture, DrawSettings, Frame, Measurements, Renderer, SETTLING_FRAMES, View};
 
 use super::compare::{self, Comparison};
 use super::image_file::ImageFile;
@@ -23,6 +23,8 @@ use crate::report::Report;
 pub struct Run<'a> {
     options: &'a OutputOptions,
     frames: Frames,
+    /// Whether history converges in the first frame, as it does when the playground opens a paused link.
+    pub settles_first: bool,
     settings: DrawSettings,
     subject: Subject,
     out: Option<ImageFile>,
@@ -58,6 +60,7 @@ impl<'a> Run<'a> {
         Ok(Self {
             options,
             frames,
+            settles_first: false,
             settings,
             subject,
             out,
@@ -77,13 +80,22 @@ impl<'a> Run<'a> {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
         let progress = if total > 1 { ProgressBar::new(total.into()).with_style(style) } else { ProgressBar::hidden() };
         let mut view = self.frames.view();
+        if self.settles_first {
+            for _ in 0..SETTLING_FRAMES {
+                let frame = renderer.draw(&mut view, &self.settings)?;
+                if !self.wait_for(renderer, frame, &progress)?.plan.has_history() {
+                    break;
+                }
+                view.hold();
+            }
+        }
         for index in 0..total - 1 {
             let frame = renderer.draw(&mut view, &self.settings)?;
             let frame = self.wait_for(renderer, frame, &progress)?;
             if index < count - 1 {
                 self.save_and_compare(renderer, &frame, index, &progress, report)?;
             }
-            self.frames.advance(&mut view);
+            self.frames.advance(&mut view, index + 1);
             progress.inc(1);
         }
         let frame = self.draw_last(renderer, &mut view)?;
@@ -110,7 +122,8 @@ impl<'a> Run<'a> {
             let mut view = self.frames.view();
             while made.is_empty() && view.frame() + 1 < self.frames.total() {
                 made = pollster::block_on(draw_finding_nans(renderer, &mut view, &self.settings))?.1.made;
-                self.frames.advance(&mut view);
+                let next = view.frame() + 1;
+                self.frames.advance(&mut view, next);
             }
             if made.is_empty() {
                 console::warn("the frame has a NaN that no pass made; look at the materials of the scene");

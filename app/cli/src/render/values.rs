@@ -93,6 +93,10 @@ pub fn probe(text: &str) -> Result<Probe, &'static str> {
 
 pub fn buffer(name: &str, pipeline: &CompiledPipeline) -> anyhow::Result<BufferId> {
     let description = &pipeline.description;
+    let has_history = |name: &&str| description.buffers.iter().any(|buffer| buffer.name == *name && buffer.history);
+    if let Some(name) = name.strip_suffix(".Previous").filter(has_history) {
+        return Ok(BufferId::Previous { pipeline: pipeline.path.clone(), name: name.to_owned() });
+    }
     if description.format_of(name).is_none() {
         let declared = description.buffers.iter().map(|buffer| &*buffer.name);
         return Err(unknown(

@@ -85,7 +85,35 @@ impl Exported {
     }
 }
 
+/// What a frame was left by the one before it.
+pub(crate) struct Inheritance {
+    histories: Vec<(BufferId, Option<Rc<Texture>>)>,
+    exports: Vec<(BufferId, [Option<Rc<Texture>>; 2])>,
+}
+
 impl ViewMemory {
+    /// Call [`Self::spare_inheritance`] once the frame has ended, or the next one draws over these textures.
+    pub fn inheritance(&self) -> Inheritance {
+        let copies = |it: &Exported| [it.at_frame_start.clone(), it.at_last_prepass.clone()];
+        Inheritance {
+            histories: self.histories.iter().map(|(id, history)| (id.clone(), history.previous.clone())).collect(),
+            exports: self.exports.iter().map(|(id, export)| (id.clone(), copies(export))).collect(),
+        }
+    }
+
+    pub fn spare_inheritance(&mut self) {
+        self.histories.values_mut().for_each(|history| history.current = None);
+    }
+
+    pub fn inherit(&mut self, Inheritance { histories, exports }: Inheritance) {
+        self.forget();
+        self.histories
+            .extend(histories.into_iter().map(|(id, previous)| (id, History { previous, ..History::default() })));
+        for (id, [at_frame_start, at_last_prepass]) in exports {
+            self.exports.insert(id, Exported { at_frame_start, at_last_prepass, ..Exported::default() });
+        }
+    }
+
     pub fn is_drawn(&self) -> bool {
         self.drawn
     }
@@ -127,9 +155,13 @@ impl ViewMemory {
         (self.textures, self.output_buffers) = Default::default();
     }
 
-    pub fn forget(&mut self) {
+    pub fn forget_history(&mut self) {
         self.histories.clear();
         self.exports.clear();
+    }
+
+    pub fn forget(&mut self) {
+        self.forget_history();
         self.drawn = false;
     }
 }

@@ -17,11 +17,12 @@ use glam::Vec4;
 use passlab_model::abi::ViewUniforms;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::frame::{BuiltIn, Injection, ViewKind};
+use passlab_model::pipeline::MAX_WRITES;
 use passlab_model::scene::Condition;
 use rustc_hash::FxHashMap;
 
-pub(crate) use memory::ViewMemory;
-pub(crate) use tracing::{Domain, TracedOutput, TracedRun};
+pub(crate) use memory::{Inheritance, ViewMemory};
+pub(crate) use tracing::{Domain, Question, TracedOutput, TracedRun};
 pub(crate) use trials::{Experiment, Observation, Results, Trial};
 
 use crate::camera::size_and_inverse;
@@ -167,6 +168,21 @@ impl<'a> Executor<'a> {
             self.existing.extend(stage.creates());
         }
         self.recorder.resources.profiler.step = None;
+        let DrawSettings { measure, scan, .. } = *self.inputs.settings;
+        if measure && scan && step.skipped.is_none() && matches!(step.id, StepId::Pass { .. }) {
+            self.scan(index);
+        }
+    }
+
+    /// A pass's own writes come first among those of its step. Only floats can hold a NaN.
+    fn scan(&mut self, index: usize) {
+        for (position, write) in self.step.writes.iter().enumerate().take(MAX_WRITES) {
+            let is_users = !matches!(write.buffer, BufferId::Internal(_));
+            let holds_floats = |texture: &&Rc<Texture>| !formats::has_byte_channels(texture.kind.backing);
+            if let (true, Some(texture)) = (is_users, self.contents.get(&write.buffer).filter(holds_floats)) {
+                self.recorder.scan(index, position, texture);
+            }
+        }
     }
 
     fn run<'o>(&mut self, ops: impl Iterator<Item = &'o Op>) {
@@ -241,7 +257,14 @@ impl<'a> Executor<'a> {
 
     fn capture(&mut self, after: Option<&StepId>, images: &mut [Option<Image>]) {
         for (capture, image) in self.inputs.settings.captures.iter().zip(images) {
-            if capture.after.as_ref() == after && self.exists(&capture.buffer) {
+            if capture.after.as_ref() != after {
+                continue;
+            }
+            if let BufferId::Previous { .. } = capture.buffer {
+                let buffer = capture.buffer.present();
+                let has_history = self.specs.get(&buffer).is_some_and(|spec| spec.history);
+                *image = has_history.then(|| Image::new(self.previous(&buffer, false), &buffer));
+            } else if self.exists(&capture.buffer) {
                 let texture = self.content(&capture.buffer);
                 let texture = if after.is_some() { self.duplicate(&texture) } else { texture };
                 *image = Some(Image::new(texture, &capture.buffer));

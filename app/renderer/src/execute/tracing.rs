@@ -17,6 +17,12 @@ use crate::plan::work::{BufferSpec, DepthUse, MeshDraw, MeshJob, Op, ShaderJob};
 /// Holds the number of the slot whose surface is on top.
 const TAGS: BufferId = BufferId::Internal("TraceTags");
 
+pub(crate) struct Question {
+    pub request: Request,
+    /// With one, the request's place is a texel of this buffer, and the question is which thread stores to it.
+    pub stored: Option<BufferId>,
+}
+
 /// What the traced run of a pass left behind. Its textures are valid until the view is drawn again.
 pub(crate) struct TracedRun {
     /// Resolves after the submission.
@@ -47,15 +53,14 @@ pub(crate) struct TracedOutput {
 
 impl Executor<'_> {
     /// Returns `None` if a program that the step needs was not instrumented.
-    pub(super) fn trace_step(&mut self, ops: &[Op], request: Request) -> Option<TracedRun> {
+    pub(super) fn trace_step(&mut self, ops: &[Op], question: &Question) -> Option<TracedRun> {
         let traced = self.inputs.project.traced.as_ref()?;
-        // A watch comes before the pass's own shader, and the Nanite mask after its own meshes.
-        let own = ops.iter().rposition(|op| matches!(op, Op::Shader(_)));
-        let own = own.or_else(|| ops.iter().position(|op| matches!(op, Op::Meshes(_))))?;
+        // The Nanite mask comes after the pass's own meshes.
+        let own = ops.iter().position(|op| matches!(op, Op::Shader(_) | Op::Meshes(_)))?;
         let around = [&ops[..own], &ops[own + 1..]];
         match &ops[own] {
-            Op::Shader(job) => self.trace_shader(job, traced, around, request),
-            Op::Meshes(job) => self.trace_meshes(job, traced, around, request),
+            Op::Shader(job) => self.trace_shader(job, traced, around, question),
+            Op::Meshes(job) => self.trace_meshes(job, traced, around, question.request),
             _ => None,
         }
     }
@@ -73,9 +78,10 @@ impl Executor<'_> {
         job: &ShaderJob,
         traced: &TracedPass,
         around: [&[Op]; 2],
-        mut request: Request,
+        question: &Question,
     ) -> Option<TracedRun> {
-        let TracedShaders::Pass(id) = traced.programs.first()?.shaders else { return None };
+        let (program, mut request) = (traced.programs.first()?, question.request);
+        let TracedShaders::Pass(id) = program.shaders else { return None };
         let shader = self.inputs.project.shaders.get(&id)?.clone();
         let first_target = job.writes.get(shader.targets.trailing_zeros() as usize).or(job.writes.first());
         let op = Op::Shader(Box::new(ShaderJob { id, shader, ..job.clone() }));
@@ -84,6 +90,11 @@ impl Executor<'_> {
         let domain = if job.threads.is_some() {
             for (output, _) in outputs.iter_mut().zip(job.writes_built_in).filter(|(_, is_built_in)| *is_built_in) {
                 output.corner = self.view_rect(output.traced.kind.size).map_or([0; 2], |rect| rect.corner.into());
+            }
+            if let Some(index) = outputs.iter().position(|output| Some(&output.buffer) == question.stored.as_ref()) {
+                let ([x, y, _], [left, top]) = (request.at, outputs[index].corner);
+                request.at = [x + left, y + top, 0];
+                request.store = program.first_store_to(index as u8).unwrap_or(0);
             }
             Domain::Threads(job.uniforms.dispatch_size.truncate().into())
         } else {
@@ -103,12 +114,17 @@ impl Executor<'_> {
         around: [&[Op]; 2],
         request: Request,
     ) -> Option<TracedRun> {
-        let draws: Vec<_> = job.draws.iter().map(|draw| traced_draw(draw, traced)).collect::<Option<_>>()?;
+        let instrumented =
+            |job: &MeshJob| job.draws.iter().map(|draw| traced_draw(draw, traced)).collect::<Option<Vec<_>>>();
+        let draws = instrumented(job)?;
+        // Blended surfaces are drawn by several jobs.
+        let later = around[1].iter().filter_map(Op::meshes).filter(|later| later.kind == job.kind);
+        let all = draws.iter().cloned().chain(later.filter_map(instrumented).flatten()).collect();
         let targets: Vec<_> = job.targets.iter().flatten().cloned().collect();
         let own_depth = if let DepthUse::Write(depth) = &job.depth { Some(depth) } else { None };
         let size = self.specs.get(targets.first().or(own_depth)?)?.size;
         self.define(&TAGS, BufferSpec::new(Format::R32F, size));
-        let tagging = MeshJob::new(draws.clone(), &[TAGS], job.depth.clone());
+        let tagging = MeshJob::new(all, &[TAGS], job.depth.clone());
         let buffer = self.record_buffer(request);
         self.run_on_copies(&Op::Meshes(tagging), [&[], &[]], &[], &buffer);
         let domain = Domain::Surfaces { tags: self.content(&TAGS) };
@@ -162,11 +178,7 @@ impl Executor<'_> {
 
 fn traced_draw(draw: &MeshDraw, traced: &TracedPass) -> Option<MeshDraw> {
     traced.programs.iter().find_map(|traced| match &traced.shaders {
-        TracedShaders::Mesh { material, program }
-            if *material == draw.material.compiled.path && program.vertices == draw.program.vertices =>
-        {
-            Some(MeshDraw { program: *program, ..draw.clone() })
-        }
-        _ => None,
+        TracedShaders::Mesh { material, program } => draw.with_variant(material, *program),
+        TracedShaders::Pass(_) => None,
     })
 }

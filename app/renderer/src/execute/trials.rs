@@ -7,9 +7,8 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use passlab_model::frame::Format;
-use passlab_model::trace::record::Request;
 
-use super::{Executor, TracedRun};
+use super::{Executor, Question, TracedRun};
 use crate::GpuError;
 use crate::conditions::Conditions;
 use crate::gpu::{Checks, Device, Texture, formats};
@@ -24,8 +23,8 @@ pub(crate) struct Experiment {
     pub nan_checks: Vec<StepId>,
     /// These start as junk if they have `Clear = None`, in the real frame.
     pub junk_buffers: Vec<BufferId>,
-    /// The pass to run with its instrumented programs, and what they are to record.
-    pub trace: Option<(StepId, Request)>,
+    /// The step to run with its instrumented programs, and what they are to record.
+    pub trace: Option<(StepId, Question)>,
 }
 
 #[derive(Clone)]
@@ -96,7 +95,7 @@ impl Executor<'_> {
         let trials: Vec<_> =
             trials.map(|(index, it)| (index, self.trial(ops.iter(), &writes, it.conditions))).collect();
         let request = experiment.trace.as_ref().filter(|(traced, _)| *traced == step.id);
-        let traced_run = request.and_then(|(_, request)| self.trace_step(ops, *request));
+        let traced_run = request.and_then(|(_, question)| self.trace_step(ops, question));
 
         self.run(ops.iter());
         if let Some(run) = traced_run {

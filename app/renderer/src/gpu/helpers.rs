@@ -148,6 +148,15 @@ impl Recorder<'_> {
         self.dispatch(&module, &[Bound::Texture(from.clone()), Bound::Buffer(to.clone())], [x, y, 1]);
     }
 
+    /// Looks for NaN and infinity in a write of the step with this index. The frame's feedback has the answer.
+    pub fn scan(&mut self, step: usize, write: usize, texture: &Rc<Texture>) {
+        let layouts = [Layout::Texture { filterable: false }, Layout::Storage { writable: true }];
+        let module = self.helper("Scan", &|| shader(Stage::Compute, include_str!("shaders/scan.wgsl"), &layouts));
+        let (found, [x, y]) =
+            (self.resources.profiler.scan_flag(step, write), texture.kind.size.map(|it| it.div_ceil(8)));
+        self.dispatch(&module, &[Bound::Texture(texture.clone()), Bound::Buffer(found)], [x, y, 1]);
+    }
+
     pub fn resolve_output(&mut self, from: &Slice, to: &Rc<Texture>) {
         let wgsl = include_str!("shaders/resolve_output.wgsl");
         let module =

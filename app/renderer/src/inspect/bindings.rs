@@ -69,8 +69,8 @@ impl LayerBindings {
             held.copy_from_slice(wanted);
             self.queue.write_buffer(&self.uniforms, offset.into(), wanted);
         }
-        let depth = source.encoding.reprojection().map_or(&source.view, |camera| &camera.depth);
-        let group = self.groups.entry([source.view.clone(), depth.clone()]).or_insert_with(|| {
+        let second = source.encoding.second_texture().unwrap_or(&source.view);
+        let group = self.groups.entry([source.view.clone(), second.clone()]).or_insert_with(|| {
             let size = wgpu::BufferSize::new(size_of::<LayerUniforms>() as u64);
             let block = wgpu::BufferBinding { buffer: &self.uniforms, offset: 0, size };
             self.device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -79,7 +79,7 @@ impl LayerBindings {
                 entries: &[
                     wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(block) },
                     wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&source.view) },
-                    wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(depth) },
+                    wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(second) },
                 ],
             })
         });

@@ -2,6 +2,7 @@
 
 use glam::{Mat4, UVec2, UVec4, Vec2, Vec4};
 use passlab_model::abi::NEAR_PLANE;
+use passlab_model::watch::UNREACHED;
 
 /// A texture, and what its values stand for.
 #[derive(Clone, Debug)]
@@ -32,6 +33,10 @@ pub enum Encoding {
     Velocity(Reprojection),
     /// Decoded like `Velocity`, but as if no object had moved.
     CameraMotion(Reprojection),
+    /// A watch's values. Texels that were not reached are hatched, and left out of ranges.
+    Watch,
+    /// How far each channel is from that of this other texture, which has the same size.
+    Difference(wgpu::TextureView),
 }
 
 /// The inputs from which the camera's share of the motion is computed.
@@ -48,7 +53,14 @@ impl Encoding {
     pub(super) fn reprojection(&self) -> Option<&Reprojection> {
         match self {
             Self::Velocity(reprojection) | Self::CameraMotion(reprojection) => Some(reprojection),
-            Self::Plain | Self::Depth | Self::Stencil => None,
+            Self::Plain | Self::Depth | Self::Stencil | Self::Watch | Self::Difference(_) => None,
+        }
+    }
+
+    pub(super) fn second_texture(&self) -> Option<&wgpu::TextureView> {
+        match self {
+            Self::Difference(other) => Some(other),
+            _ => Some(&self.reprojection()?.depth),
         }
     }
 
@@ -60,6 +72,8 @@ impl Encoding {
             Self::Stencil => 2,
             Self::Velocity(_) => 3,
             Self::CameraMotion(_) => 4,
+            Self::Watch => 5,
+            Self::Difference(_) => 6,
         }
     }
 }
@@ -146,6 +160,8 @@ impl Layer {
             marks: self.mapping.marks.into(),
             arrow_spacing: self.mapping.arrows.unwrap_or_default(),
             near_plane: NEAR_PLANE,
+            unreached: UNREACHED,
+            padding: [0.0; 3],
         }
     }
 }
@@ -167,4 +183,6 @@ pub(super) struct LayerUniforms {
     marks: u32,
     arrow_spacing: f32,
     near_plane: f32,
+    unreached: f32,
+    padding: [f32; 3],
 }

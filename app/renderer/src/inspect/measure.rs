@@ -39,6 +39,18 @@ impl Statistics {
     pub fn span(&self) -> Option<[f32; 2]> {
         self.extremes.into_iter().flatten().reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
+
+    /// Whether the range that they were taken over shows each channel as nearly all black or nearly all white.
+    pub fn look_blank(&self, [low, high]: [f32; 2]) -> bool {
+        let is_blank = |(extremes, bins): (&Option<[f32; 2]>, &[u32; HISTOGRAM_BINS])| {
+            let Some([lowest, highest]) = *extremes else { return true };
+            let holds_most = |bin: u32| f64::from(bin) > 0.9 * bins.iter().map(|&count| f64::from(count)).sum::<f64>();
+            highest < low + 0.05 * (high - low)
+                || (highest > high && holds_most(bins[HISTOGRAM_BINS - 1]))
+                || (lowest < low && holds_most(bins[0]))
+        };
+        self.extremes.iter().zip(self.histogram.iter()).all(is_blank)
+    }
 }
 
 /// `Tally` in `measure.wgsl`.

@@ -44,7 +44,7 @@ fn count(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
         let raw = stored(texel);
         faults += vec2u(vec2(any(is_nan(raw)), any(is_infinite(raw))));
         let value = decoded(texel, raw);
-        let counted = chosen() & !(is_nan(value) | is_infinite(value) | vec4(is_sky(raw)));
+        let counted = chosen() & !(is_nan(value) | is_infinite(value) | vec4(is_sky(raw) || is_unreached(raw)));
         lowest = select(lowest, max(lowest, ~sort_key(value)), counted);
         highest = select(highest, max(highest, sort_key(value)), counted);
         let bin = min(vec4u(saturate(in_range(value)) * f32(BINS)), vec4u(BINS - 1u));

@@ -3,6 +3,7 @@
 const NAN_MARK = vec3f(1.0, 0.0, 1.0);
 const INFINITY_MARK = vec3f(0.0, 1.0, 1.0);
 const BACKDROP = vec3f(0.07, 0.075, 0.09);
+const HATCH = vec3f(0.30, 0.26, 0.16);
 const SKY = vec3f(0.10, 0.16, 0.28);
 // From this many pixels a texel, lines part the texels.
 const GRID_FROM = 12.0;
@@ -43,8 +44,11 @@ fn motion_color(value: vec4f) -> vec3f {
 }
 
 // Alpha is 1 for a mark.
-fn texel_color(texel: vec2u) -> vec4f {
+fn texel_color(texel: vec2u, pixel: vec2f) -> vec4f {
     let raw = stored(texel);
+    if is_unreached(raw) {
+        return vec4f(select(BACKDROP, HATCH, u32(pixel.x + pixel.y) % 8u < 2u), 0.0);
+    }
     if layer.marks != 0u && any(is_nan(raw) & chosen()) {
         return vec4f(NAN_MARK, 1.0);
     }
@@ -65,13 +69,13 @@ fn texel_color(texel: vec2u) -> vec4f {
 }
 
 // The average of the texels under a pixel, unless one of them is marked.
-fn pixel_color(position: vec2f, footprint: vec2f) -> vec3f {
+fn pixel_color(pixel: vec2f, position: vec2f, footprint: vec2f) -> vec3f {
     let last = vec2f(textureDimensions(subject)) - 1.0;
     let taps = u32(clamp(round(footprint.x), 1.0, MOST_TAPS));
     var sum = vec3f(0.0);
     for (var tap = 0u; tap < taps * taps; tap++) {
         let offset = (vec2f(vec2u(tap % taps, tap / taps)) + 0.5) / f32(taps) - 0.5;
-        let color = texel_color(vec2u(clamp(position + offset * footprint, vec2f(0.0), last)));
+        let color = texel_color(vec2u(clamp(position + offset * footprint, vec2f(0.0), last)), pixel);
         if color.a > 0.0 {
             return color.rgb;
         }
@@ -99,7 +103,7 @@ fn paint(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         return vec4f(BACKDROP, 1.0);
     }
     let footprint = texels_per_pixel();
-    let color = pixel_color(position, footprint);
+    let color = pixel_color(pixel.xy, position, footprint);
     let on_grid = footprint.x * GRID_FROM <= 1.0 && any(fract(position) < footprint);
     return vec4f(mix(color, vec3f(0.5), select(0.0, 0.25, on_grid)), 1.0);
 }

@@ -16,16 +16,20 @@ struct Layer {
     marks: u32,
     arrow_spacing: f32,
     near_plane: f32,
+    unreached: f32,
 }
 
 const DEPTH = 1u;
 const STENCIL = 2u;
 const VELOCITY = 3u;
 const CAMERA_MOTION = 4u;
+const WATCH = 5u;
+const DIFFERENCE = 6u;
 
 @group(0) @binding(0) var<uniform> layer: Layer;
 @group(0) @binding(1) var subject: texture_2d<f32>;
-@group(0) @binding(2) var scene_depth: texture_2d<f32>;
+// The scene's depth for motion, or the other side of a difference.
+@group(0) @binding(2) var second: texture_2d<f32>;
 
 // Comparisons may be optimised as if there were no NaN, so these look at the bits.
 fn magnitude_bits(value: vec4f) -> vec4u {
@@ -47,11 +51,21 @@ fn chosen() -> vec4<bool> {
 // As HLSL would load it, whatever texture backs the format.
 fn stored(texel: vec2u) -> vec4f {
     let present = vec4u(0u, 1u, 2u, 3u) < vec4u(layer.stored_channels);
-    return select(vec4f(0.0, 0.0, 0.0, 1.0), textureLoad(subject, texel, 0), present);
+    var value = textureLoad(subject, texel, 0);
+    if layer.encoding == DIFFERENCE {
+        let other = textureLoad(second, texel, 0);
+        let is_same = (bitcast<vec4u>(value) == bitcast<vec4u>(other)) | (is_nan(value) & is_nan(other));
+        value = select(abs(value - other), vec4f(0.0), is_same);
+    }
+    return select(vec4f(0.0, 0.0, 0.0, 1.0), value, present);
 }
 
 fn is_motion() -> bool {
-    return layer.encoding >= VELOCITY;
+    return layer.encoding == VELOCITY || layer.encoding == CAMERA_MOTION;
+}
+
+fn is_unreached(raw: vec4f) -> bool {
+    return layer.encoding == WATCH && bitcast<u32>(raw.r) == bitcast<u32>(layer.unreached);
 }
 
 fn is_sky(raw: vec4f) -> bool {
@@ -62,7 +76,7 @@ fn is_sky(raw: vec4f) -> bool {
 fn camera_motion(texel: vec2u) -> vec2f {
     let uv = (vec2f(texel) + 0.5) / vec2f(textureDimensions(subject));
     let now = (uv - 0.5) * vec2f(2.0, -2.0) - layer.jitter;
-    let before = layer.clip_to_prev_clip * vec4f(now, textureLoad(scene_depth, texel, 0).r, 1.0);
+    let before = layer.clip_to_prev_clip * vec4f(now, textureLoad(second, texel, 0).r, 1.0);
     return now - before.xy / before.w;
 }
 

@@ -61,7 +61,8 @@ pub(super) struct Task {
 impl Task {
     fn new(id: StepId, point: Injection) -> Self {
         let (reads, writes, warnings) = Default::default();
-        let step = Step { id, point, reads, writes, skipped: None, warnings, selected: None };
+        let step =
+            Step { id, point, reads, writes, skipped: None, warnings, selected: None, draws_watched_material: false };
         Self { step, ops: Vec::new(), bound: Vec::new(), notes: Vec::new() }
     }
 
@@ -155,6 +156,7 @@ pub(crate) fn schedule(request: &Request) -> Schedule {
             tasks.push(task);
         }
     }
+    tasks.iter_mut().for_each(|task| planner.watch_meshes(task));
     let final_ops = flow::connect(request, &mut tasks, &mut buffers);
     let mut notes = flow::unread_exports(request, &tasks, &buffers.exports);
     notes.extend(tasks.iter_mut().flat_map(|task| task.notes.drain(..)));

@@ -90,7 +90,7 @@ fn publish(tasks: &mut [Task], exports: &[Export]) -> Vec<Op> {
 }
 
 impl Step {
-    fn writes_to(&self, buffer: &BufferId) -> bool {
+    pub fn writes_to(&self, buffer: &BufferId) -> bool {
         self.writes.iter().any(|write| write.buffer == *buffer)
     }
 

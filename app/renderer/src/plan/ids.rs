@@ -5,6 +5,7 @@ use std::fmt;
 use passlab_model::Word;
 use passlab_model::frame::BuiltIn;
 use passlab_model::source::{FilePath, stem};
+use passlab_model::trace::TraceTarget;
 
 passlab_model::words! {
     /// The renderer's own work, in frame order.
@@ -37,6 +38,26 @@ impl StepId {
     pub fn pass(pipeline: &FilePath, name: &str) -> Self {
         Self::Pass { pipeline: pipeline.clone(), name: name.to_owned() }
     }
+
+    /// `None` for a stage that runs no code of the user's.
+    pub fn trace_target(&self) -> Option<TraceTarget> {
+        match self {
+            Self::Pass { pipeline, name } => Some(TraceTarget::Pass { pipeline: pipeline.clone(), pass: name.clone() }),
+            Self::Stage(Stage::BasePass) => Some(TraceTarget::BasePass),
+            Self::Stage(Stage::Translucency) => Some(TraceTarget::Translucency),
+            Self::Stage(_) => None,
+        }
+    }
+}
+
+impl From<&TraceTarget> for StepId {
+    fn from(target: &TraceTarget) -> Self {
+        match target {
+            TraceTarget::Pass { pipeline, pass } => Self::pass(pipeline, pass),
+            TraceTarget::BasePass => Self::Stage(Stage::BasePass),
+            TraceTarget::Translucency => Self::Stage(Stage::Translucency),
+        }
+    }
 }
 
 impl fmt::Display for StepId {
@@ -52,6 +73,11 @@ impl fmt::Display for StepId {
 pub enum BufferId {
     BuiltIn(BuiltIn),
     Declared {
+        pipeline: FilePath,
+        name: String,
+    },
+    /// Last frame's content of a declared buffer. Only a capture names it.
+    Previous {
         pipeline: FilePath,
         name: String,
     },
@@ -78,8 +104,22 @@ impl BufferId {
     pub fn name(&self) -> &str {
         match self {
             Self::BuiltIn(built_in) => built_in.name(),
-            Self::Declared { name, .. } => name,
+            Self::Declared { name, .. } | Self::Previous { name, .. } => name,
             Self::Internal(name) => name,
+        }
+    }
+
+    /// Last frame's content, if this is a declared buffer.
+    pub fn previous(&self) -> Option<Self> {
+        let Self::Declared { pipeline, name } = self.clone() else { return None };
+        Some(Self::Previous { pipeline, name })
+    }
+
+    /// This frame's content of the same buffer.
+    pub fn present(&self) -> Self {
+        match self.clone() {
+            Self::Previous { pipeline, name } => Self::Declared { pipeline, name },
+            other => other,
         }
     }
 }

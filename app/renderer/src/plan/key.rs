@@ -32,7 +32,7 @@ impl PlanKey {
         let mut distances: Vec<_> = distances.collect();
         distances.sort_by(|a, b| b.0.total_cmp(&a.0));
         Self {
-            settings: DrawSettings { measure: false, ..settings.clone() },
+            settings: DrawSettings { measure: false, scan: false, ..settings.clone() },
             camera,
             render_size,
             output_size,

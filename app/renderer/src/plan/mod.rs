@@ -17,9 +17,10 @@ mod stages;
 #[cfg(test)]
 mod tests;
 mod values;
+mod watch;
 pub(crate) mod work;
 
-use passlab_model::frame::{Format, Injection};
+use passlab_model::frame::{Format, Injection, Resolution};
 use passlab_model::pipeline::Value;
 use passlab_model::source::FilePath;
 
@@ -69,6 +70,8 @@ pub struct Step {
     pub warnings: Vec<String>,
     /// For a mesh pass, how many primitives its filter selects.
     pub selected: Option<usize>,
+    /// Whether it draws meshes with a material that has the watched expression.
+    pub draws_watched_material: bool,
 }
 
 /// One version of a buffer.
@@ -96,6 +99,27 @@ pub struct PlannedBuffer {
 impl Plan {
     pub fn step(&self, id: &StepId) -> Option<&Step> {
         self.steps.iter().find(|step| step.id == *id)
+    }
+
+    /// The steps that ran and wrote the buffer.
+    pub fn writers<'a>(&'a self, buffer: &'a BufferId) -> impl DoubleEndedIterator<Item = &'a Step> {
+        self.steps.iter().filter(move |step| step.skipped.is_none() && step.writes_to(buffer))
+    }
+
+    pub fn size_after(&self, buffer: &BufferId, step: &Step) -> Option<[u32; 2]> {
+        let is_upscaled = match step.id {
+            StepId::Stage(stage) => stage >= Stage::TemporalAa,
+            StepId::Pass { .. } => step.point.resolution() == Resolution::Output,
+        };
+        match *buffer == BufferId::SCENE_COLOR && !is_upscaled {
+            true => Some(self.render_size),
+            false => Some(self.buffers.iter().find(|planned| planned.id == *buffer)?.size),
+        }
+    }
+
+    /// Whether a step that runs reads an earlier frame's result.
+    pub fn has_history(&self) -> bool {
+        self.steps.iter().any(|step| step.skipped.is_none() && step.reads.iter().any(|read| read.previous))
     }
 
     /// What could not run because it needs more than this device has.

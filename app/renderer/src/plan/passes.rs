@@ -10,21 +10,13 @@ use passlab_model::frame::Format;
 use passlab_model::pipeline::{
     Binding, ComputePass, Dispatch, MAX_WRITES, MeshDepth, MeshPass, PassKind, Value, pack_params,
 };
-use passlab_model::shader::{Shader, ShaderId, Source};
+use passlab_model::shader::{Shader, ShaderId};
 
 use super::build::{ActivePass, Planner, Task};
-use super::work::{BufferSpec, Op, Read, ShaderJob};
+use super::work::{Op, Read, ShaderJob};
 use super::{BufferId, Skip, fit, scaled};
 use crate::camera::size_and_inverse;
 use crate::material_instance::{self, MaterialInstance, WEIGHT_PARAMETER};
-
-/// The buffers that a watch writes in place of its pass's outputs.
-const WATCH_OUTPUTS: [BufferId; MAX_WRITES] = [
-    BufferId::WATCH,
-    BufferId::Internal("WatchOutput1"),
-    BufferId::Internal("WatchOutput2"),
-    BufferId::Internal("WatchOutput3"),
-];
 
 impl ActivePass<'_, '_> {
     pub fn buffer(&self, name: &str) -> BufferId {
@@ -112,7 +104,7 @@ impl Planner<'_, '_> {
         Ok(Rc::new(material))
     }
 
-    fn shader(&self, id: ShaderId) -> Result<Arc<Shader>, Skip> {
+    pub(super) fn shader(&self, id: ShaderId) -> Result<Arc<Shader>, Skip> {
         let shader = self.request.project.shaders.get(&id).cloned();
         shader.ok_or_else(|| Skip::Unavailable("its shader was not compiled".to_owned()))
     }
@@ -143,7 +135,7 @@ impl Planner<'_, '_> {
             (self.shader(id)?, self.buffers.size_at(&BufferId::SCENE_COLOR, active.pass.injection));
         let job = ShaderJob { id, shader, reads, writes, writes_built_in, color_size, uniforms, material, threads };
         fit::job(&job, self.request).map_err(Skip::BeyondDevice)?;
-        if let Err(why) = self.watch(active, &job, task) {
+        if let Err(why) = self.watch_shader(active, &job, task) {
             task.warn(format!("the watch cannot run: {why}"));
         }
         task.ops.push(Op::Shader(Box::new(job)));
@@ -174,36 +166,6 @@ impl Planner<'_, '_> {
             weight: active.activated.run.weight,
             ..PassUniforms::default()
         }
-    }
-
-    /// Runs the watch's version of the shader on copies of the outputs, if the pass is watched and the result captured.
-    fn watch(&self, active: ActivePass, job: &ShaderJob, task: &mut Task) -> Result<(), Skip> {
-        let request = self.request;
-        let path = &active.activated.pipeline.path;
-        let watch = request.project.watches.iter().find(|watch| watch.pipeline == *path && watch.pass == active.index);
-        let wanted = request.settings.captures.iter().any(|capture| capture.buffer == BufferId::WATCH);
-        let (Some(watch), true) = (watch, wanted) else { return Ok(()) };
-
-        let writes = WATCH_OUTPUTS.into_iter().take(job.writes.len()).collect();
-        let watched = ShaderJob { id: watch.shader, shader: self.shader(watch.shader)?, writes, ..job.clone() };
-        fit::job(&watched, request).map_err(Skip::BeyondDevice)?;
-        for (index, (real, copy)) in (0..).zip(job.writes.iter().zip(&watched.writes)) {
-            let Some(spec) = self.buffers.spec_at(real, active.pass.injection) else { continue };
-            let format = if index == 0 { Format::Rgba32F } else { spec.format };
-            task.ops.push(Op::Define(
-                copy.clone(),
-                BufferSpec {
-                    storage: spec.storage,
-                    srgb: spec.srgb && index > 0,
-                    ..BufferSpec::new(format, spec.size)
-                },
-            ));
-            if watched.shader.resources.iter().any(|resource| resource.source == Source::OutputBuffer(index)) {
-                task.ops.push(Op::Copy(Read::now(real.clone()), copy.clone()));
-            }
-        }
-        task.ops.push(Op::Shader(Box::new(watched)));
-        Ok(())
     }
 }
 

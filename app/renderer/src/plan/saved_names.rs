@@ -17,13 +17,15 @@ fn split<'a>(name: &'a str, running: &FilePath) -> (FilePath, &'a str) {
 pub fn buffer_name(buffer: &BufferId, running: &FilePath) -> String {
     match buffer {
         BufferId::Declared { pipeline, name } => qualified(pipeline, name, running),
+        BufferId::Previous { pipeline, name } => qualified(pipeline, name, running) + ".Previous",
         _ => buffer.name().to_owned(),
     }
 }
 
 pub fn buffer_id(name: &str, running: &FilePath) -> BufferId {
     let (pipeline, name) = split(name, running);
-    BufferId::named(&pipeline, name)
+    let previous = name.strip_suffix(".Previous").and_then(|name| BufferId::named(&pipeline, name).previous());
+    previous.unwrap_or_else(|| BufferId::named(&pipeline, name))
 }
 
 pub fn step_name(step: &StepId, running: &FilePath) -> String {

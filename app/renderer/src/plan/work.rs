@@ -10,6 +10,7 @@ use passlab_model::compiled::MeshProgram;
 use passlab_model::frame::Format;
 use passlab_model::pipeline::{Blend, MAX_WRITES};
 use passlab_model::shader::{Shader, ShaderId};
+use passlab_model::source::FilePath;
 use rustc_hash::FxHashMap;
 
 use super::effect::{Draw, Sunlight};
@@ -88,6 +89,12 @@ pub(crate) enum Op {
     Publish(BufferId),
 }
 
+impl Op {
+    pub fn meshes(&self) -> Option<&MeshJob> {
+        if let Self::Meshes(job) = self { Some(job) } else { None }
+    }
+}
+
 /// Holds 1 where custom depth shows a Nanite primitive that the current pass selects.
 pub(crate) const NANITE_MASK: BufferId = BufferId::Internal("NaniteMask");
 pub(crate) const BEFORE_TONEMAP: BufferId = BufferId::Internal("ColorBeforeTonemap");
@@ -163,6 +170,15 @@ pub(crate) struct MeshDraw {
     pub material: Rc<MaterialInstance>,
     pub program: MeshProgram,
     pub cull: Option<wgpu::Face>,
+}
+
+impl MeshDraw {
+    /// The same draw with an instrumented program of the material in this file, if that is a variant of its own.
+    pub fn with_variant(&self, material: &FilePath, program: MeshProgram) -> Option<Self> {
+        let is_variant = *material == self.material.compiled.path
+            && (program.purpose, program.vertices) == (self.program.purpose, self.program.vertices);
+        is_variant.then(|| Self { program, ..self.clone() })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! Checks a trace against the frame: the instrumented shader must have written what the real one did.
 
+use futures::future::{try_join, try_join_all};
 use passlab_model::frame::Format;
 use passlab_model::shader::Source;
 use passlab_model::trace::{Action, Texture, Trace};
@@ -32,20 +33,21 @@ pub(super) async fn compare(
 ) -> Result<Vec<Comparison>, GpuError> {
     // A target of another size is drawn by other invocations.
     let pixel_in = |size| outputs.iter().filter(|it| it.traced.kind.size == size).map(|it| (it, [x, y])).collect();
-    let texels = match domain {
+    let texels: Vec<_> = match domain {
         Domain::Pixels(size) => pixel_in(*size),
         Domain::Surfaces { tags } => pixel_in(tags.kind.size),
         Domain::Threads(_) => written_texels(trace, outputs),
     };
-    let mut comparisons = Vec::new();
-    for (TracedOutput { buffer, traced, real, .. }, texel) in texels {
-        let (Some(real), kind) = (real, traced.kind) else { continue };
-        let (traced, real) = (read_texel(device, traced, texel).await?, read_texel(device, real, texel).await?);
+    let texels = texels.into_iter().filter_map(|(output, texel)| Some((output, output.real.as_ref()?, texel)));
+    // They are read together, since each wait for the GPU takes milliseconds in a browser.
+    let comparisons = texels.map(async |(TracedOutput { buffer, traced, .. }, real, texel)| {
+        let kind = traced.kind;
+        let (traced, real) = try_join(read_texel(device, traced, texel), read_texel(device, real, texel)).await?;
         let is_bytes = formats::has_byte_channels(kind.backing);
         let agrees = traced.into_iter().zip(real).all(|(traced, real)| agree(traced, real, kind.format, is_bytes));
-        comparisons.push(Comparison { buffer: buffer.clone(), texel, traced, real, agrees });
-    }
-    Ok(comparisons)
+        Ok(Comparison { buffer: buffer.clone(), texel, traced, real, agrees })
+    });
+    try_join_all(comparisons).await
 }
 
 fn written_texels<'a>(trace: &Trace, outputs: &'a [TracedOutput]) -> Vec<(&'a TracedOutput, [u32; 2])> {

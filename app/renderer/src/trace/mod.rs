@@ -2,14 +2,18 @@
 
 mod compare;
 
-use passlab_model::trace::record::{MAX_SLOT_WORDS, Record, Request};
-use passlab_model::trace::{Action, Role, Step, Trace, TracedPass};
+use std::sync::Arc;
+
+use futures::future::join;
+use passlab_model::compiled::CompiledProject;
+use passlab_model::trace::record::{FIRST_EVENT_WORD, MAX_SLOT_WORDS, Record, Request};
+use passlab_model::trace::{Action, Role, Step, Trace, TracedPass, TracedShaders, Tracepoint};
 
 pub use self::compare::{Comparison, MAX_COMPARED_TEXELS};
-use crate::execute::{Domain, Experiment, TracedRun};
-use crate::gpu::read_texel;
-use crate::plan::{Plan, Skip, StepId};
-use crate::{DrawError, DrawSettings, GpuError, Renderer, View};
+use crate::execute::{Domain, Experiment, Question, TracedOutput, TracedRun};
+use crate::gpu::{Device, read_texel};
+use crate::plan::{BufferId, Plan, Skip, StepId};
+use crate::{DrawError, DrawSettings, GpuError, Lender, View};
 
 /// Most traces fit in this, and so take one draw.
 const FIRST_SLOT_WORDS: u32 = 1 << 14;
@@ -25,6 +29,8 @@ const DRAWS: usize = 2;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Traced {
     pub trace: Trace,
+    /// Those of the program that ran, reached or not.
+    pub tracepoints: Arc<[Tracepoint]>,
     /// How many surfaces of a mesh pass cover the pixel, hidden ones too. The trace is of the last that was drawn there.
     pub surfaces: Option<u32>,
     /// The pixel in each target, or the last texels that the thread wrote.
@@ -62,29 +68,71 @@ fn hidden(surfaces: u32) -> &'static str {
     if surfaces == 0 { "" } else { ": each surface there fails the depth test or is masked out" }
 }
 
+/// The step that the renderer's project was compiled to trace, in one frame of one view.
+struct Subject<'a, L> {
+    lender: &'a mut L,
+    view: &'a mut View,
+    settings: DrawSettings,
+    project: Arc<CompiledProject>,
+    device: Device,
+}
+
+impl<'a, L: Lender> Subject<'a, L> {
+    async fn new(lender: &'a mut L, view: &'a mut View, settings: &DrawSettings) -> Result<Self, TraceError> {
+        let lent = lender.lend(|renderer| (renderer.project().clone(), renderer.device().clone())).await;
+        let (project, device) = lent.ok_or(TraceError::NoTarget)?;
+        // A watch would add work to the step. Other captures may be all that makes a stage run.
+        let mut settings = DrawSettings { measure: false, ..settings.clone() };
+        settings.captures.retain(|capture| capture.buffer != BufferId::WATCH);
+        Ok(Self { lender, view, settings, project, device })
+    }
+
+    async fn draw(&mut self, question: Question) -> Result<(Vec<u32>, Domain, Vec<TracedOutput>), TraceError> {
+        let pass = self.project.traced.as_ref().ok_or(TraceError::NoTarget)?;
+        let step = StepId::from(&pass.target);
+        let experiment = Experiment { trace: Some((step.clone(), question)), ..Experiment::default() };
+        let drawn = self.lender.lend(|renderer| renderer.draw_experiment(self.view, &self.settings, &experiment));
+        let (frame, results) = drawn.await.ok_or(TraceError::NoTarget)??;
+        let TracedRun { record, domain, outputs } = results.traced.ok_or_else(|| why_not(&step, pass, &frame.plan))?;
+        // Awaiting these keeps their buffers until the GPU is done with them.
+        let (observations, words) = join(results.observations, record).await;
+        observations?;
+        Ok((words?, domain, outputs))
+    }
+}
+
+/// Draws the view's current frame again, and finds a thread of the traced compute pass that stores to this texel.
+pub async fn find_writer(
+    lender: &mut impl Lender,
+    view: &mut View,
+    settings: &DrawSettings,
+    buffer: &BufferId,
+    [x, y]: [u32; 2],
+) -> Result<Option<[u32; 3]>, TraceError> {
+    let request = Request { at: [x, y, 0], slot_words: FIRST_EVENT_WORD, ..Request::default() };
+    let question = Question { request, stored: Some(buffer.clone()) };
+    let (words, ..) = Subject::new(lender, view, settings).await?.draw(question).await?;
+    Ok(Record(&words).writer())
+}
+
 /// Draws the view's current frame again, and traces the pixel or the thread `at`. A pixel counts from the view's corner
 /// in the pass's first target. The frame itself is drawn as ever.
 pub async fn trace(
-    renderer: &mut Renderer,
+    lender: &mut impl Lender,
     view: &mut View,
     settings: &DrawSettings,
     at: [u32; 3],
 ) -> Result<Traced, TraceError> {
-    let project = renderer.project().clone();
+    let mut subject = Subject::new(lender, view, settings).await?;
+    let (project, device) = (subject.project.clone(), subject.device.clone());
     let pass = project.traced.as_ref().ok_or(TraceError::NoTarget)?;
-    let step = StepId::pass(&pass.target.pipeline, &pass.target.pass);
-    let mut passes = project.pipeline(&pass.target.pipeline).into_iter().flat_map(|it| &it.description.passes);
-    let is_mesh = passes.any(|it| it.name == pass.target.pass && it.mesh().is_some());
+    let step = StepId::from(&pass.target);
+    let is_mesh = pass.programs.iter().any(|program| matches!(program.shaders, TracedShaders::Mesh { .. }));
     let slots = if is_mesh { FIRST_SURFACES } else { 1 };
-    let mut request = Request { at, slots, slot_words: FIRST_SLOT_WORDS, tags: false };
+    let mut request = Request { at, slots, slot_words: FIRST_SLOT_WORDS, ..Request::default() };
     let mut draws = 0;
     loop {
-        let experiment = Experiment { trace: Some((step.clone(), request)), ..Experiment::default() };
-        let (frame, results) = renderer.draw_experiment(view, settings, &experiment)?;
-        // Awaiting these keeps their buffers until the GPU is done with them.
-        results.observations.await?;
-        let TracedRun { record, domain, outputs } = results.traced.ok_or_else(|| why_not(&step, pass, &frame.plan))?;
-        let words = record.await?;
+        let (words, domain, outputs) = subject.draw(Question { request, stored: None }).await?;
         let record = Record(&words);
         let surfaces = record.invocations();
         let index = match &domain {
@@ -92,7 +140,7 @@ pub async fn trace(
             Domain::Threads(_) => Some(0),
             Domain::Pixels(size) if is_inside(at, [size[0], size[1], 1]) => Some(0),
             Domain::Surfaces { tags } if is_inside(at, [tags.kind.size[0], tags.kind.size[1], 1]) => {
-                (read_texel(renderer.device(), tags, [at[0], at[1]]).await?[0] as u32).checked_sub(1)
+                (read_texel(&device, tags, [at[0], at[1]]).await?[0] as u32).checked_sub(1)
             }
             Domain::Pixels(_) | Domain::Surfaces { .. } => return Err(outside(step, at, &domain)),
         };
@@ -116,8 +164,13 @@ pub async fn trace(
         if matches!(domain, Domain::Threads(size) if !is_inside(at, size)) && trace.steps.iter().all(is_input) {
             return Err(outside(step, at, &domain));
         }
-        let comparisons = compare::compare(renderer.device(), &trace, &domain, &outputs, at).await?;
-        return Ok(Traced { trace, surfaces: is_mesh.then_some(surfaces), comparisons });
+        let comparisons = compare::compare(&device, &trace, &domain, &outputs, at).await?;
+        return Ok(Traced {
+            trace,
+            tracepoints: program.tracepoints.clone(),
+            surfaces: is_mesh.then_some(surfaces),
+            comparisons,
+        });
     }
 }
 
@@ -142,7 +195,8 @@ fn outside(step: StepId, at: [u32; 3], domain: &Domain) -> TraceError {
 
 /// Says why a frame had no traced run.
 fn why_not(step: &StepId, pass: &TracedPass, plan: &Plan) -> TraceError {
-    let pipeline = plan.pipelines.iter().find(|run| run.path == pass.target.pipeline);
+    let pipeline =
+        plan.pipelines.iter().find(|run| matches!(step, StepId::Pass { pipeline, .. } if *pipeline == run.path));
     let skipped = plan.step(step).and_then(|step| step.skipped.clone());
     match (skipped.or_else(|| pipeline?.off.clone().map(Skip::PipelineOff)), pass.failures.first()) {
         (Some(why), _) => TraceError::DidNotRun(step.clone(), why.to_string()),

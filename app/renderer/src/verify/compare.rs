@@ -18,6 +18,8 @@ use std::f32::consts::PI;
 
 use passlab_model::assets::Texels;
 
+use crate::difference::distance;
+
 /// The side of a region, in texels. Its smooth window cancels patterns with periods of up to half of this.
 const REGION: u32 = 48;
 /// A buffer with a shorter side holds data, not a picture, so it has no regions.
@@ -77,7 +79,7 @@ impl Tolerance {
     fn allows(&self, channel: usize, a: f32, b: f32) -> bool {
         match a.is_finite() && b.is_finite() {
             true => (a - b).abs() <= self.absolute[channel].max(self.relative * a.abs().max(b.abs())),
-            false => a == b || (a.is_nan() && b.is_nan()),
+            false => distance(a, b) == 0.0,
         }
     }
 

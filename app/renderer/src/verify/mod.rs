@@ -21,7 +21,7 @@ use crate::conditions::{Conditions, Fill, Layout, Padding};
 use crate::execute::{Experiment, Observation, Trial};
 use crate::gpu::{self, Device, Texture, formats};
 use crate::plan::{BufferId, Plan, Skip, StepId};
-use crate::{Capture, DrawError, DrawSettings, Frame, GpuError, Renderer, View};
+use crate::{Capture, DrawError, DrawSettings, Frame, GpuError, Lender, View};
 
 /// The search for the unset variable that a result depends on builds one pipeline for each that it tries.
 const MAX_VARIABLES_TRIED: usize = 16;
@@ -58,11 +58,11 @@ impl Frames {
         view
     }
 
-    /// Takes the view to its next frame.
-    pub fn advance(&self, view: &mut View) {
-        match view.frame() + 1 {
-            next if next < self.count => view.advance_to(self.time + f64::from(next) / self.fps),
-            _ => view.hold(),
+    /// Takes the view on to the frame with this index.
+    pub fn advance(&self, view: &mut View, index: u32) {
+        match index < self.count {
+            true => view.advance_to(self.time + f64::from(index) / self.fps),
+            false => view.hold(),
         }
     }
 }
@@ -89,18 +89,6 @@ pub enum VerifyError {
     Cancelled,
 }
 
-/// Lends the renderer for one short piece of work at a time, so that a page can go on drawing with it in between.
-pub trait Lender {
-    /// It may wait for a quiet moment first. It gives `None` to cancel, as it must once the renderer's project changes.
-    fn lend<T>(&mut self, work: impl FnOnce(&mut Renderer) -> T) -> impl Future<Output = Option<T>>;
-}
-
-impl Lender for Renderer {
-    async fn lend<T>(&mut self, work: impl FnOnce(&mut Renderer) -> T) -> Option<T> {
-        Some(work(self))
-    }
-}
-
 /// Checks the pipeline that `settings` names, with its values. The scene's own conditions are set aside.
 pub async fn verify(lender: &mut impl Lender, settings: &DrawSettings, frames: Frames) -> Result<Verdict, VerifyError> {
     let settings =
@@ -111,7 +99,7 @@ pub async fn verify(lender: &mut impl Lender, settings: &DrawSettings, frames: F
 
     let mut frame = check.plain_frame(&passes, 0).await?;
     for index in 1..frames.total() {
-        frames.advance(&mut check.view);
+        frames.advance(&mut check.view, index);
         frame = check.plain_frame(&passes, index).await?;
     }
     let plan = frame.plan;

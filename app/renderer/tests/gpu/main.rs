@@ -4,6 +4,7 @@ mod harness;
 
 mod buffers;
 mod conditions;
+mod debugging;
 mod economy;
 mod effects;
 mod engine;

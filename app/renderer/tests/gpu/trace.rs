@@ -2,12 +2,13 @@
 
 use passlab_model::scene::Condition;
 use passlab_model::trace::{Action, Step, TraceTarget};
-use passlab_renderer::trace::{TraceError, Traced, trace};
+use passlab_renderer::plan::BufferId;
+use passlab_renderer::trace::{TraceError, Traced, find_writer, trace};
 
 use crate::harness::{GPU, Lab, PLAIN, material, slab};
 
 fn tracing(mut lab: Lab) -> Lab {
-    lab.options.trace = Some(TraceTarget { pipeline: "CP.dsp".into(), pass: "P".to_owned() });
+    lab.options.trace = Some(TraceTarget::Pass { pipeline: "CP.dsp".into(), pass: "P".to_owned() });
     lab.compile();
     lab
 }
@@ -190,4 +191,39 @@ fn a_mesh_pass_traces_the_surface_that_stays() {
 
     lab.edit("CP.dsp", "None", "TestScene");
     assert!(matches!(try_trace(&mut lab, [41, 32]), Err(TraceError::NothingDrawn { .. })));
+}
+
+#[test]
+fn a_texel_leads_to_the_thread_that_stored_it() {
+    let pipeline = "buffer Wide : R32F(Size = int2(8, 8)); buffer Tiles : R32F(Size = int2(4, 4));
+        pass P : compute { write Wide; write Tiles;
+            hlsl { Wide[7 - Id.xy] = 1; if (all(Id.xy % 4 == 1)) Tiles[Id.xy / 4] = 2; } }";
+    let mut lab = tracing(Lab::pipeline(pipeline));
+    let mut writer = |name, texel| {
+        let buffer = BufferId::named(&"CP.dsp".into(), name);
+        pollster::block_on(find_writer(&mut lab.renderer, &mut lab.view, &lab.settings, &buffer, texel)).unwrap()
+    };
+    assert_eq!([writer("Wide", [7, 0]), writer("Tiles", [1, 0])], [Some([0, 7, 0]), Some([5, 1, 0])]);
+    assert_eq!(writer("Tiles", [3, 3]), None);
+}
+
+#[test]
+fn the_scenes_own_materials_are_traced_in_their_stages() {
+    let solid = material("M_Solid", "", "", "float D = round(UE.PixelDepth()); m.EmissiveColor = D;");
+    let glass = material(
+        "M_Glass",
+        "BlendMode = Translucent",
+        "",
+        "float Half = UE.PixelDepth() > 0 ? 0.5 : 1; m.Opacity = Half;",
+    );
+    let objects = [("Back", 0.0, "M_Solid"), ("Pane", -100.0, "M_Glass")]
+        .map(|(name, x, material)| slab(name, [x, 0.0, 400.0], &format!("material = \"{material}\"")));
+    let scene = format!("{PLAIN}{}", objects.concat());
+    let mut lab =
+        Lab::new(&[("CP.dsp", RAMP), ("scene.toml", &scene), ("M_Solid.dss", &solid), ("M_Glass.dss", &glass)]);
+    for (target, first) in [(TraceTarget::BasePass, "D = 500"), (TraceTarget::Translucency, "Half = 0.5")] {
+        lab.options.trace = Some(target);
+        lab.compile();
+        assert_eq!(listing(&agreeing_trace(&mut lab, [30, 30]))[0], first);
+    }
 }

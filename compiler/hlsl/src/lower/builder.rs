@@ -78,6 +78,10 @@ pub struct FunctionState {
     /// Points at the counter of the loops that reach a barrier.
     pub group_iterations: Option<Handle<Expression>>,
     pub is_entry: bool,
+    /// In a shader with a watch, the variable that counts the turns of the innermost loop.
+    pub turn: Option<Handle<Expression>>,
+    /// Whether it computes the watched value, or calls a function that does.
+    pub reaches_watch: bool,
     pub tracing: FunctionTracing,
 }
 

@@ -43,6 +43,7 @@ pub struct Specialization {
     /// Its number of expressions, including those of the functions that it calls.
     size: usize,
     has_barriers: bool,
+    reaches_watch: bool,
     /// Whether it takes one more argument, the counter of the loops that reach a barrier.
     counts_group_iterations: bool,
 }
@@ -165,6 +166,7 @@ impl<'a> Lowerer<'a> {
             tables: tables.iter().map(|&(local, _)| local).collect(),
             iterations: state.iterations,
             has_barriers: state.barriers > 0,
+            reaches_watch: state.reaches_watch,
             counts_group_iterations: state.group_iterations.is_some(),
         }
     }
@@ -206,7 +208,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         self.trace_call(id);
-        let result = self.call_specialization(callee, handles, ty);
+        let result = self.in_present_turn(callee.reaches_watch, |this| this.call_specialization(callee, handles, ty));
         self.trace_leave(id);
         for (argument, mut place, copy) in outputs {
             if let Some((copy, ty)) = copy {

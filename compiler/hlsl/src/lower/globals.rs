@@ -26,8 +26,6 @@ pub struct Globals {
     ready: FxHashMap<GlobalId, Handle<GlobalVariable>>,
     /// The variable that counts the iterations of this thread's guarded loops.
     pub iterations: Option<Handle<GlobalVariable>>,
-    pub watch: Option<Handle<GlobalVariable>>,
-    pub is_watch_reached: bool,
 }
 
 impl Lowerer<'_> {
@@ -56,6 +54,16 @@ impl Lowerer<'_> {
     pub(super) fn new_private(&mut self, name: &str, ty: Type) -> Handle<GlobalVariable> {
         let ty = self.ir_type(ty);
         self.new_global(name, AddressSpace::Private, ty)
+    }
+
+    pub(super) fn get_global(&mut self, variable: Handle<GlobalVariable>, ty: Type) -> Value {
+        let pointer = self.global_pointer(variable);
+        self.read(pointer, ty)
+    }
+
+    pub(super) fn set_global(&mut self, variable: Handle<GlobalVariable>, value: Value) {
+        let pointer = self.global_pointer(variable);
+        self.write(pointer, value);
     }
 
     pub(super) fn global(&mut self, id: GlobalId) -> Place {

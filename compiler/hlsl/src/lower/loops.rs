@@ -34,6 +34,7 @@ impl Lowerer<'_> {
         let (outer_iterations, barriers) = (std::mem::take(&mut self.current.iterations), self.current.barriers);
         self.span = repeated.span;
         self.trace_loop(repeated.span, Event::LoopStart);
+        let outer_turn = self.start_counting_turns();
         let mut body = self.nested(|this| {
             if let Some(condition) = repeated.condition
                 && !repeated.tests_last
@@ -50,6 +51,7 @@ impl Lowerer<'_> {
         let mut break_if = None;
         let continuing = self.nested(|this| {
             this.values(repeated.step.as_slice());
+            this.count_turn();
             if let Some(condition) = repeated.condition
                 && repeated.tests_last
             {
@@ -57,7 +59,7 @@ impl Lowerer<'_> {
                 break_if = Some(this.unary(UnaryOp::Not, condition).handle);
             }
         });
-        self.span = repeated.span;
+        (self.span, self.current.turn) = (repeated.span, outer_turn);
         let weight = self.current.iterations.saturating_add(1);
         let total = repeated
             .turns

@@ -92,6 +92,7 @@ struct Lowerer<'a> {
     map: &'a SourceMap,
     options: &'a Options,
     watched: Option<&'a Watched>,
+    watcher: watch::Watcher,
     /// Present while a shader is being instrumented.
     tracer: Option<Tracer<'a>>,
     tracepoints: Vec<Tracepoint>,
@@ -168,6 +169,7 @@ impl<'a> Lowerer<'a> {
             map,
             options,
             watched: checked.watched.as_ref(),
+            watcher: watch::Watcher::default(),
             tracer: None,
             tracepoints: Vec::new(),
             stage: Stage::Pixel,

@@ -200,6 +200,9 @@ impl Lowerer<'_> {
     pub(super) fn trace_store(&mut self, id: ResourceId, position: Value, value: Value) {
         let Some(texture) = self.traced_texture(id) else { return };
         let values = [self.texel_coordinates(id, position), value];
+        let is_same = |event: &Event| matches!(event, Event::Store { texture: other, .. } if *other == texture);
+        let first = self.tracepoints.iter().position(|it| is_same(&it.event)).unwrap_or(self.tracepoints.len());
+        self.note_writer(first as u32 + 1, values[0]);
         let event = Event::Store { texture, ty: self.data_type(value.ty) };
         self.record(self.traced_location(), event, &values.map(Place::Value));
     }

@@ -45,6 +45,7 @@ pub struct Tracer<'a> {
     start: Handle<GlobalVariable>,
     limit: Handle<GlobalVariable>,
     used: Handle<GlobalVariable>,
+    id: Handle<GlobalVariable>,
 }
 
 impl Lowerer<'_> {
@@ -56,10 +57,12 @@ impl Lowerer<'_> {
         let buffer = self.new_global(TRACE, storage(true), ty);
         let [slot, start, limit, used] =
             ["trace_slot", "trace_start", "trace_limit", "trace_used"].map(|name| self.new_private(name, Type::UINT));
-        let tracer = Tracer { options, entry, buffer, slot, start, limit, used };
+        let id = self.new_private("trace_id", Type::vector(Scalar::Uint, 3));
+        let tracer = Tracer { options, entry, buffer, slot, start, limit, used, id };
         self.tracer = Some(tracer);
 
         let own = self.invocation_id();
+        self.set_global(id, own);
         let wanted = [HeaderWord::X, HeaderWord::Y, HeaderWord::Z].map(|word| self.header(tracer, word));
         let wanted = self.compose(own.ty, &wanted);
         let is_equal = self.binary(BinaryOp::Equal, own, wanted);
@@ -101,26 +104,46 @@ impl Lowerer<'_> {
         self.push(Statement::Atomic { pointer, fun: AtomicFunction::Add, value: one.handle, result: Some(result) });
         let (index, slots) = (Value { handle: result, ty: Type::UINT }, self.header(tracer, HeaderWord::Slots));
         let slot = self.binary(BinaryOp::Add, index, one);
-        self.set_private(tracer.slot, slot);
+        self.set_global(tracer.slot, slot);
         let exists = self.binary(BinaryOp::Less, index, slots);
         self.when(exists, |this| {
             let size = this.header(tracer, HeaderWord::SlotWords);
             let start = this.binary(BinaryOp::Multiply, index, size);
             let (used, program) = (this.uint(FIRST_EVENT_WORD), this.uint(tracer.options.program));
             for (variable, value) in [(tracer.start, start), (tracer.limit, size), (tracer.used, used)] {
-                this.set_private(variable, value);
+                this.set_global(variable, value);
             }
             this.record_word(tracer, start, PROGRAM_WORD, program);
+        });
+    }
+
+    /// Answers the host's question of which thread stores to a texel. `store` is the number that it names the texture by.
+    pub(super) fn note_writer(&mut self, store: u32, texel: Value) {
+        let Some(tracer) = self.tracer else { return };
+        let ty = Type::vector(Scalar::Uint, 3);
+        let own = [self.cast(texel, Kind::Uint), self.uint(store)];
+        let wanted = [HeaderWord::X, HeaderWord::Y, HeaderWord::Store].map(|word| self.header(tracer, word));
+        let (own, wanted) = (self.compose(ty, &own), self.compose(ty, &wanted));
+        let is_equal = self.binary(BinaryOp::Equal, own, wanted);
+        let is_wanted = self.reduce(RelationalFunction::All, is_equal);
+        self.when(is_wanted, |this| {
+            let id = this.get_global(tracer.id, ty);
+            let [x, y, z] = [0, 1, 2].map(|axis| this.component(id, axis));
+            let x = this.with_number(BinaryOp::Add, x, 1.0);
+            for (word, value) in [(HeaderWord::WriterX, x), (HeaderWord::WriterY, y), (HeaderWord::WriterZ, z)] {
+                let pointer = this.member(tracer, word as u32);
+                this.write(pointer, value);
+            }
         });
     }
 
     /// Call this wherever the invocation ends.
     pub(super) fn end_trace(&mut self) {
         let Some(tracer) = self.tracer else { return };
-        let limit = self.private(tracer.limit);
+        let limit = self.get_global(tracer.limit, Type::UINT);
         let has_slot = self.with_number(BinaryOp::Greater, limit, 0.0);
         self.when(has_slot, |this| {
-            let (start, used) = (this.private(tracer.start), this.private(tracer.used));
+            let (start, used) = (this.get_global(tracer.start, Type::UINT), this.get_global(tracer.used, Type::UINT));
             this.record_word(tracer, start, LENGTH_WORD, used);
         });
     }
@@ -128,7 +151,7 @@ impl Lowerer<'_> {
     /// Returns a hosted shader's first target, or the number of its slot if the host asks for tags.
     pub(super) fn tagged(&mut self, target: Value) -> Value {
         let Some(tracer) = self.tracer.filter(|_| self.options.host.is_some()) else { return target };
-        let (tags, slot) = (self.header(tracer, HeaderWord::Tags), self.private(tracer.slot));
+        let (tags, slot) = (self.header(tracer, HeaderWord::Tags), self.get_global(tracer.slot, Type::UINT));
         let (tags, tag) = (self.cast(tags, Kind::Bool), self.convert(slot, target.ty));
         self.select(tags, tag, target)
     }
@@ -138,14 +161,14 @@ impl Lowerer<'_> {
         let Some(tracer) = self.tracer else { return };
         self.tracepoints.push(Tracepoint { location, event });
         let size = 1 + values.iter().map(|place| self.components(place.ty())).sum::<u32>();
-        let at = self.private(tracer.used);
+        let at = self.get_global(tracer.used, Type::UINT);
         let ends = [self.with_number(BinaryOp::Add, at, size.into()), self.uint(MAX_COUNTED_WORDS)];
         let end = self.map(MathFunction::Min, &ends);
-        self.set_private(tracer.used, end);
-        let limit = self.private(tracer.limit);
+        self.set_global(tracer.used, end);
+        let limit = self.get_global(tracer.limit, Type::UINT);
         let fits = self.binary(BinaryOp::LessEqual, end, limit);
         self.when(fits, |this| {
-            let (start, number) = (this.private(tracer.start), this.uint(this.tracepoints.len() as u32));
+            let (start, number) = (this.get_global(tracer.start, Type::UINT), this.uint(this.tracepoints.len() as u32));
             let start = this.binary(BinaryOp::Add, start, at);
             this.record_word(tracer, start, 0, number);
             let mut offset = 1;
@@ -211,16 +234,6 @@ impl Lowerer<'_> {
     fn header(&mut self, tracer: Tracer, word: HeaderWord) -> Value {
         let pointer = self.member(tracer, word as u32);
         self.read(pointer, Type::UINT)
-    }
-
-    fn private(&mut self, variable: Handle<GlobalVariable>) -> Value {
-        let pointer = self.global_pointer(variable);
-        self.read(pointer, Type::UINT)
-    }
-
-    fn set_private(&mut self, variable: Handle<GlobalVariable>, value: Value) {
-        let pointer = self.global_pointer(variable);
-        self.write(pointer, value);
     }
 
     /// How many words a value of the type takes in the record.

@@ -3,6 +3,7 @@
 use passlab_hlsl::{Bound, Members, Options, Visibility, Watch};
 use passlab_model::frame::Format;
 use passlab_model::source::{Location, Span};
+use passlab_model::watch::{Turn, UNREACHED, WatchChoice};
 
 use crate::compiling::{PATH, compile, hosted, module};
 use crate::gpu::{TARGET, Texture, assert_near, run};
@@ -56,7 +57,10 @@ fn a_watch_shows_the_last_value_in_place_of_the_first_target() {
     ];
     for (plain, with_marks, ty, wanted) in watches {
         let (source, location) = marked(&template.replacen(plain, with_marks, 1));
-        let module = module(&source, &Options { watch: Some(Watch { location, output: None }), ..hosted(&[]) });
+        let module = module(
+            &source,
+            &Options { watch: Some(Watch { location, choice: WatchChoice::default(), output: None }), ..hosted(&[]) },
+        );
         assert_eq!(module.watched.as_ref().map(|watched| &watched.ty[..]), Some(ty), "{with_marks}");
         assert_near(run(&module, &[], [1, 1]).floats(TARGET), &wanted);
     }
@@ -69,7 +73,10 @@ fn a_watch_counts_the_channels_that_its_value_fills() {
             "enum Mode4 {{ A }}; enum Pass0 {{ B }};
              float4 main(float4 P : SV_Position) : SV_Target {{ {ty} «v» = ({ty})P.x; return 0; }}"
         ));
-        let module = module(&source, &Options { watch: Some(Watch { location, output: None }), ..hosted(&[]) });
+        let module = module(
+            &source,
+            &Options { watch: Some(Watch { location, choice: WatchChoice::default(), output: None }), ..hosted(&[]) },
+        );
         assert_eq!(module.watched.unwrap().channels, channels, "{ty}");
     }
 }
@@ -79,8 +86,37 @@ fn a_compute_shader_stores_the_watched_value() {
     let (source, location) = marked(
         "RWTexture2D<float4> Out; [numthreads(2, 1, 1)] void main(uint2 Id : SV_DispatchThreadID) { Out[Id] = «Id.x + 5» > 0; }",
     );
-    let watch = Some(Watch { location, output: Some("Out".to_owned()) });
+    let watch = Some(Watch { location, choice: WatchChoice::default(), output: Some("Out".to_owned()) });
     let module = module(&source, &Options { watch, ..hosted(&[("Out", Bound::Output(Format::Rgba32F))]) });
     let results = run(&module, &[("Out", Texture::output(wgpu::TextureFormat::Rgba32Float, [2, 1]))], [1, 1]);
     assert_near(results.floats("Out"), &[5., 5., 5., 1., 6., 6., 6., 1.]);
+}
+
+#[test]
+fn a_watch_shows_the_turn_and_the_row_that_were_chosen() {
+    let watch = |code: &str, turn, row| {
+        let (source, location) = marked(code);
+        let watch = Watch { location, choice: WatchChoice { turn, row }, output: None };
+        let module = module(&source, &Options { watch: Some(watch), ..hosted(&[]) });
+        let watched = module.watched.clone().unwrap();
+        (run(&module, &[], [1, 1]).floats(TARGET)[0], watched.is_in_loop, watched.rows)
+    };
+    // The helper's own loop, and its early return, must not disturb the count of the caller's turns.
+    let looped = "float Skip(float x) { for (int k = 0; k < 9; k++) if (k > x) return k; return 0; }
+        float Inverse(float x) { float s = Skip(x); return «4 / x» + s; }
+        float4 main(float4 P : SV_Position) : SV_Target
+        {
+            float sum = 0;
+            for (int i = 0; i < 5; i++) { if (i == 1) continue; sum += Inverse(i - 4 * P.x); }
+            return sum;
+        }";
+    let turns = [Turn::FirstNonFinite, Turn::First, Turn::Last, Turn::Nth(3), Turn::Nth(1), Turn::Nth(5)];
+    assert_eq!(turns.map(|turn| watch(looped, turn, 0).0), [f32::INFINITY, -2.0, 2.0, 4.0, UNREACHED, UNREACHED]);
+    assert!(watch(looped, Turn::Last, 0).1);
+
+    let matrix =
+        "float4 main(float4 P : SV_Position) : SV_Target { float3x2 «m» = float3x2(P.xy, 2, 3, 4, 5); return 0; }";
+    assert_eq!([0, 2, 3].map(|row| watch(matrix, Turn::Last, row)), [0.5, 4.0, 4.0].map(|x| (x, false, 3)));
+    let skipped = "float4 main(float4 P : SV_Position) : SV_Target { if (P.x > 1) return «P.y * 2»; return 0; }";
+    assert_eq!(watch(skipped, Turn::FirstNonFinite, 0).0, UNREACHED);
 }

@@ -25,7 +25,7 @@ fn run_with_room(
     [x, y]: [u32; 2],
     slot_words: u32,
 ) -> (Trace, Results) {
-    let request = Request { at: [x, y, 0], slots: 1, slot_words, tags: false };
+    let request = Request { at: [x, y, 0], slots: 1, slot_words, ..Request::default() };
     let mut words = request.header().to_vec();
     words.resize(request.words(), 0);
     let results = gpu::run(module, &[resources, &[(TRACE, Resource::Buffer(words))]].concat(), size);

@@ -18,6 +18,7 @@
 mod operator;
 pub mod record;
 mod replay;
+mod text;
 mod value;
 
 use std::sync::Arc;
@@ -37,11 +38,17 @@ pub const WHOLE_VARIABLE_COMPONENTS: u32 = 256;
 /// Stands in the name of a variable's part for each index that is recorded before the value.
 pub const RECORDED_INDEX: &str = "[]";
 
-/// The pass to trace.
+/// The step to trace.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TraceTarget {
-    pub pipeline: FilePath,
-    pub pass: String,
+pub enum TraceTarget {
+    Pass {
+        pipeline: FilePath,
+        pass: String,
+    },
+    /// The scene's opaque materials.
+    BasePass,
+    /// Its blended ones.
+    Translucency,
 }
 
 /// The instrumented shaders of one pass.
@@ -60,6 +67,14 @@ pub struct TracedProgram {
     pub tracepoints: Arc<[Tracepoint]>,
 }
 
+impl TracedProgram {
+    /// The number that [`Request::store`](record::Request::store) names this output by.
+    pub fn first_store_to(&self, output: u8) -> Option<u32> {
+        let is_to_output = |it: &Tracepoint| matches!(&it.event, Event::Store { texture, .. } if texture.source == Some(Source::Output(output)));
+        Some(self.tracepoints.iter().position(is_to_output)? as u32 + 1)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TracedShaders {
     /// Replaces the shader of a fullscreen or a compute pass.
@@ -69,6 +84,10 @@ pub enum TracedShaders {
 }
 
 impl TracedPass {
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        self.programs.iter().flat_map(|program| program.tracepoints.iter()).filter_map(|it| it.location.as_ref())
+    }
+
     pub fn shader_ids(&self) -> impl Iterator<Item = ShaderId> {
         let stages = self.programs.iter().flat_map(|traced| match traced.shaders {
             TracedShaders::Pass(shader) => [Some(shader), None],

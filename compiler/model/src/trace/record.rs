@@ -25,13 +25,19 @@ pub enum HeaderWord {
     Slots,
     SlotWords,
     Tags,
+    Store,
+    /// One more than the `x` of a thread that made the store, or 0.
+    WriterX,
+    WriterY,
+    WriterZ,
 }
 
 /// The name of each [`HeaderWord`] in the WGSL.
-pub const HEADER: [&str; 7] = ["claimed", "x", "y", "z", "slots", "slot_words", "tags"];
+pub const HEADER: [&str; 11] =
+    ["claimed", "x", "y", "z", "slots", "slot_words", "tags", "store", "writer_x", "writer_y", "writer_z"];
 
 /// What the host asks an instrumented shader to record.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Request {
     /// The thread's id in the dispatch, or the pixel with a `z` of 0.
     pub at: [u32; 3],
@@ -41,13 +47,16 @@ pub struct Request {
     /// Whether a pixel shader writes the number of its slot, counted from 1, in place of its first output. The
     /// depth test and the order of the draws then decide which number stays.
     pub tags: bool,
+    /// Asks which thread stores to the texel `at` of a texture. It is the number of that texture's first
+    /// [`Store`](super::Event::Store) tracepoint, or 0.
+    pub store: u32,
 }
 
 impl Request {
     /// The start of the buffer. The rest must hold zeros.
     pub fn header(&self) -> [u32; HEADER.len()] {
         let [x, y, z] = self.at;
-        [0, x, y, z, self.slots, self.slot_words, self.tags.into()]
+        [0, x, y, z, self.slots, self.slot_words, self.tags.into(), self.store, 0, 0, 0]
     }
 
     /// The size of the buffer. WebGPU cannot bind an empty array, so there is always room for one slot.
@@ -78,6 +87,12 @@ impl<'a> Record<'a> {
     /// How many invocations ran at the pixel or as the thread. That may be more than there are slots.
     pub fn invocations(self) -> u32 {
         self.header(HeaderWord::Claimed)
+    }
+
+    /// The answer to [`Request::store`].
+    pub fn writer(self) -> Option<[u32; 3]> {
+        let [x, y, z] = [HeaderWord::WriterX, HeaderWord::WriterY, HeaderWord::WriterZ].map(|word| self.header(word));
+        Some([x.checked_sub(1)?, y, z])
     }
 
     pub fn slot(self, index: u32) -> Option<Slot<'a>> {

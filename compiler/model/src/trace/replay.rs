@@ -258,7 +258,7 @@ mod tests {
         let event = Event::Operation { operator: Operator::Sqrt, operands: vec![ty.clone()], result: ty };
         let tracepoint = Tracepoint { location: Some(Span::default().in_file(&"A.usf".into())), event };
         let slot = &[0, 5, 1, operand.to_bits(), result.to_bits()][..words_kept];
-        let mut header = Request { at: [0; 3], slots: 1, slot_words: slot.len() as u32, tags: false }.header();
+        let mut header = Request { slots: 1, slot_words: slot.len() as u32, ..Request::default() }.header();
         header[0] = 1;
         Trace::replay(&[tracepoint], Record(&[&header, slot].concat()).slot(0).unwrap())
     }

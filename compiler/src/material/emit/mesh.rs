@@ -115,11 +115,11 @@ fn pixel_stage(mut module: Module, purpose: MeshPurpose, is_masked: bool) -> (Re
     let scene_depth =
         (purpose == MeshPurpose::PassOutput).then(|| module.texture(&Texture::Scene(BuiltIn::SceneDepth), false).0);
     let mut body = Body::new(&mut module, EmitStage::Pixel);
-    if purpose == MeshPurpose::PassOutput {
-        let roots = material.roots.pass_pins().chain(is_masked.then(|| material.roots[Field::OpacityMask]));
-        body.trace(&roots.collect::<Vec<_>>());
+    let watched = body.instrument(&pixel_roots(material, purpose));
+    let mut targets = targets(&mut body, material, purpose);
+    if let Some(watched) = watched {
+        targets[0] = watched.to_owned();
     }
-    let targets = targets(&mut body, material, purpose);
     let mask = is_masked.then(|| body.field(Field::OpacityMask));
     let mut parameters = "PL_Varyings PL_In".to_owned();
     for (location, value) in targets.iter().enumerate() {
@@ -144,6 +144,18 @@ fn pixel_stage(mut module: Module, purpose: MeshPurpose, is_masked: bool) -> (Re
     let code = format!("{}void {ENTRY}({parameters})\n{{\n{text}}}\n", varyings.declaration(material));
     let half_targets = u8::from(purpose == MeshPurpose::GBuffer);
     (Request { group: 1, half_targets, ..module.request(Stage::Pixel, &PIXEL_LIBRARY, &SLOTS, &code) }, varyings)
+}
+
+/// What an instrumented pixel stage computes. A field that the material does not use is a constant.
+fn pixel_roots(material: &Material, purpose: MeshPurpose) -> Vec<NodeId> {
+    use Field::*;
+    let surface = [EmissiveColor, Normal, Metallic, Specular, Roughness, BaseColor, AmbientOcclusion, Opacity];
+    let mut roots: Vec<_> = match purpose {
+        MeshPurpose::PassOutput => material.roots.pass_pins().collect(),
+        _ => surface.map(|field| material.roots[field]).into(),
+    };
+    roots.push(material.roots[OpacityMask]);
+    roots
 }
 
 /// The `float4` for each target of the draw.

@@ -48,10 +48,10 @@ pub(super) fn request(material: &Material, injection: Injection, mut bindings: B
     body.line(
         "const float2 PL_ViewportUV = PL_PixelPosition / float2(PL_Pass.DP_ViewRect.zw - PL_Pass.DP_ViewRect.xy);",
     );
-    body.trace(&[material.roots[Field::EmissiveColor], material.roots[Field::Opacity]]);
+    let watched = body.instrument(&[material.roots[Field::EmissiveColor], material.roots[Field::Opacity]]);
     let (color, alpha) = (body.field(Field::EmissiveColor), body.field(Field::Opacity));
     let scale = if has_scene_units && writes_hdr { " * View.PreExposure" } else { "" };
-    body.line(&format!("return float4({color}{scale}, {alpha});"));
+    body.line(&format!("return {};", watched.unwrap_or(&format!("float4({color}{scale}, {alpha})"))));
     let code = format!("float4 {ENTRY}(float4 PL_Pixel : SV_Position) : SV_Target0\n{{\n{}}}\n", body.text);
     module.request(Stage::Pixel, &LIBRARY, &[("PL_Pass", Source::Pass)], &code)
 }

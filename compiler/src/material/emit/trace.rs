@@ -1,4 +1,4 @@
-//! Writes a material's trace log as markers, which the HLSL front end turns into tracepoints.
+//! Writes a material's log: as markers, which the HLSL front end turns into tracepoints, or as the value of a watch.
 //!
 //! The nodes are computed in the order of the source, and outside every branch, as they are in the plain shader. Only
 //! the markers depend on the conditions.
@@ -6,23 +6,28 @@
 use passlab_hlsl::{Marker, TRACE_MARKER};
 use passlab_model::source::Location;
 use passlab_model::trace::{Event, Tracepoint};
+use passlab_model::watch::{Turn, UNREACHED};
 
 use super::expression::Body;
-use crate::material::eval::LogEntry;
+use crate::material::eval::{LogEntry, WatchLog};
 use crate::material::fields::Field;
 use crate::material::graph::{NodeId, Op, input};
 use crate::material::nodes::float_type;
 use crate::material::roots::in_pixel_stage;
 
 impl Body<'_, '_> {
-    /// If the material is being traced, writes its log. `roots` are the values that this pixel shader is for.
-    pub fn trace(&mut self, roots: &[NodeId]) {
+    /// If the material is instrumented, writes its log. `roots` are the values that this pixel shader is for.
+    /// Returns the variable that a watch puts in place of the first output.
+    pub fn instrument(&mut self, roots: &[NodeId]) -> Option<&'static str> {
         let material = self.module.material;
-        let Some(log) = &material.trace else { return };
+        let log = material.trace.as_ref()?;
         for (id, node) in material.nodes.iter().filter(|(_, node)| matches!(node.op, Op::Unset(_))) {
             self.operands.insert(id, format!("(({})0.0)", float_type(node.width)));
         }
         let available = self.available_nodes(roots);
+        if let Some(watch) = &log.watch {
+            return Some(self.watch(watch, &available));
+        }
         for entry in &log.entries {
             if entry.values.iter().chain([&entry.condition]).all(|id| available[id.index()]) {
                 self.log_entry(entry);
@@ -34,6 +39,30 @@ impl Body<'_, '_> {
             let marker = self.tracepoint(None, event, &[]);
             self.line(&marker);
         }
+        None
+    }
+
+    fn watch(&mut self, WatchLog { choice, values, .. }: &WatchLog, available: &[bool]) -> &'static str {
+        self.line(&format!("float4 PL_Watched = asfloat({}u); bool PL_IsFinal = false;", UNREACHED.to_bits()));
+        for logged in values.iter().filter(|it| available[it.condition.index()] && available[it.value.index()]) {
+            let is_final = match choice.turn {
+                Turn::Nth(wanted) if logged.turn != Some(wanted) => continue,
+                Turn::Nth(_) | Turn::Last => "false",
+                Turn::First => "true",
+                Turn::FirstNonFinite => "!all(isfinite(PL_Watched))",
+            };
+            let (condition, value) = (self.known_value(logged.condition), self.known_value(logged.value));
+            let shown = match self.module.material.nodes[logged.value].width {
+                1 => format!("(float3)({value}), 1.0"),
+                2 => format!("{value}, 0.0, 1.0"),
+                3 => format!("{value}, 1.0"),
+                _ => value,
+            };
+            self.line(&format!(
+                "if ({condition} != 0.0 && !PL_IsFinal) {{ PL_Watched = float4({shown}); PL_IsFinal = {is_final}; }}"
+            ));
+        }
+        "PL_Watched"
     }
 
     /// Says for each node whether the shader can compute it. That takes in code that no root depends on, unless it

@@ -76,6 +76,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Call { callee, arguments } => self.call(callee, arguments, span),
         };
         self.leave();
+        self.log_watched(span, &value);
         value
     }
 

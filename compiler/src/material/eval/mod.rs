@@ -27,6 +27,7 @@ mod place;
 mod statement;
 mod trace;
 mod value;
+mod watch;
 
 use std::rc::Rc;
 
@@ -37,8 +38,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use intrinsic::SAMPLING_FUNCTIONS;
 pub(crate) use node::{as_node_call, class_of};
-pub(crate) use trace::{LogEntry, TraceLog};
+pub(crate) use trace::{Instrumentation, LogEntry, TraceLog};
 pub(crate) use value::{Type, Value};
+pub(crate) use watch::WatchLog;
 
 use super::collections::Collections;
 use super::fields::FIELDS;

@@ -5,15 +5,23 @@ use std::sync::Arc;
 
 use passlab_model::source::{Location, Span};
 use passlab_model::trace::{DataType, Event, Role, Scalar, Shape, WHOLE_VARIABLE_COMPONENTS};
+use passlab_model::watch::WatchChoice;
 
 use super::place::{Place, Projection};
-use super::{Evaluator, Mode, Type, Value};
+use super::{Evaluator, Mode, Type, Value, WatchLog};
 use crate::material::fields::FIELDS;
 use crate::material::graph::{NodeId, Term, math};
 use crate::material::limits;
 
+pub(crate) enum Instrumentation {
+    Trace,
+    Watch(Location, WatchChoice),
+}
+
 #[derive(Default)]
 pub(crate) struct TraceLog {
+    /// With one, there are no other entries.
+    pub watch: Option<WatchLog>,
     pub entries: Vec<LogEntry>,
     /// The entries and their values, counted together.
     size: usize,
@@ -34,8 +42,12 @@ impl TraceLog {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn start_trace(&mut self) {
-        self.trace = Some(TraceLog::default());
+    pub fn start_log(&mut self, instrumentation: Instrumentation) {
+        let watch = match instrumentation {
+            Instrumentation::Trace => None,
+            Instrumentation::Watch(target, choice) => Some(WatchLog::new(target, choice)),
+        };
+        self.trace = Some(TraceLog { watch, ..TraceLog::default() });
         self.frame.called_if = Some(self.graph.scalar(1.0));
     }
 
@@ -53,7 +65,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn log_if(&mut self, condition: Option<Term>, span: Span, event: Option<Event>, values: Vec<NodeId>) {
         let Some(condition) = condition else { return };
         let location = self.at(span);
-        if let Some(log) = self.trace.as_mut().filter(|log| !log.is_cut()) {
+        let Some(log) = self.trace.as_mut().filter(|log| !log.is_cut()) else { return };
+        if let Some(watch) = &mut log.watch {
+            event.iter().for_each(|event| watch.follow_loops(event));
+        } else {
             log.size += 1 + values.len();
             log.entries.push(LogEntry { location, condition: condition.id, values, event });
         }
@@ -83,6 +98,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn log_variable(&mut self, span: Span, role: Role, name: &str, value: &Value<'a>) {
+        if matches!(role, Role::Declaration | Role::Parameter) {
+            self.log_watched(span, value);
+        }
         self.log_value(span, value, |ty| Event::Variable { role, name: name.to_owned(), ty });
     }
 
@@ -92,6 +110,7 @@ impl<'a> Evaluator<'a> {
             return;
         }
         let (name, whole) = (self.frame.locals[place.local].name, self.frame.values[place.local].clone());
+        self.log_watched(self.frame.locals[place.local].span, &whole);
         let (name, value) = match (&whole, place.steps.first()) {
             (Value::Compound(Type::Material, fields), Some(&Projection::Part(index))) => {
                 (format!("{name}.{}", FIELDS[index].names[0]), &fields[index])
@@ -101,6 +120,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => (name.to_owned(), &whole),
         };
+        self.log_watched(place.span, value);
         self.log_variable(place.span, Role::Assignment, &name, value);
     }
 

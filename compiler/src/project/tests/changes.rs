@@ -157,6 +157,7 @@ fn a_watch_adds_a_shader_and_changes_none() {
     workspace.options.watch = Some(Span::new(at, at + 1).in_file(&"A.dsp".into()));
     assert_eq!(workspace.compile(), 1);
     let [watch] = &workspace.project.watches[..] else { panic!("one pass holds it") };
-    assert_eq!((watch.pass, &PIPELINE[watch.location.span.range()], &*watch.ty), (0, "K * 2", "float"));
+    assert!(matches!(watch.shaders, passlab_model::watch::WatchShaders::Pass { pass: 0, .. }));
+    assert_eq!((&PIPELINE[watch.value.location.span.range()], &*watch.value.ty), ("K * 2", "float"));
     assert_eq!(workspace.project.pipelines, before);
 }

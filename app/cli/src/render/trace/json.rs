@@ -9,7 +9,7 @@ use super::lines::Lines;
 use crate::console;
 
 /// The steps are printed one by one, since there may be hundreds of thousands.
-pub fn print(Traced { trace, surfaces, comparisons }: &Traced, lines: &Lines) {
+pub fn print(Traced { trace, surfaces, comparisons, .. }: &Traced, lines: &Lines) {
     console::print("{\"steps\": [");
     for (index, step) in trace.steps.iter().enumerate() {
         let comma = if index + 1 < trace.steps.len() { "," } else { "" };

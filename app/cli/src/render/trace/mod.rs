@@ -6,10 +6,11 @@ mod text;
 
 use anyhow::bail;
 use clap::Args;
+use passlab_model::Word;
 use passlab_model::compiled::CompiledPipeline;
 use passlab_model::source::FilePath;
 use passlab_model::trace::{Number, TraceTarget};
-use passlab_renderer::plan::StepId;
+use passlab_renderer::plan::{Stage, StepId};
 use passlab_renderer::trace::{Comparison, trace};
 use passlab_renderer::{DrawSettings, Renderer, View};
 
@@ -29,7 +30,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct TraceOptions {
-    /// The pass to trace
+    /// The pass to trace; "Base pass" and "Translucency pass" trace the scene's materials
     #[arg(long, value_name = "NAME")]
     pass: String,
     /// The pixel of the pass's first target, or the thread of a compute pass
@@ -46,13 +47,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
 
 impl TraceOptions {
     pub fn target(&self, pipeline: &FilePath) -> TraceTarget {
-        TraceTarget { pipeline: pipeline.clone(), pass: self.pass.clone() }
+        let stage = Stage::parse(&self.pass).and_then(|stage| StepId::Stage(stage).trace_target());
+        stage.unwrap_or_else(|| TraceTarget::Pass { pipeline: pipeline.clone(), pass: self.pass.clone() })
     }
 
     /// Fails before anything is drawn if the pipeline has no such pass.
     pub fn check(&self, pipeline: &CompiledPipeline) -> anyhow::Result<()> {
         let names = || pipeline.description.passes.iter().map(|pass| &*pass.name);
-        if !names().any(|name| name == self.pass) {
+        let is_pass = matches!(self.target(&pipeline.path), TraceTarget::Pass { .. });
+        if is_pass && !names().any(|name| name == self.pass) {
             return Err(values::unknown(&pipeline.description, "pass", &self.pass, names()));
         }
         Ok(())
@@ -72,7 +75,7 @@ impl TraceOptions {
         if !errors.is_empty() {
             bail!("{}", errors.join("\n"));
         }
-        let (traced, step) = (traced?, StepId::pass(pipeline, &self.pass));
+        let (traced, step) = (traced?, StepId::from(&self.target(pipeline)));
         let lines = Lines::of(&traced.trace, workspace);
         match self.json {
             true => json::print(&traced, &lines),

@@ -89,6 +89,7 @@ mod tests {
             skipped: None,
             warnings: Vec::new(),
             selected: None,
+            draws_watched_material: false,
         }
     }
 

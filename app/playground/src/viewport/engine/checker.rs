@@ -11,8 +11,8 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
 use passlab_protocol::query;
-use passlab_renderer::Renderer;
-use passlab_renderer::verify::{Frames, Lender, Verdict, VerifyError, verify};
+use passlab_renderer::verify::{Frames, Verdict, VerifyError, verify};
+use passlab_renderer::{Lender, Renderer};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
