@@ -20,6 +20,7 @@ mod saving;
 mod share;
 mod shell;
 mod state;
+mod tracer;
 mod ui;
 mod viewer;
 mod viewport;

@@ -1,8 +1,12 @@
-//! The owner of what the user has open: the tabs, the pipeline and the scene that run, the selection and the watch.
+//! The owner of what the user has open: the tabs, the pipeline and the scene that run, the selection, and what is
+//! watched and traced.
 
 use leptos::prelude::*;
 use passlab_model::scene::{is_scene_file, scene_file};
 use passlab_model::source::{FileKind, FilePath, Location, Span, difference};
+use passlab_model::trace::TraceTarget;
+use passlab_model::watch::WatchChoice;
+use passlab_protocol::query::Probes;
 
 use crate::documents::{Applied, Change, Contents, Documents, is_pipeline};
 use crate::notices::Notices;
@@ -21,6 +25,8 @@ pub struct Workspace {
     scene: RwSignal<Option<FilePath>>,
     selection: RwSignal<Option<Location>>,
     watch: RwSignal<Option<Location>>,
+    watch_choice: RwSignal<WatchChoice>,
+    traced: RwSignal<Option<TraceTarget>>,
     focus_request: RwSignal<Option<FocusRequest>>,
 }
 
@@ -58,6 +64,8 @@ impl Workspace {
             scene: RwSignal::default(),
             selection: RwSignal::default(),
             watch: RwSignal::default(),
+            watch_choice: RwSignal::default(),
+            traced: RwSignal::default(),
             focus_request: RwSignal::default(),
         };
         documents.listen(move |applied| workspace.follow(applied));
@@ -105,6 +113,14 @@ impl Workspace {
     /// The expression that the compiler is to watch. It moves with the text as that is edited.
     pub fn watch(self) -> Option<Location> {
         self.watch.get()
+    }
+
+    pub fn watch_choice(self) -> WatchChoice {
+        self.watch_choice.get()
+    }
+
+    pub fn probes(self) -> Probes {
+        Probes { watch: self.watch(), watch_choice: self.watch_choice(), trace: self.traced.get() }
     }
 
     pub fn focus_request(self) -> Option<FocusRequest> {
@@ -170,7 +186,16 @@ impl Workspace {
     /// Watches the selection, or stops if that is watched already.
     pub fn toggle_watch(self) {
         let selection = self.selection.get_untracked();
+        self.watch_choice.set(WatchChoice::default());
         self.watch.update(|watch| *watch = selection.filter(|selected| watch.as_ref() != Some(selected)));
+    }
+
+    pub fn choose_watched(self, change: impl FnOnce(&mut WatchChoice)) {
+        self.watch_choice.update(change);
+    }
+
+    pub fn trace(self, target: Option<TraceTarget>) {
+        self.traced.set(target);
     }
 
     pub fn stop_watching(self) {

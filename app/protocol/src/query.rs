@@ -7,7 +7,9 @@ use passlab_model::editor::{self, Completions, DocumentSymbol, FileEdits, Signat
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::Scene;
 use passlab_model::source::{FilePath, Location, TextEdit};
+use passlab_model::trace::TraceTarget;
 use passlab_model::verify::Finding;
+use passlab_model::watch::WatchChoice;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::calls;
@@ -36,6 +38,14 @@ pub struct Written {
     pub scene: Option<Scene>,
 }
 
+/// What the debugger needs compiled beside the project.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Probes {
+    pub watch: Option<Location>,
+    pub watch_choice: WatchChoice,
+    pub trace: Option<TraceTarget>,
+}
+
 /// Edits to one file, or why there can be none.
 pub type Edits = Result<Vec<TextEdit>, String>;
 
@@ -44,7 +54,7 @@ calls! {
     trait CompilerService;
 
     /// Without `only`, of the whole project.
-    compile: Compile { only: Option<Vec<FilePath>>, watch: Option<Location>, models: Option<Vec<FilePath>>, running: Option<FilePath>, scene: Option<FilePath> } -> (ProjectUpdate, Written);
+    compile: Compile { only: Option<Vec<FilePath>>, probes: Probes, models: Option<Vec<FilePath>>, running: Option<FilePath>, scene: Option<FilePath> } -> (ProjectUpdate, Written);
     /// The diagnostics of the whole project.
     check: Check { models: Vec<FilePath>, scene: Option<FilePath> } -> Vec<Diagnostic>;
     vocabulary: Vocabulary {} -> editor::Vocabulary;

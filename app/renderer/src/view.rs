@@ -24,6 +24,10 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
     /// The time of the frame before it.
     pub fn previous_time(&self) -> f64 {
         self.previous.map_or(self.time, |previous| previous.time)

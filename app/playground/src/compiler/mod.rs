@@ -112,7 +112,7 @@ impl CompilerClient {
         });
         let wanted = Memo::new(move |_| {
             let first = scope::first_files(&documents.contents().files, workspace.open_files());
-            (workspace.watch(), workspace.pipeline(), workspace.scene(), first)
+            (workspace.probes(), workspace.pipeline(), workspace.scene(), first)
         });
         Effect::new(move |before: Option<Option<FilePath>>| {
             let scene = wanted.read().2.clone();
@@ -225,12 +225,12 @@ impl CompilerClient {
         let worker = self.worker.get_value();
         let mut worker = worker.lock().await;
         self.is_queued.set_value(false);
-        let (document, watch, open_files) =
-            untrack(|| (self.documents.document(), self.workspace.watch(), self.workspace.open_files()));
+        let (document, probes, open_files) =
+            untrack(|| (self.documents.document(), self.workspace.probes(), self.workspace.open_files()));
         let contents = document.contents();
         let (running, first) = (open_files.pipeline.clone(), scope::first_files(&contents.files, open_files));
         let scene = self.scene();
-        let query = query::Compile { only: first.clone(), watch, models: Some(models(&contents)), running, scene };
+        let query = query::Compile { only: first.clone(), probes, models: Some(models(&contents)), running, scene };
         let result = async {
             self.recover(&mut worker, &document).await?;
             worker.compile(&document, &contents.files, query).await
@@ -258,7 +258,8 @@ impl CompilerClient {
         let clean = self.clean.write_value().take_if(|_| is_new);
         if let Some(files) = clean {
             let only = scope::first_files(&files, untrack(|| self.workspace.open_files()));
-            let query = query::Compile { only, watch: None, models: None, running: None, scene: self.scene() };
+            let query =
+                query::Compile { only, probes: Default::default(), models: None, running: None, scene: self.scene() };
             worker.compile(document, &files, query).await?;
         }
         Ok(())

@@ -56,6 +56,7 @@ pub fn provide(viewer: Viewer) {
     let code = StoredValue::new_local(CodeEditor::new(Host::new(app).into()).into());
     let editor = Editor { app, code, shown: StoredValue::default() };
     provide_context(editor);
+    crate::tracer::start(viewer, &editor.code());
     app.documents.listen(move |applied| editor.follow(applied));
     let findings = Memo::new(move |_| viewer.findings());
     Effect::new(move || {

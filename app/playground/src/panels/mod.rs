@@ -71,6 +71,7 @@ pub fn Panels() -> impl IntoView {
         Tab::Details => view! { <details::Details /> }.into_any(),
         Tab::Frame => view! { <frame::FramePanel /> }.into_any(),
         Tab::Buffers => view! { <buffers::Buffers /> }.into_any(),
+        Tab::Trace => view! { <crate::tracer::TracePanel /> }.into_any(),
         Tab::Scene => view! { <scene::ScenePanel /> }.into_any(),
         Tab::Wgsl => view! { <wgsl::Wgsl /> }.into_any(),
     };

@@ -2,6 +2,8 @@
 
 pub const BOOK: &str =
     "M8 4C6.5 2.8 4.5 2.5 2 2.5v10c2.5 0 4.5.3 6 1.5 1.5-1.2 3.5-1.5 6-1.5v-10c-2.5 0-4.5.3-6 1.5zv10";
+pub const BUG: &str =
+    "M5 6h6v4.5a3 3 0 01-6 0zM6 6V5a2 2 0 014 0v1M2 9h3m6 0h3M2.8 4.5L5 6.5m6 0l2.2-2M2.8 13.5l2.4-2m5.6 0l2.4 2";
 pub const CAMERA: &str = "M1.8 4.5h8.7v7H1.8zM10.5 7l3.7-2v6l-3.7-2";
 pub const CHECK: &str = "M3 8.5l3.2 3.2L13 4.8";
 pub const CHEVRON_DOWN: &str = "M4.5 6.5L8 10l3.5-3.5";
@@ -34,7 +36,8 @@ pub const SHIELD_CHECK: &str = "M8 1.8l5.2 1.8v4.2c0 3-2 5.2-5.2 6.4-3.2-1.2-5.2
 pub const SHIELD_OFF: &str = "M8 1.8l5.2 1.8v4.2c0 3-2 5.2-5.2 6.4-3.2-1.2-5.2-3.4-5.2-6.4V3.6zM6 7.8h4";
 pub const SIDEBAR: &str = "M2 3h12v10H2zM6 3v10";
 pub const STEP: &str = "M4 3.5L10 8l-6 4.5zM12.5 3.5v9";
-pub const TO_START: &str = "M12 3.5L6 8l6 4.5zM3.5 3.5v9";
+pub const STEP_BACK: &str = "M12 3.5L6 8l6 4.5zM3.5 3.5v9";
+pub const TO_START: &str = "M13.5 4L9 8l4.5 4zM8.5 4L4 8l4.5 4zM2.5 3.5v9";
 pub const TRASH: &str = "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9";
 pub const UNDO: &str = "M5.5 3l-3 3 3 3M2.5 6h7a3.5 3.5 0 010 7H7";
 pub const UPLOAD: &str = "M8 10.7v-8M4.8 5.7L8 2.5l3.2 3.2M2.5 11v2.5h11V11";

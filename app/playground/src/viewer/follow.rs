@@ -1,12 +1,18 @@
 //! How the viewer follows the project, and the engine the viewer.
 
+use gloo::timers::callback::Interval;
 use leptos::prelude::*;
 use passlab_model::scene::Camera;
 use passlab_model::source::FilePath;
+use passlab_model::watch::{WatchShaders, WatchedValue};
 use passlab_renderer::plan::{BufferId, Note, Plan, StepId};
 
+use super::baseline::CompareMode;
 use super::{Comparison, Request, Tab, Viewer};
 use crate::documents::Change;
+
+/// In milliseconds.
+const FLICKER_INTERVAL: u32 = 500;
 
 pub fn start(viewer: Viewer) {
     wake_the_engine(viewer);
@@ -15,6 +21,8 @@ pub fn start(viewer: Viewer) {
     show_what_would_be_invisible(viewer);
     show_the_watch(viewer);
     compare_from_one_start(viewer);
+    trace_the_pinned_step(viewer);
+    flicker(viewer);
 }
 
 fn wake_the_engine(viewer: Viewer) {
@@ -22,7 +30,7 @@ fn wake_the_engine(viewer: Viewer) {
     let needs = Memo::new(move |_| {
         let capture = viewer.inspection.read().as_ref().map(|inspection| inspection.capture.clone());
         let listed = (viewer.tab.get() == Tab::Buffers).then(|| viewer.buffers());
-        (capture, listed, viewer.comparison())
+        (capture, listed, viewer.comparison(), viewer.history_captures(), viewer.invocation())
     });
     Effect::new(move || {
         // Tracking alone would never run the memo.
@@ -33,6 +41,7 @@ fn wake_the_engine(viewer: Viewer) {
         viewer.camera.track();
         viewer.passes_off.track();
         viewer.conditions.track();
+        viewer.pin.track();
         // Pausing measures the frame that stays on show.
         viewer.playing.track();
         viewer.resolution.track();
@@ -44,6 +53,8 @@ fn wake_the_engine(viewer: Viewer) {
         viewer.held.track();
         viewer.inspection.track();
         viewer.divider.track();
+        viewer.compare_mode.track();
+        viewer.shows_baseline.track();
         viewer.request(Request::Present);
     });
     Effect::new(move || {
@@ -107,10 +118,13 @@ fn show_what_would_be_invisible(viewer: Viewer) {
         let handled = handled.flatten().filter(|_| viewer.project().is_some());
         let Some(path) = started.get().filter(|path| handled.as_ref() != Some(path)) else { return handled };
         untrack(|| {
-            let is_gone = |buffer| buffer != BufferId::WATCH && !viewer.buffers().contains(&buffer);
+            let is_gone = |buffer| buffer != BufferId::WATCH && !viewer.viewable_buffers().contains(&buffer);
             let shows_old_finding = handled.is_some() && viewer.style().condition.is_some();
             if shows_old_finding || viewer.inspected_buffer().is_some_and(is_gone) {
                 viewer.inspection.set(None);
+            }
+            if handled.is_some() && viewer.invocation().is_none() {
+                viewer.unpin();
             }
             if let (None, Some(buffer)) = (viewer.inspected_buffer(), unseen_result(&viewer.seen.plan.get(), &path)) {
                 viewer.inspect(buffer, None);
@@ -135,15 +149,34 @@ fn unseen_result(plan: &Plan, path: &FilePath) -> Option<BufferId> {
     declared().find(|id| is_export(id)).or_else(|| declared().next()).cloned()
 }
 
-/// The two sides of a condition's comparison start with no history, so that only the condition sets them apart.
+/// The two sides start with no history, so that only the condition or the edit sets them apart.
 /// The picture starts again after it too, since its history may hold what the fault wrote.
 fn compare_from_one_start(viewer: Viewer) {
-    let comparison = Memo::new(move |_| viewer.comparison().filter(|it| matches!(it, Comparison::Under(_))));
-    Effect::new(move |before: Option<Option<Comparison>>| {
+    let comparison = Memo::new(move |_| match viewer.comparison()? {
+        Comparison::WithoutPipelines | Comparison::CameraOnly => None,
+        comparison @ (Comparison::Under(_) | Comparison::Versions) => Some((comparison, viewer.baseline.get())),
+    });
+    Effect::new(move |before: Option<Option<_>>| {
         if comparison.get() != before.flatten() {
             viewer.request(Request::Restart(viewer.seen.time.get_untracked()));
         }
         comparison.get()
+    });
+}
+
+fn trace_the_pinned_step(viewer: Viewer) {
+    let target = Memo::new(move |_| viewer.pin.read().as_ref()?.step.as_ref()?.trace_target());
+    // A playing view is not traced, so it need not wait for the instrumented shaders either.
+    let wanted = Memo::new(move |_| target.get().filter(|_| !viewer.playing.get()));
+    Effect::new(move || viewer.app.workspace.trace(wanted.get()));
+}
+
+fn flicker(viewer: Viewer) {
+    let is_on = Memo::new(move |_| viewer.compare_mode() == CompareMode::Flicker);
+    // The effect keeps the timer as its value, until it runs again.
+    Effect::new(move |_: Option<Option<Interval>>| {
+        let flip = move || viewer.shows_baseline.set(!viewer.shows_baseline.get_untracked());
+        is_on.get().then(|| Interval::new(FLICKER_INTERVAL, flip))
     });
 }
 
@@ -153,6 +186,19 @@ fn show_the_watch(viewer: Viewer) {
     let is_shown = Memo::new(move |_| viewer.inspected_buffer() == Some(BufferId::WATCH));
     let watched =
         Memo::new(move |_| Some((viewer.watched_text()?, viewer.watched_passes())).filter(|it| !it.1.is_empty()));
+    // Another turn or row has other values, which are there once it has been compiled.
+    let chosen = Memo::new(move |_| workspace.watch_choice());
+    Effect::new(move || {
+        chosen.with(|_| ());
+        leptos::task::spawn_local(async move {
+            leptos::task::tick().await;
+            viewer.app.compiler.settled().await;
+            if is_shown.get_untracked() {
+                viewer.restyle(|style| style.range = None);
+                viewer.request(Request::FitRangeIfClipped);
+            }
+        });
+    });
     Effect::new(move || {
         if let Some((_, passes)) = watched.get() {
             let before =
@@ -176,23 +222,28 @@ fn show_the_watch(viewer: Viewer) {
 }
 
 impl Viewer {
-    /// The passes that reach the watched expression, those that run first.
+    /// The steps that reach the watched expression. The passes of the pipeline that runs come first.
     pub fn watched_passes(self) -> Vec<StepId> {
-        let Some(project) = self.project() else { return Vec::new() };
-        let running = self.app.workspace.pipeline();
-        let mut watches: Vec<_> = project.watches.iter().collect();
-        watches.sort_by_key(|watch| running.as_ref() != Some(&watch.pipeline));
-        let step = |watch: &passlab_model::compiled::Watch| {
-            let pipeline = project.pipeline(&watch.pipeline)?;
-            Some(StepId::pass(&pipeline.path, &pipeline.description.passes.get(watch.pass)?.name))
+        let Some(project) = self.project().filter(|project| !project.watches.is_empty()) else { return Vec::new() };
+        let step = |shaders: &WatchShaders| {
+            let WatchShaders::Pass { pipeline, pass, .. } = shaders else { return None };
+            Some(StepId::pass(pipeline, &project.pipeline(pipeline)?.description.passes.get(*pass)?.name))
         };
-        watches.into_iter().filter_map(step).collect()
+        let mut steps: Vec<_> = project.watches.iter().filter_map(|watch| step(&watch.shaders)).collect();
+        let plan = self.seen.plan.read();
+        steps.extend(plan.steps.iter().filter(|step| step.draws_watched_material).map(|step| step.id.clone()));
+        let running = self.app.workspace.pipeline();
+        steps.sort_by_key(|step| !matches!(step, StepId::Pass { pipeline, .. } if Some(pipeline) == running.as_ref()));
+        steps
+    }
+
+    pub fn watched_value(self) -> Option<WatchedValue> {
+        Some(self.project()?.watches.first()?.value.clone())
     }
 
     /// The watched expression, as it is written.
     pub fn watched_text(self) -> Option<String> {
-        let compiled = self.app.compiler.compiled()?;
-        let location = &compiled.project.watches.first()?.location;
+        let (compiled, location) = (self.app.compiler.compiled()?, self.watched_value()?.location);
         Some(compiled.files.get(&location.path)?.get(location.span.range())?.to_owned())
     }
 }

@@ -1,11 +1,13 @@
 //! The owner of how the project is looked at: what the viewport and the panels share.
 
+pub mod baseline;
 pub mod check;
 mod conditions;
 mod follow;
 pub mod inspection;
 mod lens;
 pub mod orbit;
+pub mod pin;
 mod saved;
 mod setting;
 
@@ -20,15 +22,18 @@ use passlab_model::compiled::{CompiledPipeline, CompiledProject};
 use passlab_model::frame::BuiltIn;
 use passlab_model::scene::{Camera, Condition};
 use passlab_model::source::stem;
+use passlab_renderer::difference::Figures;
 use passlab_renderer::inspect::{ColorMapping, Statistics, Texel};
 use passlab_renderer::plan::{BufferId, Plan, StepId};
-use passlab_renderer::{DrawSettings, Measurements};
+use passlab_renderer::{DrawSettings, Measurements, NonFinite};
 use wasm_bindgen::closure::Closure;
 
+use baseline::{Baseline, CompareMode};
 pub use conditions::condition_label;
 use inspection::{Inspection, Shown, Style};
 pub use lens::Lens;
 use orbit::Viewpoint;
+use pin::{Pin, Recording, Written};
 pub use saved::LATEST_TIME;
 pub use setting::Reporter;
 use setting::Setting;
@@ -45,6 +50,8 @@ pub struct Viewer {
     pub held: Setting<bool>,
     /// In place of the scene's, once the user has moved it.
     pub camera: Setting<Option<Viewpoint>>,
+    /// The last change that the user made to the camera, which a step can repeat.
+    camera_move: StoredValue<Option<CameraMove>>,
     pub passes_off: Setting<BTreeSet<StepId>>,
     /// Those that are switched on by hand, beside the scene's own.
     pub conditions: Setting<BTreeSet<Condition>>,
@@ -55,6 +62,13 @@ pub struct Viewer {
     pub wipe: Setting<bool>,
     /// Where a comparison is divided, from 0 at the left to 1 at the right.
     pub divider: Setting<f32>,
+    pub baseline: Setting<Option<Baseline>>,
+    compare_mode: Setting<CompareMode>,
+    /// Whether a flicker is at the pinned version.
+    pub shows_baseline: Setting<bool>,
+    pub pin: Setting<Option<Pin>>,
+    /// The index of the trace's step that the user is at.
+    pub trace_step: Setting<Option<u32>>,
     /// A fraction of the full resolution, or none to let the pace decide.
     pub resolution: Setting<Option<f32>>,
     pub tab: Setting<Tab>,
@@ -75,6 +89,8 @@ pub struct Viewer {
     inbox: StoredValue<Option<UnboundedReceiver<Request>>>,
 }
 
+type CameraMove = Arc<dyn Fn(Camera) -> Camera + Send + Sync>;
+
 /// What the engine reports.
 #[derive(Clone, Copy, Default)]
 pub struct Seen {
@@ -88,6 +104,14 @@ pub struct Seen {
     pub scale: Setting<f32>,
     pub plan: Setting<Arc<Plan>>,
     pub measurements: Setting<Measurements>,
+    /// The GPU time of each step of the pinned version.
+    pub baseline_times: Setting<Vec<(StepId, f32)>>,
+    /// Between the two versions, in a paused frame.
+    pub difference: Setting<Option<Figures>>,
+    pub non_finite: Setting<Option<NonFinite>>,
+    pub convergence: Setting<Convergence>,
+    pub recording: Setting<Option<Arc<Recording>>>,
+    pub pixel_history: Setting<Vec<Written>>,
     /// What went wrong in the last draw, or on the device since the last edit.
     pub faults: Setting<Vec<String>>,
     /// Absent if nothing is inspected, or the buffer does not exist at the chosen moment.
@@ -101,6 +125,15 @@ pub struct Seen {
 }
 
 pub const THUMBNAIL_SIZE: [u32; 2] = [192, 108];
+
+/// Whether the history of a paused picture has had time to catch up with the last change.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Convergence {
+    #[default]
+    Settled,
+    Behind,
+    Settling,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Status {
@@ -128,6 +161,7 @@ pub enum Comparison {
     CameraOnly,
     /// The left has no condition, and the right only this one.
     Under(Condition),
+    Versions,
 }
 
 impl Comparison {
@@ -137,6 +171,7 @@ impl Comparison {
             Self::WithoutPipelines => ["Without", "With"],
             Self::CameraOnly => ["Camera only", "True vectors"],
             Self::Under(condition) => ["Plain", condition_label(condition)],
+            Self::Versions => ["Pinned", "Now"],
         }
     }
 }
@@ -148,6 +183,7 @@ passlab_model::words! {
         Details = "Details", "Uniforms, and the keys of buffers and passes";
         Frame = "Frame", "The passes that ran, and the buffers between them";
         Buffers = "Buffers", "Every buffer, live";
+        Trace = "Trace", "Every value of one pixel, line by line";
         Scene = "Scene", "Objects, view settings and activations";
         Wgsl = "WGSL", "The generated shaders";
     }
@@ -168,6 +204,11 @@ pub enum Request {
     /// A check under Unreal's conditions is due.
     Check,
     Step,
+    StepBack,
+    /// Lets history converge, and ends at the present time.
+    Settle,
+    /// Drops all history, and leaves time where it is.
+    ClearHistory,
     Seek(f64),
     /// Drops all history, and starts again at this time.
     Restart(f64),
@@ -176,6 +217,8 @@ pub enum Request {
     FitRange,
     /// The same, but only if the present range hides values.
     FitRangeIfClipped,
+    /// The same, but only if the present range shows next to nothing.
+    FitRangeIfBlank,
     /// Fits it to the plain side of a comparison, if that would be one flat colour.
     FitRangeToPlain,
     SavePng,
@@ -193,12 +236,18 @@ impl Viewer {
             playing: Setting::default(),
             held: Setting::default(),
             camera: Setting::default(),
+            camera_move: StoredValue::default(),
             passes_off: Setting::default(),
             conditions: Setting::default(),
             offers_conditions: Setting::default(),
             inspection: Setting::default(),
             wipe: Setting::default(),
             divider: Setting::default(),
+            baseline: Setting::default(),
+            compare_mode: Setting::default(),
+            shows_baseline: Setting::default(),
+            pin: Setting::default(),
+            trace_step: Setting::default(),
             resolution: Setting::default(),
             tab: Setting::default(),
             selected: Setting::default(),
@@ -317,6 +366,13 @@ impl Viewer {
         _ = if on { off.remove(&pass) } else { off.insert(pass) };
     }
 
+    /// The scene's own camera stays the scene's.
+    pub fn place_camera(self, camera: Option<Camera>) {
+        if camera != untrack(|| self.present_camera()) {
+            self.camera.set(camera.map(Viewpoint::of));
+        }
+    }
+
     pub fn reset_camera(self) {
         self.camera.set(None);
     }
@@ -333,9 +389,21 @@ impl Viewer {
         }
     }
 
-    pub fn step(self) {
+    /// Pauses first.
+    pub fn move_time(self, request: Request) {
         self.play(false);
-        self.request(Request::Step);
+        self.request(request);
+    }
+
+    /// Moving the camera while paused is a cut, so this is how a paused frame gets the camera's motion.
+    pub fn step_with_camera(self) {
+        match self.camera_move.get_value() {
+            Some(change) => {
+                self.apply_camera_move(change);
+                self.move_time(Request::Step);
+            }
+            None => self.app.notices.info("Move the camera first. A step then repeats the last part of that move."),
+        }
     }
 
     /// Where it is at time 0.
@@ -344,8 +412,13 @@ impl Viewer {
         Some(self.camera.get().map_or(camera, |viewpoint| viewpoint.place(camera)))
     }
 
-    pub fn move_camera(self, change: impl FnOnce(Camera) -> Camera) {
-        self.camera.set(untrack(|| self.present_camera()).map(change).map(Viewpoint::of));
+    pub fn move_camera(self, change: impl Fn(Camera) -> Camera + Send + Sync + 'static) {
+        self.apply_camera_move(Arc::new(change));
+    }
+
+    fn apply_camera_move(self, change: CameraMove) {
+        self.camera.set(untrack(|| self.present_camera()).map(&*change).map(Viewpoint::of));
+        self.camera_move.set_value(Some(change));
     }
 
     /// Looking at the same buffer at another moment keeps the way that it is shown; any buffer keeps the zoom.
@@ -357,6 +430,9 @@ impl Viewer {
                 Style { lens: before.style.lens, ..Style::default() }
             }
         });
+        if style.range.is_none() && buffer != BufferId::WATCH {
+            self.request(Request::FitRangeIfBlank);
+        }
         self.inspection.set(Some(Inspection { style, ..Inspection::of(buffer, after) }));
     }
 
@@ -388,7 +464,9 @@ impl Viewer {
         if style.camera_only && !style.raw && self.inspected_buffer() == Some(BuiltIn::Velocity.into()) {
             return Some(Comparison::CameraOnly);
         }
-        style.condition.map(Comparison::Under).or(self.is_wiping().then_some(Comparison::WithoutPipelines))
+        let has_versions = self.baseline.read().is_some() && self.inspected_buffer() != Some(BufferId::WATCH);
+        let wipe = self.is_wiping().then_some(Comparison::WithoutPipelines);
+        style.condition.map(Comparison::Under).or(wipe).or(has_versions.then_some(Comparison::Versions))
     }
 
     /// The declared buffers of the pipelines that run, then the built-in ones.
@@ -399,12 +477,21 @@ impl Viewer {
         declared.cloned().chain(BuiltIn::ALL.iter().copied().map(BufferId::from)).collect()
     }
 
+    /// The same, and after each that has history, its content in the last frame.
+    pub fn viewable_buffers(self) -> Vec<BufferId> {
+        let plan = self.seen.plan.read();
+        let has_history = |id: &BufferId| plan.buffers.iter().any(|buffer| buffer.id == *id && buffer.history);
+        let with_previous = |id: BufferId| [Some(id.clone()), id.previous().filter(|_| has_history(&id))];
+        self.buffers().into_iter().flat_map(with_previous).flatten().collect()
+    }
+
     /// A buffer of another pipeline than the one being edited carries that pipeline's name.
     pub fn buffer_label(self, buffer: &BufferId) -> String {
         match buffer {
             BufferId::Declared { pipeline, name } if self.app.workspace.pipeline().as_ref() != Some(pipeline) => {
                 format!("{}.{name}", stem(pipeline))
             }
+            BufferId::Previous { .. } => self.buffer_label(&buffer.present()) + ".Previous",
             _ => buffer.name().to_owned(),
         }
     }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec2;
 use leptos::prelude::*;
 use passlab_link::ViewState;
 use passlab_model::Word;
 use passlab_model::scene::Condition;
+use passlab_model::source::FilePath;
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::plan::saved_names::{buffer_id, buffer_name, step_id, step_name};
 use serde::de::DeserializeOwned;
@@ -14,11 +16,14 @@ use serde_json::Value as Json;
 
 use super::inspection::{Inspection, Style};
 use super::orbit::Viewpoint;
-use super::{Request, Viewer};
+use super::pin::Pin;
+use super::{Request, Tab, Viewer};
 use crate::projects::{Start, View, switch_value};
 
 /// In seconds. Past this, a 32-bit float cannot tell one frame's time from the next.
 pub const LATEST_TIME: f64 = 100_000.0;
+/// WebGPU's default limit on the side of a texture.
+const LARGEST_VIEW: u32 = 8192;
 
 #[derive(Serialize, Deserialize)]
 struct SavedInspection {
@@ -27,6 +32,19 @@ struct SavedInspection {
     after: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     style: Style,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedPin {
+    buffer: String,
+    point: Vec2,
+    view: [u32; 2],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pass: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    thread: Option<[u32; 3]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    step: Option<u32>,
 }
 
 fn is_default(style: &Style) -> bool {
@@ -54,7 +72,12 @@ fn snapshot(viewer: Viewer) -> ViewState {
             after: it.capture.after.map(|step| step_name(&step, &running)),
             style: it.style,
         });
+    let pin = viewer.pin.get().map(|Pin { buffer, point, view, step, thread }| {
+        let (buffer, pass) = (buffer_name(&buffer, &running), step.map(|step| step_name(&step, &running)));
+        SavedPin { buffer, point, view, pass, thread, step: viewer.trace_step.get() }
+    });
     let keys = [
+        ("pin", to_json(pin)),
         ("camera", to_json(viewer.camera.get())),
         ("time", to_json((time > 0.0).then_some(time))),
         ("paused", to_json((!viewer.playing.get()).then_some(true))),
@@ -94,7 +117,11 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     viewer.inspection.set(inspection);
     viewer.wipe.set(keys.read("wipe", Some).unwrap_or(false));
     viewer.divider.set(keys.read("divider", fraction).unwrap_or(0.5));
+    restore_pin(viewer, keys.read("pin", |it: SavedPin| it.is_valid().then_some(it)), &running);
+    viewer.baseline.set(None);
+    viewer.camera_move.set_value(None);
     viewer.selected.set(None);
+    viewer.seen.non_finite.set(None);
     viewer.playing.set(start == Start::Playing && !paused);
     viewer.held.set(start == Start::Held);
     viewer.seen.time.set(time);
@@ -103,7 +130,29 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     viewer.seen.measurements.set(Default::default());
     viewer.seen.checked.signal.set(None);
     viewer.request(Request::Restart(time));
+    if start == Start::Playing && paused {
+        viewer.request(Request::Settle);
+    }
     keys.unreadable
+}
+
+impl SavedPin {
+    fn is_valid(&self) -> bool {
+        let is_inside = self.point.to_array().iter().all(|at| (0.0..=1.0).contains(at));
+        is_inside && self.view.iter().all(|side| (1..=LARGEST_VIEW).contains(side))
+    }
+}
+
+/// An embed has no panel for a trace.
+fn restore_pin(viewer: Viewer, saved: Option<SavedPin>, running: &FilePath) {
+    viewer.unpin();
+    viewer.seen.recording.signal.set(None);
+    if let Some(SavedPin { buffer, point, view, pass, thread, step }) = saved.filter(|_| !viewer.app.embedded) {
+        viewer.trace_step.set(step);
+        let (buffer, step) = (buffer_id(&buffer, running), pass.map(|name| step_id(&name, running)));
+        viewer.pin.set(Some(Pin { buffer, point, view, step, thread }));
+        viewer.show_tab(Tab::Trace);
+    }
 }
 
 /// An embed's address can ask for the switches, and name the conditions that start on.

@@ -86,11 +86,12 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
         items.push(item(Severity::Info, format!("{} will run once its errors are fixed", stem(&path)), None));
     }
     if viewer.app.workspace.watch().is_some()
-        && project.watches.is_empty()
+        && viewer.watched_passes().is_empty()
+        && (project.watches.is_empty() || !viewer.seen.busy.get())
         && project.stale.is_empty()
         && !viewer.app.compiler.is_busy()
     {
-        let text = "there is no value to watch there: select a number or a vector in code that a pass reaches";
+        let text = "there is no value to watch there: select a number or a vector in code that runs";
         items.push(item(Severity::Info, text.to_owned(), Some(Action::StopWatching)));
     }
     let object = target_object(viewer, &project.scene);

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use passlab_renderer::inspect::Rect;
 use web_sys::HtmlElement;
 
-use crate::viewer::{Request, Viewer, orbit};
+use crate::viewer::{Lens, Request, Tab, Viewer, orbit};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 /// In CSS pixels: a press that moves less is a click, and a key moves the view this far.
@@ -70,7 +70,7 @@ impl Input {
         let mut gesture = self.gesture.write_value();
         let was_down = gesture.pointers.extract_if(.., |(id, _)| *id == event.pointer_id()).count() > 0;
         if was_down && event.type_() == "pointerup" && gesture.travelled < CLICK_DISTANCE {
-            self.pick(self.uv(position(&event)));
+            self.pick(self.uv(position(&event)), event.alt_key());
         }
     }
 
@@ -107,8 +107,10 @@ impl Input {
             "Home" if self.is_magnified() => viewer.restyle(|style| style.lens = Default::default()),
             "Home" => viewer.reset_camera(),
             " " => viewer.play(!viewer.playing.get_untracked()),
-            "." => viewer.step(),
-            "Enter" => self.pick(MIDDLE),
+            "." => viewer.move_time(Request::Step),
+            "," => viewer.move_time(Request::StepBack),
+            ">" => viewer.step_with_camera(),
+            "Enter" => self.pick(MIDDLE, false),
             "Escape" => viewer.show_picture(),
             _ => return,
         }
@@ -138,20 +140,29 @@ impl Input {
             return self.viewer.restyle(|style| style.lens = style.lens.dragged(self.uv(pixels)));
         }
         let drag = pixels / self.viewer.size.get_untracked().x;
-        self.viewer.move_camera(|camera| if pan { orbit::pan(camera, drag) } else { orbit::orbit(camera, drag) });
+        self.viewer.move_camera(move |camera| if pan { orbit::pan(camera, drag) } else { orbit::orbit(camera, drag) });
     }
 
     fn zoom(self, factor: f32, point: Vec2) {
         if self.viewer.inspection.read_untracked().is_some() {
             self.viewer.restyle(|style| style.lens = style.lens.zoomed(factor, point));
         } else {
-            self.viewer.move_camera(|camera| orbit::dolly(camera, factor));
+            self.viewer.move_camera(move |camera| orbit::dolly(camera, factor));
         }
     }
 
-    fn pick(self, point: Vec2) {
-        if !self.viewer.app.embedded && self.viewer.inspection.read_untracked().is_none() {
-            self.viewer.request(Request::Pick(point));
+    fn pick(self, point: Vec2, pins: bool) {
+        let viewer = self.viewer;
+        if viewer.app.embedded {
+            return;
+        }
+        if pins || viewer.tab.get_untracked() == Tab::Trace {
+            untrack(|| viewer.pin_at(point));
+        } else if viewer.inspection.read_untracked().is_none() {
+            // A pinned view keeps its shape, and so may not fill the canvas.
+            let canvas = Rect { origin: Vec2::ZERO, size: viewer.size.get_untracked() };
+            let area = Lens::default().area(canvas, untrack(|| viewer.shown_size()));
+            viewer.request(Request::Pick((point * canvas.size - area.origin) / area.size));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use leptos::prelude::*;
+use passlab_model::watch::Turn;
 use passlab_renderer::plan::{BufferId, StepId};
 
 use crate::ui::{IconButton, NumberInput, dropdown, icons};
@@ -34,6 +35,7 @@ pub fn InspectBar() -> impl IntoView {
             <div class="inspect-bar floating" role="group" aria-label="Inspected buffer">
                 <strong title=title>{title}</strong>
                 <Moment />
+                <Show when=move || buffer.get() == Some(BufferId::WATCH)><WatchChoices /></Show>
                 {of_kind}
                 {raw}
                 <Zoom />
@@ -43,7 +45,7 @@ pub fn InspectBar() -> impl IntoView {
     }
 }
 
-fn toggle(label: &'static str, title: &'static str, on: Signal<bool>, flip: Callback<()>) -> AnyView {
+pub fn toggle(label: &'static str, title: &'static str, on: Signal<bool>, flip: Callback<()>) -> AnyView {
     view! {
         <button class="quiet" title=title aria-pressed=move || on.get().to_string() on:click=move |_| flip.run(())>
             {label}
@@ -82,6 +84,44 @@ fn Moment() -> impl IntoView {
         }
     };
     dropdown("Moment in the frame", options, chosen, choose)
+}
+
+/// Which turn of a loop, and which row of a matrix.
+#[component]
+fn WatchChoices() -> impl IntoView {
+    let viewer = Viewer::get();
+    let workspace = viewer.app.workspace;
+    let turn = move || workspace.watch_choice().turn;
+    let number = Memo::new(move |_| if let Turn::Nth(number) = turn() { Some(number) } else { None });
+    let is_in_loop =
+        Memo::new(move |_| viewer.watched_value().is_some_and(|it| it.is_in_loop) || turn() != Turn::default());
+    let rows = Memo::new(move |_| viewer.watched_value().map_or(1, |it| it.rows));
+    let turns = move || {
+        let options = move || {
+            let nth = Turn::Nth(number.get().unwrap_or(0));
+            let named = [
+                (Turn::FirstNonFinite, "first NaN, else last turn"),
+                (Turn::First, "first turn"),
+                (Turn::Last, "last turn"),
+                (nth, "turn"),
+            ];
+            named.map(|(turn, text)| (turn, text.to_owned())).into()
+        };
+        dropdown("Turn of the loop", options, turn, move |turn| workspace.choose_watched(|it| it.turn = turn))
+    };
+    let set = Callback::new(move |number: f64| workspace.choose_watched(|it| it.turn = Turn::Nth(number as u32)));
+    let row_list = move || {
+        let options = move || (0..rows.get()).map(|row| (row, format!("row {row}"))).collect();
+        let chosen = move || workspace.watch_choice().row.min(rows.get() - 1);
+        dropdown("Row of the matrix", options, chosen, move |row| workspace.choose_watched(|it| it.row = row))
+    };
+    view! {
+        {move || is_in_loop.get().then(turns)}
+        <Show when=move || number.read().is_some()>
+            <NumberInput label="Turn" value=Signal::derive(move || number.get().unwrap_or(0).into()) set />
+        </Show>
+        {move || (rows.get() > 1).then(row_list)}
+    }
 }
 
 #[component]

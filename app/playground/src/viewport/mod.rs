@@ -2,22 +2,24 @@
 
 mod advice;
 mod canvas;
+mod debug_marks;
 mod engine;
 mod input;
 mod inspect_bar;
 mod overlays;
 mod pace;
 mod transport;
+mod versions;
 
 use glam::Vec2;
 use leptos::prelude::*;
 use wasm_bindgen::closure::Closure;
 
-use crate::viewer::{Status, Viewer};
+use crate::viewer::{Status, Tab, Viewer};
 use input::Input;
 
 const KEYS: &str = "Arrows orbit, Shift and arrows pan, plus and minus zoom, Home resets. Space plays and pauses, full \
-                    stop steps, and Enter selects the object in the middle.";
+                    stop steps and comma steps back. Enter selects the object in the middle, or under Trace pins its pixel.";
 
 #[component]
 pub fn Viewport() -> impl IntoView {
@@ -29,9 +31,11 @@ pub fn Viewport() -> impl IntoView {
                 <Canvas />
                 <overlays::Divider />
                 <overlays::TexelMark />
+                <debug_marks::PinMark />
                 <overlays::EmptyState />
                 <div class="stage-top">
                     <inspect_bar::InspectBar />
+                    <versions::VersionBar />
                     <overlays::Badges />
                 </div>
                 <div class="stage-bottom">
@@ -67,7 +71,8 @@ fn Canvas() -> impl IntoView {
             aria-label="Viewport"
             aria-description=KEYS
             class:engaged=*viewer.engaged
-            class:inspecting=move || viewer.inspection.read().is_some()
+            class:inspecting=move || viewer.inspection.read().is_some() || viewer.tab.get() == Tab::Trace
+            class:pinned=move || viewer.pin.read().is_some()
             data-frame=*seen.frame
             data-busy=move || busy().to_string()
             on:pointerdown=move |event| input.press(event)

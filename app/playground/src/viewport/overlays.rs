@@ -5,10 +5,13 @@ use leptos::prelude::*;
 use passlab_model::compiled::CompiledPipeline;
 use passlab_model::pipeline::{HlslBlock, Pass};
 use passlab_model::source::{FileKind, FilePath, Location};
+use passlab_model::watch::UNREACHED;
 use passlab_renderer::inspect::{Rect, Texel};
 use passlab_renderer::plan::BufferId;
 
+use super::debug_marks::{NonFiniteBadge, SettleBadge};
 use crate::ui::{Icon, icons};
+use crate::viewer::baseline::CompareMode;
 use crate::viewer::inspection::{Kind, Shown, exact};
 use crate::viewer::{Request, Status, Viewer};
 
@@ -16,7 +19,7 @@ use crate::viewer::{Request, Status, Viewer};
 #[component]
 pub fn Divider() -> impl IntoView {
     let viewer = Viewer::get();
-    let comparison = Memo::new(move |_| viewer.comparison());
+    let comparison = Memo::new(move |_| viewer.comparison().filter(|_| viewer.compare_mode() == CompareMode::Wipe));
     let slide = move |event| viewer.move_divider(event_target_value(&event).parse().unwrap_or(0.5));
     move || {
         let [left, right] = comparison.get()?.labels();
@@ -45,12 +48,16 @@ pub fn TexelMark() -> impl IntoView {
     let viewer = Viewer::get();
     move || {
         let (reading, shown) = (viewer.seen.reading.get()?, viewer.seen.shown.get()?);
-        let area = viewer.style().lens.area(Rect { origin: Vec2::ZERO, size: viewer.size.get() }, shown.size);
-        let size = area.size / UVec2::from(shown.size).as_vec2();
-        let corner = area.origin + UVec2::from(reading.position).as_vec2() * size;
-        let place = format!("left:{}px;top:{}px;width:{}px;height:{}px", corner.x, corner.y, size.x, size.y);
-        Some(view! { <div class="texel-mark" style=place></div> })
+        Some(view! { <div class="texel-mark" style=texel_place(viewer, reading.position, shown.size)></div> })
     }
+}
+
+/// The style that lays an element over a texel of a shown buffer of this size.
+pub fn texel_place(viewer: Viewer, texel: [u32; 2], size: [u32; 2]) -> String {
+    let area = viewer.style().lens.area(Rect { origin: Vec2::ZERO, size: viewer.size.get() }, size);
+    let size = area.size / UVec2::from(size).as_vec2();
+    let corner = area.origin + UVec2::from(texel).as_vec2() * size;
+    format!("left:{}px;top:{}px;width:{}px;height:{}px", corner.x, corner.y, size.x, size.y)
 }
 
 #[component]
@@ -79,7 +86,11 @@ fn line(side: Option<&'static str>, texel: Texel, shown: Shown) -> AnyView {
     let channel =
         |(name, value): (&'static str, f32)| view! { <span data-channel=name><i>{name}</i>" "{exact(value)}</span>" " };
     // The camera's share of the motion is computed, so a comparison shows no stored values.
-    let count = if shown.kind == Kind::Motion && side.is_some() { 0 } else { shown.channels.into() };
+    let count = if (shown.kind == Kind::Motion && side.is_some()) || texel.stored[0] == UNREACHED {
+        0
+    } else {
+        shown.channels.into()
+    };
     let stored = ["r", "g", "b", "a"].into_iter().zip(texel.stored).take(count);
     view! {
         <div>
@@ -95,6 +106,7 @@ fn meaning(Texel { stored, decoded }: Texel, kind: Kind) -> Option<String> {
     // Adding 0 turns -0 into 0.
     let pixels = |value: f32| (value * 1000.0).round() / 1000.0 + 0.0;
     Some(match kind {
+        Kind::Plain if stored[0] == UNREACHED => "not reached".to_owned(),
         Kind::Plain | Kind::LinearColor => return None,
         Kind::Depth if stored[0] <= 0.0 => "infinitely far".to_owned(),
         Kind::Depth => format!("{:.2} cm", decoded[0]),
@@ -158,7 +170,7 @@ pub fn EmptyState() -> impl IntoView {
     }
 }
 
-/// The stale mark, and the offer to watch the editor's selection.
+/// The marks of a stale file, a NaN and history, and the offer to watch the editor's selection.
 #[component]
 pub fn Badges() -> impl IntoView {
     let viewer = Viewer::get();
@@ -181,7 +193,7 @@ pub fn Badges() -> impl IntoView {
     };
     let watchable = Memo::new(move |_| {
         let selection = app.workspace.selection().filter(|selection| selection.span.start < selection.span.end)?;
-        (app.workspace.watch().as_ref() != Some(&selection) && is_pass_code(viewer, &selection)).then_some(selection)
+        (app.workspace.watch().as_ref() != Some(&selection) && is_code(viewer, &selection)).then_some(selection)
     });
     let offer = move || {
         if watchable.read().is_none() || *viewer.seen.status.read() != Status::Running {
@@ -195,14 +207,19 @@ pub fn Badges() -> impl IntoView {
             </button>
         })
     };
-    view! { <div class="badges" role="status">{move || stale.get().into_iter().map(mark).collect_view()} {offer}</div> }
+    view! {
+        <div class="badges" role="status">
+            {move || stale.get().into_iter().map(mark).collect_view()} <NonFiniteBadge /> <SettleBadge /> {offer}
+        </div>
+    }
 }
 
-fn is_pass_code(viewer: Viewer, selection: &Location) -> bool {
+fn is_code(viewer: Viewer, selection: &Location) -> bool {
     let inside = |block: &HlslBlock| block.span.touches(selection.span.start) && block.span.touches(selection.span.end);
     let in_block = |pipeline: &CompiledPipeline| {
         let own = pipeline.description.passes.iter().filter_map(Pass::block);
         pipeline.path == selection.path && own.chain(&pipeline.description.shared_hlsl).any(inside)
     };
-    FileKind::of(&selection.path) == Some(FileKind::Hlsl) || viewer.with_pipeline(in_block) == Some(true)
+    matches!(FileKind::of(&selection.path), Some(FileKind::Hlsl | FileKind::Material | FileKind::Header))
+        || viewer.with_pipeline(in_block) == Some(true)
 }

@@ -6,8 +6,8 @@ use passlab_model::Word;
 use passlab_model::scene::Condition;
 use passlab_renderer::plan::BufferId;
 
-use crate::ui::{IconButton, dropdown, icons};
-use crate::viewer::{LATEST_TIME, Request, Viewer, condition_label};
+use crate::ui::{IconButton, Item, Menu, dropdown, icons};
+use crate::viewer::{LATEST_TIME, Request, Tab, Viewer, condition_label};
 
 /// How many seconds the scrubber spans. It moves on as time passes its end.
 const SCRUB_SPAN: f64 = 20.0;
@@ -22,8 +22,11 @@ pub fn Transport() -> impl IntoView {
     view! {
         <div class="bar transport" role="group" aria-label="Playback and view">
             <IconButton icon=icons::TO_START label="Restart" on_click=move || viewer.request(Request::Restart(0.0)) />
+            {(!embedded).then(|| view! {
+                <IconButton icon=icons::STEP_BACK label="Step back" on_click=move || viewer.move_time(Request::StepBack) />
+            })}
             <IconButton icon label on_click=move || viewer.play(!playing.get_untracked()) />
-            <IconButton icon=icons::STEP label="Step one frame" on_click=move || viewer.step() />
+            <IconButton icon=icons::STEP label="Step one frame" on_click=move || viewer.move_time(Request::Step) />
             {(!embedded).then(|| view! { <Clock /> })}
             {move || viewer.offers_conditions.get().then(|| view! { <ConditionSwitches /> })}
             <span class="transport-view">
@@ -40,10 +43,28 @@ pub fn Transport() -> impl IntoView {
                     prop:disabled=move || !viewer.can_wipe()
                     on_click=move || viewer.toggle_wipe()
                 />
+                {(!embedded).then(|| view! { <DebugMenu /> })}
                 <ViewSwitch />
                 {(!embedded).then(|| view! { <Resolution /> })}
             </span>
         </div>
+    }
+}
+
+#[component]
+fn DebugMenu() -> impl IntoView {
+    let viewer = Viewer::get();
+    let item = |label: &str, detail: &str, run: Box<dyn Fn() + Send + Sync>| {
+        view! { <Item label=label.to_owned() detail=detail.to_owned() on_click=Callback::new(move |()| run()) /> }
+    };
+    view! {
+        <Menu id="debug" label="Debug" icon=icons::BUG>
+            {item("Trace a pixel", "Or Alt+click the picture", Box::new(move || viewer.show_tab(Tab::Trace)))}
+            {item("Pin this version", "Go on editing, and compare the two", Box::new(move || viewer.pin_version()))}
+            {item("Settle", "Let history converge, with time held", Box::new(move || viewer.move_time(Request::Settle)))}
+            {item("Clear history", "Without moving time", Box::new(move || viewer.request(Request::ClearHistory)))}
+            {item("Step with the camera", "Repeat its last move, as motion", Box::new(move || viewer.step_with_camera()))}
+        </Menu>
     }
 }
 
@@ -146,7 +167,7 @@ fn ConditionSwitches() -> impl IntoView {
 fn ViewSwitch() -> impl IntoView {
     let viewer = Viewer::get();
     let options = move || {
-        let listed = viewer.buffers();
+        let listed = viewer.viewable_buffers();
         let unlisted = viewer.inspected_buffer().filter(|buffer| !listed.contains(buffer));
         let buffers = unlisted.into_iter().chain(listed).map(|id| (Some(id.clone()), viewer.buffer_label(&id)));
         std::iter::once((None, "Final".to_owned())).chain(buffers).collect()

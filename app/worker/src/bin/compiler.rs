@@ -9,7 +9,7 @@ use passlab_model::editor::{Completions, DocumentSymbol, FileEdits, Hover, Signa
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::{Scene, is_scene_file, scene_file};
 use passlab_model::source::{FilePath, Files, Location, TextEdit, apply_edits};
-use passlab_protocol::query::{self, CompilerService, Edits, Request, Written};
+use passlab_protocol::query::{self, CompilerService, Edits, Probes, Request, Written};
 use passlab_protocol::{Precompiled, ProjectUpdate, decode, encode};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -54,10 +54,10 @@ pub fn precompile(paths: Vec<String>, texts: Vec<String>) -> Vec<u8> {
 
 impl CompilerService for Workspace {
     fn compile(&mut self, query: query::Compile) -> (ProjectUpdate, Written) {
-        let query::Compile { only, watch, models, running, scene } = query;
+        let query::Compile { only, probes: Probes { watch, watch_choice, trace }, models, running, scene } = query;
         self.scene = scene;
         self.only.clone_from(&only);
-        let options = Options { keep_last_good: true, only, watch, models, ..self.options() };
+        let options = Options { keep_last_good: true, only, watch, watch_choice, trace, models, ..self.options() };
         let compiled = self.compiler.compile(&self.files, &options);
         let update = ProjectUpdate::between(&self.sent, &compiled);
         self.sent = compiled;

@@ -5,13 +5,11 @@ mod lanes;
 use leptos::prelude::*;
 use passlab_model::Word;
 use passlab_model::frame::Injection;
-use passlab_model::pipeline::Pass;
-use passlab_model::source::FilePath;
 use passlab_renderer::Capture;
 use passlab_renderer::plan::{BufferId, Off, Plan, Step, StepId};
 use wasm_bindgen::JsCast;
 
-use crate::viewer::Viewer;
+use crate::viewer::{Comparison, Viewer};
 use lanes::Cell;
 
 /// A row of the graph. While it stays the same, so does its element.
@@ -50,15 +48,15 @@ pub fn FramePanel() -> impl IntoView {
         } else {
             format!("{} → ", size(plan.render_size))
         };
-        let total: f32 = times.iter().map(|(_, time)| time).sum();
-        let time = if times.is_empty() {
-            "this device has no GPU timer".to_owned()
-        } else {
-            format!("{total:.2} ms on the GPU")
-        };
+        let total = with_baseline(viewer, |times| Some(times.iter().map(|(_, time)| time).sum()));
+        let time =
+            if times.is_empty() { "this device has no GPU timer".to_owned() } else { format!("{total} ms on the GPU") };
         format!("{upscaled}{}, {time}", size(plan.output_size))
     };
-    let remarks = move || remarks(&plan.get()).into_iter().map(|text| view! { <li>{text}</li> }).collect_view();
+    let remarks = move || {
+        let remarks = remarks(&plan.get()).into_iter().chain(removed_passes(viewer));
+        remarks.map(|text| view! { <li>{text}</li> }).collect_view()
+    };
     let scroller = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || _ = scroller.get().and_then(|scroller| scroll_to_passes(&scroller)));
     view! {
@@ -88,6 +86,17 @@ pub fn FramePanel() -> impl IntoView {
                 </table>
             </div>
         </Show>
+    }
+}
+
+/// A GPU time, after that of the pinned version if the two are being compared.
+fn with_baseline(viewer: Viewer, time: impl Fn(&[(StepId, f32)]) -> Option<f32>) -> String {
+    let spell = |times: &[(StepId, f32)]| time(times).map(|time| format!("{time:.2}"));
+    let now = spell(&viewer.seen.measurements.read().milliseconds);
+    let pinned = (viewer.comparison() == Some(Comparison::Versions)).then(|| spell(&viewer.seen.baseline_times.read()));
+    match (pinned, now) {
+        (None, now) | (Some(None), now @ None) => now.unwrap_or_default(),
+        (Some(pinned), now) => [pinned, now].map(|time| time.unwrap_or_else(|| "–".to_owned())).join(" → "),
     }
 }
 
@@ -142,6 +151,18 @@ fn remarks(plan: &Plan) -> Vec<String> {
     off.chain(plan.warnings.iter().cloned()).collect()
 }
 
+/// The passes that only the pinned version has, which have no row.
+fn removed_passes(viewer: Viewer) -> Vec<String> {
+    if viewer.comparison() != Some(Comparison::Versions) {
+        return Vec::new();
+    }
+    let (plan, times) = (viewer.seen.plan.read(), viewer.seen.baseline_times.read());
+    let removed = times.iter().filter(|(step, _)| plan.step(step).is_none());
+    removed
+        .map(|(step, time)| format!("Only the pinned version has {}: {time:.2} ms", viewer.step_label(step)))
+        .collect()
+}
+
 fn row_view(viewer: Viewer, layout: Memo<Layout>, row: Row) -> AnyView {
     let step = if let Row::Step(step) = &row { Some(step.clone()) } else { None };
     let this = row.clone();
@@ -173,10 +194,13 @@ fn cell_view(viewer: Viewer, buffer: BufferId, step: Option<StepId>, cell: Cell)
         Cell { reads: true, .. } => ("mark read", "read"),
         _ => ("mark previous", "last frame's is read"),
     };
+    let also_previous = cell.reads_previous && (cell.reads || cell.writes);
+    let verb = if also_previous { format!("{verb}, and last frame's is read") } else { verb.to_owned() };
     let declared = matches!(buffer, BufferId::Declared { .. });
     let button = step.filter(|_| cell.is_used()).map(|step| {
         let label = format!("{} after {}: {verb}", viewer.buffer_label(&buffer), viewer.step_label(&step));
-        let capture = Capture { buffer, after: Some(step) };
+        let previous = buffer.previous().filter(|_| !cell.reads && !cell.writes);
+        let capture = previous.map_or(Capture { buffer, after: Some(step) }, |buffer| Capture { buffer, after: None });
         let shown = capture.clone();
         view! {
             <button
@@ -185,7 +209,7 @@ fn cell_view(viewer: Viewer, buffer: BufferId, step: Option<StepId>, cell: Cell)
                 aria-pressed=move || viewer.inspection.read().as_ref().is_some_and(|it| it.capture == shown).to_string()
                 on:click=move |_| viewer.inspect(capture.buffer.clone(), capture.after.clone())
             >
-                <span class=class></span>
+                <span class=class class:also-previous=also_previous></span>
             </button>
         }
     });
@@ -204,12 +228,6 @@ fn cell_view(viewer: Viewer, buffer: BufferId, step: Option<StepId>, cell: Cell)
     .into_any()
 }
 
-fn with_pass<T>(viewer: Viewer, id: &StepId, read: impl FnOnce(&FilePath, &Pass) -> T) -> Option<T> {
-    let (StepId::Pass { pipeline: path, name }, project) = (id, viewer.project()?) else { return None };
-    let pipeline = project.pipeline(path)?;
-    pipeline.description.passes.iter().find(|pass| pass.name == *name).map(|pass| read(path, pass))
-}
-
 fn step_view(viewer: Viewer, id: StepId, cells: AnyView) -> AnyView {
     let is_pass = matches!(id, StepId::Pass { .. });
     let doc = if let StepId::Stage(stage) = id { stage.doc() } else { "Go to its source and show its output" };
@@ -221,7 +239,9 @@ fn step_view(viewer: Viewer, id: StepId, cells: AnyView) -> AnyView {
         if let Some(output) = writes.into_iter().find(|write| !matches!(write.buffer, BufferId::Internal(_))) {
             viewer.inspect(output.buffer, Some(id.get_value()));
         }
-        if let Some(source) = untrack(|| with_pass(viewer, &id.get_value(), |path, pass| pass.span.in_file(path))) {
+        if let StepId::Pass { pipeline, .. } = id.get_value()
+            && let Some(source) = untrack(|| viewer.with_pass(&id.get_value(), |pass, _| pass.span.in_file(&pipeline)))
+        {
             viewer.app.workspace.reveal(&source);
         }
     };
@@ -231,12 +251,8 @@ fn step_view(viewer: Viewer, id: StepId, cells: AnyView) -> AnyView {
         view! { <input type="checkbox" aria-label=move || format!("Run {}", label()) prop:checked=on on:change=flip /> }
     });
     let time = move || {
-        let measurements = viewer.seen.measurements.read();
-        measurements
-            .milliseconds
-            .iter()
-            .find(|(step, _)| *step == *id.read_value())
-            .map(|(_, time)| format!("{time:.2}"))
+        let own = |times: &[(StepId, f32)]| times.iter().find(|(step, _)| *step == *id.read_value()).map(|it| it.1);
+        with_baseline(viewer, own)
     };
     let skipped = move || step.read().as_ref().is_some_and(|step| step.skipped.is_some());
     view! {
@@ -245,7 +261,7 @@ fn step_view(viewer: Viewer, id: StepId, cells: AnyView) -> AnyView {
                 <div class="step-name">
                     {switch}
                     <button class="quiet" title=doc on:click=open>{label}</button>
-                    <span class="muted">{move || with_pass(viewer, &id.read_value(), |_, pass| pass.kind.word().to_string())}</span>
+                    <span class="muted">{move || viewer.with_pass(&id.read_value(), |pass, _| pass.kind.word().to_string())}</span>
                 </div>
             </th>
             {cells}

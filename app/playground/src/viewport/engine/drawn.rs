@@ -8,6 +8,7 @@ use passlab_renderer::inspect::{ColorMapping, Encoding, InspectedTexture, Layer,
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::{Capture, Frame, Image};
 
+use crate::viewer::baseline::CompareMode;
 use crate::viewer::inspection::{Kind, Shown, Style};
 use crate::viewer::{Comparison, Lens, THUMBNAIL_SIZE, Viewer};
 
@@ -15,6 +16,7 @@ use crate::viewer::{Comparison, Lens, THUMBNAIL_SIZE, Viewer};
 pub const DEPTH: Capture = Capture { buffer: BufferId::BuiltIn(BuiltIn::SceneDepth), after: None };
 /// In CSS pixels.
 const ARROW_SPACING: f32 = 20.0;
+const DIFFERENCE_GAIN: f32 = 10.0;
 /// A column of this many thumbnails fits in the smallest texture limit of WebGPU.
 const MAX_THUMBNAILS: usize = 8192 / THUMBNAIL_SIZE[1] as usize;
 
@@ -30,13 +32,19 @@ pub struct DrawnFrame {
 }
 
 impl DrawnFrame {
-    fn image<'a>(&self, frame: &'a Frame, capture: &Capture) -> Option<&'a Image> {
+    pub fn image<'a>(&self, frame: &'a Frame, capture: &Capture) -> Option<&'a Image> {
         frame.captures[self.captures.iter().position(|other| other == capture)?].as_ref()
     }
 
     /// The inspected buffer, or else the picture.
     pub fn main_image(&self) -> Option<&Image> {
         self.inspected.as_ref().map_or(Some(&self.frame.picture), |capture| self.image(&self.frame, capture))
+    }
+
+    /// The same on the left side of a comparison.
+    pub fn left_image(&self) -> Option<&Image> {
+        let left = self.left.as_ref()?;
+        self.inspected.as_ref().map_or(Some(&left.picture), |capture| self.image(left, capture))
     }
 
     pub fn shown(&self) -> Option<Shown> {
@@ -63,6 +71,7 @@ impl DrawnFrame {
         let image = self.image(frame, capture)?;
         let Shown { kind, channels, .. } = self.describe(capture, image);
         let encoding = match style.shown_kind(kind) {
+            _ if capture.buffer == BufferId::WATCH => Encoding::Watch,
             Kind::Plain | Kind::LinearColor => Encoding::Plain,
             Kind::Depth => Encoding::Depth,
             Kind::Stencil => Encoding::Stencil,
@@ -83,7 +92,7 @@ impl DrawnFrame {
     /// The left side of a comparison.
     pub fn compared(&self, viewer: Viewer) -> Option<InspectedTexture> {
         match viewer.comparison()? {
-            Comparison::WithoutPipelines | Comparison::Under(_) => {
+            Comparison::WithoutPipelines | Comparison::Under(_) | Comparison::Versions => {
                 Some(self.source(self.left.as_ref()?, self.inspected.as_ref(), &viewer.style())?.0)
             }
             Comparison::CameraOnly => {
@@ -113,6 +122,20 @@ impl DrawnFrame {
             clip,
         };
         let Some(compared) = self.compared(viewer) else { return vec![layer(main, canvas)] };
+        match viewer.compare_mode() {
+            CompareMode::Flicker => {
+                return vec![layer(if viewer.shows_baseline.get() { compared } else { main }, canvas)];
+            }
+            CompareMode::Difference if compared.size() == main.size() => {
+                let source = InspectedTexture { encoding: Encoding::Difference(compared.view), ..main };
+                let ([low, high], channels) =
+                    (mapping.range, style.color_mapping(Kind::Plain, source.channels).channels);
+                let range = [0.0, if style.range.is_some() { high - low } else { 1.0 } / DIFFERENCE_GAIN];
+                let mapping = ColorMapping { channels, range, marks: true, ..ColorMapping::PICTURE };
+                return vec![Layer { mapping, ..layer(source, canvas) }];
+            }
+            CompareMode::Difference | CompareMode::Wipe => {}
+        }
         let divider = Vec2::X * (canvas.size.x * viewer.divider.get()).round();
         let left = Rect { size: canvas.size.with_x(divider.x), ..canvas };
         vec![layer(compared, left), layer(main, Rect { origin: divider, size: canvas.size - divider })]
@@ -133,5 +156,5 @@ impl DrawnFrame {
 }
 
 pub fn watched_channels(project: &CompiledProject) -> u8 {
-    project.watches.first().map_or(4, |watch| watch.channels)
+    project.watches.first().map_or(4, |watch| watch.value.channels)
 }

@@ -1,6 +1,8 @@
 //! The one task that owns the GPU. It never starts a frame before the last is done, and sleeps when nothing changes.
 
 mod checker;
+mod convergence;
+mod debugging;
 mod drawn;
 mod picture;
 mod readings;
@@ -15,7 +17,7 @@ use std::sync::Arc;
 use futures::StreamExt;
 use futures::channel::mpsc::{self, Sender, UnboundedReceiver};
 use futures::channel::oneshot;
-use futures::future::{OptionFuture, select};
+use futures::future::{OptionFuture, join, join4, select};
 use glam::Vec2;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -39,6 +41,8 @@ const LOSS_WINDOW: f64 = 20_000.0;
 const ADAPTER_RETRY_DELAY: u32 = 500;
 /// How often thumbnails, statistics and GPU times are updated while the view plays.
 const REPORT_INTERVAL: f64 = 250.0;
+/// How often the passes' buffers are searched for NaN meanwhile.
+const SCAN_INTERVAL: f64 = 1000.0;
 /// How often the rest of the page is updated. Each change costs the browser a layout and a paint.
 const PUBLISH_INTERVAL: f64 = 90.0;
 
@@ -93,6 +97,8 @@ struct Engine {
     reporter: Reporter,
     /// The checker borrows it between frames, so no borrow may last over an `await`.
     renderer: Rc<RefCell<Renderer>>,
+    /// It has the pinned version, while there is one.
+    baseline: Option<Renderer>,
     checker: Rc<Checker>,
     wake_checker: Sender<()>,
     inspector: Inspector,
@@ -100,6 +106,7 @@ struct Engine {
     timeline: Timeline,
     pace: Throttle,
     drawn: Option<DrawnFrame>,
+    look: Option<convergence::Look>,
     /// The size of the canvas in device pixels.
     full_size: Vec2,
     settings: DrawSettings,
@@ -115,6 +122,7 @@ struct Engine {
     steady_cost: f32,
     last_edit: f64,
     last_report: f64,
+    last_scan: f64,
     last_publish: f64,
 }
 
@@ -143,11 +151,13 @@ impl Engine {
             checker: Rc::new(Checker::new(viewer, reporter, renderer.clone(), screen.queue())),
             wake_checker,
             renderer,
+            baseline: None,
             inspector: Inspector::new(&gpu.device),
             screen,
             timeline: Timeline::starting_at(viewer.seen.time.get_untracked()),
             pace: Throttle::default(),
             drawn: None,
+            look: None,
             full_size: Vec2::ONE,
             settings: DrawSettings::default(),
             left_settings: None,
@@ -159,6 +169,7 @@ impl Engine {
             steady_cost: 0.0,
             last_edit: f64::MIN,
             last_report: f64::MIN,
+            last_scan: f64::MIN,
             last_publish: f64::MIN,
         })
     }
@@ -212,15 +223,22 @@ impl Engine {
             }
             Request::Assets => {
                 self.renderer.borrow_mut().set_assets(self.viewer.app.assets.get_untracked());
+                self.baseline.iter_mut().for_each(|it| it.set_assets(self.viewer.app.assets.get_untracked()));
                 Work::Draw
             }
-            Request::Step | Request::Seek(_) | Request::Restart(_) => {
+            Request::Step
+            | Request::StepBack
+            | Request::Settle
+            | Request::ClearHistory
+            | Request::Seek(_)
+            | Request::Restart(_) => {
                 self.timeline.request(request);
                 Work::Draw
             }
             Request::Pick(_)
             | Request::FitRange
             | Request::FitRangeIfClipped
+            | Request::FitRangeIfBlank
             | Request::FitRangeToPlain
             | Request::SavePng
             | Request::SaveExr => {
@@ -252,32 +270,49 @@ impl Engine {
         let moved = self.timeline.tick(playing.then_some(started));
         let asked = std::mem::replace(&mut self.work, Work::None);
         let work = if moved { Work::Draw } else { asked };
-        let report = work > Work::Probe && (!playing || started - self.last_report >= REPORT_INTERVAL);
+        let is_at_rest = !playing && !self.timeline.has_steps();
+        let report = work > Work::Probe && (is_at_rest || started - self.last_report >= REPORT_INTERVAL);
+        let scan = report && work == Work::Draw && (is_at_rest || started - self.last_scan >= SCAN_INTERVAL);
         let should_publish =
             asked > Work::None || !is_steady || !playing || started - self.last_publish >= PUBLISH_INTERVAL;
 
-        let (feedback, readings) = untrack(|| {
-            let mut feedback = None;
+        let polling = self.screen.keep_polling();
+        if work == Work::Draw && should_publish {
+            untrack(|| self.follow_viewer(project));
+            if is_at_rest {
+                self.record_trace().await;
+            }
+        }
+        let (feedback, readings, findings) = untrack(|| {
+            let mut feedback = [None, None];
             match work {
-                Work::Draw if should_publish => {
-                    self.follow_viewer(project);
-                    feedback = self.redraw(report);
-                    self.publish_state();
-                    self.last_publish = started;
-                }
-                Work::Draw => feedback = self.redraw(report),
+                Work::Draw => feedback = self.redraw(report, scan),
                 Work::Present => self.present(),
                 Work::Probe | Work::None => {}
             }
-            (feedback, self.take_readings(report))
+            if work == Work::Draw && should_publish {
+                self.publish_state();
+                self.publish_convergence();
+                self.last_publish = started;
+            }
+            let findings = (work == Work::Draw && report)
+                .then(|| join(OptionFuture::from(self.read_pixel_history()), self.measure_difference(is_at_rest)));
+            (feedback.map(OptionFuture::from), self.take_readings(report), OptionFuture::from(findings))
         });
-        let polling = self.screen.keep_polling();
         self.has_animation_frame = playing && polling.is_none() && pace::rest_after(self.steady_cost).is_none();
         let finished = self.screen.finished(self.has_animation_frame);
-        if let Some(Ok(measurements)) = OptionFuture::from(feedback).await {
-            self.reporter.publish(self.viewer.seen.measurements, measurements);
+        let ([own, baseline], seen) = (feedback, self.viewer.seen);
+        let (own, baseline, ..) = join4(own, baseline, readings, findings).await;
+        if let Some(Ok(mut measurements)) = own {
+            if scan {
+                self.reporter.publish(seen.non_finite, measurements.non_finite.take());
+                self.last_scan = started;
+            }
+            self.reporter.publish(seen.measurements, measurements);
         }
-        readings.await;
+        if let Some(Ok(measurements)) = baseline {
+            self.reporter.publish(seen.baseline_times, measurements.milliseconds);
+        }
         self.run_deferred_requests().await;
         let cost = (finished.await - started) as f32;
         drop(polling);

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
 use passlab_model::frame::BuiltIn;
 use passlab_renderer::plan::Plan;
-use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback};
+use passlab_renderer::{Capture, DrawError, DrawSettings, Feedback, Renderer};
 
 use super::Engine;
 use super::drawn::{self, DrawnFrame};
@@ -24,14 +24,38 @@ impl Engine {
             self.reporter.publish(viewer.seen.faults, Vec::new());
         }
         self.full_size = self.measure_canvas();
-        let size = (self.full_size * self.scale()).ceil().as_uvec2().into();
+        let pinned = viewer.pin.read().as_ref().map(|pin| pin.view);
+        let size = pinned.unwrap_or((self.full_size * self.scale()).ceil().as_uvec2().into());
+        if let Some(camera) = self.timeline.returned_camera.take() {
+            viewer.place_camera(camera);
+        }
         if self.timeline.view.size() != size {
             self.inspector.forget_textures();
         }
         self.inspected = viewer.inspection.get().map(|inspection| inspection.capture);
         self.settings = settings(viewer, self.inspected.as_ref());
-        self.left_settings = viewer.comparison().and_then(|comparison| left_settings(comparison, &self.settings));
+        self.left_settings = viewer.comparison().and_then(|it| left_settings(viewer, it, &self.settings));
+        self.follow_baseline();
         self.timeline.arrange(size, viewer.present_camera(), self.left_settings.is_some());
+    }
+
+    /// A view belongs to one renderer, so the left one starts anew with each.
+    fn follow_baseline(&mut self) {
+        let viewer = self.viewer;
+        let wanted = viewer.baseline.get().filter(|_| viewer.comparison() == Some(Comparison::Versions));
+        if wanted.as_ref().map(|it| Arc::as_ptr(&it.project))
+            == self.baseline.as_ref().map(|it| Arc::as_ptr(it.project()))
+        {
+            return;
+        }
+        self.timeline.left = None;
+        self.inspector.forget_textures();
+        self.baseline = wanted.map(|wanted| {
+            let mut renderer = Renderer::new(self.renderer.borrow().gpu());
+            renderer.set_assets(viewer.app.assets.get());
+            renderer.set_project(wanted.project);
+            renderer
+        });
     }
 
     /// Returns the canvas's size in device pixels, reduced if it exceeds the device's limit.
@@ -45,26 +69,39 @@ impl Engine {
         self.viewer.resolution.get().unwrap_or(self.pace.scale())
     }
 
-    pub(super) fn redraw(&mut self, measure: bool) -> Option<Feedback> {
+    /// Returns the feedback of the frame, and that of the pinned version.
+    pub(super) fn redraw(&mut self, measure: bool, scan: bool) -> [Option<Feedback>; 2] {
+        (self.settings.measure, self.settings.scan) = (measure, scan);
+        self.left_settings.iter_mut().for_each(|left| left.measure = measure && self.baseline.is_some());
         let faults = self.viewer.seen.faults;
-        self.drawn =
-            self.draw(measure).inspect_err(|error| self.reporter.publish(faults, vec![error.to_string()])).ok();
+        self.drawn = self.draw().inspect_err(|error| self.reporter.publish(faults, vec![error.to_string()])).ok();
         // If the device refuses the frame, it also drops the copy to the canvas, so that is submitted again.
         if !faults.read().is_empty() {
             self.present();
         }
-        self.drawn.as_mut()?.frame.feedback.take()
+        let Some(DrawnFrame { frame, left, .. }) = &mut self.drawn else { return [None, None] };
+        [frame.feedback.take(), left.as_mut().and_then(|left| left.feedback.take())]
     }
 
     /// Draws the frame and copies it to the canvas in one submission.
-    fn draw(&mut self, measure: bool) -> Result<DrawnFrame, DrawError> {
+    fn draw(&mut self) -> Result<DrawnFrame, DrawError> {
         let Self {
-            viewer, renderer, inspector, screen, timeline, full_size, settings, left_settings, inspected, ..
+            viewer,
+            renderer,
+            baseline,
+            inspector,
+            screen,
+            timeline,
+            full_size,
+            settings,
+            left_settings,
+            inspected,
+            ..
         } = self;
         let mut renderer = renderer.borrow_mut();
         let left = timeline.left.as_mut().zip(left_settings.as_ref());
-        let left = left.map(|(view, settings)| renderer.draw(view, settings)).transpose()?;
-        settings.measure = measure;
+        let left =
+            left.map(|(view, settings)| baseline.as_mut().unwrap_or(&mut renderer).draw(view, settings)).transpose()?;
         let watched_channels = drawn::watched_channels(renderer.project());
         let (drawn, target) = renderer.draw_and(&mut timeline.view, settings, |frame, encoder| {
             let (captures, inspected) = (settings.captures.clone(), inspected.clone());
@@ -89,7 +126,7 @@ impl Engine {
         let seen = self.viewer.seen;
         self.reporter.publish(seen.status, Status::Running);
         self.reporter.publish(seen.frame, Some(self.timeline.view.frame()));
-        self.reporter.publish(seen.time, self.timeline.view.time());
+        self.reporter.publish(seen.time, self.timeline.time());
         self.reporter.publish(seen.scale, self.scale());
         self.reporter.publish(seen.shown, self.drawn.as_ref().and_then(DrawnFrame::shown));
         let is_shown = |plan: &Arc<Plan>| Arc::ptr_eq(plan, &seen.plan.read()) || *plan == *seen.plan.read();
@@ -103,7 +140,7 @@ fn settings(viewer: Viewer, inspected: Option<&Capture>) -> DrawSettings {
     let listed = if viewer.tab.get() == Tab::Buffers { viewer.buffers() } else { Vec::new() };
     let mut captures: Vec<Capture> = listed.into_iter().map(|buffer| Capture { buffer, after: None }).collect();
     let depth = inspected.filter(|capture| capture.buffer == BuiltIn::Velocity.into()).map(|_| drawn::DEPTH);
-    for capture in inspected.cloned().into_iter().chain(depth) {
+    for capture in inspected.cloned().into_iter().chain(depth).chain(viewer.history_captures()) {
         if !captures.contains(&capture) {
             captures.push(capture);
         }
@@ -112,10 +149,14 @@ fn settings(viewer: Viewer, inspected: Option<&Capture>) -> DrawSettings {
 }
 
 /// Returns the settings of a comparison's left side, if that needs a draw of its own.
-fn left_settings(comparison: Comparison, right: &DrawSettings) -> Option<DrawSettings> {
+fn left_settings(viewer: Viewer, comparison: Comparison, right: &DrawSettings) -> Option<DrawSettings> {
     match comparison {
         Comparison::WithoutPipelines => Some(DrawSettings { pipelines_off: true, ..right.clone() }),
         Comparison::Under(_) => Some(DrawSettings { conditions: Some(Vec::new()), ..right.clone() }),
+        Comparison::Versions => {
+            let DrawSettings { conditions, captures, .. } = right.clone();
+            Some(DrawSettings { conditions, captures, ..viewer.baseline.get()?.settings })
+        }
         Comparison::CameraOnly => None,
     }
 }

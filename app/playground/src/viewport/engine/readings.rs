@@ -4,12 +4,13 @@ use futures::future::OptionFuture;
 use glam::Vec2;
 use leptos::prelude::*;
 use passlab_model::assets::Texels;
+use passlab_model::watch::UNREACHED;
 use passlab_protocol::codec;
 use passlab_renderer::inspect::{Layer, Rect, Statistics};
 use passlab_renderer::world::Ray;
 
 use super::Engine;
-use crate::viewer::inspection::{fitted_range, range_with_headroom};
+use crate::viewer::inspection::{Kind, fitted_range, range_with_headroom};
 use crate::viewer::{Reading, Request, THUMBNAIL_SIZE, Tab};
 use crate::{bridge, media};
 
@@ -65,11 +66,15 @@ impl Engine {
     }
 
     pub(super) async fn run_deferred_requests(&mut self) {
+        // They are about the frame that is still to come.
+        if self.timeline.has_steps() {
+            return;
+        }
         for request in std::mem::take(&mut self.deferred_requests) {
             match request {
                 Request::Pick(point) => self.pick(point),
-                Request::FitRange | Request::FitRangeIfClipped => {
-                    self.fit_range(request == Request::FitRange).await;
+                Request::FitRange | Request::FitRangeIfClipped | Request::FitRangeIfBlank => {
+                    self.fit_range(request).await;
                 }
                 Request::FitRangeToPlain => _ = self.fit_range_to_plain().await,
                 Request::SavePng | Request::SaveExr => {
@@ -95,11 +100,19 @@ impl Engine {
         }
     }
 
-    async fn fit_range(&mut self, always: bool) -> Option<()> {
-        let span = untrack(|| self.read_statistics())?.await?.span()?;
-        let kind = self.viewer.seen.shown.get_untracked()?.kind;
+    async fn fit_range(&mut self, request: Request) -> Option<()> {
+        let statistics = untrack(|| self.read_statistics())?.await?;
+        let (span, kind) = (statistics.span()?, self.viewer.seen.shown.get_untracked()?.kind);
         let [low, high] = untrack(|| self.viewer.color_mapping())?.range;
-        if always || span[0] < low || span[1] > high {
+        let is_due = match request {
+            Request::FitRangeIfClipped => span[0] < low || span[1] > high,
+            // A still scene has no motion, and an empty buffer no values, that a range could bring out.
+            Request::FitRangeIfBlank => {
+                !matches!(kind, Kind::Motion | Kind::Stencil) && span != [0.0; 2] && statistics.look_blank([low, high])
+            }
+            _ => true,
+        };
+        if is_due {
             self.viewer.restyle(|style| style.range = Some(fitted_range(span, style.shown_kind(kind))));
         }
         Some(())
@@ -119,7 +132,9 @@ impl Engine {
         let (viewer, drawn) = (self.viewer, self.drawn.as_ref()?);
         let texels = if exact {
             let texels = self.renderer.borrow_mut().read_back(drawn.main_image()?);
-            texels.await.ok()?
+            let mut texels = texels.await.ok()?;
+            texels.values.iter_mut().filter(|texel| texel[0] == UNREACHED).for_each(|texel| *texel = [0.0; 4]);
+            texels
         } else {
             let (source, mapping) = untrack(|| drawn.main(viewer))?;
             let image = self.inspector.snapshot(source.size(), &[Layer::whole(source, mapping)]).await?;

@@ -1,13 +1,17 @@
 //! Advances time for the view, and for the second view that a comparison shows.
 
 use passlab_model::scene::Camera;
-use passlab_renderer::View;
+use passlab_renderer::{Checkpoint, SETTLING_FRAMES, View};
 
 use crate::viewer::Request;
 
 /// In seconds: one step, and the most that a slow frame moves time on.
 const STEP: f64 = 1.0 / 60.0;
 const LONGEST_FRAME: f64 = 0.1;
+/// A sum of steps may fall this far short of a whole number of them.
+const ROUNDING: f64 = 1e-9;
+/// Each holds a copy of every buffer that has history.
+const MAX_CHECKPOINTS: usize = 8;
 
 pub struct Timeline {
     pub view: View,
@@ -16,6 +20,16 @@ pub struct Timeline {
     /// When the last frame began, in milliseconds. It is `None` while paused.
     clock: Option<f64>,
     steps: u32,
+    /// How many frames are to be drawn with time held, before the steps.
+    holds: u32,
+    /// The frames that were left by a step since the view last played or jumped, with the latest last.
+    checkpoints: Vec<Checkpoint>,
+    /// The frame that the next step ends at, if it is a step back.
+    returning: Option<Checkpoint>,
+    /// The camera of the frame that has just been returned to.
+    pub returned_camera: Option<Option<Camera>>,
+    /// How many frames history has had since the last change.
+    pub frames_unchanged: u32,
     /// Whether the current frame has yet to be drawn. Time must not advance before it is.
     fresh: bool,
 }
@@ -28,23 +42,80 @@ impl Timeline {
         if time > 0.0 {
             view.seek(time - STEP * f64::from(steps));
         }
-        Self { view, left: None, clock: None, steps, fresh: true }
+        Self {
+            view,
+            left: None,
+            clock: None,
+            steps,
+            holds: 0,
+            checkpoints: Vec::new(),
+            returning: None,
+            returned_camera: None,
+            frames_unchanged: 0,
+            fresh: true,
+        }
     }
 
     pub fn request(&mut self, request: Request) {
         match request {
-            Request::Step => self.steps += 1,
-            Request::Seek(time) => {
-                self.views().for_each(|view| view.seek(time));
-                (self.steps, self.fresh) = (0, true);
+            Request::Step => (self.steps, self.holds) = (self.steps + 1, 0),
+            Request::StepBack => self.step_back(),
+            Request::Settle => {
+                self.approach(self.time());
+                self.holds = SETTLING_FRAMES;
             }
+            Request::ClearHistory => {
+                self.views().for_each(View::forget_history);
+                self.frames_unchanged = 0;
+            }
+            Request::Seek(time) => self.jump(time),
             Request::Restart(time) => *self = Self::starting_at(time),
             _ => {}
         }
     }
 
+    fn jump(&mut self, time: f64) {
+        self.views().for_each(|view| view.seek(time));
+        self.checkpoints.clear();
+        (self.steps, self.holds, self.returning, self.frames_unchanged, self.fresh) = (0, 0, None, 0, true);
+    }
+
+    /// Goes to a step before `time`, so that the frame there has motion to show.
+    fn approach(&mut self, time: f64) {
+        let steps = u32::from(time >= STEP - ROUNDING);
+        self.jump((time - STEP * f64::from(steps)).max(0.0));
+        self.steps = steps;
+    }
+
+    /// Without a checkpoint, only time goes back. A comparison's other side has none.
+    fn step_back(&mut self) {
+        let (time, mut checkpoints) = (self.time(), std::mem::take(&mut self.checkpoints));
+        match checkpoints.pop().filter(|_| self.left.is_none() && self.steps == 0) {
+            Some(checkpoint) => {
+                let frames_unchanged = self.frames_unchanged;
+                self.jump(checkpoint.previous_time());
+                (self.checkpoints, self.returning, self.frames_unchanged) =
+                    (checkpoints, Some(checkpoint), frames_unchanged);
+            }
+            None => self.approach((time - STEP).max(0.0)),
+        }
+    }
+
+    /// Where time will be once all that was asked for has been drawn.
+    pub fn time(&self) -> f64 {
+        self.returning.as_ref().map_or(self.view.time(), Checkpoint::time) + STEP * f64::from(self.steps)
+    }
+
     pub fn has_steps(&self) -> bool {
-        self.steps > 0
+        self.steps > 0 || self.holds > 0 || self.returning.is_some()
+    }
+
+    pub fn is_settling(&self) -> bool {
+        self.holds > 0
+    }
+
+    pub fn stop_settling(&mut self) {
+        self.holds = 0;
     }
 
     pub fn stop_clock(&mut self) {
@@ -57,16 +128,27 @@ impl Timeline {
         if std::mem::take(&mut self.fresh) {
             return true;
         }
-        let delta = match (now, before) {
-            _ if self.steps > 0 => {
-                self.steps -= 1;
-                STEP
-            }
-            (Some(now), Some(before)) => ((now - before) / 1000.0).clamp(1e-4, LONGEST_FRAME),
-            (Some(_), None) => STEP,
-            (None, _) => return false,
-        };
-        self.views().for_each(|view| view.advance(delta));
+        if let Some(checkpoint) = self.returning.take() {
+            self.returned_camera = Some(self.view.return_to(checkpoint));
+            return true;
+        }
+        if let Some(now) = now {
+            (self.holds, self.steps) = (0, self.steps.saturating_sub(1));
+            let delta = before.map_or(STEP, |before| ((now - before) / 1000.0).clamp(1e-4, LONGEST_FRAME));
+            self.checkpoints.clear();
+            self.views().for_each(|view| view.advance(delta));
+        } else if self.holds > 0 {
+            self.holds -= 1;
+            self.views().for_each(View::hold);
+        } else if self.steps > 0 {
+            self.steps -= 1;
+            self.checkpoints.drain(..(self.checkpoints.len() + 1).saturating_sub(MAX_CHECKPOINTS));
+            self.checkpoints.push(self.view.advance_from_checkpoint(STEP));
+            self.left.iter_mut().for_each(|view| view.advance(STEP));
+        } else {
+            return false;
+        }
+        self.frames_unchanged = self.frames_unchanged.saturating_add(1);
         true
     }
 
@@ -107,6 +189,25 @@ mod tests {
         let mut timeline = Timeline::starting_at(0.0);
         [Request::Seek(1.0), Request::Step, Request::Step].into_iter().for_each(|request| timeline.request(request));
         assert_eq!(frames(&mut timeline, &[None; 5]), [60.0, 61.0, 62.0]);
+    }
+
+    #[test]
+    fn settling_ends_with_a_step_to_where_it_began() {
+        let mut timeline = Timeline::starting_at(2.0);
+        timeline.request(Request::Settle);
+        let drawn = frames(&mut timeline, &[None; 200]);
+        assert_eq!(drawn, [vec![119.0; SETTLING_FRAMES as usize + 1], vec![120.0]].concat());
+    }
+
+    #[test]
+    fn a_step_back_ends_a_frame_earlier_also_past_the_checkpoints() {
+        let mut timeline = Timeline::starting_at(3.0 * STEP);
+        frames(&mut timeline, &[None; 3]);
+        let ends = [(); 4].map(|()| {
+            timeline.request(Request::StepBack);
+            frames(&mut timeline, &[None; 3]).pop()
+        });
+        assert_eq!(ends, [2.0, 1.0, 0.0, 0.0].map(Some));
     }
 
     #[test]
