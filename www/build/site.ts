@@ -71,6 +71,7 @@ const site: Site = {
   compiler: publishModule("compiler", "src/workers/wasm.ts"),
   media: publishModule("media", "src/workers/wasm.ts"),
   folder: { script: publish("folder.js", bundle("src/folder/index.ts")), watcher: publish("watcher.js", bundle("src/workers/watcher.ts")) },
+  trace: { script: publish("trace.js", bundle("src/trace/index.ts")), styles: publish("trace.css", bundle("styles/trace.css")) },
   ...publishExamples(readExamples(source("examples")), precompile),
   templates: readTemplates(source("templates")),
 };

@@ -1,7 +1,7 @@
 // What `app/playground/src/bridge.rs` imports.
 
 import { fetchFile } from "./cache";
-import { element } from "./editor/dom";
+import { element } from "./element";
 import { site } from "./site";
 
 export * from "./canvas";
@@ -12,6 +12,7 @@ export { idleMoment, millisecondsSinceInput } from "./idle";
 export { pickFiles, watchDrops } from "./picking";
 export * from "./records";
 export { isStoragePersistent, readText, storedKeys, writeText } from "./storage";
+export * from "./tracing";
 export { watchUndoKeys } from "./undo-keys";
 export { callWorker, measureCompile, takePrecompiled } from "./worker";
 

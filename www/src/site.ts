@@ -11,6 +11,8 @@ export interface Site {
   media: WorkerFiles;
   /** The code of a live folder, and the worker that watches one. */
   folder: { script: string; watcher: string };
+  /** The code and the styles of the Trace panel. */
+  trace: { script: string; styles: string };
   examples: { id: string; title: string; summary: string; project: string; precompiled: string; thumbnail?: string }[];
   /** The first example's project, so that the first screen waits for no further download. */
   firstProject: string;

@@ -13,7 +13,8 @@ import {
 import { syntaxTree } from "@codemirror/language";
 import { Prec } from "@codemirror/state";
 import { type EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
-import { colouredCode, element, prose } from "./dom";
+import { element } from "../element";
+import { colouredCode, prose } from "./dom";
 import { cursorAt, hostOf, offsets } from "./host";
 
 /** A name that has begun, a member access, or an opening quote. */

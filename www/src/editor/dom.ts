@@ -3,17 +3,8 @@
 import { language } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import { highlightCode } from "@lezer/highlight";
+import { element } from "../element";
 import { highlighter } from "./language";
-
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className: string,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
 
 /** Sets what stands between backticks as code. */
 export function prose(text: string): HTMLElement {

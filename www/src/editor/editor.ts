@@ -21,6 +21,7 @@ import { answers } from "./answers";
 import { commandKeys, commands } from "./commands";
 import { changesOf, context, cursorAt, type Edit, type Host, lineAndColumn, offsets, type Range } from "./host";
 import { highlighter, shaderLanguage, type Vocabulary } from "./language";
+import { type Annotator, lineNotes, setNotes } from "./notes";
 import { placeList } from "./places";
 import { type Problem, toDiagnostic } from "./problems";
 import { renameBar } from "./rename";
@@ -69,6 +70,7 @@ const common: Extension = [
   signatureHelp,
   renameBar,
   placeList,
+  lineNotes,
   leaveWithTab,
   keepCursorInSight,
   commandKeys,
@@ -106,6 +108,7 @@ export class CodeEditor {
   private readonly buffers = new Map<string, Buffer>();
   private readonly steps = new UndoSteps();
   private shown?: Buffer;
+  private annotator?: Annotator;
   private language = shaderLanguage({ keywords: [], types: [], constants: [] });
 
   constructor(private readonly host: Host) {}
@@ -134,6 +137,19 @@ export class CodeEditor {
       this.view.dispatch({ changes, annotations: fromProject.of(true), ...(follow && { selection: { anchor }, scrollIntoView: true }) });
     }
     this.reportSelection();
+    this.showNotes();
+  }
+
+  annotate(annotator: Annotator): void {
+    this.annotator = annotator;
+    this.showNotes();
+  }
+
+  /** Leaves the focus and the selection alone. */
+  scrollToLine(path: string, line: number): void {
+    const { state } = this.view;
+    if (!this.shown || state.facet(context).path !== path || line < 1 || line > state.doc.lines) return;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(state.doc.line(line).from, { y: "nearest" }) });
   }
 
   select(range: Range): void {
@@ -181,6 +197,11 @@ export class CodeEditor {
     this.buffers.clear();
     this.shown = undefined;
     this.view.setState(EditorState.create({ extensions: EditorView.editable.of(false) }));
+  }
+
+  private showNotes(): void {
+    const notes = this.shown && this.annotator?.(this.view.state.facet(context).path);
+    if (notes) this.view.dispatch(setNotes(this.view.state, notes));
   }
 
   private fileSetup(path: string): Extension {

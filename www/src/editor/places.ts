@@ -2,7 +2,7 @@
 
 import { StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, type Panel, type PanelConstructor, showPanel } from "@codemirror/view";
-import { element } from "./dom";
+import { element } from "../element";
 import { context, cursorAt, hostOf, type Place } from "./host";
 
 type Kind = "references" | "symbols";

@@ -3,7 +3,8 @@
 import { type Diagnostic, forEachDiagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import { element, prose } from "./dom";
+import { element } from "../element";
+import { prose } from "./dom";
 import { changesOf, type Edit, offsets, type Range } from "./host";
 
 export interface Problem {

@@ -2,7 +2,7 @@
 
 import { StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, getPanel, type Panel, showPanel } from "@codemirror/view";
-import { element } from "./dom";
+import { element } from "../element";
 import { cursorAt, hostOf, lineAndColumn } from "./host";
 
 interface Word {

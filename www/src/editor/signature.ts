@@ -2,7 +2,8 @@
 
 import { StateEffect, StateField } from "@codemirror/state";
 import { EditorView, keymap, showTooltip, type Tooltip } from "@codemirror/view";
-import { element, prose } from "./dom";
+import { element } from "../element";
+import { prose } from "./dom";
 import { cursorAt, hostOf, type Signature } from "./host";
 
 const setSignature = StateEffect.define<Tooltip | null>();
