@@ -11,6 +11,8 @@ const NAME = "Game";
  */
 export async function pickPrivateFolder(context: BrowserContext): Promise<void> {
   await context.addInitScript((name) => {
+    // A new tab starts on a blank page, which has no file system.
+    if (!isSecureContext) return;
     const isDenied = () => document.cookie.includes("denied=true");
     const showDirectoryPicker = async () => (await navigator.storage.getDirectory()).getDirectoryHandle(name, { create: true });
     Object.assign(window, { showDirectoryPicker });

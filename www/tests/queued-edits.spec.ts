@@ -98,7 +98,7 @@ test("a change goes to the project that it was made for, and never to the one op
   await page.getByRole("checkbox", { name: "Jitter" }).check();
   await page.getByRole("checkbox", { name: "Path traced" }).check();
   const files = { "CP_Next.dsp": PIPELINE, "scene.toml": SCENE };
-  await page.goto(`./?paused${fragmentOf({ name: "Next", files, open: "scene.toml" })}`);
+  await page.evaluate((fragment) => (location.hash = fragment), fragmentOf({ name: "Next", files, open: "scene.toml" }));
   await expect(page.getByLabel("Project name")).toHaveValue("Next");
   await studio.after(release());
   await expect(playground.editor).toHaveText(SCENE.replaceAll("\n", ""));
