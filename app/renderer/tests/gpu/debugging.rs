@@ -22,7 +22,7 @@ fn watched(lab: &mut Lab, [path, text, expression]: [&str; 3], turn: Turn, step:
 
 #[test]
 fn a_post_process_material_is_watched_in_its_graph_and_its_custom_body() {
-    let source = "#pragma material(Domain = PostProcess)
+    let source = "#pragma material(Domain = PostProcess, bDisablePreExposureScale = true)
         /// @custom
         float Halve(float X) { return X * 0.5 + 1; }
         export void PP(inout material m) {
