@@ -55,18 +55,20 @@ export function formatTime(milliseconds: number): string {
   return new Date(milliseconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** Under its button, toward the middle of the window. A narrow window gives it the whole width. */
+/** Under its button, or over one that is low in the window, and toward the middle of the window. A narrow window gives it the whole width. */
 export function placePopover(popover: HTMLElement, anchor: Element): void {
   const margin = 8;
-  const { left, right, bottom } = anchor.getBoundingClientRect();
+  const { left, right, top, bottom } = anchor.getBoundingClientRect();
   const [before, after] = [left, innerWidth - right];
   const offset = innerWidth < 600 ? margin : Math.max(margin, Math.min(before, after));
+  const isOver = top > innerHeight - bottom;
   Object.assign(popover.style, {
-    top: `${bottom + 4}px`,
+    top: isOver ? "auto" : `${bottom + 4}px`,
+    bottom: isOver ? `${innerHeight - top + 4}px` : "",
     left: before <= after ? `${offset}px` : "",
     right: before <= after ? "" : `${offset}px`,
     maxWidth: `${innerWidth - offset - margin}px`,
-    maxHeight: `${innerHeight - bottom - 2 * margin}px`,
+    maxHeight: `${(isOver ? top : innerHeight - bottom) - 2 * margin}px`,
   });
 }
 

@@ -134,7 +134,7 @@ pass Reduce : compute
   await studio.tab("Trace");
   await studio.click(await studio.rampTexel(3, 2));
   await expect(studio.number("Thread x")).toHaveValue("12");
-  await expect(present(page)).toContainText("Result[3,2] = 54");
+  await expect(present(page)).toContainText("Result[3,2] = (54, 54, 54, 54)");
   await expect(note(page, "if (Lane < Half)")).toHaveText(["Tile[0] = 54"]);
   await studio.enter("Thread x", 13);
   await expect(line(page, "Result[uint2")).toHaveClass(/trace-skipped/);

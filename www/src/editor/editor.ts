@@ -6,7 +6,7 @@ import { bracketMatching, indentOnInput, indentUnit, StreamLanguage, syntaxHighl
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { Annotation, type ChangeSet, Compartment, EditorState, type Extension, type Transaction, type TransactionSpec } from "@codemirror/state";
+import { Annotation, type ChangeSet, Compartment, EditorSelection, EditorState, type Extension, type Transaction, type TransactionSpec } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -149,7 +149,8 @@ export class CodeEditor {
   scrollToLine(path: string, line: number): void {
     const { state } = this.view;
     if (!this.shown || state.facet(context).path !== path || line < 1 || line > state.doc.lines) return;
-    this.view.dispatch({ effects: EditorView.scrollIntoView(state.doc.line(line).from, { y: "nearest" }) });
+    const { from, to } = state.doc.line(line);
+    this.view.dispatch({ effects: EditorView.scrollIntoView(EditorSelection.range(from, to), { yMargin: 40 }) });
   }
 
   select(range: Range): void {

@@ -1,4 +1,4 @@
-//! Tells whether the history of a paused picture has caught up with the last change.
+//! Tells whether the history of a paused picture has caught up with the last change, and paces its settling.
 
 use std::sync::Arc;
 
@@ -12,6 +12,9 @@ use crate::viewer::Convergence;
 
 /// History that keeps 95% in each frame is then within 5% of its end.
 const FRAMES_TO_CONVERGE: u32 = 60;
+
+/// The most milliseconds of settling between two frames on the canvas.
+const BATCH_TIME: f32 = 120.0;
 
 /// What history depends on, apart from time.
 pub struct Look {
@@ -39,6 +42,28 @@ impl Look {
 }
 
 impl Engine {
+    /// Draws frames that are not shown, so that a fast adapter settles in less than two seconds of animation frames.
+    pub(super) fn settle_ahead(&mut self) {
+        // The last hold is left to a frame of its own, since a frame knows whether it is at rest before it is drawn.
+        for _ in 1..self.settling_batch.min(self.timeline.holds()) {
+            if self.left_settings.is_some() {
+                return;
+            }
+            _ = self.renderer.borrow_mut().draw(&mut self.timeline.view, &self.settings);
+            self.timeline.tick(None);
+        }
+    }
+
+    /// `cost` is in milliseconds, for the last batch.
+    pub(super) fn pace_settling(&mut self, cost: f32) {
+        self.settling_batch = match self.timeline.is_settling() {
+            true if cost < BATCH_TIME / 2.0 => self.settling_batch * 2,
+            true if cost < BATCH_TIME => self.settling_batch,
+            true => self.settling_batch.div_ceil(2),
+            false => 1,
+        };
+    }
+
     /// Call it after a draw.
     pub(super) fn publish_convergence(&mut self) {
         let (viewer, Some(drawn)) = (self.viewer, &self.drawn) else { return };

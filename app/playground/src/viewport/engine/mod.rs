@@ -107,6 +107,8 @@ struct Engine {
     pace: Throttle,
     drawn: Option<DrawnFrame>,
     look: Option<convergence::Look>,
+    /// How many frames are drawn for each that is shown while history settles.
+    settling_batch: u32,
     /// The size of the canvas in device pixels.
     full_size: Vec2,
     settings: DrawSettings,
@@ -158,6 +160,7 @@ impl Engine {
             pace: Throttle::default(),
             drawn: None,
             look: None,
+            settling_batch: 1,
             full_size: Vec2::ONE,
             settings: DrawSettings::default(),
             left_settings: None,
@@ -279,6 +282,7 @@ impl Engine {
         let polling = self.screen.keep_polling();
         if work == Work::Draw && should_publish {
             untrack(|| self.follow_viewer(project));
+            self.settle_ahead();
             if is_at_rest {
                 self.record_trace().await;
             }
@@ -318,6 +322,7 @@ impl Engine {
         drop(polling);
 
         self.report_device_errors();
+        self.pace_settling(cost);
         if report {
             self.last_report = started;
         }

@@ -114,6 +114,10 @@ impl Timeline {
         self.holds > 0
     }
 
+    pub fn holds(&self) -> u32 {
+        self.holds
+    }
+
     pub fn stop_settling(&mut self) {
         self.holds = 0;
     }
