@@ -72,6 +72,7 @@ const site: Site = {
   media: publishModule("media", "src/workers/wasm.ts"),
   folder: { script: publish("folder.js", bundle("src/folder/index.ts")), watcher: publish("watcher.js", bundle("src/workers/watcher.ts")) },
   trace: { script: publish("trace.js", bundle("src/trace/index.ts")), styles: publish("trace.css", bundle("styles/trace.css")) },
+  recorder: publish("recorder.js", bundle("src/record/index.ts")),
   ...publishExamples(readExamples(source("examples")), precompile),
   templates: readTemplates(source("templates")),
 };

@@ -2,10 +2,12 @@
 
 import { fetchFile } from "./cache";
 import { element } from "./element";
+import type { Defaults, Source } from "./record/source";
 import { site } from "./site";
 
 export * from "./canvas";
 export { crashedBefore, markRunning } from "./crashes";
+export { download } from "./download";
 export { CodeEditor } from "./editor/editor";
 export * from "./folders";
 export { idleMoment, millisecondsSinceInput } from "./idle";
@@ -36,10 +38,9 @@ export function reportPanic(message: string): void {
   document.body.appendChild(dialog).showModal();
 }
 
-export function download(name: string, bytes: Uint8Array<ArrayBuffer>): void {
-  const href = URL.createObjectURL(new Blob([bytes]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+export async function openRecorder(source: Source, defaults: Defaults): Promise<void> {
+  const { open } = (await import(new URL(site.recorder, location.href).href)) as typeof import("./record/index");
+  open(source, defaults);
 }
 
 export function showImage(image: HTMLImageElement, bytes: Uint8Array<ArrayBuffer>): void {

@@ -13,6 +13,8 @@ export interface Site {
   folder: { script: string; watcher: string };
   /** The code and the styles of the Trace panel. */
   trace: { script: string; styles: string };
+  /** The code that saves a still or a clip. */
+  recorder: string;
   examples: { id: string; title: string; summary: string; project: string; precompiled: string; thumbnail?: string }[];
   /** The first example's project, so that the first screen waits for no further download. */
   firstProject: string;

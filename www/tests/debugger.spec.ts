@@ -41,6 +41,7 @@ pass Sum : fullscreen
         }
         if (Left > 100)
             Total = -1;
+        { float Total = 99; }
         Result = Total;
     }
 }
@@ -63,6 +64,10 @@ test("a pinned pixel shows its values beside the code, steps through them, and f
   await expect(line(page, "Total = -1")).toHaveClass(/trace-skipped/);
   await expect(studio.panel).toContainText("The trace gives the frame's own result.");
 
+  const variables = page.getByRole("region", { name: "Variables" });
+  await expect(variables).toContainText("Total 0.25");
+  await expect(variables).not.toContainText(/Part|X /);
+
   await note(page, "float Part").click();
   await expect(note(page, "for (int I")).toHaveText(["turn 2", "I = 2"]);
   await expect(line(page, "Total += Part")).toHaveClass(/trace-skipped/);
@@ -74,7 +79,7 @@ test("a pinned pixel shows its values beside the code, steps through them, and f
   await page.keyboard.press("ArrowLeft");
   await expect(present(page)).toContainText("return 0.125");
   await expect(page.getByRole("region", { name: "Call stack" })).toContainText("Inverse from CP_Test.dsp:33");
-  await expect(page.getByRole("region", { name: "Variables" }).locator(".variable")).toHaveText(["X 8"]);
+  await expect(variables.locator(".variable")).toHaveText(["X 8"]);
   await playground.button("Step out").click();
   await playground.button("Step over").click();
 
@@ -83,6 +88,7 @@ test("a pinned pixel shows its values beside the code, steps through them, and f
   await studio.after(playground.replace("Result = Total", "Result = Totl"));
   await expect(studio.panel).toContainText("The trace will follow once the errors are fixed.");
   await studio.after(playground.replace("Totl", "Total"));
+  await studio.after(playground.replace("pass Sum", "pass Summed"));
   await studio.tab("Details");
   await studio.enter("Gain", 8);
   await expect(note(page, "Total += Part")).toHaveText(["Total = 0.5"]);
@@ -237,7 +243,7 @@ pass Blend : fullscreen
 
 test("a step can repeat the camera's move, as motion", async ({ playground, studio }) => {
   await studio.open({}, { inspect: { buffer: "Velocity" } });
-  await studio.drag([0.5, 0.7], [0.51, 0.7], "right");
+  await studio.drag([0.5, 0.7], [0.51, 0.7], "middle");
   await expect(await studio.hover(CRATE)).toContainText("+0.000 px right");
   await studio.after(playground.choose("Debug", "Step with the camera"));
   await expect(await studio.hover(CRATE)).toContainText(/\+[78]\.\d+ px right/);

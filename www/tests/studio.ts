@@ -158,7 +158,7 @@ export class Studio {
     await this.after(this.playground.page.mouse.click(...(await this.locate(point))));
   }
 
-  async drag(from: Point, to: Point, button: "left" | "right" = "left"): Promise<void> {
+  async drag(from: Point, to: Point, button: "left" | "middle" | "right" = "left"): Promise<void> {
     const { mouse } = this.playground.page;
     await mouse.move(...(await this.locate(from)));
     await mouse.down({ button });

@@ -78,8 +78,8 @@ test("the camera orbits, pans and zooms by mouse, keys and touch", async ({ page
 
   await studio.drag([0.25, 0.7], [0.75, 0.7]);
   expect(await camera()).toEqual({ position: near([0, -500, 0]), target: [0, 0, 0] });
-  await studio.press("Reset the camera");
-  await studio.drag(CRATE, [0.75, 0.5], "right");
+  await studio.after(playground.choose("Camera", "Reset the camera"));
+  await studio.drag(CRATE, [0.75, 0.5], "middle");
   const panned = await studio.picture();
   expect([pixelOf(panned, CRATE), pixelOf(panned, [0.77, 0.5])]).toEqual([BLACK, RED]);
 

@@ -259,6 +259,8 @@ pub struct Local {
     pub ty: Type,
     pub span: TokenSpan,
     pub function: FunctionId,
+    /// The block that it is declared in.
+    pub block: Option<TokenSpan>,
     pub is_const: bool,
     /// How many places assign to it or to a part of it, besides its declaration.
     pub writes: u32,

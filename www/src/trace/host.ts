@@ -23,7 +23,7 @@ export interface State {
 }
 
 export interface TraceRecord {
-  /** Each step has a kind, one more than its parent's index or 0, and the indices of its place and its name. */
+  /** Each step has a kind, one more than its parent's index or 0, the indices of its place and its name, an offset and a scope. */
   outline(): [Outline, Uint32Array];
   detail(step: number): Detail;
   isCurrent(path: string): boolean;
@@ -33,6 +33,9 @@ export interface TraceRecord {
 }
 
 export const Kind = { Declaration: 0, Unset: 1, Assignment: 2, Call: 3, Leave: 4, Turn: 5, Read: 6, NonFinite: 7, Other: 8 } as const;
+
+/** Any other number is the offset at which a block ends. */
+export const Scope = { Function: 0, Global: 0xffff_ffff } as const;
 
 export interface Outline {
   /** The line is 0 in a file that the project does not have. */

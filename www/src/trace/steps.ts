@@ -9,10 +9,11 @@
 //     4      back from Weight   parent 1
 //     5      Sum = 0.5          parent 1
 
-import { Kind, type Outline } from "./host";
+import { Kind, type Outline, Scope } from "./host";
 
 /** The parent of the steps that are in no call and no loop. */
-export const TOP = -1;
+const TOP = -1;
+const COLUMNS = 6;
 
 export class Steps {
   readonly length: number;
@@ -21,13 +22,15 @@ export class Steps {
     readonly outline: Outline,
     private readonly columns: Uint32Array,
   ) {
-    this.length = columns.length / 4;
+    this.length = columns.length / COLUMNS;
   }
 
-  kind = (step: number): number => this.columns[4 * step]!;
-  parent = (step: number): number => this.columns[4 * step + 1]! - 1;
-  place = (step: number): number => this.columns[4 * step + 2]!;
-  name = (step: number): string => this.outline.names[this.columns[4 * step + 3]!]!;
+  kind = (step: number): number => this.columns[COLUMNS * step]!;
+  parent = (step: number): number => this.columns[COLUMNS * step + 1]! - 1;
+  place = (step: number): number => this.columns[COLUMNS * step + 2]!;
+  name = (step: number): string => this.outline.names[this.columns[COLUMNS * step + 3]!]!;
+  private offset = (step: number): number => this.columns[COLUMNS * step + 4]!;
+  private scope = (step: number): number => this.columns[COLUMNS * step + 5]!;
   where = (step: number): [path: string, line: number] => this.outline.places[this.place(step)]!;
   isVariable = (step: number): boolean => this.kind(step) <= Kind.Assignment;
 
@@ -91,25 +94,32 @@ export class Steps {
     return turn;
   }
 
+  private isInScope(declaration: number, step: number): boolean {
+    const scope = this.scope(declaration);
+    if (scope === Scope.Global) return true;
+    if (this.frame(declaration) !== this.frame(step)) return false;
+    const isElsewhere = this.where(declaration)[0] !== this.where(step)[0];
+    return scope === Scope.Function || isElsewhere || (this.offset(declaration) <= this.offset(step) && this.offset(step) <= scope);
+  }
+
   /** For each variable that a step sees, the last step up to it that gave it a value. */
   variables(step: number): number[] {
-    const scopes = new Map<number, Map<string, number>>([[TOP, new Map()]]);
-    /** Statics and shared memory, which a function may assign without having declared them. */
-    const globals = new Map<string, number>();
+    // By name, with the innermost last. An assignment stands for the declaration of an `out` parameter or of shared memory.
+    const known = new Map<string, { declaration: number; given: number }[]>();
+    const frame = this.frame(step);
     for (let index = 0; index <= step; index++) {
       if (!this.isVariable(index)) continue;
-      const name = this.name(index);
-      let scope = this.parent(index);
-      if (this.kind(index) === Kind.Assignment) {
-        while (scope !== TOP && !scopes.get(scope)?.has(name)) scope = this.kind(scope) === Kind.Call ? TOP : this.parent(scope);
-        if (!scopes.get(scope)!.has(name) || (scope === TOP && this.frame(index) !== TOP)) globals.set(name, index);
-        if (!scopes.get(scope)!.has(name)) continue;
+      const same = known.get(this.name(index)) ?? [];
+      const assigned = this.kind(index) === Kind.Assignment ? same.findLast(({ declaration }) => this.isInScope(declaration, index)) : undefined;
+      if (assigned) {
+        assigned.given = index;
+      } else if (this.frame(index) === frame || this.scope(index) === Scope.Global || same.some(({ declaration }) => this.scope(declaration) === Scope.Global)) {
+        const others = same.filter(({ declaration }) => this.offset(declaration) !== this.offset(index));
+        known.set(this.name(index), [...others, { declaration: index, given: index }]);
       }
-      scopes.set(scope, (scopes.get(scope) ?? new Map<string, number>()).set(name, index));
     }
-    const frame = this.frame(step);
-    const inSight = [TOP, ...this.enclosing(step)].filter((scope) => scope >= frame).flatMap((scope) => [...(scopes.get(scope) ?? [])]);
-    return [...new Map([...globals, ...inSight]).values()];
+    const isAlive = (declaration: number) => this.scope(declaration) === Scope.Global || this.kind(declaration) === Kind.Assignment || this.contains(this.parent(declaration), step);
+    return [...known.values()].flatMap((same) => same.findLast(({ declaration }) => isAlive(declaration) && this.isInScope(declaration, step))?.given ?? []);
   }
 
   /**
@@ -133,7 +143,9 @@ export class Steps {
       if (best?.parent === group) best.steps.push(index);
       else if (!best || rank > best.shared || (rank === best.shared && (index <= step || isTurn && best.parent === parent))) chosen.set(place, { parent: group, shared: rank, steps: [index] });
     }
-    return new Map([...chosen].map(([place, { steps }]) => [place, steps]));
+    // A loop that the user is not in shows one of its turns, too.
+    const isOfShownTurn = (outer: number) => this.kind(outer) !== Kind.Turn || chain.includes(outer) || chosen.get(this.place(outer))?.parent === outer;
+    return new Map([...chosen].filter(([, { steps }]) => this.enclosing(steps[0]!).every(isOfShownTurn)).map(([place, { steps }]) => [place, steps]));
   }
 
   /** The step of this trace that stands for one of an earlier trace of the same pass. */

@@ -13,6 +13,7 @@ use crate::problems::Problems;
 use crate::share::ShareMenu;
 use crate::state::App;
 use crate::ui::{Edge, Icon, IconButton, Splitter, icons};
+use crate::viewer::Viewer;
 use crate::viewport::Viewport;
 
 const TREE_PIXELS: f64 = 176.0;
@@ -21,6 +22,7 @@ const EDITOR_PIXELS: f64 = 690.0;
 const EDITOR_PERCENT: (f64, f64) = (36.0, 42.5);
 /// The same for the height of the panels.
 const PANELS_PERCENT: (f64, f64) = (28.0, 36.0);
+const TRACE_PERCENT: f64 = 46.0;
 const VIEWPORT_PIXELS: f64 = 530.0;
 
 #[component]
@@ -45,6 +47,14 @@ pub fn Playground() -> impl IntoView {
             output.set((output.get_untracked() + room).clamp(20.0, 80.0));
         }
         is_shown
+    });
+    // A pinned view keeps its size, so a trace can take room from it without dropping history.
+    let viewer = Viewer::get();
+    let is_pinned = Memo::new(move |_| viewer.pin.read().is_some());
+    Effect::new(move |before: Option<Option<f64>>| {
+        let share = before.flatten().unwrap_or(panels.get_untracked());
+        panels.set(if is_pinned.get() { share.max(TRACE_PERCENT) } else { share });
+        is_pinned.get().then_some(share)
     });
     let sizes = move || {
         let [tree, output, problems, panels] = [tree, output, problems, panels].map(|size| size.get());

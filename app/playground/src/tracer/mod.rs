@@ -46,7 +46,11 @@ pub fn start(viewer: Viewer, editor: &CodeEditor) {
 /// The last trace, if it is of the pinned step and of the frame on the canvas.
 fn recording(viewer: Viewer) -> Option<Arc<Recording>> {
     let step = viewer.pin.get()?.step?;
-    viewer.seen.recording.get().filter(|recording| recording.step == step && !viewer.playing.get())
+    // That of another pixel stays only for the moment until the new one comes.
+    let is_coming = viewer.project()?.traced.is_some();
+    let is_of_pin =
+        |it: &Recording| is_coming || viewer.invocation().is_some_and(|(_, wanted)| wanted == it.invocation);
+    viewer.seen.recording.get().filter(|it| it.step == step && is_of_pin(it) && !viewer.playing.get())
 }
 
 fn numbers(values: &[f32]) -> Vec<String> {

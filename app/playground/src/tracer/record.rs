@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use leptos::prelude::*;
 use passlab_model::source::{FilePath, LineIndex, Location};
-use passlab_model::trace::{Action, Event, Role, Step};
+use passlab_model::trace::{Action, Event, Role, Scope, Step};
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::trace::{Comparison, Traced};
 use serde_json::{Value, json};
@@ -29,6 +29,15 @@ fn kind(action: &Action) -> u32 {
         Action::Read { .. } => 6,
         Action::NonFinite { .. } => 7,
         Action::Return(_) | Action::Write { .. } | Action::Discard => 8,
+    }
+}
+
+/// `Scope` there, or else the offset at which the variable's block ends.
+fn scope(action: &Action) -> u32 {
+    match action {
+        Action::Variable { scope: Scope::Block(end), .. } => *end,
+        Action::Variable { scope: Scope::Global, .. } => u32::MAX,
+        _ => 0,
     }
 }
 
@@ -88,7 +97,7 @@ fn number<K: Ord + Clone>(known: &mut BTreeMap<K, u32>, list: &mut Vec<K>, key: 
 
 #[wasm_bindgen(js_class = TraceRecord)]
 impl Record {
-    /// `Outline` in `www/src/trace/host.ts`, and then four numbers for each step.
+    /// `Outline` in `www/src/trace/host.ts`, and then six numbers for each step.
     pub fn outline(&self) -> js_sys::Array {
         let (Traced { trace, tracepoints, surfaces, comparisons }, files) = (self.traced(), &self.recording.files);
         let paths: BTreeSet<&FilePath> =
@@ -101,12 +110,12 @@ impl Record {
             number(&mut place_numbers, &mut places, (path.clone(), line))
         };
         let mut seen = BTreeMap::new();
-        let mut columns = Vec::with_capacity(4 * trace.steps.len());
+        let mut columns = Vec::with_capacity(6 * trace.steps.len());
         for Step { location, parent, action } in &trace.steps {
             let place = *seen.entry(location).or_insert_with(|| place(location));
             let (parent, name) =
                 (parent.map_or(0, |it| it as u32 + 1), number(&mut name_numbers, &mut names, name(action)));
-            columns.extend([kind(action), parent, place, name]);
+            columns.extend([kind(action), parent, place, name, location.span.start, scope(action)]);
         }
         let certain = tracepoints.iter().filter(|it| always_steps(&it.event)).filter_map(|it| it.location.as_ref());
         let traceable: Vec<u32> = certain.map(place).collect();

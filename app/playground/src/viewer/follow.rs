@@ -42,6 +42,7 @@ fn wake_the_engine(viewer: Viewer) {
         viewer.passes_off.track();
         viewer.conditions.track();
         viewer.pin.track();
+        viewer.shape.track();
         // Pausing measures the frame that stays on show.
         viewer.playing.track();
         viewer.resolution.track();
@@ -53,6 +54,7 @@ fn wake_the_engine(viewer: Viewer) {
         viewer.held.track();
         viewer.inspection.track();
         viewer.divider.track();
+        viewer.selected.track();
         viewer.compare_mode.track();
         viewer.shows_baseline.track();
         viewer.request(Request::Present);
@@ -168,6 +170,10 @@ fn trace_the_pinned_step(viewer: Viewer) {
     let target = Memo::new(move |_| viewer.pin.read().as_ref()?.step.as_ref()?.trace_target());
     // A playing view is not traced, so it need not wait for the instrumented shaders either.
     let wanted = Memo::new(move |_| target.get().filter(|_| !viewer.playing.get()));
+    Effect::new(move || {
+        viewer.seen.plan.track();
+        viewer.mend_pin();
+    });
     Effect::new(move || viewer.app.workspace.trace(wanted.get()));
 }
 

@@ -4,6 +4,7 @@ pub mod baseline;
 pub mod check;
 mod conditions;
 mod follow;
+pub mod framing;
 pub mod inspection;
 mod lens;
 pub mod orbit;
@@ -50,6 +51,8 @@ pub struct Viewer {
     pub held: Setting<bool>,
     /// In place of the scene's, once the user has moved it.
     pub camera: Setting<Option<Viewpoint>>,
+    pub bookmarks: Setting<BTreeMap<u8, Viewpoint>>,
+    pub shape: Setting<Option<framing::Shape>>,
     /// The last change that the user made to the camera, which a step can repeat.
     camera_move: StoredValue<Option<CameraMove>>,
     pub passes_off: Setting<BTreeSet<StepId>>,
@@ -109,6 +112,10 @@ pub struct Seen {
     /// Between the two versions, in a paused frame.
     pub difference: Setting<Option<Figures>>,
     pub non_finite: Setting<Option<NonFinite>>,
+    /// The corners of the selected object's box on the picture, in its UV.
+    pub selection: Setting<Option<[Vec2; 2]>>,
+    /// Why the view has paused by itself.
+    pub stall: Setting<Option<String>>,
     pub convergence: Setting<Convergence>,
     pub recording: Setting<Option<Arc<Recording>>>,
     pub pixel_history: Setting<Vec<Written>>,
@@ -207,6 +214,7 @@ pub enum Request {
     StepBack,
     /// Lets history converge, and ends at the present time.
     Settle,
+    StopSettling,
     /// Drops all history, and leaves time where it is.
     ClearHistory,
     Seek(f64),
@@ -214,6 +222,10 @@ pub enum Request {
     Restart(f64),
     /// Selects the object at this viewport UV.
     Pick(Vec2),
+    /// Moves the camera so that the selected object fills the view.
+    FrameSelection,
+    /// Opens the dialog that saves a still or a clip.
+    Record,
     FitRange,
     /// The same, but only if the present range hides values.
     FitRangeIfClipped,
@@ -236,6 +248,8 @@ impl Viewer {
             playing: Setting::default(),
             held: Setting::default(),
             camera: Setting::default(),
+            bookmarks: Setting::default(),
+            shape: Setting::default(),
             camera_move: StoredValue::default(),
             passes_off: Setting::default(),
             conditions: Setting::default(),
@@ -386,6 +400,7 @@ impl Viewer {
         self.playing.set(playing);
         if playing {
             self.held.set(false);
+            self.seen.stall.set(None);
         }
     }
 

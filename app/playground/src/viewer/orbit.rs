@@ -1,4 +1,4 @@
-//! Moving the camera round its target. Drags are in widths of the viewport: x right, y down.
+//! Moving the camera: round its target, or in flight. Drags are in widths of the viewport: x right, y down.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -32,11 +32,34 @@ impl Viewpoint {
 
 /// The scene turns with the drag: half a turn across the viewport.
 pub fn orbit(camera: Camera, drag: Vec2) -> Camera {
+    Camera { position: camera.target - turned(camera, drag) * distance(camera), ..camera }
+}
+
+/// The camera turns where it stands.
+pub fn look(camera: Camera, drag: Vec2) -> Camera {
+    Camera { target: camera.position + turned(camera, drag) * distance(camera), ..camera }
+}
+
+fn turned(camera: Camera, drag: Vec2) -> DVec3 {
     let (forward, drag) = (forward(camera), drag.as_dvec2());
     let yaw = forward.y.atan2(forward.x) + drag.x * PI;
     let pitch = (forward.z.clamp(-1.0, 1.0).asin() - drag.y * PI).clamp(-STEEPEST, STEEPEST);
-    let forward = (DVec2::from_angle(yaw) * pitch.cos()).extend(pitch.sin());
-    Camera { position: camera.target - forward * distance(camera), ..camera }
+    (DVec2::from_angle(yaw) * pitch.cos()).extend(pitch.sin())
+}
+
+/// `way` is in centimetres: along the view, to its right, and straight up.
+pub fn fly(camera: Camera, way: DVec3) -> Camera {
+    let forward = forward(camera);
+    let shift = forward * way.x + DVec3::Z.cross(forward).normalize_or(DVec3::Y) * way.y + DVec3::Z * way.z;
+    Camera { position: camera.position + shift, target: camera.target + shift, ..camera }
+}
+
+/// Looks at the box from the same side, and from just far enough. `aspect` is the view's width over its height.
+pub fn frame(camera: Camera, [low, high]: [DVec3; 2], aspect: f64) -> Camera {
+    let half_angle = ((f64::from(camera.fov).to_radians() / 2.0).tan() / aspect.max(1.0)).atan();
+    let (target, radius) = (low.midpoint(high), low.distance(high) / 2.0);
+    let distance = (radius / half_angle.sin()).clamp(radius + NEAREST, FARTHEST.max(radius + NEAREST));
+    Camera { position: target - forward(camera) * distance, target, ..camera }
 }
 
 /// The target stays under the pointer.
@@ -89,6 +112,20 @@ mod tests {
     #[test]
     fn panning_keeps_the_target_under_the_pointer() {
         assert_at(pan(Camera::default(), Vec2::new(0.1, 0.2)), [-500.0, -100.0, 200.0], [0.0, -100.0, 200.0]);
+    }
+
+    #[test]
+    fn a_camera_flies_the_way_that_it_looks() {
+        let turned = look(Camera::default(), Vec2::new(0.5, 0.0));
+        assert_at(turned, [-500.0, 0.0, 0.0], [-500.0, 500.0, 0.0]);
+        assert_at(fly(turned, DVec3::new(10.0, 20.0, 30.0)), [-520.0, 10.0, 30.0], [-520.0, 510.0, 30.0]);
+    }
+
+    #[test]
+    fn a_framed_box_just_fits_the_narrower_side() {
+        let corners = [DVec3::new(0.0, -30.0, 60.0), DVec3::new(0.0, 30.0, 140.0)];
+        assert_at(frame(Camera::default(), corners, 1.0), [-50.0 * 2f64.sqrt(), 0.0, 100.0], [0.0, 0.0, 100.0]);
+        assert_at(frame(Camera::default(), corners, 2.0), [-50.0 * 5f64.sqrt(), 0.0, 100.0], [0.0, 0.0, 100.0]);
     }
 
     #[test]

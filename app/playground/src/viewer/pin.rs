@@ -54,6 +54,7 @@ pub enum Invocation {
 /// The last trace, or why there is none.
 pub struct Recording {
     pub step: StepId,
+    pub invocation: Invocation,
     pub at: [u32; 3],
     pub outcome: Result<Traced, String>,
     /// The text that its places refer to.
@@ -123,6 +124,22 @@ impl Viewer {
     pub fn trace_in(self, step: StepId) {
         self.forget_trace_step();
         self.pin.set(self.pin.get_untracked().map(|pin| Pin { step: Some(step), thread: None, ..pin }));
+    }
+
+    /// After a rename, the pin goes on with what is left of its pass and its buffer.
+    pub(super) fn mend_pin(self) -> Option<()> {
+        let (pin, plan) = (self.pin.get_untracked()?, self.seen.plan.get());
+        let has_buffer = plan.buffers.iter().any(|buffer| buffer.id == pin.buffer);
+        self.pin.set(Some(match pin.step.as_ref().and_then(|step| plan.step(step)) {
+            None if has_buffer && pin.step.is_some() => {
+                Pin { step: untrack(|| self.last_code(&plan, &pin.buffer, None)).or(pin.step), ..pin }
+            }
+            Some(step) if !has_buffer && step.skipped.is_none() => {
+                Pin { buffer: step.writes.first()?.buffer.clone(), ..pin }
+            }
+            _ => pin,
+        }));
+        Some(())
     }
 
     pub fn trace_thread(self, thread: [u32; 3]) {

@@ -1,6 +1,6 @@
 //! What the viewport shows, as the keys of a link or a saved project. Only what differs from a fresh start is written.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use leptos::prelude::*;
@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::framing::Shape;
 use super::inspection::{Inspection, Style};
 use super::orbit::Viewpoint;
 use super::pin::Pin;
@@ -78,6 +79,8 @@ fn snapshot(viewer: Viewer) -> ViewState {
     });
     let keys = [
         ("pin", to_json(pin)),
+        ("bookmarks", to_json(Some(viewer.bookmarks.get()).filter(|it| !it.is_empty()))),
+        ("shape", to_json(viewer.shape.get())),
         ("camera", to_json(viewer.camera.get())),
         ("time", to_json((time > 0.0).then_some(time))),
         ("paused", to_json((!viewer.playing.get()).then_some(true))),
@@ -109,9 +112,13 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
         Some(Inspection { style, ..Inspection::of(buffer_id(&saved.buffer, &running), after) })
     });
 
-    viewer.camera.set(
-        keys.read("camera", |it: Viewpoint| (it.position.as_vec3() - it.target.as_vec3()).is_finite().then_some(it)),
-    );
+    let is_valid = |it: &Viewpoint| (it.position.as_vec3() - it.target.as_vec3()).is_finite();
+    viewer.camera.set(keys.read("camera", |it| Some(it).filter(is_valid)));
+    let bookmarks = keys.read("bookmarks", |all: BTreeMap<u8, Viewpoint>| all.values().all(is_valid).then_some(all));
+    viewer.bookmarks.set(bookmarks.unwrap_or_default());
+    viewer
+        .shape
+        .set(keys.read("shape", |shape @ (Shape::Aspect(size) | Shape::Size(size))| is_size(size).then_some(shape)));
     viewer.passes_off.set(off.unwrap_or_default());
     restore_conditions(viewer, keys.read("conditions", Some));
     viewer.inspection.set(inspection);
@@ -122,6 +129,7 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     viewer.camera_move.set_value(None);
     viewer.selected.set(None);
     viewer.seen.non_finite.set(None);
+    viewer.seen.stall.set(None);
     viewer.playing.set(start == Start::Playing && !paused);
     viewer.held.set(start == Start::Held);
     viewer.seen.time.set(time);
@@ -139,8 +147,12 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
 impl SavedPin {
     fn is_valid(&self) -> bool {
         let is_inside = self.point.to_array().iter().all(|at| (0.0..=1.0).contains(at));
-        is_inside && self.view.iter().all(|side| (1..=LARGEST_VIEW).contains(side))
+        is_inside && is_size(self.view)
     }
+}
+
+fn is_size(size: [u32; 2]) -> bool {
+    size.iter().all(|side| (1..=LARGEST_VIEW).contains(side))
 }
 
 /// An embed has no panel for a trace.

@@ -47,7 +47,13 @@ pub fn SettleBadge() -> impl IntoView {
     let title = "History has not caught up with the last change. Draw frames with time held until it has";
     move || match viewer.seen.convergence.get() {
         Convergence::Settled => ().into_any(),
-        Convergence::Settling => view! { <span class="badge note">"Settling…"</span> }.into_any(),
+        Convergence::Settling => view! {
+            <button class="badge" on:click=move |_| viewer.request(Request::StopSettling)>
+                <span class="muted">"Settling…"</span>
+                " Stop"
+            </button>
+        }
+        .into_any(),
         // An embed that waits for its reader has not been changed.
         Convergence::Behind if !viewer.engaged.get() => ().into_any(),
         Convergence::Behind => view! {

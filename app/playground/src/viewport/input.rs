@@ -9,6 +9,8 @@ use leptos::prelude::*;
 use passlab_renderer::inspect::Rect;
 use web_sys::HtmlElement;
 
+use super::flight::Flight;
+use crate::viewer::framing::BOOKMARKS;
 use crate::viewer::{Lens, Request, Tab, Viewer, orbit};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
@@ -21,6 +23,7 @@ const KEY_ZOOM: f32 = 1.25;
 pub struct Input {
     viewer: Viewer,
     gesture: StoredValue<Gesture>,
+    flight: Flight,
 }
 
 #[derive(Default)]
@@ -28,11 +31,13 @@ struct Gesture {
     /// Each pointer that is down, and where it is.
     pointers: Vec<(i32, Vec2)>,
     travelled: f32,
+    /// Whether the right button is down.
+    is_flying: bool,
 }
 
 impl Input {
     pub fn new(viewer: Viewer) -> Self {
-        Self { viewer, gesture: StoredValue::default() }
+        Self { viewer, gesture: StoredValue::default(), flight: Flight::new(viewer) }
     }
 
     fn uv(self, position: Vec2) -> Vec2 {
@@ -42,6 +47,7 @@ impl Input {
     pub fn press(self, event: PointerEvent) {
         let mut gesture = self.gesture.write_value();
         gesture.travelled = if gesture.pointers.is_empty() && event.button() == 0 { 0.0 } else { f32::INFINITY };
+        gesture.is_flying = event.button() == 2;
         gesture.pointers.push((event.pointer_id(), position(&event)));
         _ = event_target::<HtmlElement>(&event).set_pointer_capture(event.pointer_id());
         self.viewer.point_at(Some(self.uv(position(&event))));
@@ -56,6 +62,10 @@ impl Input {
         gesture.travelled += now.distance(before);
         match gesture.pointers[..] {
             _ if gesture.travelled < CLICK_DISTANCE => {}
+            [_] if gesture.is_flying && !self.is_magnified() => {
+                let drag = (now - before) / self.viewer.size.get_untracked().x;
+                self.viewer.move_camera(move |camera| orbit::look(camera, drag));
+            }
             [_] => self.drag(now - before, event.shift_key() || event.buttons() != 1),
             [first, second] => {
                 let other = if index == 0 { second.1 } else { first.1 };
@@ -68,6 +78,8 @@ impl Input {
 
     pub fn release(self, event: PointerEvent) {
         let mut gesture = self.gesture.write_value();
+        gesture.is_flying = false;
+        self.flight.land();
         let was_down = gesture.pointers.extract_if(.., |(id, _)| *id == event.pointer_id()).count() > 0;
         if was_down && event.type_() == "pointerup" && gesture.travelled < CLICK_DISTANCE {
             self.pick(self.uv(position(&event)), event.alt_key());
@@ -88,7 +100,11 @@ impl Input {
                 event.delta_y() as f32 * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 40.0 };
             // A pinch on a touchpad arrives as small turns of the wheel, with Control.
             let speed = if event.ctrl_key() { 0.01 } else { 0.002 };
-            self.zoom((-pixels * speed).clamp(-1.0, 1.0).exp(), self.viewer.pointer.get_untracked().unwrap_or(MIDDLE));
+            let factor = (-pixels * speed).clamp(-1.0, 1.0).exp();
+            match self.gesture.read_value().is_flying {
+                true => self.flight.change_speed(factor),
+                false => self.zoom(factor, self.viewer.pointer.get_untracked().unwrap_or(MIDDLE)),
+            }
         }
     }
 
@@ -97,7 +113,15 @@ impl Input {
         if !viewer.engaged.get_untracked() || event.ctrl_key() || event.meta_key() || event.alt_key() {
             return;
         }
+        if self.gesture.read_value().is_flying && self.flight.hold(&event.code(), true) {
+            return event.prevent_default();
+        }
+        let digit =
+            event.code().strip_prefix("Digit").and_then(|it| it.parse().ok()).filter(|it| BOOKMARKS.contains(it));
         match event.key().as_str() {
+            _ if let Some(number) = digit.filter(|_| event.shift_key()) => viewer.set_bookmark(number),
+            _ if let Some(number) = digit => viewer.go_to_bookmark(number),
+            "f" | "F" if !viewer.app.embedded => viewer.request(Request::FrameSelection),
             "ArrowLeft" => self.arrow(Vec2::NEG_X, event.shift_key()),
             "ArrowRight" => self.arrow(Vec2::X, event.shift_key()),
             "ArrowUp" => self.arrow(Vec2::NEG_Y, event.shift_key()),
@@ -116,6 +140,15 @@ impl Input {
         }
         event.prevent_default();
         viewer.point_at(Some(MIDDLE));
+    }
+
+    pub fn release_key(self, event: KeyboardEvent) {
+        self.flight.hold(&event.code(), false);
+    }
+
+    /// A key that comes up elsewhere is never heard of.
+    pub fn lose_focus(self) {
+        self.flight.land();
     }
 
     /// In a magnified buffer, the view goes the arrow's way; with Shift, by one texel.
@@ -159,7 +192,7 @@ impl Input {
         if pins || viewer.tab.get_untracked() == Tab::Trace {
             untrack(|| viewer.pin_at(point));
         } else if viewer.inspection.read_untracked().is_none() {
-            // A pinned view keeps its shape, and so may not fill the canvas.
+            // The picture may be letterboxed.
             let canvas = Rect { origin: Vec2::ZERO, size: viewer.size.get_untracked() };
             let area = Lens::default().area(canvas, untrack(|| viewer.shown_size()));
             viewer.request(Request::Pick((point * canvas.size - area.origin) / area.size));

@@ -1,9 +1,11 @@
 //! The running picture, with the tools that look into it.
 
 mod advice;
+mod camera_menu;
 mod canvas;
 mod debug_marks;
 mod engine;
+mod flight;
 mod input;
 mod inspect_bar;
 mod overlays;
@@ -19,7 +21,8 @@ use crate::viewer::{Status, Tab, Viewer};
 use input::Input;
 
 const KEYS: &str = "Arrows orbit, Shift and arrows pan, plus and minus zoom, Home resets. Space plays and pauses, full \
-                    stop steps and comma steps back. Enter selects the object in the middle, or under Trace pins its pixel.";
+                    stop steps and comma steps back. Enter selects the object in the middle, or under Trace pins its pixel. \
+                    F frames the selection. A digit goes to a bookmark, and with Shift sets it.";
 
 #[component]
 pub fn Viewport() -> impl IntoView {
@@ -31,6 +34,7 @@ pub fn Viewport() -> impl IntoView {
                 <Canvas />
                 <overlays::Divider />
                 <overlays::TexelMark />
+                <overlays::SelectionMark />
                 <debug_marks::PinMark />
                 <overlays::EmptyState />
                 <div class="stage-top">
@@ -72,7 +76,7 @@ fn Canvas() -> impl IntoView {
             aria-description=KEYS
             class:engaged=*viewer.engaged
             class:inspecting=move || viewer.inspection.read().is_some() || viewer.tab.get() == Tab::Trace
-            class:pinned=move || viewer.pin.read().is_some()
+            class:letterboxed=move || viewer.is_letterboxed()
             data-frame=*seen.frame
             data-busy=move || busy().to_string()
             on:pointerdown=move |event| input.press(event)
@@ -82,6 +86,8 @@ fn Canvas() -> impl IntoView {
             on:pointerleave=move |event| input.leave(event)
             on:wheel=move |event| input.wheel(event)
             on:keydown=move |event| input.key(event)
+            on:keyup=move |event| input.release_key(event)
+            on:blur=move |_| input.lose_focus()
             on:contextmenu=|event| event.prevent_default()
         ></canvas>
     }

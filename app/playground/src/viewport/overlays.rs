@@ -13,7 +13,7 @@ use super::debug_marks::{NonFiniteBadge, SettleBadge};
 use crate::ui::{Icon, icons};
 use crate::viewer::baseline::CompareMode;
 use crate::viewer::inspection::{Kind, Shown, exact};
-use crate::viewer::{Request, Status, Viewer};
+use crate::viewer::{Lens, Request, Status, Tab, Viewer};
 
 /// The line between the two sides of a comparison. A slider with no track, so that keys and fingers move it too.
 #[component]
@@ -52,12 +52,28 @@ pub fn TexelMark() -> impl IntoView {
     }
 }
 
+/// The corners of the selected object, while the Scene panel is about it.
+#[component]
+pub fn SelectionMark() -> impl IntoView {
+    let viewer = Viewer::get();
+    move || {
+        let is_wanted = viewer.tab.get() == Tab::Scene && viewer.inspection.read().is_none();
+        let [low, high] = viewer.seen.selection.get().filter(|_| is_wanted)?;
+        let area = Lens::default().area(Rect { origin: Vec2::ZERO, size: viewer.size.get() }, viewer.shown_size());
+        let place = box_place(area.origin + low * area.size, (high - low) * area.size);
+        Some(view! { <div class="selection-mark" style=place></div> })
+    }
+}
+
+fn box_place(corner: Vec2, size: Vec2) -> String {
+    format!("left:{}px;top:{}px;width:{}px;height:{}px", corner.x, corner.y, size.x, size.y)
+}
+
 /// The style that lays an element over a texel of a shown buffer of this size.
 pub fn texel_place(viewer: Viewer, texel: [u32; 2], size: [u32; 2]) -> String {
     let area = viewer.style().lens.area(Rect { origin: Vec2::ZERO, size: viewer.size.get() }, size);
     let size = area.size / UVec2::from(size).as_vec2();
-    let corner = area.origin + UVec2::from(texel).as_vec2() * size;
-    format!("left:{}px;top:{}px;width:{}px;height:{}px", corner.x, corner.y, size.x, size.y)
+    box_place(area.origin + UVec2::from(texel).as_vec2() * size, size)
 }
 
 #[component]

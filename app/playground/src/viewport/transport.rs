@@ -6,6 +6,7 @@ use passlab_model::Word;
 use passlab_model::scene::Condition;
 use passlab_renderer::plan::BufferId;
 
+use super::camera_menu::CameraMenu;
 use crate::ui::{IconButton, Item, Menu, dropdown, icons};
 use crate::viewer::{LATEST_TIME, Request, Tab, Viewer, condition_label};
 
@@ -19,6 +20,14 @@ pub fn Transport() -> impl IntoView {
     let (playing, embedded) = (viewer.playing, viewer.app.embedded);
     let icon = Signal::derive(move || if playing.get() { icons::PAUSE } else { icons::PLAY });
     let label = Signal::derive(move || if playing.get() { "Pause" } else { "Play" }.to_owned());
+    let reset = view! {
+        <IconButton
+            icon=icons::CAMERA
+            label="Reset the camera"
+            prop:disabled=move || viewer.camera.read().is_none()
+            on_click=move || viewer.reset_camera()
+        />
+    };
     view! {
         <div class="bar transport" role="group" aria-label="Playback and view">
             <IconButton icon=icons::TO_START label="Restart" on_click=move || viewer.request(Request::Restart(0.0)) />
@@ -30,12 +39,7 @@ pub fn Transport() -> impl IntoView {
             {(!embedded).then(|| view! { <Clock /> })}
             {move || viewer.offers_conditions.get().then(|| view! { <ConditionSwitches /> })}
             <span class="transport-view">
-                <IconButton
-                    icon=icons::CAMERA
-                    label="Reset the camera"
-                    prop:disabled=move || viewer.camera.read().is_none()
-                    on_click=move || viewer.reset_camera()
-                />
+                {if embedded { reset.into_any() } else { view! { <CameraMenu /> }.into_any() }}
                 <IconButton
                     icon=icons::WIPE
                     label="Compare with and without the pipeline"

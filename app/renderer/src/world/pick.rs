@@ -27,6 +27,25 @@ pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
     Some(Hit { object, position: ray.origin + (ray.direction * distance).as_dvec3() })
 }
 
+impl World {
+    /// The lowest and the highest corner of the box around an object at this time. A skin counts in its bind pose.
+    pub fn box_around(&self, object: usize, time: f64) -> Option<[DVec3; 2]> {
+        let pose = self.pose(time);
+        let own = self.primitives.iter().zip(&pose.worlds).filter(|(primitive, _)| primitive.object == object);
+        let boxes =
+            own.filter_map(|(primitive, matrix)| Some((primitive, (*matrix)?))).flat_map(|(primitive, matrix)| {
+                let Bounds { center, extent } = primitive.mesh.bounds;
+                primitive.instances.iter().map(move |instance| {
+                    let matrix = matrix * instance.object_from_mesh.as_dmat4();
+                    let (center, extent) =
+                        (matrix.transform_point3(center.as_dvec3()), matrix.abs().transform_vector3(extent.as_dvec3()));
+                    [center - extent, center + extent]
+                })
+            });
+        boxes.reduce(|[low, high], [min, max]| [low.min(min), high.max(max)])
+    }
+}
+
 /// Returns the distance in multiples of the ray's direction, which is the same in every space.
 fn distance_to(primitive: &Primitive, world_from_object: DMat4, palette: &[Mat4], ray: Ray) -> Option<f32> {
     let mesh = &primitive.mesh;

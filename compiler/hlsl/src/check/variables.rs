@@ -4,7 +4,7 @@ use passlab_model::diagnostic::Diagnostic;
 use passlab_model::source::{FilePath, Span, TextEdit};
 
 use super::report::Owner;
-use super::scopes::Entity;
+use super::scopes::{Entity, ScopeKind};
 use super::{Checker, append};
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, Ident, Item, Modifier};
@@ -52,7 +52,12 @@ impl<'a> Checker<'a> {
         ty: Type,
         is_const: bool,
     ) -> LocalId {
-        append(&mut self.program.locals, Local { name: name.to_owned(), ty, span, function, is_const, writes: 0 })
+        let block =
+            if let ScopeKind::Block(block) = self.scopes.arena[self.cx.scope].kind { Some(block) } else { None };
+        append(
+            &mut self.program.locals,
+            Local { name: name.to_owned(), ty, span, function, block, is_const, writes: 0 },
+        )
     }
 
     fn new_global(&mut self, name: &str, span: TokenSpan, ty: Type, storage: Storage, is_const: bool) -> GlobalId {

@@ -1,6 +1,6 @@
 //! Tracepoints at the declarations and assignments of the user's variables.
 
-use passlab_model::trace::{Event, RECORDED_INDEX, Role, WHOLE_VARIABLE_COMPONENTS};
+use passlab_model::trace::{Event, RECORDED_INDEX, Role, Scope, WHOLE_VARIABLE_COMPONENTS};
 
 use super::places::Place;
 use super::{Lowerer, Value};
@@ -25,7 +25,11 @@ impl Lowerer<'_> {
             _ => return,
         };
         let place = self.local(id);
-        self.trace_variable(local.span, role, local.name.clone(), &[place]);
+        // The braces round a pass's body are not the user's.
+        let is_inner = |block: &TokenSpan| self.is_traced(*block) && !matches!(role, Role::Parameter | Role::Input);
+        let scope =
+            local.block.filter(is_inner).map_or(Scope::Function, |it| Scope::Block(self.map.location(it).span.end));
+        self.trace_variable(local.span, (role, scope), local.name.clone(), &[place]);
     }
 
     pub(super) fn trace_parameter(&mut self, parameter: &Parameter) {
@@ -43,7 +47,7 @@ impl Lowerer<'_> {
         let global = &self.program.globals[id];
         if self.is_traced(global.span) && self.is_small(global.ty) {
             let place = self.global(id);
-            self.trace_variable(global.span, Role::Declaration, global.name.clone(), &[place]);
+            self.trace_variable(global.span, (Role::Declaration, Scope::Global), global.name.clone(), &[place]);
         }
     }
 
@@ -63,7 +67,7 @@ impl Lowerer<'_> {
         let mut values = Vec::new();
         if let Some(name) = self.path(if is_whole { root } else { target }, &mut values) {
             values.push(if is_whole { self.place(root) } else { stored });
-            self.trace_variable(program.exprs[target].span, Role::Assignment, name, &values);
+            self.trace_variable(program.exprs[target].span, (Role::Assignment, Scope::Function), name, &values);
         }
     }
 
@@ -75,9 +79,13 @@ impl Lowerer<'_> {
     }
 
     /// The last of `values` is the variable, and the others are the indices in its name.
-    fn trace_variable(&mut self, span: TokenSpan, role: Role, name: String, values: &[Place]) {
+    fn trace_variable(&mut self, span: TokenSpan, (role, scope): (Role, Scope), name: String, values: &[Place]) {
         if let Some(ty) = values.last().map(Place::ty).filter(|&ty| self.components(ty) > 0) {
-            self.record(Some(self.map.location(span)), Event::Variable { role, name, ty: self.data_type(ty) }, values);
+            self.record(
+                Some(self.map.location(span)),
+                Event::Variable { role, scope, name, ty: self.data_type(ty) },
+                values,
+            );
         }
     }
 

@@ -295,7 +295,7 @@ fn a_trace_has_the_assignments_that_the_interpreter_makes() {
         assert_eq!(results.words("Out"), machine.outputs(), "{source}");
         // The interpreter has neither the entry, nor the loops' counters, nor the parameter of `Triple`.
         let assignments = trace.steps.iter().filter_map(|step| match &step.action {
-            Action::Variable { role: Role::Assignment, name, value } if name != "i" && name != "x" => {
+            Action::Variable { role: Role::Assignment, name, value, .. } if name != "i" && name != "x" => {
                 step.parent.map(|_| (name.clone(), value.numbers().collect::<Vec<_>>()))
             }
             _ => None,

@@ -110,6 +110,7 @@ pub enum Event {
     /// Records an `int` for each [`RECORDED_INDEX`] in the name, and then the value.
     Variable {
         role: Role,
+        scope: Scope,
         name: String,
         ty: Arc<DataType>,
     },
@@ -153,6 +154,17 @@ pub enum Event {
     Resume,
     /// The code from here on has no tracepoints, as there would be too many.
     Cut,
+}
+
+/// Where a variable that is declared can be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Scope {
+    /// In the rest of its function.
+    Function,
+    /// Up to this offset in its file.
+    Block(u32),
+    /// In every function, as a static is.
+    Global,
 }
 
 /// How a variable came by its value.

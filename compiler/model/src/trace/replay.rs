@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::record::Slot;
-use super::{DataType, Event, Operator, RECORDED_INDEX, Role, Texture, Tracepoint, Value};
+use super::{DataType, Event, Operator, RECORDED_INDEX, Role, Scope, Texture, Tracepoint, Value};
 use crate::source::Location;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +29,7 @@ pub enum Action {
     /// `value` is all of what `name` names: a variable, or a part of a large or a shared one.
     Variable {
         role: Role,
+        scope: Scope,
         name: String,
         value: Value,
     },
@@ -125,7 +126,7 @@ impl Words<'_> {
 }
 
 /// A call or a loop that has not ended.
-struct Scope {
+struct Frame {
     /// The step of the call, or of the loop's current turn.
     step: Option<usize>,
     /// For a loop, how many turns have started.
@@ -136,7 +137,7 @@ struct Scope {
 struct Replay<'a> {
     words: Words<'a>,
     trace: Trace,
-    scopes: Vec<Scope>,
+    frames: Vec<Frame>,
     library_call: Option<&'a Location>,
     is_paused: bool,
 }
@@ -155,14 +156,14 @@ impl<'a> Replay<'a> {
             Event::LibraryCall => self.library_call = location,
             Event::Call { function } => {
                 let step = self.push(location, Action::Call { function: function.clone() });
-                self.scopes.push(Scope { step, turns: None });
+                self.frames.push(Frame { step, turns: None });
             }
             Event::Leave => self.leave(),
-            Event::LoopStart => self.scopes.push(Scope { step: None, turns: Some(0) }),
+            Event::LoopStart => self.frames.push(Frame { step: None, turns: Some(0) }),
             Event::Turn => {
                 let turn = self.end_loop()?;
                 let step = self.push(location, Action::Turn(turn));
-                self.scopes.push(Scope { step, turns: Some(turn + 1) });
+                self.frames.push(Frame { step, turns: Some(turn + 1) });
             }
             Event::LoopEnd => _ = self.end_loop(),
             _ => _ = action.map(|action| self.push(location, action)),
@@ -174,8 +175,8 @@ impl<'a> Replay<'a> {
     fn decode(&mut self, event: &Event) -> Option<Option<Action>> {
         let words = &mut self.words;
         Some(Some(match event {
-            Event::Variable { role, name, ty } => {
-                Action::Variable { role: *role, name: words.indexed(name)?, value: words.value(ty)? }
+            Event::Variable { role, scope, name, ty } => {
+                Action::Variable { role: *role, scope: *scope, name: words.indexed(name)?, value: words.value(ty)? }
             }
             Event::Return(ty) => Action::Return(words.value(ty)?),
             Event::Sample { texture, wraps, ty } => {
@@ -219,19 +220,19 @@ impl<'a> Replay<'a> {
         if self.trace.first_non_finite.is_none() && action.is_non_finite() {
             self.trace.first_non_finite = Some(index);
         }
-        let parent = self.scopes.iter().rev().find_map(|scope| scope.step);
+        let parent = self.frames.iter().rev().find_map(|frame| frame.step);
         self.trace.steps.push(Step { location, parent, action });
         Some(index)
     }
 
     /// Returns how many turns the innermost loop has taken.
     fn end_loop(&mut self) -> Option<u32> {
-        self.scopes.pop_if(|scope| scope.turns.is_some())?.turns
+        self.frames.pop_if(|frame| frame.turns.is_some())?.turns
     }
 
     fn leave(&mut self) {
         while self.end_loop().is_some() {}
-        let call = self.scopes.pop().and_then(|scope| self.trace.steps.get(scope.step?)).cloned();
+        let call = self.frames.pop().and_then(|frame| self.trace.steps.get(frame.step?)).cloned();
         if let Some(Step { location, action: Action::Call { function }, .. }) = call {
             self.push(Some(&location), Action::Leave { function });
         }

@@ -7,7 +7,7 @@ use super::{Action, Number, Operator, Role};
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&match self {
-            Self::Variable { role, name, value } => match role {
+            Self::Variable { role, name, value, .. } => match role {
                 Role::Declaration | Role::Parameter => format!("{} {name} = {value}", value.ty.name),
                 Role::Unset => format!("{} {name}, not set yet", value.ty.name),
                 Role::Assignment => format!("{name} = {value}"),

@@ -101,7 +101,12 @@ impl<'a> Evaluator<'a> {
         if matches!(role, Role::Declaration | Role::Parameter) {
             self.log_watched(span, value);
         }
-        self.log_value(span, value, |ty| Event::Variable { role, name: name.to_owned(), ty });
+        self.log_value(span, value, |ty| Event::Variable {
+            role,
+            scope: passlab_model::trace::Scope::Function,
+            name: name.to_owned(),
+            ty,
+        });
     }
 
     /// Logs the whole variable, but only the field of a material or the element of a large array.

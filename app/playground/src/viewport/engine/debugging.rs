@@ -30,8 +30,8 @@ impl Engine {
         let is_compiled = project.traced.as_ref().is_some_and(|traced| StepId::from(&traced.target) == step);
         let compiled = untrack(|| viewer.app.compiler.compiled()).filter(|it| Arc::ptr_eq(&it.project, &project));
         let (Some(compiled), true) = (compiled, is_compiled) else { return };
-        let (at, outcome) = self.trace(invocation).await;
-        let recording = Recording { step, at, outcome, files: compiled.files };
+        let (at, outcome) = self.trace(invocation.clone()).await;
+        let recording = Recording { step, invocation, at, outcome, files: compiled.files };
         self.reporter.replace(viewer.seen.recording, Some(Arc::new(recording)));
     }
 

@@ -6,7 +6,9 @@ mod debugging;
 mod drawn;
 mod picture;
 mod readings;
+mod recorder;
 mod screen;
+mod selection;
 mod timeline;
 
 use std::cell::RefCell;
@@ -38,6 +40,8 @@ use timeline::Timeline;
 const MAX_LOSSES: u32 = 3;
 /// The times below are in milliseconds.
 const LOSS_WINDOW: f64 = 20_000.0;
+/// Frames that take longer keep the browser from painting, so the view pauses.
+const STALL: f32 = 2500.0;
 const ADAPTER_RETRY_DELAY: u32 = 500;
 /// How often thumbnails, statistics and GPU times are updated while the view plays.
 const REPORT_INTERVAL: f64 = 250.0;
@@ -232,6 +236,7 @@ impl Engine {
             Request::Step
             | Request::StepBack
             | Request::Settle
+            | Request::StopSettling
             | Request::ClearHistory
             | Request::Seek(_)
             | Request::Restart(_) => {
@@ -239,6 +244,8 @@ impl Engine {
                 Work::Draw
             }
             Request::Pick(_)
+            | Request::FrameSelection
+            | Request::Record
             | Request::FitRange
             | Request::FitRangeIfClipped
             | Request::FitRangeIfBlank
@@ -326,15 +333,28 @@ impl Engine {
         if report {
             self.last_report = started;
         }
-        if playing {
-            self.adapt_to_cost(cost, is_steady && !follows_check).await;
+        // The frame after an edit also waits for its shaders, and a frame may queue behind the check. Neither says
+        // anything about the adapter's pace.
+        if is_steady && !follows_check && !is_at_rest {
+            self.adapt_to_cost(cost, playing).await;
         }
     }
 
-    async fn adapt_to_cost(&mut self, cost: f32, is_steady: bool) {
-        // The frame after an edit also waits for its shaders, and a frame may queue behind the check. Neither says
-        // anything about the adapter's pace.
-        if !is_steady {
+    fn stall(&mut self, cost: f32) {
+        let (viewer, seconds) = (self.viewer, cost / 1000.0);
+        let times = viewer.seen.measurements.get_untracked().milliseconds;
+        let cause = times.iter().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, time)| *time > cost / 2.0);
+        let cause = cause.map(|(step, _)| format!(", most of it in {}", untrack(|| viewer.step_label(step))));
+        viewer.move_time(Request::StopSettling);
+        let why = format!("the view has paused, because a frame took {seconds:.1} s{}", cause.unwrap_or_default());
+        self.reporter.publish(viewer.seen.stall, Some(why));
+    }
+
+    async fn adapt_to_cost(&mut self, cost: f32, playing: bool) {
+        if cost > STALL {
+            return self.stall(cost);
+        }
+        if !playing {
             return;
         }
         self.steady_cost = cost;
@@ -368,7 +388,7 @@ async fn request_gpu() -> Result<Gpu, GpuError> {
     Gpu::new().await
 }
 
-async fn animation_frame() {
+pub async fn animation_frame() {
     let (sender, frame) = oneshot::channel();
     let _request = gloo::render::request_animation_frame(move |_| sender.send(()).unwrap_or_default());
     frame.await.unwrap_or_default();

@@ -25,7 +25,8 @@ impl Engine {
         }
         self.full_size = self.measure_canvas();
         let pinned = viewer.pin.read().as_ref().map(|pin| pin.view);
-        let size = pinned.unwrap_or((self.full_size * self.scale()).ceil().as_uvec2().into());
+        let room = (self.full_size * self.scale()).ceil();
+        let size = pinned.or(viewer.shape.get().map(|shape| shape.size_in(room))).unwrap_or(room.as_uvec2().into());
         if let Some(camera) = self.timeline.returned_camera.take() {
             viewer.place_camera(camera);
         }
@@ -120,10 +121,12 @@ impl Engine {
         let size = drawn.canvas_size(self.full_size);
         let target = self.screen.paint(size, |target| self.inspector.present(target, &drawn.layers(self.viewer, size)));
         self.screen.show(target);
+        self.publish_selection();
     }
 
     pub(super) fn publish_state(&self) {
         let seen = self.viewer.seen;
+        self.publish_selection();
         self.reporter.publish(seen.status, Status::Running);
         self.reporter.publish(seen.frame, Some(self.timeline.view.frame()));
         self.reporter.publish(seen.time, self.timeline.time());

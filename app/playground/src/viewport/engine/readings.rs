@@ -1,4 +1,4 @@
-//! What is read back from a drawn frame: texels, statistics, thumbnails, files, and the object under a click.
+//! What is read back from a drawn frame: texels, statistics, thumbnails and files.
 
 use futures::future::OptionFuture;
 use glam::Vec2;
@@ -7,7 +7,6 @@ use passlab_model::assets::Texels;
 use passlab_model::watch::UNREACHED;
 use passlab_protocol::codec;
 use passlab_renderer::inspect::{Layer, Rect, Statistics};
-use passlab_renderer::world::Ray;
 
 use super::Engine;
 use crate::viewer::inspection::{Kind, fitted_range, range_with_headroom};
@@ -76,6 +75,8 @@ impl Engine {
                 Request::FitRange | Request::FitRangeIfClipped | Request::FitRangeIfBlank => {
                     self.fit_range(request).await;
                 }
+                Request::FrameSelection => self.frame_selection(),
+                Request::Record => self.open_recorder(),
                 Request::FitRangeToPlain => _ = self.fit_range_to_plain().await,
                 Request::SavePng | Request::SaveExr => {
                     let saved = self.save(request == Request::SaveExr).await;
@@ -83,20 +84,6 @@ impl Engine {
                 }
                 _ => {}
             }
-        }
-    }
-
-    fn pick(&self, point: Vec2) {
-        let renderer = self.renderer.borrow();
-        let (Some(drawn), world) = (&self.drawn, renderer.world()) else { return };
-        let view = &drawn.frame.view;
-        let near = ((point - 0.5) * Vec2::new(2.0, -2.0)).extend(1.0);
-        let direction = view.clip_to_translated_world.project_point3(near).normalize();
-        let origin = -(view.pre_view_translation_high.as_dvec3() + view.pre_view_translation_low.as_dvec3());
-        let hit = world.pick(self.timeline.view.time(), Ray { origin, direction });
-        self.viewer.select(hit.map(|hit| world.scene().objects[hit.object].name.clone()));
-        if hit.is_some() {
-            self.viewer.show_tab(Tab::Scene);
         }
     }
 

@@ -64,6 +64,7 @@ impl Timeline {
                 self.approach(self.time());
                 self.holds = SETTLING_FRAMES;
             }
+            Request::StopSettling => self.stop_settling(),
             Request::ClearHistory => {
                 self.views().for_each(View::forget_history);
                 self.frames_unchanged = 0;

@@ -1,0 +1,60 @@
+//! The selected object: picking it, marking it in the picture, and framing it.
+
+use glam::{BVec3, DVec3, Vec2, Vec4Swizzles};
+use leptos::prelude::*;
+use passlab_model::abi::ViewUniforms;
+use passlab_renderer::world::Ray;
+
+use super::Engine;
+use crate::viewer::{Tab, orbit};
+
+fn camera_position(view: &ViewUniforms) -> DVec3 {
+    -(view.pre_view_translation_high.as_dvec3() + view.pre_view_translation_low.as_dvec3())
+}
+
+impl Engine {
+    pub(super) fn pick(&self, point: Vec2) {
+        let renderer = self.renderer.borrow();
+        let (Some(drawn), world) = (&self.drawn, renderer.world()) else { return };
+        let view = &drawn.frame.view;
+        let near = ((point - 0.5) * Vec2::new(2.0, -2.0)).extend(1.0);
+        let direction = view.clip_to_translated_world.project_point3(near).normalize();
+        let hit = world.pick(self.timeline.view.time(), Ray { origin: camera_position(view), direction });
+        self.viewer.select(hit.map(|hit| world.scene().objects[hit.object].name.clone()));
+        if hit.is_some() {
+            self.viewer.show_tab(Tab::Scene);
+        }
+    }
+
+    fn selected_box(&self) -> Option<[DVec3; 2]> {
+        let (name, renderer) = (self.viewer.selected.get_untracked()?, self.renderer.borrow());
+        let object = renderer.world().scene().objects.iter().position(|object| object.name == name)?;
+        renderer.world().box_around(object, self.timeline.view.time())
+    }
+
+    /// An object that reaches behind the camera has no mark.
+    pub(super) fn publish_selection(&self) {
+        let corners = self.drawn.as_ref().zip(self.selected_box()).and_then(|(drawn, [low, high])| {
+            let view = &drawn.frame.view;
+            (0..8).try_fold([Vec2::INFINITY, Vec2::NEG_INFINITY], |[min, max], index| {
+                let corner = DVec3::select(BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), high, low);
+                let clip = view.translated_world_to_clip * (corner - camera_position(view)).as_vec3().extend(1.0);
+                let uv = (clip.xy() / clip.w - view.temporal_aa_jitter.xy()) * Vec2::new(0.5, -0.5) + 0.5;
+                (clip.w > 0.0).then(|| [min.min(uv), max.max(uv)])
+            })
+        });
+        self.reporter.publish(self.viewer.seen.selection, corners);
+    }
+
+    pub(super) fn frame_selection(&self) {
+        let Some(corners) = self.selected_box() else {
+            return self.viewer.app.notices.info("Click an object first, to select it.");
+        };
+        let ([width, height], time) = (self.timeline.view.size(), self.timeline.view.time());
+        self.viewer.move_camera(move |camera| {
+            // The camera is placed at time 0, and has moved by its velocity since.
+            let corners = corners.map(|corner| corner - camera.velocity.as_dvec3() * time);
+            orbit::frame(camera, corners, f64::from(width) / f64::from(height))
+        });
+    }
+}

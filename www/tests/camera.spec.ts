@@ -1,0 +1,79 @@
+import { ALL_FORMATS, BufferSource, Input } from "mediabunny";
+import { PNG } from "pngjs";
+import { CRATE, MOVER, PIPELINE, expect, pixelOf, test } from "./studio";
+
+type Camera = { position: number[]; target: number[] };
+
+test("the camera flies, frames the selection, and comes back to a bookmark", async ({ page, playground, studio }) => {
+  const camera = async () => (await playground.shared()).camera as Camera;
+  await studio.open();
+  await playground.canvas.press("Shift+Digit1");
+  await page.mouse.move(...(await studio.locate(CRATE)));
+  await page.mouse.down({ button: "right" });
+  await page.keyboard.press("KeyE", { delay: 300 });
+  await studio.after(page.mouse.up({ button: "right" }));
+  await studio.after(playground.canvas.press("KeyW"));
+  const risen = await camera();
+  expect([risen.position.slice(0, 2), risen.position[2]! > 0]).toEqual([[-500, 0], true]);
+  await studio.drag([0.25, 0.7], [0.75, 0.7], "right");
+  expect(await camera()).toEqual({ position: risen.position, target: [-500, 500, risen.position[2]!].map((at) => expect.closeTo(at, -1)) });
+
+  await studio.after(playground.canvas.press("Digit1"));
+  await studio.click(MOVER);
+  const [mark, [x]] = [(await page.locator(".selection-mark").boundingBox())!, await studio.locate(MOVER)];
+  expect([mark.x < x, x < mark.x + mark.width, mark.width < 120]).toEqual([true, true, true]);
+  await studio.after(playground.canvas.press("f"));
+  expect((await camera()).target).toEqual([0, -200, 0]);
+  expect((await playground.shared()).bookmarks).toEqual({ 1: { position: [-500, 0, 0], target: [0, 0, 0] } });
+});
+
+test("the picture keeps a shape, and is saved as a still and as a clip with every frame", async ({ page, playground, studio }) => {
+  const dialog = page.getByRole("dialog");
+  const fill = async (values: Record<string, number>) => {
+    for (const [name, value] of Object.entries(values)) await dialog.getByLabel(name).fill(String(value));
+  };
+  await studio.open({ "CP_Test.dsp": PIPELINE.replace("Counting = true", "Counting = false") }, { shape: { aspect: [1, 1] } });
+  const { width, height } = await playground.canvas.evaluate((canvas: HTMLCanvasElement) => ({ width: canvas.width, height: canvas.height }));
+  expect(width).toBe(height);
+
+  await playground.choose("Camera", "Save a still");
+  await fill({ Width: 161, Height: 90, "Time in": 1, "End of": 1.5, "Frames a": 24 });
+  const still = await playground.download(() => playground.button("Save a still").click());
+  const picture = PNG.sync.read(still.bytes);
+  expect([still.name, picture.width, picture.height, pixelOf(picture, [0.53, 0.5])]).toEqual(["CP_Test.png", 161, 90, [204, 0, 0]]);
+
+  await fill({ "End of": 500 });
+  await playground.button("Record a clip").click();
+  await playground.button("Cancel").click();
+  await fill({ "End of": 1.5 });
+  const clip = await playground.download(() => playground.button("Record a clip").click());
+  const track = (await new Input({ source: new BufferSource(clip.bytes), formats: ALL_FORMATS }).getPrimaryVideoTrack())!;
+  expect([clip.name, await track.getCodedWidth(), (await track.computePacketStats()).packetCount]).toEqual(["CP_Test.mp4", 162, 12]);
+  const shown = await page.evaluate(async (bytes) => {
+    const video = Object.assign(document.createElement("video"), { src: URL.createObjectURL(new Blob([new Uint8Array(bytes)])) });
+    await new Promise((resolve) => (video.onloadeddata = resolve));
+    await new Promise((resolve) => Object.assign(video, { onseeked: resolve, currentTime: 0.1 }));
+    const context = new OffscreenCanvas(162, 90).getContext("2d")!;
+    context.drawImage(video, 0, 0);
+    return [...context.getImageData(85, 45, 1, 1).data];
+  }, [...clip.bytes]);
+  expect(shown).toEqual([204, 0, 0, 255].map((level) => expect.closeTo(level, -1.3)));
+});
+
+test("a frame that takes seconds pauses the view, says why, and the draft reopens paused", async ({ page, playground, studio }) => {
+  await page.addInitScript(() => {
+    const done = Reflect.get(GPUQueue.prototype, "onSubmittedWorkDone") as () => Promise<undefined>;
+    GPUQueue.prototype.onSubmittedWorkDone = async function () {
+      if (document.body.dataset.slow) await new Promise((resolve) => setTimeout(resolve, 2600));
+      return done.call(this);
+    };
+  });
+  await studio.open({ "CP_Test.dsp": PIPELINE.replace("Counting = true", "Counting = false") });
+  await playground.append("// Mine\n");
+  await playground.button("Play").click();
+  await page.evaluate(() => (document.body.dataset.slow = "yes"));
+  await expect(studio.notes).toContainText(/The view has paused, because a frame took \d/);
+  await page.goto(page.url().replace("paused&", ""));
+  await playground.compiled();
+  await expect(playground.button("Play")).toBeVisible();
+});
