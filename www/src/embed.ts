@@ -35,7 +35,11 @@ const parsed = new Promise<void>((resolve) => {
   else resolve();
 });
 
+const TEXT_ATTRIBUTES = ["src", "example", "file", "open", "poster", "height", "conditions"];
+
 class PasslabExample extends HTMLElement {
+  static readonly observedAttributes = [...TEXT_ATTRIBUTES, "paused", "title"];
+
   private readonly box = document.createElement("div");
   private readonly observer = new IntersectionObserver(
     (entries) => {
@@ -43,6 +47,11 @@ class PasslabExample extends HTMLElement {
     },
     { rootMargin: "200px" },
   );
+
+  /** A router reuses an element for another page's example. */
+  private readonly textObserver = new MutationObserver(() => this.restart());
+  /** Counts the restarts, so that a load which one overtakes is dropped. */
+  private starts = 0;
 
   constructor() {
     super();
@@ -54,33 +63,60 @@ class PasslabExample extends HTMLElement {
   }
 
   connectedCallback(): void {
-    const height = Number(this.getAttribute("height"));
-    if (height > 0) this.box.style.setProperty("--height", `${height}px`);
-    const poster = this.poster();
-    if (poster) this.box.replaceChildren(Object.assign(new Image(), { loading: "lazy", alt: "", src: poster }));
-    this.observer.observe(this);
+    // A property that was set before this script had run hides the one of the class.
+    for (const name of PasslabExample.observedAttributes.filter((name) => Object.hasOwn(this, name))) {
+      const value: unknown = Reflect.get(this, name);
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, value);
+    }
+    this.textObserver.observe(this, { subtree: true, childList: true, characterData: true });
+    this.restart();
   }
 
+  /** With this, `moveBefore` keeps the iframe as it is. */
+  connectedMoveCallback(): void {}
+
   disconnectedCallback(): void {
+    this.starts++;
     this.observer.disconnect();
+    this.textObserver.disconnect();
     this.box.replaceChildren();
   }
 
-  private poster(): string | undefined {
+  attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    if (name === "height") this.box.style.setProperty("--height", Number(value) > 0 ? `${Number(value)}px` : null);
+    else if (name === "title") this.box.querySelector("iframe")?.setAttribute("title", this.frameTitle());
+    else if (old !== value && this.isConnected) this.restart();
+  }
+
+  private restart(): void {
+    this.starts++;
+    const poster = this.posterAddress();
+    this.box.replaceChildren(...(poster ? [Object.assign(new Image(), { loading: "lazy", alt: "", src: poster })] : []));
+    this.observer.disconnect();
+    this.observer.observe(this);
+  }
+
+  private posterAddress(): string | undefined {
     const poster = this.getAttribute("poster");
     return poster ? new URL(poster, document.baseURI).href : undefined;
   }
 
+  private frameTitle(): string {
+    return this.title || "Passlab example";
+  }
+
   private async load(): Promise<void> {
     this.observer.disconnect();
+    const start = this.starts;
     await parsed;
-    const poster = this.poster();
+    const poster = this.posterAddress();
     const frame = Object.assign(document.createElement("iframe"), {
-      title: this.title || "Passlab example",
+      title: this.frameTitle(),
       name: poster ? `poster:${poster}` : "",
       src: `${ROOT}?${this.switches()}${await this.fragment()}`,
     });
-    this.box.replaceChildren(frame);
+    if (start === this.starts) this.box.replaceChildren(frame);
   }
 
   private switches(): string {
@@ -104,5 +140,27 @@ class PasslabExample extends HTMLElement {
     return pack(files, this.getAttribute("open") ?? first[0]);
   }
 }
+
+// React and Vue set a property where an element has one, so each attribute has a property that reflects it.
+for (const name of TEXT_ATTRIBUTES) {
+  Object.defineProperty(PasslabExample.prototype, name, {
+    get(this: HTMLElement) {
+      return this.getAttribute(name);
+    },
+    set(this: HTMLElement, value?: string | number | null) {
+      if (value === null || value === undefined) this.removeAttribute(name);
+      else this.setAttribute(name, String(value));
+    },
+  });
+}
+Object.defineProperty(PasslabExample.prototype, "paused", {
+  get(this: HTMLElement) {
+    return this.hasAttribute("paused");
+  },
+  // A template that writes the bare attribute passes an empty text.
+  set(this: HTMLElement, value: unknown) {
+    this.toggleAttribute("paused", value === "" || Boolean(value));
+  },
+});
 
 if (!customElements.get("passlab-example")) customElements.define("passlab-example", PasslabExample);

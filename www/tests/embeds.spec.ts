@@ -106,3 +106,18 @@ test("an embed takes neither wheel nor keyboard until it is clicked, and draws o
   await page.evaluate((top) => scrollTo(0, top), before);
   await expect.poll(frame).not.toBe(stopped);
 });
+
+test("the element follows its properties, as a framework sets them", async ({ page }) => {
+  await page.goto("docs/gallery.html");
+  await page.route("**/?embed*", (route) => route.fulfill({ contentType: "text/html", body: "" }));
+  await page.evaluate(() => {
+    const made = Object.assign(document.createElement("passlab-example"), { poster: "a.png", example: "bloom", paused: true, height: 200 });
+    document.body.replaceChildren(made);
+  });
+  const [element, frame] = [page.locator("passlab-example"), page.locator("passlab-example iframe")];
+  await expect(frame).toHaveAttribute("src", /\?embed&paused#example=bloom$/);
+  await expect(element).toHaveAttribute("poster", "a.png");
+  expect((await frame.boundingBox())!.height).toBe(200);
+  await element.evaluate((made) => Object.assign(made, { example: "ssao", paused: false }));
+  await expect(frame).toHaveAttribute("src", /\?embed#example=ssao$/);
+});

@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { DIST } from "./hosting";
 import { expect, test } from "./playground";
 
 test.use({ webgpu: false });
@@ -25,4 +27,11 @@ test("a fence can start its example under a condition", async ({ page }) => {
 test("the manual can be searched", async ({ page }) => {
   await page.goto("docs/?search=ClipToPrevClip");
   await expect(page.locator("#mdbook-searchresults")).toContainText("Motion vectors");
+});
+
+test("no page of the manual has a script error", async ({ page }) => {
+  const names = readdirSync(`${DIST}/docs`).filter((name) => name.endsWith(".html"));
+  expect(names).toContain("runtime.html");
+  await page.route("**/?embed*", (route) => route.abort());
+  for (const name of names) await page.goto(`docs/${name}?search=pass`);
 });

@@ -24,9 +24,10 @@ const loadedFiles = (page: Page) =>
 test("after one visit the site works offline, and an update never mixes versions", async ({ context, page, playground }, info) => {
   const site = info.outputPath("site");
   cpSync(DIST, site, { recursive: true });
-  let isOnline = true;
+  let [isOnline, hangs] = [true, false];
   const files = folder(site);
   const server = await host((request, response) => {
+    if (hangs) return;
     if (!isOnline) request.destroy();
     else if (request.url === "/elsewhere") response.end("Another site of the same host");
     else files(request, response);
@@ -35,7 +36,9 @@ test("after one visit the site works offline, and an update never mixes versions
   await page.goto(address);
   await isControlled(page);
 
-  isOnline = false;
+  hangs = true;
+  await playground.reload();
+  [isOnline, hangs] = [false, false];
   await playground.reload();
   await playground.choose("Examples", "Bloom");
   await expect(playground.editor).toHaveAttribute("aria-label", "Source of CP_Bloom.dsp");

@@ -77,16 +77,18 @@ impl Link {
         Err(Error::ProjectTooLarge { largest: self.largest_file().to_owned() })
     }
 
-    /// Reads an address or its fragment, also as mail, chat and Markdown pass it on: wrapped, escaped, or with
-    /// the end of a sentence stuck to it.
+    /// Reads an address or its fragment, also as mail, chat and Markdown pass it on: wrapped, quoted, escaped,
+    /// or with other text stuck to its end.
     pub fn parse(address: &str) -> Result<Self, Error> {
         let address = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
         let fragment = address.rsplit_once('#').map_or(&*address, |(_, fragment)| fragment);
-        let payload: String = payload_of(fragment.trim())?
-            .trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '"', '\'', '*', '='])
-            .chars()
-            .filter(|&character| !character.is_whitespace() && character != '\\')
-            .collect();
+        // Mail breaks a line and quotes the next with `>`, and Markdown escapes with `\`.
+        let payload =
+            payload_of(fragment.trim())?.chars().filter(|&it| !it.is_whitespace() && !matches!(it, '\\' | '>'));
+        let mut payload: String =
+            payload.take_while(|&it| it.is_ascii_alphanumeric() || matches!(it, '-' | '_')).collect();
+        // The compressed stream knows where it ends, so what follows it need only be whole Base64.
+        payload.extend(std::iter::repeat_n('A', payload.len().next_multiple_of(4) - payload.len()));
         let cut_off = || Error::Damaged("it was cut off or changed on its way here; ask for it again".to_owned());
         let packed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| cut_off())?;
         let json =

@@ -40,6 +40,20 @@ fn links_survive_mail_chat_and_markdown() {
 }
 
 #[test]
+fn a_link_of_any_length_opens_with_anything_after_it() {
+    for number in [1, 22, 333, 4444, 55555, 666666] {
+        let link = one_file(format!("// {number}"));
+        let fragment = link.to_fragment().unwrap();
+        for end in ["`", "_", "__", "~~", "|", "/", "}", "。", "）", "”", "…", " and then"] {
+            assert_eq!(Link::parse(&format!("{fragment}{end}")).as_ref(), Ok(&link), "{end}");
+        }
+        let (head, tail) = fragment.split_at(30);
+        assert_eq!(Link::parse(&format!("> {head}\r\n> > {tail}")).as_ref(), Ok(&link));
+        assert!(Link::parse(&format!("{head}…")).is_err());
+    }
+}
+
+#[test]
 fn a_link_never_ends_in_punctuation() {
     for number in 0..600 {
         let link = one_file(format!("// {}", number * 7919));

@@ -9,6 +9,8 @@ declare const STATIC_FILES: string[];
 /** For each path outside static/, the address of this version's copy of it. */
 declare const OFFLINE_COPIES: Record<string, string>;
 
+const PATIENCE_MS = 4000;
+
 const root = self.registration.scope;
 const copies = new Map(Object.entries(OFFLINE_COPIES));
 const version = new Set([...STATIC_FILES, ...copies.values()].map((path) => new URL(path, root).href));
@@ -23,7 +25,7 @@ self.addEventListener("fetch", (event) => {
   const path = request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html").slice(root.length);
   const copy = copies.get(path);
   if (path.startsWith("static/")) event.respondWith(cached(path).catch(() => fetch(request)));
-  else if (copy) event.respondWith(fresh(request).catch(() => cached(copy)));
+  else if (copy) event.respondWith(freshOrCached(request, copy));
 });
 
 async function dropOtherVersions(): Promise<void> {
@@ -36,6 +38,14 @@ async function cached(path: string): Promise<Response> {
   const response = await (await openCache(root)).match(path);
   if (!response) throw new Error(`${path} is not cached`);
   return response;
+}
+
+/** A network that hangs never fails, so the copy also answers once the host has been silent for a while. */
+function freshOrCached(request: Request, copy: string): Promise<Response> {
+  const answer = fresh(request);
+  const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const hasFailed = answer.then(() => patience, () => undefined);
+  return Promise.any([answer, Promise.race([patience, hasFailed]).then(() => cached(copy))]);
 }
 
 /** A page from the HTTP cache could name files that the host has removed since. */

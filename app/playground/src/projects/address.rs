@@ -24,7 +24,10 @@ impl Address {
         match fragment.split_once('=') {
             _ if fragment.is_empty() => Self::Home,
             Some(("#project", id)) => Self::Saved(id.to_owned()),
-            Some(("#example", id)) => Self::Example(id.to_owned()),
+            Some(("#example", id)) => {
+                let name = id.split(|it: char| !it.is_ascii_alphanumeric() && it != '-').next();
+                Self::Example(name.filter(|name| !name.is_empty()).unwrap_or(id).to_owned())
+            }
             _ => Self::Link(fragment.to_owned()),
         }
     }
@@ -85,6 +88,7 @@ mod tests {
     fn a_fragment_that_is_not_ours_is_never_taken_for_the_home_page() {
         assert_eq!(Address::parse(""), Address::Home);
         assert_eq!(Address::parse("#project=a1"), Address::Saved("a1".to_owned()));
+        assert_eq!(Address::parse("#example=x-ray%E3%80%82"), Address::Example("x-ray".to_owned()));
         for cut_off in ["#v", "#v1", "#v1=eN"] {
             assert_eq!(Address::parse(cut_off), Address::Link(cut_off.to_owned()));
         }
