@@ -83,7 +83,10 @@ test("a pinned pixel shows its values beside the code, steps through them, and f
   await playground.button("Step out").click();
   await playground.button("Step over").click();
 
+  await playground.select("3, K");
+  await page.keyboard.type("5, K");
   await studio.after(playground.replace("4 * I", "12 * I"));
+  expect((await playground.saved())["CP_Test.dsp"]).toBe(HUNT.replace("3, K", "5, K").replace("4 * I", "12 * I"));
   await expect(present(page)).toContainText("float Part = 0.0625");
   await studio.after(playground.replace("Result = Total", "Result = Totl"));
   await expect(studio.panel).toContainText("The trace will follow once the errors are fixed.");
@@ -229,6 +232,10 @@ pass Blend : fullscreen
   expect(await value()).toBe(0.75);
   await studio.press("Step back");
   expect([await value(), await studio.number("Time in seconds").inputValue()]).toEqual([0.5, "0.017"]);
+  await studio.press("Step back");
+  await studio.press("Step back");
+  await studio.press("Step one frame");
+  expect(await value()).toBe(0.5);
   await studio.press("Not converged Settle");
   expect([await value(), await studio.number("Time in seconds").inputValue()]).toEqual([1, "0.017"]);
   await expect(playground.button("Not converged Settle")).toBeHidden();

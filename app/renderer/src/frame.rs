@@ -82,7 +82,7 @@ pub struct Measurements {
     pub milliseconds: Vec<(StepId, f32)>,
     /// The steps in which a loop ran out of its budget and was cut short.
     pub out_of_budget: Vec<StepId>,
-    /// The first write of a pass that holds a NaN, or else the first that holds an infinity.
+    /// The first write of a pass or of a material that holds a NaN, or else the first that holds an infinity.
     pub non_finite: Option<NonFinite>,
 }
 

@@ -28,6 +28,15 @@ impl Checkpoint {
         self.time
     }
 
+    /// The same frame, with the same history, this many seconds earlier.
+    pub fn earlier(mut self, seconds: f64) -> Self {
+        let previous = self.previous.iter_mut().flat_map(|it| [&mut it.time, &mut it.real_time]);
+        for time in previous.chain([&mut self.time, &mut self.real_time]) {
+            *time = (*time - seconds).max(0.0);
+        }
+        self
+    }
+
     /// The time of the frame before it.
     pub fn previous_time(&self) -> f64 {
         self.previous.map_or(self.time, |previous| previous.time)

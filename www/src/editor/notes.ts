@@ -25,8 +25,15 @@ const replaceNotes = StateEffect.define<DecorationSet>();
 export const lineNotes = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update: (notes, { changes, effects }) => effects.find((effect) => effect.is(replaceNotes))?.value ?? notes.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
+  provide: (field) => EditorView.decorations.compute([field, "selection"], (state) => besideSelection(state, state.field(field))),
 });
+
+/** Typing over a selection makes Chromium rebuild its line, and it breaks one that has a widget in two. */
+function besideSelection({ doc, selection }: EditorState, notes: DecorationSet): DecorationSet {
+  const lines = selection.ranges.filter((range) => !range.empty).map(({ from, to }) => [doc.lineAt(from).from, doc.lineAt(to).to] as const);
+  const isKept = (at: number, _: number, note: Decoration) => !(note.spec as { widget?: unknown }).widget || lines.every(([from, to]) => at < from || at > to);
+  return lines.length ? notes.update({ filter: isKept }) : notes;
+}
 
 export function setNotes({ doc }: EditorState, notes: LineNote[]): TransactionSpec {
   const decorations = notes.filter(({ line }) => line >= 1 && line <= doc.lines).flatMap(({ line, className, render }) => [

@@ -68,7 +68,7 @@ fn state(viewer: Viewer) -> Option<Value> {
     let project = viewer.project()?;
     let notice = match (&pin.step, recording.as_ref().map(|it| &it.outcome)) {
         _ if viewer.playing.get() => Some("pause to trace this pixel"),
-        (None, _) => Some("no code of yours wrote this pixel"),
+        (None, _) => Some("no step is traced. Those in bold under Pixel history can be"),
         _ if viewer.seen.convergence.get() == Convergence::Settling => Some("history is settling"),
         _ if project.traced.is_none()
             && !viewer.app.compiler.is_busy()

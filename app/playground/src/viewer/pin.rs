@@ -83,6 +83,7 @@ impl Viewer {
         let buffer = buffer.present();
         // Another click in the same buffer stays in the pass that the user chose.
         let chosen = self.pin.get().filter(|pin| pin.buffer == buffer && after.is_none()).and_then(|pin| pin.step);
+        let chosen = chosen.filter(|step| plan.step(step).is_some_and(|step| writes(step, &buffer)));
         let end = after.and_then(|after| plan.steps.iter().position(|step| step.id == after)).map(|index| index + 1);
         let step = chosen.or_else(|| self.last_code(&plan, &buffer, end));
         if self.pin.read().as_ref().is_some_and(|pin| pin.step != step) {
@@ -104,11 +105,18 @@ impl Viewer {
     /// Goes on from a texel that the traced step read to the code that wrote it.
     pub fn pin_read(self, buffer: BufferId, point: Vec2) -> Option<()> {
         let (plan, reader) = (self.seen.plan.get(), self.pin.get()?.step?);
-        let is_previous = matches!(buffer, BufferId::Previous { .. });
+        let is_old_export = plan.step(&reader)?.reads.iter().any(|read| read.buffer == buffer && read.previous)
+            && !plan.step(&reader)?.reads.iter().any(|read| read.buffer == buffer && !read.previous);
+        let is_previous = is_old_export || matches!(buffer, BufferId::Previous { .. });
+        if is_previous {
+            self.app.notices.info(
+                "That texel is from the last frame, and this trace is of the present one. Step back to see it written.",
+            );
+        }
         let end = plan.steps.iter().position(|step| step.id == reader).filter(|_| !is_previous);
         let after = end.and_then(|end| plan.steps[..end].iter().rfind(|step| writes(step, &buffer)));
-        self.inspect(buffer.clone(), after.map(|step| step.id.clone()));
         let buffer = buffer.present();
+        self.inspect(buffer.clone(), after.map(|step| step.id.clone()));
         let step = self.last_code(&plan, &buffer, end);
         self.forget_trace_step();
         self.set_pin(buffer, point, step);

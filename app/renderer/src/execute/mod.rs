@@ -169,12 +169,12 @@ impl<'a> Executor<'a> {
         }
         self.recorder.resources.profiler.step = None;
         let DrawSettings { measure, scan, .. } = *self.inputs.settings;
-        if measure && scan && step.skipped.is_none() && matches!(step.id, StepId::Pass { .. }) {
+        if measure && scan && step.skipped.is_none() && step.id.trace_target().is_some() {
             self.scan(index);
         }
     }
 
-    /// A pass's own writes come first among those of its step. Only floats can hold a NaN.
+    /// A step's targets come first among its writes. Only floats can hold a NaN.
     fn scan(&mut self, index: usize) {
         for (position, write) in self.step.writes.iter().enumerate().take(MAX_WRITES) {
             let is_users = !matches!(write.buffer, BufferId::Internal(_));

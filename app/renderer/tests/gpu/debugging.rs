@@ -86,6 +86,17 @@ fn a_scan_names_the_first_write_with_a_nan_before_any_with_an_infinity() {
 }
 
 #[test]
+fn a_scan_finds_a_nan_in_a_materials_normal() {
+    let source = material("M", "", "", "m.Normal = float3(0, 0, sqrt(-UE.PixelDepth()));");
+    let scene = format!("{PLAIN}{}", slab("Back", [0.0, 0.0, 400.0], "material = \"M\""));
+    let mut lab =
+        Lab::new(&[("CP.dsp", "pass P : clear { write SceneColor; }"), ("scene.toml", &scene), ("M.dss", &source)]);
+    (lab.settings.measure, lab.settings.scan) = (true, true);
+    let found = pollster::block_on(lab.draw().feedback.unwrap()).unwrap().non_finite.unwrap();
+    assert_eq!((found.step, found.buffer.name()), (StepId::Stage(Stage::BasePass), "GBufferA"));
+}
+
+#[test]
 fn a_checkpoint_brings_a_frame_back_with_its_history() {
     let mut lab = Lab::pipeline(
         "buffer Sum : RGBA32F(Size = int2(1, 1), History = true);

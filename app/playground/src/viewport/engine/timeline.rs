@@ -22,10 +22,11 @@ pub struct Timeline {
     steps: u32,
     /// How many frames are to be drawn with time held, before the steps.
     holds: u32,
-    /// The frames that were left by a step since the view last played or jumped, with the latest last.
-    checkpoints: Vec<Checkpoint>,
+    /// The frames that were left by a step since the view last played or jumped, with the latest last. Each has one
+    /// for each view.
+    checkpoints: Vec<Vec<Checkpoint>>,
     /// The frame that the next step ends at, if it is a step back.
-    returning: Option<Checkpoint>,
+    returning: Vec<Checkpoint>,
     /// The camera of the frame that has just been returned to.
     pub returned_camera: Option<Option<Camera>>,
     /// How many frames history has had since the last change.
@@ -49,7 +50,7 @@ impl Timeline {
             steps,
             holds: 0,
             checkpoints: Vec::new(),
-            returning: None,
+            returning: Vec::new(),
             returned_camera: None,
             frames_unchanged: 0,
             fresh: true,
@@ -78,7 +79,7 @@ impl Timeline {
     fn jump(&mut self, time: f64) {
         self.views().for_each(|view| view.seek(time));
         self.checkpoints.clear();
-        (self.steps, self.holds, self.returning, self.frames_unchanged, self.fresh) = (0, 0, None, 0, true);
+        (self.steps, self.holds, self.returning, self.frames_unchanged, self.fresh) = (0, 0, Vec::new(), 0, true);
     }
 
     /// Goes to a step before `time`, so that the frame there has motion to show.
@@ -88,27 +89,28 @@ impl Timeline {
         self.steps = steps;
     }
 
-    /// Without a checkpoint, only time goes back. A comparison's other side has none.
+    /// Without a checkpoint, only time goes back, and history stays as it is.
     fn step_back(&mut self) {
-        let (time, mut checkpoints) = (self.time(), std::mem::take(&mut self.checkpoints));
-        match checkpoints.pop().filter(|_| self.left.is_none() && self.steps == 0) {
-            Some(checkpoint) => {
-                let frames_unchanged = self.frames_unchanged;
-                self.jump(checkpoint.previous_time());
-                (self.checkpoints, self.returning, self.frames_unchanged) =
-                    (checkpoints, Some(checkpoint), frames_unchanged);
-            }
-            None => self.approach((time - STEP).max(0.0)),
+        if self.has_steps() || self.view.time() < STEP - ROUNDING {
+            return;
         }
+        let (mut checkpoints, frames_unchanged) = (std::mem::take(&mut self.checkpoints), self.frames_unchanged);
+        let kept = checkpoints.pop();
+        let is_exact = kept.is_some();
+        let wanted: Vec<Checkpoint> =
+            kept.unwrap_or_else(|| self.views().map(|it| it.advance_from_checkpoint(0.0).earlier(STEP)).collect());
+        self.jump(wanted[0].previous_time());
+        (self.checkpoints, self.returning) = (checkpoints, wanted);
+        self.frames_unchanged = if is_exact { frames_unchanged } else { 0 };
     }
 
     /// Where time will be once all that was asked for has been drawn.
     pub fn time(&self) -> f64 {
-        self.returning.as_ref().map_or(self.view.time(), Checkpoint::time) + STEP * f64::from(self.steps)
+        self.returning.first().map_or(self.view.time(), Checkpoint::time) + STEP * f64::from(self.steps)
     }
 
     pub fn has_steps(&self) -> bool {
-        self.steps > 0 || self.holds > 0 || self.returning.is_some()
+        self.steps > 0 || self.holds > 0 || !self.returning.is_empty()
     }
 
     pub fn is_settling(&self) -> bool {
@@ -133,8 +135,10 @@ impl Timeline {
         if std::mem::take(&mut self.fresh) {
             return true;
         }
-        if let Some(checkpoint) = self.returning.take() {
-            self.returned_camera = Some(self.view.return_to(checkpoint));
+        if !self.returning.is_empty() {
+            let checkpoints = std::mem::take(&mut self.returning);
+            let cameras: Vec<_> = self.views().zip(checkpoints).map(|(view, it)| view.return_to(it)).collect();
+            self.returned_camera = cameras.first().copied();
             return true;
         }
         if let Some(now) = now {
@@ -148,8 +152,8 @@ impl Timeline {
         } else if self.steps > 0 {
             self.steps -= 1;
             self.checkpoints.drain(..(self.checkpoints.len() + 1).saturating_sub(MAX_CHECKPOINTS));
-            self.checkpoints.push(self.view.advance_from_checkpoint(STEP));
-            self.left.iter_mut().for_each(|view| view.advance(STEP));
+            let checkpoints = self.views().map(|view| view.advance_from_checkpoint(STEP)).collect();
+            self.checkpoints.push(checkpoints);
         } else {
             return false;
         }
@@ -160,6 +164,7 @@ impl Timeline {
     pub fn arrange(&mut self, size: [u32; 2], camera: Option<Camera>, has_left: bool) {
         self.left.take_if(|_| !has_left);
         if has_left && self.left.is_none() {
+            self.checkpoints.clear();
             self.left.insert(View::new(size)).seek(self.view.time());
         }
         for view in self.views() {
@@ -212,7 +217,7 @@ mod tests {
             timeline.request(Request::StepBack);
             frames(&mut timeline, &[None; 3]).pop()
         });
-        assert_eq!(ends, [2.0, 1.0, 0.0, 0.0].map(Some));
+        assert_eq!(ends, [Some(2.0), Some(1.0), Some(0.0), None]);
     }
 
     #[test]
