@@ -1,5 +1,5 @@
 // Rain on a pool. The wave equation advances a buffer from its own last frame. The buffer is exported,
-// and M_Pool.dss, which scene.toml puts on the water, reads it in the same frame.
+// and M_Pool.dss, which scene.toml puts on the water, reads it.
 #pragma pipeline(Injection = BeginView)
 
 /// @slider 0 1   @desc The chance of a drop in each frame.
