@@ -9,8 +9,8 @@ const adapter = process.env.PASSLAB_HARDWARE_GPU
 export default defineConfig({
   outputDir: "../../test-results",
   reporter: "list",
-  // The software GPU takes every core that there is.
-  workers: 1,
+  // The software GPU takes every core that there is, but one test draws while the other waits.
+  workers: 2,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 30_000 },

@@ -122,6 +122,8 @@ struct Engine {
     /// Requests that need a drawn frame.
     deferred_requests: Vec<Request>,
     lost: bool,
+    /// Whether the last frame that played or settled took seconds.
+    is_stalling: bool,
     /// Whether the last frame has already waited for the browser's next animation frame.
     has_animation_frame: bool,
     /// The milliseconds taken by the last frame that played and built no shaders.
@@ -172,6 +174,7 @@ impl Engine {
             work: Work::Draw,
             deferred_requests: Vec::new(),
             lost: false,
+            is_stalling: false,
             has_animation_frame: false,
             steady_cost: 0.0,
             last_edit: f64::MIN,
@@ -351,7 +354,9 @@ impl Engine {
     }
 
     async fn adapt_to_cost(&mut self, cost: f32, playing: bool) {
-        if cost > STALL {
+        // One such frame may be the machine's doing, unless it is far over.
+        let was_slow = std::mem::replace(&mut self.is_stalling, cost > STALL);
+        if (was_slow && self.is_stalling) || cost > 3.0 * STALL {
             return self.stall(cost);
         }
         if !playing {
