@@ -62,7 +62,7 @@ test("the picture keeps a shape, and is saved as a still and as a clip with ever
 
 test("a frame that takes seconds pauses the view, says why, and the draft reopens paused", async ({ page, playground, studio }) => {
   await page.addInitScript(() => {
-    const done = Reflect.get(GPUQueue.prototype, "onSubmittedWorkDone") as () => Promise<undefined>;
+    const done = Object.getOwnPropertyDescriptor(GPUQueue.prototype, "onSubmittedWorkDone")!.value as () => Promise<undefined>;
     GPUQueue.prototype.onSubmittedWorkDone = async function () {
       if (document.body.dataset.slow) await new Promise((resolve) => setTimeout(resolve, 2600));
       return done.call(this);
