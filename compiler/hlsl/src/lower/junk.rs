@@ -21,10 +21,30 @@ use crate::Origin;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::BinaryOp;
 use crate::tree::{ExprId, ExprKind, LocalId, Parameter};
-use crate::types::Type;
+use crate::types::{Kind, Scalar, Type};
 
 /// Every type can hold it, and it is far from what code expects of a colour, a weight or a count.
 const JUNK_NUMBER: f64 = 12345.0;
+
+/// What a 32-bit integer gets. Nearly every flag is set in it, and `asfloat` makes it a huge finite number, so it shows
+/// in an `InterlockedMax` of a float's bits. With its sign bit set it is as far below.
+const JUNK_BITS: u32 = 0x7eff_ffff;
+
+#[derive(Clone, Copy)]
+enum Sign {
+    Positive,
+    Negative,
+}
+
+fn junk_number(scalar: Scalar, sign: Sign) -> f64 {
+    match (scalar, sign) {
+        (Scalar::Int | Scalar::Uint, Sign::Positive) => JUNK_BITS.into(),
+        (Scalar::Int, Sign::Negative) => (JUNK_BITS | 1 << 31).cast_signed().into(),
+        (Scalar::Uint, Sign::Negative) => (JUNK_BITS | 1 << 31).into(),
+        (_, Sign::Negative) if scalar.kind() != Kind::Uint => -JUNK_NUMBER,
+        _ => JUNK_NUMBER,
+    }
+}
 
 #[derive(Default)]
 pub struct Junk {
@@ -71,7 +91,7 @@ impl Lowerer<'_> {
         let (local, place) = (&self.program.locals[id], self.local(id));
         let outer = self.switch_block(Block::new());
         let is_junk = self.is_junk(local.span, &local.name);
-        self.when(is_junk, |this| this.store_junk(&place));
+        self.when(is_junk, |this| this.store_junk(&place, Sign::Positive));
         let block = self.switch_block(outer);
         self.current.prologue.extend_block(block);
     }
@@ -85,7 +105,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The first thread fills the groupshared variables that the entry reaches, while the others wait.
+    /// The first thread fills the groupshared variables that the entry reaches, while the others wait. Every other
+    /// group gets negative junk, since a minimum would hide one sign and a maximum the other.
     pub(super) fn fill_group_shared(&mut self) {
         for id in self.reached_group_shared() {
             let global = &self.program.globals[id];
@@ -94,13 +115,26 @@ impl Lowerer<'_> {
             }
             let binding = naga::Binding::BuiltIn(BuiltIn::LocalInvocationIndex);
             let (thread, place) = (self.entry_argument("thread_index", binding, Type::UINT), self.global(id));
+            let binding = naga::Binding::BuiltIn(BuiltIn::WorkGroupId);
+            let group = self.entry_argument("group", binding, Type::vector(Scalar::Uint, 3));
             let is_junk = self.is_junk(global.span, &global.name);
             self.when(is_junk, |this| {
                 let is_first = this.with_number(BinaryOp::Equal, thread, 0.0);
-                this.when(is_first, |this| this.store_junk(&place));
+                this.when(is_first, |this| {
+                    this.store_junk(&place, Sign::Positive);
+                    let is_odd = this.is_odd_group(group);
+                    this.when(is_odd, |this| this.store_junk(&place, Sign::Negative));
+                });
                 this.push(Statement::ControlBarrier(Barrier::WORK_GROUP));
             });
         }
+    }
+
+    fn is_odd_group(&mut self, group: Value) -> Value {
+        let (x, y) = (self.component(group, 0), self.component(group, 1));
+        let sum = self.binary(BinaryOp::Add, x, y);
+        let parity = self.with_number(BinaryOp::BitAnd, sum, 1.0);
+        self.cast(parity, Kind::Bool)
     }
 
     fn is_junk(&mut self, declaration: TokenSpan, name: &str) -> Value {
@@ -120,25 +154,26 @@ impl Lowerer<'_> {
         self.with_number(BinaryOp::Greater, count, number as f64)
     }
 
-    fn store_junk(&mut self, place: &Place) {
+    fn store_junk(&mut self, place: &Place, sign: Sign) {
         let (ty, types) = (place.ty(), &self.program.types);
         match ty {
             _ if types.census(ty).numbers == 0 => {}
-            Type::Array(_) => self.fill_elements(place, types.part_count(ty)),
+            Type::Array(_) => self.fill_elements(place, types.part_count(ty), sign),
             Type::Struct(_) => {
                 for index in 0..types.part_count(ty) {
                     let field = self.project(place.clone(), Index::Known(index));
-                    self.store_junk(&field);
+                    self.store_junk(&field, sign);
                 }
             }
             _ => {
-                let junk = self.filled(JUNK_NUMBER, ty);
+                let number = ty.numeric().map_or(JUNK_NUMBER, |numeric| junk_number(numeric.scalar, sign));
+                let junk = self.filled(number, ty);
                 self.store(place, junk);
             }
         }
     }
 
-    fn fill_elements(&mut self, array: &Place, length: u32) {
+    fn fill_elements(&mut self, array: &Place, length: u32, sign: Sign) {
         let (counter, zero) = (self.variable("element", Type::UINT), self.uint(0));
         self.write(counter, zero);
         let body = self.nested(|this| {
@@ -146,7 +181,7 @@ impl Lowerer<'_> {
             let is_done = this.with_number(BinaryOp::GreaterEqual, index, length.into());
             this.when(is_done, |this| this.push(Statement::Break));
             let element = this.project(array.clone(), Index::Computed(index));
-            this.store_junk(&element);
+            this.store_junk(&element, sign);
             let next = this.with_number(BinaryOp::Add, index, 1.0);
             this.write(counter, next);
         });
