@@ -20,6 +20,7 @@ passlab_model::codes! {
     UNSUPPORTED = Pl 1110, Error, "An entry reaches HLSL that WebGPU cannot run, such as a wave intrinsic or a double.";
     BEYOND_WGSL = Pl 1111, Warning, "A shader passes a limit of WGSL, so some browsers may refuse it.";
     LOOP_SCOPE = Pl 1112, Error still_drawn, "A variable is used after the `for` that declares it, which HLSL 2021 refuses. In a `@custom` body this is a warning.";
+    APPROXIMATED = Pl 1113, Warning, "DXC takes this, but WebGPU can only come close, so the result may differ in Unreal.";
     COMPOSITE_CHOICE = Pl 1200, Error still_drawn, "`?:` chooses between structs or arrays, which DXC refuses.";
     HIDDEN_FUNCTION = Pl 1201, Error still_drawn, "A variable hides the function that is called, so DXC refuses the call.";
     RESERVED_WORD = Pl 1202, Error still_drawn, "A name is a word that DXC reserves.";

@@ -28,7 +28,7 @@ pub fn methods_of(class: Class) -> impl Iterator<Item = &'static Row> {
 
 #[rustfmt::skip]
 const SAMPLE: &[Row] = &[
-    row("Sample", Op::Sample(Sampling::Auto), "Element Sample(SamplerState s, Coordinates uv, [Offset offset], [float clamp])", "Filters the texture at the mip level that fits the pixel, or at clamp if that is coarser. Pixel shaders only."),
+    row("Sample", Op::Sample(Sampling::Auto), "Element Sample(SamplerState s, Coordinates uv, [Offset offset], [float clamp])", "Filters the texture at the mip level that fits the pixel, or at clamp if that is coarser. A compute shader reads the finest level."),
     row("SampleBias", Op::Sample(Sampling::Bias), "Element SampleBias(SamplerState s, Coordinates uv, float bias, [Offset offset], [float clamp])", "Sample, with a number added to the mip level."),
     row("SampleGrad", Op::Sample(Sampling::Gradient), "Element SampleGrad(SamplerState s, Coordinates uv, Gradient dx, Gradient dy, [Offset offset], [float clamp])", "Filters the texture at the mip level that fits these derivatives."),
     row("SampleLevel", Op::Sample(Sampling::Level), "Element SampleLevel(SamplerState s, Coordinates uv, float level, [Offset offset])", "Filters the texture at a given mip level."),

@@ -114,7 +114,11 @@ pub enum WholeOp {
     Lit,
     Msad4,
     Mul,
+    /// Packs four bytes into a word, after clamping them to this range.
+    Pack(Option<(i16, i16)>),
     Transpose,
+    /// Splits a word into four bytes, which are signed if the result is.
+    Unpack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -184,13 +184,12 @@ impl<'a> Checker<'a> {
             Shape::Matrix { rows, columns } if row.op == Op::Whole(WholeOp::Transpose) => {
                 (argument, Numeric::matrix(matrix.scalar, columns, rows).into())
             }
-            Shape::Matrix { rows, columns } if rows == columns => {
-                (self.convert(argument, matrix.with(Scalar::Float).into()), Type::FLOAT)
+            // DXC cuts a matrix that is not square down to one that is.
+            Shape::Matrix { rows, columns } => {
+                let side = rows.min(columns);
+                (self.narrow(argument, Numeric::matrix(Scalar::Float, side, side)), Type::FLOAT)
             }
-            _ => {
-                let wanted = if row.op == Op::Whole(WholeOp::Transpose) { "a matrix" } else { "a square matrix" };
-                return Some(self.fail(span, format!("`{name}` needs {wanted}, and this is a `{matrix}`")));
-            }
+            _ => return Some(self.fail(span, format!("`{name}` needs a matrix, and this is a `{matrix}`"))),
         };
         Some(self.add(ExprKind::Builtin { op: row.op, arguments: vec![argument] }, result, span))
     }

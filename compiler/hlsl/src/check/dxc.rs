@@ -170,19 +170,31 @@ impl<'a> Checker<'a> {
         let scalar = |ty: Type| if let Type::Numeric(numeric) = ty { Some(numeric.scalar) } else { None };
         let is_literal = |argument: ExprId| scalar(self.ty(argument)).is_some_and(Scalar::is_literal);
         let Some(&literal) = arguments.iter().find(|&&argument| is_literal(argument)) else { return };
-        let is_tied = |&other: &FunctionId| {
-            let pairs = self.parameter_types(chosen).zip(self.parameter_types(other)).zip(arguments);
-            let mut differences = pairs.filter(|((own, other), _)| own != other).peekable();
-            differences.peek().is_some()
-                && differences.all(|((own, other), &argument)| {
-                    scalar(self.ty(argument)) == Some(Scalar::LiteralInt)
-                        && scalar(own) == Some(Scalar::Int)
-                        && own.numeric().map(|own| own.with(Scalar::Uint).into()) == Some(other)
-                })
+        // Whether an overload differs from the chosen one only in having `rival` for `own`, where literals are passed.
+        let is_tied = |own_scalar: Scalar, rival: Scalar| {
+            others.iter().any(|&other| {
+                let pairs = self.parameter_types(chosen).zip(self.parameter_types(other)).zip(arguments);
+                let mut differences = pairs.filter(|((own, other), _)| own != other).peekable();
+                differences.peek().is_some()
+                    && differences.all(|((own, other), &argument)| {
+                        let given = scalar(self.ty(argument));
+                        (given == Some(Scalar::LiteralInt) || (own_scalar == Scalar::Float && is_literal(argument)))
+                            && scalar(own) == Some(own_scalar)
+                            && own.numeric().map(|own| own.with(rival).into()) == Some(other)
+                    })
+            })
         };
-        if others.iter().any(is_tied) {
-            let what = "this call: a plain number fits `int` and `uint` equally well";
-            self.dxc_refuses_types(self.span(literal), what, "cast the number to the type that you mean");
+        let help = "cast the number to the type that you mean";
+        if is_tied(Scalar::Int, Scalar::Uint) {
+            self.dxc_refuses_types(
+                self.span(literal),
+                "this call: a plain number fits `int` and `uint` equally well",
+                help,
+            );
+        } else if is_tied(Scalar::Float, Scalar::Half) {
+            // Unreal may define `half` as another type, which breaks the tie.
+            let message = "DXC may refuse this call: a plain number fits `float` and `half` equally well".to_owned();
+            self.warn(codes::MAY_BE_REFUSED, self.span(literal), message, help);
         }
     }
 

@@ -92,7 +92,11 @@ impl<'a> Checker<'a> {
                 FloatSuffix::None => (Number::Real(value), Scalar::LiteralFloat),
                 FloatSuffix::Float => (Number::Real(value), Scalar::Float),
                 FloatSuffix::Half => (Number::Real(value), self.effective_scalar(Scalar::Half)),
-                FloatSuffix::Double => return self.refuse(span, "a number with the suffix `L`", "doubles"),
+                FloatSuffix::Double => {
+                    let message = "WebGPU has no doubles, so this number is used as a `float` here".to_owned();
+                    self.warn(crate::codes::APPROXIMATED, span, message, "remove the suffix `L`");
+                    (Number::Real(value), Scalar::LiteralFloat)
+                }
             },
             ast::ExprKind::SizeOf(ref operand) => match self.size_of(operand, span) {
                 Some(bytes) => (Number::Integer(bytes.into()), Scalar::Uint),

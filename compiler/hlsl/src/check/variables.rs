@@ -25,9 +25,6 @@ impl<'a> Checker<'a> {
             let name = declarator.name;
             let (ty, value) = self.initialized(element, declarator);
             let is_constant = value.is_some_and(|value| self.program.constant(value).is_some());
-            if is_const && value.is_none() && ty != Type::Error {
-                self.error(name.span, format!("the constant `{}` needs a value", self.spelling(name)));
-            }
             if modifiers.has(Modifier::Static) || (is_const && is_constant) {
                 let global = self.static_variable(name, ty, value.filter(|_| is_constant), is_const);
                 if let Some(value) = value.filter(|_| !is_constant) {

@@ -32,7 +32,7 @@ fn whole(op: WholeOp, arguments: &[Constant], operand: Numeric, index: usize) ->
         Geometry(F::Dot) if operand.kind() == Kind::Float => Number::Real(dot(first, &arguments[1])),
         Geometry(F::Length) => Number::Real(dot(first, first).sqrt()),
         Geometry(F::Normalize) => Number::Real(first[index].real() / dot(first, first).sqrt()),
-        AddUint64 | DotAdd(_) => return None,
+        AddUint64 | DotAdd(_) | Pack(_) | Unpack => return None,
         Geometry(_) | ColorToBytes | Determinant | Dst | Lit | Msad4 | Mul | Transpose => return None,
     })
 }

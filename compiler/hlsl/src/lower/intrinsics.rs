@@ -90,6 +90,8 @@ impl Lowerer<'_> {
                 self.binary(BinaryOp::Add, product, values[2])
             }
             WholeOp::AddUint64 => self.add_uint64(x, values[1]),
+            WholeOp::Pack(range) => self.pack_bytes(x, range),
+            WholeOp::Unpack => self.unpack_bytes(x, ty),
             WholeOp::Lit => self.lit(x, values[1], values[2]),
             WholeOp::Dst => {
                 let (a, b) = (self.component(x, 1), self.component(values[1], 1));
@@ -182,7 +184,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn derivative(&mut self, axis: DerivativeAxis, ctrl: DerivativeControl, value: Value) -> Value {
-        self.require_stage(Stage::Pixel, "take derivatives", "take the difference of two neighbouring values");
+        let help = "take the difference of two neighbouring values";
+        if self.lacks_derivatives("they are 0 here", help) {
+            return self.zero(value.ty);
+        }
+        self.require_stage(Stage::Pixel, "take derivatives", help);
         self.has_derivatives = true;
         let value = self.at_run_time(value);
         self.emit(Expression::Derivative { axis, ctrl, expr: value.handle }, value.ty)
@@ -251,6 +257,29 @@ impl Lowerer<'_> {
         }
         let carries = self.compose(a.ty, &carries);
         self.binary(BinaryOp::Add, sums, carries)
+    }
+
+    fn pack_bytes(&mut self, mut x: Value, range: Option<(i16, i16)>) -> Value {
+        if let Some((low, high)) = range {
+            let (low, high) = (self.filled(low.into(), x.ty), self.filled(high.into(), x.ty));
+            x = self.clamp(x, low, high);
+        }
+        let bits = self.bitcast(x, Kind::Uint);
+        let (bytes, mut word) = (self.with_number(BinaryOp::BitAnd, bits, 255.0), self.uint(0));
+        for index in 0..4 {
+            let byte = self.component(bytes, index);
+            let byte = self.with_number(BinaryOp::ShiftLeft, byte, (index * 8).into());
+            word = self.binary(BinaryOp::BitOr, word, byte);
+        }
+        word
+    }
+
+    /// Each byte is moved to the top first, so that shifting it down extends the sign of a signed one.
+    fn unpack_bytes(&mut self, word: Value, ty: Type) -> Value {
+        let tops = [24.0, 16.0, 8.0, 0.0].map(|bits| self.with_number(BinaryOp::ShiftLeft, word, bits));
+        let tops = self.compose(Type::vector(Scalar::Uint, 4), &tops);
+        let tops = self.bitcast(tops, ty.numeric().map_or(Kind::Uint, |numeric| numeric.kind()));
+        self.with_number(BinaryOp::ShiftRight, tops, 24.0)
     }
 
     fn msad4(&mut self, reference: Value, source: Value, mut sums: Value) -> Value {

@@ -285,6 +285,16 @@ impl<'a> Lowerer<'a> {
         });
     }
 
+    /// Shader Model 6.6 takes derivatives between the threads of a group, and WebGPU does not. Returns whether this is
+    /// such a case, after a warning.
+    fn lacks_derivatives(&mut self, consequence: &str, help: &str) -> bool {
+        if self.stage == Stage::Compute {
+            let message = format!("WebGPU has no derivatives in a compute shader, so {consequence}");
+            self.report(self.map.diagnostic(codes::APPROXIMATED, self.span, message).with_help(help));
+        }
+        self.stage == Stage::Compute
+    }
+
     fn require_stage(&mut self, stage: Stage, what: &str, help: &str) -> bool {
         if self.stage != stage {
             let name = match stage {

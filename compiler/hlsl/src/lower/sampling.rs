@@ -29,13 +29,17 @@ struct Read<'v> {
 impl Lowerer<'_> {
     pub(super) fn sample(&mut self, sampling: Sampling, arguments: &[ExprId], ty: Type) -> Option<Value> {
         let (texture, sampler) = (self.resource(arguments[0])?, self.resource(arguments[1])?);
+        let mut takes_level_zero = false;
         if matches!(sampling, Sampling::Auto | Sampling::Bias | Sampling::Compare) {
             let help = if sampling == Sampling::Compare {
                 "use `SampleCmpLevelZero`"
             } else {
                 "use `SampleLevel(sampler, uv, 0)`"
             };
-            self.require_stage(Stage::Pixel, "choose a mip level by itself", help);
+            takes_level_zero = self.lacks_derivatives("this reads the finest mip level here", help);
+            if !takes_level_zero {
+                self.require_stage(Stage::Pixel, "choose a mip level by itself", help);
+            }
         }
         let compares = matches!(sampling, Sampling::Compare | Sampling::CompareLevelZero | Sampling::GatherCompare);
         self.must_retry |= compares && self.requirements.compared.insert(texture);
@@ -54,8 +58,15 @@ impl Lowerer<'_> {
             let nearest = self.map(Math::Round, &[layer]);
             self.cast(nearest, Kind::Int)
         });
-        let read = Read { texture, sampler, sampling, at, extras };
-        let clamp = (offsets.len() == 2).then(|| offsets.split_off_last()).flatten();
+        let mut read = Read { texture, sampler, sampling, at, extras };
+        let mut clamp = (offsets.len() == 2).then(|| offsets.split_off_last()).flatten();
+        let finest;
+        if takes_level_zero && compares {
+            read.sampling = Sampling::CompareLevelZero;
+        } else if takes_level_zero {
+            finest = [clamp.take().copied().unwrap_or_else(|| self.float(0.0))];
+            read = Read { sampling: Sampling::Level, extras: &finest, ..read };
+        }
         let texel = if offsets.len() == 4 {
             let corner = |(index, &offset): (u8, &Value)| {
                 let four = self.offset_read(read, Some(offset));

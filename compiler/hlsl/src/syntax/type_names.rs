@@ -42,6 +42,8 @@ pub const SCALARS: &[(&str, ScalarName)] = &[
     ("uint16_t", ScalarName::Uint),
     ("uint32_t", ScalarName::Uint),
     ("uint64_t", ScalarName::Uint64),
+    ("int8_t4_packed", ScalarName::Uint),
+    ("uint8_t4_packed", ScalarName::Uint),
 ];
 
 /// The built-in types that may take arguments in `<>`.

@@ -113,7 +113,7 @@ fn entries_are_held_to_their_stage() {
         ("[numthreads(64, 64, 1)] void main() {}", "numthreads(64, 64, 1)", "1024"),
         ("[numthreads(1, 1, 1)] void main() { discard; }", "discard;", "pixel"),
         (
-            "Texture2D T; SamplerState S; [numthreads(1, 1, 1)] void main() { T.Sample(S, 0); }",
+            "Texture2D T; SamplerState S; float4 main() : SV_Position { return T.Sample(S, 0); }",
             "T.Sample(S, 0)",
             "SampleLevel",
         ),
@@ -224,4 +224,22 @@ fn the_limits_of_wgsl_are_warned_of_at_the_declaration() {
     let fields: String = (1..=1024).map(|index| format!("float F{index};")).collect();
     only(&pixel(&format!("struct S {{ {fields} }};"), "S s = (S)0; P = s.F1;"), codes::BEYOND_WGSL, "F1024", "1023");
     assert_eq!(compile(&pixel(&format!("cbuffer C {{ {fields} }};"), "P = F1;"), &Options::default()).diagnostics, []);
+}
+
+#[test]
+fn derivatives_in_a_compute_shader_are_a_warning() {
+    let declarations = "Texture2D T; Texture2D D; SamplerState S; SamplerComparisonState C; RWTexture2D<float4> Out;";
+    let calls = [
+        ("T.Sample(S, Id.xy)", "finest"),
+        ("T.SampleBias(S, Id.xy, 2, int2(1, 0), 1)", "finest"),
+        ("D.SampleCmp(C, Id.xy, 0.5)", "finest"),
+        ("fwidth(Id.x * 0.5)", "are 0"),
+        ("T.CalculateLevelOfDetail(S, Id.xy)", "are 0"),
+    ];
+    for (call, phrase) in calls {
+        let entry =
+            format!("[numthreads(8, 8, 1)] void main(uint3 Id : SV_DispatchThreadID) {{ Out[Id.xy] = {call}; }}");
+        only(&format!("{declarations}\n{entry}"), codes::APPROXIMATED, call, phrase);
+    }
+    only(&pixel("", "P *= 2.0L;"), codes::APPROXIMATED, "2.0L", "no doubles");
 }

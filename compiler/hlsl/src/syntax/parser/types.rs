@@ -107,6 +107,10 @@ impl Parser<'_> {
             _ => ("uint".to_owned(), false),
         };
         self.next += usize::from(is_written);
+        if !is_written {
+            let message = "some versions of DXC refuse `unsigned` by itself; write `uint`".to_owned();
+            self.warn(crate::codes::MAY_BE_REFUSED, self.span_from(start), message);
+        }
         let symbol = self.out.names.intern(&spelling);
         self.simple_path(Ident { symbol, span: self.span_from(start) })
     }
