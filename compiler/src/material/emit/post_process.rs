@@ -18,7 +18,8 @@ use crate::shader::{Request, declare_members};
 static LIBRARY: LazyLock<Chunk> = LazyLock::new(|| {
     let members = declare_members(PassUniforms::MEMBERS);
     let text = format!(
-        "struct PL_PassBlock\n{{\n{members}}};\nConstantBuffer<PL_PassBlock> PL_Pass;\n\
+        "#define POST_PROCESS_MATERIAL 1\n#define MATERIAL_DOMAIN_POSTPROCESS 1\n\
+        struct PL_PassBlock\n{{\n{members}}};\nConstantBuffer<PL_PassBlock> PL_Pass;\n\
         float2 PL_ColorUV(float2 BufferUV) {{ return PL_MoveUV(BufferUV, PL_Pass.PL_ColorUVRect); }}\n"
     );
     Chunk::library("/Passlab/PostProcess.ush", text)

@@ -220,3 +220,17 @@ fn a_body_is_told_what_unreal_would_lack() {
     let method = post_process("struct S { float2 F() { return GetViewportUV(Parameters); } } s; return s.F().xyx;");
     method.assert_says(&["DSH8322 Parameters"]);
 }
+
+#[test]
+fn code_can_tell_the_renderer_and_the_domain() {
+    let require = |condition: &str| format!("#if !({condition})\n#error It is false.\n#endif\n");
+    let renderer = require("FEATURE_LEVEL > FEATURE_LEVEL_ES3_1 && SHADING_PATH_DEFERRED && !SHADING_PATH_MOBILE");
+    body("", &(renderer.clone() + &require("!POST_PROCESS_MATERIAL"))).assert_says(&[]);
+    post_process(&(renderer + &require("POST_PROCESS_MATERIAL") + "return 1;")).assert_says(&[]);
+    let domain = require("MATERIAL_DOMAIN_SURFACE && !POST_PROCESS_MATERIAL");
+    let surface = format!(
+        "/// @custom\nfloat F() {{\n{domain}return 1; }}\nexport void M(inout material m) {{ m.BaseColor = F(); }}"
+    );
+    Workspace::new(&[("M.dss", &surface)]).assert_says(&[]);
+    assert!(post_process(&(require("SHADING_PATH_MOBILE") + "return 1;")).only().is_error());
+}
