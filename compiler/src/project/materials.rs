@@ -61,15 +61,19 @@ impl Materials {
     pub fn check(&self, build: &mut Build<'_>) {
         for (checked, is_asked) in &self.0 {
             let mut diagnostics = checked.diagnostics.clone();
-            if let Some(material) = &checked.material {
-                if build.options.references {
-                    diagnostics.extend(build.library.check_exports(material, build.pipelines));
-                }
-                if build.options.shaders && !diagnostics.iter().any(Diagnostic::is_error) {
-                    diagnostics.extend(material.check_shaders(build.pipelines, &mut build.builder));
-                }
+            if let Some(material) = &checked.material
+                && build.options.references
+            {
+                diagnostics.extend(build.library.check_exports(material, build.pipelines));
             }
             diagnostics.retain(|found| *is_asked || found.is_error());
+            // A material's HLSL is a part of the pass that draws with it, so its warnings are always wanted.
+            if let Some(material) = &checked.material
+                && build.options.shaders
+                && !diagnostics.iter().any(Diagnostic::is_error)
+            {
+                diagnostics.extend(material.check_shaders(build.pipelines, &mut build.builder));
+            }
             build.report.add_new(diagnostics);
         }
     }

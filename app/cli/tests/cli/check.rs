@@ -137,3 +137,12 @@ fn what_one_source_says_twice_counts_twice() {
     let run = project.fails("check A.dsp").says("2 error(s)");
     assert_eq!(run.stdout.matches("DSH4412").count(), 2);
 }
+
+#[test]
+fn a_pipeline_is_checked_with_the_warnings_of_its_materials_hlsl() {
+    let material = "#pragma material(Domain = PostProcess, BlendableLocation = SceneColorAfterDOF)
+        /// @custom\nfloat3 F(float3 In) { return In > 0.5 ? In : 0; }
+        export void PP(inout material m) { m.EmissiveColor = F(UE.SceneTexture(SceneTextureId = PostProcessInput0).Color.rgb); }";
+    let pipeline = "pass A : fullscreen { Material = \"PP\"; write SceneColor; }";
+    Project::new(&[("P.dsp", pipeline), ("PP.dss", material)]).succeeds("check P.dsp -Shaders").says("PL1102: warning");
+}
