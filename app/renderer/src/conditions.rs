@@ -3,7 +3,7 @@
 //! The renderer's own stages always work on textures of exactly the view's size. Under a condition, each of the user's
 //! shaders is given padded copies of the built-in buffers, and the view's part of what it wrote is copied back.
 
-use glam::{IVec4, Mat4, UVec2, Vec4, Vec4Swizzles};
+use glam::{IVec4, Mat4, UVec2, Vec3, Vec4, Vec4Swizzles};
 use passlab_model::abi::{PassUniforms, ViewUniforms};
 use passlab_model::scene::Condition;
 
@@ -35,7 +35,7 @@ impl Conditions {
         let layouts = [(Condition::Offset, Layout::Offset), (Condition::Padded, Layout::Padded)];
         let layout = layouts.into_iter().find(|(condition, _)| listed.contains(condition));
         Self {
-            padding: layout.map(|(_, layout)| Padding { layout, fill: Fill::Loud }),
+            padding: layout.map(|(_, layout)| Padding::new(layout, Fill::Loud)),
             junk_variables: if listed.contains(&Condition::Garbage) { u32::MAX } else { 0 },
         }
     }
@@ -45,6 +45,15 @@ impl Conditions {
 pub(crate) struct Padding {
     pub layout: Layout,
     pub fill: Fill,
+    /// Positions that are rebuilt from depth are this many times as far from the eye. A value next to 1 shows which
+    /// results hang on the rounding of those positions.
+    pub stretch: f32,
+}
+
+impl Padding {
+    pub fn new(layout: Layout, fill: Fill) -> Self {
+        Self { layout, fill, stretch: 1.0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,17 +121,21 @@ impl ViewRect {
     }
 
     /// Returns `View` as a shader sees it, when this is the place of the render resolution.
-    pub fn view_uniforms(&self, plain: &ViewUniforms) -> ViewUniforms {
+    pub fn view_uniforms(&self, plain: &ViewUniforms, stretch: f32) -> ViewUniforms {
         let (corner, buffer, rect) = (self.corner.as_vec2(), size_and_inverse(self.texture.into()), self.uv_rect());
         let (half_texel, half_view) = (buffer.zw() / 2.0, (rect.zw() - rect.xy()) / 2.0);
         let center = rect.xy() + half_view;
+        let stretch = Mat4::from_scale(Vec3::splat(stretch));
         ViewUniforms {
             view_rect_min: Vec4::new(corner.x, corner.y, 0.0, 0.0),
             view_rect_min_and_size: (self.corner, self.size).into(),
             buffer_size_and_inv_size: buffer,
             buffer_bilinear_uv_min_max: rect + Vec4::from((half_texel, -half_texel)),
             screen_position_scale_bias: Vec4::new(half_view.x, -half_view.y, center.y, center.x),
-            sv_position_to_translated_world: plain.sv_position_to_translated_world
+            clip_to_translated_world: stretch * plain.clip_to_translated_world,
+            screen_to_translated_world: stretch * plain.screen_to_translated_world,
+            sv_position_to_translated_world: stretch
+                * plain.sv_position_to_translated_world
                 * Mat4::from_translation(-corner.extend(0.0)),
             ..*plain
         }

@@ -31,7 +31,11 @@ impl Executor<'_> {
     pub(super) fn users_view(&mut self) -> Slice {
         let Some(rect) = self.view_rect(self.inputs.frames.now.render_size) else { return self.view() };
         let plain = &self.view_blocks[self.view_index()];
-        self.padded.view.get_or_insert_with(|| self.recorder.resources.uniform(&rect.view_uniforms(plain))).clone()
+        let stretch = self.conditions.padding.map_or(1.0, |padding| padding.stretch);
+        self.padded
+            .view
+            .get_or_insert_with(|| self.recorder.resources.uniform(&rect.view_uniforms(plain, stretch)))
+            .clone()
     }
 
     /// The texture that the user's shaders read for a buffer.

@@ -1,10 +1,11 @@
 //! The check under Unreal's conditions: a sound pipeline gives the same buffers under each of them.
 //!
-//! It draws a few plain frames, in which it looks for NaN and for loops that were cut short. In the last one it tries
-//! each pass under each condition, with the inputs of the plain frame. The GPU says which trials differ, and only those
-//! are read back and looked into.
+//! It draws a few plain frames, in which it looks for NaN and for loops that were cut short. In the first two and the
+//! last it tries each pass under each condition, with the inputs of the plain frame. The GPU says which trials differ,
+//! and only those are read back and looked into.
 
 mod compare;
+mod displacement;
 mod nan;
 mod passes;
 
@@ -25,6 +26,12 @@ use crate::{Capture, DrawError, DrawSettings, Frame, GpuError, Renderer, View};
 
 /// The search for the unset variable that a result depends on builds one pipeline for each that it tries.
 const MAX_VARIABLES_TRIED: usize = 16;
+
+/// The first frame has no history, and the second takes the other branch of code that alternates.
+const EARLY_FRAMES_TRIED: u32 = 2;
+
+/// These move a rebuilt position by more than its rounding, and by far less than a pixel.
+const STRETCHES: [f32; 2] = [0.9999, 1.0001];
 
 const LAYOUTS: [(Condition, Layout); 2] = [(Condition::Padded, Layout::Exact), (Condition::Offset, Layout::Offset)];
 
@@ -111,14 +118,16 @@ pub async fn verify(lender: &mut impl Lender, settings: &DrawSettings, frames: F
 
     let mut frame = check.plain_frame(&passes, 0).await?;
     for index in 1..frames.total() {
+        if index <= EARLY_FRAMES_TRIED {
+            check.try_passes(&running_passes(&passes, &frame.plan), &frame.plan).await?;
+        }
         frames.advance(&mut check.view);
         frame = check.plain_frame(&passes, index).await?;
     }
     let plan = frame.plan;
     let skip_of = |pass: &CheckedPass| Some((pass.step.clone(), plan.step(&pass.step)?.skipped.clone()?));
     let skipped: Vec<_> = passes.iter().filter_map(skip_of).collect();
-    let in_order = plan.steps.iter().filter(|step| step.skipped.is_none());
-    let running: Vec<_> = in_order.filter_map(|step| passes.iter().find(|pass| pass.step == step.id)).collect();
+    let running = running_passes(&passes, &plan);
     check.try_passes(&running, &plan).await?;
     check.try_uncleared_buffers(&plan).await?;
 
@@ -128,6 +137,21 @@ pub async fn verify(lender: &mut impl Lender, settings: &DrawSettings, frames: F
         faults.iter().filter(|(id, _)| *id == step.id).filter_map(move |(_, fault)| Some(pass?.finding(fault.clone())))
     });
     Ok(Verdict { findings: findings.collect(), checked: running.len(), skipped })
+}
+
+/// In the order of the frame.
+fn running_passes<'p>(passes: &'p [CheckedPass], plan: &Plan) -> Vec<&'p CheckedPass> {
+    let steps = plan.steps.iter().filter(|step| step.skipped.is_none());
+    steps.filter_map(|step| passes.iter().find(|pass| pass.step == step.id)).collect()
+}
+
+fn placement_kind(fault: &Fault) -> Option<Kind> {
+    match fault {
+        Fault::Misplaced { .. } => Some(Kind::Misplaced),
+        Fault::ReadsOutside { far: true, .. } => Some(Kind::ReadsFarOutside),
+        Fault::ReadsOutside { far: false, .. } => Some(Kind::ReadsJustOutside),
+        _ => None,
+    }
 }
 
 struct Check<'l, L> {
@@ -156,7 +180,11 @@ impl Outcome {
 }
 
 fn padded(layout: Layout, fill: Fill) -> Conditions {
-    Conditions { padding: Some(Padding { layout, fill }), ..Conditions::default() }
+    Conditions { padding: Some(Padding::new(layout, fill)), ..Conditions::default() }
+}
+
+fn stretched(layout: Layout, stretch: f32) -> Conditions {
+    Conditions { padding: Some(Padding { layout, fill: Fill::Edge, stretch }), ..Conditions::default() }
 }
 
 fn junk(variables: usize) -> Conditions {
@@ -201,10 +229,16 @@ impl<L: Lender> Check<'_, L> {
         }
     }
 
+    /// The most serious kind of difference that an earlier frame has shown.
+    fn known_placement(&self, step: &StepId) -> Option<Kind> {
+        self.faults.iter().filter(|(other, _)| other == step).find_map(|(_, fault)| placement_kind(fault))
+    }
+
     async fn try_passes(&mut self, passes: &[&CheckedPass], plan: &Plan) -> Result<(), VerifyError> {
         let (mut trials, mut tried) = (Vec::new(), Vec::new());
         for &pass in passes {
-            let layouts = if pass.sees_view(plan) { &LAYOUTS[..] } else { &[] };
+            let is_settled = self.known_placement(&pass.step) == Some(Kind::Misplaced);
+            let layouts = if pass.sees_view(plan) && !is_settled { &LAYOUTS[..] } else { &[] };
             let conditions = layouts.iter().map(|&(_, layout)| padded(layout, Fill::Loud));
             let conditions: Vec<_> =
                 conditions.chain(pass.may_have_unset_variables().then(|| junk(usize::MAX))).collect();
@@ -244,14 +278,21 @@ impl<L: Lender> Check<'_, L> {
         let mut worst: Option<(Difference, Condition, String)> = None;
         for (condition, layout) in layouts {
             let fills = [Fill::Edge, Fill::Zero, Fill::Loud, Fill::LoudFarOut].map(|fill| padded(layout, fill));
-            let trials = [Conditions::default()].into_iter().chain(fills).map(|it| pass.trial(it, true));
+            let stretches = if layout == Layout::Offset { &STRETCHES[..] } else { &[] };
+            let stretches = stretches.iter().map(|&stretch| stretched(layout, stretch));
+            let trials =
+                [Conditions::default()].into_iter().chain(fills).chain(stretches).map(|it| pass.trial(it, true));
             let Outcome { frame, kept, .. } = self.draw_trials(trials.collect()).await?;
             let is_exact = layout.is_exact(frame.plan.output_size, self.device.limits().max_texture_dimension_2d);
             let writes = frame.plan.step(&pass.step).iter().flat_map(|step| step.writes.clone()).collect::<Vec<_>>();
             for (position, write) in writes.iter().enumerate() {
                 let read = async |trial: usize| self.read(&kept[trial][position]).await;
                 let (plain, edge, zero) = (read(0).await?, read(1).await?, read(2).await?);
-                let samples = Samples { plain, edge, zero, loud: read(3).await?, loud_far_out: read(4).await? };
+                let (loud, loud_far_out, mut stretched) = (read(3).await?, read(4).await?, Vec::new());
+                for trial in 1 + fills.len()..kept.len() {
+                    stretched.push(read(trial).await?);
+                }
+                let samples = Samples { plain, edge, zero, loud, loud_far_out, stretched };
                 let tolerance = tolerance_of(&samples.plain, &kept[0][position]);
                 let difference = self.lender.lend(|_| compare::classify(&samples, tolerance, is_exact)).await;
                 let Some(difference) = difference.ok_or(VerifyError::Cancelled)? else { continue };
@@ -263,7 +304,10 @@ impl<L: Lender> Check<'_, L> {
                 break;
             }
         }
-        if let Some((Difference { kind, percent }, condition, buffer)) = worst {
+        if let Some((Difference { kind, percent }, condition, buffer)) = worst
+            && Some(kind) > self.known_placement(&pass.step)
+        {
+            self.faults.retain(|(step, fault)| *step != pass.step || placement_kind(fault).is_none());
             let fault = match kind {
                 Kind::Misplaced => Fault::Misplaced { condition, buffer, percent },
                 _ => Fault::ReadsOutside { condition, buffer, percent, far: kind == Kind::ReadsFarOutside },

@@ -1,0 +1,139 @@
+//! Tells whether a picture has moved with the view's corner, or has only been rounded or dithered differently.
+//!
+//! Filters round differently there, so a texel has *changed* only if it leaves the range of its neighbours. A pattern
+//! that follows `SV_Position` starts elsewhere, which changes many texels but keeps each region's mean. So a picture has
+//! moved if the changes of some region agree and shift its mean, or if they are one small mark, such as a reticle.
+
+use std::f32::consts::PI;
+
+use passlab_model::assets::Texels;
+
+use super::compare::Tolerance;
+
+/// The side of a region, in texels. Its smooth window cancels patterns with periods of up to half of this.
+const REGION: u32 = 48;
+/// A buffer with a shorter side holds data, not a picture, so it has no regions.
+const MIN_PICTURE_SIDE: u32 = 16;
+/// How many standard deviations a region's changes must add up to.
+const SIGNIFICANCE: f32 = 5.0;
+/// The share of a region's differences that must be left once those of opposite sign have cancelled.
+const MIN_SHIFT: f32 = 0.25;
+/// Values of more than this many tolerances are compared by their ratio.
+const KNEE: f32 = 8.0;
+/// Fewer texels than this may be a sparkle, or a thin detail that a rounded read has missed.
+const MIN_MARK: usize = 8;
+/// A mark covers at most one texel in this many.
+const MAX_MARK_SHARE: usize = 50;
+/// A mark's mean difference, on the compressed scale. A faint pattern may show on one highlight alone.
+const MIN_MARK_CONTRAST: f32 = 0.5;
+
+/// Only the texels that are `comparable` count.
+pub(super) fn has_moved(plain: &Texels, other: &Texels, comparable: &[bool], tolerance: Tolerance) -> bool {
+    let [width, height] = plain.size;
+    (0..4).any(|channel| {
+        let pairs = plain.values.iter().zip(&other.values).zip(comparable);
+        let pairs = pairs.map(|((a, b), &is_comparable)| is_comparable.then_some((a[channel], b[channel])));
+        let change = |(index, pair): (u32, Option<(f32, f32)>)| {
+            let at = [index % width, index / width];
+            match pair {
+                Some((a, b)) if !tolerance.allows(channel, a, b) => {
+                    excess(other, plain, at, channel, tolerance) - excess(plain, other, at, channel, tolerance)
+                }
+                _ => 0.0,
+            }
+        };
+        let changes: Vec<f32> = (0..).zip(pairs.clone()).map(change).collect();
+        if changes.iter().all(|&change| change == 0.0) {
+            return false;
+        }
+        if width.min(height) < MIN_PICTURE_SIDE {
+            return true;
+        }
+        let knee = KNEE * tolerance.absolute[channel];
+        let differences: Vec<f32> =
+            pairs.map(|pair| pair.map_or(0.0, |(a, b)| compressed(b, knee) - compressed(a, knee))).collect();
+        has_shifted_region(&changes, &differences, plain.size) || is_one_mark(&changes, &differences, width as usize)
+    })
+}
+
+/// On this scale a highlight does not outweigh its region, and a pattern that multiplies the scene is equally strong
+/// everywhere. A NaN lies below all numbers.
+fn compressed(value: f32, knee: f32) -> f32 {
+    const LIMIT: f32 = 1e9;
+    if value.is_nan() { -LIMIT.asinh() } else { (value / knee).clamp(-LIMIT, LIMIT).asinh() }
+}
+
+/// Returns 1 if a texel lies above all of the nine around it in `reference`, -1 if below, and otherwise 0. Only the sign
+/// is kept, so that one bright texel does not outweigh a region.
+fn excess(texels: &Texels, reference: &Texels, [x, y]: [u32; 2], channel: usize, tolerance: Tolerance) -> f32 {
+    let value = texels.values[(y * texels.size[0] + x) as usize][channel];
+    let around = (y.saturating_sub(1)..=y + 1).flat_map(|y| (x.saturating_sub(1)..=x + 1).map(move |x| (x, y)));
+    let mut sides = around.filter_map(|(x, y)| reference.get(x, y)).map(|texel| match texel[channel] {
+        other if tolerance.allows(channel, value, other) => 0.0,
+        other if value < other || other.is_nan() => -1.0,
+        _ => 1.0,
+    });
+    let first = sides.next().unwrap_or_default();
+    if sides.all(|side| side == first) { first } else { 0.0 }
+}
+
+/// Whether most changes lie in two patches: where a mark was, and where it went. A pattern has many more.
+fn is_one_mark(changes: &[f32], differences: &[f32], width: usize) -> bool {
+    let (mut left, mut marks) = (changes.to_vec(), Vec::new());
+    for start in 0..left.len() {
+        if left[start] == 0.0 {
+            continue;
+        }
+        let patch = take_patch(&mut left, start, width);
+        let contrast = patch.iter().map(|&index| differences[index].abs()).sum::<f32>() / patch.len() as f32;
+        if (MIN_MARK..=changes.len() / MAX_MARK_SHARE).contains(&patch.len()) && contrast >= MIN_MARK_CONTRAST {
+            marks.push(patch.len());
+        }
+    }
+    marks.sort_unstable();
+    let in_marks: usize = marks.iter().rev().take(2).sum();
+    in_marks * 4 > changes.iter().filter(|&&change| change != 0.0).count() * 3
+}
+
+/// Clears the changes that are connected to the one at `start` and have its sign, and returns their indices.
+fn take_patch(changes: &mut [f32], start: usize, width: usize) -> Vec<usize> {
+    let sign = std::mem::take(&mut changes[start]);
+    let (mut patch, mut next) = (vec![start], 0);
+    while let Some(&index) = patch.get(next) {
+        next += 1;
+        let (x, y) = (index % width, index / width);
+        for y in y.saturating_sub(1)..=y + 1 {
+            for x in x.saturating_sub(1)..=(x + 1).min(width - 1) {
+                if let Some(change) = changes.get_mut(y * width + x).filter(|change| **change * sign > 0.0) {
+                    *change = 0.0;
+                    patch.push(y * width + x);
+                }
+            }
+        }
+    }
+    patch
+}
+
+fn has_shifted_region(changes: &[f32], differences: &[f32], [width, height]: [u32; 2]) -> bool {
+    let starts = |side: u32| {
+        let last = side.saturating_sub(REGION);
+        (0..last).step_by(REGION as usize / 2).chain([last])
+    };
+    let window = |side: u32| {
+        let length = side.min(REGION);
+        (0..length).map(|index| (PI * (index as f32 + 0.5) / length as f32).sin().powi(2)).collect::<Vec<_>>()
+    };
+    let (across, down) = (window(width), window(height));
+    starts(height).flat_map(|top| starts(width).map(move |left| (left, top))).any(|(left, top)| {
+        let (mut votes, mut squares, mut shift, mut total) = (0.0, 0.0, 0.0, 0.0);
+        for (y, row_weight) in (top..).zip(&down) {
+            for (index, weight) in ((y * width + left) as usize..).zip(&across) {
+                let (vote, difference) =
+                    (changes[index] * weight * row_weight, differences[index] * weight * row_weight);
+                (votes, squares) = (votes + vote, squares + vote * vote);
+                (shift, total) = (shift + difference, total + difference.abs());
+            }
+        }
+        votes.abs() > SIGNIFICANCE * squares.sqrt().max(1.0) && shift.abs() > MIN_SHIFT * total
+    })
+}
