@@ -219,3 +219,116 @@ fn all_pipelines_are_checked_and_one_that_does_not_compile_fails() {
     project.fails("verify -All --size 1x1").says("A.dsp(2,").says("2 source(s), 1 pass(es), 1 error(s)");
     Project::new(&[]).fails("verify -All").says("PL6006: error: no file under this folder ends in .dsp");
 }
+
+#[test]
+fn junk_shows_in_a_minimum_a_maximum_and_a_flag() {
+    let reduce = |name, ty: &str, update: &str, result: &str| {
+        format!(
+            "pass {name} : compute {{ write Out = A; hlsl {{\ngroupshared {ty} Shared; // PL5004 `Shared`
+            [numthreads(8, 8, 1)] void Main(uint3 Id : SV_DispatchThreadID) {{
+                {update}; GroupMemoryBarrierWithGroupSync(); Out[Id.xy] = {result}; }} }} }}\n"
+        )
+    };
+    let passes = [
+        "buffer A : R32F(Export = true);\n".to_owned(),
+        reduce("Most", "uint", "InterlockedMax(Shared, asuint(Id.x + 1e6))", "asfloat(Shared)"),
+        reduce("Least", "uint", "InterlockedMin(Shared, asuint(Id.x + 0.5))", "asfloat(Shared)"),
+        reduce("Below", "int", "InterlockedMin(Shared, -1 - int(Id.x))", "Shared"),
+        reduce("Flag", "uint", "if (Id.x > 80) InterlockedOr(Shared, 2)", "Shared & 2"),
+    ];
+    check(&passes.concat(), &[]);
+}
+
+#[test]
+fn world_grids_and_patterns_of_any_phase_are_no_faults() {
+    let grid = "float DeviceZ = max(LookupDeviceZ(DreamPassSceneUV(UV)), 1e-4);
+        float3 World = SvPositionToTranslatedWorld(float4(SvPosition.xy, DeviceZ, 1)) - DFHackToFloat(PrimaryView.PreViewTranslation);
+        Out = any(frac(World / 100) < 0.05);";
+    let scaled = |name, factor: &str| {
+        format!(
+            "pass {name} : copy {{ read Kept; write SceneColor; }}\n{}",
+            on_scene(
+                &format!("{name}d"),
+                "fullscreen",
+                "read Tile;",
+                &format!("Out = DreamPassSample(Scene, UV) * ({factor});")
+            )
+        )
+    };
+    let passes = [
+        "buffer Kept : RGBA16F;\nbuffer Tile : R16F;\npass Keep : copy { read SceneColor; write Kept; }
+        pass Noise : fullscreen { write Out = Tile; hlsl { Out = frac(52.98 * frac(dot(Pixel, float2(0.0671, 0.00583)))); } }\n".to_owned(),
+        pixel("Grid", grid),
+        scaled("Scan", "0.75 + 0.25 * sin(SvPosition.y)"),
+        scaled("Line", "0.75 + 0.25 * sin(SvPosition.y * 1.3)"),
+        scaled("Saw", "frac(SvPosition.x / 7)"),
+        scaled("Dither", "Tile[uint2(SvPosition.xy) % 64].r"),
+    ];
+    check(&passes.concat(), &[]);
+}
+
+#[test]
+fn a_small_mark_and_a_fault_of_an_early_frame_are_found() {
+    let pipeline = "
+        buffer Past : RGBA16F(History = true);
+        pass Seed : fullscreen { read Scene = SceneColor; read Old = Past.Previous; write Out = Past; hlsl {
+            Out = DreamPassSample(Old, UV);
+            if (Out.a == 0) Out = float4(Scene.Sample(DP_LinearClamp, UV).rgb, 1); // PL5001 DreamPassSample(Scene, UV)
+        } }\n";
+    let reticle = "Out = DreamPassSample(Scene, UV);
+        if (length(SvPosition.xy - View.ViewSizeAndInvSize.xy / 2) < 2.5) Out = float4(9, 0, 0, 1); // PL5001 view's corner";
+    check(&(pipeline.to_owned() + &pixel("Reticle", reticle)), &[]);
+}
+
+#[test]
+fn the_advice_fits_the_line_and_spares_sound_code() {
+    let passes = [
+        pixel("Focus", "Out = CalcSceneDepth(float2(0.5, 0.7)) / 1000; // PL5001 DreamPassSceneUV(float2(0.5, 0.7))"),
+        pixel(
+            "Texel",
+            "int2 At = Pixel * 2;\nOut = CalcSceneDepth(At >> 1) / 1000; // PL5001 View.ViewRectMin.xy + (At >> 1)",
+        ),
+        pixel(
+            "Ray",
+            "Out = normalize(SvPositionToTranslatedWorld(float4(Pixel, 0.5, 1))).z; // PL5001 as `SV_Position` does",
+        ),
+        pixel(
+            "Vignette",
+            "float4 Near = float4(SvPosition.xy, 0.5, 1);
+            float Ray = normalize(SvPositionToTranslatedWorld(Near)).z;
+            float Grain = frac(dot(SvPosition.xy, float2(0.754, 0.569)));
+            float2 At = SvPosition.xy * View.ViewSizeAndInvSize.zw; // PL5001 view's corner
+            Out = 2 - length(At - 0.5) + Ray + Grain / 255;",
+        ),
+    ];
+    check(&passes.concat(), &[]);
+}
+
+#[test]
+fn a_fault_in_a_material_is_found_at_its_line() {
+    let pipeline = "buffer Mask : R16F(Export = true);
+        pass Mark : mesh { Filter = Layer(Marked); Material = \"M_Mark\"; write Output0 = Mask; }
+        pass Node : fullscreen { Material = \"PP_Node\"; write SceneColor; }
+        pass Blur : fullscreen { Material = \"PP_Blur\"; write SceneColor; }";
+    let mesh =
+        "#pragma material(ShadingModel = Unlit, bUsedWithInstancedStaticMeshes = true, bUsedWithSkeletalMesh = true)
+        /// @custom
+        float Across() {
+            return Parameters.SvPosition.x * View.ViewSizeAndInvSize.z; // PL5001 GetPixelPosition(Parameters)
+        }
+        export void M_Mark(inout material m) { UE.DreamPassOutput(Output0 = Across()); }";
+    let node = "#pragma material(Domain = PostProcess, BlendableLocation = SceneColorAfterDOF)
+        export void PP_Node(inout material m) {
+            float2 At = UE.ScreenPosition().ViewportUV + 3.0 * UE.SceneTexelSize(); // PL5001 1 / UE.ViewSize()
+            m.EmissiveColor = UE.SceneTexture(SceneTextureId = PostProcessInput0, Coordinates = At).Color.rgb; }";
+    let blur = "#pragma material(Domain = PostProcess, BlendableLocation = SceneColorAfterDOF)
+        /// @custom
+        float3 Shift(float3 Here) {
+            float2 At = GetDefaultSceneTextureUV(Parameters, 14) + GetSceneTextureBufferSize(14).zw;
+            At += 0.02; // PL5001 step the view's UV
+            return Here + SceneTextureLookup(ClampSceneTextureUV(At, 14), 14, false).rgb;
+        }
+        export void PP_Blur(inout material m) {
+            m.EmissiveColor = Shift(UE.SceneTexture(SceneTextureId = PostProcessInput0).Color.rgb); }";
+    check(pipeline, &[("M_Mark.dss", mesh), ("PP_Node.dss", node), ("PP_Blur.dss", blur)]);
+}

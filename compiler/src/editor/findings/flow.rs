@@ -10,11 +10,17 @@
 //! ```
 
 use passlab_hlsl::Origin;
-use passlab_hlsl::syntax::ast::{Declarator, Expr, ExprId, ExprKind, Function, Item, Modifiers, StmtKind};
+use passlab_hlsl::syntax::ast::{Declarator, Expr, ExprId, ExprKind, Function, Ident, Item, Modifiers, StmtKind, Type};
 use passlab_hlsl::syntax::{Parsed, TokenSpan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) type Names<'p> = FxHashSet<&'p str>;
+
+const ENGINE_INTEGERS: [&str; 6] = ["Id", "GroupId", "LocalId", "DP_ViewRect", "DP_DispatchSize", "ViewRectMinAndSize"];
+
+fn is_integer_type(name: &str) -> bool {
+    matches!(name.trim_end_matches(['1', '2', '3', '4']), "int" | "uint" | "min16int" | "min16uint")
+}
 
 pub(super) struct Flow<'p> {
     pub parsed: &'p Parsed,
@@ -22,6 +28,8 @@ pub(super) struct Flow<'p> {
     pub expressions: Vec<&'p Expr>,
     /// The user's global variables, and the locals and parameters of the functions that the entry reaches.
     pub variables: Vec<(Modifiers, &'p Declarator)>,
+    /// The user's variables and functions whose type is an integer, or a vector of them.
+    integers: Names<'p>,
     /// Every use of a name, a member or a function, sorted by its first token.
     uses: Vec<(u32, &'p str)>,
     /// The reads of textures. What such a read gives is not computed from its coordinates or its texture.
@@ -30,7 +38,7 @@ pub(super) struct Flow<'p> {
     sources: FxHashMap<&'p str, Vec<TokenSpan>>,
 }
 
-fn holds(outer: TokenSpan, inner: TokenSpan) -> bool {
+pub(super) fn holds(outer: TokenSpan, inner: TokenSpan) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
@@ -63,6 +71,7 @@ impl<'p> Flow<'p> {
             uses,
             expressions: Vec::new(),
             variables: Vec::new(),
+            integers: Names::default(),
             reads: Vec::new(),
             sources: Default::default(),
         };
@@ -84,9 +93,12 @@ impl<'p> Flow<'p> {
         for item in items {
             if let Item::Variables(variables) = item {
                 flow.variables.extend(variables.declarators.iter().map(|it| (variables.ty.modifiers, it)));
+                variables.declarators.iter().for_each(|it| flow.note_type(it.name, &variables.ty));
             }
         }
         let parameters = functions.iter().flat_map(|function| &function.parameters);
+        parameters.clone().for_each(|parameter| flow.note_type(parameter.declarator.name, &parameter.ty));
+        functions.iter().for_each(|function| flow.note_type(function.path.name, &function.result));
         flow.variables.extend(parameters.map(|parameter| (parameter.ty.modifiers, &parameter.declarator)));
         flow.variables.retain(|(_, variable)| is_users(variable.name.span));
         for (_, variable) in flow.variables.clone() {
@@ -117,6 +129,39 @@ impl<'p> Flow<'p> {
 
     pub fn is_variable(&self, name: &str) -> bool {
         self.variables.iter().any(|(_, variable)| &self.parsed.names[variable.name.symbol] == name)
+    }
+
+    fn note_type(&mut self, name: Ident, ty: &Type) {
+        let Parsed { names, map, .. } = self.parsed;
+        if !map.is_library(name.span) && is_integer_type(&names[ty.path.name.symbol]) {
+            self.integers.insert(&names[name.symbol]);
+        }
+    }
+
+    /// Whether the expression has integers, as far as its spelling tells.
+    pub fn is_integer(&self, expression: ExprId) -> bool {
+        let Parsed { ast, names, .. } = self.parsed;
+        let is_named = |name: Ident| {
+            let name = &names[name.symbol];
+            self.integers.contains(name) || (ENGINE_INTEGERS.contains(&name) && !self.is_variable(name))
+        };
+        match &ast[expression].kind {
+            ExprKind::Int { .. } => true,
+            ExprKind::Name(path) => is_named(path.name),
+            ExprKind::Member { object, member } => {
+                ENGINE_INTEGERS.contains(&&names[member.symbol]) || self.is_integer(*object)
+            }
+            ExprKind::Index { object: inner, .. } | ExprKind::Unary { operand: inner, .. } => self.is_integer(*inner),
+            ExprKind::Binary { left, right, .. } | ExprKind::Conditional { then: left, otherwise: right, .. } => {
+                self.is_integer(*left) && self.is_integer(*right)
+            }
+            ExprKind::Cast { ty, .. } => is_integer_type(&names[ty.path.name.symbol]),
+            ExprKind::Call { callee, arguments } => match &names[callee.name.symbol] {
+                "abs" | "clamp" | "max" | "min" => arguments.iter().all(|&argument| self.is_integer(argument)),
+                name => is_integer_type(name) || is_named(callee.name),
+            },
+            _ => false,
+        }
     }
 
     fn add(&mut self, name: &'p str, value: ExprId) {
@@ -155,12 +200,22 @@ impl<'p> Flow<'p> {
 
     /// The names in an expression, and all that flow into them.
     pub fn origins(&self, expression: ExprId) -> Names<'p> {
-        let (mut names, mut open) = (Names::default(), vec![self.parsed.ast[expression].span]);
-        while let Some(span) = open.pop() {
+        self.trace(expression).0
+    }
+
+    /// The expression's own span, and those of all that flow into it.
+    pub fn inputs(&self, expression: ExprId) -> Vec<TokenSpan> {
+        self.trace(expression).1
+    }
+
+    fn trace(&self, expression: ExprId) -> (Names<'p>, Vec<TokenSpan>) {
+        let (mut names, mut spans, mut next) = (Names::default(), vec![self.parsed.ast[expression].span], 0);
+        while let Some(&span) = spans.get(next) {
+            next += 1;
             for name in self.used_in(span).filter(|name| names.insert(name)) {
-                open.extend(self.sources.get(name).into_iter().flatten());
+                spans.extend(self.sources.get(name).into_iter().flatten());
             }
         }
-        names
+        (names, spans)
     }
 }

@@ -5,7 +5,7 @@ mod flow;
 mod suspects;
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
-use passlab_model::pipeline::Pass;
+use passlab_model::pipeline::{Pass, PassKind};
 use passlab_model::scene::Condition;
 use passlab_model::source::{Location, Span};
 use passlab_model::verify::{Fault, Finding};
@@ -19,6 +19,8 @@ const FIND_THE_VIEW: &str = "read with `DreamPassSample` and `DreamPassLoad`, gi
     `DreamPassSceneUV(UV)`, and take the view's size from `DP_ViewRect` or `View.ViewSizeAndInvSize`";
 const FIND_THE_VIEW_IN_MATERIAL: &str = "in a `@custom` body, give `SceneTextureLookup` \
     `ViewportUVToSceneTextureUV(UV, Id)`; give nodes a UV of the view, and step it by `1 / UE.ViewSize()`";
+const FIND_THE_VIEW_ON_MESH: &str = "in a `@custom` body, take the place in the view from `GetViewportUV(Parameters)` \
+    or `GetPixelPosition(Parameters)`, and the view's size from `View.ViewSizeAndInvSize`";
 const CLAMP: &str =
     "clamp the view's UV: `clamp(UV, 0.5 * View.ViewSizeAndInvSize.zw, 1 - 0.5 * View.ViewSizeAndInvSize.zw)`";
 
@@ -37,14 +39,12 @@ impl Editor<'_> {
             }
             _ => {
                 let request = PipelineCode::new(path, &text, &pipeline).request(pass, self.sources).ok();
-                self.suspect(
-                    &request.or_else(|| hlsl::custom_functions(self, finding.material.as_ref()?))?,
-                    pass,
-                    fault,
-                )
+                let request = request.or_else(|| hlsl::custom_functions(self, finding.material.as_ref()?));
+                let in_code = request.and_then(|request| self.suspect(&request, pass, fault));
+                in_code.or_else(|| self.suspect_node(finding))
             }
         });
-        let (rule, problem, help) = describe(finding);
+        let (rule, problem, help) = describe(finding, pass);
         let diagnostic = |location: Location| rule.at(location, format!("pass `{name}` {problem}"));
         match suspect {
             Some(Suspect { location, help: own_help }) => {
@@ -52,6 +52,20 @@ impl Editor<'_> {
             }
             None => diagnostic(at_pass).with_help(help),
         }
+    }
+
+    /// A node of the material that gives the size of the whole texture.
+    fn suspect_node(&self, finding: &Finding) -> Option<Suspect> {
+        let Fault::Misplaced { condition: Condition::Padded, .. } = finding.fault else { return None };
+        let file = self.library.open(finding.material.as_ref()?)?;
+        file.tokens.iter().find_map(|token| {
+            let help = match &file.text[token.span.range()] {
+                "SceneTexelSize" => "this is a texel of the whole texture, and nodes take a UV of the view: step it by `1 / UE.ViewSize()`",
+                "BufferSize" => "this is the size of the whole texture; the view's size is `UE.ViewSize()`",
+                _ => return None,
+            };
+            Some(Suspect { location: token.span.in_file(&file.path), help: Some(help.to_owned()) })
+        })
     }
 
     fn suspect(&self, request: &Request, pass: &Pass, fault: &Fault) -> Option<Suspect> {
@@ -82,13 +96,17 @@ fn occasion(condition: Condition) -> &'static str {
 }
 
 /// Returns the rule, what the pass does wrong, and the advice for when no line can be told.
-fn describe(Finding { fault, material, .. }: &Finding) -> (Rule, String, String) {
+fn describe(Finding { fault, material, .. }: &Finding, pass: Option<&Pass>) -> (Rule, String, String) {
     let garbage = occasion(Condition::Garbage);
     let (rule, problem, help) = match fault {
         Fault::Misplaced { condition, buffer, percent } => (
             codes::MISPLACED,
             format!("writes other values to {percent}% of {buffer} {}", occasion(*condition)),
-            if material.is_some() { FIND_THE_VIEW_IN_MATERIAL } else { FIND_THE_VIEW },
+            match pass.map(|pass| &pass.kind) {
+                Some(PassKind::Mesh(_)) => FIND_THE_VIEW_ON_MESH,
+                _ if material.is_some() => FIND_THE_VIEW_IN_MATERIAL,
+                _ => FIND_THE_VIEW,
+            },
         ),
         Fault::ReadsOutside { condition, buffer, percent, far } => (
             if *far { codes::READS_FAR_OUTSIDE } else { codes::READS_JUST_OUTSIDE },

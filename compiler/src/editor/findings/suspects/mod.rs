@@ -1,10 +1,12 @@
 //! Finds the line of a pass's HLSL that most likely causes a measured fault.
 
+mod arithmetic;
+
 use passlab_hlsl::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Modifier};
 use passlab_hlsl::syntax::{Parsed, TokenSpan};
 use passlab_model::Word;
 use passlab_model::frame::BuiltIn;
-use passlab_model::pipeline::{Binding, Pass};
+use passlab_model::pipeline::{Binding, Pass, PassKind};
 use passlab_model::scene::Condition;
 use passlab_model::source::Location;
 
@@ -111,7 +113,7 @@ impl<'p> Suspects<'p> {
     pub fn new(parsed: &'p Parsed, entry: Option<&str>, pass: &'p Pass) -> Self {
         let flow = Flow::new(parsed, entry, is_read);
         let mut positions = Vec::new();
-        if pass.writes.first().is_some_and(is_built_in) {
+        if pass.writes.first().is_some_and(is_built_in) || matches!(pass.kind, PassKind::Mesh(_)) {
             let is_position = |semantic| parsed.names[semantic].eq_ignore_ascii_case("SV_Position");
             let declared = flow.variables.iter().filter(|(_, it)| it.semantic.is_some_and(|it| is_position(it.symbol)));
             positions.extend(declared.map(|(_, variable)| &parsed.names[variable.name.symbol]).chain(["SvPosition"]));
@@ -125,24 +127,26 @@ impl<'p> Suspects<'p> {
         let names = &self.flow.parsed.names;
         let (texture, coordinates, counts_texels) = match &expression.kind {
             ExprKind::Call { callee, arguments } => match &names[callee.name.symbol] {
-                name if SCENE_HELPERS.contains(&name) => (Texture::Scene(name), *arguments.first()?, None),
+                name if SCENE_HELPERS.contains(&name) => {
+                    let at = *arguments.first()?;
+                    let is_overloaded = matches!(name, "CalcSceneDepth" | "LookupDeviceZ");
+                    let counts_texels = name == "CalcSceneCustomStencil" || (is_overloaded && self.flow.is_integer(at));
+                    (Texture::Scene(name), at, counts_texels)
+                }
                 name if name.starts_with("Texture2DSample") => {
-                    (self.texture(*arguments.first()?)?, *arguments.get(2)?, Some(false))
+                    (self.texture(*arguments.first()?)?, *arguments.get(2)?, false)
                 }
                 _ => return None,
             },
             ExprKind::MethodCall { object, method, arguments } => match &names[method.name.symbol] {
-                "Load" => (self.texture(*object)?, *arguments.first()?, Some(true)),
-                name if is_sampling(name) => (self.texture(*object)?, *arguments.get(1)?, Some(false)),
+                "Load" => (self.texture(*object)?, *arguments.first()?, true),
+                name if is_sampling(name) => (self.texture(*object)?, *arguments.get(1)?, false),
                 _ => return None,
             },
-            ExprKind::Index { object, index } => (self.texture(*object)?, *index, Some(true)),
+            ExprKind::Index { object, index } => (self.texture(*object)?, *index, true),
             _ => return None,
         };
         let origins = self.flow.origins(coordinates);
-        // A helper is overloaded for texels. Coordinates that were neither a UV nor divided by a size are taken for those.
-        let is_scaled = |name: &&str| name.contains("UV") || name.contains("Size") || *name == "DP_ViewRect";
-        let counts_texels = counts_texels.unwrap_or_else(|| !origins.iter().any(is_scaled));
         Some(Access { span: expression.span, texture, coordinates, origins, counts_texels })
     }
 
@@ -169,17 +173,35 @@ impl<'p> Suspects<'p> {
         Suspect { location: self.flow.parsed.map.location(span), help: Some(help) }
     }
 
-    /// The coordinates as they are written, if they are short.
-    fn written(&self, access: &Access) -> &'p str {
-        let parsed = self.flow.parsed;
-        let text = parsed.map.written(parsed.ast[access.coordinates].span);
-        let text = text.filter(|text| text.len() <= 40 && !text.contains('\n') && !text.contains("int3"));
-        text.unwrap_or(if access.counts_texels { "Pixel" } else { "UV" })
+    /// The coordinates as they are written, so that they can stand after a `+`. Long ones are left as `...`.
+    fn written(&self, access: &Access) -> String {
+        use BinaryOp::{Add, Divide, Multiply, Remainder, Subtract};
+        let Parsed { ast, names, map, .. } = self.flow.parsed;
+        let mut at = &ast[access.coordinates];
+        // The third coordinate of a `Load` is its mip level.
+        if let ExprKind::Call { callee, arguments } = &at.kind
+            && matches!(&names[callee.name.symbol], "int3" | "uint3" | "float3")
+        {
+            let [texel, _] = arguments[..] else { return "...".to_owned() };
+            at = &ast[texel];
+        }
+        let binds_loosely = match at.kind {
+            ExprKind::Binary { op, .. } => !matches!(op, Add | Subtract | Multiply | Divide | Remainder),
+            ExprKind::Conditional { .. } | ExprKind::Assign { .. } => true,
+            _ => false,
+        };
+        match map.written(at.span).filter(|text| text.len() <= 40 && !text.contains('\n')) {
+            Some(text) if binds_loosely && access.counts_texels => format!("({text})"),
+            text => text.unwrap_or("...").to_owned(),
+        }
     }
 
     pub fn misplaced(&self, condition: Condition) -> Option<Suspect> {
         let found = self.unconverted(condition).or_else(|| self.overconverted(condition));
-        found.or_else(|| if condition == Condition::Offset { self.position() } else { self.texture_size() })
+        found.or_else(|| match condition {
+            Condition::Offset => self.missing_corner().or_else(|| self.position()),
+            _ => self.texture_size().or_else(|| self.fixed_step()),
+        })
     }
 
     /// An access to the scene's textures at coordinates of the view.
@@ -227,7 +249,8 @@ impl<'p> Suspects<'p> {
             let wants_view = matches!(access.texture, Texture::Own(_)) || access.uses_rect();
             let is_raw_position = access.comes_from(&self.positions)
                 && !access.comes_from(&["DP_ViewRect"])
-                && !access.comes_from(&SCENE_CORNER);
+                && !access.comes_from(&SCENE_CORNER)
+                && !self.is_tiled(access);
             let help = match () {
                 () if !wants_view => return None,
                 () if access.comes_from(&SCENE_UV) => {
@@ -240,40 +263,6 @@ impl<'p> Suspects<'p> {
             };
             Some(self.at(access.span, help))
         })
-    }
-
-    /// The first name or member that the user wrote and that `is_wanted`.
-    fn first_use(&self, is_wanted: impl Fn(&str) -> bool) -> Option<(&'p str, TokenSpan)> {
-        let parsed = self.flow.parsed;
-        self.flow.expressions.iter().find_map(|expression| {
-            let name = match &expression.kind {
-                ExprKind::Name(path) | ExprKind::Call { callee: path, .. } => path.name,
-                ExprKind::MethodCall { method, .. } => method.name,
-                ExprKind::Member { member, .. } => *member,
-                _ => return None,
-            };
-            parsed.map.written(name.span).filter(|name| is_wanted(name)).map(|text| (text, name.span))
-        })
-    }
-
-    fn texture_size(&self) -> Option<Suspect> {
-        let built_ins = || self.pass.reads.iter().chain(&self.pass.writes).filter(|binding| is_built_in(binding));
-        let is_own = |name: &str| built_ins().any(|binding| name.strip_suffix("Size") == Some(&binding.slot));
-        let general =
-            ["BufferSizeAndInvSize", "GetSceneTextureBufferSize", "DP_InputSize", "DP_OutputSize", "GetDimensions"];
-        let (name, span) = self.first_use(is_own).or_else(|| self.first_use(|name| general.contains(&name)))?;
-        let size = match self.pass.code() {
-            Some(_) => {
-                "`DP_ViewRect.zw - DP_ViewRect.xy` in output 0, and `View.ViewSizeAndInvSize` at render resolution"
-            }
-            None => "`GetSceneTextureViewSize(Id)`",
-        };
-        Some(self.at(span, format!("`{name}` is the size of the whole texture; the view's size is {size}")))
-    }
-
-    fn position(&self) -> Option<Suspect> {
-        let (name, span) = self.first_use(|name| self.positions.contains(&name))?;
-        Some(self.at(span, format!("`{name}` includes the view's corner: write `{name}.xy - DP_ViewRect.xy`")))
     }
 
     /// A read of the scene's textures that nothing holds inside the view. One that steps away from its pixel goes first.
