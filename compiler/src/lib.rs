@@ -7,6 +7,7 @@ mod project;
 mod reads;
 pub mod scene;
 mod shader;
+mod shading;
 mod versions;
 
 use passlab_model::diagnostic::Rule;

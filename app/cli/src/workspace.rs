@@ -264,8 +264,9 @@ impl Workspace {
         }
     }
 
+    /// The files that a scene can name by their paths: models and panoramas.
     pub fn models(&self) -> Vec<FilePath> {
-        self.listing().iter().filter(|path| is_one_of(path, &[FileKind::Model])).cloned().collect()
+        self.listing().iter().filter(|path| is_one_of(path, &[FileKind::Model, FileKind::Panorama])).cloned().collect()
     }
 
     /// Compiles a file that the user named, and what it needs. The diagnostics include warnings about files that
@@ -343,7 +344,7 @@ impl Sources for Workspace {
 }
 
 pub fn is_source(path: &str) -> bool {
-    !matches!(FileKind::of(path), None | Some(FileKind::Model | FileKind::Image))
+    !matches!(FileKind::of(path), None | Some(FileKind::Model | FileKind::Image | FileKind::Panorama))
 }
 
 pub fn is_one_of(path: &str, kinds: &[FileKind]) -> bool {

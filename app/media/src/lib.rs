@@ -4,10 +4,12 @@ mod archive;
 mod gltf;
 mod images;
 mod limits;
+mod panorama;
 
 pub use archive::{unzip, zip};
 pub use gltf::decode_model;
 pub use images::{decode_exr, decode_image, encode_exr, encode_png, quantize};
+pub use panorama::decode_panorama;
 
 /// The cause, in words for users. It leaves the name of the file to the caller.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

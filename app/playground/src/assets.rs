@@ -1,4 +1,4 @@
-//! The owner of the decoded models and images, which it keeps in step with their files.
+//! The owner of the decoded models, images and panoramas, which it keeps in step with their files.
 
 use std::sync::Arc;
 
@@ -29,6 +29,7 @@ pub fn decoded(documents: Documents, notices: Notices) -> ReadSignal<Assets> {
         decoder.assets.update(|assets| {
             assets.images.retain(|path, _| blobs.contains_key(path.as_str()));
             assets.models.retain(|path, _| blobs.contains_key(path.as_str()));
+            assets.panoramas.retain(|path, _| blobs.contains_key(path.as_str()));
         });
         for (path, bytes) in &*blobs {
             if !holds(&before, path, bytes) || may_name_other_files(path) {
@@ -59,6 +60,11 @@ impl Decoder {
                     }
                 })
             }
+            Some(FileKind::Panorama) => media::call(codec::DecodePanorama { bytes: bytes.clone() }).await.map(|sky| {
+                if is_current() {
+                    self.assets.write().panoramas.insert(path.to_string(), Arc::new(sky));
+                }
+            }),
             _ => Ok(()),
         };
         if let Err(cause) = result

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use passlab_model::assets::{Image, Model, Texels};
+use passlab_model::assets::{Image, Model, Panorama, Texels};
 use passlab_model::source::FilePath;
 
 use crate::Blobs;
@@ -18,6 +18,7 @@ calls! {
     decode_image: DecodeImage { bytes: Arc<[u8]> } -> Result<Image, String>;
     /// A `.gltf` may name any of the files.
     decode_model: DecodeModel { path: FilePath, files: Arc<Blobs> } -> Result<Model, String>;
+    decode_panorama: DecodePanorama { bytes: Arc<[u8]> } -> Result<Panorama, String>;
     encode_png: EncodePng { texels: Texels } -> Result<Vec<u8>, String>;
     encode_exr: EncodeExr { texels: Texels } -> Result<Vec<u8>, String>;
     zip: Zip { files: Blobs } -> Result<Vec<u8>, String>;

@@ -85,7 +85,7 @@ impl FrameState {
     pub fn uniforms(&self, previous: &Self, cut: bool, scene: &Scene) -> ViewUniforms {
         let Scene { sun, view, .. } = scene;
         ViewUniforms {
-            directional_light_color: sun.color.extend(1.0),
+            directional_light_color: sun.light().extend(1.0),
             directional_light_direction: sun.direction,
             atmosphere_light_direction: [sun.direction.extend(1.0), Vec4::new(0.0, 0.0, 1.0, 1.0)],
             pre_exposure: view.exposure,

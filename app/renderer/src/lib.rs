@@ -14,6 +14,7 @@ pub mod features;
 mod frame;
 mod gpu;
 pub mod inspect;
+mod lighting;
 mod limits;
 mod material_instance;
 pub mod plan;

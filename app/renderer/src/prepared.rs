@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use passlab_model::abi::ViewUniforms;
-use passlab_model::assets::Assets;
+use passlab_model::assets::{Assets, Panorama};
 use passlab_model::compiled::CompiledProject;
 
 use crate::draw_list::DrawList;
@@ -52,6 +52,10 @@ impl PreparedProject {
     pub fn set_assets(&mut self, assets: Assets) {
         self.images.assets = assets;
         self.rebuild_draw_list(None);
+    }
+
+    pub fn panorama(&self) -> Option<&Arc<Panorama>> {
+        self.images.assets.panoramas.get(self.project.scene.sun.panorama.as_ref()?)
     }
 
     fn rebuild_draw_list(&mut self, world: Option<Rc<World>>) {

@@ -42,6 +42,7 @@ impl Renderer {
         let meshes = self.world().primitives().iter().map(|primitive| primitive.mesh.id).collect();
         self.resources.content.keep_only(&meshes);
         self.resources.programs.keep_only(&self.prepared.project);
+        self.resources.sky.keep_only(self.prepared.panorama());
     }
 
     pub fn gpu(&self) -> &Gpu {

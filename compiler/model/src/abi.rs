@@ -39,7 +39,13 @@ pub struct MemberType {
     pub array_length: Option<usize>,
 }
 
-pub(crate) trait GpuType {
+/// A struct that [`gpu_block!`](crate::gpu_block) declares.
+pub trait Block: bytemuck::Pod {
+    const MEMBERS: &'static [Member];
+}
+
+/// A type that a block's member can have.
+pub trait GpuType {
     const TYPE: MemberType;
 }
 
@@ -57,6 +63,7 @@ gpu_types! {
     Vec2 = "float2", "vec2f";
     Vec3 = "float3", "vec3f";
     Vec4 = "float4", "vec4f";
+    [f32; 4] = "float4", "vec4f";
     IVec4 = "int4", "vec4i";
     UVec4 = "uint4", "vec4u";
     Mat4 = "row_major float4x4", "mat4x4f";
@@ -137,11 +144,9 @@ gpu_block! {
 gpu_block! {
     /// The uniforms that describe its pass to a mesh draw.
     pub struct MeshUniforms {
-        translated_world_to_clip: Mat4 = "TranslatedWorldToClip", "Where vertices go: the view's matrix, or the sun's.";
+        translated_world_to_clip: Mat4 = "TranslatedWorldToClip", "Where vertices go: the view's matrix, or a light's.";
         unjittered_to_clip: Mat4 = "UnjitteredToClip", "From translated world to clip space, without jitter.";
         prev_unjittered_to_clip: Mat4 = "PrevUnjitteredToClip", "Last frame's, from last frame's translated world.";
-        sky_color: Vec4 = "SkyColor", "The ambient light that a white surface facing up reflects.";
-        ground_color: Vec4 = "GroundColor", "The same, facing down.";
         color_uv_rect: Vec4 = "ColorUVRect", "The part of SceneColor that the view covers: min and max UV.";
         target_inv_size: Vec2 = "TargetInvSize", "Turns a pixel of the target into a viewport UV.";
         test_scene_depth: u32 = "TestSceneDepth", "1 if a PassOutput shader must drop what SceneDepth hides.";
@@ -169,6 +174,48 @@ gpu_block! {
         previous_world: Mat4 = "PreviousWorld", "The same, last frame.";
     }
 }
+
+gpu_block! {
+    /// What shading knows of the sky, of the shadow maps, and of where the lights are. The sun itself is in `View`.
+    pub struct ShadingUniforms {
+        translated_world_to_sun_clip: Mat4 = "TranslatedWorldToSunClip", "To the clip space of the sun's shadow map, where depth 1 is nearest the sun.";
+        zenith_color: Vec3 = "ZenithColor", "The clear sky straight up.";
+        extinction: f32 = "Extinction", "The haze's extinction coefficient, per cm.";
+        horizon_color: Vec3 = "HorizonColor", "The clear sky at the horizon.";
+        sun_map_size: f32 = "SunMapSize", "The side of the sun's shadow map in texels.";
+        glow_color: Vec3 = "GlowColor", "The colour around the sun, and along the horizon below it.";
+        panorama_scale: f32 = "PanoramaScale", "Multiplies the panorama.";
+        light_from_above: Vec3 = "LightFromAbove", "What a white surface reflects of the sky when it faces up.";
+        panorama_turns: f32 = "PanoramaTurns", "How far the panorama is turned from +X toward +Y.";
+        light_from_below: Vec3 = "LightFromBelow", "What a white surface reflects of the lit ground when it faces down.";
+        light_count: u32 = "LightCount", "The point and spot lights that shine in this frame.";
+        bins_origin: Vec3 = "BinsOrigin", "The low corner of the box that those lights reach, in translated world space.";
+        tile_size: f32 = "TileSize", "The side of one view in the lights' shadow map, in texels.";
+        bins_per_cm: Vec3 = "BinsPerCm", "How densely that box is sliced along each axis.";
+        tile_columns: u32 = "TileColumns", "The views in one row of the lights' shadow map.";
+        sun_texel: Vec2 = "SunTexel", "The size of a texel of the sun's shadow map in cm.";
+        light_map_size: Vec2 = "LightMapSize", "The size of the lights' shadow map in texels.";
+    }
+}
+
+gpu_block! {
+    /// One point or spot light in one frame.
+    pub struct LightRecord {
+        position: Vec3 = "Position", "In translated world space.";
+        inverse_radius_squared: f32 = "InvRadiusSquared", "One over the square of the distance at which it ends.";
+        direction: Vec3 = "Direction", "The axis of its cone.";
+        cone_scale: f32 = "ConeScale", "The cosine to the axis, times this plus ConeOffset, is 0 at the outer angle and 1 at the inner.";
+        color: Vec3 = "Color", "What a white surface that faces it reflects at 100 cm.";
+        cone_offset: f32 = "ConeOffset", "See ConeScale.";
+        first_view: u32 = "FirstView", "Its first view in the lights' shadow map.";
+        view_count: u32 = "ViewCount", "0 without shadows, 1 for a narrow cone, or 6 for the faces of a cube.";
+        texel_slope: f32 = "TexelSlope", "The size of a texel of those views, over its distance.";
+        padding: f32 = "Padding", "Unused.";
+    }
+}
+
+/// The slices along each axis of the box that the lights reach. Each is a `uint4` with one bit for every light.
+pub const LIGHT_BINS: usize = 64;
 
 /// The `@location` of each vertex input. All are floats but `RECORD` and `JOINTS`.
 pub mod attribute {
@@ -202,6 +249,8 @@ mod tests {
             MeshUniforms::MEMBERS,
             PrimitiveRecord::MEMBERS,
             DrawRange::MEMBERS,
+            ShadingUniforms::MEMBERS,
+            LightRecord::MEMBERS,
         ];
         for member in blocks.concat() {
             let alignment = match member.ty.wgsl {

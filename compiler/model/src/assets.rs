@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::compiled::BlendMode;
 use crate::mesh::Mesh;
 use crate::pipeline::Value;
+use crate::scene::Light;
 use crate::source::stem;
 
 /// The project's decoded models and images, by their paths from the source root.
@@ -16,6 +17,7 @@ use crate::source::stem;
 pub struct Assets {
     pub images: BTreeMap<String, Arc<Image>>,
     pub models: BTreeMap<String, Arc<Model>>,
+    pub panoramas: BTreeMap<String, Arc<Panorama>>,
 }
 
 /// Whether a texture's asset path, such as `/Game/Fx/T_Noise.T_Noise`, means the image file at `path`.
@@ -33,6 +35,27 @@ pub fn image_name(asset: &str) -> &str {
 pub struct Image {
     pub size: [u32; 2],
     pub rgba: Vec<u8>,
+}
+
+/// An image with four 16-bit floats a texel, as little-endian bytes. The top row comes first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HalfImage {
+    pub size: [u32; 2],
+    pub bytes: Vec<u8>,
+}
+
+/// The light from every direction, by longitude and latitude. The middle is +X, with +Y to its right and +Z at the top.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Panorama {
+    /// The picture, and then each of its mips.
+    pub sharp: Vec<HalfImage>,
+    /// [`Self::BLURS`] pictures below each other. They show what a surface reflects at even steps of roughness, up to 1.
+    /// The last is also what a white matte surface reflects, by its normal.
+    pub blurred: HalfImage,
+}
+
+impl Panorama {
+    pub const BLURS: u32 = 4;
 }
 
 /// A buffer read back from the GPU, as HLSL would load it. Top row first.
@@ -60,6 +83,8 @@ pub struct Model {
     pub meshes: Vec<Arc<Mesh>>,
     pub materials: Vec<ModelMaterial>,
     pub images: Vec<Arc<Image>>,
+    /// Each has the index of its node, and is placed in that node's space.
+    pub lights: Vec<(usize, Light)>,
     /// They describe the parts of the file that are not drawn.
     pub warnings: Vec<String>,
 }

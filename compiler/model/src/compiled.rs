@@ -22,6 +22,8 @@ pub struct CompiledProject {
     pub materials: BTreeMap<String, Arc<CompiledMaterial>>,
     pub shaders: BTreeMap<ShaderId, Arc<Shader>>,
     pub scene: Arc<Scene>,
+    /// The pixel shader of the lighting stage, with only what this scene needs. It is absent if no scene is drawn.
+    pub lighting: Option<ShaderId>,
     pub diagnostics: Vec<Diagnostic>,
     /// The files that have errors, and whose last good version is used instead.
     pub stale: Vec<FilePath>,

@@ -51,12 +51,13 @@ macro_rules! codes {
 
 /// Declares a block of GPU memory once: the Rust struct, and the table that its HLSL and WGSL are written from.
 /// `Pod` refuses padding, and a test checks each member against the packing rules that both languages share.
+#[macro_export]
 macro_rules! gpu_block {
-    ($(#[$meta:meta])* pub struct $name:ident { $($field:ident: $ty:ty = $text:literal, $doc:literal;)+ }) => {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($field:ident: $ty:ty = $text:literal, $doc:literal;)+ }) => {
         $(#[$meta])*
         #[repr(C)]
         #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-        pub struct $name {
+        $vis struct $name {
             $(#[doc = $doc] pub $field: $ty,)+
         }
 
@@ -67,6 +68,10 @@ macro_rules! gpu_block {
                 offset: ::std::mem::offset_of!($name, $field),
                 doc: $doc,
             }),+];
+        }
+
+        impl $crate::abi::Block for $name {
+            const MEMBERS: &'static [$crate::abi::Member] = Self::MEMBERS;
         }
     };
 }

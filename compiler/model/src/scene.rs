@@ -35,6 +35,7 @@ pub struct Scene {
     pub camera: Camera,
     pub sun: Sun,
     pub objects: Vec<Object>,
+    pub lights: Vec<Light>,
     pub activations: Vec<Activation>,
 }
 
@@ -132,7 +133,7 @@ impl Default for Camera {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sun {
     /// Toward the sun; of unit length.
     pub direction: Vec3,
@@ -143,11 +144,87 @@ pub struct Sun {
     pub sky: f32,
     /// How much of a surface 100 m away the air hides, 0 to 1.
     pub haze: f32,
+    /// The path of an `.hdr` or `.exr` file that takes the place of the analytic sky.
+    pub panorama: Option<String>,
+    /// Turns the panorama from +X toward +Y, in degrees.
+    pub panorama_yaw: f32,
 }
 
 impl Default for Sun {
     fn default() -> Self {
-        Self { direction: Vec3::new(-0.48, -0.36, 0.8), color: Vec3::splat(3.0), shadows: true, sky: 1.0, haze: 0.0 }
+        Self {
+            direction: Vec3::new(-0.48, -0.36, 0.8),
+            color: Vec3::splat(3.0),
+            shadows: true,
+            sky: 1.0,
+            haze: 0.0,
+            panorama: None,
+            panorama_yaw: 0.0,
+        }
+    }
+}
+
+impl Sun {
+    /// Its colour as it reaches the scene. That fades out while the sun sinks a degree below the horizon.
+    pub fn light(&self) -> Vec3 {
+        self.color * (1.0 + self.direction.z / 1_f32.to_radians()).clamp(0.0, 1.0)
+    }
+}
+
+/// The most point and spot lights that shine at once. Each has one bit of a `uint4`.
+pub const MAX_LIGHTS: usize = 128;
+/// The most of them that cast shadows. Each draws the scene up to six more times.
+pub const MAX_SHADOWED_LIGHTS: usize = 4;
+
+words! {
+    pub enum LightKind {
+        Point = "point", "Shines in every direction.";
+        Spot = "spot", "Shines in a cone.";
+    }
+}
+
+/// The fields that it shares with [`Object`] mean the same.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Light {
+    pub name: String,
+    pub kind: LightKind,
+    pub position: DVec3,
+    /// What a white surface that faces it reflects at 100 cm.
+    pub color: Vec3,
+    /// The distance at which it has faded to nothing.
+    pub radius: f32,
+    /// The axis of a spot's cone, before `spin` and `swing` turn it. It is not zero, and has any length.
+    pub direction: Vec3,
+    /// Half angles in degrees. There is full light inside the first, and none outside the second.
+    pub cone: Vec2,
+    pub shadows: bool,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub alive: Option<[f64; 2]>,
+    pub alive_every: Option<f64>,
+    pub orbit: Option<Orbit>,
+    pub swing: Option<Swing>,
+}
+
+impl Light {
+    /// A white point light, at rest at the origin.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            kind: LightKind::Point,
+            position: DVec3::ZERO,
+            color: Vec3::splat(4.0),
+            radius: 2000.0,
+            direction: Vec3::NEG_Z,
+            cone: Vec2::new(20.0, 30.0),
+            shadows: false,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            alive: None,
+            alive_every: None,
+            orbit: None,
+            swing: None,
+        }
     }
 }
 
@@ -182,8 +259,10 @@ pub struct Object {
     pub lists: Vec<String>,
     pub stencil: Option<u8>,
     pub nanite: bool,
-    /// It is drawn into the sun's shadow map.
+    /// It is drawn into the shadow maps.
     pub shadow: bool,
+    /// Multiplies the colours of a model's own lights.
+    pub light_scale: f32,
 }
 
 impl Object {
@@ -212,6 +291,7 @@ impl Object {
             stencil: None,
             nanite: false,
             shadow: true,
+            light_scale: 1.0,
         }
     }
 }

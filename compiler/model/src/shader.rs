@@ -137,6 +137,26 @@ pub enum Source {
     LoopFlag,
     /// The words of the shader's large constant tables, in a read-only storage buffer.
     Tables(Arc<[u32]>),
+    /// Only the lighting stage and lit translucent surfaces have these.
+    Shading(ShadingSource),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ShadingSource {
+    /// [`ShadingUniforms`](crate::abi::ShadingUniforms).
+    Uniforms,
+    /// An array of [`LightRecord`](crate::abi::LightRecord).
+    Lights,
+    /// [`LIGHT_BINS`](crate::abi::LIGHT_BINS) masks for X, then as many for Y and for Z.
+    LightBins,
+    /// For each view of the lights' shadow map, the matrix from translated world space to its clip space.
+    ShadowViews,
+    SunShadowMap,
+    LightShadowMap,
+    /// [`Panorama::sharp`](crate::assets::Panorama::sharp).
+    Panorama,
+    /// [`Panorama::blurred`](crate::assets::Panorama::blurred).
+    BlurredPanorama,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -130,6 +130,8 @@ pub enum FileKind {
     Scene,
     Model,
     Image,
+    /// An HDR image of the whole sky.
+    Panorama,
 }
 
 impl FileKind {
@@ -149,6 +151,7 @@ impl FileKind {
             "toml" => Self::Scene,
             "glb" | "gltf" => Self::Model,
             "png" | "jpg" | "jpeg" => Self::Image,
+            "hdr" | "exr" => Self::Panorama,
             _ => return None,
         })
     }

@@ -161,7 +161,7 @@ impl Editor<'_> {
             FileKind::Pipeline => PIPELINE,
             FileKind::Material | FileKind::Instance | FileKind::Header => MATERIAL,
             FileKind::Hlsl => return Some((offset, vec![HLSL, BINDINGS])),
-            FileKind::Legacy | FileKind::Scene | FileKind::Model | FileKind::Image => return None,
+            FileKind::Legacy | FileKind::Scene | FileKind::Model | FileKind::Image | FileKind::Panorama => return None,
         };
         let in_hlsl = self.library.open(path)?.raw_blocks.iter().any(|block| block.touches(offset));
         Some((offset, if in_hlsl { vec![HLSL, host] } else { vec![host] }))

@@ -15,6 +15,7 @@ use super::{Options, pipelines};
 use crate::material::{self, Library, PipelineSource};
 use crate::scene;
 use crate::shader::{self, Builder};
+use crate::shading::Features;
 
 /// The caches that last from one compile to the next.
 #[derive(Default)]
@@ -96,7 +97,8 @@ impl<'a> Batch<'a> {
         let mut files = Pipelines::new(self.bindings, environment, &library.listing().pipelines);
         let selection = select(asked, scene, &mut files, library, options, &mut report);
 
-        let builder = Builder::new(sources, self.shaders, selection.scene.scene().view.loop_budget);
+        let mut builder = Builder::new(sources, self.shaders, selection.scene.scene().view.loop_budget);
+        builder.shading = selection.scene.drawn().map(Features::of).unwrap_or_default();
         let pipelines = files.sources();
         let mut build = Build { options, library, pipelines: &pipelines, builder, report };
         build.check_scene(&selection.scene);
@@ -159,6 +161,11 @@ impl Build<'_> {
             pipelines::describe(self.pipelines.iter().filter(|source| exporters.contains(source.path)), &mut project);
         }
         let failed_materials = materials::compile(scene.drawn(), &mut self, &mut project);
+        if scene.is_drawn && self.options.shaders {
+            let built = self.builder.build(&self.builder.shading.lighting());
+            self.report.add_new(built.diagnostics);
+            project.lighting = built.shader.map(|(id, _)| id);
+        }
         project.shaders = shader_ids(&project).filter_map(|id| Some((id, self.builder.shader(id)?))).collect();
         let broken;
         (project.diagnostics, broken) = self.report.finish();
@@ -175,5 +182,5 @@ pub(super) fn shader_ids(project: &CompiledProject) -> impl Iterator<Item = Shad
     });
     let meshes = project.materials.values().flat_map(|material| &material.programs);
     let meshes = meshes.flat_map(|program| [Some(program.vertex), program.pixel]).flatten();
-    passes.chain(meshes).chain(project.watches.iter().map(|watch| watch.shader))
+    passes.chain(meshes).chain(project.watches.iter().map(|watch| watch.shader)).chain(project.lighting)
 }

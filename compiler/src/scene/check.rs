@@ -6,7 +6,7 @@ use passlab_model::assets::{image_name, names_image};
 use passlab_model::diagnostic::{Diagnostic, closest};
 use passlab_model::pipeline::{Parameter, Value};
 use passlab_model::scene::{Activation, Object};
-use passlab_model::source::{FilePath, Location, relative, stem};
+use passlab_model::source::{FileKind, FilePath, Location, relative, stem};
 
 use super::{Owner, Parsed, Reference, codes, materials_of};
 use crate::material::{Checked, Library, PipelineSource, Unchecked, Unresolved};
@@ -21,14 +21,16 @@ impl Parsed {
         self.references.iter().flat_map(check).collect()
     }
 
-    /// Reports models that are not in `known`. A model above the source root cannot be listed there, so it is
-    /// accepted.
+    /// Reports the models and the panorama that are not in `known`. A file above the source root cannot be listed
+    /// there, so it is accepted.
     pub(crate) fn check_models(&self, known: &[FilePath]) -> Vec<Diagnostic> {
         let paths = || known.iter().map(|path| &**path);
         let is_missing = |path: &str| !path.starts_with("../") && paths().all(|known| known != path);
         let report = |(path, location): &(String, Location)| {
-            let error = codes::MISSING_FILE.at(location.clone(), format!("the project has no model `{path}`"));
-            match closest(path, paths()) {
+            let kind = FileKind::of(path);
+            let what = if kind == Some(FileKind::Panorama) { "panorama" } else { "model" };
+            let error = codes::MISSING_FILE.at(location.clone(), format!("the project has no {what} `{path}`"));
+            match closest(path, paths().filter(|other| FileKind::of(other) == kind)) {
                 Some(other) => {
                     let written = toml_edit::Value::from(relative(&location.path, other)).to_string();
                     error.with_help(format!("it has `{other}`")).with_replacement(&written)

@@ -6,7 +6,7 @@ use glam::{DVec3, UVec3, Vec2, Vec3};
 use passlab_model::Word;
 use passlab_model::pipeline::Value;
 use passlab_model::scene::{
-    Activation, Camera, Clip, Instances, MeshSource, Object, Orbit, Shape, Sun, Swing, ViewSettings, Volume,
+    Activation, Camera, Clip, Instances, Light, MeshSource, Object, Orbit, Shape, Sun, Swing, ViewSettings, Volume,
 };
 use passlab_model::source::{FileKind, resolve, stem};
 use toml_edit::Value as Toml;
@@ -78,6 +78,25 @@ pub(super) const SUN: &[Key<Sun>] = keys! {
     shadows: Field::boolean => boolean;
     sky: Field::size => number;
     haze: fraction => number;
+    panorama: |field| field.unless_false(panorama) => |path| or_false(path, string);
+    panorama_yaw: Field::float => number;
+};
+
+pub(super) const LIGHT: &[Key<Light>] = keys! {
+    name: Field::string;
+    kind: Field::word => word;
+    position: Field::point => point;
+    color: Field::sizes => vector;
+    radius: |field| Some(field.within(1.0..=limits::MAGNITUDE)? as f32) => number;
+    direction: |field| direction(field).and_then(|_| field.vector()) => vector;
+    cone: cone => pair;
+    shadows: Field::boolean => boolean;
+    velocity: Field::vector => vector;
+    spin: Field::vector => vector;
+    alive: |field| field.unless_false(lifetime);
+    alive_every: |field| field.unless_false(|field| field.within(limits::PERIOD..=limits::MAGNITUDE));
+    orbit: |field| field.unless_false(orbit);
+    swing: |field| field.unless_false(swing);
 };
 
 pub(super) const OBJECT: &[Key<Object>] = keys! {
@@ -103,6 +122,7 @@ pub(super) const OBJECT: &[Key<Object>] = keys! {
     stencil: |field| field.unless_false(|field| Some(field.whole(0.0..=255.0)? as u8)) => |stencil| or_false(stencil, integer);
     nanite: Field::boolean => boolean;
     shadow: Field::boolean => boolean;
+    light_scale: Field::size => number;
 };
 
 pub(super) const ACTIVATION: &[Key<Activation>] = keys! {
@@ -123,6 +143,22 @@ fn fraction(field: Field) -> Option<f32> {
 
 fn direction(field: Field) -> Option<Vec3> {
     field.vector()?.try_normalize().or_else(|| field.fail(codes::OUT_OF_RANGE, "`direction` cannot be zero".to_owned()))
+}
+
+fn cone(field: Field) -> Option<Vec2> {
+    let [inner, outer] = field.array(|angle| Some(angle.within(0.0..=90.0)? as f32))?;
+    if inner > outer {
+        return field.fail(codes::OUT_OF_RANGE, "`cone` takes the inner half angle first, then the outer".to_owned());
+    }
+    Some(Vec2::new(inner, outer))
+}
+
+fn panorama(field: Field) -> Option<String> {
+    let written = field.string()?;
+    if FileKind::of(&written) != Some(FileKind::Panorama) {
+        return field.fail(codes::WRONG_TYPE, "`panorama` takes the path of an .hdr or .exr file".to_owned());
+    }
+    Some(resolve(field.file.path, &written))
 }
 
 fn mesh(field: Field) -> Option<MeshSource> {
@@ -231,6 +267,10 @@ fn integer(value: &(impl Into<i64> + Copy)) -> Toml {
 /// Writes a number with the fewest digits that give the same `f32`.
 fn number(value: &f32) -> Toml {
     value.to_string().parse().unwrap_or_else(|_| f64::from(*value).into())
+}
+
+fn pair(value: &Vec2) -> Toml {
+    value.to_array().iter().map(number).collect()
 }
 
 fn vector(value: &Vec3) -> Toml {

@@ -6,6 +6,7 @@ pub(crate) mod codes;
 mod edit;
 mod field;
 mod keys;
+mod lights;
 mod limits;
 mod read;
 mod size;
@@ -35,7 +36,7 @@ pub(crate) struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
     pub collections: Arc<Collections>,
     references: Vec<Reference>,
-    /// Each model's path, and the `mesh` that names it.
+    /// The path of each model and of the panorama, and the value that names it.
     models: Vec<(String, Location)>,
     tables: Tables,
 }
@@ -45,6 +46,10 @@ pub(crate) struct Parsed {
 struct Tables {
     /// Pairs of an object's index and a table's. An object of the base has any number of tables.
     objects: Vec<(usize, usize)>,
+    /// The same for lights.
+    lights: Vec<(usize, usize)>,
+    /// How many of the scene's first lights are the base's.
+    lights_in_base: usize,
     /// For each activation, its table's index.
     activations: Vec<usize>,
 }

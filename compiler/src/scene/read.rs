@@ -11,11 +11,11 @@ use toml_edit::{Document, TomlError};
 
 use super::field::{Field, File, inside_quotes};
 use super::keys::{self, Key};
-use super::{Owner, Parsed, Reference, Tables, built_in, codes, limits, size};
+use super::{Owner, Parsed, Reference, Tables, built_in, codes, lights, limits, size};
 use crate::material::collections::Collections;
 
 const ROOT_KEYS: &[&str] =
-    &["version", "base", "layers", "remove", "view", "camera", "sun", "object", "activation", "collection"];
+    &["version", "base", "layers", "remove", "view", "camera", "sun", "object", "light", "activation", "collection"];
 
 pub(super) fn read(path: &FilePath, text: &str) -> Parsed {
     let file = File { path, diagnostics: Default::default(), errors: Default::default() };
@@ -68,7 +68,7 @@ fn default_name(index: usize) -> String {
     format!("Object {}", index + 1)
 }
 
-fn apply<T>(table: Field, keys: &[Key<T>], target: &mut T) {
+pub(super) fn apply<T>(table: Field, keys: &[Key<T>], target: &mut T) {
     if table.table(&keys.iter().map(|key| key.name).collect::<Vec<_>>()).is_some() {
         for (key, field) in keys.iter().filter_map(|key| Some((key, table.get(key.name)?))) {
             (key.read)(target, field);
@@ -119,6 +119,9 @@ impl Reader {
             self.remove(names);
         }
         self.objects(&root.get("object").map(Field::tables).unwrap_or_default());
+        self.tables.lights_in_base = self.scene.lights.len();
+        self.tables.lights =
+            lights::read(&root.get("light").map(Field::tables).unwrap_or_default(), &mut self.scene.lights);
         for (number, table) in root.get("activation").map(Field::tables).unwrap_or_default().into_iter().enumerate() {
             self.activation(table, number);
         }
@@ -146,12 +149,16 @@ impl Reader {
         }
         if let Some(table) = root.get("sun") {
             apply(table, keys::SUN, sun);
+            if let (Some(path), Some(field)) = (&sun.panorama, table.get("panorama")) {
+                self.models.push((path.clone(), field.location()));
+            }
         }
     }
 
     fn remove(&mut self, names: Field) {
         let Some(removed) = names.list(Field::string) else { return };
-        let known: Vec<&str> = self.scene.objects.iter().map(|object| object.name.as_str()).collect();
+        let objects = self.scene.objects.iter().map(|object| object.name.as_str());
+        let known: Vec<&str> = objects.chain(self.scene.lights.iter().map(|light| light.name.as_str())).collect();
         for (name, field) in removed.iter().zip(names.elements().unwrap_or_default()) {
             if !known.contains(&name.as_str()) {
                 let message = format!("the base has no object `{name}` to remove");
@@ -160,6 +167,7 @@ impl Reader {
             }
         }
         self.scene.objects.retain(|object| !removed.contains(&object.name));
+        self.scene.lights.retain(|light| !removed.contains(&light.name));
     }
 
     fn objects(&mut self, tables: &[Field]) {

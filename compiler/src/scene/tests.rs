@@ -4,7 +4,9 @@ use passlab_model::compiled::BlendMode;
 use passlab_model::diagnostic::Rule;
 use passlab_model::frame::ViewKind;
 use passlab_model::pipeline::Value;
-use passlab_model::scene::{Activation, Effect, MeshSource, Object, SAMPLE_SCENE_FILE, Scene, Shape, Volume};
+use passlab_model::scene::{
+    Activation, Effect, Light, LightKind, MeshSource, Object, SAMPLE_SCENE_FILE, Scene, Shape, Volume,
+};
 use passlab_model::source::{Files, apply_edits};
 
 use super::{Parsed, built_in, codes, edit, keys, sample};
@@ -174,6 +176,38 @@ fn each_mistake_is_reported_where_it_is() {
 }
 
 #[test]
+fn each_mistake_in_a_light_or_the_sky_is_reported_where_it_is() {
+    let light = |keys: &str| format!("[[light]]\n{keys}\n");
+    assert_reported(codes::UNKNOWN_WORD, &light("kind = '«rect»'"));
+    assert_reported(codes::UNKNOWN_KEY, &light("«intensity» = 5"));
+    assert_reported(codes::OUT_OF_RANGE, &light("cone = «[30, 20]»"));
+    assert_reported(codes::OUT_OF_RANGE, &light("cone = [30, «91»]"));
+    assert_reported(codes::OUT_OF_RANGE, &light("radius = «0»"));
+    assert_reported(codes::OUT_OF_RANGE, &light("color = [1, «-1», 1]"));
+    assert_reported(codes::OUT_OF_RANGE, &light("direction = «[0, 0, 0]»"));
+    assert_reported(codes::REPEATED_NAME, &(light("name = 'A'") + &light("name = «'A'»")));
+    assert_reported(codes::TOO_LARGE, &(light("").repeat(128) + "«[[light]]»"));
+    assert_reported(codes::TOO_LARGE, &(light("shadows = true").repeat(4) + &light("shadows = «true»")));
+    assert_reported(codes::WRONG_TYPE, "[sun]\npanorama = «'Sky.png'»");
+
+    let missing = parse("[sun]\npanorama = 'Skye.hdr'").check_models(&["Scenes/Sky.hdr".into()]);
+    assert_eq!(missing[0].message, "the project has no panorama `Scenes/Skye.hdr`");
+    assert_eq!(missing[0].help.as_deref(), Some("it has `Scenes/Sky.hdr`"));
+}
+
+#[test]
+fn lights_and_the_sky_are_added_changed_and_removed() {
+    let text = "[[light]] # the key\nname = 'Key'\n\n[[light]]\nname = 'Rim'\ncone = [5, 10]\n";
+    assert_eq!(Vec::from_iter(scene(text).lights.iter().map(|light| light.kind)), [LightKind::Point, LightKind::Spot]);
+    assert_eq!(edited(text, |scene| scene.lights[1].cone.y = 12.5), text.replace("10]", "12.5]"));
+    edited(text, |scene| scene.lights[0].direction = vec3(0.0, 2.0, -1.0));
+    edited(text, |scene| scene.lights[1].kind = LightKind::Point);
+    edited(text, |scene| scene.lights.push(Light { kind: LightKind::Spot, shadows: true, ..Light::new("Fill") }));
+    edited(text, |scene| scene.sun.panorama = Some("Skies/Dusk.exr".to_owned()));
+    assert!(!edited(text, |scene| drop(scene.lights.remove(0))).contains("the key"));
+}
+
+#[test]
 fn each_name_is_checked_against_the_project() {
     let object = |keys: &str| format!("[[object]]\nmesh = 'cube'\n{keys}");
     assert_reported(codes::UNKNOWN_MATERIAL, &object("material = '«M_Gone»'"));
@@ -296,6 +330,7 @@ fn the_manual_has_every_key_and_shape_and_a_sound_example() {
         names("camera.", keys::CAMERA),
         names("sun.", keys::SUN),
         names("", keys::OBJECT),
+        names("", keys::LIGHT),
         names("", keys::ACTIVATION),
         shapes,
     ];

@@ -39,6 +39,7 @@ use self::cache::TextHash;
 pub(crate) use self::cache::{Cache, HashedRequest};
 pub(crate) use self::code::SectionCache;
 pub(crate) use self::queries::OtherFunctions;
+use crate::shading::Features;
 
 /// One entry point to compile.
 ///
@@ -181,13 +182,22 @@ pub(crate) struct Builder<'a> {
     pub sources: &'a dyn Sources,
     cache: &'a mut Cache,
     loop_budget: u32,
+    /// What lit translucent materials must be able to shade.
+    pub shading: Features,
     pub work: Work,
     shaders: FxHashMap<ShaderId, Arc<Shader>>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(sources: &'a dyn Sources, cache: &'a mut Cache, loop_budget: u32) -> Self {
-        Self { sources, cache, loop_budget, work: Work::default(), shaders: FxHashMap::default() }
+        Self {
+            sources,
+            cache,
+            loop_budget,
+            shading: Features::default(),
+            work: Work::default(),
+            shaders: FxHashMap::default(),
+        }
     }
 
     /// A shader that this builder has built.

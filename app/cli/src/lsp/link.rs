@@ -3,7 +3,6 @@
 use anyhow::{Context, ensure};
 use passlab_compiler::{Compiler, Options, SceneChoice};
 use passlab_link::{Link, VALUES_FILE, read_values_file};
-use passlab_model::scene::MeshSource;
 use passlab_model::source::{FileKind, FilePath, Sources};
 use passlab_renderer::DrawSettings;
 
@@ -19,12 +18,7 @@ pub fn link_to(workspace: &Workspace, pipeline: &FilePath) -> anyhow::Result<Lin
     let mut link = Link { open: pipeline.to_string(), ..Link::default() };
     link.files.extend(texts.iter().filter_map(|path| Some((path.to_string(), workspace.read(path)?.to_string()))));
 
-    for object in &project.scene.objects {
-        if let MeshSource::Model(path) = &object.mesh {
-            // Only a model knows its buffers and images, and reading it marks them as used.
-            _ = media::read_model(workspace, path);
-        }
-    }
+    media::mark_used(workspace, &project);
     let models = workspace.used();
     let assets = models.difference(&texts).chain(media::images(workspace, &project, &DrawSettings::default()));
     link.assets.extend(assets.filter_map(|path| Some((path.to_string(), workspace.bytes(path).ok()?))));

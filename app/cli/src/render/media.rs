@@ -1,4 +1,4 @@
-//! Loads the models and images that a render can use.
+//! Loads the models, images and panorama that a render can use.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -19,12 +19,12 @@ use crate::workspace::Workspace;
 /// What cannot be loaded is reported and left out.
 pub fn load(workspace: &Workspace, project: &CompiledProject, settings: &DrawSettings, report: &mut Report) -> Assets {
     let mut assets = Assets::default();
+    // The compile has reported a file that the root lacks.
+    let is_reported = |path: &str| !path.starts_with("../") && workspace.listing().binary_search(&path.into()).is_err();
     for path in models(project) {
-        // The compile has reported a model that the root lacks.
-        let is_reported = !path.starts_with("../") && workspace.listing().binary_search(&path.into()).is_err();
         // An empty model takes a broken one's place, so that the renderer does not report it again.
         let model = read_model(workspace, path).unwrap_or_else(|error| {
-            if !is_reported {
+            if !is_reported(path) {
                 report.add_for_file(codes::BROKEN_MEDIA, path, error);
             }
             Model::default()
@@ -37,10 +37,27 @@ pub fn load(workspace: &Workspace, project: &CompiledProject, settings: &DrawSet
             Err(error) => report.add_for_file(codes::BROKEN_MEDIA, &**path, error),
         }
     }
+    if let Some(path) = project.scene.sun.panorama.as_deref().filter(|path| !is_reported(path)) {
+        match workspace.bytes(path).and_then(|bytes| Ok(passlab_media::decode_panorama(&bytes)?)) {
+            Ok(panorama) => drop(assets.panoramas.insert(path.to_owned(), Arc::new(panorama))),
+            Err(error) => report.add_for_file(codes::BROKEN_MEDIA, path, error),
+        }
+    }
     assets
 }
 
-pub fn read_model(workspace: &Workspace, path: &str) -> anyhow::Result<Model> {
+/// Reads the files that the scene names by their paths, so that the workspace lists them as used. Only a model knows
+/// its buffers and images. A broken file counts too.
+pub fn mark_used(workspace: &Workspace, project: &CompiledProject) {
+    for path in models(project) {
+        _ = read_model(workspace, path);
+    }
+    if let Some(path) = &project.scene.sun.panorama {
+        _ = workspace.bytes(path);
+    }
+}
+
+fn read_model(workspace: &Workspace, path: &str) -> anyhow::Result<Model> {
     Ok(passlab_media::decode_model(path, &workspace.bytes(path)?, &|part| workspace.bytes(part).ok())?)
 }
 
@@ -51,13 +68,13 @@ pub fn images<'w>(workspace: &'w Workspace, project: &CompiledProject, settings:
     images.filter(|path| textures.iter().any(|asset| names_image(asset, path))).collect()
 }
 
-/// Reports the missing models above the source root, which the compiler cannot list.
+/// Reports the missing models and panorama above the source root, which the compiler cannot list.
 pub fn missing_outside_root(workspace: &Workspace, project: &CompiledProject) -> Vec<Diagnostic> {
     let is_missing = |path: &&str| path.starts_with("../") && !workspace.root().join(path).is_file();
     let report = |path: &str| {
-        MISSING_FILE.at(Span::default().in_file(&path.into()), "the scene names this model, which does not exist")
+        MISSING_FILE.at(Span::default().in_file(&path.into()), "the scene names this file, which does not exist")
     };
-    models(project).into_iter().filter(is_missing).map(report).collect()
+    models(project).into_iter().chain(project.scene.sun.panorama.as_deref()).filter(is_missing).map(report).collect()
 }
 
 fn models(project: &CompiledProject) -> BTreeSet<&str> {

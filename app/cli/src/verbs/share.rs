@@ -10,7 +10,7 @@ use passlab_link::{Link, TunedValues, VALUES_FILE, read_values_file};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::roots::Rooted;
-use passlab_model::scene::{MeshSource, SCENE_FILE, is_scene_file, scene_file};
+use passlab_model::scene::{SCENE_FILE, is_scene_file, scene_file};
 use passlab_model::source::{FileKind, FilePath, is_project_path};
 use passlab_renderer::DrawSettings;
 
@@ -114,12 +114,7 @@ impl Selection {
         let choice = scene.as_ref().map(|scene| SceneChoice::File(disk::relative(workspace.root(), scene)));
         let project = compile(workspace, workspace.root(), &sources, choice.unwrap_or(SceneChoice::Project));
         let texts = existing(workspace.used());
-        for object in &project.scene.objects {
-            if let MeshSource::Model(path) = &object.mesh {
-                // A model names its buffers and images only inside itself. A broken one is shared as it is.
-                _ = media::read_model(workspace, path);
-            }
-        }
+        media::mark_used(workspace, &project);
         let models = &existing(workspace.used()) - &texts;
         let images = media::images(workspace, &project, &DrawSettings::default()).into_iter().map(on_disk);
         let own = own.iter().map(|path| folder.join(&**path));

@@ -6,6 +6,7 @@
 mod animation;
 mod data;
 mod geometry;
+mod lights;
 mod material;
 mod nodes;
 
@@ -24,8 +25,13 @@ use geometry::Geometry;
 use material::Materials;
 use nodes::Hierarchy;
 
-const EXTENSIONS: [&str; 4] =
-    ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
+const EXTENSIONS: [&str; 5] = [
+    lights::EXTENSION,
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 const CENTIMETRES: f32 = 100.0;
 
@@ -45,6 +51,7 @@ pub fn decode_model(path: &str, bytes: &[u8], read: &dyn Fn(&str) -> Option<Vec<
         importer.model.skins.push(skin);
     }
     importer.add_parts(&hierarchy)?;
+    lights::add(container.as_ref().map_or(bytes, |container| &container.json), &root, &hierarchy, &mut importer.model);
     for (index, clip) in root.animations.iter().enumerate() {
         let name = clip.name.clone().unwrap_or_else(|| index.to_string());
         let clip = animation::clip(&mut importer.data, clip, &name, &hierarchy);
@@ -104,7 +111,7 @@ fn parse_amended(text: &[u8]) -> Option<Root> {
 
 /// Whether a model keeps its shape without the extension. Some exporters mark even these as required.
 fn is_cosmetic(extension: &str) -> bool {
-    extension.starts_with("KHR_materials_") || extension == "KHR_lights_punctual"
+    extension.starts_with("KHR_materials_")
 }
 
 /// The warning for an extension that changes how a model looks elsewhere.

@@ -4,4 +4,6 @@ mod archives;
 mod broken_models;
 mod fixture;
 mod images;
+mod lights;
 mod models;
+mod panoramas;

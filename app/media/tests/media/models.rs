@@ -159,11 +159,7 @@ fn required_extensions_that_only_change_the_look_are_warnings() {
     {
         assert_eq!(model.materials[0].parameters[name], Value::Float(value), "{name}");
     }
-    let expected = [
-        "the extension KHR_lights_punctual is ignored",
-        "the extension KHR_materials_pbrSpecularGlossiness is approximated",
-    ];
-    assert_eq!(model.warnings, expected);
+    assert_eq!(model.warnings, ["the extension KHR_materials_pbrSpecularGlossiness is approximated"]);
 }
 
 #[test]

@@ -335,8 +335,14 @@ impl CompilerClient {
     }
 }
 
+/// The files that a scene can name by their paths: models and panoramas.
 fn models(contents: &Contents) -> Vec<FilePath> {
-    contents.blobs.keys().filter(|path| FileKind::of(path) == Some(FileKind::Model)).cloned().collect()
+    contents
+        .blobs
+        .keys()
+        .filter(|path| matches!(FileKind::of(path), Some(FileKind::Model | FileKind::Panorama)))
+        .cloned()
+        .collect()
 }
 
 pub fn failure_message(cause: &str) -> String {

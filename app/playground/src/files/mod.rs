@@ -34,7 +34,7 @@ pub fn is_file_of_project(path: &str) -> bool {
 }
 
 pub fn is_text(path: &str) -> bool {
-    FileKind::of(path).is_some_and(|kind| !matches!(kind, FileKind::Model | FileKind::Image))
+    FileKind::of(path).is_some_and(|kind| !matches!(kind, FileKind::Model | FileKind::Image | FileKind::Panorama))
 }
 
 /// A file's icon and name, marked if it has errors or is the pipeline that runs.
@@ -46,7 +46,7 @@ pub fn FileLabel(path: FilePath) -> impl IntoView {
         Some(FileKind::Material | FileKind::Instance | FileKind::Legacy) => icons::MATERIAL,
         Some(FileKind::Header | FileKind::Hlsl) => icons::CODE,
         Some(FileKind::Scene | FileKind::Model) => icons::CUBE,
-        Some(FileKind::Image) => icons::IMAGE,
+        Some(FileKind::Image | FileKind::Panorama) => icons::IMAGE,
         None => icons::FILE,
     };
     let name = file_name(&path).to_owned();

@@ -39,6 +39,12 @@ pub fn Preview(path: FilePath) -> impl IntoView {
             view! { <button disabled=is_unread on:click=move |_| add_to_scene(app, model.clone())>"Add to the scene"</button> }
                 .into_any()
         }
+        Some(FileKind::Panorama) => {
+            let panorama = path.clone();
+            let is_unread = move || !app.assets.read().panoramas.contains_key(&*path);
+            view! { <button disabled=is_unread on:click=move |_| use_as_sky(app, panorama.clone())>"Use as the sky"</button> }
+                .into_any()
+        }
         _ => view! { <p>"This is data for a model."</p> }.into_any(),
     };
     view! { <div class="placeholder"><p class="muted">{size}</p> {usage}</div> }
@@ -54,5 +60,14 @@ fn add_to_scene(app: App, model: FilePath) {
             scene.objects.push(Object::new(name, MeshSource::Model(relative(&file, &model))));
         };
         Ok(Transaction { shows: Some(file.clone()), ..snapshot.scene_transaction(&add).await? })
+    });
+}
+
+/// Names the panorama in the scene file, and shows that file.
+fn use_as_sky(app: App, panorama: FilePath) {
+    app.edits.submit(async move |snapshot: &Snapshot| {
+        let file = snapshot.scene_file();
+        let set = |scene: &mut Scene| scene.sun.panorama = Some(relative(&file, &panorama));
+        Ok(Transaction { shows: Some(file.clone()), ..snapshot.scene_transaction(&set).await? })
     });
 }

@@ -1,21 +1,17 @@
 //! The renderer's own fullscreen stages, as data for the plan.
 
 mod bloom;
-mod daylight;
 mod motion_blur;
-mod shadow;
 
-use glam::{Vec4, vec4};
 use passlab_model::abi::NEAR_PLANE;
 use passlab_model::frame::{BuiltIn, Format};
+use passlab_model::gpu_block;
 use passlab_model::scene::Effect;
 
 use crate::plan::BufferId;
-use crate::plan::effect::{Context, Draw, Input, Program, Sunlight, Target};
+use crate::plan::effect::{Context, Draw, Input, Params, Program, Target};
 pub(crate) use bloom::bloom;
-use daylight::Daylight;
 pub(crate) use motion_blur::motion_blur;
-use shadow::ShadowFrame;
 
 const COMMON: &str = include_str!("wgsl/common.wgsl");
 /// Needs the inputs `depth` and `velocity`.
@@ -33,7 +29,6 @@ macro_rules! programs {
 }
 
 programs! {
-    LIGHTING = "lighting", [include_str!("wgsl/sky.wgsl")], [color, depth, gbuffer_a, gbuffer_b, gbuffer_c, shadow_map];
     DOF_PREPARE = "dof_prepare", [include_str!("wgsl/lens.wgsl")], [color, depth];
     DOF_GATHER = "dof_gather", [], [prepared];
     DOF_COMBINE = "dof_combine", [include_str!("wgsl/lens.wgsl")], [color, depth, blurred];
@@ -50,16 +45,6 @@ programs! {
     FXAA = "fxaa", [], [color];
 }
 
-pub(crate) fn sunlight(context: &Context) -> Sunlight {
-    let (frame, daylight) = (ShadowFrame::new(context), Daylight::new(&context.scene.sun));
-    Sunlight {
-        to_clip: frame.clip_from_translated_world,
-        shadow_map_size: [frame.size; 2],
-        sky_color: daylight.from_above,
-        ground_color: daylight.from_below,
-    }
-}
-
 /// Returns a fullscreen stage's draws in order, or none if the view has the stage switched off.
 pub(crate) type FullscreenStage = fn(&Context) -> Vec<Draw>;
 
@@ -68,15 +53,12 @@ fn is_on(effect: Effect, context: &Context) -> bool {
     view.post_process && view.effects.contains(&effect)
 }
 
-/// The shader's first parameter is the target's size and its reciprocal. `params` follow it.
-fn draw(program: &'static Program, inputs: &[Input], target: Target, params: &[Vec4]) -> Draw {
-    let [width, height] = target.size.map(|side| side as f32);
-    let params = [&[vec4(width, height, width.recip(), height.recip())], params].concat();
-    Draw { program, inputs: inputs.to_vec(), targets: vec![target], params }
+fn draw(program: &'static Program, inputs: &[Input], target: Target, params: &Params) -> Draw {
+    Draw { program, inputs: inputs.to_vec(), targets: vec![target], params: params.clone() }
 }
 
 /// Returns a draw that reads `SceneColor` as its first input, and writes `SceneColor`.
-fn filter(program: &'static Program, others: &[Input], size: [u32; 2], params: &[Vec4]) -> Draw {
+fn filter(program: &'static Program, others: &[Input], size: [u32; 2], params: &Params) -> Draw {
     draw(program, &[&[BuiltIn::SceneColor.into()], others].concat(), Target::scene_color(size), params)
 }
 
@@ -92,13 +74,11 @@ fn divided(size: [u32; 2], divisor: u32) -> [u32; 2] {
     size.map(|side| side.div_ceil(divisor))
 }
 
-pub(crate) fn lighting(context: &Context) -> Vec<Draw> {
-    let sun = &context.scene.sun;
-    let shadow_map = if sun.shadows { BufferId::SHADOW_MAP } else { BufferId::Internal("NoShadows") };
-    let [depth, a, b, c] =
-        [BuiltIn::SceneDepth, BuiltIn::GBufferA, BuiltIn::GBufferB, BuiltIn::GBufferC].map(Input::from);
-    let params = [&Daylight::new(sun).params()[..], &ShadowFrame::new(context).params(sun.shadows)].concat();
-    vec![filter(&LIGHTING, &[depth, a, b, c, Input::Buffer(shadow_map)], context.render_size, &params)]
+gpu_block! {
+    struct Lens {
+        aperture: f32 = "Aperture", "The radius of the blur at infinity, in render pixels.";
+        focus: f32 = "Focus", "One over the device Z that is sharp.";
+    }
 }
 
 pub(crate) fn depth_of_field(context: &Context) -> Vec<Draw> {
@@ -107,7 +87,8 @@ pub(crate) fn depth_of_field(context: &Context) -> Vec<Draw> {
     }
     let Context { scene, camera, render_size, .. } = *context;
     let focus = scene.view.focus_distance.unwrap_or(camera.position.distance(camera.target) as f32);
-    let lens = [vec4(scene.view.aperture / 100.0 * render_size[0] as f32, focus / NEAR_PLANE, 0.0, 0.0)];
+    let lens =
+        Params::of(Lens { aperture: scene.view.aperture / 100.0 * render_size[0] as f32, focus: focus / NEAR_PLANE });
     let [prepared, blurred] = ["DofPrepared", "DofBlurred"].map(|name| scratch(name, divided(render_size, 2)));
     let depth = Input::from(BuiltIn::SceneDepth);
     vec![
@@ -118,26 +99,30 @@ pub(crate) fn depth_of_field(context: &Context) -> Vec<Draw> {
 }
 
 pub(crate) fn composite(context: &Context) -> Vec<Draw> {
-    vec![filter(&COMPOSITE, &[BuiltIn::Translucency.into()], context.render_size, &[])]
+    vec![filter(&COMPOSITE, &[BuiltIn::Translucency.into()], context.render_size, &Params::NONE)]
 }
 
 /// With the effect off, a bilinear upscale takes its place.
 pub(crate) fn temporal_aa(context: &Context) -> Vec<Draw> {
     let Context { render_size, output_size, .. } = *context;
     if !is_on(Effect::Taa, context) {
-        return if render_size == output_size { Vec::new() } else { vec![filter(&UPSCALE, &[], output_size, &[])] };
+        return if render_size == output_size {
+            Vec::new()
+        } else {
+            vec![filter(&UPSCALE, &[], output_size, &Params::NONE)]
+        };
     }
     let history = Target { history: true, ..scratch("TaaHistory", output_size) };
     let inputs = [BuiltIn::SceneDepth.into(), BuiltIn::Velocity.into(), Input::Previous(history.buffer.clone())];
-    let mut draw = filter(&TAA, &inputs, output_size, &[]);
+    let mut draw = filter(&TAA, &inputs, output_size, &Params::NONE);
     draw.targets.push(history);
     vec![draw]
 }
 
 pub(crate) fn tonemap(context: &Context) -> Vec<Draw> {
-    vec![filter(&TONEMAP, &[Input::Buffer(BufferId::BLOOM)], context.output_size, &[])]
+    vec![filter(&TONEMAP, &[Input::Buffer(BufferId::BLOOM)], context.output_size, &Params::NONE)]
 }
 
 pub(crate) fn fxaa(context: &Context) -> Vec<Draw> {
-    if is_on(Effect::Fxaa, context) { vec![filter(&FXAA, &[], context.output_size, &[])] } else { Vec::new() }
+    if is_on(Effect::Fxaa, context) { vec![filter(&FXAA, &[], context.output_size, &Params::NONE)] } else { Vec::new() }
 }

@@ -1,16 +1,30 @@
 //! Motion blur: each pixel gathers along the fastest motion near it, so that a blur reaches past its object's edge.
 
-use glam::vec4;
 use passlab_model::frame::BuiltIn;
+use passlab_model::gpu_block;
 use passlab_model::scene::Effect;
 
 use super::{BLUR_FASTEST, BLUR_GATHER, BLUR_PREPARE, divided, draw, filter, is_on, read, scratch};
-use crate::plan::effect::{Context, Draw, Target};
+use crate::plan::effect::{Context, Draw, Params, Target};
 
 /// The side of a block in pixels. A tile is several blocks, so that no shader loops over a whole one.
 const BLOCK: u32 = 4;
 /// A blur reaches one tile to each side.
 const TILES_ACROSS: u32 = 32;
+
+gpu_block! {
+    struct Blur {
+        shutter: f32 = "Shutter", "The part of a frame that the blur spans.";
+        tile: f32 = "Tile", "The side of a tile in render pixels.";
+    }
+}
+
+gpu_block! {
+    struct Search {
+        stride: u32 = "Stride", "The side of the square of source texels that each target texel stands for.";
+        margin: u32 = "Margin", "How many texels beyond that square are searched too.";
+    }
+}
 
 pub(crate) fn motion_blur(context: &Context) -> Vec<Draw> {
     if !is_on(Effect::MotionBlur, context) {
@@ -21,15 +35,15 @@ pub(crate) fn motion_blur(context: &Context) -> Vec<Draw> {
     let motion = scratch("BlurMotion", context.render_size);
     let blocks = scratch("BlurBlocks", divided(motion.size, BLOCK));
     let [tiles, nearby] = ["BlurTiles", "BlurNearbyTiles"].map(|name| scratch(name, divided(motion.size, tile)));
-    let fastest = |from: &Target, to: &Target, stride: u32, margin: f32| {
-        draw(&BLUR_FASTEST, &[read(from)], to.clone(), &[vec4(stride as f32, margin, 0.0, 0.0)])
+    let fastest = |from: &Target, to: &Target, stride: u32, margin: u32| {
+        draw(&BLUR_FASTEST, &[read(from)], to.clone(), &Params::of(Search { stride, margin }))
     };
-    let settings = [vec4(context.scene.view.shutter, tile as f32, 0.0, 0.0)];
+    let settings = Params::of(Blur { shutter: context.scene.view.shutter, tile: tile as f32 });
     vec![
         draw(&BLUR_PREPARE, &[BuiltIn::SceneDepth.into(), BuiltIn::Velocity.into()], motion.clone(), &settings),
-        fastest(&motion, &blocks, BLOCK, 0.0),
-        fastest(&blocks, &tiles, blocks_per_tile, 0.0),
-        fastest(&tiles, &nearby, 1, 1.0),
+        fastest(&motion, &blocks, BLOCK, 0),
+        fastest(&blocks, &tiles, blocks_per_tile, 0),
+        fastest(&tiles, &nearby, 1, 1),
         filter(&BLUR_GATHER, &[read(&motion), read(&nearby)], context.output_size, &settings),
     ]
 }

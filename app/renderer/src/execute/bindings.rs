@@ -32,7 +32,7 @@ impl Executor<'_> {
         module.resources.iter().map(|resource| self.bind_resource(resource, module, with)).collect()
     }
 
-    fn bind_resource(&mut self, resource: &Resource, module: &Module, with: Bindings) -> Bound {
+    pub(super) fn bind_resource(&mut self, resource: &Resource, module: &Module, with: Bindings) -> Bound {
         let (layout, stage) = (resource.layout, module.stage);
         match &resource.source {
             Source::View => Bound::Buffer(self.users_view()),
@@ -42,6 +42,7 @@ impl Executor<'_> {
                 self.block_or_zeros(with.ranges.map(|buffer| Slice { size, ..Slice::whole(buffer) }), layout)
             }
             Source::MaterialParameters => Bound::Buffer(self.parameter_block(with.material, layout)),
+            Source::Shading(source) => self.bind_shading(*source),
             Source::Records => Bound::Buffer(self.geometry.records.clone()),
             Source::Palette => Bound::Buffer(self.geometry.palette.clone()),
             Source::PreviousPalette => Bound::Buffer(self.geometry.previous_palette.clone()),

@@ -28,6 +28,8 @@ pub(crate) struct ViewMemory {
     pub(super) records: Option<Rc<Buffer>>,
     /// The joint matrices of this frame and of the last.
     pub(super) palettes: [Option<Rc<Buffer>>; 2],
+    /// The lights, their bins and their shadow views.
+    pub(super) light_buffers: [Option<Rc<Buffer>>; 3],
     /// Counts the frames that were drawn and ended.
     pub(super) frame: u64,
     drawn: bool,

@@ -99,11 +99,15 @@ impl Executor<'_> {
             }
         };
         let test_in_shader = job.depth == DepthUse::TestScene && depth.is_none();
+        let viewport = match job.kind {
+            MeshJobKind::Light(view) => Some(self.lighting.light_shadows.tile(view)),
+            _ => None,
+        };
         self.draw_on(group, |this, targets| {
             let targets = Targets { depth, ..targets };
             let block = this.mesh_uniforms(job.kind, group.size, test_in_shader, targets.halves());
             let list = this.draw_calls(job, targets.state(), &block);
-            this.recorder.draw_calls(list, &targets, &mut this.memory.bundles);
+            this.recorder.draw_calls(list, &targets, viewport, &mut this.memory.bundles);
         });
         if let Some((copy, real)) = stand_in {
             if last {
@@ -114,19 +118,17 @@ impl Executor<'_> {
     }
 
     fn mesh_uniforms(&mut self, kind: MeshJobKind, size: [u32; 2], test_in_shader: bool, half_targets: u32) -> Slice {
-        let (DrawInputs { frames, view, .. }, sun) = (self.inputs, self.sunlight);
+        let DrawInputs { frames, view, .. } = self.inputs;
         let color_rect = self.specs.get(&BufferId::SCENE_COLOR).and_then(|spec| self.view_rect(spec.size));
         self.recorder.resources.uniform(&MeshUniforms {
             color_uv_rect: color_rect.map_or(Vec4::new(0.0, 0.0, 1.0, 1.0), |rect| rect.uv_rect()),
-            translated_world_to_clip: if kind == MeshJobKind::Sun {
-                sun.to_clip
-            } else {
-                view.translated_world_to_clip
+            translated_world_to_clip: match kind {
+                MeshJobKind::Sun => self.lighting.sun_shadow.clip_from_translated_world,
+                MeshJobKind::Light(view) => self.shading.shadow_matrices[view as usize],
+                MeshJobKind::Camera | MeshJobKind::Silhouette => view.translated_world_to_clip,
             },
             unjittered_to_clip: frames.now.unjittered_clip_from_translated(),
             prev_unjittered_to_clip: frames.previous.unjittered_clip_from_translated(),
-            sky_color: sun.sky_color.extend(1.0),
-            ground_color: sun.ground_color.extend(1.0),
             target_inv_size: UVec2::from(size).as_vec2().recip(),
             test_scene_depth: test_in_shader.into(),
             half_targets,

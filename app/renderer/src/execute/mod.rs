@@ -8,6 +8,7 @@ mod memory;
 mod meshes;
 mod padding;
 mod shaders;
+mod shading;
 mod trials;
 
 use std::rc::Rc;
@@ -22,12 +23,12 @@ use rustc_hash::FxHashMap;
 pub(crate) use memory::ViewMemory;
 pub(crate) use trials::{Experiment, Observation, Results, Trial};
 
-use crate::camera::size_and_inverse;
 use crate::conditions::{Conditions, JUNK_TEXEL};
 use crate::draw_list::DrawList;
-use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Targets, Texture, formats};
+use crate::gpu::{Recorder, Recording, Resources, STAMP, Slice, Stamp, Targets, Texture, formats};
+use crate::lighting::Lighting;
 use crate::material_instance::MaterialInstance;
-use crate::plan::effect::{Draw, Input, Sunlight};
+use crate::plan::effect::{Draw, Input, Params};
 use crate::plan::work::{Blending, BufferSpec, BufferSpecs, Export, NANITE_MASK, Op, Read, Schedule};
 use crate::plan::{BufferId, Stage, Step, StepId};
 use crate::prepared::{FrameInputs, PreparedProject};
@@ -53,7 +54,8 @@ struct Executor<'a> {
     inputs: DrawInputs<'a>,
     specs: BufferSpecs,
     exports: &'a [Export],
-    sunlight: &'a Sunlight,
+    lighting: &'a Lighting,
+    shading: shading::Shading,
     geometry: meshes::Geometry,
     /// The `View` block at `BeginView`, and the one for every later point.
     view_blocks: [ViewUniforms; 2],
@@ -83,7 +85,7 @@ pub(crate) fn record(
     settings: &DrawSettings,
     experiment: Option<&Experiment>,
 ) -> (Frame, Recording, Option<Results>) {
-    let Schedule { plan, ops, final_ops, specs, exports, stencils, sunlight } = &**schedule;
+    let Schedule { plan, ops, final_ops, specs, exports, stencils, lighting } = &**schedule;
     let (PreparedProject { project, draw_list, limits, .. }, FrameInputs { frames, view, pose }) =
         (prepared, frame_inputs);
     let inputs = DrawInputs { project, draw_list, pose, settings, frames, view, limits };
@@ -104,6 +106,7 @@ pub(crate) fn record(
     let early_view = frames.now.early_uniforms(frames.cut);
     let mut executor = Executor {
         geometry: meshes::prepare(resources, memory, inputs, stencils),
+        shading: shading::prepare(resources, memory, inputs, lighting),
         views: [resources.uniform(&early_view), resources.uniform(view)],
         view_blocks: [early_view, *view],
         conditions: Conditions::new(conditions),
@@ -113,7 +116,7 @@ pub(crate) fn record(
         inputs,
         specs,
         exports,
-        sunlight,
+        lighting,
         step: &plan.steps[0],
         contents: FxHashMap::default(),
         existing: Vec::new(),
@@ -174,6 +177,7 @@ impl<'a> Executor<'a> {
         match op {
             Op::Define(id, spec) => self.define(id, *spec),
             Op::Effect(draw) => self.effect(draw),
+            Op::Lighting(shader) => self.light_scene(*shader),
             Op::Shader(job) => self.shader(job),
             Op::Meshes(job) => self.meshes(job),
             Op::Clear(id, value) => {
@@ -228,7 +232,7 @@ impl<'a> Executor<'a> {
             self.draw_on(&group, |this, targets| {
                 let formats = targets.colors.iter().flatten().map(|color| color.texture.kind.format);
                 let value = formats.fold(value, |value, format| value.map(|it| formats::within_range(it, format)));
-                let params = [size_and_inverse(group.size), value, Vec4::splat(test_scene.into())];
+                let params = Params::of(Stamp { value: value.into(), test_scene: test_scene.into() });
                 this.recorder.program(&STAMP, &inputs, &params, None, &targets)
             });
         }

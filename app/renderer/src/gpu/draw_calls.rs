@@ -54,7 +54,14 @@ impl Bundles {
 }
 
 impl Recorder<'_> {
-    pub fn draw_calls(&mut self, list: DrawCalls, targets: &Targets, bundles: &mut Bundles) {
+    /// `viewport` is the corner and the size of the part of the targets to draw on, if that is not all of them.
+    pub fn draw_calls(
+        &mut self,
+        list: DrawCalls,
+        targets: &Targets,
+        viewport: Option<[u32; 4]>,
+        bundles: &mut Bundles,
+    ) {
         let device = &self.resources.device;
         let calls: usize = list.batches.iter().map(|batch| batch.calls.len()).sum();
         device.count(|counters| counters.draw_calls += calls as u64);
@@ -62,14 +69,22 @@ impl Recorder<'_> {
         let can_bundle = device.gpu.has_read_only_bundles || !only_reads_depth;
         // Blended surfaces change their order as they move, and each order would make a new bundle.
         if !can_bundle || list.batches.len() < MIN_BUNDLED_BATCHES || targets.blending != Blending::REPLACE {
-            return list.encode(&mut self.render_pass(targets));
+            return list.encode(&mut self.mesh_pass(targets, viewport));
         }
         let bundle = bundles.take(&list).map(|bundle| bundle.unwrap_or_else(|| list.bundle(device, targets)));
         match &bundle {
-            Some(bundle) => self.render_pass(targets).execute_bundles([&**bundle]),
-            None => list.encode(&mut self.render_pass(targets)),
+            Some(bundle) => self.mesh_pass(targets, viewport).execute_bundles([&**bundle]),
+            None => list.encode(&mut self.mesh_pass(targets, viewport)),
         }
         bundles.current.push((list, bundle));
+    }
+
+    fn mesh_pass(&mut self, targets: &Targets, viewport: Option<[u32; 4]>) -> wgpu::RenderPass<'_> {
+        let mut pass = self.render_pass(targets);
+        if let Some([x, y, width, height]) = viewport {
+            pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+        }
+        pass
     }
 }
 

@@ -4,17 +4,37 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use glam::Vec4;
-use passlab_model::abi::ViewUniforms;
-use passlab_model::pipeline::PARAM_VECTORS;
+use glam::Vec2;
+use passlab_model::abi::{Member, ViewUniforms};
+use passlab_model::gpu_block;
 use passlab_model::shader::{Layout, Resource, Shader, Source, Stage};
 
 use super::{Attachment, Bound, Module, Recorder, Slice, Targets, Texture};
 use crate::camera::size_and_inverse;
 use crate::conditions::{Fill, ViewRect};
-use crate::plan::effect::Program;
+use crate::plan::effect::{Params, Program};
 
-const PARAM_BYTES: usize = PARAM_VECTORS * size_of::<Vec4>();
+gpu_block! {
+    struct Blit {
+        channels: f32 = "Channels", "How many channels the source has.";
+        is_half: u32 = "IsHalf", "1 if the target holds 16-bit floats.";
+    }
+}
+
+gpu_block! {
+    struct Pad {
+        corner: Vec2 = "Corner", "The view's first texel in the target.";
+        margin: Vec2 = "Margin", "How far from the view a texel counts as near it.";
+        fill: u32 = "Fill", "The `Fill` of the texels outside the view.";
+    }
+}
+
+gpu_block! {
+    pub(crate) struct Stamp {
+        value: [f32; 4] = "Value", "What to write.";
+        test_scene: u32 = "TestScene", "1 to skip the pixels that the scene hides.";
+    }
+}
 
 static BLIT: Program = Program { name: "Blit", source: &[include_str!("shaders/blit.wgsl")], inputs: &["source"] };
 static COPY_DEPTH: Program =
@@ -45,26 +65,26 @@ pub(super) fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
     }
 }
 
+fn declare_members(members: &[Member]) -> String {
+    let declare = |Member { name, ty, .. }: &Member| match ty.array_length {
+        Some(length) => format!("    {name}: array<{}, {length}>,\n", ty.wgsl),
+        None => format!("    {name}: {},\n", ty.wgsl),
+    };
+    members.iter().map(declare).collect()
+}
+
 /// Bit n of `filterable` is set if input n can be filtered.
-fn program_shader(program: &Program, filterable: u32) -> Shader {
-    let mut wgsl = program.source.join("\n") + include_str!("shaders/half.wgsl") + "\nstruct ViewUniforms {\n";
-    for member in ViewUniforms::MEMBERS {
-        let _ = match member.ty.array_length {
-            Some(length) => writeln!(wgsl, "    {}: array<{}, {length}>,", member.name, member.ty.wgsl),
-            None => writeln!(wgsl, "    {}: {},", member.name, member.ty.wgsl),
-        };
-    }
-    wgsl += "}\n";
+fn program_shader(program: &Program, members: &[Member], param_bytes: usize, filterable: u32) -> Shader {
+    let mut wgsl = program.source.join("\n") + include_str!("shaders/half.wgsl");
+    let _ = writeln!(wgsl, "\nstruct ViewUniforms {{\n{}}}", declare_members(ViewUniforms::MEMBERS));
+    let _ = writeln!(wgsl, "struct Params {{\n    TargetSize: vec4f,\n{}}}", declare_members(members));
     let mut layouts = Vec::new();
     let mut declare = |declaration: &str, layout| {
         let _ = writeln!(wgsl, "@group(0) @binding({}) {declaration};", layouts.len());
         layouts.push(layout);
     };
     declare("var<uniform> View: ViewUniforms", Layout::Uniform { size: size_of::<ViewUniforms>() as u32 });
-    declare(
-        &format!("var<uniform> params: array<vec4f, {PARAM_VECTORS}>"),
-        Layout::Uniform { size: PARAM_BYTES as u32 },
-    );
+    declare("var<uniform> params: Params", Layout::Uniform { size: param_bytes as u32 });
     declare("var point_clamp: sampler", Layout::Sampler { filtering: false });
     declare("var linear_clamp: sampler", Layout::Sampler { filtering: true });
     for (index, name) in program.inputs.iter().enumerate() {
@@ -94,16 +114,17 @@ impl Recorder<'_> {
         &mut self,
         program: &Program,
         inputs: &[Rc<Texture>],
-        params: &[Vec4],
+        params: &Params,
         view: Option<&Slice>,
         targets: &Targets,
     ) {
         let resources = &mut *self.resources;
         let filterable =
             inputs.iter().rev().fold(0, |bits, input| bits << 1 | u32::from(input.kind.format.is_filterable()));
-        let make = || program_shader(program, filterable);
+        let bytes = [bytemuck::bytes_of(&size_and_inverse(targets.size())), &params.bytes].concat();
+        let make = || program_shader(program, params.members, bytes.len().next_multiple_of(16), filterable);
         let module = resources.programs.own(&resources.device, (program.name, filterable), &make);
-        let params = resources.uniforms.push(&resources.device, bytemuck::cast_slice(params), PARAM_BYTES);
+        let params = resources.uniforms.push(&resources.device, &bytes, 0);
         let view = view.cloned().unwrap_or_else(|| Slice::whole(&params.buffer));
         let mut bound = vec![
             Bound::Buffer(view),
@@ -116,8 +137,8 @@ impl Recorder<'_> {
     }
 
     pub(super) fn blit(&mut self, from: &Rc<Texture>, to: &Rc<Texture>) {
-        let formats = Vec4::new(from.kind.format.channels().into(), to.kind.format.is_half().into(), 0.0, 0.0);
-        let params = [size_and_inverse(to.kind.size), formats];
+        let params =
+            Params::of(Blit { channels: from.kind.format.channels().into(), is_half: to.kind.format.is_half().into() });
         self.program(
             &BLIT,
             std::slice::from_ref(from),
@@ -129,14 +150,15 @@ impl Recorder<'_> {
 
     /// Draws a view into its place in a larger texture.
     pub fn pad(&mut self, from: &Rc<Texture>, to: &Rc<Texture>, rect: ViewRect, fill: Fill) {
-        let params = [Vec4::from((rect.corner.as_vec2(), rect.margin().as_vec2())), Vec4::splat(fill as u8 as f32)];
+        let params =
+            Params::of(Pad { corner: rect.corner.as_vec2(), margin: rect.margin().as_vec2(), fill: fill as u32 });
         let target = Targets::only(Attachment::cleared(to, [0.0; 4]));
         self.program(&PAD, std::slice::from_ref(from), &params, None, &target);
     }
 
     /// Copies the rectangle that two depth textures share, from their top left corners.
     pub fn copy_depth(&mut self, from: &Rc<Texture>, to: Attachment) {
-        self.program(&COPY_DEPTH, std::slice::from_ref(from), &[], None, &Targets::only(to));
+        self.program(&COPY_DEPTH, std::slice::from_ref(from), &Params::NONE, None, &Targets::only(to));
     }
 
     /// Fills the storage buffer that backs an output which a compute pass also reads.

@@ -13,6 +13,7 @@ mod profiler;
 mod programs;
 mod read_back;
 mod recorder;
+mod sky;
 mod tables;
 
 use std::rc::Rc;
@@ -24,7 +25,7 @@ pub(crate) use checks::Checks;
 pub(crate) use content::{Content, MeshBuffers};
 pub(crate) use draw_calls::{Batch, Bundles, DrawCalls};
 pub(crate) use groups::{Bound, Groups};
-pub(crate) use helpers::STAMP;
+pub(crate) use helpers::{STAMP, Stamp};
 pub(crate) use objects::{Buffer, Counted, Device, Slice, Texture, TextureKind};
 pub(crate) use pool::Pool;
 pub(crate) use profiler::Profiler;
@@ -41,6 +42,7 @@ pub(crate) struct Resources {
     pub groups: Groups,
     pub content: Content,
     pub profiler: Profiler,
+    pub sky: sky::Sky,
     /// Uniform blocks get the same offsets in every frame, so their bind groups can be reused.
     pub uniforms: Arena,
     pub black: Rc<Texture>,
@@ -55,6 +57,7 @@ impl Resources {
             groups: Groups::default(),
             content: Content::default(),
             profiler: Profiler::default(),
+            sky: Default::default(),
             uniforms: Arena::default(),
             black: device.texture(TextureKind::new(Format::Rgba8, [1, 1])),
             samplers: [false, true].map(|linear| [false, true].map(|wrap| device.sampler(linear, wrap))),

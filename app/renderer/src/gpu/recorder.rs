@@ -60,6 +60,11 @@ impl Targets {
         Self { depth: Some((attachment, state)), ..Self::colors(Default::default()) }
     }
 
+    pub fn size(&self) -> [u32; 2] {
+        let mut all = self.colors.iter().flatten().chain(self.depth.as_ref().map(|(depth, _)| depth));
+        all.next().map_or([1, 1], |attachment| attachment.texture.kind.size)
+    }
+
     /// Bit n is set if target n holds 16-bit floats.
     pub fn halves(&self) -> u32 {
         let is_half = |color: &Option<Attachment>| color.as_ref().is_some_and(|it| it.texture.kind.format.is_half());

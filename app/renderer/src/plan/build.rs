@@ -9,12 +9,13 @@ use passlab_model::scene::ViewSettings;
 
 use super::activation::{ActivatedPipeline, activate};
 use super::buffers::Buffers;
-use super::effect::{Context, Sunlight};
+use super::effect::Context;
 use super::work::{Op, Read, Schedule};
 use super::{Note, Off, Plan, Skip, Stage, Step, StepId, flow};
 use crate::draw_list::DrawList;
+use crate::lighting::Lighting;
 use crate::material_instance::ImageLibrary;
-use crate::{DeviceLimits, DrawSettings, effects};
+use crate::{DeviceLimits, DrawSettings};
 
 /// Each injection point in the order that it runs, with the renderer's own work before it.
 const FRAME: [(&[Stage], Injection); 13] = {
@@ -24,7 +25,7 @@ const FRAME: [(&[Stage], Injection); 13] = {
         (&[], BeginView),
         (&[DepthPrepass], BeforeBasePass),
         (&[CustomDepth, BasePass, Tangents, Velocity], AfterBasePass),
-        (&[Shadows, Lighting], AfterOpaque),
+        (&[Shadows, LightShadows, Stage::Lighting], AfterOpaque),
         (&[Translucency], BeforePostProcess),
         (&[], BeforeDof),
         (&[DepthOfField], AfterDof),
@@ -128,7 +129,7 @@ pub(super) struct Planner<'a, 'p> {
     pub request: &'p Request<'a>,
     pub buffers: &'p Buffers,
     pub stencils: &'p [Option<u8>],
-    pub sunlight: &'p Sunlight,
+    pub lighting: &'p Lighting,
 }
 
 pub(crate) fn schedule(request: &Request) -> Schedule {
@@ -137,9 +138,9 @@ pub(crate) fn schedule(request: &Request) -> Schedule {
     let mut buffers = Buffers::new(request, &mut pipelines);
     let active_passes = active_passes(&pipelines);
     let stencils = super::mesh_pass::stencils(request, &active_passes);
-    let sunlight = effects::sunlight(&request.context);
+    let lighting = Lighting::new(&request.context, &request.images.assets, &mut warnings);
 
-    let planner = Planner { request, buffers: &buffers, stencils: &stencils, sunlight: &sunlight };
+    let planner = Planner { request, buffers: &buffers, stencils: &stencils, lighting: &lighting };
     let mut tasks = Vec::new();
     for (stages, point) in FRAME {
         for &stage in stages {
@@ -177,7 +178,7 @@ pub(crate) fn schedule(request: &Request) -> Schedule {
         specs: buffers.specs,
         exports: buffers.exports,
         stencils,
-        sunlight,
+        lighting,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The form in which the renderer's own fullscreen stages are written: plain data that the plan schedules.
 
-use glam::{Mat4, Vec3, Vec4};
+use passlab_model::abi::{Block, Member};
 use passlab_model::frame::{BuiltIn, Format};
 use passlab_model::scene::{Camera, Scene};
 
@@ -16,20 +16,10 @@ pub(crate) struct Context<'a> {
     pub output_size: [u32; 2],
 }
 
-/// The sun's values that mesh draws need.
-pub(crate) struct Sunlight {
-    /// From translated world space to the shadow map's clip space. Depth is reversed: 1 is nearest the sun.
-    pub to_clip: Mat4,
-    pub shadow_map_size: [u32; 2],
-    /// The ambient light that a white surface reflects when it faces up, and down.
-    pub sky_color: Vec3,
-    pub ground_color: Vec3,
-}
-
 /// A fragment shader. Its WGSL is `source` joined, and must have `@fragment fn main`, which takes at most
 /// `@builtin(position)`. Declared for it: `View` (the members of [`ViewUniforms`] by their HLSL names),
-/// `params: array<vec4f, 16>`, the samplers `point_clamp` and `linear_clamp`, each input as a `texture_2d<f32>`,
-/// and what `half.wgsl` has.
+/// `params` (`TargetSize`, which holds the size of its targets and the reciprocal, then the members of its [`Params`]),
+/// the samplers `point_clamp` and `linear_clamp`, each input as a `texture_2d<f32>`, and what `half.wgsl` has.
 pub(crate) struct Program {
     /// The key of its cached module, so no two programs may share it.
     pub name: &'static str,
@@ -45,8 +35,22 @@ pub(crate) struct Draw {
     pub inputs: Vec<Input>,
     /// The targets, indexed by `@location`.
     pub targets: Vec<Target>,
-    /// At most 16 vectors, which the shader reads as `params`.
-    pub params: Vec<Vec4>,
+    pub params: Params,
+}
+
+/// A block that a program reads by its members' names. Every draw of one program must have the same type of block.
+#[derive(Clone)]
+pub(crate) struct Params {
+    pub members: &'static [Member],
+    pub bytes: Vec<u8>,
+}
+
+impl Params {
+    pub const NONE: Self = Self { members: &[], bytes: Vec::new() };
+
+    pub fn of<B: Block>(block: B) -> Self {
+        Self { members: B::MEMBERS, bytes: bytemuck::bytes_of(&block).to_vec() }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -18,7 +18,7 @@
 //! If the pass also read `Velocity`, or the user inspected that buffer, the velocity pass would run.
 
 use passlab_model::frame::{BuiltIn, Injection};
-use passlab_model::shader::{ShaderId, Source, Stage as ShaderStage};
+use passlab_model::shader::{ShaderId, ShadingSource, Source, Stage as ShaderStage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::Buffers;
@@ -135,6 +135,10 @@ impl Tracer<'_> {
                     }
                     draw.targets.iter().for_each(|target| step.note_write(&target.buffer));
                 }
+                Op::Lighting(shader) => {
+                    self.trace_shader(*shader, step);
+                    step.note_write(&BufferId::SCENE_COLOR);
+                }
                 Op::Shader(job) => self.trace_shader(job.id, step),
                 Op::Meshes(job) => self.trace_meshes(job, step),
                 Op::Stamp { test_scene: true, .. } => step.note_read(Read::now(BuiltIn::SceneDepth)),
@@ -173,6 +177,8 @@ impl Tracer<'_> {
             match &resource.source {
                 Source::Scene(built_in) => step.note_read(Read::now(*built_in)),
                 Source::Bloom => step.note_read(Read::now(BufferId::BLOOM)),
+                Source::Shading(ShadingSource::SunShadowMap) => step.note_read(Read::now(BufferId::SHADOW_MAP)),
+                Source::Shading(ShadingSource::LightShadowMap) => step.note_read(Read::now(BufferId::LIGHT_SHADOW_MAP)),
                 Source::ColorBeforeTonemap => step.note_read(Read::now(BEFORE_TONEMAP)),
                 Source::Export { pipeline, buffer, previous } => {
                     if let Some(Export { id, .. }) = self.exports.iter().find(|export| export.is(pipeline, buffer)) {
@@ -195,6 +201,7 @@ impl Tracer<'_> {
                 | Source::Black
                 | Source::Sampler { .. }
                 | Source::Tables(_)
+                | Source::Shading(_)
                 | Source::LoopFlag => {}
             }
         }
@@ -241,7 +248,13 @@ fn list_internal_buffers(tasks: &[Task], buffers: &mut Buffers) {
         match op {
             Op::Define(id, spec) => internal.push((id, *spec)),
             Op::Effect(draw) => internal.extend(draw.targets.iter().map(|target| (&target.buffer, target.spec()))),
-            Op::Shader(_) | Op::Meshes(_) | Op::Clear(..) | Op::Copy(..) | Op::Stamp { .. } | Op::Publish(_) => {}
+            Op::Lighting(_)
+            | Op::Shader(_)
+            | Op::Meshes(_)
+            | Op::Clear(..)
+            | Op::Copy(..)
+            | Op::Stamp { .. }
+            | Op::Publish(_) => {}
         }
     }
     for (index, (id, spec)) in internal.iter().enumerate() {

@@ -15,7 +15,8 @@ passlab_model::words! {
         Tangents = "Tangents", "Fills GBufferF.";
         Velocity = "Velocity pass", "Draws how far each surface has moved on screen since the last frame.";
         Shadows = "Shadow map", "Draws depth as the sun sees it.";
-        Lighting = "Lighting", "Adds the sun, ambient light and the sky.";
+        LightShadows = "Light shadows", "Draws depth as the point and spot lights that cast shadows see it.";
+        Lighting = "Lighting", "Adds the sun, the lights, ambient light and the sky.";
         Translucency = "Translucency pass", "Draws blended surfaces from back to front.";
         DepthOfField = "Depth of field", "Blurs what is out of focus.";
         Composite = "Translucency composite", "Lays Translucency over SceneColor.";
@@ -62,6 +63,7 @@ pub enum BufferId {
 impl BufferId {
     pub const SCENE_COLOR: Self = Self::BuiltIn(BuiltIn::SceneColor);
     pub const SHADOW_MAP: Self = Self::Internal("ShadowMap");
+    pub const LIGHT_SHADOW_MAP: Self = Self::Internal("LightShadowMap");
     /// What the tonemapper adds to the picture.
     pub const BLOOM: Self = Self::Internal("Bloom");
     /// The watched expression, as RGBA32F. Capture it after the pass in question.

@@ -25,6 +25,7 @@ impl Stage {
             Self::Velocity => &[Velocity],
             Self::Translucency => &[Translucency],
             Self::Shadows
+            | Self::LightShadows
             | Self::Lighting
             | Self::DepthOfField
             | Self::Composite
@@ -52,8 +53,12 @@ impl<'a> Planner<'a, '_> {
             Stage::Velocity if self.request.settings.camera_only_vectors => task.skip(Skip::SwitchedOff),
             Stage::Velocity => self.opaque(task, MeshPurpose::Velocity, &[Velocity.into()], visible()),
             Stage::Shadows => self.shadows(task),
+            Stage::LightShadows => self.light_shadows(task),
             Stage::Translucency => self.translucency(task),
-            Stage::Lighting => self.fullscreen(task, effects::lighting),
+            Stage::Lighting => match self.request.project.lighting {
+                Some(shader) => task.ops.push(Op::Lighting(shader)),
+                None => task.skip(Skip::NothingToDraw),
+            },
             Stage::DepthOfField => self.fullscreen(task, effects::depth_of_field),
             Stage::Composite => self.fullscreen(task, effects::composite),
             Stage::TemporalAa => self.fullscreen(task, effects::temporal_aa),
@@ -125,15 +130,32 @@ impl<'a> Planner<'a, '_> {
         finish(task, [MeshJob::new(draws, stencil.as_slice(), DepthUse::Write(BuiltIn::CustomDepth.into()))]);
     }
 
-    /// It runs even with no shadow caster, because the lighting expects a map of the planned size.
-    fn shadows(&self, task: &mut Task) {
+    fn shadow_casters(&self, task: &mut Task) -> Vec<MeshDraw> {
         let casters = self.opaque_items().filter(|item| self.request.draw_list.object(item).shadow);
         let mut draws = self.own_draws(task, casters, MeshPurpose::Depth);
         draws.iter_mut().for_each(|draw| draw.cull = None);
-        let job = MeshJob::new(draws, &[], DepthUse::Write(BufferId::SHADOW_MAP));
+        draws
+    }
+
+    /// It runs even with no shadow caster, because the lighting expects a map of the planned size.
+    fn shadows(&self, task: &mut Task) {
+        let job = MeshJob::new(self.shadow_casters(task), &[], DepthUse::Write(BufferId::SHADOW_MAP));
+        let spec = BufferSpec::new(Format::Depth32, [self.lighting.sun_shadow.size; 2]);
         task.ops
-            .push(Op::Define(BufferId::SHADOW_MAP, BufferSpec::new(Format::Depth32, self.sunlight.shadow_map_size)));
-        task.ops.push(Op::Meshes(MeshJob { kind: MeshJobKind::Sun, ..job }));
+            .extend([Op::Define(BufferId::SHADOW_MAP, spec), Op::Meshes(MeshJob { kind: MeshJobKind::Sun, ..job })]);
+    }
+
+    fn light_shadows(&self, task: &mut Task) {
+        let layout = &self.lighting.light_shadows;
+        if layout.view_count == 0 {
+            return task.skip(Skip::NothingToDraw);
+        }
+        let draws = self.shadow_casters(task);
+        task.ops.push(Op::Define(BufferId::LIGHT_SHADOW_MAP, BufferSpec::new(Format::Depth32, layout.size())));
+        for view in 0..layout.view_count {
+            let job = MeshJob::new(draws.clone(), &[], DepthUse::Write(BufferId::LIGHT_SHADOW_MAP));
+            task.ops.push(Op::Meshes(MeshJob { kind: MeshJobKind::Light(view), ..job }));
+        }
     }
 
     fn translucency(&self, task: &mut Task) {

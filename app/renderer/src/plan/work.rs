@@ -12,8 +12,9 @@ use passlab_model::pipeline::{Blend, MAX_WRITES};
 use passlab_model::shader::{Shader, ShaderId};
 use rustc_hash::FxHashMap;
 
-use super::effect::{Draw, Sunlight};
+use super::effect::Draw;
 use super::{BufferId, Plan};
+use crate::lighting::Lighting;
 use crate::material_instance::MaterialInstance;
 
 pub(crate) struct Schedule {
@@ -26,7 +27,7 @@ pub(crate) struct Schedule {
     pub exports: Vec<Export>,
     /// The stencil value of each item of the draw list, after `AssignStencil`.
     pub stencils: Vec<Option<u8>>,
-    pub sunlight: Sunlight,
+    pub lighting: Lighting,
 }
 
 pub(crate) type BufferSpecs = FxHashMap<BufferId, BufferSpec>;
@@ -73,6 +74,8 @@ pub(crate) enum Op {
     /// Gives one of the renderer's own buffers a format and a size, and drops its content.
     Define(BufferId, BufferSpec),
     Effect(Draw),
+    /// Runs the project's lighting shader over `SceneColor`.
+    Lighting(ShaderId),
     Shader(Box<ShaderJob>),
     Meshes(MeshJob),
     Clear(BufferId, [f64; 4]),
@@ -151,6 +154,8 @@ impl MeshJob {
 pub(crate) enum MeshJobKind {
     Camera,
     Sun,
+    /// Into the tile of the lights' shadow map that has this index.
+    Light(u32),
     /// From the camera, with a pixel stage that writes 1 in place of the material's.
     Silhouette,
 }

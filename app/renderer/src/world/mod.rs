@@ -3,6 +3,7 @@
 mod animation;
 mod build;
 mod instances;
+mod lights;
 mod motion;
 mod pick;
 mod shapes;
@@ -20,6 +21,7 @@ use passlab_model::mesh::{Bounds, Mesh};
 use passlab_model::pipeline::Value;
 use passlab_model::scene::{Object, Scene};
 
+pub use lights::PosedLight;
 pub use pick::{Hit, Ray};
 
 /// A scene with its meshes. Build one when the scene or the assets change, and pose it each frame.
@@ -88,6 +90,8 @@ pub struct Pose {
     pub worlds: Vec<Option<DMat4>>,
     /// The joints of all skinned primitives. Its length and order never change in one world.
     pub palette: Vec<Mat4>,
+    /// The lights that exist: those of the scene, then those of its models.
+    pub lights: Vec<PosedLight>,
 }
 
 /// An object whose mesh was found.
@@ -103,7 +107,9 @@ struct Actor {
 
 impl World {
     pub fn new(scene: &Arc<Scene>, assets: &Assets) -> Self {
-        build::build(scene, assets)
+        let mut world = build::build(scene, assets);
+        world.warnings.extend(lights::warnings(&world));
+        world
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
@@ -125,8 +131,11 @@ impl World {
     }
 
     pub fn pose(&self, time: f64) -> Pose {
-        let mut pose =
-            Pose { worlds: vec![None; self.primitives.len()], palette: vec![Mat4::IDENTITY; self.palette_length] };
+        let mut pose = Pose {
+            worlds: vec![None; self.primitives.len()],
+            palette: vec![Mat4::IDENTITY; self.palette_length],
+            lights: lights::of_scene(&self.scene.lights, time),
+        };
         let mut model_from_node = Vec::new();
         for actor in &self.actors {
             let object = &self.scene.objects[actor.object];
@@ -141,6 +150,7 @@ impl World {
             }
             if motion::is_alive(object, time) {
                 let world = motion::world_from_object(object, time);
+                lights::add_model(&mut pose.lights, object, &actor.model, world, &model_from_node);
                 for index in actor.primitives.clone() {
                     pose.worlds[index] = Some(
                         self.primitives[index].node.map_or(world, |node| world * model_from_node[node].as_dmat4()),

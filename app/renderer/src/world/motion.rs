@@ -1,31 +1,58 @@
-//! An object's transform as a function of time. It is computed in doubles, so that motion stays smooth after hours.
+//! Transforms as functions of time. They are computed in doubles, so that motion stays smooth after hours.
 
 use std::f64::consts::TAU;
 
-use glam::{DMat4, DQuat, DVec3};
-use passlab_model::scene::Object;
+use glam::{DMat4, DQuat, DVec3, Vec3};
+use passlab_model::scene::{Light, Object, Orbit, Swing};
 
 pub(super) fn is_alive(object: &Object, time: f64) -> bool {
-    let time = object.alive_every.map_or(time, |period| time.rem_euclid(period));
-    object.alive.is_none_or(|[from, to]| from <= time && time < to)
+    is_within(object.alive, object.alive_every, time)
+}
+
+fn is_within(alive: Option<[f64; 2]>, every: Option<f64>, time: f64) -> bool {
+    let time = every.map_or(time, |period| time.rem_euclid(period));
+    alive.is_none_or(|[from, to]| from <= time && time < to)
 }
 
 /// An instanced object's scale is in its instances.
 pub(super) fn world_from_object(object: &Object, time: f64) -> DMat4 {
-    let angle = |period: f64, phase: f64| (time / period + phase) * TAU;
-    let mut position = object.position + object.velocity.as_dvec3() * time;
-    let mut rotation = object.rotation.as_dvec3() + object.spin.as_dvec3() * time;
-    if let Some(orbit) = object.orbit {
-        let (sin, cos) = angle(orbit.period, orbit.phase).sin_cos();
-        position += DVec3::new(cos, sin, 0.0) * f64::from(orbit.radius);
-    }
-    if let Some(swing) = object.swing {
-        let amount = angle(swing.period, swing.phase).sin();
-        position += swing.offset.as_dvec3() * amount;
-        rotation += swing.rotation.as_dvec3() * amount;
-    }
+    let Object { position, rotation, velocity, spin, orbit, swing, .. } = *object;
     let scale = if object.instances.is_some() { DVec3::ONE } else { object.scale.as_dvec3() };
-    DMat4::from_scale_rotation_translation(scale, rotator(rotation), position)
+    Motion { position, rotation, velocity, spin, orbit, swing }.at(time, scale)
+}
+
+/// Moves a light from the origin to where it is, and turns it. There is no matrix while the light does not exist.
+pub(super) fn world_from_light(light: &Light, time: f64) -> Option<DMat4> {
+    let Light { position, velocity, spin, orbit, swing, alive, alive_every, .. } = *light;
+    let motion = Motion { position, rotation: Vec3::ZERO, velocity, spin, orbit, swing };
+    is_within(alive, alive_every, time).then(|| motion.at(time, DVec3::ONE))
+}
+
+struct Motion {
+    position: DVec3,
+    rotation: Vec3,
+    velocity: Vec3,
+    spin: Vec3,
+    orbit: Option<Orbit>,
+    swing: Option<Swing>,
+}
+
+impl Motion {
+    fn at(&self, time: f64, scale: DVec3) -> DMat4 {
+        let angle = |period: f64, phase: f64| (time / period + phase) * TAU;
+        let mut position = self.position + self.velocity.as_dvec3() * time;
+        let mut rotation = self.rotation.as_dvec3() + self.spin.as_dvec3() * time;
+        if let Some(orbit) = self.orbit {
+            let (sin, cos) = angle(orbit.period, orbit.phase).sin_cos();
+            position += DVec3::new(cos, sin, 0.0) * f64::from(orbit.radius);
+        }
+        if let Some(swing) = self.swing {
+            let amount = angle(swing.period, swing.phase).sin();
+            position += swing.offset.as_dvec3() * amount;
+            rotation += swing.rotation.as_dvec3() * amount;
+        }
+        DMat4::from_scale_rotation_translation(scale, rotator(rotation), position)
+    }
 }
 
 /// Unreal's signs: roll lowers +Y, pitch raises +X, and yaw turns +X toward +Y.

@@ -5,31 +5,31 @@ use std::sync::Arc;
 use passlab_model::assets::{Assets, Texels};
 use passlab_renderer::plan::{Stage, StepId};
 
-use crate::harness::{Lab, assert_near};
+use crate::harness::{Lab, assert_near, object, slab};
 
-const SURFACE: &str = "uniform float3 Color = float3(1, 1, 1);
+pub const SURFACE: &str = "uniform float3 Color = float3(1, 1, 1);
     uniform float Metallic = 0; uniform float Specular = 0; uniform float Roughness = 0.5; uniform float Occlusion = 1;
     export void M_Surface(inout material m) {
         m.BaseColor = Color; m.Metallic = Metallic; m.Specular = Specular; m.Roughness = Roughness; m.AO = Occlusion;
     }";
 
 /// A floor at Z = 0, seen from straight above through a long lens: X is up the view, and 64 pixels span 1,000 cm.
-fn floor(sun: &str, parameters: &str, others: &str) -> String {
+pub fn floor(sun: &str, parameters: &str, others: &str) -> String {
     format!(
         "[view]\neffects = []\n[camera]\nposition = [-0.1, 0, 1000]\nfov = 53.1301\n[sun]\n{sun}
          [[object]]\nmesh = 'plane'\nscale = 30\nmaterial = 'M_Surface'\nparameters = {{ {parameters} }}\n{others}"
     )
 }
 
-fn lit_by(lab: &mut Lab) -> Texels {
+pub fn lit_by(lab: &mut Lab) -> Texels {
     lab.texels_after("SceneColor", StepId::Stage(Stage::Lighting))
 }
 
-fn lit(scene: &str) -> Texels {
+pub fn lit(scene: &str) -> Texels {
     lit_by(&mut Lab::new(&[("scene.toml", scene), ("M_Surface.dss", SURFACE)]).sized([65, 65]))
 }
 
-fn middle(texels: &Texels) -> [f32; 3] {
+pub fn middle(texels: &Texels) -> [f32; 3] {
     let [r, g, b, _] = texels.get(32, 32).unwrap();
     [r, g, b]
 }
@@ -109,6 +109,32 @@ fn a_stretched_and_mirrored_slope_is_lit_by_its_true_normal() {
             format!("[[object]]\nmesh = 'wedge'\nposition = [0, 0, 200]\nscale = [{scale}]\nmaterial = 'M_Surface'");
         let scene = floor("direction = [3, 0, 4]", "", &(ramp + "\nparameters.Occlusion = 0"));
         assert_near(middle(&lit(&scene)), [3.0 * cosine; 3], 0.01);
+    }
+}
+
+#[test]
+fn a_sun_that_has_set_lights_nothing() {
+    let wall = |direction: &str| {
+        let sun = format!("[view]\neffects = []\n[sun]\ndirection = [{direction}]\nsky = 0\n");
+        middle(&lit(&(sun + &slab("Wall", [0.0, 0.0, 900.0], "material = 'M_Surface'; parameters.Occlusion = 0"))))
+    };
+    assert_near(wall("-1, 0, 0"), [3.0; 3], 0.01);
+    assert_eq!(wall("-1, 0, -0.02"), [0.0; 3]);
+}
+
+#[test]
+fn the_courtyards_plants_and_glass_glow_only_in_sunlight() {
+    for material in ["M_CourtyardPlant", "M_CourtyardGlass"] {
+        let brightest = |sun: &str| {
+            let bush = object("Bush", "foliage", &format!("scale = 6; material = '{material}'"));
+            let scene = format!("[view]\neffects = []\n[sun]\nsky = 0\nshadows = false\n{sun}\n{bush}");
+            let mut lab = Lab::new(&[("scene.toml", &scene)]);
+            let layers = [lab.texels_after("SceneColor", StepId::Stage(Stage::BasePass)), lab.texels("Translucency")];
+            layers.iter().flat_map(|layer| &layer.values).map(|texel| texel[1]).fold(0.0, f32::max)
+        };
+        assert!(brightest("direction = [1, 0, 0.1]") > 0.05, "{material}");
+        assert_eq!(brightest("direction = [1, 0, -0.1]"), 0.0, "{material}");
+        assert_eq!(brightest("direction = [1, 0, 0.1]\ncolor = [0, 0, 0]"), 0.0, "{material}");
     }
 }
 

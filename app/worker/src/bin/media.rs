@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use passlab_model::assets::{Image, Model};
+use passlab_model::assets::{Image, Model, Panorama};
 use passlab_model::source;
-use passlab_protocol::codec::{DecodeImage, DecodeModel, DecodeTexts, EncodeExr, EncodePng, MediaService, Unzip, Zip};
+use passlab_protocol::codec::{
+    DecodeImage, DecodeModel, DecodePanorama, DecodeTexts, EncodeExr, EncodePng, MediaService, Unzip, Zip,
+};
 use passlab_protocol::{Blobs, decode};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -27,6 +29,10 @@ impl MediaService for Codecs {
     fn decode_model(&mut self, DecodeModel { path, files }: DecodeModel) -> Result<Model, String> {
         let read = |path: &str| files.get(path).map(|bytes| bytes.to_vec());
         passlab_media::decode_model(&path, &files[&path], &read).map_err(message)
+    }
+
+    fn decode_panorama(&mut self, DecodePanorama { bytes }: DecodePanorama) -> Result<Panorama, String> {
+        passlab_media::decode_panorama(&bytes).map_err(message)
     }
 
     fn encode_png(&mut self, EncodePng { texels }: EncodePng) -> Result<Vec<u8>, String> {

@@ -60,7 +60,14 @@ impl<'a> Binder<'a> {
         if !exists && !self.gaps.may_hide(name) {
             let mut unknown = self.at(codes::UNKNOWN_BUFFER, span, format!("there is no buffer called `{name}`"));
             unknown = unknown.with_help(format!("declare it: `buffer {name} : RGBA16F;`"));
-            if self.file.slice(span) == name {
+            if name.to_ascii_lowercase().contains("shadowmap") || name.starts_with("ShadowDepth") {
+                unknown = self.at(
+                    codes::UNKNOWN_BUFFER,
+                    span,
+                    format!("there is no buffer called `{name}` that a pass can use"),
+                );
+                unknown = unknown.with_help(format!("as in Unreal, the renderer's shadow maps can be viewed but not read. March `SceneDepth` toward `View.DirectionalLightDirection`, or declare a buffer of your own and draw depth into it with a mesh pass: `buffer {name} : R32F;`"));
+            } else if self.file.slice(span) == name {
                 let declared = self.buffers.iter().map(|declared| declared.buffer.name.as_str());
                 unknown = self.with_name_suggestion(
                     unknown,

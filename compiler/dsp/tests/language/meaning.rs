@@ -149,6 +149,15 @@ fn only_a_faulty_conditional_silences_the_later_stages() {
 }
 
 #[test]
+fn reading_the_shadow_map_says_what_to_do_instead() {
+    let found = bound("pass P : copy { read ShadowMap; write SceneColor; }").diagnostics;
+    assert_eq!(codes_of(&found), ["DSH4403"]);
+    assert!(
+        found[0].help.as_ref().is_some_and(|help| help.contains("viewed but not read") && help.contains("mesh pass"))
+    );
+}
+
+#[test]
 fn suppression_reaches_a_file_or_one_line() {
     let cases: [(&str, &[&str]); 9] = [
         ("buffer A : R8;\n#if 0\n#pragma disable_warning(dsh1, DSH7356)\n#endif", &["DSH7236"]),

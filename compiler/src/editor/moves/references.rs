@@ -14,6 +14,7 @@ pub(super) enum Target {
     Pipeline,
     Image,
     Model,
+    Panorama,
 }
 
 /// How the text in a reference's span is spelled.
@@ -56,7 +57,7 @@ pub(super) fn references(path: &FilePath, text: &str) -> Vec<Reference> {
     match FileKind::of(path) {
         Some(FileKind::Scene) => in_scene(text),
         None | Some(FileKind::Hlsl) => includes(text, Target::Shader),
-        Some(FileKind::Legacy | FileKind::Model | FileKind::Image) => Vec::new(),
+        Some(FileKind::Legacy | FileKind::Model | FileKind::Image | FileKind::Panorama) => Vec::new(),
         Some(kind) => {
             let mut found = includes(text, Target::Include);
             found.extend(in_dream_shader(path, text, kind));
@@ -152,6 +153,7 @@ fn in_scene(text: &str) -> Vec<Reference> {
         let target = match string.keys.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["object", "material"] => Target::Material,
             ["object", "mesh"] => Target::Model,
+            ["sun", "panorama"] => Target::Panorama,
             ["activation", "pipeline"] => Target::Pipeline,
             ["object", "parameters", _] | ["activation", "overrides", _] => Target::Image,
             _ => return None,

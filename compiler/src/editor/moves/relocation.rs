@@ -76,6 +76,7 @@ pub(super) struct Relocation<'a> {
     materials: [&'a Library<'a>; 2],
     images: [StemIndex<'a>; 2],
     models: StemIndex<'a>,
+    panoramas: StemIndex<'a>,
     pipelines: StemIndex<'a>,
 }
 
@@ -93,6 +94,7 @@ impl<'a> Relocation<'a> {
             materials,
             images: [StemIndex::new(FileKind::Image, assets()), StemIndex::new(FileKind::Image, moved_assets)],
             models: StemIndex::new(FileKind::Model, assets()),
+            panoramas: StemIndex::new(FileKind::Panorama, assets()),
             pipelines: StemIndex::new(FileKind::Pipeline, paths.iter().map(|path| &**path)),
         }
     }
@@ -106,7 +108,8 @@ impl<'a> Relocation<'a> {
             Target::Material => self.material(written),
             Target::Pipeline => self.pipeline(written),
             Target::Image => self.image(written),
-            Target::Model => self.model(from, written),
+            Target::Model => self.file(&self.models, from, written),
+            Target::Panorama => self.file(&self.panoramas, from, written),
         }
     }
 
@@ -170,8 +173,8 @@ impl<'a> Relocation<'a> {
         [alike, new.to_owned()].into_iter().find(|text| after.image(text) == Some(new))
     }
 
-    fn model(&self, from: &str, written: &str) -> Option<String> {
-        let old = *self.models.paths.get(&*resolve(from, written))?;
+    fn file(&self, files: &StemIndex, from: &str, written: &str) -> Option<String> {
+        let old = *files.paths.get(&*resolve(from, written))?;
         let (from, new) = (self.moved.new_path(from), self.moved.new_path(old));
         Some(if resolve(from, written) == new { written.to_owned() } else { relative(from, new) })
     }

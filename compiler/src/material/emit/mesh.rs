@@ -16,6 +16,7 @@ use crate::material::Material;
 use crate::material::fields::Field;
 use crate::material::graph::{NodeId, Op, Texture, input};
 use crate::shader::{Request, declare_members};
+use crate::shading::Features;
 
 const SLOTS: [(&str, Source); 5] = [
     ("PL_Mesh", Source::Mesh),
@@ -98,12 +99,15 @@ pub(super) fn requests(
     purpose: MeshPurpose,
     vertices: VertexKind,
     bindings: &Bindings,
+    shading: Option<Features>,
 ) -> Vec<Request> {
     let is_masked = material.settings.blend_mode == BlendMode::Masked;
     let (pixel, varyings) = match purpose {
         MeshPurpose::Depth if !is_masked => (None, Varyings::default()),
         _ => {
-            let (request, varyings) = pixel_stage(Module::new(material, bindings), purpose, is_masked);
+            let mut module = Module::new(material, bindings);
+            module.shading = shading;
+            let (request, varyings) = pixel_stage(module, purpose, is_masked);
             (Some(request), varyings)
         }
     };
@@ -174,11 +178,16 @@ fn targets(body: &mut Body, material: &Material, purpose: MeshPurpose) -> Vec<St
     }
 }
 
+/// Whether a translucent draw of the material is lit.
+pub(super) fn is_shaded(material: &Material) -> bool {
+    material.settings.lit && material.settings.blend_mode != BlendMode::Modulate
+}
+
 fn translucent(body: &mut Body, material: &Material) -> String {
     use Field::{AmbientOcclusion, BaseColor, EmissiveColor, Metallic, Normal, Opacity, Roughness, Specular};
     let blend_mode = material.settings.blend_mode;
     let mut color = body.field(EmissiveColor);
-    if material.settings.lit && blend_mode != BlendMode::Modulate {
+    if is_shaded(material) {
         let surface =
             [Normal, BaseColor, Metallic, Specular, Roughness, AmbientOcclusion].map(|field| body.field(field));
         color = format!("{color} + PL_Shade(PL_In.Position, {})", surface.join(", "));

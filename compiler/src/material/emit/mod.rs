@@ -21,14 +21,15 @@ use super::report::Report;
 use super::{Material, PipelineSource, codes};
 use crate::shader::pass::half_targets;
 use crate::shader::{Builder, Built, HashedRequest, Request};
+use crate::shading::Features;
 use module::TextureBinding;
 
 /// Caches a material's shader requests for mesh draws, because a scene asks for them at every compile.
 #[derive(Default)]
 pub(super) struct RequestCache(Mutex<FxHashMap<(MeshPurpose, VertexKind), CachedRequests>>);
 
-/// A draw's requests, and the bindings that they were written for.
-type CachedRequests = (Bindings, Vec<HashedRequest>);
+/// A draw's requests, and the bindings and the shading that they were written for.
+type CachedRequests = ((Bindings, Option<Features>), Vec<HashedRequest>);
 
 /// The bindings of the textures that depend on the rest of the project. Such a texture is black if it is not listed.
 type Bindings = Vec<(Texture, TextureBinding)>;
@@ -53,12 +54,15 @@ impl Material {
         pipelines: &[PipelineSource],
         builder: &mut Builder,
     ) -> Vec<Built> {
-        let bindings = self.bind_exports(pipelines);
+        let is_shaded = purpose == MeshPurpose::Translucent && mesh::is_shaded(self);
+        let inputs = (self.bind_exports(pipelines), is_shaded.then_some(builder.shading));
         let mut cache = self.emitted.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if cache.get(&(purpose, vertices)).is_none_or(|(old, _)| *old != bindings) {
-            let requests =
-                mesh::requests(self, purpose, vertices, &bindings).into_iter().map(HashedRequest::new).collect();
-            cache.insert((purpose, vertices), (bindings, requests));
+        if cache.get(&(purpose, vertices)).is_none_or(|(old, _)| *old != inputs) {
+            let requests = mesh::requests(self, purpose, vertices, &inputs.0, inputs.1)
+                .into_iter()
+                .map(HashedRequest::new)
+                .collect();
+            cache.insert((purpose, vertices), (inputs, requests));
         }
         let stages = cache[&(purpose, vertices)].1.iter().map(|hashed| {
             let may_read_scene = hashed.request().stage == Stage::Pixel

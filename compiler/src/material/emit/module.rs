@@ -12,6 +12,7 @@ use super::lookups;
 use crate::material::Material;
 use crate::material::graph::Texture;
 use crate::shader::{Request, Slot, engine};
+use crate::shading::{self, Features};
 
 pub(super) const ENTRY: &str = "PL_Main";
 
@@ -47,6 +48,8 @@ pub(super) struct Module<'m> {
     declarations: String,
     functions: BTreeSet<usize>,
     pub needs_node_library: bool,
+    /// It is set if the code calls `PL_Shade`.
+    pub shading: Option<Features>,
     /// Whether a post-process material divides the colour of its inputs by the pre-exposure.
     pub scales_inputs: bool,
 }
@@ -60,6 +63,7 @@ impl<'m> Module<'m> {
             declarations: String::new(),
             functions: BTreeSet::new(),
             needs_node_library: false,
+            shading: None,
             scales_inputs: false,
         }
     }
@@ -144,6 +148,10 @@ impl<'m> Module<'m> {
         let blame = self.material.location.clone();
         let mut chunks = if self.functions.is_empty() { Vec::new() } else { engine::CUSTOM.to_vec() };
         chunks.push(library.clone());
+        if let Some(features) = self.shading {
+            chunks.push(features.library());
+            self.slots.extend(shading::slots());
+        }
         if self.needs_node_library {
             chunks.push(NODE_LIBRARY.clone());
         }

@@ -96,5 +96,6 @@ inputs! {
     RESOLUTION_FRACTION 1 "View.ResolutionFractionAndInv.x";
     NEAR_PLANE 1 "View.NearPlane";
     SUN_DIRECTION 3 "View.AtmosphereLightDirection[0].xyz";
+    SUN_ILLUMINANCE 3 "(View.DirectionalLightColor.rgb * PI)";
     SECOND_SUN_DIRECTION 3 "View.AtmosphereLightDirection[1].xyz";
 }

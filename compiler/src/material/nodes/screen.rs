@@ -78,6 +78,8 @@ pub(super) static VIEW_NODES: &[Node] = &[
     Node::new("SkyAtmosphereLightDirection", &[number("LightIndex", 0.0)],
         One(3, |c| c.input(if c.flag("LightIndex") { &input::SECOND_SUN_DIRECTION } else { &input::SUN_DIRECTION })),
         "The unit vector toward the sun."),
+    Node::new("SkyAtmosphereLightIlluminance", &[], One(3, |c| c.input(&input::SUN_ILLUMINANCE)),
+        "The sunlight that reaches the scene: pi times what a white surface reflects of it. It is 0 once the sun has set."),
 ];
 
 fn export<'g>(call: &Call<'g>) -> Term<'g> {

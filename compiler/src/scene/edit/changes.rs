@@ -13,6 +13,7 @@ pub(super) enum Table {
     Camera,
     Sun,
     Object(usize),
+    Light(usize),
     Activation(usize),
 }
 
@@ -34,17 +35,18 @@ impl Change {
             Table::Camera => of(keys::CAMERA, self.key, &scene.camera),
             Table::Sun => of(keys::SUN, self.key, &scene.sun),
             Table::Object(index) => of(keys::OBJECT, self.key, scene.objects.get(index)?),
+            Table::Light(index) => of(keys::LIGHT, self.key, scene.lights.get(index)?),
             Table::Activation(index) => of(keys::ACTIVATION, self.key, scene.activations.get(index)?),
         }
     }
 
     /// Whether the key's default depends on other keys.
     pub fn is_dependent(self) -> bool {
-        matches!(self.key, "jitter" | "parameters")
+        matches!(self.key, "jitter" | "parameters" | "kind")
     }
 }
 
-/// Lists the keys that differ. Both scenes must have the same numbers of objects and of activations.
+/// Lists the keys that differ. Both scenes must have the same numbers of objects, lights and activations.
 pub(super) fn changes(old: &Scene, new: &Scene) -> Result<Vec<Change>, String> {
     let in_table =
         |table, keys: Vec<(&'static str, Value)>| keys.into_iter().map(move |(key, _)| Change { table, key });
@@ -62,6 +64,14 @@ pub(super) fn changes(old: &Scene, new: &Scene) -> Result<Vec<Change>, String> {
         if old.material != new.material && old.parameters == new.parameters {
             changes.push(Change { table: Table::Object(index), key: "parameters" });
         }
+    }
+    for (index, (old, new)) in old.lights.iter().zip(&new.lights).enumerate() {
+        let keys = differences(keys::LIGHT, old, new)?;
+        // A light that states no kind takes it from its other keys, so the kind may have to be written with them.
+        if old.kind == new.kind && (old.cone, old.direction) != (new.cone, new.direction) {
+            changes.push(Change { table: Table::Light(index), key: "kind" });
+        }
+        changes.extend(in_table(Table::Light(index), keys));
     }
     for (index, (old, new)) in old.activations.iter().zip(&new.activations).enumerate() {
         changes.extend(in_table(Table::Activation(index), differences(keys::ACTIVATION, old, new)?));

@@ -29,7 +29,7 @@ mod tree;
 use std::ops::Range;
 use std::sync::Arc;
 
-use passlab_model::scene::{Activation, Object, Scene};
+use passlab_model::scene::{Light, Object, Scene};
 use passlab_model::source::TextEdit;
 use toml_edit::Value;
 
@@ -44,7 +44,8 @@ pub fn describe(text: &str) -> Scene {
 }
 
 /// The edits, in order, that make the scene file `text` mean `wanted`, which is `describe(text)` with a change. They
-/// write only the keys and elements that differ. Objects can be appended, and activations appended or removed.
+/// write only the keys and elements that differ. Objects can be appended, and lights and activations
+/// appended or removed.
 ///
 /// A value that follows from others, as `jitter` does, goes on following them unless it is changed too. A parameter
 /// that is removed from an object of the base goes back to the base's value, if there is one.
@@ -75,9 +76,12 @@ fn write(text: &str, wanted: &Scene) -> Result<Vec<TextEdit>, String> {
         let cause = new.or(errors.iter().find(|error| error.contains(&format!("`{key}`")))).or(errors.first());
         cause.cloned().unwrap_or(format!("`{key}` cannot be written that way"))
     };
-    let Scene { objects, activations, .. } = &*writer.now.scene;
+    let Scene { objects, lights, activations, .. } = &*writer.now.scene;
     if objects.len() != wanted.objects.len() {
         return Err(refusal(&writer.now, "object"));
+    }
+    if lights.len() != wanted.lights.len() {
+        return Err(refusal(&writer.now, "light"));
     }
     if activations.len() != wanted.activations.len() {
         return Err(refusal(&writer.now, "activation"));
@@ -123,7 +127,9 @@ impl Writer<'_> {
     /// `old` is resized alike, with defaults for what is new.
     fn resize_lists(&mut self, old: &mut Scene) -> Result<bool, String> {
         let Scene { objects, activations, .. } = self.wanted;
-        let is_resized = (old.objects.len(), old.activations.len()) != (objects.len(), activations.len());
+        let lengths = |scene: &Scene| [scene.objects.len(), scene.lights.len(), scene.activations.len()];
+        let is_resized = lengths(old) != lengths(self.wanted);
+        self.resize_lights(&mut old.lights)?;
         for object in objects.get(old.objects.len()..).ok_or("an object can only be removed in the text")? {
             if old.objects.iter().any(|other| other.name == object.name) {
                 return Err(format!("another object is already named `{}`", object.name));
@@ -146,6 +152,34 @@ impl Writer<'_> {
         Ok(is_resized)
     }
 
+    fn resize_lights(&mut self, old: &mut Vec<Light>) -> Result<(), String> {
+        for index in removed(old, &self.wanted.lights).into_iter().rev() {
+            let name = old.remove(index).name;
+            let Some(&(_, table)) = self
+                .now
+                .tables
+                .lights
+                .iter()
+                .find(|(light, _)| *light == index)
+                .filter(|_| index >= self.now.tables.lights_in_base)
+            else {
+                return Err(format!("`{name}` is a light of the base: list it under `remove`"));
+            };
+            self.editor.remove_table("light", table)?;
+        }
+        for light in self.wanted.lights.iter().skip(old.len()) {
+            if old.iter().any(|other| other.name == light.name) {
+                return Err(format!("another light is already named `{}`", light.name));
+            }
+            let plain = Light::new(&light.name);
+            let mut entries = vec![("name", light.name.as_str().into())];
+            entries.extend(differences(keys::LIGHT, &plain, light)?);
+            self.editor.push_table("light", entries)?;
+            old.push(plain);
+        }
+        Ok(())
+    }
+
     fn is_exact(&self, change: Change) -> bool {
         is_same(change.value(&self.now.scene).as_ref(), change.value(self.wanted).as_ref())
     }
@@ -156,7 +190,9 @@ impl Writer<'_> {
             ("parameters", Some(Value::InlineTable(now)), Some(Value::InlineTable(wanted))) => {
                 wanted.iter().all(|(name, value)| is_same(now.get(name), Some(value)))
             }
-            ("direction", ..) => self.now.scene.sun.direction.abs_diff_eq(self.wanted.sun.direction.normalize(), 1e-6),
+            ("direction", ..) if change.table == Table::Sun => {
+                self.now.scene.sun.direction.abs_diff_eq(self.wanted.sun.direction.normalize(), 1e-6)
+            }
             _ => self.is_exact(change),
         }
     }
@@ -172,6 +208,10 @@ impl Writer<'_> {
             Table::Object(index) => {
                 let own = tables.objects.iter().filter(|(object, _)| *object == index);
                 own.map(|&(_, table)| vec!["object".into(), Step::Index(table)]).collect()
+            }
+            Table::Light(index) => {
+                let own = tables.lights.iter().filter(|(light, _)| *light == index);
+                own.map(|&(_, table)| vec!["light".into(), Step::Index(table)]).collect()
             }
             Table::Activation(index) => {
                 let own = tables.activations.get(index).into_iter();
@@ -208,14 +248,24 @@ impl Writer<'_> {
         if let Table::Object(index) = table
             && self.paths(table).is_empty()
         {
-            let name = &self.wanted.objects[index].name;
-            self.editor.check_text_is_not_broken(name)?;
-            let added = self.editor.push_table("object", vec![("name", name.into())])?;
+            let added = self.push_named("object", &self.wanted.objects[index].name)?;
             self.now.tables.objects.push((index, added));
+        }
+        if let Table::Light(index) = table
+            && self.paths(table).is_empty()
+        {
+            let added = self.push_named("light", &self.wanted.lights[index].name)?;
+            self.now.tables.lights.push((index, added));
         }
         let paths: Vec<Vec<Step>> = self.paths(table).iter().map(|path| [path, keys].concat()).collect();
         let path = paths.iter().rfind(|path| self.editor.has(path)).or(paths.last());
         self.editor.set(path.ok_or("its table could not be read")?, value)
+    }
+
+    /// Appends a table that changes something of the base, and returns the table's index.
+    fn push_named(&mut self, list: &str, name: &str) -> Result<usize, String> {
+        self.editor.check_text_is_not_broken(name)?;
+        self.editor.push_table(list, vec![("name", name.into())])
     }
 
     /// Removes a key, and returns whether the file had it.
@@ -228,10 +278,10 @@ impl Writer<'_> {
 }
 
 /// The indices to remove from `old` to make it as short as `new`, chosen so that the others keep their text.
-fn removed(old: &[Activation], new: &[Activation]) -> Vec<usize> {
+fn removed<T: PartialEq>(old: &[T], new: &[T]) -> Vec<usize> {
     let mut removed = Vec::new();
-    for (index, activation) in old.iter().enumerate() {
-        if old.len() - removed.len() > new.len() && new.get(index - removed.len()) != Some(activation) {
+    for (index, element) in old.iter().enumerate() {
+        if old.len() - removed.len() > new.len() && new.get(index - removed.len()) != Some(element) {
             removed.push(index);
         }
     }

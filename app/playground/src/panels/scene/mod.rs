@@ -1,6 +1,7 @@
-//! The Scene panel: the selected object, the view's settings and the activations. All are kept in the scene file.
+//! The Scene panel: the selected object, the view's settings, the lights and the activations. All are kept in the scene file.
 
 mod activations;
+mod lights;
 mod object;
 
 use leptos::prelude::*;
@@ -58,6 +59,7 @@ fn sections(viewer: Viewer) -> Vec<Section> {
     let mut sections = selected.map(|object| object::sections(viewer, &compiled, object, &whole)).unwrap_or_default();
     sections.push(Section::new("View", view_fields(&scene.view, whole.inner(|scene| Some(&mut scene.view)))));
     sections.push(camera_section(viewer, scene.camera, whole.inner(|scene| Some(&mut scene.camera))));
+    sections.extend(lights::sections(viewer, scene, &whole));
     sections.extend(activations::sections(viewer, &compiled.project, scene, &whole));
     sections
 }

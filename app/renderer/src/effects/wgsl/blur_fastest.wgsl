@@ -1,8 +1,8 @@
 // Finds the longest motion vector in a square of `stride` texels, extended by `margin` on each side.
 @fragment
 fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
-    let stride = i32(params[1].x);
-    let margin = i32(params[1].y);
+    let stride = i32(params.Stride);
+    let margin = i32(params.Margin);
     let first = max(vec2i(place.xy) * stride - margin, vec2i(0));
     let end = min((vec2i(place.xy) + 1) * stride + margin, vec2i(textureDimensions(motion)));
     var fastest = vec2f(0.0);

@@ -13,7 +13,7 @@ fn coverage(center: vec4f, other: vec4f, apart: f32) -> f32 {
 fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let uv = place.xy * target_texel();
     let sharp = textureLoad(color, vec2i(place.xy), 0);
-    let streak = textureLoad(tiles, vec2i(uv * View.ViewSizeAndInvSize.xy / params[1].y), 0).xy;
+    let streak = textureLoad(tiles, vec2i(uv * View.ViewSizeAndInvSize.xy / params.Tile), 0).xy;
     if length(streak) < 0.5 {
         return sharp;
     }

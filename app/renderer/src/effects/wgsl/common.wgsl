@@ -1,7 +1,5 @@
-const PI = 3.14159265;
-
-fn target_size() -> vec2f { return params[0].xy; }
-fn target_texel() -> vec2f { return params[0].zw; }
+fn target_size() -> vec2f { return params.TargetSize.xy; }
+fn target_texel() -> vec2f { return params.TargetSize.zw; }
 
 fn luminance(rgb: vec3f) -> f32 { return dot(rgb, vec3f(0.2126, 0.7152, 0.0722)); }
 

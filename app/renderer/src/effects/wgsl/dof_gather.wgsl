@@ -10,7 +10,7 @@ fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
     var sum = vec4f(center.rgb, abs(center.a));
     var direction = vec2f(1.0, 0.0);
     for (var tap = 1; tap <= TAPS; tap++) {
-        let reach = params[1].x * sqrt(f32(tap) / f32(TAPS));
+        let reach = params.Aperture * sqrt(f32(tap) / f32(TAPS));
         direction = TURN * direction;
         let other = bilinear(prepared, uv + direction * reach * View.ViewSizeAndInvSize.zw);
         // A blurred background must not bleed over a sharper foreground.

@@ -1,16 +1,15 @@
 // Draws a view into a larger texture.
-// params[0].xy: the view's corner. params[0].zw: the margin. params[1].x: the `Fill`.
 
-const ZERO = 1.0;
-const EDGE = 2.0;
-const LOUD_FAR_OUT = 3.0;
+const ZERO = 1u;
+const EDGE = 2u;
+const LOUD_FAR_OUT = 3u;
 
 @fragment
 fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let texel = vec2i(position.xy) - vec2i(params[0].xy);
+    let texel = vec2i(position.xy) - vec2i(params.Corner);
     let nearest = clamp(texel, vec2i(0), vec2i(textureDimensions(source)) - 1);
-    let fill = params[1].x;
-    let is_near = all(vec2f(abs(texel - nearest)) <= params[0].zw);
+    let fill = params.Fill;
+    let is_near = all(vec2f(abs(texel - nearest)) <= params.Margin);
     if all(texel == nearest) || fill == EDGE || (fill == LOUD_FAR_OUT && is_near) {
         return textureLoad(source, nearest, 0);
     }

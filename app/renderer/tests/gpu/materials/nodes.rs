@@ -131,6 +131,7 @@ fn view_nodes_describe_the_view_and_the_time() {
         case("UE.CameraPositionWS()", EYE.to_array()),
         case("UE.CameraVectorWS()", (-ray().normalize()).to_array()),
         case("UE.SkyAtmosphereLightDirection()", [0.0, 0.6, 0.8]),
+        case("UE.SkyAtmosphereLightIlluminance()", [3.0 * std::f32::consts::PI; 3]),
         case(
             "float4(UE.Time(), UE.Time(2), UE.Time(Period = 2, Override_Period = false), UE.DeltaTime() * 60)",
             [2.5, 0.5, 2.5, 1.0],

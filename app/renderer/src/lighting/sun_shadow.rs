@@ -1,6 +1,6 @@
 //! Fits the sun's shadow map around what the camera looks at.
 
-use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
 
 use crate::plan::effect::Context;
 
@@ -12,14 +12,14 @@ const DEPTH: f32 = 4.0;
 /// keeps the very same shadows.
 const ANCHOR_STEP: f64 = 1e4;
 
-pub(super) struct ShadowFrame {
+pub(crate) struct SunShadow {
     pub clip_from_translated_world: Mat4,
     pub size: u32,
     /// Half of what the map covers along its axes, in cm.
     extent: Vec3,
 }
 
-impl ShadowFrame {
+impl SunShadow {
     /// Edges do not crawl when the camera moves: the map moves by whole texels, and changes its scale in steps.
     pub fn new(context: &Context) -> Self {
         let Context { camera, render_size: [width, height], .. } = *context;
@@ -44,10 +44,8 @@ impl ShadowFrame {
         Self { clip_from_translated_world, size, extent }
     }
 
-    /// Returns the values in the order that `lighting.wgsl` reads them.
-    pub fn params(&self, is_on: bool) -> [Vec4; 4] {
-        let texel: Vec2 = 2.0 * self.extent.truncate() / self.size as f32;
-        let [x, y, z] = [0, 1, 2].map(|row| self.clip_from_translated_world.row(row));
-        [x, y, z, Vec4::new(texel.x, texel.y, self.size as f32, is_on.into())]
+    /// The size of a texel in cm.
+    pub fn texel(&self) -> Vec2 {
+        2.0 * self.extent.truncate() / self.size as f32
     }
 }

@@ -1,6 +1,6 @@
 //! The colours of the sky, and of the light that it gives, for a position of the sun.
 
-use glam::{Vec3, Vec4, vec3};
+use glam::{Vec3, vec3};
 use passlab_model::scene::Sun;
 
 const GROUND_ALBEDO: Vec3 = vec3(0.17, 0.15, 0.13);
@@ -8,16 +8,16 @@ const GROUND_ALBEDO: Vec3 = vec3(0.17, 0.15, 0.13);
 const HAZE_DISTANCE: f32 = 10_000.0;
 
 pub(super) struct Daylight {
-    zenith: Vec3,
-    horizon: Vec3,
+    pub zenith: Vec3,
+    pub horizon: Vec3,
     /// The colour around the sun, and along the horizon below it.
-    glow: Vec3,
+    pub glow: Vec3,
     /// What a white surface reflects of the sky when it faces up.
     pub from_above: Vec3,
     /// What a white surface reflects of the lit ground when it faces down.
     pub from_below: Vec3,
     /// The haze's extinction coefficient, per cm.
-    extinction: f32,
+    pub extinction: f32,
 }
 
 impl Daylight {
@@ -33,11 +33,5 @@ impl Daylight {
         let from_below = GROUND_ALBEDO * (from_above + sun.color * height.max(0.0));
         let extinction = -(1.0 - sun.haze).max(1e-6).ln() / HAZE_DISTANCE;
         Self { zenith, horizon, glow, from_above, from_below, extinction }
-    }
-
-    /// Returns the values in the order that `sky.wgsl` reads them.
-    pub fn params(&self) -> [Vec4; 5] {
-        [self.zenith, self.horizon, self.glow, self.from_above, self.from_below]
-            .map(|color| color.extend(self.extinction))
     }
 }
