@@ -1,6 +1,5 @@
 //! A view, which holds the state that lasts from one frame to the next.
 
-use glam::Vec3;
 use passlab_model::scene::{Camera, Scene};
 
 use crate::camera::FrameState;
@@ -120,11 +119,9 @@ impl View {
         self.camera = camera;
     }
 
-    /// Returns the camera at the current time, with its velocity applied to its position and then set to zero.
+    /// Returns the camera at the current time, with its motion applied to its position and then removed.
     pub fn camera(&self, scene: &Scene) -> Camera {
-        let Camera { position, target, fov, velocity } = self.camera.unwrap_or(scene.camera);
-        let moved = velocity.as_dvec3() * self.time;
-        Camera { position: position + moved, target: target + moved, fov, velocity: Vec3::ZERO }
+        crate::world::camera_at(self.camera.unwrap_or(scene.camera), self.time)
     }
 
     pub fn size(&self) -> [u32; 2] {

@@ -86,6 +86,8 @@ pub struct Host {
     pub resources: BTreeMap<String, Bound>,
     /// Bit n is set if the target of pixel output n holds 16-bit floats.
     pub half_targets: u8,
+    /// The code never loads a texel outside a texture, so its loads need not ask for the size.
+    pub loads_inside: bool,
 }
 
 /// The names in library and generated text that a user's code cannot see, and that are never suggested.

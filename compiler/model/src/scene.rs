@@ -27,8 +27,18 @@ pub fn scene_file<'a>(paths: impl IntoIterator<Item = &'a FilePath>) -> FilePath
 /// A `scene.toml` that means the same as having none: where the first edit of the scene starts.
 pub const SAMPLE_SCENE_FILE: &str = "version = 1\nbase = \"courtyard-1\"\n";
 
+words! {
+    /// A built-in scene that a file can start from.
+    pub enum Base {
+        Courtyard = "courtyard-1", "A courtyard under a low sun.";
+        Night = "night-1", "A wet street at night, with lamps and neon.";
+        Range = "range-1", "A test range for temporal work, with charts, wires and movers.";
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
+    pub base: Option<Base>,
     /// Set only if the project's own file lists them.
     pub layers: Option<Vec<String>>,
     pub view: ViewSettings,
@@ -125,11 +135,19 @@ pub struct Camera {
     pub fov: f32,
     /// Moves position and target, in cm/s.
     pub velocity: Vec3,
+    /// Its offset moves position and target, and its rotation turns the position about the target.
+    pub swing: Option<Swing>,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { position: DVec3::new(-500.0, 0.0, 0.0), target: DVec3::ZERO, fov: 90.0, velocity: Vec3::ZERO }
+        Self {
+            position: DVec3::new(-500.0, 0.0, 0.0),
+            target: DVec3::ZERO,
+            fov: 90.0,
+            velocity: Vec3::ZERO,
+            swing: None,
+        }
     }
 }
 

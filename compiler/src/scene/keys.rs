@@ -70,6 +70,7 @@ pub(super) const CAMERA: &[Key<Camera>] = keys! {
     target: Field::point => point;
     fov: |field| Some(field.within(1.0..=179.0)? as f32) => number;
     velocity: Field::vector => vector;
+    swing: |field| field.unless_false(swing);
 };
 
 pub(super) const SUN: &[Key<Sun>] = keys! {

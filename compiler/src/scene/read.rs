@@ -103,7 +103,7 @@ impl Reader {
         root.table(ROOT_KEYS);
         if let Some(base) = root.get("base") {
             // Reading on without the base would add an error for each object that modifies one of the base's.
-            let Some(scene) = read_base(base) else { return };
+            let Some(scene) = base.word().map(built_in::scene) else { return };
             self.scene = Scene::clone(&scene);
         }
         self.scene.layers = root.get("layers").and_then(|layers| layers.list(Field::string));
@@ -253,14 +253,6 @@ impl Reader {
         if name.is_some() || !parameters.is_empty() {
             self.references.push(Reference { owner, name, parameters });
         }
-    }
-}
-
-fn read_base(field: Field) -> Option<Arc<Scene>> {
-    if field.string()? == built_in::BASE {
-        Some(built_in::sample().scene)
-    } else {
-        field.unknown_word(&[built_in::BASE], "")
     }
 }
 

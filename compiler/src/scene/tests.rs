@@ -5,7 +5,7 @@ use passlab_model::diagnostic::Rule;
 use passlab_model::frame::ViewKind;
 use passlab_model::pipeline::Value;
 use passlab_model::scene::{
-    Activation, Effect, Light, LightKind, MeshSource, Object, SAMPLE_SCENE_FILE, Scene, Shape, Volume,
+    Activation, Base, Effect, Light, LightKind, MeshSource, Object, SAMPLE_SCENE_FILE, Scene, Shape, Volume,
 };
 use passlab_model::source::{Files, apply_edits};
 
@@ -305,17 +305,54 @@ fn an_edit_to_a_bad_value_is_refused() {
 }
 
 #[test]
-fn the_sample_scene_has_no_mistake_when_it_is_a_users_own() {
-    assert_eq!(built_in::COURTYARD.diagnostics, []);
-    let text = include_str!("built_in/courtyard-1/scene.toml").to_owned() + "\n[[object]]\nmesh = 'A.glb'";
-    let files = Files::from([("scene.toml".into(), text.into()), ("A.glb".into(), "".into())]);
-    let project = Compiler::new().compile(&files, &Options::default());
-    assert_eq!(project.diagnostics, []);
-    let used = project.materials.values().filter(|material| !material.programs.is_empty());
-    assert_eq!(
-        used.filter(|material| built_in::MATERIALS.iter().any(|(path, _)| **path == *material.path)).count(),
-        built_in::MATERIALS.len()
-    );
+fn no_base_has_a_mistake_when_it_is_a_users_own() {
+    let mut unused = Vec::from_iter(built_in::MATERIALS.iter().map(|(path, _)| *path));
+    for &base in Base::ALL {
+        let text = built_in::text(base).to_owned() + "\n[[object]]\nmesh = 'A.glb'";
+        let files = Files::from([("scene.toml".into(), text.into()), ("A.glb".into(), "".into())]);
+        let project = Compiler::new().compile(&files, &Options::default());
+        assert_eq!(project.diagnostics, [], "{base}");
+        let used = || project.materials.values().filter(|material| !material.programs.is_empty());
+        unused.retain(|path| used().all(|material| **path != *material.path));
+    }
+    assert_eq!(unused, [""; 0]);
+}
+
+#[test]
+fn every_base_has_what_the_examples_select() {
+    for &base in Base::ALL {
+        let objects = scene(&format!("base = '{base}'")).objects;
+        for name in ["Highlight", "XRay", "Enemies"] {
+            assert!(
+                objects.iter().flat_map(|it| it.layers.iter().chain(&it.lists)).any(|it| it == name),
+                "{base}: {name}"
+            );
+        }
+        assert!((1..=3).all(|value| objects.iter().any(|object| object.stencil == Some(value))), "{base}");
+    }
+}
+
+#[test]
+fn another_base_is_one_edit_unless_the_file_builds_on_the_old_one() {
+    let to_night = |text: &str| {
+        let wanted = Scene { base: Some(Base::Night), ..scene(text) };
+        edit(text, &wanted).map(|edits| apply_edits(text, &edits))
+    };
+    let text = format!("{SAMPLE_SCENE_FILE}\n[view]\nexposure = 2\n");
+    assert_eq!(to_night(&text), Ok(text.replace("courtyard-1", "night-1")));
+    assert_eq!(scene(&to_night("[view]\nexposure = 2\n").unwrap()).base, Some(Base::Night));
+    assert!(to_night(&(text + "[[object]]\nname = 'Vase'")).unwrap_err().contains("`Vase` is a new object"));
+}
+
+#[test]
+fn a_light_of_the_base_is_changed_by_name_and_removed_in_the_text() {
+    let (text, lights) = ("base = 'night-1'\n", built_in::scene(Base::Night).lights.clone());
+    let changed = edited(text, |scene| scene.lights[1].radius = 5.0);
+    assert_eq!(changed, format!("{text}\n[[light]]\nname = \"{}\"\nradius = 5\n", lights[1].name));
+    assert_eq!(scene(&format!("{text}remove = ['{}']", lights[0].name)).lights, lights[1..]);
+    let mut wanted = scene(&changed);
+    wanted.lights.remove(1);
+    assert!(edit(&changed, &wanted).unwrap_err().contains("list it under `remove`"));
 }
 
 #[test]
@@ -360,10 +397,14 @@ fn the_sample_scene_has_something_for_every_feature() {
 }
 
 #[test]
-fn the_released_base_is_as_it_was() {
-    let text = include_str!("built_in/courtyard-1/scene.toml").replace('\r', "");
-    let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
-    assert_eq!(hash, 11_198_434_983_405_823_493, "links build on courtyard-1: put changes into a new base");
+fn the_released_bases_are_as_they_were() {
+    let hash = |&base: &Base| xxhash_rust::xxh3::xxh3_64(built_in::text(base).replace('\r', "").as_bytes());
+    let released = [11_198_434_983_405_823_493, 7_120_676_089_868_252_060, 12_319_968_100_353_480_644];
+    assert_eq!(
+        Vec::from_iter(Base::ALL.iter().map(hash)),
+        released,
+        "links build on a base: put changes into a new one"
+    );
 }
 
 #[test]

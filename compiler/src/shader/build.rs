@@ -6,7 +6,7 @@ use passlab_hlsl::syntax::{self, Parsed};
 use passlab_hlsl::{Binding, Bound, Chunk, Dxc, Host, InternalNames, Module, Options, Watch};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
-use passlab_model::shader::{Layout, Resource, Shader, Source, Stage};
+use passlab_model::shader::{Layout, Resource, Shader, ShadingSource, Source, Stage};
 use passlab_model::source::{Location, Sources};
 
 use super::includes::ProjectIncludes;
@@ -51,7 +51,11 @@ impl Request {
             threads: self.threads,
             loop_budget: Some(loop_budget),
             // A watch shows its value in a first target of 32-bit floats.
-            host: Some(Host { resources, half_targets: self.half_targets & !u8::from(watch.is_some()) }),
+            host: Some(Host {
+                resources,
+                half_targets: self.half_targets & !u8::from(watch.is_some()),
+                loads_inside: self.loads_inside,
+            }),
             internal: self.internal_names(),
             watch,
             unreached: self.is_unreached,
@@ -140,7 +144,11 @@ fn link(module: Module, request: &Request, parsed: &Parsed, diagnostics: &mut Ve
                 continue;
             }
         };
-        resources.push(Resource { binding: binding.binding, source, layout: binding.layout });
+        // A slot with a depth format would gather by four loads. The shadow maps have none, and so use the device's
+        // gather, which a point sampler allows on a texture that cannot be filtered.
+        let is_depth = matches!(source, Source::Shading(ShadingSource::SunShadowMap | ShadingSource::LightShadowMap));
+        let layout = if is_depth { Layout::Texture { filterable: false } } else { binding.layout };
+        resources.push(Resource { binding: binding.binding, source, layout });
     }
     let varyings = if request.is_pass { &module.varyings[..] } else { &[] };
     diagnostics.extend(varyings.iter().map(|location| {

@@ -62,6 +62,8 @@ pub(crate) struct Request {
     pub slots: Vec<Slot>,
     /// Bit n is set if the target of pixel output n holds 16-bit floats.
     pub half_targets: u8,
+    /// See [`passlab_hlsl::Host::loads_inside`].
+    pub loads_inside: bool,
     pub watch: Option<Location>,
     pub is_pass: bool,
     /// The request checks shared code, and treats all of its functions as unreached.
@@ -85,6 +87,7 @@ impl Request {
             threads: None,
             slots: Vec::new(),
             half_targets: 0,
+            loads_inside: false,
             watch: None,
             is_pass: false,
             is_unreached: false,
@@ -110,6 +113,7 @@ impl Request {
             threads,
             slots,
             half_targets,
+            loads_inside,
             watch,
             is_pass,
             is_unreached,
@@ -118,7 +122,7 @@ impl Request {
         } = self;
         chosen_names.hash(hasher);
         (entry, &blame.path, stage, group, threads, slots, watch, is_pass, is_unreached, loop_budget).hash(hasher);
-        half_targets.hash(hasher);
+        (half_targets, loads_inside).hash(hasher);
         for reserved in reserved {
             (&reserved.name, reserved.declaration.is_some(), &reserved.location.path).hash(hasher);
         }

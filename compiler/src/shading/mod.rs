@@ -5,7 +5,6 @@ use std::fmt::Write;
 use passlab_hlsl::Chunk;
 use passlab_model::abi::{LIGHT_BINS, LightRecord, ShadingUniforms};
 use passlab_model::assets::Panorama;
-use passlab_model::frame::Format;
 use passlab_model::scene::{MeshSource, Scene};
 use passlab_model::shader::{ShadingSource, Source, Stage};
 use passlab_model::source::Span;
@@ -59,7 +58,7 @@ impl Features {
         let entry = Chunk::library("/Passlab/Lighting.usf", include_str!("lighting.usf"));
         let blame = Span::default().in_file(entry.path());
         let request = Request::new(Stage::Pixel, "PL_Lighting", blame, vec![self.library(), entry]);
-        Request { slots: slots().into(), half_targets: 1, ..request }
+        Request { slots: slots().into(), half_targets: 1, loads_inside: true, ..request }
     }
 }
 
@@ -70,8 +69,8 @@ pub(crate) fn slots() -> [Slot; 8] {
         slot("PL_Lights", ShadingSource::Lights),
         slot("PL_LightBins", ShadingSource::LightBins),
         slot("PL_ShadowViews", ShadingSource::ShadowViews),
-        slot("PL_SunShadowMap", ShadingSource::SunShadowMap).with_format(Format::Depth32),
-        slot("PL_LightShadowMap", ShadingSource::LightShadowMap).with_format(Format::Depth32),
+        slot("PL_SunShadowMap", ShadingSource::SunShadowMap),
+        slot("PL_LightShadowMap", ShadingSource::LightShadowMap),
         slot("PL_Panorama", ShadingSource::Panorama),
         slot("PL_BlurredPanorama", ShadingSource::BlurredPanorama),
     ]

@@ -22,6 +22,7 @@ use passlab_model::pipeline::Value;
 use passlab_model::scene::{Object, Scene};
 
 pub use lights::PosedLight;
+pub(crate) use motion::camera_at;
 pub use pick::{Hit, Ray};
 
 /// A scene with its meshes. Build one when the scene or the assets change, and pose it each frame.

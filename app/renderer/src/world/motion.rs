@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DMat4, DQuat, DVec3, Vec3};
-use passlab_model::scene::{Light, Object, Orbit, Swing};
+use passlab_model::scene::{Camera, Light, Object, Orbit, Swing};
 
 pub(super) fn is_alive(object: &Object, time: f64) -> bool {
     is_within(object.alive, object.alive_every, time)
@@ -26,6 +26,17 @@ pub(super) fn world_from_light(light: &Light, time: f64) -> Option<DMat4> {
     let Light { position, velocity, spin, orbit, swing, alive, alive_every, .. } = *light;
     let motion = Motion { position, rotation: Vec3::ZERO, velocity, spin, orbit, swing };
     is_within(alive, alive_every, time).then(|| motion.at(time, DVec3::ONE))
+}
+
+/// The camera where it is at this time, and at rest.
+pub(crate) fn camera_at(camera: Camera, time: f64) -> Camera {
+    let Camera { position, target, fov, velocity, swing } = camera;
+    let motion = Motion { position: target, rotation: Vec3::ZERO, velocity, spin: Vec3::ZERO, orbit: None, swing };
+    let world = motion.at(time, DVec3::ONE);
+    // The move is added as a difference, so that a camera that stands still keeps its very position.
+    let (moved, arm) = (world.w_axis.truncate() - target, position - target);
+    let turned = world.transform_vector3(arm) - arm;
+    Camera { position: position + moved + turned, target: target + moved, fov, velocity: Vec3::ZERO, swing: None }
 }
 
 struct Motion {

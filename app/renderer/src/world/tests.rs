@@ -265,3 +265,14 @@ fn picking_is_as_exact_far_from_the_origin() {
     assert_near((pick(49.9).unwrap().position - position).as_vec3(), vec3(-50.0, 49.9, 1.0));
     assert_eq!(pick(50.1), None);
 }
+
+#[test]
+fn a_swinging_camera_turns_about_its_target() {
+    use passlab_model::scene::{Camera, Swing};
+    let swing = Swing { offset: Vec3::Z * 10.0, rotation: Vec3::Z * 90.0, period: 8.0, phase: 0.0 };
+    let camera = Camera { swing: Some(swing), velocity: Vec3::X, ..Camera::default() };
+    assert_eq!(super::camera_at(camera, 0.0), Camera::default());
+    let Camera { position, target, .. } = super::camera_at(camera, 2.0);
+    assert!(target.abs_diff_eq(glam::dvec3(2.0, 0.0, 10.0), 1e-9), "{target}");
+    assert!(position.abs_diff_eq(glam::dvec3(2.0, -500.0, 10.0), 1e-9), "{position}");
+}

@@ -163,6 +163,15 @@ fn what_a_scene_does_not_use_is_neither_drawn_nor_in_its_shader() {
     assert_eq!(uses("panorama = 'A.hdr'", &light("shadows = true")), [true; 4]);
 }
 
+/// Asking for a texture's size costs about as much as a load, and the stage runs for every pixel.
+#[test]
+fn the_lighting_stage_reads_its_textures_with_no_checks() {
+    let lab = lab(&floor("", "", &light("shadows = true")));
+    let project = lab.renderer.project();
+    let wgsl = &project.shaders[&project.lighting.unwrap()].wgsl;
+    assert!(wgsl.contains("textureGather") && !wgsl.contains("textureDimensions"), "{wgsl}");
+}
+
 #[test]
 fn a_models_light_shines_from_its_node() {
     // The spot is 2 m up and 1 m along X, and a quarter turn about X points it down.

@@ -168,6 +168,9 @@ impl Lowerer<'_> {
             (Helper::Load { texture: id, has_level: level.is_some() }, Type::vector(self.texel_kind(id).into(), 4));
         let loaded = self.call_helper((helper, "load"), &arguments, texel, &|this, parameters| {
             let (at, level) = (this.coordinates(texture, parameters[0], 0.0), parameters.get(1).copied());
+            if texture.access == Access::Sampled && this.options.host.as_ref().is_some_and(|host| host.loads_inside) {
+                return Some(this.fetch(id, at, level));
+            }
             let size = this.size(id, if texture.access == Access::Sampled { level } else { None });
             let inside = this.is_inside(id, at, size, level);
             let found = if this.is_buffer_backed(id) {

@@ -1,10 +1,11 @@
-//! The sample scene, and the materials that resolve by name in any project.
+//! The bases, and the materials that resolve by name in any project.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, OnceLock};
+
+use passlab_model::Word;
+use passlab_model::scene::{Base, Scene};
 
 use super::Parsed;
-
-pub(super) const BASE: &str = "courtyard-1";
 
 macro_rules! files {
     ($($name:literal,)+) => { &[$((concat!("/Passlab/", $name), include_str!($name))),+] };
@@ -27,13 +28,35 @@ pub(crate) const MATERIALS: &[(&str, &str)] = files! {
     "gltf/MI_GltfTranslucent.dsi",
     "gltf/MI_GltfTranslucentTwoSided.dsi",
     "gltf/MI_GltfTwoSided.dsi",
+    "night-1/M_NightFacade.dss",
+    "night-1/M_NightStreet.dss",
+    "range-1/M_RangeColors.dss",
+    "range-1/M_RangeGrid.dss",
+    "range-1/M_RangeRamp.dss",
+    "range-1/M_RangeStar.dss",
+    "range-1/M_RangeText.dss",
 };
 
-pub(super) static COURTYARD: LazyLock<Parsed> =
-    LazyLock::new(|| super::parse(&"/Passlab/courtyard-1/scene.toml".into(), include_str!("courtyard-1/scene.toml")));
+pub(super) fn text(base: Base) -> &'static str {
+    match base {
+        Base::Courtyard => include_str!("courtyard-1/scene.toml"),
+        Base::Night => include_str!("night-1/scene.toml"),
+        Base::Range => include_str!("range-1/scene.toml"),
+    }
+}
+
+/// A base is parsed when it is first used.
+pub(super) fn scene(base: Base) -> Arc<Scene> {
+    static SCENES: [OnceLock<Arc<Scene>>; Base::ALL.len()] = [const { OnceLock::new() }; Base::ALL.len()];
+    let parse = || {
+        let parsed = super::parse(&format!("/Passlab/{base}/scene.toml").into(), text(base));
+        Arc::new(Scene { base: Some(base), ..Arc::unwrap_or_clone(parsed.scene) })
+    };
+    SCENES[base as usize].get_or_init(parse).clone()
+}
 
 /// The scene of a project that has none.
 pub(crate) fn sample() -> Parsed {
     // A user cannot open its file, so nothing is reported there.
-    Parsed { scene: COURTYARD.scene.clone(), ..Parsed::default() }
+    Parsed { scene: scene(Base::Courtyard), ..Parsed::default() }
 }

@@ -29,6 +29,7 @@ mod tree;
 use std::ops::Range;
 use std::sync::Arc;
 
+use passlab_model::Word;
 use passlab_model::scene::{Light, Object, Scene};
 use passlab_model::source::TextEdit;
 use toml_edit::Value;
@@ -67,6 +68,9 @@ fn write(text: &str, wanted: &Scene) -> Result<Vec<TextEdit>, String> {
     let (now, broken) = read_past_errors(text)?;
     let (mut old, old_errors) = (Scene::clone(&now.scene), errors(&now));
     let mut writer = Writer { editor: TomlEditor::new(text, broken), now, wanted };
+    if old.base != wanted.base {
+        return writer.change_base(&old_errors);
+    }
     if writer.resize_lists(&mut old)? {
         writer.read_again()?;
     }
@@ -121,6 +125,19 @@ impl Writer<'_> {
         }
         self.now = now;
         Ok(())
+    }
+
+    /// Another base brings its own objects and settings, so nothing else is written with it.
+    fn change_base(mut self, old_errors: &[String]) -> Result<Vec<TextEdit>, String> {
+        match self.wanted.base {
+            Some(base) => self.editor.set(&["base".into()], &base.name().into())?,
+            None => self.editor.remove(&["base".into()])?,
+        }
+        self.read_again()?;
+        match errors(&self.now).into_iter().find(|error| !old_errors.contains(error)) {
+            Some(error) => Err(format!("it builds on its present base, without which {error}")),
+            None => Ok(self.editor.edits()),
+        }
     }
 
     /// Removes and appends tables until the lists are as long as those that are wanted, and says whether it did.

@@ -5,7 +5,8 @@ mod lights;
 mod object;
 
 use leptos::prelude::*;
-use passlab_model::scene::{Camera, Effect, Scene, ViewSettings, is_scene_file, scene_file};
+use passlab_model::Word;
+use passlab_model::scene::{Base, Camera, Effect, Scene, ViewSettings, is_scene_file, scene_file};
 use passlab_model::source::FileKind;
 
 use super::form::{Field, Numbers, Section, form, tick};
@@ -34,12 +35,19 @@ pub fn ScenePanel() -> impl IntoView {
         scenes.extend(others.map(|path| (Some(path.clone()), path.to_string())));
         scenes
     });
+    let base = Memo::new(move |_| app.compiler.compiled().and_then(|compiled| compiled.written_scene().base));
+    let bases = || {
+        let bases = Base::ALL.iter().map(|&base| (Some(base), base.to_string()));
+        bases.chain([(None, "No base".to_owned())]).collect()
+    };
+    let choose_base = move |base| app.edits.edit_scene(Box::new(move |scene: &mut Scene| scene.base = base));
     let file = Memo::new(move |_| Some(app.workspace.scene_file()).filter(|path| app.documents.has_text(path)));
     let open = move |_| file.get_untracked().iter().for_each(|path| app.workspace.open_file(path));
     view! {
         <div class="panel-head">
             {dropdown("Object", objects, move || viewer.selected.get(), move |name| viewer.select(name))}
             <span class="spacer"></span>
+            {dropdown("Base scene", bases, move || base.get(), choose_base)}
             <Show when=move || { scenes.read().len() > 1 }>
                 {dropdown("Scene file", move || scenes.get(), move || app.workspace.scene(), move |path| app.workspace.choose_scene(path))}
             </Show>
