@@ -16,6 +16,7 @@ mod frame;
 mod gpu;
 pub mod inspect;
 mod lender;
+mod lighting;
 mod limits;
 mod material_instance;
 pub mod plan;

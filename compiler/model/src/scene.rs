@@ -27,14 +27,25 @@ pub fn scene_file<'a>(paths: impl IntoIterator<Item = &'a FilePath>) -> FilePath
 /// A `scene.toml` that means the same as having none: where the first edit of the scene starts.
 pub const SAMPLE_SCENE_FILE: &str = "version = 1\nbase = \"courtyard-1\"\n";
 
+words! {
+    /// A built-in scene that a file can start from.
+    pub enum Base {
+        Courtyard = "courtyard-1", "A courtyard under a low sun.";
+        Night = "night-1", "A wet street at night, with lamps and neon.";
+        Range = "range-1", "A test range for temporal work, with charts, wires and movers.";
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
+    pub base: Option<Base>,
     /// Set only if the project's own file lists them.
     pub layers: Option<Vec<String>>,
     pub view: ViewSettings,
     pub camera: Camera,
     pub sun: Sun,
     pub objects: Vec<Object>,
+    pub lights: Vec<Light>,
     pub activations: Vec<Activation>,
 }
 
@@ -124,15 +135,23 @@ pub struct Camera {
     pub fov: f32,
     /// Moves position and target, in cm/s.
     pub velocity: Vec3,
+    /// Its offset moves position and target, and its rotation turns the position about the target.
+    pub swing: Option<Swing>,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { position: DVec3::new(-500.0, 0.0, 0.0), target: DVec3::ZERO, fov: 90.0, velocity: Vec3::ZERO }
+        Self {
+            position: DVec3::new(-500.0, 0.0, 0.0),
+            target: DVec3::ZERO,
+            fov: 90.0,
+            velocity: Vec3::ZERO,
+            swing: None,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sun {
     /// Toward the sun; of unit length.
     pub direction: Vec3,
@@ -143,11 +162,87 @@ pub struct Sun {
     pub sky: f32,
     /// How much of a surface 100 m away the air hides, 0 to 1.
     pub haze: f32,
+    /// The path of an `.hdr` or `.exr` file that takes the place of the analytic sky.
+    pub panorama: Option<String>,
+    /// Turns the panorama from +X toward +Y, in degrees.
+    pub panorama_yaw: f32,
 }
 
 impl Default for Sun {
     fn default() -> Self {
-        Self { direction: Vec3::new(-0.48, -0.36, 0.8), color: Vec3::splat(3.0), shadows: true, sky: 1.0, haze: 0.0 }
+        Self {
+            direction: Vec3::new(-0.48, -0.36, 0.8),
+            color: Vec3::splat(3.0),
+            shadows: true,
+            sky: 1.0,
+            haze: 0.0,
+            panorama: None,
+            panorama_yaw: 0.0,
+        }
+    }
+}
+
+impl Sun {
+    /// Its colour as it reaches the scene. That fades out while the sun sinks a degree below the horizon.
+    pub fn light(&self) -> Vec3 {
+        self.color * (1.0 + self.direction.z / 1_f32.to_radians()).clamp(0.0, 1.0)
+    }
+}
+
+/// The most point and spot lights that shine at once. Each has one bit of a `uint4`.
+pub const MAX_LIGHTS: usize = 128;
+/// The most of them that cast shadows. Each draws the scene up to six more times.
+pub const MAX_SHADOWED_LIGHTS: usize = 4;
+
+words! {
+    pub enum LightKind {
+        Point = "point", "Shines in every direction.";
+        Spot = "spot", "Shines in a cone.";
+    }
+}
+
+/// The fields that it shares with [`Object`] mean the same.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Light {
+    pub name: String,
+    pub kind: LightKind,
+    pub position: DVec3,
+    /// What a white surface that faces it reflects at 100 cm.
+    pub color: Vec3,
+    /// The distance at which it has faded to nothing.
+    pub radius: f32,
+    /// The axis of a spot's cone, before `spin` and `swing` turn it. It is not zero, and has any length.
+    pub direction: Vec3,
+    /// Half angles in degrees. There is full light inside the first, and none outside the second.
+    pub cone: Vec2,
+    pub shadows: bool,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub alive: Option<[f64; 2]>,
+    pub alive_every: Option<f64>,
+    pub orbit: Option<Orbit>,
+    pub swing: Option<Swing>,
+}
+
+impl Light {
+    /// A white point light, at rest at the origin.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            kind: LightKind::Point,
+            position: DVec3::ZERO,
+            color: Vec3::splat(4.0),
+            radius: 2000.0,
+            direction: Vec3::NEG_Z,
+            cone: Vec2::new(20.0, 30.0),
+            shadows: false,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            alive: None,
+            alive_every: None,
+            orbit: None,
+            swing: None,
+        }
     }
 }
 
@@ -182,8 +277,10 @@ pub struct Object {
     pub lists: Vec<String>,
     pub stencil: Option<u8>,
     pub nanite: bool,
-    /// It is drawn into the sun's shadow map.
+    /// It is drawn into the shadow maps.
     pub shadow: bool,
+    /// Multiplies the colours of a model's own lights.
+    pub light_scale: f32,
 }
 
 impl Object {
@@ -212,6 +309,7 @@ impl Object {
             stencil: None,
             nanite: false,
             shadow: true,
+            light_scale: 1.0,
         }
     }
 }

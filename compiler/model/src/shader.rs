@@ -139,6 +139,26 @@ pub enum Source {
     Tables(Arc<[u32]>),
     /// The [record](crate::trace::record) of an instrumented shader.
     Trace,
+    /// Only the lighting stage and lit translucent surfaces have these.
+    Shading(ShadingSource),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ShadingSource {
+    /// [`ShadingUniforms`](crate::abi::ShadingUniforms).
+    Uniforms,
+    /// An array of [`LightRecord`](crate::abi::LightRecord).
+    Lights,
+    /// [`LIGHT_BINS`](crate::abi::LIGHT_BINS) masks for X, then as many for Y and for Z.
+    LightBins,
+    /// For each view of the lights' shadow map, the matrix from translated world space to its clip space.
+    ShadowViews,
+    SunShadowMap,
+    LightShadowMap,
+    /// [`Panorama::sharp`](crate::assets::Panorama::sharp).
+    Panorama,
+    /// [`Panorama::blurred`](crate::assets::Panorama::blurred).
+    BlurredPanorama,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -15,6 +15,7 @@ use super::{Options, material_watches, pipelines, trace};
 use crate::material::{self, Library, PipelineSource};
 use crate::scene;
 use crate::shader::{self, Builder};
+use crate::shading::Features;
 
 /// The caches that last from one compile to the next.
 #[derive(Default)]
@@ -96,7 +97,8 @@ impl<'a> Batch<'a> {
         let mut files = Pipelines::new(self.bindings, environment, &library.listing().pipelines);
         let selection = select(asked, scene, &mut files, library, options, &mut report);
 
-        let builder = Builder::new(sources, self.shaders, selection.scene.scene().view.loop_budget);
+        let mut builder = Builder::new(sources, self.shaders, selection.scene.scene().view.loop_budget);
+        builder.shading = selection.scene.drawn().map(Features::of).unwrap_or_default();
         let pipelines = files.sources();
         let mut build = Build { options, library, pipelines: &pipelines, builder, report };
         build.check_scene(&selection.scene);
@@ -159,6 +161,11 @@ impl Build<'_> {
             pipelines::describe(self.pipelines.iter().filter(|source| exporters.contains(source.path)), &mut project);
         }
         let failed_materials = materials::compile(scene.drawn(), &mut self, &mut project);
+        if scene.is_drawn && self.options.shaders {
+            let built = self.builder.build(&self.builder.shading.lighting());
+            self.report.add_new(built.diagnostics);
+            project.lighting = built.shader.map(|(id, _)| id);
+        }
         let watches = material_watches::compile(pipelines, &mut self, &project);
         project.watches.extend(watches);
         project.traced = trace::compile(pipelines, &mut self, &project);
@@ -179,5 +186,5 @@ pub(super) fn shader_ids(project: &CompiledProject) -> impl Iterator<Item = Shad
     let meshes = project.materials.values().flat_map(|material| &material.programs);
     let meshes = meshes.flat_map(|program| [Some(program.vertex), program.pixel]).flatten();
     let traced = project.traced.iter().flat_map(|traced| traced.shader_ids());
-    passes.chain(meshes).chain(project.watches.iter().flat_map(|watch| watch.shaders.ids())).chain(traced)
+    passes.chain(meshes).chain(project.watches.iter().flat_map(|watch| watch.shaders.ids())).chain(traced).chain(project.lighting)
 }

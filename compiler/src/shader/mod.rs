@@ -41,6 +41,7 @@ use self::cache::TextHash;
 pub(crate) use self::cache::{Cache, HashedRequest};
 pub(crate) use self::code::SectionCache;
 pub(crate) use self::queries::OtherFunctions;
+use crate::shading::Features;
 
 /// One entry point to compile.
 ///
@@ -63,6 +64,8 @@ pub(crate) struct Request {
     pub slots: Vec<Slot>,
     /// Bit n is set if the target of pixel output n holds 16-bit floats.
     pub half_targets: u8,
+    /// See [`passlab_hlsl::Host::loads_inside`].
+    pub loads_inside: bool,
     pub watch: Option<(Location, WatchChoice)>,
     pub is_pass: bool,
     /// The request checks shared code, and treats all of its functions as unreached.
@@ -88,6 +91,7 @@ impl Request {
             threads: None,
             slots: Vec::new(),
             half_targets: 0,
+            loads_inside: false,
             watch: None,
             is_pass: false,
             is_unreached: false,
@@ -114,6 +118,7 @@ impl Request {
             threads,
             slots,
             half_targets,
+            loads_inside,
             watch,
             is_pass,
             is_unreached,
@@ -123,7 +128,7 @@ impl Request {
         } = self;
         chosen_names.hash(hasher);
         (entry, &blame.path, stage, group, threads, slots, watch, is_pass, is_unreached, loop_budget).hash(hasher);
-        half_targets.hash(hasher);
+        (half_targets, loads_inside).hash(hasher);
         for reserved in reserved {
             (&reserved.name, reserved.declaration.is_some(), &reserved.location.path).hash(hasher);
         }
@@ -187,13 +192,22 @@ pub(crate) struct Builder<'a> {
     pub sources: &'a dyn Sources,
     cache: &'a mut Cache,
     loop_budget: u32,
+    /// What lit translucent materials must be able to shade.
+    pub shading: Features,
     pub work: Work,
     shaders: FxHashMap<ShaderId, Arc<Shader>>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(sources: &'a dyn Sources, cache: &'a mut Cache, loop_budget: u32) -> Self {
-        Self { sources, cache, loop_budget, work: Work::default(), shaders: FxHashMap::default() }
+        Self {
+            sources,
+            cache,
+            loop_budget,
+            shading: Features::default(),
+            work: Work::default(),
+            shaders: FxHashMap::default(),
+        }
     }
 
     /// A shader that this builder has built.
