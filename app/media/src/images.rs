@@ -1,4 +1,4 @@
-//! PNG, JPEG and EXR in; PNG and EXR out.
+//! PNG, JPEG, WebP and EXR in; PNG and EXR out.
 
 use std::io::Cursor;
 
@@ -19,8 +19,9 @@ pub(crate) fn decode_counting(bytes: &[u8], pixels: &mut usize) -> Result<Image>
     let (format, name) = match image::guess_format(bytes) {
         Ok(ImageFormat::Png) => (ImageFormat::Png, "PNG"),
         Ok(ImageFormat::Jpeg) => (ImageFormat::Jpeg, "JPEG"),
-        Ok(other) => return Err(error!("it is a {other:?} image, and only PNG and JPEG can be read")),
-        Err(_) => return Err(error!("it is not a PNG or JPEG image")),
+        Ok(ImageFormat::WebP) => (ImageFormat::WebP, "WebP"),
+        Ok(other) => return Err(error!("it is a {other:?} image, and only PNG, JPEG and WebP can be read")),
+        Err(_) => return Err(error!("it is not a PNG, JPEG or WebP image")),
     };
     let damaged = |cause| error!("the {name} image is damaged: {cause}");
     let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
@@ -28,12 +29,19 @@ pub(crate) fn decode_counting(bytes: &[u8], pixels: &mut usize) -> Result<Image>
     let side = limits::IMAGE_SIDE;
     ensure!(width.max(height) <= side, "the image is {width} by {height} pixels, and the limit is {side} a side");
     ensure!(width.min(height) > 0, "the image has no pixels");
-    *pixels = pixels.saturating_add(width as usize * height as usize);
-    ensure!(*pixels <= limits::MODEL_PIXELS, "the model's images have over {} pixels", limits::MODEL_PIXELS);
-    let rgba = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw();
-    Ok(Image { size: [width, height], rgba })
+    let total = *pixels + width as usize * height as usize;
+    ensure!(total <= limits::MODEL_PIXELS, "the model's images have over {} pixels", limits::MODEL_PIXELS);
+    *pixels = total;
+    let is_16_bit = decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count();
+    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    if !is_16_bit {
+        return Ok(Image::new([width, height], image.into_rgba8().into_raw()));
+    }
+    let (rgba, low_bytes) = image.into_rgba16().iter().map(|level| <(u8, u8)>::from(level.to_be_bytes())).unzip();
+    Ok(Image { size: [width, height], rgba, low_bytes })
 }
 
+/// Writes eight bits a channel.
 pub fn encode_png(image: &Image) -> Result<Vec<u8>> {
     check_size(image.size, 4, image.rgba.len())?;
     let mut bytes = Vec::new();
@@ -79,7 +87,7 @@ pub fn encode_exr(texels: &Texels) -> Result<Vec<u8>> {
 pub fn quantize(texels: &Texels, opaque: bool) -> Image {
     let pixel =
         |&[r, g, b, a]: &[f32; 4]| [r, g, b, if opaque { 1.0 } else { a }].map(|value| (value * 255.0).round() as u8);
-    Image { size: texels.size, rgba: texels.values.iter().flat_map(pixel).collect() }
+    Image::new(texels.size, texels.values.iter().flat_map(pixel).collect())
 }
 
 fn check_size([width, height]: [u32; 2], per_pixel: u64, length: usize) -> Result<()> {

@@ -58,7 +58,10 @@ impl DrawList {
                 continue;
             }
             let mut material = MaterialInstance::new(material, images);
-            primitive.textures.iter().for_each(|(name, image)| material.set_image(name, image, images));
+            primitive
+                .textures
+                .iter()
+                .for_each(|(name, (image, sampling))| material.set_image(name, image, *sampling, images));
             primitive.parameters.iter().for_each(|(name, value)| material.set(name, value, images));
             draw_list.warnings.extend(material.warnings());
             let material: &Rc<MaterialInstance> =

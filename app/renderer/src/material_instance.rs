@@ -1,9 +1,10 @@
 //! A material with values for its parameters.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec4;
-use passlab_model::assets::{Assets, Image, names_image};
+use passlab_model::assets::{Assets, Image, Sampling, image_name, names_image};
 use passlab_model::compiled::CompiledMaterial;
 use passlab_model::pipeline::Value;
 
@@ -22,15 +23,26 @@ pub(crate) struct MaterialInstance {
 pub(crate) enum TextureValue {
     /// No image is assigned, so it is drawn white.
     Unset,
-    Image(Arc<Image>),
+    Image(Arc<Image>, Sampling),
     /// The image cannot be used for this reason, so it is drawn mid grey.
     Missing(String),
+}
+
+impl TextureValue {
+    pub fn sampling(&self) -> Sampling {
+        match self {
+            Self::Image(_, sampling) => *sampling,
+            Self::Unset | Self::Missing(_) => Sampling::default(),
+        }
+    }
 }
 
 /// The images that texture parameters can name.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ImageLibrary {
     pub assets: Assets,
+    /// By the stem of the image's file.
+    pub sampling: BTreeMap<String, Sampling>,
     pub max_side: u32,
 }
 
@@ -40,15 +52,17 @@ impl ImageLibrary {
         let images = &self.assets.images;
         let by_stem = || images.iter().find(|(file, _)| names_image(path, file)).map(|(_, image)| image);
         match images.get(path).or_else(by_stem) {
-            Some(image) => self.check_size(image, path),
+            Some(image) => {
+                self.check_size(image, self.sampling.get(image_name(path)).copied().unwrap_or_default(), path)
+            }
             None => TextureValue::Missing(format!("the project has no image for `{path}`, so it is plain grey")),
         }
     }
 
-    fn check_size(&self, image: &Arc<Image>, name: &str) -> TextureValue {
+    fn check_size(&self, image: &Arc<Image>, sampling: Sampling, name: &str) -> TextureValue {
         let ([width, height], limit) = (image.size, self.max_side);
         if (1..=limit).contains(&width) && (1..=limit).contains(&height) {
-            return TextureValue::Image(image.clone());
+            return TextureValue::Image(image.clone(), sampling);
         }
         TextureValue::Missing(format!(
             "`{name}` is {width}x{height}, but this device takes 1 to {limit} texels on a side"
@@ -82,9 +96,9 @@ impl MaterialInstance {
         }
     }
 
-    pub fn set_image(&mut self, name: &str, image: &Arc<Image>, images: &ImageLibrary) {
+    pub fn set_image(&mut self, name: &str, image: &Arc<Image>, sampling: Sampling, images: &ImageLibrary) {
         if let Some(index) = self.index_of(name) {
-            self.textures[index] = images.check_size(image, name);
+            self.textures[index] = images.check_size(image, sampling, name);
         }
     }
 
@@ -109,14 +123,15 @@ impl MaterialInstance {
     }
 
     /// Returns a key that is equal for two instances that draw the same.
-    pub fn identity(&self) -> Vec<usize> {
+    pub fn identity(&self) -> (Vec<usize>, Vec<Sampling>) {
         let textures = self.textures.iter().map(|texture| match texture {
             TextureValue::Unset => 0,
             TextureValue::Missing(_) => 1,
-            TextureValue::Image(image) => Arc::as_ptr(image).addr(),
+            TextureValue::Image(image, _) => Arc::as_ptr(image).addr(),
         });
         let numbers = self.vectors.iter().flat_map(Vec4::to_array).map(|number| number.to_bits() as usize);
-        [Arc::as_ptr(&self.compiled).addr()].into_iter().chain(textures).chain(numbers).collect()
+        let words = [Arc::as_ptr(&self.compiled).addr()].into_iter().chain(textures).chain(numbers);
+        (words.collect(), self.textures.iter().map(TextureValue::sampling).collect())
     }
 }
 

@@ -38,13 +38,14 @@ pub(crate) struct FrameInputs {
 
 impl PreparedProject {
     pub fn new(limits: DeviceLimits) -> Self {
-        let images = ImageLibrary { assets: Assets::default(), max_side: limits.limits.max_texture_dimension_2d };
+        let images = ImageLibrary { max_side: limits.limits.max_texture_dimension_2d, ..ImageLibrary::default() };
         Self { project: Arc::default(), draw_list: Rc::default(), limits, images, schedules: Vec::new() }
     }
 
     /// Most edits leave the scene alone, and then its meshes are not built again.
     pub fn set_project(&mut self, project: Arc<CompiledProject>) {
         let same_scene = project.scene == *self.draw_list.world.scene();
+        self.images.sampling = project.scene.images.clone();
         self.project = project;
         self.rebuild_draw_list(same_scene.then(|| self.draw_list.world.clone()));
     }

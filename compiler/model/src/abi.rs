@@ -158,7 +158,7 @@ gpu_block! {
         random: f32 = "Random", "0 to 1 for an instance, else 0.";
         bounds_extent: Vec3 = "BoundsExtent", "The half size of that box.";
         stencil: f32 = "Stencil", "The custom stencil value.";
-        indices: UVec4 = "Indices", "x: its first matrix in the palette. y: 1 if it has no history. z: 1 if it writes no velocity, unless its material animates an offset.";
+        indices: UVec4 = "Indices", "x: its first joint in the palette. y: 1 if it has no history. z: 1 if it writes no velocity, unless its material animates an offset. w: where its morph targets start, or 0 if it has none.";
     }
 }
 

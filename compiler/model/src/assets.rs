@@ -28,11 +28,59 @@ pub fn image_name(asset: &str) -> &str {
     stem(asset.trim_end_matches(['\'', '"', ')']))
 }
 
-/// An RGBA image with eight bits a channel. The top row comes first.
+/// An RGBA image with 8 or 16 bits a channel. The top row comes first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     pub size: [u32; 2],
+    /// The most significant byte of each channel.
     pub rgba: Vec<u8>,
+    /// The other byte of each channel of a 16-bit image. It is empty for an 8-bit one.
+    pub low_bytes: Vec<u8>,
+}
+
+impl Image {
+    /// Makes an image with eight bits a channel.
+    pub fn new(size: [u32; 2], rgba: Vec<u8>) -> Self {
+        Self { size, rgba, low_bytes: Vec::new() }
+    }
+
+    /// Returns one channel of one pixel, from 0 to 65535. `index` counts as in `rgba`.
+    pub fn level(&self, index: usize) -> u16 {
+        let high = self.rgba[index];
+        u16::from_be_bytes([high, self.low_bytes.get(index).copied().unwrap_or(high)])
+    }
+}
+
+/// How a material's texture is read through its own sampler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Sampling {
+    /// Along U and along V.
+    pub wrap: [Wrap; 2],
+    pub magnify: Filter,
+    pub minify: Filter,
+    /// The filter between mips. Without one, the image has no mips.
+    pub mips: Option<Filter>,
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        Self { wrap: [Wrap::Repeat; 2], magnify: Filter::Linear, minify: Filter::Linear, mips: Some(Filter::Linear) }
+    }
+}
+
+words! {
+    pub enum Wrap {
+        Repeat = "repeat", "The image tiles.";
+        Clamp = "clamp", "The texels at the edge go on for ever.";
+        Mirror = "mirror", "Every other tile is flipped.";
+    }
+}
+
+words! {
+    pub enum Filter {
+        Linear = "linear", "Blends the texels around a point.";
+        Nearest = "nearest", "Takes the one texel that a point lies in.";
+    }
 }
 
 /// A buffer read back from the GPU, as HLSL would load it. Top row first.
@@ -56,7 +104,10 @@ pub struct Model {
     pub nodes: Vec<Node>,
     pub parts: Vec<Part>,
     pub skins: Vec<Skin>,
+    /// By node, the weights that its morph targets have at rest. Its parts' meshes have no target past these.
+    pub morph_weights: BTreeMap<usize, Vec<f32>>,
     pub animations: Vec<Animation>,
+    pub cameras: Vec<ModelCamera>,
     pub meshes: Vec<Arc<Mesh>>,
     pub materials: Vec<ModelMaterial>,
     pub images: Vec<Arc<Image>>,
@@ -70,6 +121,15 @@ pub struct Node {
     pub translation: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
+}
+
+/// A perspective camera, which looks along its node's -Y.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelCamera {
+    pub name: String,
+    pub node: usize,
+    /// Horizontal, in degrees.
+    pub fov: f32,
 }
 
 /// A mesh with one material, at a node.
@@ -113,6 +173,10 @@ pub enum Property {
     Translation,
     Rotation,
     Scale,
+    /// The weights of four morph targets in a row.
+    Weights {
+        first: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,21 +186,36 @@ pub enum Interpolation {
     CubicSpline,
 }
 
-/// One of [`MODEL_MATERIALS`], with values for its parameters.
+/// The built-in material of a [`MaterialVariant`], with values for its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ModelMaterial {
     pub name: String,
     pub parameters: BTreeMap<String, Value>,
-    /// Indices into the model's images, by parameter.
-    pub textures: BTreeMap<String, usize>,
+    /// By parameter: an index into the model's images, and how that is sampled.
+    pub textures: BTreeMap<String, (usize, Sampling)>,
 }
 
-/// The built-in materials that stand in for a model's own. Each has a name, a blend mode, and whether it is two-sided.
-pub const MODEL_MATERIALS: [(&str, BlendMode, bool); 6] = [
-    ("M_Gltf", BlendMode::Opaque, false),
-    ("MI_GltfTwoSided", BlendMode::Opaque, true),
-    ("MI_GltfMasked", BlendMode::Masked, false),
-    ("MI_GltfMaskedTwoSided", BlendMode::Masked, true),
-    ("MI_GltfTranslucent", BlendMode::Translucent, false),
-    ("MI_GltfTranslucentTwoSided", BlendMode::Translucent, true),
-];
+/// What a model's material cannot set through a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MaterialVariant {
+    pub blend_mode: BlendMode,
+    pub two_sided: bool,
+    pub unlit: bool,
+}
+
+impl MaterialVariant {
+    /// Lists the built-in materials that stand in for a model's own. The last is lit, so it has every parameter.
+    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        const NAMES: [(BlendMode, bool, [&str; 2]); 6] = [
+            (BlendMode::Opaque, true, ["MI_GltfUnlit", "MI_GltfUnlitTwoSided"]),
+            (BlendMode::Masked, true, ["MI_GltfUnlitMasked", "MI_GltfUnlitMaskedTwoSided"]),
+            (BlendMode::Translucent, true, ["MI_GltfUnlitTranslucent", "MI_GltfUnlitTranslucentTwoSided"]),
+            (BlendMode::Opaque, false, ["M_Gltf", "MI_GltfTwoSided"]),
+            (BlendMode::Masked, false, ["MI_GltfMasked", "MI_GltfMaskedTwoSided"]),
+            (BlendMode::Translucent, false, ["MI_GltfTranslucent", "MI_GltfTranslucentTwoSided"]),
+        ];
+        NAMES.into_iter().flat_map(|(blend_mode, unlit, names)| {
+            names.into_iter().zip([false, true].map(|two_sided| Self { blend_mode, two_sided, unlit }))
+        })
+    }
+}

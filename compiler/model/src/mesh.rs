@@ -31,6 +31,37 @@ pub struct Influences {
     pub weights: [f32; 4],
 }
 
+/// What one morph target adds to one vertex at a weight of 1.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+pub struct MorphDelta {
+    pub target: u32,
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub tangent: Vec3,
+}
+
+/// A mesh's morph targets. Most targets move few vertices, so each vertex lists only those that change it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Morphs {
+    /// Where the deltas of each vertex start, and then where the last ones end. It is empty if there are none.
+    pub starts: Vec<u32>,
+    pub deltas: Vec<MorphDelta>,
+}
+
+impl Morphs {
+    pub fn is_empty(&self) -> bool {
+        self.deltas.is_empty()
+    }
+
+    pub fn of_vertex(&self, index: usize) -> &[MorphDelta] {
+        match self.starts.get(index..index + 2) {
+            Some(&[start, end]) => &self.deltas[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
 /// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
@@ -63,8 +94,9 @@ pub struct Mesh {
     /// A hash of the content: equal ids can share GPU buffers.
     pub id: u64,
     pub vertices: Vec<Vertex>,
-    /// There is one for each vertex, or none if the mesh is not skinned.
+    /// There is one for each vertex, or none if the mesh is neither skinned nor morphed.
     pub influences: Vec<Influences>,
+    pub morphs: Morphs,
     pub indices: Vec<u32>,
     pub bounds: Bounds,
 }
@@ -78,7 +110,24 @@ impl Mesh {
         hasher.update(bytemuck::cast_slice(&influences));
         hasher.update(bytemuck::cast_slice(&indices));
         let bounds = Bounds::around(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
-        Self { id: hasher.digest(), vertices, influences, indices, bounds }
+        Self { id: hasher.digest(), vertices, influences, morphs: Morphs::default(), indices, bounds }
+    }
+
+    /// A morphed mesh is drawn as a skinned one, as in Unreal, so one without influences is bound to a single joint.
+    pub fn with_morphs(mut self, morphs: Morphs) -> Self {
+        if morphs.is_empty() {
+            return self;
+        }
+        self.influences.resize(self.vertices.len(), Influences { joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] });
+        let mut hasher = xxhash_rust::xxh3::Xxh3::with_seed(self.id);
+        hasher.update(bytemuck::cast_slice(&morphs.starts));
+        hasher.update(bytemuck::cast_slice(&morphs.deltas));
+        Self { id: hasher.digest(), morphs, ..self }
+    }
+
+    /// How many joints a skin must have to move it.
+    pub fn joint_count(&self) -> usize {
+        self.influences.iter().flat_map(|vertex| vertex.joints).max().map_or(0, |last| last as usize + 1)
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> + '_ {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use glam::{DVec3, UVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::assets::Sampling;
 use crate::frame::ViewKind;
 use crate::pipeline::Value;
 use crate::source::FilePath;
@@ -36,6 +37,8 @@ pub struct Scene {
     pub sun: Sun,
     pub objects: Vec<Object>,
     pub activations: Vec<Activation>,
+    /// How the project's images are sampled, by the stem of the file. One that is not listed has the default.
+    pub images: BTreeMap<String, Sampling>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -172,7 +175,7 @@ pub struct Object {
     pub instances: Option<Instances>,
     /// The radius of a cube's edges in cm, after scaling.
     pub bevel: f32,
-    pub animation: Clip,
+    pub animation: Clips,
     pub animation_speed: f32,
     /// Without one, a model has its own materials and a shape is plain grey.
     pub material: Option<String>,
@@ -203,7 +206,7 @@ impl Object {
             swing: None,
             instances: None,
             bevel: 0.0,
-            animation: Clip::First,
+            animation: Clips::Default,
             animation_speed: 1.0,
             material: None,
             parameters: BTreeMap::new(),
@@ -256,12 +259,13 @@ impl Instances {
     }
 }
 
-/// Which of a model's animations plays.
+/// Which of a model's animations play.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Clip {
-    First,
-    Named(String),
-    RestPose,
+pub enum Clips {
+    /// The first, and each later one that moves nothing which those before it move.
+    Default,
+    /// Where two move the same thing, the later one wins. With none, the model is in its rest pose.
+    Named(Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

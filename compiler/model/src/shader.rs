@@ -97,16 +97,24 @@ pub enum Source {
     DrawRange,
     /// An array of [`PrimitiveRecord`](crate::abi::PrimitiveRecord).
     Records,
-    /// An array of matrices from a skinned mesh's bind space to its local space.
+    /// An array of matrices from a skinned mesh's bind space to its local space. The matrices before a morphed mesh's
+    /// first joint each start with the weight of a target, the first target's being nearest.
     Palette,
     /// Last frame's palette, with the same indices.
     PreviousPalette,
+    /// The words of all morph targets. A mesh has the offset of each vertex's first
+    /// [`MorphDelta`](crate::mesh::MorphDelta), and one more offset that ends the last vertex's.
+    Morphs,
     /// One `float4` for each of the material's `parameters`; a texture's is unused.
     MaterialParameters,
     /// The image of the material's parameter with this index.
     MaterialTexture {
         parameter: u32,
         srgb: bool,
+    },
+    /// The sampler that goes with that image.
+    MaterialSampler {
+        parameter: u32,
     },
     /// The pass's read with this index.
     Input(u8),

@@ -148,7 +148,7 @@ impl FileKind {
             "usf" | "ush" | "hlsl" | "hlsli" | "h" | "fxh" => Self::Hlsl,
             "toml" => Self::Scene,
             "glb" | "gltf" => Self::Model,
-            "png" | "jpg" | "jpeg" => Self::Image,
+            "png" | "jpg" | "jpeg" | "webp" => Self::Image,
             _ => return None,
         })
     }

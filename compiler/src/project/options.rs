@@ -10,7 +10,7 @@ pub struct Options {
     pub scene: SceneChoice,
     /// The project's `.glb` and `.gltf` files. Without the list, those that the scene names are not checked.
     pub models: Option<Vec<FilePath>>,
-    /// The same for its PNG and JPEG files.
+    /// The same for its PNG, JPEG and WebP files.
     pub images: Option<Vec<FilePath>>,
     /// Whether to compile HLSL. Without it, passes that need a shader are unavailable.
     pub shaders: bool,

@@ -48,8 +48,11 @@ impl Parsed {
             };
             reference.parameters.iter().filter_map(|(name, location)| Some((values.get(name)?, location)))
         });
-        let report = |(value, location): (&Value, &Location)| {
-            let Value::Texture(Some(image)) = value else { return None };
+        let textures = values.filter_map(|(value, location)| match value {
+            Value::Texture(Some(image)) => Some((image, location)),
+            _ => None,
+        });
+        let report = |(image, location): (&String, &Location)| {
             let is_asset = image.starts_with('/') || image.contains("'/") || image.contains("\"/");
             if is_asset || known.iter().any(|path| names_image(image, path)) {
                 return None;
@@ -60,7 +63,7 @@ impl Parsed {
                 None => error,
             })
         };
-        values.filter_map(report).collect()
+        textures.chain(self.images.iter().map(|(name, location)| (name, location))).filter_map(report).collect()
     }
 }
 

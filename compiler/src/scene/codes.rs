@@ -9,7 +9,7 @@ passlab_model::codes! {
     MISSING_KEY = Pl 4006, Error, "A table of the scene file lacks a key that it needs, such as a new object's mesh.";
     UNKNOWN_VERSION = Pl 4007, Error, "The scene file is written for another version of the format.";
     TOO_LARGE = Pl 4008, Error, "The scene file is past a limit on its size, objects or instances.";
-    REPEATED_NAME = Pl 4009, Warning, "Two objects have the same name.";
+    REPEATED_NAME = Pl 4009, Warning, "Two objects, or two images, have the same name.";
     UNLISTED_LAYER = Pl 4010, Warning, "An object is in a layer that the scene's own list of layers lacks.";
     UNKNOWN_MATERIAL = Pl 4011, Error, "An object's material does not exist, or is not the only one of its name.";
     MATERIAL_WITHOUT_SOURCE = Pl 4012, Warning, "An object's material is an asset with no source here, so it is drawn grey.";

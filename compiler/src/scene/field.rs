@@ -139,6 +139,10 @@ impl<'a> Field<'a> {
         self.expect(self.elements(), "a list in brackets")?.into_iter().map(read).collect()
     }
 
+    pub fn is_array(self) -> bool {
+        self.value().is_some_and(toml_edit::Value::is_array)
+    }
+
     pub fn is_false(self) -> bool {
         self.value().and_then(toml_edit::Value::as_bool) == Some(false)
     }

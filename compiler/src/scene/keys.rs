@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, UVec3, Vec2, Vec3};
 use passlab_model::Word;
+use passlab_model::assets::{Filter, Sampling};
 use passlab_model::pipeline::Value;
 use passlab_model::scene::{
-    Activation, Camera, Clip, Instances, MeshSource, Object, Orbit, Shape, Sun, Swing, ViewSettings, Volume,
+    Activation, Camera, Clips, Instances, MeshSource, Object, Orbit, Shape, Sun, Swing, ViewSettings, Volume,
 };
 use passlab_model::source::{FileKind, resolve, stem};
 use toml_edit::Value as Toml;
@@ -94,7 +95,7 @@ pub(super) const OBJECT: &[Key<Object>] = keys! {
     swing: |field| field.unless_false(swing);
     instances: |field| field.unless_false(instances);
     bevel: Field::size => number;
-    animation: |field| Some(field.unless_false(Field::string)?.map_or(Clip::RestPose, Clip::Named));
+    animation: |field| Some(Clips::Named(field.unless_false(clip_names)?.unwrap_or_default()));
     animation_speed: Field::float => number;
     material: |field| field.unless_false(Field::string) => |material| or_false(material, string);
     parameters, in Field::parameters => parameters;
@@ -115,6 +116,22 @@ pub(super) const ACTIVATION: &[Key<Activation>] = keys! {
 
 pub(super) fn new_activation() -> Activation {
     Activation { pipeline: String::new(), weight: 1.0, priority: 0, overrides: BTreeMap::new(), volume: None }
+}
+
+pub(super) const IMAGE: &[&str] = &["name", "filter", "mips", "wrap"];
+
+pub(super) fn sampling(table: Field) -> Option<Sampling> {
+    let default = Sampling::default();
+    let filter = table.get_or("filter", Filter::Linear, Field::word);
+    let mips = table.get_or("mips", true, Field::boolean);
+    let wrap = table.get_or("wrap", default.wrap, |field| {
+        if field.is_array() { field.array(Field::word) } else { Some([field.word()?; 2]) }
+    });
+    Some(Sampling { wrap: wrap?, magnify: filter?, minify: filter?, mips: mips?.then_some(filter?) })
+}
+
+fn clip_names(field: Field) -> Option<Vec<String>> {
+    if field.is_array() { field.list(Field::string) } else { Some(vec![field.string()?]) }
 }
 
 fn fraction(field: Field) -> Option<f32> {

@@ -15,7 +15,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use passlab_model::assets::MODEL_MATERIALS;
+use passlab_model::assets::MaterialVariant;
 use passlab_model::compiled::{DEFAULT_MATERIAL, VertexKind};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::scene::{MeshSource, Object, Scene, Shape, is_scene_file, scene_file};
@@ -37,6 +37,8 @@ pub(crate) struct Parsed {
     references: Vec<Reference>,
     /// Each model's path, and the `mesh` that names it.
     models: Vec<(String, Location)>,
+    /// The `name` of each `[[image]]`, and where it is written.
+    images: Vec<(String, Location)>,
     tables: Tables,
 }
 
@@ -96,7 +98,7 @@ pub(crate) fn materials_of(object: &Object) -> Vec<(&str, VertexKind)> {
     };
     let mut names = vec![object.material.as_deref().unwrap_or(DEFAULT_MATERIAL)];
     if object.material.is_none() && matches!(object.mesh, MeshSource::Model(_)) {
-        names.extend(MODEL_MATERIALS.map(|(name, ..)| name));
+        names.extend(MaterialVariant::all().map(|(name, _)| name));
     }
     names.into_iter().flat_map(|name| kinds.iter().map(move |&kind| (name, kind))).collect()
 }

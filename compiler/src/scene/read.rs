@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use passlab_model::assets::image_name;
 use passlab_model::diagnostic::{Diagnostic, ascii_lookalike};
 use passlab_model::scene::{Effect, MeshSource, Object, Scene, Shape};
 use passlab_model::source::{FilePath, Location, Span};
@@ -15,7 +16,7 @@ use super::{Owner, Parsed, Reference, Tables, built_in, codes, limits, size};
 use crate::material::collections::Collections;
 
 const ROOT_KEYS: &[&str] =
-    &["version", "base", "layers", "remove", "view", "camera", "sun", "object", "activation", "collection"];
+    &["version", "base", "layers", "remove", "view", "camera", "sun", "object", "activation", "collection", "image"];
 
 pub(super) fn read(path: &FilePath, text: &str) -> Parsed {
     let file = File { path, diagnostics: Default::default(), errors: Default::default() };
@@ -82,15 +83,17 @@ struct Reader {
     collections: Collections,
     references: Vec<Reference>,
     models: Vec<(String, Location)>,
+    images: Vec<(String, Location)>,
     tables: Tables,
 }
 
 impl Reader {
     fn finish(self, file: File) -> Parsed {
-        let Self { scene, collections, references, models, tables } = self;
+        let Self { scene, collections, references, models, images, tables } = self;
         let mut diagnostics = file.diagnostics.into_inner();
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.span);
-        Parsed { scene: Arc::new(scene), diagnostics, collections: Arc::new(collections), references, models, tables }
+        let (scene, collections) = (Arc::new(scene), Arc::new(collections));
+        Parsed { scene, diagnostics, collections, references, models, images, tables }
     }
 
     fn root(&mut self, root: Field) {
@@ -114,6 +117,9 @@ impl Reader {
                     self.collections.insert(table.name, entry.name, value);
                 }
             }
+        }
+        for table in root.get("image").map(Field::tables).unwrap_or_default() {
+            self.image(table);
         }
         if let Some(names) = root.get("remove") {
             self.remove(names);
@@ -147,6 +153,17 @@ impl Reader {
         if let Some(table) = root.get("sun") {
             apply(table, keys::SUN, sun);
         }
+    }
+
+    fn image(&mut self, table: Field) -> Option<()> {
+        let (field, sampling) = (table.table(keys::IMAGE)?.require("name")?, keys::sampling(table));
+        let name = field.string()?;
+        if self.scene.images.insert(image_name(&name).to_owned(), sampling?).is_some() {
+            let message = format!("an earlier `[[image]]` also names `{name}`, and only this one counts");
+            field.file.report(codes::REPEATED_NAME.at(field.location(), message));
+        }
+        self.images.push((name, field.location()));
+        Some(())
     }
 
     fn remove(&mut self, names: Field) {

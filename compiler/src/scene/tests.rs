@@ -1,10 +1,11 @@
 use glam::vec3;
 use passlab_model::Word;
+use passlab_model::assets::{Filter, Sampling, Wrap};
 use passlab_model::compiled::BlendMode;
 use passlab_model::diagnostic::Rule;
 use passlab_model::frame::ViewKind;
 use passlab_model::pipeline::Value;
-use passlab_model::scene::{Activation, Effect, MeshSource, Object, SAMPLE_SCENE_FILE, Scene, Shape, Volume};
+use passlab_model::scene::{Activation, Clips, Effect, MeshSource, Object, SAMPLE_SCENE_FILE, Scene, Shape, Volume};
 use passlab_model::source::{Files, apply_edits};
 
 use super::{Parsed, built_in, codes, edit, keys, sample};
@@ -285,6 +286,33 @@ fn the_sample_scene_has_no_mistake_when_it_is_a_users_own() {
 }
 
 #[test]
+fn images_are_marked_by_name_and_mistakes_are_reported() {
+    let marked = scene("[[image]]\nname = 'Art/Lut.png'\nmips = false\nfilter = 'nearest'\nwrap = 'clamp'");
+    let expected = Sampling { wrap: [Wrap::Clamp; 2], magnify: Filter::Nearest, minify: Filter::Nearest, mips: None };
+    assert_eq!(marked.images, [("Lut".to_owned(), expected)].into());
+    let mistakes = [
+        ("mips = false", codes::MISSING_KEY),
+        ("name = 'A'\nfilter = 'point'", codes::UNKNOWN_WORD),
+        ("name = 'A'\nmip = false", codes::UNKNOWN_KEY),
+        ("name = 'A'\n[[image]]\nname = 'A.png'", codes::REPEATED_NAME),
+    ];
+    for (keys, rule) in mistakes {
+        let found: Vec<_> = parse(&format!("[[image]]\n{keys}")).diagnostics.iter().map(|found| found.code).collect();
+        assert_eq!(found, [rule.code], "{keys}");
+    }
+    let missing = |known: &str| parse("[[image]]\nname = 'Lut'").check_images(&[known.into()]).len();
+    assert_eq!([missing("Art/Lut.png"), missing("Luts.png")], [0, 1]);
+}
+
+#[test]
+fn an_object_plays_one_clip_several_or_none() {
+    for (value, names) in [("'A'", &["A"][..]), ("['A', 'B']", &["A", "B"]), ("false", &[])] {
+        let expected = Clips::Named(names.iter().map(|&name| name.to_owned()).collect());
+        assert_eq!(scene(&format!("[[object]]\nmesh = 'A.glb'\nanimation = {value}")).objects[0].animation, expected);
+    }
+}
+
+#[test]
 fn the_manual_has_every_key_and_shape_and_a_sound_example() {
     fn names<T>(prefix: &str, keys: &[keys::Key<T>]) -> Vec<String> {
         keys.iter().map(|key| format!("`{prefix}{}`", key.name)).collect()
@@ -297,6 +325,7 @@ fn the_manual_has_every_key_and_shape_and_a_sound_example() {
         names("sun.", keys::SUN),
         names("", keys::OBJECT),
         names("", keys::ACTIVATION),
+        keys::IMAGE.iter().map(|key| format!("| `{key}` |")).collect(),
         shapes,
     ];
     for entry in tables.concat() {

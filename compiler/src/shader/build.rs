@@ -64,6 +64,7 @@ impl Request {
 fn bound(slot: &Slot) -> Option<Bound> {
     match (&slot.source, slot.format) {
         (&Source::Sampler { linear, wrap }, _) => Some(Bound::Sampler { linear, wrap }),
+        (Source::MaterialSampler { .. }, _) => Some(Bound::Sampler { linear: true, wrap: true }),
         (Source::Output(_), Some(format)) => Some(Bound::Output(format)),
         _ if slot.name == engine::STENCIL_TEXTURE => Some(Bound::Stencil),
         (Source::Scene(buffer), _) => Some(Bound::Texture { filterable: buffer.format().is_filterable() }),

@@ -11,6 +11,7 @@ const GROUP_THREADS: u32 = 256;
 const GROUP_BYTES: u32 = 16_384;
 const GROUPS_PER_AXIS: u32 = 65_535;
 const TEXTURES: u32 = 16;
+const SAMPLERS: u32 = 16;
 const TEXTURE_SIZE: u32 = 8_192;
 
 fn beyond(location: Location, what: &str, needed: u32, limit: u32, help: &str) -> Option<Diagnostic> {
@@ -20,11 +21,19 @@ fn beyond(location: Location, what: &str, needed: u32, limit: u32, help: &str) -
 
 pub(super) fn check_shader(shader: &Shader, blame: &Location) -> Vec<Diagnostic> {
     let textures = shader.resources.iter().filter(|resource| matches!(resource.layout, Layout::Texture { .. })).count();
+    let samplers = shader.resources.iter().filter(|resource| matches!(resource.layout, Layout::Sampler { .. })).count();
     let threads = shader.workgroup_size.iter().product();
     let needs = [
         ("threads in a group", threads, GROUP_THREADS, "use smaller groups: one that shares memory cannot be split"),
         ("bytes of groupshared memory", shader.workgroup_bytes, GROUP_BYTES, "share less, or use smaller groups"),
         ("textures", textures as u32, TEXTURES, "the scene textures that helpers read count too"),
+        // Each texture of a material has a sampler, so one warning is enough for both.
+        (
+            "samplers",
+            if textures as u32 > TEXTURES { 0 } else { samplers as u32 },
+            SAMPLERS,
+            "let some textures share one, with `SamplerSource`",
+        ),
     ];
     needs
         .into_iter()

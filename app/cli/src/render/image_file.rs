@@ -59,7 +59,8 @@ impl ImageFile {
 }
 
 pub fn to_texels(image: &Image) -> Texels {
-    let values = image.rgba.as_chunks().0.iter().map(|pixel| pixel.map(|byte| f32::from(byte) / 255.0));
+    let pixel = |first: usize| [0, 1, 2, 3].map(|channel| f32::from(image.level(first + channel)) / 65_535.0);
+    let values = (0..image.rgba.len()).step_by(4).map(pixel);
     Texels { size: image.size, values: values.collect() }
 }
 

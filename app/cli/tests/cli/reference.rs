@@ -32,7 +32,7 @@ impl Reference {
     pub fn load(id: &str, with: &[u8], without: &[u8]) -> Self {
         let file = repository().join(format!("app/cli/tests/cli/references/{id}.png"));
         if std::env::var_os("UPDATE_REFERENCES").is_some() {
-            let image = Image { size: [SIZE[0], 2 * SIZE[1]], rgba: [with, without].concat() };
+            let image = Image::new([SIZE[0], 2 * SIZE[1]], [with, without].concat());
             std::fs::write(&file, passlab_media::encode_png(&image).unwrap()).unwrap();
         }
         let bytes =

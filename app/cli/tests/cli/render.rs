@@ -102,7 +102,7 @@ fn glow(project: &Project, globals: &str, color: &str, keys: &str) -> Vec<f64> {
 #[test]
 fn an_objects_texture_parameter_finds_its_image() {
     let project = project();
-    let green = passlab_model::assets::Image { size: [1, 1], rgba: vec![0, 255, 0, 255] };
+    let green = passlab_model::assets::Image::new([1, 1], vec![0, 255, 0, 255]);
     project.write("T_Green.png", passlab_media::encode_png(&green).unwrap());
     let color = glow(&project, "uniform Texture2D Map;", "Map.Sample(UE.TexCoord()).rgb", "parameters.Map = 'T_Green'");
     assert_eq!(color, [0.0, 1.0, 0.0]);

@@ -11,6 +11,7 @@ use gltf::json::{Accessor, Index, Root, buffer};
 use passlab_model::source::{is_project_path, resolve};
 use percent_encoding::percent_decode_str;
 
+use super::meshopt::{self, Compressed};
 use super::{get, known};
 use crate::{Result, ensure, error, limits};
 
@@ -24,6 +25,8 @@ pub(super) struct Data<'a> {
     path: &'a str,
     read: &'a dyn Fn(&str) -> Option<Vec<u8>>,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// The content of each buffer view that is compressed.
+    decompressed: BTreeMap<usize, Result<Vec<u8>>>,
     /// The decoded accessors are cached, because many primitives may share one.
     accessors: BTreeMap<usize, Numbers>,
     bytes_taken: usize,
@@ -38,6 +41,16 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
+    pub fn new(values: Vec<f32>, width: usize) -> Self {
+        Self { values: Rc::new(values), width }
+    }
+
+    /// `widths` are the numbers of components that `what` may have.
+    pub fn with_width(self, what: &str, widths: &[usize]) -> Result<Self> {
+        ensure!(widths.contains(&self.width), "{what} cannot have {} components", self.width);
+        Ok(self)
+    }
+
     pub fn len(&self) -> usize {
         self.values.len() / self.width
     }
@@ -66,20 +79,54 @@ impl<'a> Data<'a> {
             path,
             read,
             buffers: Vec::new(),
+            decompressed: BTreeMap::new(),
             accessors: BTreeMap::new(),
             bytes_taken: 0,
             numbers_taken: 0,
         };
         for (index, buffer) in root.buffers.iter().enumerate() {
+            if meshopt::is_fallback(buffer) {
+                data.buffers.push(Cow::Borrowed(&[]));
+                continue;
+            }
             let bytes = match &buffer.uri {
                 Some(uri) => Cow::Owned(data.fetch(uri).map_err(|cause| error!("buffer {index}: {cause}"))?),
+                // Only the first buffer can be embedded. Compressors may leave another empty without marking it.
+                None if index > 0 => {
+                    data.buffers.push(Cow::Borrowed(&[]));
+                    continue;
+                }
                 None => Cow::Borrowed(embedded.ok_or_else(|| error!("buffer {index} has no data"))?),
             };
             let (has, needs) = (bytes.len() as u64, buffer.byte_length.0);
             ensure!(needs <= has, "buffer {index} is cut off: it has {has} of its {needs} bytes");
             data.buffers.push(bytes);
         }
+        for (index, view) in root.buffer_views.iter().enumerate() {
+            if let Some(compressed) = Compressed::of(view) {
+                let bytes = compressed.and_then(|compressed| data.decompress(&compressed));
+                data.decompressed.insert(index, bytes);
+            }
+        }
         Ok(data)
+    }
+
+    fn decompress(&mut self, view: &Compressed) -> Result<Vec<u8>> {
+        self.take_bytes(view.decoded_length())?;
+        let bytes = slice(self.buffer(view.buffer)?, view.byte_offset, view.byte_length);
+        view.decode(bytes.ok_or_else(|| error!("it reaches past the end of its buffer"))?)
+    }
+
+    fn buffer(&self, index: usize) -> Result<&[u8]> {
+        self.buffers.get(index).map(|bytes| &**bytes).ok_or_else(|| error!("buffer {index} does not exist"))
+    }
+
+    /// Counts bytes that are about to be decompressed.
+    pub fn take_bytes(&mut self, count: usize) -> Result<()> {
+        let total = self.bytes_taken.saturating_add(count);
+        ensure!(total <= limits::MODEL_BYTES, "the model unpacks to over {} MB", limits::MODEL_BYTES >> 20);
+        self.bytes_taken = total;
+        Ok(())
     }
 
     /// Reads a data URI or a file of the project. Any other URI is refused.
@@ -106,16 +153,19 @@ impl<'a> Data<'a> {
 
     pub fn view(&self, index: Index<buffer::View>) -> Result<&[u8]> {
         let view = get(self.root, index, "buffer view")?;
-        let buffer =
-            self.buffers.get(view.buffer.value()).ok_or_else(|| error!("buffer {} does not exist", view.buffer))?;
+        if let Some(decompressed) = self.decompressed.get(&index.value()) {
+            return decompressed.as_deref().map_err(|cause| error!("buffer view {index}: {cause}"));
+        }
+        let buffer = self.buffer(view.buffer.value())?;
         let bytes = slice(buffer, view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
         bytes.ok_or_else(|| error!("buffer view {index} reaches past the end of its buffer"))
     }
 
-    /// Counts numbers that are about to be stored.
+    /// Counts numbers that are about to be stored. A refused count takes no room from the rest of the model.
     pub fn take_numbers(&mut self, count: usize) -> Result<()> {
-        self.numbers_taken = self.numbers_taken.saturating_add(count);
-        ensure!(self.numbers_taken <= limits::MODEL_NUMBERS, "the model holds over {} numbers", limits::MODEL_NUMBERS);
+        let total = self.numbers_taken.saturating_add(count);
+        ensure!(total <= limits::MODEL_NUMBERS, "the model holds over {} numbers", limits::MODEL_NUMBERS);
+        self.numbers_taken = total;
         Ok(())
     }
 
@@ -126,9 +176,7 @@ impl<'a> Data<'a> {
             let numbers = self.decode(accessor).map_err(|cause| error!("accessor {index} ({what}): {cause}"))?;
             self.accessors.insert(index.value(), numbers);
         }
-        let numbers = self.accessors[&index.value()].clone();
-        ensure!(widths.contains(&numbers.width), "{what} cannot have {} components", numbers.width);
-        Ok(numbers)
+        self.accessors[&index.value()].clone().with_width(what, widths)
     }
 
     fn decode(&mut self, accessor: &Accessor) -> Result<Numbers> {
@@ -157,7 +205,7 @@ impl<'a> Data<'a> {
             }
         }
         ensure!(values.iter().all(|value| value.is_finite()), "it holds a number that is NaN or infinite");
-        Ok(Numbers { values: Rc::new(values), width: layout.width })
+        Ok(Numbers::new(values, layout.width))
     }
 
     fn elements(&self, view: Index<buffer::View>, offset: u64, count: usize, layout: Layout) -> Result<Vec<f32>> {

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
-use passlab_model::mesh::{Influences, Mesh, Vertex};
+use passlab_model::mesh::{Influences, Mesh, Morphs, Vertex};
 
 use super::data::{Data, Numbers};
-use super::{direction, known, position};
+use super::morphs::{MorphBudget, Subject};
+use super::tangents::{self, NormalMapUvs};
+use super::{direction, draco, known, position};
 use crate::{Result, ensure, error, limits};
 
 /// Counts what a model's meshes have taken.
@@ -16,54 +18,84 @@ use crate::{Result, ensure, error, limits};
 pub(super) struct Geometry {
     vertices: usize,
     triangles: usize,
+    morphs: MorphBudget,
+}
+
+/// A primitive's mesh, and how many joints a skin must have to move it. That is 0 if the file gives it no weights.
+pub(super) struct Converted {
+    pub mesh: Mesh,
+    pub joints: usize,
 }
 
 impl Geometry {
+    pub fn check_limits(&self) -> Result<()> {
+        ensure!(self.triangles <= limits::MODEL_TRIANGLES, "the model has over {} triangles", limits::MODEL_TRIANGLES);
+        ensure!(self.vertices <= limits::MODEL_VERTICES, "the model has over {} vertices", limits::MODEL_VERTICES);
+        Ok(())
+    }
+
     /// `None` if it has no triangles.
     pub fn convert(
         &mut self,
         data: &mut Data,
         primitive: &Primitive,
+        uvs: NormalMapUvs,
         warnings: &mut Vec<String>,
-    ) -> Result<Option<Mesh>> {
+    ) -> Result<Option<Converted>> {
         let mode = known(primitive.mode, "a primitive's mode")?;
         if !matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
             warnings.push("points and lines are not drawn".to_owned());
             return Ok(None);
         }
-        if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
-            warnings.push("morph targets are ignored".to_owned());
-        }
         if primitive.attributes.contains_key(&Checked::Valid(Semantic::Joints(1))) {
             warnings.push("only the first four joints of each vertex move it".to_owned());
         }
-        let attributes = Attributes::new(data, primitive)?;
-        let corners = self.corners(data, primitive, mode, attributes.positions.len())?;
-        // Without normals the faces are flat, so no vertex is shared.
-        let (used, indices) = if attributes.normals.is_some() {
-            weld(&corners)
-        } else {
-            (corners.clone(), (0..corners.len() as u32).collect())
+        let compressed = draco::Decoded::of(data, primitive)?;
+        let (listed, mode) = match &compressed {
+            Some(compressed) => (Some(compressed.indices()), Mode::Triangles),
+            None => (primitive.indices.map(|index| data.numbers(index, "indices", &[1])).transpose()?, mode),
         };
+        let attributes = Attributes::new(data, primitive, compressed.as_ref())?;
+        let (count, is_flat) = (attributes.positions.len(), attributes.normals.is_none());
+        let corners = self.corners(listed, mode, count)?;
+        // Without normals the faces are flat, so no vertex is shared.
+        let (mut used, mut indices) =
+            if is_flat { (corners.clone(), (0..corners.len() as u32).collect()) } else { weld(&corners) };
         self.vertices += used.len();
-        ensure!(self.vertices <= limits::MODEL_VERTICES, "the model has over {} vertices", limits::MODEL_VERTICES);
+        self.check_limits()?;
+        if indices.is_empty() {
+            return Ok(None);
+        }
 
         let mut vertices: Vec<Vertex> = used.iter().map(|&index| attributes.vertex(index as usize)).collect();
         ensure!(vertices.iter().all(|vertex| vertex.position.is_finite()), "a vertex is infinitely far away");
-        if attributes.normals.is_none() {
+        if is_flat {
             vertices.as_chunks_mut::<3>().0.iter_mut().for_each(flatten);
         }
+        if attributes.uvs.iter().any(Option::is_some) {
+            for original in tangents::generate(&mut vertices, &mut indices, uvs) {
+                used.push(used[original]);
+                self.vertices += 1;
+            }
+        }
+        let flat_face =
+            |vertex: usize| [0, 1, 2].map(|corner| vertex / 3 * 3 + corner).map(|at| (used[at], vertices[at].position));
+        let subject = Subject { count, sources: &used, flat_face: if is_flat { Some(&flat_face) } else { None } };
+        let morphs = self.morphs.convert(data, primitive, subject).unwrap_or_else(|cause| {
+            warnings.push(format!("the morph targets of a primitive are left out: {cause}"));
+            Morphs::default()
+        });
         let influences = used.iter().map_while(|&index| attributes.influences(index as usize)).collect();
-        Ok((!indices.is_empty()).then(|| Mesh::new(vertices, influences, indices)))
+        let mesh = Mesh::new(vertices, influences, indices);
+        Ok(Some(Converted { joints: mesh.joint_count(), mesh: mesh.with_morphs(morphs) }))
     }
 
     /// Returns three vertex indices for each triangle. Their winding is reversed, because our space mirrors glTF's.
-    fn corners(&mut self, data: &mut Data, primitive: &Primitive, mode: Mode, vertices: usize) -> Result<Vec<u32>> {
-        let indices = primitive.indices.map(|index| data.numbers(index, "indices", &[1])).transpose()?;
+    fn corners(&mut self, indices: Option<Numbers>, mode: Mode, vertices: usize) -> Result<Vec<u32>> {
         let count = indices.as_ref().map_or(vertices, Numbers::len);
         let triangles = if mode == Mode::Triangles { count / 3 } else { count.saturating_sub(2) };
         self.triangles += triangles;
-        ensure!(self.triangles <= limits::MODEL_TRIANGLES, "the model has over {} triangles", limits::MODEL_TRIANGLES);
+        self.check_limits()?;
         let triangle = |n: usize| match mode {
             Mode::TriangleStrip => [n, n + 2 - n % 2, n + 1 + n % 2],
             Mode::TriangleFan => [0, n + 2, n + 1],
@@ -94,9 +126,12 @@ fn weld(corners: &[u32]) -> (Vec<u32>, Vec<u32>) {
     (used, indices)
 }
 
+pub(super) fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a).normalize_or(Vec3::Z)
+}
+
 fn flatten(triangle: &mut [Vertex; 3]) {
-    let [a, b, c] = triangle.map(|vertex| vertex.position);
-    let normal = (b - a).cross(c - a).normalize_or(Vec3::Z);
+    let normal = face_normal(triangle.map(|vertex| vertex.position));
     triangle.iter_mut().for_each(|vertex| vertex.normal = normal);
 }
 
@@ -111,12 +146,15 @@ struct Attributes {
 }
 
 impl Attributes {
-    fn new(data: &mut Data, primitive: &Primitive) -> Result<Self> {
+    fn new(data: &mut Data, primitive: &Primitive, compressed: Option<&draco::Decoded>) -> Result<Self> {
         let mut count = None;
         let mut read = |semantic: Semantic, widths: &[usize]| {
             let name = semantic.to_string();
             let Some(&index) = primitive.attributes.get(&Checked::Valid(semantic)) else { return Ok(None) };
-            let numbers = data.numbers(index, &name, widths)?;
+            let numbers = match compressed.map_or(Ok(None), |compressed| compressed.attribute(data, &name, index))? {
+                Some(numbers) => numbers.with_width(&name, widths)?,
+                None => data.numbers(index, &name, widths)?,
+            };
             let (has, needs) = (numbers.len(), *count.get_or_insert(numbers.len()));
             ensure!(has == needs, "{name} has {has} elements for {needs} vertices");
             Ok(Some(numbers))
@@ -135,9 +173,9 @@ impl Attributes {
         let [first, second] = self.uvs.each_ref().map(|set| set.as_ref().map(|set| Vec2::from(set.get(index))));
         let normal = self.normals.as_ref().and_then(|normals| direction(normals.get(index)).try_normalize());
         // The mirror flips the bitangent, and ours points down the image where glTF's points up: the sign stays.
-        let tangent = normal.and(self.tangents.as_ref()).and_then(|tangents| {
+        let tangent = normal.zip(self.tangents.as_ref()).and_then(|(normal, tangents)| {
             let [x, y, z, w] = tangents.get(index);
-            Some(direction([x, y, z]).try_normalize()?.extend(w.signum()).to_array())
+            tangents::usable(direction([x, y, z]), w, normal)
         });
         Vertex {
             position: position(self.positions.get(index)),

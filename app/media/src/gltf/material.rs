@@ -2,50 +2,28 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use glam::{Affine2, Vec2};
-use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
-use gltf::json::texture::{Info, WrappingMode};
 use gltf::json::{self, Index};
-use passlab_model::assets::{Image, MODEL_MATERIALS, Model, ModelMaterial};
+use passlab_model::assets::{MaterialVariant, Model, ModelMaterial};
 use passlab_model::compiled::BlendMode;
 use passlab_model::pipeline::Value;
 
 use super::data::Data;
+use super::tangents::NormalMapUvs;
+use super::textures::{TRANSFORM, TextureUse, Textures};
 use super::{get, known};
-use crate::{Result, error, images};
+use crate::Result;
 
-/// Maps the index of a material or an image in the file to its index in the model.
 #[derive(Default)]
 pub(super) struct Materials {
+    /// Maps the index of a material in the file to its index in the model.
     materials: BTreeMap<Option<usize>, usize>,
-    /// `None` for one that could not be read.
-    images: BTreeMap<usize, Option<usize>>,
-    white: Option<usize>,
-    pixels: usize,
-}
-
-struct TextureUse<'a> {
-    texture: Index<json::Texture>,
-    uv_set: u32,
-    transform: Option<&'a TextureTransform>,
-}
-
-impl<'a> TextureUse<'a> {
-    fn of(info: &'a Option<Info>) -> Option<Self> {
-        let info = info.as_ref()?;
-        let transform = info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref());
-        Some(Self {
-            texture: info.index,
-            uv_set: transform.and_then(|own| own.tex_coord).unwrap_or(info.tex_coord),
-            transform,
-        })
-    }
+    textures: Textures,
 }
 
 impl Materials {
+    /// A material that cannot be read is glTF's default one, with a warning.
     pub fn convert(
         &mut self,
         data: &mut Data,
@@ -57,85 +35,55 @@ impl Materials {
             return Ok(place);
         }
         let default = json::Material::default();
-        let source = index.map_or(Ok(&default), |index| get(data.root, index, "material"))?;
-        let source = as_metallic_roughness(source);
-        let mut material = factors(&source)?;
-        for (slot, used) in texture_uses(&source) {
-            let image = match &used {
-                Some(used) => self.texture(data, slot, used, &mut material, model)?,
-                None => None,
-            };
-            if slot == "Normal" && image.is_none() {
-                set(&mut material, "NormalScale", &[0.0]);
-            }
-            material.textures.insert(format!("{slot}Texture"), image.unwrap_or_else(|| self.white(model)));
-        }
+        let source = index.map_or(Ok(&default), |index| get(data.root, index, "material"));
+        let material = source.and_then(|source| self.read(data, source, model)).or_else(|cause| {
+            model.warnings.push(format!("a primitive has the default material: {cause}"));
+            self.read(data, &default, model)
+        })?;
         self.materials.insert(key, model.materials.len());
         model.materials.push(material);
         Ok(model.materials.len() - 1)
     }
 
-    /// Sets how the slot is addressed, and gives its image. A model with a broken image is still worth seeing.
-    fn texture(
-        &mut self,
-        data: &mut Data,
-        slot: &str,
-        used: &TextureUse,
-        material: &mut ModelMaterial,
-        model: &mut Model,
-    ) -> Result<Option<usize>> {
-        let texture = get(data.root, used.texture, "texture")?;
-        let sampler = texture.sampler.map(|sampler| get(data.root, sampler, "sampler")).transpose()?;
-        let wraps = sampler.map_or([Default::default(); 2], |sampler| [sampler.wrap_s, sampler.wrap_t]);
-        let transform = used.transform.map_or(Affine2::IDENTITY, |transform| {
-            Affine2::from_scale_angle_translation(
-                transform.scale.0.into(),
-                -transform.rotation.0,
-                Vec2::from(transform.offset.0),
-            )
-        });
-        for (row, axis) in ["U", "V"].into_iter().enumerate() {
-            let wrap = match known(wraps[row], "a sampler's wrap mode")? {
-                WrappingMode::Repeat => 0.0,
-                WrappingMode::ClampToEdge => 1.0,
-                WrappingMode::MirroredRepeat => 2.0,
-            };
-            let [u, v, offset] = transform.to_cols_array_2d().map(|column| column[row]);
-            set(material, &format!("{slot}{axis}"), &[u, v, offset, wrap]);
-        }
-        set(material, &format!("{slot}Set"), &[used.uv_set.min(1) as f32]);
-        if used.uv_set > 1 {
-            model.warnings.push("only two UV sets are read".to_owned());
-        }
-        Ok(self.image(data, texture.source, model))
-    }
-
-    fn image(&mut self, data: &mut Data, index: Index<json::Image>, model: &mut Model) -> Option<usize> {
-        *self.images.entry(index.value()).or_insert_with(|| match decode(data, index, &mut self.pixels) {
-            Ok(image) => Some(add_image(model, image)),
-            Err(cause) => {
-                model.warnings.push(format!("image {index} is left out: {cause}"));
-                None
+    fn read(&mut self, data: &mut Data, source: &json::Material, model: &mut Model) -> Result<ModelMaterial> {
+        let source = as_metallic_roughness(source);
+        let mut material = factors(&source)?;
+        for (slot, used) in texture_uses(&source) {
+            let texture = used.as_ref().and_then(|used| self.textures.get(data, used.texture, model));
+            match (&used, texture) {
+                (Some(used), Some(_)) => set_uvs(&mut material, slot, used, model),
+                (Some(_), None) => do_without(&mut material, slot),
+                (None, _) => {}
             }
-        })
-    }
-
-    fn white(&mut self, model: &mut Model) -> usize {
-        *self.white.get_or_insert_with(|| add_image(model, Image { size: [1, 1], rgba: vec![255; 4] }))
+            material.textures.insert(format!("{slot}Texture"), texture.unwrap_or_else(|| self.textures.white(model)));
+        }
+        Ok(material)
     }
 }
 
-fn add_image(model: &mut Model, image: Image) -> usize {
-    model.images.push(Arc::new(image));
-    model.images.len() - 1
+pub(super) fn normal_map_uvs(root: &json::Root, index: Option<Index<json::Material>>) -> NormalMapUvs {
+    let used = index.and_then(|index| normal_map(root.get(index)?));
+    used.map(|used| NormalMapUvs { set: used.uv_set.min(1) as usize, transform: used.transform.matrix2 })
+        .unwrap_or_default()
 }
 
-fn decode(data: &mut Data, index: Index<json::Image>, pixels: &mut usize) -> Result<Image> {
-    let image = get(data.root, index, "image")?;
-    match (&image.uri, image.buffer_view) {
-        (Some(uri), _) => images::decode_counting(&data.fetch(uri)?, pixels),
-        (None, Some(view)) => images::decode_counting(data.view(view)?, pixels),
-        (None, None) => Err(error!("it has no data")),
+fn set_uvs(material: &mut ModelMaterial, slot: &str, used: &TextureUse, model: &mut Model) {
+    for (row, axis) in ["U", "V"].into_iter().enumerate() {
+        set(material, &format!("{slot}{axis}"), &used.transform.to_cols_array_2d().map(|column| column[row]));
+    }
+    set(material, &format!("{slot}Set"), &[used.uv_set.min(1) as f32]);
+    if used.uv_set > 1 {
+        model.warnings.push("only two UV sets are read".to_owned());
+    }
+}
+
+/// Factors are usually 1 beside a map, so white in its place would make the whole surface glow, or turn to metal.
+fn do_without(material: &mut ModelMaterial, slot: &str) {
+    match slot {
+        "Normal" => set(material, "NormalScale", &[0.0]),
+        "Emissive" => set(material, "Emissive", &[0.0; 3]),
+        "MetallicRoughness" => set(material, "Metallic", &[0.0]),
+        _ => {}
     }
 }
 
@@ -162,18 +110,18 @@ fn as_metallic_roughness(source: &json::Material) -> Cow<'_, json::Material> {
 }
 
 fn factors(source: &json::Material) -> Result<ModelMaterial> {
-    let blend = match known(source.alpha_mode, "a material's alpha mode")? {
+    let blend_mode = match known(source.alpha_mode, "a material's alpha mode")? {
         AlphaMode::Opaque => BlendMode::Opaque,
         AlphaMode::Mask => BlendMode::Masked,
         AlphaMode::Blend => BlendMode::Translucent,
     };
-    let variant =
-        MODEL_MATERIALS.iter().find(|(_, mode, two_sided)| (*mode, *two_sided) == (blend, source.double_sided));
-    let name = variant.unwrap_or(&MODEL_MATERIALS[0]).0.to_owned();
     let (pbr, extensions) = (&source.pbr_metallic_roughness, source.extensions.as_ref());
+    let unlit = extensions.is_some_and(|all| all.unlit.is_some());
+    let variant = MaterialVariant { blend_mode, two_sided: source.double_sided, unlit };
+    let (name, _) = MaterialVariant::all().find(|(_, known)| *known == variant).expect("every variant is built in");
     let strength = extensions.and_then(|all| all.emissive_strength.as_ref()).map_or(1.0, |own| own.emissive_strength.0);
 
-    let mut material = ModelMaterial { name, parameters: BTreeMap::new(), textures: BTreeMap::new() };
+    let mut material = ModelMaterial { name: name.to_owned(), parameters: BTreeMap::new(), textures: BTreeMap::new() };
     let values: [(&str, &[f32]); 8] = [
         ("BaseColor", &pbr.base_color_factor.0),
         ("Metallic", &[pbr.metallic_factor.0]),
@@ -182,24 +130,31 @@ fn factors(source: &json::Material) -> Result<ModelMaterial> {
         ("NormalScale", &[source.normal_texture.as_ref().map_or(0.0, |texture| texture.scale)]),
         ("OcclusionStrength", &[source.occlusion_texture.as_ref().map_or(0.0, |texture| texture.strength.0)]),
         ("AlphaCutoff", &[source.alpha_cutoff.unwrap_or_default().0]),
-        ("Unlit", &[extensions.is_some_and(|all| all.unlit.is_some()).into()]),
+        ("Unlit", &[unlit.into()]),
     ];
     values.into_iter().for_each(|(name, components)| set(&mut material, name, components));
     Ok(material)
 }
 
-fn texture_uses(source: &json::Material) -> [(&'static str, Option<TextureUse<'_>>); 5] {
+fn normal_map(source: &json::Material) -> Option<TextureUse> {
+    let map = source.normal_texture.as_ref()?;
+    let transform = map.extensions.as_ref().and_then(|all| all.others.get(TRANSFORM));
+    Some(TextureUse::untyped(map.index, map.tex_coord, transform))
+}
+
+fn occlusion_map(source: &json::Material) -> Option<TextureUse> {
+    let map = source.occlusion_texture.as_ref()?;
+    let transform = map.extensions.as_ref().and_then(|all| all.others.get(TRANSFORM));
+    Some(TextureUse::untyped(map.index, map.tex_coord, transform))
+}
+
+fn texture_uses(source: &json::Material) -> [(&'static str, Option<TextureUse>); 5] {
     let pbr = &source.pbr_metallic_roughness;
-    // The JSON types drop the transforms of these two maps. Exporters give a UV set's maps the same one.
-    let like_base_color = |texture, uv_set| {
-        let base = TextureUse::of(&pbr.base_color_texture).filter(|base| base.uv_set == uv_set);
-        TextureUse { texture, uv_set, transform: base.and_then(|base| base.transform) }
-    };
     [
-        ("BaseColor", TextureUse::of(&pbr.base_color_texture)),
-        ("MetallicRoughness", TextureUse::of(&pbr.metallic_roughness_texture)),
-        ("Normal", source.normal_texture.as_ref().map(|map| like_base_color(map.index, map.tex_coord))),
-        ("Occlusion", source.occlusion_texture.as_ref().map(|map| like_base_color(map.index, map.tex_coord))),
-        ("Emissive", TextureUse::of(&source.emissive_texture)),
+        ("BaseColor", pbr.base_color_texture.as_ref().map(TextureUse::of)),
+        ("MetallicRoughness", pbr.metallic_roughness_texture.as_ref().map(TextureUse::of)),
+        ("Normal", normal_map(source)),
+        ("Occlusion", occlusion_map(source)),
+        ("Emissive", source.emissive_texture.as_ref().map(TextureUse::of)),
     ]
 }

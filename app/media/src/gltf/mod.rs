@@ -4,28 +4,39 @@
 //! its validator panic on some broken files, and a panic in wasm ends the worker.
 
 mod animation;
+mod cameras;
 mod data;
+mod draco;
 mod geometry;
 mod material;
+mod meshopt;
+mod morphs;
 mod nodes;
-
-use std::collections::btree_map::{BTreeMap, Entry};
-use std::sync::Arc;
+mod parts;
+mod tangents;
+mod textures;
 
 use glam::{Quat, Vec3, Vec3Swizzles};
 use gltf::json::root::Get;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root};
-use passlab_model::assets::{Model, Part};
+use passlab_model::assets::Model;
 
 use crate::{Result, ensure, error, limits};
 use data::Data;
-use geometry::Geometry;
-use material::Materials;
 use nodes::Hierarchy;
 
-const EXTENSIONS: [&str; 4] =
-    ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
+const EXTENSIONS: &[&str] = &[
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    draco::EXTENSION,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
+    nodes::VISIBILITY,
+    textures::TRANSFORM,
+    textures::WEBP,
+];
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 const CENTIMETRES: f32 = 100.0;
 
@@ -44,15 +55,20 @@ pub fn decode_model(path: &str, bytes: &[u8], read: &dyn Fn(&str) -> Option<Vec<
             animation::skin(&mut importer.data, skin, &hierarchy).map_err(|cause| error!("skin {index}: {cause}"))?;
         importer.model.skins.push(skin);
     }
-    importer.add_parts(&hierarchy)?;
+    parts::add(&mut importer.data, &hierarchy, &mut importer.model)?;
+    cameras::add(&root, &hierarchy, &mut importer.model);
     for (index, clip) in root.animations.iter().enumerate() {
         let name = clip.name.clone().unwrap_or_else(|| index.to_string());
-        let clip = animation::clip(&mut importer.data, clip, &name, &hierarchy);
+        let clip = animation::clip(&mut importer.data, clip, &name, &hierarchy, &mut importer.model);
         importer.model.animations.push(clip.map_err(|cause| error!("animation `{name}`: {cause}"))?);
     }
     importer.model.warnings.extend(root.extensions_used.iter().filter_map(|name| shortfall(name)));
     importer.model.warnings.sort();
     importer.model.warnings.dedup();
+    if let more @ 1.. = importer.model.warnings.len().saturating_sub(limits::MODEL_WARNINGS) {
+        importer.model.warnings.truncate(limits::MODEL_WARNINGS);
+        importer.model.warnings.push(format!("there are {more} more warnings"));
+    }
     Ok(importer.model)
 }
 
@@ -81,7 +97,8 @@ fn parse(text: &[u8]) -> Result<Root> {
     let root = root.map_err(|cause| error!("it is not valid glTF 2: {cause}"))?;
     let version = &root.asset.version;
     ensure!(version.starts_with("2."), "it is glTF version {version}, and only version 2 can be read");
-    match root.extensions_required.iter().find(|name| !EXTENSIONS.contains(&name.as_str()) && !is_cosmetic(name)) {
+    let can_load = |name: &str| EXTENSIONS.contains(&name) || textures::UNREADABLE.contains(&name) || is_cosmetic(name);
+    match root.extensions_required.iter().find(|name| !can_load(name)) {
         Some(name) => Err(error!("it needs the extension {name}, which is not supported: export it without that")),
         None => Ok(root),
     }
@@ -118,65 +135,6 @@ fn shortfall(extension: &str) -> Option<String> {
 struct Importer<'a> {
     data: Data<'a>,
     model: Model,
-}
-
-/// A primitive of a glTF mesh, which several nodes may show.
-struct Surface {
-    mesh: usize,
-    material: usize,
-    /// How many joints a skin must have to move it; 0 if it has no weights.
-    joints: usize,
-}
-
-impl Importer<'_> {
-    fn add_parts(&mut self, hierarchy: &Hierarchy) -> Result<()> {
-        let root = self.data.root;
-        let (mut geometry, mut materials) = (Geometry::default(), Materials::default());
-        let mut converted = BTreeMap::new();
-        for (node, source) in hierarchy.shown(root) {
-            let Some(index) = source.mesh else { continue };
-            if let Entry::Vacant(entry) = converted.entry(index.value()) {
-                let mesh = get(root, index, "mesh")?;
-                let name = mesh.name.clone().unwrap_or_else(|| index.to_string());
-                let surfaces = self.surfaces(mesh, &mut geometry, &mut materials);
-                entry.insert(surfaces.map_err(|cause| error!("mesh `{name}`: {cause}"))?);
-            }
-            for surface in &converted[&index.value()] {
-                let skin = if surface.joints > 0 { source.skin } else { None };
-                if let Some(skin) = skin {
-                    let (has, needs) = (get(root, skin, "skin")?.joints.len(), surface.joints);
-                    ensure!(
-                        needs <= has,
-                        "mesh {index} is bound to joint {}, but skin {skin} has {has} joints",
-                        needs - 1
-                    );
-                }
-                ensure!(self.model.parts.len() < limits::MODEL_PARTS, "it has over {} parts", limits::MODEL_PARTS);
-                let (mesh, material) = (surface.mesh, Some(surface.material));
-                self.model.parts.push(Part { node, mesh, material, skin: skin.map(|skin| skin.value()) });
-            }
-        }
-        ensure!(!self.model.parts.is_empty(), "its scene has no triangles");
-        Ok(())
-    }
-
-    fn surfaces(
-        &mut self,
-        mesh: &json::Mesh,
-        geometry: &mut Geometry,
-        materials: &mut Materials,
-    ) -> Result<Vec<Surface>> {
-        let mut surfaces = Vec::new();
-        for primitive in &mesh.primitives {
-            let Some(mesh) = geometry.convert(&mut self.data, primitive, &mut self.model.warnings)? else { continue };
-            let joints =
-                mesh.influences.iter().flat_map(|vertex| vertex.joints).max().map_or(0, |last| last as usize + 1);
-            let material = materials.convert(&mut self.data, primitive.material, &mut self.model)?;
-            surfaces.push(Surface { mesh: self.model.meshes.len(), material, joints });
-            self.model.meshes.push(Arc::new(mesh));
-        }
-        Ok(surfaces)
-    }
 }
 
 fn get<'a, T>(root: &'a Root, index: Index<T>, what: &str) -> Result<&'a T>

@@ -7,12 +7,15 @@ use passlab_model::assets::Node;
 use super::{direction, get, position, rotation};
 use crate::{Result, ensure, error};
 
+pub(super) const VISIBILITY: &str = "KHR_node_visibility";
+
 /// `order` lists the file's nodes with parents first. The other fields are indexed by a node's index in the file.
 pub(super) struct Hierarchy {
     order: Vec<usize>,
     places: Vec<usize>,
     parents: Vec<Option<usize>>,
-    is_shown: Vec<bool>,
+    is_in_scene: Vec<bool>,
+    is_hidden: Vec<bool>,
 }
 
 impl Hierarchy {
@@ -25,21 +28,23 @@ impl Hierarchy {
             ensure!(parents[child.value()].replace(parent).is_none(), "node {child} is a child twice");
         }
         let scene = root.scene.map(|scene| get(root, scene, "scene")).transpose()?.or(root.scenes.first());
-        let mut is_shown = vec![scene.is_none(); count];
+        let mut is_in_scene = vec![scene.is_none(); count];
         for &node in scene.iter().flat_map(|scene| &scene.nodes) {
             get(root, node, "node")?;
-            is_shown[node.value()] = true;
+            is_in_scene[node.value()] = true;
         }
 
         let mut order: Vec<usize> = (0..count).filter(|&node| parents[node].is_none()).collect();
         let mut places = vec![0; count];
+        let mut is_hidden: Vec<bool> = root.nodes.iter().map(hides_itself).collect();
         for place in 0..count {
             let node = *order.get(place).ok_or_else(|| error!("its nodes form a cycle"))?;
             places[node] = place;
-            is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);
+            is_in_scene[node] |= parents[node].is_some_and(|parent| is_in_scene[parent]);
+            is_hidden[node] |= parents[node].is_some_and(|parent| is_hidden[parent]);
             order.extend(children(node).map(|child| child.value()));
         }
-        Ok(Self { order, places, parents, is_shown })
+        Ok(Self { order, places, parents, is_in_scene, is_hidden })
     }
 
     /// A node's index in the model.
@@ -48,9 +53,14 @@ impl Hierarchy {
     }
 
     /// The nodes of the file's scene, with their indices in the model.
+    pub fn in_scene<'a>(&'a self, root: &'a Root) -> impl Iterator<Item = (usize, &'a json::Node)> {
+        let listed = self.order.iter().enumerate().filter(|(_, node)| self.is_in_scene[**node]);
+        listed.map(|(place, &node)| (place, &root.nodes[node]))
+    }
+
+    /// Those of the scene's nodes that are not hidden.
     pub fn shown<'a>(&'a self, root: &'a Root) -> impl Iterator<Item = (usize, &'a json::Node)> {
-        let shown = self.order.iter().enumerate().filter(|(_, node)| self.is_shown[**node]);
-        shown.map(|(place, &node)| (place, &root.nodes[node]))
+        self.in_scene(root).filter(|&(place, _)| !self.is_hidden[self.order[place]])
     }
 
     pub fn nodes(&self, root: &Root) -> Result<Vec<Node>> {
@@ -61,6 +71,10 @@ impl Hierarchy {
         };
         self.order.iter().map(convert).collect()
     }
+}
+
+fn hides_itself(node: &json::Node) -> bool {
+    node.extensions.as_ref().and_then(|all| all.others.get(VISIBILITY)).is_some_and(|own| own["visible"] == false)
 }
 
 fn convert(node: &json::Node, parent: Option<usize>) -> Node {

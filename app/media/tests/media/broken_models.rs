@@ -36,9 +36,33 @@ fn each_fault_is_named() {
 }
 
 #[test]
+fn a_bad_primitive_is_named_and_the_others_are_drawn() {
+    let mut fixture = Fixture::triangle();
+    let huge = json!({"type": "VEC3", "componentType": 5126, "count": 4_000_000_000_u64});
+    fixture.json["accessors"].as_array_mut().unwrap().push(huge);
+    let at = |accessor: usize| json!({"attributes": {"POSITION": accessor}});
+    fixture.json["meshes"][0]["primitives"] =
+        json!([{"attributes": {}}, at(1), at(0), {"attributes": {"POSITION": 0}, "material": 4}]);
+    fixture.json["nodes"] = json!([{"mesh": 9, "children": [1]}, {"mesh": 0}]);
+    let model = fixture.decode().unwrap();
+    assert_eq!(model.parts.len(), 2);
+    let expected = [
+        "a part is left out: mesh 9 does not exist",
+        "a part is left out: mesh `Tri`: a primitive has no POSITION",
+        "a part is left out: mesh `Tri`: accessor 1 (POSITION): the model holds over 32000000 numbers",
+        "a primitive has the default material: material 4 does not exist",
+    ];
+    assert_eq!(model.warnings, expected);
+
+    fixture.json["meshes"][0]["primitives"] = (0..40).filter(|&accessor| accessor != 1).map(at).collect();
+    let warnings = fixture.decode().unwrap().warnings;
+    assert_eq!((warnings.len(), warnings[20].as_str()), (21, "there are 19 more warnings"));
+}
+
+#[test]
 fn what_is_not_a_usable_model_says_what_it_is() {
     let mut compressed = Fixture::triangle();
-    compressed.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    compressed.json["extensionsRequired"] = json!(["VENDOR_compression"]);
     let mut not_a_number = Fixture::triangle();
     not_a_number.bytes[..4].copy_from_slice(&f32::NAN.to_le_bytes());
     let files: [(&[u8], &str); 7] = [
@@ -47,7 +71,7 @@ fn what_is_not_a_usable_model_says_what_it_is() {
         (b"version https://git-lfs.example/spec/v1", "Git LFS pointer"),
         (b"glTF\x02\0\0\0\0\0\0\0", "impossible length"),
         (&Fixture::triangle().glb()[..100], "cut off: it has 100 of its"),
-        (&compressed.glb(), "needs the extension KHR_draco_mesh_compression"),
+        (&compressed.glb(), "needs the extension VENDOR_compression"),
         (&not_a_number.glb(), "NaN"),
     ];
     for (bytes, cause) in files {
@@ -66,17 +90,19 @@ fn nothing_outside_the_project_is_asked_for() {
     }
 }
 
-fn assert_sound(model: &Model) {
+pub fn assert_sound(model: &Model) {
     assert!(model.nodes.iter().enumerate().all(|(index, node)| node.parent.is_none_or(|parent| parent < index)));
     for part in &model.parts {
         let mesh = &model.meshes[part.mesh];
         assert!(mesh.indices.iter().all(|&index| (index as usize) < mesh.vertices.len()));
         let joints = part.skin.map_or(usize::MAX, |skin| model.skins[skin].joints.len());
         assert!(mesh.influences.iter().flat_map(|vertex| vertex.joints).all(|joint| (joint as usize) < joints));
+        let targets = model.morph_weights.get(&part.node).map_or(0, Vec::len);
+        assert!(mesh.morphs.deltas.iter().all(|delta| (delta.target as usize) < targets));
     }
 }
 
-fn places_of_numbers(value: &Value, place: String, places: &mut Vec<String>) {
+pub fn places_of_numbers(value: &Value, place: String, places: &mut Vec<String>) {
     match value {
         Value::Number(_) => places.push(place),
         Value::Array(items) => {

@@ -6,23 +6,32 @@ use passlab_model::assets::{Image, Texels};
 
 #[test]
 fn png_keeps_every_byte() {
-    let image = Image { size: [3, 2], rgba: (0..24).map(|index| index * 11).collect() };
+    let image = Image::new([3, 2], (0..24).map(|index| index * 11).collect());
     assert_eq!(decode_image(&encode_png(&image).unwrap()).unwrap(), image);
+}
+
+#[test]
+fn a_16_bit_png_keeps_both_bytes() {
+    let mut bytes = Cursor::new(Vec::new());
+    let source = image::ImageBuffer::from_pixel(1, 1, image::Rgb([0x0102_u16, 0x80FF, 0xFFFE]));
+    source.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    let image = decode_image(bytes.get_ref()).unwrap();
+    assert_eq!([0, 1, 2, 3].map(|channel| image.level(channel)), [0x0102, 0x80FF, 0xFFFE, 0xFFFF]);
 }
 
 #[test]
 fn a_grey_jpeg_becomes_opaque_rgba() {
     let mut bytes = Cursor::new(Vec::new());
     image::GrayImage::from_pixel(8, 4, image::Luma([128])).write_to(&mut bytes, image::ImageFormat::Jpeg).unwrap();
-    assert_eq!(decode_image(bytes.get_ref()).unwrap(), Image { size: [8, 4], rgba: [128, 128, 128, 255].repeat(32) });
+    assert_eq!(decode_image(bytes.get_ref()).unwrap(), Image::new([8, 4], [128, 128, 128, 255].repeat(32)));
 }
 
 #[test]
 fn each_broken_image_is_named() {
-    let png = encode_png(&Image { size: [9, 9], rgba: (0..=255).cycle().take(324).collect() }).unwrap();
-    let wide = encode_png(&Image { size: [8193, 1], rgba: vec![0; 8193 * 4] }).unwrap();
+    let png = encode_png(&Image::new([9, 9], (0..=255).cycle().take(324).collect())).unwrap();
+    let wide = encode_png(&Image::new([8193, 1], vec![0; 8193 * 4])).unwrap();
     let files: [(&[u8], &str); 5] = [
-        (b"", "not a PNG or JPEG"),
+        (b"", "not a PNG, JPEG or WebP"),
         (b"GIF89a", "it is a Gif image"),
         (&png[..png.len() / 2], "the PNG image is damaged"),
         (b"\xFF\xD8\xFF\xE0\0\x10JFIF", "the JPEG image is damaged"),
@@ -57,7 +66,7 @@ fn quantizing_rounds_and_clamps() {
 
 #[test]
 fn a_size_that_does_not_match_is_refused() {
-    assert!(encode_png(&Image { size: [2, 2], rgba: vec![0; 4] }).is_err());
+    assert!(encode_png(&Image::new([2, 2], vec![0; 4])).is_err());
     assert!(encode_exr(&Texels { size: [0, 0], values: Vec::new() }).is_err());
 }
 

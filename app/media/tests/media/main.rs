@@ -2,6 +2,10 @@
 
 mod archives;
 mod broken_models;
+mod compressed;
 mod fixture;
 mod images;
 mod models;
+mod morphs;
+mod tangents;
+mod textures;

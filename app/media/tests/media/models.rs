@@ -1,7 +1,7 @@
 use base64::Engine;
 use glam::{Vec3, vec3, vec4};
 use passlab_media::{decode_model, encode_png};
-use passlab_model::assets::{Image, Model, Property};
+use passlab_model::assets::{Image, Model, Property, Wrap};
 use passlab_model::pipeline::Value;
 use serde_json::json;
 
@@ -104,7 +104,7 @@ fn buffers_come_from_data_uris_and_from_files_beside_the_model() {
 #[test]
 fn a_material_becomes_parameters_and_images() {
     let mut fixture = Fixture::triangle();
-    let image = Image { size: [1, 2], rgba: vec![1, 2, 3, 4, 5, 6, 7, 8] };
+    let image = Image::new([1, 2], vec![1, 2, 3, 4, 5, 6, 7, 8]);
     fixture.json["images"] = json!([{"bufferView": fixture.view(&encode_png(&image).unwrap())}, {"uri": "gone.png"}]);
     fixture.json["samplers"] = json!([{"wrapT": 33071}]);
     fixture.json["textures"] = json!([{"source": 0, "sampler": 0}, {"source": 1}]);
@@ -123,15 +123,16 @@ fn a_material_becomes_parameters_and_images() {
         ("Roughness", &[0.25]),
         ("Metallic", &[1.0]),
         ("Emissive", &[4.0, 2.0, 0.0]),
-        ("BaseColorU", &[2.0, 0.0, 0.5, 0.0]),
-        ("BaseColorV", &[0.0, 3.0, 0.25, 1.0]),
+        ("BaseColorU", &[2.0, 0.0, 0.5]),
+        ("BaseColorV", &[0.0, 3.0, 0.25]),
         ("NormalScale", &[0.0]),
     ];
     for (name, value) in expected {
         assert_eq!(material.parameters[name], Value::Float(value.to_vec()), "{name}");
     }
-    assert_eq!(*model.images[material.textures["BaseColorTexture"]], image);
-    assert_eq!(model.images[material.textures["NormalTexture"]].rgba, [255; 4]);
+    let (base_color, sampling) = material.textures["BaseColorTexture"];
+    assert_eq!((&*model.images[base_color], sampling.wrap), (&image, [Wrap::Repeat, Wrap::Clamp]));
+    assert_eq!(model.images[material.textures["NormalTexture"].0].rgba, [255; 4]);
     assert_eq!(model.warnings, ["image 1 is left out: the file \"Models/gone.png\" is missing"]);
 }
 
@@ -142,7 +143,7 @@ fn only_the_files_scene_is_drawn_and_what_is_not_drawn_is_named() {
     fixture.json["meshes"][0]["primitives"] = json!([{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}]}, {"attributes": {"POSITION": 0}, "mode": 1}]);
     let model = fixture.decode().unwrap();
     assert_eq!((model.parts.len(), model.meshes.len()), (2, 1));
-    assert_eq!(model.warnings, ["morph targets are ignored", "points and lines are not drawn"]);
+    assert_eq!(model.warnings, ["points and lines are not drawn"]);
 }
 
 #[test]
@@ -174,4 +175,27 @@ fn a_scene_may_be_empty_and_a_channel_may_have_no_node() {
     let channels = fixture.json["animations"][0]["channels"].as_array_mut().unwrap();
     channels.push(json!({"sampler": 0, "target": {"path": "pointer"}}));
     assert_eq!(fixture.decode().unwrap(), expected);
+}
+
+#[test]
+fn a_hidden_node_hides_its_children_but_keeps_its_camera() {
+    let mut fixture = Fixture::triangle();
+    let visible = |visible: bool| json!({"KHR_node_visibility": {"visible": visible}});
+    fixture.json["extensionsRequired"] = json!(["KHR_node_visibility"]);
+    fixture.json["cameras"] = json!([
+        {"type": "perspective", "perspective": {"yfov": 2.0 * 0.5_f32.atan(), "aspectRatio": 2, "znear": 0.1}},
+        {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1, "znear": 0, "zfar": 1}},
+    ]);
+    fixture.json["nodes"] = json!([
+        {"mesh": 0, "children": [1], "camera": 1},
+        {"mesh": 0, "children": [2], "extensions": visible(false)},
+        {"mesh": 0, "extensions": visible(true), "camera": 0, "name": "Wide"},
+    ]);
+    let model = fixture.decode().unwrap();
+    assert_eq!(model.parts.iter().map(|part| part.node).collect::<Vec<_>>(), [0]);
+    let [camera] = &model.cameras[..] else { panic!("one perspective camera") };
+    assert_eq!((camera.name.as_str(), camera.node, camera.fov.round()), ("Wide", 2, 90.0));
+
+    fixture.json["nodes"][0]["extensions"] = visible(false);
+    assert_eq!(fixture.decode().unwrap().parts, []);
 }

@@ -125,5 +125,7 @@ fn blank_range(modules: &[Option<Rc<Module>>]) -> PushRange {
 
 fn uses_material(module: &Module) -> bool {
     let mut sources = module.resources.iter().map(|resource| &resource.source);
-    sources.any(|source| matches!(source, Source::MaterialParameters | Source::MaterialTexture { .. }))
+    sources.any(|source| {
+        matches!(source, Source::MaterialParameters | Source::MaterialTexture { .. } | Source::MaterialSampler { .. })
+    })
 }

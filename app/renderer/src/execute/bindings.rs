@@ -45,6 +45,7 @@ impl Executor<'_> {
             Source::Records => Bound::Buffer(self.geometry.records.clone()),
             Source::Palette => Bound::Buffer(self.geometry.palette.clone()),
             Source::PreviousPalette => Bound::Buffer(self.geometry.previous_palette.clone()),
+            Source::Morphs => Bound::Buffer(self.recorder.resources.morphs(&self.inputs.draw_list.world.morphs)),
             Source::LoopFlag => Bound::Buffer(self.recorder.resources.profiler.loop_flag()),
             Source::Tables(_) => Bound::Buffer(module.tables.clone().expect("a module uploads its tables")),
             Source::Output(index) => Bound::Texture(with.outputs[usize::from(*index)].clone()),
@@ -68,6 +69,10 @@ impl Executor<'_> {
             Source::MaterialTexture { parameter, srgb } => {
                 let value = with.material.and_then(|material| material.textures.get(*parameter as usize));
                 Bound::Texture(self.recorder.material_texture(value.unwrap_or(&TextureValue::Unset), *srgb))
+            }
+            Source::MaterialSampler { parameter } => {
+                let value = with.material.and_then(|material| material.textures.get(*parameter as usize));
+                self.recorder.resources.material_sampler(value.map(TextureValue::sampling).unwrap_or_default())
             }
             Source::Black => self.black(),
             Source::Sampler { linear, wrap } => {

@@ -93,10 +93,12 @@ impl TransformFeature {
         }
         let movers_only = draw_list.world.scene().view.velocity == VelocityMode::Movers;
         for (item, stencil) in draw_list.items.iter().zip(stencils) {
-            let Some(slot) = self.slot(draw_list.primitive(item).id) else { continue };
+            let primitive = draw_list.primitive(item);
+            let Some(slot) = self.slot(primitive.id) else { continue };
             let Some(Placement { world, joints, .. }) = &self.transforms.slots[slot] else { continue };
             let is_left_out = movers_only && !motion.has_moved(slot);
-            let indices = UVec4::new(joints.start as u32, u32::from(!motion.has_history(slot)), is_left_out.into(), 0);
+            let (first_joint, is_new) = ((joints.start + primitive.morph_targets) as u32, !motion.has_history(slot));
+            let indices = UVec4::new(first_joint, is_new.into(), is_left_out.into(), primitive.morph_start);
             let state = (*world, f32::from(stencil.unwrap_or(0)), indices);
             let range = item.records.start as usize..item.records.end as usize;
             let records = &mut self.records[range.clone()];

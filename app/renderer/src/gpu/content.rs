@@ -3,14 +3,14 @@
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use passlab_model::assets::Image;
-use passlab_model::frame::Format;
+use passlab_model::assets::{Image, Sampling};
 use passlab_model::mesh::Mesh;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wgpu::BufferUsages;
 
-use super::{Buffer, Device, Recorder, Texture, TextureKind, formats};
+use super::{Bound, Buffer, Counted, Device, Recorder, Resources, Slice, Texture};
 use crate::material_instance::TextureValue;
+use crate::world::MorphTable;
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct MeshBuffers {
@@ -28,8 +28,11 @@ struct Uploaded {
 
 pub(crate) struct Content {
     meshes: FxHashMap<u64, Rc<MeshBuffers>>,
-    /// Keyed by the image's address, and by whether it is read as sRGB.
-    images: FxHashMap<(*const Image, bool), Uploaded>,
+    /// Keyed by the image's address, by whether it is read as sRGB, and by whether it has mips.
+    images: FxHashMap<(*const Image, bool, bool), Uploaded>,
+    samplers: FxHashMap<Sampling, Rc<Counted<wgpu::Sampler>>>,
+    /// The buffer of morph targets, and the ids of the meshes in it.
+    morphs: Option<(Rc<Buffer>, Vec<u64>)>,
     record_indices: Option<Rc<Buffer>>,
     white: Arc<Image>,
     grey: Arc<Image>,
@@ -37,9 +40,9 @@ pub(crate) struct Content {
 
 impl Default for Content {
     fn default() -> Self {
-        let plain = |level| Arc::new(Image { size: [1, 1], rgba: vec![level, level, level, 255] });
-        let (meshes, images) = Default::default();
-        Self { meshes, images, record_indices: None, white: plain(255), grey: plain(128) }
+        let plain = |level| Arc::new(Image::new([1, 1], vec![level, level, level, 255]));
+        let (meshes, images, samplers) = Default::default();
+        Self { meshes, images, samplers, morphs: None, record_indices: None, white: plain(255), grey: plain(128) }
     }
 }
 
@@ -73,7 +76,26 @@ impl Content {
     /// Drops the other meshes, and the images that nothing holds any more.
     pub fn keep_only(&mut self, meshes: &FxHashSet<u64>) {
         self.meshes.retain(|id, _| meshes.contains(id));
+        self.morphs.take_if(|(_, ids)| ids.iter().any(|id| !meshes.contains(id)));
         self.images.retain(|_, uploaded| uploaded.image.strong_count() > 0);
+    }
+}
+
+impl Resources {
+    pub fn material_sampler(&mut self, sampling: Sampling) -> Bound {
+        let make = || self.device.material_sampler(sampling);
+        Bound::Sampler(self.content.samplers.entry(sampling).or_insert_with(make).clone())
+    }
+
+    pub fn morphs(&mut self, table: &MorphTable) -> Slice {
+        self.content.morphs.take_if(|(_, ids)| !table.mesh_ids().eq(ids.iter().copied()));
+        let (buffer, _) = self.content.morphs.get_or_insert_with(|| {
+            let words = table.words();
+            let buffer = self.device.buffer("Morphs", size_of_val(&*words) as u64, BufferUsages::STORAGE);
+            self.device.write(&buffer, 0, &words);
+            (buffer, table.mesh_ids().collect())
+        });
+        Slice::whole(buffer)
     }
 }
 
@@ -83,37 +105,16 @@ impl Recorder<'_> {
         let image = match value {
             TextureValue::Unset => &content.white,
             TextureValue::Missing(_) => &content.grey,
-            TextureValue::Image(image) => image,
+            TextureValue::Image(image, _) => image,
         };
-        let key = (Arc::as_ptr(image), srgb);
+        let has_mips = value.sampling().mips.is_some();
+        let key = (Arc::as_ptr(image), srgb, has_mips);
         if let Some(Uploaded { texture, .. }) = content.images.get(&key) {
             return texture.clone();
         }
         let image = image.clone();
-        let texture = self.upload(&image, srgb);
+        let texture = self.upload(&image, srgb, has_mips);
         self.resources.content.images.insert(key, Uploaded { image: Arc::downgrade(&image), texture: texture.clone() });
-        texture
-    }
-
-    /// Each mip is a filtered half of the one before it. An sRGB image is filtered in linear light.
-    fn upload(&mut self, image: &Image, srgb: bool) -> Rc<Texture> {
-        let kind = if srgb { TextureKind::srgb(image.size) } else { TextureKind::new(Format::Rgba8, image.size) };
-        let levels = kind.extent().max_mips(wgpu::TextureDimension::D2);
-        let device = self.resources.device.clone();
-        let texture = device.texture(TextureKind { levels, ..kind });
-        let bytes_per_row = Some(image.size[0] * formats::texel_bytes(kind.backing));
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        device.gpu.queue.write_texture(texture.raw.as_image_copy(), &image.rgba, layout, kind.extent());
-
-        let mut larger = texture.clone();
-        for mip_level in 1..levels {
-            let half = device.texture(TextureKind { size: larger.kind.size.map(|side| (side / 2).max(1)), ..kind });
-            self.blit(&larger, &half);
-            let to = wgpu::TexelCopyTextureInfo { mip_level, ..texture.raw.as_image_copy() };
-            self.encoder.copy_texture_to_texture(half.raw.as_image_copy(), to, half.kind.extent());
-            self.borrowed.push(half.clone());
-            larger = half;
-        }
         texture
     }
 }

@@ -14,6 +14,7 @@ mod programs;
 mod read_back;
 mod recorder;
 mod tables;
+mod upload;
 
 use std::rc::Rc;
 

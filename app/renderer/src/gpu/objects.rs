@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use passlab_model::assets::{Filter, Sampling, Wrap};
 use passlab_model::frame::Format;
 use wgpu::TextureUsages;
 
@@ -203,16 +204,30 @@ impl Device {
     }
 
     pub fn sampler(&self, linear: bool, wrap: bool) -> Rc<Counted<wgpu::Sampler>> {
-        let address = if wrap { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
-        let (filter, mipmap_filter) = match linear {
-            true => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
-            false => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
+        let filter = if linear { Filter::Linear } else { Filter::Nearest };
+        let wrap = [if wrap { Wrap::Repeat } else { Wrap::Clamp }; 2];
+        self.material_sampler(Sampling { wrap, magnify: filter, minify: filter, mips: Some(filter) })
+    }
+
+    pub fn material_sampler(&self, Sampling { wrap, magnify, minify, mips }: Sampling) -> Rc<Counted<wgpu::Sampler>> {
+        let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        });
+        let [mag_filter, min_filter] = [magnify, minify].map(|filter| match filter {
+            Filter::Linear => wgpu::FilterMode::Linear,
+            Filter::Nearest => wgpu::FilterMode::Nearest,
+        });
+        let mipmap_filter = match mips {
+            Some(Filter::Linear) => wgpu::MipmapFilterMode::Linear,
+            Some(Filter::Nearest) | None => wgpu::MipmapFilterMode::Nearest,
         };
         Rc::new(self.counted(self.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: address,
-            address_mode_v: address,
-            mag_filter: filter,
-            min_filter: filter,
+            address_mode_u,
+            address_mode_v,
+            mag_filter,
+            min_filter,
             mipmap_filter,
             ..Default::default()
         })))

@@ -148,7 +148,7 @@ impl Painter {
         async move {
             let bytes = bytes.await?;
             let rows: Vec<&[u8]> = bytes.chunks(stride as usize).map(|row| &row[..row_bytes as usize]).collect();
-            Some(Image { size, rgba: rows.concat() })
+            Some(Image::new(size, rows.concat()))
         }
     }
 

@@ -58,17 +58,18 @@ fn variables(shader: &Shader, device: &DeviceLimits) -> Fit {
 }
 
 fn bindings(shader: &Shader, limits: &wgpu::Limits) -> Fit {
-    let (mut textures, mut outputs, mut storage) = (0u32, 0u32, 0u32);
+    let (mut textures, mut outputs, mut storage, mut samplers) = (0u32, 0u32, 0u32, 0u32);
     for resource in &shader.resources {
         match resource.layout {
             Layout::Texture { .. } => textures += 1,
             Layout::StorageTexture(_) => outputs += 1,
             Layout::Storage { .. } => storage += 1,
             Layout::Uniform { size } => within(size, limits.max_uniform_buffer_binding_size, "bytes of parameters")?,
-            Layout::Sampler { .. } => {}
+            Layout::Sampler { .. } => samplers += 1,
         }
     }
     within(textures, limits.max_sampled_textures_per_shader_stage, "textures in one shader")?;
+    within(samplers, limits.max_samplers_per_shader_stage, "samplers in one shader")?;
     within(outputs, limits.max_storage_textures_per_shader_stage, "outputs")?;
     within(storage, limits.max_storage_buffers_per_shader_stage, "storage buffers")
 }

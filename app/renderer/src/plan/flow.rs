@@ -190,7 +190,9 @@ impl Tracer<'_> {
                 | Source::Records
                 | Source::Palette
                 | Source::PreviousPalette
+                | Source::Morphs
                 | Source::MaterialParameters
+                | Source::MaterialSampler { .. }
                 | Source::MaterialTexture { .. }
                 | Source::Black
                 | Source::Sampler { .. }

@@ -2,24 +2,30 @@
 
 mod animation;
 mod build;
+mod cameras;
 mod instances;
+mod morphs;
 mod motion;
+mod palette;
 mod pick;
 mod shapes;
 #[cfg(test)]
 mod tests;
+mod winding;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DMat4, Mat4};
-use passlab_model::assets::{Assets, Image, Model};
+use passlab_model::assets::{Assets, Image, Model, Sampling};
 use passlab_model::compiled::VertexKind;
 use passlab_model::mesh::{Bounds, Mesh};
 use passlab_model::pipeline::Value;
 use passlab_model::scene::{Object, Scene};
 
+pub use cameras::model_cameras;
+pub(crate) use morphs::MorphTable;
 pub use pick::{Hit, Ray};
 
 /// A scene with its meshes. Build one when the scene or the assets change, and pose it each frame.
@@ -29,6 +35,7 @@ pub struct World {
     primitives: Vec<Primitive>,
     actors: Vec<Actor>,
     palette_length: usize,
+    pub(crate) morphs: MorphTable,
     warnings: Vec<String>,
 }
 
@@ -63,14 +70,18 @@ pub struct Primitive {
     /// Replace the defaults of the material's parameters, by name.
     pub parameters: BTreeMap<String, Value>,
     /// The images of texture parameters, by name.
-    pub textures: BTreeMap<String, Arc<Image>>,
+    pub textures: BTreeMap<String, (Arc<Image>, Sampling)>,
     /// There is always at least one.
     pub instances: Vec<Instance>,
     /// The box around all instances, before the world matrix. A skinned mesh counts in its bind pose.
     pub bounds: Bounds,
-    /// Its matrices in [`Pose::palette`]; empty unless it is skinned.
+    /// Its matrices in [`Pose::palette`]; empty unless it is skinned. A morphed mesh counts as skinned.
     pub palette: Range<usize>,
-    /// The model's node that it moves with. A skinned or instanced primitive has none.
+    /// How many of those matrices come before its joints, and hold the weights of morph targets.
+    pub morph_targets: usize,
+    /// Where its targets start in the buffer of all morph targets, or 0 if it has none.
+    pub(crate) morph_start: u32,
+    /// The model's node that it moves with. An instanced primitive has none, nor has one with a skin.
     node: Option<usize>,
 }
 
@@ -95,10 +106,11 @@ pub struct Pose {
 struct Actor {
     object: usize,
     model: Arc<Model>,
-    animation: Option<usize>,
+    /// The indices of the animations that play.
+    clips: Vec<usize>,
     primitives: Range<usize>,
-    /// Each skin that it uses, and where its matrices start in the palette.
-    skins: Vec<(usize, usize)>,
+    /// Each rig that it uses, and where its matrices start in the palette.
+    rigs: Vec<(palette::Rig, usize)>,
 }
 
 impl World {
@@ -130,14 +142,13 @@ impl World {
         let mut model_from_node = Vec::new();
         for actor in &self.actors {
             let object = &self.scene.objects[actor.object];
-            let clip = actor.animation.map(|index| &actor.model.animations[index]);
-            animation::pose_nodes(&actor.model, clip, time * f64::from(object.animation_speed), &mut model_from_node);
-            for &(skin, start) in &actor.skins {
-                for (matrix, (node, node_from_mesh)) in
-                    pose.palette[start..].iter_mut().zip(&actor.model.skins[skin].joints)
-                {
-                    *matrix = model_from_node[*node] * *node_from_mesh;
-                }
+            let clips = || actor.clips.iter().map(|&index| &actor.model.animations[index]);
+            let clip_time = time * f64::from(object.animation_speed);
+            animation::pose_nodes(&actor.model, clips(), clip_time, &mut model_from_node);
+            let weights = animation::morph_weights(&actor.model, clips(), clip_time);
+            for (rig, start) in &actor.rigs {
+                let weights = rig.morphed_node.map_or(&[][..], |node| &weights[&node]);
+                rig.fill(&mut pose.palette[rig.range(*start)], &actor.model, &model_from_node, weights);
             }
             if motion::is_alive(object, time) {
                 let world = motion::world_from_object(object, time);

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, Mat4, Vec3};
 use passlab_model::mesh::Bounds;
 
-use super::{Pose, Primitive, World};
+use super::{Pose, Primitive, World, palette};
 
 /// In world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,8 +30,11 @@ pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
 /// Returns the distance in multiples of the ray's direction, which is the same in every space.
 fn distance_to(primitive: &Primitive, world_from_object: DMat4, palette: &[Mat4], ray: Ray) -> Option<f32> {
     let mesh = &primitive.mesh;
+    let (targets, palette) = palette.split_at(primitive.morph_targets);
     let position = |index: usize| {
-        let bound = mesh.vertices[index].position;
+        let deltas = mesh.morphs.of_vertex(index).iter();
+        let morphed: Vec3 = deltas.map(|delta| delta.position * palette::weight(targets, delta.target)).sum();
+        let bound = mesh.vertices[index].position + morphed;
         if palette.is_empty() {
             return bound;
         }

@@ -2,8 +2,11 @@ use std::sync::Arc;
 
 use glam::{DVec3, Mat4, Quat, UVec3, Vec2, Vec3, Vec4, dvec3, vec3};
 use passlab_model::Word;
-use passlab_model::assets::{Animation, Assets, Channel, Interpolation, Model, Node, Part, Property};
-use passlab_model::scene::{Clip, Instances, MeshSource, Object, Orbit, Scene, Shape, Swing};
+use passlab_model::assets::{
+    Animation, Assets, Channel, Interpolation, Model, ModelCamera, Node, Part, Property, Skin,
+};
+use passlab_model::mesh::{Influences, Mesh, MorphDelta, Morphs, Vertex};
+use passlab_model::scene::{Clips, Instances, MeshSource, Object, Orbit, Scene, Shape, Swing};
 
 use super::{PrimitiveKind, Ray, World};
 
@@ -203,9 +206,7 @@ fn animated(property: Property, interpolation: Interpolation, values: &[Vec4], o
         animations: vec![Animation { name: "Move".to_owned(), duration: 4.0, channels: vec![channel] }],
         ..Model::default()
     };
-    let assets = Assets { models: [("A.glb".to_owned(), Arc::new(model))].into(), ..Assets::default() };
-    let objects = vec![Object { mesh: MeshSource::Model("A.glb".to_owned()), ..object }];
-    World::new(&Arc::new(Scene { objects, ..Scene::default() }), &assets)
+    world_of_model(model, object)
 }
 
 #[test]
@@ -231,13 +232,102 @@ fn animation_interpolates_holds_its_ends_and_loops() {
     );
 }
 
+fn with_model(model: Model, object: Object) -> (Object, Assets) {
+    let assets = Assets { models: [("A.glb".to_owned(), Arc::new(model))].into(), ..Assets::default() };
+    (Object { mesh: MeshSource::Model("A.glb".to_owned()), ..object }, assets)
+}
+
+fn world_of_model(model: Model, object: Object) -> World {
+    let (object, assets) = with_model(model, object);
+    World::new(&Arc::new(Scene { objects: vec![object], ..Scene::default() }), &assets)
+}
+
+const AT_REST: Node = Node { parent: None, translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+/// Two cubes, each on a node of its own.
+fn two_cubes() -> Model {
+    let parts = [0, 1].map(|node| Part { node, mesh: 0, material: None, skin: None }).to_vec();
+    Model {
+        nodes: vec![AT_REST; 2],
+        parts,
+        meshes: vec![world([cube()]).primitives[0].mesh.clone()],
+        ..Model::default()
+    }
+}
+
+/// A clip that raises nodes by `height` in `duration` seconds.
+fn rise(name: &str, nodes: &[usize], height: f32, duration: f32) -> Animation {
+    let channel = |&node: &usize| Channel {
+        node,
+        property: Property::Translation,
+        interpolation: Interpolation::Linear,
+        times: vec![0.0, duration],
+        values: vec![Vec4::ZERO, Vec4::Z * height],
+    };
+    Animation { name: name.to_owned(), duration, channels: nodes.iter().map(channel).collect() }
+}
+
+#[test]
+fn clips_that_move_different_nodes_play_together_and_rivals_only_by_name() {
+    let animations = vec![rise("A", &[0], 10.0, 1.0), rise("Both", &[0, 1], 400.0, 2.0), rise("B", &[1], 40.0, 2.0)];
+    let heights = |animation: Clips| {
+        let model = Model { animations: animations.clone(), ..two_cubes() };
+        let worlds = world_of_model(model, Object { animation, ..cube() }).pose(1.5).worlds;
+        [0, 1].map(|index| worlds[index].unwrap().w_axis.z)
+    };
+    let named = |names: &[&str]| Clips::Named(names.iter().map(|&name| name.to_owned()).collect());
+    assert_eq!(heights(Clips::Default), [5.0, 30.0]);
+    assert_eq!(heights(named(&["B"])), [0.0, 30.0]);
+    assert_eq!(heights(named(&["Both", "A"])), [5.0, 300.0]);
+}
+
+#[test]
+fn only_the_triangles_of_a_mirrored_joint_are_rewound() {
+    let vertices = vec![Vertex::new(Vec3::ZERO, Vec3::Z, Vec2::ZERO); 6];
+    let influences = [0, 0, 0, 1, 1, 1].map(|joint| Influences { joints: [joint; 4], weights: [1.0, 0.0, 0.0, 0.0] });
+    let model = Model {
+        nodes: vec![AT_REST, Node { scale: vec3(-1.0, 1.0, 1.0), ..AT_REST }],
+        parts: vec![Part { node: 0, mesh: 0, material: None, skin: Some(0) }],
+        skins: vec![Skin { joints: vec![(0, Mat4::IDENTITY), (1, Mat4::IDENTITY)] }],
+        meshes: vec![Arc::new(Mesh::new(vertices, influences.to_vec(), (0..6).collect()))],
+        ..Model::default()
+    };
+    let indices = |scale| world_of_model(model.clone(), Object { scale, ..cube() }).primitives[0].mesh.indices.clone();
+    assert_eq!(indices(Vec3::ONE), [0, 1, 2, 5, 4, 3]);
+    assert_eq!(indices(Vec3::NEG_ONE), [2, 1, 0, 3, 4, 5]);
+}
+
+#[test]
+fn picking_follows_morph_targets() {
+    let mut model = two_cubes();
+    let count = model.meshes[0].vertices.len();
+    let delta = MorphDelta { target: 1, position: Vec3::Z * 400.0, normal: Vec3::ZERO, tangent: Vec3::ZERO };
+    let morphs = Morphs { starts: (0..=count as u32).collect(), deltas: vec![delta; count] };
+    model.meshes[0] = Arc::new(Mesh::clone(&model.meshes[0]).with_morphs(morphs));
+    model.morph_weights = [(0, vec![1.0, 0.0]), (1, vec![0.0, 0.5])].into();
+    let ray = Ray { origin: dvec3(1.0, 2.0, 900.0), direction: Vec3::NEG_Z };
+    assert_near(world_of_model(model, cube()).pick(0.0, ray).unwrap().position.as_vec3(), vec3(1.0, 2.0, 250.0));
+}
+
+#[test]
+fn a_models_camera_moves_with_its_node_and_its_object() {
+    let mut model = Model { animations: vec![rise("Crane", &[3], 80.0, 2.0)], ..two_cubes() };
+    model.nodes.extend([Node { translation: Vec3::Y * 300.0, ..AT_REST }, Node { parent: Some(2), ..AT_REST }]);
+    model.cameras.push(ModelCamera { name: "Shot".to_owned(), node: 3, fov: 40.0 });
+    let (object, assets) = with_model(model, Object { rotation: Vec3::Z * 90.0, ..cube() });
+    let [(name, camera)] = &super::model_cameras(&object, &assets, 1.0)[..] else { panic!("one camera") };
+    assert_eq!((name.as_str(), camera.fov), ("Shot", 40.0));
+    assert_near(camera.position.as_vec3(), vec3(-300.0, 0.0, 40.0));
+    assert_near(camera.target.as_vec3(), vec3(0.0, 0.0, 40.0));
+}
+
 #[test]
 fn what_cannot_be_drawn_is_named_and_the_rest_stays() {
     let huge = Instances::Grid { count: UVec3::splat(1000), step: Vec3::ONE };
     let world = world([
         Object::new("Statue", MeshSource::Model("Gone.glb".to_owned())),
         Object { instances: Some(huge), ..cube() },
-        Object { animation: Clip::Named("Run".to_owned()), ..shape(Shape::Figure) },
+        Object { animation: Clips::Named(vec!["Run".to_owned()]), ..shape(Shape::Figure) },
     ]);
     assert_eq!(world.primitives.iter().map(|primitive| primitive.object).collect::<Vec<_>>(), [2]);
     for cause in ["Gone.glb is not drawn", "`cube` is not drawn", "no animation `Run`; it has `Walk`"] {

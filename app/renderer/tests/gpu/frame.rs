@@ -280,7 +280,7 @@ fn a_texture_parameter_reaches_a_material_with_its_mips() {
     let mut lab = Lab::new(&[("CP.dsp", pipeline), ("PP.dss", &material("PP", "Domain = PostProcess", globals, body))]);
     assert!(lab.pass("P").warnings[0].contains("/Game/Textures/Stripes"));
 
-    let image = |left| Arc::new(Image { size: [2, 1], rgba: vec![left, 0, 0, 255, 0, 0, 0, 255] });
+    let image = |left| Arc::new(Image::new([2, 1], vec![left, 0, 0, 255, 0, 0, 0, 255]));
     let images = [("Art/Stripes.png".to_owned(), image(204)), ("Other.jpg".to_owned(), image(102))].into();
     lab.renderer.set_assets(Assets { images, ..Assets::default() });
     assert_near(lab.at("SceneColor", 0, 0), [0.8, 0.4, 0.0, 1.0], 3e-3);

@@ -130,7 +130,7 @@ fn a_models_material_reaches_the_g_buffer() {
         "images": [{"uri": "A.png"}], "textures": [{"source": 0}],
         "materials": [{"normalTexture": {"index": 0}, "pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 1, 1],
             "baseColorTexture": {"index": 0}, "metallicFactor": 0.5, "metallicRoughnessTexture": {"index": 0}}}]}"#;
-    let image = passlab_model::assets::Image { size: [1, 1], rgba: vec![128, 204, 230, 255] };
+    let image = passlab_model::assets::Image::new([1, 1], vec![128, 204, 230, 255]);
     let read = |path: &str| {
         if path == "A.bin" {
             Some(bytemuck::cast_slice(&numbers).to_vec())

@@ -2,8 +2,10 @@
 
 use glam::{DMat3, DVec2, DVec3, Mat4, Quat, Vec3, Vec4, dvec2, dvec3};
 use passlab_model::assets::{Assets, Model, Texels};
+use serde_json::json;
 
 use crate::harness::{Lab, PLAIN, assert_near, material, object, slab};
+use crate::models::Gltf;
 
 const FRAME: f64 = 1.0 / 60.0;
 
@@ -249,7 +251,7 @@ const WARP: &str = "buffer Paint : RGBA32F(History = true); buffer Warped : RGBA
     } }";
 
 /// Of the points that the last frame showed too, the share whose vector leads to within 5 mm of themselves.
-fn share_that_warps(mesh: &str, keys: &str, offset: &str, camera_only: bool) -> f32 {
+fn share_that_warps(mesh: &str, keys: &str, offset: &str, assets: &Assets, camera_only: bool) -> f32 {
     let body =
         format!("m.WorldPositionOffset = {offset}; UE.DreamPassOutput(Output0 = float4(UE.PreSkinnedPosition(), 1));");
     let scene = format!(
@@ -258,6 +260,7 @@ fn share_that_warps(mesh: &str, keys: &str, offset: &str, camera_only: bool) -> 
     );
     let paint = material("M_Paint", "", "", &body);
     let mut lab = Lab::new(&[("CP.dsp", WARP), ("scene.toml", &scene), ("M_Paint.dss", &paint)]).sized([160, 160]);
+    lab.renderer.set_assets(assets.clone());
     lab.settings.camera_only_vectors = camera_only;
     let before = lab.texels("Paint");
     lab.view.advance(0.08);
@@ -283,7 +286,7 @@ fn well_inside_a_surface(paint: &Texels) -> Vec<Vec4> {
 
 #[test]
 fn warping_the_last_frame_gives_this_one_and_camera_only_vectors_do_not() {
-    let none = "float3(0, 0, 0)";
+    let (none, no_assets) = ("float3(0, 0, 0)", Assets::default());
     let sway = "float3(0, sin(UE.Time() * 3) * UE.WorldPosition().Z * 0.3, 0)";
     let cases = [
         ("rigid", "sphere", "position = [0, 0, 90]; velocity = [0, 100, 0]; spin = [40, 0, 90]", none),
@@ -291,13 +294,42 @@ fn warping_the_last_frame_gives_this_one_and_camera_only_vectors_do_not() {
         ("swaying", "cylinder", "position = [0, 0, 100]", sway),
     ];
     for (kind, mesh, keys, offset) in cases {
-        let [exact, camera_only] = [false, true].map(|camera_only| share_that_warps(mesh, keys, offset, camera_only));
+        let [exact, camera_only] =
+            [false, true].map(|camera_only| share_that_warps(mesh, keys, offset, &no_assets, camera_only));
         assert!(
             exact > 0.99 && camera_only < 0.5,
             "{kind}: {exact} with true vectors, {camera_only} with the camera's"
         );
     }
-    assert!(share_that_warps("sphere", "position = [0, 0, 90]", none, true) > 0.99, "a still object needs no more");
+    assert!(
+        share_that_warps("sphere", "position = [0, 0, 90]", none, &no_assets, true) > 0.99,
+        "a still object needs no more"
+    );
+}
+
+#[test]
+fn morph_targets_warp_by_last_frames_weights_with_or_without_a_skin() {
+    for is_skinned in [false, true] {
+        let mut file = Gltf::square();
+        file.primitive()["targets"] = json!([
+            {"POSITION": file.per_corner("VEC3", |x, y| [0.5 + y * 0.2, 0.0, x * 0.3])},
+            {"POSITION": file.per_corner("VEC3", |x, _| [0.0, 0.4 + x * 0.1, 0.0])},
+        ]);
+        let input = file.accessor("SCALAR", &[[0.0], [0.2]]);
+        let output = file.accessor("SCALAR", &[[0.2], [1.0], [1.0], [0.0]]);
+        file.json["animations"] = json!([{
+            "samplers": [{"input": input, "output": output}],
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}],
+        }]);
+        if is_skinned {
+            file.skin();
+            file.json["nodes"][1]["rotation"] = json!(Quat::from_rotation_z(0.5).to_array());
+        }
+        let (keys, assets) = ("position = [0, 0, 80]; rotation = [0, 0, 90]; scale = 0.6", file.assets());
+        let [exact, camera_only] =
+            [false, true].map(|camera_only| share_that_warps("A.gltf", keys, "float3(0, 0, 0)", &assets, camera_only));
+        assert!(exact > 0.99 && camera_only < 0.5, "{exact} with true vectors, {camera_only} with the camera's");
+    }
 }
 
 /// A triangle at X = 0 that faces the camera. A still joint has half of each vertex. The other, 1 m up, turns about

@@ -153,7 +153,7 @@ fn in_scene(text: &str) -> Vec<Reference> {
             ["object", "material"] => Target::Material,
             ["object", "mesh"] => Target::Model,
             ["activation", "pipeline"] => Target::Pipeline,
-            ["object", "parameters", _] | ["activation", "overrides", _] => Target::Image,
+            ["object", "parameters", _] | ["activation", "overrides", _] | ["image", "name"] => Target::Image,
             _ => return None,
         };
         let is_literal = text[string.span.range()].starts_with('\'');

@@ -194,7 +194,9 @@ impl<'b, 'm> Body<'b, 'm> {
             return format!("PL_{}InView({name}, {rect}, {})", if linear { "Linear" } else { "Point" }, arguments[0]);
         }
         let wraps = addressing == Addressing::Wrap || (addressing == Addressing::OfTexture && own_wraps);
-        let sampler = format!("PL_{}{}", if linear { "Linear" } else { "Point" }, if wraps { "Wrap" } else { "Clamp" });
+        let shared = format!("PL_{}{}", if linear { "Linear" } else { "Point" }, if wraps { "Wrap" } else { "Clamp" });
+        let own = if addressing == Addressing::OfTexture { self.module.own_sampler(texture) } else { None };
+        let sampler = own.unwrap_or(shared);
         let uv = &arguments[0];
         match (mip, self.stage) {
             (Mip::Computed, EmitStage::Pixel) => format!("{name}.Sample({sampler}, {uv})"),
@@ -223,7 +225,7 @@ impl<'b, 'm> Body<'b, 'm> {
                         self.line(&format!("{ty} {result}_{position}; {result}_{position}.Image = {name};"));
                         name = format!("{result}_{position}");
                     }
-                    format!("{name}, PL_LinearWrap")
+                    format!("{name}, {}", self.module.own_sampler(texture).as_deref().unwrap_or("PL_LinearWrap"))
                 }),
                 HlslParameter::Out(ty) => {
                     self.line(&format!("{ty} {result}_{position};"));

@@ -17,12 +17,13 @@ use crate::material::fields::Field;
 use crate::material::graph::{NodeId, Op, Texture, input};
 use crate::shader::{Request, declare_members};
 
-const SLOTS: [(&str, Source); 5] = [
+const SLOTS: [(&str, Source); 6] = [
     ("PL_Mesh", Source::Mesh),
     ("PL_Records", Source::Records),
     ("PL_Draw", Source::DrawRange),
     ("PL_Palette", Source::Palette),
     ("PL_PreviousPalette", Source::PreviousPalette),
+    ("PL_Morphs", Source::Morphs),
 ];
 
 fn library(path: &str, own: &str) -> Chunk {
@@ -224,12 +225,12 @@ fn vertex_stage(mut module: Module, vertices: VertexKind, varyings: &Varyings) -
         VertexKind::Rigid => (String::new(), "PL_Bind", "PL_Bind"),
         VertexKind::Skinned => (
             format!(
-                ", uint4 PL_Joints : ATTRIBUTE{}, float4 PL_Weights : ATTRIBUTE{}",
+                ", uint4 PL_Joints : ATTRIBUTE{}, float4 PL_Weights : ATTRIBUTE{}, uint PL_Index : SV_VertexID",
                 attribute::JOINTS,
                 attribute::WEIGHTS
             ),
-            "PL_Skin(PL_Bind, PL_Joints, PL_Weights)",
-            "PL_SkinBefore(PL_Bind, PL_Joints, PL_Weights)",
+            "PL_Skin(PL_Morph(PL_Bind, PL_Index, PL_Palette), PL_Joints, PL_Weights)",
+            "PL_SkinBefore(PL_Morph(PL_Bind, PL_Index, PL_PreviousPalette), PL_Joints, PL_Weights)",
         ),
     };
     let world = if varyings.motion { "PL_Draw.World" } else { "PL_Records[PL_Bind.Record].World" };

@@ -123,6 +123,17 @@ impl<'m> Module<'m> {
         (self.slots[index].name.clone(), wraps)
     }
 
+    /// The name of the sampler that goes with an image of the material. Other textures have none of their own.
+    pub fn own_sampler(&mut self, texture: &Texture) -> Option<String> {
+        let Source::MaterialTexture { parameter, .. } = self.binding(texture).source else { return None };
+        let (name, source) = (format!("PL_OwnSampler{parameter}"), Source::MaterialSampler { parameter });
+        if self.slots.iter().all(|slot| slot.source != source) {
+            _ = writeln!(self.declarations, "SamplerState {name};");
+            self.slots.push(Slot::new(name.clone(), source));
+        }
+        Some(name)
+    }
+
     /// Whether the colour that is read from a texture is divided by the pre-exposure, to be in scene units.
     pub fn is_pre_exposed(&self, texture: &Texture) -> bool {
         match texture {

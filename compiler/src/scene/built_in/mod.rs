@@ -27,6 +27,12 @@ pub(crate) const MATERIALS: &[(&str, &str)] = files! {
     "gltf/MI_GltfTranslucent.dsi",
     "gltf/MI_GltfTranslucentTwoSided.dsi",
     "gltf/MI_GltfTwoSided.dsi",
+    "gltf/MI_GltfUnlit.dsi",
+    "gltf/MI_GltfUnlitTwoSided.dsi",
+    "gltf/MI_GltfUnlitMasked.dsi",
+    "gltf/MI_GltfUnlitMaskedTwoSided.dsi",
+    "gltf/MI_GltfUnlitTranslucent.dsi",
+    "gltf/MI_GltfUnlitTranslucentTwoSided.dsi",
 };
 
 pub(super) static COURTYARD: LazyLock<Parsed> =

@@ -3,9 +3,11 @@
 mod activations;
 mod object;
 
+use glam::DVec3;
 use leptos::prelude::*;
-use passlab_model::scene::{Camera, Effect, Scene, ViewSettings, is_scene_file, scene_file};
+use passlab_model::scene::{Camera, Effect, Object, Scene, ViewSettings, is_scene_file, scene_file};
 use passlab_model::source::FileKind;
+use passlab_renderer::world::model_cameras;
 
 use super::form::{Field, Numbers, Section, form, tick};
 use super::part::Part;
@@ -112,5 +114,28 @@ fn camera_section(viewer: Viewer, camera: Camera, part: Part<Camera>) -> Section
     let keep = Action::new("Start from the present view", move || {
         untrack(|| viewer.present_camera()).into_iter().for_each(&keep)
     });
-    Section { actions: vec![keep], ..Section::new("Camera", fields).folded() }
+    let actions = std::iter::once(keep).chain(model_camera_actions(viewer, &part)).collect();
+    Section { actions, ..Section::new("Camera", fields).folded() }
+}
+
+/// A button for each camera of the scene's models. It puts the scene's camera where that one is at the present time.
+fn model_camera_actions(viewer: Viewer, part: &Part<Camera>) -> Vec<Action> {
+    const MOST: usize = 16;
+    let Some(project) = viewer.project() else { return Vec::new() };
+    let assets = viewer.app.assets.read();
+    let cameras = project.scene.objects.iter().flat_map(|object| {
+        model_cameras(object, &assets, 0.0).into_iter().enumerate().map(move |(index, (name, _))| (object, index, name))
+    });
+    let action = |(object, index, name): (&Object, usize, String)| {
+        let (object, set) = (object.clone(), part.setter(|camera, chosen: Camera| *camera = chosen));
+        Action::new(format!("Look through {name} of {}", object.name), move || {
+            let cameras = untrack(|| model_cameras(&object, &viewer.app.assets.read(), viewer.seen.time.get()));
+            if let Some(&(_, camera)) = cameras.get(index) {
+                let tidy = |point: DVec3| (point * 100.0).round() / 100.0;
+                set(Camera { position: tidy(camera.position), target: tidy(camera.target), ..camera });
+                viewer.reset_camera();
+            }
+        })
+    };
+    cameras.take(MOST).map(action).collect()
 }

@@ -156,7 +156,7 @@ fn textures_are_decoded_by_their_tag_and_wrap() {
         case("UE.TextureSample(TextureObject = Raw, Coordinates = Left)", [0.8, 0.4, 0.2]),
     ];
     let mut lab = post_process(globals, &cases, "", &[]);
-    let image = Arc::new(Image { size: [2, 1], rgba: vec![204, 102, 51, 153, 0, 0, 0, 255] });
+    let image = Arc::new(Image::new([2, 1], vec![204, 102, 51, 153, 0, 0, 0, 255]));
     lab.renderer.set_assets(Assets { images: [("Pair.png".to_owned(), image)].into(), ..Assets::default() });
     assert_cases(&mut lab, &cases, 6e-3);
 }
