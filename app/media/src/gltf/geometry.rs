@@ -39,7 +39,7 @@ impl Geometry {
         &mut self,
         data: &mut Data,
         primitive: &Primitive,
-        uvs: NormalMapUvs,
+        normal_map: Option<NormalMapUvs>,
         warnings: &mut Vec<String>,
     ) -> Result<Option<Converted>> {
         let mode = known(primitive.mode, "a primitive's mode")?;
@@ -73,7 +73,7 @@ impl Geometry {
             vertices.as_chunks_mut::<3>().0.iter_mut().for_each(flatten);
         }
         if attributes.uvs.iter().any(Option::is_some) {
-            for original in tangents::generate(&mut vertices, &mut indices, uvs) {
+            for original in tangents::generate(&mut vertices, &mut indices, normal_map) {
                 used.push(used[original]);
                 self.vertices += 1;
             }

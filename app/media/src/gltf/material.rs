@@ -61,10 +61,9 @@ impl Materials {
     }
 }
 
-pub(super) fn normal_map_uvs(root: &json::Root, index: Option<Index<json::Material>>) -> NormalMapUvs {
-    let used = index.and_then(|index| normal_map(root.get(index)?));
-    used.map(|used| NormalMapUvs { set: used.uv_set.min(1) as usize, transform: used.transform.matrix2 })
-        .unwrap_or_default()
+pub(super) fn normal_map_uvs(root: &json::Root, index: Option<Index<json::Material>>) -> Option<NormalMapUvs> {
+    let used = normal_map(root.get(index?)?)?;
+    Some(NormalMapUvs { set: used.uv_set.min(1) as usize, transform: used.transform.matrix2 })
 }
 
 fn set_uvs(material: &mut ModelMaterial, slot: &str, used: &TextureUse, model: &mut Model) {

@@ -6,6 +6,11 @@ use bevy_mikktspace::TangentSpace;
 use glam::{Mat2, Vec3};
 use passlab_model::mesh::Vertex;
 
+/// Without a normal map, larger meshes keep the plain tangents that every mesh gets. MikkTSpace would take seconds.
+const MAX_TRIANGLES_WITHOUT_MAP: usize = 100_000;
+/// The library recurses over the triangles around a point, and takes time in the square of their number.
+const MAX_TRIANGLES_AT_A_POINT: u32 = 1024;
+
 /// The UVs at which a material reads its normal map.
 #[derive(Clone, Copy, Default)]
 pub(super) struct NormalMapUvs {
@@ -16,13 +21,15 @@ pub(super) struct NormalMapUvs {
 
 /// Gives a tangent to each vertex that has none. One whose triangles disagree, as on a mirrored seam, is copied, and
 /// the indices are changed to match. Returns the original of each copy.
-pub(super) fn generate(vertices: &mut Vec<Vertex>, indices: &mut [u32], uvs: NormalMapUvs) -> Vec<usize> {
+pub(super) fn generate(vertices: &mut Vec<Vertex>, indices: &mut [u32], map: Option<NormalMapUvs>) -> Vec<usize> {
     let lacks_tangent = |vertex: &Vertex| vertex.tangent[3] == 0.0;
-    if !vertices.iter().any(lacks_tangent) {
+    let is_worth_it = map.is_some() || indices.len() / 3 <= MAX_TRIANGLES_WITHOUT_MAP;
+    if !is_worth_it || !vertices.iter().any(lacks_tangent) {
         return Vec::new();
     }
     let given = vertices.iter().map(|vertex| !lacks_tangent(vertex)).collect::<Vec<_>>();
-    let mut corners = Corners { vertices, indices, uvs, tangents: vec![None; indices.len()] };
+    let (faces, uvs) = (tractable_faces(vertices, indices), map.unwrap_or_default());
+    let mut corners = Corners { vertices, indices, faces, uvs, tangents: vec![None; indices.len()] };
     // Corners that are left without a tangent get any that fits their normal when the mesh is made.
     _ = bevy_mikktspace::generate_tangents(&mut corners);
 
@@ -43,22 +50,42 @@ pub(super) fn generate(vertices: &mut Vec<Vertex>, indices: &mut [u32], uvs: Nor
     originals
 }
 
+/// Leaves out the triangles that would stall the library. It searches the whole mesh for each one that has no area.
+fn tractable_faces(vertices: &[Vertex], indices: &[u32]) -> Vec<usize> {
+    let mut points = HashMap::new();
+    let point_of = |vertex: &Vertex| {
+        // Adding zero makes the two zeros one.
+        let (bits, next) = ((vertex.position + 0.0).to_array().map(f32::to_bits), points.len());
+        *points.entry(bits).or_insert(next)
+    };
+    let point_of: Vec<usize> = vertices.iter().map(point_of).collect();
+    let mut triangles_at = vec![0; points.len()];
+    indices.iter().for_each(|&index| triangles_at[point_of[index as usize]] += 1);
+    let faces = indices.as_chunks::<3>().0.iter().enumerate().filter(|(_, corners)| {
+        let [a, b, c] = corners.map(|index| point_of[index as usize]);
+        a != b && b != c && c != a && [a, b, c].iter().all(|&point| triangles_at[point] <= MAX_TRIANGLES_AT_A_POINT)
+    });
+    faces.map(|(face, _)| face).collect()
+}
+
 struct Corners<'a> {
     vertices: &'a [Vertex],
     indices: &'a [u32],
+    /// The triangles that the library is given.
+    faces: Vec<usize>,
     uvs: NormalMapUvs,
     tangents: Vec<Option<[f32; 4]>>,
 }
 
 impl Corners<'_> {
     fn vertex(&self, face: usize, corner: usize) -> &Vertex {
-        &self.vertices[self.indices[face * 3 + corner] as usize]
+        &self.vertices[self.indices[self.faces[face] * 3 + corner] as usize]
     }
 }
 
 impl bevy_mikktspace::Geometry for Corners<'_> {
     fn num_faces(&self) -> usize {
-        self.indices.len() / 3
+        self.faces.len()
     }
 
     fn num_vertices_of_face(&self, _: usize) -> usize {
@@ -79,7 +106,7 @@ impl bevy_mikktspace::Geometry for Corners<'_> {
 
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
         let normal = self.vertex(face, corner).normal;
-        self.tangents[face * 3 + corner] = space.and_then(|space| {
+        self.tangents[self.faces[face] * 3 + corner] = space.and_then(|space| {
             let [x, y, z, sign] = space.tangent_encoded();
             usable(Vec3::new(x, y, z), sign, normal)
         });

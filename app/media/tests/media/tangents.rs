@@ -67,3 +67,20 @@ fn good_tangents_are_kept_and_bad_ones_replaced() {
         assert_tangents(&fixture.decode().unwrap(), [expected; 2]);
     }
 }
+
+#[test]
+fn a_fan_of_any_size_gets_its_tangents() {
+    const COUNT: usize = 40_000;
+    let rim = (0..COUNT).map(|step| (step as f32 * 6.0 / COUNT as f32).sin_cos());
+    let points: Vec<_> = [(0.0, 0.0)].into_iter().chain(rim).collect();
+    let mut fixture = Fixture::triangle();
+    fixture.primitive()["mode"] = json!(6);
+    fixture.primitive()["attributes"] = json!({
+        "POSITION": fixture.floats("VEC3", COUNT + 1, &Vec::from_iter(points.iter().flat_map(|&(x, z)| [x, 0.0, z]))),
+        "NORMAL": fixture.floats("VEC3", COUNT + 1, &[0.0, 1.0, 0.0].repeat(COUNT + 1)),
+        "TEXCOORD_0": fixture.floats("VEC2", COUNT + 1, &Vec::from_iter(points.iter().flat_map(|&(x, z)| [x, z]))),
+    });
+    let model = fixture.decode().unwrap();
+    let is_along_u = |tangent: [f32; 4]| Vec4::from(tangent).abs_diff_eq(Vec3::X.extend(1.0), 0.01);
+    assert!(model.meshes[0].vertices.iter().all(|vertex| is_along_u(vertex.tangent)));
+}
