@@ -186,5 +186,9 @@ pub(super) fn shader_ids(project: &CompiledProject) -> impl Iterator<Item = Shad
     let meshes = project.materials.values().flat_map(|material| &material.programs);
     let meshes = meshes.flat_map(|program| [Some(program.vertex), program.pixel]).flatten();
     let traced = project.traced.iter().flat_map(|traced| traced.shader_ids());
-    passes.chain(meshes).chain(project.watches.iter().flat_map(|watch| watch.shaders.ids())).chain(traced).chain(project.lighting)
+    passes
+        .chain(meshes)
+        .chain(project.watches.iter().flat_map(|watch| watch.shaders.ids()))
+        .chain(traced)
+        .chain(project.lighting)
 }

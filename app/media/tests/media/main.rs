@@ -2,8 +2,12 @@
 
 mod archives;
 mod broken_models;
+mod compressed;
 mod fixture;
 mod images;
 mod lights;
 mod models;
+mod morphs;
 mod panoramas;
+mod tangents;
+mod textures;

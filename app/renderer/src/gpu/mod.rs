@@ -15,6 +15,7 @@ mod read_back;
 mod recorder;
 mod sky;
 mod tables;
+mod upload;
 
 use std::rc::Rc;
 
