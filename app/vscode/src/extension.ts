@@ -23,10 +23,11 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand("passlab.openInPlayground", withLink((link) => openInBrowser(link, context.globalStorageUri))),
     commands.registerCommand("passlab.copyLink", withLink(copy)),
     commands.registerCommand("passlab.restart", () => own.restart()),
-    workspace.onDidGrantWorkspaceTrust(() => own.restart()),
-    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("passlab.dscPath") && own.restart()),
+    workspace.onDidGrantWorkspaceTrust(() => own.restartIfWanted()),
+    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("passlab.dscPath") && own.restartIfWanted()),
+    workspace.onDidOpenTextDocument((document) => own.startFor(document)),
   );
-  void own.restart();
+  workspace.textDocuments.forEach((document) => own.startFor(document));
 }
 
 export async function deactivate(): Promise<void> {

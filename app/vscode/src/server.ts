@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { promisify } from "node:util";
-import { commands, window, workspace } from "vscode";
+import { commands, languages, type TextDocument, window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
 const SETTING = "passlab.dscPath";
@@ -20,6 +20,7 @@ export class Server {
   private readonly log = window.createOutputChannel("Passlab", { log: true });
   /** Starts and stops wait for this, so that only one server ever runs. */
   private current: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+  private isWanted = false;
 
   /** The running server. If there is none, it tries again to start one. */
   async client(): Promise<LanguageClient | undefined> {
@@ -27,7 +28,17 @@ export class Server {
     return client?.isRunning() ? client : this.restart();
   }
 
+  /** Any TOML file activates the extension, so the server waits for the first file that is its own. */
+  startFor(document: TextDocument): void {
+    if (!this.isWanted && languages.match(DOCUMENTS, document) > 0) void this.restart();
+  }
+
+  restartIfWanted(): void {
+    if (this.isWanted) void this.restart();
+  }
+
   restart(): Promise<LanguageClient | undefined> {
+    this.isWanted = true;
     return (this.current = this.stop().then(() => this.start()));
   }
 
