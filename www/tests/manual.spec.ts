@@ -22,6 +22,24 @@ test("a fence can start its example under a condition", async ({ page }) => {
   await expect(example.locator("iframe")).toHaveAttribute("src", /\?embed&conditions=padded#v1=/);
 });
 
+test("no chapter arrow lies over an example, and one leads on", async ({ page }) => {
+  await page.goto("docs/unreal.html");
+  const example = page.locator("passlab-example").first();
+  const arrows = page.locator("a[rel~=next], a[rel~=prev]").filter({ visible: true });
+  for (const width of [1100, 1400, 1536, 1920]) {
+    await page.setViewportSize({ width, height: 800 });
+    await example.scrollIntoViewIfNeeded();
+    await expect(arrows).toHaveCount(2);
+    const box = (await example.boundingBox())!;
+    for (const arrow of await arrows.all()) {
+      const { x, y, width: across, height } = (await arrow.boundingBox())!;
+      expect(x + across <= box.x || x >= box.x + box.width || y + height <= box.y || y >= box.y + box.height, `at ${width} pixels`).toBe(true);
+    }
+  }
+  await arrows.last().click();
+  await expect(page).toHaveURL(/pipelines\.html$/);
+});
+
 test("the manual can be searched", async ({ page }) => {
   await page.goto("docs/?search=ClipToPrevClip");
   await expect(page.locator("#mdbook-searchresults")).toContainText("Motion vectors");
