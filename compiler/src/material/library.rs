@@ -213,7 +213,7 @@ impl<'a> Library<'a> {
     }
 
     /// The `.dss` that exports this function asset.
-    pub(super) fn source_of(&self, asset: &Asset) -> Option<Arc<SourceFile>> {
+    pub(crate) fn source_of(&self, asset: &Asset) -> Option<Arc<SourceFile>> {
         let found = self.index().find(asset.path());
         self.open(&found.first()?.path)
     }

@@ -9,12 +9,21 @@ use crate::material::externs::Asset;
 /// The `export` function or an `extern` declaration of an asset.
 pub(super) struct AssetFunction {
     asset: Asset,
+    is_export: bool,
     pub name: String,
     pub location: Location,
     /// Where the `@asset` tag of an `extern` spells the asset's name. An `export` has none.
     pub in_tag: Vec<Location>,
     /// It is the `export`, and the asset has its name.
     pub names_asset: bool,
+}
+
+/// The `export` function that the `extern` at `declaration` stands for, if the project has it.
+pub(super) fn source_of_extern(library: &Library, declaration: &Location) -> Option<AssetFunction> {
+    let functions = asset_functions(&*library.open(&declaration.path)?);
+    let own = functions.into_iter().find(|function| function.location == *declaration && !function.is_export)?;
+    let sources = asset_functions(&*library.source_of(&own.asset)?);
+    sources.into_iter().find(|function| function.is_export && function.asset == own.asset)
 }
 
 /// Every declaration of the asset that is declared at `declaration`, that one included.
@@ -38,6 +47,7 @@ fn asset_functions(file: &SourceFile) -> Vec<AssetFunction> {
         };
         let Some(asset) = asset else { continue };
         found.push(AssetFunction {
+            is_export: function.linkage == Linkage::Export,
             name: function.name.text.clone(),
             location: file.locate(function.name.span),
             in_tag: tag.map(|tag| name_in_path(file, tag.span, &asset)).unwrap_or_default(),

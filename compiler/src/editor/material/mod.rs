@@ -18,6 +18,7 @@ use passlab_model::source::{FilePath, Location, Span};
 
 use super::Editor;
 use crate::material::unit::open_include;
+use assets::source_of_extern;
 use context::{Context, argument_name};
 use document::with_document;
 pub(super) use references::{references, references_to_material};
@@ -75,7 +76,10 @@ pub(super) fn definition(editor: &Editor, path: &FilePath, offset: u32) -> Optio
         });
         match included {
             Some(file) => Some(file.locate(Span::default())),
-            None => document.symbol(&document.cursor(offset))?.location,
+            None => {
+                let declaration = document.symbol(&document.cursor(offset))?.location?;
+                Some(source_of_extern(document.library, &declaration).map_or(declaration, |source| source.location))
+            }
         }
     })
 }

@@ -6,7 +6,7 @@ use passlab_dsp::syntax;
 use passlab_model::editor::{FileEdits, SymbolKind};
 use passlab_model::source::{FilePath, Location, TextEdit};
 
-use super::assets::declarations_of_asset;
+use super::assets::{declarations_of_asset, source_of_extern};
 use super::context::Context;
 use super::document::{Document, with_document};
 use super::references::{Search, subject};
@@ -28,6 +28,9 @@ pub(in crate::editor) fn rename(editor: &Editor, path: &FilePath, offset: u32, n
     if !syntax::is_identifier(new) || syntax::RESERVED.contains(&new) || syntax::is_type_name(new) {
         return Err(format!("`{new}` cannot be a name"));
     }
+    // An `extern` that has its asset's name is renamed with its source. Any other name is a local alias.
+    let source = source_of_extern(library, &declaration).filter(|source| source.names_asset && source.name == old);
+    let declaration = source.map_or(declaration, |source| source.location);
     // An exported function gives its asset its name, so every `extern` of that asset follows.
     let mut functions = declarations_of_asset(library, &declaration);
     if !functions.iter().any(|function| function.names_asset && function.location == declaration) {

@@ -127,6 +127,43 @@ fn an_exported_function_is_found_and_renamed_through_its_externs() {
 }
 
 #[test]
+fn an_extern_leads_to_its_source_in_any_root() {
+    for (source, asset) in [
+        ("Fn/Wob.dss", "/Game/Fn/Wob"),
+        ("Plugins/Kit/DShader/Fn/Wob.dss", "/Kit/Fn/Wob"),
+        ("Packages/@me/kit/Assets/Wob.dss", "/Game/DreamShaderPackages/me/kit/Wob"),
+    ] {
+        let user =
+            |name| format!("/// @asset {asset}\nextern float {name}(float X);\nfloat F() {{ return {name}(1); }}");
+        let (files, path, offset) = with_cursor(&[
+            (source, "export float ¦Wob(float X) { return X; }"),
+            ("A.dss", &user("Wob")),
+            ("B.dss", &user("Alias")),
+            ("C.dss", &user("Wob").replace(asset, "/Game/MadeInTheEditor")),
+        ]);
+        let mut compiler = Compiler::new();
+        let editor = compiler.editor(&files);
+        let export = editor.definition(&path, offset).unwrap();
+        let renamed = editor.rename(&path, offset, "New").unwrap();
+        let places =
+            |file: &str, word: &str| files[file].match_indices(word).map(|(start, _)| start as u32).collect::<Vec<_>>();
+        assert_eq!(places("A.dss", "Wob(").len(), 2);
+        for at in places("A.dss", "Wob(") {
+            assert_eq!(editor.definition("A.dss", at).as_ref(), Some(&export));
+            assert_eq!(editor.references("A.dss", at), editor.references(&path, offset));
+            assert_eq!(editor.rename("A.dss", at, "New").as_ref(), Ok(&renamed));
+        }
+        // An alias, and the name of an asset without a source, are the file's own.
+        assert_eq!(editor.definition("B.dss", places("B.dss", "Alias(")[1]), Some(export));
+        assert_eq!(&*editor.definition("C.dss", places("C.dss", "Wob(")[1]).unwrap().path, "C.dss");
+        for (file, word) in [("B.dss", "Alias("), ("C.dss", "Wob(")] {
+            let edits = editor.rename(file, places(file, word)[1], "New").unwrap();
+            assert_eq!((edits.len(), &*edits[0].path, edits[0].edits.len()), (1, file, 2));
+        }
+    }
+}
+
+#[test]
 fn a_file_knows_where_it_names_the_files_that_it_needs() {
     let files = super::files(&PROJECT);
     let needs = |path: &str| {
