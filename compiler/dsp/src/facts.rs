@@ -18,6 +18,9 @@ pub trait ProjectFacts {
         None
     }
 
+    /// Whether any source lies in this folder, whose path ends in a slash.
+    fn has_folder(&self, folder: &str) -> bool;
+
     fn layers(&self) -> Layers;
 }
 

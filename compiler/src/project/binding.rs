@@ -59,6 +59,10 @@ impl ProjectFacts for Facts<'_> {
         self.files.read_error(path)
     }
 
+    fn has_folder(&self, folder: &str) -> bool {
+        self.files.paths().iter().any(|path| path.starts_with(folder))
+    }
+
     fn layers(&self) -> Layers {
         self.layers.clone()
     }

@@ -271,14 +271,19 @@ impl Binder<'_> {
             if let Some(message) = shader_path(&self.file.path, &written).and_then(|path| facts.read_error(&path)) {
                 return self.report(self.at(codes::SHADER_NOT_FOUND, pass.place(PassKey::Shader), message));
             }
-            if is_engine_path(&written) {
+            // A plugin that the project lacks may be one of the engine's.
+            let path = shader_path(&self.file.path, &written).filter(|_| is_engine_path(&written)).unwrap_or_default();
+            let folder = roots::Rooted::of(&path).root;
+            let help = if !folder.is_empty() && facts.has_folder(folder) {
+                "the project has this plugin, and the path starts at its `Shaders` folder"
+            } else if is_engine_path(&written) {
                 return self.skip_external_reference(pass, PassKey::Shader, &written);
-            }
+            } else {
+                "a path starts at this file's folder, or with `/Project/` at the source root"
+            };
             let missing =
                 self.at(codes::SHADER_NOT_FOUND, pass.place(PassKey::Shader), format!("there is no file `{written}`"));
-            return self.report(
-                missing.with_help("a path starts at this file's folder, or with `/Project/` at the source root"),
-            );
+            return self.report(missing.with_help(help));
         };
         if let Some(PassCode::File { virtual_path, entry, .. }) = &mut pass.code {
             if !path.starts_with("../") {

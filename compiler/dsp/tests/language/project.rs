@@ -65,6 +65,10 @@ impl ProjectFacts for Project {
         Some(text.into())
     }
 
+    fn has_folder(&self, folder: &str) -> bool {
+        folder == "Plugins/Toon/Shaders/"
+    }
+
     fn layers(&self) -> Layers {
         Layers { names: vec!["Highlight".into(), "X Ray".into()], declared: !self.has_open_layers }
     }
