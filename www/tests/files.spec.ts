@@ -142,6 +142,23 @@ test("an export keeps the root that the project came from, and takes another", a
   expect(await exported()).toEqual(["DreamSource/Shader/CP_Tint.dsp", "Plugins/Toon/Shaders/A.ush"]);
 });
 
+test("an export puts a nested plugin back in its place, and an import of that knows its name", async ({ page, playground }) => {
+  const exported = async () => (await playground.download(() => playground.button("Export").click())).bytes;
+  const kit = "Plugins/Market/Toon Kit 1.2";
+  const files = { "DShader/CP_Tint.dsp": strToU8(TINT), [`${kit}/Toon.uplugin`]: strToU8("{}"), [`${kit}/Shaders/A.ush`]: strToU8("// a") };
+  await playground.open(tint());
+  await playground.drop({ "Game.zip": zipSync(files) });
+  await expect(page.getByLabel("Project name")).toHaveValue("Game");
+  await playground.reload();
+  const zip = await exported();
+  expect(Object.keys(unzipSync(zip)).sort()).toEqual(["DShader/CP_Tint.dsp", `${kit}/Shaders/A.ush`, `${kit}/Toon.passlab-plugin`]);
+
+  await playground.drop({ "Again.zip": zip });
+  await expect(page.getByLabel("Project name")).toHaveValue("Again");
+  await expect.poll(() => playground.saved()).toEqual({ "CP_Tint.dsp": TINT, "Plugins/Toon/Shaders/A.ush": "// a" });
+  expect(await playground.shared()).toMatchObject({ plugins: { Toon: kit } });
+});
+
 test("any scene file can run, and the panel, a reload, a link and a rename keep to it", async ({ page, playground }) => {
   const budget = page.getByRole("spinbutton", { name: "Loop budget" });
   await playground.open(tint(TINT, { "Scenes/Night.toml": "[view]\nloop_budget = 77\n" }));

@@ -59,6 +59,26 @@ test("an Unreal project opens from its roots, untouched, and follows every kind 
   expect((await folder.read())["Plugins/Art/Kit/Shaders/K.ush"]).toBe("// k!");
 });
 
+test("a new plugin, a renamed one and a moved source root are followed, also by the export", async ({ playground, folder }) => {
+  const exported = async () => Object.keys(unzipSync((await playground.download(() => playground.button("Export").click())).bytes)).sort();
+  const shows = (files: Record<string, string>) => expect.poll(() => playground.saved()).toEqual(files);
+  const kit = "Plugins/Market/Kit 1.2";
+  await folder.start({ "Game.uproject": "{}", "DShader/CP_Tint.dsp": TINT, "Art/Fx/CP_Bright.dsp": BRIGHTER });
+
+  await folder.write({ [`${kit}/Kit.uplugin`]: "{}", [`${kit}/Shaders/K.ush`]: "// k" });
+  await shows({ "CP_Tint.dsp": TINT, "Plugins/Kit/Shaders/K.ush": "// k" });
+  await folder.write({ [`${kit}/Kit.uplugin`]: null, [`${kit}/Toon.uplugin`]: "{}" });
+  await shows({ "CP_Tint.dsp": TINT, "Plugins/Toon/Shaders/K.ush": "// k" });
+  await folder.write({ "Config/DefaultDreamSource.ini": "[/Script/DreamShader.DreamShaderSourceSettings]\nSourceDirectory=Art/Fx\n" });
+  await shows({ "CP_Bright.dsp": BRIGHTER, "Plugins/Toon/Shaders/K.ush": "// k" });
+  expect(await exported()).toEqual(["Art/Fx/CP_Bright.dsp", `${kit}/Shaders/K.ush`, `${kit}/Toon.passlab-plugin`]);
+
+  await folder.write({ Plugins: null });
+  await shows({ "CP_Bright.dsp": BRIGHTER });
+  await folder.inStep();
+  expect(Object.keys(await folder.read()).sort()).toEqual(["Art/Fx/CP_Bright.dsp", "Config/DefaultDreamSource.ini", "DShader/CP_Tint.dsp", "Game.uproject"]);
+});
+
 test("edits keep each file's encoding and line ends, and bytes that are not UTF-8 need consent", async ({ playground, folder }) => {
   const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
   const forms: Record<string, (end: string) => Buffer> = {

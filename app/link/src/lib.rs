@@ -14,6 +14,10 @@ pub use values::{TunedValues, Tuning, VALUES_FILE, read_values_file, take_tuned_
 
 /// The key of a link that names the scene file that runs, if that is not `scene.toml`.
 pub const SCENE_KEY: &str = "scene";
+/// The key of a view that holds the source root of an export.
+pub const ROOT_KEY: &str = "root";
+/// The key of a view that holds the folders of the plugins that do not lie in `Plugins/NAME`.
+pub const PLUGINS_KEY: &str = "plugins";
 
 const VERSION: u32 = 1;
 /// The most JSON that a link may unpack to.

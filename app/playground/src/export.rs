@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_link::{VALUES_FILE, write_values_file};
-use passlab_model::roots::{ROOT_NAMES, Rooted};
+use passlab_model::roots::ROOT_NAMES;
 use passlab_protocol::codec;
 
 use crate::documents::{Contents, write_tunings};
@@ -29,10 +29,11 @@ pub fn export(app: App) {
         entries.push((VALUES_FILE, write_values_file(write_tunings(&tunings)).into_bytes().into()));
     }
     let root = untrack(|| root(app));
-    // The name of a plugin's file starts at the project's folder already.
-    let place = |path: &str| if Rooted::of(path).plugin.is_some() { path.to_owned() } else { format!("{root}/{path}") };
+    let plugins = untrack(|| app.projects.plugins()).among(entries.iter().map(|(path, _)| *path));
+    let place = |path: &str| plugins.path_of(path).unwrap_or_else(|| format!("{root}/{path}"));
     let entries = entries.into_iter().map(|(path, bytes)| (place(path).into(), bytes));
-    let request = codec::Zip { files: entries.collect() };
+    let marks = plugins.marks().map(|path| (path.into(), Arc::<[u8]>::default()));
+    let request = codec::Zip { files: entries.chain(marks).collect() };
     spawn_local(async move {
         match media::call(request).await {
             Ok(zip) => bridge::download(&format!("{name}.zip"), &zip),

@@ -2,6 +2,7 @@
 
 import { site } from "../site";
 import type { FromWatcher, ToWatcher } from "../workers/messages";
+import { type Clues, listingAt, textAt } from "./clues";
 import { ABSENT, decode, hashOf, type Version } from "./content";
 import { entriesOf, fileAt, folderAt, isAtRest, lastPart, parentOf, stampOf, unlessMissing } from "./handles";
 import type { FindRoots, Roots } from "./host";
@@ -17,25 +18,31 @@ export class Disk {
   private constructor(
     private readonly top: FileSystemDirectoryHandle,
     readonly roots: Roots,
+    private readonly clues: Clues,
   ) {}
 
   static async at(top: FileSystemDirectoryHandle, findRoots: FindRoots): Promise<Disk> {
-    const list = async (path: string) => {
-      const entries = await folderAt(top, path).then(entriesOf, () => undefined);
-      return entries?.map((entry): [string, boolean] => [entry.name, entry.kind === "directory"]);
-    };
-    const readText = async (path: string) => {
-      const file = await (await fileAt(top, path).catch(unlessMissing))?.getFile();
-      return file && decode(await bytesOf(file)).content;
-    };
-    return new Disk(top, await findRoots(list, readText));
+    const clues: Clues = { listings: new Map(), texts: new Map() };
+    const list = async (path: string) => clues.listings.set(path, await listingAt(top, path)).get(path);
+    const readText = async (path: string) => clues.texts.set(path, await textAt(top, path)).get(path);
+    return new Disk(top, await findRoots(list, readText), clues);
   }
 
-  /** Gives the stamp of every file, by name. After that, `changed` hears of each file that may have changed. */
-  watch(changed: (names: string[]) => void, failed: () => void): Promise<Map<string, string>> {
+  /** Whether a later search found the same roots. If so, the watcher goes on from what that search saw. */
+  isConfirmedBy(later: Disk): boolean {
+    if (!this.roots.equals(later.roots)) return false;
+    this.watcher?.postMessage({ clues: later.clues } satisfies ToWatcher);
+    return true;
+  }
+
+  /**
+   * Gives the stamp of every file, by name. After that, `changed` hears of each file that may have changed, and `doubted`
+   * is called when the roots may have.
+   */
+  watch(changed: (names: string[]) => void, doubted: () => void, failed: () => void): Promise<Map<string, string>> {
     const watcher = (this.watcher = new Worker(site.folder.watcher, { type: "module" }));
     const send = (message: ToWatcher) => watcher.postMessage(message);
-    send({ top: this.top, folders: this.roots.folders() });
+    send({ top: this.top, folders: this.roots.folders(), clues: this.clues });
     return new Promise((resolve, reject) => {
       let isListed = false;
       const fail = (error: Error) => (isListed ? failed() : reject(error));
@@ -43,6 +50,7 @@ export class Disk {
       watcher.onmessage = ({ data }: MessageEvent<FromWatcher>) => {
         if ("failure" in data) return fail(data.failure);
         if ("unknown" in data) return send({ admitted: data.unknown.map(([path, isFolder]) => this.roots.admits(path, isFolder)) });
+        if ("mayHaveMoved" in data) return doubted();
         if ("changed" in data) return changed(data.changed.map((path) => this.roots.nameOf(path)));
         try {
           this.roots.checkTotal(data.stamps.size, data.bytes);

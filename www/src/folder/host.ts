@@ -10,6 +10,8 @@ export interface Host {
   content(name: string): Content | undefined;
   /** Changes files in one step that can be undone. A file without content is deleted. */
   put(files: [name: string, content?: Content][], label: string, isFromDisk: boolean): void;
+  /** Makes an export use these places. A root that the user chose for it stays, unless the one on disk has moved. */
+  noteRoots(roots: Roots, hasRootMoved: boolean): void;
   isOpen(): boolean;
   /** Whether no other tab has changed the saved project since this one read or changed it. */
   isLatest(): boolean;
@@ -22,6 +24,7 @@ export interface Host {
 export interface Roots {
   /** The path of the project's own source root, if that exists. */
   root(): string | undefined;
+  equals(other: Roots): boolean;
   folders(): string[];
   /** Whether a walk enters this folder, or takes this file. */
   admits(path: string, isFolder: boolean): boolean;

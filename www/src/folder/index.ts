@@ -20,7 +20,7 @@ async function read(handle: FileSystemDirectoryHandle, findRoots: FindRoots): Pr
   const link: Link = { version: LINK_VERSION, handle, root, bases: new Map(), stamps: new Map(), writing: new Map() };
   const opened: Opened = { name: handle.name, root, files: [], link };
   try {
-    const stamps = await disk.watch(ignore, ignore).finally(() => disk.stopWatching());
+    const stamps = await disk.watch(ignore, ignore, ignore).finally(() => disk.stopWatching());
     await forEach(stamps.keys(), async (name) => {
       // The session tries again, and reports what it cannot read.
       const version = await disk.read(name).catch(ignore);

@@ -25,6 +25,8 @@ const LONG_RETRY_DELAY = 15_000;
 /** A base that no version has, so that any difference is a conflict. */
 const UNKNOWN = "?";
 
+const sleep = (delay: number) => new Promise((resolve) => setTimeout(resolve, delay));
+
 interface Permissions {
   queryPermission(options: { mode: "readwrite" }): Promise<PermissionState>;
   requestPermission(options: { mode: "readwrite" }): Promise<PermissionState>;
@@ -80,11 +82,7 @@ export class Session implements Choices {
     if (!isTrusted) for (const name of [...link.bases.keys(), ...host.names()]) this.distrust(name);
     const { signal } = this.listeners;
     addEventListener("beforeunload", (event) => this.unwritten.size > 0 && event.preventDefault(), { signal });
-    const lookAgain = () => {
-      this.mayHaveMoved = true;
-      this.schedule(0);
-    };
-    addEventListener("focus", lookAgain, { signal });
+    addEventListener("focus", () => this.findRootsAgain(), { signal });
     this.show();
     this.schedule(0);
   }
@@ -207,28 +205,42 @@ export class Session implements Choices {
     else if (this.outage || !isStored || [...this.problems.values()].some(({ cause }) => cause)) this.schedule(RETRY_DELAY);
   }
 
+  private findRootsAgain(): void {
+    this.mayHaveMoved = true;
+    this.schedule(0);
+  }
+
   private async connect(): Promise<Disk> {
     if (this.disk && !this.mayHaveMoved) return this.disk;
     this.mayHaveMoved = false;
     await this.checkAccess();
     const disk = await Disk.at(this.link.handle, this.findRoots);
-    if (this.disk?.roots.folders().join("\n") === disk.roots.folders().join("\n")) return this.disk;
+    if (this.disk?.isConfirmedBy(disk)) return this.disk;
     const root = disk.roots.root();
     // The root may move, but a project that had one does not become a plain folder.
     if (this.link.root && !root) throw new DOMException("", "NotFoundError");
-    if (root !== this.link.root) [this.link.root, this.storedAs] = [root, undefined];
+    this.host.noteRoots(disk.roots, root !== this.link.root);
+    if (root !== this.link.root) {
+      [this.link.root, this.storedAs] = [root, undefined];
+      // They are those of other files.
+      this.link.stamps.clear();
+    }
     this.disconnect();
     this.onDisk.clear();
     const changed = (names: string[]) => {
       names.forEach((name) => this.suspect(name));
       this.schedule(0);
     };
+    const doubted = () => {
+      // The settings may be in the middle of a save.
+      setTimeout(() => this.findRootsAgain(), SETTLE_DELAY);
+    };
     const failed = () => {
       this.disconnect();
       this.schedule(0);
     };
     try {
-      const stamps = await disk.watch(changed, failed);
+      const stamps = await disk.watch(changed, doubted, failed);
       // Reading thousands of files again would hold up the first real change for seconds.
       const isAsLeft = (name: string) =>
         stamps.has(name) && stamps.get(name) === this.link.stamps.get(name) && hashOf(this.host.content(name)) === this.link.bases.get(name);
@@ -289,7 +301,7 @@ export class Session implements Choices {
         this.unsettled.add(name);
       });
       if (doubted.size === known || waits === MOST_SETTLE_WAITS) return;
-      await new Promise((resolve) => setTimeout(resolve, SETTLE_DELAY));
+      await sleep(SETTLE_DELAY);
       doubted.forEach((name) => this.stale.add(name));
     }
   }
@@ -422,7 +434,7 @@ export class Session implements Choices {
   /** Returns whether the stored link is up to date. */
   private async store(): Promise<boolean> {
     // The record follows a change within milliseconds, unless it is large or storage fails.
-    for (let waits = 0; waits < 5 && this.host.writtenId() === undefined; waits++) await new Promise((resolve) => setTimeout(resolve, 20));
+    for (let waits = 0; waits < 5 && this.host.writtenId() === undefined; waits++) await sleep(20);
     const id = this.host.writtenId();
     if (id === undefined) return false;
     if (id === this.storedAs) return true;

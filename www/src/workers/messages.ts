@@ -1,3 +1,5 @@
+import type { Clues } from "../folder/clues";
+
 /** The first message to a worker is its module. The rest are those of `app/protocol`. */
 export type Question = WebAssembly.Module | Uint8Array;
 
@@ -10,8 +12,8 @@ export interface Reply {
 /** A string says why the worker failed. */
 export type Answer = Reply | string;
 
-/** The first message starts the watcher of a folder. Each later one answers its last question. */
-export type ToWatcher = { top: FileSystemDirectoryHandle; folders: string[] } | { admitted: boolean[] };
+/** The first message starts the watcher of a folder. Each later one answers its last question, or brings newer clues. */
+export type ToWatcher = { top: FileSystemDirectoryHandle; folders: string[]; clues: Clues } | { clues: Clues } | { admitted: boolean[] };
 
 /** `stamps` comes once, before any change. It has the time and the size of every file, by path. */
-export type FromWatcher = { unknown: [path: string, isFolder: boolean][] } | { stamps: Map<string, string>; bytes: number } | { changed: string[] } | { failure: Error };
+export type FromWatcher = { unknown: [path: string, isFolder: boolean][] } | { stamps: Map<string, string>; bytes: number } | { changed: string[] } | { mayHaveMoved: true } | { failure: Error };

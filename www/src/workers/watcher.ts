@@ -3,6 +3,7 @@
 //
 // The browser's observer gives the news at once. Polling goes on beside it, since network drives send no events.
 
+import { type Clues, stillHold } from "../folder/clues";
 import { entriesOf, folderAt, forEach, isAtRest, join, parentOf, stampOf, unlessMissing } from "../folder/handles";
 import type { FromWatcher, ToWatcher } from "./messages";
 
@@ -32,6 +33,8 @@ const admitted = new Map<string, boolean>();
 const questions: ((answer: boolean[]) => void)[] = [];
 /** By path, each file's time and size at the last scan. */
 let stamps = new Map<string, string>();
+/** What the roots were found from. It is absent while the page looks for them again. */
+let clues: Clues | undefined;
 let isScanDue = false;
 let wake: (() => void) | undefined;
 
@@ -105,7 +108,21 @@ async function watch(top: FileSystemDirectoryHandle, folders: string[]): Promise
   }
 }
 
+/** A new plugin and the settings lie outside the roots, where nothing is observed. */
+async function watchRoots(top: FileSystemDirectoryHandle): Promise<never> {
+  const [shortest, factor] = PAUSES.observed;
+  for (;;) {
+    const [start, known] = [performance.now(), clues];
+    if (known && !(await stillHold(top, known).catch(() => false)) && known === clues) {
+      clues = undefined;
+      send({ mayHaveMoved: true });
+    }
+    await new Promise((resolve) => setTimeout(resolve, Math.max(shortest, factor * (performance.now() - start))));
+  }
+}
+
 onmessage = ({ data }: MessageEvent<ToWatcher>) => {
-  if ("admitted" in data) questions.shift()!(data.admitted);
-  else watch(data.top, data.folders).catch((failure: Error) => send({ failure }));
+  if ("admitted" in data) return questions.shift()!(data.admitted);
+  clues = data.clues;
+  if ("top" in data) Promise.all([watch(data.top, data.folders), watchRoots(data.top)]).catch((failure: Error) => send({ failure }));
 };

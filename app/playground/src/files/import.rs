@@ -8,6 +8,7 @@ use js_sys::{Array, Promise};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_link::{VALUES_FILE, read_values_file};
+use passlab_model::roots::PluginPlaces;
 use passlab_model::source::{FileKind, FilePath, MAX_TEXT_BYTES, is_project_path, stem};
 use passlab_protocol::codec;
 use wasm_bindgen::prelude::*;
@@ -42,6 +43,7 @@ struct Import {
     bundle: Option<String>,
     /// The source root that the files lay in.
     root: Option<String>,
+    plugins: PluginPlaces,
 }
 
 pub fn import_drops(app: App) {
@@ -92,8 +94,8 @@ async fn read_all(picked: &[Picked]) -> Result<Import, String> {
         Some(index) => Some(read(&(index, paths[index].as_str().into())).await?.1),
         None => None,
     };
-    let Sources { files, root } = rooted(&paths, &text_of(settings).await?);
-    let mut import = Import { bundle, root, ..Import::default() };
+    let Sources { files, root, plugins } = rooted(&paths, &text_of(settings).await?);
+    let mut import = Import { bundle, root, plugins, ..Import::default() };
     let (archives, mut loose): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|(index, _)| is_loose_zip(&paths[*index]));
     loose.retain(|(index, path)| import.admits(path, picked[*index].size() as usize));
@@ -109,6 +111,9 @@ async fn read_all(picked: &[Picked]) -> Result<Import, String> {
         let bytes_at = |index: usize| files[&*paths[index]].clone();
         let sources = rooted(&paths, &text_of(settings_file(&paths).map(bytes_at)).await?);
         import.root = import.root.or(sources.root);
+        if import.plugins.is_empty() {
+            import.plugins = sources.plugins;
+        }
         let unpacked = sources.files.into_iter().map(|(index, path)| (path, bytes_at(index)));
         let admitted = unpacked.filter(|(path, bytes)| import.admits(path, bytes.len())).collect();
         import.add_all(admitted).await?;
@@ -195,7 +200,7 @@ impl Import {
                 let name = self.bundle.unwrap_or_default();
                 let mut contents = Contents { name, tunings: self.tunings.into(), ..Contents::default() };
                 self.entries.into_iter().for_each(|(path, content)| drop(contents.put(&path, Some(content))));
-                app.projects.create(Project::new(contents).with_root(self.root));
+                app.projects.create(Project::new(contents).with_root(self.root).with_plugins(&self.plugins));
             }
         }
         if !self.lossy.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use passlab_model::roots::{Layout, ROOT_NAMES, Rooted, SETTINGS_FILE};
+use passlab_model::roots::{Layout, PLUGIN_MARK, PluginPlaces, ROOT_NAMES, Rooted, SETTINGS_FILE};
 use passlab_model::source::{FilePath, is_project_path};
 
 use super::names::{TakenNames, is_same_name, is_within};
@@ -14,6 +14,7 @@ pub struct Sources {
     pub files: Vec<(usize, FilePath)>,
     /// The source root, from the folder of the Unreal project, if they came with one.
     pub root: Option<String>,
+    pub plugins: PluginPlaces,
 }
 
 fn is_litter(path: &str) -> bool {
@@ -24,7 +25,7 @@ fn is_litter(path: &str) -> bool {
 /// else the one that holds them all if there is a pipeline among them.
 fn project_folder(paths: &[String]) -> Option<&str> {
     let is_sign = |rest: &str| {
-        let is_descriptor = [".uproject", ".uplugin"].iter().any(|ending| rest.ends_with(ending));
+        let is_descriptor = [".uproject", ".uplugin", PLUGIN_MARK].iter().any(|ending| rest.ends_with(ending));
         (is_descriptor && !rest.contains('/'))
             || rest == SETTINGS_FILE
             || ROOT_NAMES.iter().any(|root| is_within(rest, root))
@@ -49,7 +50,8 @@ pub fn settings_file(paths: &[String]) -> Option<usize> {
 pub fn rooted(paths: &[String], settings: &str) -> Sources {
     let kept = paths.iter().enumerate().filter(|(_, path)| !is_litter(path));
     let Some(folder) = project_folder(paths) else {
-        return Sources { files: kept.map(|(index, path)| (index, path.as_str().into())).collect(), root: None };
+        let files = kept.map(|(index, path)| (index, path.as_str().into())).collect();
+        return Sources { files, root: None, plugins: PluginPlaces::default() };
     };
     let inside: Vec<_> = kept.filter_map(|(index, path)| Some((index, path.strip_prefix(folder)?))).collect();
     let layout = Layout::of_files(settings, inside.iter().map(|&(_, path)| path));
@@ -58,7 +60,8 @@ pub fn rooted(paths: &[String], settings: &str) -> Sources {
         // It stays in the list, so that the import reports it.
         false => Some((index, path.into())),
     });
-    Sources { files: named.collect(), root: Some(layout.root.clone()).filter(|root| !root.is_empty()) }
+    let root = Some(layout.root.clone()).filter(|root| !root.is_empty());
+    Sources { files: named.collect(), root, plugins: PluginPlaces::of(&layout) }
 }
 
 /// The first folder of every path, with its slash.

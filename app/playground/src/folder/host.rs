@@ -1,23 +1,27 @@
 //! A project, as the code that follows its folder sees it. `www/src/folder/host.ts` declares the same methods.
 
 use js_sys::Array;
+use passlab_model::roots::PluginPlaces;
 use passlab_model::source::{FilePath, difference};
 use wasm_bindgen::prelude::*;
 
+use super::roots::Roots;
 use crate::bridge::{content_from_js, content_to_js};
 use crate::documents::{Cause, Change, Content, Contents, Document, Documents, Transaction};
+use crate::projects::Projects;
 use crate::saving::SavedProjects;
 
 #[wasm_bindgen(js_name = FolderHost)]
 pub struct Host {
     documents: Documents,
     saved: SavedProjects,
+    projects: Projects,
     document: Document,
 }
 
 impl Host {
-    pub fn new(documents: Documents, saved: SavedProjects, document: Document) -> Self {
-        Self { documents, saved, document }
+    pub fn new(documents: Documents, saved: SavedProjects, projects: Projects, document: Document) -> Self {
+        Self { documents, saved, projects, document }
     }
 }
 
@@ -40,6 +44,17 @@ impl Host {
         };
         let transaction = Transaction { typed_in, is_from_disk, ..Transaction::new(label, changes) };
         self.documents.apply_to(&self.document, transaction, Cause::User);
+    }
+
+    #[wasm_bindgen(js_name = noteRoots)]
+    pub fn note_roots(&self, roots: &Roots, has_root_moved: bool) {
+        if !self.is_open() {
+            return;
+        }
+        self.projects.place_plugins(PluginPlaces::of(&roots.0));
+        if let Some(root) = roots.root().filter(|root| has_root_moved && !root.is_empty()) {
+            self.projects.choose_root(root);
+        }
     }
 
     #[wasm_bindgen(js_name = isOpen)]

@@ -44,7 +44,7 @@ impl Folders {
         Effect::new(move || {
             let document = self.documents.document();
             let (id, link) = (untrack(|| self.saved.id_of(&document)), self.new_link.write_value().take());
-            let host = Host::new(self.documents, self.saved, document);
+            let host = Host::new(self.documents, self.saved, self.projects, document);
             let followed = bridge::follow_folder(host.into(), roots::finder(), id, link.unwrap_or_default());
             spawn_local(async move {
                 if let Err(error) = JsFuture::from(followed).await {

@@ -12,7 +12,7 @@ use crate::limits;
 
 /// `www/src/folder/host.ts` declares the same methods.
 #[wasm_bindgen]
-pub struct Roots(Layout);
+pub struct Roots(pub(super) Layout);
 
 /// The function that `host.ts` calls `FindRoots`.
 pub fn finder() -> JsValue {
@@ -45,6 +45,10 @@ async fn call(function: &Function, path: &str) -> Result<JsValue, JsValue> {
 impl Roots {
     pub fn root(&self) -> Option<String> {
         (!self.0.is_root_missing).then(|| self.0.root.clone())
+    }
+
+    pub fn equals(&self, other: &Roots) -> bool {
+        self.0 == other.0
     }
 
     pub fn folders(&self) -> Vec<String> {

@@ -6,12 +6,12 @@ mod project;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use passlab_link::{Link, SCENE_KEY, ViewState};
+use passlab_link::{Link, PLUGINS_KEY, ROOT_KEY, SCENE_KEY, ViewState};
+use passlab_model::roots::PluginPlaces;
 use passlab_model::source::is_project_path;
 
 pub use address::{Address, has_switch, site_address, switch_value};
 pub use project::Project;
-use project::ROOT_KEY;
 
 use crate::bridge;
 use crate::catalog::CATALOG;
@@ -34,6 +34,7 @@ pub struct Projects {
     refusal: RwSignal<Option<String>>,
     /// The source root that the open project came from, or that the user chose for its export.
     root: RwSignal<Option<String>>,
+    plugins: RwSignal<PluginPlaces>,
     /// Counts the attempts to open something, so that a slow one does not replace a later one.
     attempts: StoredValue<u32>,
     /// The address bar already names the next project.
@@ -83,7 +84,7 @@ impl Projects {
         saved: SavedProjects,
         notices: Notices,
     ) -> Self {
-        let (viewer, refusal, root, attempts, is_loading, stored_view, as_opened) = Default::default();
+        let (viewer, refusal, root, plugins, attempts, is_loading, stored_view, as_opened) = Default::default();
         Self {
             embedded,
             documents,
@@ -94,6 +95,7 @@ impl Projects {
             viewer,
             refusal,
             root,
+            plugins,
             attempts,
             is_loading,
             stored_view,
@@ -117,6 +119,7 @@ impl Projects {
             self.workspace.open_files();
             self.workspace.scene();
             self.root.track();
+            self.plugins.track();
             self.store_view();
         });
     }
@@ -128,7 +131,7 @@ impl Projects {
             let mut keys = viewer.as_ref().map(|it| it.snapshot()).unwrap_or_default();
             keys.extend(self.workspace.scene().map(|path| (SCENE_KEY.to_owned(), path.to_string().into())));
             let view = SavedView::new(self.workspace.open_files(), keys);
-            Project { contents: self.documents.contents(), view }.with_root(self.root())
+            Project { contents: self.documents.contents(), view }.with_root(self.root()).with_plugins(&self.plugins())
         })
     }
 
@@ -139,6 +142,15 @@ impl Projects {
 
     pub fn choose_root(self, root: String) {
         self.root.set(Some(root));
+    }
+
+    /// Where an export puts the plugins.
+    pub fn plugins(self) -> PluginPlaces {
+        self.plugins.get()
+    }
+
+    pub fn place_plugins(self, places: PluginPlaces) {
+        self.plugins.set(places);
     }
 
     /// Why the address could not be opened. The page then shows this in open_files of a project.
@@ -171,6 +183,8 @@ impl Projects {
         let path = |key: &str| keys.get(key).and_then(|value| value.as_str()).filter(|path| is_project_path(path));
         self.workspace.choose_scene(path(SCENE_KEY).map(Into::into));
         self.root.set(path(ROOT_KEY).map(str::to_owned));
+        let plugins = keys.get(PLUGINS_KEY).and_then(|places| serde_json::from_value(places.clone()).ok());
+        self.plugins.set(plugins.unwrap_or_default());
         self.viewer.read_value().as_ref().map(|viewer| untrack(|| viewer.restore(keys, start))).unwrap_or_default()
     }
 

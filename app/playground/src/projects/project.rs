@@ -1,6 +1,7 @@
 //! A project with the way that it is looked at, to and from a link.
 
-use passlab_link::Link;
+use passlab_link::{Link, PLUGINS_KEY, ROOT_KEY};
+use passlab_model::roots::PluginPlaces;
 use passlab_model::source::{Files, stem};
 use passlab_protocol::Blobs;
 
@@ -9,8 +10,6 @@ use crate::saving::SavedView;
 
 /// The key of a link that holds the project's name.
 const NAME: &str = "name";
-/// The key of a view that holds the source root of an export.
-pub(super) const ROOT_KEY: &str = "root";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
@@ -26,6 +25,14 @@ impl Project {
     /// Notes the source root that it came from, which an export then keeps.
     pub fn with_root(mut self, root: Option<String>) -> Self {
         self.view.keys.extend(root.map(|root| (ROOT_KEY.to_owned(), root.into())));
+        self
+    }
+
+    /// Notes where its plugins lay, which an export keeps too.
+    pub fn with_plugins(mut self, places: &PluginPlaces) -> Self {
+        if !places.is_empty() {
+            self.view.keys.insert(PLUGINS_KEY.to_owned(), serde_json::json!(places));
+        }
         self
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use super::{PLUGINS, ROOT_NAMES, Rooted, SHADERS, below, source_directory};
+use super::{PLUGIN_MARK, PLUGINS, ROOT_NAMES, Rooted, SHADERS, below, source_directory};
 use crate::source::{FilePath, relative, resolve, stem};
 
 /// Wherever they are, these hold no sources, and often very many files.
@@ -32,6 +32,8 @@ pub struct Layout {
     pub is_unreal: bool,
     /// The plugins that have a source root or a `Shaders` folder, sorted by name.
     pub plugins: Vec<Plugin>,
+    /// Those that are left out, because one of `plugins` has their name.
+    pub namesakes: Vec<Plugin>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +50,7 @@ impl Layout {
     /// what a folder holds, or `None` if there is no such folder. It is asked only for a few folders of each plugin.
     pub async fn find(settings: &str, list: impl AsyncFn(&str) -> Option<Vec<Entry>>) -> Self {
         let top = list("").await.unwrap_or_default();
-        let own_plugin = descriptor(&top, ".uplugin");
+        let own_plugin = plugin_name(&top);
         let is_unreal = own_plugin.or(descriptor(&top, ".uproject")).is_some();
         let (root, is_root_missing) = match source_directory(settings).filter(|root| root != ROOT_NAMES[0]) {
             Some(root) => (root.clone(), list(&root).await.is_none()),
@@ -66,7 +68,7 @@ impl Layout {
         let mut pending = vec![(PLUGINS.to_owned(), 0)];
         while let Some((folder, depth)) = pending.pop() {
             let entries = list(&folder).await.unwrap_or_default();
-            let declared = descriptor(&entries, ".uplugin");
+            let declared = plugin_name(&entries);
             let plugin = Plugin::at(&folder, declared.unwrap_or(last_part(&folder)), &list).await;
             // A copy of a project's sources may lack the descriptors. A `Shaders` folder alone may be a group of plugins.
             let is_plugin = declared.is_some() || plugin.parts.iter().any(|part| *part != SHADERS);
@@ -80,8 +82,10 @@ impl Layout {
         }
         plugins.retain(|plugin| !plugin.parts.is_empty());
         plugins.sort();
+        let namesakes = plugins.windows(2).filter(|pair| pair[0].name == pair[1].name).map(|pair| pair[1].clone());
+        let namesakes = namesakes.collect();
         plugins.dedup_by(|later, first| later.name == first.name);
-        Self { root, is_root_missing, is_unreal, plugins }
+        Self { root, is_root_missing, is_unreal, plugins, namesakes }
     }
 
     /// [`Self::find`], for a `list` that does not wait.
@@ -188,6 +192,10 @@ async fn usual_root(folder: &str, list: &impl AsyncFn(&str) -> Option<Vec<Entry>
     None
 }
 
+fn plugin_name(entries: &[Entry]) -> Option<&str> {
+    descriptor(entries, ".uplugin").or_else(|| descriptor(entries, PLUGIN_MARK))
+}
+
 /// The stem of the file with this extension.
 fn descriptor<'a>(entries: &'a [Entry], extension: &str) -> Option<&'a str> {
     let files = entries.iter().filter(|entry| !entry.is_folder && !entry.name.starts_with('.'));
@@ -202,6 +210,6 @@ fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn join(folder: &str, rest: &str) -> String {
+pub(super) fn join(folder: &str, rest: &str) -> String {
     if folder.is_empty() { rest.to_owned() } else { format!("{folder}/{rest}") }
 }

@@ -12,6 +12,7 @@
 //! folders, and converts between a path on disk and a name.
 
 mod layout;
+mod places;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ mod tests;
 use crate::source::resolve;
 
 pub use layout::{Entry, Layout, Plugin};
+pub use places::{PLUGIN_MARK, PluginPlaces};
 pub use settings::{SETTINGS_FILE, source_directory};
 
 /// The usual names of a source root. The first that exists counts.

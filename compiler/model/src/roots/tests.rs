@@ -106,3 +106,24 @@ fn an_asset_lies_under_the_mount_of_its_root() {
     assert_eq!(asset_path("Plugins/Toon/DreamSource/Shader/Fx/A"), "/Toon/Fx/A");
     assert_eq!(asset_path("Packages/@me/kit/Assets/Fx/A"), "/Game/DreamShaderPackages/me/kit/Fx/A");
 }
+
+#[test]
+fn an_export_puts_a_plugin_back_and_an_import_of_it_finds_the_same_names() {
+    for (descriptor, file) in
+        [("Plugins/Art/Kit 1.2/Toon.uplugin", "Plugins/Art/Kit 1.2/Shaders/A.ush"), ("Toon.uplugin", "Shaders/A.ush")]
+    {
+        let name = "Plugins/Toon/Shaders/A.ush";
+        let places = PluginPlaces::of(&Layout::of_files("", [descriptor, file]));
+        assert_eq!(places.path_of(name).as_deref(), Some(file));
+        assert_eq!(places.path_of("A.dsp"), None);
+        let marks: Vec<String> = places.among([name]).marks().collect();
+        assert_eq!(names("", &["DShader/A.dsp", &marks[0], file]), ["A.dsp", name]);
+        assert!(places.among(["A.dsp"]).is_empty());
+    }
+    for folder in ["Plugins/../..", "/etc", "Config"] {
+        let plugins = vec![Plugin { name: "Toon".into(), folder: folder.into(), parts: vec![SHADERS] }];
+        let places = PluginPlaces::of(&Layout { plugins, ..Layout::default() });
+        assert_eq!(places.path_of("Plugins/Toon/Shaders/A.ush").as_deref(), Some("Plugins/Toon/Shaders/A.ush"));
+        assert_eq!(places.marks().count(), 0);
+    }
+}
