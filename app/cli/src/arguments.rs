@@ -64,7 +64,7 @@ pub struct LspArguments {
 
 #[derive(Args, Default)]
 pub struct ProjectOptions {
-    /// The source root [default: that of the file's project, else the file's folder]
+    /// The source root, or a project's folder [default: that of the file's project, else the file's folder]
     #[arg(long, value_name = "DIR")]
     pub root: Option<PathBuf>,
     /// A name for #if conditions

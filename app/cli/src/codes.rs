@@ -28,7 +28,7 @@ passlab_model::codes! {
     WRONG_KIND_OF_FILE = Pl 6002, Error, "A command was given a kind of file that it does not take.";
     FILE_UNWRITABLE = Pl 6003, Error, "A file could not be written.";
     BROKEN_MEDIA = Pl 6004, Error, "A model or an image could not be loaded. The scene is drawn without it.";
-    NOT_SEARCHED = Pl 6005, Error, "A folder under the source root cannot be read, or a link leads nowhere, so sources may have been missed.";
+    NOT_SEARCHED = Pl 6005, Error, "A folder cannot be read, a link leads nowhere, two plugins have one name, or the source root that the settings name is missing, so sources may have been missed.";
     NO_SOURCES = Pl 6006, Error, "`-All` found no file that the command takes.";
     READ_ONLY = Pl 6007, Warning, "`fmt` left a read-only file alone. That is how Perforce marks a file that is not checked out.";
     PICTURE_DIFFERS = Pl 6008, Error, "The result is not the reference that `--compare` names, to within the tolerance.";

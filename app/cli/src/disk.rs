@@ -1,7 +1,7 @@
 //! Reading and writing files.
 
 use std::ffi::OsStr;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -104,6 +104,7 @@ pub fn list(root: &Path) -> Vec<FilePath> {
 }
 
 /// A place that may hold sources and could not be searched.
+#[derive(Clone, PartialEq)]
 pub struct Gap {
     pub path: FilePath,
     pub cause: String,
@@ -135,11 +136,32 @@ fn gap_of(root: &Path, error: &walkdir::Error) -> Option<Gap> {
     if path != root && !is_searched(path.file_name()?) {
         return None;
     }
-    let cause = match path.read_link() {
-        Ok(target) => format!("cannot follow this link to {}: {error}", target.display()),
-        Err(_) => format!("cannot search this folder: {error}"),
-    };
-    Some(Gap { path: relative(root, path), cause })
+    Some(Gap::new(root, path, error))
+}
+
+impl Gap {
+    fn new(root: &Path, path: &Path, error: &std::io::Error) -> Self {
+        let cause = match path.read_link() {
+            Ok(target) => format!("cannot follow this link to {}: {error}", target.display()),
+            Err(_) => format!("cannot search this folder: {error}"),
+        };
+        Self { path: relative(root, path), cause }
+    }
+
+    /// The locked folder or the broken link that hides whether `path` exists under `root`, if there is one.
+    pub fn on_way_to(root: &Path, path: &str) -> Option<Self> {
+        let mut reached = root.to_owned();
+        for part in Path::new(path) {
+            let next = reached.join(part);
+            match next.metadata() {
+                Ok(_) => reached = next,
+                Err(error) if next.is_symlink() => return Some(Self::new(root, &next, &error)),
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return None,
+                Err(error) => return Some(Self::new(root, &reached, &error)),
+            }
+        }
+        Some(Self::new(root, &reached, &reached.is_dir().then(|| reached.read_dir())?.err()?))
+    }
 }
 
 /// Returns `path` relative to `root`, spelled as the compiler spells paths.

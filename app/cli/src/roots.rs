@@ -1,5 +1,6 @@
 //! Finds the project around a file, and its source roots.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -17,6 +18,8 @@ pub struct Roots {
     root: PathBuf,
     /// The root was chosen among those of the plugins, so the other plugins only supply includes.
     is_of_plugin: bool,
+    /// Where the search for roots may have missed one. The paths start at `folder`.
+    gaps: Vec<Gap>,
 }
 
 impl Roots {
@@ -24,9 +27,27 @@ impl Roots {
     pub fn find(chosen: Option<&Path>, file: Option<&Path>) -> anyhow::Result<Self> {
         if let Some(root) = chosen {
             ensure!(root.is_dir(), "the source root {} is not a folder", root.display());
-            return Ok(Self::at(root));
+            return Ok(Self::chosen(root));
         }
         Ok(file.filter(|file| file.exists()).map_or_else(Self::current, Self::around))
+    }
+
+    /// The folder of a project or of a plugin stands for its source root.
+    fn chosen(folder: &Path) -> Self {
+        let (as_root, project) = (Self::at(folder), Self::read(&disk::absolute(folder)));
+        if as_root.is_project() || !project.is_project() {
+            return as_root;
+        }
+        Some(Self::at(&project.root)).filter(|roots| roots.is_of_plugin).unwrap_or(project)
+    }
+
+    /// The folder of the project or the plugin whose roots lie in `folder`, if that is not itself just a root.
+    pub fn project_over(folder: &Path) -> Option<PathBuf> {
+        let has_roots_inside = |project: &Self| {
+            project.folder == folder || project.folders().iter().any(|root| root.starts_with(folder) && root != folder)
+        };
+        let projects = folder.ancestors().filter(|above| *above == folder || is_marked(above)).map(Self::read);
+        projects.filter(Self::is_project).find(has_roots_inside).map(|project| project.folder)
     }
 
     /// Starts at this source root, and adds the plugins of the project that it belongs to.
@@ -65,22 +86,44 @@ impl Roots {
     }
 
     fn new(folder: PathBuf, layout: Layout) -> Self {
-        Self { root: disk::absolute(&folder.join(&layout.root)), folder, layout, is_of_plugin: false }
+        Self { root: disk::absolute(&folder.join(&layout.root)), folder, layout, is_of_plugin: false, gaps: Vec::new() }
     }
 
     /// The roots of the project in this folder.
     pub fn read(folder: &Path) -> Self {
-        let settings = disk::read_source(&folder.join(SETTINGS_FILE)).unwrap_or_default();
-        let list = |path: &str| {
-            let entry = |entry: std::fs::DirEntry| Entry {
-                name: entry.file_name().to_string_lossy().into(),
-                is_folder: entry.path().is_dir(),
-            };
-            // A root that cannot be listed is still the root, so that the search for sources reports it.
-            let folder = folder.join(path);
-            folder.is_dir().then(|| folder.read_dir().into_iter().flatten().flatten().map(entry).collect())
+        let gaps = RefCell::new(Vec::new());
+        let in_settings = |cause| Gap { path: SETTINGS_FILE.into(), cause };
+        let settings = disk::read_source(&folder.join(SETTINGS_FILE)).unwrap_or_else(|error| {
+            let unreadable = || in_settings(format!("cannot read this file, which may name the source root: {error}"));
+            let gap = Gap::on_way_to(folder, SETTINGS_FILE);
+            gaps.borrow_mut().extend(gap.or_else(|| folder.join(SETTINGS_FILE).exists().then(unreadable)));
+            String::new()
+        });
+        let list = |path: &str| match folder.join(path).read_dir() {
+            Ok(entries) => Some(entries.flatten().map(entry_of).collect()),
+            Err(_) => {
+                gaps.borrow_mut().extend(Gap::on_way_to(folder, path));
+                // A root that cannot be listed is still the root.
+                folder.join(path).is_dir().then(Vec::new)
+            }
         };
-        Self::new(folder.to_owned(), Layout::find_now(&settings, list))
+        let layout = Layout::find_now(&settings, list);
+        let mut gaps = gaps.into_inner();
+        // Only the default root may be absent, as in a project whose sources all belong to plugins.
+        if layout.is_root_missing && layout.root != ROOT_NAMES[0] {
+            gaps.push(in_settings(format!("`SourceDirectory` is `{}`, but there is no such folder", layout.root)));
+        }
+        for other in &layout.namesakes {
+            // A link may lead to one plugin a second time.
+            let place = |plugin: &Plugin| folder.join(&plugin.folder).canonicalize().ok();
+            let first = layout.plugins.iter().find(|first| first.name == other.name && place(first) != place(other));
+            if let Some(Plugin { name, folder, .. }) = first {
+                let cause =
+                    format!("this plugin is not searched, because the one in `{folder}` is also called `{name}`");
+                gaps.push(Gap { path: other.folder.as_str().into(), cause });
+            }
+        }
+        Self { gaps, ..Self::new(folder.to_owned(), layout) }
     }
 
     /// The nearest project that has `folder` in one of its roots. A plugin belongs to the project around it.
@@ -107,6 +150,10 @@ impl Roots {
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// The folder that holds `Saved/`. For a plain folder of sources, that is the current one.
@@ -156,13 +203,24 @@ impl Roots {
         }
         names.sort();
         names.dedup();
+        let named = |gap: &Gap| Gap { path: self.name(&self.folder.join(&*gap.path)), cause: gap.cause.clone() };
+        gaps.extend(self.gaps.iter().map(named));
+        gaps.sort_by(|a, b| a.path.cmp(&b.path));
+        gaps.dedup_by(|later, first| later.path == first.path);
         (names, gaps)
     }
 }
 
+/// A link that leads nowhere may be meant for a plugin. It counts as a folder, so that the search tries to enter it.
+fn entry_of(entry: std::fs::DirEntry) -> Entry {
+    let name: String = entry.file_name().to_string_lossy().into();
+    let is_descriptor = [".uplugin", ".uproject"].iter().any(|ending| name.ends_with(ending));
+    Entry { is_folder: entry.path().metadata().map_or(!is_descriptor, |it| it.is_dir()), name }
+}
+
 /// Whether the folder may be that of a project or of a plugin. The test is cheaper than a search for roots.
 fn is_marked(folder: &Path) -> bool {
-    ROOT_NAMES.into_iter().chain([SETTINGS_FILE, PLUGINS]).any(|mark| folder.join(mark).exists())
+    ROOT_NAMES.into_iter().chain([SETTINGS_FILE, PLUGINS]).any(|mark| folder.join(mark).symlink_metadata().is_ok())
 }
 
 /// The source root that holds `file`, which may be a plugin's. Without one, it is the file's folder.

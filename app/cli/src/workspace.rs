@@ -9,9 +9,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use passlab_compiler::{Batch, Compiler, Options, SceneChoice};
+use passlab_link::{Link, PLUGINS_KEY, ROOT_KEY};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::{Diagnostic, Severity};
-use passlab_model::source::{FileKind, FilePath, Sources, Span, decode};
+use passlab_model::roots::{PluginPlaces, ROOT_NAMES};
+use passlab_model::source::{FileKind, FilePath, Sources, Span, decode, is_project_path};
 
 use crate::arguments::{AssetFolder, Inputs, ProjectOptions};
 use crate::roots::Roots;
@@ -175,6 +177,18 @@ impl Workspace {
     /// Returns the folder that holds `Saved/`: the project's, or else the current folder.
     pub fn project_folder(&self) -> &Path {
         self.roots.project_folder()
+    }
+
+    /// Notes where the root and the plugins lie, so that an export of the link fits this project.
+    pub fn note_places(&self, link: &mut Link) {
+        let layout = self.roots.layout();
+        if is_project_path(&layout.root) && layout.root != ROOT_NAMES[1] {
+            link.view.insert(ROOT_KEY.to_owned(), layout.root.clone().into());
+        }
+        let plugins = PluginPlaces::of(layout).among(link.files.keys().chain(link.assets.keys()).map(String::as_str));
+        if !plugins.is_empty() {
+            link.view.insert(PLUGINS_KEY.to_owned(), serde_json::json!(plugins));
+        }
     }
 
     pub fn asset_folder(&self, folder: &AssetFolder) -> PathBuf {

@@ -26,6 +26,7 @@ use crate::material::collections::Collections;
 pub(crate) use built_in::{MATERIALS, sample};
 pub use codes::MISSING_FILE;
 pub use edit::{describe, edit};
+pub use read::may_be_scene;
 pub(crate) use strings::strings;
 
 /// A scene file. Where it has errors, the scene holds what could be read.

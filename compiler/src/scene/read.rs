@@ -264,3 +264,14 @@ fn check_layers(table: Field, listed: &FxHashSet<String>) {
         }
     }
 }
+
+/// Tells a scene from the other TOML files of a project. A scene has one of a scene's keys, or a table whose name is
+/// close to one. A file that does not parse cannot be told from a scene, so it counts as one.
+pub fn may_be_scene(text: &str) -> bool {
+    let keys = || ROOT_KEYS.iter().copied().filter(|key| *key != "version");
+    let is_of_scene = |(name, item): (&str, &toml_edit::Item)| {
+        let is_table = item.is_table() || item.is_array_of_tables();
+        keys().any(|key| key == name) || (is_table && passlab_model::diagnostic::closest(name, keys()).is_some())
+    };
+    super::document(text).is_none_or(|document| document.iter().any(is_of_scene))
+}

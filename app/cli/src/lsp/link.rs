@@ -35,5 +35,6 @@ pub fn link_to(workspace: &Workspace, pipeline: &FilePath) -> anyhow::Result<Lin
         tuned.retain(|path, _| link.files.contains_key(path));
         link.set_tuned_values(tuned);
     }
+    workspace.note_places(&mut link);
     Ok(link)
 }

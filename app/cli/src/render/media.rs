@@ -60,7 +60,7 @@ pub fn missing_outside_root(workspace: &Workspace, project: &CompiledProject) ->
     models(project).into_iter().filter(is_missing).map(report).collect()
 }
 
-fn models(project: &CompiledProject) -> BTreeSet<&str> {
+pub fn models(project: &CompiledProject) -> BTreeSet<&str> {
     let paths = project.scene.objects.iter().filter_map(|object| match &object.mesh {
         MeshSource::Model(path) => Some(path.as_str()),
         _ => None,
@@ -68,7 +68,7 @@ fn models(project: &CompiledProject) -> BTreeSet<&str> {
     paths.collect()
 }
 
-fn textures<'a>(project: &'a CompiledProject, settings: &'a DrawSettings) -> BTreeSet<&'a str> {
+pub fn textures<'a>(project: &'a CompiledProject, settings: &'a DrawSettings) -> BTreeSet<&'a str> {
     let of_pipelines = project.pipelines.iter().flat_map(|pipeline| &pipeline.description.parameters);
     let of_materials = project.materials.values().flat_map(|material| &material.parameters);
     let defaults = of_pipelines.chain(of_materials).map(|parameter| &parameter.default);

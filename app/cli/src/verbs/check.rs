@@ -2,6 +2,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
+use passlab_compiler::scene::may_be_scene;
 use passlab_compiler::{Batch, Compiler, Options, SceneChoice};
 use passlab_model::diagnostic::{Code, Diagnostic, Severity};
 use passlab_model::pipeline::Pipeline;
@@ -9,9 +10,9 @@ use passlab_model::scene::is_scene_file;
 use passlab_model::source::{FileKind, FilePath, Sources, Span};
 
 use super::NOT_CHECKED;
+use super::check_media::MediaCheck;
 use crate::arguments::{AssetFolder, Inputs};
 use crate::registry::{Slot, SlotKind, reserve};
-use crate::render::media;
 use crate::report::Report;
 use crate::workspace::Workspace;
 use crate::{codes, diagnostics_file};
@@ -60,7 +61,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
         report.enter(workspace);
         let options = &Options { shaders: *shaders, references: !inputs.no_references, ..workspace.options() };
         let mut compiler = Compiler::new();
-        let mut checker = Checker { workspace, options, batch: compiler.batch(workspace, options), slots: Vec::new() };
+        let media = MediaCheck::new(workspace, options.images.as_deref().unwrap_or_default());
+        let mut checker =
+            Checker { workspace, options, media, batch: compiler.batch(workspace, options), slots: Vec::new() };
         let mut results = Vec::new();
         let mut add = |path: &FilePath, diagnostics: Vec<Diagnostic>| {
             report.accept(&diagnostics);
@@ -109,14 +112,12 @@ fn is_header(path: &str) -> bool {
     FileKind::of(path) == Some(FileKind::Header)
 }
 
-/// Each `scene.toml`, and every other TOML file that has a table or a key that marks it as a scene.
+/// Each `scene.toml`, and every other TOML file that is not clearly something else.
 fn scenes(workspace: &Workspace) -> Vec<FilePath> {
-    const MARKS: [&str; 7] =
-        ["[[object]]", "[[light]]", "[[activation]]", "[view]", "[camera]", "[sun]", "base = \"courtyard"];
-    let is_marked = |text: &str| text.lines().any(|line| MARKS.iter().any(|mark| line.trim_start().starts_with(mark)));
     let mut paths = workspace.all(&[FileKind::Scene]);
     paths.retain(|path| {
-        path.rsplit('/').next().is_some_and(is_scene_file) || workspace.read(path).is_none_or(|text| is_marked(&text))
+        path.rsplit('/').next().is_some_and(is_scene_file)
+            || workspace.read(path).is_none_or(|text| may_be_scene(&text))
     });
     paths
 }
@@ -136,6 +137,7 @@ struct Checker<'a> {
     workspace: &'a Workspace,
     options: &'a Options,
     batch: Batch<'a>,
+    media: MediaCheck<'a>,
     /// The slots that the pipelines checked so far would take in an empty registry.
     slots: Vec<Slot>,
 }
@@ -149,13 +151,14 @@ impl Checker<'_> {
         let pipeline = if self.options.shaders { project.pipeline(path) } else { None };
         let about_slots = pipeline.and_then(|pipeline| self.take_slots(path, &pipeline.description));
         project.diagnostics.extend(about_slots);
+        project.diagnostics.extend(self.media.check(&project));
         project.diagnostics
     }
 
-    fn check_scene(&self, path: &FilePath) -> Vec<Diagnostic> {
+    fn check_scene(&mut self, path: &FilePath) -> Vec<Diagnostic> {
         let options = Options { scene: SceneChoice::File(path.clone()), ..self.options.clone() };
         let mut project = self.workspace.compile_alone(path, &[FileKind::Scene], &options);
-        project.diagnostics.extend(media::missing_outside_root(self.workspace, &project));
+        project.diagnostics.extend(self.media.check(&project));
         project.diagnostics
     }
 

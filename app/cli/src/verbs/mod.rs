@@ -1,6 +1,7 @@
 //! One module for each verb. A verb's `run` returns whether it succeeded.
 
 pub mod check;
+mod check_media;
 pub mod compile;
 pub mod decompile;
 pub mod dump;

@@ -9,7 +9,7 @@ use passlab_compiler::{Compiler, Options, SceneChoice};
 use passlab_link::{Link, TunedValues, VALUES_FILE, read_values_file};
 use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
-use passlab_model::roots::Rooted;
+use passlab_model::roots::{Rooted, is_built};
 use passlab_model::scene::{MeshSource, SCENE_FILE, is_scene_file, scene_file};
 use passlab_model::source::{FileKind, FilePath, is_project_path};
 use passlab_renderer::DrawSettings;
@@ -17,6 +17,7 @@ use passlab_renderer::DrawSettings;
 use super::SOURCES;
 use crate::arguments::ProjectOptions;
 use crate::render::media;
+use crate::roots::Roots;
 use crate::workspace::{Workspace, is_one_of, is_source, root_of};
 use crate::{console, disk};
 
@@ -31,31 +32,44 @@ pub struct Arguments {
     /// The address of the playground
     #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
     site: String,
-    /// The source root [default: the one that holds DIR, else DIR]
+    /// The source root, or a project's folder [default: the one that holds DIR, else DIR]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     ensure!(arguments.folder.is_dir(), "{} is not a folder", arguments.folder.display());
-    let folder = disk::absolute(&arguments.folder);
-    let own = files_of(&folder)?;
-    let open = match &arguments.open {
-        Some(open) => own.iter().find(|path| is_source(path) && ***path == *open.replace('\\', "/")),
-        None => own.iter().filter(|path| is_source(path)).min_by_key(|path| !is_one_of(path, super::PIPELINES)),
+    let given = disk::absolute(&arguments.folder);
+    // A `--root` that is no project's says that the files are to be taken as they lie.
+    let project = Roots::project_over(&given);
+    let project = project.filter(|project| arguments.root.as_ref().is_none_or(|root| disk::absolute(root) == *project));
+    let root = arguments.root.clone().or(project.clone()).unwrap_or_else(|| root_of(&given.join(SCENE_FILE)));
+    let mut workspace = Workspace::around(None, &ProjectOptions { root: Some(root), ..Default::default() })?;
+    let (folder, found) = if project.is_some() {
+        workspace = workspace.searched();
+        (workspace.root().to_owned(), files_in_roots(&workspace, &given)?)
+    } else {
+        (given.clone(), files_under(&given)?)
+    };
+    let own = shareable(found, &folder);
+
+    let mut sources = own.iter().filter(|file| is_source(&file.to_string_lossy()));
+    let open = match arguments.open.as_ref().map(|open| open.replace('\\', "/")) {
+        Some(open) => sources.find(|file| **file == given.join(&open) || **file == folder.join(&open)),
+        None => sources.min_by_key(|file| (!is_of_kind(file, super::PIPELINES), !file.starts_with(&folder))),
     };
     let named = arguments.open.as_ref().map(|open| format!(" named {open}")).unwrap_or_default();
-    let open = folder.join(&**open.with_context(|| format!("{} holds no source{named}", arguments.folder.display()))?);
+    let open = open.with_context(|| format!("{} holds no source{named}", arguments.folder.display()))?;
 
-    let root = arguments.root.clone().unwrap_or_else(|| root_of(&folder.join(SCENE_FILE)));
-    let workspace = Workspace::around(None, &ProjectOptions { root: Some(root), ..Default::default() })?;
     let selection = Selection::new(&workspace, &folder, &own);
-
     let (base, mut link) = selection.link(&workspace, &folder)?;
-    link.open = disk::relative(&base, &open).to_string();
+    link.open = selection.name(&base, open).to_string();
+    if base == workspace.root() {
+        workspace.note_places(&mut link);
+    }
     link.set_tuned_values(tuned_values(&[workspace.root(), &folder], &base, &link)?);
     let fragment = link.to_fragment()?;
-    for file in selection.files.iter().filter(|file| !file.starts_with(&folder)) {
+    for file in selection.files.iter().filter(|file| !file.starts_with(&given)) {
         console::note(format!("the link also holds {}, which is needed", disk::shown(file).display()));
     }
     if let Some(error) = selection.errors.first() {
@@ -66,19 +80,37 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     Ok(true)
 }
 
-/// The files under `folder` that a link can hold.
-fn files_of(folder: &Path) -> anyhow::Result<Vec<FilePath>> {
-    let shown = |path: &str| disk::shown(&folder.join(path)).display().to_string();
+fn files_under(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let (paths, gaps) = disk::survey(folder);
     if let Some(gap) = gaps.first() {
-        bail!("{}: {}", shown(&gap.path), gap.cause);
+        bail!("{}: {}", disk::shown(&folder.join(&*gap.path)).display(), gap.cause);
     }
-    let (kept, others): (Vec<_>, Vec<_>) =
-        paths.into_iter().partition(|path| FileKind::of(path).is_some() || path.ends_with(".bin"));
-    for path in others.iter().filter(|path| ***path != *VALUES_FILE) {
-        console::warn(format!("{} is no source, model or image, so it is left out", shown(path)));
+    Ok(paths.iter().map(|path| folder.join(&**path)).collect())
+}
+
+/// Of a project, only the source roots count. The workspace must have been searched.
+fn files_in_roots(workspace: &Workspace, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    if let Some(error) = workspace.search_errors().first() {
+        bail!("{}: {}", workspace.shown(&error.location.path), error.message);
     }
-    Ok(kept)
+    // A package's examples are no part of the project.
+    let paths = workspace.listing().iter().filter(|path| is_built(path) || !is_one_of(path, SOURCES));
+    let files = paths.map(|path| disk::absolute(&workspace.file(path)));
+    Ok(files.filter(|file| file.starts_with(folder)).collect())
+}
+
+/// Keeps the files that a link can hold.
+fn shareable(files: Vec<PathBuf>, folder: &Path) -> Vec<PathBuf> {
+    let fits = |path: &str| FileKind::of(path).is_some() || path.ends_with(".bin");
+    let (kept, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| fits(&file.to_string_lossy()));
+    for file in others.iter().filter(|file| **file != folder.join(VALUES_FILE)) {
+        console::warn(format!("{} is no source, model or image, so it is left out", disk::shown(file).display()));
+    }
+    kept
+}
+
+fn is_of_kind(file: &Path, kinds: &[FileKind]) -> bool {
+    is_one_of(&file.to_string_lossy(), kinds)
 }
 
 /// What goes into the link. The paths are absolute.
@@ -99,7 +131,7 @@ struct Selection {
 }
 
 impl Selection {
-    fn new(workspace: &Workspace, folder: &Path, own: &[FilePath]) -> Self {
+    fn new(workspace: &Workspace, folder: &Path, own: &[PathBuf]) -> Self {
         let on_disk = |path: &FilePath| disk::absolute(&workspace.file(path));
         let existing = |paths: BTreeSet<FilePath>| -> BTreeSet<PathBuf> {
             paths.iter().filter(|path| workspace.bytes(path).is_ok()).map(on_disk).collect()
@@ -107,12 +139,13 @@ impl Selection {
         let scene_of = |folder: &Path, paths: &[FilePath]| {
             paths.iter().any(|path| is_scene_file(path)).then(|| folder.join(&*scene_file(paths)))
         };
-        let scene = scene_of(folder, own).or_else(|| scene_of(workspace.root(), workspace.listing()));
-        let sources = own.iter().filter(|path| is_one_of(path, SOURCES)).map(|path| folder.join(&**path));
-        let sources: Vec<_> = sources.collect();
+        let from_folder: Vec<_> = own.iter().map(|file| disk::relative(folder, file)).collect();
+        let scene = scene_of(folder, &from_folder).or_else(|| scene_of(workspace.root(), workspace.listing()));
+        let sources: Vec<_> = own.iter().filter(|file| is_of_kind(file, SOURCES)).cloned().collect();
 
         let choice = scene.as_ref().map(|scene| SceneChoice::File(disk::relative(workspace.root(), scene)));
-        let project = compile(workspace, workspace.root(), &sources, choice.unwrap_or(SceneChoice::Project));
+        let names: Vec<_> = sources.iter().map(|file| workspace.name(file)).collect();
+        let project = compile(workspace, &names, choice.unwrap_or(SceneChoice::Project));
         let texts = existing(workspace.used());
         for object in &project.scene.objects {
             if let MeshSource::Model(path) = &object.mesh {
@@ -122,12 +155,17 @@ impl Selection {
         }
         let models = &existing(workspace.used()) - &texts;
         let images = media::images(workspace, &project, &DrawSettings::default()).into_iter().map(on_disk);
-        let own = own.iter().map(|path| folder.join(&**path));
-        let files = own.chain(texts.iter().cloned()).chain(models.iter().cloned()).chain(images).collect();
-        let of_plugins = workspace.used().into_iter().filter(|path| Rooted::of(path).plugin.is_some());
-        let of_plugins =
-            of_plugins.map(|path| (on_disk(&path), path)).filter(|(file, _)| !file.starts_with(workspace.root()));
-        Self { files, texts, sources, scene, models, errors: errors_of(project), of_plugins: of_plugins.collect() }
+        let files: BTreeSet<_> = own.iter().chain(&texts).chain(&models).cloned().chain(images).collect();
+        let named = files.iter().map(|file| (file.clone(), workspace.name(file)));
+        let is_moved =
+            |file: &Path, name: &str| Rooted::of(name).plugin.is_some() && file != workspace.root().join(name);
+        let of_plugins = named.filter(|(file, name)| is_moved(file, name)).collect();
+        Self { files, texts, sources, scene, models, errors: errors_of(project), of_plugins }
+    }
+
+    /// A file's name in a link whose paths start from `base`.
+    fn name(&self, base: &Path, file: &Path) -> FilePath {
+        self.of_plugins.get(file).cloned().unwrap_or_else(|| disk::relative(base, file))
     }
 
     /// Returns the link, and the folder that its paths start from: the innermost in which the sources still compile.
@@ -143,7 +181,8 @@ impl Selection {
                 return Ok((base.to_owned(), link));
             }
             let workspace = Workspace::in_memory("", files_in(&link), &ProjectOptions::default());
-            let errors = errors_of(compile(&workspace, base, &self.sources, SceneChoice::Project));
+            let names: Vec<_> = self.sources.iter().map(|file| self.name(base, file)).collect();
+            let errors = errors_of(compile(&workspace, &names, SceneChoice::Project));
             let is_new = |error: &Diagnostic| self.errors.iter().all(|known| known.code != error.code);
             match errors.into_iter().find(is_new) {
                 Some(error) => lost = Some(format!("{}: {}", error.location.path, error.message)),
@@ -175,10 +214,8 @@ impl Selection {
     }
 }
 
-/// `base` is where the workspace's root lies among `sources`.
-fn compile(workspace: &Workspace, base: &Path, sources: &[PathBuf], scene: SceneChoice) -> CompiledProject {
-    let only: Vec<_> = sources.iter().map(|file| disk::relative(base, file)).collect();
-    Compiler::new().batch(workspace, &Options { scene, ..workspace.options() }).compile(&only)
+fn compile(workspace: &Workspace, only: &[FilePath], scene: SceneChoice) -> CompiledProject {
+    Compiler::new().batch(workspace, &Options { scene, ..workspace.options() }).compile(only)
 }
 
 fn errors_of(project: CompiledProject) -> Vec<Diagnostic> {

@@ -1,6 +1,6 @@
 //! What must not pass a check, or change a file, by accident.
 
-use crate::project::{COPY, Project};
+use crate::project::{COPY, Project, repository};
 
 const MATERIAL: &str = "#include \"Lib.dsh\"\nuniform float Gain = 1;\nuniform Texture2D Map;
 export void M(inout material m) { m.EmissiveColor = Glow() * Map.Sample(UE.TexCoord()).rgb; }";
@@ -9,6 +9,10 @@ const HEADER: &str = "float Glow() { return Gain; }\n";
 
 fn project() -> Project {
     Project::new(&[("A.dsp", COPY), ("M.dss", MATERIAL), ("Lib.dsh", HEADER)])
+}
+
+fn image() -> Vec<u8> {
+    std::fs::read(repository().join("app/cli/tests/cli/references/x-ray.png")).unwrap()
 }
 
 #[test]
@@ -39,7 +43,7 @@ fn every_scene_is_checked_and_no_other_toml() {
 #[test]
 fn the_files_that_a_scene_names_must_exist() {
     let project = project();
-    project.write("Maps/T_Here.png", "");
+    project.write("Maps/T_Here.png", image());
     let scene = |mesh: &str, map: &str| {
         project.write("scene.toml", format!("[[object]]\nmesh = {mesh:?}\nmaterial = 'M'\nparameters.Map = {map:?}"));
     };
@@ -53,6 +57,40 @@ fn the_files_that_a_scene_names_must_exist() {
         scene(mesh, map);
         project.fails("check -All").says(place).says("PL4017: error").says("1 error(s)");
     }
+}
+
+#[test]
+fn a_scene_with_a_broken_table_is_not_taken_for_another_file() {
+    let project =
+        Project::new(&[("A.dsp", COPY), ("Cargo.toml", "version = 1\n[package]\n[lib]\n[[bin]]\n[[test]]\n[lints]")]);
+    project.succeeds("check -All");
+    for text in ["[[object]\nmesh = 'cube'", "[[objects]]", "[ view ]\nfov = 1", "view.fov = 1", "base='yard'"] {
+        project.write("night.toml", text);
+        project.fails("check -All").says("night.toml(");
+    }
+}
+
+#[test]
+fn the_models_and_images_that_are_named_must_decode() {
+    let project = project();
+    project.write("Unused.png", "junk");
+    project.write("Pointer.glb", "version https://git-lfs.github.com/spec/v1\n");
+    project.write("Part.gltf", r#"{"asset": {"version": "2.0"}, "buffers": [{"uri": "Gone.bin", "byteLength": 4}]}"#);
+    project.succeeds("check -All");
+    project.write("T_Junk.png", "junk");
+    for (keys, file) in [
+        ("mesh = 'Pointer.glb'", "Pointer.glb"),
+        ("mesh = 'Part.gltf'", "Part.gltf"),
+        ("mesh = 'cube'\nmaterial = 'M'\nparameters.Map = '/Game/T_Junk'", "T_Junk.png"),
+    ] {
+        project.write("night.toml", format!("[[object]]\n{keys}"));
+        project.fails("check -All").says(&format!("{file}(1,1): PL6004: error")).says(" 1 error(s)");
+    }
+    project.write("night.toml", "");
+    project.write("B.dsp", format!("/// @default /Game/T_Junk\nuniform Texture2D Map;\n{COPY}"));
+    project.fails("check -All").says("T_Junk.png(1,1): PL6004");
+    project.write("T_Junk.png", image());
+    project.succeeds("check -All");
 }
 
 const SEARCHING_VERBS: [&str; 6] = ["check", "compile", "fmt", "dump-ir", "index", "list-generated"];
@@ -95,6 +133,62 @@ fn a_folder_that_cannot_be_read_fails_the_check() {
     let run = project.run(&["check", "-All"]);
     permit(0o700);
     run.exits(1).says(cause);
+}
+
+/// The project's own root and its plugin each have a sound pipeline.
+fn with_plugin() -> Project {
+    Project::new(&[("G.uproject", ""), ("DShader/A.dsp", COPY), ("Plugins/Good/DShader/B.dsp", COPY)])
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_leads_nowhere_hides_no_root() {
+    for path in ["Plugins/K", "Plugins/Art/K", "Plugins/Good/Shaders", "DreamSource", "DShader", "Plugins", "Config"] {
+        let project = with_plugin();
+        project.succeeds("check -All");
+        _ = std::fs::remove_dir_all(project.path(path));
+        std::fs::create_dir_all(project.path(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink("Unmounted", project.path(path)).unwrap();
+        project.fails("check -All").says(&format!("{path}(1,1): PL6005")).says(" 1 error(s)");
+        project.fails("share .").says("Unmounted");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_locked_folder_hides_no_root() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = with_plugin();
+    project.write("Plugins/K/DShader/Bad.dsp", "?");
+    for path in ["Plugins", "Plugins/K"] {
+        let permit = |mode| std::fs::set_permissions(project.path(path), PermissionsExt::from_mode(mode)).unwrap();
+        permit(0);
+        // The superuser reads it all the same, and so finds the broken file.
+        let is_open = project.path(path).read_dir().is_ok();
+        let run = project.run(&["check", "-All"]);
+        permit(0o700);
+        run.exits(1).says(&if is_open { "Bad.dsp(1,1)".to_owned() } else { format!("{path}(1,1): PL6005") });
+    }
+}
+
+#[test]
+fn a_plugin_hides_no_other_of_its_name() {
+    let project = with_plugin();
+    project.write("Plugins/Old/Good/DShader/Bad.dsp", "?");
+    project.fails("check -All").says("Plugins/Old/Good(1,1): PL6005").says("`Plugins/Good`");
+}
+
+#[test]
+fn a_source_root_that_the_settings_name_must_exist() {
+    let project = with_plugin();
+    std::fs::remove_dir_all(project.path("DShader")).unwrap();
+    project.succeeds("check -All");
+    let settings = "[/Script/DreamShader.DreamShaderSourceSettings]\nSourceDirectory=Art/Gone";
+    project.write("Config/DefaultDreamSource.ini", settings);
+    for verb in SEARCHING_VERBS {
+        project.fails(&format!("{verb} -All")).says("DefaultDreamSource.ini(1,1): PL6005").says("`Art/Gone`");
+    }
 }
 
 #[test]

@@ -39,6 +39,42 @@ fn a_mixed_project_passes_and_names_what_is_not_checked() {
         let mut command = project.command();
         Run::of(command.current_dir(project.path(folder)).args(["check", "-All", "-Shaders"])).ends_with(LAST);
     }
+    project.succeeds("check -All -Shaders --root .").ends_with(LAST);
+    project.succeeds(&format!("check -All -Shaders --root {PLUGIN}")).says(" 3 source(s), 0 error(s)");
+}
+
+#[test]
+fn a_shader_is_missing_if_the_project_has_its_plugin() {
+    let project = mixed();
+    let name = |plugin| {
+        let pass = format!(
+            "pass P : fullscreen {{ Shader = \"/Plugin/{plugin}/Gone.usf\"; Entry = Main; write SceneColor; }}"
+        );
+        project.write("Art/Shaders/A.dsp", pass);
+    };
+    name("OfTheEngine");
+    project.succeeds("check A.dsp").says("PL2003");
+    name("Toon");
+    project.fails("check A.dsp").says("there is no file `/Plugin/Toon/Gone.usf`");
+}
+
+#[test]
+fn a_link_of_a_project_has_its_roots_and_their_places() {
+    let project = mixed();
+    let shared = |line: &str| project.succeeds(line).never_says("warning").stdout;
+    let address = shared("share .");
+    let link = passlab_link::Link::parse(&address).unwrap();
+    assert_eq!(link.open, "Fx/CP_All.dsp");
+    assert_eq!(link.view["root"], "Art/Shaders");
+    assert_eq!(link.view["plugins"], serde_json::json!({ "Toon": PLUGIN }));
+    assert!(link.files.contains_key("scene.toml") && link.files.contains_key("Plugins/Toon/DShader/Toon.dsh"));
+    assert!(!link.files.keys().any(|path| path.contains("Stray") || path.contains("Stale")), "{:?}", link.files.keys());
+    project.run(&["unpack", address.trim(), "--out", "Saved/Copy"]).exits(0);
+    project.succeeds("check -All -Shaders --root Saved/Copy").says("16 source(s), 0 error(s)");
+
+    assert_eq!(shared("share . --root . --open Art/Shaders/Fx/CP_All.dsp"), address);
+    let of_plugins = passlab_link::Link::parse(&shared("share Plugins")).unwrap();
+    assert!(of_plugins.open.starts_with("Plugins/Toon/") && !of_plugins.files.contains_key("Fx/CP_All.dsp"));
 }
 
 #[test]
