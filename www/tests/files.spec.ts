@@ -84,7 +84,7 @@ test("an image past the limit is not given to the browser to show", async ({ pag
   await expect(page.getByAltText("Vast.png")).toHaveCount(0);
 });
 
-test("a model is one click from the scene", async ({ playground }) => {
+test("a model is one click from the scene, and is framed", async ({ page, playground }) => {
   const corners = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
   const model = {
     asset: { version: "2.0" },
@@ -101,6 +101,9 @@ test("a model is one click from the scene", async ({ playground }) => {
   await playground.compiled();
   await expect(playground.problems).toHaveCount(0);
   expect((await playground.saved())["scene.toml"]).toMatch(/base = "courtyard-1"[^]*name = "Sail"\nmesh = "Sail.gltf"/);
+  await expect(page.locator(".selection-mark")).toBeVisible();
+  const { target } = (await playground.shared()).camera as { target: number[] };
+  expect(target.map(Math.abs).sort()).toEqual([0, 50, 50]);
 });
 
 test("a zip or a folder with a pipeline opens as a project, from its source root", async ({ page, playground }, info) => {

@@ -28,6 +28,24 @@ test("uniforms move with no compile and keep history, and Adopt is one undo step
   expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
 });
 
+test("a post-process material's own uniform is set in its pass", async ({ page, playground, studio }) => {
+  const pipeline = 'uniform float Green = 0.0;\n\npass Paint : fullscreen\n{\n    Injection = PostProcess.AfterTonemap;\n    Material = "PP_Flat";\n    write SceneColor;\n    param Bound = Green;\n}\n';
+  const material = `#pragma material(Domain = PostProcess, BlendableLocation = SceneColorAfterTonemapping)
+uniform float Red = 0.8;
+uniform float Bound = 1.0;
+export void PP_Flat(inout material Result) { Result.EmissiveColor = float3(Red, Bound, 0.0); }
+`;
+  await studio.open({ "CP_Test.dsp": pipeline, "PP_Flat.dss": material });
+  await expect(page.getByRole("group", { name: "Material of Paint" }).locator(".field-label")).toHaveText(["Red"]);
+  for (const [value, level] of [[0.4, 102], [0.2, 51]] as const) {
+    await studio.enter("Red", value);
+    await expect.poll(() => studio.color(CRATE)).toEqual([level, 0, 0]);
+  }
+  await expect.poll(playground.saved.bind(playground)).toMatchObject({ "CP_Test.dsp": pipeline.replace("\n}", "\n    param Red = 0.2;\n}") });
+  await studio.press("Revert Red");
+  await expect.poll(playground.saved.bind(playground)).toMatchObject({ "CP_Test.dsp": pipeline, "PP_Flat.dss": material });
+});
+
 test("a texture uniform offers the project's images", async ({ studio }) => {
   const green = new PNG({ width: 1, height: 1 });
   green.data.set([0, 255, 0, 255]);

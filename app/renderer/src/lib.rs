@@ -30,5 +30,6 @@ pub mod world;
 pub use device::{DeviceLimits, Gpu, GpuError};
 pub use frame::{Capture, Counters, DrawError, DrawSettings, Feedback, Frame, Image, Measurements, NonFinite};
 pub use lender::Lender;
+pub use material_instance::WEIGHT_PARAMETER;
 pub use renderer::Renderer;
 pub use view::{Checkpoint, SETTLING_FRAMES, View};

@@ -9,7 +9,7 @@ use passlab_model::compiled::CompiledMaterial;
 use passlab_model::pipeline::Value;
 
 /// Every pass gives the pipeline's weight to a material that has a parameter of this name.
-pub(crate) const WEIGHT_PARAMETER: &str = "DreamPassWeight";
+pub const WEIGHT_PARAMETER: &str = "DreamPassWeight";
 
 #[derive(Clone, Debug)]
 pub(crate) struct MaterialInstance {

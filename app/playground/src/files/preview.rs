@@ -10,10 +10,11 @@ use crate::catalog::numbered;
 use crate::documents::Transaction;
 use crate::edits::Snapshot;
 use crate::state::App;
+use crate::viewer::Viewer;
 
 #[component]
 pub fn Preview(path: FilePath) -> impl IntoView {
-    let app = App::get();
+    let (app, viewer) = (App::get(), Viewer::get());
     let bytes = app.documents.contents().blobs.get(&path).cloned().unwrap_or_default();
     let size = format!("{path}, {} kB", bytes.len().div_ceil(1000));
     let usage = match FileKind::of(&path) {
@@ -36,7 +37,7 @@ pub fn Preview(path: FilePath) -> impl IntoView {
         Some(FileKind::Model) => {
             let model = path.clone();
             let is_unread = move || !app.assets.read().models.contains_key(&*path);
-            view! { <button disabled=is_unread on:click=move |_| add_to_scene(app, model.clone())>"Add to the scene"</button> }
+            view! { <button disabled=is_unread on:click=move |_| add_to_scene(viewer, model.clone())>"Add to the scene"</button> }
                 .into_any()
         }
         Some(FileKind::Panorama) => {
@@ -50,13 +51,14 @@ pub fn Preview(path: FilePath) -> impl IntoView {
     view! { <div class="placeholder"><p class="muted">{size}</p> {usage}</div> }
 }
 
-/// Appends an object to the scene file, and shows that file.
-fn add_to_scene(app: App, model: FilePath) {
-    app.edits.submit(async move |snapshot: &Snapshot| {
+/// Appends an object to the scene file, shows that file, and frames the object.
+fn add_to_scene(viewer: Viewer, model: FilePath) {
+    viewer.app.edits.submit(async move |snapshot: &Snapshot| {
         let file = snapshot.scene_file();
         let add = |scene: &mut Scene| {
             let is_free = |name: &String| scene.objects.iter().all(|object| object.name != *name);
             let name = numbered(stem(&model), "").find(is_free).expect("the names are endless");
+            viewer.arriving.set_value(Some(name.clone()));
             scene.objects.push(Object::new(name, MeshSource::Model(relative(&file, &model))));
         };
         Ok(Transaction { shows: Some(file.clone()), ..snapshot.scene_transaction(&add).await? })

@@ -77,6 +77,8 @@ pub struct Viewer {
     pub tab: Setting<Tab>,
     /// The name of the object in the Scene panel.
     pub selected: Setting<Option<String>>,
+    /// The name of an object that is to be selected and framed as soon as it is drawn.
+    pub arriving: StoredValue<Option<String>>,
     /// The point whose texel is read, in viewport UV.
     pub pointer: Setting<Option<Vec2>>,
     /// Of the canvas, in CSS pixels.
@@ -265,6 +267,7 @@ impl Viewer {
             resolution: Setting::default(),
             tab: Setting::default(),
             selected: Setting::default(),
+            arriving: StoredValue::default(),
             pointer: Setting::default(),
             size: Setting::default(),
             engaged: Setting::default(),

@@ -128,6 +128,7 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     viewer.baseline.set(None);
     viewer.camera_move.set_value(None);
     viewer.selected.set(None);
+    viewer.arriving.set_value(None);
     viewer.seen.non_finite.set(None);
     viewer.seen.stall.set(None);
     viewer.playing.set(start == Start::Playing && !paused);

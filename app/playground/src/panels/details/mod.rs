@@ -1,6 +1,7 @@
 //! The Details panel: the running pipeline's uniforms and keys.
 
 mod keys;
+mod materials;
 mod plain;
 mod references;
 
@@ -52,6 +53,7 @@ pub fn Details() -> impl IntoView {
             </div>
             <div class="panel-scroll">
                 {form(move || value_sections(viewer))}
+                {form(move || material_sections(viewer).unwrap_or_default())}
                 {form(move || vec![Section::new("Activation", vec![weight(viewer)])])}
                 {form(move || with_written(viewer, |pipeline, path, files| key_sections(viewer, pipeline, path, files)).unwrap_or_default())}
             </div>
@@ -81,6 +83,15 @@ fn value_sections(viewer: Viewer) -> Vec<Section> {
     let sections = |pipeline: &Pipeline| grouped(&pipeline.parameters).into_iter().map(section).collect();
     let running = viewer.with_pipeline(|pipeline| sections(&pipeline.description));
     running.or_else(|| with_written(viewer, |pipeline, _, _| sections(pipeline))).unwrap_or_default()
+}
+
+fn material_sections(viewer: Viewer) -> Option<Vec<Section>> {
+    let project = viewer.project()?;
+    with_written(viewer, |pipeline, path, _| materials::sections(&project, path, pipeline, &whole(viewer)))
+}
+
+fn whole(viewer: Viewer) -> Part<Pipeline> {
+    Part::new(move |mutation| viewer.app.edits.edit_pipeline(mutation))
 }
 
 /// Reads what the running pipeline was last drawn with.
@@ -136,7 +147,7 @@ fn weight(viewer: Viewer) -> Field {
 }
 
 fn key_sections(viewer: Viewer, pipeline: &Pipeline, path: &FilePath, files: &Arc<Files>) -> Vec<Section> {
-    let whole = move || Part::<Pipeline>::new(move |mutation| viewer.app.edits.edit_pipeline(mutation));
+    let whole = move || whole(viewer);
     let shared = Arc::new(pipeline.clone());
     let buffers = pipeline.buffers.iter().enumerate().map(|(index, buffer)| {
         let pipeline = shared.clone();

@@ -126,6 +126,7 @@ impl Engine {
 
     pub(super) fn publish_state(&self) {
         let seen = self.viewer.seen;
+        self.frame_arrival();
         self.publish_selection();
         self.reporter.publish(seen.status, Status::Running);
         self.reporter.publish(seen.frame, Some(self.timeline.view.frame()));

@@ -27,7 +27,11 @@ impl Engine {
     }
 
     fn selected_box(&self) -> Option<[DVec3; 2]> {
-        let (name, renderer) = (self.viewer.selected.get_untracked()?, self.renderer.borrow());
+        self.box_around(&self.viewer.selected.get_untracked()?)
+    }
+
+    fn box_around(&self, name: &str) -> Option<[DVec3; 2]> {
+        let renderer = self.renderer.borrow();
         let object = renderer.world().scene().objects.iter().position(|object| object.name == name)?;
         renderer.world().box_around(object, self.timeline.view.time())
     }
@@ -44,6 +48,15 @@ impl Engine {
             })
         });
         self.reporter.publish(self.viewer.seen.selection, corners);
+    }
+
+    /// A model may be of any size, and may lie far from its origin.
+    pub(super) fn frame_arrival(&self) {
+        if let Some(name) = self.viewer.arriving.get_value().filter(|name| self.box_around(name).is_some()) {
+            self.viewer.arriving.set_value(None);
+            self.viewer.select(Some(name));
+            self.frame_selection();
+        }
     }
 
     pub(super) fn frame_selection(&self) {
