@@ -69,8 +69,9 @@ fn excess(texels: &Texels, reference: &Texels, [x, y]: [u32; 2], channel: usize,
     let value = texels.values[(y * texels.size[0] + x) as usize][channel];
     let around = (y.saturating_sub(1)..=y + 1).flat_map(|y| (x.saturating_sub(1)..=x + 1).map(move |x| (x, y)));
     let mut sides = around.filter_map(|(x, y)| reference.get(x, y)).map(|texel| match texel[channel] {
-        other if tolerance.allows(channel, value, other) => 0.0,
-        other if value < other || other.is_nan() => -1.0,
+        // A filter spreads a NaN to one side or the other as it rounds, so nothing is known next to one.
+        other if other.is_nan() || tolerance.allows(channel, value, other) => 0.0,
+        other if value < other => -1.0,
         _ => 1.0,
     });
     let first = sides.next().unwrap_or_default();
