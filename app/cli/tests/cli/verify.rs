@@ -192,6 +192,15 @@ fn a_nan_is_blamed_on_the_pass_that_makes_it() {
 }
 
 #[test]
+fn a_filter_that_spreads_a_nan_is_not_blamed() {
+    let make = "pass Make : fullscreen { read Scene = SceneColor; write Out = SceneColor; hlsl {
+        Out = pow(DreamPassSample(Scene, UV) - 0.2, 2.2); } }\n";
+    let project =
+        Project::new(&[("P.dsp", &(make.to_owned() + &pixel("Filter", "Out = DreamPassSample(Scene, UV) * 2;")))]);
+    project.fails("verify P.dsp").says("PL5006: error: pass `Make`").says("1 error(s)");
+}
+
+#[test]
 fn material_nodes_are_sound_and_a_fault_in_a_shader_file_is_reported_there() {
     let pipeline = "
         pass Nodes : fullscreen { Material = \"PP\"; write SceneColor; }
@@ -292,6 +301,11 @@ fn the_advice_fits_the_line_and_spares_sound_code() {
             "Ray",
             "Out = normalize(SvPositionToTranslatedWorld(float4(Pixel, 0.5, 1))).z; // PL5001 as `SV_Position` does",
         ),
+        "buffer Half : R16F(Scale = 0.5, Export = true);
+        pass Small : fullscreen { write Out = Half; hlsl {
+            Out = CalcSceneDepth(SvPositionToBufferUV(SvPosition)); // PL5001 at any size
+        } }\n"
+            .to_owned(),
         pixel(
             "Vignette",
             "float4 Near = float4(SvPosition.xy, 0.5, 1);

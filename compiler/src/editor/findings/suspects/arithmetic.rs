@@ -190,6 +190,15 @@ impl<'p> Suspects<'p> {
         Some(self.at(span, format!("`{name}` includes the view's corner: for a place in the view, write `{pixel}`")))
     }
 
+    /// `SV_Position` counts the target's pixels, which are not those of the render resolution after the upscaler.
+    pub(super) fn other_resolution(&self) -> Option<Suspect> {
+        self.pass.code()?;
+        let (name, span) = *self.uses(|name| name == "SvPositionToBufferUV").first()?;
+        let help =
+            format!("`{name}` takes a pixel of the render resolution; at any size, write `DreamPassSceneUV(UV)`");
+        Some(self.at(span, help))
+    }
+
     fn is_position(&self, expression: ExprId) -> bool {
         let Parsed { ast, names, .. } = self.flow.parsed;
         match &ast[expression].kind {

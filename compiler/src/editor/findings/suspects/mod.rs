@@ -199,7 +199,7 @@ impl<'p> Suspects<'p> {
     pub fn misplaced(&self, condition: Condition) -> Option<Suspect> {
         let found = self.unconverted(condition).or_else(|| self.overconverted(condition));
         found.or_else(|| match condition {
-            Condition::Offset => self.missing_corner().or_else(|| self.position()),
+            Condition::Offset => self.missing_corner().or_else(|| self.position()).or_else(|| self.other_resolution()),
             _ => self.texture_size().or_else(|| self.fixed_step()),
         })
     }
