@@ -32,9 +32,10 @@ pub(super) fn compile(files: &[Arc<BoundFile>], build: &mut Build, project: &Com
             }));
         }
     }
+    let features = build.builder.shading;
     for material in project.materials.values().filter(|material| !is_engine(&material.path)) {
         for &plain in material.programs.iter().filter(|program| PURPOSES.contains(&program.purpose)) {
-            let requests = |it: &Material| it.mesh_requests(plain.purpose, plain.vertices, pipelines);
+            let requests = |it: &Material| it.mesh_requests(plain.purpose, plain.vertices, pipelines, features);
             watches.extend(stages(build, &material.path, location, &requests).map(|(stages, value)| {
                 let program = MeshProgram { vertex: stages[0], pixel: stages.get(1).copied(), ..plain };
                 Watch { shaders: WatchShaders::Mesh { material: material.path.clone(), program }, value }

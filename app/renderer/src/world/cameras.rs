@@ -1,6 +1,6 @@
 //! The cameras that a scene's models carry.
 
-use glam::{DVec3, Mat4, Vec3};
+use glam::{DVec3, Mat4};
 use passlab_model::assets::{Assets, Model};
 use passlab_model::mesh::Bounds;
 use passlab_model::scene::{Camera, MeshSource, Object};
@@ -22,7 +22,7 @@ pub fn model_cameras(object: &Object, assets: &Assets, time: f64) -> Vec<(String
         let forward = world_from_camera.transform_vector3(DVec3::NEG_Y).try_normalize()?;
         // The target is what the view orbits, so it lies as deep as the middle of the model.
         let depth = center.map_or(0.0, |center| forward.dot(center - position)).max(NEAREST_TARGET);
-        let view = Camera { position, target: position + forward * depth, fov: camera.fov, velocity: Vec3::ZERO };
+        let view = Camera { position, target: position + forward * depth, fov: camera.fov, ..Camera::default() };
         Some((camera.name.clone(), view))
     });
     cameras.collect()

@@ -47,6 +47,11 @@ impl Material {
         bindings.collect()
     }
 
+    /// Only translucent surfaces are lit as they are drawn.
+    fn shading(&self, purpose: MeshPurpose, features: Features) -> Option<Features> {
+        (purpose == MeshPurpose::Translucent && mesh::is_shaded(self)).then_some(features)
+    }
+
     /// The vertex stage, then the pixel stage if there is one.
     fn build_mesh(
         &self,
@@ -55,8 +60,7 @@ impl Material {
         pipelines: &[PipelineSource],
         builder: &mut Builder,
     ) -> Vec<Built> {
-        let is_shaded = purpose == MeshPurpose::Translucent && mesh::is_shaded(self);
-        let inputs = (self.bind_exports(pipelines), is_shaded.then_some(builder.shading));
+        let inputs = (self.bind_exports(pipelines), self.shading(purpose, builder.shading));
         let mut cache = self.emitted.0.lock().unwrap_or_else(PoisonError::into_inner);
         if cache.get(&(purpose, vertices)).is_none_or(|(old, _)| *old != inputs) {
             let requests = mesh::requests(self, purpose, vertices, &inputs.0, inputs.1)
@@ -104,8 +108,9 @@ impl Material {
         purpose: MeshPurpose,
         vertices: VertexKind,
         pipelines: &[PipelineSource],
+        features: Features,
     ) -> Vec<Request> {
-        mesh::requests(self, purpose, vertices, &self.bind_exports(pipelines))
+        mesh::requests(self, purpose, vertices, &self.bind_exports(pipelines), self.shading(purpose, features))
     }
 
     /// The pixel shader of a fullscreen pass.
