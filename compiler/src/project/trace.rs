@@ -74,7 +74,8 @@ impl Programs<'_, '_> {
     /// The varyings are packed in the order of their use, which tracing changes, so the vertex stage is built too.
     fn mesh(&mut self, path: &FilePath, plain: MeshProgram) -> Result<(), String> {
         let material = self.material(path)?;
-        let requests = material.mesh_requests(plain.purpose, plain.vertices, self.build.pipelines, self.build.builder.shading);
+        let requests =
+            material.mesh_requests(plain.purpose, plain.vertices, self.build.pipelines, self.build.builder.shading);
         let [vertex, pixel] = &requests[..] else { return Err(format!("{path} has no pixel stage")) };
         let vertex = self.build.builder.build(vertex).shader;
         let (vertex, _) = vertex.ok_or_else(|| format!("the vertex stage of {path} has errors"))?;

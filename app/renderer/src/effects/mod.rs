@@ -17,13 +17,14 @@ const COMMON: &str = include_str!("wgsl/common.wgsl");
 /// Needs the inputs `depth` and `velocity`.
 const MOTION: &str = include_str!("wgsl/motion.wgsl");
 
-/// `NAME = "file", [libraries], [inputs];`
+/// `NAME = "file", [libraries], [inputs];`, and `-> [outputs]` before the `;` of a compute shader.
 macro_rules! programs {
-    ($($constant:ident = $name:literal, [$($library:expr),*], [$($input:ident),*];)+) => {
+    ($($constant:ident = $name:literal, [$($library:expr),*], [$($input:ident),*] $(-> [$($output:ident),+])?;)+) => {
         $(static $constant: Program = Program {
             name: $name,
             source: &[COMMON, $($library,)* include_str!(concat!("wgsl/", $name, ".wgsl"))],
             inputs: &[$(stringify!($input)),*],
+            outputs: &[$($(stringify!($output)),+)?],
         };)+
     };
 }
@@ -32,8 +33,8 @@ programs! {
     DOF_PREPARE = "dof_prepare", [include_str!("wgsl/lens.wgsl")], [color, depth];
     DOF_GATHER = "dof_gather", [], [prepared];
     DOF_COMBINE = "dof_combine", [include_str!("wgsl/lens.wgsl")], [color, depth, blurred];
-    COMPOSITE = "composite", [], [color, translucency];
-    TAA = "taa", [MOTION], [color, depth, velocity, history];
+    COMPOSITE = "composite", [], [color, translucency] -> [result];
+    TAA = "taa", [MOTION], [color, depth, velocity, history] -> [resolved, next_history];
     UPSCALE = "upscale", [], [color];
     BLUR_PREPARE = "blur_prepare", [MOTION], [depth, velocity];
     BLUR_FASTEST = "blur_fastest", [], [motion];
@@ -41,7 +42,7 @@ programs! {
     BLOOM_EXTRACT = "bloom_extract", [], [color];
     BLOOM_DOWN = "bloom_down", [], [finer];
     BLOOM_UP = "bloom_up", [], [level, coarser];
-    TONEMAP = "tonemap", [], [color, bloom];
+    TONEMAP = "tonemap", [], [color, bloom] -> [result];
     FXAA = "fxaa", [], [color];
 }
 

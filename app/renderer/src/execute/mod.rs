@@ -232,7 +232,7 @@ impl<'a> Executor<'a> {
             if draw.inputs.iter().any(|input| matches!(input, Input::Buffer(id) if *id == target.buffer)) {
                 self.snapshot(&target.buffer, true);
             }
-            let storage = self.specs.get(&target.buffer).is_some_and(|spec| spec.storage);
+            let storage = draw.program.is_compute() || self.specs.get(&target.buffer).is_some_and(|spec| spec.storage);
             self.define(&target.buffer, BufferSpec { storage, ..target.spec() });
         }
         let inputs: Vec<_> = (draw.inputs.iter())

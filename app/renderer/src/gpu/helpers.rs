@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use passlab_model::abi::{Member, ViewUniforms};
+use passlab_model::frame::Format;
 use passlab_model::gpu_block;
 use passlab_model::shader::{Layout, Resource, Shader, Source, Stage};
 
@@ -36,15 +37,11 @@ gpu_block! {
     }
 }
 
-static BLIT: Program = Program { name: "Blit", source: &[include_str!("shaders/blit.wgsl")], inputs: &["source"] };
-static COPY_DEPTH: Program =
-    Program { name: "CopyDepth", source: &[include_str!("shaders/copy_depth.wgsl")], inputs: &["source"] };
-static PAD: Program = Program { name: "Pad", source: &[include_str!("shaders/pad.wgsl")], inputs: &["source"] };
-pub(crate) static STAMP: Program = Program {
-    name: "Stamp",
-    source: &[include_str!("shaders/stamp.wgsl")],
-    inputs: &["mask", "custom_depth", "scene_depth"],
-};
+static BLIT: Program = Program::pixel("Blit", &[include_str!("shaders/blit.wgsl")], &["source"]);
+static COPY_DEPTH: Program = Program::pixel("CopyDepth", &[include_str!("shaders/copy_depth.wgsl")], &["source"]);
+static PAD: Program = Program::pixel("Pad", &[include_str!("shaders/pad.wgsl")], &["source"]);
+pub(crate) static STAMP: Program =
+    Program::pixel("Stamp", &[include_str!("shaders/stamp.wgsl")], &["mask", "custom_depth", "scene_depth"]);
 
 /// The resources are numbered in order. Their sources are placeholders, because the caller binds them itself.
 pub(super) fn shader(stage: Stage, wgsl: &str, layouts: &[Layout]) -> Shader {
@@ -90,7 +87,14 @@ fn program_shader(program: &Program, members: &[Member], param_bytes: usize, fil
     for (index, name) in program.inputs.iter().enumerate() {
         declare(&format!("var {name}: texture_2d<f32>"), Layout::Texture { filterable: filterable >> index & 1 == 1 });
     }
-    shader(Stage::Pixel, &wgsl, &layouts)
+    for name in program.outputs {
+        let declaration = format!("var {name}: texture_storage_2d<rgba16float, write>");
+        declare(&declaration, Layout::StorageTexture(Format::Rgba16F));
+    }
+    match program.is_compute() {
+        true => shader(Stage::Compute, &(wgsl + include_str!("shaders/each_texel.wgsl")), &layouts),
+        false => shader(Stage::Pixel, &wgsl, &layouts),
+    }
 }
 
 impl Recorder<'_> {
@@ -133,7 +137,13 @@ impl Recorder<'_> {
             resources.sampler(true, false),
         ];
         bound.extend(inputs.iter().cloned().map(Bound::Texture));
-        self.draw_fullscreen(&module, &bound, targets);
+        if program.is_compute() {
+            bound.extend(targets.colors.iter().flatten().map(|target| Bound::Texture(target.texture.clone())));
+            let [x, y] = targets.size().map(|side| side.div_ceil(8));
+            self.dispatch(&module, &bound, [x, y, 1]);
+        } else {
+            self.draw_fullscreen(&module, &bound, targets);
+        }
     }
 
     pub(super) fn blit(&mut self, from: &Rc<Texture>, to: &Rc<Texture>) {

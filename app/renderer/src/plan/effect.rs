@@ -16,8 +16,8 @@ pub(crate) struct Context<'a> {
     pub output_size: [u32; 2],
 }
 
-/// A fragment shader. Its WGSL is `source` joined, and must have `@fragment fn main`, which takes at most
-/// `@builtin(position)`. Declared for it: `View` (the members of [`ViewUniforms`] by their HLSL names),
+/// A shader that runs for each texel. Its WGSL is `source` joined, and must have `@fragment fn main`, which takes at most
+/// `@builtin(position)`, or, if it has outputs, `fn write_texel(texel: vec2i)`. Declared for it: `View` (the members of [`ViewUniforms`] by their HLSL names),
 /// `params` (`TargetSize`, which holds the size of its targets and the reciprocal, then the members of its [`Params`]),
 /// the samplers `point_clamp` and `linear_clamp`, each input as a `texture_2d<f32>`, and what `half.wgsl` has.
 pub(crate) struct Program {
@@ -26,9 +26,22 @@ pub(crate) struct Program {
     pub source: &'static [&'static str],
     /// Only an input whose format is filterable can be used with `linear_clamp`.
     pub inputs: &'static [&'static str],
+    /// The names of its targets as storage textures, which makes it a compute shader. Some GPUs run those on many more
+    /// of their cores than pixel shaders.
+    pub outputs: &'static [&'static str],
 }
 
-/// One triangle over all of its targets, which have one size.
+impl Program {
+    pub const fn pixel(name: &'static str, source: &'static [&'static str], inputs: &'static [&'static str]) -> Self {
+        Self { name, source, inputs, outputs: &[] }
+    }
+
+    pub fn is_compute(&self) -> bool {
+        !self.outputs.is_empty()
+    }
+}
+
+/// One run over all of its targets, which have one size.
 pub(crate) struct Draw {
     pub program: &'static Program,
     /// One for each of the program's inputs. One that is also a target has its content from before the draw.

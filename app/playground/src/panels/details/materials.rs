@@ -2,6 +2,7 @@
 
 use passlab_model::compiled::{CompiledProject, PassProgram};
 use passlab_model::pipeline::{Param, ParamSource, Parameter, Pass, Pipeline, Value};
+use passlab_model::source::FilePath;
 use passlab_renderer::WEIGHT_PARAMETER;
 
 use crate::documents::convert;
@@ -11,7 +12,12 @@ use crate::panels::values::{ValueInput, grouped, parameter_field};
 use crate::ui::Action;
 
 /// One for each pass whose material has a uniform that nothing else sets.
-pub fn sections(project: &CompiledProject, path: &str, written: &Pipeline, whole: &Part<Pipeline>) -> Vec<Section> {
+pub fn sections(
+    project: &CompiledProject,
+    path: &FilePath,
+    written: &Pipeline,
+    whole: &Part<Pipeline>,
+) -> Vec<Section> {
     let Some(running) = project.pipeline(path) else { return Vec::new() };
     let section = |(pass, program): (&Pass, &PassProgram)| {
         let (PassProgram::PostProcess { material, .. } | PassProgram::Mesh { override_material: Some(material) }) =

@@ -1,6 +1,5 @@
-@fragment
-fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
-    let behind = textureLoad(color, vec2i(place.xy), 0);
-    let layer = textureLoad(translucency, vec2i(place.xy), 0);
-    return within_half_range(vec4f(behind.rgb * layer.a + layer.rgb, behind.a));
+fn write_texel(texel: vec2i) {
+    let behind = textureLoad(color, texel, 0);
+    let layer = textureLoad(translucency, texel, 0);
+    textureStore(result, texel, within_half_range(vec4f(behind.rgb * layer.a + layer.rgb, behind.a)));
 }

@@ -4,11 +4,6 @@ const MOVING_RATE = 0.2;
 // A pixel counts as still below this speed, in pixels per frame.
 const STILL_SPEED = 0.005;
 
-struct Resolved {
-    @location(0) color: vec4f,
-    @location(1) history: vec4f,
-}
-
 // Blending is done on compressed light, or one bright sample would outweigh all the others.
 fn compress(light: vec3f) -> vec3f { return light / (1.0 + max(light.r, max(light.g, light.b))); }
 fn expand(value: vec3f) -> vec3f { return value / max(1.0 - max(value.r, max(value.g, value.b)), 1.0 / LARGEST_HALF); }
@@ -77,9 +72,8 @@ fn neighbourhood(place: vec2f) -> Neighbourhood {
     return around;
 }
 
-@fragment
-fn main(@builtin(position) output_place: vec4f) -> Resolved {
-    let uv = output_place.xy * target_texel();
+fn write_texel(texel: vec2i) {
+    let uv = (vec2f(texel) + 0.5) * target_texel();
     // This is the pixel's centre in the jittered picture, in render pixels.
     let place = (uv + View.TemporalAAJitter.xy * vec2f(0.5, -0.5)) * View.ViewSizeAndInvSize.xy;
     let pixel = on_screen(vec2i(place));
@@ -90,7 +84,7 @@ fn main(@builtin(position) output_place: vec4f) -> Resolved {
     let speed = length(offset * target_size());
     var past: vec4f;
     if speed < STILL_SPEED {
-        past = textureLoad(history, vec2i(output_place.xy), 0);
+        past = textureLoad(history, texel, 0);
     } else {
         past = sharp_history(uv + offset);
     }
@@ -109,5 +103,6 @@ fn main(@builtin(position) output_place: vec4f) -> Resolved {
         result = (kept * (1.0 - rate) + fresh.rgb * rate) / (1.0 - rate + fresh.w * rate);
     }
     let light = min(expand(result), vec3f(LARGEST_HALF));
-    return Resolved(vec4f(light, textureLoad(color, pixel, 0).a), vec4f(light, select(-speed, frames, speed < STILL_SPEED)));
+    textureStore(resolved, texel, vec4f(light, textureLoad(color, pixel, 0).a));
+    textureStore(next_history, texel, vec4f(light, select(-speed, frames, speed < STILL_SPEED)));
 }

@@ -14,8 +14,7 @@ fn srgb(light: vec3f) -> vec3f {
     return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308));
 }
 
-@fragment
-fn main(@builtin(position) place: vec4f) -> @location(0) vec4f {
-    let hdr = textureLoad(color, vec2i(place.xy), 0).rgb + bilinear(bloom, place.xy * target_texel()).rgb;
-    return vec4f(srgb(filmic(sane(hdr))), 0.0);
+fn write_texel(texel: vec2i) {
+    let hdr = textureLoad(color, texel, 0).rgb + bilinear(bloom, (vec2f(texel) + 0.5) * target_texel()).rgb;
+    textureStore(result, texel, vec4f(srgb(filmic(sane(hdr))), 0.0));
 }
