@@ -57,7 +57,7 @@ pub fn mark_used(workspace: &Workspace, project: &CompiledProject) {
     }
 }
 
-fn read_model(workspace: &Workspace, path: &str) -> anyhow::Result<Model> {
+pub fn read_model(workspace: &Workspace, path: &str) -> anyhow::Result<Model> {
     Ok(passlab_media::decode_model(path, &workspace.bytes(path)?, &|part| workspace.bytes(part).ok())?)
 }
 

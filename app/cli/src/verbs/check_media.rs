@@ -1,4 +1,4 @@
-//! Decodes the models and images that checked files name, so that `check` fails wherever `render` would.
+//! Decodes the models, images and panoramas that checked files name, so that `check` fails wherever `render` would.
 
 use std::collections::BTreeMap;
 
@@ -36,6 +36,12 @@ impl<'a> MediaCheck<'a> {
         for path in images.iter().filter(|path| textures.iter().any(|asset| names_image(asset, path))) {
             found.extend(self.decode(path, || {
                 passlab_media::decode_image(&workspace.bytes(path)?)?;
+                Ok(Vec::new())
+            }));
+        }
+        if let Some(path) = project.scene.sun.panorama.as_deref().filter(|path| workspace.file(path).is_file()) {
+            found.extend(self.decode(path, || {
+                passlab_media::decode_panorama(&workspace.bytes(path)?)?;
                 Ok(Vec::new())
             }));
         }
