@@ -1,21 +1,24 @@
-//! GPU time: each stage of the sample scene, and our WGSL beside WGSL written by hand.
+//! GPU time: each stage of each base, more lights, and our WGSL beside WGSL written by hand.
 
 use std::fmt::Write;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use passlab_compiler::{Compiler, Options};
+use passlab_model::Word;
 use passlab_model::abi::PassUniforms;
 use passlab_model::assets::Texels;
 use passlab_model::compiled::{CompiledProject, PassProgram};
 use passlab_model::frame::Format;
+use passlab_model::scene::{Base, SAMPLE_SCENE_FILE, SCENE_FILE};
 use passlab_model::shader::{Layout, Shader, Source};
-use passlab_renderer::plan::{BufferId, StepId};
+use passlab_renderer::plan::{BufferId, Stage, StepId};
 use passlab_renderer::{Capture, DrawSettings, Gpu, Renderer, View};
 
 use crate::{files, median};
 
 const FRAMES: usize = 101;
+const GOLDEN_ANGLE: f64 = 2.399_963;
 const PIPELINE: &str = "A.dsp";
 const OUTLINE: &str = include_str!("../../../../www/examples/outline/CP_Outline.dsp");
 const MASK: &str = include_str!("../../../../www/examples/outline/M_Mask.dss");
@@ -36,10 +39,17 @@ pub fn run(size: &str) -> anyhow::Result<()> {
     println!("{} at {size}, medians of {FRAMES} frames", bench.gpu.adapter.get_info().name);
 
     let bare = bench.measure(compile(BARE), "Bare")?.time;
-    let steps = bench.measure(compile(OUTLINE), "Paint")?.steps;
-    steps.iter().for_each(|(step, time)| println!("{time:9.4} ms  {step}"));
-    let total: f64 = steps.iter().map(|(_, time)| time).sum();
-    println!("{total:9.4} ms  in all: {:.1} bare fullscreen passes of {bare:.4} ms", total / bare);
+    for base in Base::ALL {
+        let steps = bench.measure(compile_in(OUTLINE, &format!("base = '{base}'")), "Paint")?.steps;
+        steps.iter().for_each(|(step, time)| println!("{time:9.4} ms  {step}"));
+        let total: f64 = steps.iter().map(|(_, time)| time).sum();
+        println!("{total:9.4} ms  in all for {base}: {:.1} bare fullscreen passes of {bare:.4} ms", total / bare);
+    }
+    for radius in [400, 2000] {
+        let [few, many] = [6, 60].map(|count| bench.lighting(count, radius));
+        let (few, many) = (few?, many?);
+        println!("Lighting, 6 and 60 lights of {radius} cm: {few:.2} and {many:.2} ms, {:.1} times", many / few);
+    }
 
     for (pipeline, pass, wgsl) in BY_HAND {
         let ours = bench.measure(compile(pipeline), pass)?;
@@ -60,7 +70,12 @@ pub fn run(size: &str) -> anyhow::Result<()> {
 }
 
 fn compile(pipeline: &str) -> CompiledProject {
-    Compiler::new().compile(&files(&[(PIPELINE, pipeline), ("M_Mask.dss", MASK)]), &Options::default())
+    compile_in(pipeline, SAMPLE_SCENE_FILE)
+}
+
+fn compile_in(pipeline: &str, scene: &str) -> CompiledProject {
+    let files = files(&[(PIPELINE, pipeline), ("M_Mask.dss", MASK), (SCENE_FILE, scene)]);
+    Compiler::new().compile(&files, &Options::default())
 }
 
 struct Bench {
@@ -76,6 +91,18 @@ struct Measured {
 }
 
 impl Bench {
+    /// The lighting's time with lights that are spread evenly over the courtyard.
+    fn lighting(&self, count: u32, radius: u32) -> anyhow::Result<f64> {
+        let mut scene = SAMPLE_SCENE_FILE.to_owned();
+        for index in 0..count {
+            let (y, x) = (f64::from(index) * GOLDEN_ANGLE).sin_cos();
+            let reach = 900.0 * ((f64::from(index) + 0.5) / f64::from(count)).sqrt();
+            write!(scene, "\n[[light]]\nposition = [{:.0}, {:.0}, 150]\nradius = {radius}", x * reach, y * reach)?;
+        }
+        let steps = self.measure(compile_in(BARE, &scene), "Bare")?.steps;
+        Ok(steps.iter().find(|(step, _)| *step == StepId::Stage(Stage::Lighting)).context("nothing was lit")?.1)
+    }
+
     fn measure(&self, project: CompiledProject, pass: &str) -> anyhow::Result<Measured> {
         let passes = &project.pipelines.first().context("the pipeline has errors")?.description.passes;
         let target = &passes.iter().find(|found| found.name == pass).context("no such pass")?.writes[0].buffer;

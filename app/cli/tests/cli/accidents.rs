@@ -86,6 +86,9 @@ fn the_models_and_images_that_are_named_must_decode() {
         project.write("night.toml", format!("[[object]]\n{keys}"));
         project.fails("check -All").says(&format!("{file}(1,1): PL6004: error")).says(" 1 error(s)");
     }
+    project.write("Sky.hdr", "junk");
+    project.write("night.toml", "[sun]\npanorama = 'Sky.hdr'");
+    project.fails("check -All").says("Sky.hdr(1,1): PL6004: error");
     project.write("night.toml", "");
     project.write("B.dsp", format!("/// @default /Game/T_Junk\nuniform Texture2D Map;\n{COPY}"));
     project.fails("check -All").says("T_Junk.png(1,1): PL6004");
