@@ -88,8 +88,9 @@ test("a model is one click from the scene, and is framed", async ({ page, playgr
   const corners = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
   const model = {
     asset: { version: "2.0" },
-    scenes: [{ nodes: [0] }],
-    nodes: [{ mesh: 0 }],
+    scenes: [{ nodes: [0, 1] }],
+    nodes: [{ mesh: 0 }, { camera: 0, translation: [0, 1, 4] }],
+    cameras: [{ name: "Front", type: "perspective", perspective: { yfov: 0.5, znear: 0.1 } }],
     meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
     accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [0, 0, 0], max: [1, 1, 0] }],
     bufferViews: [{ buffer: 0, byteLength: corners.length }],
@@ -104,6 +105,11 @@ test("a model is one click from the scene, and is framed", async ({ page, playgr
   await expect(page.locator(".selection-mark")).toBeVisible();
   const { target } = (await playground.shared()).camera as { target: number[] };
   expect(target.map(Math.abs).sort()).toEqual([0, 50, 50]);
+
+  await page.getByRole("tab", { name: "Scene" }).click();
+  await page.getByRole("tabpanel").getByText("Camera", { exact: true }).click();
+  await playground.button(/^Look through .* of Sail/).click();
+  await expect.poll(async () => (await playground.saved())["scene.toml"]).toContain("[camera]\nposition = [0, 400, 100]");
 });
 
 test("a zip or a folder with a pipeline opens as a project, from its source root", async ({ page, playground }, info) => {

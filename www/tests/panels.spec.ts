@@ -169,6 +169,22 @@ test("a click selects an object, and its settings go into scene.toml", async ({ 
   await scene().toMatch(/kind = "Thumbnail"[^]*\[\[activation\]\]/);
 });
 
+test("the Scene panel sets the sun, adds a lamp, and chooses a base", async ({ page, playground, studio }) => {
+  const scene = () => expect.poll(async () => (await playground.saved())["scene.toml"]);
+  const red = () => expect.poll(async () => (await studio.color(CRATE))[0]);
+  await studio.open({ "CP_Test.dsp": "", "scene.toml": SCENE.replace("shadows = false", "sky = 0") });
+  await studio.tab("Scene");
+  await page.getByText("Sun and sky").click();
+  await studio.enter("Elevation", -15);
+  await red().toBe(0);
+  await studio.press("Add a point light");
+  await scene().toContain('[[light]]\nname = "Lamp"\nposition = [0, 0, 150]\n');
+  await studio.select("Base scene", "night-1");
+  await scene().toMatch(/^base = "night-1"\n/);
+  await red().toBeGreaterThan(0);
+  await expect(playground.problems).toHaveCount(0);
+});
+
 test("a filter that selects nothing gets a note with a one-click assignment", async ({ playground, studio }) => {
   await studio.open({
     "CP_Test.dsp": `buffer Mask : R8;
