@@ -6,7 +6,6 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { readExamples } from "../build/catalog";
 import { expect, type Playground, test } from "../tests/playground";
 import { durations, percentiles } from "./figures";
 
@@ -42,12 +41,10 @@ async function timeTypos(page: Page, count: number): Promise<void> {
   console.log(`main-thread tasks over 50 ms: [${(await durations(page, "long task")).join(", ")}]`);
 }
 
-async function openLargestExample(playground: Playground): Promise<string> {
-  const examples = readExamples(`${import.meta.dirname}/../examples`);
-  const largest = examples.toSorted((left, right) => right.project.length - left.project.length)[0]!;
-  await playground.open(`#example=${largest.id}`);
+// The example is fixed, so that the figures stay comparable as the gallery grows.
+async function openReflections(playground: Playground): Promise<void> {
+  await playground.open("#example=reflections");
   await playground.placeCursorAfter("Result = DreamPassSample(Scene, UV)");
-  return largest.id;
 }
 
 test.use({ checks: true });
@@ -55,8 +52,8 @@ test.use({ checks: true });
 test.describe("without WebGPU", () => {
   test.use({ webgpu: false });
 
-  test("typing in the largest example", async ({ page, playground }) => {
-    const largest = await openLargestExample(playground);
+  test("typing in the Reflections example", async ({ page, playground }) => {
+    await openReflections(playground);
     await page.keyboard.insertText(" * 1.");
     await playground.compiled();
 
@@ -69,7 +66,7 @@ test.describe("without WebGPU", () => {
       await expect(playground.problems).toHaveCount(0);
       for (let digit = 0; digit < String(key).length; digit++) await page.keyboard.press("Shift+ArrowLeft");
     }
-    console.log(`${largest}, recompile: ${percentiles(await durations(page, "compile"))}`);
+    console.log(`recompile: ${percentiles(await durations(page, "compile"))}`);
 
     await page.keyboard.press("ArrowRight");
     await timeTypos(page, 100);
@@ -77,7 +74,7 @@ test.describe("without WebGPU", () => {
 });
 
 test("typing while the scene plays", async ({ page, playground }) => {
-  await openLargestExample(playground);
+  await openReflections(playground);
   await playground.drawn();
   await playground.button("Play").first().click();
   await sleep(15_000);
