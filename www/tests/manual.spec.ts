@@ -13,7 +13,7 @@ test("the manual's pipelines are live, and bring their materials", async ({ page
   await expect(embed.getByText("M_Covered.dss")).toBeVisible();
 
   await page.goto("docs/gallery.html");
-  await expect(page.locator("passlab-example")).toHaveCount(15);
+  await expect(page.locator("passlab-example")).toHaveCount(16);
   await expect(page.locator("passlab-example").first().frameLocator("iframe").locator(".cm-content")).toContainText("Highlight");
 });
 
