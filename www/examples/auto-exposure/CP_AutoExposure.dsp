@@ -1,9 +1,9 @@
 // Auto-exposure and a tonemapper of our own. One thread group builds a histogram of the picture in
-// groupshared memory. Orbit from the shade into the sun, and watch the eye adapt.
+// groupshared memory. A floodlight goes on and off: watch the eye adapt.
 #pragma pipeline(Injection = PostProcess.AfterMotionBlur)
 
 /// @slider -3 3   @desc In stops.
-uniform float Compensation = 0.5;
+uniform float Compensation = -1.0;
 /// @slider 0.1 8   @desc How fast the eye adapts, per second.
 uniform float Speed = 1.5;
 uniform bool ShowHistogram = true;
@@ -16,7 +16,7 @@ hlsl
     #include "/Engine/Private/GammaCorrectionCommon.ush"
 
     static const int BinCount = 64;
-    static const float DarkestStop = -8;
+    static const float DarkestStop = -10;
     static const float StopRange = 12;
 }
 
@@ -46,7 +46,7 @@ pass Measure : compute
             }
             GroupMemoryBarrierWithGroupSync();
 
-            // The mean of the pixels between the 30th and the 90th percentile: deep shade and the sun do not count.
+            // The mean of the pixels between the 30th and the 90th percentile: deep shade and lamps do not count.
             float Below = 0, Mean = 0;
             for (int Bin = 0; Bin < BinCount; ++Bin)
             {

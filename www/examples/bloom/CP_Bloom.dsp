@@ -2,12 +2,12 @@
 // Several passes share each entry of the file's hlsl block, with their own bindings.
 #pragma pipeline(Injection = PostProcess.AfterMotionBlur)
 
-/// @slider 0 6   @desc Sunlit white is about 3.
-uniform float Threshold = 1.2;
+/// @slider 0 6   @desc Light below this does not bloom.
+uniform float Threshold = 0.8;
 /// @slider 0 2
 uniform float Glow = 0.35;
 /// @group Streak   @slider 0 4
-uniform float StreakStrength = 1.2;
+uniform float StreakStrength = 1.4;
 /// @group Streak
 uniform float3 StreakColor = float3(0.2, 0.45, 1.0);
 
@@ -51,8 +51,8 @@ pass KeepBright : fullscreen
     param Cut = Threshold;
     hlsl
     {
-        // The cap keeps the sun's disc from drowning the picture.
-        float3 Color = min(DreamPassSample(Scene, UV).rgb, 30);
+        // The cap keeps one lamp from drowning the picture.
+        float3 Color = min(DreamPassSample(Scene, UV).rgb, 16);
         float Brightness = max3(Color.r, Color.g, Color.b);
         Result.rgb = Color * Square(saturate(1 - Cut / max(Brightness, 0.001)));
     }
