@@ -3,7 +3,7 @@
 #pragma pipeline(Injection = PostProcess.AfterMotionBlur)
 
 /// @slider 0 0.25   @desc How long the shutter stays open, in seconds.
-uniform float Shutter = 0.12;
+uniform float Shutter = 0.08;
 /// @slider 4 48
 uniform int Samples = 24;
 
@@ -71,7 +71,14 @@ pass SpreadTiles : compute
     {
         float2 Longest = 0;
         for (int Index = 0; Index < 49; ++Index)
-            Longest = Longer(Longest, Tiles[(int2)Id.xy + int2(Index % 7, Index / 7) - 3].xy);
+        {
+            // A smear that passes this tile by must not set its direction.
+            int2 Offset = int2(Index % 7, Index / 7) - 3;
+            float2 Half = Tiles[(int2)Id.xy + Offset].xy;
+            float2 Nearest = Half * clamp(dot(Offset * 16, Half) / max(dot(Half, Half), 0.001), -1, 1);
+            if (all(abs(Offset * 16 - Nearest) < 16))
+                Longest = Longer(Longest, Half);
+        }
         Result[Id.xy] = float4(Longest, 0, 0);
     }
 }
@@ -86,15 +93,19 @@ pass Gather : fullscreen
     hlsl
     {
         Result = DreamPassSample(Scene, UV);
-        float2 Along = Reach[(uint2)Pixel / 16].xy;
+
+        // A dither in the choice of tile hides the borders between tiles.
+        float Dither = InterleavedGradientNoise(Pixel, 0);
+        float2 Shift = 8 * (float2(InterleavedGradientNoise(Pixel.yx, 1), InterleavedGradientNoise(Pixel, 3)) - 0.5);
+        float2 Along = Reach[(uint2)clamp(Pixel + Shift, 0, SmearSize.xy - 1) / 16].xy;
         if (length(Along) > 0.5)
         {
             float3 Here = DreamPassLoad(Smear, Pixel).xyz;
-            float Dither = InterleavedGradientNoise(Pixel, 0);
             float4 Sum = 0;
             for (int Index = 0; Index < Count; ++Index)
             {
-                float2 Step = Along * (2 * (Index + Dither) / Count - 1);
+                // Every other tap follows this pixel's own smear, which may cross that of a faster neighbour.
+                float2 Step = (Index % 2 == 1 && length(Here.xy) > 1 ? Here.xy : Along) * (2 * (Index + Dither) / Count - 1);
                 float2 At = clamp(Pixel + Step, 0.5, SmearSize.xy - 0.5) * SmearSize.zw;
                 float3 There = Smear.SampleLevel(DP_PointClamp, At, 0).xyz;
 

@@ -7,7 +7,7 @@ uniform float Feedback = 0.9;
 /// @slider 0.5 8   @desc How far history may stray from this frame's neighbourhood. Raise it to see ghosts.
 uniform float Tolerance = 1.25;
 /// @slider 0 1   @desc Left of this line the picture stays raw.
-uniform float Split = 0.35;
+uniform float Split = 0.5;
 
 buffer Accumulated : RGBA16F(History = true);
 
@@ -25,6 +25,25 @@ hlsl
         float2 Now = ViewportUVToScreenPos(At);
         float4 Before = mul(float4(Now, LookupDeviceZ(DreamPassSceneUV(At)), 1), View.ClipToPrevClip);
         return (Now - Before.xy / Before.w) * float2(-0.5, 0.5);
+    }
+
+    // A Catmull-Rom filter in nine bilinear taps. One tap would blur the history a little more each frame.
+    float4 SampleSharp(Texture2D Image, float4 Size, float2 At)
+    {
+        float2 Texel = floor(At * Size.xy - 0.5) + 0.5, T = At * Size.xy - Texel;
+        float2 Dip = 0.5 * T * (T - 1);
+        float2 Weights[3] = { Dip * (1 - T), 1 - Dip, Dip * T };
+        float2 Offsets[3] = { (float2)-1, T * (0.5 + T * (2 - 1.5 * T)) / Weights[1], (float2)2 };
+        float4 Sum = 0;
+        for (int Y = 0; Y < 3; ++Y)
+        {
+            for (int X = 0; X < 3; ++X)
+            {
+                float2 Tap = Texel + float2(Offsets[X].x, Offsets[Y].y);
+                Sum += Image.SampleLevel(DP_LinearClamp, Tap * Size.zw, 0) * Weights[X].x * Weights[Y].y;
+            }
+        }
+        return Sum;
     }
 
     // Averaging compressed colours stops one bright sample from flickering.
@@ -68,7 +87,7 @@ pass Resolve : fullscreen
 
         float4 Encoded = Motion.SampleLevel(DP_PointClamp, DreamPassSceneUV(Front), 0);
         float2 Was = UV + OffsetToLastFrame(Front, Encoded);
-        float4 Old = DreamPassSample(Past, Was);
+        float4 Old = SampleSharp(Past, PastSize, Was);
         float3 Bounded = YCoCgToRGB(clamp(RGBToYCoCg(Old.rgb), Mean - Spread, Mean + Spread));
 
         // History starts out with alpha 0, and there is none off the screen.
