@@ -9,7 +9,7 @@ uniform float Density = 0.045;
 uniform float Wisps = 0.85;
 /// @group Fog   @slider 0 0.8   @desc How much light keeps its direction when it scatters.
 uniform float Anisotropy = 0.3;
-/// @group Fog   @slider 0 0.98   @desc How much of last frame is kept. At 0 the noise shows.
+/// @group Fog   @slider 0 0.98   @desc How much of last frame is kept. Less is quicker to follow a change, and noisier.
 uniform float Feedback = 0.92;
 /// @group Lights
 uniform float3 SkyColor = float3(0.008, 0.014, 0.03);
