@@ -51,8 +51,8 @@ test("the picture keeps a shape, and is saved as a still and as a clip with ever
   expect([clip.name, await track.getCodedWidth(), (await track.computePacketStats()).packetCount]).toEqual(["CP_Test.mp4", 162, 12]);
   const shown = await page.evaluate(async (bytes) => {
     const video = Object.assign(document.createElement("video"), { src: URL.createObjectURL(new Blob([new Uint8Array(bytes)])) });
-    await new Promise((resolve) => (video.onloadeddata = resolve));
-    await new Promise((resolve) => Object.assign(video, { onseeked: resolve, currentTime: 0.1 }));
+    // Only a frame that has been presented is sure to be drawn.
+    await new Promise((resolve) => document.body.appendChild(video).requestVideoFrameCallback(resolve));
     const context = new OffscreenCanvas(162, 90).getContext("2d")!;
     context.drawImage(video, 0, 0);
     return [...context.getImageData(85, 45, 1, 1).data];

@@ -71,7 +71,7 @@ pub(super) const CAMERA: &[Key<Camera>] = keys! {
     target: Field::point => point;
     fov: |field| Some(field.within(1.0..=179.0)? as f32) => number;
     velocity: Field::vector => vector;
-    swing: |field| field.unless_false(swing);
+    swing: |field| field.unless_false(swing) => |swing| or_false(swing, write_swing);
 };
 
 pub(super) const SUN: &[Key<Sun>] = keys! {
@@ -314,6 +314,11 @@ fn word(value: &impl Word) -> Toml {
 
 fn words(values: &[impl Word]) -> Toml {
     values.iter().map(word).collect()
+}
+
+fn write_swing(Swing { offset, rotation, period, phase }: &Swing) -> Toml {
+    let times = [("period", (*period).into()), ("phase", (*phase).into())];
+    [("offset", vector(offset)), ("rotation", vector(rotation))].into_iter().chain(times).collect()
 }
 
 fn or_false<T>(value: &Option<T>, write: fn(&T) -> Toml) -> Toml {

@@ -346,11 +346,20 @@ fn another_base_is_one_edit_unless_the_file_builds_on_the_old_one() {
 }
 
 #[test]
+fn the_cameras_swing_is_stopped_and_started() {
+    assert!(edited("base = 'range-1'\n", |scene| scene.camera.swing = None).ends_with("[camera]\nswing = false\n"));
+    let swing = built_in::scene(Base::Range).camera.swing;
+    assert!(edited("", |scene| scene.camera.swing = swing).contains("period"));
+}
+
+#[test]
 fn a_light_of_the_base_is_changed_by_name_and_removed_in_the_text() {
     let (text, lights) = ("base = 'night-1'\n", built_in::scene(Base::Night).lights.clone());
     let changed = edited(text, |scene| scene.lights[1].radius = 5.0);
     assert_eq!(changed, format!("{text}\n[[light]]\nname = \"{}\"\nradius = 5\n", lights[1].name));
     assert_eq!(scene(&format!("{text}remove = ['{}']", lights[0].name)).lights, lights[1..]);
+    let elsewhere = Scene { base: Some(Base::Range), ..scene(&changed) };
+    assert!(edit(&changed, &elsewhere).unwrap_err().contains("a light of its present base"));
     let mut wanted = scene(&changed);
     wanted.lights.remove(1);
     assert!(edit(&changed, &wanted).unwrap_err().contains("list it under `remove`"));

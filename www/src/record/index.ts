@@ -28,7 +28,7 @@ export function open(source: Source, { name, size, time, settlingFrames }: Defau
   const close = Object.assign(element("button", "quiet", "Close"), { type: "button" });
   const progress = Object.assign(element("progress", ""), { hidden: true, ariaLabel: "Progress" });
   const failure = Object.assign(element("p", ""), { role: "alert" });
-  const form = element("form", "", element("h2", "", "A still or a clip"), ...fields.map(([label]) => label), progress, failure, element("footer", "", saveStill!, saveClip!, close));
+  const form = element("form", "", element("h2", "", "A still or a clip of the final picture"), ...fields.map(([label]) => label), progress, failure, element("footer", "", saveStill!, saveClip!, close));
   const dialog = Object.assign(element("dialog", "recorder", form), { ariaLabel: "A still or a clip" });
   let job: { stop: AbortController; done: Promise<void> } | undefined;
 

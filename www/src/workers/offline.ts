@@ -41,16 +41,23 @@ async function cached(path: string): Promise<Response> {
 }
 
 /** A network that hangs never fails, so the copy also answers once the host has been silent for a while. */
-function freshOrCached(request: Request, copy: string): Promise<Response> {
-  const answer = fresh(request);
-  const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const hasFailed = answer.then(() => patience, () => undefined);
-  return Promise.any([answer, Promise.race([patience, hasFailed]).then(() => cached(copy))]);
+async function freshOrCached(request: Request, copy: string): Promise<Response> {
+  const giveUp = new AbortController();
+  const abort = () => giveUp.abort();
+  // A request that stays open would hold up the next one for the same page. Without a copy, waiting is all there is.
+  const timer = setTimeout(() => void cached(copy).then(abort, () => undefined), PATIENCE_MS);
+  try {
+    return await fresh(request, giveUp.signal);
+  } catch {
+    return await cached(copy);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** A page from the HTTP cache could name files that the host has removed since. */
-async function fresh(request: Request): Promise<Response> {
-  const response = await fetch(request, { cache: "no-cache" });
+async function fresh(request: Request, signal: AbortSignal): Promise<Response> {
+  const response = await fetch(request, { cache: "no-cache", signal });
   if (response.status >= 500) throw new Error("the host is down");
   return response;
 }

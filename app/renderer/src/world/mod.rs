@@ -28,7 +28,7 @@ use passlab_model::scene::{Object, Scene};
 pub use cameras::model_cameras;
 pub use lights::PosedLight;
 pub(crate) use morphs::MorphTable;
-pub(crate) use motion::camera_at;
+pub use motion::camera_at;
 pub use pick::{Hit, Ray};
 
 /// A scene with its meshes. Build one when the scene or the assets change, and pose it each frame.

@@ -29,7 +29,7 @@ pub(super) fn world_from_light(light: &Light, time: f64) -> Option<DMat4> {
 }
 
 /// The camera where it is at this time, and at rest.
-pub(crate) fn camera_at(camera: Camera, time: f64) -> Camera {
+pub fn camera_at(camera: Camera, time: f64) -> Camera {
     let Camera { position, target, fov, velocity, swing } = camera;
     let motion = Motion { position: target, rotation: Vec3::ZERO, velocity, spin: Vec3::ZERO, orbit: None, swing };
     let world = motion.at(time, DVec3::ONE);

@@ -27,14 +27,17 @@ pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
     Some(Hit { object, position: ray.origin + (ray.direction * distance).as_dvec3() })
 }
 
+/// A deformed mesh is measured by at most this many of its vertices, because its box is wanted in every frame.
+const MEASURED_VERTICES: usize = 2000;
+
 impl World {
-    /// The lowest and the highest corner of the box around an object at this time. A skin counts in its bind pose.
+    /// The lowest and the highest corner of the box around an object at this time.
     pub fn box_around(&self, object: usize, time: f64) -> Option<[DVec3; 2]> {
         let pose = self.pose(time);
         let own = self.primitives.iter().zip(&pose.worlds).filter(|(primitive, _)| primitive.object == object);
         let boxes =
             own.filter_map(|(primitive, matrix)| Some((primitive, (*matrix)?))).flat_map(|(primitive, matrix)| {
-                let Bounds { center, extent } = primitive.mesh.bounds;
+                let Bounds { center, extent } = posed_bounds(primitive, &pose.palette[primitive.palette.clone()]);
                 primitive.instances.iter().map(move |instance| {
                     let matrix = matrix * instance.object_from_mesh.as_dmat4();
                     let (center, extent) =
@@ -46,21 +49,28 @@ impl World {
     }
 }
 
+/// A skin's own box says nothing of where it is: compressed files leave even the scale to the joints.
+fn posed_bounds(primitive: &Primitive, palette: &[Mat4]) -> Bounds {
+    let count = if palette.is_empty() { 0 } else { primitive.mesh.vertices.len() };
+    let measured = (0..count).step_by(count.div_ceil(MEASURED_VERTICES).max(1));
+    Bounds::around(measured.map(|index| posed_vertex(primitive, palette, index))).unwrap_or(primitive.mesh.bounds)
+}
+
+fn posed_vertex(primitive: &Primitive, palette: &[Mat4], index: usize) -> Vec3 {
+    let mesh = &primitive.mesh;
+    let (targets, palette) = palette.split_at(primitive.morph_targets);
+    let deltas = mesh.morphs.of_vertex(index).iter();
+    let morphed: Vec3 = deltas.map(|delta| delta.position * palette::weight(targets, delta.target)).sum();
+    let bound = mesh.vertices[index].position + morphed;
+    let Some(influences) = mesh.influences.get(index).filter(|_| !palette.is_empty()) else { return bound };
+    let joints = influences.joints.into_iter().zip(influences.weights);
+    joints.map(|(joint, weight)| palette[joint as usize].transform_point3(bound) * weight).sum()
+}
+
 /// Returns the distance in multiples of the ray's direction, which is the same in every space.
 fn distance_to(primitive: &Primitive, world_from_object: DMat4, palette: &[Mat4], ray: Ray) -> Option<f32> {
     let mesh = &primitive.mesh;
-    let (targets, palette) = palette.split_at(primitive.morph_targets);
-    let position = |index: usize| {
-        let deltas = mesh.morphs.of_vertex(index).iter();
-        let morphed: Vec3 = deltas.map(|delta| delta.position * palette::weight(targets, delta.target)).sum();
-        let bound = mesh.vertices[index].position + morphed;
-        if palette.is_empty() {
-            return bound;
-        }
-        let Some(influences) = mesh.influences.get(index) else { return bound };
-        let joints = influences.joints.into_iter().zip(influences.weights);
-        joints.map(|(joint, weight)| palette[joint as usize].transform_point3(bound) * weight).sum()
-    };
+    let position = |index: usize| posed_vertex(primitive, palette, index);
     let local_rays = primitive.instances.iter().filter_map(|instance| {
         let mesh_from_world = (world_from_object * instance.object_from_mesh.as_dmat4()).try_inverse()?;
         let origin = mesh_from_world.transform_point3(ray.origin).as_vec3();

@@ -298,7 +298,7 @@ fn only_the_triangles_of_a_mirrored_joint_are_rewound() {
 }
 
 #[test]
-fn picking_follows_morph_targets() {
+fn picking_and_the_box_follow_morph_targets() {
     let mut model = two_cubes();
     let count = model.meshes[0].vertices.len();
     let delta = MorphDelta { target: 1, position: Vec3::Z * 400.0, normal: Vec3::ZERO, tangent: Vec3::ZERO };
@@ -306,7 +306,9 @@ fn picking_follows_morph_targets() {
     model.meshes[0] = Arc::new(Mesh::clone(&model.meshes[0]).with_morphs(morphs));
     model.morph_weights = [(0, vec![1.0, 0.0]), (1, vec![0.0, 0.5])].into();
     let ray = Ray { origin: dvec3(1.0, 2.0, 900.0), direction: Vec3::NEG_Z };
-    assert_near(world_of_model(model, cube()).pick(0.0, ray).unwrap().position.as_vec3(), vec3(1.0, 2.0, 250.0));
+    let world = world_of_model(model, cube());
+    assert_near(world.pick(0.0, ray).unwrap().position.as_vec3(), vec3(1.0, 2.0, 250.0));
+    assert_eq!(world.box_around(0, 0.0).unwrap()[1].z, 250.0);
 }
 
 #[test]
@@ -319,6 +321,18 @@ fn a_models_camera_moves_with_its_node_and_its_object() {
     assert_eq!((name.as_str(), camera.fov), ("Shot", 40.0));
     assert_near(camera.position.as_vec3(), vec3(-300.0, 0.0, 40.0));
     assert_near(camera.target.as_vec3(), vec3(0.0, 0.0, 40.0));
+}
+
+#[test]
+fn a_models_camera_that_looks_straight_down_keeps_its_right() {
+    let mut model = two_cubes();
+    model.nodes.push(Node { rotation: Quat::from_rotation_x(90f32.to_radians()), ..AT_REST });
+    model.cameras.push(ModelCamera { name: "Top".to_owned(), node: 2, fov: 40.0 });
+    let (object, assets) = with_model(model, cube());
+    let camera = super::model_cameras(&object, &assets, 0.0)[0].1;
+    let forward = (camera.target - camera.position).normalize();
+    assert!(forward.z < -0.9999, "{forward}");
+    assert_near(DVec3::Z.cross(forward).normalize().as_vec3(), Vec3::X);
 }
 
 #[test]

@@ -133,7 +133,16 @@ impl Writer<'_> {
             Some(base) => self.editor.set(&["base".into()], &base.name().into())?,
             None => self.editor.remove(&["base".into()])?,
         }
+        let in_base = |parsed: &Parsed| {
+            let own = parsed.tables.lights.iter().filter(|(light, _)| *light < parsed.tables.lights_in_base);
+            Vec::from_iter(own.map(|&(light, _)| parsed.scene.lights[light].name.clone()))
+        };
+        let changed = in_base(&self.now);
         self.read_again()?;
+        // Such a table would still read well, as a new light at the origin.
+        if let Some(name) = changed.iter().find(|name| !in_base(&self.now).contains(name)) {
+            return Err(format!("it changes `{name}`, a light of its present base"));
+        }
         match errors(&self.now).into_iter().find(|error| !old_errors.contains(error)) {
             Some(error) => Err(format!("it builds on its present base, without which {error}")),
             None => Ok(self.editor.edits()),

@@ -124,6 +124,8 @@ struct Engine {
     lost: bool,
     /// Whether the last frame that played or settled took seconds.
     is_stalling: bool,
+    /// Whether no frame of this project has been timed yet.
+    is_untimed: bool,
     /// Whether the last frame has already waited for the browser's next animation frame.
     has_animation_frame: bool,
     /// The milliseconds taken by the last frame that played and built no shaders.
@@ -175,6 +177,7 @@ impl Engine {
             deferred_requests: Vec::new(),
             lost: false,
             is_stalling: false,
+            is_untimed: true,
             has_animation_frame: false,
             steady_cost: 0.0,
             last_edit: f64::MIN,
@@ -354,9 +357,10 @@ impl Engine {
     }
 
     async fn adapt_to_cost(&mut self, cost: f32, playing: bool) {
-        // One such frame may be the machine's doing, unless it is far over.
+        // One such frame may be the machine's doing, as when it sleeps, unless the project is new and it is far over.
         let was_slow = std::mem::replace(&mut self.is_stalling, cost > STALL);
-        if (was_slow && self.is_stalling) || cost > 3.0 * STALL {
+        let is_new = std::mem::take(&mut self.is_untimed);
+        if (was_slow && self.is_stalling) || (is_new && cost > 3.0 * STALL) {
             return self.stall(cost);
         }
         if !playing {

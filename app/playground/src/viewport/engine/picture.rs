@@ -20,6 +20,7 @@ impl Engine {
         let viewer = self.viewer;
         if !Arc::ptr_eq(&project, self.renderer.borrow().project()) {
             self.renderer.borrow_mut().set_project(project);
+            self.is_untimed = true;
             self.inspector.forget_textures();
             self.reporter.publish(viewer.seen.faults, Vec::new());
         }

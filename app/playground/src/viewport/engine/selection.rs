@@ -3,10 +3,14 @@
 use glam::{BVec3, DVec3, Vec2, Vec4Swizzles};
 use leptos::prelude::*;
 use passlab_model::abi::ViewUniforms;
-use passlab_renderer::world::Ray;
+use passlab_model::scene::Camera;
+use passlab_renderer::world::{Ray, camera_at};
 
 use super::Engine;
 use crate::viewer::{Tab, orbit};
+
+/// A model's front faces +Y. From a little to the side and above, a flat one shows whichever way it lies.
+const FROM_THE_FRONT: DVec3 = DVec3::new(-40.0, 100.0, 35.0);
 
 fn camera_position(view: &ViewUniforms) -> DVec3 {
     -(view.pre_view_translation_high.as_dvec3() + view.pre_view_translation_low.as_dvec3())
@@ -55,6 +59,8 @@ impl Engine {
         if let Some(name) = self.viewer.arriving.get_value().filter(|name| self.box_around(name).is_some()) {
             self.viewer.arriving.set_value(None);
             self.viewer.select(Some(name));
+            self.viewer.show_tab(Tab::Scene);
+            self.viewer.move_camera(|camera| Camera { position: camera.target + FROM_THE_FRONT, ..camera });
             self.frame_selection();
         }
     }
@@ -65,8 +71,9 @@ impl Engine {
         };
         let ([width, height], time) = (self.timeline.view.size(), self.timeline.view.time());
         self.viewer.move_camera(move |camera| {
-            // The camera is placed at time 0, and has moved by its velocity since.
-            let corners = corners.map(|corner| corner - camera.velocity.as_dvec3() * time);
+            // The camera is placed at time 0, and has moved since.
+            let moved = camera_at(camera, time).target - camera.target;
+            let corners = corners.map(|corner| corner - moved);
             orbit::frame(camera, corners, f64::from(width) / f64::from(height))
         });
     }
