@@ -2,9 +2,11 @@
 //
 // It becomes an iframe of this script's origin, because a worker cannot be started from another one.
 
+import { DEFAULT_FILE } from "./embed/examples";
+import { watchCodeBlocks } from "./embed/markdown";
+
 const script = document.currentScript ?? document.querySelector('script[src$="embed.js"]');
 const ROOT = new URL(".", (script as HTMLScriptElement).src).href;
-const DEFAULT_FILE = "CP_Example.dsp";
 
 const STYLE = `
   :host { display: block; container-type: inline-size; margin: 1em 0; }
@@ -35,7 +37,7 @@ const parsed = new Promise<void>((resolve) => {
   else resolve();
 });
 
-const TEXT_ATTRIBUTES = ["src", "example", "file", "open", "poster", "height", "conditions"];
+const TEXT_ATTRIBUTES = ["src", "example", "file", "open", "poster", "height", "conditions"] satisfies (keyof PasslabExampleElement)[];
 
 class PasslabExample extends HTMLElement {
   static readonly observedAttributes = [...TEXT_ATTRIBUTES, "paused", "title"];
@@ -163,4 +165,7 @@ Object.defineProperty(PasslabExample.prototype, "paused", {
   },
 });
 
-if (!customElements.get("passlab-example")) customElements.define("passlab-example", PasslabExample);
+if (!customElements.get("passlab-example")) {
+  customElements.define("passlab-example", PasslabExample);
+  if (script?.getAttribute("data-markdown") !== "off") void parsed.then(watchCodeBlocks);
+}
