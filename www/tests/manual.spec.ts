@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { DIST } from "./hosting";
+import { DIST, SUB_PATH } from "./hosting";
 import { expect, test } from "./playground";
 
 test.use({ webgpu: false });
@@ -42,9 +42,15 @@ test("no chapter arrow lies over an example, and one leads on", async ({ page })
   await expect(page).toHaveURL(/pipelines\.html$/);
 });
 
-test("the manual can be searched", async ({ page }) => {
+test("the manual can be searched, and leads to the playground", async ({ page }) => {
   await page.goto("docs/?search=ClipToPrevClip");
   await expect(page.locator("#mdbook-searchresults")).toContainText("Motion vectors");
+  for (const [word, found] of [["7305", "DSH7305"], ["AfterTonemap", "Injection points"]] as const) {
+    await page.goto(`docs/?search=${word}`);
+    await expect(page.locator("#mdbook-searchresults")).toContainText(found);
+  }
+  await page.getByRole("link", { name: "Playground", exact: true }).click();
+  await expect(page).toHaveURL(({ pathname }) => pathname === SUB_PATH);
 });
 
 test("no page of the manual has a script error", async ({ page }) => {

@@ -64,7 +64,7 @@ pub struct LspArguments {
     client_process_id: Option<String>,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct ProjectOptions {
     /// The source root, or a project's folder [default: that of the file's project, else the file's folder]
     #[arg(long, value_name = "DIR")]
@@ -81,9 +81,9 @@ fn define(text: &str) -> Result<String, &'static str> {
     is_name.then(|| text.to_owned()).ok_or("a define's name has only letters, digits and `_`, as in LEVEL=2")
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Inputs {
-    /// Source files
+    /// Source files; check and verify also take Markdown pages
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// A source file

@@ -33,6 +33,9 @@ passlab_model::codes! {
     READ_ONLY = Pl 6007, Warning, "`fmt` left a read-only file alone. That is how Perforce marks a file that is not checked out.";
     PICTURE_DIFFERS = Pl 6008, Error, "The result is not the reference that `--compare` names, to within the tolerance.";
     NOT_VERIFIED = Pl 6009, Error, "`verify` could not run a pipeline with the options that it was given, or on this adapter.";
+    BAD_BLOCK = Pl 6010, Error, "A code block of a Markdown page has an unknown option, or does not fit into its project.";
+    FAULT_NOT_FOUND = Pl 6011, Error, "`verify` found nothing wrong with a Markdown example that is marked `faulty`.";
+    NO_POSTER = Pl 6012, Error, "`render` could not make the poster that a Markdown example names.";
 }
 
 #[cfg(test)]

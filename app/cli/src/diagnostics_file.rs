@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use passlab_model::diagnostic::{Code, Diagnostic};
-use passlab_model::source::{FilePath, LineIndex, Sources};
+use passlab_model::source::{FilePath, LineIndex};
 use serde::Serialize;
 use serde_json::json;
 
@@ -33,7 +33,7 @@ pub fn to_json(workspace: &Workspace, source: &FilePath, diagnostics: &[Diagnost
         by_file.entry((path != source, path)).or_default().push(diagnostic);
     }
     let files = by_file.into_iter().map(|((_, path), diagnostics)| {
-        let text = workspace.read(path).unwrap_or_default();
+        let text = workspace.shown_text(path).unwrap_or_default();
         let lines = LineIndex::new(&text);
         let entries: Vec<Entry> = diagnostics.into_iter().map(|diagnostic| entry(diagnostic, &text, &lines)).collect();
         json!({ "path": disk::absolute(&workspace.file(path)).to_string_lossy(), "diagnostics": entries })

@@ -7,6 +7,7 @@ mod console;
 mod diagnostics_file;
 mod disk;
 mod lsp;
+mod markdown;
 mod registry;
 mod render;
 mod report;

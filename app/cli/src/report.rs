@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use passlab_model::diagnostic::{Diagnostic, Rule, Severity};
-use passlab_model::source::{LineIndex, Location, Sources, Span};
+use passlab_model::source::{LineIndex, Location, Span};
 
 use crate::console::Stream;
 use crate::disk;
@@ -57,10 +57,11 @@ impl<'a> Report<'a> {
     pub fn accept(&mut self, diagnostics: &[Diagnostic]) -> bool {
         let workspace = self.workspace;
         let key = |diagnostic: &Diagnostic| (workspace.root().to_owned(), diagnostic.clone());
-        let new: Vec<&Diagnostic> = diagnostics.iter().filter(|each| !self.seen.contains_key(&key(each))).collect();
+        let placed = diagnostics.iter().map(|diagnostic| workspace.placed(diagnostic));
+        let new: Vec<Diagnostic> = placed.filter(|each| !self.seen.contains_key(&key(each))).collect();
         for of_one_file in new.chunk_by(|a, b| a.location.path == b.location.path) {
             let path = &of_one_file[0].location.path;
-            let text = workspace.read(path).unwrap_or_default();
+            let text = workspace.shown_text(path).unwrap_or_default();
             let (shown, lines) = (workspace.shown(path), LineIndex::new(&text));
             for each in of_one_file {
                 *self.seen.entry(key(each)).or_default() += 1;
@@ -124,12 +125,15 @@ impl<'a> Report<'a> {
             [(&diagnostic.location, AnnotationKind::Primary, "")].into_iter().chain(labels)
         {
             let shown = self.workspace.shown(path);
-            group = match self.workspace.read(path).filter(|text| span.end > 0 && text.get(span.range()).is_some()) {
-                Some(text) => group.element(
-                    Snippet::source(text.to_string()).path(shown).annotation(kind.span(span.range()).label(message)),
-                ),
-                None => group.element(annotate_snippets::Origin::path(shown)),
-            };
+            group =
+                match self.workspace.shown_text(path).filter(|text| span.end > 0 && text.get(span.range()).is_some()) {
+                    Some(text) => group.element(
+                        Snippet::source(text.to_string())
+                            .path(shown)
+                            .annotation(kind.span(span.range()).label(message)),
+                    ),
+                    None => group.element(annotate_snippets::Origin::path(shown)),
+                };
         }
         let group = group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
         let renderer = if std::env::var_os("NO_COLOR").is_some() { Renderer::plain() } else { Renderer::styled() };

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
@@ -16,6 +16,7 @@ use passlab_model::roots::{PluginPlaces, ROOT_NAMES};
 use passlab_model::source::{FileKind, FilePath, Sources, Span, decode, is_project_path};
 
 use crate::arguments::{AssetFolder, Inputs, ProjectOptions};
+use crate::markdown::Origin;
 use crate::roots::Roots;
 pub use crate::roots::root_of;
 use crate::{codes, console, disk};
@@ -38,6 +39,7 @@ pub struct Workspace {
     used: RefCell<BTreeSet<FilePath>>,
     /// The files of a project that is not on disk.
     in_memory: Option<BTreeMap<FilePath, Vec<u8>>>,
+    origin: Option<Origin>,
 }
 
 impl Workspace {
@@ -58,6 +60,7 @@ impl Workspace {
             search_errors: Vec::new(),
             used: RefCell::default(),
             in_memory: None,
+            origin: None,
         }
     }
 
@@ -70,6 +73,34 @@ impl Workspace {
     pub fn in_memory(name: &str, files: BTreeMap<FilePath, Vec<u8>>, options: &ProjectOptions) -> Self {
         let (listing, defines) = (files.keys().cloned().collect(), parse_defines(&options.define));
         Self { in_memory: Some(files), defines, ..Self::listed(Roots::at(name.as_ref()), listing) }
+    }
+
+    /// A project whose files are blocks of a page. `branch` keeps its output apart from that of the page's others.
+    pub fn of_page(origin: Origin, branch: &str, files: BTreeMap<FilePath, Vec<u8>>, options: &ProjectOptions) -> Self {
+        let shown = disk::shown(&origin.file);
+        let mut folder: PathBuf = shown.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+        folder.push(branch);
+        let workspace = Self::in_memory(&origin.file.to_string_lossy(), files, options);
+        Self { branch: folder, origin: Some(origin), ..workspace }
+    }
+
+    /// The page that has this file as a block.
+    pub fn origin(&self, path: &str) -> Option<&Origin> {
+        self.origin.as_ref().filter(|origin| origin.fences.contains_key(path))
+    }
+
+    /// Moves what is about a whole block to its fence, since the file's start is the top of the page.
+    pub fn placed(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        let mut placed = diagnostic.clone();
+        let location = &mut placed.location;
+        if let Some(origin) = self.origin(&location.path).filter(|_| location.span.start == 0) {
+            location.span = origin.fences[&location.path];
+        }
+        placed
+    }
+
+    pub fn with_search_errors(self, search_errors: Vec<Diagnostic>) -> Self {
+        Self { search_errors, ..self }
     }
 
     /// Lists the project for a command that must see all of it.
@@ -166,7 +197,7 @@ impl Workspace {
 
     /// Where the file of this name lies. One of a plugin does not lie under the root.
     pub fn file(&self, name: &str) -> PathBuf {
-        self.roots.file(name)
+        self.origin(name).map_or_else(|| self.roots.file(name), |origin| origin.file.clone())
     }
 
     /// Undoes [`Self::file`].
@@ -203,6 +234,11 @@ impl Workspace {
     /// Returns the path as messages show it.
     pub fn shown(&self, path: &str) -> String {
         disk::shown(&self.file(path)).display().to_string()
+    }
+
+    /// Returns the text of the file that [`Self::shown`] names.
+    pub fn shown_text(&self, path: &str) -> Option<Arc<str>> {
+        self.origin(path).map(|origin| origin.text.clone()).or_else(|| self.read(path))
     }
 
     /// Every file under the roots, of any kind.

@@ -17,10 +17,10 @@ use super::options::{FrameOptions, OutputOptions};
 use super::run::Run;
 use super::subject::Subject;
 use crate::arguments::Inputs;
-use crate::codes;
 use crate::report::Report;
 use crate::verbs::PIPELINES;
 use crate::workspace::Workspace;
+use crate::{codes, markdown};
 
 #[derive(Args)]
 #[command(mut_arg("size", |size| size.default_value("320x180")))]
@@ -35,7 +35,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
-    let projects = Workspace::open_each(&arguments.inputs, PIPELINES)?;
+    let projects = markdown::open_each(&arguments.inputs, PIPELINES, PIPELINES)?;
     let pipelines: usize = projects.iter().map(|(_, paths)| paths.len()).sum();
     let Arguments { frames: options, output, .. } = arguments;
     if *output != OutputOptions::default() {
@@ -95,7 +95,11 @@ impl Verifier<'_> {
 
         self.checked += verdict.checked;
         let editor = self.compiler.editor(workspace);
-        verdict.findings.iter().for_each(|finding| report.add(&editor.explain(finding, workspace.defines())));
+        if !workspace.origin(path).is_some_and(|origin| origin.is_faulty) {
+            verdict.findings.iter().for_each(|finding| report.add(&editor.explain(finding, workspace.defines())));
+        } else if verdict.findings.is_empty() {
+            report.add_for_file(codes::FAULT_NOT_FOUND, &**path, "this example is marked `faulty`, but has no fault");
+        }
         for (step, why) in &verdict.skipped {
             let pass = pipeline.description.passes.iter().find(|pass| StepId::pass(path, &pass.name) == *step);
             let (name, span) = pass.map_or(("", Span::default()), |pass| (&*pass.name, pass.span));

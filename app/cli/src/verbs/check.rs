@@ -15,11 +15,13 @@ use crate::arguments::{AssetFolder, Inputs};
 use crate::registry::{Slot, SlotKind, reserve};
 use crate::report::Report;
 use crate::workspace::Workspace;
-use crate::{codes, diagnostics_file};
+use crate::{codes, diagnostics_file, markdown};
 
 const SHADER_ERROR: Code = Code::Dsh(8322);
 const KINDS: &[FileKind] =
     &[FileKind::Pipeline, FileKind::Material, FileKind::Instance, FileKind::Header, FileKind::Legacy];
+/// A header on a page is checked through the blocks that include it.
+const BLOCK_KINDS: &[FileKind] = &[FileKind::Pipeline, FileKind::Material, FileKind::Instance, FileKind::Scene];
 
 #[derive(Args)]
 pub struct Arguments {
@@ -51,11 +53,11 @@ struct EngineOptions {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let Arguments { inputs, shaders, diagnostics_out, .. } = arguments;
-    let projects = Workspace::open_each(inputs, KINDS)?;
+    let projects = markdown::open_each(inputs, KINDS, BLOCK_KINDS)?;
     // With `--all`, a header is a part of the sources that include it.
     let is_source = |path: &&FilePath| !(inputs.all && is_header(path));
     let mut sources = projects.iter().flat_map(|(_, paths)| paths).filter(is_source).count();
-    let is_folder = sources > 1 || diagnostics_out.as_ref().is_some_and(|out| out.is_dir());
+    let is_folder = sources > 1 || projects.len() > 1 || diagnostics_out.as_ref().is_some_and(|out| out.is_dir());
     let mut report = Report::to_stdout(&projects[0].0);
     for (workspace, paths) in &projects {
         report.enter(workspace);
@@ -67,7 +69,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
         let mut results = Vec::new();
         let mut add = |path: &FilePath, diagnostics: Vec<Diagnostic>| {
             report.accept(&diagnostics);
-            results.push((path.clone(), diagnostics));
+            results.push((path.clone(), diagnostics.iter().map(|found| workspace.placed(found)).collect::<Vec<_>>()));
         };
         let (headers, others): (Vec<_>, Vec<_>) = paths.iter().partition(|path| is_header(path));
         others.into_iter().for_each(|path| add(path, checker.check(path)));
@@ -78,9 +80,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
                 sources += 1;
             }
             scenes(workspace).iter().for_each(|path| add(path, checker.check(path)));
-            workspace.search_errors().iter().for_each(|error| add(&error.location.path, vec![error.clone()]));
         } else {
             checker.check_headers(&headers).into_iter().for_each(|(path, diagnostics)| add(path, diagnostics));
+        }
+        for errors in workspace.search_errors().chunk_by(|a, b| a.location.path == b.location.path) {
+            add(&errors[0].location.path, errors.to_vec());
         }
         match diagnostics_out {
             Some(out) if is_folder => {

@@ -81,29 +81,14 @@ fn the_outlines_mask_stands_still_under_jitter() {
     }
 }
 
-fn fences<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    let opening = format!("\n```{language}\n");
-    page.split(&opening).skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
-}
-
 #[test]
 fn each_pipeline_in_the_manual_is_clean() {
-    let mut pipelines = 0;
-    for page in files_in(&repository().join("docs"), "md") {
-        let text = std::fs::read_to_string(&page).unwrap();
-        let name = page.file_stem().unwrap().to_str().unwrap();
-        for pipeline in fences(&text, "dsp") {
-            let path = format!("{name}.dsp");
-            let project = Project::new(&[(&path, pipeline)]);
-            for (index, material) in fences(&text, "dss").into_iter().enumerate() {
-                project.write(&format!("Material{index}.dss"), material);
-            }
-            project.succeeds(&format!("check {path} -Shaders")).says(" 0 warning(s)");
-            verify(&project, &[&path]);
-            pipelines += 1;
-        }
-    }
-    assert!(pipelines >= 4);
+    let pages = files_in(&repository().join("docs"), "md");
+    let pages: Vec<&str> = pages.iter().map(|page| page.to_str().unwrap()).collect();
+    let project = Project::new(&[]);
+    let run = project.run(&[&["check", "-Shaders"], &pages[..]].concat()).exits(0);
+    run.says(" 0 warning(s)").never_says("check: 0 source(s)");
+    verify(&project, &pages);
 }
 
 #[test]
@@ -117,7 +102,7 @@ fn each_fault_in_the_manual_is_found_and_its_advice_mends_it() {
         ("At = UV + float2(X, 0) * Texel", "At = clamp(UV + float2(X, 0) * Texel, 0.5 * Texel, 1 - 0.5 * Texel)"),
         ("// First write: ", ""),
     ];
-    let faulty = ["padded", "offset", "garbage"].map(|it| fences(&text, &format!("dsp conditions={it}"))).concat();
+    let faulty: Vec<&str> = text.split(" faulty\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
     assert_eq!(faulty.len(), mended.len());
     let project = Project::new(&[("Faulty.dsp", &faulty.concat())]);
     let run = project.fails("verify Faulty.dsp --size 161x91 --frames 1").says("5 error(s), 1 warning(s)");

@@ -7,6 +7,7 @@ mod examples;
 mod limits;
 mod links;
 mod lsp;
+mod markdown;
 mod options;
 mod pictures;
 mod project;
