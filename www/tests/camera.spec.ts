@@ -1,5 +1,6 @@
 import { ALL_FORMATS, BufferSource, Input } from "mediabunny";
 import { PNG } from "pngjs";
+import { TINT } from "./projects";
 import { CRATE, MOVER, PIPELINE, expect, pixelOf, test } from "./studio";
 
 type Camera = { position: number[]; target: number[] };
@@ -25,6 +26,33 @@ test("the camera flies, frames the selection, and comes back to a bookmark", asy
   await studio.after(playground.canvas.press("f"));
   expect((await camera()).target).toEqual([0, -200, 0]);
   expect((await playground.shared()).bookmarks).toEqual({ 1: { position: [-500, 0, 0], target: [0, 0, 0] } });
+});
+
+test("a model is one click from the scene, is framed, and lends its camera", async ({ page, playground }) => {
+  const corners = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
+  const model = {
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0, 1] }],
+    nodes: [{ mesh: 0 }, { camera: 0, translation: [0, 1, 4] }],
+    cameras: [{ name: "Front", type: "perspective", perspective: { yfov: 0.5, znear: 0.1 } }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [0, 0, 0], max: [1, 1, 0] }],
+    bufferViews: [{ buffer: 0, byteLength: corners.length }],
+    buffers: [{ uri: "Sail.bin", byteLength: corners.length }],
+  };
+  await playground.open({ files: { "CP_Tint.dsp": TINT } });
+  await playground.drop({ "Sail.gltf": Buffer.from(JSON.stringify(model)), "Sail.bin": corners });
+  await playground.button("Add to the scene").click();
+  await playground.compiled();
+  await expect(playground.problems).toHaveCount(0);
+  expect((await playground.saved())["scene.toml"]).toMatch(/base = "courtyard-1"[^]*name = "Sail"\nmesh = "Sail.gltf"/);
+  await expect(page.locator(".selection-mark")).toBeVisible();
+  const { target } = (await playground.shared()).camera as { target: number[] };
+  expect(target.map(Math.abs).sort()).toEqual([0, 50, 50]);
+
+  await page.getByRole("tabpanel").getByText("Camera", { exact: true }).click();
+  await playground.button(/^Look through .* of Sail/).click();
+  await expect.poll(async () => (await playground.saved())["scene.toml"]).toContain("[camera]\nposition = [0, 400, 100]");
 });
 
 test("the picture keeps a shape, and is saved as a still and as a clip with every frame", async ({ page, playground, studio }) => {

@@ -84,34 +84,6 @@ test("an image past the limit is not given to the browser to show", async ({ pag
   await expect(page.getByAltText("Vast.png")).toHaveCount(0);
 });
 
-test("a model is one click from the scene, and is framed", async ({ page, playground }) => {
-  const corners = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
-  const model = {
-    asset: { version: "2.0" },
-    scenes: [{ nodes: [0, 1] }],
-    nodes: [{ mesh: 0 }, { camera: 0, translation: [0, 1, 4] }],
-    cameras: [{ name: "Front", type: "perspective", perspective: { yfov: 0.5, znear: 0.1 } }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [0, 0, 0], max: [1, 1, 0] }],
-    bufferViews: [{ buffer: 0, byteLength: corners.length }],
-    buffers: [{ uri: "Sail.bin", byteLength: corners.length }],
-  };
-  await playground.open({ files: { "CP_Tint.dsp": TINT } });
-  await playground.drop({ "Sail.gltf": strToU8(JSON.stringify(model)), "Sail.bin": corners });
-  await playground.button("Add to the scene").click();
-  await playground.compiled();
-  await expect(playground.problems).toHaveCount(0);
-  expect((await playground.saved())["scene.toml"]).toMatch(/base = "courtyard-1"[^]*name = "Sail"\nmesh = "Sail.gltf"/);
-  await expect(page.locator(".selection-mark")).toBeVisible();
-  const { target } = (await playground.shared()).camera as { target: number[] };
-  expect(target.map(Math.abs).sort()).toEqual([0, 50, 50]);
-
-  await page.getByRole("tab", { name: "Scene" }).click();
-  await page.getByRole("tabpanel").getByText("Camera", { exact: true }).click();
-  await playground.button(/^Look through .* of Sail/).click();
-  await expect.poll(async () => (await playground.saved())["scene.toml"]).toContain("[camera]\nposition = [0, 400, 100]");
-});
-
 test("a zip or a folder with a pipeline opens as a project, from its source root", async ({ page, playground }, info) => {
   await playground.open(tint());
   await playground.drop({ "Game.zip": zipSync({ "Game/DShader/Fx/CP_Zipped.dsp": strToU8(TINT), "Game/Source/A.h": strToU8("") }) });
