@@ -210,6 +210,7 @@ test("a pixel's history lists each step that wrote it, and leads into the scene'
 });
 
 test("history settles on request, and time steps back", async ({ page, playground, studio }) => {
+  test.slow();
   const smooth = `/// @slider 0 1
 uniform float Level = 0.1;
 buffer Smooth : R32F(Size = int2(1, 1), History = true);

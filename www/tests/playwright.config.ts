@@ -2,9 +2,10 @@ import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
 const port = Number(process.env.PASSLAB_PORT ?? 8270);
+// SwiftShader paints the page itself more slowly than the browser's own software does.
 const adapter = process.env.PASSLAB_HARDWARE_GPU
   ? ["--enable-gpu", "--ignore-gpu-blocklist", "--use-angle=vulkan", "--disable-vulkan-surface"]
-  : ["--use-vulkan=swiftshader", "--use-angle=swiftshader"];
+  : ["--use-vulkan=swiftshader", "--use-angle=swiftshader", "--disable-gpu-rasterization"];
 
 export default defineConfig({
   outputDir: "../../test-results",
