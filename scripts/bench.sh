@@ -35,7 +35,7 @@ bench_gpu() {
 bench_browser() {
     need_chromium
     build_site
-    npx playwright test -c www/bench page projects trace
+    npx playwright test -c www/bench downloads page projects trace
 }
 
 bench_limits() {

@@ -112,6 +112,7 @@ need_site_tools() {
     if [[ $(wasm-bindgen --version 2>/dev/null) != "wasm-bindgen $BINDGEN" ]]; then
         cargo_install wasm-bindgen "$BINDGEN" wasm-bindgen-cli --no-default-features
     fi
+    cargo_install wasm-split-cli 0.2.4 wasm_split_cli_support --features build-binary --locked
     # Trunk builds offline, so that it never fetches tools of its own.
     cargo fetch --locked --quiet
 }

@@ -11,6 +11,7 @@ mod shading;
 mod versions;
 
 use passlab_model::diagnostic::Rule;
+use passlab_model::order::Order;
 
 pub use project::{Batch, Compiler, Options, SceneChoice};
 
@@ -26,6 +27,6 @@ pub fn rules() -> Vec<Rule> {
         editor::findings::codes::ALL,
     ];
     let mut rules = tables.concat();
-    rules.sort_by_key(|rule| rule.code);
+    rules.order_by_key(|rule| rule.code);
     rules
 }

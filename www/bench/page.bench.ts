@@ -2,9 +2,7 @@
 
 /// <reference types="@webgpu/types" />
 
-import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { brotliCompressSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { expect, type Playground, test } from "../tests/playground";
 import { durations, percentiles } from "./figures";
@@ -80,27 +78,6 @@ test("typing while the scene plays", async ({ page, playground }) => {
   await sleep(15_000);
   await playground.editor.focus();
   await timeTypos(page, 100);
-});
-
-test("the download for the first picture", async ({ context, page, playground }) => {
-  const addresses = new Set<string>();
-  context.on("requestfinished", (request) => addresses.add(request.url()));
-  const list = async (when: string): Promise<void> => {
-    let total = 0;
-    for (const address of [...addresses].filter((address) => address.startsWith("http"))) {
-      const kilobytes = brotliCompressSync(await (await context.request.get(address)).body()).length / 1000;
-      console.log(`${kilobytes.toFixed(0).padStart(6)} kB  ${basename(address)}`);
-      total += kilobytes;
-    }
-    console.log(`${total.toFixed(0).padStart(6)} kB  with brotli, ${when}`);
-  };
-  const releaseCompiler = await playground.holdBackCompiler();
-  await page.goto("./?paused");
-  await expect(playground.canvas).toHaveAttribute("data-frame", /./, { timeout: 90_000 });
-  await list("until the home page's picture");
-  releaseCompiler();
-  await playground.drawn();
-  await list("until the first edit can be compiled, or until a shared link's picture");
 });
 
 test("script time per frame of the sample scene", async ({ context, page, playground }) => {

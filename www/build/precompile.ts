@@ -1,21 +1,20 @@
 // Runs the compiler that was just built.
 
 import { readFileSync } from "node:fs";
-import type { Example } from "./catalog";
+import { buildSync } from "esbuild";
 
 interface Bindings {
   initSync(options: { module: Buffer }): void;
   precompile(paths: string[], texts: string[]): Uint8Array;
 }
 
-export type Precompile = (example: Example) => Buffer;
+export type Files = Record<string, string>;
+export type Precompile = (files: Files) => Buffer;
 
-/** `compiler` is the path of Trunk's module, without its ending. */
+/** `compiler` is the path of the module, without its ending. */
 export async function loadCompiler(compiler: string): Promise<Precompile> {
-  const bindings = (await import(`data:text/javascript;base64,${readFileSync(`${compiler}.js`, "base64")}`)) as Bindings;
+  const script = buildSync({ entryPoints: [`${compiler}.js`], bundle: true, format: "esm", write: false, logLevel: "error" }).outputFiles[0]!;
+  const bindings = (await import(`data:text/javascript;base64,${Buffer.from(script.contents).toString("base64")}`)) as Bindings;
   bindings.initSync({ module: readFileSync(`${compiler}_bg.wasm`) });
-  return (example) => {
-    const { files } = JSON.parse(example.project) as { files: Record<string, string> };
-    return Buffer.from(bindings.precompile(Object.keys(files), Object.values(files)));
-  };
+  return (files) => Buffer.from(bindings.precompile(Object.keys(files), Object.values(files)));
 }

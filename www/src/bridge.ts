@@ -8,7 +8,7 @@ import { site } from "./site";
 export * from "./canvas";
 export { crashedBefore, markRunning } from "./crashes";
 export { download } from "./download";
-export { CodeEditor } from "./editor/editor";
+export { answersDownloaded, loadBackdrop, pictureDownloaded, reportPartsLoaded, takePrecompiled } from "./downloads";
 export * from "./folders";
 export { idleMoment, millisecondsSinceInput } from "./idle";
 export { pickFiles, watchDrops } from "./picking";
@@ -16,7 +16,16 @@ export * from "./records";
 export { isStoragePersistent, readText, storedKeys, writeText } from "./storage";
 export * from "./tracing";
 export { watchUndoKeys } from "./undo-keys";
-export { callWorker, measureCompile, takePrecompiled } from "./worker";
+export { callWorker, measureCompile } from "./worker";
+
+export let CodeEditor: typeof import("./editor/editor").CodeEditor;
+let attempts = 0;
+
+export async function loadEditor(): Promise<void> {
+  // A browser remembers that an import failed, so each further attempt needs an address of its own.
+  const address = new URL(site.editor + (attempts++ ? `#${attempts}` : ""), location.href).href;
+  CodeEditor ??= ((await import(address)) as typeof import("./editor/editor")).CodeEditor;
+}
 
 export function catalog(): string {
   return JSON.stringify(site);

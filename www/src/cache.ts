@@ -4,30 +4,41 @@ export function openCache(root: string | URL): Promise<Cache> {
   return caches.open(`passlab ${new URL(".", root).pathname}`);
 }
 
-export async function fetchFile(url: string): Promise<Response> {
+/** Hears how many bytes have come so far. */
+export type Progress = (bytes: number) => void;
+
+export async function fetchFile(url: string, progress?: Progress): Promise<Response> {
   const response = await fetch(url);
   // Some hosts answer with their home page where a file is missing.
   const isStandIn = !url.includes(".html") && response.headers.get("content-type")?.includes("html");
   if (!response.ok || isStandIn) throw new Error(`the site has no ${url}`);
-  return response;
+  if (!progress) return response;
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream) {
+      progress((bytes += chunk.length));
+      stream.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter), { headers: response.headers });
 }
 
 /** The lock makes twelve embeds that start together download a file once, whatever the host's headers say. */
-export async function cachedFile(root: string | URL, url: string): Promise<Response> {
+export async function cachedFile(root: string | URL, url: string, progress?: Progress): Promise<Response> {
   const cache = await openCache(root);
   return navigator.locks.request(new URL(url, root).href, async () => {
     const cached = await cache.match(url);
     if (cached) return cached;
-    const response = await fetchFile(url);
+    const response = await fetchFile(url, progress);
     // A copy, because a navigation may not be answered with a response that was redirected.
     await cache.put(url, new Response(response.clone().body, { headers: response.headers }));
     return response;
   });
 }
 
-export async function loadBytes(url: string): Promise<Uint8Array<ArrayBuffer>> {
+export async function loadBytes(url: string, { root = location.href, progress }: { root?: string; progress?: Progress } = {}): Promise<Uint8Array<ArrayBuffer>> {
   // Browsers refuse the cache where storage is full or switched off, and the page must still work there.
-  const response = await cachedFile(location.href, url).catch(() => fetchFile(url));
+  const response = await cachedFile(root, url, progress).catch(() => fetchFile(url, progress));
   return new Uint8Array(await response.arrayBuffer());
 }
 

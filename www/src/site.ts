@@ -1,14 +1,22 @@
 // What the build wrote into index.html.
 
-export interface WorkerFiles {
+export interface ModuleFiles {
   script: string;
   wasm: string;
+  /** The bytes of `wasm`. A compressed response does not tell them. */
+  size: number;
+  /** The wasm files that it loads later. */
+  parts: string[];
 }
 
 export interface Site {
-  page: WorkerFiles;
-  compiler: WorkerFiles;
-  media: WorkerFiles;
+  page: ModuleFiles;
+  compiler: ModuleFiles;
+  media: ModuleFiles;
+  /** CodeMirror. */
+  editor: string;
+  /** Each base of a scene, precompiled. The first is the default. */
+  bases: Record<string, string>;
   /** The code of a live folder, and the worker that watches one. */
   folder: { script: string; watcher: string };
   /** The code and the styles of the Trace panel. */

@@ -1,7 +1,7 @@
 // The page's end of a wasm worker.
 
 import { loadWasm } from "./cache";
-import { site, type WorkerFiles } from "./site";
+import { type ModuleFiles, site } from "./site";
 import type { Answer, Question, Reply } from "./workers/messages";
 
 /** Sends one message at a time. A worker that fails or stalls is ended, and the next message starts a new one. */
@@ -13,7 +13,7 @@ class WasmWorker {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly files: WorkerFiles,
+    private readonly files: ModuleFiles,
     private readonly patienceSeconds: number,
   ) {}
 
@@ -84,17 +84,4 @@ export function callWorker(name: keyof typeof workers, message: Uint8Array<Array
 
 export function measureCompile(): void {
   performance.measure("compile", workers.compiler.timing);
-}
-
-let offered: Promise<Uint8Array | undefined> | undefined;
-
-export function offerPrecompiled(download: typeof offered): void {
-  offered = download;
-}
-
-/** Only the first project that the page opens can have use for it. */
-export async function takePrecompiled(): Promise<Uint8Array | undefined> {
-  const taken = offered;
-  offered = undefined;
-  return taken;
 }

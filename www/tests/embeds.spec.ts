@@ -71,8 +71,9 @@ test.describe("without WebGPU", () => {
       await page.locator("passlab-example").nth(index).scrollIntoViewIfNeeded();
       await expect(embed(page, index).getByRole("slider", { name: /Gain/ })).toBeAttached();
     }
+    await expect.poll(() => site.requests.some((path) => path.includes("compiler.answers"))).toBe(true);
     const modules = site.requests.filter((path) => path.endsWith(".wasm")).map((path) => /static\/(.*)-/.exec(path)![1]);
-    expect(modules.sort()).toEqual(["compiler", "passlab-playground"]);
+    expect(modules.sort()).toEqual(["compiler", "compiler.answers", "page", "page.common", "page.controls"]);
   });
 });
 

@@ -56,7 +56,7 @@ test("an edit rebuilds only its own pass, and a comment or a slider rebuilds non
 });
 
 test("the home page draws before the compiler has come, which then changes nothing", async ({ page, playground }) => {
-  const releaseCompiler = await playground.holdBackCompiler();
+  const releaseCompiler = await playground.holdBack();
   await page.goto("./?paused&unchecked");
   await expect(playground.canvas).toHaveAttribute("data-frame", /./, { timeout: 90_000 });
   expect(await takeCreated(page)).toContain("createComputePipeline");

@@ -12,8 +12,8 @@ const isControlled = (page: Page) => page.waitForFunction(() => navigator.servic
 function deployNextVersion(site: string): void {
   const rename = (text: string) => text.replaceAll(/(-[0-9a-f]{12})\./g, "$1-next.");
   for (const name of readdirSync(join(site, "static"))) renameSync(join(site, "static", name), join(site, "static", rename(name)));
-  const page = readdirSync(join(site, "static")).find((name) => name.endsWith(".html"))!;
-  for (const path of ["index.html", "offline.js", `static/${page}`].map((name) => join(site, name))) {
+  const naming = readdirSync(join(site, "static")).filter((name) => /\.(html|js)$/.test(name));
+  for (const path of ["index.html", "offline.js", ...naming.map((name) => `static/${name}`)].map((name) => join(site, name))) {
     writeFileSync(path, rename(readFileSync(path, "utf8")));
   }
 }

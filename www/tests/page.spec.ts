@@ -34,7 +34,7 @@ test.describe("without WebGPU", () => {
   test.use({ webgpu: false });
 
   test("every example of the gallery opens compiled before the compiler has come", async ({ page, playground }) => {
-    await playground.holdBackCompiler();
+    await playground.holdBack();
     for (const { id, title } of readExamples(`${import.meta.dirname}/../examples`)) {
       await page.goto("about:blank");
       await page.goto(`./#example=${id}`);

@@ -13,6 +13,10 @@ import { readRecord, type SavedProject } from "./storage";
 
 export { expect };
 
+export const COMPILER = /\/compiler-\w+\.wasm$/;
+/** All that is downloaded after any picture. */
+export const PARTS = /\/((page|compiler)\.[\w-]+\.wasm|editor-\w+\.js)$/;
+
 export type Files = Record<string, string>;
 
 export interface Link {
@@ -66,11 +70,11 @@ export class Playground {
     await this.compiled();
   }
 
-  /** Stalls the compiler's download until the returned function is called. */
-  async holdBackCompiler(): Promise<() => void> {
+  /** Stalls the compiler's download, or these, until the returned function is called. */
+  async holdBack(files = COMPILER): Promise<() => void> {
     let release: () => void;
     const released = new Promise<void>((resolve) => (release = resolve));
-    await this.page.route("**/compiler-*.wasm", (route) => released.then(() => route.continue()));
+    await this.page.route(files, (route) => released.then(() => route.continue()));
     return () => release();
   }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use passlab_model::order::Gather;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -39,7 +40,7 @@ pub fn take_tuned_values(view: &mut ViewState, running: Option<&str>) -> TunedVa
     let read = |json: Value| Tuning::deserialize(&json).unwrap_or(Tuning { values: json, weight: Value::Null });
     let mut take = |key| view.shift_remove(key).unwrap_or_default();
     let mut tuned: TunedValues = match take(OTHERS) {
-        Value::Object(others) => others.into_iter().map(|(path, json)| (path, read(json))).collect(),
+        Value::Object(others) => others.into_iter().map(|(path, json)| (path, read(json))).gather(),
         malformed => [(String::new(), read(malformed))].into(),
     };
     let own = Tuning { values: take(VALUES), weight: take(WEIGHT) };

@@ -31,6 +31,21 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn clear(this: &CodeEditor);
 
+    /// Ends once the first picture no longer needs the network, or the user has waited long enough for the rest.
+    #[wasm_bindgen(js_name = pictureDownloaded)]
+    pub async fn picture_downloaded();
+    /// [`CodeEditor`] exists only after this.
+    #[wasm_bindgen(catch, js_name = loadEditor)]
+    pub async fn load_editor() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = reportPartsLoaded)]
+    pub fn report_parts_loaded();
+    /// Ends once the compiler's worker can get the code for other queries than compiles without the network.
+    #[wasm_bindgen(js_name = answersDownloaded)]
+    pub async fn answers_downloaded();
+    /// The bytes of a `Precompiled` of the base that a scene file names, if the compiler is slow to arrive.
+    #[wasm_bindgen(js_name = loadBackdrop)]
+    pub async fn load_backdrop(scene: Option<&str>) -> JsValue;
+
     #[wasm_bindgen(catch, js_name = callWorker)]
     async fn call_worker_raw(name: &str, message: Uint8Array) -> Result<JsValue, JsValue>;
 

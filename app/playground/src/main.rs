@@ -10,6 +10,7 @@ mod edits;
 mod export;
 mod files;
 mod folder;
+mod late;
 mod limits;
 mod media;
 mod notices;

@@ -34,6 +34,7 @@ pub enum Topic {
     Storage,
     DeletedProject,
     Recovery,
+    Download,
 }
 
 impl Notice {

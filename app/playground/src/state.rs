@@ -7,6 +7,7 @@ use crate::compiler::CompilerClient;
 use crate::documents::Documents;
 use crate::edits::Edits;
 use crate::folder::Folders;
+use crate::late::Late;
 use crate::notices::Notices;
 use crate::projects::Projects;
 use crate::saving::SavedProjects;
@@ -16,6 +17,7 @@ use crate::workspace::Workspace;
 pub struct App {
     /// The page is the inside of an embed, which stores nothing.
     pub embedded: bool,
+    pub late: Late,
     pub notices: Notices,
     pub documents: Documents,
     pub workspace: Workspace,
@@ -44,7 +46,19 @@ impl App {
         if !embedded {
             folders.start();
         }
-        Self { embedded, notices, documents, workspace, compiler, assets, edits, saved, projects, folders }
+        Self {
+            embedded,
+            late: Late::default(),
+            notices,
+            documents,
+            workspace,
+            compiler,
+            assets,
+            edits,
+            saved,
+            projects,
+            folders,
+        }
     }
 
     /// The page's one instance, from any component.

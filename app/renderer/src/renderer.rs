@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use passlab_model::assets::{Assets, Texels};
 use passlab_model::compiled::CompiledProject;
+use passlab_model::order::Gather;
 
 use crate::execute::{Experiment, Results};
 use crate::gpu::{self, Device, Recording, Resources};
@@ -39,7 +40,7 @@ impl Renderer {
     }
 
     fn drop_unused(&mut self) {
-        let meshes = self.world().primitives().iter().map(|primitive| primitive.mesh.id).collect();
+        let meshes = self.world().primitives().iter().map(|primitive| primitive.mesh.id).gather();
         self.resources.content.keep_only(&meshes);
         self.resources.programs.keep_only(&self.prepared.project);
         self.resources.sky.keep_only(self.prepared.panorama());

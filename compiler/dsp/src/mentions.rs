@@ -4,6 +4,7 @@
 use passlab_model::Word;
 use passlab_model::frame::{Format, Injection, Resolution};
 use passlab_model::keys::*;
+use passlab_model::order::Order;
 use passlab_model::pipeline::{KindWord, MeshMode, ValueType};
 use passlab_model::source::Span;
 
@@ -59,7 +60,7 @@ pub fn mentions(file: &SourceFile) -> Vec<Mention> {
             _ => {}
         }
     }
-    collector.found.sort_by_key(|mention| mention.span.start);
+    collector.found.order_by_key(|mention| mention.span.start);
     collector.found
 }
 

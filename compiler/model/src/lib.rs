@@ -15,6 +15,7 @@ pub mod frame;
 pub mod keys;
 pub mod mesh;
 pub mod number;
+pub mod order;
 pub mod pipeline;
 pub mod roots;
 pub mod scene;

@@ -1,5 +1,7 @@
 //! Source text, and places in it.
 
+use crate::order::Order;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -209,7 +211,7 @@ pub struct TextEdit {
 /// Applies edits that do not overlap. Insertions at one place keep their order.
 pub fn apply_edits(text: &str, edits: &[TextEdit]) -> String {
     let mut sorted: Vec<&TextEdit> = edits.iter().collect();
-    sorted.sort_by_key(|edit| edit.span);
+    sorted.order_by_key(|edit| edit.span);
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
     for edit in sorted {

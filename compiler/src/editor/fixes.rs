@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::order::Order;
 use passlab_model::source::{FileKind, FilePath, MAX_TEXT_BYTES, Span, TextEdit, apply_edits};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
@@ -48,7 +49,7 @@ fn options_for(path: &FilePath) -> Options {
 fn compatible_edits<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<TextEdit> {
     let mut fixes: Vec<_> = diagnostics.filter_map(|diagnostic| diagnostic.fix.as_ref()).collect();
     // A fix of many places may rely on text that a smaller one would change.
-    fixes.sort_by_key(|fix| std::cmp::Reverse(fix.edits.len()));
+    fixes.order_by_key(|fix| std::cmp::Reverse(fix.edits.len()));
     let mut taken: BTreeMap<u32, &TextEdit> = BTreeMap::new();
     for fix in fixes {
         let fits = |edit: &TextEdit| {

@@ -27,6 +27,7 @@ use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::{Completions, FileEdits, Hover, SignatureHelp, Vocabulary};
 use passlab_model::frame::{BuiltIn, Format, Injection};
+use passlab_model::order::Order;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, TextEdit};
 
 use self::cache::BoundPipelines;
@@ -206,7 +207,7 @@ pub fn vocabulary() -> Vocabulary {
         constants: constants.map(String::from).collect(),
     };
     for words in [&mut vocabulary.keywords, &mut vocabulary.types, &mut vocabulary.constants] {
-        words.sort();
+        words.order();
         words.dedup();
     }
     vocabulary

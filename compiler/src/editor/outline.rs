@@ -3,6 +3,7 @@
 use passlab_dsp::hlsl::TopLevel;
 use passlab_dsp::syntax::{DeclarationKind, Name, Pass, PassStatementKind, SourceFile, Variables};
 use passlab_model::editor::{DocumentSymbol, SymbolKind};
+use passlab_model::order::Order;
 use passlab_model::source::{FileKind, Span, oversized};
 
 use super::{Editor, hlsl};
@@ -30,7 +31,7 @@ impl Editor<'_> {
 /// Sorts the symbols, and gives each its depth.
 fn nested(symbols: Vec<DocumentSymbol>) -> Vec<DocumentSymbol> {
     let mut order: Vec<(u32, usize)> = symbols.iter().map(|symbol| symbol.span.start).zip(0..).collect();
-    order.sort_unstable();
+    order.order();
     let mut ends: Vec<u32> = Vec::new();
     let with_depth = |(_, index): (u32, usize)| {
         let symbol = &symbols[index];

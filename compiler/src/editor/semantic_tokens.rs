@@ -11,6 +11,7 @@ use passlab_hlsl::syntax::{Lexeme, LexemeKind, lexemes, type_names};
 use passlab_model::Word;
 use passlab_model::editor::{DocumentSymbol, SemanticToken, SymbolKind};
 use passlab_model::frame::BuiltIn;
+use passlab_model::order::Order;
 use passlab_model::pipeline::Pass;
 use passlab_model::source::{FileKind, FilePath, Span, oversized};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,7 +45,7 @@ impl Editor<'_> {
             _ => {}
         }
         let mut tokens = classifier.tokens;
-        tokens.sort_by_key(|token| token.span.start);
+        tokens.order_by_key(|token| token.span.start);
         tokens.dedup_by(|token, earlier| token.span.start < earlier.span.end);
         tokens
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use passlab_dsp::syntax::{DeclarationKind, Linkage, SourceFile};
+use passlab_model::order::Order;
 use passlab_model::source::{FileKind, Location, Span, stem};
 
 use super::externs::Asset;
@@ -65,7 +66,7 @@ impl NameIndex {
             }
         }
         // This sort takes linear time when all but a few entries are in order.
-        self.entries.sort();
+        self.entries.order();
     }
 
     /// Returns the declarations of the name that count, one for each file.

@@ -1,6 +1,7 @@
 //! Collects diagnostics.
 
 use passlab_model::diagnostic::{Code, Diagnostic, Rule};
+use passlab_model::order::Order;
 use passlab_model::source::Location;
 use rustc_hash::FxHashSet;
 
@@ -37,7 +38,7 @@ impl Report {
 
     /// Returns the diagnostics in source order.
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by(|a, b| a.location.cmp(&b.location));
+        self.diagnostics.order_by(|a, b| a.location.cmp(&b.location));
         self.diagnostics
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use passlab_dsp::{Bound, Defines, Layers, MaterialLookup, ProjectFacts};
+use passlab_model::order::Gather;
 use passlab_model::source::{FileKind, FilePath, Sources, stem};
 use rustc_hash::FxHashMap;
 
@@ -134,7 +135,7 @@ impl<'a> Pipelines<'a> {
     }
 
     pub fn named<'n>(&self, names: impl Iterator<Item = &'n str>) -> Vec<FilePath> {
-        let names: BTreeSet<&str> = names.collect();
+        let names: BTreeSet<&str> = names.gather();
         self.paths.iter().filter(|path| names.contains(stem(path))).cloned().collect()
     }
 
@@ -148,7 +149,7 @@ impl<'a> Pipelines<'a> {
 
     /// Every pipeline, with its description if it is bound and has no errors.
     pub fn sources(&self) -> Vec<PipelineSource<'_>> {
-        let paths: BTreeSet<&FilePath> = self.paths.iter().chain(self.bound.keys()).collect();
+        let paths: BTreeSet<&FilePath> = self.paths.iter().chain(self.bound.keys()).gather();
         let description = |path| {
             let bound = &self.bound.get::<FilePath>(path)?.bound;
             (!bound.diagnostics.iter().any(breaks_file)).then_some(&bound.pipeline)

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use passlab_model::compiled::{CompiledProject, PassProgram};
+use passlab_model::order::Gather;
 use passlab_model::shader::ShaderId;
 use passlab_model::source::{FilePath, Sources};
 
@@ -118,7 +119,7 @@ fn select(
 ) -> Selection {
     let activations = if scene.is_checked { &scene.scene().activations[..] } else { &[] };
     let activated = files.named(activations.iter().map(|activation| activation.pipeline.as_str()));
-    let mut wanted: BTreeSet<&FilePath> = asked.iter().filter(|path| is_pipeline(path)).collect();
+    let mut wanted: BTreeSet<&FilePath> = asked.iter().filter(|path| is_pipeline(path)).gather();
     if scene.is_drawn {
         wanted.extend(&activated);
     }
@@ -169,7 +170,7 @@ impl Build<'_> {
         let watches = material_watches::compile(pipelines, &mut self, &project);
         project.watches.extend(watches);
         project.traced = trace::compile(pipelines, &mut self, &project);
-        project.shaders = shader_ids(&project).filter_map(|id| Some((id, self.builder.shader(id)?))).collect();
+        project.shaders = shader_ids(&project).filter_map(|id| Some((id, self.builder.shader(id)?))).gather();
         let broken;
         (project.diagnostics, broken) = self.report.finish();
         material::restore_lifted_calls(self.library, &mut project.diagnostics);

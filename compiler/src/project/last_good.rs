@@ -15,6 +15,7 @@
 use std::sync::Arc;
 
 use passlab_model::compiled::{CompiledProject, PassProgram};
+use passlab_model::order::{Gather, Order};
 use passlab_model::source::{FilePath, Files, Location, Sources};
 use rustc_hash::FxHashMap;
 
@@ -73,7 +74,7 @@ impl LastGood {
             let text = self.texts.get(path).filter(|text| sources.read(path).as_ref() != Some(text))?;
             Some((path.clone(), text.clone()))
         });
-        let overlay = Overlay { texts: substitutes.collect(), below: sources };
+        let overlay = Overlay { texts: substitutes.gather(), below: sources };
         if !overlay.texts.is_empty() {
             // The offsets of a watch and of a trace refer to the current text, so they mean nothing in an older one.
             let watch = options.watch.clone().filter(|watch| !overlay.texts.contains_key(&watch.path));
@@ -121,8 +122,8 @@ impl LastGood {
         project.stale.extend(kept.map(|(_, path)| path.clone()));
         let kept: Vec<_> = shader_ids(project).filter_map(|id| Some((id, old.shaders.get(&id)?.clone()))).collect();
         project.shaders.extend(kept);
-        project.pipelines.sort_by(|a, b| a.path.cmp(&b.path));
-        project.stale.sort();
+        project.pipelines.order_by(|a, b| a.path.cmp(&b.path));
+        project.stale.order();
         project.stale.dedup();
     }
 }

@@ -7,6 +7,7 @@ use passlab_model::compiled::{
     CompiledMaterial, CompiledProject, DEFAULT_MATERIAL, MeshPurpose, PassProgram, VertexKind,
 };
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::order::Gather;
 use passlab_model::pipeline::{Pass, PassKind, Usage};
 use passlab_model::scene::Scene;
 use passlab_model::source::{FileKind, FilePath, Sources};
@@ -33,8 +34,7 @@ impl Materials {
     ) -> Self {
         let passes = pipelines.iter().filter(|_| options.references).flat_map(|file| &file.bound.pipeline.passes);
         let assigned = scene.into_iter().flat_map(|scene| &scene.objects).flat_map(materials_of).map(|(name, _)| name);
-        let names: BTreeSet<&str> =
-            passes.filter_map(|pass| Some(&*pass.material()?.written)).chain(assigned).collect();
+        let names: BTreeSet<&str> = passes.filter_map(|pass| Some(&*pass.material()?.written)).chain(assigned).gather();
         let used: Vec<_> =
             names.into_iter().filter_map(|name| Some((library.find(name).ok()?, scene.is_some()))).collect();
         let is_material = |path: &&FilePath| {
@@ -44,7 +44,7 @@ impl Materials {
             )
         };
         let readable = asked.iter().filter(is_material).filter(|path| report.read(sources, path).is_some());
-        let mut paths: BTreeMap<FilePath, bool> = readable.map(|path| (path.clone(), true)).collect();
+        let mut paths: BTreeMap<FilePath, bool> = readable.map(|path| (path.clone(), true)).gather();
         for (path, is_drawn) in used {
             paths.entry(path).or_insert(is_drawn);
         }
@@ -162,7 +162,7 @@ fn compile_material(
 ) -> Option<Arc<CompiledMaterial>> {
     let material = build.library.check(path).material.clone()?;
     let mut compiled = material.description();
-    let needed: BTreeSet<_> = roles.iter().flat_map(|role| purposes(*role, &compiled, has_mesh_pass)).collect();
+    let needed: BTreeSet<_> = roles.iter().flat_map(|role| purposes(*role, &compiled, has_mesh_pass)).gather();
     if !material.is_surface() {
         return roles.contains(&Role::PostProcess).then(|| Arc::new(compiled));
     }

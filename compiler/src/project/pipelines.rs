@@ -5,6 +5,7 @@ use std::sync::Arc;
 use passlab_hlsl::codes::{REFUSED_UNREACHED, UNREACHED};
 use passlab_model::compiled::{CompiledPipeline, CompiledProject, PassProgram};
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::order::Order;
 use passlab_model::pipeline::{MaterialReference, MeshMode, Pass, PassCode, PassKind};
 use passlab_model::source::{FileKind, FilePath, Location};
 use passlab_model::watch::{Watch, WatchShaders};
@@ -58,7 +59,7 @@ pub(super) fn describe<'a>(sources: impl Iterator<Item = &'a PipelineSource<'a>>
         let programs = vec![PassProgram::Unavailable { reason: NOT_COMPILED.to_owned() }; description.passes.len()];
         Some(CompiledPipeline { path: source.path.clone(), description, programs })
     }));
-    project.pipelines.sort_by(|a, b| a.path.cmp(&b.path));
+    project.pipelines.order_by(|a, b| a.path.cmp(&b.path));
 }
 
 /// A file may hold the entries of several passes, each of which makes sense only with its own pass's bindings. So a

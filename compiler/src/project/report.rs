@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use passlab_dsp::codes::{BROKEN_MATERIAL, UNREAL_ONLY_MATERIAL};
 use passlab_model::diagnostic::{Code, Diagnostic, Fix};
+use passlab_model::order::Order;
 use passlab_model::source::{FilePath, Location, Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,7 +46,7 @@ fn joined((mut fix, other): (Fix, &Fix)) -> Option<Fix> {
         fix.title.clone_from(&other.title);
     }
     fix.edits.extend_from_slice(&other.edits);
-    fix.edits.sort_by_key(|edit| edit.span);
+    fix.edits.order_by_key(|edit| edit.span);
     fix.edits.dedup();
     fix.edits.array_windows().all(|[a, b]| !a.span.collides(b.span)).then_some(fix)
 }

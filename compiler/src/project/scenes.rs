@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use passlab_dsp::Layers;
+use passlab_model::order::Order;
 use passlab_model::scene::{Scene, scene_file};
 use passlab_model::source::{FileKind, FilePath, Sources};
 
@@ -92,7 +93,7 @@ fn layers_of(scene: &Scene) -> Layers {
         return Layers { names: names.clone(), declared: true };
     }
     let mut names: Vec<String> = scene.objects.iter().flat_map(|object| &object.layers).cloned().collect();
-    names.sort();
+    names.order();
     names.dedup();
     Layers { names, declared: false }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use passlab_model::assets::image_name;
 use passlab_model::diagnostic::{Diagnostic, ascii_lookalike};
+use passlab_model::order::Order;
 use passlab_model::scene::{Effect, MeshSource, Object, Scene, Shape};
 use passlab_model::source::{FilePath, Location, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -103,7 +104,7 @@ impl Reader {
     fn finish(self, file: File) -> Parsed {
         let Self { scene, collections, references, models, images, tables } = self;
         let mut diagnostics = file.diagnostics.into_inner();
-        diagnostics.sort_by_key(|diagnostic| diagnostic.location.span);
+        diagnostics.order_by_key(|diagnostic| diagnostic.location.span);
         let (scene, collections) = (Arc::new(scene), Arc::new(collections));
         Parsed { scene, diagnostics, collections, references, models, images, tables }
     }

@@ -6,6 +6,7 @@ use passlab_hlsl::syntax::{self, Parsed};
 use passlab_hlsl::{Binding, Bound, Chunk, Dxc, Host, InternalNames, Module, Options, Watch};
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::frame::Format;
+use passlab_model::order::Gather;
 use passlab_model::shader::{Layout, Resource, Shader, ShadingSource, Source, Stage};
 use passlab_model::source::{Location, Sources};
 
@@ -31,13 +32,13 @@ impl Request {
 
     pub fn internal_names(&self) -> InternalNames {
         let chosen = self.chosen_names.iter().chain(self.reserved.iter().map(|reserved| &reserved.name));
-        let except = chosen.filter(|name| name.starts_with(engine::INTERNAL_PREFIX)).cloned().collect();
+        let except = chosen.filter(|name| name.starts_with(engine::INTERNAL_PREFIX)).cloned().gather();
         InternalNames { prefix: Some(engine::INTERNAL_PREFIX), except }
     }
 
     pub(super) fn options(&self, loop_budget: u32) -> Options {
         let mut resources: std::collections::BTreeMap<_, _> =
-            self.all_slots().filter_map(|slot| Some((slot.name.clone(), bound(slot)?))).collect();
+            self.all_slots().filter_map(|slot| Some((slot.name.clone(), bound(slot)?))).gather();
         let watch = self.watch.clone().map(|(location, choice)| {
             let output = self.slots.iter().find(|slot| slot.source == Source::Output(0)).map(|slot| slot.name.clone());
             resources.extend(output.clone().map(|name| (name, Bound::Output(Format::Rgba32F))));
@@ -91,7 +92,7 @@ pub(super) fn build(request: &Request, parsed: &Parsed, loop_budget: u32) -> Bui
     for diagnostic in &mut diagnostics {
         keep_out_of_engine(diagnostic, &request.blame);
     }
-    let files = parsed.map.chunks().iter().map(|chunk| chunk.path().clone()).filter(|path| !is_engine(path)).collect();
+    let files = parsed.map.chunks().iter().map(|chunk| chunk.path().clone()).filter(|path| !is_engine(path)).gather();
     Built {
         shader: shader.map(|shader| (shader.id(), Arc::new(shader))),
         diagnostics,

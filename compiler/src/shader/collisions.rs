@@ -5,6 +5,7 @@ use passlab_hlsl::codes::HLSL_ERROR;
 use passlab_hlsl::syntax::ast::{ExprKind, Ident, Item, StmtKind};
 use passlab_hlsl::syntax::{Origin, Parsed, Symbol};
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::order::Order;
 use passlab_model::source::Location;
 
 /// A name that a `read`, a `write` or a `param` takes for itself.
@@ -44,7 +45,7 @@ pub(super) fn check(parsed: &Parsed, reserved: &[Reserved]) -> Vec<Diagnostic> {
             diagnostics.push(collision(parsed, name, usage, &reserved[index]));
         }
     });
-    diagnostics.sort_by(|a, b| a.location.cmp(&b.location));
+    diagnostics.order_by(|a, b| a.location.cmp(&b.location));
     diagnostics
 }
 

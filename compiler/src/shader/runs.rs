@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use passlab_hlsl::limits;
 use passlab_hlsl::syntax::NameHash;
+use passlab_model::order::Order;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -111,7 +112,7 @@ impl Runs {
 
     fn insert(&mut self, mut run: Run) -> Arc<Run> {
         for names in [&mut run.pasted, &mut run.misread] {
-            names.sort_unstable();
+            names.order();
             names.dedup();
         }
         let run = Arc::new(run);

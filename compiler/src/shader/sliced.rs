@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::order::Order;
 use passlab_model::source::Sources;
 
 use super::code::{Code, SectionCache};
@@ -108,6 +109,6 @@ fn add_omitted(diagnostics: &mut Vec<Diagnostic>, mut shared: Vec<Diagnostic>, s
     });
     if !shared.is_empty() {
         diagnostics.append(&mut shared);
-        diagnostics.sort_by(|a, b| a.location.cmp(&b.location));
+        diagnostics.order_by(|a, b| a.location.cmp(&b.location));
     }
 }

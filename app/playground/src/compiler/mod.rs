@@ -18,7 +18,7 @@ use passlab_model::compiled::CompiledProject;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::editor::Vocabulary;
 use passlab_model::pipeline::Pipeline;
-use passlab_model::scene::Scene;
+use passlab_model::scene::{Scene, scene_file};
 use passlab_model::source::{FileKind, FilePath, Files};
 use passlab_protocol::query::{self, Query, Written};
 use passlab_protocol::{Call, Precompiled, decode};
@@ -50,6 +50,7 @@ pub struct CompilerClient {
     is_busy: RwSignal<bool>,
     waiters: StoredValue<Vec<oneshot::Sender<()>>>,
     compiled: RwSignal<Option<Compiled>>,
+    backdrop: RwSignal<Option<Arc<CompiledProject>>>,
     vocabulary: RwSignal<Option<Vocabulary>>,
     failure: RwSignal<Option<String>>,
 }
@@ -96,6 +97,7 @@ impl CompilerClient {
             is_busy: RwSignal::default(),
             waiters: StoredValue::default(),
             compiled: RwSignal::default(),
+            backdrop: RwSignal::default(),
             vocabulary: RwSignal::default(),
             failure: RwSignal::default(),
         };
@@ -140,6 +142,11 @@ impl CompilerClient {
         Some(self.compiled()?.project)
     }
 
+    /// The base of the open project's scene, which stands in for the project until the compiler has arrived.
+    pub fn backdrop(self) -> Option<Arc<CompiledProject>> {
+        self.backdrop.get().filter(|_| self.compiled.read().is_none())
+    }
+
     /// How many diagnostics meet `test`.
     pub fn count_problems(self, test: impl Fn(&Diagnostic) -> bool) -> usize {
         self.compiled
@@ -181,6 +188,7 @@ impl CompilerClient {
         self.clean.set_value(None);
         self.checked.set_value(None);
         self.compiled.set(None);
+        self.backdrop.set(None);
         self.failure.set(None);
         self.compile();
         spawn_local(self.show_precompiled());
@@ -212,6 +220,8 @@ impl CompilerClient {
     }
 
     async fn exchange(self, document: &Document, files: &Arc<Files>, query: Query) -> Result<Vec<u8>, String> {
+        // It waits outside the lock, so that compiles go on meanwhile.
+        bridge::answers_downloaded().await;
         let worker = self.worker.get_value();
         let mut worker = worker.lock().await;
         let answer = async {
@@ -324,16 +334,27 @@ impl CompilerClient {
         self.is_checking.set(false);
     }
 
-    /// Runs an example while the compiler is still on its way.
+    /// Runs an example, or shows any other project's base, while the compiler is still on its way.
     async fn show_precompiled(self) {
-        let Some(bytes) = Some(bridge::take_precompiled().await).filter(JsValue::is_truthy) else { return };
-        let Ok(Precompiled { files, project, vocabulary }) = decode(&bridge::bytes_of(bytes)) else { return };
-        let present = self.documents.contents().files;
-        if self.compiled.read_untracked().is_none() && *present == files {
+        let example = precompiled(bridge::take_precompiled().await);
+        let (document, present) = (untrack(|| self.documents.document()), self.documents.contents().files);
+        if self.compiled.read_untracked().is_some() {
+            return;
+        }
+        if let Some(Precompiled { project, vocabulary, .. }) = example.filter(|it| it.files == *present) {
             self.vocabulary.set(Some(vocabulary));
-            self.publish(Arc::new(project), present, None, Arc::default());
+            return self.publish(Arc::new(project), present, None, Arc::default());
+        }
+        let scene = present.get(&self.scene().unwrap_or_else(|| scene_file(present.keys())));
+        let base = precompiled(bridge::load_backdrop(scene.map(|text| &**text)).await);
+        if let Some(base) = base.filter(|_| self.documents.is_open(&document)) {
+            self.backdrop.set(Some(Arc::new(base.project)));
         }
     }
+}
+
+fn precompiled(bytes: JsValue) -> Option<Precompiled> {
+    decode(&bridge::bytes_of(Some(bytes).filter(JsValue::is_truthy)?)).ok()
 }
 
 /// The files that a scene can name by their paths: models and panoramas.

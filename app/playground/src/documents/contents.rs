@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use passlab_model::order::Order;
 use passlab_model::source::{FilePath, Files, Span, TextEdit, apply_edits};
 use passlab_protocol::Blobs;
 
@@ -143,7 +144,7 @@ impl Contents {
 /// The edits that make `old` again from what `edits` make of it.
 fn inverse(old: &str, edits: &[TextEdit]) -> Vec<TextEdit> {
     let mut sorted: Vec<&TextEdit> = edits.iter().collect();
-    sorted.sort_by_key(|edit| edit.span);
+    sorted.order_by_key(|edit| edit.span);
     let (mut added, mut removed) = (0, 0);
     let invert = |edit: &TextEdit| {
         let start = edit.span.start as usize + added - removed;

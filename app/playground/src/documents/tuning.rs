@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use passlab_link::TunedValues;
+use passlab_model::order::Gather;
 use passlab_model::pipeline::{Parameter, Value, ValueType};
 use passlab_model::source::FilePath;
 use serde_json::Value as Json;
@@ -24,7 +25,7 @@ impl Tuning {
 
     /// The values that fit these parameters.
     pub fn overrides(&self, parameters: &[Parameter]) -> BTreeMap<String, Value> {
-        parameters.iter().filter_map(|parameter| Some((parameter.name.clone(), self.value_of(parameter)?))).collect()
+        parameters.iter().filter_map(|parameter| Some((parameter.name.clone(), self.value_of(parameter)?))).gather()
     }
 
     /// An edit of a default wins over the value that was being tried, unless that was tuned after the edit: a broken
@@ -63,7 +64,7 @@ pub fn write_tunings(tunings: &Tunings) -> TunedValues {
         let weight = weight.and_then(|weight| weight.to_string().parse::<f64>().ok());
         passlab_link::Tuning { values: values.collect::<Json>(), weight: weight.into() }
     };
-    tunings.iter().map(|(path, tuning)| (path.to_string(), write(tuning))).collect()
+    tunings.iter().map(|(path, tuning)| (path.to_string(), write(tuning))).gather()
 }
 
 /// A value that cannot be read costs only itself, and its name is added to `unreadable`.

@@ -56,7 +56,6 @@ pub fn provide(viewer: Viewer) {
     let code = StoredValue::new_local(CodeEditor::new(Host::new(app).into()).into());
     let editor = Editor { app, code, shown: StoredValue::default() };
     provide_context(editor);
-    crate::tracer::start(viewer, &editor.code());
     app.documents.listen(move |applied| editor.follow(applied));
     let findings = Memo::new(move |_| viewer.findings());
     Effect::new(move || {
@@ -73,6 +72,11 @@ pub fn provide(viewer: Viewer) {
             untrack(|| editor.take_focus(request));
         }
     });
+}
+
+/// The CodeMirror that [`provide`] made.
+pub fn code() -> Rc<CodeEditor> {
+    expect_context::<Editor>().code()
 }
 
 impl Editor {

@@ -1,6 +1,7 @@
 //! A project with the way that it is looked at, to and from a link.
 
 use passlab_link::{Link, PLUGINS_KEY, ROOT_KEY};
+use passlab_model::order::Gather;
 use passlab_model::roots::PluginPlaces;
 use passlab_model::source::{Files, stem};
 use passlab_protocol::Blobs;
@@ -53,8 +54,8 @@ impl Project {
         let Link { files, open, assets, mut view, .. } = link;
         let contents = Contents {
             name: view.remove(NAME).as_ref().and_then(|name| name.as_str()).unwrap_or_default().to_owned(),
-            files: files.into_iter().map(|(path, text)| (path.into(), text.into())).collect::<Files>().into(),
-            blobs: assets.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect::<Blobs>().into(),
+            files: files.into_iter().map(|(path, text)| (path.into(), text.into())).gather::<Files>().into(),
+            blobs: assets.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).gather::<Blobs>().into(),
             tunings,
         };
         Self { contents, view: SavedView { open: Some(open.into()), pipeline, keys: view } }.completed()
@@ -64,8 +65,8 @@ impl Project {
         let Self { contents, view: SavedView { open, pipeline, keys: mut view } } = self;
         view.insert(NAME.to_owned(), contents.name.into());
         let mut link = Link {
-            files: contents.files.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect(),
-            assets: contents.blobs.iter().map(|(path, bytes)| (path.to_string(), bytes.to_vec())).collect(),
+            files: contents.files.iter().map(|(path, text)| (path.to_string(), text.to_string())).gather(),
+            assets: contents.blobs.iter().map(|(path, bytes)| (path.to_string(), bytes.to_vec())).gather(),
             pipeline: pipeline.filter(|path| Some(path) != open.as_ref()).map(|path| path.to_string()),
             open: open.as_deref().unwrap_or_default().to_owned(),
             view,

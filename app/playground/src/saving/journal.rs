@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use passlab_model::order::{Gather, Order};
 use passlab_model::source::{FilePath, difference};
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +38,7 @@ pub struct Untouched(usize, usize);
 
 impl Unsaved {
     pub fn whole(contents: &Contents) -> Self {
-        Self { is_whole: true, files: contents.paths().map(|path| (path.clone(), Untouched::default())).collect() }
+        Self { is_whole: true, files: contents.paths().map(|path| (path.clone(), Untouched::default())).gather() }
     }
 
     pub fn note(&mut self, path: &FilePath, before: &Contents, after: &Contents) {
@@ -90,7 +91,7 @@ impl Journal {
             None => 0,
         };
         let mut changed: Vec<_> = unsaved.files.iter().collect();
-        changed.sort_unstable_by_key(size);
+        changed.order_by_key(size);
         let entry = |file @ (path, &untouched): (&FilePath, &Untouched)| {
             let Some(left) = room.checked_sub(size(&file)) else { return (path.clone(), Entry::Missing) };
             room = left;

@@ -25,6 +25,8 @@ use record::{Outcome, Revision, Summary, random_id};
 use recovery::{Leftover, Recovered};
 use trash::Deleted;
 
+use passlab_model::order::Order;
+
 use crate::bridge;
 use crate::catalog::numbered;
 use crate::documents::{Applied, Cause, Change, Document, Documents, Transaction};
@@ -125,7 +127,7 @@ impl SavedProjects {
             rows.insert(id.clone(), Listed { id, name, modified, failure });
         }
         let mut rows: Vec<Listed> = rows.into_values().collect();
-        rows.sort_unstable_by(|a, b| b.modified.total_cmp(&a.modified));
+        rows.order_by(|a, b| b.modified.total_cmp(&a.modified));
         rows
     }
 

@@ -5,9 +5,7 @@ use leptos::html::A;
 use leptos::prelude::*;
 
 use super::Refusal;
-use crate::editor::{EditorBody, FileTabs};
-use crate::panels::Sliders;
-use crate::problems::Problems;
+use crate::late::{EditorBody, FileTabs, Problems, Sliders};
 use crate::projects::Address;
 use crate::share::link;
 use crate::state::App;

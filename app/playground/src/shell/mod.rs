@@ -1,26 +1,28 @@
 //! The two layouts: the whole playground, and the inside of an embed.
 
 mod embed;
+mod header;
 mod menus;
+mod parts;
 mod playground;
 mod status;
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::Closure;
 
+use crate::bridge;
 use crate::notices::NoticeStack;
 use crate::projects::{Address, has_switch, site_address};
 use crate::state::App;
 use crate::ui::Prose;
 use crate::viewer::Viewer;
-use crate::{bridge, editor};
 
 #[component]
 pub fn Page() -> impl IntoView {
     let app = App::new(has_switch("embed"));
     provide_context(app);
     let viewer = Viewer::provide(app);
-    editor::provide(viewer);
+    leptos::task::spawn_local(parts::load(viewer, Owner::current().unwrap_or_default()));
     app.projects.start(viewer);
     let undo_keys = move |is_redo, in_editor| if is_redo { app.edits.redo() } else { app.edits.undo(in_editor) };
     bridge::watch_undo_keys(Closure::<dyn Fn(bool, bool)>::new(undo_keys).into_js_value());

@@ -3,14 +3,9 @@
 use leptos::prelude::*;
 
 use super::Refusal;
-use super::menus::{ExamplesMenu, NewMenu, ProjectsMenu};
-use super::status::{ProjectName, UndoButtons, guard_unsaved_work};
-use crate::editor::{EditorBody, EditorCommands, FileTabs};
-use crate::export::{ExportMenu, export};
-use crate::files::{AddMenu, FileTree, Tree, import_drops};
-use crate::panels::Panels;
-use crate::problems::Problems;
-use crate::share::ShareMenu;
+use super::status::guard_unsaved_work;
+use crate::files::Tree;
+use crate::late::{EditorBody, FileTabs, Problems, Slot, fill, nothing};
 use crate::state::App;
 use crate::ui::{Edge, Icon, IconButton, Splitter, icons};
 use crate::viewer::Viewer;
@@ -28,9 +23,9 @@ const VIEWPORT_PIXELS: f64 = 530.0;
 #[component]
 pub fn Playground() -> impl IntoView {
     let app = App::get();
-    import_drops(app);
     guard_unsaved_work(app);
     let files = Tree::new(app);
+    provide_context(files);
     let [width, height] = [window().inner_width(), window().inner_height()]
         .map(|size| size.ok().and_then(|size| size.as_f64()).unwrap_or_default().max(1.0));
     let tree = (100.0 * TREE_PIXELS / width).min(30.0);
@@ -62,13 +57,13 @@ pub fn Playground() -> impl IntoView {
     };
     view! {
         <div class="playground">
-            <Header />
+            {fill(Slot::Header, title)}
             // `www/src/folder/view.ts` fills this, and the mark in the header.
             <div id="folder-bar"></div>
             <Refusal />
             <main class="workbench" style=sizes hidden=move || app.projects.refusal().is_some()>
                 <div class="sidebar" hidden=move || !files.is_shown()>
-                    <FileTree tree=files />
+                    {fill(Slot::FileTree, nothing)}
                 </div>
                 <Show when=move || files.is_shown()>
                     <Splitter label="Sidebar width" edge=Edge::Left percent=tree min=5.0 max=30.0 />
@@ -83,8 +78,7 @@ pub fn Playground() -> impl IntoView {
                                 on_click=move || files.toggle()
                             />
                             <FileTabs />
-                            <AddMenu tree=files />
-                            <EditorCommands />
+                            {fill(Slot::EditorMenus, nothing)}
                         </div>
                         <EditorBody />
                     </div>
@@ -95,41 +89,13 @@ pub fn Playground() -> impl IntoView {
                 <div class="output">
                     <div class="cell picture"><Viewport /></div>
                     <Splitter label="Panel height" edge=Edge::Bottom percent=panels min=5.0 max=80.0 />
-                    <div class="cell inspectors"><Panels /></div>
+                    <div class="cell inspectors">{fill(Slot::Panels, nothing)}</div>
                 </div>
             </main>
         </div>
     }
 }
 
-#[component]
-fn Header() -> impl IntoView {
-    let app = App::get();
-    let is_refused = move || app.projects.refusal().is_some();
-    view! {
-        <header>
-            <h1><Icon icon=icons::PASSES /> "Passlab"</h1>
-            <div class="menus">
-                <ExamplesMenu />
-                <NewMenu />
-                <ProjectsMenu />
-            </div>
-            <div class="identity" hidden=is_refused><ProjectName /><div id="folder-mark"></div></div>
-            <div class="exits">
-                <Show when=move || !is_refused()><UndoButtons /></Show>
-                <a class="button quiet" href="docs/index.html" target="_blank" aria-label="Docs">
-                    <Icon icon=icons::BOOK />
-                    <span>"Docs"</span>
-                </a>
-                <Show when=move || !is_refused()>
-                    <button class="quiet" aria-label="Export" title="Download a zip for an Unreal project" on:click=move |_| export(app)>
-                        <Icon icon=icons::DOWNLOAD />
-                        <span>"Export"</span>
-                    </button>
-                    <ExportMenu />
-                    <ShareMenu />
-                </Show>
-            </div>
-        </header>
-    }
+fn title() -> AnyView {
+    view! { <header><h1><Icon icon=icons::PASSES /> "Passlab"</h1></header> }.into_any()
 }

@@ -2,6 +2,7 @@
 
 use gloo::timers::callback::Interval;
 use leptos::prelude::*;
+use passlab_model::order::{Gather, Order};
 use passlab_model::scene::Camera;
 use passlab_model::source::FilePath;
 use passlab_model::watch::{WatchShaders, WatchedValue};
@@ -23,6 +24,7 @@ pub fn start(viewer: Viewer) {
     compare_from_one_start(viewer);
     trace_the_pinned_step(viewer);
     flicker(viewer);
+    settle_on_opening(viewer);
 }
 
 fn wake_the_engine(viewer: Viewer) {
@@ -36,6 +38,7 @@ fn wake_the_engine(viewer: Viewer) {
         // Tracking alone would never run the memo.
         needs.with(|_| ());
         app.compiler.compiled();
+        app.compiler.backdrop();
         app.workspace.pipeline();
         app.documents.tunings();
         viewer.camera.track();
@@ -81,6 +84,18 @@ fn wake_the_engine(viewer: Viewer) {
     });
 }
 
+/// A change of size drops history, so this waits for the page's last part.
+fn settle_on_opening(viewer: Viewer) {
+    Effect::new(move || {
+        if viewer.is_to_settle.get() && viewer.app.late.is_whole.get() {
+            viewer.is_to_settle.set(false);
+            if !viewer.playing.get_untracked() {
+                viewer.request(Request::Settle);
+            }
+        }
+    });
+}
+
 /// Editing the scene's camera takes effect, wherever the user had moved.
 fn let_the_scene_camera_win(viewer: Viewer) {
     Effect::new(move |before: Option<Option<Camera>>| {
@@ -104,7 +119,7 @@ fn follow_moved_pipelines(viewer: Viewer) {
                 }
                 step
             };
-            viewer.passes_off.set(viewer.passes_off.get().into_iter().map(follow).collect());
+            viewer.passes_off.set(viewer.passes_off.get().into_iter().map(follow).gather());
         }
     });
 }
@@ -239,7 +254,7 @@ impl Viewer {
         let plan = self.seen.plan.read();
         steps.extend(plan.steps.iter().filter(|step| step.draws_watched_material).map(|step| step.id.clone()));
         let running = self.app.workspace.pipeline();
-        steps.sort_by_key(|step| !matches!(step, StepId::Pass { pipeline, .. } if Some(pipeline) == running.as_ref()));
+        steps.order_by_key(|step| !matches!(step, StepId::Pass { pipeline, .. } if Some(pipeline) == running.as_ref()));
         steps
     }
 

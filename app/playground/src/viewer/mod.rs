@@ -49,6 +49,8 @@ pub struct Viewer {
     pub playing: Setting<bool>,
     /// Nothing is drawn until the user presses Play.
     pub held: Setting<bool>,
+    /// The project was opened paused, and has yet to be settled.
+    is_to_settle: RwSignal<bool>,
     /// In place of the scene's, once the user has moved it.
     pub camera: Setting<Option<Viewpoint>>,
     pub bookmarks: Setting<BTreeMap<u8, Viewpoint>>,
@@ -249,6 +251,7 @@ impl Viewer {
             app,
             playing: Setting::default(),
             held: Setting::default(),
+            is_to_settle: RwSignal::default(),
             camera: Setting::default(),
             bookmarks: Setting::default(),
             shape: Setting::default(),
@@ -426,7 +429,7 @@ impl Viewer {
 
     /// Where it is at time 0.
     pub fn present_camera(self) -> Option<Camera> {
-        let camera = self.project()?.scene.camera;
+        let camera = self.project().or_else(|| self.app.compiler.backdrop())?.scene.camera;
         Some(self.camera.get().map_or(camera, |viewpoint| viewpoint.place(camera)))
     }
 

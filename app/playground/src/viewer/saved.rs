@@ -6,6 +6,7 @@ use glam::Vec2;
 use leptos::prelude::*;
 use passlab_link::ViewState;
 use passlab_model::Word;
+use passlab_model::order::Gather;
 use passlab_model::scene::Condition;
 use passlab_model::source::FilePath;
 use passlab_renderer::plan::BufferId;
@@ -105,7 +106,7 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
 
     let time = keys.read("time", |time: f64| (0.0..=LATEST_TIME).contains(&time).then_some(time)).unwrap_or(0.0);
     let paused = keys.read("paused", Some).unwrap_or(false);
-    let off = keys.read("off", |names: Vec<String>| Some(names.iter().map(|name| step_id(name, &running)).collect()));
+    let off = keys.read("off", |names: Vec<String>| Some(names.iter().map(|name| step_id(name, &running)).gather()));
     let inspection = keys.read("inspect", |saved: SavedInspection| {
         let style = Style { lens: saved.style.lens.confined(), ..saved.style };
         let after = saved.after.map(|name| step_id(&name, &running));
@@ -139,9 +140,7 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     viewer.seen.measurements.set(Default::default());
     viewer.seen.checked.signal.set(None);
     viewer.request(Request::Restart(time));
-    if start == Start::Playing && paused {
-        viewer.request(Request::Settle);
-    }
+    viewer.is_to_settle.set(start == Start::Playing && paused);
     keys.unreadable
 }
 
@@ -171,7 +170,7 @@ fn restore_pin(viewer: Viewer, saved: Option<SavedPin>, running: &FilePath) {
 /// An embed's address can ask for the switches, and name the conditions that start on.
 fn restore_conditions(viewer: Viewer, saved: Option<Vec<Condition>>) {
     let asked = switch_value("conditions").filter(|_| viewer.app.embedded);
-    let mut conditions = BTreeSet::from_iter(saved.unwrap_or_default());
+    let mut conditions = saved.into_iter().flatten().gather::<BTreeSet<_>>();
     for name in asked.iter().flat_map(|list| list.split([',', ' '])).filter(|name| !name.is_empty()) {
         if let Some(condition) = Condition::parse(name) {
             conditions.insert(condition);

@@ -17,8 +17,11 @@ use glam::Vec2;
 use leptos::prelude::*;
 use wasm_bindgen::closure::Closure;
 
+use crate::late::{Slot, fill, nothing};
 use crate::viewer::{Status, Tab, Viewer};
+pub use engine::{animation_frame, install_debugger};
 use input::Input;
+pub use transport::Transport;
 
 const KEYS: &str = "Arrows orbit, Shift and arrows pan, plus and minus zoom, Home resets. Space plays and pauses, full \
                     stop steps and comma steps back. Enter selects the object in the middle, or under Trace pins its pixel. \
@@ -27,29 +30,37 @@ const KEYS: &str = "Arrows orbit, Shift and arrows pan, plus and minus zoom, Hom
 #[component]
 pub fn Viewport() -> impl IntoView {
     let viewer = Viewer::get();
-    let has_gpu = move || !matches!(*viewer.seen.status.read(), Status::NoWebGpu(_));
+    let has_gpu = Memo::new(move |_| !matches!(*viewer.seen.status.read(), Status::NoWebGpu(_)));
+    let transport =
+        move || has_gpu.get().then(|| fill(Slot::Transport, || view! { <div class="bar transport"></div> }.into_any()));
     view! {
         <div class="viewport">
             <div class="stage">
                 <Canvas />
-                <overlays::Divider />
-                <overlays::TexelMark />
-                <overlays::SelectionMark />
-                <debug_marks::PinMark />
-                <overlays::EmptyState />
-                <div class="stage-top">
-                    <inspect_bar::InspectBar />
-                    <versions::VersionBar />
-                    <overlays::Badges />
-                </div>
-                <div class="stage-bottom">
-                    <overlays::Readout />
-                    <advice::Advice />
-                </div>
+                {fill(Slot::StageTools, nothing)}
             </div>
-            <Show when=has_gpu>
-                <transport::Transport />
-            </Show>
+            {transport}
+        </div>
+    }
+}
+
+/// All that lies over the canvas.
+#[component]
+pub fn StageTools() -> impl IntoView {
+    view! {
+        <overlays::Divider />
+        <overlays::TexelMark />
+        <overlays::SelectionMark />
+        <debug_marks::PinMark />
+        <overlays::EmptyState />
+        <div class="stage-top">
+            <inspect_bar::InspectBar />
+            <versions::VersionBar />
+            <overlays::Badges />
+        </div>
+        <div class="stage-bottom">
+            <overlays::Readout />
+            <advice::Advice />
         </div>
     }
 }
@@ -66,7 +77,8 @@ fn Canvas() -> impl IntoView {
             leptos::task::spawn_local(engine::run(viewer, reporter, canvas, requests));
         }
     });
-    let busy = move || seen.busy.get() || app.compiler.is_busy() || app.edits.under_way() > 0;
+    let busy =
+        move || seen.busy.get() || app.compiler.is_busy() || app.edits.under_way() > 0 || !app.late.is_whole.get();
     view! {
         <canvas
             node_ref=element

@@ -175,6 +175,7 @@ pub fn EmptyState() -> impl IntoView {
             </div>
         }
         .into_any(),
+        Status::Starting if viewer.app.compiler.backdrop().is_some() => ().into_any(),
         Status::Starting => view! { <div class="absence muted">"Starting…"</div> }.into_any(),
         Status::Running => {
             let text = |buffer: BufferId| match buffer {

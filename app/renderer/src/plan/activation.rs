@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3};
 use passlab_model::compiled::CompiledPipeline;
 use passlab_model::frame::Requirement;
+use passlab_model::order::{Gather, Order};
 use passlab_model::pipeline::{ParamSource, Value};
 use passlab_model::scene::{Activation, ViewSettings};
 use passlab_model::source::stem;
@@ -20,20 +21,20 @@ pub(super) struct ActivatedPipeline<'a> {
 /// Every pipeline of the project, in the order that they run.
 pub(super) fn activate<'a>(request: &Request<'a>, warnings: &mut Vec<String>) -> Vec<ActivatedPipeline<'a>> {
     let mut pipelines: Vec<_> = request.project.pipelines.iter().collect();
-    pipelines.sort_by_key(|pipeline| (pipeline.description.order, &pipeline.path));
+    pipelines.order_by_key(|pipeline| (pipeline.description.order, &pipeline.path));
     pipelines.into_iter().map(|pipeline| ActivatedPipeline::new(pipeline, request, warnings)).collect()
 }
 
 impl<'a> ActivatedPipeline<'a> {
     fn new(pipeline: &'a CompiledPipeline, request: &Request<'a>, warnings: &mut Vec<String>) -> Self {
         let (description, settings, scene) = (&pipeline.description, request.settings, request.context.scene);
-        let parameters = description.parameters.iter().map(|p| (p.name.clone(), p.default.clone())).collect();
+        let parameters = description.parameters.iter().map(|p| (p.name.clone(), p.default.clone())).gather();
         let (path, name) = (pipeline.path.clone(), description.name.clone());
         let mut this = Self { pipeline, run: PipelineRun { path, name, weight: 0.0, parameters, off: None } };
 
         let mut activations: Vec<_> =
             scene.activations.iter().filter(|activation| stem(&activation.pipeline) == description.name).collect();
-        activations.sort_by_key(|activation| activation.priority);
+        activations.order_by_key(|activation| activation.priority);
         for activation in &activations {
             let weight = weight_at(activation, request.context.camera.position);
             this.run.weight = this.run.weight.max(weight);

@@ -8,6 +8,7 @@ use glam::Mat4;
 use passlab_model::assets::{Assets, Model, Part};
 use passlab_model::compiled::DEFAULT_MATERIAL;
 use passlab_model::mesh::{Bounds, Mesh};
+use passlab_model::order::{Gather, Order};
 use passlab_model::scene::{Clips, MeshSource, Object, Scene};
 use rustc_hash::FxHashMap;
 
@@ -31,7 +32,7 @@ pub(super) fn build(scene: &Arc<Scene>, assets: &Assets) -> World {
             builder.add(index, object, model);
         }
     }
-    builder.world.warnings.sort();
+    builder.world.warnings.order();
     builder.world.warnings.dedup();
     builder.world
 }
@@ -113,7 +114,7 @@ impl<'a> Builder<'a> {
         let instances = copies.saturating_mul(model.parts.len() as u64).saturating_add(self.instance_count as u64);
         let mut nodes = self.node_count + model.nodes.len();
         if instances <= MAX_INSTANCES as u64 && nodes <= MAX_NODES {
-            let rigs: BTreeSet<_> = model.parts.iter().filter_map(|part| Rig::of(model, part)).collect();
+            let rigs: BTreeSet<_> = model.parts.iter().filter_map(|part| Rig::of(model, part)).gather();
             nodes = rigs.iter().map(|rig| rig.range(0).len()).fold(nodes, usize::saturating_add);
         }
         let fits = instances <= MAX_INSTANCES as u64 && nodes <= MAX_NODES;

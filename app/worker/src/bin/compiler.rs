@@ -1,6 +1,6 @@
 //! The compiler as a Web Worker.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use passlab_compiler::{Compiler, Options, SceneChoice, editor, scene};
 use passlab_model::compiled::CompiledProject;
@@ -9,9 +9,10 @@ use passlab_model::editor::{Completions, DocumentSymbol, FileEdits, Hover, Signa
 use passlab_model::pipeline::Pipeline;
 use passlab_model::scene::{Scene, is_scene_file, scene_file};
 use passlab_model::source::{FilePath, Files, Location, TextEdit, apply_edits};
-use passlab_protocol::query::{self, CompilerService, Edits, Probes, Request, Written};
+use passlab_protocol::query::{self, CompilerService, Edits, Probes, Query, Request, Written};
 use passlab_protocol::{Precompiled, ProjectUpdate, decode, encode};
-use wasm_bindgen::prelude::wasm_bindgen;
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 #[derive(Default)]
 struct Workspace {
@@ -25,20 +26,45 @@ struct Workspace {
     sent: CompiledProject,
 }
 
+type Answerer = fn(&mut Workspace, Query) -> Vec<u8>;
+
 thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
+    /// It answers every query, once `load_rest` has ended.
+    static ANSWERER: Cell<Option<Answerer>> = const { Cell::new(None) };
 }
 
+/// Gives nothing, and changes nothing, if the message needs `load_rest` first.
 #[wasm_bindgen]
-pub fn answer(message: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
-    let Request { reset, changes, query } = decode(message).map_err(|cause| wasm_bindgen::JsError::new(&cause))?;
+pub fn answer(message: &[u8]) -> Result<Option<Vec<u8>>, JsError> {
+    let Request { reset, changes, query } = decode(message).map_err(|cause| JsError::new(&cause))?;
+    let answerer = ANSWERER.get();
+    if answerer.is_none() && !matches!(query, Query::Compile(_) | Query::Check(_)) {
+        return Ok(None);
+    }
     Ok(WORKSPACE.with_borrow_mut(|workspace| {
         if reset {
             *workspace = Workspace::default();
         }
         changes.apply(&mut workspace.files);
-        workspace.answer(query)
+        match query {
+            Query::Compile(query) => Some(encode(&workspace.compile(query))),
+            Query::Check(query) => Some(encode(&workspace.check(query))),
+            other => answerer.map(|answerer| answerer(workspace, other)),
+        }
     }))
+}
+
+/// Downloads the editor's answers and the edits of the panels, which no picture needs.
+#[wasm_bindgen(js_name = loadRest)]
+pub async fn load_rest() -> Result<(), JsError> {
+    ANSWERER.set(Some(answerer().await?));
+    Ok(())
+}
+
+#[wasm_split(answers, fallible)]
+fn answerer() -> Result<Answerer, SplitLoaderError> {
+    Ok(Workspace::answer)
 }
 
 /// Compiles a gallery example ahead of time, for `www/build/site.ts`.

@@ -1,6 +1,7 @@
 //! Builds edits that match the layout around them and keep its comments. Callers give new text with LF line ends.
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::order::Order;
 use passlab_model::source::{Span, TextEdit};
 
 use super::conditionals;
@@ -42,7 +43,7 @@ impl<'a> EditBuilder<'a> {
         }
         let mut edits = [self.additions, self.edits].concat();
         edits.iter_mut().for_each(|edit| edit.text = with_terminator(&edit.text, terminator(&self.file.text)));
-        edits.sort_by_key(|edit| edit.span);
+        edits.order_by_key(|edit| edit.span);
         if let Some(pair) = edits.windows(2).find(|pair| pair[1].span.start < pair[0].span.end) {
             let message = "two of the changes are to the same text";
             return Err(Box::new(codes::ADOPT_INVALID.at(self.file.locate(pair[1].span), message)));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::order::Order;
 use passlab_model::pipeline::{HlslBlock, Pipeline};
 use passlab_model::source::Span;
 
@@ -52,7 +53,7 @@ pub(super) fn parses_alike(before: &SourceFile, after: &SourceFile) -> bool {
     fn broken(file: &SourceFile) -> Vec<&str> {
         let spans = file.broken_spans().into_iter();
         let mut texts: Vec<&str> = spans.filter_map(|span| file.text.get(span.range())).collect();
-        texts.sort_unstable();
+        texts.order();
         texts
     }
     let errors = |file: &SourceFile| file.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();

@@ -15,6 +15,7 @@
 
 use passlab_model::frame::{Format, Injection};
 use passlab_model::keys::PassKey;
+use passlab_model::order::Order;
 use passlab_model::pipeline::BufferSize;
 use passlab_model::source::Span;
 
@@ -49,7 +50,7 @@ impl Binder<'_> {
     pub(super) fn lifetimes(&mut self, passes: &[PassBuilder]) -> Vec<Lifetime> {
         let mut lifetimes = vec![Lifetime::default(); self.buffers.len()];
         let mut ordered: Vec<&PassBuilder> = passes.iter().collect();
-        ordered.sort_by_key(|pass| pass.point);
+        ordered.order_by_key(|pass| pass.point);
         for (step, pass) in ordered.into_iter().enumerate() {
             let access = |span| BufferAccess { step, point: pass.point, span };
             for (index, read) in pass.reads.iter().filter_map(|read| Some((self.buffer_index(read.buffer())?, read))) {

@@ -1,6 +1,7 @@
 //! Compares what two pipelines do. It ignores where and how values are written, and rounds numbers to `f32`.
 
 use passlab_model::keys::{BufferKey, Key, PassKey, PipelineKey};
+use passlab_model::order::Order;
 use passlab_model::pipeline::*;
 use passlab_model::source::Span;
 
@@ -43,8 +44,8 @@ fn strip_block(block: &mut HlslBlock) {
 fn effective(pipeline: &Pipeline) -> Pipeline {
     let mut pipeline = Pipeline { name: String::new(), ..pipeline.clone() };
     normalize_plain_keys::<PipelineKey>(&mut pipeline);
-    pipeline.parameters.sort_by(|a, b| a.name.cmp(&b.name));
-    pipeline.buffers.sort_by(|a, b| a.name.cmp(&b.name));
+    pipeline.parameters.order_by(|a, b| a.name.cmp(&b.name));
+    pipeline.buffers.order_by(|a, b| a.name.cmp(&b.name));
     for parameter in &mut pipeline.parameters {
         parameter.span = Span::default();
         round_value(&mut parameter.default);

@@ -6,6 +6,7 @@ mod printer;
 mod statements;
 
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::order::Order;
 use passlab_model::source::{FilePath, Span};
 
 use crate::codes;
@@ -55,7 +56,7 @@ fn comment_spans(file: &SourceFile) -> Vec<Span> {
     };
     let directives = file.preprocessor_lines.iter().filter(|line| !is_in_comment(line)).map(unindented);
     let mut spans: Vec<Span> = file.comments.iter().copied().chain(directives).collect();
-    spans.sort();
+    spans.order();
     spans
 }
 
@@ -103,6 +104,6 @@ fn significant_tokens(file: &SourceFile) -> Vec<String> {
 fn comments(file: &SourceFile) -> Vec<String> {
     let mut comments: Vec<String> =
         comment_spans(file).iter().map(|span| with_terminator(file.slice(*span), "\n")).collect();
-    comments.sort();
+    comments.order();
     comments
 }

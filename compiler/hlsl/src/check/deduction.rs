@@ -1,5 +1,7 @@
 //! Deduces template arguments by matching parameter types against the types of a call's arguments.
 
+use passlab_model::order::Order;
+
 use super::Checker;
 use super::templates::{Argument, parameter_name};
 use crate::syntax::Symbol;
@@ -25,7 +27,7 @@ impl<'a> Checker<'a> {
         let mut pairs: Vec<(&'a ast::Parameter, Type)> =
             syntax.parameters.iter().zip(arguments.iter().map(|&it| self.ty(it))).collect();
         let is_literal = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_literal());
-        pairs.sort_by_key(|&(_, ty)| is_literal(ty));
+        pairs.order_by_key(|&(_, ty)| is_literal(ty));
         for (parameter, mut ty) in pairs {
             for dimension in &parameter.declarator.dimensions {
                 let Type::Array(array) = ty else { return None };

@@ -1,6 +1,7 @@
 //! Expressions that have a meaning here, and that DXC refuses for their types or their names.
 
 use passlab_model::diagnostic::{Diagnostic, Rule};
+use passlab_model::order::Order;
 use passlab_model::source::{Location, TextEdit};
 use rustc_hash::FxHashMap;
 
@@ -295,7 +296,7 @@ impl<'a> Checker<'a> {
             };
             let edits: Option<Vec<_>> = uses.get(&id).into_iter().flatten().chain([&local.span]).map(edit).collect();
             if let Some(mut edits) = edits.filter(|_| self.sees_all_uses(local) && self.names.find(&name).is_none()) {
-                edits.sort_by_key(|edit| edit.span);
+                edits.order_by_key(|edit| edit.span);
                 edits.dedup();
                 *found = found.clone().with_fix(format!("Rename it to `{name}`"), edits);
             }

@@ -1,6 +1,7 @@
 //! Finds the entry and the code that it reaches, and turns errors in other code into warnings.
 
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::order::Order;
 use passlab_model::source::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -167,7 +168,7 @@ impl Checker<'_> {
             })
             .collect();
         diagnostics
-            .sort_by(|a, b| (&a.location.path, a.location.span.start).cmp(&(&b.location.path, b.location.span.start)));
+            .order_by(|a, b| (&a.location.path, a.location.span.start).cmp(&(&b.location.path, b.location.span.start)));
         diagnostics.dedup_by(|a, b| a.location == b.location && a.message == b.message && a.code == b.code);
         let (mut errors, mut others) = (0, 0);
         diagnostics.retain(|diagnostic| {

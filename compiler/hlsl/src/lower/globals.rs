@@ -1,6 +1,7 @@
 //! Constants, statics and groupshared variables. Each is declared when it is first reached.
 
 use naga::{AddressSpace, Block, Expression, GlobalVariable, Handle};
+use passlab_model::order::Order;
 use passlab_model::shader::Stage;
 use rustc_hash::FxHashMap;
 
@@ -155,7 +156,7 @@ impl Lowerer<'_> {
     pub(super) fn reached_group_shared(&self) -> Vec<GlobalId> {
         let is_shared = |id: &GlobalId| matches!(self.program.globals[*id].storage, Storage::GroupShared);
         let mut reached: Vec<_> = self.globals.variables.keys().copied().filter(is_shared).collect();
-        reached.sort();
+        reached.order();
         reached
     }
 
@@ -206,7 +207,7 @@ impl Lowerer<'_> {
             self.trace_static(id);
             blocks.push((id, self.switch_block(outer)));
         }
-        blocks.sort_by_key(|&(id, _)| id);
+        blocks.order_by_key(|&(id, _)| id);
         blocks.into_iter().for_each(|(_, block)| self.current.block.extend_block(block));
     }
 }

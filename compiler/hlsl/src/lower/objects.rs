@@ -1,6 +1,8 @@
 //! Which resource each texture, sampler or buffer in the code stands for. That is settled at compile time, but
 //! for an index that is known only at run time, which leaves a few candidates.
 
+use passlab_model::order::Order;
+
 use super::Lowerer;
 use super::resources::ResourceId;
 use crate::limits;
@@ -88,7 +90,7 @@ impl Lowerer<'_> {
     pub(super) fn join_objects(&mut self, known: &mut [Candidates], other: &[Candidates]) {
         for (known, other) in known.iter_mut().zip(other) {
             known.extend(other);
-            known.sort();
+            known.order();
             known.dedup();
             if known.iter().any(|&id| self.resources[id].span != self.resources[known[0]].span) {
                 self.error(RUN_TIME_CHOICE, STATIC_CHOICE);

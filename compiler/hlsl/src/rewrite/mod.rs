@@ -11,6 +11,7 @@ mod text;
 use std::cmp::Reverse;
 
 use passlab_model::diagnostic::{Diagnostic, Fix};
+use passlab_model::order::Order;
 use passlab_model::source::{FilePath, Location, Span, TextEdit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -128,7 +129,7 @@ impl<'a> Rewriter<'a> {
         }
         let mut changes = std::mem::take(&mut self.changes);
         changes.retain(|change| !change.names_matrix || product_files.iter().all(|it| *it == Some(self.path(change))));
-        changes.sort_by_key(|change| (change.chunk, change.run.start, Reverse(change.run.end)));
+        changes.order_by_key(|change| (change.chunk, change.run.start, Reverse(change.run.end)));
         self.changes = changes;
         sites
     }
@@ -254,7 +255,7 @@ impl<'a> Rewriter<'a> {
             }
         }
         // A file that is included twice is two chunks.
-        edits.sort_by_key(|edit| (edit.span.start, Reverse(edit.span.end)));
+        edits.order_by_key(|edit| (edit.span.start, Reverse(edit.span.end)));
         edits.dedup_by(|next, last| next.span.collides(last.span));
         let title = match *names_matrix && self.changes.iter().any(|change| change.is_product) {
             true => "Change to HLSL's matrix, and every product to `mul`".to_owned(),

@@ -15,6 +15,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use passlab_model::order::Order;
 use passlab_model::source::Span;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -96,7 +97,7 @@ impl Sections {
         builder.cut(tokens.len(), true);
         let list = builder.sections;
 
-        spellings.sort_unstable();
+        spellings.order();
         let is_opaque = has_computed_include || OPAQUE_NAMES.iter().any(|name| names.find(name).is_some());
         Self { list, includes, is_opaque, leaves_block_open: unclosed > 0, spellings }
     }

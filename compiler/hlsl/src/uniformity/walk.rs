@@ -2,6 +2,8 @@
 
 use naga::{AddressSpace, Binding, Block, BuiltIn, Expression, Function, Handle, Module, SampleLevel, Span, Statement};
 
+use passlab_model::order::Order;
+
 use super::graph::{Dependencies, Graph, Label, Node};
 use super::{Divergence, Source};
 use crate::ir::{self, Exits};
@@ -363,7 +365,7 @@ impl<'a> Walk<'a> {
         let loop_head = self.graph.add(Label::None, vec![before]);
         let mut changed = Vec::new();
         [body, continuing].into_iter().for_each(|block| self.changed_in(block, &mut changed));
-        changed.sort_unstable();
+        changed.order();
         changed.dedup();
         let mut heads = self.variables.clone();
         changed.iter().for_each(|&variable| heads[variable] = self.graph.add(Label::None, vec![heads[variable]]));

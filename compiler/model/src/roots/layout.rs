@@ -5,6 +5,7 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use super::{PLUGIN_MARK, PLUGINS, ROOT_NAMES, Rooted, SHADERS, below, source_directory};
+use crate::order::{Gather, Order};
 use crate::source::{FilePath, relative, resolve, stem};
 
 /// Wherever they are, these hold no sources, and often very many files.
@@ -81,7 +82,7 @@ impl Layout {
             }
         }
         plugins.retain(|plugin| !plugin.parts.is_empty());
-        plugins.sort();
+        plugins.order();
         let namesakes = plugins.windows(2).filter(|pair| pair[0].name == pair[1].name).map(|pair| pair[1].clone());
         let namesakes = namesakes.collect();
         plugins.dedup_by(|later, first| later.name == first.name);
@@ -99,7 +100,7 @@ impl Layout {
 
     /// [`Self::find`], for a project that is known by the paths of its files, such as an archive.
     pub fn of_files<'a>(settings: &str, paths: impl IntoIterator<Item = &'a str>) -> Self {
-        let paths: BTreeSet<&str> = paths.into_iter().collect();
+        let paths: BTreeSet<&str> = paths.into_iter().gather();
         Self::find_now(settings, |folder| {
             let start = join(folder, "");
             let mut entries: Vec<Entry> = Vec::new();

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::join;
 use super::{Layout, PLUGINS, Rooted, below};
+use crate::order::Gather;
 use crate::source::is_project_path;
 
 /// An empty file with this extension names a plugin as a `.uplugin` does. An export cannot hold that descriptor, since
@@ -19,7 +20,7 @@ pub struct PluginPlaces(BTreeMap<String, String>);
 impl PluginPlaces {
     pub fn of(layout: &Layout) -> Self {
         let moved = layout.plugins.iter().filter(|plugin| plugin.folder != join(PLUGINS, &plugin.name));
-        Self(moved.map(|plugin| (plugin.name.clone(), plugin.folder.clone())).collect())
+        Self(moved.map(|plugin| (plugin.name.clone(), plugin.folder.clone())).gather())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -29,7 +30,7 @@ impl PluginPlaces {
     /// Keeps the plugins that have one of these files.
     pub fn among<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Self {
         let plugins = names.into_iter().filter_map(|name| Rooted::of(name).plugin);
-        Self(plugins.filter_map(|plugin| Some((plugin.to_owned(), self.folder(plugin)?.to_owned()))).collect())
+        Self(plugins.filter_map(|plugin| Some((plugin.to_owned(), self.folder(plugin)?.to_owned()))).gather())
     }
 
     /// The path of a plugin's file from the project's folder. It is `None` for a file of the project's own root.

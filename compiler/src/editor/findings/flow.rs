@@ -12,6 +12,7 @@
 use passlab_hlsl::Origin;
 use passlab_hlsl::syntax::ast::{Declarator, Expr, ExprId, ExprKind, Function, Ident, Item, Modifiers, StmtKind, Type};
 use passlab_hlsl::syntax::{Parsed, TokenSpan};
+use passlab_model::order::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) type Names<'p> = FxHashSet<&'p str>;
@@ -65,7 +66,7 @@ impl<'p> Flow<'p> {
         };
         let mut uses: Vec<_> =
             parsed.ast.exprs().filter_map(used).map(|name| (name.span.start, &parsed.names[name.symbol])).collect();
-        uses.sort_unstable_by_key(|(start, _)| *start);
+        uses.order_by_key(|(start, _)| *start);
         let mut flow = Self {
             parsed,
             uses,
@@ -80,7 +81,7 @@ impl<'p> Flow<'p> {
         let is_users = |span: TokenSpan| matches!(parsed.map.origin(span), Origin::User { .. });
         let owner = |span: TokenSpan| functions.iter().find(|function| is_users(span) && holds(function.span, span));
         flow.expressions = parsed.ast.exprs().map(|(_, found)| found).filter(|it| owner(it.span).is_some()).collect();
-        flow.expressions.sort_by_key(|expression| expression.span.start);
+        flow.expressions.order_by_key(|expression| expression.span.start);
 
         let mut items: Vec<_> = parsed.ast.items.iter().collect();
         for statement in parsed.ast.stmts() {

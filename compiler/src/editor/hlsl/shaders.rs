@@ -2,6 +2,7 @@
 
 use passlab_dsp::syntax::{DeclarationKind, FunctionBody, SourceFile};
 use passlab_hlsl::Chunk;
+use passlab_model::order::Order;
 use passlab_model::shader::Stage;
 use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Sources, Span};
 
@@ -19,7 +20,7 @@ pub(super) fn at(editor: &Editor, path: &FilePath, offset: u32) -> Option<Reques
             let sections = editor.with_sections(|cache| cache.of(&Chunk::file(path.clone(), text)));
             let around = sections.list[sections.index_at(offset)].function.as_ref().map(|name| &*name.text);
             let mut requests = of_all_pipelines(editor);
-            requests.sort_by_key(|request| request.entry.as_deref() != around);
+            requests.order_by_key(|request| request.entry.as_deref() != around);
             requests.into_iter().find(|request| reads(editor, request, path)).or_else(|| alone(editor.sources, path))
         }
         _ => of_material(&*editor.library.open(path)?, offset),
@@ -77,7 +78,7 @@ fn of_material(file: &SourceFile, offset: u32) -> Option<Request> {
             functions.push((function, Span { start: function.return_type.span.start, ..declaration.span }));
         }
     }
-    functions.sort_by_key(|(_, span)| span.touches(offset));
+    functions.order_by_key(|(_, span)| span.touches(offset));
     let (current, _) = functions.last()?;
     let textures = current.parameters.iter().filter(|parameter| parameter.ty.text.contains("Texture"));
     let sampler = |name: &str, location: Location| {

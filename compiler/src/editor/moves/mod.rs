@@ -8,6 +8,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use passlab_model::editor::FileEdits;
+use passlab_model::order::Order;
 use passlab_model::source::{FileKind, FilePath, Sources, TextEdit};
 use rustc_hash::FxHashSet;
 
@@ -45,7 +46,7 @@ fn edits(sources: &dyn Sources, relocation: &Relocation) -> Vec<FileEdits> {
         }
     }
     let sorted = |(path, mut edits): (FilePath, Vec<TextEdit>)| {
-        edits.sort_by_key(|edit| edit.span);
+        edits.order_by_key(|edit| edit.span);
         edits.dedup_by(|next, last| next.span.collides(last.span));
         FileEdits { path, edits }
     };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use passlab_dsp::shader_path;
 use passlab_model::assets::image_name;
+use passlab_model::order::Order;
 use passlab_model::roots::{Rooted, virtual_path};
 use passlab_model::source::{FileKind, FilePath, Sources, relative, resolve, stem};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,7 +35,7 @@ impl<'a> Moved<'a> {
 impl Sources for Moved<'_> {
     fn paths(&self) -> Vec<FilePath> {
         let mut paths: Vec<FilePath> = self.before.paths().iter().map(|path| self.new_path(path).into()).collect();
-        paths.sort();
+        paths.order();
         paths.dedup();
         paths
     }

@@ -10,6 +10,7 @@ use passlab_model::diagnostic::Severity;
 use passlab_model::editor::{Completion, Completions, SymbolKind};
 use passlab_model::frame::{BuiltIn, Format, Injection, Resolution};
 use passlab_model::keys::*;
+use passlab_model::order::Order;
 use passlab_model::pipeline::{KindWord, MeshMode, ValueType};
 use passlab_model::source::{FileKind, FilePath, Span, resolve};
 
@@ -315,7 +316,7 @@ impl Completer<'_> {
         let mut suited: Vec<_> = functions
             .filter(|(_, function)| pass.kind == KindWord::Compute || function.group_size().is_none())
             .collect();
-        suited.sort_by_key(|(_, function)| function.group_size().is_none());
+        suited.order_by_key(|(_, function)| function.group_size().is_none());
         suited.into_iter().map(|(_, function)| function.name).collect()
     }
 
@@ -327,7 +328,7 @@ impl Completer<'_> {
             Some(declared) if layers => declared.clone(),
             _ => used.cloned().collect(),
         };
-        names.sort();
+        names.order();
         names.dedup();
         names
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use passlab_model::order::Order;
 use passlab_model::source::{LineIndex, Span, TextEdit};
 use toml_edit::{Key, Value};
 
@@ -219,7 +220,7 @@ impl TomlEditor {
             return Err(format!("more than {MAX_STEPS} values would change at once"));
         }
         splices.retain(|(span, text)| self.text()[span.clone()] != *text);
-        splices.sort_by_key(|(span, _)| (span.start, span.end));
+        splices.order_by_key(|(span, _)| (span.start, span.end));
         self.refuse_broken(|broken| {
             splices.iter().any(|(span, _)| span.start < broken.end && broken.start < span.end)
         })?;

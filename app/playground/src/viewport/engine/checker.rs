@@ -16,6 +16,7 @@ use passlab_renderer::{Lender, Renderer};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
+use super::debugging::debugger;
 use crate::limits::PROBLEMS_SHOWN;
 use crate::viewer::check::{Checked, Explained, Report, Subject};
 use crate::viewer::{Reporter, Viewer};
@@ -60,13 +61,19 @@ impl Checker {
     /// Checks each state that is due. `changes` wakes it.
     pub async fn run(&self, mut changes: Receiver<()>) {
         while changes.next().await.is_some() {
-            while let Some(subject) = untrack(|| self.viewer.due_check()) {
-                TimeoutFuture::new(SETTLING_TIME).await;
-                let outcome = self.check(&subject).await;
-                self.under_way.take();
-                if let Some(outcome) = outcome.filter(|_| self.is_due(&subject)) {
-                    self.reporter.replace(self.viewer.seen.checked, Some(Checked { subject, outcome }));
-                }
+            if let Some(debugger) = debugger() {
+                (debugger.check_what_is_due)(self).await;
+            }
+        }
+    }
+
+    pub async fn check_what_is_due(&self) {
+        while let Some(subject) = untrack(|| self.viewer.due_check()) {
+            TimeoutFuture::new(SETTLING_TIME).await;
+            let outcome = self.check(&subject).await;
+            self.under_way.take();
+            if let Some(outcome) = outcome.filter(|_| self.is_due(&subject)) {
+                self.reporter.replace(self.viewer.seen.checked, Some(Checked { subject, outcome }));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The one task that owns the GPU. It never starts a frame before the last is done, and sleeps when nothing changes.
 
+mod backdrop;
 mod checker;
 mod convergence;
 mod debugging;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use futures::StreamExt;
 use futures::channel::mpsc::{self, Sender, UnboundedReceiver};
 use futures::channel::oneshot;
-use futures::future::{OptionFuture, join, join4, select};
+use futures::future::{OptionFuture, join4, select};
 use glam::Vec2;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -32,6 +33,8 @@ use super::canvas::now;
 use super::pace::{self, Throttle};
 use crate::viewer::{Reporter, Request, Status, Viewer};
 use checker::Checker;
+use debugging::debugger;
+pub use debugging::install_debugger;
 use drawn::DrawnFrame;
 use screen::Screen;
 use timeline::Timeline;
@@ -191,7 +194,7 @@ impl Engine {
     async fn serve(&mut self, requests: &mut UnboundedReceiver<Request>) {
         while !self.lost {
             if !std::mem::take(&mut self.has_animation_frame) {
-                if self.due().is_none() {
+                if self.due().is_none() && !self.draw_backdrop().await {
                     let Some(request) = self.idle(requests).await else { return };
                     self.accept(request);
                     continue;
@@ -296,8 +299,8 @@ impl Engine {
         if work == Work::Draw && should_publish {
             untrack(|| self.follow_viewer(project));
             self.settle_ahead();
-            if is_at_rest {
-                self.record_trace().await;
+            if let Some(debugger) = debugger().filter(|_| is_at_rest) {
+                (debugger.record_trace)(self).await;
             }
         }
         let (feedback, readings, findings) = untrack(|| {
@@ -312,8 +315,8 @@ impl Engine {
                 self.publish_convergence();
                 self.last_publish = started;
             }
-            let findings = (work == Work::Draw && report)
-                .then(|| join(OptionFuture::from(self.read_pixel_history()), self.measure_difference(is_at_rest)));
+            let debugger = debugger().filter(|_| work == Work::Draw && report);
+            let findings = debugger.map(|debugger| (debugger.read_findings)(self, is_at_rest));
             (feedback.map(OptionFuture::from), self.take_readings(report), OptionFuture::from(findings))
         });
         self.has_animation_frame = playing && polling.is_none() && pace::rest_after(self.steady_cost).is_none();

@@ -61,7 +61,7 @@ impl Engine {
     }
 
     /// Returns the canvas's size in device pixels, reduced if it exceeds the device's limit.
-    fn measure_canvas(&self) -> Vec2 {
+    pub(super) fn measure_canvas(&self) -> Vec2 {
         let size = self.viewer.size.get() * (window().device_pixel_ratio() as f32).min(2.0);
         let limit = self.renderer.borrow().gpu().device.limits().max_texture_dimension_2d as f32;
         (size * (limit / size.max_element()).min(1.0)).round().max(Vec2::ONE)

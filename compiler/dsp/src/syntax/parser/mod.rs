@@ -9,6 +9,7 @@ mod recovery;
 mod statements;
 
 use passlab_model::diagnostic::{Diagnostic, Fix, Rule, closest};
+use passlab_model::order::Order;
 use passlab_model::source::{FileKind, FilePath, Span, TextEdit};
 
 use super::Name;
@@ -57,10 +58,10 @@ impl<'a> Parser<'a> {
             block.is_some_and(|block| block.start <= span.start)
         };
         lexed.comments.retain(|comment| !is_raw(*comment));
-        lexed.comments.sort();
+        lexed.comments.order();
         lexed.diagnostics.retain(|diagnostic| !is_raw(diagnostic.location.span));
         lexed.diagnostics.extend(diagnostics);
-        lexed.diagnostics.sort_by_key(|diagnostic| diagnostic.location.span.start);
+        lexed.diagnostics.order_by_key(|diagnostic| diagnostic.location.span.start);
         lexed
     }
 
