@@ -31,8 +31,8 @@ async function split(wasm: string, folder: string): Promise<void> {
   await run("wasm-bindgen", [join(folder, "main.wasm"), "--target", "web", "--keep-lld-exports", "--no-typescript", "--out-dir", folder]);
   rmSync(join(folder, "main.wasm"));
   for (const file of isRelease ? readdirSync(folder).filter((name) => name.endsWith(".wasm")) : []) {
-    // Inlined code compresses worse.
-    await run("wasm-opt", [join(folder, file), "-O2", "--skip-pass=inlining-optimizing", "-o", join(folder, file)]);
+    // Inlined code compresses worse, and code that stands beside its like compresses better.
+    await run("wasm-opt", [join(folder, file), "-O2", "--skip-pass=inlining-optimizing", "--reorder-functions-by-name", "--strip-debug", "-o", join(folder, file)]);
   }
 }
 

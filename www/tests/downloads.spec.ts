@@ -21,13 +21,13 @@ test("the debugger, the panels and the editor's answers are in no first download
   expect(holders("firstNonFinite")).toEqual(["page.workbench"]);
   expect(holders("Download a zip for an Unreal project")).toEqual(["page.workbench"]);
   expect(holders("Step one frame")).toEqual(["page.controls"]);
-  expect(holders("ANSWER")).toEqual(["compiler.answers"]);
+  expect(holders("there is nothing to rename here")).toEqual(["compiler.answers"]);
 });
 
 test("a link shows its code and its scene while the compiler comes, and its picture before the rest", async ({ page, playground }) => {
   const [releaseCompiler, releaseParts] = [await playground.holdBack(), await playground.holdBack(PARTS)];
   const green = TINT.replace("BeforePostProcess", "PostProcess.AfterTonemap").replace("Texel * Amount", "float4(0, 1, 0, 1)");
-  await page.goto(`./?paused&unchecked${fragmentOf(tint(green))}`);
+  await page.goto(`./?paused&unchecked${fragmentOf(tint(green, { "scene.toml": 'base = "courtyard-1"' }))}`);
   await expect(page.locator(".plain-code")).toHaveText(green);
   await expect(page.getByRole("progressbar", { name: "Loading the compiler" })).toBeVisible();
   // The courtyard is sunny, and the bare stage nearly black.

@@ -11,6 +11,7 @@ mod export;
 mod files;
 mod folder;
 mod late;
+mod late_class;
 mod limits;
 mod media;
 mod notices;

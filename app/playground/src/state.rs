@@ -43,9 +43,6 @@ impl App {
         }
         let projects = Projects::new(embedded, documents, workspace, compiler, saved, notices);
         let folders = Folders::new(documents, saved, projects, notices);
-        if !embedded {
-            folders.start();
-        }
         Self {
             embedded,
             late: Late::default(),

@@ -18,19 +18,35 @@ use super::places;
 use super::positions::{Range, with_line_ending_of};
 use crate::bridge::to_js;
 use crate::documents::{Change, Gesture, Transaction};
+use crate::late_class::late_class;
 use crate::saving::Status;
 use crate::state::App;
 
-#[wasm_bindgen]
 pub struct Host {
     app: App,
     typing: Cell<Gesture>,
 }
 
-#[wasm_bindgen]
+late_class!(EditorHost(Host) {
+    changed: changed(path: &str, edited: &str, continues: bool);
+    selected: selected(path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32);
+    complete: complete(path: &str, line: u32, column: u32) -> Promise;
+    hover: hover(path: &str, line: u32, column: u32) -> Promise;
+    signature: signature(path: &str, line: u32, column: u32) -> Promise;
+    goToDefinition: go_to_definition(path: &str, line: u32, column: u32);
+    references: references(path: &str, line: u32, column: u32) -> Promise;
+    symbols: symbols(path: &str) -> Promise;
+    reveal: reveal(path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32);
+    rename: rename(path: &str, line: u32, column: u32, end: u32, name: String);
+    format: format(path: &str);
+    fixAll: fix_all(path: &str);
+    watch: watch();
+    save: save();
+});
+
 impl Host {
     /// `continues` is whether it belongs to the same undo step as the change before it.
-    pub fn changed(&self, path: &str, edited: &str, continues: bool) {
+    fn changed(&self, path: &str, edited: &str, continues: bool) {
         if !continues {
             self.typing.set(Gesture::begin());
         }
@@ -40,11 +56,11 @@ impl Host {
         self.app.documents.apply(Transaction { typed_in: Some(path), gesture: Some(self.typing.get()), ..transaction });
     }
 
-    pub fn selected(&self, path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32) {
+    fn selected(&self, path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32) {
         self.app.workspace.report_selection(self.location(path, [(from_line, from_column), (to_line, to_column)]));
     }
 
-    pub fn complete(&self, path: &str, line: u32, column: u32) -> Promise {
+    fn complete(&self, path: &str, line: u32, column: u32) -> Promise {
         self.answer(
             path,
             line,
@@ -60,7 +76,7 @@ impl Host {
         )
     }
 
-    pub fn hover(&self, path: &str, line: u32, column: u32) -> Promise {
+    fn hover(&self, path: &str, line: u32, column: u32) -> Promise {
         self.answer(
             path,
             line,
@@ -76,7 +92,7 @@ impl Host {
         )
     }
 
-    pub fn signature(&self, path: &str, line: u32, column: u32) -> Promise {
+    fn signature(&self, path: &str, line: u32, column: u32) -> Promise {
         self.answer(
             path,
             line,
@@ -86,8 +102,7 @@ impl Host {
         )
     }
 
-    #[wasm_bindgen(js_name = goToDefinition)]
-    pub fn go_to_definition(&self, path: &str, line: u32, column: u32) {
+    fn go_to_definition(&self, path: &str, line: u32, column: u32) {
         let (app, query) = (self.app, query::Definition { at: self.cursor(path, line, column) });
         let (asked_in, answer) = (app.documents.contents(), app.compiler.ask(query));
         spawn_local(async move {
@@ -101,13 +116,13 @@ impl Host {
     }
 
     /// Gives `null`, and says why, if there are none.
-    pub fn references(&self, path: &str, line: u32, column: u32) -> Promise {
+    fn references(&self, path: &str, line: u32, column: u32) -> Promise {
         let answer = self.app.compiler.ask(query::References { at: self.cursor(path, line, column) });
         self.list_places(answer, "There is no name here to look for.", places::references)
     }
 
     /// Gives `null`, and says why, if there are none.
-    pub fn symbols(&self, path: &str) -> Promise {
+    fn symbols(&self, path: &str) -> Promise {
         let path = FilePath::from(path);
         let answer = self.app.compiler.ask(query::Symbols { path: path.clone() });
         self.list_places(answer, "This file declares nothing.", move |files, symbols| {
@@ -116,31 +131,30 @@ impl Host {
     }
 
     /// Opens the file, and selects from one position to the other.
-    pub fn reveal(&self, path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32) {
+    fn reveal(&self, path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32) {
         self.app.workspace.reveal(&self.location(path, [(from_line, from_column), (to_line, to_column)]));
     }
 
     /// The name stands on one line, from `column` to `end`.
-    pub fn rename(&self, path: &str, line: u32, column: u32, end: u32, name: String) {
+    fn rename(&self, path: &str, line: u32, column: u32, end: u32, name: String) {
         self.app.edits.rename_symbol(self.location(path, [(line, column), (line, end)]), name);
     }
 
-    pub fn format(&self, path: &str) {
+    fn format(&self, path: &str) {
         self.app.edits.format(path.into());
     }
 
-    #[wasm_bindgen(js_name = fixAll)]
-    pub fn fix_all(&self, path: &str) {
+    fn fix_all(&self, path: &str) {
         self.app.edits.fix_all(vec![path.into()]);
     }
 
     /// Watches the selection, or stops if that is watched already.
-    pub fn watch(&self) {
+    fn watch(&self) {
         self.app.workspace.toggle_watch();
     }
 
     /// Ctrl+S, which habit presses.
-    pub fn save(&self) {
+    fn save(&self) {
         let App { embedded, documents, saved, notices, .. } = self.app;
         // The header says how far a live folder has been written.
         if embedded || crate::bridge::follows_folder() {

@@ -8,10 +8,10 @@ use wasm_bindgen::prelude::*;
 use super::roots::Roots;
 use crate::bridge::{content_from_js, content_to_js};
 use crate::documents::{Cause, Change, Content, Contents, Document, Documents, Transaction};
+use crate::late_class::late_class;
 use crate::projects::Projects;
 use crate::saving::SavedProjects;
 
-#[wasm_bindgen(js_name = FolderHost)]
 pub struct Host {
     documents: Documents,
     saved: SavedProjects,
@@ -25,17 +25,26 @@ impl Host {
     }
 }
 
-#[wasm_bindgen(js_class = FolderHost)]
+late_class!(FolderHost(Host) {
+    names: names() -> Array;
+    content: content(name: &str) -> JsValue;
+    put: put(files: &Array, label: String, is_from_disk: bool);
+    noteRoots: note_roots(roots: &Roots, has_root_moved: bool);
+    isOpen: is_open() -> bool;
+    isLatest: is_latest() -> bool;
+    writtenId: written_id() -> Option<String>;
+});
+
 impl Host {
-    pub fn names(&self) -> Array {
+    fn names(&self) -> Array {
         self.document.contents().paths().map(|path| JsValue::from_str(path)).collect()
     }
 
-    pub fn content(&self, name: &str) -> JsValue {
+    fn content(&self, name: &str) -> JsValue {
         content_to_js(self.document.contents().content(name).as_ref())
     }
 
-    pub fn put(&self, files: &Array, label: String, is_from_disk: bool) {
+    fn put(&self, files: &Array, label: String, is_from_disk: bool) {
         let changes = changes_to(&self.document.contents(), files_of(files).collect());
         // A save in another editor counts as typing in that file, so Ctrl+Z in any other file passes over it.
         let typed_in = match &changes[..] {
@@ -46,8 +55,7 @@ impl Host {
         self.documents.apply_to(&self.document, transaction, Cause::User);
     }
 
-    #[wasm_bindgen(js_name = noteRoots)]
-    pub fn note_roots(&self, roots: &Roots, has_root_moved: bool) {
+    fn note_roots(&self, roots: &Roots, has_root_moved: bool) {
         if !self.is_open() {
             return;
         }
@@ -57,18 +65,15 @@ impl Host {
         }
     }
 
-    #[wasm_bindgen(js_name = isOpen)]
-    pub fn is_open(&self) -> bool {
+    fn is_open(&self) -> bool {
         self.documents.is_open(&self.document)
     }
 
-    #[wasm_bindgen(js_name = isLatest)]
-    pub fn is_latest(&self) -> bool {
+    fn is_latest(&self) -> bool {
         self.saved.is_latest(&self.document)
     }
 
-    #[wasm_bindgen(js_name = writtenId)]
-    pub fn written_id(&self) -> Option<String> {
+    fn written_id(&self) -> Option<String> {
         self.saved.written_id_of(&self.document)
     }
 }

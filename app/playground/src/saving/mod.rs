@@ -25,7 +25,7 @@ use record::{Outcome, Revision, Summary, random_id};
 use recovery::{Leftover, Recovered};
 use trash::Deleted;
 
-use passlab_model::order::Order;
+use passlab_model::order::{Gather, Order};
 
 use crate::bridge;
 use crate::catalog::numbered;
@@ -275,7 +275,7 @@ impl SavedProjects {
 
     async fn list_records(self) {
         if let Ok(records) = record::list().await {
-            self.records.set(records.into_iter().collect());
+            self.records.set(records.into_iter().gather());
         }
     }
 

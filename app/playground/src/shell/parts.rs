@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use super::header::Header;
+use super::status::guard_unsaved_work;
 use crate::editor::{self, EditorBody, EditorCommands, FileTabs};
 use crate::files::{AddMenu, FileTree, import_drops};
 use crate::late::{Filler, Slot, nothing};
@@ -68,9 +69,11 @@ fn controls() -> Result<Start, SplitLoaderError> {
 #[wasm_split(workbench, fallible)]
 fn workbench() -> Result<Start, SplitLoaderError> {
     Ok(|viewer| {
+        guard_unsaved_work(viewer.app);
         import_drops(viewer.app);
+        viewer.app.folders.start();
         tracer::start(viewer, &editor::code());
-        viewport::install_debugger(viewer);
+        viewport::install_tools(viewer);
         |slot| match slot {
             Slot::Header => view! { <Header /> }.into_any(),
             Slot::FileTree => view! { <FileTree tree=expect_context() /> }.into_any(),

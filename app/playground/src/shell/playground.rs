@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 
 use super::Refusal;
-use super::status::guard_unsaved_work;
 use crate::files::Tree;
 use crate::late::{EditorBody, FileTabs, Problems, Slot, fill, nothing};
 use crate::state::App;
@@ -23,7 +22,6 @@ const VIEWPORT_PIXELS: f64 = 530.0;
 #[component]
 pub fn Playground() -> impl IntoView {
     let app = App::get();
-    guard_unsaved_work(app);
     let files = Tree::new(app);
     provide_context(files);
     let [width, height] = [window().inner_width(), window().inner_height()]

@@ -14,6 +14,7 @@ use wasm_bindgen::prelude::*;
 
 use super::numbers;
 use crate::bridge::to_js;
+use crate::late_class::late_class;
 use crate::viewer::Viewer;
 use crate::viewer::pin::{Recording, middle_of};
 
@@ -58,7 +59,6 @@ fn always_steps(event: &Event) -> bool {
     )
 }
 
-#[wasm_bindgen(js_name = TraceRecord)]
 pub struct Record {
     viewer: Viewer,
     recording: Arc<Recording>,
@@ -95,10 +95,16 @@ fn number<K: Ord + Clone>(known: &mut BTreeMap<K, u32>, list: &mut Vec<K>, key: 
     })
 }
 
-#[wasm_bindgen(js_class = TraceRecord)]
+late_class!(TraceRecord(Record) {
+    outline: outline() -> js_sys::Array;
+    detail: detail(index: usize) -> JsValue;
+    isCurrent: is_current(path: &str) -> bool;
+    follow: follow(index: usize);
+});
+
 impl Record {
     /// `Outline` in `www/src/trace/host.ts`, and then six numbers for each step.
-    pub fn outline(&self) -> js_sys::Array {
+    fn outline(&self) -> js_sys::Array {
         let (Traced { trace, tracepoints, surfaces, comparisons }, files) = (self.traced(), &self.recording.files);
         let paths: BTreeSet<&FilePath> =
             tracepoints.iter().filter_map(|it| Some(&it.location.as_ref()?.path)).collect();
@@ -137,7 +143,7 @@ impl Record {
     }
 
     /// `Detail` in `www/src/trace/host.ts`.
-    pub fn detail(&self, index: usize) -> JsValue {
+    fn detail(&self, index: usize) -> JsValue {
         let action = &self.traced().trace.steps[index].action;
         let value = action.value().map(|value| {
             json!({ "type": value.ty, "numbers": value.components.iter().map(ToString::to_string).collect::<Value>() })
@@ -154,13 +160,12 @@ impl Record {
     }
 
     /// Whether the file still has the text that was traced.
-    #[wasm_bindgen(js_name = isCurrent)]
-    pub fn is_current(&self, path: &str) -> bool {
+    fn is_current(&self, path: &str) -> bool {
         self.viewer.app.documents.contents().text(path).as_ref() == self.recording.files.get(path)
     }
 
     /// Pins the texel that this step read.
-    pub fn follow(&self, index: usize) {
+    fn follow(&self, index: usize) {
         untrack(|| self.read_at(index).and_then(|(buffer, point)| self.viewer.pin_read(buffer, point)));
     }
 }

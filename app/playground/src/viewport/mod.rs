@@ -19,7 +19,7 @@ use wasm_bindgen::closure::Closure;
 
 use crate::late::{Slot, fill, nothing};
 use crate::viewer::{Status, Tab, Viewer};
-pub use engine::{animation_frame, install_debugger};
+pub use engine::{animation_frame, install_tools};
 use input::Input;
 pub use transport::Transport;
 

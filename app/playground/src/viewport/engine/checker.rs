@@ -16,7 +16,7 @@ use passlab_renderer::{Lender, Renderer};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
-use super::debugging::debugger;
+use super::tools::tools;
 use crate::limits::PROBLEMS_SHOWN;
 use crate::viewer::check::{Checked, Explained, Report, Subject};
 use crate::viewer::{Reporter, Viewer};
@@ -61,8 +61,8 @@ impl Checker {
     /// Checks each state that is due. `changes` wakes it.
     pub async fn run(&self, mut changes: Receiver<()>) {
         while changes.next().await.is_some() {
-            if let Some(debugger) = debugger() {
-                (debugger.check_what_is_due)(self).await;
+            if let Some(tools) = tools() {
+                (tools.check_what_is_due)(self).await;
             }
         }
     }

@@ -1,10 +1,8 @@
 //! The engine's part of the debugger: the pinned pixel's trace and history, and the difference of two versions.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use futures::FutureExt;
-use futures::future::{LocalBoxFuture, OptionFuture, join, join_all};
+use futures::future::{join, join_all};
 use leptos::prelude::*;
 use passlab_renderer::difference::Difference;
 use passlab_renderer::inspect::{Encoding, InspectedTexture};
@@ -12,50 +10,15 @@ use passlab_renderer::plan::StepId;
 use passlab_renderer::trace::{Traced, find_writer, trace};
 
 use super::Engine;
-use super::checker::Checker;
+use crate::viewer::Comparison;
 use crate::viewer::pin::{Invocation, Recording, Written};
-use crate::viewer::{Comparison, Request, Viewer};
 
 /// As in `dsc render --compare`.
 const TOLERANCE: f64 = 1.0 / 255.0;
 
-/// The engine reaches the tracer and the check only through this, which keeps their code out of the first download.
-#[derive(Clone, Copy)]
-pub(super) struct Debugger {
-    pub record_trace: fn(&mut Engine) -> LocalBoxFuture<'_, ()>,
-    /// It takes whether the view is at rest.
-    pub read_findings: fn(&mut Engine, bool) -> LocalBoxFuture<'static, ()>,
-    pub check_what_is_due: fn(&Checker) -> LocalBoxFuture<'_, ()>,
-}
-
-thread_local! {
-    static DEBUGGER: Cell<Option<Debugger>> = const { Cell::new(None) };
-}
-
-/// An embed never has one.
-pub(super) fn debugger() -> Option<Debugger> {
-    DEBUGGER.get()
-}
-
-pub fn install_debugger(viewer: Viewer) {
-    DEBUGGER.set(Some(Debugger {
-        record_trace: |engine| engine.record_trace().boxed_local(),
-        read_findings: |engine, is_at_rest| {
-            let history = OptionFuture::from(engine.read_pixel_history());
-            join(history, engine.measure_difference(is_at_rest)).map(drop).boxed_local()
-        },
-        check_what_is_due: |checker| checker.check_what_is_due().boxed_local(),
-    }));
-    // A link's pin and the first check have waited for this.
-    if viewer.pin.read_untracked().is_some() {
-        viewer.request(Request::Draw);
-    }
-    viewer.request(Request::Check);
-}
-
 impl Engine {
     /// It draws the frame again, so call it before the draw whose textures are shown.
-    async fn record_trace(&mut self) {
+    pub(super) async fn record_trace(&mut self) {
         let (viewer, project) = (self.viewer, self.renderer.borrow().project().clone());
         let Some((step, invocation)) = untrack(|| viewer.invocation()) else {
             if viewer.seen.recording.read_untracked().is_some() {
@@ -86,7 +49,7 @@ impl Engine {
         (at, trace(lender, view, settings, at).await.map_err(|error| error.to_string()))
     }
 
-    fn read_pixel_history(&mut self) -> Option<impl Future<Output = ()> + use<>> {
+    pub(super) fn read_pixel_history(&mut self) -> Option<impl Future<Output = ()> + use<>> {
         let (viewer, reporter, drawn, pin) = (self.viewer, self.reporter, self.drawn.as_ref()?, self.viewer.pin.get()?);
         let mut reads = Vec::new();
         for capture in viewer.history_captures() {
@@ -106,7 +69,7 @@ impl Engine {
     }
 
     /// It reads both sides back whole, so only a paused frame is measured.
-    fn measure_difference(&mut self, is_at_rest: bool) -> impl Future<Output = ()> + use<> {
+    pub(super) fn measure_difference(&mut self, is_at_rest: bool) -> impl Future<Output = ()> + use<> {
         let (seen, reporter) = (self.viewer.seen, self.reporter);
         let is_wanted = is_at_rest && self.viewer.comparison() == Some(Comparison::Versions);
         let reads = self.drawn.as_ref().filter(|_| is_wanted).and_then(|drawn| {

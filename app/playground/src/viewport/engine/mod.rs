@@ -11,6 +11,7 @@ mod recorder;
 mod screen;
 mod selection;
 mod timeline;
+mod tools;
 
 use std::cell::RefCell;
 use std::pin::pin;
@@ -33,11 +34,11 @@ use super::canvas::now;
 use super::pace::{self, Throttle};
 use crate::viewer::{Reporter, Request, Status, Viewer};
 use checker::Checker;
-use debugging::debugger;
-pub use debugging::install_debugger;
 use drawn::DrawnFrame;
 use screen::Screen;
 use timeline::Timeline;
+pub use tools::install_tools;
+use tools::tools;
 
 /// After this many losses of the device, each soon after the last, the project is the likely cause.
 const MAX_LOSSES: u32 = 3;
@@ -299,8 +300,8 @@ impl Engine {
         if work == Work::Draw && should_publish {
             untrack(|| self.follow_viewer(project));
             self.settle_ahead();
-            if let Some(debugger) = debugger().filter(|_| is_at_rest) {
-                (debugger.record_trace)(self).await;
+            if let Some(tools) = tools().filter(|_| is_at_rest) {
+                (tools.record_trace)(self).await;
             }
         }
         let (feedback, readings, findings) = untrack(|| {
@@ -315,8 +316,8 @@ impl Engine {
                 self.publish_convergence();
                 self.last_publish = started;
             }
-            let debugger = debugger().filter(|_| work == Work::Draw && report);
-            let findings = debugger.map(|debugger| (debugger.read_findings)(self, is_at_rest));
+            let tools = tools().filter(|_| work == Work::Draw && report);
+            let findings = tools.map(|tools| (tools.read_findings)(self, is_at_rest));
             (feedback.map(OptionFuture::from), self.take_readings(report), OptionFuture::from(findings))
         });
         self.has_animation_frame = playing && polling.is_none() && pace::rest_after(self.steady_cost).is_none();

@@ -4,11 +4,13 @@ use futures::future::OptionFuture;
 use glam::Vec2;
 use leptos::prelude::*;
 use passlab_model::assets::Texels;
+use passlab_model::order::Gather;
 use passlab_model::watch::UNREACHED;
 use passlab_protocol::codec;
 use passlab_renderer::inspect::{Layer, Rect, Statistics};
 
 use super::Engine;
+use super::tools::tools;
 use crate::viewer::inspection::{Kind, fitted_range, range_with_headroom};
 use crate::viewer::{Reading, Request, THUMBNAIL_SIZE, Tab};
 use crate::{bridge, media};
@@ -59,7 +61,7 @@ impl Engine {
         Some(async move {
             if let Some(sheet) = sheet.await {
                 let cells = sheet.rgba.chunks((width * height * 4) as usize).map(<[u8]>::to_vec);
-                reporter.replace(thumbnails, buffers.into_iter().zip(cells).collect());
+                reporter.replace(thumbnails, buffers.into_iter().zip(cells).gather());
             }
         })
     }
@@ -76,7 +78,7 @@ impl Engine {
                     self.fit_range(request).await;
                 }
                 Request::FrameSelection => self.frame_selection(),
-                Request::Record => self.open_recorder(),
+                Request::Record => tools().into_iter().for_each(|tools| (tools.open_recorder)(self)),
                 Request::FitRangeToPlain => _ = self.fit_range_to_plain().await,
                 Request::SavePng | Request::SaveExr => {
                     let saved = self.save(request == Request::SaveExr).await;

@@ -13,6 +13,7 @@ use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
 use super::Engine;
 use crate::bridge::{message_of, to_js};
+use crate::late_class::late_class;
 use crate::viewport::canvas::work_done;
 
 #[wasm_bindgen(raw_module = "passlab:bridge")]
@@ -22,7 +23,6 @@ extern "C" {
 }
 
 /// `Source` in `www/src/record/source.ts`. It has a renderer of its own, so an edit on disk changes no clip half way.
-#[wasm_bindgen(js_name = RecorderSource)]
 pub struct Source {
     renderer: RefCell<Renderer>,
     inspector: RefCell<Inspector>,
@@ -33,10 +33,15 @@ pub struct Source {
     queue: JsValue,
 }
 
-#[wasm_bindgen(js_class = RecorderSource)]
+late_class!(RecorderSource(Source) {
+    start: start(width: u32, height: u32, time: f64, delta: f64);
+    advance: advance(time: Option<f64>);
+    draw: draw(read: bool) -> Result<Promise, JsError>;
+});
+
 impl Source {
     /// Drops all history.
-    pub fn start(&self, width: u32, height: u32, time: f64, delta: f64) {
+    fn start(&self, width: u32, height: u32, time: f64, delta: f64) {
         let mut view = View::new([width, height]);
         view.set_camera(self.camera);
         view.set_delta(delta);
@@ -46,7 +51,7 @@ impl Source {
     }
 
     /// Without a time, the next frame is at the same one.
-    pub fn advance(&self, time: Option<f64>) {
+    fn advance(&self, time: Option<f64>) {
         let mut view = self.view.borrow_mut();
         match time {
             Some(time) => view.advance_to(time),
@@ -55,7 +60,7 @@ impl Source {
     }
 
     /// Gives the picture's RGBA bytes if `read` is set, and otherwise whether the frame has history.
-    pub fn draw(&self, read: bool) -> Result<Promise, JsError> {
+    fn draw(&self, read: bool) -> Result<Promise, JsError> {
         let mut renderer = self.renderer.borrow_mut();
         let frame = renderer.draw(&mut self.view.borrow_mut(), &self.settings)?;
         if let Some(error) = frame.plan.errors().first() {
