@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use passlab_model::roots::{Entry, Layout, PLUGINS, Plugin, ROOT_NAMES, Rooted, SETTINGS_FILE, is_built};
+use passlab_model::roots::{
+    Entry, Layout, MAX_PLUGIN_DEPTH, PLUGINS, Plugin, ROOT_NAMES, Rooted, SETTINGS_FILE, SHADERS, is_built,
+};
 use passlab_model::source::FilePath;
 
 use crate::disk::{self, Gap};
@@ -123,6 +125,7 @@ impl Roots {
                 gaps.push(Gap { path: other.folder.as_str().into(), cause });
             }
         }
+        gaps.extend(deep_plugins(folder, &layout));
         Self { gaps, ..Self::new(folder.to_owned(), layout) }
     }
 
@@ -209,6 +212,25 @@ impl Roots {
         gaps.dedup_by(|later, first| later.path == first.path);
         (names, gaps)
     }
+}
+
+/// The plugins with sources that lie deeper than the search goes.
+fn deep_plugins(project: &Path, layout: &Layout) -> Vec<Gap> {
+    // A loop of links leads to the project's own folders again.
+    let is_known = |part: &Path| {
+        let place = part.canonicalize().ok();
+        layout.folders().iter().any(|known| project.join(known).canonicalize().ok() == place)
+    };
+    let entries = layout.too_deep.iter().flat_map(|deep| disk::try_walk(project.join(deep), |_| false)).flatten();
+    let gap = |entry: walkdir::DirEntry| {
+        let (plugin, name) = (entry.path().parent()?, entry.file_name().to_str()?);
+        let mut parts = ROOT_NAMES.into_iter().chain([SHADERS]).map(|part| plugin.join(part));
+        (name.ends_with(".uplugin") && parts.any(|part| part.is_dir() && !is_known(&part))).then(|| Gap {
+            path: disk::relative(project, plugin),
+            cause: format!("this plugin is not searched, because it lies more than {MAX_PLUGIN_DEPTH} folders deep"),
+        })
+    };
+    entries.filter_map(gap).collect()
 }
 
 /// A link that leads nowhere may be meant for a plugin. It counts as a folder, so that the search tries to enter it.

@@ -147,3 +147,16 @@ fn fmt_writes_a_plugins_file_in_its_place_and_leaves_the_old_language_alone() {
     assert!(project.text(&path).contains("return Kit::One();"));
     assert!(!project.path("Art/Shaders/Plugins").exists());
 }
+
+#[test]
+fn a_plugin_that_lies_too_deep_is_named() {
+    let project = Project::new(&[
+        ("Game.uproject", "{}"),
+        ("DShader/A.dsp", "pass P : clear { Value = 0; write SceneColor; }"),
+        ("Plugins/a/b/c/d/e/f/g/Notes/Read.txt", ""),
+    ]);
+    project.succeeds("check -All");
+    project.write("Plugins/a/b/c/d/e/f/g/Deep/Deep.uplugin", "{}");
+    project.write("Plugins/a/b/c/d/e/f/g/Deep/DShader/B.dsp", "");
+    project.fails("check -All").says("g/Deep").says("more than 6 folders deep");
+}

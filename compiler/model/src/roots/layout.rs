@@ -12,7 +12,7 @@ const OUTPUT_FOLDERS: [&str; 4] = ["Saved", "Intermediate", "node_modules", "tar
 /// The same holds for these, in the folder of an Unreal project or of a plugin.
 const UNREAL_FOLDERS: [&str; 4] = ["Content", "Binaries", "DerivedDataCache", "Source"];
 /// Plugins may be sorted into folders this deep. The limit also ends a loop of links.
-const MAX_PLUGIN_DEPTH: usize = 6;
+pub const MAX_PLUGIN_DEPTH: usize = 6;
 
 /// A file or a folder, as the folder around it lists it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +34,8 @@ pub struct Layout {
     pub plugins: Vec<Plugin>,
     /// Those that are left out, because one of `plugins` has their name.
     pub namesakes: Vec<Plugin>,
+    /// The folders that lie too deep under `Plugins/` to be searched.
+    pub too_deep: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +63,7 @@ impl Layout {
             },
         };
 
-        let mut plugins = Vec::new();
+        let (mut plugins, mut too_deep) = (Vec::new(), Vec::new());
         if let Some(name) = own_plugin {
             plugins.push(Plugin::at("", name, &list).await);
         }
@@ -74,10 +76,12 @@ impl Layout {
             let is_plugin = declared.is_some() || plugin.parts.iter().any(|part| *part != SHADERS);
             if depth > 0 && is_plugin {
                 plugins.push(plugin);
-            } else if depth < MAX_PLUGIN_DEPTH {
+            } else {
                 let groups = entries.iter().filter(|entry| entry.is_folder && !is_output(&entry.name));
                 let groups = groups.filter(|entry| depth == 0 || !UNREAL_FOLDERS.contains(&&*entry.name));
-                pending.extend(groups.map(|entry| (join(&folder, &entry.name), depth + 1)));
+                for group in groups.map(|entry| join(&folder, &entry.name)) {
+                    if depth < MAX_PLUGIN_DEPTH { pending.push((group, depth + 1)) } else { too_deep.push(group) }
+                }
             }
         }
         plugins.retain(|plugin| !plugin.parts.is_empty());
@@ -85,7 +89,7 @@ impl Layout {
         let namesakes = plugins.windows(2).filter(|pair| pair[0].name == pair[1].name).map(|pair| pair[1].clone());
         let namesakes = namesakes.collect();
         plugins.dedup_by(|later, first| later.name == first.name);
-        Self { root, is_root_missing, is_unreal, plugins, namesakes }
+        Self { root, is_root_missing, is_unreal, plugins, namesakes, too_deep }
     }
 
     /// [`Self::find`], for a `list` that does not wait.

@@ -19,7 +19,7 @@ mod tests;
 
 use crate::source::resolve;
 
-pub use layout::{Entry, Layout, Plugin};
+pub use layout::{Entry, Layout, MAX_PLUGIN_DEPTH, Plugin};
 pub use places::{PLUGIN_MARK, PluginPlaces};
 pub use settings::{SETTINGS_FILE, source_directory};
 
