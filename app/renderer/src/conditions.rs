@@ -17,6 +17,9 @@ pub(crate) const JUNK_TEXEL: [f64; 4] = [123.0, 0.4, 77.0, 0.6];
 /// A corner is a multiple of this, so that scan lines and ordered dithers that follow `SV_Position` keep their phase.
 const CORNER_STEP: u32 = 48;
 
+/// The corner of the nudged layout. It keeps the phase of an 8 by 8 dither.
+const NUDGE: UVec2 = UVec2::splat(8);
+
 const EXACT_FACTORS: UVec2 = UVec2::new(2, 4);
 
 /// The most texels in a texture of the exact layout. A compute pass that reads its output needs 16 bytes for each.
@@ -28,6 +31,8 @@ pub(crate) struct Conditions {
     pub padding: Option<Padding>,
     /// How many of a shader's unset variables start as junk.
     pub junk_variables: u32,
+    /// A compute shader's 8-bit outputs are bound as 16-bit floats, which can hold a NaN.
+    pub has_wide_outputs: bool,
 }
 
 impl Conditions {
@@ -37,6 +42,7 @@ impl Conditions {
         Self {
             padding: layout.map(|(_, layout)| Padding::new(layout, Fill::Loud)),
             junk_variables: if listed.contains(&Condition::Garbage) { u32::MAX } else { 0 },
+            has_wide_outputs: false,
         }
     }
 }
@@ -63,6 +69,8 @@ pub(crate) enum Layout {
     Offset,
     /// Padded by powers of two. Converting a UV then rounds nothing, so sound code gives the very same bits.
     Exact,
+    /// Offset and padded by a few texels only, so that a mark which moves stays in the view.
+    Nudged,
 }
 
 /// What lies outside the view. `pad.wgsl` has the same numbers.
@@ -91,6 +99,7 @@ impl Layout {
         let (corner, texture) = match self {
             Self::Exact if self.is_exact(size.into(), max_side) => (UVec2::ZERO, size * EXACT_FACTORS),
             Self::Exact | Self::Padded => (UVec2::ZERO, size + size * UVec2::new(5, 8) / 20 + UVec2::new(1, 3)),
+            Self::Nudged => (NUDGE.min(max.saturating_sub(size)), size + NUDGE * UVec2::new(4, 3)),
             Self::Offset => {
                 let [x, y] = (size / 3 + 1).to_array().map(|side| side.next_multiple_of(CORNER_STEP));
                 let corner = UVec2::new(if x == y { x + CORNER_STEP } else { x }, y).min(max.saturating_sub(size));

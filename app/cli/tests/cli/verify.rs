@@ -346,3 +346,41 @@ fn a_fault_in_a_material_is_found_at_its_line() {
             m.EmissiveColor = Shift(UE.SceneTexture(SceneTextureId = PostProcessInput0).Color.rgb); }";
     check(pipeline, &[("M_Mark.dss", mesh), ("PP_Node.dss", node), ("PP_Blur.dss", blur)]);
 }
+
+#[test]
+fn a_nan_that_a_compute_pass_stores_in_bytes_is_found() {
+    let pipeline = "
+        buffer One : R8(Export = true);
+        buffer Four : RGBA8(Export = true);
+        buffer Wide : RGBA16F(Export = true);
+        pass Store : compute { write Out = One; hlsl { Out[Id.xy] = sqrt(Id.x - 9.0); } } // PL5006 to One
+        pass Second : compute { write A = Wide; write B = Four; hlsl { A[Id.xy] = 1; B[Id.xy] = log(Id.y - 9.0); } } // PL5006 to Four
+        pass Update : compute { write Out = Four; hlsl { Out[Id.xy] += sqrt(Id.x - 9.0); } } // PL5006 to Four
+        pass Absent : compute { write Out = One; hlsl { Out[Id.xy] = float4(1, sqrt(Id.xxx - 9.0)); } }
+        pass Replaced : compute { write Out = Four; hlsl { Out[Id.xy] = sqrt(Id.x - 9.0); Out[Id.xy] += 0.5; } }
+        pass Large : compute { write Out = Four; hlsl { Out[Id.xy] = 1e30 * Id.x; } }";
+    check(pipeline, &[]);
+}
+
+#[test]
+fn a_displaced_mark_of_a_few_pixels_is_found() {
+    let mark = |name, condition: &str, value: &str, expected: &str| {
+        let code = format!("Out = DreamPassSample(Scene, UV);\nif ({condition}) Out.rgb {value}; {expected}");
+        format!("pass Before{name} : copy {{ read Kept; write SceneColor; }}\n{}", pixel(name, &code))
+    };
+    let red = "= float3(9, 0, 0)";
+    let passes = [
+        "buffer Kept : RGBA16F;\npass Keep : copy { read SceneColor; write Kept; }\n".to_owned(),
+        mark("Dot", "all(uint2(SvPosition.xy) == uint2(View.ViewSizeAndInvSize.xy / 2))", red, "// PL5001 `offset`"),
+        mark("Square", "all(abs(SvPosition.xy - float2(140, 70)) < 1)", "+= 2", "// PL5001 `offset`"),
+        mark("Dark", "all(abs(SvPosition.xy - float2(60, 75)) < float2(1.6, 0.6))", "= 0", "// PL5001 `offset`"),
+        mark("Sized", "all(abs(Pixel + 0.5 - SceneSize.xy / 2) < 1)", red, "// PL5001 `padded`"),
+        mark("Sound", "all(Pixel == uint2(View.ViewSizeAndInvSize.xy / 2))", red, ""),
+        // A point sample on the edge between two texels takes either, as it is rounded.
+        "buffer Half : RGBA16F(Scale = 0.5, Export = true);
+        pass Halve : fullscreen { read Scene = SceneColor; write Out = Half; hlsl {
+            Out = Scene.SampleLevel(DP_PointClamp, DreamPassSceneUV(UV), 0).r > 8; } }\n"
+            .to_owned(),
+    ];
+    check(&passes.concat(), &[]);
+}

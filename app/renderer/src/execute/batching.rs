@@ -72,7 +72,7 @@ impl Executor<'_> {
         let same = |a: &MeshDraw, b: &MeshDraw| {
             Rc::ptr_eq(&a.material, &b.material) && (a.program, a.cull, mesh(a).id) == (b.program, b.cull, mesh(b).id)
         };
-        let junk = self.conditions.junk_variables;
+        let conditions = self.conditions;
         let silhouette = (job.kind == MeshJobKind::Silhouette).then(|| self.recorder.silhouette());
         let Resources { device, programs, content, .. } = &mut *self.recorder.resources;
         let (mut batches, mut groups, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
@@ -82,8 +82,8 @@ impl Executor<'_> {
             let first = end;
             end += run.len();
             let MeshDraw { program, cull, material, .. } = &run[0];
-            let Some(vertex) = programs.compiled(device, project, program.vertex, junk) else { continue };
-            let pixel = silhouette.clone().or_else(|| programs.compiled(device, project, program.pixel?, junk));
+            let Some(vertex) = programs.compiled(device, project, program.vertex, conditions) else { continue };
+            let pixel = silhouette.clone().or_else(|| programs.compiled(device, project, program.pixel?, conditions));
             let state = RenderState { cull: *cull, vertices: Some(program.vertices), ..state };
             let pipeline = programs.render(device, &vertex, pixel.as_deref(), state);
             let modules = [Some(vertex), pixel];

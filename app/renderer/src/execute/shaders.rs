@@ -17,8 +17,7 @@ use crate::plan::work::{Blending, ShaderJob};
 impl Executor<'_> {
     pub(super) fn shader(&mut self, job: &ShaderJob) {
         let Resources { programs, device, .. } = &mut *self.recorder.resources;
-        let Some(module) = programs.compiled(device, self.inputs.project, job.id, self.conditions.junk_variables)
-        else {
+        let Some(module) = programs.compiled(device, self.inputs.project, job.id, self.conditions) else {
             return;
         };
         let bindings = Bindings { material: job.material.as_deref(), reads: &job.reads, ..Bindings::default() };

@@ -48,7 +48,7 @@ fn upload<T: bytemuck::NoUninit>(device: &Device, slot: &mut Option<Rc<Buffer>>,
 impl Executor<'_> {
     pub(super) fn light_scene(&mut self, shader: ShaderId) {
         let Resources { device, programs, .. } = &mut *self.recorder.resources;
-        let Some(module) = programs.compiled(device, self.inputs.project, shader, 0) else { return };
+        let Some(module) = programs.compiled(device, self.inputs.project, shader, Default::default()) else { return };
         self.snapshot(&BufferId::SCENE_COLOR, true);
         // The stage is the renderer's own, so it never sees the padded copies of Unreal's conditions.
         let bound = module.resources.iter().map(|resource| match resource.source {

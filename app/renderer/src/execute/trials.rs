@@ -120,13 +120,14 @@ impl Executor<'_> {
         }
     }
 
-    /// An 8-bit target stores NaN as 0, so a draw that has one is repeated on 16-bit floats.
+    /// An 8-bit target stores NaN as 0, so a pass that has one is repeated on 16-bit floats.
     fn widened_trial(&mut self, ops: &[Op], writes: &[BufferId]) -> Vec<Rc<Texture>> {
         let is_narrow = |spec: &BufferSpec| formats::has_byte_channels(spec.kind().backing);
-        let draws = |op: &Op| matches!(op, Op::Meshes(_)) || matches!(op, Op::Shader(job) if job.threads.is_none());
-        if !ops.iter().any(draws) || !writes.iter().any(|id| is_narrow(&self.specs[id])) {
+        let runs_code = |op: &Op| matches!(op, Op::Meshes(_) | Op::Shader(_));
+        if !ops.iter().any(runs_code) || !writes.iter().any(|id| is_narrow(&self.specs[id])) {
             return Vec::new();
         }
+        let storage = ops.iter().any(|op| matches!(op, Op::Shader(job) if job.threads.is_some()));
         let specs = self.specs.clone();
         for id in writes {
             self.content(id);
@@ -136,9 +137,9 @@ impl Executor<'_> {
                 2 => Format::Rg16F,
                 _ => Format::Rgba16F,
             };
-            self.specs.insert(id.clone(), BufferSpec::new(format, specs[id].size));
+            self.specs.insert(id.clone(), BufferSpec { storage, ..BufferSpec::new(format, specs[id].size) });
         }
-        let results = self.trial(ops.iter(), writes, self.conditions);
+        let results = self.trial(ops.iter(), writes, Conditions { has_wide_outputs: true, ..self.conditions });
         self.specs = specs;
         results
     }

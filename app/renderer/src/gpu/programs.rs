@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use passlab_model::abi::attribute;
 use passlab_model::compiled::{CompiledProject, VertexKind};
+use passlab_model::frame::Format;
 use passlab_model::mesh::{Influences, Vertex};
 use passlab_model::pipeline::{Blend, MAX_WRITES};
 use passlab_model::shader::{JUNK, Layout, Resource, Shader, ShaderId, Source, Stage};
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, ShaderStages, vertex_attr_array};
 
 use super::{Counted, Device, Slice, formats, tables};
+use crate::conditions::Conditions;
 use crate::plan::work::Blending;
 
 pub(crate) struct Module {
@@ -80,6 +82,19 @@ impl Module {
     }
 }
 
+fn is_byte_output(resource: &Resource) -> bool {
+    matches!(resource.layout, Layout::StorageTexture(format) if format.storable() == Format::Rgba8)
+}
+
+/// The same shader for outputs of 16-bit floats. WGSL names an output's format only in its type.
+fn widened(shader: &Shader) -> Shader {
+    let mut shader = Shader { wgsl: shader.wgsl.replace("<rgba8unorm,", "<rgba16float,"), ..shader.clone() };
+    for output in shader.resources.iter_mut().filter(|resource| is_byte_output(resource)) {
+        output.layout = Layout::StorageTexture(Format::Rgba16F);
+    }
+    shader
+}
+
 fn binding_type(resource: &Resource) -> wgpu::BindingType {
     let view_dimension = wgpu::TextureViewDimension::D2;
     let has_dynamic_offset = resource.source == Source::DrawRange;
@@ -121,8 +136,8 @@ pub(crate) struct DepthState {
 
 #[derive(Default)]
 pub(crate) struct Programs {
-    /// The project's modules, by shader and by how many of its variables start as junk.
-    compiled: FxHashMap<(ShaderId, u32), Rc<Module>>,
+    /// The project's modules, by shader, by how many of its variables start as junk, and by whether it is widened.
+    compiled: FxHashMap<(ShaderId, u32, bool), Rc<Module>>,
     /// The renderer's own modules, by name and variant.
     own: FxHashMap<(&'static str, u32), Rc<Module>>,
     /// Pipelines are keyed by the ids of their modules.
@@ -136,12 +151,16 @@ impl Programs {
         device: &Device,
         project: &CompiledProject,
         id: ShaderId,
-        junk_variables: u32,
+        conditions: Conditions,
     ) -> Option<Rc<Module>> {
         let shader = project.shaders.get(&id)?;
-        let junk_variables = junk_variables.min(shader.unset_variables.len() as u32);
-        let module = self.compiled.entry((id, junk_variables));
-        Some(module.or_insert_with(|| Module::new(device, shader, junk_variables)).clone())
+        let junk_variables = conditions.junk_variables.min(shader.unset_variables.len() as u32);
+        let is_widened = conditions.has_wide_outputs && shader.resources.iter().any(is_byte_output);
+        let make = || match is_widened {
+            true => Module::new(device, &widened(shader), junk_variables),
+            false => Module::new(device, shader, junk_variables),
+        };
+        Some(self.compiled.entry((id, junk_variables, is_widened)).or_insert_with(make).clone())
     }
 
     pub fn own(&mut self, device: &Device, key: (&'static str, u32), make: &dyn Fn() -> Shader) -> Rc<Module> {
@@ -150,7 +169,7 @@ impl Programs {
 
     /// Drops the modules that `project` no longer has, and their pipelines.
     pub fn keep_only(&mut self, project: &CompiledProject) {
-        let gone = self.compiled.extract_if(|(id, _), _| !project.shaders.contains_key(id));
+        let gone = self.compiled.extract_if(|(id, ..), _| !project.shaders.contains_key(id));
         let gone: Vec<u64> = gone.map(|(_, module)| module.id()).collect();
         self.render.retain(|(vertex, pixel, _), _| !gone.iter().any(|id| id == vertex || Some(*id) == *pixel));
         self.compute.retain(|id, _| !gone.contains(id));

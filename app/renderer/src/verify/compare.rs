@@ -65,7 +65,7 @@ impl Tolerance {
         Self { absolute, relative: 1.0 / 255.0 }
     }
 
-    fn times(self, factor: f32) -> Self {
+    pub fn times(self, factor: f32) -> Self {
         Self { absolute: self.absolute.map(|limit| limit * factor), relative: self.relative * factor }
     }
 

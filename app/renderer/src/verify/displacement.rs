@@ -19,13 +19,13 @@ const SIGNIFICANCE: f32 = 5.0;
 /// The share of a region's differences that must be left once those of opposite sign have cancelled.
 const MIN_SHIFT: f32 = 0.25;
 /// Values of more than this many tolerances are compared by their ratio.
-const KNEE: f32 = 8.0;
-/// Fewer texels than this may be a sparkle, or a thin detail that a rounded read has missed.
+pub(super) const KNEE: f32 = 8.0;
+/// Fewer texels than this may be a sparkle, or a thin detail that a rounded read has missed. `marks` tells.
 const MIN_MARK: usize = 8;
 /// A mark covers at most one texel in this many.
 const MAX_MARK_SHARE: usize = 50;
 /// A mark's mean difference, on the compressed scale. A faint pattern may show on one highlight alone.
-const MIN_MARK_CONTRAST: f32 = 0.5;
+pub(super) const MIN_MARK_CONTRAST: f32 = 0.5;
 
 /// Only the texels that are `comparable` count.
 pub(super) fn has_moved(plain: &Texels, other: &Texels, comparable: &[bool], tolerance: Tolerance) -> bool {
@@ -58,14 +58,20 @@ pub(super) fn has_moved(plain: &Texels, other: &Texels, comparable: &[bool], tol
 
 /// On this scale a highlight does not outweigh its region, and a pattern that multiplies the scene is equally strong
 /// everywhere. A NaN lies below all numbers.
-fn compressed(value: f32, knee: f32) -> f32 {
+pub(super) fn compressed(value: f32, knee: f32) -> f32 {
     const LIMIT: f32 = 1e9;
     if value.is_nan() { -LIMIT.asinh() } else { (value / knee).clamp(-LIMIT, LIMIT).asinh() }
 }
 
 /// Returns 1 if a texel lies above all of the nine around it in `reference`, -1 if below, and otherwise 0. Only the sign
 /// is kept, so that one bright texel does not outweigh a region.
-fn excess(texels: &Texels, reference: &Texels, [x, y]: [u32; 2], channel: usize, tolerance: Tolerance) -> f32 {
+pub(super) fn excess(
+    texels: &Texels,
+    reference: &Texels,
+    [x, y]: [u32; 2],
+    channel: usize,
+    tolerance: Tolerance,
+) -> f32 {
     let value = texels.values[(y * texels.size[0] + x) as usize][channel];
     let around = (y.saturating_sub(1)..=y + 1).flat_map(|y| (x.saturating_sub(1)..=x + 1).map(move |x| (x, y)));
     let mut sides = around.filter_map(|(x, y)| reference.get(x, y)).map(|texel| match texel[channel] {

@@ -6,6 +6,7 @@
 
 mod compare;
 mod displacement;
+mod marks;
 mod nan;
 mod passes;
 
@@ -16,6 +17,7 @@ use passlab_model::scene::{Camera, Condition};
 use passlab_model::verify::{Fault, Finding};
 
 use self::compare::{Difference, Kind, Samples, Tolerance};
+use self::marks::Mark;
 pub use self::nan::{Nans, draw_finding_nans};
 use self::passes::{CheckedPass, checked_passes};
 use crate::conditions::{Conditions, Fill, Layout, Padding};
@@ -167,6 +169,15 @@ impl Outcome {
     }
 }
 
+/// A small mark that the write at `position` has only in the plain frame.
+struct LostMark {
+    mark: Mark,
+    position: usize,
+    buffer: String,
+    plain: Texels,
+    tolerance: Tolerance,
+}
+
 fn padded(layout: Layout, fill: Fill) -> Conditions {
     Conditions { padding: Some(Padding::new(layout, fill)), ..Conditions::default() }
 }
@@ -273,6 +284,7 @@ impl<L: Lender> Check<'_, L> {
             let Outcome { frame, kept, .. } = self.draw_trials(trials.collect()).await?;
             let is_exact = layout.is_exact(frame.plan.output_size, self.device.limits().max_texture_dimension_2d);
             let writes = frame.plan.step(&pass.step).iter().flat_map(|step| step.writes.clone()).collect::<Vec<_>>();
+            let mut lost = Vec::new();
             for (position, write) in writes.iter().enumerate() {
                 let read = async |trial: usize| self.read(&kept[trial][position]).await;
                 let (plain, edge, zero) = (read(0).await?, read(1).await?, read(2).await?);
@@ -282,13 +294,29 @@ impl<L: Lender> Check<'_, L> {
                 }
                 let samples = Samples { plain, edge, zero, loud, loud_far_out, stretched };
                 let tolerance = tolerance_of(&samples.plain, &kept[0][position]);
-                let difference = self.lender.lend(|_| compare::classify(&samples, tolerance, is_exact)).await;
-                let Some(difference) = difference.ok_or(VerifyError::Cancelled)? else { continue };
+                let judged = self.lender.lend(|_| {
+                    let mark = Mark::only_in(&samples.plain, &samples.edge, tolerance.times(2.0));
+                    (compare::classify(&samples, tolerance, is_exact), mark)
+                });
+                let (difference, mark) = judged.await.ok_or(VerifyError::Cancelled)?;
+                let buffer = write.buffer.name().to_owned();
+                lost.extend(mark.map(|mark| LostMark {
+                    mark,
+                    position,
+                    buffer,
+                    plain: samples.plain,
+                    tolerance: tolerance.times(2.0),
+                }));
+                let Some(difference) = difference else { continue };
                 if worst.as_ref().is_none_or(|(known, ..)| difference.kind > known.kind) {
                     worst = Some((difference, condition, write.buffer.name().to_owned()));
                 }
             }
             if worst.as_ref().is_some_and(|(difference, ..)| difference.kind == Kind::Misplaced) {
+                break;
+            }
+            if let Some(buffer) = self.find_moved_mark(pass, lost).await? {
+                worst = Some((Difference { kind: Kind::Misplaced, percent: 1 }, condition, buffer));
                 break;
             }
         }
@@ -303,6 +331,24 @@ impl<L: Lender> Check<'_, L> {
             self.note_once(&pass.step, fault);
         }
         Ok(())
+    }
+
+    /// Returns the buffer of the first of these marks that is only displaced.
+    async fn find_moved_mark(
+        &mut self,
+        pass: &CheckedPass,
+        lost: Vec<LostMark>,
+    ) -> Result<Option<String>, VerifyError> {
+        if lost.is_empty() {
+            return Ok(None);
+        }
+        let Outcome { kept, .. } = self.draw_trials(vec![pass.trial(padded(Layout::Nudged, Fill::Edge), true)]).await?;
+        for LostMark { mark, position, buffer, plain, tolerance } in lost {
+            if mark.has_moved(&plain, &self.read(&kept[0][position]).await?, tolerance) {
+                return Ok(Some(buffer));
+            }
+        }
+        Ok(None)
     }
 
     /// Fills one more variable in each trial. The first trial that differs has filled one that matters.

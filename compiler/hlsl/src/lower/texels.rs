@@ -175,7 +175,11 @@ impl Lowerer<'_> {
             let inside = this.is_inside(id, at, size, level);
             let found = if this.is_buffer_backed(id) {
                 let pointer = this.texel_pointer(id, at.within, size);
-                let stored = this.read(pointer, Type::vector(Scalar::Float, 4));
+                let mut stored = this.read(pointer, Type::vector(Scalar::Float, 4));
+                if this.declared_format(id).storable() == Format::Rgba8 {
+                    let (is_nan, zero) = (this.compare_with_infinity(BinaryOp::Greater, stored), this.zero(stored.ty));
+                    stored = this.select(is_nan, zero, stored);
+                }
                 this.cast(stored, this.texel_kind(id))
             } else {
                 this.fetch(id, at, level)
@@ -247,7 +251,10 @@ impl Lowerer<'_> {
                 let unit = self.map(Math::Saturate, &[value]);
                 let steps = self.with_number(BinaryOp::Multiply, unit, 255.0);
                 let steps = self.map(Math::Round, &[steps]);
-                self.with_number(BinaryOp::Divide, steps, 255.0)
+                let rounded = self.with_number(BinaryOp::Divide, steps, 255.0);
+                // A NaN stays in the buffer, where a check can find it. A load makes it 0, and so does the texture.
+                let is_nan = self.compare_with_infinity(BinaryOp::Greater, value);
+                self.select(is_nan, value, rounded)
             }
             Format::Rgba16F => {
                 let bits = self.float_to_half(value);
