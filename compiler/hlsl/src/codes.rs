@@ -7,10 +7,11 @@ passlab_model::codes! {
     EXTRA_TOKENS = Pl 1003, Warning, "A directive's line goes on after the directive has ended.";
     IGNORED_SYNTAX = Pl 1004, Warning, "Code that DXC reads and ignores: syntax of the old effect framework, or a statement before the first `case`.";
     NOT_PORTABLE_SYNTAX = Pl 1005, Error still_drawn, "Syntax that works here, but that DXC refuses.";
+    ENGINE_MACRO = Pl 1006, Warning, "An `#if` or `#ifdef` tests a macro whose value in Unreal depends on the engine, the project or the material. It is undefined here.";
     UNREACHED = Pl 1100, Warning, "An error in code that no entry reaches, and that DXC may take or never sees.";
     TRUNCATION = Pl 1101, Warning, "A vector or a matrix loses components without a cast or a swizzle.";
     VECTOR_LOGIC = Pl 1102, Error still_drawn, "`?:`, `&&` or `||` is used on vectors, which HLSL 2021 refuses. In a `@custom` body this is a warning.";
-    IGNORED_INITIALIZER = Pl 1103, Warning, "A global that is not `static` is an input, so its initial value is ignored.";
+    IGNORED_INITIALIZER = Pl 1103, Warning, "An initial value is ignored, because the global is `groupshared`, or is not `static` and so an input.";
     HIDES_ENGINE_NAME = Pl 1104, Warning, "A definition takes the place of one of the engine's, and may collide in Unreal.";
     DIVERGENT_DERIVATIVE = Pl 1105, Warning, "`Sample` or a derivative is in a loop whose length differs between pixels.";
     NEEDS_FEATURE = Pl 1106, Warning, "A stand-alone shader needs more than WebGPU's default features and limits.";

@@ -19,6 +19,10 @@ impl Includes for ProjectIncludes<'_> {
         open(from, written, |path| Some(Chunk::file(path, self.0.read(path)?)))
             .map_err(|missing| shader_path(from, written).and_then(|path| self.0.read_error(&path)).unwrap_or(missing))
     }
+
+    fn lacks_macro(&self, name: &str) -> bool {
+        super::switches::is_unknown(name)
+    }
 }
 
 /// Resolves includes among files that have been read already.
@@ -33,6 +37,10 @@ impl<'a> ListedIncludes<'a> {
 impl Includes for ListedIncludes<'_> {
     fn open(&self, from: &str, written: &str) -> Result<Chunk, String> {
         open(from, written, |path| self.0.get(path).copied().cloned())
+    }
+
+    fn lacks_macro(&self, name: &str) -> bool {
+        super::switches::is_unknown(name)
     }
 }
 

@@ -20,6 +20,7 @@ mod shared;
 mod slice;
 mod sliced;
 mod spellings;
+mod switches;
 mod trace;
 
 use std::fmt::Write;

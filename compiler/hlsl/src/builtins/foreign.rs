@@ -79,6 +79,7 @@ const NO_RAYS: &str = "WebGPU has no ray tracing";
 const REFUSED: &[(&[&str], &str)] = &[
     (&["WaveActive", "WavePrefix", "WaveRead", "WaveGet", "WaveIs", "WaveMatch", "WaveMulti"], NO_WAVES),
     (&["QuadRead", "QuadAny", "QuadAll"], NO_WAVES),
+    (&["InterlockedCompareStoreFloatBitwise", "InterlockedCompareExchangeFloatBitwise"], "WebGPU has no atomic floats"),
     (&["asdouble"], "WebGPU has no doubles"),
     (&["EvaluateAttribute", "GetAttributeAtVertex"], "WebGPU has no way to evaluate an input at another place"),
     (&["GetRenderTargetSample", "GetSamplePosition"], "WebGPU has no way to ask for sample positions"),

@@ -52,7 +52,12 @@ impl<'a> Checker<'a> {
         }
         if let Type::Numeric(numeric) = ty {
             return match swizzle(name, numeric) {
-                Ok(components) => self.swizzled(object, components, span),
+                Ok(components) => {
+                    if numeric.is_matrix() && (1..components.as_slice().len()).contains(&name.matches('m').count()) {
+                        self.dxc_refuses_types(member.span, "a mix of `_m00` and `_11`", "use one way to count");
+                    }
+                    self.swizzled(object, components, span)
+                }
                 Err(help) => self.bad_swizzle(object, numeric, member, help, span),
             };
         }
@@ -170,6 +175,7 @@ impl<'a> Checker<'a> {
         let count = self.program.types.part_count(ty);
         match self.program.number(index).map(|number| number.integer()) {
             Some(known) if (0..count.into()).contains(&known) => self.part(base, known as u32, span),
+            Some(_) if self.cx.is_skipped && matches!(ty, Type::Array(_)) => self.part(base, 0, span),
             Some(known) => {
                 let message = format!("a `{}` has no element {known}", self.type_name(ty));
                 self.fail_with_help(self.span(index), message, format!("its indices are 0 to {}", count - 1))

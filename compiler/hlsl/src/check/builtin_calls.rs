@@ -56,22 +56,20 @@ impl<'a> Checker<'a> {
     /// Finds the common shape of the generic arguments, and the common scalar of those that are `T` or `I`.
     fn shared_type(&mut self, row: &Row, arguments: &[ExprId], span: TokenSpan) -> Option<Numeric> {
         let name = row.builtin.name;
-        let (mut shape, mut scalar, mut needs_integers) = (Numeric::vector(Scalar::Bool, 1), None::<Scalar>, false);
+        let (mut shape, mut scalar) = (Numeric::vector(Scalar::Bool, 1), None::<Scalar>);
         for (slot, &argument) in row.slots().zip(arguments).filter(|(slot, _)| is_generic(slot.word) && !slot.is_out) {
-            let numeric = self.operand(argument, name)?;
+            let mut numeric = self.operand(argument, name)?;
+            if slot.word == "I" && numeric.kind() == Kind::Float {
+                numeric.scalar = Scalar::Int;
+            }
             shape = self.common_type(shape, numeric, name, span)?;
             if slot.word.len() == 1 {
                 scalar = Some(scalar.map_or(numeric.scalar, |scalar| scalar.common(numeric.scalar)));
-                needs_integers |= slot.word == "I";
             }
         }
         let scalar = self.concrete_scalar(scalar.unwrap_or(Scalar::Float), arguments);
         let shared =
             shape.with(if row.op == Op::PerComponent(ComponentOp::Select) { scalar } else { scalar.promoted() });
-        if needs_integers && !shared.scalar.is_integer() {
-            self.error(span, format!("`{name}` needs integers, and this has a `{shared}`"));
-            return None;
-        }
         match shared.shape {
             shape if row.op == Op::Whole(WholeOp::AddUint64) && !matches!(shape, Shape::Vector(2 | 4)) => {
                 self.error(
@@ -198,6 +196,9 @@ impl<'a> Checker<'a> {
         let (name, destination) = (row.builtin.name, arguments[0]);
         let shared = self.operand(destination, name)?;
         let problem = match self.program.exprs[self.program.root(destination)].kind {
+            _ if shared == Numeric::vector(Scalar::Float, 1) && name == "InterlockedExchange" => {
+                return Some(self.refuse(span, "`InterlockedExchange` of a `float`", "atomic floats"));
+            }
             _ if shared.count() > 1 || !shared.scalar.is_integer() || shared.scalar.is_16_bit() => {
                 Some("one `int` or `uint`")
             }

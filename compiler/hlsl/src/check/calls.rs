@@ -17,6 +17,7 @@ use super::Checker;
 use super::report::Owner;
 use super::scopes::{Callee, Entity, Entry, Overload, ScopeId, ScopeKind};
 use crate::builtins;
+use crate::constant::Number;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{Ident, Path, TemplateArgument};
 use crate::tree::{ExprId, ExprKind, FunctionId};
@@ -60,6 +61,9 @@ impl<'a> Checker<'a> {
         };
         if let Some(declared) = hiding {
             self.hidden_function(path.name, declared);
+        }
+        if intrinsic.is_some() && found.is_none() {
+            self.check_intrinsic_name(path);
         }
         match (found, intrinsic) {
             (Some((Entry { entity: Entity::Functions(set), .. }, scope)), _) => {
@@ -223,6 +227,7 @@ impl<'a> Checker<'a> {
                 if candidates.len() > 1 && is_plain(&winner) {
                     let others: Vec<FunctionId> = candidates.iter().filter(is_plain).map(|it| it.function).collect();
                     self.check_literal_arguments(winner.function, &others, &site.arguments);
+                    self.check_bool_arguments(winner.function, &others, &site.arguments);
                 } else if site.explicit.is_empty() && best.is_some_and(|rank| rank.is_template && !rank.in_library) {
                     self.check_deduced_literals(winner.function, &site.arguments);
                 }
@@ -275,7 +280,9 @@ impl<'a> Checker<'a> {
                 true => is_derived.unwrap_or_else(|| self.conversion_cost(parameter.ty, self.ty(argument)))?,
                 false => 0,
             };
-            Some(sum.saturating_add(inward.max(outward)))
+            // Two overloads may differ only in `out`, and then a value picks the one that has none.
+            let is_misfit = parameter.is_out() && self.why_not_assignable(argument).is_some();
+            Some(sum.saturating_add(inward.max(outward) + u64::from(is_misfit)))
         })
     }
 
@@ -307,6 +314,12 @@ impl<'a> Checker<'a> {
     }
 
     fn call_function(&mut self, function: FunctionId, site: CallSite<'a>) -> ExprId {
+        let result = self.program.functions[function].result;
+        if self.cx.is_skipped && !self.bodies.contains_key(&function) && self.program.types.census(result).objects == 0
+        {
+            let zero = self.literal(Number::Integer(0), Type::INT, site.span);
+            return self.cast(zero, result, site.span);
+        }
         self.request(function);
         self.note_use(Owner::Function(function), site.span);
         let mut arguments = Vec::with_capacity(site.arguments.len() + 1);
@@ -325,7 +338,7 @@ impl<'a> Checker<'a> {
                 None => default,
             });
         }
-        self.add(ExprKind::Call { function, arguments }, self.program.functions[function].result, site.span)
+        self.add(ExprKind::Call { function, arguments }, result, site.span)
     }
 
     pub(super) fn out_argument(&mut self, argument: ExprId, parameter: Type, is_in: bool) -> ExprId {

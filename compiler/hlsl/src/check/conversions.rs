@@ -3,8 +3,8 @@
 use super::Checker;
 use crate::codes;
 use crate::syntax::TokenSpan;
-use crate::tree::{ExprId, ExprKind};
-use crate::types::{Kind, Numeric, Scalar, Type};
+use crate::tree::{Components, ExprId, ExprKind};
+use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
 /// The costs of a call's arguments add up. Each of these outweighs any number of those before it.
 mod cost {
@@ -91,6 +91,11 @@ impl Checker<'_> {
 
     /// Converts as an assignment would.
     pub(super) fn coerce(&mut self, expr: ExprId, to: Type) -> ExprId {
+        let expr = if to == Type::BOOL { self.glsl_equality(expr) } else { expr };
+        if matches!(to, Type::Enum(..)) && matches!(self.program.exprs[expr].kind, ExprKind::Conditional { .. }) {
+            let message = "some versions of DXC make an `int` of a `?:` on enums, and refuse it here".to_owned();
+            self.warn(codes::MAY_BE_REFUSED, self.span(expr), message, "use `if` and `else`");
+        }
         if self.check_conversion(self.ty(expr), to, self.span(expr)) {
             self.convert(expr, to)
         } else {
@@ -170,6 +175,15 @@ impl Checker<'_> {
         match (from, to) {
             (Type::Struct(from), Type::Struct(to)) if self.program.types.distance_to_base(from, to).is_some() => {
                 self.convert(expr, Type::Struct(to))
+            }
+            // A cast that only drops components of a variable can be written to, as a swizzle can.
+            (Type::Numeric(Numeric { scalar, shape: Shape::Vector(size) }), Type::Numeric(kept))
+                if kept.count() <= size
+                    && to == Type::vector(scalar, kept.count())
+                    && self.why_not_assignable(expr).is_none() =>
+            {
+                let components = Components::new(&[0, 1, 2, 3][..kept.count().into()]).unwrap_or_default();
+                self.add(ExprKind::Swizzle { base: expr, components }, to, span)
             }
             _ => self.add(ExprKind::Convert(expr), to, span),
         }

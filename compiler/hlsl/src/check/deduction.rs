@@ -18,7 +18,8 @@ impl<'a> Checker<'a> {
         explicit: &[Argument],
         arguments: &[ExprId],
     ) -> Option<Vec<Option<Argument>>> {
-        let parameters = syntax.template.as_deref().filter(|parameters| explicit.len() <= parameters.len())?;
+        let parameters =
+            Some(syntax.template.as_deref().unwrap_or_default()).filter(|it| explicit.len() <= it.len())?;
         let names = parameters.iter().map(|parameter| parameter_name(parameter).symbol);
         let mut bindings: Bindings =
             names.enumerate().map(|(index, name)| (name, explicit.get(index).copied())).collect();

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use crate::builtins::{ComponentOp, Op, Row, WholeOp};
 use crate::codes;
-use crate::syntax::ast::{self, Ident, StmtKind};
+use crate::syntax::ast::{self, BinaryOp, Ident, StmtKind};
 use crate::syntax::{Origin, TokenSpan};
 use crate::tree::{ExprId, ExprKind, FunctionId, GlobalId, Local, LocalId, Storage};
-use crate::types::{Kind, Numeric, Scalar, Type};
+use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
 /// Direct3D's limit.
 const GROUP_SHARED_BYTES: usize = 32 << 10;
@@ -133,10 +133,15 @@ impl<'a> Checker<'a> {
         let wants_matrices = is_shared_shape && arguments.iter().any(is_matrix);
         for (slot, argument) in row.slots().zip(arguments) {
             let Type::Numeric(numeric) = self.ty(*argument) else { continue };
+            if matches!(row.op, Op::Binary(BinaryOp::And | BinaryOp::Or)) && numeric.kind() == Kind::Float {
+                let message = format!("some versions of DXC fail on `{}` of floats", row.builtin.name);
+                self.warn(codes::MAY_BE_REFUSED, self.span(*argument), message, "compare it with 0");
+            }
             let is_scalar_slot = matches!(slot.word, "float" | "int" | "uint") && row.op != Op::Store;
             let is_cast = row.op == Op::PerComponent(ComponentOp::Bitcast);
             let help = match numeric.scalar {
                 Scalar::Bool | Scalar::MinFloat if is_cast => "cast it to a type of 32 bits first",
+                _ if numeric.shape != Shape::Scalar && slot.word == "float" => "pick one component",
                 _ if numeric.count() == 1 => continue,
                 _ if is_scalar_slot || (matches!(row.op, Op::Atomic(_)) && slot.word == "I") => "pick one component",
                 _ if wants_matrices && !numeric.is_matrix() => "cast it to the type of the matrix",
@@ -198,6 +203,44 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// To DXC a `bool` is equally far from every other scalar.
+    pub(super) fn check_bool_arguments(&mut self, chosen: FunctionId, others: &[FunctionId], arguments: &[ExprId]) {
+        let is_bool = |ty: Type| ty.numeric().map(|numeric| numeric.scalar == Scalar::Bool);
+        let shape = |ty: Type| ty.numeric().map(|numeric| numeric.shape);
+        let tied_argument = |&other: &FunctionId| {
+            let pairs = self.parameter_types(chosen).zip(self.parameter_types(other)).zip(arguments);
+            let mut tied = None;
+            for ((own, other), &argument) in pairs.filter(|((own, other), _)| own != other) {
+                let kinds = [self.ty(argument), own, other].map(is_bool);
+                let is_tied = kinds == [Some(true), Some(false), Some(false)] && shape(own) == shape(other);
+                tied = Some(is_tied.then_some(argument)?);
+            }
+            tied
+        };
+        if let Some(argument) = others.iter().find_map(tied_argument) {
+            let what = "this call: a `bool` fits two overloads equally well";
+            self.dxc_refuses_types(self.span(argument), what, "cast it to the type that you mean");
+        }
+    }
+
+    /// The path means an intrinsic here.
+    pub(super) fn check_intrinsic_name(&mut self, path: &ast::Path) {
+        if !path.arguments.is_empty() {
+            self.dxc_refuses_types(path.span, "template arguments on an intrinsic", "remove them");
+        }
+        if path.global {
+            let message = "some versions of DXC do not find an intrinsic after `::`".to_owned();
+            self.warn(codes::MAY_BE_REFUSED, path.span, message, "remove the `::`");
+        }
+        if self.scopes.is_declared(path.name.symbol)
+            && !self.map.is_library(path.span)
+            && let Some(later) = self.scopes.own(self.scopes.global, path.name.symbol)
+            && later.span.start > path.span.start
+        {
+            self.ambiguous_names.insert(later.span);
+        }
+    }
+
     /// For a call of a template without explicit arguments.
     pub(super) fn check_deduced_literals(&mut self, function: FunctionId, arguments: &[ExprId]) {
         let Some(syntax) = self.bodies.get(&function).map(|body| body.syntax) else { return };
@@ -215,8 +258,8 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether DXC's front end cannot fold a constant that we can. It knows little more than C's integer arithmetic.
-    pub(super) fn is_folded_late(&self, kind: &ExprKind) -> bool {
-        use naga::MathFunction::{Max, Min};
+    pub(super) fn is_folded_late(&self, kind: &ExprKind, ty: Type) -> bool {
+        let is_unsigned = ty.numeric().is_some_and(|numeric| numeric.kind() == Kind::Uint);
         let any = |operands: &[ExprId]| operands.iter().any(|operand| self.late_constants.contains(operand));
         match *kind {
             ExprKind::Global(id) => {
@@ -224,15 +267,26 @@ impl<'a> Checker<'a> {
                 let is_float = global.ty.numeric().is_some_and(|numeric| numeric.kind() == Kind::Float);
                 matches!(global.storage, Storage::Constant(_)) && (is_float || self.late_names.contains(&global.span))
             }
-            ExprKind::Builtin {
-                op: Op::PerComponent(ComponentOp::Math(Min | Max) | ComponentOp::Bitcast),
-                ref arguments,
+            // Of all intrinsics, it knows `asuint`, and `max` of signed numbers.
+            ExprKind::Builtin { op: Op::PerComponent(op), ref arguments }
+                if op
+                    == if is_unsigned { ComponentOp::Bitcast } else { ComponentOp::Math(naga::MathFunction::Max) } =>
+            {
+                any(arguments)
             }
-            | ExprKind::Construct(ref arguments) => any(arguments),
+            ExprKind::Construct(ref arguments) => any(arguments),
             ExprKind::Part { .. } | ExprKind::Swizzle { .. } | ExprKind::Bits { .. } | ExprKind::Builtin { .. } => true,
             ExprKind::Convert(operand) | ExprKind::Unary { operand, .. } => any(&[operand]),
             ExprKind::Binary { left, right, .. } => any(&[left, right]),
             _ => false,
+        }
+    }
+
+    /// A `static` member needs a value or a definition, once the entry uses it.
+    pub(super) fn check_undefined_members(&mut self, reached: &[GlobalId]) {
+        for id in std::mem::take(&mut self.findings.undefined_members).into_iter().filter(|id| reached.contains(id)) {
+            let (what, help) = ("a `static` member that is never defined", "define it after the struct");
+            self.dxc_refuses(codes::NOT_PORTABLE_SYNTAX, self.program.globals[id].span, what, help, None);
         }
     }
 

@@ -7,7 +7,7 @@ use super::templates::Argument;
 use crate::codes;
 use crate::constant::Number;
 use crate::syntax::TokenSpan;
-use crate::syntax::ast::{self, FloatSuffix, Path, TemplateArgument};
+use crate::syntax::ast::{self, BinaryOp, FloatSuffix, Path, TemplateArgument};
 use crate::tree::{ExprId, ExprKind, GlobalId, Storage};
 use crate::types::{Kind, Scalar, Type};
 
@@ -17,17 +17,27 @@ impl<'a> Checker<'a> {
         let span = self.ast[id].span;
         let expr = match self.ast[id].kind {
             ast::ExprKind::Binary { op, left, right } => {
-                let operands = [self.expr(left), self.expr(right)];
+                let first = self.expr(left);
+                let is_decided =
+                    matches!(op, BinaryOp::And | BinaryOp::Or) && self.known_truth(first) == Some(op == BinaryOp::Or);
+                let operands = [first, self.operand_unless(is_decided, right)];
                 self.glsl_product(op, left, operands).unwrap_or_else(|| self.binary(op, operands[0], operands[1], span))
             }
             ast::ExprKind::Conditional { condition, then, otherwise } => {
-                let operands = [self.expr(condition), self.expr(then), self.expr(otherwise)];
-                self.conditional(operands, span)
+                let condition = self.expr(condition);
+                let truth = self.known_truth(condition);
+                let then = self.operand_unless(truth == Some(false), then);
+                let otherwise = self.operand_unless(truth == Some(true), otherwise);
+                self.conditional([condition, then, otherwise], span)
             }
             _ => self.other_expr(id, span),
         };
         self.record_expression(span, expr);
         expr
+    }
+
+    fn operand_unless(&mut self, is_skipped: bool, id: ast::ExprId) -> ExprId {
+        self.skipped_if(is_skipped, |this| this.expr(id))
     }
 
     fn other_expr(&mut self, id: ast::ExprId, span: TokenSpan) -> ExprId {
@@ -149,6 +159,10 @@ impl<'a> Checker<'a> {
         if self.being_declared(path).is_some() {
             let message = format!("to DXC this is the `{name}` that is being declared, which has no value yet");
             self.warn(codes::MAY_READ_UNSET, span, message, "give the new variable another name");
+        }
+        if self.ambiguous_names.contains(&entry.span) {
+            let what = format!("a global named `{name}` after a call of that intrinsic");
+            self.dxc_refuses(codes::HIDDEN_FUNCTION, span, &what, "rename the global", None);
         }
         self.record_reference(path.name.span, entry.span);
         self.entity_value(entry.entity, name, span)

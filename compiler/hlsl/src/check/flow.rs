@@ -71,6 +71,16 @@ impl Checker<'_> {
         }
     }
 
+    /// The value of a condition, if constants decide it.
+    pub(super) fn known_truth(&self, condition: ExprId) -> Option<bool> {
+        match self.program.exprs[condition].kind {
+            ExprKind::ShortCircuit { op, right, .. } => {
+                self.known_truth(right).filter(|&it| it == (op == BinaryOp::Or))
+            }
+            _ => self.program.number(condition).map(Number::is_true),
+        }
+    }
+
     fn unconverted(&self, expr: ExprId) -> ExprId {
         if let ExprKind::Convert(inner) = self.program.exprs[expr].kind { inner } else { expr }
     }

@@ -16,7 +16,7 @@ impl Checker<'_> {
     pub(super) fn add(&mut self, kind: ExprKind, ty: Type, span: TokenSpan) -> ExprId {
         let folded = self.fold(&kind, ty);
         let is_scalar = folded.as_ref().map_or(matches!(kind, ExprKind::Global(_)), |constant| constant.len() == 1);
-        let is_late = is_scalar && self.is_folded_late(&kind);
+        let is_late = is_scalar && self.is_folded_late(&kind, ty);
         let kind = match folded {
             Some(constant) => {
                 self.work += constant.len();

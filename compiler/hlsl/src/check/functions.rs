@@ -40,21 +40,24 @@ impl<'a> Checker<'a> {
         self.in_scope(scope, |this| match &syntax.template {
             Some(parameters) if parameters.is_empty() => this.function_specialization(syntax),
             Some(_) => this.function_template(syntax),
+            // Each size of the argument needs an instance of its own.
+            None if syntax.parameters.iter().any(ast::Parameter::is_unsized) => this.function_template(syntax),
             None => this.plain_function(syntax),
         });
     }
 
     fn plain_function(&mut self, syntax: &'a ast::Function) {
         let (name, scope, mark) = (syntax.path.name, self.cx.scope, self.mark());
-        let signature = self.signature(syntax);
-        let id = match self.find_declaration(scope, name, &signature) {
+        let signature = self.signature(syntax, &[]);
+        let id = match self.find_declaration(scope, syntax, &signature) {
             Some(earlier) => self.redeclare(earlier, syntax, &signature),
             None => {
                 let id = self.new_function(syntax, &signature, self.scopes.struct_of(scope));
                 if !syntax.path.qualifiers.is_empty() {
                     self.error(syntax.path.span, format!("no such `{}` was declared there", self.spelling(name)));
                 }
-                if scope == self.scopes.global && self.find_declaration(self.scopes.library, name, &signature).is_some()
+                if scope == self.scopes.global
+                    && self.find_declaration(self.scopes.library, syntax, &signature).is_some()
                 {
                     self.hides_library(name);
                 }
@@ -70,12 +73,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn signature(&mut self, syntax: &'a ast::Function) -> Signature {
-        let result = self.resolve_type(&syntax.result);
+    /// `lengths` has one for each parameter that is an array without a size.
+    pub(super) fn signature(&mut self, syntax: &'a ast::Function, lengths: &[u32]) -> Signature {
+        let (result, mut lengths) = (self.resolve_type(&syntax.result), lengths.iter().copied());
+        let result = self.with_dimensions(result, &syntax.dimensions, None, syntax.path.name.span);
         let mut parameters: Vec<(Type, Option<ExprId>)> = Vec::new();
         for parameter in &syntax.parameters {
             let element = self.resolve_type(&parameter.ty);
-            parameters.push(self.initialized(element, &parameter.declarator));
+            let ast::Declarator { name, dimensions, .. } = &parameter.declarator;
+            parameters.push(match parameter.is_unsized() {
+                true => (self.with_dimensions(element, dimensions, lengths.next(), name.span), None),
+                false => self.initialized(element, &parameter.declarator),
+            });
             self.check_limit(limits::PARAMETERS, parameters.len(), "parameters", parameter.ty.path.span);
         }
         Signature { result, parameters }
@@ -106,14 +115,20 @@ impl<'a> Checker<'a> {
         self.written_parameters(id).iter().map(declaration).collect()
     }
 
-    /// Finds the function of `scope` with this name and these parameter types.
-    fn find_declaration(&self, scope: ScopeId, name: Ident, signature: &Signature) -> Option<FunctionId> {
-        let Entity::Functions(set) = self.scopes.own(scope, name.symbol)?.entity else { return None };
+    /// Finds the function of `scope` with this name, and with parameters of these types and directions.
+    fn find_declaration(&self, scope: ScopeId, syntax: &ast::Function, signature: &Signature) -> Option<FunctionId> {
+        let Entity::Functions(set) = self.scopes.own(scope, syntax.path.name.symbol)?.entity else { return None };
         if signature.types().any(|ty| ty == Type::Error) {
             return None;
         }
         self.scopes.overloads[set].iter().find_map(|overload| match overload.callee {
-            Callee::Function(id) => self.parameter_types(id).eq(signature.types()).then_some(id),
+            Callee::Function(id) => {
+                let directions = syntax.parameters.iter().map(|it| it.ty.modifiers.has(Modifier::Out));
+                let is_same = self.parameter_types(id).eq(signature.types())
+                    && (overload.in_library
+                        || self.written_parameters(id).iter().map(Parameter::is_out).eq(directions));
+                is_same.then_some(id)
+            }
             Callee::Template(_) => None,
         })
     }

@@ -5,6 +5,7 @@
 //! `mul(b, a)`.
 
 use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{Span, TextEdit};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -281,6 +282,26 @@ impl<'a> Checker<'a> {
         Some((template, Type::vector(Scalar::Float, 4)))
     }
 
+    /// For an expression where one value is needed. GLSL's `==` and `!=` give one for whole vectors.
+    pub(super) fn glsl_equality(&mut self, value: ExprId) -> ExprId {
+        let is_vector = |ty: Type| ty.numeric().is_some_and(|numeric| numeric.count() > 1);
+        let function = match self.program.exprs[value].kind {
+            _ if self.glsl.findings.is_empty() || self.cx.in_library || !is_vector(self.ty(value)) => return value,
+            ExprKind::Binary { op: BinaryOp::Equal, .. } => "all",
+            ExprKind::Binary { op: BinaryOp::NotEqual, .. } => "any",
+            _ => return value,
+        };
+        let span = self.span(value);
+        let error = self.diagnostic(span, "GLSL compares whole vectors, but HLSL each component");
+        let error = error.with_help(format!("put it in `{function}(...)`"));
+        let Span { start, end } = error.location.span;
+        let insertion = |at, text| TextEdit { span: Span { start: at, end: at }, text };
+        let edits = vec![insertion(start, format!("{function}(")), insertion(end, ")".to_owned())];
+        let is_written = self.map.written(span).is_some();
+        self.report(if is_written { error.with_fix(format!("Put it in `{function}`"), edits) } else { error });
+        self.add(ExprKind::Error, Type::BOOL, span)
+    }
+
     /// `atan` with two arguments.
     pub(super) fn glsl_atan(&mut self, name: Ident, arguments: Vec<ExprId>, span: TokenSpan) -> ExprId {
         let error = self.diagnostic(span, "`atan` does not take 2 arguments");
@@ -324,9 +345,12 @@ impl<'a> Checker<'a> {
         &mut self,
         name: Ident,
         ty: Type,
-        arguments: Vec<ExprId>,
+        mut arguments: Vec<ExprId>,
         span: TokenSpan,
     ) -> ExprId {
+        if let ([only], Some(1)) = (&mut arguments[..], ty.numeric().map(Numeric::count)) {
+            *only = self.glsl_equality(*only);
+        }
         let only = if let [only] = arguments[..] { self.ty(only).numeric() } else { None };
         let (reported, count) = (self.findings.diagnostics.len(), arguments.len());
         let value = self.constructor(ty, arguments, span);

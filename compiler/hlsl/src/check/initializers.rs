@@ -60,6 +60,9 @@ impl<'a> Checker<'a> {
                 self.cast(operand, ty, span)
             }
             (_, Some(_), _) => self.construct(ty, operands, span),
+            (Type::Struct(_), _, [_]) if self.leaf_count(&operands) == self.program.types.census(ty).leaves() => {
+                self.construct(ty, operands, span)
+            }
             _ => {
                 let name = self.type_name(ty);
                 let help = format!("write `{name} value = {{ ... }};`, or `({name})0` for zeros");

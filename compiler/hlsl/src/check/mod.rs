@@ -128,6 +128,8 @@ struct Checker<'a> {
     /// The scalar constants that DXC folds only in its optimiser, and the declared names that stand for such.
     late_constants: FxHashSet<ExprId>,
     late_names: FxHashSet<TokenSpan>,
+    /// The declared names of the globals that share a name with an intrinsic which was called before them.
+    ambiguous_names: FxHashSet<TokenSpan>,
     /// Expressions and constant numbers made so far.
     work: usize,
 }
@@ -143,6 +145,8 @@ struct Context {
     /// In a `switch`, with no loop in between.
     takes_labels: bool,
     in_library: bool,
+    /// A constant condition skips this code, so DXC does not check its indices or look for the bodies of its calls.
+    is_skipped: bool,
     /// Inside a template: the use that asked for this instance.
     instance: Option<TokenSpan>,
 }
@@ -157,6 +161,7 @@ impl Context {
             in_switch: false,
             takes_labels: false,
             in_library: false,
+            is_skipped: false,
             instance: None,
         }
     }
@@ -194,6 +199,7 @@ impl<'a> Checker<'a> {
             initializing: None,
             late_constants: FxHashSet::default(),
             late_names: FxHashSet::default(),
+            ambiguous_names: FxHashSet::default(),
             work: 0,
         }
     }
@@ -207,6 +213,14 @@ impl<'a> Checker<'a> {
 
     fn in_scope<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
         self.within(Context { scope, ..self.cx }, check)
+    }
+
+    fn skipped_if<T>(&mut self, is_skipped: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.cx.is_skipped;
+        self.cx.is_skipped |= is_skipped;
+        let result = check(self);
+        self.cx.is_skipped = outer;
+        result
     }
 
     fn spelling(&self, name: Ident) -> &'a str {

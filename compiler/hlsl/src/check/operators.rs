@@ -6,7 +6,7 @@ use crate::codes;
 use crate::constant::Number;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{BinaryOp, Ident, UnaryOp};
-use crate::tree::{ExprId, ExprKind, Gives};
+use crate::tree::{ExprId, ExprKind, Gives, Purity};
 use crate::types::{Kind, Numeric, Scalar, Shape, Type};
 
 impl<'a> Checker<'a> {
@@ -118,17 +118,21 @@ impl<'a> Checker<'a> {
         if let Some(call) = self.overloaded(op.spelling(), left, &[right], span) {
             return call;
         }
+        let is_logic = matches!(op, BinaryOp::And | BinaryOp::Or);
+        let [left, right] = [left, right].map(|operand| if is_logic { self.glsl_equality(operand) } else { operand });
         let Some(within) = self.operation_type(op, left, right, span) else { return self.failed(span) };
         let written = [left, right];
         if !op.is_comparison() || self.ty(left) != self.ty(right) {
             self.check_scoped_enums(&written, op.spelling());
         }
         let (left, right) = (self.binary_operand(left, within), self.right_operand(op, right, within));
-        if matches!(op, BinaryOp::And | BinaryOp::Or) {
+        if is_logic {
+            if written.iter().any(|&it| self.ty(it).numeric().is_some_and(|it| it.shape != Shape::Scalar)) {
+                self.vector_operator(op.spelling(), if op == BinaryOp::And { "and" } else { "or" }, &written, span);
+            }
             if within.count() == 1 {
                 return self.short_circuit(op, left, right, span);
             }
-            self.vector_operator(op.spelling(), if op == BinaryOp::And { "and" } else { "or" }, &written, span);
         }
         let result = if op.is_comparison() { within.with(Scalar::Bool) } else { within };
         self.add(ExprKind::Binary { op, left, right }, result.into(), span)
@@ -140,7 +144,16 @@ impl<'a> Checker<'a> {
             Some(_) => ExprKind::Convert(right),
             None => ExprKind::ShortCircuit { op, left, right },
         };
-        self.add(kind, Type::BOOL, span)
+        self.add_choice(left, kind, Type::BOOL, span)
+    }
+
+    /// What a constant condition picks is folded by DXC no sooner than that condition.
+    fn add_choice(&mut self, condition: ExprId, kind: ExprKind, ty: Type, span: TokenSpan) -> ExprId {
+        let choice = self.add(kind, ty, span);
+        if self.late_constants.contains(&condition) && self.program.number(choice).is_some() {
+            self.late_constants.insert(choice);
+        }
+        choice
     }
 
     fn vector_operator(&mut self, operator: &str, intrinsic: &str, operands: &[ExprId], span: TokenSpan) {
@@ -165,6 +178,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn conditional(&mut self, [condition, then, otherwise]: [ExprId; 3], span: TokenSpan) -> ExprId {
+        let condition = self.glsl_equality(condition);
         let (Some(tested), Some(ty)) = (self.operand(condition, "?:"), self.arms_type(then, otherwise, span)) else {
             return self.failed(span);
         };
@@ -182,6 +196,9 @@ impl<'a> Checker<'a> {
                 span,
             );
         }
+        if tested.shape != Shape::Scalar {
+            self.vector_operator("?:", "select", &[condition, then, otherwise], span);
+        }
         self.check_choice([condition, then, otherwise], ty, span);
         let condition = self.convert(condition, Type::BOOL);
         let [then, otherwise] = [then, otherwise].map(|arm| match ty {
@@ -192,7 +209,7 @@ impl<'a> Checker<'a> {
             Some(known) => ExprKind::Convert(if known.is_true() { then } else { otherwise }),
             None => ExprKind::Conditional { condition, then, otherwise },
         };
-        self.add(kind, ty, span)
+        self.add_choice(condition, kind, ty, span)
     }
 
     fn arms_type(&mut self, then: ExprId, otherwise: ExprId, span: TokenSpan) -> Option<Type> {
@@ -216,6 +233,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, span: TokenSpan) -> ExprId {
+        // The result of an assignment is its target, as in `(x += 1) *= 2`.
+        if let ExprKind::Assign { target: inner, .. } | ExprKind::Update { target: inner, gives: Gives::New, .. } =
+            self.program.exprs[target].kind
+            && self.program.exprs[inner].purity < Purity::Acts
+        {
+            let right = self.assign(op, inner, value, span);
+            return self.add(ExprKind::Comma { left: target, right }, self.ty(right), span);
+        }
         if let Some(op) = op {
             return self.update(op, target, value, Gives::New, span);
         }

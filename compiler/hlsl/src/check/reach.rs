@@ -144,6 +144,7 @@ impl Checker<'_> {
             let globals = self.program.globals.iter().map(|(id, _)| id);
             let globals: Vec<GlobalId> = globals.filter(|&id| reached.contains(&Owner::Global(id))).collect();
             self.check_group_shared_size(&globals);
+            self.check_undefined_members(&globals);
         }
         let mut invalid = std::mem::take(&mut self.findings.invalid);
         invalid.extend(

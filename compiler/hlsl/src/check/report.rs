@@ -34,6 +34,8 @@ pub struct Findings {
     pub uses: Vec<Use>,
     /// The functions that assign to a static.
     pub static_writers: Vec<Owner>,
+    /// The `static` members that have no value and no definition.
+    pub undefined_members: Vec<GlobalId>,
     /// The places of the errors that are surely DXC's too.
     pub invalid: FxHashSet<Location>,
     /// The names that have been reported as unknown, each with the index and the span that its diagnostic got.

@@ -173,7 +173,7 @@ impl<'a> Checker<'a> {
     pub(super) fn redefinition(&mut self, name: Ident, earlier: TokenSpan) {
         let diagnostic = self.diagnostic(name.span, format!("`{}` is already defined", self.spelling(name)));
         let diagnostic = diagnostic.with_label(self.map.location(earlier), "the first definition");
-        // DXC tells overloads apart by `out` too.
+        // DXC tells overloads apart by more than we do, such as `out` from `inout`.
         if self.cx.function.is_some() { self.report_invalid(diagnostic) } else { self.report(diagnostic) }
     }
 

@@ -19,9 +19,10 @@ impl<'a> Checker<'a> {
             StmtKind::Declaration(items) => items.iter().for_each(|item| self.item(item, Some(block))),
             StmtKind::Expr(expr) => block.push(Stmt::Expr(self.expr(*expr))),
             StmtKind::If { arms, otherwise } => {
-                let arms =
-                    arms.iter().map(|&(condition, body)| (self.condition(condition), self.branch(body))).collect();
+                let was_skipped = self.cx.is_skipped;
+                let arms = arms.iter().map(|&(condition, body)| self.arm(condition, body)).collect();
                 block.push(Stmt::If { arms, otherwise: otherwise.map_or_else(Vec::new, |body| self.branch(body)) });
+                self.cx.is_skipped = was_skipped;
             }
             &StmtKind::For { init, condition, step, body } => self.in_block(span, |this| {
                 let start = block.len();
@@ -29,15 +30,14 @@ impl<'a> Checker<'a> {
                     this.statement(init, block);
                     this.note_loop_variables(init, scope);
                 }
-                let repeated = this.repetition(&block[start..], condition, step, body, span);
+                let repeated = this.repetition(Some(&block[start..]), condition, step, body, span);
                 block.push(Stmt::Loop(repeated));
             }),
             &StmtKind::While { condition, body } => {
-                block.push(Stmt::Loop(self.repetition(&[], Some(condition), None, body, span)));
+                block.push(Stmt::Loop(self.repetition(Some(&[]), Some(condition), None, body, span)));
             }
             &StmtKind::DoWhile { body, condition } => {
-                let repeated = self.repetition(&[], Some(condition), None, body, span);
-                block.push(Stmt::Loop(Loop { tests_last: true, ..repeated }));
+                block.push(Stmt::Loop(self.repetition(None, Some(condition), None, body, span)));
             }
             StmtKind::Switch { selector, cases } => self.switch(*selector, cases, span, block),
             StmtKind::Labelled { labels, body } => {
@@ -56,6 +56,15 @@ impl<'a> Checker<'a> {
     fn in_block<T>(&mut self, span: TokenSpan, check: impl FnOnce(&mut Self) -> T) -> T {
         let scope = self.scopes.open(self.cx.scope, ScopeKind::Block(span));
         self.in_scope(scope, check)
+    }
+
+    /// After an arm that is always taken, the code counts as skipped until the caller says otherwise.
+    fn arm(&mut self, condition: ast::ExprId, body: StmtId) -> (ExprId, Block) {
+        let condition = self.condition(condition);
+        let truth = self.known_truth(condition);
+        let body = self.skipped_if(truth == Some(false), |this| this.branch(body));
+        self.cx.is_skipped |= truth == Some(true);
+        (condition, body)
     }
 
     /// The body of an `if` or a loop, which is a scope even without braces.
@@ -93,21 +102,26 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `init` is `None` for a `do` loop.
     fn repetition(
         &mut self,
-        init: &[Stmt],
+        init: Option<&[Stmt]>,
         condition: Option<ast::ExprId>,
         step: Option<ast::ExprId>,
         body: StmtId,
         span: TokenSpan,
     ) -> Loop {
-        let counters = self.counters(init);
+        let counters = self.counters(init.unwrap_or_default());
+        let tests_last = init.is_none();
         let condition = condition.map(|condition| self.condition(condition));
         let step = step.map(|step| self.expr(step));
-        let body = self.within(Context { in_loop: true, takes_labels: false, ..self.cx }, |this| this.branch(body));
+        let is_skipped =
+            self.cx.is_skipped || (!tests_last && condition.and_then(|it| self.known_truth(it)) == Some(false));
+        let body = self
+            .within(Context { in_loop: true, takes_labels: false, is_skipped, ..self.cx }, |this| this.branch(body));
         let bound = condition.and_then(|condition| self.loop_bound(&counters, condition, step));
         let turns = bound.as_ref().map(|bound| bound.turns);
-        Loop { condition, tests_last: false, step, body, turns, counter: bound.and_then(|it| it.counter), span }
+        Loop { condition, tests_last, step, body, turns, counter: bound.and_then(|it| it.counter), span }
     }
 
     fn return_statement(&mut self, value: Option<ast::ExprId>, span: TokenSpan, block: &mut Block) {

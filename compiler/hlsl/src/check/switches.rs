@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::scopes::ScopeKind;
 use super::{Checker, Context};
 use crate::constant::Number;
+use crate::ir::Exits;
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{self, BinaryOp};
 use crate::tree::{Block, Case, ExprId, ExprKind, LocalId, Stmt};
@@ -20,6 +21,10 @@ struct Labels {
     seen: FxHashSet<Option<i64>>,
     direct: Vec<Option<i64>>,
     nested: Vec<Option<i64>>,
+    /// The selector, if it is a constant and no label is nested.
+    chosen: Option<i64>,
+    /// Control can fall out of the case before.
+    falls_through: bool,
     entry: LocalId,
     span: TokenSpan,
 }
@@ -30,8 +35,11 @@ impl Checker<'_> {
         let selector = self.expr(selector);
         let (ty, scalar) = (self.ty(selector), self.selector_scalar(selector));
         let entry = self.new_local(function, "entry", span, Type::UINT, false);
-        let mut labels =
-            Labels { scalar, seen: FxHashSet::default(), direct: Vec::new(), nested: Vec::new(), entry, span };
+        let is_plain = |it: &ast::Stmt| !matches!(it.kind, ast::StmtKind::Labelled { .. });
+        let chosen = self.program.number(selector).filter(|_| self.ast.stmts().all(is_plain));
+        let chosen = chosen.map(|number| number.to(scalar).integer());
+        let (seen, direct, nested) = Default::default();
+        let mut labels = Labels { scalar, seen, direct, nested, chosen, falls_through: false, entry, span };
         let scope = self.scopes.open(self.cx.scope, ScopeKind::Block(span));
         let cases = self.within(Context { scope, in_switch: true, takes_labels: true, ..self.cx }, |this| {
             cases.iter().map(|case| this.case(case, &mut labels)).filter(|case| !case.labels.is_empty()).collect()
@@ -65,11 +73,13 @@ impl Checker<'_> {
             own.extend(self.label_value(label).map(|value| self.add_label(value, label.span, labels)));
         }
         labels.direct.extend(&own);
+        let is_chosen = labels.chosen.is_none() || own.contains(&labels.chosen) || own.contains(&None);
+        let is_skipped = !is_chosen && !labels.falls_through;
         let mut body = Vec::new();
         let mut is_reached = !case.labels.is_empty();
         for &statement in &case.body {
             let start = body.len();
-            self.statement(statement, &mut body);
+            self.skipped_if(is_skipped, |this| this.statement(statement, &mut body));
             is_reached = is_reached || body[start..].iter().any(holds_label);
             if !is_reached && matches!(body.get(start), Some(first) if !matches!(first, Stmt::Declare(_, None))) {
                 let message = "this never runs, as it stands before the first `case`".to_owned();
@@ -81,6 +91,7 @@ impl Checker<'_> {
         }
         let earlier = labels.nested.len();
         self.guard(&mut body, labels);
+        labels.falls_through = labels.chosen.is_some() && !is_skipped && self.can_end(&body, Exits::END);
         own.extend(&labels.nested[earlier..]);
         Case { labels: own, body }
     }

@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
             return self.unknown(name, "template", None);
         };
         let Some(arguments) = self.template_arguments(&syntax.path.arguments) else { return };
-        let signature = self.signature(syntax);
+        let signature = self.signature(syntax, &[]);
         let id = self.new_function(syntax, &signature, self.scopes.struct_of(self.cx.scope));
         self.reassign_owner(mark, Owner::Function(id));
         if !self.cx.in_library {
@@ -288,14 +288,19 @@ impl<'a> Checker<'a> {
         let template = &self.templates.functions[id];
         let (syntax, cx) = (self.templates.function_syntax[template.syntax], self.instance_context(template, span));
         let known = self.deduce(syntax, explicit, arguments)?;
+        let mut lengths = Vec::new();
+        for (index, _) in syntax.parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_unsized()) {
+            lengths.push(self.program.types.part_count(self.ty(*arguments.get(index)?)));
+        }
         self.instantiate(cx, span, |this| {
-            let bound = this.bind(syntax.template.as_deref()?, &known)?;
+            let mut bound = this.bind(syntax.template.as_deref().unwrap_or_default(), &known)?;
+            bound.extend(lengths.iter().map(|&length| Argument::Value(length.into())));
             if let Some(&existing) = this.templates.functions[id].instances.get(&bound) {
                 return existing;
             }
             this.templates.instance_count += 1;
             let mark = this.mark();
-            let signature = this.signature(syntax);
+            let signature = this.signature(syntax, &lengths);
             let instance = (!this.retract(mark)).then(|| {
                 let special = this.templates.specializations.iter().find(|(template, spelled, function)| {
                     *template == id

@@ -43,6 +43,11 @@ impl<'a> Checker<'a> {
             Some(Entity::Type(ty, _)) => ty,
             Some(Entity::StructTemplate(_, Some(own))) if path.arguments.is_empty() => own,
             Some(Entity::StructTemplate(template, _)) => self.struct_instance(template, &path.arguments, path.span),
+            Some(Entity::Local(_)) if type_names::numeric(self.spelling(path.name)).is_some() => {
+                let what = format!("the type `{}` where a variable has that name", self.spelling(path.name));
+                self.dxc_refuses_types(path.span, &what, "rename the variable");
+                return self.builtin_type(path);
+            }
             _ if path.qualifiers.is_empty() => return self.builtin_type(path),
             _ => return None,
         };
@@ -190,7 +195,9 @@ impl<'a> Checker<'a> {
 
     fn array_length(&mut self, length: ast::ExprId) -> Option<u32> {
         let value = self.constant_integer(length, "an array's size")?;
-        if value < 1 {
+        if value == 0 {
+            self.refuse(self.ast[length].span, "a size of 0", "empty arrays");
+        } else if value < 0 {
             self.error(self.ast[length].span, format!("an array's size must be at least 1, and this is {value}"));
         }
         (value >= 1).then_some(u32::try_from(value).unwrap_or(u32::MAX))

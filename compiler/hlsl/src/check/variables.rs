@@ -94,12 +94,19 @@ impl<'a> Checker<'a> {
             }
             let census = self.program.types.census(ty);
             let global = if modifiers.has(Modifier::GroupShared) {
-                if value.is_some() || census.objects > 0 {
-                    self.error(name.span, "a `groupshared` variable holds only numbers, and has no initial value");
+                if census.objects > 0 {
+                    self.error(name.span, "a `groupshared` variable holds only numbers");
+                } else if value.is_some() {
+                    let message = format!("`{}` is `groupshared`, so its value is ignored", self.spelling(name));
+                    self.warn(codes::IGNORED_INITIALIZER, name.span, message, "set it in the entry, before a barrier");
                 }
                 self.named_global(name, ty, Storage::GroupShared, false)
             } else if modifiers.has(Modifier::Static) || ty == Type::Error {
-                self.static_variable(name, ty, value, modifiers.has(Modifier::Const))
+                let global = self.static_variable(name, ty, value, modifiers.has(Modifier::Const));
+                if value.is_none() && !declarator.is_defined_later && self.scopes.struct_of(self.cx.scope).is_some() {
+                    self.findings.undefined_members.push(global);
+                }
+                global
             } else if census.objects > 0 {
                 if census.numbers > 0 {
                     self.error(name.span, "a global that holds both numbers and textures or samplers is not supported");

@@ -4,9 +4,10 @@ use passlab_model::diagnostic::{Diagnostic, Rule};
 use passlab_model::source::{Span, TextEdit};
 
 use super::{attribute, is_users};
-use crate::syntax::ast::{Case, ExprKind, Function, Item, Modifier, Stmt, StmtId, StmtKind, Type, Variables};
+use crate::syntax::ast::{Case, ExprKind, Function, Item, Modifier, Stmt, StmtId, StmtKind, Type, UnaryOp, Variables};
 use crate::syntax::type_names::{self, ScalarName, Shape};
 use crate::syntax::{Parsed, TokenSpan};
+use crate::types::Class;
 use crate::{codes, limits};
 
 /// What a declaration declares.
@@ -41,7 +42,7 @@ impl Declared {
             Const | Volatile => self == Self::Field && !is_static,
             NoInterpolation | NoPerspective | Linear | Centroid | Sample => matches!(self, Self::Global | Self::Local),
             Shared => self == Self::Local,
-            GroupShared => self == Self::Function,
+            GroupShared => matches!(self, Self::Function | Self::Parameter) || (self == Self::Field && !is_static),
             Export | RowMajor | ColumnMajor | Unorm | Snorm | Precise | GloballyCoherent => false,
         }
     }
@@ -190,6 +191,13 @@ impl<'a> Lints<'a> {
         self.declared_type(&function.result, Declared::Function);
         for parameter in &function.parameters {
             self.declared_type(&parameter.ty, Declared::Parameter);
+            let is_object = Class::named(&self.parsed.names[parameter.ty.path.name.symbol]).is_some();
+            if parameter.is_unsized() && !is_object && self.found.len() < limits::DIAGNOSTICS {
+                let message = "DXC does not pass the values of an array without a size, and may refuse their use";
+                let warning =
+                    self.parsed.map.diagnostic(codes::MAY_BE_REFUSED, parameter.declarator.name.span, message);
+                self.found.push(warning.with_help("give it a size, which may be a template's parameter"));
+            }
             let default = parameter.declarator.initializer.map(|default| &self.parsed.ast[default]);
             if let Some(list) = default.filter(|default| matches!(default.kind, ExprKind::List(_))) {
                 self.refuse(list.span, "a list in braces as a default", "use a constructor, or a named constant");
@@ -236,14 +244,21 @@ impl<'a> Lints<'a> {
                 self.refuse(found.span, &format!("`[{one}]` together with `[{other}]`"), "keep one of them");
             }
         }
-        if let Some(&count) = find("unroll").and_then(|unroll| unroll.arguments.first())
-            && matches!(self.parsed.ast[count].kind, ExprKind::Binary { .. })
-        {
-            let span = self.parsed.ast[count].span;
-            let first = self.spelling(span.start);
-            if first.starts_with(|letter: char| letter.is_ascii_alphabetic()) && self.spelling(span.start + 1) != "(" {
-                self.refuse(span, "a count that starts with a name and goes on", "put it in parentheses");
+        let Some(&count) = find("unroll").and_then(|unroll| unroll.arguments.first()) else { return };
+        let count = &self.parsed.ast[count];
+        let first = self.spelling(count.span.start);
+        let is_name =
+            first.starts_with(char::is_alphabetic) && first != "sizeof" && type_names::numeric(first).is_none();
+        match count.kind {
+            ExprKind::Binary { .. } | ExprKind::Call { .. } if is_name => {
+                self.refuse(count.span, "a count that starts with a name and goes on", "put it in parentheses");
             }
+            ExprKind::Unary { op: UnaryOp::Negate, operand }
+                if matches!(self.parsed.ast[operand].kind, ExprKind::Int { value: 1.., .. }) =>
+            {
+                self.refuse(count.span, "a negative count", "give the most iterations");
+            }
+            _ => {}
         }
     }
 

@@ -9,6 +9,7 @@ use super::Lowerer;
 use super::atomics::Memory;
 use super::buffers::WordPlace;
 use super::places::Place;
+use crate::codes;
 use crate::tree::{ExprId, Function, LocalId, Parameter};
 use crate::types::layout::{Packing, WORD};
 use crate::types::{Type, Types};
@@ -48,7 +49,13 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn pass_alias(&mut self, argument: ExprId, ty: Type, handles: &mut Vec<Handle<Expression>>) {
+    pub(super) fn pass_alias(
+        &mut self,
+        argument: ExprId,
+        parameter: &Parameter,
+        handles: &mut Vec<Handle<Expression>>,
+    ) {
+        let ty = parameter.ty;
         let (place, inside) = match self.place(argument) {
             Place::Guarded { base, inside } => (*base, Some(inside)),
             place => (place, None),
@@ -60,6 +67,12 @@ impl Lowerer<'_> {
                 let words = if words.unit == WORD { words } else { self.word_around(words).0 };
                 let word = self.computed_offset(words).unwrap_or_else(|| self.uint(words.offset));
                 handles.extend([Some(word), inside].into_iter().flatten().map(|value| value.handle));
+                if self.program.locals[parameter.local].name != "this" {
+                    let message = "DXC copies this argument, and may then refuse the `Interlocked` operation on it";
+                    let warning =
+                        self.map.diagnostic(codes::MAY_BE_REFUSED, self.program.exprs[argument].span, message);
+                    self.report(warning.with_help("name the global in the function itself"));
+                }
             }
             _ => {
                 self.span = self.program.exprs[argument].span;

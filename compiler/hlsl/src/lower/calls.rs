@@ -187,7 +187,7 @@ impl<'a> Lowerer<'a> {
                     self.value(argument);
                 }
             } else if callee.aliased.contains_key(&parameter.local) {
-                self.pass_alias(argument, parameter.ty, &mut handles);
+                self.pass_alias(argument, parameter, &mut handles);
             } else if !parameter.is_out() {
                 handles.push(self.value(argument).handle);
             } else {

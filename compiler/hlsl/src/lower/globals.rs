@@ -162,7 +162,7 @@ impl Lowerer<'_> {
     pub(super) fn shared_pointer(&mut self, id: GlobalId) -> Handle<Expression> {
         self.require_stage(
             Stage::Compute,
-            "use `groupshared` memory",
+            "use `groupshared` memory in WebGPU",
             "use a `static`, of which each thread has its own",
         );
         let (global, memory) = (&self.program.globals[id], Memory::Shared(id));

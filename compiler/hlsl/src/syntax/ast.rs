@@ -210,6 +210,8 @@ pub struct Declarator {
     pub bits: Option<ExprId>,
     /// Also a parameter's default.
     pub initializer: Option<ExprId>,
+    /// A `static` member that is also defined after its struct.
+    pub is_defined_later: bool,
 }
 
 /// `: register(t3, space1)`
@@ -238,6 +240,8 @@ pub struct Function {
     /// Qualified where a method is defined outside its struct. An operator is named `operator+`, `operator[]`, ...
     pub path: Path,
     pub parameters: Vec<Parameter>,
+    /// The sizes of a result that is an array, as in `float F()[2]`.
+    pub dimensions: Vec<Option<ExprId>>,
     pub semantic: Option<Ident>,
     /// A `Block`, or `None` for a prototype.
     pub body: Option<StmtId>,
@@ -252,6 +256,13 @@ pub struct Parameter {
     pub ty: Type,
     /// A parameter without a name is called "".
     pub declarator: Declarator,
+}
+
+impl Parameter {
+    /// Whether it is an array that takes its size from the argument.
+    pub fn is_unsized(&self) -> bool {
+        self.declarator.dimensions.first() == Some(&None) && self.declarator.initializer.is_none()
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -80,6 +80,11 @@ impl Chunk {
 pub trait Includes {
     /// Opens `written`, which has forward slashes, for the file `from`. The error says why there is no such file.
     fn open(&self, from: &str, written: &str) -> Result<Chunk, String>;
+
+    /// Whether the engine's real files or its compiler may define this macro, which their stand-ins do not.
+    fn lacks_macro(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 /// For a shader that stands alone.

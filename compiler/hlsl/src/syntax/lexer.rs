@@ -98,7 +98,7 @@ impl Lexer<'_> {
         token.follows_space = std::mem::take(&mut self.follows_space);
         match kind {
             Kind::Word if !is_plain_word && !text.bytes().all(is_word_byte) => {
-                token.foreign = !text.is_ascii();
+                token.foreign = text.chars().any(|letter| !letter.is_ascii() && ascii_lookalike(letter).is_some());
                 token.symbol = names.intern(&text.replace(['\\', '\r', '\n', ' ', '\t'], ""));
             }
             Kind::Word | Kind::Number | Kind::String | Kind::Character => token.symbol = names.intern(text),
@@ -176,6 +176,7 @@ impl Lexer<'_> {
                 [b'.', b'#', b'I', b'N', b'F', ..] => 5,
                 [b'.', b'x' | b'r', ..] => return Kind::Number,
                 [b'e' | b'E', b'+' | b'-', ..] if !hexadecimal => 2,
+                [b'p' | b'P', b'+' | b'-', ..] if hexadecimal => 2,
                 [byte, ..] if byte == b'.' || is_word_byte(byte) => 1,
                 _ => return Kind::Number,
             };

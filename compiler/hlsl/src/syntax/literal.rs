@@ -5,6 +5,7 @@ use super::ast::{ExprKind, FloatSuffix};
 /// An `Int` or a `Float`, or what is wrong with the number.
 pub(super) fn number(text: &str) -> Result<ExprKind, String> {
     let (radix, digits) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] if text.contains(['p', 'P']) => return float(text),
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
         _ if text.contains(['.', 'e', 'E']) => return float(text),
@@ -43,7 +44,16 @@ fn float(text: &str) -> Result<ExprKind, String> {
         "l" | "L" => FloatSuffix::Double,
         _ => return Err(malformed(text)),
     };
-    digits.parse().map(|value| ExprKind::Float { value, suffix }).map_err(|_| malformed(text))
+    let value = digits.parse().ok().or_else(|| hexadecimal_float(digits));
+    value.map(|value| ExprKind::Float { value, suffix }).ok_or_else(|| malformed(text))
+}
+
+/// As in C, `0x1.8p-1` is 1.5 times 2 to the power -1.
+fn hexadecimal_float(text: &str) -> Option<f64> {
+    let (digits, exponent) = text.strip_prefix("0x").or(text.strip_prefix("0X"))?.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa = u64::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
+    Some(mantissa as f64 * (f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64).exp2())
 }
 
 fn malformed(text: &str) -> String {

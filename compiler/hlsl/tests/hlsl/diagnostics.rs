@@ -42,7 +42,7 @@ fn each_mistake_gets_one_error_at_its_place() {
         ("Out(1);", "1", "not a variable"),
         ("P.x = Two(1);", "Two(1)", "takes 2 arguments"),
         ("P.x = Two(T, 1);", "T", "`float` is needed"),
-        ("S s = S(1);", "S(1)", "no constructor"),
+        ("S s = S(1, 2);", "S(1, 2)", "no constructor"),
         ("S s = { 1, 2 };", "{ 1, 2 }", "needs 1"),
         ("int i = E::A;", "E::A", "cast"),
         ("int n = 2; float a[n];", "n", "static const"),

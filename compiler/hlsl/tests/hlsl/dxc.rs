@@ -43,14 +43,22 @@ fn in_pass(source: &str) -> Output {
 
 #[test]
 fn the_verdicts_are_those_of_the_list() {
-    let mut differences = String::new();
-    for row in include_str!("../verdicts.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    let (mut differences, mut has_reason) = (String::new(), false);
+    for row in include_str!("../verdicts.txt").lines() {
+        has_reason = row.starts_with("# Differs: ") || (has_reason && !row.is_empty());
+        if row.is_empty() || row.starts_with('#') {
+            continue;
+        }
         let (theirs, rest) = row.split_once(' ').unwrap();
         let (ours, snippet) = rest.trim_start().split_once(' ').unwrap();
         let source = shader(snippet);
         let found = verdict(&source, Dxc::Hlsl2021);
         if found != ours {
             differences += &format!("now {found}: {row}\n");
+        }
+        let agrees = (theirs == "takes") == matches!(ours, "takes" | "warns");
+        if agrees == has_reason {
+            differences += &format!("{} a reason: {row}\n", if agrees { "has" } else { "lacks" });
         }
         assert!(ours != "draws" || theirs != "takes", "this refuses what DXC takes: {row}");
         if ours == "draws" {
@@ -134,8 +142,8 @@ fn unreached_code_is_refused_only_for_errors_that_dxc_surely_has_too() {
         ("struct H { float a; }; float G(H h) { return h.b; }", sure),
         ("float G() { return EngineHelper(1); }", unsure),
         ("float G() { ENGINE_HINT if (F > 0) return 1;\nreturn 2; }", unsure),
-        ("void G() { float x { 1 }; }", unsure),
-        ("void G() { float x; (x = 1) = 2; }", unsure),
+        ("void G() { float $x; }", unsure),
+        ("void G() { float x = x; }", unsure),
     ];
     for (function, rule) in functions {
         let source = shader(&format!("{function} ==>"));

@@ -11,6 +11,7 @@ mod entries;
 mod expressions;
 mod glsl;
 mod gpu;
+mod leniency;
 mod libraries;
 mod limits;
 mod loops;

@@ -25,6 +25,10 @@ fn glsl_in_a_pass_becomes_plain_hlsl() {
             "Out = vec4(mix(vec3(0), /* 中 */ vec3(Gain), fract(UV.x)), 1);",
             "Out = float4(lerp((float3)0, /* 中 */ (float3)Gain, frac(UV.x)), 1);",
         ),
+        (
+            "vec2 V = UV; Out = V == vec2(1) ? 1. : 0.; bool B = V != UV; Out += float(V == UV); Out += B && V == UV;",
+            "float2 V = UV; Out = all(V == (float2)1) ? 1. : 0.; bool B = any(V != UV); Out += float(all(V == UV)); Out += B && all(V == UV);",
+        ),
         ("Out.x = mod(UV.x + 1., 2.);", "Out.x = (UV.x + 1.) - 2. * floor((UV.x + 1.) / 2.);"),
         (
             "Out = texture(In, UV) + textureLod(In, UV, 0.);",

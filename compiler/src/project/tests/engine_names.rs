@@ -234,3 +234,15 @@ fn code_can_tell_the_renderer_and_the_domain() {
     Workspace::new(&[("M.dss", &surface)]).assert_says(&[]);
     assert!(post_process(&(require("SHADING_PATH_MOBILE") + "return 1;")).only().is_error());
 }
+
+#[test]
+fn a_switch_of_the_engine_is_right_or_gets_a_warning() {
+    let known =
+        "HAS_INVERTED_Z_BUFFER && SM6_PROFILE && COMPILER_HLSL && COMPILER_DXC && !COMPILER_METAL && !MY_SWITCH";
+    body("", &format!("#if !({known})\n#error It is false.\n#endif\n")).assert_says(&[]);
+    body("", "#if ENGINE_MAJOR_VERSION >= 5\n#endif\n").assert_says(&["PL1006 ENGINE_MAJOR_VERSION"]);
+    post_process("#ifdef MATERIALBLENDING_MASKED\n#endif\nreturn 1;").assert_says(&["PL1006 MATERIALBLENDING_MASKED"]);
+    let chosen = "#ifndef SUBSTRATE_ENABLED\n#define SUBSTRATE_ENABLED 0\n#endif\n#if SUBSTRATE_ENABLED\n#endif\n";
+    body("", chosen).assert_says(&[]);
+    body("", "#if SHADING_PATH_MOBILE && IS_BASE_PASS\n#if IS_NANITE_PASS\n#endif\n#endif\n").assert_says(&[]);
+}

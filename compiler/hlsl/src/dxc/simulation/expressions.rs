@@ -32,6 +32,22 @@ pub fn texel_offset(program: &Program, kind: &ExprKind) -> Option<ExprId> {
     arguments.get(at).copied()
 }
 
+/// Whether an intrinsic or a built-in method only writes its argument at `index`.
+pub fn is_output(program: &Program, op: Op, arguments: &[ExprId], index: usize) -> bool {
+    let takes_level = || {
+        let class = program.types.as_object(program.exprs[arguments[0]].ty).map(|object| object.class);
+        matches!(class, Some(Class::Texture(texture)) if arguments.len() == usize::from(texture.sizes()) + 3)
+    };
+    match op {
+        Op::Frexp | Op::Modf | Op::SinCos => index > 0,
+        // With a mip level, the sizes of a texture come between it and the number of levels.
+        Op::GetDimensions => index > 1 || (index == 1 && !takes_level()),
+        Op::Atomic(_) => index == 2,
+        Op::CompareExchange => index == 3,
+        _ => false,
+    }
+}
+
 /// A scalar stands for each of a vector's lanes.
 fn lane_at(value: &[Lane], index: usize) -> Lane {
     value.get(index % value.len().max(1)).copied().unwrap_or(Knowledge::Unknown.into())
@@ -355,15 +371,7 @@ impl Simulation<'_> {
         let mut is_run_time = !matches!(op, Op::Frexp | Op::Modf | Op::SinCos);
         for (index, &argument) in arguments.iter().enumerate() {
             let (place, span) = (self.place(argument), program.exprs[argument].span);
-            let is_output = match op {
-                Op::Frexp | Op::Modf | Op::SinCos => index > 0,
-                // With a mip level, the sizes of a texture come between it and the number of levels.
-                Op::GetDimensions => index > 1 || (index == 1 && !self.takes_level(arguments)),
-                Op::Atomic(_) => index == 2,
-                Op::CompareExchange => index == 3,
-                _ => false,
-            };
-            if is_output {
+            if is_output(program, op, arguments, index) {
                 outputs.push((place, program.exprs[argument].ty));
                 continue;
             }
@@ -387,11 +395,6 @@ impl Simulation<'_> {
         let result = result(program.exprs[id].ty);
         outputs.iter().zip(values).for_each(|((place, _), value)| self.store(place, &value));
         result
-    }
-
-    fn takes_level(&self, arguments: &[ExprId]) -> bool {
-        let class = self.program.types.as_object(self.program.exprs[arguments[0]].ty).map(|object| object.class);
-        matches!(class, Some(Class::Texture(texture)) if arguments.len() == usize::from(texture.sizes()) + 3)
     }
 
     fn check_offset(&mut self, lane: Lane, span: TokenSpan) -> FaultSet {

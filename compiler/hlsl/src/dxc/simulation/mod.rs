@@ -12,13 +12,19 @@
 //! return C.rgbr;      but it reaches nothing, so DXC takes the shader
 //! ```
 //!
-//! A fault is an error if nothing on its way was in doubt, and a warning otherwise.
+//! A fault is an error if nothing on its way was in doubt, and a warning otherwise. Most shaders have no [`suspects`],
+//! and are not simulated.
 
+mod counters;
 mod expressions;
 mod faults;
 mod lanes;
 mod places;
 mod statements;
+mod suspects;
+
+use std::ops::Range;
+use std::rc::Rc;
 
 use passlab_model::diagnostic::Diagnostic;
 use rustc_hash::FxHashMap;
@@ -26,9 +32,10 @@ use rustc_hash::FxHashMap;
 use self::faults::{Fault, Problem};
 use self::lanes::{FaultSet, Knowledge, Lane, Value, faults_of, scramble};
 use self::statements::Hint;
+use self::suspects::Suspects;
 use super::{attribute, is_users};
 use crate::syntax::{Parsed, TokenSpan};
-use crate::tree::{ExprKind, FunctionId, LocalId, Loop, Program, Purity, Stmt, Storage};
+use crate::tree::{ExprId, ExprKind, FunctionId, LocalId, Program, Purity, Storage};
 use crate::types::Type;
 
 /// The operations after which the simulation gives up, which keeps typing quick in any shader.
@@ -37,12 +44,17 @@ const MOST_WORK: usize = 400_000;
 /// The value of each variable: the statics that are written, then a frame for each active call.
 type State = Vec<Value>;
 
+/// The attribute of each loop that has one, by the loop's first token.
+type Hints = FxHashMap<u32, Hint>;
+
 /// The entry must have no errors, so that it has no recursion and a limited depth.
 pub fn check(program: &Program, entry: FunctionId, parsed: &Parsed) -> Vec<Diagnostic> {
-    let mut simulation = Simulation::new(program, parsed);
-    if !simulation.is_needed() {
+    let hints = hints(parsed);
+    let suspects = suspects::find(program, entry, parsed, &hints);
+    if !suspects.any {
         return Vec::new();
     }
+    let mut simulation = Simulation::new(program, parsed, hints, suspects);
     simulation.run(entry);
     let Simulation { faults, reaching, work, .. } = simulation;
     // After giving up, it is not known whether a value would have reached a result.
@@ -53,17 +65,27 @@ pub fn check(program: &Program, entry: FunctionId, parsed: &Parsed) -> Vec<Diagn
     counted.map(|(index, fault)| fault.diagnostic(reaching.has(index, true), program, parsed)).collect()
 }
 
+fn hints(parsed: &Parsed) -> Hints {
+    let mut hints = Hints::default();
+    for statement in parsed.ast.stmts().filter(|statement| !statement.attributes.is_empty()) {
+        let find = |name| attribute(parsed, &statement.attributes, name);
+        let unroll = find("unroll").map(|unroll| Hint::unroll(unroll, &parsed.ast));
+        hints.extend(unroll.or(find("loop").map(|_| Hint::Loop)).map(|hint| (statement.span.start, hint)));
+    }
+    hints
+}
+
 struct Simulation<'a> {
     program: &'a Program,
     parsed: &'a Parsed,
-    /// The attribute of each loop that has one, by the loop's first token.
-    hints: FxHashMap<u32, Hint>,
-    /// DXC unrolls a loop without an attribute if that makes a texel offset constant.
-    unrolls_plain_loops: bool,
-    /// For each local that is an index, the length of the shortest thing that it indexes.
-    indexed_lengths: FxHashMap<LocalId, u32>,
+    hints: Hints,
+    suspects: Suspects,
+    /// The conditions of the active loops that DXC takes to be always true.
+    always_true: Vec<ExprId>,
     /// By local, its place in its function's frame. Place 0 is the result's.
     places: Vec<usize>,
+    /// By local, the lanes whose only assignment may be that of a constant. LLVM gives that to every read of them.
+    set_to_constants: Vec<Vec<Range<usize>>>,
     /// By function.
     frame_sizes: Vec<usize>,
     /// By global: its place in the state if it is written, and else its value once that has been needed.
@@ -107,20 +129,15 @@ struct Context {
 }
 
 impl<'a> Simulation<'a> {
-    fn new(program: &'a Program, parsed: &'a Parsed) -> Self {
-        let mut hints = FxHashMap::default();
-        for statement in parsed.ast.stmts().filter(|statement| !statement.attributes.is_empty()) {
-            let find = |name| attribute(parsed, &statement.attributes, name);
-            let unroll = find("unroll").map(|unroll| Hint::unroll(unroll, &parsed.ast));
-            hints.extend(unroll.or(find("loop").map(|_| Hint::Loop)).map(|hint| (statement.span.start, hint)));
-        }
+    fn new(program: &'a Program, parsed: &'a Parsed, hints: Hints, suspects: Suspects) -> Self {
         Self {
             program,
             parsed,
             hints,
-            unrolls_plain_loops: false,
-            indexed_lengths: FxHashMap::default(),
+            suspects,
+            always_true: Vec::new(),
             places: Vec::new(),
+            set_to_constants: vec![Vec::new(); program.locals.len()],
             frame_sizes: Vec::new(),
             globals: Vec::new(),
             state: State::new(),
@@ -140,55 +157,6 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// Many shaders have nothing that could be a fault.
-    fn is_needed(&mut self) -> bool {
-        let program = self.program;
-        let mut has_offset = false;
-        for offset in program.exprs.iter().filter_map(|(_, expr)| expressions::texel_offset(program, &expr.kind)) {
-            has_offset = true;
-            self.unrolls_plain_loops |= program.constant(offset).is_none();
-        }
-        for (_, expr) in program.exprs.iter() {
-            if let ExprKind::Index { base, index } = expr.kind
-                && let ExprKind::Local(local) = program.exprs[index].kind
-            {
-                let length = program.types.part_count(program.exprs[base].ty);
-                self.indexed_lengths.entry(local).and_modify(|least| *least = length.min(*least)).or_insert(length);
-            }
-        }
-        has_offset
-            || program.functions.iter().any(|(_, function)| {
-                let mut outputs = function.parameters.iter().filter(|parameter| !parameter.is_in());
-                function.body.as_ref().is_some_and(|body| {
-                    !self.parsed.map.is_library(function.span)
-                        && (outputs.any(|it| self.is_users(program.locals[it.local].span)) || self.is_suspect(body))
-                })
-            })
-    }
-
-    fn is_suspect(&self, block: &[Stmt]) -> bool {
-        block.iter().any(|statement| match statement {
-            Stmt::Declare(local, None) => self.is_users(self.program.locals[*local].span),
-            Stmt::If { arms, otherwise } => {
-                arms.iter().any(|(_, arm)| self.is_suspect(arm)) || self.is_suspect(otherwise)
-            }
-            Stmt::Loop(repeated) => {
-                let is_unrolled = matches!(self.hints.get(&repeated.span.start), Some(Hint::Unroll { .. }));
-                repeated.turns.is_none() || is_unrolled || self.may_overrun(repeated) || self.is_suspect(&repeated.body)
-            }
-            Stmt::Switch { cases, .. } => cases.iter().any(|case| self.is_suspect(&case.body)),
-            _ => false,
-        })
-    }
-
-    /// Whether the loop's counter is an index, and takes a value that is out of range for that.
-    fn may_overrun(&self, repeated: &Loop) -> bool {
-        repeated.counter.as_ref().is_some_and(|(counter, values)| {
-            let fits = |&length: &u32| values.iter().all(|value| (0..length.into()).contains(&value.integer()));
-            !self.indexed_lengths.get(counter).is_none_or(fits)
-        })
-    }
-
     fn is_users(&self, span: TokenSpan) -> bool {
         is_users(self.parsed, span)
     }
@@ -200,6 +168,15 @@ impl<'a> Simulation<'a> {
             let size = &mut self.frame_sizes[local.function.index()];
             self.places.push(*size);
             *size += 1;
+        }
+        for (_, expr) in program.exprs.iter() {
+            if let ExprKind::Assign { target, value } = expr.kind
+                && program.constant(value).is_some()
+                && let Some((local, lanes)) = self.field_lanes(target)
+                && (program.locals[local].writes == 1 || matches!(program.locals[local].ty, Type::Struct(_)))
+            {
+                self.set_to_constants[local.index()].push(lanes);
+            }
         }
         self.globals = vec![(None, None); program.globals.len()];
         for (id, global) in program.globals.iter() {
@@ -246,7 +223,30 @@ impl<'a> Simulation<'a> {
         if !self.is_users(declared.span) {
             return self.filled(declared.ty, Knowledge::Unknown.into());
         }
-        self.convert_lanes(&[Knowledge::Unset { local, is_refused: true }.into()], declared.ty)
+        let mut value = self.convert_lanes(&[Knowledge::Unset { local, is_refused: true }.into()], declared.ty);
+        for lanes in &self.set_to_constants[local.index()] {
+            self.work += 1;
+            Rc::make_mut(&mut value)
+                .iter_mut()
+                .take(lanes.end)
+                .skip(lanes.start)
+                .for_each(|lane| *lane = lane.doubted());
+        }
+        value
+    }
+
+    /// Finds the variable and its lanes, if `target` is a local or a field of one.
+    fn field_lanes(&self, target: ExprId) -> Option<(LocalId, Range<usize>)> {
+        let exprs = &self.program.exprs;
+        let (local, start) = match exprs[target].kind {
+            ExprKind::Local(local) => (local, 0),
+            ExprKind::Part { base, index } if matches!(exprs[base].ty, Type::Struct(_)) => {
+                let (local, lanes) = self.field_lanes(base)?;
+                (local, lanes.start + self.program.types.census_before(exprs[base].ty, index).numbers as usize)
+            }
+            _ => return None,
+        };
+        Some((local, start..start + self.width(exprs[target].ty)))
     }
 
     /// Converts the lanes, repeated as often as needed, to the scalars of `ty`.

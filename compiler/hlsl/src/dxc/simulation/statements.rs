@@ -3,12 +3,14 @@
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use super::counters::Counter;
 use super::faults::Problem;
 use super::lanes::{FaultSet, Knowledge, Lane, Value, are_close};
 use super::{MOST_WORK, Simulation, State};
 use crate::syntax::ast::{self, Ast, Attribute, BinaryOp};
 use crate::syntax::{Symbol, TokenSpan};
 use crate::tree::{Block, Case, ExprId, ExprKind, Loop, Purity, Stmt};
+use crate::types::{Class, Kind, Type};
 
 /// Indices into [`Simulation::exits`].
 pub const RETURN: usize = 0;
@@ -17,6 +19,8 @@ const CONTINUE: usize = 2;
 
 /// The iterations after which a loop is no longer followed one by one.
 const MOST_TURNS: u64 = 256;
+/// DXC finds the length of a loop with a float counter by trying this many iterations.
+pub const MOST_FLOAT_TURNS: u32 = 1024;
 /// DXC neither unrolls nor refuses a loop whose condition is too large to copy.
 const LARGEST_CONDITION: usize = 10;
 
@@ -227,6 +231,17 @@ impl Simulation<'_> {
         if test.truth() == Some(false) {
             self.note_skipped_code();
         }
+        let always_true = self.always_true.len();
+        if test.truth() == Some(true)
+            && !repeated.tests_last
+            && let Some((counter, start)) = self.counter(repeated).zip(self.compared[0].constant())
+            && counter.runs_away(self.program)
+            // LLVM assumes that a signed counter does not overflow, and sees the outcome if one step takes it to 0.
+            && counter.step().is_some_and(|step| start.integer() + step <= 0)
+        {
+            self.always_true.extend(repeated.condition);
+        }
+        let may_overrun = repeated.condition.is_some_and(|condition| self.suspects.overrunning.contains(&condition));
         let is_surely_unknown = match hint {
             Some(Hint::Unroll { count: Count::Named(name), .. }) if self.is_input(name) => {
                 self.unroll(repeated, test, None)
@@ -235,10 +250,11 @@ impl Simulation<'_> {
                 self.unroll(repeated, test, Some(count).filter(|&count| count > 0))
             }
             Some(Hint::Unroll { .. }) => self.unroll(repeated, test, Some(MOST_TURNS)),
-            None if self.unrolls_plain_loops || self.may_overrun(repeated) => self.unroll(repeated, test, None),
+            None if self.suspects.has_computed_offset || may_overrun => self.unroll(repeated, test, None),
             _ => None,
         };
         let goes_round = self.is_live && self.widen(repeated);
+        self.always_true.truncate(always_true);
         let has_exit = self.exits[BREAK].is_some() || self.return_count > return_count;
         (self.cx, self.is_live) = (outer, goes_round && self.work <= MOST_WORK);
         let found = match (hint, is_surely_unknown) {
@@ -255,13 +271,21 @@ impl Simulation<'_> {
         [self.exits[BREAK], self.exits[CONTINUE]] = outer_exits;
     }
 
+    fn counter(&self, repeated: &Loop) -> Option<Counter> {
+        Counter::of(self.program, repeated, repeated.condition?)
+    }
+
     /// Whether the name is that of a global whose value only the run decides, such as a param of a pass.
     fn is_input(&mut self, name: Symbol) -> bool {
         let (program, name) = (self.program, &self.parsed.names[name]);
         self.work += (program.globals.len() + program.locals.len()) / 8;
         let mut named = program.globals.iter().filter(|(_, global)| global.name == name).peekable();
         let has_input = |value: &Value| value.iter().any(|lane| lane.has_input());
-        named.peek().is_some()
+        let is_member = program.types.objects.iter().any(|(_, object)| match (object.class, object.element) {
+            (Class::Constants, Type::Struct(id)) => program.types.structs[id].fields.iter().any(|it| it.name == name),
+            _ => false,
+        });
+        (is_member || named.peek().is_some())
             && named.all(|(id, global)| global.is_const && self.globals[id.index()].1.as_ref().is_some_and(has_input))
             && program.locals.iter().all(|(_, local)| local.name != name)
     }
@@ -273,6 +297,7 @@ impl Simulation<'_> {
 
     /// Evaluates a loop's condition, and leaves the loop if that may be false.
     fn test(&mut self, condition: Option<ExprId>) -> Lane {
+        let condition = condition.filter(|condition| !self.always_true.contains(condition));
         let test = condition.map_or(Knowledge::Constant(true.into()).into(), |condition| self.scalar(condition));
         if test.truth() != Some(true) {
             let was_live = self.is_live;
@@ -299,6 +324,12 @@ impl Simulation<'_> {
         let condition = repeated.condition.map(|condition| &self.program.exprs[condition].kind);
         // Either side of an `&&` can end the loop.
         let is_conjunction = matches!(condition, Some(ExprKind::ShortCircuit { op: BinaryOp::And, .. }));
+        let counter = self.counter(repeated);
+        let halves_input = !repeated.tests_last
+            && counter
+                .as_ref()
+                .is_some_and(|it| it.kind != Kind::Float && matches!(it.op, BinaryOp::ShiftRight | BinaryOp::Divide))
+            && self.compared[0].has_input();
         let mut was_known = true;
         for turn in 0..MOST_TURNS {
             if count == Some(turn) {
@@ -309,7 +340,7 @@ impl Simulation<'_> {
             }
             // DXC looks at the condition after each iteration, so the first test alone decides nothing.
             if test.truth().is_none() && !was_known && count.is_none() && !is_conjunction {
-                let is_sure = self.is_surely_unknown(repeated.condition?);
+                let is_sure = if halves_input { Some(true) } else { self.is_surely_unknown(repeated.condition?) };
                 self.cx.is_doubtful |= is_sure != Some(true);
                 return is_sure.filter(|_| test.is_run_time());
             }
@@ -317,21 +348,29 @@ impl Simulation<'_> {
             test = self.turn(repeated);
         }
         self.cx.is_doubtful = true;
+        if count.is_none()
+            && repeated.turns > Some(MOST_FLOAT_TURNS)
+            && counter.is_some_and(|it| it.kind == Kind::Float)
+        {
+            return Some(false);
+        }
         let is_counted = repeated.turns.is_some() || matches!(condition, Some(ExprKind::Binary { .. }));
         (count.is_none() && !is_counted && self.exits[BREAK].is_some()).then_some(false)
     }
 
     /// Judges a condition that was just evaluated. `None` means that DXC can count the iterations.
     fn is_surely_unknown(&self, condition: ExprId) -> Option<bool> {
-        let op = match self.program.exprs[condition].kind {
-            ExprKind::Binary { op, .. } if op.is_comparison() => op,
+        let (op, bound) = match self.program.exprs[condition].kind {
+            ExprKind::Binary { op, right, .. } if op.is_comparison() => (op, &self.program.exprs[right]),
             _ => return Some(false),
         };
         let [a, b] = self.compared;
         match a.sample().zip(b.sample()) {
-            // DXC counts the iterations from `x` up to `x + 2`, but not always if the end is included.
+            // DXC counts the iterations from `x` up to `x + 2`, but not always if the end is included, or if it
+            // reads `x` from a constant buffer twice.
             Some((a, b)) if are_close(a, b) => {
-                matches!(op, BinaryOp::LessEqual | BinaryOp::GreaterEqual).then_some(false)
+                let is_inclusive = matches!(op, BinaryOp::LessEqual | BinaryOp::GreaterEqual);
+                (is_inclusive || bound.purity == Purity::Uniform).then_some(false)
             }
             Some(_) => Some(self.size(condition) <= LARGEST_CONDITION),
             None => Some(false),

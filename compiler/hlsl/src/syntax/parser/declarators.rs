@@ -7,8 +7,8 @@ use crate::syntax::token::Kind;
 
 impl Declarator {
     pub(super) fn named(name: Ident) -> Self {
-        let dimensions = Vec::new();
-        Self { name, dimensions, semantic: None, register: None, pack_offset: None, bits: None, initializer: None }
+        let (dimensions, semantic, register, pack_offset, bits, initializer) = Default::default();
+        Self { name, dimensions, semantic, register, pack_offset, bits, initializer, is_defined_later: false }
     }
 }
 
@@ -169,6 +169,20 @@ impl Parser<'_> {
         if self.next > start {
             let message = "annotations and sampler settings of the effect framework have no effect".to_owned();
             self.warn(codes::IGNORED_SYNTAX, self.span_from(start), message);
+        } else if self.at(Kind::OpenBrace) {
+            self.skip_braced_value();
+        }
+    }
+
+    /// DXC reads the braces of `float x { 1 };` as settings too.
+    fn skip_braced_value(&mut self) {
+        let start = self.next;
+        self.skip_group();
+        if matches!(self.kind(), Kind::Semicolon | Kind::Comma) {
+            let message = "DXC ignores a value in braces that has no `=` before it".to_owned();
+            self.warn(codes::IGNORED_SYNTAX, self.span_from(start), message);
+        } else {
+            self.next = start;
         }
     }
 }

@@ -273,7 +273,7 @@ impl Parser<'_> {
                 ExprKind::Int { value: literal::character(text), unsigned: false, long: false, decimal: true }
             }
             Kind::Number => match literal::number(text) {
-                Ok(float @ ExprKind::Float { .. }) if !text.contains(['.', 'e', 'E']) => {
+                Ok(float @ ExprKind::Float { .. }) if !text.contains(['.', 'e', 'E', 'p', 'P']) => {
                     let (digits, suffix) = text.split_at(text.len() - 1);
                     let pointed = format!("{digits}.0{suffix}");
                     let help = format!("write `{pointed}`");

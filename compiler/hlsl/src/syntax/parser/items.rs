@@ -43,7 +43,7 @@ impl Parser<'_> {
     pub(super) fn items(&mut self, place: DeclarationContext) -> Vec<Item> {
         let mut items = Vec::new();
         while !matches!(self.kind(), Kind::CloseBrace | Kind::End) {
-            if self.eat(Kind::Semicolon) || self.skip_effect() {
+            if self.eat(Kind::Semicolon) || self.skip_effect() || self.skip_effect_variable(place) {
                 continue;
             }
             self.end_recovery();
@@ -200,6 +200,7 @@ impl Parser<'_> {
         match static_member(items, &path.qualifiers, path.name.symbol) {
             Some(member) if member.initializer.is_none() || initializer.is_none() => {
                 member.initializer = member.initializer.or(initializer);
+                member.is_defined_later = true;
                 member.dimensions.iter_mut().zip(dimensions).for_each(|(own, given)| *own = own.or(given));
             }
             Some(_) => self.report(self.diagnostic(path.span, "this member has been given its value already")),
@@ -224,6 +225,22 @@ impl Parser<'_> {
         }
         self.warn(codes::IGNORED_SYNTAX, self.span_from(start), format!("{what} has no effect"));
         self.skip_group();
+        true
+    }
+
+    /// A `texture` or a `string` of the effect framework, which no code can use.
+    fn skip_effect_variable(&mut self, place: DeclarationContext) -> bool {
+        let start = self.next;
+        let ty = (start..).find(|&at| self.modifier_at(at).is_none()).unwrap_or(start);
+        let is_effect = matches!(self.word_at(ty), "texture" | "string") && !self.is_type(ty) && self.is_name(ty + 1);
+        if !is_effect || place != DeclarationContext::Global {
+            return false;
+        }
+        self.next = ty + 1;
+        self.declarator(false);
+        let message = format!("a `{}` of the effect framework has no effect", self.word_at(ty));
+        self.warn(codes::IGNORED_SYNTAX, self.span_from(start), message);
+        self.end_statement();
         true
     }
 
@@ -255,7 +272,7 @@ impl Parser<'_> {
         }
         self.check_name(path.name);
         let (error_count, scope) = (self.error_count, self.meanings.open_scope());
-        let parameters = self.parameters();
+        let (parameters, dimensions) = (self.parameters(), self.dimensions());
         self.skip_refused_word("const", "after a method's parameters");
         let semantic = self.eat(Kind::Colon).then(|| self.ident("a semantic"));
         if !matches!(self.kind(), Kind::OpenBrace | Kind::Semicolon) && !self.token(self.next).starts_line {
@@ -269,7 +286,7 @@ impl Parser<'_> {
         }
         self.meanings.close_scope(scope);
         let (has_errors, span) = (self.error_count > error_count, self.span_from(start));
-        Function { template, attributes, result, path, parameters, semantic, body, has_errors, span }
+        Function { template, attributes, result, path, parameters, dimensions, semantic, body, has_errors, span }
     }
 
     fn skip_to_body(&mut self) {
@@ -315,6 +332,10 @@ impl Parser<'_> {
     }
 
     fn static_assert(&mut self) -> Option<Item> {
+        if self.word() == "static_assert" {
+            let message = "some versions of DXC refuse `static_assert`; write `_Static_assert`".to_owned();
+            self.warn(codes::MAY_BE_REFUSED, self.here(), message);
+        }
         self.bump();
         let arguments = self.arguments();
         self.end_statement();

@@ -134,20 +134,21 @@ impl Parser<'_> {
 
     /// Whether the parenthesis at `open` holds a declaration.
     fn declares_condition(&self, open: usize) -> bool {
-        let is_initialised = |end: usize| self.is_name(end) && self.kind_at(end + 1) == Kind::Assign;
-        self.kind_at(open) == Kind::OpenParen && self.peek_type(open + 1).is_some_and(|ty| is_initialised(ty.end))
+        self.kind_at(open) == Kind::OpenParen && self.declares_at(open + 1)
     }
 
-    /// Reads `(T x = e)`, and gives the declaration and a use of `x`.
+    fn declares_at(&self, start: usize) -> bool {
+        self.peek_type(start).is_some_and(|ty| self.is_name(ty.end) && self.kind_at(ty.end + 1) == Kind::Assign)
+    }
+
+    /// Reads `T x = e`, and gives the declaration and a use of `x`.
     fn declared_condition(&mut self) -> (StmtId, ExprId) {
-        self.bump();
         let start = self.next;
         let ty = self.ty();
         let variables = self.variables(start, Vec::new(), ty, DeclarationContext::Block);
         let name = variables.declarators[0].name;
         let declaration =
             self.add_statement(start, Vec::new(), StmtKind::Declaration(vec![Item::Variables(variables)]));
-        self.close(Kind::CloseParen);
         (declaration, self.name_expression(name))
     }
 
@@ -158,7 +159,9 @@ impl Parser<'_> {
             let condition = self.condition();
             return rest(self, condition);
         }
+        self.bump();
         let (declaration, condition) = self.declared_condition();
+        self.close(Kind::CloseParen);
         let kind = rest(self, condition);
         StmtKind::Block(vec![declaration, self.add_statement(start, Vec::new(), kind)])
     }
@@ -187,11 +190,15 @@ impl Parser<'_> {
             StmtKind::Empty => None,
             kind => Some(self.add_statement(start, Vec::new(), kind)),
         };
+        let declared = self.declares_at(self.next).then(|| self.declared_condition());
         let condition = (!self.at(Kind::Semicolon)).then(|| self.expression());
         self.expect(Kind::Semicolon);
         let step = (!self.at(Kind::CloseParen)).then(|| self.expression());
         self.close(Kind::CloseParen);
-        let body = self.substatement();
+        let mut body = self.substatement();
+        if let Some(declared) = declared {
+            body = self.tested_turn(start, declared, body);
+        }
         self.meanings.close_scope(scope);
         StmtKind::For { init, condition, step, body }
     }
@@ -221,11 +228,18 @@ impl Parser<'_> {
         if !self.declares_condition(start) {
             return StmtKind::While { condition: self.condition(), body: self.substatement() };
         }
-        let turn = self.with_condition(|parser, condition| {
-            let arms = vec![(condition, parser.substatement())];
-            StmtKind::If { arms, otherwise: Some(parser.add_statement(parser.next - 1, Vec::new(), StmtKind::Break)) }
-        });
-        StmtKind::For { init: None, condition: None, step: None, body: self.add_statement(start, Vec::new(), turn) }
+        self.bump();
+        let declared = self.declared_condition();
+        self.close(Kind::CloseParen);
+        let body = self.substatement();
+        StmtKind::For { init: None, condition: None, step: None, body: self.tested_turn(start, declared, body) }
+    }
+
+    /// Makes `{ T x = e; if (x) body else break; }`.
+    fn tested_turn(&mut self, start: usize, (declaration, condition): (StmtId, ExprId), body: StmtId) -> StmtId {
+        let otherwise = Some(self.add_statement(self.next - 1, Vec::new(), StmtKind::Break));
+        let test = self.add_statement(start, Vec::new(), StmtKind::If { arms: vec![(condition, body)], otherwise });
+        self.add_statement(start, Vec::new(), StmtKind::Block(vec![declaration, test]))
     }
 
     fn do_loop(&mut self) -> StmtKind {

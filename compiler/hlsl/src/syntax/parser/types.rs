@@ -3,7 +3,7 @@
 use super::Parser;
 use super::meanings::Meaning;
 use crate::limits;
-use crate::syntax::ast::{Ident, Modifiers, Path, Qualifier, TemplateArgument, TemplateParameter, Type};
+use crate::syntax::ast::{Ident, Modifier, Modifiers, Path, Qualifier, TemplateArgument, TemplateParameter, Type};
 use crate::syntax::token::Kind;
 
 /// What looking ahead over a possible type found.
@@ -76,6 +76,14 @@ impl Parser<'_> {
 
     pub(super) fn modifiers(&mut self, mut modifiers: Modifiers) -> Modifiers {
         while let Some(modifier) = self.modifier_at(self.next) {
+            let repeats = match modifier {
+                Modifier::In | Modifier::Out => modifiers.has(modifier),
+                Modifier::InOut => modifiers.has(Modifier::In) || modifiers.has(Modifier::Out),
+                _ => false,
+            };
+            if repeats {
+                self.dxc_refuses(self.here(), "a direction that is given twice", "keep one word", None);
+            }
             modifiers = modifiers.with(modifier);
             self.bump();
         }

@@ -2,10 +2,10 @@
 
 use super::Preprocessor;
 use super::directives::Line;
-use crate::limits;
 use crate::syntax::ast::{BinaryOp, ExprKind};
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::{Names, literal};
+use crate::{codes, limits};
 
 impl Preprocessor<'_> {
     /// A condition with an error is false.
@@ -18,13 +18,25 @@ impl Preprocessor<'_> {
             return false;
         }
         tokens.push(Token { kind: Kind::End, ..*line.operands.last().unwrap_or(&line.word) });
-        let mut evaluator = Evaluator { tokens: &tokens, names: &self.out.names, next: 0, depth: 0 };
-        match evaluator.whole() {
+        let mut evaluator = Evaluator { tokens: &tokens, names: &self.out.names, next: 0, depth: 0, zeros: Vec::new() };
+        let outcome = evaluator.whole();
+        evaluator.zeros.iter().for_each(|name| self.check_undefined(name));
+        match outcome {
             Ok(value) => value.bits != 0,
             Err((at, message)) => {
                 self.error(&at, message);
                 false
             }
+        }
+    }
+
+    /// Warns if a condition depends on a macro that only the host's real environment has.
+    pub(super) fn check_undefined(&mut self, name: &Token) {
+        let word = self.spelling(name);
+        if !self.macros.is_defined(name.symbol) && self.includes.lacks_macro(word) {
+            let message = format!("`{word}` is not defined here and counts as 0, but Unreal may set it");
+            let warning = self.out.map.diagnostic_at(codes::ENGINE_MACRO, name, message);
+            self.report(warning.with_help(format!("choose its value here with `#ifndef {word}` and `#define`")));
         }
     }
 }
@@ -49,6 +61,8 @@ struct Evaluator<'a> {
     names: &'a Names,
     next: usize,
     depth: usize,
+    /// The words that were evaluated, which are no macros.
+    zeros: Vec<Token>,
 }
 
 impl Evaluator<'_> {
@@ -128,7 +142,10 @@ impl Evaluator<'_> {
             Kind::Word if self.peek().kind == Kind::OpenParen => {
                 Err((token, format!("`{text}` is not a macro with parameters")))
             }
-            Kind::Word => Ok((text == "true").into()),
+            Kind::Word => {
+                self.zeros.extend(live.then_some(token));
+                Ok((text == "true").into())
+            }
             Kind::Character => Ok(Value { bits: literal::character(text) as i64, unsigned: false }),
             Kind::Number => match literal::number(text).map_err(|message| (token, message))? {
                 ExprKind::Int { value, unsigned, .. } => {

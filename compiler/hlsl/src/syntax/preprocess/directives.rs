@@ -90,7 +90,10 @@ impl Preprocessor<'_> {
 
     fn branch(&mut self, line: &Line<'_>) -> Branch {
         let holds = match self.spelling(&line.word) {
-            "ifdef" => self.only_name(line).is_some_and(|name| self.macros.is_defined(name.symbol)),
+            "ifdef" => self.only_name(line).is_some_and(|name| {
+                self.check_undefined(&name);
+                self.macros.is_defined(name.symbol)
+            }),
             "ifndef" => self.only_name(line).is_some_and(|name| !self.macros.is_defined(name.symbol)),
             "else" => true,
             _ => self.condition(line),

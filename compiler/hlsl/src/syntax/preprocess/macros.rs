@@ -118,6 +118,9 @@ impl Macros {
 impl Preprocessor<'_> {
     pub(super) fn define(&mut self, line: &Line<'_>) {
         let Some(name) = self.macro_name(line) else { return };
+        if self.spelling(&name) == "defined" {
+            return self.error(&name, "`defined` cannot be the name of a macro".to_owned());
+        }
         let mut definition = Macro { parameters: None, variadic: false, body: Vec::new(), name: name.site };
         let mut body = &line.operands[1..];
         if body.first().is_some_and(|first| first.kind == Kind::OpenParen && !first.follows_space) {

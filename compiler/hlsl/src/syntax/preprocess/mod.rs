@@ -20,7 +20,7 @@ pub(super) use self::macros::Macros;
 use super::ast::Ast;
 use super::source_map::SourceMap;
 use super::token::{ChunkSpan, Kind, Token};
-use super::{Chunk, Includes, Input, Names, Origin, Parsed, Symbol};
+use super::{Chunk, Includes, Input, Names, Origin, Parsed};
 use crate::stage::STAGE_MACRO;
 use crate::{codes, limits};
 
@@ -66,7 +66,6 @@ struct Preprocessor<'a> {
     budget: usize,
     /// A limit was reached, and nothing more is read.
     halted: bool,
-    foreign_names: FxHashSet<Symbol>,
 }
 
 /// The start of every shader, with DXC's macros and the input's own defined.
@@ -114,7 +113,6 @@ pub(super) fn preprocess(
         counter: 0,
         budget: limits::TOKENS,
         halted: false,
-        foreign_names: FxHashSet::default(),
     };
     for (index, chunk) in chunks.iter().enumerate() {
         let is_continued = chunks.get(index + 1).is_some_and(|next| next.continues(chunk));
@@ -228,13 +226,7 @@ impl Preprocessor<'_> {
 
     fn foreign_name(&mut self, token: Token) -> Token {
         let written = self.spelling(&token).to_owned();
-        let ascii = |letter: char| if letter.is_ascii() { Some(letter) } else { ascii_lookalike(letter) };
-        let Some(ascii) = written.chars().map(ascii).collect::<Option<String>>() else {
-            if self.foreign_names.insert(token.symbol) {
-                self.error(&token, format!("`{written}` is not a name: HLSL takes ASCII letters, digits and `_`"));
-            }
-            return Token { kind: Kind::Error, ..token };
-        };
+        let ascii: String = written.chars().map(|letter| ascii_lookalike(letter).unwrap_or(letter)).collect();
         self.report_lookalike(&token, format!("`{written}` has full-width characters, and is not `{ascii}`"), &ascii);
         let kind = if ascii.starts_with(|first: char| first.is_ascii_digit()) { Kind::Number } else { Kind::Word };
         Token { kind, symbol: self.out.names.intern(&ascii), ..token }

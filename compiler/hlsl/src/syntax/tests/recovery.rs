@@ -38,7 +38,7 @@ fn a_fault_in_a_statement_gets_one_error() {
         ("a(); else b();", "else | this `else` has no `if`"),
         ("a = 2px;", "2px | `2px` is not a number"),
         ("a = b @ c;", "@ | HLSL has no use for the character `@`"),
-        ("float 亮度 = 1; a = 亮度;", "亮度 | `亮度` is not a name: HLSL takes ASCII letters, digits and `_`"),
+        ("float 亮度 = 1; a = 亮度１;", "亮度１ | `亮度１` has full-width characters, and is not `亮度1`"),
         ("float g() { return 1; }", "g | a function cannot be defined inside another"),
         ("if (a) {", "{ | this `{` is never closed"),
     ] {
