@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import sirv from "sirv";
 
-export const DIST = join(import.meta.dirname, "../../dist");
+export const DIST = process.env.PASSLAB_DIST ?? join(import.meta.dirname, "../../dist");
 export const SUB_PATH = "/some/path/";
 
 export interface Host {
