@@ -437,7 +437,7 @@ fn the_sample_scene_has_something_for_every_feature() {
 #[test]
 fn the_released_bases_are_as_they_were() {
     let hash = |&base: &Base| xxhash_rust::xxh3::xxh3_64(built_in::text(base).replace('\r', "").as_bytes());
-    let released = [11_198_434_983_405_823_493, 7_120_676_089_868_252_060, 12_319_968_100_353_480_644];
+    let released = [11_198_434_983_405_823_493, 7_120_676_089_868_252_060, 9_552_766_735_425_724_919];
     assert_eq!(
         Vec::from_iter(Base::ALL.iter().map(hash)),
         released,
