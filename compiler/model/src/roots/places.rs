@@ -26,10 +26,20 @@ impl PluginPlaces {
         self.0.is_empty()
     }
 
-    /// Keeps the plugins that have one of these files.
+    /// The places of the plugins that have one of these files, and that an import would not find by itself. A `Shaders`
+    /// folder alone does not make a plugin, even in the usual place.
     pub fn among<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Self {
-        let plugins = names.into_iter().filter_map(|name| Rooted::of(name).plugin);
-        Self(plugins.filter_map(|plugin| Some((plugin.to_owned(), self.folder(plugin)?.to_owned()))).collect())
+        let mut has_sources = BTreeMap::new();
+        for rooted in names.into_iter().map(Rooted::of) {
+            if let Some(plugin) = rooted.plugin {
+                *has_sources.entry(plugin).or_insert(false) |= !rooted.is_shaders();
+            }
+        }
+        let place = |(plugin, has_sources): (&str, bool)| {
+            let usual = (!has_sources).then(|| join(PLUGINS, plugin));
+            Some((plugin.to_owned(), self.folder(plugin).map(str::to_owned).or(usual)?))
+        };
+        Self(has_sources.into_iter().filter_map(place).collect())
     }
 
     /// The path of a plugin's file from the project's folder. It is `None` for a file of the project's own root.

@@ -127,3 +127,12 @@ fn an_export_puts_a_plugin_back_and_an_import_of_it_finds_the_same_names() {
         assert_eq!(places.marks().count(), 0);
     }
 }
+
+#[test]
+fn an_exported_plugin_with_only_shaders_is_found_again() {
+    let names = ["Plugins/Bare/Shaders/A.ush", "Plugins/Full/DShader/M.dss", "Plugins/Full/Shaders/B.ush"];
+    let marks: Vec<String> = PluginPlaces::default().among(names).marks().collect();
+    assert_eq!(marks, ["Plugins/Bare/Bare.passlab-plugin"]);
+    let layout = Layout::of_files("", names.into_iter().chain(["DShader/A.dsp", marks[0].as_str()]));
+    assert!(names.iter().all(|name| layout.holds(name) && *layout.name_of(name) == **name));
+}
