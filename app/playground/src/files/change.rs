@@ -6,7 +6,7 @@ use passlab_model::source::{FileKind, FilePath, stem};
 use passlab_protocol::query;
 
 use super::names::{TakenNames, is_within};
-use super::{asset_path, is_text};
+use super::{asset_path, is_text, model_links};
 use crate::catalog::Template;
 use crate::documents::{Change, Content, Contents, Transaction, Tuning, is_pipeline};
 use crate::edits::Snapshot;
@@ -54,13 +54,14 @@ pub fn rename_path(app: App, from: FilePath, to: String) -> Result<(), String> {
             .map_err(|reason| Notice::error(format!("{from} was not renamed. {reason}")))?;
         let query = query::MoveFiles { assets: contents.blobs.keys().cloned().collect(), moves: moves.clone() };
         let files = snapshot.ask(query).await?;
-        let announcement = match &files[..] {
+        let edits = files.into_iter().map(|FileEdits { path, edits }| Change::Edit(path, edits));
+        let mut changes: Vec<Change> = edits.chain(model_links::follow(contents, &moves)).collect();
+        let announcement = match &changes[..] {
             [] => None,
-            [only] => Some(format!("Renamed {from}, and updated {}.", only.path)),
+            [only] => Some(format!("Renamed {from}, and updated {}.", only.paths()[0])),
             several => Some(format!("Renamed {from}, and updated {} files.", several.len())),
         };
-        let edits = files.into_iter().map(|FileEdits { path, edits }| Change::Edit(path, edits));
-        let mut changes: Vec<Change> = edits.chain(retuned_textures(contents, &moves)).collect();
+        changes.extend(retuned_textures(contents, &moves));
         changes.push(Change::Move(moves));
         Ok(Transaction { announcement, ..Transaction::new(format!("renaming {from}"), changes) })
     });

@@ -2,6 +2,7 @@
 
 mod change;
 mod import;
+mod model_links;
 mod names;
 mod placing;
 mod preview;
