@@ -32,16 +32,18 @@ export interface Take {
  * History settles a frame before the first, so that the first has both its history and its motion. Each frame is drawn
  * only when the last has been taken, so none is dropped, however slow the adapter or the encoder.
  */
-export async function* frames(source: Source, take: Take, signal: AbortSignal, progress: (share: number) => void): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+export async function* frames(source: Source, take: Take, signal: AbortSignal, progress: (share: number, words: string) => void): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const { width, height, from, fps, count } = take;
   source.start(width, height, Math.max(0, from - 1 / fps), 1 / fps);
   const holds = (await source.draw(false)) ? take.settlingFrames : 0;
   for (let index = -holds; index < count; index++) {
     signal.throwIfAborted();
-    progress((holds + index) / (holds + count));
+    const words = index < 0 ? `Settling history: ${holds + index} of ${holds}` : `Drawing frame ${index + 1} of ${count}`;
+    progress((holds + index) / (holds + count), words);
     // Time 0 has no frame before it.
     source.advance(index < 0 || from + index === 0 ? undefined : from + index / fps);
     if (index < 0) await source.draw(false);
     else yield await source.draw(true);
   }
+  progress(1, "Writing the file");
 }
