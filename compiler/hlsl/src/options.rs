@@ -147,6 +147,8 @@ pub struct Tracing {
     /// Generated parameters whose names start with this are left out, as internal ones are.
     pub hidden_prefix: Option<&'static str>,
     pub markers: Vec<Marker>,
+    /// The generated constants that are recorded at the start. Each has its declared name, and then the user's.
+    pub inputs: Vec<(String, String)>,
 }
 
 /// Ties generated code to the source that it was made from.

@@ -215,6 +215,8 @@ pub enum Stmt {
     InitializeOnce(GlobalId, ExprId),
     /// Where a constant or a static local that needs no code is declared. Only a shader that is traced has these.
     DeclareStatic(GlobalId),
+    /// The place of the jump that follows, which has none of its own. Only a shader that is traced has these.
+    Visit(TokenSpan),
     If {
         arms: Vec<(ExprId, Block)>,
         otherwise: Block,

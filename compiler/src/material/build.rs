@@ -233,6 +233,8 @@ fn run_entry(
     }
     if let Some(instrumentation) = instrumentation {
         runner.start_log(instrumentation);
+        let numbers = uniforms.iter().filter(|uniform| matches!(uniform.kind, Kind::Scalar | Kind::Vector));
+        numbers.for_each(|uniform| runner.log_uniform(uniform.global));
     }
     let fields = runner.evaluate_entry(entry);
     let Evaluator { report: run_report, findings, trace, .. } = runner;

@@ -98,7 +98,9 @@ impl Programs<'_, '_> {
         parameters: &[Parameter],
         shaders: impl FnOnce(ShaderId) -> TracedShaders,
     ) -> Result<(), String> {
-        let (shader, mut tracepoints) = self.build.builder.build_traced(request, self.built.len())?;
+        // A material logs its own uniforms, which the params set.
+        let params = self.pass.filter(|pass| pass.code().is_some()).map_or(&[][..], |pass| &pass.params);
+        let (shader, mut tracepoints) = self.build.builder.build_traced(request, params, self.built.len())?;
         for Tracepoint { event, .. } in &mut tracepoints {
             if let Event::Sample { texture, .. } | Event::Load { texture, .. } = event
                 && let Some(name) = texture.source.as_ref().and_then(|source| self.name_of(source, parameters))

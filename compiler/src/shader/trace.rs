@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use passlab_hlsl::{Options, Tracing};
+use passlab_model::pipeline::Param;
 use passlab_model::shader::ShaderId;
 use passlab_model::trace::{Event, Texture, Tracepoint};
 
@@ -11,8 +12,16 @@ use crate::material::LIFTED;
 
 impl Builder<'_> {
     /// `program` is the number that the shader writes into its record. The error says why there is no shader.
-    pub fn build_traced(&mut self, request: &Request, program: usize) -> Result<(ShaderId, Vec<Tracepoint>), String> {
-        let trace = Tracing { program: program as u32, hidden_prefix: Some(LIFTED), markers: request.markers.clone() };
+    pub fn build_traced(
+        &mut self,
+        request: &Request,
+        params: &[Param],
+        program: usize,
+    ) -> Result<(ShaderId, Vec<Tracepoint>), String> {
+        let declared = request.reserved.iter().filter(|it| params.iter().any(|param| param.span == it.location.span));
+        let inputs = declared.map(|it| (it.declared.clone(), it.name.clone())).collect();
+        let trace =
+            Tracing { program: program as u32, hidden_prefix: Some(LIFTED), markers: request.markers.clone(), inputs };
         let parsed = request.parse(self.sources);
         let options = Options { trace: Some(trace), ..request.options(self.loop_budget) };
         let passlab_hlsl::Output { module, mut diagnostics, .. } = passlab_hlsl::compile_parsed(&parsed, &options);

@@ -23,8 +23,11 @@ export interface State {
 }
 
 export interface TraceRecord {
-  /** Each step has a kind, one more than its parent's index or 0, the indices of its place and its name, an offset and a scope. */
-  outline(): [Outline, Uint32Array];
+  /**
+   * Each step has a kind, one more than its parent's index or 0, the indices of its place and its name, an offset and a scope.
+   * A visit is code that ran and made no step. It has a place, and then a parent as a step does.
+   */
+  outline(): [Outline, steps: Uint32Array, visits: Uint32Array];
   detail(step: number): Detail;
   isCurrent(path: string): boolean;
   /** Pins the texel that this step read. */
@@ -41,7 +44,7 @@ export interface Outline {
   /** The line is 0 in a file that the project does not have. */
   places: [path: string, line: number][];
   names: string[];
-  /** The places that make a step whenever they run. */
+  /** The places that make a step or a visit whenever they run. */
   traceable: number[];
   firstNonFinite: number | null;
   isCut: boolean;

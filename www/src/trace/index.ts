@@ -1,4 +1,4 @@
-// The Trace panel. The page fetches this module when a pixel is first pinned.
+// The Trace panel. The page fetches this module once a pin is likely.
 
 import type { CodeEditor } from "../editor/editor";
 import { element } from "../element";

@@ -21,6 +21,7 @@ export class Steps {
   constructor(
     readonly outline: Outline,
     private readonly columns: Uint32Array,
+    private readonly visits: Uint32Array,
   ) {
     this.length = columns.length / COLUMNS;
   }
@@ -124,7 +125,8 @@ export class Steps {
 
   /**
    * For each place, the steps to show beside it while the user is at `step`: those in the same turns and calls, or
-   * else the last before it, or else the first after it. A place that ran only in other turns has none.
+   * else the last before it, or else the first after it. A place that ran only in other turns is left out,
+   * and one that was only visited has no steps.
    */
   byPlace(step: number): Map<number, number[]> {
     const chain = this.enclosing(step);
@@ -145,7 +147,13 @@ export class Steps {
     }
     // A loop that the user is not in shows one of its turns, too.
     const isOfShownTurn = (outer: number) => this.kind(outer) !== Kind.Turn || chain.includes(outer) || chosen.get(this.place(outer))?.parent === outer;
-    return new Map([...chosen].filter(([, { steps }]) => this.enclosing(steps[0]!).every(isOfShownTurn)).map(([place, { steps }]) => [place, steps]));
+    const shown = new Map([...chosen].filter(([, { steps }]) => this.enclosing(steps[0]!).every(isOfShownTurn)).map(([place, { steps }]) => [place, steps]));
+    const isShown = (outer: number): boolean => outer === TOP || (isOfShownTurn(outer) && isShown(this.parent(outer)));
+    for (let index = 0; index < this.visits.length; index += 2) {
+      const place = this.visits[index]!;
+      if (!shown.has(place) && isShown(this.visits[index + 1]! - 1)) shown.set(place, []);
+    }
+    return shown;
   }
 
   /** The step of this trace that stands for one of an earlier trace of the same pass. */

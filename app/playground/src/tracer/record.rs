@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
+use js_sys::Uint32Array;
 use leptos::prelude::*;
 use passlab_model::source::{FilePath, LineIndex, Location};
 use passlab_model::trace::{Action, Event, Role, Scope, Step};
@@ -49,12 +50,12 @@ fn name(action: &Action) -> &str {
     }
 }
 
-/// Whether a line that has this event always makes a step when it runs.
-fn always_steps(event: &Event) -> bool {
+/// Whether a line that has this event always makes a step or a visit when it runs.
+fn always_shows(event: &Event) -> bool {
     use Event::*;
     matches!(
         event,
-        Variable { .. } | Call { .. } | Return(_) | Turn | Sample { .. } | Load { .. } | Store { .. } | Discard
+        Variable { .. } | Call { .. } | Return(_) | Turn | Sample { .. } | Load { .. } | Store { .. } | Discard | Visit
     )
 }
 
@@ -97,7 +98,7 @@ fn number<K: Ord + Clone>(known: &mut BTreeMap<K, u32>, list: &mut Vec<K>, key: 
 
 #[wasm_bindgen(js_class = TraceRecord)]
 impl Record {
-    /// `Outline` in `www/src/trace/host.ts`, and then six numbers for each step.
+    /// `Outline` in `www/src/trace/host.ts`, then six numbers for each step, and then two for each visit.
     pub fn outline(&self) -> js_sys::Array {
         let (Traced { trace, tracepoints, surfaces, comparisons }, files) = (self.traced(), &self.recording.files);
         let paths: BTreeSet<&FilePath> =
@@ -117,7 +118,12 @@ impl Record {
                 (parent.map_or(0, |it| it as u32 + 1), number(&mut name_numbers, &mut names, name(action)));
             columns.extend([kind(action), parent, place, name, location.span.start, scope(action)]);
         }
-        let certain = tracepoints.iter().filter(|it| always_steps(&it.event)).filter_map(|it| it.location.as_ref());
+        let visits = trace.visits.iter().map(|visit| {
+            let place = *seen.entry(&visit.location).or_insert_with(|| place(&visit.location));
+            [place, visit.parent.map_or(0, |it| it as u32 + 1)]
+        });
+        let visits: Vec<u32> = visits.flatten().collect();
+        let certain = tracepoints.iter().filter(|it| always_shows(&it.event)).filter_map(|it| it.location.as_ref());
         let traceable: Vec<u32> = certain.map(place).collect();
         let differing = comparisons
             .iter()
@@ -133,7 +139,7 @@ impl Record {
             "compared": comparisons.len(),
             "differing": differing.collect::<Value>(),
         });
-        js_sys::Array::of2(&to_js(&outline), &js_sys::Uint32Array::from(&columns[..]))
+        js_sys::Array::of3(&to_js(&outline), &Uint32Array::from(&columns[..]), &Uint32Array::from(&visits[..]))
     }
 
     /// `Detail` in `www/src/trace/host.ts`.

@@ -1,7 +1,7 @@
 //! Traces of each kind of pass, in a real frame.
 
 use passlab_model::scene::Condition;
-use passlab_model::trace::{Action, Step, TraceTarget};
+use passlab_model::trace::{Action, Scope, Step, TraceTarget};
 use passlab_renderer::plan::BufferId;
 use passlab_renderer::trace::{TraceError, Traced, find_writer, trace};
 
@@ -165,6 +165,34 @@ fn graph_code_and_custom_bodies_have_the_users_names_and_branches() {
     assert_eq!(listing(&traced), wanted);
     let first = &traced.trace.steps[traced.trace.first_non_finite.unwrap()];
     assert_eq!((&*first.location.path, &source[first.location.span.range()]), ("PP.dss", "sqrt(-Gain)"));
+}
+
+#[test]
+fn params_and_uniforms_are_inputs_and_graph_code_has_scopes_and_visits() {
+    let globals = |Traced { trace, .. }: &Traced| {
+        let is_global = |step: &&Step| matches!(step.action, Action::Variable { scope: Scope::Global, .. });
+        trace.steps.iter().filter(is_global).map(|step| step.action.to_string()).collect::<Vec<_>>()
+    };
+    let pipeline =
+        "buffer Out : R32F; pass P : fullscreen { write Out; param step = 3; param On = true; hlsl { Out = 1; } }";
+    let traced = agreeing_trace(&mut tracing(Lab::pipeline(pipeline)), [0, 0]);
+    assert_eq!(globals(&traced), ["input step = 3", "input On = true"]);
+
+    let source = "#pragma material(Domain = PostProcess, BlendableLocation = SceneColorBeforeDOF, bDisablePreExposureScale = true)
+        uniform float Gain = 2; uniform float Unread = 1;
+        export void PP(inout material m) {
+            m.EmissiveColor = 0;
+            if (Gain > 4) { float Inner = Gain; m.EmissiveColor = Inner; } else { return; }
+        }";
+    let pipeline = "buffer Out : R32F; pass P : fullscreen { Material = \"PP\"; write Out; param Gain = 5.0; }";
+    let traced = agreeing_trace(&mut tracing(Lab::new(&[("CP.dsp", pipeline), ("PP.dss", source)])), [0, 0]);
+    assert_eq!(globals(&traced), ["input Gain = 5"]);
+    let end = Scope::Block(source.find(" else").unwrap() as u32);
+    let is_inner =
+        |step: &Step| matches!(&step.action, Action::Variable { name, scope, .. } if name == "Inner" && *scope == end);
+    assert!(traced.trace.steps.iter().any(is_inner));
+    let visits = traced.trace.visits.iter().map(|visit| &source[visit.location.span.range()][..2]);
+    assert_eq!(visits.collect::<Vec<_>>(), ["if"]);
 }
 
 #[test]

@@ -65,9 +65,12 @@ impl Checker<'_> {
                 let ends = !is_total || each.iter().any(|it| it.breaks) || each.last().is_none_or(|it| it.ends);
                 Exits { ends, continues: each.iter().any(|it| it.continues), ..Exits::default() }
             }
-            Stmt::Expr(_) | Stmt::Declare(..) | Stmt::InitializeOnce(..) | Stmt::DeclareStatic(_) | Stmt::Label(..) => {
-                Exits::END
-            }
+            Stmt::Expr(_)
+            | Stmt::Declare(..)
+            | Stmt::InitializeOnce(..)
+            | Stmt::DeclareStatic(_)
+            | Stmt::Visit(_)
+            | Stmt::Label(..) => Exits::END,
         }
     }
 

@@ -11,6 +11,9 @@ impl<'a> Checker<'a> {
     pub(super) fn statement(&mut self, id: StmtId, block: &mut Block) {
         let statement = &self.ast[id];
         let (span, scope) = (statement.span, self.cx.scope);
+        if self.is_traced && matches!(statement.kind, StmtKind::Break | StmtKind::Continue | StmtKind::Return(None)) {
+            block.push(Stmt::Visit(span));
+        }
         match &statement.kind {
             StmtKind::Empty | StmtKind::Error => {}
             StmtKind::Block(inner) => {

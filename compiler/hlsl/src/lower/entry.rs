@@ -40,6 +40,7 @@ impl Lowerer<'_> {
         self.check_stage(threads, &outputs);
         self.current.is_entry = true;
         self.begin_trace(id);
+        self.trace_inputs();
         self.begin_watch();
         let body = self.specialization(id, &[])?;
         eager_statics.iter().for_each(|&global| drop(self.global(global)));

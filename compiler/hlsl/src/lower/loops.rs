@@ -33,7 +33,7 @@ impl Lowerer<'_> {
     pub(super) fn loop_statement(&mut self, repeated: &Loop) {
         let (outer_iterations, barriers) = (std::mem::take(&mut self.current.iterations), self.current.barriers);
         self.span = repeated.span;
-        self.trace_loop(repeated.span, Event::LoopStart);
+        self.trace_at(repeated.span, Event::LoopStart);
         let outer_turn = self.start_counting_turns();
         let mut body = self.nested(|this| {
             if let Some(condition) = repeated.condition
@@ -45,7 +45,7 @@ impl Lowerer<'_> {
             }
         });
         let mut rest = self.nested(|this| {
-            this.trace_loop(repeated.span, Event::Turn);
+            this.trace_at(repeated.span, Event::Turn);
             this.loop_body(repeated);
         });
         let mut break_if = None;
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
         }
         self.has_loops = true;
         self.push(Statement::Loop { body, continuing, break_if });
-        self.trace_loop(repeated.span, Event::LoopEnd);
+        self.trace_at(repeated.span, Event::LoopEnd);
     }
 
     fn budget(&self) -> Option<u32> {

@@ -2,7 +2,7 @@
 
 use naga::{Block, Statement, SwitchCase, SwitchValue};
 use passlab_model::shader::Stage;
-use passlab_model::trace::Role;
+use passlab_model::trace::{Event, Role};
 
 use super::constants::has_literal;
 use super::places::Place;
@@ -31,7 +31,11 @@ impl Lowerer<'_> {
 
     fn statement(&mut self, statement: &Stmt) {
         match *statement {
-            Stmt::Expr(expr) => _ = self.value(expr),
+            Stmt::Expr(expr) => {
+                self.trace_effect(expr);
+                self.value(expr);
+            }
+            Stmt::Visit(span) => self.trace_at(span, Event::Visit),
             Stmt::Declare(local, None) => {
                 // The trace reads it first, so that this does not count as a use before it is set.
                 self.trace_declaration(local, Role::Unset);
@@ -184,6 +188,7 @@ impl Lowerer<'_> {
     /// Lowers a condition. The next statement gets its span, so that errors about the branch point at the condition.
     pub(super) fn condition(&mut self, id: ExprId) -> Value {
         self.span = self.program.exprs[id].span;
+        self.trace_at(self.span, Event::Visit);
         self.value(id)
     }
 

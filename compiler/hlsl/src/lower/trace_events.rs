@@ -12,7 +12,7 @@ use crate::Origin;
 use crate::builtins::{ComponentOp, Op, WholeOp};
 use crate::syntax::TokenSpan;
 use crate::syntax::ast::{BinaryOp, UnaryOp};
-use crate::tree::{ExprId, FunctionId, Stmt};
+use crate::tree::{ExprId, ExprKind, FunctionId, Stmt};
 use crate::types::{Access, Kind, Scalar, Type};
 
 /// What tracing needs to know of the function that is being built.
@@ -100,7 +100,16 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn trace_loop(&mut self, span: TokenSpan, event: Event) {
+    /// An assignment makes a step. A statement such as a barrier or a `clip` may make none.
+    pub(super) fn trace_effect(&mut self, id: ExprId) {
+        let expr = &self.program.exprs[id];
+        if !matches!(expr.kind, ExprKind::Assign { .. } | ExprKind::Update { .. }) {
+            self.trace_at(expr.span, Event::Visit);
+        }
+    }
+
+    /// For an event that has no values.
+    pub(super) fn trace_at(&mut self, span: TokenSpan, event: Event) {
         if self.is_traced(span) {
             self.record(Some(self.map.location(span)), event, &[]);
         }

@@ -51,6 +51,17 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn trace_inputs(&mut self) {
+        let (Some(tracer), program) = (self.tracer, self.program) else { return };
+        for (declared, name) in &tracer.options.inputs {
+            // The generated ones come before the user's.
+            if let Some((id, global)) = program.globals.iter().find(|(_, global)| global.name == *declared) {
+                let place = self.global(id);
+                self.trace_variable(global.span, (Role::Input, Scope::Global), name.clone(), &[place]);
+            }
+        }
+    }
+
     /// Call this after a store. `stored` holds what the target was given.
     pub(super) fn trace_assignment(&mut self, target: ExprId, stored: Place) {
         let (program, root) = (self.program, self.program.root(target));

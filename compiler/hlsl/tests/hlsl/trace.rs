@@ -136,6 +136,33 @@ fn steps_follow_the_source_with_whole_variables() {
 }
 
 #[test]
+fn conditions_and_jumps_that_ran_are_visits_of_their_turns() {
+    let case = "void Skip(float X) {
+            if (X > 0)
+                return;
+        }
+        float4 Test(float4 In) {
+            for (int i = 0; ; i++) {
+                if (i < In.x)
+                    continue;
+                if (i > In.w)
+                    continue;
+                break;
+            }
+            Skip(In.y);
+            return 0;
+        }";
+    let (trace, _) = run_case(case, &[1.0, 2.0, 3.0, 4.0]);
+    let visits = trace.visits.iter().map(|visit| {
+        let line = LineIndex::new(case).position(visit.location.span.start).line;
+        format!("{line} in {}", trace.steps[visit.parent.unwrap()].action)
+    });
+    let wanted = "7 in turn 0, 8 in turn 0, 7 in turn 1, 9 in turn 1, 11 in turn 1, 13 in call Test, 2 in call Skip, \
+                  3 in call Skip";
+    assert_eq!(visits.collect::<Vec<_>>().join(", "), wanted);
+}
+
+#[test]
 fn a_large_array_is_recorded_whole_and_a_huge_one_by_its_element() {
     let case = "float4 Test(float4 In) {
         float2 Large[40] = (float2[40])0; float Huge[300];

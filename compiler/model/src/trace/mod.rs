@@ -26,7 +26,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::operator::Operator;
-pub use self::replay::{Action, Step, Trace};
+pub use self::replay::{Action, Step, Trace, Visit};
 pub use self::value::{DataType, Number, Scalar, Shape, Value};
 use crate::compiled::MeshProgram;
 use crate::shader::{ShaderId, Source};
@@ -149,6 +149,8 @@ pub enum Event {
         result: Arc<DataType>,
     },
     Discard,
+    /// Control has come to a condition or a statement that may have no other event. It makes a [`Visit`], and no step.
+    Visit,
     /// What follows does not count, up to the next `Resume`. A material computes both arms of every branch.
     Pause,
     Resume,
@@ -175,7 +177,7 @@ pub enum Role {
     Unset,
     Assignment,
     Parameter,
-    /// A pass's body is given it, as it is `UV` and `Id`.
+    /// The code is given it, as it is `UV`, `Id`, a pass's params and a material's uniforms.
     Input,
 }
 

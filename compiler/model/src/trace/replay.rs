@@ -10,6 +10,8 @@ use crate::source::Location;
 pub struct Trace {
     /// In the order that they ran.
     pub steps: Vec<Step>,
+    /// In the order that they ran.
+    pub visits: Vec<Visit>,
     /// The index of the first step that made, read or stored a NaN or an infinity.
     pub first_non_finite: Option<usize>,
     /// Whether the invocation went on after the last step.
@@ -22,6 +24,14 @@ pub struct Step {
     /// The index of the innermost call or turn that it is a part of.
     pub parent: Option<usize>,
     pub action: Action,
+}
+
+/// Code that ran, and has no value to show: an `if`, a `break`, a barrier.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Visit {
+    pub location: Location,
+    /// As a step's.
+    pub parent: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -166,6 +176,10 @@ impl<'a> Replay<'a> {
                 self.frames.push(Frame { step, turns: Some(turn + 1) });
             }
             Event::LoopEnd => _ = self.end_loop(),
+            Event::Visit => {
+                let parent = self.parent();
+                self.trace.visits.extend(location.map(|location| Visit { location: location.clone(), parent }));
+            }
             _ => _ = action.map(|action| self.push(location, action)),
         }
         Some(())
@@ -208,6 +222,7 @@ impl<'a> Replay<'a> {
             | Event::LoopStart
             | Event::Turn
             | Event::LoopEnd
+            | Event::Visit
             | Event::Pause
             | Event::Resume
             | Event::Cut => return Some(None),
@@ -220,9 +235,13 @@ impl<'a> Replay<'a> {
         if self.trace.first_non_finite.is_none() && action.is_non_finite() {
             self.trace.first_non_finite = Some(index);
         }
-        let parent = self.frames.iter().rev().find_map(|frame| frame.step);
+        let parent = self.parent();
         self.trace.steps.push(Step { location, parent, action });
         Some(index)
+    }
+
+    fn parent(&self) -> Option<usize> {
+        self.frames.iter().rev().find_map(|frame| frame.step)
     }
 
     /// Returns how many turns the innermost loop has taken.

@@ -103,6 +103,8 @@ struct Frame<'a> {
     /// The value of each of `locals`. They are stored separately because a branch copies them.
     values: Vec<Value<'a>>,
     names: FxHashMap<&'a str, usize>,
+    /// Where the innermost scope ends, unless that is the function's own.
+    block_end: Option<u32>,
     /// The run-time conditions that hold here.
     conditions: Vec<Term<'a>>,
     /// For each enclosing loop, how many conditions held outside it.
@@ -142,6 +144,7 @@ impl<'a> Frame<'a> {
             locals: Vec::new(),
             values: Vec::new(),
             names: FxHashMap::default(),
+            block_end: None,
             conditions: Vec::new(),
             loops: Vec::new(),
             exits: Vec::new(),

@@ -33,9 +33,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Calls `evaluate` in a new scope, and then drops the locals that it declared.
-    fn scoped(&mut self, evaluate: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
+    fn scoped(&mut self, span: Span, evaluate: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
         let outer = self.frame.locals.len();
+        let outer_end = self.frame.block_end.replace(span.end);
         let flow = evaluate(self);
+        self.frame.block_end = outer_end;
         self.frame.values.truncate(outer);
         for local in self.frame.locals.drain(outer..).rev() {
             match local.hides {
@@ -47,7 +49,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn nested(&mut self, statement: &'a Statement) -> Flow {
-        self.scoped(&mut |this| this.statement(statement))
+        self.scoped(statement.span, &mut |this| this.statement(statement))
     }
 
     fn statement(&mut self, statement: &'a Statement) -> Flow {
@@ -55,12 +57,18 @@ impl<'a> Evaluator<'a> {
         if !self.enter(span) {
             return Flow::Return;
         }
+        if matches!(
+            statement.kind,
+            StatementKind::If { .. } | StatementKind::Return(None) | StatementKind::Break | StatementKind::Continue
+        ) {
+            self.log(span, || Event::Visit);
+        }
         let flow = match &statement.kind {
-            StatementKind::Block(block) => self.scoped(&mut |this| this.statements(&block.statements)),
+            StatementKind::Block(block) => self.scoped(span, &mut |this| this.statements(&block.statements)),
             StatementKind::If { condition, then, otherwise } => {
                 self.if_statement(condition, [Some(then), otherwise.as_deref()])
             }
-            StatementKind::For { init, condition, step, body } => self.scoped(&mut |this| {
+            StatementKind::For { init, condition, step, body } => self.scoped(span, &mut |this| {
                 if let Some(init) = init {
                     this.statement(init);
                 }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use passlab_model::source::{Location, Span};
-use passlab_model::trace::{DataType, Event, Role, Scalar, Shape, WHOLE_VARIABLE_COMPONENTS};
+use passlab_model::trace::{DataType, Event, Role, Scalar, Scope, Shape, WHOLE_VARIABLE_COMPONENTS};
 use passlab_model::watch::WatchChoice;
 
 use super::place::{Place, Projection};
@@ -49,6 +49,18 @@ impl<'a> Evaluator<'a> {
         };
         self.trace = Some(TraceLog { watch, ..TraceLog::default() });
         self.frame.called_if = Some(self.graph.scalar(1.0));
+    }
+
+    /// A shader leaves out the entries of uniforms that it does not have, so they do not count toward the limit.
+    pub fn log_uniform(&mut self, index: usize) {
+        let (value, mut values) = (self.global(index), Vec::new());
+        let Some(ty) = self.flatten(&value, &mut values) else { return };
+        let (global, condition) = (&self.scope.globals[index], self.graph.scalar(1.0).id);
+        let name = global.declarator.name.text.to_string();
+        let event = Some(Event::Variable { role: Role::Input, scope: Scope::Global, name, ty });
+        if let Some(log) = self.trace.as_mut().filter(|log| log.watch.is_none()) {
+            log.entries.push(LogEntry { location: global.location(), condition, values, event });
+        }
     }
 
     /// The condition under which control is here. `None` if this code is not being logged.
@@ -101,12 +113,8 @@ impl<'a> Evaluator<'a> {
         if matches!(role, Role::Declaration | Role::Parameter) {
             self.log_watched(span, value);
         }
-        self.log_value(span, value, |ty| Event::Variable {
-            role,
-            scope: passlab_model::trace::Scope::Function,
-            name: name.to_owned(),
-            ty,
-        });
+        let scope = self.frame.block_end.filter(|_| role != Role::Assignment).map_or(Scope::Function, Scope::Block);
+        self.log_value(span, value, |ty| Event::Variable { role, scope, name: name.to_owned(), ty });
     }
 
     /// Logs the whole variable, but only the field of a material or the element of a large array.

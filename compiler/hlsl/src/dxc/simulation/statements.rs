@@ -131,7 +131,7 @@ impl Simulation<'_> {
             Stmt::If { ref arms, ref otherwise } => self.branch(arms, otherwise),
             Stmt::Loop(ref repeated) => self.repeat(repeated),
             Stmt::Switch { selector, ref cases } => self.switch(selector, cases),
-            Stmt::DeclareStatic(_) | Stmt::Label(..) => {}
+            Stmt::DeclareStatic(_) | Stmt::Visit(_) | Stmt::Label(..) => {}
             Stmt::Break => self.jump(BREAK),
             Stmt::Continue => self.jump(CONTINUE),
             // A discarded pixel runs on.
