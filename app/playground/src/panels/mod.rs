@@ -9,6 +9,7 @@ mod part;
 mod scene;
 mod values;
 mod wgsl;
+mod wgsl_place;
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;

@@ -7,6 +7,7 @@ use passlab_model::shader::ShaderId;
 use passlab_model::source::{FilePath, Files, Location, Span, stem};
 use wasm_bindgen::JsCast;
 
+use super::wgsl_place::{Place, is_word, stands_for};
 use crate::ui::{IconButton, dropdown, icons};
 use crate::viewer::Viewer;
 
@@ -37,11 +38,21 @@ pub fn Wgsl() -> impl IntoView {
         let shaders = shaders.read();
         shaders.iter().find(|it| it.name == *wanted.read()).or(shaders.first()).cloned()
     });
+    let place = Memo::new(move |_| {
+        let cursor = viewer.app.workspace.selection()?;
+        Place::at(&viewer.app.documents.contents().text(&cursor.path)?, cursor.span.start as usize)
+    });
     Effect::new(move || {
         let Some(cursor) = viewer.app.workspace.selection() else { return };
         let has_cursor =
             |it: &Listed| it.sources.iter().any(|at| at.path == cursor.path && at.span.touches(cursor.span.start));
-        if let Some(found) = chosen.get_untracked().into_iter().chain(all.get_untracked()).find(has_cursor) {
+        // Shared code belongs to every shader that calls it.
+        let (place, project) = (place.get(), untrack(|| viewer.project()).unwrap_or_default());
+        let has_function = |it: &Listed| {
+            place.as_ref().zip(project.shaders.get(&it.id)).is_some_and(|(place, it)| place.has_function_in(&it.wgsl))
+        };
+        let candidates = || chosen.get_untracked().into_iter().chain(all.get_untracked());
+        if let Some(found) = candidates().find(has_cursor).or_else(|| candidates().find(has_function)) {
             shows_scenes.set(found.is_scenes);
             wanted.set(found.name);
         }
@@ -58,8 +69,16 @@ pub fn Wgsl() -> impl IntoView {
     let listing = NodeRef::<leptos::html::Pre>::new();
     Effect::new(move || {
         let Some(listing) = listing.get() else { return };
-        listing.set_inner_html(&highlighted(text.read().as_deref().unwrap_or_default(), word.read().as_deref()));
-        if let Ok(Some(mark)) = listing.query_selector("mark") {
+        let wgsl = text.get().unwrap_or_default();
+        let entry = untrack(|| Some(viewer.project()?.shaders.get(&chosen.get()?.id)?.entry.clone()));
+        let here = place.get().zip(entry).and_then(|(place, entry)| place.line_in(&wgsl, &entry));
+        let mut html = String::new();
+        for (index, line) in wgsl.lines().enumerate() {
+            let [open, close] = if Some(index) == here { ["<span class=\"here\">", "</span>\n"] } else { ["", "\n"] };
+            html.extend([open, &highlighted(line, word.read().as_deref()), close]);
+        }
+        listing.set_inner_html(&html);
+        if let Ok(Some(mark)) = listing.query_selector(".here") {
             listing.set_scroll_top(
                 mark.unchecked_into::<web_sys::HtmlElement>().offset_top() - listing.client_height() / 3,
             );
@@ -127,10 +146,6 @@ fn list(project: &CompiledProject, files: &Files, running: Option<&FilePath>) ->
     shaders
 }
 
-fn is_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '_' | '@')
-}
-
 fn word_at(text: &str, offset: usize) -> Option<&str> {
     let (before, after) = text.split_at_checked(offset)?;
     let (start, rest) = (before.trim_end_matches(is_word).len(), after.trim_start_matches(is_word).len());
@@ -139,10 +154,6 @@ fn word_at(text: &str, offset: usize) -> Option<&str> {
 
 /// HTML with a span round keywords, attributes and numbers, and a mark round `name`. All else is escaped.
 fn highlighted(wgsl: &str, name: Option<&str>) -> String {
-    // WGSL tells names that would clash apart by a suffix.
-    let is_suffix = |rest: &str| {
-        rest.is_empty() || rest.strip_prefix('_').is_some_and(|it| it.bytes().all(|it| it.is_ascii_digit()))
-    };
     let mut html = String::with_capacity(wgsl.len() * 2);
     for piece in wgsl.split_inclusive(|character| !is_word(character)) {
         let (word, end) = piece.split_at(piece.trim_end_matches(|character| !is_word(character)).len());
@@ -153,9 +164,7 @@ fn highlighted(wgsl: &str, name: Option<&str>) -> String {
         };
         match class {
             Some(class) => html.extend(["<span class=\"", class, "\">", word, "</span>"]),
-            None if name.and_then(|name| word.strip_prefix(name)).is_some_and(is_suffix) => {
-                html.extend(["<mark>", word, "</mark>"])
-            }
+            None if name.is_some_and(|name| stands_for(word, name)) => html.extend(["<mark>", word, "</mark>"]),
             None => html.push_str(word),
         }
         html.push_str(match end {
