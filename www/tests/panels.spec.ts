@@ -33,10 +33,12 @@ test("a post-process material's own uniform is set in its pass", async ({ page, 
   const material = `#pragma material(Domain = PostProcess, BlendableLocation = SceneColorAfterTonemapping)
 uniform float Red = 0.8;
 uniform float Bound = 1.0;
-export void PP_Flat(inout material Result) { Result.EmissiveColor = float3(Red, Bound, 0.0); }
+uniform bool On = true;
+uniform int Fifths = 0;
+export void PP_Flat(inout material Result) { Result.EmissiveColor = float3(On ? Red : 0.0, Bound, 0.2 * Fifths); }
 `;
   await studio.open({ "CP_Test.dsp": pipeline, "PP_Flat.dss": material });
-  await expect(page.getByRole("group", { name: "Material of Paint" }).locator(".field-label")).toHaveText(["Red"]);
+  await expect(page.getByRole("group", { name: "Material of Paint" }).locator(".field-label")).toHaveText(["Red", "On", "Fifths"]);
   for (const [value, level] of [[0.4, 102], [0.2, 51]] as const) {
     await studio.enter("Red", value);
     await expect.poll(() => studio.color(CRATE)).toEqual([level, 0, 0]);
@@ -44,6 +46,16 @@ export void PP_Flat(inout material Result) { Result.EmissiveColor = float3(Red, 
   await expect.poll(playground.saved.bind(playground)).toMatchObject({ "CP_Test.dsp": pipeline.replace("\n}", "\n    param Red = 0.2;\n}") });
   await studio.press("Revert Red");
   await expect.poll(playground.saved.bind(playground)).toMatchObject({ "CP_Test.dsp": pipeline, "PP_Flat.dss": material });
+
+  await studio.after(page.getByRole("checkbox", { name: "On", exact: true }).uncheck());
+  await studio.enter("Fifths", 2.3);
+  await studio.enter("Green", 0.2);
+  await expect(playground.editor).toContainText(/param On = false;\s*param Fifths = 2;/);
+  expect(await studio.color(CRATE)).toEqual([0, 51, 102]);
+  await studio.press("Revert all");
+  expect([await studio.color(CRATE), (await playground.saved())["CP_Test.dsp"]]).toEqual([[204, 0, 0], pipeline]);
+  await studio.after(playground.undo.click());
+  expect(await studio.color(CRATE)).toEqual([0, 51, 102]);
 });
 
 test("a texture uniform offers the project's images", async ({ studio }) => {
@@ -179,6 +191,12 @@ test("the Scene panel sets the sun, adds a lamp, and chooses a base", async ({ p
   await red().toBe(0);
   await studio.press("Add a point light");
   await scene().toContain('[[light]]\nname = "Lamp"\nposition = [0, 0, 150]\n');
+  await expect(page.locator(".selection-mark")).toBeVisible();
+  const intensity = page.getByRole("group", { name: "Light", exact: true }).getByRole("spinbutton", { name: "Intensity" });
+  await expect(intensity).toBeInViewport();
+  await intensity.fill("12");
+  await studio.after(intensity.press("Enter"));
+  await scene().toContain("color = [12, 12, 12]");
   await studio.select("Base scene", "night-1");
   await scene().toMatch(/^base = "night-1"\n/);
   await red().toBeGreaterThan(0);

@@ -108,7 +108,7 @@ impl Material {
             two_sided: self.settings.two_sided,
             moves_vertices: self.roots.offset.is_some(),
             has_pass_output: self.roots.pass_output.is_some(),
-            parameters: self.parameters(),
+            parameters: self.block.iter().map(|index| self.uniforms[*index].as_declared()).collect(),
             programs: Vec::new(),
         }
     }

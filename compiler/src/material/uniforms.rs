@@ -1,6 +1,6 @@
 //! Uniforms and their doc tags.
 
-use passlab_dsp::syntax::Tag;
+use passlab_dsp::syntax::{Scalar, Tag};
 use passlab_model::Word;
 use passlab_model::diagnostic::Diagnostic;
 use passlab_model::pipeline::{self, Parameter};
@@ -23,6 +23,21 @@ pub(crate) struct Uniform {
     pub has_default: bool,
     pub location: Location,
     pub parameter: Parameter,
+    /// As it is declared, for a single number. The parameter is a float all the same.
+    scalar: Option<Scalar>,
+}
+
+impl Uniform {
+    /// The parameter with a default of the declared type, so that a `bool` or an `int` gets the control that suits it.
+    pub fn as_declared(&self) -> Parameter {
+        use pipeline::Value::{Bool, Float, Int};
+        let default = match (self.scalar, &self.parameter.default) {
+            (Some(Scalar::Bool), Float(lanes)) if lanes[..] == [0.0] || lanes[..] == [1.0] => Bool(lanes[0] == 1.0),
+            (Some(Scalar::Int | Scalar::Uint), Float(lanes)) if lanes[0].fract() == 0.0 => Int(lanes[0] as i64),
+            (_, other) => other.clone(),
+        };
+        Parameter { default, ..self.parameter.clone() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +67,7 @@ pub(crate) fn declared<'a>(scope: &'a Scope<'a>, evaluator: &mut Evaluator<'a>) 
     for (index, global) in scope.globals.iter().enumerate().skip(scope.inherited.globals) {
         let ty = evaluator.global(index).ty();
         check_tags(global, &ty, &mut evaluator.report);
+        let scalar = if let Type::Number(scalar, 1) = ty { Some(scalar) } else { None };
         let (kind, default, fallback) = match ty {
             Type::Texture(dimension) => {
                 let asset = global.doc.tag("default").map(|tag| tag.value.trim_matches('"').to_owned());
@@ -73,6 +89,7 @@ pub(crate) fn declared<'a>(scope: &'a Scope<'a>, evaluator: &mut Evaluator<'a>) 
             has_default: default.is_some(),
             location: global.location(),
             parameter: parameter(global, default.unwrap_or(fallback), kind),
+            scalar,
         });
     }
     uniforms

@@ -1,7 +1,7 @@
 //! The field for a `uniform`, wherever its value is set.
 
 use leptos::prelude::*;
-use passlab_model::pipeline::{Parameter, Value};
+use passlab_model::pipeline::{Parameter, Value, ValueType};
 
 use super::form::{Field, Lanes, Numbers};
 use super::meaning::is_color;
@@ -34,6 +34,19 @@ impl ValueInput {
         }
         value
     }
+}
+
+/// A material's numbers are all floats, so a number may be written for its `bool`, and a `bool` for its number.
+pub fn material_value(written: Option<&Value>, parameter: &Parameter) -> Value {
+    let value = match written {
+        Some(Value::Bool(flag)) => Some(Value::Int((*flag).into())),
+        _ => written.cloned(),
+    };
+    let value = value.and_then(|value| match parameter.default {
+        Value::Bool(_) => Some(Value::Bool(convert(&value, ValueType::Float)? != Value::Float(vec![0.0]))),
+        _ => convert(&value, parameter.default.ty()),
+    });
+    value.unwrap_or_else(|| parameter.default.clone())
 }
 
 pub fn parameter_field(

@@ -43,7 +43,7 @@ pub fn CameraMenu() -> impl IntoView {
     view! {
         <Menu id="camera" label="Camera" icon=icons::CAMERA>
             {item("Reset the camera".into(), "Home", Box::new(move || viewer.reset_camera()))}
-            {item("Frame the selection".into(), "F", Box::new(move || viewer.request(Request::FrameSelection)))}
+            {item("Frame the selection, or all".into(), "F", Box::new(move || viewer.request(Request::FrameSelection)))}
             {bookmarks}
             {item("Full screen".into(), "", Box::new(move || toggle_full_screen(viewer)))}
             {item("Save a still or a clip…".into(), "", Box::new(move || viewer.move_time(Request::Record)))}

@@ -22,7 +22,7 @@ use input::Input;
 
 const KEYS: &str = "Arrows orbit, Shift and arrows pan, plus and minus zoom, Home resets. Space plays and pauses, full \
                     stop steps and comma steps back. Enter selects the object in the middle, or under Trace pins its pixel. \
-                    F frames the selection. A digit goes to a bookmark, and with Shift sets it.";
+                    F frames the selection, or else the scene. A digit goes to a bookmark, and with Shift sets it.";
 
 #[component]
 pub fn Viewport() -> impl IntoView {

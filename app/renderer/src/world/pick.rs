@@ -29,12 +29,28 @@ pub(super) fn nearest(world: &World, pose: &Pose, ray: Ray) -> Option<Hit> {
 
 /// A deformed mesh is measured by at most this many of its vertices, because its box is wanted in every frame.
 const MEASURED_VERTICES: usize = 2000;
+/// An object that is this many times as large as the median one is a backdrop: the ground, a sea, a far hill.
+const BACKDROP_RATIO: f64 = 20.0;
 
 impl World {
     /// The lowest and the highest corner of the box around an object at this time.
     pub fn box_around(&self, object: usize, time: f64) -> Option<[DVec3; 2]> {
-        let pose = self.pose(time);
-        let own = self.primitives.iter().zip(&pose.worlds).filter(|(primitive, _)| primitive.object == object);
+        self.box_in(&self.pose(time), object)
+    }
+
+    /// The same for all objects but the backdrop, which may reach the horizon.
+    pub fn box_around_all(&self, time: f64) -> Option<[DVec3; 2]> {
+        let (pose, size) = (self.pose(time), |[low, high]: &[DVec3; 2]| low.distance(*high));
+        let mut boxes: Vec<_> = (0..self.scene.objects.len()).filter_map(|object| self.box_in(&pose, object)).collect();
+        boxes.sort_unstable_by(|a, b| size(a).total_cmp(&size(b)));
+        let largest = BACKDROP_RATIO * size(boxes.get(boxes.len().checked_sub(1)? / 2)?);
+        boxes.into_iter().take_while(|it| size(it) <= largest).reduce(join)
+    }
+
+    fn box_in(&self, pose: &Pose, object: usize) -> Option<[DVec3; 2]> {
+        let start = self.primitives.partition_point(|primitive| primitive.object < object);
+        let rest = self.primitives[start..].iter().zip(&pose.worlds[start..]);
+        let own = rest.take_while(|(primitive, _)| primitive.object == object);
         let boxes =
             own.filter_map(|(primitive, matrix)| Some((primitive, (*matrix)?))).flat_map(|(primitive, matrix)| {
                 let Bounds { center, extent } = posed_bounds(primitive, &pose.palette[primitive.palette.clone()]);
@@ -45,8 +61,12 @@ impl World {
                     [center - extent, center + extent]
                 })
             });
-        boxes.reduce(|[low, high], [min, max]| [low.min(min), high.max(max)])
+        boxes.reduce(join)
     }
+}
+
+fn join([low, high]: [DVec3; 2], [min, max]: [DVec3; 2]) -> [DVec3; 2] {
+    [low.min(min), high.max(max)]
 }
 
 /// A skin's own box says nothing of where it is: compressed files leave even the scale to the joints.

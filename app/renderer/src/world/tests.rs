@@ -380,3 +380,13 @@ fn a_swinging_camera_turns_about_its_target() {
     assert!(target.abs_diff_eq(glam::dvec3(2.0, 0.0, 10.0), 1e-9), "{target}");
     assert!(position.abs_diff_eq(glam::dvec3(2.0, -500.0, 10.0), 1e-9), "{position}");
 }
+
+#[test]
+fn the_box_around_all_has_far_objects_but_no_backdrop() {
+    let far = Object { position: dvec3(9000.0, 0.0, 0.0), ..cube() };
+    let ground = Object { scale: vec3(500.0, 500.0, 1.0), ..cube() };
+    let corners = world([cube(), ground.clone(), far]).box_around_all(0.0);
+    assert_eq!(corners, Some([DVec3::splat(-50.0), dvec3(9050.0, 50.0, 50.0)]));
+    assert_eq!(world([ground]).box_around_all(0.0).unwrap()[1].x, 25_000.0);
+    assert_eq!(world([]).box_around_all(0.0), None);
+}

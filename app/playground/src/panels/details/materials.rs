@@ -5,10 +5,9 @@ use passlab_model::pipeline::{Param, ParamSource, Parameter, Pass, Pipeline, Val
 use passlab_model::source::FilePath;
 use passlab_renderer::WEIGHT_PARAMETER;
 
-use crate::documents::convert;
 use crate::panels::form::{Field, Section};
 use crate::panels::part::Part;
-use crate::panels::values::{ValueInput, grouped, parameter_field};
+use crate::panels::values::{ValueInput, grouped, material_value, parameter_field};
 use crate::ui::Action;
 
 /// One for each pass whose material has a uniform that nothing else sets.
@@ -61,6 +60,5 @@ fn uniform(pass: &Pass, parameter: &Parameter, part: &Part<Pass>) -> Option<Fiel
             None => pass.params.push(Param { name: name.clone(), source, span: Default::default() }),
         }
     });
-    let value = written.and_then(|value| convert(value, parameter.default.ty()));
-    Some(Field { revert, ..parameter_field(parameter, value.as_ref().unwrap_or(&parameter.default), &[], set) })
+    Some(Field { revert, ..parameter_field(parameter, &material_value(written, parameter), &[], set) })
 }

@@ -15,6 +15,7 @@ use passlab_model::source::{FilePath, Files};
 use super::form::{Field, Numbers, Section, bare_form, form};
 use super::part::Part;
 use super::values::{ValueInput, group_of, grouped, images, parameter_field};
+use crate::documents::Gesture;
 use crate::ui::Action;
 use crate::viewer::Viewer;
 
@@ -32,14 +33,20 @@ pub fn Details() -> impl IntoView {
         with_written(viewer, |pipeline, _, _| has_all(pipeline) && pipeline.parameters.iter().all(is_written))
             .unwrap_or(true)
     });
-    let is_untuned = move || viewer.tuning().values.is_empty();
+    let is_untuned = move || viewer.tuning().values.is_empty() && material_reverts(viewer).is_empty();
+    let revert_all = move |_| {
+        viewer.app.documents.within(Gesture::begin(), || {
+            edits.tune("the uniforms", |tuning| tuning.values.clear());
+            untrack(|| material_reverts(viewer)).iter().for_each(|action| (action.run)());
+        });
+    };
     let nothing_runs = || super::empty("No pipeline is running. Open a .dsp file.");
     view! {
         <Show when=move || name.read().is_some() fallback=nothing_runs>
             <div class="panel-head">
                 <strong>{name}</strong>
                 <span class="spacer"></span>
-                <button class="quiet" disabled=is_untuned on:click=move |_| edits.tune("the uniforms", |tuning| tuning.values.clear())>
+                <button class="quiet" disabled=is_untuned on:click=revert_all>
                     "Revert all"
                 </button>
                 <button
@@ -88,6 +95,10 @@ fn value_sections(viewer: Viewer) -> Vec<Section> {
 fn material_sections(viewer: Viewer) -> Option<Vec<Section>> {
     let project = viewer.project()?;
     with_written(viewer, |pipeline, path, _| materials::sections(&project, path, pipeline, &whole(viewer)))
+}
+
+fn material_reverts(viewer: Viewer) -> Vec<Action> {
+    material_sections(viewer).iter().flatten().flat_map(Section::fields).filter_map(|field| field.revert).collect()
 }
 
 fn whole(viewer: Viewer) -> Part<Pipeline> {

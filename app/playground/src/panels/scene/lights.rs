@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use passlab_model::scene::{Light, LightKind, Scene, Sun};
 use passlab_model::source::relative;
 
+use super::names;
 use crate::catalog::numbered;
 use crate::panels::form::{Field, Lanes, Numbers, Section};
 use crate::panels::part::Part;
@@ -21,19 +22,27 @@ pub fn sections(viewer: Viewer, scene: &Scene, whole: &Part<Scene>) -> Vec<Secti
     let sun = Section::new("Sun and sky", sun_fields(viewer, &scene.sun, &whole.inner(|scene| Some(&mut scene.sun))));
     let add = |label: &str, kind: LightKind| {
         let add = whole.setter(move |scene, target: Option<DVec3>| {
-            let is_free = |name: &String| scene.lights.iter().all(|light| light.name != *name);
+            let is_free = |name: &String| names(scene).all(|taken| taken != name);
             let name = numbered("Lamp", " ").find(is_free).expect("the names are endless");
             let position = target.unwrap_or(scene.camera.target).round() + DVec3::Z * NEW_LIGHT_HEIGHT;
+            viewer.select(Some(name.clone()));
             scene.lights.push(Light { kind, position, ..Light::new(name) });
         });
         Action::new(label, move || add(untrack(|| viewer.present_camera()).map(|camera| camera.target)))
     };
     let actions = vec![add("Add a point light", LightKind::Point), add("Add a spot light", LightKind::Spot)];
     let mut sections = vec![sun.folded(), Section { actions, ..Section::new("Lights", Vec::new()) }];
-    for (index, light) in scene.lights.iter().enumerate() {
-        sections.push(light_section(index, light, whole));
+    let selected = selected(viewer, scene);
+    for (index, light) in scene.lights.iter().enumerate().filter(|(_, light)| Some(*light) != selected) {
+        sections.push(section(&format!("Light {}", index + 1), light, whole).folded());
     }
     sections
+}
+
+/// An object of the same name comes first.
+pub fn selected<'a>(viewer: Viewer, scene: &'a Scene) -> Option<&'a Light> {
+    let name = viewer.selected.get()?;
+    scene.lights.get(names(scene).position(|other| *other == name)?.checked_sub(scene.objects.len())?)
 }
 
 /// The azimuth from +X toward +Y, and the elevation, in degrees.
@@ -58,6 +67,19 @@ fn color_field(color: Vec3, part: Part<Vec3>) -> Field {
     Field::numbers("Colour", &color.as_dvec3().to_array(), Numbers { color: true, ..Numbers::ANY }, set)
 }
 
+/// The brightest channel of the colour. The slider goes up to `most`.
+fn intensity_field(color: Vec3, most: f64, part: Part<Vec3>) -> Field {
+    let set = part.setter(|color, intensity| *color = with_intensity(*color, intensity));
+    Field::number("Intensity", color.max_element().into(), Numbers::ANY.slider(0.0, most), set)
+        .hint("The colour's brightest channel. It stops just above 0, so that the hue is kept.")
+}
+
+/// The hue is rounded, so that the file stays readable and a long drag does not shift it.
+fn with_intensity(color: Vec3, intensity: f64) -> Vec3 {
+    let hue = if color.max_element() > 0.0 { color / color.max_element() } else { Vec3::ONE };
+    ((hue.as_dvec3() * 1e3).round() / 1e3 * intensity.clamp(1e-3, 1e9)).as_vec3()
+}
+
 fn sun_fields(viewer: Viewer, sun: &Sun, part: &Part<Sun>) -> Vec<Field> {
     let [azimuth, elevation] = angles(sun.direction).map(|angle| (angle * 10.0).round() / 10.0);
     let turn = part.setter(|sun, azimuth| sun.direction = direction(azimuth, angles(sun.direction)[1]));
@@ -68,6 +90,7 @@ fn sun_fields(viewer: Viewer, sun: &Sun, part: &Part<Sun>) -> Vec<Field> {
         Field::number("Azimuth", azimuth, Numbers::ANY.slider(-180.0, 180.0), turn)
             .hint("In degrees from +X toward +Y."),
         Field::number("Elevation", elevation, Numbers::ANY.slider(-20.0, 90.0), raise).hint("Below 0 the sun has set."),
+        intensity_field(sun.color, 10.0, part.inner(|sun| Some(&mut sun.color))),
         color_field(sun.color, part.inner(|sun| Some(&mut sun.color)))
             .hint("What a white surface that faces it reflects."),
         Field::toggle("Shadows", sun.shadows, part.setter(|sun, on| sun.shadows = on)),
@@ -89,7 +112,7 @@ fn sun_fields(viewer: Viewer, sun: &Sun, part: &Part<Sun>) -> Vec<Field> {
 }
 
 /// A light is found again by its name, which outlasts the removal of another.
-fn light_section(index: usize, light: &Light, whole: &Part<Scene>) -> Section {
+pub fn section(title: &str, light: &Light, whole: &Part<Scene>) -> Section {
     let name = light.name.clone();
     let part = whole.inner(move |scene| scene.lights.iter_mut().find(|light| light.name == name));
     let name = light.name.clone();
@@ -102,7 +125,7 @@ fn light_section(index: usize, light: &Light, whole: &Part<Scene>) -> Section {
     Section {
         note: light.name.clone(),
         actions: vec![Action::new("Remove", move || remove(()))],
-        ..Section::lazy(&format!("Light {}", index + 1), move || light_fields(&shown, &part)).folded()
+        ..Section::lazy(title, move || light_fields(&shown, &part))
     }
 }
 
@@ -111,6 +134,7 @@ fn light_fields(light: &Light, part: &Part<Light>) -> Vec<Field> {
     let mut fields = vec![
         Field::word("Kind", light.kind, part.setter(|light, kind| light.kind = kind)),
         Field::point("Position", light.position, part.inner(|light| Some(&mut light.position))).hint("In centimetres."),
+        intensity_field(light.color, 50.0, part.inner(|light| Some(&mut light.color))),
         color_field(light.color, part.inner(|light| Some(&mut light.color)))
             .hint("What a white surface that faces it reflects at 100 cm."),
         Field::number("Radius", light.radius.into(), Numbers::ANY, radius)

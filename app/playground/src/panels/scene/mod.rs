@@ -23,10 +23,8 @@ pub fn ScenePanel() -> impl IntoView {
     let app = viewer.app;
     let objects = move || {
         let compiled = app.compiler.compiled();
-        let objects = compiled
-            .iter()
-            .flat_map(|compiled| &compiled.written_scene().objects)
-            .map(|object| (Some(object.name.clone()), object.name.clone()));
+        let objects =
+            compiled.iter().flat_map(|it| names(it.written_scene())).map(|name| (Some(name.clone()), name.clone()));
         std::iter::once((None, "Click an object, or choose one".to_owned())).chain(objects).collect()
     };
     let scenes = Memo::new(move |_| {
@@ -45,6 +43,12 @@ pub fn ScenePanel() -> impl IntoView {
     let choose_base = move |base| app.edits.edit_scene(Box::new(move |scene: &mut Scene| scene.base = base));
     let file = Memo::new(move |_| Some(app.workspace.scene_file()).filter(|path| app.documents.has_text(path)));
     let open = move |_| file.get_untracked().iter().for_each(|path| app.workspace.open_file(path));
+    // The selection's sections are at the top, and a light is added from far below.
+    let list = NodeRef::<leptos::html::Div>::new();
+    leptos::prelude::Effect::new(move || {
+        viewer.selected.track();
+        list.get().iter().for_each(|list| list.set_scroll_top(0));
+    });
     view! {
         <div class="panel-head">
             {dropdown("Object", objects, move || viewer.selected.get(), move |name| viewer.select(name))}
@@ -57,8 +61,13 @@ pub fn ScenePanel() -> impl IntoView {
                 <button class="quiet" on:click=open>{move || format!("Open {}", file_name(&file.get().unwrap_or_default()))}</button>
             </Show>
         </div>
-        <div class="panel-scroll">{form(move || sections(viewer))}</div>
+        <div class="panel-scroll" node_ref=list>{form(move || sections(viewer))}</div>
     }
+}
+
+/// What can be selected: the objects, and then the lights.
+fn names(scene: &Scene) -> impl Iterator<Item = &String> {
+    scene.objects.iter().map(|object| &object.name).chain(scene.lights.iter().map(|light| &light.name))
 }
 
 fn sections(viewer: Viewer) -> Vec<Section> {
@@ -67,6 +76,7 @@ fn sections(viewer: Viewer) -> Vec<Section> {
     let whole = Part::<Scene>::new(move |mutation| viewer.app.edits.edit_scene(mutation));
     let selected = scene.objects.iter().find(|object| viewer.selected.read().as_ref() == Some(&object.name));
     let mut sections = selected.map(|object| object::sections(viewer, &compiled, object, &whole)).unwrap_or_default();
+    sections.extend(lights::selected(viewer, scene).map(|light| lights::section("Light", light, &whole)));
     sections.push(Section::new("View", view_fields(&scene.view, whole.inner(|scene| Some(&mut scene.view)))));
     sections.push(camera_section(viewer, scene.camera, whole.inner(|scene| Some(&mut scene.camera))));
     sections.extend(lights::sections(viewer, scene, &whole));

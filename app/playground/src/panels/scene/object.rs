@@ -6,11 +6,10 @@ use passlab_model::scene::{Object, Scene};
 use passlab_model::source::{FileKind, stem};
 
 use crate::compiler::Compiled;
-use crate::documents::convert;
 use crate::edits::add_missing;
 use crate::panels::form::{Field, Numbers, Section, tick};
 use crate::panels::part::Part;
-use crate::panels::values::{ValueInput, images, parameter_field};
+use crate::panels::values::{ValueInput, images, material_value, parameter_field};
 use crate::viewer::Viewer;
 
 const NO_MATERIAL: &str = "(default)";
@@ -67,12 +66,12 @@ fn material_parameters(viewer: Viewer, project: &CompiledProject, object: &Objec
     let material = object.material.as_ref().and_then(|name| project.materials.get(name));
     let parameters = material.iter().flat_map(|material| &material.parameters);
     let field = |parameter: &passlab_model::pipeline::Parameter| {
-        let written = object.parameters.get(&parameter.name).and_then(|value| convert(value, parameter.default.ty()));
+        let value = material_value(object.parameters.get(&parameter.name), parameter);
         let name = parameter.name.clone();
         let set = part.setter(move |object, input: ValueInput| {
             object.parameters.insert(name.clone(), input.over(object.parameters.get(&name)));
         });
-        parameter_field(parameter, written.as_ref().unwrap_or(&parameter.default), &images(viewer), set)
+        parameter_field(parameter, &value, &images(viewer), set)
     };
     parameters.map(field).collect()
 }

@@ -1,4 +1,4 @@
-//! The selected object: picking it, marking it in the picture, and framing it.
+//! The selected object or light: picking it, marking it in the picture, and framing it.
 
 use glam::{BVec3, DVec3, Vec2, Vec4Swizzles};
 use leptos::prelude::*;
@@ -11,6 +11,8 @@ use crate::viewer::{Tab, orbit};
 
 /// A model's front faces +Y. From a little to the side and above, a flat one shows whichever way it lies.
 const FROM_THE_FRONT: DVec3 = DVec3::new(-40.0, 100.0, 35.0);
+/// Half the side of the box that stands for a light, in centimetres.
+const LIGHT_EXTENT: f64 = 20.0;
 
 fn camera_position(view: &ViewUniforms) -> DVec3 {
     -(view.pre_view_translation_high.as_dvec3() + view.pre_view_translation_low.as_dvec3())
@@ -36,8 +38,13 @@ impl Engine {
 
     fn box_around(&self, name: &str) -> Option<[DVec3; 2]> {
         let renderer = self.renderer.borrow();
-        let object = renderer.world().scene().objects.iter().position(|object| object.name == name)?;
-        renderer.world().box_around(object, self.timeline.view.time())
+        let (world, time) = (renderer.world(), self.timeline.view.time());
+        if let Some(object) = world.scene().objects.iter().position(|object| object.name == name) {
+            return world.box_around(object, time);
+        }
+        let index = world.scene().lights.iter().position(|light| light.name == name)?;
+        let light = world.pose(time).lights.into_iter().find(|light| light.index == Some(index))?;
+        Some([light.position - LIGHT_EXTENT, light.position + LIGHT_EXTENT])
     }
 
     /// An object that reaches behind the camera has no mark.
@@ -66,8 +73,9 @@ impl Engine {
     }
 
     pub(super) fn frame_selection(&self) {
-        let Some(corners) = self.selected_box() else {
-            return self.viewer.app.notices.info("Click an object first, to select it.");
+        let whole = || self.renderer.borrow().world().box_around_all(self.timeline.view.time());
+        let Some(corners) = self.selected_box().or_else(whole) else {
+            return self.viewer.app.notices.info("The scene has no object to frame.");
         };
         let ([width, height], time) = (self.timeline.view.size(), self.timeline.view.time());
         self.viewer.move_camera(move |camera| {
