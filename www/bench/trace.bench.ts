@@ -20,6 +20,6 @@ test("from a click to the values", async ({ page, playground, studio }) => {
     await page.waitForFunction((count) => performance.getEntriesByName("trace").length > count, click);
   }
   const [first, ...later] = await durations(page, "trace");
-  console.log(`first pin, which loads the panel and builds the shader: ${first!.toFixed(0)} ms`);
+  console.log(`first pin, after the Trace tab has loaded the panel and built the shader: ${first!.toFixed(0)} ms`);
   console.log(`later pins: ${percentiles(later)}`);
 });

@@ -1,4 +1,4 @@
-// The little of the debugger that every visit loads. The rest is in `trace/`, and is fetched at the first pin.
+// The little of the debugger that every visit loads. The rest is in `trace/`, and is fetched once a pin is likely.
 
 import type { CodeEditor } from "./editor/editor";
 import { site } from "./site";
@@ -22,9 +22,13 @@ export function connectTracer(host: Host, editor: CodeEditor): void {
   };
 }
 
+export function loadTracer(): void {
+  tracer ??= connect();
+}
+
 /** `state` is null while nothing is pinned. Without a `record`, the last one stays. */
 export function showTrace(state: State | null, record?: TraceRecord | null): void {
-  if (state) tracer ??= connect();
+  if (state) loadTracer();
   void tracer?.then((tracer) => tracer?.show(state, record));
 }
 

@@ -26,6 +26,14 @@ test("the camera flies, frames the selection, and comes back to a bookmark", asy
   await studio.after(playground.canvas.press("f"));
   expect((await camera()).target).toEqual([0, -200, 0]);
   expect((await playground.shared()).bookmarks).toEqual({ 1: { position: [-500, 0, 0], target: [0, 0, 0] } });
+
+  await studio.select("Object", "Click an object, or choose one");
+  await studio.after(playground.canvas.press("f"));
+  expect((await camera()).target).toEqual([0, -100, 0]);
+  await playground.reload();
+  await playground.drawn();
+  await playground.canvas.press("Digit1");
+  expect(await camera()).toEqual({ position: [-500, 0, 0], target: [0, 0, 0] });
 });
 
 test("a model is one click from the scene, is framed, and lends its camera", async ({ page, playground }) => {
@@ -53,6 +61,18 @@ test("a model is one click from the scene, is framed, and lends its camera", asy
   await page.getByRole("tabpanel").getByText("Camera", { exact: true }).click();
   await playground.button(/^Look through .* of Sail/).click();
   await expect.poll(async () => (await playground.saved())["scene.toml"]).toContain("[camera]\nposition = [0, 400, 100]");
+
+  const uri = async (path: string) => {
+    const assets = (await playground.shared()).assets as Record<string, string> | undefined;
+    return (JSON.parse(Buffer.from(assets?.[path] ?? "e30", "base64").toString()) as Partial<typeof model>).buffers?.[0]!.uri;
+  };
+  await playground.renameFile("Sail.gltf", "Ship/Sail.gltf");
+  await expect.poll(() => uri("Ship/Sail.gltf")).toBe("../Sail.bin");
+  await playground.renameFile("Sail.bin", "Ship/Main sail.bin");
+  await expect.poll(() => uri("Ship/Sail.gltf")).toBe("Main%20sail.bin");
+  await playground.undo.click();
+  await expect.poll(() => uri("Ship/Sail.gltf")).toBe("../Sail.bin");
+  await expect(playground.notices).not.toContainText("missing");
 });
 
 test("the picture keeps a shape, and is saved as a still and as a clip with every frame", async ({ page, playground, studio }) => {
@@ -60,7 +80,11 @@ test("the picture keeps a shape, and is saved as a still and as a clip with ever
   const fill = async (values: Record<string, number>) => {
     for (const [name, value] of Object.entries(values)) await dialog.getByLabel(name).fill(String(value));
   };
-  await studio.open({ "CP_Test.dsp": PIPELINE.replace("Counting = true", "Counting = false") }, { shape: { aspect: [1, 1] } });
+  await studio.open({ "CP_Test.dsp": PIPELINE.replace("Counting = true", "Counting = false") });
+  await playground.button("Camera").click();
+  await studio.select("Shape of the picture", "1:1");
+  await playground.reload();
+  await playground.drawn();
   const { width, height } = await playground.canvas.evaluate((canvas: HTMLCanvasElement) => ({ width: canvas.width, height: canvas.height }));
   expect(width).toBe(height);
 
@@ -72,8 +96,11 @@ test("the picture keeps a shape, and is saved as a still and as a clip with ever
 
   await fill({ "End of": 500 });
   await playground.button("Record a clip").click();
+  await expect(dialog).toContainText(/Drawing frame \d+ of 11976/);
   await playground.button("Cancel").click();
-  await fill({ "End of": 1.5 });
+  await playground.button("Close").click();
+  await playground.choose("Camera", "Save a still");
+  await fill({ "Time in": 1, "End of": 1.5 });
   const clip = await playground.download(() => playground.button("Record a clip").click());
   const track = (await new Input({ source: new BufferSource(clip.bytes), formats: ALL_FORMATS }).getPrimaryVideoTrack())!;
   expect([clip.name, await track.getCodedWidth(), (await track.computePacketStats()).packetCount]).toEqual(["CP_Test.mp4", 162, 12]);
@@ -88,7 +115,7 @@ test("the picture keeps a shape, and is saved as a still and as a clip with ever
   expect(shown).toEqual([204, 0, 0, 255].map((level) => expect.closeTo(level, -1.3)));
 });
 
-test("a frame that takes seconds pauses the view, says why, and the draft reopens paused", async ({ page, playground, studio }) => {
+test("a frame that takes seconds pauses the view, says why, and it reopens without drawing", async ({ page, playground, studio }) => {
   await page.addInitScript(() => {
     const done = Object.getOwnPropertyDescriptor(GPUQueue.prototype, "onSubmittedWorkDone")!.value as () => Promise<undefined>;
     GPUQueue.prototype.onSubmittedWorkDone = async function () {
@@ -97,11 +124,24 @@ test("a frame that takes seconds pauses the view, says why, and the draft reopen
     };
   });
   await studio.open({ "CP_Test.dsp": PIPELINE.replace("Counting = true", "Counting = false") });
-  await playground.append("// Mine\n");
   await playground.button("Play").click();
   await page.evaluate(() => (document.body.dataset.slow = "yes"));
   await expect(studio.notes).toContainText(/The view has paused, because a frame took \d/);
   await page.goto(page.url().replace("paused&", ""));
-  await playground.compiled();
-  await expect(playground.button("Play")).toBeVisible();
+  const held = page.getByText(/When this project last ran, a frame took \d/);
+  await expect(held).toBeVisible();
+  await playground.append("// Mine\n");
+  await playground.saved();
+  await playground.reload();
+  await expect(held).toBeVisible();
+  await expect(playground.canvas).toHaveAttribute("data-busy", "false");
+  await expect(playground.canvas).not.toHaveAttribute("data-frame");
+
+  await studio.press("Draw it paused");
+  expect(await studio.color(CRATE)).toEqual([204, 0, 0]);
+  // Frames are quick again in this page, so the note goes, and does not come back.
+  await studio.press("Step one frame");
+  await expect(studio.notes).toBeEmpty();
+  await playground.reload();
+  await playground.drawn();
 });

@@ -41,6 +41,14 @@ pass Sum : fullscreen
         }
         if (Left > 100)
             Total = -1;
+        for (;;)
+        {
+            if (Left < 100)
+                break;
+            if (Left > 200)
+                return;
+            continue;
+        }
         { float Total = 99; }
         Result = Total;
     }
@@ -55,17 +63,20 @@ test("a pinned pixel shows its values beside the code, steps through them, and f
   const requests: string[] = [];
   page.on("request", (request) => requests.push(request.url()));
   await studio.open({ "CP_Test.dsp": HUNT }, { inspect: { buffer: "Out" } });
+  const fetched = () => requests.filter((url) => url.includes("/trace-"));
+  expect(fetched()).toEqual([]);
   await studio.tab("Trace");
-  expect(requests.filter((url) => url.includes("/trace-"))).toEqual([]);
+  await expect.poll(fetched).toHaveLength(2);
   await studio.click(await studio.rampTexel(4, 2));
   await expect(note(page, "float Slope")).toHaveText(["Slope = 10"]);
   await expect(note(page, "float2x2 Grid")).toHaveText(["Grid = ((1, 2), (3, 2))"]);
   await expect(note(page, "float Left")).toHaveText(["Ramp[4, 3] (4, 3, 0.5, 1)", "Left = 4"]);
   await expect(line(page, "Total = -1")).toHaveClass(/trace-skipped/);
+  await expect(page.locator(".trace-skipped")).toHaveText(["Total += Part * K;", "Total = -1;", "if (Left > 200)", "return;", "continue;"]);
   await expect(studio.panel).toContainText("The trace gives the frame's own result.");
 
   const variables = page.getByRole("region", { name: "Variables" });
-  await expect(variables).toContainText("Total 0.25");
+  await expect(variables).toContainText(/K 2.*Total 0.25/);
   await expect(variables).not.toContainText(/Part|X /);
 
   await note(page, "float Part").click();
@@ -79,7 +90,7 @@ test("a pinned pixel shows its values beside the code, steps through them, and f
   await page.keyboard.press("ArrowLeft");
   await expect(present(page)).toContainText("return 0.125");
   await expect(page.getByRole("region", { name: "Call stack" })).toContainText("Inverse from CP_Test.dsp:33");
-  await expect(variables.locator(".variable")).toHaveText(["X 8"]);
+  await expect(variables.locator(".variable")).toHaveText(["K 2", "X 8"]);
   await playground.button("Step out").click();
   await playground.button("Step over").click();
 
@@ -114,7 +125,7 @@ test("a pinned pixel shows its values beside the code, steps through them, and f
   await expect(page.locator(".trace-note")).toHaveCount(0);
 });
 
-test("a texel of a compute pass leads to the thread that reduced its group", async ({ page, studio }) => {
+test("a texel of a compute pass leads to the thread that reduced its group", async ({ page, playground, studio }) => {
   const reduction = `buffer Sums : R32F(Size = int2(8, 4));
 pass Reduce : compute
 {
@@ -138,7 +149,9 @@ pass Reduce : compute
         }
     }
 }`;
-  await studio.open({ "CP_Test.dsp": reduction });
+  // The buffer that the link names is there only once the error is fixed.
+  await studio.open({ "CP_Test.dsp": reduction.replace("Id.x;", "Idx;") }, { inspect: { buffer: "Sums" } });
+  await studio.after(playground.replace("Idx;", "Id.x;"));
   await expect(studio.number("Range to")).toHaveValue("118");
   await studio.tab("Trace");
   await studio.click(await studio.rampTexel(3, 2));
@@ -279,12 +292,17 @@ test("an edit is compared with the pinned version by wipe, flicker and differenc
 
 test("the WGSL tab follows the cursor, and keeps the scene's shaders apart", async ({ page, playground, studio }) => {
   const shader = page.getByRole("combobox", { name: "Shader", exact: true });
-  await studio.open();
+  await studio.open({ "CP_Test.dsp": HUNT });
   await studio.tab("WGSL");
-  await playground.select("Covered");
-  await expect(shader).toHaveValue("CP_Test.Paint");
-  await expect(studio.panel.locator("mark").first()).toHaveText("Covered");
-  await expect(shader.locator("option")).toHaveText(["CP_Test.Fill", "CP_Test.Count", "CP_Test.Paint"]);
+  const lines = { "1 / X": /^\s*return .*1f \/ X/, "Total = -1": /Total = -1f/, "Part * K": /Total = .*Part \* K/, "Left > 200": /if.*Left > 200f/, Slope: /let Slope/ };
+  for (const [code, wgsl] of Object.entries(lines)) {
+    await playground.select(code);
+    await expect(shader).toHaveValue("CP_Test.Sum");
+    await expect(studio.panel.locator(".here")).toHaveText(wgsl);
+    await expect(studio.panel.locator(".here")).toBeInViewport();
+  }
+  await expect(studio.panel.locator("mark").first()).toHaveText("Slope");
+  await expect(shader.locator("option")).toHaveText(["CP_Test.Fill", "CP_Test.Sum"]);
   await studio.select("Whose shaders", "The scene's");
   await expect(shader).toHaveValue(/^Default/);
 });

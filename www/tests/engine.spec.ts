@@ -117,6 +117,7 @@ test("a time that is typed into a running clock is kept", async ({ page, playgro
   await playFrames(page, 2);
   const clock = studio.number("Time in seconds");
   await clock.selectText();
+  await playFrames(page, 8);
   await studio.after(page.keyboard.press("7"));
   await expect(clock).toHaveValue("7");
   await studio.after(page.keyboard.press("Enter"));

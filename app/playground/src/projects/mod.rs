@@ -41,6 +41,8 @@ pub struct Projects {
     is_loading: StoredValue<bool>,
     /// How the open project looked when it was opened, or when that was last stored.
     stored_view: StoredValue<Option<SavedView>>,
+    /// The key of the open project's address.
+    running: RwSignal<Option<String>>,
     /// Only an embed keeps it.
     as_opened: StoredValue<Project>,
 }
@@ -51,6 +53,12 @@ pub trait View {
 
     /// Any key may be absent or of the wrong type. Returns the names of those that cannot be read.
     fn restore(&self, view: &ViewState, start: Start) -> Vec<String>;
+
+    /// Why it has paused by itself, if it has.
+    fn stall(&self) -> Option<String>;
+
+    /// Draws nothing until the user asks, and says why.
+    fn restore_stall(&self, why: String);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +66,7 @@ pub enum Start {
     Playing,
     /// Draws one frame.
     Paused,
-    /// Draws nothing until the user presses Play, because the project took the tab down the last time.
+    /// Draws nothing until the user asks, because the project stalled or took the tab down the last time.
     Held,
 }
 
@@ -84,7 +92,8 @@ impl Projects {
         saved: SavedProjects,
         notices: Notices,
     ) -> Self {
-        let (viewer, refusal, root, plugins, attempts, is_loading, stored_view, as_opened) = Default::default();
+        let (viewer, refusal, root, plugins, attempts, is_loading, stored_view, running, as_opened) =
+            Default::default();
         Self {
             embedded,
             documents,
@@ -99,6 +108,7 @@ impl Projects {
             attempts,
             is_loading,
             stored_view,
+            running,
             as_opened,
         }
     }
@@ -122,6 +132,18 @@ impl Projects {
             self.plugins.track();
             self.store_view();
         });
+        Effect::new(move || {
+            let why = self.viewer.read_value().as_ref().and_then(|viewer| viewer.stall());
+            self.running.get().iter().for_each(|key| saving::set_stall(key, why.as_deref()));
+        });
+    }
+
+    /// The view now has something that the user made, so a link or an example becomes a saved project, as at an edit.
+    pub fn keep_view(self) {
+        if !self.embedded && self.open_id().is_none() && self.refusal.read_untracked().is_none() {
+            self.saved.add(&untrack(|| self.documents.document()));
+        }
+        self.store_view();
     }
 
     /// The open project as it is now. It does not subscribe.
@@ -256,7 +278,7 @@ impl Projects {
                 return;
             }
             match loaded {
-                Ok(loaded) if crashed => {
+                Ok(loaded) if crashed && saving::stall(&loaded.address.key()).is_none() => {
                     self.install(loaded, Start::Held);
                     self.notices.error(
                         "This project was running when its tab went down, so it opens paused. Press Play to run it.",
@@ -307,7 +329,12 @@ impl Projects {
         self.documents.open(document);
         self.workspace.reset(view.open_files(), self.embedded);
         self.compiler.reset();
-        unreadable.extend(self.restore_view(&view.keys, start));
+        self.running.set(None);
+        let stall = saving::stall(&address.key()).filter(|_| !self.embedded);
+        unreadable.extend(self.restore_view(&view.keys, if stall.is_some() { Start::Held } else { start }));
+        if let (Some(why), Some(viewer)) = (stall, &*self.viewer.read_value()) {
+            viewer.restore_stall(why);
+        }
         if !unreadable.is_empty() {
             let keys = unreadable.join(", ");
             self.notices.error(format!("Part of the saved view could not be read, and was left out: {keys}."));
@@ -318,7 +345,7 @@ impl Projects {
             Address::Saved(id) => self.take_address(id),
             Address::Example(_) | Address::Link(_) => {
                 address.stand_in_for_home();
-                bridge::mark_running(&address.key());
+                self.mark_running(&address);
             }
             Address::Home => {}
         }
@@ -331,7 +358,12 @@ impl Projects {
             self.project().view.write(&id);
         }
         saving::set_last_opened(&id);
+        self.mark_running(&address);
+    }
+
+    fn mark_running(self, address: &Address) {
         bridge::mark_running(&address.key());
+        self.running.set(Some(address.key()));
     }
 
     /// A tab in which only time has passed stores nothing, so it leaves what a tab in use has stored.

@@ -56,8 +56,21 @@ fn edit_key(id: &str) -> String {
     format!("passlab:edit:{id}")
 }
 
+/// Why the view of the project at this address paused by itself. It tells of this machine, so it is in no link.
+pub fn stall(address: &str) -> Option<String> {
+    read(&stall_key(address))
+}
+
+pub fn set_stall(address: &str, why: Option<&str>) {
+    _ = bridge::write_text(&stall_key(address), why);
+}
+
+fn stall_key(address: &str) -> String {
+    format!("passlab:stall:{address}")
+}
+
 pub fn forget(id: &str) {
-    [view_key(id), edit_key(id)].iter().for_each(|key| remove(key));
+    [view_key(id), edit_key(id), stall_key(&format!("#project={id}"))].iter().for_each(|key| remove(key));
 }
 
 /// The id of the project that the home page opens.

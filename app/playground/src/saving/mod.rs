@@ -20,7 +20,7 @@ use leptos::task::spawn_local;
 
 use draft::Draft;
 pub use draft::Status;
-pub use local::{SavedView, last_opened, set_last_opened};
+pub use local::{SavedView, last_opened, set_last_opened, set_stall, stall};
 use record::{Outcome, Revision, Summary, random_id};
 use recovery::{Leftover, Recovered};
 use trash::Deleted;

@@ -1,4 +1,4 @@
-//! The tie between the pinned pixel and the Trace panel. That is in `www/src/trace`, and is downloaded at the first pin.
+//! The tie between the pinned pixel and the Trace panel. That is in `www/src/trace`, and is downloaded once a pin is likely.
 
 mod host;
 mod record;
@@ -21,6 +21,8 @@ use crate::viewer::{Convergence, Viewer};
 extern "C" {
     #[wasm_bindgen(js_name = connectTracer)]
     fn connect_tracer(host: JsValue, editor: &CodeEditor);
+    #[wasm_bindgen(js_name = loadTracer)]
+    fn load_tracer();
     /// `record` is `undefined` if it is the one that was shown last.
     #[wasm_bindgen(js_name = showTrace)]
     fn show_trace(state: JsValue, record: JsValue);
@@ -30,6 +32,11 @@ extern "C" {
 
 pub fn start(viewer: Viewer, editor: &CodeEditor) {
     connect_tracer(Host::new(viewer).into(), editor);
+    Effect::new(move || {
+        if viewer.likely_pin.read().is_some() {
+            load_tracer();
+        }
+    });
     let state = Memo::new(move |_| state(viewer).unwrap_or_default());
     Effect::new(move |shown: Option<Option<Arc<Recording>>>| {
         let recording = recording(viewer).filter(|recording| recording.outcome.is_ok());

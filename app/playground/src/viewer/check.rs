@@ -102,6 +102,7 @@ impl Viewer {
         match *self.seen.status.read() {
             Status::NoWebGpu(_) => Some("that needs WebGPU"),
             Status::GaveUp => Some("the graphics device keeps being lost"),
+            _ if self.seen.stall.read().is_some() => Some("a frame takes seconds"),
             _ if self.held.get() => Some("the project is paused, to be safe"),
             _ if self.app.workspace.pipeline().is_none() => Some("no pipeline is open"),
             _ if self.app.compiler.failure().is_some() => Some("the compiler stopped"),

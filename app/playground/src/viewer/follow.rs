@@ -8,6 +8,7 @@ use passlab_model::watch::{WatchShaders, WatchedValue};
 use passlab_renderer::plan::{BufferId, Note, Plan, StepId};
 
 use super::baseline::CompareMode;
+use super::inspection::Inspection;
 use super::{Comparison, Request, Tab, Viewer};
 use crate::documents::Change;
 
@@ -19,6 +20,7 @@ pub fn start(viewer: Viewer) {
     let_the_scene_camera_win(viewer);
     follow_moved_pipelines(viewer);
     show_what_would_be_invisible(viewer);
+    open_on_a_useful_range(viewer);
     show_the_watch(viewer);
     compare_from_one_start(viewer);
     trace_the_pinned_step(viewer);
@@ -136,6 +138,17 @@ fn show_what_would_be_invisible(viewer: Viewer) {
     });
 }
 
+/// A buffer that a link names is there only later: after the first compile, or once an error is fixed.
+fn open_on_a_useful_range(viewer: Viewer) {
+    let exists = Memo::new(move |_| viewer.seen.shown.read().is_some());
+    Effect::new(move || {
+        let is_plain = |it: Inspection| it.capture.buffer != BufferId::WATCH && it.style.condition.is_none();
+        if exists.get() && viewer.inspection.get_untracked().is_some_and(is_plain) {
+            viewer.request(Request::FitRangeIfBlank);
+        }
+    });
+}
+
 /// The export or else the last write of a pipeline that writes no built-in buffer, and no export that is read.
 fn unseen_result(plan: &Plan, path: &FilePath) -> Option<BufferId> {
     let own = plan.steps.iter().filter(|step| matches!(&step.id, StepId::Pass { pipeline, .. } if pipeline == path));
@@ -169,7 +182,18 @@ fn compare_from_one_start(viewer: Viewer) {
 fn trace_the_pinned_step(viewer: Viewer) {
     let target = Memo::new(move |_| viewer.pin.read().as_ref()?.step.as_ref()?.trace_target());
     // A playing view is not traced, so it need not wait for the instrumented shaders either.
-    let wanted = Memo::new(move |_| target.get().filter(|_| !viewer.playing.get()));
+    let wanted = Memo::new(move |_| {
+        let likely = viewer.likely_pin.get().and_then(|step| step.trace_target());
+        target.get().filter(|_| !viewer.playing.get()).or(likely)
+    });
+    let is_open = Memo::new(move |_| viewer.tab.get() == Tab::Trace);
+    Effect::new(move || {
+        if is_open.get() {
+            viewer.expect_pin();
+        }
+    });
+    // Typing should not pay for shaders that nothing traces.
+    viewer.app.documents.listen(move |_| viewer.likely_pin.set(None));
     Effect::new(move || {
         viewer.seen.plan.track();
         viewer.mend_pin();

@@ -41,6 +41,7 @@ impl Shape {
 impl Viewer {
     pub fn choose_shape(self, shape: Option<Shape>) {
         self.shape.set(shape);
+        self.app.projects.keep_view();
     }
 
     /// Whether the picture may not fill the canvas.
@@ -51,6 +52,7 @@ impl Viewer {
     pub fn set_bookmark(self, number: u8) {
         if let Some(camera) = untrack(|| self.present_camera()) {
             self.bookmarks.signal.write().insert(number, Viewpoint::of(camera));
+            self.app.projects.keep_view();
             self.app.notices.info(format!("Bookmark {number} is set. Press {number} in the viewport to come back."));
         }
     }
@@ -64,5 +66,6 @@ impl Viewer {
 
     pub fn clear_bookmarks(self) {
         self.bookmarks.set(Default::default());
+        self.app.projects.keep_view();
     }
 }

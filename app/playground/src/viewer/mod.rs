@@ -47,7 +47,7 @@ use crate::state::App;
 pub struct Viewer {
     pub app: App,
     pub playing: Setting<bool>,
-    /// Nothing is drawn until the user presses Play.
+    /// Nothing is drawn until the user asks for it.
     pub held: Setting<bool>,
     /// In place of the scene's, once the user has moved it.
     pub camera: Setting<Option<Viewpoint>>,
@@ -70,12 +70,14 @@ pub struct Viewer {
     /// Whether a flicker is at the pinned version.
     pub shows_baseline: Setting<bool>,
     pub pin: Setting<Option<Pin>>,
+    /// The step that a click would trace, from when one is likely. Its shader is then built ahead of the click.
+    pub likely_pin: Setting<Option<StepId>>,
     /// The index of the trace's step that the user is at.
     pub trace_step: Setting<Option<u32>>,
     /// A fraction of the full resolution, or none to let the pace decide.
     pub resolution: Setting<Option<f32>>,
     pub tab: Setting<Tab>,
-    /// The name of the object in the Scene panel.
+    /// The name of the object or the light in the Scene panel.
     pub selected: Setting<Option<String>>,
     /// The name of an object that is to be selected and framed as soon as it is drawn.
     pub arriving: StoredValue<Option<String>>,
@@ -116,7 +118,7 @@ pub struct Seen {
     pub non_finite: Setting<Option<NonFinite>>,
     /// The corners of the selected object's box on the picture, in its UV.
     pub selection: Setting<Option<[Vec2; 2]>>,
-    /// Why the view has paused by itself.
+    /// Why the view has paused by itself, as a clause.
     pub stall: Setting<Option<String>>,
     pub convergence: Setting<Convergence>,
     pub recording: Setting<Option<Arc<Recording>>>,
@@ -224,7 +226,7 @@ pub enum Request {
     Restart(f64),
     /// Selects the object at this viewport UV.
     Pick(Vec2),
-    /// Moves the camera so that the selected object fills the view.
+    /// Moves the camera so that the selection, or else the whole scene, fills the view.
     FrameSelection,
     /// Opens the dialog that saves a still or a clip.
     Record,
@@ -263,6 +265,7 @@ impl Viewer {
             compare_mode: Setting::default(),
             shows_baseline: Setting::default(),
             pin: Setting::default(),
+            likely_pin: Setting::default(),
             trace_step: Setting::default(),
             resolution: Setting::default(),
             tab: Setting::default(),
@@ -407,9 +410,10 @@ impl Viewer {
         }
     }
 
-    /// Pauses first.
+    /// Pauses first. A view that is held draws the frame.
     pub fn move_time(self, request: Request) {
         self.play(false);
+        self.held.set(false);
         self.request(request);
     }
 

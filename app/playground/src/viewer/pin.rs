@@ -70,22 +70,34 @@ pub struct Written {
 }
 
 impl Viewer {
-    /// Pins what is shown at this viewport UV, and traces the last code that wrote it.
-    pub fn pin_at(self, point: Vec2) -> Option<()> {
+    /// The buffer that is shown, and the last code that wrote it.
+    fn shown_code(self) -> Option<(BufferId, Option<StepId>)> {
         let plan = self.seen.plan.get();
         let Capture { mut buffer, after } =
             self.inspection.get().map_or(Capture { buffer: BufferId::SCENE_COLOR, after: None }, |it| it.capture);
         if buffer == BufferId::WATCH {
             buffer = plan.step(after.as_ref()?)?.writes.first()?.buffer.clone();
         }
-        let size = self.shown_size();
-        let texel = self.style().lens.texel_at(Rect { origin: Vec2::ZERO, size: self.size.get() }, size, point)?;
         let buffer = buffer.present();
         // Another click in the same buffer stays in the pass that the user chose.
         let chosen = self.pin.get().filter(|pin| pin.buffer == buffer && after.is_none()).and_then(|pin| pin.step);
         let chosen = chosen.filter(|step| plan.step(step).is_some_and(|step| writes(step, &buffer)));
         let end = after.and_then(|after| plan.steps.iter().position(|step| step.id == after)).map(|index| index + 1);
         let step = chosen.or_else(|| self.last_code(&plan, &buffer, end));
+        Some((buffer, step))
+    }
+
+    /// Call it when the user may be about to pin a pixel.
+    pub fn expect_pin(self) {
+        if !self.app.embedded && self.pin.read_untracked().is_none() && self.seen.stall.read_untracked().is_none() {
+            self.likely_pin.set(untrack(|| self.shown_code()).and_then(|(_, step)| step));
+        }
+    }
+
+    /// Pins what is shown at this viewport UV, and traces the last code that wrote it.
+    pub fn pin_at(self, point: Vec2) -> Option<()> {
+        let ((buffer, step), size) = (self.shown_code()?, self.shown_size());
+        let texel = self.style().lens.texel_at(Rect { origin: Vec2::ZERO, size: self.size.get() }, size, point)?;
         if self.pin.read().as_ref().is_some_and(|pin| pin.step != step) {
             self.forget_trace_step();
         }
@@ -125,6 +137,7 @@ impl Viewer {
 
     fn set_pin(self, buffer: BufferId, point: Vec2, step: Option<StepId>) {
         self.play(false);
+        self.likely_pin.set(None);
         self.show_tab(Tab::Trace);
         self.pin.set(Some(Pin { buffer, point, view: self.seen.plan.read().output_size, step, thread: None }));
     }

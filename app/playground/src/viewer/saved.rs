@@ -60,6 +60,14 @@ impl View for Viewer {
     fn restore(&self, view: &ViewState, start: Start) -> Vec<String> {
         restore(*self, view, start)
     }
+
+    fn stall(&self) -> Option<String> {
+        self.seen.stall.get()
+    }
+
+    fn restore_stall(&self, why: String) {
+        self.seen.stall.set(Some(why));
+    }
 }
 
 fn snapshot(viewer: Viewer) -> ViewState {
@@ -131,6 +139,9 @@ fn restore(viewer: Viewer, view: &ViewState, start: Start) -> Vec<String> {
     viewer.arriving.set_value(None);
     viewer.seen.non_finite.set(None);
     viewer.seen.stall.set(None);
+    viewer.seen.shown.set(None);
+    viewer.seen.convergence.set(Default::default());
+    viewer.likely_pin.set(None);
     viewer.playing.set(start == Start::Playing && !paused);
     viewer.held.set(start == Start::Held);
     viewer.seen.time.set(time);

@@ -71,7 +71,8 @@ fn items(viewer: Viewer) -> Option<Vec<Item>> {
     let faults = viewer.seen.faults.get().into_iter().chain(plan.errors());
     let mut items: Vec<Item> = faults.map(|text| item(Severity::Error, text, None)).collect();
 
-    items.extend(viewer.seen.stall.get().map(|why| item(Severity::Warning, why, None)));
+    let stall = viewer.seen.stall.get().filter(|_| !viewer.held.get());
+    items.extend(stall.map(|why| item(Severity::Warning, format!("the view has paused, because {why}"), None)));
 
     let budget = project.scene.view.loop_budget;
     for step in viewer.seen.measurements.read().out_of_budget.iter().filter(|step| !viewer.lists_cut_loop(step)) {

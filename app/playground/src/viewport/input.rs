@@ -50,12 +50,23 @@ impl Input {
         gesture.is_flying = event.button() == 2;
         gesture.pointers.push((event.pointer_id(), position(&event)));
         _ = event_target::<HtmlElement>(&event).set_pointer_capture(event.pointer_id());
-        self.viewer.point_at(Some(self.uv(position(&event))));
+        self.hover(&event);
+    }
+
+    fn hover(self, event: &PointerEvent) {
+        self.viewer.point_at(Some(self.uv(position(event))));
+        if self.would_pin(event.alt_key()) {
+            self.viewer.expect_pin();
+        }
+    }
+
+    fn would_pin(self, has_alt: bool) -> bool {
+        has_alt || self.viewer.tab.get_untracked() == Tab::Trace
     }
 
     pub fn move_pointer(self, event: PointerEvent) {
         let now = position(&event);
-        self.viewer.point_at(Some(self.uv(now)));
+        self.hover(&event);
         let mut gesture = self.gesture.write_value();
         let Some(index) = gesture.pointers.iter().position(|(id, _)| *id == event.pointer_id()) else { return };
         let before = std::mem::replace(&mut gesture.pointers[index].1, now);
@@ -184,12 +195,12 @@ impl Input {
         }
     }
 
-    fn pick(self, point: Vec2, pins: bool) {
+    fn pick(self, point: Vec2, has_alt: bool) {
         let viewer = self.viewer;
         if viewer.app.embedded {
             return;
         }
-        if pins || viewer.tab.get_untracked() == Tab::Trace {
+        if self.would_pin(has_alt) {
             untrack(|| viewer.pin_at(point));
         } else if viewer.inspection.read_untracked().is_none() {
             // The picture may be letterboxed.

@@ -170,8 +170,12 @@ pub fn EmptyState() -> impl IntoView {
         _ if viewer.held.get() => view! {
             <div class="absence" role="status">
                 <h2>"Paused, to be safe"</h2>
-                <p>"This project was running when the tab stopped responding."</p>
-                <button class="primary" on:click=move |_| viewer.play(true)>"Run it"</button>
+                <p>{why_held(seen.stall.get())}</p>
+                <div>
+                    <button on:click=move |_| viewer.move_time(Request::Draw)>"Draw it paused"</button>
+                    " "
+                    <button class="primary" on:click=move |_| viewer.play(true)>"Run it"</button>
+                </div>
             </div>
         }
         .into_any(),
@@ -184,6 +188,13 @@ pub fn EmptyState() -> impl IntoView {
             missing.get().map(|buffer| view! { <div class="absence" role="status">{text(buffer)}</div> }).into_any()
         }
     }
+}
+
+fn why_held(stall: Option<String>) -> String {
+    let why = stall.map_or("This project was running when the tab stopped responding".to_owned(), |why| {
+        format!("When this project last ran, {why}")
+    });
+    format!("{why}. You can edit it, and nothing is drawn until you ask.")
 }
 
 /// The marks of a stale file, a NaN and history, and the offer to watch the editor's selection.

@@ -83,9 +83,11 @@ fn Clock() -> impl IntoView {
             viewer.request(Request::Seek(time.clamp(0.0, LATEST_TIME)));
         }
     };
-    let (dragging, typing) = (RwSignal::new(false), RwSignal::new(false));
-    let position = held_while(dragging, move || time.get());
-    let text = held_while(typing, move || format!("{:.*}", if viewer.playing.get() { 1 } else { 3 }, time.get()));
+    let [dragging, typing, focused] = [false; 3].map(RwSignal::new);
+    let position = held_while(move || dragging.get(), move || time.get());
+    // Each new text would end the selection.
+    let is_in_use = move || typing.get() || (focused.get() && viewer.playing.get());
+    let text = held_while(is_in_use, move || format!("{:.*}", if viewer.playing.get() { 1 } else { 3 }, time.get()));
     view! {
         <input
             type="range"
@@ -116,18 +118,22 @@ fn Clock() -> impl IntoView {
                 typing.set(false);
                 seek(event);
             }
-            on:blur=move |_| typing.set(false)
+            on:focus=move |_| focused.set(true)
+            on:blur=move |_| {
+                typing.set(false);
+                focused.set(false);
+            }
         />
     }
 }
 
 /// Freezes an input's value while the user edits it, so that a frame which arrives late does not overwrite it.
 fn held_while<T: Clone + PartialEq + Send + Sync + 'static>(
-    in_use: RwSignal<bool>,
+    in_use: impl Fn() -> bool + Send + Sync + 'static,
     value: impl Fn() -> T + Send + Sync + 'static,
 ) -> Memo<T> {
     Memo::new(move |before: Option<&T>| match before {
-        Some(before) if in_use.get() => before.clone(),
+        Some(before) if in_use() => before.clone(),
         _ => value(),
     })
 }

@@ -17,6 +17,16 @@ use crate::viewer::pin::{Invocation, Recording, Written};
 const TOLERANCE: f64 = 1.0 / 255.0;
 
 impl Engine {
+    /// The device builds a shader when it is first used, so one that a click is likely to need is used once before.
+    pub(super) async fn rehearse_trace(&mut self) {
+        let shader = self.renderer.borrow().project().traced.as_ref().and_then(|traced| traced.shader_ids().last());
+        let is_likely = self.viewer.likely_pin.read_untracked().is_some();
+        if shader.is_some() && is_likely && self.rehearsed != shader {
+            _ = self.trace(Invocation::Pixel([0, 0])).await;
+        }
+        self.rehearsed = shader;
+    }
+
     /// It draws the frame again, so call it before the draw whose textures are shown.
     pub(super) async fn record_trace(&mut self) {
         let (viewer, project) = (self.viewer, self.renderer.borrow().project().clone());

@@ -24,6 +24,7 @@ use glam::Vec2;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use passlab_model::compiled::CompiledProject;
+use passlab_model::shader::ShaderId;
 use passlab_renderer::inspect::Inspector;
 use passlab_renderer::{Capture, DrawSettings, Gpu, GpuError, Renderer};
 use web_sys::HtmlCanvasElement;
@@ -42,6 +43,8 @@ const MAX_LOSSES: u32 = 3;
 const LOSS_WINDOW: f64 = 20_000.0;
 /// Frames that take longer keep the browser from painting, so the view pauses.
 const STALL: f32 = 2500.0;
+/// A paused frame that takes less shows that the cause of a stall has gone.
+const RECOVERED: f32 = 1000.0;
 const ADAPTER_RETRY_DELAY: u32 = 500;
 /// How often thumbnails, statistics and GPU times are updated while the view plays.
 const REPORT_INTERVAL: f64 = 250.0;
@@ -119,6 +122,8 @@ struct Engine {
     left_settings: Option<DrawSettings>,
     inspected: Option<Capture>,
     work: Work,
+    /// The instrumented shaders that were last built ahead of a pin.
+    rehearsed: Option<ShaderId>,
     /// Requests that need a drawn frame.
     deferred_requests: Vec<Request>,
     lost: bool,
@@ -174,6 +179,7 @@ impl Engine {
             left_settings: None,
             inspected: None,
             work: Work::Draw,
+            rehearsed: None,
             deferred_requests: Vec::new(),
             lost: false,
             is_stalling: false,
@@ -296,6 +302,7 @@ impl Engine {
         if work == Work::Draw && should_publish {
             untrack(|| self.follow_viewer(project));
             self.settle_ahead();
+            self.rehearse_trace().await;
             if is_at_rest {
                 self.record_trace().await;
             }
@@ -343,7 +350,18 @@ impl Engine {
         // anything about the adapter's pace.
         if is_steady && !follows_check && !is_at_rest {
             self.adapt_to_cost(cost, playing).await;
+        } else if is_at_rest && work == Work::Draw && cost < RECOVERED && self.is_showing_the_text() {
+            self.reporter.publish(seen.stall, None);
         }
+    }
+
+    /// A frame without the pipeline, or of the project before this one, says nothing of how slow that pipeline is.
+    fn is_showing_the_text(&self) -> bool {
+        let viewer = self.viewer;
+        untrack(|| {
+            let is_drawn = viewer.project().is_some_and(|it| Arc::ptr_eq(&it, self.renderer.borrow().project()));
+            is_drawn && !viewer.has_only_errors()
+        })
     }
 
     fn stall(&mut self, cost: f32) {
@@ -352,7 +370,7 @@ impl Engine {
         let cause = times.iter().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, time)| *time > cost / 2.0);
         let cause = cause.map(|(step, _)| format!(", most of it in {}", untrack(|| viewer.step_label(step))));
         viewer.move_time(Request::StopSettling);
-        let why = format!("the view has paused, because a frame took {seconds:.1} s{}", cause.unwrap_or_default());
+        let why = format!("a frame took {seconds:.1} s{}", cause.unwrap_or_default());
         self.reporter.publish(viewer.seen.stall, Some(why));
     }
 

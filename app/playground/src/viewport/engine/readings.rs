@@ -95,7 +95,11 @@ impl Engine {
             Request::FitRangeIfClipped => span[0] < low || span[1] > high,
             // A still scene has no motion, and an empty buffer no values, that a range could bring out.
             Request::FitRangeIfBlank => {
-                !matches!(kind, Kind::Motion | Kind::Stencil) && span != [0.0; 2] && statistics.look_blank([low, high])
+                let is_chosen = untrack(|| self.viewer.style()).range.is_some();
+                !is_chosen
+                    && !matches!(kind, Kind::Motion | Kind::Stencil)
+                    && span != [0.0; 2]
+                    && statistics.look_blank([low, high])
             }
             _ => true,
         };
