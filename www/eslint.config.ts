@@ -1,7 +1,10 @@
 import js from "@eslint/js";
-import { defineConfig } from "eslint/config";
+import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig(js.configs.recommended, typescript.configs.recommendedTypeChecked, {
+// These declarations build on React's and Vue's, which only the sites that use them have.
+const ignored = globalIgnores(["**/src/embed/types/embed-*.d.ts"]);
+
+export default defineConfig(ignored, js.configs.recommended, typescript.configs.recommendedTypeChecked, {
   languageOptions: { parserOptions: { projectService: true } },
 });

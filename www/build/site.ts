@@ -87,7 +87,7 @@ const html = readFileSync(output("index.html"), "utf8").replace(/<link data-trun
 write("index.html", html);
 
 write("embed.js", bundle("src/embed.ts", { format: "iife" }));
-write("embed.d.ts", readFileSync(source("src/embed/element.d.ts")));
+for (const name of filesIn(source("src/embed/types"))) write(name, readFileSync(source(`src/embed/types/${name}`)));
 
 // What cannot be named by its content, such as the manual, is cached under an address that is.
 const copies: Record<string, string> = {};

@@ -25,6 +25,17 @@ export async function cachedFile(root: string | URL, url: string): Promise<Respo
   });
 }
 
+/**
+ * An embed on another site has a cache of its own, with no service worker to clear out old versions. Where there is one,
+ * it keeps a whole version for use offline, which this must leave alone.
+ */
+export async function dropUnnamedFiles(page: string): Promise<void> {
+  if (await navigator.serviceWorker?.getRegistration().catch(() => undefined)) return;
+  const cache = await openCache(location.href);
+  const unnamed = (await cache.keys()).filter(({ url }) => !page.includes(url.slice(url.lastIndexOf("/") + 1)));
+  await Promise.all(unnamed.map((request) => cache.delete(request)));
+}
+
 export async function loadBytes(url: string): Promise<Uint8Array<ArrayBuffer>> {
   // Browsers refuse the cache where storage is full or switched off, and the page must still work there.
   const response = await cachedFile(location.href, url).catch(() => fetchFile(url));

@@ -2,8 +2,11 @@
 //
 // It becomes an iframe of this script's origin, because a worker cannot be started from another one.
 
-import { DEFAULT_FILE } from "./embed/examples";
+import { ATTRIBUTES, propertyOf, reflectAttributes, switchesOf } from "./embed/attributes";
 import { watchCodeBlocks } from "./embed/markdown";
+import { GREETING, type Theme, type ToFrame } from "./embed/messages";
+import { fragmentOf } from "./embed/source";
+import { PROBE_STYLE, ThemeProbe } from "./embed/theme";
 
 const script = document.currentScript ?? document.querySelector('script[src$="embed.js"]');
 const ROOT = new URL(".", (script as HTMLScriptElement).src).href;
@@ -13,23 +16,10 @@ const STYLE = `
   :host([hidden]) { display: none; }
   div { height: var(--height, 440px); overflow: hidden; border: 1px solid #8885; border-radius: 8px; }
   @container (width < 640px) { div { height: var(--height, 640px); } }
+  :host([layout="picture"]) div { height: var(--height, min(440px, 62.5cqw + 37px)); }
+  :host([layout="sliders"]) div { height: var(--height, 440px); }
+  ${PROBE_STYLE}
   iframe, img { display: block; width: 100%; height: 100%; border: 0; object-fit: cover; }`;
-
-/** Removes the blank lines round the text, and the indentation that the surrounding HTML gave it. */
-function dedent(text: string): string {
-  const lines = text.replace(/^\s*\n/, "").trimEnd().split("\n");
-  const indents = lines.filter((line) => line.trim()).map((line) => line.search(/\S/));
-  const common = indents.reduce((a, b) => Math.min(a, b), Infinity);
-  return lines.map((line) => line.slice(common)).join("\n") + "\n";
-}
-
-/** The fragment of a version 1 link. */
-async function pack(files: Record<string, string>, open: string): Promise<string> {
-  const json = new Blob([JSON.stringify({ files, open })]).stream();
-  const bytes = new Uint8Array(await new Response(json.pipeThrough(new CompressionStream("deflate"))).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `#v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
-}
 
 /** Its children may still be on their way when an element is connected. */
 const parsed = new Promise<void>((resolve) => {
@@ -37,10 +27,16 @@ const parsed = new Promise<void>((resolve) => {
   else resolve();
 });
 
-const TEXT_ATTRIBUTES = ["src", "example", "file", "open", "poster", "height", "conditions"] satisfies (keyof PasslabExampleElement)[];
+/** What the reader has done to an example. It outlasts the frame, which a browser loads again when it moves. */
+interface Visit {
+  fragment: string;
+  /** Those of the frame that sent the project. */
+  switches?: string;
+  project?: unknown;
+}
 
 class PasslabExample extends HTMLElement {
-  static readonly observedAttributes = [...TEXT_ATTRIBUTES, "paused", "title"];
+  static readonly observedAttributes = [...ATTRIBUTES, "title"];
 
   private readonly box = document.createElement("div");
   private readonly observer = new IntersectionObserver(
@@ -54,6 +50,9 @@ class PasslabExample extends HTMLElement {
   private readonly textObserver = new MutationObserver(() => this.restart());
   /** Counts the restarts, so that a load which one overtakes is dropped. */
   private starts = 0;
+  private readonly probe = new ThemeProbe(() => this.sendTheme());
+  private visit: Visit = { fragment: "" };
+  private port?: MessagePort;
 
   constructor() {
     super();
@@ -61,17 +60,18 @@ class PasslabExample extends HTMLElement {
     style.replaceSync(STYLE);
     const shadow = this.attachShadow({ mode: "open" });
     shadow.adoptedStyleSheets = [style];
-    shadow.append(this.box);
+    shadow.append(this.probe.element, this.box);
   }
 
   connectedCallback(): void {
     // A property that was set before this script had run hides the one of the class.
-    for (const name of PasslabExample.observedAttributes.filter((name) => Object.hasOwn(this, name))) {
+    for (const name of PasslabExample.observedAttributes.map(propertyOf).filter((name) => Object.hasOwn(this, name))) {
       const value: unknown = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
     }
-    this.textObserver.observe(this, { subtree: true, childList: true, characterData: true });
+    this.textObserver.observe(this, { subtree: true, childList: true, characterData: true, attributeFilter: ["data-file"] });
+    addEventListener("message", this.answerGreeting);
     this.restart();
   }
 
@@ -82,12 +82,14 @@ class PasslabExample extends HTMLElement {
     this.starts++;
     this.observer.disconnect();
     this.textObserver.disconnect();
+    removeEventListener("message", this.answerGreeting);
     this.box.replaceChildren();
   }
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (name === "height") this.box.style.setProperty("--height", Number(value) > 0 ? `${Number(value)}px` : null);
     else if (name === "title") this.box.querySelector("iframe")?.setAttribute("title", this.frameTitle());
+    else if (name === "theme") this.sendTheme();
     else if (old !== value && this.isConnected) this.restart();
   }
 
@@ -108,62 +110,47 @@ class PasslabExample extends HTMLElement {
     return this.title || "Passlab example";
   }
 
+  private shownTheme(): Theme {
+    const asked = this.getAttribute("theme");
+    return asked === "light" || asked === "dark" ? asked : this.probe.theme;
+  }
+
+  private sendTheme(): void {
+    if (!this.isConnected) return;
+    // This is all that the frame has to go by until its script has arrived.
+    this.box.style.colorScheme = this.shownTheme();
+    this.port?.postMessage({ theme: this.shownTheme() } satisfies ToFrame);
+  }
+
   private async load(): Promise<void> {
     this.observer.disconnect();
     const start = this.starts;
     await parsed;
+    const fragment = await fragmentOf(this);
+    if (start !== this.starts) return;
+    if (this.visit.fragment !== fragment) this.visit = { fragment };
     const poster = this.posterAddress();
     const frame = Object.assign(document.createElement("iframe"), {
       title: this.frameTitle(),
       name: poster ? `poster:${poster}` : "",
-      src: `${ROOT}?${this.switches()}${await this.fragment()}`,
+      src: `${ROOT}?embed&theme=${this.shownTheme()}${switchesOf(this)}${fragment}`,
     });
-    if (start === this.starts) this.box.replaceChildren(frame);
+    this.box.replaceChildren(frame);
   }
 
-  private switches(): string {
-    const switches = ["embed"];
-    if (this.hasAttribute("paused")) switches.push("paused");
-    const conditions = this.getAttribute("conditions");
-    if (conditions !== null) switches.push(`conditions=${encodeURIComponent(conditions.replaceAll(/\s+/g, ","))}`);
-    return switches.join("&");
-  }
-
-  /** Only the fragment of a link is used, so the iframe is always of our own origin. */
-  private async fragment(): Promise<string> {
-    const example = this.getAttribute("example");
-    if (example) return `#example=${encodeURIComponent(example)}`;
-    const link = this.getAttribute("src") ?? /^\S*#v\d+=\S*$/.exec(this.textContent.trim())?.[0];
-    if (link !== undefined) return `#${link.slice(link.indexOf("#") + 1) || "v1="}`;
-    const children = [...this.querySelectorAll<HTMLElement>("[data-file]")];
-    const sources = children.map((child) => [child.dataset.file!, child.textContent] as const);
-    const [first = [this.getAttribute("file") ?? DEFAULT_FILE, this.textContent] as const, ...rest] = sources;
-    const files = Object.fromEntries([first, ...rest].map(([path, text]) => [path, dedent(text)]));
-    return pack(files, this.getAttribute("open") ?? first[0]);
-  }
+  private readonly answerGreeting = ({ data, origin, source, ports: [port] }: MessageEvent): void => {
+    const frame = this.box.querySelector("iframe");
+    if (data !== GREETING || !port || !frame || source !== frame.contentWindow || origin !== new URL(ROOT).origin) return;
+    const [visit, switches] = [this.visit, switchesOf(this)];
+    const earlier = visit.project === undefined ? undefined : { project: visit.project, withView: visit.switches === switches };
+    this.port?.close();
+    this.port = port;
+    port.onmessage = ({ data }: MessageEvent<unknown>) => Object.assign(visit, { switches, project: data });
+    port.postMessage({ theme: this.shownTheme(), earlier } satisfies ToFrame);
+  };
 }
 
-// React and Vue set a property where an element has one, so each attribute has a property that reflects it.
-for (const name of TEXT_ATTRIBUTES) {
-  Object.defineProperty(PasslabExample.prototype, name, {
-    get(this: HTMLElement) {
-      return this.getAttribute(name);
-    },
-    set(this: HTMLElement, value?: string | number | null) {
-      if (value === null || value === undefined) this.removeAttribute(name);
-      else this.setAttribute(name, String(value));
-    },
-  });
-}
-Object.defineProperty(PasslabExample.prototype, "paused", {
-  get(this: HTMLElement) {
-    return this.hasAttribute("paused");
-  },
-  // A template that writes the bare attribute passes an empty text.
-  set(this: HTMLElement, value: unknown) {
-    this.toggleAttribute("paused", value === "" || Boolean(value));
-  },
-});
+reflectAttributes(PasslabExample.prototype);
 
 if (!customElements.get("passlab-example")) {
   customElements.define("passlab-example", PasslabExample);

@@ -1,4 +1,4 @@
-import type { FrameLocator, Page } from "@playwright/test";
+import type { FrameLocator, Locator, Page } from "@playwright/test";
 import { folder, type Host, host, SUB_PATH } from "./hosting";
 import { test as base, expect, fragmentOf, linkIn } from "./playground";
 import { png, TINT, tint } from "./projects";
@@ -63,6 +63,75 @@ test.describe("without WebGPU", () => {
     await expect(page.frameLocator("#plain").getByRole("slider", { name: /Gain/ })).toBeVisible();
   });
 
+  test("files can be hidden or read-only, and so can all of the code", async ({ page, visit }) => {
+    const files = { "A.ush": "float  Shared;", "B.dss": "export void  B(inout material m) {}" };
+    const source = `src="${fragmentOf(tint(TINT, files))}"`;
+    await visit(`
+      <passlab-example height="250" hidden-files="CP_Tint.dsp, scene.toml" readonly-files="B.dss,Gone.dss" open="B.dss" ${source}></passlab-example>
+      <passlab-example height="200" layout="picture" src="${fragmentOf(tint(`${TINT}?`))}"></passlab-example>
+      <passlab-example height="200" hidden-files="*" ${source}></passlab-example>`);
+    const [frame, code] = [embed(page), embed(page).locator(".cm-content")];
+    await expect(frame.getByRole("navigation").getByRole("button")).toHaveText(["A.ush", "B.dss"]);
+    await expect(frame.getByRole("slider", { name: /Gain/ })).toBeAttached();
+    await expect(frame.getByRole("log")).toContainText("no file named Gone.dss");
+    await code.pressSequentially("x");
+    await code.press("Shift+Alt+F");
+    await expect(frame.getByRole("log")).toContainText("B.dss is read-only");
+    expect(await code.textContent()).toBe(files["B.dss"]);
+    await frame.getByRole("button", { name: "A.ush" }).click();
+    await code.press("Control+Home");
+    await code.pressSequentially("x");
+    await expect(code).toHaveText("xfloat Shared;");
+
+    await expect(embed(page, 1).locator('[aria-label="Problems"] li').first()).toBeVisible();
+    await expect(embed(page, 1).locator(".cm-content, .sliders").filter({ visible: true })).toHaveCount(0);
+    await expect(embed(page, 2).getByRole("slider", { name: /Gain/ })).toBeVisible();
+    await expect(embed(page, 2).locator(".cm-content")).toBeHidden();
+  });
+
+  test("the reader's edits outlast a move and the host's change of theme, but not a change of example", async ({ page, visit }) => {
+    await visit(`<style>.dark { color: oklch(0.9 0 0) }</style>${linked('height="330"')}<hr>${linked('height="200" theme="light"')}`);
+    const [element, frame] = [page.locator("passlab-example").first(), embed(page)];
+    const [code, gain] = [frame.locator(".cm-content"), frame.getByRole("slider", { name: /Gain/ })];
+    const [light, dark] = ["rgb(244, 245, 247)", "rgb(17, 19, 23)"];
+    await page.emulateMedia({ colorScheme: "dark" });
+    await gain.fill("0.5");
+    await code.pressSequentially("oops ");
+    await expect(frame.locator(".embed > .bar")).toHaveCSS("background-color", light);
+    await page.evaluate(() => document.documentElement.classList.add("dark"));
+    await expect(frame.locator(".embed > .bar")).toHaveCSS("background-color", dark);
+    await expect(embed(page, 1).locator(".embed > .bar")).toHaveCSS("background-color", light);
+
+    const reloads = async (change: (made: HTMLElement) => void) => {
+      await Promise.all([page.waitForEvent("framenavigated"), element.evaluate(change)]);
+    };
+    for (const change of [(made: HTMLElement) => document.body.prepend(made), (made: HTMLElement) => made.setAttribute("paused", "")]) {
+      await reloads(change);
+      await expect(code).toContainText("oops #pragma");
+      await expect(gain).toHaveValue("0.5");
+    }
+    await frame.getByRole("button", { name: "Reset the example" }).click();
+    await expect(gain).toHaveValue("1");
+    await expect(code).not.toContainText("oops");
+
+    await code.pressSequentially("oops ");
+    await reloads((made) => made.setAttribute("example", "bloom"));
+    await expect(frame.getByRole("navigation")).toHaveText("CP_Bloom.dspscene.toml");
+    await expect(embed(page, 1).locator(".cm-content")).not.toContainText("oops");
+  });
+
+  test("the cache keeps only the present version", async ({ page, visit }) => {
+    await visit(linked());
+    const root = embed(page).locator(":root");
+    const cached = () => root.evaluate(async () => (await (await caches.open(`passlab ${location.pathname}`)).keys()).map(({ url }) => url));
+    await expect(embed(page).getByRole("slider", { name: /Gain/ })).toBeAttached();
+    const present = await cached();
+    await root.evaluate(async () => (await caches.open(`passlab ${location.pathname}`)).put("static/compiler-0123456789ab.wasm", new Response("old")));
+    expect(await cached()).toHaveLength(present.length + 1);
+    await page.reload();
+    await expect.poll(cached).toEqual(present);
+  });
+
   test("twelve load lazily, and download the wasm once", async ({ page, site, visit }) => {
     await visit(linked('height="150"').repeat(12));
     await expect(embed(page, 0).locator(".cm-content")).toBeAttached();
@@ -107,6 +176,41 @@ test("an embed takes neither wheel nor keyboard until it is clicked, and draws o
   await expect.poll(frame).not.toBe(stopped);
 });
 
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true });
+
+  test("an example opens on its buffer and wipe, fits, and lets swipes scroll the page until it is tapped", async ({ context, page, visit }) => {
+    const uniforms = [..."ABCD"].map((name) => `uniform float ${name} = 0.125;`).join("") + "uniform float4 Color = 0.0625;";
+    await visit(`<meta name="viewport" content="width=device-width">
+      <passlab-example paused wipe buffer="SceneColor" conditions src="${fragmentOf(tint(TINT + uniforms))}"></passlab-example>`);
+    const [frame, canvas] = [embed(page), embed(page).locator('canvas[aria-label="Viewport"]')];
+    await expect(canvas).toHaveAttribute("data-frame", /./, { timeout: 90_000 });
+    await expect(frame.getByRole("group", { name: "Inspected buffer" })).toContainText("SceneColor");
+    await expect(frame.getByRole("slider", { name: "Divider" })).toBeAttached();
+    for (const field of await frame.locator(":is(.transport, .sliders) :is(input, select, button)").filter({ visible: true }).all()) {
+      await expect(field).toBeInViewport({ ratio: 1 });
+    }
+
+    const touch = await context.newCDPSession(page);
+    const swipe = async (part: Locator) => {
+      await page.evaluate(() => scrollTo(0, 0));
+      const { x, y, height } = (await part.boundingBox())!;
+      const at = (rise: number) => [{ x: x + 30, y: y + height - 10 - rise }];
+      await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0) });
+      for (const rise of [10, 30, 50, 70, 70]) await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(rise) });
+      await page.waitForTimeout(200);
+      await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      return page.evaluate(() => scrollY);
+    };
+    const resetCamera = frame.getByRole("button", { name: "Reset the camera" });
+    for (const part of [canvas, frame.locator(".cm-scroller"), canvas]) expect(await swipe(part)).toBeGreaterThan(0);
+    await expect(resetCamera).toBeDisabled();
+    await frame.getByRole("button", { name: "Back to the picture" }).tap();
+    expect(await swipe(canvas)).toBe(0);
+    await expect(resetCamera).toBeEnabled();
+  });
+});
+
 test("the element follows its properties, as a framework sets them", async ({ page }) => {
   await page.goto("docs/gallery.html");
   await page.route("**/?embed*", (route) => route.fulfill({ contentType: "text/html", body: "" }));
@@ -115,9 +219,18 @@ test("the element follows its properties, as a framework sets them", async ({ pa
     document.body.replaceChildren(made);
   });
   const [element, frame] = [page.locator("passlab-example"), page.locator("passlab-example iframe")];
-  await expect(frame).toHaveAttribute("src", /\?embed&paused#example=bloom$/);
+  await expect(frame).toHaveAttribute("src", /\?embed&theme=light&paused#example=bloom$/);
   await expect(element).toHaveAttribute("poster", "a.png");
   expect((await frame.boundingBox())!.height).toBe(200);
   await element.evaluate((made) => Object.assign(made, { example: "ssao", paused: false }));
-  await expect(frame).toHaveAttribute("src", /\?embed#example=ssao$/);
+  await expect(frame).toHaveAttribute("src", /\?embed&theme=light#example=ssao$/);
+  await element.evaluate((made) => Object.assign(made, { open: "A.dss", wipe: true, hiddenFiles: "*", layout: "picture" }));
+  await expect(frame).toHaveAttribute("src", /&wipe&open=A.dss&layout=picture&hidden-files=\*#example=ssao$/);
+  await element.evaluate((made) => {
+    made.removeAttribute("example");
+    made.innerHTML = '<i data-file="A.dsp">Text</i>';
+  });
+  await expect(frame).toHaveAttribute("src", /#v1=/);
+  await element.locator("i").evaluate((file) => (file.dataset.file = "B.dsp"));
+  await expect.poll(async () => linkIn((await frame.getAttribute("src"))!).files).toEqual({ "B.dsp": "Text\n" });
 });

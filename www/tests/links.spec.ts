@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { unzipSync } from "fflate";
+import { PNG } from "pngjs";
 import { expect, fragmentOf, linkIn, test } from "./playground";
 import { png, TINT, tint } from "./projects";
 
@@ -47,8 +48,35 @@ test("an image that is too large for a link is named, and the zip is offered", a
   await expect(playground.notices).toContainText("Added Huge.png");
   await playground.button("Share").click();
   await expect(page.locator("#share")).toContainText("too large for a link; its largest file is Huge.png");
+  // It has one pixel, and the rest of the file is padding.
+  await playground.button("Shrink the images for this link").click();
+  await expect(page.locator("#share")).toContainText("could not be shrunk");
   const zip = await playground.download(() => playground.button("Download zip").click());
   expect(Object.keys(unzipSync(zip.bytes))).toContain("DShader/Huge.png");
+});
+
+test("an image is shrunk for the link alone, and keeps its colour where it is clear", async ({ page, playground }) => {
+  const noise = new PNG({ width: 1200, height: 600 });
+  randomBytes(noise.data.length).forEach((byte, index) => (noise.data[index] = [byte, byte ^ index, 200, 0][index % 4]!));
+  const [whole, table] = [PNG.sync.write(noise), png(256, 16)];
+  await playground.open(tint());
+  await playground.drop({ "Noise.png": whole, "Table.png": table });
+  await expect(playground.notices).toContainText("Added");
+  const shrink = async (side: number) => {
+    await playground.button("Shrink the images for this link").click();
+    await expect(page.locator("#share")).toContainText(`shrunk to ${side} pixels`);
+    const assets = linkIn(await page.getByLabel("Link", { exact: true }).inputValue()).assets as Record<string, string>;
+    const { width, height, data } = PNG.sync.read(Buffer.from(assets["Noise.png"]!, "base64"));
+    expect([width, height, data[2], data[3]]).toEqual([side, side / 2, 200, 0]);
+    expect(assets["Table.png"]).toBe(table.toString("base64"));
+  };
+  await playground.button("Share").click();
+  await shrink(512);
+  await shrink(256);
+  await page.keyboard.press("Escape");
+  await playground.button("Share").click();
+  const zip = await playground.download(() => playground.button("Download zip").click());
+  expect(whole.equals(unzipSync(zip.bytes)["DShader/Noise.png"]!)).toBe(true);
 });
 
 test("text from a link stays text, and a shared project asks the network for nothing", async ({ baseURL, context, page, playground }) => {

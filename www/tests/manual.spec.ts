@@ -21,7 +21,7 @@ test("a fence can start its example under a condition", async ({ page }) => {
   await page.goto("docs/unreal.html");
   const example = page.locator('passlab-example[conditions="padded"]').first();
   await example.scrollIntoViewIfNeeded();
-  await expect(example.locator("iframe")).toHaveAttribute("src", /\?embed&conditions=padded#v1=/);
+  await expect(example.locator("iframe")).toHaveAttribute("src", /\?embed&theme=light&conditions=padded#v1=/);
 });
 
 test("no chapter arrow lies over an example, and one leads on", async ({ page }) => {

@@ -37,8 +37,10 @@ test("each generator's blocks make the examples that dsc checks", async ({ page 
     expect(files.map((each) => Object.keys(each).sort()), name).toEqual(JSON.parse(fixture("files.json")));
     expect(files[0]!["PP_Tint.dss"], name).toContain("Tone()");
     expect(files[1]!["CP_Night.dsp"], name).toBe(/^pass Dim[^`]*/m.exec(fixture("page.md"))![0]);
-    expect(examples[1], name).toContain("?embed&paused&conditions=padded%2Coffset#");
-    await expect(page.locator("pre:visible"), name).toHaveCount(BLOCKS.length - 2);
+    expect(examples[0], name).toContain("?embed&theme=light&hidden-files=Lib%2FTone.dsh#");
+    expect(examples[1], name).toContain("?embed&theme=dark&paused&wipe&conditions=padded%2Coffset&buffer=SceneDepth&layout=sliders&readonly-files=scene.toml#");
+    await expect(page.getByText("float3 Tone()").first(), name).toBeHidden();
+    await expect(page.locator("pre:visible"), name).toHaveCount(BLOCKS.length - 3);
   }
   await route(page, '<pre><code class="language-dsp conditions=padded garbage">A</code></pre>');
   await expect(page.locator("iframe")).toHaveAttribute("src", /conditions=padded%2Cgarbage#/);
@@ -57,6 +59,11 @@ test("a framework's nodes stay as they were, and the example follows their text"
   await page.locator("main").evaluate((main, html) => main.insertAdjacentHTML("beforeend", html), GENERATORS.mdBook("dsp", "Other"));
   await expect.poll(shownText).toEqual(["First\n", "Other\n"]);
   expect(await element.evaluate((kept) => kept.isConnected)).toBe(true);
+
+  await page.locator("main").evaluate((main) => main.prepend(main.lastElementChild!));
+  await expect(page.locator("main > :first-child")).toHaveJSProperty("localName", "passlab-example");
+  await page.locator("main").evaluate((main) => main.append(main.querySelector(":scope > pre")!));
+  await expect(page.locator("main > :first-child")).toHaveJSProperty("localName", "div");
 
   await rewrite("Second");
   await expect.poll(shownText).toEqual(["Second\n", "Other\n"]);

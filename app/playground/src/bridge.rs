@@ -56,6 +56,17 @@ extern "C" {
     #[wasm_bindgen(js_name = formatTime)]
     pub fn format_time(milliseconds: f64) -> String;
 
+    /// A smaller file of the image, with no side longer than `side`, or `undefined` if there is none.
+    #[wasm_bindgen(js_name = shrinkImage)]
+    pub async fn shrink_image(bytes: Uint8Array, side: u32) -> JsValue;
+
+    /// Tells the element round this embed that its project is open. `snapshot` gives the project's JSON, and `resume`
+    /// takes an earlier one, and whether its view still holds.
+    #[wasm_bindgen(js_name = greetElement)]
+    pub fn greet_element(snapshot: JsValue, resume: JsValue);
+    #[wasm_bindgen(js_name = reportToElement)]
+    pub fn report_to_element();
+
     /// The gallery and the templates, as JSON.
     pub fn catalog() -> String;
     #[wasm_bindgen(catch, js_name = loadExample)]

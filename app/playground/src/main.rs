@@ -7,6 +7,7 @@ mod compiler;
 mod documents;
 mod editor;
 mod edits;
+mod embedding;
 mod export;
 mod files;
 mod folder;

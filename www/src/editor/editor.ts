@@ -85,6 +85,9 @@ const perFile = new Compartment();
 /** Marks a change that the project has already. */
 const fromProject = Annotation.define<true>();
 
+/** The facet stops only the keys, and the filter also stops a quick fix or a completion. */
+const readOnly = [EditorState.readOnly.of(true), EditorState.changeFilter.of((change) => Boolean(change.annotation(fromProject)))];
+
 interface Buffer {
   state: EditorState;
   scroll?: ReturnType<EditorView["scrollSnapshot"]>;
@@ -208,6 +211,7 @@ export class CodeEditor {
   private fileSetup(path: string): Extension {
     return [
       context.of({ host: this.host, path }),
+      this.host.isReadOnly(path) ? readOnly : [],
       path.toLowerCase().endsWith(".toml") ? sceneLanguage : this.language,
       EditorView.contentAttributes.of({ "aria-label": `Source of ${path}`, tabindex: "0" }),
     ];

@@ -41,6 +41,7 @@ type Question<T> = (...cursor: Cursor) => Promise<T | null>;
 
 export interface Host {
   changed(path: string, text: string, continuesUndoStep: boolean): void;
+  isReadOnly(path: string): boolean;
   selected(...range: [...Cursor, toLine: number, toColumn: number]): void;
   complete: Question<{ range: Range; items: { label: string; kind: string; detail: string; doc: string }[] }>;
   hover: Question<{ range: Range; code: string; doc: string }>;

@@ -12,7 +12,7 @@ export interface Example<B extends Block> {
   /** The block that it stands in for. */
   block: B;
   /** The pipeline comes first. */
-  files: Map<string, string>;
+  files: Map<string, Source<B>>;
   options: Map<string, string>;
 }
 
@@ -49,9 +49,9 @@ const isPipeline = (source: Source<Block>): boolean => source.path.endsWith(".ds
 const projectOf = (source: Source<Block>): string | undefined => source.options.get("project");
 const mentions = (text: string, name: string): boolean => text.includes(`"${name}"`) || text.includes(`/${name}"`);
 
-function filesOf(pipeline: Source<Block>, sources: Source<Block>[]): Map<string, string> {
-  const files = new Map([[pipeline.path, pipeline.text]]);
-  const add = ({ path, text }: Source<Block>) => files.has(path) || files.set(path, text);
+function filesOf<B extends Block>(pipeline: Source<B>, sources: Source<B>[]): Map<string, Source<B>> {
+  const files = new Map([[pipeline.path, pipeline]]);
+  const add = (source: Source<B>) => files.has(source.path) || files.set(source.path, source);
   const project = projectOf(pipeline);
   if (project !== undefined) sources.filter((source) => projectOf(source) === project).forEach(add);
 
@@ -60,7 +60,7 @@ function filesOf(pipeline: Source<Block>, sources: Source<Block>[]): Map<string,
   const shared = sources.filter((source) => projectOf(source) === undefined && !isPipeline(source));
   shared.sort((a, b) => distance(a) - distance(b) || b.place - a.place);
   // The loop also visits the files that it adds.
-  for (const text of files.values()) shared.filter(({ names }) => names.some((name) => mentions(text, name))).forEach(add);
+  for (const { text } of files.values()) shared.filter(({ names }) => names.some((name) => mentions(text, name))).forEach(add);
   return files;
 }
 

@@ -8,9 +8,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use passlab_model::source::{FileKind, FilePath, LineIndex, Span};
+use passlab_model::compiled::CompiledProject;
+use passlab_model::diagnostic::Diagnostic;
+use passlab_model::source::{FileKind, FilePath, LineIndex, Location, Span};
 
 use crate::arguments::{Inputs, ProjectOptions};
+use crate::render::values;
 use crate::workspace::{Workspace, is_one_of};
 use crate::{codes, disk};
 
@@ -22,6 +25,17 @@ pub struct Origin {
     pub fences: BTreeMap<FilePath, Span>,
     /// Whether the example is there to show a fault, which `verify` must then find.
     pub is_faulty: bool,
+    /// The buffer that the example opens on, and the comment in its pipeline that names it.
+    pub buffer: Option<(String, Location)>,
+}
+
+impl Origin {
+    /// Finds a `buffer=NAME` that the pipeline at `path` has no buffer for.
+    pub fn check_buffer(&self, path: &FilePath, project: &CompiledProject) -> Option<Diagnostic> {
+        let (name, comment) = self.buffer.as_ref().filter(|(_, comment)| comment.path == *path)?;
+        let error = values::buffer(name, project.pipeline(path)?).err()?;
+        Some(codes::BAD_BLOCK.at(comment.clone(), error.to_string()))
+    }
 }
 
 pub struct Example {
@@ -51,21 +65,25 @@ impl Page {
         });
         let mut refuse = |span: Span, message: String| errors.push(codes::BAD_BLOCK.at(span.in_file(&name), message));
         let sources = examples::sources(blocks::read(&text), &mut refuse);
-        let origin = |fences, is_faulty| Origin { file: disk::absolute(file), text: text.clone(), fences, is_faulty };
+        let origin =
+            |fences| Origin { file: disk::absolute(file), text: text.clone(), fences, is_faulty: false, buffer: None };
         let lines = LineIndex::new(&text);
         let example = |files: Vec<&examples::Source>| {
             let pipeline = files[0];
             let fences = files.iter().map(|it| (it.path.as_str().into(), it.block.fence)).collect();
             let texts = files.iter().map(|it| (it.path.as_str().into(), it.block.text.clone().into_bytes())).collect();
             let branch = lines.position(pipeline.block.fence.start).line.to_string();
+            let path: FilePath = pipeline.path.as_str().into();
+            let buffer = pipeline.options.buffer.clone().map(|(name, span)| (name, span.in_file(&path)));
+            let origin = Origin { is_faulty: pipeline.options.is_faulty, buffer, ..origin(fences) };
             Example {
-                workspace: Workspace::of_page(origin(fences, pipeline.options.is_faulty), &branch, texts, options),
-                pipeline: pipeline.path.as_str().into(),
+                workspace: Workspace::of_page(origin, &branch, texts, options),
+                pipeline: path,
                 poster: pipeline.options.poster.clone(),
             }
         };
         let examples = examples::group(&sources, &mut refuse).into_iter().map(example).collect();
-        let whole = origin([(name.clone(), Span::default())].into(), false);
+        let whole = origin([(name.clone(), Span::default())].into());
         let workspace = Workspace::of_page(whole, "", [(name, text.as_bytes().to_vec())].into(), options);
         Self { workspace: workspace.with_search_errors(errors), examples }
     }

@@ -5,7 +5,8 @@ use passlab_model::source::{Span, is_project_path};
 use super::blocks::{Block, blanked};
 
 const CONDITIONS: [&str; 3] = ["padded", "offset", "garbage"];
-const KNOWN: &str = "the options are file=NAME, project=NAME, off, open=NAME, poster=PATH, height=PIXELS, paused, \
+const KNOWN: &str = "the options are file=NAME, project=NAME, off, hidden, readonly, open=NAME, poster=PATH, \
+    height=PIXELS, paused, layout=picture|sliders, buffer=NAME, wipe, theme=light|dark, \
     conditions[=padded,offset,garbage] and faulty";
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Options {
     pub file: Option<String>,
     pub project: Option<String>,
     pub poster: Option<String>,
+    /// The buffer that the example opens on, and the comment that names it.
+    pub buffer: Option<(String, Span)>,
     pub is_off: bool,
     pub is_faulty: bool,
 }
@@ -33,9 +36,11 @@ pub fn take(block: &mut Block, mut refuse: impl FnMut(Span, String)) -> Options 
             ("file", path) if is_project_path(path) => options.file = Some(path.to_owned()),
             ("project", name) if !name.is_empty() => options.project = Some(name.to_owned()),
             ("poster", path) if !path.is_empty() => options.poster = Some(path.to_owned()),
+            ("buffer", name) if !name.is_empty() => options.buffer = Some((name.to_owned(), span)),
             ("off", "") => options.is_off = true,
             ("faulty", "") => options.is_faulty = true,
-            ("paused" | "conditions", "") => {}
+            ("paused" | "conditions" | "hidden" | "readonly" | "wipe", "") => {}
+            ("layout", "picture" | "sliders") | ("theme", "light" | "dark") => {}
             ("open", path) if is_project_path(path) => {}
             ("height", pixels) if pixels.parse::<u32>().is_ok() => {}
             ("conditions", names) if names.split(',').all(|name| CONDITIONS.contains(&name)) => {}

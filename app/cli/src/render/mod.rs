@@ -9,7 +9,7 @@ mod posters;
 mod run;
 mod subject;
 pub mod trace;
-mod values;
+pub mod values;
 pub mod verify;
 
 use std::path::PathBuf;

@@ -12,7 +12,7 @@ use crate::codes;
 use crate::markdown::{Example, Page};
 use crate::report::Report;
 
-/// Saves the picture of each example that names a poster.
+/// Saves what each example that names a poster opens on: its picture, or a buffer.
 pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let Arguments { file, output, project, .. } = arguments;
     ensure!(
@@ -48,7 +48,9 @@ fn save(
         is_project_path(path) && path.ends_with(".png"),
         "the poster `{poster}` must end in .png, and lie inside the folder that it is saved to"
     );
-    let output = OutputOptions { out: Some(folder.join(path)), ..OutputOptions::default() };
+    let opens_on = example.workspace.origin(&example.pipeline).and_then(|origin| origin.buffer.as_ref());
+    let buffer = opens_on.map(|(name, _)| name.clone());
+    let output = OutputOptions { out: Some(folder.join(path)), buffer, ..OutputOptions::default() };
     let view = SharedView::of_file(example.pipeline.clone());
     draw(&example.workspace, &view, &arguments.frames, output, None, report)
 }

@@ -155,6 +155,7 @@ impl Checker<'_> {
         let pipeline = if self.options.shaders { project.pipeline(path) } else { None };
         let about_slots = pipeline.and_then(|pipeline| self.take_slots(path, &pipeline.description));
         project.diagnostics.extend(about_slots);
+        project.diagnostics.extend(self.workspace.origin(path).and_then(|origin| origin.check_buffer(path, &project)));
         project.diagnostics.extend(self.media.check(&project));
         project.diagnostics
     }

@@ -54,6 +54,13 @@ fn options_that_would_do_nothing_are_refused() {
 }
 
 #[test]
+fn an_example_opens_only_on_a_buffer_that_it_has() {
+    let page = [fenced("buffer=Gone", "1"), fenced("buffer=Velocity layout=code theme=blue", "1")].concat();
+    let run = Project::new(&[("a.md", &page)]).fails("check a.md").says(" 3 error(s)");
+    run.says("a.md(2,1): PL6010: error: CP_Example has no buffer `Gone`").says("`layout=code`").says("`theme=blue`");
+}
+
+#[test]
 fn verify_wants_a_fault_just_where_the_page_says_so() {
     let fault = "Scene.Sample(DP_LinearClamp, UV)";
     let page = [fenced("faulty", fault), fenced("", fault), fenced("faulty", "1")].concat();
@@ -63,9 +70,14 @@ fn verify_wants_a_fault_just_where_the_page_says_so() {
 
 #[test]
 fn render_saves_the_posters() {
-    let page = [fenced("poster=/stills/red.png", "float4(1, 0, 0, 1)"), fenced("poster=../up.png", "1")].concat();
+    let green = fenced("poster=green.png buffer=Green", "float4(0, 1, 0, 1)")
+        .replace("pass P", "buffer Green : RGBA8; pass P")
+        .replace("Result = SceneColor", "Result = Green");
+    let page =
+        [fenced("poster=/stills/red.png", "float4(1, 0, 0, 1)"), fenced("poster=../up.png", "1"), green].concat();
     let project = Project::new(&[("docs/a.md", &page)]);
     project.fails("render docs/a.md --size 8x8 --out public").says("a.md(6,1): PL6012");
     assert_eq!(passlab_media::decode_image(&project.bytes("public/stills/red.png")).unwrap().rgba[..3], [255, 0, 0]);
+    assert_eq!(passlab_media::decode_image(&project.bytes("public/green.png")).unwrap().rgba[..3], [0, 255, 0]);
     assert!(!project.path("up.png").exists());
 }

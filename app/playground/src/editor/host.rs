@@ -40,6 +40,11 @@ impl Host {
         self.app.documents.apply(Transaction { typed_in: Some(path), gesture: Some(self.typing.get()), ..transaction });
     }
 
+    #[wasm_bindgen(js_name = isReadOnly)]
+    pub fn is_read_only(&self, path: &str) -> bool {
+        crate::embedding::is_read_only(path)
+    }
+
     pub fn selected(&self, path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32) {
         self.app.workspace.report_selection(self.location(path, [(from_line, from_column), (to_line, to_column)]));
     }

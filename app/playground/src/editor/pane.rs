@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use passlab_model::source::FilePath;
 
 use super::Editor;
+use crate::embedding::{is_hidden, is_read_only};
 use crate::files::{FileLabel, Preview, file_name};
 use crate::state::App;
 use crate::ui::{IconButton, Item, Menu, icons};
@@ -44,7 +45,7 @@ pub fn FileTabs() -> impl IntoView {
             view! { <IconButton icon=icons::CLOSE label on_click=move || app.workspace.close_tab(&stored.get_value()) /> }
         });
         view! {
-            <div class="file-tab" class:current=is_open node_ref=node>
+            <div class="file-tab" class:current=is_open class:read-only=is_read_only(&stored.read_value()) node_ref=node>
                 <button
                     title=title
                     aria-current=move || is_open.get().then_some("true")
@@ -56,9 +57,15 @@ pub fn FileTabs() -> impl IntoView {
             </div>
         }
     };
+    // A hidden file has a tab only while a problem or a definition has led to it.
+    let tabs = move || {
+        let (mut tabs, open) = (app.workspace.tabs(), app.workspace.open());
+        tabs.retain(|path| Some(path) == open.as_ref() || !is_hidden(path));
+        tabs
+    };
     view! {
         <nav class="file-tabs" aria-label="Open tabs">
-            <For each=move || app.workspace.tabs() key=FilePath::clone children=tab />
+            <For each=tabs key=FilePath::clone children=tab />
         </nav>
     }
 }

@@ -24,7 +24,8 @@ use passlab_protocol::query::Query;
 pub use panels::{Mutation, add_missing};
 
 use crate::compiler::CompilerClient;
-use crate::documents::{Applied, Cause, Contents, Document, Documents, Transaction};
+use crate::documents::{Applied, Cause, Change, Contents, Document, Documents, Transaction};
+use crate::embedding::is_read_only;
 use crate::notices::{Notice, Notices, Topic};
 use crate::ui::Action;
 use crate::workspace::Workspace;
@@ -134,7 +135,7 @@ impl Edits {
                     break outcome;
                 }
             };
-            match outcome {
+            match outcome.and_then(spare_read_only_files) {
                 Ok(made) => self.documents.apply_to(&document, Transaction { gesture, ..made }, Cause::User),
                 Err(refusal) => self.notices.show(refusal.on(Topic::Step)),
             }
@@ -170,5 +171,13 @@ impl Edits {
             _ => return self.notices.withdraw(Topic::Step),
         };
         self.notices.show(notice.on(Topic::Step));
+    }
+}
+
+/// Refuses all of a change that would edit such a file, since half a rename would break the project.
+fn spare_read_only_files(made: Transaction) -> Outcome {
+    match made.changes.iter().flat_map(Change::paths).find(|path| is_read_only(path)) {
+        Some(path) => Err(Notice::info(format!("Nothing was changed: {path} is read-only."))),
+        None => Ok(made),
     }
 }

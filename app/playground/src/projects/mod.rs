@@ -13,14 +13,14 @@ use passlab_model::source::is_project_path;
 pub use address::{Address, has_switch, site_address, switch_value};
 pub use project::Project;
 
-use crate::bridge;
 use crate::catalog::CATALOG;
 use crate::compiler::CompilerClient;
-use crate::documents::{Change, Document, Documents, Transaction};
+use crate::documents::{Change, Contents, Document, Documents, Transaction};
 use crate::notices::{Notice, Notices, Topic};
 use crate::saving::{self, SavedProjects, SavedView};
 use crate::ui::Action;
 use crate::workspace::Workspace;
+use crate::{bridge, embedding};
 
 #[derive(Clone, Copy)]
 pub struct Projects {
@@ -190,13 +190,30 @@ impl Projects {
 
     /// Makes an embed's project what it was when it was opened, in one step that can be undone.
     pub fn reset(self) {
-        let (Project { contents: old, view }, now) = (self.as_opened.get_value(), self.documents.contents());
-        let files = now.paths().chain(old.paths()).map(|path| Change::Put(path.clone(), old.content(path)));
-        let values =
-            now.tunings.keys().chain(old.tunings.keys()).map(|path| Change::Tune(path.clone(), old.tuning(path)));
+        let Project { contents, view } = self.as_opened.get_value();
         let announcement = Some("The example is as it was.".to_owned());
-        self.documents
-            .apply(Transaction { announcement, ..Transaction::new("the reset", files.chain(values).collect()) });
+        self.documents.apply(Transaction { announcement, ..Transaction::new("the reset", self.changes_to(&contents)) });
+        self.show_view(&view);
+    }
+
+    /// Brings back what the reader did in an earlier frame of this embed. Models and images cannot change there, so
+    /// `edited` has none.
+    pub fn resume(self, edited: Project, with_view: bool) {
+        let contents = Contents { blobs: self.documents.contents().blobs, ..edited.contents };
+        self.documents.apply(Transaction::new("the earlier edits", self.changes_to(&contents)));
+        if with_view {
+            self.show_view(&edited.view);
+        }
+    }
+
+    fn changes_to(self, wanted: &Contents) -> Vec<Change> {
+        let now = self.documents.contents();
+        let files = now.paths().chain(wanted.paths()).map(|path| Change::Put(path.clone(), wanted.content(path)));
+        let tuned = now.tunings.keys().chain(wanted.tunings.keys());
+        files.chain(tuned.map(|path| Change::Tune(path.clone(), wanted.tuning(path)))).collect()
+    }
+
+    fn show_view(self, view: &SavedView) {
         self.workspace.reset(view.open_files(), self.embedded);
         self.restore_view(&view.keys, usual_start());
     }
@@ -294,7 +311,7 @@ impl Projects {
     }
 
     async fn load(self, address: Address) -> Result<Loaded, String> {
-        let link = match &address {
+        let mut link = match &address {
             Address::Home => {
                 if let Some(id) = saving::last_opened().filter(|_| !self.embedded)
                     && let Ok(loaded) = self.load_saved(id).await
@@ -311,6 +328,9 @@ impl Projects {
             }
             Address::Link(fragment) => Link::parse(fragment).map_err(|error| error.to_string())?,
         };
+        if self.embedded {
+            embedding::present(&mut link);
+        }
         let mut unreadable = Vec::new();
         let project = Project::from_link(link, &mut unreadable);
         Ok(Loaded { unreadable, ..Loaded::new(address, project) })

@@ -3,22 +3,45 @@
 use leptos::ev;
 use leptos::html::A;
 use leptos::prelude::*;
+use wasm_bindgen::prelude::{Closure, JsValue};
 
 use super::Refusal;
 use crate::editor::{EditorBody, FileTabs};
 use crate::panels::Sliders;
 use crate::problems::Problems;
-use crate::projects::Address;
+use crate::projects::{Address, Project};
 use crate::share::link;
 use crate::state::App;
 use crate::ui::{Icon, IconButton, icons};
 use crate::viewer::Viewer;
 use crate::viewport::Viewport;
+use crate::{bridge, embedding};
 
 #[component]
 pub fn Embed() -> impl IntoView {
     let (app, viewer) = (App::get(), Viewer::get());
     window_event_listener(ev::blur, move |_| viewer.engage(false));
+    Effect::new(move || {
+        if !viewer.is_on_screen() {
+            viewer.engage(false);
+        }
+    });
+    // A finger may be starting to scroll the page, so it takes a tap to engage, and until then it moves nothing.
+    let press = move |event: ev::PointerEvent| match event.pointer_type().as_str() {
+        "mouse" => viewer.engage(true),
+        _ if !viewer.engaged.get_untracked() && event_target::<web_sys::Element>(&event).tag_name() == "CANVAS" => {
+            event.stop_propagation()
+        }
+        _ => {}
+    };
+    keep_edits_in_element(app);
+    Effect::new(move || {
+        app.documents.document();
+        let paths = untrack(|| app.documents.paths());
+        if let Some(path) = embedding::unknown_file(&paths).filter(|_| !paths.is_empty()) {
+            app.notices.error(format!("This example has no file named {path}."));
+        }
+    });
     let key = move |event: ev::KeyboardEvent| {
         if !matches!(event.key().as_str(), "Tab" | "Shift") {
             viewer.engage(true);
@@ -32,7 +55,9 @@ pub fn Embed() -> impl IntoView {
             class="embed"
             class:engaged=*viewer.engaged
             hidden=move || app.projects.refusal().is_some()
-            on:pointerdown:capture=move |_| viewer.engage(true)
+            data-layout=move || embedding::layout(&app.documents.paths())
+            on:pointerdown:capture=press
+            on:click:capture=move |_| viewer.engage(true)
             on:keydown:capture=key
         >
             <div class="bar">
@@ -53,6 +78,29 @@ pub fn Embed() -> impl IntoView {
             </div>
         </main>
     }
+}
+
+/// A frame loads again when its element moves, so the element holds what the reader has done.
+fn keep_edits_in_element(app: App) {
+    app.documents.listen(|_| bridge::report_to_element());
+    let snapshot = move || {
+        let mut project = app.projects.project();
+        project.contents.blobs = Default::default();
+        bridge::to_js(&project.into_link())
+    };
+    let resume = move |link, with_view| {
+        if let Ok(link) = bridge::from_js(&link) {
+            app.projects.resume(Project::from_link(link, &mut Vec::new()), with_view);
+        }
+    };
+    Effect::new(move || {
+        let is_open = app.documents.document().contents().paths().next().is_some();
+        // A saved project is the reader's own, and no business of the page round the frame.
+        if is_open && !matches!(Address::current(), Address::Saved(_)) {
+            let snapshot = Closure::<dyn Fn() -> JsValue>::new(snapshot).into_js_value();
+            bridge::greet_element(snapshot, Closure::<dyn Fn(JsValue, bool)>::new(resume).into_js_value());
+        }
+    });
 }
 
 /// Its address is brought up to date with the reader's edits just before it can be used.
