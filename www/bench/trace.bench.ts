@@ -10,9 +10,14 @@ test("from a click to the values", async ({ page, playground, studio }) => {
   await playground.drawn();
   await studio.tab("Trace");
   await page.evaluate(() => {
-    let start = 0;
+    let start: number | undefined;
     addEventListener("pointerup", (event) => (start = event.timeStamp), true);
-    const painted = () => requestAnimationFrame(() => setTimeout(() => performance.measure("trace", { start })));
+    // Only the first trace after a click is the one that the user waits for.
+    const painted = () => {
+      const options = { start };
+      if (start !== undefined) requestAnimationFrame(() => setTimeout(() => performance.measure("trace", options)));
+      start = undefined;
+    };
     new PerformanceObserver((marks) => marks.getEntriesByName("trace shown").forEach(painted)).observe({ type: "mark" });
   });
   for (let click = 0; click <= CLICKS; click++) {

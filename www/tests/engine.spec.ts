@@ -53,6 +53,15 @@ test("an edit rebuilds only its own pass, and a comment or a slider rebuilds non
   expect(await pipelines()).toEqual([]);
   await studio.after(playground.replace("== 3", "== 2"));
   expect(await pipelines()).toEqual(["createRenderPipeline"]);
+
+  // The traced shader is built before the click that needs it.
+  await studio.tab("Trace");
+  await expect.poll(() => page.evaluate(() => spy.created)).toContain("createRenderPipeline");
+  await playground.drawn();
+  await pipelines();
+  await studio.click(CRATE);
+  await expect(studio.panel).toContainText("The trace gives the frame's own result.");
+  expect((await pipelines()).filter((name) => name.includes("Render"))).toEqual([]);
 });
 
 test("the home page draws before the compiler has come, which then changes nothing", async ({ page, playground }) => {

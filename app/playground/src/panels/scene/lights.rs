@@ -40,7 +40,7 @@ pub fn sections(viewer: Viewer, scene: &Scene, whole: &Part<Scene>) -> Vec<Secti
 }
 
 /// An object of the same name comes first.
-pub fn selected<'a>(viewer: Viewer, scene: &'a Scene) -> Option<&'a Light> {
+pub fn selected(viewer: Viewer, scene: &Scene) -> Option<&Light> {
     let name = viewer.selected.get()?;
     scene.lights.get(names(scene).position(|other| *other == name)?.checked_sub(scene.objects.len())?)
 }
