@@ -53,6 +53,15 @@ test("an edit rebuilds only its own pass, and a comment or a slider rebuilds non
   expect(await pipelines()).toEqual([]);
   await studio.after(playground.replace("== 3", "== 2"));
   expect(await pipelines()).toEqual(["createRenderPipeline"]);
+
+  // The traced shader is built before the click that needs it.
+  await studio.tab("Trace");
+  await expect.poll(() => page.evaluate(() => spy.created)).toContain("createRenderPipeline");
+  await playground.drawn();
+  await pipelines();
+  await studio.click(CRATE);
+  await expect(studio.panel).toContainText("The trace gives the frame's own result.");
+  expect((await pipelines()).filter((name) => name.includes("Render"))).toEqual([]);
 });
 
 test("the home page draws before the compiler has come, which then changes nothing", async ({ page, playground }) => {
@@ -117,6 +126,7 @@ test("a time that is typed into a running clock is kept", async ({ page, playgro
   await playFrames(page, 2);
   const clock = studio.number("Time in seconds");
   await clock.selectText();
+  await playFrames(page, 8);
   await studio.after(page.keyboard.press("7"));
   await expect(clock).toHaveValue("7");
   await studio.after(page.keyboard.press("Enter"));

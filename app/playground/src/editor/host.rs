@@ -29,6 +29,7 @@ pub struct Host {
 
 late_class!(EditorHost(Host) {
     changed: changed(path: &str, edited: &str, continues: bool);
+    isReadOnly: is_read_only(path: &str) -> bool;
     selected: selected(path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32);
     complete: complete(path: &str, line: u32, column: u32) -> Promise;
     hover: hover(path: &str, line: u32, column: u32) -> Promise;
@@ -54,6 +55,10 @@ impl Host {
         let change = Change::Edit(path.clone(), vec![difference(&old, &with_line_ending_of(&old, edited))]);
         let transaction = Transaction::new(format!("typing in {path}"), vec![change]);
         self.app.documents.apply(Transaction { typed_in: Some(path), gesture: Some(self.typing.get()), ..transaction });
+    }
+
+    fn is_read_only(&self, path: &str) -> bool {
+        crate::embedding::is_read_only(path)
     }
 
     fn selected(&self, path: &str, from_line: u32, from_column: u32, to_line: u32, to_column: u32) {

@@ -13,14 +13,14 @@ use passlab_model::source::is_project_path;
 pub use address::{Address, has_switch, site_address, switch_value};
 pub use project::Project;
 
-use crate::bridge;
 use crate::catalog::CATALOG;
 use crate::compiler::CompilerClient;
-use crate::documents::{Change, Document, Documents, Transaction};
+use crate::documents::{Change, Contents, Document, Documents, Transaction};
 use crate::notices::{Notice, Notices, Topic};
 use crate::saving::{self, SavedProjects, SavedView};
 use crate::ui::Action;
 use crate::workspace::Workspace;
+use crate::{bridge, embedding};
 
 #[derive(Clone, Copy)]
 pub struct Projects {
@@ -41,6 +41,8 @@ pub struct Projects {
     is_loading: StoredValue<bool>,
     /// How the open project looked when it was opened, or when that was last stored.
     stored_view: StoredValue<Option<SavedView>>,
+    /// The key of the open project's address.
+    running: RwSignal<Option<String>>,
     /// Only an embed keeps it.
     as_opened: StoredValue<Project>,
 }
@@ -51,6 +53,12 @@ pub trait View {
 
     /// Any key may be absent or of the wrong type. Returns the names of those that cannot be read.
     fn restore(&self, view: &ViewState, start: Start) -> Vec<String>;
+
+    /// Why it has paused by itself, if it has.
+    fn stall(&self) -> Option<String>;
+
+    /// Draws nothing until the user asks, and says why.
+    fn restore_stall(&self, why: String);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +66,7 @@ pub enum Start {
     Playing,
     /// Draws one frame.
     Paused,
-    /// Draws nothing until the user presses Play, because the project took the tab down the last time.
+    /// Draws nothing until the user asks, because the project stalled or took the tab down the last time.
     Held,
 }
 
@@ -84,7 +92,8 @@ impl Projects {
         saved: SavedProjects,
         notices: Notices,
     ) -> Self {
-        let (viewer, refusal, root, plugins, attempts, is_loading, stored_view, as_opened) = Default::default();
+        let (viewer, refusal, root, plugins, attempts, is_loading, stored_view, running, as_opened) =
+            Default::default();
         Self {
             embedded,
             documents,
@@ -99,6 +108,7 @@ impl Projects {
             attempts,
             is_loading,
             stored_view,
+            running,
             as_opened,
         }
     }
@@ -122,6 +132,18 @@ impl Projects {
             self.plugins.track();
             self.store_view();
         });
+        Effect::new(move || {
+            let why = self.viewer.read_value().as_ref().and_then(|viewer| viewer.stall());
+            self.running.get().iter().for_each(|key| saving::set_stall(key, why.as_deref()));
+        });
+    }
+
+    /// The view now has something that the user made, so a link or an example becomes a saved project, as at an edit.
+    pub fn keep_view(self) {
+        if !self.embedded && self.open_id().is_none() && self.refusal.read_untracked().is_none() {
+            self.saved.add(&untrack(|| self.documents.document()));
+        }
+        self.store_view();
     }
 
     /// The open project as it is now. It does not subscribe.
@@ -168,13 +190,30 @@ impl Projects {
 
     /// Makes an embed's project what it was when it was opened, in one step that can be undone.
     pub fn reset(self) {
-        let (Project { contents: old, view }, now) = (self.as_opened.get_value(), self.documents.contents());
-        let files = now.paths().chain(old.paths()).map(|path| Change::Put(path.clone(), old.content(path)));
-        let values =
-            now.tunings.keys().chain(old.tunings.keys()).map(|path| Change::Tune(path.clone(), old.tuning(path)));
+        let Project { contents, view } = self.as_opened.get_value();
         let announcement = Some("The example is as it was.".to_owned());
-        self.documents
-            .apply(Transaction { announcement, ..Transaction::new("the reset", files.chain(values).collect()) });
+        self.documents.apply(Transaction { announcement, ..Transaction::new("the reset", self.changes_to(&contents)) });
+        self.show_view(&view);
+    }
+
+    /// Brings back what the reader did in an earlier frame of this embed. Models and images cannot change there, so
+    /// `edited` has none.
+    pub fn resume(self, edited: Project, with_view: bool) {
+        let contents = Contents { blobs: self.documents.contents().blobs, ..edited.contents };
+        self.documents.apply(Transaction::new("the earlier edits", self.changes_to(&contents)));
+        if with_view {
+            self.show_view(&edited.view);
+        }
+    }
+
+    fn changes_to(self, wanted: &Contents) -> Vec<Change> {
+        let now = self.documents.contents();
+        let files = now.paths().chain(wanted.paths()).map(|path| Change::Put(path.clone(), wanted.content(path)));
+        let tuned = now.tunings.keys().chain(wanted.tunings.keys());
+        files.chain(tuned.map(|path| Change::Tune(path.clone(), wanted.tuning(path)))).collect()
+    }
+
+    fn show_view(self, view: &SavedView) {
         self.workspace.reset(view.open_files(), self.embedded);
         self.restore_view(&view.keys, usual_start());
     }
@@ -256,7 +295,7 @@ impl Projects {
                 return;
             }
             match loaded {
-                Ok(loaded) if crashed => {
+                Ok(loaded) if crashed && saving::stall(&loaded.address.key()).is_none() => {
                     self.install(loaded, Start::Held);
                     self.notices.error(
                         "This project was running when its tab went down, so it opens paused. Press Play to run it.",
@@ -272,7 +311,7 @@ impl Projects {
     }
 
     async fn load(self, address: Address) -> Result<Loaded, String> {
-        let link = match &address {
+        let mut link = match &address {
             Address::Home => {
                 if let Some(id) = saving::last_opened().filter(|_| !self.embedded)
                     && let Ok(loaded) = self.load_saved(id).await
@@ -289,6 +328,9 @@ impl Projects {
             }
             Address::Link(fragment) => Link::parse(fragment).map_err(|error| error.to_string())?,
         };
+        if self.embedded {
+            embedding::present(&mut link);
+        }
         let mut unreadable = Vec::new();
         let project = Project::from_link(link, &mut unreadable);
         Ok(Loaded { unreadable, ..Loaded::new(address, project) })
@@ -307,7 +349,12 @@ impl Projects {
         self.documents.open(document);
         self.workspace.reset(view.open_files(), self.embedded);
         self.compiler.reset();
-        unreadable.extend(self.restore_view(&view.keys, start));
+        self.running.set(None);
+        let stall = saving::stall(&address.key()).filter(|_| !self.embedded);
+        unreadable.extend(self.restore_view(&view.keys, if stall.is_some() { Start::Held } else { start }));
+        if let (Some(why), Some(viewer)) = (stall, &*self.viewer.read_value()) {
+            viewer.restore_stall(why);
+        }
         if !unreadable.is_empty() {
             let keys = unreadable.join(", ");
             self.notices.error(format!("Part of the saved view could not be read, and was left out: {keys}."));
@@ -318,7 +365,7 @@ impl Projects {
             Address::Saved(id) => self.take_address(id),
             Address::Example(_) | Address::Link(_) => {
                 address.stand_in_for_home();
-                bridge::mark_running(&address.key());
+                self.mark_running(&address);
             }
             Address::Home => {}
         }
@@ -331,7 +378,12 @@ impl Projects {
             self.project().view.write(&id);
         }
         saving::set_last_opened(&id);
+        self.mark_running(&address);
+    }
+
+    fn mark_running(self, address: &Address) {
         bridge::mark_running(&address.key());
+        self.running.set(Some(address.key()));
     }
 
     /// A tab in which only time has passed stores nothing, so it leaves what a tab in use has stored.

@@ -12,8 +12,8 @@ use crate::viewer::{Request, Viewer};
 
 #[derive(Clone, Copy)]
 pub(super) struct Tools {
-    pub record_trace: fn(&mut Engine) -> LocalBoxFuture<'_, ()>,
-    /// It takes whether the view is at rest.
+    /// This and the next take whether the view is at rest.
+    pub trace: fn(&mut Engine, bool) -> LocalBoxFuture<'_, ()>,
     pub read_findings: fn(&mut Engine, bool) -> LocalBoxFuture<'static, ()>,
     pub check_what_is_due: fn(&Checker) -> LocalBoxFuture<'_, ()>,
     pub open_recorder: fn(&Engine),
@@ -31,7 +31,14 @@ pub(super) fn tools() -> Option<Tools> {
 pub fn install_tools(viewer: Viewer) {
     // The optimiser would see that only one value is ever stored, and call these directly.
     TOOLS.set(std::hint::black_box(Some(Tools {
-        record_trace: |engine| engine.record_trace().boxed_local(),
+        trace: |engine, is_at_rest| {
+            Box::pin(async move {
+                engine.rehearse_trace().await;
+                if is_at_rest {
+                    engine.record_trace().await;
+                }
+            })
+        },
         read_findings: |engine, is_at_rest| {
             let history = OptionFuture::from(engine.read_pixel_history());
             join(history, engine.measure_difference(is_at_rest)).map(drop).boxed_local()
