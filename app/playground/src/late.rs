@@ -16,6 +16,7 @@ pub enum Slot {
     EditorBody,
     Problems,
     Sliders,
+    OpenInPlayground,
     // The workbench.
     Header,
     FileTree,

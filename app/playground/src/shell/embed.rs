@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::{Closure, JsValue};
 
 use super::Refusal;
-use crate::late::{EditorBody, FileTabs, Problems, Sliders};
+use crate::late::{EditorBody, FileTabs, Problems, Sliders, Slot, fill, nothing};
 use crate::projects::{Address, Project};
 use crate::share::link;
 use crate::state::App;
@@ -61,7 +61,7 @@ pub fn Embed() -> impl IntoView {
             <div class="bar">
                 <FileTabs />
                 <IconButton icon=icons::RESET label="Reset the example" on_click=move || app.projects.reset() />
-                <OpenInPlayground />
+                {fill(Slot::OpenInPlayground, nothing)}
             </div>
             <div class="desk">
                 <EditorBody />
@@ -103,7 +103,7 @@ fn keep_edits_in_element(app: App) {
 
 /// Its address is brought up to date with the reader's edits just before it can be used.
 #[component]
-fn OpenInPlayground() -> impl IntoView {
+pub fn OpenInPlayground() -> impl IntoView {
     let app = App::get();
     let anchor = NodeRef::<A>::new();
     let refresh = move || match (link(app), anchor.get_untracked()) {

@@ -5,6 +5,7 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
+use super::embed::OpenInPlayground;
 use super::header::Header;
 use super::status::guard_unsaved_work;
 use crate::editor::{self, EditorBody, EditorCommands, FileTabs};
@@ -61,6 +62,7 @@ fn controls() -> Result<Start, SplitLoaderError> {
             Slot::EditorBody => view! { <EditorBody /> }.into_any(),
             Slot::Problems => view! { <Problems /> }.into_any(),
             Slot::Sliders => view! { <Sliders /> }.into_any(),
+            Slot::OpenInPlayground => view! { <OpenInPlayground /> }.into_any(),
             _ => nothing(),
         }
     })

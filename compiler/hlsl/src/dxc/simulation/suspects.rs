@@ -142,7 +142,7 @@ impl<'a> Walk<'a> {
                 self.unset = 0;
             }
             Stmt::Break | Stmt::Continue => self.unset = 0,
-            Stmt::DeclareStatic(_) | Stmt::Label(..) | Stmt::Discard(_) => {}
+            Stmt::DeclareStatic(_) | Stmt::Visit(_) | Stmt::Label(..) | Stmt::Discard(_) => {}
         }
     }
 
