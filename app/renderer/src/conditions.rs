@@ -18,7 +18,7 @@ pub(crate) const JUNK_TEXEL: [f64; 4] = [123.0, 0.4, 77.0, 0.6];
 const CORNER_STEP: u32 = 48;
 
 /// The corner of the nudged layout. It keeps the phase of an 8 by 8 dither.
-const NUDGE: UVec2 = UVec2::splat(8);
+pub(crate) const NUDGE: u32 = 8;
 
 const EXACT_FACTORS: UVec2 = UVec2::new(2, 4);
 
@@ -99,7 +99,7 @@ impl Layout {
         let (corner, texture) = match self {
             Self::Exact if self.is_exact(size.into(), max_side) => (UVec2::ZERO, size * EXACT_FACTORS),
             Self::Exact | Self::Padded => (UVec2::ZERO, size + size * UVec2::new(5, 8) / 20 + UVec2::new(1, 3)),
-            Self::Nudged => (NUDGE.min(max.saturating_sub(size)), size + NUDGE * UVec2::new(4, 3)),
+            Self::Nudged => (UVec2::splat(NUDGE).min(max.saturating_sub(size)), size + NUDGE * UVec2::new(4, 3)),
             Self::Offset => {
                 let [x, y] = (size / 3 + 1).to_array().map(|side| side.next_multiple_of(CORNER_STEP));
                 let corner = UVec2::new(if x == y { x + CORNER_STEP } else { x }, y).min(max.saturating_sub(size));

@@ -384,3 +384,62 @@ fn a_displaced_mark_of_a_few_pixels_is_found() {
     ];
     check(&passes.concat(), &[]);
 }
+
+#[test]
+fn a_small_spot_that_is_dithered_is_no_displaced_mark() {
+    let spot = |(index, (centre, radius, density))| {
+        let code = format!(
+            "float Noise = frac(52.9829189 * frac(dot(SvPosition.xy, float2(0.06711056, 0.00583715))));
+            Out = {density} * (1 - length(Pixel - float2({centre})) / {radius}) > Noise;"
+        );
+        pixel(&format!("Spot{index}"), &code)
+    };
+    let spots = [("100, 60", 5, 0.3), ("40, 30", 5, 0.3), ("70, 50", 6, 0.2), ("120, 25", 4, 0.4), ("85, 35", 8, 0.1)];
+    check(&spots.into_iter().enumerate().map(spot).collect::<String>(), &[]);
+}
+
+#[test]
+fn the_scenes_corner_in_an_own_buffer_is_found_at_its_line() {
+    let pipeline = "
+        buffer A : RGBA16F(Export = true);
+        pass Both : compute { write Out = SceneColor; write Copy = A; hlsl {
+            uint2 At = DP_ViewRect.xy + Id.xy;
+            Out[At] = 1;
+            Copy[At] = 1; } } // PL5001 `Copy` is the pipeline's own buffer
+        pass Sound : compute { write Out = A; hlsl { Out[DP_ViewRect.xy + Id.xy] = 0.5; } }
+        pass Ramp : fullscreen { write Out = A; hlsl {
+            Out.xy = (SvPosition.xy - View.ViewRectMin.xy) / 100; } } // PL5001 subtract `DP_ViewRect.xy`
+        pass Scaled : fullscreen { write Out = A; hlsl {
+            float2 At = SvPosition.xy * View.BufferSizeAndInvSize.zw;
+            Out = CalcSceneDepth(At) / 1000; } } // PL5001 DreamPassSceneUV(UV)";
+    check(pipeline, &[]);
+}
+
+#[test]
+fn a_pixel_of_the_upscaled_picture_on_the_scenes_textures_is_found_at_its_line() {
+    let code = "float2 At = SvPosition.xy * View.BufferSizeAndInvSize.zw; // PL5001 DreamPassSceneUV(UV)
+        Out = CalcSceneDepth(At) / 1000;";
+    let scene = SCENE.replace("[view]", "[view]\nscreen_percentage = 70");
+    check(&on_scene("Late", "fullscreen", "Injection = PostProcess.AfterTonemap;", code), &[("scene.toml", &scene)]);
+}
+
+#[test]
+fn a_nan_or_a_long_loop_is_found_at_its_line_if_only_one_can_be_the_cause() {
+    let pipeline = "
+        buffer A : RGBA16F(Export = true);
+        buffer B : RGBA16F(Export = true);
+        buffer C : RGBA16F(Export = true);
+        pass Power : fullscreen { write Out = A; hlsl {
+            Out = sqrt(saturate(UV.y)) / 2;
+            Out += pow(UV.x - 0.5, 2.2); } } // PL5006 pow(max(X, 0), Y)
+        pass Share : fullscreen { write Out = B; hlsl {
+            float Sum = floor(UV.x * 2);
+            Out = Sum / Sum; } } // PL5006 0 / 0 here
+        pass Either : fullscreen { write Out = C; hlsl { // PL5006 look for
+            Out = sqrt(UV.y);
+            Out += sqrt(UV.x - 0.5); } }
+        pass March : fullscreen { write Out = A; hlsl {
+            for (int I = 0; I < 4; ++I) Out += 0.1;
+            while (Pixel.x + Pixel.y < 2) Out.x = 1 - Out.x; } } // PL5007 cut short";
+    check(pipeline, &[]);
+}

@@ -315,7 +315,7 @@ impl<L: Lender> Check<'_, L> {
             if worst.as_ref().is_some_and(|(difference, ..)| difference.kind == Kind::Misplaced) {
                 break;
             }
-            if let Some(buffer) = self.find_moved_mark(pass, lost).await? {
+            if let Some(buffer) = self.find_moved_mark(pass, lost, layout).await? {
                 worst = Some((Difference { kind: Kind::Misplaced, percent: 1 }, condition, buffer));
                 break;
             }
@@ -338,13 +338,14 @@ impl<L: Lender> Check<'_, L> {
         &mut self,
         pass: &CheckedPass,
         lost: Vec<LostMark>,
+        layout: Layout,
     ) -> Result<Option<String>, VerifyError> {
         if lost.is_empty() {
             return Ok(None);
         }
         let Outcome { kept, .. } = self.draw_trials(vec![pass.trial(padded(Layout::Nudged, Fill::Edge), true)]).await?;
         for LostMark { mark, position, buffer, plain, tolerance } in lost {
-            if mark.has_moved(&plain, &self.read(&kept[0][position]).await?, tolerance) {
+            if mark.has_moved(&plain, &self.read(&kept[0][position]).await?, tolerance, layout == Layout::Offset) {
                 return Ok(Some(buffer));
             }
         }

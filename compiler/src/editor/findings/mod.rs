@@ -78,9 +78,9 @@ impl Editor<'_> {
             }
             Fault::ReadsOutside { far: false, .. } => suspects.unclamped(),
             Fault::UnsetVariable { name, .. } => suspects.unset(name.as_deref()?),
-            Fault::UnclearedBuffer { .. } | Fault::NotANumber { .. } | Fault::LoopCutShort | Fault::Unstable { .. } => {
-                None
-            }
+            Fault::NotANumber { .. } => suspects.not_a_number(),
+            Fault::LoopCutShort => suspects.long_loop(),
+            Fault::UnclearedBuffer { .. } | Fault::Unstable { .. } => None,
         }
     }
 }

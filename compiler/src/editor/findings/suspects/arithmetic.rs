@@ -190,12 +190,48 @@ impl<'p> Suspects<'p> {
         Some(self.at(span, format!("`{name}` includes the view's corner: for a place in the view, write `{pixel}`")))
     }
 
+    /// The scene's corner, added to a texel of an own buffer or taken from a position in one.
+    pub(super) fn needless_corner(&self) -> Option<Suspect> {
+        let has_own_target = !self.pass.writes.first().is_some_and(is_built_in);
+        // In an own buffer, `DP_ViewRect` starts at 0.
+        let is_corner = |it: ExprId| match has_own_target {
+            true => SCENE_CORNER.iter().any(|name| self.flow.origins(it).contains(name)),
+            false => self.is_view_corner(it),
+        };
+        let differences = self.flow.expressions.iter().filter_map(|expression| match expression.kind {
+            ExprKind::Binary { op: BinaryOp::Subtract, left, right } if is_corner(right) => {
+                Some((expression.span, left))
+            }
+            _ => None,
+        });
+        let differences: Vec<_> = differences.collect();
+        let added = self.accesses.iter().find_map(|access| {
+            let Texture::Own(name) = access.texture else { return None };
+            let inputs = self.flow.inputs(access.coordinates);
+            let is_taken_away = differences.iter().any(|&(span, _)| is_among(&inputs, span));
+            let help =
+                format!("`{name}` is the pipeline's own buffer, which starts at texel 0: do not add the view's corner");
+            (access.counts_texels && is_corner(access.coordinates) && !is_taken_away)
+                .then(|| self.at(access.span, help))
+        });
+        added.or_else(|| {
+            let is_own_position = |it: ExprId| self.positions.is_empty() && self.flow.origins(it).contains("SvPosition");
+            let &(span, _) = differences.iter().find(|&&(_, left)| is_own_position(left))?;
+            let help = "in the pipeline's own buffer `SV_Position` starts at 0: subtract `DP_ViewRect.xy`, which is right in any target";
+            Some(self.at(span, help.to_owned()))
+        })
+    }
+
     /// `SV_Position` counts the target's pixels, which are not those of the render resolution after the upscaler.
     pub(super) fn other_resolution(&self) -> Option<Suspect> {
         self.pass.code()?;
-        let (name, span) = *self.uses(|name| name == "SvPositionToBufferUV").first()?;
+        let scaled = self.inputs_of(|expression| self.combined_with(expression, |name| name == "SvPosition"));
+        let (name, span) = self
+            .uses(|name| matches!(name, "SvPositionToBufferUV" | "BufferSizeAndInvSize"))
+            .into_iter()
+            .find(|&(name, span)| name == "SvPositionToBufferUV" || is_among(&scaled, span))?;
         let help =
-            format!("`{name}` takes a pixel of the render resolution; at any size, write `DreamPassSceneUV(UV)`");
+            format!("`{name}` is for a pixel of the render resolution; at any size, write `DreamPassSceneUV(UV)`");
         Some(self.at(span, help))
     }
 

@@ -1,6 +1,7 @@
 //! Finds the line of a pass's HLSL that most likely causes a measured fault.
 
 mod arithmetic;
+mod sole;
 
 use passlab_hlsl::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Modifier};
 use passlab_hlsl::syntax::{Parsed, TokenSpan};
@@ -103,6 +104,13 @@ impl Access<'_> {
         names.iter().any(|name| self.origins.contains(name))
     }
 
+    /// Whether the coordinates are a pixel times the size of a texel of the scene's textures.
+    fn is_pixel_over_texture(&self) -> bool {
+        self.comes_from(&["BufferSizeAndInvSize"])
+            && self.comes_from(&["SvPosition", "Pixel", "Id"])
+            && !self.comes_from(&["UV", "ViewSizeAndInvSize", "DP_DispatchSize"])
+    }
+
     /// Whether the coordinates go through the rectangle of a read, as those of `DreamPassSample` do.
     fn uses_rect(&self) -> bool {
         self.origins.iter().any(|name| name.ends_with("UVRect") || *name == "DreamPassInputUV")
@@ -199,7 +207,10 @@ impl<'p> Suspects<'p> {
     pub fn misplaced(&self, condition: Condition) -> Option<Suspect> {
         let found = self.unconverted(condition).or_else(|| self.overconverted(condition));
         found.or_else(|| match condition {
-            Condition::Offset => self.missing_corner().or_else(|| self.position()).or_else(|| self.other_resolution()),
+            Condition::Offset => {
+                let found = self.missing_corner().or_else(|| self.position());
+                found.or_else(|| self.needless_corner()).or_else(|| self.other_resolution())
+            }
             _ => self.texture_size().or_else(|| self.fixed_step()),
         })
     }
@@ -216,6 +227,11 @@ impl<'p> Suspects<'p> {
             let help = match (access.texture, access.counts_texels) {
                 _ if is_converted => return None,
                 (Texture::Own(_), _) => return None,
+                // Such a UV is already of the whole texture, so converting it would be wrong.
+                (_, false) if self.pass.code().is_some() && access.is_pixel_over_texture() => {
+                    "this pixel lacks the view's corner in the scene's textures: write `DreamPassSceneUV(UV)`"
+                        .to_owned()
+                }
                 (Texture::Scene(name @ "SceneTextureLookup"), _) => {
                     format!("`{name}` takes a UV of its texture: write `ViewportUVToSceneTextureUV({at}, Id)`")
                 }
