@@ -1,4 +1,5 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { DIST, folder, host, SUB_PATH } from "./hosting";
@@ -26,9 +27,10 @@ test("after one visit the site works offline, and an update never mixes versions
   cpSync(DIST, site, { recursive: true });
   let [isOnline, hangs] = [true, false];
   const files = folder(site);
+  const unanswered: IncomingMessage[] = [];
   const server = await host((request, response) => {
-    if (hangs) return;
-    if (!isOnline) request.destroy();
+    if (hangs) unanswered.push(request);
+    else if (!isOnline) request.destroy();
     else if (request.url === "/elsewhere") response.end("Another site of the same host");
     else files(request, response);
   });
@@ -39,6 +41,8 @@ test("after one visit the site works offline, and an update never mixes versions
   hangs = true;
   await playground.reload();
   [isOnline, hangs] = [false, false];
+  // A check for a new service worker that hung for ever would hold up every later one.
+  for (const request of unanswered) request.destroy();
   await playground.reload();
   await playground.choose("Examples", "Bloom");
   await expect(playground.editor).toHaveAttribute("aria-label", "Source of CP_Bloom.dsp");
@@ -76,4 +80,21 @@ test("after one visit the site works offline, and an update never mixes versions
   expect((await loadedFiles(later.page)).filter((name) => !name.includes("-next."))).toEqual([]);
   await server.close();
   rmSync(site, { recursive: true });
+});
+
+test("a visit to the manual alone stores the site", async ({ page }) => {
+  let isOnline = true;
+  const files = folder();
+  const server = await host((request, response) => (isOnline ? files(request, response) : void request.destroy()));
+  await page.goto(`${server.origin}${SUB_PATH}docs/hosting.html`);
+  await isControlled(page);
+  isOnline = false;
+  const stored = () => page.evaluate(async () => (await (await caches.open((await caches.keys())[0]!)).keys()).length);
+  const whole = await stored();
+  await page.goto(`${server.origin}${SUB_PATH}docs/tutorial.html`);
+  const example = page.locator("passlab-example").first().frameLocator("iframe");
+  await expect(example.locator('[aria-label="Problems"]')).toHaveAttribute("aria-busy", "false");
+  await expect(example.locator(".cm-content")).toContainText("pass Grey");
+  expect(await stored()).toBe(whole);
+  await server.close();
 });
