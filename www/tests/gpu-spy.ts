@@ -48,7 +48,11 @@ function install(): void {
   type Instantiated = Promise<WebAssembly.Instance | WebAssembly.WebAssemblyInstantiatedSource>;
   for (const name of ["instantiate", "instantiateStreaming"]) {
     after(WebAssembly as never, name, (made: Instantiated) => {
-      void made.then((it) => spy.memories.push(("instance" in it ? it.instance : it).exports.memory as WebAssembly.Memory));
+      void made.then((it) => {
+        // A part that loads later shares the first file's memory.
+        const { memory } = ("instance" in it ? it.instance : it).exports;
+        if (memory instanceof WebAssembly.Memory) spy.memories.push(memory);
+      });
     });
   }
 }
