@@ -178,7 +178,9 @@ impl<'a> Checker<'a> {
     }
 
     fn fields(&mut self, id: Handle<Struct>, fields: &'a ast::Variables) {
+        let mark = self.mark();
         let element = self.resolve_type(&fields.ty);
+        self.defer_to_struct(mark, id);
         for declarator in &fields.declarators {
             if let Some(initializer) = declarator.initializer {
                 self.error(self.ast[initializer].span, "a field cannot have an initial value");

@@ -1,5 +1,6 @@
 //! Reports diagnostics, and records the declaration that each belongs to.
 
+use naga::Handle;
 use passlab_model::diagnostic::{Diagnostic, Rule, closest};
 use passlab_model::source::{Location, TextEdit};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +11,7 @@ use crate::builtins::{INTRINSICS, foreign};
 use crate::syntax::ast::{Ident, Path};
 use crate::syntax::{Origin, Symbol, TokenSpan};
 use crate::tree::{ExprId, ExprKind, FunctionId, GlobalId};
-use crate::types::{Class, Type};
+use crate::types::{Class, Struct, Type};
 use crate::{codes, limits};
 
 /// A node of the graph of uses. Its errors count only if the entry reaches it.
@@ -20,6 +21,8 @@ pub enum Owner {
     Unit,
     Function(FunctionId),
     Global(GlobalId),
+    /// The types of its fields, of which WebGPU may lack one.
+    Fields(Handle<Struct>),
 }
 
 pub struct Use {
@@ -63,6 +66,14 @@ impl<'a> Checker<'a> {
         let diagnostics = self.findings.diagnostics[mark.diagnostics..].iter_mut().map(|(owner, _)| owner);
         let uses = self.findings.uses[mark.uses..].iter_mut().map(|found| &mut found.by);
         diagnostics.chain(uses).filter(|owner| **owner == self.cx.owner).for_each(|owner| *owner = new_owner);
+    }
+
+    /// Makes a field's type that WebGPU lacks count only where its struct is used.
+    pub(super) fn defer_to_struct(&mut self, mark: Mark, id: Handle<Struct>) {
+        let diagnostics = self.findings.diagnostics[mark.diagnostics..].iter_mut();
+        let refusals = diagnostics.filter(|(_, it)| it.code == codes::UNSUPPORTED.code).map(|(owner, _)| owner);
+        let uses = self.findings.uses[mark.uses..].iter_mut().filter(|it| matches!(it.used, Owner::Fields(_)));
+        refusals.chain(uses.map(|it| &mut it.by)).for_each(|owner| *owner = Owner::Fields(id));
     }
 
     pub(super) fn has_failed_since(&self, mark: Mark) -> bool {

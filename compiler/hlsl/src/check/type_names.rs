@@ -1,6 +1,7 @@
 //! Types as they are written.
 
 use super::Checker;
+use super::report::Owner;
 use super::scopes::Entity;
 use super::templates::Argument;
 use crate::syntax::ast::{self, Ident, Modifier, Modifiers, Path, TemplateArgument};
@@ -51,6 +52,9 @@ impl<'a> Checker<'a> {
             _ if path.qualifiers.is_empty() => return self.builtin_type(path),
             _ => return None,
         };
+        if let Type::Struct(id) = ty {
+            self.note_use(Owner::Fields(id), path.span);
+        }
         self.record_reference(path.name.span, found?.span);
         Some(ty)
     }

@@ -14,6 +14,7 @@ use super::wgsl_limits;
 use crate::ir;
 use crate::limits;
 use crate::syntax::ast::BinaryOp;
+use crate::tree::FunctionId;
 use crate::tree::{ExprId, GlobalId, LocalId};
 use crate::types::{Numeric, Scalar, Type};
 
@@ -49,6 +50,8 @@ struct ExpressionInfo {
 
 #[derive(Default)]
 pub struct FunctionState {
+    /// The user's function that this is built from, if any.
+    pub source: Option<FunctionId>,
     pub function: naga::Function,
     pub block: Block,
     /// Runs before the body.

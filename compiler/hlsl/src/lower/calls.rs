@@ -58,7 +58,7 @@ impl<'a> Lowerer<'a> {
             return None;
         }
         let span = self.span;
-        let specialization = Rc::new(self.function(&self.program.functions[id], &key.1));
+        let specialization = Rc::new(self.function(id, &key.1));
         (self.span, self.depth) = (span, self.depth - CALL_DEPTH);
         self.specializations.insert(key, specialization.clone());
         Some(specialization)
@@ -78,9 +78,11 @@ impl<'a> Lowerer<'a> {
         StaticArguments { objects, aliases: self.aliases(function, arguments), tables, numbers }
     }
 
-    fn function(&mut self, function: &'a Function, known: &StaticArguments) -> Specialization {
+    fn function(&mut self, id: FunctionId, known: &StaticArguments) -> Specialization {
+        let function = &self.program.functions[id];
         let StaticArguments { objects, aliases, tables, numbers } = known;
         let outer = Box::new(std::mem::take(&mut self.current));
+        self.current.source = Some(id);
         self.current.aliased.extend(aliases.iter().copied());
         for &(local, table) in tables {
             let place = self.whole_table(table);

@@ -70,6 +70,16 @@ impl Lowerer<'_> {
         Some(Number::Integer(0))
     }
 
+    /// Whether the branches of this function choose between separate resources.
+    pub(super) fn must_decide(&self) -> bool {
+        self.requirements.decided.contains(&self.current.source)
+    }
+
+    /// The value of a condition, if it is constant or has to be worked out to choose a resource.
+    pub(super) fn decided(&mut self, id: ExprId) -> Option<Number> {
+        if self.must_decide() { self.known_number(id) } else { self.program.number(id) }
+    }
+
     /// Why a variable whose value has not been tracked is unknown.
     fn untracked(&self, id: LocalId) -> Unknown {
         let local = &self.program.locals[id];
@@ -99,6 +109,10 @@ impl Lowerer<'_> {
                 (_, Err(Unknown::Varies)) => Err(Unknown::Varies),
                 (a, b) => Ok(constant::binary(op, a?, b?, scalar(left)?)),
             },
+            ExprKind::Index { base, index } => {
+                let table = self.program.constant(base).ok_or(Unknown::Varies)?;
+                table.get(self.counter_value(index)?.integer() as usize).copied().ok_or(Unknown::Varies)
+            }
             _ => self.program.number(id).ok_or(Unknown::Varies),
         }
     }

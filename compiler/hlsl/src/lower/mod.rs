@@ -83,6 +83,8 @@ struct Requirements {
     unrolled: FxHashSet<LocalId>,
     /// The parameters that choose a resource.
     specialized: FxHashSet<LocalId>,
+    /// The functions whose branches choose between separate resources, so their conditions must be known.
+    decided: FxHashSet<Option<FunctionId>>,
     /// Whether a resource is chosen at run time, so that every object must carry the number of its resource.
     numbers_objects: bool,
 }

@@ -77,7 +77,10 @@ impl Lowerer<'_> {
                 .specialization(function, arguments)
                 .map(|callee| callee.returned_objects.clone())
                 .unwrap_or_default(),
-            ExprKind::Conditional { then, otherwise, .. } => {
+            ExprKind::Conditional { condition, then, otherwise } => {
+                if let Some(known) = self.decided(condition) {
+                    return self.objects(if known.is_true() { then } else { otherwise });
+                }
                 let (mut objects, others) = (self.objects(then), self.objects(otherwise));
                 self.join_objects(&mut objects, &others);
                 objects
@@ -93,18 +96,24 @@ impl Lowerer<'_> {
             known.order();
             known.dedup();
             if known.iter().any(|&id| self.resources[id].span != self.resources[known[0]].span) {
-                self.error(RUN_TIME_CHOICE, STATIC_CHOICE);
+                self.choice_of_separate_resources();
                 known.truncate(1);
             }
             self.must_retry |= known.len() > 1 && !std::mem::replace(&mut self.requirements.numbers_objects, true);
         }
     }
 
+    /// The conditions may be known at each call, or in each turn of a loop, so that is tried first.
+    fn choice_of_separate_resources(&mut self) {
+        self.must_retry |= self.requirements.decided.insert(self.current.source);
+        self.error(RUN_TIME_CHOICE, STATIC_CHOICE);
+    }
+
     /// Overwrites `known` with `new`. If the assignment is conditional, the two must name the same resources.
     fn merge_objects(&mut self, known: &mut [Candidates], new: &[Candidates], is_conditional: bool) {
         for (known, new) in known.iter_mut().zip(new).filter(|(_, new)| !new.is_empty()) {
             if is_conditional && !known.is_empty() && known != new {
-                self.error(RUN_TIME_CHOICE, STATIC_CHOICE);
+                self.choice_of_separate_resources();
             }
             known.clone_from(new);
         }

@@ -17,19 +17,20 @@ const MAX_NESTED_CHAIN: usize = 6;
 
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, statements: &[Stmt]) {
-        if !self.descend(2) {
-            return;
-        }
-        for statement in statements {
-            self.statement(statement);
-            if matches!(statement, Stmt::Break | Stmt::Continue | Stmt::Return(_)) {
-                break;
-            }
-        }
-        self.depth -= 2;
+        self.block_until_left(statements);
     }
 
-    fn statement(&mut self, statement: &Stmt) {
+    /// Says whether a jump surely leaves the block. What follows that is not lowered.
+    fn block_until_left(&mut self, statements: &[Stmt]) -> bool {
+        if !self.descend(2) {
+            return false;
+        }
+        let is_left = statements.iter().any(|statement| self.statement(statement));
+        self.depth -= 2;
+        is_left
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> bool {
         match *statement {
             Stmt::Expr(expr) => {
                 self.trace_effect(expr);
@@ -47,9 +48,12 @@ impl Lowerer<'_> {
             }
             Stmt::DeclareStatic(global) => self.trace_static(global),
             Stmt::InitializeOnce(global, value) => self.initialize_once(global, value),
-            Stmt::If { ref arms, ref otherwise } => self.branches(arms, otherwise),
+            Stmt::If { ref arms, ref otherwise } => return self.branches(arms, otherwise),
             Stmt::Loop(ref repeated) => self.loop_statement(repeated),
-            Stmt::Switch { selector, ref cases } => self.switch(selector, cases),
+            Stmt::Switch { selector, ref cases } => match self.decided(selector) {
+                Some(known) if self.must_decide() => return self.decided_switch(known.integer(), cases),
+                _ => self.switch(selector, cases),
+            },
             Stmt::Label(..) => {}
             Stmt::Break => self.push(Statement::Break),
             Stmt::Continue => self.push(Statement::Continue),
@@ -59,6 +63,7 @@ impl Lowerer<'_> {
             }
             Stmt::Return(value) => self.return_value(value),
         }
+        matches!(statement, Stmt::Break | Stmt::Continue | Stmt::Return(_))
     }
 
     pub(super) fn discard(&mut self) {
@@ -137,10 +142,10 @@ impl Lowerer<'_> {
     }
 
     /// An arm whose condition is constant is dropped or ends the chain, so code that cannot run is not lowered.
-    fn branches(&mut self, arms: &[(ExprId, Vec<Stmt>)], otherwise: &[Stmt]) {
+    fn branches(&mut self, arms: &[(ExprId, Vec<Stmt>)], otherwise: &[Stmt]) -> bool {
         let (mut conditions, mut bodies, mut last) = (Vec::new(), Vec::new(), otherwise);
         for (condition, body) in arms {
-            match self.program.number(*condition) {
+            match self.decided(*condition) {
                 Some(known) if known.is_true() => {
                     last = body;
                     break;
@@ -152,8 +157,12 @@ impl Lowerer<'_> {
                 }
             }
         }
+        if conditions.is_empty() && self.must_decide() {
+            return self.block_until_left(last);
+        }
         bodies.push(last);
         self.chain(&conditions, &|this, arm| this.block(bodies[arm]));
+        false
     }
 
     /// Builds the arm of the first condition that holds, or the one after the last.
@@ -190,6 +199,18 @@ impl Lowerer<'_> {
         self.span = self.program.exprs[id].span;
         self.trace_at(self.span, Event::Visit);
         self.value(id)
+    }
+
+    /// Lowers only the cases that run. They stay inside a `switch`, which their `break` leaves.
+    fn decided_switch(&mut self, selected: i64, cases: &[Case]) -> bool {
+        let find = |label| cases.iter().position(|case| case.labels.contains(&label));
+        let first = find(Some(selected)).or_else(|| find(None)).unwrap_or(cases.len());
+        let body = self.nested(|this| _ = cases[first..].iter().any(|case| this.block_until_left(&case.body)));
+        let exits = Exits::of(&body).of_switch();
+        let cases = vec![SwitchCase { value: SwitchValue::Default, body, fall_through: false }];
+        let selector = self.uint(0).handle;
+        self.push(Statement::Switch { selector, cases });
+        !exits.ends
     }
 
     fn switch(&mut self, selector: ExprId, cases: &[Case]) {

@@ -78,6 +78,7 @@ pub const TEMPLATES: &[&str] = &[
     "PointStream",
     "LineStream",
     "TriangleStream",
+    "RayQuery",
 ];
 
 /// The other built-in types that are not numbers.

@@ -93,6 +93,47 @@ fn separate_globals_cannot_be_chosen_between() {
 }
 
 #[test]
+fn separate_globals_are_chosen_by_what_is_constant_at_each_call() {
+    let declarations = "StructuredBuffer<float> A, B, C;
+        #define Source StructuredBuffer<float>
+        Source ByIf(int i) { if (i == 0) return A; else if (i == 1) return B; return C; }
+        Source BySwitch(uint i) { switch (i) { case 0: return A; case 5: case 1: return B; case 2: break; default: return A; } return C; }
+        float ByChoice(bool first) { Source it = first ? A : B; return it[0]; }
+        float ByAssignment(int i, float gain) { Source it = A; if (i > 0) it = C; if (gain > 1) return 0; return it[0]; }";
+    let value = |body: &str| {
+        let module = module(&shader(declarations, body), &Options::default());
+        let resources = [("A", floats(&[1.])), ("B", floats(&[2.])), ("C", floats(&[3.])), ("Out", zeros(3))];
+        run(&module, &resources, [1, 1]).floats("Out").to_vec()
+    };
+    assert_eq!(value("Out[Id] = ByIf(0)[0] * 100 + ByIf(1)[0] * 10 + ByIf(7)[0];"), [123.; 3]);
+    assert_eq!(value("Out[Id] = BySwitch(5)[0] * 100 + BySwitch(2)[0] * 10 + BySwitch(9)[0];"), [231.; 3]);
+    assert_eq!(value("Out[Id] = ByChoice(true) * 10 + ByChoice(false);"), [12.; 3]);
+    assert_eq!(value("Out[Id] = ByAssignment(1, Id) * 10 + ByAssignment(0, Id);"), [31., 31., 0.]);
+    assert_eq!(value("for (int i = 0; i < 3; i++) Out[Id] = Out[Id] * 10 + ByIf(2 - i)[0];"), [321.; 3]);
+    let varying = compile(&shader(declarations, "Out[Id] = ByIf(Id)[0];"), &Options::default());
+    assert!(varying.module.is_none() && varying.diagnostics[0].message.contains("while it runs"));
+}
+
+#[test]
+fn an_index_from_a_constant_table_binds_only_what_it_picks() {
+    let declarations = "Texture2D Many[32]; static const uint Map[2] = { 4, 20 };";
+    let source = shader(declarations, "for (int i = 0; i < 2; i++) Out[Id] += Many[Map[i]].Load(0).x;");
+    assert_eq!(bindings(&module(&source, &Options::default())), [("Many[4]", 4), ("Many[20]", 20), ("Out", 32)]);
+}
+
+#[test]
+fn a_struct_may_have_a_field_that_webgpu_lacks_until_it_is_used() {
+    let library =
+        "struct Key { uint64_t Bits; float Weight; }; struct Entry { Key Own; }; StructuredBuffer<Entry> Entries;
+        float Trace() { RayQuery<RAY_FLAG_NONE> query; return query.CommittedRayT(); }";
+    assert_eq!(bindings(&module(&shader(library, "Out[Id] = 1;"), &Options::default())), [("Out", 1)]);
+    for body in ["Key key = (Key)0; Out[Id] = key.Weight;", "Out[Id] = Entries[0].Own.Weight;", "Out[Id] = Trace();"] {
+        let output = compile(&shader(library, body), &Options::default());
+        assert!(output.module.is_none() && output.diagnostics[0].code == codes::UNSUPPORTED.code, "{body}");
+    }
+}
+
+#[test]
 fn what_no_entry_reaches_may_be_bindless_or_trace_rays() {
     let library = "Texture2D All[] : register(t0, space3); SamplerState Many[2048];
         float4 Hit(uint i) { RayDesc ray; return All[i + 500].Sample(Many[7], WorldRayOrigin().xy * RayTCurrent()); }";
