@@ -15,6 +15,7 @@
 use passlab_model::assets::Texels;
 
 use super::displacement::has_moved;
+use super::noise::is_reseeded;
 use crate::difference::distance;
 
 /// Even an exact layout lets one texel in this many differ.
@@ -30,6 +31,8 @@ pub(super) struct Samples {
     pub zero: Texels,
     pub loud: Texels,
     pub loud_far_out: Texels,
+    /// As `edge`, with the view's corner only a few texels in.
+    pub nudged: Option<Texels>,
     /// As `edge`, with the positions that are rebuilt from depth moved by a hair.
     pub stretched: Vec<Texels>,
 }
@@ -85,7 +88,7 @@ impl Tolerance {
 
 /// With `is_exact`, sound code has no reason to round differently.
 pub(super) fn classify(samples: &Samples, tolerance: Tolerance, is_exact: bool) -> Option<Difference> {
-    let Samples { plain, edge, zero, loud, loud_far_out, stretched } = samples;
+    let Samples { plain, edge, zero, loud, loud_far_out, nudged, stretched } = samples;
     let total = plain.values.len();
     let found = |kind, count: usize| Some(Difference { kind, percent: (count * 100).div_ceil(total) as u8 });
     let fine = tolerance.times(0.25);
@@ -101,8 +104,9 @@ pub(super) fn classify(samples: &Samples, tolerance: Tolerance, is_exact: bool) 
         true => {
             let differing = tolerance.differences(plain, edge).zip(&is_comparable);
             count(differing.map(|(differs, &is_comparable)| differs && is_comparable)) > total / STRAY_TEXELS
+                && !is_reseeded(plain, edge, tolerance)
         }
-        false => has_moved(plain, edge, &is_comparable, tolerance.times(2.0)),
+        false => has_moved(plain, edge, nudged.as_ref(), &is_comparable, tolerance.times(2.0)),
     };
     if is_misplaced {
         return found(Kind::Misplaced, count(tolerance.differences(plain, loud)));

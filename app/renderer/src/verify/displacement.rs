@@ -18,6 +18,13 @@ const MIN_PICTURE_SIDE: u32 = 16;
 const SIGNIFICANCE: f32 = 5.0;
 /// The share of a region's differences that must be left once those of opposite sign have cancelled.
 const MIN_SHIFT: f32 = 0.25;
+/// Under a nudge, a region of noise has changed in more than this share of its texels, and shifted by less than that.
+const MIN_NOISE_DENSITY: f32 = 0.1;
+const MAX_NOISE_SHIFT: f32 = 0.75;
+/// How much more a far move may change noise than a nudge does, by chance.
+const MAX_NOISE_GROWTH: f32 = 1.25;
+/// A region in which nearly every texel agrees has always shifted.
+const MAX_COARSENESS: f32 = 5.5;
 /// Values of more than this many tolerances are compared by their ratio.
 pub(super) const KNEE: f32 = 8.0;
 /// Fewer texels than this may be a sparkle, or a thin detail that a rounded read has missed. `marks` tells.
@@ -27,33 +34,83 @@ const MAX_MARK_SHARE: usize = 50;
 /// A mark's mean difference, on the compressed scale. A faint pattern may show on one highlight alone.
 pub(super) const MIN_MARK_CONTRAST: f32 = 0.5;
 
+/// How one channel of a picture differs from the plain one.
+struct Comparison {
+    /// The sign of each texel's change, or 0.
+    changes: Vec<f32>,
+    /// On the compressed scale.
+    differences: Vec<f32>,
+}
+
+/// The sums of a region, under its window.
+struct Region {
+    /// How far its changes agree, in standard deviations of unrelated ones.
+    agreement: f32,
+    /// The share of its texels that have changed.
+    density: f32,
+    /// The share of its differences that is left once those of opposite sign have cancelled.
+    shift: f32,
+}
+
 /// Only the texels that are `comparable` count.
-pub(super) fn has_moved(plain: &Texels, other: &Texels, comparable: &[bool], tolerance: Tolerance) -> bool {
+pub(super) fn has_moved(
+    plain: &Texels,
+    other: &Texels,
+    nudged: Option<&Texels>,
+    comparable: &[bool],
+    tolerance: Tolerance,
+) -> bool {
     let [width, height] = plain.size;
     (0..4).any(|channel| {
-        let pairs = plain.values.iter().zip(&other.values).zip(comparable);
-        let pairs = pairs.map(|((a, b), &is_comparable)| is_comparable.then_some((a[channel], b[channel])));
-        let change = |(index, pair): (u32, Option<(f32, f32)>)| {
-            let at = [index % width, index / width];
-            match pair {
-                Some((a, b)) if !tolerance.allows(channel, a, b) => {
-                    excess(other, plain, at, channel, tolerance) - excess(plain, other, at, channel, tolerance)
-                }
-                _ => 0.0,
-            }
-        };
-        let changes: Vec<f32> = (0..).zip(pairs.clone()).map(change).collect();
-        if changes.iter().all(|&change| change == 0.0) {
+        let compare = |other| Comparison::of(plain, other, comparable, channel, tolerance);
+        let moved = compare(other);
+        if moved.changes.iter().all(|&change| change == 0.0) {
             return false;
         }
         if width.min(height) < MIN_PICTURE_SIDE {
             return true;
         }
-        let knee = KNEE * tolerance.absolute[channel];
-        let differences: Vec<f32> =
-            pairs.map(|pair| pair.map_or(0.0, |(a, b)| compressed(b, knee) - compressed(a, knee))).collect();
-        has_shifted_region(&changes, &differences, plain.size) || is_one_mark(&changes, &differences, width as usize)
+        let shifted = regions(&moved, plain.size).into_iter().filter(|region| region.shift > MIN_SHIFT);
+        let agreement = shifted.map(|region| region.agreement).fold(0.0, f32::max);
+        let coarseness = || nudged.map_or(1.0, |nudged| coarseness(&compare(nudged), &moved, plain.size));
+        (agreement > SIGNIFICANCE && agreement > SIGNIFICANCE * coarseness())
+            || is_one_mark(&moved.changes, &moved.differences, width as usize)
     })
+}
+
+/// How much more than unrelated texels those of a pass's noise agree by chance, as they do if its grains are large.
+/// A nudge changes such noise everywhere and as much as any move does, and a misplaced picture less.
+fn coarseness(nudged: &Comparison, moved: &Comparison, size: [u32; 2]) -> f32 {
+    let total = |it: &Comparison| it.differences.iter().map(|difference| difference.abs()).sum::<f32>();
+    if total(moved) > MAX_NOISE_GROWTH * total(nudged) {
+        return 1.0;
+    }
+    let nudged = regions(nudged, size);
+    let is_noisy = |region: &&Region| region.density > MIN_NOISE_DENSITY && region.shift < MAX_NOISE_SHIFT;
+    let squares: Vec<f32> = nudged.iter().filter(is_noisy).map(|region| region.agreement.powi(2)).collect();
+    if squares.len() * 2 < nudged.len() {
+        return 1.0;
+    }
+    (squares.iter().sum::<f32>() / squares.len() as f32).sqrt().clamp(1.0, MAX_COARSENESS)
+}
+
+impl Comparison {
+    fn of(plain: &Texels, other: &Texels, comparable: &[bool], channel: usize, tolerance: Tolerance) -> Self {
+        let (width, knee) = (plain.size[0], KNEE * tolerance.absolute[channel]);
+        let pairs = plain.values.iter().zip(&other.values).zip(comparable);
+        let pairs = pairs.map(|((a, b), &is_comparable)| is_comparable.then_some((a[channel], b[channel])));
+        let compare = |(index, pair): (u32, Option<(f32, f32)>)| {
+            let Some((a, b)) = pair.filter(|(a, b)| a != b) else { return (0.0, 0.0) };
+            let at = [index % width, index / width];
+            let change = match tolerance.allows(channel, a, b) {
+                true => 0.0,
+                false => excess(other, plain, at, channel, tolerance) - excess(plain, other, at, channel, tolerance),
+            };
+            (change, compressed(b, knee) - compressed(a, knee))
+        };
+        let (changes, differences) = (0..).zip(pairs).map(compare).unzip();
+        Self { changes, differences }
+    }
 }
 
 /// On this scale a highlight does not outweigh its region, and a pattern that multiplies the scene is equally strong
@@ -121,7 +178,7 @@ fn take_patch(changes: &mut [f32], start: usize, width: usize) -> Vec<usize> {
     patch
 }
 
-fn has_shifted_region(changes: &[f32], differences: &[f32], [width, height]: [u32; 2]) -> bool {
+fn regions(Comparison { changes, differences }: &Comparison, [width, height]: [u32; 2]) -> Vec<Region> {
     let starts = |side: u32| {
         let last = side.saturating_sub(REGION);
         (0..last).step_by(REGION as usize / 2).chain([last])
@@ -131,16 +188,23 @@ fn has_shifted_region(changes: &[f32], differences: &[f32], [width, height]: [u3
         (0..length).map(|index| (PI * (index as f32 + 0.5) / length as f32).sin().powi(2)).collect::<Vec<_>>()
     };
     let (across, down) = (window(width), window(height));
-    starts(height).flat_map(|top| starts(width).map(move |left| (left, top))).any(|(left, top)| {
-        let (mut votes, mut squares, mut shift, mut total) = (0.0, 0.0, 0.0, 0.0);
+    let area = across.iter().sum::<f32>() * down.iter().sum::<f32>();
+    let region = |(left, top): (u32, u32)| {
+        let (mut votes, mut squares, mut changed, mut shift, mut total) = (0.0, 0.0, 0.0, 0.0, 0.0);
         for (y, row_weight) in (top..).zip(&down) {
             for (index, weight) in ((y * width + left) as usize..).zip(&across) {
                 let (vote, difference) =
                     (changes[index] * weight * row_weight, differences[index] * weight * row_weight);
                 (votes, squares) = (votes + vote, squares + vote * vote);
+                changed += if vote == 0.0 { 0.0 } else { weight * row_weight };
                 (shift, total) = (shift + difference, total + difference.abs());
             }
         }
-        votes.abs() > SIGNIFICANCE * squares.sqrt().max(1.0) && shift.abs() > MIN_SHIFT * total
-    })
+        Region {
+            agreement: f32::abs(votes) / f32::sqrt(squares).max(1.0),
+            density: changed / area,
+            shift: f32::abs(shift) / f32::max(total, f32::MIN_POSITIVE),
+        }
+    };
+    starts(height).flat_map(|top| starts(width).map(move |left| (left, top))).map(region).collect()
 }

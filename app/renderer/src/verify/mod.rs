@@ -8,6 +8,7 @@ mod compare;
 mod displacement;
 mod marks;
 mod nan;
+mod noise;
 mod passes;
 
 use std::rc::Rc;
@@ -279,8 +280,13 @@ impl<L: Lender> Check<'_, L> {
             let fills = [Fill::Edge, Fill::Zero, Fill::Loud, Fill::LoudFarOut].map(|fill| padded(layout, fill));
             let stretches = if layout == Layout::Offset { &STRETCHES[..] } else { &[] };
             let stretches = stretches.iter().map(|&stretch| stretched(layout, stretch));
-            let trials =
-                [Conditions::default()].into_iter().chain(fills).chain(stretches).map(|it| pass.trial(it, true));
+            let nudge = (layout == Layout::Offset).then(|| padded(Layout::Nudged, Fill::Edge));
+            let trials = [Conditions::default()]
+                .into_iter()
+                .chain(fills)
+                .chain(nudge)
+                .chain(stretches)
+                .map(|it| pass.trial(it, true));
             let Outcome { frame, kept, .. } = self.draw_trials(trials.collect()).await?;
             let is_exact = layout.is_exact(frame.plan.output_size, self.device.limits().max_texture_dimension_2d);
             let writes = frame.plan.step(&pass.step).iter().flat_map(|step| step.writes.clone()).collect::<Vec<_>>();
@@ -289,10 +295,11 @@ impl<L: Lender> Check<'_, L> {
                 let read = async |trial: usize| self.read(&kept[trial][position]).await;
                 let (plain, edge, zero) = (read(0).await?, read(1).await?, read(2).await?);
                 let (loud, loud_far_out, mut stretched) = (read(3).await?, read(4).await?, Vec::new());
-                for trial in 1 + fills.len()..kept.len() {
+                let nudged = if nudge.is_some() { Some(read(5).await?) } else { None };
+                for trial in 1 + fills.len() + nudged.iter().len()..kept.len() {
                     stretched.push(read(trial).await?);
                 }
-                let samples = Samples { plain, edge, zero, loud, loud_far_out, stretched };
+                let samples = Samples { plain, edge, zero, loud, loud_far_out, nudged, stretched };
                 let tolerance = tolerance_of(&samples.plain, &kept[0][position]);
                 let judged = self.lender.lend(|_| {
                     let mark = Mark::only_in(&samples.plain, &samples.edge, tolerance.times(2.0));
