@@ -96,6 +96,7 @@ const SPELLINGS: &[(Owner, &str, Advice)] = &[
     (Nothing, "CalcFullSceneColor", Say("use `CalcSceneColor`, or read `SceneColor` for its alpha too")),
     (Nothing, "GetGBufferDataUint GetScreenSpaceDataUint GetGBufferDataFromSceneTextures", Say("use `GetGBufferData`, at a UV of the scene textures")),
     (Nothing, "DecodeNormal", Say("a texel of `GBufferA` times 2 less 1 is the normal")),
+    (Nothing, "SceneTexturesStruct_*Sampler", Same("SceneTexturesStruct.PointClampSampler")),
     (Nothing, "SceneTexturesStruct_*", Say("write it as a member of `SceneTexturesStruct`, after a `.`")),
     (Nothing, "SceneColorTexture SceneDepthTexture CustomDepthTexture CustomStencilTexture", Say("it is a member of `SceneTexturesStruct`")),
     (Nothing, "PostProcessInput* PostprocessInput*", Say("in a `@custom` body, use `SceneTextureLookup(UV, PPI_PostProcessInput0, false)`; in a pass, `read Scene = SceneColor;`")),
@@ -118,7 +119,8 @@ const SPELLINGS: &[(Owner, &str, Advice)] = &[
     (Nothing, "IsOrthoProjection", Say("write `View.ViewToClip[3][3] >= 1`")),
     (Nothing, "EncodeNormal", Say("a normal times 0.5 plus 0.5 is a texel of `GBufferA`")),
     (Nothing, "Hammersley* *SampleHemisphere UniformSampleSphere UniformSampleDisk* ImportanceSampleGGX GetTangentBasis D_GGX Vis_Smith* \
-        F_Schlick Diffuse_Lambert EnvBRDFApprox HenyeyGreensteinPhase UnitVectorToOctahedron OctahedronToUnitVector RayIntersectSphere LineBoxIntersect",
+        F_Schlick Diffuse_Lambert EnvBRDFApprox HenyeyGreensteinPhase UnitVectorToOctahedron OctahedronToUnitVector RayIntersectSphere LineBoxIntersect \
+        PseudoVolumeTexture LinearRGB_2_HSV",
         Say("Passlab lacks this helper of the engine: write your own under another name, which then works in both")),
     (Nothing, "MaterialExpressionBlackBody", Say("use `UE.BlackBody`")),
     (Nothing, "GetDistanceToNearestSurfaceGlobal GetDistanceFieldGradientGlobal", Say("the frame has no distance field: use the scene's depth")),
@@ -147,6 +149,12 @@ const SPELLINGS: &[(Owner, &str, Advice)] = &[
         Say("only a material has it: in a pass, `read X = SceneColor;` gives `DreamPassSample(X, UV)`, `XSize` and `XUVRect`")),
     (Nothing, "GetViewportUV GetPixelPosition GetScreenPosition GetTranslatedWorldPosition GetWorldPosition",
         Say("only a material has it: a pass has `UV` and `Pixel`, and rebuilds a position from depth with `SvPositionToTranslatedWorld`")),
+    (Nothing, "DreamPassSceneUV", Say("only a pass has it: in a material, write `ViewportUVToBufferUV`")),
+    (Nothing, "Frame", Say("its members are now those of `View`, as in `View.GameTime`")),
+    (Nothing, "DecodeSceneColorForMaterialNode", Say("use `UE.SceneColor()`")),
+    (Nothing, "GetSkySHDiffuse*", Say("shaders cannot read the sky here: pass a colour in")),
+    (Nothing, "POSITIVE_INFINITY", Same("asfloat(0x7F800000)")),
+    (Nothing, "NEGATIVE_INFINITY", Same("asfloat(0xFF800000)")),
     (Nothing, "EyeAdaptationLookup EyeAdaptation", Say("the exposure is `View.PreExposure`")),
 ];
 

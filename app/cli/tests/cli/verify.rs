@@ -417,7 +417,8 @@ fn the_scenes_corner_in_an_own_buffer_is_found_at_its_line() {
 
 #[test]
 fn a_pixel_of_the_upscaled_picture_on_the_scenes_textures_is_found_at_its_line() {
-    let code = "float2 At = SvPosition.xy * View.BufferSizeAndInvSize.zw; // PL5001 DreamPassSceneUV(UV)
+    // It is as wrong plainly as under a condition, so what differs is only what it reads past the view.
+    let code = "float2 At = SvPosition.xy * View.BufferSizeAndInvSize.zw; // PL5003 DreamPassSceneUV(UV)
         Out = CalcSceneDepth(At) / 1000;";
     let scene = SCENE.replace("[view]", "[view]\nscreen_percentage = 70");
     check(&on_scene("Late", "fullscreen", "Injection = PostProcess.AfterTonemap;", code), &[("scene.toml", &scene)]);
@@ -442,4 +443,111 @@ fn a_nan_or_a_long_loop_is_found_at_its_line_if_only_one_can_be_the_cause() {
             for (int I = 0; I < 4; ++I) Out += 0.1;
             while (Pixel.x + Pixel.y < 2) Out.x = 1 - Out.x; } } // PL5007 cut short";
     check(pipeline, &[]);
+}
+
+#[test]
+fn grain_is_no_fault_whatever_its_size_and_its_seed() {
+    let grain = |(index, (seed, mixed))| {
+        let code = format!(
+            "float Noise = frac(sin(dot({seed}, float2(12.9898, 78.233))) * 43758.5453) - 0.5;
+            Out = DreamPassSample(Scene, UV) {mixed};"
+        );
+        pixel(&format!("Grain{index}"), &code)
+    };
+    let grains = [
+        ("floor(SvPosition.xy / 3)", "+ 0.1 * Noise"),
+        ("floor(SvPosition.xy / 4)", "* (1 + 0.3 * Noise)"),
+        ("floor(SvPosition.xy / 8)", "+ 0.1 * Noise"),
+        ("SvPosition.xy * OutSize.zw", "+ Noise / 255"),
+        ("DreamPassSceneUV(UV)", "+ 0.05 * Noise"),
+        ("DreamPassSceneUV(UV)", "* (1 + 0.3 * Noise)"),
+    ];
+    check(&grains.into_iter().enumerate().map(grain).collect::<String>(), &[]);
+}
+
+#[test]
+fn grain_hides_no_fault() {
+    let grainy = |name, seed, code| {
+        let noise = format!("frac(sin(dot({seed}, float2(12.9898, 78.233))) * 43758.5453) - 0.5");
+        pixel(name, &format!("{code}\nOut += 0.05 * ({noise});"))
+    };
+    let passes = [
+        grainy("Ramp", "floor(Pixel / 4)", "Out = SvPosition.y / 200; // PL5001 includes the view's corner"),
+        grainy("Load", "floor(SvPosition.xy / 4)", "Out = Scene.Load(int3(Pixel, 0)); // PL5001 DreamPassLoad"),
+        grainy(
+            "Step",
+            "DreamPassSceneUV(UV)",
+            "Out = DreamPassSample(Scene, UV * 0.9 + 2 * SceneSize.zw); // PL5001 whole texture",
+        ),
+    ];
+    check(&passes.concat(), &[]);
+}
+
+#[test]
+fn a_conversion_too_many_or_in_the_wrong_space_is_found_at_its_line() {
+    let passes = [
+        pixel(
+            "Twice",
+            "float2 At = DreamPassSceneUV(UV);\nOut = CalcSceneDepth(ViewportUVToBufferUV(At)) / 1000; // PL5001 already",
+        ),
+        pixel("Vignette", "float2 At = DreamPassSceneUV(UV); // PL5001 use `UV`\nOut = 1 - length(At - 0.5);"),
+        pixel(
+            "Size",
+            "float2 Size = DP_ViewRect.zw; // PL5001 far corner\nOut = DreamPassSample(Scene, Pixel / Size);",
+        ),
+        "buffer Own : RGBA32F(Export = true);
+        pass Rays : fullscreen { write Out = Own; hlsl {
+            Out.xyz = SvPositionToTranslatedWorld(float4(SvPosition.xy, 0.01, 1)); } } // PL5001 own buffer
+        pass Second : compute { write Kept = Own; write Out = SceneColor; hlsl {
+            Kept[Id.xy] = 1;
+            Out[DP_ViewRect.xy + Id.xy] = 1; } } // PL5001 put `Out` first"
+            .to_owned(),
+    ];
+    check(&passes.concat(), &[]);
+}
+
+#[test]
+fn each_clamp_that_is_advised_mends_the_read() {
+    let late = "Injection = PostProcess.AfterTonemap;";
+    let size = "float2 Size = round((SceneUVRect.zw - SceneUVRect.xy) * SceneSize.xy);";
+    // Each has its injection, a read at `At`, where that is, and the clamp.
+    let reads = [
+        (
+            "",
+            "CalcSceneDepth(At) / 1000",
+            "float2 At = DreamPassSceneUV(UV) + 2 * SceneSize.zw",
+            "clamp(At, View.BufferBilinearUVMinMax.xy, View.BufferBilinearUVMinMax.zw)",
+        ),
+        (
+            "",
+            "Scene[At]",
+            "int2 At = SvPosition.xy + 2",
+            "clamp(At, View.ViewRectMin.xy, View.ViewRectMin.xy + View.ViewSizeAndInvSize.xy - 1)",
+        ),
+        (late, "DreamPassLoad(Scene, At)", "int2 At = Pixel + 2", "clamp(Pixel, 0, Size - 1)"),
+        (late, "DreamPassSample(Scene, At)", "float2 At = UV + 2 / Size", "clamp(UV, 0.5 / Size, 1 - 0.5 / Size)"),
+        (
+            late,
+            "Scene[At]",
+            "int2 At = SvPosition.xy + 2",
+            "clamp(At, round(SceneUVRect.xy * SceneSize.xy), round(SceneUVRect.zw * SceneSize.xy) - 1)",
+        ),
+        (
+            late,
+            "Scene.SampleLevel(DP_PointClamp, At, 0)",
+            "float2 At = (SvPosition.xy + 2) * SceneSize.zw",
+            "clamp(At, SceneUVRect.xy + 0.5 * SceneSize.zw, SceneUVRect.zw - 0.5 * SceneSize.zw)",
+        ),
+    ];
+    let pair = |(index, (more, read, at, clamp)): (usize, (&str, &str, &str, &str))| {
+        let clamped = clamp.replace("(Pixel,", "(At,").replace("(UV,", "(At,");
+        let codes = [
+            format!("{size} {at};\nOut = {read}; // PL5003 {clamp}"),
+            format!("{size} {at}; At = {clamped}; Out = {read};"),
+        ];
+        let [faulty, mended] = [0, 1].map(|it| on_scene(&format!("Read{index}_{it}"), "fullscreen", more, &codes[it]));
+        faulty + &mended
+    };
+    let scene = SCENE.replace("[view]", "[view]\nscreen_percentage = 50");
+    check(&reads.into_iter().enumerate().map(pair).collect::<String>(), &[("scene.toml", &scene)]);
 }

@@ -74,9 +74,10 @@ impl Editor<'_> {
         match fault {
             Fault::Misplaced { condition, .. } => suspects.misplaced(*condition),
             Fault::ReadsOutside { condition, far: true, .. } => {
-                suspects.unconverted(*condition).or_else(|| suspects.unclamped())
+                let found = suspects.unconverted(*condition).or_else(|| suspects.other_resolution());
+                found.or_else(|| suspects.unclamped())
             }
-            Fault::ReadsOutside { far: false, .. } => suspects.unclamped(),
+            Fault::ReadsOutside { far: false, .. } => suspects.other_resolution().or_else(|| suspects.unclamped()),
             Fault::UnsetVariable { name, .. } => suspects.unset(name.as_deref()?),
             Fault::NotANumber { .. } => suspects.not_a_number(),
             Fault::LoopCutShort => suspects.long_loop(),
@@ -126,7 +127,7 @@ fn describe(Finding { fault, material, .. }: &Finding, pass: Option<&Pass>) -> (
         Fault::NotANumber { buffer, frame } => (
             codes::NOT_A_NUMBER,
             format!("writes NaN to {buffer} in frame {frame}"),
-            "look for 0 / 0, `normalize` of a zero vector, and `pow`, `sqrt` or `log` of a negative number",
+            "look for 0 / 0, infinity over infinity, `normalize` of a zero vector, and `pow`, `sqrt` or `log` of a negative number",
         ),
         Fault::LoopCutShort => (
             codes::LOOP_CUT_SHORT,

@@ -2,6 +2,7 @@
 
 use passlab_hlsl::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind};
 use passlab_hlsl::syntax::{Parsed, TokenSpan};
+use passlab_model::frame::Resolution;
 
 use super::{Access, SCENE_CORNER, SCENE_UV, Suspect, Suspects, Texture, is_built_in};
 use crate::editor::findings::flow::holds;
@@ -16,7 +17,7 @@ const TEXTURE_SIZE: [&str; 5] =
 /// Parts of the names of functions that repeat, or that make noise.
 const PATTERNS: [&str; 8] = ["frac", "fmod", "sin", "cos", "noise", "rand", "hash", "dither"];
 
-fn is_among(spans: &[TokenSpan], span: TokenSpan) -> bool {
+pub(super) fn is_among(spans: &[TokenSpan], span: TokenSpan) -> bool {
     spans.iter().any(|outer| holds(*outer, span))
 }
 
@@ -57,13 +58,13 @@ impl<'p> Suspects<'p> {
     }
 
     /// All the code that flows into the operands that `pick` gives for any expression.
-    fn inputs_of(&self, pick: impl Fn(&Expr) -> Vec<ExprId>) -> Vec<TokenSpan> {
+    pub(super) fn inputs_of(&self, pick: impl Fn(&Expr) -> Vec<ExprId>) -> Vec<TokenSpan> {
         let operands = self.flow.expressions.iter().flat_map(|expression| pick(expression));
         operands.flat_map(|operand| self.flow.inputs(operand)).collect()
     }
 
     /// The names and members that the user wrote and that are wanted, in the order of the text.
-    fn uses(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(&'p str, TokenSpan)> {
+    pub(super) fn uses(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(&'p str, TokenSpan)> {
         let parsed = self.flow.parsed;
         let uses = self.flow.expressions.iter().filter_map(|expression| {
             let name = match &expression.kind {
@@ -192,9 +193,8 @@ impl<'p> Suspects<'p> {
 
     /// The scene's corner, added to a texel of an own buffer or taken from a position in one.
     pub(super) fn needless_corner(&self) -> Option<Suspect> {
-        let has_own_target = !self.pass.writes.first().is_some_and(is_built_in);
         // In an own buffer, `DP_ViewRect` starts at 0.
-        let is_corner = |it: ExprId| match has_own_target {
+        let is_corner = |it: ExprId| match self.has_own_target() {
             true => SCENE_CORNER.iter().any(|name| self.flow.origins(it).contains(name)),
             false => self.is_view_corner(it),
         };
@@ -223,8 +223,11 @@ impl<'p> Suspects<'p> {
     }
 
     /// `SV_Position` counts the target's pixels, which are not those of the render resolution after the upscaler.
-    pub(super) fn other_resolution(&self) -> Option<Suspect> {
+    pub fn other_resolution(&self) -> Option<Suspect> {
         self.pass.code()?;
+        if !self.has_own_target() && self.pass.injection.resolution() == Resolution::Render {
+            return None;
+        }
         let scaled = self.inputs_of(|expression| self.combined_with(expression, |name| name == "SvPosition"));
         let (name, span) = self
             .uses(|name| matches!(name, "SvPositionToBufferUV" | "BufferSizeAndInvSize"))

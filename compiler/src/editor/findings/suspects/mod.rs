@@ -1,6 +1,8 @@
 //! Finds the line of a pass's HLSL that most likely causes a measured fault.
 
 mod arithmetic;
+mod clamps;
+mod conversions;
 mod sole;
 
 use passlab_hlsl::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Modifier};
@@ -177,6 +179,15 @@ impl<'p> Suspects<'p> {
         }
     }
 
+    fn has_own_target(&self) -> bool {
+        !self.pass.writes.first().is_some_and(is_built_in)
+    }
+
+    /// The function that turns a UV of the view into one of the scene's textures. A material lacks the pass's.
+    fn scene_uv(&self) -> &'static str {
+        if self.pass.code().is_some() { "DreamPassSceneUV" } else { "ViewportUVToBufferUV" }
+    }
+
     fn at(&self, span: TokenSpan, help: String) -> Suspect {
         Suspect { location: self.flow.parsed.map.location(span), help: Some(help) }
     }
@@ -209,20 +220,26 @@ impl<'p> Suspects<'p> {
         found.or_else(|| match condition {
             Condition::Offset => {
                 let found = self.missing_corner().or_else(|| self.position());
-                found.or_else(|| self.needless_corner()).or_else(|| self.other_resolution())
+                let found = found.or_else(|| self.needless_corner()).or_else(|| self.other_resolution());
+                found.or_else(|| self.position_in_own_buffer()).or_else(|| self.far_corner_as_size())
             }
-            _ => self.texture_size().or_else(|| self.fixed_step()),
+            _ => {
+                let found = self.texture_size().or_else(|| self.converted_twice());
+                found.or_else(|| self.fixed_step()).or_else(|| self.texture_uv_as_place())
+            }
         })
     }
 
     /// An access to the scene's textures at coordinates of the view.
     pub fn unconverted(&self, condition: Condition) -> Option<Suspect> {
+        let has_view_rect = !self.has_own_target();
         self.accesses.iter().find_map(|access| {
             let has_corner = access.comes_from(&SCENE_CORNER) || access.comes_from(&self.positions);
             let is_converted = has_corner
                 || access.uses_rect()
                 || access.comes_from(&SCENE_UV)
-                || (access.counts_texels && (condition != Condition::Offset || access.comes_from(&["DP_ViewRect"])));
+                || (access.counts_texels
+                    && (condition != Condition::Offset || (has_view_rect && access.comes_from(&["DP_ViewRect"]))));
             let at = self.written(access);
             let help = match (access.texture, access.counts_texels) {
                 _ if is_converted => return None,
@@ -237,7 +254,8 @@ impl<'p> Suspects<'p> {
                 }
                 (Texture::Scene(name), false) => {
                     format!(
-                        "`{name}` takes a UV of the scene's textures, not of the view: write `DreamPassSceneUV({at})`"
+                        "`{name}` takes a UV of the scene's textures, not of the view: write `{}({at})`",
+                        self.scene_uv()
                     )
                 }
                 (Texture::Scene(name), true) => {
@@ -250,6 +268,10 @@ impl<'p> Suspects<'p> {
                 (Texture::BuiltInRead(name), true) => {
                     format!("the view may not start at texel 0 of `{name}`: write `DreamPassLoad({name}, {at})`")
                 }
+                (Texture::BuiltInWrite(name), _) if !has_view_rect => format!(
+                    "the view may not start at texel 0 of `{name}`, and `DP_ViewRect` is that of the first `write`: \
+                     put `{name}` first, and write it at `DP_ViewRect.xy + Id.xy`"
+                ),
                 (Texture::BuiltInWrite(name), _) => {
                     format!("the view may not start at texel 0 of `{name}`: write `{name}[DP_ViewRect.xy + {at}]`")
                 }
@@ -287,12 +309,7 @@ impl<'p> Suspects<'p> {
         let access = reads.min_by_key(|access| {
             (!self.has_sum(access) && !self.has_variable(access), access.comes_from(&CLAMPS), !self.has_sum(access))
         })?;
-        let help = match (access.texture, access.counts_texels) {
-            (Texture::Scene("SceneTextureLookup"), _) => Some("clamp the UV: `ClampSceneTextureUV(UV, Id)`"),
-            (_, true) => Some("clamp the view's pixel: `clamp(Pixel, 0, View.ViewSizeAndInvSize.xy - 1)`"),
-            (_, false) => None,
-        };
-        Some(Suspect { location: self.flow.parsed.map.location(access.span), help: help.map(str::to_owned) })
+        Some(self.at(access.span, self.clamp_for(access)))
     }
 
     fn has_sum(&self, access: &Access) -> bool {

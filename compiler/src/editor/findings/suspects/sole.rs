@@ -43,7 +43,7 @@ impl Suspects<'_> {
         }
     }
 
-    fn is_literal(&self, expression: ExprId) -> bool {
+    pub(super) fn is_literal(&self, expression: ExprId) -> bool {
         matches!(self.flow.parsed.ast[expression].kind, ExprKind::Int { .. } | ExprKind::Float { .. })
     }
 
