@@ -19,7 +19,9 @@ pub fn read(page: &str) -> Vec<Block> {
     for (event, range) in Parser::new(&with_containers_as_lists(page)).into_offset_iter() {
         match event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                let language = info.split([' ', '\t', ',', '{', ':']).next().unwrap_or_default().to_owned();
+                // MkDocs also takes the language as the first class, as in `{ .dsp }`.
+                let info = info.trim_start_matches(['{', ' ', '.']);
+                let language = info.split([' ', '\t', ',', '{', '}', ':']).next().unwrap_or_default().to_owned();
                 let fence_length = page[range.clone()].lines().next().map_or(0, str::len);
                 let fence = Span::new(range.start, range.start + fence_length);
                 open = Some(Block { language, fence, text: String::new() });

@@ -34,6 +34,13 @@ pub fn group<'a>(sources: &'a [Source], refuse: &mut impl FnMut(Span, String)) -
             examples.push(files_of(pipeline, sources, refuse));
         }
     }
+    for files in &examples {
+        if let Some((path, comment)) = &files[0].options.open
+            && !files.iter().any(|file| file.path == *path)
+        {
+            refuse(*comment, format!("this example has no file `{path}` to open"));
+        }
+    }
     for source in sources {
         if let Some(project) = source.options.project.as_ref().filter(|_| !is_shown(&examples, source)) {
             refuse(source.block.fence, format!("the project `{project}` has no `dsp` block on this page"));
@@ -89,6 +96,9 @@ impl Source {
             }
             return None;
         };
+        if block.language == "dsp" && !path.ends_with(".dsp") {
+            refuse(block.fence, format!("`{path}` is no name for a pipeline; end it with .dsp"));
+        }
         let name = path.rsplit('/').next().unwrap_or_default();
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let names = [name, stem].into_iter().chain(exported.filter(|_| path.ends_with(".dss")));

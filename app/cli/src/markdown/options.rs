@@ -16,6 +16,8 @@ pub struct Options {
     pub poster: Option<String>,
     /// The buffer that the example opens on, and the comment that names it.
     pub buffer: Option<(String, Span)>,
+    /// The file that the example opens on, and the comment that names it.
+    pub open: Option<(String, Span)>,
     pub is_off: bool,
     pub is_faulty: bool,
 }
@@ -41,7 +43,7 @@ pub fn take(block: &mut Block, mut refuse: impl FnMut(Span, String)) -> Options 
             ("faulty", "") => options.is_faulty = true,
             ("paused" | "conditions" | "hidden" | "readonly" | "wipe", "") => {}
             ("layout", "picture" | "sliders") | ("theme", "light" | "dark") => {}
-            ("open", path) if is_project_path(path) => {}
+            ("open", path) if is_project_path(path) => options.open = Some((path.to_owned(), span)),
             ("height", pixels) if pixels.parse::<u32>().is_ok() => {}
             ("conditions", names) if names.split(',').all(|name| CONDITIONS.contains(&name)) => {}
             _ => refuse(span, format!("`{word}` is not an option of a block; {KNOWN}")),

@@ -1,5 +1,6 @@
 //! `dsc render PAGE.md`.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
@@ -22,21 +23,23 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<bool> {
     let folder = output.out.as_deref().or(file.parent()).context("this page is in no folder")?;
     let page = Page::open(file, project);
     let mut report = Report::to_stderr(&page.workspace);
+    let mut saved = HashSet::new();
     for example in &page.examples {
         let Some(poster) = &example.poster else { continue };
         report.enter(&example.workspace);
-        if let Err(error) = save(arguments, example, poster, folder, &mut report) {
+        if let Err(error) = save(arguments, example, poster, folder, &mut saved, &mut report) {
             report.add_for_file(codes::NO_POSTER, &*example.pipeline, error);
         }
     }
     Ok(report.succeeded())
 }
 
-fn save(
+fn save<'e>(
     arguments: &Arguments,
     example: &Example,
-    poster: &str,
+    poster: &'e str,
     folder: &Path,
+    saved: &mut HashSet<&'e str>,
     report: &mut Report,
 ) -> anyhow::Result<()> {
     // A picture that is kept on another site is not ours to make.
@@ -48,6 +51,7 @@ fn save(
         is_project_path(path) && path.ends_with(".png"),
         "the poster `{poster}` must end in .png, and lie inside the folder that it is saved to"
     );
+    ensure!(saved.insert(path), "an earlier example has the poster `{poster}`; give this one another");
     let opens_on = example.workspace.origin(&example.pipeline).and_then(|origin| origin.buffer.as_ref());
     let buffer = opens_on.map(|(name, _)| name.clone());
     let output = OutputOptions { out: Some(folder.join(path)), buffer, ..OutputOptions::default() };

@@ -54,6 +54,20 @@ fn options_that_would_do_nothing_are_refused() {
 }
 
 #[test]
+fn a_name_that_leads_nowhere_is_refused() {
+    let page = [fenced("file=Glow", "1"), fenced("open=Gone.dss", "1"), fenced("open=CP_Example.dsp", "1")].concat();
+    let run = Project::new(&[("a.md", &page)]).fails("check a.md").says(" 2 error(s)");
+    run.says("a.md(1,1): PL6010: error: `Glow`").says("a.md(7,1): PL6010: error: this example has no file `Gone.dss`");
+}
+
+#[test]
+fn a_fence_may_give_its_language_as_a_class() {
+    let page = fenced("", "Gone").replace("```dsp", "``` { .dsp title=\"A\" }")
+        + &fenced("", "Lost").replace("```dsp", "```{.dsp}");
+    Project::new(&[("a.md", &page)]).fails("check -Shaders a.md").says("`Gone`").says("`Lost`");
+}
+
+#[test]
 fn an_example_opens_only_on_a_buffer_that_it_has() {
     let page = [fenced("buffer=Gone", "1"), fenced("buffer=Velocity layout=code theme=blue", "1")].concat();
     let run = Project::new(&[("a.md", &page)]).fails("check a.md").says(" 3 error(s)");
@@ -73,10 +87,15 @@ fn render_saves_the_posters() {
     let green = fenced("poster=green.png buffer=Green", "float4(0, 1, 0, 1)")
         .replace("pass P", "buffer Green : RGBA8; pass P")
         .replace("Result = SceneColor", "Result = Green");
-    let page =
-        [fenced("poster=/stills/red.png", "float4(1, 0, 0, 1)"), fenced("poster=../up.png", "1"), green].concat();
+    let page = [
+        fenced("poster=/stills/red.png", "float4(1, 0, 0, 1)"),
+        fenced("poster=../up.png", "1"),
+        green,
+        fenced("poster=stills/red.png", "0"),
+    ]
+    .concat();
     let project = Project::new(&[("docs/a.md", &page)]);
-    project.fails("render docs/a.md --size 8x8 --out public").says("a.md(6,1): PL6012");
+    project.fails("render docs/a.md --size 8x8 --out public").says("a.md(6,1): PL6012").says("a.md(16,1): PL6012");
     assert_eq!(passlab_media::decode_image(&project.bytes("public/stills/red.png")).unwrap().rgba[..3], [255, 0, 0]);
     assert_eq!(passlab_media::decode_image(&project.bytes("public/green.png")).unwrap().rgba[..3], [0, 255, 0]);
     assert!(!project.path("up.png").exists());
