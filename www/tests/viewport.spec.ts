@@ -116,7 +116,8 @@ test("the wipe compares the picture with and without the pipeline", async ({ pag
 });
 
 test("a link restores the camera, time, values and inspected buffer", async ({ page, playground, studio }) => {
-  await studio.open();
+  // With history, the paused link would first settle, which takes a software adapter a minute.
+  await studio.open({}, { values: { Counting: false } });
   await studio.drag([0.5, 0.7], [0.55, 0.75]);
   await studio.enter("Time in seconds", 0.5);
   await studio.press("Step one frame");
