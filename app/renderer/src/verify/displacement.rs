@@ -23,6 +23,8 @@ const MIN_NOISE_DENSITY: f32 = 0.1;
 const MAX_NOISE_SHIFT: f32 = 0.75;
 /// How much more a far move may change noise than a nudge does, by chance.
 const MAX_NOISE_GROWTH: f32 = 1.25;
+/// The usual hashes make patches more often than chance would.
+const HASH_MARGIN: f32 = 1.3;
 /// A region in which nearly every texel agrees has always shifted.
 const MAX_COARSENESS: f32 = 5.5;
 /// Values of more than this many tolerances are compared by their ratio.
@@ -91,7 +93,7 @@ fn coarseness(nudged: &Comparison, moved: &Comparison, size: [u32; 2]) -> f32 {
     if squares.len() * 2 < nudged.len() {
         return 1.0;
     }
-    (squares.iter().sum::<f32>() / squares.len() as f32).sqrt().clamp(1.0, MAX_COARSENESS)
+    (HASH_MARGIN * (squares.iter().sum::<f32>() / squares.len() as f32).sqrt()).clamp(1.0, MAX_COARSENESS)
 }
 
 impl Comparison {
