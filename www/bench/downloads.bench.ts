@@ -48,7 +48,7 @@ for (const [name, fragment, held] of [["the home page's", "", [PARTS, COMPILER]]
   });
 
   test(`the time to ${name} picture at 10 Mbit/s`, async ({ browser }) => {
-    const moments = { code: ".plain-code, .cm-content", picture: "canvas[data-frame]", editor: ".cm-content" };
+    const moments = { code: ".plain-code:not([hidden]), .cm-content", picture: "canvas[data-frame]", editor: ".cm-content" };
     const times = Object.fromEntries(Object.keys(moments).map((moment) => [moment, [] as number[]]));
     for (let visit = 0; visit < VISITS; visit++) {
       const page = await browser.newPage();

@@ -41,7 +41,7 @@ function bundle(entry: string, options: BuildOptions = {}): string {
 /** Publishes a wasm module, and the script that has its bindings as `passlab:wasm`. `stem` is their path, without its ending. */
 function publishModule(name: string, stem: string, entry: string, parts: string[] = []): ModuleFiles {
   const [bindings, wasm] = [output(`${stem}.js`), output(`${stem}_bg.wasm`)];
-  const alias = { "passlab:wasm": bindings, "passlab:bridge": source("src/bridge.ts"), "passlab:parts": source("src/parts.ts") };
+  const alias = { "passlab:wasm": bindings, "passlab:bridge": source("src/bridge.ts"), "passlab:parts": source(join(dirname(entry), "parts.ts")) };
   // wasm-bindgen names the bridge once for each function that it passes on unwrapped.
   const logOverride = { "duplicate-object-key": "silent" } as const;
   const bytes = readFileSync(wasm);
@@ -50,16 +50,16 @@ function publishModule(name: string, stem: string, entry: string, parts: string[
   return { script, wasm: publish(`${name}.wasm`, bytes), size: bytes.length, parts };
 }
 
-/** Publishes what modules.ts built. The splitter's loader is made to get each part through the shared cache. */
+/** Publishes what modules.ts built. The splitter's loader is made to get each part from the `parts.ts` beside the entry. */
 function publishSplitModule(name: string, entry: string): ModuleFiles {
   const [folder, parts] = [output(`modules/${name}`), [] as string[]];
   const loader = readFileSync(join(folder, "__wasm_split.js"), "utf8").replace(/fetch\(new URL\("\.\/(.+?)", import\.meta\.url\)\)/g, (_, file: string) => {
     parts.push(publish(`${name}.${file.replace(/^split_/, "").replace(/^chunk_\d+/, "common")}`, readFileSync(join(folder, file))));
-    return `fetchPart(${JSON.stringify(parts.at(-1))})`;
+    return `loadPart(${JSON.stringify(parts.at(-1))}).then((bytes) => new Response(bytes, { headers: { "content-type": "application/wasm" } }))`;
   });
   const built = readdirSync(folder).filter((file) => file.endsWith(".wasm"));
   if (parts.length !== built.length - 1) throw new Error(`the loader of the ${name} does not name all of ${built.join(", ")}`);
-  writeFileSync(join(folder, "__wasm_split.js"), `import { fetchPart } from "passlab:parts";\n${loader}`);
+  writeFileSync(join(folder, "__wasm_split.js"), `import { loadPart } from "passlab:parts";\n${loader}`);
   return publishModule(name, `modules/${name}/main`, entry, parts);
 }
 

@@ -1,19 +1,23 @@
 // What `app/playground/src/bridge.rs` imports.
 
-import { fetchFile } from "./cache";
 import { element } from "./element";
+import { fetchFile } from "./fetching";
 import type { Defaults, Source } from "./record/source";
+import { keepTrying } from "./retry";
+import { loadScript } from "./scripts";
 import { site } from "./site";
 
 export * from "./canvas";
 export { crashedBefore, markRunning } from "./crashes";
 export { download } from "./download";
-export { answersDownloaded, loadBackdrop, pictureDownloaded, reportPartsLoaded, takePrecompiled } from "./downloads";
+export { answersDownloaded, compilerProgress, loadBackdrop, pictureDownloaded, reportPartsLoaded, takePrecompiled } from "./downloads";
 export { greetElement, reportToElement } from "./embed/inside";
 export * from "./folders";
 export { idleMoment, millisecondsSinceInput } from "./idle";
-export { pickFiles, watchDrops } from "./picking";
+export { pickFiles, takeDrops } from "./picking";
+export * from "./plain-code";
 export * from "./records";
+export { watchFailures } from "./retry";
 export { shrinkImage } from "./shrink";
 export { isStoragePersistent, readText, storedKeys, writeText } from "./storage";
 export * from "./tracing";
@@ -21,22 +25,20 @@ export { watchUndoKeys } from "./undo-keys";
 export { callWorker, measureCompile } from "./worker";
 
 export let CodeEditor: typeof import("./editor/editor").CodeEditor;
-let attempts = 0;
 
 export async function loadEditor(): Promise<void> {
-  // A browser remembers that an import failed, so each further attempt needs an address of its own.
-  const address = new URL(site.editor + (attempts++ ? `#${attempts}` : ""), location.href).href;
-  CodeEditor ??= ((await import(address)) as typeof import("./editor/editor")).CodeEditor;
+  ({ CodeEditor } = await loadScript<typeof import("./editor/editor")>("The editor", site.editor));
 }
 
 export function catalog(): string {
   return JSON.stringify(site);
 }
 
-export async function loadExample(id: string): Promise<string> {
+export async function loadExample(id: string, isWanted: () => boolean): Promise<string> {
   const example = site.examples.find((example) => example.id === id);
   if (!example) throw new Error(`there is no example named “${id}”`);
-  return example === site.examples[0] ? site.firstProject : (await fetchFile(example.project)).text();
+  if (example === site.examples[0]) return site.firstProject;
+  return (await keepTrying(`The example “${example.title}”`, () => fetchFile(example.project), isWanted)).text();
 }
 
 /** After a panic the page may no longer save, so it must not go on taking edits as if it did. */
@@ -50,7 +52,7 @@ export function reportPanic(message: string): void {
 }
 
 export async function openRecorder(source: Source, defaults: Defaults): Promise<void> {
-  const { open } = (await import(new URL(site.recorder, location.href).href)) as typeof import("./record/index");
+  const { open } = await loadScript<typeof import("./record/index")>("The recorder", site.recorder);
   open(source, defaults);
 }
 

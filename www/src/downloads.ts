@@ -5,6 +5,7 @@
 
 import { loadBytes } from "./cache";
 import { element } from "./element";
+import { keepTrying } from "./retry";
 import { site } from "./site";
 
 /** How long a download may keep the next one waiting. */
@@ -18,35 +19,39 @@ const inTurn = (before: Promise<unknown>) => Promise.race([ended(before), after(
 
 let reportLoaded: () => void;
 const partsLoaded = new Promise<void>((resolve) => (reportLoaded = resolve));
-let [picture, compiler, answers] = [Promise.resolve(), Promise.resolve(), Promise.resolve()];
+let [picture, compiler] = [Promise.resolve(), Promise.resolve()];
+let answersTurn: Promise<void> | undefined;
+const compilerParts = new Map<string, Promise<Uint8Array>>();
+const bar = Object.assign(element("progress", ""), { max: site.compiler.size, value: 0 });
 let offered: Promise<Uint8Array | undefined> | undefined;
 
 /** Gives the compiler. */
 export function startDownloads(precompiled: typeof offered): Promise<WebAssembly.Module> {
   offered = precompiled;
-  const bar = Object.assign(element("progress", ""), { max: site.compiler.size, value: 0 });
   const turn = precompiled ? precompiled.then((found) => found && inTurn(partsLoaded)) : Promise.resolve();
-  const bytes = turn.then(() => loadBytes(site.compiler.wasm, { progress: (count) => (bar.value = count) }));
-  compiler = ended(bytes);
+  const bytes = turn.then(() => keepTrying("The compiler", () => loadBytes(site.compiler.wasm, (count) => (bar.value = count))));
+  compiler = bytes.then(({ length }) => void (bar.value = length));
   const touched = new Promise((resolve) => ["pointerdown", "keydown"].forEach((type) => addEventListener(type, resolve, { once: true, capture: true })));
   picture = precompiled ? ended(precompiled) : inTurn(Promise.race([compiler, touched]));
-  answers = compiler.then(() => inTurn(partsLoaded)).then(() => ended(Promise.all(site.compiler.parts.map((part) => loadBytes(part)))));
-  if (!precompiled) void showProgress(bar);
   return bytes.then((bytes) => WebAssembly.compile(bytes));
 }
 
 const isCompilerLate = () => Promise.race([compiler.then(() => false), after(PROMPT_MS).then(() => true)]);
 
-async function showProgress(bar: HTMLElement): Promise<void> {
-  if (!(await isCompilerLate())) return;
-  const note = element("label", "arrival", "Loading the compiler", bar);
-  (document.querySelector(".stage") ?? document.body).append(note);
-  await compiler;
-  note.remove();
+/** The bytes are kept, so a worker that starts again needs neither the network nor the cache. */
+export function compilerPart(path: string): Promise<Uint8Array> {
+  if (!compilerParts.has(path)) compilerParts.set(path, keepTrying("A part of the compiler", () => loadBytes(path)));
+  return compilerParts.get(path)!;
 }
 
+/** Only a call starts this download, so an embed without an editor is spared it. */
+export async function answersDownloaded(): Promise<void> {
+  await (answersTurn ??= compiler.then(() => inTurn(partsLoaded)));
+  await Promise.all(site.compiler.parts.map(compilerPart));
+}
+
+export const compilerProgress = (): HTMLElement => bar;
 export const pictureDownloaded = (): Promise<void> => picture;
-export const answersDownloaded = (): Promise<void> => answers;
 export const reportPartsLoaded = (): void => reportLoaded();
 
 /** Only the first project that the page opens can have use for it. */

@@ -35,6 +35,11 @@ interface Visit {
   project?: unknown;
 }
 
+function heightOf(attribute: string | null): string | null {
+  const pixels = Number(attribute?.replace(/px\s*$/i, ""));
+  return pixels > 0 ? `${pixels}px` : null;
+}
+
 class PasslabExample extends HTMLElement {
   static readonly observedAttributes = [...ATTRIBUTES, "title"];
 
@@ -87,7 +92,7 @@ class PasslabExample extends HTMLElement {
   }
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
-    if (name === "height") this.box.style.setProperty("--height", Number(value) > 0 ? `${Number(value)}px` : null);
+    if (name === "height") this.box.style.setProperty("--height", heightOf(value));
     else if (name === "title") this.box.querySelector("iframe")?.setAttribute("title", this.frameTitle());
     else if (name === "theme") this.sendTheme();
     else if (old !== value && this.isConnected) this.restart();
@@ -96,14 +101,16 @@ class PasslabExample extends HTMLElement {
   private restart(): void {
     this.starts++;
     const poster = this.posterAddress();
-    this.box.replaceChildren(...(poster ? [Object.assign(new Image(), { loading: "lazy", alt: "", src: poster })] : []));
+    const image = new Image();
+    image.onerror = () => image.remove();
+    this.box.replaceChildren(...(poster ? [Object.assign(image, { loading: "lazy", alt: "", src: poster })] : []));
     this.observer.disconnect();
     this.observer.observe(this);
   }
 
   private posterAddress(): string | undefined {
     const poster = this.getAttribute("poster");
-    return poster ? new URL(poster, document.baseURI).href : undefined;
+    return poster && URL.canParse(poster, document.baseURI) ? new URL(poster, document.baseURI).href : undefined;
   }
 
   private frameTitle(): string {

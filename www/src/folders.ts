@@ -2,12 +2,13 @@
 
 import type { FindRoots, Host, Link, Opened } from "./folder/host";
 import type { Session } from "./folder/session";
+import { loadScript } from "./scripts";
 import { site } from "./site";
 import { folderLinks } from "./storage";
 
 declare const showDirectoryPicker: (options: { id: string; mode: "readwrite" }) => Promise<FileSystemDirectoryHandle>;
 
-const load = () => import(new URL(site.folder.script, location.href).href) as Promise<typeof import("./folder/index")>;
+const load = () => loadScript<typeof import("./folder/index")>("The code that follows a folder", site.folder.script);
 
 let session: Session | undefined;
 /** What has happened to the open project while its session was starting. */

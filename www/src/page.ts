@@ -3,10 +3,14 @@
 import init from "passlab:wasm";
 import { answersDownloaded, startDownloads } from "./downloads";
 import { keepFocus } from "./focus";
+import { watchDrops } from "./picking";
 import { workers } from "./worker";
 
 /** Long enough for the first picture to have the network to itself. */
 const OFFLINE_DELAY_MS = 3000;
+
+// This script runs before the wasm has come. An embed imports nothing.
+if (!new URLSearchParams(location.search).has("embed")) watchDrops();
 
 export async function start(page: Uint8Array<ArrayBuffer>, precompiled?: Promise<Uint8Array | undefined>): Promise<void> {
   workers.compiler.startWith(startDownloads(precompiled));

@@ -1,9 +1,8 @@
-// How a split wasm module gets its parts, in the page and in a worker.
+// How the page's wasm gets its parts.
 
 import { loadBytes } from "./cache";
+import { keepTrying } from "./retry";
 
-export async function fetchPart(path: string): Promise<Response> {
-  // Every script is in static/.
-  const root = new URL("..", import.meta.url).href;
-  return new Response(await loadBytes(root + path, { root }), { headers: { "content-type": "application/wasm" } });
+export function loadPart(path: string): Promise<Uint8Array<ArrayBuffer>> {
+  return keepTrying("The editor", () => loadBytes(path));
 }

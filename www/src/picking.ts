@@ -47,8 +47,23 @@ async function readDrop(transfer: DataTransfer): Promise<Picked[]> {
   return found;
 }
 
+const held: Promise<Picked[]>[] = [];
+let dropped = (files: Promise<Picked[]>): void => {
+  // The import reports a failure.
+  files.catch(() => undefined);
+  held.push(files);
+  document.body.classList.add("holds-drop");
+};
+
+/** `take` also gets what was dropped while the page was loading. */
+export function takeDrops(take: typeof dropped): void {
+  dropped = take;
+  document.body.classList.remove("holds-drop");
+  for (const files of held.splice(0)) take(files);
+}
+
 /** Listens before the editor does, which would paste a dropped file into the open one. */
-export function watchDrops(dropped: (files: Promise<Picked[]>) => void): void {
+export function watchDrops(): void {
   const listen = (type: "dragover" | "dragleave" | "drop", handle?: (transfer: DataTransfer) => void) => {
     const listener = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;

@@ -1,6 +1,7 @@
 // The little of the debugger that every visit loads. The rest is in `trace/`, and is fetched once a pin is likely.
 
 import type { CodeEditor } from "./editor/editor";
+import { loadScript } from "./scripts";
 import { site } from "./site";
 import type { Host, State, TraceRecord } from "./trace/host";
 import type { Tracer } from "./trace/index";
@@ -13,7 +14,7 @@ export function connectTracer(host: Host, editor: CodeEditor): void {
   connect = async () => {
     document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: site.trace.styles }));
     try {
-      const { Tracer } = (await import(new URL(site.trace.script, location.href).href)) as typeof import("./trace/index");
+      const { Tracer } = await loadScript<typeof import("./trace/index")>("The debugger", site.trace.script);
       return new Tracer(panel, host, editor);
     } catch (error) {
       host.fail(String(error));

@@ -16,7 +16,7 @@ export function watchUndoKeys(pressed: (isRedo: boolean, inEditor: boolean) => v
   const handle = (event: Event, isRedo: boolean) => {
     if (event.target === typing) return;
     event.preventDefault();
-    pressed(isRedo, event.target instanceof Element && event.target.closest(".cm-content") !== null);
+    pressed(isRedo, event.target instanceof Element && event.target.closest(".cm-content, .plain-code") !== null);
   };
   addEventListener("keydown", (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || event.isComposing) return;

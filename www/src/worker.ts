@@ -1,6 +1,9 @@
 // The page's end of a wasm worker.
 
-import { loadWasm } from "./cache";
+import { loadBytes } from "./cache";
+import { compilerPart } from "./downloads";
+import { unlessStalled } from "./fetching";
+import { keepTrying } from "./retry";
 import { type ModuleFiles, site } from "./site";
 import type { Answer, Question, Reply } from "./workers/messages";
 
@@ -13,6 +16,7 @@ class WasmWorker {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
+    private readonly name: string,
     private readonly files: ModuleFiles,
     private readonly patienceSeconds: number,
   ) {}
@@ -20,6 +24,8 @@ class WasmWorker {
   startWith(module: Promise<WebAssembly.Module>): void {
     this.module = module;
     this.worker = this.start();
+    // The first message hears of a failure.
+    this.worker.catch(() => undefined);
   }
 
   call(message: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
@@ -29,11 +35,14 @@ class WasmWorker {
   }
 
   private async start(): Promise<Worker> {
-    const worker = new Worker(this.files.script, { type: "module" });
-    const ready = nextAnswer(worker);
+    this.module ??= keepTrying(this.name, () => loadBytes(this.files.wasm)).then((bytes) => WebAssembly.compile(bytes));
+    const module = this.module;
+    const [worker] = await Promise.all([keepTrying(this.name, () => spawn(this.files.script)), Promise.allSettled([module])]);
+    const { port1: parts, port2: theirs } = new MessageChannel();
+    parts.onmessage = async ({ data, ports: [reply] }: MessageEvent<string>) => reply!.postMessage(await compilerPart(data));
     try {
-      const sent = (this.module ??= loadWasm(this.files.wasm)).then((module) => worker.postMessage(module satisfies Question));
-      await Promise.all([sent, ready]);
+      worker.postMessage((await module) satisfies Question, [theirs]);
+      await nextAnswer(worker);
       return worker;
     } catch (error) {
       this.module = undefined;
@@ -64,6 +73,20 @@ class WasmWorker {
   }
 }
 
+function spawn(script: string): Promise<Worker> {
+  return unlessStalled(script, async (signal) => {
+    const worker = new Worker(script, { type: "module" });
+    const stall = new Promise((_, reject) => (signal.onabort = () => reject(signal.reason as Error)));
+    try {
+      await Promise.race([nextAnswer(worker), stall]);
+      return worker;
+    } catch (error) {
+      worker.terminate();
+      throw error;
+    }
+  });
+}
+
 function nextAnswer(worker: Worker): Promise<Reply> {
   return new Promise((resolve, reject) => {
     worker.onmessage = ({ data }: MessageEvent<Answer>) => (typeof data === "string" ? reject(new Error(data)) : resolve(data));
@@ -72,10 +95,10 @@ function nextAnswer(worker: Worker): Promise<Reply> {
 }
 
 export const workers = {
-  compiler: new WasmWorker(site.compiler, 10),
+  compiler: new WasmWorker("The compiler", site.compiler, 10),
   /** A second compiler, which checks all of a large project while the first answers keys. */
-  checker: new WasmWorker(site.compiler, 120),
-  media: new WasmWorker(site.media, 120),
+  checker: new WasmWorker("The compiler", site.compiler, 120),
+  media: new WasmWorker("The code that reads and writes files", site.media, 120),
 };
 
 export function callWorker(name: keyof typeof workers, message: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {

@@ -120,6 +120,14 @@ test.describe("without WebGPU", () => {
     await expect(embed(page, 1).locator(".cm-content")).not.toContainText("oops");
   });
 
+  test("a picture alone downloads no editor, and a missing poster leaves no broken image", async ({ page, site, visit }) => {
+    await visit(`<passlab-example layout="picture" poster="${site.origin}/none.png" src="${fragmentOf(tint(`${TINT}?`))}"></passlab-example>`);
+    await expect(embed(page).locator('[aria-label="Problems"] li').first()).toBeVisible();
+    await expect(embed(page).getByText("needs WebGPU")).toBeVisible();
+    await expect(embed(page).locator("img")).toHaveCount(0);
+    expect(site.requests.filter((path) => /editor-|answers/.test(path))).toEqual([]);
+  });
+
   test("the cache keeps only the present version", async ({ page, visit }) => {
     await visit(linked());
     const root = embed(page).locator(":root");
@@ -223,8 +231,9 @@ test("the element follows its properties, as a framework sets them", async ({ pa
   await expect(frame).toHaveAttribute("src", /\?embed&theme=light&paused#example=bloom$/);
   await expect(element).toHaveAttribute("poster", "a.png");
   expect((await frame.boundingBox())!.height).toBe(200);
-  await element.evaluate((made) => Object.assign(made, { example: "ssao", paused: false }));
+  await element.evaluate((made) => Object.assign(made, { example: "ssao", paused: false, poster: "http://", height: "250px", src: "" }));
   await expect(frame).toHaveAttribute("src", /\?embed&theme=light#example=ssao$/);
+  expect((await frame.boundingBox())!.height).toBe(250);
   await element.evaluate((made) => Object.assign(made, { open: "A.dss", wipe: true, hiddenFiles: "*", layout: "picture" }));
   await expect(frame).toHaveAttribute("src", /&wipe&open=A.dss&layout=picture&hidden-files=\*#example=ssao$/);
   await element.evaluate((made) => {

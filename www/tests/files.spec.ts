@@ -107,11 +107,12 @@ test("an export keeps the root that the project came from, and takes another", a
     "Game/Plugins/Toon/Toon.uplugin": "{}",
     "Game/Plugins/Toon/Shaders/A.ush": "",
   };
+  const plugin = ["Plugins/Toon/Shaders/A.ush", "Plugins/Toon/Toon.passlab-plugin"];
   await playground.open(tint());
   await playground.drop({ "Game.zip": zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)]))) });
   await expect(page.getByLabel("Project name")).toHaveValue("Game");
   await playground.reload();
-  expect(await exported()).toEqual(["Art/Fx/CP_Tint.dsp", "Plugins/Toon/Shaders/A.ush"]);
+  expect(await exported()).toEqual(["Art/Fx/CP_Tint.dsp", ...plugin]);
 
   await playground.button("Choose the source root").click();
   await page.getByLabel("Source root", { exact: true }).fill("../Outside");
@@ -120,7 +121,7 @@ test("an export keeps the root that the project came from, and takes another", a
   await playground.button("DreamSource/Shader").click();
   await page.keyboard.press("Escape");
   await playground.reload();
-  expect(await exported()).toEqual(["DreamSource/Shader/CP_Tint.dsp", "Plugins/Toon/Shaders/A.ush"]);
+  expect(await exported()).toEqual(["DreamSource/Shader/CP_Tint.dsp", ...plugin]);
 });
 
 test("an export puts a nested plugin back in its place, and an import of that knows its name", async ({ page, playground }) => {

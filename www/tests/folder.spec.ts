@@ -1,6 +1,6 @@
 import { unzipSync } from "fflate";
 import { Folder, pickPrivateFolder } from "./folder";
-import { expect, Playground, test as base } from "./playground";
+import { expect, PARTS, Playground, test as base } from "./playground";
 import { png, TINT } from "./projects";
 import { faultyStorage } from "./storage";
 
@@ -261,4 +261,17 @@ test("without an observer, a checkout of hundreds of files arrives, and a quiet 
       return count;
     });
   await expect.poll(readsInASecond).toBe(0);
+});
+
+test("what is typed before the editor has come reaches the disk", async ({ page, playground, folder }) => {
+  await folder.start(FILES);
+  await playground.saved();
+  await page.evaluate(async () => Promise.all((await caches.keys()).map((name) => caches.delete(name))));
+  const release = await playground.holdBack(PARTS);
+  await page.reload();
+  await playground.plainCode.press("Control+End");
+  await page.keyboard.type("// early");
+  release();
+  await folder.inStep();
+  await expect.poll(() => folder.read()).toEqual({ ...FILES, "CP_Tint.dsp": `${TINT}// early` });
 });

@@ -94,3 +94,9 @@ test("text from a link stays text, and a shared project asks the network for not
   await expect(page.locator("img[src=leak]")).toHaveCount(0);
   expect(requests.filter((url) => !url.startsWith(`${baseURL}static/`) && !url.startsWith(`${baseURL}?paused`))).toEqual([]);
 });
+
+test("a dash after an example's name is no part of it", async ({ page, playground }) => {
+  await playground.open("#example=x-ray-");
+  await expect(playground.editor).toHaveAttribute("aria-label", "Source of CP_XRay.dsp");
+  await expect(page.getByText("Nothing was opened")).toHaveCount(0);
+});

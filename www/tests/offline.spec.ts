@@ -82,10 +82,10 @@ test("after one visit the site works offline, and an update never mixes versions
   rmSync(site, { recursive: true });
 });
 
-test("a visit to the manual alone stores the site", async ({ page }) => {
-  let isOnline = true;
+test("a visit to the manual alone stores the site, which a silent host holds up only once", async ({ page }) => {
+  let [isOnline, hangs] = [true, false];
   const files = folder();
-  const server = await host((request, response) => (isOnline ? files(request, response) : void request.destroy()));
+  const server = await host((request, response) => (isOnline ? files(request, response) : void (hangs || request.destroy())));
   await page.goto(`${server.origin}${SUB_PATH}docs/hosting.html`);
   await isControlled(page);
   isOnline = false;
@@ -96,5 +96,13 @@ test("a visit to the manual alone stores the site", async ({ page }) => {
   await expect(example.locator('[aria-label="Problems"]')).toHaveAttribute("aria-busy", "false");
   await expect(example.locator(".cm-content")).toContainText("pass Grey");
   expect(await stored()).toBe(whole);
+
+  hangs = true;
+  server.requests.length = 0;
+  await page.goto(`${server.origin}${SUB_PATH}docs/hosting.html`);
+  await expect(page.getByRole("heading", { name: "Offline" })).toBeVisible();
+  // Once the host has been silent on the page, none of the page's own files waits for it again.
+  expect(server.requests).toContain(`${SUB_PATH}docs/hosting.html`);
+  expect(server.requests.filter((path) => path.endsWith(".css"))).toEqual([]);
   await server.close();
 });

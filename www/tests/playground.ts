@@ -14,6 +14,7 @@ import { readRecord, type SavedProject } from "./storage";
 export { expect };
 
 export const COMPILER = /\/compiler-\w+\.wasm$/;
+export const ANSWERS = /\/compiler\.answers-/;
 /** All that is downloaded after any picture. */
 export const PARTS = /\/((page|compiler)\.[\w-]+\.wasm|editor-\w+\.js)$/;
 
@@ -35,6 +36,10 @@ export function linkIn(address: string): Link {
 
 export class Playground {
   readonly editor: Locator;
+  /** What stands in for the editor until that has come. */
+  readonly plainCode: Locator;
+  /** The note that says which download is awaited. */
+  readonly arrival: Locator;
   readonly problems: Locator;
   readonly notices: Locator;
   readonly canvas: Locator;
@@ -48,6 +53,8 @@ export class Playground {
     private readonly switches = "paused",
   ) {
     this.editor = page.locator(".cm-content");
+    this.plainCode = page.locator(".plain-code");
+    this.arrival = page.locator(".arrival");
     this.problems = page.locator('[aria-label="Problems"] li');
     this.notices = page.getByRole("log", { name: "Notices" });
     this.canvas = page.locator('canvas[aria-label="Viewport"]');
@@ -182,14 +189,14 @@ export class Playground {
     await this.page.keyboard.press("Enter");
   }
 
-  async drop(files: Record<string, Uint8Array | string>): Promise<void> {
+  async drop(files: Record<string, Uint8Array | string>, target = this.editor): Promise<void> {
     const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")] as const);
     const dataTransfer = await this.page.evaluateHandle((files) => {
       const transfer = new DataTransfer();
       for (const [name, text] of files) transfer.items.add(new File([Uint8Array.from(atob(text), (it) => it.charCodeAt(0))], name));
       return transfer;
     }, encoded);
-    await this.editor.dispatchEvent("drop", { dataTransfer });
+    await target.dispatchEvent("drop", { dataTransfer });
   }
 
   /** Opens a folder as a browser does that cannot follow one. */

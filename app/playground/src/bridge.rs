@@ -30,16 +30,36 @@ extern "C" {
     pub fn focus(this: &CodeEditor);
     #[wasm_bindgen(method)]
     pub fn clear(this: &CodeEditor);
+    #[wasm_bindgen(method)]
+    pub fn resume(this: &CodeEditor, place: JsValue);
+
+    /// The text area. `changed` takes the path, the text, and whether the last undo step goes on.
+    #[wasm_bindgen(js_name = plainCode)]
+    pub fn plain_code(changed: JsValue) -> web_sys::Element;
+    #[wasm_bindgen(js_name = showPlainCode)]
+    pub fn show_plain_code(path: &str, text: Option<&str>, is_read_only: bool);
+    /// Ends once the text area can go, and notes the user's place in it.
+    #[wasm_bindgen(js_name = leavePlainCode)]
+    pub async fn leave_plain_code();
+    #[wasm_bindgen(js_name = plainPlace)]
+    pub fn plain_place() -> JsValue;
+
+    /// `changed` takes what to say of the downloads that are failing, or nothing once they have all come.
+    #[wasm_bindgen(js_name = watchFailures)]
+    pub fn watch_failures(changed: JsValue);
+    /// A `<progress>` that follows the compiler's download.
+    #[wasm_bindgen(js_name = compilerProgress)]
+    pub fn compiler_progress() -> web_sys::Element;
 
     /// Ends once the first picture no longer needs the network, or the user has waited long enough for the rest.
     #[wasm_bindgen(js_name = pictureDownloaded)]
     pub async fn picture_downloaded();
     /// [`CodeEditor`] exists only after this.
-    #[wasm_bindgen(catch, js_name = loadEditor)]
-    pub async fn load_editor() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = loadEditor)]
+    pub async fn load_editor();
     #[wasm_bindgen(js_name = reportPartsLoaded)]
     pub fn report_parts_loaded();
-    /// Ends once the compiler's worker can get the code for other queries than compiles without the network.
+    /// Downloads the compiler's code for other queries than compiles, in its turn.
     #[wasm_bindgen(js_name = answersDownloaded)]
     pub async fn answers_downloaded();
     /// The bytes of a `Precompiled` of the base that a scene file names, if the compiler is slow to arrive.
@@ -84,8 +104,9 @@ extern "C" {
 
     /// The gallery and the templates, as JSON.
     pub fn catalog() -> String;
+    /// A failed download is tried again for as long as `is_wanted` says so.
     #[wasm_bindgen(catch, js_name = loadExample)]
-    pub async fn load_example(id: &str) -> Result<JsValue, JsValue>;
+    pub async fn load_example(id: &str, is_wanted: JsValue) -> Result<JsValue, JsValue>;
 
     /// The bytes of a `Precompiled`, once, if the page was opened at its home address or an example's.
     #[wasm_bindgen(js_name = takePrecompiled)]
@@ -151,8 +172,8 @@ extern "C" {
     /// Each of these two gives a promise of an array of [`Picked`].
     #[wasm_bindgen(js_name = pickFiles)]
     pub fn pick_files(folder: bool) -> js_sys::Promise;
-    #[wasm_bindgen(js_name = watchDrops)]
-    pub fn watch_drops(dropped: JsValue);
+    #[wasm_bindgen(js_name = takeDrops)]
+    pub fn take_drops(dropped: JsValue);
 
     #[wasm_bindgen(js_name = canOpenFolders)]
     pub fn can_open_folders() -> bool;

@@ -41,8 +41,16 @@ pub fn unknown_file(paths: &[FilePath]) -> Option<String> {
 /// Names the layout, if it is one without the code.
 pub fn layout(paths: &[FilePath]) -> Option<String> {
     let has_no_tab = !paths.is_empty() && paths.iter().all(|path| is_hidden(path));
-    let asked = switch("layout").filter(|name| name == "picture" || name == "sliders");
-    asked.or_else(|| has_no_tab.then(|| "sliders".to_owned()))
+    asked_layout().or_else(|| has_no_tab.then(|| "sliders".to_owned()))
+}
+
+fn asked_layout() -> Option<String> {
+    switch("layout").filter(|name| name == "picture" || name == "sliders")
+}
+
+/// Whether the page needs an editor, whatever the project.
+pub fn may_show_code() -> bool {
+    asked_layout().is_none() && !is_hidden(EVERY_FILE)
 }
 
 /// Lets the address win over what the link's author saw.

@@ -34,6 +34,9 @@ pub fn export(app: App) {
     let entries = entries.into_iter().map(|(path, bytes)| (place(path).into(), bytes));
     let marks = plugins.marks().map(|path| (path.into(), Arc::<[u8]>::default()));
     let request = codec::Zip { files: entries.chain(marks).collect() };
+    if untrack(|| app.edits.has_unapplied()) {
+        notices.error("The zip lacks your last change, which was still waiting. Export again once the project has it.");
+    }
     spawn_local(async move {
         match media::call(request).await {
             Ok(zip) => bridge::download(&format!("{name}.zip"), &zip),

@@ -5,6 +5,7 @@
 
 use leptos::prelude::*;
 
+use crate::editor::PlainCode;
 use crate::state::App;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,11 +57,7 @@ pub fn FileTabs() -> impl IntoView {
 
 #[component]
 pub fn EditorBody() -> impl IntoView {
-    fill(Slot::EditorBody, || {
-        let app = App::get();
-        let text = move || Some(app.documents.files().get(&app.workspace.open()?)?.to_string());
-        view! { <div class="editor-body"><pre class="plain-code" aria-busy="true">{text}</pre></div> }.into_any()
-    })
+    fill(Slot::EditorBody, || view! { <PlainCode /> }.into_any())
 }
 
 #[component]

@@ -23,9 +23,25 @@ pub fn link(app: App) -> Result<String, Error> {
 pub fn ShareMenu() -> impl IntoView {
     view! {
         <Menu id="share" label="Share" icon=icons::LINK primary=true>
-            <Sharing />
+            <SharingInTurn />
         </Menu>
     }
+}
+
+/// The link is made once the project has every change that the user has asked for.
+#[component]
+fn SharingInTurn() -> impl IntoView {
+    let (app, is_impatient) = (App::get(), RwSignal::new(false));
+    let is_due =
+        Memo::new(move |was: Option<&bool>| was == Some(&true) || is_impatient.get() || !app.edits.has_unapplied());
+    let waiting = move || {
+        view! {
+            <h2 role="status">"Waiting for your last change"</h2>
+            <p class="muted">"The link is made as soon as the project has it."</p>
+            <button on:click=move |_| is_impatient.set(true)>"Share without it"</button>
+        }
+    };
+    view! { <Show when=move || is_due.get() fallback=waiting><Sharing /></Show> }
 }
 
 #[component]

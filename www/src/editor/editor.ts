@@ -17,6 +17,7 @@ import {
   lineNumbers,
   ViewPlugin,
 } from "@codemirror/view";
+import type { PlainPlace } from "../plain-code";
 import { answers } from "./answers";
 import { commandKeys, commands } from "./commands";
 import { changesOf, context, cursorAt, type Edit, type Host, lineAndColumn, offsets, type Range } from "./host";
@@ -141,6 +142,14 @@ export class CodeEditor {
     }
     this.reportSelection();
     this.showNotes();
+  }
+
+  /** Goes on from where the user was in the text area that stood in for it. */
+  resume({ anchor, head, scrollTop, hasFocus }: PlainPlace): void {
+    if (!this.shown || Math.max(anchor, head) > this.view.state.doc.length) return;
+    if (hasFocus) this.focus();
+    this.view.scrollDOM.scrollTop = scrollTop;
+    this.view.dispatch({ selection: { anchor, head }, scrollIntoView: hasFocus });
   }
 
   annotate(annotator: Annotator): void {

@@ -2,7 +2,7 @@
 
 import type { Transaction } from "@codemirror/state";
 
-const PAUSE_MS = 500;
+export const PAUSE_MS = 500;
 
 export class UndoSteps {
   private lastKey = -Infinity;

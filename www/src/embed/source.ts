@@ -22,10 +22,10 @@ async function pack(files: Record<string, string>, open: string): Promise<string
 export async function fragmentOf(element: HTMLElement): Promise<string> {
   const example = element.getAttribute("example");
   if (example) return `#example=${encodeURIComponent(example)}`;
-  const link = element.getAttribute("src") ?? /^\S*#v\d+=\S*$/.exec(element.textContent.trim())?.[0];
+  const link = element.getAttribute("src")?.trim() || /^\S*#v\d+=\S*$/.exec(element.textContent.trim())?.[0];
   if (link !== undefined) return `#${link.slice(link.indexOf("#") + 1) || "v1="}`;
   const children = [...element.querySelectorAll<HTMLElement>("[data-file]")];
   const sources = children.map((child) => [child.dataset.file!, child.textContent] as const);
-  const [first = [element.getAttribute("file") ?? DEFAULT_FILE, element.textContent] as const, ...rest] = sources;
+  const [first = [element.getAttribute("file") || DEFAULT_FILE, element.textContent] as const, ...rest] = sources;
   return pack(Object.fromEntries([first, ...rest].map(([path, text]) => [path, dedent(text)])), first[0]);
 }

@@ -1,6 +1,6 @@
 import type { Clues } from "../folder/clues";
 
-/** The first message to a worker is its module. The rest are those of `app/protocol`. */
+/** The first message to a worker is its module, with a port on which to ask for parts. The rest are those of `app/protocol`. */
 export type Question = WebAssembly.Module | Uint8Array;
 
 export interface Reply {
@@ -9,7 +9,7 @@ export interface Reply {
   milliseconds: number;
 }
 
-/** A string says why the worker failed. */
+/** A worker sends an empty one as soon as its script runs. A string says why the worker failed. */
 export type Answer = Reply | string;
 
 /** The first message starts the watcher of a folder. Each later one answers its last question, or brings newer clues. */

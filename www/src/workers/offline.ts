@@ -10,12 +10,19 @@ declare const STATIC_FILES: string[];
 declare const OFFLINE_COPIES: Record<string, string>;
 
 const PATIENCE_MS = 4000;
+/** For how long a host that was silent is not waited for. */
+const SILENCE_MS = 30_000;
+/** A download that waited in the browser's own queue would count as stalled. */
+const DOWNLOADS_AT_ONCE = 4;
 
 const root = self.registration.scope;
 const copies = new Map(Object.entries(OFFLINE_COPIES));
 const version = new Set([...STATIC_FILES, ...copies.values()].map((path) => new URL(path, root).href));
 
-self.addEventListener("install", (event) => event.waitUntil(Promise.all([...version].map((url) => cachedFile(root, url)))));
+let silentUntil = 0;
+let isProbing = false;
+
+self.addEventListener("install", (event) => event.waitUntil(storeVersion()));
 
 self.addEventListener("activate", (event) => event.waitUntil(dropOtherVersions().then(() => self.clients.claim())));
 
@@ -27,6 +34,14 @@ self.addEventListener("fetch", (event) => {
   if (path.startsWith("static/")) event.respondWith(cached(path).catch(() => fetch(request)));
   else if (copy) event.respondWith(freshOrCached(request, copy));
 });
+
+async function storeVersion(): Promise<void> {
+  const left = version.values();
+  const storeInTurn = async () => {
+    for (const url of left) await cachedFile(root, url);
+  };
+  await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, storeInTurn));
+}
 
 async function dropOtherVersions(): Promise<void> {
   const cache = await openCache(root);
@@ -42,8 +57,16 @@ async function cached(path: string): Promise<Response> {
 
 /** A network that hangs never fails, so the copy also answers once the host has been silent for a while. */
 async function freshOrCached(request: Request, copy: string): Promise<Response> {
+  const stored = Date.now() < silentUntil && (await cached(copy).catch(() => undefined));
+  if (stored) {
+    void probe();
+    return stored;
+  }
   const giveUp = new AbortController();
-  const abort = () => giveUp.abort();
+  const abort = () => {
+    silentUntil = Date.now() + SILENCE_MS;
+    giveUp.abort();
+  };
   // A request that stays open would hold up the next one for the same page. Without a copy, waiting is all there is.
   const timer = setTimeout(() => void cached(copy).then(abort, () => undefined), PATIENCE_MS);
   try {
@@ -53,6 +76,16 @@ async function freshOrCached(request: Request, copy: string): Promise<Response> 
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Finds out in the background whether the host is still silent. One that refuses at once costs no wait either. */
+async function probe(): Promise<void> {
+  if (isProbing) return;
+  isProbing = true;
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  await fetch(root, { method: "HEAD", cache: "no-store", signal }).catch(() => undefined);
+  silentUntil = signal.aborted ? Date.now() + SILENCE_MS : 0;
+  isProbing = false;
 }
 
 /** A page from the HTTP cache could name files that the host has removed since. */

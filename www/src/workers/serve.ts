@@ -2,11 +2,13 @@
 
 import init from "passlab:wasm";
 import type { Answer, Question } from "./messages";
+import { getPartsFrom } from "./parts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
 export function serve(answer: (message: Uint8Array) => Bytes | Promise<Bytes>): void {
-  onmessage = async ({ data }: MessageEvent<Question>) => {
+  onmessage = async ({ data, ports: [port] }: MessageEvent<Question>) => {
+    if (port) getPartsFrom(port);
     try {
       const start = performance.now();
       const bytes = data instanceof Uint8Array ? await answer(data) : await init({ module_or_path: data }).then(() => new Uint8Array());
@@ -15,4 +17,5 @@ export function serve(answer: (message: Uint8Array) => Bytes | Promise<Bytes>): 
       postMessage((error as Error).message satisfies Answer);
     }
   };
+  postMessage({ bytes: new Uint8Array(), milliseconds: 0 } satisfies Answer);
 }

@@ -48,6 +48,8 @@ pub struct CompilerClient {
     /// A compile waits for its turn, and will take every edit that comes until then.
     is_queued: StoredValue<bool>,
     is_busy: RwSignal<bool>,
+    has_arrived: RwSignal<bool>,
+    has_answers: RwSignal<bool>,
     waiters: StoredValue<Vec<oneshot::Sender<()>>>,
     compiled: RwSignal<Option<Compiled>>,
     backdrop: RwSignal<Option<Arc<CompiledProject>>>,
@@ -95,6 +97,8 @@ impl CompilerClient {
             clean: StoredValue::default(),
             is_queued: StoredValue::default(),
             is_busy: RwSignal::default(),
+            has_arrived: RwSignal::default(),
+            has_answers: RwSignal::default(),
             waiters: StoredValue::default(),
             compiled: RwSignal::default(),
             backdrop: RwSignal::default(),
@@ -125,12 +129,30 @@ impl CompilerClient {
             client.compile();
             scene
         });
+        client
+    }
+
+    pub fn load_vocabulary(self) {
         spawn_local(async move {
-            if let Ok(words) = client.ask(query::Vocabulary {}).await {
-                client.vocabulary.set(Some(words));
+            // A question about a project that was closed during the download would make the worker drop the open one.
+            bridge::answers_downloaded().await;
+            if let Ok(words) = self.ask(query::Vocabulary {}).await {
+                self.vocabulary.set(Some(words));
             }
         });
-        client
+    }
+
+    /// Whether the project needs the compiler, which is still on its way. An example does only once it is changed or probed.
+    pub fn is_awaited(self) -> bool {
+        let is_precompiled = |compiled: &Compiled| {
+            Arc::ptr_eq(&compiled.files, &self.documents.files()) && self.workspace.probes() == Default::default()
+        };
+        !self.has_arrived.get() && !self.compiled.read().as_ref().is_some_and(is_precompiled)
+    }
+
+    /// Whether the code for other queries than compiles has come.
+    pub fn has_answers(self) -> bool {
+        self.has_answers.get()
     }
 
     /// `None` until the open project's first compile.
@@ -222,6 +244,7 @@ impl CompilerClient {
     async fn exchange(self, document: &Document, files: &Arc<Files>, query: Query) -> Result<Vec<u8>, String> {
         // It waits outside the lock, so that compiles go on meanwhile.
         bridge::answers_downloaded().await;
+        self.has_answers.maybe_update(|has| !std::mem::replace(has, true));
         let worker = self.worker.get_value();
         let mut worker = worker.lock().await;
         let answer = async {
@@ -245,7 +268,9 @@ impl CompilerClient {
             self.recover(&mut worker, &document).await?;
             worker.compile(&document, &contents.files, query).await
         };
-        match result.await {
+        let result = result.await;
+        self.has_arrived.maybe_update(|has| !std::mem::replace(has, true));
+        match result {
             _ if !self.documents.is_open(&document) => {}
             Ok((project, written)) => {
                 self.failure.set(None);

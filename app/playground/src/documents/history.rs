@@ -23,6 +23,8 @@ pub struct Transaction {
     pub announcement: Option<String>,
     /// It brings in what a live folder has, or takes that back.
     pub is_from_disk: bool,
+    /// When the user asked for it, if that was before it was made. A step of the history always has it.
+    pub asked_at: Option<Moment>,
 }
 
 impl Transaction {
@@ -32,7 +34,8 @@ impl Transaction {
 
     /// The step that takes it back.
     fn opposite(&self, inverse: Vec<Change>) -> Self {
-        Self { typed_in: self.typed_in.clone(), is_from_disk: self.is_from_disk, ..Self::new(&self.label, inverse) }
+        let (typed_in, asked_at) = (self.typed_in.clone(), Some(Moment::now()));
+        Self { typed_in, is_from_disk: self.is_from_disk, asked_at, ..Self::new(&self.label, inverse) }
     }
 
     fn commutes_with(&self, changes: &[Change]) -> bool {
@@ -40,14 +43,24 @@ impl Transaction {
     }
 }
 
+/// A place in the order of the user's actions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(u32);
+
+impl Moment {
+    pub fn now() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// A drag, or a run of keys. Its transactions are undone as one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Gesture(u32);
+pub struct Gesture(Moment);
 
 impl Gesture {
     pub fn begin() -> Self {
-        static NEXT: AtomicU32 = AtomicU32::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+        Self(Moment::now())
     }
 }
 
@@ -70,6 +83,10 @@ impl History {
         self.undo.last().map(|step| step.label.as_str())
     }
 
+    pub fn last_step(&self) -> Option<&Transaction> {
+        self.undo.last()
+    }
+
     pub fn next_redo(&self) -> Option<&str> {
         self.redo.last().map(|step| step.label.as_str())
     }
@@ -79,13 +96,15 @@ impl History {
         if !self.redo.iter().all(|step| step.commutes_with(&inverse)) {
             self.redo.clear();
         }
-        if made.gesture.is_some() && self.undo.last().is_some_and(|step| step.gesture == made.gesture) {
+        let asked_at = made.asked_at.or_else(|| Some(Moment::now()));
+        if let Some(step) = self.undo.last_mut().filter(|step| made.gesture.is_some() && step.gesture == made.gesture) {
+            step.asked_at = asked_at;
             return self.extend_last(inverse);
         }
         if self.undo.len() == MOST_STEPS {
             self.undo.remove(0);
         }
-        self.undo.push(Transaction { gesture: made.gesture, ..made.opposite(inverse) });
+        self.undo.push(Transaction { gesture: made.gesture, asked_at, ..made.opposite(inverse) });
     }
 
     pub fn extend_last(&mut self, inverse: Vec<Change>) {

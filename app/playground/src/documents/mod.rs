@@ -14,7 +14,7 @@ use passlab_model::source::{FileKind, FilePath, Files};
 use passlab_protocol::Blobs;
 
 pub use contents::{Change, Content, Contents};
-pub use history::{Gesture, Transaction};
+pub use history::{Gesture, Moment, Transaction};
 use history::{History, apply_all};
 pub use tuning::{Tuning, Tunings, convert, read_tunings, write_tunings};
 
@@ -139,6 +139,14 @@ impl Documents {
         let document = self.open.get_value();
         let history = &document.0.borrow().1;
         [history.next_undo(), history.next_redo()].map(|label| label.map(str::to_owned))
+    }
+
+    /// When the latest step to undo was asked for, and the gesture that it is.
+    pub fn last_step(self) -> (Option<Moment>, Option<Gesture>) {
+        self.changed.history.track();
+        let document = self.open.get_value();
+        let history = &document.0.borrow().1;
+        history.last_step().map_or((None, None), |step| (step.asked_at, step.gesture))
     }
 
     /// Listeners are called in the order in which they were added.

@@ -1,13 +1,12 @@
 //! What CodeMirror calls. `www/src/editor/host.ts` declares the same methods.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_model::editor::{Completions, SignatureHelp};
-use passlab_model::source::{FilePath, Files, LineColumn, LineIndex, Location, Span, difference};
+use passlab_model::source::{FilePath, Files, LineColumn, LineIndex, Location, Span};
 use passlab_protocol::Call;
 use passlab_protocol::query::{self, Cursor, Query};
 use serde_json::{Value, json};
@@ -15,16 +14,16 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use super::places;
-use super::positions::{Range, with_line_ending_of};
+use super::positions::Range;
+use super::typing::Typing;
 use crate::bridge::to_js;
-use crate::documents::{Change, Gesture, Transaction};
 use crate::late_class::late_class;
 use crate::saving::Status;
 use crate::state::App;
 
 pub struct Host {
     app: App,
-    typing: Cell<Gesture>,
+    typing: Typing,
 }
 
 late_class!(EditorHost(Host) {
@@ -46,15 +45,8 @@ late_class!(EditorHost(Host) {
 });
 
 impl Host {
-    /// `continues` is whether it belongs to the same undo step as the change before it.
     fn changed(&self, path: &str, edited: &str, continues: bool) {
-        if !continues {
-            self.typing.set(Gesture::begin());
-        }
-        let (path, old) = (FilePath::from(path), self.text(path));
-        let change = Change::Edit(path.clone(), vec![difference(&old, &with_line_ending_of(&old, edited))]);
-        let transaction = Transaction::new(format!("typing in {path}"), vec![change]);
-        self.app.documents.apply(Transaction { typed_in: Some(path), gesture: Some(self.typing.get()), ..transaction });
+        self.typing.apply(path, edited, continues);
     }
 
     fn is_read_only(&self, path: &str) -> bool {
@@ -178,7 +170,7 @@ impl Host {
 
 impl Host {
     pub(super) fn new(app: App) -> Self {
-        Self { app, typing: Cell::new(Gesture::begin()) }
+        Self { app, typing: Typing::new(app.documents) }
     }
 
     fn text(&self, path: &str) -> Arc<str> {

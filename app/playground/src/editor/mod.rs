@@ -3,7 +3,9 @@
 mod host;
 mod pane;
 mod places;
+mod plain;
 mod positions;
+mod typing;
 
 use std::rc::Rc;
 
@@ -15,6 +17,7 @@ use wasm_bindgen::JsValue;
 
 use host::Host;
 pub use pane::{EditorBody, EditorCommands, FileTabs};
+pub use plain::PlainCode;
 use positions::{Edit, Range, edits_for_editor};
 
 use crate::bridge::{CodeEditor, to_js};
@@ -62,6 +65,7 @@ pub fn provide(viewer: Viewer) {
         editor.show_open_file();
         editor.underline_problems(&findings.get());
     });
+    app.compiler.load_vocabulary();
     Effect::new(move || {
         if let Some(words) = app.compiler.vocabulary() {
             editor.code().set_vocabulary(to_js(&words));

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use passlab_model::source::FilePath;
 
 use super::Editor;
+use crate::bridge;
 use crate::embedding::{is_hidden, is_read_only};
 use crate::files::{FileLabel, Preview, file_name};
 use crate::state::App;
@@ -86,7 +87,11 @@ pub fn EditorBody() -> impl IntoView {
     let app = App::get();
     let editor: Editor = expect_context();
     let holder = NodeRef::<Div>::new();
-    holder.on_load(move |holder| _ = holder.append_child(&editor.code().dom()));
+    holder.on_load(move |holder| {
+        _ = holder.append_child(&editor.code().dom());
+        untrack(|| editor.show_open_file());
+        editor.code().resume(bridge::plain_place());
+    });
     let is_text =
         Memo::new(move |_| app.workspace.open().as_ref().is_some_and(|path| app.documents.files().contains_key(path)));
     let other = move || match app.workspace.open() {

@@ -2,6 +2,7 @@
 //!
 //! They run one at a time. Each is worked out for the project's text as it is when its turn comes, and again if that
 //! text changes meanwhile. It goes to the project that it was made for, also if another has been opened since.
+//! Undo and Redo never wait for them, as they would then act on work that came later.
 
 mod code;
 mod panels;
@@ -24,7 +25,7 @@ use passlab_protocol::query::Query;
 pub use panels::{Mutation, add_missing};
 
 use crate::compiler::CompilerClient;
-use crate::documents::{Applied, Cause, Change, Contents, Document, Documents, Transaction};
+use crate::documents::{Applied, Cause, Change, Contents, Document, Documents, Gesture, Moment, Transaction};
 use crate::embedding::is_read_only;
 use crate::notices::{Notice, Notices, Topic};
 use crate::ui::Action;
@@ -38,10 +39,20 @@ pub struct Edits {
     notices: Notices,
     /// Makes them run one at a time.
     turn: StoredValue<Arc<Mutex<()>>>,
-    unapplied: RwSignal<u32>,
-    under_way: RwSignal<u32>,
+    /// The latest is last. One that is taken out of here is cancelled.
+    waiting: RwSignal<Vec<Waiting>, LocalStorage>,
+    /// How many changes take long by themselves.
+    expected: RwSignal<u32>,
+    /// How many changes are applied, but not yet compiled.
+    compiling: RwSignal<u32>,
     /// By pipeline and uniform, the default that stood in the text when its value was last tuned.
     tuned_over: StoredValue<BTreeMap<(FilePath, String), Value>>,
+}
+
+struct Waiting {
+    document: Document,
+    asked_at: Moment,
+    gesture: Option<Gesture>,
 }
 
 /// A project as it is at the start of a change's turn.
@@ -74,8 +85,9 @@ impl Drop for Unapplied {
 
 impl Edits {
     pub fn new(documents: Documents, workspace: Workspace, compiler: CompilerClient, notices: Notices) -> Self {
-        let (turn, unapplied, under_way, tuned_over) = Default::default();
-        let edits = Self { documents, workspace, compiler, notices, turn, unapplied, under_way, tuned_over };
+        let (turn, expected, compiling, tuned_over) = Default::default();
+        let waiting = RwSignal::new_local(Vec::new());
+        let edits = Self { documents, workspace, compiler, notices, turn, waiting, expected, compiling, tuned_over };
         documents.listen(move |applied| edits.announce(applied));
         edits.let_defaults_win();
         edits
@@ -83,28 +95,49 @@ impl Edits {
 
     /// Whether the user has asked for a change that the project does not have yet.
     pub fn has_unapplied(self) -> bool {
-        self.unapplied.get() > 0
+        self.has_waiting() || self.expected.get() > 0
+    }
+
+    /// Whether a change waits for the compiler.
+    pub fn has_waiting(self) -> bool {
+        !self.waiting.read().is_empty()
     }
 
     /// How many changes are not yet both applied and compiled.
     pub fn under_way(self) -> u32 {
-        self.under_way.get()
+        self.waiting.read().len() as u32 + self.compiling.get()
     }
 
     /// For a change that takes long by itself, such as reading files.
     pub fn expect_change(self) -> Unapplied {
-        *self.unapplied.write() += 1;
-        Unapplied(self.unapplied)
+        *self.expected.write() += 1;
+        Unapplied(self.expected)
     }
 
-    /// Undoes the last step, once the changes that were asked for before have been made.
+    /// Whether the user's last action in the open project is a change that still waits.
+    pub fn undo_cancels(self) -> bool {
+        self.last_waiting().is_some()
+    }
+
+    fn last_waiting(self) -> Option<(Moment, Option<Gesture>)> {
+        let (document, (last_step, _)) = (self.documents.document(), self.documents.last_step());
+        let waiting = self.waiting.read();
+        let last = waiting.iter().rfind(|change| change.document == document)?;
+        (Some(last.asked_at) > last_step).then_some((last.asked_at, last.gesture))
+    }
+
+    /// Takes back the user's last action: a step of the history, or a change that still waits.
     pub fn undo(self, in_editor: bool) {
+        if let Some((asked_at, gesture)) = untrack(|| self.last_waiting()) {
+            let is_same_drag = |other| gesture.is_some() && other == gesture;
+            self.waiting.write().retain(|change| change.asked_at != asked_at && !is_same_drag(change.gesture));
+            // The start of a drag may be a step already, which then goes too.
+            if !is_same_drag(untrack(|| self.documents.last_step()).1) {
+                return self.notices.show(Notice::info("Cancelled the change that was waiting.").on(Topic::Step));
+            }
+        }
         let editing = if in_editor { untrack(|| self.workspace.open()) } else { None };
-        self.after_queue(Box::new(move || self.documents.undo(editing.as_ref())));
-    }
-
-    pub fn redo(self) {
-        self.after_queue(Box::new(move || self.documents.redo()));
+        self.documents.undo(editing.as_ref());
     }
 
     pub fn submit(self, prepare: impl AsyncFn(&Snapshot) -> Outcome + 'static) {
@@ -118,8 +151,8 @@ impl Edits {
     fn run(self, prepare: Preparation) {
         let (document, gesture) = (untrack(|| self.documents.document()), self.documents.gesture());
         let scene = untrack(|| self.workspace.scene());
-        let (unapplied, turn) = (self.expect_change(), self.turn.get_value());
-        *self.under_way.write() += 1;
+        let (asked_at, turn) = (Moment::now(), self.turn.get_value());
+        self.waiting.write().push(Waiting { document: document.clone(), asked_at, gesture });
         spawn_local(async move {
             let turn = turn.lock().await;
             let outcome = loop {
@@ -131,31 +164,25 @@ impl Edits {
                     compiler: self.compiler,
                 };
                 let outcome = prepare(snapshot).await;
+                if !self.waiting.read_untracked().iter().any(|change| change.asked_at == asked_at) {
+                    return;
+                }
                 if contents.is_same_version(&document.contents()) {
                     break outcome;
                 }
             };
+            *self.compiling.write() += 1;
+            self.waiting.write().retain(|change| change.asked_at != asked_at);
             match outcome.and_then(spare_read_only_files) {
-                Ok(made) => self.documents.apply_to(&document, Transaction { gesture, ..made }, Cause::User),
+                Ok(made) => {
+                    let made = Transaction { gesture, asked_at: Some(asked_at), ..made };
+                    self.documents.apply_to(&document, made, Cause::User);
+                }
                 Err(refusal) => self.notices.show(refusal.on(Topic::Step)),
             }
-            drop((turn, unapplied));
+            drop(turn);
             self.compiler.settled().await;
-            *self.under_way.write() -= 1;
-        });
-    }
-
-    fn after_queue(self, act: Box<dyn FnOnce()>) {
-        let turn = self.turn.get_value();
-        if self.unapplied.get_untracked() == 0 {
-            return act();
-        }
-        let (document, unapplied) = (untrack(|| self.documents.document()), self.expect_change());
-        spawn_local(async move {
-            let _held = (turn.lock().await, unapplied);
-            if self.documents.is_open(&document) {
-                act();
-            }
+            *self.compiling.write() -= 1;
         });
     }
 
@@ -165,7 +192,9 @@ impl Edits {
         let notice = match (cause, &transaction.announcement) {
             _ if !is_open => return,
             (Cause::Consequence | Cause::Housekeeping, _) => return,
-            (Cause::User, Some(text)) => Notice::info(text).with(Action::new("Undo", move || self.undo(false))),
+            (Cause::User, Some(text)) => {
+                Notice::info(text).with(Action::new("Undo", move || self.documents.undo(None)))
+            }
             (Cause::Undo, _) if !is_in_sight => Notice::info(format!("Undone: {}.", transaction.label)),
             (Cause::Redo, _) if !is_in_sight => Notice::info(format!("Redone: {}.", transaction.label)),
             _ => return self.notices.withdraw(Topic::Step),

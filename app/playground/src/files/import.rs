@@ -46,8 +46,15 @@ struct Import {
     plugins: PluginPlaces,
 }
 
+/// The page holds what is dropped until there is a project to take it.
 pub fn import_drops(app: App) {
-    bridge::watch_drops(Closure::<dyn Fn(Promise)>::new(move |picked| import(app, picked, false)).into_js_value());
+    Effect::new(move || {
+        if app.projects.has_started() {
+            bridge::take_drops(
+                Closure::<dyn Fn(Promise)>::new(move |picked| import(app, picked, false)).into_js_value(),
+            );
+        }
+    });
 }
 
 pub fn pick_and_import(app: App, folder: bool) {

@@ -89,7 +89,9 @@ pub fn Problems() -> impl IntoView {
         app.edits.fix_all(paths.into_iter().collect());
         app.workspace.focus_editor();
     };
-    let is_clean = move || total.get() == 0 && app.compiler.project().is_some() && app.compiler.failure().is_none();
+    let is_awaited = Memo::new(move |_| app.compiler.is_awaited());
+    let has_verdict = move || app.compiler.project().is_some() && app.compiler.failure().is_none() && !is_awaited.get();
+    let is_clean = move || total.get() == 0 && has_verdict();
     let unlisted = move || total.get().checked_sub(PROBLEMS_SHOWN).filter(|&more| more > 0);
     view! {
         <section class="problems" class:clean=move || total.get() == 0 && app.compiler.failure().is_none()>
@@ -100,6 +102,7 @@ pub fn Problems() -> impl IntoView {
                     <span class="tally ok" hidden=move || !is_clean()><Icon icon=icons::CHECK /> "None"</span>
                 </div>
                 <span class="muted">{move || unlisted().map(|more| format!("{more} are not listed"))}</span>
+                <span class="muted" hidden=move || !is_awaited.get()>"Waiting for the compiler…"</span>
                 <span class="muted" hidden=move || !app.compiler.is_checking()>"Checking other files…"</span>
                 <span class="spacer"></span>
                 <button class="fix-all quiet" hidden=move || !fixable.get() on:click=fix_all>"Fix all"</button>

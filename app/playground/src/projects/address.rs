@@ -26,6 +26,7 @@ impl Address {
             Some(("#project", id)) => Self::Saved(id.to_owned()),
             Some(("#example", id)) => {
                 let name = id.split(|it: char| !it.is_ascii_alphanumeric() && it != '-').next();
+                let name = name.map(|name| name.trim_end_matches('-'));
                 Self::Example(name.filter(|name| !name.is_empty()).unwrap_or(id).to_owned())
             }
             _ => Self::Link(fragment.to_owned()),
@@ -89,6 +90,7 @@ mod tests {
         assert_eq!(Address::parse(""), Address::Home);
         assert_eq!(Address::parse("#project=a1"), Address::Saved("a1".to_owned()));
         assert_eq!(Address::parse("#example=x-ray%E3%80%82"), Address::Example("x-ray".to_owned()));
+        assert_eq!(Address::parse("#example=x-ray--"), Address::Example("x-ray".to_owned()));
         for cut_off in ["#v", "#v1", "#v1=eN"] {
             assert_eq!(Address::parse(cut_off), Address::Link(cut_off.to_owned()));
         }

@@ -9,6 +9,7 @@ use leptos::task::spawn_local;
 use passlab_link::{Link, PLUGINS_KEY, ROOT_KEY, SCENE_KEY, ViewState};
 use passlab_model::roots::PluginPlaces;
 use passlab_model::source::is_project_path;
+use wasm_bindgen::prelude::Closure;
 
 pub use address::{Address, has_switch, site_address, switch_value};
 pub use project::Project;
@@ -39,6 +40,7 @@ pub struct Projects {
     attempts: StoredValue<u32>,
     /// The address bar already names the next project.
     is_loading: StoredValue<bool>,
+    has_started: RwSignal<bool>,
     /// How the open project looked when it was opened, or when that was last stored.
     stored_view: StoredValue<Option<SavedView>>,
     /// The key of the open project's address.
@@ -92,7 +94,7 @@ impl Projects {
         saved: SavedProjects,
         notices: Notices,
     ) -> Self {
-        let (viewer, refusal, root, plugins, attempts, is_loading, stored_view, running, as_opened) =
+        let (viewer, refusal, root, plugins, attempts, is_loading, has_started, stored_view, running, as_opened) =
             Default::default();
         Self {
             embedded,
@@ -107,6 +109,7 @@ impl Projects {
             plugins,
             attempts,
             is_loading,
+            has_started,
             stored_view,
             running,
             as_opened,
@@ -178,6 +181,11 @@ impl Projects {
     /// Why the address could not be opened. The page then shows this in open_files of a project.
     pub fn refusal(self) -> Option<String> {
         self.refusal.get()
+    }
+
+    /// Whether the first address has been opened or refused.
+    pub fn has_started(self) -> bool {
+        self.has_started.get()
     }
 
     pub fn navigate(self, address: Address) {
@@ -322,7 +330,11 @@ impl Projects {
             }
             Address::Saved(id) => return self.load_saved(id.clone()).await,
             Address::Example(id) => {
-                let json = bridge::load_example(id).await.map_err(|error| bridge::message_of(&error))?;
+                let attempt = self.attempts.get_value();
+                let is_wanted = Closure::<dyn Fn() -> bool>::new(move || self.attempts.get_value() == attempt);
+                let json = bridge::load_example(id, is_wanted.into_js_value())
+                    .await
+                    .map_err(|error| bridge::message_of(&error))?;
                 serde_json::from_slice(json.as_string().unwrap_or_default().as_bytes())
                     .map_err(|error| format!("the example did not arrive whole ({error})"))?
             }
@@ -345,6 +357,7 @@ impl Projects {
         self.store_view();
         self.notices.clear();
         self.is_loading.set_value(false);
+        self.has_started.maybe_update(|has| !std::mem::replace(has, true));
         self.refusal.set(None);
         self.documents.open(document);
         self.workspace.reset(view.open_files(), self.embedded);

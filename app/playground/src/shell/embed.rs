@@ -47,6 +47,7 @@ pub fn Embed() -> impl IntoView {
     };
     // The frame's name, unlike its address, cannot be set by a link, so no link can make the page fetch a picture.
     let poster = window().name().ok().and_then(|name| Some(name.strip_prefix("poster:")?.to_owned()));
+    let remove = |event: ev::ErrorEvent| event_target::<web_sys::Element>(&event).remove();
     view! {
         <Refusal />
         <main
@@ -64,13 +65,13 @@ pub fn Embed() -> impl IntoView {
                 {fill(Slot::OpenInPlayground, nothing)}
             </div>
             <div class="desk">
-                <EditorBody />
+                {embedding::may_show_code().then(|| view! { <EditorBody /> })}
                 <Problems />
             </div>
             <div class="output">
                 <div class="cell picture">
                     <Viewport />
-                    {poster.map(|poster| view! { <img class="poster" loading="lazy" src=poster alt="A still picture of the effect" /> })}
+                    {poster.map(|poster| view! { <img class="poster" loading="lazy" src=poster alt="A still picture of the effect" on:error=remove /> })}
                 </div>
                 <div class="cell inspectors"><Sliders /></div>
             </div>

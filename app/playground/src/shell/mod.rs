@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::Closure;
 
 use crate::bridge;
-use crate::notices::NoticeStack;
+use crate::notices::{Notice, NoticeStack, Topic};
 use crate::projects::{Address, has_switch, site_address};
 use crate::state::App;
 use crate::ui::Prose;
@@ -24,7 +24,15 @@ pub fn Page() -> impl IntoView {
     let viewer = Viewer::provide(app);
     leptos::task::spawn_local(parts::load(viewer, Owner::current().unwrap_or_default()));
     app.projects.start(viewer);
-    let undo_keys = move |is_redo, in_editor| if is_redo { app.edits.redo() } else { app.edits.undo(in_editor) };
+    if !app.embedded {
+        status::guard_unsaved_work(app);
+    }
+    let download_failed = move |message: Option<String>| match message {
+        Some(message) => app.notices.show(Notice::error(message).on(Topic::Download)),
+        None => app.notices.withdraw(Topic::Download),
+    };
+    bridge::watch_failures(Closure::<dyn Fn(Option<String>)>::new(download_failed).into_js_value());
+    let undo_keys = move |is_redo, in_editor| if is_redo { app.documents.redo() } else { app.edits.undo(in_editor) };
     bridge::watch_undo_keys(Closure::<dyn Fn(bool, bool)>::new(undo_keys).into_js_value());
     Effect::new(move || {
         document().set_title(&match &*app.documents.name() {

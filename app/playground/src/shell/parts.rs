@@ -1,25 +1,19 @@
 //! Downloads and starts the parts of the page that the picture does not need.
 
 use futures::future::{OptionFuture, join3};
-use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use wasm_split_helpers::{SplitLoaderError, wasm_split};
+use wasm_split_helpers::wasm_split;
 
 use super::embed::OpenInPlayground;
 use super::header::Header;
-use super::status::guard_unsaved_work;
 use crate::editor::{self, EditorBody, EditorCommands, FileTabs};
 use crate::files::{AddMenu, FileTree, import_drops};
 use crate::late::{Filler, Slot, nothing};
-use crate::notices::{Notice, Topic};
 use crate::panels::{Panels, Sliders};
 use crate::problems::Problems;
 use crate::viewer::Viewer;
 use crate::viewport::{self, StageTools, Transport};
-use crate::{bridge, tracer};
-
-/// In milliseconds.
-const RETRY_DELAY: u32 = 3000;
+use crate::{bridge, embedding, tracer};
 
 /// Starts a part, and gives its views.
 type Start = fn(Viewer) -> Filler;
@@ -28,18 +22,9 @@ type Start = fn(Viewer) -> Filler;
 pub async fn load(viewer: Viewer, owner: Owner) {
     let (app, late) = (viewer.app, viewer.app.late);
     bridge::picture_downloaded().await;
-    let (controls, workbench) = loop {
-        let workbench = OptionFuture::from((!app.embedded).then(workbench));
-        let (script, controls, workbench) = join3(bridge::load_editor(), controls(), workbench).await;
-        if let (Ok(_), Ok(controls), Ok(workbench)) = (script, controls, workbench.transpose()) {
-            break (controls, workbench);
-        }
-        let message =
-            "The editor could not be downloaded. Passlab keeps trying; if that does not help, reload the page.";
-        app.notices.show(Notice::error(message).on(Topic::Download));
-        TimeoutFuture::new(RETRY_DELAY).await;
-    };
-    app.notices.withdraw(Topic::Download);
+    let script = OptionFuture::from(embedding::may_show_code().then(bridge::load_editor));
+    let (_, controls, workbench) = join3(script, controls(), OptionFuture::from((!app.embedded).then(workbench))).await;
+    bridge::leave_plain_code().await;
     owner.with(|| {
         late.controls.set(Some(controls(viewer)));
         late.workbench.set(workbench.map(|start| start(viewer)));
@@ -51,10 +36,12 @@ pub async fn load(viewer: Viewer, owner: Owner) {
     late.is_whole.set(true);
 }
 
-#[wasm_split(controls, fallible)]
-fn controls() -> Result<Start, SplitLoaderError> {
-    Ok(|viewer| {
-        editor::provide(viewer);
+#[wasm_split(controls)]
+fn controls() -> Start {
+    |viewer| {
+        if embedding::may_show_code() {
+            editor::provide(viewer);
+        }
         |slot| match slot {
             Slot::StageTools => view! { <StageTools /> }.into_any(),
             Slot::Transport => view! { <Transport /> }.into_any(),
@@ -65,13 +52,12 @@ fn controls() -> Result<Start, SplitLoaderError> {
             Slot::OpenInPlayground => view! { <OpenInPlayground /> }.into_any(),
             _ => nothing(),
         }
-    })
+    }
 }
 
-#[wasm_split(workbench, fallible)]
-fn workbench() -> Result<Start, SplitLoaderError> {
-    Ok(|viewer| {
-        guard_unsaved_work(viewer.app);
+#[wasm_split(workbench)]
+fn workbench() -> Start {
+    |viewer| {
         import_drops(viewer.app);
         viewer.app.folders.start();
         tracer::start(viewer, &editor::code());
@@ -83,5 +69,5 @@ fn workbench() -> Result<Start, SplitLoaderError> {
             Slot::Panels => view! { <Panels /> }.into_any(),
             _ => nothing(),
         }
-    })
+    }
 }

@@ -90,9 +90,12 @@ pub fn ProjectName() -> impl IntoView {
 #[component]
 pub fn UndoButtons() -> impl IntoView {
     let app = App::get();
-    let steps = Memo::new(move |_| app.documents.next_steps());
+    let steps = Memo::new(move |_| {
+        let [undo, redo] = app.documents.next_steps();
+        [if app.edits.undo_cancels() { Some("the change that is waiting".to_owned()) } else { undo }, redo]
+    });
     let button = move |index: usize, label: &'static str, icon: &'static str| {
-        let act = move |_| if index == 0 { app.edits.undo(false) } else { app.edits.redo() };
+        let act = move |_| if index == 0 { app.edits.undo(false) } else { app.documents.redo() };
         let title = move || steps.read()[index].as_ref().map_or(label.to_owned(), |step| format!("{label} {step}"));
         let is_idle = move || steps.read()[index].is_none().to_string();
         view! {

@@ -1,6 +1,7 @@
 //! The running picture, with the tools that look into it.
 
 mod advice;
+mod arrival;
 mod camera_menu;
 mod canvas;
 mod debug_marks;
@@ -38,6 +39,7 @@ pub fn Viewport() -> impl IntoView {
             <div class="stage">
                 <Canvas />
                 {fill(Slot::StageTools, nothing)}
+                <arrival::Arrival />
             </div>
             {transport}
         </div>
