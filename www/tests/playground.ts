@@ -53,7 +53,7 @@ export class Playground {
     private readonly switches = "paused",
   ) {
     this.editor = page.locator(".cm-content");
-    this.plainCode = page.locator(".plain-code");
+    this.plainCode = page.locator(".plain-code:visible");
     this.arrival = page.locator(".arrival");
     this.problems = page.locator('[aria-label="Problems"] li');
     this.notices = page.getByRole("log", { name: "Notices" });
