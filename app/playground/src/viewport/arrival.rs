@@ -17,7 +17,7 @@ fn awaited(app: App) -> Option<&'static str> {
     } else if app.late.controls.read().is_some() {
         None
     } else if app.compiler.count_problems(Diagnostic::stops_drawing) > 0 {
-        Some("The code has errors, so it is not running. Loading their list")
+        Some("The code has errors, so it is not running. Loading the list of problems")
     } else if embedding::may_show_code() {
         Some("Loading the editor")
     } else {
