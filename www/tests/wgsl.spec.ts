@@ -23,7 +23,7 @@ test("the browser compiles the WGSL of every HLSL test", async ({ page }, info) 
   const shaders = shadersOfTheTests(info.outputPath("wgsl"));
   const validCases = readdirSync(join(CASES, "conformance")).filter((name) => !name.startsWith("bad_"));
   // A name is TEST-SOURCE.OUTPUT.wgsl, since a source with a loop is compiled with and without the guard.
-  const sources = new Set(shaders.map(([name]) => name.split(".")[0]));
+  const sources = new Set(shaders.map(([name]) => name.split(".")[0]!));
   expect([...sources].filter((name) => name.startsWith("cases-conformance"))).toHaveLength(validCases.length);
 
   // WebGPU needs a secure origin, and nothing of the site.
