@@ -92,7 +92,9 @@ test("text from a link stays text, and a shared project asks the network for not
   await expect(page.getByRole("navigation", { name: "Files" })).toContainText(`${markup}.dsp`);
   await expect(page).toHaveTitle(`${markup} · Passlab`);
   await expect(page.locator("img[src=leak]")).toHaveCount(0);
-  expect(requests.filter((url) => !url.startsWith(`${baseURL}static/`) && !url.startsWith(`${baseURL}?paused`))).toEqual([]);
+  // The page runs the scripts that it has downloaded from blobs, which are in its own memory.
+  const own = [`${baseURL}static/`, `${baseURL}?paused`, `blob:${new URL(baseURL!).origin}/`];
+  expect(requests.filter((url) => !own.some((start) => url.startsWith(start)))).toEqual([]);
 });
 
 test("a dash after an example's name is no part of it", async ({ page, playground }) => {
