@@ -1,7 +1,5 @@
 //! The clamp that holds a read inside the view. It depends on the read's space, and on the texture's resolution.
 
-use passlab_hlsl::syntax::Parsed;
-use passlab_hlsl::syntax::ast::ExprKind;
 use passlab_model::frame::Resolution;
 
 use super::{Access, Suspects, Texture};
@@ -43,11 +41,6 @@ impl Suspects<'_> {
 
     /// Whether the last thing done to the coordinates is to convert them from the view's, as `DreamPassSample` does.
     fn is_in_views_space(&self, access: &Access) -> bool {
-        let Parsed { ast, names, .. } = self.flow.parsed;
-        let ExprKind::Call { callee, .. } = &ast[access.coordinates].kind else { return false };
-        matches!(
-            &names[callee.name.symbol],
-            "PL_InRect" | "PL_FromCorner" | "DreamPassSceneUV" | "ViewportUVToBufferUV"
-        )
+        self.calls(access.coordinates, &["PL_InRect", "PL_FromCorner", "DreamPassSceneUV", "ViewportUVToBufferUV"])
     }
 }

@@ -1,18 +1,12 @@
 //! The suspects that convert between the view and its texture once too often, or take one's value for the other's.
 
 use passlab_hlsl::syntax::Parsed;
-use passlab_hlsl::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind};
+use passlab_hlsl::syntax::ast::{BinaryOp, ExprId, ExprKind};
 
 use super::arithmetic::is_among;
 use super::{SCENE_UV, Suspect, Suspects};
 
 impl Suspects<'_> {
-    /// The name of a function that is called, and its first argument.
-    fn call(&self, expression: &Expr) -> Option<(&str, ExprId)> {
-        let ExprKind::Call { callee, arguments } = &expression.kind else { return None };
-        Some((&self.flow.parsed.names[callee.name.symbol], *arguments.first()?))
-    }
-
     pub(super) fn converted_twice(&self) -> Option<Suspect> {
         let conversions = || {
             let calls = self.flow.expressions.iter().filter_map(|it| Some((it.span, self.call(it)?)));

@@ -179,6 +179,16 @@ impl<'p> Suspects<'p> {
         }
     }
 
+    /// The name of a function that is called, and its first argument.
+    fn call(&self, expression: &Expr) -> Option<(&str, ExprId)> {
+        let ExprKind::Call { callee, arguments } = &expression.kind else { return None };
+        Some((&self.flow.parsed.names[callee.name.symbol], *arguments.first()?))
+    }
+
+    fn calls(&self, expression: ExprId, functions: &[&str]) -> bool {
+        self.call(&self.flow.parsed.ast[expression]).is_some_and(|(name, _)| functions.contains(&name))
+    }
+
     fn has_own_target(&self) -> bool {
         !self.pass.writes.first().is_some_and(is_built_in)
     }

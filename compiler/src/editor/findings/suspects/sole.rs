@@ -47,12 +47,6 @@ impl Suspects<'_> {
         matches!(self.flow.parsed.ast[expression].kind, ExprKind::Int { .. } | ExprKind::Float { .. })
     }
 
-    fn calls(&self, expression: ExprId, functions: &[&str]) -> bool {
-        let parsed = self.flow.parsed;
-        matches!(&parsed.ast[expression].kind,
-            ExprKind::Call { callee, .. } if functions.contains(&&parsed.names[callee.name.symbol]))
-    }
-
     /// The only loop, or the only one that is not a `for` up to a plain number.
     pub fn long_loop(&self) -> Option<Suspect> {
         let ast = &self.flow.parsed.ast;
