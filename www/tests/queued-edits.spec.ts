@@ -1,6 +1,7 @@
 // A panel's change reaches the text through the compiler, and the user may go on before it has.
 
 import type { Page } from "@playwright/test";
+import { strFromU8, unzipSync } from "fflate";
 import { fragmentOf } from "./playground";
 import { PIPELINE, SCENE, expect, test } from "./studio";
 
@@ -20,6 +21,20 @@ async function stallCompiler(page: Page): Promise<() => Promise<void>> {
   });
   return () => release.evaluate((run) => run());
 }
+
+test("an export waits for a change that is under way", async ({ page, playground, studio }) => {
+  await studio.open();
+  await studio.tab("Scene");
+  await studio.select("Object", "Mover");
+  await page.getByRole("group", { name: "Placement" }).locator("summary").click();
+
+  const release = await stallCompiler(page);
+  await studio.number("Position X").fill("10");
+  await page.keyboard.press("Enter");
+  const { bytes } = await playground.download(() => playground.button("Export").click().then(release));
+  expect(strFromU8(unzipSync(bytes)["DShader/scene.toml"]!)).toBe(SCENE.replace("[0, -200, 0]", "[10, -200, 0]"));
+  await expect(page.getByText("The zip lacks")).toHaveCount(0);
+});
 
 test("quick changes to one field add up", async ({ page, playground, studio }) => {
   await studio.open();

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use passlab_link::{VALUES_FILE, write_values_file};
-use passlab_model::roots::ROOT_NAMES;
+use passlab_model::roots::{PluginPlaces, ROOT_NAMES};
 use passlab_protocol::codec;
 
 use crate::documents::{Contents, write_tunings};
 use crate::files::TakenNames;
+use crate::notices::Notices;
 use crate::state::App;
 use crate::ui::{Menu, icons};
 use crate::{bridge, media};
@@ -22,33 +23,45 @@ fn root(app: App) -> String {
 }
 
 pub fn export(app: App) {
-    let (Contents { name, files, blobs, tunings }, notices) = (app.documents.contents(), app.notices);
+    // Another project may be opened during the wait.
+    let (document, root, plugins) = untrack(|| (app.documents.document(), root(app), app.projects.plugins()));
+    spawn_local(async move {
+        app.edits.catch_up().await;
+        if untrack(|| app.edits.has_unapplied()) {
+            app.notices.error(
+                "The zip lacks your last change, which was still waiting. Export again once the project has it.",
+            );
+        }
+        save_zip(document.contents(), &root, plugins, app.notices).await;
+    });
+}
+
+async fn save_zip(
+    Contents { name, files, blobs, tunings }: Contents,
+    root: &str,
+    plugins: PluginPlaces,
+    notices: Notices,
+) {
     let texts = files.iter().map(|(path, text)| (&**path, Arc::<[u8]>::from(text.clone())));
     let mut entries: Vec<_> = texts.chain(blobs.iter().map(|(path, bytes)| (&**path, bytes.clone()))).collect();
     if !tunings.is_empty() {
         entries.push((VALUES_FILE, write_values_file(write_tunings(&tunings)).into_bytes().into()));
     }
-    let root = untrack(|| root(app));
-    let plugins = untrack(|| app.projects.plugins()).among(entries.iter().map(|(path, _)| *path));
+    let plugins = plugins.among(entries.iter().map(|(path, _)| *path));
     let place = |path: &str| plugins.path_of(path).unwrap_or_else(|| format!("{root}/{path}"));
     let entries = entries.into_iter().map(|(path, bytes)| (place(path).into(), bytes));
     let marks = plugins.marks().map(|path| (path.into(), Arc::<[u8]>::default()));
     let request = codec::Zip { files: entries.chain(marks).collect() };
-    if untrack(|| app.edits.has_unapplied()) {
-        notices.error("The zip lacks your last change, which was still waiting. Export again once the project has it.");
+    match media::call(request).await {
+        Ok(zip) => bridge::download(&format!("{name}.zip"), &zip),
+        Err(cause) => return notices.error(format!("The project was not exported: {cause}.")),
     }
-    spawn_local(async move {
-        match media::call(request).await {
-            Ok(zip) => bridge::download(&format!("{name}.zip"), &zip),
-            Err(cause) => return notices.error(format!("The project was not exported: {cause}.")),
-        }
-        if !tunings.is_empty() {
-            notices.info(format!(
-                "Your tuned values are in {VALUES_FILE}, which Passlab reads back. Unreal uses the defaults in the \
+    if !tunings.is_empty() {
+        notices.info(format!(
+            "Your tuned values are in {VALUES_FILE}, which Passlab reads back. Unreal uses the defaults in the \
                  text: Adopt Into Source writes the values there."
-            ));
-        }
-    });
+        ));
+    }
 }
 
 /// Lets the user choose the source root of the export.

@@ -103,6 +103,15 @@ impl Edits {
         !self.waiting.read().is_empty()
     }
 
+    /// Waits for the changes that have been asked for, unless they wait for a download, which may never end.
+    pub async fn catch_up(self) {
+        while untrack(|| self.has_waiting() && self.compiler.has_answers()) {
+            drop(self.turn.get_value().lock().await);
+            // A change that was only just asked for has yet to take its turn.
+            leptos::task::tick().await;
+        }
+    }
+
     /// How many changes are not yet both applied and compiled.
     pub fn under_way(self) -> u32 {
         self.waiting.read().len() as u32 + self.compiling.get()
